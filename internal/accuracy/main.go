@@ -1,0 +1,40 @@
+// Accuracy compares the functions with MPFR. Run it from the root of the module.
+//
+//	go run ./internal/accuracy references
+//
+// writes the reference values and digests that the tests lack, and removes those of no function.
+//
+//	go run ./internal/accuracy measure [-run pattern] [-samples n] [-sweep=false] [-write]
+//
+// finds each function's largest error, and fails if one is over its bound.
+package main
+
+import (
+	"errors"
+	"log"
+	"os"
+
+	"github.com/devmath-go/devmath/internal/mpfr"
+	"github.com/devmath-go/devmath/internal/suite"
+)
+
+// withMPFR is the work that needs the build tag mpfr. It is there once mpfr.Require has returned.
+var withMPFR struct {
+	references func(suite.Kernel) []suite.Reference
+	measure    func(args []string) error
+}
+
+func main() {
+	log.SetFlags(0)
+	err := errors.New("usage: accuracy references | accuracy measure [flags]")
+	switch args := append(os.Args[1:], ""); args[0] {
+	case "references":
+		err = errors.Join(updateReferences(), updateDigests())
+	case "measure":
+		mpfr.Require()
+		err = withMPFR.measure(os.Args[2:])
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}

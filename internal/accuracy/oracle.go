@@ -1,0 +1,106 @@
+//go:build mpfr
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/mpfr"
+	"github.com/devmath-go/devmath/internal/suite"
+)
+
+const precision = 192
+
+// An oracle knows a kernel's true results.
+type oracle struct {
+	suite.Kernel
+	exact, scale *mpfr.Formula
+}
+
+func newOracle(k suite.Kernel) oracle {
+	var variables []string
+	for _, p := range k.Inputs() {
+		for _, suffix := range [][]string{1: {""}, 2: {"r", "i"}}[p.Elem.Parts()] {
+			variables = append(variables, p.Name+suffix)
+		}
+	}
+	parse := func(formula string) *mpfr.Formula {
+		return mpfr.Parse(strings.ReplaceAll(formula, "stored(", fmt.Sprintf("float%d(", k.T.Width())), variables...)
+	}
+	o := oracle{k, parse(k.Function.Exact), parse(cmp.Or(k.Function.ErrorScale, "0"))}
+	o.exact.Mode = k.Mode
+	return o
+}
+
+// covers reports whether the formula applies. That of a complex function knows nothing of Annex G.
+func (o oracle) covers(c suite.Case) bool {
+	return o.T.Parts() == 1 || !slices.ContainsFunc(c, func(bits uint64) bool { return !(math.Abs(o.T.Width().Value(bits)) < ir.Inf) })
+}
+
+func (o oracle) arguments(c suite.Case) (args []mpfr.Real) {
+	for i, e := range suite.Parts(o.Inputs()) {
+		args = append(args, mpfr.New(suite.Decode(e, c[i]), precision))
+	}
+	return args
+}
+
+func (o oracle) want(c suite.Case) (wants []suite.Want) {
+	args := o.arguments(c)
+	values, scale := o.exact.Eval(args...), o.scale.Eval(args...)[0]
+	for i, e := range suite.Parts(o.Outputs()) {
+		if e.Kind() == ir.KindFloat {
+			wants = append(wants, o.wantFloat(e.Width(), values[i], scale))
+		} else {
+			wants = append(wants, suite.Want{Bits: suite.Encode(e, values[i].Float64())})
+		}
+	}
+	return wants
+}
+
+func (o oracle) wantFloat(w ir.Width, exact, scale mpfr.Real) suite.Want {
+	rounded := exact.Round(w, o.Mode)
+	if o.Function.MaxULP == 0 {
+		return suite.Want{Bits: w.Bits(rounded)}
+	}
+	exponent := w.MinExp()
+	if exact.Regular() {
+		exponent = max(exponent, min(exact.Exponent(), w.MaxExp()))
+	}
+	if scale.Regular() {
+		exponent = max(exponent, scale.Exponent())
+	}
+	want := suite.Want{Bits: w.Bits(rounded), Unit: exponent - w.FractionBits()}
+	if !exact.Regular() || exact.Exponent() > w.MaxExp() {
+		return want
+	}
+	nearest := exact.Const(rounded)
+	if math.IsInf(rounded, 0) {
+		nearest = exact.Const(math.Copysign(1, rounded)).Scale(w.MaxExp() + 1)
+	}
+	if offset := exact.Sub(nearest); offset.Regular() {
+		const least = 1e-9 // keeps an inexact result from passing for exact
+		want.Offset = offset.Scale(-want.Unit).Float64()
+		want.Offset = math.Copysign(max(math.Abs(want.Offset), least), want.Offset)
+	}
+	return want
+}
+
+// references returns the special values, hard cases, and the worst that a short search finds.
+func references(k suite.Kernel) (all []suite.Reference) {
+	o := newOracle(k)
+	cases := slices.Concat(k.Grid(330), k.Hard(suite.Seeded(9), 200))
+	for _, f := range o.search(suite.Seeded(10), 20_000)[:16] {
+		cases = append(cases, f.input)
+	}
+	for _, c := range cases {
+		if o.covers(c) {
+			all = append(all, suite.Reference{Case: c, Want: o.want(c)})
+		}
+	}
+	return all
+}

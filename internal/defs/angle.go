@@ -1,0 +1,72 @@
+package defs
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/devmath-go/devmath/internal/fit"
+	. "github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+// An angle is steps·π/16 + r, with |r| about π/32 at most. Only the low five bits of steps count.
+type angle struct {
+	steps Int
+	r     wide
+}
+
+// angleSteps is the number of steps in a half turn.
+const angleSteps = 16
+
+// halfTurns returns a word whose sign bit tells whether the number of half turns is odd.
+func (a angle) halfTurns() Int { return Shl(a.steps, int(a.steps.Width)-5) }
+
+func largeAngle(x Float) Mask { return Beyond(x, ByWidth(x.Width, 0x1p17, 0x1p40)) }
+
+// reduceAngle reduces |x|, with π/16 in three words. The first product leaves an exact difference.
+// The second is split at that difference's last place, so that subtracting it is exact too.
+func reduceAngle(x Float) angle {
+	w := x.Width
+	step := fit.Parts(w, "pi/16", 3)
+	a := Abs(x)
+	n := Nearest(a, angleSteps/math.Pi, 0)
+	second := Nearest(n.Value, step[1], w.FractionBits()+4).Value
+	hi := Sub(FMA(n.Value, -step[0], a), second)
+	lo := FMA(n.Value, -step[2], FMA(n.Value, -step[1], second))
+
+	usual := []Float{FromBits(n.Index), hi, lo}
+	huge := reduceHugeAngle(a)
+	large := largeAngle(x)
+	reduced := RareAll(large, RareAll(large.And(IsFinite(x)), []Float{FromBits(huge.steps), huge.r.hi, huge.r.lo}, usual), usual)
+	return angle{Bits(reduced[0]), wide{reduced[1], reduced[2]}}
+}
+
+// reduceHugeAngle is the method of Payne and Hanek, in float64. With x = m·2**(16j) and m in
+// [2, 2**17), the bits of 2**(16j)·16/π above 2**56 add only whole turns.
+// A table holds the 212 bits below those, as four digits.
+func reduceHugeAngle(x Float) angle {
+	bits := Bits(x.To(W64))
+	j := Shr(bits, W64.FractionBits()+4)
+	m := FromBits(And(bits, uint64(1<<62|1<<56-1)))
+	digit := func(k int) Float {
+		down := func(k int) string { return fmt.Sprintf("remainder(exp2(16*j)*16/pi, 0x1p%d)", 56-53*k) }
+		return Lookup(fit.Table(W64, down(k)+"-"+down(k+1), ByWidth(x.Width, 8, 64)), j)
+	}
+	p0, p1, p2 := twoProduct(m, digit(0)), twoProduct(m, digit(1)), twoProduct(m, digit(2))
+
+	// The first product has so few bits that its part below a turn is exact in one word.
+	top := Add(FMA(Round(Mul(p0.hi, 1.0/32), num.ToNearestEven), -32, p0.hi), p0.lo)
+	steps := Nearest(Add(top, p1.hi), 1, 0)
+	upper, lower := twoSum(Sub(top, steps.Value), p1.hi), twoSum(p1.lo, p2.hi)
+	fraction := twoSum(upper.hi, lower.hi)
+	fraction.lo = Add(Add(fraction.lo, upper.lo), Add(lower.lo, FMA(m, digit(3), p2.lo)))
+
+	step := wideConst(m, "pi/16")
+	r := twoProduct(fraction.hi, step.hi)
+	r = fastTwoSum(r.hi, FMA(fraction.lo, step.hi, FMA(fraction.hi, step.lo, r.lo)))
+	if x.Width == W32 {
+		hi := r.hi.To(W32)
+		r = wide{hi, Sub(r.hi, hi.To(W64)).To(W32)}
+	}
+	return angle{steps.Index.To(x.Width), r}
+}

@@ -1,0 +1,136 @@
+// Package defs holds all the mathematics: each function, written once in the operations of package ir.
+//
+// A file that calls define adds a function. After go generate it has kernels for every back end,
+// public wrappers, documentation, tests and benchmarks.
+package defs
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+// A Family is a group of functions, which share their generated files.
+type Family string
+
+// The families.
+const (
+	CoreFamily    Family = "core"
+	ExactFamily   Family = "exact"
+	RoundedFamily Family = "rounded"
+	ComplexFamily Family = "complex"
+	ReduceFamily  Family = "reduce"
+	ProbeFamily   Family = "probe" // for tests of the back ends; not public
+)
+
+// A Function is a definition, with all that its docs and tests need.
+type Function struct {
+	Name   string
+	Family Family
+	Doc    string // what it computes, as a noun phrase
+	Note   string // further sentences for the doc comment
+
+	Body      func(*Call)
+	Reduction *Reduction // in place of Body
+
+	MaxULP     float64 // bounds the error; 0.5 is correctly rounded, and 0 is exact
+	KeepsExact bool    // a result that the type can hold comes out exactly
+	Limit      float64 // if not zero, bounds the magnitude of the result
+
+	// Exact is a formula of package mpfr for the results. The parts of a complex x are xr and xi.
+	Exact string
+	// ErrorScale, if set, is a formula: the error is in ULP of it where it exceeds the result.
+	ErrorScale string
+	// Special lists cases for the doc comment. Those without variables are tested as written.
+	Special []string
+
+	// Typical gives the range of each input for benchmarks. The last serves any further inputs.
+	Typical []Range
+	// Hard, if set, draws inputs that test the method: near zeros, poles, or the edges of range.
+	// The constants that Body compares with need not be among them.
+	Hard func(r *rand.Rand, w Width) []float64
+
+	kernels func() []*Instance
+}
+
+// A Reduction combines all the elements of a slice.
+type Reduction struct {
+	Combine  func(a, b Float) Float
+	Identity float64
+	Empty    float64 // the result for no elements
+}
+
+// A Range is an interval to draw from: uniformly, or uniformly in the logarithm.
+type Range struct {
+	Lo, Hi float64
+	Log    bool
+}
+
+// An Instance is a function for one element type and rounding mode.
+type Instance struct {
+	Function *Function
+	Variant
+	*Kernel
+}
+
+var functions []*Function
+
+func define(f Function) *Function {
+	f.kernels = sync.OnceValue(f.trace)
+	functions = append(functions, &f)
+	return &f
+}
+
+// All returns every function, by name.
+func All() []*Function {
+	return slices.SortedFunc(slices.Values(functions), func(a, b *Function) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// Rounded reports whether the function takes a rounding mode.
+func (f *Function) Rounded() bool { return f.Family == RoundedFamily }
+
+// Types returns the element types that T may have.
+func (f *Function) Types() []Elem {
+	if f.Family == ComplexFamily {
+		return []Elem{Complex64, Complex128}
+	}
+	return []Elem{Float32, Float64}
+}
+
+// Instances returns the function's kernels.
+func (f *Function) Instances() []*Instance { return f.kernels() }
+
+func (f *Function) trace() (instances []*Instance) {
+	modes := []num.Rounding{num.ToNearestEven}
+	if f.Rounded() {
+		modes = append(modes, num.ToZero, num.ToNegativeInf, num.ToPositiveInf)
+	}
+	for _, t := range f.Types() {
+		for _, mode := range modes {
+			name := f.Name + t.Tag()
+			if f.Rounded() {
+				name += mode.String()
+			}
+			in := &Instance{Function: f, Variant: Variant{T: t, Mode: mode}}
+			if f.Reduction != nil {
+				in.Kernel = Fold(name+"Rows", t, FoldRows, FoldColumns, f.Reduction.Combine)
+			} else {
+				in.Kernel = Trace(name, in.Variant, f.Body)
+			}
+			instances = append(instances, in)
+		}
+	}
+	return instances
+}
+
+func unary(f func(x Float) Float) func(*Call) {
+	return func(c *Call) { c.SetFloat("dst", f(c.Float("x"))) }
+}
+
+func binary(f func(x, y Float) Float) func(*Call) {
+	return func(c *Call) { c.SetFloat("dst", f(c.Float("x"), c.Float("y"))) }
+}

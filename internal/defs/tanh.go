@@ -1,0 +1,20 @@
+package defs
+
+import (
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = define(Function{
+	Name: "Tanh", Family: CoreFamily, Doc: "the hyperbolic tangent of x",
+	Body: unary(tanh), MaxULP: 1, Limit: 1, Exact: "tanh(x)",
+	Special: []string{"Tanh(±0) = ±0", "Tanh(±Inf) = ±1", "Tanh(NaN) = NaN"},
+	Typical: []Range{{Lo: -5, Hi: 5}},
+	Hard:    func(r *rand.Rand, _ Width) []float64 { return []float64{eitherSign(r, magnitude(r, -6, 5))} },
+})
+
+func tanh(x Float) Float {
+	w := x.Width
+	return saturating{of: "tanh(x)", limit: ByWidth(w, 9.25, 19.5), binades: 4, terms: ByWidth(w, 5, 14)}.at(x)
+}

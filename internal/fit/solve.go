@@ -1,0 +1,71 @@
+//go:build mpfr
+
+package fit
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/mpfr"
+	"github.com/devmath-go/devmath/num"
+)
+
+// precision outlasts the cancellation in formulas such as (sin(x)-x)/x³ near 0.
+const precision = 384
+
+func init() {
+	Solve = func(w ir.Width, r Recipe) ([]float64, string) {
+		return r.(interface {
+			solve(ir.Width) ([]float64, string)
+		}).solve(w)
+	}
+}
+
+func nearest(w ir.Width, x mpfr.Real) float64 { return x.Round(w, num.ToNearestEven) }
+
+// asStated rounds the end of an interval as the recipe's text does.
+func asStated(x float64) float64 {
+	x, _ = strconv.ParseFloat(fmt.Sprintf("%.6g", x), 64)
+	return x
+}
+
+func (t table) solve(w ir.Width) ([]float64, string) {
+	formula := mpfr.Parse(inFormat(w, t.formula), "j")
+	values := make([]float64, t.parts*t.entries)
+	for j := range t.entries {
+		rest := formula.Eval(mpfr.New(float64(j), mpfr.MaxPrecision))[0]
+		for part := range t.parts {
+			v := nearest(w, rest)
+			values[part*t.entries+j], rest = v, rest.Sub(rest.Const(v))
+		}
+	}
+	return values, ""
+}
+
+func (a Anchor) solve(w ir.Width) ([]float64, string) {
+	const candidates = 4096
+	formula := mpfr.Parse(inFormat(w, a.Of), "x")
+	at := func(x float64) mpfr.Real { return formula.Eval(mpfr.New(x, precision/2))[0] }
+	lo, hi := asStated(a.Lo), asStated(a.Hi)
+	first, last := at(lo).Float64(), at(hi).Float64()
+	var best []float64
+	var bestMiss, bestCost float64
+	for i := range candidates {
+		x := lo + (hi-lo)*(float64(i)+0.5)/candidates
+		if a.Grid != 0 {
+			x = math.Round(x/a.Grid) * a.Grid
+		}
+		x = w.Round(x)
+		exact := at(x)
+		y := nearest(w, exact)
+		miss := math.Abs(exact.Sub(exact.Const(y)).Scale(w.FractionBits() - exact.Exponent()).Float64())
+		// Rounding errors in the distance from the anchor's value grow with that distance.
+		cost := miss + max(math.Abs(y/first-1), math.Abs(y/last-1))
+		if best == nil || cost < bestCost {
+			best, bestMiss, bestCost = []float64{x, y}, miss, cost
+		}
+	}
+	return best, fmt.Sprintf("%.3f ULP", bestMiss)
+}

@@ -1,0 +1,143 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// run writes the code of steps.
+func (a *allocator) run(steps []step) {
+	for _, s := range steps {
+		a.now = s.start
+		switch s.Op {
+		case opExit:
+			a.machine.Test(a.fetch(s.Args[0]))
+			a.machine.JumpIfAny(true, singles)
+			a.release()
+		case ir.OpRare:
+			a.rare(s)
+		case ir.OpLoop:
+			a.loop(s)
+		default:
+			a.instruction(s)
+		}
+	}
+}
+
+func (a *allocator) rare(s step) {
+	cond, taken, skipped := s.Branch()
+	a.machine.Test(a.fetch(cond))
+	results := a.resultsOf(s, len(taken))
+	a.copyInto(results, skipped)
+	join, after := a.clone(), a.newLabel("usual")
+	a.machine.JumpIfAny(false, after)
+
+	a.machine.Set(Streak, a.interleave)
+	a.forget(func(n *ir.Node) bool { return slices.Contains(results, n) })
+	a.release()
+	a.run(s.body)
+	a.now = s.end
+	// A constant that the body has displaced is loaded when it is next needed.
+	for i, n := range join.holds {
+		if n != nil && IsConstant(n) && a.holds[i] != n {
+			join.holds[i] = nil
+		}
+	}
+	a.restore(join, results, taken)
+	a.machine.Label(after)
+}
+
+func (a *allocator) loop(s step) {
+	again, vars, first, next := s.Loop()
+	a.copyInto(vars, first)
+	a.forget(func(n *ir.Node) bool { return IsConstant(n) || !slices.Contains(vars, n) && a.nextUse(n, a.now) == 0 })
+	head, start := a.clone(), a.newLabel("repeat")
+	a.machine.Label(start)
+	a.release()
+	a.run(s.body)
+	a.now = s.end
+	a.machine.Test(a.fetch(again))
+
+	results := a.resultsOf(s, len(vars))
+	for i, v := range vars {
+		head.holds[slices.Index(head.holds, v)] = results[i]
+	}
+	a.restore(head, results, next)
+	a.machine.JumpIfAny(true, start)
+}
+
+func (a *allocator) resultsOf(s step, count int) []*ir.Node {
+	results := make([]*ir.Node, count)
+	for i := range results {
+		results[i] = s.Result(i)
+	}
+	return results
+}
+
+// copyInto gives each variable a register of its own, holding its value.
+func (a *allocator) copyInto(variables, values []*ir.Node) {
+	for i, v := range values {
+		var r Place
+		if slices.Contains(values[i+1:], v) {
+			r = a.take(false)
+			a.machine.Move(r, a.find(v))
+		} else {
+			r = a.overwritable(v)
+		}
+		*a.holder(r) = variables[i]
+		a.locked = a.locked[:0]
+		for _, done := range variables[:i+1] {
+			a.locked = append(a.locked, a.find(done))
+		}
+	}
+}
+
+func (a *allocator) forget(which func(*ir.Node) bool) {
+	for i, n := range a.holds {
+		if n != nil && which(n) {
+			a.holds[i] = nil
+		}
+	}
+}
+
+// restore puts the values where want has them, after setting the variables.
+func (a *allocator) restore(want state, variables, values []*ir.Node) {
+	sources := make([]*ir.Node, len(want.holds))
+	for i, n := range want.holds {
+		if j := slices.Index(variables, n); j >= 0 {
+			sources[i] = values[j]
+		} else if n != nil && a.nextUse(n, a.now-1) != 0 {
+			sources[i] = n
+		}
+	}
+	// blocked reports whether register i holds the only copy of a value that another still wants.
+	pending := func(i int) bool { return sources[i] != nil && a.holds[i] != sources[i] }
+	blocked := func(i int) bool {
+		for j, n := range sources {
+			if pending(j) && n == a.holds[i] && !IsConstant(n) && !a.spilled[n] {
+				return true
+			}
+		}
+		return false
+	}
+	for {
+		chosen := -1
+		for i := range sources {
+			if pending(i) && (chosen < 0 || !blocked(i)) {
+				chosen = i
+			}
+		}
+		if chosen < 0 {
+			break
+		}
+		r := a.register(chosen)
+		if blocked(chosen) {
+			a.evict(r)
+		}
+		a.machine.Move(r, a.find(sources[chosen]))
+		a.holds[chosen] = sources[chosen]
+	}
+	a.state = want
+	a.release()
+}

@@ -1,0 +1,138 @@
+package vector
+
+import (
+	"fmt"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// The labels of a kernel's loops.
+const (
+	blocks  = "blocks"
+	block   = "block"
+	singles = "singles"
+	single  = "single"
+	general = "general"
+	tail    = "tail"
+	finish  = "finish"
+	done    = "done"
+)
+
+type compiler struct {
+	kernel     *ir.Kernel
+	target     *Target
+	machine    Machine
+	lanes      int // elements in one vector of the narrowest lanes
+	interleave int // vectors in a block
+	spillArea  int // where spill slots start in the frame
+	frameSize  int
+	labels     int
+}
+
+// Compile writes the body of a kernel, and returns the size of the frame that it needs.
+//
+// The block loop takes several vectors a step, interleaved, with no rare path. A block that needs
+// one falls to the general loop, which takes single vectors until they are ordinary again.
+// It also takes what is left at the end. A positive interleave overrides the size of a block.
+func Compile(k *ir.Kernel, t *Target, m Machine, interleave int) (frameSize int) {
+	c := &compiler{kernel: k, target: t, machine: m}
+	for _, n := range k.Live() {
+		if n.Kind != ir.KindNone {
+			c.lanes = max(c.lanes, t.Bytes/n.Width.Bytes())
+		}
+	}
+	if k.Rows > 0 {
+		c.blockLoop(c.program(ir.FoldColumns, true, false), ir.FoldColumns)
+		m.Return()
+		return c.frameSize
+	}
+
+	masking, canMask := m.(MaskingMachine)
+	if canMask {
+		masking.LimitLanes(false)
+	} else {
+		c.spillArea = c.stagingSize()
+		c.frameSize = c.spillArea
+	}
+	body := c.chooseBlock(interleave)
+	m.Label(blocks)
+	m.JumpIf(Count, Below, c.interleave*c.lanes, singles)
+	c.blockLoop(body, c.interleave*c.lanes)
+
+	m.Label(singles)
+	m.JumpIf(Count, Below, 1, done)
+	m.Set(Streak, c.interleave)
+	m.Label(single)
+	m.JumpIf(Count, Below, c.lanes, tail)
+	m.Label(general)
+	one := c.program(c.lanes, false, canMask)
+	c.newAllocator(one, nil).run(one.steps)
+	c.advance(c.lanes)
+	m.JumpIf(Count, Below, 1, finish)
+	m.Offset(Streak, Streak, -1)
+	m.JumpIf(Streak, AtLeast, 0, single)
+	m.Jump(blocks)
+
+	m.Label(tail)
+	if canMask {
+		masking.LimitLanes(true)
+	} else {
+		c.stageInputs()
+	}
+	m.Jump(general)
+	m.Label(finish)
+	if !canMask {
+		m.JumpIf(Count, AtLeast, 0, done)
+		c.unstageOutputs()
+	}
+	m.Label(done)
+	m.Return()
+	return c.frameSize
+}
+
+func (c *compiler) program(elements int, ordinary, partial bool) *program {
+	return newProgram(spread(c.kernel, c.target, elements, ordinary), c.machine, partial)
+}
+
+// spareRegisters are kept from values and pinned constants, for operands that are loaded on the way.
+const spareRegisters = 2
+
+// chooseBlock returns the block with the most vectors that fit the registers and a limit on code.
+func (c *compiler) chooseBlock(interleave int) *program {
+	const maxInstructions = 320
+	for c.interleave = max(interleave, 4); ; c.interleave-- {
+		p := c.program(c.interleave*c.lanes, true, false)
+		vectors, masks := p.pressure(c.target)
+		fits := vectors <= c.target.Vectors && masks <= c.target.Masks+2 && p.size <= maxInstructions
+		if c.interleave == max(interleave, 1) || interleave == 0 && fits {
+			return p
+		}
+	}
+}
+
+func (c *compiler) blockLoop(p *program, elements int) {
+	vectors, _ := p.pressure(c.target)
+	constants := p.constants()
+	room := max(0, c.target.Vectors-vectors-spareRegisters)
+	a := c.newAllocator(p, constants[:min(room, len(constants))])
+	c.machine.Label(block)
+	a.run(p.steps)
+	c.advance(elements)
+	c.machine.JumpIf(Count, AtLeast, elements, block)
+}
+
+func (c *compiler) advance(elements int) {
+	for i, p := range c.kernel.Params {
+		bytes := elements * p.Elem.Size()
+		if c.kernel.Rows > 0 && !p.Output {
+			bytes *= c.kernel.Rows
+		}
+		c.machine.Offset(Pointer+Scalar(i), Pointer+Scalar(i), bytes)
+	}
+	c.machine.Offset(Count, Count, -elements)
+}
+
+func (c *compiler) newLabel(prefix string) string {
+	c.labels++
+	return fmt.Sprint(prefix, c.labels)
+}

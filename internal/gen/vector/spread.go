@@ -1,0 +1,138 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// A spreader turns a kernel for one lane into one for a run of elements. Each node becomes as
+// many vectors as the run needs at its width. They are made in turn, which interleaves them.
+type spreader struct {
+	kernel          *ir.Kernel
+	graph           *ir.Graph
+	bytes, elements int
+	vectors         map[*ir.Node][]*ir.Node
+}
+
+// spread returns the kernel for a run of elements, lowered for the target. If ordinary is set,
+// rare paths are left out, and the first root is the exit to take when a lane needs one.
+func spread(k *ir.Kernel, t *Target, elements int, ordinary bool) *ir.Kernel {
+	s := &spreader{k, &ir.Graph{}, t.Bytes, elements, map[*ir.Node][]*ir.Node{}}
+	var roots, rare []*ir.Node
+	nodes := k.Live()
+	if ordinary {
+		nodes = ordinaryNodes(k)
+	}
+	for _, n := range nodes {
+		switch {
+		case ordinary && n.Op == ir.OpRare:
+			for _, term := range terms(n.Args[0]) {
+				rare = append(rare, s.vectors[term]...)
+			}
+		case ordinary && n.Op == ir.OpResult:
+			_, _, skipped := n.Args[0].Branch()
+			s.vectors[n] = s.vectors[skipped[n.Imm]]
+		default:
+			s.vectors[n] = s.spread(n)
+		}
+	}
+	if len(rare) > 0 {
+		roots = append(roots, s.graph.Add(ir.Attrs{Op: opExit}, anyOf(mergeTests(rare))))
+	}
+	for _, store := range k.Stores {
+		roots = append(roots, s.vectors[store]...)
+	}
+	spread := &ir.Kernel{Name: k.Name, Params: k.Params, Graph: s.graph, Stores: roots}
+	return spread.Rewrite(t.Lower).Rewrite(func(n *ir.Node) *ir.Node {
+		if n.Op == ir.OpBitcast {
+			return n.Args[0]
+		}
+		return nil
+	})
+}
+
+// ordinaryNodes returns what the kernel needs if no rare path is taken.
+func ordinaryNodes(k *ir.Kernel) []*ir.Node {
+	needed := map[*ir.Node]bool{}
+	var visit func(...*ir.Node)
+	visit = func(nodes ...*ir.Node) {
+		for _, n := range nodes {
+			if needed[n] {
+				continue
+			}
+			needed[n] = true
+			if n.Op == ir.OpRare {
+				cond, _, skipped := n.Branch()
+				visit(cond)
+				visit(skipped...)
+			} else {
+				visit(n.Args...)
+			}
+		}
+	}
+	visit(k.Stores...)
+	return slices.DeleteFunc(k.Live(), func(n *ir.Node) bool { return !needed[n] })
+}
+
+func (s *spreader) lanes(w ir.Width) int { return s.bytes / w.Bytes() }
+
+// each makes the vectors of a value of width w.
+func (s *spreader) each(w ir.Width, vector func(i int) *ir.Node) []*ir.Node {
+	out := make([]*ir.Node, s.elements/s.lanes(w))
+	for i := range out {
+		out[i] = vector(i)
+	}
+	return out
+}
+
+func (s *spreader) all(nodes []*ir.Node) (vectors []*ir.Node) {
+	for _, n := range nodes {
+		vectors = append(vectors, s.vectors[n]...)
+	}
+	return vectors
+}
+
+func (s *spreader) spread(n *ir.Node) []*ir.Node {
+	like := func(op ir.Op, imm int, args ...*ir.Node) *ir.Node {
+		return s.graph.Add(ir.Attrs{Op: op, Type: n.Type, Imm: uint64(imm), Param: n.Param}, args...)
+	}
+	part := int(n.Imm)
+	switch n.Op {
+	case ir.OpRare, ir.OpLoop:
+		args := append([]*ir.Node{anyOf(s.vectors[n.Args[0]])}, s.all(n.Args[1:])...)
+		return []*ir.Node{s.graph.Add(n.Attrs, args...)}
+	case ir.OpResult:
+		before := len(s.all(n.Args[0].Args[1 : 1+part]))
+		return s.each(n.Width, func(i int) *ir.Node { return s.vectors[n.Args[0]][0].Result(before + i) })
+	case ir.OpLoopVar:
+		return s.each(n.Width, func(int) *ir.Node { return s.graph.LoopVar(n.Type) })
+	}
+
+	// From here on, the Imm of a load or store is its offset in parts.
+	lanes := s.lanes(n.Width)
+	interleaved := s.kernel.Params[n.Param].Elem.Parts() == 2
+	return s.each(n.Width, func(i int) *ir.Node {
+		switch {
+		case n.Op == ir.OpLoad && interleaved:
+			return like(OpUnzip, part, like(n.Op, 2*i*lanes), like(n.Op, (2*i+1)*lanes))
+		case n.Op == ir.OpLoad:
+			return like(n.Op, part+i*lanes)
+		case n.Op == ir.OpStore && interleaved:
+			pair := s.kernel.Stores[slices.Index(s.kernel.Stores, n)-part:]
+			re, im := s.vectors[pair[0].Args[0]][i], s.vectors[pair[1].Args[0]][i]
+			return like(n.Op, (2*i+part)*lanes, ir.Build(OpZip, re.Kind, part, re, im))
+		case n.Op == ir.OpStore:
+			return like(n.Op, i*lanes, s.vectors[n.Args[0]][i])
+		case n.Op == ir.OpResize && n.Width == ir.W64:
+			return like(OpWiden, i%2, s.vectors[n.Args[0]][i/2])
+		case n.Op == ir.OpResize:
+			return like(OpNarrow, 0, s.vectors[n.Args[0]][2*i:2*i+2]...)
+		}
+		args := make([]*ir.Node, len(n.Args))
+		for j, a := range n.Args {
+			args[j] = s.vectors[a][i]
+		}
+		return s.graph.Add(n.Attrs, args...)
+	})
+}

@@ -1,0 +1,77 @@
+package ir
+
+// Eval interprets the kernel on one element. It takes and returns the bits of each part of
+// each parameter, in order. It reports whether the operation set fixes every bit of the results.
+func (k *Kernel) Eval(inputs []uint64) (outputs []uint64, defined bool) {
+	e := &evaluator{kernel: k, lanes: make([]lane, len(k.Graph.Nodes)), defined: true}
+	e.inputs = make([][]uint64, len(k.Params))
+	for i, p := range k.Params {
+		if !p.Output {
+			e.inputs[i], inputs = inputs[:p.Elem.Parts()], inputs[p.Elem.Parts():]
+		}
+	}
+	k.Walk(e)
+	return e.outputs, e.defined
+}
+
+type evaluator struct {
+	kernel  *Kernel
+	lanes   []lane // by node
+	inputs  [][]uint64
+	outputs []uint64
+	defined bool
+}
+
+func (e *evaluator) value(n *Node) lane {
+	if n.Op == OpConst {
+		return lane{bits: n.Imm}
+	}
+	return e.lanes[n.ID]
+}
+
+func (e *evaluator) values(nodes []*Node) []lane {
+	out := make([]lane, len(nodes))
+	for i, n := range nodes {
+		out[i] = e.value(n)
+	}
+	return out
+}
+
+// observe returns the bits of a value that a result or a branch depends on.
+func (e *evaluator) observe(n *Node) uint64 {
+	e.defined = e.defined && e.value(n).certainty == known
+	return e.value(n).bits
+}
+
+func (e *evaluator) Compute(n *Node) {
+	switch n.Op {
+	case OpLoad:
+		stored := e.kernel.Params[n.Param].Elem.Width()
+		e.lanes[n.ID] = lane{bits: uint64(stored.Signed(e.inputs[n.Param][n.Imm])) & n.Width.allBits()}
+	case OpStore:
+		stored := Width(8 * e.kernel.Params[n.Param].Elem.PartSize())
+		e.outputs = append(e.outputs, e.observe(n.Args[0])&stored.allBits())
+	default:
+		e.lanes[n.ID] = apply(n, e.values(n.Args))
+	}
+}
+
+func (e *evaluator) Declare(variable, value *Node) { e.lanes[variable.ID] = e.value(value) }
+
+func (e *evaluator) Assign(variables, values []*Node) {
+	for i, v := range e.values(values) {
+		e.lanes[variables[i].ID] = v
+	}
+}
+
+func (e *evaluator) If(cond *Node, body func()) {
+	if e.observe(cond) != 0 {
+		body()
+	}
+}
+
+func (e *evaluator) Repeat(cond *Node, body func()) {
+	for again := true; again; again = e.observe(cond) != 0 {
+		body()
+	}
+}

@@ -1,0 +1,105 @@
+package ir
+
+import "github.com/devmath-go/devmath/num"
+
+// Expand writes n in simpler operations, for a back end that has no instruction for it.
+// It returns nil for an operation that every back end must have.
+func Expand(n *Node) *Node {
+	var operands [3]*Node
+	copy(operands[:], n.Args)
+	x, y := Float{operands[0]}, Float{operands[1]}
+	i, j := Int{operands[0]}, Int{operands[1]}
+	w := n.Width
+	switch n.Op {
+	case OpNeg:
+		return FromBits(Xor(Bits(x), w.SignBit())).Node
+	case OpAbs:
+		return FromBits(And(Bits(x), w.SignBit()-1)).Node
+	case OpCopysign:
+		return FromBits(Or(And(Bits(x), w.SignBit()-1), And(Bits(y), w.SignBit()))).Node
+	case OpMin:
+		return Select(Less(x, y), x, y).Node
+	case OpMax:
+		return Select(Greater(x, y), x, y).Node
+	case OpUnordered:
+		if x == y {
+			return Equal(x, x).Not().Node
+		}
+		return Equal(x, x).And(Equal(y, y)).Not().Node
+	case OpAddRounded:
+		return addDirected(x, y, num.Rounding(n.Imm)).Node
+	case OpScale:
+		return scaleInSteps(x, y).Node
+	case OpScaleNormal:
+		whole := Shr(Int{operands[2]}, int(n.Imm))
+		return FromBits(IAdd(Bits(x), Shl(whole, w.FractionBits()))).Node
+	case OpExponent:
+		if n.Imm == normalOnly {
+			return ToFloat(ISub(Shr(Bits(x), w.FractionBits()), w.MaxExp())).Node
+		}
+		normal, subnormal := normalize(x)
+		return Sub(NormalExponent(normal), Select(subnormal, int(w), 0)).Node
+	case OpMantissa:
+		normal, _ := normalize(x)
+		return FromBits(Or(And(Bits(normal), w.FractionMask()), w.Bits(1))).Node
+	case OpToInt:
+		return ISub(Bits(Add(x, wholeShift(w))), w.Bits(wholeShift(w))).Node
+	case OpToFloat:
+		return Sub(FromBits(IAdd(i, w.Bits(wholeShift(w)))), wholeShift(w)).Node
+	case OpSar:
+		sign := w.SignBit() >> n.Imm
+		return ISub(Xor(Shr(i, int(n.Imm)), sign), sign).Node
+	case OpULess:
+		return ILess(Xor(i, w.SignBit()), Xor(j, w.SignBit())).Node
+	case OpAnyBits:
+		return IEqual(And(i, j), 0).Not().Node
+	case OpIMin:
+		return ISelect(ILess(i, j), i, j).Node
+	case OpIMax:
+		return ISelect(ILess(i, j), j, i).Node
+	}
+	return nil
+}
+
+// wholeShift is the number whose neighbours, far to both sides, are consecutive whole numbers.
+func wholeShift(w Width) float64 { return 1.5 * Pow2(w.FractionBits()) }
+
+// normalize returns |x|, times 2**width if it is subnormal.
+func normalize(x Float) (normal Float, subnormal Mask) {
+	subnormal = Less(Abs(x), x.Width.MinNormal())
+	return Mul(Abs(x), Select(subnormal, Pow2(int(x.Width)), 1)), subnormal
+}
+
+// scaleInSteps multiplies by three normal powers of two. The last takes as much of n as it
+// can, so if an earlier product is rounded, the result is zero or infinite anyway.
+func scaleInSteps(x, n Float) Float {
+	w := x.Width
+	power := func(e Float) Float {
+		return FromBits(Shl(Bits(Add(e, wholeShift(w)+float64(w.MaxExp()))), w.FractionBits()))
+	}
+	limit := func(e Float) Float { return Clamp(e, float64(w.MinExp()), float64(w.MaxExp())) }
+	n = Round(n, num.ToNegativeInf)
+	third := limit(n)
+	rest := Sub(n, third)
+	second := limit(rest)
+	first := limit(Sub(rest, second))
+	return Mul(Mul(Mul(x, power(first)), power(second)), power(third))
+}
+
+// addDirected steps from the nearest sum to its neighbour if the exact error points that way.
+func addDirected(a, b Float, mode num.Rounding) Float {
+	if mode == num.ToNegativeInf {
+		// The mirror image also gives x + (-x) its negative zero.
+		return Neg(addDirected(Neg(a), Neg(b), num.ToPositiveInf))
+	}
+	swap := Less(Abs(a), Abs(b))
+	large, small := Select(swap, b, a), Select(swap, a, b)
+	sum := Add(large, small)
+	// The error is NaN if an operand is infinite, and the opposite infinity after an overflow.
+	err := Sub(small, Sub(sum, large))
+	bits := Bits(sum)
+	if mode == num.ToZero {
+		return Select(Less(Mul(err, Copysign(1, sum)), 0), FromBits(ISub(bits, 1)), sum)
+	}
+	return Select(Greater(err, 0), FromBits(IAdd(bits, ISelect(Less(sum, 0), -1, 1))), sum)
+}

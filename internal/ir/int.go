@@ -1,0 +1,34 @@
+package ir
+
+// IAdd returns a+b.
+func IAdd[A, B Integer](a A, b B) Int { return intOp(OpIAdd, ints(a, b)...) }
+
+// ISub returns a-b.
+func ISub[A, B Integer](a A, b B) Int { return intOp(OpISub, ints(a, b)...) }
+
+// IMin returns the smaller of two signed integers.
+func IMin[A, B Integer](a A, b B) Int { return intOp(OpIMin, ints(a, b)...) }
+
+// IMax returns the larger of two signed integers.
+func IMax[A, B Integer](a A, b B) Int { return intOp(OpIMax, ints(a, b)...) }
+
+// And returns a&b.
+func And[B Integer](a Int, b B) Int { return intOp(OpAnd, ints(a, b)...) }
+
+// Or returns a|b.
+func Or[B Integer](a Int, b B) Int { return intOp(OpOr, ints(a, b)...) }
+
+// Xor returns a^b.
+func Xor[B Integer](a Int, b B) Int { return intOp(OpXor, ints(a, b)...) }
+
+// AndNot returns a&^b.
+func AndNot[A Integer](a A, b Int) Int { return intOp(OpAndNot, ints(a, b)...) }
+
+// Shl shifts left by n, which is less than the width.
+func Shl(a Int, n int) Int { return Int{Build(OpShl, KindInt, n, a.Node)} }
+
+// Shr shifts right, filling with zeros.
+func Shr(a Int, n int) Int { return Int{Build(OpShr, KindInt, n, a.Node)} }
+
+// Sar shifts right, filling with the sign.
+func Sar(a Int, n int) Int { return Int{Build(OpSar, KindInt, n, a.Node)} }

@@ -1,0 +1,171 @@
+package ir
+
+import (
+	"slices"
+
+	"github.com/devmath-go/devmath/num"
+)
+
+// A Param is one slice of a kernel.
+type Param struct {
+	Name   string
+	Elem   Elem
+	Decl   string // the element type in the public signature: T, or Elem itself
+	Output bool
+}
+
+// A Kernel is one function for one element type and rounding mode.
+// Its loads all come before its stores, so that it can work in place.
+type Kernel struct {
+	Name   string
+	Params []Param // the outputs, then the inputs
+	Graph  *Graph
+	Stores []*Node
+	// Rows is zero, except in a kernel that [Fold] made.
+	Rows int
+
+	program []Statement
+}
+
+// Outputs returns the parameters that the kernel writes.
+func (k *Kernel) Outputs() []Param {
+	return k.Params[:slices.IndexFunc(k.Params, func(p Param) bool { return !p.Output })]
+}
+
+// Inputs returns the parameters that the kernel reads.
+func (k *Kernel) Inputs() []Param { return k.Params[len(k.Outputs()):] }
+
+// Live returns the nodes that the results depend on.
+func (k *Kernel) Live() []*Node { return k.Graph.Live(k.Stores...) }
+
+func (k *Kernel) statements() []Statement {
+	if k.program == nil {
+		k.program = k.Graph.Structure(k.Stores...)
+	}
+	return k.program
+}
+
+// Rewrite copies the kernel. For each node, lower may return a replacement, or nil;
+// it also sees the nodes that it adds.
+func (k *Kernel) Rewrite(lower func(*Node) *Node) *Kernel {
+	g := &Graph{Lower: lower, loopVars: k.Graph.loopVars}
+	copies := map[*Node]*Node{}
+	copyAll := func(nodes []*Node) []*Node {
+		out := make([]*Node, len(nodes))
+		for i, n := range nodes {
+			out[i] = copies[n]
+		}
+		return out
+	}
+	for _, n := range k.Live() {
+		copies[n] = g.Add(n.Attrs, copyAll(n.Args)...)
+	}
+	g.Lower = nil
+	return &Kernel{Name: k.Name, Params: k.Params, Graph: g, Stores: copyAll(k.Stores), Rows: k.Rows}
+}
+
+// A Variant picks one of the kernels of a function.
+type Variant struct {
+	T    Elem
+	Mode num.Rounding
+}
+
+// A Call is a definition's view of its arguments. The order in which it names its
+// outputs, and its inputs, is their order in the signature.
+type Call struct {
+	Variant
+	graph           *Graph
+	inputs, outputs []Param
+	stores          []*Node
+}
+
+// Trace runs a definition and returns the kernel that it describes.
+func Trace(name string, v Variant, body func(*Call)) *Kernel {
+	c := &Call{Variant: v, graph: &Graph{}}
+	body(c)
+	for _, n := range c.graph.Nodes {
+		if n.Op == OpLoad {
+			n.Param += len(c.outputs)
+		}
+	}
+	for i, s := range c.stores {
+		c.stores[i] = c.graph.Add(s.Attrs, s.Args...)
+	}
+	k := &Kernel{Name: name, Params: slices.Concat(c.outputs, c.inputs), Graph: c.graph, Stores: c.stores}
+	k.statements()
+	return k
+}
+
+func (c *Call) load(p Param) []*Node {
+	parts := make([]*Node, p.Elem.Parts())
+	for i := range parts {
+		t := Type{p.Elem.Kind(), max(p.Elem.Width(), c.T.Width())}
+		parts[i] = c.graph.Add(Attrs{Op: OpLoad, Type: t, Param: len(c.inputs), Imm: uint64(i)})
+	}
+	c.inputs = append(c.inputs, p)
+	return parts
+}
+
+func (c *Call) store(p Param, parts ...*Node) {
+	for i, part := range parts {
+		attrs := Attrs{Op: OpStore, Type: Type{Width: part.Width}, Param: len(c.outputs), Imm: uint64(i)}
+		c.stores = append(c.stores, &Node{Attrs: attrs, Args: []*Node{part}})
+	}
+	p.Output = true
+	c.outputs = append(c.outputs, p)
+}
+
+func (c *Call) generic(name string) Param { return Param{Name: name, Elem: c.T, Decl: "T"} }
+
+func fixed(name string, e Elem) Param { return Param{Name: name, Elem: e, Decl: string(e)} }
+
+// Float declares an input of type T.
+func (c *Call) Float(name string) Float { return Float{c.load(c.generic(name))[0]} }
+
+// Complex declares an input of the complex type T.
+func (c *Call) Complex(name string) Complex {
+	parts := c.load(c.generic(name))
+	return Complex{Float{parts[0]}, Float{parts[1]}}
+}
+
+// Int declares an input of integer type e. Its sign is extended to the width of T.
+func (c *Call) Int(name string, e Elem) Int { return Int{c.load(fixed(name, e))[0]} }
+
+// SetFloat declares an output of type T.
+func (c *Call) SetFloat(name string, x Float) { c.store(c.generic(name), x.Node) }
+
+// SetComplex declares an output of the complex type T.
+func (c *Call) SetComplex(name string, z Complex) { c.store(c.generic(name), z.Re.Node, z.Im.Node) }
+
+// SetInt declares an output of integer type e, which must be able to hold i.
+func (c *Call) SetInt(name string, e Elem, i Int) { c.store(fixed(name, e), i.Node) }
+
+// SetBool declares an output of type bool.
+func (c *Call) SetBool(name string, m Mask) { c.SetInt(name, Bool, ISelect(m, 1, 0)) }
+
+// The shape of the kernels of reductions, which package reduce relies on.
+const (
+	FoldRows    = 8
+	FoldColumns = 16
+)
+
+// Fold returns the kernel behind a reduction. Its input is groups of rows, each row of
+// the given number of columns. It combines the rows of a group in pairs, then those
+// results in pairs, and so on, and writes the row that is left.
+func Fold(name string, t Elem, rows, columns int, combine func(a, b Float) Float) *Kernel {
+	k := Trace(name, Variant{T: t}, func(c *Call) {
+		first := c.Float("x")
+		var tree func(row, count int) Float
+		tree = func(row, count int) Float {
+			if count > 1 {
+				return combine(tree(row, count/2), tree(row+count/2, count/2))
+			}
+			attrs := first.Attrs
+			attrs.Imm = uint64(row * columns)
+			return Float{c.graph.Add(attrs)}
+		}
+		c.SetFloat("dst", tree(0, rows))
+	})
+	k.Rows = rows
+	return k
+}

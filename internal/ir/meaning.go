@@ -1,0 +1,240 @@
+package ir
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+
+	"github.com/devmath-go/devmath/num"
+)
+
+// certainty says how much of a value all machines agree on.
+type certainty uint8
+
+const (
+	known     certainty = iota
+	someNaN             // a NaN, of any sign and payload
+	atLeast             // an unsigned integer no less than its bits, such as the encoding of some NaN
+	undefined           // anything
+)
+
+type lane struct {
+	bits uint64
+	certainty
+}
+
+func truth(b bool) lane {
+	if b {
+		return lane{bits: 1}
+	}
+	return lane{}
+}
+
+// apply is the meaning of every operation.
+func apply(n *Node, args []lane) lane {
+	switch n.Op {
+	case OpSelect:
+		if args[0].certainty == known {
+			return args[2-args[0].bits]
+		}
+	case OpAnd, OpOr, OpAndNot:
+		// One known operand may settle a condition.
+		settles := [2]lane{truth(n.Op == OpOr), truth(n.Op != OpAnd)}
+		if n.Kind == KindMask && (args[0] == settles[0] || args[1] == settles[1]) {
+			return settles[0]
+		}
+	}
+	var bits [3]uint64
+	worst := known
+	for i, a := range args {
+		bits[i], worst = a.bits, max(worst, a.certainty)
+	}
+	w := n.Args[0].Width
+	switch {
+	case worst == undefined:
+		return lane{certainty: undefined}
+	case n.Args[0].Kind == KindFloat:
+		return applyFloat(n, w, args, bits)
+	case worst == atLeast:
+		return applyToBound(n, args)
+	}
+	result := applyInt(n, w, bits[0], bits[1])
+	result.bits &= n.Width.allBits()
+	return result
+}
+
+func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
+	x, y, z := w.Value(bits[0]), w.Value(bits[1]), w.Value(bits[2])
+	rounded := func(v float64) lane {
+		if v != v {
+			return lane{n.Width.Bits(v), someNaN}
+		}
+		return lane{bits: n.Width.Bits(v)}
+	}
+	normal := func(v float64) bool { return w.MinNormal() <= math.Abs(v) && math.Abs(v) <= w.MaxFinite() }
+	fraction, exponent := math.Frexp(math.Abs(x))
+
+	// Rounding to float64 first is harmless for +, -, ×, ÷ and √ on float32.
+	switch n.Op {
+	case OpAdd:
+		return rounded(x + y)
+	case OpSub:
+		return rounded(x - y)
+	case OpMul:
+		return rounded(x * y)
+	case OpDiv:
+		return rounded(x / y)
+	case OpSqrt:
+		return rounded(math.Sqrt(x))
+	case OpFMA:
+		if w == W64 {
+			return rounded(math.FMA(x, y, z))
+		}
+		return rounded(exactSum(w, x*y, z, num.ToNearestEven))
+	case OpAddRounded:
+		return rounded(exactSum(w, x, y, num.Rounding(n.Imm)))
+	case OpRound:
+		return rounded([]func(float64) float64{math.RoundToEven, math.Trunc, math.Floor, math.Ceil}[n.Imm](x))
+	case OpResize:
+		return rounded(x)
+	case OpLess:
+		return truth(x < y)
+	case OpLessEq:
+		return truth(x <= y)
+	case OpEqual:
+		return truth(x == y)
+	case OpUnordered:
+		return truth(x != x || y != y)
+	case OpMin, OpMax:
+		if n.Op == OpMin && x < y || n.Op == OpMax && x > y {
+			return args[0]
+		}
+		return args[1]
+	case OpNeg:
+		return lane{bits[0] ^ w.SignBit(), args[0].certainty}
+	case OpAbs:
+		return lane{bits[0] &^ w.SignBit(), args[0].certainty}
+	case OpCopysign:
+		if args[1].certainty == known {
+			return lane{bits[0]&^w.SignBit() | bits[1]&w.SignBit(), args[0].certainty}
+		}
+	case OpBitcast:
+		if args[0].certainty == known {
+			return args[0]
+		}
+		return lane{w.Bits(Inf), atLeast}
+	case OpScale:
+		if math.Abs(y) < 1<<20 {
+			return rounded(math.Ldexp(x, int(math.Floor(y))))
+		}
+	case OpScaleNormal:
+		if math.Abs(y) < 1<<20 {
+			if scaled := math.Ldexp(x, int(math.Floor(y))); normal(x) && normal(scaled) {
+				return rounded(scaled)
+			}
+		}
+	case OpExponent:
+		if 0.5 <= fraction && fraction < 1 && (n.Imm != normalOnly || x >= w.MinNormal()) {
+			return rounded(float64(exponent - 1))
+		}
+	case OpMantissa:
+		if 0.5 <= fraction && fraction < 1 {
+			return rounded(2 * fraction)
+		}
+	case OpToInt:
+		if x == math.Trunc(x) && math.Abs(x) < Pow2(w.FractionBits()-1) {
+			return lane{bits: uint64(int64(x)) & w.allBits()}
+		}
+	default:
+		panic(fmt.Sprintf("ir: operation %d on floats", n.Op))
+	}
+	return lane{certainty: undefined}
+}
+
+// applyToBound knows enough of a lower bound to see that any NaN is [Beyond] and [Outside].
+func applyToBound(n *Node, args []lane) lane {
+	if len(args) == 2 && args[1].certainty == known && args[1].bits <= args[0].bits {
+		switch n.Op {
+		case OpISub:
+			return lane{args[0].bits - args[1].bits, atLeast}
+		case OpULess:
+			return truth(false)
+		}
+	}
+	return lane{certainty: undefined}
+}
+
+func applyInt(n *Node, w Width, a, b uint64) lane {
+	i, j := w.Signed(a), w.Signed(b)
+	switch n.Op {
+	case OpIAdd:
+		return lane{bits: a + b}
+	case OpISub:
+		return lane{bits: a - b}
+	case OpIMin:
+		return lane{bits: uint64(min(i, j))}
+	case OpIMax:
+		return lane{bits: uint64(max(i, j))}
+	case OpShl:
+		return lane{bits: a << n.Imm}
+	case OpShr:
+		return lane{bits: a >> n.Imm}
+	case OpSar:
+		return lane{bits: uint64(i >> n.Imm)}
+	case OpAnd:
+		return lane{bits: a & b}
+	case OpOr:
+		return lane{bits: a | b}
+	case OpXor:
+		return lane{bits: a ^ b}
+	case OpAndNot:
+		return lane{bits: a &^ b}
+	case OpNot:
+		return truth(a == 0)
+	case OpILess:
+		return truth(i < j)
+	case OpULess:
+		return truth(a < b)
+	case OpIEqual:
+		return truth(a == b)
+	case OpAnyBits:
+		return truth(a&b != 0)
+	case OpBitcast, OpResize:
+		return lane{bits: uint64(i)}
+	case OpLookup:
+		return lane{bits: n.Table.At(w, int(a%uint64(n.Table.Len(w))))}
+	case OpToFloat:
+		if math.Abs(float64(i)) < Pow2(w.FractionBits()-1) {
+			return lane{bits: w.Bits(float64(i))}
+		}
+		return lane{certainty: undefined}
+	}
+	panic(fmt.Sprintf("ir: operation %d on integers", n.Op))
+}
+
+// exactSum rounds a+b to format w once.
+func exactSum(w Width, a, b float64, mode num.Rounding) float64 {
+	if a == -b && mode == num.ToNegativeInf {
+		return -(-a - b)
+	}
+	if a == -b || a-a != 0 || b-b != 0 {
+		return a + b
+	}
+	const enough = 2200 // bits between the ends of float64's range
+	exact := new(big.Float).SetPrec(enough).Add(big.NewFloat(a), big.NewFloat(b))
+	nearest, accuracy := exact.Float64()
+	if w == W32 {
+		var narrow float32
+		narrow, accuracy = exact.Float32()
+		nearest = float64(narrow)
+	}
+	away := accuracy != big.Exact && (accuracy == big.Above) == (exact.Sign() > 0)
+	wrong := []bool{false, away, accuracy == big.Above, accuracy == big.Below}[mode]
+	switch {
+	case wrong && away:
+		return w.Value(w.Bits(nearest) - 1)
+	case wrong:
+		return w.Value(w.Bits(nearest) + 1)
+	}
+	return nearest
+}

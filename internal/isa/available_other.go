@@ -1,0 +1,6 @@
+//go:build purego || !(amd64 || arm64)
+
+package isa
+
+// Available returns the levels that this program can run here.
+func Available() []Level { return []Level{Generic} }

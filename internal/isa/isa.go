@@ -1,0 +1,37 @@
+// Package isa chooses the instruction set that kernels run on.
+package isa
+
+import (
+	"fmt"
+	"os"
+	"slices"
+)
+
+// A Level is an instruction set.
+type Level uint8
+
+// The levels. Generic is portable Go.
+const (
+	Generic Level = iota
+	AVX2
+	AVX512
+	NEON
+)
+
+// String returns the level's name, as DEVMATH_ISA spells it.
+func (l Level) String() string { return [...]string{"generic", "avx2", "avx512", "neon"}[l] }
+
+// Active is the level in use. Only tests and benchmarks change it, while no kernel runs.
+var Active = choose(os.Getenv("DEVMATH_ISA"), Available())
+
+// choose returns the requested level, or else the best, which is the last.
+func choose(requested string, available []Level) Level {
+	best := available[len(available)-1]
+	if i := slices.IndexFunc(available, func(l Level) bool { return l.String() == requested }); i >= 0 {
+		return available[i]
+	}
+	if requested != "" {
+		fmt.Fprintf(os.Stderr, "devmath: DEVMATH_ISA=%q is not one of %v, which this program can run here; using %v\n", requested, available, best)
+	}
+	return best
+}

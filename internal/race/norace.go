@@ -1,0 +1,12 @@
+//go:build !race
+
+// Package race shows the race detector what the assembly kernels read and write.
+package race
+
+import "github.com/devmath-go/devmath/internal/operand"
+
+// Read does nothing without the race detector.
+func Read(operand.Span) {}
+
+// Write does nothing without the race detector.
+func Write(operand.Span) {}

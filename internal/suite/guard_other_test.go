@@ -1,0 +1,10 @@
+//go:build !unix
+
+package suite
+
+import "testing"
+
+func guarded(t *testing.T, size int) []byte {
+	t.Log("no guard pages on this system")
+	return make([]byte, size)
+}
