@@ -408,9 +408,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -423,7 +420,7 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 80(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -437,29 +434,32 @@ block:
 	WORD $0x6f500425 // ushr v5.2d, v1.2d, #48
 	WORD $0x6f500446 // ushr v6.2d, v2.2d, #48
 	WORD $0x6f500467 // ushr v7.2d, v3.2d, #48
-	WORD $0x4e391c08 // and v8.16b, v0.16b, v25.16b
-	WORD $0x4e391c29 // and v9.16b, v1.16b, v25.16b
-	WORD $0x4e391c4a // and v10.16b, v2.16b, v25.16b
-	WORD $0x4e391c6b // and v11.16b, v3.16b, v25.16b
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
-	WORD $0x6efb8508 // sub v8.2d, v8.2d, v27.2d
+	FMOVQ 48(R12), F8
+	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
+	WORD $0x4e281c2a // and v10.16b, v1.16b, v8.16b
+	WORD $0x4e281c4b // and v11.16b, v2.16b, v8.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	FMOVQ 64(R12), F12
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
 	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
 	WORD $0x6efb854a // sub v10.2d, v10.2d, v27.2d
 	WORD $0x6efb856b // sub v11.2d, v11.2d, v27.2d
+	WORD $0x6efb8508 // sub v8.2d, v8.2d, v27.2d
 	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6ef78400 // sub v0.2d, v0.2d, v23.2d
+	FMOVQ 80(R12), F12
+	WORD $0x6eec8400 // sub v0.2d, v0.2d, v12.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef78421 // sub v1.2d, v1.2d, v23.2d
+	WORD $0x6eec8421 // sub v1.2d, v1.2d, v12.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6ef78442 // sub v2.2d, v2.2d, v23.2d
+	WORD $0x6eec8442 // sub v2.2d, v2.2d, v12.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef78463 // sub v3.2d, v3.2d, v23.2d
+	WORD $0x6eec8463 // sub v3.2d, v3.2d, v12.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	FMOVQ 96(R12), F12
 	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
@@ -514,20 +514,20 @@ block:
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	FMOVQ 288(R12), F14
-	WORD $0x4e6fcd0e // fmla v14.2d, v8.2d, v15.2d
-	FMOVQ 288(R12), F8
-	WORD $0x4e72cd28 // fmla v8.2d, v9.2d, v18.2d
+	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
 	FMOVQ 288(R12), F9
-	WORD $0x4e74cd49 // fmla v9.2d, v10.2d, v20.2d
+	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
 	FMOVQ 288(R12), F10
-	WORD $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
+	WORD $0x4e74cd6a // fmla v10.2d, v11.2d, v20.2d
+	FMOVQ 288(R12), F11
+	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
@@ -577,84 +577,79 @@ block:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
-	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
 	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	FMOVQ 560(R12), F11
-	FMOVQ 576(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	FMOVQ 576(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 576(R12), F15
-	WORD $0x4e69cd6f // fmla v15.2d, v11.2d, v9.2d
-	FMOVQ 576(R12), F16
-	WORD $0x4e6acd70 // fmla v16.2d, v11.2d, v10.2d
-	FMOVQ 592(R12), F11
-	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
-	FMOVQ 592(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 592(R12), F13
-	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
-	FMOVQ 592(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
+	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	FMOVQ 560(R12), F16
+	FMOVQ 576(R12), F17
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	FMOVQ 576(R12), F18
+	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
+	FMOVQ 576(R12), F19
+	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
+	FMOVQ 576(R12), F20
+	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
+	FMOVQ 592(R12), F16
+	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
+	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
+	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
+	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
 	FMOVQ 608(R12), F16
-	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
-	FMOVQ 608(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	FMOVQ 608(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 608(R12), F13
-	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	FMOVQ 624(R12), F15
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	FMOVQ 624(R12), F16
-	WORD $0x4e68cd70 // fmla v16.2d, v11.2d, v8.2d
-	FMOVQ 624(R12), F11
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 624(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 640(R12), F13
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	FMOVQ 640(R12), F15
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
+	FMOVQ 624(R12), F21
+	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
+	FMOVQ 624(R12), F22
+	WORD $0x4e69ce16 // fmla v22.2d, v16.2d, v9.2d
+	FMOVQ 624(R12), F23
+	WORD $0x4e6ace17 // fmla v23.2d, v16.2d, v10.2d
+	FMOVQ 624(R12), F24
+	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
+	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
+	WORD $0x4e6cce56 // fmla v22.2d, v18.2d, v12.2d
+	WORD $0x4e6dce77 // fmla v23.2d, v19.2d, v13.2d
+	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
 	FMOVQ 640(R12), F16
-	WORD $0x4e69cd70 // fmla v16.2d, v11.2d, v9.2d
-	FMOVQ 640(R12), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	FMOVQ 656(R12), F12
-	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
-	FMOVQ 656(R12), F13
-	WORD $0x4e68cded // fmla v13.2d, v15.2d, v8.2d
-	FMOVQ 656(R12), F15
-	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
-	FMOVQ 656(R12), F16
-	WORD $0x4e6acd70 // fmla v16.2d, v11.2d, v10.2d
-	FMOVQ 672(R12), F11
-	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
+	FMOVQ 656(R12), F17
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	FMOVQ 656(R12), F18
+	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
+	FMOVQ 656(R12), F19
+	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
+	FMOVQ 656(R12), F20
+	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
+	WORD $0x4e68ceb1 // fmla v17.2d, v21.2d, v8.2d
+	WORD $0x4e6cced2 // fmla v18.2d, v22.2d, v12.2d
+	WORD $0x4e6dcef3 // fmla v19.2d, v23.2d, v13.2d
+	WORD $0x4e6fcf14 // fmla v20.2d, v24.2d, v15.2d
+	FMOVQ 672(R12), F8
+	WORD $0x4e6ece28 // fmla v8.2d, v17.2d, v14.2d
 	FMOVQ 672(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
+	WORD $0x4e69ce4c // fmla v12.2d, v18.2d, v9.2d
 	FMOVQ 672(R12), F13
-	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
+	WORD $0x4e6ace6d // fmla v13.2d, v19.2d, v10.2d
 	FMOVQ 672(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
+	WORD $0x4e6bce8f // fmla v15.2d, v20.2d, v11.2d
 	FMOVQ 688(R12), F16
-	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
-	FMOVQ 688(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	WORD $0x4e6ecd10 // fmla v16.2d, v8.2d, v14.2d
+	FMOVQ 688(R12), F8
+	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
 	FMOVQ 688(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	FMOVQ 688(R12), F13
-	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
+	WORD $0x4e6bcded // fmla v13.2d, v15.2d, v11.2d
 	WORD $0x4e70cdc4 // fmla v4.2d, v14.2d, v16.2d
-	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
-	WORD $0x4e6ccd26 // fmla v6.2d, v9.2d, v12.2d
-	WORD $0x4e6dcd47 // fmla v7.2d, v10.2d, v13.2d
-	FMOVQ 704(R12), F11
-	WORD $0x4e6bcdc4 // fmla v4.2d, v14.2d, v11.2d
-	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
-	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
-	WORD $0x4e6bcd47 // fmla v7.2d, v10.2d, v11.2d
+	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
+	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
+	WORD $0x4e6dcd67 // fmla v7.2d, v11.2d, v13.2d
+	FMOVQ 704(R12), F8
+	WORD $0x4e68cdc4 // fmla v4.2d, v14.2d, v8.2d
+	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
+	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
+	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
@@ -679,7 +674,7 @@ general:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R12), F1
 	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 80(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
@@ -691,7 +686,7 @@ general:
 	FMOVQ 16(R12), F7
 	WORD $0x6ee3e4e7 // fcmgt v7.2d, v7.2d, v3.2d
 	FMOVQ 752(R12), F8
-	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
 	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -699,11 +694,11 @@ general:
 	VMOV V0.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 32(R12), F8
+	FMOVQ 48(R12), F8
 	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
-	FMOVQ 48(R12), F10
+	FMOVQ 64(R12), F10
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	FMOVQ 48(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x6ee51d69 // bif v9.16b, v11.16b, v5.16b
 	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
 	VMOV V9.B16, V8.B16
@@ -711,13 +706,13 @@ usual1:
 	FMOVQ 0(R12), F9
 	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	WORD $0x6f50050a // ushr v10.2d, v8.2d, #48
-	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F11
 	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
-	FMOVQ 48(R12), F12
+	FMOVQ 64(R12), F12
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x6ee98569 // sub v9.2d, v11.2d, v9.2d
 	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	FMOVQ 64(R12), F11
+	FMOVQ 80(R12), F11
 	WORD $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 	FMOVQ 96(R12), F12
@@ -769,24 +764,25 @@ usual2:
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	FMOVQ 560(R12), F7
-	FMOVQ 576(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 592(R12), F7
-	WORD $0x4e6ecd07 // fmla v7.2d, v8.2d, v14.2d
+	WORD $0x6e6eddc7 // fmul v7.2d, v14.2d, v14.2d
+	FMOVQ 560(R12), F8
+	FMOVQ 576(R12), F9
+	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
+	FMOVQ 592(R12), F8
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
 	FMOVQ 608(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 624(R12), F7
-	WORD $0x4e6ecd07 // fmla v7.2d, v8.2d, v14.2d
+	FMOVQ 624(R12), F10
+	WORD $0x4e6ecd0a // fmla v10.2d, v8.2d, v14.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
 	FMOVQ 640(R12), F8
+	FMOVQ 656(R12), F9
+	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 672(R12), F7
+	WORD $0x4e6ecd27 // fmla v7.2d, v9.2d, v14.2d
+	FMOVQ 688(R12), F8
 	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 656(R12), F7
-	WORD $0x4e6ecd07 // fmla v7.2d, v8.2d, v14.2d
-	FMOVQ 672(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 688(R12), F7
-	WORD $0x4e6ecd07 // fmla v7.2d, v8.2d, v14.2d
-	WORD $0x4e67cdc5 // fmla v5.2d, v14.2d, v7.2d
+	WORD $0x4e68cdc5 // fmla v5.2d, v14.2d, v8.2d
 	FMOVQ 704(R12), F7
 	WORD $0x4e67cdc5 // fmla v5.2d, v14.2d, v7.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
@@ -853,14 +849,14 @@ DATA Log2F64<>+0(SB)/8, $0x7c0000000000
 DATA Log2F64<>+8(SB)/8, $0x7c0000000000
 DATA Log2F64<>+16(SB)/8, $0x10000000000000
 DATA Log2F64<>+24(SB)/8, $0x10000000000000
-DATA Log2F64<>+32(SB)/8, $0xfffffffffffff
-DATA Log2F64<>+40(SB)/8, $0xfffffffffffff
-DATA Log2F64<>+48(SB)/8, $0x3ff0000000000000
-DATA Log2F64<>+56(SB)/8, $0x3ff0000000000000
-DATA Log2F64<>+64(SB)/8, $0x3ff
-DATA Log2F64<>+72(SB)/8, $0x3ff
-DATA Log2F64<>+80(SB)/8, $0x7fd0000000000000
-DATA Log2F64<>+88(SB)/8, $0x7fd0000000000000
+DATA Log2F64<>+32(SB)/8, $0x7fd0000000000000
+DATA Log2F64<>+40(SB)/8, $0x7fd0000000000000
+DATA Log2F64<>+48(SB)/8, $0xfffffffffffff
+DATA Log2F64<>+56(SB)/8, $0xfffffffffffff
+DATA Log2F64<>+64(SB)/8, $0x3ff0000000000000
+DATA Log2F64<>+72(SB)/8, $0x3ff0000000000000
+DATA Log2F64<>+80(SB)/8, $0x3ff
+DATA Log2F64<>+88(SB)/8, $0x3ff
 DATA Log2F64<>+96(SB)/8, $0xf
 DATA Log2F64<>+104(SB)/8, $0xf
 DATA Log2F64<>+112(SB)/8, $0x808080808080808
@@ -917,12 +913,12 @@ DATA Log2F64<>+528(SB)/8, $0xbd3927dfc23d9780
 DATA Log2F64<>+536(SB)/8, $0x3d2871a7610e40bd
 DATA Log2F64<>+544(SB)/8, $0xbd33167ccc538261
 DATA Log2F64<>+552(SB)/8, $0x3cf3c6764fc87b4a
-DATA Log2F64<>+560(SB)/8, $0x3fc4920f1f84368c
-DATA Log2F64<>+568(SB)/8, $0x3fc4920f1f84368c
-DATA Log2F64<>+576(SB)/8, $0xbfc7214cfead9f04
-DATA Log2F64<>+584(SB)/8, $0xbfc7214cfead9f04
-DATA Log2F64<>+592(SB)/8, $0x3fca6172635e55e3
-DATA Log2F64<>+600(SB)/8, $0x3fca6172635e55e3
+DATA Log2F64<>+560(SB)/8, $0xbfc7214cfead9f04
+DATA Log2F64<>+568(SB)/8, $0xbfc7214cfead9f04
+DATA Log2F64<>+576(SB)/8, $0x3fca6172635e55e3
+DATA Log2F64<>+584(SB)/8, $0x3fca6172635e55e3
+DATA Log2F64<>+592(SB)/8, $0x3fc4920f1f84368c
+DATA Log2F64<>+600(SB)/8, $0x3fc4920f1f84368c
 DATA Log2F64<>+608(SB)/8, $0xbfcec70741243edc
 DATA Log2F64<>+616(SB)/8, $0xbfcec70741243edc
 DATA Log2F64<>+624(SB)/8, $0x3fd2776c512880fb

@@ -409,9 +409,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -424,7 +421,7 @@ block:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 80(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -438,29 +435,32 @@ block:
 	WORD $0x6f500425 // ushr v5.2d, v1.2d, #48
 	WORD $0x6f500446 // ushr v6.2d, v2.2d, #48
 	WORD $0x6f500467 // ushr v7.2d, v3.2d, #48
-	WORD $0x4e391c08 // and v8.16b, v0.16b, v25.16b
-	WORD $0x4e391c29 // and v9.16b, v1.16b, v25.16b
-	WORD $0x4e391c4a // and v10.16b, v2.16b, v25.16b
-	WORD $0x4e391c6b // and v11.16b, v3.16b, v25.16b
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
-	WORD $0x6efb8508 // sub v8.2d, v8.2d, v27.2d
+	FMOVQ 48(R12), F8
+	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
+	WORD $0x4e281c2a // and v10.16b, v1.16b, v8.16b
+	WORD $0x4e281c4b // and v11.16b, v2.16b, v8.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	FMOVQ 64(R12), F12
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
 	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
 	WORD $0x6efb854a // sub v10.2d, v10.2d, v27.2d
 	WORD $0x6efb856b // sub v11.2d, v11.2d, v27.2d
+	WORD $0x6efb8508 // sub v8.2d, v8.2d, v27.2d
 	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6ef78400 // sub v0.2d, v0.2d, v23.2d
+	FMOVQ 80(R12), F12
+	WORD $0x6eec8400 // sub v0.2d, v0.2d, v12.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef78421 // sub v1.2d, v1.2d, v23.2d
+	WORD $0x6eec8421 // sub v1.2d, v1.2d, v12.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6ef78442 // sub v2.2d, v2.2d, v23.2d
+	WORD $0x6eec8442 // sub v2.2d, v2.2d, v12.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef78463 // sub v3.2d, v3.2d, v23.2d
+	WORD $0x6eec8463 // sub v3.2d, v3.2d, v12.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	FMOVQ 96(R12), F12
 	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
@@ -515,20 +515,20 @@ block:
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	FMOVQ 288(R12), F14
-	WORD $0x4e6fcd0e // fmla v14.2d, v8.2d, v15.2d
-	FMOVQ 288(R12), F8
-	WORD $0x4e72cd28 // fmla v8.2d, v9.2d, v18.2d
+	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
 	FMOVQ 288(R12), F9
-	WORD $0x4e74cd49 // fmla v9.2d, v10.2d, v20.2d
+	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
 	FMOVQ 288(R12), F10
-	WORD $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
+	WORD $0x4e74cd6a // fmla v10.2d, v11.2d, v20.2d
+	FMOVQ 288(R12), F11
+	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
@@ -579,7 +579,7 @@ block:
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
 	FMOVQ 560(R12), F13
-	WORD $0x4e6dcc0b // fmla v11.2d, v0.2d, v13.2d
+	WORD $0x4e6dcc08 // fmla v8.2d, v0.2d, v13.2d
 	WORD $0x4e6dcc2c // fmla v12.2d, v1.2d, v13.2d
 	WORD $0x4e6dcc4f // fmla v15.2d, v2.2d, v13.2d
 	WORD $0x4e6dcc70 // fmla v16.2d, v3.2d, v13.2d
@@ -588,76 +588,67 @@ block:
 	WORD $0x4e6dcc25 // fmla v5.2d, v1.2d, v13.2d
 	WORD $0x4e6dcc46 // fmla v6.2d, v2.2d, v13.2d
 	WORD $0x4e6dcc67 // fmla v7.2d, v3.2d, v13.2d
-	FMOVQ 592(R12), F0
-	FMOVQ 608(R12), F1
-	WORD $0x4e6ecc01 // fmla v1.2d, v0.2d, v14.2d
-	FMOVQ 608(R12), F2
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
-	FMOVQ 608(R12), F3
-	WORD $0x4e69cc03 // fmla v3.2d, v0.2d, v9.2d
-	FMOVQ 608(R12), F13
-	WORD $0x4e6acc0d // fmla v13.2d, v0.2d, v10.2d
-	FMOVQ 624(R12), F0
-	WORD $0x4e6ecc20 // fmla v0.2d, v1.2d, v14.2d
-	FMOVQ 624(R12), F1
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	FMOVQ 624(R12), F2
-	WORD $0x4e69cc62 // fmla v2.2d, v3.2d, v9.2d
-	FMOVQ 624(R12), F3
-	WORD $0x4e6acda3 // fmla v3.2d, v13.2d, v10.2d
+	WORD $0x6e6eddc0 // fmul v0.2d, v14.2d, v14.2d
+	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
+	WORD $0x6e6add42 // fmul v2.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
+	FMOVQ 592(R12), F13
+	FMOVQ 608(R12), F17
+	WORD $0x4e6ecdb1 // fmla v17.2d, v13.2d, v14.2d
+	FMOVQ 608(R12), F18
+	WORD $0x4e69cdb2 // fmla v18.2d, v13.2d, v9.2d
+	FMOVQ 608(R12), F19
+	WORD $0x4e6acdb3 // fmla v19.2d, v13.2d, v10.2d
+	FMOVQ 608(R12), F20
+	WORD $0x4e6bcdb4 // fmla v20.2d, v13.2d, v11.2d
+	FMOVQ 624(R12), F13
+	WORD $0x4e60cdb1 // fmla v17.2d, v13.2d, v0.2d
+	WORD $0x4e61cdb2 // fmla v18.2d, v13.2d, v1.2d
+	WORD $0x4e62cdb3 // fmla v19.2d, v13.2d, v2.2d
+	WORD $0x4e63cdb4 // fmla v20.2d, v13.2d, v3.2d
 	FMOVQ 640(R12), F13
-	WORD $0x4e6ecc0d // fmla v13.2d, v0.2d, v14.2d
-	FMOVQ 640(R12), F0
-	WORD $0x4e68cc20 // fmla v0.2d, v1.2d, v8.2d
-	FMOVQ 640(R12), F1
-	WORD $0x4e69cc41 // fmla v1.2d, v2.2d, v9.2d
-	FMOVQ 640(R12), F2
-	WORD $0x4e6acc62 // fmla v2.2d, v3.2d, v10.2d
-	FMOVQ 656(R12), F3
-	WORD $0x4e6ecda3 // fmla v3.2d, v13.2d, v14.2d
-	FMOVQ 656(R12), F13
-	WORD $0x4e68cc0d // fmla v13.2d, v0.2d, v8.2d
-	FMOVQ 656(R12), F0
-	WORD $0x4e69cc20 // fmla v0.2d, v1.2d, v9.2d
-	FMOVQ 656(R12), F1
-	WORD $0x4e6acc41 // fmla v1.2d, v2.2d, v10.2d
-	FMOVQ 672(R12), F2
-	WORD $0x4e6ecc62 // fmla v2.2d, v3.2d, v14.2d
-	FMOVQ 672(R12), F3
-	WORD $0x4e68cda3 // fmla v3.2d, v13.2d, v8.2d
+	FMOVQ 656(R12), F21
+	WORD $0x4e6ecdb5 // fmla v21.2d, v13.2d, v14.2d
+	FMOVQ 656(R12), F22
+	WORD $0x4e69cdb6 // fmla v22.2d, v13.2d, v9.2d
+	FMOVQ 656(R12), F23
+	WORD $0x4e6acdb7 // fmla v23.2d, v13.2d, v10.2d
+	FMOVQ 656(R12), F24
+	WORD $0x4e6bcdb8 // fmla v24.2d, v13.2d, v11.2d
+	WORD $0x4e60ce35 // fmla v21.2d, v17.2d, v0.2d
+	WORD $0x4e61ce56 // fmla v22.2d, v18.2d, v1.2d
+	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
+	WORD $0x4e63ce98 // fmla v24.2d, v20.2d, v3.2d
 	FMOVQ 672(R12), F13
-	WORD $0x4e69cc0d // fmla v13.2d, v0.2d, v9.2d
-	FMOVQ 672(R12), F0
-	WORD $0x4e6acc20 // fmla v0.2d, v1.2d, v10.2d
-	FMOVQ 688(R12), F1
-	WORD $0x4e6ecc41 // fmla v1.2d, v2.2d, v14.2d
-	FMOVQ 688(R12), F2
-	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
-	FMOVQ 688(R12), F3
-	WORD $0x4e69cda3 // fmla v3.2d, v13.2d, v9.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e6acc0d // fmla v13.2d, v0.2d, v10.2d
-	FMOVQ 704(R12), F0
-	WORD $0x4e6ecc20 // fmla v0.2d, v1.2d, v14.2d
-	FMOVQ 704(R12), F1
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	FMOVQ 704(R12), F2
-	WORD $0x4e69cc62 // fmla v2.2d, v3.2d, v9.2d
-	FMOVQ 704(R12), F3
-	WORD $0x4e6acda3 // fmla v3.2d, v13.2d, v10.2d
-	WORD $0x6e6eddcd // fmul v13.2d, v14.2d, v14.2d
-	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
-	WORD $0x6e69dd32 // fmul v18.2d, v9.2d, v9.2d
-	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
-	WORD $0x4e60cda4 // fmla v4.2d, v13.2d, v0.2d
-	WORD $0x4e61ce25 // fmla v5.2d, v17.2d, v1.2d
-	WORD $0x4e62ce46 // fmla v6.2d, v18.2d, v2.2d
-	WORD $0x4e63ce67 // fmla v7.2d, v19.2d, v3.2d
+	FMOVQ 688(R12), F17
+	WORD $0x4e6ecdb1 // fmla v17.2d, v13.2d, v14.2d
+	FMOVQ 688(R12), F18
+	WORD $0x4e69cdb2 // fmla v18.2d, v13.2d, v9.2d
+	FMOVQ 688(R12), F19
+	WORD $0x4e6acdb3 // fmla v19.2d, v13.2d, v10.2d
+	FMOVQ 688(R12), F20
+	WORD $0x4e6bcdb4 // fmla v20.2d, v13.2d, v11.2d
+	WORD $0x4e60ceb1 // fmla v17.2d, v21.2d, v0.2d
+	WORD $0x4e61ced2 // fmla v18.2d, v22.2d, v1.2d
+	WORD $0x4e62cef3 // fmla v19.2d, v23.2d, v2.2d
+	WORD $0x4e63cf14 // fmla v20.2d, v24.2d, v3.2d
+	FMOVQ 704(R12), F13
+	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
+	FMOVQ 704(R12), F17
+	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
+	FMOVQ 704(R12), F18
+	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ 704(R12), F19
+	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
+	WORD $0x4e6dcc04 // fmla v4.2d, v0.2d, v13.2d
+	WORD $0x4e71cc25 // fmla v5.2d, v1.2d, v17.2d
+	WORD $0x4e72cc46 // fmla v6.2d, v2.2d, v18.2d
+	WORD $0x4e73cc67 // fmla v7.2d, v3.2d, v19.2d
 	WORD $0x4e64d5c0 // fadd v0.2d, v14.2d, v4.2d
-	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
-	WORD $0x4e66d522 // fadd v2.2d, v9.2d, v6.2d
-	WORD $0x4e67d543 // fadd v3.2d, v10.2d, v7.2d
-	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
+	WORD $0x4e65d521 // fadd v1.2d, v9.2d, v5.2d
+	WORD $0x4e66d542 // fadd v2.2d, v10.2d, v6.2d
+	WORD $0x4e67d563 // fadd v3.2d, v11.2d, v7.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
 	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
 	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
 	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
@@ -681,7 +672,7 @@ general:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R12), F1
 	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 80(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
@@ -693,7 +684,7 @@ general:
 	FMOVQ 16(R12), F7
 	WORD $0x6ee3e4e7 // fcmgt v7.2d, v7.2d, v3.2d
 	FMOVQ 752(R12), F8
-	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F9
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
 	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -701,11 +692,11 @@ general:
 	VMOV V0.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 32(R12), F8
+	FMOVQ 48(R12), F8
 	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
-	FMOVQ 48(R12), F10
+	FMOVQ 64(R12), F10
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	FMOVQ 48(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x6ee51d69 // bif v9.16b, v11.16b, v5.16b
 	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
 	VMOV V9.B16, V8.B16
@@ -713,13 +704,13 @@ usual1:
 	FMOVQ 0(R12), F9
 	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	WORD $0x6f50050a // ushr v10.2d, v8.2d, #48
-	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F11
 	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
-	FMOVQ 48(R12), F12
+	FMOVQ 64(R12), F12
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x6ee98569 // sub v9.2d, v11.2d, v9.2d
 	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	FMOVQ 64(R12), F11
+	FMOVQ 80(R12), F11
 	WORD $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 	FMOVQ 96(R12), F12
@@ -774,22 +765,22 @@ usual2:
 	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
 	FMOVQ 576(R12), F7
 	WORD $0x4e67cd25 // fmla v5.2d, v9.2d, v7.2d
-	FMOVQ 592(R12), F7
-	FMOVQ 608(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 624(R12), F7
-	WORD $0x4e6ecd07 // fmla v7.2d, v8.2d, v14.2d
-	FMOVQ 640(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 656(R12), F7
-	WORD $0x4e6ecd07 // fmla v7.2d, v8.2d, v14.2d
-	FMOVQ 672(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	FMOVQ 688(R12), F7
-	WORD $0x4e6ecd07 // fmla v7.2d, v8.2d, v14.2d
-	FMOVQ 704(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
 	WORD $0x6e6eddc7 // fmul v7.2d, v14.2d, v14.2d
+	FMOVQ 592(R12), F8
+	FMOVQ 608(R12), F9
+	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
+	FMOVQ 624(R12), F8
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 640(R12), F8
+	FMOVQ 656(R12), F10
+	WORD $0x4e6ecd0a // fmla v10.2d, v8.2d, v14.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 672(R12), F8
+	FMOVQ 688(R12), F9
+	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 704(R12), F8
+	WORD $0x4e6ecd28 // fmla v8.2d, v9.2d, v14.2d
 	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
 	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
@@ -856,14 +847,14 @@ DATA LogF64<>+0(SB)/8, $0x7c0000000000
 DATA LogF64<>+8(SB)/8, $0x7c0000000000
 DATA LogF64<>+16(SB)/8, $0x10000000000000
 DATA LogF64<>+24(SB)/8, $0x10000000000000
-DATA LogF64<>+32(SB)/8, $0xfffffffffffff
-DATA LogF64<>+40(SB)/8, $0xfffffffffffff
-DATA LogF64<>+48(SB)/8, $0x3ff0000000000000
-DATA LogF64<>+56(SB)/8, $0x3ff0000000000000
-DATA LogF64<>+64(SB)/8, $0x3ff
-DATA LogF64<>+72(SB)/8, $0x3ff
-DATA LogF64<>+80(SB)/8, $0x7fd0000000000000
-DATA LogF64<>+88(SB)/8, $0x7fd0000000000000
+DATA LogF64<>+32(SB)/8, $0x7fd0000000000000
+DATA LogF64<>+40(SB)/8, $0x7fd0000000000000
+DATA LogF64<>+48(SB)/8, $0xfffffffffffff
+DATA LogF64<>+56(SB)/8, $0xfffffffffffff
+DATA LogF64<>+64(SB)/8, $0x3ff0000000000000
+DATA LogF64<>+72(SB)/8, $0x3ff0000000000000
+DATA LogF64<>+80(SB)/8, $0x3ff
+DATA LogF64<>+88(SB)/8, $0x3ff
 DATA LogF64<>+96(SB)/8, $0xf
 DATA LogF64<>+104(SB)/8, $0xf
 DATA LogF64<>+112(SB)/8, $0x808080808080808
@@ -924,12 +915,12 @@ DATA LogF64<>+560(SB)/8, $0x3fe62e42fefa3800
 DATA LogF64<>+568(SB)/8, $0x3fe62e42fefa3800
 DATA LogF64<>+576(SB)/8, $0x3d2ef35793c76730
 DATA LogF64<>+584(SB)/8, $0x3d2ef35793c76730
-DATA LogF64<>+592(SB)/8, $0x3fbc83ffc7773c0d
-DATA LogF64<>+600(SB)/8, $0x3fbc83ffc7773c0d
-DATA LogF64<>+608(SB)/8, $0xbfc008541d25fc2d
-DATA LogF64<>+616(SB)/8, $0xbfc008541d25fc2d
-DATA LogF64<>+624(SB)/8, $0x3fc249221089327c
-DATA LogF64<>+632(SB)/8, $0x3fc249221089327c
+DATA LogF64<>+592(SB)/8, $0xbfc008541d25fc2d
+DATA LogF64<>+600(SB)/8, $0xbfc008541d25fc2d
+DATA LogF64<>+608(SB)/8, $0x3fc249221089327c
+DATA LogF64<>+616(SB)/8, $0x3fc249221089327c
+DATA LogF64<>+624(SB)/8, $0x3fbc83ffc7773c0d
+DATA LogF64<>+632(SB)/8, $0x3fbc83ffc7773c0d
 DATA LogF64<>+640(SB)/8, $0xbfc5555387942d3f
 DATA LogF64<>+648(SB)/8, $0xbfc5555387942d3f
 DATA LogF64<>+656(SB)/8, $0x3fc9999999e14593

@@ -696,7 +696,6 @@ TEXT ·PowF64NEON(SB), $80-32
 blocks:
 	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -704,221 +703,217 @@ block:
 	FMOVQ 0(R6), F3
 	FMOVQ 16(R6), F4
 	FMOVQ 32(R6), F5
-	FMOVQ 16(R12), F6
+	FMOVQ 0(R12), F6
 	WORD $0x6ee68407 // sub v7.2d, v0.2d, v6.2d
 	WORD $0x6ee68428 // sub v8.2d, v1.2d, v6.2d
 	WORD $0x6ee68446 // sub v6.2d, v2.2d, v6.2d
-	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
-	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x6f500409 // ushr v9.2d, v0.2d, #48
-	WORD $0x6f50042a // ushr v10.2d, v1.2d, #48
-	WORD $0x6f50044b // ushr v11.2d, v2.2d, #48
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
-	FMOVQ 48(R12), F15
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	WORD $0x6efb85ad // sub v13.2d, v13.2d, v27.2d
-	WORD $0x6efb85ce // sub v14.2d, v14.2d, v27.2d
-	WORD $0x6efb858c // sub v12.2d, v12.2d, v27.2d
+	FMOVQ 16(R12), F9
+	WORD $0x4ee98400 // add v0.2d, v0.2d, v9.2d
+	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x6f50040a // ushr v10.2d, v0.2d, #48
+	WORD $0x6f50042b // ushr v11.2d, v1.2d, #48
+	WORD $0x6f50044c // ushr v12.2d, v2.2d, #48
+	FMOVQ 32(R12), F13
+	WORD $0x4e2d1c0e // and v14.16b, v0.16b, v13.16b
+	WORD $0x4e2d1c2f // and v15.16b, v1.16b, v13.16b
+	WORD $0x4e2d1c4d // and v13.16b, v2.16b, v13.16b
+	FMOVQ 48(R12), F16
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
+	WORD $0x6ee985ce // sub v14.2d, v14.2d, v9.2d
+	WORD $0x6ee985ef // sub v15.2d, v15.2d, v9.2d
+	WORD $0x6ee985a9 // sub v9.2d, v13.2d, v9.2d
 	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	FMOVQ 64(R12), F15
-	WORD $0x6eef8400 // sub v0.2d, v0.2d, v15.2d
+	FMOVQ 64(R12), F13
+	WORD $0x6eed8400 // sub v0.2d, v0.2d, v13.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6eef8421 // sub v1.2d, v1.2d, v15.2d
+	WORD $0x6eed8421 // sub v1.2d, v1.2d, v13.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6eef8442 // sub v2.2d, v2.2d, v15.2d
+	WORD $0x6eed8442 // sub v2.2d, v2.2d, v13.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	FMOVQ 80(R12), F13
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
 	FMOVQ 96(R12), F16
-	WORD $0x4eb09d29 // mul v9.4s, v9.4s, v16.4s
+	WORD $0x4eb09d4a // mul v10.4s, v10.4s, v16.4s
 	FMOVQ 112(R12), F17
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	FMOVQ 192(R12), F19
-	WORD $0x6e331d34 // eor v20.16b, v9.16b, v19.16b
+	WORD $0x6e331d54 // eor v20.16b, v10.16b, v19.16b
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4eb09d4a // mul v10.4s, v10.4s, v16.4s
-	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e331d56 // eor v22.16b, v10.16b, v19.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
 	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
 	WORD $0x4eb09d6b // mul v11.4s, v11.4s, v16.4s
 	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x6e331d78 // eor v24.16b, v11.16b, v19.16b
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x6e331d76 // eor v22.16b, v11.16b, v19.16b
+	ADD $208, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	ADD $128, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	WORD $0x6e331d98 // eor v24.16b, v12.16b, v19.16b
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
 	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
 	FMOVQ 272(R12), F25
-	WORD $0x4e72cdb9 // fmla v25.2d, v13.2d, v18.2d
-	FMOVQ 272(R12), F13
-	WORD $0x4e75cdcd // fmla v13.2d, v14.2d, v21.2d
+	WORD $0x4e72cdd9 // fmla v25.2d, v14.2d, v18.2d
 	FMOVQ 272(R12), F14
-	WORD $0x4e77cd8e // fmla v14.2d, v12.2d, v23.2d
-	FMOVQ 288(R12), F12
-	FMOVQ 304(R12), F18
-	WORD $0x4e79cd92 // fmla v18.2d, v12.2d, v25.2d
-	FMOVQ 304(R12), F21
-	WORD $0x4e6dcd95 // fmla v21.2d, v12.2d, v13.2d
-	FMOVQ 304(R12), F23
-	WORD $0x4e6ecd97 // fmla v23.2d, v12.2d, v14.2d
-	FMOVQ 320(R12), F12
-	WORD $0x4e79ce4c // fmla v12.2d, v18.2d, v25.2d
-	FMOVQ 320(R12), F18
-	WORD $0x4e6dceb2 // fmla v18.2d, v21.2d, v13.2d
-	FMOVQ 320(R12), F21
-	WORD $0x4e6ecef5 // fmla v21.2d, v23.2d, v14.2d
+	WORD $0x4e75cdee // fmla v14.2d, v15.2d, v21.2d
+	FMOVQ 272(R12), F15
+	WORD $0x4e77cd2f // fmla v15.2d, v9.2d, v23.2d
+	WORD $0x6e79df29 // fmul v9.2d, v25.2d, v25.2d
+	WORD $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
+	FMOVQ 288(R12), F23
+	FMOVQ 304(R12), F26
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	FMOVQ 304(R12), F27
+	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
+	FMOVQ 304(R12), F19
+	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
+	FMOVQ 320(R12), F23
+	WORD $0x4e69cefa // fmla v26.2d, v23.2d, v9.2d
+	WORD $0x4e72cefb // fmla v27.2d, v23.2d, v18.2d
+	WORD $0x4e75cef3 // fmla v19.2d, v23.2d, v21.2d
 	FMOVQ 336(R12), F23
-	WORD $0x4e79cd97 // fmla v23.2d, v12.2d, v25.2d
-	FMOVQ 336(R12), F12
-	WORD $0x4e6dce4c // fmla v12.2d, v18.2d, v13.2d
-	FMOVQ 336(R12), F18
-	WORD $0x4e6eceb2 // fmla v18.2d, v21.2d, v14.2d
-	FMOVQ 352(R12), F21
-	WORD $0x4e79cef5 // fmla v21.2d, v23.2d, v25.2d
-	FMOVQ 352(R12), F23
-	WORD $0x4e6dcd97 // fmla v23.2d, v12.2d, v13.2d
-	FMOVQ 352(R12), F12
-	WORD $0x4e6ece4c // fmla v12.2d, v18.2d, v14.2d
-	FMOVQ 368(R12), F18
-	WORD $0x4e79ceb2 // fmla v18.2d, v21.2d, v25.2d
-	FMOVQ 368(R12), F21
-	WORD $0x4e6dcef5 // fmla v21.2d, v23.2d, v13.2d
-	FMOVQ 368(R12), F23
-	WORD $0x4e6ecd97 // fmla v23.2d, v12.2d, v14.2d
-	FMOVQ 384(R12), F12
-	WORD $0x4e79ce4c // fmla v12.2d, v18.2d, v25.2d
-	FMOVQ 384(R12), F18
-	WORD $0x4e6dceb2 // fmla v18.2d, v21.2d, v13.2d
-	FMOVQ 384(R12), F21
-	WORD $0x4e6ecef5 // fmla v21.2d, v23.2d, v14.2d
-	FMOVQ 400(R12), F23
-	WORD $0x4e79cd97 // fmla v23.2d, v12.2d, v25.2d
-	FMOVQ 400(R12), F12
-	WORD $0x4e6dce4c // fmla v12.2d, v18.2d, v13.2d
-	FMOVQ 400(R12), F18
-	WORD $0x4e6eceb2 // fmla v18.2d, v21.2d, v14.2d
-	FMOVQ 416(R12), F21
-	WORD $0x4e79cef5 // fmla v21.2d, v23.2d, v25.2d
-	FMOVQ 416(R12), F23
-	WORD $0x4e6dcd97 // fmla v23.2d, v12.2d, v13.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e6ece4c // fmla v12.2d, v18.2d, v14.2d
-	FMOVQ 432(R12), F18
-	WORD $0x4e79ceb2 // fmla v18.2d, v21.2d, v25.2d
-	FMOVQ 432(R12), F21
-	WORD $0x4e6dcef5 // fmla v21.2d, v23.2d, v13.2d
-	FMOVQ 432(R12), F23
-	WORD $0x4e6ecd97 // fmla v23.2d, v12.2d, v14.2d
+	FMOVQ 352(R12), F17
+	WORD $0x4e79cef1 // fmla v17.2d, v23.2d, v25.2d
+	FMOVQ 352(R12), F16
+	WORD $0x4e6ecef0 // fmla v16.2d, v23.2d, v14.2d
+	FMOVQ 352(R12), F13
+	WORD $0x4e6fceed // fmla v13.2d, v23.2d, v15.2d
+	WORD $0x4e69cf51 // fmla v17.2d, v26.2d, v9.2d
+	WORD $0x4e72cf70 // fmla v16.2d, v27.2d, v18.2d
+	WORD $0x4e75ce6d // fmla v13.2d, v19.2d, v21.2d
+	FMOVQ 368(R12), F19
+	FMOVQ 384(R12), F23
+	WORD $0x4e79ce77 // fmla v23.2d, v19.2d, v25.2d
+	FMOVQ 384(R12), F26
+	WORD $0x4e6ece7a // fmla v26.2d, v19.2d, v14.2d
+	FMOVQ 384(R12), F27
+	WORD $0x4e6fce7b // fmla v27.2d, v19.2d, v15.2d
+	WORD $0x4e69ce37 // fmla v23.2d, v17.2d, v9.2d
+	WORD $0x4e72ce1a // fmla v26.2d, v16.2d, v18.2d
+	WORD $0x4e75cdbb // fmla v27.2d, v13.2d, v21.2d
+	FMOVQ 400(R12), F13
+	FMOVQ 416(R12), F16
+	WORD $0x4e79cdb0 // fmla v16.2d, v13.2d, v25.2d
+	FMOVQ 416(R12), F17
+	WORD $0x4e6ecdb1 // fmla v17.2d, v13.2d, v14.2d
+	FMOVQ 416(R12), F19
+	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
+	WORD $0x4e69cef0 // fmla v16.2d, v23.2d, v9.2d
+	WORD $0x4e72cf51 // fmla v17.2d, v26.2d, v18.2d
+	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
+	FMOVQ 432(R12), F9
+	WORD $0x4e79ce09 // fmla v9.2d, v16.2d, v25.2d
+	FMOVQ 432(R12), F13
+	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
+	FMOVQ 432(R12), F16
+	WORD $0x4e6fce70 // fmla v16.2d, v19.2d, v15.2d
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11f51 // orr v17.16b, v26.16b, v17.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
+	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
-	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
-	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	FMOVQ 704(R12), F12
-	VMOV V0.B16, V17.B16
-	WORD $0x4e79cd91 // fmla v17.2d, v12.2d, v25.2d
+	ADD $576, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	ADD $640, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	FMOVQ 704(R12), F17
+	VMOV V0.B16, V18.B16
+	WORD $0x4e79ce32 // fmla v18.2d, v17.2d, v25.2d
 	VMOV V1.B16, V19.B16
-	WORD $0x4e6dcd93 // fmla v19.2d, v12.2d, v13.2d
+	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
 	VMOV V2.B16, V20.B16
-	WORD $0x4e6ecd94 // fmla v20.2d, v12.2d, v14.2d
-	WORD $0x4ef1d400 // fsub v0.2d, v0.2d, v17.2d
+	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
+	WORD $0x4ef2d400 // fsub v0.2d, v0.2d, v18.2d
 	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
 	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
-	WORD $0x4e79cd80 // fmla v0.2d, v12.2d, v25.2d
-	WORD $0x4e6dcd81 // fmla v1.2d, v12.2d, v13.2d
-	WORD $0x4e6ecd82 // fmla v2.2d, v12.2d, v14.2d
-	WORD $0x4e79ce49 // fmla v9.2d, v18.2d, v25.2d
-	WORD $0x4e6dceaa // fmla v10.2d, v21.2d, v13.2d
-	WORD $0x4e6eceeb // fmla v11.2d, v23.2d, v14.2d
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x4e79ce20 // fmla v0.2d, v17.2d, v25.2d
+	WORD $0x4e6ece21 // fmla v1.2d, v17.2d, v14.2d
+	WORD $0x4e6fce22 // fmla v2.2d, v17.2d, v15.2d
+	WORD $0x4e79cd2a // fmla v10.2d, v9.2d, v25.2d
+	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
+	WORD $0x4e6fce0c // fmla v12.2d, v16.2d, v15.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
 	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
 	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
-	WORD $0x4e60d62c // fadd v12.2d, v17.2d, v0.2d
+	WORD $0x4e60d64c // fadd v12.2d, v18.2d, v0.2d
 	WORD $0x4e61d66d // fadd v13.2d, v19.2d, v1.2d
 	WORD $0x4e62d68e // fadd v14.2d, v20.2d, v2.2d
-	FMOVQ 720(R12), F18
-	WORD $0x4e6ccc72 // fmla v18.2d, v3.2d, v12.2d
+	FMOVQ 720(R12), F15
+	WORD $0x4e6ccc6f // fmla v15.2d, v3.2d, v12.2d
 	FMOVQ 720(R12), F12
 	WORD $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
 	FMOVQ 720(R12), F13
 	WORD $0x4e6eccad // fmla v13.2d, v5.2d, v14.2d
 	FMOVQ 720(R12), F14
-	WORD $0x4eeed655 // fsub v21.2d, v18.2d, v14.2d
-	WORD $0x4eeed596 // fsub v22.2d, v12.2d, v14.2d
+	WORD $0x4eeed5f0 // fsub v16.2d, v15.2d, v14.2d
+	WORD $0x4eeed591 // fsub v17.2d, v12.2d, v14.2d
 	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
-	WORD $0x4ee0fab7 // fabs v23.2d, v21.2d
-	WORD $0x4ee0fad8 // fabs v24.2d, v22.2d
-	WORD $0x4ee0f9d9 // fabs v25.2d, v14.2d
+	WORD $0x4ee0fa15 // fabs v21.2d, v16.2d
+	WORD $0x4ee0fa36 // fabs v22.2d, v17.2d
+	WORD $0x4ee0f9d7 // fabs v23.2d, v14.2d
 	WORD $0x6ea66506 // umax v6.4s, v8.4s, v6.4s
 	WORD $0x6ea664e6 // umax v6.4s, v7.4s, v6.4s
 	FMOVQ 736(R12), F7
@@ -929,8 +924,8 @@ block:
 	FMOVQ 752(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6eb96708 // umax v8.4s, v24.4s, v25.4s
-	WORD $0x6ea866e8 // umax v8.4s, v23.4s, v8.4s
+	WORD $0x6eb766c8 // umax v8.4s, v22.4s, v23.4s
+	WORD $0x6ea866a8 // umax v8.4s, v21.4s, v8.4s
 	FMOVQ 768(R12), F9
 	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
@@ -939,10 +934,10 @@ block:
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ee0faa6 // fneg v6.2d, v21.2d
-	WORD $0x6ee0fac7 // fneg v7.2d, v22.2d
+	WORD $0x6ee0fa06 // fneg v6.2d, v16.2d
+	WORD $0x6ee0fa27 // fneg v7.2d, v17.2d
 	WORD $0x6ee0f9c8 // fneg v8.2d, v14.2d
-	WORD $0x4e71cc66 // fmla v6.2d, v3.2d, v17.2d
+	WORD $0x4e72cc66 // fmla v6.2d, v3.2d, v18.2d
 	WORD $0x4e73cc87 // fmla v7.2d, v4.2d, v19.2d
 	WORD $0x4e74cca8 // fmla v8.2d, v5.2d, v20.2d
 	WORD $0x4e60cc66 // fmla v6.2d, v3.2d, v0.2d
@@ -979,80 +974,82 @@ block:
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
 	FMOVQ 864(R12), F3
 	WORD $0x4e68cc03 // fmla v3.2d, v0.2d, v8.2d
-	WORD $0x4e2f1e40 // and v0.16b, v18.16b, v15.16b
+	FMOVQ 80(R12), F0
+	WORD $0x4e201de4 // and v4.16b, v15.16b, v0.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	FMOVQ 96(R12), F5
+	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 192(R12), F11
+	WORD $0x6e2b1c8e // eor v14.16b, v4.16b, v11.16b
+	ADD $944, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
+	WORD $0x4e201d90 // and v16.16b, v12.16b, v0.16b
+	WORD $0x4e902a10 // trn1 v16.4s, v16.4s, v16.4s
+	WORD $0x4ea59e10 // mul v16.4s, v16.4s, v5.4s
+	WORD $0x4ea91e10 // orr v16.16b, v16.16b, v9.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x6e2b1e12 // eor v18.16b, v16.16b, v11.16b
+	ADD $944, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4eb09c00 // mul v0.4s, v0.4s, v16.4s
-	FMOVQ 112(R12), F4
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 192(R12), F9
-	WORD $0x6e291c0a // eor v10.16b, v0.16b, v9.16b
+	WORD $0x6e2b1c09 // eor v9.16b, v0.16b, v11.16b
 	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x4e2f1d8b // and v11.16b, v12.16b, v15.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	WORD $0x4eb09d6b // mul v11.4s, v11.4s, v16.4s
-	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e291d71 // eor v17.16b, v11.16b, v9.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x4e2f1daf // and v15.16b, v13.16b, v15.16b
-	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
-	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
-	WORD $0x4ea41de4 // orr v4.16b, v15.16b, v4.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x6e291c89 // eor v9.16b, v4.16b, v9.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	ADD $1008, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	ADD $1072, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
+	ADD $1008, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	ADD $1072, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD $0x4e61ccc0 // fmla v0.2d, v6.2d, v1.2d
-	WORD $0x4e62ccea // fmla v10.2d, v7.2d, v2.2d
-	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
+	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
+	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
+	WORD $0x4e63cd00 // fmla v0.2d, v8.2d, v3.2d
+	WORD $0x4e64cd4a // fmla v10.2d, v10.2d, v4.2d
+	WORD $0x4e6bce31 // fmla v17.2d, v17.2d, v11.2d
 	WORD $0x4e60cca5 // fmla v5.2d, v5.2d, v0.2d
-	WORD $0x4e6acdce // fmla v14.2d, v14.2d, v10.2d
-	WORD $0x4e64cdef // fmla v15.2d, v15.2d, v4.2d
-	WORD $0x6f7c0640 // ushr v0.2d, v18.2d, #4
+	WORD $0x6f7c05e0 // ushr v0.2d, v15.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f7c0581 // ushr v1.2d, v12.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
 	WORD $0x6f7c05a2 // ushr v2.2d, v13.2d, #4
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -1072,7 +1069,7 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 16(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
 	FMOVQ 736(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
@@ -1083,7 +1080,7 @@ general:
 	FMOVQ 1152(R12), F7
 	WORD $0x6ee4e4e8 // fcmgt v8.2d, v7.2d, v4.2d
 	WORD $0x4e281cc9 // and v9.16b, v6.16b, v8.16b
-	FMOVQ 16(R12), F10
+	FMOVQ 0(R12), F10
 	WORD $0x6ee4e54a // fcmgt v10.2d, v10.2d, v4.2d
 	FMOVQ 1168(R12), F11
 	FMOVQ 48(R12), F12
@@ -1103,7 +1100,7 @@ general:
 	WORD $0x6ea21c0d // bit v13.16b, v0.16b, v2.16b
 	VMOV V13.B16, V12.B16
 usual1:
-	FMOVQ 0(R12), F13
+	FMOVQ 16(R12), F13
 	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
 	WORD $0x6f50058e // ushr v14.2d, v12.2d, #48
 	FMOVQ 32(R12), F15
@@ -1149,128 +1146,130 @@ usual1:
 	WORD $0x6ea21d89 // bit v9.16b, v12.16b, v2.16b
 	VMOV V9.B16, V13.B16
 usual2:
-	FMOVQ 288(R12), F2
-	FMOVQ 304(R12), F9
-	WORD $0x4e76cc49 // fmla v9.2d, v2.2d, v22.2d
-	FMOVQ 320(R12), F2
-	WORD $0x4e76cd22 // fmla v2.2d, v9.2d, v22.2d
+	WORD $0x6e76dec2 // fmul v2.2d, v22.2d, v22.2d
+	FMOVQ 288(R12), F9
+	FMOVQ 304(R12), F10
+	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
+	FMOVQ 320(R12), F9
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
 	FMOVQ 336(R12), F9
-	WORD $0x4e76cc49 // fmla v9.2d, v2.2d, v22.2d
-	FMOVQ 352(R12), F2
-	WORD $0x4e76cd22 // fmla v2.2d, v9.2d, v22.2d
+	FMOVQ 352(R12), F11
+	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
+	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
 	FMOVQ 368(R12), F9
-	WORD $0x4e76cc49 // fmla v9.2d, v2.2d, v22.2d
-	FMOVQ 384(R12), F2
-	WORD $0x4e76cd22 // fmla v2.2d, v9.2d, v22.2d
+	FMOVQ 384(R12), F10
+	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
+	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	FMOVQ 400(R12), F9
-	WORD $0x4e76cc49 // fmla v9.2d, v2.2d, v22.2d
-	FMOVQ 416(R12), F2
-	WORD $0x4e76cd22 // fmla v2.2d, v9.2d, v22.2d
+	FMOVQ 416(R12), F11
+	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
+	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
 	FMOVQ 432(R12), F9
-	WORD $0x4e76cc49 // fmla v9.2d, v2.2d, v22.2d
+	WORD $0x4e76cd69 // fmla v9.2d, v11.2d, v22.2d
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $640, R12, R13
+	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
-	FMOVQ 704(R12), F11
-	VMOV V2.B16, V12.B16
-	WORD $0x4e76cd6c // fmla v12.2d, v11.2d, v22.2d
-	WORD $0x4eecd44d // fsub v13.2d, v2.2d, v12.2d
-	WORD $0x4e76cd6d // fmla v13.2d, v11.2d, v22.2d
-	VMOV V10.B16, V14.B16
-	WORD $0x4e76cd2e // fmla v14.2d, v9.2d, v22.2d
-	WORD $0x4e6ed5a9 // fadd v9.2d, v13.2d, v14.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	FMOVQ 752(R12), F14
-	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V12.B16, V15.B16
-	VMOV V9.B16, V19.B16
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x6e6cdc2f // fmul v15.2d, v1.2d, v12.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	FMOVQ 1200(R12), F19
-	WORD $0x6eefe66f // fcmgt v15.2d, v19.2d, v15.2d
-	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
+	ADD $576, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	ADD $640, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	FMOVQ 704(R12), F12
+	VMOV V10.B16, V13.B16
+	WORD $0x4e76cd8d // fmla v13.2d, v12.2d, v22.2d
+	WORD $0x4eedd54e // fsub v14.2d, v10.2d, v13.2d
+	WORD $0x4e76cd8e // fmla v14.2d, v12.2d, v22.2d
+	VMOV V11.B16, V15.B16
+	WORD $0x4e76cd2f // fmla v15.2d, v9.2d, v22.2d
+	WORD $0x4e6fd5c9 // fadd v9.2d, v14.2d, v15.2d
+	WORD $0x4ee0f82e // fabs v14.2d, v1.2d
+	FMOVQ 752(R12), F15
+	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
+	WORD $0x6e2059cf // mvn v15.16b, v14.16b
 	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V21.B16
-	VMOV V9.B16, V23.B16
+	VMOV V13.B16, V19.B16
+	VMOV V9.B16, V21.B16
+	CBZ R15, usual3
+	MOVD $3, R1
+	WORD $0x6e6ddc33 // fmul v19.2d, v1.2d, v13.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	FMOVQ 1200(R12), F21
+	WORD $0x6ef3e6b3 // fcmgt v19.2d, v21.2d, v19.2d
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V23.B16
+	VMOV V9.B16, V24.B16
 	CBZ R15, usual4
 	MOVD $3, R1
-	FMOVQ 1216(R12), F21
-	FMOVQ 1232(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	FMOVQ 1248(R12), F21
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	FMOVQ 1216(R12), F23
+	FMOVQ 1232(R12), F24
+	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
+	FMOVQ 1248(R12), F23
+	WORD $0x4e62cef8 // fmla v24.2d, v23.2d, v2.2d
 	FMOVQ 1264(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	FMOVQ 1280(R12), F21
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	FMOVQ 1280(R12), F25
+	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
+	WORD $0x4e62cf19 // fmla v25.2d, v24.2d, v2.2d
 	FMOVQ 1296(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	FMOVQ 1312(R12), F21
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	FMOVQ 1328(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	FMOVQ 1344(R12), F21
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	FMOVQ 1360(R12), F23
-	WORD $0x4e75d6f8 // fadd v24.2d, v23.2d, v21.2d
-	WORD $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	FMOVQ 1312(R12), F24
+	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
+	WORD $0x4e62cf38 // fmla v24.2d, v25.2d, v2.2d
+	FMOVQ 1328(R12), F2
+	WORD $0x4e76cf02 // fmla v2.2d, v24.2d, v22.2d
+	FMOVQ 1344(R12), F23
+	WORD $0x4e76cc57 // fmla v23.2d, v2.2d, v22.2d
+	FMOVQ 1360(R12), F2
+	WORD $0x4e77d458 // fadd v24.2d, v2.2d, v23.2d
+	WORD $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
 	FMOVQ 416(R12), F23
 	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
 	FMOVQ 416(R12), F25
 	WORD $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
 	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
 	FMOVQ 1376(R12), F24
-	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
-	WORD $0x4e78d735 // fadd v21.2d, v25.2d, v24.2d
-	VMOV V11.B16, V24.B16
+	WORD $0x4e76cc58 // fmla v24.2d, v2.2d, v22.2d
+	WORD $0x4e78d722 // fadd v2.2d, v25.2d, v24.2d
+	VMOV V12.B16, V24.B16
 	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
-	WORD $0x4e76ceeb // fmla v11.2d, v23.2d, v22.2d
+	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
+	WORD $0x4e76ceec // fmla v12.2d, v23.2d, v22.2d
 	FMOVQ 1392(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	VMOV V2.B16, V21.B16
-	WORD $0x4e76cf15 // fmla v21.2d, v24.2d, v22.2d
-	WORD $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
-	WORD $0x4e76cf02 // fmla v2.2d, v24.2d, v22.2d
-	WORD $0x4e76cd6a // fmla v10.2d, v11.2d, v22.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x6eef1d95 // bif v21.16b, v12.16b, v15.16b
-	WORD $0x6eef1d22 // bif v2.16b, v9.16b, v15.16b
-	VMOV V2.B16, V23.B16
+	WORD $0x4e76cc57 // fmla v23.2d, v2.2d, v22.2d
+	WORD $0x4e77d582 // fadd v2.2d, v12.2d, v23.2d
+	VMOV V10.B16, V12.B16
+	WORD $0x4e76cf0c // fmla v12.2d, v24.2d, v22.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x4e76cf0a // fmla v10.2d, v24.2d, v22.2d
+	WORD $0x4e76cc4b // fmla v11.2d, v2.2d, v22.2d
+	WORD $0x4e6bd542 // fadd v2.2d, v10.2d, v11.2d
+	WORD $0x6ef31dac // bif v12.16b, v13.16b, v19.16b
+	WORD $0x6ef31d22 // bif v2.16b, v9.16b, v19.16b
+	VMOV V2.B16, V24.B16
+	VMOV V12.B16, V23.B16
 usual4:
-	WORD $0x6ead1d95 // bit v21.16b, v12.16b, v13.16b
-	WORD $0x6ead1d37 // bit v23.16b, v9.16b, v13.16b
+	WORD $0x6eae1db7 // bit v23.16b, v13.16b, v14.16b
+	WORD $0x6eae1d38 // bit v24.16b, v9.16b, v14.16b
+	VMOV V24.B16, V21.B16
 	VMOV V23.B16, V19.B16
-	VMOV V21.B16, V15.B16
 usual3:
-	WORD $0x4e73d5e2 // fadd v2.2d, v15.2d, v19.2d
+	WORD $0x4e75d662 // fadd v2.2d, v19.2d, v21.2d
 	FMOVQ 720(R12), F9
 	WORD $0x4e62cc29 // fmla v9.2d, v1.2d, v2.2d
 	FMOVQ 720(R12), F2
 	WORD $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
 	WORD $0x6ee0f84a // fneg v10.2d, v2.2d
-	WORD $0x4e6fcc2a // fmla v10.2d, v1.2d, v15.2d
 	WORD $0x4e73cc2a // fmla v10.2d, v1.2d, v19.2d
+	WORD $0x4e75cc2a // fmla v10.2d, v1.2d, v21.2d
 	FMOVQ 784(R12), F11
 	FMOVQ 800(R12), F12
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
@@ -1289,21 +1288,21 @@ usual3:
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e341d6f // eor v15.16b, v11.16b, v20.16b
+	WORD $0x6e341d6e // eor v14.16b, v11.16b, v20.16b
 	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	WORD $0x4e6ccd4b // fmla v11.2d, v10.2d, v12.2d
 	WORD $0x4e6bcdad // fmla v13.2d, v13.2d, v11.2d
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
+	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
 	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
 	FMOVQ 768(R12), F11
 	WORD $0x6eea356b // cmhi v11.2d, v11.2d, v10.2d
@@ -1436,10 +1435,10 @@ copy7:
 done:
 	RET
 
-DATA PowF64<>+0(SB)/8, $0x7c0000000000
-DATA PowF64<>+8(SB)/8, $0x7c0000000000
-DATA PowF64<>+16(SB)/8, $0x10000000000000
-DATA PowF64<>+24(SB)/8, $0x10000000000000
+DATA PowF64<>+0(SB)/8, $0x10000000000000
+DATA PowF64<>+8(SB)/8, $0x10000000000000
+DATA PowF64<>+16(SB)/8, $0x7c0000000000
+DATA PowF64<>+24(SB)/8, $0x7c0000000000
 DATA PowF64<>+32(SB)/8, $0xfffffffffffff
 DATA PowF64<>+40(SB)/8, $0xfffffffffffff
 DATA PowF64<>+48(SB)/8, $0x3ff0000000000000
@@ -1472,12 +1471,12 @@ DATA PowF64<>+256(SB)/8, $0x3fe1000000000000
 DATA PowF64<>+264(SB)/8, $0x3fe0800000000000
 DATA PowF64<>+272(SB)/8, $0xbff0000000000000
 DATA PowF64<>+280(SB)/8, $0xbff0000000000000
-DATA PowF64<>+288(SB)/8, $0xbfc2834f0f114d12
-DATA PowF64<>+296(SB)/8, $0xbfc2834f0f114d12
-DATA PowF64<>+304(SB)/8, $0x3fc490c4d5d2b081
-DATA PowF64<>+312(SB)/8, $0x3fc490c4d5d2b081
-DATA PowF64<>+320(SB)/8, $0xbfc715445d64c9ef
-DATA PowF64<>+328(SB)/8, $0xbfc715445d64c9ef
+DATA PowF64<>+288(SB)/8, $0x3fc490c4d5d2b081
+DATA PowF64<>+296(SB)/8, $0x3fc490c4d5d2b081
+DATA PowF64<>+304(SB)/8, $0xbfc715445d64c9ef
+DATA PowF64<>+312(SB)/8, $0xbfc715445d64c9ef
+DATA PowF64<>+320(SB)/8, $0xbfc2834f0f114d12
+DATA PowF64<>+328(SB)/8, $0xbfc2834f0f114d12
 DATA PowF64<>+336(SB)/8, $0x3fca617322d6a07b
 DATA PowF64<>+344(SB)/8, $0x3fca617322d6a07b
 DATA PowF64<>+352(SB)/8, $0xbfcec709dc75e659
@@ -1583,12 +1582,12 @@ DATA PowF64<>+1184(SB)/8, $0x4050000000000000
 DATA PowF64<>+1192(SB)/8, $0x4050000000000000
 DATA PowF64<>+1200(SB)/8, $0x4091300000000000
 DATA PowF64<>+1208(SB)/8, $0x4091300000000000
-DATA PowF64<>+1216(SB)/8, $0x3fc0d5fbca75913e
-DATA PowF64<>+1224(SB)/8, $0x3fc0d5fbca75913e
-DATA PowF64<>+1232(SB)/8, $0xbfc282ee7cbec101
-DATA PowF64<>+1240(SB)/8, $0xbfc282ee7cbec101
-DATA PowF64<>+1248(SB)/8, $0x3fc484ad5dc58c93
-DATA PowF64<>+1256(SB)/8, $0x3fc484ad5dc58c93
+DATA PowF64<>+1216(SB)/8, $0xbfc282ee7cbec101
+DATA PowF64<>+1224(SB)/8, $0xbfc282ee7cbec101
+DATA PowF64<>+1232(SB)/8, $0x3fc484ad5dc58c93
+DATA PowF64<>+1240(SB)/8, $0x3fc484ad5dc58c93
+DATA PowF64<>+1248(SB)/8, $0x3fc0d5fbca75913e
+DATA PowF64<>+1256(SB)/8, $0x3fc0d5fbca75913e
 DATA PowF64<>+1264(SB)/8, $0xbfc715445f1d9dd9
 DATA PowF64<>+1272(SB)/8, $0xbfc715445f1d9dd9
 DATA PowF64<>+1280(SB)/8, $0x3fca61762aff8f93

@@ -8,7 +8,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "Sqrt", Family: CoreFamily, Doc: "the square root of x",
+	Name: "Sqrt", Family: CoreFamily, Device: "sqrt sqrt_rte sqrtbf16", Doc: "the square root of x",
 	Body:   unary(func(x Float) Float { return Canonical(Sqrt(x)) }),
 	MaxULP: 0.5, Exact: "sqrt(x)",
 	Special: []string{"Sqrt(±0) = ±0", "Sqrt(+Inf) = +Inf", "Sqrt(x) = NaN for x < 0", "Sqrt(NaN) = NaN"},
@@ -16,7 +16,7 @@ var _ = define(Function{
 })
 
 var _ = define(Function{
-	Name: "FMA", Family: CoreFamily, Doc: "x*y + z, with one rounding",
+	Name: "FMA", Family: CoreFamily, Device: "fma fmuladd mad fmabf16", Doc: "x*y + z, with one rounding",
 	Body:   func(c *Call) { c.SetFloat("dst", Canonical(FMA(c.Float("x"), c.Float("y"), c.Float("z")))) },
 	MaxULP: 0.5, Exact: "fma(x, y, z)",
 	Typical: []Range{{Lo: -10, Hi: 10}},
@@ -29,7 +29,7 @@ var _ = define(Function{
 })
 
 var _ = define(Function{
-	Name: "AddRounded", Family: RoundedFamily, Doc: "x + y, rounded in the given mode",
+	Name: "AddRounded", Family: RoundedFamily, Device: "add_rt* __fadd_r* __dadd_r*", Doc: "x + y, rounded in the given mode",
 	Note:    "A sum that cancels exactly is -0 in mode ToNegativeInf, and +0 in the others.",
 	Body:    func(c *Call) { c.SetFloat("dst", Canonical(AddRounded(c.Float("x"), c.Float("y"), c.Mode))) },
 	Exact:   "x + y",

@@ -10,7 +10,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "Atan2", Family: CoreFamily, Doc: "the angle of the point (x, y), in [-Pi, Pi]",
+	Name: "Atan2", Family: CoreFamily, Device: "atan2", Doc: "the angle of the point (x, y), in [-Pi, Pi]",
 	Body:   func(c *Call) { c.SetFloat("dst", atan2(c.Float("y"), c.Float("x"))) },
 	MaxULP: 1, Exact: "atan2(y, x)",
 	Special: []string{
@@ -78,8 +78,3 @@ func atanRatio(a, b Float, base wide) Float {
 
 // angleGrid is the last place of π. Sums of its multiples are exact up to 4.
 func angleGrid(w Width) float64 { return Pow2(1 - w.FractionBits()) }
-
-// roughReciprocal returns 1/x to within 6%, by negating the logarithm that the encoding approximates.
-func roughReciprocal(x Float) Float {
-	return FromBits(ISub(x.Width.Bits(1)+x.Width.Bits(0.95), Bits(x)))
-}

@@ -5,7 +5,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "IsNaN", Family: ExactFamily, Doc: "whether x is a NaN",
+	Name: "IsNaN", Family: ExactFamily, Device: "isnan __isnan", Doc: "whether x is a NaN",
 	Body:    func(c *Call) { c.SetBool("dst", IsNaN(c.Float("x"))) },
 	Exact:   "x != x",
 	Typical: []Range{{Lo: -10, Hi: 10}},

@@ -9,7 +9,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "Exp2", Family: CoreFamily, Doc: "2**x, the base-2 exponential of x",
+	Name: "Exp2", Family: CoreFamily, Device: "exp2", Doc: "2**x, the base-2 exponential of x",
 	Body: unary(exp2), MaxULP: 1, KeepsExact: true, Exact: "exp2(x)",
 	Special: []string{"Exp2(±0) = 1", "Exp2(+Inf) = +Inf", "Exp2(-Inf) = 0", "Exp2(NaN) = NaN"},
 	Typical: []Range{{Lo: -120, Hi: 120}},

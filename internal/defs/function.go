@@ -19,12 +19,15 @@ type Family string
 
 // The families.
 const (
-	CoreFamily    Family = "core"
-	ExactFamily   Family = "exact"
-	RoundedFamily Family = "rounded"
-	ComplexFamily Family = "complex"
-	ReduceFamily  Family = "reduce"
-	ProbeFamily   Family = "probe" // for tests of the back ends; not public
+	CoreFamily       Family = "core"
+	ElementaryFamily Family = "elementary"
+	ExactFamily      Family = "exact"
+	SpecialFamily    Family = "special"
+	FastFamily       Family = "fast"
+	RoundedFamily    Family = "rounded"
+	ComplexFamily    Family = "complex"
+	ReduceFamily     Family = "reduce"
+	ProbeFamily      Family = "probe" // for tests of the back ends; not public
 )
 
 // A Function is a definition, with all that its docs and tests need.
@@ -33,6 +36,7 @@ type Function struct {
 	Family Family
 	Doc    string // what it computes, as a noun phrase
 	Note   string // further sentences for the doc comment
+	Device string // the names that it serves in GPU libraries, with spaces between them
 
 	Body      func(*Call)
 	Reduction *Reduction // in place of Body
@@ -41,7 +45,8 @@ type Function struct {
 	KeepsExact bool    // a result that the type can hold comes out exactly
 	Limit      float64 // if not zero, bounds the magnitude of the result
 
-	// Exact is a formula of package mpfr for the results. The parts of a complex x are xr and xi.
+	// Exact is a formula of package mpfr for the results. The parts of a complex x are xr and xi,
+	// and stored(x) rounds x to the element type.
 	Exact string
 	// ErrorScale, if set, is a formula: the error is in ULP of it where it exceeds the result.
 	ErrorScale string

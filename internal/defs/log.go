@@ -6,7 +6,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "Log", Family: CoreFamily, Doc: "the natural logarithm of x",
+	Name: "Log", Family: CoreFamily, Device: "log", Doc: "the natural logarithm of x",
 	Body: unary(log), MaxULP: 1, Exact: "log(x)",
 	Special: []string{"Log(1) = 0", "Log(+Inf) = +Inf", "Log(±0) = -Inf", "Log(x) = NaN for x < 0", "Log(NaN) = NaN"},
 	Typical: []Range{{Lo: 1e-6, Hi: 1e6, Log: true}},

@@ -10,7 +10,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "Pow", Family: CoreFamily, Doc: "x**y",
+	Name: "Pow", Family: CoreFamily, Device: "pow", Doc: "x**y",
 	Body: binary(pow), MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
 	Special: []string{
 		"Pow(x, ±0) = 1 for any x", "Pow(1, y) = 1 for any y", "Pow(-1, ±Inf) = 1",

@@ -9,7 +9,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "Remquo", Family: ExactFamily,
+	Name: "Remquo", Family: ExactFamily, Device: "remquo remquo2",
 	Doc: "the remainder x - n*y, where n is x/y rounded to even, and the low 7 bits of |n| with the sign of x/y",
 	Body: func(c *Call) {
 		rem, quo := remquo(c.Float("x"), c.Float("y"))

@@ -9,7 +9,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "Sin", Family: CoreFamily, Doc: "the sine of x, in radians",
+	Name: "Sin", Family: CoreFamily, Device: "sin", Doc: "the sine of x, in radians",
 	Body: unary(sin), MaxULP: 1, Limit: 1, Exact: "sin(x)",
 	Special: []string{"Sin(±0) = ±0", "Sin(±Inf) = NaN", "Sin(NaN) = NaN"},
 	Typical: []Range{{Lo: -100, Hi: 100}},
@@ -17,7 +17,7 @@ var _ = define(Function{
 })
 
 var _ = define(Function{
-	Name: "Cos", Family: CoreFamily, Doc: "the cosine of x, in radians",
+	Name: "Cos", Family: CoreFamily, Device: "cos", Doc: "the cosine of x, in radians",
 	Body: unary(cos), MaxULP: 1, Limit: 1, Exact: "cos(x)",
 	Special: []string{"Cos(±0) = 1", "Cos(±Inf) = NaN", "Cos(NaN) = NaN"},
 	Typical: []Range{{Lo: -100, Hi: 100}},

@@ -7,7 +7,7 @@ import (
 )
 
 var _ = define(Function{
-	Name: "Tanh", Family: CoreFamily, Doc: "the hyperbolic tangent of x",
+	Name: "Tanh", Family: CoreFamily, Device: "tanh", Doc: "the hyperbolic tangent of x",
 	Body: unary(tanh), MaxULP: 1, Limit: 1, Exact: "tanh(x)",
 	Special: []string{"Tanh(±0) = ±0", "Tanh(±Inf) = ±1", "Tanh(NaN) = NaN"},
 	Typical: []Range{{Lo: -5, Hi: 5}},

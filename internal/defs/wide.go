@@ -47,6 +47,51 @@ func (a wide) mulAdd(x Float, c wide) wide {
 	return wide{sum.hi, Add(sum.lo, FMA(a.lo, x, c.lo))}
 }
 
+// exactly returns x as a double word.
+func exactly(x Float) wide { return wide{x, x.Const(0)} }
+
+// normalized makes hi the nearest float to the sum.
+func (a wide) normalized() wide { return fastTwoSum(a.hi, a.lo) }
+
+func (a wide) neg() wide { return wide{Neg(a.hi), Neg(a.lo)} }
+
+// The arithmetic below does not normalize: the low word of a result may be a few last places.
+
+func (a wide) add(b wide) wide {
+	sum := twoSum(a.hi, b.hi)
+	return wide{sum.hi, Add(sum.lo, Add(a.lo, b.lo))}
+}
+
+func (a wide) mul(b wide) wide {
+	product := twoProduct(a.hi, b.hi)
+	return wide{product.hi, FMA(a.hi, b.lo, FMA(a.lo, b.hi, product.lo))}
+}
+
+func (a wide) times(x Float) wide {
+	product := twoProduct(a.hi, x)
+	return wide{product.hi, FMA(a.lo, x, product.lo)}
+}
+
+// div divides once, for a normalized b whose reciprocal is normal.
+func (a wide) div(b wide) wide {
+	reciprocal := Div(1, b.hi)
+	q := Mul(a.hi, reciprocal)
+	return wide{q, Mul(FMA(Neg(q), b.lo, Add(FMA(Neg(q), b.hi, a.hi), a.lo)), reciprocal)}
+}
+
+// sqrt is good to 0.06 of the low word, for a normalized a whose root is normal.
+func (a wide) sqrt() wide {
+	root := Sqrt(a.hi)
+	return wide{root, Mul(Add(FMA(Neg(root), root, a.hi), a.lo), roughReciprocal(Add(root, root)))}
+}
+
+// roughReciprocal returns 1/x to within 6%, by negating the logarithm that the encoding approximates.
+func roughReciprocal(x Float) Float {
+	return FromBits(ISub(x.Width.Bits(1)+x.Width.Bits(0.95), Bits(x)))
+}
+
+func selectWide(m Mask, a, b wide) wide { return wide{Select(m, a.hi, b.hi), Select(m, a.lo, b.lo)} }
+
 // rareWide is [Rare] for double words.
 func rareWide(m Mask, unusual, usual wide) wide {
 	words := RareAll(m, []Float{unusual.hi, unusual.lo}, []Float{usual.hi, usual.lo})

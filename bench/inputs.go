@@ -1,0 +1,36 @@
+package main
+
+import (
+	"math/rand/v2"
+
+	"github.com/devmath-go/devmath/internal/suite"
+)
+
+type drawer func(suite.Kernel, *rand.Rand, int) []suite.Case
+
+func byPart(draw suite.Draw) drawer {
+	return func(k suite.Kernel, r *rand.Rand, n int) []suite.Case { return k.Cases(draw, r, n) }
+}
+
+var drawers = map[string]drawer{
+	"typical": byPart(suite.Typical),
+	"mixed":   byPart(suite.Mixed),
+	"wide":    byPart(suite.Wide),
+	"special": suite.Kernel.HalfSpecial,
+}
+
+// arguments returns slices of n elements. Long ones repeat a run that no branch predictor can learn.
+// Each has a vector of spare inputs after it, for peers that take only whole vectors.
+func (o options) arguments(k suite.Kernel, n int) []suite.Slice {
+	const longestRun, spare = 1 << 17, 16
+	run := k.Arguments(drawers[o.inputs](k, suite.Seeded(11), min(n+spare, longestRun)))
+	args := make([]suite.Slice, len(run))
+	for i, s := range run {
+		whole := suite.NewSlice(s.Elem, o.offset+n+spare).Cut(o.offset, o.offset+n+spare)
+		for rest := whole.Bytes; len(rest) > 0; {
+			rest = rest[copy(rest, s.Bytes):]
+		}
+		args[i] = whole.Cut(0, n)
+	}
+	return args
+}

@@ -1,0 +1,82 @@
+//go:build cgo && linux && amd64
+
+package peers
+
+/*
+#cgo CFLAGS: -O2
+#cgo LDFLAGS: -ldl
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+void repeatSlices(void *f, void *setMode, unsigned mode, uintptr_t *a, int outputs, int inputs, long n, long times);
+void repeatVectors512(void *f, uintptr_t *a, int outputs, int inputs, long bytes, long times);
+void repeatVectors256(void *f, uintptr_t *a, int outputs, int inputs, long bytes, long times);
+*/
+import "C"
+
+import (
+	"path/filepath"
+	"runtime"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/isa"
+	"github.com/devmath-go/devmath/internal/suite"
+)
+
+// For returns the peers of a kernel that are at least as accurate as its bound asks, on the given
+// instruction set. Their libraries are in folder, but for glibc's.
+func For(k suite.Kernel, level isa.Level, folder string) (peers []Peer) {
+	if level != isa.AVX512 && level != isa.AVX2 {
+		return nil
+	}
+	for _, c := range candidates(k, level) {
+		path := filepath.Join(folder, c.library)
+		if c.library == libmvec {
+			path = c.library
+		}
+		if f := symbol(path, c.symbol); f != nil {
+			peers = append(peers, Peer{c.name, repeater(k, level, path, c, f)})
+		}
+	}
+	return peers
+}
+
+// symbol binds each library to its own symbols first: MKL's kernels for every instruction set share their names.
+func symbol(library, name string) unsafe.Pointer {
+	path, wanted := C.CString(library), C.CString(name)
+	defer C.free(unsafe.Pointer(path))
+	defer C.free(unsafe.Pointer(wanted))
+	handle := C.dlopen(path, C.RTLD_LAZY|C.RTLD_DEEPBIND)
+	if handle == nil {
+		return nil
+	}
+	return C.dlsym(handle, wanted)
+}
+
+func repeater(k suite.Kernel, level isa.Level, path string, c candidate, f unsafe.Pointer) func([]suite.Slice, int) {
+	outputs, inputs := C.int(len(k.Outputs())), C.int(len(k.Inputs()))
+	setMode := symbol(path, "mkl_vml_kernel_SetMode")
+	return func(args []suite.Slice, times int) {
+		var addresses [8]C.uintptr_t
+		var pins runtime.Pinner
+		defer pins.Unpin()
+		for i, s := range args {
+			pins.Pin(&s.Bytes[0])
+			addresses[i] = C.uintptr_t(uintptr(unsafe.Pointer(&s.Bytes[0])))
+		}
+		a, bytes := &addresses[0], C.long(len(args[0].Bytes))
+		switch {
+		case c.mklMode != 0:
+			// MKL's public functions run generic code on AMD, so this is its table of real kernels.
+			const keepSubnormalsIgnoreErrors = 0x140100
+			kernel := unsafe.Slice((*unsafe.Pointer)(f), 3)[c.mklMode-1]
+			C.repeatSlices(kernel, setMode, C.uint(c.mklMode|keepSubnormalsIgnoreErrors), a, outputs, inputs, C.long(args[0].Len()), C.long(times))
+		case level == isa.AVX512:
+			C.repeatVectors512(f, a, outputs, inputs, bytes, C.long(times))
+		default:
+			C.repeatVectors256(f, a, outputs, inputs, bytes, C.long(times))
+		}
+	}
+}

@@ -1,0 +1,91 @@
+//go:build cgo && linux && amd64
+
+package peers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/isa"
+	"github.com/devmath-go/devmath/internal/suite"
+)
+
+const libmvec = "libmvec.so.1"
+
+// A candidate is where a peer would be, if its library has the function.
+type candidate struct {
+	name, library, symbol string
+	mklMode               int // 1 for low accuracy, 2 for high
+}
+
+// spellings gives a function's names in MKL, SVML and SLEEF, where they do not follow from ours.
+var spellings = map[string]struct{ mkl, svml, sleef string }{
+	"Log": {mkl: "Ln"}, "CMul": {mkl: "Mul"},
+	"SinPi": {mkl: "Sinpi"}, "CosPi": {mkl: "Cospi"}, "TanPi": {mkl: "Tanpi"}, "Sincos": {mkl: "SinCos"},
+	"SincosPi": {mkl: "SinCospi"}, "AsinPi": {mkl: "Asinpi"}, "AcosPi": {mkl: "Acospi"}, "AtanPi": {mkl: "Atanpi"},
+	"Atan2Pi": {mkl: "Atan2pi"}, "Rcbrt": {mkl: "InvCbrt", svml: "invcbrt"}, "Rsqrt": {mkl: "InvSqrt", svml: "invsqrt"},
+	"Recip": {mkl: "Inv"}, "Dim": {mkl: "Fdim", sleef: "fdim"}, "Abs": {sleef: "fabs"}, "Mod": {mkl: "Fmod", sleef: "fmod"},
+	"RoundToEven": {mkl: "Rint", sleef: "rint"}, "Copysign": {mkl: "CopySign"}, "Nextafter": {mkl: "NextAfter"},
+	"Erfinv": {mkl: "ErfInv"}, "Erfcinv": {mkl: "ErfcInv"}, "Gamma": {mkl: "TGamma", sleef: "tgamma"}, "Lgamma": {mkl: "LGamma"},
+	"NormCDF": {mkl: "CdfNorm", svml: "cdfnorm"}, "NormCDFInv": {mkl: "CdfNormInv", svml: "cdfnorminv"},
+}
+
+func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
+	f := k.Function
+	if k.Rows > 0 || f.Rounded() || slices.ContainsFunc(k.Params, func(p ir.Param) bool { return p.Elem.Kind() != ir.KindFloat }) {
+		return nil
+	}
+	name, fast := strings.CutPrefix(f.Name, "Fast")
+	spelling, lower := spellings[name], strings.ToLower(name)
+	wide := level == isa.AVX512
+	pick := func(avx512, avx2 string) string { return map[bool]string{true: avx512, false: avx2}[wide] }
+	lanes := map[bool]int{true: 64, false: 32}[wide] / k.T.Size()
+	suffix := ir.ByWidth(k.T.Width(), "f", "")
+
+	mkl := func(mode int, accuracy string) {
+		letter := map[ir.Elem]string{ir.Float32: "s", ir.Float64: "d", ir.Complex64: "c", ir.Complex128: "z"}[k.T]
+		table := "mkl_vml_kernel_" + letter + cmp.Or(spelling.mkl, name) + "_ttab"
+		all = append(all, candidate{"MKL-" + accuracy, "libmkl_vml_" + level.String() + ".so.3", table, mode})
+	}
+	svml := func(tag, accuracy string) {
+		symbol := fmt.Sprintf("__svml_%s%s%d%s_%s", cmp.Or(spelling.svml, lower), suffix, lanes, tag, pick("z0", "l9"))
+		all = append(all, candidate{name: "SVML-" + accuracy, library: "libsvml.so", symbol: symbol})
+	}
+	sleef := func(accuracies ...string) {
+		for _, accuracy := range accuracies {
+			symbol := fmt.Sprintf("Sleef_%s%s%d_%s%s", cmp.Or(spelling.sleef, lower), cmp.Or(suffix, "d"), lanes, accuracy, pick("avx512f", "avx2"))
+			all = append(all, candidate{name: strings.TrimSuffix("SLEEF-"+accuracy, "-"), library: "libsleef.so.3", symbol: symbol})
+		}
+	}
+
+	isComplex := k.T.Parts() == 2
+	// Intel's square roots are not correctly rounded; SLEEF's plain one is the instruction.
+	approximate := name == "Sqrt" && !fast
+	if !approximate {
+		mkl(2, "HA")
+	}
+	if fast || isComplex {
+		mkl(1, "LA")
+	}
+	if isComplex {
+		return all
+	}
+	// Only SLEEF returns two vectors as C does.
+	single := len(k.Outputs()) == 1
+	if single && !approximate {
+		svml("_ha", "ha")
+	}
+	sleef("", "u05", "u10", "u15")
+	if fast {
+		sleef("u35")
+	}
+	if fast && single {
+		svml("", "la")
+		symbol := fmt.Sprintf("_ZGV%sN%d%s_%s%s", pick("e", "d"), lanes, strings.Repeat("v", len(k.Inputs())), lower, suffix)
+		all = append(all, candidate{name: "libmvec", library: libmvec, symbol: symbol})
+	}
+	return all
+}

@@ -1,0 +1,11 @@
+//go:build !(cgo && linux && amd64)
+
+package peers
+
+import (
+	"github.com/devmath-go/devmath/internal/isa"
+	"github.com/devmath-go/devmath/internal/suite"
+)
+
+// For returns no peers on this platform.
+func For(suite.Kernel, isa.Level, string) []Peer { return nil }
