@@ -6,12 +6,13 @@
 
 // func AddRoundedF32ToNearestEvenAVX512(dst *float32, x *float32, y *float32, n int)
 TEXT ·AddRoundedF32ToNearestEvenAVX512(SB), $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ AddRoundedF32ToNearestEven<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  n+24(FP), CX
+	LEAQ  AddRoundedF32ToNearestEven<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -51,38 +52,40 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 4(BX), Z31
+	VBROADCASTSS (BX), Z30
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS   4(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPS        (SI), K7, Z0
-	VBROADCASTSS   4(BX), Z1
-	VMOVUPS        (DX), K7, Z1
-	VADDPS         Z1, Z0, Z0
-	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS.BCST (BX), Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS   Z31, Z0
+	VMOVUPS   (SI), K7, Z0
+	VMOVUPS   Z31, Z1
+	VMOVUPS   (DX), K7, Z1
+	VADDPS    Z1, Z0, Z0
+	VCMPPS    $0x03, Z0, Z0, K1
+	VBLENDMPS Z30, Z0, K1, Z0
+	VMOVUPS   Z0, K7, (DI)
+	ADDQ      $+64, DI
+	ADDQ      $+64, SI
+	ADDQ      $+64, DX
+	ADDQ      $-16, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -138,32 +141,32 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS (BX), Y15
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS      (SI), Y0
-	VMOVUPS      (DX), Y1
-	VADDPS       Y1, Y0, Y0
-	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DX), Y1
+	VADDPS    Y1, Y0, Y0
+	VCMPPS    $0x03, Y0, Y0, Y1
+	VBLENDVPS Y1, Y15, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $+32, DX
+	ADDQ      $-8, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -208,12 +211,13 @@ GLOBL AddRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func AddRoundedF32ToZeroAVX512(dst *float32, x *float32, y *float32, n int)
 TEXT ·AddRoundedF32ToZeroAVX512(SB), $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ AddRoundedF32ToZero<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  n+24(FP), CX
+	LEAQ  AddRoundedF32ToZero<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -253,38 +257,40 @@ block:
 	JGE           block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 4(BX), Z31
+	VBROADCASTSS (BX), Z30
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS   4(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPS        (SI), K7, Z0
-	VBROADCASTSS   4(BX), Z1
-	VMOVUPS        (DX), K7, Z1
-	VADDPS.RZ_SAE  Z1, Z0, Z0
-	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS.BCST (BX), Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS       Z31, Z0
+	VMOVUPS       (SI), K7, Z0
+	VMOVUPS       Z31, Z1
+	VMOVUPS       (DX), K7, Z1
+	VADDPS.RZ_SAE Z1, Z0, Z0
+	VCMPPS        $0x03, Z0, Z0, K1
+	VBLENDMPS     Z30, Z0, K1, Z0
+	VMOVUPS       Z0, K7, (DI)
+	ADDQ          $+64, DI
+	ADDQ          $+64, SI
+	ADDQ          $+64, DX
+	ADDQ          $-16, CX
+	CMPQ          CX, $+1
+	JL            finish
+	ADDQ          $-1, R12
+	CMPQ          R12, $+0
+	JGE           single
+	JMP           blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -397,50 +403,50 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 8(BX), Y15
+	VBROADCASTSS 12(BX), Y14
+	VBROADCASTSS 16(BX), Y13
+	VBROADCASTSS 20(BX), Y12
+	VBROADCASTSS 24(BX), Y11
+	VBROADCASTSS (BX), Y10
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS      (SI), Y0
-	VMOVUPS      (DX), Y1
-	VBROADCASTSS 8(BX), Y2
-	VANDPS       Y2, Y0, Y3
-	VANDPS       Y2, Y1, Y2
-	VCMPPS       $0x11, Y2, Y3, Y2
-	VBLENDVPS    Y2, Y1, Y0, Y3
-	VBLENDVPS    Y2, Y0, Y1, Y0
-	VADDPS       Y0, Y3, Y1
-	VSUBPS       Y3, Y1, Y2
-	VSUBPS       Y2, Y0, Y0
-	VBROADCASTSS 12(BX), Y2
-	VANDPS       Y2, Y1, Y2
-	VBROADCASTSS 16(BX), Y3
-	VORPS        Y2, Y3, Y2
-	VMULPS       Y2, Y0, Y0
-	VBROADCASTSS 20(BX), Y2
-	VCMPPS       $0x11, Y2, Y0, Y0
-	VBROADCASTSS 24(BX), Y2
-	VPSUBD       Y2, Y1, Y2
-	VBLENDVPS    Y0, Y2, Y1, Y0
-	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DX), Y1
+	VANDPS    Y15, Y0, Y2
+	VANDPS    Y15, Y1, Y3
+	VCMPPS    $0x11, Y3, Y2, Y2
+	VBLENDVPS Y2, Y1, Y0, Y3
+	VBLENDVPS Y2, Y0, Y1, Y0
+	VADDPS    Y0, Y3, Y1
+	VSUBPS    Y3, Y1, Y2
+	VSUBPS    Y2, Y0, Y0
+	VANDPS    Y14, Y1, Y2
+	VORPS     Y2, Y13, Y2
+	VMULPS    Y2, Y0, Y0
+	VCMPPS    $0x11, Y12, Y0, Y0
+	VPSUBD    Y11, Y1, Y2
+	VBLENDVPS Y0, Y2, Y1, Y0
+	VCMPPS    $0x03, Y0, Y0, Y1
+	VBLENDVPS Y1, Y10, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $+32, DX
+	ADDQ      $-8, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -488,12 +494,13 @@ GLOBL AddRoundedF32ToZero<>(SB), RODATA|NOPTR, $32
 
 // func AddRoundedF32ToNegativeInfAVX512(dst *float32, x *float32, y *float32, n int)
 TEXT ·AddRoundedF32ToNegativeInfAVX512(SB), $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ AddRoundedF32ToNegativeInf<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  n+24(FP), CX
+	LEAQ  AddRoundedF32ToNegativeInf<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -533,38 +540,40 @@ block:
 	JGE           block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 4(BX), Z31
+	VBROADCASTSS (BX), Z30
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS   4(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPS        (SI), K7, Z0
-	VBROADCASTSS   4(BX), Z1
-	VMOVUPS        (DX), K7, Z1
-	VADDPS.RD_SAE  Z1, Z0, Z0
-	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS.BCST (BX), Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS       Z31, Z0
+	VMOVUPS       (SI), K7, Z0
+	VMOVUPS       Z31, Z1
+	VMOVUPS       (DX), K7, Z1
+	VADDPS.RD_SAE Z1, Z0, Z0
+	VCMPPS        $0x03, Z0, Z0, K1
+	VBLENDMPS     Z30, Z0, K1, Z0
+	VMOVUPS       Z0, K7, (DI)
+	ADDQ          $+64, DI
+	ADDQ          $+64, SI
+	ADDQ          $+64, DX
+	ADDQ          $-16, CX
+	CMPQ          CX, $+1
+	JL            finish
+	ADDQ          $-1, R12
+	CMPQ          R12, $+0
+	JGE           single
+	JMP           blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -685,52 +694,52 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 8(BX), Y15
+	VBROADCASTSS 12(BX), Y14
+	VBROADCASTSS 16(BX), Y13
+	VBROADCASTSS 20(BX), Y12
+	VBROADCASTSS 24(BX), Y11
+	VBROADCASTSS (BX), Y10
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS      (SI), Y0
-	VMOVUPS      (DX), Y1
-	VBROADCASTSS 8(BX), Y2
-	VXORPS       Y2, Y0, Y0
-	VXORPS       Y2, Y1, Y1
-	VBROADCASTSS 12(BX), Y3
-	VANDPS       Y3, Y0, Y4
-	VANDPS       Y3, Y1, Y3
-	VCMPPS       $0x11, Y3, Y4, Y3
-	VBLENDVPS    Y3, Y1, Y0, Y4
-	VBLENDVPS    Y3, Y0, Y1, Y0
-	VADDPS       Y0, Y4, Y1
-	VSUBPS       Y4, Y1, Y3
-	VSUBPS       Y3, Y0, Y0
-	VBROADCASTSS 16(BX), Y3
-	VCMPPS       $0x11, Y0, Y3, Y0
-	VCMPPS       $0x11, Y3, Y1, Y3
-	VBROADCASTSS 20(BX), Y4
-	VBROADCASTSS 24(BX), Y5
-	VBLENDVPS    Y3, Y4, Y5, Y3
-	VPADDD       Y3, Y1, Y3
-	VBLENDVPS    Y0, Y3, Y1, Y0
-	VXORPS       Y2, Y0, Y0
-	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DX), Y1
+	VXORPS    Y15, Y0, Y0
+	VXORPS    Y15, Y1, Y1
+	VANDPS    Y14, Y0, Y2
+	VANDPS    Y14, Y1, Y3
+	VCMPPS    $0x11, Y3, Y2, Y2
+	VBLENDVPS Y2, Y1, Y0, Y3
+	VBLENDVPS Y2, Y0, Y1, Y0
+	VADDPS    Y0, Y3, Y1
+	VSUBPS    Y3, Y1, Y2
+	VSUBPS    Y2, Y0, Y0
+	VCMPPS    $0x11, Y0, Y13, Y0
+	VCMPPS    $0x11, Y13, Y1, Y2
+	VBLENDVPS Y2, Y12, Y11, Y2
+	VPADDD    Y2, Y1, Y2
+	VBLENDVPS Y0, Y2, Y1, Y0
+	VXORPS    Y15, Y0, Y0
+	VCMPPS    $0x03, Y0, Y0, Y1
+	VBLENDVPS Y1, Y10, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $+32, DX
+	ADDQ      $-8, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -778,12 +787,13 @@ GLOBL AddRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $32
 
 // func AddRoundedF32ToPositiveInfAVX512(dst *float32, x *float32, y *float32, n int)
 TEXT ·AddRoundedF32ToPositiveInfAVX512(SB), $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ AddRoundedF32ToPositiveInf<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  n+24(FP), CX
+	LEAQ  AddRoundedF32ToPositiveInf<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -823,38 +833,40 @@ block:
 	JGE           block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 4(BX), Z31
+	VBROADCASTSS (BX), Z30
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS   4(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPS        (SI), K7, Z0
-	VBROADCASTSS   4(BX), Z1
-	VMOVUPS        (DX), K7, Z1
-	VADDPS.RU_SAE  Z1, Z0, Z0
-	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS.BCST (BX), Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS       Z31, Z0
+	VMOVUPS       (SI), K7, Z0
+	VMOVUPS       Z31, Z1
+	VMOVUPS       (DX), K7, Z1
+	VADDPS.RU_SAE Z1, Z0, Z0
+	VCMPPS        $0x03, Z0, Z0, K1
+	VBLENDMPS     Z30, Z0, K1, Z0
+	VMOVUPS       Z0, K7, (DI)
+	ADDQ          $+64, DI
+	ADDQ          $+64, SI
+	ADDQ          $+64, DX
+	ADDQ          $-16, CX
+	CMPQ          CX, $+1
+	JL            finish
+	ADDQ          $-1, R12
+	CMPQ          R12, $+0
+	JGE           single
+	JMP           blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -962,48 +974,48 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 8(BX), Y15
+	VBROADCASTSS 12(BX), Y14
+	VBROADCASTSS 16(BX), Y13
+	VBROADCASTSS 20(BX), Y12
+	VBROADCASTSS (BX), Y11
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS      (SI), Y0
-	VMOVUPS      (DX), Y1
-	VBROADCASTSS 8(BX), Y2
-	VANDPS       Y2, Y0, Y3
-	VANDPS       Y2, Y1, Y2
-	VCMPPS       $0x11, Y2, Y3, Y2
-	VBLENDVPS    Y2, Y1, Y0, Y3
-	VBLENDVPS    Y2, Y0, Y1, Y0
-	VADDPS       Y0, Y3, Y1
-	VSUBPS       Y3, Y1, Y2
-	VSUBPS       Y2, Y0, Y0
-	VBROADCASTSS 12(BX), Y2
-	VCMPPS       $0x11, Y0, Y2, Y0
-	VCMPPS       $0x11, Y2, Y1, Y2
-	VBROADCASTSS 16(BX), Y3
-	VBROADCASTSS 20(BX), Y4
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VPADDD       Y2, Y1, Y2
-	VBLENDVPS    Y0, Y2, Y1, Y0
-	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DX), Y1
+	VANDPS    Y15, Y0, Y2
+	VANDPS    Y15, Y1, Y3
+	VCMPPS    $0x11, Y3, Y2, Y2
+	VBLENDVPS Y2, Y1, Y0, Y3
+	VBLENDVPS Y2, Y0, Y1, Y0
+	VADDPS    Y0, Y3, Y1
+	VSUBPS    Y3, Y1, Y2
+	VSUBPS    Y2, Y0, Y0
+	VCMPPS    $0x11, Y0, Y14, Y0
+	VCMPPS    $0x11, Y14, Y1, Y2
+	VBLENDVPS Y2, Y13, Y12, Y2
+	VPADDD    Y2, Y1, Y2
+	VBLENDVPS Y0, Y2, Y1, Y0
+	VCMPPS    $0x03, Y0, Y0, Y1
+	VBLENDVPS Y1, Y11, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $+32, DX
+	ADDQ      $-8, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -1050,12 +1062,13 @@ GLOBL AddRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $32
 
 // func AddRoundedF64ToNearestEvenAVX512(dst *float64, x *float64, y *float64, n int)
 TEXT ·AddRoundedF64ToNearestEvenAVX512(SB), $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ AddRoundedF64ToNearestEven<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  n+24(FP), CX
+	LEAQ  AddRoundedF64ToNearestEven<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -1095,38 +1108,40 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 8(BX), Z31
+	VBROADCASTSD (BX), Z30
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD   8(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPD        (SI), K7, Z0
-	VBROADCASTSD   8(BX), Z1
-	VMOVUPD        (DX), K7, Z1
-	VADDPD         Z1, Z0, Z0
-	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD.BCST (BX), Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS   Z31, Z0
+	VMOVUPD   (SI), K7, Z0
+	VMOVUPS   Z31, Z1
+	VMOVUPD   (DX), K7, Z1
+	VADDPD    Z1, Z0, Z0
+	VCMPPD    $0x03, Z0, Z0, K1
+	VBLENDMPD Z30, Z0, K1, Z0
+	VMOVUPD   Z0, K7, (DI)
+	ADDQ      $+64, DI
+	ADDQ      $+64, SI
+	ADDQ      $+64, DX
+	ADDQ      $-8, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -1182,32 +1197,32 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD (BX), Y15
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD      (SI), Y0
-	VMOVUPD      (DX), Y1
-	VADDPD       Y1, Y0, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPD   (SI), Y0
+	VMOVUPD   (DX), Y1
+	VADDPD    Y1, Y0, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, Y15, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $+32, DX
+	ADDQ      $-4, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -1253,12 +1268,13 @@ GLOBL AddRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func AddRoundedF64ToZeroAVX512(dst *float64, x *float64, y *float64, n int)
 TEXT ·AddRoundedF64ToZeroAVX512(SB), $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ AddRoundedF64ToZero<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  n+24(FP), CX
+	LEAQ  AddRoundedF64ToZero<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -1298,38 +1314,40 @@ block:
 	JGE           block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 8(BX), Z31
+	VBROADCASTSD (BX), Z30
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD   8(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPD        (SI), K7, Z0
-	VBROADCASTSD   8(BX), Z1
-	VMOVUPD        (DX), K7, Z1
-	VADDPD.RZ_SAE  Z1, Z0, Z0
-	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD.BCST (BX), Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS       Z31, Z0
+	VMOVUPD       (SI), K7, Z0
+	VMOVUPS       Z31, Z1
+	VMOVUPD       (DX), K7, Z1
+	VADDPD.RZ_SAE Z1, Z0, Z0
+	VCMPPD        $0x03, Z0, Z0, K1
+	VBLENDMPD     Z30, Z0, K1, Z0
+	VMOVUPD       Z0, K7, (DI)
+	ADDQ          $+64, DI
+	ADDQ          $+64, SI
+	ADDQ          $+64, DX
+	ADDQ          $-8, CX
+	CMPQ          CX, $+1
+	JL            finish
+	ADDQ          $-1, R12
+	CMPQ          R12, $+0
+	JGE           single
+	JMP           blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -1442,50 +1460,50 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 16(BX), Y15
+	VBROADCASTSD 24(BX), Y14
+	VBROADCASTSD 32(BX), Y13
+	VBROADCASTSD 40(BX), Y12
+	VBROADCASTSD 48(BX), Y11
+	VBROADCASTSD (BX), Y10
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD      (SI), Y0
-	VMOVUPD      (DX), Y1
-	VBROADCASTSD 16(BX), Y2
-	VANDPD       Y2, Y0, Y3
-	VANDPD       Y2, Y1, Y2
-	VCMPPD       $0x11, Y2, Y3, Y2
-	VBLENDVPD    Y2, Y1, Y0, Y3
-	VBLENDVPD    Y2, Y0, Y1, Y0
-	VADDPD       Y0, Y3, Y1
-	VSUBPD       Y3, Y1, Y2
-	VSUBPD       Y2, Y0, Y0
-	VBROADCASTSD 24(BX), Y2
-	VANDPD       Y2, Y1, Y2
-	VBROADCASTSD 32(BX), Y3
-	VORPD        Y2, Y3, Y2
-	VMULPD       Y2, Y0, Y0
-	VBROADCASTSD 40(BX), Y2
-	VCMPPD       $0x11, Y2, Y0, Y0
-	VBROADCASTSD 48(BX), Y2
-	VPSUBQ       Y2, Y1, Y2
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPD   (SI), Y0
+	VMOVUPD   (DX), Y1
+	VANDPD    Y15, Y0, Y2
+	VANDPD    Y15, Y1, Y3
+	VCMPPD    $0x11, Y3, Y2, Y2
+	VBLENDVPD Y2, Y1, Y0, Y3
+	VBLENDVPD Y2, Y0, Y1, Y0
+	VADDPD    Y0, Y3, Y1
+	VSUBPD    Y3, Y1, Y2
+	VSUBPD    Y2, Y0, Y0
+	VANDPD    Y14, Y1, Y2
+	VORPD     Y2, Y13, Y2
+	VMULPD    Y2, Y0, Y0
+	VCMPPD    $0x11, Y12, Y0, Y0
+	VPSUBQ    Y11, Y1, Y2
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, Y10, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $+32, DX
+	ADDQ      $-4, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -1535,12 +1553,13 @@ GLOBL AddRoundedF64ToZero<>(SB), RODATA|NOPTR, $64
 
 // func AddRoundedF64ToNegativeInfAVX512(dst *float64, x *float64, y *float64, n int)
 TEXT ·AddRoundedF64ToNegativeInfAVX512(SB), $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ AddRoundedF64ToNegativeInf<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  n+24(FP), CX
+	LEAQ  AddRoundedF64ToNegativeInf<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -1580,38 +1599,40 @@ block:
 	JGE           block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 8(BX), Z31
+	VBROADCASTSD (BX), Z30
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD   8(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPD        (SI), K7, Z0
-	VBROADCASTSD   8(BX), Z1
-	VMOVUPD        (DX), K7, Z1
-	VADDPD.RD_SAE  Z1, Z0, Z0
-	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD.BCST (BX), Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS       Z31, Z0
+	VMOVUPD       (SI), K7, Z0
+	VMOVUPS       Z31, Z1
+	VMOVUPD       (DX), K7, Z1
+	VADDPD.RD_SAE Z1, Z0, Z0
+	VCMPPD        $0x03, Z0, Z0, K1
+	VBLENDMPD     Z30, Z0, K1, Z0
+	VMOVUPD       Z0, K7, (DI)
+	ADDQ          $+64, DI
+	ADDQ          $+64, SI
+	ADDQ          $+64, DX
+	ADDQ          $-8, CX
+	CMPQ          CX, $+1
+	JL            finish
+	ADDQ          $-1, R12
+	CMPQ          R12, $+0
+	JGE           single
+	JMP           blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -1732,52 +1753,52 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 16(BX), Y15
+	VBROADCASTSD 24(BX), Y14
+	VBROADCASTSD 32(BX), Y13
+	VBROADCASTSD 40(BX), Y12
+	VBROADCASTSD 48(BX), Y11
+	VBROADCASTSD (BX), Y10
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD      (SI), Y0
-	VMOVUPD      (DX), Y1
-	VBROADCASTSD 16(BX), Y2
-	VXORPD       Y2, Y0, Y0
-	VXORPD       Y2, Y1, Y1
-	VBROADCASTSD 24(BX), Y3
-	VANDPD       Y3, Y0, Y4
-	VANDPD       Y3, Y1, Y3
-	VCMPPD       $0x11, Y3, Y4, Y3
-	VBLENDVPD    Y3, Y1, Y0, Y4
-	VBLENDVPD    Y3, Y0, Y1, Y0
-	VADDPD       Y0, Y4, Y1
-	VSUBPD       Y4, Y1, Y3
-	VSUBPD       Y3, Y0, Y0
-	VBROADCASTSD 32(BX), Y3
-	VCMPPD       $0x11, Y0, Y3, Y0
-	VCMPPD       $0x11, Y3, Y1, Y3
-	VBROADCASTSD 40(BX), Y4
-	VBROADCASTSD 48(BX), Y5
-	VBLENDVPD    Y3, Y4, Y5, Y3
-	VPADDQ       Y3, Y1, Y3
-	VBLENDVPD    Y0, Y3, Y1, Y0
-	VXORPD       Y2, Y0, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPD   (SI), Y0
+	VMOVUPD   (DX), Y1
+	VXORPD    Y15, Y0, Y0
+	VXORPD    Y15, Y1, Y1
+	VANDPD    Y14, Y0, Y2
+	VANDPD    Y14, Y1, Y3
+	VCMPPD    $0x11, Y3, Y2, Y2
+	VBLENDVPD Y2, Y1, Y0, Y3
+	VBLENDVPD Y2, Y0, Y1, Y0
+	VADDPD    Y0, Y3, Y1
+	VSUBPD    Y3, Y1, Y2
+	VSUBPD    Y2, Y0, Y0
+	VCMPPD    $0x11, Y0, Y13, Y0
+	VCMPPD    $0x11, Y13, Y1, Y2
+	VBLENDVPD Y2, Y12, Y11, Y2
+	VPADDQ    Y2, Y1, Y2
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VXORPD    Y15, Y0, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, Y10, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $+32, DX
+	ADDQ      $-4, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -1827,12 +1848,13 @@ GLOBL AddRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $64
 
 // func AddRoundedF64ToPositiveInfAVX512(dst *float64, x *float64, y *float64, n int)
 TEXT ·AddRoundedF64ToPositiveInfAVX512(SB), $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ AddRoundedF64ToPositiveInf<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  n+24(FP), CX
+	LEAQ  AddRoundedF64ToPositiveInf<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -1872,38 +1894,40 @@ block:
 	JGE           block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 8(BX), Z31
+	VBROADCASTSD (BX), Z30
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD   8(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPD        (SI), K7, Z0
-	VBROADCASTSD   8(BX), Z1
-	VMOVUPD        (DX), K7, Z1
-	VADDPD.RU_SAE  Z1, Z0, Z0
-	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD.BCST (BX), Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS       Z31, Z0
+	VMOVUPD       (SI), K7, Z0
+	VMOVUPS       Z31, Z1
+	VMOVUPD       (DX), K7, Z1
+	VADDPD.RU_SAE Z1, Z0, Z0
+	VCMPPD        $0x03, Z0, Z0, K1
+	VBLENDMPD     Z30, Z0, K1, Z0
+	VMOVUPD       Z0, K7, (DI)
+	ADDQ          $+64, DI
+	ADDQ          $+64, SI
+	ADDQ          $+64, DX
+	ADDQ          $-8, CX
+	CMPQ          CX, $+1
+	JL            finish
+	ADDQ          $-1, R12
+	CMPQ          R12, $+0
+	JGE           single
+	JMP           blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -2011,48 +2035,48 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 16(BX), Y15
+	VBROADCASTSD 24(BX), Y14
+	VBROADCASTSD 32(BX), Y13
+	VBROADCASTSD 40(BX), Y12
+	VBROADCASTSD (BX), Y11
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD      (SI), Y0
-	VMOVUPD      (DX), Y1
-	VBROADCASTSD 16(BX), Y2
-	VANDPD       Y2, Y0, Y3
-	VANDPD       Y2, Y1, Y2
-	VCMPPD       $0x11, Y2, Y3, Y2
-	VBLENDVPD    Y2, Y1, Y0, Y3
-	VBLENDVPD    Y2, Y0, Y1, Y0
-	VADDPD       Y0, Y3, Y1
-	VSUBPD       Y3, Y1, Y2
-	VSUBPD       Y2, Y0, Y0
-	VBROADCASTSD 24(BX), Y2
-	VCMPPD       $0x11, Y0, Y2, Y0
-	VCMPPD       $0x11, Y2, Y1, Y2
-	VBROADCASTSD 32(BX), Y3
-	VBROADCASTSD 40(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y2
-	VPADDQ       Y2, Y1, Y2
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPD   (SI), Y0
+	VMOVUPD   (DX), Y1
+	VANDPD    Y15, Y0, Y2
+	VANDPD    Y15, Y1, Y3
+	VCMPPD    $0x11, Y3, Y2, Y2
+	VBLENDVPD Y2, Y1, Y0, Y3
+	VBLENDVPD Y2, Y0, Y1, Y0
+	VADDPD    Y0, Y3, Y1
+	VSUBPD    Y3, Y1, Y2
+	VSUBPD    Y2, Y0, Y0
+	VCMPPD    $0x11, Y0, Y14, Y0
+	VCMPPD    $0x11, Y14, Y1, Y2
+	VBLENDVPD Y2, Y13, Y12, Y2
+	VPADDQ    Y2, Y1, Y2
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, Y11, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $+32, DX
+	ADDQ      $-4, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)

@@ -50,6 +50,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $4, R0
 	BLT tail
@@ -58,8 +59,7 @@ general:
 	FMOVQ 0(R6), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -222,6 +222,11 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 single:
 	CMP $4, R0
 	BLT tail
@@ -237,18 +242,14 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
-	FMOVQ 16(R12), F3
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
+	VMOV V26.B16, V2.B16
+	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1e721 // fcmgt v1.4s, v25.4s, v1.4s
+	WORD $0x6eb88402 // sub v2.4s, v0.4s, v24.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -424,6 +425,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
@@ -441,18 +446,14 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ebbe421 // fcmgt v1.4s, v1.4s, v27.4s
+	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
+	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -614,6 +615,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
@@ -629,17 +634,13 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ebbe421 // fcmgt v1.4s, v1.4s, v27.4s
+	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
+	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -746,6 +747,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $2, R0
 	BLT tail
@@ -754,8 +756,7 @@ general:
 	FMOVQ 0(R6), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -918,6 +919,11 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 single:
 	CMP $2, R0
 	BLT tail
@@ -933,18 +939,14 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	FMOVQ 16(R12), F3
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
+	VMOV V26.B16, V2.B16
+	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
+	WORD $0x6ef88402 // sub v2.2d, v0.2d, v24.2d
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1120,6 +1122,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
@@ -1137,18 +1143,14 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6efbe421 // fcmgt v1.2d, v1.2d, v27.2d
+	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
+	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
 	WORD $0x4ee28402 // add v2.2d, v0.2d, v2.2d
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1310,6 +1312,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
@@ -1325,17 +1331,13 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6efbe421 // fcmgt v1.2d, v1.2d, v27.2d
+	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
+	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
 	WORD $0x4ee28402 // add v2.2d, v0.2d, v2.2d
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5

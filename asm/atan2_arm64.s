@@ -168,6 +168,19 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 320(R12), F26
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F24
+	FMOVQ 336(R12), F23
+	FMOVQ 352(R12), F22
+	FMOVQ 48(R12), F21
+	FMOVQ 64(R12), F20
+	FMOVQ 80(R12), F19
+	FMOVQ 96(R12), F18
+	FMOVQ 112(R12), F17
+	FMOVQ 128(R12), F16
+	FMOVQ 208(R12), F15
 single:
 	CMP $4, R0
 	BLT tail
@@ -180,10 +193,8 @@ general:
 	VMOV V3.B16, V5.B16
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F6
-	WORD $0x6ea334c3 // cmhi v3.4s, v6.4s, v3.4s
+	WORD $0x6eb98443 // sub v3.4s, v2.4s, v25.4s
+	WORD $0x6ea33703 // cmhi v3.4s, v24.4s, v3.4s
 	WORD $0x6e205866 // mvn v6.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
@@ -191,46 +202,36 @@ general:
 	VMOV V2.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $3, R1
-	FMOVQ 320(R12), F7
-	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
-	FMOVQ 336(R12), F9
-	FMOVQ 352(R12), F10
-	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
-	FMOVQ 368(R12), F9
-	WORD $0x6ea9e44a // fcmgt v10.4s, v2.4s, v9.4s
-	FMOVQ 384(R12), F11
-	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2be4ab // fcmeq v11.4s, v5.4s, v11.4s
-	WORD $0x6eab1ce9 // bit v9.16b, v7.16b, v11.16b
-	WORD $0x6e28dcab // fmul v11.4s, v5.4s, v8.4s
-	WORD $0x6eaa1d69 // bit v9.16b, v11.16b, v10.16b
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
+	WORD $0x6ea2e747 // fcmgt v7.4s, v26.4s, v2.4s
+	FMOVQ 368(R12), F8
+	FMOVQ 384(R12), F9
+	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
+	WORD $0x6eb7e448 // fcmgt v8.4s, v2.4s, v23.4s
+	WORD $0x6ea2e6c9 // fcmgt v9.4s, v22.4s, v2.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e36e4a9 // fcmeq v9.4s, v5.4s, v22.4s
+	WORD $0x6e771f49 // bsl v9.16b, v26.16b, v23.16b
+	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
+	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
 	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
 	VMOV V7.B16, V8.B16
 	VMOV V9.B16, V7.B16
 usual1:
 	WORD $0x4f210422 // sshr v2.4s, v1.4s, #31
-	FMOVQ 48(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 64(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 80(R12), F9
-	WORD $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
+	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	WORD $0x4e341c25 // and v5.16b, v1.16b, v20.16b
+	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	FMOVQ 96(R12), F4
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e32dc44 // fmul v4.4s, v2.4s, v18.4s
 	WORD $0x6ea78505 // sub v5.4s, v8.4s, v7.4s
 	WORD $0x6f2b04a5 // ushr v5.4s, v5.4s, #21
-	FMOVQ 0(R12), F9
-	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 112(R12), F9
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
-	FMOVQ 128(R12), F9
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x4ebb6ca5 // smin v5.4s, v5.4s, v27.4s
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
+	WORD $0x4eb19ca5 // mul v5.4s, v5.4s, v17.4s
+	WORD $0x4eb01ca5 // orr v5.16b, v5.16b, v16.16b
 	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
@@ -239,8 +240,7 @@ usual1:
 	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
 	WORD $0x6e28fd47 // fdiv v7.4s, v10.4s, v8.4s
 	WORD $0x4ea8ccea // fmls v10.4s, v7.4s, v8.4s
-	FMOVQ 208(R12), F9
-	WORD $0x6ea88528 // sub v8.4s, v9.4s, v8.4s
+	WORD $0x6ea885e8 // sub v8.4s, v15.4s, v8.4s
 	WORD $0x4e28cd44 // fmla v4.4s, v10.4s, v8.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
 	FMOVQ 224(R12), F9
@@ -361,12 +361,12 @@ DATA Atan2F32<>+304(SB)/8, $0x3dc3ae403de889a0
 DATA Atan2F32<>+312(SB)/8, $0x3da4bdc0
 DATA Atan2F32<>+320(SB)/8, $0x3f8000003f800000
 DATA Atan2F32<>+328(SB)/8, $0x3f8000003f800000
-DATA Atan2F32<>+336(SB)/8, $0x6780000067800000
-DATA Atan2F32<>+344(SB)/8, $0x6780000067800000
-DATA Atan2F32<>+352(SB)/8, $0x3b8000003b800000
-DATA Atan2F32<>+360(SB)/8, $0x3b8000003b800000
-DATA Atan2F32<>+384(SB)/8, $0x7f8000007f800000
-DATA Atan2F32<>+392(SB)/8, $0x7f8000007f800000
+DATA Atan2F32<>+352(SB)/8, $0x7f8000007f800000
+DATA Atan2F32<>+360(SB)/8, $0x7f8000007f800000
+DATA Atan2F32<>+368(SB)/8, $0x6780000067800000
+DATA Atan2F32<>+376(SB)/8, $0x6780000067800000
+DATA Atan2F32<>+384(SB)/8, $0x3b8000003b800000
+DATA Atan2F32<>+392(SB)/8, $0x3b8000003b800000
 DATA Atan2F32<>+400(SB)/8, $0x7fc000007fc00000
 DATA Atan2F32<>+408(SB)/8, $0x7fc000007fc00000
 DATA Atan2F32<>+416(SB)/8, $0x3f4000003f400000
@@ -597,6 +597,19 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
+	FMOVQ 96(R12), F27
+	FMOVQ 512(R12), F26
+	FMOVQ 0(R12), F25
+	FMOVQ 16(R12), F24
+	FMOVQ 528(R12), F23
+	FMOVQ 544(R12), F22
+	FMOVQ 32(R12), F21
+	FMOVQ 48(R12), F20
+	FMOVQ 64(R12), F19
+	FMOVQ 80(R12), F18
+	FMOVQ 112(R12), F17
+	FMOVQ 128(R12), F16
+	FMOVQ 208(R12), F15
 single:
 	CMP $2, R0
 	BLT tail
@@ -609,10 +622,8 @@ general:
 	VMOV V3.B16, V5.B16
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
-	FMOVQ 16(R12), F6
-	WORD $0x6ee334c3 // cmhi v3.2d, v6.2d, v3.2d
+	WORD $0x6ef98443 // sub v3.2d, v2.2d, v25.2d
+	WORD $0x6ee33703 // cmhi v3.2d, v24.2d, v3.2d
 	WORD $0x6e205866 // mvn v6.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
@@ -620,53 +631,42 @@ general:
 	VMOV V2.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $3, R1
-	FMOVQ 512(R12), F7
-	WORD $0x6ee2e4e8 // fcmgt v8.2d, v7.2d, v2.2d
-	FMOVQ 528(R12), F9
-	FMOVQ 544(R12), F10
-	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
-	FMOVQ 560(R12), F9
-	WORD $0x6ee9e44a // fcmgt v10.2d, v2.2d, v9.2d
-	FMOVQ 576(R12), F11
-	WORD $0x6ee2e56c // fcmgt v12.2d, v11.2d, v2.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e6be4ab // fcmeq v11.2d, v5.2d, v11.2d
-	WORD $0x6eab1ce9 // bit v9.16b, v7.16b, v11.16b
-	WORD $0x6e68dcab // fmul v11.2d, v5.2d, v8.2d
-	WORD $0x6eaa1d69 // bit v9.16b, v11.16b, v10.16b
-	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
+	WORD $0x6ee2e747 // fcmgt v7.2d, v26.2d, v2.2d
+	FMOVQ 560(R12), F8
+	FMOVQ 576(R12), F9
+	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
+	WORD $0x6ef7e448 // fcmgt v8.2d, v2.2d, v23.2d
+	WORD $0x6ee2e6c9 // fcmgt v9.2d, v22.2d, v2.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e76e4a9 // fcmeq v9.2d, v5.2d, v22.2d
+	WORD $0x6e771f49 // bsl v9.16b, v26.16b, v23.16b
+	WORD $0x6e67dcaa // fmul v10.2d, v5.2d, v7.2d
+	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
 	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
 	VMOV V7.B16, V8.B16
 	VMOV V9.B16, V7.B16
 usual1:
 	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
-	FMOVQ 32(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 48(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 64(R12), F9
-	WORD $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
+	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	WORD $0x4e341c25 // and v5.16b, v1.16b, v20.16b
+	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	FMOVQ 80(R12), F4
-	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x6e72dc44 // fmul v4.2d, v2.2d, v18.2d
 	WORD $0x6ee78505 // sub v5.2d, v8.2d, v7.2d
 	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
-	FMOVQ 96(R12), F9
-	WORD $0x4ee5352a // cmgt v10.2d, v9.2d, v5.2d
-	WORD $0x6eea1d25 // bif v5.16b, v9.16b, v10.16b
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4ee53769 // cmgt v9.2d, v27.2d, v5.2d
+	WORD $0x6ee91f65 // bif v5.16b, v27.16b, v9.16b
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
-	FMOVQ 128(R12), F9
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x4eb19ca5 // mul v5.4s, v5.4s, v17.4s
+	WORD $0x4eb01ca5 // orr v5.16b, v5.16b, v16.16b
 	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 208(R12), F10
-	WORD $0x6e2a1caa // eor v10.16b, v5.16b, v10.16b
+	WORD $0x6e2f1caa // eor v10.16b, v5.16b, v15.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -830,12 +830,12 @@ DATA Atan2F64<>+488(SB)/8, $0x3fb8767e66a2cc40
 DATA Atan2F64<>+496(SB)/8, $0x3fb4992716aa6680
 DATA Atan2F64<>+512(SB)/8, $0x3ff0000000000000
 DATA Atan2F64<>+520(SB)/8, $0x3ff0000000000000
-DATA Atan2F64<>+528(SB)/8, $0x4c70000000000000
-DATA Atan2F64<>+536(SB)/8, $0x4c70000000000000
-DATA Atan2F64<>+544(SB)/8, $0x3f70000000000000
-DATA Atan2F64<>+552(SB)/8, $0x3f70000000000000
-DATA Atan2F64<>+576(SB)/8, $0x7ff0000000000000
-DATA Atan2F64<>+584(SB)/8, $0x7ff0000000000000
+DATA Atan2F64<>+544(SB)/8, $0x7ff0000000000000
+DATA Atan2F64<>+552(SB)/8, $0x7ff0000000000000
+DATA Atan2F64<>+560(SB)/8, $0x4c70000000000000
+DATA Atan2F64<>+568(SB)/8, $0x4c70000000000000
+DATA Atan2F64<>+576(SB)/8, $0x3f70000000000000
+DATA Atan2F64<>+584(SB)/8, $0x3f70000000000000
 DATA Atan2F64<>+592(SB)/8, $0x7ff8000000000000
 DATA Atan2F64<>+600(SB)/8, $0x7ff8000000000000
 DATA Atan2F64<>+608(SB)/8, $0x3fe8000000000000

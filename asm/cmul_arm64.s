@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·CMulC64NEON(SB), $128-32
+TEXT ·CMulC64NEON(SB), $144-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -110,6 +110,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 0(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
@@ -129,8 +133,7 @@ general:
 	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
 	WORD $0x4e25d466 // fadd v6.4s, v3.4s, v5.4s
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6ea63766 // cmhi v6.4s, v27.4s, v6.4s
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -138,95 +141,106 @@ general:
 	VMOV V5.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4e28e4e7 // fcmeq v7.4s, v7.4s, v8.4s
+	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
 	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4e28e529 // fcmeq v9.4s, v9.4s, v8.4s
-	WORD $0x4ea91cea // orr v10.16b, v7.16b, v9.16b
-	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
-	WORD $0x4e28e56b // fcmeq v11.4s, v11.4s, v8.4s
-	WORD $0x4ea0f82c // fabs v12.4s, v1.4s
-	WORD $0x4e28e58c // fcmeq v12.4s, v12.4s, v8.4s
-	WORD $0x4eac1d6d // orr v13.16b, v11.16b, v12.16b
-	WORD $0x4ead1d4e // orr v14.16b, v10.16b, v13.16b
-	FMOVQ 16(R12), F15
-	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc11 // fmul v17.4s, v0.4s, v15.4s
-	WORD $0x6e2fdc92 // fmul v18.4s, v4.4s, v15.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	FMOVQ 32(R12), F15
-	WORD $0x6e2fde70 // fmul v16.4s, v19.4s, v15.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4e23e471 // fcmeq v17.4s, v3.4s, v3.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
-	WORD $0x4e25e4b2 // fcmeq v18.4s, v5.4s, v5.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x6eae1c70 // bit v16.16b, v3.16b, v14.16b
-	WORD $0x6eae1caf // bit v15.16b, v5.16b, v14.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x4ea0f88a // fabs v10.4s, v4.4s
+	WORD $0x4ea0f82b // fabs v11.4s, v1.4s
+	WORD $0x6ebae56c // fcmgt v12.4s, v11.4s, v26.4s
+	WORD $0x6e7a1d6c // bsl v12.16b, v11.16b, v26.16b
+	WORD $0x6eace54d // fcmgt v13.4s, v10.4s, v12.4s
+	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
+	WORD $0x6eace52d // fcmgt v13.4s, v9.4s, v12.4s
+	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
+	WORD $0x6eace50d // fcmgt v13.4s, v8.4s, v12.4s
+	WORD $0x6ead1d0c // bit v12.16b, v8.16b, v13.16b
+	WORD $0x4e38e58d // fcmeq v13.4s, v12.4s, v24.4s
+	FMOVQ 48(R12), F14
+	WORD $0x6eaee58c // fcmgt v12.4s, v12.4s, v14.4s
+	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
+	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
+	WORD $0x4e23e46c // fcmeq v12.4s, v3.4s, v3.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x4e25e4ad // fcmeq v13.4s, v5.4s, v5.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V18.B16
+	VMOV V3.B16, V13.B16
+	VMOV V5.B16, V14.B16
 	CBZ R15, usual2
 	MOVD $4, R1
-	WORD $0x4e22e44e // fcmeq v14.4s, v2.4s, v2.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1d4e // orr v14.16b, v10.16b, v14.16b
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F19
-	WORD $0x6e731e47 // bsl v7.16b, v18.16b, v19.16b
-	FMOVQ 80(R12), F20
-	WORD $0x6eb41c47 // bit v7.16b, v2.16b, v20.16b
-	WORD $0x6eae1ce2 // bit v2.16b, v7.16b, v14.16b
-	WORD $0x4e20e407 // fcmeq v7.4s, v0.4s, v0.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
-	WORD $0x6e731e49 // bsl v9.16b, v18.16b, v19.16b
-	WORD $0x6eb41c09 // bit v9.16b, v0.16b, v20.16b
-	WORD $0x6ea71d20 // bit v0.16b, v9.16b, v7.16b
-	WORD $0x4e24e487 // fcmeq v7.4s, v4.4s, v4.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x6e731e4b // bsl v11.16b, v18.16b, v19.16b
-	WORD $0x6eb41c8b // bit v11.16b, v4.16b, v20.16b
-	WORD $0x6ea71d64 // bit v4.16b, v11.16b, v7.16b
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x6eac1e53 // bit v19.16b, v18.16b, v12.16b
-	WORD $0x6eb41c33 // bit v19.16b, v1.16b, v20.16b
-	WORD $0x6ea71e61 // bit v1.16b, v19.16b, v7.16b
-	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
+	FMOVQ 64(R12), F13
+	WORD $0x6e2ddc4e // fmul v14.4s, v2.4s, v13.4s
+	WORD $0x6e2ddc0f // fmul v15.4s, v0.4s, v13.4s
+	WORD $0x6e2ddc90 // fmul v16.4s, v4.4s, v13.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x6e2dddf1 // fmul v17.4s, v15.4s, v13.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x4e30cdd1 // fmla v17.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	FMOVQ 80(R12), F13
+	WORD $0x6e2dde2e // fmul v14.4s, v17.4s, v13.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e38e508 // fcmeq v8.4s, v8.4s, v24.4s
+	WORD $0x4e38e529 // fcmeq v9.4s, v9.4s, v24.4s
+	WORD $0x4ea91d0f // orr v15.16b, v8.16b, v9.16b
+	WORD $0x4e22e450 // fcmeq v16.4s, v2.4s, v2.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01df0 // orr v16.16b, v15.16b, v16.16b
+	FMOVQ 96(R12), F17
+	WORD $0x6e7a1e28 // bsl v8.16b, v17.16b, v26.16b
+	FMOVQ 112(R12), F18
+	WORD $0x6eb21c48 // bit v8.16b, v2.16b, v18.16b
+	WORD $0x6eb01d02 // bit v2.16b, v8.16b, v16.16b
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81de8 // orr v8.16b, v15.16b, v8.16b
+	WORD $0x6e7a1e29 // bsl v9.16b, v17.16b, v26.16b
+	WORD $0x6eb21c09 // bit v9.16b, v0.16b, v18.16b
+	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
+	WORD $0x4e38e548 // fcmeq v8.4s, v10.4s, v24.4s
+	WORD $0x4e38e569 // fcmeq v9.4s, v11.4s, v24.4s
+	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
+	WORD $0x4e24e48b // fcmeq v11.4s, v4.4s, v4.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1d4b // orr v11.16b, v10.16b, v11.16b
+	WORD $0x6e7a1e28 // bsl v8.16b, v17.16b, v26.16b
+	WORD $0x6eb21c88 // bit v8.16b, v4.16b, v18.16b
+	WORD $0x6eab1d04 // bit v4.16b, v8.16b, v11.16b
+	WORD $0x4e21e428 // fcmeq v8.4s, v1.4s, v1.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x6ee91f51 // bif v17.16b, v26.16b, v9.16b
+	WORD $0x6eb21c31 // bit v17.16b, v1.16b, v18.16b
+	WORD $0x6ea81e21 // bit v1.16b, v17.16b, v8.16b
+	WORD $0x6e21dc08 // fmul v8.4s, v0.4s, v1.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x4e24cc48 // fmla v8.4s, v2.4s, v4.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x6e28dce1 // fmul v1.4s, v7.4s, v8.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6eb11c30 // bit v16.16b, v1.16b, v17.16b
-	WORD $0x6eb11c0f // bit v15.16b, v0.16b, v17.16b
-	VMOV V15.B16, V18.B16
-	VMOV V16.B16, V14.B16
+	WORD $0x6e38dd01 // fmul v1.4s, v8.4s, v24.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6eac1c2e // bit v14.16b, v1.16b, v12.16b
+	WORD $0x6eac1c0d // bit v13.16b, v0.16b, v12.16b
+	WORD $0x6ee71c6e // bif v14.16b, v3.16b, v7.16b
+	WORD $0x6ee71cad // bif v13.16b, v5.16b, v7.16b
+	FMOVQ F13, 112(R3)
+	VMOV V14.B16, V13.B16
+	FMOVQ 112(R3), F14
 usual2:
+	WORD $0x4e2de5a0 // fcmeq v0.4s, v13.4s, v13.4s
+	WORD $0x6ee01f2d // bif v13.16b, v25.16b, v0.16b
 	WORD $0x4e2ee5c0 // fcmeq v0.4s, v14.4s, v14.4s
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c2e // bif v14.16b, v1.16b, v0.16b
-	WORD $0x4e32e640 // fcmeq v0.4s, v18.4s, v18.4s
-	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
-	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
-	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
-	VMOV V1.B16, V9.B16
-	VMOV V14.B16, V8.B16
+	WORD $0x6ee01f2e // bif v14.16b, v25.16b, v0.16b
+	WORD $0x6ea61c6d // bit v13.16b, v3.16b, v6.16b
+	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
+	VMOV V14.B16, V9.B16
+	VMOV V13.B16, V8.B16
 usual1:
 	WORD $0x4e893900 // zip1 v0.4s, v8.4s, v9.4s
 	FMOVQ F0, 0(R4)
@@ -244,10 +258,10 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 48(R3)
 	FMOVQ F0, 64(R3)
-	FMOVQ 112(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 80(R3)
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
@@ -285,21 +299,23 @@ done:
 
 DATA CMulC64<>+0(SB)/8, $0x7f8000007f800000
 DATA CMulC64<>+8(SB)/8, $0x7f8000007f800000
-DATA CMulC64<>+16(SB)/8, $0x1f0000001f000000
-DATA CMulC64<>+24(SB)/8, $0x1f0000001f000000
-DATA CMulC64<>+32(SB)/8, $0x6000000060000000
-DATA CMulC64<>+40(SB)/8, $0x6000000060000000
-DATA CMulC64<>+48(SB)/8, $0x3f8000003f800000
-DATA CMulC64<>+56(SB)/8, $0x3f8000003f800000
-DATA CMulC64<>+80(SB)/8, $0x8000000080000000
-DATA CMulC64<>+88(SB)/8, $0x8000000080000000
-DATA CMulC64<>+96(SB)/8, $0x7fc000007fc00000
-DATA CMulC64<>+104(SB)/8, $0x7fc000007fc00000
-DATA CMulC64<>+112(SB)/8, $0x3f4000003f400000
-DATA CMulC64<>+120(SB)/8, $0x3f4000003f400000
-GLOBL CMulC64<>(SB), RODATA|NOPTR, $128
+DATA CMulC64<>+32(SB)/8, $0x7fc000007fc00000
+DATA CMulC64<>+40(SB)/8, $0x7fc000007fc00000
+DATA CMulC64<>+48(SB)/8, $0x5e0000005e000000
+DATA CMulC64<>+56(SB)/8, $0x5e0000005e000000
+DATA CMulC64<>+64(SB)/8, $0x1f0000001f000000
+DATA CMulC64<>+72(SB)/8, $0x1f0000001f000000
+DATA CMulC64<>+80(SB)/8, $0x6000000060000000
+DATA CMulC64<>+88(SB)/8, $0x6000000060000000
+DATA CMulC64<>+96(SB)/8, $0x3f8000003f800000
+DATA CMulC64<>+104(SB)/8, $0x3f8000003f800000
+DATA CMulC64<>+112(SB)/8, $0x8000000080000000
+DATA CMulC64<>+120(SB)/8, $0x8000000080000000
+DATA CMulC64<>+128(SB)/8, $0x3f4000003f400000
+DATA CMulC64<>+136(SB)/8, $0x3f4000003f400000
+GLOBL CMulC64<>(SB), RODATA|NOPTR, $144
 
-TEXT ·CMulC128NEON(SB), $128-32
+TEXT ·CMulC128NEON(SB), $144-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -405,6 +421,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 0(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
@@ -424,8 +444,7 @@ general:
 	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
 	WORD $0x4e65d466 // fadd v6.2d, v3.2d, v5.2d
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6ee63766 // cmhi v6.2d, v27.2d, v6.2d
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -433,95 +452,106 @@ general:
 	VMOV V5.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	FMOVQ 0(R12), F8
-	WORD $0x4e68e4e7 // fcmeq v7.2d, v7.2d, v8.2d
+	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
 	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x4e68e529 // fcmeq v9.2d, v9.2d, v8.2d
-	WORD $0x4ea91cea // orr v10.16b, v7.16b, v9.16b
-	WORD $0x4ee0f88b // fabs v11.2d, v4.2d
-	WORD $0x4e68e56b // fcmeq v11.2d, v11.2d, v8.2d
-	WORD $0x4ee0f82c // fabs v12.2d, v1.2d
-	WORD $0x4e68e58c // fcmeq v12.2d, v12.2d, v8.2d
-	WORD $0x4eac1d6d // orr v13.16b, v11.16b, v12.16b
-	WORD $0x4ead1d4e // orr v14.16b, v10.16b, v13.16b
-	FMOVQ 16(R12), F15
-	WORD $0x6e6fdc50 // fmul v16.2d, v2.2d, v15.2d
-	WORD $0x6e6fdc11 // fmul v17.2d, v0.2d, v15.2d
-	WORD $0x6e6fdc92 // fmul v18.2d, v4.2d, v15.2d
-	WORD $0x6e6fdc2f // fmul v15.2d, v1.2d, v15.2d
-	WORD $0x6e6fde33 // fmul v19.2d, v17.2d, v15.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
-	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	FMOVQ 32(R12), F15
-	WORD $0x6e6fde70 // fmul v16.2d, v19.2d, v15.2d
-	WORD $0x6e6fde31 // fmul v17.2d, v17.2d, v15.2d
-	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e63e471 // fcmeq v17.2d, v3.2d, v3.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
-	WORD $0x4e65e4b2 // fcmeq v18.2d, v5.2d, v5.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x6eae1c70 // bit v16.16b, v3.16b, v14.16b
-	WORD $0x6eae1caf // bit v15.16b, v5.16b, v14.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
+	WORD $0x4ee0f82b // fabs v11.2d, v1.2d
+	WORD $0x6efae56c // fcmgt v12.2d, v11.2d, v26.2d
+	WORD $0x6e7a1d6c // bsl v12.16b, v11.16b, v26.16b
+	WORD $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
+	WORD $0x6ead1d4c // bit v12.16b, v10.16b, v13.16b
+	WORD $0x6eece52d // fcmgt v13.2d, v9.2d, v12.2d
+	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
+	WORD $0x6eece50d // fcmgt v13.2d, v8.2d, v12.2d
+	WORD $0x6ead1d0c // bit v12.16b, v8.16b, v13.16b
+	WORD $0x4e78e58d // fcmeq v13.2d, v12.2d, v24.2d
+	FMOVQ 48(R12), F14
+	WORD $0x6eeee58c // fcmgt v12.2d, v12.2d, v14.2d
+	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
+	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
+	WORD $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V18.B16
+	VMOV V3.B16, V13.B16
+	VMOV V5.B16, V14.B16
 	CBZ R15, usual2
 	MOVD $4, R1
-	WORD $0x4e62e44e // fcmeq v14.2d, v2.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1d4e // orr v14.16b, v10.16b, v14.16b
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F19
-	WORD $0x6e731e47 // bsl v7.16b, v18.16b, v19.16b
-	FMOVQ 80(R12), F20
-	WORD $0x6eb41c47 // bit v7.16b, v2.16b, v20.16b
-	WORD $0x6eae1ce2 // bit v2.16b, v7.16b, v14.16b
-	WORD $0x4e60e407 // fcmeq v7.2d, v0.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
-	WORD $0x6e731e49 // bsl v9.16b, v18.16b, v19.16b
-	WORD $0x6eb41c09 // bit v9.16b, v0.16b, v20.16b
-	WORD $0x6ea71d20 // bit v0.16b, v9.16b, v7.16b
-	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x6e731e4b // bsl v11.16b, v18.16b, v19.16b
-	WORD $0x6eb41c8b // bit v11.16b, v4.16b, v20.16b
-	WORD $0x6ea71d64 // bit v4.16b, v11.16b, v7.16b
-	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x6eac1e53 // bit v19.16b, v18.16b, v12.16b
-	WORD $0x6eb41c33 // bit v19.16b, v1.16b, v20.16b
-	WORD $0x6ea71e61 // bit v1.16b, v19.16b, v7.16b
-	WORD $0x6e61dc07 // fmul v7.2d, v0.2d, v1.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
+	FMOVQ 64(R12), F13
+	WORD $0x6e6ddc4e // fmul v14.2d, v2.2d, v13.2d
+	WORD $0x6e6ddc0f // fmul v15.2d, v0.2d, v13.2d
+	WORD $0x6e6ddc90 // fmul v16.2d, v4.2d, v13.2d
+	WORD $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
+	WORD $0x6e6dddf1 // fmul v17.2d, v15.2d, v13.2d
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	FMOVQ 80(R12), F13
+	WORD $0x6e6dde2e // fmul v14.2d, v17.2d, v13.2d
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x4e78e508 // fcmeq v8.2d, v8.2d, v24.2d
+	WORD $0x4e78e529 // fcmeq v9.2d, v9.2d, v24.2d
+	WORD $0x4ea91d0f // orr v15.16b, v8.16b, v9.16b
+	WORD $0x4e62e450 // fcmeq v16.2d, v2.2d, v2.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01df0 // orr v16.16b, v15.16b, v16.16b
+	FMOVQ 96(R12), F17
+	WORD $0x6e7a1e28 // bsl v8.16b, v17.16b, v26.16b
+	FMOVQ 112(R12), F18
+	WORD $0x6eb21c48 // bit v8.16b, v2.16b, v18.16b
+	WORD $0x6eb01d02 // bit v2.16b, v8.16b, v16.16b
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81de8 // orr v8.16b, v15.16b, v8.16b
+	WORD $0x6e7a1e29 // bsl v9.16b, v17.16b, v26.16b
+	WORD $0x6eb21c09 // bit v9.16b, v0.16b, v18.16b
+	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
+	WORD $0x4e78e548 // fcmeq v8.2d, v10.2d, v24.2d
+	WORD $0x4e78e569 // fcmeq v9.2d, v11.2d, v24.2d
+	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
+	WORD $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1d4b // orr v11.16b, v10.16b, v11.16b
+	WORD $0x6e7a1e28 // bsl v8.16b, v17.16b, v26.16b
+	WORD $0x6eb21c88 // bit v8.16b, v4.16b, v18.16b
+	WORD $0x6eab1d04 // bit v4.16b, v8.16b, v11.16b
+	WORD $0x4e61e428 // fcmeq v8.2d, v1.2d, v1.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x6ee91f51 // bif v17.16b, v26.16b, v9.16b
+	WORD $0x6eb21c31 // bit v17.16b, v1.16b, v18.16b
+	WORD $0x6ea81e21 // bit v1.16b, v17.16b, v8.16b
+	WORD $0x6e61dc08 // fmul v8.2d, v0.2d, v1.2d
+	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
+	WORD $0x4e64cc48 // fmla v8.2d, v2.2d, v4.2d
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	WORD $0x6e68dce1 // fmul v1.2d, v7.2d, v8.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6eb11c30 // bit v16.16b, v1.16b, v17.16b
-	WORD $0x6eb11c0f // bit v15.16b, v0.16b, v17.16b
-	VMOV V15.B16, V18.B16
-	VMOV V16.B16, V14.B16
+	WORD $0x6e78dd01 // fmul v1.2d, v8.2d, v24.2d
+	WORD $0x6e78dc00 // fmul v0.2d, v0.2d, v24.2d
+	WORD $0x6eac1c2e // bit v14.16b, v1.16b, v12.16b
+	WORD $0x6eac1c0d // bit v13.16b, v0.16b, v12.16b
+	WORD $0x6ee71c6e // bif v14.16b, v3.16b, v7.16b
+	WORD $0x6ee71cad // bif v13.16b, v5.16b, v7.16b
+	FMOVQ F13, 112(R3)
+	VMOV V14.B16, V13.B16
+	FMOVQ 112(R3), F14
 usual2:
+	WORD $0x4e6de5a0 // fcmeq v0.2d, v13.2d, v13.2d
+	WORD $0x6ee01f2d // bif v13.16b, v25.16b, v0.16b
 	WORD $0x4e6ee5c0 // fcmeq v0.2d, v14.2d, v14.2d
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c2e // bif v14.16b, v1.16b, v0.16b
-	WORD $0x4e72e640 // fcmeq v0.2d, v18.2d, v18.2d
-	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
-	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
-	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
-	VMOV V1.B16, V9.B16
-	VMOV V14.B16, V8.B16
+	WORD $0x6ee01f2e // bif v14.16b, v25.16b, v0.16b
+	WORD $0x6ea61c6d // bit v13.16b, v3.16b, v6.16b
+	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
+	VMOV V14.B16, V9.B16
+	VMOV V13.B16, V8.B16
 usual1:
 	WORD $0x4ec93900 // zip1 v0.2d, v8.2d, v9.2d
 	FMOVQ F0, 0(R4)
@@ -539,10 +569,10 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 48(R3)
 	FMOVQ F0, 64(R3)
-	FMOVQ 112(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 80(R3)
 	FMOVQ F0, 96(R3)
 	ADD $0, R0, R2
@@ -580,16 +610,18 @@ done:
 
 DATA CMulC128<>+0(SB)/8, $0x7ff0000000000000
 DATA CMulC128<>+8(SB)/8, $0x7ff0000000000000
-DATA CMulC128<>+16(SB)/8, $0x1fe0000000000000
-DATA CMulC128<>+24(SB)/8, $0x1fe0000000000000
-DATA CMulC128<>+32(SB)/8, $0x6000000000000000
-DATA CMulC128<>+40(SB)/8, $0x6000000000000000
-DATA CMulC128<>+48(SB)/8, $0x3ff0000000000000
-DATA CMulC128<>+56(SB)/8, $0x3ff0000000000000
-DATA CMulC128<>+80(SB)/8, $0x8000000000000000
-DATA CMulC128<>+88(SB)/8, $0x8000000000000000
-DATA CMulC128<>+96(SB)/8, $0x7ff8000000000000
-DATA CMulC128<>+104(SB)/8, $0x7ff8000000000000
-DATA CMulC128<>+112(SB)/8, $0x3fe8000000000000
-DATA CMulC128<>+120(SB)/8, $0x3fe8000000000000
-GLOBL CMulC128<>(SB), RODATA|NOPTR, $128
+DATA CMulC128<>+32(SB)/8, $0x7ff8000000000000
+DATA CMulC128<>+40(SB)/8, $0x7ff8000000000000
+DATA CMulC128<>+48(SB)/8, $0x5fc0000000000000
+DATA CMulC128<>+56(SB)/8, $0x5fc0000000000000
+DATA CMulC128<>+64(SB)/8, $0x1fe0000000000000
+DATA CMulC128<>+72(SB)/8, $0x1fe0000000000000
+DATA CMulC128<>+80(SB)/8, $0x6000000000000000
+DATA CMulC128<>+88(SB)/8, $0x6000000000000000
+DATA CMulC128<>+96(SB)/8, $0x3ff0000000000000
+DATA CMulC128<>+104(SB)/8, $0x3ff0000000000000
+DATA CMulC128<>+112(SB)/8, $0x8000000000000000
+DATA CMulC128<>+120(SB)/8, $0x8000000000000000
+DATA CMulC128<>+128(SB)/8, $0x3fe8000000000000
+DATA CMulC128<>+136(SB)/8, $0x3fe8000000000000
+GLOBL CMulC128<>(SB), RODATA|NOPTR, $144

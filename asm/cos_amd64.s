@@ -6,11 +6,12 @@
 
 // func CosF32AVX512(dst *float32, x *float32, n int)
 TEXT ·CosF32AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ CosF32<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  CosF32<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -118,7 +119,6 @@ single:
 
 general:
 	VBROADCASTSS     56(BX), Z0
-	KMOVW            R13, K7
 	VMOVUPS          (SI), K7, Z0
 	VANDPS.BCST      8(BX), Z0, Z0
 	VBROADCASTSS     (BX), Z1
@@ -134,18 +134,16 @@ general:
 	VSUBPS           Z3, Z4, Z4
 	VFMADD231PS.BCST 24(BX), Z1, Z3
 	VFMADD132PS.BCST 28(BX), Z3, Z1
-	VBROADCASTSS     32(BX), Z3
-	VPCMPUD          $0x01, Z3, Z0, K1
-	VPCMPUD          $0x05, Z3, Z0, K2
-	VCMPPS.BCST      $0x11, 60(BX), Z0, K3
-	KORTESTW         K2, K2
+	VPCMPUD.BCST     $0x05, 32(BX), Z0, K1
+	VCMPPS.BCST      $0x11, 60(BX), Z0, K2
+	KORTESTW         K1, K1
 	VMOVUPS          Z2, Z3
 	VMOVUPS          Z4, Z5
 	VMOVUPS          Z1, Z6
 	JE               usual1
 	MOVQ             $+2, R12
-	KANDW            K2, K3, K4
-	KORTESTW         K4, K4
+	KANDW            K1, K2, K3
+	KORTESTW         K3, K3
 	VMOVUPS          Z2, Z3
 	VMOVUPS          Z4, Z5
 	VMOVUPS          Z1, Z6
@@ -273,15 +271,15 @@ general:
 	VINSERTF64X4     $0x01, Y5, Z0, Z0
 	VMOVUPS          576(BX), Z3
 	VPERMT2PS        Z10, Z3, Z9
-	VBLENDMPS        Z9, Z2, K4, Z3
-	VBLENDMPS        Z6, Z4, K4, Z5
-	VBLENDMPS        Z0, Z1, K4, Z0
+	VBLENDMPS        Z9, Z2, K3, Z3
+	VBLENDMPS        Z6, Z4, K3, Z5
+	VBLENDMPS        Z0, Z1, K3, Z0
 	VMOVUPS          Z0, Z6
 
 usual2:
-	VBLENDMPS Z2, Z3, K1, Z0
-	VBLENDMPS Z4, Z5, K1, Z2
-	VBLENDMPS Z1, Z6, K1, Z1
+	VBLENDMPS Z3, Z2, K1, Z0
+	VBLENDMPS Z5, Z4, K1, Z2
+	VBLENDMPS Z6, Z1, K1, Z1
 	VMOVUPS   Z1, Z6
 	VMOVUPS   Z2, Z5
 	VMOVUPS   Z0, Z3
@@ -308,17 +306,16 @@ usual1:
 	VADDPS           Z2, Z8, Z0
 	VPSLLD           $0x1b, Z3, Z1
 	VPTERNLOGD.BCST  $0x78, 52(BX), Z1, Z0
-	KORTESTW         K2, K2
+	KORTESTW         K1, K1
 	VMOVUPS          Z0, Z1
 	JE               usual3
 	MOVQ             $+2, R12
 	VBROADCASTSS     560(BX), Z1
-	VBLENDMPS        Z0, Z1, K3, Z1
-	VBLENDMPS        Z0, Z1, K1, Z0
+	VBLENDMPS        Z0, Z1, K2, Z1
+	VBLENDMPS        Z1, Z0, K1, Z0
 	VMOVUPS          Z0, Z1
 
 usual3:
-	KMOVW   R13, K7
 	VMOVUPS Z1, K7, (DI)
 	ADDQ    $+64, DI
 	ADDQ    $+64, SI
@@ -333,6 +330,7 @@ usual3:
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -886,11 +884,12 @@ GLOBL CosF32<>(SB), RODATA|NOPTR, $1120
 
 // func CosF64AVX512(dst *float64, x *float64, n int)
 TEXT ·CosF64AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ CosF64<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  CosF64<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+16
@@ -1009,167 +1008,172 @@ block:
 	JGE              block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+2, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+2, R12
+	VBROADCASTSD 464(BX), Z31
+	VBROADCASTSD (BX), Z30
+	VBROADCASTSD 8(BX), Z29
+	VMOVUPS      32(BX), Z28
+	VMOVUPS      96(BX), Z27
+	VMOVUPS      160(BX), Z26
+	VBROADCASTSD 16(BX), Z25
+	VBROADCASTSD 24(BX), Z24
+	VBROADCASTSD 224(BX), Z23
+	VBROADCASTSD 240(BX), Z22
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD     464(BX), Z0
-	KMOVW            R13, K7
+	VMOVUPS          Z31, Z0
 	VMOVUPD          (SI), K7, Z0
-	VANDPD.BCST      16(BX), Z0, Z0
-	VBROADCASTSD     (BX), Z1
-	VBROADCASTSD     24(BX), Z2
-	VFMADD213PD      Z1, Z0, Z2
-	VSUBPD           Z1, Z2, Z3
-	VBROADCASTSD     8(BX), Z4
-	VBROADCASTSD     224(BX), Z5
-	VFMADD213PD      Z4, Z3, Z5
-	VSUBPD           Z4, Z5, Z4
-	VBROADCASTSD     240(BX), Z5
-	VFMADD213PD      Z0, Z3, Z5
-	VSUBPD           Z4, Z5, Z5
-	VFMADD231PD.BCST 248(BX), Z3, Z4
-	VFMADD132PD.BCST 256(BX), Z4, Z3
-	VBROADCASTSD     232(BX), Z4
-	VPCMPUQ          $0x01, Z4, Z0, K1
-	VPCMPUQ          $0x05, Z4, Z0, K2
-	VCMPPD.BCST      $0x11, 472(BX), Z0, K3
-	KORTESTW         K2, K2
+	VANDPD           Z25, Z0, Z0
+	VMOVUPS          Z0, Z1
+	VFMADD213PD      Z30, Z24, Z1
+	VSUBPD           Z30, Z1, Z2
+	VMOVUPS          Z2, Z3
+	VFMADD213PD      Z29, Z23, Z3
+	VSUBPD           Z29, Z3, Z3
 	VMOVUPS          Z2, Z4
-	VMOVUPS          Z5, Z6
-	VMOVUPS          Z3, Z7
+	VFMADD213PD      Z0, Z22, Z4
+	VSUBPD           Z3, Z4, Z4
+	VFMADD231PD.BCST 248(BX), Z2, Z3
+	VFMADD132PD.BCST 256(BX), Z3, Z2
+	VPCMPUQ.BCST     $0x05, 232(BX), Z0, K1
+	VCMPPD.BCST      $0x11, 472(BX), Z0, K2
+	KORTESTW         K1, K1
+	VMOVUPS          Z1, Z3
+	VMOVUPS          Z4, Z5
+	VMOVUPS          Z2, Z6
 	JE               usual1
 	MOVQ             $+2, R12
-	KANDW            K2, K3, K4
-	KORTESTW         K4, K4
-	VMOVUPS          Z2, Z4
-	VMOVUPS          Z5, Z6
-	VMOVUPS          Z3, Z7
+	KANDW            K1, K2, K3
+	KORTESTW         K3, K3
+	VMOVUPS          Z1, Z3
+	VMOVUPS          Z4, Z5
+	VMOVUPS          Z2, Z6
 	JE               usual2
 	MOVQ             $+2, R12
-	VPSRLQ           $0x38, Z0, Z4
+	VPSRLQ           $0x38, Z0, Z3
 	VANDPD.BCST      544(BX), Z0, Z0
-	VANDPD.BCST      552(BX), Z4, Z4
-	KXNORW           K0, K0, K7
-	VXORPS           Z6, Z6, Z6
+	VANDPD.BCST      552(BX), Z3, Z3
+	KXNORW           K0, K0, K6
+	VXORPS           Z5, Z5, Z5
 	LEAQ             ·table75e7ee91+0(SB), AX
-	VGATHERQPD       (AX)(Z4*8), K7, Z6
-	VMULPD           Z6, Z0, Z7
-	VFMSUB213PD      Z7, Z0, Z6
-	KXNORW           K0, K0, K7
-	VXORPS           Z8, Z8, Z8
+	VGATHERQPD       (AX)(Z3*8), K6, Z5
+	VMULPD           Z5, Z0, Z6
+	VFMSUB213PD      Z6, Z0, Z5
+	KXNORW           K0, K0, K6
+	VXORPS           Z7, Z7, Z7
 	LEAQ             ·table199fa808+0(SB), AX
-	VGATHERQPD       (AX)(Z4*8), K7, Z8
-	VMULPD           Z8, Z0, Z9
-	VFMSUB213PD      Z9, Z0, Z8
-	KXNORW           K0, K0, K7
-	VXORPS           Z10, Z10, Z10
+	VGATHERQPD       (AX)(Z3*8), K6, Z7
+	VMULPD           Z7, Z0, Z8
+	VFMSUB213PD      Z8, Z0, Z7
+	KXNORW           K0, K0, K6
+	VXORPS           Z9, Z9, Z9
 	LEAQ             ·table1d44d74e+0(SB), AX
-	VGATHERQPD       (AX)(Z4*8), K7, Z10
-	VMULPD           Z10, Z0, Z11
-	VFMSUB213PD      Z11, Z0, Z10
-	VMULPD.BCST      560(BX), Z7, Z12
-	VRNDSCALEPD      $0x08, Z12, Z12
-	VFMADD132PD.BCST 568(BX), Z7, Z12
-	VADDPD           Z6, Z12, Z6
-	VADDPD           Z9, Z6, Z7
-	VADDPD           Z1, Z7, Z7
-	VSUBPD           Z1, Z7, Z1
-	VSUBPD           Z1, Z6, Z1
-	VADDPD           Z9, Z1, Z6
-	VSUBPD           Z1, Z6, Z12
-	VSUBPD           Z12, Z6, Z13
-	VSUBPD           Z13, Z1, Z1
-	VSUBPD           Z12, Z9, Z9
-	VADDPD           Z9, Z1, Z1
-	VADDPD           Z11, Z8, Z9
-	VSUBPD           Z8, Z9, Z12
-	VSUBPD           Z12, Z9, Z13
-	VSUBPD           Z13, Z8, Z8
-	VSUBPD           Z12, Z11, Z11
-	VADDPD           Z11, Z8, Z8
-	VADDPD           Z9, Z6, Z11
-	VSUBPD           Z6, Z11, Z12
+	VGATHERQPD       (AX)(Z3*8), K6, Z9
+	VMULPD           Z9, Z0, Z10
+	VFMSUB213PD      Z10, Z0, Z9
+	VMULPD.BCST      560(BX), Z6, Z11
+	VRNDSCALEPD      $0x08, Z11, Z11
+	VFMADD132PD.BCST 568(BX), Z6, Z11
+	VADDPD           Z5, Z11, Z5
+	VADDPD           Z8, Z5, Z6
+	VADDPD           Z30, Z6, Z6
+	VSUBPD           Z30, Z6, Z11
+	VSUBPD           Z11, Z5, Z5
+	VADDPD           Z8, Z5, Z11
+	VSUBPD           Z5, Z11, Z12
 	VSUBPD           Z12, Z11, Z13
-	VSUBPD           Z13, Z6, Z6
-	VSUBPD           Z12, Z9, Z9
-	VADDPD           Z9, Z6, Z6
-	VADDPD           Z1, Z6, Z1
-	KXNORW           K0, K0, K7
-	VXORPS           Z6, Z6, Z6
+	VSUBPD           Z13, Z5, Z5
+	VSUBPD           Z12, Z8, Z8
+	VADDPD           Z8, Z5, Z5
+	VADDPD           Z10, Z7, Z8
+	VSUBPD           Z7, Z8, Z12
+	VSUBPD           Z12, Z8, Z13
+	VSUBPD           Z13, Z7, Z7
+	VSUBPD           Z12, Z10, Z10
+	VADDPD           Z10, Z7, Z7
+	VADDPD           Z8, Z11, Z10
+	VSUBPD           Z11, Z10, Z12
+	VSUBPD           Z12, Z10, Z13
+	VSUBPD           Z13, Z11, Z11
+	VSUBPD           Z12, Z8, Z8
+	VADDPD           Z8, Z11, Z8
+	VADDPD           Z5, Z8, Z5
+	KXNORW           K0, K0, K6
+	VXORPS           Z8, Z8, Z8
 	LEAQ             ·tableca0f71e0+0(SB), AX
-	VGATHERQPD       (AX)(Z4*8), K7, Z6
-	VFMADD213PD      Z10, Z6, Z0
-	VADDPD           Z0, Z8, Z0
-	VADDPD           Z0, Z1, Z0
-	VBROADCASTSD     576(BX), Z1
-	VMULPD           Z1, Z11, Z4
-	VMOVUPS          Z11, Z6
-	VFMSUB213PD      Z4, Z1, Z6
-	VFMADD132PD.BCST 224(BX), Z6, Z11
-	VFMADD213PD      Z11, Z1, Z0
-	VADDPD           Z0, Z4, Z1
-	VSUBPD           Z1, Z4, Z4
-	VBLENDMPD        Z7, Z2, K4, Z6
-	VBLENDMPD        Z1, Z5, K4, Z1
-	VMOVUPS          Z3, Z7
-	VADDPD           Z0, Z4, K4, Z7
-	VMOVUPS          Z6, Z4
-	VMOVUPS          Z1, Z6
+	VGATHERQPD       (AX)(Z3*8), K6, Z8
+	VFMADD213PD      Z9, Z8, Z0
+	VADDPD           Z0, Z7, Z0
+	VADDPD           Z0, Z5, Z0
+	VBROADCASTSD     576(BX), Z3
+	VMULPD           Z3, Z10, Z5
+	VMOVUPS          Z10, Z7
+	VFMSUB213PD      Z5, Z3, Z7
+	VFMADD213PD      Z7, Z23, Z10
+	VFMADD213PD      Z10, Z3, Z0
+	VADDPD           Z0, Z5, Z3
+	VSUBPD           Z3, Z5, Z5
+	VBLENDMPD        Z6, Z1, K3, Z6
+	VBLENDMPD        Z3, Z4, K3, Z3
+	VMOVUPS          Z2, Z7
+	VADDPD           Z0, Z5, K3, Z7
+	VMOVUPS          Z3, Z5
+	VMOVUPS          Z6, Z3
+	VMOVUPS          Z7, Z6
 
 usual2:
-	VBLENDMPD Z2, Z4, K1, Z0
-	VBLENDMPD Z5, Z6, K1, Z1
-	VBLENDMPD Z3, Z7, K1, Z2
-	VMOVUPS   Z2, Z7
-	VMOVUPS   Z1, Z6
-	VMOVUPS   Z0, Z4
+	VBLENDMPD Z3, Z1, K1, Z0
+	VBLENDMPD Z5, Z4, K1, Z1
+	VBLENDMPD Z6, Z2, K1, Z2
+	VMOVUPS   Z2, Z6
+	VMOVUPS   Z1, Z5
+	VMOVUPS   Z0, Z3
 
 usual1:
-	VMOVUPS          32(BX), Z0
-	VPERMT2PD        288(BX), Z4, Z0
-	VMOVUPS          96(BX), Z1
-	VPERMT2PD        352(BX), Z4, Z1
-	VMULPD           Z6, Z6, Z2
-	VBROADCASTSD     272(BX), Z3
-	VFMADD213PD.BCST 264(BX), Z2, Z3
-	VFMADD213PD.BCST 280(BX), Z2, Z3
-	VFMADD213PD.BCST 416(BX), Z2, Z3
-	VBROADCASTSD     432(BX), Z5
-	VFMADD213PD.BCST 424(BX), Z2, Z5
-	VFMADD213PD.BCST 440(BX), Z2, Z5
-	VFMADD213PD.BCST 448(BX), Z2, Z5
+	VMOVUPS          Z3, Z0
+	VPERMI2PD        288(BX), Z28, Z0
+	VMOVUPS          Z3, Z1
+	VPERMI2PD        352(BX), Z27, Z1
+	VMULPD           Z5, Z5, Z2
+	VBROADCASTSD     272(BX), Z4
+	VFMADD213PD.BCST 264(BX), Z2, Z4
+	VFMADD213PD.BCST 280(BX), Z2, Z4
+	VFMADD213PD.BCST 416(BX), Z2, Z4
+	VBROADCASTSD     432(BX), Z7
+	VFMADD213PD.BCST 424(BX), Z2, Z7
+	VFMADD213PD.BCST 440(BX), Z2, Z7
+	VFMADD213PD.BCST 448(BX), Z2, Z7
 	VMOVUPS          Z1, Z8
-	VFMADD213PD      Z0, Z6, Z8
+	VFMADD213PD      Z0, Z5, Z8
 	VSUBPD           Z8, Z0, Z9
-	VFMADD231PD      Z6, Z1, Z9
-	VMOVUPS          160(BX), Z10
-	VPERMT2PD        480(BX), Z4, Z10
-	VFMADD213PD      Z10, Z1, Z7
-	VADDPD           Z7, Z9, Z7
-	VMULPD           Z6, Z1, Z1
-	VMULPD           Z3, Z0, Z0
-	VFMADD213PD      Z0, Z5, Z1
-	VFMADD213PD      Z7, Z1, Z2
+	VFMADD231PD      Z5, Z1, Z9
+	VMOVUPS          Z3, Z10
+	VPERMI2PD        480(BX), Z26, Z10
+	VFMADD213PD      Z10, Z1, Z6
+	VADDPD           Z6, Z9, Z6
+	VMULPD           Z5, Z1, Z1
+	VMULPD           Z4, Z0, Z0
+	VFMADD213PD      Z0, Z7, Z1
+	VFMADD213PD      Z6, Z1, Z2
 	VADDPD           Z2, Z8, Z0
-	VPSLLQ           $0x3b, Z4, Z1
+	VPSLLQ           $0x3b, Z3, Z1
 	VPTERNLOGQ.BCST  $0x78, 456(BX), Z1, Z0
-	KORTESTW         K2, K2
+	KORTESTW         K1, K1
 	VMOVUPS          Z0, Z1
 	JE               usual3
 	MOVQ             $+2, R12
 	VBROADCASTSD     584(BX), Z1
-	VBLENDMPD        Z0, Z1, K3, Z1
-	VBLENDMPD        Z0, Z1, K1, Z0
+	VBLENDMPD        Z0, Z1, K2, Z1
+	VBLENDMPD        Z1, Z0, K1, Z0
 	VMOVUPS          Z0, Z1
 
 usual3:
-	KMOVW   R13, K7
 	VMOVUPD Z1, K7, (DI)
 	ADDQ    $+64, DI
 	ADDQ    $+64, SI
@@ -1184,6 +1188,7 @@ usual3:
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:

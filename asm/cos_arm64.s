@@ -698,6 +698,8 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 single:
 	CMP $2, R0
 	BLT tail
@@ -705,211 +707,209 @@ general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	FMOVQ 48(R12), F1
-	FMOVQ 0(R12), F2
+	VMOV V27.B16, V2.B16
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
-	FMOVQ 64(R12), F4
-	FMOVQ 16(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 80(R12), F6
-	VMOV V0.B16, V7.B16
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	FMOVQ 112(R12), F7
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee03463 // cmhi v3.2d, v3.2d, v0.2d
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	FMOVQ 720(R12), F8
-	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x4efbd441 // fsub v1.2d, v2.2d, v27.2d
+	FMOVQ 64(R12), F3
+	VMOV V26.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
+	FMOVQ 80(R12), F5
+	VMOV V0.B16, V6.B16
+	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
+	WORD $0x4ee4d4c5 // fsub v5.2d, v6.2d, v4.2d
+	FMOVQ 96(R12), F6
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
+	FMOVQ 112(R12), F6
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
+	FMOVQ 32(R12), F1
+	WORD $0x6ee03421 // cmhi v1.2d, v1.2d, v0.2d
+	WORD $0x6e205826 // mvn v6.16b, v1.16b
+	FMOVQ 720(R12), F7
+	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V9.B16
-	VMOV V6.B16, V10.B16
-	VMOV V5.B16, V11.B16
+	VMOV V2.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	VMOV V4.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $2, R1
-	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V10.B16
-	VMOV V6.B16, V11.B16
-	VMOV V5.B16, V12.B16
+	VMOV V2.B16, V9.B16
+	VMOV V5.B16, V10.B16
+	VMOV V4.B16, V11.B16
 	CBZ R15, usual2
 	MOVD $2, R1
-	WORD $0x6f48040a // ushr v10.2d, v0.2d, #56
-	FMOVQ 736(R12), F11
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 752(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6f480409 // ushr v9.2d, v0.2d, #56
+	FMOVQ 736(R12), F10
+	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	FMOVQ 752(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V10.D[0], R13
+	VMOV V9.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
+	VLD1 (R13), V10.D[0]
+	VMOV V9.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc0c // fmul v12.2d, v0.2d, v11.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6bcc0d // fmla v13.2d, v0.2d, v11.2d
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6adc0b // fmul v11.2d, v0.2d, v10.2d
+	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
+	WORD $0x4e6acc0c // fmla v12.2d, v0.2d, v10.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V10.D[0], R13
+	VMOV V9.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
+	VLD1 (R13), V10.D[0]
+	VMOV V9.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc0e // fmul v14.2d, v0.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6adc0d // fmul v13.2d, v0.2d, v10.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e6acc0e // fmla v14.2d, v0.2d, v10.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V10.D[0], R13
+	VMOV V9.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
+	VLD1 (R13), V10.D[0]
+	VMOV V9.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc10 // fmul v16.2d, v0.2d, v11.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6bcc11 // fmla v17.2d, v0.2d, v11.2d
-	FMOVQ 768(R12), F11
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 784(R12), F18
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
-	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
-	WORD $0x4ee1d581 // fsub v1.2d, v12.2d, v1.2d
-	WORD $0x4ee1d561 // fsub v1.2d, v11.2d, v1.2d
-	WORD $0x4e6ed42b // fadd v11.2d, v1.2d, v14.2d
-	WORD $0x4ee1d56d // fsub v13.2d, v11.2d, v1.2d
-	WORD $0x4eedd572 // fsub v18.2d, v11.2d, v13.2d
-	WORD $0x4ef2d421 // fsub v1.2d, v1.2d, v18.2d
-	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
-	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed5b2 // fsub v18.2d, v13.2d, v14.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
-	WORD $0x4eebd5f0 // fsub v16.2d, v15.2d, v11.2d
-	WORD $0x4ef0d5f2 // fsub v18.2d, v15.2d, v16.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
+	VLD1 (R13), V10.D[1]
+	WORD $0x6e6adc0f // fmul v15.2d, v0.2d, v10.2d
+	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
+	WORD $0x4e6acc10 // fmla v16.2d, v0.2d, v10.2d
+	FMOVQ 768(R12), F10
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e61894a // frintn v10.2d, v10.2d
+	FMOVQ 784(R12), F17
+	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
+	WORD $0x4e6cd56a // fadd v10.2d, v11.2d, v12.2d
+	WORD $0x4e6dd54b // fadd v11.2d, v10.2d, v13.2d
+	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD $0x4efbd56c // fsub v12.2d, v11.2d, v27.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd54c // fadd v12.2d, v10.2d, v13.2d
+	WORD $0x4eead591 // fsub v17.2d, v12.2d, v10.2d
+	WORD $0x4ef1d592 // fsub v18.2d, v12.2d, v17.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e6fd5cd // fadd v13.2d, v14.2d, v15.2d
+	WORD $0x4eeed5b1 // fsub v17.2d, v13.2d, v14.2d
+	WORD $0x4ef1d5b2 // fsub v18.2d, v13.2d, v17.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	WORD $0x4e6dd58f // fadd v15.2d, v12.2d, v13.2d
+	WORD $0x4eecd5f1 // fsub v17.2d, v15.2d, v12.2d
+	WORD $0x4ef1d5f2 // fsub v18.2d, v15.2d, v17.2d
+	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
+	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V10.D[0], R13
+	VMOV V9.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
+	VLD1 (R13), V12.D[0]
+	VMOV V9.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x4e6bcc11 // fmla v17.2d, v0.2d, v11.2d
-	WORD $0x4e71d5c0 // fadd v0.2d, v14.2d, v17.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 800(R12), F1
-	WORD $0x6e61ddea // fmul v10.2d, v15.2d, v1.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e61cdeb // fmla v11.2d, v15.2d, v1.2d
-	WORD $0x4e64cdeb // fmla v11.2d, v15.2d, v4.2d
-	WORD $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
-	WORD $0x4e6bd540 // fadd v0.2d, v10.2d, v11.2d
-	WORD $0x4ee0d541 // fsub v1.2d, v10.2d, v0.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x6ee91c4c // bif v12.16b, v2.16b, v9.16b
-	WORD $0x6ee91cc0 // bif v0.16b, v6.16b, v9.16b
-	WORD $0x6ee91ca1 // bif v1.16b, v5.16b, v9.16b
-	VMOV V0.B16, V11.B16
-	VMOV V12.B16, V10.B16
-	VMOV V1.B16, V12.B16
+	VLD1 (R13), V12.D[1]
+	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
+	WORD $0x4e70d5c0 // fadd v0.2d, v14.2d, v16.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	FMOVQ 800(R12), F9
+	WORD $0x6e69ddea // fmul v10.2d, v15.2d, v9.2d
+	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
+	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
+	WORD $0x4e63cdec // fmla v12.2d, v15.2d, v3.2d
+	WORD $0x4e69cc0c // fmla v12.2d, v0.2d, v9.2d
+	WORD $0x4e6cd540 // fadd v0.2d, v10.2d, v12.2d
+	WORD $0x4ee0d543 // fsub v3.2d, v10.2d, v0.2d
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x6ee81c4b // bif v11.16b, v2.16b, v8.16b
+	WORD $0x6ee81ca0 // bif v0.16b, v5.16b, v8.16b
+	WORD $0x6ee81c83 // bif v3.16b, v4.16b, v8.16b
+	VMOV V0.B16, V10.B16
+	VMOV V11.B16, V9.B16
+	VMOV V3.B16, V11.B16
 usual2:
-	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
-	WORD $0x6ea31ccb // bit v11.16b, v6.16b, v3.16b
-	WORD $0x6ea31cac // bit v12.16b, v5.16b, v3.16b
+	WORD $0x6ea11c49 // bit v9.16b, v2.16b, v1.16b
+	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
+	WORD $0x6ea11c8b // bit v11.16b, v4.16b, v1.16b
+	VMOV V9.B16, V8.B16
 	VMOV V10.B16, V9.B16
 	VMOV V11.B16, V10.B16
-	VMOV V12.B16, V11.B16
 usual1:
 	FMOVQ 128(R12), F0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
 	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	FMOVQ 144(R12), F1
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	FMOVQ 160(R12), F1
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 144(R12), F2
+	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	FMOVQ 160(R12), F2
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ 240(R12), F2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	FMOVQ 240(R12), F3
+	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	FMOVQ 448(R12), F6
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	FMOVQ 448(R12), F11
 	FMOVQ 464(R12), F12
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	FMOVQ 480(R12), F6
-	WORD $0x4e65cd86 // fmla v6.2d, v12.2d, v5.2d
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	FMOVQ 480(R12), F11
+	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
 	FMOVQ 496(R12), F12
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	FMOVQ 512(R12), F6
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	FMOVQ 512(R12), F11
 	FMOVQ 528(R12), F13
-	WORD $0x4e65cccd // fmla v13.2d, v6.2d, v5.2d
-	FMOVQ 544(R12), F6
-	WORD $0x4e65cda6 // fmla v6.2d, v13.2d, v5.2d
+	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
+	FMOVQ 544(R12), F11
+	WORD $0x4e65cdab // fmla v11.2d, v13.2d, v5.2d
 	FMOVQ 560(R12), F13
-	WORD $0x4e65cccd // fmla v13.2d, v6.2d, v5.2d
-	VMOV V1.B16, V6.B16
-	WORD $0x4e6acc86 // fmla v6.2d, v4.2d, v10.2d
-	WORD $0x4ee6d42e // fsub v14.2d, v1.2d, v6.2d
-	WORD $0x4e6acc8e // fmla v14.2d, v4.2d, v10.2d
+	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
+	VMOV V2.B16, V11.B16
+	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
+	WORD $0x4eebd44e // fsub v14.2d, v2.2d, v11.2d
+	WORD $0x4e69cc8e // fmla v14.2d, v4.2d, v9.2d
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4e6bcc80 // fmla v0.2d, v4.2d, v11.2d
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	WORD $0x4e6acc80 // fmla v0.2d, v4.2d, v10.2d
 	WORD $0x4e60d5c0 // fadd v0.2d, v14.2d, v0.2d
-	WORD $0x6e6adc82 // fmul v2.2d, v4.2d, v10.2d
-	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
-	WORD $0x4e6dcc41 // fmla v1.2d, v2.2d, v13.2d
-	WORD $0x4e61cca0 // fmla v0.2d, v5.2d, v1.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4f7b5521 // shl v1.2d, v9.2d, #59
-	FMOVQ 704(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e69dc83 // fmul v3.2d, v4.2d, v9.2d
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x4e6dcc62 // fmla v2.2d, v3.2d, v13.2d
+	WORD $0x4e62cca0 // fmla v0.2d, v5.2d, v2.2d
+	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
+	WORD $0x4f7b5502 // shl v2.2d, v8.2d, #59
+	FMOVQ 704(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
 	CBZ R15, usual3
 	MOVD $2, R1
-	FMOVQ 816(R12), F1
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
-	VMOV V8.B16, V1.B16
+	FMOVQ 816(R12), F2
+	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
+	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
+	VMOV V7.B16, V2.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

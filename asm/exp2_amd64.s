@@ -6,11 +6,12 @@
 
 // func Exp2F32AVX512(dst *float32, x *float32, n int)
 TEXT ·Exp2F32AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ Exp2F32<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  Exp2F32<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -94,58 +95,63 @@ block:
 	JGE         block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 24(BX), Z31
+	VBROADCASTSS (BX), Z30
+	VBROADCASTSS 4(BX), Z29
+	VBROADCASTSS 20(BX), Z28
+	VBROADCASTSS 8(BX), Z27
+	VBROADCASTSS 12(BX), Z26
+	VBROADCASTSS 16(BX), Z25
+	VMOVUPS      32(BX), Z24
+	VMOVUPS      96(BX), Z23
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS 24(BX), Z0
-	KMOVW        R13, K7
-	VMOVUPS      (SI), K7, Z0
-	VANDPS.BCST  4(BX), Z0, Z1
-	VBROADCASTSS 20(BX), Z2
-	VPCMPUD      $0x01, Z2, Z1, K1
-	VPCMPUD      $0x05, Z2, Z1, K2
-	KORTESTW     K2, K2
-	VMOVUPS      Z0, Z1
-	JE           usual1
-	MOVQ         $+4, R12
-	VMAXPS.BCST  28(BX), Z0, Z1
-	VMINPS.BCST  160(BX), Z1, Z1
-	VBLENDMPS    Z0, Z1, K1, Z1
+	VMOVUPS     Z31, Z0
+	VMOVUPS     (SI), K7, Z0
+	VANDPS      Z29, Z0, Z1
+	VPCMPUD     $0x05, Z28, Z1, K1
+	KORTESTW    K1, K1
+	VMOVUPS     Z0, Z1
+	JE          usual1
+	MOVQ        $+4, R12
+	VMAXPS.BCST 28(BX), Z0, Z1
+	VMOVUPS     Z0, Z2
+	VMINPS.BCST 160(BX), Z1, K1, Z2
+	VMOVUPS     Z2, Z1
 
 usual1:
-	VBROADCASTSS     (BX), Z2
-	VADDPS           Z2, Z1, Z3
-	VSUBPS           Z2, Z3, Z2
-	VSUBPS           Z2, Z1, Z1
-	VBROADCASTSS     8(BX), Z4
-	VFMADD213PS.BCST 12(BX), Z1, Z4
-	VFMADD213PS.BCST 16(BX), Z1, Z4
-	VPERMPS          32(BX), Z3, Z5
-	VPERMPS          96(BX), Z3, Z3
-	VFMADD213PS      Z3, Z4, Z1
-	VFMADD213PS      Z5, Z1, Z5
-	VSCALEFPS        Z2, Z5, Z1
-	KORTESTW         K2, K2
-	VMOVUPS          Z1, Z3
-	JE               usual2
-	MOVQ             $+4, R12
-	VCMPPS           $0x03, Z0, Z0, K2
-	VCMPPS.BCST      $0x11, 164(BX), Z2, K3
-	VBLENDMPS.BCST   168(BX), Z5, K3, Z0
-	VSCALEFPS        Z2, Z0, Z0
-	VBLENDMPS.BCST   172(BX), Z0, K2, Z0
-	VBLENDMPS        Z1, Z0, K1, Z0
-	VMOVUPS          Z0, Z3
+	VADDPS         Z30, Z1, Z2
+	VSUBPS         Z30, Z2, Z3
+	VSUBPS         Z3, Z1, Z1
+	VMOVUPS        Z27, Z4
+	VFMADD213PS    Z26, Z1, Z4
+	VFMADD213PS    Z25, Z1, Z4
+	VPERMPS        Z24, Z2, Z5
+	VPERMPS        Z23, Z2, Z2
+	VFMADD213PS    Z2, Z4, Z1
+	VFMADD213PS    Z5, Z1, Z5
+	VSCALEFPS      Z3, Z5, Z1
+	KORTESTW       K1, K1
+	VMOVUPS        Z1, Z2
+	JE             usual2
+	MOVQ           $+4, R12
+	VCMPPS         $0x03, Z0, Z0, K2
+	VCMPPS.BCST    $0x11, 164(BX), Z3, K3
+	VBLENDMPS.BCST 168(BX), Z5, K3, Z0
+	VSCALEFPS      Z3, Z0, Z0
+	VBLENDMPS.BCST 172(BX), Z0, K2, Z0
+	VBLENDMPS      Z0, Z1, K1, Z0
+	VMOVUPS        Z0, Z2
 
 usual2:
-	KMOVW   R13, K7
-	VMOVUPS Z3, K7, (DI)
+	VMOVUPS Z2, K7, (DI)
 	ADDQ    $+64, DI
 	ADDQ    $+64, SI
 	ADDQ    $-16, CX
@@ -159,6 +165,7 @@ usual2:
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -245,9 +252,12 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+2, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+2, R12
+	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 180(BX), Y14
+	VBROADCASTSS 188(BX), Y13
 
 single:
 	CMPQ CX, $+8
@@ -274,64 +284,61 @@ general:
 	VBLENDVPS    Y1, Y0, Y3, Y3
 
 usual1:
-	VBROADCASTSS (BX), Y4
-	VADDPS       Y4, Y3, Y5
-	VSUBPS       Y4, Y5, Y4
-	VSUBPS       Y4, Y3, Y3
+	VADDPS       Y15, Y3, Y4
+	VSUBPS       Y15, Y4, Y5
+	VSUBPS       Y5, Y3, Y3
 	VBROADCASTSS 12(BX), Y6
 	VBROADCASTSS 8(BX), Y7
 	VFMADD213PS  Y6, Y3, Y7
 	VBROADCASTSS 16(BX), Y6
 	VFMADD213PS  Y6, Y3, Y7
-	VPSLLD       $0x1c, Y5, Y6
-	VPERMPS      192(BX), Y5, Y8
-	VPERMPS      224(BX), Y5, Y9
+	VPSLLD       $0x1c, Y4, Y6
+	VPERMPS      192(BX), Y4, Y8
+	VPERMPS      224(BX), Y4, Y9
 	VBLENDVPS    Y6, Y9, Y8, Y8
-	VPERMPS      256(BX), Y5, Y9
-	VPERMPS      288(BX), Y5, Y10
+	VPERMPS      256(BX), Y4, Y9
+	VPERMPS      288(BX), Y4, Y10
 	VBLENDVPS    Y6, Y10, Y9, Y6
 	VFMADD213PS  Y6, Y7, Y3
 	VFMADD213PS  Y8, Y3, Y8
-	VPSRLD       $0x04, Y5, Y3
+	VPSRLD       $0x04, Y4, Y3
 	VPSLLD       $0x17, Y3, Y3
 	VPADDD       Y3, Y8, Y3
 	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y4
 	JE           usual2
 	MOVQ         $+2, R12
 	VCMPPS       $0x03, Y0, Y0, Y0
 	VBROADCASTSS 164(BX), Y2
-	VCMPPS       $0x11, Y2, Y4, Y2
-	VBROADCASTSS 168(BX), Y5
-	VBLENDVPS    Y2, Y5, Y8, Y2
-	VROUNDPS     $0x09, Y4, Y4
-	VBROADCASTSS 180(BX), Y5
-	VMAXPS       Y5, Y4, Y6
-	VBROADCASTSS 188(BX), Y7
-	VMINPS       Y7, Y6, Y6
+	VCMPPS       $0x11, Y2, Y5, Y2
+	VBROADCASTSS 168(BX), Y4
+	VBLENDVPS    Y2, Y4, Y8, Y2
+	VROUNDPS     $0x09, Y5, Y4
+	VMAXPS       Y14, Y4, Y5
+	VMINPS       Y13, Y5, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMAXPS       Y14, Y4, Y6
+	VMINPS       Y13, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
-	VMAXPS       Y5, Y4, Y8
-	VMINPS       Y7, Y8, Y8
-	VSUBPS       Y8, Y4, Y4
-	VMAXPS       Y5, Y4, Y4
-	VMINPS       Y7, Y4, Y4
-	VBROADCASTSS 320(BX), Y5
-	VADDPS       Y5, Y4, Y4
+	VMAXPS       Y14, Y4, Y4
+	VMINPS       Y13, Y4, Y4
+	VBROADCASTSS 320(BX), Y7
+	VADDPS       Y7, Y4, Y4
 	VPSLLD       $0x17, Y4, Y4
 	VMULPS       Y4, Y2, Y2
-	VADDPS       Y5, Y8, Y4
+	VADDPS       Y7, Y6, Y4
 	VPSLLD       $0x17, Y4, Y4
 	VMULPS       Y4, Y2, Y2
-	VADDPS       Y5, Y6, Y4
+	VADDPS       Y7, Y5, Y4
 	VPSLLD       $0x17, Y4, Y4
 	VMULPS       Y4, Y2, Y2
 	VBROADCASTSS 172(BX), Y4
 	VBLENDVPS    Y0, Y4, Y2, Y0
 	VBLENDVPS    Y1, Y3, Y0, Y0
-	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y4
 
 usual2:
-	VMOVUPS Y5, (DI)
+	VMOVUPS Y4, (DI)
 	ADDQ    $+32, DI
 	ADDQ    $+32, SI
 	ADDQ    $-8, CX
@@ -420,11 +427,12 @@ GLOBL Exp2F32<>(SB), RODATA|NOPTR, $352
 
 // func Exp2F64AVX512(dst *float64, x *float64, n int)
 TEXT ·Exp2F64AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ Exp2F64<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  Exp2F64<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -527,63 +535,72 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 200(BX), Z31
+	VBROADCASTSD (BX), Z30
+	VMOVUPS      32(BX), Z29
+	VMOVUPS      96(BX), Z28
+	VBROADCASTSD 8(BX), Z27
+	VBROADCASTSD 192(BX), Z26
+	VBROADCASTSD 16(BX), Z25
+	VBROADCASTSD 24(BX), Z24
+	VBROADCASTSD 160(BX), Z23
+	VBROADCASTSD 168(BX), Z22
+	VBROADCASTSD 176(BX), Z21
+	VBROADCASTSD 184(BX), Z20
+	VMOVUPS      224(BX), Z19
+	VMOVUPS      288(BX), Z18
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD 200(BX), Z0
-	KMOVW        R13, K7
-	VMOVUPD      (SI), K7, Z0
-	VANDPD.BCST  8(BX), Z0, Z1
-	VBROADCASTSD 192(BX), Z2
-	VPCMPUQ      $0x01, Z2, Z1, K1
-	VPCMPUQ      $0x05, Z2, Z1, K2
-	KORTESTW     K2, K2
-	VMOVUPS      Z0, Z1
-	JE           usual1
-	MOVQ         $+4, R12
-	VMAXPD.BCST  208(BX), Z0, Z1
-	VMINPD.BCST  216(BX), Z1, Z1
-	VBLENDMPD    Z0, Z1, K1, Z1
+	VMOVUPS     Z31, Z0
+	VMOVUPD     (SI), K7, Z0
+	VANDPD      Z27, Z0, Z1
+	VPCMPUQ     $0x05, Z26, Z1, K1
+	KORTESTW    K1, K1
+	VMOVUPS     Z0, Z1
+	JE          usual1
+	MOVQ        $+4, R12
+	VMAXPD.BCST 208(BX), Z0, Z1
+	VMOVUPS     Z0, Z2
+	VMINPD.BCST 216(BX), Z1, K1, Z2
+	VMOVUPS     Z2, Z1
 
 usual1:
-	VBROADCASTSD     (BX), Z2
-	VADDPD           Z2, Z1, Z3
-	VSUBPD           Z2, Z3, Z2
-	VSUBPD           Z2, Z1, Z1
-	VBROADCASTSD     16(BX), Z4
-	VFMADD213PD.BCST 24(BX), Z1, Z4
-	VFMADD213PD.BCST 160(BX), Z1, Z4
-	VFMADD213PD.BCST 168(BX), Z1, Z4
-	VFMADD213PD.BCST 176(BX), Z1, Z4
-	VFMADD213PD.BCST 184(BX), Z1, Z4
-	VMOVUPS          32(BX), Z5
-	VPERMT2PD        224(BX), Z3, Z5
-	VMOVUPS          96(BX), Z6
-	VPERMI2PD        288(BX), Z6, Z3
-	VFMADD213PD      Z3, Z4, Z1
-	VFMADD213PD      Z5, Z1, Z5
-	VSCALEFPD        Z2, Z5, Z1
-	KORTESTW         K2, K2
-	VMOVUPS          Z1, Z3
-	JE               usual2
-	MOVQ             $+4, R12
-	VCMPPD           $0x03, Z0, Z0, K2
-	VCMPPD.BCST      $0x11, 352(BX), Z2, K3
-	VBLENDMPD.BCST   360(BX), Z5, K3, Z0
-	VSCALEFPD        Z2, Z0, Z0
-	VBLENDMPD.BCST   368(BX), Z0, K2, Z0
-	VBLENDMPD        Z1, Z0, K1, Z0
-	VMOVUPS          Z0, Z3
+	VADDPD         Z30, Z1, Z2
+	VSUBPD         Z30, Z2, Z3
+	VSUBPD         Z3, Z1, Z1
+	VMOVUPS        Z25, Z4
+	VFMADD213PD    Z24, Z1, Z4
+	VFMADD213PD    Z23, Z1, Z4
+	VFMADD213PD    Z22, Z1, Z4
+	VFMADD213PD    Z21, Z1, Z4
+	VFMADD213PD    Z20, Z1, Z4
+	VMOVUPS        Z2, Z5
+	VPERMI2PD      Z19, Z29, Z5
+	VPERMI2PD      Z18, Z28, Z2
+	VFMADD213PD    Z2, Z4, Z1
+	VFMADD213PD    Z5, Z1, Z5
+	VSCALEFPD      Z3, Z5, Z1
+	KORTESTW       K1, K1
+	VMOVUPS        Z1, Z2
+	JE             usual2
+	MOVQ           $+4, R12
+	VCMPPD         $0x03, Z0, Z0, K2
+	VCMPPD.BCST    $0x11, 352(BX), Z3, K3
+	VBLENDMPD.BCST 360(BX), Z5, K3, Z0
+	VSCALEFPD      Z3, Z0, Z0
+	VBLENDMPD.BCST 368(BX), Z0, K2, Z0
+	VBLENDMPD      Z0, Z1, K1, Z0
+	VMOVUPS        Z0, Z2
 
 usual2:
-	KMOVW   R13, K7
-	VMOVUPD Z3, K7, (DI)
+	VMOVUPD Z2, K7, (DI)
 	ADDQ    $+64, DI
 	ADDQ    $+64, SI
 	ADDQ    $-8, CX
@@ -597,6 +614,7 @@ usual2:
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -714,9 +732,10 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+2, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+2, R12
+	VBROADCASTSD (BX), Y15
 
 single:
 	CMPQ CX, $+4
@@ -743,10 +762,9 @@ general:
 	VBLENDVPD    Y1, Y0, Y3, Y3
 
 usual1:
-	VBROADCASTSD (BX), Y4
-	VADDPD       Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y4
-	VSUBPD       Y4, Y3, Y3
+	VADDPD       Y15, Y3, Y4
+	VSUBPD       Y15, Y4, Y5
+	VSUBPD       Y5, Y3, Y3
 	VBROADCASTSD 24(BX), Y6
 	VBROADCASTSD 16(BX), Y7
 	VFMADD213PD  Y6, Y3, Y7
@@ -758,9 +776,9 @@ usual1:
 	VFMADD213PD  Y6, Y3, Y7
 	VBROADCASTSD 184(BX), Y6
 	VFMADD213PD  Y6, Y3, Y7
-	VPSLLQ       $0x3c, Y5, Y6
-	VPSLLQ       $0x3d, Y5, Y8
-	VPSLLQ       $0x01, Y5, Y9
+	VPSLLQ       $0x3c, Y4, Y6
+	VPSLLQ       $0x3d, Y4, Y8
+	VPSLLQ       $0x01, Y4, Y9
 	VMOVSLDUP    Y9, Y9
 	VBROADCASTSD 400(BX), Y10
 	VORPD        Y10, Y9, Y9
@@ -780,19 +798,19 @@ usual1:
 	VBLENDVPD    Y6, Y8, Y11, Y6
 	VFMADD213PD  Y6, Y7, Y3
 	VFMADD213PD  Y10, Y3, Y10
-	VPSRLQ       $0x04, Y5, Y3
+	VPSRLQ       $0x04, Y4, Y3
 	VPSLLQ       $0x34, Y3, Y3
 	VPADDQ       Y3, Y10, Y3
 	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y4
 	JE           usual2
 	MOVQ         $+2, R12
 	VCMPPD       $0x03, Y0, Y0, Y0
 	VBROADCASTSD 352(BX), Y2
-	VCMPPD       $0x11, Y2, Y4, Y2
-	VBROADCASTSD 360(BX), Y5
-	VBLENDVPD    Y2, Y5, Y10, Y2
-	VROUNDPD     $0x09, Y4, Y4
+	VCMPPD       $0x11, Y2, Y5, Y2
+	VBROADCASTSD 360(BX), Y4
+	VBLENDVPD    Y2, Y4, Y10, Y2
+	VROUNDPD     $0x09, Y5, Y4
 	VBROADCASTSD 384(BX), Y5
 	VMAXPD       Y5, Y4, Y6
 	VBROADCASTSD 408(BX), Y7
@@ -816,10 +834,10 @@ usual1:
 	VBROADCASTSD 368(BX), Y4
 	VBLENDVPD    Y0, Y4, Y2, Y0
 	VBLENDVPD    Y1, Y3, Y0, Y0
-	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y4
 
 usual2:
-	VMOVUPS Y5, (DI)
+	VMOVUPS Y4, (DI)
 	ADDQ    $+32, DI
 	ADDQ    $+32, SI
 	ADDQ    $-4, CX

@@ -133,103 +133,104 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 304(R12), F27
+	FMOVQ 320(R12), F26
+	FMOVQ 0(R12), F25
+	FMOVQ 336(R12), F24
+	FMOVQ 96(R12), F23
+	FMOVQ 352(R12), F22
+	FMOVQ 368(R12), F21
+	FMOVQ 16(R12), F20
+	FMOVQ 32(R12), F19
+	FMOVQ 48(R12), F18
+	FMOVQ 64(R12), F17
+	FMOVQ 80(R12), F16
+	FMOVQ 112(R12), F15
+	FMOVQ 128(R12), F14
+	FMOVQ 144(R12), F13
+	FMOVQ 160(R12), F12
+	FMOVQ 384(R12), F11
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x6ea136e1 // cmhi v1.4s, v23.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 304(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 320(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
+	WORD $0x6eb6e403 // fcmgt v3.4s, v0.4s, v22.4s
+	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
+	WORD $0x6ea3e6a4 // fcmgt v4.4s, v21.4s, v3.4s
+	WORD $0x6ee41ea3 // bif v3.16b, v21.16b, v4.16b
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
 usual1:
-	FMOVQ 16(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 64(R12), F6
-	FMOVQ 80(R12), F7
+	VMOV V25.B16, V4.B16
+	WORD $0x4e34cc64 // fmla v4.4s, v3.4s, v20.4s
+	WORD $0x4eb9d485 // fsub v5.4s, v4.4s, v25.4s
+	WORD $0x4e33cca3 // fmla v3.4s, v5.4s, v19.4s
+	WORD $0x4e32cca3 // fmla v3.4s, v5.4s, v18.4s
+	VMOV V16.B16, V6.B16
+	WORD $0x4e23ce26 // fmla v6.4s, v17.4s, v3.4s
+	VMOV V15.B16, V7.B16
 	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	FMOVQ 128(R12), F7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	FMOVQ 144(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 160(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4e2e1c86 // and v6.16b, v4.16b, v14.16b
+	WORD $0x4ead9cc6 // mul v6.4s, v6.4s, v13.4s
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x4e27cd08 // fmla v8.4s, v8.4s, v7.4s
-	WORD $0x6f3c04a3 // ushr v3.4s, v5.4s, #4
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4e26cd08 // fmla v8.4s, v8.4s, v6.4s
+	WORD $0x6f3c0483 // ushr v3.4s, v4.4s, #4
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
+	VMOV V3.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 336(R12), F2
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FMOVQ 352(R12), F5
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	FMOVQ 368(R12), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 384(R12), F6
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
+	WORD $0x6ea5e562 // fcmgt v2.4s, v11.4s, v5.4s
+	FMOVQ 400(R12), F4
+	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
+	WORD $0x4e2198a2 // frintm v2.4s, v5.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
 	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ea4e447 // fcmgt v7.4s, v2.4s, v4.4s
-	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
-	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
-	WORD $0x6ee91cc7 // bif v7.16b, v6.16b, v9.16b
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6ea4e449 // fcmgt v9.4s, v2.4s, v4.4s
-	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
-	WORD $0x6ea4e4c2 // fcmgt v2.4s, v6.4s, v4.4s
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	FMOVQ 400(R12), F2
-	WORD $0x4e22d4c4 // fadd v4.4s, v6.4s, v2.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	WORD $0x4e22d4e6 // fadd v6.4s, v7.4s, v2.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	FMOVQ 416(R12), F4
 	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
 	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V5.B16
+	VMOV V2.B16, V4.B16
 usual2:
-	FMOVQ F5, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -309,18 +310,18 @@ DATA ExpF32<>+272(SB)/8, $0xb302e5a2329302ae
 DATA ExpF32<>+280(SB)/8, $0x31d1daf231b3d0e5
 DATA ExpF32<>+288(SB)/8, $0xb1b4b0dab27ce182
 DATA ExpF32<>+296(SB)/8, $0x31b0a147b1d290be
-DATA ExpF32<>+304(SB)/8, $0xc3200000c3200000
-DATA ExpF32<>+312(SB)/8, $0xc3200000c3200000
-DATA ExpF32<>+320(SB)/8, $0x4320000043200000
-DATA ExpF32<>+328(SB)/8, $0x4320000043200000
-DATA ExpF32<>+336(SB)/8, $0xc3170000c3170000
-DATA ExpF32<>+344(SB)/8, $0xc3170000c3170000
-DATA ExpF32<>+368(SB)/8, $0xc2fc0000c2fc0000
-DATA ExpF32<>+376(SB)/8, $0xc2fc0000c2fc0000
-DATA ExpF32<>+384(SB)/8, $0x42fe000042fe0000
-DATA ExpF32<>+392(SB)/8, $0x42fe000042fe0000
-DATA ExpF32<>+400(SB)/8, $0x4b40007f4b40007f
-DATA ExpF32<>+408(SB)/8, $0x4b40007f4b40007f
+DATA ExpF32<>+304(SB)/8, $0xc2fc0000c2fc0000
+DATA ExpF32<>+312(SB)/8, $0xc2fc0000c2fc0000
+DATA ExpF32<>+320(SB)/8, $0x42fe000042fe0000
+DATA ExpF32<>+328(SB)/8, $0x42fe000042fe0000
+DATA ExpF32<>+336(SB)/8, $0x4b40007f4b40007f
+DATA ExpF32<>+344(SB)/8, $0x4b40007f4b40007f
+DATA ExpF32<>+352(SB)/8, $0xc3200000c3200000
+DATA ExpF32<>+360(SB)/8, $0xc3200000c3200000
+DATA ExpF32<>+368(SB)/8, $0x4320000043200000
+DATA ExpF32<>+376(SB)/8, $0x4320000043200000
+DATA ExpF32<>+384(SB)/8, $0xc3170000c3170000
+DATA ExpF32<>+392(SB)/8, $0xc3170000c3170000
 DATA ExpF32<>+416(SB)/8, $0x7fc000007fc00000
 DATA ExpF32<>+424(SB)/8, $0x7fc000007fc00000
 DATA ExpF32<>+432(SB)/8, $0x3f4000003f400000
@@ -532,120 +533,123 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 496(R12), F27
+	FMOVQ 512(R12), F26
+	FMOVQ 0(R12), F25
+	FMOVQ 528(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 544(R12), F22
+	FMOVQ 560(R12), F21
+	FMOVQ 32(R12), F20
+	FMOVQ 48(R12), F19
+	FMOVQ 64(R12), F18
+	FMOVQ 80(R12), F17
+	FMOVQ 96(R12), F16
+	FMOVQ 112(R12), F15
+	FMOVQ 128(R12), F14
+	FMOVQ 144(R12), F13
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6ee136e1 // cmhi v1.2d, v23.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 496(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 512(R12), F4
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
+	WORD $0x6ef6e403 // fcmgt v3.2d, v0.2d, v22.2d
+	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
+	WORD $0x6ee3e6a4 // fcmgt v4.2d, v21.2d, v3.2d
+	WORD $0x6ee41ea3 // bif v3.16b, v21.16b, v4.16b
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
 usual1:
-	FMOVQ 32(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 80(R12), F6
-	FMOVQ 96(R12), F7
+	VMOV V25.B16, V4.B16
+	WORD $0x4e74cc64 // fmla v4.2d, v3.2d, v20.2d
+	WORD $0x4ef9d485 // fsub v5.2d, v4.2d, v25.2d
+	WORD $0x4e73cca3 // fmla v3.2d, v5.2d, v19.2d
+	WORD $0x4e72cca3 // fmla v3.2d, v5.2d, v18.2d
+	VMOV V16.B16, V6.B16
+	WORD $0x4e63ce26 // fmla v6.2d, v17.2d, v3.2d
+	VMOV V15.B16, V7.B16
 	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 112(R12), F6
+	VMOV V14.B16, V6.B16
 	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 128(R12), F7
+	VMOV V13.B16, V7.B16
 	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 176(R12), F6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	FMOVQ 176(R12), F7
+	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
+	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
 	FMOVQ 192(R12), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
 	FMOVQ 208(R12), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	FMOVQ 288(R12), F9
-	WORD $0x6e291cc9 // eor v9.16b, v6.16b, v9.16b
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
-	WORD $0x6f7c04a3 // ushr v3.2d, v5.2d, #4
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
+	WORD $0x4e67cd08 // fmla v8.2d, v8.2d, v7.2d
+	WORD $0x6f7c0483 // ushr v3.2d, v4.2d, #4
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
+	VMOV V3.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 528(R12), F2
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FMOVQ 544(R12), F5
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	FMOVQ 560(R12), F4
-	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 576(R12), F6
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
+	FMOVQ 576(R12), F2
+	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
+	FMOVQ 592(R12), F4
+	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
+	WORD $0x4e6198a2 // frintm v2.2d, v5.2d
+	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6ee4e447 // fcmgt v7.2d, v2.2d, v4.2d
-	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
-	WORD $0x6ee7e4c9 // fcmgt v9.2d, v6.2d, v7.2d
-	WORD $0x6ee91cc7 // bif v7.16b, v6.16b, v9.16b
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x6ee4e449 // fcmgt v9.2d, v2.2d, v4.2d
-	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
-	WORD $0x6ee4e4c2 // fcmgt v2.2d, v6.2d, v4.2d
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	FMOVQ 592(R12), F2
-	WORD $0x4e62d4c4 // fadd v4.2d, v6.2d, v2.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x4e62d4e6 // fadd v6.2d, v7.2d, v2.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	FMOVQ 608(R12), F4
 	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
 	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V5.B16
+	VMOV V2.B16, V4.B16
 usual2:
-	FMOVQ F5, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -748,18 +752,18 @@ DATA ExpF64<>+464(SB)/8, $0x3c8c1a7792cb3387
 DATA ExpF64<>+472(SB)/8, $0x3c736eae30af0cb3
 DATA ExpF64<>+480(SB)/8, $0x3c74a385a63d07a7
 DATA ExpF64<>+488(SB)/8, $0xbc8ff7128fd391f0
-DATA ExpF64<>+496(SB)/8, $0xc091300000000000
-DATA ExpF64<>+504(SB)/8, $0xc091300000000000
-DATA ExpF64<>+512(SB)/8, $0x4091300000000000
-DATA ExpF64<>+520(SB)/8, $0x4091300000000000
-DATA ExpF64<>+528(SB)/8, $0xc090d00000000000
-DATA ExpF64<>+536(SB)/8, $0xc090d00000000000
-DATA ExpF64<>+560(SB)/8, $0xc08ff00000000000
-DATA ExpF64<>+568(SB)/8, $0xc08ff00000000000
-DATA ExpF64<>+576(SB)/8, $0x408ff80000000000
-DATA ExpF64<>+584(SB)/8, $0x408ff80000000000
-DATA ExpF64<>+592(SB)/8, $0x43380000000003ff
-DATA ExpF64<>+600(SB)/8, $0x43380000000003ff
+DATA ExpF64<>+496(SB)/8, $0xc08ff00000000000
+DATA ExpF64<>+504(SB)/8, $0xc08ff00000000000
+DATA ExpF64<>+512(SB)/8, $0x408ff80000000000
+DATA ExpF64<>+520(SB)/8, $0x408ff80000000000
+DATA ExpF64<>+528(SB)/8, $0x43380000000003ff
+DATA ExpF64<>+536(SB)/8, $0x43380000000003ff
+DATA ExpF64<>+544(SB)/8, $0xc091300000000000
+DATA ExpF64<>+552(SB)/8, $0xc091300000000000
+DATA ExpF64<>+560(SB)/8, $0x4091300000000000
+DATA ExpF64<>+568(SB)/8, $0x4091300000000000
+DATA ExpF64<>+576(SB)/8, $0xc090d00000000000
+DATA ExpF64<>+584(SB)/8, $0xc090d00000000000
 DATA ExpF64<>+608(SB)/8, $0x7ff8000000000000
 DATA ExpF64<>+616(SB)/8, $0x7ff8000000000000
 DATA ExpF64<>+624(SB)/8, $0x3fe8000000000000

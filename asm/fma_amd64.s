@@ -6,13 +6,14 @@
 
 // func FMAF32AVX512(dst *float32, x *float32, y *float32, z *float32, n int)
 TEXT ·FMAF32AVX512(SB), $0-40
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ z+24(FP), R8
-	MOVQ n+32(FP), CX
-	LEAQ FMAF32<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  z+24(FP), R8
+	MOVQ  n+32(FP), CX
+	LEAQ  FMAF32<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -57,41 +58,43 @@ block:
 	JGE         block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 4(BX), Z31
+	VBROADCASTSS (BX), Z30
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS   4(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPS        (SI), K7, Z0
-	VBROADCASTSS   4(BX), Z1
-	VMOVUPS        (DX), K7, Z1
-	VBROADCASTSS   4(BX), Z2
-	VMOVUPS        (R8), K7, Z2
-	VFMADD213PS    Z2, Z1, Z0
-	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS.BCST (BX), Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $+64, R8
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS     Z31, Z0
+	VMOVUPS     (SI), K7, Z0
+	VMOVUPS     Z31, Z1
+	VMOVUPS     (DX), K7, Z1
+	VMOVUPS     Z31, Z2
+	VMOVUPS     (R8), K7, Z2
+	VFMADD213PS Z2, Z1, Z0
+	VCMPPS      $0x03, Z0, Z0, K1
+	VBLENDMPS   Z30, Z0, K1, Z0
+	VMOVUPS     Z0, K7, (DI)
+	ADDQ        $+64, DI
+	ADDQ        $+64, SI
+	ADDQ        $+64, DX
+	ADDQ        $+64, R8
+	ADDQ        $-16, CX
+	CMPQ        CX, $+1
+	JL          finish
+	ADDQ        $-1, R12
+	CMPQ        R12, $+0
+	JGE         single
+	JMP         blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -153,34 +156,34 @@ block:
 	JGE         block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS (BX), Y15
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS      (SI), Y0
-	VMOVUPS      (DX), Y1
-	VMOVUPS      (R8), Y2
-	VFMADD213PS  Y2, Y1, Y0
-	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $+32, R8
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS     (SI), Y0
+	VMOVUPS     (DX), Y1
+	VMOVUPS     (R8), Y2
+	VFMADD213PS Y2, Y1, Y0
+	VCMPPS      $0x03, Y0, Y0, Y1
+	VBLENDVPS   Y1, Y15, Y0, Y0
+	VMOVUPS     Y0, (DI)
+	ADDQ        $+32, DI
+	ADDQ        $+32, SI
+	ADDQ        $+32, DX
+	ADDQ        $+32, R8
+	ADDQ        $-8, CX
+	CMPQ        CX, $+1
+	JL          finish
+	ADDQ        $-1, R12
+	CMPQ        R12, $+0
+	JGE         single
+	JMP         blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -230,13 +233,14 @@ GLOBL FMAF32<>(SB), RODATA|NOPTR, $32
 
 // func FMAF64AVX512(dst *float64, x *float64, y *float64, z *float64, n int)
 TEXT ·FMAF64AVX512(SB), $0-40
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ y+16(FP), DX
-	MOVQ z+24(FP), R8
-	MOVQ n+32(FP), CX
-	LEAQ FMAF64<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  y+16(FP), DX
+	MOVQ  z+24(FP), R8
+	MOVQ  n+32(FP), CX
+	LEAQ  FMAF64<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -281,41 +285,43 @@ block:
 	JGE         block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 8(BX), Z31
+	VBROADCASTSD (BX), Z30
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD   8(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPD        (SI), K7, Z0
-	VBROADCASTSD   8(BX), Z1
-	VMOVUPD        (DX), K7, Z1
-	VBROADCASTSD   8(BX), Z2
-	VMOVUPD        (R8), K7, Z2
-	VFMADD213PD    Z2, Z1, Z0
-	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD.BCST (BX), Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $+64, DX
-	ADDQ           $+64, R8
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS     Z31, Z0
+	VMOVUPD     (SI), K7, Z0
+	VMOVUPS     Z31, Z1
+	VMOVUPD     (DX), K7, Z1
+	VMOVUPS     Z31, Z2
+	VMOVUPD     (R8), K7, Z2
+	VFMADD213PD Z2, Z1, Z0
+	VCMPPD      $0x03, Z0, Z0, K1
+	VBLENDMPD   Z30, Z0, K1, Z0
+	VMOVUPD     Z0, K7, (DI)
+	ADDQ        $+64, DI
+	ADDQ        $+64, SI
+	ADDQ        $+64, DX
+	ADDQ        $+64, R8
+	ADDQ        $-8, CX
+	CMPQ        CX, $+1
+	JL          finish
+	ADDQ        $-1, R12
+	CMPQ        R12, $+0
+	JGE         single
+	JMP         blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -377,34 +383,34 @@ block:
 	JGE         block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD (BX), Y15
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD      (SI), Y0
-	VMOVUPD      (DX), Y1
-	VMOVUPD      (R8), Y2
-	VFMADD213PD  Y2, Y1, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $+32, R8
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPD     (SI), Y0
+	VMOVUPD     (DX), Y1
+	VMOVUPD     (R8), Y2
+	VFMADD213PD Y2, Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, Y15, Y0, Y0
+	VMOVUPS     Y0, (DI)
+	ADDQ        $+32, DI
+	ADDQ        $+32, SI
+	ADDQ        $+32, DX
+	ADDQ        $+32, R8
+	ADDQ        $-4, CX
+	CMPQ        CX, $+1
+	JL          finish
+	ADDQ        $-1, R12
+	CMPQ        R12, $+0
+	JGE         single
+	JMP         blocks
 
 tail:
 	MOVQ         DI, (R11)

@@ -56,6 +56,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $4, R0
 	BLT tail
@@ -65,8 +66,7 @@ general:
 	FMOVQ 0(R7), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -183,6 +183,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $2, R0
 	BLT tail
@@ -192,8 +193,7 @@ general:
 	FMOVQ 0(R7), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5

@@ -6,11 +6,12 @@
 
 // func IsNaNF32AVX512(dst *bool, x *float32, n int)
 TEXT ·IsNaNF32AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ IsNaNF32<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  IsNaNF32<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -42,35 +43,37 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 8(BX), Z31
+	VBROADCASTSS (BX), Z30
+	VBROADCASTSS 4(BX), Z29
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS   8(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPS        (SI), K7, Z0
-	VCMPPS         $0x03, Z0, Z0, K1
-	VBROADCASTSS   (BX), Z0
-	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
-	VPMOVDB        Z0, K7, (DI)
-	ADDQ           $+16, DI
-	ADDQ           $+64, SI
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS   Z31, Z0
+	VMOVUPS   (SI), K7, Z0
+	VCMPPS    $0x03, Z0, Z0, K1
+	VBLENDMPS Z29, Z30, K1, Z0
+	VPMOVDB   Z0, K7, (DI)
+	ADDQ      $+16, DI
+	ADDQ      $+64, SI
+	ADDQ      $-16, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -130,9 +133,12 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 4(BX), Y15
+	VBROADCASTSS (BX), Y14
+	VMOVUPS      32(BX), Y13
 
 single:
 	CMPQ CX, $+8
@@ -141,10 +147,8 @@ single:
 general:
 	VMOVUPS      (SI), Y0
 	VCMPPS       $0x03, Y0, Y0, Y0
-	VBROADCASTSS 4(BX), Y1
-	VBROADCASTSS (BX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VPSHUFB      32(BX), Y0, Y1
+	VBLENDVPS    Y0, Y15, Y14, Y0
+	VPSHUFB      Y13, Y0, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPOR         X2, X1, X1
 	VMOVQ        X1, (DI)
@@ -201,11 +205,12 @@ GLOBL IsNaNF32<>(SB), RODATA|NOPTR, $64
 
 // func IsNaNF64AVX512(dst *bool, x *float64, n int)
 TEXT ·IsNaNF64AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ IsNaNF64<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  IsNaNF64<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -237,35 +242,37 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 16(BX), Z31
+	VBROADCASTSD (BX), Z30
+	VBROADCASTSD 8(BX), Z29
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD   16(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPD        (SI), K7, Z0
-	VCMPPD         $0x03, Z0, Z0, K1
-	VBROADCASTSD   (BX), Z0
-	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
-	VPMOVQB        Z0, K7, (DI)
-	ADDQ           $+8, DI
-	ADDQ           $+64, SI
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS   Z31, Z0
+	VMOVUPD   (SI), K7, Z0
+	VCMPPD    $0x03, Z0, Z0, K1
+	VBLENDMPD Z29, Z30, K1, Z0
+	VPMOVQB   Z0, K7, (DI)
+	ADDQ      $+8, DI
+	ADDQ      $+64, SI
+	ADDQ      $-8, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -325,9 +332,12 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 8(BX), Y15
+	VBROADCASTSD (BX), Y14
+	VMOVUPS      32(BX), Y13
 
 single:
 	CMPQ CX, $+4
@@ -336,10 +346,8 @@ single:
 general:
 	VMOVUPD      (SI), Y0
 	VCMPPD       $0x03, Y0, Y0, Y0
-	VBROADCASTSD 8(BX), Y1
-	VBROADCASTSD (BX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VPSHUFB      32(BX), Y0, Y1
+	VBLENDVPD    Y0, Y15, Y14, Y0
+	VPSHUFB      Y13, Y0, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPOR         X2, X1, X1
 	VMOVD        X1, (DI)

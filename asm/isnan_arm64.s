@@ -49,15 +49,15 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	FMOVQ 16(R12), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
 	VUZP1 V1.B16, V1.B16, V1.B16
 	FMOVS F1, 0(R4)
@@ -161,15 +161,15 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	FMOVQ 16(R12), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
 	VUZP1 V0.S4, V0.S4, V1.S4
 	VUZP1 V1.H8, V1.H8, V1.H8
 	VUZP1 V1.B16, V1.B16, V1.B16

@@ -173,119 +173,117 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 448(R12), F27
+	FMOVQ 464(R12), F26
+	FMOVQ 0(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 48(R12), F22
+	FMOVQ 64(R12), F21
+	FMOVQ 16(R12), F20
+	FMOVQ 160(R12), F19
+	FMOVQ 16(R12), F18
+	FMOVQ 480(R12), F17
+	FMOVQ 80(R12), F16
+	FMOVQ 96(R12), F15
+	FMOVQ 112(R12), F14
+	FMOVQ 128(R12), F13
+	FMOVQ 144(R12), F12
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 160(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
+	WORD $0x6ea13661 // cmhi v1.4s, v19.4s, v1.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	FMOVQ 448(R12), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	FMOVQ 464(R12), F6
-	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 16(R12), F7
-	WORD $0x6ea3e4e7 // fcmgt v7.4s, v7.4s, v3.4s
-	FMOVQ 480(R12), F8
-	FMOVQ 48(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6ea3e645 // fcmgt v5.4s, v18.4s, v3.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x6ea51e26 // bit v6.16b, v17.16b, v5.16b
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 32(R12), F8
-	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	FMOVQ 48(R12), F11
-	WORD $0x6ee51d69 // bif v9.16b, v11.16b, v5.16b
-	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x4e371c66 // and v6.16b, v3.16b, v23.16b
+	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
+	WORD $0x6ee41f06 // bif v6.16b, v24.16b, v4.16b
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
 usual1:
-	FMOVQ 0(R12), F9
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x6f2d050a // ushr v10.4s, v8.4s, #19
-	FMOVQ 32(R12), F11
-	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
-	FMOVQ 48(R12), F12
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6ea98569 // sub v9.4s, v11.4s, v9.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	FMOVQ 64(R12), F11
-	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 80(R12), F12
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	FMOVQ 96(R12), F12
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4eb984c6 // add v6.4s, v6.4s, v25.4s
+	WORD $0x6f2d04c7 // ushr v7.4s, v6.4s, #19
+	WORD $0x4e371cc8 // and v8.16b, v6.16b, v23.16b
+	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
+	WORD $0x6eb98508 // sub v8.4s, v8.4s, v25.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6eb584c6 // sub v6.4s, v6.4s, v21.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4eaf9ce7 // mul v7.4s, v7.4s, v15.4s
+	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 128(R12), F13
-	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VMOV V13.B16, V10.B16
+	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
+	VMOV V6.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
+	WORD $0x6eb58463 // sub v3.4s, v3.4s, v21.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 496(R12), F9
-	WORD $0x6e641d27 // bsl v7.16b, v9.16b, v4.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	WORD $0x6ea11d03 // bit v3.16b, v8.16b, v1.16b
-	VMOV V3.B16, V9.B16
+	FMOVQ 496(R12), F8
+	WORD $0x6e7b1d05 // bsl v5.16b, v8.16b, v27.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	VMOV V3.B16, V8.B16
 usual2:
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	FMOVQ 144(R12), F7
-	FMOVQ 368(R12), F8
-	WORD $0x4e2dcce8 // fmla v8.4s, v7.4s, v13.4s
-	FMOVQ 384(R12), F7
-	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
-	FMOVQ 400(R12), F8
-	WORD $0x4e2dcce8 // fmla v8.4s, v7.4s, v13.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
-	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
-	FMOVQ 432(R12), F7
-	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	FMOVQ 368(R12), F5
+	WORD $0x4e2acd85 // fmla v5.4s, v12.4s, v10.4s
+	FMOVQ 384(R12), F6
+	WORD $0x4e2acca6 // fmla v6.4s, v5.4s, v10.4s
+	FMOVQ 400(R12), F5
+	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
+	FMOVQ 416(R12), F6
+	WORD $0x4e2acca6 // fmla v6.4s, v5.4s, v10.4s
+	WORD $0x4e26cd44 // fmla v4.4s, v10.4s, v6.4s
+	FMOVQ 432(R12), F5
+	WORD $0x4e25cd44 // fmla v4.4s, v10.4s, v5.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
+	VMOV V3.B16, V4.B16
 	CBZ R15, usual3
 	MOVD $4, R1
-	WORD $0x4e24e402 // fcmeq v2.4s, v0.4s, v4.4s
-	WORD $0x4e26e405 // fcmeq v5.4s, v0.4s, v6.4s
-	FMOVQ 512(R12), F7
-	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	FMOVQ 528(R12), F7
-	WORD $0x6ea21ce5 // bit v5.16b, v7.16b, v2.16b
-	WORD $0x6ea4e402 // fcmgt v2.4s, v0.4s, v4.4s
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
+	WORD $0x4e3be402 // fcmeq v2.4s, v0.4s, v27.4s
+	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
+	FMOVQ 512(R12), F5
+	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
+	FMOVQ 528(R12), F5
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
+	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
 usual3:
-	FMOVQ F5, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -667,143 +665,140 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 720(R12), F27
+	FMOVQ 736(R12), F26
+	FMOVQ 0(R12), F25
+	FMOVQ 64(R12), F24
+	FMOVQ 48(R12), F23
+	FMOVQ 64(R12), F22
+	FMOVQ 80(R12), F21
+	FMOVQ 16(R12), F20
+	FMOVQ 32(R12), F19
+	FMOVQ 16(R12), F18
+	FMOVQ 752(R12), F17
+	FMOVQ 96(R12), F16
+	FMOVQ 112(R12), F15
+	FMOVQ 128(R12), F14
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
+	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	FMOVQ 720(R12), F4
-	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
-	FMOVQ 736(R12), F6
-	WORD $0x6ee3e4c7 // fcmgt v7.2d, v6.2d, v3.2d
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 16(R12), F7
-	WORD $0x6ee3e4e7 // fcmgt v7.2d, v7.2d, v3.2d
-	FMOVQ 752(R12), F8
-	FMOVQ 64(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6ee3e645 // fcmgt v5.2d, v18.2d, v3.2d
+	VMOV V24.B16, V6.B16
+	WORD $0x6ea51e26 // bit v6.16b, v17.16b, v5.16b
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 48(R12), F8
-	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
-	FMOVQ 64(R12), F10
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	FMOVQ 64(R12), F11
-	WORD $0x6ee51d69 // bif v9.16b, v11.16b, v5.16b
-	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x4e371c66 // and v6.16b, v3.16b, v23.16b
+	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
+	WORD $0x6ee41f06 // bif v6.16b, v24.16b, v4.16b
+	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
 usual1:
-	FMOVQ 0(R12), F9
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x6f50050a // ushr v10.2d, v8.2d, #48
-	FMOVQ 48(R12), F11
-	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
-	FMOVQ 64(R12), F12
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6ee98569 // sub v9.2d, v11.2d, v9.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	FMOVQ 80(R12), F11
-	WORD $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	FMOVQ 128(R12), F12
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4ef984c6 // add v6.2d, v6.2d, v25.2d
+	WORD $0x6f5004c7 // ushr v7.2d, v6.2d, #48
+	WORD $0x4e371cc8 // and v8.16b, v6.16b, v23.16b
+	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
+	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ef584c6 // sub v6.2d, v6.2d, v21.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
+	WORD $0x4eaf9ce7 // mul v7.4s, v7.4s, v15.4s
+	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
 	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 208(R12), F13
-	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	FMOVQ 208(R12), F10
+	WORD $0x6e2a1cea // eor v10.16b, v7.16b, v10.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	FMOVQ 288(R12), F14
-	WORD $0x4e6ccd2e // fmla v14.2d, v9.2d, v12.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	FMOVQ 288(R12), F11
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
+	VMOV V6.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6eeb8463 // sub v3.2d, v3.2d, v11.2d
+	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 768(R12), F9
-	WORD $0x6e641d27 // bsl v7.16b, v9.16b, v4.16b
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x6ea11d03 // bit v3.16b, v8.16b, v1.16b
-	VMOV V3.B16, V9.B16
+	FMOVQ 768(R12), F8
+	WORD $0x6e7b1d05 // bsl v5.16b, v8.16b, v27.16b
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	VMOV V3.B16, V8.B16
 usual2:
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x6e6eddc7 // fmul v7.2d, v14.2d, v14.2d
-	FMOVQ 560(R12), F8
-	FMOVQ 576(R12), F9
-	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
-	FMOVQ 592(R12), F8
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 608(R12), F8
-	FMOVQ 624(R12), F10
-	WORD $0x4e6ecd0a // fmla v10.2d, v8.2d, v14.2d
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 640(R12), F8
-	FMOVQ 656(R12), F9
-	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 672(R12), F7
-	WORD $0x4e6ecd27 // fmla v7.2d, v9.2d, v14.2d
-	FMOVQ 688(R12), F8
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	WORD $0x4e68cdc5 // fmla v5.2d, v14.2d, v8.2d
-	FMOVQ 704(R12), F7
-	WORD $0x4e67cdc5 // fmla v5.2d, v14.2d, v7.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
+	FMOVQ 560(R12), F6
+	FMOVQ 576(R12), F7
+	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
+	FMOVQ 592(R12), F6
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ 608(R12), F6
+	FMOVQ 624(R12), F8
+	WORD $0x4e6bccc8 // fmla v8.2d, v6.2d, v11.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 640(R12), F6
+	FMOVQ 656(R12), F7
+	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 672(R12), F5
+	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
+	FMOVQ 688(R12), F6
+	WORD $0x4e6bcca6 // fmla v6.2d, v5.2d, v11.2d
+	WORD $0x4e66cd64 // fmla v4.2d, v11.2d, v6.2d
+	FMOVQ 704(R12), F5
+	WORD $0x4e65cd64 // fmla v4.2d, v11.2d, v5.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
+	VMOV V3.B16, V4.B16
 	CBZ R15, usual3
 	MOVD $4, R1
-	WORD $0x4e64e402 // fcmeq v2.2d, v0.2d, v4.2d
-	WORD $0x4e66e405 // fcmeq v5.2d, v0.2d, v6.2d
-	FMOVQ 784(R12), F7
-	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	FMOVQ 800(R12), F7
-	WORD $0x6ea21ce5 // bit v5.16b, v7.16b, v2.16b
-	WORD $0x6ee4e402 // fcmgt v2.2d, v0.2d, v4.2d
-	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
+	WORD $0x4e7be402 // fcmeq v2.2d, v0.2d, v27.2d
+	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
+	FMOVQ 784(R12), F5
+	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
+	FMOVQ 800(R12), F5
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
+	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
 usual3:
-	FMOVQ F5, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -241,6 +241,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
+	FMOVQ 672(R12), F27
+	FMOVQ 64(R12), F26
+	FMOVQ 688(R12), F25
+	FMOVQ 704(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
@@ -253,264 +257,258 @@ general:
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	FMOVQ 672(R12), F5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	FMOVQ 688(R12), F7
-	WORD $0x6ea4e4e8 // fcmgt v8.4s, v7.4s, v4.4s
-	WORD $0x4e281cc9 // and v9.16b, v6.16b, v8.16b
-	FMOVQ 32(R12), F10
-	WORD $0x6ea4e54a // fcmgt v10.4s, v10.4s, v4.4s
-	FMOVQ 704(R12), F11
-	FMOVQ 64(R12), F12
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	WORD $0x6e2cdc8b // fmul v11.4s, v4.4s, v12.4s
+	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
+	FMOVQ 720(R12), F6
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x4e271ca8 // and v8.16b, v5.16b, v7.16b
+	FMOVQ 32(R12), F9
+	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
+	FMOVQ 736(R12), F10
+	WORD $0x6ee91f4a // bif v10.16b, v26.16b, v9.16b
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V11.B16
 	CBZ R15, usual1
 	MOVD $3, R1
-	FMOVQ 48(R12), F12
-	WORD $0x4e2c1d6d // and v13.16b, v11.16b, v12.16b
-	FMOVQ 64(R12), F14
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	FMOVQ 64(R12), F15
-	WORD $0x6ee91ded // bif v13.16b, v15.16b, v9.16b
-	WORD $0x6ea21c0d // bit v13.16b, v0.16b, v2.16b
-	VMOV V13.B16, V12.B16
+	FMOVQ 48(R12), F11
+	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
+	FMOVQ 64(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6ee81f4c // bif v12.16b, v26.16b, v8.16b
+	WORD $0x6ea21c0c // bit v12.16b, v0.16b, v2.16b
+	VMOV V12.B16, V11.B16
 usual1:
-	FMOVQ 0(R12), F13
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x6f2d058e // ushr v14.4s, v12.4s, #19
-	FMOVQ 48(R12), F15
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	FMOVQ 64(R12), F16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 80(R12), F15
-	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 16(R12), F16
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	FMOVQ 96(R12), F17
-	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
-	FMOVQ 112(R12), F18
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	FMOVQ 0(R12), F12
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x6f2d056d // ushr v13.4s, v11.4s, #19
+	FMOVQ 48(R12), F14
+	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
+	FMOVQ 64(R12), F15
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	FMOVQ 80(R12), F14
+	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 16(R12), F15
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	FMOVQ 96(R12), F16
+	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
+	FMOVQ 112(R12), F17
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	FMOVQ 192(R12), F20
-	WORD $0x4e33cdb4 // fmla v20.4s, v13.4s, v19.4s
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	FMOVQ 192(R12), F19
+	WORD $0x4e32cd93 // fmla v19.4s, v12.4s, v18.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V13.B16
+	VMOV V11.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $3, R1
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 720(R12), F13
-	WORD $0x6e651daa // bsl v10.16b, v13.16b, v5.16b
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	WORD $0x6ee91caa // bif v10.16b, v5.16b, v9.16b
-	WORD $0x4e2ad589 // fadd v9.4s, v12.4s, v10.4s
-	WORD $0x6ea21d89 // bit v9.16b, v12.16b, v2.16b
-	VMOV V9.B16, V13.B16
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 752(R12), F12
+	WORD $0x6e7b1d89 // bsl v9.16b, v12.16b, v27.16b
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+	WORD $0x6ee81f69 // bif v9.16b, v27.16b, v8.16b
+	WORD $0x4e29d568 // fadd v8.4s, v11.4s, v9.4s
+	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
+	VMOV V8.B16, V12.B16
 usual2:
 	FMOVQ 208(R12), F2
-	FMOVQ 224(R12), F9
-	WORD $0x4e34cc49 // fmla v9.4s, v2.4s, v20.4s
+	FMOVQ 224(R12), F8
+	WORD $0x4e33cc48 // fmla v8.4s, v2.4s, v19.4s
 	FMOVQ 240(R12), F2
-	WORD $0x4e34cd22 // fmla v2.4s, v9.4s, v20.4s
-	FMOVQ 256(R12), F9
-	WORD $0x4e34cc49 // fmla v9.4s, v2.4s, v20.4s
+	WORD $0x4e33cd02 // fmla v2.4s, v8.4s, v19.4s
+	FMOVQ 256(R12), F8
+	WORD $0x4e33cc48 // fmla v8.4s, v2.4s, v19.4s
 	FMOVQ 272(R12), F2
-	WORD $0x4e34cd22 // fmla v2.4s, v9.4s, v20.4s
+	WORD $0x4e33cd02 // fmla v2.4s, v8.4s, v19.4s
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
-	FMOVQ 416(R12), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x4e34cd6c // fmla v12.4s, v11.4s, v20.4s
-	WORD $0x4eacd52d // fsub v13.4s, v9.4s, v12.4s
-	WORD $0x4e34cd6d // fmla v13.4s, v11.4s, v20.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x4e34cc4e // fmla v14.4s, v2.4s, v20.4s
-	WORD $0x4e2ed5a2 // fadd v2.4s, v13.4s, v14.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	FMOVQ 464(R12), F14
-	WORD $0x6ead35cd // cmhi v13.4s, v14.4s, v13.4s
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	FMOVQ 416(R12), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x4e33cd4b // fmla v11.4s, v10.4s, v19.4s
+	WORD $0x4eabd50c // fsub v12.4s, v8.4s, v11.4s
+	WORD $0x4e33cd4c // fmla v12.4s, v10.4s, v19.4s
+	VMOV V9.B16, V13.B16
+	WORD $0x4e33cc4d // fmla v13.4s, v2.4s, v19.4s
+	WORD $0x4e2dd582 // fadd v2.4s, v12.4s, v13.4s
+	WORD $0x4ea0f82c // fabs v12.4s, v1.4s
+	FMOVQ 464(R12), F13
+	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V15.B16
-	VMOV V2.B16, V19.B16
+	VMOV V11.B16, V14.B16
+	VMOV V2.B16, V18.B16
 	CBZ R15, usual3
 	MOVD $3, R1
-	WORD $0x6e2cdc2f // fmul v15.4s, v1.4s, v12.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	FMOVQ 736(R12), F19
-	WORD $0x6eafe66f // fcmgt v15.4s, v19.4s, v15.4s
-	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x6e2bdc2e // fmul v14.4s, v1.4s, v11.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	FMOVQ 768(R12), F18
+	WORD $0x6eaee64e // fcmgt v14.4s, v18.4s, v14.4s
+	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V21.B16
-	VMOV V2.B16, V22.B16
+	VMOV V11.B16, V20.B16
+	VMOV V2.B16, V21.B16
 	CBZ R15, usual4
 	MOVD $3, R1
-	FMOVQ 752(R12), F21
-	FMOVQ 768(R12), F22
-	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	FMOVQ 784(R12), F21
-	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
-	FMOVQ 800(R12), F22
-	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	FMOVQ 816(R12), F21
-	WORD $0x4e36d6b7 // fadd v23.4s, v21.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 832(R12), F22
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	FMOVQ 832(R12), F24
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4e34cef8 // fmla v24.4s, v23.4s, v20.4s
-	FMOVQ 848(R12), F23
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	WORD $0x4e37d715 // fadd v21.4s, v24.4s, v23.4s
-	VMOV V11.B16, V23.B16
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
-	WORD $0x4e34cecb // fmla v11.4s, v22.4s, v20.4s
-	FMOVQ 864(R12), F22
-	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	VMOV V9.B16, V21.B16
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	WORD $0x4e34cee9 // fmla v9.4s, v23.4s, v20.4s
-	WORD $0x4e34cd6a // fmla v10.4s, v11.4s, v20.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6eef1d95 // bif v21.16b, v12.16b, v15.16b
-	WORD $0x6eef1c49 // bif v9.16b, v2.16b, v15.16b
-	VMOV V9.B16, V22.B16
+	FMOVQ 784(R12), F20
+	FMOVQ 800(R12), F21
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	FMOVQ 816(R12), F20
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	FMOVQ 832(R12), F21
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	FMOVQ 848(R12), F20
+	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 864(R12), F21
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	FMOVQ 864(R12), F23
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
+	FMOVQ 880(R12), F22
+	WORD $0x4e33ce96 // fmla v22.4s, v20.4s, v19.4s
+	WORD $0x4e36d6f4 // fadd v20.4s, v23.4s, v22.4s
+	VMOV V10.B16, V22.B16
+	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
+	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
+	WORD $0x4e33ceaa // fmla v10.4s, v21.4s, v19.4s
+	FMOVQ 896(R12), F21
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	VMOV V8.B16, V20.B16
+	WORD $0x4e33ced4 // fmla v20.4s, v22.4s, v19.4s
+	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
+	WORD $0x4e33cec8 // fmla v8.4s, v22.4s, v19.4s
+	WORD $0x4e33cd49 // fmla v9.4s, v10.4s, v19.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6eee1d74 // bif v20.16b, v11.16b, v14.16b
+	WORD $0x6eee1c48 // bif v8.16b, v2.16b, v14.16b
+	VMOV V8.B16, V21.B16
 usual4:
-	WORD $0x6ead1d95 // bit v21.16b, v12.16b, v13.16b
-	WORD $0x6ead1c56 // bit v22.16b, v2.16b, v13.16b
-	VMOV V22.B16, V19.B16
-	VMOV V21.B16, V15.B16
+	WORD $0x6eac1d74 // bit v20.16b, v11.16b, v12.16b
+	WORD $0x6eac1c55 // bit v21.16b, v2.16b, v12.16b
+	VMOV V21.B16, V18.B16
+	VMOV V20.B16, V14.B16
 usual3:
-	WORD $0x4e33d5e2 // fadd v2.4s, v15.4s, v19.4s
-	FMOVQ 432(R12), F9
-	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	WORD $0x4e32d5c2 // fadd v2.4s, v14.4s, v18.4s
+	FMOVQ 432(R12), F8
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
 	FMOVQ 432(R12), F2
-	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
-	WORD $0x6ea0f84a // fneg v10.4s, v2.4s
-	WORD $0x4e2fcc2a // fmla v10.4s, v1.4s, v15.4s
-	WORD $0x4e33cc2a // fmla v10.4s, v1.4s, v19.4s
-	FMOVQ 496(R12), F11
-	FMOVQ 512(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	FMOVQ 528(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	WORD $0x4e301d2c // and v12.16b, v9.16b, v16.16b
-	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
-	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
+	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
+	WORD $0x6ea0f849 // fneg v9.4s, v2.4s
+	WORD $0x4e2ecc29 // fmla v9.4s, v1.4s, v14.4s
+	WORD $0x4e32cc29 // fmla v9.4s, v1.4s, v18.4s
+	FMOVQ 496(R12), F10
+	FMOVQ 512(R12), F11
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	FMOVQ 528(R12), F10
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	WORD $0x4e2f1d0b // and v11.16b, v8.16b, v15.16b
+	WORD $0x4eb09d6b // mul v11.4s, v11.4s, v16.4s
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	WORD $0x4e2ccdad // fmla v13.4s, v13.4s, v12.4s
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	FMOVQ 480(R12), F11
-	WORD $0x6eaa356b // cmhi v11.4s, v11.4s, v10.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
-	WORD $0x6f3c0529 // ushr v9.4s, v9.4s, #4
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	WORD $0x4e2bcd8c // fmla v12.4s, v12.4s, v11.4s
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
+	WORD $0x4ea0f849 // fabs v9.4s, v2.4s
+	FMOVQ 480(R12), F10
+	WORD $0x6ea9354a // cmhi v10.4s, v10.4s, v9.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
+	WORD $0x6f3c0508 // ushr v8.4s, v8.4s, #4
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V11.B16
+	VMOV V8.B16, V10.B16
 	CBZ R15, usual5
 	MOVD $3, R1
-	FMOVQ 736(R12), F11
-	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	FMOVQ 64(R12), F10
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	FMOVQ 768(R12), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6ea5e48b // fcmgt v11.4s, v4.4s, v5.4s
-	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
-	WORD $0x6e6a1ca4 // bsl v4.16b, v5.16b, v10.16b
-	WORD $0x6eab1ce4 // bit v4.16b, v7.16b, v11.16b
-	FMOVQ 880(R12), F7
-	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
+	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
+	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
+	WORD $0x6e7a1f64 // bsl v4.16b, v27.16b, v26.16b
+	WORD $0x6ea91cc4 // bit v4.16b, v6.16b, v9.16b
+	FMOVQ 912(R12), F6
+	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
+	WORD $0x6ea61f6c // bit v12.16b, v27.16b, v6.16b
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	FMOVQ 896(R12), F7
-	WORD $0x6ea7e44b // fcmgt v11.4s, v2.4s, v7.4s
-	WORD $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	FMOVQ 912(R12), F12
-	WORD $0x6eabe58e // fcmgt v14.4s, v12.4s, v11.4s
-	WORD $0x6eee1d8b // bif v11.16b, v12.16b, v14.16b
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x6ea7e44e // fcmgt v14.4s, v2.4s, v7.4s
-	WORD $0x6e671c4e // bsl v14.16b, v2.16b, v7.16b
-	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
-	WORD $0x6eef1d8e // bif v14.16b, v12.16b, v15.16b
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x6ea7e44f // fcmgt v15.4s, v2.4s, v7.4s
-	WORD $0x6eaf1c47 // bit v7.16b, v2.16b, v15.16b
-	WORD $0x6ea7e582 // fcmgt v2.4s, v12.4s, v7.4s
-	WORD $0x6ea21cec // bit v12.16b, v7.16b, v2.16b
-	FMOVQ 928(R12), F2
-	WORD $0x4e22d587 // fadd v7.4s, v12.4s, v2.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
-	WORD $0x4e22d5cc // fadd v12.4s, v14.4s, v2.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	WORD $0x6eb9e446 // fcmgt v6.4s, v2.4s, v25.4s
+	WORD $0x6e791c46 // bsl v6.16b, v2.16b, v25.16b
+	WORD $0x6ea6e709 // fcmgt v9.4s, v24.4s, v6.4s
+	WORD $0x6ee91f06 // bif v6.16b, v24.16b, v9.16b
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6eb9e449 // fcmgt v9.4s, v2.4s, v25.4s
+	WORD $0x6e791c49 // bsl v9.16b, v2.16b, v25.16b
+	WORD $0x6ea9e70a // fcmgt v10.4s, v24.4s, v9.4s
+	WORD $0x6eea1f09 // bif v9.16b, v24.16b, v10.16b
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6eb9e44a // fcmgt v10.4s, v2.4s, v25.4s
+	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
+	WORD $0x6ea2e70a // fcmgt v10.4s, v24.4s, v2.4s
+	WORD $0x6eea1f02 // bif v2.16b, v24.16b, v10.16b
+	FMOVQ 928(R12), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
 	FMOVQ 944(R12), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4ea19826 // frintz v6.4s, v1.4s
-	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
-	WORD $0x4ea19847 // frintz v7.4s, v2.4s
-	WORD $0x4e22e4e2 // fcmeq v2.4s, v7.4s, v2.4s
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	FMOVQ 960(R12), F7
-	WORD $0x6e641c07 // bsl v7.16b, v0.16b, v4.16b
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
-	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e2ae400 // fcmeq v0.4s, v0.4s, v10.4s
-	WORD $0x4e601cc0 // bic v0.16b, v6.16b, v0.16b
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
+	WORD $0x4ea19825 // frintz v5.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4ea19846 // frintz v6.4s, v2.4s
+	WORD $0x4e22e4c2 // fcmeq v2.4s, v6.4s, v2.4s
+	WORD $0x4e621ca2 // bic v2.16b, v5.16b, v2.16b
+	FMOVQ 960(R12), F6
+	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
+	WORD $0x6ea21cc4 // bit v4.16b, v6.16b, v2.16b
+	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
+	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4e3ae400 // fcmeq v0.4s, v0.4s, v26.4s
+	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
+	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	FMOVQ 976(R12), F1
 	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea31c89 // bit v9.16b, v4.16b, v3.16b
-	VMOV V9.B16, V11.B16
+	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
+	VMOV V8.B16, V10.B16
 usual5:
-	FMOVQ F11, 0(R4)
+	FMOVQ F10, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -644,36 +642,36 @@ DATA PowF32<>+640(SB)/8, $0xb302e5a2329302ae
 DATA PowF32<>+648(SB)/8, $0x31d1daf231b3d0e5
 DATA PowF32<>+656(SB)/8, $0xb1b4b0dab27ce182
 DATA PowF32<>+664(SB)/8, $0x31b0a147b1d290be
-DATA PowF32<>+688(SB)/8, $0x7f8000007f800000
-DATA PowF32<>+696(SB)/8, $0x7f8000007f800000
-DATA PowF32<>+704(SB)/8, $0x4f8000004f800000
-DATA PowF32<>+712(SB)/8, $0x4f8000004f800000
-DATA PowF32<>+720(SB)/8, $0x4200000042000000
-DATA PowF32<>+728(SB)/8, $0x4200000042000000
-DATA PowF32<>+736(SB)/8, $0x4320000043200000
-DATA PowF32<>+744(SB)/8, $0x4320000043200000
-DATA PowF32<>+752(SB)/8, $0xbe768a31be768a31
-DATA PowF32<>+760(SB)/8, $0xbe768a31be768a31
-DATA PowF32<>+768(SB)/8, $0x3e93d6ad3e93d6ad
-DATA PowF32<>+776(SB)/8, $0x3e93d6ad3e93d6ad
-DATA PowF32<>+784(SB)/8, $0xbeb8aa37beb8aa37
-DATA PowF32<>+792(SB)/8, $0xbeb8aa37beb8aa37
-DATA PowF32<>+800(SB)/8, $0xb1717f01b1717f01
-DATA PowF32<>+808(SB)/8, $0xb1717f01b1717f01
-DATA PowF32<>+816(SB)/8, $0x3ef6384f3ef6384f
-DATA PowF32<>+824(SB)/8, $0x3ef6384f3ef6384f
-DATA PowF32<>+832(SB)/8, $0xbf38aa3bbf38aa3b
-DATA PowF32<>+840(SB)/8, $0xbf38aa3bbf38aa3b
-DATA PowF32<>+848(SB)/8, $0xb2257060b2257060
-DATA PowF32<>+856(SB)/8, $0xb2257060b2257060
-DATA PowF32<>+864(SB)/8, $0x32a5706032a57060
-DATA PowF32<>+872(SB)/8, $0x32a5706032a57060
-DATA PowF32<>+880(SB)/8, $0xc3170000c3170000
-DATA PowF32<>+888(SB)/8, $0xc3170000c3170000
-DATA PowF32<>+896(SB)/8, $0xc2fc0000c2fc0000
-DATA PowF32<>+904(SB)/8, $0xc2fc0000c2fc0000
-DATA PowF32<>+912(SB)/8, $0x42fe000042fe0000
-DATA PowF32<>+920(SB)/8, $0x42fe000042fe0000
+DATA PowF32<>+688(SB)/8, $0xc2fc0000c2fc0000
+DATA PowF32<>+696(SB)/8, $0xc2fc0000c2fc0000
+DATA PowF32<>+704(SB)/8, $0x42fe000042fe0000
+DATA PowF32<>+712(SB)/8, $0x42fe000042fe0000
+DATA PowF32<>+720(SB)/8, $0x7f8000007f800000
+DATA PowF32<>+728(SB)/8, $0x7f8000007f800000
+DATA PowF32<>+736(SB)/8, $0x4f8000004f800000
+DATA PowF32<>+744(SB)/8, $0x4f8000004f800000
+DATA PowF32<>+752(SB)/8, $0x4200000042000000
+DATA PowF32<>+760(SB)/8, $0x4200000042000000
+DATA PowF32<>+768(SB)/8, $0x4320000043200000
+DATA PowF32<>+776(SB)/8, $0x4320000043200000
+DATA PowF32<>+784(SB)/8, $0xbe768a31be768a31
+DATA PowF32<>+792(SB)/8, $0xbe768a31be768a31
+DATA PowF32<>+800(SB)/8, $0x3e93d6ad3e93d6ad
+DATA PowF32<>+808(SB)/8, $0x3e93d6ad3e93d6ad
+DATA PowF32<>+816(SB)/8, $0xbeb8aa37beb8aa37
+DATA PowF32<>+824(SB)/8, $0xbeb8aa37beb8aa37
+DATA PowF32<>+832(SB)/8, $0xb1717f01b1717f01
+DATA PowF32<>+840(SB)/8, $0xb1717f01b1717f01
+DATA PowF32<>+848(SB)/8, $0x3ef6384f3ef6384f
+DATA PowF32<>+856(SB)/8, $0x3ef6384f3ef6384f
+DATA PowF32<>+864(SB)/8, $0xbf38aa3bbf38aa3b
+DATA PowF32<>+872(SB)/8, $0xbf38aa3bbf38aa3b
+DATA PowF32<>+880(SB)/8, $0xb2257060b2257060
+DATA PowF32<>+888(SB)/8, $0xb2257060b2257060
+DATA PowF32<>+896(SB)/8, $0x32a5706032a57060
+DATA PowF32<>+904(SB)/8, $0x32a5706032a57060
+DATA PowF32<>+912(SB)/8, $0xc3170000c3170000
+DATA PowF32<>+920(SB)/8, $0xc3170000c3170000
 DATA PowF32<>+928(SB)/8, $0x4b40007f4b40007f
 DATA PowF32<>+936(SB)/8, $0x4b40007f4b40007f
 DATA PowF32<>+944(SB)/8, $0x3f0000003f000000
@@ -1063,6 +1061,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
+	FMOVQ 1136(R12), F27
+	FMOVQ 48(R12), F26
+	FMOVQ 1152(R12), F25
+	FMOVQ 1168(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
@@ -1075,317 +1077,312 @@ general:
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 1136(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	FMOVQ 1152(R12), F7
-	WORD $0x6ee4e4e8 // fcmgt v8.2d, v7.2d, v4.2d
-	WORD $0x4e281cc9 // and v9.16b, v6.16b, v8.16b
-	FMOVQ 0(R12), F10
-	WORD $0x6ee4e54a // fcmgt v10.2d, v10.2d, v4.2d
-	FMOVQ 1168(R12), F11
-	FMOVQ 48(R12), F12
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	WORD $0x6e6cdc8b // fmul v11.2d, v4.2d, v12.2d
+	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
+	FMOVQ 1184(R12), F6
+	WORD $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
+	WORD $0x4e271ca8 // and v8.16b, v5.16b, v7.16b
+	FMOVQ 0(R12), F9
+	WORD $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	FMOVQ 1200(R12), F10
+	WORD $0x6ee91f4a // bif v10.16b, v26.16b, v9.16b
+	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V11.B16
 	CBZ R15, usual1
 	MOVD $3, R1
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1d6d // and v13.16b, v11.16b, v12.16b
-	FMOVQ 48(R12), F14
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	FMOVQ 48(R12), F15
-	WORD $0x6ee91ded // bif v13.16b, v15.16b, v9.16b
-	WORD $0x6ea21c0d // bit v13.16b, v0.16b, v2.16b
-	VMOV V13.B16, V12.B16
+	FMOVQ 32(R12), F11
+	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
+	FMOVQ 48(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6ee81f4c // bif v12.16b, v26.16b, v8.16b
+	WORD $0x6ea21c0c // bit v12.16b, v0.16b, v2.16b
+	VMOV V12.B16, V11.B16
 usual1:
-	FMOVQ 16(R12), F13
-	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
-	WORD $0x6f50058e // ushr v14.2d, v12.2d, #48
-	FMOVQ 32(R12), F15
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	FMOVQ 48(R12), F16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 64(R12), F15
-	WORD $0x6eef858c // sub v12.2d, v12.2d, v15.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 80(R12), F16
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x4e8e29ce // trn1 v14.4s, v14.4s, v14.4s
-	FMOVQ 96(R12), F17
-	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
-	FMOVQ 112(R12), F18
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	FMOVQ 16(R12), F12
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x6f50056d // ushr v13.2d, v11.2d, #48
+	FMOVQ 32(R12), F14
+	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
+	FMOVQ 48(R12), F15
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	FMOVQ 64(R12), F14
+	WORD $0x6eee856b // sub v11.2d, v11.2d, v14.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 80(R12), F15
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
+	FMOVQ 96(R12), F16
+	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
+	FMOVQ 112(R12), F17
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	FMOVQ 192(R12), F20
-	WORD $0x6e341dd5 // eor v21.16b, v14.16b, v20.16b
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	FMOVQ 192(R12), F19
+	WORD $0x6e331db4 // eor v20.16b, v13.16b, v19.16b
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
-	FMOVQ 272(R12), F22
-	WORD $0x4e73cdb6 // fmla v22.2d, v13.2d, v19.2d
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
+	FMOVQ 272(R12), F21
+	WORD $0x4e72cd95 // fmla v21.2d, v12.2d, v18.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V13.B16
+	VMOV V11.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $3, R1
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6eef856b // sub v11.2d, v11.2d, v15.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1184(R12), F13
-	WORD $0x6e651daa // bsl v10.16b, v13.16b, v5.16b
-	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
-	WORD $0x6ee91caa // bif v10.16b, v5.16b, v9.16b
-	WORD $0x4e6ad589 // fadd v9.2d, v12.2d, v10.2d
-	WORD $0x6ea21d89 // bit v9.16b, v12.16b, v2.16b
-	VMOV V9.B16, V13.B16
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6eee854a // sub v10.2d, v10.2d, v14.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ 1216(R12), F12
+	WORD $0x6e7b1d89 // bsl v9.16b, v12.16b, v27.16b
+	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
+	WORD $0x6ee81f69 // bif v9.16b, v27.16b, v8.16b
+	WORD $0x4e69d568 // fadd v8.2d, v11.2d, v9.2d
+	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
+	VMOV V8.B16, V12.B16
 usual2:
-	WORD $0x6e76dec2 // fmul v2.2d, v22.2d, v22.2d
-	FMOVQ 288(R12), F9
-	FMOVQ 304(R12), F10
-	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
-	FMOVQ 320(R12), F9
+	WORD $0x6e75dea2 // fmul v2.2d, v21.2d, v21.2d
+	FMOVQ 288(R12), F8
+	FMOVQ 304(R12), F9
+	WORD $0x4e75cd09 // fmla v9.2d, v8.2d, v21.2d
+	FMOVQ 320(R12), F8
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	FMOVQ 336(R12), F8
+	FMOVQ 352(R12), F10
+	WORD $0x4e75cd0a // fmla v10.2d, v8.2d, v21.2d
 	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	FMOVQ 336(R12), F9
-	FMOVQ 352(R12), F11
-	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
-	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
-	FMOVQ 368(R12), F9
-	FMOVQ 384(R12), F10
-	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
-	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 400(R12), F9
-	FMOVQ 416(R12), F11
-	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
-	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
-	FMOVQ 432(R12), F9
-	WORD $0x4e76cd69 // fmla v9.2d, v11.2d, v22.2d
+	FMOVQ 368(R12), F8
+	FMOVQ 384(R12), F9
+	WORD $0x4e75cd09 // fmla v9.2d, v8.2d, v21.2d
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	FMOVQ 400(R12), F8
+	FMOVQ 416(R12), F10
+	WORD $0x4e75cd0a // fmla v10.2d, v8.2d, v21.2d
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	FMOVQ 432(R12), F8
+	WORD $0x4e75cd48 // fmla v8.2d, v10.2d, v21.2d
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	FMOVQ 704(R12), F12
-	VMOV V10.B16, V13.B16
-	WORD $0x4e76cd8d // fmla v13.2d, v12.2d, v22.2d
-	WORD $0x4eedd54e // fsub v14.2d, v10.2d, v13.2d
-	WORD $0x4e76cd8e // fmla v14.2d, v12.2d, v22.2d
-	VMOV V11.B16, V15.B16
-	WORD $0x4e76cd2f // fmla v15.2d, v9.2d, v22.2d
-	WORD $0x4e6fd5c9 // fadd v9.2d, v14.2d, v15.2d
-	WORD $0x4ee0f82e // fabs v14.2d, v1.2d
-	FMOVQ 752(R12), F15
-	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
-	WORD $0x6e2059cf // mvn v15.16b, v14.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
+	FMOVQ 704(R12), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x4e75cd6c // fmla v12.2d, v11.2d, v21.2d
+	WORD $0x4eecd52d // fsub v13.2d, v9.2d, v12.2d
+	WORD $0x4e75cd6d // fmla v13.2d, v11.2d, v21.2d
+	VMOV V10.B16, V14.B16
+	WORD $0x4e75cd0e // fmla v14.2d, v8.2d, v21.2d
+	WORD $0x4e6ed5a8 // fadd v8.2d, v13.2d, v14.2d
+	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
+	FMOVQ 752(R12), F14
+	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
+	WORD $0x6e2059ae // mvn v14.16b, v13.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V19.B16
-	VMOV V9.B16, V21.B16
+	VMOV V12.B16, V18.B16
+	VMOV V8.B16, V20.B16
 	CBZ R15, usual3
 	MOVD $3, R1
-	WORD $0x6e6ddc33 // fmul v19.2d, v1.2d, v13.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	FMOVQ 1200(R12), F21
-	WORD $0x6ef3e6b3 // fcmgt v19.2d, v21.2d, v19.2d
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	WORD $0x6e6cdc32 // fmul v18.2d, v1.2d, v12.2d
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	FMOVQ 1232(R12), F20
+	WORD $0x6ef2e692 // fcmgt v18.2d, v20.2d, v18.2d
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V23.B16
-	VMOV V9.B16, V24.B16
+	VMOV V12.B16, V22.B16
+	VMOV V8.B16, V23.B16
 	CBZ R15, usual4
 	MOVD $3, R1
-	FMOVQ 1216(R12), F23
-	FMOVQ 1232(R12), F24
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	FMOVQ 1248(R12), F23
-	WORD $0x4e62cef8 // fmla v24.2d, v23.2d, v2.2d
+	FMOVQ 1248(R12), F22
 	FMOVQ 1264(R12), F23
-	FMOVQ 1280(R12), F25
-	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
-	WORD $0x4e62cf19 // fmla v25.2d, v24.2d, v2.2d
-	FMOVQ 1296(R12), F23
-	FMOVQ 1312(R12), F24
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	WORD $0x4e62cf38 // fmla v24.2d, v25.2d, v2.2d
-	FMOVQ 1328(R12), F2
-	WORD $0x4e76cf02 // fmla v2.2d, v24.2d, v22.2d
+	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
+	FMOVQ 1280(R12), F22
+	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
+	FMOVQ 1296(R12), F22
+	FMOVQ 1312(R12), F6
+	WORD $0x4e75cec6 // fmla v6.2d, v22.2d, v21.2d
+	WORD $0x4e62cee6 // fmla v6.2d, v23.2d, v2.2d
+	FMOVQ 1328(R12), F22
 	FMOVQ 1344(R12), F23
-	WORD $0x4e76cc57 // fmla v23.2d, v2.2d, v22.2d
+	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
+	WORD $0x4e62ccd7 // fmla v23.2d, v6.2d, v2.2d
 	FMOVQ 1360(R12), F2
-	WORD $0x4e77d458 // fadd v24.2d, v2.2d, v23.2d
-	WORD $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
-	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e75cee2 // fmla v2.2d, v23.2d, v21.2d
+	FMOVQ 1376(R12), F6
+	WORD $0x4e75cc46 // fmla v6.2d, v2.2d, v21.2d
+	FMOVQ 1392(R12), F2
+	WORD $0x4e66d456 // fadd v22.2d, v2.2d, v6.2d
+	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ 416(R12), F6
+	WORD $0x4e75cec6 // fmla v6.2d, v22.2d, v21.2d
 	FMOVQ 416(R12), F23
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
-	FMOVQ 416(R12), F25
-	WORD $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	FMOVQ 1376(R12), F24
-	WORD $0x4e76cc58 // fmla v24.2d, v2.2d, v22.2d
-	WORD $0x4e78d722 // fadd v2.2d, v25.2d, v24.2d
-	VMOV V12.B16, V24.B16
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4e76ceec // fmla v12.2d, v23.2d, v22.2d
-	FMOVQ 1392(R12), F23
-	WORD $0x4e76cc57 // fmla v23.2d, v2.2d, v22.2d
-	WORD $0x4e77d582 // fadd v2.2d, v12.2d, v23.2d
-	VMOV V10.B16, V12.B16
-	WORD $0x4e76cf0c // fmla v12.2d, v24.2d, v22.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4e76cf0a // fmla v10.2d, v24.2d, v22.2d
-	WORD $0x4e76cc4b // fmla v11.2d, v2.2d, v22.2d
-	WORD $0x4e6bd542 // fadd v2.2d, v10.2d, v11.2d
-	WORD $0x6ef31dac // bif v12.16b, v13.16b, v19.16b
-	WORD $0x6ef31d22 // bif v2.16b, v9.16b, v19.16b
-	VMOV V2.B16, V24.B16
-	VMOV V12.B16, V23.B16
+	WORD $0x4ee6d6f7 // fsub v23.2d, v23.2d, v6.2d
+	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
+	FMOVQ 1408(R12), F22
+	WORD $0x4e75cc56 // fmla v22.2d, v2.2d, v21.2d
+	WORD $0x4e76d6e2 // fadd v2.2d, v23.2d, v22.2d
+	VMOV V11.B16, V22.B16
+	WORD $0x4e75ccd6 // fmla v22.2d, v6.2d, v21.2d
+	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
+	WORD $0x4e75cccb // fmla v11.2d, v6.2d, v21.2d
+	FMOVQ 1424(R12), F6
+	WORD $0x4e75cc46 // fmla v6.2d, v2.2d, v21.2d
+	WORD $0x4e66d562 // fadd v2.2d, v11.2d, v6.2d
+	VMOV V9.B16, V6.B16
+	WORD $0x4e75cec6 // fmla v6.2d, v22.2d, v21.2d
+	WORD $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
+	WORD $0x4e75cec9 // fmla v9.2d, v22.2d, v21.2d
+	WORD $0x4e75cc4a // fmla v10.2d, v2.2d, v21.2d
+	WORD $0x4e6ad522 // fadd v2.2d, v9.2d, v10.2d
+	WORD $0x6ef21d86 // bif v6.16b, v12.16b, v18.16b
+	WORD $0x6ef21d02 // bif v2.16b, v8.16b, v18.16b
+	VMOV V2.B16, V23.B16
+	VMOV V6.B16, V22.B16
 usual4:
-	WORD $0x6eae1db7 // bit v23.16b, v13.16b, v14.16b
-	WORD $0x6eae1d38 // bit v24.16b, v9.16b, v14.16b
-	VMOV V24.B16, V21.B16
-	VMOV V23.B16, V19.B16
+	WORD $0x6ead1d96 // bit v22.16b, v12.16b, v13.16b
+	WORD $0x6ead1d17 // bit v23.16b, v8.16b, v13.16b
+	VMOV V23.B16, V20.B16
+	VMOV V22.B16, V18.B16
 usual3:
-	WORD $0x4e75d662 // fadd v2.2d, v19.2d, v21.2d
-	FMOVQ 720(R12), F9
-	WORD $0x4e62cc29 // fmla v9.2d, v1.2d, v2.2d
+	WORD $0x4e74d642 // fadd v2.2d, v18.2d, v20.2d
+	FMOVQ 720(R12), F6
+	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
 	FMOVQ 720(R12), F2
-	WORD $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
-	WORD $0x6ee0f84a // fneg v10.2d, v2.2d
-	WORD $0x4e73cc2a // fmla v10.2d, v1.2d, v19.2d
-	WORD $0x4e75cc2a // fmla v10.2d, v1.2d, v21.2d
-	FMOVQ 784(R12), F11
-	FMOVQ 800(R12), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 816(R12), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	FMOVQ 832(R12), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 848(R12), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	FMOVQ 864(R12), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4e301d2b // and v11.16b, v9.16b, v16.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	WORD $0x4eb19d6b // mul v11.4s, v11.4s, v17.4s
-	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
+	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
+	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
+	WORD $0x4e72cc28 // fmla v8.2d, v1.2d, v18.2d
+	WORD $0x4e74cc28 // fmla v8.2d, v1.2d, v20.2d
+	FMOVQ 784(R12), F9
+	FMOVQ 800(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 816(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 832(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 848(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 864(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4e2f1cc9 // and v9.16b, v6.16b, v15.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	WORD $0x4eb09d29 // mul v9.4s, v9.4s, v16.4s
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e341d6e // eor v14.16b, v11.16b, v20.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x6e331d2c // eor v12.16b, v9.16b, v19.16b
 	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4e6ccd4b // fmla v11.2d, v10.2d, v12.2d
-	WORD $0x4e6bcdad // fmla v13.2d, v13.2d, v11.2d
-	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	FMOVQ 768(R12), F11
-	WORD $0x6eea356b // cmhi v11.2d, v11.2d, v10.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
-	WORD $0x6f7c0529 // ushr v9.2d, v9.2d, #4
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4ee985a9 // add v9.2d, v13.2d, v9.2d
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	WORD $0x4e69cd6b // fmla v11.2d, v11.2d, v9.2d
+	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
+	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
+	FMOVQ 768(R12), F9
+	WORD $0x6ee83529 // cmhi v9.2d, v9.2d, v8.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x6f7c04c6 // ushr v6.2d, v6.2d, #4
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4ee68566 // add v6.2d, v11.2d, v6.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V11.B16
+	VMOV V6.B16, V9.B16
 	CBZ R15, usual5
 	MOVD $3, R1
-	FMOVQ 1200(R12), F11
-	WORD $0x6eeae56a // fcmgt v10.2d, v11.2d, v10.2d
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	FMOVQ 48(R12), F10
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	FMOVQ 1232(R12), F9
+	WORD $0x6ee8e528 // fcmgt v8.2d, v9.2d, v8.2d
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
 	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x6ee5e48b // fcmgt v11.2d, v4.2d, v5.2d
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD $0x6e6a1ca4 // bsl v4.16b, v5.16b, v10.16b
-	WORD $0x6eab1ce4 // bit v4.16b, v7.16b, v11.16b
-	FMOVQ 1408(R12), F7
-	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
+	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
+	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
+	WORD $0x6e7a1f64 // bsl v4.16b, v27.16b, v26.16b
+	FMOVQ 1184(R12), F9
+	WORD $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
+	FMOVQ 1440(R12), F8
+	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
+	WORD $0x6ea81f6b // bit v11.16b, v27.16b, v8.16b
 	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	FMOVQ 1424(R12), F7
-	WORD $0x6ee7e44b // fcmgt v11.2d, v2.2d, v7.2d
-	WORD $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	FMOVQ 1440(R12), F12
-	WORD $0x6eebe58e // fcmgt v14.2d, v12.2d, v11.2d
-	WORD $0x6eee1d8b // bif v11.16b, v12.16b, v14.16b
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
-	WORD $0x6ee7e44e // fcmgt v14.2d, v2.2d, v7.2d
-	WORD $0x6e671c4e // bsl v14.16b, v2.16b, v7.16b
-	WORD $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
-	WORD $0x6eef1d8e // bif v14.16b, v12.16b, v15.16b
-	WORD $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
-	WORD $0x6ee7e44f // fcmgt v15.2d, v2.2d, v7.2d
-	WORD $0x6eaf1c47 // bit v7.16b, v2.16b, v15.16b
-	WORD $0x6ee7e582 // fcmgt v2.2d, v12.2d, v7.2d
-	WORD $0x6ea21cec // bit v12.16b, v7.16b, v2.16b
-	FMOVQ 1456(R12), F2
-	WORD $0x4e62d587 // fadd v7.2d, v12.2d, v2.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dda7 // fmul v7.2d, v13.2d, v7.2d
-	WORD $0x4e62d5cc // fadd v12.2d, v14.2d, v2.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
+	WORD $0x6ef9e448 // fcmgt v8.2d, v2.2d, v25.2d
+	WORD $0x6e791c48 // bsl v8.16b, v2.16b, v25.16b
+	WORD $0x6ee8e709 // fcmgt v9.2d, v24.2d, v8.2d
+	WORD $0x6ee91f08 // bif v8.16b, v24.16b, v9.16b
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x6ef9e449 // fcmgt v9.2d, v2.2d, v25.2d
+	WORD $0x6e791c49 // bsl v9.16b, v2.16b, v25.16b
+	WORD $0x6ee9e70a // fcmgt v10.2d, v24.2d, v9.2d
+	WORD $0x6eea1f09 // bif v9.16b, v24.16b, v10.16b
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x6ef9e44a // fcmgt v10.2d, v2.2d, v25.2d
+	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
+	WORD $0x6ee2e70a // fcmgt v10.2d, v24.2d, v2.2d
+	WORD $0x6eea1f02 // bif v2.16b, v24.16b, v10.16b
+	FMOVQ 1456(R12), F10
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
+	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
 	FMOVQ 1472(R12), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x4ee19826 // frintz v6.2d, v1.2d
-	WORD $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
-	WORD $0x4ee19847 // frintz v7.2d, v2.2d
-	WORD $0x4e62e4e2 // fcmeq v2.2d, v7.2d, v2.2d
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	FMOVQ 1488(R12), F7
-	WORD $0x6e641c07 // bsl v7.16b, v0.16b, v4.16b
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
-	WORD $0x6ee0e4a2 // fcmgt v2.2d, v5.2d, v0.2d
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD $0x4ee19825 // frintz v5.2d, v1.2d
+	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
+	WORD $0x4ee19848 // frintz v8.2d, v2.2d
+	WORD $0x4e62e502 // fcmeq v2.2d, v8.2d, v2.2d
+	WORD $0x4e621ca2 // bic v2.16b, v5.16b, v2.16b
+	FMOVQ 1488(R12), F8
+	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
+	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
 	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e6ae400 // fcmeq v0.2d, v0.2d, v10.2d
-	WORD $0x4e601cc0 // bic v0.16b, v6.16b, v0.16b
-	WORD $0x4e65e421 // fcmeq v1.2d, v1.2d, v5.2d
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4e7ae400 // fcmeq v0.2d, v0.2d, v26.2d
+	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
+	WORD $0x4e7be421 // fcmeq v1.2d, v1.2d, v27.2d
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	FMOVQ 1504(R12), F1
 	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea31c89 // bit v9.16b, v4.16b, v3.16b
-	VMOV V9.B16, V11.B16
+	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
+	VMOV V6.B16, V9.B16
 usual5:
-	FMOVQ F11, 0(R4)
+	FMOVQ F9, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1574,44 +1571,44 @@ DATA PowF64<>+1104(SB)/8, $0x3c8c1a7792cb3387
 DATA PowF64<>+1112(SB)/8, $0x3c736eae30af0cb3
 DATA PowF64<>+1120(SB)/8, $0x3c74a385a63d07a7
 DATA PowF64<>+1128(SB)/8, $0xbc8ff7128fd391f0
-DATA PowF64<>+1152(SB)/8, $0x7ff0000000000000
-DATA PowF64<>+1160(SB)/8, $0x7ff0000000000000
-DATA PowF64<>+1168(SB)/8, $0x43f0000000000000
-DATA PowF64<>+1176(SB)/8, $0x43f0000000000000
-DATA PowF64<>+1184(SB)/8, $0x4050000000000000
-DATA PowF64<>+1192(SB)/8, $0x4050000000000000
-DATA PowF64<>+1200(SB)/8, $0x4091300000000000
-DATA PowF64<>+1208(SB)/8, $0x4091300000000000
-DATA PowF64<>+1216(SB)/8, $0xbfc282ee7cbec101
-DATA PowF64<>+1224(SB)/8, $0xbfc282ee7cbec101
-DATA PowF64<>+1232(SB)/8, $0x3fc484ad5dc58c93
-DATA PowF64<>+1240(SB)/8, $0x3fc484ad5dc58c93
-DATA PowF64<>+1248(SB)/8, $0x3fc0d5fbca75913e
-DATA PowF64<>+1256(SB)/8, $0x3fc0d5fbca75913e
-DATA PowF64<>+1264(SB)/8, $0xbfc715445f1d9dd9
-DATA PowF64<>+1272(SB)/8, $0xbfc715445f1d9dd9
-DATA PowF64<>+1280(SB)/8, $0x3fca61762aff8f93
-DATA PowF64<>+1288(SB)/8, $0x3fca61762aff8f93
-DATA PowF64<>+1296(SB)/8, $0xbfcec709dc8cd7bf
-DATA PowF64<>+1304(SB)/8, $0xbfcec709dc8cd7bf
-DATA PowF64<>+1312(SB)/8, $0x3fd2776c50ef98d9
-DATA PowF64<>+1320(SB)/8, $0x3fd2776c50ef98d9
-DATA PowF64<>+1328(SB)/8, $0xbfd71547652b8187
-DATA PowF64<>+1336(SB)/8, $0xbfd71547652b8187
-DATA PowF64<>+1344(SB)/8, $0x3c7d27f05548af0c
-DATA PowF64<>+1352(SB)/8, $0x3c7d27f05548af0c
-DATA PowF64<>+1360(SB)/8, $0x3fdec709dc3a03fd
-DATA PowF64<>+1368(SB)/8, $0x3fdec709dc3a03fd
-DATA PowF64<>+1376(SB)/8, $0xbc6777d0ffda0d24
-DATA PowF64<>+1384(SB)/8, $0xbc6777d0ffda0d24
-DATA PowF64<>+1392(SB)/8, $0x3c7777d0ffda0d24
-DATA PowF64<>+1400(SB)/8, $0x3c7777d0ffda0d24
-DATA PowF64<>+1408(SB)/8, $0xc090d00000000000
-DATA PowF64<>+1416(SB)/8, $0xc090d00000000000
-DATA PowF64<>+1424(SB)/8, $0xc08ff00000000000
-DATA PowF64<>+1432(SB)/8, $0xc08ff00000000000
-DATA PowF64<>+1440(SB)/8, $0x408ff80000000000
-DATA PowF64<>+1448(SB)/8, $0x408ff80000000000
+DATA PowF64<>+1152(SB)/8, $0xc08ff00000000000
+DATA PowF64<>+1160(SB)/8, $0xc08ff00000000000
+DATA PowF64<>+1168(SB)/8, $0x408ff80000000000
+DATA PowF64<>+1176(SB)/8, $0x408ff80000000000
+DATA PowF64<>+1184(SB)/8, $0x7ff0000000000000
+DATA PowF64<>+1192(SB)/8, $0x7ff0000000000000
+DATA PowF64<>+1200(SB)/8, $0x43f0000000000000
+DATA PowF64<>+1208(SB)/8, $0x43f0000000000000
+DATA PowF64<>+1216(SB)/8, $0x4050000000000000
+DATA PowF64<>+1224(SB)/8, $0x4050000000000000
+DATA PowF64<>+1232(SB)/8, $0x4091300000000000
+DATA PowF64<>+1240(SB)/8, $0x4091300000000000
+DATA PowF64<>+1248(SB)/8, $0xbfc282ee7cbec101
+DATA PowF64<>+1256(SB)/8, $0xbfc282ee7cbec101
+DATA PowF64<>+1264(SB)/8, $0x3fc484ad5dc58c93
+DATA PowF64<>+1272(SB)/8, $0x3fc484ad5dc58c93
+DATA PowF64<>+1280(SB)/8, $0x3fc0d5fbca75913e
+DATA PowF64<>+1288(SB)/8, $0x3fc0d5fbca75913e
+DATA PowF64<>+1296(SB)/8, $0xbfc715445f1d9dd9
+DATA PowF64<>+1304(SB)/8, $0xbfc715445f1d9dd9
+DATA PowF64<>+1312(SB)/8, $0x3fca61762aff8f93
+DATA PowF64<>+1320(SB)/8, $0x3fca61762aff8f93
+DATA PowF64<>+1328(SB)/8, $0xbfcec709dc8cd7bf
+DATA PowF64<>+1336(SB)/8, $0xbfcec709dc8cd7bf
+DATA PowF64<>+1344(SB)/8, $0x3fd2776c50ef98d9
+DATA PowF64<>+1352(SB)/8, $0x3fd2776c50ef98d9
+DATA PowF64<>+1360(SB)/8, $0xbfd71547652b8187
+DATA PowF64<>+1368(SB)/8, $0xbfd71547652b8187
+DATA PowF64<>+1376(SB)/8, $0x3c7d27f05548af0c
+DATA PowF64<>+1384(SB)/8, $0x3c7d27f05548af0c
+DATA PowF64<>+1392(SB)/8, $0x3fdec709dc3a03fd
+DATA PowF64<>+1400(SB)/8, $0x3fdec709dc3a03fd
+DATA PowF64<>+1408(SB)/8, $0xbc6777d0ffda0d24
+DATA PowF64<>+1416(SB)/8, $0xbc6777d0ffda0d24
+DATA PowF64<>+1424(SB)/8, $0x3c7777d0ffda0d24
+DATA PowF64<>+1432(SB)/8, $0x3c7777d0ffda0d24
+DATA PowF64<>+1440(SB)/8, $0xc090d00000000000
+DATA PowF64<>+1448(SB)/8, $0xc090d00000000000
 DATA PowF64<>+1456(SB)/8, $0x43380000000003ff
 DATA PowF64<>+1464(SB)/8, $0x43380000000003ff
 DATA PowF64<>+1472(SB)/8, $0x3fe0000000000000

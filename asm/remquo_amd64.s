@@ -5,16 +5,17 @@
 #include "textflag.h"
 
 // func RemquoF32AVX512(rem *float32, quo *int32, x *float32, y *float32, n int)
-TEXT ·RemquoF32AVX512(SB), $192-40
-	MOVQ rem+0(FP), DI
-	MOVQ quo+8(FP), SI
-	MOVQ x+16(FP), DX
-	MOVQ y+24(FP), R8
-	MOVQ n+32(FP), CX
-	LEAQ RemquoF32<>+0(SB), BX
-	LEAQ 63(SP), R11
-	ANDQ $-64, R11
-	MOVQ $-1, R13
+TEXT ·RemquoF32AVX512(SB), $128-40
+	MOVQ  rem+0(FP), DI
+	MOVQ  quo+8(FP), SI
+	MOVQ  x+16(FP), DX
+	MOVQ  y+24(FP), R8
+	MOVQ  n+32(FP), CX
+	LEAQ  RemquoF32<>+0(SB), BX
+	LEAQ  63(SP), R11
+	ANDQ  $-64, R11
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -44,29 +45,21 @@ block:
 	VMULPS       Z16, Z13, Z18
 	VMULPS       Z16, Z14, Z19
 	VMULPS       Z16, Z15, Z16
-	VCMPPS       $0x11, Z17, Z8, K1
-	VCMPPS       $0x11, Z18, Z9, K2
-	VCMPPS       $0x11, Z19, Z10, K3
-	VCMPPS       $0x11, Z16, Z11, K4
-	VBROADCASTSS 12(BX), Z16
-	VCMPPS       $0x11, Z16, Z12, K5
-	VCMPPS       $0x11, Z16, Z13, K6
-	KMOVW        K4, (R11)
-	VCMPPS       $0x11, Z16, Z14, K4
-	KMOVW        K3, 64(R11)
-	VCMPPS       $0x11, Z16, Z15, K3
-	KANDW        K1, K5, K1
-	KANDW        K2, K6, K2
-	KMOVW        64(R11), K5
-	KANDW        K5, K4, K4
-	KMOVW        (R11), K5
-	KANDW        K5, K3, K3
+	VBROADCASTSS 12(BX), Z20
+	VCMPPS       $0x11, Z20, Z12, K1
+	VCMPPS       $0x11, Z20, Z13, K2
+	VCMPPS       $0x11, Z20, Z14, K3
+	VCMPPS       $0x11, Z20, Z15, K4
+	VCMPPS       $0x11, Z17, Z8, K1, K1
+	VCMPPS       $0x11, Z18, Z9, K2, K2
+	VCMPPS       $0x11, Z19, Z10, K3, K3
+	VCMPPS       $0x11, Z16, Z11, K4, K4
 	KNOTW        K1, K1
 	KNOTW        K2, K2
-	KNOTW        K4, K4
 	KNOTW        K3, K3
+	KNOTW        K4, K4
 	KORW         K1, K2, K1
-	KORW         K4, K3, K2
+	KORW         K3, K4, K2
 	KORW         K1, K2, K1
 	KORTESTW     K1, K1
 	JNE          singles
@@ -154,109 +147,110 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 28(BX), Z31
+	VBROADCASTSS (BX), Z30
+	VBROADCASTSS 4(BX), Z29
+	VBROADCASTSS 4(BX), Z28
+	VBROADCASTSS 12(BX), Z27
+	VBROADCASTSS 20(BX), Z26
+	VBROADCASTSS 8(BX), Z25
+	VBROADCASTSS 16(BX), Z24
+	VBROADCASTSS 16(BX), Z23
+	VBROADCASTSS 24(BX), Z22
+	VBROADCASTSS 32(BX), Z21
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS 28(BX), Z0
-	KMOVW        R13, K7
-	VMOVUPS      (DX), K7, Z0
-	VBROADCASTSS 28(BX), Z1
-	VMOVUPS      (R8), K7, Z1
-	VBROADCASTSS (BX), Z2
-	VANDPS       Z2, Z0, Z3
-	VANDPS       Z2, Z1, Z4
-	VBROADCASTSS 12(BX), Z5
-	VCMPPS       $0x11, Z5, Z3, K1
-	VBROADCASTSS 4(BX), Z6
-	VCMPPS       $0x11, Z4, Z6, K2
-	KANDW        K1, K2, K1
-	VMULPS.BCST  8(BX), Z4, Z7
-	VCMPPS       $0x11, Z7, Z3, K2
-	VCMPPS       $0x11, Z5, Z4, K3
-	KANDW        K2, K3, K2
-	KNOTW        K2, K4
-	KANDW        K1, K3, K3
-	KORTESTW     K4, K4
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z4, Z7
-	JE           usual1
-	MOVQ         $+4, R12
-	VBROADCASTSS 16(BX), Z5
-	VBLENDMPS    Z4, Z5, K3, Z5
-	VBLENDMPS    Z3, Z6, K3, Z6
-	VMULPS.BCST  8(BX), Z5, Z7
-	VANDPS       Z2, Z6, Z8
-	VCMPPS       $0x12, Z8, Z7, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z6, Z8
-	JE           usual2
-	MOVQ         $+4, R12
-	VGETEXPPS    Z5, Z8
-	VMOVUPS      Z6, Z9
+	VMOVUPS   Z31, Z0
+	VMOVUPS   (DX), K7, Z0
+	VMOVUPS   Z31, Z1
+	VMOVUPS   (R8), K7, Z1
+	VANDPS    Z30, Z0, Z2
+	VANDPS    Z30, Z1, Z3
+	VCMPPS    $0x11, Z3, Z29, K1
+	VCMPPS    $0x11, Z27, Z2, K1, K1
+	VMULPS    Z25, Z3, Z4
+	VCMPPS    $0x11, Z27, Z3, K2
+	VCMPPS    $0x11, Z4, Z2, K2, K3
+	KNOTW     K3, K4
+	KANDW     K1, K2, K2
+	KORTESTW  K4, K4
+	VMOVUPS   Z2, Z4
+	VMOVUPS   Z3, Z5
+	JE        usual1
+	MOVQ      $+4, R12
+	VBLENDMPS Z3, Z24, K2, Z4
+	VBLENDMPS Z2, Z29, K2, Z5
+	VMULPS    Z25, Z4, Z6
+	VANDPS    Z30, Z5, Z7
+	VCMPPS    $0x12, Z7, Z6, K5
+	KORTESTW  K5, K5
+	VMOVUPS   Z5, Z7
+	JE        usual2
+	MOVQ      $+4, R12
+	VGETEXPPS Z4, Z7
+	VMOVUPS   Z5, Z8
 
 repeat3:
-	VANDPS.BCST  (BX), Z9, Z2
-	VCMPPS       $0x12, Z2, Z7, K6
-	VGETEXPPS    Z9, Z2
-	VSUBPS       Z8, Z2, Z2
-	VSUBPS.BCST  32(BX), Z2, Z2
-	VMAXPS.BCST  36(BX), Z2, Z2
-	VSCALEFPS    Z2, Z5, Z2
-	VDIVPS       Z2, Z9, Z10
+	VANDPS       Z30, Z8, Z9
+	KMOVW        K2, (R11)
+	VCMPPS       $0x12, Z9, Z6, K2
+	VGETEXPPS    Z8, Z9
+	VSUBPS       Z7, Z9, Z9
+	VSUBPS.BCST  36(BX), Z9, Z9
+	VMAXPS.BCST  40(BX), Z9, Z9
+	VSCALEFPS    Z9, Z4, Z9
+	VDIVPS       Z9, Z8, Z10
 	VRNDSCALEPS  $0x08, Z10, Z10
-	VFNMADD213PS Z9, Z2, Z10
-	VBLENDMPS    Z10, Z9, K6, Z2
-	VANDPS.BCST  (BX), Z2, Z9
-	VCMPPS       $0x12, Z9, Z7, K6
-	KORTESTW     K6, K6
-	VMOVUPS      Z2, Z9
+	VFNMADD213PS Z8, Z9, Z10
+	VBLENDMPS    Z10, Z8, K2, Z8
+	VANDPS       Z30, Z8, Z9
+	VCMPPS       $0x12, Z9, Z6, K2
+	KORTESTW     K2, K2
+	KMOVW        (R11), K2
 	JNE          repeat3
-	VBLENDMPS    Z9, Z6, K5, Z2
-	VMOVUPS      Z2, Z8
+	VBLENDMPS    Z8, Z5, K5, Z5
+	VMOVUPS      Z5, Z7
 
 usual2:
-	VBLENDMPS Z3, Z8, K2, Z2
-	VBLENDMPS Z4, Z5, K2, Z3
-	VMOVUPS   Z3, Z7
-	VMOVUPS   Z2, Z5
+	VBLENDMPS Z2, Z7, K3, Z2
+	VBLENDMPS Z3, Z4, K3, Z3
+	VMOVUPS   Z3, Z5
+	VMOVUPS   Z2, Z4
 
 usual1:
-	VDIVPS          Z7, Z5, Z2
-	VRNDSCALEPS     $0x08, Z2, Z2
-	VMOVUPS         Z2, Z3
-	VFNMADD213PS    Z5, Z7, Z3
-	VADDPS          Z3, Z3, Z4
-	VANDPS.BCST     (BX), Z4, Z4
-	VCMPPS          $0x11, Z4, Z7, K5
-	VBROADCASTSS    20(BX), Z4
-	VPTERNLOGD.BCST $0xea, 16(BX), Z4, Z3
-	VADDPS          Z3, Z2, K5, Z2
-	VFNMADD213PS    Z5, Z2, Z7
-	VPTERNLOGD      $0x78, Z4, Z0, Z7
-	VCVTTPS2DQ      Z2, Z2
-	VANDPS.BCST     24(BX), Z2, Z2
-	VXORPS          Z1, Z0, Z1
-	VBROADCASTSS    4(BX), Z3
-	VPCMPD          $0x01, Z3, Z1, K5
-	VPSUBD          Z2, Z3, K5, Z2
-	KORTESTW        K4, K4
-	VMOVUPS         Z7, Z1
-	JE              usual4
-	MOVQ            $+4, R12
-	VBROADCASTSS    40(BX), Z1
-	VBLENDMPS       Z0, Z1, K1, Z0
-	VBLENDMPS       Z7, Z0, K3, Z0
-	VBLENDMPS       Z7, Z0, K2, Z0
-	VMOVUPS         Z0, Z1
+	VDIVPS       Z5, Z4, Z2
+	VRNDSCALEPS  $0x08, Z2, Z2
+	VMOVUPS      Z2, Z3
+	VFNMADD213PS Z4, Z5, Z3
+	VADDPS       Z3, Z3, Z6
+	VANDPS       Z30, Z6, Z6
+	VCMPPS       $0x11, Z6, Z5, K5
+	VPTERNLOGD   $0xea, Z23, Z26, Z3
+	VADDPS       Z3, Z2, K5, Z2
+	VFNMADD213PS Z4, Z2, Z5
+	VPTERNLOGD   $0x78, Z26, Z0, Z5
+	VCVTTPS2DQ   Z2, Z2
+	VANDPS       Z22, Z2, Z2
+	VXORPS       Z1, Z0, Z1
+	VPCMPD       $0x01, Z28, Z1, K5
+	VPSUBD       Z2, Z28, K5, Z2
+	KORTESTW     K4, K4
+	VMOVUPS      Z5, Z1
+	JE           usual4
+	MOVQ         $+4, R12
+	VBLENDMPS    Z0, Z21, K1, Z0
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VBLENDMPS    Z5, Z0, K3, Z0
+	VMOVUPS      Z0, Z1
 
 usual4:
-	KMOVW   R13, K7
 	VMOVUPS Z1, K7, (DI)
 	VMOVUPS Z2, K7, (SI)
 	ADDQ    $+64, DI
@@ -274,6 +268,7 @@ usual4:
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -460,9 +455,9 @@ repeat3:
 	VBLENDVPS    Y7, Y11, Y15, Y7
 	VSUBPS       Y7, Y2, Y2
 	VSUBPS       Y1, Y2, Y2
-	VBROADCASTSS 32(BX), Y7
-	VSUBPS       Y7, Y2, Y2
 	VBROADCASTSS 36(BX), Y7
+	VSUBPS       Y7, Y2, Y2
+	VBROADCASTSS 40(BX), Y7
 	VMAXPS       Y7, Y2, Y2
 	VROUNDPS     $0x09, Y2, Y2
 	VBROADCASTSS 60(BX), Y7
@@ -538,7 +533,7 @@ usual1:
 	VMOVUPS      Y3, Y2
 	JE           usual4
 	MOVQ         $+2, R12
-	VBROADCASTSS 40(BX), Y2
+	VBROADCASTSS 32(BX), Y2
 	VBLENDVPS    Y6, Y0, Y2, Y0
 	VBLENDVPS    Y5, Y3, Y0, Y0
 	VBLENDVPS    Y9, Y3, Y0, Y0
@@ -606,24 +601,25 @@ DATA RemquoF32<>+0(SB)/8, $0x000000007fffffff
 DATA RemquoF32<>+8(SB)/8, $0x7f8000004a000000
 DATA RemquoF32<>+16(SB)/8, $0x800000003f800000
 DATA RemquoF32<>+24(SB)/8, $0x3f4000000000007f
-DATA RemquoF32<>+32(SB)/8, $0x40e0000041a80000
-DATA RemquoF32<>+40(SB)/8, $0xffffffff7fc00000
+DATA RemquoF32<>+32(SB)/8, $0x41a800007fc00000
+DATA RemquoF32<>+40(SB)/8, $0xffffffff40e00000
 DATA RemquoF32<>+48(SB)/8, $0x4f80000000800000
 DATA RemquoF32<>+56(SB)/8, $0xc2fc000042000000
 DATA RemquoF32<>+64(SB)/8, $0x4b40007f42fe0000
 GLOBL RemquoF32<>(SB), RODATA|NOPTR, $96
 
 // func RemquoF64AVX512(rem *float64, quo *int32, x *float64, y *float64, n int)
-TEXT ·RemquoF64AVX512(SB), $192-40
-	MOVQ rem+0(FP), DI
-	MOVQ quo+8(FP), SI
-	MOVQ x+16(FP), DX
-	MOVQ y+24(FP), R8
-	MOVQ n+32(FP), CX
-	LEAQ RemquoF64<>+0(SB), BX
-	LEAQ 63(SP), R11
-	ANDQ $-64, R11
-	MOVQ $-1, R13
+TEXT ·RemquoF64AVX512(SB), $128-40
+	MOVQ  rem+0(FP), DI
+	MOVQ  quo+8(FP), SI
+	MOVQ  x+16(FP), DX
+	MOVQ  y+24(FP), R8
+	MOVQ  n+32(FP), CX
+	LEAQ  RemquoF64<>+0(SB), BX
+	LEAQ  63(SP), R11
+	ANDQ  $-64, R11
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -653,29 +649,21 @@ block:
 	VMULPD       Z16, Z13, Z18
 	VMULPD       Z16, Z14, Z19
 	VMULPD       Z16, Z15, Z16
-	VCMPPD       $0x11, Z17, Z8, K1
-	VCMPPD       $0x11, Z18, Z9, K2
-	VCMPPD       $0x11, Z19, Z10, K3
-	VCMPPD       $0x11, Z16, Z11, K4
-	VBROADCASTSD 24(BX), Z16
-	VCMPPD       $0x11, Z16, Z12, K5
-	VCMPPD       $0x11, Z16, Z13, K6
-	KMOVW        K4, (R11)
-	VCMPPD       $0x11, Z16, Z14, K4
-	KMOVW        K3, 64(R11)
-	VCMPPD       $0x11, Z16, Z15, K3
-	KANDW        K1, K5, K1
-	KANDW        K2, K6, K2
-	KMOVW        64(R11), K5
-	KANDW        K5, K4, K4
-	KMOVW        (R11), K5
-	KANDW        K5, K3, K3
+	VBROADCASTSD 24(BX), Z20
+	VCMPPD       $0x11, Z20, Z12, K1
+	VCMPPD       $0x11, Z20, Z13, K2
+	VCMPPD       $0x11, Z20, Z14, K3
+	VCMPPD       $0x11, Z20, Z15, K4
+	VCMPPD       $0x11, Z17, Z8, K1, K1
+	VCMPPD       $0x11, Z18, Z9, K2, K2
+	VCMPPD       $0x11, Z19, Z10, K3, K3
+	VCMPPD       $0x11, Z16, Z11, K4, K4
 	KNOTB        K1, K1
 	KNOTB        K2, K2
-	KNOTB        K4, K4
 	KNOTB        K3, K3
+	KNOTB        K4, K4
 	KORW         K1, K2, K1
-	KORW         K4, K3, K2
+	KORW         K3, K4, K2
 	KORW         K1, K2, K1
 	KORTESTW     K1, K1
 	JNE          singles
@@ -763,109 +751,110 @@ block:
 	JGE          block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 56(BX), Z31
+	VBROADCASTSD (BX), Z30
+	VBROADCASTSD 8(BX), Z29
+	VBROADCASTSD 8(BX), Z28
+	VBROADCASTSD 24(BX), Z27
+	VBROADCASTSD 40(BX), Z26
+	VBROADCASTSD 16(BX), Z25
+	VBROADCASTSD 32(BX), Z24
+	VBROADCASTSD 32(BX), Z23
+	VBROADCASTSD 48(BX), Z22
+	VBROADCASTSD 64(BX), Z21
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD 56(BX), Z0
-	KMOVW        R13, K7
-	VMOVUPD      (DX), K7, Z0
-	VBROADCASTSD 56(BX), Z1
-	VMOVUPD      (R8), K7, Z1
-	VBROADCASTSD (BX), Z2
-	VANDPD       Z2, Z0, Z3
-	VANDPD       Z2, Z1, Z4
-	VBROADCASTSD 24(BX), Z5
-	VCMPPD       $0x11, Z5, Z3, K1
-	VBROADCASTSD 8(BX), Z6
-	VCMPPD       $0x11, Z4, Z6, K2
-	KANDW        K1, K2, K1
-	VMULPD.BCST  16(BX), Z4, Z7
-	VCMPPD       $0x11, Z7, Z3, K2
-	VCMPPD       $0x11, Z5, Z4, K3
-	KANDW        K2, K3, K2
-	KNOTB        K2, K4
-	KANDW        K1, K3, K3
-	KORTESTW     K4, K4
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z4, Z7
-	JE           usual1
-	MOVQ         $+4, R12
-	VBROADCASTSD 32(BX), Z5
-	VBLENDMPD    Z4, Z5, K3, Z5
-	VBLENDMPD    Z3, Z6, K3, Z6
-	VMULPD.BCST  16(BX), Z5, Z7
-	VANDPD       Z2, Z6, Z8
-	VCMPPD       $0x12, Z8, Z7, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z6, Z8
-	JE           usual2
-	MOVQ         $+4, R12
-	VGETEXPPD    Z5, Z8
-	VMOVUPS      Z6, Z9
+	VMOVUPS   Z31, Z0
+	VMOVUPD   (DX), K7, Z0
+	VMOVUPS   Z31, Z1
+	VMOVUPD   (R8), K7, Z1
+	VANDPD    Z30, Z0, Z2
+	VANDPD    Z30, Z1, Z3
+	VCMPPD    $0x11, Z3, Z29, K1
+	VCMPPD    $0x11, Z27, Z2, K1, K1
+	VMULPD    Z25, Z3, Z4
+	VCMPPD    $0x11, Z27, Z3, K2
+	VCMPPD    $0x11, Z4, Z2, K2, K3
+	KNOTB     K3, K4
+	KANDW     K1, K2, K2
+	KORTESTW  K4, K4
+	VMOVUPS   Z2, Z4
+	VMOVUPS   Z3, Z5
+	JE        usual1
+	MOVQ      $+4, R12
+	VBLENDMPD Z3, Z24, K2, Z4
+	VBLENDMPD Z2, Z29, K2, Z5
+	VMULPD    Z25, Z4, Z6
+	VANDPD    Z30, Z5, Z7
+	VCMPPD    $0x12, Z7, Z6, K5
+	KORTESTW  K5, K5
+	VMOVUPS   Z5, Z7
+	JE        usual2
+	MOVQ      $+4, R12
+	VGETEXPPD Z4, Z7
+	VMOVUPS   Z5, Z8
 
 repeat3:
-	VANDPD.BCST  (BX), Z9, Z2
-	VCMPPD       $0x12, Z2, Z7, K6
-	VGETEXPPD    Z9, Z2
-	VSUBPD       Z8, Z2, Z2
-	VSUBPD.BCST  64(BX), Z2, Z2
-	VMAXPD.BCST  72(BX), Z2, Z2
-	VSCALEFPD    Z2, Z5, Z2
-	VDIVPD       Z2, Z9, Z10
+	VANDPD       Z30, Z8, Z9
+	KMOVW        K2, (R11)
+	VCMPPD       $0x12, Z9, Z6, K2
+	VGETEXPPD    Z8, Z9
+	VSUBPD       Z7, Z9, Z9
+	VSUBPD.BCST  72(BX), Z9, Z9
+	VMAXPD.BCST  80(BX), Z9, Z9
+	VSCALEFPD    Z9, Z4, Z9
+	VDIVPD       Z9, Z8, Z10
 	VRNDSCALEPD  $0x08, Z10, Z10
-	VFNMADD213PD Z9, Z2, Z10
-	VBLENDMPD    Z10, Z9, K6, Z2
-	VANDPD.BCST  (BX), Z2, Z9
-	VCMPPD       $0x12, Z9, Z7, K6
-	KORTESTW     K6, K6
-	VMOVUPS      Z2, Z9
+	VFNMADD213PD Z8, Z9, Z10
+	VBLENDMPD    Z10, Z8, K2, Z8
+	VANDPD       Z30, Z8, Z9
+	VCMPPD       $0x12, Z9, Z6, K2
+	KORTESTW     K2, K2
+	KMOVW        (R11), K2
 	JNE          repeat3
-	VBLENDMPD    Z9, Z6, K5, Z2
-	VMOVUPS      Z2, Z8
+	VBLENDMPD    Z8, Z5, K5, Z5
+	VMOVUPS      Z5, Z7
 
 usual2:
-	VBLENDMPD Z3, Z8, K2, Z2
-	VBLENDMPD Z4, Z5, K2, Z3
-	VMOVUPS   Z3, Z7
-	VMOVUPS   Z2, Z5
+	VBLENDMPD Z2, Z7, K3, Z2
+	VBLENDMPD Z3, Z4, K3, Z3
+	VMOVUPS   Z3, Z5
+	VMOVUPS   Z2, Z4
 
 usual1:
-	VDIVPD          Z7, Z5, Z2
-	VRNDSCALEPD     $0x08, Z2, Z2
-	VMOVUPS         Z2, Z3
-	VFNMADD213PD    Z5, Z7, Z3
-	VADDPD          Z3, Z3, Z4
-	VANDPD.BCST     (BX), Z4, Z4
-	VCMPPD          $0x11, Z4, Z7, K5
-	VBROADCASTSD    40(BX), Z4
-	VPTERNLOGQ.BCST $0xea, 32(BX), Z4, Z3
-	VADDPD          Z3, Z2, K5, Z2
-	VFNMADD213PD    Z5, Z2, Z7
-	VPTERNLOGQ      $0x78, Z4, Z0, Z7
-	VCVTTPD2QQ      Z2, Z2
-	VANDPD.BCST     48(BX), Z2, Z2
-	VXORPD          Z1, Z0, Z1
-	VBROADCASTSD    8(BX), Z3
-	VPCMPQ          $0x01, Z3, Z1, K5
-	VPSUBQ          Z2, Z3, K5, Z2
-	KORTESTW        K4, K4
-	VMOVUPS         Z7, Z1
-	JE              usual4
-	MOVQ            $+4, R12
-	VBROADCASTSD    80(BX), Z1
-	VBLENDMPD       Z0, Z1, K1, Z0
-	VBLENDMPD       Z7, Z0, K3, Z0
-	VBLENDMPD       Z7, Z0, K2, Z0
-	VMOVUPS         Z0, Z1
+	VDIVPD       Z5, Z4, Z2
+	VRNDSCALEPD  $0x08, Z2, Z2
+	VMOVUPS      Z2, Z3
+	VFNMADD213PD Z4, Z5, Z3
+	VADDPD       Z3, Z3, Z6
+	VANDPD       Z30, Z6, Z6
+	VCMPPD       $0x11, Z6, Z5, K5
+	VPTERNLOGQ   $0xea, Z23, Z26, Z3
+	VADDPD       Z3, Z2, K5, Z2
+	VFNMADD213PD Z4, Z2, Z5
+	VPTERNLOGQ   $0x78, Z26, Z0, Z5
+	VCVTTPD2QQ   Z2, Z2
+	VANDPD       Z22, Z2, Z2
+	VXORPD       Z1, Z0, Z1
+	VPCMPQ       $0x01, Z28, Z1, K5
+	VPSUBQ       Z2, Z28, K5, Z2
+	KORTESTW     K4, K4
+	VMOVUPS      Z5, Z1
+	JE           usual4
+	MOVQ         $+4, R12
+	VBLENDMPD    Z0, Z21, K1, Z0
+	VBLENDMPD    Z5, Z0, K2, Z0
+	VBLENDMPD    Z5, Z0, K3, Z0
+	VMOVUPS      Z0, Z1
 
 usual4:
-	KMOVW   R13, K7
 	VMOVUPD Z1, K7, (DI)
 	VPMOVQD Z2, K7, (SI)
 	ADDQ    $+64, DI
@@ -883,6 +872,7 @@ usual4:
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -1088,9 +1078,9 @@ repeat3:
 	VBLENDVPD    Y4, Y10, Y11, Y4
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y1, Y2, Y2
-	VBROADCASTSD 64(BX), Y4
-	VSUBPD       Y4, Y2, Y2
 	VBROADCASTSD 72(BX), Y4
+	VSUBPD       Y4, Y2, Y2
+	VBROADCASTSD 80(BX), Y4
 	VMAXPD       Y4, Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
 	VBROADCASTSD 168(BX), Y4
@@ -1171,7 +1161,7 @@ usual1:
 	VMOVUPS      Y3, Y2
 	JE           usual4
 	MOVQ         $+2, R12
-	VBROADCASTSD 80(BX), Y2
+	VBROADCASTSD 64(BX), Y2
 	VBLENDVPD    Y6, Y0, Y2, Y0
 	VBLENDVPD    Y5, Y3, Y0, Y0
 	VBLENDVPD    Y9, Y3, Y0, Y0
@@ -1245,9 +1235,9 @@ DATA RemquoF64<>+32(SB)/8, $0x3ff0000000000000
 DATA RemquoF64<>+40(SB)/8, $0x8000000000000000
 DATA RemquoF64<>+48(SB)/8, $0x000000000000007f
 DATA RemquoF64<>+56(SB)/8, $0x3fe8000000000000
-DATA RemquoF64<>+64(SB)/8, $0x4049000000000000
-DATA RemquoF64<>+72(SB)/8, $0x401c000000000000
-DATA RemquoF64<>+80(SB)/8, $0x7ff8000000000000
+DATA RemquoF64<>+64(SB)/8, $0x7ff8000000000000
+DATA RemquoF64<>+72(SB)/8, $0x4049000000000000
+DATA RemquoF64<>+80(SB)/8, $0x401c000000000000
 DATA RemquoF64<>+88(SB)/8, $0xffffffffffffffff
 DATA RemquoF64<>+96(SB)/8, $0x4338000000000000
 DATA RemquoF64<>+104(SB)/8, $0x0010000000000000

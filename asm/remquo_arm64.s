@@ -164,6 +164,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 80(R12), F26
+	FMOVQ 80(R12), F25
+	FMOVQ 0(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
@@ -172,152 +176,147 @@ general:
 	FMOVQ 0(R7), F1
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
 	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 0(R12), F7
-	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
-	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	WORD $0x6ea2e764 // fcmgt v4.4s, v27.4s, v2.4s
+	WORD $0x6eb9e465 // fcmgt v5.4s, v3.4s, v25.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e38dc65 // fmul v5.4s, v3.4s, v24.4s
+	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
+	WORD $0x6ea3e766 // fcmgt v6.4s, v27.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
+	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 48(R12), F10
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
-	VMOV V6.B16, V11.B16
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6e27e58c // fcmge v12.4s, v12.4s, v7.4s
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 48(R12), F8
+	WORD $0x6ea61c68 // bit v8.16b, v3.16b, v6.16b
+	VMOV V25.B16, V9.B16
+	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
+	WORD $0x6e38dd0a // fmul v10.4s, v8.4s, v24.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x6e2ae56b // fcmge v11.4s, v11.4s, v10.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
+	VMOV V9.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $4, R1
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	FMOVQ 96(R12), F14
-	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
-	FMOVQ 112(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
+	FMOVQ 96(R12), F13
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	FMOVQ 112(R12), F15
+	FMOVQ 48(R12), F16
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 64(R12), F16
+	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 128(R12), F17
+	WORD $0x6e791e2e // bsl v14.16b, v17.16b, v25.16b
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	VMOV V9.B16, V14.B16
+repeat3:
+	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
+	WORD $0x6e2ae5af // fcmge v15.4s, v13.4s, v10.4s
+	FMOVQ 96(R12), F16
+	WORD $0x6eade610 // fcmgt v16.4s, v16.4s, v13.4s
+	FMOVQ 112(R12), F17
+	FMOVQ 48(R12), F18
+	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
 	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
 	FMOVQ 64(R12), F17
 	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	FMOVQ 128(R12), F18
-	WORD $0x6e661e4f // bsl v15.16b, v18.16b, v6.16b
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	VMOV V11.B16, V15.B16
-repeat3:
-	WORD $0x4ea0f9e6 // fabs v6.4s, v15.4s
-	WORD $0x6e27e4ce // fcmge v14.4s, v6.4s, v7.4s
-	FMOVQ 96(R12), F16
-	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
-	FMOVQ 112(R12), F17
-	FMOVQ 48(R12), F18
-	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 64(R12), F17
-	WORD $0x6eb184c6 // sub v6.4s, v6.4s, v17.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 128(R12), F18
-	FMOVQ 80(R12), F19
-	WORD $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x6e791e50 // bsl v16.16b, v18.16b, v25.16b
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	FMOVQ 144(R12), F16
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
 	FMOVQ 160(R12), F16
-	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
-	WORD $0x6eb21cd0 // bit v16.16b, v6.16b, v18.16b
-	WORD $0x4e219a06 // frintm v6.4s, v16.4s
+	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
+	WORD $0x6eb21db0 // bit v16.16b, v13.16b, v18.16b
+	WORD $0x4e219a0d // frintm v13.4s, v16.4s
 	FMOVQ 176(R12), F16
-	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
-	WORD $0x6e701cd2 // bsl v18.16b, v6.16b, v16.16b
+	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
+	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
 	FMOVQ 192(R12), F19
 	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
 	WORD $0x6ef41e72 // bif v18.16b, v19.16b, v20.16b
-	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
-	WORD $0x6eb0e4d4 // fcmgt v20.4s, v6.4s, v16.4s
-	WORD $0x6e701cd4 // bsl v20.16b, v6.16b, v16.16b
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x6eb0e5b4 // fcmgt v20.4s, v13.4s, v16.4s
+	WORD $0x6e701db4 // bsl v20.16b, v13.16b, v16.16b
 	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
 	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x6eb0e4d5 // fcmgt v21.4s, v6.4s, v16.4s
-	WORD $0x6eb51cd0 // bit v16.16b, v6.16b, v21.16b
-	WORD $0x6eb0e666 // fcmgt v6.4s, v19.4s, v16.4s
-	WORD $0x6ea61e13 // bit v19.16b, v16.16b, v6.16b
-	FMOVQ 208(R12), F6
-	WORD $0x4e26d670 // fadd v16.4s, v19.4s, v6.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6eb0e5b5 // fcmgt v21.4s, v13.4s, v16.4s
+	WORD $0x6eb51db0 // bit v16.16b, v13.16b, v21.16b
+	WORD $0x6eb0e66d // fcmgt v13.4s, v19.4s, v16.4s
+	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
+	FMOVQ 208(R12), F13
+	WORD $0x4e2dd670 // fadd v16.4s, v19.4s, v13.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x4e26d693 // fadd v19.4s, v20.4s, v6.4s
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x4e2dd693 // fadd v19.4s, v20.4s, v13.4s
 	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
 	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x6e26fdf0 // fdiv v16.4s, v15.4s, v6.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e2dfdd0 // fdiv v16.4s, v14.4s, v13.4s
 	WORD $0x4e218a10 // frintn v16.4s, v16.4s
-	VMOV V15.B16, V18.B16
-	WORD $0x4ea6ce12 // fmls v18.4s, v16.4s, v6.4s
-	WORD $0x6eae1e4f // bit v15.16b, v18.16b, v14.16b
-	WORD $0x4ea0f9e6 // fabs v6.4s, v15.4s
-	WORD $0x6e27e4c6 // fcmge v6.4s, v6.4s, v7.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	VMOV V14.B16, V18.B16
+	WORD $0x4eadce12 // fmls v18.4s, v16.4s, v13.4s
+	WORD $0x6eaf1e4e // bit v14.16b, v18.16b, v15.16b
+	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
+	WORD $0x6e2ae5ad // fcmge v13.4s, v13.4s, v10.4s
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, repeat3
-	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
-	VMOV V11.B16, V13.B16
+	WORD $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
+	VMOV V9.B16, V12.B16
 usual2:
-	WORD $0x6ea81c4d // bit v13.16b, v2.16b, v8.16b
-	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
-	VMOV V10.B16, V11.B16
-	VMOV V13.B16, V10.B16
+	WORD $0x6ea51c4c // bit v12.16b, v2.16b, v5.16b
+	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
+	VMOV V8.B16, V9.B16
+	VMOV V12.B16, V8.B16
 usual1:
-	WORD $0x6e2bfd42 // fdiv v2.4s, v10.4s, v11.4s
+	WORD $0x6e29fd02 // fdiv v2.4s, v8.4s, v9.4s
 	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	VMOV V10.B16, V3.B16
-	WORD $0x4eabcc43 // fmls v3.4s, v2.4s, v11.4s
-	WORD $0x4e23d466 // fadd v6.4s, v3.4s, v3.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6eabe4c6 // fcmgt v6.4s, v6.4s, v11.4s
-	FMOVQ 32(R12), F7
+	VMOV V8.B16, V3.B16
+	WORD $0x4ea9cc43 // fmls v3.4s, v2.4s, v9.4s
+	WORD $0x4e23d46a // fadd v10.4s, v3.4s, v3.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6ea9e54a // fcmgt v10.4s, v10.4s, v9.4s
+	FMOVQ 32(R12), F11
 	FMOVQ 48(R12), F12
-	WORD $0x6ee71d83 // bif v3.16b, v12.16b, v7.16b
+	WORD $0x6eeb1d83 // bif v3.16b, v12.16b, v11.16b
 	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
-	WORD $0x4eabcc4a // fmls v10.4s, v2.4s, v11.4s
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
+	WORD $0x4ea9cc48 // fmls v8.4s, v2.4s, v9.4s
 	FMOVQ 32(R12), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
+	WORD $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	FMOVQ 64(R12), F8
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
 	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
-	FMOVQ 80(R12), F6
-	WORD $0x4ea134c1 // cmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	WORD $0x4ea13741 // cmgt v1.4s, v26.4s, v1.4s
+	WORD $0x6ea28748 // sub v8.4s, v26.4s, v2.4s
+	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 224(R12), F1
-	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6ea81c60 // bit v0.16b, v3.16b, v8.16b
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
 	VMOV V0.B16, V1.B16
 usual4:
 	FMOVQ F1, 0(R4)
@@ -575,6 +574,10 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 80(R12), F26
+	FMOVQ 80(R12), F25
+	FMOVQ 0(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
@@ -583,152 +586,147 @@ general:
 	FMOVQ 0(R7), F1
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
-	FMOVQ 80(R12), F6
-	WORD $0x6ee6e467 // fcmgt v7.2d, v3.2d, v6.2d
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 0(R12), F7
-	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
-	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
-	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	WORD $0x6ee2e764 // fcmgt v4.2d, v27.2d, v2.2d
+	WORD $0x6ef9e465 // fcmgt v5.2d, v3.2d, v25.2d
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e78dc65 // fmul v5.2d, v3.2d, v24.2d
+	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
+	WORD $0x6ee3e766 // fcmgt v6.2d, v27.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
+	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
+	VMOV V2.B16, V8.B16
+	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 48(R12), F10
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
-	VMOV V6.B16, V11.B16
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x6e67e58c // fcmge v12.2d, v12.2d, v7.2d
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 48(R12), F8
+	WORD $0x6ea61c68 // bit v8.16b, v3.16b, v6.16b
+	VMOV V25.B16, V9.B16
+	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
+	WORD $0x6e78dd0a // fmul v10.2d, v8.2d, v24.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x6e6ae56b // fcmge v11.2d, v11.2d, v10.2d
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
+	VMOV V9.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $4, R1
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	FMOVQ 96(R12), F14
-	WORD $0x6eede5cf // fcmgt v15.2d, v14.2d, v13.2d
-	FMOVQ 112(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	FMOVQ 96(R12), F13
+	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
+	FMOVQ 112(R12), F15
+	FMOVQ 48(R12), F16
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	FMOVQ 128(R12), F16
+	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	FMOVQ 144(R12), F17
+	WORD $0x6e791e2e // bsl v14.16b, v17.16b, v25.16b
+	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	VMOV V9.B16, V14.B16
+repeat3:
+	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
+	WORD $0x6e6ae5af // fcmge v15.2d, v13.2d, v10.2d
+	FMOVQ 96(R12), F16
+	WORD $0x6eede610 // fcmgt v16.2d, v16.2d, v13.2d
+	FMOVQ 112(R12), F17
+	FMOVQ 48(R12), F18
+	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
+	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
 	FMOVQ 128(R12), F17
 	WORD $0x6ef185ad // sub v13.2d, v13.2d, v17.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 144(R12), F18
-	WORD $0x6e661e4f // bsl v15.16b, v18.16b, v6.16b
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	VMOV V11.B16, V15.B16
-repeat3:
-	WORD $0x4ee0f9e6 // fabs v6.2d, v15.2d
-	WORD $0x6e67e4ce // fcmge v14.2d, v6.2d, v7.2d
-	FMOVQ 96(R12), F16
-	WORD $0x6ee6e610 // fcmgt v16.2d, v16.2d, v6.2d
-	FMOVQ 112(R12), F17
-	FMOVQ 48(R12), F18
-	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
-	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 128(R12), F17
-	WORD $0x6ef184c6 // sub v6.2d, v6.2d, v17.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	FMOVQ 144(R12), F17
-	FMOVQ 80(R12), F18
-	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
-	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
+	WORD $0x6e791e30 // bsl v16.16b, v17.16b, v25.16b
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD $0x4eecd5ad // fsub v13.2d, v13.2d, v12.2d
 	FMOVQ 160(R12), F16
-	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
 	FMOVQ 176(R12), F16
-	WORD $0x6ef0e4d1 // fcmgt v17.2d, v6.2d, v16.2d
-	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
-	WORD $0x4e619a06 // frintm v6.2d, v16.2d
+	WORD $0x6ef0e5b1 // fcmgt v17.2d, v13.2d, v16.2d
+	WORD $0x6eb11db0 // bit v16.16b, v13.16b, v17.16b
+	WORD $0x4e619a0d // frintm v13.2d, v16.2d
 	FMOVQ 192(R12), F16
-	WORD $0x6ef0e4d1 // fcmgt v17.2d, v6.2d, v16.2d
-	WORD $0x6e701cd1 // bsl v17.16b, v6.16b, v16.16b
+	WORD $0x6ef0e5b1 // fcmgt v17.2d, v13.2d, v16.2d
+	WORD $0x6e701db1 // bsl v17.16b, v13.16b, v16.16b
 	FMOVQ 208(R12), F18
 	WORD $0x6ef1e653 // fcmgt v19.2d, v18.2d, v17.2d
 	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
-	WORD $0x6ef0e4d3 // fcmgt v19.2d, v6.2d, v16.2d
-	WORD $0x6e701cd3 // bsl v19.16b, v6.16b, v16.16b
+	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	WORD $0x6ef0e5b3 // fcmgt v19.2d, v13.2d, v16.2d
+	WORD $0x6e701db3 // bsl v19.16b, v13.16b, v16.16b
 	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
 	WORD $0x6ef41e53 // bif v19.16b, v18.16b, v20.16b
-	WORD $0x4ef3d4c6 // fsub v6.2d, v6.2d, v19.2d
-	WORD $0x6ef0e4d4 // fcmgt v20.2d, v6.2d, v16.2d
-	WORD $0x6eb41cd0 // bit v16.16b, v6.16b, v20.16b
-	WORD $0x6ef0e646 // fcmgt v6.2d, v18.2d, v16.2d
-	WORD $0x6ea61e12 // bit v18.16b, v16.16b, v6.16b
-	FMOVQ 224(R12), F6
-	WORD $0x4e66d650 // fadd v16.2d, v18.2d, v6.2d
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x6ef0e5b4 // fcmgt v20.2d, v13.2d, v16.2d
+	WORD $0x6eb41db0 // bit v16.16b, v13.16b, v20.16b
+	WORD $0x6ef0e64d // fcmgt v13.2d, v18.2d, v16.2d
+	WORD $0x6ead1e12 // bit v18.16b, v16.16b, v13.16b
+	FMOVQ 224(R12), F13
+	WORD $0x4e6dd650 // fadd v16.2d, v18.2d, v13.2d
 	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70dd50 // fmul v16.2d, v10.2d, v16.2d
-	WORD $0x4e66d672 // fadd v18.2d, v19.2d, v6.2d
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
+	WORD $0x4e6dd672 // fadd v18.2d, v19.2d, v13.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
-	WORD $0x6e66fdf0 // fdiv v16.2d, v15.2d, v6.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
 	WORD $0x4e618a10 // frintn v16.2d, v16.2d
-	VMOV V15.B16, V17.B16
-	WORD $0x4ee6ce11 // fmls v17.2d, v16.2d, v6.2d
-	WORD $0x6eae1e2f // bit v15.16b, v17.16b, v14.16b
-	WORD $0x4ee0f9e6 // fabs v6.2d, v15.2d
-	WORD $0x6e67e4c6 // fcmge v6.2d, v6.2d, v7.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	VMOV V14.B16, V17.B16
+	WORD $0x4eedce11 // fmls v17.2d, v16.2d, v13.2d
+	WORD $0x6eaf1e2e // bit v14.16b, v17.16b, v15.16b
+	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
+	WORD $0x6e6ae5ad // fcmge v13.2d, v13.2d, v10.2d
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, repeat3
-	WORD $0x6eac1deb // bit v11.16b, v15.16b, v12.16b
-	VMOV V11.B16, V13.B16
+	WORD $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
+	VMOV V9.B16, V12.B16
 usual2:
-	WORD $0x6ea81c4d // bit v13.16b, v2.16b, v8.16b
-	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
-	VMOV V10.B16, V11.B16
-	VMOV V13.B16, V10.B16
+	WORD $0x6ea51c4c // bit v12.16b, v2.16b, v5.16b
+	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
+	VMOV V8.B16, V9.B16
+	VMOV V12.B16, V8.B16
 usual1:
-	WORD $0x6e6bfd42 // fdiv v2.2d, v10.2d, v11.2d
+	WORD $0x6e69fd02 // fdiv v2.2d, v8.2d, v9.2d
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	VMOV V10.B16, V3.B16
-	WORD $0x4eebcc43 // fmls v3.2d, v2.2d, v11.2d
-	WORD $0x4e63d466 // fadd v6.2d, v3.2d, v3.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x6eebe4c6 // fcmgt v6.2d, v6.2d, v11.2d
-	FMOVQ 32(R12), F7
+	VMOV V8.B16, V3.B16
+	WORD $0x4ee9cc43 // fmls v3.2d, v2.2d, v9.2d
+	WORD $0x4e63d46a // fadd v10.2d, v3.2d, v3.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x6ee9e54a // fcmgt v10.2d, v10.2d, v9.2d
+	FMOVQ 32(R12), F11
 	FMOVQ 48(R12), F12
-	WORD $0x6ee71d83 // bif v3.16b, v12.16b, v7.16b
+	WORD $0x6eeb1d83 // bif v3.16b, v12.16b, v11.16b
 	WORD $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
-	WORD $0x4eebcc4a // fmls v10.2d, v2.2d, v11.2d
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
+	WORD $0x4ee9cc48 // fmls v8.2d, v2.2d, v9.2d
 	FMOVQ 32(R12), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
+	WORD $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
 	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	FMOVQ 64(R12), F8
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
 	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
-	FMOVQ 80(R12), F6
-	WORD $0x4ee134c1 // cmgt v1.2d, v6.2d, v1.2d
-	WORD $0x6ee284c6 // sub v6.2d, v6.2d, v2.2d
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	WORD $0x4ee13741 // cmgt v1.2d, v26.2d, v1.2d
+	WORD $0x6ee28748 // sub v8.2d, v26.2d, v2.2d
+	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 240(R12), F1
-	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6ea81c60 // bit v0.16b, v3.16b, v8.16b
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
 	VMOV V0.B16, V1.B16
 usual4:
 	FMOVQ F1, 0(R4)

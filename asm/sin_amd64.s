@@ -6,11 +6,12 @@
 
 // func SinF32AVX512(dst *float32, x *float32, n int)
 TEXT ·SinF32AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ SinF32<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  SinF32<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -120,7 +121,6 @@ single:
 
 general:
 	VBROADCASTSS     56(BX), Z0
-	KMOVW            R13, K7
 	VMOVUPS          (SI), K7, Z0
 	VANDPS.BCST      8(BX), Z0, Z1
 	VBROADCASTSS     (BX), Z2
@@ -136,18 +136,16 @@ general:
 	VSUBPS           Z4, Z5, Z5
 	VFMADD231PS.BCST 28(BX), Z2, Z4
 	VFMADD132PS.BCST 32(BX), Z4, Z2
-	VBROADCASTSS     24(BX), Z4
-	VPCMPUD          $0x01, Z4, Z1, K1
-	VPCMPUD          $0x05, Z4, Z1, K2
-	VCMPPS.BCST      $0x11, 60(BX), Z1, K3
-	KORTESTW         K2, K2
+	VPCMPUD.BCST     $0x05, 24(BX), Z1, K1
+	VCMPPS.BCST      $0x11, 60(BX), Z1, K2
+	KORTESTW         K1, K1
 	VMOVUPS          Z3, Z4
 	VMOVUPS          Z5, Z6
 	VMOVUPS          Z2, Z7
 	JE               usual1
 	MOVQ             $+2, R12
-	KANDW            K2, K3, K4
-	KORTESTW         K4, K4
+	KANDW            K1, K2, K3
+	KORTESTW         K3, K3
 	VMOVUPS          Z3, Z4
 	VMOVUPS          Z5, Z6
 	VMOVUPS          Z2, Z7
@@ -275,15 +273,15 @@ general:
 	VINSERTF64X4     $0x01, Y6, Z1, Z1
 	VMOVUPS          576(BX), Z4
 	VPERMT2PS        Z11, Z4, Z10
-	VBLENDMPS        Z10, Z3, K4, Z4
-	VBLENDMPS        Z7, Z5, K4, Z6
-	VBLENDMPS        Z1, Z2, K4, Z1
+	VBLENDMPS        Z10, Z3, K3, Z4
+	VBLENDMPS        Z7, Z5, K3, Z6
+	VBLENDMPS        Z1, Z2, K3, Z1
 	VMOVUPS          Z1, Z7
 
 usual2:
-	VBLENDMPS Z3, Z4, K1, Z1
-	VBLENDMPS Z5, Z6, K1, Z3
-	VBLENDMPS Z2, Z7, K1, Z2
+	VBLENDMPS Z4, Z3, K1, Z1
+	VBLENDMPS Z6, Z5, K1, Z3
+	VBLENDMPS Z7, Z2, K1, Z2
 	VMOVUPS   Z2, Z7
 	VMOVUPS   Z3, Z6
 	VMOVUPS   Z1, Z4
@@ -311,16 +309,15 @@ usual1:
 	VPSLLD           $0x1b, Z4, Z2
 	VXORPS           Z0, Z2, Z0
 	VPTERNLOGD.BCST  $0x78, 52(BX), Z0, Z1
-	KORTESTW         K2, K2
+	KORTESTW         K1, K1
 	VMOVUPS          Z1, Z0
 	JE               usual3
 	MOVQ             $+2, R12
 	VBROADCASTSS     560(BX), Z0
-	VBLENDMPS        Z1, Z0, K3, Z0
-	VBLENDMPS        Z1, Z0, K1, Z0
+	VBLENDMPS        Z1, Z0, K2, Z0
+	VBLENDMPS        Z0, Z1, K1, Z0
 
 usual3:
-	KMOVW   R13, K7
 	VMOVUPS Z0, K7, (DI)
 	ADDQ    $+64, DI
 	ADDQ    $+64, SI
@@ -335,6 +332,7 @@ usual3:
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -887,11 +885,12 @@ GLOBL SinF32<>(SB), RODATA|NOPTR, $1088
 
 // func SinF64AVX512(dst *float64, x *float64, n int)
 TEXT ·SinF64AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ SinF64<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  SinF64<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+16
@@ -1009,167 +1008,171 @@ block:
 	JGE              block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+2, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+2, R12
+	VMOVUPS      (BX), Z31
+	VBROADCASTSD 400(BX), Z30
+	VBROADCASTSD 64(BX), Z29
+	VBROADCASTSD 72(BX), Z28
+	VMOVUPS      96(BX), Z27
+	VMOVUPS      160(BX), Z26
+	VBROADCASTSD 80(BX), Z25
+	VBROADCASTSD 224(BX), Z24
+	VBROADCASTSD 232(BX), Z23
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD     400(BX), Z0
-	KMOVW            R13, K7
+	VMOVUPS          Z30, Z0
 	VMOVUPD          (SI), K7, Z0
-	VANDPD.BCST      80(BX), Z0, Z1
-	VBROADCASTSD     64(BX), Z2
-	VBROADCASTSD     224(BX), Z3
-	VFMADD213PD      Z2, Z1, Z3
-	VSUBPD           Z2, Z3, Z4
-	VBROADCASTSD     72(BX), Z5
-	VBROADCASTSD     232(BX), Z6
-	VFMADD213PD      Z5, Z4, Z6
-	VSUBPD           Z5, Z6, Z5
-	VBROADCASTSD     240(BX), Z6
-	VFMADD213PD      Z1, Z4, Z6
-	VSUBPD           Z5, Z6, Z6
-	VFMADD231PD.BCST 248(BX), Z4, Z5
-	VFMADD132PD.BCST 256(BX), Z5, Z4
-	VBROADCASTSD     88(BX), Z5
-	VPCMPUQ          $0x01, Z5, Z1, K1
-	VPCMPUQ          $0x05, Z5, Z1, K2
-	VCMPPD.BCST      $0x11, 408(BX), Z1, K3
-	KORTESTW         K2, K2
-	VMOVUPS          Z3, Z5
-	VMOVUPS          Z6, Z7
-	VMOVUPS          Z4, Z8
+	VANDPD           Z25, Z0, Z1
+	VMOVUPS          Z1, Z2
+	VFMADD213PD      Z29, Z24, Z2
+	VSUBPD           Z29, Z2, Z3
+	VMOVUPS          Z3, Z4
+	VFMADD213PD      Z28, Z23, Z4
+	VSUBPD           Z28, Z4, Z4
+	VBROADCASTSD     240(BX), Z5
+	VFMADD213PD      Z1, Z3, Z5
+	VSUBPD           Z4, Z5, Z5
+	VFMADD231PD.BCST 248(BX), Z3, Z4
+	VFMADD132PD.BCST 256(BX), Z4, Z3
+	VPCMPUQ.BCST     $0x05, 88(BX), Z1, K1
+	VCMPPD.BCST      $0x11, 408(BX), Z1, K2
+	KORTESTW         K1, K1
+	VMOVUPS          Z2, Z4
+	VMOVUPS          Z5, Z6
+	VMOVUPS          Z3, Z7
 	JE               usual1
 	MOVQ             $+2, R12
-	KANDW            K2, K3, K4
-	KORTESTW         K4, K4
-	VMOVUPS          Z3, Z5
-	VMOVUPS          Z6, Z7
-	VMOVUPS          Z4, Z8
+	KANDW            K1, K2, K3
+	KORTESTW         K3, K3
+	VMOVUPS          Z2, Z4
+	VMOVUPS          Z5, Z6
+	VMOVUPS          Z3, Z7
 	JE               usual2
 	MOVQ             $+2, R12
-	VPSRLQ           $0x38, Z1, Z5
+	VPSRLQ           $0x38, Z1, Z4
 	VANDPD.BCST      480(BX), Z1, Z1
-	VANDPD.BCST      488(BX), Z5, Z5
-	KXNORW           K0, K0, K7
-	VXORPS           Z7, Z7, Z7
+	VANDPD.BCST      488(BX), Z4, Z4
+	KXNORW           K0, K0, K6
+	VXORPS           Z6, Z6, Z6
 	LEAQ             ·table75e7ee91+0(SB), AX
-	VGATHERQPD       (AX)(Z5*8), K7, Z7
-	VMULPD           Z7, Z1, Z8
-	VFMSUB213PD      Z8, Z1, Z7
-	KXNORW           K0, K0, K7
-	VXORPS           Z9, Z9, Z9
+	VGATHERQPD       (AX)(Z4*8), K6, Z6
+	VMULPD           Z6, Z1, Z7
+	VFMSUB213PD      Z7, Z1, Z6
+	KXNORW           K0, K0, K6
+	VXORPS           Z8, Z8, Z8
 	LEAQ             ·table199fa808+0(SB), AX
-	VGATHERQPD       (AX)(Z5*8), K7, Z9
-	VMULPD           Z9, Z1, Z10
-	VFMSUB213PD      Z10, Z1, Z9
-	KXNORW           K0, K0, K7
-	VXORPS           Z11, Z11, Z11
+	VGATHERQPD       (AX)(Z4*8), K6, Z8
+	VMULPD           Z8, Z1, Z9
+	VFMSUB213PD      Z9, Z1, Z8
+	KXNORW           K0, K0, K6
+	VXORPS           Z10, Z10, Z10
 	LEAQ             ·table1d44d74e+0(SB), AX
-	VGATHERQPD       (AX)(Z5*8), K7, Z11
-	VMULPD           Z11, Z1, Z12
-	VFMSUB213PD      Z12, Z1, Z11
-	VMULPD.BCST      496(BX), Z8, Z13
-	VRNDSCALEPD      $0x08, Z13, Z13
-	VFMADD132PD.BCST 504(BX), Z8, Z13
-	VADDPD           Z7, Z13, Z7
-	VADDPD           Z10, Z7, Z8
-	VADDPD           Z2, Z8, Z8
-	VSUBPD           Z2, Z8, Z2
-	VSUBPD           Z2, Z7, Z2
-	VADDPD           Z10, Z2, Z7
-	VSUBPD           Z2, Z7, Z13
-	VSUBPD           Z13, Z7, Z14
-	VSUBPD           Z14, Z2, Z2
-	VSUBPD           Z13, Z10, Z10
-	VADDPD           Z10, Z2, Z2
-	VADDPD           Z12, Z9, Z10
-	VSUBPD           Z9, Z10, Z13
-	VSUBPD           Z13, Z10, Z14
-	VSUBPD           Z14, Z9, Z9
-	VSUBPD           Z13, Z12, Z12
-	VADDPD           Z12, Z9, Z9
-	VADDPD           Z10, Z7, Z12
-	VSUBPD           Z7, Z12, Z13
+	VGATHERQPD       (AX)(Z4*8), K6, Z10
+	VMULPD           Z10, Z1, Z11
+	VFMSUB213PD      Z11, Z1, Z10
+	VMULPD.BCST      496(BX), Z7, Z12
+	VRNDSCALEPD      $0x08, Z12, Z12
+	VFMADD132PD.BCST 504(BX), Z7, Z12
+	VADDPD           Z6, Z12, Z6
+	VADDPD           Z9, Z6, Z7
+	VADDPD           Z29, Z7, Z7
+	VSUBPD           Z29, Z7, Z12
+	VSUBPD           Z12, Z6, Z6
+	VADDPD           Z9, Z6, Z12
+	VSUBPD           Z6, Z12, Z13
 	VSUBPD           Z13, Z12, Z14
-	VSUBPD           Z14, Z7, Z7
-	VSUBPD           Z13, Z10, Z10
-	VADDPD           Z10, Z7, Z7
-	VADDPD           Z2, Z7, Z2
-	KXNORW           K0, K0, K7
-	VXORPS           Z7, Z7, Z7
+	VSUBPD           Z14, Z6, Z6
+	VSUBPD           Z13, Z9, Z9
+	VADDPD           Z9, Z6, Z6
+	VADDPD           Z11, Z8, Z9
+	VSUBPD           Z8, Z9, Z13
+	VSUBPD           Z13, Z9, Z14
+	VSUBPD           Z14, Z8, Z8
+	VSUBPD           Z13, Z11, Z11
+	VADDPD           Z11, Z8, Z8
+	VADDPD           Z9, Z12, Z11
+	VSUBPD           Z12, Z11, Z13
+	VSUBPD           Z13, Z11, Z14
+	VSUBPD           Z14, Z12, Z12
+	VSUBPD           Z13, Z9, Z9
+	VADDPD           Z9, Z12, Z9
+	VADDPD           Z6, Z9, Z6
+	KXNORW           K0, K0, K6
+	VXORPS           Z9, Z9, Z9
 	LEAQ             ·tableca0f71e0+0(SB), AX
-	VGATHERQPD       (AX)(Z5*8), K7, Z7
-	VFMADD213PD      Z11, Z7, Z1
-	VADDPD           Z1, Z9, Z1
-	VADDPD           Z1, Z2, Z1
-	VBROADCASTSD     512(BX), Z2
-	VMULPD           Z2, Z12, Z5
-	VMOVUPS          Z12, Z7
-	VFMSUB213PD      Z5, Z2, Z7
-	VFMADD132PD.BCST 232(BX), Z7, Z12
-	VFMADD213PD      Z12, Z2, Z1
-	VADDPD           Z1, Z5, Z2
-	VSUBPD           Z2, Z5, Z5
-	VBLENDMPD        Z8, Z3, K4, Z7
-	VBLENDMPD        Z2, Z6, K4, Z2
-	VMOVUPS          Z4, Z8
-	VADDPD           Z1, Z5, K4, Z8
-	VMOVUPS          Z7, Z5
-	VMOVUPS          Z2, Z7
+	VGATHERQPD       (AX)(Z4*8), K6, Z9
+	VFMADD213PD      Z10, Z9, Z1
+	VADDPD           Z1, Z8, Z1
+	VADDPD           Z1, Z6, Z1
+	VBROADCASTSD     512(BX), Z4
+	VMULPD           Z4, Z11, Z6
+	VMOVUPS          Z11, Z8
+	VFMSUB213PD      Z6, Z4, Z8
+	VFMADD213PD      Z8, Z23, Z11
+	VFMADD213PD      Z11, Z4, Z1
+	VADDPD           Z1, Z6, Z4
+	VSUBPD           Z4, Z6, Z6
+	VBLENDMPD        Z7, Z2, K3, Z7
+	VBLENDMPD        Z4, Z5, K3, Z4
+	VMOVUPS          Z3, Z8
+	VADDPD           Z1, Z6, K3, Z8
+	VMOVUPS          Z4, Z6
+	VMOVUPS          Z7, Z4
+	VMOVUPS          Z8, Z7
 
 usual2:
-	VBLENDMPD Z3, Z5, K1, Z1
-	VBLENDMPD Z6, Z7, K1, Z2
-	VBLENDMPD Z4, Z8, K1, Z3
-	VMOVUPS   Z3, Z8
-	VMOVUPS   Z2, Z7
-	VMOVUPS   Z1, Z5
+	VBLENDMPD Z4, Z2, K1, Z1
+	VBLENDMPD Z6, Z5, K1, Z2
+	VBLENDMPD Z7, Z3, K1, Z3
+	VMOVUPS   Z3, Z7
+	VMOVUPS   Z2, Z6
+	VMOVUPS   Z1, Z4
 
 usual1:
-	VMOVUPS          (BX), Z1
-	VMOVUPS          96(BX), Z2
-	VPERMT2PD        Z1, Z5, Z2
-	VPERMT2PD        288(BX), Z5, Z1
-	VMULPD           Z7, Z7, Z3
-	VBROADCASTSD     272(BX), Z4
-	VFMADD213PD.BCST 264(BX), Z3, Z4
-	VFMADD213PD.BCST 280(BX), Z3, Z4
-	VFMADD213PD.BCST 352(BX), Z3, Z4
-	VBROADCASTSD     368(BX), Z6
-	VFMADD213PD.BCST 360(BX), Z3, Z6
-	VFMADD213PD.BCST 376(BX), Z3, Z6
-	VFMADD213PD.BCST 384(BX), Z3, Z6
-	VMOVUPS          Z1, Z9
-	VFMADD213PD      Z2, Z7, Z9
-	VSUBPD           Z9, Z2, Z10
-	VFMADD231PD      Z7, Z1, Z10
-	VMOVUPS          160(BX), Z11
-	VPERMT2PD        416(BX), Z5, Z11
-	VFMADD213PD      Z11, Z1, Z8
-	VADDPD           Z8, Z10, Z8
-	VMULPD           Z7, Z1, Z1
-	VMULPD           Z4, Z2, Z2
-	VFMADD213PD      Z2, Z6, Z1
-	VFMADD213PD      Z8, Z1, Z3
+	VMOVUPS          Z4, Z1
+	VPERMI2PD        Z31, Z27, Z1
+	VMOVUPS          Z4, Z2
+	VPERMI2PD        288(BX), Z31, Z2
+	VMULPD           Z6, Z6, Z3
+	VBROADCASTSD     272(BX), Z5
+	VFMADD213PD.BCST 264(BX), Z3, Z5
+	VFMADD213PD.BCST 280(BX), Z3, Z5
+	VFMADD213PD.BCST 352(BX), Z3, Z5
+	VBROADCASTSD     368(BX), Z8
+	VFMADD213PD.BCST 360(BX), Z3, Z8
+	VFMADD213PD.BCST 376(BX), Z3, Z8
+	VFMADD213PD.BCST 384(BX), Z3, Z8
+	VMOVUPS          Z2, Z9
+	VFMADD213PD      Z1, Z6, Z9
+	VSUBPD           Z9, Z1, Z10
+	VFMADD231PD      Z6, Z2, Z10
+	VMOVUPS          Z4, Z11
+	VPERMI2PD        416(BX), Z26, Z11
+	VFMADD213PD      Z11, Z2, Z7
+	VADDPD           Z7, Z10, Z7
+	VMULPD           Z6, Z2, Z2
+	VMULPD           Z5, Z1, Z1
+	VFMADD213PD      Z1, Z8, Z2
+	VFMADD213PD      Z7, Z2, Z3
 	VADDPD           Z3, Z9, Z1
-	VPSLLQ           $0x3b, Z5, Z2
+	VPSLLQ           $0x3b, Z4, Z2
 	VXORPD           Z0, Z2, Z0
 	VPTERNLOGQ.BCST  $0x78, 392(BX), Z0, Z1
-	KORTESTW         K2, K2
+	KORTESTW         K1, K1
 	VMOVUPS          Z1, Z0
 	JE               usual3
 	MOVQ             $+2, R12
 	VBROADCASTSD     520(BX), Z0
-	VBLENDMPD        Z1, Z0, K3, Z0
-	VBLENDMPD        Z1, Z0, K1, Z0
+	VBLENDMPD        Z1, Z0, K2, Z0
+	VBLENDMPD        Z0, Z1, K1, Z0
 
 usual3:
-	KMOVW   R13, K7
 	VMOVUPD Z0, K7, (DI)
 	ADDQ    $+64, DI
 	ADDQ    $+64, SI
@@ -1184,6 +1187,7 @@ usual3:
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:

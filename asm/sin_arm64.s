@@ -703,6 +703,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
+	FMOVQ 32(R12), F27
 single:
 	CMP $2, R0
 	BLT tail
@@ -710,208 +711,207 @@ general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 16(R12), F2
-	FMOVQ 32(R12), F3
+	VMOV V27.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F2
-	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
-	FMOVQ 48(R12), F5
+	WORD $0x4efbd462 // fsub v2.2d, v3.2d, v27.2d
+	FMOVQ 48(R12), F4
+	FMOVQ 64(R12), F5
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	FMOVQ 64(R12), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 80(R12), F7
-	VMOV V1.B16, V8.B16
-	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
-	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	FMOVQ 656(R12), F9
-	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 80(R12), F6
+	VMOV V1.B16, V7.B16
+	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
+	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
+	FMOVQ 96(R12), F7
+	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
+	FMOVQ 112(R12), F7
+	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
+	FMOVQ 0(R12), F2
+	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
+	WORD $0x6e205847 // mvn v7.16b, v2.16b
+	FMOVQ 656(R12), F8
+	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V10.B16
-	VMOV V7.B16, V11.B16
-	VMOV V6.B16, V12.B16
+	VMOV V3.B16, V9.B16
+	VMOV V6.B16, V10.B16
+	VMOV V5.B16, V11.B16
 	CBZ R15, usual1
 	MOVD $2, R1
-	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V11.B16
-	VMOV V7.B16, V12.B16
-	VMOV V6.B16, V13.B16
+	VMOV V3.B16, V10.B16
+	VMOV V6.B16, V11.B16
+	VMOV V5.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $2, R1
-	WORD $0x6f48042b // ushr v11.2d, v1.2d, #56
-	FMOVQ 672(R12), F12
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	FMOVQ 688(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
+	FMOVQ 672(R12), F11
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	FMOVQ 688(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V11.D[0], R13
+	VMOV V10.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V11.D[1], R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdc2d // fmul v13.2d, v1.2d, v12.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4e6ccc2e // fmla v14.2d, v1.2d, v12.2d
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc2c // fmul v12.2d, v1.2d, v11.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V11.D[0], R13
+	VMOV V10.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V11.D[1], R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdc2f // fmul v15.2d, v1.2d, v12.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6ccc30 // fmla v16.2d, v1.2d, v12.2d
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
+	WORD $0x4e6bcc2f // fmla v15.2d, v1.2d, v11.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V11.D[0], R13
+	VMOV V10.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V11.D[1], R13
+	VLD1 (R13), V11.D[0]
+	VMOV V10.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdc31 // fmul v17.2d, v1.2d, v12.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
-	FMOVQ 704(R12), F12
-	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 720(R12), F19
-	WORD $0x4e73cd8d // fmla v13.2d, v12.2d, v19.2d
-	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
-	WORD $0x4e6fd58d // fadd v13.2d, v12.2d, v15.2d
-	WORD $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
-	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
-	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
-	WORD $0x4e6fd44c // fadd v12.2d, v2.2d, v15.2d
-	WORD $0x4ee2d58e // fsub v14.2d, v12.2d, v2.2d
-	WORD $0x4eeed593 // fsub v19.2d, v12.2d, v14.2d
-	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
-	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e71d60e // fadd v14.2d, v16.2d, v17.2d
-	WORD $0x4ef0d5cf // fsub v15.2d, v14.2d, v16.2d
-	WORD $0x4eefd5d3 // fsub v19.2d, v14.2d, v15.2d
-	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
-	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x4e6ed590 // fadd v16.2d, v12.2d, v14.2d
-	WORD $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
-	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
-	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	VLD1 (R13), V11.D[1]
+	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
+	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
+	FMOVQ 704(R12), F11
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e61896b // frintn v11.2d, v11.2d
+	FMOVQ 720(R12), F18
+	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
+	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
+	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
+	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
+	WORD $0x4efbd58d // fsub v13.2d, v12.2d, v27.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed56d // fadd v13.2d, v11.2d, v14.2d
+	WORD $0x4eebd5b2 // fsub v18.2d, v13.2d, v11.2d
+	WORD $0x4ef2d5b3 // fsub v19.2d, v13.2d, v18.2d
+	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD $0x4e70d5ee // fadd v14.2d, v15.2d, v16.2d
+	WORD $0x4eefd5d2 // fsub v18.2d, v14.2d, v15.2d
+	WORD $0x4ef2d5d3 // fsub v19.2d, v14.2d, v18.2d
+	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e6ed5b0 // fadd v16.2d, v13.2d, v14.2d
+	WORD $0x4eedd612 // fsub v18.2d, v16.2d, v13.2d
+	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V11.D[0], R13
+	VMOV V10.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V11.D[1], R13
+	VLD1 (R13), V13.D[0]
+	VMOV V10.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
-	WORD $0x4e72d5e1 // fadd v1.2d, v15.2d, v18.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	FMOVQ 736(R12), F2
-	WORD $0x6e62de0b // fmul v11.2d, v16.2d, v2.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e62ce0c // fmla v12.2d, v16.2d, v2.2d
-	WORD $0x4e65ce0c // fmla v12.2d, v16.2d, v5.2d
-	WORD $0x4e62cc2c // fmla v12.2d, v1.2d, v2.2d
-	WORD $0x4e6cd561 // fadd v1.2d, v11.2d, v12.2d
-	WORD $0x4ee1d562 // fsub v2.2d, v11.2d, v1.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x6eea1c6d // bif v13.16b, v3.16b, v10.16b
-	WORD $0x6eea1ce1 // bif v1.16b, v7.16b, v10.16b
-	WORD $0x6eea1cc2 // bif v2.16b, v6.16b, v10.16b
-	VMOV V1.B16, V12.B16
-	VMOV V13.B16, V11.B16
-	VMOV V2.B16, V13.B16
+	VLD1 (R13), V13.D[1]
+	WORD $0x4e6dcc31 // fmla v17.2d, v1.2d, v13.2d
+	WORD $0x4e71d5e1 // fadd v1.2d, v15.2d, v17.2d
+	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
+	FMOVQ 736(R12), F10
+	WORD $0x6e6ade0b // fmul v11.2d, v16.2d, v10.2d
+	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
+	WORD $0x4e6ace0d // fmla v13.2d, v16.2d, v10.2d
+	WORD $0x4e64ce0d // fmla v13.2d, v16.2d, v4.2d
+	WORD $0x4e6acc2d // fmla v13.2d, v1.2d, v10.2d
+	WORD $0x4e6dd561 // fadd v1.2d, v11.2d, v13.2d
+	WORD $0x4ee1d564 // fsub v4.2d, v11.2d, v1.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	WORD $0x6ee91c6c // bif v12.16b, v3.16b, v9.16b
+	WORD $0x6ee91cc1 // bif v1.16b, v6.16b, v9.16b
+	WORD $0x6ee91ca4 // bif v4.16b, v5.16b, v9.16b
+	VMOV V1.B16, V11.B16
+	VMOV V12.B16, V10.B16
+	VMOV V4.B16, V12.B16
 usual2:
-	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
-	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
-	WORD $0x6ea41ccd // bit v13.16b, v6.16b, v4.16b
+	WORD $0x6ea21c6a // bit v10.16b, v3.16b, v2.16b
+	WORD $0x6ea21ccb // bit v11.16b, v6.16b, v2.16b
+	WORD $0x6ea21cac // bit v12.16b, v5.16b, v2.16b
+	VMOV V10.B16, V9.B16
 	VMOV V11.B16, V10.B16
 	VMOV V12.B16, V11.B16
-	VMOV V13.B16, V12.B16
 usual1:
 	FMOVQ 128(R12), F1
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	FMOVQ 144(R12), F2
-	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
-	FMOVQ 160(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 144(R12), F3
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	FMOVQ 160(R12), F3
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ 240(R12), F3
-	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 240(R12), F4
+	WORD $0x6e241c24 // eor v4.16b, v1.16b, v4.16b
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e6bdd66 // fmul v6.2d, v11.2d, v11.2d
-	FMOVQ 384(R12), F7
+	WORD $0x6e6add46 // fmul v6.2d, v10.2d, v10.2d
+	FMOVQ 384(R12), F12
 	FMOVQ 400(R12), F13
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	FMOVQ 416(R12), F7
-	WORD $0x4e66cda7 // fmla v7.2d, v13.2d, v6.2d
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ 416(R12), F12
+	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
 	FMOVQ 432(R12), F13
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	FMOVQ 448(R12), F7
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ 448(R12), F12
 	FMOVQ 464(R12), F14
-	WORD $0x4e66ccee // fmla v14.2d, v7.2d, v6.2d
-	FMOVQ 480(R12), F7
-	WORD $0x4e66cdc7 // fmla v7.2d, v14.2d, v6.2d
+	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
+	FMOVQ 480(R12), F12
+	WORD $0x4e66cdcc // fmla v12.2d, v14.2d, v6.2d
 	FMOVQ 496(R12), F14
-	WORD $0x4e66ccee // fmla v14.2d, v7.2d, v6.2d
-	VMOV V2.B16, V7.B16
-	WORD $0x4e6bcca7 // fmla v7.2d, v5.2d, v11.2d
-	WORD $0x4ee7d44f // fsub v15.2d, v2.2d, v7.2d
-	WORD $0x4e6bccaf // fmla v15.2d, v5.2d, v11.2d
+	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
+	VMOV V3.B16, V12.B16
+	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
+	WORD $0x4eecd46f // fsub v15.2d, v3.2d, v12.2d
+	WORD $0x4e6accaf // fmla v15.2d, v5.2d, v10.2d
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4e6ccca1 // fmla v1.2d, v5.2d, v12.2d
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4e6bcca1 // fmla v1.2d, v5.2d, v11.2d
 	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x6e6bdca3 // fmul v3.2d, v5.2d, v11.2d
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
-	WORD $0x4e6ecc62 // fmla v2.2d, v3.2d, v14.2d
-	WORD $0x4e62ccc1 // fmla v1.2d, v6.2d, v2.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4f7b5542 // shl v2.2d, v10.2d, #59
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	FMOVQ 640(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6e6adca4 // fmul v4.2d, v5.2d, v10.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD $0x4e6ecc83 // fmla v3.2d, v4.2d, v14.2d
+	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x4f7b5523 // shl v3.2d, v9.2d, #59
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	FMOVQ 640(R12), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	FMOVQ 752(R12), F1
-	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
-	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
-	VMOV V9.B16, V1.B16
+	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
+	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
+	VMOV V8.B16, V1.B16
 usual3:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4

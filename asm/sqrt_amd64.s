@@ -6,11 +6,12 @@
 
 // func SqrtF32AVX512(dst *float32, x *float32, n int)
 TEXT ·SqrtF32AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ SqrtF32<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  SqrtF32<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+64
@@ -45,35 +46,37 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS 4(BX), Z31
+	VBROADCASTSS (BX), Z30
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VBROADCASTSS   4(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPS        (SI), K7, Z0
-	VSQRTPS        Z0, Z0
-	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS.BCST (BX), Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS   Z31, Z0
+	VMOVUPS   (SI), K7, Z0
+	VSQRTPS   Z0, Z0
+	VCMPPS    $0x03, Z0, Z0, K1
+	VBLENDMPS Z30, Z0, K1, Z0
+	VMOVUPS   Z0, K7, (DI)
+	ADDQ      $+64, DI
+	ADDQ      $+64, SI
+	ADDQ      $-16, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -123,30 +126,30 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSS (BX), Y15
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS      (SI), Y0
-	VSQRTPS      Y0, Y0
-	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS   (SI), Y0
+	VSQRTPS   Y0, Y0
+	VCMPPS    $0x03, Y0, Y0, Y1
+	VBLENDVPS Y1, Y15, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $-8, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)
@@ -186,11 +189,12 @@ GLOBL SqrtF32<>(SB), RODATA|NOPTR, $32
 
 // func SqrtF64AVX512(dst *float64, x *float64, n int)
 TEXT ·SqrtF64AVX512(SB), $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
-	LEAQ SqrtF64<>+0(SB), BX
-	MOVQ $-1, R13
+	MOVQ  dst+0(FP), DI
+	MOVQ  x+8(FP), SI
+	MOVQ  n+16(FP), CX
+	LEAQ  SqrtF64<>+0(SB), BX
+	MOVQ  $-1, R13
+	KMOVW R13, K7
 
 blocks:
 	CMPQ         CX, $+32
@@ -225,35 +229,37 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD 8(BX), Z31
+	VBROADCASTSD (BX), Z30
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VBROADCASTSD   8(BX), Z0
-	KMOVW          R13, K7
-	VMOVUPD        (SI), K7, Z0
-	VSQRTPD        Z0, Z0
-	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD.BCST (BX), Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	VMOVUPS   Z31, Z0
+	VMOVUPD   (SI), K7, Z0
+	VSQRTPD   Z0, Z0
+	VCMPPD    $0x03, Z0, Z0, K1
+	VBLENDMPD Z30, Z0, K1, Z0
+	VMOVUPD   Z0, K7, (DI)
+	ADDQ      $+64, DI
+	ADDQ      $+64, SI
+	ADDQ      $-8, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
 	BZHIQ  AX, R13, R13
+	KMOVW  R13, K7
 	JMP    general
 
 finish:
@@ -303,30 +309,30 @@ block:
 	JGE       block
 
 singles:
-	CMPQ CX, $+1
-	JL   done
-	MOVQ $+4, R12
+	CMPQ         CX, $+1
+	JL           done
+	MOVQ         $+4, R12
+	VBROADCASTSD (BX), Y15
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD      (SI), Y0
-	VSQRTPD      Y0, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPD   (SI), Y0
+	VSQRTPD   Y0, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, Y15, Y0, Y0
+	VMOVUPS   Y0, (DI)
+	ADDQ      $+32, DI
+	ADDQ      $+32, SI
+	ADDQ      $-4, CX
+	CMPQ      CX, $+1
+	JL        finish
+	ADDQ      $-1, R12
+	CMPQ      R12, $+0
+	JGE       single
+	JMP       blocks
 
 tail:
 	MOVQ         DI, (R11)

@@ -44,6 +44,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $4, R0
 	BLT tail
@@ -51,8 +52,7 @@ general:
 	FMOVQ 0(R5), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -141,6 +141,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $2, R0
 	BLT tail
@@ -148,8 +149,7 @@ general:
 	FMOVQ 0(R5), F0
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5

@@ -21,24 +21,34 @@ var _ = define(Function{
 	},
 })
 
-// cmul is the schoolbook product. Where that is not finite, it is done again with other operands.
+// cmul is the schoolbook product. Where that is not finite, it may be done again with other operands.
 func cmul(x, y Complex) Complex {
 	z := schoolbook(x, y)
-	xInfinite, yInfinite := IsInf(x.Re).Or(IsInf(x.Im)), IsInf(y.Re).Or(IsInf(y.Im))
-	infinite := xInfinite.Or(yInfinite)
+	unusual := Beyond(Add(z.Re, z.Im), Inf)
+	largest := Max(Abs(x.Re), Max(Abs(x.Im), Max(Abs(y.Re), Max(Abs(y.Im), 0)))) // of those that are not NaN
+	infinite := Equal(largest, Inf)
 
 	// Finite operands are scaled so that nothing overflows on the way.
 	half := x.Re.Width.MaxExp()/2 + 2
 	down, up := Pow2(-half), Pow2(half)
+	overflow := unusual.And(Less(Pow2(half-4), largest)).AndNot(infinite)
 	scaled := times(times(schoolbook(times(x, down), times(y, down)), up), up)
 
 	// An infinite operand keeps only its direction.
 	lost := infinite.And(IsNaN(z.Re)).And(IsNaN(z.Im))
-	recovered := times(schoolbook(direction(x, xInfinite), direction(y, yInfinite)), Inf)
+	recovered := times(schoolbook(direction(x), direction(y)), Inf)
 
-	again := RareAll(lost, []Float{recovered.Re, recovered.Im}, []Float{Select(infinite, z.Re, scaled.Re), Select(infinite, z.Im, scaled.Im)})
-	parts := RareAll(Beyond(Add(z.Re, z.Im), Inf), []Float{Canonical(again[0]), Canonical(again[1])}, []Float{z.Re, z.Im})
+	again := rareComplex(overflow.Or(lost), selectComplex(lost, recovered, scaled), z)
+	return rareComplex(unusual, Complex{Re: Canonical(again.Re), Im: Canonical(again.Im)}, z)
+}
+
+func rareComplex(m Mask, unusual, usual Complex) Complex {
+	parts := RareAll(m, []Float{unusual.Re, unusual.Im}, []Float{usual.Re, usual.Im})
 	return Complex{Re: parts[0], Im: parts[1]}
+}
+
+func selectComplex(m Mask, a, b Complex) Complex {
+	return Complex{Re: Select(m, a.Re, b.Re), Im: Select(m, a.Im, b.Im)}
 }
 
 func schoolbook(x, y Complex) Complex {
@@ -50,7 +60,8 @@ func times(z Complex, factor float64) Complex {
 }
 
 // direction makes each infinite part of z a signed 1, and a zero of each NaN or part beside an infinity.
-func direction(z Complex, infinite Mask) Complex {
+func direction(z Complex) Complex {
+	infinite := IsInf(z.Re).Or(IsInf(z.Im))
 	part := func(v Float) Float {
 		return Select(infinite.Or(IsNaN(v)), Copysign(Select(IsInf(v), 1, 0), v), v)
 	}

@@ -3,7 +3,7 @@ package ir
 import "github.com/devmath-go/devmath/num"
 
 // Expand writes n in simpler operations, for a back end that has no instruction for it.
-// It returns nil for an operation that every back end must have.
+// It returns nil if there is nothing simpler.
 func Expand(n *Node) *Node {
 	var operands [3]*Node
 	copy(operands[:], n.Args)
@@ -11,6 +11,10 @@ func Expand(n *Node) *Node {
 	i, j := Int{operands[0]}, Int{operands[1]}
 	w := n.Width
 	switch n.Op {
+	case OpSelect:
+		if cond := n.Args[0]; cond.Op == OpNot {
+			return n.Graph.Add(n.Attrs, cond.Args[0], n.Args[2], n.Args[1])
+		}
 	case OpNeg:
 		return FromBits(Xor(Bits(x), w.SignBit())).Node
 	case OpAbs:

@@ -93,10 +93,6 @@ func simplify(n *Node) *Node {
 		if n.Imm == 0 {
 			return n.Args[0]
 		}
-	case OpSelect:
-		if cond := n.Args[0]; cond.Op == OpNot {
-			return n.Graph.Add(n.Attrs, cond.Args[0], n.Args[2], n.Args[1])
-		}
 	}
 	return nil
 }

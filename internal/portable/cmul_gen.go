@@ -33,136 +33,160 @@ func CMulC64(x complex64, y complex64) complex64 {
 		v16 := math.Float32bits(v0)
 		v17 := v16 & 0x7fffffff
 		v18 := math.Float32frombits(v17)
-		v19 := v18 == math.Float32frombits(0x7f800000)
-		v20 := math.Float32bits(v1)
-		v21 := v20 & 0x7fffffff
-		v22 := math.Float32frombits(v21)
-		v23 := v22 == math.Float32frombits(0x7f800000)
-		v24 := v19 || v23
-		v25 := math.Float32bits(v2)
+		v19 := math.Float32bits(v1)
+		v20 := v19 & 0x7fffffff
+		v21 := math.Float32frombits(v20)
+		v22 := math.Float32bits(v2)
+		v23 := v22 & 0x7fffffff
+		v24 := math.Float32frombits(v23)
+		v25 := math.Float32bits(v3)
 		v26 := v25 & 0x7fffffff
 		v27 := math.Float32frombits(v26)
-		v28 := v27 == math.Float32frombits(0x7f800000)
-		v29 := math.Float32bits(v3)
-		v30 := v29 & 0x7fffffff
-		v31 := math.Float32frombits(v30)
-		v32 := v31 == math.Float32frombits(0x7f800000)
-		v33 := v28 || v32
-		v34 := v24 || v33
-		v35 := float32(v0 * 2.7105054e-20)
-		v36 := float32(v1 * 2.7105054e-20)
-		v37 := float32(v2 * 2.7105054e-20)
-		v38 := float32(v3 * 2.7105054e-20)
-		v39 := float32(v36 * v38)
-		v40 := -v39
-		v41 := fma32(v35, v37, v40)
-		v42 := float32(v36 * v37)
-		v43 := fma32(v35, v38, v42)
-		v44 := float32(v41 * 3.689349e+19)
-		v45 := float32(v43 * 3.689349e+19)
-		v46 := float32(v44 * 3.689349e+19)
-		v47 := float32(v45 * 3.689349e+19)
-		v48 := v6 == v6
-		v49 := !v48
-		v50 := v34 && v49
-		v51 := v8 == v8
-		v52 := !v51
-		v53 := v50 && v52
-		v54 := v46
-		if v34 {
-			v54 = v6
+		v28 := 0 < v27
+		v29 := float32(0)
+		if v28 {
+			v29 = v27
 		}
-		v55 := v47
-		if v34 {
-			v55 = v8
+		v30 := v29 < v24
+		v31 := v29
+		if v30 {
+			v31 = v24
 		}
-		v56 := v54
-		v57 := v55
-		if v53 {
-			v58 := v0 == v0
-			v59 := !v58
-			v60 := v24 || v59
-			v61 := float32(0)
-			if v19 {
-				v61 = 1
+		v32 := v31 < v21
+		v33 := v31
+		if v32 {
+			v33 = v21
+		}
+		v34 := v33 < v18
+		v35 := v33
+		if v34 {
+			v35 = v18
+		}
+		v36 := v35 == math.Float32frombits(0x7f800000)
+		v37 := 2.305843e+18 < v35
+		v38 := v13 && v37
+		v39 := v38 && !v36
+		v40 := v6 == v6
+		v41 := !v40
+		v42 := v36 && v41
+		v43 := v8 == v8
+		v44 := !v43
+		v45 := v42 && v44
+		v46 := v39 || v45
+		v47 := v6
+		v48 := v8
+		if v46 {
+			v49 := float32(v0 * 2.7105054e-20)
+			v50 := float32(v1 * 2.7105054e-20)
+			v51 := float32(v2 * 2.7105054e-20)
+			v52 := float32(v3 * 2.7105054e-20)
+			v53 := float32(v50 * v52)
+			v54 := -v53
+			v55 := fma32(v49, v51, v54)
+			v56 := float32(v50 * v51)
+			v57 := fma32(v49, v52, v56)
+			v58 := float32(v55 * 3.689349e+19)
+			v59 := float32(v57 * 3.689349e+19)
+			v60 := float32(v58 * 3.689349e+19)
+			v61 := float32(v59 * 3.689349e+19)
+			v62 := v18 == math.Float32frombits(0x7f800000)
+			v63 := v21 == math.Float32frombits(0x7f800000)
+			v64 := v62 || v63
+			v65 := v0 == v0
+			v66 := !v65
+			v67 := v64 || v66
+			v68 := float32(0)
+			if v62 {
+				v68 = 1
 			}
-			v62 := math.Float32bits(v61)
-			v63 := v62 & 0x7fffffff
-			v64 := v16 & 0x80000000
-			v65 := v63 | v64
-			v66 := math.Float32frombits(v65)
-			v67 := v0
-			if v60 {
-				v67 = v66
+			v69 := math.Float32bits(v68)
+			v70 := v69 & 0x7fffffff
+			v71 := v16 & 0x80000000
+			v72 := v70 | v71
+			v73 := math.Float32frombits(v72)
+			v74 := v0
+			if v67 {
+				v74 = v73
 			}
-			v68 := v1 == v1
-			v69 := !v68
-			v70 := v24 || v69
-			v71 := float32(0)
-			if v23 {
-				v71 = 1
+			v75 := v1 == v1
+			v76 := !v75
+			v77 := v64 || v76
+			v78 := float32(0)
+			if v63 {
+				v78 = 1
 			}
-			v72 := math.Float32bits(v71)
-			v73 := v72 & 0x7fffffff
-			v74 := v20 & 0x80000000
-			v75 := v73 | v74
-			v76 := math.Float32frombits(v75)
-			v77 := v1
-			if v70 {
-				v77 = v76
+			v79 := math.Float32bits(v78)
+			v80 := v79 & 0x7fffffff
+			v81 := v19 & 0x80000000
+			v82 := v80 | v81
+			v83 := math.Float32frombits(v82)
+			v84 := v1
+			if v77 {
+				v84 = v83
 			}
-			v78 := v2 == v2
-			v79 := !v78
-			v80 := v33 || v79
-			v81 := float32(0)
-			if v28 {
-				v81 = 1
-			}
-			v82 := math.Float32bits(v81)
-			v83 := v82 & 0x7fffffff
-			v84 := v25 & 0x80000000
-			v85 := v83 | v84
-			v86 := math.Float32frombits(v85)
-			v87 := v2
-			if v80 {
-				v87 = v86
-			}
-			v88 := v3 == v3
+			v85 := v24 == math.Float32frombits(0x7f800000)
+			v86 := v27 == math.Float32frombits(0x7f800000)
+			v87 := v85 || v86
+			v88 := v2 == v2
 			v89 := !v88
-			v90 := v33 || v89
+			v90 := v87 || v89
 			v91 := float32(0)
-			if v32 {
+			if v85 {
 				v91 = 1
 			}
 			v92 := math.Float32bits(v91)
 			v93 := v92 & 0x7fffffff
-			v94 := v29 & 0x80000000
+			v94 := v22 & 0x80000000
 			v95 := v93 | v94
 			v96 := math.Float32frombits(v95)
-			v97 := v3
+			v97 := v2
 			if v90 {
 				v97 = v96
 			}
-			v98 := float32(v77 * v97)
-			v99 := -v98
-			v100 := fma32(v67, v87, v99)
-			v101 := float32(v77 * v87)
-			v102 := fma32(v67, v97, v101)
-			v103 := float32(v100 * math.Float32frombits(0x7f800000))
-			v104 := float32(v102 * math.Float32frombits(0x7f800000))
-			v56, v57 = v103, v104
+			v98 := v3 == v3
+			v99 := !v98
+			v100 := v87 || v99
+			v101 := float32(0)
+			if v86 {
+				v101 = 1
+			}
+			v102 := math.Float32bits(v101)
+			v103 := v102 & 0x7fffffff
+			v104 := v25 & 0x80000000
+			v105 := v103 | v104
+			v106 := math.Float32frombits(v105)
+			v107 := v3
+			if v100 {
+				v107 = v106
+			}
+			v108 := float32(v84 * v107)
+			v109 := -v108
+			v110 := fma32(v74, v97, v109)
+			v111 := float32(v84 * v97)
+			v112 := fma32(v74, v107, v111)
+			v113 := float32(v110 * math.Float32frombits(0x7f800000))
+			v114 := float32(v112 * math.Float32frombits(0x7f800000))
+			v115 := v60
+			if v45 {
+				v115 = v113
+			}
+			v116 := v61
+			if v45 {
+				v116 = v114
+			}
+			v47, v48 = v115, v116
 		}
-		v105 := v56 == v56
-		v106 := float32(math.Float32frombits(0x7fc00000))
-		if v105 {
-			v106 = v56
+		v117 := v47 == v47
+		v118 := float32(math.Float32frombits(0x7fc00000))
+		if v117 {
+			v118 = v47
 		}
-		v107 := v57 == v57
-		v108 := float32(math.Float32frombits(0x7fc00000))
-		if v107 {
-			v108 = v57
+		v119 := v48 == v48
+		v120 := float32(math.Float32frombits(0x7fc00000))
+		if v119 {
+			v120 = v48
 		}
-		v14, v15 = v106, v108
+		v14, v15 = v118, v120
 	}
 	return complex(v14, v15)
 }
@@ -194,136 +218,160 @@ func CMulC128(x complex128, y complex128) complex128 {
 		v16 := math.Float64bits(v0)
 		v17 := v16 & 0x7fffffffffffffff
 		v18 := math.Float64frombits(v17)
-		v19 := v18 == math.Float64frombits(0x7ff0000000000000)
-		v20 := math.Float64bits(v1)
-		v21 := v20 & 0x7fffffffffffffff
-		v22 := math.Float64frombits(v21)
-		v23 := v22 == math.Float64frombits(0x7ff0000000000000)
-		v24 := v19 || v23
-		v25 := math.Float64bits(v2)
+		v19 := math.Float64bits(v1)
+		v20 := v19 & 0x7fffffffffffffff
+		v21 := math.Float64frombits(v20)
+		v22 := math.Float64bits(v2)
+		v23 := v22 & 0x7fffffffffffffff
+		v24 := math.Float64frombits(v23)
+		v25 := math.Float64bits(v3)
 		v26 := v25 & 0x7fffffffffffffff
 		v27 := math.Float64frombits(v26)
-		v28 := v27 == math.Float64frombits(0x7ff0000000000000)
-		v29 := math.Float64bits(v3)
-		v30 := v29 & 0x7fffffffffffffff
-		v31 := math.Float64frombits(v30)
-		v32 := v31 == math.Float64frombits(0x7ff0000000000000)
-		v33 := v28 || v32
-		v34 := v24 || v33
-		v35 := float64(v0 * 3.7291703656001034e-155)
-		v36 := float64(v1 * 3.7291703656001034e-155)
-		v37 := float64(v2 * 3.7291703656001034e-155)
-		v38 := float64(v3 * 3.7291703656001034e-155)
-		v39 := float64(v36 * v38)
-		v40 := -v39
-		v41 := fma64(v35, v37, v40)
-		v42 := float64(v36 * v37)
-		v43 := fma64(v35, v38, v42)
-		v44 := float64(v41 * 2.6815615859885194e+154)
-		v45 := float64(v43 * 2.6815615859885194e+154)
-		v46 := float64(v44 * 2.6815615859885194e+154)
-		v47 := float64(v45 * 2.6815615859885194e+154)
-		v48 := v6 == v6
-		v49 := !v48
-		v50 := v34 && v49
-		v51 := v8 == v8
-		v52 := !v51
-		v53 := v50 && v52
-		v54 := v46
-		if v34 {
-			v54 = v6
+		v28 := 0 < v27
+		v29 := float64(0)
+		if v28 {
+			v29 = v27
 		}
-		v55 := v47
-		if v34 {
-			v55 = v8
+		v30 := v29 < v24
+		v31 := v29
+		if v30 {
+			v31 = v24
 		}
-		v56 := v54
-		v57 := v55
-		if v53 {
-			v58 := v0 == v0
-			v59 := !v58
-			v60 := v24 || v59
-			v61 := float64(0)
-			if v19 {
-				v61 = 1
+		v32 := v31 < v21
+		v33 := v31
+		if v32 {
+			v33 = v21
+		}
+		v34 := v33 < v18
+		v35 := v33
+		if v34 {
+			v35 = v18
+		}
+		v36 := v35 == math.Float64frombits(0x7ff0000000000000)
+		v37 := 1.6759759912428246e+153 < v35
+		v38 := v13 && v37
+		v39 := v38 && !v36
+		v40 := v6 == v6
+		v41 := !v40
+		v42 := v36 && v41
+		v43 := v8 == v8
+		v44 := !v43
+		v45 := v42 && v44
+		v46 := v39 || v45
+		v47 := v6
+		v48 := v8
+		if v46 {
+			v49 := float64(v0 * 3.7291703656001034e-155)
+			v50 := float64(v1 * 3.7291703656001034e-155)
+			v51 := float64(v2 * 3.7291703656001034e-155)
+			v52 := float64(v3 * 3.7291703656001034e-155)
+			v53 := float64(v50 * v52)
+			v54 := -v53
+			v55 := fma64(v49, v51, v54)
+			v56 := float64(v50 * v51)
+			v57 := fma64(v49, v52, v56)
+			v58 := float64(v55 * 2.6815615859885194e+154)
+			v59 := float64(v57 * 2.6815615859885194e+154)
+			v60 := float64(v58 * 2.6815615859885194e+154)
+			v61 := float64(v59 * 2.6815615859885194e+154)
+			v62 := v18 == math.Float64frombits(0x7ff0000000000000)
+			v63 := v21 == math.Float64frombits(0x7ff0000000000000)
+			v64 := v62 || v63
+			v65 := v0 == v0
+			v66 := !v65
+			v67 := v64 || v66
+			v68 := float64(0)
+			if v62 {
+				v68 = 1
 			}
-			v62 := math.Float64bits(v61)
-			v63 := v62 & 0x7fffffffffffffff
-			v64 := v16 & 0x8000000000000000
-			v65 := v63 | v64
-			v66 := math.Float64frombits(v65)
-			v67 := v0
-			if v60 {
-				v67 = v66
+			v69 := math.Float64bits(v68)
+			v70 := v69 & 0x7fffffffffffffff
+			v71 := v16 & 0x8000000000000000
+			v72 := v70 | v71
+			v73 := math.Float64frombits(v72)
+			v74 := v0
+			if v67 {
+				v74 = v73
 			}
-			v68 := v1 == v1
-			v69 := !v68
-			v70 := v24 || v69
-			v71 := float64(0)
-			if v23 {
-				v71 = 1
+			v75 := v1 == v1
+			v76 := !v75
+			v77 := v64 || v76
+			v78 := float64(0)
+			if v63 {
+				v78 = 1
 			}
-			v72 := math.Float64bits(v71)
-			v73 := v72 & 0x7fffffffffffffff
-			v74 := v20 & 0x8000000000000000
-			v75 := v73 | v74
-			v76 := math.Float64frombits(v75)
-			v77 := v1
-			if v70 {
-				v77 = v76
+			v79 := math.Float64bits(v78)
+			v80 := v79 & 0x7fffffffffffffff
+			v81 := v19 & 0x8000000000000000
+			v82 := v80 | v81
+			v83 := math.Float64frombits(v82)
+			v84 := v1
+			if v77 {
+				v84 = v83
 			}
-			v78 := v2 == v2
-			v79 := !v78
-			v80 := v33 || v79
-			v81 := float64(0)
-			if v28 {
-				v81 = 1
-			}
-			v82 := math.Float64bits(v81)
-			v83 := v82 & 0x7fffffffffffffff
-			v84 := v25 & 0x8000000000000000
-			v85 := v83 | v84
-			v86 := math.Float64frombits(v85)
-			v87 := v2
-			if v80 {
-				v87 = v86
-			}
-			v88 := v3 == v3
+			v85 := v24 == math.Float64frombits(0x7ff0000000000000)
+			v86 := v27 == math.Float64frombits(0x7ff0000000000000)
+			v87 := v85 || v86
+			v88 := v2 == v2
 			v89 := !v88
-			v90 := v33 || v89
+			v90 := v87 || v89
 			v91 := float64(0)
-			if v32 {
+			if v85 {
 				v91 = 1
 			}
 			v92 := math.Float64bits(v91)
 			v93 := v92 & 0x7fffffffffffffff
-			v94 := v29 & 0x8000000000000000
+			v94 := v22 & 0x8000000000000000
 			v95 := v93 | v94
 			v96 := math.Float64frombits(v95)
-			v97 := v3
+			v97 := v2
 			if v90 {
 				v97 = v96
 			}
-			v98 := float64(v77 * v97)
-			v99 := -v98
-			v100 := fma64(v67, v87, v99)
-			v101 := float64(v77 * v87)
-			v102 := fma64(v67, v97, v101)
-			v103 := float64(v100 * math.Float64frombits(0x7ff0000000000000))
-			v104 := float64(v102 * math.Float64frombits(0x7ff0000000000000))
-			v56, v57 = v103, v104
+			v98 := v3 == v3
+			v99 := !v98
+			v100 := v87 || v99
+			v101 := float64(0)
+			if v86 {
+				v101 = 1
+			}
+			v102 := math.Float64bits(v101)
+			v103 := v102 & 0x7fffffffffffffff
+			v104 := v25 & 0x8000000000000000
+			v105 := v103 | v104
+			v106 := math.Float64frombits(v105)
+			v107 := v3
+			if v100 {
+				v107 = v106
+			}
+			v108 := float64(v84 * v107)
+			v109 := -v108
+			v110 := fma64(v74, v97, v109)
+			v111 := float64(v84 * v97)
+			v112 := fma64(v74, v107, v111)
+			v113 := float64(v110 * math.Float64frombits(0x7ff0000000000000))
+			v114 := float64(v112 * math.Float64frombits(0x7ff0000000000000))
+			v115 := v60
+			if v45 {
+				v115 = v113
+			}
+			v116 := v61
+			if v45 {
+				v116 = v114
+			}
+			v47, v48 = v115, v116
 		}
-		v105 := v56 == v56
-		v106 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v105 {
-			v106 = v56
+		v117 := v47 == v47
+		v118 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v117 {
+			v118 = v47
 		}
-		v107 := v57 == v57
-		v108 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v107 {
-			v108 = v57
+		v119 := v48 == v48
+		v120 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v119 {
+			v120 = v48
 		}
-		v14, v15 = v106, v108
+		v14, v15 = v118, v120
 	}
 	return complex(v14, v15)
 }

@@ -62,11 +62,11 @@ func Compile(k *ir.Kernel, t *Target, m Machine, interleave int) (frameSize int)
 	m.Label(singles)
 	m.JumpIf(Count, Below, 1, done)
 	m.Set(Streak, c.interleave)
+	one := c.newAllocator(c.program(c.lanes, false, canMask))
 	m.Label(single)
 	m.JumpIf(Count, Below, c.lanes, tail)
 	m.Label(general)
-	one := c.program(c.lanes, false, canMask)
-	c.newAllocator(one, nil).run(one.steps)
+	one.run(one.steps)
 	c.advance(c.lanes)
 	m.JumpIf(Count, Below, 1, finish)
 	m.Offset(Streak, Streak, -1)
@@ -94,9 +94,6 @@ func (c *compiler) program(elements int, ordinary, partial bool) *program {
 	return newProgram(spread(c.kernel, c.target, elements, ordinary), c.machine, partial)
 }
 
-// spareRegisters are kept from values and pinned constants, for operands that are loaded on the way.
-const spareRegisters = 2
-
 // chooseBlock returns the block with the most vectors that fit the registers and a limit on code.
 func (c *compiler) chooseBlock(interleave int) *program {
 	const maxInstructions = 320
@@ -111,10 +108,7 @@ func (c *compiler) chooseBlock(interleave int) *program {
 }
 
 func (c *compiler) blockLoop(p *program, elements int) {
-	vectors, _ := p.pressure(c.target)
-	constants := p.constants()
-	room := max(0, c.target.Vectors-vectors-spareRegisters)
-	a := c.newAllocator(p, constants[:min(room, len(constants))])
+	a := c.newAllocator(p)
 	c.machine.Label(block)
 	a.run(p.steps)
 	c.advance(elements)

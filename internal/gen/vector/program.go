@@ -113,15 +113,9 @@ func (p *program) number(steps []step) {
 func invariants(body []step, vars, next []*ir.Node) []*ir.Node {
 	inside := slices.Clone(vars)
 	used := slices.Clone(next)
-	var visit func([]step)
-	visit = func(steps []step) {
-		for _, s := range steps {
-			inside = append(inside, s.Node)
-			used = append(used, s.inst.Uses...)
-			visit(s.body)
-		}
-	}
-	visit(body)
+	(&program{steps: body}).each(func(s step, _ int) {
+		inside, used = append(inside, s.Node), append(used, s.inst.Uses...)
+	})
 	return slices.DeleteFunc(used, func(n *ir.Node) bool {
 		return IsConstant(n) || slices.Contains(inside, n) || n.Op == ir.OpResult && slices.Contains(inside, n.Args[0])
 	})
@@ -136,43 +130,63 @@ func (p *program) nextUse(n *ir.Node, after int) int {
 	return 0
 }
 
-// pressure returns the most vectors and masks that a straight-line program holds at once,
-// constants aside.
+// pressure returns the most vectors and masks that the program holds at once, constants aside.
 func (p *program) pressure(t *Target) (vectors, masks int) {
-	live := map[bool]int{}
-	for _, s := range p.steps {
-		vectors = max(vectors, live[false]+s.inst.Temps)
-		for i, u := range s.inst.Uses {
-			if !IsConstant(u) && p.nextUse(u, s.start) == 0 && !slices.Contains(s.inst.Uses[:i], u) {
-				live[t.inMask(u)]--
-			}
+	changes := map[bool][]int{false: make([]int, p.size+2), true: make([]int, p.size+2)}
+	starts := map[*ir.Node]int{}
+	p.each(func(s step, _ int) { starts[s.Node] = s.start })
+	for n, uses := range p.uses {
+		start, defined := starts[n]
+		if n.Op == ir.OpResult {
+			start, defined = starts[n.Args[0]], true
 		}
-		if s.Kind != ir.KindNone {
-			live[t.inMask(s.Node)]++
+		if defined {
+			changes[t.inMask(n)][start]++
+			changes[t.inMask(n)][uses[len(uses)-1]]--
 		}
-		vectors, masks = max(vectors, live[false]), max(masks, live[true])
 	}
-	return vectors, masks
+	peak := func(changes []int) (most int) {
+		live := 0
+		for _, change := range changes {
+			live += change
+			most = max(most, live)
+		}
+		return most
+	}
+	return peak(changes[false]), peak(changes[true])
 }
 
-// constants returns the constants of a straight-line program, those that gain
-// most from a register first: the ones that cannot be a memory operand.
+// each visits every step, with the number of constructs around it.
+func (p *program) each(visit func(s step, depth int)) {
+	var walk func([]step, int)
+	walk = func(steps []step, depth int) {
+		for _, s := range steps {
+			visit(s, depth)
+			walk(s.body, depth+1)
+		}
+	}
+	walk(p.steps, 0)
+}
+
+// constants returns those that are worth a register, the most so first: those that are used
+// often, outside rare paths, and where they cannot be a memory operand.
 func (p *program) constants() []*ir.Node {
 	var constants []*ir.Node
 	gain := map[*ir.Node]int{}
-	for _, s := range p.steps {
+	p.each(func(s step, depth int) {
 		for i, u := range s.inst.Uses {
-			if !IsConstant(u) {
+			needsRegister := !slices.Contains(s.inst.Memory, i)
+			if !IsConstant(u) || depth > 1 || depth == 1 && !needsRegister {
 				continue
 			}
 			if gain[u] == 0 {
 				constants = append(constants, u)
 			}
-			if gain[u]++; !slices.Contains(s.inst.Memory, i) {
+			if gain[u]++; needsRegister && depth == 0 {
 				gain[u]++
 			}
 		}
-	}
+	})
 	slices.SortStableFunc(constants, func(a, b *ir.Node) int { return cmp.Compare(gain[b], gain[a]) })
 	return constants
 }

@@ -27,8 +27,12 @@ type state struct {
 
 func (s state) clone() state { return state{slices.Clone(s.holds), maps.Clone(s.spilled)} }
 
-// newAllocator loads the pinned constants into the last registers.
-func (c *compiler) newAllocator(p *program, pinned []*ir.Node) *allocator {
+// newAllocator loads constants into the last registers, as far as the program leaves those free.
+func (c *compiler) newAllocator(p *program) *allocator {
+	const spare, leastUnpinned = 2, 7 // for operands that are loaded on the way
+	vectors, _ := p.pressure(c.target)
+	pinned := p.constants()
+	pinned = pinned[:max(0, min(len(pinned), c.target.Vectors-max(vectors+spare, leastUnpinned)))]
 	a := &allocator{compiler: c, program: p, pinned: map[*ir.Node]Place{}}
 	a.state = state{make([]*ir.Node, c.target.Vectors-len(pinned)+c.target.Masks), map[*ir.Node]bool{}}
 	for i, n := range pinned {

@@ -139,15 +139,19 @@ func underNot(n *ir.Node) (test *ir.Node, opposite int) {
 
 // common returns the instruction for a node that both instruction sets treat alike.
 func (m *machine) common(n *ir.Node) (vector.Inst, bool) {
-	test, opposite := underNot(n)
-	if predicates, ok := floatPredicates[test.Op]; ok {
-		return m.plain(form{name: "VCMP#", immediates: []int{predicates[opposite]}}, n.Width, test.Args...), true
-	}
 	switch n.Op {
 	case ir.OpFMA:
 		return m.fma(n), true
 	case ir.OpNeg:
 		return m.negate(n), true
 	}
-	return vector.Inst{}, false
+	return m.floatComparison(underNot(n))
+}
+
+func (m *machine) floatComparison(test *ir.Node, opposite int) (vector.Inst, bool) {
+	predicates, ok := floatPredicates[test.Op]
+	if !ok {
+		return vector.Inst{}, false
+	}
+	return m.plain(form{name: "VCMP#", immediates: []int{predicates[opposite]}}, test.Width, test.Args...), true
 }

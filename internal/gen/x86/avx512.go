@@ -2,6 +2,7 @@ package x86
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -11,13 +12,16 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var avx512Target = vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 6, Lower: lowerAVX512}
+var avx512Target = vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, Lower: lowerAVX512}
 
 type avx512 struct{ *machine }
 
 func lowerAVX512(n *ir.Node) *ir.Node {
 	switch {
 	case n.Op == ir.OpAbs || n.Op == ir.OpCopysign:
+		return ir.Expand(n)
+	case n.Op == ir.OpSelect && n.Args[0].Op == ir.OpNot && n.Args[0].Args[0].Args[0].Kind == ir.KindMask:
+		// Only a comparison is negated for free.
 		return ir.Expand(n)
 	case n.Op == ir.OpScaleNormal:
 		return ir.Build(ir.OpScale, n.Kind, 0, n.Args[:2]...)
@@ -58,11 +62,8 @@ func (m *avx512) Select(n *ir.Node, c vector.Context) vector.Inst {
 	if f, ok := avx512Form(n); ok {
 		return m.plain(f, n.Width, n.Args...)
 	}
-	if test, opposite := underNot(n); intPredicates[test.Op][0].name != "" {
-		return m.plain(intPredicates[test.Op][opposite], n.Width, test.Args...)
-	}
 	if n.Kind == ir.KindMask {
-		return m.maskLogic(n)
+		return m.mask(n, c)
 	}
 	switch n.Op {
 	case ir.OpLoad, ir.OpStore:
@@ -88,6 +89,34 @@ func (m *avx512) Select(n *ir.Node, c vector.Context) vector.Inst {
 		return m.shuffle(n, func(i int) int { return i%2*lanes + int(n.Imm)*lanes/2 + i/2 })
 	}
 	panic(fmt.Sprintf("x86: no AVX-512 instruction for operation %d", n.Op))
+}
+
+// mask makes a conjunction by comparing under a write mask, where it can.
+func (m *avx512) mask(n *ir.Node, c vector.Context) vector.Inst {
+	if inst, ok := m.comparison(underNot(n)); ok {
+		return inst
+	}
+	for i := range 2 {
+		if n.Op != ir.OpAnd && (n.Op != ir.OpAndNot || i == 0) || !c.SingleUse(n.Args[i]) {
+			continue
+		}
+		test, opposite := underNot(n.Args[i])
+		if n.Op == ir.OpAndNot {
+			opposite = 1 - opposite
+		}
+		if inst, ok := m.comparison(test, opposite); ok {
+			inst.Uses = append(slices.Clip(inst.Uses), n.Args[1-i])
+			return inst
+		}
+	}
+	return m.maskLogic(n)
+}
+
+func (m *avx512) comparison(test *ir.Node, opposite int) (vector.Inst, bool) {
+	if forms, ok := intPredicates[test.Op]; ok {
+		return m.plain(forms[opposite], test.Width, test.Args...), true
+	}
+	return m.floatComparison(test, opposite)
 }
 
 // maskLogic works on mask registers, in which the bits above the last lane stay clear.
@@ -118,7 +147,7 @@ func (m *avx512) blend(n *ir.Node, c vector.Context) vector.Inst {
 		f, args = form{name: "VBLENDM#"}, []*ir.Node{no, yes}
 	}
 	inst := m.plain(f, n.Width, args...)
-	inst.Uses = append(args[:len(args):len(args)], mask)
+	inst.Uses = append(slices.Clip(args), mask)
 	if f.name != "VBLENDM#" {
 		inst.Uses = append(inst.Uses, no)
 		inst.Tied = []int{len(inst.Uses) - 1}
@@ -135,10 +164,9 @@ func (m *avx512) lookup(n *ir.Node) vector.Inst {
 		return m.permute(n, index, vector.Constant(n, n.Table[:64]), vector.Constant(n, n.Table[64:]))
 	}
 	return vector.Inst{Uses: n.Args, EarlyClobber: true, Emit: func(o vector.Operands) {
-		m.emit("KXNORW", reg.K0, reg.K0, tailMask)
+		m.emit("KXNORW", reg.K0, reg.K0, scratchMask)
 		m.op("VXORPS", nil, o.Def, o.Def, o.Def)
-		m.emit(spell("VGATHER%#", n.Width), m.tableAddress(n, o.Uses[0]), tailMask, m.operand(o.Def))
-		m.loadedMask = nil
+		m.emit(spell("VGATHER%#", n.Width), m.tableAddress(n, o.Uses[0]), scratchMask, m.operand(o.Def))
 	}}
 }
 

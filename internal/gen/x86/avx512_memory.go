@@ -10,14 +10,13 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// tailMask masks the loads and stores of the general loop.
-var tailMask = reg.K7
-
-// activeParts holds a bit for each part that may be touched, for elements of one part and of two.
-var activeParts = []reg.GPPhysical{1: scalars[vector.Index], 2: scratch2}
-
-// A maskSource says which bits of activeParts a mask was taken from.
-type maskSource struct{ parts, offset int }
+// The general loop keeps a bit for each part that it may touch, for elements of one part and of two.
+// tailMask has the first of those for the first parameter; other masks are made when needed.
+var (
+	activeParts = []reg.GPPhysical{1: scalars[vector.Index], 2: scratch2}
+	tailMask    = reg.K7
+	scratchMask = reg.K6
+)
 
 func (m *avx512) LimitLanes(limit bool) {
 	for parts := 1; parts <= 2; parts++ {
@@ -30,21 +29,18 @@ func (m *avx512) LimitLanes(limit bool) {
 			m.emit("MOVQ", operand.I32(-1), activeParts[parts])
 		}
 	}
+	m.emit("KMOVW", activeParts[m.kernel.Params[0].Elem.Parts()], tailMask)
 }
 
 // maskFor returns the mask for a partial load or store.
 func (m *avx512) maskFor(n *ir.Node) operand.Op {
-	source := maskSource{m.kernel.Params[n.Param].Elem.Parts(), int(n.Imm)}
-	if m.loadedMask == nil || *m.loadedMask != source {
-		bits := activeParts[source.parts]
-		if source.offset > 0 {
-			m.emit("RORXQ", operand.U8(source.offset), bits, scratch)
-			bits = scratch
-		}
-		m.emit("KMOVW", bits, tailMask)
-		m.loadedMask = &source
+	parts := m.kernel.Params[n.Param].Elem.Parts()
+	if parts == m.kernel.Params[0].Elem.Parts() && n.Imm == 0 {
+		return tailMask
 	}
-	return tailMask
+	m.emit("RORXQ", operand.U8(n.Imm), activeParts[parts], scratch)
+	m.emit("KMOVW", scratch, scratchMask)
+	return scratchMask
 }
 
 // resizingMove returns the instruction that moves lanes to or from memory, where they may be narrower.

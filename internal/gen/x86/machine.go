@@ -27,8 +27,6 @@ type machine struct {
 	kernel   *ir.Kernel
 	pool     *vector.Pool
 	function *avo.Function
-	// loadedMask is what the register tailMask holds, on AVX-512. A label makes it unknown.
-	loadedMask *maskSource
 }
 
 // emit adds an instruction, such as "VADDPS.BCST", with its operands in Go's order.
@@ -59,10 +57,7 @@ func (m *machine) enter(frameSize int, constants operand.Mem) {
 	m.function.Nodes = slices.Concat(m.function.Nodes, body)
 }
 
-func (m *machine) Label(name string) {
-	m.function.AddLabel(avo.Label(name))
-	m.loadedMask = nil
-}
+func (m *machine) Label(name string) { m.function.AddLabel(avo.Label(name)) }
 
 func (m *machine) Jump(label string) { m.emit("JMP", operand.LabelRef(label)) }
 
