@@ -4,12 +4,12 @@
 
 #include "textflag.h"
 
-// func AddRoundedF32ToNearestEvenAVX512(dst *float32, x *float32, y *float32, n int)
+// func AddRoundedF32ToNearestEvenAVX512(dst *float32, x *float32, y *float32, count int)
 TEXT ·AddRoundedF32ToNearestEvenAVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  AddRoundedF32ToNearestEven<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -93,12 +93,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func AddRoundedF32ToNearestEvenAVX2(dst *float32, x *float32, y *float32, n int)
+// func AddRoundedF32ToNearestEvenAVX2(dst *float32, x *float32, y *float32, count int)
 TEXT ·AddRoundedF32ToNearestEvenAVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ AddRoundedF32ToNearestEven<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -209,12 +209,12 @@ done:
 DATA AddRoundedF32ToNearestEven<>+0(SB)/8, $0x3f4000007fc00000
 GLOBL AddRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
 
-// func AddRoundedF32ToZeroAVX512(dst *float32, x *float32, y *float32, n int)
+// func AddRoundedF32ToZeroAVX512(dst *float32, x *float32, y *float32, count int)
 TEXT ·AddRoundedF32ToZeroAVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  AddRoundedF32ToZero<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -298,23 +298,19 @@ done:
 	VZEROUPPER
 	RET
 
-// func AddRoundedF32ToZeroAVX2(dst *float32, x *float32, y *float32, n int)
+// func AddRoundedF32ToZeroAVX2(dst *float32, x *float32, y *float32, count int)
 TEXT ·AddRoundedF32ToZeroAVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ AddRoundedF32ToZero<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS 8(BX), Y15
-	VBROADCASTSS 12(BX), Y14
-	VBROADCASTSS 16(BX), Y13
-	VBROADCASTSS 20(BX), Y12
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
@@ -325,63 +321,67 @@ block:
 	VMOVUPS      32(DX), Y5
 	VMOVUPS      64(DX), Y6
 	VMOVUPS      96(DX), Y7
-	VANDPS       Y15, Y0, Y8
-	VANDPS       Y15, Y4, Y9
-	VCMPPS       $0x11, Y9, Y8, Y8
-	VBLENDVPS    Y8, Y4, Y0, Y9
-	VBLENDVPS    Y8, Y0, Y4, Y0
-	VADDPS       Y0, Y9, Y4
-	VSUBPS       Y9, Y4, Y8
+	VBROADCASTSS 8(BX), Y8
+	VANDPS       Y8, Y0, Y9
+	VANDPS       Y8, Y1, Y10
+	VANDPS       Y8, Y2, Y11
+	VANDPS       Y8, Y3, Y12
+	VANDPS       Y8, Y4, Y13
+	VANDPS       Y8, Y5, Y14
+	VANDPS       Y8, Y6, Y15
+	VANDPS       Y8, Y7, Y8
+	VCMPPS       $0x11, Y13, Y9, Y9
+	VCMPPS       $0x11, Y14, Y10, Y10
+	VCMPPS       $0x11, Y15, Y11, Y11
+	VCMPPS       $0x11, Y8, Y12, Y8
+	VBLENDVPS    Y9, Y4, Y0, Y12
+	VBLENDVPS    Y10, Y5, Y1, Y13
+	VBLENDVPS    Y11, Y6, Y2, Y14
+	VBLENDVPS    Y8, Y7, Y3, Y15
+	VBLENDVPS    Y9, Y0, Y4, Y0
+	VBLENDVPS    Y10, Y1, Y5, Y1
+	VBLENDVPS    Y11, Y2, Y6, Y2
+	VBLENDVPS    Y8, Y3, Y7, Y3
+	VADDPS       Y0, Y12, Y4
+	VADDPS       Y1, Y13, Y5
+	VADDPS       Y2, Y14, Y6
+	VADDPS       Y3, Y15, Y7
+	VSUBPS       Y12, Y4, Y8
+	VSUBPS       Y13, Y5, Y9
+	VSUBPS       Y14, Y6, Y10
+	VSUBPS       Y15, Y7, Y11
 	VSUBPS       Y8, Y0, Y0
-	VANDPS       Y14, Y4, Y8
-	VORPS        Y8, Y13, Y8
-	VMULPS       Y8, Y0, Y0
-	VCMPPS       $0x11, Y12, Y0, Y0
-	VBROADCASTSS 24(BX), Y8
+	VSUBPS       Y9, Y1, Y1
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y11, Y3, Y3
+	VBROADCASTSS 12(BX), Y8
+	VANDPS       Y8, Y12, Y9
+	VBROADCASTSS 16(BX), Y10
+	VORPS        Y9, Y10, Y9
+	VANDPS       Y8, Y13, Y11
+	VORPS        Y11, Y10, Y11
+	VANDPS       Y8, Y14, Y12
+	VORPS        Y12, Y10, Y12
+	VANDPS       Y8, Y15, Y8
+	VORPS        Y8, Y10, Y8
+	VMULPS       Y9, Y0, Y0
+	VMULPS       Y11, Y1, Y1
+	VMULPS       Y12, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS 20(BX), Y8
 	VPSUBD       Y8, Y4, Y9
-	VBLENDVPS    Y0, Y9, Y4, Y0
-	VANDPS       Y15, Y1, Y4
-	VANDPS       Y15, Y5, Y9
-	VCMPPS       $0x11, Y9, Y4, Y4
-	VBLENDVPS    Y4, Y5, Y1, Y9
-	VBLENDVPS    Y4, Y1, Y5, Y1
-	VADDPS       Y1, Y9, Y4
-	VSUBPS       Y9, Y4, Y5
-	VSUBPS       Y5, Y1, Y1
-	VANDPS       Y14, Y4, Y5
-	VORPS        Y5, Y13, Y5
-	VMULPS       Y5, Y1, Y1
+	VPSUBD       Y8, Y5, Y10
+	VPSUBD       Y8, Y6, Y11
+	VPSUBD       Y8, Y7, Y8
+	VBROADCASTSS 24(BX), Y12
+	VCMPPS       $0x11, Y12, Y0, Y0
 	VCMPPS       $0x11, Y12, Y1, Y1
-	VPSUBD       Y8, Y4, Y5
-	VBLENDVPS    Y1, Y5, Y4, Y1
-	VANDPS       Y15, Y2, Y4
-	VANDPS       Y15, Y6, Y5
-	VCMPPS       $0x11, Y5, Y4, Y4
-	VBLENDVPS    Y4, Y6, Y2, Y5
-	VBLENDVPS    Y4, Y2, Y6, Y2
-	VADDPS       Y2, Y5, Y4
-	VSUBPS       Y5, Y4, Y5
-	VSUBPS       Y5, Y2, Y2
-	VANDPS       Y14, Y4, Y5
-	VORPS        Y5, Y13, Y5
-	VMULPS       Y5, Y2, Y2
 	VCMPPS       $0x11, Y12, Y2, Y2
-	VPSUBD       Y8, Y4, Y5
-	VBLENDVPS    Y2, Y5, Y4, Y2
-	VANDPS       Y15, Y3, Y4
-	VANDPS       Y15, Y7, Y5
-	VCMPPS       $0x11, Y5, Y4, Y4
-	VBLENDVPS    Y4, Y7, Y3, Y5
-	VBLENDVPS    Y4, Y3, Y7, Y3
-	VADDPS       Y3, Y5, Y4
-	VSUBPS       Y5, Y4, Y5
-	VSUBPS       Y5, Y3, Y3
-	VANDPS       Y14, Y4, Y5
-	VORPS        Y5, Y13, Y5
-	VMULPS       Y5, Y3, Y3
 	VCMPPS       $0x11, Y12, Y3, Y3
-	VPSUBD       Y8, Y4, Y5
-	VBLENDVPS    Y3, Y5, Y4, Y3
+	VBLENDVPS    Y0, Y9, Y4, Y0
+	VBLENDVPS    Y1, Y10, Y5, Y1
+	VBLENDVPS    Y2, Y11, Y6, Y2
+	VBLENDVPS    Y3, Y8, Y7, Y3
 	VCMPPS       $0x03, Y0, Y0, Y4
 	VCMPPS       $0x03, Y1, Y1, Y5
 	VCMPPS       $0x03, Y2, Y2, Y6
@@ -428,11 +428,11 @@ general:
 	VADDPS    Y0, Y3, Y1
 	VSUBPS    Y3, Y1, Y2
 	VSUBPS    Y2, Y0, Y0
-	VANDPS    Y14, Y1, Y2
+	VANDPS    Y14, Y3, Y2
 	VORPS     Y2, Y13, Y2
 	VMULPS    Y2, Y0, Y0
-	VCMPPS    $0x11, Y12, Y0, Y0
-	VPSUBD    Y11, Y1, Y2
+	VPSUBD    Y12, Y1, Y2
+	VCMPPS    $0x11, Y11, Y0, Y0
 	VBLENDVPS Y0, Y2, Y1, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
 	VBLENDVPS Y1, Y10, Y0, Y0
@@ -488,16 +488,15 @@ done:
 
 DATA AddRoundedF32ToZero<>+0(SB)/8, $0x3f4000007fc00000
 DATA AddRoundedF32ToZero<>+8(SB)/8, $0x800000007fffffff
-DATA AddRoundedF32ToZero<>+16(SB)/8, $0x000000003f800000
-DATA AddRoundedF32ToZero<>+24(SB)/8, $0x0000000000000001
+DATA AddRoundedF32ToZero<>+16(SB)/8, $0x000000013f800000
 GLOBL AddRoundedF32ToZero<>(SB), RODATA|NOPTR, $32
 
-// func AddRoundedF32ToNegativeInfAVX512(dst *float32, x *float32, y *float32, n int)
+// func AddRoundedF32ToNegativeInfAVX512(dst *float32, x *float32, y *float32, count int)
 TEXT ·AddRoundedF32ToNegativeInfAVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  AddRoundedF32ToNegativeInf<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -581,128 +580,136 @@ done:
 	VZEROUPPER
 	RET
 
-// func AddRoundedF32ToNegativeInfAVX2(dst *float32, x *float32, y *float32, n int)
+// func AddRoundedF32ToNegativeInfAVX2(dst *float32, x *float32, y *float32, count int)
 TEXT ·AddRoundedF32ToNegativeInfAVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ AddRoundedF32ToNegativeInf<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS 8(BX), Y15
-	VBROADCASTSS 12(BX), Y14
-	VBROADCASTSS 16(BX), Y13
-	VBROADCASTSS 20(BX), Y12
+	CMPQ CX, $+24
+	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      96(SI), Y3
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VMOVUPS      64(DX), Y6
-	VMOVUPS      96(DX), Y7
-	VXORPS       Y15, Y0, Y0
-	VXORPS       Y15, Y4, Y4
-	VANDPS       Y14, Y0, Y8
-	VANDPS       Y14, Y4, Y9
-	VCMPPS       $0x11, Y9, Y8, Y8
-	VBLENDVPS    Y8, Y4, Y0, Y9
-	VBLENDVPS    Y8, Y0, Y4, Y0
-	VADDPS       Y0, Y9, Y4
-	VSUBPS       Y9, Y4, Y8
-	VSUBPS       Y8, Y0, Y0
+	VMOVUPS      (DX), Y3
+	VMOVUPS      32(DX), Y4
+	VMOVUPS      64(DX), Y5
+	VBROADCASTSS 8(BX), Y6
+	VXORPS       Y6, Y0, Y0
+	VXORPS       Y6, Y1, Y1
+	VXORPS       Y6, Y2, Y2
+	VXORPS       Y6, Y3, Y3
+	VXORPS       Y6, Y4, Y4
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS 12(BX), Y7
+	VANDPS       Y7, Y0, Y8
+	VANDPS       Y7, Y1, Y9
+	VANDPS       Y7, Y2, Y10
+	VANDPS       Y7, Y3, Y11
+	VANDPS       Y7, Y4, Y12
+	VANDPS       Y7, Y5, Y7
+	VCMPPS       $0x11, Y11, Y8, Y8
+	VCMPPS       $0x11, Y12, Y9, Y9
+	VCMPPS       $0x11, Y7, Y10, Y7
+	VBLENDVPS    Y8, Y3, Y0, Y10
+	VBLENDVPS    Y9, Y4, Y1, Y11
+	VBLENDVPS    Y7, Y5, Y2, Y12
+	VBLENDVPS    Y8, Y0, Y3, Y0
+	VBLENDVPS    Y9, Y1, Y4, Y1
+	VBLENDVPS    Y7, Y2, Y5, Y2
+	VADDPS       Y0, Y10, Y3
+	VADDPS       Y1, Y11, Y4
+	VADDPS       Y2, Y12, Y5
+	VSUBPS       Y10, Y3, Y7
+	VSUBPS       Y11, Y4, Y8
+	VSUBPS       Y12, Y5, Y9
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y8, Y1, Y1
+	VSUBPS       Y9, Y2, Y2
+	VBROADCASTSS 8(BX), Y7
+	VANDPS       Y7, Y10, Y8
+	VBROADCASTSS 16(BX), Y9
+	VORPS        Y8, Y9, Y8
+	VANDPS       Y7, Y11, Y10
+	VORPS        Y10, Y9, Y10
+	VANDPS       Y7, Y12, Y7
+	VORPS        Y7, Y9, Y7
+	VMULPS       Y8, Y0, Y0
+	VMULPS       Y10, Y1, Y1
+	VMULPS       Y7, Y2, Y2
+	VBROADCASTSS 20(BX), Y7
+	VPADDD       Y7, Y3, Y8
+	VPADDD       Y7, Y4, Y9
+	VPADDD       Y7, Y5, Y10
+	VPSUBD       Y7, Y3, Y11
+	VPSUBD       Y7, Y4, Y12
+	VPSUBD       Y7, Y5, Y7
+	VBROADCASTSS 24(BX), Y13
+	VCMPPS       $0x11, Y13, Y0, Y14
+	VCMPPS       $0x11, Y13, Y1, Y15
+	VCMPPS       $0x11, Y13, Y2, Y6
+	VBLENDVPS    Y14, Y11, Y3, Y11
+	VBLENDVPS    Y15, Y12, Y4, Y12
+	VBLENDVPS    Y6, Y7, Y5, Y6
 	VCMPPS       $0x11, Y0, Y13, Y0
-	VCMPPS       $0x11, Y13, Y4, Y8
-	VBROADCASTSS 24(BX), Y9
-	VBLENDVPS    Y8, Y12, Y9, Y8
-	VPADDD       Y8, Y4, Y8
-	VBLENDVPS    Y0, Y8, Y4, Y0
-	VXORPS       Y15, Y0, Y0
-	VXORPS       Y15, Y1, Y1
-	VXORPS       Y15, Y5, Y4
-	VANDPS       Y14, Y1, Y5
-	VANDPS       Y14, Y4, Y8
-	VCMPPS       $0x11, Y8, Y5, Y5
-	VBLENDVPS    Y5, Y4, Y1, Y8
-	VBLENDVPS    Y5, Y1, Y4, Y1
-	VADDPS       Y1, Y8, Y4
-	VSUBPS       Y8, Y4, Y5
-	VSUBPS       Y5, Y1, Y1
 	VCMPPS       $0x11, Y1, Y13, Y1
-	VCMPPS       $0x11, Y13, Y4, Y5
-	VBLENDVPS    Y5, Y12, Y9, Y5
-	VPADDD       Y5, Y4, Y5
-	VBLENDVPS    Y1, Y5, Y4, Y1
-	VXORPS       Y15, Y1, Y1
-	VXORPS       Y15, Y2, Y2
-	VXORPS       Y15, Y6, Y4
-	VANDPS       Y14, Y2, Y5
-	VANDPS       Y14, Y4, Y6
-	VCMPPS       $0x11, Y6, Y5, Y5
-	VBLENDVPS    Y5, Y4, Y2, Y6
-	VBLENDVPS    Y5, Y2, Y4, Y2
-	VADDPS       Y2, Y6, Y4
-	VSUBPS       Y6, Y4, Y5
-	VSUBPS       Y5, Y2, Y2
 	VCMPPS       $0x11, Y2, Y13, Y2
-	VCMPPS       $0x11, Y13, Y4, Y5
-	VBLENDVPS    Y5, Y12, Y9, Y5
-	VPADDD       Y5, Y4, Y5
-	VBLENDVPS    Y2, Y5, Y4, Y2
-	VXORPS       Y15, Y2, Y2
-	VXORPS       Y15, Y3, Y3
-	VXORPS       Y15, Y7, Y4
-	VANDPS       Y14, Y3, Y5
-	VANDPS       Y14, Y4, Y6
-	VCMPPS       $0x11, Y6, Y5, Y5
-	VBLENDVPS    Y5, Y4, Y3, Y6
-	VBLENDVPS    Y5, Y3, Y4, Y3
-	VADDPS       Y3, Y6, Y4
-	VSUBPS       Y6, Y4, Y5
-	VSUBPS       Y5, Y3, Y3
-	VCMPPS       $0x11, Y3, Y13, Y3
-	VCMPPS       $0x11, Y13, Y4, Y5
-	VBLENDVPS    Y5, Y12, Y9, Y5
-	VPADDD       Y5, Y4, Y5
-	VBLENDVPS    Y3, Y5, Y4, Y3
-	VXORPS       Y15, Y3, Y3
-	VCMPPS       $0x03, Y0, Y0, Y4
-	VCMPPS       $0x03, Y1, Y1, Y5
-	VCMPPS       $0x03, Y2, Y2, Y6
+	VBLENDVPS    Y0, Y8, Y3, Y0
+	VBLENDVPS    Y1, Y9, Y4, Y1
+	VBLENDVPS    Y2, Y10, Y5, Y2
 	VCMPPS       $0x03, Y3, Y3, Y7
-	VBROADCASTSS (BX), Y8
-	VBLENDVPS    Y4, Y8, Y0, Y0
-	VBLENDVPS    Y5, Y8, Y1, Y1
-	VBLENDVPS    Y6, Y8, Y2, Y2
-	VBLENDVPS    Y7, Y8, Y3, Y3
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VCMPPS       $0x03, Y5, Y5, Y9
+	VBROADCASTSS 24(BX), Y10
+	VPCMPGTD     Y3, Y10, Y13
+	VPCMPGTD     Y4, Y10, Y14
+	VPCMPGTD     Y5, Y10, Y10
+	VBLENDVPS    Y13, Y11, Y0, Y0
+	VBLENDVPS    Y14, Y12, Y1, Y1
+	VBLENDVPS    Y10, Y6, Y2, Y2
+	VBLENDVPS    Y7, Y3, Y0, Y0
+	VBLENDVPS    Y8, Y4, Y1, Y1
+	VBLENDVPS    Y9, Y5, Y2, Y2
+	VBROADCASTSS 8(BX), Y3
+	VXORPS       Y3, Y0, Y0
+	VXORPS       Y3, Y1, Y1
+	VXORPS       Y3, Y2, Y2
+	VCMPPS       $0x03, Y0, Y0, Y3
+	VCMPPS       $0x03, Y1, Y1, Y4
+	VCMPPS       $0x03, Y2, Y2, Y5
+	VBROADCASTSS (BX), Y6
+	VBLENDVPS    Y3, Y6, Y0, Y0
+	VBLENDVPS    Y4, Y6, Y1, Y1
+	VBLENDVPS    Y5, Y6, Y2, Y2
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, 96(DI)
-	ADDQ         $+128, DI
-	ADDQ         $+128, SI
-	ADDQ         $+128, DX
-	ADDQ         $-32, CX
-	CMPQ         CX, $+32
+	ADDQ         $+96, DI
+	ADDQ         $+96, SI
+	ADDQ         $+96, DX
+	ADDQ         $-24, CX
+	CMPQ         CX, $+24
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+4, R12
+	MOVQ         $+3, R12
 	VBROADCASTSS 8(BX), Y15
 	VBROADCASTSS 12(BX), Y14
-	VBROADCASTSS 16(BX), Y13
-	VBROADCASTSS 20(BX), Y12
-	VBROADCASTSS 24(BX), Y11
-	VBROADCASTSS (BX), Y10
+	VBROADCASTSS 20(BX), Y13
+	VBROADCASTSS 24(BX), Y12
+	VBROADCASTSS 8(BX), Y11
+	VBROADCASTSS 16(BX), Y10
+	VBROADCASTSS 24(BX), Y9
+	VBROADCASTSS (BX), Y8
 
 single:
 	CMPQ CX, $+8
@@ -721,14 +728,22 @@ general:
 	VADDPS    Y0, Y3, Y1
 	VSUBPS    Y3, Y1, Y2
 	VSUBPS    Y2, Y0, Y0
-	VCMPPS    $0x11, Y0, Y13, Y0
-	VCMPPS    $0x11, Y13, Y1, Y2
-	VBLENDVPS Y2, Y12, Y11, Y2
-	VPADDD    Y2, Y1, Y2
+	VANDPS    Y11, Y3, Y2
+	VORPS     Y2, Y10, Y2
+	VMULPS    Y2, Y0, Y0
+	VPADDD    Y13, Y1, Y2
+	VPSUBD    Y13, Y1, Y3
+	VCMPPS    $0x11, Y12, Y0, Y4
+	VBLENDVPS Y4, Y3, Y1, Y3
+	VCMPPS    $0x11, Y0, Y12, Y0
 	VBLENDVPS Y0, Y2, Y1, Y0
+	VCMPPS    $0x03, Y1, Y1, Y2
+	VPCMPGTD  Y1, Y9, Y4
+	VBLENDVPS Y4, Y3, Y0, Y0
+	VBLENDVPS Y2, Y1, Y0, Y0
 	VXORPS    Y15, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
-	VBLENDVPS Y1, Y10, Y0, Y0
+	VBLENDVPS Y1, Y8, Y0, Y0
 	VMOVUPS   Y0, (DI)
 	ADDQ      $+32, DI
 	ADDQ      $+32, SI
@@ -781,16 +796,15 @@ done:
 
 DATA AddRoundedF32ToNegativeInf<>+0(SB)/8, $0x3f4000007fc00000
 DATA AddRoundedF32ToNegativeInf<>+8(SB)/8, $0x7fffffff80000000
-DATA AddRoundedF32ToNegativeInf<>+16(SB)/8, $0xffffffff00000000
-DATA AddRoundedF32ToNegativeInf<>+24(SB)/8, $0x0000000000000001
+DATA AddRoundedF32ToNegativeInf<>+16(SB)/8, $0x000000013f800000
 GLOBL AddRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $32
 
-// func AddRoundedF32ToPositiveInfAVX512(dst *float32, x *float32, y *float32, n int)
+// func AddRoundedF32ToPositiveInfAVX512(dst *float32, x *float32, y *float32, count int)
 TEXT ·AddRoundedF32ToPositiveInfAVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  AddRoundedF32ToPositiveInf<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -874,114 +888,124 @@ done:
 	VZEROUPPER
 	RET
 
-// func AddRoundedF32ToPositiveInfAVX2(dst *float32, x *float32, y *float32, n int)
+// func AddRoundedF32ToPositiveInfAVX2(dst *float32, x *float32, y *float32, count int)
 TEXT ·AddRoundedF32ToPositiveInfAVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ AddRoundedF32ToPositiveInf<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS 8(BX), Y15
-	VBROADCASTSS 12(BX), Y14
-	VBROADCASTSS 16(BX), Y13
-	VBROADCASTSS 20(BX), Y12
+	CMPQ CX, $+24
+	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      96(SI), Y3
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VMOVUPS      64(DX), Y6
-	VMOVUPS      96(DX), Y7
-	VANDPS       Y15, Y0, Y8
-	VANDPS       Y15, Y4, Y9
-	VCMPPS       $0x11, Y9, Y8, Y8
-	VBLENDVPS    Y8, Y4, Y0, Y9
-	VBLENDVPS    Y8, Y0, Y4, Y0
-	VADDPS       Y0, Y9, Y4
-	VSUBPS       Y9, Y4, Y8
-	VSUBPS       Y8, Y0, Y0
-	VCMPPS       $0x11, Y0, Y14, Y0
-	VCMPPS       $0x11, Y14, Y4, Y8
-	VBLENDVPS    Y8, Y13, Y12, Y8
-	VPADDD       Y8, Y4, Y8
-	VBLENDVPS    Y0, Y8, Y4, Y0
-	VANDPS       Y15, Y1, Y4
-	VANDPS       Y15, Y5, Y8
-	VCMPPS       $0x11, Y8, Y4, Y4
-	VBLENDVPS    Y4, Y5, Y1, Y8
-	VBLENDVPS    Y4, Y1, Y5, Y1
-	VADDPS       Y1, Y8, Y4
-	VSUBPS       Y8, Y4, Y5
-	VSUBPS       Y5, Y1, Y1
-	VCMPPS       $0x11, Y1, Y14, Y1
-	VCMPPS       $0x11, Y14, Y4, Y5
-	VBLENDVPS    Y5, Y13, Y12, Y5
-	VPADDD       Y5, Y4, Y5
-	VBLENDVPS    Y1, Y5, Y4, Y1
-	VANDPS       Y15, Y2, Y4
-	VANDPS       Y15, Y6, Y5
-	VCMPPS       $0x11, Y5, Y4, Y4
-	VBLENDVPS    Y4, Y6, Y2, Y5
-	VBLENDVPS    Y4, Y2, Y6, Y2
-	VADDPS       Y2, Y5, Y4
-	VSUBPS       Y5, Y4, Y5
-	VSUBPS       Y5, Y2, Y2
-	VCMPPS       $0x11, Y2, Y14, Y2
-	VCMPPS       $0x11, Y14, Y4, Y5
-	VBLENDVPS    Y5, Y13, Y12, Y5
-	VPADDD       Y5, Y4, Y5
-	VBLENDVPS    Y2, Y5, Y4, Y2
-	VANDPS       Y15, Y3, Y4
-	VANDPS       Y15, Y7, Y5
-	VCMPPS       $0x11, Y5, Y4, Y4
-	VBLENDVPS    Y4, Y7, Y3, Y5
-	VBLENDVPS    Y4, Y3, Y7, Y3
-	VADDPS       Y3, Y5, Y4
-	VSUBPS       Y5, Y4, Y5
-	VSUBPS       Y5, Y3, Y3
-	VCMPPS       $0x11, Y3, Y14, Y3
-	VCMPPS       $0x11, Y14, Y4, Y5
-	VBLENDVPS    Y5, Y13, Y12, Y5
-	VPADDD       Y5, Y4, Y5
-	VBLENDVPS    Y3, Y5, Y4, Y3
-	VCMPPS       $0x03, Y0, Y0, Y4
-	VCMPPS       $0x03, Y1, Y1, Y5
-	VCMPPS       $0x03, Y2, Y2, Y6
+	VMOVUPS      (DX), Y3
+	VMOVUPS      32(DX), Y4
+	VMOVUPS      64(DX), Y5
+	VBROADCASTSS 8(BX), Y6
+	VANDPS       Y6, Y0, Y7
+	VANDPS       Y6, Y1, Y8
+	VANDPS       Y6, Y2, Y9
+	VANDPS       Y6, Y3, Y10
+	VANDPS       Y6, Y4, Y11
+	VANDPS       Y6, Y5, Y6
+	VCMPPS       $0x11, Y10, Y7, Y7
+	VCMPPS       $0x11, Y11, Y8, Y8
+	VCMPPS       $0x11, Y6, Y9, Y6
+	VBLENDVPS    Y7, Y3, Y0, Y9
+	VBLENDVPS    Y8, Y4, Y1, Y10
+	VBLENDVPS    Y6, Y5, Y2, Y11
+	VBLENDVPS    Y7, Y0, Y3, Y0
+	VBLENDVPS    Y8, Y1, Y4, Y1
+	VBLENDVPS    Y6, Y2, Y5, Y2
+	VADDPS       Y0, Y9, Y3
+	VADDPS       Y1, Y10, Y4
+	VADDPS       Y2, Y11, Y5
+	VSUBPS       Y9, Y3, Y6
+	VSUBPS       Y10, Y4, Y7
+	VSUBPS       Y11, Y5, Y8
+	VSUBPS       Y6, Y0, Y0
+	VSUBPS       Y7, Y1, Y1
+	VSUBPS       Y8, Y2, Y2
+	VBROADCASTSS 12(BX), Y6
+	VANDPS       Y6, Y9, Y7
+	VBROADCASTSS 16(BX), Y8
+	VORPS        Y7, Y8, Y7
+	VANDPS       Y6, Y10, Y9
+	VORPS        Y9, Y8, Y9
+	VANDPS       Y6, Y11, Y6
+	VORPS        Y6, Y8, Y6
+	VMULPS       Y7, Y0, Y0
+	VMULPS       Y9, Y1, Y1
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS 20(BX), Y6
+	VPADDD       Y6, Y3, Y7
+	VPADDD       Y6, Y4, Y8
+	VPADDD       Y6, Y5, Y9
+	VPSUBD       Y6, Y3, Y10
+	VPSUBD       Y6, Y4, Y11
+	VPSUBD       Y6, Y5, Y6
+	VBROADCASTSS 24(BX), Y12
+	VCMPPS       $0x11, Y12, Y0, Y13
+	VCMPPS       $0x11, Y12, Y1, Y14
+	VCMPPS       $0x11, Y12, Y2, Y15
+	VBLENDVPS    Y13, Y10, Y3, Y10
+	VBLENDVPS    Y14, Y11, Y4, Y11
+	VBLENDVPS    Y15, Y6, Y5, Y6
+	VCMPPS       $0x11, Y0, Y12, Y0
+	VCMPPS       $0x11, Y1, Y12, Y1
+	VCMPPS       $0x11, Y2, Y12, Y2
+	VBLENDVPS    Y0, Y7, Y3, Y0
+	VBLENDVPS    Y1, Y8, Y4, Y1
+	VBLENDVPS    Y2, Y9, Y5, Y2
 	VCMPPS       $0x03, Y3, Y3, Y7
-	VBROADCASTSS (BX), Y8
-	VBLENDVPS    Y4, Y8, Y0, Y0
-	VBLENDVPS    Y5, Y8, Y1, Y1
-	VBLENDVPS    Y6, Y8, Y2, Y2
-	VBLENDVPS    Y7, Y8, Y3, Y3
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VCMPPS       $0x03, Y5, Y5, Y9
+	VBROADCASTSS 24(BX), Y12
+	VPCMPGTD     Y3, Y12, Y13
+	VPCMPGTD     Y4, Y12, Y14
+	VPCMPGTD     Y5, Y12, Y12
+	VBLENDVPS    Y13, Y10, Y0, Y0
+	VBLENDVPS    Y14, Y11, Y1, Y1
+	VBLENDVPS    Y12, Y6, Y2, Y2
+	VBLENDVPS    Y7, Y3, Y0, Y0
+	VBLENDVPS    Y8, Y4, Y1, Y1
+	VBLENDVPS    Y9, Y5, Y2, Y2
+	VCMPPS       $0x03, Y0, Y0, Y3
+	VCMPPS       $0x03, Y1, Y1, Y4
+	VCMPPS       $0x03, Y2, Y2, Y5
+	VBROADCASTSS (BX), Y6
+	VBLENDVPS    Y3, Y6, Y0, Y0
+	VBLENDVPS    Y4, Y6, Y1, Y1
+	VBLENDVPS    Y5, Y6, Y2, Y2
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, 96(DI)
-	ADDQ         $+128, DI
-	ADDQ         $+128, SI
-	ADDQ         $+128, DX
-	ADDQ         $-32, CX
-	CMPQ         CX, $+32
+	ADDQ         $+96, DI
+	ADDQ         $+96, SI
+	ADDQ         $+96, DX
+	ADDQ         $-24, CX
+	CMPQ         CX, $+24
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+4, R12
+	MOVQ         $+3, R12
 	VBROADCASTSS 8(BX), Y15
-	VBROADCASTSS 12(BX), Y14
-	VBROADCASTSS 16(BX), Y13
-	VBROADCASTSS 20(BX), Y12
-	VBROADCASTSS (BX), Y11
+	VBROADCASTSS 20(BX), Y14
+	VBROADCASTSS 24(BX), Y13
+	VBROADCASTSS 12(BX), Y12
+	VBROADCASTSS 16(BX), Y11
+	VBROADCASTSS 24(BX), Y10
+	VBROADCASTSS (BX), Y9
 
 single:
 	CMPQ CX, $+8
@@ -998,13 +1022,21 @@ general:
 	VADDPS    Y0, Y3, Y1
 	VSUBPS    Y3, Y1, Y2
 	VSUBPS    Y2, Y0, Y0
-	VCMPPS    $0x11, Y0, Y14, Y0
-	VCMPPS    $0x11, Y14, Y1, Y2
-	VBLENDVPS Y2, Y13, Y12, Y2
-	VPADDD    Y2, Y1, Y2
+	VANDPS    Y12, Y3, Y2
+	VORPS     Y2, Y11, Y2
+	VMULPS    Y2, Y0, Y0
+	VPADDD    Y14, Y1, Y2
+	VPSUBD    Y14, Y1, Y3
+	VCMPPS    $0x11, Y13, Y0, Y4
+	VBLENDVPS Y4, Y3, Y1, Y3
+	VCMPPS    $0x11, Y0, Y13, Y0
 	VBLENDVPS Y0, Y2, Y1, Y0
+	VCMPPS    $0x03, Y1, Y1, Y2
+	VPCMPGTD  Y1, Y10, Y4
+	VBLENDVPS Y4, Y3, Y0, Y0
+	VBLENDVPS Y2, Y1, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
-	VBLENDVPS Y1, Y11, Y0, Y0
+	VBLENDVPS Y1, Y9, Y0, Y0
 	VMOVUPS   Y0, (DI)
 	ADDQ      $+32, DI
 	ADDQ      $+32, SI
@@ -1056,16 +1088,16 @@ done:
 	RET
 
 DATA AddRoundedF32ToPositiveInf<>+0(SB)/8, $0x3f4000007fc00000
-DATA AddRoundedF32ToPositiveInf<>+8(SB)/8, $0x000000007fffffff
-DATA AddRoundedF32ToPositiveInf<>+16(SB)/8, $0x00000001ffffffff
+DATA AddRoundedF32ToPositiveInf<>+8(SB)/8, $0x800000007fffffff
+DATA AddRoundedF32ToPositiveInf<>+16(SB)/8, $0x000000013f800000
 GLOBL AddRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $32
 
-// func AddRoundedF64ToNearestEvenAVX512(dst *float64, x *float64, y *float64, n int)
+// func AddRoundedF64ToNearestEvenAVX512(dst *float64, x *float64, y *float64, count int)
 TEXT ·AddRoundedF64ToNearestEvenAVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  AddRoundedF64ToNearestEven<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1149,12 +1181,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func AddRoundedF64ToNearestEvenAVX2(dst *float64, x *float64, y *float64, n int)
+// func AddRoundedF64ToNearestEvenAVX2(dst *float64, x *float64, y *float64, count int)
 TEXT ·AddRoundedF64ToNearestEvenAVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ AddRoundedF64ToNearestEven<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -1266,12 +1298,12 @@ DATA AddRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
 DATA AddRoundedF64ToNearestEven<>+8(SB)/8, $0x3fe8000000000000
 GLOBL AddRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
-// func AddRoundedF64ToZeroAVX512(dst *float64, x *float64, y *float64, n int)
+// func AddRoundedF64ToZeroAVX512(dst *float64, x *float64, y *float64, count int)
 TEXT ·AddRoundedF64ToZeroAVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  AddRoundedF64ToZero<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1355,23 +1387,19 @@ done:
 	VZEROUPPER
 	RET
 
-// func AddRoundedF64ToZeroAVX2(dst *float64, x *float64, y *float64, n int)
+// func AddRoundedF64ToZeroAVX2(dst *float64, x *float64, y *float64, count int)
 TEXT ·AddRoundedF64ToZeroAVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ AddRoundedF64ToZero<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD 16(BX), Y15
-	VBROADCASTSD 24(BX), Y14
-	VBROADCASTSD 32(BX), Y13
-	VBROADCASTSD 40(BX), Y12
+	CMPQ CX, $+16
+	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
@@ -1382,63 +1410,67 @@ block:
 	VMOVUPD      32(DX), Y5
 	VMOVUPD      64(DX), Y6
 	VMOVUPD      96(DX), Y7
-	VANDPD       Y15, Y0, Y8
-	VANDPD       Y15, Y4, Y9
-	VCMPPD       $0x11, Y9, Y8, Y8
-	VBLENDVPD    Y8, Y4, Y0, Y9
-	VBLENDVPD    Y8, Y0, Y4, Y0
-	VADDPD       Y0, Y9, Y4
-	VSUBPD       Y9, Y4, Y8
+	VBROADCASTSD 16(BX), Y8
+	VANDPD       Y8, Y0, Y9
+	VANDPD       Y8, Y1, Y10
+	VANDPD       Y8, Y2, Y11
+	VANDPD       Y8, Y3, Y12
+	VANDPD       Y8, Y4, Y13
+	VANDPD       Y8, Y5, Y14
+	VANDPD       Y8, Y6, Y15
+	VANDPD       Y8, Y7, Y8
+	VCMPPD       $0x11, Y13, Y9, Y9
+	VCMPPD       $0x11, Y14, Y10, Y10
+	VCMPPD       $0x11, Y15, Y11, Y11
+	VCMPPD       $0x11, Y8, Y12, Y8
+	VBLENDVPD    Y9, Y4, Y0, Y12
+	VBLENDVPD    Y10, Y5, Y1, Y13
+	VBLENDVPD    Y11, Y6, Y2, Y14
+	VBLENDVPD    Y8, Y7, Y3, Y15
+	VBLENDVPD    Y9, Y0, Y4, Y0
+	VBLENDVPD    Y10, Y1, Y5, Y1
+	VBLENDVPD    Y11, Y2, Y6, Y2
+	VBLENDVPD    Y8, Y3, Y7, Y3
+	VADDPD       Y0, Y12, Y4
+	VADDPD       Y1, Y13, Y5
+	VADDPD       Y2, Y14, Y6
+	VADDPD       Y3, Y15, Y7
+	VSUBPD       Y12, Y4, Y8
+	VSUBPD       Y13, Y5, Y9
+	VSUBPD       Y14, Y6, Y10
+	VSUBPD       Y15, Y7, Y11
 	VSUBPD       Y8, Y0, Y0
-	VANDPD       Y14, Y4, Y8
-	VORPD        Y8, Y13, Y8
-	VMULPD       Y8, Y0, Y0
-	VCMPPD       $0x11, Y12, Y0, Y0
-	VBROADCASTSD 48(BX), Y8
+	VSUBPD       Y9, Y1, Y1
+	VSUBPD       Y10, Y2, Y2
+	VSUBPD       Y11, Y3, Y3
+	VBROADCASTSD 24(BX), Y8
+	VANDPD       Y8, Y12, Y9
+	VBROADCASTSD 32(BX), Y10
+	VORPD        Y9, Y10, Y9
+	VANDPD       Y8, Y13, Y11
+	VORPD        Y11, Y10, Y11
+	VANDPD       Y8, Y14, Y12
+	VORPD        Y12, Y10, Y12
+	VANDPD       Y8, Y15, Y8
+	VORPD        Y8, Y10, Y8
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y11, Y1, Y1
+	VMULPD       Y12, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VBROADCASTSD 40(BX), Y8
 	VPSUBQ       Y8, Y4, Y9
-	VBLENDVPD    Y0, Y9, Y4, Y0
-	VANDPD       Y15, Y1, Y4
-	VANDPD       Y15, Y5, Y9
-	VCMPPD       $0x11, Y9, Y4, Y4
-	VBLENDVPD    Y4, Y5, Y1, Y9
-	VBLENDVPD    Y4, Y1, Y5, Y1
-	VADDPD       Y1, Y9, Y4
-	VSUBPD       Y9, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
-	VANDPD       Y14, Y4, Y5
-	VORPD        Y5, Y13, Y5
-	VMULPD       Y5, Y1, Y1
+	VPSUBQ       Y8, Y5, Y10
+	VPSUBQ       Y8, Y6, Y11
+	VPSUBQ       Y8, Y7, Y8
+	VBROADCASTSD 48(BX), Y12
+	VCMPPD       $0x11, Y12, Y0, Y0
 	VCMPPD       $0x11, Y12, Y1, Y1
-	VPSUBQ       Y8, Y4, Y5
-	VBLENDVPD    Y1, Y5, Y4, Y1
-	VANDPD       Y15, Y2, Y4
-	VANDPD       Y15, Y6, Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VBLENDVPD    Y4, Y6, Y2, Y5
-	VBLENDVPD    Y4, Y2, Y6, Y2
-	VADDPD       Y2, Y5, Y4
-	VSUBPD       Y5, Y4, Y5
-	VSUBPD       Y5, Y2, Y2
-	VANDPD       Y14, Y4, Y5
-	VORPD        Y5, Y13, Y5
-	VMULPD       Y5, Y2, Y2
 	VCMPPD       $0x11, Y12, Y2, Y2
-	VPSUBQ       Y8, Y4, Y5
-	VBLENDVPD    Y2, Y5, Y4, Y2
-	VANDPD       Y15, Y3, Y4
-	VANDPD       Y15, Y7, Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VBLENDVPD    Y4, Y7, Y3, Y5
-	VBLENDVPD    Y4, Y3, Y7, Y3
-	VADDPD       Y3, Y5, Y4
-	VSUBPD       Y5, Y4, Y5
-	VSUBPD       Y5, Y3, Y3
-	VANDPD       Y14, Y4, Y5
-	VORPD        Y5, Y13, Y5
-	VMULPD       Y5, Y3, Y3
 	VCMPPD       $0x11, Y12, Y3, Y3
-	VPSUBQ       Y8, Y4, Y5
-	VBLENDVPD    Y3, Y5, Y4, Y3
+	VBLENDVPD    Y0, Y9, Y4, Y0
+	VBLENDVPD    Y1, Y10, Y5, Y1
+	VBLENDVPD    Y2, Y11, Y6, Y2
+	VBLENDVPD    Y3, Y8, Y7, Y3
 	VCMPPD       $0x03, Y0, Y0, Y4
 	VCMPPD       $0x03, Y1, Y1, Y5
 	VCMPPD       $0x03, Y2, Y2, Y6
@@ -1485,11 +1517,11 @@ general:
 	VADDPD    Y0, Y3, Y1
 	VSUBPD    Y3, Y1, Y2
 	VSUBPD    Y2, Y0, Y0
-	VANDPD    Y14, Y1, Y2
+	VANDPD    Y14, Y3, Y2
 	VORPD     Y2, Y13, Y2
 	VMULPD    Y2, Y0, Y0
-	VCMPPD    $0x11, Y12, Y0, Y0
-	VPSUBQ    Y11, Y1, Y2
+	VPSUBQ    Y12, Y1, Y2
+	VCMPPD    $0x11, Y11, Y0, Y0
 	VBLENDVPD Y0, Y2, Y1, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
 	VBLENDVPD Y1, Y10, Y0, Y0
@@ -1548,15 +1580,15 @@ DATA AddRoundedF64ToZero<>+8(SB)/8, $0x3fe8000000000000
 DATA AddRoundedF64ToZero<>+16(SB)/8, $0x7fffffffffffffff
 DATA AddRoundedF64ToZero<>+24(SB)/8, $0x8000000000000000
 DATA AddRoundedF64ToZero<>+32(SB)/8, $0x3ff0000000000000
-DATA AddRoundedF64ToZero<>+48(SB)/8, $0x0000000000000001
+DATA AddRoundedF64ToZero<>+40(SB)/8, $0x0000000000000001
 GLOBL AddRoundedF64ToZero<>(SB), RODATA|NOPTR, $64
 
-// func AddRoundedF64ToNegativeInfAVX512(dst *float64, x *float64, y *float64, n int)
+// func AddRoundedF64ToNegativeInfAVX512(dst *float64, x *float64, y *float64, count int)
 TEXT ·AddRoundedF64ToNegativeInfAVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  AddRoundedF64ToNegativeInf<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1640,128 +1672,136 @@ done:
 	VZEROUPPER
 	RET
 
-// func AddRoundedF64ToNegativeInfAVX2(dst *float64, x *float64, y *float64, n int)
+// func AddRoundedF64ToNegativeInfAVX2(dst *float64, x *float64, y *float64, count int)
 TEXT ·AddRoundedF64ToNegativeInfAVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ AddRoundedF64ToNegativeInf<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD 16(BX), Y15
-	VBROADCASTSD 24(BX), Y14
-	VBROADCASTSD 32(BX), Y13
-	VBROADCASTSD 40(BX), Y12
+	CMPQ CX, $+12
+	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      96(SI), Y3
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y5
-	VMOVUPD      64(DX), Y6
-	VMOVUPD      96(DX), Y7
-	VXORPD       Y15, Y0, Y0
-	VXORPD       Y15, Y4, Y4
-	VANDPD       Y14, Y0, Y8
-	VANDPD       Y14, Y4, Y9
-	VCMPPD       $0x11, Y9, Y8, Y8
-	VBLENDVPD    Y8, Y4, Y0, Y9
-	VBLENDVPD    Y8, Y0, Y4, Y0
-	VADDPD       Y0, Y9, Y4
-	VSUBPD       Y9, Y4, Y8
-	VSUBPD       Y8, Y0, Y0
+	VMOVUPD      (DX), Y3
+	VMOVUPD      32(DX), Y4
+	VMOVUPD      64(DX), Y5
+	VBROADCASTSD 16(BX), Y6
+	VXORPD       Y6, Y0, Y0
+	VXORPD       Y6, Y1, Y1
+	VXORPD       Y6, Y2, Y2
+	VXORPD       Y6, Y3, Y3
+	VXORPD       Y6, Y4, Y4
+	VXORPD       Y6, Y5, Y5
+	VBROADCASTSD 24(BX), Y7
+	VANDPD       Y7, Y0, Y8
+	VANDPD       Y7, Y1, Y9
+	VANDPD       Y7, Y2, Y10
+	VANDPD       Y7, Y3, Y11
+	VANDPD       Y7, Y4, Y12
+	VANDPD       Y7, Y5, Y7
+	VCMPPD       $0x11, Y11, Y8, Y8
+	VCMPPD       $0x11, Y12, Y9, Y9
+	VCMPPD       $0x11, Y7, Y10, Y7
+	VBLENDVPD    Y8, Y3, Y0, Y10
+	VBLENDVPD    Y9, Y4, Y1, Y11
+	VBLENDVPD    Y7, Y5, Y2, Y12
+	VBLENDVPD    Y8, Y0, Y3, Y0
+	VBLENDVPD    Y9, Y1, Y4, Y1
+	VBLENDVPD    Y7, Y2, Y5, Y2
+	VADDPD       Y0, Y10, Y3
+	VADDPD       Y1, Y11, Y4
+	VADDPD       Y2, Y12, Y5
+	VSUBPD       Y10, Y3, Y7
+	VSUBPD       Y11, Y4, Y8
+	VSUBPD       Y12, Y5, Y9
+	VSUBPD       Y7, Y0, Y0
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y9, Y2, Y2
+	VBROADCASTSD 16(BX), Y7
+	VANDPD       Y7, Y10, Y8
+	VBROADCASTSD 32(BX), Y9
+	VORPD        Y8, Y9, Y8
+	VANDPD       Y7, Y11, Y10
+	VORPD        Y10, Y9, Y10
+	VANDPD       Y7, Y12, Y7
+	VORPD        Y7, Y9, Y7
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y10, Y1, Y1
+	VMULPD       Y7, Y2, Y2
+	VBROADCASTSD 40(BX), Y7
+	VPADDQ       Y7, Y3, Y8
+	VPADDQ       Y7, Y4, Y9
+	VPADDQ       Y7, Y5, Y10
+	VPSUBQ       Y7, Y3, Y11
+	VPSUBQ       Y7, Y4, Y12
+	VPSUBQ       Y7, Y5, Y7
+	VBROADCASTSD 48(BX), Y13
+	VCMPPD       $0x11, Y13, Y0, Y14
+	VCMPPD       $0x11, Y13, Y1, Y15
+	VCMPPD       $0x11, Y13, Y2, Y6
+	VBLENDVPD    Y14, Y11, Y3, Y11
+	VBLENDVPD    Y15, Y12, Y4, Y12
+	VBLENDVPD    Y6, Y7, Y5, Y6
 	VCMPPD       $0x11, Y0, Y13, Y0
-	VCMPPD       $0x11, Y13, Y4, Y8
-	VBROADCASTSD 48(BX), Y9
-	VBLENDVPD    Y8, Y12, Y9, Y8
-	VPADDQ       Y8, Y4, Y8
-	VBLENDVPD    Y0, Y8, Y4, Y0
-	VXORPD       Y15, Y0, Y0
-	VXORPD       Y15, Y1, Y1
-	VXORPD       Y15, Y5, Y4
-	VANDPD       Y14, Y1, Y5
-	VANDPD       Y14, Y4, Y8
-	VCMPPD       $0x11, Y8, Y5, Y5
-	VBLENDVPD    Y5, Y4, Y1, Y8
-	VBLENDVPD    Y5, Y1, Y4, Y1
-	VADDPD       Y1, Y8, Y4
-	VSUBPD       Y8, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
 	VCMPPD       $0x11, Y1, Y13, Y1
-	VCMPPD       $0x11, Y13, Y4, Y5
-	VBLENDVPD    Y5, Y12, Y9, Y5
-	VPADDQ       Y5, Y4, Y5
-	VBLENDVPD    Y1, Y5, Y4, Y1
-	VXORPD       Y15, Y1, Y1
-	VXORPD       Y15, Y2, Y2
-	VXORPD       Y15, Y6, Y4
-	VANDPD       Y14, Y2, Y5
-	VANDPD       Y14, Y4, Y6
-	VCMPPD       $0x11, Y6, Y5, Y5
-	VBLENDVPD    Y5, Y4, Y2, Y6
-	VBLENDVPD    Y5, Y2, Y4, Y2
-	VADDPD       Y2, Y6, Y4
-	VSUBPD       Y6, Y4, Y5
-	VSUBPD       Y5, Y2, Y2
 	VCMPPD       $0x11, Y2, Y13, Y2
-	VCMPPD       $0x11, Y13, Y4, Y5
-	VBLENDVPD    Y5, Y12, Y9, Y5
-	VPADDQ       Y5, Y4, Y5
-	VBLENDVPD    Y2, Y5, Y4, Y2
-	VXORPD       Y15, Y2, Y2
-	VXORPD       Y15, Y3, Y3
-	VXORPD       Y15, Y7, Y4
-	VANDPD       Y14, Y3, Y5
-	VANDPD       Y14, Y4, Y6
-	VCMPPD       $0x11, Y6, Y5, Y5
-	VBLENDVPD    Y5, Y4, Y3, Y6
-	VBLENDVPD    Y5, Y3, Y4, Y3
-	VADDPD       Y3, Y6, Y4
-	VSUBPD       Y6, Y4, Y5
-	VSUBPD       Y5, Y3, Y3
-	VCMPPD       $0x11, Y3, Y13, Y3
-	VCMPPD       $0x11, Y13, Y4, Y5
-	VBLENDVPD    Y5, Y12, Y9, Y5
-	VPADDQ       Y5, Y4, Y5
-	VBLENDVPD    Y3, Y5, Y4, Y3
-	VXORPD       Y15, Y3, Y3
-	VCMPPD       $0x03, Y0, Y0, Y4
-	VCMPPD       $0x03, Y1, Y1, Y5
-	VCMPPD       $0x03, Y2, Y2, Y6
+	VBLENDVPD    Y0, Y8, Y3, Y0
+	VBLENDVPD    Y1, Y9, Y4, Y1
+	VBLENDVPD    Y2, Y10, Y5, Y2
 	VCMPPD       $0x03, Y3, Y3, Y7
-	VBROADCASTSD (BX), Y8
-	VBLENDVPD    Y4, Y8, Y0, Y0
-	VBLENDVPD    Y5, Y8, Y1, Y1
-	VBLENDVPD    Y6, Y8, Y2, Y2
-	VBLENDVPD    Y7, Y8, Y3, Y3
+	VCMPPD       $0x03, Y4, Y4, Y8
+	VCMPPD       $0x03, Y5, Y5, Y9
+	VBROADCASTSD 48(BX), Y10
+	VPCMPGTQ     Y3, Y10, Y13
+	VPCMPGTQ     Y4, Y10, Y14
+	VPCMPGTQ     Y5, Y10, Y10
+	VBLENDVPD    Y13, Y11, Y0, Y0
+	VBLENDVPD    Y14, Y12, Y1, Y1
+	VBLENDVPD    Y10, Y6, Y2, Y2
+	VBLENDVPD    Y7, Y3, Y0, Y0
+	VBLENDVPD    Y8, Y4, Y1, Y1
+	VBLENDVPD    Y9, Y5, Y2, Y2
+	VBROADCASTSD 16(BX), Y3
+	VXORPD       Y3, Y0, Y0
+	VXORPD       Y3, Y1, Y1
+	VXORPD       Y3, Y2, Y2
+	VCMPPD       $0x03, Y0, Y0, Y3
+	VCMPPD       $0x03, Y1, Y1, Y4
+	VCMPPD       $0x03, Y2, Y2, Y5
+	VBROADCASTSD (BX), Y6
+	VBLENDVPD    Y3, Y6, Y0, Y0
+	VBLENDVPD    Y4, Y6, Y1, Y1
+	VBLENDVPD    Y5, Y6, Y2, Y2
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, 96(DI)
-	ADDQ         $+128, DI
-	ADDQ         $+128, SI
-	ADDQ         $+128, DX
-	ADDQ         $-16, CX
-	CMPQ         CX, $+16
+	ADDQ         $+96, DI
+	ADDQ         $+96, SI
+	ADDQ         $+96, DX
+	ADDQ         $-12, CX
+	CMPQ         CX, $+12
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+4, R12
+	MOVQ         $+3, R12
 	VBROADCASTSD 16(BX), Y15
 	VBROADCASTSD 24(BX), Y14
-	VBROADCASTSD 32(BX), Y13
-	VBROADCASTSD 40(BX), Y12
-	VBROADCASTSD 48(BX), Y11
-	VBROADCASTSD (BX), Y10
+	VBROADCASTSD 40(BX), Y13
+	VBROADCASTSD 48(BX), Y12
+	VBROADCASTSD 16(BX), Y11
+	VBROADCASTSD 32(BX), Y10
+	VBROADCASTSD 48(BX), Y9
+	VBROADCASTSD (BX), Y8
 
 single:
 	CMPQ CX, $+4
@@ -1780,14 +1820,22 @@ general:
 	VADDPD    Y0, Y3, Y1
 	VSUBPD    Y3, Y1, Y2
 	VSUBPD    Y2, Y0, Y0
-	VCMPPD    $0x11, Y0, Y13, Y0
-	VCMPPD    $0x11, Y13, Y1, Y2
-	VBLENDVPD Y2, Y12, Y11, Y2
-	VPADDQ    Y2, Y1, Y2
+	VANDPD    Y11, Y3, Y2
+	VORPD     Y2, Y10, Y2
+	VMULPD    Y2, Y0, Y0
+	VPADDQ    Y13, Y1, Y2
+	VPSUBQ    Y13, Y1, Y3
+	VCMPPD    $0x11, Y12, Y0, Y4
+	VBLENDVPD Y4, Y3, Y1, Y3
+	VCMPPD    $0x11, Y0, Y12, Y0
 	VBLENDVPD Y0, Y2, Y1, Y0
+	VCMPPD    $0x03, Y1, Y1, Y2
+	VPCMPGTQ  Y1, Y9, Y4
+	VBLENDVPD Y4, Y3, Y0, Y0
+	VBLENDVPD Y2, Y1, Y0, Y0
 	VXORPD    Y15, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
-	VBLENDVPD Y1, Y10, Y0, Y0
+	VBLENDVPD Y1, Y8, Y0, Y0
 	VMOVUPS   Y0, (DI)
 	ADDQ      $+32, DI
 	ADDQ      $+32, SI
@@ -1842,16 +1890,16 @@ DATA AddRoundedF64ToNegativeInf<>+0(SB)/8, $0x7ff8000000000000
 DATA AddRoundedF64ToNegativeInf<>+8(SB)/8, $0x3fe8000000000000
 DATA AddRoundedF64ToNegativeInf<>+16(SB)/8, $0x8000000000000000
 DATA AddRoundedF64ToNegativeInf<>+24(SB)/8, $0x7fffffffffffffff
-DATA AddRoundedF64ToNegativeInf<>+40(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF64ToNegativeInf<>+48(SB)/8, $0x0000000000000001
+DATA AddRoundedF64ToNegativeInf<>+32(SB)/8, $0x3ff0000000000000
+DATA AddRoundedF64ToNegativeInf<>+40(SB)/8, $0x0000000000000001
 GLOBL AddRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $64
 
-// func AddRoundedF64ToPositiveInfAVX512(dst *float64, x *float64, y *float64, n int)
+// func AddRoundedF64ToPositiveInfAVX512(dst *float64, x *float64, y *float64, count int)
 TEXT ·AddRoundedF64ToPositiveInfAVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  AddRoundedF64ToPositiveInf<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1935,114 +1983,124 @@ done:
 	VZEROUPPER
 	RET
 
-// func AddRoundedF64ToPositiveInfAVX2(dst *float64, x *float64, y *float64, n int)
+// func AddRoundedF64ToPositiveInfAVX2(dst *float64, x *float64, y *float64, count int)
 TEXT ·AddRoundedF64ToPositiveInfAVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ AddRoundedF64ToPositiveInf<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD 16(BX), Y15
-	VBROADCASTSD 24(BX), Y14
-	VBROADCASTSD 32(BX), Y13
-	VBROADCASTSD 40(BX), Y12
+	CMPQ CX, $+12
+	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      96(SI), Y3
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y5
-	VMOVUPD      64(DX), Y6
-	VMOVUPD      96(DX), Y7
-	VANDPD       Y15, Y0, Y8
-	VANDPD       Y15, Y4, Y9
-	VCMPPD       $0x11, Y9, Y8, Y8
-	VBLENDVPD    Y8, Y4, Y0, Y9
-	VBLENDVPD    Y8, Y0, Y4, Y0
-	VADDPD       Y0, Y9, Y4
-	VSUBPD       Y9, Y4, Y8
-	VSUBPD       Y8, Y0, Y0
-	VCMPPD       $0x11, Y0, Y14, Y0
-	VCMPPD       $0x11, Y14, Y4, Y8
-	VBLENDVPD    Y8, Y13, Y12, Y8
-	VPADDQ       Y8, Y4, Y8
-	VBLENDVPD    Y0, Y8, Y4, Y0
-	VANDPD       Y15, Y1, Y4
-	VANDPD       Y15, Y5, Y8
-	VCMPPD       $0x11, Y8, Y4, Y4
-	VBLENDVPD    Y4, Y5, Y1, Y8
-	VBLENDVPD    Y4, Y1, Y5, Y1
-	VADDPD       Y1, Y8, Y4
-	VSUBPD       Y8, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
-	VCMPPD       $0x11, Y1, Y14, Y1
-	VCMPPD       $0x11, Y14, Y4, Y5
-	VBLENDVPD    Y5, Y13, Y12, Y5
-	VPADDQ       Y5, Y4, Y5
-	VBLENDVPD    Y1, Y5, Y4, Y1
-	VANDPD       Y15, Y2, Y4
-	VANDPD       Y15, Y6, Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VBLENDVPD    Y4, Y6, Y2, Y5
-	VBLENDVPD    Y4, Y2, Y6, Y2
-	VADDPD       Y2, Y5, Y4
-	VSUBPD       Y5, Y4, Y5
-	VSUBPD       Y5, Y2, Y2
-	VCMPPD       $0x11, Y2, Y14, Y2
-	VCMPPD       $0x11, Y14, Y4, Y5
-	VBLENDVPD    Y5, Y13, Y12, Y5
-	VPADDQ       Y5, Y4, Y5
-	VBLENDVPD    Y2, Y5, Y4, Y2
-	VANDPD       Y15, Y3, Y4
-	VANDPD       Y15, Y7, Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VBLENDVPD    Y4, Y7, Y3, Y5
-	VBLENDVPD    Y4, Y3, Y7, Y3
-	VADDPD       Y3, Y5, Y4
-	VSUBPD       Y5, Y4, Y5
-	VSUBPD       Y5, Y3, Y3
-	VCMPPD       $0x11, Y3, Y14, Y3
-	VCMPPD       $0x11, Y14, Y4, Y5
-	VBLENDVPD    Y5, Y13, Y12, Y5
-	VPADDQ       Y5, Y4, Y5
-	VBLENDVPD    Y3, Y5, Y4, Y3
-	VCMPPD       $0x03, Y0, Y0, Y4
-	VCMPPD       $0x03, Y1, Y1, Y5
-	VCMPPD       $0x03, Y2, Y2, Y6
+	VMOVUPD      (DX), Y3
+	VMOVUPD      32(DX), Y4
+	VMOVUPD      64(DX), Y5
+	VBROADCASTSD 16(BX), Y6
+	VANDPD       Y6, Y0, Y7
+	VANDPD       Y6, Y1, Y8
+	VANDPD       Y6, Y2, Y9
+	VANDPD       Y6, Y3, Y10
+	VANDPD       Y6, Y4, Y11
+	VANDPD       Y6, Y5, Y6
+	VCMPPD       $0x11, Y10, Y7, Y7
+	VCMPPD       $0x11, Y11, Y8, Y8
+	VCMPPD       $0x11, Y6, Y9, Y6
+	VBLENDVPD    Y7, Y3, Y0, Y9
+	VBLENDVPD    Y8, Y4, Y1, Y10
+	VBLENDVPD    Y6, Y5, Y2, Y11
+	VBLENDVPD    Y7, Y0, Y3, Y0
+	VBLENDVPD    Y8, Y1, Y4, Y1
+	VBLENDVPD    Y6, Y2, Y5, Y2
+	VADDPD       Y0, Y9, Y3
+	VADDPD       Y1, Y10, Y4
+	VADDPD       Y2, Y11, Y5
+	VSUBPD       Y9, Y3, Y6
+	VSUBPD       Y10, Y4, Y7
+	VSUBPD       Y11, Y5, Y8
+	VSUBPD       Y6, Y0, Y0
+	VSUBPD       Y7, Y1, Y1
+	VSUBPD       Y8, Y2, Y2
+	VBROADCASTSD 24(BX), Y6
+	VANDPD       Y6, Y9, Y7
+	VBROADCASTSD 32(BX), Y8
+	VORPD        Y7, Y8, Y7
+	VANDPD       Y6, Y10, Y9
+	VORPD        Y9, Y8, Y9
+	VANDPD       Y6, Y11, Y6
+	VORPD        Y6, Y8, Y6
+	VMULPD       Y7, Y0, Y0
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y6, Y2, Y2
+	VBROADCASTSD 40(BX), Y6
+	VPADDQ       Y6, Y3, Y7
+	VPADDQ       Y6, Y4, Y8
+	VPADDQ       Y6, Y5, Y9
+	VPSUBQ       Y6, Y3, Y10
+	VPSUBQ       Y6, Y4, Y11
+	VPSUBQ       Y6, Y5, Y6
+	VBROADCASTSD 48(BX), Y12
+	VCMPPD       $0x11, Y12, Y0, Y13
+	VCMPPD       $0x11, Y12, Y1, Y14
+	VCMPPD       $0x11, Y12, Y2, Y15
+	VBLENDVPD    Y13, Y10, Y3, Y10
+	VBLENDVPD    Y14, Y11, Y4, Y11
+	VBLENDVPD    Y15, Y6, Y5, Y6
+	VCMPPD       $0x11, Y0, Y12, Y0
+	VCMPPD       $0x11, Y1, Y12, Y1
+	VCMPPD       $0x11, Y2, Y12, Y2
+	VBLENDVPD    Y0, Y7, Y3, Y0
+	VBLENDVPD    Y1, Y8, Y4, Y1
+	VBLENDVPD    Y2, Y9, Y5, Y2
 	VCMPPD       $0x03, Y3, Y3, Y7
-	VBROADCASTSD (BX), Y8
-	VBLENDVPD    Y4, Y8, Y0, Y0
-	VBLENDVPD    Y5, Y8, Y1, Y1
-	VBLENDVPD    Y6, Y8, Y2, Y2
-	VBLENDVPD    Y7, Y8, Y3, Y3
+	VCMPPD       $0x03, Y4, Y4, Y8
+	VCMPPD       $0x03, Y5, Y5, Y9
+	VBROADCASTSD 48(BX), Y12
+	VPCMPGTQ     Y3, Y12, Y13
+	VPCMPGTQ     Y4, Y12, Y14
+	VPCMPGTQ     Y5, Y12, Y12
+	VBLENDVPD    Y13, Y10, Y0, Y0
+	VBLENDVPD    Y14, Y11, Y1, Y1
+	VBLENDVPD    Y12, Y6, Y2, Y2
+	VBLENDVPD    Y7, Y3, Y0, Y0
+	VBLENDVPD    Y8, Y4, Y1, Y1
+	VBLENDVPD    Y9, Y5, Y2, Y2
+	VCMPPD       $0x03, Y0, Y0, Y3
+	VCMPPD       $0x03, Y1, Y1, Y4
+	VCMPPD       $0x03, Y2, Y2, Y5
+	VBROADCASTSD (BX), Y6
+	VBLENDVPD    Y3, Y6, Y0, Y0
+	VBLENDVPD    Y4, Y6, Y1, Y1
+	VBLENDVPD    Y5, Y6, Y2, Y2
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, 96(DI)
-	ADDQ         $+128, DI
-	ADDQ         $+128, SI
-	ADDQ         $+128, DX
-	ADDQ         $-16, CX
-	CMPQ         CX, $+16
+	ADDQ         $+96, DI
+	ADDQ         $+96, SI
+	ADDQ         $+96, DX
+	ADDQ         $-12, CX
+	CMPQ         CX, $+12
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+4, R12
+	MOVQ         $+3, R12
 	VBROADCASTSD 16(BX), Y15
-	VBROADCASTSD 24(BX), Y14
-	VBROADCASTSD 32(BX), Y13
-	VBROADCASTSD 40(BX), Y12
-	VBROADCASTSD (BX), Y11
+	VBROADCASTSD 40(BX), Y14
+	VBROADCASTSD 48(BX), Y13
+	VBROADCASTSD 24(BX), Y12
+	VBROADCASTSD 32(BX), Y11
+	VBROADCASTSD 48(BX), Y10
+	VBROADCASTSD (BX), Y9
 
 single:
 	CMPQ CX, $+4
@@ -2059,13 +2117,21 @@ general:
 	VADDPD    Y0, Y3, Y1
 	VSUBPD    Y3, Y1, Y2
 	VSUBPD    Y2, Y0, Y0
-	VCMPPD    $0x11, Y0, Y14, Y0
-	VCMPPD    $0x11, Y14, Y1, Y2
-	VBLENDVPD Y2, Y13, Y12, Y2
-	VPADDQ    Y2, Y1, Y2
+	VANDPD    Y12, Y3, Y2
+	VORPD     Y2, Y11, Y2
+	VMULPD    Y2, Y0, Y0
+	VPADDQ    Y14, Y1, Y2
+	VPSUBQ    Y14, Y1, Y3
+	VCMPPD    $0x11, Y13, Y0, Y4
+	VBLENDVPD Y4, Y3, Y1, Y3
+	VCMPPD    $0x11, Y0, Y13, Y0
 	VBLENDVPD Y0, Y2, Y1, Y0
+	VCMPPD    $0x03, Y1, Y1, Y2
+	VPCMPGTQ  Y1, Y10, Y4
+	VBLENDVPD Y4, Y3, Y0, Y0
+	VBLENDVPD Y2, Y1, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
-	VBLENDVPD Y1, Y11, Y0, Y0
+	VBLENDVPD Y1, Y9, Y0, Y0
 	VMOVUPS   Y0, (DI)
 	ADDQ      $+32, DI
 	ADDQ      $+32, SI
@@ -2119,6 +2185,7 @@ done:
 DATA AddRoundedF64ToPositiveInf<>+0(SB)/8, $0x7ff8000000000000
 DATA AddRoundedF64ToPositiveInf<>+8(SB)/8, $0x3fe8000000000000
 DATA AddRoundedF64ToPositiveInf<>+16(SB)/8, $0x7fffffffffffffff
-DATA AddRoundedF64ToPositiveInf<>+32(SB)/8, $0xffffffffffffffff
+DATA AddRoundedF64ToPositiveInf<>+24(SB)/8, $0x8000000000000000
+DATA AddRoundedF64ToPositiveInf<>+32(SB)/8, $0x3ff0000000000000
 DATA AddRoundedF64ToPositiveInf<>+40(SB)/8, $0x0000000000000001
 GLOBL AddRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $64

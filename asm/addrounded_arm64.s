@@ -8,7 +8,7 @@ TEXT ·AddRoundedF32ToNearestEvenNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF32ToNearestEven<>(SB), R12
 blocks:
@@ -120,7 +120,7 @@ TEXT ·AddRoundedF32ToZeroNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF32ToZero<>(SB), R12
 blocks:
@@ -141,65 +141,61 @@ block:
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
 	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	WORD $0x6ea8e528 // fcmgt v8.4s, v9.4s, v8.4s
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
+	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
+	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
+	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
+	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
 	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x4e24d520 // fadd v0.4s, v9.4s, v4.4s
-	WORD $0x4ea9d408 // fsub v8.4s, v0.4s, v9.4s
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x4e24d580 // fadd v0.4s, v12.4s, v4.4s
+	WORD $0x4e25d5a1 // fadd v1.4s, v13.4s, v5.4s
+	WORD $0x4e26d5c2 // fadd v2.4s, v14.4s, v6.4s
+	WORD $0x4e27d5e3 // fadd v3.4s, v15.4s, v7.4s
+	WORD $0x4eacd408 // fsub v8.4s, v0.4s, v12.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x4eaed44a // fsub v10.4s, v2.4s, v14.4s
+	WORD $0x4eafd46b // fsub v11.4s, v3.4s, v15.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6ea4e724 // fcmgt v4.4s, v25.4s, v4.4s
-	WORD $0x6eb88408 // sub v8.4s, v0.4s, v24.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6efb1f4c // bif v12.16b, v26.16b, v27.16b
+	WORD $0x6efb1f4d // bif v13.16b, v26.16b, v27.16b
+	WORD $0x6efb1f4e // bif v14.16b, v26.16b, v27.16b
+	WORD $0x6efb1f4f // bif v15.16b, v26.16b, v27.16b
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6eb98408 // sub v8.4s, v0.4s, v25.4s
+	WORD $0x6eb98429 // sub v9.4s, v1.4s, v25.4s
+	WORD $0x6eb9844a // sub v10.4s, v2.4s, v25.4s
+	WORD $0x6eb9846b // sub v11.4s, v3.4s, v25.4s
+	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
+	WORD $0x6ea5e705 // fcmgt v5.4s, v24.4s, v5.4s
+	WORD $0x6ea6e706 // fcmgt v6.4s, v24.4s, v6.4s
+	WORD $0x6ea7e707 // fcmgt v7.4s, v24.4s, v7.4s
 	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
-	VMOV V1.B16, V8.B16
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x4e25d501 // fadd v1.4s, v8.4s, v5.4s
-	WORD $0x4ea8d424 // fsub v4.4s, v1.4s, v8.4s
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x6ebb1c25 // bit v5.16b, v1.16b, v27.16b
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6ea4e724 // fcmgt v4.4s, v25.4s, v4.4s
-	WORD $0x6eb88425 // sub v5.4s, v1.4s, v24.4s
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea41cc5 // bit v5.16b, v6.16b, v4.16b
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
-	WORD $0x4ea5d444 // fsub v4.4s, v2.4s, v5.4s
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x6ebb1c45 // bit v5.16b, v2.16b, v27.16b
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6ea4e724 // fcmgt v4.4s, v25.4s, v4.4s
-	WORD $0x6eb88445 // sub v5.4s, v2.4s, v24.4s
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x4ea0f8e5 // fabs v5.4s, v7.4s
-	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
-	WORD $0x6ea41c67 // bit v7.16b, v3.16b, v4.16b
-	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
-	WORD $0x4ea5d464 // fsub v4.4s, v3.4s, v5.4s
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x6ebb1c65 // bit v5.16b, v3.16b, v27.16b
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6ea4e724 // fcmgt v4.4s, v25.4s, v4.4s
-	WORD $0x6eb88465 // sub v5.4s, v3.4s, v24.4s
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
 	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
@@ -242,11 +238,10 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	VMOV V26.B16, V2.B16
-	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1e721 // fcmgt v1.4s, v25.4s, v1.4s
-	WORD $0x6eb88402 // sub v2.4s, v0.4s, v24.4s
+	WORD $0x6efb1f43 // bif v3.16b, v26.16b, v27.16b
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6eb98402 // sub v2.4s, v0.4s, v25.4s
+	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
@@ -304,8 +299,8 @@ DATA AddRoundedF32ToZero<>+0(SB)/8, $0x8000000080000000
 DATA AddRoundedF32ToZero<>+8(SB)/8, $0x8000000080000000
 DATA AddRoundedF32ToZero<>+16(SB)/8, $0x3f8000003f800000
 DATA AddRoundedF32ToZero<>+24(SB)/8, $0x3f8000003f800000
-DATA AddRoundedF32ToZero<>+48(SB)/8, $0x100000001
-DATA AddRoundedF32ToZero<>+56(SB)/8, $0x100000001
+DATA AddRoundedF32ToZero<>+32(SB)/8, $0x100000001
+DATA AddRoundedF32ToZero<>+40(SB)/8, $0x100000001
 DATA AddRoundedF32ToZero<>+64(SB)/8, $0x7fc000007fc00000
 DATA AddRoundedF32ToZero<>+72(SB)/8, $0x7fc000007fc00000
 DATA AddRoundedF32ToZero<>+80(SB)/8, $0x3f4000003f400000
@@ -316,7 +311,7 @@ TEXT ·AddRoundedF32ToNegativeInfNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF32ToNegativeInf<>(SB), R12
 blocks:
@@ -326,6 +321,8 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -336,81 +333,109 @@ block:
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	WORD $0x6ea8e528 // fcmgt v8.4s, v9.4s, v8.4s
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x4e24d520 // fadd v0.4s, v9.4s, v4.4s
-	WORD $0x4ea9d408 // fsub v8.4s, v0.4s, v9.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
-	WORD $0x6ea0e768 // fcmgt v8.4s, v27.4s, v0.4s
-	WORD $0x6e791f48 // bsl v8.16b, v26.16b, v25.16b
-	WORD $0x4ea88408 // add v8.4s, v0.4s, v8.4s
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f8a4 // fneg v4.4s, v5.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x6ea5e505 // fcmgt v5.4s, v8.4s, v5.4s
-	VMOV V1.B16, V8.B16
-	WORD $0x6ea51c88 // bit v8.16b, v4.16b, v5.16b
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x4e24d501 // fadd v1.4s, v8.4s, v4.4s
-	WORD $0x4ea8d425 // fsub v5.4s, v1.4s, v8.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
-	WORD $0x6ea1e765 // fcmgt v5.4s, v27.4s, v1.4s
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ea58425 // add v5.4s, v1.4s, v5.4s
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f8c4 // fneg v4.4s, v6.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x6ea5e4c5 // fcmgt v5.4s, v6.4s, v5.4s
-	VMOV V2.B16, V6.B16
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	WORD $0x4e24d4c2 // fadd v2.4s, v6.4s, v4.4s
-	WORD $0x4ea6d445 // fsub v5.4s, v2.4s, v6.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
-	WORD $0x6ea2e765 // fcmgt v5.4s, v27.4s, v2.4s
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ea58445 // add v5.4s, v2.4s, v5.4s
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x6ea5e4c5 // fcmgt v5.4s, v6.4s, v5.4s
-	VMOV V3.B16, V6.B16
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x4e24d4c3 // fadd v3.4s, v6.4s, v4.4s
-	WORD $0x4ea6d465 // fsub v5.4s, v3.4s, v6.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
-	WORD $0x6ea3e765 // fcmgt v5.4s, v27.4s, v3.4s
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ea58465 // add v5.4s, v3.4s, v5.4s
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
+	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
+	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
+	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
+	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x4e24d580 // fadd v0.4s, v12.4s, v4.4s
+	WORD $0x4e25d5a1 // fadd v1.4s, v13.4s, v5.4s
+	WORD $0x4e26d5c2 // fadd v2.4s, v14.4s, v6.4s
+	WORD $0x4e27d5e3 // fadd v3.4s, v15.4s, v7.4s
+	WORD $0x4eacd408 // fsub v8.4s, v0.4s, v12.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x4eaed44a // fsub v10.4s, v2.4s, v14.4s
+	WORD $0x4eafd46b // fsub v11.4s, v3.4s, v15.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4ebb8408 // add v8.4s, v0.4s, v27.4s
+	WORD $0x4ebb8429 // add v9.4s, v1.4s, v27.4s
+	WORD $0x4ebb844a // add v10.4s, v2.4s, v27.4s
+	WORD $0x4ebb846b // add v11.4s, v3.4s, v27.4s
+	WORD $0x6ebb840c // sub v12.4s, v0.4s, v27.4s
+	WORD $0x6ebb842d // sub v13.4s, v1.4s, v27.4s
+	WORD $0x6ebb844e // sub v14.4s, v2.4s, v27.4s
+	WORD $0x6ebb846f // sub v15.4s, v3.4s, v27.4s
+	WORD $0x6ea4e750 // fcmgt v16.4s, v26.4s, v4.4s
+	WORD $0x6ea5e751 // fcmgt v17.4s, v26.4s, v5.4s
+	WORD $0x6ea6e752 // fcmgt v18.4s, v26.4s, v6.4s
+	WORD $0x6ea7e753 // fcmgt v19.4s, v26.4s, v7.4s
+	WORD $0x6ef01c0c // bif v12.16b, v0.16b, v16.16b
+	WORD $0x6ef11c2d // bif v13.16b, v1.16b, v17.16b
+	WORD $0x6ef21c4e // bif v14.16b, v2.16b, v18.16b
+	WORD $0x6ef31c6f // bif v15.16b, v3.16b, v19.16b
+	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
+	WORD $0x6ebae4a5 // fcmgt v5.4s, v5.4s, v26.4s
+	WORD $0x6ebae4c6 // fcmgt v6.4s, v6.4s, v26.4s
+	WORD $0x6ebae4e7 // fcmgt v7.4s, v7.4s, v26.4s
+	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
+	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
+	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
+	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x4ea036f0 // cmgt v16.4s, v23.4s, v0.4s
+	WORD $0x4ea136f1 // cmgt v17.4s, v23.4s, v1.4s
+	WORD $0x4ea236f2 // cmgt v18.4s, v23.4s, v2.4s
+	WORD $0x4ea336f3 // cmgt v19.4s, v23.4s, v3.4s
+	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
+	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
+	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
+	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
 	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
 	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x6ee51f01 // bif v1.16b, v24.16b, v5.16b
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x6ee71f03 // bif v3.16b, v24.16b, v7.16b
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
+	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
+	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -429,6 +454,8 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -446,14 +473,21 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe421 // fcmgt v1.4s, v1.4s, v27.4s
-	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
-	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
-	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ebb8402 // add v2.4s, v0.4s, v27.4s
+	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
+	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x4ea036e4 // cmgt v4.4s, v23.4s, v0.4s
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -467,9 +501,9 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -504,21 +538,23 @@ copy2:
 done:
 	RET
 
-DATA AddRoundedF32ToNegativeInf<>+16(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF32ToNegativeInf<>+24(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF32ToNegativeInf<>+32(SB)/8, $0x100000001
-DATA AddRoundedF32ToNegativeInf<>+40(SB)/8, $0x100000001
-DATA AddRoundedF32ToNegativeInf<>+48(SB)/8, $0x7fc000007fc00000
-DATA AddRoundedF32ToNegativeInf<>+56(SB)/8, $0x7fc000007fc00000
-DATA AddRoundedF32ToNegativeInf<>+64(SB)/8, $0x3f4000003f400000
-DATA AddRoundedF32ToNegativeInf<>+72(SB)/8, $0x3f4000003f400000
-GLOBL AddRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $80
+DATA AddRoundedF32ToNegativeInf<>+0(SB)/8, $0x100000001
+DATA AddRoundedF32ToNegativeInf<>+8(SB)/8, $0x100000001
+DATA AddRoundedF32ToNegativeInf<>+32(SB)/8, $0x8000000080000000
+DATA AddRoundedF32ToNegativeInf<>+40(SB)/8, $0x8000000080000000
+DATA AddRoundedF32ToNegativeInf<>+48(SB)/8, $0x3f8000003f800000
+DATA AddRoundedF32ToNegativeInf<>+56(SB)/8, $0x3f8000003f800000
+DATA AddRoundedF32ToNegativeInf<>+64(SB)/8, $0x7fc000007fc00000
+DATA AddRoundedF32ToNegativeInf<>+72(SB)/8, $0x7fc000007fc00000
+DATA AddRoundedF32ToNegativeInf<>+80(SB)/8, $0x3f4000003f400000
+DATA AddRoundedF32ToNegativeInf<>+88(SB)/8, $0x3f4000003f400000
+GLOBL AddRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $96
 
 TEXT ·AddRoundedF32ToPositiveInfNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF32ToPositiveInf<>(SB), R12
 blocks:
@@ -528,6 +564,8 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -538,69 +576,97 @@ block:
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
 	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	WORD $0x6ea8e528 // fcmgt v8.4s, v9.4s, v8.4s
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
+	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
+	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
+	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
+	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
 	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x4e24d520 // fadd v0.4s, v9.4s, v4.4s
-	WORD $0x4ea9d408 // fsub v8.4s, v0.4s, v9.4s
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x4e24d580 // fadd v0.4s, v12.4s, v4.4s
+	WORD $0x4e25d5a1 // fadd v1.4s, v13.4s, v5.4s
+	WORD $0x4e26d5c2 // fadd v2.4s, v14.4s, v6.4s
+	WORD $0x4e27d5e3 // fadd v3.4s, v15.4s, v7.4s
+	WORD $0x4eacd408 // fsub v8.4s, v0.4s, v12.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x4eaed44a // fsub v10.4s, v2.4s, v14.4s
+	WORD $0x4eafd46b // fsub v11.4s, v3.4s, v15.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
-	WORD $0x6ea0e768 // fcmgt v8.4s, v27.4s, v0.4s
-	WORD $0x6e791f48 // bsl v8.16b, v26.16b, v25.16b
-	WORD $0x4ea88408 // add v8.4s, v0.4s, v8.4s
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
-	VMOV V1.B16, V8.B16
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x4e25d501 // fadd v1.4s, v8.4s, v5.4s
-	WORD $0x4ea8d424 // fsub v4.4s, v1.4s, v8.4s
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
-	WORD $0x6ea1e765 // fcmgt v5.4s, v27.4s, v1.4s
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ea58425 // add v5.4s, v1.4s, v5.4s
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea41cc5 // bit v5.16b, v6.16b, v4.16b
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
-	WORD $0x4ea5d444 // fsub v4.4s, v2.4s, v5.4s
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
-	WORD $0x6ea2e765 // fcmgt v5.4s, v27.4s, v2.4s
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ea58445 // add v5.4s, v2.4s, v5.4s
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x4ea0f8e5 // fabs v5.4s, v7.4s
-	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
-	WORD $0x6ea41c67 // bit v7.16b, v3.16b, v4.16b
-	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
-	WORD $0x4ea5d464 // fsub v4.4s, v3.4s, v5.4s
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
-	WORD $0x6ea3e765 // fcmgt v5.4s, v27.4s, v3.4s
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ea58465 // add v5.4s, v3.4s, v5.4s
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4ebb8408 // add v8.4s, v0.4s, v27.4s
+	WORD $0x4ebb8429 // add v9.4s, v1.4s, v27.4s
+	WORD $0x4ebb844a // add v10.4s, v2.4s, v27.4s
+	WORD $0x4ebb846b // add v11.4s, v3.4s, v27.4s
+	WORD $0x6ebb840c // sub v12.4s, v0.4s, v27.4s
+	WORD $0x6ebb842d // sub v13.4s, v1.4s, v27.4s
+	WORD $0x6ebb844e // sub v14.4s, v2.4s, v27.4s
+	WORD $0x6ebb846f // sub v15.4s, v3.4s, v27.4s
+	WORD $0x6ea4e750 // fcmgt v16.4s, v26.4s, v4.4s
+	WORD $0x6ea5e751 // fcmgt v17.4s, v26.4s, v5.4s
+	WORD $0x6ea6e752 // fcmgt v18.4s, v26.4s, v6.4s
+	WORD $0x6ea7e753 // fcmgt v19.4s, v26.4s, v7.4s
+	WORD $0x6ef01c0c // bif v12.16b, v0.16b, v16.16b
+	WORD $0x6ef11c2d // bif v13.16b, v1.16b, v17.16b
+	WORD $0x6ef21c4e // bif v14.16b, v2.16b, v18.16b
+	WORD $0x6ef31c6f // bif v15.16b, v3.16b, v19.16b
+	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
+	WORD $0x6ebae4a5 // fcmgt v5.4s, v5.4s, v26.4s
+	WORD $0x6ebae4c6 // fcmgt v6.4s, v6.4s, v26.4s
+	WORD $0x6ebae4e7 // fcmgt v7.4s, v7.4s, v26.4s
+	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
+	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
+	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
+	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
 	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
 	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x6ee51f01 // bif v1.16b, v24.16b, v5.16b
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x6ee71f03 // bif v3.16b, v24.16b, v7.16b
+	WORD $0x4ea036f0 // cmgt v16.4s, v23.4s, v0.4s
+	WORD $0x4ea136f1 // cmgt v17.4s, v23.4s, v1.4s
+	WORD $0x4ea236f2 // cmgt v18.4s, v23.4s, v2.4s
+	WORD $0x4ea336f3 // cmgt v19.4s, v23.4s, v3.4s
+	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
+	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
+	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
+	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
+	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
+	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -619,6 +685,8 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -634,13 +702,20 @@ general:
 	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
 	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ebbe421 // fcmgt v1.4s, v1.4s, v27.4s
-	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
-	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
-	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ebb8402 // add v2.4s, v0.4s, v27.4s
+	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
+	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x4ea036e4 // cmgt v4.4s, v23.4s, v0.4s
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -654,9 +729,9 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -691,21 +766,23 @@ copy2:
 done:
 	RET
 
-DATA AddRoundedF32ToPositiveInf<>+16(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF32ToPositiveInf<>+24(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF32ToPositiveInf<>+32(SB)/8, $0x100000001
-DATA AddRoundedF32ToPositiveInf<>+40(SB)/8, $0x100000001
-DATA AddRoundedF32ToPositiveInf<>+48(SB)/8, $0x7fc000007fc00000
-DATA AddRoundedF32ToPositiveInf<>+56(SB)/8, $0x7fc000007fc00000
-DATA AddRoundedF32ToPositiveInf<>+64(SB)/8, $0x3f4000003f400000
-DATA AddRoundedF32ToPositiveInf<>+72(SB)/8, $0x3f4000003f400000
-GLOBL AddRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $80
+DATA AddRoundedF32ToPositiveInf<>+0(SB)/8, $0x100000001
+DATA AddRoundedF32ToPositiveInf<>+8(SB)/8, $0x100000001
+DATA AddRoundedF32ToPositiveInf<>+32(SB)/8, $0x8000000080000000
+DATA AddRoundedF32ToPositiveInf<>+40(SB)/8, $0x8000000080000000
+DATA AddRoundedF32ToPositiveInf<>+48(SB)/8, $0x3f8000003f800000
+DATA AddRoundedF32ToPositiveInf<>+56(SB)/8, $0x3f8000003f800000
+DATA AddRoundedF32ToPositiveInf<>+64(SB)/8, $0x7fc000007fc00000
+DATA AddRoundedF32ToPositiveInf<>+72(SB)/8, $0x7fc000007fc00000
+DATA AddRoundedF32ToPositiveInf<>+80(SB)/8, $0x3f4000003f400000
+DATA AddRoundedF32ToPositiveInf<>+88(SB)/8, $0x3f4000003f400000
+GLOBL AddRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $96
 
 TEXT ·AddRoundedF64ToNearestEvenNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF64ToNearestEven<>(SB), R12
 blocks:
@@ -817,7 +894,7 @@ TEXT ·AddRoundedF64ToZeroNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF64ToZero<>(SB), R12
 blocks:
@@ -838,65 +915,61 @@ block:
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
 	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	WORD $0x6ee8e528 // fcmgt v8.2d, v9.2d, v8.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
+	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
+	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
+	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
+	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
+	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
+	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
 	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x4e64d520 // fadd v0.2d, v9.2d, v4.2d
-	WORD $0x4ee9d408 // fsub v8.2d, v0.2d, v9.2d
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x4e64d580 // fadd v0.2d, v12.2d, v4.2d
+	WORD $0x4e65d5a1 // fadd v1.2d, v13.2d, v5.2d
+	WORD $0x4e66d5c2 // fadd v2.2d, v14.2d, v6.2d
+	WORD $0x4e67d5e3 // fadd v3.2d, v15.2d, v7.2d
+	WORD $0x4eecd408 // fsub v8.2d, v0.2d, v12.2d
+	WORD $0x4eedd429 // fsub v9.2d, v1.2d, v13.2d
+	WORD $0x4eeed44a // fsub v10.2d, v2.2d, v14.2d
+	WORD $0x4eefd46b // fsub v11.2d, v3.2d, v15.2d
 	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	VMOV V26.B16, V8.B16
-	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6ee4e724 // fcmgt v4.2d, v25.2d, v4.2d
-	WORD $0x6ef88408 // sub v8.2d, v0.2d, v24.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x6efb1f4c // bif v12.16b, v26.16b, v27.16b
+	WORD $0x6efb1f4d // bif v13.16b, v26.16b, v27.16b
+	WORD $0x6efb1f4e // bif v14.16b, v26.16b, v27.16b
+	WORD $0x6efb1f4f // bif v15.16b, v26.16b, v27.16b
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x6ef98408 // sub v8.2d, v0.2d, v25.2d
+	WORD $0x6ef98429 // sub v9.2d, v1.2d, v25.2d
+	WORD $0x6ef9844a // sub v10.2d, v2.2d, v25.2d
+	WORD $0x6ef9846b // sub v11.2d, v3.2d, v25.2d
+	WORD $0x6ee4e704 // fcmgt v4.2d, v24.2d, v4.2d
+	WORD $0x6ee5e705 // fcmgt v5.2d, v24.2d, v5.2d
+	WORD $0x6ee6e706 // fcmgt v6.2d, v24.2d, v6.2d
+	WORD $0x6ee7e707 // fcmgt v7.2d, v24.2d, v7.2d
 	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x6ee4e504 // fcmgt v4.2d, v8.2d, v4.2d
-	VMOV V1.B16, V8.B16
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
-	WORD $0x4ee8d424 // fsub v4.2d, v1.2d, v8.2d
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x6ebb1c25 // bit v5.16b, v1.16b, v27.16b
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x6ee4e724 // fcmgt v4.2d, v25.2d, v4.2d
-	WORD $0x6ef88425 // sub v5.2d, v1.2d, v24.2d
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea41cc5 // bit v5.16b, v6.16b, v4.16b
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	WORD $0x4e66d4a2 // fadd v2.2d, v5.2d, v6.2d
-	WORD $0x4ee5d444 // fsub v4.2d, v2.2d, v5.2d
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x6ebb1c45 // bit v5.16b, v2.16b, v27.16b
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x6ee4e724 // fcmgt v4.2d, v25.2d, v4.2d
-	WORD $0x6ef88445 // sub v5.2d, v2.2d, v24.2d
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
-	WORD $0x6ea41c67 // bit v7.16b, v3.16b, v4.16b
-	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
-	WORD $0x4ee5d464 // fsub v4.2d, v3.2d, v5.2d
-	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x6ebb1c65 // bit v5.16b, v3.16b, v27.16b
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x6ee4e724 // fcmgt v4.2d, v25.2d, v4.2d
-	WORD $0x6ef88465 // sub v5.2d, v3.2d, v24.2d
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
 	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
@@ -939,11 +1012,10 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	VMOV V26.B16, V2.B16
-	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
-	WORD $0x6ef88402 // sub v2.2d, v0.2d, v24.2d
+	WORD $0x6efb1f43 // bif v3.16b, v26.16b, v27.16b
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6ef98402 // sub v2.2d, v0.2d, v25.2d
+	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
@@ -1001,8 +1073,8 @@ DATA AddRoundedF64ToZero<>+0(SB)/8, $0x8000000000000000
 DATA AddRoundedF64ToZero<>+8(SB)/8, $0x8000000000000000
 DATA AddRoundedF64ToZero<>+16(SB)/8, $0x3ff0000000000000
 DATA AddRoundedF64ToZero<>+24(SB)/8, $0x3ff0000000000000
-DATA AddRoundedF64ToZero<>+48(SB)/8, $0x1
-DATA AddRoundedF64ToZero<>+56(SB)/8, $0x1
+DATA AddRoundedF64ToZero<>+32(SB)/8, $0x1
+DATA AddRoundedF64ToZero<>+40(SB)/8, $0x1
 DATA AddRoundedF64ToZero<>+64(SB)/8, $0x7ff8000000000000
 DATA AddRoundedF64ToZero<>+72(SB)/8, $0x7ff8000000000000
 DATA AddRoundedF64ToZero<>+80(SB)/8, $0x3fe8000000000000
@@ -1013,7 +1085,7 @@ TEXT ·AddRoundedF64ToNegativeInfNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF64ToNegativeInf<>(SB), R12
 blocks:
@@ -1023,6 +1095,8 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1033,81 +1107,109 @@ block:
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	WORD $0x6ee8e528 // fcmgt v8.2d, v9.2d, v8.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x4e64d520 // fadd v0.2d, v9.2d, v4.2d
-	WORD $0x4ee9d408 // fsub v8.2d, v0.2d, v9.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe484 // fcmgt v4.2d, v4.2d, v27.2d
-	WORD $0x6ee0e768 // fcmgt v8.2d, v27.2d, v0.2d
-	WORD $0x6e791f48 // bsl v8.16b, v26.16b, v25.16b
-	WORD $0x4ee88408 // add v8.2d, v0.2d, v8.2d
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f8a4 // fneg v4.2d, v5.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x6ee5e505 // fcmgt v5.2d, v8.2d, v5.2d
-	VMOV V1.B16, V8.B16
-	WORD $0x6ea51c88 // bit v8.16b, v4.16b, v5.16b
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x4e64d501 // fadd v1.2d, v8.2d, v4.2d
-	WORD $0x4ee8d425 // fsub v5.2d, v1.2d, v8.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe484 // fcmgt v4.2d, v4.2d, v27.2d
-	WORD $0x6ee1e765 // fcmgt v5.2d, v27.2d, v1.2d
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ee58425 // add v5.2d, v1.2d, v5.2d
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f8c4 // fneg v4.2d, v6.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6ee5e4c5 // fcmgt v5.2d, v6.2d, v5.2d
-	VMOV V2.B16, V6.B16
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	WORD $0x4e64d4c2 // fadd v2.2d, v6.2d, v4.2d
-	WORD $0x4ee6d445 // fsub v5.2d, v2.2d, v6.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe484 // fcmgt v4.2d, v4.2d, v27.2d
-	WORD $0x6ee2e765 // fcmgt v5.2d, v27.2d, v2.2d
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ee58445 // add v5.2d, v2.2d, v5.2d
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6ee5e4c5 // fcmgt v5.2d, v6.2d, v5.2d
-	VMOV V3.B16, V6.B16
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x4e64d4c3 // fadd v3.2d, v6.2d, v4.2d
-	WORD $0x4ee6d465 // fsub v5.2d, v3.2d, v6.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe484 // fcmgt v4.2d, v4.2d, v27.2d
-	WORD $0x6ee3e765 // fcmgt v5.2d, v27.2d, v3.2d
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ee58465 // add v5.2d, v3.2d, v5.2d
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
+	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
+	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
+	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
+	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
+	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
+	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x4e64d580 // fadd v0.2d, v12.2d, v4.2d
+	WORD $0x4e65d5a1 // fadd v1.2d, v13.2d, v5.2d
+	WORD $0x4e66d5c2 // fadd v2.2d, v14.2d, v6.2d
+	WORD $0x4e67d5e3 // fadd v3.2d, v15.2d, v7.2d
+	WORD $0x4eecd408 // fsub v8.2d, v0.2d, v12.2d
+	WORD $0x4eedd429 // fsub v9.2d, v1.2d, v13.2d
+	WORD $0x4eeed44a // fsub v10.2d, v2.2d, v14.2d
+	WORD $0x4eefd46b // fsub v11.2d, v3.2d, v15.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x4efb8408 // add v8.2d, v0.2d, v27.2d
+	WORD $0x4efb8429 // add v9.2d, v1.2d, v27.2d
+	WORD $0x4efb844a // add v10.2d, v2.2d, v27.2d
+	WORD $0x4efb846b // add v11.2d, v3.2d, v27.2d
+	WORD $0x6efb840c // sub v12.2d, v0.2d, v27.2d
+	WORD $0x6efb842d // sub v13.2d, v1.2d, v27.2d
+	WORD $0x6efb844e // sub v14.2d, v2.2d, v27.2d
+	WORD $0x6efb846f // sub v15.2d, v3.2d, v27.2d
+	WORD $0x6ee4e750 // fcmgt v16.2d, v26.2d, v4.2d
+	WORD $0x6ee5e751 // fcmgt v17.2d, v26.2d, v5.2d
+	WORD $0x6ee6e752 // fcmgt v18.2d, v26.2d, v6.2d
+	WORD $0x6ee7e753 // fcmgt v19.2d, v26.2d, v7.2d
+	WORD $0x6ef01c0c // bif v12.16b, v0.16b, v16.16b
+	WORD $0x6ef11c2d // bif v13.16b, v1.16b, v17.16b
+	WORD $0x6ef21c4e // bif v14.16b, v2.16b, v18.16b
+	WORD $0x6ef31c6f // bif v15.16b, v3.16b, v19.16b
+	WORD $0x6efae484 // fcmgt v4.2d, v4.2d, v26.2d
+	WORD $0x6efae4a5 // fcmgt v5.2d, v5.2d, v26.2d
+	WORD $0x6efae4c6 // fcmgt v6.2d, v6.2d, v26.2d
+	WORD $0x6efae4e7 // fcmgt v7.2d, v7.2d, v26.2d
+	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
+	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
+	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
+	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
+	WORD $0x4ee036f0 // cmgt v16.2d, v23.2d, v0.2d
+	WORD $0x4ee136f1 // cmgt v17.2d, v23.2d, v1.2d
+	WORD $0x4ee236f2 // cmgt v18.2d, v23.2d, v2.2d
+	WORD $0x4ee336f3 // cmgt v19.2d, v23.2d, v3.2d
+	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
+	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
+	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
+	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
+	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
 	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
 	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x6ee51f01 // bif v1.16b, v24.16b, v5.16b
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x6ee71f03 // bif v3.16b, v24.16b, v7.16b
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
+	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
+	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -1126,6 +1228,8 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -1143,14 +1247,21 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6efbe421 // fcmgt v1.2d, v1.2d, v27.2d
-	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
-	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
-	WORD $0x4ee28402 // add v2.2d, v0.2d, v2.2d
+	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
+	WORD $0x6efb8403 // sub v3.2d, v0.2d, v27.2d
+	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
+	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x4ee036e4 // cmgt v4.2d, v23.2d, v0.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1164,9 +1275,9 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -1201,21 +1312,23 @@ copy2:
 done:
 	RET
 
-DATA AddRoundedF64ToNegativeInf<>+16(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF64ToNegativeInf<>+24(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF64ToNegativeInf<>+32(SB)/8, $0x1
-DATA AddRoundedF64ToNegativeInf<>+40(SB)/8, $0x1
-DATA AddRoundedF64ToNegativeInf<>+48(SB)/8, $0x7ff8000000000000
-DATA AddRoundedF64ToNegativeInf<>+56(SB)/8, $0x7ff8000000000000
-DATA AddRoundedF64ToNegativeInf<>+64(SB)/8, $0x3fe8000000000000
-DATA AddRoundedF64ToNegativeInf<>+72(SB)/8, $0x3fe8000000000000
-GLOBL AddRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $80
+DATA AddRoundedF64ToNegativeInf<>+0(SB)/8, $0x1
+DATA AddRoundedF64ToNegativeInf<>+8(SB)/8, $0x1
+DATA AddRoundedF64ToNegativeInf<>+32(SB)/8, $0x8000000000000000
+DATA AddRoundedF64ToNegativeInf<>+40(SB)/8, $0x8000000000000000
+DATA AddRoundedF64ToNegativeInf<>+48(SB)/8, $0x3ff0000000000000
+DATA AddRoundedF64ToNegativeInf<>+56(SB)/8, $0x3ff0000000000000
+DATA AddRoundedF64ToNegativeInf<>+64(SB)/8, $0x7ff8000000000000
+DATA AddRoundedF64ToNegativeInf<>+72(SB)/8, $0x7ff8000000000000
+DATA AddRoundedF64ToNegativeInf<>+80(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToNegativeInf<>+88(SB)/8, $0x3fe8000000000000
+GLOBL AddRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $96
 
 TEXT ·AddRoundedF64ToPositiveInfNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AddRoundedF64ToPositiveInf<>(SB), R12
 blocks:
@@ -1225,6 +1338,8 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1235,69 +1350,97 @@ block:
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
 	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	WORD $0x6ee8e528 // fcmgt v8.2d, v9.2d, v8.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
+	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
+	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
+	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
+	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
+	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
+	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
+	VMOV V3.B16, V15.B16
+	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
 	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x4e64d520 // fadd v0.2d, v9.2d, v4.2d
-	WORD $0x4ee9d408 // fsub v8.2d, v0.2d, v9.2d
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	WORD $0x4e64d580 // fadd v0.2d, v12.2d, v4.2d
+	WORD $0x4e65d5a1 // fadd v1.2d, v13.2d, v5.2d
+	WORD $0x4e66d5c2 // fadd v2.2d, v14.2d, v6.2d
+	WORD $0x4e67d5e3 // fadd v3.2d, v15.2d, v7.2d
+	WORD $0x4eecd408 // fsub v8.2d, v0.2d, v12.2d
+	WORD $0x4eedd429 // fsub v9.2d, v1.2d, v13.2d
+	WORD $0x4eeed44a // fsub v10.2d, v2.2d, v14.2d
+	WORD $0x4eefd46b // fsub v11.2d, v3.2d, v15.2d
 	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe484 // fcmgt v4.2d, v4.2d, v27.2d
-	WORD $0x6ee0e768 // fcmgt v8.2d, v27.2d, v0.2d
-	WORD $0x6e791f48 // bsl v8.16b, v26.16b, v25.16b
-	WORD $0x4ee88408 // add v8.2d, v0.2d, v8.2d
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x6ee4e504 // fcmgt v4.2d, v8.2d, v4.2d
-	VMOV V1.B16, V8.B16
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
-	WORD $0x4ee8d424 // fsub v4.2d, v1.2d, v8.2d
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD $0x6efbe484 // fcmgt v4.2d, v4.2d, v27.2d
-	WORD $0x6ee1e765 // fcmgt v5.2d, v27.2d, v1.2d
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ee58425 // add v5.2d, v1.2d, v5.2d
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea41cc5 // bit v5.16b, v6.16b, v4.16b
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	WORD $0x4e66d4a2 // fadd v2.2d, v5.2d, v6.2d
-	WORD $0x4ee5d444 // fsub v4.2d, v2.2d, v5.2d
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	WORD $0x6efbe484 // fcmgt v4.2d, v4.2d, v27.2d
-	WORD $0x6ee2e765 // fcmgt v5.2d, v27.2d, v2.2d
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ee58445 // add v5.2d, v2.2d, v5.2d
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
-	WORD $0x6ea41c67 // bit v7.16b, v3.16b, v4.16b
-	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
-	WORD $0x4ee5d464 // fsub v4.2d, v3.2d, v5.2d
-	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
-	WORD $0x6efbe484 // fcmgt v4.2d, v4.2d, v27.2d
-	WORD $0x6ee3e765 // fcmgt v5.2d, v27.2d, v3.2d
-	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	WORD $0x4ee58465 // add v5.2d, v3.2d, v5.2d
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
+	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x4efb8408 // add v8.2d, v0.2d, v27.2d
+	WORD $0x4efb8429 // add v9.2d, v1.2d, v27.2d
+	WORD $0x4efb844a // add v10.2d, v2.2d, v27.2d
+	WORD $0x4efb846b // add v11.2d, v3.2d, v27.2d
+	WORD $0x6efb840c // sub v12.2d, v0.2d, v27.2d
+	WORD $0x6efb842d // sub v13.2d, v1.2d, v27.2d
+	WORD $0x6efb844e // sub v14.2d, v2.2d, v27.2d
+	WORD $0x6efb846f // sub v15.2d, v3.2d, v27.2d
+	WORD $0x6ee4e750 // fcmgt v16.2d, v26.2d, v4.2d
+	WORD $0x6ee5e751 // fcmgt v17.2d, v26.2d, v5.2d
+	WORD $0x6ee6e752 // fcmgt v18.2d, v26.2d, v6.2d
+	WORD $0x6ee7e753 // fcmgt v19.2d, v26.2d, v7.2d
+	WORD $0x6ef01c0c // bif v12.16b, v0.16b, v16.16b
+	WORD $0x6ef11c2d // bif v13.16b, v1.16b, v17.16b
+	WORD $0x6ef21c4e // bif v14.16b, v2.16b, v18.16b
+	WORD $0x6ef31c6f // bif v15.16b, v3.16b, v19.16b
+	WORD $0x6efae484 // fcmgt v4.2d, v4.2d, v26.2d
+	WORD $0x6efae4a5 // fcmgt v5.2d, v5.2d, v26.2d
+	WORD $0x6efae4c6 // fcmgt v6.2d, v6.2d, v26.2d
+	WORD $0x6efae4e7 // fcmgt v7.2d, v7.2d, v26.2d
+	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
+	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
+	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
+	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
 	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
 	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x6ee51f01 // bif v1.16b, v24.16b, v5.16b
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x6ee71f03 // bif v3.16b, v24.16b, v7.16b
+	WORD $0x4ee036f0 // cmgt v16.2d, v23.2d, v0.2d
+	WORD $0x4ee136f1 // cmgt v17.2d, v23.2d, v1.2d
+	WORD $0x4ee236f2 // cmgt v18.2d, v23.2d, v2.2d
+	WORD $0x4ee336f3 // cmgt v19.2d, v23.2d, v3.2d
+	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
+	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
+	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
+	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
+	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
+	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -1316,6 +1459,8 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 64(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -1331,13 +1476,20 @@ general:
 	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
 	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6efbe421 // fcmgt v1.2d, v1.2d, v27.2d
-	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
-	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
-	WORD $0x4ee28402 // add v2.2d, v0.2d, v2.2d
+	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
+	WORD $0x6efb8403 // sub v3.2d, v0.2d, v27.2d
+	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
+	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x4ee036e4 // cmgt v4.2d, v23.2d, v0.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1351,9 +1503,9 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -1388,12 +1540,14 @@ copy2:
 done:
 	RET
 
-DATA AddRoundedF64ToPositiveInf<>+16(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF64ToPositiveInf<>+24(SB)/8, $0xffffffffffffffff
-DATA AddRoundedF64ToPositiveInf<>+32(SB)/8, $0x1
-DATA AddRoundedF64ToPositiveInf<>+40(SB)/8, $0x1
-DATA AddRoundedF64ToPositiveInf<>+48(SB)/8, $0x7ff8000000000000
-DATA AddRoundedF64ToPositiveInf<>+56(SB)/8, $0x7ff8000000000000
-DATA AddRoundedF64ToPositiveInf<>+64(SB)/8, $0x3fe8000000000000
-DATA AddRoundedF64ToPositiveInf<>+72(SB)/8, $0x3fe8000000000000
-GLOBL AddRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $80
+DATA AddRoundedF64ToPositiveInf<>+0(SB)/8, $0x1
+DATA AddRoundedF64ToPositiveInf<>+8(SB)/8, $0x1
+DATA AddRoundedF64ToPositiveInf<>+32(SB)/8, $0x8000000000000000
+DATA AddRoundedF64ToPositiveInf<>+40(SB)/8, $0x8000000000000000
+DATA AddRoundedF64ToPositiveInf<>+48(SB)/8, $0x3ff0000000000000
+DATA AddRoundedF64ToPositiveInf<>+56(SB)/8, $0x3ff0000000000000
+DATA AddRoundedF64ToPositiveInf<>+64(SB)/8, $0x7ff8000000000000
+DATA AddRoundedF64ToPositiveInf<>+72(SB)/8, $0x7ff8000000000000
+DATA AddRoundedF64ToPositiveInf<>+80(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToPositiveInf<>+88(SB)/8, $0x3fe8000000000000
+GLOBL AddRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $96

@@ -4,12 +4,12 @@
 
 #include "textflag.h"
 
-// func Atan2F32AVX512(dst *float32, y *float32, x *float32, n int)
+// func Atan2F32AVX512(dst *float32, y *float32, x *float32, count int)
 TEXT ·Atan2F32AVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  y+8(FP), SI
 	MOVQ  x+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  Atan2F32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -301,12 +301,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func Atan2F32AVX2(dst *float32, y *float32, x *float32, n int)
+// func Atan2F32AVX2(dst *float32, y *float32, x *float32, count int)
 TEXT ·Atan2F32AVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ y+8(FP), SI
 	MOVQ x+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ Atan2F32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -580,12 +580,12 @@ DATA Atan2F32<>+336(SB)/8, $0x3dc3ae403de889a0
 DATA Atan2F32<>+344(SB)/8, $0x000000003da4bdc0
 GLOBL Atan2F32<>(SB), RODATA|NOPTR, $352
 
-// func Atan2F64AVX512(dst *float64, y *float64, x *float64, n int)
+// func Atan2F64AVX512(dst *float64, y *float64, x *float64, count int)
 TEXT ·Atan2F64AVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  y+8(FP), SI
 	MOVQ  x+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  Atan2F64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -905,12 +905,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func Atan2F64AVX2(dst *float64, y *float64, x *float64, n int)
+// func Atan2F64AVX2(dst *float64, y *float64, x *float64, count int)
 TEXT ·Atan2F64AVX2(SB), $160-32
 	MOVQ dst+0(FP), DI
 	MOVQ y+8(FP), SI
 	MOVQ x+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ Atan2F64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

@@ -8,7 +8,7 @@ TEXT ·Atan2F32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD y+8(FP), R5
 	MOVD x+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $Atan2F32<>(SB), R12
 blocks:
@@ -377,7 +377,7 @@ TEXT ·Atan2F64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD y+8(FP), R5
 	MOVD x+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $Atan2F64<>(SB), R12
 blocks:

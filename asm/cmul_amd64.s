@@ -4,12 +4,12 @@
 
 #include "textflag.h"
 
-// func CMulC64AVX512(dst *complex64, x *complex64, y *complex64, n int)
+// func CMulC64AVX512(dst *complex64, x *complex64, y *complex64, count int)
 TEXT ·CMulC64AVX512(SB), $192-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  CMulC64<>+0(SB), BX
 	LEAQ  63(SP), R11
 	ANDQ  $-64, R11
@@ -290,12 +290,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func CMulC64AVX2(dst *complex64, x *complex64, y *complex64, n int)
+// func CMulC64AVX2(dst *complex64, x *complex64, y *complex64, count int)
 TEXT ·CMulC64AVX2(SB), $480-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ CMulC64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -657,12 +657,12 @@ DATA CMulC64<>+288(SB)/8, $0x800000007fc00000
 DATA CMulC64<>+296(SB)/8, $0xffffffffff800000
 GLOBL CMulC64<>(SB), RODATA|NOPTR, $320
 
-// func CMulC128AVX512(dst *complex128, x *complex128, y *complex128, n int)
+// func CMulC128AVX512(dst *complex128, x *complex128, y *complex128, count int)
 TEXT ·CMulC128AVX512(SB), $192-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  CMulC128<>+0(SB), BX
 	LEAQ  63(SP), R11
 	ANDQ  $-64, R11
@@ -943,12 +943,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func CMulC128AVX2(dst *complex128, x *complex128, y *complex128, n int)
+// func CMulC128AVX2(dst *complex128, x *complex128, y *complex128, count int)
 TEXT ·CMulC128AVX2(SB), $480-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ CMulC128<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

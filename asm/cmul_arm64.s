@@ -8,7 +8,7 @@ TEXT ·CMulC64NEON(SB), $144-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $CMulC64<>(SB), R12
 blocks:
@@ -319,7 +319,7 @@ TEXT ·CMulC128NEON(SB), $144-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $CMulC128<>(SB), R12
 blocks:

@@ -5,13 +5,13 @@
 package asm
 
 //go:noescape
-func CMulC64AVX512(dst, x, y *complex64, n int)
+func CMulC64AVX512(dst, x, y *complex64, count int)
 
 //go:noescape
-func CMulC64AVX2(dst, x, y *complex64, n int)
+func CMulC64AVX2(dst, x, y *complex64, count int)
 
 //go:noescape
-func CMulC128AVX512(dst, x, y *complex128, n int)
+func CMulC128AVX512(dst, x, y *complex128, count int)
 
 //go:noescape
-func CMulC128AVX2(dst, x, y *complex128, n int)
+func CMulC128AVX2(dst, x, y *complex128, count int)

@@ -5,7 +5,7 @@
 package asm
 
 //go:noescape
-func CMulC64NEON(dst, x, y *complex64, n int)
+func CMulC64NEON(dst, x, y *complex64, count int)
 
 //go:noescape
-func CMulC128NEON(dst, x, y *complex128, n int)
+func CMulC128NEON(dst, x, y *complex128, count int)

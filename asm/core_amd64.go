@@ -5,145 +5,145 @@
 package asm
 
 //go:noescape
-func Atan2F32AVX512(dst, y, x *float32, n int)
+func Atan2F32AVX512(dst, y, x *float32, count int)
 
 //go:noescape
-func Atan2F32AVX2(dst, y, x *float32, n int)
+func Atan2F32AVX2(dst, y, x *float32, count int)
 
 //go:noescape
-func Atan2F64AVX512(dst, y, x *float64, n int)
+func Atan2F64AVX512(dst, y, x *float64, count int)
 
 //go:noescape
-func Atan2F64AVX2(dst, y, x *float64, n int)
+func Atan2F64AVX2(dst, y, x *float64, count int)
 
 //go:noescape
-func CosF32AVX512(dst, x *float32, n int)
+func CosF32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func CosF32AVX2(dst, x *float32, n int)
+func CosF32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func CosF64AVX512(dst, x *float64, n int)
+func CosF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func CosF64AVX2(dst, x *float64, n int)
+func CosF64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func ErfF32AVX512(dst, x *float32, n int)
+func ErfF32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func ErfF32AVX2(dst, x *float32, n int)
+func ErfF32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func ErfF64AVX512(dst, x *float64, n int)
+func ErfF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func ErfF64AVX2(dst, x *float64, n int)
+func ErfF64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func ExpF32AVX512(dst, x *float32, n int)
+func ExpF32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func ExpF32AVX2(dst, x *float32, n int)
+func ExpF32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func ExpF64AVX512(dst, x *float64, n int)
+func ExpF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func ExpF64AVX2(dst, x *float64, n int)
+func ExpF64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func Exp2F32AVX512(dst, x *float32, n int)
+func Exp2F32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func Exp2F32AVX2(dst, x *float32, n int)
+func Exp2F32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func Exp2F64AVX512(dst, x *float64, n int)
+func Exp2F64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func Exp2F64AVX2(dst, x *float64, n int)
+func Exp2F64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func FMAF32AVX512(dst, x, y, z *float32, n int)
+func FMAF32AVX512(dst, x, y, z *float32, count int)
 
 //go:noescape
-func FMAF32AVX2(dst, x, y, z *float32, n int)
+func FMAF32AVX2(dst, x, y, z *float32, count int)
 
 //go:noescape
-func FMAF64AVX512(dst, x, y, z *float64, n int)
+func FMAF64AVX512(dst, x, y, z *float64, count int)
 
 //go:noescape
-func FMAF64AVX2(dst, x, y, z *float64, n int)
+func FMAF64AVX2(dst, x, y, z *float64, count int)
 
 //go:noescape
-func LogF32AVX512(dst, x *float32, n int)
+func LogF32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func LogF32AVX2(dst, x *float32, n int)
+func LogF32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func LogF64AVX512(dst, x *float64, n int)
+func LogF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func LogF64AVX2(dst, x *float64, n int)
+func LogF64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func Log2F32AVX512(dst, x *float32, n int)
+func Log2F32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func Log2F32AVX2(dst, x *float32, n int)
+func Log2F32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func Log2F64AVX512(dst, x *float64, n int)
+func Log2F64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func Log2F64AVX2(dst, x *float64, n int)
+func Log2F64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func PowF32AVX512(dst, x, y *float32, n int)
+func PowF32AVX512(dst, x, y *float32, count int)
 
 //go:noescape
-func PowF32AVX2(dst, x, y *float32, n int)
+func PowF32AVX2(dst, x, y *float32, count int)
 
 //go:noescape
-func PowF64AVX512(dst, x, y *float64, n int)
+func PowF64AVX512(dst, x, y *float64, count int)
 
 //go:noescape
-func PowF64AVX2(dst, x, y *float64, n int)
+func PowF64AVX2(dst, x, y *float64, count int)
 
 //go:noescape
-func SinF32AVX512(dst, x *float32, n int)
+func SinF32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func SinF32AVX2(dst, x *float32, n int)
+func SinF32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func SinF64AVX512(dst, x *float64, n int)
+func SinF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func SinF64AVX2(dst, x *float64, n int)
+func SinF64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func SqrtF32AVX512(dst, x *float32, n int)
+func SqrtF32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func SqrtF32AVX2(dst, x *float32, n int)
+func SqrtF32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func SqrtF64AVX512(dst, x *float64, n int)
+func SqrtF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func SqrtF64AVX2(dst, x *float64, n int)
+func SqrtF64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func TanhF32AVX512(dst, x *float32, n int)
+func TanhF32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func TanhF32AVX2(dst, x *float32, n int)
+func TanhF32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func TanhF64AVX512(dst, x *float64, n int)
+func TanhF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func TanhF64AVX2(dst, x *float64, n int)
+func TanhF64AVX2(dst, x *float64, count int)

@@ -5,73 +5,73 @@
 package asm
 
 //go:noescape
-func Atan2F32NEON(dst, y, x *float32, n int)
+func Atan2F32NEON(dst, y, x *float32, count int)
 
 //go:noescape
-func Atan2F64NEON(dst, y, x *float64, n int)
+func Atan2F64NEON(dst, y, x *float64, count int)
 
 //go:noescape
-func CosF32NEON(dst, x *float32, n int)
+func CosF32NEON(dst, x *float32, count int)
 
 //go:noescape
-func CosF64NEON(dst, x *float64, n int)
+func CosF64NEON(dst, x *float64, count int)
 
 //go:noescape
-func ErfF32NEON(dst, x *float32, n int)
+func ErfF32NEON(dst, x *float32, count int)
 
 //go:noescape
-func ErfF64NEON(dst, x *float64, n int)
+func ErfF64NEON(dst, x *float64, count int)
 
 //go:noescape
-func ExpF32NEON(dst, x *float32, n int)
+func ExpF32NEON(dst, x *float32, count int)
 
 //go:noescape
-func ExpF64NEON(dst, x *float64, n int)
+func ExpF64NEON(dst, x *float64, count int)
 
 //go:noescape
-func Exp2F32NEON(dst, x *float32, n int)
+func Exp2F32NEON(dst, x *float32, count int)
 
 //go:noescape
-func Exp2F64NEON(dst, x *float64, n int)
+func Exp2F64NEON(dst, x *float64, count int)
 
 //go:noescape
-func FMAF32NEON(dst, x, y, z *float32, n int)
+func FMAF32NEON(dst, x, y, z *float32, count int)
 
 //go:noescape
-func FMAF64NEON(dst, x, y, z *float64, n int)
+func FMAF64NEON(dst, x, y, z *float64, count int)
 
 //go:noescape
-func LogF32NEON(dst, x *float32, n int)
+func LogF32NEON(dst, x *float32, count int)
 
 //go:noescape
-func LogF64NEON(dst, x *float64, n int)
+func LogF64NEON(dst, x *float64, count int)
 
 //go:noescape
-func Log2F32NEON(dst, x *float32, n int)
+func Log2F32NEON(dst, x *float32, count int)
 
 //go:noescape
-func Log2F64NEON(dst, x *float64, n int)
+func Log2F64NEON(dst, x *float64, count int)
 
 //go:noescape
-func PowF32NEON(dst, x, y *float32, n int)
+func PowF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
-func PowF64NEON(dst, x, y *float64, n int)
+func PowF64NEON(dst, x, y *float64, count int)
 
 //go:noescape
-func SinF32NEON(dst, x *float32, n int)
+func SinF32NEON(dst, x *float32, count int)
 
 //go:noescape
-func SinF64NEON(dst, x *float64, n int)
+func SinF64NEON(dst, x *float64, count int)
 
 //go:noescape
-func SqrtF32NEON(dst, x *float32, n int)
+func SqrtF32NEON(dst, x *float32, count int)
 
 //go:noescape
-func SqrtF64NEON(dst, x *float64, n int)
+func SqrtF64NEON(dst, x *float64, count int)
 
 //go:noescape
-func TanhF32NEON(dst, x *float32, n int)
+func TanhF32NEON(dst, x *float32, count int)
 
 //go:noescape
-func TanhF64NEON(dst, x *float64, n int)
+func TanhF64NEON(dst, x *float64, count int)

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func CosF32AVX512(dst *float32, x *float32, n int)
+// func CosF32AVX512(dst *float32, x *float32, count int)
 TEXT ·CosF32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  CosF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -338,11 +338,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func CosF32AVX2(dst *float32, x *float32, n int)
+// func CosF32AVX2(dst *float32, x *float32, count int)
 TEXT ·CosF32AVX2(SB), $608-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ CosF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -882,11 +882,11 @@ DATA CosF32<>+1104(SB)/8, $0x396163abdebbc562
 DATA CosF32<>+1112(SB)/8, $0xb96421443a9e48dc
 GLOBL CosF32<>(SB), RODATA|NOPTR, $1120
 
-// func CosF64AVX512(dst *float64, x *float64, n int)
+// func CosF64AVX512(dst *float64, x *float64, count int)
 TEXT ·CosF64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  CosF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1196,11 +1196,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func CosF64AVX2(dst *float64, x *float64, n int)
+// func CosF64AVX2(dst *float64, x *float64, count int)
 TEXT ·CosF64AVX2(SB), $224-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ CosF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

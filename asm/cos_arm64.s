@@ -7,7 +7,7 @@
 TEXT ·CosF32NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $CosF32<>(SB), R12
 blocks:
@@ -529,7 +529,7 @@ GLOBL CosF32<>(SB), RODATA|NOPTR, $896
 TEXT ·CosF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $CosF64<>(SB), R12
 blocks:

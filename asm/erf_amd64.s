@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func ErfF32AVX512(dst *float32, x *float32, n int)
+// func ErfF32AVX512(dst *float32, x *float32, count int)
 TEXT ·ErfF32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  ErfF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -248,11 +248,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func ErfF32AVX2(dst *float32, x *float32, n int)
+// func ErfF32AVX2(dst *float32, x *float32, count int)
 TEXT ·ErfF32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ ErfF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -712,11 +712,11 @@ DATA ErfF32<>+1808(SB)/8, $0x3e4f01293e29e667
 DATA ErfF32<>+1816(SB)/8, $0x3e8d13ae3e7300c0
 GLOBL ErfF32<>(SB), RODATA|NOPTR, $1824
 
-// func ErfF64AVX512(dst *float64, x *float64, n int)
+// func ErfF64AVX512(dst *float64, x *float64, count int)
 TEXT ·ErfF64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  ErfF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1073,11 +1073,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func ErfF64AVX2(dst *float64, x *float64, n int)
+// func ErfF64AVX2(dst *float64, x *float64, count int)
 TEXT ·ErfF64AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ ErfF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

@@ -4,26 +4,558 @@
 
 package asm
 
-//go:noescape
-func IsNaNF32AVX512(dst *bool, x *float32, n int)
+import (
+	"github.com/devmath-go/devmath/num"
+)
 
 //go:noescape
-func IsNaNF32AVX2(dst *bool, x *float32, n int)
+func AbsF32AVX512(dst, x *float32, count int)
 
 //go:noescape
-func IsNaNF64AVX512(dst *bool, x *float64, n int)
+func AbsF32AVX2(dst, x *float32, count int)
 
 //go:noescape
-func IsNaNF64AVX2(dst *bool, x *float64, n int)
+func AbsF64AVX512(dst, x *float64, count int)
 
 //go:noescape
-func RemquoF32AVX512(rem *float32, quo *int32, x, y *float32, n int)
+func AbsF64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func RemquoF32AVX2(rem *float32, quo *int32, x, y *float32, n int)
+func AddF32AVX512(dst, x, y *float32, count int)
 
 //go:noescape
-func RemquoF64AVX512(rem *float64, quo *int32, x, y *float64, n int)
+func AddF32AVX2(dst, x, y *float32, count int)
 
 //go:noescape
-func RemquoF64AVX2(rem *float64, quo *int32, x, y *float64, n int)
+func AddF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func AddF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func CeilF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func CeilF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func CeilF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func CeilF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func ClassifyF32AVX512(dst *num.Class, x *float32, count int)
+
+//go:noescape
+func ClassifyF32AVX2(dst *num.Class, x *float32, count int)
+
+//go:noescape
+func ClassifyF64AVX512(dst *num.Class, x *float64, count int)
+
+//go:noescape
+func ClassifyF64AVX2(dst *num.Class, x *float64, count int)
+
+//go:noescape
+func CopysignF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func CopysignF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func CopysignF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func CopysignF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func DimF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func DimF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func DimF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func DimF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func DivF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func DivF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func DivF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func DivF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func FloorF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func FloorF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func FloorF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func FloorF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func FmaxF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func FmaxF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func FmaxF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func FmaxF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func FminF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func FminF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func FminF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func FminF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func FractF32AVX512(frac, floor, x *float32, count int)
+
+//go:noescape
+func FractF32AVX2(frac, floor, x *float32, count int)
+
+//go:noescape
+func FractF64AVX512(frac, floor, x *float64, count int)
+
+//go:noescape
+func FractF64AVX2(frac, floor, x *float64, count int)
+
+//go:noescape
+func FrexpF32AVX512(frac *float32, exp *int32, x *float32, count int)
+
+//go:noescape
+func FrexpF32AVX2(frac *float32, exp *int32, x *float32, count int)
+
+//go:noescape
+func FrexpF64AVX512(frac *float64, exp *int32, x *float64, count int)
+
+//go:noescape
+func FrexpF64AVX2(frac *float64, exp *int32, x *float64, count int)
+
+//go:noescape
+func IlogbF32AVX512(dst *int32, x *float32, count int)
+
+//go:noescape
+func IlogbF32AVX2(dst *int32, x *float32, count int)
+
+//go:noescape
+func IlogbF64AVX512(dst *int32, x *float64, count int)
+
+//go:noescape
+func IlogbF64AVX2(dst *int32, x *float64, count int)
+
+//go:noescape
+func IntAbsI32AVX512(dst, x *int32, count int)
+
+//go:noescape
+func IntAbsI32AVX2(dst, x *int32, count int)
+
+//go:noescape
+func IntAbsI64AVX512(dst, x *int64, count int)
+
+//go:noescape
+func IntAbsI64AVX2(dst, x *int64, count int)
+
+//go:noescape
+func IntMaxI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMaxI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMaxI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func IntMaxI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
+func IntMaxU32AVX512(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntMaxU32AVX2(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntMaxU64AVX512(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntMaxU64AVX2(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntMinI32AVX512(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMinI32AVX2(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMinI64AVX512(dst, x, y *int64, count int)
+
+//go:noescape
+func IntMinI64AVX2(dst, x, y *int64, count int)
+
+//go:noescape
+func IntMinU32AVX512(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntMinU32AVX2(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntMinU64AVX512(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntMinU64AVX2(dst, x, y *uint64, count int)
+
+//go:noescape
+func IsFiniteF32AVX512(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsFiniteF32AVX2(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsFiniteF64AVX512(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsFiniteF64AVX2(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsInfF32AVX512(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsInfF32AVX2(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsInfF64AVX512(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsInfF64AVX2(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsNaNF32AVX512(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsNaNF32AVX2(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsNaNF64AVX512(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsNaNF64AVX2(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsNormalF32AVX512(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsNormalF32AVX2(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsNormalF64AVX512(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsNormalF64AVX2(dst *bool, x *float64, count int)
+
+//go:noescape
+func LdexpF32I32AVX512(dst, x *float32, n *int32, count int)
+
+//go:noescape
+func LdexpF32I32AVX2(dst, x *float32, n *int32, count int)
+
+//go:noescape
+func LdexpF32I64AVX512(dst, x *float32, n *int64, count int)
+
+//go:noescape
+func LdexpF32I64AVX2(dst, x *float32, n *int64, count int)
+
+//go:noescape
+func LdexpF64I32AVX512(dst, x *float64, n *int32, count int)
+
+//go:noescape
+func LdexpF64I32AVX2(dst, x *float64, n *int32, count int)
+
+//go:noescape
+func LdexpF64I64AVX512(dst, x *float64, n *int64, count int)
+
+//go:noescape
+func LdexpF64I64AVX2(dst, x *float64, n *int64, count int)
+
+//go:noescape
+func LogbF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func LogbF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func LogbF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func LogbF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func MaxMagF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func MaxMagF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func MaxMagF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func MaxMagF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func MinMagF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func MinMagF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func MinMagF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func MinMagF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func ModF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func ModF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func ModF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func ModF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func ModfF32AVX512(whole, frac, x *float32, count int)
+
+//go:noescape
+func ModfF32AVX2(whole, frac, x *float32, count int)
+
+//go:noescape
+func ModfF64AVX512(whole, frac, x *float64, count int)
+
+//go:noescape
+func ModfF64AVX2(whole, frac, x *float64, count int)
+
+//go:noescape
+func MulF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func MulF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func MulF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func MulF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func NaNF32AVX512(dst *float32, payload *uint64, count int)
+
+//go:noescape
+func NaNF32AVX2(dst *float32, payload *uint64, count int)
+
+//go:noescape
+func NaNF64AVX512(dst *float64, payload *uint64, count int)
+
+//go:noescape
+func NaNF64AVX2(dst *float64, payload *uint64, count int)
+
+//go:noescape
+func NegF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func NegF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func NegF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func NegF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func NextDownF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func NextDownF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func NextDownF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func NextDownF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func NextUpF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func NextUpF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func NextUpF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func NextUpF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func NextafterF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func NextafterF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func NextafterF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func NextafterF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func RecipF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func RecipF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func RecipF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func RecipF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func RemainderF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func RemainderF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func RemainderF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func RemainderF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func RemquoF32AVX512(rem *float32, quo *int32, x, y *float32, count int)
+
+//go:noescape
+func RemquoF32AVX2(rem *float32, quo *int32, x, y *float32, count int)
+
+//go:noescape
+func RemquoF64AVX512(rem *float64, quo *int32, x, y *float64, count int)
+
+//go:noescape
+func RemquoF64AVX2(rem *float64, quo *int32, x, y *float64, count int)
+
+//go:noescape
+func RoundF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func RoundF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func RoundF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func RoundF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func RoundToEvenF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func RoundToEvenF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func RoundToEvenF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func RoundToEvenF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func RoundToIntF32AVX512(dst *int64, x *float32, count int)
+
+//go:noescape
+func RoundToIntF32AVX2(dst *int64, x *float32, count int)
+
+//go:noescape
+func RoundToIntF64AVX512(dst *int64, x *float64, count int)
+
+//go:noescape
+func RoundToIntF64AVX2(dst *int64, x *float64, count int)
+
+//go:noescape
+func SaturateF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func SaturateF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func SaturateF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func SaturateF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func ScalbF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func ScalbF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func ScalbF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func ScalbF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func SignbitF32AVX512(dst *bool, x *float32, count int)
+
+//go:noescape
+func SignbitF32AVX2(dst *bool, x *float32, count int)
+
+//go:noescape
+func SignbitF64AVX512(dst *bool, x *float64, count int)
+
+//go:noescape
+func SignbitF64AVX2(dst *bool, x *float64, count int)
+
+//go:noescape
+func SubF32AVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func SubF32AVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func SubF64AVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func SubF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func TruncF32AVX512(dst, x *float32, count int)
+
+//go:noescape
+func TruncF32AVX2(dst, x *float32, count int)
+
+//go:noescape
+func TruncF64AVX512(dst, x *float64, count int)
+
+//go:noescape
+func TruncF64AVX2(dst, x *float64, count int)

@@ -4,14 +4,282 @@
 
 package asm
 
-//go:noescape
-func IsNaNF32NEON(dst *bool, x *float32, n int)
+import (
+	"github.com/devmath-go/devmath/num"
+)
 
 //go:noescape
-func IsNaNF64NEON(dst *bool, x *float64, n int)
+func AbsF32NEON(dst, x *float32, count int)
 
 //go:noescape
-func RemquoF32NEON(rem *float32, quo *int32, x, y *float32, n int)
+func AbsF64NEON(dst, x *float64, count int)
 
 //go:noescape
-func RemquoF64NEON(rem *float64, quo *int32, x, y *float64, n int)
+func AddF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func AddF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func CeilF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func CeilF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func ClassifyF32NEON(dst *num.Class, x *float32, count int)
+
+//go:noescape
+func ClassifyF64NEON(dst *num.Class, x *float64, count int)
+
+//go:noescape
+func CopysignF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func CopysignF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func DimF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func DimF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func DivF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func DivF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func FloorF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func FloorF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func FmaxF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func FmaxF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func FminF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func FminF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func FractF32NEON(frac, floor, x *float32, count int)
+
+//go:noescape
+func FractF64NEON(frac, floor, x *float64, count int)
+
+//go:noescape
+func FrexpF32NEON(frac *float32, exp *int32, x *float32, count int)
+
+//go:noescape
+func FrexpF64NEON(frac *float64, exp *int32, x *float64, count int)
+
+//go:noescape
+func IlogbF32NEON(dst *int32, x *float32, count int)
+
+//go:noescape
+func IlogbF64NEON(dst *int32, x *float64, count int)
+
+//go:noescape
+func IntAbsI32NEON(dst, x *int32, count int)
+
+//go:noescape
+func IntAbsI64NEON(dst, x *int64, count int)
+
+//go:noescape
+func IntMaxI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMaxI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
+func IntMaxU32NEON(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntMaxU64NEON(dst, x, y *uint64, count int)
+
+//go:noescape
+func IntMinI32NEON(dst, x, y *int32, count int)
+
+//go:noescape
+func IntMinI64NEON(dst, x, y *int64, count int)
+
+//go:noescape
+func IntMinU32NEON(dst, x, y *uint32, count int)
+
+//go:noescape
+func IntMinU64NEON(dst, x, y *uint64, count int)
+
+//go:noescape
+func IsFiniteF32NEON(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsFiniteF64NEON(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsInfF32NEON(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsInfF64NEON(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsNaNF32NEON(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsNaNF64NEON(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsNormalF32NEON(dst *bool, x *float32, count int)
+
+//go:noescape
+func IsNormalF64NEON(dst *bool, x *float64, count int)
+
+//go:noescape
+func LdexpF32I32NEON(dst, x *float32, n *int32, count int)
+
+//go:noescape
+func LdexpF32I64NEON(dst, x *float32, n *int64, count int)
+
+//go:noescape
+func LdexpF64I32NEON(dst, x *float64, n *int32, count int)
+
+//go:noescape
+func LdexpF64I64NEON(dst, x *float64, n *int64, count int)
+
+//go:noescape
+func LogbF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func LogbF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func MaxMagF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func MaxMagF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func MinMagF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func MinMagF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func ModF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func ModF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func ModfF32NEON(whole, frac, x *float32, count int)
+
+//go:noescape
+func ModfF64NEON(whole, frac, x *float64, count int)
+
+//go:noescape
+func MulF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func MulF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func NaNF32NEON(dst *float32, payload *uint64, count int)
+
+//go:noescape
+func NaNF64NEON(dst *float64, payload *uint64, count int)
+
+//go:noescape
+func NegF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func NegF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func NextDownF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func NextDownF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func NextUpF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func NextUpF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func NextafterF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func NextafterF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func RecipF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func RecipF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func RemainderF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func RemainderF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func RemquoF32NEON(rem *float32, quo *int32, x, y *float32, count int)
+
+//go:noescape
+func RemquoF64NEON(rem *float64, quo *int32, x, y *float64, count int)
+
+//go:noescape
+func RoundF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func RoundF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func RoundToEvenF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func RoundToEvenF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func RoundToIntF32NEON(dst *int64, x *float32, count int)
+
+//go:noescape
+func RoundToIntF64NEON(dst *int64, x *float64, count int)
+
+//go:noescape
+func SaturateF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func SaturateF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func ScalbF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func ScalbF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func SignbitF32NEON(dst *bool, x *float32, count int)
+
+//go:noescape
+func SignbitF64NEON(dst *bool, x *float64, count int)
+
+//go:noescape
+func SubF32NEON(dst, x, y *float32, count int)
+
+//go:noescape
+func SubF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func TruncF32NEON(dst, x *float32, count int)
+
+//go:noescape
+func TruncF64NEON(dst, x *float64, count int)

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func Exp2F32AVX512(dst *float32, x *float32, n int)
+// func Exp2F32AVX512(dst *float32, x *float32, count int)
 TEXT ·Exp2F32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  Exp2F32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -173,11 +173,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func Exp2F32AVX2(dst *float32, x *float32, n int)
+// func Exp2F32AVX2(dst *float32, x *float32, count int)
 TEXT ·Exp2F32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ Exp2F32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -425,11 +425,11 @@ DATA Exp2F32<>+312(SB)/8, $0x31b0a147b1d290be
 DATA Exp2F32<>+320(SB)/8, $0x000000004b40007f
 GLOBL Exp2F32<>(SB), RODATA|NOPTR, $352
 
-// func Exp2F64AVX512(dst *float64, x *float64, n int)
+// func Exp2F64AVX512(dst *float64, x *float64, count int)
 TEXT ·Exp2F64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  Exp2F64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -622,11 +622,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func Exp2F64AVX2(dst *float64, x *float64, n int)
+// func Exp2F64AVX2(dst *float64, x *float64, count int)
 TEXT ·Exp2F64AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ Exp2F64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func ExpF32AVX512(dst *float32, x *float32, n int)
+// func ExpF32AVX512(dst *float32, x *float32, count int)
 TEXT ·ExpF32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  ExpF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -188,11 +188,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func ExpF32AVX2(dst *float32, x *float32, n int)
+// func ExpF32AVX2(dst *float32, x *float32, count int)
 TEXT ·ExpF32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ ExpF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -452,11 +452,11 @@ DATA ExpF32<>+336(SB)/8, $0xb1b4b0dab27ce182
 DATA ExpF32<>+344(SB)/8, $0x31b0a147b1d290be
 GLOBL ExpF32<>(SB), RODATA|NOPTR, $352
 
-// func ExpF64AVX512(dst *float64, x *float64, n int)
+// func ExpF64AVX512(dst *float64, x *float64, count int)
 TEXT ·ExpF64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  ExpF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -665,11 +665,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func ExpF64AVX2(dst *float64, x *float64, n int)
+// func ExpF64AVX2(dst *float64, x *float64, count int)
 TEXT ·ExpF64AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ ExpF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

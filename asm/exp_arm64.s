@@ -7,7 +7,7 @@
 TEXT ·ExpF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $ExpF32<>(SB), R12
 blocks:
@@ -331,7 +331,7 @@ GLOBL ExpF32<>(SB), RODATA|NOPTR, $448
 TEXT ·ExpF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $ExpF64<>(SB), R12
 blocks:

@@ -4,13 +4,13 @@
 
 #include "textflag.h"
 
-// func FMAF32AVX512(dst *float32, x *float32, y *float32, z *float32, n int)
+// func FMAF32AVX512(dst *float32, x *float32, y *float32, z *float32, count int)
 TEXT ·FMAF32AVX512(SB), $0-40
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
 	MOVQ  z+24(FP), R8
-	MOVQ  n+32(FP), CX
+	MOVQ  count+32(FP), CX
 	LEAQ  FMAF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -102,13 +102,13 @@ done:
 	VZEROUPPER
 	RET
 
-// func FMAF32AVX2(dst *float32, x *float32, y *float32, z *float32, n int)
+// func FMAF32AVX2(dst *float32, x *float32, y *float32, z *float32, count int)
 TEXT ·FMAF32AVX2(SB), $192-40
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
 	MOVQ z+24(FP), R8
-	MOVQ n+32(FP), CX
+	MOVQ count+32(FP), CX
 	LEAQ FMAF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -231,13 +231,13 @@ done:
 DATA FMAF32<>+0(SB)/8, $0x3f4000007fc00000
 GLOBL FMAF32<>(SB), RODATA|NOPTR, $32
 
-// func FMAF64AVX512(dst *float64, x *float64, y *float64, z *float64, n int)
+// func FMAF64AVX512(dst *float64, x *float64, y *float64, z *float64, count int)
 TEXT ·FMAF64AVX512(SB), $0-40
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
 	MOVQ  z+24(FP), R8
-	MOVQ  n+32(FP), CX
+	MOVQ  count+32(FP), CX
 	LEAQ  FMAF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -329,13 +329,13 @@ done:
 	VZEROUPPER
 	RET
 
-// func FMAF64AVX2(dst *float64, x *float64, y *float64, z *float64, n int)
+// func FMAF64AVX2(dst *float64, x *float64, y *float64, z *float64, count int)
 TEXT ·FMAF64AVX2(SB), $192-40
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
 	MOVQ z+24(FP), R8
-	MOVQ n+32(FP), CX
+	MOVQ count+32(FP), CX
 	LEAQ FMAF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

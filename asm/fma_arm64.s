@@ -9,7 +9,7 @@ TEXT ·FMAF32NEON(SB), $96-40
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
-	MOVD n+32(FP), R0
+	MOVD count+32(FP), R0
 	ADD $16, RSP, R3
 	MOVD $FMAF32<>(SB), R12
 blocks:
@@ -136,7 +136,7 @@ TEXT ·FMAF64NEON(SB), $96-40
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
 	MOVD z+24(FP), R7
-	MOVD n+32(FP), R0
+	MOVD count+32(FP), R0
 	ADD $16, RSP, R3
 	MOVD $FMAF64<>(SB), R12
 blocks:

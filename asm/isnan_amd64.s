@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func IsNaNF32AVX512(dst *bool, x *float32, n int)
+// func IsNaNF32AVX512(dst *bool, x *float32, count int)
 TEXT ·IsNaNF32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  IsNaNF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -81,11 +81,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func IsNaNF32AVX2(dst *bool, x *float32, n int)
+// func IsNaNF32AVX2(dst *bool, x *float32, count int)
 TEXT ·IsNaNF32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ IsNaNF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -203,11 +203,11 @@ DATA IsNaNF32<>+48(SB)/8, $0x0c08040080808080
 DATA IsNaNF32<>+56(SB)/8, $0x8080808080808080
 GLOBL IsNaNF32<>(SB), RODATA|NOPTR, $64
 
-// func IsNaNF64AVX512(dst *bool, x *float64, n int)
+// func IsNaNF64AVX512(dst *bool, x *float64, count int)
 TEXT ·IsNaNF64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  IsNaNF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -280,11 +280,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func IsNaNF64AVX2(dst *bool, x *float64, n int)
+// func IsNaNF64AVX2(dst *bool, x *float64, count int)
 TEXT ·IsNaNF64AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ IsNaNF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

@@ -7,7 +7,7 @@
 TEXT ·IsNaNF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $IsNaNF32<>(SB), R12
 blocks:
@@ -111,7 +111,7 @@ GLOBL IsNaNF32<>(SB), RODATA|NOPTR, $48
 TEXT ·IsNaNF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $IsNaNF64<>(SB), R12
 blocks:

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func Log2F32AVX512(dst *float32, x *float32, n int)
+// func Log2F32AVX512(dst *float32, x *float32, count int)
 TEXT ·Log2F32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  Log2F32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -245,11 +245,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func Log2F32AVX2(dst *float32, x *float32, n int)
+// func Log2F32AVX2(dst *float32, x *float32, count int)
 TEXT ·Log2F32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ Log2F32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -605,11 +605,11 @@ DATA Log2F32<>+464(SB)/8, $0x369dcc963687492c
 DATA Log2F32<>+472(SB)/8, $0xb6d3758f3510536f
 GLOBL Log2F32<>(SB), RODATA|NOPTR, $480
 
-// func Log2F64AVX512(dst *float64, x *float64, n int)
+// func Log2F64AVX512(dst *float64, x *float64, count int)
 TEXT ·Log2F64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  Log2F64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -894,11 +894,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func Log2F64AVX2(dst *float64, x *float64, n int)
+// func Log2F64AVX2(dst *float64, x *float64, count int)
 TEXT ·Log2F64AVX2(SB), $160-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ Log2F64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

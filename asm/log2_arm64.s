@@ -7,7 +7,7 @@
 TEXT ·Log2F32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $Log2F32<>(SB), R12
 blocks:
@@ -398,7 +398,7 @@ GLOBL Log2F32<>(SB), RODATA|NOPTR, $560
 TEXT ·Log2F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $Log2F64<>(SB), R12
 blocks:

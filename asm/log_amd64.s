@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func LogF32AVX512(dst *float32, x *float32, n int)
+// func LogF32AVX512(dst *float32, x *float32, count int)
 TEXT ·LogF32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  LogF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -248,11 +248,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func LogF32AVX2(dst *float32, x *float32, n int)
+// func LogF32AVX2(dst *float32, x *float32, count int)
 TEXT ·LogF32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ LogF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -612,11 +612,11 @@ DATA LogF32<>+464(SB)/8, $0x368ad9d936e40f24
 DATA LogF32<>+472(SB)/8, $0x36e26868b2d06dc4
 GLOBL LogF32<>(SB), RODATA|NOPTR, $480
 
-// func LogF64AVX512(dst *float64, x *float64, n int)
+// func LogF64AVX512(dst *float64, x *float64, count int)
 TEXT ·LogF64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  LogF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -901,11 +901,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func LogF64AVX2(dst *float64, x *float64, n int)
+// func LogF64AVX2(dst *float64, x *float64, count int)
 TEXT ·LogF64AVX2(SB), $160-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ LogF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

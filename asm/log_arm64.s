@@ -7,7 +7,7 @@
 TEXT ·LogF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $LogF32<>(SB), R12
 blocks:
@@ -399,7 +399,7 @@ GLOBL LogF32<>(SB), RODATA|NOPTR, $560
 TEXT ·LogF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $LogF64<>(SB), R12
 blocks:

@@ -4,12 +4,12 @@
 
 #include "textflag.h"
 
-// func PowF32AVX512(dst *float32, x *float32, y *float32, n int)
+// func PowF32AVX512(dst *float32, x *float32, y *float32, count int)
 TEXT ·PowF32AVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  PowF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -424,12 +424,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func PowF32AVX2(dst *float32, x *float32, y *float32, n int)
+// func PowF32AVX2(dst *float32, x *float32, y *float32, count int)
 TEXT ·PowF32AVX2(SB), $256-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ PowF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -966,12 +966,12 @@ DATA PowF32<>+808(SB)/8, $0x42fe0000c2fc0000
 DATA PowF32<>+816(SB)/8, $0x000000004b40007f
 GLOBL PowF32<>(SB), RODATA|NOPTR, $832
 
-// func PowF64AVX512(dst *float64, x *float64, y *float64, n int)
+// func PowF64AVX512(dst *float64, x *float64, y *float64, count int)
 TEXT ·PowF64AVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
-	MOVQ  n+24(FP), CX
+	MOVQ  count+24(FP), CX
 	LEAQ  PowF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1472,12 +1472,12 @@ done:
 	VZEROUPPER
 	RET
 
-// func PowF64AVX2(dst *float64, x *float64, y *float64, n int)
+// func PowF64AVX2(dst *float64, x *float64, y *float64, count int)
 TEXT ·PowF64AVX2(SB), $320-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), CX
+	MOVQ count+24(FP), CX
 	LEAQ PowF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

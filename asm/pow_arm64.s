@@ -8,7 +8,7 @@ TEXT ·PowF32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $PowF32<>(SB), R12
 blocks:
@@ -688,7 +688,7 @@ TEXT ·PowF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
-	MOVD n+24(FP), R0
+	MOVD count+24(FP), R0
 	ADD $16, RSP, R3
 	MOVD $PowF64<>(SB), R12
 blocks:

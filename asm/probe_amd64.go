@@ -5,13 +5,13 @@
 package asm
 
 //go:noescape
-func ProbeF32AVX512(dst *float32, op *int32, x, y, z *float32, n int)
+func ProbeF32AVX512(dst *float32, op *int32, x, y, z *float32, count int)
 
 //go:noescape
-func ProbeF32AVX2(dst *float32, op *int32, x, y, z *float32, n int)
+func ProbeF32AVX2(dst *float32, op *int32, x, y, z *float32, count int)
 
 //go:noescape
-func ProbeF64AVX512(dst *float64, op *int32, x, y, z *float64, n int)
+func ProbeF64AVX512(dst *float64, op *int32, x, y, z *float64, count int)
 
 //go:noescape
-func ProbeF64AVX2(dst *float64, op *int32, x, y, z *float64, n int)
+func ProbeF64AVX2(dst *float64, op *int32, x, y, z *float64, count int)

@@ -4,14 +4,14 @@
 
 #include "textflag.h"
 
-// func ProbeF32AVX512(dst *float32, op *int32, x *float32, y *float32, z *float32, n int)
-TEXT ·ProbeF32AVX512(SB), $4992-48
+// func ProbeF32AVX512(dst *float32, op *int32, x *float32, y *float32, z *float32, count int)
+TEXT ·ProbeF32AVX512(SB), $6080-48
 	MOVQ  dst+0(FP), DI
 	MOVQ  op+8(FP), SI
 	MOVQ  x+16(FP), DX
 	MOVQ  y+24(FP), R8
 	MOVQ  z+32(FP), R9
-	MOVQ  n+40(FP), CX
+	MOVQ  count+40(FP), CX
 	LEAQ  ProbeF32<>+0(SB), BX
 	LEAQ  63(SP), R11
 	ANDQ  $-64, R11
@@ -54,321 +54,395 @@ block:
 	VPCMPD      $0x00, Z29, Z0, K3
 	VPCMPD      $0x00, Z28, Z0, K4
 	VPCMPD      $0x00, Z27, Z0, K5
-	KMOVW       K3, (R11)
-	VPCMPD      $0x00, Z26, Z0, K3
-	KMOVW       K3, 64(R11)
-	VPCMPD      $0x00, Z25, Z0, K3
-	KMOVW       K3, 128(R11)
-	VPCMPD      $0x00, Z24, Z0, K3
-	KMOVW       K3, 192(R11)
-	VPCMPD      $0x00, Z23, Z0, K3
-	KMOVW       K3, 256(R11)
-	VPCMPD      $0x00, Z22, Z0, K3
-	KMOVW       K3, 320(R11)
-	VPCMPD      $0x00, Z21, Z0, K3
-	KMOVW       K3, 384(R11)
-	VPCMPD      $0x00, Z20, Z0, K3
-	KMOVW       K3, 448(R11)
-	VPCMPD      $0x00, Z19, Z0, K3
-	KMOVW       K3, 512(R11)
-	VPCMPD      $0x00, Z18, Z0, K3
-	KMOVW       K3, 576(R11)
-	VPCMPD      $0x00, Z17, Z0, K3
-	KMOVW       K3, 640(R11)
-	VPCMPD      $0x00, Z16, Z0, K3
-	KMOVW       K3, 704(R11)
-	VPCMPD      $0x00, Z15, Z0, K3
-	KMOVW       K3, 768(R11)
-	VPCMPD      $0x00, Z14, Z0, K3
-	KMOVW       K3, 832(R11)
-	VPCMPD      $0x00, Z13, Z0, K3
-	KMOVW       K3, 896(R11)
-	VPCMPD      $0x00, Z12, Z0, K3
-	KMOVW       K3, 960(R11)
-	VPCMPD      $0x00, Z11, Z0, K3
-	KMOVW       K3, 1024(R11)
-	VPCMPD      $0x00, Z10, Z0, K3
-	KMOVW       K3, 1088(R11)
-	VPCMPD      $0x00, Z9, Z0, K3
-	KMOVW       K3, 1152(R11)
-	VPCMPD      $0x00, Z8, Z0, K3
-	KMOVW       K3, 1216(R11)
-	VPCMPD      $0x00, Z7, Z0, K3
-	KMOVW       K3, 1280(R11)
-	VPCMPD.BCST $0x00, 100(BX), Z0, K3
-	KMOVW       K3, 1344(R11)
-	VPCMPD.BCST $0x00, 104(BX), Z0, K3
-	KMOVW       K3, 1408(R11)
-	VPCMPD.BCST $0x00, 108(BX), Z0, K3
-	KMOVW       K3, 1472(R11)
-	VPCMPD.BCST $0x00, 112(BX), Z0, K3
-	KMOVW       K3, 1536(R11)
-	VPCMPD.BCST $0x00, 116(BX), Z0, K3
-	KMOVW       K3, 1600(R11)
-	VPCMPD.BCST $0x00, 120(BX), Z0, K3
-	KMOVW       K3, 1664(R11)
-	VPCMPD.BCST $0x00, 124(BX), Z0, K3
-	KMOVW       K3, 1728(R11)
-	VPCMPD.BCST $0x00, 128(BX), Z0, K3
-	KMOVW       K3, 1792(R11)
-	VPCMPD.BCST $0x00, 132(BX), Z0, K3
-	KMOVW       K3, 1856(R11)
-	VPCMPD.BCST $0x00, 136(BX), Z0, K3
-	KMOVW       K3, 1920(R11)
-	VPCMPD.BCST $0x00, 140(BX), Z0, K3
-	KMOVW       K3, 1984(R11)
-	VPCMPD.BCST $0x00, 144(BX), Z0, K3
-	KMOVW       K3, 2048(R11)
-	VPCMPD.BCST $0x00, 148(BX), Z0, K3
-	KMOVW       K3, 2112(R11)
-	VPCMPD.BCST $0x00, 152(BX), Z0, K3
-	KMOVW       K3, 2176(R11)
-	VPCMPD.BCST $0x00, 156(BX), Z0, K3
-	KMOVW       K3, 2240(R11)
-	VPCMPD.BCST $0x00, 160(BX), Z0, K3
-	KMOVW       K3, 2304(R11)
-	VPCMPD.BCST $0x00, 164(BX), Z0, K3
-	KMOVW       K3, 2368(R11)
-	VPCMPD.BCST $0x00, 168(BX), Z0, K3
-	KMOVW       K3, 2432(R11)
-	VPCMPD.BCST $0x00, 172(BX), Z0, K3
-	KMOVW       K3, 2496(R11)
-	VPCMPD.BCST $0x00, 176(BX), Z0, K3
-	KMOVW       K3, 2560(R11)
-	VPCMPD.BCST $0x00, 180(BX), Z0, K3
-	KMOVW       K3, 2624(R11)
-	VPCMPD.BCST $0x00, 184(BX), Z0, K3
-	KMOVW       K3, 2688(R11)
-	VPCMPD.BCST $0x00, 188(BX), Z0, K3
-	KMOVW       K3, 2752(R11)
-	VPCMPD.BCST $0x00, 192(BX), Z0, K3
-	KMOVW       K3, 2816(R11)
-	VPCMPD.BCST $0x00, 196(BX), Z0, K3
-	KMOVW       K3, 2880(R11)
-	VPCMPD.BCST $0x00, 200(BX), Z0, K3
-	KMOVW       K3, 2944(R11)
-	VPCMPD.BCST $0x00, 204(BX), Z0, K3
-	KMOVW       K3, 3008(R11)
-	VPCMPD.BCST $0x00, 208(BX), Z0, K3
-	KMOVW       K3, 3072(R11)
-	VPCMPD.BCST $0x00, 212(BX), Z0, K3
-	KMOVW       K3, 3136(R11)
-	VPCMPD.BCST $0x00, 216(BX), Z0, K3
-	KMOVW       K3, 3200(R11)
-	VPCMPD.BCST $0x00, 220(BX), Z0, K3
-	KMOVW       K3, 3264(R11)
-	VPCMPD.BCST $0x00, 224(BX), Z0, K3
-	KMOVW       K3, 3328(R11)
-	VPCMPD.BCST $0x00, 228(BX), Z0, K3
-	KMOVW       K3, 3392(R11)
-	VPCMPD.BCST $0x00, 232(BX), Z0, K3
-	KMOVW       K3, 3456(R11)
-	VPCMPD.BCST $0x00, 236(BX), Z0, K3
-	KMOVW       K3, 3520(R11)
-	VPCMPD.BCST $0x00, 240(BX), Z0, K3
-	KMOVW       K3, 3584(R11)
-	VPCMPD.BCST $0x00, 244(BX), Z0, K3
-	KMOVW       K3, 3648(R11)
-	VPCMPD.BCST $0x00, 248(BX), Z0, K3
-	KMOVW       K3, 3712(R11)
-	VPCMPD.BCST $0x00, 252(BX), Z0, K3
-	KMOVW       K3, 3776(R11)
-	VPCMPD.BCST $0x00, 256(BX), Z0, K3
-	KMOVW       K3, 3840(R11)
-	VPCMPD.BCST $0x00, 260(BX), Z0, K3
-	KMOVW       K3, 3904(R11)
-	VPCMPD.BCST $0x00, 264(BX), Z0, K3
-	KMOVW       K3, 3968(R11)
-	VPCMPD.BCST $0x00, 268(BX), Z0, K3
-	KMOVW       K3, 4032(R11)
-	VPCMPD.BCST $0x00, 272(BX), Z0, K3
-	KMOVW       K3, 4096(R11)
-	VPCMPD.BCST $0x00, 276(BX), Z0, K3
-	KMOVW       K3, 4160(R11)
-	VPCMPD.BCST $0x00, 280(BX), Z0, K3
-	KMOVW       K3, 4224(R11)
-	VPCMPD.BCST $0x00, 284(BX), Z0, K3
-	KMOVW       K3, 4288(R11)
-	VPCMPD.BCST $0x00, 288(BX), Z0, K3
-	KMOVW       K3, 4352(R11)
-	VPCMPD.BCST $0x00, 292(BX), Z0, K3
-	KMOVW       K3, 4416(R11)
-	VPCMPD.BCST $0x00, 296(BX), Z0, K3
-	KMOVW       K3, 4480(R11)
-	VPCMPD.BCST $0x00, 300(BX), Z0, K3
-	KMOVW       K3, 4544(R11)
-	VPCMPD.BCST $0x00, 304(BX), Z0, K3
-	KMOVW       K3, 4608(R11)
-	VPCMPD.BCST $0x00, 308(BX), Z0, K3
-	KMOVW       K3, 4672(R11)
-	VPCMPD.BCST $0x00, 312(BX), Z0, K3
-	KMOVW       K3, 4736(R11)
-	VPCMPD.BCST $0x00, 316(BX), Z0, K3
-	KMOVW       K3, 4800(R11)
-	VPCMPD.BCST $0x00, 320(BX), Z0, K3
-	KMOVW       K3, 4864(R11)
-	VPCMPD.BCST $0x00, 324(BX), Z0, K3
-	KORW        K1, K2, K1
-	KORW        K4, K5, K2
-	KMOVW       (R11), K4
-	KORW        K4, K2, K2
+	KMOVW       K4, (R11)
+	VPCMPD      $0x00, Z26, Z0, K4
+	KMOVW       K4, 64(R11)
+	VPCMPD      $0x00, Z25, Z0, K4
+	KMOVW       K4, 128(R11)
+	VPCMPD      $0x00, Z24, Z0, K4
+	KMOVW       K4, 192(R11)
+	VPCMPD      $0x00, Z23, Z0, K4
+	KMOVW       K4, 256(R11)
+	VPCMPD      $0x00, Z22, Z0, K4
+	KMOVW       K4, 320(R11)
+	VPCMPD      $0x00, Z21, Z0, K4
+	KMOVW       K4, 384(R11)
+	VPCMPD      $0x00, Z20, Z0, K4
+	KMOVW       K4, 448(R11)
+	VPCMPD      $0x00, Z19, Z0, K4
+	KMOVW       K4, 512(R11)
+	VPCMPD      $0x00, Z18, Z0, K4
+	KMOVW       K4, 576(R11)
+	VPCMPD      $0x00, Z17, Z0, K4
+	KMOVW       K4, 640(R11)
+	VPCMPD      $0x00, Z16, Z0, K4
+	KMOVW       K4, 704(R11)
+	VPCMPD      $0x00, Z15, Z0, K4
+	KMOVW       K4, 768(R11)
+	VPCMPD      $0x00, Z14, Z0, K4
+	KMOVW       K4, 832(R11)
+	VPCMPD      $0x00, Z13, Z0, K4
+	KMOVW       K4, 896(R11)
+	VPCMPD      $0x00, Z12, Z0, K4
+	KMOVW       K4, 960(R11)
+	VPCMPD      $0x00, Z11, Z0, K4
+	KMOVW       K4, 1024(R11)
+	VPCMPD      $0x00, Z10, Z0, K4
+	KMOVW       K4, 1088(R11)
+	VPCMPD      $0x00, Z9, Z0, K4
+	KMOVW       K4, 1152(R11)
+	VPCMPD      $0x00, Z8, Z0, K4
+	KMOVW       K4, 1216(R11)
+	VPCMPD      $0x00, Z7, Z0, K4
+	KMOVW       K4, 1280(R11)
+	VPCMPD.BCST $0x00, 100(BX), Z0, K4
+	KMOVW       K4, 1344(R11)
+	VPCMPD.BCST $0x00, 104(BX), Z0, K4
+	KMOVW       K4, 1408(R11)
+	VPCMPD.BCST $0x00, 108(BX), Z0, K4
+	KMOVW       K4, 1472(R11)
+	VPCMPD.BCST $0x00, 112(BX), Z0, K4
+	KMOVW       K4, 1536(R11)
+	VPCMPD.BCST $0x00, 116(BX), Z0, K4
+	KMOVW       K4, 1600(R11)
+	VPCMPD.BCST $0x00, 120(BX), Z0, K4
+	KMOVW       K4, 1664(R11)
+	VPCMPD.BCST $0x00, 124(BX), Z0, K4
+	KMOVW       K4, 1728(R11)
+	VPCMPD.BCST $0x00, 128(BX), Z0, K4
+	KMOVW       K4, 1792(R11)
+	VPCMPD.BCST $0x00, 132(BX), Z0, K4
+	KMOVW       K4, 1856(R11)
+	VPCMPD.BCST $0x00, 136(BX), Z0, K4
+	KMOVW       K4, 1920(R11)
+	VPCMPD.BCST $0x00, 140(BX), Z0, K4
+	KMOVW       K4, 1984(R11)
+	VPCMPD.BCST $0x00, 144(BX), Z0, K4
+	KMOVW       K4, 2048(R11)
+	VPCMPD.BCST $0x00, 148(BX), Z0, K4
+	KMOVW       K4, 2112(R11)
+	VPCMPD.BCST $0x00, 152(BX), Z0, K4
+	KMOVW       K4, 2176(R11)
+	VPCMPD.BCST $0x00, 156(BX), Z0, K4
+	KMOVW       K4, 2240(R11)
+	VPCMPD.BCST $0x00, 160(BX), Z0, K4
+	KMOVW       K4, 2304(R11)
+	VPCMPD.BCST $0x00, 164(BX), Z0, K4
+	KMOVW       K4, 2368(R11)
+	VPCMPD.BCST $0x00, 168(BX), Z0, K4
+	KMOVW       K4, 2432(R11)
+	VPCMPD.BCST $0x00, 172(BX), Z0, K4
+	KMOVW       K4, 2496(R11)
+	VPCMPD.BCST $0x00, 176(BX), Z0, K4
+	KMOVW       K4, 2560(R11)
+	VPCMPD.BCST $0x00, 180(BX), Z0, K4
+	KMOVW       K4, 2624(R11)
+	VPCMPD.BCST $0x00, 184(BX), Z0, K4
+	KMOVW       K4, 2688(R11)
+	VPCMPD.BCST $0x00, 188(BX), Z0, K4
+	KMOVW       K4, 2752(R11)
+	VPCMPD.BCST $0x00, 192(BX), Z0, K4
+	KMOVW       K4, 2816(R11)
+	VPCMPD.BCST $0x00, 196(BX), Z0, K4
+	KMOVW       K4, 2880(R11)
+	VPCMPD.BCST $0x00, 200(BX), Z0, K4
+	KMOVW       K4, 2944(R11)
+	VPCMPD.BCST $0x00, 204(BX), Z0, K4
+	KMOVW       K4, 3008(R11)
+	VPCMPD.BCST $0x00, 208(BX), Z0, K4
+	KMOVW       K4, 3072(R11)
+	VPCMPD.BCST $0x00, 212(BX), Z0, K4
+	KMOVW       K4, 3136(R11)
+	VPCMPD.BCST $0x00, 216(BX), Z0, K4
+	KMOVW       K4, 3200(R11)
+	VPCMPD.BCST $0x00, 220(BX), Z0, K4
+	KMOVW       K4, 3264(R11)
+	VPCMPD.BCST $0x00, 224(BX), Z0, K4
+	KMOVW       K4, 3328(R11)
+	VPCMPD.BCST $0x00, 228(BX), Z0, K4
+	KMOVW       K4, 3392(R11)
+	VPCMPD.BCST $0x00, 232(BX), Z0, K4
+	KMOVW       K4, 3456(R11)
+	VPCMPD.BCST $0x00, 236(BX), Z0, K4
+	KMOVW       K4, 3520(R11)
+	VPCMPD.BCST $0x00, 240(BX), Z0, K4
+	KMOVW       K4, 3584(R11)
+	VPCMPD.BCST $0x00, 244(BX), Z0, K4
+	KMOVW       K4, 3648(R11)
+	VPCMPD.BCST $0x00, 248(BX), Z0, K4
+	KMOVW       K4, 3712(R11)
+	VPCMPD.BCST $0x00, 252(BX), Z0, K4
+	KMOVW       K4, 3776(R11)
+	VPCMPD.BCST $0x00, 256(BX), Z0, K4
+	KMOVW       K4, 3840(R11)
+	VPCMPD.BCST $0x00, 260(BX), Z0, K4
+	KMOVW       K4, 3904(R11)
+	VPCMPD.BCST $0x00, 264(BX), Z0, K4
+	KMOVW       K4, 3968(R11)
+	VPCMPD.BCST $0x00, 268(BX), Z0, K4
+	KMOVW       K4, 4032(R11)
+	VPCMPD.BCST $0x00, 272(BX), Z0, K4
+	KMOVW       K4, 4096(R11)
+	VPCMPD.BCST $0x00, 276(BX), Z0, K4
+	KMOVW       K4, 4160(R11)
+	VPCMPD.BCST $0x00, 280(BX), Z0, K4
+	KMOVW       K4, 4224(R11)
+	VPCMPD.BCST $0x00, 284(BX), Z0, K4
+	KMOVW       K4, 4288(R11)
+	VPCMPD.BCST $0x00, 288(BX), Z0, K4
+	KMOVW       K4, 4352(R11)
+	VPCMPD.BCST $0x00, 292(BX), Z0, K4
+	KMOVW       K4, 4416(R11)
+	VPCMPD.BCST $0x00, 296(BX), Z0, K4
+	KMOVW       K4, 4480(R11)
+	VPCMPD.BCST $0x00, 300(BX), Z0, K4
+	KMOVW       K4, 4544(R11)
+	VPCMPD.BCST $0x00, 304(BX), Z0, K4
+	KMOVW       K4, 4608(R11)
+	VPCMPD.BCST $0x00, 308(BX), Z0, K4
+	KMOVW       K4, 4672(R11)
+	VPCMPD.BCST $0x00, 312(BX), Z0, K4
+	KMOVW       K4, 4736(R11)
+	VPCMPD.BCST $0x00, 316(BX), Z0, K4
+	KMOVW       K4, 4800(R11)
+	VPCMPD.BCST $0x00, 320(BX), Z0, K4
+	KMOVW       K4, 4864(R11)
+	VPCMPD.BCST $0x00, 324(BX), Z0, K4
+	KMOVW       K4, 4928(R11)
+	VPCMPD.BCST $0x00, 328(BX), Z0, K4
+	KMOVW       K4, 4992(R11)
+	VPCMPD.BCST $0x00, 332(BX), Z0, K4
+	KMOVW       K4, 5056(R11)
+	VPCMPD.BCST $0x00, 336(BX), Z0, K4
+	KMOVW       K4, 5120(R11)
+	VPCMPD.BCST $0x00, 340(BX), Z0, K4
+	KMOVW       K4, 5184(R11)
+	VPCMPD.BCST $0x00, 344(BX), Z0, K4
+	KMOVW       K4, 5248(R11)
+	VPCMPD.BCST $0x00, 348(BX), Z0, K4
+	KMOVW       K4, 5312(R11)
+	VPCMPD.BCST $0x00, 352(BX), Z0, K4
+	KMOVW       K4, 5376(R11)
+	VPCMPD.BCST $0x00, 356(BX), Z0, K4
+	KMOVW       K4, 5440(R11)
+	VPCMPD.BCST $0x00, 360(BX), Z0, K4
+	KMOVW       K4, 5504(R11)
+	VPCMPD.BCST $0x00, 364(BX), Z0, K4
+	KMOVW       K4, 5568(R11)
+	VPCMPD.BCST $0x00, 368(BX), Z0, K4
+	KMOVW       K4, 5632(R11)
+	VPCMPD.BCST $0x00, 372(BX), Z0, K4
+	KMOVW       K4, 5696(R11)
+	VPCMPD.BCST $0x00, 376(BX), Z0, K4
+	KMOVW       K4, 5760(R11)
+	VPCMPD.BCST $0x00, 380(BX), Z0, K4
+	KMOVW       K4, 5824(R11)
+	VPCMPD.BCST $0x00, 384(BX), Z0, K4
+	KMOVW       K4, 5888(R11)
+	VPCMPD.BCST $0x00, 388(BX), Z0, K4
+	KMOVW       K4, 5952(R11)
+	VPCMPD.BCST $0x00, 392(BX), Z0, K4
+	KORW        K2, K3, K2
 	KORW        K1, K2, K1
 	KMOVW       64(R11), K2
-	KMOVW       128(R11), K4
-	KORW        K2, K4, K2
-	KMOVW       256(R11), K4
+	KORW        K5, K2, K2
+	KMOVW       (R11), K3
+	KORW        K3, K2, K2
+	KORW        K1, K2, K1
+	KMOVW       192(R11), K2
+	KMOVW       256(R11), K3
+	KORW        K2, K3, K2
+	KMOVW       128(R11), K3
+	KORW        K3, K2, K2
+	KMOVW       384(R11), K3
+	KMOVW       448(R11), K5
+	KORW        K3, K5, K3
 	KMOVW       320(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       192(R11), K5
-	KORW        K5, K4, K4
-	KORW        K2, K4, K2
-	KORW        K1, K2, K1
-	KMOVW       384(R11), K2
-	KMOVW       448(R11), K4
-	KORW        K2, K4, K2
-	KMOVW       576(R11), K4
-	KMOVW       640(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       512(R11), K5
-	KORW        K5, K4, K4
-	KORW        K2, K4, K2
-	KMOVW       704(R11), K4
-	KMOVW       768(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       896(R11), K5
-	KMOVW       K3, (R11)
-	KMOVW       960(R11), K3
 	KORW        K5, K3, K3
+	KORW        K2, K3, K2
+	KORW        K1, K2, K1
+	KMOVW       576(R11), K2
+	KMOVW       640(R11), K3
+	KORW        K2, K3, K2
+	KMOVW       512(R11), K3
+	KORW        K3, K2, K2
+	KMOVW       768(R11), K3
 	KMOVW       832(R11), K5
+	KORW        K3, K5, K3
+	KMOVW       704(R11), K5
 	KORW        K5, K3, K3
-	KORW        K4, K3, K3
+	KORW        K2, K3, K2
+	KMOVW       960(R11), K3
+	KMOVW       1024(R11), K5
+	KORW        K3, K5, K3
+	KMOVW       896(R11), K5
+	KORW        K5, K3, K3
+	KMOVW       1152(R11), K5
+	KMOVW       K4, (R11)
+	KMOVW       1216(R11), K4
+	KORW        K5, K4, K4
+	KMOVW       1088(R11), K5
+	KORW        K5, K4, K4
+	KORW        K3, K4, K3
 	KORW        K2, K3, K2
 	KORW        K1, K2, K1
-	KMOVW       1024(R11), K2
-	KMOVW       1088(R11), K3
+	KMOVW       1344(R11), K2
+	KMOVW       1408(R11), K3
 	KORW        K2, K3, K2
-	KMOVW       1216(R11), K3
-	KMOVW       1280(R11), K4
+	KMOVW       1280(R11), K3
+	KORW        K3, K2, K2
+	KMOVW       1536(R11), K3
+	KMOVW       1600(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       1152(R11), K4
+	KMOVW       1472(R11), K4
 	KORW        K4, K3, K3
 	KORW        K2, K3, K2
-	KMOVW       1344(R11), K3
-	KMOVW       1408(R11), K4
+	KMOVW       1728(R11), K3
+	KMOVW       1792(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       1536(R11), K4
-	KMOVW       1600(R11), K5
+	KMOVW       1664(R11), K4
+	KORW        K4, K3, K3
+	KMOVW       1920(R11), K4
+	KMOVW       1984(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       1472(R11), K5
+	KMOVW       1856(R11), K5
 	KORW        K5, K4, K4
 	KORW        K3, K4, K3
 	KORW        K2, K3, K2
-	KMOVW       1664(R11), K3
-	KMOVW       1728(R11), K4
-	KORW        K3, K4, K3
-	KMOVW       1856(R11), K4
-	KMOVW       1920(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       1792(R11), K5
-	KORW        K5, K4, K4
+	KMOVW       2112(R11), K3
+	KMOVW       2176(R11), K4
 	KORW        K3, K4, K3
 	KMOVW       2048(R11), K4
-	KMOVW       2112(R11), K5
+	KORW        K4, K3, K3
+	KMOVW       2304(R11), K4
+	KMOVW       2368(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       1984(R11), K5
-	KORW        K5, K4, K4
 	KMOVW       2240(R11), K5
+	KORW        K5, K4, K4
+	KORW        K3, K4, K3
+	KMOVW       2496(R11), K4
+	KMOVW       2560(R11), K5
+	KORW        K4, K5, K4
+	KMOVW       2432(R11), K5
+	KORW        K5, K4, K4
+	KMOVW       2624(R11), K5
 	KMOVW       K1, 64(R11)
-	KMOVW       2304(R11), K1
+	KMOVW       2688(R11), K1
 	KORW        K5, K1, K1
-	KMOVW       2176(R11), K5
-	KORW        K5, K1, K1
+	KMOVW       2752(R11), K5
+	KMOVW       K2, 128(R11)
+	KMOVW       2816(R11), K2
+	KORW        K5, K2, K2
+	KORW        K1, K2, K1
 	KORW        K4, K1, K1
 	KORW        K3, K1, K1
+	KMOVW       128(R11), K2
 	KORW        K2, K1, K1
 	KMOVW       64(R11), K2
 	KORW        K2, K1, K1
-	KMOVW       2368(R11), K2
-	KMOVW       2432(R11), K3
+	KMOVW       2944(R11), K2
+	KMOVW       3008(R11), K3
 	KORW        K2, K3, K2
-	KMOVW       2560(R11), K3
-	KMOVW       2624(R11), K4
+	KMOVW       2880(R11), K3
+	KORW        K3, K2, K2
+	KMOVW       3136(R11), K3
+	KMOVW       3200(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       2496(R11), K4
+	KMOVW       3072(R11), K4
 	KORW        K4, K3, K3
 	KORW        K2, K3, K2
-	KMOVW       2688(R11), K3
-	KMOVW       2752(R11), K4
+	KMOVW       3328(R11), K3
+	KMOVW       3392(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       2880(R11), K4
-	KMOVW       2944(R11), K5
+	KMOVW       3264(R11), K4
+	KORW        K4, K3, K3
+	KMOVW       3520(R11), K4
+	KMOVW       3584(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       2816(R11), K5
+	KMOVW       3456(R11), K5
 	KORW        K5, K4, K4
 	KORW        K3, K4, K3
 	KORW        K2, K3, K2
-	KMOVW       3008(R11), K3
-	KMOVW       3072(R11), K4
+	KMOVW       3712(R11), K3
+	KMOVW       3776(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       3200(R11), K4
-	KMOVW       3264(R11), K5
+	KMOVW       3648(R11), K4
+	KORW        K4, K3, K3
+	KMOVW       3904(R11), K4
+	KMOVW       3968(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       3136(R11), K5
+	KMOVW       3840(R11), K5
 	KORW        K5, K4, K4
 	KORW        K3, K4, K3
-	KMOVW       3328(R11), K4
-	KMOVW       3392(R11), K5
+	KMOVW       4096(R11), K4
+	KMOVW       4160(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       3520(R11), K5
+	KMOVW       4032(R11), K5
+	KORW        K5, K4, K4
+	KMOVW       4224(R11), K5
 	KMOVW       K1, 64(R11)
-	KMOVW       3584(R11), K1
+	KMOVW       4288(R11), K1
 	KORW        K5, K1, K1
-	KMOVW       3456(R11), K5
-	KORW        K5, K1, K1
+	KMOVW       4352(R11), K5
+	KMOVW       K2, 128(R11)
+	KMOVW       4416(R11), K2
+	KORW        K5, K2, K2
+	KORW        K1, K2, K1
 	KORW        K4, K1, K1
 	KORW        K3, K1, K1
+	KMOVW       128(R11), K2
 	KORW        K2, K1, K1
-	KMOVW       3648(R11), K2
-	KMOVW       3712(R11), K3
+	KMOVW       4544(R11), K2
+	KMOVW       4608(R11), K3
 	KORW        K2, K3, K2
-	KMOVW       3840(R11), K3
-	KMOVW       3904(R11), K4
-	KORW        K3, K4, K3
-	KMOVW       3776(R11), K4
-	KORW        K4, K3, K3
-	KORW        K2, K3, K2
-	KMOVW       3968(R11), K3
-	KMOVW       4032(R11), K4
-	KORW        K3, K4, K3
-	KMOVW       4160(R11), K4
-	KMOVW       4224(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       4096(R11), K5
-	KORW        K5, K4, K4
-	KORW        K3, K4, K3
-	KORW        K2, K3, K2
-	KMOVW       4288(R11), K3
-	KMOVW       4352(R11), K4
-	KORW        K3, K4, K3
-	KMOVW       4480(R11), K4
-	KMOVW       4544(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       4416(R11), K5
-	KORW        K5, K4, K4
+	KMOVW       4480(R11), K3
+	KORW        K3, K2, K2
+	KMOVW       4736(R11), K3
+	KMOVW       4800(R11), K4
 	KORW        K3, K4, K3
 	KMOVW       4672(R11), K4
-	KMOVW       4736(R11), K5
+	KORW        K4, K3, K3
+	KORW        K2, K3, K2
+	KMOVW       4928(R11), K3
+	KMOVW       4992(R11), K4
+	KORW        K3, K4, K3
+	KMOVW       4864(R11), K4
+	KORW        K4, K3, K3
+	KMOVW       5120(R11), K4
+	KMOVW       5184(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       4608(R11), K5
+	KMOVW       5056(R11), K5
 	KORW        K5, K4, K4
-	KMOVW       4864(R11), K5
+	KORW        K3, K4, K3
+	KORW        K2, K3, K2
+	KMOVW       5312(R11), K3
+	KMOVW       5376(R11), K4
+	KORW        K3, K4, K3
+	KMOVW       5248(R11), K4
+	KORW        K4, K3, K3
+	KMOVW       5504(R11), K4
+	KMOVW       5568(R11), K5
+	KORW        K4, K5, K4
+	KMOVW       5440(R11), K5
+	KORW        K5, K4, K4
+	KORW        K3, K4, K3
+	KMOVW       5696(R11), K4
+	KMOVW       5760(R11), K5
+	KORW        K4, K5, K4
+	KMOVW       5632(R11), K5
+	KORW        K5, K4, K4
+	KMOVW       5824(R11), K5
 	KMOVW       K1, 128(R11)
-	KMOVW       (R11), K1
+	KMOVW       5888(R11), K1
 	KORW        K5, K1, K1
-	KMOVW       4800(R11), K5
-	KORW        K5, K1, K1
+	KMOVW       5952(R11), K5
+	KMOVW       K2, 192(R11)
+	KMOVW       (R11), K2
+	KORW        K5, K2, K2
+	KORW        K1, K2, K1
 	KORW        K4, K1, K1
 	KORW        K3, K1, K1
+	KMOVW       192(R11), K2
 	KORW        K2, K1, K1
 	KMOVW       128(R11), K2
 	KORW        K2, K1, K1
@@ -393,18 +467,14 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+1, R12
-	VBROADCASTSS 328(BX), Z31
-	VBROADCASTSS 332(BX), Z30
+	VBROADCASTSS 396(BX), Z31
+	VBROADCASTSS 400(BX), Z30
 	VBROADCASTSS (BX), Z29
 	VBROADCASTSS 16(BX), Z28
-	VBROADCASTSS 336(BX), Z27
-	VBROADCASTSS 340(BX), Z26
-	VBROADCASTSS 336(BX), Z25
-	VBROADCASTSS 344(BX), Z24
-	VBROADCASTSS 348(BX), Z23
-	VBROADCASTSS 352(BX), Z22
-	VBROADCASTSS 4(BX), Z21
-	VBROADCASTSS 8(BX), Z20
+	VBROADCASTSS 404(BX), Z27
+	VBROADCASTSS 408(BX), Z26
+	VBROADCASTSS 404(BX), Z25
+	VBROADCASTSS 412(BX), Z24
 
 single:
 	CMPQ CX, $+16
@@ -424,17 +494,22 @@ general:
 	VANDPS        Z29, Z2, Z5
 	VPCMPD        $0x00, Z5, Z4, K2
 	VADDPS        Z2, Z1, Z4
-	VXORPS        Z27, Z1, Z5
-	VANDPS        Z26, Z1, Z6
-	VANDPS        Z25, Z2, Z7
-	VCVTPS2PD     Y1, Z8
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y9, Z9
-	VCVTPS2PD     Y2, Z10
-	VEXTRACTF64X4 $0x01, Z2, Y11
-	VCVTPS2PD     Y11, Z11
-	VRNDSCALEPS   $0x0b, Z1, Z12
-	VORPS         Z2, Z1, Z13
+	VMULPS        Z2, Z1, Z5
+	VDIVPS        Z2, Z1, Z6
+	VSQRTPS       Z1, Z7
+	VMOVUPS       Z1, Z8
+	VFMADD213PS   Z3, Z2, Z8
+	VXORPS        Z27, Z1, Z9
+	VANDPS        Z26, Z1, Z10
+	VANDPS        Z25, Z2, Z11
+	VCVTPS2PD     Y1, Z12
+	VEXTRACTF64X4 $0x01, Z1, Y13
+	VCVTPS2PD     Y13, Z13
+	VCVTPS2PD     Y2, Z14
+	VEXTRACTF64X4 $0x01, Z2, Y15
+	VCVTPS2PD     Y15, Z15
+	VRNDSCALEPS   $0x0b, Z1, Z16
+	VORPS         Z2, Z1, Z17
 	VCMPPS        $0x12, Z2, Z1, K3
 	VCMPPS        $0x00, Z2, Z1, K4
 	VCMPPS        $0x03, Z2, Z1, K5
@@ -455,353 +530,349 @@ general:
 	KMOVW         K5, 448(R11)
 	KXORW         K1, K2, K5
 	KANDNW        K1, K2, K2
-	VPSUBD        Z24, Z1, Z14
+	VPSUBD        Z24, Z1, Z18
 	KMOVW         K2, 512(R11)
-	VPCMPUD       $0x01, Z23, Z14, K2
+	VPCMPUD.BCST  $0x01, 416(BX), Z18, K2
 	KMOVW         K2, 576(R11)
-	VPCMPD        $0x01, Z22, Z3, K2
+	VPCMPD.BCST   $0x01, 420(BX), Z3, K2
 	KMOVW         K5, 640(R11)
 	VPCMPD        $0x00, Z29, Z0, K5
 	KORTESTW      K5, K5
-	VMOVUPS       Z4, Z15
+	VMOVUPS       Z4, Z19
 	JE            usual1
 	MOVQ          $+1, R12
-	VMOVUPS       Z4, Z15
-	VSUBPS        Z2, Z1, K5, Z15
+	VMOVUPS       Z4, Z19
+	VSUBPS        Z2, Z1, K5, Z19
 
 usual1:
-	VPCMPD   $0x00, Z21, Z0, K5
-	KORTESTW K5, K5
-	VMOVUPS  Z15, Z16
-	JE       usual2
-	MOVQ     $+1, R12
-	VMULPS   Z2, Z1, K5, Z15
-	VMOVUPS  Z15, Z16
+	VPCMPD.BCST $0x00, 4(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z19, Z20
+	JE          usual2
+	MOVQ        $+1, R12
+	VBLENDMPS   Z5, Z19, K5, Z19
+	VMOVUPS     Z19, Z20
 
 usual2:
-	VPCMPD   $0x00, Z20, Z0, K5
-	KORTESTW K5, K5
-	VMOVUPS  Z16, Z15
-	JE       usual3
-	MOVQ     $+1, R12
-	VDIVPS   Z2, Z1, K5, Z16
-	VMOVUPS  Z16, Z15
+	VPCMPD.BCST $0x00, 8(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z20, Z19
+	JE          usual3
+	MOVQ        $+1, R12
+	VBLENDMPS   Z6, Z20, K5, Z19
 
 usual3:
 	VPCMPD.BCST $0x00, 12(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z15, Z16
+	VMOVUPS     Z19, Z20
 	JE          usual4
 	MOVQ        $+1, R12
-	VSQRTPS     Z1, K5, Z15
-	VMOVUPS     Z15, Z16
+	VBLENDMPS   Z7, Z19, K5, Z19
+	VMOVUPS     Z19, Z20
 
 usual4:
-	VPCMPD      $0x00, Z28, Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z16, Z15
-	JE          usual5
-	MOVQ        $+1, R12
-	VMOVUPS     Z1, Z15
-	VFMADD213PS Z3, Z2, Z15
-	VBLENDMPS   Z15, Z16, K5, Z15
+	VPCMPD    $0x00, Z28, Z0, K5
+	KORTESTW  K5, K5
+	VMOVUPS   Z20, Z19
+	JE        usual5
+	MOVQ      $+1, R12
+	VBLENDMPS Z8, Z20, K5, Z19
 
 usual5:
 	VPCMPD.BCST  $0x00, 20(BX), Z0, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z15, Z16
+	VMOVUPS      Z19, Z20
 	JE           usual6
 	MOVQ         $+1, R12
-	VMOVUPS      Z1, Z16
-	VFNMADD213PS Z3, Z2, Z16
-	VBLENDMPS    Z16, Z15, K5, Z15
-	VMOVUPS      Z15, Z16
+	VMOVUPS      Z1, Z20
+	VFNMADD213PS Z3, Z2, Z20
+	VBLENDMPS    Z20, Z19, K5, Z19
+	VMOVUPS      Z19, Z20
 
 usual6:
 	VPCMPD.BCST $0x00, 24(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z16, Z15
+	VMOVUPS     Z20, Z19
 	JE          usual7
 	MOVQ        $+1, R12
-	VMOVUPS     Z1, Z15
-	VFMSUB213PS Z3, Z2, Z15
-	VBLENDMPS   Z15, Z16, K5, Z15
+	VMOVUPS     Z1, Z19
+	VFMSUB213PS Z3, Z2, Z19
+	VBLENDMPS   Z19, Z20, K5, Z19
 
 usual7:
 	VPCMPD.BCST  $0x00, 28(BX), Z0, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z15, Z16
+	VMOVUPS      Z19, Z20
 	JE           usual8
 	MOVQ         $+1, R12
-	VMOVUPS      Z1, Z16
-	VFNMSUB213PS Z3, Z2, Z16
-	VBLENDMPS    Z16, Z15, K5, Z15
-	VMOVUPS      Z15, Z16
+	VMOVUPS      Z1, Z20
+	VFNMSUB213PS Z3, Z2, Z20
+	VBLENDMPS    Z20, Z19, K5, Z19
+	VMOVUPS      Z19, Z20
 
 usual8:
 	VPCMPD.BCST  $0x00, 32(BX), Z0, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z16, Z15
+	VMOVUPS      Z20, Z19
 	JE           usual9
 	MOVQ         $+1, R12
-	VBROADCASTSS 356(BX), Z15
-	VFMADD213PS  Z2, Z1, Z15
-	VBLENDMPS    Z15, Z16, K5, Z15
+	VBROADCASTSS 424(BX), Z19
+	VFMADD213PS  Z2, Z1, Z19
+	VBLENDMPS    Z19, Z20, K5, Z19
 
 usual9:
 	VPCMPD.BCST  $0x00, 36(BX), Z0, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z15, Z16
+	VMOVUPS      Z19, Z20
 	JE           usual10
 	MOVQ         $+1, R12
-	VBROADCASTSS 356(BX), Z16
-	VFMADD231PS  Z2, Z1, Z16
-	VBLENDMPS    Z16, Z15, K5, Z15
-	VMOVUPS      Z15, Z16
+	VBROADCASTSS 424(BX), Z20
+	VFMADD231PS  Z2, Z1, Z20
+	VBLENDMPS    Z20, Z19, K5, Z19
+	VMOVUPS      Z19, Z20
 
 usual10:
 	VPCMPD.BCST $0x00, 40(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z16, Z15
+	VMOVUPS     Z20, Z19
 	JE          usual11
 	MOVQ        $+1, R12
-	VBLENDMPS   Z5, Z16, K5, Z5
-	VMOVUPS     Z5, Z15
+	VBLENDMPS   Z9, Z20, K5, Z9
+	VMOVUPS     Z9, Z19
 
 usual11:
 	VPCMPD.BCST $0x00, 44(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z15, Z5
+	VMOVUPS     Z19, Z9
 	JE          usual12
 	MOVQ        $+1, R12
-	VBLENDMPS   Z6, Z15, K5, Z5
+	VBLENDMPS   Z10, Z19, K5, Z9
 
 usual12:
 	VPCMPD.BCST $0x00, 48(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z15
+	VMOVUPS     Z9, Z19
 	JE          usual13
 	MOVQ        $+1, R12
-	VORPS       Z7, Z6, Z15
-	VBLENDMPS   Z15, Z5, K5, Z5
-	VMOVUPS     Z5, Z15
+	VORPS       Z11, Z10, Z19
+	VBLENDMPS   Z19, Z9, K5, Z9
+	VMOVUPS     Z9, Z19
 
 usual13:
 	VPCMPD.BCST $0x00, 52(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z15, Z5
+	VMOVUPS     Z19, Z9
 	JE          usual14
 	MOVQ        $+1, R12
-	VXORPS      Z7, Z1, Z5
-	VBLENDMPS   Z5, Z15, K5, Z5
+	VXORPS      Z11, Z1, Z9
+	VBLENDMPS   Z9, Z19, K5, Z9
 
 usual14:
 	VPCMPD.BCST $0x00, 56(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z7
+	VMOVUPS     Z9, Z11
 	JE          usual15
 	MOVQ        $+1, R12
-	VMINPS      Z2, Z1, K5, Z5
-	VMOVUPS     Z5, Z7
+	VMINPS      Z2, Z1, K5, Z9
+	VMOVUPS     Z9, Z11
 
 usual15:
 	VPCMPD.BCST $0x00, 60(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z7, Z5
+	VMOVUPS     Z11, Z9
 	JE          usual16
 	MOVQ        $+1, R12
-	VMAXPS      Z2, Z1, K5, Z7
-	VMOVUPS     Z7, Z5
+	VMAXPS      Z2, Z1, K5, Z11
+	VMOVUPS     Z11, Z9
 
 usual16:
 	VPCMPD.BCST $0x00, 64(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z7
+	VMOVUPS     Z9, Z11
 	JE          usual17
 	MOVQ        $+1, R12
-	VMOVUPS     Z2, Z7
-	VADDPS      Z3, Z1, K1, Z7
-	VBLENDMPS   Z7, Z5, K5, Z5
-	VMOVUPS     Z5, Z7
+	VMOVUPS     Z2, Z11
+	VADDPS      Z3, Z1, K1, Z11
+	VBLENDMPS   Z11, Z9, K5, Z9
+	VMOVUPS     Z9, Z11
 
 usual17:
 	VPCMPD.BCST $0x00, 68(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z7, Z5
+	VMOVUPS     Z11, Z9
 	JE          usual18
 	MOVQ        $+1, R12
-	VSCALEFPS   Z2, Z1, K5, Z7
-	VMOVUPS     Z7, Z5
+	VSCALEFPS   Z2, Z1, K5, Z11
+	VMOVUPS     Z11, Z9
 
 usual18:
 	VPCMPD.BCST  $0x00, 72(BX), Z0, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z5, Z7
+	VMOVUPS      Z9, Z11
 	JE           usual19
 	MOVQ         $+1, R12
-	VBROADCASTSS 360(BX), Z7
-	VADDPS       Z7, Z2, Z15
-	VSUBPS       Z7, Z15, Z7
-	VSCALEFPS    Z7, Z1, K5, Z5
-	VMOVUPS      Z5, Z7
+	VBROADCASTSS 428(BX), Z11
+	VADDPS       Z11, Z2, Z19
+	VSUBPS       Z11, Z19, Z11
+	VSCALEFPS    Z11, Z1, K5, Z9
+	VMOVUPS      Z9, Z11
 
 usual19:
 	VPCMPD.BCST $0x00, 76(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z7, Z5
+	VMOVUPS     Z11, Z9
 	JE          usual20
 	MOVQ        $+1, R12
-	VGETEXPPS   Z1, K5, Z7
-	VMOVUPS     Z7, Z5
+	VGETEXPPS   Z1, K5, Z11
+	VMOVUPS     Z11, Z9
 
 usual20:
 	VPCMPD.BCST $0x00, 80(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z7
+	VMOVUPS     Z9, Z11
 	JE          usual21
 	MOVQ        $+1, R12
-	VGETEXPPS   Z1, K5, Z5
-	VMOVUPS     Z5, Z7
+	VGETEXPPS   Z1, K5, Z9
+	VMOVUPS     Z9, Z11
 
 usual21:
 	VPCMPD.BCST $0x00, 84(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z7, Z5
+	VMOVUPS     Z11, Z9
 	JE          usual22
 	MOVQ        $+1, R12
-	VGETMANTPS  $0x04, Z1, K5, Z7
-	VMOVUPS     Z7, Z5
+	VGETMANTPS  $0x04, Z1, K5, Z11
+	VMOVUPS     Z11, Z9
 
 usual22:
 	VPCMPD.BCST $0x00, 88(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z7
+	VMOVUPS     Z9, Z11
 	JE          usual23
 	MOVQ        $+1, R12
-	VPSRAD      $0x0c, Z1, Z7
-	VCVTDQ2PS   Z7, K5, Z5
-	VMOVUPS     Z5, Z7
+	VPSRAD      $0x0c, Z1, Z11
+	VCVTDQ2PS   Z11, K5, Z9
+	VMOVUPS     Z9, Z11
 
 usual23:
 	VPCMPD.BCST  $0x00, 92(BX), Z0, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z7, Z5
+	VMOVUPS      Z11, Z9
 	JE           usual24
 	MOVQ         $+1, R12
 	KMOVW        K4, 704(R11)
 	KMOVB        K1, K4
 	KMOVW        K3, 768(R11)
 	KSHIFTRW     $0x08, K1, K3
-	VBLENDMPD    Z8, Z10, K4, Z5
-	VBLENDMPD    Z9, Z11, K3, Z15
-	VCVTPD2PS    Z15, Y16
-	VCVTPD2PS    Z5, Y5
-	VINSERTF64X4 $0x01, Y16, Z5, Z5
-	VBLENDMPS    Z5, Z7, K5, Z5
+	VBLENDMPD    Z12, Z14, K4, Z9
+	VBLENDMPD    Z13, Z15, K3, Z19
+	VCVTPD2PS    Z19, Y20
+	VCVTPD2PS    Z9, Y9
+	VINSERTF64X4 $0x01, Y20, Z9, Z9
+	VBLENDMPS    Z9, Z11, K5, Z9
 	KMOVW        704(R11), K4
 	KMOVW        768(R11), K3
 
 usual24:
 	VPCMPD.BCST $0x00, 96(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z7
+	VMOVUPS     Z9, Z11
 	JE          usual25
 	MOVQ        $+1, R12
 	KMOVW       K4, 704(R11)
-	VCMPPD      $0x11, Z10, Z8, K4
+	VCMPPD      $0x11, Z14, Z12, K4
 	KMOVW       K3, 768(R11)
-	VCMPPD      $0x11, Z11, Z9, K3
+	VCMPPD      $0x11, Z15, Z13, K3
 	KUNPCKBW    K4, K3, K3
-	VBLENDMPS   Z1, Z3, K3, Z7
-	VBLENDMPS   Z7, Z5, K5, Z5
+	VBLENDMPS   Z1, Z3, K3, Z11
+	VBLENDMPS   Z11, Z9, K5, Z9
 	KMOVW       704(R11), K4
 	KMOVW       768(R11), K3
-	VMOVUPS     Z5, Z7
+	VMOVUPS     Z9, Z11
 
 usual25:
 	VPCMPD.BCST  $0x00, 100(BX), Z0, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z7, Z5
+	VMOVUPS      Z11, Z9
 	JE           usual26
 	MOVQ         $+1, R12
-	VBROADCASTSS 364(BX), Z5
+	VBROADCASTSS 432(BX), Z9
 	KMOVW        K4, 704(R11)
-	VCMPPS       $0x11, Z5, Z6, K4
-	VBROADCASTSS 344(BX), Z8
-	VCMPPS       $0x11, Z6, Z8, K4, K4
+	VCMPPS       $0x11, Z9, Z10, K4
+	VBROADCASTSS 412(BX), Z12
+	VCMPPS       $0x11, Z10, Z12, K4, K4
 	KORTESTW     K4, K4
-	VMOVUPS      Z6, Z9
-	VMOVUPS      Z2, Z10
-	VMOVUPS      Z3, Z11
+	VMOVUPS      Z10, Z13
+	VMOVUPS      Z2, Z14
+	VMOVUPS      Z3, Z15
 	JE           usual27
 	MOVQ         $+1, R12
-	VMOVUPS      Z6, Z9
-	VMOVUPS      Z2, Z10
-	VMOVUPS      Z3, Z11
+	VMOVUPS      Z10, Z13
+	VMOVUPS      Z2, Z14
+	VMOVUPS      Z3, Z15
 
 repeat28:
-	VBROADCASTSS 364(BX), Z5
+	VBROADCASTSS 432(BX), Z9
 	KMOVW        K3, 768(R11)
-	VCMPPS       $0x11, Z5, Z9, K3
-	VBROADCASTSS 344(BX), Z8
-	VCMPPS       $0x11, Z9, Z8, K3, K3
-	VMOVUPS      Z9, Z15
-	VMULPS.BCST  368(BX), Z9, K3, Z15
-	VBLENDMPS    Z11, Z10, K3, Z16
-	VADDPS       Z9, Z10, K3, Z11
-	VCMPPS       $0x11, Z5, Z15, K3
-	VCMPPS       $0x11, Z15, Z8, K3, K3
+	VCMPPS       $0x11, Z9, Z13, K3
+	VBROADCASTSS 412(BX), Z12
+	VCMPPS       $0x11, Z13, Z12, K3, K3
+	VMOVUPS      Z13, Z19
+	VMULPS.BCST  436(BX), Z13, K3, Z19
+	VBLENDMPS    Z15, Z14, K3, Z20
+	VADDPS       Z13, Z14, K3, Z15
+	VCMPPS       $0x11, Z9, Z19, K3
+	VCMPPS       $0x11, Z19, Z12, K3, K3
 	KORTESTW     K3, K3
 	KMOVW        768(R11), K3
-	VMOVUPS      Z16, Z10
-	VMOVUPS      Z15, Z9
+	VMOVUPS      Z20, Z14
+	VMOVUPS      Z19, Z13
 	JNE          repeat28
-	VBLENDMPS    Z9, Z6, K4, Z5
-	VBLENDMPS    Z10, Z2, K4, Z6
-	VBLENDMPS    Z11, Z3, K4, Z8
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z6, Z10
-	VMOVUPS      Z5, Z9
+	VBLENDMPS    Z13, Z10, K4, Z9
+	VBLENDMPS    Z14, Z2, K4, Z10
+	VBLENDMPS    Z15, Z3, K4, Z12
+	VMOVUPS      Z12, Z15
+	VMOVUPS      Z10, Z14
+	VMOVUPS      Z9, Z13
 
 usual27:
-	VBLENDMPS Z10, Z7, K5, Z5
+	VBLENDMPS Z14, Z11, K5, Z9
 	KMOVW     704(R11), K4
 
 usual26:
 	VPCMPD.BCST $0x00, 104(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z6
+	VMOVUPS     Z9, Z10
 	JE          usual29
 	MOVQ        $+1, R12
-	VRNDSCALEPS $0x08, Z1, K5, Z5
-	VMOVUPS     Z5, Z6
+	VRNDSCALEPS $0x08, Z1, K5, Z9
+	VMOVUPS     Z9, Z10
 
 usual29:
 	VPCMPD.BCST $0x00, 108(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z6, Z5
+	VMOVUPS     Z10, Z9
 	JE          usual30
 	MOVQ        $+1, R12
-	VBLENDMPS   Z4, Z6, K5, Z4
-	VMOVUPS     Z4, Z5
+	VBLENDMPS   Z4, Z10, K5, Z4
+	VMOVUPS     Z4, Z9
 
 usual30:
 	VPCMPD.BCST $0x00, 112(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z4
+	VMOVUPS     Z9, Z4
 	JE          usual31
 	MOVQ        $+1, R12
-	VBLENDMPS   Z12, Z5, K5, Z4
+	VBLENDMPS   Z5, Z9, K5, Z4
 
 usual31:
-	VPCMPD.BCST   $0x00, 116(BX), Z0, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z4, Z5
-	JE            usual32
-	MOVQ          $+1, R12
-	VADDPS.RZ_SAE Z2, Z1, Z5
-	VBLENDMPS     Z5, Z4, K5, Z4
-	VMOVUPS       Z4, Z5
+	VPCMPD.BCST $0x00, 116(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z4, Z5
+	JE          usual32
+	MOVQ        $+1, R12
+	VBLENDMPS   Z6, Z4, K5, Z4
+	VMOVUPS     Z4, Z5
 
 usual32:
 	VPCMPD.BCST $0x00, 120(BX), Z0, K5
@@ -809,18 +880,16 @@ usual32:
 	VMOVUPS     Z5, Z4
 	JE          usual33
 	MOVQ        $+1, R12
-	VRNDSCALEPS $0x09, Z1, K5, Z5
-	VMOVUPS     Z5, Z4
+	VBLENDMPS   Z7, Z5, K5, Z4
 
 usual33:
-	VPCMPD.BCST   $0x00, 124(BX), Z0, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z4, Z5
-	JE            usual34
-	MOVQ          $+1, R12
-	VADDPS.RD_SAE Z2, Z1, Z5
-	VBLENDMPS     Z5, Z4, K5, Z4
-	VMOVUPS       Z4, Z5
+	VPCMPD.BCST $0x00, 124(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z4, Z5
+	JE          usual34
+	MOVQ        $+1, R12
+	VBLENDMPS   Z8, Z4, K5, Z4
+	VMOVUPS     Z4, Z5
 
 usual34:
 	VPCMPD.BCST $0x00, 128(BX), Z0, K5
@@ -828,8 +897,7 @@ usual34:
 	VMOVUPS     Z5, Z4
 	JE          usual35
 	MOVQ        $+1, R12
-	VRNDSCALEPS $0x0a, Z1, K5, Z5
-	VMOVUPS     Z5, Z4
+	VBLENDMPS   Z16, Z5, K5, Z4
 
 usual35:
 	VPCMPD.BCST   $0x00, 132(BX), Z0, K5
@@ -837,48 +905,48 @@ usual35:
 	VMOVUPS       Z4, Z5
 	JE            usual36
 	MOVQ          $+1, R12
-	VADDPS.RU_SAE Z2, Z1, Z5
+	VADDPS.RZ_SAE Z2, Z1, Z5
 	VBLENDMPS     Z5, Z4, K5, Z4
 	VMOVUPS       Z4, Z5
 
 usual36:
-	VPCMPD.BCST $0x00, 136(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z4
-	JE          usual37
-	MOVQ        $+1, R12
-	VPERMPS     384(BX), Z1, Z4
-	VBLENDMPS   Z4, Z5, K5, Z4
+	VPCMPD.BCST   $0x00, 136(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z5, Z4
+	JE            usual37
+	MOVQ          $+1, R12
+	VMULPS.RZ_SAE Z2, Z1, Z4
+	VBLENDMPS     Z4, Z5, K5, Z4
 
 usual37:
-	VPCMPD.BCST $0x00, 140(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z4, Z5
-	JE          usual38
-	MOVQ        $+1, R12
-	VPERMPS     448(BX), Z1, Z5
-	VBLENDMPS   Z5, Z4, K5, Z4
-	VMOVUPS     Z4, Z5
+	VPCMPD.BCST   $0x00, 140(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z4, Z5
+	JE            usual38
+	MOVQ          $+1, R12
+	VDIVPS.RZ_SAE Z2, Z1, Z5
+	VBLENDMPS     Z5, Z4, K5, Z4
+	VMOVUPS       Z4, Z5
 
 usual38:
-	VPCMPD.BCST $0x00, 144(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z4
-	JE          usual39
-	MOVQ        $+1, R12
-	VPERMPS     512(BX), Z1, Z4
-	VBLENDMPS   Z4, Z5, K5, Z4
+	VPCMPD.BCST    $0x00, 144(BX), Z0, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z5, Z4
+	JE             usual39
+	MOVQ           $+1, R12
+	VSQRTPS.RZ_SAE Z1, Z4
+	VBLENDMPS      Z4, Z5, K5, Z4
 
 usual39:
-	VPCMPD.BCST $0x00, 148(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z4, Z5
-	JE          usual40
-	MOVQ        $+1, R12
-	VMOVUPS     576(BX), Z5
-	VPERMPS     Z5, Z1, Z6
-	VBLENDMPS   Z6, Z4, K5, Z4
-	VMOVUPS     Z4, Z5
+	VPCMPD.BCST        $0x00, 148(BX), Z0, K5
+	KORTESTW           K5, K5
+	VMOVUPS            Z4, Z5
+	JE                 usual40
+	MOVQ               $+1, R12
+	VMOVUPS            Z1, Z5
+	VFMADD213PS.RZ_SAE Z3, Z2, Z5
+	VBLENDMPS          Z5, Z4, K5, Z4
+	VMOVUPS            Z4, Z5
 
 usual40:
 	VPCMPD.BCST $0x00, 152(BX), Z0, K5
@@ -886,15 +954,170 @@ usual40:
 	VMOVUPS     Z5, Z4
 	JE          usual41
 	MOVQ        $+1, R12
-	VMOVUPS     576(BX), Z4
-	VPERMT2PS   640(BX), Z1, Z4
-	VBLENDMPS   Z4, Z5, K5, Z4
+	VRNDSCALEPS $0x09, Z1, K5, Z5
+	VMOVUPS     Z5, Z4
 
 usual41:
-	VPCMPD.BCST $0x00, 156(BX), Z0, K5
+	VPCMPD.BCST   $0x00, 156(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z4, Z5
+	JE            usual42
+	MOVQ          $+1, R12
+	VADDPS.RD_SAE Z2, Z1, Z5
+	VBLENDMPS     Z5, Z4, K5, Z4
+	VMOVUPS       Z4, Z5
+
+usual42:
+	VPCMPD.BCST   $0x00, 160(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z5, Z4
+	JE            usual43
+	MOVQ          $+1, R12
+	VMULPS.RD_SAE Z2, Z1, Z4
+	VBLENDMPS     Z4, Z5, K5, Z4
+
+usual43:
+	VPCMPD.BCST   $0x00, 164(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z4, Z5
+	JE            usual44
+	MOVQ          $+1, R12
+	VDIVPS.RD_SAE Z2, Z1, Z5
+	VBLENDMPS     Z5, Z4, K5, Z4
+	VMOVUPS       Z4, Z5
+
+usual44:
+	VPCMPD.BCST    $0x00, 168(BX), Z0, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z5, Z4
+	JE             usual45
+	MOVQ           $+1, R12
+	VSQRTPS.RD_SAE Z1, Z4
+	VBLENDMPS      Z4, Z5, K5, Z4
+
+usual45:
+	VPCMPD.BCST        $0x00, 172(BX), Z0, K5
+	KORTESTW           K5, K5
+	VMOVUPS            Z4, Z5
+	JE                 usual46
+	MOVQ               $+1, R12
+	VMOVUPS            Z1, Z5
+	VFMADD213PS.RD_SAE Z3, Z2, Z5
+	VBLENDMPS          Z5, Z4, K5, Z4
+	VMOVUPS            Z4, Z5
+
+usual46:
+	VPCMPD.BCST $0x00, 176(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z5, Z4
+	JE          usual47
+	MOVQ        $+1, R12
+	VRNDSCALEPS $0x0a, Z1, K5, Z5
+	VMOVUPS     Z5, Z4
+
+usual47:
+	VPCMPD.BCST   $0x00, 180(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z4, Z5
+	JE            usual48
+	MOVQ          $+1, R12
+	VADDPS.RU_SAE Z2, Z1, Z5
+	VBLENDMPS     Z5, Z4, K5, Z4
+	VMOVUPS       Z4, Z5
+
+usual48:
+	VPCMPD.BCST   $0x00, 184(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z5, Z4
+	JE            usual49
+	MOVQ          $+1, R12
+	VMULPS.RU_SAE Z2, Z1, Z4
+	VBLENDMPS     Z4, Z5, K5, Z4
+
+usual49:
+	VPCMPD.BCST   $0x00, 188(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z4, Z5
+	JE            usual50
+	MOVQ          $+1, R12
+	VDIVPS.RU_SAE Z2, Z1, Z5
+	VBLENDMPS     Z5, Z4, K5, Z4
+	VMOVUPS       Z4, Z5
+
+usual50:
+	VPCMPD.BCST    $0x00, 192(BX), Z0, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z5, Z4
+	JE             usual51
+	MOVQ           $+1, R12
+	VSQRTPS.RU_SAE Z1, Z4
+	VBLENDMPS      Z4, Z5, K5, Z4
+
+usual51:
+	VPCMPD.BCST        $0x00, 196(BX), Z0, K5
+	KORTESTW           K5, K5
+	VMOVUPS            Z4, Z5
+	JE                 usual52
+	MOVQ               $+1, R12
+	VMOVUPS            Z1, Z5
+	VFMADD213PS.RU_SAE Z3, Z2, Z5
+	VBLENDMPS          Z5, Z4, K5, Z4
+	VMOVUPS            Z4, Z5
+
+usual52:
+	VPCMPD.BCST $0x00, 200(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z5, Z4
+	JE          usual53
+	MOVQ        $+1, R12
+	VPERMPS     448(BX), Z1, Z4
+	VBLENDMPS   Z4, Z5, K5, Z4
+
+usual53:
+	VPCMPD.BCST $0x00, 204(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z5
-	JE          usual42
+	JE          usual54
+	MOVQ        $+1, R12
+	VPERMPS     512(BX), Z1, Z5
+	VBLENDMPS   Z5, Z4, K5, Z4
+	VMOVUPS     Z4, Z5
+
+usual54:
+	VPCMPD.BCST $0x00, 208(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z5, Z4
+	JE          usual55
+	MOVQ        $+1, R12
+	VPERMPS     576(BX), Z1, Z4
+	VBLENDMPS   Z4, Z5, K5, Z4
+
+usual55:
+	VPCMPD.BCST $0x00, 212(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z4, Z5
+	JE          usual56
+	MOVQ        $+1, R12
+	VMOVUPS     640(BX), Z5
+	VPERMPS     Z5, Z1, Z6
+	VBLENDMPS   Z6, Z4, K5, Z4
+	VMOVUPS     Z4, Z5
+
+usual56:
+	VPCMPD.BCST $0x00, 216(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z5, Z4
+	JE          usual57
+	MOVQ        $+1, R12
+	VMOVUPS     640(BX), Z4
+	VPERMT2PS   704(BX), Z1, Z4
+	VBLENDMPS   Z4, Z5, K5, Z4
+
+usual57:
+	VPCMPD.BCST $0x00, 220(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z4, Z5
+	JE          usual58
 	MOVQ        $+1, R12
 	VANDPS.BCST 248(BX), Z1, Z5
 	KXNORW      K0, K0, K6
@@ -904,490 +1127,500 @@ usual41:
 	VBLENDMPS   Z6, Z4, K5, Z4
 	VMOVUPS     Z4, Z5
 
-usual42:
-	VPCMPD.BCST $0x00, 160(BX), Z0, K5
+usual58:
+	VPCMPD.BCST $0x00, 224(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
-	JE          usual43
+	JE          usual59
 	MOVQ        $+1, R12
 	VPADDD      Z2, Z1, K5, Z5
 	VMOVUPS     Z5, Z4
 
-usual43:
-	VPCMPD.BCST $0x00, 164(BX), Z0, K5
+usual59:
+	VPCMPD.BCST $0x00, 228(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z5
-	JE          usual44
+	JE          usual60
 	MOVQ        $+1, R12
 	VPSUBD      Z2, Z1, K5, Z4
 	VMOVUPS     Z4, Z5
 
-usual44:
-	VPCMPD.BCST $0x00, 168(BX), Z0, K5
+usual60:
+	VPCMPD.BCST $0x00, 232(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
-	JE          usual45
+	JE          usual61
 	MOVQ        $+1, R12
 	VPMINSD     Z2, Z1, K5, Z5
 	VMOVUPS     Z5, Z4
 
-usual45:
-	VPCMPD.BCST $0x00, 172(BX), Z0, K5
+usual61:
+	VPCMPD.BCST $0x00, 236(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z5
-	JE          usual46
+	JE          usual62
 	MOVQ        $+1, R12
 	VPMAXSD     Z2, Z1, K5, Z4
 	VMOVUPS     Z4, Z5
 
-usual46:
-	VPCMPD.BCST $0x00, 176(BX), Z0, K5
+usual62:
+	VPCMPD.BCST $0x00, 240(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
-	JE          usual47
+	JE          usual63
 	MOVQ        $+1, R12
 	VANDPS      Z2, Z1, Z4
 	VBLENDMPS   Z4, Z5, K5, Z4
 
-usual47:
-	VPCMPD.BCST $0x00, 180(BX), Z0, K5
+usual63:
+	VPCMPD.BCST $0x00, 244(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z5
-	JE          usual48
+	JE          usual64
 	MOVQ        $+1, R12
-	VBLENDMPS   Z13, Z4, K5, Z4
+	VBLENDMPS   Z17, Z4, K5, Z4
 	VMOVUPS     Z4, Z5
 
-usual48:
-	VPCMPD.BCST $0x00, 184(BX), Z0, K5
+usual64:
+	VPCMPD.BCST $0x00, 248(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
-	JE          usual49
+	JE          usual65
 	MOVQ        $+1, R12
 	VXORPS      Z2, Z1, Z4
 	VBLENDMPS   Z4, Z5, K5, Z4
 
-usual49:
-	VPCMPD.BCST $0x00, 188(BX), Z0, K5
+usual65:
+	VPCMPD.BCST $0x00, 252(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z5
-	JE          usual50
+	JE          usual66
 	MOVQ        $+1, R12
 	VANDNPS     Z1, Z2, Z5
 	VBLENDMPS   Z5, Z4, K5, Z4
 	VMOVUPS     Z4, Z5
 
-usual50:
-	VPCMPD.BCST $0x00, 192(BX), Z0, K5
+usual66:
+	VPCMPD.BCST $0x00, 256(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
-	JE          usual51
+	JE          usual67
 	MOVQ        $+1, R12
-	VANDNPS     Z13, Z3, Z3
+	VANDNPS     Z17, Z3, Z3
 	VBLENDMPS   Z3, Z5, K5, Z3
 	VMOVUPS     Z3, Z4
 
-usual51:
-	VPCMPD.BCST $0x00, 196(BX), Z0, K5
+usual67:
+	VPCMPD.BCST $0x00, 260(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z3
-	JE          usual52
+	JE          usual68
 	MOVQ        $+1, R12
 	VPSLLD      $0x05, Z1, K5, Z4
 	VMOVUPS     Z4, Z3
 
-usual52:
-	VPCMPD.BCST $0x00, 200(BX), Z0, K5
+usual68:
+	VPCMPD.BCST $0x00, 264(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z3, Z4
-	JE          usual53
+	JE          usual69
 	MOVQ        $+1, R12
 	VPSRLD      $0x07, Z1, K5, Z3
 	VMOVUPS     Z3, Z4
 
-usual53:
-	VPCMPD.BCST $0x00, 204(BX), Z0, K5
+usual69:
+	VPCMPD.BCST $0x00, 268(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z3
-	JE          usual54
+	JE          usual70
 	MOVQ        $+1, R12
 	VPSRAD      $0x09, Z1, K5, Z4
 	VMOVUPS     Z4, Z3
 
-usual54:
-	VPCMPD.BCST $0x00, 208(BX), Z0, K5
+usual70:
+	VPCMPD.BCST $0x00, 272(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z3, Z4
-	JE          usual55
+	JE          usual71
 	MOVQ        $+1, R12
-	VCVTTPS2DQ  Z12, K5, Z3
+	VCVTTPS2DQ  Z16, K5, Z3
 	VMOVUPS     Z3, Z4
 
-usual55:
-	VPCMPD.BCST   $0x00, 212(BX), Z0, K5
+usual71:
+	VPCMPD.BCST   $0x00, 276(BX), Z0, K5
 	KORTESTW      K5, K5
 	VMOVUPS       Z4, Z3
-	JE            usual56
+	JE            usual72
 	MOVQ          $+1, R12
 	VPMOVSXDQ     Y1, Z3
 	VEXTRACTF64X4 $0x01, Z1, Y5
 	VPMOVSXDQ     Y5, Z5
-	VBROADCASTSD  376(BX), Z6
+	VBROADCASTSD  440(BX), Z6
 	VPADDQ        Z6, Z3, Z3
 	VPADDQ        Z6, Z5, Z5
-	VMOVUPS       704(BX), Z6
+	VMOVUPS       768(BX), Z6
 	VPERMT2PS     Z5, Z6, Z3
 	VBLENDMPS     Z3, Z4, K5, Z3
 
-usual56:
-	VPCMPD.BCST  $0x00, 216(BX), Z0, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z3, Z4
-	JE           usual57
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z4
-	VBLENDMPS    Z4, Z31, K1, Z5
-	VBLENDMPS    Z5, Z3, K5, Z3
-	VMOVUPS      Z3, Z4
-
-usual57:
-	VPCMPD.BCST  $0x00, 220(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual58
-	MOVQ         $+1, R12
-	VCMPPS       $0x15, Z2, Z1, K5
-	KXORW        K5, K2, K5
-	VBROADCASTSS 344(BX), Z3
-	VBLENDMPS    Z3, Z31, K5, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VMOVUPS      Z4, Z3
-
-usual58:
-	VPCMPD.BCST  $0x00, 224(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual59
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z4
-	VBLENDMPS    Z4, Z31, K3, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
-
-usual59:
-	VPCMPD.BCST  $0x00, 228(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual60
-	MOVQ         $+1, R12
-	VCMPPS       $0x16, Z2, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z3
-	VBLENDMPS    Z3, Z31, K3, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VMOVUPS      Z4, Z3
-
-usual60:
-	VPCMPD.BCST  $0x00, 232(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual61
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z4
-	VBLENDMPS    Z4, Z31, K4, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
-
-usual61:
-	VPCMPD.BCST  $0x00, 236(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual62
-	MOVQ         $+1, R12
-	VCMPPS       $0x04, Z2, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z3
-	VBLENDMPS    Z3, Z31, K3, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VMOVUPS      Z4, Z3
-
-usual62:
-	VPCMPD.BCST  $0x00, 240(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual63
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z4
-	KMOVW        (R11), K3
-	VBLENDMPS    Z4, Z31, K3, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
-
-usual63:
-	VPCMPD.BCST  $0x00, 244(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual64
-	MOVQ         $+1, R12
-	VCMPPS       $0x07, Z2, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z3
-	VBLENDMPS    Z3, Z31, K3, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VMOVUPS      Z4, Z3
-
-usual64:
-	VPCMPD.BCST  $0x00, 248(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual65
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z4
-	KMOVW        64(R11), K3
-	VBLENDMPS    Z4, Z31, K3, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
-
-usual65:
-	VPCMPD.BCST  $0x00, 252(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual66
-	MOVQ         $+1, R12
-	VCMPPS       $0x07, Z1, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z3
-	VBLENDMPS    Z3, Z31, K3, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VMOVUPS      Z4, Z3
-
-usual66:
-	VPCMPD.BCST  $0x00, 256(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual67
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z4
-	KMOVW        128(R11), K3
-	VBLENDMPS    Z4, Z31, K3, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
-
-usual67:
-	VPCMPD.BCST  $0x00, 260(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual68
-	MOVQ         $+1, R12
-	VPCMPD       $0x05, Z2, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z3
-	VBLENDMPS    Z3, Z31, K3, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VMOVUPS      Z4, Z3
-
-usual68:
-	VPCMPD.BCST  $0x00, 264(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual69
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z4
-	KMOVW        192(R11), K3
-	VBLENDMPS    Z4, Z31, K3, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
-
-usual69:
-	VPCMPD.BCST  $0x00, 268(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual70
-	MOVQ         $+1, R12
-	VPCMPUD      $0x05, Z2, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z3
-	VBLENDMPS    Z3, Z31, K3, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VMOVUPS      Z4, Z3
-
-usual70:
-	VPCMPD.BCST  $0x00, 272(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual71
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z4
-	KMOVW        256(R11), K3
-	VBLENDMPS    Z4, Z31, K3, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
-
-usual71:
-	VPCMPD.BCST  $0x00, 276(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual72
-	MOVQ         $+1, R12
-	VPCMPD       $0x04, Z2, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z2
-	VBLENDMPS    Z2, Z31, K3, Z3
-	VBLENDMPS    Z3, Z4, K1, Z3
-
 usual72:
-	VPCMPD.BCST  $0x00, 280(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z2
-	JE           usual73
-	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z2
-	KMOVW        320(R11), K3
-	VBLENDMPS    Z2, Z31, K3, Z4
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z3, Z2
+	VPCMPD.BCST $0x00, 280(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z3, Z4
+	JE          usual73
+	MOVQ        $+1, R12
+	VCVTTPS2DQ  Z16, K5, Z3
+	VMOVUPS     Z3, Z4
 
 usual73:
-	VPCMPD.BCST  $0x00, 284(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z2, Z3
+	VPCMPD.BCST  $0x00, 284(BX), Z0, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z4, Z3
 	JE           usual74
 	MOVQ         $+1, R12
-	VPTESTNMD    Z28, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z1
-	VBLENDMPS    Z1, Z31, K3, Z3
-	VBLENDMPS    Z3, Z2, K1, Z2
-	VMOVUPS      Z2, Z3
+	VBROADCASTSS 412(BX), Z3
+	VBLENDMPS    Z3, Z31, K1, Z5
+	VBLENDMPS    Z5, Z4, K5, Z4
+	VMOVUPS      Z4, Z3
 
 usual74:
 	VPCMPD.BCST  $0x00, 288(BX), Z0, K1
 	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z1
+	VMOVUPS      Z3, Z4
 	JE           usual75
 	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z1
+	VCMPPS       $0x15, Z2, Z1, K5
+	KXORW        K5, K2, K5
+	VBROADCASTSS 412(BX), Z4
+	VBLENDMPS    Z4, Z31, K5, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual75:
+	VPCMPD.BCST  $0x00, 292(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z3
+	JE           usual76
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z3
+	VBLENDMPS    Z3, Z31, K3, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual76:
+	VPCMPD.BCST  $0x00, 296(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual77
+	MOVQ         $+1, R12
+	VCMPPS       $0x16, Z2, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 412(BX), Z4
+	VBLENDMPS    Z4, Z31, K3, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual77:
+	VPCMPD.BCST  $0x00, 300(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z3
+	JE           usual78
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z3
+	VBLENDMPS    Z3, Z31, K4, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual78:
+	VPCMPD.BCST  $0x00, 304(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual79
+	MOVQ         $+1, R12
+	VCMPPS       $0x04, Z2, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 412(BX), Z4
+	VBLENDMPS    Z4, Z31, K3, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual79:
+	VPCMPD.BCST  $0x00, 308(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z3
+	JE           usual80
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z3
+	KMOVW        (R11), K3
+	VBLENDMPS    Z3, Z31, K3, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual80:
+	VPCMPD.BCST  $0x00, 312(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual81
+	MOVQ         $+1, R12
+	VCMPPS       $0x07, Z2, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 412(BX), Z4
+	VBLENDMPS    Z4, Z31, K3, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual81:
+	VPCMPD.BCST  $0x00, 316(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z3
+	JE           usual82
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z3
+	KMOVW        64(R11), K3
+	VBLENDMPS    Z3, Z31, K3, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual82:
+	VPCMPD.BCST  $0x00, 320(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual83
+	MOVQ         $+1, R12
+	VCMPPS       $0x07, Z1, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 412(BX), Z4
+	VBLENDMPS    Z4, Z31, K3, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual83:
+	VPCMPD.BCST  $0x00, 324(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z3
+	JE           usual84
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z3
+	KMOVW        128(R11), K3
+	VBLENDMPS    Z3, Z31, K3, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual84:
+	VPCMPD.BCST  $0x00, 328(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual85
+	MOVQ         $+1, R12
+	VPCMPD       $0x05, Z2, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 412(BX), Z4
+	VBLENDMPS    Z4, Z31, K3, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual85:
+	VPCMPD.BCST  $0x00, 332(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z3
+	JE           usual86
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z3
+	KMOVW        192(R11), K3
+	VBLENDMPS    Z3, Z31, K3, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual86:
+	VPCMPD.BCST  $0x00, 336(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual87
+	MOVQ         $+1, R12
+	VPCMPUD      $0x05, Z2, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 412(BX), Z4
+	VBLENDMPS    Z4, Z31, K3, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual87:
+	VPCMPD.BCST  $0x00, 340(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z3
+	JE           usual88
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z3
+	KMOVW        256(R11), K3
+	VBLENDMPS    Z3, Z31, K3, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual88:
+	VPCMPD.BCST  $0x00, 344(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual89
+	MOVQ         $+1, R12
+	VPCMPD       $0x04, Z2, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 412(BX), Z2
+	VBLENDMPS    Z2, Z31, K3, Z4
+	VBLENDMPS    Z4, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual89:
+	VPCMPD.BCST  $0x00, 348(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z2
+	JE           usual90
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z2
+	KMOVW        320(R11), K3
+	VBLENDMPS    Z2, Z31, K3, Z3
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VMOVUPS      Z3, Z2
+
+usual90:
+	VPCMPD.BCST  $0x00, 352(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z2, Z3
+	JE           usual91
+	MOVQ         $+1, R12
+	VPTESTNMD    Z28, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 412(BX), Z1
+	VBLENDMPS    Z1, Z31, K3, Z3
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMOVUPS      Z2, Z3
+
+usual91:
+	VPCMPD.BCST  $0x00, 356(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z1
+	JE           usual92
+	MOVQ         $+1, R12
+	VBROADCASTSS 412(BX), Z1
 	KMOVW        384(R11), K3
 	VBLENDMPS    Z1, Z31, K3, Z2
 	VBLENDMPS    Z2, Z3, K1, Z2
 	VMOVUPS      Z2, Z1
 
-usual75:
-	VPCMPD.BCST  $0x00, 292(BX), Z0, K1
+usual92:
+	VPCMPD.BCST  $0x00, 360(BX), Z0, K1
 	KORTESTW     K1, K1
 	VMOVUPS      Z1, Z2
-	JE           usual76
+	JE           usual93
 	MOVQ         $+1, R12
 	KMOVW        384(R11), K3
 	KNOTW        K3, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z2
+	VBROADCASTSS 412(BX), Z2
 	VBLENDMPS    Z2, Z31, K3, Z3
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VMOVUPS      Z1, Z2
 
-usual76:
-	VPCMPD.BCST  $0x00, 296(BX), Z0, K1
+usual93:
+	VPCMPD.BCST  $0x00, 364(BX), Z0, K1
 	KORTESTW     K1, K1
 	VMOVUPS      Z2, Z1
-	JE           usual77
+	JE           usual94
 	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z1
+	VBROADCASTSS 412(BX), Z1
 	KMOVW        448(R11), K3
 	VBLENDMPS    Z1, Z31, K3, Z3
 	VBLENDMPS    Z3, Z2, K1, Z2
 	VMOVUPS      Z2, Z1
 
-usual77:
-	VPCMPD.BCST  $0x00, 300(BX), Z0, K1
+usual94:
+	VPCMPD.BCST  $0x00, 368(BX), Z0, K1
 	KORTESTW     K1, K1
 	VMOVUPS      Z1, Z2
-	JE           usual78
+	JE           usual95
 	MOVQ         $+1, R12
 	KMOVW        448(R11), K3
 	KNOTW        K3, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z2
+	VBROADCASTSS 412(BX), Z2
 	VBLENDMPS    Z2, Z31, K3, Z3
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VMOVUPS      Z1, Z2
 
-usual78:
-	VPCMPD.BCST  $0x00, 304(BX), Z0, K1
+usual95:
+	VPCMPD.BCST  $0x00, 372(BX), Z0, K1
 	KORTESTW     K1, K1
 	VMOVUPS      Z2, Z1
-	JE           usual79
+	JE           usual96
 	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z1
+	VBROADCASTSS 412(BX), Z1
 	KMOVW        640(R11), K3
 	VBLENDMPS    Z1, Z31, K3, Z3
 	VBLENDMPS    Z3, Z2, K1, Z2
 	VMOVUPS      Z2, Z1
 
-usual79:
-	VPCMPD.BCST  $0x00, 308(BX), Z0, K1
+usual96:
+	VPCMPD.BCST  $0x00, 376(BX), Z0, K1
 	KORTESTW     K1, K1
 	VMOVUPS      Z1, Z2
-	JE           usual80
+	JE           usual97
 	MOVQ         $+1, R12
 	KMOVW        640(R11), K3
 	KNOTW        K3, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z2
+	VBROADCASTSS 412(BX), Z2
 	VBLENDMPS    Z2, Z31, K3, Z3
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VMOVUPS      Z1, Z2
 
-usual80:
-	VPCMPD.BCST  $0x00, 312(BX), Z0, K1
+usual97:
+	VPCMPD.BCST  $0x00, 380(BX), Z0, K1
 	KORTESTW     K1, K1
 	VMOVUPS      Z2, Z1
-	JE           usual81
+	JE           usual98
 	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Z1
+	VBROADCASTSS 412(BX), Z1
 	KMOVW        512(R11), K3
 	VBLENDMPS    Z1, Z31, K3, Z3
 	VBLENDMPS    Z3, Z2, K1, Z2
 	VMOVUPS      Z2, Z1
 
-usual81:
-	VPCMPD.BCST  $0x00, 316(BX), Z0, K1
+usual98:
+	VPCMPD.BCST  $0x00, 384(BX), Z0, K1
 	KORTESTW     K1, K1
 	VMOVUPS      Z1, Z2
-	JE           usual82
+	JE           usual99
 	MOVQ         $+1, R12
 	KMOVW        512(R11), K3
 	KNOTW        K3, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 344(BX), Z2
+	VBROADCASTSS 412(BX), Z2
 	VBLENDMPS    Z2, Z31, K3, Z3
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VMOVUPS      Z1, Z2
 
-usual82:
-	VPCMPD.BCST  $0x00, 320(BX), Z0, K1
+usual99:
+	VPCMPD.BCST  $0x00, 388(BX), Z0, K1
 	KORTESTW     K1, K1
 	VMOVUPS      Z2, Z1
-	JE           usual83
+	JE           usual100
 	MOVQ         $+1, R12
-	VPCMPUD      $0x05, Z23, Z14, K3
-	VBROADCASTSS 344(BX), Z1
+	VPCMPUD.BCST $0x05, 416(BX), Z18, K3
+	VBROADCASTSS 412(BX), Z1
 	VBLENDMPS    Z1, Z31, K3, Z3
 	VBLENDMPS    Z3, Z2, K1, Z2
 	VMOVUPS      Z2, Z1
 
-usual83:
-	VPCMPD.BCST    $0x00, 324(BX), Z0, K1
+usual100:
+	VPCMPD.BCST    $0x00, 392(BX), Z0, K1
 	KORTESTW       K1, K1
 	VMOVUPS        Z1, Z0
-	JE             usual84
+	JE             usual101
 	MOVQ           $+1, R12
 	KMOVW          576(R11), K3
 	KXORW          K3, K2, K2
-	VBLENDMPS.BCST 344(BX), Z31, K2, Z0
+	VBLENDMPS.BCST 412(BX), Z31, K2, Z0
 	VBLENDMPS      Z0, Z1, K1, Z0
 
-usual84:
+usual101:
 	VMOVUPS Z0, K7, (DI)
 	ADDQ    $+64, DI
 	ADDQ    $+64, SI
@@ -1413,14 +1646,14 @@ done:
 	VZEROUPPER
 	RET
 
-// func ProbeF32AVX2(dst *float32, op *int32, x *float32, y *float32, z *float32, n int)
-TEXT ·ProbeF32AVX2(SB), $2368-48
+// func ProbeF32AVX2(dst *float32, op *int32, x *float32, y *float32, z *float32, count int)
+TEXT ·ProbeF32AVX2(SB), $2912-48
 	MOVQ dst+0(FP), DI
 	MOVQ op+8(FP), SI
 	MOVQ x+16(FP), DX
 	MOVQ y+24(FP), R8
 	MOVQ z+32(FP), R9
-	MOVQ n+40(FP), CX
+	MOVQ count+40(FP), CX
 	LEAQ ProbeF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -1661,108 +1894,180 @@ block:
 	VPCMPEQD     Y13, Y0, Y13
 	VMOVUPS      Y13, 2304(R11)
 	VBROADCASTSS 324(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2336(R11)
+	VBROADCASTSS 328(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2368(R11)
+	VBROADCASTSS 332(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2400(R11)
+	VBROADCASTSS 336(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2432(R11)
+	VBROADCASTSS 340(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2464(R11)
+	VBROADCASTSS 344(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2496(R11)
+	VBROADCASTSS 348(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2528(R11)
+	VBROADCASTSS 352(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2560(R11)
+	VBROADCASTSS 356(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2592(R11)
+	VBROADCASTSS 360(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2624(R11)
+	VBROADCASTSS 364(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2656(R11)
+	VBROADCASTSS 368(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2688(R11)
+	VBROADCASTSS 372(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2720(R11)
+	VBROADCASTSS 376(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2752(R11)
+	VBROADCASTSS 380(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2784(R11)
+	VBROADCASTSS 384(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2816(R11)
+	VBROADCASTSS 388(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2848(R11)
+	VBROADCASTSS 392(BX), Y13
 	VPCMPEQD     Y13, Y0, Y0
-	VORPS        Y2, Y1, Y1
-	VORPS        Y5, Y4, Y2
-	VORPS        Y2, Y3, Y2
-	VORPS        Y2, Y1, Y1
-	VORPS        Y7, Y6, Y2
-	VORPS        Y10, Y9, Y3
-	VORPS        Y3, Y8, Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y2, Y1, Y1
-	VORPS        Y12, Y11, Y2
-	VORPS        Y15, Y14, Y3
-	VORPS        192(R11), Y3, Y3
+	VORPS        Y6, Y5, Y2
+	VORPS        Y2, Y4, Y2
+	VORPS        Y2, Y1, Y1
+	VORPS        Y9, Y8, Y2
+	VORPS        Y2, Y7, Y2
+	VORPS        Y12, Y11, Y3
+	VORPS        Y3, Y10, Y3
 	VORPS        Y3, Y2, Y2
-	VMOVUPS      256(R11), Y3
+	VORPS        Y2, Y1, Y1
+	VORPS        Y15, Y14, Y2
+	VORPS        192(R11), Y2, Y2
+	VMOVUPS      288(R11), Y3
+	VORPS        256(R11), Y3, Y3
 	VORPS        224(R11), Y3, Y3
-	VMOVUPS      352(R11), Y4
-	VORPS        320(R11), Y4, Y4
-	VORPS        288(R11), Y4, Y4
+	VORPS        Y3, Y2, Y2
+	VMOVUPS      384(R11), Y3
+	VORPS        352(R11), Y3, Y3
+	VORPS        320(R11), Y3, Y3
+	VMOVUPS      480(R11), Y4
+	VORPS        448(R11), Y4, Y4
+	VORPS        416(R11), Y4, Y4
 	VORPS        Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y2, Y1, Y1
-	VMOVUPS      416(R11), Y2
-	VORPS        384(R11), Y2, Y2
-	VMOVUPS      512(R11), Y3
-	VORPS        480(R11), Y3, Y3
-	VORPS        448(R11), Y3, Y3
+	VMOVUPS      576(R11), Y2
+	VORPS        544(R11), Y2, Y2
+	VORPS        512(R11), Y2, Y2
+	VMOVUPS      672(R11), Y3
+	VORPS        640(R11), Y3, Y3
+	VORPS        608(R11), Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VMOVUPS      576(R11), Y3
-	VORPS        544(R11), Y3, Y3
-	VMOVUPS      672(R11), Y4
-	VORPS        640(R11), Y4, Y4
-	VORPS        608(R11), Y4, Y4
-	VORPS        Y4, Y3, Y3
-	VORPS        Y3, Y2, Y2
-	VMOVUPS      736(R11), Y3
+	VMOVUPS      768(R11), Y3
+	VORPS        736(R11), Y3, Y3
 	VORPS        704(R11), Y3, Y3
-	VMOVUPS      832(R11), Y4
+	VMOVUPS      864(R11), Y4
+	VORPS        832(R11), Y4, Y4
 	VORPS        800(R11), Y4, Y4
-	VORPS        768(R11), Y4, Y4
 	VORPS        Y4, Y3, Y3
-	VMOVUPS      928(R11), Y4
-	VORPS        896(R11), Y4, Y4
-	VORPS        864(R11), Y4, Y4
-	VMOVUPS      1024(R11), Y5
-	VORPS        992(R11), Y5, Y5
-	VORPS        960(R11), Y5, Y5
+	VORPS        Y3, Y2, Y2
+	VMOVUPS      960(R11), Y3
+	VORPS        928(R11), Y3, Y3
+	VORPS        896(R11), Y3, Y3
+	VMOVUPS      1056(R11), Y4
+	VORPS        1024(R11), Y4, Y4
+	VORPS        992(R11), Y4, Y4
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      1152(R11), Y4
+	VORPS        1120(R11), Y4, Y4
+	VORPS        1088(R11), Y4, Y4
+	VMOVUPS      1216(R11), Y5
+	VORPS        1184(R11), Y5, Y5
+	VMOVUPS      1280(R11), Y6
+	VORPS        1248(R11), Y6, Y6
+	VORPS        Y6, Y5, Y5
 	VORPS        Y5, Y4, Y4
 	VORPS        Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y2, Y1, Y1
-	VMOVUPS      1088(R11), Y2
-	VORPS        1056(R11), Y2, Y2
-	VMOVUPS      1184(R11), Y3
-	VORPS        1152(R11), Y3, Y3
-	VORPS        1120(R11), Y3, Y3
+	VMOVUPS      1376(R11), Y2
+	VORPS        1344(R11), Y2, Y2
+	VORPS        1312(R11), Y2, Y2
+	VMOVUPS      1472(R11), Y3
+	VORPS        1440(R11), Y3, Y3
+	VORPS        1408(R11), Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VMOVUPS      1248(R11), Y3
-	VORPS        1216(R11), Y3, Y3
-	VMOVUPS      1344(R11), Y4
-	VORPS        1312(R11), Y4, Y4
-	VORPS        1280(R11), Y4, Y4
+	VMOVUPS      1568(R11), Y3
+	VORPS        1536(R11), Y3, Y3
+	VORPS        1504(R11), Y3, Y3
+	VMOVUPS      1664(R11), Y4
+	VORPS        1632(R11), Y4, Y4
+	VORPS        1600(R11), Y4, Y4
 	VORPS        Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VMOVUPS      1408(R11), Y3
-	VORPS        1376(R11), Y3, Y3
-	VMOVUPS      1504(R11), Y4
-	VORPS        1472(R11), Y4, Y4
-	VORPS        1440(R11), Y4, Y4
-	VORPS        Y4, Y3, Y3
-	VMOVUPS      1568(R11), Y4
-	VORPS        1536(R11), Y4, Y4
-	VMOVUPS      1664(R11), Y5
-	VORPS        1632(R11), Y5, Y5
-	VORPS        1600(R11), Y5, Y5
-	VORPS        Y5, Y4, Y4
-	VORPS        Y4, Y3, Y3
-	VORPS        Y3, Y2, Y2
-	VMOVUPS      1728(R11), Y3
+	VMOVUPS      1760(R11), Y3
+	VORPS        1728(R11), Y3, Y3
 	VORPS        1696(R11), Y3, Y3
-	VMOVUPS      1824(R11), Y4
+	VMOVUPS      1856(R11), Y4
+	VORPS        1824(R11), Y4, Y4
 	VORPS        1792(R11), Y4, Y4
-	VORPS        1760(R11), Y4, Y4
 	VORPS        Y4, Y3, Y3
-	VMOVUPS      1888(R11), Y4
-	VORPS        1856(R11), Y4, Y4
-	VMOVUPS      1984(R11), Y5
-	VORPS        1952(R11), Y5, Y5
-	VORPS        1920(R11), Y5, Y5
+	VMOVUPS      1952(R11), Y4
+	VORPS        1920(R11), Y4, Y4
+	VORPS        1888(R11), Y4, Y4
+	VMOVUPS      2016(R11), Y5
+	VORPS        1984(R11), Y5, Y5
+	VMOVUPS      2080(R11), Y6
+	VORPS        2048(R11), Y6, Y6
+	VORPS        Y6, Y5, Y5
 	VORPS        Y5, Y4, Y4
 	VORPS        Y4, Y3, Y3
-	VMOVUPS      2048(R11), Y4
-	VORPS        2016(R11), Y4, Y4
-	VMOVUPS      2144(R11), Y5
-	VORPS        2112(R11), Y5, Y5
-	VORPS        2080(R11), Y5, Y5
+	VORPS        Y3, Y2, Y2
+	VMOVUPS      2176(R11), Y3
+	VORPS        2144(R11), Y3, Y3
+	VORPS        2112(R11), Y3, Y3
+	VMOVUPS      2272(R11), Y4
+	VORPS        2240(R11), Y4, Y4
+	VORPS        2208(R11), Y4, Y4
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      2368(R11), Y4
+	VORPS        2336(R11), Y4, Y4
+	VORPS        2304(R11), Y4, Y4
+	VMOVUPS      2464(R11), Y5
+	VORPS        2432(R11), Y5, Y5
+	VORPS        2400(R11), Y5, Y5
 	VORPS        Y5, Y4, Y4
-	VMOVUPS      2240(R11), Y5
-	VORPS        2208(R11), Y5, Y5
-	VORPS        2176(R11), Y5, Y5
-	VORPS        2304(R11), Y0, Y0
-	VORPS        2272(R11), Y0, Y0
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      2560(R11), Y4
+	VORPS        2528(R11), Y4, Y4
+	VORPS        2496(R11), Y4, Y4
+	VMOVUPS      2656(R11), Y5
+	VORPS        2624(R11), Y5, Y5
+	VORPS        2592(R11), Y5, Y5
+	VORPS        Y5, Y4, Y4
+	VMOVUPS      2752(R11), Y5
+	VORPS        2720(R11), Y5, Y5
+	VORPS        2688(R11), Y5, Y5
+	VMOVUPS      2816(R11), Y6
+	VORPS        2784(R11), Y6, Y6
+	VORPS        2848(R11), Y0, Y0
+	VORPS        Y0, Y6, Y0
 	VORPS        Y0, Y5, Y0
 	VORPS        Y0, Y4, Y0
 	VORPS        Y0, Y3, Y0
@@ -1803,1262 +2108,2000 @@ general:
 	VANDPS       Y5, Y2, Y7
 	VPCMPEQD     Y7, Y6, Y6
 	VADDPS       Y2, Y1, Y7
-	VBROADCASTSS 336(BX), Y8
-	VXORPS       Y8, Y1, Y9
-	VXORPS       Y8, Y2, Y10
-	VBROADCASTSS 340(BX), Y11
-	VANDPS       Y11, Y1, Y12
-	VBROADCASTSS 336(BX), Y13
-	VANDPS       Y13, Y2, Y14
-	VBROADCASTSS 768(BX), Y15
-	VCMPPS       $0x11, Y15, Y12, Y15
-	VBROADCASTSS 772(BX), Y8
-	VMOVUPS      Y10, 192(R11)
-	VBROADCASTSS 344(BX), Y10
-	VBLENDVPS    Y15, Y8, Y10, Y8
-	VMULPS       Y8, Y12, Y8
-	VCVTPS2PD    X1, Y10
-	VMOVUPS      Y10, 224(R11)
-	VEXTRACTF128 $0x01, Y1, X10
-	VCVTPS2PD    X10, Y10
-	VMOVUPS      Y10, 256(R11)
-	VCVTPS2PD    X2, Y10
-	VMOVUPS      Y10, 288(R11)
-	VEXTRACTF128 $0x01, Y2, X10
-	VCVTPS2PD    X10, Y10
-	VMOVUPS      Y10, 320(R11)
-	VROUNDPS     $0x0b, Y1, Y10
-	VMOVUPS      Y10, 352(R11)
-	VANDPS       Y11, Y2, Y10
-	VCMPPS       $0x11, Y10, Y12, Y10
-	VBLENDVPS    Y10, Y2, Y1, Y11
-	VBLENDVPS    Y10, Y1, Y2, Y10
-	VMOVUPS      Y15, 384(R11)
-	VADDPS       Y10, Y11, Y15
-	VSUBPS       Y11, Y15, Y11
-	VSUBPS       Y11, Y10, Y10
-	VPERMPS      800(BX), Y1, Y11
-	VMOVUPS      Y10, 416(R11)
-	VPSLLD       $0x1c, Y1, Y10
-	VMOVUPS      Y15, 448(R11)
-	VPERMPS      832(BX), Y1, Y15
-	VBLENDVPS    Y10, Y15, Y11, Y15
-	VMOVUPS      Y10, 480(R11)
-	VORPS        Y2, Y1, Y10
-	VMOVUPS      Y10, 512(R11)
-	VCMPPS       $0x12, Y2, Y1, Y10
-	VMOVUPS      Y10, 544(R11)
-	VCMPPS       $0x00, Y2, Y1, Y10
-	VMOVUPS      Y10, 576(R11)
-	VCMPPS       $0x03, Y2, Y1, Y10
-	VMOVUPS      Y10, 608(R11)
-	VCMPPS       $0x03, Y1, Y1, Y10
-	VMOVUPS      Y10, 640(R11)
-	VPCMPGTD     Y1, Y2, Y10
-	VMOVUPS      Y10, 672(R11)
-	VXORPS       Y13, Y1, Y10
-	VMOVUPS      Y15, 704(R11)
-	VXORPS       Y13, Y2, Y15
-	VPCMPGTD     Y10, Y15, Y10
-	VPCMPEQD     Y2, Y1, Y15
-	VMOVUPS      Y15, 736(R11)
-	VBROADCASTSS 16(BX), Y15
-	VMOVUPS      Y10, 768(R11)
-	VANDPS       Y15, Y1, Y10
-	VMOVUPS      Y11, 800(R11)
-	VBROADCASTSS 352(BX), Y11
-	VPCMPEQD     Y11, Y10, Y10
-	VMOVUPS      Y10, 832(R11)
-	VANDPS       Y6, Y4, Y10
-	VMOVUPS      Y10, 864(R11)
-	VORPS        Y6, Y4, Y10
-	VMOVUPS      Y10, 896(R11)
-	VXORPS       Y6, Y4, Y10
-	VANDNPS      Y4, Y6, Y6
+	VMULPS       Y2, Y1, Y8
+	VDIVPS       Y2, Y1, Y9
+	VSQRTPS      Y1, Y10
+	VMOVUPS      Y1, Y11
+	VFMADD213PS  Y3, Y2, Y11
+	VBROADCASTSS 404(BX), Y12
+	VXORPS       Y12, Y1, Y13
+	VXORPS       Y12, Y3, Y14
+	VXORPS       Y12, Y2, Y15
+	VMOVUPS      Y14, 192(R11)
+	VBROADCASTSS 408(BX), Y14
+	VMOVUPS      Y15, 224(R11)
+	VANDPS       Y14, Y1, Y15
+	VBROADCASTSS 404(BX), Y12
+	VMOVUPS      Y7, 256(R11)
+	VANDPS       Y12, Y2, Y7
+	VMOVUPS      Y0, 288(R11)
+	VBROADCASTSS 832(BX), Y0
+	VMOVUPS      Y4, 320(R11)
+	VCMPPS       $0x11, Y0, Y15, Y4
+	VMOVUPS      Y6, 352(R11)
+	VBROADCASTSS 836(BX), Y6
+	VBROADCASTSS 412(BX), Y0
+	VMOVUPS      Y13, 384(R11)
+	VBLENDVPS    Y4, Y6, Y0, Y13
+	VMULPS       Y13, Y15, Y13
+	VPSRLD       $0x17, Y13, Y6
+	VMOVUPS      Y11, 416(R11)
+	VBROADCASTSS 840(BX), Y11
+	VPSUBD       Y11, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VBROADCASTSS 844(BX), Y11
+	VMOVUPS      Y7, 448(R11)
+	VBROADCASTSS 420(BX), Y7
+	VBLENDVPS    Y4, Y11, Y7, Y4
+	VSUBPS       Y4, Y6, Y4
+	VBROADCASTSS 848(BX), Y6
+	VANDPS       Y6, Y13, Y13
+	VBROADCASTSS 412(BX), Y6
+	VORPS        Y6, Y13, Y13
+	VCVTPS2PD    X1, Y11
+	VMOVUPS      Y11, 480(R11)
+	VEXTRACTF128 $0x01, Y1, X11
+	VCVTPS2PD    X11, Y11
+	VMOVUPS      Y11, 512(R11)
+	VCVTPS2PD    X2, Y11
+	VMOVUPS      Y11, 544(R11)
+	VEXTRACTF128 $0x01, Y2, X11
+	VCVTPS2PD    X11, Y11
+	VMOVUPS      Y11, 576(R11)
+	VROUNDPS     $0x0b, Y1, Y11
+	VMOVUPS      Y11, 608(R11)
+	VANDPS       Y14, Y2, Y11
+	VMOVUPS      Y13, 640(R11)
+	VCMPPS       $0x11, Y11, Y15, Y13
+	VMOVUPS      Y4, 672(R11)
+	VBLENDVPS    Y13, Y2, Y1, Y4
+	VBLENDVPS    Y13, Y1, Y2, Y13
+	VMOVUPS      Y2, 704(R11)
+	VADDPS       Y13, Y4, Y2
+	VMOVUPS      Y3, 736(R11)
+	VSUBPS       Y4, Y2, Y3
+	VSUBPS       Y3, Y13, Y3
+	VANDPS       Y12, Y4, Y4
+	VORPS        Y4, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VPSUBD       Y5, Y2, Y4
+	VCMPPS       $0x11, Y7, Y3, Y13
+	VBLENDVPS    Y13, Y4, Y2, Y4
+	VANDPS       Y14, Y8, Y13
+	VMOVUPS      Y3, 768(R11)
+	VBROADCASTSS 852(BX), Y3
+	VMOVUPS      Y2, 800(R11)
+	VCMPPS       $0x11, Y3, Y13, Y2
+	VMOVUPS      Y4, 832(R11)
+	VBROADCASTSS 856(BX), Y4
+	VBLENDVPS    Y2, Y4, Y0, Y2
+	VMULPS       Y2, Y15, Y6
+	VMULPS       Y2, Y11, Y12
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y2, Y13, Y2
+	VFMSUB213PS  Y2, Y12, Y6
+	VCMPPS       $0x00, Y7, Y8, Y2
+	VMINPS       Y11, Y15, Y12
+	VBLENDVPS    Y2, Y12, Y6, Y2
+	VPADDD       Y5, Y8, Y6
+	VPSUBD       Y5, Y8, Y12
+	VMOVUPS      Y6, 864(R11)
+	VCMPPS       $0x11, Y7, Y2, Y6
+	VBLENDVPS    Y6, Y12, Y8, Y6
+	VCMPPS       $0x11, Y3, Y15, Y3
+	VBLENDVPS    Y3, Y4, Y0, Y3
+	VMULPS       Y3, Y3, Y4
+	VANDPS       Y14, Y9, Y12
+	VMULPS       Y4, Y12, Y12
+	VMOVUPS      Y6, 896(R11)
+	VMULPS       Y4, Y15, Y6
+	VFNMADD213PS Y6, Y11, Y12
+	VPADDD       Y5, Y9, Y6
 	VMOVUPS      Y6, 928(R11)
-	VBROADCASTSS 344(BX), Y6
-	VMOVUPS      Y10, 960(R11)
-	VPSUBD       Y6, Y1, Y10
-	VXORPS       Y13, Y10, Y10
-	VBROADCASTSS 776(BX), Y13
-	VPCMPGTD     Y10, Y13, Y10
-	VPCMPGTD     Y3, Y11, Y11
-	VPCMPEQD     Y5, Y0, Y13
-	VTESTPS      Y13, Y13
-	VMOVUPS      Y7, Y5
+	VPSUBD       Y5, Y9, Y6
+	VMOVUPS      Y8, 960(R11)
+	VCMPPS       $0x11, Y7, Y12, Y8
+	VBLENDVPS    Y8, Y6, Y9, Y6
+	VMULPS       Y3, Y10, Y3
+	VMULPS       Y4, Y1, Y4
+	VFNMADD213PS Y4, Y3, Y3
+	VPADDD       Y5, Y10, Y4
+	VPSUBD       Y5, Y10, Y8
+	VCMPPS       $0x11, Y7, Y3, Y5
+	VBLENDVPS    Y5, Y8, Y10, Y5
+	VBROADCASTSS 860(BX), Y8
+	VPSUBD       Y8, Y13, Y13
+	VBROADCASTSS 404(BX), Y8
+	VXORPS       Y8, Y13, Y13
+	VMOVUPS      Y5, 992(R11)
+	VBROADCASTSS 864(BX), Y5
+	VPCMPGTD     Y13, Y5, Y13
+	VBROADCASTSS 868(BX), Y5
+	VXORPS       Y5, Y13, Y13
+	VMOVUPS      Y6, 1024(R11)
+	VANDPS       736(R11), Y14, Y6
+	VMOVUPS      Y4, 1056(R11)
+	VXORPS       Y8, Y6, Y4
+	VMOVUPS      Y10, 1088(R11)
+	VBROADCASTSS 872(BX), Y10
+	VPCMPGTD     Y4, Y10, Y4
+	VXORPS       Y5, Y4, Y4
+	VORPS        Y4, Y13, Y4
+	VCMPPS       $0x11, Y11, Y7, Y13
+	VBROADCASTSS 876(BX), Y10
+	VCMPPS       $0x11, Y10, Y11, Y5
+	VANDPS       Y5, Y13, Y5
+	VBROADCASTSS 832(BX), Y13
+	VMOVUPS      Y3, 1120(R11)
+	VCMPPS       $0x11, Y13, Y11, Y3
+	VMOVUPS      Y9, 1152(R11)
+	VBROADCASTSS 836(BX), Y9
+	VMOVUPS      Y12, 1184(R11)
+	VBLENDVPS    Y3, Y9, Y0, Y12
+	VMULPS       Y12, Y11, Y11
+	VPSRLD       $0x17, Y11, Y12
+	VMOVUPS      Y2, 1216(R11)
+	VBROADCASTSS 840(BX), Y2
+	VPSUBD       Y2, Y12, Y12
+	VCVTDQ2PS    Y12, Y12
+	VBROADCASTSS 844(BX), Y8
+	VBLENDVPS    Y3, Y8, Y7, Y3
+	VSUBPS       Y3, Y12, Y3
+	VBROADCASTSS 848(BX), Y12
+	VANDPS       Y12, Y11, Y11
+	VBROADCASTSS 412(BX), Y12
+	VORPS        Y12, Y11, Y11
+	VANDPS       Y14, Y11, Y11
+	VORPS        448(R11), Y11, Y11
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y1, Y12
+	VMOVUPS      704(R11), Y14
+	VMOVUPS      736(R11), Y8
+	VMOVUPS      Y11, 1248(R11)
+	VMOVUPS      416(R11), Y11
 	JE           usual1
 	MOVQ         $+1, R12
-	VSUBPS       Y2, Y1, Y5
-	VBLENDVPS    Y13, Y5, Y7, Y5
-
-usual1:
-	VBROADCASTSS 4(BX), Y13
-	VPCMPEQD     Y13, Y0, Y13
-	VTESTPS      Y13, Y13
-	VMOVUPS      Y10, 992(R11)
-	VMOVUPS      Y5, Y10
-	JE           usual2
-	MOVQ         $+1, R12
-	VMULPS       Y2, Y1, Y10
-	VBLENDVPS    Y13, Y10, Y5, Y5
-	VMOVUPS      Y5, Y10
-
-usual2:
-	VBROADCASTSS 8(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y13
-	JE           usual3
-	MOVQ         $+1, R12
-	VDIVPS       Y2, Y1, Y13
-	VBLENDVPS    Y5, Y13, Y10, Y5
-	VMOVUPS      Y5, Y13
-
-usual3:
-	VBROADCASTSS 12(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y13, Y10
-	JE           usual4
-	MOVQ         $+1, R12
-	VSQRTPS      Y1, Y10
-	VBLENDVPS    Y5, Y10, Y13, Y5
-	VMOVUPS      Y5, Y10
-
-usual4:
-	VPCMPEQD    Y15, Y0, Y5
-	VTESTPS     Y5, Y5
-	VMOVUPS     Y10, Y13
-	JE          usual5
-	MOVQ        $+1, R12
-	VMOVUPS     Y1, Y13
-	VFMADD213PS Y3, Y2, Y13
-	VBLENDVPS   Y5, Y13, Y10, Y5
-	VMOVUPS     Y5, Y13
-
-usual5:
-	VBROADCASTSS 20(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y13, Y10
-	JE           usual6
-	MOVQ         $+1, R12
-	VMOVUPS      Y1, Y10
-	VFNMADD213PS Y3, Y2, Y10
-	VBLENDVPS    Y5, Y10, Y13, Y5
-	VMOVUPS      Y5, Y10
-
-usual6:
-	VBROADCASTSS 24(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y13
-	JE           usual7
-	MOVQ         $+1, R12
-	VMOVUPS      Y1, Y13
-	VFMSUB213PS  Y3, Y2, Y13
-	VBLENDVPS    Y5, Y13, Y10, Y5
-	VMOVUPS      Y5, Y13
-
-usual7:
-	VBROADCASTSS 28(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y13, Y10
-	JE           usual8
-	MOVQ         $+1, R12
-	VMOVUPS      Y1, Y10
-	VFNMSUB213PS Y3, Y2, Y10
-	VBLENDVPS    Y5, Y10, Y13, Y5
-	VMOVUPS      Y5, Y10
-
-usual8:
-	VBROADCASTSS 32(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y13
-	JE           usual9
-	MOVQ         $+1, R12
-	VBROADCASTSS 356(BX), Y13
-	VFMADD213PS  Y2, Y1, Y13
-	VBLENDVPS    Y5, Y13, Y10, Y5
-	VMOVUPS      Y5, Y13
-
-usual9:
-	VBROADCASTSS 36(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y13, Y10
-	JE           usual10
-	MOVQ         $+1, R12
-	VBROADCASTSS 356(BX), Y10
-	VFMADD231PS  Y2, Y1, Y10
-	VBLENDVPS    Y5, Y10, Y13, Y5
-	VMOVUPS      Y5, Y10
-
-usual10:
-	VBROADCASTSS 40(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y13
-	JE           usual11
-	MOVQ         $+1, R12
-	VBLENDVPS    Y5, Y9, Y10, Y5
-	VMOVUPS      Y5, Y13
-
-usual11:
-	VBROADCASTSS 44(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y13, Y10
-	JE           usual12
-	MOVQ         $+1, R12
-	VBLENDVPS    Y5, Y12, Y13, Y5
-	VMOVUPS      Y5, Y10
-
-usual12:
-	VBROADCASTSS 48(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y13
-	JE           usual13
-	MOVQ         $+1, R12
-	VORPS        Y14, Y12, Y13
-	VBLENDVPS    Y5, Y13, Y10, Y5
-	VMOVUPS      Y5, Y13
-
-usual13:
-	VBROADCASTSS 52(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y13, Y10
-	JE           usual14
-	MOVQ         $+1, R12
-	VXORPS       Y14, Y1, Y10
-	VBLENDVPS    Y5, Y10, Y13, Y5
-	VMOVUPS      Y5, Y10
-
-usual14:
-	VBROADCASTSS 56(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y13
-	JE           usual15
-	MOVQ         $+1, R12
-	VMINPS       Y2, Y1, Y13
-	VBLENDVPS    Y5, Y13, Y10, Y5
-	VMOVUPS      Y5, Y13
-
-usual15:
-	VBROADCASTSS 60(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y13, Y10
-	JE           usual16
-	MOVQ         $+1, R12
-	VMAXPS       Y2, Y1, Y10
-	VBLENDVPS    Y5, Y10, Y13, Y5
-	VMOVUPS      Y5, Y10
-
-usual16:
-	VBROADCASTSS 64(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y13
-	JE           usual17
-	MOVQ         $+1, R12
-	VADDPS       Y3, Y1, Y13
-	VBLENDVPS    Y4, Y13, Y2, Y13
-	VBLENDVPS    Y5, Y13, Y10, Y5
-	VMOVUPS      Y5, Y13
-
-usual17:
-	VBROADCASTSS 68(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y13, Y10
-	JE           usual18
-	MOVQ         $+1, R12
-	VROUNDPS     $0x09, Y2, Y10
-	VBROADCASTSS 780(BX), Y14
-	VMAXPS       Y14, Y10, Y15
-	VMOVUPS      Y11, 1024(R11)
-	VBROADCASTSS 784(BX), Y11
+	VCMPPS       $0x11, Y15, Y7, Y8
+	VCMPPS       $0x11, Y10, Y15, Y11
+	VANDPS       Y11, Y8, Y8
+	VANDPS       Y5, Y8, Y8
+	VCMPPS       $0x11, Y10, Y6, Y11
+	VANDPS       Y11, Y8, Y8
+	VADDPS       672(R11), Y3, Y11
+	VMOVUPS      736(R11), Y12
+	VCMPPS       $0x00, Y7, Y12, Y14
+	VCMPPS       $0x11, Y13, Y6, Y10
+	VBLENDVPS    Y10, Y9, Y0, Y13
+	VMULPS       Y13, Y6, Y6
+	VPSRLD       $0x17, Y6, Y13
+	VPSUBD       Y2, Y13, Y13
+	VCVTDQ2PS    Y13, Y13
+	VBROADCASTSS 844(BX), Y9
+	VBLENDVPS    Y10, Y9, Y7, Y10
+	VSUBPS       Y10, Y13, Y10
+	VBLENDVPS    Y14, Y11, Y10, Y10
+	VMAXPS       Y10, Y11, Y13
+	VBROADCASTSS 408(BX), Y9
+	VANDPS       640(R11), Y9, Y0
+	VBROADCASTSS 404(BX), Y2
+	VMOVUPS      Y3, 1280(R11)
+	VANDPS       Y2, Y1, Y3
+	VORPS        Y3, Y0, Y0
+	VSUBPS       Y13, Y11, Y3
+	VBROADCASTSS 880(BX), Y11
+	VMAXPS       Y11, Y3, Y3
+	VROUNDPS     $0x09, Y3, Y3
+	VMOVUPS      Y5, 1312(R11)
+	VBROADCASTSS 884(BX), Y5
+	VMOVUPS      Y15, 1344(R11)
+	VMAXPS       Y5, Y3, Y15
+	VBROADCASTSS 888(BX), Y11
 	VMINPS       Y11, Y15, Y15
-	VSUBPS       Y15, Y10, Y10
-	VMAXPS       Y14, Y10, Y6
-	VMINPS       Y11, Y6, Y6
-	VSUBPS       Y6, Y10, Y10
+	VSUBPS       Y15, Y3, Y3
+	VMOVUPS      Y1, 1376(R11)
+	VMAXPS       Y5, Y3, Y1
+	VMINPS       Y11, Y1, Y1
+	VSUBPS       Y1, Y3, Y3
+	VMAXPS       Y5, Y3, Y3
+	VMINPS       Y11, Y3, Y3
+	VBROADCASTSS 892(BX), Y11
+	VADDPS       Y11, Y3, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y11, Y1, Y1
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VADDPS       Y11, Y15, Y1
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VBLENDVPS    Y8, Y0, Y7, Y0
+	VBLENDVPS    Y8, 1248(R11), Y7, Y1
+	VANDNPS      Y8, Y14, Y3
+	VBROADCASTSS 848(BX), Y14
+	VANDPS       Y14, Y6, Y6
+	VBROADCASTSS 412(BX), Y15
+	VORPS        Y15, Y6, Y6
+	VANDPS       Y9, Y6, Y6
+	VANDPS       Y2, Y12, Y14
+	VORPS        Y14, Y6, Y6
+	VSUBPS       Y13, Y10, Y10
+	VBROADCASTSS 880(BX), Y14
 	VMAXPS       Y14, Y10, Y10
-	VMINPS       Y11, Y10, Y10
-	VBROADCASTSS 788(BX), Y11
+	VROUNDPS     $0x09, Y10, Y10
+	VMAXPS       Y5, Y10, Y14
+	VBROADCASTSS 888(BX), Y9
+	VMINPS       Y9, Y14, Y14
+	VSUBPS       Y14, Y10, Y10
+	VMAXPS       Y5, Y10, Y15
+	VMINPS       Y9, Y15, Y15
+	VSUBPS       Y15, Y10, Y10
+	VMAXPS       Y5, Y10, Y10
+	VMINPS       Y9, Y10, Y10
 	VADDPS       Y11, Y10, Y10
 	VPSLLD       $0x17, Y10, Y10
-	VMULPS       Y10, Y1, Y10
-	VADDPS       Y11, Y6, Y6
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       Y6, Y10, Y6
+	VMULPS       Y10, Y6, Y6
 	VADDPS       Y11, Y15, Y10
 	VPSLLD       $0x17, Y10, Y10
 	VMULPS       Y10, Y6, Y6
-	VBLENDVPS    Y5, Y6, Y13, Y5
-	VMOVUPS      1024(R11), Y11
-	VMOVUPS      Y5, Y10
+	VADDPS       Y11, Y14, Y10
+	VPSLLD       $0x17, Y10, Y10
+	VMULPS       Y10, Y6, Y6
+	VBLENDVPS    Y3, Y6, Y7, Y3
+	VBROADCASTSS 404(BX), Y6
+	VXORPS       Y6, Y13, Y10
+	VROUNDPS     $0x09, Y10, Y10
+	VMAXPS       Y5, Y10, Y13
+	VMINPS       Y9, Y13, Y13
+	VSUBPS       Y13, Y10, Y10
+	VMAXPS       Y5, Y10, Y14
+	VMINPS       Y9, Y14, Y14
+	VSUBPS       Y14, Y10, Y10
+	VMAXPS       Y5, Y10, Y10
+	VMINPS       Y9, Y10, Y10
+	VADDPS       Y11, Y10, Y10
+	VPSLLD       $0x17, Y10, Y10
+	VMULPS       416(R11), Y10, Y10
+	VADDPS       Y11, Y14, Y14
+	VPSLLD       $0x17, Y14, Y14
+	VMULPS       Y14, Y10, Y10
+	VADDPS       Y11, Y13, Y13
+	VPSLLD       $0x17, Y13, Y13
+	VMULPS       Y13, Y10, Y10
+	VBLENDVPS    Y8, Y10, Y7, Y8
+	VMOVUPS      1376(R11), Y10
+	VBLENDVPS    Y4, Y0, Y10, Y0
+	VMOVUPS      704(R11), Y13
+	VBLENDVPS    Y4, Y1, Y13, Y1
+	VBLENDVPS    Y4, Y3, Y12, Y3
+	VMOVUPS      416(R11), Y14
+	VBLENDVPS    Y4, Y8, Y14, Y4
+	VMOVUPS      1344(R11), Y15
+	VMOVUPS      Y1, Y14
+	VMOVUPS      Y0, Y12
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y3, Y8
+	VMOVUPS      1312(R11), Y5
+	VMOVUPS      1280(R11), Y3
+	VMOVUPS      Y10, Y1
+
+usual1:
+	VMULPS       Y14, Y12, Y0
+	VMOVUPS      Y12, Y2
+	VFMADD213PS  Y8, Y14, Y2
+	VFMSUB213PS  Y0, Y14, Y12
+	VADDPS       Y12, Y8, Y4
+	VSUBPS       Y8, Y4, Y6
+	VSUBPS       Y6, Y4, Y9
+	VSUBPS       Y9, Y8, Y8
+	VSUBPS       Y6, Y12, Y6
+	VADDPS       Y6, Y8, Y6
+	VADDPS       Y4, Y0, Y8
+	VSUBPS       Y0, Y8, Y9
+	VSUBPS       Y9, Y8, Y10
+	VSUBPS       Y10, Y0, Y0
+	VSUBPS       Y9, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VSUBPS       Y2, Y8, Y4
+	VADDPS       Y0, Y4, Y0
+	VADDPS       Y6, Y0, Y0
+	VSUBPS       Y11, Y2, Y4
+	VADDPS       Y0, Y4, Y0
+	VBROADCASTSS 404(BX), Y4
+	VANDPS       Y4, Y2, Y2
+	VBROADCASTSS 412(BX), Y6
+	VORPS        Y2, Y6, Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      416(R11), Y2
+	VBROADCASTSS (BX), Y8
+	VPSUBD       Y8, Y2, Y9
+	VCMPPS       $0x11, Y7, Y0, Y10
+	VBLENDVPS    Y10, Y9, Y2, Y9
+	VBROADCASTSS 408(BX), Y10
+	VANDPS       384(R11), Y10, Y11
+	VCMPPS       $0x11, 1216(R11), Y7, Y12
+	VMOVUPS      960(R11), Y13
+	VBLENDVPS    Y12, 864(R11), Y13, Y12
+	VCMPPS       $0x03, Y13, Y13, Y14
+	VBROADCASTSS 420(BX), Y10
+	VMOVUPS      Y0, 864(R11)
+	VPCMPGTD     Y13, Y10, Y0
+	VMOVUPS      Y3, 1280(R11)
+	VCMPPS       $0x11, 1184(R11), Y7, Y3
+	VMOVUPS      Y5, 1312(R11)
+	VMOVUPS      1152(R11), Y5
+	VBLENDVPS    Y3, 928(R11), Y5, Y3
+	VMOVUPS      Y3, 928(R11)
+	VCMPPS       $0x03, Y5, Y5, Y3
+	VMOVUPS      Y3, 1184(R11)
+	VPCMPGTD     Y5, Y10, Y3
+	VMOVUPS      Y3, 1216(R11)
+	VCMPPS       $0x11, 1120(R11), Y7, Y3
+	VMOVUPS      1088(R11), Y7
+	VBLENDVPS    Y3, 1056(R11), Y7, Y3
+	VMOVUPS      Y3, 1056(R11)
+	VCMPPS       $0x03, Y7, Y7, Y3
+	VMOVUPS      Y3, 1120(R11)
+	VPCMPGTD     Y7, Y10, Y3
+	VMOVUPS      Y3, 1408(R11)
+	VPERMPS      896(BX), Y1, Y3
+	VMOVUPS      Y14, 1440(R11)
+	VPSLLD       $0x1c, Y1, Y14
+	VMOVUPS      Y0, 1472(R11)
+	VPERMPS      928(BX), Y1, Y0
+	VBLENDVPS    Y14, Y0, Y3, Y0
+	VMOVUPS      Y14, 1504(R11)
+	VORPS        704(R11), Y1, Y14
+	VMOVUPS      Y14, 1536(R11)
+	VCMPPS       $0x12, 704(R11), Y1, Y14
+	VMOVUPS      Y14, 1568(R11)
+	VCMPPS       $0x00, 704(R11), Y1, Y14
+	VMOVUPS      Y14, 1600(R11)
+	VCMPPS       $0x03, 704(R11), Y1, Y14
+	VMOVUPS      Y14, 1632(R11)
+	VCMPPS       $0x03, Y1, Y1, Y14
+	VMOVUPS      Y14, 1664(R11)
+	VMOVUPS      704(R11), Y14
+	VMOVUPS      Y0, 1696(R11)
+	VPCMPGTD     Y1, Y14, Y0
+	VMOVUPS      Y0, 1728(R11)
+	VXORPS       Y4, Y1, Y0
+	VMOVUPS      Y3, 1760(R11)
+	VXORPS       Y4, Y14, Y3
+	VPCMPGTD     Y0, Y3, Y0
+	VPCMPEQD     Y14, Y1, Y3
+	VMOVUPS      Y3, 1792(R11)
+	VBROADCASTSS 16(BX), Y3
+	VMOVUPS      Y0, 1824(R11)
+	VANDPS       Y3, Y1, Y0
+	VPCMPEQD     Y10, Y0, Y0
+	VMOVUPS      Y0, 1856(R11)
+	VMOVUPS      352(R11), Y0
+	VMOVUPS      Y12, 1888(R11)
+	VANDPS       320(R11), Y0, Y12
+	VMOVUPS      Y12, 1920(R11)
+	VORPS        320(R11), Y0, Y12
+	VMOVUPS      Y12, 1952(R11)
+	VXORPS       320(R11), Y0, Y12
+	VANDNPS      320(R11), Y0, Y0
+	VMOVUPS      Y0, 352(R11)
+	VPSUBD       Y6, Y1, Y0
+	VXORPS       Y4, Y0, Y0
+	VBROADCASTSS 960(BX), Y6
+	VPCMPGTD     Y0, Y6, Y0
+	VPCMPGTD     736(R11), Y10, Y6
+	VMOVUPS      Y0, 1984(R11)
+	VMOVUPS      288(R11), Y0
+	VPCMPEQD     Y8, Y0, Y10
+	VTESTPS      Y10, Y10
+	VMOVUPS      256(R11), Y8
+	JE           usual2
+	MOVQ         $+1, R12
+	VSUBPS       Y14, Y1, Y8
+	VMOVUPS      Y12, 2016(R11)
+	VMOVUPS      256(R11), Y12
+	VBLENDVPS    Y10, Y8, Y12, Y8
+	VMOVUPS      2016(R11), Y12
+
+usual2:
+	VBROADCASTSS 4(BX), Y10
+	VPCMPEQD     Y10, Y0, Y10
+	VTESTPS      Y10, Y10
+	VMOVUPS      Y12, 2016(R11)
+	VMOVUPS      Y8, Y12
+	JE           usual3
+	MOVQ         $+1, R12
+	VBLENDVPS    Y10, Y13, Y8, Y8
+	VMOVUPS      Y8, Y12
+
+usual3:
+	VBROADCASTSS 8(BX), Y8
+	VPCMPEQD     Y8, Y0, Y8
+	VTESTPS      Y8, Y8
+	VMOVUPS      Y12, Y10
+	JE           usual4
+	MOVQ         $+1, R12
+	VBLENDVPS    Y8, Y5, Y12, Y8
+	VMOVUPS      Y8, Y10
+
+usual4:
+	VBROADCASTSS 12(BX), Y8
+	VPCMPEQD     Y8, Y0, Y8
+	VTESTPS      Y8, Y8
+	VMOVUPS      Y10, Y12
+	JE           usual5
+	MOVQ         $+1, R12
+	VBLENDVPS    Y8, Y7, Y10, Y8
+	VMOVUPS      Y8, Y12
+
+usual5:
+	VPCMPEQD  Y3, Y0, Y3
+	VTESTPS   Y3, Y3
+	VMOVUPS   Y12, Y8
+	JE        usual6
+	MOVQ      $+1, R12
+	VBLENDVPS Y3, Y2, Y12, Y3
+	VMOVUPS   Y3, Y8
+
+usual6:
+	VBROADCASTSS 20(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y10
+	JE           usual7
+	MOVQ         $+1, R12
+	VMOVUPS      736(R11), Y10
+	VFNMADD231PS Y14, Y1, Y10
+	VBLENDVPS    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y10
+
+usual7:
+	VBROADCASTSS 24(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y10, Y8
+	JE           usual8
+	MOVQ         $+1, R12
+	VMOVUPS      736(R11), Y8
+	VFMSUB231PS  Y14, Y1, Y8
+	VBLENDVPS    Y3, Y8, Y10, Y3
+	VMOVUPS      Y3, Y8
+
+usual8:
+	VBROADCASTSS 28(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y10
+	JE           usual9
+	MOVQ         $+1, R12
+	VMOVUPS      736(R11), Y10
+	VFNMSUB231PS Y14, Y1, Y10
+	VBLENDVPS    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y10
+
+usual9:
+	VBROADCASTSS 32(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y10, Y8
+	JE           usual10
+	MOVQ         $+1, R12
+	VBROADCASTSS 424(BX), Y8
+	VFMADD213PS  Y14, Y1, Y8
+	VBLENDVPS    Y3, Y8, Y10, Y3
+	VMOVUPS      Y3, Y8
+
+usual10:
+	VBROADCASTSS 36(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y10
+	JE           usual11
+	MOVQ         $+1, R12
+	VBROADCASTSS 424(BX), Y10
+	VFMADD231PS  Y14, Y1, Y10
+	VBLENDVPS    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y10
+
+usual11:
+	VBROADCASTSS 40(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y10, Y8
+	JE           usual12
+	MOVQ         $+1, R12
+	VBLENDVPS    Y3, 384(R11), Y10, Y3
+	VMOVUPS      Y3, Y8
+
+usual12:
+	VBROADCASTSS 44(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y10
+	JE           usual13
+	MOVQ         $+1, R12
+	VBLENDVPS    Y3, Y15, Y8, Y3
+	VMOVUPS      Y3, Y10
+
+usual13:
+	VBROADCASTSS 48(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y10, Y8
+	JE           usual14
+	MOVQ         $+1, R12
+	VORPS        448(R11), Y15, Y8
+	VBLENDVPS    Y3, Y8, Y10, Y3
+	VMOVUPS      Y3, Y8
+
+usual14:
+	VBROADCASTSS 52(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y10
+	JE           usual15
+	MOVQ         $+1, R12
+	VXORPS       448(R11), Y1, Y10
+	VBLENDVPS    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y10
+
+usual15:
+	VBROADCASTSS 56(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y10, Y8
+	JE           usual16
+	MOVQ         $+1, R12
+	VMINPS       Y14, Y1, Y8
+	VBLENDVPS    Y3, Y8, Y10, Y3
+	VMOVUPS      Y3, Y8
+
+usual16:
+	VBROADCASTSS 60(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y10
+	JE           usual17
+	MOVQ         $+1, R12
+	VMAXPS       Y14, Y1, Y10
+	VBLENDVPS    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y10
+
+usual17:
+	VBROADCASTSS 64(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y10, Y8
+	JE           usual18
+	MOVQ         $+1, R12
+	VADDPS       736(R11), Y1, Y8
+	VMOVUPS      320(R11), Y12
+	VBLENDVPS    Y12, Y8, Y14, Y8
+	VBLENDVPS    Y3, Y8, Y10, Y3
+	VMOVUPS      Y3, Y8
 
 usual18:
-	VBROADCASTSS 72(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y6
+	VBROADCASTSS 68(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y10
 	JE           usual19
 	MOVQ         $+1, R12
-	VBROADCASTSS 360(BX), Y6
-	VADDPS       Y6, Y2, Y6
-	VPSRLD       $0x04, Y6, Y6
+	VROUNDPS     $0x09, Y14, Y10
+	VBROADCASTSS 884(BX), Y12
+	VMOVUPS      Y6, 448(R11)
+	VMAXPS       Y12, Y10, Y6
+	VBROADCASTSS 888(BX), Y4
+	VMINPS       Y4, Y6, Y6
+	VSUBPS       Y6, Y10, Y10
+	VMAXPS       Y12, Y10, Y2
+	VMINPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y10, Y10
+	VMAXPS       Y12, Y10, Y10
+	VMINPS       Y4, Y10, Y10
+	VBROADCASTSS 892(BX), Y4
+	VADDPS       Y4, Y10, Y10
+	VPSLLD       $0x17, Y10, Y10
+	VMULPS       Y10, Y1, Y10
+	VADDPS       Y4, Y2, Y2
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y10, Y2
+	VADDPS       Y4, Y6, Y6
 	VPSLLD       $0x17, Y6, Y6
-	VPADDD       Y6, Y1, Y6
-	VBLENDVPS    Y5, Y6, Y10, Y5
-	VMOVUPS      Y5, Y6
+	VMULPS       Y6, Y2, Y2
+	VBLENDVPS    Y3, Y2, Y8, Y2
+	VMOVUPS      Y2, Y10
+	VMOVUPS      448(R11), Y6
+	VMOVUPS      416(R11), Y2
 
 usual19:
-	VBROADCASTSS 76(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y10
+	VBROADCASTSS 72(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y10, Y4
 	JE           usual20
 	MOVQ         $+1, R12
-	VPSRLD       $0x17, Y8, Y10
-	VBROADCASTSS 792(BX), Y13
-	VPSUBD       Y13, Y10, Y10
-	VCVTDQ2PS    Y10, Y10
-	VMOVUPS      384(R11), Y14
-	VBROADCASTSS 796(BX), Y15
-	VMOVUPS      Y11, 1024(R11)
-	VBROADCASTSS 352(BX), Y11
-	VBLENDVPS    Y14, Y15, Y11, Y14
-	VSUBPS       Y14, Y10, Y10
-	VBLENDVPS    Y5, Y10, Y6, Y5
-	VMOVUPS      1024(R11), Y11
-	VMOVUPS      Y5, Y10
+	VBROADCASTSS 428(BX), Y4
+	VADDPS       Y4, Y14, Y4
+	VPSRLD       $0x04, Y4, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y1, Y4
+	VBLENDVPS    Y3, Y4, Y10, Y3
+	VMOVUPS      Y3, Y4
 
 usual20:
-	VBROADCASTSS 80(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y6
+	VBROADCASTSS 76(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual21
 	MOVQ         $+1, R12
-	VPSRLD       $0x17, Y1, Y6
-	VBROADCASTSS 792(BX), Y13
-	VPSUBD       Y13, Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VBLENDVPS    Y5, Y6, Y10, Y5
-	VMOVUPS      Y5, Y6
+	VBLENDVPS    Y3, 672(R11), Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual21:
-	VBROADCASTSS 84(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y10
+	VBROADCASTSS 80(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual22
 	MOVQ         $+1, R12
-	VBROADCASTSS 864(BX), Y10
-	VANDPS       Y10, Y8, Y8
-	VBROADCASTSS 344(BX), Y10
-	VORPS        Y10, Y8, Y8
-	VBLENDVPS    Y5, Y8, Y6, Y5
-	VMOVUPS      Y5, Y10
+	VPSRLD       $0x17, Y1, Y4
+	VBROADCASTSS 840(BX), Y10
+	VPSUBD       Y10, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VBLENDVPS    Y3, Y4, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual22:
-	VBROADCASTSS 88(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y10, Y6
+	VBROADCASTSS 84(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual23
 	MOVQ         $+1, R12
-	VPSRAD       $0x0c, Y1, Y6
-	VCVTDQ2PS    Y6, Y6
-	VBLENDVPS    Y5, Y6, Y10, Y5
-	VMOVUPS      Y5, Y6
+	VBLENDVPS    Y3, 640(R11), Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual23:
-	VBROADCASTSS 92(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSS 88(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual24
 	MOVQ         $+1, R12
-	VPMOVSXDQ    X4, Y8
-	VEXTRACTF128 $0x01, Y4, X10
-	VPMOVSXDQ    X10, Y10
-	VMOVUPS      224(R11), Y13
-	VMOVUPS      288(R11), Y14
-	VBLENDVPD    Y8, Y13, Y14, Y8
-	VMOVUPS      320(R11), Y15
-	VBLENDVPD    Y10, 256(R11), Y15, Y10
-	VMOVUPS      Y11, 1024(R11)
-	VCVTPD2PSY   Y10, X11
-	VCVTPD2PSY   Y8, X8
-	VINSERTF128  $0x01, X11, Y8, Y8
-	VBLENDVPS    Y5, Y8, Y6, Y5
-	VMOVUPS      1024(R11), Y11
-	VMOVUPS      Y5, Y8
+	VPSRAD       $0x0c, Y1, Y4
+	VCVTDQ2PS    Y4, Y4
+	VBLENDVPS    Y3, Y4, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual24:
-	VBROADCASTSS 96(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y8, Y6
+	VBROADCASTSS 92(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual25
 	MOVQ         $+1, R12
-	VMOVUPS      224(R11), Y6
-	VCMPPD       $0x11, 288(R11), Y6, Y6
-	VMOVUPS      256(R11), Y10
-	VCMPPD       $0x11, 320(R11), Y10, Y10
-	VSHUFPS      $0x88, Y10, Y6, Y6
-	VPERMPD      $0xd8, Y6, Y6
-	VBLENDVPS    Y6, Y1, Y3, Y6
-	VBLENDVPS    Y5, Y6, Y8, Y5
-	VMOVUPS      Y5, Y6
+	VMOVUPS      320(R11), Y8
+	VPMOVSXDQ    X8, Y10
+	VEXTRACTF128 $0x01, Y8, X12
+	VPMOVSXDQ    X12, Y12
+	VMOVUPS      544(R11), Y8
+	VBLENDVPD    Y10, 480(R11), Y8, Y10
+	VMOVUPS      Y6, 448(R11)
+	VMOVUPS      576(R11), Y6
+	VBLENDVPD    Y12, 512(R11), Y6, Y12
+	VCVTPD2PSY   Y12, X2
+	VCVTPD2PSY   Y10, X10
+	VINSERTF128  $0x01, X2, Y10, Y10
+	VBLENDVPS    Y3, Y10, Y4, Y2
+	VMOVUPS      Y2, Y8
+	VMOVUPS      448(R11), Y6
+	VMOVUPS      416(R11), Y2
 
 usual25:
-	VBROADCASTSS 100(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSS 96(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual26
 	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Y8
-	VCMPPS       $0x11, Y12, Y8, Y10
-	VBROADCASTSS 364(BX), Y13
-	VCMPPS       $0x11, Y13, Y12, Y14
-	VANDPS       Y14, Y10, Y10
-	VTESTPS      Y10, Y10
-	VMOVUPS      Y12, Y14
-	VMOVUPS      Y2, Y15
-	VMOVUPS      Y11, 1024(R11)
-	VMOVUPS      Y3, Y11
-	JE           usual27
-	MOVQ         $+1, R12
-	VMOVUPS      Y12, Y11
-	VMOVUPS      Y2, Y14
-	VMOVUPS      Y3, Y15
-
-repeat28:
-	VBROADCASTSS 344(BX), Y8
-	VCMPPS       $0x11, Y11, Y8, Y13
-	VMOVUPS      Y4, 224(R11)
-	VBROADCASTSS 364(BX), Y4
-	VMOVUPS      Y9, 256(R11)
-	VCMPPS       $0x11, Y4, Y11, Y9
-	VANDPS       Y9, Y13, Y9
-	VBROADCASTSS 368(BX), Y13
-	VMULPS       Y13, Y11, Y13
-	VMOVUPS      Y7, 288(R11)
-	VADDPS       Y11, Y14, Y7
-	VBLENDVPS    Y9, Y13, Y11, Y11
-	VBLENDVPS    Y9, Y15, Y14, Y13
-	VBLENDVPS    Y9, Y7, Y15, Y7
-	VCMPPS       $0x11, Y11, Y8, Y9
-	VCMPPS       $0x11, Y4, Y11, Y4
-	VANDPS       Y4, Y9, Y4
-	VTESTPS      Y4, Y4
-	VMOVUPS      Y7, Y15
-	VMOVUPS      Y13, Y14
-	VMOVUPS      256(R11), Y9
-	VMOVUPS      288(R11), Y7
-	VMOVUPS      224(R11), Y4
-	JNE          repeat28
-	VBLENDVPS    Y10, Y11, Y12, Y8
-	VBLENDVPS    Y10, Y14, Y2, Y11
-	VBLENDVPS    Y10, Y15, Y3, Y10
-	VMOVUPS      Y11, Y15
-	VMOVUPS      Y8, Y14
-	VMOVUPS      Y10, Y11
-
-usual27:
-	VBLENDVPS Y5, Y15, Y6, Y5
-	VMOVUPS   1024(R11), Y11
-	VMOVUPS   Y5, Y8
+	VMOVUPS      480(R11), Y4
+	VCMPPD       $0x11, 544(R11), Y4, Y4
+	VMOVUPS      512(R11), Y10
+	VCMPPD       $0x11, 576(R11), Y10, Y10
+	VSHUFPS      $0x88, Y10, Y4, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VMOVUPS      736(R11), Y10
+	VBLENDVPS    Y4, Y1, Y10, Y4
+	VBLENDVPS    Y3, Y4, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual26:
-	VBROADCASTSS 104(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y8, Y6
-	JE           usual29
+	VBROADCASTSS 100(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
+	JE           usual27
 	MOVQ         $+1, R12
-	VROUNDPS     $0x08, Y1, Y6
-	VBLENDVPS    Y5, Y6, Y8, Y5
-	VMOVUPS      Y5, Y6
+	VBROADCASTSS 412(BX), Y8
+	VCMPPS       $0x11, Y15, Y8, Y10
+	VBROADCASTSS 432(BX), Y12
+	VMOVUPS      Y6, 448(R11)
+	VCMPPS       $0x11, Y12, Y15, Y6
+	VANDPS       Y6, Y10, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y15, Y10
+	VMOVUPS      Y14, Y2
+	VMOVUPS      736(R11), Y7
+	JE           usual28
+	MOVQ         $+1, R12
+	VMOVUPS      Y15, Y2
+	VMOVUPS      Y14, Y7
+	VMOVUPS      736(R11), Y10
 
-usual29:
-	VBROADCASTSS 108(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
+repeat29:
+	VBROADCASTSS 412(BX), Y8
+	VCMPPS       $0x11, Y2, Y8, Y12
+	VBROADCASTSS 432(BX), Y5
+	VCMPPS       $0x11, Y5, Y2, Y13
+	VANDPS       Y13, Y12, Y12
+	VBROADCASTSS 436(BX), Y13
+	VMULPS       Y13, Y2, Y13
+	VMOVUPS      Y11, 480(R11)
+	VADDPS       Y2, Y7, Y11
+	VBLENDVPS    Y12, Y13, Y2, Y2
+	VBLENDVPS    Y12, Y10, Y7, Y7
+	VBLENDVPS    Y12, Y11, Y10, Y10
+	VCMPPS       $0x11, Y2, Y8, Y11
+	VCMPPS       $0x11, Y5, Y2, Y5
+	VANDPS       Y5, Y11, Y5
 	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y8
+	VMOVUPS      960(R11), Y13
+	VMOVUPS      480(R11), Y11
+	VMOVUPS      1152(R11), Y5
+	JNE          repeat29
+	VBLENDVPS    Y6, Y2, Y15, Y2
+	VBLENDVPS    Y6, Y7, Y14, Y7
+	VMOVUPS      736(R11), Y8
+	VBLENDVPS    Y6, Y10, Y8, Y6
+	VMOVUPS      Y2, Y10
+	VMOVUPS      Y7, Y2
+	VMOVUPS      Y6, Y7
+
+usual28:
+	VBLENDVPS Y3, Y2, Y4, Y2
+	VMOVUPS   Y2, Y8
+	VMOVUPS   1088(R11), Y7
+	VMOVUPS   448(R11), Y6
+	VMOVUPS   416(R11), Y2
+
+usual27:
+	VBROADCASTSS 104(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual30
 	MOVQ         $+1, R12
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVUPS      Y5, Y8
+	VROUNDPS     $0x08, Y1, Y4
+	VBLENDVPS    Y3, Y4, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual30:
-	VBROADCASTSS 112(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y8, Y6
+	VBROADCASTSS 108(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual31
 	MOVQ         $+1, R12
-	VBLENDVPS    Y5, 352(R11), Y8, Y5
-	VMOVUPS      Y5, Y6
+	VBLENDVPS    Y3, 256(R11), Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual31:
-	VBROADCASTSS 116(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 112(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual32
 	MOVQ         $+1, R12
-	VMOVUPS      448(R11), Y7
-	VBROADCASTSS 336(BX), Y8
-	VANDPS       Y8, Y7, Y8
-	VBROADCASTSS 344(BX), Y10
-	VORPS        Y8, Y10, Y8
-	VMULPS       416(R11), Y8, Y8
-	VBROADCASTSS 352(BX), Y10
-	VCMPPS       $0x11, Y10, Y8, Y8
-	VBROADCASTSS (BX), Y12
-	VPSUBD       Y12, Y7, Y13
-	VBLENDVPS    Y8, Y13, Y7, Y8
-	VBLENDVPS    Y5, Y8, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VBLENDVPS    Y3, Y13, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual32:
-	VBROADCASTSS 120(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 116(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual33
 	MOVQ         $+1, R12
-	VROUNDPS     $0x09, Y1, Y6
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMOVUPS      Y5, Y6
+	VBLENDVPS    Y3, Y5, Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual33:
-	VBROADCASTSS 124(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 120(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual34
 	MOVQ         $+1, R12
-	VBROADCASTSS 340(BX), Y7
-	VANDPS       Y7, Y9, Y8
-	VMOVUPS      192(R11), Y10
-	VANDPS       Y7, Y10, Y7
-	VCMPPS       $0x11, Y7, Y8, Y7
-	VBLENDVPS    Y7, Y10, Y9, Y8
-	VBLENDVPS    Y7, Y9, Y10, Y7
-	VADDPS       Y7, Y8, Y9
-	VSUBPS       Y8, Y9, Y8
-	VSUBPS       Y8, Y7, Y7
-	VBROADCASTSS 352(BX), Y8
-	VCMPPS       $0x11, Y7, Y8, Y7
-	VCMPPS       $0x11, Y8, Y9, Y10
-	VBROADCASTSS 868(BX), Y12
-	VBROADCASTSS (BX), Y13
-	VBLENDVPS    Y10, Y12, Y13, Y10
-	VPADDD       Y10, Y9, Y10
-	VBLENDVPS    Y7, Y10, Y9, Y7
-	VBROADCASTSS 336(BX), Y9
-	VXORPS       Y9, Y7, Y7
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VBLENDVPS    Y3, Y7, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual34:
-	VBROADCASTSS 128(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 124(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual35
 	MOVQ         $+1, R12
-	VROUNDPS     $0x0a, Y1, Y6
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMOVUPS      Y5, Y6
+	VBLENDVPS    Y3, Y2, Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual35:
-	VBROADCASTSS 132(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 128(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual36
 	MOVQ         $+1, R12
-	VBROADCASTSS 352(BX), Y7
-	VCMPPS       $0x11, 416(R11), Y7, Y8
-	VMOVUPS      448(R11), Y9
-	VCMPPS       $0x11, Y7, Y9, Y7
-	VBROADCASTSS 868(BX), Y10
-	VBROADCASTSS (BX), Y12
-	VBLENDVPS    Y7, Y10, Y12, Y7
-	VPADDD       Y7, Y9, Y7
-	VBLENDVPS    Y8, Y7, Y9, Y7
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VBLENDVPS    Y3, 608(R11), Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual36:
-	VBROADCASTSS 136(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 132(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual37
 	MOVQ         $+1, R12
-	VPERMPS      896(BX), Y1, Y6
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMOVUPS      Y5, Y6
+	VBLENDVPS    Y3, 832(R11), Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual37:
-	VBROADCASTSS 140(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 136(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual38
 	MOVQ         $+1, R12
-	VPERMPS      928(BX), Y1, Y7
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VBLENDVPS    Y3, 896(R11), Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual38:
-	VBROADCASTSS 144(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 140(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual39
 	MOVQ         $+1, R12
-	VBLENDVPS    Y5, 800(R11), Y7, Y5
-	VMOVUPS      Y5, Y6
+	VBLENDVPS    Y3, 1024(R11), Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual39:
-	VBROADCASTSS 148(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 144(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual40
 	MOVQ         $+1, R12
-	VMOVUPS      704(R11), Y7
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VBLENDVPS    Y3, 992(R11), Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual40:
-	VBROADCASTSS 152(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 148(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual41
 	MOVQ         $+1, R12
-	VPSLLD       $0x1b, Y1, Y6
-	VPERMPS      960(BX), Y1, Y8
-	VPERMPS      992(BX), Y1, Y9
-	VMOVUPS      480(R11), Y10
-	VBLENDVPS    Y10, Y9, Y8, Y8
-	VMOVUPS      704(R11), Y9
-	VBLENDVPS    Y6, Y8, Y9, Y6
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMOVUPS      Y5, Y6
+	VBLENDVPS    Y3, Y9, Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual41:
-	VBROADCASTSS 156(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 152(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual42
 	MOVQ         $+1, R12
-	VBROADCASTSS 248(BX), Y7
-	VANDPS       Y7, Y1, Y8
-	VPCMPEQD     Y9, Y9, Y9
-	VXORPS       Y10, Y10, Y10
-	LEAQ         ·table819562f8+0(SB), AX
-	VGATHERDPS   Y9, (AX)(Y8*4), Y10
-	VBLENDVPS    Y5, Y10, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VROUNDPS     $0x09, Y1, Y4
+	VBLENDVPS    Y3, Y4, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual42:
-	VBROADCASTSS 160(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 156(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual43
 	MOVQ         $+1, R12
-	VPADDD       Y2, Y1, Y6
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMOVUPS      Y5, Y6
+	VMOVUPS      224(R11), Y8
+	VBROADCASTSS 408(BX), Y10
+	VANDPS       Y10, Y8, Y12
+	VCMPPS       $0x11, Y12, Y11, Y12
+	VMOVUPS      384(R11), Y15
+	VBLENDVPS    Y12, Y8, Y15, Y2
+	VBLENDVPS    Y12, Y15, Y8, Y8
+	VADDPS       Y8, Y2, Y12
+	VMOVUPS      Y6, 448(R11)
+	VSUBPS       Y2, Y12, Y6
+	VSUBPS       Y6, Y8, Y6
+	VBROADCASTSS 404(BX), Y8
+	VANDPS       Y8, Y2, Y2
+	VMOVUPS      Y9, 224(R11)
+	VBROADCASTSS 412(BX), Y9
+	VORPS        Y2, Y9, Y2
+	VMULPS       Y2, Y6, Y2
+	VBROADCASTSS (BX), Y6
+	VPADDD       Y6, Y12, Y9
+	VPSUBD       Y6, Y12, Y8
+	VBROADCASTSS 420(BX), Y6
+	VCMPPS       $0x11, Y6, Y2, Y10
+	VBLENDVPS    Y10, Y8, Y12, Y8
+	VCMPPS       $0x11, Y2, Y6, Y2
+	VBLENDVPS    Y2, Y9, Y12, Y2
+	VCMPPS       $0x03, Y12, Y12, Y9
+	VBROADCASTSS 420(BX), Y10
+	VPCMPGTD     Y12, Y10, Y6
+	VBLENDVPS    Y6, Y8, Y2, Y2
+	VBLENDVPS    Y9, Y12, Y2, Y2
+	VBROADCASTSS 404(BX), Y6
+	VXORPS       Y6, Y2, Y2
+	VBLENDVPS    Y3, Y2, Y4, Y2
+	VMOVUPS      224(R11), Y9
+	VMOVUPS      Y2, Y8
+	VMOVUPS      448(R11), Y6
+	VMOVUPS      416(R11), Y2
 
 usual43:
-	VBROADCASTSS 164(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 160(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual44
 	MOVQ         $+1, R12
-	VPSUBD       Y2, Y1, Y7
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VMOVUPS      1472(R11), Y4
+	VMOVUPS      896(R11), Y10
+	VBLENDVPS    Y4, 1888(R11), Y10, Y12
+	VMOVUPS      1440(R11), Y15
+	VBLENDVPS    Y15, Y13, Y12, Y12
+	VBLENDVPS    Y3, Y12, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual44:
-	VBROADCASTSS 168(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 164(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual45
 	MOVQ         $+1, R12
-	VPMINSD      Y2, Y1, Y6
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMOVUPS      Y5, Y6
+	VMOVUPS      1216(R11), Y8
+	VMOVUPS      1024(R11), Y10
+	VBLENDVPS    Y8, 928(R11), Y10, Y12
+	VMOVUPS      1184(R11), Y15
+	VBLENDVPS    Y15, Y5, Y12, Y12
+	VBLENDVPS    Y3, Y12, Y4, Y3
+	VMOVUPS      Y3, Y8
 
 usual45:
-	VBROADCASTSS 172(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 168(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual46
 	MOVQ         $+1, R12
-	VPMAXSD      Y2, Y1, Y7
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VMOVUPS      1408(R11), Y4
+	VMOVUPS      992(R11), Y10
+	VBLENDVPS    Y4, 1056(R11), Y10, Y12
+	VMOVUPS      1120(R11), Y15
+	VBLENDVPS    Y15, Y7, Y12, Y12
+	VBLENDVPS    Y3, Y12, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual46:
-	VBROADCASTSS 176(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 172(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual47
 	MOVQ         $+1, R12
-	VANDPS       Y2, Y1, Y6
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMOVUPS      Y5, Y6
-
-usual47:
-	VBROADCASTSS 180(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VMOVUPS      736(R11), Y8
+	VFNMSUB231PS Y14, Y1, Y8
+	VMULPS       384(R11), Y14, Y10
+	VBROADCASTSS 408(BX), Y12
+	VANDPS       Y12, Y10, Y10
+	VBROADCASTSS 860(BX), Y15
+	VPSUBD       Y15, Y10, Y10
+	VBROADCASTSS 404(BX), Y15
+	VXORPS       Y15, Y10, Y10
+	VBROADCASTSS 864(BX), Y2
+	VPCMPGTD     Y10, Y2, Y2
+	VBROADCASTSS 868(BX), Y10
+	VXORPS       Y10, Y2, Y2
+	VANDPS       192(R11), Y12, Y7
+	VXORPS       Y15, Y7, Y5
+	VBROADCASTSS 872(BX), Y13
+	VPCMPGTD     Y5, Y13, Y5
+	VXORPS       Y10, Y5, Y5
+	VORPS        Y5, Y2, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      384(R11), Y5
+	VMOVUPS      Y14, Y13
+	VMOVUPS      192(R11), Y10
+	VMOVUPS      Y8, Y0
 	JE           usual48
 	MOVQ         $+1, R12
-	VBLENDVPS    Y5, 512(R11), Y6, Y5
-	VMOVUPS      Y5, Y7
+	VBROADCASTSS 420(BX), Y0
+	VCMPPS       $0x11, Y11, Y0, Y5
+	VBROADCASTSS 876(BX), Y10
+	VCMPPS       $0x11, Y10, Y11, Y13
+	VANDPS       Y13, Y5, Y5
+	VANDPS       1312(R11), Y5, Y5
+	VCMPPS       $0x11, Y10, Y7, Y10
+	VANDPS       Y10, Y5, Y5
+	VBROADCASTSS 832(BX), Y10
+	VCMPPS       $0x11, Y10, Y11, Y13
+	VMOVUPS      Y6, 448(R11)
+	VBROADCASTSS 836(BX), Y6
+	VBROADCASTSS 412(BX), Y14
+	VMOVUPS      Y9, 224(R11)
+	VBLENDVPS    Y13, Y6, Y14, Y9
+	VMULPS       Y9, Y11, Y9
+	VPSRLD       $0x17, Y9, Y11
+	VMOVUPS      Y1, 1376(R11)
+	VBROADCASTSS 840(BX), Y1
+	VPSUBD       Y1, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VMOVUPS      Y3, 256(R11)
+	VBROADCASTSS 844(BX), Y3
+	VBLENDVPS    Y13, Y3, Y0, Y13
+	VSUBPS       Y13, Y11, Y11
+	VADDPS       1280(R11), Y11, Y11
+	VMOVUPS      192(R11), Y13
+	VMOVUPS      Y4, 480(R11)
+	VCMPPS       $0x00, Y0, Y13, Y4
+	VCMPPS       $0x11, Y10, Y7, Y10
+	VBLENDVPS    Y10, Y6, Y14, Y6
+	VMULPS       Y6, Y7, Y6
+	VPSRLD       $0x17, Y6, Y7
+	VPSUBD       Y1, Y7, Y1
+	VCVTDQ2PS    Y1, Y1
+	VBLENDVPS    Y10, Y3, Y0, Y3
+	VSUBPS       Y3, Y1, Y1
+	VBLENDVPS    Y4, Y11, Y1, Y1
+	VMAXPS       Y1, Y11, Y3
+	VBROADCASTSS 848(BX), Y7
+	VANDPS       Y7, Y9, Y9
+	VBROADCASTSS 412(BX), Y10
+	VORPS        Y10, Y9, Y9
+	VANDPS       Y12, Y9, Y9
+	VANDPS       384(R11), Y15, Y14
+	VORPS        Y14, Y9, Y9
+	VSUBPS       Y3, Y11, Y11
+	VBROADCASTSS 880(BX), Y14
+	VMAXPS       Y14, Y11, Y11
+	VROUNDPS     $0x09, Y11, Y11
+	VBROADCASTSS 884(BX), Y14
+	VMAXPS       Y14, Y11, Y13
+	VBROADCASTSS 888(BX), Y15
+	VMINPS       Y15, Y13, Y13
+	VSUBPS       Y13, Y11, Y11
+	VMOVUPS      Y2, 512(R11)
+	VMAXPS       Y14, Y11, Y2
+	VMINPS       Y15, Y2, Y2
+	VSUBPS       Y2, Y11, Y11
+	VMAXPS       Y14, Y11, Y11
+	VMINPS       Y15, Y11, Y11
+	VBROADCASTSS 892(BX), Y15
+	VADDPS       Y15, Y11, Y11
+	VPSLLD       $0x17, Y11, Y11
+	VMULPS       Y11, Y9, Y9
+	VADDPS       Y15, Y2, Y2
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y9, Y2
+	VADDPS       Y15, Y13, Y9
+	VPSLLD       $0x17, Y9, Y9
+	VMULPS       Y9, Y2, Y2
+	VBLENDVPS    Y5, Y2, Y0, Y2
+	VBLENDVPS    Y5, 1248(R11), Y0, Y9
+	VANDNPS      Y5, Y4, Y4
+	VANDPS       Y7, Y6, Y6
+	VORPS        Y10, Y6, Y6
+	VANDPS       Y12, Y6, Y6
+	VBROADCASTSS 404(BX), Y7
+	VANDPS       192(R11), Y7, Y11
+	VORPS        Y11, Y6, Y6
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS 880(BX), Y11
+	VMAXPS       Y11, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VMAXPS       Y14, Y1, Y11
+	VBROADCASTSS 888(BX), Y12
+	VMINPS       Y12, Y11, Y11
+	VSUBPS       Y11, Y1, Y1
+	VMAXPS       Y14, Y1, Y13
+	VMINPS       Y12, Y13, Y13
+	VSUBPS       Y13, Y1, Y1
+	VMAXPS       Y14, Y1, Y1
+	VMINPS       Y12, Y1, Y1
+	VADDPS       Y15, Y1, Y1
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y6, Y1
+	VADDPS       Y15, Y13, Y6
+	VPSLLD       $0x17, Y6, Y6
+	VMULPS       Y6, Y1, Y1
+	VADDPS       Y15, Y11, Y6
+	VPSLLD       $0x17, Y6, Y6
+	VMULPS       Y6, Y1, Y1
+	VBLENDVPS    Y4, Y1, Y0, Y1
+	VBROADCASTSS 404(BX), Y4
+	VXORPS       Y4, Y3, Y3
+	VROUNDPS     $0x09, Y3, Y3
+	VMAXPS       Y14, Y3, Y6
+	VMINPS       Y12, Y6, Y6
+	VSUBPS       Y6, Y3, Y3
+	VMAXPS       Y14, Y3, Y11
+	VMINPS       Y12, Y11, Y11
+	VSUBPS       Y11, Y3, Y3
+	VMAXPS       Y14, Y3, Y3
+	VMINPS       Y12, Y3, Y3
+	VADDPS       Y15, Y3, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y8, Y3
+	VADDPS       Y15, Y11, Y11
+	VPSLLD       $0x17, Y11, Y11
+	VMULPS       Y11, Y3, Y3
+	VADDPS       Y15, Y6, Y6
+	VPSLLD       $0x17, Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VBLENDVPS    Y5, Y3, Y0, Y3
+	VMOVUPS      512(R11), Y5
+	VMOVUPS      384(R11), Y6
+	VBLENDVPS    Y5, Y2, Y6, Y2
+	VMOVUPS      704(R11), Y6
+	VBLENDVPS    Y5, Y9, Y6, Y9
+	VMOVUPS      192(R11), Y11
+	VBLENDVPS    Y5, Y1, Y11, Y1
+	VBLENDVPS    Y5, Y3, Y8, Y3
+	VMOVUPS      Y6, Y14
+	VMOVUPS      Y9, Y13
+	VMOVUPS      Y1, Y10
+	VMOVUPS      224(R11), Y9
+	VMOVUPS      448(R11), Y6
+	VMOVUPS      Y2, Y5
+	VMOVUPS      480(R11), Y4
+	VMOVUPS      1376(R11), Y1
+	VMOVUPS      Y3, Y0
+	VMOVUPS      256(R11), Y3
 
 usual48:
-	VBROADCASTSS 184(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VMULPS       Y13, Y5, Y2
+	VMOVUPS      Y5, Y7
+	VFMADD213PS  Y10, Y13, Y7
+	VFMSUB213PS  Y2, Y13, Y5
+	VADDPS       Y5, Y10, Y11
+	VSUBPS       Y10, Y11, Y12
+	VSUBPS       Y12, Y11, Y13
+	VSUBPS       Y13, Y10, Y10
+	VSUBPS       Y12, Y5, Y5
+	VADDPS       Y5, Y10, Y5
+	VADDPS       Y11, Y2, Y10
+	VSUBPS       Y2, Y10, Y12
+	VSUBPS       Y12, Y10, Y13
+	VSUBPS       Y13, Y2, Y2
+	VSUBPS       Y12, Y11, Y11
+	VADDPS       Y11, Y2, Y2
+	VSUBPS       Y7, Y10, Y10
+	VADDPS       Y2, Y10, Y2
+	VADDPS       Y5, Y2, Y2
+	VSUBPS       Y0, Y7, Y0
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS 404(BX), Y2
+	VANDPS       Y2, Y7, Y2
+	VBROADCASTSS 412(BX), Y5
+	VORPS        Y2, Y5, Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS (BX), Y2
+	VPADDD       Y2, Y8, Y5
+	VPSUBD       Y2, Y8, Y7
+	VBROADCASTSS 420(BX), Y10
+	VCMPPS       $0x11, Y10, Y0, Y11
+	VBLENDVPS    Y11, Y7, Y8, Y7
+	VCMPPS       $0x11, Y0, Y10, Y0
+	VBLENDVPS    Y0, Y5, Y8, Y0
+	VCMPPS       $0x03, Y8, Y8, Y5
+	VBROADCASTSS 420(BX), Y11
+	VPCMPGTD     Y8, Y11, Y12
+	VBLENDVPS    Y12, Y7, Y0, Y0
+	VBLENDVPS    Y5, Y8, Y0, Y0
+	VBROADCASTSS 404(BX), Y5
+	VXORPS       Y5, Y0, Y0
+	VBLENDVPS    Y3, Y0, Y4, Y0
+	VMOVUPS      960(R11), Y13
+	VMOVUPS      Y0, Y8
+	VMOVUPS      1088(R11), Y7
+	VMOVUPS      1152(R11), Y5
+	VMOVUPS      416(R11), Y2
+	VMOVUPS      288(R11), Y0
+
+usual47:
+	VBROADCASTSS 176(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual49
 	MOVQ         $+1, R12
-	VXORPS       Y2, Y1, Y6
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMOVUPS      Y5, Y6
+	VROUNDPS     $0x0a, Y1, Y4
+	VBLENDVPS    Y3, Y4, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual49:
-	VBROADCASTSS 188(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y7
+	VBROADCASTSS 180(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
 	JE           usual50
 	MOVQ         $+1, R12
-	VANDNPS      Y1, Y2, Y7
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVUPS      Y5, Y7
+	VMOVUPS      800(R11), Y8
+	VBROADCASTSS (BX), Y10
+	VPADDD       Y10, Y8, Y11
+	VBROADCASTSS 420(BX), Y12
+	VCMPPS       $0x11, 768(R11), Y12, Y15
+	VBLENDVPS    Y15, Y11, Y8, Y11
+	VCMPPS       $0x03, Y8, Y8, Y15
+	VBROADCASTSS 420(BX), Y14
+	VMOVUPS      Y6, 448(R11)
+	VPCMPGTD     Y8, Y14, Y6
+	VBLENDVPS    Y6, 832(R11), Y11, Y6
+	VBLENDVPS    Y15, Y8, Y6, Y6
+	VBLENDVPS    Y3, Y6, Y4, Y3
+	VMOVUPS      704(R11), Y14
+	VMOVUPS      Y3, Y8
+	VMOVUPS      448(R11), Y6
 
 usual50:
-	VBROADCASTSS 192(BX), Y5
-	VPCMPEQD     Y5, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y7, Y6
+	VBROADCASTSS 184(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
 	JE           usual51
 	MOVQ         $+1, R12
-	VANDNPS      512(R11), Y3, Y3
-	VBLENDVPS    Y5, Y3, Y7, Y3
-	VMOVUPS      Y3, Y6
+	VMOVUPS      1472(R11), Y4
+	VMOVUPS      1888(R11), Y10
+	VBLENDVPS    Y4, 896(R11), Y10, Y4
+	VMOVUPS      1440(R11), Y10
+	VBLENDVPS    Y10, Y13, Y4, Y4
+	VBLENDVPS    Y3, Y4, Y8, Y3
+	VMOVUPS      Y3, Y4
 
 usual51:
+	VBROADCASTSS 188(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y4, Y8
+	JE           usual52
+	MOVQ         $+1, R12
+	VMOVUPS      1216(R11), Y8
+	VMOVUPS      928(R11), Y10
+	VBLENDVPS    Y8, 1024(R11), Y10, Y8
+	VMOVUPS      1184(R11), Y10
+	VBLENDVPS    Y10, Y5, Y8, Y5
+	VBLENDVPS    Y3, Y5, Y4, Y3
+	VMOVUPS      Y3, Y8
+
+usual52:
+	VBROADCASTSS 192(BX), Y3
+	VPCMPEQD     Y3, Y0, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y8, Y4
+	JE           usual53
+	MOVQ         $+1, R12
+	VMOVUPS      1408(R11), Y4
+	VMOVUPS      1056(R11), Y5
+	VBLENDVPS    Y4, 992(R11), Y5, Y4
+	VMOVUPS      1120(R11), Y5
+	VBLENDVPS    Y5, Y7, Y4, Y4
+	VBLENDVPS    Y3, Y4, Y8, Y3
+	VMOVUPS      Y3, Y4
+
+usual53:
 	VBROADCASTSS 196(BX), Y3
 	VPCMPEQD     Y3, Y0, Y3
 	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	JE           usual52
-	MOVQ         $+1, R12
-	VPSLLD       $0x05, Y1, Y5
-	VBLENDVPS    Y3, Y5, Y6, Y3
-	VMOVUPS      Y3, Y5
-
-usual52:
-	VBROADCASTSS 200(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	JE           usual53
-	MOVQ         $+1, R12
-	VPSRLD       $0x07, Y1, Y6
-	VBLENDVPS    Y3, Y6, Y5, Y3
-	VMOVUPS      Y3, Y6
-
-usual53:
-	VBROADCASTSS 204(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VMOVUPS      Y4, Y5
 	JE           usual54
 	MOVQ         $+1, R12
-	VPSRAD       $0x09, Y1, Y5
-	VBLENDVPS    Y3, Y5, Y6, Y3
-	VMOVUPS      Y3, Y5
+	VBROADCASTSS (BX), Y5
+	VPADDD       Y5, Y2, Y5
+	VBROADCASTSS 420(BX), Y7
+	VCMPPS       $0x11, 864(R11), Y7, Y7
+	VBLENDVPS    Y7, Y5, Y2, Y5
+	VCMPPS       $0x03, Y2, Y2, Y7
+	VBROADCASTSS 420(BX), Y8
+	VPCMPGTD     Y2, Y8, Y8
+	VBLENDVPS    Y8, Y9, Y5, Y5
+	VBLENDVPS    Y7, Y2, Y5, Y2
+	VBLENDVPS    Y3, Y2, Y4, Y2
+	VMOVUPS      Y2, Y5
 
 usual54:
-	VBROADCASTSS 208(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSS 200(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
 	JE           usual55
 	MOVQ         $+1, R12
-	VMOVUPS      352(R11), Y6
-	VCVTTPS2DQ   Y6, Y6
-	VBLENDVPS    Y3, Y6, Y5, Y3
-	VMOVUPS      Y3, Y6
+	VPERMPS      992(BX), Y1, Y3
+	VBLENDVPS    Y2, Y3, Y5, Y2
+	VMOVUPS      Y2, Y3
 
 usual55:
-	VBROADCASTSS 212(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSS 204(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual56
 	MOVQ         $+1, R12
-	VPMOVSXDQ    X1, Y5
-	VEXTRACTF128 $0x01, Y1, X7
-	VPMOVSXDQ    X7, Y7
-	VBROADCASTSD 376(BX), Y8
-	VPADDQ       Y8, Y5, Y5
-	VPADDQ       Y8, Y7, Y7
-	VSHUFPS      $0x88, Y7, Y5, Y5
-	VPERMPD      $0xd8, Y5, Y5
-	VBLENDVPS    Y3, Y5, Y6, Y3
-	VMOVUPS      Y3, Y5
+	VPERMPS      1024(BX), Y1, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual56:
-	VBROADCASTSS 216(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSS 208(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual57
 	MOVQ         $+1, R12
-	VBROADCASTSS 344(BX), Y6
-	VBROADCASTSS 328(BX), Y7
-	VBLENDVPS    Y4, Y6, Y7, Y4
-	VBLENDVPS    Y3, Y4, Y5, Y3
-	VMOVUPS      Y3, Y6
+	VBLENDVPS    Y2, 1760(R11), Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual57:
-	VBROADCASTSS 220(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y4
+	VBROADCASTSS 212(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual58
 	MOVQ         $+1, R12
-	VCMPPS       $0x15, Y2, Y1, Y4
-	VXORPS       Y11, Y4, Y4
-	VBROADCASTSS 344(BX), Y5
-	VBROADCASTSS 328(BX), Y7
-	VBLENDVPS    Y4, Y5, Y7, Y4
-	VBLENDVPS    Y3, Y4, Y6, Y3
-	VMOVUPS      Y3, Y4
+	VMOVUPS      1696(R11), Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual58:
-	VBROADCASTSS 224(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y5
+	VBROADCASTSS 216(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual59
 	MOVQ         $+1, R12
-	VMOVUPS      544(R11), Y5
-	VBROADCASTSS 344(BX), Y6
-	VBROADCASTSS 328(BX), Y7
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VBLENDVPS    Y3, Y5, Y4, Y3
-	VMOVUPS      Y3, Y5
+	VPSLLD       $0x1b, Y1, Y3
+	VPERMPS      1056(BX), Y1, Y5
+	VPERMPS      1088(BX), Y1, Y7
+	VMOVUPS      1504(R11), Y8
+	VBLENDVPS    Y8, Y7, Y5, Y5
+	VMOVUPS      1696(R11), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual59:
-	VBROADCASTSS 228(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y4
+	VBROADCASTSS 220(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual60
 	MOVQ         $+1, R12
-	VCMPPS       $0x16, Y2, Y1, Y4
-	VXORPS       Y11, Y4, Y4
-	VBROADCASTSS 344(BX), Y6
-	VBROADCASTSS 328(BX), Y7
-	VBLENDVPS    Y4, Y6, Y7, Y4
-	VBLENDVPS    Y3, Y4, Y5, Y3
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 248(BX), Y4
+	VANDPS       Y4, Y1, Y5
+	VPCMPEQD     Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	LEAQ         ·table819562f8+0(SB), AX
+	VGATHERDPS   Y7, (AX)(Y5*4), Y8
+	VBLENDVPS    Y2, Y8, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual60:
-	VBROADCASTSS 232(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y5
+	VBROADCASTSS 224(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual61
 	MOVQ         $+1, R12
-	VMOVUPS      576(R11), Y5
-	VBROADCASTSS 344(BX), Y6
-	VBROADCASTSS 328(BX), Y7
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VBLENDVPS    Y3, Y5, Y4, Y3
-	VMOVUPS      Y3, Y5
+	VPADDD       Y14, Y1, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual61:
-	VBROADCASTSS 236(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y4
+	VBROADCASTSS 228(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual62
 	MOVQ         $+1, R12
-	VCMPPS       $0x04, Y2, Y1, Y4
-	VXORPS       Y11, Y4, Y4
-	VBROADCASTSS 344(BX), Y6
-	VBROADCASTSS 328(BX), Y7
-	VBLENDVPS    Y4, Y6, Y7, Y4
-	VBLENDVPS    Y3, Y4, Y5, Y3
-	VMOVUPS      Y3, Y4
+	VPSUBD       Y14, Y1, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual62:
-	VBROADCASTSS 240(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y5
+	VBROADCASTSS 232(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual63
 	MOVQ         $+1, R12
-	VMOVUPS      608(R11), Y5
-	VBROADCASTSS 344(BX), Y6
-	VBROADCASTSS 328(BX), Y7
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VBLENDVPS    Y3, Y5, Y4, Y3
-	VMOVUPS      Y3, Y5
+	VPMINSD      Y14, Y1, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual63:
-	VBROADCASTSS 244(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y4
+	VBROADCASTSS 236(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual64
 	MOVQ         $+1, R12
-	VCMPPS       $0x07, Y2, Y1, Y2
-	VXORPS       Y11, Y2, Y2
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y6
-	VBLENDVPS    Y2, Y4, Y6, Y2
-	VBLENDVPS    Y3, Y2, Y5, Y2
+	VPMAXSD      Y14, Y1, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
 	VMOVUPS      Y2, Y4
 
 usual64:
-	VBROADCASTSS 248(BX), Y2
+	VBROADCASTSS 240(BX), Y2
 	VPCMPEQD     Y2, Y0, Y2
 	VTESTPS      Y2, Y2
 	VMOVUPS      Y4, Y3
 	JE           usual65
 	MOVQ         $+1, R12
-	VMOVUPS      640(R11), Y3
-	VBROADCASTSS 344(BX), Y5
-	VBROADCASTSS 328(BX), Y6
-	VBLENDVPS    Y3, Y5, Y6, Y3
+	VANDPS       Y14, Y1, Y3
 	VBLENDVPS    Y2, Y3, Y4, Y2
 	VMOVUPS      Y2, Y3
 
 usual65:
-	VBROADCASTSS 252(BX), Y2
+	VBROADCASTSS 244(BX), Y2
 	VPCMPEQD     Y2, Y0, Y2
 	VTESTPS      Y2, Y2
 	VMOVUPS      Y3, Y4
 	JE           usual66
 	MOVQ         $+1, R12
-	VCMPPS       $0x07, Y1, Y1, Y1
-	VXORPS       Y11, Y1, Y1
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y1, Y4, Y5, Y1
-	VBLENDVPS    Y2, Y1, Y3, Y1
-	VMOVUPS      Y1, Y4
+	VBLENDVPS    Y2, 1536(R11), Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual66:
-	VBROADCASTSS 256(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y4, Y2
+	VBROADCASTSS 248(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual67
 	MOVQ         $+1, R12
-	VMOVUPS      672(R11), Y2
-	VBROADCASTSS 344(BX), Y3
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y2, Y3, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y4, Y1
-	VMOVUPS      Y1, Y2
+	VXORPS       Y14, Y1, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual67:
-	VBROADCASTSS 260(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
+	VBROADCASTSS 252(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual68
 	MOVQ         $+1, R12
-	VMOVUPS      672(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y11, Y3, Y3
-	VBROADCASTSS 344(BX), Y5
-	VBROADCASTSS 328(BX), Y6
-	VBLENDVPS    Y3, Y5, Y6, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
+	VANDNPS      Y1, Y14, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual68:
-	VBROADCASTSS 264(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
+	VBROADCASTSS 256(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual69
 	MOVQ         $+1, R12
-	VMOVUPS      768(R11), Y2
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y3, Y1
-	VMOVUPS      Y1, Y2
+	VMOVUPS      736(R11), Y3
+	VANDNPS      1536(R11), Y3, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual69:
-	VBROADCASTSS 268(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
+	VBROADCASTSS 260(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual70
 	MOVQ         $+1, R12
-	VMOVUPS      768(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y11, Y3, Y3
-	VBROADCASTSS 344(BX), Y5
-	VBROADCASTSS 328(BX), Y6
-	VBLENDVPS    Y3, Y5, Y6, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
+	VPSLLD       $0x05, Y1, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual70:
-	VBROADCASTSS 272(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
+	VBROADCASTSS 264(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual71
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y2
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y3, Y1
-	VMOVUPS      Y1, Y2
+	VPSRLD       $0x07, Y1, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual71:
-	VBROADCASTSS 276(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
+	VBROADCASTSS 268(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual72
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y11, Y3, Y3
-	VBROADCASTSS 344(BX), Y5
-	VBROADCASTSS 328(BX), Y6
-	VBLENDVPS    Y3, Y5, Y6, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
+	VPSRAD       $0x09, Y1, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual72:
-	VBROADCASTSS 280(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
+	VBROADCASTSS 272(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual73
 	MOVQ         $+1, R12
-	VMOVUPS      832(R11), Y2
-	VBROADCASTSS 328(BX), Y4
-	VBROADCASTSS 344(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y3, Y1
-	VMOVUPS      Y1, Y2
+	VMOVUPS      608(R11), Y3
+	VCVTTPS2DQ   Y3, Y5
+	VBLENDVPS    Y2, Y5, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual73:
-	VBROADCASTSS 284(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
+	VBROADCASTSS 276(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual74
 	MOVQ         $+1, R12
-	VXORPS       832(R11), Y11, Y3
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y3, Y4, Y5, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
+	VPMOVSXDQ    X1, Y4
+	VEXTRACTF128 $0x01, Y1, X5
+	VPMOVSXDQ    X5, Y5
+	VBROADCASTSD 440(BX), Y7
+	VPADDQ       Y7, Y4, Y4
+	VPADDQ       Y7, Y5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual74:
-	VBROADCASTSS 288(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
+	VBROADCASTSS 280(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual75
 	MOVQ         $+1, R12
-	VMOVUPS      864(R11), Y2
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y3, Y1
-	VMOVUPS      Y1, Y2
+	VMOVUPS      608(R11), Y3
+	VCVTTPS2DQ   Y3, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual75:
-	VBROADCASTSS 292(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
+	VBROADCASTSS 284(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual76
 	MOVQ         $+1, R12
-	VMOVUPS      864(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y11, Y3, Y3
-	VBROADCASTSS 344(BX), Y5
-	VBROADCASTSS 328(BX), Y6
-	VBLENDVPS    Y3, Y5, Y6, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
+	VMOVUPS      320(R11), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y4, Y5, Y7, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual76:
-	VBROADCASTSS 296(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
+	VBROADCASTSS 288(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
 	JE           usual77
 	MOVQ         $+1, R12
-	VMOVUPS      896(R11), Y2
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y3, Y1
-	VMOVUPS      Y1, Y2
+	VCMPPS       $0x15, Y14, Y1, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
 
 usual77:
-	VBROADCASTSS 300(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
+	VBROADCASTSS 292(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
 	JE           usual78
 	MOVQ         $+1, R12
-	VMOVUPS      896(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y11, Y3, Y3
-	VBROADCASTSS 344(BX), Y5
-	VBROADCASTSS 328(BX), Y6
-	VBLENDVPS    Y3, Y5, Y6, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
+	VMOVUPS      1568(R11), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y4, Y5, Y7, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
 
 usual78:
-	VBROADCASTSS 304(BX), Y1
+	VBROADCASTSS 296(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
+	JE           usual79
+	MOVQ         $+1, R12
+	VCMPPS       $0x16, Y14, Y1, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
+
+usual79:
+	VBROADCASTSS 300(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
+	JE           usual80
+	MOVQ         $+1, R12
+	VMOVUPS      1600(R11), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y4, Y5, Y7, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
+
+usual80:
+	VBROADCASTSS 304(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
+	JE           usual81
+	MOVQ         $+1, R12
+	VCMPPS       $0x04, Y14, Y1, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
+
+usual81:
+	VBROADCASTSS 308(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
+	JE           usual82
+	MOVQ         $+1, R12
+	VMOVUPS      1632(R11), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y4, Y5, Y7, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
+
+usual82:
+	VBROADCASTSS 312(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
+	JE           usual83
+	MOVQ         $+1, R12
+	VCMPPS       $0x07, Y14, Y1, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      Y2, Y3
+
+usual83:
+	VBROADCASTSS 316(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
+	JE           usual84
+	MOVQ         $+1, R12
+	VMOVUPS      1664(R11), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y4, Y5, Y7, Y4
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVUPS      Y2, Y4
+
+usual84:
+	VBROADCASTSS 320(BX), Y2
+	VPCMPEQD     Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y4, Y3
+	JE           usual85
+	MOVQ         $+1, R12
+	VCMPPS       $0x07, Y1, Y1, Y1
+	VXORPS       Y6, Y1, Y1
+	VBROADCASTSS 412(BX), Y3
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y1, Y3, Y5, Y1
+	VBLENDVPS    Y2, Y1, Y4, Y1
+	VMOVUPS      Y1, Y3
+
+usual85:
+	VBROADCASTSS 324(BX), Y1
 	VPCMPEQD     Y1, Y0, Y1
 	VTESTPS      Y1, Y1
 	VMOVUPS      Y3, Y2
-	JE           usual79
+	JE           usual86
 	MOVQ         $+1, R12
-	VMOVUPS      960(R11), Y2
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y3, Y1
+	VMOVUPS      1728(R11), Y2
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
 	VMOVUPS      Y1, Y2
 
-usual79:
-	VBROADCASTSS 308(BX), Y1
+usual86:
+	VBROADCASTSS 328(BX), Y1
 	VPCMPEQD     Y1, Y0, Y1
 	VTESTPS      Y1, Y1
 	VMOVUPS      Y2, Y3
-	JE           usual80
+	JE           usual87
 	MOVQ         $+1, R12
-	VMOVUPS      960(R11), Y3
+	VMOVUPS      1728(R11), Y3
 	VBROADCASTSS 868(BX), Y4
 	VXORPS       Y4, Y3, Y3
-	VXORPS       Y11, Y3, Y3
-	VBROADCASTSS 344(BX), Y5
-	VBROADCASTSS 328(BX), Y6
-	VBLENDVPS    Y3, Y5, Y6, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
 	VBLENDVPS    Y1, Y3, Y2, Y1
 	VMOVUPS      Y1, Y3
 
-usual80:
-	VBROADCASTSS 312(BX), Y1
+usual87:
+	VBROADCASTSS 332(BX), Y1
 	VPCMPEQD     Y1, Y0, Y1
 	VTESTPS      Y1, Y1
 	VMOVUPS      Y3, Y2
-	JE           usual81
+	JE           usual88
 	MOVQ         $+1, R12
-	VMOVUPS      928(R11), Y2
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y3, Y1
+	VMOVUPS      1824(R11), Y2
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
 	VMOVUPS      Y1, Y2
 
-usual81:
-	VBROADCASTSS 316(BX), Y1
+usual88:
+	VBROADCASTSS 336(BX), Y1
 	VPCMPEQD     Y1, Y0, Y1
 	VTESTPS      Y1, Y1
 	VMOVUPS      Y2, Y3
-	JE           usual82
+	JE           usual89
 	MOVQ         $+1, R12
-	VMOVUPS      928(R11), Y3
+	VMOVUPS      1824(R11), Y3
 	VBROADCASTSS 868(BX), Y4
 	VXORPS       Y4, Y3, Y3
-	VXORPS       Y11, Y3, Y3
-	VBROADCASTSS 344(BX), Y4
-	VBROADCASTSS 328(BX), Y5
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVUPS      Y1, Y3
+
+usual89:
+	VBROADCASTSS 340(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y3, Y2
+	JE           usual90
+	MOVQ         $+1, R12
+	VMOVUPS      1792(R11), Y2
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
+	VMOVUPS      Y1, Y2
+
+usual90:
+	VBROADCASTSS 344(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y2, Y3
+	JE           usual91
+	MOVQ         $+1, R12
+	VMOVUPS      1792(R11), Y3
+	VBROADCASTSS 868(BX), Y4
+	VXORPS       Y4, Y3, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVUPS      Y1, Y3
+
+usual91:
+	VBROADCASTSS 348(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y3, Y2
+	JE           usual92
+	MOVQ         $+1, R12
+	VMOVUPS      1856(R11), Y2
+	VBROADCASTSS 396(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
+	VMOVUPS      Y1, Y2
+
+usual92:
+	VBROADCASTSS 352(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y2, Y3
+	JE           usual93
+	MOVQ         $+1, R12
+	VXORPS       1856(R11), Y6, Y3
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
 	VBLENDVPS    Y3, Y4, Y5, Y3
 	VBLENDVPS    Y1, Y3, Y2, Y1
 	VMOVUPS      Y1, Y3
 
-usual82:
-	VBROADCASTSS 320(BX), Y1
+usual93:
+	VBROADCASTSS 356(BX), Y1
 	VPCMPEQD     Y1, Y0, Y1
 	VTESTPS      Y1, Y1
 	VMOVUPS      Y3, Y2
-	JE           usual83
+	JE           usual94
 	MOVQ         $+1, R12
-	VMOVUPS      992(R11), Y2
-	VBROADCASTSS 328(BX), Y4
-	VBROADCASTSS 344(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y6
-	VBLENDVPS    Y1, Y6, Y3, Y1
+	VMOVUPS      1920(R11), Y2
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
 	VMOVUPS      Y1, Y2
 
-usual83:
-	VBROADCASTSS 324(BX), Y1
+usual94:
+	VBROADCASTSS 360(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y2, Y3
+	JE           usual95
+	MOVQ         $+1, R12
+	VMOVUPS      1920(R11), Y3
+	VBROADCASTSS 868(BX), Y4
+	VXORPS       Y4, Y3, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVUPS      Y1, Y3
+
+usual95:
+	VBROADCASTSS 364(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y3, Y2
+	JE           usual96
+	MOVQ         $+1, R12
+	VMOVUPS      1952(R11), Y2
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
+	VMOVUPS      Y1, Y2
+
+usual96:
+	VBROADCASTSS 368(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y2, Y3
+	JE           usual97
+	MOVQ         $+1, R12
+	VMOVUPS      1952(R11), Y3
+	VBROADCASTSS 868(BX), Y4
+	VXORPS       Y4, Y3, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVUPS      Y1, Y3
+
+usual97:
+	VBROADCASTSS 372(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y3, Y2
+	JE           usual98
+	MOVQ         $+1, R12
+	VMOVUPS      2016(R11), Y2
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
+	VMOVUPS      Y1, Y2
+
+usual98:
+	VBROADCASTSS 376(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y2, Y3
+	JE           usual99
+	MOVQ         $+1, R12
+	VMOVUPS      2016(R11), Y3
+	VBROADCASTSS 868(BX), Y4
+	VXORPS       Y4, Y3, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y5
+	VBROADCASTSS 396(BX), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y3
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVUPS      Y1, Y3
+
+usual99:
+	VBROADCASTSS 380(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y3, Y2
+	JE           usual100
+	MOVQ         $+1, R12
+	VMOVUPS      352(R11), Y2
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
+	VMOVUPS      Y1, Y2
+
+usual100:
+	VBROADCASTSS 384(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y2, Y3
+	JE           usual101
+	MOVQ         $+1, R12
+	VMOVUPS      352(R11), Y3
+	VBROADCASTSS 868(BX), Y4
+	VXORPS       Y4, Y3, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 412(BX), Y4
+	VBROADCASTSS 396(BX), Y5
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVUPS      Y1, Y3
+
+usual101:
+	VBROADCASTSS 388(BX), Y1
+	VPCMPEQD     Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y3, Y2
+	JE           usual102
+	MOVQ         $+1, R12
+	VMOVUPS      1984(R11), Y2
+	VBROADCASTSS 396(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y7
+	VBLENDVPS    Y1, Y7, Y3, Y1
+	VMOVUPS      Y1, Y2
+
+usual102:
+	VBROADCASTSS 392(BX), Y1
 	VPCMPEQD     Y1, Y0, Y0
 	VTESTPS      Y0, Y0
 	VMOVUPS      Y2, Y1
-	JE           usual84
+	JE           usual103
 	MOVQ         $+1, R12
-	VXORPS       992(R11), Y11, Y1
-	VBROADCASTSS 344(BX), Y3
-	VBROADCASTSS 328(BX), Y4
+	VXORPS       1984(R11), Y6, Y1
+	VBROADCASTSS 412(BX), Y3
+	VBROADCASTSS 396(BX), Y4
 	VBLENDVPS    Y1, Y3, Y4, Y1
 	VBLENDVPS    Y0, Y1, Y2, Y0
 	VMOVUPS      Y0, Y1
 
-usual84:
+usual103:
 	VMOVUPS Y1, (DI)
 	ADDQ    $+32, DI
 	ADDQ    $+32, SI
@@ -3077,15 +4120,15 @@ tail:
 	MOVQ         DI, (R11)
 	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 332(BX), Y0
+	VBROADCASTSS 400(BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSS 332(BX), Y0
+	VBROADCASTSS 400(BX), Y0
 	VMOVUPS      Y0, 128(R11)
-	VBROADCASTSS 332(BX), Y0
+	VBROADCASTSS 400(BX), Y0
 	VMOVUPS      Y0, 160(R11)
 	LEAQ         (CX), R13
 
-copy85:
+copy104:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
@@ -3096,7 +4139,7 @@ copy85:
 	MOVL (R9)(R13*4), AX
 	MOVL AX, 160(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy85
+	JGE  copy104
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -3110,12 +4153,12 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy86:
+copy105:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy86
+	JGE  copy105
 
 done:
 	VZEROUPPER
@@ -3162,100 +4205,112 @@ DATA ProbeF32<>+296(SB)/8, $0x0000004c0000004b
 DATA ProbeF32<>+304(SB)/8, $0x0000004e0000004d
 DATA ProbeF32<>+312(SB)/8, $0x000000500000004f
 DATA ProbeF32<>+320(SB)/8, $0x0000005200000051
-DATA ProbeF32<>+328(SB)/8, $0x3f40000040000000
-DATA ProbeF32<>+336(SB)/8, $0x7fffffff80000000
-DATA ProbeF32<>+344(SB)/8, $0x034800003f800000
-DATA ProbeF32<>+352(SB)/8, $0x4040000000000000
-DATA ProbeF32<>+360(SB)/8, $0x4974240049400000
-DATA ProbeF32<>+368(SB)/8, $0x000000003e99999a
-DATA ProbeF32<>+376(SB)/8, $0x0000000000000001
-DATA ProbeF32<>+384(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+392(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+400(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+408(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+416(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+424(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+432(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+440(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+328(SB)/8, $0x0000005400000053
+DATA ProbeF32<>+336(SB)/8, $0x0000005600000055
+DATA ProbeF32<>+344(SB)/8, $0x0000005800000057
+DATA ProbeF32<>+352(SB)/8, $0x0000005a00000059
+DATA ProbeF32<>+360(SB)/8, $0x0000005c0000005b
+DATA ProbeF32<>+368(SB)/8, $0x0000005e0000005d
+DATA ProbeF32<>+376(SB)/8, $0x000000600000005f
+DATA ProbeF32<>+384(SB)/8, $0x0000006200000061
+DATA ProbeF32<>+392(SB)/8, $0x4000000000000063
+DATA ProbeF32<>+400(SB)/8, $0x800000003f400000
+DATA ProbeF32<>+408(SB)/8, $0x3f8000007fffffff
+DATA ProbeF32<>+416(SB)/8, $0x0000000003480000
+DATA ProbeF32<>+424(SB)/8, $0x4940000040400000
+DATA ProbeF32<>+432(SB)/8, $0x3e99999a49742400
+DATA ProbeF32<>+440(SB)/8, $0x0000000000000001
 DATA ProbeF32<>+448(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+456(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+456(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+464(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+472(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+472(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+480(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+488(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+488(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+496(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+504(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+504(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+512(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+520(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+528(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+536(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+528(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+536(SB)/8, $0x3f8000003f2aaaab
 DATA ProbeF32<>+544(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+552(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+560(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+568(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+560(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+568(SB)/8, $0x3f8000003f2aaaab
 DATA ProbeF32<>+576(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+584(SB)/8, $0x3f8000003f2aaaab
 DATA ProbeF32<>+592(SB)/8, $0x3fd555553faaaaab
 DATA ProbeF32<>+600(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+608(SB)/8, $0x40400000402aaaab
-DATA ProbeF32<>+616(SB)/8, $0x406aaaab40555555
-DATA ProbeF32<>+624(SB)/8, $0x408aaaab40800000
-DATA ProbeF32<>+632(SB)/8, $0x40a0000040955555
-DATA ProbeF32<>+640(SB)/8, $0x40b5555540aaaaab
-DATA ProbeF32<>+648(SB)/8, $0x40caaaab40c00000
-DATA ProbeF32<>+656(SB)/8, $0x40e0000040d55555
-DATA ProbeF32<>+664(SB)/8, $0x40f5555540eaaaab
-DATA ProbeF32<>+672(SB)/8, $0x4105555541000000
-DATA ProbeF32<>+680(SB)/8, $0x41100000410aaaab
-DATA ProbeF32<>+688(SB)/8, $0x411aaaab41155555
-DATA ProbeF32<>+696(SB)/8, $0x4125555541200000
-DATA ProbeF32<>+704(SB)/8, $0x0000000200000000
-DATA ProbeF32<>+712(SB)/8, $0x0000000600000004
-DATA ProbeF32<>+720(SB)/8, $0x0000000a00000008
-DATA ProbeF32<>+728(SB)/8, $0x0000000e0000000c
-DATA ProbeF32<>+736(SB)/8, $0x0000001200000010
-DATA ProbeF32<>+744(SB)/8, $0x0000001600000014
-DATA ProbeF32<>+752(SB)/8, $0x0000001a00000018
-DATA ProbeF32<>+760(SB)/8, $0x0000001e0000001c
-DATA ProbeF32<>+768(SB)/8, $0x4f80000000800000
-DATA ProbeF32<>+776(SB)/8, $0xc2fc000083480000
-DATA ProbeF32<>+784(SB)/8, $0x4b40007f42fe0000
-DATA ProbeF32<>+792(SB)/8, $0x420000000000007f
-DATA ProbeF32<>+800(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+808(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+816(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+824(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+832(SB)/8, $0x40400000402aaaab
-DATA ProbeF32<>+840(SB)/8, $0x406aaaab40555555
-DATA ProbeF32<>+848(SB)/8, $0x408aaaab40800000
-DATA ProbeF32<>+856(SB)/8, $0x40a0000040955555
-DATA ProbeF32<>+864(SB)/8, $0xffffffff007fffff
+DATA ProbeF32<>+608(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+616(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+624(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+632(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+640(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+648(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+656(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+664(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+672(SB)/8, $0x40400000402aaaab
+DATA ProbeF32<>+680(SB)/8, $0x406aaaab40555555
+DATA ProbeF32<>+688(SB)/8, $0x408aaaab40800000
+DATA ProbeF32<>+696(SB)/8, $0x40a0000040955555
+DATA ProbeF32<>+704(SB)/8, $0x40b5555540aaaaab
+DATA ProbeF32<>+712(SB)/8, $0x40caaaab40c00000
+DATA ProbeF32<>+720(SB)/8, $0x40e0000040d55555
+DATA ProbeF32<>+728(SB)/8, $0x40f5555540eaaaab
+DATA ProbeF32<>+736(SB)/8, $0x4105555541000000
+DATA ProbeF32<>+744(SB)/8, $0x41100000410aaaab
+DATA ProbeF32<>+752(SB)/8, $0x411aaaab41155555
+DATA ProbeF32<>+760(SB)/8, $0x4125555541200000
+DATA ProbeF32<>+768(SB)/8, $0x0000000200000000
+DATA ProbeF32<>+776(SB)/8, $0x0000000600000004
+DATA ProbeF32<>+784(SB)/8, $0x0000000a00000008
+DATA ProbeF32<>+792(SB)/8, $0x0000000e0000000c
+DATA ProbeF32<>+800(SB)/8, $0x0000001200000010
+DATA ProbeF32<>+808(SB)/8, $0x0000001600000014
+DATA ProbeF32<>+816(SB)/8, $0x0000001a00000018
+DATA ProbeF32<>+824(SB)/8, $0x0000001e0000001c
+DATA ProbeF32<>+832(SB)/8, $0x4f80000000800000
+DATA ProbeF32<>+840(SB)/8, $0x420000000000007f
+DATA ProbeF32<>+848(SB)/8, $0x18800000007fffff
+DATA ProbeF32<>+856(SB)/8, $0x198000004c000000
+DATA ProbeF32<>+864(SB)/8, $0xffffffffe4800000
+DATA ProbeF32<>+872(SB)/8, $0x7f800000fe000000
+DATA ProbeF32<>+880(SB)/8, $0xc2fc0000c2600000
+DATA ProbeF32<>+888(SB)/8, $0x4b40007f42fe0000
 DATA ProbeF32<>+896(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+904(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+912(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+920(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+928(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+936(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+944(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+952(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+960(SB)/8, $0x40b5555540aaaaab
-DATA ProbeF32<>+968(SB)/8, $0x40caaaab40c00000
-DATA ProbeF32<>+976(SB)/8, $0x40e0000040d55555
-DATA ProbeF32<>+984(SB)/8, $0x40f5555540eaaaab
-DATA ProbeF32<>+992(SB)/8, $0x4105555541000000
-DATA ProbeF32<>+1000(SB)/8, $0x41100000410aaaab
-DATA ProbeF32<>+1008(SB)/8, $0x411aaaab41155555
-DATA ProbeF32<>+1016(SB)/8, $0x4125555541200000
-GLOBL ProbeF32<>(SB), RODATA|NOPTR, $1024
+DATA ProbeF32<>+904(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+912(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+920(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+928(SB)/8, $0x40400000402aaaab
+DATA ProbeF32<>+936(SB)/8, $0x406aaaab40555555
+DATA ProbeF32<>+944(SB)/8, $0x408aaaab40800000
+DATA ProbeF32<>+952(SB)/8, $0x40a0000040955555
+DATA ProbeF32<>+960(SB)/8, $0x0000000083480000
+DATA ProbeF32<>+992(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+1000(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+1008(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+1016(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+1024(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+1032(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+1040(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+1048(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+1056(SB)/8, $0x40b5555540aaaaab
+DATA ProbeF32<>+1064(SB)/8, $0x40caaaab40c00000
+DATA ProbeF32<>+1072(SB)/8, $0x40e0000040d55555
+DATA ProbeF32<>+1080(SB)/8, $0x40f5555540eaaaab
+DATA ProbeF32<>+1088(SB)/8, $0x4105555541000000
+DATA ProbeF32<>+1096(SB)/8, $0x41100000410aaaab
+DATA ProbeF32<>+1104(SB)/8, $0x411aaaab41155555
+DATA ProbeF32<>+1112(SB)/8, $0x4125555541200000
+GLOBL ProbeF32<>(SB), RODATA|NOPTR, $1120
 
-// func ProbeF64AVX512(dst *float64, op *int32, x *float64, y *float64, z *float64, n int)
-TEXT ·ProbeF64AVX512(SB), $10240-48
+// func ProbeF64AVX512(dst *float64, op *int32, x *float64, y *float64, z *float64, count int)
+TEXT ·ProbeF64AVX512(SB), $12416-48
 	MOVQ  dst+0(FP), DI
 	MOVQ  op+8(FP), SI
 	MOVQ  x+16(FP), DX
 	MOVQ  y+24(FP), R8
 	MOVQ  z+32(FP), R9
-	MOVQ  n+40(FP), CX
+	MOVQ  count+40(FP), CX
 	LEAQ  ProbeF64<>+0(SB), BX
 	LEAQ  63(SP), R11
 	ANDQ  $-64, R11
@@ -3299,609 +4354,700 @@ block:
 	VPCMPQ       $0x00, Z30, Z0, K3
 	VPCMPQ       $0x00, Z30, Z1, K4
 	VPCMPQ       $0x00, Z29, Z0, K5
-	KMOVW        K3, (R11)
-	VPCMPQ       $0x00, Z29, Z1, K3
-	KMOVW        K3, 64(R11)
-	VPCMPQ       $0x00, Z28, Z0, K3
-	KMOVW        K3, 128(R11)
-	VPCMPQ       $0x00, Z28, Z1, K3
-	KMOVW        K3, 192(R11)
-	VPCMPQ       $0x00, Z27, Z0, K3
-	KMOVW        K3, 256(R11)
-	VPCMPQ       $0x00, Z27, Z1, K3
-	KMOVW        K3, 320(R11)
-	VPCMPQ       $0x00, Z26, Z0, K3
-	KMOVW        K3, 384(R11)
-	VPCMPQ       $0x00, Z26, Z1, K3
-	KMOVW        K3, 448(R11)
-	VPCMPQ       $0x00, Z25, Z0, K3
-	KMOVW        K3, 512(R11)
-	VPCMPQ       $0x00, Z25, Z1, K3
-	KMOVW        K3, 576(R11)
-	VPCMPQ       $0x00, Z24, Z0, K3
-	KMOVW        K3, 640(R11)
-	VPCMPQ       $0x00, Z24, Z1, K3
-	KMOVW        K3, 704(R11)
-	VPCMPQ       $0x00, Z23, Z0, K3
-	KMOVW        K3, 768(R11)
-	VPCMPQ       $0x00, Z23, Z1, K3
-	KMOVW        K3, 832(R11)
-	VPCMPQ       $0x00, Z22, Z0, K3
-	KMOVW        K3, 896(R11)
-	VPCMPQ       $0x00, Z22, Z1, K3
-	KMOVW        K3, 960(R11)
-	VPCMPQ       $0x00, Z21, Z0, K3
-	KMOVW        K3, 1024(R11)
-	VPCMPQ       $0x00, Z21, Z1, K3
-	KMOVW        K3, 1088(R11)
-	VPCMPQ       $0x00, Z20, Z0, K3
-	KMOVW        K3, 1152(R11)
-	VPCMPQ       $0x00, Z20, Z1, K3
-	KMOVW        K3, 1216(R11)
-	VPCMPQ       $0x00, Z19, Z0, K3
-	KMOVW        K3, 1280(R11)
-	VPCMPQ       $0x00, Z19, Z1, K3
-	KMOVW        K3, 1344(R11)
-	VPCMPQ       $0x00, Z18, Z0, K3
-	KMOVW        K3, 1408(R11)
-	VPCMPQ       $0x00, Z18, Z1, K3
-	KMOVW        K3, 1472(R11)
-	VPCMPQ       $0x00, Z17, Z0, K3
-	KMOVW        K3, 1536(R11)
-	VPCMPQ       $0x00, Z17, Z1, K3
-	KMOVW        K3, 1600(R11)
-	VPCMPQ       $0x00, Z16, Z0, K3
-	KMOVW        K3, 1664(R11)
-	VPCMPQ       $0x00, Z16, Z1, K3
-	KMOVW        K3, 1728(R11)
-	VPCMPQ       $0x00, Z15, Z0, K3
-	KMOVW        K3, 1792(R11)
-	VPCMPQ       $0x00, Z15, Z1, K3
-	KMOVW        K3, 1856(R11)
-	VPCMPQ       $0x00, Z14, Z0, K3
-	KMOVW        K3, 1920(R11)
-	VPCMPQ       $0x00, Z14, Z1, K3
-	KMOVW        K3, 1984(R11)
-	VPCMPQ       $0x00, Z13, Z0, K3
-	KMOVW        K3, 2048(R11)
-	VPCMPQ       $0x00, Z13, Z1, K3
-	KMOVW        K3, 2112(R11)
-	VPCMPQ       $0x00, Z12, Z0, K3
-	KMOVW        K3, 2176(R11)
-	VPCMPQ       $0x00, Z12, Z1, K3
-	KMOVW        K3, 2240(R11)
-	VPCMPQ       $0x00, Z11, Z0, K3
-	KMOVW        K3, 2304(R11)
-	VPCMPQ       $0x00, Z11, Z1, K3
-	KMOVW        K3, 2368(R11)
-	VPCMPQ       $0x00, Z10, Z0, K3
-	KMOVW        K3, 2432(R11)
-	VPCMPQ       $0x00, Z10, Z1, K3
-	KMOVW        K3, 2496(R11)
-	VPCMPQ       $0x00, Z9, Z0, K3
-	KMOVW        K3, 2560(R11)
-	VPCMPQ       $0x00, Z9, Z1, K3
-	KMOVW        K3, 2624(R11)
-	VPCMPQ       $0x00, Z8, Z0, K3
-	KMOVW        K3, 2688(R11)
-	VPCMPQ       $0x00, Z8, Z1, K3
-	KMOVW        K3, 2752(R11)
-	VPCMPQ       $0x00, Z7, Z0, K3
-	KMOVW        K3, 2816(R11)
-	VPCMPQ       $0x00, Z7, Z1, K3
+	KMOVW        K4, (R11)
+	VPCMPQ       $0x00, Z29, Z1, K4
+	KMOVW        K4, 64(R11)
+	VPCMPQ       $0x00, Z28, Z0, K4
+	KMOVW        K4, 128(R11)
+	VPCMPQ       $0x00, Z28, Z1, K4
+	KMOVW        K4, 192(R11)
+	VPCMPQ       $0x00, Z27, Z0, K4
+	KMOVW        K4, 256(R11)
+	VPCMPQ       $0x00, Z27, Z1, K4
+	KMOVW        K4, 320(R11)
+	VPCMPQ       $0x00, Z26, Z0, K4
+	KMOVW        K4, 384(R11)
+	VPCMPQ       $0x00, Z26, Z1, K4
+	KMOVW        K4, 448(R11)
+	VPCMPQ       $0x00, Z25, Z0, K4
+	KMOVW        K4, 512(R11)
+	VPCMPQ       $0x00, Z25, Z1, K4
+	KMOVW        K4, 576(R11)
+	VPCMPQ       $0x00, Z24, Z0, K4
+	KMOVW        K4, 640(R11)
+	VPCMPQ       $0x00, Z24, Z1, K4
+	KMOVW        K4, 704(R11)
+	VPCMPQ       $0x00, Z23, Z0, K4
+	KMOVW        K4, 768(R11)
+	VPCMPQ       $0x00, Z23, Z1, K4
+	KMOVW        K4, 832(R11)
+	VPCMPQ       $0x00, Z22, Z0, K4
+	KMOVW        K4, 896(R11)
+	VPCMPQ       $0x00, Z22, Z1, K4
+	KMOVW        K4, 960(R11)
+	VPCMPQ       $0x00, Z21, Z0, K4
+	KMOVW        K4, 1024(R11)
+	VPCMPQ       $0x00, Z21, Z1, K4
+	KMOVW        K4, 1088(R11)
+	VPCMPQ       $0x00, Z20, Z0, K4
+	KMOVW        K4, 1152(R11)
+	VPCMPQ       $0x00, Z20, Z1, K4
+	KMOVW        K4, 1216(R11)
+	VPCMPQ       $0x00, Z19, Z0, K4
+	KMOVW        K4, 1280(R11)
+	VPCMPQ       $0x00, Z19, Z1, K4
+	KMOVW        K4, 1344(R11)
+	VPCMPQ       $0x00, Z18, Z0, K4
+	KMOVW        K4, 1408(R11)
+	VPCMPQ       $0x00, Z18, Z1, K4
+	KMOVW        K4, 1472(R11)
+	VPCMPQ       $0x00, Z17, Z0, K4
+	KMOVW        K4, 1536(R11)
+	VPCMPQ       $0x00, Z17, Z1, K4
+	KMOVW        K4, 1600(R11)
+	VPCMPQ       $0x00, Z16, Z0, K4
+	KMOVW        K4, 1664(R11)
+	VPCMPQ       $0x00, Z16, Z1, K4
+	KMOVW        K4, 1728(R11)
+	VPCMPQ       $0x00, Z15, Z0, K4
+	KMOVW        K4, 1792(R11)
+	VPCMPQ       $0x00, Z15, Z1, K4
+	KMOVW        K4, 1856(R11)
+	VPCMPQ       $0x00, Z14, Z0, K4
+	KMOVW        K4, 1920(R11)
+	VPCMPQ       $0x00, Z14, Z1, K4
+	KMOVW        K4, 1984(R11)
+	VPCMPQ       $0x00, Z13, Z0, K4
+	KMOVW        K4, 2048(R11)
+	VPCMPQ       $0x00, Z13, Z1, K4
+	KMOVW        K4, 2112(R11)
+	VPCMPQ       $0x00, Z12, Z0, K4
+	KMOVW        K4, 2176(R11)
+	VPCMPQ       $0x00, Z12, Z1, K4
+	KMOVW        K4, 2240(R11)
+	VPCMPQ       $0x00, Z11, Z0, K4
+	KMOVW        K4, 2304(R11)
+	VPCMPQ       $0x00, Z11, Z1, K4
+	KMOVW        K4, 2368(R11)
+	VPCMPQ       $0x00, Z10, Z0, K4
+	KMOVW        K4, 2432(R11)
+	VPCMPQ       $0x00, Z10, Z1, K4
+	KMOVW        K4, 2496(R11)
+	VPCMPQ       $0x00, Z9, Z0, K4
+	KMOVW        K4, 2560(R11)
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KMOVW        K4, 2624(R11)
+	VPCMPQ       $0x00, Z8, Z0, K4
+	KMOVW        K4, 2688(R11)
+	VPCMPQ       $0x00, Z8, Z1, K4
+	KMOVW        K4, 2752(R11)
+	VPCMPQ       $0x00, Z7, Z0, K4
+	KMOVW        K4, 2816(R11)
+	VPCMPQ       $0x00, Z7, Z1, K4
 	VBROADCASTSD 200(BX), Z2
-	KMOVW        K3, 2880(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 2944(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 2880(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 2944(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 208(BX), Z2
-	KMOVW        K3, 3008(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 3072(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 3008(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 3072(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 216(BX), Z2
-	KMOVW        K3, 3136(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 3200(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 3136(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 3200(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 224(BX), Z2
-	KMOVW        K3, 3264(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 3328(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 3264(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 3328(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 232(BX), Z2
-	KMOVW        K3, 3392(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 3456(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 3392(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 3456(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 240(BX), Z2
-	KMOVW        K3, 3520(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 3584(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 3520(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 3584(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 248(BX), Z2
-	KMOVW        K3, 3648(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 3712(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 3648(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 3712(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 256(BX), Z2
-	KMOVW        K3, 3776(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 3840(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 3776(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 3840(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 264(BX), Z2
-	KMOVW        K3, 3904(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 3968(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 3904(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 3968(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 272(BX), Z2
-	KMOVW        K3, 4032(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 4096(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 4032(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 4096(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 280(BX), Z2
-	KMOVW        K3, 4160(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 4224(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 4160(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 4224(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 288(BX), Z2
-	KMOVW        K3, 4288(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 4352(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 4288(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 4352(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 296(BX), Z2
-	KMOVW        K3, 4416(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 4480(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 4416(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 4480(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 304(BX), Z2
-	KMOVW        K3, 4544(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 4608(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 4544(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 4608(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 312(BX), Z2
-	KMOVW        K3, 4672(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 4736(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 4672(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 4736(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 320(BX), Z2
-	KMOVW        K3, 4800(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 4864(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 4800(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 4864(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 328(BX), Z2
-	KMOVW        K3, 4928(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 4992(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 4928(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 4992(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 336(BX), Z2
-	KMOVW        K3, 5056(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 5120(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 5056(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 5120(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 344(BX), Z2
-	KMOVW        K3, 5184(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 5248(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 5184(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 5248(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 352(BX), Z2
-	KMOVW        K3, 5312(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 5376(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 5312(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 5376(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 360(BX), Z2
-	KMOVW        K3, 5440(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 5504(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 5440(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 5504(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 368(BX), Z2
-	KMOVW        K3, 5568(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 5632(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 5568(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 5632(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 376(BX), Z2
-	KMOVW        K3, 5696(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 5760(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 5696(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 5760(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 384(BX), Z2
-	KMOVW        K3, 5824(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 5888(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 5824(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 5888(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 392(BX), Z2
-	KMOVW        K3, 5952(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 6016(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 5952(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 6016(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 400(BX), Z2
-	KMOVW        K3, 6080(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 6144(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 6080(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 6144(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 408(BX), Z2
-	KMOVW        K3, 6208(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 6272(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 6208(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 6272(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 416(BX), Z2
-	KMOVW        K3, 6336(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 6400(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 6336(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 6400(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 424(BX), Z2
-	KMOVW        K3, 6464(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 6528(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 6464(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 6528(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 432(BX), Z2
-	KMOVW        K3, 6592(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 6656(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 6592(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 6656(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 440(BX), Z2
-	KMOVW        K3, 6720(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 6784(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 6720(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 6784(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 448(BX), Z2
-	KMOVW        K3, 6848(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 6912(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 6848(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 6912(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 456(BX), Z2
-	KMOVW        K3, 6976(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 7040(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 6976(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 7040(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 464(BX), Z2
-	KMOVW        K3, 7104(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 7168(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 7104(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 7168(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 472(BX), Z2
-	KMOVW        K3, 7232(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 7296(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 7232(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 7296(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 480(BX), Z2
-	KMOVW        K3, 7360(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 7424(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 7360(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 7424(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 488(BX), Z2
-	KMOVW        K3, 7488(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 7552(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 7488(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 7552(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 496(BX), Z2
-	KMOVW        K3, 7616(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 7680(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 7616(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 7680(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 504(BX), Z2
-	KMOVW        K3, 7744(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 7808(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 7744(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 7808(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 512(BX), Z2
-	KMOVW        K3, 7872(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 7936(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 7872(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 7936(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 520(BX), Z2
-	KMOVW        K3, 8000(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 8064(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 8000(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 8064(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 528(BX), Z2
-	KMOVW        K3, 8128(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 8192(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 8128(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 8192(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 536(BX), Z2
-	KMOVW        K3, 8256(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 8320(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 8256(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 8320(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 544(BX), Z2
-	KMOVW        K3, 8384(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 8448(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 8384(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 8448(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 552(BX), Z2
-	KMOVW        K3, 8512(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 8576(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 8512(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 8576(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 560(BX), Z2
-	KMOVW        K3, 8640(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 8704(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 8640(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 8704(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 568(BX), Z2
-	KMOVW        K3, 8768(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 8832(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 8768(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 8832(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 576(BX), Z2
-	KMOVW        K3, 8896(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 8960(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 8896(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 8960(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 584(BX), Z2
-	KMOVW        K3, 9024(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 9088(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 9024(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 9088(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 592(BX), Z2
-	KMOVW        K3, 9152(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 9216(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 9152(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 9216(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 600(BX), Z2
-	KMOVW        K3, 9280(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 9344(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 9280(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 9344(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 608(BX), Z2
-	KMOVW        K3, 9408(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 9472(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 9408(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 9472(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 616(BX), Z2
-	KMOVW        K3, 9536(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 9600(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 9536(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 9600(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 624(BX), Z2
-	KMOVW        K3, 9664(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 9728(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 9664(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 9728(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 632(BX), Z2
-	KMOVW        K3, 9792(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 9856(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 9792(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 9856(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 640(BX), Z2
-	KMOVW        K3, 9920(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 9984(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
+	KMOVW        K4, 9920(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 9984(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	VBROADCASTSD 648(BX), Z2
-	KMOVW        K3, 10048(R11)
-	VPCMPQ       $0x00, Z2, Z0, K3
-	KMOVW        K3, 10112(R11)
-	VPCMPQ       $0x00, Z2, Z1, K3
-	KORW         K1, K2, K1
-	KORW         K4, K5, K2
-	KMOVW        (R11), K4
-	KORW         K4, K2, K2
+	KMOVW        K4, 10048(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 10112(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 656(BX), Z2
+	KMOVW        K4, 10176(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 10240(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 664(BX), Z2
+	KMOVW        K4, 10304(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 10368(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 672(BX), Z2
+	KMOVW        K4, 10432(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 10496(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 680(BX), Z2
+	KMOVW        K4, 10560(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 10624(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 688(BX), Z2
+	KMOVW        K4, 10688(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 10752(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 696(BX), Z2
+	KMOVW        K4, 10816(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 10880(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 704(BX), Z2
+	KMOVW        K4, 10944(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 11008(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 712(BX), Z2
+	KMOVW        K4, 11072(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 11136(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 720(BX), Z2
+	KMOVW        K4, 11200(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 11264(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 728(BX), Z2
+	KMOVW        K4, 11328(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 11392(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 736(BX), Z2
+	KMOVW        K4, 11456(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 11520(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 744(BX), Z2
+	KMOVW        K4, 11584(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 11648(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 752(BX), Z2
+	KMOVW        K4, 11712(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 11776(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 760(BX), Z2
+	KMOVW        K4, 11840(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 11904(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 768(BX), Z2
+	KMOVW        K4, 11968(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 12032(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 776(BX), Z2
+	KMOVW        K4, 12096(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 12160(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 784(BX), Z2
+	KMOVW        K4, 12224(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 12288(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	KORW         K2, K3, K2
 	KORW         K1, K2, K1
 	KMOVW        64(R11), K2
-	KMOVW        128(R11), K4
-	KORW         K2, K4, K2
-	KMOVW        256(R11), K4
+	KORW         K5, K2, K2
+	KMOVW        (R11), K3
+	KORW         K3, K2, K2
+	KORW         K1, K2, K1
+	KMOVW        192(R11), K2
+	KMOVW        256(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        128(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        384(R11), K3
+	KMOVW        448(R11), K5
+	KORW         K3, K5, K3
 	KMOVW        320(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        192(R11), K5
-	KORW         K5, K4, K4
-	KORW         K2, K4, K2
-	KORW         K1, K2, K1
-	KMOVW        384(R11), K2
-	KMOVW        448(R11), K4
-	KORW         K2, K4, K2
-	KMOVW        576(R11), K4
-	KMOVW        640(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        512(R11), K5
-	KORW         K5, K4, K4
-	KORW         K2, K4, K2
-	KMOVW        704(R11), K4
-	KMOVW        768(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        896(R11), K5
-	KMOVW        K3, (R11)
-	KMOVW        960(R11), K3
 	KORW         K5, K3, K3
+	KORW         K2, K3, K2
+	KORW         K1, K2, K1
+	KMOVW        576(R11), K2
+	KMOVW        640(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        512(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        768(R11), K3
 	KMOVW        832(R11), K5
+	KORW         K3, K5, K3
+	KMOVW        704(R11), K5
 	KORW         K5, K3, K3
-	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        960(R11), K3
+	KMOVW        1024(R11), K5
+	KORW         K3, K5, K3
+	KMOVW        896(R11), K5
+	KORW         K5, K3, K3
+	KMOVW        1152(R11), K5
+	KMOVW        K4, (R11)
+	KMOVW        1216(R11), K4
+	KORW         K5, K4, K4
+	KMOVW        1088(R11), K5
+	KORW         K5, K4, K4
+	KORW         K3, K4, K3
 	KORW         K2, K3, K2
 	KORW         K1, K2, K1
-	KMOVW        1024(R11), K2
-	KMOVW        1088(R11), K3
+	KMOVW        1344(R11), K2
+	KMOVW        1408(R11), K3
 	KORW         K2, K3, K2
-	KMOVW        1216(R11), K3
-	KMOVW        1280(R11), K4
+	KMOVW        1280(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        1536(R11), K3
+	KMOVW        1600(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        1152(R11), K4
+	KMOVW        1472(R11), K4
 	KORW         K4, K3, K3
 	KORW         K2, K3, K2
-	KMOVW        1344(R11), K3
-	KMOVW        1408(R11), K4
+	KMOVW        1728(R11), K3
+	KMOVW        1792(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        1536(R11), K4
-	KMOVW        1600(R11), K5
+	KMOVW        1664(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        1920(R11), K4
+	KMOVW        1984(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        1472(R11), K5
+	KMOVW        1856(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
 	KORW         K2, K3, K2
-	KMOVW        1664(R11), K3
-	KMOVW        1728(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        1856(R11), K4
-	KMOVW        1920(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        1792(R11), K5
-	KORW         K5, K4, K4
+	KMOVW        2112(R11), K3
+	KMOVW        2176(R11), K4
 	KORW         K3, K4, K3
 	KMOVW        2048(R11), K4
-	KMOVW        2112(R11), K5
+	KORW         K4, K3, K3
+	KMOVW        2304(R11), K4
+	KMOVW        2368(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        1984(R11), K5
-	KORW         K5, K4, K4
 	KMOVW        2240(R11), K5
-	KMOVW        K1, 64(R11)
-	KMOVW        2304(R11), K1
-	KORW         K5, K1, K1
-	KMOVW        2176(R11), K5
-	KORW         K5, K1, K1
-	KORW         K4, K1, K1
-	KORW         K3, K1, K1
-	KORW         K2, K1, K1
-	KMOVW        64(R11), K2
-	KORW         K2, K1, K1
-	KMOVW        2368(R11), K2
-	KMOVW        2432(R11), K3
-	KORW         K2, K3, K2
-	KMOVW        2560(R11), K3
-	KMOVW        2624(R11), K4
+	KORW         K5, K4, K4
 	KORW         K3, K4, K3
 	KMOVW        2496(R11), K4
-	KORW         K4, K3, K3
-	KORW         K2, K3, K2
-	KMOVW        2688(R11), K3
-	KMOVW        2752(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        2880(R11), K4
-	KMOVW        2944(R11), K5
+	KMOVW        2560(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        2816(R11), K5
+	KMOVW        2432(R11), K5
 	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KORW         K2, K3, K2
-	KMOVW        3008(R11), K3
-	KMOVW        3072(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        3200(R11), K4
-	KMOVW        3264(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        3136(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        3328(R11), K4
-	KMOVW        3392(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        3520(R11), K5
+	KMOVW        2624(R11), K5
 	KMOVW        K1, 64(R11)
-	KMOVW        3584(R11), K1
+	KMOVW        2688(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        3456(R11), K5
-	KORW         K5, K1, K1
+	KMOVW        2752(R11), K5
+	KMOVW        K2, 128(R11)
+	KMOVW        2816(R11), K2
+	KORW         K5, K2, K2
+	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
-	KORW         K2, K1, K1
-	KMOVW        3648(R11), K2
-	KMOVW        3712(R11), K3
-	KORW         K2, K3, K2
-	KMOVW        3840(R11), K3
-	KMOVW        3904(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        3776(R11), K4
-	KORW         K4, K3, K3
-	KORW         K2, K3, K2
-	KMOVW        3968(R11), K3
-	KMOVW        4032(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        4160(R11), K4
-	KMOVW        4224(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        4096(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KORW         K2, K3, K2
-	KMOVW        4288(R11), K3
-	KMOVW        4352(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        4480(R11), K4
-	KMOVW        4544(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        4416(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        4672(R11), K4
-	KMOVW        4736(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        4608(R11), K5
-	KORW         K5, K4, K4
-	KMOVW        4864(R11), K5
-	KMOVW        K1, 128(R11)
-	KMOVW        4928(R11), K1
-	KORW         K5, K1, K1
-	KMOVW        4800(R11), K5
-	KORW         K5, K1, K1
-	KORW         K4, K1, K1
-	KORW         K3, K1, K1
-	KORW         K2, K1, K1
 	KMOVW        128(R11), K2
 	KORW         K2, K1, K1
 	KMOVW        64(R11), K2
 	KORW         K2, K1, K1
-	KMOVW        4992(R11), K2
-	KMOVW        5056(R11), K3
+	KMOVW        2944(R11), K2
+	KMOVW        3008(R11), K3
 	KORW         K2, K3, K2
-	KMOVW        5184(R11), K3
-	KMOVW        5248(R11), K4
+	KMOVW        2880(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        3136(R11), K3
+	KMOVW        3200(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        5120(R11), K4
+	KMOVW        3072(R11), K4
 	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        3328(R11), K3
+	KMOVW        3392(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        3264(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        3520(R11), K4
+	KMOVW        3584(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        3456(R11), K5
+	KORW         K5, K4, K4
+	KORW         K3, K4, K3
+	KORW         K2, K3, K2
+	KMOVW        3712(R11), K3
+	KMOVW        3776(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        3648(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        3904(R11), K4
+	KMOVW        3968(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        3840(R11), K5
+	KORW         K5, K4, K4
+	KORW         K3, K4, K3
+	KMOVW        4096(R11), K4
+	KMOVW        4160(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        4032(R11), K5
+	KORW         K5, K4, K4
+	KMOVW        4224(R11), K5
+	KMOVW        K1, 64(R11)
+	KMOVW        4288(R11), K1
+	KORW         K5, K1, K1
+	KMOVW        4352(R11), K5
+	KMOVW        K2, 128(R11)
+	KMOVW        4416(R11), K2
+	KORW         K5, K2, K2
+	KORW         K1, K2, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KMOVW        128(R11), K2
+	KORW         K2, K1, K1
+	KMOVW        4544(R11), K2
+	KMOVW        4608(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        4480(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        4736(R11), K3
+	KMOVW        4800(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        4672(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        4928(R11), K3
+	KMOVW        4992(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        4864(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        5120(R11), K4
+	KMOVW        5184(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        5056(R11), K5
+	KORW         K5, K4, K4
+	KORW         K3, K4, K3
 	KORW         K2, K3, K2
 	KMOVW        5312(R11), K3
 	KMOVW        5376(R11), K4
 	KORW         K3, K4, K3
+	KMOVW        5248(R11), K4
+	KORW         K4, K3, K3
 	KMOVW        5504(R11), K4
 	KMOVW        5568(R11), K5
 	KORW         K4, K5, K4
 	KMOVW        5440(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
-	KORW         K2, K3, K2
-	KMOVW        5632(R11), K3
 	KMOVW        5696(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        5824(R11), K4
-	KMOVW        5888(R11), K5
-	KORW         K4, K5, K4
 	KMOVW        5760(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        5952(R11), K4
-	KMOVW        6016(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        6144(R11), K5
-	KMOVW        K1, 64(R11)
-	KMOVW        6208(R11), K1
+	KMOVW        5632(R11), K5
+	KORW         K5, K4, K4
+	KMOVW        5824(R11), K5
+	KMOVW        K1, 128(R11)
+	KMOVW        5888(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        6080(R11), K5
-	KORW         K5, K1, K1
+	KMOVW        5952(R11), K5
+	KMOVW        K2, 192(R11)
+	KMOVW        6016(R11), K2
+	KORW         K5, K2, K2
+	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
+	KMOVW        192(R11), K2
 	KORW         K2, K1, K1
-	KMOVW        6272(R11), K2
-	KMOVW        6336(R11), K3
+	KMOVW        128(R11), K2
+	KORW         K2, K1, K1
+	KMOVW        64(R11), K2
+	KORW         K2, K1, K1
+	KMOVW        6144(R11), K2
+	KMOVW        6208(R11), K3
 	KORW         K2, K3, K2
-	KMOVW        6464(R11), K3
-	KMOVW        6528(R11), K4
-	KORW         K3, K4, K3
+	KMOVW        6080(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        6336(R11), K3
 	KMOVW        6400(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        6272(R11), K4
 	KORW         K4, K3, K3
 	KORW         K2, K3, K2
-	KMOVW        6592(R11), K3
-	KMOVW        6656(R11), K4
+	KMOVW        6528(R11), K3
+	KMOVW        6592(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        6784(R11), K4
-	KMOVW        6848(R11), K5
+	KMOVW        6464(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        6720(R11), K4
+	KMOVW        6784(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        6720(R11), K5
+	KMOVW        6656(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
 	KORW         K2, K3, K2
 	KMOVW        6912(R11), K3
 	KMOVW        6976(R11), K4
 	KORW         K3, K4, K3
+	KMOVW        6848(R11), K4
+	KORW         K4, K3, K3
 	KMOVW        7104(R11), K4
 	KMOVW        7168(R11), K5
 	KORW         K4, K5, K4
@@ -3914,7 +5060,7 @@ block:
 	KMOVW        7232(R11), K5
 	KORW         K5, K4, K4
 	KMOVW        7488(R11), K5
-	KMOVW        K1, 128(R11)
+	KMOVW        K1, 64(R11)
 	KMOVW        7552(R11), K1
 	KORW         K5, K1, K1
 	KMOVW        7424(R11), K5
@@ -3922,89 +5068,163 @@ block:
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
 	KORW         K2, K1, K1
-	KMOVW        128(R11), K2
-	KORW         K2, K1, K1
-	KMOVW        7616(R11), K2
-	KMOVW        7680(R11), K3
+	KMOVW        7680(R11), K2
+	KMOVW        7744(R11), K3
 	KORW         K2, K3, K2
-	KMOVW        7808(R11), K3
-	KMOVW        7872(R11), K4
+	KMOVW        7616(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        7872(R11), K3
+	KMOVW        7936(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        7744(R11), K4
+	KMOVW        7808(R11), K4
 	KORW         K4, K3, K3
 	KORW         K2, K3, K2
-	KMOVW        7936(R11), K3
-	KMOVW        8000(R11), K4
-	KORW         K3, K4, K3
+	KMOVW        8064(R11), K3
 	KMOVW        8128(R11), K4
-	KMOVW        8192(R11), K5
+	KORW         K3, K4, K3
+	KMOVW        8000(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        8256(R11), K4
+	KMOVW        8320(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        8064(R11), K5
+	KMOVW        8192(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
 	KORW         K2, K3, K2
-	KMOVW        8256(R11), K3
-	KMOVW        8320(R11), K4
+	KMOVW        8448(R11), K3
+	KMOVW        8512(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        8448(R11), K4
-	KMOVW        8512(R11), K5
+	KMOVW        8384(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        8640(R11), K4
+	KMOVW        8704(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        8384(R11), K5
+	KMOVW        8576(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
-	KMOVW        8576(R11), K4
-	KMOVW        8640(R11), K5
+	KMOVW        8832(R11), K4
+	KMOVW        8896(R11), K5
 	KORW         K4, K5, K4
 	KMOVW        8768(R11), K5
+	KORW         K5, K4, K4
+	KMOVW        8960(R11), K5
 	KMOVW        K1, 128(R11)
-	KMOVW        8832(R11), K1
+	KMOVW        9024(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        8704(R11), K5
-	KORW         K5, K1, K1
+	KMOVW        9088(R11), K5
+	KMOVW        K2, 192(R11)
+	KMOVW        9152(R11), K2
+	KORW         K5, K2, K2
+	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
+	KMOVW        192(R11), K2
 	KORW         K2, K1, K1
-	KMOVW        8896(R11), K2
-	KMOVW        8960(R11), K3
-	KORW         K2, K3, K2
-	KMOVW        9088(R11), K3
-	KMOVW        9152(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        9024(R11), K4
-	KORW         K4, K3, K3
+	KMOVW        128(R11), K2
+	KORW         K2, K1, K1
+	KMOVW        9280(R11), K2
+	KMOVW        9344(R11), K3
 	KORW         K2, K3, K2
 	KMOVW        9216(R11), K3
-	KMOVW        9280(R11), K4
+	KORW         K3, K2, K2
+	KMOVW        9472(R11), K3
+	KMOVW        9536(R11), K4
 	KORW         K3, K4, K3
 	KMOVW        9408(R11), K4
-	KMOVW        9472(R11), K5
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        9664(R11), K3
+	KMOVW        9728(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        9600(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        9856(R11), K4
+	KMOVW        9920(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        9344(R11), K5
+	KMOVW        9792(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
 	KORW         K2, K3, K2
-	KMOVW        9536(R11), K3
-	KMOVW        9600(R11), K4
+	KMOVW        10048(R11), K3
+	KMOVW        10112(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        9728(R11), K4
-	KMOVW        9792(R11), K5
+	KMOVW        9984(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        10240(R11), K4
+	KMOVW        10304(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        9664(R11), K5
+	KMOVW        10176(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
-	KMOVW        9920(R11), K4
-	KMOVW        9984(R11), K5
+	KMOVW        10432(R11), K4
+	KMOVW        10496(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        9856(R11), K5
+	KMOVW        10368(R11), K5
 	KORW         K5, K4, K4
-	KMOVW        10112(R11), K5
-	KMOVW        K1, 192(R11)
-	KMOVW        (R11), K1
+	KMOVW        10560(R11), K5
+	KMOVW        K1, 128(R11)
+	KMOVW        10624(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        10048(R11), K5
-	KORW         K5, K1, K1
+	KMOVW        10688(R11), K5
+	KMOVW        K2, 192(R11)
+	KMOVW        10752(R11), K2
+	KORW         K5, K2, K2
+	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
+	KMOVW        192(R11), K2
+	KORW         K2, K1, K1
+	KMOVW        10880(R11), K2
+	KMOVW        10944(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        10816(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        11072(R11), K3
+	KMOVW        11136(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        11008(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        11264(R11), K3
+	KMOVW        11328(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        11200(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        11456(R11), K4
+	KMOVW        11520(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        11392(R11), K5
+	KORW         K5, K4, K4
+	KORW         K3, K4, K3
+	KORW         K2, K3, K2
+	KMOVW        11648(R11), K3
+	KMOVW        11712(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        11584(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        11840(R11), K4
+	KMOVW        11904(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        11776(R11), K5
+	KORW         K5, K4, K4
+	KORW         K3, K4, K3
+	KMOVW        12032(R11), K4
+	KMOVW        12096(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        11968(R11), K5
+	KORW         K5, K4, K4
+	KMOVW        12160(R11), K5
+	KMOVW        K1, 192(R11)
+	KMOVW        12224(R11), K1
+	KORW         K5, K1, K1
+	KMOVW        12288(R11), K5
+	KMOVW        K2, 256(R11)
+	KMOVW        (R11), K2
+	KORW         K5, K2, K2
+	KORW         K1, K2, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KMOVW        256(R11), K2
 	KORW         K2, K1, K1
 	KMOVW        192(R11), K2
 	KORW         K2, K1, K1
@@ -4041,315 +5261,313 @@ single:
 	JL   tail
 
 general:
-	VBROADCASTSD (BX), Z0
-	VPMOVSXDQ    (SI), K7, Z0
-	VBROADCASTSD (BX), Z1
-	RORXQ        $0x08, R13, AX
-	KMOVW        AX, K6
-	VPMOVSXDQ    32(SI), K6, Z1
-	VBROADCASTSD 656(BX), Z2
-	VMOVUPD      (DX), K7, Z2
-	VBROADCASTSD 656(BX), Z3
-	RORXQ        $0x08, R13, AX
-	KMOVW        AX, K6
-	VMOVUPD      64(DX), K6, Z3
-	VBROADCASTSD 656(BX), Z4
-	VMOVUPD      (R8), K7, Z4
-	VBROADCASTSD 656(BX), Z5
-	RORXQ        $0x08, R13, AX
-	KMOVW        AX, K6
-	VMOVUPD      64(R8), K6, Z5
-	VBROADCASTSD 656(BX), Z6
-	VMOVUPD      (R9), K7, Z6
-	VBROADCASTSD 656(BX), Z7
-	RORXQ        $0x08, R13, AX
-	KMOVW        AX, K6
-	VMOVUPD      64(R9), K6, Z7
-	VCMPPD       $0x11, Z4, Z2, K1
-	VCMPPD       $0x11, Z5, Z3, K2
-	VBROADCASTSD (BX), Z8
-	VANDPD       Z8, Z2, Z9
-	VANDPD       Z8, Z3, Z10
-	VANDPD       Z8, Z4, Z11
-	VANDPD       Z8, Z5, Z12
-	VPCMPQ       $0x00, Z11, Z9, K3
-	VPCMPQ       $0x00, Z12, Z10, K4
-	VADDPD       Z4, Z2, Z9
-	VADDPD       Z5, Z3, Z10
-	VBROADCASTSD 664(BX), Z11
-	VXORPD       Z11, Z2, Z12
-	VXORPD       Z11, Z3, Z11
-	VBROADCASTSD 672(BX), Z13
-	VANDPD       Z13, Z2, Z14
-	VANDPD       Z13, Z3, Z13
-	VBROADCASTSD 664(BX), Z15
-	VANDPD       Z15, Z4, Z16
-	VANDPD       Z15, Z5, Z15
-	VCVTPD2PS    Z3, Y17
-	VCVTPD2PS    Z2, Y18
-	VINSERTF64X4 $0x01, Y17, Z18, Z18
-	VCVTPD2PS    Z5, Y17
-	VCVTPD2PS    Z4, Y19
-	VINSERTF64X4 $0x01, Y17, Z19, Z19
-	VRNDSCALEPD  $0x0b, Z2, Z17
-	VRNDSCALEPD  $0x0b, Z3, Z20
-	VORPD        Z4, Z2, Z21
-	VORPD        Z5, Z3, Z22
-	VCMPPD       $0x12, Z4, Z2, K5
-	KMOVW        K5, (R11)
-	VCMPPD       $0x12, Z5, Z3, K5
-	KMOVW        K5, 64(R11)
-	VCMPPD       $0x00, Z4, Z2, K5
-	KMOVW        K5, 128(R11)
-	VCMPPD       $0x00, Z5, Z3, K5
-	KMOVW        K5, 192(R11)
-	VCMPPD       $0x03, Z4, Z2, K5
-	KMOVW        K5, 256(R11)
-	VCMPPD       $0x03, Z5, Z3, K5
-	KMOVW        K5, 320(R11)
-	VCMPPD       $0x03, Z2, Z2, K5
-	KMOVW        K5, 384(R11)
-	VCMPPD       $0x03, Z3, Z3, K5
-	KMOVW        K5, 448(R11)
-	VPCMPQ       $0x01, Z4, Z2, K5
-	KMOVW        K5, 512(R11)
-	VPCMPQ       $0x01, Z5, Z3, K5
-	KMOVW        K5, 576(R11)
-	VPCMPUQ      $0x01, Z4, Z2, K5
-	KMOVW        K5, 640(R11)
-	VPCMPUQ      $0x01, Z5, Z3, K5
-	KMOVW        K5, 704(R11)
-	VPCMPQ       $0x00, Z4, Z2, K5
-	KMOVW        K5, 768(R11)
-	VPCMPQ       $0x00, Z5, Z3, K5
-	VBROADCASTSD 32(BX), Z23
-	KMOVW        K5, 832(R11)
-	VPTESTMQ     Z23, Z2, K5
-	KMOVW        K5, 896(R11)
-	VPTESTMQ     Z23, Z3, K5
-	KMOVW        K5, 960(R11)
-	KANDW        K1, K3, K5
-	KMOVW        K5, 1024(R11)
-	KANDW        K2, K4, K5
-	KMOVW        K5, 1088(R11)
-	KORW         K1, K3, K5
-	KMOVW        K5, 1152(R11)
-	KORW         K2, K4, K5
-	KMOVW        K5, 1216(R11)
-	KXORW        K1, K3, K5
-	KMOVW        K5, 1280(R11)
-	KXORW        K2, K4, K5
-	KANDNW       K1, K3, K3
-	KANDNW       K2, K4, K4
-	VBROADCASTSD 680(BX), Z24
-	VPSUBQ       Z24, Z2, Z25
-	VPSUBQ       Z24, Z3, Z24
-	VBROADCASTSD 688(BX), Z26
-	KMOVW        K4, 1344(R11)
-	VPCMPUQ      $0x01, Z26, Z25, K4
-	KMOVW        K4, 1408(R11)
-	VPCMPUQ      $0x01, Z26, Z24, K4
-	VBROADCASTSD 696(BX), Z27
-	KMOVW        K4, 1472(R11)
-	VPCMPQ       $0x01, Z27, Z6, K4
-	KMOVW        K3, 1536(R11)
-	VPCMPQ       $0x01, Z27, Z7, K3
-	KMOVW        K5, 1600(R11)
-	VPCMPQ       $0x00, Z8, Z0, K5
-	KMOVW        K3, 1664(R11)
-	VPCMPQ       $0x00, Z8, Z1, K3
-	KMOVW        K4, 1728(R11)
-	KORW         K5, K3, K4
-	KORTESTW     K4, K4
-	VMOVUPS      Z9, Z8
-	VMOVUPS      Z10, Z27
-	JE           usual1
-	MOVQ         $+1, R12
-	VMOVUPS      Z9, Z8
-	VSUBPD       Z4, Z2, K5, Z8
-	VMOVUPS      Z10, Z27
-	VSUBPD       Z5, Z3, K3, Z27
+	VBROADCASTSD  (BX), Z0
+	VPMOVSXDQ     (SI), K7, Z0
+	VBROADCASTSD  (BX), Z1
+	RORXQ         $0x08, R13, AX
+	KMOVW         AX, K6
+	VPMOVSXDQ     32(SI), K6, Z1
+	VBROADCASTSD  792(BX), Z2
+	VMOVUPD       (DX), K7, Z2
+	VBROADCASTSD  792(BX), Z3
+	RORXQ         $0x08, R13, AX
+	KMOVW         AX, K6
+	VMOVUPD       64(DX), K6, Z3
+	VBROADCASTSD  792(BX), Z4
+	VMOVUPD       (R8), K7, Z4
+	VBROADCASTSD  792(BX), Z5
+	RORXQ         $0x08, R13, AX
+	KMOVW         AX, K6
+	VMOVUPD       64(R8), K6, Z5
+	VBROADCASTSD  792(BX), Z6
+	VMOVUPD       (R9), K7, Z6
+	VBROADCASTSD  792(BX), Z7
+	RORXQ         $0x08, R13, AX
+	KMOVW         AX, K6
+	VMOVUPD       64(R9), K6, Z7
+	VCMPPD        $0x11, Z4, Z2, K1
+	VCMPPD        $0x11, Z5, Z3, K2
+	VBROADCASTSD  (BX), Z8
+	VANDPD        Z8, Z2, Z9
+	VANDPD        Z8, Z3, Z10
+	VANDPD        Z8, Z4, Z11
+	VANDPD        Z8, Z5, Z12
+	VPCMPQ        $0x00, Z11, Z9, K3
+	VPCMPQ        $0x00, Z12, Z10, K4
+	VADDPD        Z4, Z2, Z9
+	VADDPD        Z5, Z3, Z10
+	VMULPD        Z4, Z2, Z11
+	VMULPD        Z5, Z3, Z12
+	VDIVPD        Z4, Z2, Z13
+	VDIVPD        Z5, Z3, Z14
+	VSQRTPD       Z2, Z15
+	VSQRTPD       Z3, Z16
+	VMOVUPS       Z2, Z17
+	VFMADD213PD   Z6, Z4, Z17
+	VMOVUPS       Z3, Z18
+	VFMADD213PD   Z7, Z5, Z18
+	VBROADCASTSD  800(BX), Z19
+	VXORPD        Z19, Z2, Z20
+	VXORPD        Z19, Z3, Z19
+	VBROADCASTSD  808(BX), Z21
+	VANDPD        Z21, Z2, Z22
+	VANDPD        Z21, Z3, Z21
+	VBROADCASTSD  800(BX), Z23
+	VANDPD        Z23, Z4, Z24
+	VANDPD        Z23, Z5, Z23
+	VCVTPD2PS     Z3, Y25
+	VCVTPD2PS     Z2, Y26
+	VINSERTF64X4  $0x01, Y25, Z26, Z26
+	VCVTPD2PS     Z5, Y25
+	VCVTPD2PS     Z4, Y27
+	VINSERTF64X4  $0x01, Y25, Z27, Z27
+	VRNDSCALEPD   $0x0b, Z2, Z25
+	VRNDSCALEPD   $0x0b, Z3, Z28
+	VORPD         Z4, Z2, Z29
+	VORPD         Z5, Z3, Z30
+	VCMPPD        $0x12, Z4, Z2, K5
+	KMOVW         K5, (R11)
+	VCMPPD        $0x12, Z5, Z3, K5
+	KMOVW         K5, 64(R11)
+	VCMPPD        $0x00, Z4, Z2, K5
+	KMOVW         K5, 128(R11)
+	VCMPPD        $0x00, Z5, Z3, K5
+	KMOVW         K5, 192(R11)
+	VCMPPD        $0x03, Z4, Z2, K5
+	KMOVW         K5, 256(R11)
+	VCMPPD        $0x03, Z5, Z3, K5
+	KMOVW         K5, 320(R11)
+	VCMPPD        $0x03, Z2, Z2, K5
+	KMOVW         K5, 384(R11)
+	VCMPPD        $0x03, Z3, Z3, K5
+	KMOVW         K5, 448(R11)
+	VPCMPQ        $0x01, Z4, Z2, K5
+	KMOVW         K5, 512(R11)
+	VPCMPQ        $0x01, Z5, Z3, K5
+	KMOVW         K5, 576(R11)
+	VPCMPUQ       $0x01, Z4, Z2, K5
+	KMOVW         K5, 640(R11)
+	VPCMPUQ       $0x01, Z5, Z3, K5
+	KMOVW         K5, 704(R11)
+	VPCMPQ        $0x00, Z4, Z2, K5
+	KMOVW         K5, 768(R11)
+	VPCMPQ        $0x00, Z5, Z3, K5
+	KMOVW         K5, 832(R11)
+	VPTESTMQ.BCST 32(BX), Z2, K5
+	KMOVW         K5, 896(R11)
+	VPTESTMQ.BCST 32(BX), Z3, K5
+	KMOVW         K5, 960(R11)
+	KANDW         K1, K3, K5
+	KMOVW         K5, 1024(R11)
+	KANDW         K2, K4, K5
+	KMOVW         K5, 1088(R11)
+	KORW          K1, K3, K5
+	KMOVW         K5, 1152(R11)
+	KORW          K2, K4, K5
+	KMOVW         K5, 1216(R11)
+	KXORW         K1, K3, K5
+	KMOVW         K5, 1280(R11)
+	KXORW         K2, K4, K5
+	KANDNW        K1, K3, K3
+	KANDNW        K2, K4, K4
+	VPSUBQ.BCST   816(BX), Z2, Z31
+	VMOVUPS       Z30, 1344(R11)
+	VPSUBQ.BCST   816(BX), Z3, Z30
+	KMOVW         K4, 1408(R11)
+	VPCMPUQ.BCST  $0x01, 824(BX), Z31, K4
+	KMOVW         K4, 1472(R11)
+	VPCMPUQ.BCST  $0x01, 824(BX), Z30, K4
+	KMOVW         K4, 1536(R11)
+	VPCMPQ.BCST   $0x01, 832(BX), Z6, K4
+	KMOVW         K3, 1600(R11)
+	VPCMPQ.BCST   $0x01, 832(BX), Z7, K3
+	KMOVW         K5, 1664(R11)
+	VPCMPQ        $0x00, Z8, Z0, K5
+	KMOVW         K3, 1728(R11)
+	VPCMPQ        $0x00, Z8, Z1, K3
+	KMOVW         K4, 1792(R11)
+	KORW          K5, K3, K4
+	KORTESTW      K4, K4
+	VMOVUPS       Z9, Z8
+	VMOVUPS       Z30, 1856(R11)
+	VMOVUPS       Z10, Z30
+	JE            usual1
+	MOVQ          $+1, R12
+	VMOVUPS       Z9, Z8
+	VSUBPD        Z4, Z2, K5, Z8
+	VMOVUPS       Z10, Z30
+	VSUBPD        Z5, Z3, K3, Z30
 
 usual1:
-	VBROADCASTSD 8(BX), Z28
-	VPCMPQ       $0x00, Z28, Z0, K3
-	VPCMPQ       $0x00, Z28, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z28
-	VMOVUPS      Z27, Z29
-	JE           usual2
-	MOVQ         $+1, R12
-	VMULPD       Z4, Z2, K3, Z8
-	VMULPD       Z5, Z3, K4, Z27
-	VMOVUPS      Z27, Z29
-	VMOVUPS      Z8, Z28
-
-usual2:
-	VBROADCASTSD 16(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z28, Z8
-	VMOVUPS      Z29, Z27
-	JE           usual3
-	MOVQ         $+1, R12
-	VDIVPD       Z4, Z2, K3, Z28
-	VDIVPD       Z5, Z3, K4, Z29
-	VMOVUPS      Z29, Z27
-	VMOVUPS      Z28, Z8
-
-usual3:
-	VBROADCASTSD 24(BX), Z28
-	VPCMPQ       $0x00, Z28, Z0, K3
-	VPCMPQ       $0x00, Z28, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z28
-	VMOVUPS      Z27, Z29
-	JE           usual4
-	MOVQ         $+1, R12
-	VSQRTPD      Z2, K3, Z8
-	VSQRTPD      Z3, K4, Z27
-	VMOVUPS      Z27, Z29
-	VMOVUPS      Z8, Z28
-
-usual4:
-	VPCMPQ      $0x00, Z23, Z0, K3
-	VPCMPQ      $0x00, Z23, Z1, K4
+	VPCMPQ.BCST $0x00, 8(BX), Z0, K3
+	VPCMPQ.BCST $0x00, 8(BX), Z1, K4
 	KORW        K3, K4, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z28, Z8
-	VMOVUPS     Z29, Z27
+	VMOVUPS     Z31, 1920(R11)
+	VMOVUPS     Z8, Z31
+	VMOVUPS     Z29, 1984(R11)
+	VMOVUPS     Z30, Z29
+	JE          usual2
+	MOVQ        $+1, R12
+	VBLENDMPD   Z11, Z8, K3, Z8
+	VBLENDMPD   Z12, Z30, K4, Z29
+	VMOVUPS     Z8, Z31
+
+usual2:
+	VPCMPQ.BCST $0x00, 16(BX), Z0, K3
+	VPCMPQ.BCST $0x00, 16(BX), Z1, K4
+	KORW        K3, K4, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z31, Z8
+	VMOVUPS     Z29, Z30
+	JE          usual3
+	MOVQ        $+1, R12
+	VBLENDMPD   Z13, Z31, K3, Z8
+	VBLENDMPD   Z14, Z29, K4, Z29
+	VMOVUPS     Z29, Z30
+
+usual3:
+	VPCMPQ.BCST $0x00, 24(BX), Z0, K3
+	VPCMPQ.BCST $0x00, 24(BX), Z1, K4
+	KORW        K3, K4, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z8, Z29
+	VMOVUPS     Z30, Z31
+	JE          usual4
+	MOVQ        $+1, R12
+	VBLENDMPD   Z15, Z8, K3, Z8
+	VBLENDMPD   Z16, Z30, K4, Z29
+	VMOVUPS     Z29, Z31
+	VMOVUPS     Z8, Z29
+
+usual4:
+	VPCMPQ.BCST $0x00, 32(BX), Z0, K3
+	VPCMPQ.BCST $0x00, 32(BX), Z1, K4
+	KORW        K3, K4, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z29, Z8
+	VMOVUPS     Z31, Z30
 	JE          usual5
 	MOVQ        $+1, R12
-	VMOVUPS     Z2, Z8
-	VFMADD213PD Z6, Z4, Z8
-	VMOVUPS     Z3, Z27
-	VFMADD213PD Z7, Z5, Z27
-	VBLENDMPD   Z8, Z28, K3, Z8
-	VBLENDMPD   Z27, Z29, K4, Z27
+	VBLENDMPD   Z17, Z29, K3, Z8
+	VBLENDMPD   Z18, Z31, K4, Z29
+	VMOVUPS     Z29, Z30
 
 usual5:
-	VBROADCASTSD 40(BX), Z28
-	VPCMPQ       $0x00, Z28, Z0, K3
-	VPCMPQ       $0x00, Z28, Z1, K4
+	VPCMPQ.BCST  $0x00, 40(BX), Z0, K3
+	VPCMPQ.BCST  $0x00, 40(BX), Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z28
-	VMOVUPS      Z27, Z29
+	VMOVUPS      Z8, Z29
+	VMOVUPS      Z30, Z31
 	JE           usual6
 	MOVQ         $+1, R12
-	VMOVUPS      Z2, Z28
-	VFNMADD213PD Z6, Z4, Z28
-	VMOVUPS      Z3, Z29
-	VFNMADD213PD Z7, Z5, Z29
-	VBLENDMPD    Z28, Z8, K3, Z8
-	VBLENDMPD    Z29, Z27, K4, Z27
-	VMOVUPS      Z27, Z29
-	VMOVUPS      Z8, Z28
+	VMOVUPS      Z2, Z29
+	VFNMADD213PD Z6, Z4, Z29
+	VMOVUPS      Z3, Z31
+	VFNMADD213PD Z7, Z5, Z31
+	VBLENDMPD    Z29, Z8, K3, Z8
+	VBLENDMPD    Z31, Z30, K4, Z29
+	VMOVUPS      Z29, Z31
+	VMOVUPS      Z8, Z29
 
 usual6:
-	VBROADCASTSD 48(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z28, Z8
-	VMOVUPS      Z29, Z27
-	JE           usual7
-	MOVQ         $+1, R12
-	VMOVUPS      Z2, Z8
-	VFMSUB213PD  Z6, Z4, Z8
-	VMOVUPS      Z3, Z27
-	VFMSUB213PD  Z7, Z5, Z27
-	VBLENDMPD    Z8, Z28, K3, Z8
-	VBLENDMPD    Z27, Z29, K4, Z27
+	VPCMPQ.BCST $0x00, 48(BX), Z0, K3
+	VPCMPQ.BCST $0x00, 48(BX), Z1, K4
+	KORW        K3, K4, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z29, Z8
+	VMOVUPS     Z31, Z30
+	JE          usual7
+	MOVQ        $+1, R12
+	VMOVUPS     Z2, Z8
+	VFMSUB213PD Z6, Z4, Z8
+	VMOVUPS     Z3, Z30
+	VFMSUB213PD Z7, Z5, Z30
+	VBLENDMPD   Z8, Z29, K3, Z8
+	VBLENDMPD   Z30, Z31, K4, Z29
+	VMOVUPS     Z29, Z30
 
 usual7:
-	VBROADCASTSD 56(BX), Z28
-	VPCMPQ       $0x00, Z28, Z0, K3
-	VPCMPQ       $0x00, Z28, Z1, K4
+	VPCMPQ.BCST  $0x00, 56(BX), Z0, K3
+	VPCMPQ.BCST  $0x00, 56(BX), Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z28
-	VMOVUPS      Z27, Z29
+	VMOVUPS      Z8, Z29
+	VMOVUPS      Z30, Z31
 	JE           usual8
 	MOVQ         $+1, R12
-	VMOVUPS      Z2, Z28
-	VFNMSUB213PD Z6, Z4, Z28
-	VMOVUPS      Z3, Z29
-	VFNMSUB213PD Z7, Z5, Z29
-	VBLENDMPD    Z28, Z8, K3, Z8
-	VBLENDMPD    Z29, Z27, K4, Z27
-	VMOVUPS      Z27, Z29
-	VMOVUPS      Z8, Z28
+	VMOVUPS      Z2, Z29
+	VFNMSUB213PD Z6, Z4, Z29
+	VMOVUPS      Z3, Z31
+	VFNMSUB213PD Z7, Z5, Z31
+	VBLENDMPD    Z29, Z8, K3, Z8
+	VBLENDMPD    Z31, Z30, K4, Z29
+	VMOVUPS      Z29, Z31
+	VMOVUPS      Z8, Z29
 
 usual8:
-	VBROADCASTSD 64(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
+	VPCMPQ.BCST  $0x00, 64(BX), Z0, K3
+	VPCMPQ.BCST  $0x00, 64(BX), Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z28, Z8
-	VMOVUPS      Z29, Z27
+	VMOVUPS      Z29, Z8
+	VMOVUPS      Z31, Z30
 	JE           usual9
 	MOVQ         $+1, R12
-	VBROADCASTSD 704(BX), Z8
+	VBROADCASTSD 840(BX), Z8
 	VFMADD213PD  Z4, Z2, Z8
-	VBROADCASTSD 704(BX), Z27
-	VFMADD213PD  Z5, Z3, Z27
-	VBLENDMPD    Z8, Z28, K3, Z8
-	VBLENDMPD    Z27, Z29, K4, Z27
+	VBROADCASTSD 840(BX), Z30
+	VFMADD213PD  Z5, Z3, Z30
+	VBLENDMPD    Z8, Z29, K3, Z8
+	VBLENDMPD    Z30, Z31, K4, Z29
+	VMOVUPS      Z29, Z30
 
 usual9:
-	VBROADCASTSD 72(BX), Z28
-	VPCMPQ       $0x00, Z28, Z0, K3
-	VPCMPQ       $0x00, Z28, Z1, K4
+	VPCMPQ.BCST  $0x00, 72(BX), Z0, K3
+	VPCMPQ.BCST  $0x00, 72(BX), Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z28
-	VMOVUPS      Z27, Z29
+	VMOVUPS      Z8, Z29
+	VMOVUPS      Z30, Z31
 	JE           usual10
 	MOVQ         $+1, R12
-	VBROADCASTSD 704(BX), Z28
-	VFMADD231PD  Z4, Z2, Z28
-	VBROADCASTSD 704(BX), Z29
-	VFMADD231PD  Z5, Z3, Z29
-	VBLENDMPD    Z28, Z8, K3, Z8
-	VBLENDMPD    Z29, Z27, K4, Z27
-	VMOVUPS      Z27, Z29
-	VMOVUPS      Z8, Z28
+	VBROADCASTSD 840(BX), Z29
+	VFMADD231PD  Z4, Z2, Z29
+	VBROADCASTSD 840(BX), Z31
+	VFMADD231PD  Z5, Z3, Z31
+	VBLENDMPD    Z29, Z8, K3, Z8
+	VBLENDMPD    Z31, Z30, K4, Z29
+	VMOVUPS      Z29, Z31
+	VMOVUPS      Z8, Z29
 
 usual10:
-	VBROADCASTSD 80(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z28, Z8
-	VMOVUPS      Z29, Z27
-	JE           usual11
-	MOVQ         $+1, R12
-	VBLENDMPD    Z12, Z28, K3, Z8
-	VBLENDMPD    Z11, Z29, K4, Z11
-	VMOVUPS      Z11, Z27
+	VPCMPQ.BCST $0x00, 80(BX), Z0, K3
+	VPCMPQ.BCST $0x00, 80(BX), Z1, K4
+	KORW        K3, K4, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z29, Z8
+	VMOVUPS     Z31, Z30
+	JE          usual11
+	MOVQ        $+1, R12
+	VBLENDMPD   Z20, Z29, K3, Z8
+	VBLENDMPD   Z19, Z31, K4, Z19
+	VMOVUPS     Z19, Z30
 
 usual11:
-	VBROADCASTSD 88(BX), Z11
-	VPCMPQ       $0x00, Z11, Z0, K3
-	VPCMPQ       $0x00, Z11, Z1, K4
+	VBROADCASTSD 88(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z27, Z12
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z30, Z20
 	JE           usual12
 	MOVQ         $+1, R12
-	VBLENDMPD    Z14, Z8, K3, Z8
-	VBLENDMPD    Z13, Z27, K4, Z11
-	VMOVUPS      Z11, Z12
-	VMOVUPS      Z8, Z11
+	VBLENDMPD    Z22, Z8, K3, Z8
+	VBLENDMPD    Z21, Z30, K4, Z19
+	VMOVUPS      Z19, Z20
+	VMOVUPS      Z8, Z19
 
 usual12:
 	VBROADCASTSD 96(BX), Z8
@@ -4357,32 +5575,32 @@ usual12:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z27
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z29
 	JE           usual13
 	MOVQ         $+1, R12
-	VORPD        Z16, Z14, Z8
-	VORPD        Z15, Z13, Z27
-	VBLENDMPD    Z8, Z11, K3, Z8
-	VBLENDMPD    Z27, Z12, K4, Z11
-	VMOVUPS      Z11, Z27
+	VORPD        Z24, Z22, Z8
+	VORPD        Z23, Z21, Z29
+	VBLENDMPD    Z8, Z19, K3, Z8
+	VBLENDMPD    Z29, Z20, K4, Z19
+	VMOVUPS      Z19, Z29
 
 usual13:
-	VBROADCASTSD 104(BX), Z11
-	VPCMPQ       $0x00, Z11, Z0, K3
-	VPCMPQ       $0x00, Z11, Z1, K4
+	VBROADCASTSD 104(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z27, Z12
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z29, Z20
 	JE           usual14
 	MOVQ         $+1, R12
-	VXORPD       Z16, Z2, Z11
-	VXORPD       Z15, Z3, Z12
-	VBLENDMPD    Z11, Z8, K3, Z8
-	VBLENDMPD    Z12, Z27, K4, Z11
-	VMOVUPS      Z11, Z12
-	VMOVUPS      Z8, Z11
+	VXORPD       Z24, Z2, Z19
+	VXORPD       Z23, Z3, Z20
+	VBLENDMPD    Z19, Z8, K3, Z8
+	VBLENDMPD    Z20, Z29, K4, Z19
+	VMOVUPS      Z19, Z20
+	VMOVUPS      Z8, Z19
 
 usual14:
 	VBROADCASTSD 112(BX), Z8
@@ -4390,29 +5608,29 @@ usual14:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z15
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z23
 	JE           usual15
 	MOVQ         $+1, R12
-	VMINPD       Z4, Z2, K3, Z11
-	VMINPD       Z5, Z3, K4, Z12
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z11, Z8
+	VMINPD       Z4, Z2, K3, Z19
+	VMINPD       Z5, Z3, K4, Z20
+	VMOVUPS      Z20, Z23
+	VMOVUPS      Z19, Z8
 
 usual15:
-	VBROADCASTSD 120(BX), Z11
-	VPCMPQ       $0x00, Z11, Z0, K3
-	VPCMPQ       $0x00, Z11, Z1, K4
+	VBROADCASTSD 120(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z15, Z12
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z23, Z20
 	JE           usual16
 	MOVQ         $+1, R12
 	VMAXPD       Z4, Z2, K3, Z8
-	VMAXPD       Z5, Z3, K4, Z15
-	VMOVUPS      Z15, Z12
-	VMOVUPS      Z8, Z11
+	VMAXPD       Z5, Z3, K4, Z23
+	VMOVUPS      Z23, Z20
+	VMOVUPS      Z8, Z19
 
 usual16:
 	VBROADCASTSD 128(BX), Z8
@@ -4420,32 +5638,32 @@ usual16:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z15
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z23
 	JE           usual17
 	MOVQ         $+1, R12
 	VMOVUPS      Z4, Z8
 	VADDPD       Z6, Z2, K1, Z8
-	VMOVUPS      Z5, Z15
-	VADDPD       Z7, Z3, K2, Z15
-	VBLENDMPD    Z8, Z11, K3, Z8
-	VBLENDMPD    Z15, Z12, K4, Z11
-	VMOVUPS      Z11, Z15
+	VMOVUPS      Z5, Z23
+	VADDPD       Z7, Z3, K2, Z23
+	VBLENDMPD    Z8, Z19, K3, Z8
+	VBLENDMPD    Z23, Z20, K4, Z19
+	VMOVUPS      Z19, Z23
 
 usual17:
-	VBROADCASTSD 136(BX), Z11
-	VPCMPQ       $0x00, Z11, Z0, K3
-	VPCMPQ       $0x00, Z11, Z1, K4
+	VBROADCASTSD 136(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z15, Z12
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z23, Z20
 	JE           usual18
 	MOVQ         $+1, R12
 	VSCALEFPD    Z4, Z2, K3, Z8
-	VSCALEFPD    Z5, Z3, K4, Z15
-	VMOVUPS      Z15, Z12
-	VMOVUPS      Z8, Z11
+	VSCALEFPD    Z5, Z3, K4, Z23
+	VMOVUPS      Z23, Z20
+	VMOVUPS      Z8, Z19
 
 usual18:
 	VBROADCASTSD 144(BX), Z8
@@ -4453,34 +5671,34 @@ usual18:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z15
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z23
 	JE           usual19
 	MOVQ         $+1, R12
-	VBROADCASTSD 712(BX), Z8
-	VADDPD       Z8, Z4, Z15
-	VADDPD       Z8, Z5, Z16
-	VSUBPD       Z8, Z15, Z15
-	VSUBPD       Z8, Z16, Z8
-	VSCALEFPD    Z15, Z2, K3, Z11
-	VSCALEFPD    Z8, Z3, K4, Z12
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z11, Z8
+	VBROADCASTSD 848(BX), Z8
+	VADDPD       Z8, Z4, Z23
+	VADDPD       Z8, Z5, Z24
+	VSUBPD       Z8, Z23, Z23
+	VSUBPD       Z8, Z24, Z8
+	VSCALEFPD    Z23, Z2, K3, Z19
+	VSCALEFPD    Z8, Z3, K4, Z20
+	VMOVUPS      Z20, Z23
+	VMOVUPS      Z19, Z8
 
 usual19:
-	VBROADCASTSD 152(BX), Z11
-	VPCMPQ       $0x00, Z11, Z0, K3
-	VPCMPQ       $0x00, Z11, Z1, K4
+	VBROADCASTSD 152(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z15, Z12
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z23, Z20
 	JE           usual20
 	MOVQ         $+1, R12
 	VGETEXPPD    Z2, K3, Z8
-	VGETEXPPD    Z3, K4, Z15
-	VMOVUPS      Z15, Z12
-	VMOVUPS      Z8, Z11
+	VGETEXPPD    Z3, K4, Z23
+	VMOVUPS      Z23, Z20
+	VMOVUPS      Z8, Z19
 
 usual20:
 	VBROADCASTSD 160(BX), Z8
@@ -4488,29 +5706,29 @@ usual20:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z15
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z23
 	JE           usual21
 	MOVQ         $+1, R12
-	VGETEXPPD    Z2, K3, Z11
-	VGETEXPPD    Z3, K4, Z12
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z11, Z8
+	VGETEXPPD    Z2, K3, Z19
+	VGETEXPPD    Z3, K4, Z20
+	VMOVUPS      Z20, Z23
+	VMOVUPS      Z19, Z8
 
 usual21:
-	VBROADCASTSD 168(BX), Z11
-	VPCMPQ       $0x00, Z11, Z0, K3
-	VPCMPQ       $0x00, Z11, Z1, K4
+	VBROADCASTSD 168(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z15, Z12
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z23, Z20
 	JE           usual22
 	MOVQ         $+1, R12
 	VGETMANTPD   $0x04, Z2, K3, Z8
-	VGETMANTPD   $0x04, Z3, K4, Z15
-	VMOVUPS      Z15, Z12
-	VMOVUPS      Z8, Z11
+	VGETMANTPD   $0x04, Z3, K4, Z23
+	VMOVUPS      Z23, Z20
+	VMOVUPS      Z8, Z19
 
 usual22:
 	VBROADCASTSD 176(BX), Z8
@@ -4518,36 +5736,36 @@ usual22:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z15
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z23
 	JE           usual23
 	MOVQ         $+1, R12
 	VPSRAQ       $0x2c, Z2, Z8
-	VPSRAQ       $0x2c, Z3, Z15
-	VCVTQQ2PD    Z8, K3, Z11
-	VCVTQQ2PD    Z15, K4, Z12
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z11, Z8
+	VPSRAQ       $0x2c, Z3, Z23
+	VCVTQQ2PD    Z8, K3, Z19
+	VCVTQQ2PD    Z23, K4, Z20
+	VMOVUPS      Z20, Z23
+	VMOVUPS      Z19, Z8
 
 usual23:
-	VBROADCASTSD  184(BX), Z11
-	VPCMPQ        $0x00, Z11, Z0, K3
-	VPCMPQ        $0x00, Z11, Z1, K4
+	VBROADCASTSD  184(BX), Z19
+	VPCMPQ        $0x00, Z19, Z0, K3
+	VPCMPQ        $0x00, Z19, Z1, K4
 	KORW          K3, K4, K5
 	KORTESTW      K5, K5
-	VMOVUPS       Z8, Z11
-	VMOVUPS       Z15, Z12
+	VMOVUPS       Z8, Z19
+	VMOVUPS       Z23, Z20
 	JE            usual24
 	MOVQ          $+1, R12
 	KUNPCKBW      K1, K2, K5
-	VBLENDMPS     Z18, Z19, K5, Z11
-	VCVTPS2PD     Y11, Z12
-	VEXTRACTF64X4 $0x01, Z11, Y11
-	VCVTPS2PD     Y11, Z11
-	VBLENDMPD     Z12, Z8, K3, Z8
-	VBLENDMPD     Z11, Z15, K4, Z11
-	VMOVUPS       Z11, Z12
-	VMOVUPS       Z8, Z11
+	VBLENDMPS     Z26, Z27, K5, Z19
+	VCVTPS2PD     Y19, Z20
+	VEXTRACTF64X4 $0x01, Z19, Y19
+	VCVTPS2PD     Y19, Z19
+	VBLENDMPD     Z20, Z8, K3, Z8
+	VBLENDMPD     Z19, Z23, K4, Z19
+	VMOVUPS       Z19, Z20
+	VMOVUPS       Z8, Z19
 
 usual24:
 	VBROADCASTSD 192(BX), Z8
@@ -4555,105 +5773,110 @@ usual24:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z15
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z23
 	JE           usual25
 	MOVQ         $+1, R12
-	VCMPPS       $0x11, Z19, Z18, K5
-	KMOVW        K2, 1792(R11)
+	VCMPPS       $0x11, Z27, Z26, K5
+	KMOVW        K2, 2048(R11)
 	KMOVB        K5, K2
 	KSHIFTRW     $0x08, K5, K5
 	VBLENDMPD    Z2, Z6, K2, Z8
-	VBLENDMPD    Z3, Z7, K5, Z15
-	VBLENDMPD    Z8, Z11, K3, Z8
-	VBLENDMPD    Z15, Z12, K4, Z11
-	KMOVW        1792(R11), K2
-	VMOVUPS      Z11, Z15
+	VBLENDMPD    Z3, Z7, K5, Z23
+	VBLENDMPD    Z8, Z19, K3, Z8
+	VBLENDMPD    Z23, Z20, K4, Z19
+	KMOVW        2048(R11), K2
+	VMOVUPS      Z19, Z23
 
 usual25:
-	VBROADCASTSD 200(BX), Z11
-	VPCMPQ       $0x00, Z11, Z0, K3
-	VPCMPQ       $0x00, Z11, Z1, K4
+	VBROADCASTSD 200(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z15, Z12
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z23, Z20
 	JE           usual26
 	MOVQ         $+1, R12
-	VBROADCASTSD 720(BX), Z11
-	VCMPPD       $0x11, Z11, Z14, K5
-	KMOVW        K2, 1792(R11)
-	VCMPPD       $0x11, Z11, Z13, K2
-	VBROADCASTSD 680(BX), Z12
-	VCMPPD       $0x11, Z14, Z12, K5, K5
-	VCMPPD       $0x11, Z13, Z12, K2, K2
-	KMOVW        K1, 1856(R11)
+	VBROADCASTSD 856(BX), Z19
+	VCMPPD       $0x11, Z19, Z22, K5
+	KMOVW        K2, 2048(R11)
+	VCMPPD       $0x11, Z19, Z21, K2
+	VBROADCASTSD 816(BX), Z20
+	VCMPPD       $0x11, Z22, Z20, K5, K5
+	VCMPPD       $0x11, Z21, Z20, K2, K2
+	KMOVW        K1, 2112(R11)
 	KORW         K5, K2, K1
 	KORTESTW     K1, K1
-	VMOVUPS      Z14, Z16
-	VMOVUPS      Z13, Z18
-	VMOVUPS      Z4, Z19
-	VMOVUPS      Z5, Z27
-	VMOVUPS      Z6, Z28
-	VMOVUPS      Z7, Z29
+	VMOVUPS      Z22, Z24
+	VMOVUPS      Z21, Z26
+	VMOVUPS      Z4, Z27
+	VMOVUPS      Z5, Z29
+	VMOVUPS      Z6, Z30
+	VMOVUPS      Z7, Z31
 	JE           usual27
 	MOVQ         $+1, R12
-	VMOVUPS      Z14, Z16
-	VMOVUPS      Z13, Z18
-	VMOVUPS      Z4, Z19
-	VMOVUPS      Z5, Z27
-	VMOVUPS      Z6, Z28
-	VMOVUPS      Z7, Z29
+	VMOVUPS      Z22, Z24
+	VMOVUPS      Z21, Z26
+	VMOVUPS      Z4, Z27
+	VMOVUPS      Z5, Z29
+	VMOVUPS      Z6, Z30
+	VMOVUPS      Z7, Z31
 
 repeat28:
-	VBROADCASTSD 720(BX), Z11
-	VCMPPD       $0x11, Z11, Z16, K1
-	KMOVW        K4, 1920(R11)
-	VCMPPD       $0x11, Z11, Z18, K4
-	VBROADCASTSD 680(BX), Z12
-	VCMPPD       $0x11, Z16, Z12, K1, K1
-	VCMPPD       $0x11, Z18, Z12, K4, K4
-	VBROADCASTSD 728(BX), Z23
-	VMOVUPS      Z16, Z26
-	VMULPD       Z23, Z16, K1, Z26
-	VMOVUPS      Z18, Z30
-	VMULPD       Z23, Z18, K4, Z30
-	VBLENDMPD    Z28, Z19, K1, Z23
-	VBLENDMPD    Z29, Z27, K4, Z31
-	VADDPD       Z16, Z19, K1, Z28
-	VADDPD       Z18, Z27, K4, Z29
-	VCMPPD       $0x11, Z11, Z26, K1
-	VCMPPD       $0x11, Z11, Z30, K4
-	VCMPPD       $0x11, Z26, Z12, K1, K1
-	VCMPPD       $0x11, Z30, Z12, K4, K4
+	VCMPPD.BCST  $0x11, 856(BX), Z24, K1
+	KMOVW        K4, 2176(R11)
+	VCMPPD.BCST  $0x11, 856(BX), Z26, K4
+	VBROADCASTSD 816(BX), Z19
+	VCMPPD       $0x11, Z24, Z19, K1, K1
+	VCMPPD       $0x11, Z26, Z19, K4, K4
+	VMOVUPS      Z24, Z20
+	VMULPD.BCST  864(BX), Z24, K1, Z20
+	VMOVUPS      Z28, 2240(R11)
+	VMOVUPS      Z26, Z28
+	VMULPD.BCST  864(BX), Z26, K4, Z28
+	VMOVUPS      Z25, 2304(R11)
+	VBLENDMPD    Z30, Z27, K1, Z25
+	VMOVUPS      Z18, 2368(R11)
+	VBLENDMPD    Z31, Z29, K4, Z18
+	VADDPD       Z24, Z27, K1, Z30
+	VADDPD       Z26, Z29, K4, Z31
+	VBROADCASTSD 856(BX), Z24
+	VCMPPD       $0x11, Z24, Z20, K1
+	VCMPPD       $0x11, Z24, Z28, K4
+	VCMPPD       $0x11, Z20, Z19, K1, K1
+	VCMPPD       $0x11, Z28, Z19, K4, K4
 	KORW         K1, K4, K1
 	KORTESTW     K1, K1
-	KMOVW        1920(R11), K4
-	VMOVUPS      Z31, Z27
-	VMOVUPS      Z23, Z19
-	VMOVUPS      Z30, Z18
-	VMOVUPS      Z26, Z16
-	JNE          repeat28
-	VBLENDMPD    Z16, Z14, K5, Z11
-	VBLENDMPD    Z18, Z13, K2, Z12
-	VBLENDMPD    Z19, Z4, K5, Z13
-	VBLENDMPD    Z27, Z5, K2, Z14
-	VBLENDMPD    Z28, Z6, K5, Z16
-	VBLENDMPD    Z29, Z7, K2, Z18
+	KMOVW        2176(R11), K4
 	VMOVUPS      Z18, Z29
-	VMOVUPS      Z16, Z28
-	VMOVUPS      Z14, Z27
-	VMOVUPS      Z13, Z19
-	VMOVUPS      Z12, Z18
-	VMOVUPS      Z11, Z16
+	VMOVUPS      Z25, Z27
+	VMOVUPS      Z28, Z26
+	VMOVUPS      2240(R11), Z28
+	VMOVUPS      2304(R11), Z25
+	VMOVUPS      Z20, Z24
+	VMOVUPS      2368(R11), Z18
+	JNE          repeat28
+	VBLENDMPD    Z24, Z22, K5, Z19
+	VBLENDMPD    Z26, Z21, K2, Z20
+	VBLENDMPD    Z27, Z4, K5, Z21
+	VBLENDMPD    Z29, Z5, K2, Z22
+	VBLENDMPD    Z30, Z6, K5, Z24
+	VBLENDMPD    Z31, Z7, K2, Z26
+	VMOVUPS      Z26, Z31
+	VMOVUPS      Z24, Z30
+	VMOVUPS      Z22, Z29
+	VMOVUPS      Z21, Z27
+	VMOVUPS      Z20, Z26
+	VMOVUPS      Z19, Z24
 
 usual27:
-	VBLENDMPD Z19, Z8, K3, Z8
-	VBLENDMPD Z27, Z15, K4, Z11
-	KMOVW     1792(R11), K2
-	KMOVW     1856(R11), K1
-	VMOVUPS   Z11, Z12
-	VMOVUPS   Z8, Z11
+	VBLENDMPD Z27, Z8, K3, Z8
+	VBLENDMPD Z29, Z23, K4, Z19
+	KMOVW     2048(R11), K2
+	KMOVW     2112(R11), K1
+	VMOVUPS   Z19, Z20
+	VMOVUPS   Z8, Z19
 
 usual26:
 	VBROADCASTSD 208(BX), Z8
@@ -4661,29 +5884,29 @@ usual26:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z13
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z21
 	JE           usual29
 	MOVQ         $+1, R12
-	VRNDSCALEPD  $0x08, Z2, K3, Z11
-	VRNDSCALEPD  $0x08, Z3, K4, Z12
-	VMOVUPS      Z12, Z13
-	VMOVUPS      Z11, Z8
+	VRNDSCALEPD  $0x08, Z2, K3, Z19
+	VRNDSCALEPD  $0x08, Z3, K4, Z20
+	VMOVUPS      Z20, Z21
+	VMOVUPS      Z19, Z8
 
 usual29:
-	VBROADCASTSD 216(BX), Z11
-	VPCMPQ       $0x00, Z11, Z0, K3
-	VPCMPQ       $0x00, Z11, Z1, K4
+	VBROADCASTSD 216(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z13, Z12
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z21, Z20
 	JE           usual30
 	MOVQ         $+1, R12
 	VBLENDMPD    Z9, Z8, K3, Z8
-	VBLENDMPD    Z10, Z13, K4, Z9
-	VMOVUPS      Z9, Z12
-	VMOVUPS      Z8, Z11
+	VBLENDMPD    Z10, Z21, K4, Z9
+	VMOVUPS      Z9, Z20
+	VMOVUPS      Z8, Z19
 
 usual30:
 	VBROADCASTSD 224(BX), Z8
@@ -4691,29 +5914,27 @@ usual30:
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z11, Z8
-	VMOVUPS      Z12, Z9
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z9
 	JE           usual31
 	MOVQ         $+1, R12
-	VBLENDMPD    Z17, Z11, K3, Z8
-	VBLENDMPD    Z20, Z12, K4, Z9
+	VBLENDMPD    Z11, Z19, K3, Z8
+	VBLENDMPD    Z12, Z20, K4, Z9
 
 usual31:
-	VBROADCASTSD  232(BX), Z10
-	VPCMPQ        $0x00, Z10, Z0, K3
-	VPCMPQ        $0x00, Z10, Z1, K4
-	KORW          K3, K4, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z8, Z10
-	VMOVUPS       Z9, Z11
-	JE            usual32
-	MOVQ          $+1, R12
-	VADDPD.RZ_SAE Z4, Z2, Z10
-	VADDPD.RZ_SAE Z5, Z3, Z11
-	VBLENDMPD     Z10, Z8, K3, Z8
-	VBLENDMPD     Z11, Z9, K4, Z9
-	VMOVUPS       Z9, Z11
-	VMOVUPS       Z8, Z10
+	VBROADCASTSD 232(BX), Z10
+	VPCMPQ       $0x00, Z10, Z0, K3
+	VPCMPQ       $0x00, Z10, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z8, Z10
+	VMOVUPS      Z9, Z11
+	JE           usual32
+	MOVQ         $+1, R12
+	VBLENDMPD    Z13, Z8, K3, Z8
+	VBLENDMPD    Z14, Z9, K4, Z9
+	VMOVUPS      Z9, Z11
+	VMOVUPS      Z8, Z10
 
 usual32:
 	VBROADCASTSD 240(BX), Z8
@@ -4725,27 +5946,24 @@ usual32:
 	VMOVUPS      Z11, Z12
 	JE           usual33
 	MOVQ         $+1, R12
-	VRNDSCALEPD  $0x09, Z2, K3, Z10
-	VRNDSCALEPD  $0x09, Z3, K4, Z11
-	VMOVUPS      Z11, Z12
-	VMOVUPS      Z10, Z9
+	VBLENDMPD    Z15, Z10, K3, Z9
+	VBLENDMPD    Z16, Z11, K4, Z10
+	VMOVUPS      Z10, Z12
 
 usual33:
-	VBROADCASTSD  248(BX), Z10
-	VPCMPQ        $0x00, Z10, Z0, K3
-	VPCMPQ        $0x00, Z10, Z1, K4
-	KORW          K3, K4, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z9, Z10
-	VMOVUPS       Z12, Z11
-	JE            usual34
-	MOVQ          $+1, R12
-	VADDPD.RD_SAE Z4, Z2, Z10
-	VADDPD.RD_SAE Z5, Z3, Z11
-	VBLENDMPD     Z10, Z9, K3, Z9
-	VBLENDMPD     Z11, Z12, K4, Z10
-	VMOVUPS       Z10, Z11
-	VMOVUPS       Z9, Z10
+	VBROADCASTSD 248(BX), Z10
+	VPCMPQ       $0x00, Z10, Z0, K3
+	VPCMPQ       $0x00, Z10, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z9, Z10
+	VMOVUPS      Z12, Z11
+	JE           usual34
+	MOVQ         $+1, R12
+	VBLENDMPD    Z17, Z9, K3, Z9
+	VBLENDMPD    Z18, Z12, K4, Z10
+	VMOVUPS      Z10, Z11
+	VMOVUPS      Z9, Z10
 
 usual34:
 	VBROADCASTSD 256(BX), Z9
@@ -4757,10 +5975,9 @@ usual34:
 	VMOVUPS      Z11, Z12
 	JE           usual35
 	MOVQ         $+1, R12
-	VRNDSCALEPD  $0x0a, Z2, K3, Z10
-	VRNDSCALEPD  $0x0a, Z3, K4, Z11
-	VMOVUPS      Z11, Z12
-	VMOVUPS      Z10, Z9
+	VBLENDMPD    Z25, Z10, K3, Z9
+	VBLENDMPD    Z28, Z11, K4, Z10
+	VMOVUPS      Z10, Z12
 
 usual35:
 	VBROADCASTSD  264(BX), Z10
@@ -4772,86 +5989,80 @@ usual35:
 	VMOVUPS       Z12, Z11
 	JE            usual36
 	MOVQ          $+1, R12
-	VADDPD.RU_SAE Z4, Z2, Z10
-	VADDPD.RU_SAE Z5, Z3, Z11
+	VADDPD.RZ_SAE Z4, Z2, Z10
+	VADDPD.RZ_SAE Z5, Z3, Z11
 	VBLENDMPD     Z10, Z9, K3, Z9
 	VBLENDMPD     Z11, Z12, K4, Z10
 	VMOVUPS       Z10, Z11
 	VMOVUPS       Z9, Z10
 
 usual36:
-	VBROADCASTSD 272(BX), Z9
-	VPCMPQ       $0x00, Z9, Z0, K3
-	VPCMPQ       $0x00, Z9, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
-	JE           usual37
-	MOVQ         $+1, R12
-	VMOVUPS      736(BX), Z9
-	VPERMPD      Z9, Z2, Z12
-	VPERMPD      Z9, Z3, Z9
-	VBLENDMPD    Z12, Z10, K3, Z10
-	VBLENDMPD    Z9, Z11, K4, Z9
-	VMOVUPS      Z9, Z12
-	VMOVUPS      Z10, Z9
+	VBROADCASTSD  272(BX), Z9
+	VPCMPQ        $0x00, Z9, Z0, K3
+	VPCMPQ        $0x00, Z9, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z10, Z9
+	VMOVUPS       Z11, Z12
+	JE            usual37
+	MOVQ          $+1, R12
+	VMULPD.RZ_SAE Z4, Z2, Z9
+	VMULPD.RZ_SAE Z5, Z3, Z12
+	VBLENDMPD     Z9, Z10, K3, Z9
+	VBLENDMPD     Z12, Z11, K4, Z10
+	VMOVUPS       Z10, Z12
 
 usual37:
-	VBROADCASTSD 280(BX), Z10
-	VPCMPQ       $0x00, Z10, Z0, K3
-	VPCMPQ       $0x00, Z10, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z9, Z10
-	VMOVUPS      Z12, Z11
-	JE           usual38
-	MOVQ         $+1, R12
-	VMOVUPS      800(BX), Z10
-	VPERMPD      Z10, Z2, Z11
-	VPERMPD      Z10, Z3, Z10
-	VBLENDMPD    Z11, Z9, K3, Z9
-	VBLENDMPD    Z10, Z12, K4, Z10
-	VMOVUPS      Z10, Z11
-	VMOVUPS      Z9, Z10
+	VBROADCASTSD  280(BX), Z10
+	VPCMPQ        $0x00, Z10, Z0, K3
+	VPCMPQ        $0x00, Z10, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z9, Z10
+	VMOVUPS       Z12, Z11
+	JE            usual38
+	MOVQ          $+1, R12
+	VDIVPD.RZ_SAE Z4, Z2, Z10
+	VDIVPD.RZ_SAE Z5, Z3, Z11
+	VBLENDMPD     Z10, Z9, K3, Z9
+	VBLENDMPD     Z11, Z12, K4, Z10
+	VMOVUPS       Z10, Z11
+	VMOVUPS       Z9, Z10
 
 usual38:
-	VBROADCASTSD 288(BX), Z9
-	VPCMPQ       $0x00, Z9, Z0, K3
-	VPCMPQ       $0x00, Z9, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
-	JE           usual39
-	MOVQ         $+1, R12
-	VMOVUPS      864(BX), Z9
-	VPERMPD      Z9, Z2, Z12
-	VPERMPD      Z9, Z3, Z13
-	VBLENDMPD    Z12, Z10, K3, Z10
-	VBLENDMPD    Z13, Z11, K4, Z11
-	VMOVUPS      Z11, Z12
-	VMOVUPS      Z10, Z9
+	VBROADCASTSD   288(BX), Z9
+	VPCMPQ         $0x00, Z9, Z0, K3
+	VPCMPQ         $0x00, Z9, Z1, K4
+	KORW           K3, K4, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z10, Z9
+	VMOVUPS        Z11, Z12
+	JE             usual39
+	MOVQ           $+1, R12
+	VSQRTPD.RZ_SAE Z2, Z9
+	VSQRTPD.RZ_SAE Z3, Z12
+	VBLENDMPD      Z9, Z10, K3, Z9
+	VBLENDMPD      Z12, Z11, K4, Z10
+	VMOVUPS        Z10, Z12
 
 usual39:
-	VBROADCASTSD 296(BX), Z10
-	VPCMPQ       $0x00, Z10, Z0, K3
-	VPCMPQ       $0x00, Z10, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z9, Z10
-	VMOVUPS      Z12, Z11
-	JE           usual40
-	MOVQ         $+1, R12
-	VMOVUPS      928(BX), Z10
-	VMOVUPS      864(BX), Z11
-	VPERMT2PD    Z10, Z2, Z11
-	VMOVUPS      864(BX), Z13
-	VPERMT2PD    Z10, Z3, Z13
-	VBLENDMPD    Z11, Z9, K3, Z9
-	VBLENDMPD    Z13, Z12, K4, Z10
-	VMOVUPS      Z10, Z11
-	VMOVUPS      Z9, Z10
+	VBROADCASTSD       296(BX), Z10
+	VPCMPQ             $0x00, Z10, Z0, K3
+	VPCMPQ             $0x00, Z10, Z1, K4
+	KORW               K3, K4, K5
+	KORTESTW           K5, K5
+	VMOVUPS            Z9, Z10
+	VMOVUPS            Z12, Z11
+	JE                 usual40
+	MOVQ               $+1, R12
+	VMOVUPS            Z2, Z10
+	VFMADD213PD.RZ_SAE Z6, Z4, Z10
+	VMOVUPS            Z3, Z11
+	VFMADD213PD.RZ_SAE Z7, Z5, Z11
+	VBLENDMPD          Z10, Z9, K3, Z9
+	VBLENDMPD          Z11, Z12, K4, Z10
+	VMOVUPS            Z10, Z11
+	VMOVUPS            Z9, Z10
 
 usual40:
 	VBROADCASTSD 304(BX), Z9
@@ -4862,6 +6073,280 @@ usual40:
 	VMOVUPS      Z10, Z9
 	VMOVUPS      Z11, Z12
 	JE           usual41
+	MOVQ         $+1, R12
+	VRNDSCALEPD  $0x09, Z2, K3, Z10
+	VRNDSCALEPD  $0x09, Z3, K4, Z11
+	VMOVUPS      Z11, Z12
+	VMOVUPS      Z10, Z9
+
+usual41:
+	VBROADCASTSD  312(BX), Z10
+	VPCMPQ        $0x00, Z10, Z0, K3
+	VPCMPQ        $0x00, Z10, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z9, Z10
+	VMOVUPS       Z12, Z11
+	JE            usual42
+	MOVQ          $+1, R12
+	VADDPD.RD_SAE Z4, Z2, Z10
+	VADDPD.RD_SAE Z5, Z3, Z11
+	VBLENDMPD     Z10, Z9, K3, Z9
+	VBLENDMPD     Z11, Z12, K4, Z10
+	VMOVUPS       Z10, Z11
+	VMOVUPS       Z9, Z10
+
+usual42:
+	VBROADCASTSD  320(BX), Z9
+	VPCMPQ        $0x00, Z9, Z0, K3
+	VPCMPQ        $0x00, Z9, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z10, Z9
+	VMOVUPS       Z11, Z12
+	JE            usual43
+	MOVQ          $+1, R12
+	VMULPD.RD_SAE Z4, Z2, Z9
+	VMULPD.RD_SAE Z5, Z3, Z12
+	VBLENDMPD     Z9, Z10, K3, Z9
+	VBLENDMPD     Z12, Z11, K4, Z10
+	VMOVUPS       Z10, Z12
+
+usual43:
+	VBROADCASTSD  328(BX), Z10
+	VPCMPQ        $0x00, Z10, Z0, K3
+	VPCMPQ        $0x00, Z10, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z9, Z10
+	VMOVUPS       Z12, Z11
+	JE            usual44
+	MOVQ          $+1, R12
+	VDIVPD.RD_SAE Z4, Z2, Z10
+	VDIVPD.RD_SAE Z5, Z3, Z11
+	VBLENDMPD     Z10, Z9, K3, Z9
+	VBLENDMPD     Z11, Z12, K4, Z10
+	VMOVUPS       Z10, Z11
+	VMOVUPS       Z9, Z10
+
+usual44:
+	VBROADCASTSD   336(BX), Z9
+	VPCMPQ         $0x00, Z9, Z0, K3
+	VPCMPQ         $0x00, Z9, Z1, K4
+	KORW           K3, K4, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z10, Z9
+	VMOVUPS        Z11, Z12
+	JE             usual45
+	MOVQ           $+1, R12
+	VSQRTPD.RD_SAE Z2, Z9
+	VSQRTPD.RD_SAE Z3, Z12
+	VBLENDMPD      Z9, Z10, K3, Z9
+	VBLENDMPD      Z12, Z11, K4, Z10
+	VMOVUPS        Z10, Z12
+
+usual45:
+	VBROADCASTSD       344(BX), Z10
+	VPCMPQ             $0x00, Z10, Z0, K3
+	VPCMPQ             $0x00, Z10, Z1, K4
+	KORW               K3, K4, K5
+	KORTESTW           K5, K5
+	VMOVUPS            Z9, Z10
+	VMOVUPS            Z12, Z11
+	JE                 usual46
+	MOVQ               $+1, R12
+	VMOVUPS            Z2, Z10
+	VFMADD213PD.RD_SAE Z6, Z4, Z10
+	VMOVUPS            Z3, Z11
+	VFMADD213PD.RD_SAE Z7, Z5, Z11
+	VBLENDMPD          Z10, Z9, K3, Z9
+	VBLENDMPD          Z11, Z12, K4, Z10
+	VMOVUPS            Z10, Z11
+	VMOVUPS            Z9, Z10
+
+usual46:
+	VBROADCASTSD 352(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z10, Z9
+	VMOVUPS      Z11, Z12
+	JE           usual47
+	MOVQ         $+1, R12
+	VRNDSCALEPD  $0x0a, Z2, K3, Z10
+	VRNDSCALEPD  $0x0a, Z3, K4, Z11
+	VMOVUPS      Z11, Z12
+	VMOVUPS      Z10, Z9
+
+usual47:
+	VBROADCASTSD  360(BX), Z10
+	VPCMPQ        $0x00, Z10, Z0, K3
+	VPCMPQ        $0x00, Z10, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z9, Z10
+	VMOVUPS       Z12, Z11
+	JE            usual48
+	MOVQ          $+1, R12
+	VADDPD.RU_SAE Z4, Z2, Z10
+	VADDPD.RU_SAE Z5, Z3, Z11
+	VBLENDMPD     Z10, Z9, K3, Z9
+	VBLENDMPD     Z11, Z12, K4, Z10
+	VMOVUPS       Z10, Z11
+	VMOVUPS       Z9, Z10
+
+usual48:
+	VBROADCASTSD  368(BX), Z9
+	VPCMPQ        $0x00, Z9, Z0, K3
+	VPCMPQ        $0x00, Z9, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z10, Z9
+	VMOVUPS       Z11, Z12
+	JE            usual49
+	MOVQ          $+1, R12
+	VMULPD.RU_SAE Z4, Z2, Z9
+	VMULPD.RU_SAE Z5, Z3, Z12
+	VBLENDMPD     Z9, Z10, K3, Z9
+	VBLENDMPD     Z12, Z11, K4, Z10
+	VMOVUPS       Z10, Z12
+
+usual49:
+	VBROADCASTSD  376(BX), Z10
+	VPCMPQ        $0x00, Z10, Z0, K3
+	VPCMPQ        $0x00, Z10, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z9, Z10
+	VMOVUPS       Z12, Z11
+	JE            usual50
+	MOVQ          $+1, R12
+	VDIVPD.RU_SAE Z4, Z2, Z10
+	VDIVPD.RU_SAE Z5, Z3, Z11
+	VBLENDMPD     Z10, Z9, K3, Z9
+	VBLENDMPD     Z11, Z12, K4, Z10
+	VMOVUPS       Z10, Z11
+	VMOVUPS       Z9, Z10
+
+usual50:
+	VBROADCASTSD   384(BX), Z9
+	VPCMPQ         $0x00, Z9, Z0, K3
+	VPCMPQ         $0x00, Z9, Z1, K4
+	KORW           K3, K4, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z10, Z9
+	VMOVUPS        Z11, Z12
+	JE             usual51
+	MOVQ           $+1, R12
+	VSQRTPD.RU_SAE Z2, Z9
+	VSQRTPD.RU_SAE Z3, Z12
+	VBLENDMPD      Z9, Z10, K3, Z9
+	VBLENDMPD      Z12, Z11, K4, Z10
+	VMOVUPS        Z10, Z12
+
+usual51:
+	VBROADCASTSD       392(BX), Z10
+	VPCMPQ             $0x00, Z10, Z0, K3
+	VPCMPQ             $0x00, Z10, Z1, K4
+	KORW               K3, K4, K5
+	KORTESTW           K5, K5
+	VMOVUPS            Z9, Z10
+	VMOVUPS            Z12, Z11
+	JE                 usual52
+	MOVQ               $+1, R12
+	VMOVUPS            Z2, Z10
+	VFMADD213PD.RU_SAE Z6, Z4, Z10
+	VMOVUPS            Z3, Z11
+	VFMADD213PD.RU_SAE Z7, Z5, Z11
+	VBLENDMPD          Z10, Z9, K3, Z9
+	VBLENDMPD          Z11, Z12, K4, Z10
+	VMOVUPS            Z10, Z11
+	VMOVUPS            Z9, Z10
+
+usual52:
+	VBROADCASTSD 400(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z10, Z9
+	VMOVUPS      Z11, Z12
+	JE           usual53
+	MOVQ         $+1, R12
+	VMOVUPS      896(BX), Z9
+	VPERMPD      Z9, Z2, Z12
+	VPERMPD      Z9, Z3, Z9
+	VBLENDMPD    Z12, Z10, K3, Z10
+	VBLENDMPD    Z9, Z11, K4, Z9
+	VMOVUPS      Z9, Z12
+	VMOVUPS      Z10, Z9
+
+usual53:
+	VBROADCASTSD 408(BX), Z10
+	VPCMPQ       $0x00, Z10, Z0, K3
+	VPCMPQ       $0x00, Z10, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z9, Z10
+	VMOVUPS      Z12, Z11
+	JE           usual54
+	MOVQ         $+1, R12
+	VMOVUPS      960(BX), Z10
+	VPERMPD      Z10, Z2, Z11
+	VPERMPD      Z10, Z3, Z10
+	VBLENDMPD    Z11, Z9, K3, Z9
+	VBLENDMPD    Z10, Z12, K4, Z10
+	VMOVUPS      Z10, Z11
+	VMOVUPS      Z9, Z10
+
+usual54:
+	VBROADCASTSD 416(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z10, Z9
+	VMOVUPS      Z11, Z12
+	JE           usual55
+	MOVQ         $+1, R12
+	VMOVUPS      1024(BX), Z9
+	VPERMPD      Z9, Z2, Z12
+	VPERMPD      Z9, Z3, Z13
+	VBLENDMPD    Z12, Z10, K3, Z10
+	VBLENDMPD    Z13, Z11, K4, Z11
+	VMOVUPS      Z11, Z12
+	VMOVUPS      Z10, Z9
+
+usual55:
+	VBROADCASTSD 424(BX), Z10
+	VPCMPQ       $0x00, Z10, Z0, K3
+	VPCMPQ       $0x00, Z10, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z9, Z10
+	VMOVUPS      Z12, Z11
+	JE           usual56
+	MOVQ         $+1, R12
+	VMOVUPS      1088(BX), Z10
+	VMOVUPS      1024(BX), Z11
+	VPERMT2PD    Z10, Z2, Z11
+	VMOVUPS      1024(BX), Z13
+	VPERMT2PD    Z10, Z3, Z13
+	VBLENDMPD    Z11, Z9, K3, Z9
+	VBLENDMPD    Z13, Z12, K4, Z10
+	VMOVUPS      Z10, Z11
+	VMOVUPS      Z9, Z10
+
+usual56:
+	VBROADCASTSD 432(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z10, Z9
+	VMOVUPS      Z11, Z12
+	JE           usual57
 	MOVQ         $+1, R12
 	VANDPD       Z8, Z2, Z9
 	KXNORW       K0, K0, K6
@@ -4878,15 +6363,15 @@ usual40:
 	VMOVUPS      Z9, Z12
 	VMOVUPS      Z8, Z9
 
-usual41:
-	VBROADCASTSD 312(BX), Z8
+usual57:
+	VBROADCASTSD 440(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z8
 	VMOVUPS      Z12, Z10
-	JE           usual42
+	JE           usual58
 	MOVQ         $+1, R12
 	VBROADCASTSD 496(BX), Z8
 	VANDPD       Z8, Z2, Z10
@@ -4903,75 +6388,75 @@ usual41:
 	VBLENDMPD    Z13, Z12, K4, Z10
 	VMOVUPS      Z9, Z8
 
-usual42:
-	VBROADCASTSD 320(BX), Z9
+usual58:
+	VBROADCASTSD 448(BX), Z9
 	VPCMPQ       $0x00, Z9, Z0, K3
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z9
 	VMOVUPS      Z10, Z11
-	JE           usual43
+	JE           usual59
 	MOVQ         $+1, R12
 	VPADDQ       Z4, Z2, K3, Z8
 	VPADDQ       Z5, Z3, K4, Z10
 	VMOVUPS      Z10, Z11
 	VMOVUPS      Z8, Z9
 
-usual43:
-	VBROADCASTSD 328(BX), Z8
+usual59:
+	VBROADCASTSD 456(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z8
 	VMOVUPS      Z11, Z10
-	JE           usual44
+	JE           usual60
 	MOVQ         $+1, R12
 	VPSUBQ       Z4, Z2, K3, Z9
 	VPSUBQ       Z5, Z3, K4, Z11
 	VMOVUPS      Z11, Z10
 	VMOVUPS      Z9, Z8
 
-usual44:
-	VBROADCASTSD 336(BX), Z9
+usual60:
+	VBROADCASTSD 464(BX), Z9
 	VPCMPQ       $0x00, Z9, Z0, K3
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z9
 	VMOVUPS      Z10, Z11
-	JE           usual45
+	JE           usual61
 	MOVQ         $+1, R12
 	VPMINSQ      Z4, Z2, K3, Z8
 	VPMINSQ      Z5, Z3, K4, Z10
 	VMOVUPS      Z10, Z11
 	VMOVUPS      Z8, Z9
 
-usual45:
-	VBROADCASTSD 344(BX), Z8
+usual61:
+	VBROADCASTSD 472(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z8
 	VMOVUPS      Z11, Z10
-	JE           usual46
+	JE           usual62
 	MOVQ         $+1, R12
 	VPMAXSQ      Z4, Z2, K3, Z9
 	VPMAXSQ      Z5, Z3, K4, Z11
 	VMOVUPS      Z11, Z10
 	VMOVUPS      Z9, Z8
 
-usual46:
-	VBROADCASTSD 352(BX), Z9
+usual62:
+	VBROADCASTSD 480(BX), Z9
 	VPCMPQ       $0x00, Z9, Z0, K3
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z9
 	VMOVUPS      Z10, Z11
-	JE           usual47
+	JE           usual63
 	MOVQ         $+1, R12
 	VANDPD       Z4, Z2, Z9
 	VANDPD       Z5, Z3, Z11
@@ -4980,29 +6465,29 @@ usual46:
 	VMOVUPS      Z9, Z11
 	VMOVUPS      Z8, Z9
 
-usual47:
-	VBROADCASTSD 360(BX), Z8
+usual63:
+	VBROADCASTSD 488(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z8
 	VMOVUPS      Z11, Z10
-	JE           usual48
+	JE           usual64
 	MOVQ         $+1, R12
-	VBLENDMPD    Z21, Z9, K3, Z8
-	VBLENDMPD    Z22, Z11, K4, Z9
+	VBLENDMPD    1984(R11), Z9, K3, Z8
+	VBLENDMPD    1344(R11), Z11, K4, Z9
 	VMOVUPS      Z9, Z10
 
-usual48:
-	VBROADCASTSD 368(BX), Z9
+usual64:
+	VBROADCASTSD 496(BX), Z9
 	VPCMPQ       $0x00, Z9, Z0, K3
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z9
 	VMOVUPS      Z10, Z11
-	JE           usual49
+	JE           usual65
 	MOVQ         $+1, R12
 	VXORPD       Z4, Z2, Z9
 	VXORPD       Z5, Z3, Z11
@@ -5011,15 +6496,15 @@ usual48:
 	VMOVUPS      Z9, Z11
 	VMOVUPS      Z8, Z9
 
-usual49:
-	VBROADCASTSD 376(BX), Z8
+usual65:
+	VBROADCASTSD 504(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z8
 	VMOVUPS      Z11, Z10
-	JE           usual50
+	JE           usual66
 	MOVQ         $+1, R12
 	VANDNPD      Z2, Z4, Z8
 	VANDNPD      Z3, Z5, Z10
@@ -5027,509 +6512,526 @@ usual49:
 	VBLENDMPD    Z10, Z11, K4, Z9
 	VMOVUPS      Z9, Z10
 
-usual50:
-	VBROADCASTSD 384(BX), Z9
+usual66:
+	VBROADCASTSD 512(BX), Z9
 	VPCMPQ       $0x00, Z9, Z0, K3
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z9
 	VMOVUPS      Z10, Z11
-	JE           usual51
+	JE           usual67
 	MOVQ         $+1, R12
-	VANDNPD      Z21, Z6, Z6
-	VANDNPD      Z22, Z7, Z7
+	VANDNPD      1984(R11), Z6, Z6
+	VANDNPD      1344(R11), Z7, Z7
 	VBLENDMPD    Z6, Z8, K3, Z6
 	VBLENDMPD    Z7, Z10, K4, Z7
 	VMOVUPS      Z7, Z11
 	VMOVUPS      Z6, Z9
 
-usual51:
-	VBROADCASTSD 392(BX), Z6
+usual67:
+	VBROADCASTSD 520(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K3
 	VPCMPQ       $0x00, Z6, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z6
 	VMOVUPS      Z11, Z7
-	JE           usual52
+	JE           usual68
 	MOVQ         $+1, R12
 	VPSLLQ       $0x05, Z2, K3, Z9
 	VPSLLQ       $0x05, Z3, K4, Z11
 	VMOVUPS      Z11, Z7
 	VMOVUPS      Z9, Z6
 
-usual52:
-	VBROADCASTSD 400(BX), Z8
+usual68:
+	VBROADCASTSD 528(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z6, Z8
 	VMOVUPS      Z7, Z9
-	JE           usual53
+	JE           usual69
 	MOVQ         $+1, R12
 	VPSRLQ       $0x07, Z2, K3, Z6
 	VPSRLQ       $0x07, Z3, K4, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual53:
-	VBROADCASTSD 408(BX), Z6
+usual69:
+	VBROADCASTSD 536(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K3
 	VPCMPQ       $0x00, Z6, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual54
+	JE           usual70
 	MOVQ         $+1, R12
 	VPSRAQ       $0x09, Z2, K3, Z8
 	VPSRAQ       $0x09, Z3, K4, Z9
 	VMOVUPS      Z9, Z7
 	VMOVUPS      Z8, Z6
 
-usual54:
-	VBROADCASTSD 416(BX), Z8
+usual70:
+	VBROADCASTSD 544(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z6, Z8
 	VMOVUPS      Z7, Z9
-	JE           usual55
+	JE           usual71
 	MOVQ         $+1, R12
-	VCVTTPD2QQ   Z17, K3, Z6
-	VCVTTPD2QQ   Z20, K4, Z7
+	VCVTTPD2QQ   Z25, K3, Z6
+	VCVTTPD2QQ   Z28, K4, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual55:
-	VBROADCASTSD  424(BX), Z6
+usual71:
+	VBROADCASTSD  552(BX), Z6
 	VPCMPQ        $0x00, Z6, Z0, K3
 	VPCMPQ        $0x00, Z6, Z1, K4
 	KORW          K3, K4, K5
 	KORTESTW      K5, K5
 	VMOVUPS       Z8, Z6
 	VMOVUPS       Z9, Z7
-	JE            usual56
+	JE            usual72
 	MOVQ          $+1, R12
-	VMOVUPS       992(BX), Z6
+	VMOVUPS       1152(BX), Z6
 	VPERMI2PS     Z3, Z2, Z6
-	VPADDD.BCST   1056(BX), Z6, Z6
+	VPADDD.BCST   872(BX), Z6, Z6
 	VPMOVSXDQ     Y6, Z7
 	VEXTRACTF64X4 $0x01, Z6, Y6
 	VPMOVSXDQ     Y6, Z6
 	VBLENDMPD     Z7, Z8, K3, Z7
 	VBLENDMPD     Z6, Z9, K4, Z6
-	VMOVUPS       Z6, 1920(R11)
+	VMOVUPS       Z6, 1344(R11)
 	VMOVUPS       Z7, Z6
-	VMOVUPS       1920(R11), Z7
+	VMOVUPS       1344(R11), Z7
 
-usual56:
-	VBROADCASTSD 432(BX), Z8
+usual72:
+	VBROADCASTSD 560(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z6, Z8
 	VMOVUPS      Z7, Z9
-	JE           usual57
+	JE           usual73
 	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z8
-	VBROADCASTSD 680(BX), Z9
-	VBLENDMPD    Z9, Z8, K1, Z10
-	VBLENDMPD    Z9, Z8, K2, Z11
-	VBLENDMPD    Z10, Z6, K3, Z6
-	VBLENDMPD    Z11, Z7, K4, Z7
+	VCVTTPD2QQ   Z25, K3, Z6
+	VCVTTPD2QQ   Z28, K4, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual57:
-	VBROADCASTSD 440(BX), Z6
-	VPCMPQ       $0x00, Z6, Z0, K1
-	VPCMPQ       $0x00, Z6, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
+usual73:
+	VBROADCASTSD 568(BX), Z6
+	VPCMPQ       $0x00, Z6, Z0, K3
+	VPCMPQ       $0x00, Z6, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual58
+	JE           usual74
+	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z6
+	VBROADCASTSD 816(BX), Z7
+	VBLENDMPD    Z7, Z6, K1, Z10
+	VBLENDMPD    Z7, Z6, K2, Z11
+	VBLENDMPD    Z10, Z8, K3, Z8
+	VBLENDMPD    Z11, Z9, K4, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual74:
+	VBROADCASTSD 576(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual75
 	MOVQ         $+1, R12
 	VCMPPD       $0x15, Z4, Z2, K3
 	VCMPPD       $0x15, Z5, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z6
-	VBROADCASTSD 680(BX), Z7
-	VBLENDMPD    Z7, Z6, K3, Z10
-	VBLENDMPD    Z7, Z6, K4, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
-
-usual58:
-	VBROADCASTSD 448(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual59
-	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z8
-	VBROADCASTSD 680(BX), Z9
-	KMOVW        (R11), K3
+	VBROADCASTSD 880(BX), Z8
+	VBROADCASTSD 816(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
-	KMOVW        64(R11), K3
-	VBLENDMPD    Z9, Z8, K3, Z11
+	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
 	VBLENDMPD    Z11, Z7, K2, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual59:
-	VBROADCASTSD 456(BX), Z6
+usual75:
+	VBROADCASTSD 584(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual60
+	JE           usual76
+	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z6
+	VBROADCASTSD 816(BX), Z7
+	KMOVW        (R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        64(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual76:
+	VBROADCASTSD 592(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual77
 	MOVQ         $+1, R12
 	VCMPPD       $0x16, Z4, Z2, K3
 	VCMPPD       $0x16, Z5, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z6
-	VBROADCASTSD 680(BX), Z7
-	VBLENDMPD    Z7, Z6, K3, Z10
-	VBLENDMPD    Z7, Z6, K4, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
-
-usual60:
-	VBROADCASTSD 464(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual61
-	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z8
-	VBROADCASTSD 680(BX), Z9
-	KMOVW        128(R11), K3
+	VBROADCASTSD 880(BX), Z8
+	VBROADCASTSD 816(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
-	KMOVW        192(R11), K3
-	VBLENDMPD    Z9, Z8, K3, Z11
+	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
 	VBLENDMPD    Z11, Z7, K2, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual61:
-	VBROADCASTSD 472(BX), Z6
+usual77:
+	VBROADCASTSD 600(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual62
+	JE           usual78
+	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z6
+	VBROADCASTSD 816(BX), Z7
+	KMOVW        128(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        192(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual78:
+	VBROADCASTSD 608(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual79
 	MOVQ         $+1, R12
 	VCMPPD       $0x04, Z4, Z2, K3
 	VCMPPD       $0x04, Z5, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z6
-	VBROADCASTSD 680(BX), Z7
-	VBLENDMPD    Z7, Z6, K3, Z10
-	VBLENDMPD    Z7, Z6, K4, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
-
-usual62:
-	VBROADCASTSD 480(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual63
-	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z8
-	VBROADCASTSD 680(BX), Z9
-	KMOVW        256(R11), K3
+	VBROADCASTSD 880(BX), Z8
+	VBROADCASTSD 816(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
-	KMOVW        320(R11), K3
-	VBLENDMPD    Z9, Z8, K3, Z11
+	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
 	VBLENDMPD    Z11, Z7, K2, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual63:
-	VBROADCASTSD 488(BX), Z6
+usual79:
+	VBROADCASTSD 616(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual64
+	JE           usual80
+	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z6
+	VBROADCASTSD 816(BX), Z7
+	KMOVW        256(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        320(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual80:
+	VBROADCASTSD 624(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual81
 	MOVQ         $+1, R12
 	VCMPPD       $0x07, Z4, Z2, K3
 	VCMPPD       $0x07, Z5, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z6
-	VBROADCASTSD 680(BX), Z7
-	VBLENDMPD    Z7, Z6, K3, Z10
-	VBLENDMPD    Z7, Z6, K4, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
-
-usual64:
-	VBROADCASTSD 496(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual65
-	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z8
-	VBROADCASTSD 680(BX), Z9
-	KMOVW        384(R11), K3
+	VBROADCASTSD 880(BX), Z8
+	VBROADCASTSD 816(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
-	KMOVW        448(R11), K3
-	VBLENDMPD    Z9, Z8, K3, Z11
+	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
 	VBLENDMPD    Z11, Z7, K2, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual65:
-	VBROADCASTSD 504(BX), Z6
+usual81:
+	VBROADCASTSD 632(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual66
+	JE           usual82
+	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z6
+	VBROADCASTSD 816(BX), Z7
+	KMOVW        384(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        448(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual82:
+	VBROADCASTSD 640(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual83
 	MOVQ         $+1, R12
 	VCMPPD       $0x07, Z2, Z2, K3
 	VCMPPD       $0x07, Z3, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z6
-	VBROADCASTSD 680(BX), Z7
-	VBLENDMPD    Z7, Z6, K3, Z10
-	VBLENDMPD    Z7, Z6, K4, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
-
-usual66:
-	VBROADCASTSD 512(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual67
-	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z8
-	VBROADCASTSD 680(BX), Z9
-	KMOVW        512(R11), K3
+	VBROADCASTSD 880(BX), Z8
+	VBROADCASTSD 816(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
-	KMOVW        576(R11), K3
-	VBLENDMPD    Z9, Z8, K3, Z11
+	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
 	VBLENDMPD    Z11, Z7, K2, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual67:
-	VBROADCASTSD 520(BX), Z6
+usual83:
+	VBROADCASTSD 648(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual68
+	JE           usual84
+	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z6
+	VBROADCASTSD 816(BX), Z7
+	KMOVW        512(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        576(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual84:
+	VBROADCASTSD 656(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual85
 	MOVQ         $+1, R12
 	VPCMPQ       $0x05, Z4, Z2, K3
 	VPCMPQ       $0x05, Z5, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z6
-	VBROADCASTSD 680(BX), Z7
-	VBLENDMPD    Z7, Z6, K3, Z10
-	VBLENDMPD    Z7, Z6, K4, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
-
-usual68:
-	VBROADCASTSD 528(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual69
-	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z8
-	VBROADCASTSD 680(BX), Z9
-	KMOVW        640(R11), K3
+	VBROADCASTSD 880(BX), Z8
+	VBROADCASTSD 816(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
-	KMOVW        704(R11), K3
-	VBLENDMPD    Z9, Z8, K3, Z11
+	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
 	VBLENDMPD    Z11, Z7, K2, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual69:
-	VBROADCASTSD 536(BX), Z6
+usual85:
+	VBROADCASTSD 664(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual70
+	JE           usual86
+	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z6
+	VBROADCASTSD 816(BX), Z7
+	KMOVW        640(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        704(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual86:
+	VBROADCASTSD 672(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual87
 	MOVQ         $+1, R12
 	VPCMPUQ      $0x05, Z4, Z2, K3
 	VPCMPUQ      $0x05, Z5, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z6
-	VBROADCASTSD 680(BX), Z7
-	VBLENDMPD    Z7, Z6, K3, Z10
-	VBLENDMPD    Z7, Z6, K4, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
-
-usual70:
-	VBROADCASTSD 544(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual71
-	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z8
-	VBROADCASTSD 680(BX), Z9
-	KMOVW        768(R11), K3
+	VBROADCASTSD 880(BX), Z8
+	VBROADCASTSD 816(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
-	KMOVW        832(R11), K3
-	VBLENDMPD    Z9, Z8, K3, Z11
+	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
 	VBLENDMPD    Z11, Z7, K2, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual71:
-	VBROADCASTSD 552(BX), Z6
+usual87:
+	VBROADCASTSD 680(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
-	JE           usual72
+	JE           usual88
+	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z6
+	VBROADCASTSD 816(BX), Z7
+	KMOVW        768(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        832(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual88:
+	VBROADCASTSD 688(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual89
 	MOVQ         $+1, R12
 	VPCMPQ       $0x04, Z4, Z2, K3
 	VPCMPQ       $0x04, Z5, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z4
-	VBROADCASTSD 680(BX), Z5
-	VBLENDMPD    Z5, Z4, K3, Z6
-	VBLENDMPD    Z5, Z4, K4, Z7
-	VBLENDMPD    Z6, Z8, K1, Z6
-	VBLENDMPD    Z7, Z9, K2, Z7
+	VBROADCASTSD 880(BX), Z4
+	VBROADCASTSD 816(BX), Z5
+	VBLENDMPD    Z5, Z4, K3, Z8
+	VBLENDMPD    Z5, Z4, K4, Z9
+	VBLENDMPD    Z8, Z6, K1, Z6
+	VBLENDMPD    Z9, Z7, K2, Z7
+	VMOVUPS      Z7, Z9
+	VMOVUPS      Z6, Z8
 
-usual72:
-	VBROADCASTSD 560(BX), Z4
+usual89:
+	VBROADCASTSD 696(BX), Z4
 	VPCMPQ       $0x00, Z4, Z0, K1
 	VPCMPQ       $0x00, Z4, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z4
-	VMOVUPS      Z7, Z5
-	JE           usual73
+	VMOVUPS      Z8, Z4
+	VMOVUPS      Z9, Z5
+	JE           usual90
 	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z4
-	VBROADCASTSD 680(BX), Z5
+	VBROADCASTSD 880(BX), Z4
+	VBROADCASTSD 816(BX), Z5
 	KMOVW        896(R11), K3
-	VBLENDMPD    Z5, Z4, K3, Z8
+	VBLENDMPD    Z5, Z4, K3, Z6
 	KMOVW        960(R11), K3
-	VBLENDMPD    Z5, Z4, K3, Z9
-	VBLENDMPD    Z8, Z6, K1, Z6
-	VBLENDMPD    Z9, Z7, K2, Z7
+	VBLENDMPD    Z5, Z4, K3, Z7
+	VBLENDMPD    Z6, Z8, K1, Z6
+	VBLENDMPD    Z7, Z9, K2, Z7
 	VMOVUPS      Z7, Z5
 	VMOVUPS      Z6, Z4
 
-usual73:
-	VBROADCASTSD 568(BX), Z6
+usual90:
+	VBROADCASTSD 704(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z4, Z6
 	VMOVUPS      Z5, Z7
-	JE           usual74
+	JE           usual91
 	MOVQ         $+1, R12
 	VBROADCASTSD 32(BX), Z6
 	VPTESTNMQ    Z6, Z2, K3
 	VPTESTNMQ    Z6, Z3, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z2
-	VBROADCASTSD 680(BX), Z3
+	VBROADCASTSD 880(BX), Z2
+	VBROADCASTSD 816(BX), Z3
 	VBLENDMPD    Z3, Z2, K3, Z6
 	VBLENDMPD    Z3, Z2, K4, Z7
 	VBLENDMPD    Z6, Z4, K1, Z4
@@ -5537,18 +7039,18 @@ usual73:
 	VMOVUPS      Z5, Z7
 	VMOVUPS      Z4, Z6
 
-usual74:
-	VBROADCASTSD 576(BX), Z2
+usual91:
+	VBROADCASTSD 712(BX), Z2
 	VPCMPQ       $0x00, Z2, Z0, K1
 	VPCMPQ       $0x00, Z2, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z6, Z2
 	VMOVUPS      Z7, Z3
-	JE           usual75
+	JE           usual92
 	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z2
-	VBROADCASTSD 680(BX), Z3
+	VBROADCASTSD 880(BX), Z2
+	VBROADCASTSD 816(BX), Z3
 	KMOVW        1024(R11), K3
 	VBLENDMPD    Z3, Z2, K3, Z4
 	KMOVW        1088(R11), K4
@@ -5558,26 +7060,26 @@ usual74:
 	VMOVUPS      Z5, Z3
 	VMOVUPS      Z4, Z2
 
-usual75:
-	VBROADCASTSD 584(BX), Z4
+usual92:
+	VBROADCASTSD 720(BX), Z4
 	VPCMPQ       $0x00, Z4, Z0, K1
 	VPCMPQ       $0x00, Z4, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z2, Z4
 	VMOVUPS      Z3, Z5
-	JE           usual76
+	JE           usual93
 	MOVQ         $+1, R12
 	KMOVW        1024(R11), K3
 	KNOTB        K3, K3
 	KMOVW        1088(R11), K4
 	KNOTB        K4, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z4
-	VBROADCASTSD 680(BX), Z5
+	VBROADCASTSD 880(BX), Z4
+	VBROADCASTSD 816(BX), Z5
 	VBLENDMPD    Z5, Z4, K3, Z6
 	VBLENDMPD    Z5, Z4, K4, Z7
 	VBLENDMPD    Z6, Z2, K1, Z2
@@ -5585,18 +7087,18 @@ usual75:
 	VMOVUPS      Z3, Z5
 	VMOVUPS      Z2, Z4
 
-usual76:
-	VBROADCASTSD 592(BX), Z2
+usual93:
+	VBROADCASTSD 728(BX), Z2
 	VPCMPQ       $0x00, Z2, Z0, K1
 	VPCMPQ       $0x00, Z2, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z4, Z2
 	VMOVUPS      Z5, Z3
-	JE           usual77
+	JE           usual94
 	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z2
-	VBROADCASTSD 680(BX), Z3
+	VBROADCASTSD 880(BX), Z2
+	VBROADCASTSD 816(BX), Z3
 	KMOVW        1152(R11), K3
 	VBLENDMPD    Z3, Z2, K3, Z6
 	KMOVW        1216(R11), K4
@@ -5606,26 +7108,26 @@ usual76:
 	VMOVUPS      Z5, Z3
 	VMOVUPS      Z4, Z2
 
-usual77:
-	VBROADCASTSD 600(BX), Z4
+usual94:
+	VBROADCASTSD 736(BX), Z4
 	VPCMPQ       $0x00, Z4, Z0, K1
 	VPCMPQ       $0x00, Z4, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z2, Z4
 	VMOVUPS      Z3, Z5
-	JE           usual78
+	JE           usual95
 	MOVQ         $+1, R12
 	KMOVW        1152(R11), K3
 	KNOTB        K3, K3
 	KMOVW        1216(R11), K4
 	KNOTB        K4, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z4
-	VBROADCASTSD 680(BX), Z5
+	VBROADCASTSD 880(BX), Z4
+	VBROADCASTSD 816(BX), Z5
 	VBLENDMPD    Z5, Z4, K3, Z6
 	VBLENDMPD    Z5, Z4, K4, Z7
 	VBLENDMPD    Z6, Z2, K1, Z2
@@ -5633,47 +7135,47 @@ usual77:
 	VMOVUPS      Z3, Z5
 	VMOVUPS      Z2, Z4
 
-usual78:
-	VBROADCASTSD 608(BX), Z2
+usual95:
+	VBROADCASTSD 744(BX), Z2
 	VPCMPQ       $0x00, Z2, Z0, K1
 	VPCMPQ       $0x00, Z2, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z4, Z2
 	VMOVUPS      Z5, Z3
-	JE           usual79
+	JE           usual96
 	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z2
-	VBROADCASTSD 680(BX), Z3
+	VBROADCASTSD 880(BX), Z2
+	VBROADCASTSD 816(BX), Z3
 	KMOVW        1280(R11), K3
 	VBLENDMPD    Z3, Z2, K3, Z6
-	KMOVW        1600(R11), K4
+	KMOVW        1664(R11), K4
 	VBLENDMPD    Z3, Z2, K4, Z7
 	VBLENDMPD    Z6, Z4, K1, Z4
 	VBLENDMPD    Z7, Z5, K2, Z5
 	VMOVUPS      Z5, Z3
 	VMOVUPS      Z4, Z2
 
-usual79:
-	VBROADCASTSD 616(BX), Z4
+usual96:
+	VBROADCASTSD 752(BX), Z4
 	VPCMPQ       $0x00, Z4, Z0, K1
 	VPCMPQ       $0x00, Z4, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z2, Z4
 	VMOVUPS      Z3, Z5
-	JE           usual80
+	JE           usual97
 	MOVQ         $+1, R12
 	KMOVW        1280(R11), K3
 	KNOTB        K3, K3
-	KMOVW        1600(R11), K4
+	KMOVW        1664(R11), K4
 	KNOTB        K4, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z4
-	VBROADCASTSD 680(BX), Z5
+	VBROADCASTSD 880(BX), Z4
+	VBROADCASTSD 816(BX), Z5
 	VBLENDMPD    Z5, Z4, K3, Z6
 	VBLENDMPD    Z5, Z4, K4, Z7
 	VBLENDMPD    Z6, Z2, K1, Z2
@@ -5681,47 +7183,47 @@ usual79:
 	VMOVUPS      Z3, Z5
 	VMOVUPS      Z2, Z4
 
-usual80:
-	VBROADCASTSD 624(BX), Z2
+usual97:
+	VBROADCASTSD 760(BX), Z2
 	VPCMPQ       $0x00, Z2, Z0, K1
 	VPCMPQ       $0x00, Z2, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z4, Z2
 	VMOVUPS      Z5, Z3
-	JE           usual81
+	JE           usual98
 	MOVQ         $+1, R12
-	VBROADCASTSD 1064(BX), Z2
-	VBROADCASTSD 680(BX), Z3
-	KMOVW        1536(R11), K3
+	VBROADCASTSD 880(BX), Z2
+	VBROADCASTSD 816(BX), Z3
+	KMOVW        1600(R11), K3
 	VBLENDMPD    Z3, Z2, K3, Z6
-	KMOVW        1344(R11), K4
+	KMOVW        1408(R11), K4
 	VBLENDMPD    Z3, Z2, K4, Z7
 	VBLENDMPD    Z6, Z4, K1, Z4
 	VBLENDMPD    Z7, Z5, K2, Z5
 	VMOVUPS      Z5, Z3
 	VMOVUPS      Z4, Z2
 
-usual81:
-	VBROADCASTSD 632(BX), Z4
+usual98:
+	VBROADCASTSD 768(BX), Z4
 	VPCMPQ       $0x00, Z4, Z0, K1
 	VPCMPQ       $0x00, Z4, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z2, Z4
 	VMOVUPS      Z3, Z5
-	JE           usual82
+	JE           usual99
 	MOVQ         $+1, R12
-	KMOVW        1536(R11), K3
+	KMOVW        1600(R11), K3
 	KNOTB        K3, K3
-	KMOVW        1344(R11), K4
+	KMOVW        1408(R11), K4
 	KNOTB        K4, K4
-	KMOVW        1728(R11), K5
+	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
-	KMOVW        1664(R11), K5
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z4
-	VBROADCASTSD 680(BX), Z5
+	VBROADCASTSD 880(BX), Z4
+	VBROADCASTSD 816(BX), Z5
 	VBLENDMPD    Z5, Z4, K3, Z6
 	VBLENDMPD    Z5, Z4, K4, Z7
 	VBLENDMPD    Z6, Z2, K1, Z2
@@ -5729,21 +7231,23 @@ usual81:
 	VMOVUPS      Z3, Z5
 	VMOVUPS      Z2, Z4
 
-usual82:
-	VBROADCASTSD 640(BX), Z2
+usual99:
+	VBROADCASTSD 776(BX), Z2
 	VPCMPQ       $0x00, Z2, Z0, K1
 	VPCMPQ       $0x00, Z2, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z4, Z2
 	VMOVUPS      Z5, Z3
-	JE           usual83
+	JE           usual100
 	MOVQ         $+1, R12
-	VBROADCASTSD 688(BX), Z2
-	VPCMPUQ      $0x05, Z2, Z25, K3
-	VPCMPUQ      $0x05, Z2, Z24, K4
-	VBROADCASTSD 1064(BX), Z2
-	VBROADCASTSD 680(BX), Z3
+	VMOVUPS      1920(R11), Z2
+	VBROADCASTSD 824(BX), Z3
+	VPCMPUQ      $0x05, Z3, Z2, K3
+	VMOVUPS      1856(R11), Z2
+	VPCMPUQ      $0x05, Z3, Z2, K4
+	VBROADCASTSD 880(BX), Z2
+	VBROADCASTSD 816(BX), Z3
 	VBLENDMPD    Z3, Z2, K3, Z6
 	VBLENDMPD    Z3, Z2, K4, Z7
 	VBLENDMPD    Z6, Z4, K1, Z4
@@ -5751,24 +7255,24 @@ usual82:
 	VMOVUPS      Z5, Z3
 	VMOVUPS      Z4, Z2
 
-usual83:
-	VBROADCASTSD 648(BX), Z4
+usual100:
+	VBROADCASTSD 784(BX), Z4
 	VPCMPQ       $0x00, Z4, Z0, K1
 	VPCMPQ       $0x00, Z4, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z2, Z0
 	VMOVUPS      Z3, Z1
-	JE           usual84
+	JE           usual101
 	MOVQ         $+1, R12
-	KMOVW        1408(R11), K3
-	KMOVW        1728(R11), K4
+	KMOVW        1472(R11), K3
+	KMOVW        1792(R11), K4
 	KXORW        K3, K4, K3
-	KMOVW        1472(R11), K4
-	KMOVW        1664(R11), K5
+	KMOVW        1536(R11), K4
+	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 1064(BX), Z0
-	VBROADCASTSD 680(BX), Z1
+	VBROADCASTSD 880(BX), Z0
+	VBROADCASTSD 816(BX), Z1
 	VBLENDMPD    Z1, Z0, K3, Z4
 	VBLENDMPD    Z1, Z0, K4, Z0
 	VBLENDMPD    Z4, Z2, K1, Z1
@@ -5777,7 +7281,7 @@ usual83:
 	VMOVUPS      Z1, Z0
 	VMOVUPS      (R11), Z1
 
-usual84:
+usual101:
 	VMOVUPD Z0, K7, (DI)
 	RORXQ   $0x08, R13, AX
 	KMOVW   AX, K6
@@ -5806,14 +7310,14 @@ done:
 	VZEROUPPER
 	RET
 
-// func ProbeF64AVX2(dst *float64, op *int32, x *float64, y *float64, z *float64, n int)
-TEXT ·ProbeF64AVX2(SB), $5120-48
+// func ProbeF64AVX2(dst *float64, op *int32, x *float64, y *float64, z *float64, count int)
+TEXT ·ProbeF64AVX2(SB), $6208-48
 	MOVQ dst+0(FP), DI
 	MOVQ op+8(FP), SI
 	MOVQ x+16(FP), DX
 	MOVQ y+24(FP), R8
 	MOVQ z+32(FP), R9
-	MOVQ n+40(FP), CX
+	MOVQ count+40(FP), CX
 	LEAQ ProbeF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -5856,26 +7360,26 @@ block:
 	VMOVUPS      Y14, 416(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 448(R11)
-	VBROADCASTSD 72(BX), Y15
-	VMOVUPS      Y14, 480(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 512(R11)
-	VBROADCASTSD 80(BX), Y14
-	VMOVUPS      Y15, 544(R11)
+	VMOVUPS      Y14, 448(R11)
+	VBROADCASTSD 72(BX), Y14
+	VMOVUPS      Y15, 480(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 576(R11)
-	VBROADCASTSD 88(BX), Y14
-	VMOVUPS      Y15, 608(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 640(R11)
-	VBROADCASTSD 96(BX), Y15
-	VMOVUPS      Y14, 672(R11)
+	VMOVUPS      Y15, 512(R11)
+	VBROADCASTSD 80(BX), Y15
+	VMOVUPS      Y14, 544(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 576(R11)
+	VBROADCASTSD 88(BX), Y15
+	VMOVUPS      Y14, 608(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 640(R11)
+	VBROADCASTSD 96(BX), Y14
+	VMOVUPS      Y15, 672(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 704(R11)
 	VBROADCASTSD 104(BX), Y15
 	VMOVUPS      Y14, 736(R11)
@@ -5891,71 +7395,71 @@ block:
 	VMOVUPS      Y15, 864(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 896(R11)
-	VBROADCASTSD 128(BX), Y14
-	VMOVUPS      Y15, 928(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 896(R11)
+	VBROADCASTSD 128(BX), Y15
+	VMOVUPS      Y14, 928(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 960(R11)
 	VBROADCASTSD 136(BX), Y15
 	VMOVUPS      Y14, 992(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 1024(R11)
-	VBROADCASTSD 144(BX), Y15
-	VMOVUPS      Y14, 1056(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 1088(R11)
-	VBROADCASTSD 152(BX), Y14
-	VMOVUPS      Y15, 1120(R11)
+	VMOVUPS      Y14, 1024(R11)
+	VBROADCASTSD 144(BX), Y14
+	VMOVUPS      Y15, 1056(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 1088(R11)
+	VBROADCASTSD 152(BX), Y15
+	VMOVUPS      Y14, 1120(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 1152(R11)
 	VBROADCASTSD 160(BX), Y15
 	VMOVUPS      Y14, 1184(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 1216(R11)
-	VBROADCASTSD 168(BX), Y15
-	VMOVUPS      Y14, 1248(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 1216(R11)
+	VBROADCASTSD 168(BX), Y14
+	VMOVUPS      Y15, 1248(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 1280(R11)
 	VBROADCASTSD 176(BX), Y15
 	VMOVUPS      Y14, 1312(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 1344(R11)
-	VBROADCASTSD 184(BX), Y14
-	VMOVUPS      Y15, 1376(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 1408(R11)
-	VBROADCASTSD 192(BX), Y14
-	VMOVUPS      Y15, 1440(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 1344(R11)
+	VBROADCASTSD 184(BX), Y15
+	VMOVUPS      Y14, 1376(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 1408(R11)
+	VBROADCASTSD 192(BX), Y15
+	VMOVUPS      Y14, 1440(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 1472(R11)
 	VBROADCASTSD 200(BX), Y15
 	VMOVUPS      Y14, 1504(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 1536(R11)
-	VBROADCASTSD 208(BX), Y15
-	VMOVUPS      Y14, 1568(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 1536(R11)
+	VBROADCASTSD 208(BX), Y14
+	VMOVUPS      Y15, 1568(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 1600(R11)
 	VBROADCASTSD 216(BX), Y15
 	VMOVUPS      Y14, 1632(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 1664(R11)
-	VBROADCASTSD 224(BX), Y14
-	VMOVUPS      Y15, 1696(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 1664(R11)
+	VBROADCASTSD 224(BX), Y15
+	VMOVUPS      Y14, 1696(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y14, 1728(R11)
 	VBROADCASTSD 232(BX), Y14
 	VMOVUPS      Y15, 1760(R11)
@@ -5971,66 +7475,66 @@ block:
 	VMOVUPS      Y14, 1888(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 1920(R11)
-	VBROADCASTSD 256(BX), Y15
-	VMOVUPS      Y14, 1952(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 1984(R11)
-	VBROADCASTSD 264(BX), Y14
-	VMOVUPS      Y15, 2016(R11)
+	VMOVUPS      Y14, 1920(R11)
+	VBROADCASTSD 256(BX), Y14
+	VMOVUPS      Y15, 1952(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 2048(R11)
-	VBROADCASTSD 272(BX), Y14
-	VMOVUPS      Y15, 2080(R11)
+	VMOVUPS      Y15, 1984(R11)
+	VBROADCASTSD 264(BX), Y15
+	VMOVUPS      Y14, 2016(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 2048(R11)
+	VBROADCASTSD 272(BX), Y15
+	VMOVUPS      Y14, 2080(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 2112(R11)
+	VBROADCASTSD 280(BX), Y14
+	VMOVUPS      Y15, 2144(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 2112(R11)
-	VBROADCASTSD 280(BX), Y15
-	VMOVUPS      Y14, 2144(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 2176(R11)
-	VBROADCASTSD 288(BX), Y15
-	VMOVUPS      Y14, 2208(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 2240(R11)
-	VBROADCASTSD 296(BX), Y15
-	VMOVUPS      Y14, 2272(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 2304(R11)
-	VBROADCASTSD 304(BX), Y14
-	VMOVUPS      Y15, 2336(R11)
+	VMOVUPS      Y14, 2176(R11)
+	VBROADCASTSD 288(BX), Y14
+	VMOVUPS      Y15, 2208(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y14, 2240(R11)
+	VBROADCASTSD 296(BX), Y14
+	VMOVUPS      Y15, 2272(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 2304(R11)
+	VBROADCASTSD 304(BX), Y15
+	VMOVUPS      Y14, 2336(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 2368(R11)
 	VBROADCASTSD 312(BX), Y15
 	VMOVUPS      Y14, 2400(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 2432(R11)
-	VBROADCASTSD 320(BX), Y15
-	VMOVUPS      Y14, 2464(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 2496(R11)
-	VBROADCASTSD 328(BX), Y14
-	VMOVUPS      Y15, 2528(R11)
+	VMOVUPS      Y14, 2432(R11)
+	VBROADCASTSD 320(BX), Y14
+	VMOVUPS      Y15, 2464(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 2560(R11)
-	VBROADCASTSD 336(BX), Y14
-	VMOVUPS      Y15, 2592(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 2624(R11)
-	VBROADCASTSD 344(BX), Y15
-	VMOVUPS      Y14, 2656(R11)
+	VMOVUPS      Y15, 2496(R11)
+	VBROADCASTSD 328(BX), Y15
+	VMOVUPS      Y14, 2528(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 2560(R11)
+	VBROADCASTSD 336(BX), Y15
+	VMOVUPS      Y14, 2592(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 2624(R11)
+	VBROADCASTSD 344(BX), Y14
+	VMOVUPS      Y15, 2656(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 2688(R11)
 	VBROADCASTSD 352(BX), Y15
 	VMOVUPS      Y14, 2720(R11)
@@ -6046,11 +7550,11 @@ block:
 	VMOVUPS      Y15, 2848(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 2880(R11)
-	VBROADCASTSD 376(BX), Y14
-	VMOVUPS      Y15, 2912(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 2880(R11)
+	VBROADCASTSD 376(BX), Y15
+	VMOVUPS      Y14, 2912(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 2944(R11)
 	VBROADCASTSD 384(BX), Y15
 	VMOVUPS      Y14, 2976(R11)
@@ -6071,31 +7575,31 @@ block:
 	VMOVUPS      Y15, 3168(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 3200(R11)
-	VBROADCASTSD 416(BX), Y14
-	VMOVUPS      Y15, 3232(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 3200(R11)
+	VBROADCASTSD 416(BX), Y15
+	VMOVUPS      Y14, 3232(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 3264(R11)
 	VBROADCASTSD 424(BX), Y15
 	VMOVUPS      Y14, 3296(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 3328(R11)
-	VBROADCASTSD 432(BX), Y15
-	VMOVUPS      Y14, 3360(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 3328(R11)
+	VBROADCASTSD 432(BX), Y14
+	VMOVUPS      Y15, 3360(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 3392(R11)
 	VBROADCASTSD 440(BX), Y15
 	VMOVUPS      Y14, 3424(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 3456(R11)
-	VBROADCASTSD 448(BX), Y14
-	VMOVUPS      Y15, 3488(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 3456(R11)
+	VBROADCASTSD 448(BX), Y15
+	VMOVUPS      Y14, 3488(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y14, 3520(R11)
 	VBROADCASTSD 456(BX), Y14
 	VMOVUPS      Y15, 3552(R11)
@@ -6126,26 +7630,26 @@ block:
 	VMOVUPS      Y14, 3872(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 3904(R11)
-	VBROADCASTSD 504(BX), Y15
-	VMOVUPS      Y14, 3936(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 3968(R11)
-	VBROADCASTSD 512(BX), Y14
-	VMOVUPS      Y15, 4000(R11)
+	VMOVUPS      Y14, 3904(R11)
+	VBROADCASTSD 504(BX), Y14
+	VMOVUPS      Y15, 3936(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 4032(R11)
-	VBROADCASTSD 520(BX), Y14
-	VMOVUPS      Y15, 4064(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 4096(R11)
-	VBROADCASTSD 528(BX), Y15
-	VMOVUPS      Y14, 4128(R11)
+	VMOVUPS      Y15, 3968(R11)
+	VBROADCASTSD 512(BX), Y15
+	VMOVUPS      Y14, 4000(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 4032(R11)
+	VBROADCASTSD 520(BX), Y15
+	VMOVUPS      Y14, 4064(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 4096(R11)
+	VBROADCASTSD 528(BX), Y14
+	VMOVUPS      Y15, 4128(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 4160(R11)
 	VBROADCASTSD 536(BX), Y15
 	VMOVUPS      Y14, 4192(R11)
@@ -6161,279 +7665,405 @@ block:
 	VMOVUPS      Y15, 4320(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 4352(R11)
-	VBROADCASTSD 560(BX), Y14
-	VMOVUPS      Y15, 4384(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 4352(R11)
+	VBROADCASTSD 560(BX), Y15
+	VMOVUPS      Y14, 4384(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 4416(R11)
 	VBROADCASTSD 568(BX), Y15
 	VMOVUPS      Y14, 4448(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 4480(R11)
-	VBROADCASTSD 576(BX), Y15
-	VMOVUPS      Y14, 4512(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 4544(R11)
-	VBROADCASTSD 584(BX), Y15
-	VMOVUPS      Y14, 4576(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 4480(R11)
+	VBROADCASTSD 576(BX), Y14
+	VMOVUPS      Y15, 4512(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y14, 4544(R11)
+	VBROADCASTSD 584(BX), Y14
+	VMOVUPS      Y15, 4576(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y14, 4608(R11)
 	VBROADCASTSD 592(BX), Y14
 	VMOVUPS      Y15, 4640(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 4672(R11)
-	VBROADCASTSD 600(BX), Y14
-	VMOVUPS      Y15, 4704(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 4672(R11)
+	VBROADCASTSD 600(BX), Y15
+	VMOVUPS      Y14, 4704(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 4736(R11)
 	VBROADCASTSD 608(BX), Y15
 	VMOVUPS      Y14, 4768(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 4800(R11)
-	VBROADCASTSD 616(BX), Y15
-	VMOVUPS      Y14, 4832(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 4800(R11)
+	VBROADCASTSD 616(BX), Y14
+	VMOVUPS      Y15, 4832(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 4864(R11)
 	VBROADCASTSD 624(BX), Y15
 	VMOVUPS      Y14, 4896(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 4928(R11)
-	VBROADCASTSD 632(BX), Y14
-	VMOVUPS      Y15, 4960(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 4992(R11)
-	VBROADCASTSD 640(BX), Y15
-	VMOVUPS      Y14, 5024(R11)
+	VMOVUPS      Y15, 4928(R11)
+	VBROADCASTSD 632(BX), Y15
+	VMOVUPS      Y14, 4960(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 4992(R11)
+	VBROADCASTSD 640(BX), Y14
+	VMOVUPS      Y15, 5024(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 5056(R11)
 	VBROADCASTSD 648(BX), Y15
-	VPCMPEQQ     Y15, Y0, Y0
-	VPCMPEQQ     Y15, Y1, Y1
+	VMOVUPS      Y14, 5088(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 5120(R11)
+	VBROADCASTSD 656(BX), Y15
+	VMOVUPS      Y14, 5152(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 5184(R11)
+	VBROADCASTSD 664(BX), Y14
+	VMOVUPS      Y15, 5216(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 5248(R11)
+	VBROADCASTSD 672(BX), Y15
+	VMOVUPS      Y14, 5280(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 5312(R11)
+	VBROADCASTSD 680(BX), Y15
+	VMOVUPS      Y14, 5344(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 5376(R11)
+	VBROADCASTSD 688(BX), Y15
+	VMOVUPS      Y14, 5408(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 5440(R11)
+	VBROADCASTSD 696(BX), Y15
+	VMOVUPS      Y14, 5472(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 5504(R11)
+	VBROADCASTSD 704(BX), Y14
+	VMOVUPS      Y15, 5536(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 5568(R11)
+	VBROADCASTSD 712(BX), Y15
+	VMOVUPS      Y14, 5600(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 5632(R11)
+	VBROADCASTSD 720(BX), Y15
+	VMOVUPS      Y14, 5664(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 5696(R11)
+	VBROADCASTSD 728(BX), Y14
+	VMOVUPS      Y15, 5728(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 5760(R11)
+	VBROADCASTSD 736(BX), Y15
+	VMOVUPS      Y14, 5792(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 5824(R11)
+	VBROADCASTSD 744(BX), Y15
+	VMOVUPS      Y14, 5856(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 5888(R11)
+	VBROADCASTSD 752(BX), Y14
+	VMOVUPS      Y15, 5920(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 5952(R11)
+	VBROADCASTSD 760(BX), Y15
+	VMOVUPS      Y14, 5984(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 6016(R11)
+	VBROADCASTSD 768(BX), Y15
+	VMOVUPS      Y14, 6048(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 6080(R11)
+	VBROADCASTSD 776(BX), Y14
+	VMOVUPS      Y15, 6112(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y14, 6144(R11)
+	VBROADCASTSD 784(BX), Y14
+	VPCMPEQQ     Y14, Y0, Y0
+	VPCMPEQQ     Y14, Y1, Y1
+	VORPD        Y5, Y2, Y2
 	VORPD        Y2, Y3, Y2
-	VORPD        Y7, Y4, Y3
-	VORPD        Y3, Y5, Y3
+	VORPD        Y6, Y7, Y3
+	VORPD        Y3, Y4, Y3
 	VORPD        Y3, Y2, Y2
-	VORPD        Y9, Y6, Y3
-	VORPD        Y10, Y11, Y4
-	VORPD        Y4, Y8, Y4
+	VORPD        Y11, Y8, Y3
+	VORPD        Y3, Y9, Y3
+	VORPD        Y12, Y13, Y4
+	VORPD        Y4, Y10, Y4
 	VORPD        Y4, Y3, Y3
 	VORPD        Y3, Y2, Y2
-	VORPD        Y12, Y13, Y3
-	VMOVUPS      416(R11), Y4
-	VORPD        352(R11), Y4, Y4
-	VORPD        320(R11), Y4, Y4
-	VORPD        Y4, Y3, Y3
+	VMOVUPS      416(R11), Y3
+	VORPD        352(R11), Y3, Y3
+	VORPD        320(R11), Y3, Y3
 	VMOVUPS      480(R11), Y4
+	VORPD        448(R11), Y4, Y4
 	VORPD        384(R11), Y4, Y4
-	VMOVUPS      544(R11), Y5
-	VORPD        512(R11), Y5, Y5
-	VORPD        448(R11), Y5, Y5
+	VORPD        Y4, Y3, Y3
+	VMOVUPS      608(R11), Y4
+	VORPD        544(R11), Y4, Y4
+	VORPD        512(R11), Y4, Y4
+	VMOVUPS      672(R11), Y5
+	VORPD        640(R11), Y5, Y5
+	VORPD        576(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VORPD        Y3, Y2, Y2
-	VMOVUPS      576(R11), Y3
-	VORPD        608(R11), Y3, Y3
-	VMOVUPS      736(R11), Y4
-	VORPD        672(R11), Y4, Y4
-	VORPD        640(R11), Y4, Y4
+	VMOVUPS      800(R11), Y3
+	VORPD        736(R11), Y3, Y3
+	VORPD        704(R11), Y3, Y3
+	VMOVUPS      864(R11), Y4
+	VORPD        832(R11), Y4, Y4
+	VORPD        768(R11), Y4, Y4
 	VORPD        Y4, Y3, Y3
-	VMOVUPS      800(R11), Y4
-	VORPD        704(R11), Y4, Y4
-	VMOVUPS      864(R11), Y5
-	VORPD        832(R11), Y5, Y5
-	VORPD        768(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VORPD        Y4, Y3, Y3
-	VMOVUPS      896(R11), Y4
+	VMOVUPS      992(R11), Y4
 	VORPD        928(R11), Y4, Y4
+	VORPD        896(R11), Y4, Y4
 	VMOVUPS      1056(R11), Y5
-	VORPD        992(R11), Y5, Y5
+	VORPD        1024(R11), Y5, Y5
 	VORPD        960(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      1120(R11), Y5
-	VORPD        1088(R11), Y5, Y5
-	VORPD        1024(R11), Y5, Y5
-	VMOVUPS      1248(R11), Y6
-	VORPD        1184(R11), Y6, Y6
-	VORPD        1152(R11), Y6, Y6
+	VORPD        Y4, Y3, Y3
+	VMOVUPS      1184(R11), Y4
+	VORPD        1120(R11), Y4, Y4
+	VORPD        1088(R11), Y4, Y4
+	VMOVUPS      1248(R11), Y5
+	VORPD        1216(R11), Y5, Y5
+	VORPD        1152(R11), Y5, Y5
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      1376(R11), Y5
+	VORPD        1312(R11), Y5, Y5
+	VORPD        1280(R11), Y5, Y5
+	VMOVUPS      1440(R11), Y6
+	VORPD        1344(R11), Y6, Y6
+	VMOVUPS      1504(R11), Y7
+	VORPD        1408(R11), Y7, Y7
+	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VORPD        Y3, Y2, Y2
-	VMOVUPS      1312(R11), Y3
-	VORPD        1216(R11), Y3, Y3
-	VMOVUPS      1376(R11), Y4
-	VORPD        1344(R11), Y4, Y4
-	VORPD        1280(R11), Y4, Y4
+	VMOVUPS      1568(R11), Y3
+	VORPD        1536(R11), Y3, Y3
+	VORPD        1472(R11), Y3, Y3
+	VMOVUPS      1696(R11), Y4
+	VORPD        1632(R11), Y4, Y4
+	VORPD        1600(R11), Y4, Y4
 	VORPD        Y4, Y3, Y3
-	VMOVUPS      1408(R11), Y4
-	VORPD        1440(R11), Y4, Y4
-	VMOVUPS      1568(R11), Y5
-	VORPD        1504(R11), Y5, Y5
-	VORPD        1472(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VORPD        Y4, Y3, Y3
-	VMOVUPS      1632(R11), Y4
-	VORPD        1536(R11), Y4, Y4
-	VMOVUPS      1696(R11), Y5
-	VORPD        1664(R11), Y5, Y5
-	VORPD        1600(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VMOVUPS      1728(R11), Y5
-	VORPD        1760(R11), Y5, Y5
-	VMOVUPS      1888(R11), Y6
-	VORPD        1824(R11), Y6, Y6
-	VORPD        1792(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
+	VMOVUPS      1760(R11), Y4
+	VORPD        1728(R11), Y4, Y4
+	VORPD        1664(R11), Y4, Y4
+	VMOVUPS      1888(R11), Y5
+	VORPD        1824(R11), Y5, Y5
+	VORPD        1792(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VMOVUPS      1952(R11), Y4
+	VORPD        1920(R11), Y4, Y4
 	VORPD        1856(R11), Y4, Y4
-	VMOVUPS      2016(R11), Y5
+	VMOVUPS      2080(R11), Y5
+	VORPD        2016(R11), Y5, Y5
 	VORPD        1984(R11), Y5, Y5
-	VORPD        1920(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      2048(R11), Y5
-	VORPD        2080(R11), Y5, Y5
-	VMOVUPS      2208(R11), Y6
-	VORPD        2144(R11), Y6, Y6
-	VORPD        2112(R11), Y6, Y6
+	VMOVUPS      2144(R11), Y5
+	VORPD        2112(R11), Y5, Y5
+	VORPD        2048(R11), Y5, Y5
+	VMOVUPS      2176(R11), Y6
+	VORPD        2208(R11), Y6, Y6
+	VMOVUPS      2240(R11), Y7
+	VORPD        2272(R11), Y7, Y7
+	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      2272(R11), Y5
-	VORPD        2176(R11), Y5, Y5
-	VMOVUPS      2336(R11), Y6
-	VORPD        2304(R11), Y6, Y6
-	VORPD        2240(R11), Y6, Y6
+	VORPD        Y4, Y3, Y3
+	VMOVUPS      2400(R11), Y4
+	VORPD        2336(R11), Y4, Y4
+	VORPD        2304(R11), Y4, Y4
+	VMOVUPS      2464(R11), Y5
+	VORPD        2432(R11), Y5, Y5
+	VORPD        2368(R11), Y5, Y5
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      2592(R11), Y5
+	VORPD        2528(R11), Y5, Y5
+	VORPD        2496(R11), Y5, Y5
+	VMOVUPS      2656(R11), Y6
+	VORPD        2624(R11), Y6, Y6
+	VORPD        2560(R11), Y6, Y6
 	VORPD        Y6, Y5, Y5
-	VMOVUPS      2464(R11), Y6
-	VORPD        2400(R11), Y6, Y6
-	VORPD        2368(R11), Y6, Y6
-	VMOVUPS      2528(R11), Y7
-	VORPD        2496(R11), Y7, Y7
-	VORPD        2432(R11), Y7, Y7
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      2784(R11), Y5
+	VORPD        2720(R11), Y5, Y5
+	VORPD        2688(R11), Y5, Y5
+	VMOVUPS      2848(R11), Y6
+	VORPD        2816(R11), Y6, Y6
+	VORPD        2752(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      2976(R11), Y6
+	VORPD        2912(R11), Y6, Y6
+	VORPD        2880(R11), Y6, Y6
+	VMOVUPS      3040(R11), Y7
+	VORPD        2944(R11), Y7, Y7
+	VMOVUPS      3104(R11), Y8
+	VORPD        3008(R11), Y8, Y8
+	VORPD        Y8, Y7, Y7
 	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VORPD        Y3, Y2, Y2
-	VMOVUPS      2560(R11), Y3
-	VORPD        2592(R11), Y3, Y3
-	VMOVUPS      2720(R11), Y4
-	VORPD        2656(R11), Y4, Y4
-	VORPD        2624(R11), Y4, Y4
-	VORPD        Y4, Y3, Y3
-	VMOVUPS      2784(R11), Y4
-	VORPD        2688(R11), Y4, Y4
-	VMOVUPS      2848(R11), Y5
-	VORPD        2816(R11), Y5, Y5
-	VORPD        2752(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VORPD        Y4, Y3, Y3
-	VMOVUPS      2880(R11), Y4
-	VORPD        2912(R11), Y4, Y4
-	VMOVUPS      3040(R11), Y5
-	VORPD        2976(R11), Y5, Y5
-	VORPD        2944(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VMOVUPS      3104(R11), Y5
-	VORPD        3008(R11), Y5, Y5
-	VMOVUPS      3168(R11), Y6
-	VORPD        3136(R11), Y6, Y6
-	VORPD        3072(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VORPD        Y4, Y3, Y3
-	VMOVUPS      3200(R11), Y4
+	VMOVUPS      3168(R11), Y3
+	VORPD        3136(R11), Y3, Y3
+	VORPD        3072(R11), Y3, Y3
+	VMOVUPS      3296(R11), Y4
 	VORPD        3232(R11), Y4, Y4
-	VMOVUPS      3360(R11), Y5
-	VORPD        3296(R11), Y5, Y5
-	VORPD        3264(R11), Y5, Y5
+	VORPD        3200(R11), Y4, Y4
+	VORPD        Y4, Y3, Y3
+	VMOVUPS      3360(R11), Y4
+	VORPD        3328(R11), Y4, Y4
+	VORPD        3264(R11), Y4, Y4
+	VMOVUPS      3488(R11), Y5
+	VORPD        3424(R11), Y5, Y5
+	VORPD        3392(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      3424(R11), Y5
-	VORPD        3328(R11), Y5, Y5
-	VMOVUPS      3488(R11), Y6
-	VORPD        3456(R11), Y6, Y6
-	VORPD        3392(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
+	VORPD        Y4, Y3, Y3
+	VMOVUPS      3552(R11), Y4
+	VORPD        3520(R11), Y4, Y4
+	VORPD        3456(R11), Y4, Y4
+	VMOVUPS      3680(R11), Y5
+	VORPD        3616(R11), Y5, Y5
+	VORPD        3584(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      3520(R11), Y5
-	VORPD        3552(R11), Y5, Y5
-	VMOVUPS      3680(R11), Y6
-	VORPD        3616(R11), Y6, Y6
-	VORPD        3584(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
-	VMOVUPS      3744(R11), Y6
-	VORPD        3712(R11), Y6, Y6
-	VORPD        3648(R11), Y6, Y6
-	VMOVUPS      3872(R11), Y7
-	VORPD        3808(R11), Y7, Y7
-	VORPD        3776(R11), Y7, Y7
-	VORPD        Y7, Y6, Y6
+	VMOVUPS      3744(R11), Y5
+	VORPD        3712(R11), Y5, Y5
+	VORPD        3648(R11), Y5, Y5
+	VMOVUPS      3872(R11), Y6
+	VORPD        3808(R11), Y6, Y6
+	VORPD        3776(R11), Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VMOVUPS      3936(R11), Y4
+	VORPD        3904(R11), Y4, Y4
 	VORPD        3840(R11), Y4, Y4
-	VMOVUPS      4000(R11), Y5
+	VMOVUPS      4064(R11), Y5
+	VORPD        4000(R11), Y5, Y5
 	VORPD        3968(R11), Y5, Y5
-	VORPD        3904(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      4032(R11), Y5
-	VORPD        4064(R11), Y5, Y5
-	VMOVUPS      4192(R11), Y6
-	VORPD        4128(R11), Y6, Y6
-	VORPD        4096(R11), Y6, Y6
+	VMOVUPS      4128(R11), Y5
+	VORPD        4096(R11), Y5, Y5
+	VORPD        4032(R11), Y5, Y5
+	VMOVUPS      4256(R11), Y6
+	VORPD        4192(R11), Y6, Y6
+	VORPD        4160(R11), Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      4256(R11), Y5
-	VORPD        4160(R11), Y5, Y5
-	VMOVUPS      4320(R11), Y6
-	VORPD        4288(R11), Y6, Y6
-	VORPD        4224(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
-	VMOVUPS      4352(R11), Y6
+	VMOVUPS      4320(R11), Y5
+	VORPD        4288(R11), Y5, Y5
+	VORPD        4224(R11), Y5, Y5
+	VMOVUPS      4448(R11), Y6
 	VORPD        4384(R11), Y6, Y6
-	VMOVUPS      4512(R11), Y7
-	VORPD        4448(R11), Y7, Y7
-	VORPD        4416(R11), Y7, Y7
+	VORPD        4352(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      4512(R11), Y6
+	VORPD        4480(R11), Y6, Y6
+	VORPD        4416(R11), Y6, Y6
+	VMOVUPS      4544(R11), Y7
+	VORPD        4576(R11), Y7, Y7
+	VMOVUPS      4608(R11), Y8
+	VORPD        4640(R11), Y8, Y8
+	VORPD        Y8, Y7, Y7
 	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      4576(R11), Y5
-	VORPD        4480(R11), Y5, Y5
-	VMOVUPS      4640(R11), Y6
-	VORPD        4608(R11), Y6, Y6
-	VORPD        4544(R11), Y6, Y6
+	VORPD        Y4, Y3, Y3
+	VMOVUPS      4768(R11), Y4
+	VORPD        4704(R11), Y4, Y4
+	VORPD        4672(R11), Y4, Y4
+	VMOVUPS      4832(R11), Y5
+	VORPD        4800(R11), Y5, Y5
+	VORPD        4736(R11), Y5, Y5
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      4960(R11), Y5
+	VORPD        4896(R11), Y5, Y5
+	VORPD        4864(R11), Y5, Y5
+	VMOVUPS      5024(R11), Y6
+	VORPD        4992(R11), Y6, Y6
+	VORPD        4928(R11), Y6, Y6
 	VORPD        Y6, Y5, Y5
-	VMOVUPS      4672(R11), Y6
-	VORPD        4704(R11), Y6, Y6
-	VMOVUPS      4832(R11), Y7
-	VORPD        4768(R11), Y7, Y7
-	VORPD        4736(R11), Y7, Y7
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      5152(R11), Y5
+	VORPD        5088(R11), Y5, Y5
+	VORPD        5056(R11), Y5, Y5
+	VMOVUPS      5216(R11), Y6
+	VORPD        5184(R11), Y6, Y6
+	VORPD        5120(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      5344(R11), Y6
+	VORPD        5280(R11), Y6, Y6
+	VORPD        5248(R11), Y6, Y6
+	VMOVUPS      5408(R11), Y7
+	VORPD        5312(R11), Y7, Y7
+	VMOVUPS      5472(R11), Y8
+	VORPD        5376(R11), Y8, Y8
+	VORPD        Y8, Y7, Y7
 	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
-	VMOVUPS      4896(R11), Y6
-	VORPD        4800(R11), Y6, Y6
-	VMOVUPS      4960(R11), Y7
-	VORPD        4928(R11), Y7, Y7
-	VORPD        4864(R11), Y7, Y7
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      5536(R11), Y5
+	VORPD        5504(R11), Y5, Y5
+	VORPD        5440(R11), Y5, Y5
+	VMOVUPS      5664(R11), Y6
+	VORPD        5600(R11), Y6, Y6
+	VORPD        5568(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      5728(R11), Y6
+	VORPD        5696(R11), Y6, Y6
+	VORPD        5632(R11), Y6, Y6
+	VMOVUPS      5856(R11), Y7
+	VORPD        5792(R11), Y7, Y7
+	VORPD        5760(R11), Y7, Y7
 	VORPD        Y7, Y6, Y6
-	VORPD        5024(R11), Y14, Y7
-	VORPD        4992(R11), Y7, Y7
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      5920(R11), Y6
+	VORPD        5888(R11), Y6, Y6
+	VORPD        5824(R11), Y6, Y6
+	VMOVUPS      6048(R11), Y7
+	VORPD        5984(R11), Y7, Y7
+	VORPD        5952(R11), Y7, Y7
+	VORPD        Y7, Y6, Y6
+	VMOVUPS      6112(R11), Y7
+	VORPD        6080(R11), Y7, Y7
+	VORPD        6016(R11), Y7, Y7
+	VORPD        6144(R11), Y15, Y8
 	VORPD        Y1, Y0, Y0
-	VORPD        5056(R11), Y0, Y0
+	VORPD        Y0, Y8, Y0
 	VORPD        Y0, Y7, Y0
 	VORPD        Y0, Y6, Y0
 	VORPD        Y0, Y5, Y0
@@ -6488,2066 +8118,3475 @@ general:
 	VPCMPEQQ     Y14, Y12, Y12
 	VADDPD       Y4, Y2, Y13
 	VADDPD       Y5, Y3, Y14
-	VBROADCASTSD 664(BX), Y15
-	VXORPD       Y15, Y2, Y10
-	VMOVUPS      Y10, 320(R11)
-	VXORPD       Y15, Y3, Y10
-	VMOVUPS      Y10, 352(R11)
-	VXORPD       Y15, Y4, Y10
-	VMOVUPS      Y10, 384(R11)
-	VXORPD       Y15, Y5, Y10
-	VBROADCASTSD 672(BX), Y15
-	VMOVUPS      Y10, 416(R11)
-	VANDPD       Y15, Y2, Y10
-	VMOVUPS      Y13, 448(R11)
-	VANDPD       Y15, Y3, Y13
-	VMOVUPS      Y14, 480(R11)
-	VBROADCASTSD 664(BX), Y14
-	VMOVUPS      Y1, 512(R11)
-	VANDPD       Y14, Y4, Y1
-	VMOVUPS      Y1, 544(R11)
-	VANDPD       Y14, Y5, Y1
-	VMOVUPS      Y1, 576(R11)
-	VBROADCASTSD 1072(BX), Y1
-	VCMPPD       $0x11, Y1, Y10, Y14
-	VMOVUPS      Y0, 608(R11)
-	VBROADCASTSD 1080(BX), Y0
-	VMOVUPS      Y7, 640(R11)
-	VBROADCASTSD 680(BX), Y7
-	VMOVUPS      Y6, 672(R11)
-	VBLENDVPD    Y14, Y0, Y7, Y6
-	VMULPD       Y6, Y10, Y6
-	VCMPPD       $0x11, Y1, Y13, Y1
-	VBLENDVPD    Y1, Y0, Y7, Y0
-	VMULPD       Y0, Y13, Y0
-	VMOVUPS      Y1, 704(R11)
-	VCVTPD2PSY   Y3, X7
-	VCVTPD2PSY   Y2, X1
-	VINSERTF128  $0x01, X7, Y1, Y1
-	VMOVUPS      Y1, 736(R11)
-	VCVTPD2PSY   Y5, X7
-	VCVTPD2PSY   Y4, X1
-	VINSERTF128  $0x01, X7, Y1, Y1
-	VROUNDPD     $0x0b, Y2, Y7
-	VMOVUPS      Y7, 768(R11)
-	VROUNDPD     $0x0b, Y3, Y7
-	VMOVUPS      Y7, 800(R11)
-	VANDPD       Y15, Y4, Y7
-	VCMPPD       $0x11, Y7, Y10, Y7
-	VMOVUPS      Y1, 832(R11)
-	VBLENDVPD    Y7, Y4, Y2, Y1
-	VBLENDVPD    Y7, Y2, Y4, Y7
-	VMOVUPS      Y0, 864(R11)
-	VADDPD       Y7, Y1, Y0
-	VSUBPD       Y1, Y0, Y1
-	VSUBPD       Y1, Y7, Y1
-	VANDPD       Y15, Y5, Y7
-	VCMPPD       $0x11, Y7, Y13, Y7
-	VBLENDVPD    Y7, Y5, Y3, Y15
-	VBLENDVPD    Y7, Y3, Y5, Y7
-	VMOVUPS      Y1, 896(R11)
-	VADDPD       Y7, Y15, Y1
-	VSUBPD       Y15, Y1, Y15
-	VSUBPD       Y15, Y7, Y7
-	VPSLLQ       $0x01, Y2, Y15
-	VMOVSLDUP    Y15, Y15
-	VMOVUPS      Y7, 928(R11)
-	VBROADCASTSD 1088(BX), Y7
-	VORPD        Y7, Y15, Y15
-	VMOVUPS      Y1, 960(R11)
-	VPSLLQ       $0x01, Y3, Y1
-	VMOVSLDUP    Y1, Y1
-	VORPD        Y7, Y1, Y1
-	VPERMPS      1120(BX), Y15, Y7
+	VMULPD       Y4, Y2, Y15
+	VMOVUPS      Y13, 320(R11)
+	VMULPD       Y5, Y3, Y13
+	VMOVUPS      Y14, 352(R11)
+	VDIVPD       Y4, Y2, Y14
+	VMOVUPS      Y1, 384(R11)
+	VDIVPD       Y5, Y3, Y1
+	VMOVUPS      Y0, 416(R11)
+	VSQRTPD      Y2, Y0
+	VMOVUPS      Y9, 448(R11)
+	VSQRTPD      Y3, Y9
+	VMOVUPS      Y12, 480(R11)
+	VMOVUPS      Y2, Y12
+	VFMADD213PD  Y6, Y4, Y12
+	VMOVUPS      Y8, 512(R11)
+	VMOVUPS      Y3, Y8
+	VFMADD213PD  Y7, Y5, Y8
+	VMOVUPS      Y11, 544(R11)
+	VBROADCASTSD 800(BX), Y11
+	VMOVUPS      Y8, 576(R11)
+	VXORPD       Y11, Y2, Y8
+	VMOVUPS      Y8, 608(R11)
+	VXORPD       Y11, Y3, Y8
+	VMOVUPS      Y8, 640(R11)
+	VXORPD       Y11, Y6, Y8
+	VMOVUPS      Y8, 672(R11)
+	VXORPD       Y11, Y7, Y8
+	VMOVUPS      Y8, 704(R11)
+	VXORPD       Y11, Y4, Y8
+	VMOVUPS      Y8, 736(R11)
+	VXORPD       Y11, Y5, Y8
+	VBROADCASTSD 808(BX), Y11
+	VMOVUPS      Y8, 768(R11)
+	VANDPD       Y11, Y2, Y8
+	VMOVUPS      Y12, 800(R11)
+	VANDPD       Y11, Y3, Y12
+	VBROADCASTSD 800(BX), Y10
+	VMOVUPS      Y7, 832(R11)
+	VANDPD       Y10, Y4, Y7
+	VMOVUPS      Y7, 864(R11)
+	VANDPD       Y10, Y5, Y7
+	VMOVUPS      Y7, 896(R11)
+	VBROADCASTSD 888(BX), Y7
+	VMOVUPS      Y6, 928(R11)
+	VCMPPD       $0x11, Y7, Y8, Y6
+	VBROADCASTSD 1216(BX), Y10
+	VMOVUPS      Y9, 960(R11)
+	VBROADCASTSD 816(BX), Y9
 	VMOVUPS      Y0, 992(R11)
-	VPERMPS      1120(BX), Y1, Y0
-	VMOVUPS      Y14, 1024(R11)
-	VPSLLQ       $0x3d, Y2, Y14
-	VMOVUPS      Y6, 1056(R11)
-	VPERMPS      1152(BX), Y15, Y6
-	VBLENDVPD    Y14, Y6, Y7, Y6
-	VMOVUPS      Y14, 1088(R11)
-	VPSLLQ       $0x3d, Y3, Y14
-	VMOVUPS      Y6, 1120(R11)
-	VPERMPS      1152(BX), Y1, Y6
-	VBLENDVPD    Y14, Y6, Y0, Y6
-	VMOVUPS      Y14, 1152(R11)
-	VPCMPGTQ     Y2, Y4, Y14
-	VMOVUPS      Y14, 1184(R11)
-	VPCMPGTQ     Y3, Y5, Y14
-	VMOVUPS      Y14, 1216(R11)
-	VORPD        Y4, Y2, Y14
-	VMOVUPS      Y14, 1248(R11)
-	VORPD        Y5, Y3, Y14
-	VMOVUPS      Y14, 1280(R11)
-	VCMPPD       $0x12, Y4, Y2, Y14
-	VMOVUPS      Y14, 1312(R11)
-	VCMPPD       $0x12, Y5, Y3, Y14
-	VMOVUPS      Y14, 1344(R11)
-	VCMPPD       $0x00, Y4, Y2, Y14
-	VMOVUPS      Y14, 1376(R11)
-	VCMPPD       $0x00, Y5, Y3, Y14
-	VMOVUPS      Y14, 1408(R11)
-	VCMPPD       $0x03, Y4, Y2, Y14
-	VMOVUPS      Y14, 1440(R11)
-	VCMPPD       $0x03, Y5, Y3, Y14
-	VMOVUPS      Y14, 1472(R11)
-	VCMPPD       $0x03, Y2, Y2, Y14
-	VMOVUPS      Y14, 1504(R11)
-	VCMPPD       $0x03, Y3, Y3, Y14
-	VMOVUPS      Y14, 1536(R11)
-	VBROADCASTSD 664(BX), Y14
-	VMOVUPS      Y6, 1568(R11)
-	VXORPD       Y14, Y2, Y6
-	VMOVUPS      Y0, 1600(R11)
-	VXORPD       Y14, Y4, Y0
-	VPCMPGTQ     Y6, Y0, Y0
-	VXORPD       Y14, Y3, Y6
-	VMOVUPS      Y0, 1632(R11)
-	VXORPD       Y14, Y5, Y0
-	VPCMPGTQ     Y6, Y0, Y0
-	VPCMPEQQ     Y4, Y2, Y6
-	VMOVUPS      Y6, 1664(R11)
-	VPCMPEQQ     Y5, Y3, Y6
+	VBLENDVPD    Y6, Y10, Y9, Y0
+	VMULPD       Y0, Y8, Y0
+	VMOVUPS      Y1, 1024(R11)
+	VPSRLQ       $0x34, Y0, Y1
+	VMOVUPS      Y14, 1056(R11)
+	VBROADCASTSD 1224(BX), Y14
+	VPSUBQ       Y14, Y1, Y1
+	VBROADCASTSD 1232(BX), Y11
+	VPADDQ       Y11, Y1, Y1
+	VMOVUPS      Y13, 1088(R11)
+	VBROADCASTSD 1232(BX), Y13
+	VSUBPD       Y13, Y1, Y1
+	VMOVUPS      Y15, 1120(R11)
+	VBROADCASTSD 1240(BX), Y15
+	VBROADCASTSD 832(BX), Y13
+	VBLENDVPD    Y6, Y15, Y13, Y6
+	VSUBPD       Y6, Y1, Y1
+	VCMPPD       $0x11, Y7, Y12, Y6
+	VBLENDVPD    Y6, Y10, Y9, Y7
+	VMULPD       Y7, Y12, Y7
+	VPSRLQ       $0x34, Y7, Y10
+	VPSUBQ       Y14, Y10, Y10
+	VPADDQ       Y11, Y10, Y10
+	VBROADCASTSD 1232(BX), Y11
+	VSUBPD       Y11, Y10, Y10
+	VBLENDVPD    Y6, Y15, Y13, Y6
+	VSUBPD       Y6, Y10, Y6
+	VBROADCASTSD 1248(BX), Y10
+	VANDPD       Y10, Y0, Y0
+	VBROADCASTSD 816(BX), Y15
+	VORPD        Y15, Y0, Y0
+	VANDPD       Y10, Y7, Y7
+	VORPD        Y15, Y7, Y7
+	VCVTPD2PSY   Y3, X10
+	VCVTPD2PSY   Y2, X11
+	VINSERTF128  $0x01, X10, Y11, Y11
+	VMOVUPS      Y11, 1152(R11)
+	VCVTPD2PSY   Y5, X10
+	VCVTPD2PSY   Y4, X11
+	VINSERTF128  $0x01, X10, Y11, Y11
+	VROUNDPD     $0x0b, Y2, Y10
+	VMOVUPS      Y10, 1184(R11)
+	VROUNDPD     $0x0b, Y3, Y10
+	VMOVUPS      Y10, 1216(R11)
+	VBROADCASTSD 808(BX), Y10
+	VMOVUPS      Y11, 1248(R11)
+	VANDPD       Y10, Y4, Y11
+	VANDPD       Y10, Y5, Y14
+	VMOVUPS      Y7, 1280(R11)
+	VCMPPD       $0x11, Y11, Y8, Y7
+	VMOVUPS      Y0, 1312(R11)
+	VCMPPD       $0x11, Y14, Y12, Y0
+	VMOVUPS      Y6, 1344(R11)
+	VBLENDVPD    Y7, Y4, Y2, Y6
+	VMOVUPS      Y1, 1376(R11)
+	VBLENDVPD    Y0, Y5, Y3, Y1
+	VBLENDVPD    Y7, Y2, Y4, Y7
+	VBLENDVPD    Y0, Y3, Y5, Y0
+	VMOVUPS      Y4, 1408(R11)
+	VADDPD       Y7, Y6, Y4
+	VMOVUPS      Y5, 1440(R11)
+	VADDPD       Y0, Y1, Y5
+	VMOVUPS      Y3, 1472(R11)
+	VSUBPD       Y6, Y4, Y3
+	VMOVUPS      Y2, 1504(R11)
+	VSUBPD       Y1, Y5, Y2
+	VSUBPD       Y3, Y7, Y3
+	VSUBPD       Y2, Y0, Y0
+	VBROADCASTSD 800(BX), Y2
+	VANDPD       Y2, Y6, Y6
+	VORPD        Y6, Y15, Y6
+	VANDPD       Y2, Y1, Y1
+	VORPD        Y1, Y15, Y1
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y1, Y0, Y0
+	VBROADCASTSD (BX), Y1
+	VPSUBQ       Y1, Y4, Y6
+	VPSUBQ       Y1, Y5, Y7
+	VCMPPD       $0x11, Y13, Y3, Y15
+	VMOVUPS      Y3, 1536(R11)
+	VCMPPD       $0x11, Y13, Y0, Y3
+	VBLENDVPD    Y15, Y6, Y4, Y6
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	VANDPD       1120(R11), Y10, Y7
+	VANDPD       1088(R11), Y10, Y15
+	VMOVUPS      Y0, 1568(R11)
+	VBROADCASTSD 1256(BX), Y0
+	VMOVUPS      Y5, 1600(R11)
+	VCMPPD       $0x11, Y0, Y7, Y5
+	VMOVUPS      Y4, 1632(R11)
+	VCMPPD       $0x11, Y0, Y15, Y4
+	VMOVUPS      Y3, 1664(R11)
+	VBROADCASTSD 1264(BX), Y3
+	VBLENDVPD    Y5, Y3, Y9, Y5
+	VBLENDVPD    Y4, Y3, Y9, Y4
 	VMOVUPS      Y6, 1696(R11)
-	VBROADCASTSD 32(BX), Y6
-	VMOVUPS      Y0, 1728(R11)
-	VANDPD       Y6, Y2, Y0
+	VMULPD       Y5, Y8, Y6
+	VMULPD       Y4, Y12, Y2
+	VMULPD       Y5, Y11, Y10
+	VMULPD       Y4, Y14, Y3
+	VMULPD       Y5, Y5, Y5
+	VMULPD       Y4, Y4, Y4
+	VMULPD       Y5, Y7, Y5
+	VMULPD       Y4, Y15, Y4
+	VFMSUB213PD  Y5, Y10, Y6
+	VFMSUB213PD  Y4, Y3, Y2
+	VMOVUPS      1120(R11), Y3
+	VCMPPD       $0x00, Y13, Y3, Y4
+	VMOVUPS      1088(R11), Y5
+	VCMPPD       $0x00, Y13, Y5, Y10
+	VMOVUPS      Y15, 1728(R11)
+	VMINPD       Y11, Y8, Y15
 	VMOVUPS      Y7, 1760(R11)
-	VBROADCASTSD 696(BX), Y7
-	VPCMPEQQ     Y7, Y0, Y0
-	VMOVUPS      Y0, 1792(R11)
-	VANDPD       Y6, Y3, Y0
-	VPCMPEQQ     Y7, Y0, Y0
-	VMOVUPS      Y0, 1824(R11)
-	VANDPD       Y11, Y8, Y0
-	VMOVUPS      Y0, 1856(R11)
-	VANDPD       Y12, Y9, Y0
-	VMOVUPS      Y0, 1888(R11)
-	VORPD        Y11, Y8, Y0
-	VMOVUPS      Y0, 1920(R11)
-	VORPD        Y12, Y9, Y0
-	VMOVUPS      Y0, 1952(R11)
-	VXORPD       Y11, Y8, Y0
-	VMOVUPS      Y0, 1984(R11)
-	VXORPD       Y12, Y9, Y0
-	VANDNPD      Y8, Y11, Y11
-	VANDNPD      Y9, Y12, Y12
-	VMOVUPS      Y12, 2016(R11)
-	VBROADCASTSD 680(BX), Y12
-	VMOVUPS      Y11, 2048(R11)
-	VPSUBQ       Y12, Y2, Y11
-	VMOVUPS      Y0, 2080(R11)
-	VPSUBQ       Y12, Y3, Y0
-	VXORPD       Y14, Y11, Y11
-	VBROADCASTSD 1096(BX), Y12
-	VPCMPGTQ     Y11, Y12, Y11
-	VXORPD       Y14, Y0, Y0
-	VPCMPGTQ     Y0, Y12, Y0
-	VPCMPGTQ     672(R11), Y7, Y12
-	VPCMPGTQ     640(R11), Y7, Y7
-	VMOVUPS      608(R11), Y14
-	VMOVUPS      Y0, 2112(R11)
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y11, 2144(R11)
-	VPCMPEQQ     Y0, Y14, Y11
-	VMOVUPS      Y7, 2176(R11)
-	VMOVUPS      512(R11), Y7
-	VMOVUPS      Y12, 2208(R11)
-	VPCMPEQQ     Y0, Y7, Y12
-	VORPD        Y12, Y11, Y0
-	VTESTPS      Y0, Y0
-	VMOVUPS      Y1, 2240(R11)
-	VMOVUPS      448(R11), Y1
-	VMOVUPS      Y15, 2272(R11)
-	VMOVUPS      480(R11), Y15
+	VMINPD       Y14, Y12, Y7
+	VBLENDVPD    Y4, Y15, Y6, Y4
+	VBLENDVPD    Y10, Y7, Y2, Y2
+	VPADDQ       Y1, Y3, Y6
+	VPADDQ       Y1, Y5, Y7
+	VPSUBQ       Y1, Y3, Y10
+	VPSUBQ       Y1, Y5, Y15
+	VMOVUPS      Y7, 1792(R11)
+	VCMPPD       $0x11, Y13, Y4, Y7
+	VMOVUPS      Y6, 1824(R11)
+	VCMPPD       $0x11, Y13, Y2, Y6
+	VBLENDVPD    Y7, Y10, Y3, Y7
+	VBLENDVPD    Y6, Y15, Y5, Y6
+	VCMPPD       $0x11, Y0, Y8, Y10
+	VCMPPD       $0x11, Y0, Y12, Y0
+	VBROADCASTSD 1264(BX), Y15
+	VBLENDVPD    Y10, Y15, Y9, Y10
+	VBLENDVPD    Y0, Y15, Y9, Y0
+	VMULPD       Y10, Y10, Y15
+	VMULPD       Y0, Y0, Y5
+	VBROADCASTSD 808(BX), Y3
+	VMOVUPS      Y6, 1856(R11)
+	VANDPD       1056(R11), Y3, Y6
+	VMOVUPS      Y7, 1888(R11)
+	VANDPD       1024(R11), Y3, Y7
+	VMULPD       Y15, Y6, Y6
+	VMULPD       Y5, Y7, Y7
+	VMOVUPS      Y2, 1920(R11)
+	VMULPD       Y15, Y8, Y2
+	VMOVUPS      Y4, 1952(R11)
+	VMULPD       Y5, Y12, Y4
+	VFNMADD213PD Y2, Y11, Y6
+	VFNMADD213PD Y4, Y14, Y7
+	VPADDQ       1056(R11), Y1, Y2
+	VPADDQ       1024(R11), Y1, Y4
+	VMOVUPS      Y4, 1984(R11)
+	VMOVUPS      1056(R11), Y4
+	VMOVUPS      Y2, 2016(R11)
+	VPSUBQ       Y1, Y4, Y2
+	VMOVUPS      1024(R11), Y9
+	VPSUBQ       Y1, Y9, Y3
+	VMOVUPS      Y12, 2048(R11)
+	VCMPPD       $0x11, Y13, Y6, Y12
+	VMOVUPS      Y6, 2080(R11)
+	VCMPPD       $0x11, Y13, Y7, Y6
+	VBLENDVPD    Y12, Y2, Y4, Y2
+	VBLENDVPD    Y6, Y3, Y9, Y3
+	VMULPD       992(R11), Y10, Y6
+	VMULPD       960(R11), Y0, Y0
+	VMULPD       1504(R11), Y15, Y10
+	VMULPD       1472(R11), Y5, Y5
+	VFNMADD213PD Y10, Y6, Y6
+	VFNMADD213PD Y5, Y0, Y0
+	VMOVUPS      992(R11), Y5
+	VPADDQ       Y1, Y5, Y10
+	VPADDQ       960(R11), Y1, Y12
+	VPSUBQ       Y1, Y5, Y15
+	VMOVUPS      960(R11), Y9
+	VPSUBQ       Y1, Y9, Y4
+	VCMPPD       $0x11, Y13, Y6, Y1
+	VMOVUPS      Y3, 2112(R11)
+	VCMPPD       $0x11, Y13, Y0, Y3
+	VBLENDVPD    Y1, Y15, Y5, Y1
+	VBLENDVPD    Y3, Y4, Y9, Y3
+	VMOVUPS      1760(R11), Y4
+	VBROADCASTSD 1272(BX), Y15
+	VPSUBQ       Y15, Y4, Y4
+	VMOVUPS      1728(R11), Y9
+	VPSUBQ       Y15, Y9, Y9
+	VBROADCASTSD 800(BX), Y15
+	VXORPD       Y15, Y4, Y4
+	VBROADCASTSD 1280(BX), Y5
+	VPCMPGTQ     Y4, Y5, Y4
+	VXORPD       Y15, Y9, Y9
+	VPCMPGTQ     Y9, Y5, Y9
+	VBROADCASTSD 1288(BX), Y5
+	VXORPD       Y5, Y4, Y4
+	VXORPD       Y5, Y9, Y9
+	VMOVUPS      Y3, 1728(R11)
+	VBROADCASTSD 808(BX), Y3
+	VMOVUPS      Y1, 1760(R11)
+	VANDPD       928(R11), Y3, Y1
+	VMOVUPS      Y2, 2144(R11)
+	VANDPD       832(R11), Y3, Y2
+	VMOVUPS      Y12, 2176(R11)
+	VXORPD       Y15, Y1, Y12
+	VMOVUPS      Y10, 2208(R11)
+	VBROADCASTSD 1296(BX), Y10
+	VPCMPGTQ     Y12, Y10, Y12
+	VMOVUPS      Y0, 2240(R11)
+	VXORPD       Y15, Y2, Y0
+	VPCMPGTQ     Y0, Y10, Y0
+	VXORPD       Y5, Y12, Y12
+	VXORPD       Y5, Y0, Y0
+	VORPD        Y12, Y4, Y4
+	VORPD        Y0, Y9, Y0
+	VCMPPD       $0x11, Y11, Y13, Y9
+	VCMPPD       $0x11, Y14, Y13, Y12
+	VBROADCASTSD 1304(BX), Y10
+	VCMPPD       $0x11, Y10, Y11, Y5
+	VMOVUPS      Y6, 2272(R11)
+	VCMPPD       $0x11, Y10, Y14, Y6
+	VANDPD       Y5, Y9, Y5
+	VANDPD       Y6, Y12, Y6
+	VBROADCASTSD 888(BX), Y9
+	VCMPPD       $0x11, Y9, Y11, Y12
+	VMOVUPS      Y7, 2304(R11)
+	VBROADCASTSD 1216(BX), Y7
+	VBROADCASTSD 816(BX), Y15
+	VBLENDVPD    Y12, Y7, Y15, Y10
+	VMULPD       Y10, Y11, Y10
+	VPSRLQ       $0x34, Y10, Y11
+	VBROADCASTSD 1224(BX), Y3
+	VPSUBQ       Y3, Y11, Y11
+	VMOVUPS      Y2, 2336(R11)
+	VBROADCASTSD 1232(BX), Y2
+	VPADDQ       Y2, Y11, Y11
+	VMOVUPS      Y1, 2368(R11)
+	VBROADCASTSD 1232(BX), Y1
+	VSUBPD       Y1, Y11, Y11
+	VMOVUPS      Y6, 2400(R11)
+	VBROADCASTSD 1240(BX), Y6
+	VBLENDVPD    Y12, Y6, Y13, Y12
+	VSUBPD       Y12, Y11, Y11
+	VCMPPD       $0x11, Y9, Y14, Y12
+	VBLENDVPD    Y12, Y7, Y15, Y9
+	VMULPD       Y9, Y14, Y9
+	VPSRLQ       $0x34, Y9, Y14
+	VPSUBQ       Y3, Y14, Y14
+	VPADDQ       Y2, Y14, Y14
+	VSUBPD       Y1, Y14, Y14
+	VBLENDVPD    Y12, Y6, Y13, Y12
+	VSUBPD       Y12, Y14, Y12
+	VBROADCASTSD 1248(BX), Y14
+	VANDPD       Y14, Y10, Y10
+	VBROADCASTSD 816(BX), Y6
+	VORPD        Y6, Y10, Y10
+	VANDPD       Y14, Y9, Y9
+	VORPD        Y6, Y9, Y9
+	VBROADCASTSD 808(BX), Y6
+	VANDPD       Y6, Y10, Y10
+	VORPD        864(R11), Y10, Y10
+	VANDPD       Y6, Y9, Y9
+	VORPD        896(R11), Y9, Y9
+	VORPD        Y0, Y4, Y14
+	VTESTPS      Y14, Y14
+	VMOVUPS      Y0, 2432(R11)
+	VMOVUPS      1504(R11), Y0
+	VMOVUPS      Y4, 2464(R11)
+	VMOVUPS      1472(R11), Y4
+	VMOVUPS      1408(R11), Y6
+	VMOVUPS      Y9, 2496(R11)
+	VMOVUPS      1440(R11), Y9
+	VMOVUPS      Y10, 2528(R11)
+	VMOVUPS      928(R11), Y10
+	VMOVUPS      832(R11), Y1
+	VMOVUPS      800(R11), Y2
+	VMOVUPS      576(R11), Y3
 	JE           usual1
 	MOVQ         $+1, R12
-	VSUBPD       Y4, Y2, Y0
-	VSUBPD       Y5, Y3, Y1
-	VMOVUPS      448(R11), Y15
-	VBLENDVPD    Y11, Y0, Y15, Y0
-	VMOVUPS      480(R11), Y11
-	VBLENDVPD    Y12, Y1, Y11, Y1
-	VMOVUPS      Y1, Y15
-	VMOVUPS      Y0, Y1
-
-usual1:
-	VBROADCASTSD 8(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y11
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y11, Y12
-	VTESTPS      Y12, Y12
-	VMOVUPS      Y9, 2304(R11)
-	VMOVUPS      Y1, Y9
-	VMOVUPS      Y8, 2336(R11)
-	VMOVUPS      Y15, Y8
-	JE           usual2
-	MOVQ         $+1, R12
-	VMULPD       Y4, Y2, Y8
-	VMULPD       Y5, Y3, Y9
-	VBLENDVPD    Y11, Y8, Y1, Y1
-	VBLENDVPD    Y0, Y9, Y15, Y0
-	VMOVUPS      Y1, Y9
-	VMOVUPS      Y0, Y8
-
-usual2:
-	VBROADCASTSD 16(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y11
-	VTESTPS      Y11, Y11
-	VMOVUPS      Y9, Y12
-	VMOVUPS      Y8, Y15
-	JE           usual3
-	MOVQ         $+1, R12
-	VDIVPD       Y4, Y2, Y11
-	VDIVPD       Y5, Y3, Y12
-	VBLENDVPD    Y1, Y11, Y9, Y1
-	VBLENDVPD    Y0, Y12, Y8, Y0
-	VMOVUPS      Y0, Y15
-	VMOVUPS      Y1, Y12
-
-usual3:
-	VBROADCASTSD 24(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y8
-	VTESTPS      Y8, Y8
-	VMOVUPS      Y12, Y9
-	VMOVUPS      Y15, Y11
-	JE           usual4
-	MOVQ         $+1, R12
-	VSQRTPD      Y2, Y8
-	VSQRTPD      Y3, Y9
-	VBLENDVPD    Y1, Y8, Y12, Y1
-	VBLENDVPD    Y0, Y9, Y15, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual4:
-	VPCMPEQQ    Y6, Y14, Y0
-	VPCMPEQQ    Y6, Y7, Y1
-	VORPD       Y1, Y0, Y6
-	VTESTPS     Y6, Y6
-	VMOVUPS     Y9, Y8
-	VMOVUPS     Y11, Y12
-	JE          usual5
-	MOVQ        $+1, R12
-	VMOVUPS     672(R11), Y6
-	VFMADD231PD Y4, Y2, Y6
-	VMOVUPS     640(R11), Y8
-	VFMADD231PD Y5, Y3, Y8
-	VBLENDVPD   Y0, Y6, Y9, Y0
-	VBLENDVPD   Y1, Y8, Y11, Y1
-	VMOVUPS     Y1, Y12
-	VMOVUPS     Y0, Y8
-
-usual5:
-	VBROADCASTSD 40(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
-	JE           usual6
-	MOVQ         $+1, R12
-	VMOVUPS      672(R11), Y6
-	VFNMADD231PD Y4, Y2, Y6
-	VMOVUPS      640(R11), Y9
-	VFNMADD231PD Y5, Y3, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y12, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual6:
-	VBROADCASTSD 48(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
-	JE           usual7
-	MOVQ         $+1, R12
-	VMOVUPS      672(R11), Y6
-	VFMSUB231PD  Y4, Y2, Y6
-	VMOVUPS      640(R11), Y8
-	VFMSUB231PD  Y5, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
-
-usual7:
-	VBROADCASTSD 56(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
-	JE           usual8
-	MOVQ         $+1, R12
-	VMOVUPS      672(R11), Y6
-	VFNMSUB231PD Y4, Y2, Y6
-	VMOVUPS      640(R11), Y9
-	VFNMSUB231PD Y5, Y3, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y12, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual8:
-	VBROADCASTSD 64(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
-	JE           usual9
-	MOVQ         $+1, R12
-	VBROADCASTSD 704(BX), Y6
-	VFMADD213PD  Y4, Y2, Y6
-	VBROADCASTSD 704(BX), Y8
-	VFMADD213PD  Y5, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
-
-usual9:
-	VBROADCASTSD 72(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
-	JE           usual10
-	MOVQ         $+1, R12
-	VBROADCASTSD 704(BX), Y6
-	VFMADD231PD  Y4, Y2, Y6
-	VBROADCASTSD 704(BX), Y9
-	VFMADD231PD  Y5, Y3, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y12, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual10:
-	VBROADCASTSD 80(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
-	JE           usual11
-	MOVQ         $+1, R12
-	VBLENDVPD    Y1, 320(R11), Y9, Y1
-	VBLENDVPD    Y0, 352(R11), Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
-
-usual11:
-	VBROADCASTSD 88(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
-	JE           usual12
-	MOVQ         $+1, R12
-	VBLENDVPD    Y1, Y10, Y8, Y1
-	VBLENDVPD    Y0, Y13, Y12, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual12:
-	VBROADCASTSD 96(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
-	JE           usual13
-	MOVQ         $+1, R12
-	VORPD        544(R11), Y10, Y6
-	VORPD        576(R11), Y13, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
-
-usual13:
-	VBROADCASTSD 104(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
-	JE           usual14
-	MOVQ         $+1, R12
-	VXORPD       544(R11), Y2, Y6
-	VXORPD       576(R11), Y3, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y12, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual14:
-	VBROADCASTSD 112(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
-	JE           usual15
-	MOVQ         $+1, R12
-	VMINPD       Y4, Y2, Y6
-	VMINPD       Y5, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
-
-usual15:
-	VBROADCASTSD 120(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
-	JE           usual16
-	MOVQ         $+1, R12
-	VMAXPD       Y4, Y2, Y6
-	VMAXPD       Y5, Y3, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y12, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual16:
-	VBROADCASTSD 128(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
-	JE           usual17
-	MOVQ         $+1, R12
-	VADDPD       672(R11), Y2, Y6
-	VADDPD       640(R11), Y3, Y8
-	VMOVUPS      2336(R11), Y12
-	VBLENDVPD    Y12, Y6, Y4, Y6
-	VMOVUPS      2304(R11), Y15
-	VBLENDVPD    Y15, Y8, Y5, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
-
-usual17:
-	VBROADCASTSD 136(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
-	JE           usual18
-	MOVQ         $+1, R12
-	VROUNDPD     $0x09, Y4, Y6
-	VBROADCASTSD 1104(BX), Y9
-	VMAXPD       Y9, Y6, Y11
-	VBROADCASTSD 1112(BX), Y15
-	VMINPD       Y15, Y11, Y11
+	VCMPPD       $0x11, Y8, Y13, Y0
+	VMOVUPS      2048(R11), Y1
+	VCMPPD       $0x11, Y1, Y13, Y2
+	VBROADCASTSD 1304(BX), Y3
+	VCMPPD       $0x11, Y3, Y8, Y4
+	VCMPPD       $0x11, Y3, Y1, Y6
+	VANDPD       Y4, Y0, Y0
+	VANDPD       Y6, Y2, Y2
+	VANDPD       Y5, Y0, Y0
+	VANDPD       2400(R11), Y2, Y2
+	VMOVUPS      2368(R11), Y4
+	VCMPPD       $0x11, Y3, Y4, Y6
+	VMOVUPS      2336(R11), Y9
+	VCMPPD       $0x11, Y3, Y9, Y10
+	VANDPD       Y6, Y0, Y0
+	VANDPD       Y10, Y2, Y2
+	VADDPD       1376(R11), Y11, Y6
+	VADDPD       1344(R11), Y12, Y10
+	VMOVUPS      928(R11), Y14
+	VCMPPD       $0x00, Y13, Y14, Y3
+	VMOVUPS      832(R11), Y1
+	VMOVUPS      Y12, 2560(R11)
+	VCMPPD       $0x00, Y13, Y1, Y12
+	VMOVUPS      Y11, 2592(R11)
+	VBROADCASTSD 888(BX), Y11
+	VMOVUPS      Y5, 2624(R11)
+	VCMPPD       $0x11, Y11, Y4, Y5
+	VMOVUPS      Y8, 2656(R11)
+	VBLENDVPD    Y5, Y7, Y15, Y8
+	VMULPD       Y8, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y8
+	VBROADCASTSD 1224(BX), Y1
+	VPSUBQ       Y1, Y8, Y8
+	VBROADCASTSD 1232(BX), Y14
+	VPADDQ       Y14, Y8, Y8
+	VMOVUPS      Y4, 2368(R11)
+	VBROADCASTSD 1232(BX), Y4
+	VSUBPD       Y4, Y8, Y8
+	VMOVUPS      Y2, 2688(R11)
+	VBROADCASTSD 1240(BX), Y2
+	VBLENDVPD    Y5, Y2, Y13, Y5
+	VSUBPD       Y5, Y8, Y5
+	VCMPPD       $0x11, Y11, Y9, Y8
+	VBLENDVPD    Y8, Y7, Y15, Y11
+	VMULPD       Y11, Y9, Y9
+	VPSRLQ       $0x34, Y9, Y11
+	VPSUBQ       Y1, Y11, Y11
+	VPADDQ       Y14, Y11, Y11
+	VSUBPD       Y4, Y11, Y11
+	VBLENDVPD    Y8, Y2, Y13, Y8
+	VSUBPD       Y8, Y11, Y8
+	VBLENDVPD    Y3, Y6, Y5, Y5
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VMAXPD       Y5, Y6, Y11
+	VMAXPD       Y8, Y10, Y2
+	VBROADCASTSD 808(BX), Y7
+	VANDPD       1312(R11), Y7, Y15
+	VBROADCASTSD 800(BX), Y4
+	VANDPD       1504(R11), Y4, Y14
+	VORPD        Y14, Y15, Y14
+	VANDPD       1280(R11), Y7, Y15
+	VANDPD       1472(R11), Y4, Y1
+	VORPD        Y1, Y15, Y1
 	VSUBPD       Y11, Y6, Y6
-	VMOVUPS      Y13, 544(R11)
-	VMAXPD       Y9, Y6, Y13
-	VMINPD       Y15, Y13, Y13
+	VSUBPD       Y2, Y10, Y10
+	VBROADCASTSD 1312(BX), Y15
+	VMAXPD       Y15, Y6, Y6
+	VMAXPD       Y15, Y10, Y10
+	VROUNDPD     $0x09, Y6, Y6
+	VBROADCASTSD 1320(BX), Y15
+	VMAXPD       Y15, Y6, Y4
+	VBROADCASTSD 1328(BX), Y7
+	VMINPD       Y7, Y4, Y4
+	VSUBPD       Y4, Y6, Y6
+	VMAXPD       Y15, Y6, Y13
+	VMINPD       Y7, Y13, Y13
 	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y9, Y6, Y6
-	VMINPD       Y15, Y6, Y6
-	VMOVUPS      Y10, 576(R11)
-	VBROADCASTSD 1184(BX), Y10
-	VADDPD       Y10, Y6, Y6
+	VMAXPD       Y15, Y6, Y6
+	VMINPD       Y7, Y6, Y6
+	VMOVUPS      Y2, 2336(R11)
+	VBROADCASTSD 1336(BX), Y2
+	VADDPD       Y2, Y6, Y6
 	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y2, Y6
-	VADDPD       Y10, Y13, Y13
+	VMULPD       Y6, Y14, Y6
+	VADDPD       Y2, Y13, Y13
 	VPSLLQ       $0x34, Y13, Y13
 	VMULPD       Y13, Y6, Y6
-	VADDPD       Y10, Y11, Y11
+	VADDPD       Y2, Y4, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y6, Y4
+	VROUNDPD     $0x09, Y10, Y6
+	VMAXPD       Y15, Y6, Y10
+	VMINPD       Y7, Y10, Y10
+	VSUBPD       Y10, Y6, Y6
+	VMAXPD       Y15, Y6, Y13
+	VMINPD       Y7, Y13, Y13
+	VSUBPD       Y13, Y6, Y6
+	VMAXPD       Y15, Y6, Y6
+	VMINPD       Y7, Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y1, Y1
+	VADDPD       Y2, Y13, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y1, Y1
+	VADDPD       Y2, Y10, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y1, Y1
+	VBROADCASTSD 832(BX), Y6
+	VBLENDVPD    Y0, Y4, Y6, Y4
+	VMOVUPS      2688(R11), Y10
+	VBLENDVPD    Y10, Y1, Y6, Y1
+	VBLENDVPD    Y0, 2528(R11), Y6, Y13
+	VBLENDVPD    Y10, 2496(R11), Y6, Y14
+	VANDNPD      Y0, Y3, Y3
+	VANDNPD      Y10, Y12, Y12
+	VBROADCASTSD 1248(BX), Y10
+	VANDPD       2368(R11), Y10, Y6
+	VMOVUPS      Y14, 2368(R11)
+	VBROADCASTSD 816(BX), Y14
+	VORPD        Y14, Y6, Y6
+	VANDPD       Y10, Y9, Y9
+	VORPD        Y14, Y9, Y9
+	VBROADCASTSD 808(BX), Y10
+	VANDPD       Y10, Y6, Y6
+	VBROADCASTSD 800(BX), Y14
+	VMOVUPS      Y13, 2720(R11)
+	VANDPD       928(R11), Y14, Y13
+	VORPD        Y13, Y6, Y6
+	VANDPD       Y10, Y9, Y9
+	VANDPD       832(R11), Y14, Y13
+	VORPD        Y13, Y9, Y9
+	VSUBPD       Y11, Y5, Y5
+	VSUBPD       2336(R11), Y8, Y8
+	VBROADCASTSD 1312(BX), Y13
+	VMAXPD       Y13, Y5, Y5
+	VMAXPD       Y13, Y8, Y8
+	VROUNDPD     $0x09, Y5, Y5
+	VMAXPD       Y15, Y5, Y13
+	VMINPD       Y7, Y13, Y13
+	VSUBPD       Y13, Y5, Y5
+	VMAXPD       Y15, Y5, Y10
+	VMINPD       Y7, Y10, Y10
+	VSUBPD       Y10, Y5, Y5
+	VMAXPD       Y15, Y5, Y5
+	VMINPD       Y7, Y5, Y5
+	VADDPD       Y2, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y2, Y10, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VADDPD       Y2, Y13, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VROUNDPD     $0x09, Y8, Y6
+	VMAXPD       Y15, Y6, Y8
+	VMINPD       Y7, Y8, Y8
+	VSUBPD       Y8, Y6, Y6
+	VMAXPD       Y15, Y6, Y10
+	VMINPD       Y7, Y10, Y10
+	VSUBPD       Y10, Y6, Y6
+	VMAXPD       Y15, Y6, Y6
+	VMINPD       Y7, Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y9, Y6
+	VADDPD       Y2, Y10, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y2, Y8, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y6, Y6
+	VBROADCASTSD 832(BX), Y8
+	VBLENDVPD    Y3, Y5, Y8, Y3
+	VBLENDVPD    Y12, Y6, Y8, Y5
+	VBROADCASTSD 800(BX), Y6
+	VXORPD       Y6, Y11, Y9
+	VXORPD       2336(R11), Y6, Y10
+	VROUNDPD     $0x09, Y9, Y9
+	VMAXPD       Y15, Y9, Y11
+	VMINPD       Y7, Y11, Y11
+	VSUBPD       Y11, Y9, Y9
+	VMAXPD       Y15, Y9, Y12
+	VMINPD       Y7, Y12, Y12
+	VSUBPD       Y12, Y9, Y9
+	VMAXPD       Y15, Y9, Y9
+	VMINPD       Y7, Y9, Y9
+	VADDPD       Y2, Y9, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       800(R11), Y9, Y9
+	VADDPD       Y2, Y12, Y12
+	VPSLLQ       $0x34, Y12, Y12
+	VMULPD       Y12, Y9, Y9
+	VADDPD       Y2, Y11, Y11
 	VPSLLQ       $0x34, Y11, Y11
-	VMULPD       Y11, Y6, Y6
-	VROUNDPD     $0x09, Y5, Y11
-	VMAXPD       Y9, Y11, Y13
-	VMINPD       Y15, Y13, Y13
-	VSUBPD       Y13, Y11, Y11
-	VMAXPD       Y9, Y11, Y7
-	VMINPD       Y15, Y7, Y7
-	VSUBPD       Y7, Y11, Y11
-	VMAXPD       Y9, Y11, Y9
-	VMINPD       Y15, Y9, Y9
-	VADDPD       Y10, Y9, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y9, Y3, Y9
-	VADDPD       Y10, Y7, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y9, Y7
-	VADDPD       Y10, Y13, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y9, Y7, Y7
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y7, Y12, Y0
-	VMOVUPS      544(R11), Y13
-	VMOVUPS      Y0, Y11
+	VMULPD       Y11, Y9, Y9
+	VROUNDPD     $0x09, Y10, Y10
+	VMAXPD       Y15, Y10, Y11
+	VMINPD       Y7, Y11, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMAXPD       Y15, Y10, Y12
+	VMINPD       Y7, Y12, Y12
+	VSUBPD       Y12, Y10, Y10
+	VMAXPD       Y15, Y10, Y10
+	VMINPD       Y7, Y10, Y10
+	VADDPD       Y2, Y10, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VMULPD       576(R11), Y10, Y10
+	VADDPD       Y2, Y12, Y12
+	VPSLLQ       $0x34, Y12, Y12
+	VMULPD       Y12, Y10, Y10
+	VADDPD       Y2, Y11, Y11
+	VPSLLQ       $0x34, Y11, Y11
+	VMULPD       Y11, Y10, Y10
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      2688(R11), Y9
+	VBLENDVPD    Y9, Y10, Y8, Y9
+	VMOVUPS      2464(R11), Y10
+	VMOVUPS      1504(R11), Y11
+	VBLENDVPD    Y10, Y4, Y11, Y4
+	VMOVUPS      2432(R11), Y12
+	VMOVUPS      1472(R11), Y13
+	VBLENDVPD    Y12, Y1, Y13, Y1
+	VMOVUPS      1408(R11), Y6
+	VBLENDVPD    Y10, 2720(R11), Y6, Y2
+	VMOVUPS      1440(R11), Y7
+	VBLENDVPD    Y12, 2368(R11), Y7, Y15
+	VMOVUPS      928(R11), Y7
+	VBLENDVPD    Y10, Y3, Y7, Y3
+	VMOVUPS      832(R11), Y7
+	VBLENDVPD    Y12, Y5, Y7, Y5
+	VMOVUPS      800(R11), Y7
+	VBLENDVPD    Y10, Y0, Y7, Y0
 	VMOVUPS      576(R11), Y10
-	VMOVUPS      Y1, Y9
-	VMOVUPS      512(R11), Y7
+	VBLENDVPD    Y12, Y9, Y10, Y9
+	VMOVUPS      2560(R11), Y12
+	VMOVUPS      2592(R11), Y11
+	VMOVUPS      Y3, Y10
+	VMOVUPS      2656(R11), Y8
+	VMOVUPS      Y2, Y6
+	VMOVUPS      Y9, Y3
+	VMOVUPS      Y15, Y9
+	VMOVUPS      Y0, Y2
+	VMOVUPS      Y4, Y0
+	VMOVUPS      Y1, Y4
+	VMOVUPS      Y5, Y1
+	VMOVUPS      2624(R11), Y5
+
+usual1:
+	VMULPD       Y6, Y0, Y7
+	VMULPD       Y9, Y4, Y13
+	VMOVUPS      Y0, Y14
+	VFMADD213PD  Y10, Y6, Y14
+	VMOVUPS      Y4, Y15
+	VFMADD213PD  Y1, Y9, Y15
+	VFMSUB213PD  Y7, Y6, Y0
+	VFMSUB213PD  Y13, Y9, Y4
+	VADDPD       Y0, Y10, Y6
+	VADDPD       Y4, Y1, Y9
+	VMOVUPS      Y12, 2560(R11)
+	VSUBPD       Y10, Y6, Y12
+	VMOVUPS      Y11, 2592(R11)
+	VSUBPD       Y1, Y9, Y11
+	VMOVUPS      Y5, 2624(R11)
+	VSUBPD       Y12, Y6, Y5
+	VMOVUPS      Y8, 2656(R11)
+	VSUBPD       Y11, Y9, Y8
+	VSUBPD       Y5, Y10, Y5
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y12, Y0, Y0
+	VSUBPD       Y11, Y4, Y4
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y4, Y1, Y1
+	VADDPD       Y6, Y7, Y4
+	VADDPD       Y9, Y13, Y5
+	VSUBPD       Y7, Y4, Y8
+	VSUBPD       Y13, Y5, Y10
+	VSUBPD       Y8, Y4, Y11
+	VSUBPD       Y10, Y5, Y12
+	VSUBPD       Y11, Y7, Y7
+	VSUBPD       Y12, Y13, Y11
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y10, Y9, Y8
+	VADDPD       Y6, Y7, Y6
+	VADDPD       Y8, Y11, Y7
+	VSUBPD       Y14, Y4, Y4
+	VSUBPD       Y15, Y5, Y5
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y1, Y5, Y1
+	VSUBPD       Y2, Y14, Y2
+	VSUBPD       Y3, Y15, Y3
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VBROADCASTSD 800(BX), Y2
+	VANDPD       Y2, Y14, Y3
+	VBROADCASTSD 816(BX), Y4
+	VORPD        Y3, Y4, Y3
+	VANDPD       Y2, Y15, Y5
+	VORPD        Y5, Y4, Y5
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y5, Y1, Y1
+	VMOVUPS      800(R11), Y3
+	VBROADCASTSD (BX), Y5
+	VPSUBQ       Y5, Y3, Y6
+	VMOVUPS      576(R11), Y7
+	VPSUBQ       Y5, Y7, Y8
+	VBROADCASTSD 832(BX), Y9
+	VCMPPD       $0x11, Y9, Y0, Y10
+	VCMPPD       $0x11, Y9, Y1, Y11
+	VBLENDVPD    Y10, Y6, Y3, Y6
+	VBLENDVPD    Y11, Y8, Y7, Y8
+	VBROADCASTSD 808(BX), Y10
+	VANDPD       608(R11), Y10, Y11
+	VANDPD       640(R11), Y10, Y12
+	VCMPPD       $0x11, 1952(R11), Y9, Y13
+	VCMPPD       $0x11, 1920(R11), Y9, Y14
+	VMOVUPS      1120(R11), Y15
+	VBLENDVPD    Y13, 1824(R11), Y15, Y13
+	VMOVUPS      1088(R11), Y10
+	VBLENDVPD    Y14, 1792(R11), Y10, Y14
+	VMOVUPS      Y1, 1792(R11)
+	VCMPPD       $0x03, Y15, Y15, Y1
+	VMOVUPS      Y0, 1824(R11)
+	VCMPPD       $0x03, Y10, Y10, Y0
+	VMOVUPS      Y0, 1920(R11)
+	VBROADCASTSD 832(BX), Y0
+	VMOVUPS      Y1, 1952(R11)
+	VPCMPGTQ     Y15, Y0, Y1
+	VMOVUPS      Y14, 2336(R11)
+	VPCMPGTQ     Y10, Y0, Y14
+	VMOVUPS      Y14, 2368(R11)
+	VCMPPD       $0x11, 2080(R11), Y9, Y14
+	VMOVUPS      Y1, 2080(R11)
+	VCMPPD       $0x11, 2304(R11), Y9, Y1
+	VMOVUPS      Y13, 2304(R11)
+	VMOVUPS      1056(R11), Y13
+	VBLENDVPD    Y14, 2016(R11), Y13, Y14
+	VMOVUPS      Y14, 2016(R11)
+	VMOVUPS      1024(R11), Y14
+	VBLENDVPD    Y1, 1984(R11), Y14, Y1
+	VMOVUPS      Y1, 1984(R11)
+	VCMPPD       $0x03, Y13, Y13, Y1
+	VMOVUPS      Y1, 2432(R11)
+	VCMPPD       $0x03, Y14, Y14, Y1
+	VMOVUPS      Y1, 2464(R11)
+	VPCMPGTQ     Y13, Y0, Y1
+	VMOVUPS      Y1, 2688(R11)
+	VPCMPGTQ     Y14, Y0, Y1
+	VMOVUPS      Y1, 2720(R11)
+	VCMPPD       $0x11, 2272(R11), Y9, Y1
+	VMOVUPS      Y12, 2272(R11)
+	VCMPPD       $0x11, 2240(R11), Y9, Y12
+	VMOVUPS      992(R11), Y9
+	VBLENDVPD    Y1, 2208(R11), Y9, Y1
+	VMOVUPS      Y1, 2208(R11)
+	VMOVUPS      960(R11), Y1
+	VBLENDVPD    Y12, 2176(R11), Y1, Y12
+	VMOVUPS      Y12, 2176(R11)
+	VCMPPD       $0x03, Y9, Y9, Y12
+	VMOVUPS      Y12, 2240(R11)
+	VCMPPD       $0x03, Y1, Y1, Y12
+	VMOVUPS      Y12, 2752(R11)
+	VPCMPGTQ     Y9, Y0, Y12
+	VMOVUPS      Y12, 2784(R11)
+	VPCMPGTQ     Y1, Y0, Y12
+	VMOVUPS      Y12, 2816(R11)
+	VMOVUPS      1504(R11), Y12
+	VMOVUPS      Y11, 2848(R11)
+	VPSLLQ       $0x01, Y12, Y11
+	VMOVSLDUP    Y11, Y11
+	VMOVUPS      Y8, 2880(R11)
+	VBROADCASTSD 1344(BX), Y8
+	VORPD        Y8, Y11, Y11
+	VMOVUPS      Y6, 2912(R11)
+	VMOVUPS      1472(R11), Y6
+	VPSLLQ       $0x01, Y6, Y7
+	VMOVSLDUP    Y7, Y7
+	VORPD        Y8, Y7, Y7
+	VPERMPS      1376(BX), Y11, Y8
+	VPERMPS      1376(BX), Y7, Y3
+	VPSLLQ       $0x3d, Y12, Y1
+	VPERMPS      1408(BX), Y11, Y9
+	VBLENDVPD    Y1, Y9, Y8, Y9
+	VMOVUPS      Y1, 2944(R11)
+	VPSLLQ       $0x3d, Y6, Y1
+	VMOVUPS      Y9, 2976(R11)
+	VPERMPS      1408(BX), Y7, Y9
+	VBLENDVPD    Y1, Y9, Y3, Y9
+	VMOVUPS      Y1, 3008(R11)
+	VMOVUPS      1408(R11), Y1
+	VMOVUPS      Y9, 3040(R11)
+	VPCMPGTQ     Y12, Y1, Y9
+	VMOVUPS      Y9, 3072(R11)
+	VMOVUPS      1440(R11), Y9
+	VMOVUPS      Y3, 3104(R11)
+	VPCMPGTQ     Y6, Y9, Y3
+	VMOVUPS      Y3, 3136(R11)
+	VORPD        Y1, Y12, Y3
+	VMOVUPS      Y3, 3168(R11)
+	VORPD        Y9, Y6, Y3
+	VMOVUPS      Y3, 3200(R11)
+	VCMPPD       $0x12, Y1, Y12, Y3
+	VMOVUPS      Y3, 3232(R11)
+	VCMPPD       $0x12, Y9, Y6, Y3
+	VMOVUPS      Y3, 3264(R11)
+	VCMPPD       $0x00, Y1, Y12, Y3
+	VMOVUPS      Y3, 3296(R11)
+	VCMPPD       $0x00, Y9, Y6, Y3
+	VMOVUPS      Y3, 3328(R11)
+	VCMPPD       $0x03, Y1, Y12, Y3
+	VMOVUPS      Y3, 3360(R11)
+	VCMPPD       $0x03, Y9, Y6, Y3
+	VMOVUPS      Y3, 3392(R11)
+	VCMPPD       $0x03, Y12, Y12, Y3
+	VMOVUPS      Y3, 3424(R11)
+	VCMPPD       $0x03, Y6, Y6, Y3
+	VMOVUPS      Y3, 3456(R11)
+	VXORPD       Y2, Y12, Y3
+	VMOVUPS      Y8, 3488(R11)
+	VXORPD       Y2, Y1, Y8
+	VPCMPGTQ     Y3, Y8, Y3
+	VXORPD       Y2, Y6, Y8
+	VMOVUPS      Y3, 3520(R11)
+	VXORPD       Y2, Y9, Y3
+	VPCMPGTQ     Y8, Y3, Y3
+	VPCMPEQQ     Y1, Y12, Y8
+	VMOVUPS      Y8, 3552(R11)
+	VPCMPEQQ     Y9, Y6, Y8
+	VMOVUPS      Y8, 3584(R11)
+	VBROADCASTSD 32(BX), Y8
+	VMOVUPS      Y3, 3616(R11)
+	VANDPD       Y8, Y12, Y3
+	VPCMPEQQ     Y0, Y3, Y3
+	VMOVUPS      Y3, 3648(R11)
+	VANDPD       Y8, Y6, Y3
+	VPCMPEQQ     Y0, Y3, Y3
+	VMOVUPS      Y3, 3680(R11)
+	VMOVUPS      544(R11), Y3
+	VMOVUPS      Y7, 3712(R11)
+	VANDPD       512(R11), Y3, Y7
+	VMOVUPS      Y7, 3744(R11)
+	VMOVUPS      480(R11), Y7
+	VMOVUPS      Y11, 3776(R11)
+	VANDPD       448(R11), Y7, Y11
+	VMOVUPS      Y11, 3808(R11)
+	VORPD        512(R11), Y3, Y11
+	VMOVUPS      Y11, 3840(R11)
+	VORPD        448(R11), Y7, Y11
+	VMOVUPS      Y11, 3872(R11)
+	VXORPD       512(R11), Y3, Y11
+	VMOVUPS      Y11, 3904(R11)
+	VXORPD       448(R11), Y7, Y11
+	VANDNPD      512(R11), Y3, Y3
+	VANDNPD      448(R11), Y7, Y7
+	VMOVUPS      Y7, 480(R11)
+	VPSUBQ       Y4, Y12, Y7
+	VMOVUPS      Y3, 544(R11)
+	VPSUBQ       Y4, Y6, Y3
+	VXORPD       Y2, Y7, Y7
+	VMOVUPS      Y11, 3936(R11)
+	VBROADCASTSD 1352(BX), Y11
+	VPCMPGTQ     Y7, Y11, Y7
+	VXORPD       Y2, Y3, Y3
+	VPCMPGTQ     Y3, Y11, Y3
+	VPCMPGTQ     928(R11), Y0, Y11
+	VMOVUPS      Y3, 3968(R11)
+	VPCMPGTQ     832(R11), Y0, Y3
+	VMOVUPS      Y7, 4000(R11)
+	VMOVUPS      416(R11), Y7
+	VPCMPEQQ     Y5, Y7, Y0
+	VMOVUPS      384(R11), Y4
+	VPCMPEQQ     Y5, Y4, Y2
+	VORPD        Y2, Y0, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y3, 4032(R11)
+	VMOVUPS      320(R11), Y3
+	VMOVUPS      Y11, 4064(R11)
+	VMOVUPS      352(R11), Y11
+	JE           usual2
+	MOVQ         $+1, R12
+	VSUBPD       Y1, Y12, Y3
+	VSUBPD       Y9, Y6, Y5
+	VMOVUPS      320(R11), Y11
+	VBLENDVPD    Y0, Y3, Y11, Y0
+	VMOVUPS      352(R11), Y3
+	VBLENDVPD    Y2, Y5, Y3, Y2
+	VMOVUPS      Y2, Y11
+	VMOVUPS      Y0, Y3
+
+usual2:
+	VBROADCASTSD 8(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y11, Y9
+	JE           usual3
+	MOVQ         $+1, R12
+	VBLENDVPD    Y2, Y15, Y3, Y2
+	VBLENDVPD    Y0, Y10, Y11, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual3:
+	VBROADCASTSD 16(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y11
+	JE           usual4
+	MOVQ         $+1, R12
+	VBLENDVPD    Y2, Y13, Y6, Y2
+	VBLENDVPD    Y0, Y14, Y9, Y0
+	VMOVUPS      Y0, Y11
+	VMOVUPS      Y2, Y5
+
+usual4:
+	VBROADCASTSD 24(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y11, Y9
+	JE           usual5
+	MOVQ         $+1, R12
+	VBLENDVPD    Y2, 992(R11), Y5, Y2
+	VBLENDVPD    Y0, 960(R11), Y11, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual5:
+	VPCMPEQQ  Y8, Y7, Y0
+	VPCMPEQQ  Y8, Y4, Y2
+	VORPD     Y2, Y0, Y3
+	VTESTPS   Y3, Y3
+	VMOVUPS   Y6, Y5
+	VMOVUPS   Y9, Y8
+	JE        usual6
+	MOVQ      $+1, R12
+	VBLENDVPD Y0, 800(R11), Y6, Y0
+	VBLENDVPD Y2, 576(R11), Y9, Y2
+	VMOVUPS   Y2, Y8
+	VMOVUPS   Y0, Y5
+
+usual6:
+	VBROADCASTSD 40(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual7
+	MOVQ         $+1, R12
+	VMOVUPS      928(R11), Y3
+	VFNMADD231PD Y1, Y12, Y3
+	VMOVUPS      832(R11), Y6
+	VMOVUPS      1472(R11), Y9
+	VFNMADD132PD 1440(R11), Y6, Y9
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual7:
+	VBROADCASTSD 48(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual8
+	MOVQ         $+1, R12
+	VMOVUPS      928(R11), Y3
+	VFMSUB231PD  Y1, Y12, Y3
+	VMOVUPS      832(R11), Y5
+	VMOVUPS      1472(R11), Y8
+	VFMSUB132PD  1440(R11), Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual8:
+	VBROADCASTSD 56(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual9
+	MOVQ         $+1, R12
+	VMOVUPS      928(R11), Y3
+	VFNMSUB231PD Y1, Y12, Y3
+	VMOVUPS      832(R11), Y6
+	VMOVUPS      1472(R11), Y9
+	VFNMSUB132PD 1440(R11), Y6, Y9
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual9:
+	VBROADCASTSD 64(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual10
+	MOVQ         $+1, R12
+	VBROADCASTSD 840(BX), Y3
+	VFMADD213PD  Y1, Y12, Y3
+	VBROADCASTSD 840(BX), Y5
+	VMOVUPS      1472(R11), Y8
+	VFMADD213PD  1440(R11), Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual10:
+	VBROADCASTSD 72(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual11
+	MOVQ         $+1, R12
+	VBROADCASTSD 840(BX), Y3
+	VFMADD231PD  Y1, Y12, Y3
+	VBROADCASTSD 840(BX), Y6
+	VMOVUPS      1472(R11), Y9
+	VFMADD132PD  1440(R11), Y6, Y9
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual11:
+	VBROADCASTSD 80(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual12
+	MOVQ         $+1, R12
+	VBLENDVPD    Y2, 608(R11), Y6, Y2
+	VBLENDVPD    Y0, 640(R11), Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual12:
+	VBROADCASTSD 88(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual13
+	MOVQ         $+1, R12
+	VMOVUPS      2656(R11), Y3
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VMOVUPS      2048(R11), Y5
+	VBLENDVPD    Y0, Y5, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual13:
+	VBROADCASTSD 96(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual14
+	MOVQ         $+1, R12
+	VMOVUPS      864(R11), Y3
+	VORPD        2656(R11), Y3, Y5
+	VMOVUPS      896(R11), Y8
+	VORPD        2048(R11), Y8, Y11
+	VBLENDVPD    Y2, Y5, Y6, Y2
+	VBLENDVPD    Y0, Y11, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual14:
+	VBROADCASTSD 104(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual15
+	MOVQ         $+1, R12
+	VXORPD       864(R11), Y12, Y3
+	VMOVUPS      896(R11), Y6
+	VXORPD       1472(R11), Y6, Y6
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y6, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual15:
+	VBROADCASTSD 112(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual16
+	MOVQ         $+1, R12
+	VMINPD       Y1, Y12, Y3
+	VMOVUPS      1472(R11), Y5
+	VMINPD       1440(R11), Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual16:
+	VBROADCASTSD 120(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual17
+	MOVQ         $+1, R12
+	VMAXPD       Y1, Y12, Y3
+	VMOVUPS      1472(R11), Y6
+	VMAXPD       1440(R11), Y6, Y9
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual17:
+	VBROADCASTSD 128(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual18
+	MOVQ         $+1, R12
+	VADDPD       928(R11), Y12, Y3
+	VMOVUPS      832(R11), Y5
+	VADDPD       1472(R11), Y5, Y8
+	VMOVUPS      512(R11), Y11
+	VBLENDVPD    Y11, Y3, Y1, Y3
+	VMOVUPS      448(R11), Y14
+	VMOVUPS      1440(R11), Y13
+	VBLENDVPD    Y14, Y8, Y13, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      1024(R11), Y14
+	VMOVUPS      1056(R11), Y13
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual18:
-	VBROADCASTSD 144(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
+	VBROADCASTSD 136(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual19
 	MOVQ         $+1, R12
-	VBROADCASTSD 712(BX), Y6
-	VADDPD       Y6, Y4, Y8
-	VADDPD       Y6, Y5, Y6
-	VPSRLQ       $0x04, Y8, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VPADDQ       Y8, Y2, Y8
-	VPSRLQ       $0x04, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VPADDQ       Y6, Y3, Y6
-	VBLENDVPD    Y1, Y8, Y9, Y1
-	VBLENDVPD    Y0, Y6, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
+	VROUNDPD     $0x09, Y1, Y3
+	VBROADCASTSD 1320(BX), Y6
+	VMAXPD       Y6, Y3, Y9
+	VBROADCASTSD 1328(BX), Y11
+	VMINPD       Y11, Y9, Y9
+	VSUBPD       Y9, Y3, Y3
+	VMAXPD       Y6, Y3, Y14
+	VMINPD       Y11, Y14, Y14
+	VSUBPD       Y14, Y3, Y3
+	VMAXPD       Y6, Y3, Y3
+	VMINPD       Y11, Y3, Y3
+	VBROADCASTSD 1336(BX), Y13
+	VADDPD       Y13, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y12, Y3
+	VADDPD       Y13, Y14, Y14
+	VPSLLQ       $0x34, Y14, Y14
+	VMULPD       Y14, Y3, Y3
+	VADDPD       Y13, Y9, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y9, Y3, Y3
+	VMOVUPS      1440(R11), Y9
+	VROUNDPD     $0x09, Y9, Y14
+	VMAXPD       Y6, Y14, Y10
+	VMINPD       Y11, Y10, Y10
+	VSUBPD       Y10, Y14, Y14
+	VMAXPD       Y6, Y14, Y15
+	VMINPD       Y11, Y15, Y15
+	VSUBPD       Y15, Y14, Y14
+	VMAXPD       Y6, Y14, Y14
+	VMINPD       Y11, Y14, Y14
+	VADDPD       Y13, Y14, Y14
+	VPSLLQ       $0x34, Y14, Y14
+	VMULPD       1472(R11), Y14, Y14
+	VADDPD       Y13, Y15, Y15
+	VPSLLQ       $0x34, Y15, Y15
+	VMULPD       Y15, Y14, Y14
+	VADDPD       Y13, Y10, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VMULPD       Y10, Y14, Y10
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y10, Y8, Y0
+	VMOVUPS      1120(R11), Y15
+	VMOVUPS      1024(R11), Y14
+	VMOVUPS      1056(R11), Y13
+	VMOVUPS      1088(R11), Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual19:
-	VBROADCASTSD 152(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
+	VBROADCASTSD 144(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual20
 	MOVQ         $+1, R12
-	VMOVUPS      1056(R11), Y6
-	VPSRLQ       $0x34, Y6, Y9
-	VBROADCASTSD 1192(BX), Y11
-	VPSUBQ       Y11, Y9, Y9
-	VBROADCASTSD 1200(BX), Y15
-	VPADDQ       Y15, Y9, Y9
-	VBROADCASTSD 1200(BX), Y6
-	VSUBPD       Y6, Y9, Y9
-	VMOVUPS      Y4, 2368(R11)
-	VMOVUPS      1024(R11), Y4
-	VMOVUPS      Y5, 2400(R11)
-	VBROADCASTSD 1208(BX), Y5
-	VMOVUPS      Y13, 544(R11)
-	VBROADCASTSD 696(BX), Y13
-	VBLENDVPD    Y4, Y5, Y13, Y4
-	VSUBPD       Y4, Y9, Y4
-	VMOVUPS      864(R11), Y9
-	VMOVUPS      Y10, 576(R11)
-	VPSRLQ       $0x34, Y9, Y10
-	VPSUBQ       Y11, Y10, Y10
-	VPADDQ       Y15, Y10, Y10
-	VSUBPD       Y6, Y10, Y10
-	VMOVUPS      704(R11), Y9
-	VBLENDVPD    Y9, Y5, Y13, Y5
-	VSUBPD       Y5, Y10, Y5
-	VBLENDVPD    Y1, Y4, Y8, Y1
-	VBLENDVPD    Y0, Y5, Y12, Y0
-	VMOVUPS      544(R11), Y13
-	VMOVUPS      Y0, Y11
-	VMOVUPS      576(R11), Y10
-	VMOVUPS      Y1, Y9
-	VMOVUPS      2400(R11), Y5
-	VMOVUPS      2368(R11), Y4
+	VBROADCASTSD 848(BX), Y3
+	VADDPD       Y3, Y1, Y5
+	VADDPD       1440(R11), Y3, Y3
+	VPSRLQ       $0x04, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VPADDQ       Y5, Y12, Y5
+	VPSRLQ       $0x04, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPADDQ       1472(R11), Y3, Y3
+	VBLENDVPD    Y2, Y5, Y6, Y2
+	VBLENDVPD    Y0, Y3, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual20:
-	VBROADCASTSD 160(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
+	VBROADCASTSD 152(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual21
 	MOVQ         $+1, R12
-	VPSRLQ       $0x34, Y2, Y6
-	VBROADCASTSD 1192(BX), Y8
-	VPSUBQ       Y8, Y6, Y6
-	VBROADCASTSD 1200(BX), Y12
-	VPADDQ       Y12, Y6, Y6
-	VBROADCASTSD 1200(BX), Y15
-	VSUBPD       Y15, Y6, Y6
-	VMOVUPS      Y4, 2368(R11)
-	VPSRLQ       $0x34, Y3, Y4
-	VPSUBQ       Y8, Y4, Y4
-	VPADDQ       Y12, Y4, Y4
-	VSUBPD       Y15, Y4, Y4
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y4, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
-	VMOVUPS      2368(R11), Y4
+	VBLENDVPD    Y2, 1376(R11), Y5, Y2
+	VBLENDVPD    Y0, 1344(R11), Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual21:
-	VBROADCASTSD 168(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
+	VBROADCASTSD 160(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual22
 	MOVQ         $+1, R12
-	VBROADCASTSD 1216(BX), Y6
-	VANDPD       1056(R11), Y6, Y9
-	VBROADCASTSD 680(BX), Y11
-	VORPD        Y11, Y9, Y9
-	VANDPD       864(R11), Y6, Y6
-	VORPD        Y11, Y6, Y6
-	VBLENDVPD    Y1, Y9, Y8, Y1
-	VBLENDVPD    Y0, Y6, Y12, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VPSRLQ       $0x34, Y12, Y3
+	VBROADCASTSD 1224(BX), Y5
+	VPSUBQ       Y5, Y3, Y3
+	VBROADCASTSD 1232(BX), Y8
+	VPADDQ       Y8, Y3, Y3
+	VBROADCASTSD 1232(BX), Y11
+	VSUBPD       Y11, Y3, Y3
+	VMOVUPS      1472(R11), Y14
+	VPSRLQ       $0x34, Y14, Y13
+	VPSUBQ       Y5, Y13, Y13
+	VPADDQ       Y8, Y13, Y13
+	VSUBPD       Y11, Y13, Y13
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y13, Y9, Y0
+	VMOVUPS      1024(R11), Y14
+	VMOVUPS      1056(R11), Y13
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual22:
-	VBROADCASTSD 176(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
+	VBROADCASTSD 168(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual23
 	MOVQ         $+1, R12
-	VPSRLQ       $0x2c, Y2, Y6
-	VBROADCASTSD 1224(BX), Y8
-	VXORPD       Y8, Y6, Y6
-	VPSUBQ       Y8, Y6, Y6
-	VPSRLQ       $0x2c, Y3, Y12
-	VXORPD       Y8, Y12, Y12
-	VPSUBQ       Y8, Y12, Y8
-	VBROADCASTSD 1200(BX), Y12
-	VPADDQ       Y12, Y6, Y6
-	VBROADCASTSD 1200(BX), Y15
-	VSUBPD       Y15, Y6, Y6
-	VPADDQ       Y12, Y8, Y8
-	VSUBPD       Y15, Y8, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
+	VBLENDVPD    Y2, 1312(R11), Y5, Y2
+	VBLENDVPD    Y0, 1280(R11), Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual23:
-	VBROADCASTSD 184(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
+	VBROADCASTSD 176(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual24
 	MOVQ         $+1, R12
-	VMOVUPS      2336(R11), Y6
-	VMOVUPS      2304(R11), Y9
-	VSHUFPS      $0x88, Y9, Y6, Y11
-	VPERMPD      $0xd8, Y11, Y11
-	VMOVUPS      832(R11), Y15
-	VBLENDVPS    Y11, 736(R11), Y15, Y11
-	VCVTPS2PD    X11, Y9
-	VEXTRACTF128 $0x01, Y11, X11
-	VCVTPS2PD    X11, Y11
-	VBLENDVPD    Y1, Y9, Y8, Y1
-	VBLENDVPD    Y0, Y11, Y12, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VPSRLQ       $0x2c, Y12, Y3
+	VBROADCASTSD 1360(BX), Y5
+	VXORPD       Y5, Y3, Y3
+	VPSUBQ       Y5, Y3, Y3
+	VMOVUPS      1472(R11), Y8
+	VPSRLQ       $0x2c, Y8, Y11
+	VXORPD       Y5, Y11, Y11
+	VPSUBQ       Y5, Y11, Y5
+	VBROADCASTSD 1232(BX), Y11
+	VPADDQ       Y11, Y3, Y3
+	VBROADCASTSD 1232(BX), Y14
+	VSUBPD       Y14, Y3, Y3
+	VPADDQ       Y11, Y5, Y5
+	VSUBPD       Y14, Y5, Y5
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      1024(R11), Y14
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual24:
-	VBROADCASTSD 192(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y12
+	VBROADCASTSD 184(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual25
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y6
-	VCMPPS       $0x11, 832(R11), Y6, Y6
-	VPMOVSXDQ    X6, Y8
-	VEXTRACTF128 $0x01, Y6, X6
-	VPMOVSXDQ    X6, Y6
-	VMOVUPS      672(R11), Y12
-	VBLENDVPD    Y8, Y2, Y12, Y8
-	VMOVUPS      640(R11), Y15
-	VBLENDVPD    Y6, Y3, Y15, Y6
-	VBLENDVPD    Y1, Y8, Y9, Y1
-	VBLENDVPD    Y0, Y6, Y11, Y0
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y1, Y8
+	VMOVUPS      512(R11), Y3
+	VMOVUPS      448(R11), Y6
+	VSHUFPS      $0x88, Y6, Y3, Y9
+	VPERMPD      $0xd8, Y9, Y9
+	VMOVUPS      1248(R11), Y11
+	VBLENDVPS    Y9, 1152(R11), Y11, Y9
+	VCVTPS2PD    X9, Y6
+	VEXTRACTF128 $0x01, Y9, X9
+	VCVTPS2PD    X9, Y9
+	VBLENDVPD    Y2, Y6, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual25:
-	VBROADCASTSD 200(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y12, Y11
+	VBROADCASTSD 192(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual26
 	MOVQ         $+1, R12
-	VBROADCASTSD 680(BX), Y6
-	VCMPPD       $0x11, Y10, Y6, Y9
-	VCMPPD       $0x11, Y13, Y6, Y11
-	VBROADCASTSD 720(BX), Y15
-	VCMPPD       $0x11, Y15, Y10, Y7
-	VCMPPD       $0x11, Y15, Y13, Y14
-	VANDPD       Y7, Y9, Y7
-	VANDPD       Y14, Y11, Y9
-	VORPD        Y9, Y7, Y11
-	VTESTPS      Y11, Y11
-	VMOVUPS      Y10, Y14
-	VMOVUPS      Y3, 704(R11)
-	VMOVUPS      Y13, Y3
-	VMOVUPS      Y2, 736(R11)
-	VMOVUPS      Y4, Y2
-	VMOVUPS      Y0, 832(R11)
-	VMOVUPS      Y5, Y0
-	VMOVUPS      Y12, 864(R11)
-	VMOVUPS      672(R11), Y12
-	VMOVUPS      Y1, 1024(R11)
-	VMOVUPS      640(R11), Y1
-	JE           usual27
-	MOVQ         $+1, R12
-	VMOVUPS      Y10, Y0
-	VMOVUPS      Y13, Y1
-	VMOVUPS      Y4, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      672(R11), Y11
-	VMOVUPS      640(R11), Y12
-
-repeat28:
-	VBROADCASTSD 680(BX), Y6
-	VCMPPD       $0x11, Y0, Y6, Y14
-	VCMPPD       $0x11, Y1, Y6, Y15
-	VBROADCASTSD 720(BX), Y6
-	VMOVUPS      Y8, 1056(R11)
-	VCMPPD       $0x11, Y6, Y0, Y8
-	VMOVUPS      Y5, 2400(R11)
-	VCMPPD       $0x11, Y6, Y1, Y5
-	VANDPD       Y8, Y14, Y8
-	VANDPD       Y5, Y15, Y5
-	VBROADCASTSD 728(BX), Y14
-	VMULPD       Y14, Y0, Y15
-	VMULPD       Y14, Y1, Y14
-	VADDPD       Y0, Y2, Y6
-	VMOVUPS      Y4, 2368(R11)
-	VADDPD       Y1, Y3, Y4
-	VBLENDVPD    Y8, Y15, Y0, Y0
-	VBLENDVPD    Y5, Y14, Y1, Y1
-	VBLENDVPD    Y8, Y11, Y2, Y2
-	VBLENDVPD    Y5, Y12, Y3, Y3
-	VBLENDVPD    Y8, Y6, Y11, Y6
-	VBLENDVPD    Y5, Y4, Y12, Y4
-	VBROADCASTSD 680(BX), Y5
-	VCMPPD       $0x11, Y0, Y5, Y8
-	VCMPPD       $0x11, Y1, Y5, Y11
-	VBROADCASTSD 720(BX), Y12
-	VCMPPD       $0x11, Y12, Y0, Y14
-	VCMPPD       $0x11, Y12, Y1, Y12
-	VANDPD       Y14, Y8, Y8
-	VANDPD       Y12, Y11, Y11
-	VORPD        Y11, Y8, Y8
-	VTESTPS      Y8, Y8
-	VMOVUPS      Y4, Y12
-	VMOVUPS      Y6, Y11
-	VMOVUPS      1056(R11), Y8
-	VMOVUPS      2400(R11), Y5
-	VMOVUPS      2368(R11), Y4
-	JNE          repeat28
-	VBLENDVPD    Y7, Y0, Y10, Y0
-	VBLENDVPD    Y9, Y1, Y13, Y1
-	VBLENDVPD    Y7, Y2, Y4, Y2
-	VBLENDVPD    Y9, Y3, Y5, Y3
-	VMOVUPS      672(R11), Y6
-	VBLENDVPD    Y7, Y11, Y6, Y7
-	VMOVUPS      640(R11), Y10
-	VBLENDVPD    Y9, Y12, Y10, Y9
-	VMOVUPS      Y0, Y14
-	VMOVUPS      Y7, Y12
-	VMOVUPS      Y3, Y0
-	VMOVUPS      Y1, Y3
-	VMOVUPS      Y9, Y1
-
-usual27:
-	VMOVUPS   1024(R11), Y1
-	VBLENDVPD Y1, Y2, Y8, Y1
-	VMOVUPS   832(R11), Y2
-	VMOVUPS   864(R11), Y3
-	VBLENDVPD Y2, Y0, Y3, Y0
-	VMOVUPS   608(R11), Y14
-	VMOVUPS   Y0, Y11
-	VMOVUPS   Y1, Y9
-	VMOVUPS   512(R11), Y7
-	VMOVUPS   704(R11), Y3
-	VMOVUPS   736(R11), Y2
+	VMOVUPS      1152(R11), Y3
+	VCMPPS       $0x11, 1248(R11), Y3, Y3
+	VPMOVSXDQ    X3, Y5
+	VEXTRACTF128 $0x01, Y3, X3
+	VPMOVSXDQ    X3, Y3
+	VMOVUPS      928(R11), Y8
+	VBLENDVPD    Y5, Y12, Y8, Y5
+	VMOVUPS      832(R11), Y11
+	VBLENDVPD    Y3, 1472(R11), Y11, Y3
+	VBLENDVPD    Y2, Y5, Y6, Y2
+	VBLENDVPD    Y0, Y3, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual26:
-	VBROADCASTSD 208(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual29
-	MOVQ         $+1, R12
-	VROUNDPD     $0x08, Y2, Y6
-	VROUNDPD     $0x08, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
-
-usual29:
-	VBROADCASTSD 216(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+	VBROADCASTSD 200(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
+	JE           usual27
+	MOVQ         $+1, R12
+	VBROADCASTSD 816(BX), Y3
+	VMOVUPS      2656(R11), Y6
+	VCMPPD       $0x11, Y6, Y3, Y9
+	VCMPPD       $0x11, 2048(R11), Y3, Y11
+	VBROADCASTSD 856(BX), Y14
+	VCMPPD       $0x11, Y14, Y6, Y13
+	VMOVUPS      2048(R11), Y10
+	VCMPPD       $0x11, Y14, Y10, Y15
+	VANDPD       Y13, Y9, Y9
+	VANDPD       Y15, Y11, Y11
+	VORPD        Y11, Y9, Y13
+	VTESTPS      Y13, Y13
+	VMOVUPS      Y6, Y15
+	VMOVUPS      Y10, Y12
+	VMOVUPS      Y1, Y4
+	VMOVUPS      1440(R11), Y7
+	VMOVUPS      Y0, 864(R11)
+	VMOVUPS      928(R11), Y0
+	VMOVUPS      Y8, 896(R11)
+	VMOVUPS      832(R11), Y8
+	JE           usual28
+	MOVQ         $+1, R12
+	VMOVUPS      Y6, Y0
+	VMOVUPS      Y10, Y4
+	VMOVUPS      Y1, Y7
+	VMOVUPS      1440(R11), Y8
+	VMOVUPS      928(R11), Y12
+	VMOVUPS      832(R11), Y13
+
+repeat29:
+	VBROADCASTSD 816(BX), Y3
+	VCMPPD       $0x11, Y0, Y3, Y14
+	VCMPPD       $0x11, Y4, Y3, Y15
+	VBROADCASTSD 856(BX), Y1
+	VCMPPD       $0x11, Y1, Y0, Y10
+	VCMPPD       $0x11, Y1, Y4, Y6
+	VANDPD       Y10, Y14, Y10
+	VANDPD       Y6, Y15, Y6
+	VBROADCASTSD 864(BX), Y14
+	VMULPD       Y14, Y0, Y15
+	VMULPD       Y14, Y4, Y14
+	VADDPD       Y0, Y7, Y1
+	VMOVUPS      Y2, 1152(R11)
+	VADDPD       Y4, Y8, Y2
+	VBLENDVPD    Y10, Y15, Y0, Y0
+	VBLENDVPD    Y6, Y14, Y4, Y4
+	VBLENDVPD    Y10, Y12, Y7, Y7
+	VBLENDVPD    Y6, Y13, Y8, Y8
+	VBLENDVPD    Y10, Y1, Y12, Y1
+	VBLENDVPD    Y6, Y2, Y13, Y2
+	VCMPPD       $0x11, Y0, Y3, Y6
+	VCMPPD       $0x11, Y4, Y3, Y10
+	VBROADCASTSD 856(BX), Y12
+	VCMPPD       $0x11, Y12, Y0, Y13
+	VCMPPD       $0x11, Y12, Y4, Y12
+	VANDPD       Y13, Y6, Y6
+	VANDPD       Y12, Y10, Y10
+	VORPD        Y10, Y6, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y2, Y13
+	VMOVUPS      Y1, Y12
+	VMOVUPS      2048(R11), Y10
+	VMOVUPS      2656(R11), Y6
+	VMOVUPS      1152(R11), Y2
+	VMOVUPS      1408(R11), Y1
+	JNE          repeat29
+	VBLENDVPD    Y9, Y0, Y6, Y0
+	VBLENDVPD    Y11, Y4, Y10, Y3
+	VBLENDVPD    Y9, Y7, Y1, Y4
+	VMOVUPS      1440(R11), Y6
+	VBLENDVPD    Y11, Y8, Y6, Y7
+	VMOVUPS      928(R11), Y8
+	VBLENDVPD    Y9, Y12, Y8, Y9
+	VMOVUPS      832(R11), Y10
+	VBLENDVPD    Y11, Y13, Y10, Y11
+	VMOVUPS      Y0, Y15
+	VMOVUPS      Y3, Y12
+	VMOVUPS      Y11, Y8
+	VMOVUPS      Y9, Y0
+
+usual28:
+	VBLENDVPD Y2, Y4, Y5, Y0
+	VMOVUPS   864(R11), Y2
+	VMOVUPS   896(R11), Y3
+	VBLENDVPD Y2, Y7, Y3, Y2
+	VMOVUPS   1120(R11), Y15
+	VMOVUPS   1024(R11), Y14
+	VMOVUPS   1056(R11), Y13
+	VMOVUPS   1504(R11), Y12
+	VMOVUPS   1088(R11), Y10
+	VMOVUPS   Y2, Y9
+	VMOVUPS   416(R11), Y7
+	VMOVUPS   Y0, Y6
+	VMOVUPS   384(R11), Y4
+
+usual27:
+	VBROADCASTSD 208(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual30
 	MOVQ         $+1, R12
-	VBLENDVPD    Y1, 448(R11), Y8, Y1
-	VBLENDVPD    Y0, 480(R11), Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VROUNDPD     $0x08, Y12, Y3
+	VMOVUPS      1472(R11), Y5
+	VROUNDPD     $0x08, Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual30:
-	VBROADCASTSD 224(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
+	VBROADCASTSD 216(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual31
 	MOVQ         $+1, R12
-	VBLENDVPD    Y1, 768(R11), Y9, Y1
-	VBLENDVPD    Y0, 800(R11), Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VBLENDVPD    Y2, 320(R11), Y5, Y2
+	VBLENDVPD    Y0, 352(R11), Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual31:
-	VBROADCASTSD 232(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
+	VBROADCASTSD 224(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual32
 	MOVQ         $+1, R12
-	VMOVUPS      992(R11), Y6
-	VBROADCASTSD 664(BX), Y9
-	VANDPD       Y9, Y6, Y11
-	VBROADCASTSD 680(BX), Y12
-	VORPD        Y11, Y12, Y11
-	VMULPD       896(R11), Y11, Y11
-	VBROADCASTSD 696(BX), Y13
-	VCMPPD       $0x11, Y13, Y11, Y11
-	VBROADCASTSD (BX), Y15
-	VMOVUPS      Y5, 2400(R11)
-	VPSUBQ       Y15, Y6, Y5
-	VBLENDVPD    Y11, Y5, Y6, Y5
-	VANDPD       960(R11), Y9, Y9
-	VORPD        Y9, Y12, Y9
-	VMULPD       928(R11), Y9, Y9
-	VCMPPD       $0x11, Y13, Y9, Y9
-	VMOVUPS      960(R11), Y11
-	VPSUBQ       Y15, Y11, Y12
-	VBLENDVPD    Y9, Y12, Y11, Y9
-	VBLENDVPD    Y1, Y5, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-	VMOVUPS      2400(R11), Y5
+	VBLENDVPD    Y2, Y15, Y6, Y2
+	VBLENDVPD    Y0, Y10, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual32:
-	VBROADCASTSD 240(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y6
-	VORPD        Y6, Y1, Y8
-	VTESTPS      Y8, Y8
-	VMOVUPS      Y9, Y10
-	VMOVUPS      Y11, Y12
+	VBROADCASTSD 232(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual33
 	MOVQ         $+1, R12
-	VROUNDPD     $0x09, Y2, Y8
-	VROUNDPD     $0x09, Y3, Y10
-	VBLENDVPD    Y1, Y8, Y9, Y1
-	VBLENDVPD    Y6, Y10, Y11, Y6
-	VMOVUPS      Y6, Y12
-	VMOVUPS      Y1, Y10
+	VBLENDVPD    Y2, Y13, Y5, Y2
+	VBLENDVPD    Y0, Y14, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual33:
-	VBROADCASTSD 248(BX), Y1
-	VPCMPEQQ     Y1, Y14, Y6
-	VPCMPEQQ     Y1, Y7, Y1
-	VORPD        Y1, Y6, Y8
-	VTESTPS      Y8, Y8
-	VMOVUPS      Y10, Y9
-	VMOVUPS      Y12, Y11
+	VBROADCASTSD 240(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y3
+	VORPD        Y3, Y2, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y8
+	VMOVUPS      Y9, Y11
 	JE           usual34
 	MOVQ         $+1, R12
-	VMOVUPS      320(R11), Y8
-	VBROADCASTSD 672(BX), Y9
-	VANDPD       Y9, Y8, Y11
-	VANDPD       384(R11), Y9, Y13
-	VCMPPD       $0x11, Y13, Y11, Y11
-	VBLENDVPD    Y11, 384(R11), Y8, Y13
-	VMOVUPS      384(R11), Y15
-	VBLENDVPD    Y11, Y8, Y15, Y8
-	VADDPD       Y8, Y13, Y11
-	VSUBPD       Y13, Y11, Y13
-	VSUBPD       Y13, Y8, Y8
-	VBROADCASTSD 696(BX), Y13
-	VCMPPD       $0x11, Y8, Y13, Y8
-	VCMPPD       $0x11, Y13, Y11, Y15
-	VBROADCASTSD 1232(BX), Y0
-	VMOVUPS      Y5, 2400(R11)
-	VBROADCASTSD (BX), Y5
-	VBLENDVPD    Y15, Y0, Y5, Y15
-	VPADDQ       Y15, Y11, Y15
-	VBLENDVPD    Y8, Y15, Y11, Y8
-	VBROADCASTSD 664(BX), Y11
-	VXORPD       Y11, Y8, Y8
-	VANDPD       352(R11), Y9, Y15
-	VANDPD       416(R11), Y9, Y9
-	VCMPPD       $0x11, Y9, Y15, Y9
-	VMOVUPS      352(R11), Y15
-	VMOVUPS      Y4, 2368(R11)
-	VBLENDVPD    Y9, 416(R11), Y15, Y4
-	VMOVUPS      416(R11), Y7
-	VBLENDVPD    Y9, Y15, Y7, Y7
-	VADDPD       Y7, Y4, Y9
-	VSUBPD       Y4, Y9, Y4
-	VSUBPD       Y4, Y7, Y4
-	VCMPPD       $0x11, Y4, Y13, Y4
-	VCMPPD       $0x11, Y13, Y9, Y7
-	VBLENDVPD    Y7, Y0, Y5, Y7
-	VPADDQ       Y7, Y9, Y7
-	VBLENDVPD    Y4, Y7, Y9, Y4
-	VXORPD       Y11, Y4, Y4
-	VBLENDVPD    Y6, Y8, Y10, Y6
-	VBLENDVPD    Y1, Y4, Y12, Y1
-	VMOVUPS      Y1, Y11
-	VMOVUPS      Y6, Y9
-	VMOVUPS      512(R11), Y7
-	VMOVUPS      2400(R11), Y5
-	VMOVUPS      2368(R11), Y4
+	VBLENDVPD    Y2, 992(R11), Y6, Y2
+	VBLENDVPD    Y3, 960(R11), Y9, Y3
+	VMOVUPS      Y3, Y11
+	VMOVUPS      Y2, Y8
 
 usual34:
-	VBROADCASTSD 256(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
+	VBROADCASTSD 248(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y8, Y6
+	VMOVUPS      Y11, Y9
 	JE           usual35
 	MOVQ         $+1, R12
-	VROUNDPD     $0x0a, Y2, Y6
-	VROUNDPD     $0x0a, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VBLENDVPD    Y3, 800(R11), Y8, Y3
+	VBLENDVPD    Y2, 576(R11), Y11, Y2
+	VMOVUPS      Y2, Y9
+	VMOVUPS      Y3, Y6
 
 usual35:
-	VBROADCASTSD 264(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
+	VBROADCASTSD 256(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y8
+	VMOVUPS      Y9, Y11
 	JE           usual36
 	MOVQ         $+1, R12
-	VBROADCASTSD 696(BX), Y6
-	VCMPPD       $0x11, 896(R11), Y6, Y9
-	VMOVUPS      992(R11), Y11
-	VCMPPD       $0x11, Y6, Y11, Y12
-	VBROADCASTSD 1232(BX), Y13
-	VBROADCASTSD (BX), Y15
-	VBLENDVPD    Y12, Y13, Y15, Y12
-	VPADDQ       Y12, Y11, Y12
-	VBLENDVPD    Y9, Y12, Y11, Y9
-	VCMPPD       $0x11, 928(R11), Y6, Y11
-	VMOVUPS      960(R11), Y12
-	VCMPPD       $0x11, Y6, Y12, Y6
-	VBLENDVPD    Y6, Y13, Y15, Y6
-	VPADDQ       Y6, Y12, Y6
-	VBLENDVPD    Y11, Y6, Y12, Y6
-	VBLENDVPD    Y1, Y9, Y8, Y1
-	VBLENDVPD    Y0, Y6, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VBLENDVPD    Y3, 1184(R11), Y6, Y3
+	VBLENDVPD    Y2, 1216(R11), Y9, Y2
+	VMOVUPS      Y2, Y11
+	VMOVUPS      Y3, Y8
 
 usual36:
-	VBROADCASTSD 272(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
+	VBROADCASTSD 264(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y8, Y6
+	VMOVUPS      Y11, Y9
 	JE           usual37
 	MOVQ         $+1, R12
-	VMOVUPS      2272(R11), Y6
-	VMOVUPS      1248(BX), Y8
-	VPERMPS      Y8, Y6, Y10
-	VMOVUPS      2240(R11), Y12
-	VPERMPS      Y8, Y12, Y8
-	VBLENDVPD    Y1, Y10, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VBLENDVPD    Y3, 1696(R11), Y8, Y3
+	VBLENDVPD    Y2, 1664(R11), Y11, Y2
+	VMOVUPS      Y2, Y9
+	VMOVUPS      Y3, Y6
 
 usual37:
-	VBROADCASTSD 280(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
+	VBROADCASTSD 272(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y8
+	VMOVUPS      Y9, Y11
 	JE           usual38
 	MOVQ         $+1, R12
-	VBLENDVPD    Y1, 1760(R11), Y8, Y1
-	VBLENDVPD    Y0, 1600(R11), Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VBLENDVPD    Y3, 1888(R11), Y6, Y3
+	VBLENDVPD    Y2, 1856(R11), Y9, Y2
+	VMOVUPS      Y2, Y11
+	VMOVUPS      Y3, Y8
 
 usual38:
-	VBROADCASTSD 288(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
+	VBROADCASTSD 280(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y8, Y6
+	VMOVUPS      Y11, Y9
 	JE           usual39
 	MOVQ         $+1, R12
-	VBLENDVPD    Y1, 1120(R11), Y9, Y1
-	VBLENDVPD    Y0, 1568(R11), Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VBLENDVPD    Y3, 2144(R11), Y8, Y3
+	VBLENDVPD    Y2, 2112(R11), Y11, Y2
+	VMOVUPS      Y2, Y9
+	VMOVUPS      Y3, Y6
 
 usual39:
-	VBROADCASTSD 296(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
+	VBROADCASTSD 288(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y8
+	VMOVUPS      Y9, Y11
 	JE           usual40
 	MOVQ         $+1, R12
-	VPSLLQ       $0x3c, Y2, Y6
-	VMOVUPS      2272(R11), Y9
-	VMOVUPS      1280(BX), Y11
-	VPERMPS      Y11, Y9, Y12
-	VPERMPS      1312(BX), Y9, Y9
-	VMOVUPS      1088(R11), Y13
-	VBLENDVPD    Y13, Y9, Y12, Y9
-	VMOVUPS      1120(R11), Y12
-	VBLENDVPD    Y6, Y9, Y12, Y6
-	VPSLLQ       $0x3c, Y3, Y9
-	VMOVUPS      2240(R11), Y12
-	VPERMPS      Y11, Y12, Y11
-	VPERMPS      1312(BX), Y12, Y12
-	VMOVUPS      1152(R11), Y13
-	VBLENDVPD    Y13, Y12, Y11, Y11
-	VMOVUPS      1568(R11), Y12
-	VBLENDVPD    Y9, Y11, Y12, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VBLENDVPD    Y3, 1760(R11), Y6, Y3
+	VBLENDVPD    Y2, 1728(R11), Y9, Y2
+	VMOVUPS      Y2, Y11
+	VMOVUPS      Y3, Y8
 
 usual40:
-	VBROADCASTSD 304(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
+	VBROADCASTSD 296(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y8, Y6
+	VMOVUPS      Y11, Y9
 	JE           usual41
 	MOVQ         $+1, R12
-	VBROADCASTSD 240(BX), Y6
-	VANDPD       Y6, Y2, Y8
-	VPCMPEQD     Y10, Y10, Y10
-	VXORPS       Y12, Y12, Y12
-	LEAQ         ·table69fd2ef1+0(SB), AX
-	VGATHERQPD   Y10, (AX)(Y8*8), Y12
-	VANDPD       Y6, Y3, Y6
+	VBLENDVPD    Y3, 2912(R11), Y8, Y3
+	VBLENDVPD    Y2, 2880(R11), Y11, Y2
+	VMOVUPS      Y2, Y9
+	VMOVUPS      Y3, Y6
+
+usual41:
+	VBROADCASTSD 304(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y8
+	VMOVUPS      Y9, Y11
+	JE           usual42
+	MOVQ         $+1, R12
+	VROUNDPD     $0x09, Y12, Y5
+	VMOVUPS      1472(R11), Y8
+	VROUNDPD     $0x09, Y8, Y11
+	VBLENDVPD    Y3, Y5, Y6, Y3
+	VBLENDVPD    Y2, Y11, Y9, Y2
+	VMOVUPS      Y2, Y11
+	VMOVUPS      Y3, Y8
+
+usual42:
+	VBROADCASTSD 312(BX), Y2
+	VPCMPEQQ     Y2, Y7, Y3
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPD        Y2, Y3, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y8, Y6
+	VMOVUPS      Y11, Y9
+	JE           usual43
+	MOVQ         $+1, R12
+	VMOVUPS      736(R11), Y5
+	VBROADCASTSD 808(BX), Y6
+	VANDPD       Y6, Y5, Y9
+	VANDPD       768(R11), Y6, Y0
+	VMOVUPS      2848(R11), Y6
+	VCMPPD       $0x11, Y9, Y6, Y9
+	VMOVUPS      2272(R11), Y6
+	VCMPPD       $0x11, Y0, Y6, Y0
+	VMOVUPS      608(R11), Y6
+	VBLENDVPD    Y9, Y5, Y6, Y1
+	VMOVUPS      640(R11), Y12
+	VBLENDVPD    Y0, 768(R11), Y12, Y14
+	VBLENDVPD    Y9, Y6, Y5, Y5
+	VMOVUPS      768(R11), Y9
+	VBLENDVPD    Y0, Y12, Y9, Y0
+	VADDPD       Y5, Y1, Y9
+	VADDPD       Y0, Y14, Y12
+	VSUBPD       Y1, Y9, Y6
+	VSUBPD       Y14, Y12, Y13
+	VSUBPD       Y6, Y5, Y5
+	VSUBPD       Y13, Y0, Y0
+	VBROADCASTSD 800(BX), Y6
+	VANDPD       Y6, Y1, Y1
+	VBROADCASTSD 816(BX), Y13
+	VORPD        Y1, Y13, Y1
+	VANDPD       Y6, Y14, Y14
+	VORPD        Y14, Y13, Y14
+	VMULPD       Y1, Y5, Y1
+	VMULPD       Y14, Y0, Y0
+	VBROADCASTSD (BX), Y5
+	VPADDQ       Y5, Y9, Y14
+	VPADDQ       Y5, Y12, Y13
+	VPSUBQ       Y5, Y9, Y6
+	VPSUBQ       Y5, Y12, Y10
+	VBROADCASTSD 832(BX), Y5
+	VCMPPD       $0x11, Y5, Y1, Y15
+	VCMPPD       $0x11, Y5, Y0, Y4
+	VBLENDVPD    Y15, Y6, Y9, Y6
+	VBLENDVPD    Y4, Y10, Y12, Y4
+	VCMPPD       $0x11, Y1, Y5, Y1
+	VCMPPD       $0x11, Y0, Y5, Y0
+	VBLENDVPD    Y1, Y14, Y9, Y1
+	VBLENDVPD    Y0, Y13, Y12, Y0
+	VCMPPD       $0x03, Y9, Y9, Y10
+	VCMPPD       $0x03, Y12, Y12, Y13
+	VBROADCASTSD 832(BX), Y14
+	VPCMPGTQ     Y9, Y14, Y15
+	VPCMPGTQ     Y12, Y14, Y5
+	VBLENDVPD    Y15, Y6, Y1, Y1
+	VBLENDVPD    Y5, Y4, Y0, Y0
+	VBLENDVPD    Y10, Y9, Y1, Y1
+	VBLENDVPD    Y13, Y12, Y0, Y0
+	VBROADCASTSD 800(BX), Y4
+	VXORPD       Y4, Y1, Y1
+	VXORPD       Y4, Y0, Y0
+	VBLENDVPD    Y3, Y1, Y8, Y1
+	VBLENDVPD    Y2, Y0, Y11, Y0
+	VMOVUPS      1120(R11), Y15
+	VMOVUPS      1024(R11), Y14
+	VMOVUPS      1056(R11), Y13
+	VMOVUPS      1504(R11), Y12
+	VMOVUPS      1088(R11), Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y1, Y6
+	VMOVUPS      384(R11), Y4
+	VMOVUPS      1408(R11), Y1
+
+usual43:
+	VBROADCASTSD 320(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual44
+	MOVQ         $+1, R12
+	VMOVUPS      2080(R11), Y3
+	VMOVUPS      1888(R11), Y5
+	VBLENDVPD    Y3, 2304(R11), Y5, Y8
+	VMOVUPS      2368(R11), Y11
+	VMOVUPS      1856(R11), Y3
+	VBLENDVPD    Y11, 2336(R11), Y3, Y5
+	VMOVUPS      1952(R11), Y3
+	VBLENDVPD    Y3, Y15, Y8, Y8
+	VMOVUPS      1920(R11), Y3
+	VBLENDVPD    Y3, Y10, Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y2
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual44:
+	VBROADCASTSD 328(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual45
+	MOVQ         $+1, R12
+	VMOVUPS      2688(R11), Y3
+	VMOVUPS      2144(R11), Y6
+	VBLENDVPD    Y3, 2016(R11), Y6, Y9
+	VMOVUPS      2720(R11), Y11
+	VMOVUPS      2112(R11), Y3
+	VBLENDVPD    Y11, 1984(R11), Y3, Y6
+	VMOVUPS      2432(R11), Y3
+	VBLENDVPD    Y3, Y13, Y9, Y9
+	VMOVUPS      2464(R11), Y3
+	VBLENDVPD    Y3, Y14, Y6, Y6
+	VBLENDVPD    Y2, Y9, Y5, Y2
+	VBLENDVPD    Y0, Y6, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual45:
+	VBROADCASTSD 336(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual46
+	MOVQ         $+1, R12
+	VMOVUPS      2784(R11), Y3
+	VMOVUPS      1760(R11), Y5
+	VBLENDVPD    Y3, 2208(R11), Y5, Y8
+	VMOVUPS      2816(R11), Y11
+	VMOVUPS      1728(R11), Y3
+	VBLENDVPD    Y11, 2176(R11), Y3, Y5
+	VMOVUPS      2240(R11), Y3
+	VBLENDVPD    Y3, 992(R11), Y8, Y8
+	VMOVUPS      2752(R11), Y3
+	VBLENDVPD    Y3, 960(R11), Y5, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y2
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual46:
+	VBROADCASTSD 344(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual47
+	MOVQ         $+1, R12
+	VMOVUPS      928(R11), Y3
+	VFNMSUB231PD Y1, Y12, Y3
+	VMOVUPS      1440(R11), Y6
+	VMOVUPS      1472(R11), Y9
+	VFNMSUB213PD 832(R11), Y6, Y9
+	VMULPD       608(R11), Y1, Y11
+	VMULPD       640(R11), Y6, Y14
+	VBROADCASTSD 808(BX), Y13
+	VANDPD       Y13, Y11, Y11
+	VANDPD       Y13, Y14, Y14
+	VBROADCASTSD 1272(BX), Y10
+	VPSUBQ       Y10, Y11, Y11
+	VPSUBQ       Y10, Y14, Y10
+	VBROADCASTSD 800(BX), Y14
+	VXORPD       Y14, Y11, Y11
+	VBROADCASTSD 1280(BX), Y15
+	VPCMPGTQ     Y11, Y15, Y11
+	VXORPD       Y14, Y10, Y10
+	VPCMPGTQ     Y10, Y15, Y10
+	VBROADCASTSD 1288(BX), Y15
+	VXORPD       Y15, Y11, Y11
+	VXORPD       Y15, Y10, Y10
+	VANDPD       672(R11), Y13, Y12
+	VANDPD       704(R11), Y13, Y4
+	VXORPD       Y14, Y12, Y7
+	VMOVUPS      Y0, 320(R11)
+	VBROADCASTSD 1296(BX), Y0
+	VPCMPGTQ     Y7, Y0, Y7
+	VMOVUPS      Y8, 352(R11)
+	VXORPD       Y14, Y4, Y8
+	VPCMPGTQ     Y8, Y0, Y0
+	VXORPD       Y15, Y7, Y7
+	VXORPD       Y15, Y0, Y0
+	VORPD        Y7, Y11, Y7
+	VORPD        Y0, Y10, Y0
+	VORPD        Y0, Y7, Y8
+	VTESTPS      Y8, Y8
+	VMOVUPS      608(R11), Y10
+	VMOVUPS      640(R11), Y11
+	VMOVUPS      Y1, Y15
+	VMOVUPS      Y2, 736(R11)
+	VMOVUPS      Y6, Y2
+	VMOVUPS      Y5, 768(R11)
+	VMOVUPS      672(R11), Y5
+	VMOVUPS      Y0, 864(R11)
+	VMOVUPS      704(R11), Y0
+	VMOVUPS      Y7, 896(R11)
+	VMOVUPS      Y3, Y7
+	VMOVUPS      Y9, Y14
+	JE           usual48
+	MOVQ         $+1, R12
+	VBROADCASTSD 832(BX), Y0
+	VMOVUPS      2848(R11), Y2
+	VCMPPD       $0x11, Y2, Y0, Y5
+	VMOVUPS      2272(R11), Y7
+	VCMPPD       $0x11, Y7, Y0, Y8
+	VBROADCASTSD 1304(BX), Y10
+	VCMPPD       $0x11, Y10, Y2, Y11
+	VCMPPD       $0x11, Y10, Y7, Y14
+	VANDPD       Y11, Y5, Y5
+	VANDPD       Y14, Y8, Y8
+	VANDPD       2624(R11), Y5, Y5
+	VANDPD       2400(R11), Y8, Y8
+	VCMPPD       $0x11, Y10, Y12, Y11
+	VCMPPD       $0x11, Y10, Y4, Y10
+	VANDPD       Y11, Y5, Y5
+	VANDPD       Y10, Y8, Y8
+	VBROADCASTSD 888(BX), Y10
+	VCMPPD       $0x11, Y10, Y2, Y11
+	VBROADCASTSD 1216(BX), Y14
+	VBROADCASTSD 816(BX), Y15
+	VBLENDVPD    Y11, Y14, Y15, Y6
+	VMULPD       Y6, Y2, Y2
+	VPSRLQ       $0x34, Y2, Y6
+	VBROADCASTSD 1224(BX), Y1
+	VPSUBQ       Y1, Y6, Y6
+	VMOVUPS      Y9, 1152(R11)
+	VBROADCASTSD 1232(BX), Y9
+	VPADDQ       Y9, Y6, Y6
+	VMOVUPS      Y3, 1248(R11)
+	VBROADCASTSD 1232(BX), Y3
+	VSUBPD       Y3, Y6, Y6
+	VBROADCASTSD 1240(BX), Y13
+	VBLENDVPD    Y11, Y13, Y0, Y11
+	VSUBPD       Y11, Y6, Y6
+	VCMPPD       $0x11, Y10, Y7, Y11
+	VMOVUPS      Y8, 1280(R11)
+	VBLENDVPD    Y11, Y14, Y15, Y8
+	VMULPD       Y8, Y7, Y7
+	VPSRLQ       $0x34, Y7, Y8
+	VPSUBQ       Y1, Y8, Y8
+	VPADDQ       Y9, Y8, Y8
+	VSUBPD       Y3, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y0, Y11
+	VSUBPD       Y11, Y8, Y8
+	VADDPD       2592(R11), Y6, Y6
+	VADDPD       2560(R11), Y8, Y8
+	VMOVUPS      672(R11), Y11
+	VMOVUPS      Y5, 1312(R11)
+	VCMPPD       $0x00, Y0, Y11, Y5
+	VMOVUPS      704(R11), Y11
+	VMOVUPS      Y7, 1344(R11)
+	VCMPPD       $0x00, Y0, Y11, Y7
+	VCMPPD       $0x11, Y10, Y12, Y11
+	VBLENDVPD    Y11, Y14, Y15, Y10
+	VMULPD       Y10, Y12, Y10
+	VPSRLQ       $0x34, Y10, Y12
+	VPSUBQ       Y1, Y12, Y12
+	VPADDQ       Y9, Y12, Y12
+	VSUBPD       Y3, Y12, Y12
+	VBLENDVPD    Y11, Y13, Y0, Y11
+	VSUBPD       Y11, Y12, Y11
+	VBROADCASTSD 888(BX), Y12
+	VCMPPD       $0x11, Y12, Y4, Y12
+	VBLENDVPD    Y12, Y14, Y15, Y14
+	VMULPD       Y14, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y14
+	VPSUBQ       Y1, Y14, Y1
+	VPADDQ       Y9, Y1, Y1
+	VSUBPD       Y3, Y1, Y1
+	VBLENDVPD    Y12, Y13, Y0, Y12
+	VSUBPD       Y12, Y1, Y1
+	VBLENDVPD    Y5, Y6, Y11, Y11
+	VBLENDVPD    Y7, Y8, Y1, Y1
+	VMAXPD       Y11, Y6, Y12
+	VMAXPD       Y1, Y8, Y13
+	VBROADCASTSD 1248(BX), Y14
+	VANDPD       Y14, Y2, Y2
+	VBROADCASTSD 816(BX), Y15
+	VORPD        Y15, Y2, Y2
+	VANDPD       1344(R11), Y14, Y9
+	VORPD        Y15, Y9, Y9
+	VBROADCASTSD 808(BX), Y3
+	VANDPD       Y3, Y2, Y2
+	VBROADCASTSD 800(BX), Y15
+	VANDPD       608(R11), Y15, Y14
+	VORPD        Y14, Y2, Y2
+	VANDPD       Y3, Y9, Y9
+	VANDPD       640(R11), Y15, Y14
+	VORPD        Y14, Y9, Y9
+	VSUBPD       Y12, Y6, Y6
+	VSUBPD       Y13, Y8, Y8
+	VBROADCASTSD 1312(BX), Y14
+	VMAXPD       Y14, Y6, Y6
+	VMAXPD       Y14, Y8, Y8
+	VROUNDPD     $0x09, Y6, Y6
+	VBROADCASTSD 1320(BX), Y14
+	VMAXPD       Y14, Y6, Y15
+	VBROADCASTSD 1328(BX), Y3
+	VMINPD       Y3, Y15, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMAXPD       Y14, Y6, Y0
+	VMINPD       Y3, Y0, Y0
+	VSUBPD       Y0, Y6, Y6
+	VMAXPD       Y14, Y6, Y6
+	VMINPD       Y3, Y6, Y6
+	VMOVUPS      Y1, 1344(R11)
+	VBROADCASTSD 1336(BX), Y1
+	VADDPD       Y1, Y6, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y2, Y2
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y2, Y0
+	VADDPD       Y1, Y15, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y0, Y0
+	VROUNDPD     $0x09, Y8, Y2
+	VMAXPD       Y14, Y2, Y6
+	VMINPD       Y3, Y6, Y6
+	VSUBPD       Y6, Y2, Y2
+	VMAXPD       Y14, Y2, Y8
+	VMINPD       Y3, Y8, Y8
+	VSUBPD       Y8, Y2, Y2
+	VMAXPD       Y14, Y2, Y2
+	VMINPD       Y3, Y2, Y2
+	VADDPD       Y1, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y9, Y2
+	VADDPD       Y1, Y8, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y2, Y2
+	VADDPD       Y1, Y6, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y2, Y2
+	VMOVUPS      1312(R11), Y6
+	VBROADCASTSD 832(BX), Y8
+	VBLENDVPD    Y6, Y0, Y8, Y0
+	VMOVUPS      1280(R11), Y9
+	VBLENDVPD    Y9, Y2, Y8, Y2
+	VBLENDVPD    Y6, 2528(R11), Y8, Y15
+	VMOVUPS      Y15, 1376(R11)
+	VBLENDVPD    Y9, 2496(R11), Y8, Y15
+	VANDNPD      Y6, Y5, Y5
+	VANDNPD      Y9, Y7, Y7
+	VBROADCASTSD 1248(BX), Y9
+	VANDPD       Y9, Y10, Y10
+	VBROADCASTSD 816(BX), Y6
+	VORPD        Y6, Y10, Y10
+	VANDPD       Y9, Y4, Y4
+	VORPD        Y6, Y4, Y4
+	VBROADCASTSD 808(BX), Y9
+	VANDPD       Y9, Y10, Y10
+	VBROADCASTSD 800(BX), Y6
+	VANDPD       672(R11), Y6, Y8
+	VORPD        Y8, Y10, Y8
+	VANDPD       Y9, Y4, Y4
+	VANDPD       704(R11), Y6, Y9
+	VORPD        Y9, Y4, Y4
+	VSUBPD       Y12, Y11, Y9
+	VMOVUPS      1344(R11), Y10
+	VSUBPD       Y13, Y10, Y10
+	VBROADCASTSD 1312(BX), Y11
+	VMAXPD       Y11, Y9, Y9
+	VMAXPD       Y11, Y10, Y10
+	VROUNDPD     $0x09, Y9, Y9
+	VMAXPD       Y14, Y9, Y11
+	VMINPD       Y3, Y11, Y11
+	VSUBPD       Y11, Y9, Y9
+	VMAXPD       Y14, Y9, Y6
+	VMINPD       Y3, Y6, Y6
+	VSUBPD       Y6, Y9, Y9
+	VMAXPD       Y14, Y9, Y9
+	VMINPD       Y3, Y9, Y9
+	VADDPD       Y1, Y9, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y9, Y8, Y8
+	VADDPD       Y1, Y6, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y8, Y6
+	VADDPD       Y1, Y11, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y6, Y6
+	VROUNDPD     $0x09, Y10, Y8
+	VMAXPD       Y14, Y8, Y9
+	VMINPD       Y3, Y9, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMAXPD       Y14, Y8, Y10
+	VMINPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y8, Y8
+	VMAXPD       Y14, Y8, Y8
+	VMINPD       Y3, Y8, Y8
+	VADDPD       Y1, Y8, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y4, Y4
+	VADDPD       Y1, Y10, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y4, Y4
+	VADDPD       Y1, Y9, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y4, Y4
+	VBROADCASTSD 832(BX), Y8
+	VBLENDVPD    Y5, Y6, Y8, Y5
+	VBLENDVPD    Y7, Y4, Y8, Y4
+	VBROADCASTSD 800(BX), Y6
+	VXORPD       Y6, Y12, Y7
+	VXORPD       Y6, Y13, Y9
+	VROUNDPD     $0x09, Y7, Y7
+	VMAXPD       Y14, Y7, Y10
+	VMINPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y7, Y7
+	VMAXPD       Y14, Y7, Y11
+	VMINPD       Y3, Y11, Y11
+	VSUBPD       Y11, Y7, Y7
+	VMAXPD       Y14, Y7, Y7
+	VMINPD       Y3, Y7, Y7
+	VADDPD       Y1, Y7, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       1248(R11), Y7, Y7
+	VADDPD       Y1, Y11, Y11
+	VPSLLQ       $0x34, Y11, Y11
+	VMULPD       Y11, Y7, Y7
+	VADDPD       Y1, Y10, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VMULPD       Y10, Y7, Y7
+	VROUNDPD     $0x09, Y9, Y9
+	VMAXPD       Y14, Y9, Y10
+	VMINPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y9, Y9
+	VMAXPD       Y14, Y9, Y11
+	VMINPD       Y3, Y11, Y11
+	VSUBPD       Y11, Y9, Y9
+	VMAXPD       Y14, Y9, Y9
+	VMINPD       Y3, Y9, Y3
+	VADDPD       Y1, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       1152(R11), Y3, Y3
+	VADDPD       Y1, Y11, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y9, Y3, Y3
+	VADDPD       Y1, Y10, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y3, Y1
+	VMOVUPS      1312(R11), Y3
+	VBLENDVPD    Y3, Y7, Y8, Y3
+	VMOVUPS      1280(R11), Y7
+	VBLENDVPD    Y7, Y1, Y8, Y1
+	VMOVUPS      896(R11), Y7
+	VMOVUPS      608(R11), Y9
+	VBLENDVPD    Y7, Y0, Y9, Y0
+	VMOVUPS      864(R11), Y9
+	VMOVUPS      640(R11), Y10
+	VBLENDVPD    Y9, Y2, Y10, Y2
+	VMOVUPS      1408(R11), Y10
+	VBLENDVPD    Y7, 1376(R11), Y10, Y11
+	VMOVUPS      1440(R11), Y12
+	VBLENDVPD    Y9, Y15, Y12, Y13
+	VMOVUPS      672(R11), Y14
+	VBLENDVPD    Y7, Y5, Y14, Y5
+	VMOVUPS      704(R11), Y14
+	VBLENDVPD    Y9, Y4, Y14, Y4
+	VMOVUPS      1248(R11), Y14
+	VBLENDVPD    Y7, Y3, Y14, Y3
+	VMOVUPS      1152(R11), Y7
+	VBLENDVPD    Y9, Y1, Y7, Y1
+	VMOVUPS      Y11, Y15
+	VMOVUPS      Y1, Y14
+	VMOVUPS      Y2, Y11
+	VMOVUPS      Y0, Y10
+	VMOVUPS      Y7, Y9
+	VMOVUPS      Y3, Y7
+	VMOVUPS      Y12, Y6
+	VMOVUPS      1248(R11), Y3
+	VMOVUPS      Y13, Y2
+	VMOVUPS      1408(R11), Y1
+	VMOVUPS      Y4, Y0
+
+usual48:
+	VMULPD       Y15, Y10, Y4
+	VMULPD       Y2, Y11, Y8
+	VMOVUPS      Y10, Y12
+	VFMADD213PD  Y5, Y15, Y12
+	VMOVUPS      Y11, Y13
+	VFMADD213PD  Y0, Y2, Y13
+	VFMSUB213PD  Y4, Y15, Y10
+	VFMSUB213PD  Y8, Y2, Y11
+	VADDPD       Y10, Y5, Y2
+	VADDPD       Y11, Y0, Y15
+	VSUBPD       Y5, Y2, Y6
+	VSUBPD       Y0, Y15, Y1
+	VMOVUPS      Y9, 1152(R11)
+	VSUBPD       Y6, Y2, Y9
+	VMOVUPS      Y3, 1248(R11)
+	VSUBPD       Y1, Y15, Y3
+	VSUBPD       Y9, Y5, Y5
+	VSUBPD       Y3, Y0, Y0
+	VSUBPD       Y6, Y10, Y3
+	VSUBPD       Y1, Y11, Y1
+	VADDPD       Y3, Y5, Y3
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y2, Y4, Y1
+	VADDPD       Y15, Y8, Y5
+	VSUBPD       Y4, Y1, Y6
+	VSUBPD       Y8, Y5, Y9
+	VSUBPD       Y6, Y1, Y10
+	VSUBPD       Y9, Y5, Y11
+	VSUBPD       Y10, Y4, Y4
+	VSUBPD       Y11, Y8, Y8
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y9, Y15, Y6
+	VADDPD       Y2, Y4, Y2
+	VADDPD       Y6, Y8, Y4
+	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y13, Y5, Y5
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y4, Y5, Y2
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VSUBPD       Y7, Y12, Y2
+	VSUBPD       Y14, Y13, Y3
+	VADDPD       Y1, Y2, Y1
+	VADDPD       Y0, Y3, Y0
+	VBROADCASTSD 800(BX), Y2
+	VANDPD       Y2, Y12, Y3
+	VBROADCASTSD 816(BX), Y4
+	VORPD        Y3, Y4, Y3
+	VANDPD       Y2, Y13, Y2
+	VORPD        Y2, Y4, Y2
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y2, Y0, Y0
+	VMOVUPS      1248(R11), Y2
+	VBROADCASTSD (BX), Y3
+	VPADDQ       Y3, Y2, Y4
+	VMOVUPS      1152(R11), Y5
+	VPADDQ       Y3, Y5, Y6
+	VPSUBQ       Y3, Y2, Y7
+	VPSUBQ       Y3, Y5, Y8
+	VBROADCASTSD 832(BX), Y9
+	VCMPPD       $0x11, Y9, Y1, Y10
+	VCMPPD       $0x11, Y9, Y0, Y11
+	VBLENDVPD    Y10, Y7, Y2, Y7
+	VBLENDVPD    Y11, Y8, Y5, Y8
+	VCMPPD       $0x11, Y1, Y9, Y1
+	VCMPPD       $0x11, Y0, Y9, Y0
+	VBLENDVPD    Y1, Y4, Y2, Y1
+	VBLENDVPD    Y0, Y6, Y5, Y0
+	VCMPPD       $0x03, Y2, Y2, Y4
+	VCMPPD       $0x03, Y5, Y5, Y6
+	VBROADCASTSD 832(BX), Y10
+	VPCMPGTQ     Y2, Y10, Y11
+	VPCMPGTQ     Y5, Y10, Y12
+	VBLENDVPD    Y11, Y7, Y1, Y1
+	VBLENDVPD    Y12, Y8, Y0, Y0
+	VBLENDVPD    Y4, Y2, Y1, Y1
+	VBLENDVPD    Y6, Y5, Y0, Y0
+	VBROADCASTSD 800(BX), Y2
+	VXORPD       Y2, Y1, Y1
+	VXORPD       Y2, Y0, Y0
+	VMOVUPS      736(R11), Y2
+	VMOVUPS      768(R11), Y4
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VMOVUPS      320(R11), Y2
+	VMOVUPS      352(R11), Y4
+	VBLENDVPD    Y2, Y0, Y4, Y0
+	VMOVUPS      1120(R11), Y15
+	VMOVUPS      1024(R11), Y14
+	VMOVUPS      1056(R11), Y13
+	VMOVUPS      1504(R11), Y12
+	VMOVUPS      1088(R11), Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      416(R11), Y7
+	VMOVUPS      Y1, Y6
+	VMOVUPS      384(R11), Y4
+	VMOVUPS      1408(R11), Y1
+
+usual47:
+	VBROADCASTSD 352(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual49
+	MOVQ         $+1, R12
+	VROUNDPD     $0x0a, Y12, Y3
+	VMOVUPS      1472(R11), Y5
+	VROUNDPD     $0x0a, Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual49:
+	VBROADCASTSD 360(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual50
+	MOVQ         $+1, R12
+	VMOVUPS      1632(R11), Y3
+	VBROADCASTSD (BX), Y6
+	VPADDQ       Y6, Y3, Y9
+	VPADDQ       1600(R11), Y6, Y11
+	VBROADCASTSD 832(BX), Y1
+	VCMPPD       $0x11, 1536(R11), Y1, Y12
+	VCMPPD       $0x11, 1568(R11), Y1, Y6
+	VBLENDVPD    Y12, Y9, Y3, Y9
+	VMOVUPS      1600(R11), Y12
+	VBLENDVPD    Y6, Y11, Y12, Y6
+	VCMPPD       $0x03, Y3, Y3, Y11
+	VCMPPD       $0x03, Y12, Y12, Y1
+	VBROADCASTSD 832(BX), Y14
+	VPCMPGTQ     Y3, Y14, Y13
+	VPCMPGTQ     Y12, Y14, Y10
+	VBLENDVPD    Y13, 1696(R11), Y9, Y9
+	VBLENDVPD    Y10, 1664(R11), Y6, Y6
+	VBLENDVPD    Y11, Y3, Y9, Y3
+	VBLENDVPD    Y1, Y12, Y6, Y1
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y1, Y8, Y0
+	VMOVUPS      1024(R11), Y14
+	VMOVUPS      1056(R11), Y13
+	VMOVUPS      1504(R11), Y12
+	VMOVUPS      1088(R11), Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+	VMOVUPS      1408(R11), Y1
+
+usual50:
+	VBROADCASTSD 368(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual51
+	MOVQ         $+1, R12
+	VMOVUPS      2080(R11), Y3
+	VMOVUPS      2304(R11), Y5
+	VBLENDVPD    Y3, 1888(R11), Y5, Y3
+	VMOVUPS      2368(R11), Y5
+	VMOVUPS      2336(R11), Y8
+	VBLENDVPD    Y5, 1856(R11), Y8, Y5
+	VMOVUPS      1952(R11), Y8
+	VBLENDVPD    Y8, Y15, Y3, Y3
+	VMOVUPS      1920(R11), Y8
+	VBLENDVPD    Y8, Y10, Y5, Y5
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual51:
+	VBROADCASTSD 376(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual52
+	MOVQ         $+1, R12
+	VMOVUPS      2688(R11), Y3
+	VMOVUPS      2016(R11), Y6
+	VBLENDVPD    Y3, 2144(R11), Y6, Y3
+	VMOVUPS      2720(R11), Y6
+	VMOVUPS      1984(R11), Y9
+	VBLENDVPD    Y6, 2112(R11), Y9, Y6
+	VMOVUPS      2432(R11), Y9
+	VBLENDVPD    Y9, Y13, Y3, Y3
+	VMOVUPS      2464(R11), Y9
+	VBLENDVPD    Y9, Y14, Y6, Y6
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y6, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual52:
+	VBROADCASTSD 384(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual53
+	MOVQ         $+1, R12
+	VMOVUPS      2784(R11), Y3
+	VMOVUPS      2208(R11), Y5
+	VBLENDVPD    Y3, 1760(R11), Y5, Y3
+	VMOVUPS      2816(R11), Y5
+	VMOVUPS      2176(R11), Y8
+	VBLENDVPD    Y5, 1728(R11), Y8, Y5
+	VMOVUPS      2240(R11), Y8
+	VBLENDVPD    Y8, 992(R11), Y3, Y3
+	VMOVUPS      2752(R11), Y8
+	VBLENDVPD    Y8, 960(R11), Y5, Y5
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual53:
+	VBROADCASTSD 392(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual54
+	MOVQ         $+1, R12
+	VMOVUPS      800(R11), Y3
+	VBROADCASTSD (BX), Y6
+	VPADDQ       Y6, Y3, Y9
+	VMOVUPS      576(R11), Y10
+	VPADDQ       Y6, Y10, Y6
+	VBROADCASTSD 832(BX), Y11
+	VCMPPD       $0x11, 1824(R11), Y11, Y13
+	VCMPPD       $0x11, 1792(R11), Y11, Y11
+	VBLENDVPD    Y13, Y9, Y3, Y9
+	VBLENDVPD    Y11, Y6, Y10, Y6
+	VCMPPD       $0x03, Y3, Y3, Y11
+	VCMPPD       $0x03, Y10, Y10, Y13
+	VBROADCASTSD 832(BX), Y14
+	VPCMPGTQ     Y3, Y14, Y15
+	VPCMPGTQ     Y10, Y14, Y14
+	VBLENDVPD    Y15, 2912(R11), Y9, Y9
+	VBLENDVPD    Y14, 2880(R11), Y6, Y6
+	VBLENDVPD    Y11, Y3, Y9, Y3
+	VBLENDVPD    Y13, Y10, Y6, Y6
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y6, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual54:
+	VBROADCASTSD 400(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual55
+	MOVQ         $+1, R12
+	VMOVUPS      3776(R11), Y3
+	VMOVUPS      1440(BX), Y5
+	VPERMPS      Y5, Y3, Y8
+	VMOVUPS      3712(R11), Y10
+	VPERMPS      Y5, Y10, Y5
+	VBLENDVPD    Y2, Y8, Y6, Y2
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual55:
+	VBROADCASTSD 408(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual56
+	MOVQ         $+1, R12
+	VBLENDVPD    Y2, 3488(R11), Y5, Y2
+	VBLENDVPD    Y0, 3104(R11), Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual56:
+	VBROADCASTSD 416(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual57
+	MOVQ         $+1, R12
+	VBLENDVPD    Y2, 2976(R11), Y6, Y2
+	VBLENDVPD    Y0, 3040(R11), Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
+
+usual57:
+	VBROADCASTSD 424(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual58
+	MOVQ         $+1, R12
+	VPSLLQ       $0x3c, Y12, Y3
+	VMOVUPS      3776(R11), Y6
+	VMOVUPS      1472(BX), Y9
+	VPERMPS      Y9, Y6, Y10
+	VMOVUPS      1504(BX), Y11
+	VPERMPS      Y11, Y6, Y6
+	VMOVUPS      2944(R11), Y13
+	VBLENDVPD    Y13, Y6, Y10, Y6
+	VMOVUPS      2976(R11), Y10
+	VBLENDVPD    Y3, Y6, Y10, Y3
+	VMOVUPS      1472(R11), Y6
+	VPSLLQ       $0x3c, Y6, Y10
+	VMOVUPS      3712(R11), Y13
+	VPERMPS      Y9, Y13, Y9
+	VPERMPS      Y11, Y13, Y11
+	VMOVUPS      3008(R11), Y13
+	VBLENDVPD    Y13, Y11, Y9, Y9
+	VMOVUPS      3040(R11), Y11
+	VBLENDVPD    Y10, Y9, Y11, Y9
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
+
+usual58:
+	VBROADCASTSD 432(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual59
+	MOVQ         $+1, R12
+	VBROADCASTSD 240(BX), Y3
+	VANDPD       Y3, Y12, Y5
 	VPCMPEQD     Y8, Y8, Y8
 	VXORPS       Y10, Y10, Y10
 	LEAQ         ·table69fd2ef1+0(SB), AX
-	VGATHERQPD   Y8, (AX)(Y6*8), Y10
-	VBLENDVPD    Y1, Y12, Y9, Y1
-	VBLENDVPD    Y0, Y10, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VGATHERQPD   Y8, (AX)(Y5*8), Y10
+	VANDPD       1472(R11), Y3, Y3
+	VPCMPEQD     Y5, Y5, Y5
+	VXORPS       Y8, Y8, Y8
+	LEAQ         ·table69fd2ef1+0(SB), AX
+	VGATHERQPD   Y5, (AX)(Y3*8), Y8
+	VBLENDVPD    Y2, Y10, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
-usual41:
-	VBROADCASTSD 312(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual59:
+	VBROADCASTSD 440(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual42
+	JE           usual60
 	MOVQ         $+1, R12
-	VBROADCASTSD 496(BX), Y6
-	VANDPD       Y6, Y2, Y9
-	VPCMPEQD     Y11, Y11, Y11
-	VXORPS       Y12, Y12, Y12
+	VBROADCASTSD 496(BX), Y3
+	VANDPD       Y3, Y12, Y6
+	VPCMPEQD     Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
 	LEAQ         ·table0714490d+0(SB), AX
-	VGATHERQPD   Y11, (AX)(Y9*8), Y12
-	VANDPD       Y6, Y3, Y9
-	VPCMPEQD     Y11, Y11, Y11
-	VXORPS       Y13, Y13, Y13
+	VGATHERQPD   Y9, (AX)(Y6*8), Y10
+	VANDPD       1472(R11), Y3, Y6
+	VPCMPEQD     Y9, Y9, Y9
+	VXORPS       Y11, Y11, Y11
 	LEAQ         ·table0714490d+0(SB), AX
-	VGATHERQPD   Y11, (AX)(Y9*8), Y13
-	VBLENDVPD    Y1, Y12, Y8, Y1
-	VBLENDVPD    Y0, Y13, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VGATHERQPD   Y9, (AX)(Y6*8), Y11
+	VBLENDVPD    Y2, Y10, Y5, Y2
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
-usual42:
-	VBROADCASTSD 320(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual60:
+	VBROADCASTSD 448(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
 	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual43
+	JE           usual61
 	MOVQ         $+1, R12
-	VPADDQ       Y4, Y2, Y6
-	VPADDQ       Y5, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VPADDQ       Y1, Y12, Y3
+	VMOVUPS      1440(R11), Y5
+	VPADDQ       1472(R11), Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
-usual43:
-	VBROADCASTSD 328(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual61:
+	VBROADCASTSD 456(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual44
+	JE           usual62
 	MOVQ         $+1, R12
-	VPSUBQ       Y4, Y2, Y6
-	VPSUBQ       Y5, Y3, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VPSUBQ       Y1, Y12, Y3
+	VMOVUPS      1472(R11), Y6
+	VPSUBQ       1440(R11), Y6, Y9
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
-usual44:
-	VBROADCASTSD 336(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual62:
+	VBROADCASTSD 464(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
 	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual45
+	JE           usual63
 	MOVQ         $+1, R12
-	VMOVUPS      1184(R11), Y6
-	VBLENDVPD    Y6, Y2, Y4, Y8
-	VMOVUPS      1216(R11), Y10
-	VBLENDVPD    Y10, Y3, Y5, Y12
-	VBLENDVPD    Y1, Y8, Y9, Y1
-	VBLENDVPD    Y0, Y12, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VMOVUPS      3072(R11), Y3
+	VBLENDVPD    Y3, Y12, Y1, Y5
+	VMOVUPS      3136(R11), Y8
+	VMOVUPS      1440(R11), Y10
+	VBLENDVPD    Y8, 1472(R11), Y10, Y11
+	VBLENDVPD    Y2, Y5, Y6, Y2
+	VBLENDVPD    Y0, Y11, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
-usual45:
-	VBROADCASTSD 344(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual63:
+	VBROADCASTSD 472(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual46
+	JE           usual64
 	MOVQ         $+1, R12
-	VMOVUPS      1184(R11), Y6
-	VBLENDVPD    Y6, Y4, Y2, Y9
-	VMOVUPS      1216(R11), Y11
-	VBLENDVPD    Y11, Y5, Y3, Y12
-	VBLENDVPD    Y1, Y9, Y8, Y1
-	VBLENDVPD    Y0, Y12, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VMOVUPS      3072(R11), Y3
+	VBLENDVPD    Y3, Y1, Y12, Y6
+	VMOVUPS      3136(R11), Y9
+	VMOVUPS      1472(R11), Y10
+	VBLENDVPD    Y9, 1440(R11), Y10, Y11
+	VBLENDVPD    Y2, Y6, Y5, Y2
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
-usual46:
-	VBROADCASTSD 352(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual64:
+	VBROADCASTSD 480(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
 	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual47
+	JE           usual65
 	MOVQ         $+1, R12
-	VANDPD       Y4, Y2, Y6
-	VANDPD       Y5, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VANDPD       Y1, Y12, Y3
+	VMOVUPS      1440(R11), Y5
+	VANDPD       1472(R11), Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
-usual47:
-	VBROADCASTSD 360(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual65:
+	VBROADCASTSD 488(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual48
+	JE           usual66
 	MOVQ         $+1, R12
-	VBLENDVPD    Y1, 1248(R11), Y8, Y1
-	VBLENDVPD    Y0, 1280(R11), Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VBLENDVPD    Y2, 3168(R11), Y5, Y2
+	VBLENDVPD    Y0, 3200(R11), Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
-usual48:
-	VBROADCASTSD 368(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual66:
+	VBROADCASTSD 496(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
 	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual49
+	JE           usual67
 	MOVQ         $+1, R12
-	VXORPD       Y4, Y2, Y6
-	VXORPD       Y5, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VXORPD       Y1, Y12, Y3
+	VMOVUPS      1440(R11), Y5
+	VXORPD       1472(R11), Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
-usual49:
-	VBROADCASTSD 376(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual67:
+	VBROADCASTSD 504(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual50
+	JE           usual68
 	MOVQ         $+1, R12
-	VANDNPD      Y2, Y4, Y6
-	VANDNPD      Y3, Y5, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VANDNPD      Y12, Y1, Y3
+	VMOVUPS      1440(R11), Y6
+	VANDNPD      1472(R11), Y6, Y9
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
-usual50:
-	VBROADCASTSD 384(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual68:
+	VBROADCASTSD 512(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
 	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual51
+	JE           usual69
 	MOVQ         $+1, R12
-	VMOVUPS      672(R11), Y6
-	VANDNPD      1248(R11), Y6, Y6
-	VMOVUPS      640(R11), Y8
-	VANDNPD      1280(R11), Y8, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VMOVUPS      928(R11), Y3
+	VANDNPD      3168(R11), Y3, Y3
+	VMOVUPS      832(R11), Y5
+	VANDNPD      3200(R11), Y5, Y5
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
-usual51:
-	VBROADCASTSD 392(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual69:
+	VBROADCASTSD 520(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual52
+	JE           usual70
 	MOVQ         $+1, R12
-	VPSLLQ       $0x05, Y2, Y6
-	VPSLLQ       $0x05, Y3, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VPSLLQ       $0x05, Y12, Y3
+	VMOVUPS      1472(R11), Y6
+	VPSLLQ       $0x05, Y6, Y9
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
-usual52:
-	VBROADCASTSD 400(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual70:
+	VBROADCASTSD 528(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
 	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual53
+	JE           usual71
 	MOVQ         $+1, R12
-	VPSRLQ       $0x07, Y2, Y6
-	VPSRLQ       $0x07, Y3, Y8
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VPSRLQ       $0x07, Y12, Y3
+	VMOVUPS      1472(R11), Y5
+	VPSRLQ       $0x07, Y5, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
-usual53:
-	VBROADCASTSD 408(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual71:
+	VBROADCASTSD 536(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual54
+	JE           usual72
 	MOVQ         $+1, R12
-	VPSRLQ       $0x09, Y2, Y6
-	VBROADCASTSD 1240(BX), Y9
-	VXORPD       Y9, Y6, Y6
-	VPSUBQ       Y9, Y6, Y6
-	VPSRLQ       $0x09, Y3, Y11
-	VXORPD       Y9, Y11, Y11
-	VPSUBQ       Y9, Y11, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
+	VPSRLQ       $0x09, Y12, Y3
+	VBROADCASTSD 1368(BX), Y6
+	VXORPD       Y6, Y3, Y3
+	VPSUBQ       Y6, Y3, Y3
+	VMOVUPS      1472(R11), Y9
+	VPSRLQ       $0x09, Y9, Y10
+	VXORPD       Y6, Y10, Y10
+	VPSUBQ       Y6, Y10, Y6
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y6, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
-usual54:
-	VBROADCASTSD 416(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual72:
+	VBROADCASTSD 544(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
 	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual55
+	JE           usual73
 	MOVQ         $+1, R12
-	VBROADCASTSD 1200(BX), Y6
-	VADDPD       768(R11), Y6, Y8
-	VBROADCASTSD 1200(BX), Y10
-	VPSUBQ       Y10, Y8, Y8
-	VADDPD       800(R11), Y6, Y6
-	VPSUBQ       Y10, Y6, Y6
-	VBLENDVPD    Y1, Y8, Y9, Y1
-	VBLENDVPD    Y0, Y6, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
+	VBROADCASTSD 1232(BX), Y3
+	VADDPD       1184(R11), Y3, Y5
+	VBROADCASTSD 1232(BX), Y8
+	VPSUBQ       Y8, Y5, Y5
+	VADDPD       1216(R11), Y3, Y10
+	VPSUBQ       Y8, Y10, Y10
+	VBLENDVPD    Y2, Y5, Y6, Y2
+	VBLENDVPD    Y0, Y10, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
-usual55:
-	VBROADCASTSD 424(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
+usual73:
+	VBROADCASTSD 552(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
 	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual56
+	JE           usual74
 	MOVQ         $+1, R12
-	VSHUFPS      $0x88, Y3, Y2, Y6
+	VMOVUPS      1472(R11), Y3
+	VSHUFPS      $0x88, Y3, Y12, Y6
 	VPERMPD      $0xd8, Y6, Y6
-	VBROADCASTSS 1056(BX), Y9
+	VBROADCASTSS 872(BX), Y9
 	VPADDD       Y9, Y6, Y6
 	VPMOVSXDQ    X6, Y9
 	VEXTRACTF128 $0x01, Y6, X6
 	VPMOVSXDQ    X6, Y6
-	VBLENDVPD    Y1, Y9, Y8, Y1
-	VBLENDVPD    Y0, Y6, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual56:
-	VBROADCASTSD 432(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual57
-	MOVQ         $+1, R12
-	VMOVUPS      2336(R11), Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y10
-	VBLENDVPD    Y6, Y8, Y10, Y6
-	VMOVUPS      2304(R11), Y12
-	VBLENDVPD    Y12, Y8, Y10, Y12
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y12, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
-
-usual57:
-	VBROADCASTSD 440(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual58
-	MOVQ         $+1, R12
-	VCMPPD       $0x15, Y4, Y2, Y6
-	VCMPPD       $0x15, Y5, Y3, Y9
-	VXORPD       2208(R11), Y6, Y6
-	VXORPD       2176(R11), Y9, Y9
-	VBROADCASTSD 680(BX), Y11
-	VBROADCASTSD 1064(BX), Y12
-	VBLENDVPD    Y6, Y11, Y12, Y6
-	VBLENDVPD    Y9, Y11, Y12, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual58:
-	VBROADCASTSD 448(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual59
-	MOVQ         $+1, R12
-	VMOVUPS      1312(R11), Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y10
-	VBLENDVPD    Y6, Y8, Y10, Y6
-	VMOVUPS      1344(R11), Y12
-	VBLENDVPD    Y12, Y8, Y10, Y12
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y12, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
-
-usual59:
-	VBROADCASTSD 456(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual60
-	MOVQ         $+1, R12
-	VCMPPD       $0x16, Y4, Y2, Y6
-	VCMPPD       $0x16, Y5, Y3, Y9
-	VXORPD       2208(R11), Y6, Y6
-	VXORPD       2176(R11), Y9, Y9
-	VBROADCASTSD 680(BX), Y11
-	VBROADCASTSD 1064(BX), Y12
-	VBLENDVPD    Y6, Y11, Y12, Y6
-	VBLENDVPD    Y9, Y11, Y12, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual60:
-	VBROADCASTSD 464(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual61
-	MOVQ         $+1, R12
-	VMOVUPS      1376(R11), Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y10
-	VBLENDVPD    Y6, Y8, Y10, Y6
-	VMOVUPS      1408(R11), Y12
-	VBLENDVPD    Y12, Y8, Y10, Y12
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y12, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
-
-usual61:
-	VBROADCASTSD 472(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual62
-	MOVQ         $+1, R12
-	VCMPPD       $0x04, Y4, Y2, Y6
-	VCMPPD       $0x04, Y5, Y3, Y9
-	VXORPD       2208(R11), Y6, Y6
-	VXORPD       2176(R11), Y9, Y9
-	VBROADCASTSD 680(BX), Y11
-	VBROADCASTSD 1064(BX), Y12
-	VBLENDVPD    Y6, Y11, Y12, Y6
-	VBLENDVPD    Y9, Y11, Y12, Y9
-	VBLENDVPD    Y1, Y6, Y8, Y1
-	VBLENDVPD    Y0, Y9, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual62:
-	VBROADCASTSD 480(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y9, Y8
-	VMOVUPS      Y11, Y10
-	JE           usual63
-	MOVQ         $+1, R12
-	VMOVUPS      1440(R11), Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y10
-	VBLENDVPD    Y6, Y8, Y10, Y6
-	VMOVUPS      1472(R11), Y12
-	VBLENDVPD    Y12, Y8, Y10, Y12
-	VBLENDVPD    Y1, Y6, Y9, Y1
-	VBLENDVPD    Y0, Y12, Y11, Y0
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y1, Y8
-
-usual63:
-	VBROADCASTSD 488(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y10, Y11
-	JE           usual64
-	MOVQ         $+1, R12
-	VCMPPD       $0x07, Y4, Y2, Y4
-	VCMPPD       $0x07, Y5, Y3, Y5
-	VXORPD       2208(R11), Y4, Y4
-	VXORPD       2176(R11), Y5, Y5
-	VBROADCASTSD 680(BX), Y6
-	VBROADCASTSD 1064(BX), Y9
-	VBLENDVPD    Y4, Y6, Y9, Y4
-	VBLENDVPD    Y5, Y6, Y9, Y5
-	VBLENDVPD    Y1, Y4, Y8, Y1
-	VBLENDVPD    Y0, Y5, Y10, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y1, Y9
-
-usual64:
-	VBROADCASTSD 496(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y4
-	VTESTPS      Y4, Y4
-	VMOVUPS      Y9, Y5
-	VMOVUPS      Y11, Y6
-	JE           usual65
-	MOVQ         $+1, R12
-	VMOVUPS      1504(R11), Y4
-	VBROADCASTSD 680(BX), Y5
-	VBROADCASTSD 1064(BX), Y6
-	VBLENDVPD    Y4, Y5, Y6, Y4
-	VMOVUPS      1536(R11), Y8
-	VBLENDVPD    Y8, Y5, Y6, Y8
-	VBLENDVPD    Y1, Y4, Y9, Y1
-	VBLENDVPD    Y0, Y8, Y11, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
-
-usual65:
-	VBROADCASTSD 504(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y4
-	VTESTPS      Y4, Y4
-	VMOVUPS      Y5, Y8
-	VMOVUPS      Y6, Y9
-	JE           usual66
-	MOVQ         $+1, R12
-	VCMPPD       $0x07, Y2, Y2, Y2
-	VCMPPD       $0x07, Y3, Y3, Y3
-	VXORPD       2208(R11), Y2, Y2
-	VXORPD       2176(R11), Y3, Y3
-	VBROADCASTSD 680(BX), Y4
-	VBROADCASTSD 1064(BX), Y8
-	VBLENDVPD    Y2, Y4, Y8, Y2
-	VBLENDVPD    Y3, Y4, Y8, Y3
-	VBLENDVPD    Y1, Y2, Y5, Y1
-	VBLENDVPD    Y0, Y3, Y6, Y0
+	VBLENDVPD    Y2, Y9, Y5, Y2
+	VBLENDVPD    Y0, Y6, Y8, Y0
 	VMOVUPS      Y0, Y9
-	VMOVUPS      Y1, Y8
-
-usual66:
-	VBROADCASTSD 512(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y8, Y3
-	VMOVUPS      Y9, Y4
-	JE           usual67
-	MOVQ         $+1, R12
-	VMOVUPS      1184(R11), Y2
-	VBROADCASTSD 680(BX), Y3
-	VBROADCASTSD 1064(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y5
-	VMOVUPS      1216(R11), Y6
-	VBLENDVPD    Y6, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y5, Y8, Y1
-	VBLENDVPD    Y0, Y10, Y9, Y0
-	VMOVUPS      Y0, Y4
-	VMOVUPS      Y1, Y3
-
-usual67:
-	VBROADCASTSD 520(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
-	JE           usual68
-	MOVQ         $+1, R12
-	VMOVUPS      1184(R11), Y2
-	VBROADCASTSD 1232(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      1216(R11), Y6
-	VXORPD       Y5, Y6, Y6
-	VXORPD       2208(R11), Y2, Y2
-	VXORPD       2176(R11), Y6, Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y9
-	VBLENDVPD    Y2, Y8, Y9, Y2
-	VBLENDVPD    Y6, Y8, Y9, Y6
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y6, Y4, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
-
-usual68:
-	VBROADCASTSD 528(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y6, Y4
-	JE           usual69
-	MOVQ         $+1, R12
-	VMOVUPS      1632(R11), Y2
-	VBROADCASTSD 680(BX), Y3
-	VBROADCASTSD 1064(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y8
-	VMOVUPS      1728(R11), Y9
-	VBLENDVPD    Y9, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y5, Y1
-	VBLENDVPD    Y0, Y10, Y6, Y0
-	VMOVUPS      Y0, Y4
-	VMOVUPS      Y1, Y3
-
-usual69:
-	VBROADCASTSD 536(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
-	JE           usual70
-	MOVQ         $+1, R12
-	VMOVUPS      1632(R11), Y2
-	VBROADCASTSD 1232(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      1728(R11), Y6
-	VXORPD       Y5, Y6, Y6
-	VXORPD       2208(R11), Y2, Y2
-	VXORPD       2176(R11), Y6, Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y9
-	VBLENDVPD    Y2, Y8, Y9, Y2
-	VBLENDVPD    Y6, Y8, Y9, Y6
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y6, Y4, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
-
-usual70:
-	VBROADCASTSD 544(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y6, Y4
-	JE           usual71
-	MOVQ         $+1, R12
-	VMOVUPS      1664(R11), Y2
-	VBROADCASTSD 680(BX), Y3
-	VBROADCASTSD 1064(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y8
-	VMOVUPS      1696(R11), Y9
-	VBLENDVPD    Y9, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y5, Y1
-	VBLENDVPD    Y0, Y10, Y6, Y0
-	VMOVUPS      Y0, Y4
-	VMOVUPS      Y1, Y3
-
-usual71:
-	VBROADCASTSD 552(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
-	JE           usual72
-	MOVQ         $+1, R12
-	VMOVUPS      1664(R11), Y2
-	VBROADCASTSD 1232(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      1696(R11), Y6
-	VXORPD       Y5, Y6, Y6
-	VXORPD       2208(R11), Y2, Y2
-	VXORPD       2176(R11), Y6, Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y9
-	VBLENDVPD    Y2, Y8, Y9, Y2
-	VBLENDVPD    Y6, Y8, Y9, Y6
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y6, Y4, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
-
-usual72:
-	VBROADCASTSD 560(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y6, Y4
-	JE           usual73
-	MOVQ         $+1, R12
-	VMOVUPS      1792(R11), Y2
-	VBROADCASTSD 1064(BX), Y3
-	VBROADCASTSD 680(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y8
-	VMOVUPS      1824(R11), Y9
-	VBLENDVPD    Y9, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y5, Y1
-	VBLENDVPD    Y0, Y10, Y6, Y0
-	VMOVUPS      Y0, Y4
-	VMOVUPS      Y1, Y3
-
-usual73:
-	VBROADCASTSD 568(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
-	JE           usual74
-	MOVQ         $+1, R12
-	VMOVUPS      2208(R11), Y2
-	VXORPD       1792(R11), Y2, Y5
-	VMOVUPS      2176(R11), Y6
-	VXORPD       1824(R11), Y6, Y8
-	VBROADCASTSD 680(BX), Y9
-	VBROADCASTSD 1064(BX), Y10
-	VBLENDVPD    Y5, Y9, Y10, Y5
-	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y1, Y5, Y3, Y1
-	VBLENDVPD    Y0, Y8, Y4, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
+	VMOVUPS      Y2, Y6
 
 usual74:
-	VBROADCASTSD 576(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y6, Y4
+	VBROADCASTSD 560(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual75
 	MOVQ         $+1, R12
-	VMOVUPS      1856(R11), Y2
-	VBROADCASTSD 680(BX), Y3
-	VBROADCASTSD 1064(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y8
-	VMOVUPS      1888(R11), Y9
-	VBLENDVPD    Y9, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y5, Y1
-	VBLENDVPD    Y0, Y10, Y6, Y0
-	VMOVUPS      Y0, Y4
-	VMOVUPS      Y1, Y3
+	VMOVUPS      1184(R11), Y3
+	VBROADCASTSD 1536(BX), Y5
+	VMULPD       Y5, Y3, Y8
+	VROUNDPD     $0x0b, Y8, Y8
+	VBROADCASTSD 1232(BX), Y10
+	VADDPD       Y10, Y8, Y11
+	VBROADCASTSD 1232(BX), Y13
+	VPSUBQ       Y13, Y11, Y11
+	VPSLLQ       $0x20, Y11, Y11
+	VBROADCASTSD 1544(BX), Y14
+	VFMADD213PD  Y3, Y14, Y8
+	VADDPD       Y10, Y8, Y3
+	VPSUBQ       Y13, Y3, Y3
+	VPADDQ       Y3, Y11, Y3
+	VMOVUPS      1216(R11), Y8
+	VMULPD       Y5, Y8, Y5
+	VROUNDPD     $0x0b, Y5, Y5
+	VADDPD       Y10, Y5, Y11
+	VPSUBQ       Y13, Y11, Y11
+	VPSLLQ       $0x20, Y11, Y11
+	VFMADD213PD  Y8, Y14, Y5
+	VADDPD       Y10, Y5, Y5
+	VPSUBQ       Y13, Y5, Y5
+	VPADDQ       Y5, Y11, Y5
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual75:
-	VBROADCASTSD 584(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
+	VBROADCASTSD 568(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual76
 	MOVQ         $+1, R12
-	VMOVUPS      1856(R11), Y2
-	VBROADCASTSD 1232(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      1888(R11), Y6
-	VXORPD       Y5, Y6, Y6
-	VXORPD       2208(R11), Y2, Y2
-	VXORPD       2176(R11), Y6, Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y9
-	VBLENDVPD    Y2, Y8, Y9, Y2
-	VBLENDVPD    Y6, Y8, Y9, Y6
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y6, Y4, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
+	VMOVUPS      512(R11), Y3
+	VBROADCASTSD 816(BX), Y6
+	VBROADCASTSD 880(BX), Y9
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      448(R11), Y10
+	VBLENDVPD    Y10, Y6, Y9, Y10
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y10, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual76:
-	VBROADCASTSD 592(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y6, Y4
+	VBROADCASTSD 576(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual77
 	MOVQ         $+1, R12
-	VMOVUPS      1920(R11), Y2
-	VBROADCASTSD 680(BX), Y3
-	VBROADCASTSD 1064(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y8
-	VMOVUPS      1952(R11), Y9
-	VBLENDVPD    Y9, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y5, Y1
-	VBLENDVPD    Y0, Y10, Y6, Y0
-	VMOVUPS      Y0, Y4
-	VMOVUPS      Y1, Y3
+	VCMPPD       $0x15, Y1, Y12, Y3
+	VMOVUPS      1472(R11), Y5
+	VCMPPD       $0x15, 1440(R11), Y5, Y8
+	VXORPD       4064(R11), Y3, Y3
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y10
+	VBROADCASTSD 880(BX), Y11
+	VBLENDVPD    Y3, Y10, Y11, Y3
+	VBLENDVPD    Y8, Y10, Y11, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual77:
-	VBROADCASTSD 600(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
+	VBROADCASTSD 584(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual78
 	MOVQ         $+1, R12
-	VMOVUPS      1920(R11), Y2
-	VBROADCASTSD 1232(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      1952(R11), Y6
-	VXORPD       Y5, Y6, Y6
-	VXORPD       2208(R11), Y2, Y2
-	VXORPD       2176(R11), Y6, Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y9
-	VBLENDVPD    Y2, Y8, Y9, Y2
-	VBLENDVPD    Y6, Y8, Y9, Y6
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y6, Y4, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
+	VMOVUPS      3232(R11), Y3
+	VBROADCASTSD 816(BX), Y6
+	VBROADCASTSD 880(BX), Y9
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      3264(R11), Y10
+	VBLENDVPD    Y10, Y6, Y9, Y10
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y10, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual78:
-	VBROADCASTSD 608(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y6, Y4
+	VBROADCASTSD 592(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual79
 	MOVQ         $+1, R12
-	VMOVUPS      1984(R11), Y2
-	VBROADCASTSD 680(BX), Y3
-	VBROADCASTSD 1064(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y8
-	VMOVUPS      2080(R11), Y9
-	VBLENDVPD    Y9, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y5, Y1
-	VBLENDVPD    Y0, Y10, Y6, Y0
-	VMOVUPS      Y0, Y4
-	VMOVUPS      Y1, Y3
+	VCMPPD       $0x16, Y1, Y12, Y3
+	VMOVUPS      1472(R11), Y5
+	VCMPPD       $0x16, 1440(R11), Y5, Y8
+	VXORPD       4064(R11), Y3, Y3
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y10
+	VBROADCASTSD 880(BX), Y11
+	VBLENDVPD    Y3, Y10, Y11, Y3
+	VBLENDVPD    Y8, Y10, Y11, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual79:
-	VBROADCASTSD 616(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
+	VBROADCASTSD 600(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual80
 	MOVQ         $+1, R12
-	VMOVUPS      1984(R11), Y2
-	VBROADCASTSD 1232(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      2080(R11), Y6
-	VXORPD       Y5, Y6, Y6
-	VXORPD       2208(R11), Y2, Y2
-	VXORPD       2176(R11), Y6, Y6
-	VBROADCASTSD 680(BX), Y8
-	VBROADCASTSD 1064(BX), Y9
-	VBLENDVPD    Y2, Y8, Y9, Y2
-	VBLENDVPD    Y6, Y8, Y9, Y6
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y6, Y4, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
+	VMOVUPS      3296(R11), Y3
+	VBROADCASTSD 816(BX), Y6
+	VBROADCASTSD 880(BX), Y9
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      3328(R11), Y10
+	VBLENDVPD    Y10, Y6, Y9, Y10
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y10, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual80:
-	VBROADCASTSD 624(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y6, Y4
+	VBROADCASTSD 608(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
 	JE           usual81
 	MOVQ         $+1, R12
-	VMOVUPS      2048(R11), Y2
-	VBROADCASTSD 680(BX), Y3
-	VBROADCASTSD 1064(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y8
-	VMOVUPS      2016(R11), Y9
-	VBLENDVPD    Y9, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y5, Y1
-	VBLENDVPD    Y0, Y10, Y6, Y0
-	VMOVUPS      Y0, Y4
-	VMOVUPS      Y1, Y3
+	VCMPPD       $0x04, Y1, Y12, Y3
+	VMOVUPS      1472(R11), Y5
+	VCMPPD       $0x04, 1440(R11), Y5, Y8
+	VXORPD       4064(R11), Y3, Y3
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y10
+	VBROADCASTSD 880(BX), Y11
+	VBLENDVPD    Y3, Y10, Y11, Y3
+	VBLENDVPD    Y8, Y10, Y11, Y8
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBLENDVPD    Y0, Y8, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y2, Y5
 
 usual81:
-	VBROADCASTSD 632(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
+	VBROADCASTSD 616(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y8, Y9
 	JE           usual82
 	MOVQ         $+1, R12
-	VMOVUPS      2048(R11), Y2
-	VBROADCASTSD 1232(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      2016(R11), Y6
-	VXORPD       Y5, Y6, Y5
-	VXORPD       2208(R11), Y2, Y2
-	VXORPD       2176(R11), Y5, Y5
-	VBROADCASTSD 680(BX), Y6
-	VBROADCASTSD 1064(BX), Y8
-	VBLENDVPD    Y2, Y6, Y8, Y2
-	VBLENDVPD    Y5, Y6, Y8, Y5
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y5, Y4, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y5
+	VMOVUPS      3360(R11), Y3
+	VBROADCASTSD 816(BX), Y6
+	VBROADCASTSD 880(BX), Y9
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      3392(R11), Y10
+	VBLENDVPD    Y10, Y6, Y9, Y10
+	VBLENDVPD    Y2, Y3, Y5, Y2
+	VBLENDVPD    Y0, Y10, Y8, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y2, Y6
 
 usual82:
-	VBROADCASTSD 640(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
+	VBROADCASTSD 624(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y2
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y2, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y9, Y8
+	JE           usual83
+	MOVQ         $+1, R12
+	VCMPPD       $0x07, Y1, Y12, Y1
+	VMOVUPS      1472(R11), Y3
+	VCMPPD       $0x07, 1440(R11), Y3, Y5
+	VXORPD       4064(R11), Y1, Y1
+	VXORPD       4032(R11), Y5, Y5
+	VBROADCASTSD 816(BX), Y8
+	VBROADCASTSD 880(BX), Y10
+	VBLENDVPD    Y1, Y8, Y10, Y1
+	VBLENDVPD    Y5, Y8, Y10, Y5
+	VBLENDVPD    Y2, Y1, Y6, Y1
+	VBLENDVPD    Y0, Y5, Y9, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual83:
+	VBROADCASTSD 632(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
 	VORPD        Y0, Y1, Y2
 	VTESTPS      Y2, Y2
 	VMOVUPS      Y5, Y3
-	VMOVUPS      Y6, Y4
-	JE           usual83
+	VMOVUPS      Y8, Y6
+	JE           usual84
 	MOVQ         $+1, R12
-	VMOVUPS      2144(R11), Y2
-	VBROADCASTSD 1064(BX), Y3
-	VBROADCASTSD 680(BX), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y8
-	VMOVUPS      2112(R11), Y9
-	VBLENDVPD    Y9, Y3, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y5, Y1
-	VBLENDVPD    Y0, Y10, Y6, Y0
-	VMOVUPS      Y0, Y4
+	VMOVUPS      3424(R11), Y2
+	VBROADCASTSD 816(BX), Y3
+	VBROADCASTSD 880(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VMOVUPS      3456(R11), Y9
+	VBLENDVPD    Y9, Y3, Y6, Y9
+	VBLENDVPD    Y1, Y2, Y5, Y1
+	VBLENDVPD    Y0, Y9, Y8, Y0
+	VMOVUPS      Y0, Y6
 	VMOVUPS      Y1, Y3
 
-usual83:
-	VBROADCASTSD 648(BX), Y0
-	VPCMPEQQ     Y0, Y14, Y1
-	VPCMPEQQ     Y0, Y7, Y0
+usual84:
+	VBROADCASTSD 640(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
 	VORPD        Y0, Y1, Y2
 	VTESTPS      Y2, Y2
 	VMOVUPS      Y3, Y5
-	VMOVUPS      Y4, Y6
-	JE           usual84
+	VMOVUPS      Y6, Y8
+	JE           usual85
 	MOVQ         $+1, R12
-	VMOVUPS      2208(R11), Y2
-	VXORPD       2144(R11), Y2, Y2
-	VMOVUPS      2176(R11), Y5
-	VXORPD       2112(R11), Y5, Y5
-	VBROADCASTSD 680(BX), Y6
-	VBROADCASTSD 1064(BX), Y7
-	VBLENDVPD    Y2, Y6, Y7, Y2
-	VBLENDVPD    Y5, Y6, Y7, Y5
+	VCMPPD       $0x07, Y12, Y12, Y2
+	VMOVUPS      1472(R11), Y5
+	VCMPPD       $0x07, Y5, Y5, Y5
+	VXORPD       4064(R11), Y2, Y2
+	VXORPD       4032(R11), Y5, Y5
+	VBROADCASTSD 816(BX), Y8
+	VBROADCASTSD 880(BX), Y9
+	VBLENDVPD    Y2, Y8, Y9, Y2
+	VBLENDVPD    Y5, Y8, Y9, Y5
 	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y5, Y4, Y0
-	VMOVUPS      Y0, Y6
+	VBLENDVPD    Y0, Y5, Y6, Y0
+	VMOVUPS      Y0, Y8
 	VMOVUPS      Y1, Y5
 
-usual84:
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
+usual85:
+	VBROADCASTSD 648(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual86
+	MOVQ         $+1, R12
+	VMOVUPS      3072(R11), Y2
+	VBROADCASTSD 816(BX), Y3
+	VBROADCASTSD 880(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3136(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual86:
+	VBROADCASTSD 656(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y6, Y8
+	JE           usual87
+	MOVQ         $+1, R12
+	VMOVUPS      3072(R11), Y2
+	VBROADCASTSD 1288(BX), Y5
+	VXORPD       Y5, Y2, Y2
+	VMOVUPS      3136(R11), Y8
+	VXORPD       Y5, Y8, Y8
+	VXORPD       4064(R11), Y2, Y2
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y9
+	VBROADCASTSD 880(BX), Y10
+	VBLENDVPD    Y2, Y9, Y10, Y2
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBLENDVPD    Y0, Y8, Y6, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual87:
+	VBROADCASTSD 664(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual88
+	MOVQ         $+1, R12
+	VMOVUPS      3520(R11), Y2
+	VBROADCASTSD 816(BX), Y3
+	VBROADCASTSD 880(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3616(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual88:
+	VBROADCASTSD 672(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y6, Y8
+	JE           usual89
+	MOVQ         $+1, R12
+	VMOVUPS      3520(R11), Y2
+	VBROADCASTSD 1288(BX), Y5
+	VXORPD       Y5, Y2, Y2
+	VMOVUPS      3616(R11), Y8
+	VXORPD       Y5, Y8, Y8
+	VXORPD       4064(R11), Y2, Y2
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y9
+	VBROADCASTSD 880(BX), Y10
+	VBLENDVPD    Y2, Y9, Y10, Y2
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBLENDVPD    Y0, Y8, Y6, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual89:
+	VBROADCASTSD 680(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual90
+	MOVQ         $+1, R12
+	VMOVUPS      3552(R11), Y2
+	VBROADCASTSD 816(BX), Y3
+	VBROADCASTSD 880(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3584(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual90:
+	VBROADCASTSD 688(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y6, Y8
+	JE           usual91
+	MOVQ         $+1, R12
+	VMOVUPS      3552(R11), Y2
+	VBROADCASTSD 1288(BX), Y5
+	VXORPD       Y5, Y2, Y2
+	VMOVUPS      3584(R11), Y8
+	VXORPD       Y5, Y8, Y8
+	VXORPD       4064(R11), Y2, Y2
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y9
+	VBROADCASTSD 880(BX), Y10
+	VBLENDVPD    Y2, Y9, Y10, Y2
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBLENDVPD    Y0, Y8, Y6, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual91:
+	VBROADCASTSD 696(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual92
+	MOVQ         $+1, R12
+	VMOVUPS      3648(R11), Y2
+	VBROADCASTSD 880(BX), Y3
+	VBROADCASTSD 816(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3680(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual92:
+	VBROADCASTSD 704(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y6, Y8
+	JE           usual93
+	MOVQ         $+1, R12
+	VMOVUPS      4064(R11), Y2
+	VXORPD       3648(R11), Y2, Y5
+	VMOVUPS      4032(R11), Y8
+	VXORPD       3680(R11), Y8, Y9
+	VBROADCASTSD 816(BX), Y10
+	VBROADCASTSD 880(BX), Y11
+	VBLENDVPD    Y5, Y10, Y11, Y5
+	VBLENDVPD    Y9, Y10, Y11, Y9
+	VBLENDVPD    Y1, Y5, Y3, Y1
+	VBLENDVPD    Y0, Y9, Y6, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual93:
+	VBROADCASTSD 712(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual94
+	MOVQ         $+1, R12
+	VMOVUPS      3744(R11), Y2
+	VBROADCASTSD 816(BX), Y3
+	VBROADCASTSD 880(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3808(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual94:
+	VBROADCASTSD 720(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y6, Y8
+	JE           usual95
+	MOVQ         $+1, R12
+	VMOVUPS      3744(R11), Y2
+	VBROADCASTSD 1288(BX), Y5
+	VXORPD       Y5, Y2, Y2
+	VMOVUPS      3808(R11), Y8
+	VXORPD       Y5, Y8, Y8
+	VXORPD       4064(R11), Y2, Y2
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y9
+	VBROADCASTSD 880(BX), Y10
+	VBLENDVPD    Y2, Y9, Y10, Y2
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBLENDVPD    Y0, Y8, Y6, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual95:
+	VBROADCASTSD 728(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual96
+	MOVQ         $+1, R12
+	VMOVUPS      3840(R11), Y2
+	VBROADCASTSD 816(BX), Y3
+	VBROADCASTSD 880(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3872(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual96:
+	VBROADCASTSD 736(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y6, Y8
+	JE           usual97
+	MOVQ         $+1, R12
+	VMOVUPS      3840(R11), Y2
+	VBROADCASTSD 1288(BX), Y5
+	VXORPD       Y5, Y2, Y2
+	VMOVUPS      3872(R11), Y8
+	VXORPD       Y5, Y8, Y8
+	VXORPD       4064(R11), Y2, Y2
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y9
+	VBROADCASTSD 880(BX), Y10
+	VBLENDVPD    Y2, Y9, Y10, Y2
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBLENDVPD    Y0, Y8, Y6, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual97:
+	VBROADCASTSD 744(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual98
+	MOVQ         $+1, R12
+	VMOVUPS      3904(R11), Y2
+	VBROADCASTSD 816(BX), Y3
+	VBROADCASTSD 880(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3936(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual98:
+	VBROADCASTSD 752(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y6, Y8
+	JE           usual99
+	MOVQ         $+1, R12
+	VMOVUPS      3904(R11), Y2
+	VBROADCASTSD 1288(BX), Y5
+	VXORPD       Y5, Y2, Y2
+	VMOVUPS      3936(R11), Y8
+	VXORPD       Y5, Y8, Y8
+	VXORPD       4064(R11), Y2, Y2
+	VXORPD       4032(R11), Y8, Y8
+	VBROADCASTSD 816(BX), Y9
+	VBROADCASTSD 880(BX), Y10
+	VBLENDVPD    Y2, Y9, Y10, Y2
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBLENDVPD    Y0, Y8, Y6, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual99:
+	VBROADCASTSD 760(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual100
+	MOVQ         $+1, R12
+	VMOVUPS      544(R11), Y2
+	VBROADCASTSD 816(BX), Y3
+	VBROADCASTSD 880(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      480(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual100:
+	VBROADCASTSD 768(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y6, Y8
+	JE           usual101
+	MOVQ         $+1, R12
+	VMOVUPS      544(R11), Y2
+	VBROADCASTSD 1288(BX), Y5
+	VXORPD       Y5, Y2, Y2
+	VMOVUPS      480(R11), Y8
+	VXORPD       Y5, Y8, Y5
+	VXORPD       4064(R11), Y2, Y2
+	VXORPD       4032(R11), Y5, Y5
+	VBROADCASTSD 816(BX), Y8
+	VBROADCASTSD 880(BX), Y9
+	VBLENDVPD    Y2, Y8, Y9, Y2
+	VBLENDVPD    Y5, Y8, Y9, Y5
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBLENDVPD    Y0, Y5, Y6, Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y1, Y5
+
+usual101:
+	VBROADCASTSD 776(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y8, Y6
+	JE           usual102
+	MOVQ         $+1, R12
+	VMOVUPS      4000(R11), Y2
+	VBROADCASTSD 880(BX), Y3
+	VBROADCASTSD 816(BX), Y6
+	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3968(R11), Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y1, Y9, Y5, Y1
+	VBLENDVPD    Y0, Y11, Y8, Y0
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, Y3
+
+usual102:
+	VBROADCASTSD 784(BX), Y0
+	VPCMPEQQ     Y0, Y7, Y1
+	VPCMPEQQ     Y0, Y4, Y0
+	VORPD        Y0, Y1, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
+	VMOVUPS      Y6, Y5
+	JE           usual103
+	MOVQ         $+1, R12
+	VMOVUPS      4064(R11), Y2
+	VXORPD       4000(R11), Y2, Y2
+	VMOVUPS      4032(R11), Y4
+	VXORPD       3968(R11), Y4, Y4
+	VBROADCASTSD 816(BX), Y5
+	VBROADCASTSD 880(BX), Y7
+	VBLENDVPD    Y2, Y5, Y7, Y2
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBLENDVPD    Y0, Y4, Y6, Y0
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y1, Y4
+
+usual103:
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
 	ADDQ    $+64, DI
 	ADDQ    $+32, SI
 	ADDQ    $+64, DX
@@ -8563,20 +11602,20 @@ usual84:
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 1056(BX), Y0
+	VBROADCASTSS 872(BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSD 656(BX), Y0
+	VBROADCASTSD 792(BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	VMOVUPS      Y0, 160(R11)
-	VBROADCASTSD 656(BX), Y0
+	VBROADCASTSD 792(BX), Y0
 	VMOVUPS      Y0, 192(R11)
 	VMOVUPS      Y0, 224(R11)
-	VBROADCASTSD 656(BX), Y0
+	VBROADCASTSD 792(BX), Y0
 	VMOVUPS      Y0, 256(R11)
 	VMOVUPS      Y0, 288(R11)
 	LEAQ         (CX), R13
 
-copy85:
+copy104:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
@@ -8587,7 +11626,7 @@ copy85:
 	MOVQ (R9)(R13*8), AX
 	MOVQ AX, 256(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy85
+	JGE  copy104
 	LEAQ 32(R11), DI
 	LEAQ 96(R11), SI
 	LEAQ 128(R11), DX
@@ -8601,12 +11640,12 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy86:
+copy105:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy86
+	JGE  copy105
 
 done:
 	VZEROUPPER
@@ -8694,79 +11733,105 @@ DATA ProbeF64<>+624(SB)/8, $0x000000000000004f
 DATA ProbeF64<>+632(SB)/8, $0x0000000000000050
 DATA ProbeF64<>+640(SB)/8, $0x0000000000000051
 DATA ProbeF64<>+648(SB)/8, $0x0000000000000052
-DATA ProbeF64<>+656(SB)/8, $0x3fe8000000000000
-DATA ProbeF64<>+664(SB)/8, $0x8000000000000000
-DATA ProbeF64<>+672(SB)/8, $0x7fffffffffffffff
-DATA ProbeF64<>+680(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+688(SB)/8, $0x0069000000000000
-DATA ProbeF64<>+704(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+712(SB)/8, $0x42f8000000000000
-DATA ProbeF64<>+720(SB)/8, $0x412e848000000000
-DATA ProbeF64<>+728(SB)/8, $0x3fd3333333333333
-DATA ProbeF64<>+744(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+760(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+776(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+792(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+808(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+816(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+824(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+840(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+848(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+856(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+872(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+880(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+888(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+896(SB)/8, $0x3ff5555555555555
-DATA ProbeF64<>+904(SB)/8, $0x3ffaaaaaaaaaaaab
-DATA ProbeF64<>+912(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+920(SB)/8, $0x4002aaaaaaaaaaab
-DATA ProbeF64<>+928(SB)/8, $0x4005555555555555
-DATA ProbeF64<>+936(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+944(SB)/8, $0x400aaaaaaaaaaaab
-DATA ProbeF64<>+952(SB)/8, $0x400d555555555555
-DATA ProbeF64<>+960(SB)/8, $0x4010000000000000
-DATA ProbeF64<>+968(SB)/8, $0x4011555555555555
-DATA ProbeF64<>+976(SB)/8, $0x4012aaaaaaaaaaab
-DATA ProbeF64<>+984(SB)/8, $0x4014000000000000
-DATA ProbeF64<>+992(SB)/8, $0x0000000200000000
-DATA ProbeF64<>+1000(SB)/8, $0x0000000600000004
-DATA ProbeF64<>+1008(SB)/8, $0x0000000a00000008
-DATA ProbeF64<>+1016(SB)/8, $0x0000000e0000000c
-DATA ProbeF64<>+1024(SB)/8, $0x0000001200000010
-DATA ProbeF64<>+1032(SB)/8, $0x0000001600000014
-DATA ProbeF64<>+1040(SB)/8, $0x0000001a00000018
-DATA ProbeF64<>+1048(SB)/8, $0x0000001e0000001c
-DATA ProbeF64<>+1056(SB)/8, $0x0000000000000001
-DATA ProbeF64<>+1064(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+1072(SB)/8, $0x0010000000000000
-DATA ProbeF64<>+1080(SB)/8, $0x43f0000000000000
-DATA ProbeF64<>+1088(SB)/8, $0x0000000100000000
-DATA ProbeF64<>+1096(SB)/8, $0x8069000000000000
-DATA ProbeF64<>+1104(SB)/8, $0xc08ff00000000000
-DATA ProbeF64<>+1112(SB)/8, $0x408ff80000000000
-DATA ProbeF64<>+1128(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1136(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+1144(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1152(SB)/8, $0x3ff5555555555555
-DATA ProbeF64<>+1160(SB)/8, $0x3ffaaaaaaaaaaaab
-DATA ProbeF64<>+1168(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+1176(SB)/8, $0x4002aaaaaaaaaaab
-DATA ProbeF64<>+1184(SB)/8, $0x43380000000003ff
-DATA ProbeF64<>+1192(SB)/8, $0x00000000000003ff
-DATA ProbeF64<>+1200(SB)/8, $0x4338000000000000
-DATA ProbeF64<>+1208(SB)/8, $0x4050000000000000
-DATA ProbeF64<>+1216(SB)/8, $0x000fffffffffffff
-DATA ProbeF64<>+1224(SB)/8, $0x0000000000080000
-DATA ProbeF64<>+1232(SB)/8, $0xffffffffffffffff
-DATA ProbeF64<>+1240(SB)/8, $0x0040000000000000
-DATA ProbeF64<>+1256(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1272(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1280(SB)/8, $0x4005555555555555
-DATA ProbeF64<>+1288(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1296(SB)/8, $0x400aaaaaaaaaaaab
-DATA ProbeF64<>+1304(SB)/8, $0x400d555555555555
-DATA ProbeF64<>+1312(SB)/8, $0x4010000000000000
-DATA ProbeF64<>+1320(SB)/8, $0x4011555555555555
-DATA ProbeF64<>+1328(SB)/8, $0x4012aaaaaaaaaaab
-DATA ProbeF64<>+1336(SB)/8, $0x4014000000000000
-GLOBL ProbeF64<>(SB), RODATA|NOPTR, $1344
+DATA ProbeF64<>+656(SB)/8, $0x0000000000000053
+DATA ProbeF64<>+664(SB)/8, $0x0000000000000054
+DATA ProbeF64<>+672(SB)/8, $0x0000000000000055
+DATA ProbeF64<>+680(SB)/8, $0x0000000000000056
+DATA ProbeF64<>+688(SB)/8, $0x0000000000000057
+DATA ProbeF64<>+696(SB)/8, $0x0000000000000058
+DATA ProbeF64<>+704(SB)/8, $0x0000000000000059
+DATA ProbeF64<>+712(SB)/8, $0x000000000000005a
+DATA ProbeF64<>+720(SB)/8, $0x000000000000005b
+DATA ProbeF64<>+728(SB)/8, $0x000000000000005c
+DATA ProbeF64<>+736(SB)/8, $0x000000000000005d
+DATA ProbeF64<>+744(SB)/8, $0x000000000000005e
+DATA ProbeF64<>+752(SB)/8, $0x000000000000005f
+DATA ProbeF64<>+760(SB)/8, $0x0000000000000060
+DATA ProbeF64<>+768(SB)/8, $0x0000000000000061
+DATA ProbeF64<>+776(SB)/8, $0x0000000000000062
+DATA ProbeF64<>+784(SB)/8, $0x0000000000000063
+DATA ProbeF64<>+792(SB)/8, $0x3fe8000000000000
+DATA ProbeF64<>+800(SB)/8, $0x8000000000000000
+DATA ProbeF64<>+808(SB)/8, $0x7fffffffffffffff
+DATA ProbeF64<>+816(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+824(SB)/8, $0x0069000000000000
+DATA ProbeF64<>+840(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+848(SB)/8, $0x42f8000000000000
+DATA ProbeF64<>+856(SB)/8, $0x412e848000000000
+DATA ProbeF64<>+864(SB)/8, $0x3fd3333333333333
+DATA ProbeF64<>+872(SB)/8, $0x0000000000000001
+DATA ProbeF64<>+880(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+888(SB)/8, $0x0010000000000000
+DATA ProbeF64<>+904(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+920(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+936(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+952(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+968(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+976(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+984(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1000(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1008(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+1016(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1032(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1040(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+1048(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1056(SB)/8, $0x3ff5555555555555
+DATA ProbeF64<>+1064(SB)/8, $0x3ffaaaaaaaaaaaab
+DATA ProbeF64<>+1072(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+1080(SB)/8, $0x4002aaaaaaaaaaab
+DATA ProbeF64<>+1088(SB)/8, $0x4005555555555555
+DATA ProbeF64<>+1096(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+1104(SB)/8, $0x400aaaaaaaaaaaab
+DATA ProbeF64<>+1112(SB)/8, $0x400d555555555555
+DATA ProbeF64<>+1120(SB)/8, $0x4010000000000000
+DATA ProbeF64<>+1128(SB)/8, $0x4011555555555555
+DATA ProbeF64<>+1136(SB)/8, $0x4012aaaaaaaaaaab
+DATA ProbeF64<>+1144(SB)/8, $0x4014000000000000
+DATA ProbeF64<>+1152(SB)/8, $0x0000000200000000
+DATA ProbeF64<>+1160(SB)/8, $0x0000000600000004
+DATA ProbeF64<>+1168(SB)/8, $0x0000000a00000008
+DATA ProbeF64<>+1176(SB)/8, $0x0000000e0000000c
+DATA ProbeF64<>+1184(SB)/8, $0x0000001200000010
+DATA ProbeF64<>+1192(SB)/8, $0x0000001600000014
+DATA ProbeF64<>+1200(SB)/8, $0x0000001a00000018
+DATA ProbeF64<>+1208(SB)/8, $0x0000001e0000001c
+DATA ProbeF64<>+1216(SB)/8, $0x43f0000000000000
+DATA ProbeF64<>+1224(SB)/8, $0x00000000000003ff
+DATA ProbeF64<>+1232(SB)/8, $0x4338000000000000
+DATA ProbeF64<>+1240(SB)/8, $0x4050000000000000
+DATA ProbeF64<>+1248(SB)/8, $0x000fffffffffffff
+DATA ProbeF64<>+1256(SB)/8, $0x06b0000000000000
+DATA ProbeF64<>+1264(SB)/8, $0x4350000000000000
+DATA ProbeF64<>+1272(SB)/8, $0x06d0000000000000
+DATA ProbeF64<>+1280(SB)/8, $0xf8f0000000000000
+DATA ProbeF64<>+1288(SB)/8, $0xffffffffffffffff
+DATA ProbeF64<>+1296(SB)/8, $0xffc0000000000000
+DATA ProbeF64<>+1304(SB)/8, $0x7ff0000000000000
+DATA ProbeF64<>+1312(SB)/8, $0xc05c800000000000
+DATA ProbeF64<>+1320(SB)/8, $0xc08ff00000000000
+DATA ProbeF64<>+1328(SB)/8, $0x408ff80000000000
+DATA ProbeF64<>+1336(SB)/8, $0x43380000000003ff
+DATA ProbeF64<>+1344(SB)/8, $0x0000000100000000
+DATA ProbeF64<>+1352(SB)/8, $0x8069000000000000
+DATA ProbeF64<>+1360(SB)/8, $0x0000000000080000
+DATA ProbeF64<>+1368(SB)/8, $0x0040000000000000
+DATA ProbeF64<>+1384(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1392(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+1400(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1408(SB)/8, $0x3ff5555555555555
+DATA ProbeF64<>+1416(SB)/8, $0x3ffaaaaaaaaaaaab
+DATA ProbeF64<>+1424(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+1432(SB)/8, $0x4002aaaaaaaaaaab
+DATA ProbeF64<>+1448(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1464(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1472(SB)/8, $0x4005555555555555
+DATA ProbeF64<>+1480(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+1488(SB)/8, $0x400aaaaaaaaaaaab
+DATA ProbeF64<>+1496(SB)/8, $0x400d555555555555
+DATA ProbeF64<>+1504(SB)/8, $0x4010000000000000
+DATA ProbeF64<>+1512(SB)/8, $0x4011555555555555
+DATA ProbeF64<>+1520(SB)/8, $0x4012aaaaaaaaaaab
+DATA ProbeF64<>+1528(SB)/8, $0x4014000000000000
+DATA ProbeF64<>+1536(SB)/8, $0x3df0000000000000
+DATA ProbeF64<>+1544(SB)/8, $0xc1f0000000000000
+GLOBL ProbeF64<>(SB), RODATA|NOPTR, $1568

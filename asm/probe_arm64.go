@@ -5,7 +5,7 @@
 package asm
 
 //go:noescape
-func ProbeF32NEON(dst *float32, op *int32, x, y, z *float32, n int)
+func ProbeF32NEON(dst *float32, op *int32, x, y, z *float32, count int)
 
 //go:noescape
-func ProbeF64NEON(dst *float64, op *int32, x, y, z *float64, n int)
+func ProbeF64NEON(dst *float64, op *int32, x, y, z *float64, count int)

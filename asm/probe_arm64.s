@@ -4,13 +4,13 @@
 
 #include "textflag.h"
 
-TEXT ·ProbeF32NEON(SB), $992-48
+TEXT ·ProbeF32NEON(SB), $1264-48
 	MOVD dst+0(FP), R4
 	MOVD op+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD y+24(FP), R7
 	MOVD z+32(FP), R8
-	MOVD n+40(FP), R0
+	MOVD count+40(FP), R0
 	ADD $16, RSP, R3
 	MOVD $ProbeF32<>(SB), R12
 blocks:
@@ -72,301 +72,386 @@ block:
 	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
 	FMOVQ 416(R12), F27
 	WORD $0x6ebb8c1b // cmeq v27.4s, v0.4s, v27.4s
-	FMOVQ F26, 96(R3)
-	FMOVQ 432(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 112(R3)
-	FMOVQ 448(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 128(R3)
-	FMOVQ 464(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 144(R3)
-	FMOVQ 480(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 160(R3)
-	FMOVQ 496(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 176(R3)
-	FMOVQ 512(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 192(R3)
-	FMOVQ 528(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 208(R3)
-	FMOVQ 544(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 224(R3)
-	FMOVQ 560(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 240(R3)
-	FMOVQ 576(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 256(R3)
-	FMOVQ 592(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 272(R3)
-	FMOVQ 608(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 288(R3)
-	FMOVQ 624(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 304(R3)
-	FMOVQ 640(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 320(R3)
-	FMOVQ 656(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 336(R3)
-	FMOVQ 672(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 352(R3)
-	FMOVQ 688(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 368(R3)
-	FMOVQ 704(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 384(R3)
-	FMOVQ 720(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 400(R3)
-	FMOVQ 736(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 416(R3)
-	FMOVQ 752(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 432(R3)
-	FMOVQ 768(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 448(R3)
-	FMOVQ 784(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 464(R3)
-	FMOVQ 800(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 480(R3)
-	FMOVQ 816(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 496(R3)
-	FMOVQ 832(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 512(R3)
-	FMOVQ 848(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 528(R3)
-	FMOVQ 864(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 544(R3)
-	FMOVQ 880(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 560(R3)
-	FMOVQ 896(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 576(R3)
-	FMOVQ 912(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 592(R3)
-	FMOVQ 928(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 608(R3)
-	FMOVQ 944(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 624(R3)
-	FMOVQ 960(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 640(R3)
-	FMOVQ 976(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 656(R3)
-	FMOVQ 992(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 672(R3)
-	FMOVQ 1008(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 688(R3)
-	FMOVQ 1024(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 704(R3)
-	FMOVQ 1040(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 720(R3)
-	FMOVQ 1056(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 736(R3)
-	FMOVQ 1072(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 752(R3)
-	FMOVQ 1088(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 768(R3)
-	FMOVQ 1104(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 784(R3)
-	FMOVQ 1120(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 800(R3)
-	FMOVQ 1136(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 816(R3)
-	FMOVQ 1152(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 832(R3)
-	FMOVQ 1168(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 848(R3)
-	FMOVQ 1184(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 864(R3)
-	FMOVQ 1200(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 880(R3)
-	FMOVQ 1216(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 896(R3)
-	FMOVQ 1232(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 912(R3)
-	FMOVQ 1248(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 928(R3)
-	FMOVQ 1264(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 944(R3)
-	FMOVQ 1280(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 960(R3)
-	FMOVQ 1296(R12), F26
-	WORD $0x6eba8c00 // cmeq v0.4s, v0.4s, v26.4s
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea51c82 // orr v2.16b, v4.16b, v5.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea71cc2 // orr v2.16b, v6.16b, v7.16b
-	WORD $0x4eaa1d23 // orr v3.16b, v9.16b, v10.16b
-	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
+	FMOVQ F25, 96(R3)
+	FMOVQ 432(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 112(R3)
+	FMOVQ 448(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 128(R3)
+	FMOVQ 464(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 144(R3)
+	FMOVQ 480(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 160(R3)
+	FMOVQ 496(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 176(R3)
+	FMOVQ 512(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 192(R3)
+	FMOVQ 528(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 208(R3)
+	FMOVQ 544(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 224(R3)
+	FMOVQ 560(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 240(R3)
+	FMOVQ 576(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 256(R3)
+	FMOVQ 592(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 272(R3)
+	FMOVQ 608(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 288(R3)
+	FMOVQ 624(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 304(R3)
+	FMOVQ 640(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 320(R3)
+	FMOVQ 656(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 336(R3)
+	FMOVQ 672(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 352(R3)
+	FMOVQ 688(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 368(R3)
+	FMOVQ 704(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 384(R3)
+	FMOVQ 720(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 400(R3)
+	FMOVQ 736(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 416(R3)
+	FMOVQ 752(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 432(R3)
+	FMOVQ 768(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 448(R3)
+	FMOVQ 784(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 464(R3)
+	FMOVQ 800(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 480(R3)
+	FMOVQ 816(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 496(R3)
+	FMOVQ 832(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 512(R3)
+	FMOVQ 848(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 528(R3)
+	FMOVQ 864(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 544(R3)
+	FMOVQ 880(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 560(R3)
+	FMOVQ 896(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 576(R3)
+	FMOVQ 912(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 592(R3)
+	FMOVQ 928(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 608(R3)
+	FMOVQ 944(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 624(R3)
+	FMOVQ 960(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 640(R3)
+	FMOVQ 976(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 656(R3)
+	FMOVQ 992(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 672(R3)
+	FMOVQ 1008(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 688(R3)
+	FMOVQ 1024(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 704(R3)
+	FMOVQ 1040(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 720(R3)
+	FMOVQ 1056(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 736(R3)
+	FMOVQ 1072(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 752(R3)
+	FMOVQ 1088(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 768(R3)
+	FMOVQ 1104(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 784(R3)
+	FMOVQ 1120(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 800(R3)
+	FMOVQ 1136(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 816(R3)
+	FMOVQ 1152(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 832(R3)
+	FMOVQ 1168(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 848(R3)
+	FMOVQ 1184(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 864(R3)
+	FMOVQ 1200(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 880(R3)
+	FMOVQ 1216(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 896(R3)
+	FMOVQ 1232(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 912(R3)
+	FMOVQ 1248(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 928(R3)
+	FMOVQ 1264(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 944(R3)
+	FMOVQ 1280(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 960(R3)
+	FMOVQ 1296(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 976(R3)
+	FMOVQ 1312(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 992(R3)
+	FMOVQ 1328(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1008(R3)
+	FMOVQ 1344(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1024(R3)
+	FMOVQ 1360(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1040(R3)
+	FMOVQ 1376(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1056(R3)
+	FMOVQ 1392(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1072(R3)
+	FMOVQ 1408(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1088(R3)
+	FMOVQ 1424(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1104(R3)
+	FMOVQ 1440(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1120(R3)
+	FMOVQ 1456(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1136(R3)
+	FMOVQ 1472(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1152(R3)
+	FMOVQ 1488(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1168(R3)
+	FMOVQ 1504(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1184(R3)
+	FMOVQ 1520(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1200(R3)
+	FMOVQ 1536(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1216(R3)
+	FMOVQ 1552(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1232(R3)
+	FMOVQ 1568(R12), F25
+	WORD $0x6eb98c00 // cmeq v0.4s, v0.4s, v25.4s
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4eac1d62 // orr v2.16b, v11.16b, v12.16b
-	WORD $0x4eaf1dc3 // orr v3.16b, v14.16b, v15.16b
-	WORD $0x4ea31da3 // orr v3.16b, v13.16b, v3.16b
+	WORD $0x4ea61ca2 // orr v2.16b, v5.16b, v6.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea91d02 // orr v2.16b, v8.16b, v9.16b
+	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
+	WORD $0x4eac1d63 // orr v3.16b, v11.16b, v12.16b
+	WORD $0x4ea31d43 // orr v3.16b, v10.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eb11e03 // orr v3.16b, v16.16b, v17.16b
-	WORD $0x4eb41e64 // orr v4.16b, v19.16b, v20.16b
-	WORD $0x4ea41e44 // orr v4.16b, v18.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4eaf1dc2 // orr v2.16b, v14.16b, v15.16b
+	WORD $0x4ea21da2 // orr v2.16b, v13.16b, v2.16b
+	WORD $0x4eb21e23 // orr v3.16b, v17.16b, v18.16b
+	WORD $0x4ea31e03 // orr v3.16b, v16.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb51e83 // orr v3.16b, v20.16b, v21.16b
+	WORD $0x4ea31e63 // orr v3.16b, v19.16b, v3.16b
+	WORD $0x4eb81ee4 // orr v4.16b, v23.16b, v24.16b
+	WORD $0x4ea41ec4 // orr v4.16b, v22.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4eb61ea2 // orr v2.16b, v21.16b, v22.16b
-	WORD $0x4eb91f03 // orr v3.16b, v24.16b, v25.16b
-	WORD $0x4ea31ee3 // orr v3.16b, v23.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ebb1f42 // orr v2.16b, v26.16b, v27.16b
 	FMOVQ 96(R3), F3
-	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	FMOVQ 128(R3), F4
-	FMOVQ 144(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 112(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 128(R3), F3
+	FMOVQ 144(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 160(R3), F3
-	FMOVQ 176(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 208(R3), F4
-	FMOVQ 224(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 192(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 256(R3), F4
-	FMOVQ 272(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 240(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 304(R3), F5
-	FMOVQ 320(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 288(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 336(R3), F2
-	FMOVQ 352(R3), F3
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 384(R3), F3
-	FMOVQ 400(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 368(R3), F4
+	FMOVQ 112(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 416(R3), F3
-	FMOVQ 432(R3), F4
+	FMOVQ 176(R3), F3
+	FMOVQ 192(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 464(R3), F4
-	FMOVQ 480(R3), F5
+	FMOVQ 160(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 224(R3), F4
+	FMOVQ 240(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 448(R3), F5
+	FMOVQ 208(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 272(R3), F3
+	FMOVQ 288(R3), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 256(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 320(R3), F4
+	FMOVQ 336(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 304(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 368(R3), F4
+	FMOVQ 384(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 352(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 400(R3), F5
+	FMOVQ 416(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 432(R3), F6
+	FMOVQ 448(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 480(R3), F2
 	FMOVQ 496(R3), F3
-	FMOVQ 512(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 464(R3), F3
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 528(R3), F3
 	FMOVQ 544(R3), F4
-	FMOVQ 560(R3), F5
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 512(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 576(R3), F3
+	FMOVQ 592(R3), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 560(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 624(R3), F4
+	FMOVQ 640(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 528(R3), F5
+	FMOVQ 608(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 576(R3), F4
-	FMOVQ 592(R3), F5
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 672(R3), F3
+	FMOVQ 688(R3), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 656(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 720(R3), F4
+	FMOVQ 736(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 624(R3), F5
-	FMOVQ 640(R3), F6
+	FMOVQ 704(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 768(R3), F4
+	FMOVQ 784(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 752(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 800(R3), F5
+	FMOVQ 816(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 608(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 832(R3), F6
+	FMOVQ 848(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 656(R3), F3
-	FMOVQ 672(R3), F4
+	FMOVQ 880(R3), F3
+	FMOVQ 896(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 704(R3), F4
-	FMOVQ 720(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 688(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 736(R3), F4
-	FMOVQ 752(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 784(R3), F5
-	FMOVQ 800(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 768(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 816(R3), F4
-	FMOVQ 832(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 864(R3), F5
-	FMOVQ 880(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 848(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 864(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 928(R3), F4
+	FMOVQ 944(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 912(R3), F5
-	FMOVQ 928(R3), F6
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 976(R3), F4
+	FMOVQ 992(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 960(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1024(R3), F5
+	FMOVQ 1040(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 896(R3), F6
+	FMOVQ 1008(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FMOVQ 944(R3), F6
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 1072(R3), F4
+	FMOVQ 1088(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1056(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1120(R3), F5
+	FMOVQ 1136(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1104(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1168(R3), F5
+	FMOVQ 1184(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1152(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1200(R3), F6
+	FMOVQ 1216(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 1232(R3), F7
+	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
@@ -406,1261 +491,2043 @@ general:
 	WORD $0x4e251c47 // and v7.16b, v2.16b, v5.16b
 	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
 	WORD $0x4e22d428 // fadd v8.4s, v1.4s, v2.4s
-	WORD $0x6ea0f829 // fneg v9.4s, v1.4s
-	WORD $0x6ea0f86a // fneg v10.4s, v3.4s
-	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
-	WORD $0x4ea0f82c // fabs v12.4s, v1.4s
-	FMOVQ 1312(R12), F13
-	WORD $0x6eace5ad // fcmgt v13.4s, v13.4s, v12.4s
-	FMOVQ 1328(R12), F14
-	FMOVQ 1344(R12), F15
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	WORD $0x6e2fdd8e // fmul v14.4s, v12.4s, v15.4s
-	WORD $0x0e61782f // fcvtl v15.2d, v1.2s
-	WORD $0x4e617830 // fcvtl2 v16.2d, v1.4s
-	WORD $0x0e617851 // fcvtl v17.2d, v2.2s
-	WORD $0x4e617852 // fcvtl2 v18.2d, v2.4s
-	WORD $0x4ea19833 // frintz v19.4s, v1.4s
-	WORD $0x4ea0f854 // fabs v20.4s, v2.4s
-	WORD $0x6eace694 // fcmgt v20.4s, v20.4s, v12.4s
-	VMOV V1.B16, V21.B16
-	WORD $0x6eb41c55 // bit v21.16b, v2.16b, v20.16b
-	WORD $0x6e621c34 // bsl v20.16b, v1.16b, v2.16b
-	WORD $0x4e34d6b6 // fadd v22.4s, v21.4s, v20.4s
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4ea21c35 // orr v21.16b, v1.16b, v2.16b
-	WORD $0x6e21e457 // fcmge v23.4s, v2.4s, v1.4s
-	WORD $0x4e22e438 // fcmeq v24.4s, v1.4s, v2.4s
-	WORD $0x4e21e439 // fcmeq v25.4s, v1.4s, v1.4s
-	WORD $0x4e22e45a // fcmeq v26.4s, v2.4s, v2.4s
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x4ea1345b // cmgt v27.4s, v2.4s, v1.4s
-	FMOVQ F27, 96(R3)
-	WORD $0x6ea1345b // cmhi v27.4s, v2.4s, v1.4s
-	FMOVQ F27, 112(R3)
-	WORD $0x6ea28c3b // cmeq v27.4s, v1.4s, v2.4s
-	FMOVQ F27, 128(R3)
-	FMOVQ 64(R12), F27
-	FMOVQ F25, 144(R3)
-	WORD $0x4ebb8c39 // cmtst v25.4s, v1.4s, v27.4s
-	FMOVQ F25, 160(R3)
-	WORD $0x4e271c99 // and v25.16b, v4.16b, v7.16b
-	FMOVQ F25, 176(R3)
-	WORD $0x4ea71c99 // orr v25.16b, v4.16b, v7.16b
-	FMOVQ F25, 192(R3)
-	WORD $0x6e271c99 // eor v25.16b, v4.16b, v7.16b
-	WORD $0x4e671c87 // bic v7.16b, v4.16b, v7.16b
-	FMOVQ F7, 208(R3)
-	FMOVQ 1344(R12), F7
-	FMOVQ F25, 224(R3)
-	WORD $0x6ea78439 // sub v25.4s, v1.4s, v7.4s
-	FMOVQ 1360(R12), F7
-	WORD $0x6eb934e7 // cmhi v7.4s, v7.4s, v25.4s
-	FMOVQ 1376(R12), F25
-	WORD $0x4ea33739 // cmgt v25.4s, v25.4s, v3.4s
-	FMOVQ F7, 240(R3)
-	WORD $0x6ea58c07 // cmeq v7.4s, v0.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
+	WORD $0x6e22fc2a // fdiv v10.4s, v1.4s, v2.4s
+	WORD $0x6ea1f82b // fsqrt v11.4s, v1.4s
+	VMOV V3.B16, V12.B16
+	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
+	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
+	WORD $0x6ea0f86e // fneg v14.4s, v3.4s
+	WORD $0x6ea0f84f // fneg v15.4s, v2.4s
+	WORD $0x4ea0f830 // fabs v16.4s, v1.4s
+	FMOVQ 1584(R12), F17
+	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
+	FMOVQ 1600(R12), F19
+	FMOVQ 1616(R12), F20
+	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6f290695 // ushr v21.4s, v20.4s, #23
+	FMOVQ 1632(R12), F22
+	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	FMOVQ 1648(R12), F23
+	FMOVQ 1664(R12), F24
+	WORD $0x6e781ef2 // bsl v18.16b, v23.16b, v24.16b
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	FMOVQ 1680(R12), F21
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	FMOVQ 1616(R12), F25
+	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
+	WORD $0x0e61783a // fcvtl v26.2d, v1.2s
+	WORD $0x4e61783b // fcvtl2 v27.2d, v1.4s
+	FMOVQ F6, 96(R3)
+	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
+	FMOVQ F15, 112(R3)
+	WORD $0x4e61784f // fcvtl2 v15.2d, v2.4s
+	FMOVQ F15, 128(R3)
+	WORD $0x4ea1982f // frintz v15.4s, v1.4s
+	FMOVQ F15, 144(R3)
+	WORD $0x4ea0f84f // fabs v15.4s, v2.4s
+	FMOVQ F27, 160(R3)
+	WORD $0x6eb0e5fb // fcmgt v27.4s, v15.4s, v16.4s
+	FMOVQ F6, 176(R3)
+	VMOV V1.B16, V6.B16
+	WORD $0x6ebb1c46 // bit v6.16b, v2.16b, v27.16b
+	FMOVQ F26, 192(R3)
+	VMOV V2.B16, V26.B16
+	WORD $0x6ebb1c3a // bit v26.16b, v1.16b, v27.16b
+	FMOVQ F14, 208(R3)
+	WORD $0x4e3ad4ce // fadd v14.4s, v6.4s, v26.4s
+	FMOVQ F8, 224(R3)
+	WORD $0x4ea6d5c8 // fsub v8.4s, v14.4s, v6.4s
+	WORD $0x4ea8d748 // fsub v8.4s, v26.4s, v8.4s
+	FMOVQ 1696(R12), F26
+	FMOVQ F0, 240(R3)
+	FMOVQ 1616(R12), F0
+	WORD $0x6efa1c06 // bif v6.16b, v0.16b, v26.16b
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x6ea585c8 // sub v8.4s, v14.4s, v5.4s
+	FMOVQ F4, 256(R3)
+	WORD $0x6ea6e704 // fcmgt v4.4s, v24.4s, v6.4s
+	WORD $0x6ee41dc8 // bif v8.16b, v14.16b, v4.16b
+	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
+	FMOVQ F6, 272(R3)
+	FMOVQ 1712(R12), F6
+	FMOVQ F14, 288(R3)
+	WORD $0x6ea4e4ce // fcmgt v14.4s, v6.4s, v4.4s
+	FMOVQ F8, 304(R3)
+	FMOVQ 1728(R12), F8
+	WORD $0x6e601d0e // bsl v14.16b, v8.16b, v0.16b
+	FMOVQ F7, 320(R3)
+	WORD $0x6e2ede07 // fmul v7.4s, v16.4s, v14.4s
+	FMOVQ F13, 336(R3)
+	WORD $0x6e2edded // fmul v13.4s, v15.4s, v14.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
+	WORD $0x4e38e527 // fcmeq v7.4s, v9.4s, v24.4s
+	WORD $0x6e6f1e1b // bsl v27.16b, v16.16b, v15.16b
+	WORD $0x6ea71f6e // bit v14.16b, v27.16b, v7.16b
+	WORD $0x4ea58527 // add v7.4s, v9.4s, v5.4s
+	WORD $0x6ea5852d // sub v13.4s, v9.4s, v5.4s
+	WORD $0x6eaee71b // fcmgt v27.4s, v24.4s, v14.4s
+	WORD $0x6efb1d2d // bif v13.16b, v9.16b, v27.16b
+	WORD $0x6eb0e4c6 // fcmgt v6.4s, v6.4s, v16.4s
+	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x4ea0f95b // fabs v27.4s, v10.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	FMOVQ F13, 352(R3)
+	WORD $0x6e26de0d // fmul v13.4s, v16.4s, v6.4s
+	WORD $0x4eafcf6d // fmls v13.4s, v27.4s, v15.4s
+	WORD $0x4ea5855b // add v27.4s, v10.4s, v5.4s
+	FMOVQ F27, 368(R3)
+	WORD $0x6ea5855b // sub v27.4s, v10.4s, v5.4s
+	FMOVQ F7, 384(R3)
+	WORD $0x6eade707 // fcmgt v7.4s, v24.4s, v13.4s
+	WORD $0x6ee71d5b // bif v27.16b, v10.16b, v7.16b
+	WORD $0x6e28dd67 // fmul v7.4s, v11.4s, v8.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x4ea7cce6 // fmls v6.4s, v7.4s, v7.4s
+	WORD $0x4ea58567 // add v7.4s, v11.4s, v5.4s
+	WORD $0x6ea58568 // sub v8.4s, v11.4s, v5.4s
+	WORD $0x6ea6e705 // fcmgt v5.4s, v24.4s, v6.4s
+	WORD $0x6ee51d68 // bif v8.16b, v11.16b, v5.16b
+	FMOVQ 1744(R12), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	FMOVQ 1760(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
+	FMOVQ F8, 400(R3)
+	FMOVQ 1776(R12), F8
+	FMOVQ F27, 416(R3)
+	WORD $0x6ea5351b // cmhi v27.4s, v8.4s, v5.4s
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
+	WORD $0x6eb8e5fb // fcmgt v27.4s, v15.4s, v24.4s
+	FMOVQ 1792(R12), F8
+	FMOVQ F7, 432(R3)
+	WORD $0x6eafe507 // fcmgt v7.4s, v8.4s, v15.4s
+	WORD $0x4e271f67 // and v7.16b, v27.16b, v7.16b
+	WORD $0x6eafe63b // fcmgt v27.4s, v17.4s, v15.4s
+	FMOVQ F11, 448(R3)
+	VMOV V0.B16, V11.B16
+	WORD $0x6ebb1e6b // bit v11.16b, v19.16b, v27.16b
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	WORD $0x6f29056f // ushr v15.4s, v11.4s, #23
+	WORD $0x6eb685ef // sub v15.4s, v15.4s, v22.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e781efb // bsl v27.16b, v23.16b, v24.16b
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
+	WORD $0x6eba1c4b // bit v11.16b, v2.16b, v26.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
+	VMOV V1.B16, V27.B16
+	VMOV V2.B16, V25.B16
+	VMOV V3.B16, V21.B16
+	FMOVQ F6, 464(R3)
+	VMOV V12.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4ea2d425 // fsub v5.4s, v1.4s, v2.4s
-	WORD $0x6ee71d05 // bif v5.16b, v8.16b, v7.16b
+	WORD $0x6eb8e606 // fcmgt v6.4s, v16.4s, v24.4s
+	WORD $0x6eb0e515 // fcmgt v21.4s, v8.4s, v16.4s
+	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea5e515 // fcmgt v21.4s, v8.4s, v5.4s
+	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
+	WORD $0x4e2fd655 // fadd v21.4s, v18.4s, v15.4s
+	WORD $0x4e38e479 // fcmeq v25.4s, v3.4s, v24.4s
+	WORD $0x6ea5e63b // fcmgt v27.4s, v17.4s, v5.4s
+	VMOV V0.B16, V17.B16
+	WORD $0x6ebb1e71 // bit v17.16b, v19.16b, v27.16b
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x6f2904b1 // ushr v17.4s, v5.4s, #23
+	WORD $0x6eb68631 // sub v17.4s, v17.4s, v22.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6e781efb // bsl v27.16b, v23.16b, v24.16b
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	WORD $0x6eb91eb1 // bit v17.16b, v21.16b, v25.16b
+	WORD $0x6eb1e6bb // fcmgt v27.4s, v21.4s, v17.4s
+	WORD $0x6e711ebb // bsl v27.16b, v21.16b, v17.16b
+	VMOV V20.B16, V23.B16
+	WORD $0x6eba1c37 // bit v23.16b, v1.16b, v26.16b
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	FMOVQ 1808(R12), F19
+	WORD $0x6eb3e6a8 // fcmgt v8.4s, v21.4s, v19.4s
+	WORD $0x6ee81e75 // bif v21.16b, v19.16b, v8.16b
+	WORD $0x4e219aa8 // frintm v8.4s, v21.4s
+	FMOVQ 1824(R12), F21
+	WORD $0x6eb5e516 // fcmgt v22.4s, v8.4s, v21.4s
+	WORD $0x6e751d16 // bsl v22.16b, v8.16b, v21.16b
+	FMOVQ F15, 480(R3)
+	FMOVQ 1840(R12), F15
+	FMOVQ F7, 496(R3)
+	WORD $0x6eb6e5e7 // fcmgt v7.4s, v15.4s, v22.4s
+	WORD $0x6ee71df6 // bif v22.16b, v15.16b, v7.16b
+	WORD $0x4eb6d507 // fsub v7.4s, v8.4s, v22.4s
+	WORD $0x6eb5e4e8 // fcmgt v8.4s, v7.4s, v21.4s
+	WORD $0x6e751ce8 // bsl v8.16b, v7.16b, v21.16b
+	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
+	WORD $0x6ee01de8 // bif v8.16b, v15.16b, v0.16b
+	WORD $0x4ea8d4e0 // fsub v0.4s, v7.4s, v8.4s
+	WORD $0x6eb5e407 // fcmgt v7.4s, v0.4s, v21.4s
+	WORD $0x6ee71ea0 // bif v0.16b, v21.16b, v7.16b
+	WORD $0x6ea0e5e7 // fcmgt v7.4s, v15.4s, v0.4s
+	WORD $0x6ee71de0 // bif v0.16b, v15.16b, v7.16b
+	FMOVQ 1856(R12), F7
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x4e27d6c8 // fadd v8.4s, v22.4s, v7.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6ee61f00 // bif v0.16b, v24.16b, v6.16b
+	VMOV V24.B16, V8.B16
+	WORD $0x6ea61d68 // bit v8.16b, v11.16b, v6.16b
+	WORD $0x4e791cd6 // bic v22.16b, v6.16b, v25.16b
+	FMOVQ 1680(R12), F23
+	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
+	FMOVQ 1616(R12), F25
+	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
+	WORD $0x6eba1c65 // bit v5.16b, v3.16b, v26.16b
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	WORD $0x6eb3e637 // fcmgt v23.4s, v17.4s, v19.4s
+	WORD $0x6ef71e71 // bif v17.16b, v19.16b, v23.16b
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x6eb5e637 // fcmgt v23.4s, v17.4s, v21.4s
+	WORD $0x6e751e37 // bsl v23.16b, v17.16b, v21.16b
+	WORD $0x6eb7e5f3 // fcmgt v19.4s, v15.4s, v23.4s
+	WORD $0x6ef31df7 // bif v23.16b, v15.16b, v19.16b
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x6eb5e633 // fcmgt v19.4s, v17.4s, v21.4s
+	WORD $0x6e751e33 // bsl v19.16b, v17.16b, v21.16b
+	FMOVQ F11, 512(R3)
+	WORD $0x6eb3e5eb // fcmgt v11.4s, v15.4s, v19.4s
+	WORD $0x6eeb1df3 // bif v19.16b, v15.16b, v11.16b
+	WORD $0x4eb3d62b // fsub v11.4s, v17.4s, v19.4s
+	WORD $0x6eb5e571 // fcmgt v17.4s, v11.4s, v21.4s
+	WORD $0x6ef11eab // bif v11.16b, v21.16b, v17.16b
+	WORD $0x6eabe5f1 // fcmgt v17.4s, v15.4s, v11.4s
+	WORD $0x6ef11deb // bif v11.16b, v15.16b, v17.16b
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d66b // fadd v11.4s, v19.4s, v7.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d6eb // fadd v11.4s, v23.4s, v7.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6ef61f05 // bif v5.16b, v24.16b, v22.16b
+	WORD $0x6ea0fb6b // fneg v11.4s, v27.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x6eb5e571 // fcmgt v17.4s, v11.4s, v21.4s
+	WORD $0x6e751d71 // bsl v17.16b, v11.16b, v21.16b
+	WORD $0x6eb1e5f3 // fcmgt v19.4s, v15.4s, v17.4s
+	WORD $0x6ef31df1 // bif v17.16b, v15.16b, v19.16b
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x6eb5e573 // fcmgt v19.4s, v11.4s, v21.4s
+	WORD $0x6e751d73 // bsl v19.16b, v11.16b, v21.16b
+	WORD $0x6eb3e5f6 // fcmgt v22.4s, v15.4s, v19.4s
+	WORD $0x6ef61df3 // bif v19.16b, v15.16b, v22.16b
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6eb5e576 // fcmgt v22.4s, v11.4s, v21.4s
+	WORD $0x6ef61eab // bif v11.16b, v21.16b, v22.16b
+	WORD $0x6eabe5f6 // fcmgt v22.4s, v15.4s, v11.4s
+	WORD $0x6ef61deb // bif v11.16b, v15.16b, v22.16b
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6ee61f0b // bif v11.16b, v24.16b, v6.16b
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6ee41c48 // bif v8.16b, v2.16b, v4.16b
+	WORD $0x6ee41c65 // bif v5.16b, v3.16b, v4.16b
+	WORD $0x6ee41d8b // bif v11.16b, v12.16b, v4.16b
+	VMOV V0.B16, V27.B16
+	VMOV V8.B16, V25.B16
+	VMOV V5.B16, V21.B16
+	FMOVQ 480(R3), F15
+	FMOVQ 496(R3), F7
+	VMOV V11.B16, V6.B16
+	FMOVQ 512(R3), F11
 usual1:
-	FMOVQ 16(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e39df60 // fmul v0.4s, v27.4s, v25.4s
+	VMOV V21.B16, V4.B16
+	WORD $0x4e39cf64 // fmla v4.4s, v27.4s, v25.4s
+	WORD $0x6ea0f805 // fneg v5.4s, v0.4s
+	WORD $0x4e39cf65 // fmla v5.4s, v27.4s, v25.4s
+	WORD $0x4e25d6a8 // fadd v8.4s, v21.4s, v5.4s
+	WORD $0x4eb5d511 // fsub v17.4s, v8.4s, v21.4s
+	WORD $0x4eb1d513 // fsub v19.4s, v8.4s, v17.4s
+	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x4e28d411 // fadd v17.4s, v0.4s, v8.4s
+	WORD $0x4ea0d633 // fsub v19.4s, v17.4s, v0.4s
+	WORD $0x4eb3d635 // fsub v21.4s, v17.4s, v19.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4ea4d628 // fsub v8.4s, v17.4s, v4.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4ea6d485 // fsub v5.4s, v4.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FMOVQ 1616(R12), F5
+	WORD $0x6efa1ca4 // bif v4.16b, v5.16b, v26.16b
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea48586 // sub v6.4s, v12.4s, v4.4s
+	WORD $0x6ea0e708 // fcmgt v8.4s, v24.4s, v0.4s
+	WORD $0x6ee81d86 // bif v6.16b, v12.16b, v8.16b
+	FMOVQ 336(R3), F8
+	WORD $0x4ea0f911 // fabs v17.4s, v8.4s
+	WORD $0x6eb8e5ce // fcmgt v14.4s, v14.4s, v24.4s
+	FMOVQ 384(R3), F19
+	WORD $0x6e691e6e // bsl v14.16b, v19.16b, v9.16b
+	WORD $0x4e29e533 // fcmeq v19.4s, v9.4s, v9.4s
+	FMOVQ 1664(R12), F21
+	WORD $0x4ea936b6 // cmgt v22.4s, v21.4s, v9.4s
+	WORD $0x6eb8e5ad // fcmgt v13.4s, v13.4s, v24.4s
+	FMOVQ 368(R3), F23
+	WORD $0x6e6a1eed // bsl v13.16b, v23.16b, v10.16b
+	WORD $0x4e2ae557 // fcmeq v23.4s, v10.4s, v10.4s
+	WORD $0x4eaa36b9 // cmgt v25.4s, v21.4s, v10.4s
+	FMOVQ 464(R3), F27
+	WORD $0x6eb8e77b // fcmgt v27.4s, v27.4s, v24.4s
+	FMOVQ 432(R3), F24
+	FMOVQ 448(R3), F5
+	WORD $0x6e651f1b // bsl v27.16b, v24.16b, v5.16b
+	WORD $0x4e25e4b8 // fcmeq v24.4s, v5.4s, v5.4s
+	FMOVQ F0, 368(R3)
+	WORD $0x4ea536a0 // cmgt v0.4s, v21.4s, v5.4s
+	FMOVQ F11, 512(R3)
+	WORD $0x4ea21c2b // orr v11.16b, v1.16b, v2.16b
+	FMOVQ F11, 384(R3)
+	WORD $0x6e21e44b // fcmge v11.4s, v2.4s, v1.4s
+	FMOVQ F11, 432(R3)
+	WORD $0x4e22e42b // fcmeq v11.4s, v1.4s, v2.4s
+	FMOVQ F11, 464(R3)
+	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
+	FMOVQ F15, 480(R3)
+	WORD $0x4e22e44f // fcmeq v15.4s, v2.4s, v2.4s
+	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
+	FMOVQ F11, 528(R3)
+	WORD $0x4ea1344b // cmgt v11.4s, v2.4s, v1.4s
+	FMOVQ F11, 544(R3)
+	WORD $0x6ea1344b // cmhi v11.4s, v2.4s, v1.4s
+	FMOVQ F11, 560(R3)
+	WORD $0x6ea28c2b // cmeq v11.4s, v1.4s, v2.4s
+	FMOVQ F11, 576(R3)
+	FMOVQ 64(R12), F11
+	FMOVQ F15, 592(R3)
+	WORD $0x4eab8c2f // cmtst v15.4s, v1.4s, v11.4s
+	FMOVQ F15, 608(R3)
+	FMOVQ 256(R3), F15
+	FMOVQ F7, 496(R3)
+	FMOVQ 320(R3), F7
+	FMOVQ F24, 624(R3)
+	WORD $0x4e271df8 // and v24.16b, v15.16b, v7.16b
+	FMOVQ F24, 640(R3)
+	WORD $0x4ea71df8 // orr v24.16b, v15.16b, v7.16b
+	FMOVQ F24, 656(R3)
+	WORD $0x6e271df8 // eor v24.16b, v15.16b, v7.16b
+	WORD $0x4e671de7 // bic v7.16b, v15.16b, v7.16b
+	FMOVQ F7, 320(R3)
+	FMOVQ 1616(R12), F7
+	FMOVQ F24, 672(R3)
+	WORD $0x6ea78438 // sub v24.4s, v1.4s, v7.4s
+	FMOVQ 1872(R12), F7
+	WORD $0x6eb834e7 // cmhi v7.4s, v7.4s, v24.4s
+	WORD $0x4ea336b8 // cmgt v24.4s, v21.4s, v3.4s
+	FMOVQ F7, 688(R3)
+	FMOVQ 240(R3), F7
+	WORD $0x6ea48cf5 // cmeq v21.4s, v7.4s, v4.4s
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
-	FMOVQ F26, 256(R3)
-	VMOV V5.B16, V26.B16
+	FMOVQ 224(R3), F4
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6e22dc3a // fmul v26.4s, v1.4s, v2.4s
-	WORD $0x6ea71f45 // bit v5.16b, v26.16b, v7.16b
-	VMOV V5.B16, V26.B16
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ F24, 704(R3)
+	FMOVQ 224(R3), F24
+	WORD $0x6ef51f04 // bif v4.16b, v24.16b, v21.16b
+	FMOVQ 704(R3), F24
 usual2:
-	FMOVQ 32(R12), F5
-	WORD $0x6ea58c07 // cmeq v7.4s, v0.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 16(R12), F21
+	WORD $0x6eb58cf5 // cmeq v21.4s, v7.4s, v21.4s
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V5.B16
+	FMOVQ F24, 704(R3)
+	VMOV V4.B16, V24.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x6e22fc25 // fdiv v5.4s, v1.4s, v2.4s
-	WORD $0x6ea71cba // bit v26.16b, v5.16b, v7.16b
-	VMOV V26.B16, V5.B16
+	WORD $0x6eb51d24 // bit v4.16b, v9.16b, v21.16b
+	VMOV V4.B16, V24.B16
 usual3:
-	FMOVQ 48(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 32(R12), F4
+	WORD $0x6ea48cf5 // cmeq v21.4s, v7.4s, v4.4s
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V26.B16
+	VMOV V24.B16, V4.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6ea1f83a // fsqrt v26.4s, v1.4s
-	WORD $0x6ea71f45 // bit v5.16b, v26.16b, v7.16b
-	VMOV V5.B16, V26.B16
+	WORD $0x6eb51d58 // bit v24.16b, v10.16b, v21.16b
+	VMOV V24.B16, V4.B16
 usual4:
-	WORD $0x6ebb8c05 // cmeq v5.4s, v0.4s, v27.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 48(R12), F21
+	WORD $0x6eb58cf5 // cmeq v21.4s, v7.4s, v21.4s
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V7.B16
+	VMOV V4.B16, V24.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	VMOV V3.B16, V7.B16
-	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
-	WORD $0x6ea51cfa // bit v26.16b, v7.16b, v5.16b
-	VMOV V26.B16, V7.B16
+	WORD $0x6eb51ca4 // bit v4.16b, v5.16b, v21.16b
+	VMOV V4.B16, V24.B16
 usual5:
-	FMOVQ 80(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x6eab8ce4 // cmeq v4.4s, v7.4s, v11.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V26.B16
+	VMOV V24.B16, V11.B16
 	CBZ R15, usual6
 	MOVD $1, R1
-	VMOV V3.B16, V26.B16
-	WORD $0x4ea2cc3a // fmls v26.4s, v1.4s, v2.4s
-	WORD $0x6ea51f47 // bit v7.16b, v26.16b, v5.16b
-	VMOV V7.B16, V26.B16
+	WORD $0x6ea41d98 // bit v24.16b, v12.16b, v4.16b
+	VMOV V24.B16, V11.B16
 usual6:
-	FMOVQ 96(R12), F5
-	WORD $0x6ea58c07 // cmeq v7.4s, v0.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 80(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V27.B16
+	VMOV V11.B16, V21.B16
 	CBZ R15, usual7
 	MOVD $1, R1
-	VMOV V10.B16, V27.B16
-	WORD $0x4e22cc3b // fmla v27.4s, v1.4s, v2.4s
-	WORD $0x6ea71f7a // bit v26.16b, v27.16b, v7.16b
-	VMOV V26.B16, V27.B16
+	VMOV V3.B16, V21.B16
+	WORD $0x4ea2cc35 // fmls v21.4s, v1.4s, v2.4s
+	WORD $0x6ea41eab // bit v11.16b, v21.16b, v4.16b
+	VMOV V11.B16, V21.B16
 usual7:
-	FMOVQ 112(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ea48ceb // cmeq v11.4s, v7.4s, v4.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V26.B16
+	VMOV V21.B16, V24.B16
 	CBZ R15, usual8
 	MOVD $1, R1
-	WORD $0x4ea2cc2a // fmls v10.4s, v1.4s, v2.4s
-	WORD $0x6ea71d5b // bit v27.16b, v10.16b, v7.16b
-	VMOV V27.B16, V26.B16
+	FMOVQ 208(R3), F24
+	WORD $0x4e22cc38 // fmla v24.4s, v1.4s, v2.4s
+	WORD $0x6eab1f15 // bit v21.16b, v24.16b, v11.16b
+	VMOV V21.B16, V24.B16
 usual8:
-	FMOVQ 128(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 112(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V10.B16
+	VMOV V24.B16, V21.B16
 	CBZ R15, usual9
 	MOVD $1, R1
-	FMOVQ 1392(R12), F10
-	VMOV V2.B16, V27.B16
-	WORD $0x4e2acc3b // fmla v27.4s, v1.4s, v10.4s
-	WORD $0x6ea71f7a // bit v26.16b, v27.16b, v7.16b
-	VMOV V26.B16, V10.B16
+	FMOVQ 208(R3), F21
+	WORD $0x4ea2cc35 // fmls v21.4s, v1.4s, v2.4s
+	WORD $0x6eab1eb8 // bit v24.16b, v21.16b, v11.16b
+	VMOV V24.B16, V21.B16
 usual9:
-	FMOVQ 144(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 128(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V26.B16
+	VMOV V21.B16, V24.B16
 	CBZ R15, usual10
 	MOVD $1, R1
-	FMOVQ 1392(R12), F26
-	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
-	WORD $0x6ea71f4a // bit v10.16b, v26.16b, v7.16b
-	VMOV V10.B16, V26.B16
+	FMOVQ 1888(R12), F24
+	VMOV V2.B16, V4.B16
+	WORD $0x4e38cc24 // fmla v4.4s, v1.4s, v24.4s
+	WORD $0x6eab1c95 // bit v21.16b, v4.16b, v11.16b
+	VMOV V21.B16, V24.B16
 usual10:
-	FMOVQ 160(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 144(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V10.B16
+	VMOV V24.B16, V11.B16
 	CBZ R15, usual11
 	MOVD $1, R1
-	WORD $0x6ea71d3a // bit v26.16b, v9.16b, v7.16b
-	VMOV V26.B16, V10.B16
+	FMOVQ 1888(R12), F11
+	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
+	WORD $0x6ea41d78 // bit v24.16b, v11.16b, v4.16b
+	VMOV V24.B16, V11.B16
 usual11:
-	FMOVQ 176(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 160(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V26.B16
+	VMOV V11.B16, V21.B16
 	CBZ R15, usual12
 	MOVD $1, R1
-	WORD $0x6ea71d8a // bit v10.16b, v12.16b, v7.16b
-	VMOV V10.B16, V26.B16
+	WORD $0x6ea41d0b // bit v11.16b, v8.16b, v4.16b
+	VMOV V11.B16, V21.B16
 usual12:
-	FMOVQ 192(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 176(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V10.B16
+	VMOV V21.B16, V11.B16
 	CBZ R15, usual13
 	MOVD $1, R1
-	FMOVQ 1408(R12), F10
-	WORD $0x6e611c4a // bsl v10.16b, v2.16b, v1.16b
-	WORD $0x6ea71d5a // bit v26.16b, v10.16b, v7.16b
-	VMOV V26.B16, V10.B16
+	WORD $0x6ea41e15 // bit v21.16b, v16.16b, v4.16b
+	VMOV V21.B16, V11.B16
 usual13:
-	FMOVQ 208(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 192(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V26.B16
+	VMOV V11.B16, V21.B16
 	CBZ R15, usual14
 	MOVD $1, R1
-	FMOVQ 1408(R12), F26
-	WORD $0x4e3a1c5a // and v26.16b, v2.16b, v26.16b
-	WORD $0x6e3a1c3a // eor v26.16b, v1.16b, v26.16b
-	WORD $0x6ea71f4a // bit v10.16b, v26.16b, v7.16b
-	VMOV V10.B16, V26.B16
+	VMOV V1.B16, V21.B16
+	WORD $0x6eba1c55 // bit v21.16b, v2.16b, v26.16b
+	WORD $0x6ea41eab // bit v11.16b, v21.16b, v4.16b
+	VMOV V11.B16, V21.B16
 usual14:
-	FMOVQ 224(R12), F7
-	WORD $0x6ea78c0a // cmeq v10.4s, v0.4s, v7.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 208(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V27.B16
+	VMOV V21.B16, V11.B16
 	CBZ R15, usual15
 	MOVD $1, R1
-	VMOV V2.B16, V27.B16
-	WORD $0x6ea41c3b // bit v27.16b, v1.16b, v4.16b
-	WORD $0x6eaa1f7a // bit v26.16b, v27.16b, v10.16b
-	VMOV V26.B16, V27.B16
+	FMOVQ 1696(R12), F11
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x6e2b1c2b // eor v11.16b, v1.16b, v11.16b
+	WORD $0x6ea41d75 // bit v21.16b, v11.16b, v4.16b
+	VMOV V21.B16, V11.B16
 usual15:
-	FMOVQ 240(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 224(R12), F4
+	WORD $0x6ea48cf5 // cmeq v21.4s, v7.4s, v4.4s
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V26.B16
+	VMOV V11.B16, V24.B16
 	CBZ R15, usual16
 	MOVD $1, R1
-	WORD $0x6ea2e43a // fcmgt v26.4s, v1.4s, v2.4s
-	WORD $0x6e621c3a // bsl v26.16b, v1.16b, v2.16b
-	WORD $0x6eaa1f5b // bit v27.16b, v26.16b, v10.16b
-	VMOV V27.B16, V26.B16
+	VMOV V2.B16, V24.B16
+	WORD $0x6eaf1c38 // bit v24.16b, v1.16b, v15.16b
+	WORD $0x6eb51f0b // bit v11.16b, v24.16b, v21.16b
+	VMOV V11.B16, V24.B16
 usual16:
-	FMOVQ 256(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 240(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V27.B16
+	VMOV V24.B16, V21.B16
 	CBZ R15, usual17
 	MOVD $1, R1
-	WORD $0x4e23d43b // fadd v27.4s, v1.4s, v3.4s
-	WORD $0x6ee41c5b // bif v27.16b, v2.16b, v4.16b
-	WORD $0x6eaa1f7a // bit v26.16b, v27.16b, v10.16b
-	VMOV V26.B16, V27.B16
+	WORD $0x6ea2e435 // fcmgt v21.4s, v1.4s, v2.4s
+	WORD $0x6e621c35 // bsl v21.16b, v1.16b, v2.16b
+	WORD $0x6eab1eb8 // bit v24.16b, v21.16b, v11.16b
+	VMOV V24.B16, V21.B16
 usual17:
-	FMOVQ 272(R12), F10
-	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 256(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V26.B16
+	VMOV V21.B16, V24.B16
 	CBZ R15, usual18
 	MOVD $1, R1
-	WORD $0x4e21985a // frintm v26.4s, v2.4s
-	FMOVQ 1424(R12), F7
-	WORD $0x6ea7e745 // fcmgt v5.4s, v26.4s, v7.4s
-	WORD $0x6e671f45 // bsl v5.16b, v26.16b, v7.16b
-	FMOVQ F24, 272(R3)
-	FMOVQ 1440(R12), F24
-	FMOVQ F23, 288(R3)
-	WORD $0x6ea5e717 // fcmgt v23.4s, v24.4s, v5.4s
-	WORD $0x6ef71f05 // bif v5.16b, v24.16b, v23.16b
-	WORD $0x4ea5d757 // fsub v23.4s, v26.4s, v5.4s
-	WORD $0x6ea7e6fa // fcmgt v26.4s, v23.4s, v7.4s
-	WORD $0x6e671efa // bsl v26.16b, v23.16b, v7.16b
-	FMOVQ F25, 304(R3)
-	WORD $0x6ebae719 // fcmgt v25.4s, v24.4s, v26.4s
-	WORD $0x6ef91f1a // bif v26.16b, v24.16b, v25.16b
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6ea7e6f9 // fcmgt v25.4s, v23.4s, v7.4s
-	WORD $0x6eb91ee7 // bit v7.16b, v23.16b, v25.16b
-	WORD $0x6ea7e717 // fcmgt v23.4s, v24.4s, v7.4s
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
-	FMOVQ 1456(R12), F7
-	WORD $0x4e27d717 // fadd v23.4s, v24.4s, v7.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x4e27d758 // fadd v24.4s, v26.4s, v7.4s
-	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	WORD $0x6eaa1cbb // bit v27.16b, v5.16b, v10.16b
-	VMOV V27.B16, V26.B16
-	FMOVQ 304(R3), F25
-	FMOVQ 272(R3), F24
-	FMOVQ 288(R3), F23
+	WORD $0x4e23d438 // fadd v24.4s, v1.4s, v3.4s
+	WORD $0x6eef1c58 // bif v24.16b, v2.16b, v15.16b
+	WORD $0x6eab1f15 // bit v21.16b, v24.16b, v11.16b
+	VMOV V21.B16, V24.B16
 usual18:
-	FMOVQ 288(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 272(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V7.B16
+	VMOV V24.B16, V21.B16
 	CBZ R15, usual19
 	MOVD $1, R1
-	FMOVQ 1472(R12), F7
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	WORD $0x6f3c04e7 // ushr v7.4s, v7.4s, #4
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4ea78427 // add v7.4s, v1.4s, v7.4s
-	WORD $0x6ea51cfa // bit v26.16b, v7.16b, v5.16b
-	VMOV V26.B16, V7.B16
+	WORD $0x4e219855 // frintm v21.4s, v2.4s
+	FMOVQ 1824(R12), F4
+	WORD $0x6ea4e6ba // fcmgt v26.4s, v21.4s, v4.4s
+	WORD $0x6e641eba // bsl v26.16b, v21.16b, v4.16b
+	FMOVQ 1840(R12), F8
+	WORD $0x6ebae505 // fcmgt v5.4s, v8.4s, v26.4s
+	WORD $0x6ee51d1a // bif v26.16b, v8.16b, v5.16b
+	WORD $0x4ebad6a5 // fsub v5.4s, v21.4s, v26.4s
+	WORD $0x6ea4e4b5 // fcmgt v21.4s, v5.4s, v4.4s
+	WORD $0x6e641cb5 // bsl v21.16b, v5.16b, v4.16b
+	FMOVQ F0, 720(R3)
+	WORD $0x6eb5e500 // fcmgt v0.4s, v8.4s, v21.4s
+	WORD $0x6ee01d15 // bif v21.16b, v8.16b, v0.16b
+	WORD $0x4eb5d4a0 // fsub v0.4s, v5.4s, v21.4s
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
+	WORD $0x6ea0e505 // fcmgt v5.4s, v8.4s, v0.4s
+	WORD $0x6ee51d00 // bif v0.16b, v8.16b, v5.16b
+	FMOVQ 1856(R12), F5
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x4e25d755 // fadd v21.4s, v26.4s, v5.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x6eab1c18 // bit v24.16b, v0.16b, v11.16b
+	VMOV V24.B16, V21.B16
+	FMOVQ 336(R3), F8
+	FMOVQ 448(R3), F5
+	FMOVQ 720(R3), F0
 usual19:
-	FMOVQ 304(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 288(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V10.B16
+	VMOV V21.B16, V11.B16
 	CBZ R15, usual20
 	MOVD $1, R1
-	WORD $0x6f2905ca // ushr v10.4s, v14.4s, #23
-	FMOVQ 1488(R12), F26
-	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 1504(R12), F27
-	FMOVQ F24, 272(R3)
-	FMOVQ 1376(R12), F24
-	WORD $0x6e781f6d // bsl v13.16b, v27.16b, v24.16b
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6ea51d47 // bit v7.16b, v10.16b, v5.16b
-	FMOVQ 272(R3), F24
-	VMOV V7.B16, V10.B16
+	FMOVQ 1904(R12), F11
+	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
+	WORD $0x6f3c056b // ushr v11.4s, v11.4s, #4
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4eab842b // add v11.4s, v1.4s, v11.4s
+	WORD $0x6ea41d75 // bit v21.16b, v11.16b, v4.16b
+	VMOV V21.B16, V11.B16
 usual20:
-	FMOVQ 320(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 304(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V7.B16
+	VMOV V11.B16, V21.B16
 	CBZ R15, usual21
 	MOVD $1, R1
-	WORD $0x6f290427 // ushr v7.4s, v1.4s, #23
-	FMOVQ 1488(R12), F13
-	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6ea51cea // bit v10.16b, v7.16b, v5.16b
-	VMOV V10.B16, V7.B16
+	WORD $0x6ea41e4b // bit v11.16b, v18.16b, v4.16b
+	VMOV V11.B16, V21.B16
 usual21:
-	FMOVQ 336(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 320(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V10.B16
+	VMOV V21.B16, V11.B16
 	CBZ R15, usual22
 	MOVD $1, R1
-	FMOVQ 1520(R12), F10
-	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-	FMOVQ 1344(R12), F13
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x6ea51d47 // bit v7.16b, v10.16b, v5.16b
-	VMOV V7.B16, V10.B16
+	WORD $0x6f29042b // ushr v11.4s, v1.4s, #23
+	FMOVQ 1632(R12), F18
+	WORD $0x6eb2856b // sub v11.4s, v11.4s, v18.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6ea41d75 // bit v21.16b, v11.16b, v4.16b
+	VMOV V21.B16, V11.B16
 usual22:
-	FMOVQ 352(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 336(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V7.B16
+	VMOV V11.B16, V18.B16
 	CBZ R15, usual23
 	MOVD $1, R1
-	WORD $0x4f340427 // sshr v7.4s, v1.4s, #12
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6ea51cea // bit v10.16b, v7.16b, v5.16b
-	VMOV V10.B16, V7.B16
+	WORD $0x6ea41e8b // bit v11.16b, v20.16b, v4.16b
+	VMOV V11.B16, V18.B16
 usual23:
-	FMOVQ 368(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 352(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V10.B16
+	VMOV V18.B16, V11.B16
 	CBZ R15, usual24
 	MOVD $1, R1
-	WORD $0x0f20a48a // sxtl v10.2d, v4.2s
-	WORD $0x4f20a48d // sxtl2 v13.2d, v4.4s
-	WORD $0x6e711dea // bsl v10.16b, v15.16b, v17.16b
-	WORD $0x6e721e0d // bsl v13.16b, v16.16b, v18.16b
-	WORD $0x0e61694e // fcvtn v14.2s, v10.2d
-	WORD $0x4e6169ae // fcvtn2 v14.4s, v13.2d
-	WORD $0x6ea51dc7 // bit v7.16b, v14.16b, v5.16b
-	VMOV V7.B16, V10.B16
+	WORD $0x4f34042b // sshr v11.4s, v1.4s, #12
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6ea41d72 // bit v18.16b, v11.16b, v4.16b
+	VMOV V18.B16, V11.B16
 usual24:
-	FMOVQ 384(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 368(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V7.B16
+	VMOV V11.B16, V18.B16
 	CBZ R15, usual25
 	MOVD $1, R1
-	WORD $0x6eefe627 // fcmgt v7.2d, v17.2d, v15.2d
-	WORD $0x6ef0e64d // fcmgt v13.2d, v18.2d, v16.2d
-	WORD $0x4e8d18e7 // uzp1 v7.4s, v7.4s, v13.4s
-	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
-	WORD $0x6ea51cea // bit v10.16b, v7.16b, v5.16b
-	VMOV V10.B16, V7.B16
+	WORD $0x0f20a5f2 // sxtl v18.2d, v15.2s
+	WORD $0x4f20a5f4 // sxtl2 v20.2d, v15.4s
+	FMOVQ 192(R3), F21
+	FMOVQ 176(R3), F24
+	WORD $0x6e781eb2 // bsl v18.16b, v21.16b, v24.16b
+	FMOVQ 160(R3), F26
+	FMOVQ 128(R3), F15
+	WORD $0x6e6f1f54 // bsl v20.16b, v26.16b, v15.16b
+	WORD $0x0e616a48 // fcvtn v8.2s, v18.2d
+	WORD $0x4e616a88 // fcvtn2 v8.4s, v20.2d
+	WORD $0x6ea41d0b // bit v11.16b, v8.16b, v4.16b
+	VMOV V11.B16, V18.B16
+	FMOVQ 256(R3), F15
+	FMOVQ 336(R3), F8
 usual25:
-	FMOVQ 400(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 384(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V10.B16
+	VMOV V18.B16, V11.B16
 	CBZ R15, usual26
 	MOVD $1, R1
-	FMOVQ 1344(R12), F10
-	WORD $0x6eaae58d // fcmgt v13.4s, v12.4s, v10.4s
-	FMOVQ 1536(R12), F14
-	WORD $0x6eace5cf // fcmgt v15.4s, v14.4s, v12.4s
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 176(R3), F11
+	FMOVQ 192(R3), F20
+	WORD $0x6ef4e56b // fcmgt v11.2d, v11.2d, v20.2d
+	FMOVQ 128(R3), F20
+	FMOVQ 160(R3), F21
+	WORD $0x6ef5e694 // fcmgt v20.2d, v20.2d, v21.2d
+	WORD $0x4e94196b // uzp1 v11.4s, v11.4s, v20.4s
+	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
+	WORD $0x6ea41d72 // bit v18.16b, v11.16b, v4.16b
+	VMOV V18.B16, V11.B16
+usual26:
+	FMOVQ 400(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V15.B16
-	VMOV V2.B16, V16.B16
-	VMOV V3.B16, V17.B16
+	VMOV V11.B16, V18.B16
 	CBZ R15, usual27
 	MOVD $1, R1
-	VMOV V12.B16, V15.B16
-	VMOV V2.B16, V16.B16
-	VMOV V3.B16, V17.B16
-repeat28:
-	FMOVQ 1344(R12), F10
-	WORD $0x6eaae5ee // fcmgt v14.4s, v15.4s, v10.4s
-	FMOVQ 1536(R12), F18
-	WORD $0x6eafe65a // fcmgt v26.4s, v18.4s, v15.4s
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	FMOVQ 1552(R12), F26
-	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
-	WORD $0x4e2fd61b // fadd v27.4s, v16.4s, v15.4s
-	WORD $0x6eae1f4f // bit v15.16b, v26.16b, v14.16b
-	WORD $0x6eae1e30 // bit v16.16b, v17.16b, v14.16b
-	WORD $0x6eae1f71 // bit v17.16b, v27.16b, v14.16b
-	WORD $0x6eaae5ee // fcmgt v14.4s, v15.4s, v10.4s
-	WORD $0x6eafe652 // fcmgt v18.4s, v18.4s, v15.4s
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 1616(R12), F18
+	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
+	FMOVQ 1920(R12), F21
+	WORD $0x6eb0e6b8 // fcmgt v24.4s, v21.4s, v16.4s
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
-	CBNZ R15, repeat28
-	WORD $0x6ead1dec // bit v12.16b, v15.16b, v13.16b
-	WORD $0x6eed1c50 // bif v16.16b, v2.16b, v13.16b
-	WORD $0x6eed1c71 // bif v17.16b, v3.16b, v13.16b
-	VMOV V12.B16, V15.B16
-usual27:
-	WORD $0x6ea51e07 // bit v7.16b, v16.16b, v5.16b
-	VMOV V7.B16, V10.B16
-usual26:
-	FMOVQ 416(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V10.B16, V7.B16
-	CBZ R15, usual29
+	VMOV V16.B16, V24.B16
+	VMOV V2.B16, V26.B16
+	VMOV V3.B16, V15.B16
+	CBZ R15, usual28
 	MOVD $1, R1
-	WORD $0x4e218827 // frintn v7.4s, v1.4s
-	WORD $0x6ea51cea // bit v10.16b, v7.16b, v5.16b
-	VMOV V10.B16, V7.B16
-usual29:
-	FMOVQ 432(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	VMOV V16.B16, V15.B16
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V26.B16
+repeat29:
+	FMOVQ 1616(R12), F18
+	WORD $0x6eb2e5f5 // fcmgt v21.4s, v15.4s, v18.4s
+	FMOVQ 1920(R12), F8
+	FMOVQ F0, 720(R3)
+	WORD $0x6eafe500 // fcmgt v0.4s, v8.4s, v15.4s
+	WORD $0x4e201ea0 // and v0.16b, v21.16b, v0.16b
+	FMOVQ 1936(R12), F21
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FMOVQ F27, 128(R3)
+	WORD $0x4e2fd71b // fadd v27.4s, v24.4s, v15.4s
+	WORD $0x6ea01eaf // bit v15.16b, v21.16b, v0.16b
+	WORD $0x6ea01f58 // bit v24.16b, v26.16b, v0.16b
+	WORD $0x6ea01f7a // bit v26.16b, v27.16b, v0.16b
+	WORD $0x6eb2e5e0 // fcmgt v0.4s, v15.4s, v18.4s
+	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
+	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V10.B16
+	FMOVQ 128(R3), F27
+	FMOVQ 336(R3), F8
+	FMOVQ 720(R3), F0
+	CBNZ R15, repeat29
+	WORD $0x6eb41df0 // bit v16.16b, v15.16b, v20.16b
+	WORD $0x6ef41c58 // bif v24.16b, v2.16b, v20.16b
+	WORD $0x6ef41c7a // bif v26.16b, v3.16b, v20.16b
+	VMOV V26.B16, V15.B16
+	VMOV V24.B16, V26.B16
+	VMOV V16.B16, V24.B16
+usual28:
+	WORD $0x6ea41f4b // bit v11.16b, v26.16b, v4.16b
+	VMOV V11.B16, V18.B16
+	FMOVQ 256(R3), F15
+usual27:
+	FMOVQ 416(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V18.B16, V11.B16
 	CBZ R15, usual30
 	MOVD $1, R1
-	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	VMOV V7.B16, V10.B16
+	WORD $0x4e21882b // frintn v11.4s, v1.4s
+	WORD $0x6ea41d72 // bit v18.16b, v11.16b, v4.16b
+	VMOV V18.B16, V11.B16
 usual30:
-	FMOVQ 448(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 432(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V7.B16
+	VMOV V11.B16, V16.B16
 	CBZ R15, usual31
 	MOVD $1, R1
-	WORD $0x6ea51e6a // bit v10.16b, v19.16b, v5.16b
-	VMOV V10.B16, V7.B16
+	FMOVQ 224(R3), F16
+	WORD $0x6ea41e0b // bit v11.16b, v16.16b, v4.16b
+	VMOV V11.B16, V16.B16
 usual31:
-	FMOVQ 464(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 448(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
+	VMOV V16.B16, V11.B16
 	CBZ R15, usual32
 	MOVD $1, R1
-	FMOVQ 1408(R12), F8
-	FMOVQ 1344(R12), F10
-	WORD $0x6ea81eca // bit v10.16b, v22.16b, v8.16b
-	WORD $0x6e2ade88 // fmul v8.4s, v20.4s, v10.4s
-	FMOVQ 1376(R12), F10
-	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
-	FMOVQ 0(R12), F12
-	WORD $0x6eac86cd // sub v13.4s, v22.4s, v12.4s
-	WORD $0x6ee81ecd // bif v13.16b, v22.16b, v8.16b
-	WORD $0x6ea51da7 // bit v7.16b, v13.16b, v5.16b
-	VMOV V7.B16, V8.B16
+	WORD $0x6ea41d30 // bit v16.16b, v9.16b, v4.16b
+	VMOV V16.B16, V11.B16
 usual32:
-	FMOVQ 480(R12), F5
-	WORD $0x6ea58c07 // cmeq v7.4s, v0.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 464(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V10.B16
+	VMOV V11.B16, V16.B16
 	CBZ R15, usual33
 	MOVD $1, R1
-	WORD $0x4e21982a // frintm v10.4s, v1.4s
-	WORD $0x6ea71d48 // bit v8.16b, v10.16b, v7.16b
-	VMOV V8.B16, V10.B16
+	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
+	VMOV V11.B16, V16.B16
 usual33:
-	FMOVQ 496(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 480(R12), F4
+	WORD $0x6ea48ceb // cmeq v11.4s, v7.4s, v4.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V8.B16
+	VMOV V16.B16, V18.B16
 	CBZ R15, usual34
 	MOVD $1, R1
-	WORD $0x4ea0f928 // fabs v8.4s, v9.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	VMOV V9.B16, V12.B16
-	WORD $0x6ea81d6c // bit v12.16b, v11.16b, v8.16b
-	WORD $0x6ea81d2b // bit v11.16b, v9.16b, v8.16b
-	WORD $0x4e2bd588 // fadd v8.4s, v12.4s, v11.4s
-	WORD $0x4eacd509 // fsub v9.4s, v8.4s, v12.4s
-	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
-	FMOVQ 1376(R12), F11
-	WORD $0x6eabe529 // fcmgt v9.4s, v9.4s, v11.4s
-	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
-	FMOVQ 1568(R12), F13
-	FMOVQ 0(R12), F14
-	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	WORD $0x4eac850c // add v12.4s, v8.4s, v12.4s
-	WORD $0x6ea91d88 // bit v8.16b, v12.16b, v9.16b
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6ea71d0a // bit v10.16b, v8.16b, v7.16b
-	VMOV V10.B16, V8.B16
+	WORD $0x6eab1cb0 // bit v16.16b, v5.16b, v11.16b
+	VMOV V16.B16, V18.B16
 usual34:
-	FMOVQ 512(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 496(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
+	VMOV V18.B16, V16.B16
 	CBZ R15, usual35
 	MOVD $1, R1
-	WORD $0x4ea18829 // frintp v9.4s, v1.4s
-	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	VMOV V8.B16, V9.B16
+	WORD $0x6eab1d92 // bit v18.16b, v12.16b, v11.16b
+	VMOV V18.B16, V16.B16
 usual35:
-	FMOVQ 528(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 512(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
+	VMOV V16.B16, V18.B16
 	CBZ R15, usual36
 	MOVD $1, R1
-	FMOVQ 1376(R12), F8
-	WORD $0x6ea8e68a // fcmgt v10.4s, v20.4s, v8.4s
-	WORD $0x6eb6e508 // fcmgt v8.4s, v8.4s, v22.4s
-	FMOVQ 1568(R12), F11
-	FMOVQ 0(R12), F12
-	WORD $0x6e6c1d68 // bsl v8.16b, v11.16b, v12.16b
-	WORD $0x4ea886c8 // add v8.4s, v22.4s, v8.4s
-	WORD $0x6eaa1d16 // bit v22.16b, v8.16b, v10.16b
-	WORD $0x6ea71ec9 // bit v9.16b, v22.16b, v7.16b
-	VMOV V9.B16, V8.B16
+	FMOVQ 144(R3), F18
+	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
+	VMOV V16.B16, V18.B16
 usual36:
-	FMOVQ 544(R12), F7
-	WORD $0x6ea78c07 // cmeq v7.4s, v0.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 528(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
+	VMOV V18.B16, V16.B16
 	CBZ R15, usual37
 	MOVD $1, R1
-	FMOVQ 1584(R12), F9
-	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
-	FMOVQ 1600(R12), F10
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	ADD $1616, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V6.B16, [V28.B16], V6.B16
-	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
-	VMOV V8.B16, V9.B16
+	FMOVQ 304(R3), F16
+	WORD $0x6eab1e12 // bit v18.16b, v16.16b, v11.16b
+	VMOV V18.B16, V16.B16
 usual37:
-	FMOVQ 560(R12), F6
-	WORD $0x6ea68c06 // cmeq v6.4s, v0.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 544(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V7.B16
+	VMOV V16.B16, V18.B16
 	CBZ R15, usual38
 	MOVD $1, R1
-	FMOVQ 32(R12), F7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	FMOVQ 1584(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 1600(R12), F10
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V7.B16, [V28.B16], V7.B16
-	WORD $0x6ea61ce9 // bit v9.16b, v7.16b, v6.16b
-	VMOV V9.B16, V7.B16
+	FMOVQ 352(R3), F18
+	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
+	VMOV V16.B16, V18.B16
 usual38:
-	FMOVQ 576(R12), F6
-	WORD $0x6ea68c06 // cmeq v6.4s, v0.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 560(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
+	VMOV V18.B16, V16.B16
 	CBZ R15, usual39
 	MOVD $1, R1
-	FMOVQ 96(R12), F8
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	FMOVQ 1584(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 1600(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
-	VMOV V7.B16, V8.B16
+	FMOVQ 416(R3), F16
+	WORD $0x6eab1e12 // bit v18.16b, v16.16b, v11.16b
+	VMOV V18.B16, V16.B16
 usual39:
-	FMOVQ 592(R12), F6
-	WORD $0x6ea68c06 // cmeq v6.4s, v0.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 576(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
+	VMOV V16.B16, V18.B16
 	CBZ R15, usual40
 	MOVD $1, R1
-	FMOVQ 224(R12), F7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	FMOVQ 1584(R12), F9
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	FMOVQ 1600(R12), F10
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
-	VMOV V8.B16, V7.B16
+	FMOVQ 400(R3), F18
+	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
+	VMOV V16.B16, V18.B16
 usual40:
-	FMOVQ 608(R12), F6
-	WORD $0x6ea68c06 // cmeq v6.4s, v0.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 592(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
+	VMOV V18.B16, V16.B16
 	CBZ R15, usual41
 	MOVD $1, R1
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 1584(R12), F8
-	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
-	FMOVQ 1600(R12), F8
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 1744(R12), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
-	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V8.B16
+	WORD $0x6eab1cd2 // bit v18.16b, v6.16b, v11.16b
+	VMOV V18.B16, V16.B16
 usual41:
-	FMOVQ 624(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 608(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V6.B16
+	VMOV V16.B16, V18.B16
 	CBZ R15, usual42
 	MOVD $1, R1
-	FMOVQ 992(R12), F6
-	WORD $0x4e261c27 // and v7.16b, v1.16b, v6.16b
-	MOVD $·table819562f8(SB), R14
-	VMOV V7.S[0], R13
-	ADD R13<<2, R14, R13
-	VLD1 (R13), V9.S[0]
-	VMOV V7.S[1], R13
-	ADD R13<<2, R14, R13
-	VLD1 (R13), V9.S[1]
-	VMOV V7.S[2], R13
-	ADD R13<<2, R14, R13
-	VLD1 (R13), V9.S[2]
-	VMOV V7.S[3], R13
-	ADD R13<<2, R14, R13
-	VLD1 (R13), V9.S[3]
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	VMOV V8.B16, V6.B16
+	WORD $0x4e219832 // frintm v18.4s, v1.4s
+	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
+	VMOV V16.B16, V18.B16
 usual42:
-	FMOVQ 640(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 624(R12), F11
+	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V18.B16, V16.B16
 	CBZ R15, usual43
 	MOVD $1, R1
-	WORD $0x4ea28427 // add v7.4s, v1.4s, v2.4s
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	VMOV V6.B16, V7.B16
+	FMOVQ 112(R3), F16
+	WORD $0x4ea0fa14 // fabs v20.4s, v16.4s
+	WORD $0x6eb1e694 // fcmgt v20.4s, v20.4s, v17.4s
+	VMOV V8.B16, V21.B16
+	WORD $0x6eb41e15 // bit v21.16b, v16.16b, v20.16b
+	WORD $0x6eb41d10 // bit v16.16b, v8.16b, v20.16b
+	WORD $0x4e30d6b4 // fadd v20.4s, v21.4s, v16.4s
+	WORD $0x4eb5d698 // fsub v24.4s, v20.4s, v21.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	FMOVQ 1696(R12), F24
+	FMOVQ 1616(R12), F26
+	WORD $0x6ef81f55 // bif v21.16b, v26.16b, v24.16b
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	FMOVQ 0(R12), F21
+	WORD $0x4eb5868f // add v15.4s, v20.4s, v21.4s
+	WORD $0x6eb58684 // sub v4.4s, v20.4s, v21.4s
+	FMOVQ 1664(R12), F21
+	FMOVQ F3, 112(R3)
+	WORD $0x6eb0e6a3 // fcmgt v3.4s, v21.4s, v16.4s
+	WORD $0x6ee31e84 // bif v4.16b, v20.16b, v3.16b
+	WORD $0x6eb5e603 // fcmgt v3.4s, v16.4s, v21.4s
+	WORD $0x6ee31e8f // bif v15.16b, v20.16b, v3.16b
+	WORD $0x4e34e683 // fcmeq v3.4s, v20.4s, v20.4s
+	FMOVQ 1664(R12), F16
+	FMOVQ F6, 160(R3)
+	WORD $0x4eb43606 // cmgt v6.4s, v16.4s, v20.4s
+	WORD $0x6ea61c8f // bit v15.16b, v4.16b, v6.16b
+	WORD $0x6ea31df4 // bit v20.16b, v15.16b, v3.16b
+	WORD $0x6ea0fa83 // fneg v3.4s, v20.4s
+	WORD $0x6eab1c72 // bit v18.16b, v3.16b, v11.16b
+	VMOV V18.B16, V16.B16
+	FMOVQ 256(R3), F15
+	FMOVQ 160(R3), F6
+	FMOVQ 112(R3), F3
 usual43:
-	FMOVQ 656(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 640(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V16.B16, V11.B16
 	CBZ R15, usual44
 	MOVD $1, R1
-	WORD $0x6ea28426 // sub v6.4s, v1.4s, v2.4s
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	FMOVQ 352(R3), F11
+	WORD $0x6eb61dcb // bit v11.16b, v14.16b, v22.16b
+	WORD $0x6ef31d2b // bif v11.16b, v9.16b, v19.16b
+	WORD $0x6ea41d70 // bit v16.16b, v11.16b, v4.16b
+	VMOV V16.B16, V11.B16
 usual44:
-	FMOVQ 672(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 656(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V11.B16, V16.B16
 	CBZ R15, usual45
 	MOVD $1, R1
-	WORD $0x4ea26c27 // smin v7.4s, v1.4s, v2.4s
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	VMOV V6.B16, V7.B16
+	FMOVQ 416(R3), F16
+	WORD $0x6eb91db0 // bit v16.16b, v13.16b, v25.16b
+	WORD $0x6ef71d50 // bif v16.16b, v10.16b, v23.16b
+	WORD $0x6ea41e0b // bit v11.16b, v16.16b, v4.16b
+	VMOV V11.B16, V16.B16
 usual45:
-	FMOVQ 688(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 672(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V16.B16, V11.B16
 	CBZ R15, usual46
 	MOVD $1, R1
-	WORD $0x4ea26426 // smax v6.4s, v1.4s, v2.4s
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	FMOVQ 400(R3), F11
+	WORD $0x6ea01f6b // bit v11.16b, v27.16b, v0.16b
+	FMOVQ 624(R3), F18
+	WORD $0x6ef21cab // bif v11.16b, v5.16b, v18.16b
+	WORD $0x6ea41d70 // bit v16.16b, v11.16b, v4.16b
+	VMOV V16.B16, V11.B16
 usual46:
-	FMOVQ 704(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 688(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V11.B16, V16.B16
 	CBZ R15, usual47
 	MOVD $1, R1
-	WORD $0x4e221c27 // and v7.16b, v1.16b, v2.16b
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	VMOV V6.B16, V7.B16
-usual47:
-	FMOVQ 720(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 208(R3), F16
+	WORD $0x4ea2cc30 // fmls v16.4s, v1.4s, v2.4s
+	WORD $0x6e22dd12 // fmul v18.4s, v8.4s, v2.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	FMOVQ 1744(R12), F20
+	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
+	FMOVQ 1760(R12), F20
+	WORD $0x6eb23692 // cmhi v18.4s, v20.4s, v18.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	FMOVQ 208(R3), F20
+	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
+	FMOVQ 1776(R12), F24
+	WORD $0x6eb53718 // cmhi v24.4s, v24.4s, v21.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V8.B16, V24.B16
+	VMOV V2.B16, V26.B16
+	VMOV V20.B16, V15.B16
+	VMOV V16.B16, V5.B16
 	CBZ R15, usual48
 	MOVD $1, R1
-	WORD $0x6ea51ea7 // bit v7.16b, v21.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	FMOVQ 1664(R12), F5
+	WORD $0x6ea5e62f // fcmgt v15.4s, v17.4s, v5.4s
+	FMOVQ 1792(R12), F24
+	WORD $0x6eb1e71a // fcmgt v26.4s, v24.4s, v17.4s
+	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
+	FMOVQ 496(R3), F26
+	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
+	WORD $0x6eb5e718 // fcmgt v24.4s, v24.4s, v21.4s
+	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
+	FMOVQ 1584(R12), F24
+	WORD $0x6eb1e71a // fcmgt v26.4s, v24.4s, v17.4s
+	FMOVQ 1600(R12), F7
+	FMOVQ F3, 112(R3)
+	FMOVQ 1616(R12), F3
+	WORD $0x6eba1ce3 // bit v3.16b, v7.16b, v26.16b
+	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
+	WORD $0x6f290471 // ushr v17.4s, v3.4s, #23
+	FMOVQ F6, 160(R3)
+	FMOVQ 1632(R12), F6
+	WORD $0x6ea68631 // sub v17.4s, v17.4s, v6.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ F12, 176(R3)
+	FMOVQ 1648(R12), F12
+	WORD $0x6e651d9a // bsl v26.16b, v12.16b, v5.16b
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	FMOVQ 480(R3), F26
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e25e69a // fcmeq v26.4s, v20.4s, v5.4s
+	WORD $0x6eb5e718 // fcmgt v24.4s, v24.4s, v21.4s
+	FMOVQ F0, 720(R3)
+	FMOVQ 1616(R12), F0
+	WORD $0x6ef81c07 // bif v7.16b, v0.16b, v24.16b
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	WORD $0x6f2904f5 // ushr v21.4s, v7.4s, #23
+	WORD $0x6ea686a6 // sub v6.4s, v21.4s, v6.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6ef81cac // bif v12.16b, v5.16b, v24.16b
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x6eba1e26 // bit v6.16b, v17.16b, v26.16b
+	WORD $0x6ea6e62c // fcmgt v12.4s, v17.4s, v6.4s
+	WORD $0x6e661e2c // bsl v12.16b, v17.16b, v6.16b
+	FMOVQ 1680(R12), F21
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	FMOVQ 1616(R12), F24
+	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
+	FMOVQ 1696(R12), F0
+	WORD $0x6ea01d03 // bit v3.16b, v8.16b, v0.16b
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	FMOVQ 1808(R12), F8
+	FMOVQ F27, 128(R3)
+	WORD $0x6ea8e63b // fcmgt v27.4s, v17.4s, v8.4s
+	WORD $0x6efb1d11 // bif v17.16b, v8.16b, v27.16b
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	FMOVQ 1824(R12), F27
+	FMOVQ F10, 192(R3)
+	WORD $0x6ebbe62a // fcmgt v10.4s, v17.4s, v27.4s
+	WORD $0x6e7b1e2a // bsl v10.16b, v17.16b, v27.16b
+	FMOVQ F23, 224(R3)
+	FMOVQ 1840(R12), F23
+	FMOVQ F13, 480(R3)
+	WORD $0x6eaae6ed // fcmgt v13.4s, v23.4s, v10.4s
+	WORD $0x6eed1eea // bif v10.16b, v23.16b, v13.16b
+	WORD $0x4eaad62d // fsub v13.4s, v17.4s, v10.4s
+	WORD $0x6ebbe5b1 // fcmgt v17.4s, v13.4s, v27.4s
+	WORD $0x6e7b1db1 // bsl v17.16b, v13.16b, v27.16b
+	FMOVQ F25, 496(R3)
+	WORD $0x6eb1e6f9 // fcmgt v25.4s, v23.4s, v17.4s
+	WORD $0x6ef91ef1 // bif v17.16b, v23.16b, v25.16b
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6ebbe5b9 // fcmgt v25.4s, v13.4s, v27.4s
+	WORD $0x6ef91f6d // bif v13.16b, v27.16b, v25.16b
+	WORD $0x6eade6f9 // fcmgt v25.4s, v23.4s, v13.4s
+	WORD $0x6ef91eed // bif v13.16b, v23.16b, v25.16b
+	FMOVQ 1856(R12), F25
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e39d62d // fadd v13.4s, v17.4s, v25.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6eef1ca3 // bif v3.16b, v5.16b, v15.16b
+	FMOVQ 512(R3), F10
+	WORD $0x6eef1caa // bif v10.16b, v5.16b, v15.16b
+	WORD $0x4e7a1ded // bic v13.16b, v15.16b, v26.16b
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
+	WORD $0x6ea01e87 // bit v7.16b, v20.16b, v0.16b
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x6ea8e4d1 // fcmgt v17.4s, v6.4s, v8.4s
+	WORD $0x6eb11cc8 // bit v8.16b, v6.16b, v17.16b
+	WORD $0x4e219906 // frintm v6.4s, v8.4s
+	WORD $0x6ebbe4c8 // fcmgt v8.4s, v6.4s, v27.4s
+	WORD $0x6e7b1cc8 // bsl v8.16b, v6.16b, v27.16b
+	WORD $0x6ea8e6f1 // fcmgt v17.4s, v23.4s, v8.4s
+	WORD $0x6ef11ee8 // bif v8.16b, v23.16b, v17.16b
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6ebbe4d1 // fcmgt v17.4s, v6.4s, v27.4s
+	WORD $0x6e7b1cd1 // bsl v17.16b, v6.16b, v27.16b
+	WORD $0x6eb1e6f5 // fcmgt v21.4s, v23.4s, v17.4s
+	WORD $0x6ef51ef1 // bif v17.16b, v23.16b, v21.16b
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6ebbe4d5 // fcmgt v21.4s, v6.4s, v27.4s
+	WORD $0x6ef51f66 // bif v6.16b, v27.16b, v21.16b
+	WORD $0x6ea6e6f5 // fcmgt v21.4s, v23.4s, v6.4s
+	WORD $0x6ef51ee6 // bif v6.16b, v23.16b, v21.16b
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x4e39d627 // fadd v7.4s, v17.4s, v25.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e39d507 // fadd v7.4s, v8.4s, v25.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6eed1ca6 // bif v6.16b, v5.16b, v13.16b
+	WORD $0x6ea0f987 // fneg v7.4s, v12.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x6ebbe4e8 // fcmgt v8.4s, v7.4s, v27.4s
+	WORD $0x6e7b1ce8 // bsl v8.16b, v7.16b, v27.16b
+	WORD $0x6ea8e6ec // fcmgt v12.4s, v23.4s, v8.4s
+	WORD $0x6eec1ee8 // bif v8.16b, v23.16b, v12.16b
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6ebbe4ec // fcmgt v12.4s, v7.4s, v27.4s
+	WORD $0x6e7b1cec // bsl v12.16b, v7.16b, v27.16b
+	WORD $0x6eace6ed // fcmgt v13.4s, v23.4s, v12.4s
+	WORD $0x6eed1eec // bif v12.16b, v23.16b, v13.16b
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x6ebbe4ed // fcmgt v13.4s, v7.4s, v27.4s
+	WORD $0x6ead1cfb // bit v27.16b, v7.16b, v13.16b
+	WORD $0x6ebbe6e7 // fcmgt v7.4s, v23.4s, v27.4s
+	WORD $0x6ea71f77 // bit v23.16b, v27.16b, v7.16b
+	WORD $0x4e39d6e7 // fadd v7.4s, v23.4s, v25.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6eef1ca7 // bif v7.16b, v5.16b, v15.16b
+	FMOVQ 336(R3), F8
+	WORD $0x6ef21d03 // bif v3.16b, v8.16b, v18.16b
+	WORD $0x6ef21c4a // bif v10.16b, v2.16b, v18.16b
+	WORD $0x6eb21cd4 // bit v20.16b, v6.16b, v18.16b
+	WORD $0x6ef21e07 // bif v7.16b, v16.16b, v18.16b
+	FMOVQ 128(R3), F27
+	VMOV V10.B16, V26.B16
+	FMOVQ 496(R3), F25
+	VMOV V3.B16, V24.B16
+	FMOVQ 224(R3), F23
+	VMOV V20.B16, V15.B16
+	FMOVQ 480(R3), F13
+	FMOVQ 176(R3), F12
+	FMOVQ 192(R3), F10
+	FMOVQ 160(R3), F6
+	VMOV V7.B16, V5.B16
+	FMOVQ 240(R3), F7
+	FMOVQ 112(R3), F3
+	FMOVQ 720(R3), F0
 usual48:
-	FMOVQ 736(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x6e3adf08 // fmul v8.4s, v24.4s, v26.4s
+	VMOV V15.B16, V17.B16
+	WORD $0x4e3acf11 // fmla v17.4s, v24.4s, v26.4s
+	WORD $0x6ea0f912 // fneg v18.4s, v8.4s
+	WORD $0x4e3acf12 // fmla v18.4s, v24.4s, v26.4s
+	WORD $0x4e32d5f4 // fadd v20.4s, v15.4s, v18.4s
+	WORD $0x4eafd695 // fsub v21.4s, v20.4s, v15.4s
+	WORD $0x4eb5d698 // fsub v24.4s, v20.4s, v21.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e34d512 // fadd v18.4s, v8.4s, v20.4s
+	WORD $0x4ea8d655 // fsub v21.4s, v18.4s, v8.4s
+	WORD $0x4eb5d658 // fsub v24.4s, v18.4s, v21.4s
+	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 1696(R12), F8
+	FMOVQ 1616(R12), F15
+	WORD $0x6ee81df1 // bif v17.16b, v15.16b, v8.16b
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4ea88611 // add v17.4s, v16.4s, v8.4s
+	WORD $0x6ea88612 // sub v18.4s, v16.4s, v8.4s
+	FMOVQ 1664(R12), F20
+	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
+	WORD $0x6ef51e12 // bif v18.16b, v16.16b, v21.16b
+	WORD $0x6eb4e4a5 // fcmgt v5.4s, v5.4s, v20.4s
+	WORD $0x6ee51e11 // bif v17.16b, v16.16b, v5.16b
+	WORD $0x4e30e605 // fcmeq v5.4s, v16.4s, v16.4s
+	FMOVQ 1664(R12), F21
+	WORD $0x4eb036b8 // cmgt v24.4s, v21.4s, v16.4s
+	WORD $0x6eb81e51 // bit v17.16b, v18.16b, v24.16b
+	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
+	WORD $0x6ea0fa05 // fneg v5.4s, v16.4s
+	WORD $0x6ea41cab // bit v11.16b, v5.16b, v4.16b
+	VMOV V11.B16, V16.B16
+	FMOVQ 256(R3), F15
+	FMOVQ 448(R3), F5
+usual47:
+	FMOVQ 704(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V16.B16, V8.B16
 	CBZ R15, usual49
 	MOVD $1, R1
-	WORD $0x6e221c27 // eor v7.16b, v1.16b, v2.16b
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	VMOV V6.B16, V7.B16
+	WORD $0x4ea18828 // frintp v8.4s, v1.4s
+	WORD $0x6ea41d10 // bit v16.16b, v8.16b, v4.16b
+	VMOV V16.B16, V8.B16
 usual49:
-	FMOVQ 752(R12), F5
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 720(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V8.B16, V11.B16
 	CBZ R15, usual50
 	MOVD $1, R1
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x6ea51c47 // bit v7.16b, v2.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	FMOVQ 288(R3), F11
+	FMOVQ 0(R12), F16
+	WORD $0x4eb08571 // add v17.4s, v11.4s, v16.4s
+	FMOVQ 272(R3), F18
+	FMOVQ 1664(R12), F20
+	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
+	WORD $0x6ef21d71 // bif v17.16b, v11.16b, v18.16b
+	WORD $0x4e2be572 // fcmeq v18.4s, v11.4s, v11.4s
+	FMOVQ 1664(R12), F21
+	WORD $0x4eab36b8 // cmgt v24.4s, v21.4s, v11.4s
+	FMOVQ 304(R3), F26
+	WORD $0x6eb81f51 // bit v17.16b, v26.16b, v24.16b
+	WORD $0x6eb21e2b // bit v11.16b, v17.16b, v18.16b
+	WORD $0x6ea41d68 // bit v8.16b, v11.16b, v4.16b
+	VMOV V8.B16, V11.B16
 usual50:
-	FMOVQ 768(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 736(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V5.B16
+	VMOV V11.B16, V8.B16
 	CBZ R15, usual51
 	MOVD $1, R1
-	WORD $0x4e631ea3 // bic v3.16b, v21.16b, v3.16b
-	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
-	VMOV V6.B16, V5.B16
+	FMOVQ 352(R3), F8
+	WORD $0x6eb61d0e // bit v14.16b, v8.16b, v22.16b
+	WORD $0x6eb31dc9 // bit v9.16b, v14.16b, v19.16b
+	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
+	VMOV V11.B16, V8.B16
 usual51:
-	FMOVQ 784(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 752(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual52
 	MOVD $1, R1
-	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	VMOV V5.B16, V3.B16
+	FMOVQ 416(R3), F9
+	WORD $0x6eb91d2d // bit v13.16b, v9.16b, v25.16b
+	WORD $0x6eb71daa // bit v10.16b, v13.16b, v23.16b
+	WORD $0x6ea41d48 // bit v8.16b, v10.16b, v4.16b
+	VMOV V8.B16, V9.B16
 usual52:
-	FMOVQ 800(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 768(R12), F4
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual53
 	MOVD $1, R1
-	WORD $0x6f390425 // ushr v5.4s, v1.4s, #7
-	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
-	VMOV V3.B16, V5.B16
+	FMOVQ 400(R3), F8
+	WORD $0x6ea01d1b // bit v27.16b, v8.16b, v0.16b
+	FMOVQ 624(R3), F0
+	WORD $0x6ea01f65 // bit v5.16b, v27.16b, v0.16b
+	WORD $0x6ea41ca9 // bit v9.16b, v5.16b, v4.16b
+	VMOV V9.B16, V8.B16
 usual53:
-	FMOVQ 816(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 784(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
+	VMOV V8.B16, V4.B16
 	CBZ R15, usual54
 	MOVD $1, R1
-	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	VMOV V5.B16, V3.B16
+	FMOVQ 0(R12), F4
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	FMOVQ 368(R3), F5
+	FMOVQ 1664(R12), F9
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	WORD $0x6ee51d84 // bif v4.16b, v12.16b, v5.16b
+	WORD $0x4e2ce585 // fcmeq v5.4s, v12.4s, v12.4s
+	FMOVQ 1664(R12), F9
+	WORD $0x4eac3529 // cmgt v9.4s, v9.4s, v12.4s
+	WORD $0x6ea91cc4 // bit v4.16b, v6.16b, v9.16b
+	WORD $0x6ea51c8c // bit v12.16b, v4.16b, v5.16b
+	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
+	VMOV V8.B16, V4.B16
 usual54:
-	FMOVQ 832(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 800(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V5.B16
 	CBZ R15, usual55
 	MOVD $1, R1
-	WORD $0x4ea1ba65 // fcvtzs v5.4s, v19.4s
-	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
-	VMOV V3.B16, V5.B16
+	FMOVQ 96(R3), F5
+	FMOVQ 1952(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 1968(R12), F8
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	ADD $1984, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V5.B16, [V28.B16], V5.B16
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
 usual55:
-	FMOVQ 848(R12), F2
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 816(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
+	VMOV V5.B16, V4.B16
 	CBZ R15, usual56
 	MOVD $1, R1
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ 1824(R12), F6
-	WORD $0x4ee68463 // add v3.2d, v3.2d, v6.2d
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	VMOV V5.B16, V3.B16
+	FMOVQ 32(R12), F4
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	FMOVQ 1952(R12), F6
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	FMOVQ 1968(R12), F8
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	ADD $2000, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V4.B16, [V28.B16], V4.B16
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VMOV V5.B16, V4.B16
 usual56:
-	FMOVQ 864(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 832(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
+	VMOV V4.B16, V5.B16
 	CBZ R15, usual57
 	MOVD $1, R1
-	FMOVQ 1344(R12), F2
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 96(R12), F5
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	FMOVQ 1952(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 1968(R12), F8
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	ADD $2016, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
 usual57:
-	FMOVQ 880(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 848(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
+	VMOV V5.B16, V4.B16
 	CBZ R15, usual58
 	MOVD $1, R1
-	WORD $0x6e205883 // mvn v3.16b, v4.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 224(R12), F4
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	FMOVQ 1952(R12), F6
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	FMOVQ 1968(R12), F8
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	ADD $2048, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VMOV V5.B16, V4.B16
 usual58:
-	FMOVQ 896(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 864(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
+	VMOV V4.B16, V5.B16
 	CBZ R15, usual59
 	MOVD $1, R1
-	FMOVQ 1344(R12), F2
-	FMOVQ 1840(R12), F4
-	WORD $0x6eb71c44 // bit v4.16b, v2.16b, v23.16b
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 480(R12), F5
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	FMOVQ 1952(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 1968(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	ADD $2048, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 2112(R12), F8
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	ADD $2128, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
 usual59:
-	FMOVQ 912(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 880(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
+	VMOV V5.B16, V4.B16
 	CBZ R15, usual60
 	MOVD $1, R1
-	WORD $0x6e205ae3 // mvn v3.16b, v23.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 992(R12), F4
+	WORD $0x4e241c26 // and v6.16b, v1.16b, v4.16b
+	MOVD $·table819562f8(SB), R14
+	VMOV V6.S[0], R13
+	ADD R13<<2, R14, R13
+	VLD1 (R13), V8.S[0]
+	VMOV V6.S[1], R13
+	ADD R13<<2, R14, R13
+	VLD1 (R13), V8.S[1]
+	VMOV V6.S[2], R13
+	ADD R13<<2, R14, R13
+	VLD1 (R13), V8.S[2]
+	VMOV V6.S[3], R13
+	ADD R13<<2, R14, R13
+	VLD1 (R13), V8.S[3]
+	WORD $0x6ea01d05 // bit v5.16b, v8.16b, v0.16b
+	VMOV V5.B16, V4.B16
 usual60:
-	FMOVQ 928(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 896(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
+	VMOV V4.B16, V5.B16
 	CBZ R15, usual61
 	MOVD $1, R1
-	FMOVQ 1344(R12), F2
-	FMOVQ 1840(R12), F4
-	WORD $0x6eb81c44 // bit v4.16b, v2.16b, v24.16b
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	WORD $0x4ea28425 // add v5.4s, v1.4s, v2.4s
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
 usual61:
-	FMOVQ 944(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 912(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
+	VMOV V5.B16, V4.B16
 	CBZ R15, usual62
 	MOVD $1, R1
-	WORD $0x6e205b03 // mvn v3.16b, v24.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	WORD $0x6ea28424 // sub v4.4s, v1.4s, v2.4s
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VMOV V5.B16, V4.B16
 usual62:
-	FMOVQ 960(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 928(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
+	VMOV V4.B16, V5.B16
 	CBZ R15, usual63
 	MOVD $1, R1
-	FMOVQ 256(R3), F2
-	FMOVQ 1840(R12), F4
-	FMOVQ 1344(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	WORD $0x4ea26c25 // smin v5.4s, v1.4s, v2.4s
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
 usual63:
-	FMOVQ 976(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 944(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
+	VMOV V5.B16, V4.B16
 	CBZ R15, usual64
 	MOVD $1, R1
-	FMOVQ 256(R3), F3
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	WORD $0x4ea26424 // smax v4.4s, v1.4s, v2.4s
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VMOV V5.B16, V4.B16
 usual64:
-	FMOVQ 992(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 960(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
+	VMOV V4.B16, V5.B16
 	CBZ R15, usual65
 	MOVD $1, R1
-	FMOVQ 144(R3), F2
-	FMOVQ 1840(R12), F4
-	FMOVQ 1344(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	WORD $0x4e221c25 // and v5.16b, v1.16b, v2.16b
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
 usual65:
-	FMOVQ 1008(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 976(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
+	VMOV V5.B16, V4.B16
 	CBZ R15, usual66
 	MOVD $1, R1
-	FMOVQ 144(R3), F3
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 384(R3), F4
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VMOV V5.B16, V4.B16
 usual66:
-	FMOVQ 1024(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 992(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
+	VMOV V4.B16, V5.B16
 	CBZ R15, usual67
 	MOVD $1, R1
-	FMOVQ 96(R3), F2
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
 usual67:
-	FMOVQ 1040(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1008(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
+	VMOV V5.B16, V4.B16
 	CBZ R15, usual68
 	MOVD $1, R1
-	FMOVQ 96(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
+	VMOV V5.B16, V4.B16
 usual68:
-	FMOVQ 1056(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1024(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
+	VMOV V4.B16, V2.B16
 	CBZ R15, usual69
 	MOVD $1, R1
-	FMOVQ 112(R3), F2
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 384(R3), F2
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	VMOV V4.B16, V2.B16
 usual69:
-	FMOVQ 1072(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1040(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V3.B16
 	CBZ R15, usual70
 	MOVD $1, R1
-	FMOVQ 112(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	VMOV V2.B16, V3.B16
 usual70:
-	FMOVQ 1088(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1056(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V2.B16
 	CBZ R15, usual71
 	MOVD $1, R1
-	FMOVQ 128(R3), F2
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	WORD $0x6f390422 // ushr v2.4s, v1.4s, #7
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
 	VMOV V3.B16, V2.B16
 usual71:
-	FMOVQ 1104(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1072(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V3.B16
 	CBZ R15, usual72
 	MOVD $1, R1
-	FMOVQ 128(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	VMOV V2.B16, V3.B16
 usual72:
-	FMOVQ 1120(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1088(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V2.B16
 	CBZ R15, usual73
 	MOVD $1, R1
-	FMOVQ 160(R3), F2
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	FMOVQ 144(R3), F2
+	WORD $0x4ea1b844 // fcvtzs v4.4s, v2.4s
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
 	VMOV V3.B16, V2.B16
 usual73:
-	FMOVQ 1136(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1104(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V3.B16
 	CBZ R15, usual74
 	MOVD $1, R1
-	FMOVQ 160(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	FMOVQ 2192(R12), F4
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
+	WORD $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V3.B16
 usual74:
-	FMOVQ 1152(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1120(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
+	VMOV V3.B16, V1.B16
 	CBZ R15, usual75
 	MOVD $1, R1
-	FMOVQ 176(R3), F2
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 144(R3), F1
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
+	VMOV V3.B16, V1.B16
 usual75:
-	FMOVQ 1168(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVQ 1136(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
+	VMOV V1.B16, V2.B16
 	CBZ R15, usual76
 	MOVD $1, R1
-	FMOVQ 176(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 1616(R12), F2
+	FMOVQ 2208(R12), F3
+	WORD $0x6eaf1c43 // bit v3.16b, v2.16b, v15.16b
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+	VMOV V1.B16, V2.B16
 usual76:
-	FMOVQ 1184(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
-	CBZ R15, usual77
-	MOVD $1, R1
-	FMOVQ 192(R3), F2
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
-usual77:
-	FMOVQ 1200(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual78
-	MOVD $1, R1
-	FMOVQ 192(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
-usual78:
-	FMOVQ 1216(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
-	CBZ R15, usual79
-	MOVD $1, R1
-	FMOVQ 224(R3), F2
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
-usual79:
-	FMOVQ 1232(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual80
-	MOVD $1, R1
-	FMOVQ 224(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
-usual80:
-	FMOVQ 1248(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
-	CBZ R15, usual81
-	MOVD $1, R1
-	FMOVQ 208(R3), F2
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
-usual81:
-	FMOVQ 1264(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual82
-	MOVD $1, R1
-	FMOVQ 208(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e391c63 // eor v3.16b, v3.16b, v25.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1840(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
-usual82:
-	FMOVQ 1280(R12), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
-	CBZ R15, usual83
-	MOVD $1, R1
-	FMOVQ 240(R3), F2
-	FMOVQ 1840(R12), F4
-	FMOVQ 1344(R12), F5
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	VMOV V3.B16, V2.B16
-usual83:
-	FMOVQ 1296(R12), F1
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	FMOVQ 1152(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
+	CBZ R15, usual77
+	MOVD $1, R1
+	WORD $0x6e2059e1 // mvn v1.16b, v15.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual77:
+	FMOVQ 1168(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual78
+	MOVD $1, R1
+	FMOVQ 432(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual78:
+	FMOVQ 1184(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual79
+	MOVD $1, R1
+	FMOVQ 432(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual79:
+	FMOVQ 1200(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual80
+	MOVD $1, R1
+	FMOVQ 464(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual80:
+	FMOVQ 1216(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual81
+	MOVD $1, R1
+	FMOVQ 464(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual81:
+	FMOVQ 1232(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual82
+	MOVD $1, R1
+	FMOVQ 592(R3), F2
+	FMOVQ 2208(R12), F3
+	FMOVQ 1616(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual82:
+	FMOVQ 1248(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual83
+	MOVD $1, R1
+	FMOVQ 592(R3), F1
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual83:
+	FMOVQ 1264(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
 	CBZ R15, usual84
 	MOVD $1, R1
-	FMOVQ 240(R3), F1
-	WORD $0x6e391c21 // eor v1.16b, v1.16b, v25.16b
-	FMOVQ 1344(R12), F3
-	FMOVQ 1840(R12), F4
+	FMOVQ 528(R3), F2
+	FMOVQ 2208(R12), F3
+	FMOVQ 1616(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual84:
+	FMOVQ 1280(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual85
+	MOVD $1, R1
+	FMOVQ 528(R3), F1
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual85:
+	FMOVQ 1296(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual86
+	MOVD $1, R1
+	FMOVQ 544(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual86:
+	FMOVQ 1312(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual87
+	MOVD $1, R1
+	FMOVQ 544(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual87:
+	FMOVQ 1328(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual88
+	MOVD $1, R1
+	FMOVQ 560(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual88:
+	FMOVQ 1344(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual89
+	MOVD $1, R1
+	FMOVQ 560(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual89:
+	FMOVQ 1360(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual90
+	MOVD $1, R1
+	FMOVQ 576(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual90:
+	FMOVQ 1376(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual91
+	MOVD $1, R1
+	FMOVQ 576(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual91:
+	FMOVQ 1392(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual92
+	MOVD $1, R1
+	FMOVQ 608(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual92:
+	FMOVQ 1408(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual93
+	MOVD $1, R1
+	FMOVQ 608(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual93:
+	FMOVQ 1424(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual94
+	MOVD $1, R1
+	FMOVQ 640(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual94:
+	FMOVQ 1440(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual95
+	MOVD $1, R1
+	FMOVQ 640(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual95:
+	FMOVQ 1456(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual96
+	MOVD $1, R1
+	FMOVQ 656(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual96:
+	FMOVQ 1472(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual97
+	MOVD $1, R1
+	FMOVQ 656(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual97:
+	FMOVQ 1488(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual98
+	MOVD $1, R1
+	FMOVQ 672(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual98:
+	FMOVQ 1504(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual99
+	MOVD $1, R1
+	FMOVQ 672(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual99:
+	FMOVQ 1520(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual100
+	MOVD $1, R1
+	FMOVQ 320(R3), F2
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual100:
+	FMOVQ 1536(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual101
+	MOVD $1, R1
+	FMOVQ 320(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2208(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual101:
+	FMOVQ 1552(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual102
+	MOVD $1, R1
+	FMOVQ 688(R3), F2
+	FMOVQ 2208(R12), F3
+	FMOVQ 1616(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual102:
+	FMOVQ 1568(R12), F0
+	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual103
+	MOVD $1, R1
+	FMOVQ 688(R3), F1
+	FMOVQ 704(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1616(R12), F3
+	FMOVQ 2208(R12), F4
 	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
-usual84:
+usual103:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1678,14 +2545,14 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1856(R12), F0
+	FMOVQ 2224(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 1856(R12), F0
+	FMOVQ 2224(R12), F0
 	FMOVQ F0, 64(R3)
-	FMOVQ 1856(R12), F0
+	FMOVQ 2224(R12), F0
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
-copy85:
+copy104:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -1704,7 +2571,7 @@ copy85:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 80(R13)
 	CMP $1, R2
-	BGE copy85
+	BGE copy104
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1716,14 +2583,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy86:
+copy105:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy86
+	BGE copy105
 done:
 	RET
 
@@ -1891,83 +2758,129 @@ DATA ProbeF32<>+1280(SB)/8, $0x5100000051
 DATA ProbeF32<>+1288(SB)/8, $0x5100000051
 DATA ProbeF32<>+1296(SB)/8, $0x5200000052
 DATA ProbeF32<>+1304(SB)/8, $0x5200000052
-DATA ProbeF32<>+1312(SB)/8, $0x80000000800000
-DATA ProbeF32<>+1320(SB)/8, $0x80000000800000
-DATA ProbeF32<>+1328(SB)/8, $0x4f8000004f800000
-DATA ProbeF32<>+1336(SB)/8, $0x4f8000004f800000
-DATA ProbeF32<>+1344(SB)/8, $0x3f8000003f800000
-DATA ProbeF32<>+1352(SB)/8, $0x3f8000003f800000
-DATA ProbeF32<>+1360(SB)/8, $0x348000003480000
-DATA ProbeF32<>+1368(SB)/8, $0x348000003480000
-DATA ProbeF32<>+1392(SB)/8, $0x4040000040400000
-DATA ProbeF32<>+1400(SB)/8, $0x4040000040400000
-DATA ProbeF32<>+1408(SB)/8, $0x8000000080000000
-DATA ProbeF32<>+1416(SB)/8, $0x8000000080000000
-DATA ProbeF32<>+1424(SB)/8, $0xc2fc0000c2fc0000
-DATA ProbeF32<>+1432(SB)/8, $0xc2fc0000c2fc0000
-DATA ProbeF32<>+1440(SB)/8, $0x42fe000042fe0000
-DATA ProbeF32<>+1448(SB)/8, $0x42fe000042fe0000
-DATA ProbeF32<>+1456(SB)/8, $0x4b40007f4b40007f
-DATA ProbeF32<>+1464(SB)/8, $0x4b40007f4b40007f
-DATA ProbeF32<>+1472(SB)/8, $0x4940000049400000
-DATA ProbeF32<>+1480(SB)/8, $0x4940000049400000
-DATA ProbeF32<>+1488(SB)/8, $0x7f0000007f
-DATA ProbeF32<>+1496(SB)/8, $0x7f0000007f
-DATA ProbeF32<>+1504(SB)/8, $0x4200000042000000
-DATA ProbeF32<>+1512(SB)/8, $0x4200000042000000
-DATA ProbeF32<>+1520(SB)/8, $0x7fffff007fffff
-DATA ProbeF32<>+1528(SB)/8, $0x7fffff007fffff
-DATA ProbeF32<>+1536(SB)/8, $0x4974240049742400
-DATA ProbeF32<>+1544(SB)/8, $0x4974240049742400
-DATA ProbeF32<>+1552(SB)/8, $0x3e99999a3e99999a
-DATA ProbeF32<>+1560(SB)/8, $0x3e99999a3e99999a
-DATA ProbeF32<>+1568(SB)/8, $0xffffffffffffffff
-DATA ProbeF32<>+1576(SB)/8, $0xffffffffffffffff
-DATA ProbeF32<>+1584(SB)/8, $0x404040404040404
-DATA ProbeF32<>+1592(SB)/8, $0x404040404040404
-DATA ProbeF32<>+1600(SB)/8, $0x302010003020100
-DATA ProbeF32<>+1608(SB)/8, $0x302010003020100
-DATA ProbeF32<>+1616(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+1624(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+1632(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+1640(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+1648(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+1656(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+1664(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+1672(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+1680(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+1688(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+1696(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+1704(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+1712(SB)/8, $0x40400000402aaaab
-DATA ProbeF32<>+1720(SB)/8, $0x406aaaab40555555
-DATA ProbeF32<>+1728(SB)/8, $0x408aaaab40800000
-DATA ProbeF32<>+1736(SB)/8, $0x40a0000040955555
-DATA ProbeF32<>+1744(SB)/8, $0x4040404040404040
-DATA ProbeF32<>+1752(SB)/8, $0x4040404040404040
-DATA ProbeF32<>+1760(SB)/8, $0x40b5555540aaaaab
-DATA ProbeF32<>+1768(SB)/8, $0x40caaaab40c00000
-DATA ProbeF32<>+1776(SB)/8, $0x40e0000040d55555
-DATA ProbeF32<>+1784(SB)/8, $0x40f5555540eaaaab
-DATA ProbeF32<>+1792(SB)/8, $0x4105555541000000
-DATA ProbeF32<>+1800(SB)/8, $0x41100000410aaaab
-DATA ProbeF32<>+1808(SB)/8, $0x411aaaab41155555
-DATA ProbeF32<>+1816(SB)/8, $0x4125555541200000
-DATA ProbeF32<>+1824(SB)/8, $0x1
-DATA ProbeF32<>+1832(SB)/8, $0x1
-DATA ProbeF32<>+1840(SB)/8, $0x4000000040000000
-DATA ProbeF32<>+1848(SB)/8, $0x4000000040000000
-DATA ProbeF32<>+1856(SB)/8, $0x3f4000003f400000
-DATA ProbeF32<>+1864(SB)/8, $0x3f4000003f400000
-GLOBL ProbeF32<>(SB), RODATA|NOPTR, $1872
+DATA ProbeF32<>+1312(SB)/8, $0x5300000053
+DATA ProbeF32<>+1320(SB)/8, $0x5300000053
+DATA ProbeF32<>+1328(SB)/8, $0x5400000054
+DATA ProbeF32<>+1336(SB)/8, $0x5400000054
+DATA ProbeF32<>+1344(SB)/8, $0x5500000055
+DATA ProbeF32<>+1352(SB)/8, $0x5500000055
+DATA ProbeF32<>+1360(SB)/8, $0x5600000056
+DATA ProbeF32<>+1368(SB)/8, $0x5600000056
+DATA ProbeF32<>+1376(SB)/8, $0x5700000057
+DATA ProbeF32<>+1384(SB)/8, $0x5700000057
+DATA ProbeF32<>+1392(SB)/8, $0x5800000058
+DATA ProbeF32<>+1400(SB)/8, $0x5800000058
+DATA ProbeF32<>+1408(SB)/8, $0x5900000059
+DATA ProbeF32<>+1416(SB)/8, $0x5900000059
+DATA ProbeF32<>+1424(SB)/8, $0x5a0000005a
+DATA ProbeF32<>+1432(SB)/8, $0x5a0000005a
+DATA ProbeF32<>+1440(SB)/8, $0x5b0000005b
+DATA ProbeF32<>+1448(SB)/8, $0x5b0000005b
+DATA ProbeF32<>+1456(SB)/8, $0x5c0000005c
+DATA ProbeF32<>+1464(SB)/8, $0x5c0000005c
+DATA ProbeF32<>+1472(SB)/8, $0x5d0000005d
+DATA ProbeF32<>+1480(SB)/8, $0x5d0000005d
+DATA ProbeF32<>+1488(SB)/8, $0x5e0000005e
+DATA ProbeF32<>+1496(SB)/8, $0x5e0000005e
+DATA ProbeF32<>+1504(SB)/8, $0x5f0000005f
+DATA ProbeF32<>+1512(SB)/8, $0x5f0000005f
+DATA ProbeF32<>+1520(SB)/8, $0x6000000060
+DATA ProbeF32<>+1528(SB)/8, $0x6000000060
+DATA ProbeF32<>+1536(SB)/8, $0x6100000061
+DATA ProbeF32<>+1544(SB)/8, $0x6100000061
+DATA ProbeF32<>+1552(SB)/8, $0x6200000062
+DATA ProbeF32<>+1560(SB)/8, $0x6200000062
+DATA ProbeF32<>+1568(SB)/8, $0x6300000063
+DATA ProbeF32<>+1576(SB)/8, $0x6300000063
+DATA ProbeF32<>+1584(SB)/8, $0x80000000800000
+DATA ProbeF32<>+1592(SB)/8, $0x80000000800000
+DATA ProbeF32<>+1600(SB)/8, $0x4f8000004f800000
+DATA ProbeF32<>+1608(SB)/8, $0x4f8000004f800000
+DATA ProbeF32<>+1616(SB)/8, $0x3f8000003f800000
+DATA ProbeF32<>+1624(SB)/8, $0x3f8000003f800000
+DATA ProbeF32<>+1632(SB)/8, $0x7f0000007f
+DATA ProbeF32<>+1640(SB)/8, $0x7f0000007f
+DATA ProbeF32<>+1648(SB)/8, $0x4200000042000000
+DATA ProbeF32<>+1656(SB)/8, $0x4200000042000000
+DATA ProbeF32<>+1680(SB)/8, $0x7fffff007fffff
+DATA ProbeF32<>+1688(SB)/8, $0x7fffff007fffff
+DATA ProbeF32<>+1696(SB)/8, $0x8000000080000000
+DATA ProbeF32<>+1704(SB)/8, $0x8000000080000000
+DATA ProbeF32<>+1712(SB)/8, $0x1880000018800000
+DATA ProbeF32<>+1720(SB)/8, $0x1880000018800000
+DATA ProbeF32<>+1728(SB)/8, $0x4c0000004c000000
+DATA ProbeF32<>+1736(SB)/8, $0x4c0000004c000000
+DATA ProbeF32<>+1744(SB)/8, $0x1980000019800000
+DATA ProbeF32<>+1752(SB)/8, $0x1980000019800000
+DATA ProbeF32<>+1760(SB)/8, $0x6480000064800000
+DATA ProbeF32<>+1768(SB)/8, $0x6480000064800000
+DATA ProbeF32<>+1776(SB)/8, $0x7e0000007e000000
+DATA ProbeF32<>+1784(SB)/8, $0x7e0000007e000000
+DATA ProbeF32<>+1792(SB)/8, $0x7f8000007f800000
+DATA ProbeF32<>+1800(SB)/8, $0x7f8000007f800000
+DATA ProbeF32<>+1808(SB)/8, $0xc2600000c2600000
+DATA ProbeF32<>+1816(SB)/8, $0xc2600000c2600000
+DATA ProbeF32<>+1824(SB)/8, $0xc2fc0000c2fc0000
+DATA ProbeF32<>+1832(SB)/8, $0xc2fc0000c2fc0000
+DATA ProbeF32<>+1840(SB)/8, $0x42fe000042fe0000
+DATA ProbeF32<>+1848(SB)/8, $0x42fe000042fe0000
+DATA ProbeF32<>+1856(SB)/8, $0x4b40007f4b40007f
+DATA ProbeF32<>+1864(SB)/8, $0x4b40007f4b40007f
+DATA ProbeF32<>+1872(SB)/8, $0x348000003480000
+DATA ProbeF32<>+1880(SB)/8, $0x348000003480000
+DATA ProbeF32<>+1888(SB)/8, $0x4040000040400000
+DATA ProbeF32<>+1896(SB)/8, $0x4040000040400000
+DATA ProbeF32<>+1904(SB)/8, $0x4940000049400000
+DATA ProbeF32<>+1912(SB)/8, $0x4940000049400000
+DATA ProbeF32<>+1920(SB)/8, $0x4974240049742400
+DATA ProbeF32<>+1928(SB)/8, $0x4974240049742400
+DATA ProbeF32<>+1936(SB)/8, $0x3e99999a3e99999a
+DATA ProbeF32<>+1944(SB)/8, $0x3e99999a3e99999a
+DATA ProbeF32<>+1952(SB)/8, $0x404040404040404
+DATA ProbeF32<>+1960(SB)/8, $0x404040404040404
+DATA ProbeF32<>+1968(SB)/8, $0x302010003020100
+DATA ProbeF32<>+1976(SB)/8, $0x302010003020100
+DATA ProbeF32<>+1984(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+1992(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+2000(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+2008(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+2016(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+2024(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+2032(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+2040(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+2048(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+2056(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+2064(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+2072(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+2080(SB)/8, $0x40400000402aaaab
+DATA ProbeF32<>+2088(SB)/8, $0x406aaaab40555555
+DATA ProbeF32<>+2096(SB)/8, $0x408aaaab40800000
+DATA ProbeF32<>+2104(SB)/8, $0x40a0000040955555
+DATA ProbeF32<>+2112(SB)/8, $0x4040404040404040
+DATA ProbeF32<>+2120(SB)/8, $0x4040404040404040
+DATA ProbeF32<>+2128(SB)/8, $0x40b5555540aaaaab
+DATA ProbeF32<>+2136(SB)/8, $0x40caaaab40c00000
+DATA ProbeF32<>+2144(SB)/8, $0x40e0000040d55555
+DATA ProbeF32<>+2152(SB)/8, $0x40f5555540eaaaab
+DATA ProbeF32<>+2160(SB)/8, $0x4105555541000000
+DATA ProbeF32<>+2168(SB)/8, $0x41100000410aaaab
+DATA ProbeF32<>+2176(SB)/8, $0x411aaaab41155555
+DATA ProbeF32<>+2184(SB)/8, $0x4125555541200000
+DATA ProbeF32<>+2192(SB)/8, $0x1
+DATA ProbeF32<>+2200(SB)/8, $0x1
+DATA ProbeF32<>+2208(SB)/8, $0x4000000040000000
+DATA ProbeF32<>+2216(SB)/8, $0x4000000040000000
+DATA ProbeF32<>+2224(SB)/8, $0x3f4000003f400000
+DATA ProbeF32<>+2232(SB)/8, $0x3f4000003f400000
+GLOBL ProbeF32<>(SB), RODATA|NOPTR, $2240
 
-TEXT ·ProbeF64NEON(SB), $2368-48
+TEXT ·ProbeF64NEON(SB), $2912-48
 	MOVD dst+0(FP), R4
 	MOVD op+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD y+24(FP), R7
 	MOVD z+32(FP), R8
-	MOVD n+40(FP), R0
+	MOVD count+40(FP), R0
 	ADD $16, RSP, R3
 	MOVD $ProbeF64<>(SB), R12
 blocks:
@@ -2017,644 +2930,797 @@ block:
 	FMOVQ 192(R12), F26
 	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 160(R3)
-	FMOVQ 208(R12), F26
-	FMOVQ F25, 176(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 160(R3)
+	FMOVQ 208(R12), F27
+	FMOVQ F26, 176(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 192(R3)
+	FMOVQ 224(R12), F27
+	FMOVQ F26, 208(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 224(R3)
+	FMOVQ 240(R12), F26
+	FMOVQ F27, 240(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 192(R3)
-	FMOVQ 224(R12), F26
-	FMOVQ F25, 208(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 224(R3)
-	FMOVQ 240(R12), F25
-	FMOVQ F26, 240(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 256(R3)
-	FMOVQ 256(R12), F25
+	FMOVQ F27, 256(R3)
+	FMOVQ 256(R12), F27
 	FMOVQ F26, 272(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 288(R3)
-	FMOVQ 272(R12), F26
-	FMOVQ F25, 304(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 288(R3)
+	FMOVQ 272(R12), F27
+	FMOVQ F26, 304(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 320(R3)
 	FMOVQ 288(R12), F26
-	FMOVQ F25, 336(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 336(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 352(R3)
-	FMOVQ 304(R12), F25
+	FMOVQ F27, 352(R3)
+	FMOVQ 304(R12), F27
 	FMOVQ F26, 368(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 384(R3)
-	FMOVQ 320(R12), F26
-	FMOVQ F25, 400(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 384(R3)
+	FMOVQ 320(R12), F27
+	FMOVQ F26, 400(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 416(R3)
 	FMOVQ 336(R12), F26
-	FMOVQ F25, 432(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 432(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 448(R3)
-	FMOVQ 352(R12), F26
-	FMOVQ F25, 464(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 480(R3)
-	FMOVQ 368(R12), F25
+	FMOVQ F27, 448(R3)
+	FMOVQ 352(R12), F27
+	FMOVQ F26, 464(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 480(R3)
+	FMOVQ 368(R12), F27
 	FMOVQ F26, 496(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 512(R3)
-	FMOVQ 384(R12), F25
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 512(R3)
+	FMOVQ 384(R12), F27
 	FMOVQ F26, 528(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 544(R3)
-	FMOVQ 400(R12), F26
-	FMOVQ F25, 560(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 544(R3)
+	FMOVQ 400(R12), F27
+	FMOVQ F26, 560(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 576(R3)
 	FMOVQ 416(R12), F26
-	FMOVQ F25, 592(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 592(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 608(R3)
-	FMOVQ 432(R12), F26
-	FMOVQ F25, 624(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 640(R3)
-	FMOVQ 448(R12), F25
+	FMOVQ F27, 608(R3)
+	FMOVQ 432(R12), F27
+	FMOVQ F26, 624(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 640(R3)
+	FMOVQ 448(R12), F27
 	FMOVQ F26, 656(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 672(R3)
-	FMOVQ 464(R12), F25
-	FMOVQ F26, 688(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 704(R3)
-	FMOVQ 480(R12), F26
-	FMOVQ F25, 720(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 672(R3)
+	FMOVQ 464(R12), F26
+	FMOVQ F27, 688(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 736(R3)
-	FMOVQ 496(R12), F26
-	FMOVQ F25, 752(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 704(R3)
+	FMOVQ 480(R12), F27
+	FMOVQ F26, 720(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 736(R3)
+	FMOVQ 496(R12), F27
+	FMOVQ F26, 752(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 768(R3)
 	FMOVQ 512(R12), F26
-	FMOVQ F25, 784(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 784(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 800(R3)
-	FMOVQ 528(R12), F25
+	FMOVQ F27, 800(R3)
+	FMOVQ 528(R12), F27
 	FMOVQ F26, 816(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 832(R3)
-	FMOVQ 544(R12), F25
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 832(R3)
+	FMOVQ 544(R12), F27
 	FMOVQ F26, 848(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 864(R3)
 	FMOVQ 560(R12), F26
-	FMOVQ F25, 880(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 880(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 896(R3)
 	FMOVQ 576(R12), F26
-	FMOVQ F25, 912(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 912(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 928(R3)
 	FMOVQ 592(R12), F26
-	FMOVQ F25, 944(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 944(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 960(R3)
-	FMOVQ 608(R12), F25
+	FMOVQ F27, 960(R3)
+	FMOVQ 608(R12), F27
 	FMOVQ F26, 976(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 992(R3)
-	FMOVQ 624(R12), F26
-	FMOVQ F25, 1008(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 992(R3)
+	FMOVQ 624(R12), F27
+	FMOVQ F26, 1008(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1024(R3)
 	FMOVQ 640(R12), F26
-	FMOVQ F25, 1040(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 1040(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 1056(R3)
-	FMOVQ 656(R12), F25
+	FMOVQ F27, 1056(R3)
+	FMOVQ 656(R12), F27
 	FMOVQ F26, 1072(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 1088(R3)
-	FMOVQ 672(R12), F25
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1088(R3)
+	FMOVQ 672(R12), F27
 	FMOVQ F26, 1104(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1120(R3)
 	FMOVQ 688(R12), F26
-	FMOVQ F25, 1136(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 1136(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1152(R3)
-	FMOVQ 704(R12), F26
-	FMOVQ F25, 1168(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 1152(R3)
+	FMOVQ 704(R12), F27
+	FMOVQ F26, 1168(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1184(R3)
+	FMOVQ 720(R12), F27
+	FMOVQ F26, 1200(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1216(R3)
+	FMOVQ 736(R12), F26
+	FMOVQ F27, 1232(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1184(R3)
-	FMOVQ 720(R12), F26
-	FMOVQ F25, 1200(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 1216(R3)
-	FMOVQ 736(R12), F25
-	FMOVQ F26, 1232(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 1248(R3)
-	FMOVQ 752(R12), F25
+	FMOVQ F27, 1248(R3)
+	FMOVQ 752(R12), F27
 	FMOVQ F26, 1264(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 1280(R3)
-	FMOVQ 768(R12), F26
-	FMOVQ F25, 1296(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1280(R3)
+	FMOVQ 768(R12), F27
+	FMOVQ F26, 1296(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1312(R3)
+	FMOVQ 784(R12), F27
+	FMOVQ F26, 1328(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1344(R3)
+	FMOVQ 800(R12), F27
+	FMOVQ F26, 1360(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1376(R3)
+	FMOVQ 816(R12), F26
+	FMOVQ F27, 1392(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1312(R3)
-	FMOVQ 784(R12), F26
-	FMOVQ F25, 1328(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1344(R3)
-	FMOVQ 800(R12), F26
-	FMOVQ F25, 1360(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 1376(R3)
-	FMOVQ 816(R12), F25
-	FMOVQ F26, 1392(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 1408(R3)
-	FMOVQ 832(R12), F25
+	FMOVQ F27, 1408(R3)
+	FMOVQ 832(R12), F27
 	FMOVQ F26, 1424(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 1440(R3)
-	FMOVQ 848(R12), F26
-	FMOVQ F25, 1456(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1440(R3)
+	FMOVQ 848(R12), F27
+	FMOVQ F26, 1456(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1472(R3)
 	FMOVQ 864(R12), F26
-	FMOVQ F25, 1488(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 1488(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1504(R3)
-	FMOVQ 880(R12), F26
-	FMOVQ F25, 1520(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 1536(R3)
-	FMOVQ 896(R12), F25
+	FMOVQ F27, 1504(R3)
+	FMOVQ 880(R12), F27
+	FMOVQ F26, 1520(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1536(R3)
+	FMOVQ 896(R12), F27
 	FMOVQ F26, 1552(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 1568(R3)
-	FMOVQ 912(R12), F25
-	FMOVQ F26, 1584(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 1600(R3)
-	FMOVQ 928(R12), F26
-	FMOVQ F25, 1616(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1568(R3)
+	FMOVQ 912(R12), F26
+	FMOVQ F27, 1584(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1632(R3)
-	FMOVQ 944(R12), F26
-	FMOVQ F25, 1648(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 1600(R3)
+	FMOVQ 928(R12), F27
+	FMOVQ F26, 1616(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1632(R3)
+	FMOVQ 944(R12), F27
+	FMOVQ F26, 1648(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1664(R3)
+	FMOVQ 960(R12), F26
+	FMOVQ F27, 1680(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 1664(R3)
-	FMOVQ 960(R12), F25
-	FMOVQ F26, 1680(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 1696(R3)
-	FMOVQ 976(R12), F26
-	FMOVQ F25, 1712(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1728(R3)
-	FMOVQ 992(R12), F26
-	FMOVQ F25, 1744(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 1696(R3)
+	FMOVQ 976(R12), F27
+	FMOVQ F26, 1712(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1728(R3)
+	FMOVQ 992(R12), F27
+	FMOVQ F26, 1744(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1760(R3)
 	FMOVQ 1008(R12), F26
-	FMOVQ F25, 1776(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 1776(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 1792(R3)
-	FMOVQ 1024(R12), F25
+	FMOVQ F27, 1792(R3)
+	FMOVQ 1024(R12), F27
 	FMOVQ F26, 1808(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 1824(R3)
-	FMOVQ 1040(R12), F25
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1824(R3)
+	FMOVQ 1040(R12), F27
 	FMOVQ F26, 1840(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1856(R3)
 	FMOVQ 1056(R12), F26
-	FMOVQ F25, 1872(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 1872(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1888(R3)
-	FMOVQ 1072(R12), F26
-	FMOVQ F25, 1904(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 1888(R3)
+	FMOVQ 1072(R12), F27
+	FMOVQ F26, 1904(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1920(R3)
+	FMOVQ 1088(R12), F27
+	FMOVQ F26, 1936(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1952(R3)
+	FMOVQ 1104(R12), F26
+	FMOVQ F27, 1968(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1920(R3)
-	FMOVQ 1088(R12), F26
-	FMOVQ F25, 1936(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 1952(R3)
-	FMOVQ 1104(R12), F25
-	FMOVQ F26, 1968(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 1984(R3)
-	FMOVQ 1120(R12), F25
+	FMOVQ F27, 1984(R3)
+	FMOVQ 1120(R12), F27
 	FMOVQ F26, 2000(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 2016(R3)
-	FMOVQ 1136(R12), F26
-	FMOVQ F25, 2032(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2016(R3)
+	FMOVQ 1136(R12), F27
+	FMOVQ F26, 2032(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 2048(R3)
 	FMOVQ 1152(R12), F26
-	FMOVQ F25, 2064(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 2064(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 2080(R3)
 	FMOVQ 1168(R12), F26
-	FMOVQ F25, 2096(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 2096(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 2112(R3)
-	FMOVQ 1184(R12), F25
-	FMOVQ F26, 2128(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F25, 2144(R3)
-	FMOVQ 1200(R12), F25
+	FMOVQ F26, 2112(R3)
+	FMOVQ 1184(R12), F26
+	FMOVQ F27, 2128(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 2144(R3)
+	FMOVQ 1200(R12), F27
 	FMOVQ F26, 2160(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
-	FMOVQ F26, 2176(R3)
-	FMOVQ 1216(R12), F26
-	FMOVQ F25, 2192(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2176(R3)
+	FMOVQ 1216(R12), F27
+	FMOVQ F26, 2192(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 2208(R3)
 	FMOVQ 1232(R12), F26
-	FMOVQ F25, 2224(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 2224(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2240(R3)
-	FMOVQ 1248(R12), F26
-	FMOVQ F25, 2256(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F25, 2272(R3)
-	FMOVQ 1264(R12), F25
+	FMOVQ F27, 2240(R3)
+	FMOVQ 1248(R12), F27
+	FMOVQ F26, 2256(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2272(R3)
+	FMOVQ 1264(R12), F27
 	FMOVQ F26, 2288(R3)
-	WORD $0x6ef98c1a // cmeq v26.2d, v0.2d, v25.2d
-	WORD $0x6ef98c39 // cmeq v25.2d, v1.2d, v25.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 2304(R3)
 	FMOVQ 1280(R12), F26
-	FMOVQ F25, 2320(R3)
-	WORD $0x6efa8c19 // cmeq v25.2d, v0.2d, v26.2d
+	FMOVQ F27, 2320(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2336(R3)
-	FMOVQ 1296(R12), F26
+	FMOVQ F27, 2336(R3)
+	FMOVQ 1296(R12), F27
+	FMOVQ F26, 2352(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2368(R3)
+	FMOVQ 1312(R12), F27
+	FMOVQ F26, 2384(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 2400(R3)
+	FMOVQ 1328(R12), F26
+	FMOVQ F27, 2416(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 2432(R3)
+	FMOVQ 1344(R12), F27
+	FMOVQ F26, 2448(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2464(R3)
+	FMOVQ 1360(R12), F27
+	FMOVQ F26, 2480(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2496(R3)
+	FMOVQ 1376(R12), F27
+	FMOVQ F26, 2512(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2528(R3)
+	FMOVQ 1392(R12), F27
+	FMOVQ F26, 2544(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 2560(R3)
+	FMOVQ 1408(R12), F26
+	FMOVQ F27, 2576(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 2592(R3)
+	FMOVQ 1424(R12), F27
+	FMOVQ F26, 2608(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2624(R3)
+	FMOVQ 1440(R12), F27
+	FMOVQ F26, 2640(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 2656(R3)
+	FMOVQ 1456(R12), F26
+	FMOVQ F27, 2672(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 2688(R3)
+	FMOVQ 1472(R12), F27
+	FMOVQ F26, 2704(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2720(R3)
+	FMOVQ 1488(R12), F27
+	FMOVQ F26, 2736(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 2752(R3)
+	FMOVQ 1504(R12), F26
+	FMOVQ F27, 2768(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 2784(R3)
+	FMOVQ 1520(R12), F27
+	FMOVQ F26, 2800(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2816(R3)
+	FMOVQ 1536(R12), F27
+	FMOVQ F26, 2832(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 2848(R3)
+	FMOVQ 1552(R12), F26
+	FMOVQ F27, 2864(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 2880(R3)
+	FMOVQ 1568(R12), F26
 	WORD $0x6efa8c00 // cmeq v0.2d, v0.2d, v26.2d
 	WORD $0x6efa8c21 // cmeq v1.2d, v1.2d, v26.2d
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4ea71c83 // orr v3.16b, v4.16b, v7.16b
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
+	WORD $0x4ea61ce3 // orr v3.16b, v7.16b, v6.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea91cc3 // orr v3.16b, v6.16b, v9.16b
-	WORD $0x4eaa1d64 // orr v4.16b, v11.16b, v10.16b
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4eab1d03 // orr v3.16b, v8.16b, v11.16b
+	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
+	WORD $0x4eac1da4 // orr v4.16b, v13.16b, v12.16b
+	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eac1da3 // orr v3.16b, v13.16b, v12.16b
-	WORD $0x4eb11dc4 // orr v4.16b, v14.16b, v17.16b
-	WORD $0x4ea41de4 // orr v4.16b, v15.16b, v4.16b
+	WORD $0x4eb11dc3 // orr v3.16b, v14.16b, v17.16b
+	WORD $0x4ea31de3 // orr v3.16b, v15.16b, v3.16b
+	WORD $0x4eb21e64 // orr v4.16b, v19.16b, v18.16b
+	WORD $0x4ea41e04 // orr v4.16b, v16.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4eb31e04 // orr v4.16b, v16.16b, v19.16b
-	WORD $0x4eb41ea5 // orr v5.16b, v21.16b, v20.16b
-	WORD $0x4ea51e45 // orr v5.16b, v18.16b, v5.16b
+	WORD $0x4eb71e84 // orr v4.16b, v20.16b, v23.16b
+	WORD $0x4ea41ea4 // orr v4.16b, v21.16b, v4.16b
+	WORD $0x4eb81f25 // orr v5.16b, v25.16b, v24.16b
+	WORD $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eb61ee3 // orr v3.16b, v23.16b, v22.16b
-	WORD $0x4ebb1f04 // orr v4.16b, v24.16b, v27.16b
-	FMOVQ 176(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 176(R3), F3
+	FMOVQ 208(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 160(R3), F4
-	FMOVQ 208(R3), F5
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 224(R3), F4
+	FMOVQ 240(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 224(R3), F5
-	FMOVQ 240(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 192(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 192(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 272(R3), F4
-	FMOVQ 256(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 304(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 256(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 320(R3), F5
 	FMOVQ 336(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 288(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 368(R3), F4
+	FMOVQ 400(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 352(R3), F5
-	FMOVQ 368(R3), F6
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 416(R3), F5
+	FMOVQ 432(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 320(R3), F6
+	FMOVQ 384(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 400(R3), F6
-	FMOVQ 432(R3), F7
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 464(R3), F5
+	FMOVQ 496(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 448(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 480(R3), F6
+	FMOVQ 528(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 384(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 512(R3), F7
+	FMOVQ 560(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 416(R3), F3
-	FMOVQ 464(R3), F4
+	FMOVQ 576(R3), F3
+	FMOVQ 592(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 480(R3), F4
-	FMOVQ 496(R3), F5
+	FMOVQ 544(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 624(R3), F4
+	FMOVQ 656(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 448(R3), F5
+	FMOVQ 608(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 528(R3), F4
-	FMOVQ 512(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 560(R3), F5
-	FMOVQ 592(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 544(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 576(R3), F4
-	FMOVQ 624(R3), F5
+	FMOVQ 672(R3), F4
+	FMOVQ 688(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 640(R3), F5
-	FMOVQ 656(R3), F6
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 720(R3), F5
+	FMOVQ 752(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 608(R3), F6
+	FMOVQ 704(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 688(R3), F5
-	FMOVQ 672(R3), F6
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 768(R3), F4
+	FMOVQ 784(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 736(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 816(R3), F5
+	FMOVQ 848(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 720(R3), F6
-	FMOVQ 752(R3), F7
+	FMOVQ 800(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 864(R3), F5
+	FMOVQ 880(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 832(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 912(R3), F6
+	FMOVQ 896(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 704(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 944(R3), F7
+	FMOVQ 928(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 736(R3), F4
-	FMOVQ 784(R3), F5
+	FMOVQ 976(R3), F4
+	FMOVQ 1008(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 800(R3), F5
-	FMOVQ 816(R3), F6
+	FMOVQ 960(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1024(R3), F5
+	FMOVQ 1040(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 768(R3), F6
+	FMOVQ 992(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 848(R3), F5
-	FMOVQ 832(R3), F6
+	FMOVQ 1072(R3), F5
+	FMOVQ 1104(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 880(R3), F6
-	FMOVQ 912(R3), F7
+	FMOVQ 1056(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1120(R3), F6
+	FMOVQ 1136(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 864(R3), F7
+	FMOVQ 1088(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 896(R3), F5
-	FMOVQ 944(R3), F6
+	FMOVQ 1168(R3), F5
+	FMOVQ 1200(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 960(R3), F6
-	FMOVQ 976(R3), F7
+	FMOVQ 1152(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1216(R3), F6
+	FMOVQ 1232(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 928(R3), F7
+	FMOVQ 1184(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1008(R3), F6
-	FMOVQ 1040(R3), F7
+	FMOVQ 1264(R3), F6
+	FMOVQ 1296(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 992(R3), F7
+	FMOVQ 1248(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 1056(R3), F7
-	FMOVQ 1072(R3), F8
+	FMOVQ 1280(R3), F7
+	FMOVQ 1328(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 1024(R3), F8
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	FMOVQ 1312(R3), F8
+	FMOVQ 1360(R3), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 1104(R3), F3
-	FMOVQ 1088(R3), F4
+	FMOVQ 1376(R3), F3
+	FMOVQ 1392(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1136(R3), F4
-	FMOVQ 1168(R3), F5
+	FMOVQ 1344(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 1424(R3), F4
+	FMOVQ 1456(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1120(R3), F5
+	FMOVQ 1408(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1152(R3), F4
-	FMOVQ 1200(R3), F5
+	FMOVQ 1472(R3), F4
+	FMOVQ 1488(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1216(R3), F5
-	FMOVQ 1232(R3), F6
+	FMOVQ 1440(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1520(R3), F5
+	FMOVQ 1552(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1184(R3), F6
+	FMOVQ 1504(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1264(R3), F4
-	FMOVQ 1248(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1296(R3), F5
-	FMOVQ 1328(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1280(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1312(R3), F5
-	FMOVQ 1360(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1376(R3), F6
-	FMOVQ 1392(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1344(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1424(R3), F4
-	FMOVQ 1408(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1456(R3), F5
-	FMOVQ 1488(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1440(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1472(R3), F5
-	FMOVQ 1520(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1536(R3), F6
-	FMOVQ 1552(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1504(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1568(R3), F4
 	FMOVQ 1584(R3), F5
-	FMOVQ 1568(R3), F6
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1536(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1616(R3), F5
+	FMOVQ 1648(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1616(R3), F6
-	FMOVQ 1648(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1600(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 1600(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1664(R3), F5
+	FMOVQ 1680(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1664(R3), F6
-	FMOVQ 1680(R3), F7
+	FMOVQ 1632(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1712(R3), F6
+	FMOVQ 1744(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1632(R3), F7
+	FMOVQ 1696(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 1712(R3), F7
-	FMOVQ 1744(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 1696(R3), F8
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1728(R3), F4
+	FMOVQ 1760(R3), F4
 	FMOVQ 1776(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1792(R3), F5
-	FMOVQ 1808(R3), F6
+	FMOVQ 1728(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1808(R3), F5
+	FMOVQ 1840(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1760(R3), F6
+	FMOVQ 1792(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1840(R3), F5
-	FMOVQ 1824(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1856(R3), F5
 	FMOVQ 1872(R3), F6
-	FMOVQ 1904(R3), F7
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1824(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1904(R3), F6
+	FMOVQ 1936(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1856(R3), F7
+	FMOVQ 1888(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1888(R3), F5
-	FMOVQ 1936(R3), F6
+	FMOVQ 1952(R3), F5
+	FMOVQ 1968(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1952(R3), F6
-	FMOVQ 1968(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1920(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1920(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	FMOVQ 2000(R3), F6
-	FMOVQ 1984(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	FMOVQ 2032(R3), F7
-	FMOVQ 2064(R3), F8
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 1984(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2048(R3), F6
+	FMOVQ 2064(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2016(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2096(R3), F7
+	FMOVQ 2080(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2016(R3), F8
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	FMOVQ 2128(R3), F8
+	FMOVQ 2112(R3), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 2048(R3), F5
-	FMOVQ 2096(R3), F6
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 2160(R3), F4
+	FMOVQ 2192(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 2144(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 2208(R3), F5
+	FMOVQ 2224(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2112(R3), F6
-	FMOVQ 2128(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2080(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2176(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 2256(R3), F5
+	FMOVQ 2288(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2160(R3), F6
-	FMOVQ 2144(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2192(R3), F7
-	FMOVQ 2224(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2176(R3), F8
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2208(R3), F6
-	FMOVQ 2256(R3), F7
+	FMOVQ 2240(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 2304(R3), F6
+	FMOVQ 2320(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	FMOVQ 2272(R3), F7
-	FMOVQ 2288(R3), F8
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 2352(R3), F5
+	FMOVQ 2384(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2336(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 2400(R3), F6
+	FMOVQ 2416(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2368(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2448(R3), F6
+	FMOVQ 2480(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2432(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2464(R3), F7
+	FMOVQ 2512(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2240(R3), F8
+	FMOVQ 2496(R3), F8
+	FMOVQ 2544(R3), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 2560(R3), F5
+	FMOVQ 2576(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2528(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 2608(R3), F6
+	FMOVQ 2640(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2592(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2656(R3), F6
+	FMOVQ 2672(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2624(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2704(R3), F7
+	FMOVQ 2736(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 2688(R3), F8
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2320(R3), F7
-	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
-	FMOVQ 2304(R3), F8
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2752(R3), F6
+	FMOVQ 2768(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2720(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2800(R3), F7
+	FMOVQ 2832(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 2784(R3), F8
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2848(R3), F7
+	FMOVQ 2864(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 2816(R3), F8
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	FMOVQ 2880(R3), F8
+	WORD $0x4ea81f68 // orr v8.16b, v27.16b, v8.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 2336(R3), F1
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
 	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
@@ -2709,2076 +3775,3508 @@ general:
 	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
 	WORD $0x4e64d44f // fadd v15.2d, v2.2d, v4.2d
 	WORD $0x4e65d470 // fadd v16.2d, v3.2d, v5.2d
-	WORD $0x6ee0f851 // fneg v17.2d, v2.2d
-	WORD $0x6ee0f872 // fneg v18.2d, v3.2d
-	WORD $0x6ee0f8d3 // fneg v19.2d, v6.2d
-	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
-	WORD $0x6ee0f895 // fneg v21.2d, v4.2d
-	WORD $0x6ee0f8b6 // fneg v22.2d, v5.2d
-	WORD $0x4ee0f857 // fabs v23.2d, v2.2d
-	WORD $0x4ee0f878 // fabs v24.2d, v3.2d
-	FMOVQ 1312(R12), F25
-	WORD $0x6ef7e73a // fcmgt v26.2d, v25.2d, v23.2d
-	FMOVQ 1328(R12), F27
+	WORD $0x6e64dc51 // fmul v17.2d, v2.2d, v4.2d
+	WORD $0x6e65dc72 // fmul v18.2d, v3.2d, v5.2d
+	WORD $0x6e64fc53 // fdiv v19.2d, v2.2d, v4.2d
+	WORD $0x6e65fc74 // fdiv v20.2d, v3.2d, v5.2d
+	WORD $0x6ee1f855 // fsqrt v21.2d, v2.2d
+	WORD $0x6ee1f876 // fsqrt v22.2d, v3.2d
+	VMOV V6.B16, V23.B16
+	WORD $0x4e64cc57 // fmla v23.2d, v2.2d, v4.2d
+	VMOV V7.B16, V24.B16
+	WORD $0x4e65cc78 // fmla v24.2d, v3.2d, v5.2d
+	WORD $0x6ee0f859 // fneg v25.2d, v2.2d
+	WORD $0x6ee0f87a // fneg v26.2d, v3.2d
+	WORD $0x6ee0f8db // fneg v27.2d, v6.2d
 	FMOVQ F12, 160(R3)
-	FMOVQ 1344(R12), F12
-	WORD $0x6eba1f6c // bit v12.16b, v27.16b, v26.16b
-	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
-	WORD $0x6ef8e739 // fcmgt v25.2d, v25.2d, v24.2d
+	WORD $0x6ee0f8ec // fneg v12.2d, v7.2d
 	FMOVQ F11, 176(R3)
-	FMOVQ 1344(R12), F11
-	WORD $0x6ef91d7b // bif v27.16b, v11.16b, v25.16b
-	WORD $0x6e7bdf1b // fmul v27.2d, v24.2d, v27.2d
-	WORD $0x0e61684b // fcvtn v11.2s, v2.2d
-	WORD $0x4e61686b // fcvtn2 v11.4s, v3.2d
-	FMOVQ F22, 192(R3)
-	WORD $0x0e616896 // fcvtn v22.2s, v4.2d
-	WORD $0x4e6168b6 // fcvtn2 v22.4s, v5.2d
-	FMOVQ F21, 208(R3)
-	WORD $0x4ee19855 // frintz v21.2d, v2.2d
-	FMOVQ F21, 224(R3)
-	WORD $0x4ee19875 // frintz v21.2d, v3.2d
-	FMOVQ F21, 240(R3)
-	WORD $0x4ee0f895 // fabs v21.2d, v4.2d
-	WORD $0x6ef7e6b5 // fcmgt v21.2d, v21.2d, v23.2d
-	FMOVQ F11, 256(R3)
-	VMOV V2.B16, V11.B16
-	WORD $0x6eb51c8b // bit v11.16b, v4.16b, v21.16b
-	WORD $0x6e641c55 // bsl v21.16b, v2.16b, v4.16b
-	FMOVQ F22, 272(R3)
-	WORD $0x4e75d576 // fadd v22.2d, v11.2d, v21.2d
-	WORD $0x4eebd6cb // fsub v11.2d, v22.2d, v11.2d
-	WORD $0x4eebd6ab // fsub v11.2d, v21.2d, v11.2d
-	WORD $0x4ee0f8b5 // fabs v21.2d, v5.2d
-	WORD $0x6ef8e6b5 // fcmgt v21.2d, v21.2d, v24.2d
-	FMOVQ F11, 288(R3)
-	VMOV V3.B16, V11.B16
-	WORD $0x6eb51cab // bit v11.16b, v5.16b, v21.16b
-	WORD $0x6e651c75 // bsl v21.16b, v3.16b, v5.16b
-	FMOVQ F22, 304(R3)
-	WORD $0x4e75d576 // fadd v22.2d, v11.2d, v21.2d
-	WORD $0x4eebd6cb // fsub v11.2d, v22.2d, v11.2d
-	WORD $0x4eebd6ab // fsub v11.2d, v21.2d, v11.2d
-	WORD $0x4ee23495 // cmgt v21.2d, v4.2d, v2.2d
-	FMOVQ F21, 320(R3)
-	WORD $0x4ee334b5 // cmgt v21.2d, v5.2d, v3.2d
-	FMOVQ F21, 336(R3)
-	WORD $0x4ea41c55 // orr v21.16b, v2.16b, v4.16b
-	FMOVQ F21, 352(R3)
-	WORD $0x4ea51c75 // orr v21.16b, v3.16b, v5.16b
-	FMOVQ F21, 368(R3)
-	WORD $0x6e62e495 // fcmge v21.2d, v4.2d, v2.2d
-	FMOVQ F21, 384(R3)
-	WORD $0x6e63e4b5 // fcmge v21.2d, v5.2d, v3.2d
-	FMOVQ F21, 400(R3)
-	WORD $0x4e64e455 // fcmeq v21.2d, v2.2d, v4.2d
-	FMOVQ F21, 416(R3)
-	WORD $0x4e65e475 // fcmeq v21.2d, v3.2d, v5.2d
-	FMOVQ F21, 432(R3)
-	WORD $0x4e62e455 // fcmeq v21.2d, v2.2d, v2.2d
-	FMOVQ F11, 448(R3)
-	WORD $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
-	WORD $0x4e2b1eab // and v11.16b, v21.16b, v11.16b
-	FMOVQ F21, 464(R3)
-	WORD $0x4e63e475 // fcmeq v21.2d, v3.2d, v3.2d
-	FMOVQ F11, 480(R3)
-	WORD $0x4e65e4ab // fcmeq v11.2d, v5.2d, v5.2d
-	WORD $0x4e2b1eab // and v11.16b, v21.16b, v11.16b
-	FMOVQ F21, 496(R3)
-	WORD $0x6ee23495 // cmhi v21.2d, v4.2d, v2.2d
-	FMOVQ F21, 512(R3)
-	WORD $0x6ee334b5 // cmhi v21.2d, v5.2d, v3.2d
-	FMOVQ F21, 528(R3)
-	WORD $0x6ee48c55 // cmeq v21.2d, v2.2d, v4.2d
-	FMOVQ F21, 544(R3)
-	WORD $0x6ee58c75 // cmeq v21.2d, v3.2d, v5.2d
-	FMOVQ F21, 560(R3)
-	FMOVQ 64(R12), F21
-	FMOVQ F11, 576(R3)
-	WORD $0x4ef58c4b // cmtst v11.2d, v2.2d, v21.2d
-	FMOVQ F11, 592(R3)
-	WORD $0x4ef58c6b // cmtst v11.2d, v3.2d, v21.2d
-	FMOVQ F11, 608(R3)
-	WORD $0x4e2d1d0b // and v11.16b, v8.16b, v13.16b
-	FMOVQ F11, 624(R3)
-	WORD $0x4e2e1d2b // and v11.16b, v9.16b, v14.16b
-	FMOVQ F11, 640(R3)
-	WORD $0x4ead1d0b // orr v11.16b, v8.16b, v13.16b
-	FMOVQ F11, 656(R3)
-	WORD $0x4eae1d2b // orr v11.16b, v9.16b, v14.16b
-	FMOVQ F11, 672(R3)
-	WORD $0x6e2d1d0b // eor v11.16b, v8.16b, v13.16b
-	FMOVQ F11, 688(R3)
-	WORD $0x6e2e1d2b // eor v11.16b, v9.16b, v14.16b
-	WORD $0x4e6d1d0d // bic v13.16b, v8.16b, v13.16b
-	WORD $0x4e6e1d2e // bic v14.16b, v9.16b, v14.16b
+	WORD $0x6ee0f88b // fneg v11.2d, v4.2d
+	FMOVQ F11, 192(R3)
+	WORD $0x6ee0f8ab // fneg v11.2d, v5.2d
+	FMOVQ F11, 208(R3)
+	WORD $0x4ee0f84b // fabs v11.2d, v2.2d
+	FMOVQ F12, 224(R3)
+	WORD $0x4ee0f86c // fabs v12.2d, v3.2d
+	FMOVQ F27, 240(R3)
+	FMOVQ 1584(R12), F27
+	FMOVQ F15, 256(R3)
+	WORD $0x6eebe76f // fcmgt v15.2d, v27.2d, v11.2d
+	FMOVQ F16, 272(R3)
+	FMOVQ 1600(R12), F16
+	FMOVQ F1, 288(R3)
+	FMOVQ 1616(R12), F1
+	WORD $0x6eaf1e01 // bit v1.16b, v16.16b, v15.16b
+	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
+	FMOVQ F0, 304(R3)
+	WORD $0x6f4c0420 // ushr v0.2d, v1.2d, #52
+	FMOVQ F9, 320(R3)
+	FMOVQ 1632(R12), F9
+	WORD $0x6ee98400 // sub v0.2d, v0.2d, v9.2d
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	FMOVQ F14, 336(R3)
+	FMOVQ 1648(R12), F14
+	FMOVQ F8, 352(R3)
+	FMOVQ 1664(R12), F8
+	WORD $0x6e681dcf // bsl v15.16b, v14.16b, v8.16b
+	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
+	WORD $0x6eece76f // fcmgt v15.2d, v27.2d, v12.2d
+	FMOVQ F13, 368(R3)
+	FMOVQ 1616(R12), F13
+	WORD $0x6eaf1e0d // bit v13.16b, v16.16b, v15.16b
+	WORD $0x6e6ddd8d // fmul v13.2d, v12.2d, v13.2d
+	FMOVQ F26, 384(R3)
+	WORD $0x6f4c05ba // ushr v26.2d, v13.2d, #52
+	WORD $0x6ee9875a // sub v26.2d, v26.2d, v9.2d
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD $0x6e681dcf // bsl v15.16b, v14.16b, v8.16b
+	WORD $0x4eefd74f // fsub v15.2d, v26.2d, v15.2d
+	FMOVQ 1680(R12), F26
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	FMOVQ F25, 400(R3)
+	FMOVQ 1616(R12), F25
+	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
+	WORD $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
+	WORD $0x0e616859 // fcvtn v25.2s, v2.2d
+	WORD $0x4e616879 // fcvtn2 v25.4s, v3.2d
+	FMOVQ F25, 416(R3)
+	WORD $0x0e616899 // fcvtn v25.2s, v4.2d
+	WORD $0x4e6168b9 // fcvtn2 v25.4s, v5.2d
+	FMOVQ F25, 432(R3)
+	WORD $0x4ee19859 // frintz v25.2d, v2.2d
+	FMOVQ F25, 448(R3)
+	WORD $0x4ee19879 // frintz v25.2d, v3.2d
+	FMOVQ F25, 464(R3)
+	WORD $0x4ee0f899 // fabs v25.2d, v4.2d
+	WORD $0x4ee0f8ba // fabs v26.2d, v5.2d
+	WORD $0x6eebe72e // fcmgt v14.2d, v25.2d, v11.2d
+	WORD $0x6eece749 // fcmgt v9.2d, v26.2d, v12.2d
+	VMOV V2.B16, V16.B16
+	WORD $0x6eae1c90 // bit v16.16b, v4.16b, v14.16b
+	VMOV V3.B16, V27.B16
+	WORD $0x6ea91cbb // bit v27.16b, v5.16b, v9.16b
+	FMOVQ F13, 480(R3)
+	VMOV V4.B16, V13.B16
+	WORD $0x6eae1c4d // bit v13.16b, v2.16b, v14.16b
+	FMOVQ F1, 496(R3)
+	VMOV V5.B16, V1.B16
+	WORD $0x6ea91c61 // bit v1.16b, v3.16b, v9.16b
+	FMOVQ F15, 512(R3)
+	WORD $0x4e6dd60f // fadd v15.2d, v16.2d, v13.2d
+	FMOVQ F0, 528(R3)
+	WORD $0x4e61d760 // fadd v0.2d, v27.2d, v1.2d
+	FMOVQ F23, 544(R3)
+	WORD $0x4ef0d5f7 // fsub v23.2d, v15.2d, v16.2d
+	FMOVQ F24, 560(R3)
+	WORD $0x4efbd418 // fsub v24.2d, v0.2d, v27.2d
+	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	FMOVQ 1696(R12), F23
+	FMOVQ 1616(R12), F24
+	WORD $0x6ef71f10 // bif v16.16b, v24.16b, v23.16b
+	WORD $0x6ef71f1b // bif v27.16b, v24.16b, v23.16b
+	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
+	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
+	WORD $0x6eea85f0 // sub v16.2d, v15.2d, v10.2d
+	WORD $0x6eea841b // sub v27.2d, v0.2d, v10.2d
+	WORD $0x6eede517 // fcmgt v23.2d, v8.2d, v13.2d
+	FMOVQ F13, 576(R3)
+	WORD $0x6ee1e50d // fcmgt v13.2d, v8.2d, v1.2d
+	WORD $0x6ef71df0 // bif v16.16b, v15.16b, v23.16b
+	WORD $0x6eed1c1b // bif v27.16b, v0.16b, v13.16b
+	WORD $0x4ee0fa2d // fabs v13.2d, v17.2d
+	WORD $0x4ee0fa57 // fabs v23.2d, v18.2d
+	FMOVQ F1, 592(R3)
+	FMOVQ 1712(R12), F1
+	FMOVQ F0, 608(R3)
+	WORD $0x6eede420 // fcmgt v0.2d, v1.2d, v13.2d
+	FMOVQ F15, 624(R3)
+	WORD $0x6ef7e42f // fcmgt v15.2d, v1.2d, v23.2d
+	FMOVQ F27, 640(R3)
+	FMOVQ 1728(R12), F27
+	WORD $0x6e781f60 // bsl v0.16b, v27.16b, v24.16b
+	WORD $0x6e781f6f // bsl v15.16b, v27.16b, v24.16b
+	FMOVQ F16, 656(R3)
+	WORD $0x6e60dd70 // fmul v16.2d, v11.2d, v0.2d
+	FMOVQ F5, 672(R3)
+	WORD $0x6e6fdd85 // fmul v5.2d, v12.2d, v15.2d
+	FMOVQ F4, 688(R3)
+	WORD $0x6e60df24 // fmul v4.2d, v25.2d, v0.2d
+	WORD $0x6e6fdf58 // fmul v24.2d, v26.2d, v15.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
+	WORD $0x6e6fdeef // fmul v15.2d, v23.2d, v15.2d
+	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x4e64ce00 // fmla v0.2d, v16.2d, v4.2d
+	WORD $0x4e78ccaf // fmla v15.2d, v5.2d, v24.2d
+	WORD $0x4e68e624 // fcmeq v4.2d, v17.2d, v8.2d
+	WORD $0x4e68e645 // fcmeq v5.2d, v18.2d, v8.2d
+	WORD $0x6e791d6e // bsl v14.16b, v11.16b, v25.16b
+	WORD $0x6e7a1d89 // bsl v9.16b, v12.16b, v26.16b
+	WORD $0x6ea41dc0 // bit v0.16b, v14.16b, v4.16b
+	WORD $0x6ea51d2f // bit v15.16b, v9.16b, v5.16b
+	WORD $0x4eea8624 // add v4.2d, v17.2d, v10.2d
+	WORD $0x4eea8645 // add v5.2d, v18.2d, v10.2d
+	WORD $0x6eea8629 // sub v9.2d, v17.2d, v10.2d
+	WORD $0x6eea864e // sub v14.2d, v18.2d, v10.2d
+	WORD $0x6ee0e510 // fcmgt v16.2d, v8.2d, v0.2d
+	WORD $0x6eefe518 // fcmgt v24.2d, v8.2d, v15.2d
+	WORD $0x6ef01e29 // bif v9.16b, v17.16b, v16.16b
+	WORD $0x6ef81e4e // bif v14.16b, v18.16b, v24.16b
+	WORD $0x6eebe430 // fcmgt v16.2d, v1.2d, v11.2d
+	WORD $0x6eece421 // fcmgt v1.2d, v1.2d, v12.2d
+	FMOVQ 1616(R12), F24
+	WORD $0x6e781f70 // bsl v16.16b, v27.16b, v24.16b
+	WORD $0x6ee11f1b // bif v27.16b, v24.16b, v1.16b
+	WORD $0x6e70de01 // fmul v1.2d, v16.2d, v16.2d
 	FMOVQ F14, 704(R3)
-	FMOVQ 1344(R12), F14
-	FMOVQ F13, 720(R3)
-	WORD $0x6eee844d // sub v13.2d, v2.2d, v14.2d
-	FMOVQ F11, 736(R3)
-	WORD $0x6eee846b // sub v11.2d, v3.2d, v14.2d
-	FMOVQ 1360(R12), F14
-	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
-	WORD $0x6eeb35cb // cmhi v11.2d, v14.2d, v11.2d
-	FMOVQ 1376(R12), F14
-	FMOVQ F11, 752(R3)
-	WORD $0x4ee635cb // cmgt v11.2d, v14.2d, v6.2d
-	WORD $0x4ee735ce // cmgt v14.2d, v14.2d, v7.2d
-	FMOVQ F13, 768(R3)
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	FMOVQ F14, 784(R3)
-	WORD $0x6eea8c2e // cmeq v14.2d, v1.2d, v10.2d
-	WORD $0x4eae1daa // orr v10.16b, v13.16b, v14.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x6e7bdf6e // fmul v14.2d, v27.2d, v27.2d
+	FMOVQ F9, 720(R3)
+	WORD $0x4ee0fa69 // fabs v9.2d, v19.2d
+	FMOVQ F5, 736(R3)
+	WORD $0x4ee0fa85 // fabs v5.2d, v20.2d
+	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
+	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
+	FMOVQ F18, 752(R3)
+	WORD $0x6e61dd72 // fmul v18.2d, v11.2d, v1.2d
+	FMOVQ F4, 768(R3)
+	WORD $0x6e6edd84 // fmul v4.2d, v12.2d, v14.2d
+	WORD $0x4ef9cd32 // fmls v18.2d, v9.2d, v25.2d
+	WORD $0x4efacca4 // fmls v4.2d, v5.2d, v26.2d
+	WORD $0x4eea8665 // add v5.2d, v19.2d, v10.2d
+	WORD $0x4eea8689 // add v9.2d, v20.2d, v10.2d
+	FMOVQ F9, 784(R3)
+	WORD $0x6eea8669 // sub v9.2d, v19.2d, v10.2d
+	FMOVQ F5, 800(R3)
+	WORD $0x6eea8685 // sub v5.2d, v20.2d, v10.2d
+	FMOVQ F17, 816(R3)
+	WORD $0x6ef2e511 // fcmgt v17.2d, v8.2d, v18.2d
+	FMOVQ F18, 832(R3)
+	WORD $0x6ee4e512 // fcmgt v18.2d, v8.2d, v4.2d
+	WORD $0x6ef11e69 // bif v9.16b, v19.16b, v17.16b
+	WORD $0x6ef21e85 // bif v5.16b, v20.16b, v18.16b
+	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
+	WORD $0x6e7bded1 // fmul v17.2d, v22.2d, v27.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6e6edc6e // fmul v14.2d, v3.2d, v14.2d
+	WORD $0x4ef0ce01 // fmls v1.2d, v16.2d, v16.2d
+	WORD $0x4ef1ce2e // fmls v14.2d, v17.2d, v17.2d
+	WORD $0x4eea86b0 // add v16.2d, v21.2d, v10.2d
+	WORD $0x4eea86d1 // add v17.2d, v22.2d, v10.2d
+	WORD $0x6eea86b2 // sub v18.2d, v21.2d, v10.2d
+	WORD $0x6eea86db // sub v27.2d, v22.2d, v10.2d
+	WORD $0x6ee1e50a // fcmgt v10.2d, v8.2d, v1.2d
+	FMOVQ F5, 848(R3)
+	WORD $0x6eeee505 // fcmgt v5.2d, v8.2d, v14.2d
+	WORD $0x6eea1eb2 // bif v18.16b, v21.16b, v10.16b
+	WORD $0x6ee51edb // bif v27.16b, v22.16b, v5.16b
+	FMOVQ 1744(R12), F5
+	WORD $0x6ee585aa // sub v10.2d, v13.2d, v5.2d
+	WORD $0x6ee586ed // sub v13.2d, v23.2d, v5.2d
+	FMOVQ 1760(R12), F23
+	WORD $0x6eea36ea // cmhi v10.2d, v23.2d, v10.2d
+	WORD $0x6eed36ed // cmhi v13.2d, v23.2d, v13.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ee0f8d7 // fabs v23.2d, v6.2d
+	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
+	FMOVQ F27, 864(R3)
+	FMOVQ 1776(R12), F27
+	FMOVQ F18, 880(R3)
+	WORD $0x6ef73772 // cmhi v18.2d, v27.2d, v23.2d
+	FMOVQ F9, 896(R3)
+	WORD $0x6ee53769 // cmhi v9.2d, v27.2d, v5.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x6ee8e72d // fcmgt v13.2d, v25.2d, v8.2d
+	WORD $0x6ee8e752 // fcmgt v18.2d, v26.2d, v8.2d
+	FMOVQ 1792(R12), F27
+	FMOVQ F17, 912(R3)
+	WORD $0x6ef9e771 // fcmgt v17.2d, v27.2d, v25.2d
+	FMOVQ F22, 928(R3)
+	WORD $0x6efae776 // fcmgt v22.2d, v27.2d, v26.2d
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e361e51 // and v17.16b, v18.16b, v22.16b
+	FMOVQ 1584(R12), F18
+	WORD $0x6ef9e656 // fcmgt v22.2d, v18.2d, v25.2d
+	FMOVQ F16, 944(R3)
+	FMOVQ 1600(R12), F16
+	WORD $0x6ef61f10 // bif v16.16b, v24.16b, v22.16b
+	WORD $0x6e70df30 // fmul v16.2d, v25.2d, v16.2d
+	WORD $0x6f4c0619 // ushr v25.2d, v16.2d, #52
+	FMOVQ F21, 960(R3)
+	FMOVQ 1632(R12), F21
+	WORD $0x6ef58739 // sub v25.2d, v25.2d, v21.2d
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	FMOVQ F14, 976(R3)
+	FMOVQ 1648(R12), F14
+	WORD $0x6e681dd6 // bsl v22.16b, v14.16b, v8.16b
+	WORD $0x4ef6d736 // fsub v22.2d, v25.2d, v22.2d
+	WORD $0x6efae659 // fcmgt v25.2d, v18.2d, v26.2d
+	FMOVQ F1, 992(R3)
+	FMOVQ 1600(R12), F1
+	WORD $0x6ef91f01 // bif v1.16b, v24.16b, v25.16b
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6f4c043a // ushr v26.2d, v1.2d, #52
+	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD $0x6e681dd9 // bsl v25.16b, v14.16b, v8.16b
+	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	FMOVQ 1680(R12), F26
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
+	FMOVQ F20, 1008(R3)
+	FMOVQ 1616(R12), F20
+	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	FMOVQ 1696(R12), F20
+	FMOVQ 688(R3), F26
+	WORD $0x6eb41f50 // bit v16.16b, v26.16b, v20.16b
+	FMOVQ F19, 1024(R3)
+	FMOVQ 672(R3), F19
+	WORD $0x6eb41e61 // bit v1.16b, v19.16b, v20.16b
+	FMOVQ F4, 1040(R3)
+	WORD $0x4ea91d44 // orr v4.16b, v10.16b, v9.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	FMOVQ F11, 800(R3)
-	VMOV V15.B16, V11.B16
-	FMOVQ F22, 816(R3)
-	VMOV V16.B16, V22.B16
+	FMOVQ F15, 1056(R3)
+	VMOV V2.B16, V15.B16
+	FMOVQ F0, 1072(R3)
+	VMOV V3.B16, V0.B16
+	FMOVQ F9, 1088(R3)
+	VMOV V26.B16, V9.B16
+	FMOVQ F10, 1104(R3)
+	VMOV V19.B16, V10.B16
+	VMOV V6.B16, V20.B16
+	FMOVQ F1, 1120(R3)
+	VMOV V7.B16, V1.B16
+	FMOVQ F16, 1136(R3)
+	FMOVQ 544(R3), F16
+	FMOVQ 560(R3), F14
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4ee4d44a // fsub v10.2d, v2.2d, v4.2d
-	WORD $0x4ee5d46b // fsub v11.2d, v3.2d, v5.2d
-	WORD $0x6eed1dea // bif v10.16b, v15.16b, v13.16b
-	WORD $0x6eee1e0b // bif v11.16b, v16.16b, v14.16b
-	VMOV V11.B16, V22.B16
-	VMOV V10.B16, V11.B16
+	WORD $0x6ee8e560 // fcmgt v0.2d, v11.2d, v8.2d
+	WORD $0x6ee8e581 // fcmgt v1.2d, v12.2d, v8.2d
+	WORD $0x6eebe764 // fcmgt v4.2d, v27.2d, v11.2d
+	WORD $0x6eece769 // fcmgt v9.2d, v27.2d, v12.2d
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x6ef7e764 // fcmgt v4.2d, v27.2d, v23.2d
+	WORD $0x6ee5e769 // fcmgt v9.2d, v27.2d, v5.2d
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	FMOVQ 528(R3), F4
+	WORD $0x4e76d489 // fadd v9.2d, v4.2d, v22.2d
+	FMOVQ 512(R3), F10
+	WORD $0x4e79d54e // fadd v14.2d, v10.2d, v25.2d
+	WORD $0x4e68e4cf // fcmeq v15.2d, v6.2d, v8.2d
+	WORD $0x4e68e4f0 // fcmeq v16.2d, v7.2d, v8.2d
+	WORD $0x6ef7e654 // fcmgt v20.2d, v18.2d, v23.2d
+	FMOVQ 1600(R12), F27
+	WORD $0x6ef41f1b // bif v27.16b, v24.16b, v20.16b
+	WORD $0x6e7bdef7 // fmul v23.2d, v23.2d, v27.2d
+	WORD $0x6f4c06fb // ushr v27.2d, v23.2d, #52
+	WORD $0x6ef5877b // sub v27.2d, v27.2d, v21.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	FMOVQ 1648(R12), F10
+	WORD $0x6e681d54 // bsl v20.16b, v10.16b, v8.16b
+	WORD $0x4ef4d774 // fsub v20.2d, v27.2d, v20.2d
+	WORD $0x6ee5e65b // fcmgt v27.2d, v18.2d, v5.2d
+	FMOVQ 1600(R12), F18
+	WORD $0x6efb1f12 // bif v18.16b, v24.16b, v27.16b
+	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
+	WORD $0x6f4c04b2 // ushr v18.2d, v5.2d, #52
+	WORD $0x6ef58652 // sub v18.2d, v18.2d, v21.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6e681d5b // bsl v27.16b, v10.16b, v8.16b
+	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
+	WORD $0x6eaf1d34 // bit v20.16b, v9.16b, v15.16b
+	WORD $0x6eb01dd2 // bit v18.16b, v14.16b, v16.16b
+	WORD $0x6ef4e53b // fcmgt v27.2d, v9.2d, v20.2d
+	WORD $0x6e741d3b // bsl v27.16b, v9.16b, v20.16b
+	WORD $0x6ef2e5ca // fcmgt v10.2d, v14.2d, v18.2d
+	WORD $0x6e721dca // bsl v10.16b, v14.16b, v18.16b
+	FMOVQ 1696(R12), F21
+	FMOVQ 496(R3), F4
+	WORD $0x6eb51c44 // bit v4.16b, v2.16b, v21.16b
+	FMOVQ F25, 1152(R3)
+	FMOVQ 480(R3), F25
+	WORD $0x6eb51c79 // bit v25.16b, v3.16b, v21.16b
+	WORD $0x4efbd529 // fsub v9.2d, v9.2d, v27.2d
+	WORD $0x4eead5ce // fsub v14.2d, v14.2d, v10.2d
+	FMOVQ F22, 1168(R3)
+	FMOVQ 1808(R12), F22
+	FMOVQ F17, 1184(R3)
+	WORD $0x6ef6e531 // fcmgt v17.2d, v9.2d, v22.2d
+	WORD $0x6ef11ec9 // bif v9.16b, v22.16b, v17.16b
+	WORD $0x6ef6e5d1 // fcmgt v17.2d, v14.2d, v22.2d
+	WORD $0x6ef11ece // bif v14.16b, v22.16b, v17.16b
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	FMOVQ 1824(R12), F17
+	FMOVQ F13, 1200(R3)
+	WORD $0x6ef1e52d // fcmgt v13.2d, v9.2d, v17.2d
+	WORD $0x6e711d2d // bsl v13.16b, v9.16b, v17.16b
+	FMOVQ 1840(R12), F24
+	WORD $0x6eede713 // fcmgt v19.2d, v24.2d, v13.2d
+	WORD $0x6ef31f0d // bif v13.16b, v24.16b, v19.16b
+	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
+	WORD $0x6ef1e533 // fcmgt v19.2d, v9.2d, v17.2d
+	WORD $0x6e711d33 // bsl v19.16b, v9.16b, v17.16b
+	WORD $0x6ef3e71a // fcmgt v26.2d, v24.2d, v19.2d
+	WORD $0x6efa1f13 // bif v19.16b, v24.16b, v26.16b
+	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
+	WORD $0x6ef1e53a // fcmgt v26.2d, v9.2d, v17.2d
+	WORD $0x6efa1e29 // bif v9.16b, v17.16b, v26.16b
+	WORD $0x6ee9e71a // fcmgt v26.2d, v24.2d, v9.2d
+	WORD $0x6efa1f09 // bif v9.16b, v24.16b, v26.16b
+	FMOVQ 1856(R12), F26
+	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x4e7ad669 // fadd v9.2d, v19.2d, v26.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x4e7ad5a9 // fadd v9.2d, v13.2d, v26.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x4e6199c9 // frintm v9.2d, v14.2d
+	WORD $0x6ef1e52d // fcmgt v13.2d, v9.2d, v17.2d
+	WORD $0x6e711d2d // bsl v13.16b, v9.16b, v17.16b
+	WORD $0x6eede70e // fcmgt v14.2d, v24.2d, v13.2d
+	WORD $0x6eee1f0d // bif v13.16b, v24.16b, v14.16b
+	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
+	WORD $0x6ef1e52e // fcmgt v14.2d, v9.2d, v17.2d
+	WORD $0x6e711d2e // bsl v14.16b, v9.16b, v17.16b
+	WORD $0x6eeee713 // fcmgt v19.2d, v24.2d, v14.2d
+	WORD $0x6ef31f0e // bif v14.16b, v24.16b, v19.16b
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x6ef1e533 // fcmgt v19.2d, v9.2d, v17.2d
+	WORD $0x6ef31e29 // bif v9.16b, v17.16b, v19.16b
+	WORD $0x6ee9e713 // fcmgt v19.2d, v24.2d, v9.2d
+	WORD $0x6ef31f09 // bif v9.16b, v24.16b, v19.16b
+	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69df29 // fmul v9.2d, v25.2d, v9.2d
+	WORD $0x4e7ad5ce // fadd v14.2d, v14.2d, v26.2d
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
+	WORD $0x6ee11d09 // bif v9.16b, v8.16b, v1.16b
+	FMOVQ 1136(R3), F13
+	WORD $0x6ee01d0d // bif v13.16b, v8.16b, v0.16b
+	FMOVQ 1120(R3), F14
+	WORD $0x6ee11d0e // bif v14.16b, v8.16b, v1.16b
+	WORD $0x4e6f1c0f // bic v15.16b, v0.16b, v15.16b
+	WORD $0x4e701c30 // bic v16.16b, v1.16b, v16.16b
+	FMOVQ 1680(R12), F19
+	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
+	FMOVQ 1616(R12), F25
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
+	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
+	WORD $0x6eb51cd7 // bit v23.16b, v6.16b, v21.16b
+	WORD $0x6eb51ce5 // bit v5.16b, v7.16b, v21.16b
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
+	WORD $0x6ef6e693 // fcmgt v19.2d, v20.2d, v22.2d
+	WORD $0x6ef31ed4 // bif v20.16b, v22.16b, v19.16b
+	WORD $0x6ef6e653 // fcmgt v19.2d, v18.2d, v22.2d
+	WORD $0x6ef31ed2 // bif v18.16b, v22.16b, v19.16b
+	WORD $0x4e619a93 // frintm v19.2d, v20.2d
+	WORD $0x6ef1e674 // fcmgt v20.2d, v19.2d, v17.2d
+	WORD $0x6e711e74 // bsl v20.16b, v19.16b, v17.16b
+	WORD $0x6ef4e716 // fcmgt v22.2d, v24.2d, v20.2d
+	WORD $0x6ef61f14 // bif v20.16b, v24.16b, v22.16b
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x6ef1e676 // fcmgt v22.2d, v19.2d, v17.2d
+	WORD $0x6e711e76 // bsl v22.16b, v19.16b, v17.16b
+	WORD $0x6ef6e719 // fcmgt v25.2d, v24.2d, v22.2d
+	WORD $0x6ef91f16 // bif v22.16b, v24.16b, v25.16b
+	WORD $0x4ef6d673 // fsub v19.2d, v19.2d, v22.2d
+	WORD $0x6ef1e679 // fcmgt v25.2d, v19.2d, v17.2d
+	WORD $0x6ef91e33 // bif v19.16b, v17.16b, v25.16b
+	WORD $0x6ef3e719 // fcmgt v25.2d, v24.2d, v19.2d
+	WORD $0x6ef91f13 // bif v19.16b, v24.16b, v25.16b
+	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD $0x4e619a52 // frintm v18.2d, v18.2d
+	WORD $0x6ef1e654 // fcmgt v20.2d, v18.2d, v17.2d
+	WORD $0x6e711e54 // bsl v20.16b, v18.16b, v17.16b
+	WORD $0x6ef4e716 // fcmgt v22.2d, v24.2d, v20.2d
+	WORD $0x6ef61f14 // bif v20.16b, v24.16b, v22.16b
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x6ef1e656 // fcmgt v22.2d, v18.2d, v17.2d
+	WORD $0x6e711e56 // bsl v22.16b, v18.16b, v17.16b
+	WORD $0x6ef6e717 // fcmgt v23.2d, v24.2d, v22.2d
+	WORD $0x6ef71f16 // bif v22.16b, v24.16b, v23.16b
+	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
+	WORD $0x6ef1e657 // fcmgt v23.2d, v18.2d, v17.2d
+	WORD $0x6ef71e32 // bif v18.16b, v17.16b, v23.16b
+	WORD $0x6ef2e717 // fcmgt v23.2d, v24.2d, v18.2d
+	WORD $0x6ef71f12 // bif v18.16b, v24.16b, v23.16b
+	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
+	WORD $0x4e7ad6d2 // fadd v18.2d, v22.2d, v26.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
+	WORD $0x4e7ad692 // fadd v18.2d, v20.2d, v26.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
+	WORD $0x6eef1d13 // bif v19.16b, v8.16b, v15.16b
+	WORD $0x6ef01d05 // bif v5.16b, v8.16b, v16.16b
+	WORD $0x6ee0fb6f // fneg v15.2d, v27.2d
+	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD $0x6ef1e5f0 // fcmgt v16.2d, v15.2d, v17.2d
+	WORD $0x6e711df0 // bsl v16.16b, v15.16b, v17.16b
+	WORD $0x6ef0e712 // fcmgt v18.2d, v24.2d, v16.2d
+	WORD $0x6ef21f10 // bif v16.16b, v24.16b, v18.16b
+	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	WORD $0x6ef1e5f2 // fcmgt v18.2d, v15.2d, v17.2d
+	WORD $0x6e711df2 // bsl v18.16b, v15.16b, v17.16b
+	WORD $0x6ef2e714 // fcmgt v20.2d, v24.2d, v18.2d
+	WORD $0x6ef41f12 // bif v18.16b, v24.16b, v20.16b
+	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
+	WORD $0x6ef1e5f4 // fcmgt v20.2d, v15.2d, v17.2d
+	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
+	WORD $0x6eefe714 // fcmgt v20.2d, v24.2d, v15.2d
+	WORD $0x6ef41f0f // bif v15.16b, v24.16b, v20.16b
+	WORD $0x4e7ad5ef // fadd v15.2d, v15.2d, v26.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	FMOVQ 544(R3), F20
+	WORD $0x6e6fde8f // fmul v15.2d, v20.2d, v15.2d
+	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
+	WORD $0x4e7ad610 // fadd v16.2d, v16.2d, v26.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	WORD $0x4e61994a // frintm v10.2d, v10.2d
+	WORD $0x6ef1e550 // fcmgt v16.2d, v10.2d, v17.2d
+	WORD $0x6e711d50 // bsl v16.16b, v10.16b, v17.16b
+	WORD $0x6ef0e712 // fcmgt v18.2d, v24.2d, v16.2d
+	WORD $0x6ef21f10 // bif v16.16b, v24.16b, v18.16b
+	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
+	WORD $0x6ef1e552 // fcmgt v18.2d, v10.2d, v17.2d
+	WORD $0x6e711d52 // bsl v18.16b, v10.16b, v17.16b
+	WORD $0x6ef2e716 // fcmgt v22.2d, v24.2d, v18.2d
+	WORD $0x6ef61f12 // bif v18.16b, v24.16b, v22.16b
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x6ef1e556 // fcmgt v22.2d, v10.2d, v17.2d
+	WORD $0x6ef61e2a // bif v10.16b, v17.16b, v22.16b
+	WORD $0x6eeae716 // fcmgt v22.2d, v24.2d, v10.2d
+	WORD $0x6ef61f0a // bif v10.16b, v24.16b, v22.16b
+	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	FMOVQ 560(R3), F22
+	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
+	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
+	WORD $0x4e7ad610 // fadd v16.2d, v16.2d, v26.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	WORD $0x6ee01d0f // bif v15.16b, v8.16b, v0.16b
+	WORD $0x6ee11d0a // bif v10.16b, v8.16b, v1.16b
+	FMOVQ 1104(R3), F0
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	FMOVQ 1088(R3), F1
+	WORD $0x6ee11c69 // bif v9.16b, v3.16b, v1.16b
+	FMOVQ 688(R3), F16
+	WORD $0x6ee01e0d // bif v13.16b, v16.16b, v0.16b
+	FMOVQ 672(R3), F18
+	WORD $0x6ee11e4e // bif v14.16b, v18.16b, v1.16b
+	WORD $0x6ee01cd3 // bif v19.16b, v6.16b, v0.16b
+	WORD $0x6ee11ce5 // bif v5.16b, v7.16b, v1.16b
+	WORD $0x6ee01e8f // bif v15.16b, v20.16b, v0.16b
+	WORD $0x6ee11eca // bif v10.16b, v22.16b, v1.16b
+	VMOV V16.B16, V26.B16
+	FMOVQ 1152(R3), F25
+	FMOVQ 1168(R3), F22
+	VMOV V19.B16, V20.B16
+	VMOV V18.B16, V19.B16
+	FMOVQ 1184(R3), F17
+	VMOV V15.B16, V16.B16
+	VMOV V4.B16, V15.B16
+	VMOV V5.B16, V1.B16
+	VMOV V9.B16, V0.B16
+	VMOV V13.B16, V9.B16
+	FMOVQ 1200(R3), F13
+	FMOVQ F10, 1088(R3)
+	VMOV V14.B16, V10.B16
+	FMOVQ 1088(R3), F14
 usual1:
+	WORD $0x6e69dde4 // fmul v4.2d, v15.2d, v9.2d
+	WORD $0x6e6adc05 // fmul v5.2d, v0.2d, v10.2d
+	VMOV V20.B16, V18.B16
+	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
+	VMOV V1.B16, V21.B16
+	WORD $0x4e6acc15 // fmla v21.2d, v0.2d, v10.2d
+	WORD $0x6ee0f897 // fneg v23.2d, v4.2d
+	WORD $0x6ee0f8b8 // fneg v24.2d, v5.2d
+	WORD $0x4e69cdf7 // fmla v23.2d, v15.2d, v9.2d
+	WORD $0x4e6acc18 // fmla v24.2d, v0.2d, v10.2d
+	WORD $0x4e77d680 // fadd v0.2d, v20.2d, v23.2d
+	WORD $0x4e78d429 // fadd v9.2d, v1.2d, v24.2d
+	WORD $0x4ef4d40a // fsub v10.2d, v0.2d, v20.2d
+	WORD $0x4ee1d52f // fsub v15.2d, v9.2d, v1.2d
+	WORD $0x4eead41b // fsub v27.2d, v0.2d, v10.2d
+	FMOVQ F25, 1152(R3)
+	WORD $0x4eefd539 // fsub v25.2d, v9.2d, v15.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4ef9d421 // fsub v1.2d, v1.2d, v25.2d
+	WORD $0x4eead6ea // fsub v10.2d, v23.2d, v10.2d
+	WORD $0x4eefd70f // fsub v15.2d, v24.2d, v15.2d
+	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4e60d48f // fadd v15.2d, v4.2d, v0.2d
+	WORD $0x4e69d4b4 // fadd v20.2d, v5.2d, v9.2d
+	WORD $0x4ee4d5f7 // fsub v23.2d, v15.2d, v4.2d
+	WORD $0x4ee5d698 // fsub v24.2d, v20.2d, v5.2d
+	WORD $0x4ef7d5f9 // fsub v25.2d, v15.2d, v23.2d
+	WORD $0x4ef8d69b // fsub v27.2d, v20.2d, v24.2d
+	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
+	WORD $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
+	WORD $0x4ef7d400 // fsub v0.2d, v0.2d, v23.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e69d4a4 // fadd v4.2d, v5.2d, v9.2d
+	WORD $0x4ef2d5e5 // fsub v5.2d, v15.2d, v18.2d
+	WORD $0x4ef5d689 // fsub v9.2d, v20.2d, v21.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4ef0d644 // fsub v4.2d, v18.2d, v16.2d
+	WORD $0x4eeed6a5 // fsub v5.2d, v21.2d, v14.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	FMOVQ 1696(R12), F4
+	FMOVQ 1616(R12), F5
+	WORD $0x6ee41cb2 // bif v18.16b, v5.16b, v4.16b
+	WORD $0x6ee41cb5 // bif v21.16b, v5.16b, v4.16b
+	WORD $0x6e72dc00 // fmul v0.2d, v0.2d, v18.2d
+	WORD $0x6e75dc21 // fmul v1.2d, v1.2d, v21.2d
+	FMOVQ 544(R3), F9
+	FMOVQ 0(R12), F10
+	WORD $0x6eea852e // sub v14.2d, v9.2d, v10.2d
+	FMOVQ 560(R3), F15
+	WORD $0x6eea85f0 // sub v16.2d, v15.2d, v10.2d
+	WORD $0x6ee0e512 // fcmgt v18.2d, v8.2d, v0.2d
+	WORD $0x6ee1e514 // fcmgt v20.2d, v8.2d, v1.2d
+	WORD $0x6ef21d2e // bif v14.16b, v9.16b, v18.16b
+	WORD $0x6ef41df0 // bif v16.16b, v15.16b, v20.16b
+	FMOVQ 400(R3), F18
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	FMOVQ 384(R3), F21
+	WORD $0x4ee0fab7 // fabs v23.2d, v21.2d
+	FMOVQ 1072(R3), F24
+	WORD $0x6ee8e718 // fcmgt v24.2d, v24.2d, v8.2d
+	FMOVQ 1056(R3), F25
+	WORD $0x6ee8e739 // fcmgt v25.2d, v25.2d, v8.2d
+	FMOVQ 768(R3), F27
+	FMOVQ 816(R3), F5
+	WORD $0x6e651f78 // bsl v24.16b, v27.16b, v5.16b
+	FMOVQ 736(R3), F27
+	FMOVQ F1, 768(R3)
+	FMOVQ 752(R3), F1
+	WORD $0x6e611f79 // bsl v25.16b, v27.16b, v1.16b
+	WORD $0x4e65e4bb // fcmeq v27.2d, v5.2d, v5.2d
+	FMOVQ F0, 736(R3)
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	FMOVQ F22, 1168(R3)
+	FMOVQ 1664(R12), F22
+	FMOVQ F17, 1184(R3)
+	WORD $0x4ee536d1 // cmgt v17.2d, v22.2d, v5.2d
+	FMOVQ F13, 1200(R3)
+	WORD $0x4ee136cd // cmgt v13.2d, v22.2d, v1.2d
+	FMOVQ F0, 1056(R3)
+	FMOVQ 832(R3), F0
+	WORD $0x6ee8e400 // fcmgt v0.2d, v0.2d, v8.2d
+	FMOVQ F27, 832(R3)
+	FMOVQ 1040(R3), F27
+	WORD $0x6ee8e77b // fcmgt v27.2d, v27.2d, v8.2d
+	FMOVQ F13, 1040(R3)
+	FMOVQ 800(R3), F13
+	FMOVQ F25, 1072(R3)
+	FMOVQ 1024(R3), F25
+	WORD $0x6e791da0 // bsl v0.16b, v13.16b, v25.16b
+	FMOVQ 784(R3), F13
+	FMOVQ F0, 800(R3)
+	FMOVQ 1008(R3), F0
+	WORD $0x6e601dbb // bsl v27.16b, v13.16b, v0.16b
+	WORD $0x4e79e72d // fcmeq v13.2d, v25.2d, v25.2d
+	FMOVQ F13, 784(R3)
+	WORD $0x4e60e40d // fcmeq v13.2d, v0.2d, v0.2d
+	FMOVQ F13, 1088(R3)
+	WORD $0x4ef936cd // cmgt v13.2d, v22.2d, v25.2d
+	FMOVQ F27, 1104(R3)
+	WORD $0x4ee036db // cmgt v27.2d, v22.2d, v0.2d
+	FMOVQ F27, 1216(R3)
+	FMOVQ 992(R3), F27
+	WORD $0x6ee8e77b // fcmgt v27.2d, v27.2d, v8.2d
+	FMOVQ F13, 992(R3)
+	FMOVQ 976(R3), F13
+	WORD $0x6ee8e5ad // fcmgt v13.2d, v13.2d, v8.2d
+	FMOVQ 944(R3), F8
+	FMOVQ F17, 976(R3)
+	FMOVQ 960(R3), F17
+	WORD $0x6e711d1b // bsl v27.16b, v8.16b, v17.16b
+	FMOVQ 912(R3), F8
+	FMOVQ F27, 944(R3)
+	FMOVQ 928(R3), F27
+	WORD $0x6e7b1d0d // bsl v13.16b, v8.16b, v27.16b
+	WORD $0x4e71e628 // fcmeq v8.2d, v17.2d, v17.2d
+	FMOVQ F8, 912(R3)
+	WORD $0x4e7be768 // fcmeq v8.2d, v27.2d, v27.2d
+	FMOVQ F8, 1232(R3)
+	WORD $0x4ef136c8 // cmgt v8.2d, v22.2d, v17.2d
+	FMOVQ F13, 1248(R3)
+	WORD $0x4efb36cd // cmgt v13.2d, v22.2d, v27.2d
+	FMOVQ F13, 1264(R3)
+	WORD $0x4ee2374d // cmgt v13.2d, v26.2d, v2.2d
+	FMOVQ F13, 1280(R3)
+	WORD $0x4ee3366d // cmgt v13.2d, v19.2d, v3.2d
+	FMOVQ F13, 1296(R3)
+	WORD $0x4eba1c4d // orr v13.16b, v2.16b, v26.16b
+	FMOVQ F13, 1312(R3)
+	WORD $0x4eb31c6d // orr v13.16b, v3.16b, v19.16b
+	FMOVQ F13, 1328(R3)
+	WORD $0x6e62e74d // fcmge v13.2d, v26.2d, v2.2d
+	FMOVQ F13, 1344(R3)
+	WORD $0x6e63e66d // fcmge v13.2d, v19.2d, v3.2d
+	FMOVQ F13, 1360(R3)
+	WORD $0x4e7ae44d // fcmeq v13.2d, v2.2d, v26.2d
+	FMOVQ F13, 1376(R3)
+	WORD $0x4e73e46d // fcmeq v13.2d, v3.2d, v19.2d
+	FMOVQ F13, 1392(R3)
+	WORD $0x4e62e44d // fcmeq v13.2d, v2.2d, v2.2d
+	FMOVQ F8, 1408(R3)
+	WORD $0x4e7ae748 // fcmeq v8.2d, v26.2d, v26.2d
+	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
+	FMOVQ F13, 1424(R3)
+	WORD $0x4e63e46d // fcmeq v13.2d, v3.2d, v3.2d
+	FMOVQ F8, 1440(R3)
+	WORD $0x4e73e668 // fcmeq v8.2d, v19.2d, v19.2d
+	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
+	FMOVQ F13, 1456(R3)
+	WORD $0x6ee2374d // cmhi v13.2d, v26.2d, v2.2d
+	FMOVQ F13, 1472(R3)
+	WORD $0x6ee3366d // cmhi v13.2d, v19.2d, v3.2d
+	FMOVQ F13, 1488(R3)
+	WORD $0x6efa8c4d // cmeq v13.2d, v2.2d, v26.2d
+	FMOVQ F13, 1504(R3)
+	WORD $0x6ef38c6d // cmeq v13.2d, v3.2d, v19.2d
+	FMOVQ F13, 1520(R3)
+	FMOVQ 64(R12), F13
+	FMOVQ F8, 1536(R3)
+	WORD $0x4eed8c48 // cmtst v8.2d, v2.2d, v13.2d
+	FMOVQ F8, 1552(R3)
+	WORD $0x4eed8c68 // cmtst v8.2d, v3.2d, v13.2d
+	FMOVQ F8, 1568(R3)
+	FMOVQ 352(R3), F8
+	FMOVQ F24, 1584(R3)
+	FMOVQ 368(R3), F24
+	FMOVQ F23, 1600(R3)
+	WORD $0x4e381d17 // and v23.16b, v8.16b, v24.16b
+	FMOVQ F23, 1616(R3)
+	FMOVQ 320(R3), F23
+	FMOVQ F20, 1632(R3)
+	FMOVQ 336(R3), F20
+	FMOVQ F16, 1648(R3)
+	WORD $0x4e341ef0 // and v16.16b, v23.16b, v20.16b
+	FMOVQ F16, 1664(R3)
+	WORD $0x4eb81d10 // orr v16.16b, v8.16b, v24.16b
+	FMOVQ F16, 1680(R3)
+	WORD $0x4eb41ef0 // orr v16.16b, v23.16b, v20.16b
+	FMOVQ F16, 1696(R3)
+	WORD $0x6e381d10 // eor v16.16b, v8.16b, v24.16b
+	FMOVQ F16, 1712(R3)
+	WORD $0x6e341ef0 // eor v16.16b, v23.16b, v20.16b
+	WORD $0x4e781d18 // bic v24.16b, v8.16b, v24.16b
+	WORD $0x4e741ef4 // bic v20.16b, v23.16b, v20.16b
+	FMOVQ F20, 336(R3)
+	FMOVQ 1616(R12), F20
+	FMOVQ F24, 368(R3)
+	WORD $0x6ef48458 // sub v24.2d, v2.2d, v20.2d
+	FMOVQ F16, 1728(R3)
+	WORD $0x6ef48470 // sub v16.2d, v3.2d, v20.2d
+	FMOVQ 1872(R12), F20
+	WORD $0x6ef83698 // cmhi v24.2d, v20.2d, v24.2d
+	WORD $0x6ef03690 // cmhi v16.2d, v20.2d, v16.2d
+	WORD $0x4ee636d4 // cmgt v20.2d, v22.2d, v6.2d
+	FMOVQ F16, 1744(R3)
+	WORD $0x4ee736d0 // cmgt v16.2d, v22.2d, v7.2d
+	FMOVQ F24, 1760(R3)
+	FMOVQ 304(R3), F24
+	WORD $0x6eea8f16 // cmeq v22.2d, v24.2d, v10.2d
+	FMOVQ F16, 1776(R3)
+	FMOVQ 288(R3), F16
+	FMOVQ F20, 1792(R3)
+	WORD $0x6eea8e14 // cmeq v20.2d, v16.2d, v10.2d
+	WORD $0x4eb41eca // orr v10.16b, v22.16b, v20.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	FMOVQ F14, 1808(R3)
+	FMOVQ 256(R3), F14
+	FMOVQ 272(R3), F23
+	CBZ R15, usual2
+	MOVD $1, R1
+	WORD $0x4efad44a // fsub v10.2d, v2.2d, v26.2d
+	WORD $0x4ef3d46e // fsub v14.2d, v3.2d, v19.2d
+	FMOVQ 256(R3), F23
+	WORD $0x6ef61eea // bif v10.16b, v23.16b, v22.16b
+	FMOVQ 272(R3), F22
+	WORD $0x6ef41ece // bif v14.16b, v22.16b, v20.16b
+	VMOV V14.B16, V23.B16
+	VMOV V10.B16, V14.B16
+usual2:
 	FMOVQ 16(R12), F10
-	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x6eea8f14 // cmeq v20.2d, v24.2d, v10.2d
+	WORD $0x6eea8e0a // cmeq v10.2d, v16.2d, v10.2d
+	WORD $0x4eaa1e96 // orr v22.16b, v20.16b, v10.16b
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V8.B16
+	VMOV V23.B16, V4.B16
+	CBZ R15, usual3
+	MOVD $1, R1
+	WORD $0x6eb41cae // bit v14.16b, v5.16b, v20.16b
+	WORD $0x6eaa1c37 // bit v23.16b, v1.16b, v10.16b
+	VMOV V14.B16, V8.B16
+	VMOV V23.B16, V4.B16
+usual3:
+	FMOVQ 32(R12), F10
+	WORD $0x6eea8f0e // cmeq v14.2d, v24.2d, v10.2d
+	WORD $0x6eea8e14 // cmeq v20.2d, v16.2d, v10.2d
+	WORD $0x4eb41dd6 // orr v22.16b, v14.16b, v20.16b
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V23.B16
+	VMOV V4.B16, V10.B16
+	CBZ R15, usual4
+	MOVD $1, R1
+	WORD $0x6eae1f28 // bit v8.16b, v25.16b, v14.16b
+	WORD $0x6eb41c04 // bit v4.16b, v0.16b, v20.16b
+	VMOV V8.B16, V23.B16
+	VMOV V4.B16, V10.B16
+usual4:
+	FMOVQ 48(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0e // orr v14.16b, v8.16b, v4.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V23.B16, V20.B16
+	VMOV V10.B16, V22.B16
+	CBZ R15, usual5
+	MOVD $1, R1
+	WORD $0x6ea81e37 // bit v23.16b, v17.16b, v8.16b
+	WORD $0x6ea41f6a // bit v10.16b, v27.16b, v4.16b
+	VMOV V10.B16, V22.B16
+	VMOV V23.B16, V20.B16
+usual5:
+	WORD $0x6eed8f04 // cmeq v4.2d, v24.2d, v13.2d
+	WORD $0x6eed8e08 // cmeq v8.2d, v16.2d, v13.2d
+	WORD $0x4ea81c8a // orr v10.16b, v4.16b, v8.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V20.B16, V13.B16
+	VMOV V22.B16, V14.B16
+	CBZ R15, usual6
+	MOVD $1, R1
+	WORD $0x6ea41d34 // bit v20.16b, v9.16b, v4.16b
+	WORD $0x6ea81df6 // bit v22.16b, v15.16b, v8.16b
+	VMOV V22.B16, V14.B16
+	VMOV V20.B16, V13.B16
+usual6:
+	FMOVQ 80(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V20.B16
+	VMOV V14.B16, V22.B16
+	CBZ R15, usual7
+	MOVD $1, R1
+	VMOV V6.B16, V10.B16
+	WORD $0x4efacc4a // fmls v10.2d, v2.2d, v26.2d
+	VMOV V7.B16, V20.B16
+	WORD $0x4ef3cc74 // fmls v20.2d, v3.2d, v19.2d
+	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
+	WORD $0x6ea41e8e // bit v14.16b, v20.16b, v4.16b
+	VMOV V14.B16, V22.B16
+	VMOV V13.B16, V20.B16
+usual7:
+	FMOVQ 96(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e0a // cmeq v10.2d, v16.2d, v4.2d
+	WORD $0x4eaa1d0d // orr v13.16b, v8.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V20.B16, V14.B16
+	VMOV V22.B16, V23.B16
+	CBZ R15, usual8
+	MOVD $1, R1
+	FMOVQ 240(R3), F13
+	WORD $0x4e7acc4d // fmla v13.2d, v2.2d, v26.2d
+	FMOVQ 224(R3), F14
+	WORD $0x4e73cc6e // fmla v14.2d, v3.2d, v19.2d
+	WORD $0x6ea81db4 // bit v20.16b, v13.16b, v8.16b
+	WORD $0x6eaa1dd6 // bit v22.16b, v14.16b, v10.16b
+	VMOV V22.B16, V23.B16
+	VMOV V20.B16, V14.B16
+usual8:
+	FMOVQ 112(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V20.B16
+	VMOV V23.B16, V22.B16
+	CBZ R15, usual9
+	MOVD $1, R1
+	FMOVQ 240(R3), F13
+	WORD $0x4efacc4d // fmls v13.2d, v2.2d, v26.2d
+	FMOVQ 224(R3), F20
+	WORD $0x4ef3cc74 // fmls v20.2d, v3.2d, v19.2d
+	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
+	WORD $0x6ea81e97 // bit v23.16b, v20.16b, v8.16b
+	VMOV V23.B16, V22.B16
+	VMOV V14.B16, V20.B16
+usual9:
+	FMOVQ 128(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V20.B16, V14.B16
+	VMOV V22.B16, V23.B16
+	CBZ R15, usual10
+	MOVD $1, R1
+	FMOVQ 1888(R12), F13
+	VMOV V26.B16, V14.B16
+	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
+	VMOV V19.B16, V23.B16
+	WORD $0x4e6dcc77 // fmla v23.2d, v3.2d, v13.2d
+	WORD $0x6eaa1dd4 // bit v20.16b, v14.16b, v10.16b
+	WORD $0x6ea81ef6 // bit v22.16b, v23.16b, v8.16b
+	VMOV V22.B16, V23.B16
+	VMOV V20.B16, V14.B16
+usual10:
+	FMOVQ 144(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V20.B16
+	VMOV V23.B16, V22.B16
+	CBZ R15, usual11
+	MOVD $1, R1
+	FMOVQ 1888(R12), F13
+	WORD $0x4e7acc4d // fmla v13.2d, v2.2d, v26.2d
+	FMOVQ 1888(R12), F20
+	WORD $0x4e73cc74 // fmla v20.2d, v3.2d, v19.2d
+	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
+	WORD $0x6ea81e97 // bit v23.16b, v20.16b, v8.16b
+	VMOV V23.B16, V22.B16
+	VMOV V14.B16, V20.B16
+usual11:
+	FMOVQ 160(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V20.B16, V14.B16
+	VMOV V22.B16, V23.B16
+	CBZ R15, usual12
+	MOVD $1, R1
+	WORD $0x6eaa1e54 // bit v20.16b, v18.16b, v10.16b
+	WORD $0x6ea81eb6 // bit v22.16b, v21.16b, v8.16b
+	VMOV V22.B16, V23.B16
+	VMOV V20.B16, V14.B16
+usual12:
+	FMOVQ 176(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V20.B16
+	VMOV V23.B16, V22.B16
+	CBZ R15, usual13
+	MOVD $1, R1
+	WORD $0x6eaa1d6e // bit v14.16b, v11.16b, v10.16b
+	WORD $0x6ea81d97 // bit v23.16b, v12.16b, v8.16b
+	VMOV V23.B16, V22.B16
+	VMOV V14.B16, V20.B16
+usual13:
+	FMOVQ 192(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V20.B16, V14.B16
+	VMOV V22.B16, V23.B16
+	CBZ R15, usual14
+	MOVD $1, R1
+	FMOVQ 1696(R12), F13
+	WORD $0x6e621f4d // bsl v13.16b, v26.16b, v2.16b
+	FMOVQ 1696(R12), F14
+	WORD $0x6e631e6e // bsl v14.16b, v19.16b, v3.16b
+	WORD $0x6eaa1db4 // bit v20.16b, v13.16b, v10.16b
+	WORD $0x6ea81dd6 // bit v22.16b, v14.16b, v8.16b
+	VMOV V22.B16, V23.B16
+	VMOV V20.B16, V14.B16
+usual14:
+	FMOVQ 208(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V20.B16
+	VMOV V23.B16, V22.B16
+	CBZ R15, usual15
+	MOVD $1, R1
+	FMOVQ 1696(R12), F13
+	WORD $0x4e2d1f54 // and v20.16b, v26.16b, v13.16b
+	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
+	WORD $0x6e341c54 // eor v20.16b, v2.16b, v20.16b
+	WORD $0x6e2d1c6d // eor v13.16b, v3.16b, v13.16b
+	WORD $0x6eaa1e8e // bit v14.16b, v20.16b, v10.16b
+	WORD $0x6ea81db7 // bit v23.16b, v13.16b, v8.16b
+	VMOV V23.B16, V22.B16
+	VMOV V14.B16, V20.B16
+usual15:
+	FMOVQ 224(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e0d // cmeq v13.2d, v16.2d, v8.2d
+	WORD $0x4ead1d4e // orr v14.16b, v10.16b, v13.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V20.B16, V23.B16
+	VMOV V22.B16, V8.B16
+	CBZ R15, usual16
+	MOVD $1, R1
+	FMOVQ 352(R3), F8
+	WORD $0x6e7a1c48 // bsl v8.16b, v2.16b, v26.16b
+	FMOVQ 320(R3), F14
+	WORD $0x6e731c6e // bsl v14.16b, v3.16b, v19.16b
+	WORD $0x6eaa1d14 // bit v20.16b, v8.16b, v10.16b
+	WORD $0x6ead1dd6 // bit v22.16b, v14.16b, v13.16b
+	VMOV V20.B16, V23.B16
+	VMOV V22.B16, V8.B16
+usual16:
+	FMOVQ 240(R12), F10
+	WORD $0x6eea8f0d // cmeq v13.2d, v24.2d, v10.2d
+	WORD $0x6eea8e0a // cmeq v10.2d, v16.2d, v10.2d
 	WORD $0x4eaa1dae // orr v14.16b, v13.16b, v10.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	FMOVQ F16, 832(R3)
-	VMOV V11.B16, V16.B16
-	FMOVQ F15, 848(R3)
-	VMOV V22.B16, V15.B16
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x6e64dc4e // fmul v14.2d, v2.2d, v4.2d
-	WORD $0x6e65dc6f // fmul v15.2d, v3.2d, v5.2d
-	WORD $0x6ead1dcb // bit v11.16b, v14.16b, v13.16b
-	WORD $0x6eaa1df6 // bit v22.16b, v15.16b, v10.16b
-	VMOV V11.B16, V16.B16
-	VMOV V22.B16, V15.B16
-usual2:
-	FMOVQ 32(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2d // cmeq v13.2d, v1.2d, v10.2d
-	WORD $0x4ead1d6e // orr v14.16b, v11.16b, v13.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V16.B16, V22.B16
-	VMOV V15.B16, V10.B16
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x6e64fc4a // fdiv v10.2d, v2.2d, v4.2d
-	WORD $0x6e65fc6e // fdiv v14.2d, v3.2d, v5.2d
-	WORD $0x6eab1d50 // bit v16.16b, v10.16b, v11.16b
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	VMOV V16.B16, V22.B16
-	VMOV V15.B16, V10.B16
-usual3:
-	FMOVQ 48(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1dae // orr v14.16b, v13.16b, v11.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V22.B16, V15.B16
-	VMOV V10.B16, V16.B16
-	CBZ R15, usual4
-	MOVD $1, R1
-	WORD $0x6ee1f84e // fsqrt v14.2d, v2.2d
-	WORD $0x6ee1f86f // fsqrt v15.2d, v3.2d
-	WORD $0x6ead1dd6 // bit v22.16b, v14.16b, v13.16b
-	WORD $0x6eab1dea // bit v10.16b, v15.16b, v11.16b
-	VMOV V10.B16, V16.B16
-	VMOV V22.B16, V15.B16
-usual4:
-	WORD $0x6ef58c0a // cmeq v10.2d, v0.2d, v21.2d
-	WORD $0x6ef58c2b // cmeq v11.2d, v1.2d, v21.2d
-	WORD $0x4eab1d4d // orr v13.16b, v10.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V14.B16
-	VMOV V16.B16, V21.B16
-	CBZ R15, usual5
-	MOVD $1, R1
-	VMOV V6.B16, V13.B16
-	WORD $0x4e64cc4d // fmla v13.2d, v2.2d, v4.2d
-	VMOV V7.B16, V14.B16
-	WORD $0x4e65cc6e // fmla v14.2d, v3.2d, v5.2d
-	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
-	WORD $0x6eab1dd0 // bit v16.16b, v14.16b, v11.16b
-	VMOV V16.B16, V21.B16
-	VMOV V15.B16, V14.B16
-usual5:
-	FMOVQ 80(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V15.B16
-	VMOV V21.B16, V16.B16
-	CBZ R15, usual6
-	MOVD $1, R1
-	VMOV V6.B16, V13.B16
-	WORD $0x4ee4cc4d // fmls v13.2d, v2.2d, v4.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4ee5cc6f // fmls v15.2d, v3.2d, v5.2d
-	WORD $0x6eab1dae // bit v14.16b, v13.16b, v11.16b
-	WORD $0x6eaa1df5 // bit v21.16b, v15.16b, v10.16b
-	VMOV V21.B16, V16.B16
-	VMOV V14.B16, V15.B16
-usual6:
-	FMOVQ 96(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2d // cmeq v13.2d, v1.2d, v10.2d
-	WORD $0x4ead1d6e // orr v14.16b, v11.16b, v13.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V21.B16
-	VMOV V16.B16, V22.B16
-	CBZ R15, usual7
-	MOVD $1, R1
-	VMOV V19.B16, V14.B16
-	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
-	VMOV V20.B16, V21.B16
-	WORD $0x4e65cc75 // fmla v21.2d, v3.2d, v5.2d
-	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
-	WORD $0x6ead1eb0 // bit v16.16b, v21.16b, v13.16b
-	VMOV V16.B16, V22.B16
-	VMOV V15.B16, V21.B16
-usual7:
-	FMOVQ 112(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1dae // orr v14.16b, v13.16b, v11.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V21.B16, V15.B16
-	VMOV V22.B16, V16.B16
-	CBZ R15, usual8
-	MOVD $1, R1
-	WORD $0x4ee4cc53 // fmls v19.2d, v2.2d, v4.2d
-	WORD $0x4ee5cc74 // fmls v20.2d, v3.2d, v5.2d
-	WORD $0x6ead1e75 // bit v21.16b, v19.16b, v13.16b
-	WORD $0x6eab1e96 // bit v22.16b, v20.16b, v11.16b
-	VMOV V22.B16, V16.B16
-	VMOV V21.B16, V15.B16
-usual8:
-	FMOVQ 128(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1dae // orr v14.16b, v13.16b, v11.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	CBZ R15, usual9
-	MOVD $1, R1
-	FMOVQ 1392(R12), F14
-	VMOV V4.B16, V19.B16
-	WORD $0x4e6ecc53 // fmla v19.2d, v2.2d, v14.2d
-	VMOV V5.B16, V20.B16
-	WORD $0x4e6ecc74 // fmla v20.2d, v3.2d, v14.2d
-	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
-	WORD $0x6eab1e90 // bit v16.16b, v20.16b, v11.16b
-	VMOV V16.B16, V20.B16
-	VMOV V15.B16, V19.B16
-usual9:
-	FMOVQ 144(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1dae // orr v14.16b, v13.16b, v11.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V19.B16, V15.B16
-	VMOV V20.B16, V16.B16
-	CBZ R15, usual10
-	MOVD $1, R1
-	FMOVQ 1392(R12), F14
-	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
-	FMOVQ 1392(R12), F15
-	WORD $0x4e65cc6f // fmla v15.2d, v3.2d, v5.2d
-	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
-	WORD $0x6eab1df4 // bit v20.16b, v15.16b, v11.16b
-	VMOV V20.B16, V16.B16
-	VMOV V19.B16, V15.B16
-usual10:
-	FMOVQ 160(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1dae // orr v14.16b, v13.16b, v11.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	CBZ R15, usual11
-	MOVD $1, R1
-	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
-	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
-	VMOV V16.B16, V20.B16
-	VMOV V15.B16, V19.B16
-usual11:
-	FMOVQ 176(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1dae // orr v14.16b, v13.16b, v11.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V19.B16, V15.B16
-	VMOV V20.B16, V16.B16
-	CBZ R15, usual12
-	MOVD $1, R1
-	WORD $0x6ead1ef3 // bit v19.16b, v23.16b, v13.16b
-	WORD $0x6eab1f14 // bit v20.16b, v24.16b, v11.16b
-	VMOV V20.B16, V16.B16
-	VMOV V19.B16, V15.B16
-usual12:
-	FMOVQ 192(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1dae // orr v14.16b, v13.16b, v11.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	CBZ R15, usual13
-	MOVD $1, R1
-	FMOVQ 1408(R12), F14
-	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
-	FMOVQ 1408(R12), F19
-	WORD $0x6e631cb3 // bsl v19.16b, v5.16b, v3.16b
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	WORD $0x6eab1e70 // bit v16.16b, v19.16b, v11.16b
-	VMOV V16.B16, V20.B16
-	VMOV V15.B16, V19.B16
-usual13:
-	FMOVQ 208(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1dae // orr v14.16b, v13.16b, v11.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V19.B16, V15.B16
-	VMOV V20.B16, V16.B16
-	CBZ R15, usual14
-	MOVD $1, R1
-	FMOVQ 1408(R12), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
-	WORD $0x6e2f1c4f // eor v15.16b, v2.16b, v15.16b
-	WORD $0x6e2e1c6e // eor v14.16b, v3.16b, v14.16b
-	WORD $0x6ead1df3 // bit v19.16b, v15.16b, v13.16b
-	WORD $0x6eab1dd4 // bit v20.16b, v14.16b, v11.16b
-	VMOV V20.B16, V16.B16
-	VMOV V19.B16, V15.B16
-usual14:
-	FMOVQ 224(R12), F11
-	WORD $0x6eeb8c0d // cmeq v13.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2e // cmeq v14.2d, v1.2d, v11.2d
-	WORD $0x4eae1db3 // orr v19.16b, v13.16b, v14.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V20.B16
-	VMOV V16.B16, V21.B16
-	CBZ R15, usual15
-	MOVD $1, R1
-	VMOV V4.B16, V19.B16
-	WORD $0x6ea81c53 // bit v19.16b, v2.16b, v8.16b
-	VMOV V5.B16, V20.B16
-	WORD $0x6ea91c74 // bit v20.16b, v3.16b, v9.16b
-	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
-	WORD $0x6eae1e90 // bit v16.16b, v20.16b, v14.16b
-	VMOV V16.B16, V21.B16
-	VMOV V15.B16, V20.B16
-usual15:
-	FMOVQ 240(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	VMOV V20.B16, V16.B16
-	VMOV V21.B16, V19.B16
-	CBZ R15, usual16
-	MOVD $1, R1
-	WORD $0x6ee4e44f // fcmgt v15.2d, v2.2d, v4.2d
-	WORD $0x6e641c4f // bsl v15.16b, v2.16b, v4.16b
-	WORD $0x6ee5e470 // fcmgt v16.2d, v3.2d, v5.2d
-	WORD $0x6e651c70 // bsl v16.16b, v3.16b, v5.16b
-	WORD $0x6eae1df4 // bit v20.16b, v15.16b, v14.16b
-	WORD $0x6ead1e15 // bit v21.16b, v16.16b, v13.16b
-	VMOV V21.B16, V19.B16
-	VMOV V20.B16, V16.B16
-usual16:
-	FMOVQ 256(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	VMOV V16.B16, V20.B16
-	VMOV V19.B16, V21.B16
+	VMOV V23.B16, V20.B16
+	VMOV V8.B16, V22.B16
 	CBZ R15, usual17
 	MOVD $1, R1
-	WORD $0x4e66d44f // fadd v15.2d, v2.2d, v6.2d
-	WORD $0x4e67d474 // fadd v20.2d, v3.2d, v7.2d
-	WORD $0x6ee81c8f // bif v15.16b, v4.16b, v8.16b
-	WORD $0x6ee91cb4 // bif v20.16b, v5.16b, v9.16b
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6ead1e93 // bit v19.16b, v20.16b, v13.16b
-	VMOV V19.B16, V21.B16
-	VMOV V16.B16, V20.B16
+	WORD $0x6efae44e // fcmgt v14.2d, v2.2d, v26.2d
+	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
+	WORD $0x6ef3e474 // fcmgt v20.2d, v3.2d, v19.2d
+	WORD $0x6e731c74 // bsl v20.16b, v3.16b, v19.16b
+	WORD $0x6ead1dd7 // bit v23.16b, v14.16b, v13.16b
+	WORD $0x6eaa1e88 // bit v8.16b, v20.16b, v10.16b
+	VMOV V8.B16, V22.B16
+	VMOV V23.B16, V20.B16
 usual17:
-	FMOVQ 272(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	VMOV V20.B16, V16.B16
-	VMOV V21.B16, V19.B16
-	CBZ R15, usual18
-	MOVD $1, R1
-	WORD $0x4e61988f // frintm v15.2d, v4.2d
-	FMOVQ 1424(R12), F16
-	WORD $0x6ef0e5f3 // fcmgt v19.2d, v15.2d, v16.2d
-	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
-	FMOVQ 1440(R12), F22
-	WORD $0x6ef3e6cb // fcmgt v11.2d, v22.2d, v19.2d
-	WORD $0x6eeb1ed3 // bif v19.16b, v22.16b, v11.16b
-	WORD $0x4ef3d5eb // fsub v11.2d, v15.2d, v19.2d
-	WORD $0x6ef0e56f // fcmgt v15.2d, v11.2d, v16.2d
-	WORD $0x6e701d6f // bsl v15.16b, v11.16b, v16.16b
-	WORD $0x6eefe6ca // fcmgt v10.2d, v22.2d, v15.2d
-	WORD $0x6eea1ecf // bif v15.16b, v22.16b, v10.16b
-	WORD $0x4eefd56a // fsub v10.2d, v11.2d, v15.2d
-	WORD $0x6ef0e54b // fcmgt v11.2d, v10.2d, v16.2d
-	WORD $0x6eeb1e0a // bif v10.16b, v16.16b, v11.16b
-	WORD $0x6eeae6cb // fcmgt v11.2d, v22.2d, v10.2d
-	WORD $0x6eeb1eca // bif v10.16b, v22.16b, v11.16b
-	FMOVQ 1456(R12), F11
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x4e6bd66f // fadd v15.2d, v19.2d, v11.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x4e6198af // frintm v15.2d, v5.2d
-	WORD $0x6ef0e5f3 // fcmgt v19.2d, v15.2d, v16.2d
-	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
-	FMOVQ F18, 864(R3)
-	WORD $0x6ef3e6d2 // fcmgt v18.2d, v22.2d, v19.2d
-	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x6ef0e5f2 // fcmgt v18.2d, v15.2d, v16.2d
-	WORD $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
-	FMOVQ F17, 880(R3)
-	WORD $0x6ef2e6d1 // fcmgt v17.2d, v22.2d, v18.2d
-	WORD $0x6ef11ed2 // bif v18.16b, v22.16b, v17.16b
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
-	WORD $0x6eb11df0 // bit v16.16b, v15.16b, v17.16b
-	WORD $0x6ef0e6cf // fcmgt v15.2d, v22.2d, v16.2d
-	WORD $0x6eaf1e16 // bit v22.16b, v16.16b, v15.16b
-	WORD $0x4e6bd6cf // fadd v15.2d, v22.2d, v11.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdc6f // fmul v15.2d, v3.2d, v15.2d
-	WORD $0x4e6bd650 // fadd v16.2d, v18.2d, v11.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x4e6bd66b // fadd v11.2d, v19.2d, v11.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
-	WORD $0x6eae1d54 // bit v20.16b, v10.16b, v14.16b
-	WORD $0x6ead1d75 // bit v21.16b, v11.16b, v13.16b
-	VMOV V21.B16, V19.B16
-	FMOVQ 864(R3), F18
-	FMOVQ 880(R3), F17
-	VMOV V20.B16, V16.B16
-usual18:
-	FMOVQ 288(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	FMOVQ 256(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V14.B16
-	VMOV V19.B16, V15.B16
+	VMOV V20.B16, V14.B16
+	VMOV V22.B16, V23.B16
+	CBZ R15, usual18
+	MOVD $1, R1
+	WORD $0x4e66d44d // fadd v13.2d, v2.2d, v6.2d
+	WORD $0x4e67d46e // fadd v14.2d, v3.2d, v7.2d
+	FMOVQ 352(R3), F23
+	WORD $0x6ef71f4d // bif v13.16b, v26.16b, v23.16b
+	FMOVQ 320(R3), F4
+	WORD $0x6ee41e6e // bif v14.16b, v19.16b, v4.16b
+	WORD $0x6eaa1db4 // bit v20.16b, v13.16b, v10.16b
+	WORD $0x6ea81dd6 // bit v22.16b, v14.16b, v8.16b
+	VMOV V22.B16, V23.B16
+	VMOV V20.B16, V14.B16
+usual18:
+	FMOVQ 272(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V13.B16
+	VMOV V23.B16, V20.B16
 	CBZ R15, usual19
 	MOVD $1, R1
-	FMOVQ 1472(R12), F13
-	WORD $0x4e6dd48e // fadd v14.2d, v4.2d, v13.2d
-	WORD $0x4e6dd4ad // fadd v13.2d, v5.2d, v13.2d
+	WORD $0x4e619b4a // frintm v10.2d, v26.2d
+	FMOVQ 1824(R12), F13
+	WORD $0x6eede554 // fcmgt v20.2d, v10.2d, v13.2d
+	WORD $0x6e6d1d54 // bsl v20.16b, v10.16b, v13.16b
+	FMOVQ 1840(R12), F22
+	WORD $0x6ef4e6d5 // fcmgt v21.2d, v22.2d, v20.2d
+	WORD $0x6ef51ed4 // bif v20.16b, v22.16b, v21.16b
+	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
+	WORD $0x6eede555 // fcmgt v21.2d, v10.2d, v13.2d
+	WORD $0x6e6d1d55 // bsl v21.16b, v10.16b, v13.16b
+	WORD $0x6ef5e6d2 // fcmgt v18.2d, v22.2d, v21.2d
+	WORD $0x6ef21ed5 // bif v21.16b, v22.16b, v18.16b
+	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
+	WORD $0x6eede552 // fcmgt v18.2d, v10.2d, v13.2d
+	WORD $0x6ef21daa // bif v10.16b, v13.16b, v18.16b
+	WORD $0x6eeae6d2 // fcmgt v18.2d, v22.2d, v10.2d
+	WORD $0x6ef21eca // bif v10.16b, v22.16b, v18.16b
+	FMOVQ 1856(R12), F18
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
+	WORD $0x4e72d6b5 // fadd v21.2d, v21.2d, v18.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x6e75dd4a // fmul v10.2d, v10.2d, v21.2d
+	WORD $0x4e72d694 // fadd v20.2d, v20.2d, v18.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74dd4a // fmul v10.2d, v10.2d, v20.2d
+	WORD $0x4e619a74 // frintm v20.2d, v19.2d
+	WORD $0x6eede695 // fcmgt v21.2d, v20.2d, v13.2d
+	WORD $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
+	WORD $0x6ef5e6cf // fcmgt v15.2d, v22.2d, v21.2d
+	WORD $0x6eef1ed5 // bif v21.16b, v22.16b, v15.16b
+	WORD $0x4ef5d68f // fsub v15.2d, v20.2d, v21.2d
+	WORD $0x6eede5f4 // fcmgt v20.2d, v15.2d, v13.2d
+	WORD $0x6e6d1df4 // bsl v20.16b, v15.16b, v13.16b
+	WORD $0x6ef4e6c9 // fcmgt v9.2d, v22.2d, v20.2d
+	WORD $0x6ee91ed4 // bif v20.16b, v22.16b, v9.16b
+	WORD $0x4ef4d5e9 // fsub v9.2d, v15.2d, v20.2d
+	WORD $0x6eede52f // fcmgt v15.2d, v9.2d, v13.2d
+	WORD $0x6eef1da9 // bif v9.16b, v13.16b, v15.16b
+	WORD $0x6ee9e6cf // fcmgt v15.2d, v22.2d, v9.2d
+	WORD $0x6eef1ec9 // bif v9.16b, v22.16b, v15.16b
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	WORD $0x4e72d68f // fadd v15.2d, v20.2d, v18.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	WORD $0x4e72d6af // fadd v15.2d, v21.2d, v18.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
+	WORD $0x6ea41d37 // bit v23.16b, v9.16b, v4.16b
+	FMOVQ 384(R3), F21
+	VMOV V23.B16, V20.B16
+	FMOVQ 400(R3), F18
+	FMOVQ 560(R3), F15
+	VMOV V14.B16, V13.B16
+	FMOVQ 544(R3), F9
+usual19:
+	FMOVQ 288(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V14.B16
+	VMOV V20.B16, V22.B16
+	CBZ R15, usual20
+	MOVD $1, R1
+	FMOVQ 1904(R12), F10
+	WORD $0x4e6ad74e // fadd v14.2d, v26.2d, v10.2d
+	WORD $0x4e6ad66a // fadd v10.2d, v19.2d, v10.2d
 	WORD $0x6f7c05ce // ushr v14.2d, v14.2d, #4
 	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
 	WORD $0x4eee844e // add v14.2d, v2.2d, v14.2d
-	WORD $0x6f7c05ad // ushr v13.2d, v13.2d, #4
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x4eed846d // add v13.2d, v3.2d, v13.2d
-	WORD $0x6eab1dd0 // bit v16.16b, v14.16b, v11.16b
-	WORD $0x6eaa1db3 // bit v19.16b, v13.16b, v10.16b
-	VMOV V19.B16, V15.B16
-	VMOV V16.B16, V14.B16
-usual19:
-	FMOVQ 304(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V15.B16, V19.B16
-	CBZ R15, usual20
-	MOVD $1, R1
-	WORD $0x6f4c058d // ushr v13.2d, v12.2d, #52
-	FMOVQ 1488(R12), F16
-	WORD $0x6ef085ad // sub v13.2d, v13.2d, v16.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1504(R12), F19
-	FMOVQ 1376(R12), F20
-	WORD $0x6e741e7a // bsl v26.16b, v19.16b, v20.16b
-	WORD $0x4efad5ad // fsub v13.2d, v13.2d, v26.2d
-	WORD $0x6f4c0775 // ushr v21.2d, v27.2d, #52
-	WORD $0x6ef086b5 // sub v21.2d, v21.2d, v16.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6ef91e93 // bif v19.16b, v20.16b, v25.16b
-	WORD $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
-	WORD $0x6eab1dae // bit v14.16b, v13.16b, v11.16b
-	WORD $0x6eaa1e6f // bit v15.16b, v19.16b, v10.16b
-	VMOV V15.B16, V19.B16
-	VMOV V14.B16, V16.B16
+	WORD $0x6f7c054a // ushr v10.2d, v10.2d, #4
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x4eea846a // add v10.2d, v3.2d, v10.2d
+	WORD $0x6ea81dcd // bit v13.16b, v14.16b, v8.16b
+	WORD $0x6ea41d54 // bit v20.16b, v10.16b, v4.16b
+	VMOV V20.B16, V22.B16
+	VMOV V13.B16, V14.B16
 usual20:
-	FMOVQ 320(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 304(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V14.B16
-	VMOV V19.B16, V15.B16
+	VMOV V14.B16, V13.B16
+	VMOV V22.B16, V20.B16
 	CBZ R15, usual21
 	MOVD $1, R1
-	WORD $0x6f4c044d // ushr v13.2d, v2.2d, #52
-	FMOVQ 1488(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f4c046f // ushr v15.2d, v3.2d, #52
-	WORD $0x6eee85ee // sub v14.2d, v15.2d, v14.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6eab1db0 // bit v16.16b, v13.16b, v11.16b
-	WORD $0x6eaa1dd3 // bit v19.16b, v14.16b, v10.16b
-	VMOV V19.B16, V15.B16
-	VMOV V16.B16, V14.B16
+	FMOVQ 528(R3), F10
+	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
+	FMOVQ 512(R3), F8
+	WORD $0x6ea41d16 // bit v22.16b, v8.16b, v4.16b
+	VMOV V22.B16, V20.B16
+	VMOV V14.B16, V13.B16
 usual21:
-	FMOVQ 336(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 320(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V15.B16, V19.B16
+	VMOV V13.B16, V14.B16
+	VMOV V20.B16, V22.B16
 	CBZ R15, usual22
 	MOVD $1, R1
-	FMOVQ 1520(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	FMOVQ 1344(R12), F16
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
-	VMOV V15.B16, V19.B16
-	VMOV V14.B16, V16.B16
+	WORD $0x6f4c044a // ushr v10.2d, v2.2d, #52
+	FMOVQ 1632(R12), F14
+	WORD $0x6eee854a // sub v10.2d, v10.2d, v14.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x6f4c0476 // ushr v22.2d, v3.2d, #52
+	WORD $0x6eee86d6 // sub v22.2d, v22.2d, v14.2d
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
+	WORD $0x6ea41ed4 // bit v20.16b, v22.16b, v4.16b
+	VMOV V20.B16, V22.B16
+	VMOV V13.B16, V14.B16
 usual22:
-	FMOVQ 352(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 336(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V13.B16
-	VMOV V19.B16, V14.B16
+	VMOV V14.B16, V13.B16
+	VMOV V22.B16, V20.B16
 	CBZ R15, usual23
 	MOVD $1, R1
-	WORD $0x4f54044c // sshr v12.2d, v2.2d, #44
-	WORD $0x4f54046d // sshr v13.2d, v3.2d, #44
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6eab1d90 // bit v16.16b, v12.16b, v11.16b
-	WORD $0x6eaa1db3 // bit v19.16b, v13.16b, v10.16b
-	VMOV V19.B16, V14.B16
-	VMOV V16.B16, V13.B16
+	FMOVQ 496(R3), F10
+	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
+	FMOVQ 480(R3), F8
+	WORD $0x6ea41d16 // bit v22.16b, v8.16b, v4.16b
+	VMOV V22.B16, V20.B16
+	VMOV V14.B16, V13.B16
 usual23:
-	FMOVQ 368(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 352(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V14.B16
+	VMOV V20.B16, V22.B16
 	CBZ R15, usual24
 	MOVD $1, R1
-	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
-	FMOVQ 256(R3), F15
-	FMOVQ 272(R3), F16
-	WORD $0x6e701dec // bsl v12.16b, v15.16b, v16.16b
-	WORD $0x0e617993 // fcvtl v19.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x6eab1e6d // bit v13.16b, v19.16b, v11.16b
-	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	WORD $0x4f54044a // sshr v10.2d, v2.2d, #44
+	WORD $0x4f54046e // sshr v14.2d, v3.2d, #44
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
+	WORD $0x6ea41dd4 // bit v20.16b, v14.16b, v4.16b
+	VMOV V20.B16, V22.B16
+	VMOV V13.B16, V14.B16
 usual24:
-	FMOVQ 384(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 368(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
+	VMOV V14.B16, V13.B16
+	VMOV V22.B16, V20.B16
 	CBZ R15, usual25
 	MOVD $1, R1
-	FMOVQ 272(R3), F12
-	FMOVQ 256(R3), F13
-	WORD $0x6eade58c // fcmgt v12.4s, v12.4s, v13.4s
-	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
-	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD $0x6e661c4d // bsl v13.16b, v2.16b, v6.16b
-	WORD $0x6e671c6c // bsl v12.16b, v3.16b, v7.16b
-	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
-	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
+	FMOVQ 352(R3), F10
+	FMOVQ 320(R3), F13
+	WORD $0x4e8d1954 // uzp1 v20.4s, v10.4s, v13.4s
+	FMOVQ 416(R3), F23
+	FMOVQ 432(R3), F13
+	WORD $0x6e6d1ef4 // bsl v20.16b, v23.16b, v13.16b
+	WORD $0x0e617a8a // fcvtl v10.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
+	WORD $0x6ea41e96 // bit v22.16b, v20.16b, v4.16b
+	VMOV V22.B16, V20.B16
+	VMOV V14.B16, V13.B16
 usual25:
-	FMOVQ 400(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 384(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V14.B16
+	VMOV V20.B16, V22.B16
 	CBZ R15, usual26
 	MOVD $1, R1
-	FMOVQ 1344(R12), F12
-	WORD $0x6eece6ef // fcmgt v15.2d, v23.2d, v12.2d
-	WORD $0x6eece710 // fcmgt v16.2d, v24.2d, v12.2d
-	FMOVQ 1536(R12), F19
-	WORD $0x6ef7e674 // fcmgt v20.2d, v19.2d, v23.2d
-	WORD $0x6ef8e675 // fcmgt v21.2d, v19.2d, v24.2d
-	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
-	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
-	WORD $0x4eb01df4 // orr v20.16b, v15.16b, v16.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVQ 432(R3), F10
+	FMOVQ 416(R3), F14
+	WORD $0x6eaee54a // fcmgt v10.4s, v10.4s, v14.4s
+	WORD $0x0f20a54e // sxtl v14.2d, v10.2s
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x6e661c4e // bsl v14.16b, v2.16b, v6.16b
+	WORD $0x6e671c6a // bsl v10.16b, v3.16b, v7.16b
+	WORD $0x6ea81dcd // bit v13.16b, v14.16b, v8.16b
+	WORD $0x6ea41d54 // bit v20.16b, v10.16b, v4.16b
+	VMOV V20.B16, V22.B16
+	VMOV V13.B16, V14.B16
+usual26:
+	FMOVQ 400(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V23.B16, V21.B16
-	VMOV V24.B16, V22.B16
-	VMOV V4.B16, V25.B16
-	VMOV V5.B16, V26.B16
-	VMOV V6.B16, V27.B16
-	FMOVQ F9, 256(R3)
-	VMOV V7.B16, V9.B16
+	VMOV V14.B16, V13.B16
+	VMOV V22.B16, V20.B16
 	CBZ R15, usual27
 	MOVD $1, R1
-	VMOV V23.B16, V9.B16
-	VMOV V24.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V6.B16, V25.B16
-	VMOV V7.B16, V26.B16
-repeat28:
-	FMOVQ 1344(R12), F12
-	WORD $0x6eece533 // fcmgt v19.2d, v9.2d, v12.2d
-	WORD $0x6eece69b // fcmgt v27.2d, v20.2d, v12.2d
-	FMOVQ F8, 272(R3)
-	FMOVQ 1536(R12), F8
-	FMOVQ F18, 864(R3)
-	WORD $0x6ee9e512 // fcmgt v18.2d, v8.2d, v9.2d
-	FMOVQ F17, 880(R3)
-	WORD $0x6ef4e511 // fcmgt v17.2d, v8.2d, v20.2d
-	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
-	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
-	FMOVQ 1552(R12), F19
-	WORD $0x6e73dd3b // fmul v27.2d, v9.2d, v19.2d
-	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
-	FMOVQ F3, 896(R3)
-	WORD $0x4e69d6a3 // fadd v3.2d, v21.2d, v9.2d
-	FMOVQ F2, 912(R3)
-	WORD $0x4e74d6c2 // fadd v2.2d, v22.2d, v20.2d
-	WORD $0x6eb21f69 // bit v9.16b, v27.16b, v18.16b
-	WORD $0x6eb11e74 // bit v20.16b, v19.16b, v17.16b
-	WORD $0x6eb21f35 // bit v21.16b, v25.16b, v18.16b
-	WORD $0x6eb11f56 // bit v22.16b, v26.16b, v17.16b
-	WORD $0x6eb21c79 // bit v25.16b, v3.16b, v18.16b
-	WORD $0x6eb11c5a // bit v26.16b, v2.16b, v17.16b
-	WORD $0x6eece522 // fcmgt v2.2d, v9.2d, v12.2d
-	WORD $0x6eece683 // fcmgt v3.2d, v20.2d, v12.2d
-	WORD $0x6ee9e511 // fcmgt v17.2d, v8.2d, v9.2d
-	WORD $0x6ef4e508 // fcmgt v8.2d, v8.2d, v20.2d
-	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1616(R12), F10
+	WORD $0x6eeae56d // fcmgt v13.2d, v11.2d, v10.2d
+	WORD $0x6eeae594 // fcmgt v20.2d, v12.2d, v10.2d
+	FMOVQ 1920(R12), F23
+	WORD $0x6eebe6f5 // fcmgt v21.2d, v23.2d, v11.2d
+	WORD $0x6eece6f2 // fcmgt v18.2d, v23.2d, v12.2d
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	WORD $0x4eb21db4 // orr v20.16b, v13.16b, v18.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
-	FMOVQ 864(R3), F18
-	FMOVQ 880(R3), F17
-	FMOVQ 272(R3), F8
-	FMOVQ 896(R3), F3
-	FMOVQ 912(R3), F2
-	CBNZ R15, repeat28
-	WORD $0x6eaf1d37 // bit v23.16b, v9.16b, v15.16b
-	WORD $0x6eb01e98 // bit v24.16b, v20.16b, v16.16b
-	WORD $0x6eef1c95 // bif v21.16b, v4.16b, v15.16b
-	WORD $0x6ef01cb6 // bif v22.16b, v5.16b, v16.16b
-	WORD $0x6eef1cd9 // bif v25.16b, v6.16b, v15.16b
-	WORD $0x6ef01cfa // bif v26.16b, v7.16b, v16.16b
-	VMOV V25.B16, V27.B16
-	VMOV V21.B16, V25.B16
-	VMOV V23.B16, V21.B16
+	VMOV V11.B16, V21.B16
+	VMOV V12.B16, V15.B16
 	VMOV V26.B16, V9.B16
-	VMOV V22.B16, V26.B16
-	VMOV V24.B16, V22.B16
+	VMOV V19.B16, V27.B16
+	VMOV V6.B16, V17.B16
+	VMOV V7.B16, V0.B16
+	CBZ R15, usual28
+	MOVD $1, R1
+	VMOV V11.B16, V0.B16
+	VMOV V12.B16, V9.B16
+	VMOV V26.B16, V15.B16
+	VMOV V19.B16, V17.B16
+	VMOV V6.B16, V20.B16
+	VMOV V7.B16, V21.B16
+repeat29:
+	FMOVQ 1616(R12), F10
+	WORD $0x6eeae417 // fcmgt v23.2d, v0.2d, v10.2d
+	WORD $0x6eeae53b // fcmgt v27.2d, v9.2d, v10.2d
+	FMOVQ 1920(R12), F25
+	WORD $0x6ee0e721 // fcmgt v1.2d, v25.2d, v0.2d
+	WORD $0x6ee9e725 // fcmgt v5.2d, v25.2d, v9.2d
+	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
+	WORD $0x4e251f65 // and v5.16b, v27.16b, v5.16b
+	FMOVQ 1936(R12), F23
+	WORD $0x6e77dc1b // fmul v27.2d, v0.2d, v23.2d
+	WORD $0x6e77dd37 // fmul v23.2d, v9.2d, v23.2d
+	WORD $0x4e60d5f0 // fadd v16.2d, v15.2d, v0.2d
+	WORD $0x4e69d638 // fadd v24.2d, v17.2d, v9.2d
+	WORD $0x6ea11f60 // bit v0.16b, v27.16b, v1.16b
+	WORD $0x6ea51ee9 // bit v9.16b, v23.16b, v5.16b
+	WORD $0x6ea11e8f // bit v15.16b, v20.16b, v1.16b
+	WORD $0x6ea51eb1 // bit v17.16b, v21.16b, v5.16b
+	WORD $0x6ea11e14 // bit v20.16b, v16.16b, v1.16b
+	WORD $0x6ea51f15 // bit v21.16b, v24.16b, v5.16b
+	WORD $0x6eeae401 // fcmgt v1.2d, v0.2d, v10.2d
+	WORD $0x6eeae525 // fcmgt v5.2d, v9.2d, v10.2d
+	WORD $0x6ee0e730 // fcmgt v16.2d, v25.2d, v0.2d
+	WORD $0x6ee9e737 // fcmgt v23.2d, v25.2d, v9.2d
+	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
+	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	FMOVQ 1024(R3), F25
+	FMOVQ 304(R3), F24
+	FMOVQ 288(R3), F16
+	FMOVQ 816(R3), F5
+	FMOVQ 752(R3), F1
+	CBNZ R15, repeat29
+	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
+	WORD $0x6eb21d2c // bit v12.16b, v9.16b, v18.16b
+	WORD $0x6eed1f4f // bif v15.16b, v26.16b, v13.16b
+	WORD $0x6ef21e71 // bif v17.16b, v19.16b, v18.16b
+	WORD $0x6eed1cd4 // bif v20.16b, v6.16b, v13.16b
+	WORD $0x6ef21cf5 // bif v21.16b, v7.16b, v18.16b
+	VMOV V17.B16, V27.B16
+	VMOV V20.B16, V17.B16
+	VMOV V15.B16, V9.B16
+	VMOV V12.B16, V15.B16
+	VMOV V21.B16, V0.B16
+	VMOV V11.B16, V21.B16
+usual28:
+	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
+	WORD $0x6ea41f76 // bit v22.16b, v27.16b, v4.16b
+	FMOVQ 928(R3), F27
+	FMOVQ 384(R3), F21
+	VMOV V22.B16, V20.B16
+	FMOVQ 400(R3), F18
+	FMOVQ 960(R3), F17
+	FMOVQ 560(R3), F15
+	VMOV V14.B16, V13.B16
+	FMOVQ 544(R3), F9
+	FMOVQ 1008(R3), F0
 usual27:
-	WORD $0x6eab1f2d // bit v13.16b, v25.16b, v11.16b
-	WORD $0x6eaa1f4e // bit v14.16b, v26.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
-	FMOVQ 256(R3), F9
-usual26:
-	FMOVQ 416(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
-	CBZ R15, usual29
-	MOVD $1, R1
-	WORD $0x4e61884c // frintn v12.2d, v2.2d
-	WORD $0x4e61886d // frintn v13.2d, v3.2d
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
-usual29:
-	FMOVQ 432(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	CBZ R15, usual30
-	MOVD $1, R1
-	FMOVQ 848(R3), F12
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	FMOVQ 832(R3), F11
-	WORD $0x6eaa1d6e // bit v14.16b, v11.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
-usual30:
-	FMOVQ 448(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
-	CBZ R15, usual31
-	MOVD $1, R1
-	FMOVQ 224(R3), F12
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	FMOVQ 240(R3), F11
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
-usual31:
-	FMOVQ 464(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	CBZ R15, usual32
-	MOVD $1, R1
-	FMOVQ 1408(R12), F12
-	FMOVQ 304(R3), F15
-	FMOVQ 1344(R12), F16
-	WORD $0x6eac1df0 // bit v16.16b, v15.16b, v12.16b
-	FMOVQ 288(R3), F19
-	WORD $0x6e70de70 // fmul v16.2d, v19.2d, v16.2d
-	FMOVQ 1376(R12), F20
-	WORD $0x6ef0e690 // fcmgt v16.2d, v20.2d, v16.2d
-	FMOVQ 0(R12), F21
-	WORD $0x6ef585f6 // sub v22.2d, v15.2d, v21.2d
-	WORD $0x6ef01df6 // bif v22.16b, v15.16b, v16.16b
-	FMOVQ 816(R3), F16
-	FMOVQ 1344(R12), F23
-	WORD $0x6e771e0c // bsl v12.16b, v16.16b, v23.16b
-	FMOVQ 448(R3), F24
-	WORD $0x6e6cdf0c // fmul v12.2d, v24.2d, v12.2d
-	WORD $0x6eece68c // fcmgt v12.2d, v20.2d, v12.2d
-	WORD $0x6ef58619 // sub v25.2d, v16.2d, v21.2d
-	WORD $0x6eec1e19 // bif v25.16b, v16.16b, v12.16b
-	WORD $0x6eab1ecd // bit v13.16b, v22.16b, v11.16b
-	WORD $0x6eaa1f2e // bit v14.16b, v25.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
-usual32:
-	FMOVQ 480(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2c // cmeq v12.2d, v1.2d, v10.2d
-	WORD $0x4eac1d6d // orr v13.16b, v11.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V14.B16
-	VMOV V16.B16, V19.B16
-	CBZ R15, usual33
-	MOVD $1, R1
-	WORD $0x4e61984d // frintm v13.2d, v2.2d
-	WORD $0x4e61986e // frintm v14.2d, v3.2d
-	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
-	WORD $0x6eac1dd0 // bit v16.16b, v14.16b, v12.16b
-	VMOV V16.B16, V19.B16
-	VMOV V15.B16, V14.B16
-usual33:
-	FMOVQ 496(R12), F11
-	WORD $0x6eeb8c0c // cmeq v12.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1d8d // orr v13.16b, v12.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V15.B16
-	VMOV V19.B16, V16.B16
-	CBZ R15, usual34
-	MOVD $1, R1
-	WORD $0x4ee0fa2d // fabs v13.2d, v17.2d
-	FMOVQ 208(R3), F15
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x6eede60d // fcmgt v13.2d, v16.2d, v13.2d
-	VMOV V17.B16, V16.B16
-	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
-	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
-	WORD $0x4e6fd60d // fadd v13.2d, v16.2d, v15.2d
-	WORD $0x4ef0d5b0 // fsub v16.2d, v13.2d, v16.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	FMOVQ 1376(R12), F16
-	WORD $0x6ef0e5ef // fcmgt v15.2d, v15.2d, v16.2d
-	WORD $0x6eede611 // fcmgt v17.2d, v16.2d, v13.2d
-	FMOVQ 1568(R12), F20
-	FMOVQ 0(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x4ef185b1 // add v17.2d, v13.2d, v17.2d
-	WORD $0x6eaf1e2d // bit v13.16b, v17.16b, v15.16b
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4ee0fa4f // fabs v15.2d, v18.2d
-	FMOVQ 192(R3), F17
-	WORD $0x4ee0fa36 // fabs v22.2d, v17.2d
-	WORD $0x6eefe6cf // fcmgt v15.2d, v22.2d, v15.2d
-	VMOV V18.B16, V22.B16
-	WORD $0x6eaf1e36 // bit v22.16b, v17.16b, v15.16b
-	WORD $0x6eaf1e51 // bit v17.16b, v18.16b, v15.16b
-	WORD $0x4e71d6cf // fadd v15.2d, v22.2d, v17.2d
-	WORD $0x4ef6d5f2 // fsub v18.2d, v15.2d, v22.2d
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	WORD $0x6ef0e631 // fcmgt v17.2d, v17.2d, v16.2d
-	WORD $0x6eefe612 // fcmgt v18.2d, v16.2d, v15.2d
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x4ef285f2 // add v18.2d, v15.2d, v18.2d
-	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6eab1df3 // bit v19.16b, v15.16b, v11.16b
-	VMOV V19.B16, V16.B16
-	VMOV V14.B16, V15.B16
-usual34:
-	FMOVQ 512(R12), F11
-	WORD $0x6eeb8c0c // cmeq v12.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1d8d // orr v13.16b, v12.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V14.B16
-	VMOV V16.B16, V17.B16
-	CBZ R15, usual35
-	MOVD $1, R1
-	WORD $0x4ee1884d // frintp v13.2d, v2.2d
-	WORD $0x4ee1886e // frintp v14.2d, v3.2d
-	WORD $0x6eac1daf // bit v15.16b, v13.16b, v12.16b
-	WORD $0x6eab1dd0 // bit v16.16b, v14.16b, v11.16b
-	VMOV V16.B16, V17.B16
-	VMOV V15.B16, V14.B16
-usual35:
-	FMOVQ 528(R12), F11
-	WORD $0x6eeb8c0c // cmeq v12.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1d8d // orr v13.16b, v12.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V15.B16
-	VMOV V17.B16, V16.B16
-	CBZ R15, usual36
-	MOVD $1, R1
-	FMOVQ 288(R3), F13
-	FMOVQ 1376(R12), F15
-	WORD $0x6eefe5ad // fcmgt v13.2d, v13.2d, v15.2d
-	FMOVQ 304(R3), F16
-	WORD $0x6ef0e5f2 // fcmgt v18.2d, v15.2d, v16.2d
-	FMOVQ 1568(R12), F19
-	FMOVQ 0(R12), F20
-	WORD $0x6e741e72 // bsl v18.16b, v19.16b, v20.16b
-	WORD $0x4ef28612 // add v18.2d, v16.2d, v18.2d
-	WORD $0x6ead1e50 // bit v16.16b, v18.16b, v13.16b
-	FMOVQ 448(R3), F13
-	WORD $0x6eefe5ad // fcmgt v13.2d, v13.2d, v15.2d
-	FMOVQ 816(R3), F18
-	WORD $0x6ef2e5ef // fcmgt v15.2d, v15.2d, v18.2d
-	WORD $0x6eaf1e74 // bit v20.16b, v19.16b, v15.16b
-	WORD $0x4ef4864f // add v15.2d, v18.2d, v20.2d
-	WORD $0x6ead1df2 // bit v18.16b, v15.16b, v13.16b
-	WORD $0x6eac1e0e // bit v14.16b, v16.16b, v12.16b
-	WORD $0x6eab1e51 // bit v17.16b, v18.16b, v11.16b
-	VMOV V17.B16, V16.B16
-	VMOV V14.B16, V15.B16
-usual36:
-	FMOVQ 544(R12), F11
-	WORD $0x6eeb8c0c // cmeq v12.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1d8d // orr v13.16b, v12.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V14.B16
-	VMOV V16.B16, V17.B16
-	CBZ R15, usual37
-	MOVD $1, R1
-	FMOVQ 176(R3), F13
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	FMOVQ 1584(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ 1600(R12), F17
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	ADD $1616, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V13.B16, [V28.B16], V13.B16
-	FMOVQ 160(R3), F18
-	WORD $0x4e922a52 // trn1 v18.4s, v18.4s, v18.4s
-	WORD $0x4eae9e52 // mul v18.4s, v18.4s, v14.4s
-	WORD $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
-	VTBL V18.B16, [V28.B16], V18.B16
-	WORD $0x6eac1daf // bit v15.16b, v13.16b, v12.16b
-	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
-	VMOV V16.B16, V17.B16
-	VMOV V15.B16, V14.B16
-usual37:
-	FMOVQ 560(R12), F11
-	WORD $0x6eeb8c0c // cmeq v12.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1d8d // orr v13.16b, v12.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V15.B16
-	VMOV V17.B16, V16.B16
-	CBZ R15, usual38
-	MOVD $1, R1
-	FMOVQ 32(R12), F13
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
-	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
-	FMOVQ 1584(R12), F16
-	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
-	FMOVQ 1600(R12), F18
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V15.B16, [V28.B16, V29.B16], V15.B16
-	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
-	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	VTBL V13.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x6eac1dee // bit v14.16b, v15.16b, v12.16b
-	WORD $0x6eab1db1 // bit v17.16b, v13.16b, v11.16b
-	VMOV V17.B16, V16.B16
-	VMOV V14.B16, V15.B16
-usual38:
-	FMOVQ 576(R12), F11
-	WORD $0x6eeb8c0c // cmeq v12.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1d8d // orr v13.16b, v12.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V14.B16
-	VMOV V16.B16, V17.B16
-	CBZ R15, usual39
-	MOVD $1, R1
-	FMOVQ 96(R12), F13
-	WORD $0x4e2d1c4e // and v14.16b, v2.16b, v13.16b
-	WORD $0x4e8e29ce // trn1 v14.4s, v14.4s, v14.4s
-	FMOVQ 1584(R12), F17
-	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
-	FMOVQ 1600(R12), F18
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
-	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6eac1dcf // bit v15.16b, v14.16b, v12.16b
-	WORD $0x6eab1db0 // bit v16.16b, v13.16b, v11.16b
-	VMOV V16.B16, V17.B16
-	VMOV V15.B16, V14.B16
-usual39:
-	FMOVQ 592(R12), F11
-	WORD $0x6eeb8c0c // cmeq v12.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1d8d // orr v13.16b, v12.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V15.B16
-	VMOV V17.B16, V16.B16
-	CBZ R15, usual40
-	MOVD $1, R1
-	FMOVQ 224(R12), F13
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
-	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
-	FMOVQ 1584(R12), F16
-	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
-	FMOVQ 1600(R12), F18
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	FMOVQ 1728(R12), F20
-	WORD $0x6e341def // eor v15.16b, v15.16b, v20.16b
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
-	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
-	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
-	WORD $0x6eac1dee // bit v14.16b, v15.16b, v12.16b
-	WORD $0x6eab1db1 // bit v17.16b, v13.16b, v11.16b
-	VMOV V17.B16, V16.B16
-	VMOV V14.B16, V15.B16
-usual40:
-	FMOVQ 608(R12), F11
-	WORD $0x6eeb8c0c // cmeq v12.2d, v0.2d, v11.2d
-	WORD $0x6eeb8c2b // cmeq v11.2d, v1.2d, v11.2d
-	WORD $0x4eab1d8d // orr v13.16b, v12.16b, v11.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V14.B16
-	VMOV V16.B16, V17.B16
-	CBZ R15, usual41
-	MOVD $1, R1
-	WORD $0x4e2a1c4d // and v13.16b, v2.16b, v10.16b
-	MOVD $·table69fd2ef1(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V14.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V14.D[1]
-	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
-	MOVD $·table69fd2ef1(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x6eac1dcf // bit v15.16b, v14.16b, v12.16b
-	WORD $0x6eab1db0 // bit v16.16b, v13.16b, v11.16b
-	VMOV V16.B16, V17.B16
-	VMOV V15.B16, V14.B16
-usual41:
-	FMOVQ 624(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V17.B16, V15.B16
-	CBZ R15, usual42
-	MOVD $1, R1
-	FMOVQ 992(R12), F12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	MOVD $·table0714490d(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[1]
-	WORD $0x4e2c1c6d // and v13.16b, v3.16b, v12.16b
-	MOVD $·table0714490d(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V16.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V16.D[1]
-	WORD $0x6eab1dee // bit v14.16b, v15.16b, v11.16b
-	WORD $0x6eaa1e11 // bit v17.16b, v16.16b, v10.16b
-	VMOV V17.B16, V15.B16
-	VMOV V14.B16, V13.B16
-usual42:
-	FMOVQ 640(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V15.B16, V16.B16
-	CBZ R15, usual43
-	MOVD $1, R1
-	WORD $0x4ee4844c // add v12.2d, v2.2d, v4.2d
-	WORD $0x4ee5846e // add v14.2d, v3.2d, v5.2d
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
-	VMOV V15.B16, V16.B16
-	VMOV V13.B16, V14.B16
-usual43:
-	FMOVQ 656(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V16.B16, V15.B16
-	CBZ R15, usual44
-	MOVD $1, R1
-	WORD $0x6ee4844c // sub v12.2d, v2.2d, v4.2d
-	WORD $0x6ee5846d // sub v13.2d, v3.2d, v5.2d
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V15.B16
-	VMOV V14.B16, V13.B16
-usual44:
-	FMOVQ 672(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V15.B16, V16.B16
-	CBZ R15, usual45
-	MOVD $1, R1
-	FMOVQ 320(R3), F12
-	WORD $0x6e641c4c // bsl v12.16b, v2.16b, v4.16b
-	FMOVQ 336(R3), F14
-	WORD $0x6e651c6e // bsl v14.16b, v3.16b, v5.16b
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
-	VMOV V15.B16, V16.B16
-	VMOV V13.B16, V14.B16
-usual45:
-	FMOVQ 688(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V16.B16, V15.B16
-	CBZ R15, usual46
-	MOVD $1, R1
-	FMOVQ 320(R3), F12
-	WORD $0x6e621c8c // bsl v12.16b, v4.16b, v2.16b
-	FMOVQ 336(R3), F13
-	WORD $0x6e631cad // bsl v13.16b, v5.16b, v3.16b
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V15.B16
-	VMOV V14.B16, V13.B16
-usual46:
-	FMOVQ 704(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V15.B16, V16.B16
-	CBZ R15, usual47
-	MOVD $1, R1
-	WORD $0x4e241c4c // and v12.16b, v2.16b, v4.16b
-	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
-	VMOV V15.B16, V16.B16
-	VMOV V13.B16, V14.B16
-usual47:
-	FMOVQ 720(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V16.B16, V15.B16
-	CBZ R15, usual48
-	MOVD $1, R1
-	FMOVQ 352(R3), F12
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	FMOVQ 368(R3), F11
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-	VMOV V16.B16, V15.B16
-	VMOV V14.B16, V13.B16
-usual48:
-	FMOVQ 736(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V15.B16, V16.B16
-	CBZ R15, usual49
-	MOVD $1, R1
-	WORD $0x6e241c4c // eor v12.16b, v2.16b, v4.16b
-	WORD $0x6e251c6e // eor v14.16b, v3.16b, v5.16b
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6eaa1dcf // bit v15.16b, v14.16b, v10.16b
-	VMOV V15.B16, V16.B16
-	VMOV V13.B16, V14.B16
-usual49:
-	FMOVQ 752(R12), F10
-	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V16.B16, V15.B16
-	CBZ R15, usual50
-	MOVD $1, R1
-	WORD $0x4e641c44 // bic v4.16b, v2.16b, v4.16b
-	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	WORD $0x6eab1c8e // bit v14.16b, v4.16b, v11.16b
-	WORD $0x6eaa1cb0 // bit v16.16b, v5.16b, v10.16b
-	VMOV V16.B16, V15.B16
-	VMOV V14.B16, V13.B16
-usual50:
-	FMOVQ 768(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41caa // orr v10.16b, v5.16b, v4.16b
+	FMOVQ 416(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	VMOV V13.B16, V11.B16
-	VMOV V15.B16, V12.B16
+	VMOV V20.B16, V12.B16
+	CBZ R15, usual30
+	MOVD $1, R1
+	WORD $0x4e61884a // frintn v10.2d, v2.2d
+	WORD $0x4e61886b // frintn v11.2d, v3.2d
+	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
+	WORD $0x6ea41d74 // bit v20.16b, v11.16b, v4.16b
+	VMOV V20.B16, V12.B16
+	VMOV V13.B16, V11.B16
+usual30:
+	FMOVQ 432(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	CBZ R15, usual31
+	MOVD $1, R1
+	FMOVQ 256(R3), F10
+	WORD $0x6ea81d4b // bit v11.16b, v10.16b, v8.16b
+	FMOVQ 272(R3), F8
+	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
+	VMOV V12.B16, V14.B16
+	VMOV V11.B16, V13.B16
+usual31:
+	FMOVQ 448(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V11.B16
+	VMOV V14.B16, V12.B16
+	CBZ R15, usual32
+	MOVD $1, R1
+	WORD $0x6ea81cad // bit v13.16b, v5.16b, v8.16b
+	WORD $0x6ea41c2e // bit v14.16b, v1.16b, v4.16b
+	VMOV V14.B16, V12.B16
+	VMOV V13.B16, V11.B16
+usual32:
+	FMOVQ 464(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	CBZ R15, usual33
+	MOVD $1, R1
+	WORD $0x6ea81f2b // bit v11.16b, v25.16b, v8.16b
+	WORD $0x6ea41c0c // bit v12.16b, v0.16b, v4.16b
+	VMOV V12.B16, V14.B16
+	VMOV V11.B16, V13.B16
+usual33:
+	FMOVQ 480(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e0a // cmeq v10.2d, v16.2d, v4.2d
+	WORD $0x4eaa1d0b // orr v11.16b, v8.16b, v10.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V12.B16
+	VMOV V14.B16, V20.B16
+	CBZ R15, usual34
+	MOVD $1, R1
+	WORD $0x6ea81e2d // bit v13.16b, v17.16b, v8.16b
+	WORD $0x6eaa1f6e // bit v14.16b, v27.16b, v10.16b
+	VMOV V14.B16, V20.B16
+	VMOV V13.B16, V12.B16
+usual34:
+	FMOVQ 496(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V12.B16, V13.B16
+	VMOV V20.B16, V14.B16
+	CBZ R15, usual35
+	MOVD $1, R1
+	WORD $0x6eaa1d2c // bit v12.16b, v9.16b, v10.16b
+	WORD $0x6ea81df4 // bit v20.16b, v15.16b, v8.16b
+	VMOV V20.B16, V14.B16
+	VMOV V12.B16, V13.B16
+usual35:
+	FMOVQ 512(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V12.B16
+	VMOV V14.B16, V20.B16
+	CBZ R15, usual36
+	MOVD $1, R1
+	FMOVQ 448(R3), F11
+	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
+	FMOVQ 464(R3), F10
+	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
+	VMOV V14.B16, V20.B16
+	VMOV V13.B16, V12.B16
+usual36:
+	FMOVQ 528(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V12.B16, V13.B16
+	VMOV V20.B16, V14.B16
+	CBZ R15, usual37
+	MOVD $1, R1
+	FMOVQ 656(R3), F11
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
+	FMOVQ 640(R3), F10
+	WORD $0x6ea81d54 // bit v20.16b, v10.16b, v8.16b
+	VMOV V20.B16, V14.B16
+	VMOV V12.B16, V13.B16
+usual37:
+	FMOVQ 544(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V12.B16
+	VMOV V14.B16, V20.B16
+	CBZ R15, usual38
+	MOVD $1, R1
+	FMOVQ 720(R3), F11
+	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
+	FMOVQ 704(R3), F10
+	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
+	VMOV V14.B16, V20.B16
+	VMOV V13.B16, V12.B16
+usual38:
+	FMOVQ 560(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V12.B16, V13.B16
+	VMOV V20.B16, V14.B16
+	CBZ R15, usual39
+	MOVD $1, R1
+	FMOVQ 896(R3), F11
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
+	FMOVQ 848(R3), F10
+	WORD $0x6ea81d54 // bit v20.16b, v10.16b, v8.16b
+	VMOV V20.B16, V14.B16
+	VMOV V12.B16, V13.B16
+usual39:
+	FMOVQ 576(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V12.B16
+	VMOV V14.B16, V20.B16
+	CBZ R15, usual40
+	MOVD $1, R1
+	FMOVQ 880(R3), F11
+	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
+	FMOVQ 864(R3), F10
+	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
+	VMOV V14.B16, V20.B16
+	VMOV V13.B16, V12.B16
+usual40:
+	FMOVQ 592(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V12.B16, V13.B16
+	VMOV V20.B16, V14.B16
+	CBZ R15, usual41
+	MOVD $1, R1
+	FMOVQ 1808(R3), F11
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
+	FMOVQ 1648(R3), F10
+	WORD $0x6ea81d54 // bit v20.16b, v10.16b, v8.16b
+	VMOV V20.B16, V14.B16
+	VMOV V12.B16, V13.B16
+usual41:
+	FMOVQ 608(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V12.B16
+	VMOV V14.B16, V20.B16
+	CBZ R15, usual42
+	MOVD $1, R1
+	WORD $0x4e61984b // frintm v11.2d, v2.2d
+	WORD $0x4e61986c // frintm v12.2d, v3.2d
+	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
+	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
+	VMOV V14.B16, V20.B16
+	VMOV V13.B16, V12.B16
+usual42:
+	FMOVQ 624(R12), F8
+	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
+	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
+	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V12.B16, V13.B16
+	VMOV V20.B16, V14.B16
+	CBZ R15, usual43
+	MOVD $1, R1
+	FMOVQ 192(R3), F11
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	FMOVQ 208(R3), F14
+	WORD $0x4ee0f9d6 // fabs v22.2d, v14.2d
+	FMOVQ 1632(R3), F23
+	WORD $0x6ef7e5ad // fcmgt v13.2d, v13.2d, v23.2d
+	FMOVQ 1600(R3), F4
+	WORD $0x6ee4e6d6 // fcmgt v22.2d, v22.2d, v4.2d
+	VMOV V18.B16, V15.B16
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
+	VMOV V21.B16, V9.B16
+	WORD $0x6eb61dc9 // bit v9.16b, v14.16b, v22.16b
+	WORD $0x6ead1e4b // bit v11.16b, v18.16b, v13.16b
+	WORD $0x6eb61eae // bit v14.16b, v21.16b, v22.16b
+	WORD $0x4e6bd5ed // fadd v13.2d, v15.2d, v11.2d
+	WORD $0x4e6ed536 // fadd v22.2d, v9.2d, v14.2d
+	FMOVQ F7, 192(R3)
+	WORD $0x4eefd5a7 // fsub v7.2d, v13.2d, v15.2d
+	FMOVQ F6, 208(R3)
+	WORD $0x4ee9d6c6 // fsub v6.2d, v22.2d, v9.2d
+	WORD $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
+	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
+	FMOVQ 1696(R12), F11
+	FMOVQ 1616(R12), F14
+	WORD $0x6eeb1dcf // bif v15.16b, v14.16b, v11.16b
+	WORD $0x6eeb1dc9 // bif v9.16b, v14.16b, v11.16b
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FMOVQ 0(R12), F9
+	WORD $0x4ee985af // add v15.2d, v13.2d, v9.2d
+	WORD $0x4ee986cb // add v11.2d, v22.2d, v9.2d
+	WORD $0x6ee985ae // sub v14.2d, v13.2d, v9.2d
+	WORD $0x6ee986c4 // sub v4.2d, v22.2d, v9.2d
+	FMOVQ 1664(R12), F9
+	WORD $0x6ee7e537 // fcmgt v23.2d, v9.2d, v7.2d
+	WORD $0x6ee6e535 // fcmgt v21.2d, v9.2d, v6.2d
+	WORD $0x6ef71dae // bif v14.16b, v13.16b, v23.16b
+	WORD $0x6ef51ec4 // bif v4.16b, v22.16b, v21.16b
+	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
+	WORD $0x6ee9e4c6 // fcmgt v6.2d, v6.2d, v9.2d
+	WORD $0x6ee71daf // bif v15.16b, v13.16b, v7.16b
+	WORD $0x6ee61ecb // bif v11.16b, v22.16b, v6.16b
+	WORD $0x4e6de5a6 // fcmeq v6.2d, v13.2d, v13.2d
+	WORD $0x4e76e6c7 // fcmeq v7.2d, v22.2d, v22.2d
+	FMOVQ 1664(R12), F21
+	WORD $0x4eed36b7 // cmgt v23.2d, v21.2d, v13.2d
+	WORD $0x4ef636a9 // cmgt v9.2d, v21.2d, v22.2d
+	WORD $0x6eb71dcf // bit v15.16b, v14.16b, v23.16b
+	WORD $0x6ea91c8b // bit v11.16b, v4.16b, v9.16b
+	WORD $0x6ea61ded // bit v13.16b, v15.16b, v6.16b
+	WORD $0x6ea71d76 // bit v22.16b, v11.16b, v7.16b
+	WORD $0x6ee0f9a4 // fneg v4.2d, v13.2d
+	WORD $0x6ee0fac6 // fneg v6.2d, v22.2d
+	WORD $0x6eaa1c8c // bit v12.16b, v4.16b, v10.16b
+	WORD $0x6ea81cd4 // bit v20.16b, v6.16b, v8.16b
+	FMOVQ 384(R3), F21
+	FMOVQ 560(R3), F15
+	VMOV V20.B16, V14.B16
+	VMOV V12.B16, V13.B16
+	FMOVQ 544(R3), F9
+	FMOVQ 192(R3), F7
+	FMOVQ 208(R3), F6
+usual43:
+	FMOVQ 640(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V11.B16
+	VMOV V14.B16, V12.B16
+	CBZ R15, usual44
+	MOVD $1, R1
+	FMOVQ 976(R3), F10
+	FMOVQ 1584(R3), F11
+	FMOVQ 720(R3), F12
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
+	FMOVQ 1040(R3), F20
+	FMOVQ 1072(R3), F22
+	FMOVQ 704(R3), F23
+	WORD $0x6eb41ed7 // bit v23.16b, v22.16b, v20.16b
+	FMOVQ 832(R3), F15
+	WORD $0x6eef1cac // bif v12.16b, v5.16b, v15.16b
+	FMOVQ 1056(R3), F9
+	WORD $0x6ee91c37 // bif v23.16b, v1.16b, v9.16b
+	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
+	WORD $0x6ea41eee // bit v14.16b, v23.16b, v4.16b
+	FMOVQ 560(R3), F15
+	VMOV V14.B16, V12.B16
+	VMOV V13.B16, V11.B16
+	FMOVQ 544(R3), F9
+usual44:
+	FMOVQ 656(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	CBZ R15, usual45
+	MOVD $1, R1
+	FMOVQ 992(R3), F10
+	FMOVQ 800(R3), F13
+	FMOVQ 896(R3), F14
+	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
+	FMOVQ 1216(R3), F20
+	FMOVQ 1104(R3), F22
+	FMOVQ 848(R3), F23
+	WORD $0x6eb41ed7 // bit v23.16b, v22.16b, v20.16b
+	FMOVQ 784(R3), F15
+	WORD $0x6eef1f2e // bif v14.16b, v25.16b, v15.16b
+	FMOVQ 1088(R3), F9
+	WORD $0x6ee91c17 // bif v23.16b, v0.16b, v9.16b
+	WORD $0x6ea81dcb // bit v11.16b, v14.16b, v8.16b
+	WORD $0x6ea41eec // bit v12.16b, v23.16b, v4.16b
+	FMOVQ 560(R3), F15
+	VMOV V12.B16, V14.B16
+	VMOV V11.B16, V13.B16
+	FMOVQ 544(R3), F9
+usual45:
+	FMOVQ 672(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V11.B16
+	VMOV V14.B16, V12.B16
+	CBZ R15, usual46
+	MOVD $1, R1
+	FMOVQ 1408(R3), F10
+	FMOVQ 944(R3), F11
+	FMOVQ 880(R3), F12
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
+	FMOVQ 1264(R3), F20
+	FMOVQ 1248(R3), F22
+	FMOVQ 864(R3), F23
+	WORD $0x6eb41ed7 // bit v23.16b, v22.16b, v20.16b
+	FMOVQ 912(R3), F15
+	WORD $0x6eef1e2c // bif v12.16b, v17.16b, v15.16b
+	FMOVQ 1232(R3), F9
+	WORD $0x6ee91f77 // bif v23.16b, v27.16b, v9.16b
+	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
+	WORD $0x6ea41eee // bit v14.16b, v23.16b, v4.16b
+	FMOVQ 560(R3), F15
+	VMOV V14.B16, V12.B16
+	VMOV V13.B16, V11.B16
+	FMOVQ 544(R3), F9
+usual46:
+	FMOVQ 688(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	CBZ R15, usual47
+	MOVD $1, R1
+	FMOVQ 240(R3), F10
+	WORD $0x4efacc4a // fmls v10.2d, v2.2d, v26.2d
+	FMOVQ 224(R3), F13
+	WORD $0x4ef3cc6d // fmls v13.2d, v3.2d, v19.2d
+	WORD $0x6e7ade4e // fmul v14.2d, v18.2d, v26.2d
+	WORD $0x6e73deb4 // fmul v20.2d, v21.2d, v19.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
+	FMOVQ 1744(R12), F22
+	WORD $0x6ef685ce // sub v14.2d, v14.2d, v22.2d
+	WORD $0x6ef68694 // sub v20.2d, v20.2d, v22.2d
+	FMOVQ 1760(R12), F22
+	WORD $0x6eee36ce // cmhi v14.2d, v22.2d, v14.2d
+	WORD $0x6ef436d4 // cmhi v20.2d, v22.2d, v20.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 240(R3), F22
+	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
+	FMOVQ 224(R3), F15
+	WORD $0x4ee0f9e9 // fabs v9.2d, v15.2d
+	FMOVQ 1776(R12), F27
+	WORD $0x6ef73771 // cmhi v17.2d, v27.2d, v23.2d
+	WORD $0x6ee9377b // cmhi v27.2d, v27.2d, v9.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	WORD $0x4ebb1e91 // orr v17.16b, v20.16b, v27.16b
+	WORD $0x4eb11dd4 // orr v20.16b, v14.16b, v17.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVD F28, R15
+	VMOV V18.B16, V27.B16
+	VMOV V21.B16, V0.B16
+	VMOV V26.B16, V25.B16
+	VMOV V19.B16, V1.B16
+	VMOV V22.B16, V5.B16
+	VMOV V15.B16, V16.B16
+	VMOV V10.B16, V24.B16
+	FMOVQ F7, 192(R3)
+	VMOV V13.B16, V7.B16
+	CBZ R15, usual48
+	MOVD $1, R1
+	FMOVQ 1632(R3), F0
+	FMOVQ 1664(R12), F1
+	WORD $0x6ee1e405 // fcmgt v5.2d, v0.2d, v1.2d
+	FMOVQ 1600(R3), F7
+	WORD $0x6ee1e4f0 // fcmgt v16.2d, v7.2d, v1.2d
+	FMOVQ 1792(R12), F20
+	WORD $0x6ee0e698 // fcmgt v24.2d, v20.2d, v0.2d
+	WORD $0x6ee7e699 // fcmgt v25.2d, v20.2d, v7.2d
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
+	FMOVQ 1200(R3), F24
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	FMOVQ 1184(R3), F24
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x6ef7e698 // fcmgt v24.2d, v20.2d, v23.2d
+	WORD $0x6ee9e694 // fcmgt v20.2d, v20.2d, v9.2d
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	FMOVQ 1584(R12), F20
+	WORD $0x6ee0e698 // fcmgt v24.2d, v20.2d, v0.2d
+	FMOVQ 1600(R12), F25
+	FMOVQ 1616(R12), F27
+	WORD $0x6eb81f3b // bit v27.16b, v25.16b, v24.16b
+	WORD $0x6e7bdc00 // fmul v0.2d, v0.2d, v27.2d
+	WORD $0x6f4c041b // ushr v27.2d, v0.2d, #52
+	FMOVQ 1632(R12), F19
+	WORD $0x6ef3877b // sub v27.2d, v27.2d, v19.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	FMOVQ 1648(R12), F26
+	WORD $0x6e611f58 // bsl v24.16b, v26.16b, v1.16b
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x6ee7e69b // fcmgt v27.2d, v20.2d, v7.2d
+	FMOVQ F6, 208(R3)
+	FMOVQ 1616(R12), F6
+	WORD $0x6ebb1f26 // bit v6.16b, v25.16b, v27.16b
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
+	WORD $0x6ef384e7 // sub v7.2d, v7.2d, v19.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6e611f5b // bsl v27.16b, v26.16b, v1.16b
+	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
+	FMOVQ 1168(R3), F27
+	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
+	FMOVQ 1152(R3), F27
+	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
+	WORD $0x4e61e6db // fcmeq v27.2d, v22.2d, v1.2d
+	FMOVQ F3, 256(R3)
+	WORD $0x4e61e5e3 // fcmeq v3.2d, v15.2d, v1.2d
+	FMOVQ F2, 272(R3)
+	WORD $0x6ef7e682 // fcmgt v2.2d, v20.2d, v23.2d
+	FMOVQ F4, 416(R3)
+	FMOVQ 1616(R12), F4
+	WORD $0x6ea21f24 // bit v4.16b, v25.16b, v2.16b
+	WORD $0x6e64dee4 // fmul v4.2d, v23.2d, v4.2d
+	WORD $0x6f4c0497 // ushr v23.2d, v4.2d, #52
+	WORD $0x6ef386f7 // sub v23.2d, v23.2d, v19.2d
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x6e611f42 // bsl v2.16b, v26.16b, v1.16b
+	WORD $0x4ee2d6e2 // fsub v2.2d, v23.2d, v2.2d
+	WORD $0x6ee9e694 // fcmgt v20.2d, v20.2d, v9.2d
+	FMOVQ 1616(R12), F23
+	WORD $0x6ef41ef9 // bif v25.16b, v23.16b, v20.16b
+	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
+	WORD $0x6f4c0539 // ushr v25.2d, v9.2d, #52
+	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6ef41c3a // bif v26.16b, v1.16b, v20.16b
+	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
+	WORD $0x6ebb1f02 // bit v2.16b, v24.16b, v27.16b
+	WORD $0x6ea31cf3 // bit v19.16b, v7.16b, v3.16b
+	WORD $0x6ee2e714 // fcmgt v20.2d, v24.2d, v2.2d
+	WORD $0x6e621f14 // bsl v20.16b, v24.16b, v2.16b
+	WORD $0x6ef3e4f9 // fcmgt v25.2d, v7.2d, v19.2d
+	WORD $0x6e731cf9 // bsl v25.16b, v7.16b, v19.16b
+	FMOVQ 1680(R12), F26
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	FMOVQ 1616(R12), F23
+	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
+	FMOVQ F12, 432(R3)
+	FMOVQ 1696(R12), F12
+	WORD $0x6eac1e40 // bit v0.16b, v18.16b, v12.16b
+	WORD $0x6eac1ea6 // bit v6.16b, v21.16b, v12.16b
+	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	FMOVQ 1808(R12), F21
+	WORD $0x6ef5e712 // fcmgt v18.2d, v24.2d, v21.2d
+	WORD $0x6ef21eb8 // bif v24.16b, v21.16b, v18.16b
+	WORD $0x6ef5e4f2 // fcmgt v18.2d, v7.2d, v21.2d
+	WORD $0x6ef21ea7 // bif v7.16b, v21.16b, v18.16b
+	WORD $0x4e619b12 // frintm v18.2d, v24.2d
+	FMOVQ 1824(R12), F24
+	FMOVQ F8, 480(R3)
+	WORD $0x6ef8e648 // fcmgt v8.2d, v18.2d, v24.2d
+	WORD $0x6e781e48 // bsl v8.16b, v18.16b, v24.16b
+	FMOVQ F11, 496(R3)
+	FMOVQ 1840(R12), F11
+	WORD $0x6ee8e575 // fcmgt v21.2d, v11.2d, v8.2d
+	WORD $0x6ef51d68 // bif v8.16b, v11.16b, v21.16b
+	WORD $0x4ee8d652 // fsub v18.2d, v18.2d, v8.2d
+	WORD $0x6ef8e655 // fcmgt v21.2d, v18.2d, v24.2d
+	WORD $0x6e781e55 // bsl v21.16b, v18.16b, v24.16b
+	FMOVQ F17, 512(R3)
+	WORD $0x6ef5e571 // fcmgt v17.2d, v11.2d, v21.2d
+	WORD $0x6ef11d75 // bif v21.16b, v11.16b, v17.16b
+	WORD $0x4ef5d651 // fsub v17.2d, v18.2d, v21.2d
+	WORD $0x6ef8e632 // fcmgt v18.2d, v17.2d, v24.2d
+	WORD $0x6ef21f11 // bif v17.16b, v24.16b, v18.16b
+	WORD $0x6ef1e572 // fcmgt v18.2d, v11.2d, v17.2d
+	WORD $0x6ef21d71 // bif v17.16b, v11.16b, v18.16b
+	FMOVQ 1856(R12), F18
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71dc00 // fmul v0.2d, v0.2d, v17.2d
+	WORD $0x4e72d6b1 // fadd v17.2d, v21.2d, v18.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71dc00 // fmul v0.2d, v0.2d, v17.2d
+	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
+	WORD $0x6ef8e4e8 // fcmgt v8.2d, v7.2d, v24.2d
+	WORD $0x6e781ce8 // bsl v8.16b, v7.16b, v24.16b
+	WORD $0x6ee8e571 // fcmgt v17.2d, v11.2d, v8.2d
+	WORD $0x6ef11d68 // bif v8.16b, v11.16b, v17.16b
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x6ef8e4f1 // fcmgt v17.2d, v7.2d, v24.2d
+	WORD $0x6e781cf1 // bsl v17.16b, v7.16b, v24.16b
+	WORD $0x6ef1e575 // fcmgt v21.2d, v11.2d, v17.2d
+	WORD $0x6ef51d71 // bif v17.16b, v11.16b, v21.16b
+	WORD $0x4ef1d4e7 // fsub v7.2d, v7.2d, v17.2d
+	WORD $0x6ef8e4f5 // fcmgt v21.2d, v7.2d, v24.2d
+	WORD $0x6ef51f07 // bif v7.16b, v24.16b, v21.16b
+	WORD $0x6ee7e575 // fcmgt v21.2d, v11.2d, v7.2d
+	WORD $0x6ef51d67 // bif v7.16b, v11.16b, v21.16b
+	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e72d627 // fadd v7.2d, v17.2d, v18.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e72d507 // fadd v7.2d, v8.2d, v18.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
+	WORD $0x6ef01c26 // bif v6.16b, v1.16b, v16.16b
+	FMOVQ 1136(R3), F7
+	WORD $0x6ee51c27 // bif v7.16b, v1.16b, v5.16b
+	FMOVQ 1120(R3), F8
+	WORD $0x6ef01c28 // bif v8.16b, v1.16b, v16.16b
+	WORD $0x4e7b1cb1 // bic v17.16b, v5.16b, v27.16b
+	WORD $0x4e631e03 // bic v3.16b, v16.16b, v3.16b
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4eb71d29 // orr v9.16b, v9.16b, v23.16b
+	WORD $0x6eac1ec4 // bit v4.16b, v22.16b, v12.16b
+	WORD $0x6eac1de9 // bit v9.16b, v15.16b, v12.16b
+	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
+	WORD $0x4ef9d673 // fsub v19.2d, v19.2d, v25.2d
+	FMOVQ 1808(R12), F21
+	WORD $0x6ef5e457 // fcmgt v23.2d, v2.2d, v21.2d
+	WORD $0x6ef71ea2 // bif v2.16b, v21.16b, v23.16b
+	WORD $0x6ef5e677 // fcmgt v23.2d, v19.2d, v21.2d
+	WORD $0x6eb71e75 // bit v21.16b, v19.16b, v23.16b
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	WORD $0x6ef8e453 // fcmgt v19.2d, v2.2d, v24.2d
+	WORD $0x6e781c53 // bsl v19.16b, v2.16b, v24.16b
+	WORD $0x6ef3e577 // fcmgt v23.2d, v11.2d, v19.2d
+	WORD $0x6ef71d73 // bif v19.16b, v11.16b, v23.16b
+	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
+	WORD $0x6ef8e457 // fcmgt v23.2d, v2.2d, v24.2d
+	WORD $0x6e781c57 // bsl v23.16b, v2.16b, v24.16b
+	WORD $0x6ef7e57a // fcmgt v26.2d, v11.2d, v23.2d
+	WORD $0x6efa1d77 // bif v23.16b, v11.16b, v26.16b
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x6ef8e45a // fcmgt v26.2d, v2.2d, v24.2d
+	WORD $0x6efa1f02 // bif v2.16b, v24.16b, v26.16b
+	WORD $0x6ee2e57a // fcmgt v26.2d, v11.2d, v2.2d
+	WORD $0x6efa1d62 // bif v2.16b, v11.16b, v26.16b
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x4e72d6e4 // fadd v4.2d, v23.2d, v18.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e72d664 // fadd v4.2d, v19.2d, v18.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e619aa4 // frintm v4.2d, v21.2d
+	WORD $0x6ef8e493 // fcmgt v19.2d, v4.2d, v24.2d
+	WORD $0x6e781c93 // bsl v19.16b, v4.16b, v24.16b
+	WORD $0x6ef3e575 // fcmgt v21.2d, v11.2d, v19.2d
+	WORD $0x6ef51d73 // bif v19.16b, v11.16b, v21.16b
+	WORD $0x4ef3d484 // fsub v4.2d, v4.2d, v19.2d
+	WORD $0x6ef8e495 // fcmgt v21.2d, v4.2d, v24.2d
+	WORD $0x6e781c95 // bsl v21.16b, v4.16b, v24.16b
+	WORD $0x6ef5e577 // fcmgt v23.2d, v11.2d, v21.2d
+	WORD $0x6ef71d75 // bif v21.16b, v11.16b, v23.16b
+	WORD $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	WORD $0x6ef8e497 // fcmgt v23.2d, v4.2d, v24.2d
+	WORD $0x6ef71f04 // bif v4.16b, v24.16b, v23.16b
+	WORD $0x6ee4e577 // fcmgt v23.2d, v11.2d, v4.2d
+	WORD $0x6ef71d64 // bif v4.16b, v11.16b, v23.16b
+	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x4e72d6a9 // fadd v9.2d, v21.2d, v18.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x4e72d669 // fadd v9.2d, v19.2d, v18.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x6ef11c22 // bif v2.16b, v1.16b, v17.16b
+	WORD $0x6ee31c24 // bif v4.16b, v1.16b, v3.16b
+	WORD $0x6ee0fa83 // fneg v3.2d, v20.2d
+	WORD $0x6ee0fb29 // fneg v9.2d, v25.2d
+	WORD $0x4e619863 // frintm v3.2d, v3.2d
+	WORD $0x6ef8e471 // fcmgt v17.2d, v3.2d, v24.2d
+	WORD $0x6e781c71 // bsl v17.16b, v3.16b, v24.16b
+	WORD $0x6ef1e573 // fcmgt v19.2d, v11.2d, v17.2d
+	WORD $0x6ef31d71 // bif v17.16b, v11.16b, v19.16b
+	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
+	WORD $0x6ef8e473 // fcmgt v19.2d, v3.2d, v24.2d
+	WORD $0x6e781c73 // bsl v19.16b, v3.16b, v24.16b
+	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
+	WORD $0x6ef41d73 // bif v19.16b, v11.16b, v20.16b
+	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
+	WORD $0x6ef8e474 // fcmgt v20.2d, v3.2d, v24.2d
+	WORD $0x6ef41f03 // bif v3.16b, v24.16b, v20.16b
+	WORD $0x6ee3e574 // fcmgt v20.2d, v11.2d, v3.2d
+	WORD $0x6ef41d63 // bif v3.16b, v11.16b, v20.16b
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x6ef8e531 // fcmgt v17.2d, v9.2d, v24.2d
+	WORD $0x6e781d31 // bsl v17.16b, v9.16b, v24.16b
+	WORD $0x6ef1e573 // fcmgt v19.2d, v11.2d, v17.2d
+	WORD $0x6ef31d71 // bif v17.16b, v11.16b, v19.16b
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
+	WORD $0x6ef8e533 // fcmgt v19.2d, v9.2d, v24.2d
+	WORD $0x6e781d33 // bsl v19.16b, v9.16b, v24.16b
+	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
+	WORD $0x6ef41d73 // bif v19.16b, v11.16b, v20.16b
+	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
+	WORD $0x6ef8e534 // fcmgt v20.2d, v9.2d, v24.2d
+	WORD $0x6eb41d38 // bit v24.16b, v9.16b, v20.16b
+	WORD $0x6ef8e569 // fcmgt v9.2d, v11.2d, v24.2d
+	WORD $0x6ea91f0b // bit v11.16b, v24.16b, v9.16b
+	WORD $0x4e72d569 // fadd v9.2d, v11.2d, v18.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	WORD $0x4e72d66b // fadd v11.2d, v19.2d, v18.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e72d62b // fadd v11.2d, v17.2d, v18.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6ee51c23 // bif v3.16b, v1.16b, v5.16b
+	WORD $0x6ef01c29 // bif v9.16b, v1.16b, v16.16b
+	FMOVQ 400(R3), F5
+	WORD $0x6eee1ca0 // bif v0.16b, v5.16b, v14.16b
+	FMOVQ 512(R3), F5
+	FMOVQ 384(R3), F11
+	WORD $0x6ee51d66 // bif v6.16b, v11.16b, v5.16b
+	FMOVQ 688(R3), F11
+	WORD $0x6eee1d67 // bif v7.16b, v11.16b, v14.16b
+	FMOVQ 672(R3), F16
+	WORD $0x6ee51e08 // bif v8.16b, v16.16b, v5.16b
+	WORD $0x6eae1c56 // bit v22.16b, v2.16b, v14.16b
+	WORD $0x6ea51c8f // bit v15.16b, v4.16b, v5.16b
+	WORD $0x6eee1d43 // bif v3.16b, v10.16b, v14.16b
+	WORD $0x6ee51da9 // bif v9.16b, v13.16b, v5.16b
+	VMOV V0.B16, V27.B16
+	VMOV V11.B16, V26.B16
+	VMOV V7.B16, V25.B16
+	VMOV V3.B16, V24.B16
+	VMOV V16.B16, V19.B16
+	VMOV V15.B16, V16.B16
+	FMOVQ 432(R3), F12
+	FMOVQ 496(R3), F11
+	VMOV V9.B16, V7.B16
+	VMOV V22.B16, V5.B16
+	FMOVQ 416(R3), F4
+	FMOVQ 256(R3), F3
+	FMOVQ 272(R3), F2
+	VMOV V8.B16, V1.B16
+	FMOVQ 480(R3), F8
+	VMOV V6.B16, V0.B16
+	FMOVQ 208(R3), F6
+usual48:
+	WORD $0x6e79df69 // fmul v9.2d, v27.2d, v25.2d
+	WORD $0x6e61dc0e // fmul v14.2d, v0.2d, v1.2d
+	VMOV V5.B16, V15.B16
+	WORD $0x4e79cf6f // fmla v15.2d, v27.2d, v25.2d
+	VMOV V16.B16, V17.B16
+	WORD $0x4e61cc11 // fmla v17.2d, v0.2d, v1.2d
+	WORD $0x6ee0f932 // fneg v18.2d, v9.2d
+	WORD $0x6ee0f9d4 // fneg v20.2d, v14.2d
+	WORD $0x4e79cf72 // fmla v18.2d, v27.2d, v25.2d
+	WORD $0x4e61cc14 // fmla v20.2d, v0.2d, v1.2d
+	WORD $0x4e72d4a0 // fadd v0.2d, v5.2d, v18.2d
+	WORD $0x4e74d601 // fadd v1.2d, v16.2d, v20.2d
+	WORD $0x4ee5d415 // fsub v21.2d, v0.2d, v5.2d
+	WORD $0x4ef0d436 // fsub v22.2d, v1.2d, v16.2d
+	WORD $0x4ef5d417 // fsub v23.2d, v0.2d, v21.2d
+	WORD $0x4ef6d439 // fsub v25.2d, v1.2d, v22.2d
+	WORD $0x4ef7d4a5 // fsub v5.2d, v5.2d, v23.2d
+	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
+	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e60d532 // fadd v18.2d, v9.2d, v0.2d
+	WORD $0x4e61d5d4 // fadd v20.2d, v14.2d, v1.2d
+	WORD $0x4ee9d655 // fsub v21.2d, v18.2d, v9.2d
+	WORD $0x4eeed696 // fsub v22.2d, v20.2d, v14.2d
+	WORD $0x4ef5d657 // fsub v23.2d, v18.2d, v21.2d
+	WORD $0x4ef6d699 // fsub v25.2d, v20.2d, v22.2d
+	WORD $0x4ef7d529 // fsub v9.2d, v9.2d, v23.2d
+	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
+	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
+	WORD $0x4eefd649 // fsub v9.2d, v18.2d, v15.2d
+	WORD $0x4ef1d68e // fsub v14.2d, v20.2d, v17.2d
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
+	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x4ef8d5e5 // fsub v5.2d, v15.2d, v24.2d
+	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	FMOVQ 1696(R12), F5
+	FMOVQ 1616(R12), F7
+	WORD $0x6ee51cef // bif v15.16b, v7.16b, v5.16b
+	WORD $0x6ee51cf1 // bif v17.16b, v7.16b, v5.16b
+	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
+	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
+	FMOVQ 0(R12), F5
+	WORD $0x4ee58549 // add v9.2d, v10.2d, v5.2d
+	WORD $0x4ee585ae // add v14.2d, v13.2d, v5.2d
+	WORD $0x6ee5854f // sub v15.2d, v10.2d, v5.2d
+	WORD $0x6ee585b0 // sub v16.2d, v13.2d, v5.2d
+	FMOVQ 1664(R12), F17
+	WORD $0x6ee0e632 // fcmgt v18.2d, v17.2d, v0.2d
+	WORD $0x6ee1e634 // fcmgt v20.2d, v17.2d, v1.2d
+	WORD $0x6ef21d4f // bif v15.16b, v10.16b, v18.16b
+	WORD $0x6ef41db0 // bif v16.16b, v13.16b, v20.16b
+	WORD $0x6ef1e400 // fcmgt v0.2d, v0.2d, v17.2d
+	WORD $0x6ef1e421 // fcmgt v1.2d, v1.2d, v17.2d
+	WORD $0x6ee01d49 // bif v9.16b, v10.16b, v0.16b
+	WORD $0x6ee11dae // bif v14.16b, v13.16b, v1.16b
+	WORD $0x4e6ae540 // fcmeq v0.2d, v10.2d, v10.2d
+	WORD $0x4e6de5a1 // fcmeq v1.2d, v13.2d, v13.2d
+	FMOVQ 1664(R12), F18
+	WORD $0x4eea3654 // cmgt v20.2d, v18.2d, v10.2d
+	WORD $0x4eed3655 // cmgt v21.2d, v18.2d, v13.2d
+	WORD $0x6eb41de9 // bit v9.16b, v15.16b, v20.16b
+	WORD $0x6eb51e0e // bit v14.16b, v16.16b, v21.16b
+	WORD $0x6ea01d2a // bit v10.16b, v9.16b, v0.16b
+	WORD $0x6ea11dcd // bit v13.16b, v14.16b, v1.16b
+	WORD $0x6ee0f940 // fneg v0.2d, v10.2d
+	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
+	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
+	WORD $0x6ea41c2c // bit v12.16b, v1.16b, v4.16b
+	FMOVQ 928(R3), F27
+	FMOVQ 1024(R3), F25
+	FMOVQ 304(R3), F24
+	FMOVQ 960(R3), F17
+	FMOVQ 288(R3), F16
+	FMOVQ 560(R3), F15
+	VMOV V12.B16, V14.B16
+	VMOV V11.B16, V13.B16
+	FMOVQ 544(R3), F9
+	FMOVQ 192(R3), F7
+	FMOVQ 816(R3), F5
+	FMOVQ 752(R3), F1
+	FMOVQ 1008(R3), F0
+usual47:
+	FMOVQ 704(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V11.B16
+	VMOV V14.B16, V12.B16
+	CBZ R15, usual49
+	MOVD $1, R1
+	WORD $0x4ee1884a // frintp v10.2d, v2.2d
+	WORD $0x4ee1886b // frintp v11.2d, v3.2d
+	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
+	WORD $0x6ea41d6e // bit v14.16b, v11.16b, v4.16b
+	VMOV V14.B16, V12.B16
+	VMOV V13.B16, V11.B16
+usual49:
+	FMOVQ 720(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	CBZ R15, usual50
+	MOVD $1, R1
+	FMOVQ 624(R3), F10
+	FMOVQ 0(R12), F13
+	WORD $0x4eed854e // add v14.2d, v10.2d, v13.2d
+	FMOVQ 608(R3), F18
+	WORD $0x4eed8654 // add v20.2d, v18.2d, v13.2d
+	FMOVQ 576(R3), F21
+	FMOVQ 1664(R12), F22
+	WORD $0x6ef6e6b5 // fcmgt v21.2d, v21.2d, v22.2d
+	FMOVQ 592(R3), F23
+	WORD $0x6ef6e6f7 // fcmgt v23.2d, v23.2d, v22.2d
+	WORD $0x6ef51d4e // bif v14.16b, v10.16b, v21.16b
+	WORD $0x6ef71e54 // bif v20.16b, v18.16b, v23.16b
+	WORD $0x4e6ae555 // fcmeq v21.2d, v10.2d, v10.2d
+	WORD $0x4e72e657 // fcmeq v23.2d, v18.2d, v18.2d
+	FMOVQ 1664(R12), F19
+	WORD $0x4eea367a // cmgt v26.2d, v19.2d, v10.2d
+	FMOVQ F7, 192(R3)
+	WORD $0x4ef23667 // cmgt v7.2d, v19.2d, v18.2d
+	FMOVQ F6, 208(R3)
+	FMOVQ 656(R3), F6
+	WORD $0x6eba1cce // bit v14.16b, v6.16b, v26.16b
+	FMOVQ 640(R3), F6
+	WORD $0x6ea71cd4 // bit v20.16b, v6.16b, v7.16b
+	WORD $0x6eb51dca // bit v10.16b, v14.16b, v21.16b
+	WORD $0x6eb71e92 // bit v18.16b, v20.16b, v23.16b
+	WORD $0x6ea81d4b // bit v11.16b, v10.16b, v8.16b
+	WORD $0x6ea41e4c // bit v12.16b, v18.16b, v4.16b
+	FMOVQ 688(R3), F26
+	FMOVQ 672(R3), F19
+	VMOV V12.B16, V14.B16
+	VMOV V11.B16, V13.B16
+	FMOVQ 192(R3), F7
+	FMOVQ 208(R3), F6
+usual50:
+	FMOVQ 736(R12), F4
+	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
+	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
+	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V11.B16
+	VMOV V14.B16, V12.B16
 	CBZ R15, usual51
 	MOVD $1, R1
-	FMOVQ 352(R3), F10
-	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
-	FMOVQ 368(R3), F10
-	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
-	WORD $0x6ea51ccd // bit v13.16b, v6.16b, v5.16b
-	WORD $0x6ea41cef // bit v15.16b, v7.16b, v4.16b
-	VMOV V15.B16, V12.B16
+	FMOVQ 976(R3), F10
+	FMOVQ 720(R3), F11
+	FMOVQ 1584(R3), F12
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
+	FMOVQ 1040(R3), F10
+	FMOVQ 704(R3), F11
+	FMOVQ 1072(R3), F18
+	WORD $0x6eaa1d72 // bit v18.16b, v11.16b, v10.16b
+	FMOVQ 832(R3), F10
+	WORD $0x6eaa1d85 // bit v5.16b, v12.16b, v10.16b
+	FMOVQ 1056(R3), F10
+	WORD $0x6eaa1e41 // bit v1.16b, v18.16b, v10.16b
+	WORD $0x6ea81cad // bit v13.16b, v5.16b, v8.16b
+	WORD $0x6ea41c2e // bit v14.16b, v1.16b, v4.16b
+	VMOV V14.B16, V12.B16
 	VMOV V13.B16, V11.B16
 usual51:
-	FMOVQ 784(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 752(R12), F1
+	WORD $0x6ee18f04 // cmeq v4.2d, v24.2d, v1.2d
+	WORD $0x6ee18e01 // cmeq v1.2d, v16.2d, v1.2d
+	WORD $0x4ea11c85 // orr v5.16b, v4.16b, v1.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V11.B16, V8.B16
 	VMOV V12.B16, V10.B16
 	CBZ R15, usual52
 	MOVD $1, R1
-	WORD $0x4f455446 // shl v6.2d, v2.2d, #5
-	WORD $0x4f455467 // shl v7.2d, v3.2d, #5
-	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
-	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
+	FMOVQ 992(R3), F5
+	FMOVQ 896(R3), F8
+	FMOVQ 800(R3), F10
+	WORD $0x6ea51d0a // bit v10.16b, v8.16b, v5.16b
+	FMOVQ 1216(R3), F5
+	FMOVQ 848(R3), F8
+	FMOVQ 1104(R3), F13
+	WORD $0x6ea51d0d // bit v13.16b, v8.16b, v5.16b
+	FMOVQ 784(R3), F5
+	WORD $0x6ea51d59 // bit v25.16b, v10.16b, v5.16b
+	FMOVQ 1088(R3), F5
+	WORD $0x6ea51da0 // bit v0.16b, v13.16b, v5.16b
+	WORD $0x6ea41f2b // bit v11.16b, v25.16b, v4.16b
+	WORD $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
 	VMOV V12.B16, V10.B16
-	VMOV V11.B16, V7.B16
+	VMOV V11.B16, V8.B16
 usual52:
-	FMOVQ 800(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 768(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
-	VMOV V10.B16, V12.B16
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V11.B16
 	CBZ R15, usual53
 	MOVD $1, R1
-	WORD $0x6f790446 // ushr v6.2d, v2.2d, #7
-	WORD $0x6f79046b // ushr v11.2d, v3.2d, #7
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	WORD $0x6ea41d6a // bit v10.16b, v11.16b, v4.16b
-	VMOV V10.B16, V12.B16
-	VMOV V7.B16, V11.B16
+	FMOVQ 1408(R3), F4
+	FMOVQ 880(R3), F5
+	FMOVQ 944(R3), F11
+	WORD $0x6ea41cab // bit v11.16b, v5.16b, v4.16b
+	FMOVQ 1264(R3), F4
+	FMOVQ 864(R3), F5
+	FMOVQ 1248(R3), F12
+	WORD $0x6ea41cac // bit v12.16b, v5.16b, v4.16b
+	FMOVQ 912(R3), F4
+	WORD $0x6ea41d71 // bit v17.16b, v11.16b, v4.16b
+	FMOVQ 1232(R3), F4
+	WORD $0x6ea41d9b // bit v27.16b, v12.16b, v4.16b
+	WORD $0x6ea11e28 // bit v8.16b, v17.16b, v1.16b
+	WORD $0x6ea01f6a // bit v10.16b, v27.16b, v0.16b
+	VMOV V10.B16, V11.B16
+	VMOV V8.B16, V5.B16
 usual53:
-	FMOVQ 816(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 784(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V10.B16
+	VMOV V5.B16, V8.B16
+	VMOV V11.B16, V10.B16
 	CBZ R15, usual54
 	MOVD $1, R1
-	WORD $0x4f770446 // sshr v6.2d, v2.2d, #9
-	WORD $0x4f770467 // sshr v7.2d, v3.2d, #9
-	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
-	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
-	VMOV V12.B16, V10.B16
-	VMOV V11.B16, V7.B16
+	FMOVQ 0(R12), F4
+	WORD $0x4ee48528 // add v8.2d, v9.2d, v4.2d
+	WORD $0x4ee485e4 // add v4.2d, v15.2d, v4.2d
+	FMOVQ 736(R3), F10
+	FMOVQ 1664(R12), F12
+	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	FMOVQ 768(R3), F13
+	WORD $0x6eece5ac // fcmgt v12.2d, v13.2d, v12.2d
+	WORD $0x6eea1d28 // bif v8.16b, v9.16b, v10.16b
+	WORD $0x6eec1de4 // bif v4.16b, v15.16b, v12.16b
+	WORD $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	WORD $0x4e6fe5ec // fcmeq v12.2d, v15.2d, v15.2d
+	FMOVQ 1664(R12), F13
+	WORD $0x4ee935ae // cmgt v14.2d, v13.2d, v9.2d
+	WORD $0x4eef35ad // cmgt v13.2d, v13.2d, v15.2d
+	FMOVQ 1808(R3), F17
+	WORD $0x6eae1e28 // bit v8.16b, v17.16b, v14.16b
+	FMOVQ 1648(R3), F14
+	WORD $0x6ead1dc4 // bit v4.16b, v14.16b, v13.16b
+	WORD $0x6eaa1d09 // bit v9.16b, v8.16b, v10.16b
+	WORD $0x6eac1c8f // bit v15.16b, v4.16b, v12.16b
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea01deb // bit v11.16b, v15.16b, v0.16b
+	VMOV V11.B16, V10.B16
+	VMOV V5.B16, V8.B16
 usual54:
-	FMOVQ 832(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 800(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
-	VMOV V10.B16, V12.B16
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V9.B16
 	CBZ R15, usual55
 	MOVD $1, R1
-	FMOVQ 224(R3), F6
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	FMOVQ 240(R3), F11
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	WORD $0x6ea41d6a // bit v10.16b, v11.16b, v4.16b
-	VMOV V10.B16, V12.B16
-	VMOV V7.B16, V11.B16
+	FMOVQ 176(R3), F4
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	FMOVQ 1952(R12), F5
+	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
+	FMOVQ 1968(R12), F9
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	ADD $1984, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V4.B16, [V28.B16], V4.B16
+	FMOVQ 160(R3), F11
+	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
+	WORD $0x4ea59d6b // mul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
+	VTBL V11.B16, [V28.B16], V11.B16
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	WORD $0x6ea01d6a // bit v10.16b, v11.16b, v0.16b
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V5.B16
 usual55:
-	FMOVQ 848(R12), F4
-	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
-	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 816(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V10.B16
+	VMOV V5.B16, V8.B16
+	VMOV V9.B16, V10.B16
 	CBZ R15, usual56
 	MOVD $1, R1
+	FMOVQ 32(R12), F4
+	WORD $0x4e241c48 // and v8.16b, v2.16b, v4.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	FMOVQ 1952(R12), F10
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	FMOVQ 1968(R12), F11
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	ADD $2000, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
+	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	VMOV V9.B16, V10.B16
+	VMOV V5.B16, V8.B16
+usual56:
+	FMOVQ 832(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V9.B16
+	CBZ R15, usual57
+	MOVD $1, R1
+	FMOVQ 96(R12), F4
+	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	FMOVQ 1952(R12), F9
+	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
+	FMOVQ 1968(R12), F11
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
+	ADD $2032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
+	WORD $0x6ea01c8a // bit v10.16b, v4.16b, v0.16b
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V5.B16
+usual57:
+	FMOVQ 848(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V8.B16
+	VMOV V9.B16, V10.B16
+	CBZ R15, usual58
+	MOVD $1, R1
+	FMOVQ 224(R12), F4
+	WORD $0x4e241c48 // and v8.16b, v2.16b, v4.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	FMOVQ 1952(R12), F10
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	FMOVQ 1968(R12), F11
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	ADD $2032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 2096(R12), F13
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	ADD $2112, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	ADD $2032, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x6e2d1c84 // eor v4.16b, v4.16b, v13.16b
+	ADD $2112, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
+	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	VMOV V9.B16, V10.B16
+	VMOV V5.B16, V8.B16
+usual58:
+	FMOVQ 864(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V9.B16
+	CBZ R15, usual59
+	MOVD $1, R1
+	FMOVQ 480(R12), F4
+	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
+	MOVD $·table69fd2ef1(SB), R14
+	VMOV V5.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[0]
+	VMOV V5.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V9.D[1]
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	MOVD $·table69fd2ef1(SB), R14
+	VMOV V4.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V4.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	WORD $0x6ea11d28 // bit v8.16b, v9.16b, v1.16b
+	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V5.B16
+usual59:
+	FMOVQ 880(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V8.B16
+	VMOV V9.B16, V10.B16
+	CBZ R15, usual60
+	MOVD $1, R1
+	FMOVQ 992(R12), F4
+	WORD $0x4e241c48 // and v8.16b, v2.16b, v4.16b
+	MOVD $·table0714490d(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V10.D[1]
+	WORD $0x4e241c68 // and v8.16b, v3.16b, v4.16b
+	MOVD $·table0714490d(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V11.D[1]
+	WORD $0x6ea11d45 // bit v5.16b, v10.16b, v1.16b
+	WORD $0x6ea01d69 // bit v9.16b, v11.16b, v0.16b
+	VMOV V9.B16, V10.B16
+	VMOV V5.B16, V8.B16
+usual60:
+	FMOVQ 896(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V9.B16
+	CBZ R15, usual61
+	MOVD $1, R1
+	WORD $0x4efa8444 // add v4.2d, v2.2d, v26.2d
+	WORD $0x4ef38465 // add v5.2d, v3.2d, v19.2d
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V5.B16
+usual61:
+	FMOVQ 912(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V8.B16
+	VMOV V9.B16, V10.B16
+	CBZ R15, usual62
+	MOVD $1, R1
+	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
+	WORD $0x6ef38468 // sub v8.2d, v3.2d, v19.2d
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea01d09 // bit v9.16b, v8.16b, v0.16b
+	VMOV V9.B16, V10.B16
+	VMOV V5.B16, V8.B16
+usual62:
+	FMOVQ 928(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V9.B16
+	CBZ R15, usual63
+	MOVD $1, R1
+	FMOVQ 1280(R3), F4
+	WORD $0x6e7a1c44 // bsl v4.16b, v2.16b, v26.16b
+	FMOVQ 1296(R3), F5
+	WORD $0x6e731c65 // bsl v5.16b, v3.16b, v19.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V5.B16
+usual63:
+	FMOVQ 944(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V8.B16
+	VMOV V9.B16, V10.B16
+	CBZ R15, usual64
+	MOVD $1, R1
+	FMOVQ 1280(R3), F4
+	WORD $0x6e621f44 // bsl v4.16b, v26.16b, v2.16b
+	FMOVQ 1296(R3), F8
+	WORD $0x6e631e68 // bsl v8.16b, v19.16b, v3.16b
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea01d09 // bit v9.16b, v8.16b, v0.16b
+	VMOV V9.B16, V10.B16
+	VMOV V5.B16, V8.B16
+usual64:
+	FMOVQ 960(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V9.B16
+	CBZ R15, usual65
+	MOVD $1, R1
+	WORD $0x4e3a1c44 // and v4.16b, v2.16b, v26.16b
+	WORD $0x4e331c65 // and v5.16b, v3.16b, v19.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V5.B16
+usual65:
+	FMOVQ 976(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V8.B16
+	VMOV V9.B16, V10.B16
+	CBZ R15, usual66
+	MOVD $1, R1
+	FMOVQ 1312(R3), F4
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	FMOVQ 1328(R3), F1
+	WORD $0x6ea01c29 // bit v9.16b, v1.16b, v0.16b
+	VMOV V9.B16, V10.B16
+	VMOV V5.B16, V8.B16
+usual66:
+	FMOVQ 992(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V9.B16
+	CBZ R15, usual67
+	MOVD $1, R1
+	WORD $0x6e3a1c44 // eor v4.16b, v2.16b, v26.16b
+	WORD $0x6e331c65 // eor v5.16b, v3.16b, v19.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V5.B16
+usual67:
+	FMOVQ 1008(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V8.B16
+	VMOV V9.B16, V10.B16
+	CBZ R15, usual68
+	MOVD $1, R1
+	WORD $0x4e7a1c44 // bic v4.16b, v2.16b, v26.16b
+	WORD $0x4e731c68 // bic v8.16b, v3.16b, v19.16b
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea01d09 // bit v9.16b, v8.16b, v0.16b
+	VMOV V9.B16, V10.B16
+	VMOV V5.B16, V8.B16
+usual68:
+	FMOVQ 1024(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V5.B16
+	VMOV V10.B16, V9.B16
+	CBZ R15, usual69
+	MOVD $1, R1
+	FMOVQ 1312(R3), F4
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
+	FMOVQ 1328(R3), F5
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V5.B16
+usual69:
+	FMOVQ 1040(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V6.B16
+	VMOV V9.B16, V7.B16
+	CBZ R15, usual70
+	MOVD $1, R1
+	WORD $0x4f455444 // shl v4.2d, v2.2d, #5
+	WORD $0x4f455466 // shl v6.2d, v3.2d, #5
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea01cc9 // bit v9.16b, v6.16b, v0.16b
+	VMOV V9.B16, V7.B16
+	VMOV V5.B16, V6.B16
+usual70:
+	FMOVQ 1056(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V8.B16
+	CBZ R15, usual71
+	MOVD $1, R1
+	WORD $0x6f790444 // ushr v4.2d, v2.2d, #7
+	WORD $0x6f790465 // ushr v5.2d, v3.2d, #7
+	WORD $0x6ea11c86 // bit v6.16b, v4.16b, v1.16b
+	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
+	VMOV V7.B16, V8.B16
+	VMOV V6.B16, V5.B16
+usual71:
+	FMOVQ 1072(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V6.B16
+	VMOV V8.B16, V7.B16
+	CBZ R15, usual72
+	MOVD $1, R1
+	WORD $0x4f770444 // sshr v4.2d, v2.2d, #9
+	WORD $0x4f770466 // sshr v6.2d, v3.2d, #9
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea01cc8 // bit v8.16b, v6.16b, v0.16b
+	VMOV V8.B16, V7.B16
+	VMOV V5.B16, V6.B16
+usual72:
+	FMOVQ 1088(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V5.B16
+	VMOV V7.B16, V8.B16
+	CBZ R15, usual73
+	MOVD $1, R1
+	FMOVQ 448(R3), F4
+	WORD $0x4ee1b885 // fcvtzs v5.2d, v4.2d
+	FMOVQ 464(R3), F8
+	WORD $0x4ee1b909 // fcvtzs v9.2d, v8.2d
+	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x6ea01d27 // bit v7.16b, v9.16b, v0.16b
+	VMOV V7.B16, V8.B16
+	VMOV V6.B16, V5.B16
+usual73:
+	FMOVQ 1104(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V6.B16
+	VMOV V8.B16, V7.B16
+	CBZ R15, usual74
+	MOVD $1, R1
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 1808(R12), F3
+	FMOVQ 2176(R12), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
-	WORD $0x6ea41c4c // bit v12.16b, v2.16b, v4.16b
-	VMOV V12.B16, V10.B16
-	VMOV V11.B16, V7.B16
-usual56:
-	FMOVQ 864(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V10.B16, V6.B16
-	CBZ R15, usual57
-	MOVD $1, R1
-	FMOVQ 1344(R12), F4
-	FMOVQ 1824(R12), F5
-	WORD $0x6ea81c85 // bit v5.16b, v4.16b, v8.16b
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	VMOV V10.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual57:
-	FMOVQ 880(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V10.B16
-	CBZ R15, usual58
-	MOVD $1, R1
-	WORD $0x6e205904 // mvn v4.16b, v8.16b
-	WORD $0x6e205927 // mvn v7.16b, v9.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V10.B16
-	VMOV V5.B16, V7.B16
-usual58:
-	FMOVQ 896(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V10.B16, V6.B16
-	CBZ R15, usual59
-	MOVD $1, R1
-	FMOVQ 384(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 400(R3), F8
-	FMOVQ 1824(R12), F9
-	WORD $0x6ea81ca9 // bit v9.16b, v5.16b, v8.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
-	VMOV V10.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual59:
-	FMOVQ 912(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual60
-	MOVD $1, R1
-	FMOVQ 384(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 400(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual60:
-	FMOVQ 928(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual61
-	MOVD $1, R1
-	FMOVQ 416(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 432(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual61:
-	FMOVQ 944(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual62
-	MOVD $1, R1
-	FMOVQ 416(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 432(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual62:
-	FMOVQ 960(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual63
-	MOVD $1, R1
-	FMOVQ 480(R3), F4
-	FMOVQ 1824(R12), F5
-	FMOVQ 1344(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 576(R3), F9
-	FMOVQ 1344(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual63:
-	FMOVQ 976(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual64
-	MOVD $1, R1
-	FMOVQ 480(R3), F4
-	FMOVQ 800(R3), F7
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	FMOVQ 576(R3), F8
-	FMOVQ 784(R3), F9
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d48 // bsl v8.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual64:
-	FMOVQ 992(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual65
-	MOVD $1, R1
-	FMOVQ 464(R3), F4
-	FMOVQ 1824(R12), F5
-	FMOVQ 1344(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 496(R3), F9
-	FMOVQ 1344(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual65:
-	FMOVQ 1008(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual66
-	MOVD $1, R1
-	FMOVQ 464(R3), F4
-	FMOVQ 800(R3), F7
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	FMOVQ 496(R3), F8
-	FMOVQ 784(R3), F9
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d48 // bsl v8.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual66:
-	FMOVQ 1024(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual67
-	MOVD $1, R1
-	FMOVQ 320(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 336(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual67:
-	FMOVQ 1040(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual68
-	MOVD $1, R1
-	FMOVQ 320(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 336(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual68:
-	FMOVQ 1056(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual69
-	MOVD $1, R1
-	FMOVQ 512(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 528(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual69:
-	FMOVQ 1072(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual70
-	MOVD $1, R1
-	FMOVQ 512(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 528(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual70:
-	FMOVQ 1088(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual71
-	MOVD $1, R1
-	FMOVQ 544(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 560(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual71:
-	FMOVQ 1104(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual72
-	MOVD $1, R1
-	FMOVQ 544(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 560(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual72:
-	FMOVQ 1120(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual73
-	MOVD $1, R1
-	FMOVQ 592(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 608(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual73:
-	FMOVQ 1136(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual74
-	MOVD $1, R1
-	FMOVQ 592(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 608(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
+	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
+	VMOV V8.B16, V7.B16
+	VMOV V5.B16, V6.B16
 usual74:
-	FMOVQ 1152(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 1120(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
+	VMOV V6.B16, V3.B16
+	VMOV V7.B16, V4.B16
 	CBZ R15, usual75
 	MOVD $1, R1
-	FMOVQ 624(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 640(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	FMOVQ 448(R3), F2
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	FMOVQ 464(R3), F3
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
+	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
+	VMOV V7.B16, V4.B16
+	VMOV V6.B16, V3.B16
 usual75:
-	FMOVQ 1168(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 1136(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
 	CBZ R15, usual76
 	MOVD $1, R1
-	FMOVQ 624(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 640(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	FMOVQ 352(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 320(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
 usual76:
-	FMOVQ 1184(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual77
-	MOVD $1, R1
-	FMOVQ 656(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 672(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual77:
-	FMOVQ 1200(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual78
-	MOVD $1, R1
-	FMOVQ 656(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 672(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual78:
-	FMOVQ 1216(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual79
-	MOVD $1, R1
-	FMOVQ 688(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 736(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual79:
-	FMOVQ 1232(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual80
-	MOVD $1, R1
-	FMOVQ 688(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 736(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual80:
-	FMOVQ 1248(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual81
-	MOVD $1, R1
-	FMOVQ 720(R3), F4
-	FMOVQ 1344(R12), F5
-	FMOVQ 1824(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 704(R3), F9
-	FMOVQ 1824(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual81:
-	FMOVQ 1264(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual82
-	MOVD $1, R1
-	FMOVQ 720(R3), F4
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 704(R3), F7
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	FMOVQ 800(R3), F8
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 784(R3), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1824(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual82:
-	FMOVQ 1280(R12), F2
-	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual83
-	MOVD $1, R1
-	FMOVQ 768(R3), F4
-	FMOVQ 1824(R12), F5
-	FMOVQ 1344(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ 752(R3), F9
-	FMOVQ 1344(R12), F10
-	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual83:
-	FMOVQ 1296(R12), F2
-	WORD $0x6ee28c00 // cmeq v0.2d, v0.2d, v2.2d
-	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	FMOVQ 1152(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	VMOV V5.B16, V3.B16
 	VMOV V6.B16, V4.B16
-	CBZ R15, usual84
+	CBZ R15, usual77
 	MOVD $1, R1
-	FMOVQ 768(R3), F2
-	FMOVQ 800(R3), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ 752(R3), F3
-	FMOVQ 784(R3), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 1344(R12), F4
-	FMOVQ 1824(R12), F7
-	WORD $0x6e671c82 // bsl v2.16b, v4.16b, v7.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	WORD $0x6ea11ce6 // bit v6.16b, v7.16b, v1.16b
+	FMOVQ 352(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 320(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
 	VMOV V6.B16, V4.B16
 	VMOV V5.B16, V3.B16
+usual77:
+	FMOVQ 1168(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual78
+	MOVD $1, R1
+	FMOVQ 1344(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1360(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual78:
+	FMOVQ 1184(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual79
+	MOVD $1, R1
+	FMOVQ 1344(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1360(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual79:
+	FMOVQ 1200(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual80
+	MOVD $1, R1
+	FMOVQ 1376(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1392(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual80:
+	FMOVQ 1216(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual81
+	MOVD $1, R1
+	FMOVQ 1376(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1392(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual81:
+	FMOVQ 1232(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual82
+	MOVD $1, R1
+	FMOVQ 1440(R3), F2
+	FMOVQ 2192(R12), F5
+	FMOVQ 1616(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1536(R3), F7
+	FMOVQ 1616(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual82:
+	FMOVQ 1248(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual83
+	MOVD $1, R1
+	FMOVQ 1440(R3), F2
+	FMOVQ 1792(R3), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	FMOVQ 1536(R3), F4
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual83:
+	FMOVQ 1264(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual84
+	MOVD $1, R1
+	FMOVQ 1424(R3), F2
+	FMOVQ 2192(R12), F5
+	FMOVQ 1616(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1456(R3), F7
+	FMOVQ 1616(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
 usual84:
+	FMOVQ 1280(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual85
+	MOVD $1, R1
+	FMOVQ 1424(R3), F2
+	FMOVQ 1792(R3), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	FMOVQ 1456(R3), F4
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual85:
+	FMOVQ 1296(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual86
+	MOVD $1, R1
+	FMOVQ 1280(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1296(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual86:
+	FMOVQ 1312(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual87
+	MOVD $1, R1
+	FMOVQ 1280(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1296(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual87:
+	FMOVQ 1328(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual88
+	MOVD $1, R1
+	FMOVQ 1472(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1488(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual88:
+	FMOVQ 1344(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual89
+	MOVD $1, R1
+	FMOVQ 1472(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1488(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual89:
+	FMOVQ 1360(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual90
+	MOVD $1, R1
+	FMOVQ 1504(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1520(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual90:
+	FMOVQ 1376(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual91
+	MOVD $1, R1
+	FMOVQ 1504(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1520(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual91:
+	FMOVQ 1392(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual92
+	MOVD $1, R1
+	FMOVQ 1552(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1568(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual92:
+	FMOVQ 1408(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual93
+	MOVD $1, R1
+	FMOVQ 1552(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1568(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual93:
+	FMOVQ 1424(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual94
+	MOVD $1, R1
+	FMOVQ 1616(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1664(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual94:
+	FMOVQ 1440(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual95
+	MOVD $1, R1
+	FMOVQ 1616(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1664(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual95:
+	FMOVQ 1456(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual96
+	MOVD $1, R1
+	FMOVQ 1680(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1696(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual96:
+	FMOVQ 1472(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual97
+	MOVD $1, R1
+	FMOVQ 1680(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1696(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual97:
+	FMOVQ 1488(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual98
+	MOVD $1, R1
+	FMOVQ 1712(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1728(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual98:
+	FMOVQ 1504(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual99
+	MOVD $1, R1
+	FMOVQ 1712(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1728(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual99:
+	FMOVQ 1520(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual100
+	MOVD $1, R1
+	FMOVQ 368(R3), F2
+	FMOVQ 1616(R12), F5
+	FMOVQ 2192(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 336(R3), F7
+	FMOVQ 2192(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual100:
+	FMOVQ 1536(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual101
+	MOVD $1, R1
+	FMOVQ 368(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 336(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1792(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 1776(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1616(R12), F8
+	FMOVQ 2192(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual101:
+	FMOVQ 1552(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual102
+	MOVD $1, R1
+	FMOVQ 1760(R3), F2
+	FMOVQ 2192(R12), F5
+	FMOVQ 1616(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 1744(R3), F7
+	FMOVQ 1616(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual102:
+	FMOVQ 1568(R12), F0
+	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
+	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual103
+	MOVD $1, R1
+	FMOVQ 1760(R3), F2
+	FMOVQ 1792(R3), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	FMOVQ 1744(R3), F3
+	FMOVQ 1776(R3), F4
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	FMOVQ 1616(R12), F4
+	FMOVQ 2192(R12), F7
+	WORD $0x6e671c82 // bsl v2.16b, v4.16b, v7.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual103:
 	FMOVQ F3, 0(R4)
 	FMOVQ F4, 16(R4)
 	ADD $32, R4, R4
@@ -4795,19 +7293,19 @@ usual84:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1808(R12), F0
+	FMOVQ 2176(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 1840(R12), F0
+	FMOVQ 2208(R12), F0
 	FMOVQ F0, 64(R3)
 	FMOVQ F0, 80(R3)
-	FMOVQ 1840(R12), F0
+	FMOVQ 2208(R12), F0
 	FMOVQ F0, 96(R3)
 	FMOVQ F0, 112(R3)
-	FMOVQ 1840(R12), F0
+	FMOVQ 2208(R12), F0
 	FMOVQ F0, 128(R3)
 	FMOVQ F0, 144(R3)
 	ADD $0, R0, R2
-copy85:
+copy104:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -4826,7 +7324,7 @@ copy85:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 128(R13)
 	CMP $1, R2
-	BGE copy85
+	BGE copy104
 	ADD $16, R3, R4
 	ADD $48, R3, R5
 	ADD $64, R3, R6
@@ -4838,14 +7336,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy86:
+copy105:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy86
+	BGE copy105
 done:
 	RET
 
@@ -5013,67 +7511,113 @@ DATA ProbeF64<>+1280(SB)/8, $0x51
 DATA ProbeF64<>+1288(SB)/8, $0x51
 DATA ProbeF64<>+1296(SB)/8, $0x52
 DATA ProbeF64<>+1304(SB)/8, $0x52
-DATA ProbeF64<>+1312(SB)/8, $0x10000000000000
-DATA ProbeF64<>+1320(SB)/8, $0x10000000000000
-DATA ProbeF64<>+1328(SB)/8, $0x43f0000000000000
-DATA ProbeF64<>+1336(SB)/8, $0x43f0000000000000
-DATA ProbeF64<>+1344(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1352(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1360(SB)/8, $0x69000000000000
-DATA ProbeF64<>+1368(SB)/8, $0x69000000000000
-DATA ProbeF64<>+1392(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1400(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1408(SB)/8, $0x8000000000000000
-DATA ProbeF64<>+1416(SB)/8, $0x8000000000000000
-DATA ProbeF64<>+1424(SB)/8, $0xc08ff00000000000
-DATA ProbeF64<>+1432(SB)/8, $0xc08ff00000000000
-DATA ProbeF64<>+1440(SB)/8, $0x408ff80000000000
-DATA ProbeF64<>+1448(SB)/8, $0x408ff80000000000
-DATA ProbeF64<>+1456(SB)/8, $0x43380000000003ff
-DATA ProbeF64<>+1464(SB)/8, $0x43380000000003ff
-DATA ProbeF64<>+1472(SB)/8, $0x42f8000000000000
-DATA ProbeF64<>+1480(SB)/8, $0x42f8000000000000
-DATA ProbeF64<>+1488(SB)/8, $0x3ff
-DATA ProbeF64<>+1496(SB)/8, $0x3ff
-DATA ProbeF64<>+1504(SB)/8, $0x4050000000000000
-DATA ProbeF64<>+1512(SB)/8, $0x4050000000000000
-DATA ProbeF64<>+1520(SB)/8, $0xfffffffffffff
-DATA ProbeF64<>+1528(SB)/8, $0xfffffffffffff
-DATA ProbeF64<>+1536(SB)/8, $0x412e848000000000
-DATA ProbeF64<>+1544(SB)/8, $0x412e848000000000
-DATA ProbeF64<>+1552(SB)/8, $0x3fd3333333333333
-DATA ProbeF64<>+1560(SB)/8, $0x3fd3333333333333
-DATA ProbeF64<>+1568(SB)/8, $0xffffffffffffffff
-DATA ProbeF64<>+1576(SB)/8, $0xffffffffffffffff
-DATA ProbeF64<>+1584(SB)/8, $0x808080808080808
-DATA ProbeF64<>+1592(SB)/8, $0x808080808080808
-DATA ProbeF64<>+1600(SB)/8, $0x706050403020100
-DATA ProbeF64<>+1608(SB)/8, $0x706050403020100
-DATA ProbeF64<>+1624(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1640(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1648(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+1656(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1672(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1680(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+1688(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1696(SB)/8, $0x3ff5555555555555
-DATA ProbeF64<>+1704(SB)/8, $0x3ffaaaaaaaaaaaab
-DATA ProbeF64<>+1712(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+1720(SB)/8, $0x4002aaaaaaaaaaab
-DATA ProbeF64<>+1728(SB)/8, $0x4040404040404040
-DATA ProbeF64<>+1736(SB)/8, $0x4040404040404040
-DATA ProbeF64<>+1744(SB)/8, $0x4005555555555555
-DATA ProbeF64<>+1752(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1760(SB)/8, $0x400aaaaaaaaaaaab
-DATA ProbeF64<>+1768(SB)/8, $0x400d555555555555
-DATA ProbeF64<>+1776(SB)/8, $0x4010000000000000
-DATA ProbeF64<>+1784(SB)/8, $0x4011555555555555
-DATA ProbeF64<>+1792(SB)/8, $0x4012aaaaaaaaaaab
-DATA ProbeF64<>+1800(SB)/8, $0x4014000000000000
-DATA ProbeF64<>+1808(SB)/8, $0x100000001
-DATA ProbeF64<>+1816(SB)/8, $0x100000001
-DATA ProbeF64<>+1824(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+1832(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+1840(SB)/8, $0x3fe8000000000000
-DATA ProbeF64<>+1848(SB)/8, $0x3fe8000000000000
-GLOBL ProbeF64<>(SB), RODATA|NOPTR, $1856
+DATA ProbeF64<>+1312(SB)/8, $0x53
+DATA ProbeF64<>+1320(SB)/8, $0x53
+DATA ProbeF64<>+1328(SB)/8, $0x54
+DATA ProbeF64<>+1336(SB)/8, $0x54
+DATA ProbeF64<>+1344(SB)/8, $0x55
+DATA ProbeF64<>+1352(SB)/8, $0x55
+DATA ProbeF64<>+1360(SB)/8, $0x56
+DATA ProbeF64<>+1368(SB)/8, $0x56
+DATA ProbeF64<>+1376(SB)/8, $0x57
+DATA ProbeF64<>+1384(SB)/8, $0x57
+DATA ProbeF64<>+1392(SB)/8, $0x58
+DATA ProbeF64<>+1400(SB)/8, $0x58
+DATA ProbeF64<>+1408(SB)/8, $0x59
+DATA ProbeF64<>+1416(SB)/8, $0x59
+DATA ProbeF64<>+1424(SB)/8, $0x5a
+DATA ProbeF64<>+1432(SB)/8, $0x5a
+DATA ProbeF64<>+1440(SB)/8, $0x5b
+DATA ProbeF64<>+1448(SB)/8, $0x5b
+DATA ProbeF64<>+1456(SB)/8, $0x5c
+DATA ProbeF64<>+1464(SB)/8, $0x5c
+DATA ProbeF64<>+1472(SB)/8, $0x5d
+DATA ProbeF64<>+1480(SB)/8, $0x5d
+DATA ProbeF64<>+1488(SB)/8, $0x5e
+DATA ProbeF64<>+1496(SB)/8, $0x5e
+DATA ProbeF64<>+1504(SB)/8, $0x5f
+DATA ProbeF64<>+1512(SB)/8, $0x5f
+DATA ProbeF64<>+1520(SB)/8, $0x60
+DATA ProbeF64<>+1528(SB)/8, $0x60
+DATA ProbeF64<>+1536(SB)/8, $0x61
+DATA ProbeF64<>+1544(SB)/8, $0x61
+DATA ProbeF64<>+1552(SB)/8, $0x62
+DATA ProbeF64<>+1560(SB)/8, $0x62
+DATA ProbeF64<>+1568(SB)/8, $0x63
+DATA ProbeF64<>+1576(SB)/8, $0x63
+DATA ProbeF64<>+1584(SB)/8, $0x10000000000000
+DATA ProbeF64<>+1592(SB)/8, $0x10000000000000
+DATA ProbeF64<>+1600(SB)/8, $0x43f0000000000000
+DATA ProbeF64<>+1608(SB)/8, $0x43f0000000000000
+DATA ProbeF64<>+1616(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1624(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1632(SB)/8, $0x3ff
+DATA ProbeF64<>+1640(SB)/8, $0x3ff
+DATA ProbeF64<>+1648(SB)/8, $0x4050000000000000
+DATA ProbeF64<>+1656(SB)/8, $0x4050000000000000
+DATA ProbeF64<>+1680(SB)/8, $0xfffffffffffff
+DATA ProbeF64<>+1688(SB)/8, $0xfffffffffffff
+DATA ProbeF64<>+1696(SB)/8, $0x8000000000000000
+DATA ProbeF64<>+1704(SB)/8, $0x8000000000000000
+DATA ProbeF64<>+1712(SB)/8, $0x6b0000000000000
+DATA ProbeF64<>+1720(SB)/8, $0x6b0000000000000
+DATA ProbeF64<>+1728(SB)/8, $0x4350000000000000
+DATA ProbeF64<>+1736(SB)/8, $0x4350000000000000
+DATA ProbeF64<>+1744(SB)/8, $0x6d0000000000000
+DATA ProbeF64<>+1752(SB)/8, $0x6d0000000000000
+DATA ProbeF64<>+1760(SB)/8, $0x78f0000000000000
+DATA ProbeF64<>+1768(SB)/8, $0x78f0000000000000
+DATA ProbeF64<>+1776(SB)/8, $0x7fc0000000000000
+DATA ProbeF64<>+1784(SB)/8, $0x7fc0000000000000
+DATA ProbeF64<>+1792(SB)/8, $0x7ff0000000000000
+DATA ProbeF64<>+1800(SB)/8, $0x7ff0000000000000
+DATA ProbeF64<>+1808(SB)/8, $0xc05c800000000000
+DATA ProbeF64<>+1816(SB)/8, $0xc05c800000000000
+DATA ProbeF64<>+1824(SB)/8, $0xc08ff00000000000
+DATA ProbeF64<>+1832(SB)/8, $0xc08ff00000000000
+DATA ProbeF64<>+1840(SB)/8, $0x408ff80000000000
+DATA ProbeF64<>+1848(SB)/8, $0x408ff80000000000
+DATA ProbeF64<>+1856(SB)/8, $0x43380000000003ff
+DATA ProbeF64<>+1864(SB)/8, $0x43380000000003ff
+DATA ProbeF64<>+1872(SB)/8, $0x69000000000000
+DATA ProbeF64<>+1880(SB)/8, $0x69000000000000
+DATA ProbeF64<>+1888(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+1896(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+1904(SB)/8, $0x42f8000000000000
+DATA ProbeF64<>+1912(SB)/8, $0x42f8000000000000
+DATA ProbeF64<>+1920(SB)/8, $0x412e848000000000
+DATA ProbeF64<>+1928(SB)/8, $0x412e848000000000
+DATA ProbeF64<>+1936(SB)/8, $0x3fd3333333333333
+DATA ProbeF64<>+1944(SB)/8, $0x3fd3333333333333
+DATA ProbeF64<>+1952(SB)/8, $0x808080808080808
+DATA ProbeF64<>+1960(SB)/8, $0x808080808080808
+DATA ProbeF64<>+1968(SB)/8, $0x706050403020100
+DATA ProbeF64<>+1976(SB)/8, $0x706050403020100
+DATA ProbeF64<>+1992(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+2008(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+2016(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+2024(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+2040(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+2048(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+2056(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+2064(SB)/8, $0x3ff5555555555555
+DATA ProbeF64<>+2072(SB)/8, $0x3ffaaaaaaaaaaaab
+DATA ProbeF64<>+2080(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+2088(SB)/8, $0x4002aaaaaaaaaaab
+DATA ProbeF64<>+2096(SB)/8, $0x4040404040404040
+DATA ProbeF64<>+2104(SB)/8, $0x4040404040404040
+DATA ProbeF64<>+2112(SB)/8, $0x4005555555555555
+DATA ProbeF64<>+2120(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+2128(SB)/8, $0x400aaaaaaaaaaaab
+DATA ProbeF64<>+2136(SB)/8, $0x400d555555555555
+DATA ProbeF64<>+2144(SB)/8, $0x4010000000000000
+DATA ProbeF64<>+2152(SB)/8, $0x4011555555555555
+DATA ProbeF64<>+2160(SB)/8, $0x4012aaaaaaaaaaab
+DATA ProbeF64<>+2168(SB)/8, $0x4014000000000000
+DATA ProbeF64<>+2176(SB)/8, $0x100000001
+DATA ProbeF64<>+2184(SB)/8, $0x100000001
+DATA ProbeF64<>+2192(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+2200(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+2208(SB)/8, $0x3fe8000000000000
+DATA ProbeF64<>+2216(SB)/8, $0x3fe8000000000000
+GLOBL ProbeF64<>(SB), RODATA|NOPTR, $2224

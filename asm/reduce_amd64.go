@@ -5,13 +5,13 @@
 package asm
 
 //go:noescape
-func SumF32RowsAVX512(dst, x *float32, n int)
+func SumF32RowsAVX512(dst, x *float32, count int)
 
 //go:noescape
-func SumF32RowsAVX2(dst, x *float32, n int)
+func SumF32RowsAVX2(dst, x *float32, count int)
 
 //go:noescape
-func SumF64RowsAVX512(dst, x *float64, n int)
+func SumF64RowsAVX512(dst, x *float64, count int)
 
 //go:noescape
-func SumF64RowsAVX2(dst, x *float64, n int)
+func SumF64RowsAVX2(dst, x *float64, count int)

@@ -5,7 +5,7 @@
 package asm
 
 //go:noescape
-func SumF32RowsNEON(dst, x *float32, n int)
+func SumF32RowsNEON(dst, x *float32, count int)
 
 //go:noescape
-func SumF64RowsNEON(dst, x *float64, n int)
+func SumF64RowsNEON(dst, x *float64, count int)

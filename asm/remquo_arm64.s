@@ -4,12 +4,12 @@
 
 #include "textflag.h"
 
-TEXT ·RemquoF32NEON(SB), $128-40
+TEXT ·RemquoF32NEON(SB), $112-40
 	MOVD rem+0(FP), R4
 	MOVD quo+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD y+24(FP), R7
-	MOVD n+32(FP), R0
+	MOVD count+32(FP), R0
 	ADD $16, RSP, R3
 	MOVD $RemquoF32<>(SB), R12
 blocks:
@@ -68,68 +68,73 @@ block:
 	WORD $0x4e218a31 // frintn v17.4s, v17.4s
 	WORD $0x4e218a52 // frintn v18.4s, v18.4s
 	WORD $0x4e218a73 // frintn v19.4s, v19.4s
-	VMOV V8.B16, V20.B16
-	WORD $0x4eacce14 // fmls v20.4s, v16.4s, v12.4s
-	VMOV V9.B16, V21.B16
-	WORD $0x4eadce35 // fmls v21.4s, v17.4s, v13.4s
-	VMOV V10.B16, V22.B16
-	WORD $0x4eaece56 // fmls v22.4s, v18.4s, v14.4s
-	VMOV V11.B16, V23.B16
-	WORD $0x4eafce77 // fmls v23.4s, v19.4s, v15.4s
-	WORD $0x4e34d698 // fadd v24.4s, v20.4s, v20.4s
-	WORD $0x4e35d6b9 // fadd v25.4s, v21.4s, v21.4s
-	WORD $0x4e36d6da // fadd v26.4s, v22.4s, v22.4s
-	WORD $0x4e37d6fb // fadd v27.4s, v23.4s, v23.4s
-	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
-	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
-	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
-	WORD $0x4ea0fb7b // fabs v27.4s, v27.4s
-	WORD $0x6eace718 // fcmgt v24.4s, v24.4s, v12.4s
-	WORD $0x6eade739 // fcmgt v25.4s, v25.4s, v13.4s
-	WORD $0x6eaee75a // fcmgt v26.4s, v26.4s, v14.4s
-	WORD $0x6eafe77b // fcmgt v27.4s, v27.4s, v15.4s
-	FMOVQ F7, 80(R3)
-	FMOVQ 32(R12), F7
-	FMOVQ F6, 96(R3)
-	FMOVQ 48(R12), F6
-	WORD $0x6ee71cd4 // bif v20.16b, v6.16b, v7.16b
-	WORD $0x6ee71cd5 // bif v21.16b, v6.16b, v7.16b
-	WORD $0x6ee71cd6 // bif v22.16b, v6.16b, v7.16b
-	WORD $0x6ea71ee6 // bit v6.16b, v23.16b, v7.16b
-	WORD $0x4e34d607 // fadd v7.4s, v16.4s, v20.4s
-	WORD $0x4e35d634 // fadd v20.4s, v17.4s, v21.4s
-	WORD $0x4e36d655 // fadd v21.4s, v18.4s, v22.4s
-	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
-	WORD $0x6eb81cf0 // bit v16.16b, v7.16b, v24.16b
-	WORD $0x6eb91e91 // bit v17.16b, v20.16b, v25.16b
-	WORD $0x6eba1eb2 // bit v18.16b, v21.16b, v26.16b
-	WORD $0x6ebb1cd3 // bit v19.16b, v6.16b, v27.16b
 	WORD $0x4eacce08 // fmls v8.4s, v16.4s, v12.4s
 	WORD $0x4eadce29 // fmls v9.4s, v17.4s, v13.4s
 	WORD $0x4eaece4a // fmls v10.4s, v18.4s, v14.4s
 	WORD $0x4eafce6b // fmls v11.4s, v19.4s, v15.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e261c07 // and v7.16b, v0.16b, v6.16b
-	WORD $0x4e261c2c // and v12.16b, v1.16b, v6.16b
-	WORD $0x4e261c4d // and v13.16b, v2.16b, v6.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	WORD $0x6e2c1d28 // eor v8.16b, v9.16b, v12.16b
-	WORD $0x6e2d1d49 // eor v9.16b, v10.16b, v13.16b
-	WORD $0x6e261d66 // eor v6.16b, v11.16b, v6.16b
-	WORD $0x4ea1ba0a // fcvtzs v10.4s, v16.4s
-	WORD $0x4ea1ba2b // fcvtzs v11.4s, v17.4s
-	WORD $0x4ea1ba4c // fcvtzs v12.4s, v18.4s
-	WORD $0x4ea1ba6d // fcvtzs v13.4s, v19.4s
-	FMOVQ 64(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x4e28d514 // fadd v20.4s, v8.4s, v8.4s
+	WORD $0x4e29d535 // fadd v21.4s, v9.4s, v9.4s
+	WORD $0x4e2ad556 // fadd v22.4s, v10.4s, v10.4s
+	WORD $0x4e2bd577 // fadd v23.4s, v11.4s, v11.4s
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
+	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x6eace694 // fcmgt v20.4s, v20.4s, v12.4s
+	WORD $0x6eade6b5 // fcmgt v21.4s, v21.4s, v13.4s
+	WORD $0x6eaee6d6 // fcmgt v22.4s, v22.4s, v14.4s
+	WORD $0x6eafe6f7 // fcmgt v23.4s, v23.4s, v15.4s
+	FMOVQ 32(R12), F24
+	FMOVQ 48(R12), F25
+	WORD $0x6eb81d19 // bit v25.16b, v8.16b, v24.16b
+	FMOVQ 48(R12), F26
+	WORD $0x6eb81d3a // bit v26.16b, v9.16b, v24.16b
+	FMOVQ 48(R12), F27
+	WORD $0x6eb81d5b // bit v27.16b, v10.16b, v24.16b
+	FMOVQ F7, 80(R3)
+	FMOVQ 48(R12), F7
+	WORD $0x6eb81d67 // bit v7.16b, v11.16b, v24.16b
+	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
+	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
+	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	WORD $0x6eb41f30 // bit v16.16b, v25.16b, v20.16b
+	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
+	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
+	WORD $0x6eb71cf3 // bit v19.16b, v7.16b, v23.16b
+	WORD $0x4ea1ba07 // fcvtzs v7.4s, v16.4s
+	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	FMOVQ 64(R12), F19
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x6eb81d0c // bit v12.16b, v8.16b, v24.16b
+	WORD $0x6eb81d2d // bit v13.16b, v9.16b, v24.16b
+	WORD $0x6eb81d4e // bit v14.16b, v10.16b, v24.16b
+	WORD $0x6eb81d6f // bit v15.16b, v11.16b, v24.16b
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	WORD $0x6eb41d88 // bit v8.16b, v12.16b, v20.16b
+	WORD $0x6eb51da9 // bit v9.16b, v13.16b, v21.16b
+	WORD $0x6eb61dca // bit v10.16b, v14.16b, v22.16b
+	WORD $0x6eb71deb // bit v11.16b, v15.16b, v23.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	FMOVQ 96(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	FMOVQ 80(R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	FMOVQ 80(R12), F4
@@ -137,22 +142,22 @@ block:
 	WORD $0x4ea13481 // cmgt v1.4s, v4.4s, v1.4s
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4ea33483 // cmgt v3.4s, v4.4s, v3.4s
-	WORD $0x6eaa8485 // sub v5.4s, v4.4s, v10.4s
-	WORD $0x6eab848e // sub v14.4s, v4.4s, v11.4s
-	WORD $0x6eac848f // sub v15.4s, v4.4s, v12.4s
-	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	WORD $0x6ea11dcb // bit v11.16b, v14.16b, v1.16b
-	WORD $0x6ea21dec // bit v12.16b, v15.16b, v2.16b
-	WORD $0x6ea31c8d // bit v13.16b, v4.16b, v3.16b
-	FMOVQ F7, 0(R4)
-	FMOVQ F8, 16(R4)
-	FMOVQ F9, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F12, 32(R5)
-	FMOVQ F13, 48(R5)
+	WORD $0x6ea78485 // sub v5.4s, v4.4s, v7.4s
+	WORD $0x6eb08486 // sub v6.4s, v4.4s, v16.4s
+	WORD $0x6eb1848c // sub v12.4s, v4.4s, v17.4s
+	WORD $0x6eb28484 // sub v4.4s, v4.4s, v18.4s
+	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
+	WORD $0x6ea11cd0 // bit v16.16b, v6.16b, v1.16b
+	WORD $0x6ea21d91 // bit v17.16b, v12.16b, v2.16b
+	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
+	FMOVQ F7, 0(R5)
+	FMOVQ F16, 16(R5)
+	FMOVQ F17, 32(R5)
+	FMOVQ F18, 48(R5)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -165,9 +170,9 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 16(R12), F27
-	FMOVQ 80(R12), F26
+	FMOVQ 32(R12), F26
 	FMOVQ 80(R12), F25
-	FMOVQ 0(R12), F24
+	FMOVQ 80(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
@@ -177,33 +182,34 @@ general:
 	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
 	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
 	WORD $0x6ea2e764 // fcmgt v4.4s, v27.4s, v2.4s
-	WORD $0x6eb9e465 // fcmgt v5.4s, v3.4s, v25.4s
+	WORD $0x6eb8e465 // fcmgt v5.4s, v3.4s, v24.4s
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e38dc65 // fmul v5.4s, v3.4s, v24.4s
-	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
-	WORD $0x6ea3e766 // fcmgt v6.4s, v27.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
+	WORD $0x6ea3e767 // fcmgt v7.4s, v27.4s, v3.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e2058c8 // mvn v8.16b, v6.16b
+	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
+	VMOV V2.B16, V9.B16
+	VMOV V3.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 48(R12), F8
-	WORD $0x6ea61c68 // bit v8.16b, v3.16b, v6.16b
-	VMOV V25.B16, V9.B16
-	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
-	WORD $0x6e38dd0a // fmul v10.4s, v8.4s, v24.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x6e2ae56b // fcmge v11.4s, v11.4s, v10.4s
+	FMOVQ 48(R12), F9
+	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
+	VMOV V24.B16, V10.B16
+	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x6e25e56b // fcmge v11.4s, v11.4s, v5.4s
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V12.B16
+	VMOV V10.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $4, R1
-	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
 	FMOVQ 96(R12), F13
 	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
 	FMOVQ 112(R12), F15
@@ -215,12 +221,12 @@ general:
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	FMOVQ 128(R12), F17
-	WORD $0x6e791e2e // bsl v14.16b, v17.16b, v25.16b
+	WORD $0x6e781e2e // bsl v14.16b, v17.16b, v24.16b
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	VMOV V9.B16, V14.B16
+	VMOV V10.B16, V14.B16
 repeat3:
 	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	WORD $0x6e2ae5af // fcmge v15.4s, v13.4s, v10.4s
+	WORD $0x6e25e5af // fcmge v15.4s, v13.4s, v5.4s
 	FMOVQ 96(R12), F16
 	WORD $0x6eade610 // fcmgt v16.4s, v16.4s, v13.4s
 	FMOVQ 112(R12), F17
@@ -232,7 +238,7 @@ repeat3:
 	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	FMOVQ 128(R12), F18
-	WORD $0x6e791e50 // bsl v16.16b, v18.16b, v25.16b
+	WORD $0x6e781e50 // bsl v16.16b, v18.16b, v24.16b
 	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	FMOVQ 144(R12), F16
@@ -260,7 +266,7 @@ repeat3:
 	FMOVQ 208(R12), F13
 	WORD $0x4e2dd670 // fadd v16.4s, v19.4s, v13.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
 	WORD $0x4e2dd693 // fadd v19.4s, v20.4s, v13.4s
 	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
 	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
@@ -273,53 +279,53 @@ repeat3:
 	WORD $0x4eadce12 // fmls v18.4s, v16.4s, v13.4s
 	WORD $0x6eaf1e4e // bit v14.16b, v18.16b, v15.16b
 	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	WORD $0x6e2ae5ad // fcmge v13.4s, v13.4s, v10.4s
+	WORD $0x6e25e5ad // fcmge v13.4s, v13.4s, v5.4s
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, repeat3
-	WORD $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
-	VMOV V9.B16, V12.B16
+	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
+	VMOV V10.B16, V12.B16
 usual2:
-	WORD $0x6ea51c4c // bit v12.16b, v2.16b, v5.16b
-	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
-	VMOV V8.B16, V9.B16
-	VMOV V12.B16, V8.B16
+	WORD $0x6ea61c4c // bit v12.16b, v2.16b, v6.16b
+	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
+	VMOV V9.B16, V10.B16
+	VMOV V12.B16, V9.B16
 usual1:
-	WORD $0x6e29fd02 // fdiv v2.4s, v8.4s, v9.4s
+	WORD $0x6e2afd22 // fdiv v2.4s, v9.4s, v10.4s
 	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	VMOV V8.B16, V3.B16
-	WORD $0x4ea9cc43 // fmls v3.4s, v2.4s, v9.4s
-	WORD $0x4e23d46a // fadd v10.4s, v3.4s, v3.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x6ea9e54a // fcmgt v10.4s, v10.4s, v9.4s
-	FMOVQ 32(R12), F11
-	FMOVQ 48(R12), F12
-	WORD $0x6eeb1d83 // bif v3.16b, v12.16b, v11.16b
-	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
-	WORD $0x4ea9cc48 // fmls v8.4s, v2.4s, v9.4s
+	WORD $0x4eaacc49 // fmls v9.4s, v2.4s, v10.4s
+	WORD $0x4e29d523 // fadd v3.4s, v9.4s, v9.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6eaae463 // fcmgt v3.4s, v3.4s, v10.4s
+	FMOVQ 48(R12), F5
+	WORD $0x6eba1d25 // bit v5.16b, v9.16b, v26.16b
+	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
+	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FMOVQ 64(R12), F5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6eba1d2a // bit v10.16b, v9.16b, v26.16b
+	WORD $0x4eaad525 // fsub v5.4s, v9.4s, v10.4s
+	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	FMOVQ 32(R12), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
-	WORD $0x4ea13741 // cmgt v1.4s, v26.4s, v1.4s
-	WORD $0x6ea28748 // sub v8.4s, v26.4s, v2.4s
-	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e231d23 // eor v3.16b, v9.16b, v3.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V1.B16
+	VMOV V3.B16, V5.B16
 	CBZ R15, usual4
 	MOVD $4, R1
-	FMOVQ 224(R12), F1
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
-	VMOV V0.B16, V1.B16
+	FMOVQ 224(R12), F5
+	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
+	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
+	VMOV V4.B16, V5.B16
 usual4:
-	FMOVQ F1, 0(R4)
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x4ea03720 // cmgt v0.4s, v25.4s, v0.4s
+	WORD $0x6ea28721 // sub v1.4s, v25.4s, v2.4s
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ F5, 0(R4)
 	FMOVQ F2, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -410,12 +416,12 @@ DATA RemquoF32<>+240(SB)/8, $0x3f4000003f400000
 DATA RemquoF32<>+248(SB)/8, $0x3f4000003f400000
 GLOBL RemquoF32<>(SB), RODATA|NOPTR, $256
 
-TEXT ·RemquoF64NEON(SB), $128-40
+TEXT ·RemquoF64NEON(SB), $112-40
 	MOVD rem+0(FP), R4
 	MOVD quo+8(FP), R5
 	MOVD x+16(FP), R6
 	MOVD y+24(FP), R7
-	MOVD n+32(FP), R0
+	MOVD count+32(FP), R0
 	ADD $16, RSP, R3
 	MOVD $RemquoF64<>(SB), R12
 blocks:
@@ -474,68 +480,73 @@ block:
 	WORD $0x4e618a31 // frintn v17.2d, v17.2d
 	WORD $0x4e618a52 // frintn v18.2d, v18.2d
 	WORD $0x4e618a73 // frintn v19.2d, v19.2d
-	VMOV V8.B16, V20.B16
-	WORD $0x4eecce14 // fmls v20.2d, v16.2d, v12.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4eedce35 // fmls v21.2d, v17.2d, v13.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4eeece56 // fmls v22.2d, v18.2d, v14.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4eefce77 // fmls v23.2d, v19.2d, v15.2d
-	WORD $0x4e74d698 // fadd v24.2d, v20.2d, v20.2d
-	WORD $0x4e75d6b9 // fadd v25.2d, v21.2d, v21.2d
-	WORD $0x4e76d6da // fadd v26.2d, v22.2d, v22.2d
-	WORD $0x4e77d6fb // fadd v27.2d, v23.2d, v23.2d
-	WORD $0x4ee0fb18 // fabs v24.2d, v24.2d
-	WORD $0x4ee0fb39 // fabs v25.2d, v25.2d
-	WORD $0x4ee0fb5a // fabs v26.2d, v26.2d
-	WORD $0x4ee0fb7b // fabs v27.2d, v27.2d
-	WORD $0x6eece718 // fcmgt v24.2d, v24.2d, v12.2d
-	WORD $0x6eede739 // fcmgt v25.2d, v25.2d, v13.2d
-	WORD $0x6eeee75a // fcmgt v26.2d, v26.2d, v14.2d
-	WORD $0x6eefe77b // fcmgt v27.2d, v27.2d, v15.2d
-	FMOVQ F7, 80(R3)
-	FMOVQ 32(R12), F7
-	FMOVQ F6, 96(R3)
-	FMOVQ 48(R12), F6
-	WORD $0x6ee71cd4 // bif v20.16b, v6.16b, v7.16b
-	WORD $0x6ee71cd5 // bif v21.16b, v6.16b, v7.16b
-	WORD $0x6ee71cd6 // bif v22.16b, v6.16b, v7.16b
-	WORD $0x6ea71ee6 // bit v6.16b, v23.16b, v7.16b
-	WORD $0x4e74d607 // fadd v7.2d, v16.2d, v20.2d
-	WORD $0x4e75d634 // fadd v20.2d, v17.2d, v21.2d
-	WORD $0x4e76d655 // fadd v21.2d, v18.2d, v22.2d
-	WORD $0x4e66d666 // fadd v6.2d, v19.2d, v6.2d
-	WORD $0x6eb81cf0 // bit v16.16b, v7.16b, v24.16b
-	WORD $0x6eb91e91 // bit v17.16b, v20.16b, v25.16b
-	WORD $0x6eba1eb2 // bit v18.16b, v21.16b, v26.16b
-	WORD $0x6ebb1cd3 // bit v19.16b, v6.16b, v27.16b
 	WORD $0x4eecce08 // fmls v8.2d, v16.2d, v12.2d
 	WORD $0x4eedce29 // fmls v9.2d, v17.2d, v13.2d
 	WORD $0x4eeece4a // fmls v10.2d, v18.2d, v14.2d
 	WORD $0x4eefce6b // fmls v11.2d, v19.2d, v15.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e261c07 // and v7.16b, v0.16b, v6.16b
-	WORD $0x4e261c2c // and v12.16b, v1.16b, v6.16b
-	WORD $0x4e261c4d // and v13.16b, v2.16b, v6.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	WORD $0x6e2c1d28 // eor v8.16b, v9.16b, v12.16b
-	WORD $0x6e2d1d49 // eor v9.16b, v10.16b, v13.16b
-	WORD $0x6e261d66 // eor v6.16b, v11.16b, v6.16b
-	WORD $0x4ee1ba0a // fcvtzs v10.2d, v16.2d
-	WORD $0x4ee1ba2b // fcvtzs v11.2d, v17.2d
-	WORD $0x4ee1ba4c // fcvtzs v12.2d, v18.2d
-	WORD $0x4ee1ba6d // fcvtzs v13.2d, v19.2d
-	FMOVQ 64(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x4e68d514 // fadd v20.2d, v8.2d, v8.2d
+	WORD $0x4e69d535 // fadd v21.2d, v9.2d, v9.2d
+	WORD $0x4e6ad556 // fadd v22.2d, v10.2d, v10.2d
+	WORD $0x4e6bd577 // fadd v23.2d, v11.2d, v11.2d
+	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
+	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
+	WORD $0x4ee0fad6 // fabs v22.2d, v22.2d
+	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
+	WORD $0x6eece694 // fcmgt v20.2d, v20.2d, v12.2d
+	WORD $0x6eede6b5 // fcmgt v21.2d, v21.2d, v13.2d
+	WORD $0x6eeee6d6 // fcmgt v22.2d, v22.2d, v14.2d
+	WORD $0x6eefe6f7 // fcmgt v23.2d, v23.2d, v15.2d
+	FMOVQ 32(R12), F24
+	FMOVQ 48(R12), F25
+	WORD $0x6eb81d19 // bit v25.16b, v8.16b, v24.16b
+	FMOVQ 48(R12), F26
+	WORD $0x6eb81d3a // bit v26.16b, v9.16b, v24.16b
+	FMOVQ 48(R12), F27
+	WORD $0x6eb81d5b // bit v27.16b, v10.16b, v24.16b
+	FMOVQ F7, 80(R3)
+	FMOVQ 48(R12), F7
+	WORD $0x6eb81d67 // bit v7.16b, v11.16b, v24.16b
+	WORD $0x4e79d619 // fadd v25.2d, v16.2d, v25.2d
+	WORD $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
+	WORD $0x4e7bd65b // fadd v27.2d, v18.2d, v27.2d
+	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
+	WORD $0x6eb41f30 // bit v16.16b, v25.16b, v20.16b
+	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
+	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
+	WORD $0x6eb71cf3 // bit v19.16b, v7.16b, v23.16b
+	WORD $0x4ee1ba07 // fcvtzs v7.2d, v16.2d
+	WORD $0x4ee1ba30 // fcvtzs v16.2d, v17.2d
+	WORD $0x4ee1ba51 // fcvtzs v17.2d, v18.2d
+	WORD $0x4ee1ba72 // fcvtzs v18.2d, v19.2d
+	FMOVQ 64(R12), F19
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x6eb81d0c // bit v12.16b, v8.16b, v24.16b
+	WORD $0x6eb81d2d // bit v13.16b, v9.16b, v24.16b
+	WORD $0x6eb81d4e // bit v14.16b, v10.16b, v24.16b
+	WORD $0x6eb81d6f // bit v15.16b, v11.16b, v24.16b
+	WORD $0x4eecd50c // fsub v12.2d, v8.2d, v12.2d
+	WORD $0x4eedd52d // fsub v13.2d, v9.2d, v13.2d
+	WORD $0x4eeed54e // fsub v14.2d, v10.2d, v14.2d
+	WORD $0x4eefd56f // fsub v15.2d, v11.2d, v15.2d
+	WORD $0x6eb41d88 // bit v8.16b, v12.16b, v20.16b
+	WORD $0x6eb51da9 // bit v9.16b, v13.16b, v21.16b
+	WORD $0x6eb61dca // bit v10.16b, v14.16b, v22.16b
+	WORD $0x6eb71deb // bit v11.16b, v15.16b, v23.16b
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
+	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	FMOVQ 96(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	FMOVQ 80(R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	FMOVQ 80(R12), F4
@@ -543,25 +554,25 @@ block:
 	WORD $0x4ee13481 // cmgt v1.2d, v4.2d, v1.2d
 	WORD $0x4ee23482 // cmgt v2.2d, v4.2d, v2.2d
 	WORD $0x4ee33483 // cmgt v3.2d, v4.2d, v3.2d
-	WORD $0x6eea8485 // sub v5.2d, v4.2d, v10.2d
-	WORD $0x6eeb848e // sub v14.2d, v4.2d, v11.2d
-	WORD $0x6eec848f // sub v15.2d, v4.2d, v12.2d
-	WORD $0x6eed8484 // sub v4.2d, v4.2d, v13.2d
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	WORD $0x6ea11dcb // bit v11.16b, v14.16b, v1.16b
-	WORD $0x6ea21dec // bit v12.16b, v15.16b, v2.16b
-	WORD $0x6ea31c8d // bit v13.16b, v4.16b, v3.16b
-	FMOVQ F7, 0(R4)
-	FMOVQ F8, 16(R4)
-	FMOVQ F9, 32(R4)
-	FMOVQ F6, 48(R4)
-	VUZP1 V10.S4, V10.S4, V0.S4
+	WORD $0x6ee78485 // sub v5.2d, v4.2d, v7.2d
+	WORD $0x6ef08486 // sub v6.2d, v4.2d, v16.2d
+	WORD $0x6ef1848c // sub v12.2d, v4.2d, v17.2d
+	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
+	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
+	WORD $0x6ea11cd0 // bit v16.16b, v6.16b, v1.16b
+	WORD $0x6ea21d91 // bit v17.16b, v12.16b, v2.16b
+	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
+	FMOVQ F8, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F11, 48(R4)
+	VUZP1 V7.S4, V7.S4, V0.S4
 	FMOVD F0, 0(R5)
-	VUZP1 V11.S4, V11.S4, V0.S4
+	VUZP1 V16.S4, V16.S4, V0.S4
 	FMOVD F0, 8(R5)
-	VUZP1 V12.S4, V12.S4, V0.S4
+	VUZP1 V17.S4, V17.S4, V0.S4
 	FMOVD F0, 16(R5)
-	VUZP1 V13.S4, V13.S4, V0.S4
+	VUZP1 V18.S4, V18.S4, V0.S4
 	FMOVD F0, 24(R5)
 	ADD $64, R4, R4
 	ADD $32, R5, R5
@@ -575,9 +586,9 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 16(R12), F27
-	FMOVQ 80(R12), F26
+	FMOVQ 32(R12), F26
 	FMOVQ 80(R12), F25
-	FMOVQ 0(R12), F24
+	FMOVQ 80(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
@@ -587,33 +598,34 @@ general:
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
 	WORD $0x6ee2e764 // fcmgt v4.2d, v27.2d, v2.2d
-	WORD $0x6ef9e465 // fcmgt v5.2d, v3.2d, v25.2d
+	WORD $0x6ef8e465 // fcmgt v5.2d, v3.2d, v24.2d
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e78dc65 // fmul v5.2d, v3.2d, v24.2d
-	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	WORD $0x6ee3e766 // fcmgt v6.2d, v27.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
+	WORD $0x6ee3e767 // fcmgt v7.2d, v27.2d, v3.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e2058c8 // mvn v8.16b, v6.16b
+	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
+	VMOV V2.B16, V9.B16
+	VMOV V3.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	FMOVQ 48(R12), F8
-	WORD $0x6ea61c68 // bit v8.16b, v3.16b, v6.16b
-	VMOV V25.B16, V9.B16
-	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
-	WORD $0x6e78dd0a // fmul v10.2d, v8.2d, v24.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x6e6ae56b // fcmge v11.2d, v11.2d, v10.2d
+	FMOVQ 48(R12), F9
+	WORD $0x6ea71c69 // bit v9.16b, v3.16b, v7.16b
+	VMOV V24.B16, V10.B16
+	WORD $0x6ea71c4a // bit v10.16b, v2.16b, v7.16b
+	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V12.B16
+	VMOV V10.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $4, R1
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
 	FMOVQ 96(R12), F13
 	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
 	FMOVQ 112(R12), F15
@@ -625,12 +637,12 @@ general:
 	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	FMOVQ 144(R12), F17
-	WORD $0x6e791e2e // bsl v14.16b, v17.16b, v25.16b
+	WORD $0x6e781e2e // bsl v14.16b, v17.16b, v24.16b
 	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	VMOV V9.B16, V14.B16
+	VMOV V10.B16, V14.B16
 repeat3:
 	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD $0x6e6ae5af // fcmge v15.2d, v13.2d, v10.2d
+	WORD $0x6e65e5af // fcmge v15.2d, v13.2d, v5.2d
 	FMOVQ 96(R12), F16
 	WORD $0x6eede610 // fcmgt v16.2d, v16.2d, v13.2d
 	FMOVQ 112(R12), F17
@@ -642,7 +654,7 @@ repeat3:
 	WORD $0x6ef185ad // sub v13.2d, v13.2d, v17.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
 	FMOVQ 144(R12), F17
-	WORD $0x6e791e30 // bsl v16.16b, v17.16b, v25.16b
+	WORD $0x6e781e30 // bsl v16.16b, v17.16b, v24.16b
 	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
 	WORD $0x4eecd5ad // fsub v13.2d, v13.2d, v12.2d
 	FMOVQ 160(R12), F16
@@ -670,7 +682,7 @@ repeat3:
 	FMOVQ 224(R12), F13
 	WORD $0x4e6dd650 // fadd v16.2d, v18.2d, v13.2d
 	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
+	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
 	WORD $0x4e6dd672 // fadd v18.2d, v19.2d, v13.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
@@ -683,53 +695,53 @@ repeat3:
 	WORD $0x4eedce11 // fmls v17.2d, v16.2d, v13.2d
 	WORD $0x6eaf1e2e // bit v14.16b, v17.16b, v15.16b
 	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD $0x6e6ae5ad // fcmge v13.2d, v13.2d, v10.2d
+	WORD $0x6e65e5ad // fcmge v13.2d, v13.2d, v5.2d
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBNZ R15, repeat3
-	WORD $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
-	VMOV V9.B16, V12.B16
+	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
+	VMOV V10.B16, V12.B16
 usual2:
-	WORD $0x6ea51c4c // bit v12.16b, v2.16b, v5.16b
-	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
-	VMOV V8.B16, V9.B16
-	VMOV V12.B16, V8.B16
+	WORD $0x6ea61c4c // bit v12.16b, v2.16b, v6.16b
+	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
+	VMOV V9.B16, V10.B16
+	VMOV V12.B16, V9.B16
 usual1:
-	WORD $0x6e69fd02 // fdiv v2.2d, v8.2d, v9.2d
+	WORD $0x6e6afd22 // fdiv v2.2d, v9.2d, v10.2d
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	VMOV V8.B16, V3.B16
-	WORD $0x4ee9cc43 // fmls v3.2d, v2.2d, v9.2d
-	WORD $0x4e63d46a // fadd v10.2d, v3.2d, v3.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x6ee9e54a // fcmgt v10.2d, v10.2d, v9.2d
-	FMOVQ 32(R12), F11
-	FMOVQ 48(R12), F12
-	WORD $0x6eeb1d83 // bif v3.16b, v12.16b, v11.16b
-	WORD $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
-	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
-	WORD $0x4ee9cc48 // fmls v8.2d, v2.2d, v9.2d
+	WORD $0x4eeacc49 // fmls v9.2d, v2.2d, v10.2d
+	WORD $0x4e69d523 // fadd v3.2d, v9.2d, v9.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6eeae463 // fcmgt v3.2d, v3.2d, v10.2d
+	FMOVQ 48(R12), F5
+	WORD $0x6eba1d25 // bit v5.16b, v9.16b, v26.16b
+	WORD $0x4e65d445 // fadd v5.2d, v2.2d, v5.2d
+	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	FMOVQ 64(R12), F5
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6eba1d2a // bit v10.16b, v9.16b, v26.16b
+	WORD $0x4eead525 // fsub v5.2d, v9.2d, v10.2d
+	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	FMOVQ 32(R12), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
-	WORD $0x4ee13741 // cmgt v1.2d, v26.2d, v1.2d
-	WORD $0x6ee28748 // sub v8.2d, v26.2d, v2.2d
-	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e231d23 // eor v3.16b, v9.16b, v3.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V1.B16
+	VMOV V3.B16, V5.B16
 	CBZ R15, usual4
 	MOVD $4, R1
-	FMOVQ 240(R12), F1
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
-	VMOV V0.B16, V1.B16
+	FMOVQ 240(R12), F5
+	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
+	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
+	VMOV V4.B16, V5.B16
 usual4:
-	FMOVQ F1, 0(R4)
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x4ee03720 // cmgt v0.2d, v25.2d, v0.2d
+	WORD $0x6ee28721 // sub v1.2d, v25.2d, v2.2d
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	FMOVQ F5, 0(R4)
 	VUZP1 V2.S4, V2.S4, V0.S4
 	FMOVD F0, 0(R5)
 	ADD $16, R4, R4

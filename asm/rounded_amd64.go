@@ -5,49 +5,337 @@
 package asm
 
 //go:noescape
-func AddRoundedF32ToNearestEvenAVX512(dst, x, y *float32, n int)
+func AddRoundedF32ToNearestEvenAVX512(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToNearestEvenAVX2(dst, x, y *float32, n int)
+func AddRoundedF32ToNearestEvenAVX2(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToZeroAVX512(dst, x, y *float32, n int)
+func AddRoundedF32ToZeroAVX512(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToZeroAVX2(dst, x, y *float32, n int)
+func AddRoundedF32ToZeroAVX2(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToNegativeInfAVX512(dst, x, y *float32, n int)
+func AddRoundedF32ToNegativeInfAVX512(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToNegativeInfAVX2(dst, x, y *float32, n int)
+func AddRoundedF32ToNegativeInfAVX2(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToPositiveInfAVX512(dst, x, y *float32, n int)
+func AddRoundedF32ToPositiveInfAVX512(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToPositiveInfAVX2(dst, x, y *float32, n int)
+func AddRoundedF32ToPositiveInfAVX2(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF64ToNearestEvenAVX512(dst, x, y *float64, n int)
+func AddRoundedF64ToNearestEvenAVX512(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToNearestEvenAVX2(dst, x, y *float64, n int)
+func AddRoundedF64ToNearestEvenAVX2(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToZeroAVX512(dst, x, y *float64, n int)
+func AddRoundedF64ToZeroAVX512(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToZeroAVX2(dst, x, y *float64, n int)
+func AddRoundedF64ToZeroAVX2(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToNegativeInfAVX512(dst, x, y *float64, n int)
+func AddRoundedF64ToNegativeInfAVX512(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToNegativeInfAVX2(dst, x, y *float64, n int)
+func AddRoundedF64ToNegativeInfAVX2(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToPositiveInfAVX512(dst, x, y *float64, n int)
+func AddRoundedF64ToPositiveInfAVX512(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToPositiveInfAVX2(dst, x, y *float64, n int)
+func AddRoundedF64ToPositiveInfAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF32ToNearestEvenAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToNearestEvenAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToZeroAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToZeroAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToNegativeInfAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToNegativeInfAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToPositiveInfAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToPositiveInfAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF64ToNearestEvenAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToNearestEvenAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToZeroAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToZeroAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToNegativeInfAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToNegativeInfAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToPositiveInfAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToPositiveInfAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func FMARoundedF32ToNearestEvenAVX512(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToNearestEvenAVX2(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToZeroAVX512(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToZeroAVX2(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToNegativeInfAVX512(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToNegativeInfAVX2(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToPositiveInfAVX512(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToPositiveInfAVX2(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF64ToNearestEvenAVX512(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToNearestEvenAVX2(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToZeroAVX512(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToZeroAVX2(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToNegativeInfAVX512(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToNegativeInfAVX2(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToPositiveInfAVX512(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToPositiveInfAVX2(dst, x, y, z *float64, count int)
+
+//go:noescape
+func MulRoundedF32ToNearestEvenAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToNearestEvenAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToZeroAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToZeroAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToNegativeInfAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToNegativeInfAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToPositiveInfAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToPositiveInfAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF64ToNearestEvenAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToNearestEvenAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToZeroAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToZeroAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToNegativeInfAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToNegativeInfAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToPositiveInfAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToPositiveInfAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func RecipRoundedF32ToNearestEvenAVX512(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToNearestEvenAVX2(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToZeroAVX512(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToZeroAVX2(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToNegativeInfAVX512(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToNegativeInfAVX2(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToPositiveInfAVX512(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToPositiveInfAVX2(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF64ToNearestEvenAVX512(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToNearestEvenAVX2(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToZeroAVX512(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToZeroAVX2(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToNegativeInfAVX512(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToNegativeInfAVX2(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToPositiveInfAVX512(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToPositiveInfAVX2(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF32ToNearestEvenAVX512(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToNearestEvenAVX2(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToZeroAVX512(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToZeroAVX2(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToNegativeInfAVX512(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToNegativeInfAVX2(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToPositiveInfAVX512(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToPositiveInfAVX2(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF64ToNearestEvenAVX512(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToNearestEvenAVX2(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToZeroAVX512(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToZeroAVX2(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToNegativeInfAVX512(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToNegativeInfAVX2(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToPositiveInfAVX512(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToPositiveInfAVX2(dst, x *float64, count int)
+
+//go:noescape
+func SubRoundedF32ToNearestEvenAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToNearestEvenAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToZeroAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToZeroAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToNegativeInfAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToNegativeInfAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToPositiveInfAVX512(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToPositiveInfAVX2(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF64ToNearestEvenAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToNearestEvenAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToZeroAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToZeroAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToNegativeInfAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToNegativeInfAVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToPositiveInfAVX512(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToPositiveInfAVX2(dst, x, y *float64, count int)

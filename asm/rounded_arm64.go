@@ -5,25 +5,169 @@
 package asm
 
 //go:noescape
-func AddRoundedF32ToNearestEvenNEON(dst, x, y *float32, n int)
+func AddRoundedF32ToNearestEvenNEON(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToZeroNEON(dst, x, y *float32, n int)
+func AddRoundedF32ToZeroNEON(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToNegativeInfNEON(dst, x, y *float32, n int)
+func AddRoundedF32ToNegativeInfNEON(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF32ToPositiveInfNEON(dst, x, y *float32, n int)
+func AddRoundedF32ToPositiveInfNEON(dst, x, y *float32, count int)
 
 //go:noescape
-func AddRoundedF64ToNearestEvenNEON(dst, x, y *float64, n int)
+func AddRoundedF64ToNearestEvenNEON(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToZeroNEON(dst, x, y *float64, n int)
+func AddRoundedF64ToZeroNEON(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToNegativeInfNEON(dst, x, y *float64, n int)
+func AddRoundedF64ToNegativeInfNEON(dst, x, y *float64, count int)
 
 //go:noescape
-func AddRoundedF64ToPositiveInfNEON(dst, x, y *float64, n int)
+func AddRoundedF64ToPositiveInfNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF32ToNearestEvenNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToZeroNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToNegativeInfNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF32ToPositiveInfNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func DivRoundedF64ToNearestEvenNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToZeroNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToNegativeInfNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func DivRoundedF64ToPositiveInfNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func FMARoundedF32ToNearestEvenNEON(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToZeroNEON(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToNegativeInfNEON(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF32ToPositiveInfNEON(dst, x, y, z *float32, count int)
+
+//go:noescape
+func FMARoundedF64ToNearestEvenNEON(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToZeroNEON(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToNegativeInfNEON(dst, x, y, z *float64, count int)
+
+//go:noescape
+func FMARoundedF64ToPositiveInfNEON(dst, x, y, z *float64, count int)
+
+//go:noescape
+func MulRoundedF32ToNearestEvenNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToZeroNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToNegativeInfNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF32ToPositiveInfNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func MulRoundedF64ToNearestEvenNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToZeroNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToNegativeInfNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func MulRoundedF64ToPositiveInfNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func RecipRoundedF32ToNearestEvenNEON(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToZeroNEON(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToNegativeInfNEON(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF32ToPositiveInfNEON(dst, x *float32, count int)
+
+//go:noescape
+func RecipRoundedF64ToNearestEvenNEON(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToZeroNEON(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToNegativeInfNEON(dst, x *float64, count int)
+
+//go:noescape
+func RecipRoundedF64ToPositiveInfNEON(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF32ToNearestEvenNEON(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToZeroNEON(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToNegativeInfNEON(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF32ToPositiveInfNEON(dst, x *float32, count int)
+
+//go:noescape
+func SqrtRoundedF64ToNearestEvenNEON(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToZeroNEON(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToNegativeInfNEON(dst, x *float64, count int)
+
+//go:noescape
+func SqrtRoundedF64ToPositiveInfNEON(dst, x *float64, count int)
+
+//go:noescape
+func SubRoundedF32ToNearestEvenNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToZeroNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToNegativeInfNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF32ToPositiveInfNEON(dst, x, y *float32, count int)
+
+//go:noescape
+func SubRoundedF64ToNearestEvenNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToZeroNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToNegativeInfNEON(dst, x, y *float64, count int)
+
+//go:noescape
+func SubRoundedF64ToPositiveInfNEON(dst, x, y *float64, count int)

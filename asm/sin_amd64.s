@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func SinF32AVX512(dst *float32, x *float32, n int)
+// func SinF32AVX512(dst *float32, x *float32, count int)
 TEXT ·SinF32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  SinF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -340,11 +340,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func SinF32AVX2(dst *float32, x *float32, n int)
+// func SinF32AVX2(dst *float32, x *float32, count int)
 TEXT ·SinF32AVX2(SB), $640-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ SinF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -883,11 +883,11 @@ DATA SinF32<>+1072(SB)/8, $0x396163abdebbc562
 DATA SinF32<>+1080(SB)/8, $0xb96421443a9e48dc
 GLOBL SinF32<>(SB), RODATA|NOPTR, $1088
 
-// func SinF64AVX512(dst *float64, x *float64, n int)
+// func SinF64AVX512(dst *float64, x *float64, count int)
 TEXT ·SinF64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  SinF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1195,11 +1195,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func SinF64AVX2(dst *float64, x *float64, n int)
+// func SinF64AVX2(dst *float64, x *float64, count int)
 TEXT ·SinF64AVX2(SB), $256-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ SinF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

@@ -7,7 +7,7 @@
 TEXT ·SinF32NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $SinF32<>(SB), R12
 blocks:
@@ -534,7 +534,7 @@ GLOBL SinF32<>(SB), RODATA|NOPTR, $896
 TEXT ·SinF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $SinF64<>(SB), R12
 blocks:

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func SqrtF32AVX512(dst *float32, x *float32, n int)
+// func SqrtF32AVX512(dst *float32, x *float32, count int)
 TEXT ·SqrtF32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  SqrtF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -84,11 +84,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func SqrtF32AVX2(dst *float32, x *float32, n int)
+// func SqrtF32AVX2(dst *float32, x *float32, count int)
 TEXT ·SqrtF32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ SqrtF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -187,11 +187,11 @@ done:
 DATA SqrtF32<>+0(SB)/8, $0x3f4000007fc00000
 GLOBL SqrtF32<>(SB), RODATA|NOPTR, $32
 
-// func SqrtF64AVX512(dst *float64, x *float64, n int)
+// func SqrtF64AVX512(dst *float64, x *float64, count int)
 TEXT ·SqrtF64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  SqrtF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -267,11 +267,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func SqrtF64AVX2(dst *float64, x *float64, n int)
+// func SqrtF64AVX2(dst *float64, x *float64, count int)
 TEXT ·SqrtF64AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ SqrtF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

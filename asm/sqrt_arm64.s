@@ -7,7 +7,7 @@
 TEXT ·SqrtF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $SqrtF32<>(SB), R12
 blocks:
@@ -104,7 +104,7 @@ GLOBL SqrtF32<>(SB), RODATA|NOPTR, $32
 TEXT ·SqrtF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $SqrtF64<>(SB), R12
 blocks:

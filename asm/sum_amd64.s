@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func SumF32RowsAVX512(dst *float32, x *float32, n int)
+// func SumF32RowsAVX512(dst *float32, x *float32, count int)
 TEXT ·SumF32RowsAVX512(SB), $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ SumF32Rows<>+0(SB), BX
 
 block:
@@ -36,11 +36,11 @@ block:
 	VZEROUPPER
 	RET
 
-// func SumF32RowsAVX2(dst *float32, x *float32, n int)
+// func SumF32RowsAVX2(dst *float32, x *float32, count int)
 TEXT ·SumF32RowsAVX2(SB), $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ SumF32Rows<>+0(SB), BX
 
 block:
@@ -86,11 +86,11 @@ block:
 
 GLOBL SumF32Rows<>(SB), RODATA|NOPTR, $8
 
-// func SumF64RowsAVX512(dst *float64, x *float64, n int)
+// func SumF64RowsAVX512(dst *float64, x *float64, count int)
 TEXT ·SumF64RowsAVX512(SB), $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ SumF64Rows<>+0(SB), BX
 
 block:
@@ -134,11 +134,11 @@ block:
 	VZEROUPPER
 	RET
 
-// func SumF64RowsAVX2(dst *float64, x *float64, n int)
+// func SumF64RowsAVX2(dst *float64, x *float64, count int)
 TEXT ·SumF64RowsAVX2(SB), $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ SumF64Rows<>+0(SB), BX
 
 block:

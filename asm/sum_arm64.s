@@ -7,7 +7,7 @@
 TEXT ·SumF32RowsNEON(SB), $0-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -83,7 +83,7 @@ block:
 TEXT ·SumF64RowsNEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 block:
 	FMOVQ 0(R5), F0

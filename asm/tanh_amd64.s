@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func TanhF32AVX512(dst *float32, x *float32, n int)
+// func TanhF32AVX512(dst *float32, x *float32, count int)
 TEXT ·TanhF32AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  TanhF32<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -248,11 +248,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func TanhF32AVX2(dst *float32, x *float32, n int)
+// func TanhF32AVX2(dst *float32, x *float32, count int)
 TEXT ·TanhF32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ TanhF32<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11
@@ -712,11 +712,11 @@ DATA TanhF32<>+1808(SB)/8, $0x3eca20e63ea8409c
 DATA TanhF32<>+1816(SB)/8, $0x3f04c62f3eeb81e7
 GLOBL TanhF32<>(SB), RODATA|NOPTR, $1824
 
-// func TanhF64AVX512(dst *float64, x *float64, n int)
+// func TanhF64AVX512(dst *float64, x *float64, count int)
 TEXT ·TanhF64AVX512(SB), $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
-	MOVQ  n+16(FP), CX
+	MOVQ  count+16(FP), CX
 	LEAQ  TanhF64<>+0(SB), BX
 	MOVQ  $-1, R13
 	KMOVW R13, K7
@@ -1105,11 +1105,11 @@ done:
 	VZEROUPPER
 	RET
 
-// func TanhF64AVX2(dst *float64, x *float64, n int)
+// func TanhF64AVX2(dst *float64, x *float64, count int)
 TEXT ·TanhF64AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
-	MOVQ n+16(FP), CX
+	MOVQ count+16(FP), CX
 	LEAQ TanhF64<>+0(SB), BX
 	LEAQ 31(SP), R11
 	ANDQ $-32, R11

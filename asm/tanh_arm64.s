@@ -7,7 +7,7 @@
 TEXT ·TanhF32NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $TanhF32<>(SB), R12
 blocks:
@@ -522,7 +522,7 @@ GLOBL TanhF32<>(SB), RODATA|NOPTR, $1056
 TEXT ·TanhF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
-	MOVD n+16(FP), R0
+	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $TanhF64<>(SB), R12
 blocks:

@@ -12,7 +12,712 @@ import (
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/internal/race"
+	"github.com/devmath-go/devmath/num"
 )
+
+func AbsF32(dst, x []float32) {
+	for len(dst) > piece {
+		AbsF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.AbsF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.AbsF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.AbsF32Slice(dst, x)
+	}
+}
+
+func AbsF64(dst, x []float64) {
+	for len(dst) > piece {
+		AbsF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.AbsF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.AbsF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.AbsF64Slice(dst, x)
+	}
+}
+
+func AddF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		AddF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.AddF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.AddF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.AddF32Slice(dst, x, y)
+	}
+}
+
+func AddF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		AddF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.AddF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.AddF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.AddF64Slice(dst, x, y)
+	}
+}
+
+func CeilF32(dst, x []float32) {
+	for len(dst) > piece {
+		CeilF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.CeilF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.CeilF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CeilF32Slice(dst, x)
+	}
+}
+
+func CeilF64(dst, x []float64) {
+	for len(dst) > piece {
+		CeilF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.CeilF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.CeilF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CeilF64Slice(dst, x)
+	}
+}
+
+func ClassifyF32(dst []num.Class, x []float32) {
+	for len(dst) > piece {
+		ClassifyF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ClassifyF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.ClassifyF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ClassifyF32Slice(dst, x)
+	}
+}
+
+func ClassifyF64(dst []num.Class, x []float64) {
+	for len(dst) > piece {
+		ClassifyF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ClassifyF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.ClassifyF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ClassifyF64Slice(dst, x)
+	}
+}
+
+func CopysignF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		CopysignF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.CopysignF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.CopysignF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CopysignF32Slice(dst, x, y)
+	}
+}
+
+func CopysignF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		CopysignF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.CopysignF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.CopysignF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CopysignF64Slice(dst, x, y)
+	}
+}
+
+func DimF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		DimF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DimF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DimF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DimF32Slice(dst, x, y)
+	}
+}
+
+func DimF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		DimF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DimF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DimF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DimF64Slice(dst, x, y)
+	}
+}
+
+func DivF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivF32Slice(dst, x, y)
+	}
+}
+
+func DivF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivF64Slice(dst, x, y)
+	}
+}
+
+func FloorF32(dst, x []float32) {
+	for len(dst) > piece {
+		FloorF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FloorF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.FloorF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.FloorF32Slice(dst, x)
+	}
+}
+
+func FloorF64(dst, x []float64) {
+	for len(dst) > piece {
+		FloorF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FloorF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.FloorF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.FloorF64Slice(dst, x)
+	}
+}
+
+func FmaxF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		FmaxF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FmaxF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.FmaxF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FmaxF32Slice(dst, x, y)
+	}
+}
+
+func FmaxF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		FmaxF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FmaxF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.FmaxF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FmaxF64Slice(dst, x, y)
+	}
+}
+
+func FminF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		FminF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FminF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.FminF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FminF32Slice(dst, x, y)
+	}
+}
+
+func FminF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		FminF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FminF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.FminF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FminF64Slice(dst, x, y)
+	}
+}
+
+func FractF32(frac, floor, x []float32) {
+	for len(frac) > piece {
+		FractF32(frac[:piece], floor[:piece], x[:piece])
+		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(floor))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FractF32AVX512(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+	case isa.AVX2:
+		asm.FractF32AVX2(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FractF32Slice(frac, floor, x)
+	}
+}
+
+func FractF64(frac, floor, x []float64) {
+	for len(frac) > piece {
+		FractF64(frac[:piece], floor[:piece], x[:piece])
+		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(floor))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FractF64AVX512(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+	case isa.AVX2:
+		asm.FractF64AVX2(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FractF64Slice(frac, floor, x)
+	}
+}
+
+func FrexpF32(frac []float32, exp []int32, x []float32) {
+	for len(frac) > piece {
+		FrexpF32(frac[:piece], exp[:piece], x[:piece])
+		frac, exp, x = frac[piece:], exp[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(exp))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FrexpF32AVX512(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
+	case isa.AVX2:
+		asm.FrexpF32AVX2(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FrexpF32Slice(frac, exp, x)
+	}
+}
+
+func FrexpF64(frac []float64, exp []int32, x []float64) {
+	for len(frac) > piece {
+		FrexpF64(frac[:piece], exp[:piece], x[:piece])
+		frac, exp, x = frac[piece:], exp[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(exp))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FrexpF64AVX512(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
+	case isa.AVX2:
+		asm.FrexpF64AVX2(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FrexpF64Slice(frac, exp, x)
+	}
+}
+
+func IlogbF32(dst []int32, x []float32) {
+	for len(dst) > piece {
+		IlogbF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IlogbF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IlogbF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IlogbF32Slice(dst, x)
+	}
+}
+
+func IlogbF64(dst []int32, x []float64) {
+	for len(dst) > piece {
+		IlogbF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IlogbF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IlogbF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IlogbF64Slice(dst, x)
+	}
+}
+
+func IntAbsI32(dst, x []int32) {
+	for len(dst) > piece {
+		IntAbsI32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntAbsI32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IntAbsI32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IntAbsI32Slice(dst, x)
+	}
+}
+
+func IntAbsI64(dst, x []int64) {
+	for len(dst) > piece {
+		IntAbsI64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntAbsI64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IntAbsI64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IntAbsI64Slice(dst, x)
+	}
+}
+
+func IntMaxI32(dst, x, y []int32) {
+	for len(dst) > piece {
+		IntMaxI32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntMaxI32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.IntMaxI32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMaxI32Slice(dst, x, y)
+	}
+}
+
+func IntMaxI64(dst, x, y []int64) {
+	for len(dst) > piece {
+		IntMaxI64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntMaxI64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.IntMaxI64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMaxI64Slice(dst, x, y)
+	}
+}
+
+func IntMaxU32(dst, x, y []uint32) {
+	for len(dst) > piece {
+		IntMaxU32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntMaxU32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.IntMaxU32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMaxU32Slice(dst, x, y)
+	}
+}
+
+func IntMaxU64(dst, x, y []uint64) {
+	for len(dst) > piece {
+		IntMaxU64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntMaxU64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.IntMaxU64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMaxU64Slice(dst, x, y)
+	}
+}
+
+func IntMinI32(dst, x, y []int32) {
+	for len(dst) > piece {
+		IntMinI32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntMinI32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.IntMinI32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMinI32Slice(dst, x, y)
+	}
+}
+
+func IntMinI64(dst, x, y []int64) {
+	for len(dst) > piece {
+		IntMinI64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntMinI64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.IntMinI64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMinI64Slice(dst, x, y)
+	}
+}
+
+func IntMinU32(dst, x, y []uint32) {
+	for len(dst) > piece {
+		IntMinU32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntMinU32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.IntMinU32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMinU32Slice(dst, x, y)
+	}
+}
+
+func IntMinU64(dst, x, y []uint64) {
+	for len(dst) > piece {
+		IntMinU64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IntMinU64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.IntMinU64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMinU64Slice(dst, x, y)
+	}
+}
+
+func IsFiniteF32(dst []bool, x []float32) {
+	for len(dst) > piece {
+		IsFiniteF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IsFiniteF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IsFiniteF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsFiniteF32Slice(dst, x)
+	}
+}
+
+func IsFiniteF64(dst []bool, x []float64) {
+	for len(dst) > piece {
+		IsFiniteF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IsFiniteF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IsFiniteF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsFiniteF64Slice(dst, x)
+	}
+}
+
+func IsInfF32(dst []bool, x []float32) {
+	for len(dst) > piece {
+		IsInfF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IsInfF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IsInfF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsInfF32Slice(dst, x)
+	}
+}
+
+func IsInfF64(dst []bool, x []float64) {
+	for len(dst) > piece {
+		IsInfF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IsInfF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IsInfF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsInfF64Slice(dst, x)
+	}
+}
 
 func IsNaNF32(dst []bool, x []float32) {
 	for len(dst) > piece {
@@ -45,6 +750,568 @@ func IsNaNF64(dst []bool, x []float64) {
 		asm.IsNaNF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.IsNaNF64Slice(dst, x)
+	}
+}
+
+func IsNormalF32(dst []bool, x []float32) {
+	for len(dst) > piece {
+		IsNormalF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IsNormalF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IsNormalF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsNormalF32Slice(dst, x)
+	}
+}
+
+func IsNormalF64(dst []bool, x []float64) {
+	for len(dst) > piece {
+		IsNormalF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.IsNormalF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.IsNormalF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsNormalF64Slice(dst, x)
+	}
+}
+
+func LdexpF32I32(dst, x []float32, n []int32) {
+	for len(dst) > piece {
+		LdexpF32I32(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.LdexpF32I32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	case isa.AVX2:
+		asm.LdexpF32I32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF32I32Slice(dst, x, n)
+	}
+}
+
+func LdexpF32I64(dst, x []float32, n []int64) {
+	for len(dst) > piece {
+		LdexpF32I64(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.LdexpF32I64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	case isa.AVX2:
+		asm.LdexpF32I64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF32I64Slice(dst, x, n)
+	}
+}
+
+func LdexpF64I32(dst, x []float64, n []int32) {
+	for len(dst) > piece {
+		LdexpF64I32(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.LdexpF64I32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	case isa.AVX2:
+		asm.LdexpF64I32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF64I32Slice(dst, x, n)
+	}
+}
+
+func LdexpF64I64(dst, x []float64, n []int64) {
+	for len(dst) > piece {
+		LdexpF64I64(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.LdexpF64I64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	case isa.AVX2:
+		asm.LdexpF64I64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF64I64Slice(dst, x, n)
+	}
+}
+
+func LogbF32(dst, x []float32) {
+	for len(dst) > piece {
+		LogbF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.LogbF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.LogbF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.LogbF32Slice(dst, x)
+	}
+}
+
+func LogbF64(dst, x []float64) {
+	for len(dst) > piece {
+		LogbF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.LogbF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.LogbF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.LogbF64Slice(dst, x)
+	}
+}
+
+func MaxMagF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		MaxMagF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MaxMagF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MaxMagF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MaxMagF32Slice(dst, x, y)
+	}
+}
+
+func MaxMagF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		MaxMagF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MaxMagF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MaxMagF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MaxMagF64Slice(dst, x, y)
+	}
+}
+
+func MinMagF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		MinMagF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MinMagF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MinMagF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MinMagF32Slice(dst, x, y)
+	}
+}
+
+func MinMagF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		MinMagF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MinMagF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MinMagF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MinMagF64Slice(dst, x, y)
+	}
+}
+
+func ModF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		ModF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ModF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.ModF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ModF32Slice(dst, x, y)
+	}
+}
+
+func ModF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		ModF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ModF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.ModF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ModF64Slice(dst, x, y)
+	}
+}
+
+func ModfF32(whole, frac, x []float32) {
+	for len(whole) > piece {
+		ModfF32(whole[:piece], frac[:piece], x[:piece])
+		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(whole))
+	race.Write(operand.Of(frac))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ModfF32AVX512(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+	case isa.AVX2:
+		asm.ModfF32AVX2(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+	default:
+		portable.ModfF32Slice(whole, frac, x)
+	}
+}
+
+func ModfF64(whole, frac, x []float64) {
+	for len(whole) > piece {
+		ModfF64(whole[:piece], frac[:piece], x[:piece])
+		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(whole))
+	race.Write(operand.Of(frac))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ModfF64AVX512(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+	case isa.AVX2:
+		asm.ModfF64AVX2(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+	default:
+		portable.ModfF64Slice(whole, frac, x)
+	}
+}
+
+func MulF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulF32Slice(dst, x, y)
+	}
+}
+
+func MulF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulF64Slice(dst, x, y)
+	}
+}
+
+func NaNF32(dst []float32, payload []uint64) {
+	for len(dst) > piece {
+		NaNF32(dst[:piece], payload[:piece])
+		dst, payload = dst[piece:], payload[piece:]
+	}
+	race.Read(operand.Of(payload))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NaNF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+	case isa.AVX2:
+		asm.NaNF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+	default:
+		portable.NaNF32Slice(dst, payload)
+	}
+}
+
+func NaNF64(dst []float64, payload []uint64) {
+	for len(dst) > piece {
+		NaNF64(dst[:piece], payload[:piece])
+		dst, payload = dst[piece:], payload[piece:]
+	}
+	race.Read(operand.Of(payload))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NaNF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+	case isa.AVX2:
+		asm.NaNF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+	default:
+		portable.NaNF64Slice(dst, payload)
+	}
+}
+
+func NegF32(dst, x []float32) {
+	for len(dst) > piece {
+		NegF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NegF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.NegF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NegF32Slice(dst, x)
+	}
+}
+
+func NegF64(dst, x []float64) {
+	for len(dst) > piece {
+		NegF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NegF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.NegF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NegF64Slice(dst, x)
+	}
+}
+
+func NextDownF32(dst, x []float32) {
+	for len(dst) > piece {
+		NextDownF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NextDownF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.NextDownF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextDownF32Slice(dst, x)
+	}
+}
+
+func NextDownF64(dst, x []float64) {
+	for len(dst) > piece {
+		NextDownF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NextDownF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.NextDownF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextDownF64Slice(dst, x)
+	}
+}
+
+func NextUpF32(dst, x []float32) {
+	for len(dst) > piece {
+		NextUpF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NextUpF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.NextUpF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextUpF32Slice(dst, x)
+	}
+}
+
+func NextUpF64(dst, x []float64) {
+	for len(dst) > piece {
+		NextUpF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NextUpF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.NextUpF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextUpF64Slice(dst, x)
+	}
+}
+
+func NextafterF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		NextafterF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NextafterF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NextafterF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NextafterF32Slice(dst, x, y)
+	}
+}
+
+func NextafterF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		NextafterF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NextafterF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NextafterF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NextafterF64Slice(dst, x, y)
+	}
+}
+
+func RecipF32(dst, x []float32) {
+	for len(dst) > piece {
+		RecipF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipF32Slice(dst, x)
+	}
+}
+
+func RecipF64(dst, x []float64) {
+	for len(dst) > piece {
+		RecipF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipF64Slice(dst, x)
+	}
+}
+
+func RemainderF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		RemainderF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RemainderF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.RemainderF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.RemainderF32Slice(dst, x, y)
+	}
+}
+
+func RemainderF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		RemainderF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RemainderF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.RemainderF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.RemainderF64Slice(dst, x, y)
 	}
 }
 
@@ -83,5 +1350,281 @@ func RemquoF64(rem []float64, quo []int32, x, y []float64) {
 		asm.RemquoF64AVX2(unsafe.SliceData(rem), unsafe.SliceData(quo), unsafe.SliceData(x), unsafe.SliceData(y), len(rem))
 	default:
 		portable.RemquoF64Slice(rem, quo, x, y)
+	}
+}
+
+func RoundF32(dst, x []float32) {
+	for len(dst) > piece {
+		RoundF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RoundF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RoundF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundF32Slice(dst, x)
+	}
+}
+
+func RoundF64(dst, x []float64) {
+	for len(dst) > piece {
+		RoundF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RoundF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RoundF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundF64Slice(dst, x)
+	}
+}
+
+func RoundToEvenF32(dst, x []float32) {
+	for len(dst) > piece {
+		RoundToEvenF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RoundToEvenF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RoundToEvenF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToEvenF32Slice(dst, x)
+	}
+}
+
+func RoundToEvenF64(dst, x []float64) {
+	for len(dst) > piece {
+		RoundToEvenF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RoundToEvenF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RoundToEvenF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToEvenF64Slice(dst, x)
+	}
+}
+
+func RoundToIntF32(dst []int64, x []float32) {
+	for len(dst) > piece {
+		RoundToIntF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RoundToIntF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RoundToIntF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToIntF32Slice(dst, x)
+	}
+}
+
+func RoundToIntF64(dst []int64, x []float64) {
+	for len(dst) > piece {
+		RoundToIntF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RoundToIntF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RoundToIntF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToIntF64Slice(dst, x)
+	}
+}
+
+func SaturateF32(dst, x []float32) {
+	for len(dst) > piece {
+		SaturateF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SaturateF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SaturateF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SaturateF32Slice(dst, x)
+	}
+}
+
+func SaturateF64(dst, x []float64) {
+	for len(dst) > piece {
+		SaturateF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SaturateF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SaturateF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SaturateF64Slice(dst, x)
+	}
+}
+
+func ScalbF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		ScalbF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ScalbF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.ScalbF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ScalbF32Slice(dst, x, y)
+	}
+}
+
+func ScalbF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		ScalbF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.ScalbF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.ScalbF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ScalbF64Slice(dst, x, y)
+	}
+}
+
+func SignbitF32(dst []bool, x []float32) {
+	for len(dst) > piece {
+		SignbitF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SignbitF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SignbitF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SignbitF32Slice(dst, x)
+	}
+}
+
+func SignbitF64(dst []bool, x []float64) {
+	for len(dst) > piece {
+		SignbitF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SignbitF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SignbitF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SignbitF64Slice(dst, x)
+	}
+}
+
+func SubF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubF32Slice(dst, x, y)
+	}
+}
+
+func SubF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubF64Slice(dst, x, y)
+	}
+}
+
+func TruncF32(dst, x []float32) {
+	for len(dst) > piece {
+		TruncF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.TruncF32AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.TruncF32AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.TruncF32Slice(dst, x)
+	}
+}
+
+func TruncF64(dst, x []float64) {
+	for len(dst) > piece {
+		TruncF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.TruncF64AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.TruncF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.TruncF64Slice(dst, x)
 	}
 }

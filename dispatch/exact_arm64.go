@@ -12,7 +12,632 @@ import (
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/internal/race"
+	"github.com/devmath-go/devmath/num"
 )
+
+func AbsF32(dst, x []float32) {
+	for len(dst) > piece {
+		AbsF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AbsF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.AbsF32Slice(dst, x)
+	}
+}
+
+func AbsF64(dst, x []float64) {
+	for len(dst) > piece {
+		AbsF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AbsF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.AbsF64Slice(dst, x)
+	}
+}
+
+func AddF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		AddF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AddF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.AddF32Slice(dst, x, y)
+	}
+}
+
+func AddF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		AddF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AddF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.AddF64Slice(dst, x, y)
+	}
+}
+
+func CeilF32(dst, x []float32) {
+	for len(dst) > piece {
+		CeilF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CeilF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CeilF32Slice(dst, x)
+	}
+}
+
+func CeilF64(dst, x []float64) {
+	for len(dst) > piece {
+		CeilF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CeilF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CeilF64Slice(dst, x)
+	}
+}
+
+func ClassifyF32(dst []num.Class, x []float32) {
+	for len(dst) > piece {
+		ClassifyF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ClassifyF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ClassifyF32Slice(dst, x)
+	}
+}
+
+func ClassifyF64(dst []num.Class, x []float64) {
+	for len(dst) > piece {
+		ClassifyF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ClassifyF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ClassifyF64Slice(dst, x)
+	}
+}
+
+func CopysignF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		CopysignF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CopysignF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CopysignF32Slice(dst, x, y)
+	}
+}
+
+func CopysignF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		CopysignF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CopysignF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CopysignF64Slice(dst, x, y)
+	}
+}
+
+func DimF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		DimF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DimF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DimF32Slice(dst, x, y)
+	}
+}
+
+func DimF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		DimF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DimF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DimF64Slice(dst, x, y)
+	}
+}
+
+func DivF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivF32Slice(dst, x, y)
+	}
+}
+
+func DivF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivF64Slice(dst, x, y)
+	}
+}
+
+func FloorF32(dst, x []float32) {
+	for len(dst) > piece {
+		FloorF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FloorF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.FloorF32Slice(dst, x)
+	}
+}
+
+func FloorF64(dst, x []float64) {
+	for len(dst) > piece {
+		FloorF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FloorF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.FloorF64Slice(dst, x)
+	}
+}
+
+func FmaxF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		FmaxF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FmaxF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FmaxF32Slice(dst, x, y)
+	}
+}
+
+func FmaxF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		FmaxF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FmaxF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FmaxF64Slice(dst, x, y)
+	}
+}
+
+func FminF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		FminF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FminF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FminF32Slice(dst, x, y)
+	}
+}
+
+func FminF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		FminF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FminF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FminF64Slice(dst, x, y)
+	}
+}
+
+func FractF32(frac, floor, x []float32) {
+	for len(frac) > piece {
+		FractF32(frac[:piece], floor[:piece], x[:piece])
+		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(floor))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FractF32NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FractF32Slice(frac, floor, x)
+	}
+}
+
+func FractF64(frac, floor, x []float64) {
+	for len(frac) > piece {
+		FractF64(frac[:piece], floor[:piece], x[:piece])
+		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(floor))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FractF64NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FractF64Slice(frac, floor, x)
+	}
+}
+
+func FrexpF32(frac []float32, exp []int32, x []float32) {
+	for len(frac) > piece {
+		FrexpF32(frac[:piece], exp[:piece], x[:piece])
+		frac, exp, x = frac[piece:], exp[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(exp))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FrexpF32NEON(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FrexpF32Slice(frac, exp, x)
+	}
+}
+
+func FrexpF64(frac []float64, exp []int32, x []float64) {
+	for len(frac) > piece {
+		FrexpF64(frac[:piece], exp[:piece], x[:piece])
+		frac, exp, x = frac[piece:], exp[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(exp))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FrexpF64NEON(unsafe.SliceData(frac), unsafe.SliceData(exp), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FrexpF64Slice(frac, exp, x)
+	}
+}
+
+func IlogbF32(dst []int32, x []float32) {
+	for len(dst) > piece {
+		IlogbF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IlogbF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IlogbF32Slice(dst, x)
+	}
+}
+
+func IlogbF64(dst []int32, x []float64) {
+	for len(dst) > piece {
+		IlogbF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IlogbF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IlogbF64Slice(dst, x)
+	}
+}
+
+func IntAbsI32(dst, x []int32) {
+	for len(dst) > piece {
+		IntAbsI32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntAbsI32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IntAbsI32Slice(dst, x)
+	}
+}
+
+func IntAbsI64(dst, x []int64) {
+	for len(dst) > piece {
+		IntAbsI64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntAbsI64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IntAbsI64Slice(dst, x)
+	}
+}
+
+func IntMaxI32(dst, x, y []int32) {
+	for len(dst) > piece {
+		IntMaxI32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMaxI32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMaxI32Slice(dst, x, y)
+	}
+}
+
+func IntMaxI64(dst, x, y []int64) {
+	for len(dst) > piece {
+		IntMaxI64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMaxI64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMaxI64Slice(dst, x, y)
+	}
+}
+
+func IntMaxU32(dst, x, y []uint32) {
+	for len(dst) > piece {
+		IntMaxU32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMaxU32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMaxU32Slice(dst, x, y)
+	}
+}
+
+func IntMaxU64(dst, x, y []uint64) {
+	for len(dst) > piece {
+		IntMaxU64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMaxU64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMaxU64Slice(dst, x, y)
+	}
+}
+
+func IntMinI32(dst, x, y []int32) {
+	for len(dst) > piece {
+		IntMinI32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMinI32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMinI32Slice(dst, x, y)
+	}
+}
+
+func IntMinI64(dst, x, y []int64) {
+	for len(dst) > piece {
+		IntMinI64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMinI64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMinI64Slice(dst, x, y)
+	}
+}
+
+func IntMinU32(dst, x, y []uint32) {
+	for len(dst) > piece {
+		IntMinU32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMinU32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMinU32Slice(dst, x, y)
+	}
+}
+
+func IntMinU64(dst, x, y []uint64) {
+	for len(dst) > piece {
+		IntMinU64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IntMinU64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.IntMinU64Slice(dst, x, y)
+	}
+}
+
+func IsFiniteF32(dst []bool, x []float32) {
+	for len(dst) > piece {
+		IsFiniteF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsFiniteF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsFiniteF32Slice(dst, x)
+	}
+}
+
+func IsFiniteF64(dst []bool, x []float64) {
+	for len(dst) > piece {
+		IsFiniteF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsFiniteF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsFiniteF64Slice(dst, x)
+	}
+}
+
+func IsInfF32(dst []bool, x []float32) {
+	for len(dst) > piece {
+		IsInfF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsInfF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsInfF32Slice(dst, x)
+	}
+}
+
+func IsInfF64(dst []bool, x []float64) {
+	for len(dst) > piece {
+		IsInfF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsInfF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsInfF64Slice(dst, x)
+	}
+}
 
 func IsNaNF32(dst []bool, x []float32) {
 	for len(dst) > piece {
@@ -41,6 +666,504 @@ func IsNaNF64(dst []bool, x []float64) {
 		asm.IsNaNF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.IsNaNF64Slice(dst, x)
+	}
+}
+
+func IsNormalF32(dst []bool, x []float32) {
+	for len(dst) > piece {
+		IsNormalF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsNormalF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsNormalF32Slice(dst, x)
+	}
+}
+
+func IsNormalF64(dst []bool, x []float64) {
+	for len(dst) > piece {
+		IsNormalF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsNormalF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsNormalF64Slice(dst, x)
+	}
+}
+
+func LdexpF32I32(dst, x []float32, n []int32) {
+	for len(dst) > piece {
+		LdexpF32I32(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LdexpF32I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF32I32Slice(dst, x, n)
+	}
+}
+
+func LdexpF32I64(dst, x []float32, n []int64) {
+	for len(dst) > piece {
+		LdexpF32I64(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LdexpF32I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF32I64Slice(dst, x, n)
+	}
+}
+
+func LdexpF64I32(dst, x []float64, n []int32) {
+	for len(dst) > piece {
+		LdexpF64I32(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LdexpF64I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF64I32Slice(dst, x, n)
+	}
+}
+
+func LdexpF64I64(dst, x []float64, n []int64) {
+	for len(dst) > piece {
+		LdexpF64I64(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LdexpF64I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF64I64Slice(dst, x, n)
+	}
+}
+
+func LogbF32(dst, x []float32) {
+	for len(dst) > piece {
+		LogbF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LogbF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.LogbF32Slice(dst, x)
+	}
+}
+
+func LogbF64(dst, x []float64) {
+	for len(dst) > piece {
+		LogbF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LogbF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.LogbF64Slice(dst, x)
+	}
+}
+
+func MaxMagF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		MaxMagF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MaxMagF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MaxMagF32Slice(dst, x, y)
+	}
+}
+
+func MaxMagF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		MaxMagF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MaxMagF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MaxMagF64Slice(dst, x, y)
+	}
+}
+
+func MinMagF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		MinMagF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MinMagF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MinMagF32Slice(dst, x, y)
+	}
+}
+
+func MinMagF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		MinMagF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MinMagF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MinMagF64Slice(dst, x, y)
+	}
+}
+
+func ModF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		ModF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ModF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ModF32Slice(dst, x, y)
+	}
+}
+
+func ModF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		ModF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ModF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ModF64Slice(dst, x, y)
+	}
+}
+
+func ModfF32(whole, frac, x []float32) {
+	for len(whole) > piece {
+		ModfF32(whole[:piece], frac[:piece], x[:piece])
+		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(whole))
+	race.Write(operand.Of(frac))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ModfF32NEON(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+	default:
+		portable.ModfF32Slice(whole, frac, x)
+	}
+}
+
+func ModfF64(whole, frac, x []float64) {
+	for len(whole) > piece {
+		ModfF64(whole[:piece], frac[:piece], x[:piece])
+		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(whole))
+	race.Write(operand.Of(frac))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ModfF64NEON(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+	default:
+		portable.ModfF64Slice(whole, frac, x)
+	}
+}
+
+func MulF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulF32Slice(dst, x, y)
+	}
+}
+
+func MulF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulF64Slice(dst, x, y)
+	}
+}
+
+func NaNF32(dst []float32, payload []uint64) {
+	for len(dst) > piece {
+		NaNF32(dst[:piece], payload[:piece])
+		dst, payload = dst[piece:], payload[piece:]
+	}
+	race.Read(operand.Of(payload))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NaNF32NEON(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+	default:
+		portable.NaNF32Slice(dst, payload)
+	}
+}
+
+func NaNF64(dst []float64, payload []uint64) {
+	for len(dst) > piece {
+		NaNF64(dst[:piece], payload[:piece])
+		dst, payload = dst[piece:], payload[piece:]
+	}
+	race.Read(operand.Of(payload))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NaNF64NEON(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+	default:
+		portable.NaNF64Slice(dst, payload)
+	}
+}
+
+func NegF32(dst, x []float32) {
+	for len(dst) > piece {
+		NegF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NegF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NegF32Slice(dst, x)
+	}
+}
+
+func NegF64(dst, x []float64) {
+	for len(dst) > piece {
+		NegF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NegF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NegF64Slice(dst, x)
+	}
+}
+
+func NextDownF32(dst, x []float32) {
+	for len(dst) > piece {
+		NextDownF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextDownF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextDownF32Slice(dst, x)
+	}
+}
+
+func NextDownF64(dst, x []float64) {
+	for len(dst) > piece {
+		NextDownF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextDownF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextDownF64Slice(dst, x)
+	}
+}
+
+func NextUpF32(dst, x []float32) {
+	for len(dst) > piece {
+		NextUpF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextUpF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextUpF32Slice(dst, x)
+	}
+}
+
+func NextUpF64(dst, x []float64) {
+	for len(dst) > piece {
+		NextUpF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextUpF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextUpF64Slice(dst, x)
+	}
+}
+
+func NextafterF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		NextafterF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextafterF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NextafterF32Slice(dst, x, y)
+	}
+}
+
+func NextafterF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		NextafterF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextafterF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NextafterF64Slice(dst, x, y)
+	}
+}
+
+func RecipF32(dst, x []float32) {
+	for len(dst) > piece {
+		RecipF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipF32Slice(dst, x)
+	}
+}
+
+func RecipF64(dst, x []float64) {
+	for len(dst) > piece {
+		RecipF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipF64Slice(dst, x)
+	}
+}
+
+func RemainderF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		RemainderF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RemainderF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.RemainderF32Slice(dst, x, y)
+	}
+}
+
+func RemainderF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		RemainderF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RemainderF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.RemainderF64Slice(dst, x, y)
 	}
 }
 
@@ -75,5 +1198,249 @@ func RemquoF64(rem []float64, quo []int32, x, y []float64) {
 		asm.RemquoF64NEON(unsafe.SliceData(rem), unsafe.SliceData(quo), unsafe.SliceData(x), unsafe.SliceData(y), len(rem))
 	default:
 		portable.RemquoF64Slice(rem, quo, x, y)
+	}
+}
+
+func RoundF32(dst, x []float32) {
+	for len(dst) > piece {
+		RoundF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundF32Slice(dst, x)
+	}
+}
+
+func RoundF64(dst, x []float64) {
+	for len(dst) > piece {
+		RoundF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundF64Slice(dst, x)
+	}
+}
+
+func RoundToEvenF32(dst, x []float32) {
+	for len(dst) > piece {
+		RoundToEvenF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundToEvenF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToEvenF32Slice(dst, x)
+	}
+}
+
+func RoundToEvenF64(dst, x []float64) {
+	for len(dst) > piece {
+		RoundToEvenF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundToEvenF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToEvenF64Slice(dst, x)
+	}
+}
+
+func RoundToIntF32(dst []int64, x []float32) {
+	for len(dst) > piece {
+		RoundToIntF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundToIntF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToIntF32Slice(dst, x)
+	}
+}
+
+func RoundToIntF64(dst []int64, x []float64) {
+	for len(dst) > piece {
+		RoundToIntF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundToIntF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToIntF64Slice(dst, x)
+	}
+}
+
+func SaturateF32(dst, x []float32) {
+	for len(dst) > piece {
+		SaturateF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SaturateF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SaturateF32Slice(dst, x)
+	}
+}
+
+func SaturateF64(dst, x []float64) {
+	for len(dst) > piece {
+		SaturateF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SaturateF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SaturateF64Slice(dst, x)
+	}
+}
+
+func ScalbF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		ScalbF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ScalbF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ScalbF32Slice(dst, x, y)
+	}
+}
+
+func ScalbF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		ScalbF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ScalbF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ScalbF64Slice(dst, x, y)
+	}
+}
+
+func SignbitF32(dst []bool, x []float32) {
+	for len(dst) > piece {
+		SignbitF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SignbitF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SignbitF32Slice(dst, x)
+	}
+}
+
+func SignbitF64(dst []bool, x []float64) {
+	for len(dst) > piece {
+		SignbitF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SignbitF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SignbitF64Slice(dst, x)
+	}
+}
+
+func SubF32(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubF32(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubF32Slice(dst, x, y)
+	}
+}
+
+func SubF64(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubF64(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubF64Slice(dst, x, y)
+	}
+}
+
+func TruncF32(dst, x []float32) {
+	for len(dst) > piece {
+		TruncF32(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.TruncF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.TruncF32Slice(dst, x)
+	}
+}
+
+func TruncF64(dst, x []float64) {
+	for len(dst) > piece {
+		TruncF64(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.TruncF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.TruncF64Slice(dst, x)
 	}
 }

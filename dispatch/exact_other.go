@@ -6,7 +6,168 @@ package dispatch
 
 import (
 	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/num"
 )
+
+func AbsF32(dst, x []float32) {
+	portable.AbsF32Slice(dst, x)
+}
+
+func AbsF64(dst, x []float64) {
+	portable.AbsF64Slice(dst, x)
+}
+
+func AddF32(dst, x, y []float32) {
+	portable.AddF32Slice(dst, x, y)
+}
+
+func AddF64(dst, x, y []float64) {
+	portable.AddF64Slice(dst, x, y)
+}
+
+func CeilF32(dst, x []float32) {
+	portable.CeilF32Slice(dst, x)
+}
+
+func CeilF64(dst, x []float64) {
+	portable.CeilF64Slice(dst, x)
+}
+
+func ClassifyF32(dst []num.Class, x []float32) {
+	portable.ClassifyF32Slice(dst, x)
+}
+
+func ClassifyF64(dst []num.Class, x []float64) {
+	portable.ClassifyF64Slice(dst, x)
+}
+
+func CopysignF32(dst, x, y []float32) {
+	portable.CopysignF32Slice(dst, x, y)
+}
+
+func CopysignF64(dst, x, y []float64) {
+	portable.CopysignF64Slice(dst, x, y)
+}
+
+func DimF32(dst, x, y []float32) {
+	portable.DimF32Slice(dst, x, y)
+}
+
+func DimF64(dst, x, y []float64) {
+	portable.DimF64Slice(dst, x, y)
+}
+
+func DivF32(dst, x, y []float32) {
+	portable.DivF32Slice(dst, x, y)
+}
+
+func DivF64(dst, x, y []float64) {
+	portable.DivF64Slice(dst, x, y)
+}
+
+func FloorF32(dst, x []float32) {
+	portable.FloorF32Slice(dst, x)
+}
+
+func FloorF64(dst, x []float64) {
+	portable.FloorF64Slice(dst, x)
+}
+
+func FmaxF32(dst, x, y []float32) {
+	portable.FmaxF32Slice(dst, x, y)
+}
+
+func FmaxF64(dst, x, y []float64) {
+	portable.FmaxF64Slice(dst, x, y)
+}
+
+func FminF32(dst, x, y []float32) {
+	portable.FminF32Slice(dst, x, y)
+}
+
+func FminF64(dst, x, y []float64) {
+	portable.FminF64Slice(dst, x, y)
+}
+
+func FractF32(frac, floor, x []float32) {
+	portable.FractF32Slice(frac, floor, x)
+}
+
+func FractF64(frac, floor, x []float64) {
+	portable.FractF64Slice(frac, floor, x)
+}
+
+func FrexpF32(frac []float32, exp []int32, x []float32) {
+	portable.FrexpF32Slice(frac, exp, x)
+}
+
+func FrexpF64(frac []float64, exp []int32, x []float64) {
+	portable.FrexpF64Slice(frac, exp, x)
+}
+
+func IlogbF32(dst []int32, x []float32) {
+	portable.IlogbF32Slice(dst, x)
+}
+
+func IlogbF64(dst []int32, x []float64) {
+	portable.IlogbF64Slice(dst, x)
+}
+
+func IntAbsI32(dst, x []int32) {
+	portable.IntAbsI32Slice(dst, x)
+}
+
+func IntAbsI64(dst, x []int64) {
+	portable.IntAbsI64Slice(dst, x)
+}
+
+func IntMaxI32(dst, x, y []int32) {
+	portable.IntMaxI32Slice(dst, x, y)
+}
+
+func IntMaxI64(dst, x, y []int64) {
+	portable.IntMaxI64Slice(dst, x, y)
+}
+
+func IntMaxU32(dst, x, y []uint32) {
+	portable.IntMaxU32Slice(dst, x, y)
+}
+
+func IntMaxU64(dst, x, y []uint64) {
+	portable.IntMaxU64Slice(dst, x, y)
+}
+
+func IntMinI32(dst, x, y []int32) {
+	portable.IntMinI32Slice(dst, x, y)
+}
+
+func IntMinI64(dst, x, y []int64) {
+	portable.IntMinI64Slice(dst, x, y)
+}
+
+func IntMinU32(dst, x, y []uint32) {
+	portable.IntMinU32Slice(dst, x, y)
+}
+
+func IntMinU64(dst, x, y []uint64) {
+	portable.IntMinU64Slice(dst, x, y)
+}
+
+func IsFiniteF32(dst []bool, x []float32) {
+	portable.IsFiniteF32Slice(dst, x)
+}
+
+func IsFiniteF64(dst []bool, x []float64) {
+	portable.IsFiniteF64Slice(dst, x)
+}
+
+func IsInfF32(dst []bool, x []float32) {
+	portable.IsInfF32Slice(dst, x)
+}
+
+func IsInfF64(dst []bool, x []float64) {
+	portable.IsInfF64Slice(dst, x)
+}
 
 func IsNaNF32(dst []bool, x []float32) {
 	portable.IsNaNF32Slice(dst, x)
@@ -16,10 +177,202 @@ func IsNaNF64(dst []bool, x []float64) {
 	portable.IsNaNF64Slice(dst, x)
 }
 
+func IsNormalF32(dst []bool, x []float32) {
+	portable.IsNormalF32Slice(dst, x)
+}
+
+func IsNormalF64(dst []bool, x []float64) {
+	portable.IsNormalF64Slice(dst, x)
+}
+
+func LdexpF32I32(dst, x []float32, n []int32) {
+	portable.LdexpF32I32Slice(dst, x, n)
+}
+
+func LdexpF32I64(dst, x []float32, n []int64) {
+	portable.LdexpF32I64Slice(dst, x, n)
+}
+
+func LdexpF64I32(dst, x []float64, n []int32) {
+	portable.LdexpF64I32Slice(dst, x, n)
+}
+
+func LdexpF64I64(dst, x []float64, n []int64) {
+	portable.LdexpF64I64Slice(dst, x, n)
+}
+
+func LogbF32(dst, x []float32) {
+	portable.LogbF32Slice(dst, x)
+}
+
+func LogbF64(dst, x []float64) {
+	portable.LogbF64Slice(dst, x)
+}
+
+func MaxMagF32(dst, x, y []float32) {
+	portable.MaxMagF32Slice(dst, x, y)
+}
+
+func MaxMagF64(dst, x, y []float64) {
+	portable.MaxMagF64Slice(dst, x, y)
+}
+
+func MinMagF32(dst, x, y []float32) {
+	portable.MinMagF32Slice(dst, x, y)
+}
+
+func MinMagF64(dst, x, y []float64) {
+	portable.MinMagF64Slice(dst, x, y)
+}
+
+func ModF32(dst, x, y []float32) {
+	portable.ModF32Slice(dst, x, y)
+}
+
+func ModF64(dst, x, y []float64) {
+	portable.ModF64Slice(dst, x, y)
+}
+
+func ModfF32(whole, frac, x []float32) {
+	portable.ModfF32Slice(whole, frac, x)
+}
+
+func ModfF64(whole, frac, x []float64) {
+	portable.ModfF64Slice(whole, frac, x)
+}
+
+func MulF32(dst, x, y []float32) {
+	portable.MulF32Slice(dst, x, y)
+}
+
+func MulF64(dst, x, y []float64) {
+	portable.MulF64Slice(dst, x, y)
+}
+
+func NaNF32(dst []float32, payload []uint64) {
+	portable.NaNF32Slice(dst, payload)
+}
+
+func NaNF64(dst []float64, payload []uint64) {
+	portable.NaNF64Slice(dst, payload)
+}
+
+func NegF32(dst, x []float32) {
+	portable.NegF32Slice(dst, x)
+}
+
+func NegF64(dst, x []float64) {
+	portable.NegF64Slice(dst, x)
+}
+
+func NextDownF32(dst, x []float32) {
+	portable.NextDownF32Slice(dst, x)
+}
+
+func NextDownF64(dst, x []float64) {
+	portable.NextDownF64Slice(dst, x)
+}
+
+func NextUpF32(dst, x []float32) {
+	portable.NextUpF32Slice(dst, x)
+}
+
+func NextUpF64(dst, x []float64) {
+	portable.NextUpF64Slice(dst, x)
+}
+
+func NextafterF32(dst, x, y []float32) {
+	portable.NextafterF32Slice(dst, x, y)
+}
+
+func NextafterF64(dst, x, y []float64) {
+	portable.NextafterF64Slice(dst, x, y)
+}
+
+func RecipF32(dst, x []float32) {
+	portable.RecipF32Slice(dst, x)
+}
+
+func RecipF64(dst, x []float64) {
+	portable.RecipF64Slice(dst, x)
+}
+
+func RemainderF32(dst, x, y []float32) {
+	portable.RemainderF32Slice(dst, x, y)
+}
+
+func RemainderF64(dst, x, y []float64) {
+	portable.RemainderF64Slice(dst, x, y)
+}
+
 func RemquoF32(rem []float32, quo []int32, x, y []float32) {
 	portable.RemquoF32Slice(rem, quo, x, y)
 }
 
 func RemquoF64(rem []float64, quo []int32, x, y []float64) {
 	portable.RemquoF64Slice(rem, quo, x, y)
+}
+
+func RoundF32(dst, x []float32) {
+	portable.RoundF32Slice(dst, x)
+}
+
+func RoundF64(dst, x []float64) {
+	portable.RoundF64Slice(dst, x)
+}
+
+func RoundToEvenF32(dst, x []float32) {
+	portable.RoundToEvenF32Slice(dst, x)
+}
+
+func RoundToEvenF64(dst, x []float64) {
+	portable.RoundToEvenF64Slice(dst, x)
+}
+
+func RoundToIntF32(dst []int64, x []float32) {
+	portable.RoundToIntF32Slice(dst, x)
+}
+
+func RoundToIntF64(dst []int64, x []float64) {
+	portable.RoundToIntF64Slice(dst, x)
+}
+
+func SaturateF32(dst, x []float32) {
+	portable.SaturateF32Slice(dst, x)
+}
+
+func SaturateF64(dst, x []float64) {
+	portable.SaturateF64Slice(dst, x)
+}
+
+func ScalbF32(dst, x, y []float32) {
+	portable.ScalbF32Slice(dst, x, y)
+}
+
+func ScalbF64(dst, x, y []float64) {
+	portable.ScalbF64Slice(dst, x, y)
+}
+
+func SignbitF32(dst []bool, x []float32) {
+	portable.SignbitF32Slice(dst, x)
+}
+
+func SignbitF64(dst []bool, x []float64) {
+	portable.SignbitF64Slice(dst, x)
+}
+
+func SubF32(dst, x, y []float32) {
+	portable.SubF32Slice(dst, x, y)
+}
+
+func SubF64(dst, x, y []float64) {
+	portable.SubF64Slice(dst, x, y)
+}
+
+func TruncF32(dst, x []float32) {
+	portable.TruncF32Slice(dst, x)
+}
+
+func TruncF64(dst, x []float64) {
+	portable.TruncF64Slice(dst, x)
 }

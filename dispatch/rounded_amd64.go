@@ -157,3 +157,859 @@ func AddRoundedF64ToPositiveInf(dst, x, y []float64) {
 		portable.AddRoundedF64ToPositiveInfSlice(dst, x, y)
 	}
 }
+
+func DivRoundedF32ToNearestEven(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivRoundedF32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivRoundedF32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF32ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF32ToZero(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivRoundedF32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivRoundedF32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF32ToZeroSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF32ToNegativeInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivRoundedF32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivRoundedF32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF32ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF32ToPositiveInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivRoundedF32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivRoundedF32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF32ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF64ToNearestEven(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivRoundedF64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivRoundedF64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF64ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF64ToZero(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivRoundedF64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivRoundedF64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF64ToZeroSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF64ToNegativeInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivRoundedF64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivRoundedF64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF64ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF64ToPositiveInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.DivRoundedF64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.DivRoundedF64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF64ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func FMARoundedF32ToNearestEven(dst, x, y, z []float32) {
+	for len(dst) > piece {
+		FMARoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FMARoundedF32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	case isa.AVX2:
+		asm.FMARoundedF32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF32ToNearestEvenSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF32ToZero(dst, x, y, z []float32) {
+	for len(dst) > piece {
+		FMARoundedF32ToZero(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FMARoundedF32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	case isa.AVX2:
+		asm.FMARoundedF32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF32ToZeroSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF32ToNegativeInf(dst, x, y, z []float32) {
+	for len(dst) > piece {
+		FMARoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FMARoundedF32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	case isa.AVX2:
+		asm.FMARoundedF32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF32ToNegativeInfSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF32ToPositiveInf(dst, x, y, z []float32) {
+	for len(dst) > piece {
+		FMARoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FMARoundedF32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	case isa.AVX2:
+		asm.FMARoundedF32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF32ToPositiveInfSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF64ToNearestEven(dst, x, y, z []float64) {
+	for len(dst) > piece {
+		FMARoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FMARoundedF64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	case isa.AVX2:
+		asm.FMARoundedF64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF64ToNearestEvenSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF64ToZero(dst, x, y, z []float64) {
+	for len(dst) > piece {
+		FMARoundedF64ToZero(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FMARoundedF64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	case isa.AVX2:
+		asm.FMARoundedF64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF64ToZeroSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF64ToNegativeInf(dst, x, y, z []float64) {
+	for len(dst) > piece {
+		FMARoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FMARoundedF64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	case isa.AVX2:
+		asm.FMARoundedF64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF64ToNegativeInfSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF64ToPositiveInf(dst, x, y, z []float64) {
+	for len(dst) > piece {
+		FMARoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.FMARoundedF64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	case isa.AVX2:
+		asm.FMARoundedF64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF64ToPositiveInfSlice(dst, x, y, z)
+	}
+}
+
+func MulRoundedF32ToNearestEven(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulRoundedF32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulRoundedF32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF32ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF32ToZero(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulRoundedF32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulRoundedF32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF32ToZeroSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF32ToNegativeInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulRoundedF32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulRoundedF32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF32ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF32ToPositiveInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulRoundedF32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulRoundedF32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF32ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF64ToNearestEven(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulRoundedF64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulRoundedF64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF64ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF64ToZero(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulRoundedF64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulRoundedF64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF64ToZeroSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF64ToNegativeInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulRoundedF64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulRoundedF64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF64ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF64ToPositiveInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.MulRoundedF64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.MulRoundedF64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF64ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func RecipRoundedF32ToNearestEven(dst, x []float32) {
+	for len(dst) > piece {
+		RecipRoundedF32ToNearestEven(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipRoundedF32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipRoundedF32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF32ToNearestEvenSlice(dst, x)
+	}
+}
+
+func RecipRoundedF32ToZero(dst, x []float32) {
+	for len(dst) > piece {
+		RecipRoundedF32ToZero(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipRoundedF32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipRoundedF32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF32ToZeroSlice(dst, x)
+	}
+}
+
+func RecipRoundedF32ToNegativeInf(dst, x []float32) {
+	for len(dst) > piece {
+		RecipRoundedF32ToNegativeInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipRoundedF32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipRoundedF32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF32ToNegativeInfSlice(dst, x)
+	}
+}
+
+func RecipRoundedF32ToPositiveInf(dst, x []float32) {
+	for len(dst) > piece {
+		RecipRoundedF32ToPositiveInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipRoundedF32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipRoundedF32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF32ToPositiveInfSlice(dst, x)
+	}
+}
+
+func RecipRoundedF64ToNearestEven(dst, x []float64) {
+	for len(dst) > piece {
+		RecipRoundedF64ToNearestEven(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipRoundedF64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipRoundedF64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF64ToNearestEvenSlice(dst, x)
+	}
+}
+
+func RecipRoundedF64ToZero(dst, x []float64) {
+	for len(dst) > piece {
+		RecipRoundedF64ToZero(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipRoundedF64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipRoundedF64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF64ToZeroSlice(dst, x)
+	}
+}
+
+func RecipRoundedF64ToNegativeInf(dst, x []float64) {
+	for len(dst) > piece {
+		RecipRoundedF64ToNegativeInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipRoundedF64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipRoundedF64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF64ToNegativeInfSlice(dst, x)
+	}
+}
+
+func RecipRoundedF64ToPositiveInf(dst, x []float64) {
+	for len(dst) > piece {
+		RecipRoundedF64ToPositiveInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.RecipRoundedF64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.RecipRoundedF64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF64ToPositiveInfSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF32ToNearestEven(dst, x []float32) {
+	for len(dst) > piece {
+		SqrtRoundedF32ToNearestEven(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SqrtRoundedF32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SqrtRoundedF32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF32ToNearestEvenSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF32ToZero(dst, x []float32) {
+	for len(dst) > piece {
+		SqrtRoundedF32ToZero(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SqrtRoundedF32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SqrtRoundedF32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF32ToZeroSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF32ToNegativeInf(dst, x []float32) {
+	for len(dst) > piece {
+		SqrtRoundedF32ToNegativeInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SqrtRoundedF32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SqrtRoundedF32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF32ToNegativeInfSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF32ToPositiveInf(dst, x []float32) {
+	for len(dst) > piece {
+		SqrtRoundedF32ToPositiveInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SqrtRoundedF32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SqrtRoundedF32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF32ToPositiveInfSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF64ToNearestEven(dst, x []float64) {
+	for len(dst) > piece {
+		SqrtRoundedF64ToNearestEven(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SqrtRoundedF64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SqrtRoundedF64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF64ToNearestEvenSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF64ToZero(dst, x []float64) {
+	for len(dst) > piece {
+		SqrtRoundedF64ToZero(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SqrtRoundedF64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SqrtRoundedF64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF64ToZeroSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF64ToNegativeInf(dst, x []float64) {
+	for len(dst) > piece {
+		SqrtRoundedF64ToNegativeInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SqrtRoundedF64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SqrtRoundedF64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF64ToNegativeInfSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF64ToPositiveInf(dst, x []float64) {
+	for len(dst) > piece {
+		SqrtRoundedF64ToPositiveInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SqrtRoundedF64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.SqrtRoundedF64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF64ToPositiveInfSlice(dst, x)
+	}
+}
+
+func SubRoundedF32ToNearestEven(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubRoundedF32ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubRoundedF32ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF32ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF32ToZero(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubRoundedF32ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubRoundedF32ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF32ToZeroSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF32ToNegativeInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubRoundedF32ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubRoundedF32ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF32ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF32ToPositiveInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubRoundedF32ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubRoundedF32ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF32ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF64ToNearestEven(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubRoundedF64ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubRoundedF64ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF64ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF64ToZero(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubRoundedF64ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubRoundedF64ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF64ToZeroSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF64ToNegativeInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubRoundedF64ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubRoundedF64ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF64ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF64ToPositiveInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.SubRoundedF64ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.SubRoundedF64ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF64ToPositiveInfSlice(dst, x, y)
+	}
+}

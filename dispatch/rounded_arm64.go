@@ -141,3 +141,763 @@ func AddRoundedF64ToPositiveInf(dst, x, y []float64) {
 		portable.AddRoundedF64ToPositiveInfSlice(dst, x, y)
 	}
 }
+
+func DivRoundedF32ToNearestEven(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF32ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF32ToZero(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF32ToZeroSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF32ToNegativeInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF32ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF32ToPositiveInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		DivRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF32ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF64ToNearestEven(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF64ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF64ToZero(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF64ToZeroSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF64ToNegativeInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF64ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func DivRoundedF64ToPositiveInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		DivRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivRoundedF64ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func FMARoundedF32ToNearestEven(dst, x, y, z []float32) {
+	for len(dst) > piece {
+		FMARoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMARoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF32ToNearestEvenSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF32ToZero(dst, x, y, z []float32) {
+	for len(dst) > piece {
+		FMARoundedF32ToZero(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMARoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF32ToZeroSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF32ToNegativeInf(dst, x, y, z []float32) {
+	for len(dst) > piece {
+		FMARoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMARoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF32ToNegativeInfSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF32ToPositiveInf(dst, x, y, z []float32) {
+	for len(dst) > piece {
+		FMARoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMARoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF32ToPositiveInfSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF64ToNearestEven(dst, x, y, z []float64) {
+	for len(dst) > piece {
+		FMARoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMARoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF64ToNearestEvenSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF64ToZero(dst, x, y, z []float64) {
+	for len(dst) > piece {
+		FMARoundedF64ToZero(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMARoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF64ToZeroSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF64ToNegativeInf(dst, x, y, z []float64) {
+	for len(dst) > piece {
+		FMARoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMARoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF64ToNegativeInfSlice(dst, x, y, z)
+	}
+}
+
+func FMARoundedF64ToPositiveInf(dst, x, y, z []float64) {
+	for len(dst) > piece {
+		FMARoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMARoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMARoundedF64ToPositiveInfSlice(dst, x, y, z)
+	}
+}
+
+func MulRoundedF32ToNearestEven(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF32ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF32ToZero(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF32ToZeroSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF32ToNegativeInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF32ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF32ToPositiveInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		MulRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF32ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF64ToNearestEven(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF64ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF64ToZero(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF64ToZeroSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF64ToNegativeInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF64ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func MulRoundedF64ToPositiveInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		MulRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulRoundedF64ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func RecipRoundedF32ToNearestEven(dst, x []float32) {
+	for len(dst) > piece {
+		RecipRoundedF32ToNearestEven(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF32ToNearestEvenSlice(dst, x)
+	}
+}
+
+func RecipRoundedF32ToZero(dst, x []float32) {
+	for len(dst) > piece {
+		RecipRoundedF32ToZero(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF32ToZeroSlice(dst, x)
+	}
+}
+
+func RecipRoundedF32ToNegativeInf(dst, x []float32) {
+	for len(dst) > piece {
+		RecipRoundedF32ToNegativeInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF32ToNegativeInfSlice(dst, x)
+	}
+}
+
+func RecipRoundedF32ToPositiveInf(dst, x []float32) {
+	for len(dst) > piece {
+		RecipRoundedF32ToPositiveInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF32ToPositiveInfSlice(dst, x)
+	}
+}
+
+func RecipRoundedF64ToNearestEven(dst, x []float64) {
+	for len(dst) > piece {
+		RecipRoundedF64ToNearestEven(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF64ToNearestEvenSlice(dst, x)
+	}
+}
+
+func RecipRoundedF64ToZero(dst, x []float64) {
+	for len(dst) > piece {
+		RecipRoundedF64ToZero(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF64ToZeroSlice(dst, x)
+	}
+}
+
+func RecipRoundedF64ToNegativeInf(dst, x []float64) {
+	for len(dst) > piece {
+		RecipRoundedF64ToNegativeInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF64ToNegativeInfSlice(dst, x)
+	}
+}
+
+func RecipRoundedF64ToPositiveInf(dst, x []float64) {
+	for len(dst) > piece {
+		RecipRoundedF64ToPositiveInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipRoundedF64ToPositiveInfSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF32ToNearestEven(dst, x []float32) {
+	for len(dst) > piece {
+		SqrtRoundedF32ToNearestEven(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF32ToNearestEvenSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF32ToZero(dst, x []float32) {
+	for len(dst) > piece {
+		SqrtRoundedF32ToZero(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF32ToZeroSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF32ToNegativeInf(dst, x []float32) {
+	for len(dst) > piece {
+		SqrtRoundedF32ToNegativeInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF32ToNegativeInfSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF32ToPositiveInf(dst, x []float32) {
+	for len(dst) > piece {
+		SqrtRoundedF32ToPositiveInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF32ToPositiveInfSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF64ToNearestEven(dst, x []float64) {
+	for len(dst) > piece {
+		SqrtRoundedF64ToNearestEven(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF64ToNearestEvenSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF64ToZero(dst, x []float64) {
+	for len(dst) > piece {
+		SqrtRoundedF64ToZero(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF64ToZeroSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF64ToNegativeInf(dst, x []float64) {
+	for len(dst) > piece {
+		SqrtRoundedF64ToNegativeInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF64ToNegativeInfSlice(dst, x)
+	}
+}
+
+func SqrtRoundedF64ToPositiveInf(dst, x []float64) {
+	for len(dst) > piece {
+		SqrtRoundedF64ToPositiveInf(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtRoundedF64ToPositiveInfSlice(dst, x)
+	}
+}
+
+func SubRoundedF32ToNearestEven(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF32ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF32ToZero(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubRoundedF32ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF32ToZeroSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF32ToNegativeInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubRoundedF32ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubRoundedF32ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF32ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF32ToPositiveInf(dst, x, y []float32) {
+	for len(dst) > piece {
+		SubRoundedF32ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF32ToPositiveInfSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF64ToNearestEven(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF64ToNearestEvenSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF64ToZero(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubRoundedF64ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF64ToZeroSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF64ToNegativeInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubRoundedF64ToNegativeInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubRoundedF64ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF64ToNegativeInfSlice(dst, x, y)
+	}
+}
+
+func SubRoundedF64ToPositiveInf(dst, x, y []float64) {
+	for len(dst) > piece {
+		SubRoundedF64ToPositiveInf(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubRoundedF64ToPositiveInfSlice(dst, x, y)
+	}
+}

@@ -39,3 +39,195 @@ func AddRoundedF64ToNegativeInf(dst, x, y []float64) {
 func AddRoundedF64ToPositiveInf(dst, x, y []float64) {
 	portable.AddRoundedF64ToPositiveInfSlice(dst, x, y)
 }
+
+func DivRoundedF32ToNearestEven(dst, x, y []float32) {
+	portable.DivRoundedF32ToNearestEvenSlice(dst, x, y)
+}
+
+func DivRoundedF32ToZero(dst, x, y []float32) {
+	portable.DivRoundedF32ToZeroSlice(dst, x, y)
+}
+
+func DivRoundedF32ToNegativeInf(dst, x, y []float32) {
+	portable.DivRoundedF32ToNegativeInfSlice(dst, x, y)
+}
+
+func DivRoundedF32ToPositiveInf(dst, x, y []float32) {
+	portable.DivRoundedF32ToPositiveInfSlice(dst, x, y)
+}
+
+func DivRoundedF64ToNearestEven(dst, x, y []float64) {
+	portable.DivRoundedF64ToNearestEvenSlice(dst, x, y)
+}
+
+func DivRoundedF64ToZero(dst, x, y []float64) {
+	portable.DivRoundedF64ToZeroSlice(dst, x, y)
+}
+
+func DivRoundedF64ToNegativeInf(dst, x, y []float64) {
+	portable.DivRoundedF64ToNegativeInfSlice(dst, x, y)
+}
+
+func DivRoundedF64ToPositiveInf(dst, x, y []float64) {
+	portable.DivRoundedF64ToPositiveInfSlice(dst, x, y)
+}
+
+func FMARoundedF32ToNearestEven(dst, x, y, z []float32) {
+	portable.FMARoundedF32ToNearestEvenSlice(dst, x, y, z)
+}
+
+func FMARoundedF32ToZero(dst, x, y, z []float32) {
+	portable.FMARoundedF32ToZeroSlice(dst, x, y, z)
+}
+
+func FMARoundedF32ToNegativeInf(dst, x, y, z []float32) {
+	portable.FMARoundedF32ToNegativeInfSlice(dst, x, y, z)
+}
+
+func FMARoundedF32ToPositiveInf(dst, x, y, z []float32) {
+	portable.FMARoundedF32ToPositiveInfSlice(dst, x, y, z)
+}
+
+func FMARoundedF64ToNearestEven(dst, x, y, z []float64) {
+	portable.FMARoundedF64ToNearestEvenSlice(dst, x, y, z)
+}
+
+func FMARoundedF64ToZero(dst, x, y, z []float64) {
+	portable.FMARoundedF64ToZeroSlice(dst, x, y, z)
+}
+
+func FMARoundedF64ToNegativeInf(dst, x, y, z []float64) {
+	portable.FMARoundedF64ToNegativeInfSlice(dst, x, y, z)
+}
+
+func FMARoundedF64ToPositiveInf(dst, x, y, z []float64) {
+	portable.FMARoundedF64ToPositiveInfSlice(dst, x, y, z)
+}
+
+func MulRoundedF32ToNearestEven(dst, x, y []float32) {
+	portable.MulRoundedF32ToNearestEvenSlice(dst, x, y)
+}
+
+func MulRoundedF32ToZero(dst, x, y []float32) {
+	portable.MulRoundedF32ToZeroSlice(dst, x, y)
+}
+
+func MulRoundedF32ToNegativeInf(dst, x, y []float32) {
+	portable.MulRoundedF32ToNegativeInfSlice(dst, x, y)
+}
+
+func MulRoundedF32ToPositiveInf(dst, x, y []float32) {
+	portable.MulRoundedF32ToPositiveInfSlice(dst, x, y)
+}
+
+func MulRoundedF64ToNearestEven(dst, x, y []float64) {
+	portable.MulRoundedF64ToNearestEvenSlice(dst, x, y)
+}
+
+func MulRoundedF64ToZero(dst, x, y []float64) {
+	portable.MulRoundedF64ToZeroSlice(dst, x, y)
+}
+
+func MulRoundedF64ToNegativeInf(dst, x, y []float64) {
+	portable.MulRoundedF64ToNegativeInfSlice(dst, x, y)
+}
+
+func MulRoundedF64ToPositiveInf(dst, x, y []float64) {
+	portable.MulRoundedF64ToPositiveInfSlice(dst, x, y)
+}
+
+func RecipRoundedF32ToNearestEven(dst, x []float32) {
+	portable.RecipRoundedF32ToNearestEvenSlice(dst, x)
+}
+
+func RecipRoundedF32ToZero(dst, x []float32) {
+	portable.RecipRoundedF32ToZeroSlice(dst, x)
+}
+
+func RecipRoundedF32ToNegativeInf(dst, x []float32) {
+	portable.RecipRoundedF32ToNegativeInfSlice(dst, x)
+}
+
+func RecipRoundedF32ToPositiveInf(dst, x []float32) {
+	portable.RecipRoundedF32ToPositiveInfSlice(dst, x)
+}
+
+func RecipRoundedF64ToNearestEven(dst, x []float64) {
+	portable.RecipRoundedF64ToNearestEvenSlice(dst, x)
+}
+
+func RecipRoundedF64ToZero(dst, x []float64) {
+	portable.RecipRoundedF64ToZeroSlice(dst, x)
+}
+
+func RecipRoundedF64ToNegativeInf(dst, x []float64) {
+	portable.RecipRoundedF64ToNegativeInfSlice(dst, x)
+}
+
+func RecipRoundedF64ToPositiveInf(dst, x []float64) {
+	portable.RecipRoundedF64ToPositiveInfSlice(dst, x)
+}
+
+func SqrtRoundedF32ToNearestEven(dst, x []float32) {
+	portable.SqrtRoundedF32ToNearestEvenSlice(dst, x)
+}
+
+func SqrtRoundedF32ToZero(dst, x []float32) {
+	portable.SqrtRoundedF32ToZeroSlice(dst, x)
+}
+
+func SqrtRoundedF32ToNegativeInf(dst, x []float32) {
+	portable.SqrtRoundedF32ToNegativeInfSlice(dst, x)
+}
+
+func SqrtRoundedF32ToPositiveInf(dst, x []float32) {
+	portable.SqrtRoundedF32ToPositiveInfSlice(dst, x)
+}
+
+func SqrtRoundedF64ToNearestEven(dst, x []float64) {
+	portable.SqrtRoundedF64ToNearestEvenSlice(dst, x)
+}
+
+func SqrtRoundedF64ToZero(dst, x []float64) {
+	portable.SqrtRoundedF64ToZeroSlice(dst, x)
+}
+
+func SqrtRoundedF64ToNegativeInf(dst, x []float64) {
+	portable.SqrtRoundedF64ToNegativeInfSlice(dst, x)
+}
+
+func SqrtRoundedF64ToPositiveInf(dst, x []float64) {
+	portable.SqrtRoundedF64ToPositiveInfSlice(dst, x)
+}
+
+func SubRoundedF32ToNearestEven(dst, x, y []float32) {
+	portable.SubRoundedF32ToNearestEvenSlice(dst, x, y)
+}
+
+func SubRoundedF32ToZero(dst, x, y []float32) {
+	portable.SubRoundedF32ToZeroSlice(dst, x, y)
+}
+
+func SubRoundedF32ToNegativeInf(dst, x, y []float32) {
+	portable.SubRoundedF32ToNegativeInfSlice(dst, x, y)
+}
+
+func SubRoundedF32ToPositiveInf(dst, x, y []float32) {
+	portable.SubRoundedF32ToPositiveInfSlice(dst, x, y)
+}
+
+func SubRoundedF64ToNearestEven(dst, x, y []float64) {
+	portable.SubRoundedF64ToNearestEvenSlice(dst, x, y)
+}
+
+func SubRoundedF64ToZero(dst, x, y []float64) {
+	portable.SubRoundedF64ToZeroSlice(dst, x, y)
+}
+
+func SubRoundedF64ToNegativeInf(dst, x, y []float64) {
+	portable.SubRoundedF64ToNegativeInfSlice(dst, x, y)
+}
+
+func SubRoundedF64ToPositiveInf(dst, x, y []float64) {
+	portable.SubRoundedF64ToPositiveInfSlice(dst, x, y)
+}

@@ -108,7 +108,7 @@ func Exp2[T num.Real](x T) T {
 	}
 }
 
-// FMA returns x*y + z, with one rounding.
+// FMA returns x*y + z as one operation.
 // The result is correctly rounded.
 func FMA[T num.Real](x, y, z T) T {
 	switch {

@@ -9,6 +9,281 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// Abs returns the absolute value of x.
+// It changes only the sign bit, of a NaN too.
+func Abs[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.AbsF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.AbsF64(float64(x))
+		return T(r0)
+	}
+}
+
+// Add returns x + y.
+// The result is correctly rounded.
+func Add[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.AddF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.AddF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Ceil returns the least whole number that is at least x.
+//
+// Special cases are:
+//
+//	Ceil(-0.5) = -0
+func Ceil[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.CeilF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.CeilF64(float64(x))
+		return T(r0)
+	}
+}
+
+// Classify returns the class of x.
+func Classify[T num.Real](x T) num.Class {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.ClassifyF32(float32(x))
+		return num.Class(r0)
+	default:
+		r0 := portable.ClassifyF64(float64(x))
+		return num.Class(r0)
+	}
+}
+
+// Copysign returns the magnitude of x with the sign of y.
+// It changes only the sign bit, of a NaN too.
+func Copysign[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.CopysignF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.CopysignF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Dim returns x - y where that is positive, and otherwise +0.
+// The result is correctly rounded.
+//
+// Special cases are:
+//
+//	Dim(+Inf, +Inf) = 0
+//	Dim(x, y) = NaN if either is NaN
+func Dim[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.DimF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.DimF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Div returns x / y.
+// The result is correctly rounded.
+func Div[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.DivF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.DivF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Floor returns the greatest whole number that is at most x.
+func Floor[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.FloorF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.FloorF64(float64(x))
+		return T(r0)
+	}
+}
+
+// Fmax returns the larger of x and y.
+//
+// Special cases are:
+//
+//	Fmax(x, NaN) = Fmax(NaN, x) = x
+//	Fmax(-0, +0) = +0
+//	Fmax(+0, -0) = +0
+func Fmax[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.FmaxF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.FmaxF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Fmin returns the smaller of x and y.
+//
+// Special cases are:
+//
+//	Fmin(x, NaN) = Fmin(NaN, x) = x
+//	Fmin(-0, +0) = -0
+//	Fmin(+0, -0) = -0
+func Fmin[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.FminF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.FminF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Fract returns x - Floor(x), kept below 1, and Floor(x).
+// The result is correctly rounded.
+//
+// Special cases are:
+//
+//	Fract(±0) = ±0, ±0
+//	Fract(±Inf) = ±0, ±Inf
+//	Fract(NaN) = NaN, NaN
+func Fract[T num.Real](x T) (frac, floor T) {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0, r1 := portable.FractF32(float32(x))
+		return T(r0), T(r1)
+	default:
+		r0, r1 := portable.FractF64(float64(x))
+		return T(r0), T(r1)
+	}
+}
+
+// Frexp returns the fraction, of magnitude in [1/2, 1), and the power of two whose
+// product is x.
+//
+// Special cases are:
+//
+//	Frexp(±0) = ±0, 0
+//	Frexp(±Inf) = ±Inf, 0
+//	Frexp(NaN) = NaN, 0
+func Frexp[T num.Real](x T) (frac T, exp int32) {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0, r1 := portable.FrexpF32(float32(x))
+		return T(r0), int32(r1)
+	default:
+		r0, r1 := portable.FrexpF64(float64(x))
+		return T(r0), int32(r1)
+	}
+}
+
+// Ilogb returns the binary exponent of x.
+//
+// Special cases are:
+//
+//	Ilogb(±0) = -2147483648
+//	Ilogb(±Inf) = 2147483647
+//	Ilogb(NaN) = 2147483647
+func Ilogb[T num.Real](x T) int32 {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.IlogbF32(float32(x))
+		return int32(r0)
+	default:
+		r0 := portable.IlogbF64(float64(x))
+		return int32(r0)
+	}
+}
+
+// IntAbs returns the absolute value of x.
+// The least integer is returned as it is.
+func IntAbs[T num.Signed](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.IntAbsI32(int32(x))
+		return T(r0)
+	default:
+		r0 := portable.IntAbsI64(int64(x))
+		return T(r0)
+	}
+}
+
+// IntMax returns the larger of x and y.
+func IntMax[T num.Integer](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
+		r0 := portable.IntMaxI32(int32(x), int32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && ^T(0) < 0:
+		r0 := portable.IntMaxI64(int64(x), int64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) > 0:
+		r0 := portable.IntMaxU32(uint32(x), uint32(y))
+		return T(r0)
+	default:
+		r0 := portable.IntMaxU64(uint64(x), uint64(y))
+		return T(r0)
+	}
+}
+
+// IntMin returns the smaller of x and y.
+func IntMin[T num.Integer](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
+		r0 := portable.IntMinI32(int32(x), int32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && ^T(0) < 0:
+		r0 := portable.IntMinI64(int64(x), int64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) > 0:
+		r0 := portable.IntMinU32(uint32(x), uint32(y))
+		return T(r0)
+	default:
+		r0 := portable.IntMinU64(uint64(x), uint64(y))
+		return T(r0)
+	}
+}
+
+// IsFinite returns whether x is neither an infinity nor a NaN.
+func IsFinite[T num.Real](x T) bool {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.IsFiniteF32(float32(x))
+		return bool(r0)
+	default:
+		r0 := portable.IsFiniteF64(float64(x))
+		return bool(r0)
+	}
+}
+
+// IsInf returns whether x is an infinity.
+func IsInf[T num.Real](x T) bool {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.IsInfF32(float32(x))
+		return bool(r0)
+	default:
+		r0 := portable.IsInfF64(float64(x))
+		return bool(r0)
+	}
+}
+
 // IsNaN returns whether x is a NaN.
 func IsNaN[T num.Real](x T) bool {
 	switch {
@@ -18,6 +293,238 @@ func IsNaN[T num.Real](x T) bool {
 	default:
 		r0 := portable.IsNaNF64(float64(x))
 		return bool(r0)
+	}
+}
+
+// IsNormal returns whether x is finite, and neither zero nor subnormal.
+func IsNormal[T num.Real](x T) bool {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.IsNormalF32(float32(x))
+		return bool(r0)
+	default:
+		r0 := portable.IsNormalF64(float64(x))
+		return bool(r0)
+	}
+}
+
+// Ldexp returns x * 2**n.
+// The result is correctly rounded.
+func Ldexp[T num.Real, I num.Signed](x T, n I) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 4:
+		r0 := portable.LdexpF32I32(float32(x), int32(n))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 8:
+		r0 := portable.LdexpF32I64(float32(x), int64(n))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 4:
+		r0 := portable.LdexpF64I32(float64(x), int32(n))
+		return T(r0)
+	default:
+		r0 := portable.LdexpF64I64(float64(x), int64(n))
+		return T(r0)
+	}
+}
+
+// Logb returns the binary exponent of x.
+//
+// Special cases are:
+//
+//	Logb(±0) = -Inf
+//	Logb(±Inf) = +Inf
+//	Logb(NaN) = NaN
+func Logb[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.LogbF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.LogbF64(float64(x))
+		return T(r0)
+	}
+}
+
+// MaxMag returns that of x and y which has the larger magnitude, or Fmax(x, y) if
+// neither has.
+func MaxMag[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.MaxMagF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.MaxMagF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// MinMag returns that of x and y which has the smaller magnitude, or Fmin(x, y) if
+// neither has.
+func MinMag[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.MinMagF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.MinMagF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Mod returns the remainder x - n*y, where n is x/y rounded toward zero.
+//
+// Special cases are:
+//
+//	Mod(x, ±Inf) = x for finite x
+//	Mod(±Inf, y) = NaN
+//	Mod(x, ±0) = NaN
+//	Mod(-4, 2) = -0
+func Mod[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.ModF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.ModF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Modf returns the whole part of x and the rest, both with the sign of x.
+//
+// Special cases are:
+//
+//	Modf(±Inf) = ±Inf, ±0
+//	Modf(NaN) = NaN, NaN
+func Modf[T num.Real](x T) (whole, frac T) {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0, r1 := portable.ModfF32(float32(x))
+		return T(r0), T(r1)
+	default:
+		r0, r1 := portable.ModfF64(float64(x))
+		return T(r0), T(r1)
+	}
+}
+
+// Mul returns x * y.
+// The result is correctly rounded.
+func Mul[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.MulF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.MulF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// NaN returns the positive quiet NaN with as many low bits of payload as fit.
+func NaN[T num.Real](payload uint64) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.NaNF32(uint64(payload))
+		return T(r0)
+	default:
+		r0 := portable.NaNF64(uint64(payload))
+		return T(r0)
+	}
+}
+
+// Neg returns -x.
+// It changes only the sign bit, of a NaN too.
+func Neg[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.NegF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.NegF64(float64(x))
+		return T(r0)
+	}
+}
+
+// NextDown returns the greatest value below x.
+//
+// Special cases are:
+//
+//	NextDown(-Inf) = -Inf
+//	NextDown(NaN) = NaN
+func NextDown[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.NextDownF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.NextDownF64(float64(x))
+		return T(r0)
+	}
+}
+
+// NextUp returns the least value above x.
+//
+// Special cases are:
+//
+//	NextUp(+Inf) = +Inf
+//	NextUp(NaN) = NaN
+func NextUp[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.NextUpF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.NextUpF64(float64(x))
+		return T(r0)
+	}
+}
+
+// Nextafter returns the next value after x in the direction of y.
+//
+// Special cases are:
+//
+//	Nextafter(x, y) = y for x = y
+//	Nextafter(0, -0) = -0
+//	Nextafter(x, y) = NaN if either is NaN
+func Nextafter[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.NextafterF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.NextafterF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Recip returns 1 / x.
+// The result is correctly rounded.
+func Recip[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.RecipF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.RecipF64(float64(x))
+		return T(r0)
+	}
+}
+
+// Remainder returns the remainder x - n*y, where n is x/y rounded to even.
+//
+// Special cases are:
+//
+//	Remainder(x, ±Inf) = x for finite x
+//	Remainder(±Inf, y) = NaN
+//	Remainder(x, ±0) = NaN
+func Remainder[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.RemainderF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.RemainderF64(float64(x), float64(y))
+		return T(r0)
 	}
 }
 
@@ -40,5 +547,120 @@ func Remquo[T num.Real](x, y T) (rem T, quo int32) {
 	default:
 		r0, r1 := portable.RemquoF64(float64(x), float64(y))
 		return T(r0), int32(r1)
+	}
+}
+
+// Round returns the nearest whole number to x, with halves going away from zero.
+func Round[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.RoundF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.RoundF64(float64(x))
+		return T(r0)
+	}
+}
+
+// RoundToEven returns the nearest whole number to x, with halves going to the even one.
+func RoundToEven[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.RoundToEvenF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.RoundToEvenF64(float64(x))
+		return T(r0)
+	}
+}
+
+// RoundToInt returns the nearest integer to x, with halves going away from zero.
+// A result out of range saturates. A NaN gives math.MinInt64, as in CUDA.
+func RoundToInt[T num.Real](x T) int64 {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.RoundToIntF32(float32(x))
+		return int64(r0)
+	default:
+		r0 := portable.RoundToIntF64(float64(x))
+		return int64(r0)
+	}
+}
+
+// Saturate returns x limited to [+0, 1].
+//
+// Special cases are:
+//
+//	Saturate(-0) = +0
+//	Saturate(NaN) = +0
+func Saturate[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.SaturateF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.SaturateF64(float64(x))
+		return T(r0)
+	}
+}
+
+// Scalb returns x * 2**n, where n is y rounded to the nearest even whole number.
+// The result is correctly rounded.
+//
+// Special cases are:
+//
+//	Scalb(±0, +Inf) = NaN
+//	Scalb(±Inf, -Inf) = NaN
+//	Scalb(1, 2.5) = 4
+func Scalb[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.ScalbF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.ScalbF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Signbit returns whether the sign bit of x is set.
+//
+// Special cases are:
+//
+//	Signbit(-0) = true
+//	Signbit(+0) = false
+func Signbit[T num.Real](x T) bool {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.SignbitF32(float32(x))
+		return bool(r0)
+	default:
+		r0 := portable.SignbitF64(float64(x))
+		return bool(r0)
+	}
+}
+
+// Sub returns x - y.
+// The result is correctly rounded.
+func Sub[T num.Real](x, y T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.SubF32(float32(x), float32(y))
+		return T(r0)
+	default:
+		r0 := portable.SubF64(float64(x), float64(y))
+		return T(r0)
+	}
+}
+
+// Trunc returns the whole part of x.
+func Trunc[T num.Real](x T) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		r0 := portable.TruncF32(float32(x))
+		return T(r0)
+	default:
+		r0 := portable.TruncF64(float64(x))
+		return T(r0)
 	}
 }

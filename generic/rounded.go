@@ -11,7 +11,7 @@ import (
 )
 
 // AddRounded returns x + y, rounded in the given mode.
-// A sum that cancels exactly is -0 in mode ToNegativeInf, and +0 in the others.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func AddRounded[T num.Real](x, y T, mode num.Rounding) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -40,5 +40,203 @@ func AddRounded[T num.Real](x, y T, mode num.Rounding) T {
 		return T(r0)
 	default:
 		panic(operand.UnknownMode("generic.AddRounded", mode))
+	}
+}
+
+// DivRounded returns x / y, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func DivRounded[T num.Real](x, y T, mode num.Rounding) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		r0 := portable.DivRoundedF32ToNearestEven(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		r0 := portable.DivRoundedF32ToZero(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		r0 := portable.DivRoundedF32ToNegativeInf(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		r0 := portable.DivRoundedF32ToPositiveInf(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		r0 := portable.DivRoundedF64ToNearestEven(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		r0 := portable.DivRoundedF64ToZero(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		r0 := portable.DivRoundedF64ToNegativeInf(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		r0 := portable.DivRoundedF64ToPositiveInf(float64(x), float64(y))
+		return T(r0)
+	default:
+		panic(operand.UnknownMode("generic.DivRounded", mode))
+	}
+}
+
+// FMARounded returns x*y + z as one operation, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		r0 := portable.FMARoundedF32ToNearestEven(float32(x), float32(y), float32(z))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		r0 := portable.FMARoundedF32ToZero(float32(x), float32(y), float32(z))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		r0 := portable.FMARoundedF32ToNegativeInf(float32(x), float32(y), float32(z))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		r0 := portable.FMARoundedF32ToPositiveInf(float32(x), float32(y), float32(z))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		r0 := portable.FMARoundedF64ToNearestEven(float64(x), float64(y), float64(z))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		r0 := portable.FMARoundedF64ToZero(float64(x), float64(y), float64(z))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		r0 := portable.FMARoundedF64ToNegativeInf(float64(x), float64(y), float64(z))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		r0 := portable.FMARoundedF64ToPositiveInf(float64(x), float64(y), float64(z))
+		return T(r0)
+	default:
+		panic(operand.UnknownMode("generic.FMARounded", mode))
+	}
+}
+
+// MulRounded returns x * y, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func MulRounded[T num.Real](x, y T, mode num.Rounding) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		r0 := portable.MulRoundedF32ToNearestEven(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		r0 := portable.MulRoundedF32ToZero(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		r0 := portable.MulRoundedF32ToNegativeInf(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		r0 := portable.MulRoundedF32ToPositiveInf(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		r0 := portable.MulRoundedF64ToNearestEven(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		r0 := portable.MulRoundedF64ToZero(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		r0 := portable.MulRoundedF64ToNegativeInf(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		r0 := portable.MulRoundedF64ToPositiveInf(float64(x), float64(y))
+		return T(r0)
+	default:
+		panic(operand.UnknownMode("generic.MulRounded", mode))
+	}
+}
+
+// RecipRounded returns 1 / x, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func RecipRounded[T num.Real](x T, mode num.Rounding) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		r0 := portable.RecipRoundedF32ToNearestEven(float32(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		r0 := portable.RecipRoundedF32ToZero(float32(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		r0 := portable.RecipRoundedF32ToNegativeInf(float32(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		r0 := portable.RecipRoundedF32ToPositiveInf(float32(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		r0 := portable.RecipRoundedF64ToNearestEven(float64(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		r0 := portable.RecipRoundedF64ToZero(float64(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		r0 := portable.RecipRoundedF64ToNegativeInf(float64(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		r0 := portable.RecipRoundedF64ToPositiveInf(float64(x))
+		return T(r0)
+	default:
+		panic(operand.UnknownMode("generic.RecipRounded", mode))
+	}
+}
+
+// SqrtRounded returns the square root of x, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func SqrtRounded[T num.Real](x T, mode num.Rounding) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		r0 := portable.SqrtRoundedF32ToNearestEven(float32(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		r0 := portable.SqrtRoundedF32ToZero(float32(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		r0 := portable.SqrtRoundedF32ToNegativeInf(float32(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		r0 := portable.SqrtRoundedF32ToPositiveInf(float32(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		r0 := portable.SqrtRoundedF64ToNearestEven(float64(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		r0 := portable.SqrtRoundedF64ToZero(float64(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		r0 := portable.SqrtRoundedF64ToNegativeInf(float64(x))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		r0 := portable.SqrtRoundedF64ToPositiveInf(float64(x))
+		return T(r0)
+	default:
+		panic(operand.UnknownMode("generic.SqrtRounded", mode))
+	}
+}
+
+// SubRounded returns x - y, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func SubRounded[T num.Real](x, y T, mode num.Rounding) T {
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		r0 := portable.SubRoundedF32ToNearestEven(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		r0 := portable.SubRoundedF32ToZero(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		r0 := portable.SubRoundedF32ToNegativeInf(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		r0 := portable.SubRoundedF32ToPositiveInf(float32(x), float32(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		r0 := portable.SubRoundedF64ToNearestEven(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		r0 := portable.SubRoundedF64ToZero(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		r0 := portable.SubRoundedF64ToNegativeInf(float64(x), float64(y))
+		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		r0 := portable.SubRoundedF64ToPositiveInf(float64(x), float64(y))
+		return T(r0)
+	default:
+		panic(operand.UnknownMode("generic.SubRounded", mode))
 	}
 }

@@ -120,7 +120,7 @@ func Exp2[T num.Real](dst, x []T) {
 	}
 }
 
-// FMA sets each element of dst to x*y + z, with one rounding.
+// FMA sets each element of dst to x*y + z as one operation.
 // The result is correctly rounded.
 func FMA[T num.Real](dst, x, y, z []T) {
 	dstSpan, xSpan, ySpan, zSpan := operand.Of(dst), operand.Of(x), operand.Of(y), operand.Of(z)

@@ -10,6 +10,326 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// Abs sets each element of dst to the absolute value of x.
+// It changes only the sign bit, of a NaN too.
+func Abs[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Abs", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.AbsF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.AbsF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// Add sets each element of dst to x + y.
+// The result is correctly rounded.
+func Add[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Add", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.AddF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.AddF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Ceil sets each element of dst to the least whole number that is at least x.
+//
+// Special cases are:
+//
+//	Ceil(-0.5) = -0
+func Ceil[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Ceil", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.CeilF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.CeilF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// Classify sets each element of dst to the class of x.
+func Classify[T num.Real](dst []num.Class, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Classify", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.ClassifyF32(operand.As[num.Class](dst), operand.As[float32](x))
+	default:
+		dispatch.ClassifyF64(operand.As[num.Class](dst), operand.As[float64](x))
+	}
+}
+
+// Copysign sets each element of dst to the magnitude of x with the sign of y.
+// It changes only the sign bit, of a NaN too.
+func Copysign[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Copysign", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.CopysignF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.CopysignF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Dim sets each element of dst to x - y where that is positive, and otherwise +0.
+// The result is correctly rounded.
+//
+// Special cases are:
+//
+//	Dim(+Inf, +Inf) = 0
+//	Dim(x, y) = NaN if either is NaN
+func Dim[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Dim", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.DimF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.DimF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Div sets each element of dst to x / y.
+// The result is correctly rounded.
+func Div[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Div", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.DivF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.DivF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Floor sets each element of dst to the greatest whole number that is at most x.
+func Floor[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Floor", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.FloorF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.FloorF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// Fmax sets each element of dst to the larger of x and y.
+//
+// Special cases are:
+//
+//	Fmax(x, NaN) = Fmax(NaN, x) = x
+//	Fmax(-0, +0) = +0
+//	Fmax(+0, -0) = +0
+func Fmax[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Fmax", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.FmaxF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.FmaxF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Fmin sets each element of dst to the smaller of x and y.
+//
+// Special cases are:
+//
+//	Fmin(x, NaN) = Fmin(NaN, x) = x
+//	Fmin(-0, +0) = -0
+//	Fmin(+0, -0) = -0
+func Fmin[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Fmin", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.FminF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.FminF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Fract sets each element of frac and floor to x - Floor(x), kept below 1, and
+// Floor(x).
+// The result is correctly rounded.
+//
+// Special cases are:
+//
+//	Fract(±0) = ±0, ±0
+//	Fract(±Inf) = ±0, ±Inf
+//	Fract(NaN) = NaN, NaN
+func Fract[T num.Real](frac, floor, x []T) {
+	fracSpan, floorSpan, xSpan := operand.Of(frac), operand.Of(floor), operand.Of(x)
+	if !fracSpan.Apart(floorSpan) ||
+		!fracSpan.Apart(xSpan) && fracSpan != xSpan ||
+		!floorSpan.Apart(xSpan) && floorSpan != xSpan {
+		panic(operand.Check("vecmath.Fract", "frac floor x", 2, fracSpan, floorSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.FractF32(operand.As[float32](frac), operand.As[float32](floor), operand.As[float32](x))
+	default:
+		dispatch.FractF64(operand.As[float64](frac), operand.As[float64](floor), operand.As[float64](x))
+	}
+}
+
+// Frexp sets each element of frac and exp to the fraction, of magnitude in [1/2, 1),
+// and the power of two whose product is x.
+//
+// Special cases are:
+//
+//	Frexp(±0) = ±0, 0
+//	Frexp(±Inf) = ±Inf, 0
+//	Frexp(NaN) = NaN, 0
+func Frexp[T num.Real](frac []T, exp []int32, x []T) {
+	fracSpan, expSpan, xSpan := operand.Of(frac), operand.Of(exp), operand.Of(x)
+	if !fracSpan.Apart(expSpan) ||
+		!fracSpan.Apart(xSpan) && fracSpan != xSpan ||
+		!expSpan.Apart(xSpan) && expSpan != xSpan {
+		panic(operand.Check("vecmath.Frexp", "frac exp x", 2, fracSpan, expSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.FrexpF32(operand.As[float32](frac), operand.As[int32](exp), operand.As[float32](x))
+	default:
+		dispatch.FrexpF64(operand.As[float64](frac), operand.As[int32](exp), operand.As[float64](x))
+	}
+}
+
+// Ilogb sets each element of dst to the binary exponent of x.
+//
+// Special cases are:
+//
+//	Ilogb(±0) = -2147483648
+//	Ilogb(±Inf) = 2147483647
+//	Ilogb(NaN) = 2147483647
+func Ilogb[T num.Real](dst []int32, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Ilogb", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.IlogbF32(operand.As[int32](dst), operand.As[float32](x))
+	default:
+		dispatch.IlogbF64(operand.As[int32](dst), operand.As[float64](x))
+	}
+}
+
+// IntAbs sets each element of dst to the absolute value of x.
+// The least integer is returned as it is.
+func IntAbs[T num.Signed](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.IntAbs", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.IntAbsI32(operand.As[int32](dst), operand.As[int32](x))
+	default:
+		dispatch.IntAbsI64(operand.As[int64](dst), operand.As[int64](x))
+	}
+}
+
+// IntMax sets each element of dst to the larger of x and y.
+func IntMax[T num.Integer](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.IntMax", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
+		dispatch.IntMaxI32(operand.As[int32](dst), operand.As[int32](x), operand.As[int32](y))
+	case unsafe.Sizeof(*new(T)) == 8 && ^T(0) < 0:
+		dispatch.IntMaxI64(operand.As[int64](dst), operand.As[int64](x), operand.As[int64](y))
+	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) > 0:
+		dispatch.IntMaxU32(operand.As[uint32](dst), operand.As[uint32](x), operand.As[uint32](y))
+	default:
+		dispatch.IntMaxU64(operand.As[uint64](dst), operand.As[uint64](x), operand.As[uint64](y))
+	}
+}
+
+// IntMin sets each element of dst to the smaller of x and y.
+func IntMin[T num.Integer](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.IntMin", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
+		dispatch.IntMinI32(operand.As[int32](dst), operand.As[int32](x), operand.As[int32](y))
+	case unsafe.Sizeof(*new(T)) == 8 && ^T(0) < 0:
+		dispatch.IntMinI64(operand.As[int64](dst), operand.As[int64](x), operand.As[int64](y))
+	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) > 0:
+		dispatch.IntMinU32(operand.As[uint32](dst), operand.As[uint32](x), operand.As[uint32](y))
+	default:
+		dispatch.IntMinU64(operand.As[uint64](dst), operand.As[uint64](x), operand.As[uint64](y))
+	}
+}
+
+// IsFinite sets each element of dst to whether x is neither an infinity nor a NaN.
+func IsFinite[T num.Real](dst []bool, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.IsFinite", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.IsFiniteF32(operand.As[bool](dst), operand.As[float32](x))
+	default:
+		dispatch.IsFiniteF64(operand.As[bool](dst), operand.As[float64](x))
+	}
+}
+
+// IsInf sets each element of dst to whether x is an infinity.
+func IsInf[T num.Real](dst []bool, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.IsInf", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.IsInfF32(operand.As[bool](dst), operand.As[float32](x))
+	default:
+		dispatch.IsInfF64(operand.As[bool](dst), operand.As[float64](x))
+	}
+}
+
 // IsNaN sets each element of dst to whether x is a NaN.
 func IsNaN[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
@@ -21,6 +341,280 @@ func IsNaN[T num.Real](dst []bool, x []T) {
 		dispatch.IsNaNF32(operand.As[bool](dst), operand.As[float32](x))
 	default:
 		dispatch.IsNaNF64(operand.As[bool](dst), operand.As[float64](x))
+	}
+}
+
+// IsNormal sets each element of dst to whether x is finite, and neither zero nor
+// subnormal.
+func IsNormal[T num.Real](dst []bool, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.IsNormal", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.IsNormalF32(operand.As[bool](dst), operand.As[float32](x))
+	default:
+		dispatch.IsNormalF64(operand.As[bool](dst), operand.As[float64](x))
+	}
+}
+
+// Ldexp sets each element of dst to x * 2**n.
+// The result is correctly rounded.
+func Ldexp[T num.Real, I num.Signed](dst, x []T, n []I) {
+	dstSpan, xSpan, nSpan := operand.Of(dst), operand.Of(x), operand.Of(n)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(nSpan) && dstSpan != nSpan {
+		panic(operand.Check("vecmath.Ldexp", "dst x n", 1, dstSpan, xSpan, nSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 4:
+		dispatch.LdexpF32I32(operand.As[float32](dst), operand.As[float32](x), operand.As[int32](n))
+	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 8:
+		dispatch.LdexpF32I64(operand.As[float32](dst), operand.As[float32](x), operand.As[int64](n))
+	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 4:
+		dispatch.LdexpF64I32(operand.As[float64](dst), operand.As[float64](x), operand.As[int32](n))
+	default:
+		dispatch.LdexpF64I64(operand.As[float64](dst), operand.As[float64](x), operand.As[int64](n))
+	}
+}
+
+// Logb sets each element of dst to the binary exponent of x.
+//
+// Special cases are:
+//
+//	Logb(±0) = -Inf
+//	Logb(±Inf) = +Inf
+//	Logb(NaN) = NaN
+func Logb[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Logb", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.LogbF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.LogbF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// MaxMag sets each element of dst to that of x and y which has the larger magnitude, or
+// Fmax(x, y) if neither has.
+func MaxMag[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.MaxMag", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.MaxMagF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.MaxMagF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// MinMag sets each element of dst to that of x and y which has the smaller magnitude,
+// or Fmin(x, y) if neither has.
+func MinMag[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.MinMag", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.MinMagF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.MinMagF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Mod sets each element of dst to the remainder x - n*y, where n is x/y rounded toward
+// zero.
+//
+// Special cases are:
+//
+//	Mod(x, ±Inf) = x for finite x
+//	Mod(±Inf, y) = NaN
+//	Mod(x, ±0) = NaN
+//	Mod(-4, 2) = -0
+func Mod[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Mod", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.ModF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.ModF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Modf sets each element of whole and frac to the whole part of x and the rest, both
+// with the sign of x.
+//
+// Special cases are:
+//
+//	Modf(±Inf) = ±Inf, ±0
+//	Modf(NaN) = NaN, NaN
+func Modf[T num.Real](whole, frac, x []T) {
+	wholeSpan, fracSpan, xSpan := operand.Of(whole), operand.Of(frac), operand.Of(x)
+	if !wholeSpan.Apart(fracSpan) ||
+		!wholeSpan.Apart(xSpan) && wholeSpan != xSpan ||
+		!fracSpan.Apart(xSpan) && fracSpan != xSpan {
+		panic(operand.Check("vecmath.Modf", "whole frac x", 2, wholeSpan, fracSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.ModfF32(operand.As[float32](whole), operand.As[float32](frac), operand.As[float32](x))
+	default:
+		dispatch.ModfF64(operand.As[float64](whole), operand.As[float64](frac), operand.As[float64](x))
+	}
+}
+
+// Mul sets each element of dst to x * y.
+// The result is correctly rounded.
+func Mul[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Mul", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.MulF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.MulF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// NaN sets each element of dst to the positive quiet NaN with as many low bits of
+// payload as fit.
+func NaN[T num.Real](dst []T, payload []uint64) {
+	dstSpan, payloadSpan := operand.Of(dst), operand.Of(payload)
+	if !dstSpan.Apart(payloadSpan) && dstSpan != payloadSpan {
+		panic(operand.Check("vecmath.NaN", "dst payload", 1, dstSpan, payloadSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.NaNF32(operand.As[float32](dst), operand.As[uint64](payload))
+	default:
+		dispatch.NaNF64(operand.As[float64](dst), operand.As[uint64](payload))
+	}
+}
+
+// Neg sets each element of dst to -x.
+// It changes only the sign bit, of a NaN too.
+func Neg[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Neg", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.NegF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.NegF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// NextDown sets each element of dst to the greatest value below x.
+//
+// Special cases are:
+//
+//	NextDown(-Inf) = -Inf
+//	NextDown(NaN) = NaN
+func NextDown[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.NextDown", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.NextDownF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.NextDownF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// NextUp sets each element of dst to the least value above x.
+//
+// Special cases are:
+//
+//	NextUp(+Inf) = +Inf
+//	NextUp(NaN) = NaN
+func NextUp[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.NextUp", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.NextUpF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.NextUpF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// Nextafter sets each element of dst to the next value after x in the direction of y.
+//
+// Special cases are:
+//
+//	Nextafter(x, y) = y for x = y
+//	Nextafter(0, -0) = -0
+//	Nextafter(x, y) = NaN if either is NaN
+func Nextafter[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Nextafter", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.NextafterF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.NextafterF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Recip sets each element of dst to 1 / x.
+// The result is correctly rounded.
+func Recip[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Recip", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.RecipF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.RecipF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// Remainder sets each element of dst to the remainder x - n*y, where n is x/y rounded
+// to even.
+//
+// Special cases are:
+//
+//	Remainder(x, ±Inf) = x for finite x
+//	Remainder(±Inf, y) = NaN
+//	Remainder(x, ±0) = NaN
+func Remainder[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Remainder", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.RemainderF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.RemainderF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
 	}
 }
 
@@ -49,5 +643,142 @@ func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 		dispatch.RemquoF32(operand.As[float32](rem), operand.As[int32](quo), operand.As[float32](x), operand.As[float32](y))
 	default:
 		dispatch.RemquoF64(operand.As[float64](rem), operand.As[int32](quo), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Round sets each element of dst to the nearest whole number to x, with halves going
+// away from zero.
+func Round[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Round", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.RoundF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.RoundF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// RoundToEven sets each element of dst to the nearest whole number to x, with halves
+// going to the even one.
+func RoundToEven[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.RoundToEven", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.RoundToEvenF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.RoundToEvenF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// RoundToInt sets each element of dst to the nearest integer to x, with halves going
+// away from zero.
+// A result out of range saturates. A NaN gives math.MinInt64, as in CUDA.
+func RoundToInt[T num.Real](dst []int64, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.RoundToInt", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.RoundToIntF32(operand.As[int64](dst), operand.As[float32](x))
+	default:
+		dispatch.RoundToIntF64(operand.As[int64](dst), operand.As[float64](x))
+	}
+}
+
+// Saturate sets each element of dst to x limited to [+0, 1].
+//
+// Special cases are:
+//
+//	Saturate(-0) = +0
+//	Saturate(NaN) = +0
+func Saturate[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Saturate", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.SaturateF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.SaturateF64(operand.As[float64](dst), operand.As[float64](x))
+	}
+}
+
+// Scalb sets each element of dst to x * 2**n, where n is y rounded to the nearest even
+// whole number.
+// The result is correctly rounded.
+//
+// Special cases are:
+//
+//	Scalb(±0, +Inf) = NaN
+//	Scalb(±Inf, -Inf) = NaN
+//	Scalb(1, 2.5) = 4
+func Scalb[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Scalb", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.ScalbF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.ScalbF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Signbit sets each element of dst to whether the sign bit of x is set.
+//
+// Special cases are:
+//
+//	Signbit(-0) = true
+//	Signbit(+0) = false
+func Signbit[T num.Real](dst []bool, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Signbit", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.SignbitF32(operand.As[bool](dst), operand.As[float32](x))
+	default:
+		dispatch.SignbitF64(operand.As[bool](dst), operand.As[float64](x))
+	}
+}
+
+// Sub sets each element of dst to x - y.
+// The result is correctly rounded.
+func Sub[T num.Real](dst, x, y []T) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.Sub", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.SubF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	default:
+		dispatch.SubF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	}
+}
+
+// Trunc sets each element of dst to the whole part of x.
+func Trunc[T num.Real](dst, x []T) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.Trunc", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4:
+		dispatch.TruncF32(operand.As[float32](dst), operand.As[float32](x))
+	default:
+		dispatch.TruncF64(operand.As[float64](dst), operand.As[float64](x))
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // AddRounded sets each element of dst to x + y, rounded in the given mode.
-// A sum that cancels exactly is -0 in mode ToNegativeInf, and +0 in the others.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
@@ -37,5 +37,186 @@ func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 		dispatch.AddRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
 	default:
 		panic(operand.UnknownMode("vecmath.AddRounded", mode))
+	}
+}
+
+// DivRounded sets each element of dst to x / y, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func DivRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.DivRounded", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		dispatch.DivRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		dispatch.DivRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		dispatch.DivRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		dispatch.DivRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		dispatch.DivRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		dispatch.DivRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		dispatch.DivRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		dispatch.DivRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	default:
+		panic(operand.UnknownMode("vecmath.DivRounded", mode))
+	}
+}
+
+// FMARounded sets each element of dst to x*y + z as one operation, rounded in the given
+// mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func FMARounded[T num.Real](dst, x, y, z []T, mode num.Rounding) {
+	dstSpan, xSpan, ySpan, zSpan := operand.Of(dst), operand.Of(x), operand.Of(y), operand.Of(z)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
+		!dstSpan.Apart(zSpan) && dstSpan != zSpan {
+		panic(operand.Check("vecmath.FMARounded", "dst x y z", 1, dstSpan, xSpan, ySpan, zSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		dispatch.FMARoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		dispatch.FMARoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		dispatch.FMARoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		dispatch.FMARoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		dispatch.FMARoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		dispatch.FMARoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		dispatch.FMARoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		dispatch.FMARoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+	default:
+		panic(operand.UnknownMode("vecmath.FMARounded", mode))
+	}
+}
+
+// MulRounded sets each element of dst to x * y, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.MulRounded", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		dispatch.MulRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		dispatch.MulRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		dispatch.MulRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		dispatch.MulRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		dispatch.MulRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		dispatch.MulRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		dispatch.MulRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		dispatch.MulRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	default:
+		panic(operand.UnknownMode("vecmath.MulRounded", mode))
+	}
+}
+
+// RecipRounded sets each element of dst to 1 / x, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.RecipRounded", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		dispatch.RecipRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		dispatch.RecipRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		dispatch.RecipRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		dispatch.RecipRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		dispatch.RecipRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		dispatch.RecipRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		dispatch.RecipRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		dispatch.RecipRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
+	default:
+		panic(operand.UnknownMode("vecmath.RecipRounded", mode))
+	}
+}
+
+// SqrtRounded sets each element of dst to the square root of x, rounded in the given
+// mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func SqrtRounded[T num.Real](dst, x []T, mode num.Rounding) {
+	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+		panic(operand.Check("vecmath.SqrtRounded", "dst x", 1, dstSpan, xSpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		dispatch.SqrtRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		dispatch.SqrtRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		dispatch.SqrtRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		dispatch.SqrtRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		dispatch.SqrtRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		dispatch.SqrtRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		dispatch.SqrtRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		dispatch.SqrtRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
+	default:
+		panic(operand.UnknownMode("vecmath.SqrtRounded", mode))
+	}
+}
+
+// SubRounded sets each element of dst to x - y, rounded in the given mode.
+// Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
+func SubRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
+	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
+	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
+		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+		panic(operand.Check("vecmath.SubRounded", "dst x y", 1, dstSpan, xSpan, ySpan))
+	}
+	switch {
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
+		dispatch.SubRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
+		dispatch.SubRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
+		dispatch.SubRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
+		dispatch.SubRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
+		dispatch.SubRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
+		dispatch.SubRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
+		dispatch.SubRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
+		dispatch.SubRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	default:
+		panic(operand.UnknownMode("vecmath.SubRounded", mode))
 	}
 }

@@ -47,9 +47,9 @@ func measure(args []string) error {
 			tried, jobs, job = "all", sweepRuns, o.sweep
 		}
 		worst := worstOfAll(jobs, job)
-		at := "`" + suite.Describe(k.Inputs(), worst.input) + "`"
-		if worst.ulp == 0 {
-			at = ""
+		at := ""
+		if worst.ulp > 0 {
+			at = "`" + suite.Describe(k.Inputs(), worst.input) + "`"
 		}
 		rows = append(rows, fmt.Sprintf("| `%s` | %s | %v | %.3f | %s | %s |\n",
 			k.Title(), k.T, k.Function.MaxULP, math.Ceil(1000*worst.ulp)/1000, tried, at))
@@ -77,7 +77,7 @@ func worstOfAll(jobs int, job func(int) []finding) finding {
 		})
 	}
 	group.Wait()
-	return worstFirst(slices.Concat(results...))[0]
+	return worstFirst(append(slices.Concat(results...), finding{}))[0]
 }
 
 // updateTable adds rows to the table, in the place of any for the same function and type.

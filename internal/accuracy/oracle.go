@@ -37,16 +37,32 @@ func newOracle(k suite.Kernel) oracle {
 	return o
 }
 
-// covers reports whether the formula applies. That of a complex function knows nothing of Annex G.
+// covers reports whether the formula applies. It knows nothing of a NaN's bits, nor of Annex G.
 func (o oracle) covers(c suite.Case) bool {
-	return o.T.Parts() == 1 || !slices.ContainsFunc(c, func(bits uint64) bool { return !(math.Abs(o.T.Width().Value(bits)) < ir.Inf) })
+	for i, e := range suite.Parts(o.Inputs()) {
+		if v := suite.Decode(e, c[i]); e.Parts() == 2 && v-v != 0 || o.Function.CarriesNaN && v != v {
+			return false
+		}
+	}
+	return true
 }
 
 func (o oracle) arguments(c suite.Case) (args []mpfr.Real) {
 	for i, e := range suite.Parts(o.Inputs()) {
-		args = append(args, mpfr.New(suite.Decode(e, c[i]), precision))
+		v := mpfr.New(suite.Decode(e, c[i]), precision)
+		if e.PartSize() == 8 && e.Kind() == ir.KindInt {
+			v = v.Const(suite.Decode(e, c[i]&^math.MaxUint32)).Add(v.Const(float64(uint32(c[i]))))
+		}
+		args = append(args, v)
 	}
 	return args
+}
+
+// integerBits encodes a whole number that a float64 may not hold.
+func integerBits(e ir.Elem, v mpfr.Real) uint64 {
+	high := v.Scale(-32).Apply("rint_floor")
+	bits := uint64(int64(high.Float64()))<<32 + uint64(v.Sub(high.Scale(32)).Float64())
+	return bits & (1<<(8*e.PartSize()) - 1)
 }
 
 func (o oracle) want(c suite.Case) (wants []suite.Want) {
@@ -56,7 +72,7 @@ func (o oracle) want(c suite.Case) (wants []suite.Want) {
 		if e.Kind() == ir.KindFloat {
 			wants = append(wants, o.wantFloat(e.Width(), values[i], scale))
 		} else {
-			wants = append(wants, suite.Want{Bits: suite.Encode(e, values[i].Float64())})
+			wants = append(wants, suite.Want{Bits: integerBits(e, values[i])})
 		}
 	}
 	return wants

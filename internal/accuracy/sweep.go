@@ -8,13 +8,16 @@ import (
 
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/num"
 )
 
 // sweepRuns is the number of runs of consecutive encodings that a sweep is cut into.
 const sweepRuns = 1 << 12
 
 // sweepable reports whether all the kernel's inputs can be tried.
-func sweepable(k suite.Kernel) bool { return k.T == ir.Float32 && len(k.Inputs()) == 1 }
+func sweepable(k suite.Kernel) bool {
+	return k.T == ir.Float32 && len(k.Inputs()) == 1 && k.Inputs()[0].Elem == k.T
+}
 
 // sweep compares one run of float32 inputs with the float64 kernel, whose own
 // error is 2**-29 of a float32 ULP, and confirms the worst with MPFR.
@@ -44,7 +47,16 @@ func (o oracle) sweep(run int) []finding {
 			}
 		}
 	}
-	return o.check([]suite.Case{{worst}})
+	confirmed := o.check([]suite.Case{{worst}})
+	if worstULP <= o.Function.MaxULP+1e-6 || len(confirmed) == 0 || confirmed[0].ulp > o.Function.MaxULP {
+		return confirmed
+	}
+	// A false alarm: the result depends on the format here, so only MPFR can judge this run.
+	cases := make([]suite.Case, perRun)
+	for i := range cases {
+		cases[i] = suite.Case{uint64(run*perRun + i)}
+	}
+	return worstFirst(o.check(cases))
 }
 
 // worstOf returns the element of got that is farthest from that of want, and its distance in ULP.
@@ -65,7 +77,11 @@ func (o oracle) worstOf(got, want suite.Slice, scale float64) (worst int, worstU
 		ulp := 0.0
 		switch {
 		case exact != exact:
-			if math.Float32bits(narrow) != uint32(ir.W32.Bits(exact)) {
+			if math.Float32bits(narrow) != uint32(ir.W32.Bits(exact)) && !(f.CarriesNaN && y != y) {
+				ulp = ir.Inf
+			}
+		case f.MaxULP == 0:
+			if math.Float32bits(narrow) != narrowed(exact, o.Mode) {
 				ulp = ir.Inf
 			}
 		case y != y, scale == 0 && math.Signbit(y) != math.Signbit(exact), f.Limit != 0 && math.Abs(y) > f.Limit,
@@ -83,4 +99,18 @@ func (o oracle) worstOf(got, want suite.Slice, scale float64) (worst int, worstU
 		}
 	}
 	return worst, worstULP
+}
+
+// narrowed returns the bits of x as a float32.
+func narrowed(x float64, mode num.Rounding) uint32 {
+	nearest := float32(x)
+	bits, excess := math.Float32bits(nearest), math.Abs(float64(nearest))-math.Abs(x)
+	outward := mode == num.ToPositiveInf && x > 0 || mode == num.ToNegativeInf && x < 0
+	switch {
+	case outward && excess < 0:
+		return bits + 1
+	case !outward && mode != num.ToNearestEven && excess > 0:
+		return bits - 1
+	}
+	return bits
 }

@@ -2,11 +2,44 @@ package defs
 
 import (
 	. "github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
 )
+
+func predicate(test func(Float) Mask) func(*Call) {
+	return func(c *Call) { c.SetBool("dst", test(c.Float("x"))) }
+}
+
+const isNormalFormula = "abs(x) < inf && abs(x) >= when(stored(0x1p-150) == 0, 0x1p-126, 0x1p-1022)"
 
 var _ = define(Function{
 	Name: "IsNaN", Family: ExactFamily, Device: "isnan __isnan", Doc: "whether x is a NaN",
-	Body:    func(c *Call) { c.SetBool("dst", IsNaN(c.Float("x"))) },
-	Exact:   "x != x",
-	Typical: []Range{{Lo: -10, Hi: 10}},
+	Body: predicate(IsNaN), Exact: "x != x",
 })
+
+var _ = define(Function{
+	Name: "IsInf", Family: ExactFamily, Device: "isinf __isinf", Doc: "whether x is an infinity",
+	Body: predicate(IsInf), Exact: "abs(x) == inf",
+})
+
+var _ = define(Function{
+	Name: "IsFinite", Family: ExactFamily, Device: "isfinite __finite", Doc: "whether x is neither an infinity nor a NaN",
+	Body: predicate(IsFinite), Exact: "abs(x) < inf",
+})
+
+var _ = define(Function{
+	Name: "IsNormal", Family: ExactFamily, Device: "isnormal", Doc: "whether x is finite, and neither zero nor subnormal",
+	Body:  predicate(func(x Float) Mask { return IsFinite(x).And(GreaterEq(Abs(x), x.Width.MinNormal())) }),
+	Exact: isNormalFormula,
+})
+
+var _ = define(Function{
+	Name: "Classify", Family: ExactFamily, Device: "fpclassify", Doc: "the class of x",
+	Body:  func(c *Call) { c.SetInt("dst", Class, classify(c.Float("x"))) },
+	Exact: "when(" + isNormalFormula + ", 4, when(x != x, 0, when(abs(x) == inf, 1, when(x == 0, 2, 3))))",
+})
+
+func classify(x Float) Int {
+	a := Abs(x)
+	class := ISelect(Less(a, Inf), int(num.Normal), ISelect(IsNaN(x), int(num.NaN), int(num.Infinite)))
+	return ISelect(Less(a, x.Width.MinNormal()), ISelect(Equal(x, 0), int(num.Zero), int(num.Subnormal)), class)
+}

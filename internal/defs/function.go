@@ -38,6 +38,7 @@ type Function struct {
 	Note   string // further sentences for the doc comment
 	Device string // the names that it serves in GPU libraries, with spaces between them
 
+	T, I      *Types // the type parameters; T is real unless set, or in the complex family
 	Body      func(*Call)
 	Reduction *Reduction // in place of Body
 
@@ -48,12 +49,17 @@ type Function struct {
 	// Exact is a formula of package mpfr for the results. The parts of a complex x are xr and xi,
 	// and stored(x) rounds x to the element type.
 	Exact string
+	// Rounds is the direction in which that formula is rounded, for a function that takes no mode.
+	Rounds num.Rounding
+	// CarriesNaN says that the result may be a NaN with a sign and a payload.
+	CarriesNaN bool
 	// ErrorScale, if set, is a formula: the error is in ULP of it where it exceeds the result.
 	ErrorScale string
 	// Special lists cases for the doc comment. Those without variables are tested as written.
 	Special []string
 
 	// Typical gives the range of each input for benchmarks. The last serves any further inputs.
+	// It is [-10, 10] unless set.
 	Typical []Range
 	// Hard, if set, draws inputs that test the method: near zeros, poles, or the edges of range.
 	// The constants that Body compares with need not be among them.
@@ -61,6 +67,20 @@ type Function struct {
 
 	kernels func() []*Instance
 }
+
+// Types are the element types that a constraint admits.
+type Types struct {
+	Constraint string
+	Elems      []Elem
+}
+
+var (
+	realTypes    = &Types{"num.Real", []Elem{Float32, Float64}}
+	floatTypes   = &Types{"num.Float", []Elem{Float32, Float64}}
+	complexTypes = &Types{"num.Complex", []Elem{Complex64, Complex128}}
+	signedTypes  = &Types{"num.Signed", []Elem{Int32, Int64}}
+	integerTypes = &Types{"num.Integer", []Elem{Int32, Int64, Uint32, Uint64}}
+)
 
 // A Reduction combines all the elements of a slice.
 type Reduction struct {
@@ -85,6 +105,13 @@ type Instance struct {
 var functions []*Function
 
 func define(f Function) *Function {
+	if f.Family == ComplexFamily {
+		f.T = complexTypes
+	}
+	f.T = cmp.Or(f.T, realTypes)
+	if f.Typical == nil {
+		f.Typical = []Range{{Lo: -10, Hi: 10}}
+	}
 	f.kernels = sync.OnceValue(f.trace)
 	functions = append(functions, &f)
 	return &f
@@ -98,36 +125,40 @@ func All() []*Function {
 // Rounded reports whether the function takes a rounding mode.
 func (f *Function) Rounded() bool { return f.Family == RoundedFamily }
 
-// Types returns the element types that T may have.
-func (f *Function) Types() []Elem {
-	if f.Family == ComplexFamily {
-		return []Elem{Complex64, Complex128}
-	}
-	return []Elem{Float32, Float64}
-}
-
 // Instances returns the function's kernels.
 func (f *Function) Instances() []*Instance { return f.kernels() }
 
-func (f *Function) trace() (instances []*Instance) {
-	modes := []num.Rounding{num.ToNearestEven}
+func (f *Function) variants() (variants []Variant) {
+	modes, seconds := []num.Rounding{f.Rounds}, []Elem{""}
 	if f.Rounded() {
 		modes = append(modes, num.ToZero, num.ToNegativeInf, num.ToPositiveInf)
 	}
-	for _, t := range f.Types() {
-		for _, mode := range modes {
-			name := f.Name + t.Tag()
-			if f.Rounded() {
-				name += mode.String()
+	if f.I != nil {
+		seconds = f.I.Elems
+	}
+	for _, t := range f.T.Elems {
+		for _, i := range seconds {
+			for _, mode := range modes {
+				variants = append(variants, Variant{T: t, I: i, Mode: mode})
 			}
-			in := &Instance{Function: f, Variant: Variant{T: t, Mode: mode}}
-			if f.Reduction != nil {
-				in.Kernel = Fold(name+"Rows", t, FoldRows, FoldColumns, f.Reduction.Combine)
-			} else {
-				in.Kernel = Trace(name, in.Variant, f.Body)
-			}
-			instances = append(instances, in)
 		}
+	}
+	return variants
+}
+
+func (f *Function) trace() (instances []*Instance) {
+	for _, v := range f.variants() {
+		name := f.Name + v.T.Tag() + v.I.Tag()
+		if f.Rounded() {
+			name += v.Mode.String()
+		}
+		in := &Instance{Function: f, Variant: v}
+		if f.Reduction != nil {
+			in.Kernel = Fold(name+"Rows", v.T, FoldRows, FoldColumns, f.Reduction.Combine)
+		} else {
+			in.Kernel = Trace(name, v, f.Body)
+		}
+		instances = append(instances, in)
 	}
 	return instances
 }

@@ -11,6 +11,9 @@ var Probe = define(Function{
 	Body: func(c *Call) {
 		op := c.Int("op", Int32)
 		results := probes(c.Float("x"), c.Float("y"), c.Float("z"))
+		if len(results) > ProbeCount {
+			panic("defs: ProbeCount is too small")
+		}
 		chosen := results[0]
 		for i, result := range results[1:] {
 			chosen = Rare(IEqual(op, i+1), result, chosen)
@@ -21,7 +24,7 @@ var Probe = define(Function{
 })
 
 // ProbeCount is at least the number of operations that Probe chooses from.
-const ProbeCount = 96
+const ProbeCount = 112
 
 func probes(x, y, z Float) []Float {
 	w := x.Width
@@ -40,7 +43,10 @@ func probes(x, y, z Float) []Float {
 			func(v []Float) []Float { return []Float{Mul(v[0], 0.3), v[2], Add(v[1], v[0])} })[1],
 	}
 	for mode := range num.ToPositiveInf + 1 {
-		results = append(results, Round(x, mode), AddRounded(x, y, mode))
+		results = append(results, Round(x, mode))
+		for _, arithmetic := range []Float{Add(x, y), Mul(x, y), Div(x, y), Sqrt(x), FMA(x, y, z)} {
+			results = append(results, Rounded(arithmetic, mode))
+		}
 	}
 	for size := 2; size <= 64; size *= 2 {
 		table := make([]float64, size)
@@ -52,7 +58,7 @@ func probes(x, y, z Float) []Float {
 	for _, v := range []Int{
 		IAdd(i, j), ISub(i, j), IMin(i, j), IMax(i, j), And(i, j), Or(i, j), Xor(i, j), AndNot(i, j),
 		AndNot(Or(i, j), Bits(z)), Shl(i, 5), Shr(i, 7), Sar(i, 9), ToInt(Round(x, num.ToZero)),
-		IAdd(i.To(other), 1).To(w),
+		IAdd(i.To(other), 1).To(w), ToAnyInt(Round(x, num.ToZero)),
 	} {
 		results = append(results, FromBits(v))
 	}

@@ -9,6 +9,6 @@ var _ = define(Function{
 	Note: "It lays x out in rows of 16 and adds neighbouring rows in pairs, then those sums in pairs, " +
 		"and so on; a value with no partner moves up unchanged. The 16 columns of the last row are " +
 		"added in the same way. So the error grows with the logarithm of the length.",
-	Reduction: &Reduction{Combine: Add[Float, Float], Identity: NegZero},
-	Typical:   []Range{{Lo: -10, Hi: 10}},
+	T: floatTypes, Reduction: &Reduction{Combine: Add[Float, Float], Identity: NegZero},
+	Typical: []Range{{Lo: -10, Hi: 10}},
 })

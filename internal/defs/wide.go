@@ -18,9 +18,8 @@ func (a wide) rounded() Float { return Add(a.hi, a.lo) }
 
 // twoSum returns a+b exactly.
 func twoSum(a, b Float) wide {
-	sum := Add(a, b)
-	fromB := Sub(sum, a)
-	return wide{sum, Add(Sub(a, Sub(sum, fromB)), Sub(b, fromB))}
+	sum, err := TwoSum(a, b)
+	return wide{sum, err}
 }
 
 // fastTwoSum returns a+b exactly, if a is zero or |a| ≥ |b|.

@@ -17,15 +17,12 @@ type function struct{ *defs.Function }
 // First returns a kernel whose parameters stand for those of all.
 func (f function) First() *defs.Instance { return f.Instances()[0] }
 
-// Constraint returns that of T.
-func (f function) Constraint() string {
-	switch f.Family {
-	case defs.ComplexFamily:
-		return "num.Complex"
-	case defs.ReduceFamily:
-		return "num.Float"
+// TypeParams returns the type parameters with their constraints.
+func (f function) TypeParams() string {
+	if f.I != nil {
+		return "T " + f.T.Constraint + ", I " + f.I.Constraint
 	}
-	return "num.Real"
+	return "T " + f.T.Constraint
 }
 
 // Mode returns the last parameter of a function that takes a rounding mode.
@@ -40,6 +37,12 @@ func (f function) Mode() string {
 // is known to the compiler, so a program links only the kernels for the types that it uses.
 func (f function) Case(in *defs.Instance) string {
 	condition := fmt.Sprintf("unsafe.Sizeof(*new(T)) == %d", in.T.Size())
+	if f.I != nil {
+		condition += fmt.Sprintf(" && unsafe.Sizeof(*new(I)) == %d", in.I.Size())
+	}
+	if slices.ContainsFunc(f.T.Elems, ir.Elem.Unsigned) {
+		condition += map[bool]string{true: " && ^T(0) > 0", false: " && ^T(0) < 0"}[in.T.Unsigned()]
+	}
 	if f.Rounded() {
 		return "case " + condition + " && mode == num." + in.Mode.String() + ":"
 	}
@@ -117,7 +120,7 @@ func declare(params []ir.Param, typePattern string) string {
 	return strings.Join(texts, ", ")
 }
 
-func pointerParams(in *defs.Instance) string { return declare(in.Params, "*$elem") + ", n int" }
+func pointerParams(in *defs.Instance) string { return declare(in.Params, "*$elem") + ", count int" }
 
 var templateFuncs = template.FuncMap{
 	"each":          each,

@@ -89,7 +89,7 @@ func (g *generator) kernels(f function) {
 	name := strings.ToLower(f.Name)
 	amd64, arm64 := x86.NewFile(), &neon.File{}
 	for _, in := range f.Instances() {
-		g.err = errors.Join(g.err, amd64.Add(in.Kernel, "func("+pointerParams(in)+")"))
+		g.err = errors.Join(g.err, amd64.Add(in.Kernel, "func("+strings.ReplaceAll(pointerParams(in), string(ir.Class), "uint8")+")"))
 		arm64.Add(in.Kernel)
 	}
 	text, err := amd64.Bytes()
@@ -178,7 +178,7 @@ func (g *generator) source(path, templateName string, data page) {
 
 // mentions reports whether code names something of the package. A string that starts with it does not.
 func mentions(code, pkg string) bool {
-	return slices.ContainsFunc(strings.Split(" \t([*!&", ""), func(before string) bool {
+	return slices.ContainsFunc(strings.Split(" \t([]*!&", ""), func(before string) bool {
 		return strings.Contains(code, before+pkg+".")
 	})
 }

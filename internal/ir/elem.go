@@ -10,7 +10,11 @@ const (
 	Complex64  Elem = "complex64"
 	Complex128 Elem = "complex128"
 	Int32      Elem = "int32"
+	Int64      Elem = "int64"
+	Uint32     Elem = "uint32"
+	Uint64     Elem = "uint64"
 	Bool       Elem = "bool"
+	Class      Elem = "num.Class"
 )
 
 var layouts = map[Elem]struct {
@@ -23,7 +27,11 @@ var layouts = map[Elem]struct {
 	Complex64:  {KindFloat, 4, 2, "C64"},
 	Complex128: {KindFloat, 8, 2, "C128"},
 	Int32:      {KindInt, 4, 1, "I32"},
+	Int64:      {KindInt, 8, 1, "I64"},
+	Uint32:     {KindInt, 4, 1, "U32"},
+	Uint64:     {KindInt, 8, 1, "U64"},
 	Bool:       {KindInt, 1, 1, "Bool"},
+	Class:      {KindInt, 1, 1, "Class"},
 }
 
 // Kind returns the kind of the lanes that hold the element.
@@ -43,3 +51,6 @@ func (e Elem) Width() Width { return max(W32, Width(8*e.PartSize())) }
 
 // Tag returns the short name that kernels for this type carry.
 func (e Elem) Tag() string { return layouts[e].tag }
+
+// Unsigned reports whether e is an unsigned integer type.
+func (e Elem) Unsigned() bool { return e == Uint32 || e == Uint64 }

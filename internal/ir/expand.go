@@ -30,8 +30,8 @@ func Expand(n *Node) *Node {
 			return Equal(x, x).Not().Node
 		}
 		return Equal(x, x).And(Equal(y, y)).Not().Node
-	case OpAddRounded:
-		return addDirected(x, y, num.Rounding(n.Imm)).Node
+	case OpDirected:
+		return directed(n.Base, x, y, Float{operands[2]}, num.Rounding(n.Imm)).Node
 	case OpScale:
 		return scaleInSteps(x, y).Node
 	case OpScaleNormal:
@@ -47,6 +47,10 @@ func Expand(n *Node) *Node {
 		normal, _ := normalize(x)
 		return FromBits(Or(And(Bits(normal), w.FractionMask()), w.Bits(1))).Node
 	case OpToInt:
+		if half := int(w) / 2; n.Imm == anyMagnitude {
+			high := Round(Mul(x, Pow2(-half)), num.ToZero)
+			return IAdd(Shl(ToInt(high), half), ToInt(FMA(high, -Pow2(half), x))).Node
+		}
 		return ISub(Bits(Add(x, wholeShift(w))), w.Bits(wholeShift(w))).Node
 	case OpToFloat:
 		return Sub(FromBits(IAdd(i, w.Bits(wholeShift(w)))), wholeShift(w)).Node
@@ -88,22 +92,4 @@ func scaleInSteps(x, n Float) Float {
 	second := limit(rest)
 	first := limit(Sub(rest, second))
 	return Mul(Mul(Mul(x, power(first)), power(second)), power(third))
-}
-
-// addDirected steps from the nearest sum to its neighbour if the exact error points that way.
-func addDirected(a, b Float, mode num.Rounding) Float {
-	if mode == num.ToNegativeInf {
-		// The mirror image also gives x + (-x) its negative zero.
-		return Neg(addDirected(Neg(a), Neg(b), num.ToPositiveInf))
-	}
-	swap := Less(Abs(a), Abs(b))
-	large, small := Select(swap, b, a), Select(swap, a, b)
-	sum := Add(large, small)
-	// The error is NaN if an operand is infinite, and the opposite infinity after an overflow.
-	err := Sub(small, Sub(sum, large))
-	bits := Bits(sum)
-	if mode == num.ToZero {
-		return Select(Less(Mul(err, Copysign(1, sum)), 0), FromBits(ISub(bits, 1)), sum)
-	}
-	return Select(Greater(err, 0), FromBits(IAdd(bits, ISelect(Less(sum, 0), -1, 1))), sum)
 }

@@ -22,12 +22,15 @@ func FMA[A, B, C Real](a A, b B, c C) Float {
 	return floatOp(OpFMA, resolve(KindFloat, nil, operandOf(a), operandOf(b), operandOf(c))...)
 }
 
-// AddRounded returns a+b, rounded in the given mode.
-func AddRounded(a, b Float, mode num.Rounding) Float {
+// Rounded does the last operation of x, which is [Add], [Sub], [Mul], [Div], [Sqrt] or [FMA], in the given mode.
+func Rounded(x Float, mode num.Rounding) Float {
 	if mode == num.ToNearestEven {
-		return Add(a, b)
+		return x
 	}
-	return Float{Build(OpAddRounded, KindFloat, int(mode), floats(a, b)...)}
+	if x.Op == OpSub {
+		x = Add(Float{x.Args[0]}, Neg(Float{x.Args[1]}))
+	}
+	return Float{x.Graph.Add(Attrs{Op: OpDirected, Base: x.Op, Type: x.Type, Imm: uint64(mode)}, x.Args...)}
 }
 
 // Round rounds x to a whole number.
@@ -78,6 +81,11 @@ func FromBits(i Int) Float { return floatOp(OpBitcast, i.Node) }
 
 // ToInt converts a whole number, below 2**22 (float64: 2**51) in magnitude.
 func ToInt(x Float) Int { return intOp(OpToInt, x.Node) }
+
+// ToAnyInt converts any whole number that the signed integer can hold.
+func ToAnyInt(x Float) Int { return Int{Build(OpToInt, KindInt, anyMagnitude, x.Node)} }
+
+const anyMagnitude = 1
 
 // ToFloat converts an integer, below 2**22 (float64: 2**51) in magnitude.
 func ToFloat(i Int) Float { return floatOp(OpToFloat, i.Node) }

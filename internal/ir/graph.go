@@ -1,5 +1,7 @@
 package ir
 
+import "encoding/binary"
+
 // Kind says what the bits of a lane mean.
 type Kind uint8
 
@@ -19,7 +21,7 @@ type Type struct {
 
 // Attrs is all that describes a node, but for its operands.
 type Attrs struct {
-	Op Op
+	Op, Base Op
 	Type
 	Imm   uint64
 	Param int
@@ -46,15 +48,18 @@ type Graph struct {
 
 type nodeKey struct {
 	Attrs
-	args [3]*Node
+	args string // their IDs
 }
 
 // Add returns the node with these attributes and operands.
 func (g *Graph) Add(attrs Attrs, args ...*Node) *Node {
 	n := &Node{Attrs: attrs, Args: args, Graph: g}
-	key := nodeKey{Attrs: attrs}
-	shareable := copy(key.args[:], args) == len(args)
-	if old := g.known[key]; old != nil && shareable {
+	var ids []byte
+	for _, a := range args {
+		ids = binary.AppendUvarint(ids, uint64(a.ID))
+	}
+	key := nodeKey{attrs, string(ids)}
+	if old := g.known[key]; old != nil {
 		return old
 	}
 	result := simplify(n)
@@ -65,12 +70,10 @@ func (g *Graph) Add(attrs Attrs, args ...*Node) *Node {
 		result, n.ID = n, len(g.Nodes)
 		g.Nodes = append(g.Nodes, n)
 	}
-	if shareable {
-		if g.known == nil {
-			g.known = map[nodeKey]*Node{}
-		}
-		g.known[key] = result
+	if g.known == nil {
+		g.known = map[nodeKey]*Node{}
 	}
+	g.known[key] = result
 	return result
 }
 

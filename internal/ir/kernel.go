@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/devmath-go/devmath/num"
@@ -10,7 +11,7 @@ import (
 type Param struct {
 	Name   string
 	Elem   Elem
-	Decl   string // the element type in the public signature: T, or Elem itself
+	Decl   string // the element type in the public signature: T, I, or Elem itself
 	Output bool
 }
 
@@ -67,6 +68,7 @@ func (k *Kernel) Rewrite(lower func(*Node) *Node) *Kernel {
 // A Variant picks one of the kernels of a function.
 type Variant struct {
 	T    Elem
+	I    Elem // the second type parameter, if there is one
 	Mode num.Rounding
 }
 
@@ -115,30 +117,38 @@ func (c *Call) store(p Param, parts ...*Node) {
 	c.outputs = append(c.outputs, p)
 }
 
-func (c *Call) generic(name string) Param { return Param{Name: name, Elem: c.T, Decl: "T"} }
+// TypeT and TypeI stand for the type parameters where an element type is asked for.
+const (
+	TypeT Elem = "T"
+	TypeI Elem = "I"
+)
 
-func fixed(name string, e Elem) Param { return Param{Name: name, Elem: e, Decl: string(e)} }
+func (c *Call) param(name string, e Elem) Param {
+	return Param{Name: name, Elem: cmp.Or(map[Elem]Elem{TypeT: c.T, TypeI: c.I}[e], e), Decl: string(e)}
+}
 
 // Float declares an input of type T.
-func (c *Call) Float(name string) Float { return Float{c.load(c.generic(name))[0]} }
+func (c *Call) Float(name string) Float { return Float{c.load(c.param(name, TypeT))[0]} }
 
 // Complex declares an input of the complex type T.
 func (c *Call) Complex(name string) Complex {
-	parts := c.load(c.generic(name))
+	parts := c.load(c.param(name, TypeT))
 	return Complex{Float{parts[0]}, Float{parts[1]}}
 }
 
 // Int declares an input of integer type e. Its sign is extended to the width of T.
-func (c *Call) Int(name string, e Elem) Int { return Int{c.load(fixed(name, e))[0]} }
+func (c *Call) Int(name string, e Elem) Int { return Int{c.load(c.param(name, e))[0]} }
 
 // SetFloat declares an output of type T.
-func (c *Call) SetFloat(name string, x Float) { c.store(c.generic(name), x.Node) }
+func (c *Call) SetFloat(name string, x Float) { c.store(c.param(name, TypeT), x.Node) }
 
 // SetComplex declares an output of the complex type T.
-func (c *Call) SetComplex(name string, z Complex) { c.store(c.generic(name), z.Re.Node, z.Im.Node) }
+func (c *Call) SetComplex(name string, z Complex) {
+	c.store(c.param(name, TypeT), z.Re.Node, z.Im.Node)
+}
 
 // SetInt declares an output of integer type e, which must be able to hold i.
-func (c *Call) SetInt(name string, e Elem, i Int) { c.store(fixed(name, e), i.Node) }
+func (c *Call) SetInt(name string, e Elem, i Int) { c.store(c.param(name, e), i.Node) }
 
 // SetBool declares an output of type bool.
 func (c *Call) SetBool(name string, m Mask) { c.SetInt(name, Bool, ISelect(m, 1, 0)) }

@@ -3,7 +3,6 @@ package ir
 import (
 	"fmt"
 	"math"
-	"math/big"
 
 	"github.com/devmath-go/devmath/num"
 )
@@ -74,25 +73,11 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 	normal := func(v float64) bool { return w.MinNormal() <= math.Abs(v) && math.Abs(v) <= w.MaxFinite() }
 	fraction, exponent := math.Frexp(math.Abs(x))
 
-	// Rounding to float64 first is harmless for +, -, ×, ÷ and √ on float32.
 	switch n.Op {
-	case OpAdd:
-		return rounded(x + y)
-	case OpSub:
-		return rounded(x - y)
-	case OpMul:
-		return rounded(x * y)
-	case OpDiv:
-		return rounded(x / y)
-	case OpSqrt:
-		return rounded(math.Sqrt(x))
-	case OpFMA:
-		if w == W64 {
-			return rounded(math.FMA(x, y, z))
-		}
-		return rounded(exactSum(w, x*y, z, num.ToNearestEven))
-	case OpAddRounded:
-		return rounded(exactSum(w, x, y, num.Rounding(n.Imm)))
+	case OpAdd, OpSub, OpMul, OpDiv, OpSqrt, OpFMA:
+		return rounded(nearest(n.Op, w, x, y, z))
+	case OpDirected:
+		return rounded(inMode(n.Base, w, x, y, z, num.Rounding(n.Imm)))
 	case OpRound:
 		return rounded([]func(float64) float64{math.RoundToEven, math.Trunc, math.Floor, math.Ceil}[n.Imm](x))
 	case OpResize:
@@ -142,7 +127,8 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 			return rounded(2 * fraction)
 		}
 	case OpToInt:
-		if x == math.Trunc(x) && math.Abs(x) < Pow2(w.FractionBits()-1) {
+		fits := math.Abs(x) < Pow2(w.FractionBits()-1) || n.Imm == anyMagnitude && -Pow2(int(w)-1) <= x && x < Pow2(int(w)-1)
+		if x == math.Trunc(x) && fits {
 			return lane{bits: uint64(int64(x)) & w.allBits()}
 		}
 	default:
@@ -210,31 +196,4 @@ func applyInt(n *Node, w Width, a, b uint64) lane {
 		return lane{certainty: undefined}
 	}
 	panic(fmt.Sprintf("ir: operation %d on integers", n.Op))
-}
-
-// exactSum rounds a+b to format w once.
-func exactSum(w Width, a, b float64, mode num.Rounding) float64 {
-	if a == -b && mode == num.ToNegativeInf {
-		return -(-a - b)
-	}
-	if a == -b || a-a != 0 || b-b != 0 {
-		return a + b
-	}
-	const enough = 2200 // bits between the ends of float64's range
-	exact := new(big.Float).SetPrec(enough).Add(big.NewFloat(a), big.NewFloat(b))
-	nearest, accuracy := exact.Float64()
-	if w == W32 {
-		var narrow float32
-		narrow, accuracy = exact.Float32()
-		nearest = float64(narrow)
-	}
-	away := accuracy != big.Exact && (accuracy == big.Above) == (exact.Sign() > 0)
-	wrong := []bool{false, away, accuracy == big.Above, accuracy == big.Below}[mode]
-	switch {
-	case wrong && away:
-		return w.Value(w.Bits(nearest) - 1)
-	case wrong:
-		return w.Value(w.Bits(nearest) + 1)
-	}
-	return nearest
 }

@@ -60,7 +60,7 @@ const (
 	OpMin
 	OpMax
 	OpUnordered
-	OpAddRounded // in mode Imm
+	OpDirected // the arithmetic operation Base, rounded in mode Imm
 	OpScale
 	OpScaleNormal // see [Step.Scale]
 	OpExponent

@@ -28,7 +28,7 @@ func walk(w Walker, program []Statement) {
 				// With one lane the condition is known here, so nothing is blended.
 				body, values := s.Body, slices.Clone(taken)
 				for i, t := range taken {
-					if arm := armTaken(t, cond); arm != nil && !usedIn(body, t) {
+					if arm := armTaken(t, cond); arm != nil && madeIn(body, t) && !usedIn(body, t) {
 						values[i] = arm
 						body = slices.DeleteFunc(slices.Clone(body), func(s Statement) bool { return s.Node == t })
 					}
@@ -71,6 +71,10 @@ func armTaken(n, cond *Node) *Node {
 		return n.Args[2]
 	}
 	return nil
+}
+
+func madeIn(program []Statement, n *Node) bool {
+	return slices.ContainsFunc(program, func(s Statement) bool { return s.Node == n })
 }
 
 func usedIn(program []Statement, n *Node) bool {

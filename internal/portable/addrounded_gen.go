@@ -51,24 +51,25 @@ func AddRoundedF32ToZero(x float32, y float32) float32 {
 	v11 := v9 + v10
 	v12 := v11 - v9
 	v13 := v10 - v12
-	v14 := math.Float32bits(v11)
+	v14 := math.Float32bits(v9)
 	v15 := v14 & 0x80000000
 	v16 := 0x3f800000 | v15
 	v17 := math.Float32frombits(v16)
 	v18 := float32(v13 * v17)
-	v19 := v18 < 0
-	v20 := v14 - 0x1
+	v19 := math.Float32bits(v11)
+	v20 := v19 - 0x1
 	v21 := math.Float32frombits(v20)
-	v22 := v11
-	if v19 {
-		v22 = v21
+	v22 := v18 < 0
+	v23 := v11
+	if v22 {
+		v23 = v21
 	}
-	v23 := v22 == v22
-	v24 := float32(math.Float32frombits(0x7fc00000))
-	if v23 {
-		v24 = v22
+	v24 := v23 == v23
+	v25 := float32(math.Float32frombits(0x7fc00000))
+	if v24 {
+		v25 = v23
 	}
-	return v24
+	return v25
 }
 
 func AddRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -100,26 +101,43 @@ func AddRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v13 := v11 + v12
 	v14 := v13 - v11
 	v15 := v12 - v14
-	v16 := math.Float32bits(v13)
-	v17 := 0 < v15
-	v18 := v13 < 0
-	v19 := uint32(0x1)
-	if v18 {
-		v19 = 0xffffffff
+	v16 := math.Float32bits(v11)
+	v17 := v16 & 0x80000000
+	v18 := 0x3f800000 | v17
+	v19 := math.Float32frombits(v18)
+	v20 := float32(v15 * v19)
+	v21 := math.Float32bits(v13)
+	v22 := v21 + 0x1
+	v23 := math.Float32frombits(v22)
+	v24 := v21 - 0x1
+	v25 := math.Float32frombits(v24)
+	v26 := v20 < 0
+	v27 := v13
+	if v26 {
+		v27 = v25
 	}
-	v20 := v16 + v19
-	v21 := math.Float32frombits(v20)
-	v22 := v13
-	if v17 {
-		v22 = v21
+	v28 := 0 < v20
+	v29 := v13
+	if v28 {
+		v29 = v23
 	}
-	v23 := -v22
-	v24 := v23 == v23
-	v25 := float32(math.Float32frombits(0x7fc00000))
-	if v24 {
-		v25 = v23
+	v30 := v13 == v13
+	v31 := int32(v21) < 0
+	v32 := v29
+	if v31 {
+		v32 = v27
 	}
-	return v25
+	v33 := v13
+	if v30 {
+		v33 = v32
+	}
+	v34 := -v33
+	v35 := v34 == v34
+	v36 := float32(math.Float32frombits(0x7fc00000))
+	if v35 {
+		v36 = v34
+	}
+	return v36
 }
 
 func AddRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -149,25 +167,42 @@ func AddRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v11 := v9 + v10
 	v12 := v11 - v9
 	v13 := v10 - v12
-	v14 := math.Float32bits(v11)
-	v15 := 0 < v13
-	v16 := v11 < 0
-	v17 := uint32(0x1)
-	if v16 {
-		v17 = 0xffffffff
+	v14 := math.Float32bits(v9)
+	v15 := v14 & 0x80000000
+	v16 := 0x3f800000 | v15
+	v17 := math.Float32frombits(v16)
+	v18 := float32(v13 * v17)
+	v19 := math.Float32bits(v11)
+	v20 := v19 + 0x1
+	v21 := math.Float32frombits(v20)
+	v22 := v19 - 0x1
+	v23 := math.Float32frombits(v22)
+	v24 := v18 < 0
+	v25 := v11
+	if v24 {
+		v25 = v23
 	}
-	v18 := v14 + v17
-	v19 := math.Float32frombits(v18)
-	v20 := v11
-	if v15 {
-		v20 = v19
+	v26 := 0 < v18
+	v27 := v11
+	if v26 {
+		v27 = v21
 	}
-	v21 := v20 == v20
-	v22 := float32(math.Float32frombits(0x7fc00000))
-	if v21 {
-		v22 = v20
+	v28 := v11 == v11
+	v29 := int32(v19) < 0
+	v30 := v27
+	if v29 {
+		v30 = v25
 	}
-	return v22
+	v31 := v11
+	if v28 {
+		v31 = v30
+	}
+	v32 := v31 == v31
+	v33 := float32(math.Float32frombits(0x7fc00000))
+	if v32 {
+		v33 = v31
+	}
+	return v33
 }
 
 func AddRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
@@ -215,24 +250,25 @@ func AddRoundedF64ToZero(x float64, y float64) float64 {
 	v11 := v9 + v10
 	v12 := v11 - v9
 	v13 := v10 - v12
-	v14 := math.Float64bits(v11)
+	v14 := math.Float64bits(v9)
 	v15 := v14 & 0x8000000000000000
 	v16 := 0x3ff0000000000000 | v15
 	v17 := math.Float64frombits(v16)
 	v18 := float64(v13 * v17)
-	v19 := v18 < 0
-	v20 := v14 - 0x1
+	v19 := math.Float64bits(v11)
+	v20 := v19 - 0x1
 	v21 := math.Float64frombits(v20)
-	v22 := v11
-	if v19 {
-		v22 = v21
+	v22 := v18 < 0
+	v23 := v11
+	if v22 {
+		v23 = v21
 	}
-	v23 := v22 == v22
-	v24 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v23 {
-		v24 = v22
+	v24 := v23 == v23
+	v25 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v24 {
+		v25 = v23
 	}
-	return v24
+	return v25
 }
 
 func AddRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -264,26 +300,43 @@ func AddRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v13 := v11 + v12
 	v14 := v13 - v11
 	v15 := v12 - v14
-	v16 := math.Float64bits(v13)
-	v17 := 0 < v15
-	v18 := v13 < 0
-	v19 := uint64(0x1)
-	if v18 {
-		v19 = 0xffffffffffffffff
+	v16 := math.Float64bits(v11)
+	v17 := v16 & 0x8000000000000000
+	v18 := 0x3ff0000000000000 | v17
+	v19 := math.Float64frombits(v18)
+	v20 := float64(v15 * v19)
+	v21 := math.Float64bits(v13)
+	v22 := v21 + 0x1
+	v23 := math.Float64frombits(v22)
+	v24 := v21 - 0x1
+	v25 := math.Float64frombits(v24)
+	v26 := v20 < 0
+	v27 := v13
+	if v26 {
+		v27 = v25
 	}
-	v20 := v16 + v19
-	v21 := math.Float64frombits(v20)
-	v22 := v13
-	if v17 {
-		v22 = v21
+	v28 := 0 < v20
+	v29 := v13
+	if v28 {
+		v29 = v23
 	}
-	v23 := -v22
-	v24 := v23 == v23
-	v25 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v24 {
-		v25 = v23
+	v30 := v13 == v13
+	v31 := int64(v21) < 0
+	v32 := v29
+	if v31 {
+		v32 = v27
 	}
-	return v25
+	v33 := v13
+	if v30 {
+		v33 = v32
+	}
+	v34 := -v33
+	v35 := v34 == v34
+	v36 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v35 {
+		v36 = v34
+	}
+	return v36
 }
 
 func AddRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -313,23 +366,40 @@ func AddRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v11 := v9 + v10
 	v12 := v11 - v9
 	v13 := v10 - v12
-	v14 := math.Float64bits(v11)
-	v15 := 0 < v13
-	v16 := v11 < 0
-	v17 := uint64(0x1)
-	if v16 {
-		v17 = 0xffffffffffffffff
+	v14 := math.Float64bits(v9)
+	v15 := v14 & 0x8000000000000000
+	v16 := 0x3ff0000000000000 | v15
+	v17 := math.Float64frombits(v16)
+	v18 := float64(v13 * v17)
+	v19 := math.Float64bits(v11)
+	v20 := v19 + 0x1
+	v21 := math.Float64frombits(v20)
+	v22 := v19 - 0x1
+	v23 := math.Float64frombits(v22)
+	v24 := v18 < 0
+	v25 := v11
+	if v24 {
+		v25 = v23
 	}
-	v18 := v14 + v17
-	v19 := math.Float64frombits(v18)
-	v20 := v11
-	if v15 {
-		v20 = v19
+	v26 := 0 < v18
+	v27 := v11
+	if v26 {
+		v27 = v21
 	}
-	v21 := v20 == v20
-	v22 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v21 {
-		v22 = v20
+	v28 := v11 == v11
+	v29 := int64(v19) < 0
+	v30 := v27
+	if v29 {
+		v30 = v25
 	}
-	return v22
+	v31 := v11
+	if v28 {
+		v31 = v30
+	}
+	v32 := v31 == v31
+	v33 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v32 {
+		v33 = v31
+	}
+	return v33
 }

@@ -24,849 +24,1706 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v8 := v5 & 0x1
 	v9 := v7 == v8
 	v10 := v1 + v2
-	v11 := -v1
-	v12 := -v3
-	v13 := -v2
-	v14 := v4 & 0x7fffffff
-	v15 := math.Float32frombits(v14)
-	v16 := v5 & 0x80000000
-	v17 := v15 < 1.1754944e-38
-	v18 := float32(1)
-	if v17 {
-		v18 = 4.2949673e+09
+	v11 := float32(v1 * v2)
+	v12 := float32(v1 / v2)
+	v13 := float32(math.Sqrt(float64(v1)))
+	v14 := fma32(v1, v2, v3)
+	v15 := -v1
+	v16 := -v3
+	v17 := -v2
+	v18 := v4 & 0x7fffffff
+	v19 := math.Float32frombits(v18)
+	v20 := v5 & 0x80000000
+	v21 := v19 < 1.1754944e-38
+	v22 := float32(1)
+	if v21 {
+		v22 = 4.2949673e+09
 	}
-	v19 := float32(v15 * v18)
-	v20 := math.Float32bits(v19)
-	v21 := float64(v1)
-	v22 := float64(v2)
-	v23 := float32(math.Trunc(float64(v1)))
-	v24 := v5 & 0x7fffffff
-	v25 := math.Float32frombits(v24)
-	v26 := v15 < v25
-	v27 := v1
-	if v26 {
-		v27 = v2
+	v23 := float32(v19 * v22)
+	v24 := math.Float32bits(v23)
+	v25 := v24 >> 23
+	v26 := v25 - 0x7f
+	v27 := float32(int32(v26))
+	v28 := float32(0)
+	if v21 {
+		v28 = 32
 	}
-	v28 := v2
-	if v26 {
-		v28 = v1
+	v29 := v27 - v28
+	v30 := v24 & 0x7fffff
+	v31 := v30 | 0x3f800000
+	v32 := float64(v1)
+	v33 := float64(v2)
+	v34 := float32(math.Trunc(float64(v1)))
+	v35 := v5 & 0x7fffffff
+	v36 := math.Float32frombits(v35)
+	v37 := v19 < v36
+	v38 := v1
+	if v37 {
+		v38 = v2
 	}
-	v29 := v27 + v28
-	v30 := v29 - v27
-	v31 := v28 - v30
-	v32 := math.Float32bits(v29)
-	v33 := v4 | v5
-	v34 := math.Float32bits(v3)
-	v35 := v1 <= v2
-	v36 := v1 == v2
-	v37 := v1 == v1
-	v38 := v2 == v2
-	v39 := v37 && v38
-	v40 := int32(v4) < int32(v5)
-	v41 := v4 < v5
-	v42 := v4 == v5
-	v43 := v4 & 0x5
-	v44 := v43 == 0x0
-	v45 := v6 && v9
-	v46 := v6 || v9
-	v47 := v6 != v9
-	v48 := v6 && !v9
-	v49 := v4 - 0x3f800000
-	v50 := v49 < 0x3480000
-	v51 := int32(v34) < 0
-	v52 := v0 == 0x1
-	v53 := v10
-	if v52 {
-		v54 := v1 - v2
-		v53 = v54
+	v39 := v2
+	if v37 {
+		v39 = v1
 	}
-	v55 := v0 == 0x2
-	v56 := v53
-	if v55 {
-		v57 := float32(v1 * v2)
-		v56 = v57
+	v40 := v38 + v39
+	v41 := v40 - v38
+	v42 := v39 - v41
+	v43 := math.Float32bits(v38)
+	v44 := v43 & 0x80000000
+	v45 := 0x3f800000 | v44
+	v46 := math.Float32frombits(v45)
+	v47 := float32(v42 * v46)
+	v48 := math.Float32bits(v40)
+	v49 := v48 - 0x1
+	v50 := math.Float32frombits(v49)
+	v51 := v47 < 0
+	v52 := v40
+	if v51 {
+		v52 = v50
 	}
-	v58 := v0 == 0x3
-	v59 := v56
-	if v58 {
-		v60 := float32(v1 / v2)
-		v59 = v60
+	v53 := math.Float32bits(v11)
+	v54 := v53 & 0x7fffffff
+	v55 := math.Float32frombits(v54)
+	v56 := v55 < 3.3087225e-24
+	v57 := float32(1)
+	if v56 {
+		v57 = 3.3554432e+07
 	}
-	v61 := v0 == 0x4
-	v62 := v59
-	if v61 {
-		v63 := float32(math.Sqrt(float64(v1)))
-		v62 = v63
+	v58 := float32(v19 * v57)
+	v59 := float32(v36 * v57)
+	v60 := float32(v57 * v57)
+	v61 := float32(v55 * v60)
+	v62 := -v61
+	v63 := fma32(v58, v59, v62)
+	v64 := v11 == 0
+	v65 := v36
+	if v37 {
+		v65 = v19
 	}
-	v64 := v0 == 0x5
-	v65 := v62
+	v66 := v63
 	if v64 {
-		v66 := fma32(v1, v2, v3)
-		v65 = v66
+		v66 = v65
 	}
-	v67 := v0 == 0x6
-	v68 := v65
-	if v67 {
-		v69 := fma32(v11, v2, v3)
-		v68 = v69
+	v67 := v53 + 0x1
+	v68 := math.Float32frombits(v67)
+	v69 := v53 - 0x1
+	v70 := math.Float32frombits(v69)
+	v71 := v66 < 0
+	v72 := v11
+	if v71 {
+		v72 = v70
 	}
-	v70 := v0 == 0x7
-	v71 := v68
-	if v70 {
-		v72 := fma32(v1, v2, v12)
-		v71 = v72
-	}
-	v73 := v0 == 0x8
-	v74 := v71
+	v73 := v19 < 3.3087225e-24
+	v74 := float32(1)
 	if v73 {
-		v75 := fma32(v1, v13, v12)
-		v74 = v75
+		v74 = 3.3554432e+07
 	}
-	v76 := v0 == 0x9
-	v77 := v74
-	if v76 {
-		v78 := fma32(v1, 3, v2)
-		v77 = v78
+	v75 := float32(v74 * v74)
+	v76 := math.Float32bits(v12)
+	v77 := v76 & 0x7fffffff
+	v78 := math.Float32frombits(v77)
+	v79 := float32(v78 * v75)
+	v80 := -v79
+	v81 := float32(v19 * v75)
+	v82 := fma32(v80, v36, v81)
+	v83 := v76 + 0x1
+	v84 := math.Float32frombits(v83)
+	v85 := v76 - 0x1
+	v86 := math.Float32frombits(v85)
+	v87 := v82 < 0
+	v88 := v12
+	if v87 {
+		v88 = v86
 	}
-	v79 := v0 == 0xa
-	v80 := v77
-	if v79 {
-		v81 := fma32(v1, v2, 3)
-		v80 = v81
+	v89 := float32(v13 * v74)
+	v90 := -v89
+	v91 := float32(v1 * v75)
+	v92 := fma32(v90, v89, v91)
+	v93 := math.Float32bits(v13)
+	v94 := v93 + 0x1
+	v95 := math.Float32frombits(v94)
+	v96 := v93 - 0x1
+	v97 := math.Float32frombits(v96)
+	v98 := v92 < 0
+	v99 := v13
+	if v98 {
+		v99 = v97
 	}
-	v82 := v0 == 0xb
-	v83 := v80
-	if v82 {
-		v83 = v11
+	v100 := v54 - 0x19800000
+	v101 := v100 < 0x64800000
+	v102 := !v101
+	v103 := math.Float32bits(v3)
+	v104 := v103 & 0x7fffffff
+	v105 := v104 < 0x7e000000
+	v106 := !v105
+	v107 := v102 || v106
+	v108 := 0 < v36
+	v109 := v36 < math.Float32frombits(0x7f800000)
+	v110 := v108 && v109
+	v111 := v36 < 1.1754944e-38
+	v112 := float32(1)
+	if v111 {
+		v112 = 4.2949673e+09
 	}
-	v84 := v0 == 0xc
-	v85 := v83
-	if v84 {
-		v85 = v15
+	v113 := float32(v36 * v112)
+	v114 := math.Float32bits(v113)
+	v115 := v114 >> 23
+	v116 := v115 - 0x7f
+	v117 := float32(int32(v116))
+	v118 := float32(0)
+	if v111 {
+		v118 = 32
 	}
-	v86 := v0 == 0xd
-	v87 := v85
-	if v86 {
-		v88 := v14 | v16
-		v89 := math.Float32frombits(v88)
-		v87 = v89
-	}
-	v90 := v0 == 0xe
-	v91 := v87
-	if v90 {
-		v92 := v4 ^ v16
-		v93 := math.Float32frombits(v92)
-		v91 = v93
-	}
-	v94 := v0 == 0xf
-	v95 := v91
-	if v94 {
-		v96 := v2
-		if v6 {
-			v96 = v1
+	v119 := v117 - v118
+	v120 := v114 & 0x7fffff
+	v121 := v120 | 0x3f800000
+	v122 := v121 & 0x7fffffff
+	v123 := v122 | v20
+	v124 := math.Float32frombits(v123)
+	v125 := v1
+	v126 := v2
+	v127 := v3
+	v128 := v14
+	if v107 {
+		v129 := math.Float32frombits(v104)
+		v130 := 0 < v19
+		v131 := v19 < math.Float32frombits(0x7f800000)
+		v132 := v130 && v131
+		v133 := v132 && v110
+		v134 := v129 < math.Float32frombits(0x7f800000)
+		v135 := v133 && v134
+		v136 := v29 + v119
+		v137 := v3 == 0
+		v138 := v129 < 1.1754944e-38
+		v139 := float32(1)
+		if v138 {
+			v139 = 4.2949673e+09
 		}
-		v95 = v96
-	}
-	v97 := v0 == 0x10
-	v98 := v95
-	if v97 {
-		v99 := v2 < v1
-		v100 := v2
-		if v99 {
-			v100 = v1
+		v140 := float32(v129 * v139)
+		v141 := math.Float32bits(v140)
+		v142 := v141 >> 23
+		v143 := v142 - 0x7f
+		v144 := float32(int32(v143))
+		v145 := float32(0)
+		if v138 {
+			v145 = 32
 		}
-		v98 = v100
-	}
-	v101 := v0 == 0x11
-	v102 := v98
-	if v101 {
-		v103 := v1 + v3
-		v104 := v2
-		if v6 {
-			v104 = v103
+		v146 := v144 - v145
+		v147 := v146
+		if v137 {
+			v147 = v136
 		}
-		v102 = v104
-	}
-	v105 := v0 == 0x12
-	v106 := v102
-	if v105 {
-		v107 := float32(math.Floor(float64(v2)))
-		v108 := -126 < v107
-		v109 := float32(-126)
-		if v108 {
-			v109 = v107
+		v148 := v147 < v136
+		v149 := v147
+		if v148 {
+			v149 = v136
 		}
-		v110 := v109 < 127
-		v111 := float32(127)
-		if v110 {
-			v111 = v109
+		v150 := v31 & 0x7fffffff
+		v151 := v4 & 0x80000000
+		v152 := v150 | v151
+		v153 := math.Float32frombits(v152)
+		v154 := v136 - v149
+		v155 := -56 < v154
+		v156 := float32(-56)
+		if v155 {
+			v156 = v154
 		}
-		v112 := v107 - v111
-		v113 := -126 < v112
-		v114 := float32(-126)
-		if v113 {
-			v114 = v112
+		v157 := float32(math.Floor(float64(v156)))
+		v158 := -126 < v157
+		v159 := float32(-126)
+		if v158 {
+			v159 = v157
 		}
-		v115 := v114 < 127
-		v116 := float32(127)
-		if v115 {
-			v116 = v114
+		v160 := v159 < 127
+		v161 := float32(127)
+		if v160 {
+			v161 = v159
 		}
-		v117 := v112 - v116
-		v118 := -126 < v117
-		v119 := float32(-126)
-		if v118 {
-			v119 = v117
+		v162 := v157 - v161
+		v163 := -126 < v162
+		v164 := float32(-126)
+		if v163 {
+			v164 = v162
 		}
-		v120 := v119 < 127
-		v121 := float32(127)
-		if v120 {
-			v121 = v119
+		v165 := v164 < 127
+		v166 := float32(127)
+		if v165 {
+			v166 = v164
 		}
-		v122 := v121 + 1.2583039e+07
-		v123 := math.Float32bits(v122)
-		v124 := v123 << 23
-		v125 := math.Float32frombits(v124)
-		v126 := float32(v1 * v125)
-		v127 := v116 + 1.2583039e+07
-		v128 := math.Float32bits(v127)
-		v129 := v128 << 23
-		v130 := math.Float32frombits(v129)
-		v131 := float32(v126 * v130)
-		v132 := v111 + 1.2583039e+07
-		v133 := math.Float32bits(v132)
-		v134 := v133 << 23
-		v135 := math.Float32frombits(v134)
-		v136 := float32(v131 * v135)
-		v106 = v136
-	}
-	v137 := v0 == 0x13
-	v138 := v106
-	if v137 {
-		v139 := v2 + 786432
-		v140 := math.Float32bits(v139)
-		v141 := v140 >> 4
-		v142 := v141 << 23
-		v143 := v4 + v142
-		v144 := math.Float32frombits(v143)
-		v138 = v144
-	}
-	v145 := v0 == 0x14
-	v146 := v138
-	if v145 {
-		v147 := v20 >> 23
-		v148 := v147 - 0x7f
-		v149 := float32(int32(v148))
-		v150 := float32(0)
-		if v17 {
-			v150 = 32
-		}
-		v151 := v149 - v150
-		v146 = v151
-	}
-	v152 := v0 == 0x15
-	v153 := v146
-	if v152 {
-		v154 := v4 >> 23
-		v155 := v154 - 0x7f
-		v156 := float32(int32(v155))
-		v153 = v156
-	}
-	v157 := v0 == 0x16
-	v158 := v153
-	if v157 {
-		v159 := v20 & 0x7fffff
-		v160 := v159 | 0x3f800000
-		v161 := math.Float32frombits(v160)
-		v158 = v161
-	}
-	v162 := v0 == 0x17
-	v163 := v158
-	if v162 {
-		v164 := uint32(int32(v4) >> 12)
-		v165 := float32(int32(v164))
-		v163 = v165
-	}
-	v166 := v0 == 0x18
-	v167 := v163
-	if v166 {
-		v168 := v6
-		v169 := v22
+		v167 := v162 - v166
+		v168 := -126 < v167
+		v169 := float32(-126)
 		if v168 {
-			v169 = v21
+			v169 = v167
 		}
-		v170 := float32(v169)
-		v167 = v170
-	}
-	v171 := v0 == 0x19
-	v172 := v167
-	if v171 {
-		v173 := v21 < v22
-		v174 := v173
-		v175 := v3
-		if v174 {
-			v175 = v1
+		v170 := v169 < 127
+		v171 := float32(127)
+		if v170 {
+			v171 = v169
 		}
-		v172 = v175
+		v172 := v171 + 1.2583039e+07
+		v173 := math.Float32bits(v172)
+		v174 := v173 << 23
+		v175 := math.Float32frombits(v174)
+		v176 := float32(v153 * v175)
+		v177 := v166 + 1.2583039e+07
+		v178 := math.Float32bits(v177)
+		v179 := v178 << 23
+		v180 := math.Float32frombits(v179)
+		v181 := float32(v176 * v180)
+		v182 := v161 + 1.2583039e+07
+		v183 := math.Float32bits(v182)
+		v184 := v183 << 23
+		v185 := math.Float32frombits(v184)
+		v186 := float32(v181 * v185)
+		v187 := float32(0)
+		if v135 {
+			v187 = v186
+		}
+		v188 := float32(0)
+		if v135 {
+			v188 = v124
+		}
+		v189 := v135 && !v137
+		v190 := v141 & 0x7fffff
+		v191 := v190 | 0x3f800000
+		v192 := v191 & 0x7fffffff
+		v193 := v103 & 0x80000000
+		v194 := v192 | v193
+		v195 := math.Float32frombits(v194)
+		v196 := v147 - v149
+		v197 := -56 < v196
+		v198 := float32(-56)
+		if v197 {
+			v198 = v196
+		}
+		v199 := float32(math.Floor(float64(v198)))
+		v200 := -126 < v199
+		v201 := float32(-126)
+		if v200 {
+			v201 = v199
+		}
+		v202 := v201 < 127
+		v203 := float32(127)
+		if v202 {
+			v203 = v201
+		}
+		v204 := v199 - v203
+		v205 := -126 < v204
+		v206 := float32(-126)
+		if v205 {
+			v206 = v204
+		}
+		v207 := v206 < 127
+		v208 := float32(127)
+		if v207 {
+			v208 = v206
+		}
+		v209 := v204 - v208
+		v210 := -126 < v209
+		v211 := float32(-126)
+		if v210 {
+			v211 = v209
+		}
+		v212 := v211 < 127
+		v213 := float32(127)
+		if v212 {
+			v213 = v211
+		}
+		v214 := v213 + 1.2583039e+07
+		v215 := math.Float32bits(v214)
+		v216 := v215 << 23
+		v217 := math.Float32frombits(v216)
+		v218 := float32(v195 * v217)
+		v219 := v208 + 1.2583039e+07
+		v220 := math.Float32bits(v219)
+		v221 := v220 << 23
+		v222 := math.Float32frombits(v221)
+		v223 := float32(v218 * v222)
+		v224 := v203 + 1.2583039e+07
+		v225 := math.Float32bits(v224)
+		v226 := v225 << 23
+		v227 := math.Float32frombits(v226)
+		v228 := float32(v223 * v227)
+		v229 := float32(0)
+		if v189 {
+			v229 = v228
+		}
+		v230 := -v149
+		v231 := float32(math.Floor(float64(v230)))
+		v232 := -126 < v231
+		v233 := float32(-126)
+		if v232 {
+			v233 = v231
+		}
+		v234 := v233 < 127
+		v235 := float32(127)
+		if v234 {
+			v235 = v233
+		}
+		v236 := v231 - v235
+		v237 := -126 < v236
+		v238 := float32(-126)
+		if v237 {
+			v238 = v236
+		}
+		v239 := v238 < 127
+		v240 := float32(127)
+		if v239 {
+			v240 = v238
+		}
+		v241 := v236 - v240
+		v242 := -126 < v241
+		v243 := float32(-126)
+		if v242 {
+			v243 = v241
+		}
+		v244 := v243 < 127
+		v245 := float32(127)
+		if v244 {
+			v245 = v243
+		}
+		v246 := v245 + 1.2583039e+07
+		v247 := math.Float32bits(v246)
+		v248 := v247 << 23
+		v249 := math.Float32frombits(v248)
+		v250 := float32(v14 * v249)
+		v251 := v240 + 1.2583039e+07
+		v252 := math.Float32bits(v251)
+		v253 := v252 << 23
+		v254 := math.Float32frombits(v253)
+		v255 := float32(v250 * v254)
+		v256 := v235 + 1.2583039e+07
+		v257 := math.Float32bits(v256)
+		v258 := v257 << 23
+		v259 := math.Float32frombits(v258)
+		v260 := float32(v255 * v259)
+		v261 := float32(0)
+		if v135 {
+			v261 = v260
+		}
+		v125, v126, v127, v128 = v187, v188, v229, v261
 	}
-	v176 := v0 == 0x1a
-	v177 := v172
-	if v176 {
-		v178 := 1 < v15
-		v179 := v15 < 1e+06
-		v180 := v178 && v179
-		v181 := v15
-		_ = v181
-		v182 := v2
-		v183 := v3
-		_ = v183
-		if v180 {
-			v184 := v15
-			v185 := v2
-			v186 := v3
+	v262 := float32(v125 * v126)
+	v263 := fma32(v125, v126, v127)
+	v264 := -v262
+	v265 := fma32(v125, v126, v264)
+	v266 := v127 + v265
+	v267 := v266 - v127
+	v268 := v266 - v267
+	v269 := v127 - v268
+	v270 := v265 - v267
+	v271 := v269 + v270
+	v272 := v262 + v266
+	v273 := v272 - v262
+	v274 := v272 - v273
+	v275 := v262 - v274
+	v276 := v266 - v273
+	v277 := v275 + v276
+	v278 := v272 - v263
+	v279 := v278 + v277
+	v280 := v279 + v271
+	v281 := v263 - v128
+	v282 := v281 + v280
+	v283 := math.Float32bits(v263)
+	v284 := v283 & 0x80000000
+	v285 := 0x3f800000 | v284
+	v286 := math.Float32frombits(v285)
+	v287 := float32(v282 * v286)
+	v288 := math.Float32bits(v14)
+	v289 := v288 - 0x1
+	v290 := math.Float32frombits(v289)
+	v291 := v287 < 0
+	v292 := v14
+	if v291 {
+		v292 = v290
+	}
+	v293 := math.Float32bits(v15)
+	v294 := v293 & 0x7fffffff
+	v295 := math.Float32frombits(v294)
+	v296 := 0 < v66
+	v297 := v11
+	if v296 {
+		v297 = v68
+	}
+	v298 := v11 == v11
+	v299 := int32(v53) < 0
+	v300 := 0 < v82
+	v301 := v12
+	if v300 {
+		v301 = v84
+	}
+	v302 := v12 == v12
+	v303 := int32(v76) < 0
+	v304 := 0 < v92
+	v305 := v13
+	if v304 {
+		v305 = v95
+	}
+	v306 := v13 == v13
+	v307 := int32(v93) < 0
+	v308 := v4 | v5
+	v309 := v1 <= v2
+	v310 := v1 == v2
+	v311 := v1 == v1
+	v312 := v2 == v2
+	v313 := v311 && v312
+	v314 := int32(v4) < int32(v5)
+	v315 := v4 < v5
+	v316 := v4 == v5
+	v317 := v4 & 0x5
+	v318 := v317 == 0x0
+	v319 := v6 && v9
+	v320 := v6 || v9
+	v321 := v6 != v9
+	v322 := v6 && !v9
+	v323 := v4 - 0x3f800000
+	v324 := v323 < 0x3480000
+	v325 := int32(v103) < 0
+	v326 := v0 == 0x1
+	v327 := v10
+	if v326 {
+		v328 := v1 - v2
+		v327 = v328
+	}
+	v329 := v0 == 0x2
+	v330 := v327
+	if v329 {
+		v330 = v11
+	}
+	v331 := v0 == 0x3
+	v332 := v330
+	if v331 {
+		v332 = v12
+	}
+	v333 := v0 == 0x4
+	v334 := v332
+	if v333 {
+		v334 = v13
+	}
+	v335 := v0 == 0x5
+	v336 := v334
+	if v335 {
+		v336 = v14
+	}
+	v337 := v0 == 0x6
+	v338 := v336
+	if v337 {
+		v339 := fma32(v15, v2, v3)
+		v338 = v339
+	}
+	v340 := v0 == 0x7
+	v341 := v338
+	if v340 {
+		v342 := fma32(v1, v2, v16)
+		v341 = v342
+	}
+	v343 := v0 == 0x8
+	v344 := v341
+	if v343 {
+		v345 := fma32(v1, v17, v16)
+		v344 = v345
+	}
+	v346 := v0 == 0x9
+	v347 := v344
+	if v346 {
+		v348 := fma32(v1, 3, v2)
+		v347 = v348
+	}
+	v349 := v0 == 0xa
+	v350 := v347
+	if v349 {
+		v351 := fma32(v1, v2, 3)
+		v350 = v351
+	}
+	v352 := v0 == 0xb
+	v353 := v350
+	if v352 {
+		v353 = v15
+	}
+	v354 := v0 == 0xc
+	v355 := v353
+	if v354 {
+		v355 = v19
+	}
+	v356 := v0 == 0xd
+	v357 := v355
+	if v356 {
+		v358 := v18 | v20
+		v359 := math.Float32frombits(v358)
+		v357 = v359
+	}
+	v360 := v0 == 0xe
+	v361 := v357
+	if v360 {
+		v362 := v4 ^ v20
+		v363 := math.Float32frombits(v362)
+		v361 = v363
+	}
+	v364 := v0 == 0xf
+	v365 := v361
+	if v364 {
+		v366 := v2
+		if v6 {
+			v366 = v1
+		}
+		v365 = v366
+	}
+	v367 := v0 == 0x10
+	v368 := v365
+	if v367 {
+		v369 := v2 < v1
+		v370 := v2
+		if v369 {
+			v370 = v1
+		}
+		v368 = v370
+	}
+	v371 := v0 == 0x11
+	v372 := v368
+	if v371 {
+		v373 := v1 + v3
+		v374 := v2
+		if v6 {
+			v374 = v373
+		}
+		v372 = v374
+	}
+	v375 := v0 == 0x12
+	v376 := v372
+	if v375 {
+		v377 := float32(math.Floor(float64(v2)))
+		v378 := -126 < v377
+		v379 := float32(-126)
+		if v378 {
+			v379 = v377
+		}
+		v380 := v379 < 127
+		v381 := float32(127)
+		if v380 {
+			v381 = v379
+		}
+		v382 := v377 - v381
+		v383 := -126 < v382
+		v384 := float32(-126)
+		if v383 {
+			v384 = v382
+		}
+		v385 := v384 < 127
+		v386 := float32(127)
+		if v385 {
+			v386 = v384
+		}
+		v387 := v382 - v386
+		v388 := -126 < v387
+		v389 := float32(-126)
+		if v388 {
+			v389 = v387
+		}
+		v390 := v389 < 127
+		v391 := float32(127)
+		if v390 {
+			v391 = v389
+		}
+		v392 := v391 + 1.2583039e+07
+		v393 := math.Float32bits(v392)
+		v394 := v393 << 23
+		v395 := math.Float32frombits(v394)
+		v396 := float32(v1 * v395)
+		v397 := v386 + 1.2583039e+07
+		v398 := math.Float32bits(v397)
+		v399 := v398 << 23
+		v400 := math.Float32frombits(v399)
+		v401 := float32(v396 * v400)
+		v402 := v381 + 1.2583039e+07
+		v403 := math.Float32bits(v402)
+		v404 := v403 << 23
+		v405 := math.Float32frombits(v404)
+		v406 := float32(v401 * v405)
+		v376 = v406
+	}
+	v407 := v0 == 0x13
+	v408 := v376
+	if v407 {
+		v409 := v2 + 786432
+		v410 := math.Float32bits(v409)
+		v411 := v410 >> 4
+		v412 := v411 << 23
+		v413 := v4 + v412
+		v414 := math.Float32frombits(v413)
+		v408 = v414
+	}
+	v415 := v0 == 0x14
+	v416 := v408
+	if v415 {
+		v416 = v29
+	}
+	v417 := v0 == 0x15
+	v418 := v416
+	if v417 {
+		v419 := v4 >> 23
+		v420 := v419 - 0x7f
+		v421 := float32(int32(v420))
+		v418 = v421
+	}
+	v422 := v0 == 0x16
+	v423 := v418
+	if v422 {
+		v424 := math.Float32frombits(v31)
+		v423 = v424
+	}
+	v425 := v0 == 0x17
+	v426 := v423
+	if v425 {
+		v427 := uint32(int32(v4) >> 12)
+		v428 := float32(int32(v427))
+		v426 = v428
+	}
+	v429 := v0 == 0x18
+	v430 := v426
+	if v429 {
+		v431 := v6
+		v432 := v33
+		if v431 {
+			v432 = v32
+		}
+		v433 := float32(v432)
+		v430 = v433
+	}
+	v434 := v0 == 0x19
+	v435 := v430
+	if v434 {
+		v436 := v32 < v33
+		v437 := v436
+		v438 := v3
+		if v437 {
+			v438 = v1
+		}
+		v435 = v438
+	}
+	v439 := v0 == 0x1a
+	v440 := v435
+	if v439 {
+		v441 := 1 < v19
+		v442 := v19 < 1e+06
+		v443 := v441 && v442
+		v444 := v19
+		_ = v444
+		v445 := v2
+		v446 := v3
+		_ = v446
+		if v443 {
+			v447 := v19
+			v448 := v2
+			v449 := v3
 			for {
-				v187 := 1 < v184
-				v188 := v184 < 1e+06
-				v189 := v187 && v188
-				v190 := float32(v184 * 0.3)
-				v191 := v185 + v184
-				v192 := v184
-				if v189 {
-					v192 = v190
+				v450 := 1 < v447
+				v451 := v447 < 1e+06
+				v452 := v450 && v451
+				v453 := float32(v447 * 0.3)
+				v454 := v448 + v447
+				v455 := v447
+				if v452 {
+					v455 = v453
 				}
-				v193 := v185
-				if v189 {
-					v193 = v186
+				v456 := v448
+				if v452 {
+					v456 = v449
 				}
-				v194 := v186
-				if v189 {
-					v194 = v191
+				v457 := v449
+				if v452 {
+					v457 = v454
 				}
-				v195 := 1 < v192
-				v196 := v192 < 1e+06
-				v197 := v195 && v196
-				v184, v185, v186 = v192, v193, v194
-				if !v197 {
+				v458 := 1 < v455
+				v459 := v455 < 1e+06
+				v460 := v458 && v459
+				v447, v448, v449 = v455, v456, v457
+				if !v460 {
 					break
 				}
 			}
-			v198 := v184
-			v199 := v185
-			v200 := v186
-			v181, v182, v183 = v198, v199, v200
+			v461 := v447
+			v462 := v448
+			v463 := v449
+			v444, v445, v446 = v461, v462, v463
 		}
-		v177 = v182
+		v440 = v445
 	}
-	v201 := v0 == 0x1b
-	v202 := v177
-	if v201 {
-		v203 := float32(math.RoundToEven(float64(v1)))
-		v202 = v203
+	v464 := v0 == 0x1b
+	v465 := v440
+	if v464 {
+		v466 := float32(math.RoundToEven(float64(v1)))
+		v465 = v466
 	}
-	v204 := v0 == 0x1c
-	v205 := v202
-	if v204 {
-		v205 = v10
+	v467 := v0 == 0x1c
+	v468 := v465
+	if v467 {
+		v468 = v10
 	}
-	v206 := v0 == 0x1d
-	v207 := v205
-	if v206 {
-		v207 = v23
+	v469 := v0 == 0x1d
+	v470 := v468
+	if v469 {
+		v470 = v11
 	}
-	v208 := v0 == 0x1e
-	v209 := v207
-	if v208 {
-		v210 := v32 & 0x80000000
-		v211 := 0x3f800000 | v210
-		v212 := math.Float32frombits(v211)
-		v213 := float32(v31 * v212)
-		v214 := v213 < 0
-		v215 := v32 - 0x1
-		v216 := math.Float32frombits(v215)
-		v217 := v29
-		if v214 {
-			v217 = v216
+	v471 := v0 == 0x1e
+	v472 := v470
+	if v471 {
+		v472 = v12
+	}
+	v473 := v0 == 0x1f
+	v474 := v472
+	if v473 {
+		v474 = v13
+	}
+	v475 := v0 == 0x20
+	v476 := v474
+	if v475 {
+		v476 = v14
+	}
+	v477 := v0 == 0x21
+	v478 := v476
+	if v477 {
+		v478 = v34
+	}
+	v479 := v0 == 0x22
+	v480 := v478
+	if v479 {
+		v480 = v52
+	}
+	v481 := v0 == 0x23
+	v482 := v480
+	if v481 {
+		v482 = v72
+	}
+	v483 := v0 == 0x24
+	v484 := v482
+	if v483 {
+		v484 = v88
+	}
+	v485 := v0 == 0x25
+	v486 := v484
+	if v485 {
+		v486 = v99
+	}
+	v487 := v0 == 0x26
+	v488 := v486
+	if v487 {
+		v488 = v292
+	}
+	v489 := v0 == 0x27
+	v490 := v488
+	if v489 {
+		v491 := float32(math.Floor(float64(v1)))
+		v490 = v491
+	}
+	v492 := v0 == 0x28
+	v493 := v490
+	if v492 {
+		v494 := math.Float32bits(v17)
+		v495 := v494 & 0x7fffffff
+		v496 := math.Float32frombits(v495)
+		v497 := v295 < v496
+		v498 := v15
+		if v497 {
+			v498 = v17
 		}
-		v209 = v217
-	}
-	v218 := v0 == 0x1f
-	v219 := v209
-	if v218 {
-		v220 := float32(math.Floor(float64(v1)))
-		v219 = v220
-	}
-	v221 := v0 == 0x20
-	v222 := v219
-	if v221 {
-		v223 := math.Float32bits(v11)
-		v224 := v223 & 0x7fffffff
-		v225 := math.Float32frombits(v224)
-		v226 := math.Float32bits(v13)
-		v227 := v226 & 0x7fffffff
-		v228 := math.Float32frombits(v227)
-		v229 := v225 < v228
-		v230 := v11
-		if v229 {
-			v230 = v13
+		v499 := v17
+		if v497 {
+			v499 = v15
 		}
-		v231 := v13
-		if v229 {
-			v231 = v11
+		v500 := v498 + v499
+		v501 := v500 - v498
+		v502 := v499 - v501
+		v503 := math.Float32bits(v498)
+		v504 := v503 & 0x80000000
+		v505 := 0x3f800000 | v504
+		v506 := math.Float32frombits(v505)
+		v507 := float32(v502 * v506)
+		v508 := math.Float32bits(v500)
+		v509 := v508 + 0x1
+		v510 := math.Float32frombits(v509)
+		v511 := v508 - 0x1
+		v512 := math.Float32frombits(v511)
+		v513 := v507 < 0
+		v514 := v500
+		if v513 {
+			v514 = v512
 		}
-		v232 := v230 + v231
-		v233 := v232 - v230
-		v234 := v231 - v233
-		v235 := math.Float32bits(v232)
-		v236 := 0 < v234
-		v237 := v232 < 0
-		v238 := uint32(0x1)
-		if v237 {
-			v238 = 0xffffffff
+		v515 := 0 < v507
+		v516 := v500
+		if v515 {
+			v516 = v510
 		}
-		v239 := v235 + v238
-		v240 := math.Float32frombits(v239)
-		v241 := v232
-		if v236 {
-			v241 = v240
+		v517 := v500 == v500
+		v518 := int32(v508) < 0
+		v519 := v516
+		if v518 {
+			v519 = v514
 		}
-		v242 := -v241
-		v222 = v242
-	}
-	v243 := v0 == 0x21
-	v244 := v222
-	if v243 {
-		v245 := float32(math.Ceil(float64(v1)))
-		v244 = v245
-	}
-	v246 := v0 == 0x22
-	v247 := v244
-	if v246 {
-		v248 := 0 < v31
-		v249 := v29 < 0
-		v250 := uint32(0x1)
-		if v249 {
-			v250 = 0xffffffff
+		v520 := v500
+		if v517 {
+			v520 = v519
 		}
-		v251 := v32 + v250
-		v252 := math.Float32frombits(v251)
-		v253 := v29
-		if v248 {
-			v253 = v252
+		v521 := -v520
+		v493 = v521
+	}
+	v522 := v0 == 0x29
+	v523 := v493
+	if v522 {
+		v524 := v72
+		if v299 {
+			v524 = v297
 		}
-		v247 = v253
+		v525 := v11
+		if v298 {
+			v525 = v524
+		}
+		v523 = v525
 	}
-	v254 := v0 == 0x23
-	v255 := v247
-	if v254 {
-		v256 := math.Float32frombits(tablebe2ed013[v4&1])
-		v255 = v256
+	v526 := v0 == 0x2a
+	v527 := v523
+	if v526 {
+		v528 := v88
+		if v303 {
+			v528 = v301
+		}
+		v529 := v12
+		if v302 {
+			v529 = v528
+		}
+		v527 = v529
 	}
-	v257 := v0 == 0x24
-	v258 := v255
-	if v257 {
-		v259 := math.Float32frombits(tableb2dbf35c[v4&3])
-		v258 = v259
+	v530 := v0 == 0x2b
+	v531 := v527
+	if v530 {
+		v532 := v99
+		if v307 {
+			v532 = v305
+		}
+		v533 := v13
+		if v306 {
+			v533 = v532
+		}
+		v531 = v533
 	}
-	v260 := v0 == 0x25
-	v261 := v258
-	if v260 {
-		v262 := math.Float32frombits(table90abf2b8[v4&7])
-		v261 = v262
+	v534 := v0 == 0x2c
+	v535 := v531
+	if v534 {
+		v536 := fma32(v15, v2, v16)
+		v537 := float32(v15 * v2)
+		v538 := math.Float32bits(v537)
+		v539 := v538 & 0x7fffffff
+		v540 := v539 - 0x19800000
+		v541 := v540 < 0x64800000
+		v542 := !v541
+		v543 := math.Float32bits(v16)
+		v544 := v543 & 0x7fffffff
+		v545 := v544 < 0x7e000000
+		v546 := !v545
+		v547 := v542 || v546
+		v548 := v15
+		v549 := v2
+		v550 := v16
+		v551 := v536
+		if v547 {
+			v552 := math.Float32frombits(v544)
+			v553 := 0 < v295
+			v554 := v295 < math.Float32frombits(0x7f800000)
+			v555 := v553 && v554
+			v556 := v555 && v110
+			v557 := v552 < math.Float32frombits(0x7f800000)
+			v558 := v556 && v557
+			v559 := v295 < 1.1754944e-38
+			v560 := float32(1)
+			if v559 {
+				v560 = 4.2949673e+09
+			}
+			v561 := float32(v295 * v560)
+			v562 := math.Float32bits(v561)
+			v563 := v562 >> 23
+			v564 := v563 - 0x7f
+			v565 := float32(int32(v564))
+			v566 := float32(0)
+			if v559 {
+				v566 = 32
+			}
+			v567 := v565 - v566
+			v568 := v567 + v119
+			v569 := v16 == 0
+			v570 := v552 < 1.1754944e-38
+			v571 := float32(1)
+			if v570 {
+				v571 = 4.2949673e+09
+			}
+			v572 := float32(v552 * v571)
+			v573 := math.Float32bits(v572)
+			v574 := v573 >> 23
+			v575 := v574 - 0x7f
+			v576 := float32(int32(v575))
+			v577 := float32(0)
+			if v570 {
+				v577 = 32
+			}
+			v578 := v576 - v577
+			v579 := v578
+			if v569 {
+				v579 = v568
+			}
+			v580 := v579 < v568
+			v581 := v579
+			if v580 {
+				v581 = v568
+			}
+			v582 := v562 & 0x7fffff
+			v583 := v582 | 0x3f800000
+			v584 := v583 & 0x7fffffff
+			v585 := v293 & 0x80000000
+			v586 := v584 | v585
+			v587 := math.Float32frombits(v586)
+			v588 := v568 - v581
+			v589 := -56 < v588
+			v590 := float32(-56)
+			if v589 {
+				v590 = v588
+			}
+			v591 := float32(math.Floor(float64(v590)))
+			v592 := -126 < v591
+			v593 := float32(-126)
+			if v592 {
+				v593 = v591
+			}
+			v594 := v593 < 127
+			v595 := float32(127)
+			if v594 {
+				v595 = v593
+			}
+			v596 := v591 - v595
+			v597 := -126 < v596
+			v598 := float32(-126)
+			if v597 {
+				v598 = v596
+			}
+			v599 := v598 < 127
+			v600 := float32(127)
+			if v599 {
+				v600 = v598
+			}
+			v601 := v596 - v600
+			v602 := -126 < v601
+			v603 := float32(-126)
+			if v602 {
+				v603 = v601
+			}
+			v604 := v603 < 127
+			v605 := float32(127)
+			if v604 {
+				v605 = v603
+			}
+			v606 := v605 + 1.2583039e+07
+			v607 := math.Float32bits(v606)
+			v608 := v607 << 23
+			v609 := math.Float32frombits(v608)
+			v610 := float32(v587 * v609)
+			v611 := v600 + 1.2583039e+07
+			v612 := math.Float32bits(v611)
+			v613 := v612 << 23
+			v614 := math.Float32frombits(v613)
+			v615 := float32(v610 * v614)
+			v616 := v595 + 1.2583039e+07
+			v617 := math.Float32bits(v616)
+			v618 := v617 << 23
+			v619 := math.Float32frombits(v618)
+			v620 := float32(v615 * v619)
+			v621 := float32(0)
+			if v558 {
+				v621 = v620
+			}
+			v622 := float32(0)
+			if v558 {
+				v622 = v124
+			}
+			v623 := v558 && !v569
+			v624 := v573 & 0x7fffff
+			v625 := v624 | 0x3f800000
+			v626 := v625 & 0x7fffffff
+			v627 := v543 & 0x80000000
+			v628 := v626 | v627
+			v629 := math.Float32frombits(v628)
+			v630 := v579 - v581
+			v631 := -56 < v630
+			v632 := float32(-56)
+			if v631 {
+				v632 = v630
+			}
+			v633 := float32(math.Floor(float64(v632)))
+			v634 := -126 < v633
+			v635 := float32(-126)
+			if v634 {
+				v635 = v633
+			}
+			v636 := v635 < 127
+			v637 := float32(127)
+			if v636 {
+				v637 = v635
+			}
+			v638 := v633 - v637
+			v639 := -126 < v638
+			v640 := float32(-126)
+			if v639 {
+				v640 = v638
+			}
+			v641 := v640 < 127
+			v642 := float32(127)
+			if v641 {
+				v642 = v640
+			}
+			v643 := v638 - v642
+			v644 := -126 < v643
+			v645 := float32(-126)
+			if v644 {
+				v645 = v643
+			}
+			v646 := v645 < 127
+			v647 := float32(127)
+			if v646 {
+				v647 = v645
+			}
+			v648 := v647 + 1.2583039e+07
+			v649 := math.Float32bits(v648)
+			v650 := v649 << 23
+			v651 := math.Float32frombits(v650)
+			v652 := float32(v629 * v651)
+			v653 := v642 + 1.2583039e+07
+			v654 := math.Float32bits(v653)
+			v655 := v654 << 23
+			v656 := math.Float32frombits(v655)
+			v657 := float32(v652 * v656)
+			v658 := v637 + 1.2583039e+07
+			v659 := math.Float32bits(v658)
+			v660 := v659 << 23
+			v661 := math.Float32frombits(v660)
+			v662 := float32(v657 * v661)
+			v663 := float32(0)
+			if v623 {
+				v663 = v662
+			}
+			v664 := -v581
+			v665 := float32(math.Floor(float64(v664)))
+			v666 := -126 < v665
+			v667 := float32(-126)
+			if v666 {
+				v667 = v665
+			}
+			v668 := v667 < 127
+			v669 := float32(127)
+			if v668 {
+				v669 = v667
+			}
+			v670 := v665 - v669
+			v671 := -126 < v670
+			v672 := float32(-126)
+			if v671 {
+				v672 = v670
+			}
+			v673 := v672 < 127
+			v674 := float32(127)
+			if v673 {
+				v674 = v672
+			}
+			v675 := v670 - v674
+			v676 := -126 < v675
+			v677 := float32(-126)
+			if v676 {
+				v677 = v675
+			}
+			v678 := v677 < 127
+			v679 := float32(127)
+			if v678 {
+				v679 = v677
+			}
+			v680 := v679 + 1.2583039e+07
+			v681 := math.Float32bits(v680)
+			v682 := v681 << 23
+			v683 := math.Float32frombits(v682)
+			v684 := float32(v536 * v683)
+			v685 := v674 + 1.2583039e+07
+			v686 := math.Float32bits(v685)
+			v687 := v686 << 23
+			v688 := math.Float32frombits(v687)
+			v689 := float32(v684 * v688)
+			v690 := v669 + 1.2583039e+07
+			v691 := math.Float32bits(v690)
+			v692 := v691 << 23
+			v693 := math.Float32frombits(v692)
+			v694 := float32(v689 * v693)
+			v695 := float32(0)
+			if v558 {
+				v695 = v694
+			}
+			v548, v549, v550, v551 = v621, v622, v663, v695
+		}
+		v696 := float32(v548 * v549)
+		v697 := fma32(v548, v549, v550)
+		v698 := -v696
+		v699 := fma32(v548, v549, v698)
+		v700 := v550 + v699
+		v701 := v700 - v550
+		v702 := v700 - v701
+		v703 := v550 - v702
+		v704 := v699 - v701
+		v705 := v703 + v704
+		v706 := v696 + v700
+		v707 := v706 - v696
+		v708 := v706 - v707
+		v709 := v696 - v708
+		v710 := v700 - v707
+		v711 := v709 + v710
+		v712 := v706 - v697
+		v713 := v712 + v711
+		v714 := v713 + v705
+		v715 := v697 - v551
+		v716 := v715 + v714
+		v717 := math.Float32bits(v697)
+		v718 := v717 & 0x80000000
+		v719 := 0x3f800000 | v718
+		v720 := math.Float32frombits(v719)
+		v721 := float32(v716 * v720)
+		v722 := math.Float32bits(v536)
+		v723 := v722 + 0x1
+		v724 := math.Float32frombits(v723)
+		v725 := v722 - 0x1
+		v726 := math.Float32frombits(v725)
+		v727 := v721 < 0
+		v728 := v536
+		if v727 {
+			v728 = v726
+		}
+		v729 := 0 < v721
+		v730 := v536
+		if v729 {
+			v730 = v724
+		}
+		v731 := v536 == v536
+		v732 := int32(v722) < 0
+		v733 := v730
+		if v732 {
+			v733 = v728
+		}
+		v734 := v536
+		if v731 {
+			v734 = v733
+		}
+		v735 := -v734
+		v535 = v735
 	}
-	v263 := v0 == 0x26
-	v264 := v261
-	if v263 {
-		v265 := math.Float32frombits(table466add8b[v4&15])
-		v264 = v265
+	v736 := v0 == 0x2d
+	v737 := v535
+	if v736 {
+		v738 := float32(math.Ceil(float64(v1)))
+		v737 = v738
 	}
-	v266 := v0 == 0x27
-	v267 := v264
-	if v266 {
-		v268 := math.Float32frombits(tablecc201000[v4&31])
-		v267 = v268
+	v739 := v0 == 0x2e
+	v740 := v737
+	if v739 {
+		v741 := v48 + 0x1
+		v742 := math.Float32frombits(v741)
+		v743 := 0 < v47
+		v744 := v40
+		if v743 {
+			v744 = v742
+		}
+		v745 := v40 == v40
+		v746 := int32(v48) < 0
+		v747 := v744
+		if v746 {
+			v747 = v52
+		}
+		v748 := v40
+		if v745 {
+			v748 = v747
+		}
+		v740 = v748
 	}
-	v269 := v0 == 0x28
-	v270 := v267
-	if v269 {
-		v271 := math.Float32frombits(table819562f8[v4&63])
-		v270 = v271
+	v749 := v0 == 0x2f
+	v750 := v740
+	if v749 {
+		v751 := v297
+		if v299 {
+			v751 = v72
+		}
+		v752 := v11
+		if v298 {
+			v752 = v751
+		}
+		v750 = v752
 	}
-	v272 := v0 == 0x29
-	v273 := v270
-	if v272 {
-		v274 := v4 + v5
-		v275 := math.Float32frombits(v274)
-		v273 = v275
+	v753 := v0 == 0x30
+	v754 := v750
+	if v753 {
+		v755 := v301
+		if v303 {
+			v755 = v88
+		}
+		v756 := v12
+		if v302 {
+			v756 = v755
+		}
+		v754 = v756
 	}
-	v276 := v0 == 0x2a
-	v277 := v273
-	if v276 {
-		v278 := v4 - v5
-		v279 := math.Float32frombits(v278)
-		v277 = v279
+	v757 := v0 == 0x31
+	v758 := v754
+	if v757 {
+		v759 := v305
+		if v307 {
+			v759 = v99
+		}
+		v760 := v13
+		if v306 {
+			v760 = v759
+		}
+		v758 = v760
 	}
-	v280 := v0 == 0x2b
-	v281 := v277
-	if v280 {
-		v282 := uint32(min(int32(v4), int32(v5)))
-		v283 := math.Float32frombits(v282)
-		v281 = v283
+	v761 := v0 == 0x32
+	v762 := v758
+	if v761 {
+		v763 := v288 + 0x1
+		v764 := math.Float32frombits(v763)
+		v765 := 0 < v287
+		v766 := v14
+		if v765 {
+			v766 = v764
+		}
+		v767 := v14 == v14
+		v768 := int32(v288) < 0
+		v769 := v766
+		if v768 {
+			v769 = v292
+		}
+		v770 := v14
+		if v767 {
+			v770 = v769
+		}
+		v762 = v770
 	}
-	v284 := v0 == 0x2c
-	v285 := v281
-	if v284 {
-		v286 := uint32(max(int32(v4), int32(v5)))
-		v287 := math.Float32frombits(v286)
-		v285 = v287
+	v771 := v0 == 0x33
+	v772 := v762
+	if v771 {
+		v773 := math.Float32frombits(tablebe2ed013[v4&1])
+		v772 = v773
 	}
-	v288 := v0 == 0x2d
-	v289 := v285
-	if v288 {
-		v290 := v4 & v5
-		v291 := math.Float32frombits(v290)
-		v289 = v291
+	v774 := v0 == 0x34
+	v775 := v772
+	if v774 {
+		v776 := math.Float32frombits(tableb2dbf35c[v4&3])
+		v775 = v776
 	}
-	v292 := v0 == 0x2e
-	v293 := v289
-	if v292 {
-		v294 := math.Float32frombits(v33)
-		v293 = v294
+	v777 := v0 == 0x35
+	v778 := v775
+	if v777 {
+		v779 := math.Float32frombits(table90abf2b8[v4&7])
+		v778 = v779
 	}
-	v295 := v0 == 0x2f
-	v296 := v293
-	if v295 {
-		v297 := v4 ^ v5
-		v298 := math.Float32frombits(v297)
-		v296 = v298
+	v780 := v0 == 0x36
+	v781 := v778
+	if v780 {
+		v782 := math.Float32frombits(table466add8b[v4&15])
+		v781 = v782
 	}
-	v299 := v0 == 0x30
-	v300 := v296
-	if v299 {
-		v301 := v4 &^ v5
-		v302 := math.Float32frombits(v301)
-		v300 = v302
+	v783 := v0 == 0x37
+	v784 := v781
+	if v783 {
+		v785 := math.Float32frombits(tablecc201000[v4&31])
+		v784 = v785
 	}
-	v303 := v0 == 0x31
-	v304 := v300
-	if v303 {
-		v305 := v33 &^ v34
-		v306 := math.Float32frombits(v305)
-		v304 = v306
+	v786 := v0 == 0x38
+	v787 := v784
+	if v786 {
+		v788 := math.Float32frombits(table819562f8[v4&63])
+		v787 = v788
 	}
-	v307 := v0 == 0x32
-	v308 := v304
-	if v307 {
-		v309 := v4 << 5
-		v310 := math.Float32frombits(v309)
-		v308 = v310
+	v789 := v0 == 0x39
+	v790 := v787
+	if v789 {
+		v791 := v4 + v5
+		v792 := math.Float32frombits(v791)
+		v790 = v792
 	}
-	v311 := v0 == 0x33
-	v312 := v308
-	if v311 {
-		v313 := v4 >> 7
-		v314 := math.Float32frombits(v313)
-		v312 = v314
+	v793 := v0 == 0x3a
+	v794 := v790
+	if v793 {
+		v795 := v4 - v5
+		v796 := math.Float32frombits(v795)
+		v794 = v796
 	}
-	v315 := v0 == 0x34
-	v316 := v312
-	if v315 {
-		v317 := uint32(int32(v4) >> 9)
-		v318 := math.Float32frombits(v317)
-		v316 = v318
+	v797 := v0 == 0x3b
+	v798 := v794
+	if v797 {
+		v799 := uint32(min(int32(v4), int32(v5)))
+		v800 := math.Float32frombits(v799)
+		v798 = v800
 	}
-	v319 := v0 == 0x35
-	v320 := v316
-	if v319 {
-		v321 := uint32(int32(v23))
-		v322 := math.Float32frombits(v321)
-		v320 = v322
+	v801 := v0 == 0x3c
+	v802 := v798
+	if v801 {
+		v803 := uint32(max(int32(v4), int32(v5)))
+		v804 := math.Float32frombits(v803)
+		v802 = v804
 	}
-	v323 := v0 == 0x36
-	v324 := v320
-	if v323 {
-		v325 := uint64(int32(v4))
-		v326 := v325 + 0x1
-		v327 := uint32(int64(v326))
-		v328 := math.Float32frombits(v327)
-		v324 = v328
+	v805 := v0 == 0x3d
+	v806 := v802
+	if v805 {
+		v807 := v4 & v5
+		v808 := math.Float32frombits(v807)
+		v806 = v808
 	}
-	v329 := v0 == 0x37
-	v330 := v324
-	if v329 {
-		v331 := float32(2)
+	v809 := v0 == 0x3e
+	v810 := v806
+	if v809 {
+		v811 := math.Float32frombits(v308)
+		v810 = v811
+	}
+	v812 := v0 == 0x3f
+	v813 := v810
+	if v812 {
+		v814 := v4 ^ v5
+		v815 := math.Float32frombits(v814)
+		v813 = v815
+	}
+	v816 := v0 == 0x40
+	v817 := v813
+	if v816 {
+		v818 := v4 &^ v5
+		v819 := math.Float32frombits(v818)
+		v817 = v819
+	}
+	v820 := v0 == 0x41
+	v821 := v817
+	if v820 {
+		v822 := v308 &^ v103
+		v823 := math.Float32frombits(v822)
+		v821 = v823
+	}
+	v824 := v0 == 0x42
+	v825 := v821
+	if v824 {
+		v826 := v4 << 5
+		v827 := math.Float32frombits(v826)
+		v825 = v827
+	}
+	v828 := v0 == 0x43
+	v829 := v825
+	if v828 {
+		v830 := v4 >> 7
+		v831 := math.Float32frombits(v830)
+		v829 = v831
+	}
+	v832 := v0 == 0x44
+	v833 := v829
+	if v832 {
+		v834 := uint32(int32(v4) >> 9)
+		v835 := math.Float32frombits(v834)
+		v833 = v835
+	}
+	v836 := v0 == 0x45
+	v837 := v833
+	if v836 {
+		v838 := uint32(int32(v34))
+		v839 := math.Float32frombits(v838)
+		v837 = v839
+	}
+	v840 := v0 == 0x46
+	v841 := v837
+	if v840 {
+		v842 := uint64(int32(v4))
+		v843 := v842 + 0x1
+		v844 := uint32(int64(v843))
+		v845 := math.Float32frombits(v844)
+		v841 = v845
+	}
+	v846 := v0 == 0x47
+	v847 := v841
+	if v846 {
+		v848 := uint32(int32(v34))
+		v849 := math.Float32frombits(v848)
+		v847 = v849
+	}
+	v850 := v0 == 0x48
+	v851 := v847
+	if v850 {
+		v852 := float32(2)
 		if v6 {
-			v331 = 1
+			v852 = 1
 		}
-		v330 = v331
+		v851 = v852
 	}
-	v332 := v0 == 0x38
-	v333 := v330
-	if v332 {
-		v334 := !v6
-		v335 := v334 != v51
-		v336 := float32(2)
-		if v335 {
-			v336 = 1
+	v853 := v0 == 0x49
+	v854 := v851
+	if v853 {
+		v855 := !v6
+		v856 := v855 != v325
+		v857 := float32(2)
+		if v856 {
+			v857 = 1
 		}
-		v333 = v336
+		v854 = v857
 	}
-	v337 := v0 == 0x39
-	v338 := v333
-	if v337 {
-		v339 := float32(2)
-		if v35 {
-			v339 = 1
+	v858 := v0 == 0x4a
+	v859 := v854
+	if v858 {
+		v860 := float32(2)
+		if v309 {
+			v860 = 1
 		}
-		v338 = v339
+		v859 = v860
 	}
-	v340 := v0 == 0x3a
-	v341 := v338
-	if v340 {
-		v342 := !v35
-		v343 := v342 != v51
-		v344 := float32(2)
-		if v343 {
-			v344 = 1
+	v861 := v0 == 0x4b
+	v862 := v859
+	if v861 {
+		v863 := !v309
+		v864 := v863 != v325
+		v865 := float32(2)
+		if v864 {
+			v865 = 1
 		}
-		v341 = v344
+		v862 = v865
 	}
-	v345 := v0 == 0x3b
-	v346 := v341
-	if v345 {
-		v347 := float32(2)
-		if v36 {
-			v347 = 1
+	v866 := v0 == 0x4c
+	v867 := v862
+	if v866 {
+		v868 := float32(2)
+		if v310 {
+			v868 = 1
 		}
-		v346 = v347
+		v867 = v868
 	}
-	v348 := v0 == 0x3c
-	v349 := v346
-	if v348 {
-		v350 := !v36
-		v351 := v350 != v51
-		v352 := float32(2)
-		if v351 {
-			v352 = 1
+	v869 := v0 == 0x4d
+	v870 := v867
+	if v869 {
+		v871 := !v310
+		v872 := v871 != v325
+		v873 := float32(2)
+		if v872 {
+			v873 = 1
 		}
-		v349 = v352
+		v870 = v873
 	}
-	v353 := v0 == 0x3d
-	v354 := v349
-	if v353 {
-		v355 := float32(1)
-		if v39 {
-			v355 = 2
+	v874 := v0 == 0x4e
+	v875 := v870
+	if v874 {
+		v876 := float32(1)
+		if v313 {
+			v876 = 2
 		}
-		v354 = v355
+		v875 = v876
 	}
-	v356 := v0 == 0x3e
-	v357 := v354
-	if v356 {
-		v358 := v39 != v51
-		v359 := float32(2)
-		if v358 {
-			v359 = 1
+	v877 := v0 == 0x4f
+	v878 := v875
+	if v877 {
+		v879 := v313 != v325
+		v880 := float32(2)
+		if v879 {
+			v880 = 1
 		}
-		v357 = v359
+		v878 = v880
 	}
-	v360 := v0 == 0x3f
-	v361 := v357
-	if v360 {
-		v362 := float32(1)
-		if v37 {
-			v362 = 2
+	v881 := v0 == 0x50
+	v882 := v878
+	if v881 {
+		v883 := float32(1)
+		if v311 {
+			v883 = 2
 		}
-		v361 = v362
+		v882 = v883
 	}
-	v363 := v0 == 0x40
-	v364 := v361
-	if v363 {
-		v365 := v37 != v51
-		v366 := float32(2)
-		if v365 {
-			v366 = 1
+	v884 := v0 == 0x51
+	v885 := v882
+	if v884 {
+		v886 := v311 != v325
+		v887 := float32(2)
+		if v886 {
+			v887 = 1
 		}
-		v364 = v366
+		v885 = v887
 	}
-	v367 := v0 == 0x41
-	v368 := v364
-	if v367 {
-		v369 := float32(2)
-		if v40 {
-			v369 = 1
+	v888 := v0 == 0x52
+	v889 := v885
+	if v888 {
+		v890 := float32(2)
+		if v314 {
+			v890 = 1
 		}
-		v368 = v369
+		v889 = v890
 	}
-	v370 := v0 == 0x42
-	v371 := v368
-	if v370 {
-		v372 := !v40
-		v373 := v372 != v51
-		v374 := float32(2)
-		if v373 {
-			v374 = 1
+	v891 := v0 == 0x53
+	v892 := v889
+	if v891 {
+		v893 := !v314
+		v894 := v893 != v325
+		v895 := float32(2)
+		if v894 {
+			v895 = 1
 		}
-		v371 = v374
+		v892 = v895
 	}
-	v375 := v0 == 0x43
-	v376 := v371
-	if v375 {
-		v377 := float32(2)
-		if v41 {
-			v377 = 1
+	v896 := v0 == 0x54
+	v897 := v892
+	if v896 {
+		v898 := float32(2)
+		if v315 {
+			v898 = 1
 		}
-		v376 = v377
+		v897 = v898
 	}
-	v378 := v0 == 0x44
-	v379 := v376
-	if v378 {
-		v380 := !v41
-		v381 := v380 != v51
-		v382 := float32(2)
-		if v381 {
-			v382 = 1
+	v899 := v0 == 0x55
+	v900 := v897
+	if v899 {
+		v901 := !v315
+		v902 := v901 != v325
+		v903 := float32(2)
+		if v902 {
+			v903 = 1
 		}
-		v379 = v382
+		v900 = v903
 	}
-	v383 := v0 == 0x45
-	v384 := v379
-	if v383 {
-		v385 := float32(2)
-		if v42 {
-			v385 = 1
+	v904 := v0 == 0x56
+	v905 := v900
+	if v904 {
+		v906 := float32(2)
+		if v316 {
+			v906 = 1
 		}
-		v384 = v385
+		v905 = v906
 	}
-	v386 := v0 == 0x46
-	v387 := v384
-	if v386 {
-		v388 := !v42
-		v389 := v388 != v51
-		v390 := float32(2)
-		if v389 {
-			v390 = 1
+	v907 := v0 == 0x57
+	v908 := v905
+	if v907 {
+		v909 := !v316
+		v910 := v909 != v325
+		v911 := float32(2)
+		if v910 {
+			v911 = 1
 		}
-		v387 = v390
+		v908 = v911
 	}
-	v391 := v0 == 0x47
-	v392 := v387
-	if v391 {
-		v393 := float32(1)
-		if v44 {
-			v393 = 2
+	v912 := v0 == 0x58
+	v913 := v908
+	if v912 {
+		v914 := float32(1)
+		if v318 {
+			v914 = 2
 		}
-		v392 = v393
+		v913 = v914
 	}
-	v394 := v0 == 0x48
-	v395 := v392
-	if v394 {
-		v396 := v44 != v51
-		v397 := float32(2)
-		if v396 {
-			v397 = 1
+	v915 := v0 == 0x59
+	v916 := v913
+	if v915 {
+		v917 := v318 != v325
+		v918 := float32(2)
+		if v917 {
+			v918 = 1
 		}
-		v395 = v397
+		v916 = v918
 	}
-	v398 := v0 == 0x49
-	v399 := v395
-	if v398 {
-		v400 := float32(2)
-		if v45 {
-			v400 = 1
+	v919 := v0 == 0x5a
+	v920 := v916
+	if v919 {
+		v921 := float32(2)
+		if v319 {
+			v921 = 1
 		}
-		v399 = v400
+		v920 = v921
 	}
-	v401 := v0 == 0x4a
-	v402 := v399
-	if v401 {
-		v403 := !v45
-		v404 := v403 != v51
-		v405 := float32(2)
-		if v404 {
-			v405 = 1
+	v922 := v0 == 0x5b
+	v923 := v920
+	if v922 {
+		v924 := !v319
+		v925 := v924 != v325
+		v926 := float32(2)
+		if v925 {
+			v926 = 1
 		}
-		v402 = v405
+		v923 = v926
 	}
-	v406 := v0 == 0x4b
-	v407 := v402
-	if v406 {
-		v408 := float32(2)
-		if v46 {
-			v408 = 1
+	v927 := v0 == 0x5c
+	v928 := v923
+	if v927 {
+		v929 := float32(2)
+		if v320 {
+			v929 = 1
 		}
-		v407 = v408
+		v928 = v929
 	}
-	v409 := v0 == 0x4c
-	v410 := v407
-	if v409 {
-		v411 := !v46
-		v412 := v411 != v51
-		v413 := float32(2)
-		if v412 {
-			v413 = 1
+	v930 := v0 == 0x5d
+	v931 := v928
+	if v930 {
+		v932 := !v320
+		v933 := v932 != v325
+		v934 := float32(2)
+		if v933 {
+			v934 = 1
 		}
-		v410 = v413
+		v931 = v934
 	}
-	v414 := v0 == 0x4d
-	v415 := v410
-	if v414 {
-		v416 := float32(2)
-		if v47 {
-			v416 = 1
+	v935 := v0 == 0x5e
+	v936 := v931
+	if v935 {
+		v937 := float32(2)
+		if v321 {
+			v937 = 1
 		}
-		v415 = v416
+		v936 = v937
 	}
-	v417 := v0 == 0x4e
-	v418 := v415
-	if v417 {
-		v419 := !v47
-		v420 := v419 != v51
-		v421 := float32(2)
-		if v420 {
-			v421 = 1
+	v938 := v0 == 0x5f
+	v939 := v936
+	if v938 {
+		v940 := !v321
+		v941 := v940 != v325
+		v942 := float32(2)
+		if v941 {
+			v942 = 1
 		}
-		v418 = v421
+		v939 = v942
 	}
-	v422 := v0 == 0x4f
-	v423 := v418
-	if v422 {
-		v424 := float32(2)
-		if v48 {
-			v424 = 1
+	v943 := v0 == 0x60
+	v944 := v939
+	if v943 {
+		v945 := float32(2)
+		if v322 {
+			v945 = 1
 		}
-		v423 = v424
+		v944 = v945
 	}
-	v425 := v0 == 0x50
-	v426 := v423
-	if v425 {
-		v427 := !v48
-		v428 := v427 != v51
-		v429 := float32(2)
-		if v428 {
-			v429 = 1
+	v946 := v0 == 0x61
+	v947 := v944
+	if v946 {
+		v948 := !v322
+		v949 := v948 != v325
+		v950 := float32(2)
+		if v949 {
+			v950 = 1
 		}
-		v426 = v429
+		v947 = v950
 	}
-	v430 := v0 == 0x51
-	v431 := v426
-	if v430 {
-		v432 := float32(1)
-		if v50 {
-			v432 = 2
+	v951 := v0 == 0x62
+	v952 := v947
+	if v951 {
+		v953 := float32(1)
+		if v324 {
+			v953 = 2
 		}
-		v431 = v432
+		v952 = v953
 	}
-	v433 := v0 == 0x52
-	v434 := v431
-	if v433 {
-		v435 := v50 != v51
-		v436 := float32(2)
-		if v435 {
-			v436 = 1
+	v954 := v0 == 0x63
+	v955 := v952
+	if v954 {
+		v956 := v324 != v325
+		v957 := float32(2)
+		if v956 {
+			v957 = 1
 		}
-		v434 = v436
+		v955 = v957
 	}
-	return v434
+	return v955
 }
 
 func ProbeF64Slice(dst []float64, op []int32, x, y, z []float64) {
@@ -887,847 +1744,1704 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v8 := v5 & 0x1
 	v9 := v7 == v8
 	v10 := v1 + v2
-	v11 := -v1
-	v12 := -v3
-	v13 := -v2
-	v14 := v4 & 0x7fffffffffffffff
-	v15 := math.Float64frombits(v14)
-	v16 := v5 & 0x8000000000000000
-	v17 := v15 < 2.2250738585072014e-308
-	v18 := float64(1)
-	if v17 {
-		v18 = 1.8446744073709552e+19
+	v11 := float64(v1 * v2)
+	v12 := float64(v1 / v2)
+	v13 := float64(math.Sqrt(float64(v1)))
+	v14 := fma64(v1, v2, v3)
+	v15 := -v1
+	v16 := -v3
+	v17 := -v2
+	v18 := v4 & 0x7fffffffffffffff
+	v19 := math.Float64frombits(v18)
+	v20 := v5 & 0x8000000000000000
+	v21 := v19 < 2.2250738585072014e-308
+	v22 := float64(1)
+	if v21 {
+		v22 = 1.8446744073709552e+19
 	}
-	v19 := float64(v15 * v18)
-	v20 := math.Float64bits(v19)
-	v21 := float32(v1)
-	v22 := float32(v2)
-	v23 := float64(math.Trunc(float64(v1)))
-	v24 := v5 & 0x7fffffffffffffff
-	v25 := math.Float64frombits(v24)
-	v26 := v15 < v25
-	v27 := v1
-	if v26 {
-		v27 = v2
+	v23 := float64(v19 * v22)
+	v24 := math.Float64bits(v23)
+	v25 := v24 >> 52
+	v26 := v25 - 0x3ff
+	v27 := float64(int64(v26))
+	v28 := float64(0)
+	if v21 {
+		v28 = 64
 	}
-	v28 := v2
-	if v26 {
-		v28 = v1
+	v29 := v27 - v28
+	v30 := v24 & 0xfffffffffffff
+	v31 := v30 | 0x3ff0000000000000
+	v32 := float32(v1)
+	v33 := float32(v2)
+	v34 := float64(math.Trunc(float64(v1)))
+	v35 := v5 & 0x7fffffffffffffff
+	v36 := math.Float64frombits(v35)
+	v37 := v19 < v36
+	v38 := v1
+	if v37 {
+		v38 = v2
 	}
-	v29 := v27 + v28
-	v30 := v29 - v27
-	v31 := v28 - v30
-	v32 := math.Float64bits(v29)
-	v33 := v4 | v5
-	v34 := math.Float64bits(v3)
-	v35 := v1 <= v2
-	v36 := v1 == v2
-	v37 := v1 == v1
-	v38 := v2 == v2
-	v39 := v37 && v38
-	v40 := int64(v4) < int64(v5)
-	v41 := v4 < v5
-	v42 := v4 == v5
-	v43 := v4 & 0x5
-	v44 := v43 == 0x0
-	v45 := v6 && v9
-	v46 := v6 || v9
-	v47 := v6 != v9
-	v48 := v6 && !v9
-	v49 := v4 - 0x3ff0000000000000
-	v50 := v49 < 0x69000000000000
-	v51 := int64(v34) < 0
-	v52 := v0 == 0x1
-	v53 := v10
-	if v52 {
-		v54 := v1 - v2
-		v53 = v54
+	v39 := v2
+	if v37 {
+		v39 = v1
 	}
-	v55 := v0 == 0x2
-	v56 := v53
-	if v55 {
-		v57 := float64(v1 * v2)
-		v56 = v57
+	v40 := v38 + v39
+	v41 := v40 - v38
+	v42 := v39 - v41
+	v43 := math.Float64bits(v38)
+	v44 := v43 & 0x8000000000000000
+	v45 := 0x3ff0000000000000 | v44
+	v46 := math.Float64frombits(v45)
+	v47 := float64(v42 * v46)
+	v48 := math.Float64bits(v40)
+	v49 := v48 - 0x1
+	v50 := math.Float64frombits(v49)
+	v51 := v47 < 0
+	v52 := v40
+	if v51 {
+		v52 = v50
 	}
-	v58 := v0 == 0x3
-	v59 := v56
-	if v58 {
-		v60 := float64(v1 / v2)
-		v59 = v60
+	v53 := math.Float64bits(v11)
+	v54 := v53 & 0x7fffffffffffffff
+	v55 := math.Float64frombits(v54)
+	v56 := v55 < 1.8051943758648296e-276
+	v57 := float64(1)
+	if v56 {
+		v57 = 1.8014398509481984e+16
 	}
-	v61 := v0 == 0x4
-	v62 := v59
-	if v61 {
-		v63 := float64(math.Sqrt(float64(v1)))
-		v62 = v63
+	v58 := float64(v19 * v57)
+	v59 := float64(v36 * v57)
+	v60 := float64(v57 * v57)
+	v61 := float64(v55 * v60)
+	v62 := -v61
+	v63 := fma64(v58, v59, v62)
+	v64 := v11 == 0
+	v65 := v36
+	if v37 {
+		v65 = v19
 	}
-	v64 := v0 == 0x5
-	v65 := v62
+	v66 := v63
 	if v64 {
-		v66 := fma64(v1, v2, v3)
-		v65 = v66
+		v66 = v65
 	}
-	v67 := v0 == 0x6
-	v68 := v65
-	if v67 {
-		v69 := fma64(v11, v2, v3)
-		v68 = v69
+	v67 := v53 + 0x1
+	v68 := math.Float64frombits(v67)
+	v69 := v53 - 0x1
+	v70 := math.Float64frombits(v69)
+	v71 := v66 < 0
+	v72 := v11
+	if v71 {
+		v72 = v70
 	}
-	v70 := v0 == 0x7
-	v71 := v68
-	if v70 {
-		v72 := fma64(v1, v2, v12)
-		v71 = v72
-	}
-	v73 := v0 == 0x8
-	v74 := v71
+	v73 := v19 < 1.8051943758648296e-276
+	v74 := float64(1)
 	if v73 {
-		v75 := fma64(v1, v13, v12)
-		v74 = v75
+		v74 = 1.8014398509481984e+16
 	}
-	v76 := v0 == 0x9
-	v77 := v74
-	if v76 {
-		v78 := fma64(v1, 3, v2)
-		v77 = v78
+	v75 := float64(v74 * v74)
+	v76 := math.Float64bits(v12)
+	v77 := v76 & 0x7fffffffffffffff
+	v78 := math.Float64frombits(v77)
+	v79 := float64(v78 * v75)
+	v80 := -v79
+	v81 := float64(v19 * v75)
+	v82 := fma64(v80, v36, v81)
+	v83 := v76 + 0x1
+	v84 := math.Float64frombits(v83)
+	v85 := v76 - 0x1
+	v86 := math.Float64frombits(v85)
+	v87 := v82 < 0
+	v88 := v12
+	if v87 {
+		v88 = v86
 	}
-	v79 := v0 == 0xa
-	v80 := v77
-	if v79 {
-		v81 := fma64(v1, v2, 3)
-		v80 = v81
+	v89 := float64(v13 * v74)
+	v90 := -v89
+	v91 := float64(v1 * v75)
+	v92 := fma64(v90, v89, v91)
+	v93 := math.Float64bits(v13)
+	v94 := v93 + 0x1
+	v95 := math.Float64frombits(v94)
+	v96 := v93 - 0x1
+	v97 := math.Float64frombits(v96)
+	v98 := v92 < 0
+	v99 := v13
+	if v98 {
+		v99 = v97
 	}
-	v82 := v0 == 0xb
-	v83 := v80
-	if v82 {
-		v83 = v11
+	v100 := v54 - 0x6d0000000000000
+	v101 := v100 < 0x78f0000000000000
+	v102 := !v101
+	v103 := math.Float64bits(v3)
+	v104 := v103 & 0x7fffffffffffffff
+	v105 := v104 < 0x7fc0000000000000
+	v106 := !v105
+	v107 := v102 || v106
+	v108 := 0 < v36
+	v109 := v36 < math.Float64frombits(0x7ff0000000000000)
+	v110 := v108 && v109
+	v111 := v36 < 2.2250738585072014e-308
+	v112 := float64(1)
+	if v111 {
+		v112 = 1.8446744073709552e+19
 	}
-	v84 := v0 == 0xc
-	v85 := v83
-	if v84 {
-		v85 = v15
+	v113 := float64(v36 * v112)
+	v114 := math.Float64bits(v113)
+	v115 := v114 >> 52
+	v116 := v115 - 0x3ff
+	v117 := float64(int64(v116))
+	v118 := float64(0)
+	if v111 {
+		v118 = 64
 	}
-	v86 := v0 == 0xd
-	v87 := v85
-	if v86 {
-		v88 := v14 | v16
-		v89 := math.Float64frombits(v88)
-		v87 = v89
-	}
-	v90 := v0 == 0xe
-	v91 := v87
-	if v90 {
-		v92 := v4 ^ v16
-		v93 := math.Float64frombits(v92)
-		v91 = v93
-	}
-	v94 := v0 == 0xf
-	v95 := v91
-	if v94 {
-		v96 := v2
-		if v6 {
-			v96 = v1
+	v119 := v117 - v118
+	v120 := v114 & 0xfffffffffffff
+	v121 := v120 | 0x3ff0000000000000
+	v122 := v121 & 0x7fffffffffffffff
+	v123 := v122 | v20
+	v124 := math.Float64frombits(v123)
+	v125 := v1
+	v126 := v2
+	v127 := v3
+	v128 := v14
+	if v107 {
+		v129 := math.Float64frombits(v104)
+		v130 := 0 < v19
+		v131 := v19 < math.Float64frombits(0x7ff0000000000000)
+		v132 := v130 && v131
+		v133 := v132 && v110
+		v134 := v129 < math.Float64frombits(0x7ff0000000000000)
+		v135 := v133 && v134
+		v136 := v29 + v119
+		v137 := v3 == 0
+		v138 := v129 < 2.2250738585072014e-308
+		v139 := float64(1)
+		if v138 {
+			v139 = 1.8446744073709552e+19
 		}
-		v95 = v96
-	}
-	v97 := v0 == 0x10
-	v98 := v95
-	if v97 {
-		v99 := v2 < v1
-		v100 := v2
-		if v99 {
-			v100 = v1
+		v140 := float64(v129 * v139)
+		v141 := math.Float64bits(v140)
+		v142 := v141 >> 52
+		v143 := v142 - 0x3ff
+		v144 := float64(int64(v143))
+		v145 := float64(0)
+		if v138 {
+			v145 = 64
 		}
-		v98 = v100
-	}
-	v101 := v0 == 0x11
-	v102 := v98
-	if v101 {
-		v103 := v1 + v3
-		v104 := v2
-		if v6 {
-			v104 = v103
+		v146 := v144 - v145
+		v147 := v146
+		if v137 {
+			v147 = v136
 		}
-		v102 = v104
-	}
-	v105 := v0 == 0x12
-	v106 := v102
-	if v105 {
-		v107 := float64(math.Floor(float64(v2)))
-		v108 := -1022 < v107
-		v109 := float64(-1022)
-		if v108 {
-			v109 = v107
+		v148 := v147 < v136
+		v149 := v147
+		if v148 {
+			v149 = v136
 		}
-		v110 := v109 < 1023
-		v111 := float64(1023)
-		if v110 {
-			v111 = v109
+		v150 := v31 & 0x7fffffffffffffff
+		v151 := v4 & 0x8000000000000000
+		v152 := v150 | v151
+		v153 := math.Float64frombits(v152)
+		v154 := v136 - v149
+		v155 := -114 < v154
+		v156 := float64(-114)
+		if v155 {
+			v156 = v154
 		}
-		v112 := v107 - v111
-		v113 := -1022 < v112
-		v114 := float64(-1022)
-		if v113 {
-			v114 = v112
+		v157 := float64(math.Floor(float64(v156)))
+		v158 := -1022 < v157
+		v159 := float64(-1022)
+		if v158 {
+			v159 = v157
 		}
-		v115 := v114 < 1023
-		v116 := float64(1023)
-		if v115 {
-			v116 = v114
+		v160 := v159 < 1023
+		v161 := float64(1023)
+		if v160 {
+			v161 = v159
 		}
-		v117 := v112 - v116
-		v118 := -1022 < v117
-		v119 := float64(-1022)
-		if v118 {
-			v119 = v117
+		v162 := v157 - v161
+		v163 := -1022 < v162
+		v164 := float64(-1022)
+		if v163 {
+			v164 = v162
 		}
-		v120 := v119 < 1023
-		v121 := float64(1023)
-		if v120 {
-			v121 = v119
+		v165 := v164 < 1023
+		v166 := float64(1023)
+		if v165 {
+			v166 = v164
 		}
-		v122 := v121 + 6.755399441056767e+15
-		v123 := math.Float64bits(v122)
-		v124 := v123 << 52
-		v125 := math.Float64frombits(v124)
-		v126 := float64(v1 * v125)
-		v127 := v116 + 6.755399441056767e+15
-		v128 := math.Float64bits(v127)
-		v129 := v128 << 52
-		v130 := math.Float64frombits(v129)
-		v131 := float64(v126 * v130)
-		v132 := v111 + 6.755399441056767e+15
-		v133 := math.Float64bits(v132)
-		v134 := v133 << 52
-		v135 := math.Float64frombits(v134)
-		v136 := float64(v131 * v135)
-		v106 = v136
-	}
-	v137 := v0 == 0x13
-	v138 := v106
-	if v137 {
-		v139 := v2 + 4.22212465065984e+14
-		v140 := math.Float64bits(v139)
-		v141 := v140 >> 4
-		v142 := v141 << 52
-		v143 := v4 + v142
-		v144 := math.Float64frombits(v143)
-		v138 = v144
-	}
-	v145 := v0 == 0x14
-	v146 := v138
-	if v145 {
-		v147 := v20 >> 52
-		v148 := v147 - 0x3ff
-		v149 := float64(int64(v148))
-		v150 := float64(0)
-		if v17 {
-			v150 = 64
-		}
-		v151 := v149 - v150
-		v146 = v151
-	}
-	v152 := v0 == 0x15
-	v153 := v146
-	if v152 {
-		v154 := v4 >> 52
-		v155 := v154 - 0x3ff
-		v156 := float64(int64(v155))
-		v153 = v156
-	}
-	v157 := v0 == 0x16
-	v158 := v153
-	if v157 {
-		v159 := v20 & 0xfffffffffffff
-		v160 := v159 | 0x3ff0000000000000
-		v161 := math.Float64frombits(v160)
-		v158 = v161
-	}
-	v162 := v0 == 0x17
-	v163 := v158
-	if v162 {
-		v164 := uint64(int64(v4) >> 44)
-		v165 := float64(int64(v164))
-		v163 = v165
-	}
-	v166 := v0 == 0x18
-	v167 := v163
-	if v166 {
-		v168 := v6
-		v169 := v22
+		v167 := v162 - v166
+		v168 := -1022 < v167
+		v169 := float64(-1022)
 		if v168 {
-			v169 = v21
+			v169 = v167
 		}
-		v170 := float64(v169)
-		v167 = v170
-	}
-	v171 := v0 == 0x19
-	v172 := v167
-	if v171 {
-		v173 := v21 < v22
-		v174 := v173
-		v175 := v3
-		if v174 {
-			v175 = v1
+		v170 := v169 < 1023
+		v171 := float64(1023)
+		if v170 {
+			v171 = v169
 		}
-		v172 = v175
+		v172 := v171 + 6.755399441056767e+15
+		v173 := math.Float64bits(v172)
+		v174 := v173 << 52
+		v175 := math.Float64frombits(v174)
+		v176 := float64(v153 * v175)
+		v177 := v166 + 6.755399441056767e+15
+		v178 := math.Float64bits(v177)
+		v179 := v178 << 52
+		v180 := math.Float64frombits(v179)
+		v181 := float64(v176 * v180)
+		v182 := v161 + 6.755399441056767e+15
+		v183 := math.Float64bits(v182)
+		v184 := v183 << 52
+		v185 := math.Float64frombits(v184)
+		v186 := float64(v181 * v185)
+		v187 := float64(0)
+		if v135 {
+			v187 = v186
+		}
+		v188 := float64(0)
+		if v135 {
+			v188 = v124
+		}
+		v189 := v135 && !v137
+		v190 := v141 & 0xfffffffffffff
+		v191 := v190 | 0x3ff0000000000000
+		v192 := v191 & 0x7fffffffffffffff
+		v193 := v103 & 0x8000000000000000
+		v194 := v192 | v193
+		v195 := math.Float64frombits(v194)
+		v196 := v147 - v149
+		v197 := -114 < v196
+		v198 := float64(-114)
+		if v197 {
+			v198 = v196
+		}
+		v199 := float64(math.Floor(float64(v198)))
+		v200 := -1022 < v199
+		v201 := float64(-1022)
+		if v200 {
+			v201 = v199
+		}
+		v202 := v201 < 1023
+		v203 := float64(1023)
+		if v202 {
+			v203 = v201
+		}
+		v204 := v199 - v203
+		v205 := -1022 < v204
+		v206 := float64(-1022)
+		if v205 {
+			v206 = v204
+		}
+		v207 := v206 < 1023
+		v208 := float64(1023)
+		if v207 {
+			v208 = v206
+		}
+		v209 := v204 - v208
+		v210 := -1022 < v209
+		v211 := float64(-1022)
+		if v210 {
+			v211 = v209
+		}
+		v212 := v211 < 1023
+		v213 := float64(1023)
+		if v212 {
+			v213 = v211
+		}
+		v214 := v213 + 6.755399441056767e+15
+		v215 := math.Float64bits(v214)
+		v216 := v215 << 52
+		v217 := math.Float64frombits(v216)
+		v218 := float64(v195 * v217)
+		v219 := v208 + 6.755399441056767e+15
+		v220 := math.Float64bits(v219)
+		v221 := v220 << 52
+		v222 := math.Float64frombits(v221)
+		v223 := float64(v218 * v222)
+		v224 := v203 + 6.755399441056767e+15
+		v225 := math.Float64bits(v224)
+		v226 := v225 << 52
+		v227 := math.Float64frombits(v226)
+		v228 := float64(v223 * v227)
+		v229 := float64(0)
+		if v189 {
+			v229 = v228
+		}
+		v230 := -v149
+		v231 := float64(math.Floor(float64(v230)))
+		v232 := -1022 < v231
+		v233 := float64(-1022)
+		if v232 {
+			v233 = v231
+		}
+		v234 := v233 < 1023
+		v235 := float64(1023)
+		if v234 {
+			v235 = v233
+		}
+		v236 := v231 - v235
+		v237 := -1022 < v236
+		v238 := float64(-1022)
+		if v237 {
+			v238 = v236
+		}
+		v239 := v238 < 1023
+		v240 := float64(1023)
+		if v239 {
+			v240 = v238
+		}
+		v241 := v236 - v240
+		v242 := -1022 < v241
+		v243 := float64(-1022)
+		if v242 {
+			v243 = v241
+		}
+		v244 := v243 < 1023
+		v245 := float64(1023)
+		if v244 {
+			v245 = v243
+		}
+		v246 := v245 + 6.755399441056767e+15
+		v247 := math.Float64bits(v246)
+		v248 := v247 << 52
+		v249 := math.Float64frombits(v248)
+		v250 := float64(v14 * v249)
+		v251 := v240 + 6.755399441056767e+15
+		v252 := math.Float64bits(v251)
+		v253 := v252 << 52
+		v254 := math.Float64frombits(v253)
+		v255 := float64(v250 * v254)
+		v256 := v235 + 6.755399441056767e+15
+		v257 := math.Float64bits(v256)
+		v258 := v257 << 52
+		v259 := math.Float64frombits(v258)
+		v260 := float64(v255 * v259)
+		v261 := float64(0)
+		if v135 {
+			v261 = v260
+		}
+		v125, v126, v127, v128 = v187, v188, v229, v261
 	}
-	v176 := v0 == 0x1a
-	v177 := v172
-	if v176 {
-		v178 := 1 < v15
-		v179 := v15 < 1e+06
-		v180 := v178 && v179
-		v181 := v15
-		_ = v181
-		v182 := v2
-		v183 := v3
-		_ = v183
-		if v180 {
-			v184 := v15
-			v185 := v2
-			v186 := v3
+	v262 := float64(v125 * v126)
+	v263 := fma64(v125, v126, v127)
+	v264 := -v262
+	v265 := fma64(v125, v126, v264)
+	v266 := v127 + v265
+	v267 := v266 - v127
+	v268 := v266 - v267
+	v269 := v127 - v268
+	v270 := v265 - v267
+	v271 := v269 + v270
+	v272 := v262 + v266
+	v273 := v272 - v262
+	v274 := v272 - v273
+	v275 := v262 - v274
+	v276 := v266 - v273
+	v277 := v275 + v276
+	v278 := v272 - v263
+	v279 := v278 + v277
+	v280 := v279 + v271
+	v281 := v263 - v128
+	v282 := v281 + v280
+	v283 := math.Float64bits(v263)
+	v284 := v283 & 0x8000000000000000
+	v285 := 0x3ff0000000000000 | v284
+	v286 := math.Float64frombits(v285)
+	v287 := float64(v282 * v286)
+	v288 := math.Float64bits(v14)
+	v289 := v288 - 0x1
+	v290 := math.Float64frombits(v289)
+	v291 := v287 < 0
+	v292 := v14
+	if v291 {
+		v292 = v290
+	}
+	v293 := math.Float64bits(v15)
+	v294 := v293 & 0x7fffffffffffffff
+	v295 := math.Float64frombits(v294)
+	v296 := 0 < v66
+	v297 := v11
+	if v296 {
+		v297 = v68
+	}
+	v298 := v11 == v11
+	v299 := int64(v53) < 0
+	v300 := 0 < v82
+	v301 := v12
+	if v300 {
+		v301 = v84
+	}
+	v302 := v12 == v12
+	v303 := int64(v76) < 0
+	v304 := 0 < v92
+	v305 := v13
+	if v304 {
+		v305 = v95
+	}
+	v306 := v13 == v13
+	v307 := int64(v93) < 0
+	v308 := v4 | v5
+	v309 := v1 <= v2
+	v310 := v1 == v2
+	v311 := v1 == v1
+	v312 := v2 == v2
+	v313 := v311 && v312
+	v314 := int64(v4) < int64(v5)
+	v315 := v4 < v5
+	v316 := v4 == v5
+	v317 := v4 & 0x5
+	v318 := v317 == 0x0
+	v319 := v6 && v9
+	v320 := v6 || v9
+	v321 := v6 != v9
+	v322 := v6 && !v9
+	v323 := v4 - 0x3ff0000000000000
+	v324 := v323 < 0x69000000000000
+	v325 := int64(v103) < 0
+	v326 := v0 == 0x1
+	v327 := v10
+	if v326 {
+		v328 := v1 - v2
+		v327 = v328
+	}
+	v329 := v0 == 0x2
+	v330 := v327
+	if v329 {
+		v330 = v11
+	}
+	v331 := v0 == 0x3
+	v332 := v330
+	if v331 {
+		v332 = v12
+	}
+	v333 := v0 == 0x4
+	v334 := v332
+	if v333 {
+		v334 = v13
+	}
+	v335 := v0 == 0x5
+	v336 := v334
+	if v335 {
+		v336 = v14
+	}
+	v337 := v0 == 0x6
+	v338 := v336
+	if v337 {
+		v339 := fma64(v15, v2, v3)
+		v338 = v339
+	}
+	v340 := v0 == 0x7
+	v341 := v338
+	if v340 {
+		v342 := fma64(v1, v2, v16)
+		v341 = v342
+	}
+	v343 := v0 == 0x8
+	v344 := v341
+	if v343 {
+		v345 := fma64(v1, v17, v16)
+		v344 = v345
+	}
+	v346 := v0 == 0x9
+	v347 := v344
+	if v346 {
+		v348 := fma64(v1, 3, v2)
+		v347 = v348
+	}
+	v349 := v0 == 0xa
+	v350 := v347
+	if v349 {
+		v351 := fma64(v1, v2, 3)
+		v350 = v351
+	}
+	v352 := v0 == 0xb
+	v353 := v350
+	if v352 {
+		v353 = v15
+	}
+	v354 := v0 == 0xc
+	v355 := v353
+	if v354 {
+		v355 = v19
+	}
+	v356 := v0 == 0xd
+	v357 := v355
+	if v356 {
+		v358 := v18 | v20
+		v359 := math.Float64frombits(v358)
+		v357 = v359
+	}
+	v360 := v0 == 0xe
+	v361 := v357
+	if v360 {
+		v362 := v4 ^ v20
+		v363 := math.Float64frombits(v362)
+		v361 = v363
+	}
+	v364 := v0 == 0xf
+	v365 := v361
+	if v364 {
+		v366 := v2
+		if v6 {
+			v366 = v1
+		}
+		v365 = v366
+	}
+	v367 := v0 == 0x10
+	v368 := v365
+	if v367 {
+		v369 := v2 < v1
+		v370 := v2
+		if v369 {
+			v370 = v1
+		}
+		v368 = v370
+	}
+	v371 := v0 == 0x11
+	v372 := v368
+	if v371 {
+		v373 := v1 + v3
+		v374 := v2
+		if v6 {
+			v374 = v373
+		}
+		v372 = v374
+	}
+	v375 := v0 == 0x12
+	v376 := v372
+	if v375 {
+		v377 := float64(math.Floor(float64(v2)))
+		v378 := -1022 < v377
+		v379 := float64(-1022)
+		if v378 {
+			v379 = v377
+		}
+		v380 := v379 < 1023
+		v381 := float64(1023)
+		if v380 {
+			v381 = v379
+		}
+		v382 := v377 - v381
+		v383 := -1022 < v382
+		v384 := float64(-1022)
+		if v383 {
+			v384 = v382
+		}
+		v385 := v384 < 1023
+		v386 := float64(1023)
+		if v385 {
+			v386 = v384
+		}
+		v387 := v382 - v386
+		v388 := -1022 < v387
+		v389 := float64(-1022)
+		if v388 {
+			v389 = v387
+		}
+		v390 := v389 < 1023
+		v391 := float64(1023)
+		if v390 {
+			v391 = v389
+		}
+		v392 := v391 + 6.755399441056767e+15
+		v393 := math.Float64bits(v392)
+		v394 := v393 << 52
+		v395 := math.Float64frombits(v394)
+		v396 := float64(v1 * v395)
+		v397 := v386 + 6.755399441056767e+15
+		v398 := math.Float64bits(v397)
+		v399 := v398 << 52
+		v400 := math.Float64frombits(v399)
+		v401 := float64(v396 * v400)
+		v402 := v381 + 6.755399441056767e+15
+		v403 := math.Float64bits(v402)
+		v404 := v403 << 52
+		v405 := math.Float64frombits(v404)
+		v406 := float64(v401 * v405)
+		v376 = v406
+	}
+	v407 := v0 == 0x13
+	v408 := v376
+	if v407 {
+		v409 := v2 + 4.22212465065984e+14
+		v410 := math.Float64bits(v409)
+		v411 := v410 >> 4
+		v412 := v411 << 52
+		v413 := v4 + v412
+		v414 := math.Float64frombits(v413)
+		v408 = v414
+	}
+	v415 := v0 == 0x14
+	v416 := v408
+	if v415 {
+		v416 = v29
+	}
+	v417 := v0 == 0x15
+	v418 := v416
+	if v417 {
+		v419 := v4 >> 52
+		v420 := v419 - 0x3ff
+		v421 := float64(int64(v420))
+		v418 = v421
+	}
+	v422 := v0 == 0x16
+	v423 := v418
+	if v422 {
+		v424 := math.Float64frombits(v31)
+		v423 = v424
+	}
+	v425 := v0 == 0x17
+	v426 := v423
+	if v425 {
+		v427 := uint64(int64(v4) >> 44)
+		v428 := float64(int64(v427))
+		v426 = v428
+	}
+	v429 := v0 == 0x18
+	v430 := v426
+	if v429 {
+		v431 := v6
+		v432 := v33
+		if v431 {
+			v432 = v32
+		}
+		v433 := float64(v432)
+		v430 = v433
+	}
+	v434 := v0 == 0x19
+	v435 := v430
+	if v434 {
+		v436 := v32 < v33
+		v437 := v436
+		v438 := v3
+		if v437 {
+			v438 = v1
+		}
+		v435 = v438
+	}
+	v439 := v0 == 0x1a
+	v440 := v435
+	if v439 {
+		v441 := 1 < v19
+		v442 := v19 < 1e+06
+		v443 := v441 && v442
+		v444 := v19
+		_ = v444
+		v445 := v2
+		v446 := v3
+		_ = v446
+		if v443 {
+			v447 := v19
+			v448 := v2
+			v449 := v3
 			for {
-				v187 := 1 < v184
-				v188 := v184 < 1e+06
-				v189 := v187 && v188
-				v190 := float64(v184 * 0.3)
-				v191 := v185 + v184
-				v192 := v184
-				if v189 {
-					v192 = v190
+				v450 := 1 < v447
+				v451 := v447 < 1e+06
+				v452 := v450 && v451
+				v453 := float64(v447 * 0.3)
+				v454 := v448 + v447
+				v455 := v447
+				if v452 {
+					v455 = v453
 				}
-				v193 := v185
-				if v189 {
-					v193 = v186
+				v456 := v448
+				if v452 {
+					v456 = v449
 				}
-				v194 := v186
-				if v189 {
-					v194 = v191
+				v457 := v449
+				if v452 {
+					v457 = v454
 				}
-				v195 := 1 < v192
-				v196 := v192 < 1e+06
-				v197 := v195 && v196
-				v184, v185, v186 = v192, v193, v194
-				if !v197 {
+				v458 := 1 < v455
+				v459 := v455 < 1e+06
+				v460 := v458 && v459
+				v447, v448, v449 = v455, v456, v457
+				if !v460 {
 					break
 				}
 			}
-			v198 := v184
-			v199 := v185
-			v200 := v186
-			v181, v182, v183 = v198, v199, v200
+			v461 := v447
+			v462 := v448
+			v463 := v449
+			v444, v445, v446 = v461, v462, v463
 		}
-		v177 = v182
+		v440 = v445
 	}
-	v201 := v0 == 0x1b
-	v202 := v177
-	if v201 {
-		v203 := float64(math.RoundToEven(float64(v1)))
-		v202 = v203
+	v464 := v0 == 0x1b
+	v465 := v440
+	if v464 {
+		v466 := float64(math.RoundToEven(float64(v1)))
+		v465 = v466
 	}
-	v204 := v0 == 0x1c
-	v205 := v202
-	if v204 {
-		v205 = v10
+	v467 := v0 == 0x1c
+	v468 := v465
+	if v467 {
+		v468 = v10
 	}
-	v206 := v0 == 0x1d
-	v207 := v205
-	if v206 {
-		v207 = v23
+	v469 := v0 == 0x1d
+	v470 := v468
+	if v469 {
+		v470 = v11
 	}
-	v208 := v0 == 0x1e
-	v209 := v207
-	if v208 {
-		v210 := v32 & 0x8000000000000000
-		v211 := 0x3ff0000000000000 | v210
-		v212 := math.Float64frombits(v211)
-		v213 := float64(v31 * v212)
-		v214 := v213 < 0
-		v215 := v32 - 0x1
-		v216 := math.Float64frombits(v215)
-		v217 := v29
-		if v214 {
-			v217 = v216
+	v471 := v0 == 0x1e
+	v472 := v470
+	if v471 {
+		v472 = v12
+	}
+	v473 := v0 == 0x1f
+	v474 := v472
+	if v473 {
+		v474 = v13
+	}
+	v475 := v0 == 0x20
+	v476 := v474
+	if v475 {
+		v476 = v14
+	}
+	v477 := v0 == 0x21
+	v478 := v476
+	if v477 {
+		v478 = v34
+	}
+	v479 := v0 == 0x22
+	v480 := v478
+	if v479 {
+		v480 = v52
+	}
+	v481 := v0 == 0x23
+	v482 := v480
+	if v481 {
+		v482 = v72
+	}
+	v483 := v0 == 0x24
+	v484 := v482
+	if v483 {
+		v484 = v88
+	}
+	v485 := v0 == 0x25
+	v486 := v484
+	if v485 {
+		v486 = v99
+	}
+	v487 := v0 == 0x26
+	v488 := v486
+	if v487 {
+		v488 = v292
+	}
+	v489 := v0 == 0x27
+	v490 := v488
+	if v489 {
+		v491 := float64(math.Floor(float64(v1)))
+		v490 = v491
+	}
+	v492 := v0 == 0x28
+	v493 := v490
+	if v492 {
+		v494 := math.Float64bits(v17)
+		v495 := v494 & 0x7fffffffffffffff
+		v496 := math.Float64frombits(v495)
+		v497 := v295 < v496
+		v498 := v15
+		if v497 {
+			v498 = v17
 		}
-		v209 = v217
-	}
-	v218 := v0 == 0x1f
-	v219 := v209
-	if v218 {
-		v220 := float64(math.Floor(float64(v1)))
-		v219 = v220
-	}
-	v221 := v0 == 0x20
-	v222 := v219
-	if v221 {
-		v223 := math.Float64bits(v11)
-		v224 := v223 & 0x7fffffffffffffff
-		v225 := math.Float64frombits(v224)
-		v226 := math.Float64bits(v13)
-		v227 := v226 & 0x7fffffffffffffff
-		v228 := math.Float64frombits(v227)
-		v229 := v225 < v228
-		v230 := v11
-		if v229 {
-			v230 = v13
+		v499 := v17
+		if v497 {
+			v499 = v15
 		}
-		v231 := v13
-		if v229 {
-			v231 = v11
+		v500 := v498 + v499
+		v501 := v500 - v498
+		v502 := v499 - v501
+		v503 := math.Float64bits(v498)
+		v504 := v503 & 0x8000000000000000
+		v505 := 0x3ff0000000000000 | v504
+		v506 := math.Float64frombits(v505)
+		v507 := float64(v502 * v506)
+		v508 := math.Float64bits(v500)
+		v509 := v508 + 0x1
+		v510 := math.Float64frombits(v509)
+		v511 := v508 - 0x1
+		v512 := math.Float64frombits(v511)
+		v513 := v507 < 0
+		v514 := v500
+		if v513 {
+			v514 = v512
 		}
-		v232 := v230 + v231
-		v233 := v232 - v230
-		v234 := v231 - v233
-		v235 := math.Float64bits(v232)
-		v236 := 0 < v234
-		v237 := v232 < 0
-		v238 := uint64(0x1)
-		if v237 {
-			v238 = 0xffffffffffffffff
+		v515 := 0 < v507
+		v516 := v500
+		if v515 {
+			v516 = v510
 		}
-		v239 := v235 + v238
-		v240 := math.Float64frombits(v239)
-		v241 := v232
-		if v236 {
-			v241 = v240
+		v517 := v500 == v500
+		v518 := int64(v508) < 0
+		v519 := v516
+		if v518 {
+			v519 = v514
 		}
-		v242 := -v241
-		v222 = v242
-	}
-	v243 := v0 == 0x21
-	v244 := v222
-	if v243 {
-		v245 := float64(math.Ceil(float64(v1)))
-		v244 = v245
-	}
-	v246 := v0 == 0x22
-	v247 := v244
-	if v246 {
-		v248 := 0 < v31
-		v249 := v29 < 0
-		v250 := uint64(0x1)
-		if v249 {
-			v250 = 0xffffffffffffffff
+		v520 := v500
+		if v517 {
+			v520 = v519
 		}
-		v251 := v32 + v250
-		v252 := math.Float64frombits(v251)
-		v253 := v29
-		if v248 {
-			v253 = v252
+		v521 := -v520
+		v493 = v521
+	}
+	v522 := v0 == 0x29
+	v523 := v493
+	if v522 {
+		v524 := v72
+		if v299 {
+			v524 = v297
 		}
-		v247 = v253
+		v525 := v11
+		if v298 {
+			v525 = v524
+		}
+		v523 = v525
 	}
-	v254 := v0 == 0x23
-	v255 := v247
-	if v254 {
-		v256 := math.Float64frombits(tablef0ada6b4[v4&1])
-		v255 = v256
+	v526 := v0 == 0x2a
+	v527 := v523
+	if v526 {
+		v528 := v88
+		if v303 {
+			v528 = v301
+		}
+		v529 := v12
+		if v302 {
+			v529 = v528
+		}
+		v527 = v529
 	}
-	v257 := v0 == 0x24
-	v258 := v255
-	if v257 {
-		v259 := math.Float64frombits(table051f3c75[v4&3])
-		v258 = v259
+	v530 := v0 == 0x2b
+	v531 := v527
+	if v530 {
+		v532 := v99
+		if v307 {
+			v532 = v305
+		}
+		v533 := v13
+		if v306 {
+			v533 = v532
+		}
+		v531 = v533
 	}
-	v260 := v0 == 0x25
-	v261 := v258
-	if v260 {
-		v262 := math.Float64frombits(table721d574c[v4&7])
-		v261 = v262
+	v534 := v0 == 0x2c
+	v535 := v531
+	if v534 {
+		v536 := fma64(v15, v2, v16)
+		v537 := float64(v15 * v2)
+		v538 := math.Float64bits(v537)
+		v539 := v538 & 0x7fffffffffffffff
+		v540 := v539 - 0x6d0000000000000
+		v541 := v540 < 0x78f0000000000000
+		v542 := !v541
+		v543 := math.Float64bits(v16)
+		v544 := v543 & 0x7fffffffffffffff
+		v545 := v544 < 0x7fc0000000000000
+		v546 := !v545
+		v547 := v542 || v546
+		v548 := v15
+		v549 := v2
+		v550 := v16
+		v551 := v536
+		if v547 {
+			v552 := math.Float64frombits(v544)
+			v553 := 0 < v295
+			v554 := v295 < math.Float64frombits(0x7ff0000000000000)
+			v555 := v553 && v554
+			v556 := v555 && v110
+			v557 := v552 < math.Float64frombits(0x7ff0000000000000)
+			v558 := v556 && v557
+			v559 := v295 < 2.2250738585072014e-308
+			v560 := float64(1)
+			if v559 {
+				v560 = 1.8446744073709552e+19
+			}
+			v561 := float64(v295 * v560)
+			v562 := math.Float64bits(v561)
+			v563 := v562 >> 52
+			v564 := v563 - 0x3ff
+			v565 := float64(int64(v564))
+			v566 := float64(0)
+			if v559 {
+				v566 = 64
+			}
+			v567 := v565 - v566
+			v568 := v567 + v119
+			v569 := v16 == 0
+			v570 := v552 < 2.2250738585072014e-308
+			v571 := float64(1)
+			if v570 {
+				v571 = 1.8446744073709552e+19
+			}
+			v572 := float64(v552 * v571)
+			v573 := math.Float64bits(v572)
+			v574 := v573 >> 52
+			v575 := v574 - 0x3ff
+			v576 := float64(int64(v575))
+			v577 := float64(0)
+			if v570 {
+				v577 = 64
+			}
+			v578 := v576 - v577
+			v579 := v578
+			if v569 {
+				v579 = v568
+			}
+			v580 := v579 < v568
+			v581 := v579
+			if v580 {
+				v581 = v568
+			}
+			v582 := v562 & 0xfffffffffffff
+			v583 := v582 | 0x3ff0000000000000
+			v584 := v583 & 0x7fffffffffffffff
+			v585 := v293 & 0x8000000000000000
+			v586 := v584 | v585
+			v587 := math.Float64frombits(v586)
+			v588 := v568 - v581
+			v589 := -114 < v588
+			v590 := float64(-114)
+			if v589 {
+				v590 = v588
+			}
+			v591 := float64(math.Floor(float64(v590)))
+			v592 := -1022 < v591
+			v593 := float64(-1022)
+			if v592 {
+				v593 = v591
+			}
+			v594 := v593 < 1023
+			v595 := float64(1023)
+			if v594 {
+				v595 = v593
+			}
+			v596 := v591 - v595
+			v597 := -1022 < v596
+			v598 := float64(-1022)
+			if v597 {
+				v598 = v596
+			}
+			v599 := v598 < 1023
+			v600 := float64(1023)
+			if v599 {
+				v600 = v598
+			}
+			v601 := v596 - v600
+			v602 := -1022 < v601
+			v603 := float64(-1022)
+			if v602 {
+				v603 = v601
+			}
+			v604 := v603 < 1023
+			v605 := float64(1023)
+			if v604 {
+				v605 = v603
+			}
+			v606 := v605 + 6.755399441056767e+15
+			v607 := math.Float64bits(v606)
+			v608 := v607 << 52
+			v609 := math.Float64frombits(v608)
+			v610 := float64(v587 * v609)
+			v611 := v600 + 6.755399441056767e+15
+			v612 := math.Float64bits(v611)
+			v613 := v612 << 52
+			v614 := math.Float64frombits(v613)
+			v615 := float64(v610 * v614)
+			v616 := v595 + 6.755399441056767e+15
+			v617 := math.Float64bits(v616)
+			v618 := v617 << 52
+			v619 := math.Float64frombits(v618)
+			v620 := float64(v615 * v619)
+			v621 := float64(0)
+			if v558 {
+				v621 = v620
+			}
+			v622 := float64(0)
+			if v558 {
+				v622 = v124
+			}
+			v623 := v558 && !v569
+			v624 := v573 & 0xfffffffffffff
+			v625 := v624 | 0x3ff0000000000000
+			v626 := v625 & 0x7fffffffffffffff
+			v627 := v543 & 0x8000000000000000
+			v628 := v626 | v627
+			v629 := math.Float64frombits(v628)
+			v630 := v579 - v581
+			v631 := -114 < v630
+			v632 := float64(-114)
+			if v631 {
+				v632 = v630
+			}
+			v633 := float64(math.Floor(float64(v632)))
+			v634 := -1022 < v633
+			v635 := float64(-1022)
+			if v634 {
+				v635 = v633
+			}
+			v636 := v635 < 1023
+			v637 := float64(1023)
+			if v636 {
+				v637 = v635
+			}
+			v638 := v633 - v637
+			v639 := -1022 < v638
+			v640 := float64(-1022)
+			if v639 {
+				v640 = v638
+			}
+			v641 := v640 < 1023
+			v642 := float64(1023)
+			if v641 {
+				v642 = v640
+			}
+			v643 := v638 - v642
+			v644 := -1022 < v643
+			v645 := float64(-1022)
+			if v644 {
+				v645 = v643
+			}
+			v646 := v645 < 1023
+			v647 := float64(1023)
+			if v646 {
+				v647 = v645
+			}
+			v648 := v647 + 6.755399441056767e+15
+			v649 := math.Float64bits(v648)
+			v650 := v649 << 52
+			v651 := math.Float64frombits(v650)
+			v652 := float64(v629 * v651)
+			v653 := v642 + 6.755399441056767e+15
+			v654 := math.Float64bits(v653)
+			v655 := v654 << 52
+			v656 := math.Float64frombits(v655)
+			v657 := float64(v652 * v656)
+			v658 := v637 + 6.755399441056767e+15
+			v659 := math.Float64bits(v658)
+			v660 := v659 << 52
+			v661 := math.Float64frombits(v660)
+			v662 := float64(v657 * v661)
+			v663 := float64(0)
+			if v623 {
+				v663 = v662
+			}
+			v664 := -v581
+			v665 := float64(math.Floor(float64(v664)))
+			v666 := -1022 < v665
+			v667 := float64(-1022)
+			if v666 {
+				v667 = v665
+			}
+			v668 := v667 < 1023
+			v669 := float64(1023)
+			if v668 {
+				v669 = v667
+			}
+			v670 := v665 - v669
+			v671 := -1022 < v670
+			v672 := float64(-1022)
+			if v671 {
+				v672 = v670
+			}
+			v673 := v672 < 1023
+			v674 := float64(1023)
+			if v673 {
+				v674 = v672
+			}
+			v675 := v670 - v674
+			v676 := -1022 < v675
+			v677 := float64(-1022)
+			if v676 {
+				v677 = v675
+			}
+			v678 := v677 < 1023
+			v679 := float64(1023)
+			if v678 {
+				v679 = v677
+			}
+			v680 := v679 + 6.755399441056767e+15
+			v681 := math.Float64bits(v680)
+			v682 := v681 << 52
+			v683 := math.Float64frombits(v682)
+			v684 := float64(v536 * v683)
+			v685 := v674 + 6.755399441056767e+15
+			v686 := math.Float64bits(v685)
+			v687 := v686 << 52
+			v688 := math.Float64frombits(v687)
+			v689 := float64(v684 * v688)
+			v690 := v669 + 6.755399441056767e+15
+			v691 := math.Float64bits(v690)
+			v692 := v691 << 52
+			v693 := math.Float64frombits(v692)
+			v694 := float64(v689 * v693)
+			v695 := float64(0)
+			if v558 {
+				v695 = v694
+			}
+			v548, v549, v550, v551 = v621, v622, v663, v695
+		}
+		v696 := float64(v548 * v549)
+		v697 := fma64(v548, v549, v550)
+		v698 := -v696
+		v699 := fma64(v548, v549, v698)
+		v700 := v550 + v699
+		v701 := v700 - v550
+		v702 := v700 - v701
+		v703 := v550 - v702
+		v704 := v699 - v701
+		v705 := v703 + v704
+		v706 := v696 + v700
+		v707 := v706 - v696
+		v708 := v706 - v707
+		v709 := v696 - v708
+		v710 := v700 - v707
+		v711 := v709 + v710
+		v712 := v706 - v697
+		v713 := v712 + v711
+		v714 := v713 + v705
+		v715 := v697 - v551
+		v716 := v715 + v714
+		v717 := math.Float64bits(v697)
+		v718 := v717 & 0x8000000000000000
+		v719 := 0x3ff0000000000000 | v718
+		v720 := math.Float64frombits(v719)
+		v721 := float64(v716 * v720)
+		v722 := math.Float64bits(v536)
+		v723 := v722 + 0x1
+		v724 := math.Float64frombits(v723)
+		v725 := v722 - 0x1
+		v726 := math.Float64frombits(v725)
+		v727 := v721 < 0
+		v728 := v536
+		if v727 {
+			v728 = v726
+		}
+		v729 := 0 < v721
+		v730 := v536
+		if v729 {
+			v730 = v724
+		}
+		v731 := v536 == v536
+		v732 := int64(v722) < 0
+		v733 := v730
+		if v732 {
+			v733 = v728
+		}
+		v734 := v536
+		if v731 {
+			v734 = v733
+		}
+		v735 := -v734
+		v535 = v735
 	}
-	v263 := v0 == 0x26
-	v264 := v261
-	if v263 {
-		v265 := math.Float64frombits(tablefce1cc2a[v4&15])
-		v264 = v265
+	v736 := v0 == 0x2d
+	v737 := v535
+	if v736 {
+		v738 := float64(math.Ceil(float64(v1)))
+		v737 = v738
 	}
-	v266 := v0 == 0x27
-	v267 := v264
-	if v266 {
-		v268 := math.Float64frombits(table69fd2ef1[v4&31])
-		v267 = v268
+	v739 := v0 == 0x2e
+	v740 := v737
+	if v739 {
+		v741 := v48 + 0x1
+		v742 := math.Float64frombits(v741)
+		v743 := 0 < v47
+		v744 := v40
+		if v743 {
+			v744 = v742
+		}
+		v745 := v40 == v40
+		v746 := int64(v48) < 0
+		v747 := v744
+		if v746 {
+			v747 = v52
+		}
+		v748 := v40
+		if v745 {
+			v748 = v747
+		}
+		v740 = v748
 	}
-	v269 := v0 == 0x28
-	v270 := v267
-	if v269 {
-		v271 := math.Float64frombits(table0714490d[v4&63])
-		v270 = v271
+	v749 := v0 == 0x2f
+	v750 := v740
+	if v749 {
+		v751 := v297
+		if v299 {
+			v751 = v72
+		}
+		v752 := v11
+		if v298 {
+			v752 = v751
+		}
+		v750 = v752
 	}
-	v272 := v0 == 0x29
-	v273 := v270
-	if v272 {
-		v274 := v4 + v5
-		v275 := math.Float64frombits(v274)
-		v273 = v275
+	v753 := v0 == 0x30
+	v754 := v750
+	if v753 {
+		v755 := v301
+		if v303 {
+			v755 = v88
+		}
+		v756 := v12
+		if v302 {
+			v756 = v755
+		}
+		v754 = v756
 	}
-	v276 := v0 == 0x2a
-	v277 := v273
-	if v276 {
-		v278 := v4 - v5
-		v279 := math.Float64frombits(v278)
-		v277 = v279
+	v757 := v0 == 0x31
+	v758 := v754
+	if v757 {
+		v759 := v305
+		if v307 {
+			v759 = v99
+		}
+		v760 := v13
+		if v306 {
+			v760 = v759
+		}
+		v758 = v760
 	}
-	v280 := v0 == 0x2b
-	v281 := v277
-	if v280 {
-		v282 := uint64(min(int64(v4), int64(v5)))
-		v283 := math.Float64frombits(v282)
-		v281 = v283
+	v761 := v0 == 0x32
+	v762 := v758
+	if v761 {
+		v763 := v288 + 0x1
+		v764 := math.Float64frombits(v763)
+		v765 := 0 < v287
+		v766 := v14
+		if v765 {
+			v766 = v764
+		}
+		v767 := v14 == v14
+		v768 := int64(v288) < 0
+		v769 := v766
+		if v768 {
+			v769 = v292
+		}
+		v770 := v14
+		if v767 {
+			v770 = v769
+		}
+		v762 = v770
 	}
-	v284 := v0 == 0x2c
-	v285 := v281
-	if v284 {
-		v286 := uint64(max(int64(v4), int64(v5)))
-		v287 := math.Float64frombits(v286)
-		v285 = v287
+	v771 := v0 == 0x33
+	v772 := v762
+	if v771 {
+		v773 := math.Float64frombits(tablef0ada6b4[v4&1])
+		v772 = v773
 	}
-	v288 := v0 == 0x2d
-	v289 := v285
-	if v288 {
-		v290 := v4 & v5
-		v291 := math.Float64frombits(v290)
-		v289 = v291
+	v774 := v0 == 0x34
+	v775 := v772
+	if v774 {
+		v776 := math.Float64frombits(table051f3c75[v4&3])
+		v775 = v776
 	}
-	v292 := v0 == 0x2e
-	v293 := v289
-	if v292 {
-		v294 := math.Float64frombits(v33)
-		v293 = v294
+	v777 := v0 == 0x35
+	v778 := v775
+	if v777 {
+		v779 := math.Float64frombits(table721d574c[v4&7])
+		v778 = v779
 	}
-	v295 := v0 == 0x2f
-	v296 := v293
-	if v295 {
-		v297 := v4 ^ v5
-		v298 := math.Float64frombits(v297)
-		v296 = v298
+	v780 := v0 == 0x36
+	v781 := v778
+	if v780 {
+		v782 := math.Float64frombits(tablefce1cc2a[v4&15])
+		v781 = v782
 	}
-	v299 := v0 == 0x30
-	v300 := v296
-	if v299 {
-		v301 := v4 &^ v5
-		v302 := math.Float64frombits(v301)
-		v300 = v302
+	v783 := v0 == 0x37
+	v784 := v781
+	if v783 {
+		v785 := math.Float64frombits(table69fd2ef1[v4&31])
+		v784 = v785
 	}
-	v303 := v0 == 0x31
-	v304 := v300
-	if v303 {
-		v305 := v33 &^ v34
-		v306 := math.Float64frombits(v305)
-		v304 = v306
+	v786 := v0 == 0x38
+	v787 := v784
+	if v786 {
+		v788 := math.Float64frombits(table0714490d[v4&63])
+		v787 = v788
 	}
-	v307 := v0 == 0x32
-	v308 := v304
-	if v307 {
-		v309 := v4 << 5
-		v310 := math.Float64frombits(v309)
-		v308 = v310
+	v789 := v0 == 0x39
+	v790 := v787
+	if v789 {
+		v791 := v4 + v5
+		v792 := math.Float64frombits(v791)
+		v790 = v792
 	}
-	v311 := v0 == 0x33
-	v312 := v308
-	if v311 {
-		v313 := v4 >> 7
-		v314 := math.Float64frombits(v313)
-		v312 = v314
+	v793 := v0 == 0x3a
+	v794 := v790
+	if v793 {
+		v795 := v4 - v5
+		v796 := math.Float64frombits(v795)
+		v794 = v796
 	}
-	v315 := v0 == 0x34
-	v316 := v312
-	if v315 {
-		v317 := uint64(int64(v4) >> 9)
-		v318 := math.Float64frombits(v317)
-		v316 = v318
+	v797 := v0 == 0x3b
+	v798 := v794
+	if v797 {
+		v799 := uint64(min(int64(v4), int64(v5)))
+		v800 := math.Float64frombits(v799)
+		v798 = v800
 	}
-	v319 := v0 == 0x35
-	v320 := v316
-	if v319 {
-		v321 := uint64(int64(v23))
-		v322 := math.Float64frombits(v321)
-		v320 = v322
+	v801 := v0 == 0x3c
+	v802 := v798
+	if v801 {
+		v803 := uint64(max(int64(v4), int64(v5)))
+		v804 := math.Float64frombits(v803)
+		v802 = v804
 	}
-	v323 := v0 == 0x36
-	v324 := v320
-	if v323 {
-		v325 := uint32(int64(v4))
-		v326 := v325 + 0x1
-		v327 := uint64(int32(v326))
-		v328 := math.Float64frombits(v327)
-		v324 = v328
+	v805 := v0 == 0x3d
+	v806 := v802
+	if v805 {
+		v807 := v4 & v5
+		v808 := math.Float64frombits(v807)
+		v806 = v808
 	}
-	v329 := v0 == 0x37
-	v330 := v324
-	if v329 {
-		v331 := float64(2)
+	v809 := v0 == 0x3e
+	v810 := v806
+	if v809 {
+		v811 := math.Float64frombits(v308)
+		v810 = v811
+	}
+	v812 := v0 == 0x3f
+	v813 := v810
+	if v812 {
+		v814 := v4 ^ v5
+		v815 := math.Float64frombits(v814)
+		v813 = v815
+	}
+	v816 := v0 == 0x40
+	v817 := v813
+	if v816 {
+		v818 := v4 &^ v5
+		v819 := math.Float64frombits(v818)
+		v817 = v819
+	}
+	v820 := v0 == 0x41
+	v821 := v817
+	if v820 {
+		v822 := v308 &^ v103
+		v823 := math.Float64frombits(v822)
+		v821 = v823
+	}
+	v824 := v0 == 0x42
+	v825 := v821
+	if v824 {
+		v826 := v4 << 5
+		v827 := math.Float64frombits(v826)
+		v825 = v827
+	}
+	v828 := v0 == 0x43
+	v829 := v825
+	if v828 {
+		v830 := v4 >> 7
+		v831 := math.Float64frombits(v830)
+		v829 = v831
+	}
+	v832 := v0 == 0x44
+	v833 := v829
+	if v832 {
+		v834 := uint64(int64(v4) >> 9)
+		v835 := math.Float64frombits(v834)
+		v833 = v835
+	}
+	v836 := v0 == 0x45
+	v837 := v833
+	if v836 {
+		v838 := uint64(int64(v34))
+		v839 := math.Float64frombits(v838)
+		v837 = v839
+	}
+	v840 := v0 == 0x46
+	v841 := v837
+	if v840 {
+		v842 := uint32(int64(v4))
+		v843 := v842 + 0x1
+		v844 := uint64(int32(v843))
+		v845 := math.Float64frombits(v844)
+		v841 = v845
+	}
+	v846 := v0 == 0x47
+	v847 := v841
+	if v846 {
+		v848 := uint64(int64(v34))
+		v849 := math.Float64frombits(v848)
+		v847 = v849
+	}
+	v850 := v0 == 0x48
+	v851 := v847
+	if v850 {
+		v852 := float64(2)
 		if v6 {
-			v331 = 1
+			v852 = 1
 		}
-		v330 = v331
+		v851 = v852
 	}
-	v332 := v0 == 0x38
-	v333 := v330
-	if v332 {
-		v334 := !v6
-		v335 := v334 != v51
-		v336 := float64(2)
-		if v335 {
-			v336 = 1
+	v853 := v0 == 0x49
+	v854 := v851
+	if v853 {
+		v855 := !v6
+		v856 := v855 != v325
+		v857 := float64(2)
+		if v856 {
+			v857 = 1
 		}
-		v333 = v336
+		v854 = v857
 	}
-	v337 := v0 == 0x39
-	v338 := v333
-	if v337 {
-		v339 := float64(2)
-		if v35 {
-			v339 = 1
+	v858 := v0 == 0x4a
+	v859 := v854
+	if v858 {
+		v860 := float64(2)
+		if v309 {
+			v860 = 1
 		}
-		v338 = v339
+		v859 = v860
 	}
-	v340 := v0 == 0x3a
-	v341 := v338
-	if v340 {
-		v342 := !v35
-		v343 := v342 != v51
-		v344 := float64(2)
-		if v343 {
-			v344 = 1
+	v861 := v0 == 0x4b
+	v862 := v859
+	if v861 {
+		v863 := !v309
+		v864 := v863 != v325
+		v865 := float64(2)
+		if v864 {
+			v865 = 1
 		}
-		v341 = v344
+		v862 = v865
 	}
-	v345 := v0 == 0x3b
-	v346 := v341
-	if v345 {
-		v347 := float64(2)
-		if v36 {
-			v347 = 1
+	v866 := v0 == 0x4c
+	v867 := v862
+	if v866 {
+		v868 := float64(2)
+		if v310 {
+			v868 = 1
 		}
-		v346 = v347
+		v867 = v868
 	}
-	v348 := v0 == 0x3c
-	v349 := v346
-	if v348 {
-		v350 := !v36
-		v351 := v350 != v51
-		v352 := float64(2)
-		if v351 {
-			v352 = 1
+	v869 := v0 == 0x4d
+	v870 := v867
+	if v869 {
+		v871 := !v310
+		v872 := v871 != v325
+		v873 := float64(2)
+		if v872 {
+			v873 = 1
 		}
-		v349 = v352
+		v870 = v873
 	}
-	v353 := v0 == 0x3d
-	v354 := v349
-	if v353 {
-		v355 := float64(1)
-		if v39 {
-			v355 = 2
+	v874 := v0 == 0x4e
+	v875 := v870
+	if v874 {
+		v876 := float64(1)
+		if v313 {
+			v876 = 2
 		}
-		v354 = v355
+		v875 = v876
 	}
-	v356 := v0 == 0x3e
-	v357 := v354
-	if v356 {
-		v358 := v39 != v51
-		v359 := float64(2)
-		if v358 {
-			v359 = 1
+	v877 := v0 == 0x4f
+	v878 := v875
+	if v877 {
+		v879 := v313 != v325
+		v880 := float64(2)
+		if v879 {
+			v880 = 1
 		}
-		v357 = v359
+		v878 = v880
 	}
-	v360 := v0 == 0x3f
-	v361 := v357
-	if v360 {
-		v362 := float64(1)
-		if v37 {
-			v362 = 2
+	v881 := v0 == 0x50
+	v882 := v878
+	if v881 {
+		v883 := float64(1)
+		if v311 {
+			v883 = 2
 		}
-		v361 = v362
+		v882 = v883
 	}
-	v363 := v0 == 0x40
-	v364 := v361
-	if v363 {
-		v365 := v37 != v51
-		v366 := float64(2)
-		if v365 {
-			v366 = 1
+	v884 := v0 == 0x51
+	v885 := v882
+	if v884 {
+		v886 := v311 != v325
+		v887 := float64(2)
+		if v886 {
+			v887 = 1
 		}
-		v364 = v366
+		v885 = v887
 	}
-	v367 := v0 == 0x41
-	v368 := v364
-	if v367 {
-		v369 := float64(2)
-		if v40 {
-			v369 = 1
+	v888 := v0 == 0x52
+	v889 := v885
+	if v888 {
+		v890 := float64(2)
+		if v314 {
+			v890 = 1
 		}
-		v368 = v369
+		v889 = v890
 	}
-	v370 := v0 == 0x42
-	v371 := v368
-	if v370 {
-		v372 := !v40
-		v373 := v372 != v51
-		v374 := float64(2)
-		if v373 {
-			v374 = 1
+	v891 := v0 == 0x53
+	v892 := v889
+	if v891 {
+		v893 := !v314
+		v894 := v893 != v325
+		v895 := float64(2)
+		if v894 {
+			v895 = 1
 		}
-		v371 = v374
+		v892 = v895
 	}
-	v375 := v0 == 0x43
-	v376 := v371
-	if v375 {
-		v377 := float64(2)
-		if v41 {
-			v377 = 1
+	v896 := v0 == 0x54
+	v897 := v892
+	if v896 {
+		v898 := float64(2)
+		if v315 {
+			v898 = 1
 		}
-		v376 = v377
+		v897 = v898
 	}
-	v378 := v0 == 0x44
-	v379 := v376
-	if v378 {
-		v380 := !v41
-		v381 := v380 != v51
-		v382 := float64(2)
-		if v381 {
-			v382 = 1
+	v899 := v0 == 0x55
+	v900 := v897
+	if v899 {
+		v901 := !v315
+		v902 := v901 != v325
+		v903 := float64(2)
+		if v902 {
+			v903 = 1
 		}
-		v379 = v382
+		v900 = v903
 	}
-	v383 := v0 == 0x45
-	v384 := v379
-	if v383 {
-		v385 := float64(2)
-		if v42 {
-			v385 = 1
+	v904 := v0 == 0x56
+	v905 := v900
+	if v904 {
+		v906 := float64(2)
+		if v316 {
+			v906 = 1
 		}
-		v384 = v385
+		v905 = v906
 	}
-	v386 := v0 == 0x46
-	v387 := v384
-	if v386 {
-		v388 := !v42
-		v389 := v388 != v51
-		v390 := float64(2)
-		if v389 {
-			v390 = 1
+	v907 := v0 == 0x57
+	v908 := v905
+	if v907 {
+		v909 := !v316
+		v910 := v909 != v325
+		v911 := float64(2)
+		if v910 {
+			v911 = 1
 		}
-		v387 = v390
+		v908 = v911
 	}
-	v391 := v0 == 0x47
-	v392 := v387
-	if v391 {
-		v393 := float64(1)
-		if v44 {
-			v393 = 2
+	v912 := v0 == 0x58
+	v913 := v908
+	if v912 {
+		v914 := float64(1)
+		if v318 {
+			v914 = 2
 		}
-		v392 = v393
+		v913 = v914
 	}
-	v394 := v0 == 0x48
-	v395 := v392
-	if v394 {
-		v396 := v44 != v51
-		v397 := float64(2)
-		if v396 {
-			v397 = 1
+	v915 := v0 == 0x59
+	v916 := v913
+	if v915 {
+		v917 := v318 != v325
+		v918 := float64(2)
+		if v917 {
+			v918 = 1
 		}
-		v395 = v397
+		v916 = v918
 	}
-	v398 := v0 == 0x49
-	v399 := v395
-	if v398 {
-		v400 := float64(2)
-		if v45 {
-			v400 = 1
+	v919 := v0 == 0x5a
+	v920 := v916
+	if v919 {
+		v921 := float64(2)
+		if v319 {
+			v921 = 1
 		}
-		v399 = v400
+		v920 = v921
 	}
-	v401 := v0 == 0x4a
-	v402 := v399
-	if v401 {
-		v403 := !v45
-		v404 := v403 != v51
-		v405 := float64(2)
-		if v404 {
-			v405 = 1
+	v922 := v0 == 0x5b
+	v923 := v920
+	if v922 {
+		v924 := !v319
+		v925 := v924 != v325
+		v926 := float64(2)
+		if v925 {
+			v926 = 1
 		}
-		v402 = v405
+		v923 = v926
 	}
-	v406 := v0 == 0x4b
-	v407 := v402
-	if v406 {
-		v408 := float64(2)
-		if v46 {
-			v408 = 1
+	v927 := v0 == 0x5c
+	v928 := v923
+	if v927 {
+		v929 := float64(2)
+		if v320 {
+			v929 = 1
 		}
-		v407 = v408
+		v928 = v929
 	}
-	v409 := v0 == 0x4c
-	v410 := v407
-	if v409 {
-		v411 := !v46
-		v412 := v411 != v51
-		v413 := float64(2)
-		if v412 {
-			v413 = 1
+	v930 := v0 == 0x5d
+	v931 := v928
+	if v930 {
+		v932 := !v320
+		v933 := v932 != v325
+		v934 := float64(2)
+		if v933 {
+			v934 = 1
 		}
-		v410 = v413
+		v931 = v934
 	}
-	v414 := v0 == 0x4d
-	v415 := v410
-	if v414 {
-		v416 := float64(2)
-		if v47 {
-			v416 = 1
+	v935 := v0 == 0x5e
+	v936 := v931
+	if v935 {
+		v937 := float64(2)
+		if v321 {
+			v937 = 1
 		}
-		v415 = v416
+		v936 = v937
 	}
-	v417 := v0 == 0x4e
-	v418 := v415
-	if v417 {
-		v419 := !v47
-		v420 := v419 != v51
-		v421 := float64(2)
-		if v420 {
-			v421 = 1
+	v938 := v0 == 0x5f
+	v939 := v936
+	if v938 {
+		v940 := !v321
+		v941 := v940 != v325
+		v942 := float64(2)
+		if v941 {
+			v942 = 1
 		}
-		v418 = v421
+		v939 = v942
 	}
-	v422 := v0 == 0x4f
-	v423 := v418
-	if v422 {
-		v424 := float64(2)
-		if v48 {
-			v424 = 1
+	v943 := v0 == 0x60
+	v944 := v939
+	if v943 {
+		v945 := float64(2)
+		if v322 {
+			v945 = 1
 		}
-		v423 = v424
+		v944 = v945
 	}
-	v425 := v0 == 0x50
-	v426 := v423
-	if v425 {
-		v427 := !v48
-		v428 := v427 != v51
-		v429 := float64(2)
-		if v428 {
-			v429 = 1
+	v946 := v0 == 0x61
+	v947 := v944
+	if v946 {
+		v948 := !v322
+		v949 := v948 != v325
+		v950 := float64(2)
+		if v949 {
+			v950 = 1
 		}
-		v426 = v429
+		v947 = v950
 	}
-	v430 := v0 == 0x51
-	v431 := v426
-	if v430 {
-		v432 := float64(1)
-		if v50 {
-			v432 = 2
+	v951 := v0 == 0x62
+	v952 := v947
+	if v951 {
+		v953 := float64(1)
+		if v324 {
+			v953 = 2
 		}
-		v431 = v432
+		v952 = v953
 	}
-	v433 := v0 == 0x52
-	v434 := v431
-	if v433 {
-		v435 := v50 != v51
-		v436 := float64(2)
-		if v435 {
-			v436 = 1
+	v954 := v0 == 0x63
+	v955 := v952
+	if v954 {
+		v956 := v324 != v325
+		v957 := float64(2)
+		if v956 {
+			v957 = 1
 		}
-		v434 = v436
+		v955 = v957
 	}
-	return v434
+	return v955
 }

@@ -182,22 +182,22 @@ func RemquoF32(x float32, y float32) (float32, int32) {
 	if v105 {
 		v111 = v110
 	}
-	v112 := -v111
-	v113 := fma32(v112, v18, v17)
-	v114 := math.Float32bits(v113)
-	v115 := v2 & 0x80000000
-	v116 := v114 ^ v115
+	v112 := uint32(int32(v111))
+	v113 := v112 & 0x7f
+	v114 := math.Float32bits(v18)
+	v115 := v114 & 0x7fffffff
+	v116 := v115 | v107
 	v117 := math.Float32frombits(v116)
-	v118 := uint32(int32(v111))
-	v119 := v118 & 0x7f
-	v120 := v2 ^ v5
-	v121 := int32(v120) < 0
-	v122 := 0x0 - v119
-	v123 := v119
-	if v121 {
-		v123 = v122
+	v118 := v100 - v117
+	v119 := v100
+	if v105 {
+		v119 = v118
 	}
-	v124 := v117
+	v120 := math.Float32bits(v119)
+	v121 := v2 & 0x80000000
+	v122 := v120 ^ v121
+	v123 := math.Float32frombits(v122)
+	v124 := v123
 	if v15 {
 		v125 := float32(math.Float32frombits(0x7fc00000))
 		if v10 {
@@ -205,11 +205,18 @@ func RemquoF32(x float32, y float32) (float32, int32) {
 		}
 		v126 := v125
 		if v16 {
-			v126 = v117
+			v126 = v123
 		}
 		v124 = v126
 	}
-	return v124, int32(v123)
+	v127 := v2 ^ v5
+	v128 := int32(v127) < 0
+	v129 := 0x0 - v113
+	v130 := v113
+	if v128 {
+		v130 = v129
+	}
+	return v124, int32(v130)
 }
 
 func RemquoF64Slice(rem []float64, quo []int32, x, y []float64) {
@@ -388,22 +395,22 @@ func RemquoF64(x float64, y float64) (float64, int32) {
 	if v105 {
 		v111 = v110
 	}
-	v112 := -v111
-	v113 := fma64(v112, v18, v17)
-	v114 := math.Float64bits(v113)
-	v115 := v2 & 0x8000000000000000
-	v116 := v114 ^ v115
+	v112 := uint64(int64(v111))
+	v113 := v112 & 0x7f
+	v114 := math.Float64bits(v18)
+	v115 := v114 & 0x7fffffffffffffff
+	v116 := v115 | v107
 	v117 := math.Float64frombits(v116)
-	v118 := uint64(int64(v111))
-	v119 := v118 & 0x7f
-	v120 := v2 ^ v5
-	v121 := int64(v120) < 0
-	v122 := 0x0 - v119
-	v123 := v119
-	if v121 {
-		v123 = v122
+	v118 := v100 - v117
+	v119 := v100
+	if v105 {
+		v119 = v118
 	}
-	v124 := v117
+	v120 := math.Float64bits(v119)
+	v121 := v2 & 0x8000000000000000
+	v122 := v120 ^ v121
+	v123 := math.Float64frombits(v122)
+	v124 := v123
 	if v15 {
 		v125 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v10 {
@@ -411,9 +418,16 @@ func RemquoF64(x float64, y float64) (float64, int32) {
 		}
 		v126 := v125
 		if v16 {
-			v126 = v117
+			v126 = v123
 		}
 		v124 = v126
 	}
-	return v124, int32(v123)
+	v127 := v2 ^ v5
+	v128 := int64(v127) < 0
+	v129 := 0x0 - v113
+	v130 := v113
+	if v128 {
+		v130 = v129
+	}
+	return v124, int32(v130)
 }

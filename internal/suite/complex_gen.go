@@ -13,7 +13,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[complex64](a[0]), View[complex64](a[1]), View[complex64](a[2])
 			for i := range dst {
-				dst[i] = generic.CMul(x[i], y[i])
+				dst[i] = generic.CMul[complex64](x[i], y[i])
 			}
 		},
 	}
@@ -22,7 +22,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[complex128](a[0]), View[complex128](a[1]), View[complex128](a[2])
 			for i := range dst {
-				dst[i] = generic.CMul(x[i], y[i])
+				dst[i] = generic.CMul[complex128](x[i], y[i])
 			}
 		},
 	}

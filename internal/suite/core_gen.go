@@ -13,7 +13,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, y, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
-				dst[i] = generic.Atan2(y[i], x[i])
+				dst[i] = generic.Atan2[float32](y[i], x[i])
 			}
 		},
 	}
@@ -22,7 +22,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, y, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
-				dst[i] = generic.Atan2(y[i], x[i])
+				dst[i] = generic.Atan2[float64](y[i], x[i])
 			}
 		},
 	}
@@ -31,7 +31,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Cos(x[i])
+				dst[i] = generic.Cos[float32](x[i])
 			}
 		},
 	}
@@ -40,7 +40,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Cos(x[i])
+				dst[i] = generic.Cos[float64](x[i])
 			}
 		},
 	}
@@ -49,7 +49,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Erf(x[i])
+				dst[i] = generic.Erf[float32](x[i])
 			}
 		},
 	}
@@ -58,7 +58,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Erf(x[i])
+				dst[i] = generic.Erf[float64](x[i])
 			}
 		},
 	}
@@ -67,7 +67,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Exp(x[i])
+				dst[i] = generic.Exp[float32](x[i])
 			}
 		},
 	}
@@ -76,7 +76,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Exp(x[i])
+				dst[i] = generic.Exp[float64](x[i])
 			}
 		},
 	}
@@ -85,7 +85,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Exp2(x[i])
+				dst[i] = generic.Exp2[float32](x[i])
 			}
 		},
 	}
@@ -94,7 +94,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Exp2(x[i])
+				dst[i] = generic.Exp2[float64](x[i])
 			}
 		},
 	}
@@ -105,7 +105,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
 			for i := range dst {
-				dst[i] = generic.FMA(x[i], y[i], z[i])
+				dst[i] = generic.FMA[float32](x[i], y[i], z[i])
 			}
 		},
 	}
@@ -116,7 +116,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
 			for i := range dst {
-				dst[i] = generic.FMA(x[i], y[i], z[i])
+				dst[i] = generic.FMA[float64](x[i], y[i], z[i])
 			}
 		},
 	}
@@ -125,7 +125,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Log(x[i])
+				dst[i] = generic.Log[float32](x[i])
 			}
 		},
 	}
@@ -134,7 +134,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Log(x[i])
+				dst[i] = generic.Log[float64](x[i])
 			}
 		},
 	}
@@ -143,7 +143,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Log2(x[i])
+				dst[i] = generic.Log2[float32](x[i])
 			}
 		},
 	}
@@ -152,7 +152,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Log2(x[i])
+				dst[i] = generic.Log2[float64](x[i])
 			}
 		},
 	}
@@ -161,7 +161,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
-				dst[i] = generic.Pow(x[i], y[i])
+				dst[i] = generic.Pow[float32](x[i], y[i])
 			}
 		},
 	}
@@ -170,7 +170,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
-				dst[i] = generic.Pow(x[i], y[i])
+				dst[i] = generic.Pow[float64](x[i], y[i])
 			}
 		},
 	}
@@ -179,7 +179,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Sin(x[i])
+				dst[i] = generic.Sin[float32](x[i])
 			}
 		},
 	}
@@ -188,7 +188,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Sin(x[i])
+				dst[i] = generic.Sin[float64](x[i])
 			}
 		},
 	}
@@ -197,7 +197,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Sqrt(x[i])
+				dst[i] = generic.Sqrt[float32](x[i])
 			}
 		},
 	}
@@ -206,7 +206,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Sqrt(x[i])
+				dst[i] = generic.Sqrt[float64](x[i])
 			}
 		},
 	}
@@ -215,7 +215,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float32](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.Tanh(x[i])
+				dst[i] = generic.Tanh[float32](x[i])
 			}
 		},
 	}
@@ -224,7 +224,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.Tanh(x[i])
+				dst[i] = generic.Tanh[float64](x[i])
 			}
 		},
 	}

@@ -4,16 +4,377 @@ package suite
 
 import (
 	"github.com/devmath-go/devmath/generic"
+	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
 func init() {
+	entries["AbsF32"] = entry{
+		vector: func(a []Slice) { vecmath.Abs(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Abs[float32](x[i])
+			}
+		},
+	}
+	entries["AbsF64"] = entry{
+		vector: func(a []Slice) { vecmath.Abs(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Abs[float64](x[i])
+			}
+		},
+	}
+	entries["AddF32"] = entry{
+		vector: func(a []Slice) { vecmath.Add(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Add[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["AddF64"] = entry{
+		vector: func(a []Slice) { vecmath.Add(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Add[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["CeilF32"] = entry{
+		vector: func(a []Slice) { vecmath.Ceil(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Ceil[float32](x[i])
+			}
+		},
+	}
+	entries["CeilF64"] = entry{
+		vector: func(a []Slice) { vecmath.Ceil(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Ceil[float64](x[i])
+			}
+		},
+	}
+	entries["ClassifyF32"] = entry{
+		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Class](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Classify[float32](x[i])
+			}
+		},
+	}
+	entries["ClassifyF64"] = entry{
+		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Class](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Classify[float64](x[i])
+			}
+		},
+	}
+	entries["CopysignF32"] = entry{
+		vector: func(a []Slice) { vecmath.Copysign(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Copysign[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["CopysignF64"] = entry{
+		vector: func(a []Slice) { vecmath.Copysign(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Copysign[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["DimF32"] = entry{
+		vector: func(a []Slice) { vecmath.Dim(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Dim[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["DimF64"] = entry{
+		vector: func(a []Slice) { vecmath.Dim(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Dim[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["DivF32"] = entry{
+		vector: func(a []Slice) { vecmath.Div(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Div[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["DivF64"] = entry{
+		vector: func(a []Slice) { vecmath.Div(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Div[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["FloorF32"] = entry{
+		vector: func(a []Slice) { vecmath.Floor(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Floor[float32](x[i])
+			}
+		},
+	}
+	entries["FloorF64"] = entry{
+		vector: func(a []Slice) { vecmath.Floor(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Floor[float64](x[i])
+			}
+		},
+	}
+	entries["FmaxF32"] = entry{
+		vector: func(a []Slice) { vecmath.Fmax(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Fmax[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["FmaxF64"] = entry{
+		vector: func(a []Slice) { vecmath.Fmax(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Fmax[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["FminF32"] = entry{
+		vector: func(a []Slice) { vecmath.Fmin(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Fmin[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["FminF64"] = entry{
+		vector: func(a []Slice) { vecmath.Fmin(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Fmin[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["FractF32"] = entry{
+		vector: func(a []Slice) { vecmath.Fract(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			frac, floor, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range frac {
+				frac[i], floor[i] = generic.Fract[float32](x[i])
+			}
+		},
+	}
+	entries["FractF64"] = entry{
+		vector: func(a []Slice) { vecmath.Fract(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			frac, floor, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range frac {
+				frac[i], floor[i] = generic.Fract[float64](x[i])
+			}
+		},
+	}
+	entries["FrexpF32"] = entry{
+		vector: func(a []Slice) { vecmath.Frexp(View[float32](a[0]), View[int32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			frac, exp, x := View[float32](a[0]), View[int32](a[1]), View[float32](a[2])
+			for i := range frac {
+				frac[i], exp[i] = generic.Frexp[float32](x[i])
+			}
+		},
+	}
+	entries["FrexpF64"] = entry{
+		vector: func(a []Slice) { vecmath.Frexp(View[float64](a[0]), View[int32](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			frac, exp, x := View[float64](a[0]), View[int32](a[1]), View[float64](a[2])
+			for i := range frac {
+				frac[i], exp[i] = generic.Frexp[float64](x[i])
+			}
+		},
+	}
+	entries["IlogbF32"] = entry{
+		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Ilogb[float32](x[i])
+			}
+		},
+	}
+	entries["IlogbF64"] = entry{
+		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int32](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Ilogb[float64](x[i])
+			}
+		},
+	}
+	entries["IntAbsI32"] = entry{
+		vector: func(a []Slice) { vecmath.IntAbs(View[int32](a[0]), View[int32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int32](a[0]), View[int32](a[1])
+			for i := range dst {
+				dst[i] = generic.IntAbs[int32](x[i])
+			}
+		},
+	}
+	entries["IntAbsI64"] = entry{
+		vector: func(a []Slice) { vecmath.IntAbs(View[int64](a[0]), View[int64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int64](a[0]), View[int64](a[1])
+			for i := range dst {
+				dst[i] = generic.IntAbs[int64](x[i])
+			}
+		},
+	}
+	entries["IntMaxI32"] = entry{
+		vector: func(a []Slice) { vecmath.IntMax(View[int32](a[0]), View[int32](a[1]), View[int32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2])
+			for i := range dst {
+				dst[i] = generic.IntMax[int32](x[i], y[i])
+			}
+		},
+	}
+	entries["IntMaxI64"] = entry{
+		vector: func(a []Slice) { vecmath.IntMax(View[int64](a[0]), View[int64](a[1]), View[int64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2])
+			for i := range dst {
+				dst[i] = generic.IntMax[int64](x[i], y[i])
+			}
+		},
+	}
+	entries["IntMaxU32"] = entry{
+		vector: func(a []Slice) { vecmath.IntMax(View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2])
+			for i := range dst {
+				dst[i] = generic.IntMax[uint32](x[i], y[i])
+			}
+		},
+	}
+	entries["IntMaxU64"] = entry{
+		vector: func(a []Slice) { vecmath.IntMax(View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2])
+			for i := range dst {
+				dst[i] = generic.IntMax[uint64](x[i], y[i])
+			}
+		},
+	}
+	entries["IntMinI32"] = entry{
+		vector: func(a []Slice) { vecmath.IntMin(View[int32](a[0]), View[int32](a[1]), View[int32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[int32](a[0]), View[int32](a[1]), View[int32](a[2])
+			for i := range dst {
+				dst[i] = generic.IntMin[int32](x[i], y[i])
+			}
+		},
+	}
+	entries["IntMinI64"] = entry{
+		vector: func(a []Slice) { vecmath.IntMin(View[int64](a[0]), View[int64](a[1]), View[int64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[int64](a[0]), View[int64](a[1]), View[int64](a[2])
+			for i := range dst {
+				dst[i] = generic.IntMin[int64](x[i], y[i])
+			}
+		},
+	}
+	entries["IntMinU32"] = entry{
+		vector: func(a []Slice) { vecmath.IntMin(View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[uint32](a[0]), View[uint32](a[1]), View[uint32](a[2])
+			for i := range dst {
+				dst[i] = generic.IntMin[uint32](x[i], y[i])
+			}
+		},
+	}
+	entries["IntMinU64"] = entry{
+		vector: func(a []Slice) { vecmath.IntMin(View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[uint64](a[0]), View[uint64](a[1]), View[uint64](a[2])
+			for i := range dst {
+				dst[i] = generic.IntMin[uint64](x[i], y[i])
+			}
+		},
+	}
+	entries["IsFiniteF32"] = entry{
+		vector: func(a []Slice) { vecmath.IsFinite(View[bool](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.IsFinite[float32](x[i])
+			}
+		},
+	}
+	entries["IsFiniteF64"] = entry{
+		vector: func(a []Slice) { vecmath.IsFinite(View[bool](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.IsFinite[float64](x[i])
+			}
+		},
+	}
+	entries["IsInfF32"] = entry{
+		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.IsInf[float32](x[i])
+			}
+		},
+	}
+	entries["IsInfF64"] = entry{
+		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.IsInf[float64](x[i])
+			}
+		},
+	}
 	entries["IsNaNF32"] = entry{
 		vector: func(a []Slice) { vecmath.IsNaN(View[bool](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float32](a[1])
 			for i := range dst {
-				dst[i] = generic.IsNaN(x[i])
+				dst[i] = generic.IsNaN[float32](x[i])
 			}
 		},
 	}
@@ -22,7 +383,295 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x := View[bool](a[0]), View[float64](a[1])
 			for i := range dst {
-				dst[i] = generic.IsNaN(x[i])
+				dst[i] = generic.IsNaN[float64](x[i])
+			}
+		},
+	}
+	entries["IsNormalF32"] = entry{
+		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.IsNormal[float32](x[i])
+			}
+		},
+	}
+	entries["IsNormalF64"] = entry{
+		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.IsNormal[float64](x[i])
+			}
+		},
+	}
+	entries["LdexpF32I32"] = entry{
+		vector: func(a []Slice) { vecmath.Ldexp(View[float32](a[0]), View[float32](a[1]), View[int32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int32](a[2])
+			for i := range dst {
+				dst[i] = generic.Ldexp[float32](x[i], n[i])
+			}
+		},
+	}
+	entries["LdexpF32I64"] = entry{
+		vector: func(a []Slice) { vecmath.Ldexp(View[float32](a[0]), View[float32](a[1]), View[int64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int64](a[2])
+			for i := range dst {
+				dst[i] = generic.Ldexp[float32](x[i], n[i])
+			}
+		},
+	}
+	entries["LdexpF64I32"] = entry{
+		vector: func(a []Slice) { vecmath.Ldexp(View[float64](a[0]), View[float64](a[1]), View[int32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int32](a[2])
+			for i := range dst {
+				dst[i] = generic.Ldexp[float64](x[i], n[i])
+			}
+		},
+	}
+	entries["LdexpF64I64"] = entry{
+		vector: func(a []Slice) { vecmath.Ldexp(View[float64](a[0]), View[float64](a[1]), View[int64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int64](a[2])
+			for i := range dst {
+				dst[i] = generic.Ldexp[float64](x[i], n[i])
+			}
+		},
+	}
+	entries["LogbF32"] = entry{
+		vector: func(a []Slice) { vecmath.Logb(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Logb[float32](x[i])
+			}
+		},
+	}
+	entries["LogbF64"] = entry{
+		vector: func(a []Slice) { vecmath.Logb(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Logb[float64](x[i])
+			}
+		},
+	}
+	entries["MaxMagF32"] = entry{
+		vector: func(a []Slice) { vecmath.MaxMag(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.MaxMag[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["MaxMagF64"] = entry{
+		vector: func(a []Slice) { vecmath.MaxMag(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.MaxMag[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["MinMagF32"] = entry{
+		vector: func(a []Slice) { vecmath.MinMag(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.MinMag[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["MinMagF64"] = entry{
+		vector: func(a []Slice) { vecmath.MinMag(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.MinMag[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["ModF32"] = entry{
+		vector: func(a []Slice) { vecmath.Mod(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Mod[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["ModF64"] = entry{
+		vector: func(a []Slice) { vecmath.Mod(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Mod[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["ModfF32"] = entry{
+		vector: func(a []Slice) { vecmath.Modf(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			whole, frac, x := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range whole {
+				whole[i], frac[i] = generic.Modf[float32](x[i])
+			}
+		},
+	}
+	entries["ModfF64"] = entry{
+		vector: func(a []Slice) { vecmath.Modf(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			whole, frac, x := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range whole {
+				whole[i], frac[i] = generic.Modf[float64](x[i])
+			}
+		},
+	}
+	entries["MulF32"] = entry{
+		vector: func(a []Slice) { vecmath.Mul(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Mul[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["MulF64"] = entry{
+		vector: func(a []Slice) { vecmath.Mul(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Mul[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["NaNF32"] = entry{
+		vector: func(a []Slice) { vecmath.NaN(View[float32](a[0]), View[uint64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, payload := View[float32](a[0]), View[uint64](a[1])
+			for i := range dst {
+				dst[i] = generic.NaN[float32](payload[i])
+			}
+		},
+	}
+	entries["NaNF64"] = entry{
+		vector: func(a []Slice) { vecmath.NaN(View[float64](a[0]), View[uint64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, payload := View[float64](a[0]), View[uint64](a[1])
+			for i := range dst {
+				dst[i] = generic.NaN[float64](payload[i])
+			}
+		},
+	}
+	entries["NegF32"] = entry{
+		vector: func(a []Slice) { vecmath.Neg(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Neg[float32](x[i])
+			}
+		},
+	}
+	entries["NegF64"] = entry{
+		vector: func(a []Slice) { vecmath.Neg(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Neg[float64](x[i])
+			}
+		},
+	}
+	entries["NextDownF32"] = entry{
+		vector: func(a []Slice) { vecmath.NextDown(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.NextDown[float32](x[i])
+			}
+		},
+	}
+	entries["NextDownF64"] = entry{
+		vector: func(a []Slice) { vecmath.NextDown(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.NextDown[float64](x[i])
+			}
+		},
+	}
+	entries["NextUpF32"] = entry{
+		vector: func(a []Slice) { vecmath.NextUp(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.NextUp[float32](x[i])
+			}
+		},
+	}
+	entries["NextUpF64"] = entry{
+		vector: func(a []Slice) { vecmath.NextUp(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.NextUp[float64](x[i])
+			}
+		},
+	}
+	entries["NextafterF32"] = entry{
+		vector: func(a []Slice) { vecmath.Nextafter(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Nextafter[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["NextafterF64"] = entry{
+		vector: func(a []Slice) { vecmath.Nextafter(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Nextafter[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["RecipF32"] = entry{
+		vector: func(a []Slice) { vecmath.Recip(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Recip[float32](x[i])
+			}
+		},
+	}
+	entries["RecipF64"] = entry{
+		vector: func(a []Slice) { vecmath.Recip(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Recip[float64](x[i])
+			}
+		},
+	}
+	entries["RemainderF32"] = entry{
+		vector: func(a []Slice) { vecmath.Remainder(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Remainder[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["RemainderF64"] = entry{
+		vector: func(a []Slice) { vecmath.Remainder(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Remainder[float64](x[i], y[i])
 			}
 		},
 	}
@@ -33,7 +682,7 @@ func init() {
 		scalar: func(a []Slice) {
 			rem, quo, x, y := View[float32](a[0]), View[int32](a[1]), View[float32](a[2]), View[float32](a[3])
 			for i := range rem {
-				rem[i], quo[i] = generic.Remquo(x[i], y[i])
+				rem[i], quo[i] = generic.Remquo[float32](x[i], y[i])
 			}
 		},
 	}
@@ -44,7 +693,151 @@ func init() {
 		scalar: func(a []Slice) {
 			rem, quo, x, y := View[float64](a[0]), View[int32](a[1]), View[float64](a[2]), View[float64](a[3])
 			for i := range rem {
-				rem[i], quo[i] = generic.Remquo(x[i], y[i])
+				rem[i], quo[i] = generic.Remquo[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["RoundF32"] = entry{
+		vector: func(a []Slice) { vecmath.Round(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Round[float32](x[i])
+			}
+		},
+	}
+	entries["RoundF64"] = entry{
+		vector: func(a []Slice) { vecmath.Round(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Round[float64](x[i])
+			}
+		},
+	}
+	entries["RoundToEvenF32"] = entry{
+		vector: func(a []Slice) { vecmath.RoundToEven(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.RoundToEven[float32](x[i])
+			}
+		},
+	}
+	entries["RoundToEvenF64"] = entry{
+		vector: func(a []Slice) { vecmath.RoundToEven(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.RoundToEven[float64](x[i])
+			}
+		},
+	}
+	entries["RoundToIntF32"] = entry{
+		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int64](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.RoundToInt[float32](x[i])
+			}
+		},
+	}
+	entries["RoundToIntF64"] = entry{
+		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.RoundToInt[float64](x[i])
+			}
+		},
+	}
+	entries["SaturateF32"] = entry{
+		vector: func(a []Slice) { vecmath.Saturate(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Saturate[float32](x[i])
+			}
+		},
+	}
+	entries["SaturateF64"] = entry{
+		vector: func(a []Slice) { vecmath.Saturate(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Saturate[float64](x[i])
+			}
+		},
+	}
+	entries["ScalbF32"] = entry{
+		vector: func(a []Slice) { vecmath.Scalb(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Scalb[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["ScalbF64"] = entry{
+		vector: func(a []Slice) { vecmath.Scalb(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Scalb[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["SignbitF32"] = entry{
+		vector: func(a []Slice) { vecmath.Signbit(View[bool](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Signbit[float32](x[i])
+			}
+		},
+	}
+	entries["SignbitF64"] = entry{
+		vector: func(a []Slice) { vecmath.Signbit(View[bool](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Signbit[float64](x[i])
+			}
+		},
+	}
+	entries["SubF32"] = entry{
+		vector: func(a []Slice) { vecmath.Sub(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.Sub[float32](x[i], y[i])
+			}
+		},
+	}
+	entries["SubF64"] = entry{
+		vector: func(a []Slice) { vecmath.Sub(View[float64](a[0]), View[float64](a[1]), View[float64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.Sub[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["TruncF32"] = entry{
+		vector: func(a []Slice) { vecmath.Trunc(View[float32](a[0]), View[float32](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.Trunc[float32](x[i])
+			}
+		},
+	}
+	entries["TruncF64"] = entry{
+		vector: func(a []Slice) { vecmath.Trunc(View[float64](a[0]), View[float64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.Trunc[float64](x[i])
 			}
 		},
 	}

@@ -32,17 +32,20 @@ func Encode(e ir.Elem, v float64) uint64 {
 	if e.Kind() == ir.KindFloat {
 		return e.Width().Bits(v)
 	}
-	limit := ir.Pow2(8*e.PartSize()-1) * (1 - 0x1p-53)
+	limit := ir.Pow2(8*e.PartSize() - 1)
 	if v != v {
 		return 0
 	}
-	return truncate(e, uint64(int64(max(-limit, min(v, limit)))))
+	return truncate(e, uint64(int64(max(-limit, min(v, limit*(1-0x1p-53))))))
 }
 
 // Decode is the inverse of [Encode].
 func Decode(e ir.Elem, bits uint64) float64 {
 	if e.Kind() == ir.KindFloat {
 		return e.Width().Value(bits)
+	}
+	if e.Unsigned() {
+		return float64(bits)
 	}
 	return float64(e.Width().Signed(bits))
 }

@@ -60,8 +60,11 @@ func Elementwise() (kernels []Kernel) {
 	return kernels
 }
 
-// Title returns the function's name, with the rounding mode if it takes one.
+// Title returns the function's name, with the rounding mode or second type if it has one.
 func (k Kernel) Title() string {
+	if k.I != "" {
+		return k.Function.Name + "/" + string(k.I)
+	}
 	if k.Function.Rounded() {
 		return k.Function.Name + "/" + k.Mode.String()
 	}

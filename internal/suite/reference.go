@@ -29,7 +29,7 @@ func (k Kernel) partError(e ir.Elem, bits uint64, want Want) float64 {
 	got, rounded := w.Value(bits), w.Value(want.Bits)
 	exact, relative := want.Offset == 0, f.ErrorScale == ""
 	switch {
-	case bits == want.Bits && f.MaxULP == 0:
+	case bits == want.Bits && f.MaxULP == 0, f.CarriesNaN && e.Kind() == ir.KindFloat && got != got && rounded != rounded:
 		return 0
 	case bits == want.Bits:
 		return math.Abs(want.Offset)

@@ -16,7 +16,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
-				dst[i] = generic.AddRounded(x[i], y[i], num.ToNearestEven)
+				dst[i] = generic.AddRounded[float32](x[i], y[i], num.ToNearestEven)
 			}
 		},
 	}
@@ -27,7 +27,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
-				dst[i] = generic.AddRounded(x[i], y[i], num.ToZero)
+				dst[i] = generic.AddRounded[float32](x[i], y[i], num.ToZero)
 			}
 		},
 	}
@@ -38,7 +38,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
-				dst[i] = generic.AddRounded(x[i], y[i], num.ToNegativeInf)
+				dst[i] = generic.AddRounded[float32](x[i], y[i], num.ToNegativeInf)
 			}
 		},
 	}
@@ -49,7 +49,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
 			for i := range dst {
-				dst[i] = generic.AddRounded(x[i], y[i], num.ToPositiveInf)
+				dst[i] = generic.AddRounded[float32](x[i], y[i], num.ToPositiveInf)
 			}
 		},
 	}
@@ -60,7 +60,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
-				dst[i] = generic.AddRounded(x[i], y[i], num.ToNearestEven)
+				dst[i] = generic.AddRounded[float64](x[i], y[i], num.ToNearestEven)
 			}
 		},
 	}
@@ -71,7 +71,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
-				dst[i] = generic.AddRounded(x[i], y[i], num.ToZero)
+				dst[i] = generic.AddRounded[float64](x[i], y[i], num.ToZero)
 			}
 		},
 	}
@@ -82,7 +82,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
-				dst[i] = generic.AddRounded(x[i], y[i], num.ToNegativeInf)
+				dst[i] = generic.AddRounded[float64](x[i], y[i], num.ToNegativeInf)
 			}
 		},
 	}
@@ -93,7 +93,503 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
-				dst[i] = generic.AddRounded(x[i], y[i], num.ToPositiveInf)
+				dst[i] = generic.AddRounded[float64](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["DivRoundedF32ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[float32](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["DivRoundedF32ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[float32](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["DivRoundedF32ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[float32](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["DivRoundedF32ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[float32](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["DivRoundedF64ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["DivRoundedF64ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["DivRoundedF64ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["DivRoundedF64ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["FMARoundedF32ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["FMARoundedF32ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], num.ToZero)
+			}
+		},
+	}
+	entries["FMARoundedF32ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["FMARoundedF32ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["FMARoundedF64ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["FMARoundedF64ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], num.ToZero)
+			}
+		},
+	}
+	entries["FMARoundedF64ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["FMARoundedF64ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["MulRoundedF32ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[float32](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["MulRoundedF32ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[float32](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["MulRoundedF32ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[float32](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["MulRoundedF32ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[float32](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["MulRoundedF64ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[float64](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["MulRoundedF64ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[float64](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["MulRoundedF64ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[float64](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["MulRoundedF64ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[float64](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["RecipRoundedF32ToNearestEven"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[float32](x[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["RecipRoundedF32ToZero"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToZero) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[float32](x[i], num.ToZero)
+			}
+		},
+	}
+	entries["RecipRoundedF32ToNegativeInf"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[float32](x[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["RecipRoundedF32ToPositiveInf"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[float32](x[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["RecipRoundedF64ToNearestEven"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[float64](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[float64](x[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["RecipRoundedF64ToZero"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[float64](a[0]), View[float64](a[1]), num.ToZero) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[float64](x[i], num.ToZero)
+			}
+		},
+	}
+	entries["RecipRoundedF64ToNegativeInf"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[float64](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[float64](x[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["RecipRoundedF64ToPositiveInf"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[float64](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[float64](x[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["SqrtRoundedF32ToNearestEven"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToNearestEven) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[float32](x[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["SqrtRoundedF32ToZero"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToZero) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[float32](x[i], num.ToZero)
+			}
+		},
+	}
+	entries["SqrtRoundedF32ToNegativeInf"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToNegativeInf) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[float32](x[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["SqrtRoundedF32ToPositiveInf"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToPositiveInf) },
+		scalar: func(a []Slice) {
+			dst, x := View[float32](a[0]), View[float32](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[float32](x[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["SqrtRoundedF64ToNearestEven"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[float64](a[0]), View[float64](a[1]), num.ToNearestEven) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[float64](x[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["SqrtRoundedF64ToZero"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[float64](a[0]), View[float64](a[1]), num.ToZero) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[float64](x[i], num.ToZero)
+			}
+		},
+	}
+	entries["SqrtRoundedF64ToNegativeInf"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[float64](a[0]), View[float64](a[1]), num.ToNegativeInf) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[float64](x[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["SqrtRoundedF64ToPositiveInf"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[float64](a[0]), View[float64](a[1]), num.ToPositiveInf) },
+		scalar: func(a []Slice) {
+			dst, x := View[float64](a[0]), View[float64](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[float64](x[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["SubRoundedF32ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[float32](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["SubRoundedF32ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[float32](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["SubRoundedF32ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[float32](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["SubRoundedF32ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[float32](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["SubRoundedF64ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["SubRoundedF64ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["SubRoundedF64ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["SubRoundedF64ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToPositiveInf)
 			}
 		},
 	}

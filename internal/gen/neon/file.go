@@ -24,7 +24,7 @@ func (f *File) Add(k *ir.Kernel) {
 	for i, p := range k.Params {
 		fmt.Fprintf(f, "\tMOVD %s+%d(FP), %s\n", p.Name, 8*i, scalar(vector.Pointer+vector.Scalar(i)))
 	}
-	fmt.Fprintf(f, "\tMOVD n+%d(FP), %s\n", 8*len(k.Params), scalar(vector.Count))
+	fmt.Fprintf(f, "\tMOVD count+%d(FP), %s\n", 8*len(k.Params), scalar(vector.Count))
 	if frameSize > 0 {
 		fmt.Fprintf(f, "\tADD $%d, RSP, %s\n", linkArea, scalar(vector.Frame))
 	}

@@ -35,6 +35,13 @@ type compiler struct {
 // one falls to the general loop, which takes single vectors until they are ordinary again.
 // It also takes what is left at the end. A positive interleave overrides the size of a block.
 func Compile(k *ir.Kernel, t *Target, m Machine, interleave int) (frameSize int) {
+	// What stands for a directed operation may have a rare path, which the loops must know of.
+	k = k.Rewrite(func(n *ir.Node) *ir.Node {
+		if n.Op == ir.OpDirected {
+			return t.Lower(n)
+		}
+		return nil
+	})
 	c := &compiler{kernel: k, target: t, machine: m}
 	for _, n := range k.Live() {
 		if n.Kind != ir.KindNone {

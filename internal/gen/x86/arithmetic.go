@@ -94,7 +94,7 @@ func (m *machine) negate(n *ir.Node) vector.Inst {
 }
 
 // fma absorbs negations, and picks the form that overwrites the operand that the allocator chose.
-func (m *machine) fma(n *ir.Node) vector.Inst {
+func (m *machine) fma(n *ir.Node, suffix string) vector.Inst {
 	uses := slices.Clone(n.Args)
 	var negated [3]bool
 	for i, u := range uses {
@@ -111,11 +111,11 @@ func (m *machine) fma(n *ir.Node) vector.Inst {
 		}
 		switch {
 		case o.Tied == 2:
-			m.op(spell(name+"231#", n.Width), nil, b, a, c)
+			m.op(spell(name+"231#"+suffix, n.Width), nil, b, a, c)
 		case b.Where != vector.InRegister:
-			m.op(spell(name+"132#", n.Width), nil, b, c, a)
+			m.op(spell(name+"132#"+suffix, n.Width), nil, b, c, a)
 		default:
-			m.op(spell(name+"213#", n.Width), nil, c, b, a)
+			m.op(spell(name+"213#"+suffix, n.Width), nil, c, b, a)
 		}
 	}
 	return vector.Inst{Uses: uses, Tied: []int{0, 1, 2}, Memory: m.inMemory(n.Width, uses, 0, 1, 2), Emit: emit}
@@ -141,7 +141,7 @@ func underNot(n *ir.Node) (test *ir.Node, opposite int) {
 func (m *machine) common(n *ir.Node) (vector.Inst, bool) {
 	switch n.Op {
 	case ir.OpFMA:
-		return m.fma(n), true
+		return m.fma(n, ""), true
 	case ir.OpNeg:
 		return m.negate(n), true
 	}

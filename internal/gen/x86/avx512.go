@@ -72,8 +72,11 @@ func (m *avx512) Select(n *ir.Node, c vector.Context) vector.Inst {
 		return m.logic(n, c)
 	case ir.OpSelect:
 		return m.blend(n, c)
-	case ir.OpAddRounded:
-		inst := m.plain(form{name: "VADD#" + roundingSuffixes[n.Imm]}, n.Width, n.Args...)
+	case ir.OpDirected:
+		inst := m.plain(form{name: commonForms[n.Base].name + roundingSuffixes[n.Imm]}, n.Width, n.Args...)
+		if n.Base == ir.OpFMA {
+			inst = m.fma(n, roundingSuffixes[n.Imm])
+		}
 		inst.Memory = nil
 		return inst
 	case ir.OpLookup:

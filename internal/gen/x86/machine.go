@@ -47,7 +47,7 @@ func (m *machine) enter(frameSize int, constants operand.Mem) {
 	for i, p := range m.kernel.Params {
 		m.emit("MOVQ", operand.NewParamAddr(p.Name, 8*i), scalars[vector.Pointer+vector.Scalar(i)])
 	}
-	m.emit("MOVQ", operand.NewParamAddr("n", 8*len(m.kernel.Params)), scalars[vector.Count])
+	m.emit("MOVQ", operand.NewParamAddr("count", 8*len(m.kernel.Params)), scalars[vector.Count])
 	m.emit("LEAQ", constants, poolBase)
 	if frameSize > 0 {
 		m.function.AllocLocal(frameSize + m.target.Bytes)

@@ -1,0 +1,77 @@
+package defs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+var _ = define(Function{
+	Name: "Logb", Family: ExactFamily, Device: "logb", Doc: "the binary exponent of x",
+	Body: unary(func(x Float) Float {
+		return Rare(zeroOrNotFinite(x), Select(Equal(x, 0), -Inf, Canonical(Abs(x))), Exponent(x))
+	}),
+	Exact:   "when(x != 0 && abs(x) < inf, exponent(x), log2(abs(x)))",
+	Special: []string{"Logb(±0) = -Inf", "Logb(±Inf) = +Inf", "Logb(NaN) = NaN"},
+})
+
+var _ = define(Function{
+	Name: "Ilogb", Family: ExactFamily, Device: "ilogb", Doc: "the binary exponent of x",
+	Body: func(c *Call) {
+		x := c.Float("x")
+		c.SetInt("dst", Int32, ISelect(zeroOrNotFinite(x), ISelect(Equal(x, 0), math.MinInt32, math.MaxInt32), ToInt(Exponent(x))))
+	},
+	Exact:   "when(x == 0, -0x1p31, when(abs(x) < inf, exponent(x), 0x1p31-1))",
+	Special: []string{"Ilogb(±0) = -2147483648", "Ilogb(±Inf) = 2147483647", "Ilogb(NaN) = 2147483647"},
+})
+
+var _ = define(Function{
+	Name: "Frexp", Family: ExactFamily, Device: "frexp", Doc: "the fraction, of magnitude in [1/2, 1), and the power of two whose product is x",
+	Body: func(c *Call) {
+		x := c.Float("x")
+		parts := RareAll(zeroOrNotFinite(x), []Float{Canonical(x), x.Const(0)},
+			[]Float{Copysign(Mul(Mantissa(x), 0.5), x), Add(Exponent(x), 1)})
+		c.SetFloat("frac", parts[0])
+		c.SetInt("exp", Int32, ToInt(parts[1]))
+	},
+	Exact:   "when(x != 0 && abs(x) < inf, x/exp2(exponent(x)+1), x), when(x != 0 && abs(x) < inf, exponent(x)+1, 0)",
+	Special: []string{"Frexp(±0) = ±0, 0", "Frexp(±Inf) = ±Inf, 0", "Frexp(NaN) = NaN, 0"},
+})
+
+var _ = define(Function{
+	Name: "Ldexp", Family: ExactFamily, Device: "ldexp scalbn scalbln", Doc: "x * 2**n",
+	I: signedTypes,
+	Body: func(c *Call) {
+		x, n := c.Float("x"), c.Int("n", TypeI)
+		c.SetFloat("dst", Canonical(Scale(x, ToFloat(IMin(IMax(n, -beyondAnyScale), beyondAnyScale).To(x.Width)))))
+	},
+	MaxULP: 0.5, Exact: "x * exp2(max(-9999, min(n, 9999)))",
+	Typical: []Range{{Lo: -10, Hi: 10}, {Lo: -30, Hi: 30}}, Hard: hardScaling,
+})
+
+var _ = define(Function{
+	Name: "Scalb", Family: ExactFamily, Device: "scalb", Doc: "x * 2**n, where n is y rounded to the nearest even whole number",
+	Body:   binary(scalb),
+	MaxULP: 0.5, Exact: "x * exp2(when(abs(y) < inf, max(-9999, min(rint_roundeven(y), 9999)), y))",
+	Special: []string{"Scalb(±0, +Inf) = NaN", "Scalb(±Inf, -Inf) = NaN", "Scalb(1, 2.5) = 4"},
+	Typical: []Range{{Lo: -10, Hi: 10}, {Lo: -30, Hi: 30}}, Hard: hardScaling,
+})
+
+// beyondAnyScale is a power of two that takes every finite number out of range.
+const beyondAnyScale = 4096
+
+func zeroOrNotFinite(x Float) Mask { return ULess(ISub(Bits(Abs(x)), 1), x.Width.Bits(Inf)-1).Not() }
+
+func scalb(x, y Float) Float {
+	unusual := Beyond(y, beyondAnyScale)
+	n := Round(Rare(unusual, Clamp(y, -beyondAnyScale, beyondAnyScale), y), num.ToNearestEven)
+	scaled := Scale(x, n)
+	return Canonical(Rare(unusual, Select(IsFinite(y), scaled, Mul(x, Max(0, y))), scaled))
+}
+
+func hardScaling(r *rand.Rand, w Width) []float64 {
+	x := magnitude(r, w.MinExp()-w.FractionBits(), w.MaxExp()+1)
+	return []float64{eitherSign(r, x), math.Round(2*(hardExponent(r, w)-math.Log2(x))) / 2}
+}

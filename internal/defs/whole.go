@@ -1,0 +1,91 @@
+package defs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+func toWhole(mode num.Rounding) func(*Call) {
+	return unary(func(x Float) Float { return Canonical(Round(x, mode)) })
+}
+
+var _ = define(Function{
+	Name: "Floor", Family: ExactFamily, Device: "floor floorbf16", Doc: "the greatest whole number that is at most x",
+	Body: toWhole(num.ToNegativeInf), Exact: "rint_floor(x)", Hard: hardHalf,
+})
+
+var _ = define(Function{
+	Name: "Ceil", Family: ExactFamily, Device: "ceil ceilbf16", Doc: "the least whole number that is at least x",
+	Body: toWhole(num.ToPositiveInf), Exact: "rint_ceil(x)", Hard: hardHalf,
+	Special: []string{"Ceil(-0.5) = -0"},
+})
+
+var _ = define(Function{
+	Name: "Trunc", Family: ExactFamily, Device: "trunc truncbf16", Doc: "the whole part of x",
+	Body: toWhole(num.ToZero), Exact: "rint_trunc(x)", Hard: hardHalf,
+})
+
+var _ = define(Function{
+	Name: "RoundToEven", Family: ExactFamily, Device: "rint nearbyint rintbf16", Doc: "the nearest whole number to x, with halves going to the even one",
+	Body: toWhole(num.ToNearestEven), Exact: "rint_roundeven(x)", Hard: hardHalf,
+})
+
+var _ = define(Function{
+	Name: "Round", Family: ExactFamily, Device: "round", Doc: "the nearest whole number to x, with halves going away from zero",
+	Body:  unary(func(x Float) Float { return Canonical(roundAway(x)) }),
+	Exact: "rint_round(x)", Hard: hardHalf,
+})
+
+var _ = define(Function{
+	Name: "RoundToInt", Family: ExactFamily, Device: "llround lround", Doc: "the nearest integer to x, with halves going away from zero",
+	Note:  "A result out of range saturates. A NaN gives math.MinInt64, as in CUDA.",
+	Body:  func(c *Call) { c.SetInt("dst", Int64, saturatedInt(roundAway(c.Float("x")).To(W64))) },
+	Exact: "when(x >= 0x1p63, 0x1p63-1, when(x > -0x1p63, rint_round(x), -0x1p63))", Hard: hardHalf,
+})
+
+var _ = define(Function{
+	Name: "Modf", Family: ExactFamily, Device: "modf", Doc: "the whole part of x and the rest, both with the sign of x",
+	Body: func(c *Call) {
+		x := c.Float("x")
+		whole := Round(x, num.ToZero)
+		c.SetFloat("whole", Canonical(whole))
+		c.SetFloat("frac", Canonical(Copysign(Select(Equal(x, whole), 0, Sub(x, whole)), x)))
+	},
+	Exact: "rint_trunc(x), frac(x)", Hard: hardHalf,
+	Special: []string{"Modf(±Inf) = ±Inf, ±0", "Modf(NaN) = NaN, NaN"},
+})
+
+var _ = define(Function{
+	Name: "Fract", Family: ExactFamily, Device: "fract", Doc: "x - Floor(x), kept below 1, and Floor(x)",
+	Body: func(c *Call) {
+		x := c.Float("x")
+		floor := Round(x, num.ToNegativeInf)
+		rest := Min(1-Pow2(-x.Width.FractionBits()-1), Sub(x, floor))
+		c.SetFloat("frac", Canonical(Select(IsInf(x).Or(Equal(x, 0)), Copysign(0, x), rest)))
+		c.SetFloat("floor", Canonical(floor))
+	},
+	MaxULP: 0.5, Hard: hardHalf,
+	Exact: "when(x == 0 || abs(x) == inf, copysign(0, x), when(stored(x-rint_floor(x)) == 1, " +
+		"when(stored(1-0x1p-53) == 1, 1-0x1p-24, 1-0x1p-53), x-rint_floor(x))), rint_floor(x)",
+	Special: []string{"Fract(±0) = ±0, ±0", "Fract(±Inf) = ±0, ±Inf", "Fract(NaN) = NaN, NaN"},
+})
+
+// roundAway adds just under a half: a whole half would carry the largest x below 1/2 up to 1.
+func roundAway(x Float) Float {
+	return Round(Add(x, Copysign(0.5-Pow2(-x.Width.FractionBits()-2), x)), num.ToZero)
+}
+
+// saturatedInt converts a whole number. NaN gives the least integer.
+func saturatedInt(x Float) Int {
+	w := x.Width
+	limit := Pow2(int(w) - 1)
+	return ISelect(GreaterEq(x, limit), w.SignBit()-1, ToAnyInt(Max(x, -limit)))
+}
+
+func hardHalf(r *rand.Rand, w Width) []float64 {
+	half := math.Round(magnitude(r, -1, 66)) / 2
+	return []float64{eitherSign(r, oneOf(r, half, near(r, half, w.FractionBits()-2)))}
+}

@@ -1,0 +1,96 @@
+package ir
+
+import "github.com/devmath-go/devmath/num"
+
+// directed rounds to nearest, finds on which side the exact result lies, and
+// steps to the neighbour if the mode says so. No control register is touched.
+func directed(op Op, a, b, c Float, mode num.Rounding) Float {
+	if mode == num.ToNegativeInf && op == OpAdd {
+		// The mirror image also gives a sum that cancels its negative zero.
+		return Neg(directed(op, Neg(a), Neg(b), c, num.ToPositiveInf))
+	}
+	if mode == num.ToNegativeInf && op == OpFMA {
+		return Neg(directed(op, Neg(a), b, Neg(c), num.ToPositiveInf))
+	}
+	// The shortfall has the sign of |exact| - |y|. It is NaN or zero if y is exact.
+	y, shortfall := map[Op]func(a, b, c Float) (y, shortfall Float){
+		OpAdd: sumShortfall, OpMul: productShortfall, OpDiv: quotientShortfall, OpSqrt: rootShortfall, OpFMA: fmaShortfall,
+	}[op](a, b, c)
+	larger, smaller := FromBits(IAdd(Bits(y), 1)), FromBits(ISub(Bits(y), 1))
+	inward := Select(Less(shortfall, 0), smaller, y)
+	if mode == num.ToZero {
+		return inward
+	}
+	outward := Select(Greater(shortfall, 0), larger, y)
+	if mode == num.ToNegativeInf {
+		inward, outward = outward, inward
+	}
+	return Select(IsNaN(y), y, Select(Signbit(y), inward, outward))
+}
+
+func sumShortfall(a, b, _ Float) (y, shortfall Float) {
+	swap := Less(Abs(a), Abs(b))
+	large, small := Select(swap, b, a), Select(swap, a, b)
+	y = Add(large, small)
+	return y, Mul(Sub(small, Sub(y, large)), Copysign(1, large))
+}
+
+// lift returns the factor whose square keeps a residual of x from underflowing, or 1 if x is large enough.
+func lift(x Float) Float {
+	precision := x.Width.FractionBits() + 1
+	return Select(Less(Abs(x), Pow2(x.Width.MinExp()+2*precision)), Pow2(precision+1), 1)
+}
+
+func productShortfall(a, b, _ Float) (y, shortfall Float) {
+	y = Mul(a, b)
+	s := lift(y)
+	residual := FMA(Mul(Abs(a), s), Mul(Abs(b), s), Neg(Mul(Abs(y), Mul(s, s))))
+	return y, Select(Equal(y, 0), Min(Abs(a), Abs(b)), residual)
+}
+
+func quotientShortfall(a, b, _ Float) (y, shortfall Float) {
+	y = Div(a, b)
+	s := Mul(lift(a), lift(a))
+	return y, FMA(Neg(Mul(Abs(y), s)), Abs(b), Mul(Abs(a), s))
+}
+
+func rootShortfall(a, _, _ Float) (y, shortfall Float) {
+	y = Sqrt(a)
+	s := lift(a)
+	return y, FMA(Neg(Mul(y, s)), Mul(y, s), Mul(a, Mul(s, s)))
+}
+
+// fmaShortfall finds the error of an FMA from exact sums and products, as Boldo and Muller do. Where those
+// would leave the range, the larger term is scaled to 1; a term far below that counts only by its sign.
+func fmaShortfall(a, b, c Float) (y, shortfall Float) {
+	w := a.Width
+	precision := w.FractionBits() + 1
+	y = FMA(a, b, c)
+	large := Pow2(w.MaxExp() - 2)
+	unusual := Outside(Abs(Mul(a, b)), Pow2(w.MinExp()+2*precision+2), large).Or(Beyond(c, large))
+
+	regular := func(x Float) Mask { return Less(0, Abs(x)).And(IsFinite(x)) }
+	inexact := regular(a).And(regular(b)).And(IsFinite(c))
+	productExp := Add(Exponent(a), Exponent(b))
+	addendExp := Select(Equal(c, 0), productExp, Exponent(c))
+	top, negligible := Max(productExp, addendExp), -2*precision-8
+	term := func(x, exp Float) Float { return Scale(Copysign(Mantissa(x), x), Max(Sub(exp, top), negligible)) }
+	scaled := RareAll(unusual, []Float{
+		Select(inexact, term(a, productExp), 0), Select(inexact, Copysign(Mantissa(b), b), 0),
+		Select(inexact.AndNot(Equal(c, 0)), term(c, addendExp), 0), Select(inexact, Scale(y, Neg(top)), 0),
+	}, []Float{a, b, c, y})
+	a, b, c = scaled[0], scaled[1], scaled[2]
+
+	product, nearest := Mul(a, b), FMA(a, b, c)
+	low, lowError := TwoSum(c, FMA(a, b, Neg(product)))
+	high, highError := TwoSum(product, low)
+	residual := Add(Add(Sub(high, nearest), highError), lowError)
+	return y, Mul(Add(Sub(nearest, scaled[3]), residual), Copysign(1, nearest))
+}
+
+// TwoSum returns a+b rounded, and its rounding error.
+func TwoSum(a, b Float) (sum, err Float) {
+	sum = Add(a, b)
+	fromB := Sub(sum, a)
+	return sum, Add(Sub(a, Sub(sum, fromB)), Sub(b, fromB))
+}

@@ -1,0 +1,71 @@
+package ir
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/devmath-go/devmath/num"
+)
+
+// nearest is the meaning of the arithmetic operations.
+func nearest(op Op, w Width, x, y, z float64) float64 {
+	// Rounding to float64 first is harmless for +, -, ×, ÷ and √ on float32.
+	switch op {
+	case OpAdd:
+		return w.Round(x + y)
+	case OpSub:
+		return w.Round(x - y)
+	case OpMul:
+		return w.Round(x * y)
+	case OpDiv:
+		return w.Round(x / y)
+	case OpSqrt:
+		return w.Round(math.Sqrt(x))
+	}
+	result := math.FMA(x, y, z)
+	if w == W64 || result == 0 || !finite(result) {
+		return result
+	}
+	narrow, _ := exactFMA(x, y, z).Float32()
+	return float64(narrow)
+}
+
+// inMode is the meaning of OpDirected.
+func inMode(op Op, w Width, x, y, z float64, mode num.Rounding) float64 {
+	result := nearest(op, w, x, y, z)
+	if !finite(x) || !finite(y) || !finite(z) || result != result || op == OpDiv && y == 0 {
+		return result
+	}
+	var missing int // the sign of the exact result less the rounded one
+	switch {
+	case !finite(result):
+		missing = -int(math.Copysign(1, result))
+	case op == OpAdd:
+		return inMode(OpFMA, w, x, 1, y, mode)
+	case op == OpDiv:
+		missing = exactFMA(-result, y, x).Sign() * int(math.Copysign(1, y))
+	case op == OpSqrt:
+		missing = exactFMA(-result, result, x).Sign()
+	default:
+		missing = exactFMA(x, y, z).Cmp(big.NewFloat(result))
+	}
+	if op == OpFMA && missing == 0 && mode == num.ToNegativeInf {
+		return -nearest(op, w, -x, y, -z) // which differs in the sign of a zero
+	}
+	outward := missing != 0 && missing < 0 == math.Signbit(result)
+	if missing == 0 || ![]bool{num.ToZero: !outward, num.ToNegativeInf: missing < 0, num.ToPositiveInf: missing > 0}[mode] {
+		return result
+	}
+	if outward {
+		return w.Value(w.Bits(result) + 1)
+	}
+	return w.Value(w.Bits(result) - 1)
+}
+
+func finite(x float64) bool { return x-x == 0 }
+
+func exactFMA(x, y, z float64) *big.Float {
+	const enough = 4400 // bits between the least and the largest product
+	product := new(big.Float).SetPrec(enough).Mul(big.NewFloat(x), big.NewFloat(y))
+	return product.Add(product, big.NewFloat(z))
+}
