@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/klauspost/cpuid/v2"
+
+	"github.com/devmath-go/devmath/internal/suite"
 )
 
 // A table prints each result as it comes, which also shows the progress of a long run.
@@ -41,12 +43,7 @@ func newTable(o options, out io.Writer) *table {
 
 func (t *table) add(r result) {
 	if t.benchstat {
-		for _, c := range slices.Concat(r.ours, r.peers, []*contender{r.copy, r.standard}) {
-			if c != nil {
-				fmt.Fprintf(t.out, "Benchmark%s/type=%s/n=%d/on=%s %d %.2f ns/op %.4f ns/elem\n",
-					r.Title(), r.T, r.n, c.name, c.times, c.perCall(), c.perCall()/float64(r.n))
-			}
-		}
+		printBenchmarks(t.out, r.Title(), r.Kernel, r.n, slices.Concat(r.ours, r.peers, []*contender{r.copy, r.standard})...)
 		return
 	}
 	time := func(c *contender) string {
@@ -97,4 +94,14 @@ func geometricMean(ratios []float64) float64 {
 		sum += math.Log(r)
 	}
 	return math.Exp(sum / float64(len(ratios)))
+}
+
+// printBenchmarks writes Go's benchmark format.
+func printBenchmarks(out io.Writer, name string, k suite.Kernel, n int, contenders ...*contender) {
+	for _, c := range contenders {
+		if c != nil {
+			fmt.Fprintf(out, "Benchmark%s/type=%s/n=%d/on=%s %d %.2f ns/op %.5f ns/elem\n",
+				name, k.T, n, c.name, c.times, c.perCall(), c.perCall()/float64(n))
+		}
+	}
 }

@@ -39,7 +39,7 @@ func AddRounded[T num.Real](x, y T, mode num.Rounding) T {
 		r0 := portable.AddRoundedF64ToPositiveInf(float64(x), float64(y))
 		return T(r0)
 	default:
-		panic(operand.UnknownMode("generic.AddRounded", mode))
+		panic(operand.In("generic.AddRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -72,7 +72,7 @@ func DivRounded[T num.Real](x, y T, mode num.Rounding) T {
 		r0 := portable.DivRoundedF64ToPositiveInf(float64(x), float64(y))
 		return T(r0)
 	default:
-		panic(operand.UnknownMode("generic.DivRounded", mode))
+		panic(operand.In("generic.DivRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -105,7 +105,7 @@ func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
 		r0 := portable.FMARoundedF64ToPositiveInf(float64(x), float64(y), float64(z))
 		return T(r0)
 	default:
-		panic(operand.UnknownMode("generic.FMARounded", mode))
+		panic(operand.In("generic.FMARounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -138,7 +138,7 @@ func MulRounded[T num.Real](x, y T, mode num.Rounding) T {
 		r0 := portable.MulRoundedF64ToPositiveInf(float64(x), float64(y))
 		return T(r0)
 	default:
-		panic(operand.UnknownMode("generic.MulRounded", mode))
+		panic(operand.In("generic.MulRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -171,7 +171,7 @@ func RecipRounded[T num.Real](x T, mode num.Rounding) T {
 		r0 := portable.RecipRoundedF64ToPositiveInf(float64(x))
 		return T(r0)
 	default:
-		panic(operand.UnknownMode("generic.RecipRounded", mode))
+		panic(operand.In("generic.RecipRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -204,7 +204,7 @@ func SqrtRounded[T num.Real](x T, mode num.Rounding) T {
 		r0 := portable.SqrtRoundedF64ToPositiveInf(float64(x))
 		return T(r0)
 	default:
-		panic(operand.UnknownMode("generic.SqrtRounded", mode))
+		panic(operand.In("generic.SqrtRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -237,6 +237,6 @@ func SubRounded[T num.Real](x, y T, mode num.Rounding) T {
 		r0 := portable.SubRoundedF64ToPositiveInf(float64(x), float64(y))
 		return T(r0)
 	default:
-		panic(operand.UnknownMode("generic.SubRounded", mode))
+		panic(operand.In("generic.SubRounded", operand.UnknownMode(mode)))
 	}
 }

@@ -16,7 +16,7 @@ func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.Check("vecmath.AddRounded", "dst x y", 1, dstSpan, xSpan, ySpan))
+		panic(operand.In("vecmath.AddRounded", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -36,7 +36,7 @@ func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
 		dispatch.AddRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
 	default:
-		panic(operand.UnknownMode("vecmath.AddRounded", mode))
+		panic(operand.In("vecmath.AddRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -46,7 +46,7 @@ func DivRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.Check("vecmath.DivRounded", "dst x y", 1, dstSpan, xSpan, ySpan))
+		panic(operand.In("vecmath.DivRounded", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -66,7 +66,7 @@ func DivRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
 		dispatch.DivRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
 	default:
-		panic(operand.UnknownMode("vecmath.DivRounded", mode))
+		panic(operand.In("vecmath.DivRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -78,7 +78,7 @@ func FMARounded[T num.Real](dst, x, y, z []T, mode num.Rounding) {
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
 		!dstSpan.Apart(zSpan) && dstSpan != zSpan {
-		panic(operand.Check("vecmath.FMARounded", "dst x y z", 1, dstSpan, xSpan, ySpan, zSpan))
+		panic(operand.In("vecmath.FMARounded", operand.Check("dst x y z", 1, dstSpan, xSpan, ySpan, zSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -98,7 +98,7 @@ func FMARounded[T num.Real](dst, x, y, z []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
 		dispatch.FMARoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
 	default:
-		panic(operand.UnknownMode("vecmath.FMARounded", mode))
+		panic(operand.In("vecmath.FMARounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -108,7 +108,7 @@ func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.Check("vecmath.MulRounded", "dst x y", 1, dstSpan, xSpan, ySpan))
+		panic(operand.In("vecmath.MulRounded", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -128,7 +128,7 @@ func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
 		dispatch.MulRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
 	default:
-		panic(operand.UnknownMode("vecmath.MulRounded", mode))
+		panic(operand.In("vecmath.MulRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -137,7 +137,7 @@ func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.Check("vecmath.RecipRounded", "dst x", 1, dstSpan, xSpan))
+		panic(operand.In("vecmath.RecipRounded", operand.Check("dst x", 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -157,7 +157,7 @@ func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
 		dispatch.RecipRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
 	default:
-		panic(operand.UnknownMode("vecmath.RecipRounded", mode))
+		panic(operand.In("vecmath.RecipRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -167,7 +167,7 @@ func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 func SqrtRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.Check("vecmath.SqrtRounded", "dst x", 1, dstSpan, xSpan))
+		panic(operand.In("vecmath.SqrtRounded", operand.Check("dst x", 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -187,7 +187,7 @@ func SqrtRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
 		dispatch.SqrtRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
 	default:
-		panic(operand.UnknownMode("vecmath.SqrtRounded", mode))
+		panic(operand.In("vecmath.SqrtRounded", operand.UnknownMode(mode)))
 	}
 }
 
@@ -197,7 +197,7 @@ func SubRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.Check("vecmath.SubRounded", "dst x y", 1, dstSpan, xSpan, ySpan))
+		panic(operand.In("vecmath.SubRounded", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -217,6 +217,6 @@ func SubRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
 		dispatch.SubRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
 	default:
-		panic(operand.UnknownMode("vecmath.SubRounded", mode))
+		panic(operand.In("vecmath.SubRounded", operand.UnknownMode(mode)))
 	}
 }

@@ -1,5 +1,5 @@
 // Package peers calls other vector math libraries, for comparison. It loads them at run time
-// and leaves out those that are absent. It needs cgo on linux/amd64.
+// and leaves out those that are absent. Those for the CPU need cgo on linux/amd64.
 package peers
 
 import "github.com/devmath-go/devmath/internal/suite"

@@ -43,7 +43,7 @@ func measure(args []string) error {
 		o := newOracle(k)
 		tried, jobs := fmt.Sprint(*samples), searches
 		job := func(i int) []finding { return o.search(suite.Seeded(uint64(100+i)), *samples/searches) }
-		if *sweep && sweepable(k) {
+		if *sweep && k.Sweepable() {
 			tried, jobs, job = "all", sweepRuns, o.sweep
 		}
 		worst := worstOfAll(jobs, job)

@@ -14,11 +14,6 @@ import (
 // sweepRuns is the number of runs of consecutive encodings that a sweep is cut into.
 const sweepRuns = 1 << 12
 
-// sweepable reports whether all the kernel's inputs can be tried.
-func sweepable(k suite.Kernel) bool {
-	return k.T == ir.Float32 && len(k.Inputs()) == 1 && k.Inputs()[0].Elem == k.T
-}
-
 // sweep compares one run of float32 inputs with the float64 kernel, whose own
 // error is 2**-29 of a float32 ULP, and confirms the worst with MPFR.
 func (o oracle) sweep(run int) []finding {

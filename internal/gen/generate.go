@@ -111,6 +111,8 @@ func (g *generator) family(family defs.Family, functions []function) {
 		return
 	}
 	g.source("vecmath/"+name+".go", "vecmath", all)
+	g.source("gpu/"+name+".go", "gpu", all)
+	g.source("internal/suite/ongpu/"+name+"_gen.go", "ongpu", all)
 	if family == defs.ReduceFamily {
 		g.source("internal/reduce/operations_gen.go", "reduce", all)
 	} else {
@@ -139,7 +141,7 @@ func (g *generator) assembly(path, constraint, body string) {
 var importable = [][]string{
 	{"math", "unsafe"},
 	{
-		module + "asm", module + "dispatch", module + "generic", module + "internal/isa", module + "internal/operand",
+		module + "asm", module + "dispatch", module + "generic", module + "gpu", module + "internal/isa", module + "internal/operand",
 		module + "internal/portable", module + "internal/race", module + "internal/reduce", module + "num", module + "vecmath",
 	},
 }

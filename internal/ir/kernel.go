@@ -1,10 +1,7 @@
 package ir
 
 import (
-	"cmp"
 	"slices"
-
-	"github.com/devmath-go/devmath/num"
 )
 
 // A Param is one slice of a kernel.
@@ -65,94 +62,6 @@ func (k *Kernel) Rewrite(lower func(*Node) *Node) *Kernel {
 	return &Kernel{Name: k.Name, Params: k.Params, Graph: g, Stores: copyAll(k.Stores), Rows: k.Rows}
 }
 
-// A Variant picks one of the kernels of a function.
-type Variant struct {
-	T    Elem
-	I    Elem // the second type parameter, if there is one
-	Mode num.Rounding
-}
-
-// A Call is a definition's view of its arguments. The order in which it names its
-// outputs, and its inputs, is their order in the signature.
-type Call struct {
-	Variant
-	graph           *Graph
-	inputs, outputs []Param
-	stores          []*Node
-}
-
-// Trace runs a definition and returns the kernel that it describes.
-func Trace(name string, v Variant, body func(*Call)) *Kernel {
-	c := &Call{Variant: v, graph: &Graph{}}
-	body(c)
-	for _, n := range c.graph.Nodes {
-		if n.Op == OpLoad {
-			n.Param += len(c.outputs)
-		}
-	}
-	for i, s := range c.stores {
-		c.stores[i] = c.graph.Add(s.Attrs, s.Args...)
-	}
-	k := &Kernel{Name: name, Params: slices.Concat(c.outputs, c.inputs), Graph: c.graph, Stores: c.stores}
-	k.statements()
-	return k
-}
-
-func (c *Call) load(p Param) []*Node {
-	parts := make([]*Node, p.Elem.Parts())
-	for i := range parts {
-		t := Type{p.Elem.Kind(), max(p.Elem.Width(), c.T.Width())}
-		parts[i] = c.graph.Add(Attrs{Op: OpLoad, Type: t, Param: len(c.inputs), Imm: uint64(i)})
-	}
-	c.inputs = append(c.inputs, p)
-	return parts
-}
-
-func (c *Call) store(p Param, parts ...*Node) {
-	for i, part := range parts {
-		attrs := Attrs{Op: OpStore, Type: Type{Width: part.Width}, Param: len(c.outputs), Imm: uint64(i)}
-		c.stores = append(c.stores, &Node{Attrs: attrs, Args: []*Node{part}})
-	}
-	p.Output = true
-	c.outputs = append(c.outputs, p)
-}
-
-// TypeT and TypeI stand for the type parameters where an element type is asked for.
-const (
-	TypeT Elem = "T"
-	TypeI Elem = "I"
-)
-
-func (c *Call) param(name string, e Elem) Param {
-	return Param{Name: name, Elem: cmp.Or(map[Elem]Elem{TypeT: c.T, TypeI: c.I}[e], e), Decl: string(e)}
-}
-
-// Float declares an input of type T.
-func (c *Call) Float(name string) Float { return Float{c.load(c.param(name, TypeT))[0]} }
-
-// Complex declares an input of the complex type T.
-func (c *Call) Complex(name string) Complex {
-	parts := c.load(c.param(name, TypeT))
-	return Complex{Float{parts[0]}, Float{parts[1]}}
-}
-
-// Int declares an input of integer type e. Its sign is extended to the width of T.
-func (c *Call) Int(name string, e Elem) Int { return Int{c.load(c.param(name, e))[0]} }
-
-// SetFloat declares an output of type T.
-func (c *Call) SetFloat(name string, x Float) { c.store(c.param(name, TypeT), x.Node) }
-
-// SetComplex declares an output of the complex type T.
-func (c *Call) SetComplex(name string, z Complex) {
-	c.store(c.param(name, TypeT), z.Re.Node, z.Im.Node)
-}
-
-// SetInt declares an output of integer type e, which must be able to hold i.
-func (c *Call) SetInt(name string, e Elem, i Int) { c.store(c.param(name, e), i.Node) }
-
-// SetBool declares an output of type bool.
-func (c *Call) SetBool(name string, m Mask) { c.SetInt(name, Bool, ISelect(m, 1, 0)) }
-
 // The shape of the kernels of reductions, which package reduce relies on.
 const (
 	FoldRows    = 8
@@ -178,4 +87,13 @@ func Fold(name string, t Elem, rows, columns int, combine func(a, b Float) Float
 	})
 	k.Rows = rows
 	return k
+}
+
+// Padding returns the bits that fill lanes past the end of an input: a value
+// that is ordinary for most functions, so that it leads into no rare path.
+func Padding(t Type) uint64 {
+	if t.Kind == KindFloat {
+		return t.Width.Bits(0.75)
+	}
+	return 1
 }

@@ -24,9 +24,6 @@ func Of[T any](s []T) Span {
 // As returns the same memory as a slice of another type of the same size.
 func As[To, From any](s []From) []To { return *(*[]To)(unsafe.Pointer(&s)) }
 
-// Cast returns the same bits as another type of the same size.
-func Cast[To, From any](v From) To { return *(*To)(unsafe.Pointer(&v)) }
-
 // Apart reports whether the spans have one length and share no memory, as an
 // output and any other argument must, unless that is an input with the very same span.
 func (s Span) Apart(t Span) bool {
@@ -36,7 +33,7 @@ func (s Span) Apart(t Span) bool {
 
 // Check returns the first fault in the arguments of a function, or nil.
 // The names have spaces between them. The outputs come first.
-func Check(function, names string, outputs int, spans ...Span) error {
+func Check(names string, outputs int, spans ...Span) error {
 	for i, out := range spans[:outputs] {
 		for j := i + 1; j < len(spans); j++ {
 			other := spans[j]
@@ -46,17 +43,18 @@ func Check(function, names string, outputs int, spans ...Span) error {
 			name := strings.Fields(names)
 			switch {
 			case out.Len != other.Len:
-				return fmt.Errorf("%s: lengths differ: %s has %d elements and %s has %d", function, name[i], out.Len, name[j], other.Len)
+				return fmt.Errorf("lengths differ: %s has %d elements and %s has %d", name[i], out.Len, name[j], other.Len)
 			case j < outputs:
-				return fmt.Errorf("%s: the outputs %s and %s overlap", function, name[i], name[j])
+				return fmt.Errorf("the outputs %s and %s overlap", name[i], name[j])
 			}
-			return fmt.Errorf("%s: %s overlaps %s without being the same slice", function, name[i], name[j])
+			return fmt.Errorf("%s overlaps %s without being the same slice", name[i], name[j])
 		}
 	}
 	return nil
 }
 
 // UnknownMode returns the error for a rounding mode that is none of the four.
-func UnknownMode(function string, mode num.Rounding) error {
-	return fmt.Errorf("%s: unknown rounding mode %d", function, mode)
-}
+func UnknownMode(mode num.Rounding) error { return fmt.Errorf("unknown rounding mode %d", mode) }
+
+// In returns the error with the name of the function that found it.
+func In(function string, err error) error { return fmt.Errorf("%s: %w", function, err) }

@@ -22,14 +22,19 @@ func (k Kernel) DigestCases() []Case {
 
 // Digest returns a hash of the outputs that does not depend on the byte order.
 func Digest(outputs []Slice) string {
-	var data []byte
+	hash := sha256.New()
 	for _, s := range outputs {
-		for i := range s.Len() * s.Elem.Parts() {
-			data = binary.LittleEndian.AppendUint64(data, s.part(i))
+		for chunk := range slices.Chunk(s.Bytes, 1<<16) {
+			if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+				chunk = slices.Clone(chunk)
+				for part := range slices.Chunk(chunk, s.Elem.PartSize()) {
+					slices.Reverse(part)
+				}
+			}
+			hash.Write(chunk)
 		}
 	}
-	sum := sha256.Sum256(data)
-	return fmt.Sprintf("%x", sum[:6])
+	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
 }
 
 // DigestFile holds a line for each kernel: its name, its digest, and the vecmath.Revision that set it.

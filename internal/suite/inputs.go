@@ -102,3 +102,12 @@ func (k Kernel) HalfSpecial(r *rand.Rand, n int) []Case {
 	}
 	return cases
 }
+
+// Fill draws new inputs into the slices of a call.
+func (k Kernel) Fill(args []Slice, draw Draw, r *rand.Rand) {
+	for input, s := range args[len(k.Outputs()):] {
+		for i := range s.Len() * s.Elem.Parts() {
+			s.setPart(i, draw(k, r, s.Elem, input))
+		}
+	}
+}

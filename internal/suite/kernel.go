@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/isa"
 )
 
@@ -69,6 +70,11 @@ func (k Kernel) Title() string {
 		return k.Function.Name + "/" + k.Mode.String()
 	}
 	return k.Function.Name
+}
+
+// Sweepable reports whether all the kernel's inputs can be tried: it takes one float32.
+func (k Kernel) Sweepable() bool {
+	return k.Rows == 0 && len(k.Inputs()) == 1 && k.Inputs()[0].Elem == ir.Float32
 }
 
 // On runs f with the given kernels in use. Nothing else may be running any.

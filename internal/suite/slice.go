@@ -32,6 +32,15 @@ func (s Slice) Len() int { return len(s.Bytes) / s.Elem.Size() }
 // Cut returns elements i to j-1.
 func (s Slice) Cut(i, j int) Slice { return Slice{s.Elem, s.Bytes[i*s.Elem.Size() : j*s.Elem.Size()]} }
 
+// Cut returns elements i to j-1 of each slice.
+func Cut(slices []Slice, i, j int) []Slice {
+	cut := make([]Slice, len(slices))
+	for n, s := range slices {
+		cut[n] = s.Cut(i, j)
+	}
+	return cut
+}
+
 // part returns the bits of part i, counting through all elements.
 func (s Slice) part(i int) uint64 {
 	switch s.Elem.PartSize() {

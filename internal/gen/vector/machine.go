@@ -141,15 +141,6 @@ func Constant(like *ir.Node, lanes ir.Table) *ir.Node {
 	return like.Graph.Add(ir.Attrs{Op: OpVector, Type: ir.Type{Kind: ir.KindInt, Width: like.Width}, Table: lanes})
 }
 
-// Padding returns what fills the lanes past the end of an input: a value
-// that is ordinary for most functions, so that it leads into no rare path.
-func Padding(g *ir.Graph, t ir.Type) *ir.Node {
-	if t.Kind == ir.KindFloat {
-		return g.Const(t, t.Width.Bits(0.75))
-	}
-	return g.Const(t, 1)
-}
-
 // MaxRegisterTable is the size in bytes of the longest table that is permuted, not gathered.
 const MaxRegisterTable = 128
 

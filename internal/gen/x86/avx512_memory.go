@@ -59,7 +59,7 @@ func (m *machine) resizingMove(n *ir.Node) string {
 func (m *avx512) access(n *ir.Node, partial bool) vector.Inst {
 	inst := vector.Inst{Uses: n.Args}
 	if partial && n.Op == ir.OpLoad {
-		inst.Uses, inst.Tied = []*ir.Node{vector.Padding(n.Graph, n.Type)}, []int{0}
+		inst.Uses, inst.Tied = []*ir.Node{n.Graph.Const(n.Type, ir.Padding(n.Type))}, []int{0}
 	}
 	inst.Emit = func(o vector.Operands) {
 		operands := []operand.Op{m.element(n), m.operand(o.Def)}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/devmath-go/devmath/internal/isa"
+	"github.com/devmath-go/devmath/internal/suite"
+)
+
+type options struct {
+	kernels   []suite.Kernel
+	sizes     []int
+	levels    []isa.Level // the best first
+	inputs    string
+	offset    int
+	peers     string
+	budget    time.Duration
+	benchstat bool
+	count     int
+
+	cpu, gpu  bool
+	offloaded []suite.Kernel
+	gpuSizes  []int
+	resident  int
+	transfers bool
+	svg       string
+}
+
+func parseFlags() (o options, err error) {
+	pattern := flag.String("run", ".*", "functions or families, as a regular expression for the whole name")
+	types := flag.String("types", "", "element types, such as float32,float64 (default all)")
+	sizes := flag.String("sizes", "2048", "slice lengths, such as 21,2048,16M")
+	levels := flag.String("isa", "", "back ends, such as avx2,generic (default all); peers run on the first")
+	flag.StringVar(&o.inputs, "inputs", "typical", "typical, special (half NaN, infinite or out of range), mixed, or wide (any bits)")
+	flag.IntVar(&o.offset, "offset", 0, "start the slices this many elements after a cache line")
+	flag.StringVar(&o.peers, "peers", "", "the `folder` that holds the libraries of MKL, SVML and SLEEF")
+	flag.DurationVar(&o.budget, "time", 8*time.Millisecond, "time for each figure")
+	flag.BoolVar(&o.benchstat, "benchstat", false, "write Go's benchmark format")
+	flag.IntVar(&o.count, "count", 1, "measure everything this many times")
+	flag.BoolVar(&o.cpu, "cpu", true, "time the CPU's back ends")
+	flag.BoolVar(&o.gpu, "gpu", true, "time a GPU, if there is one")
+	offloaded := flag.String("offload", "Pow", "the functions to time on both CPU and GPU by size, as for -run")
+	gpuSizes := flag.String("gpusizes", "1K,4K,16K,64K,256K,1M,4M,16M,64M", "the lengths for -offload")
+	resident := flag.String("resident", "", "also time each function on this many elements on the GPU, beside CUDA's library if nvcc is there")
+	flag.BoolVar(&o.transfers, "transfers", false, "also time 1 GiB through the GPU, beside a plain round trip, PyTorch and the bus")
+	flag.StringVar(&o.svg, "svg", "", "draw the figures of -offload in this `file`")
+	flag.Parse()
+
+	fail := func(problem error) { err = errors.Join(err, problem) }
+	matching := func(pattern string) []suite.Kernel {
+		kernels, problem := suite.Matching(pattern)
+		fail(problem)
+		return slices.DeleteFunc(kernels, func(k suite.Kernel) bool {
+			return *types != "" && !slices.Contains(list(*types), string(k.T))
+		})
+	}
+	lengths := func(texts string) (all []int) {
+		for _, text := range list(texts) {
+			digits := strings.TrimRight(text, "KM")
+			n, _ := strconv.Atoi(digits)
+			n *= map[string]int{"": 1, "K": 1 << 10, "M": 1 << 20}[text[len(digits):]]
+			if all = append(all, n); n <= 0 {
+				fail(fmt.Errorf("%q is not a positive length", text))
+			}
+		}
+		return all
+	}
+	o.kernels, o.sizes, o.gpuSizes = matching(*pattern), lengths(*sizes), lengths(*gpuSizes)
+	o.offloaded = slices.DeleteFunc(matching(*offloaded), func(k suite.Kernel) bool { return k.Rows > 0 })
+	for _, n := range lengths(*resident) {
+		o.resident = (n + 3) &^ 3 // as CUDA's kernels take four elements at once
+	}
+	if len(o.kernels) == 0 {
+		fail(fmt.Errorf("no function matches -run %q and -types %q", *pattern, *types))
+	}
+
+	available := isa.Available()
+	if *levels == "" {
+		o.levels = slices.Clone(available[:slices.Index(available, isa.Active)+1])
+		slices.Reverse(o.levels)
+	}
+	for _, name := range list(*levels) {
+		if i := slices.IndexFunc(available, func(l isa.Level) bool { return l.String() == name }); i >= 0 {
+			o.levels = append(o.levels, available[i])
+		} else {
+			fail(fmt.Errorf("-isa: %q is not one of %v", name, available))
+		}
+	}
+	if drawers[o.inputs] == nil {
+		fail(fmt.Errorf("-inputs: unknown kind %q", o.inputs))
+	}
+	if o.offset < 0 || flag.NArg() > 0 || o.levels == nil {
+		fail(errors.New("usage: bench [flags], with a back end and no negative -offset"))
+	}
+	return o, err
+}
+
+func list(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+}

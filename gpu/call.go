@@ -1,0 +1,107 @@
+package gpu
+
+import (
+	"slices"
+
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/driver"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/reduce"
+	"github.com/devmath-go/devmath/num"
+)
+
+// flows checks the arguments of a call, and finds the route of each.
+func (d *Device) flows(names string, outputs int, views ...view) ([]flow, error) {
+	flows, spans := make([]flow, len(views)), make([]operand.Span, len(views))
+	for i, v := range views {
+		switch {
+		case v.err != nil:
+			return nil, v.err
+		case v.buffer != nil && v.buffer.device != d:
+			return nil, ErrWrongDevice
+		case v.buffer != nil && v.buffer.freed:
+			return nil, ErrFreed
+		}
+		flows[i], spans[i] = d.flowOf(v, i < outputs), v.Span
+	}
+	return flows, operand.Check(names, outputs, spans...)
+}
+
+// instance returns the kernel of a function whose last parameters have the types of the views.
+func instance(name string, mode num.Rounding, views ...view) (*defs.Instance, error) {
+	f := functions()[name]
+	for _, in := range f.Instances() {
+		typed := slices.EqualFunc(in.Params[len(in.Params)-len(views):], views, func(p ir.Param, v view) bool { return p.Elem == v.elem })
+		if typed && (in.Mode == mode || !f.Rounded()) {
+			return in, nil
+		}
+	}
+	return nil, operand.UnknownMode(mode)
+}
+
+// apply is every function that works element by element.
+func (d *Device) apply(name, names string, outputs int, mode num.Rounding, views ...view) error {
+	return d.use(name, func() error {
+		flows, err := d.flows(names, outputs, views...)
+		if err != nil {
+			return err
+		}
+		in, err := instance(name, mode, views...)
+		if err != nil || views[0].Len == 0 {
+			return err
+		}
+		kernel, err := d.compile(in)
+		if err != nil {
+			return err
+		}
+		return d.run(job{views[0].Len, flows, func(s driver.Stream, addresses []driver.Pointer, count int) error {
+			return d.launch(kernel, s, addresses, count)
+		}})
+	})
+}
+
+// Copy copies src to dst, which must have its length.
+func Copy[T Element](dev *Device, dst, src Array[T]) error {
+	return dev.use("Copy", func() error {
+		flows, err := dev.flows("dst src", 1, viewOf(dst), viewOf(src))
+		if err != nil || flows[0].Len == 0 || flows[0].Span == flows[1].Span {
+			return err
+		}
+		return dev.run(job{flows[0].Len, flows, func(s driver.Stream, addresses []driver.Pointer, count int) error {
+			return dev.driver.Copy(s, addresses[0], addresses[1], count*flows[0].Size)
+		}})
+	})
+}
+
+// fold is every reduction. Two passes on the device leave a row in a thousand, which the CPU finishes.
+func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) (result T, err error) {
+	err = d.use(name, func() error {
+		flows, err := d.flows("x", 0, viewOf(x))
+		if err != nil {
+			return err
+		}
+		in, _ := instance(name, 0, flows[0].view)
+		kernel, err := d.compile(in)
+		if err != nil {
+			return err
+		}
+		n := flows[0].Len
+		rows := make([]T, device.Folded(n, kernel.Rows*kernel.Rows))
+		flows = append(flows,
+			flow{view: viewOf(Host[T](nil)), route: scratch, shrink: kernel.Rows},
+			flow{view: viewOf(Host(rows)), route: staged, shrink: kernel.Rows * kernel.Rows, output: true})
+		err = d.run(job{n, flows, func(s driver.Stream, at []driver.Pointer, count int) error {
+			if err := d.launch(kernel, s, []driver.Pointer{at[1], at[0]}, count); err != nil {
+				return err
+			}
+			return d.launch(kernel, s, []driver.Pointer{at[2], at[1]}, device.Folded(count, kernel.Rows))
+		}})
+		if err == nil {
+			result = reduce.Of(op, rows)
+		}
+		return err
+	})
+	return result, err
+}

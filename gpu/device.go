@@ -1,0 +1,155 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/devmath-go/devmath/internal/driver"
+)
+
+// Info describes a GPU.
+type Info struct {
+	Name     string
+	Platform string // "CUDA" or "ROCm"
+	Index    int    // within the platform
+	Memory   int64  // in bytes
+}
+
+// listDevices is replaced by tests.
+var listDevices = driver.Devices
+
+// Devices lists the GPUs. If there are none, its error matches [ErrNoDevice].
+func Devices() ([]Info, error) {
+	found, err := listDevices()
+	if err != nil {
+		return nil, fmt.Errorf("gpu: %w: %s", ErrNoDevice, strings.ReplaceAll(err.Error(), "\n", "; "))
+	}
+	infos := make([]Info, len(found))
+	for i, d := range found {
+		infos[i] = Info{d.Name, d.Platform, d.Index, d.Memory}
+	}
+	return infos, nil
+}
+
+// An Option changes how a device is opened.
+type Option func(*settings)
+
+type settings struct{ staging int }
+
+// WithStaging caps the memory through which Go slices flow: that much pinned memory, and as
+// much on the device. It is allocated as needed. The default is 64 MiB, and the least 1 MiB.
+func WithStaging(bytes int) Option { return func(s *settings) { s.staging = bytes } }
+
+// A Device is an open GPU. It holds its memory until it is closed.
+type Device struct {
+	info   Info
+	driver driver.Device
+	lanes  *lanePool
+
+	// Calls share this lock. Whatever takes memory away from them holds it alone.
+	mutex  sync.RWMutex
+	closed bool
+	pins   map[*pin]bool
+
+	allocations sync.Map // with *allocation keys
+	kernels     sync.Map // from names to *compiled
+}
+
+// openDevices keeps a device that was never closed from the collector, which must not find its pins.
+var openDevices sync.Map
+
+// Open opens the first GPU. Without one, or without a driver or cgo, its error matches [ErrNoDevice].
+func Open(options ...Option) (*Device, error) {
+	infos, err := Devices()
+	if err != nil {
+		return nil, err
+	}
+	return infos[0].Open(options...)
+}
+
+// Open opens the GPU with this Platform and Index.
+func (info Info) Open(options ...Option) (*Device, error) {
+	s := settings{staging: 64 << 20}
+	for _, option := range options {
+		option(&s)
+	}
+	if s.staging < leastStaging {
+		return nil, fmt.Errorf("gpu.Open: %d bytes of staging memory, but the least is %d", s.staging, leastStaging)
+	}
+	found, _ := listDevices()
+	i := slices.IndexFunc(found, func(d driver.Info) bool { return d.Platform == info.Platform && d.Index == info.Index })
+	if i < 0 {
+		return nil, fmt.Errorf("gpu.Open: %w with platform %q and index %d", ErrNoDevice, info.Platform, info.Index)
+	}
+	opened, err := found[i].Open()
+	if err != nil {
+		return nil, fmt.Errorf("gpu.Open: %w", err)
+	}
+	info.Name, info.Memory = found[i].Name, found[i].Memory
+	d := &Device{info: info, driver: opened, lanes: newLanePool(opened, s.staging), pins: map[*pin]bool{}}
+	openDevices.Store(d, true)
+	return d, nil
+}
+
+// Info describes the device.
+func (d *Device) Info() Info { return d.info }
+
+// FreeMemory returns how many bytes of the device's memory no program has allocated.
+func (d *Device) FreeMemory() (bytes int64, err error) {
+	err = d.use("FreeMemory", func() error {
+		bytes, err = d.driver.FreeMemory()
+		return err
+	})
+	return bytes, err
+}
+
+// Close waits for running calls, frees all buffers and unpins all slices. A second Close does nothing.
+func (d *Device) Close() error {
+	return d.release("Close", func() error {
+		d.closed = true
+		defer openDevices.Delete(d)
+		err := d.lanes.close()
+		for p := range d.pins {
+			err = errors.Join(err, d.unpin(p))
+		}
+		for a := range d.allocations.Range {
+			err = errors.Join(err, a.(*allocation).free())
+		}
+		for _, c := range d.kernels.Range {
+			err = errors.Join(err, c.(*compiled).unload(d.driver))
+		}
+		return errors.Join(err, d.driver.Close())
+	})
+}
+
+// use runs work, during which the device stays open and no memory is freed or unpinned.
+func (d *Device) use(function string, work func() error) error {
+	return d.locked(function, (*sync.RWMutex).RLock, (*sync.RWMutex).RUnlock, work)
+}
+
+// release runs work while no call runs. A closed device has nothing left to release.
+func (d *Device) release(function string, work func() error) error {
+	if err := d.locked(function, (*sync.RWMutex).Lock, (*sync.RWMutex).Unlock, work); !errors.Is(err, ErrClosed) {
+		return err
+	}
+	return nil
+}
+
+// locked runs work on an open device, and names the function in its error.
+func (d *Device) locked(function string, lock, unlock func(*sync.RWMutex), work func() error) error {
+	err := ErrClosed
+	if d != nil && d.driver != nil {
+		lock(&d.mutex)
+		defer unlock(&d.mutex)
+		if !d.closed {
+			err = work()
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("gpu.%s: %w", function, err)
+	}
+	return nil
+}

@@ -1,0 +1,42 @@
+// Package gpu runs the functions of package vecmath on NVIDIA and AMD GPUs, with the same bits.
+//
+// It builds everywhere, with no toolkit. To reach a GPU it needs cgo on Linux and, at run
+// time, NVIDIA's driver or ROCm; [Open] says what is missing.
+//
+// # Arguments
+//
+// Each function takes a [Device], and an [Array] for each slice of its vecmath form. It returns
+// when the results are there. The kinds of array mix freely:
+//
+//   - [Host] wraps a Go slice of any size. It flows through the device in pieces.
+//   - [Pin] makes a Go slice move at the full speed of the bus.
+//   - A [Buffer] stays on the device, so a chain of calls crosses the bus once.
+//
+// The rules of vecmath on lengths and overlap apply, but breaking one is an error, not a panic.
+// Any goroutine may call any function. A kernel is compiled on its first use, or by [Compile].
+//
+// # Errors
+//
+// After a fault in the arguments, or [ErrClosed], [ErrFreed], [ErrWrongDevice] or [ErrCompile],
+// nothing was written. After any other error, each element of an output holds either its old value or
+// its result; a call in place must not simply be repeated. After [ErrDeviceLost], buffers are gone,
+// an output that is pinned may hold anything, and the device can only be closed.
+package gpu
+
+import (
+	"errors"
+
+	"github.com/devmath-go/devmath/internal/driver"
+)
+
+// The causes of errors, for [errors.Is].
+var (
+	ErrNoDevice    = errors.New("no GPU")
+	ErrOutOfMemory = driver.ErrOutOfMemory
+	ErrDeviceLost  = driver.ErrDeviceLost
+	ErrCompile     = errors.New("the kernel failed to compile")
+	ErrLaunch      = errors.New("the kernel failed to launch")
+	ErrClosed      = errors.New("the device is closed")
+	ErrFreed       = errors.New("the buffer is freed")
+	ErrWrongDevice = errors.New("the buffer belongs to another device")
+)

@@ -1,0 +1,111 @@
+package gpu
+
+import (
+	"errors"
+	"sync"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/driver"
+)
+
+// A lane is a stream with its staging memory. A piece of work has one to itself,
+// so the copies of one piece overlap the kernels and copies of the others.
+type lane struct {
+	stream    driver.Stream
+	hasStream bool
+	host      []byte
+	device    driver.Pointer
+}
+
+const (
+	leastStaging = 1 << 20
+	mostLanes    = 16
+)
+
+// A lanePool makes a lane's stream and memory when they are first needed.
+type lanePool struct {
+	driver driver.Device
+	bytes  int           // of staging memory in a lane
+	turns  chan struct{} // holds a token for each lane in use
+	mutex  sync.Mutex
+	idle   []*lane // the last used last, so that a lone caller keeps to one lane
+}
+
+func newLanePool(d driver.Device, staging int) *lanePool {
+	count := min(mostLanes, staging/(leastStaging/2))
+	return &lanePool{driver: d, bytes: staging / count &^ 4095, turns: make(chan struct{}, count)}
+}
+
+// run takes a lane, has enqueue fill its stream, waits for that, and if all went well calls finish.
+func (p *lanePool) run(staging bool, enqueue func(*lane) error, finish func(*lane)) error {
+	l := p.take()
+	defer p.put(l)
+	if err := p.prepare(l, staging); err != nil {
+		return err
+	}
+	// After a failure too, nothing may still be writing when the call returns.
+	err := enqueue(l)
+	if waited := p.driver.Wait(l.stream); err == nil {
+		err = waited
+	}
+	if err == nil && finish != nil {
+		finish(l)
+	}
+	return err
+}
+
+func (p *lanePool) take() *lane {
+	p.turns <- struct{}{}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if len(p.idle) == 0 {
+		return &lane{}
+	}
+	l := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return l
+}
+
+func (p *lanePool) put(l *lane) {
+	p.mutex.Lock()
+	p.idle = append(p.idle, l)
+	p.mutex.Unlock()
+	<-p.turns
+}
+
+func (p *lanePool) prepare(l *lane, staging bool) error {
+	if !l.hasStream {
+		stream, err := p.driver.NewStream()
+		if err != nil {
+			return err
+		}
+		l.stream, l.hasStream = stream, true
+	}
+	if !staging || l.host != nil {
+		return nil
+	}
+	device, err := p.driver.Alloc(p.bytes)
+	if err != nil {
+		return err
+	}
+	host, err := p.driver.AllocHost(p.bytes)
+	if err != nil {
+		return errors.Join(err, p.driver.Free(device))
+	}
+	l.device, l.host = device, unsafe.Slice((*byte)(host), p.bytes)
+	return nil
+}
+
+// close needs every lane to be idle.
+func (p *lanePool) close() (err error) {
+	for _, l := range p.idle {
+		if l.host != nil {
+			err = errors.Join(err, p.driver.FreeHost(unsafe.Pointer(&l.host[0])), p.driver.Free(l.device))
+		}
+		if l.hasStream {
+			err = errors.Join(err, p.driver.DestroyStream(l.stream))
+		}
+	}
+	p.idle = nil
+	return err
+}

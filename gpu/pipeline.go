@@ -1,0 +1,148 @@
+package gpu
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/driver"
+)
+
+// A route is how an array reaches a kernel.
+type route uint8
+
+const (
+	resident route = iota // it is on the device
+	pinned                // by way of the lane's device memory
+	staged                // by way of the lane's pinned memory too
+	scratch               // it exists only in the lane's device memory
+)
+
+// A flow is one array of a job.
+type flow struct {
+	view
+	output bool
+	route  route
+	shrink int // if not zero, it has one row for every so many rows of the job
+	slot   int // its offset in a lane's memory
+}
+
+// A job is work on n elements that can be cut into pieces.
+type job struct {
+	n     int
+	flows []flow
+	// enqueue adds the work for count elements to a stream, given where each flow has them.
+	enqueue func(s driver.Stream, addresses []driver.Pointer, count int) error
+}
+
+const (
+	// largestPiece keeps a launch within every platform's limit on threads.
+	largestPiece = 1 << 30
+	// Up to directBytes, a kernel works on the pinned memory itself: copies would cost more than they save.
+	directBytes = 64 << 10
+)
+
+func (d *Device) flowOf(v view, output bool) flow {
+	f := flow{view: v, output: output, route: staged}
+	if v.buffer != nil {
+		f.route = resident
+	} else if d.isPinned(v.Span) {
+		f.route = pinned
+	}
+	return f
+}
+
+// length returns how many of the flow's elements go with n of the job's.
+func (f flow) length(n int) int { return device.Folded(n, f.shrink) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// layOut gives each flow its slot for pieces of n elements, and returns the memory that they take.
+func (j *job) layOut(n int) (bytes int) {
+	const alignment = 256
+	for i, f := range j.flows {
+		if f.route != resident {
+			j.flows[i].slot = bytes
+			bytes += ceilDiv(f.length(n)*f.Size, alignment) * alignment
+		}
+	}
+	return bytes
+}
+
+// run does the job in pieces, several at once, and stops at the first error.
+func (d *Device) run(j job) error {
+	defer runtime.KeepAlive(j.flows)
+	// A piece is a power of two, small enough for a lane, and for a short job to use several.
+	// No limit here takes that of a fold below 16 × 32 × 32 elements, which give one whole row.
+	const leastWorthSplitting = 256 << 10
+	lanes, piece := cap(d.lanes.turns), largestPiece
+	for j.layOut(piece) > d.lanes.bytes || j.layOut(piece) > leastWorthSplitting && piece*lanes/2 > j.n {
+		piece /= 2
+	}
+	pieces := ceilDiv(j.n, piece)
+	bytes := j.layOut(min(piece, j.n))
+	if pieces == 1 {
+		return d.runPiece(j, 0, j.n, bytes)
+	}
+
+	var next atomic.Int64
+	group, failed := errgroup.WithContext(context.Background())
+	for range min(pieces, lanes, max(4, runtime.GOMAXPROCS(0))) {
+		group.Go(func() (err error) {
+			for i := int(next.Add(1) - 1); i < pieces && err == nil && failed.Err() == nil; i = int(next.Add(1) - 1) {
+				err = d.runPiece(j, i*piece, min(piece, j.n-i*piece), bytes)
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+func (d *Device) runPiece(j job, first, count, stagingBytes int) error {
+	direct := stagingBytes <= directBytes
+	return d.lanes.run(stagingBytes > 0, func(l *lane) error {
+		// A flow moves between its address on the host and that on the device, if they differ.
+		onHost, onDevice := make([]driver.Pointer, len(j.flows)), make([]driver.Pointer, len(j.flows))
+		for i, f := range j.flows {
+			onHost[i], onDevice[i] = f.address(f.length(first)), l.device+driver.Pointer(f.slot)
+			switch f.route {
+			case resident:
+				onDevice[i] = onHost[i]
+			case scratch:
+				onHost[i] = onDevice[i]
+			case staged:
+				if onHost[i] = driver.Pointer(unsafe.Pointer(&l.host[f.slot])); direct {
+					onDevice[i] = onHost[i]
+				}
+				if !f.output {
+					copy(l.host[f.slot:], f.bytes(first, count))
+				}
+			}
+		}
+		move := func(outputs bool, to, from []driver.Pointer) (err error) {
+			for i, f := range j.flows {
+				if f.output == outputs && to[i] != from[i] && err == nil {
+					err = d.driver.Copy(l.stream, to[i], from[i], f.length(count)*f.Size)
+				}
+			}
+			return err
+		}
+		if err := move(false, onDevice, onHost); err != nil {
+			return err
+		}
+		if err := j.enqueue(l.stream, onDevice, count); err != nil {
+			return err
+		}
+		return move(true, onHost, onDevice)
+	}, func(l *lane) {
+		for _, f := range j.flows {
+			if f.output && f.route == staged {
+				copy(f.bytes(f.length(first), f.length(count)), l.host[f.slot:])
+			}
+		}
+	})
+}

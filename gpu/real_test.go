@@ -1,0 +1,106 @@
+package gpu_test
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/suite/ongpu"
+	"github.com/devmath-go/devmath/num"
+	"github.com/devmath-go/devmath/vecmath"
+)
+
+// These need a GPU, or the test double of HIP that .ci/run builds from testdata.
+
+func TestDigests(t *testing.T) {
+	dev := openReal(t)
+	t.Log(dev.Info())
+	recorded := must(suite.ReadDigests("../internal/suite/" + suite.DigestFile))
+	for _, k := range suite.All() {
+		t.Run(k.Name, func(t *testing.T) {
+			t.Parallel()
+			outputs := k.Run(func(args []suite.Slice) { check(t, ongpu.Run(dev, k, args, ongpu.Host)) }, k.DigestCases())
+			if got, want := suite.Digest(outputs), recorded[k.Name].Digest; got != want {
+				t.Errorf("digest %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+func probe[T num.Float](dev *gpu.Device, a []suite.Slice) error {
+	view := suite.View[T]
+	return gpu.Probe(dev, view(a[0]), suite.View[int32](a[1]), view(a[2]), view(a[3]), view(a[4]))
+}
+
+func TestOperations(t *testing.T) {
+	dev := openReal(t)
+	for _, k := range suite.Of(defs.Probe) {
+		cases := k.Cases(suite.Mixed, suite.Seeded(2), 500*defs.ProbeCount)
+		for i, c := range cases {
+			c[0] = uint64(i % defs.ProbeCount)
+		}
+		call := ir.ByWidth(k.T.Width(), probe[float32], probe[float64])
+		outputs := k.Run(func(args []suite.Slice) { check(t, call(dev, args)) }, cases)
+		for i, c := range cases {
+			if want, defined := k.Eval(c); defined && !slices.Equal(suite.Row(outputs, i), want) {
+				t.Fatalf("%s(%s) = %x, want %x", k.Name, suite.Describe(k.Inputs(), c), suite.Row(outputs, i), want)
+			}
+		}
+	}
+}
+
+func TestReductions(t *testing.T) {
+	dev := openReal(t, gpu.WithStaging(1<<20))
+	for _, k := range must(suite.Matching("reduce")) {
+		for i, n := range []int{0, 1, 15, 17, 511, 513, 16383, 16385, 100_003, 100_004, 1_200_005} {
+			agree(t, dev, k, n, allPlaces[i%3])
+		}
+	}
+}
+
+func TestOver2To31Elements(t *testing.T) {
+	dev := openReal(t)
+	const n int64 = 1<<31 + 12345
+	if dev.Info().Memory < 6*n || testing.Short() {
+		t.Skip("needs 13 GB on the device and 9 GB on the host")
+	}
+	pattern := ramp(1009)
+	want, size := expOf(expOf(pattern)), n
+	x := slices.Repeat(pattern, int(size/1009+1))[:size]
+	check(t, gpu.Exp(dev, gpu.Host(x), gpu.Host(x)))
+	b := must(gpu.Upload(dev, x))
+	check(t, errors.Join(gpu.Exp(dev, b, b), gpu.Copy(dev, gpu.Host(x), b)))
+	for piece := range slices.Chunk(x, 1009) {
+		if !slices.Equal(piece, want[:len(piece)]) {
+			t.Fatal("wrong results")
+		}
+	}
+	vecmath.Log(x, x)
+	check(t, gpu.Log(dev, b, b))
+	if got, want := must(gpu.Sum(dev, b.Slice(0, len(x)))), vecmath.Sum(x); got != want {
+		t.Errorf("sum %v, want %v", got, want)
+	}
+}
+
+// With DEVMATH_ROCM set, the real HIP library is on the search path, and must be what finds nothing.
+func TestNoDevice(t *testing.T) {
+	dev, err := gpu.Open()
+	if err == nil {
+		dev.Close()
+		t.Skip("there is a GPU")
+	}
+	causes := []string{"no CUDA driver", "CUDA finds no device", "without cgo"}
+	if os.Getenv("DEVMATH_ROCM") != "" {
+		causes = []string{"ROCm finds no device"}
+	}
+	if !errors.Is(err, gpu.ErrNoDevice) || !slices.ContainsFunc(causes, func(c string) bool { return strings.Contains(err.Error(), c) }) {
+		t.Errorf("got %v, want one of %q", err, causes)
+	}
+	t.Log(err)
+}

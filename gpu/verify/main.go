@@ -1,0 +1,156 @@
+// Verify checks that a GPU returns the CPU's bits: for all 2**32 inputs of each
+// float32 function of one argument, and for 2**27 mixed inputs of every other.
+//
+//	go run ./gpu/verify [-run pattern] [-device n]
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/internal/suite/ongpu"
+)
+
+func main() {
+	log.SetFlags(0)
+	pattern := flag.String("run", ".*", "functions or families, as a regular expression for the whole name")
+	index := flag.Int("device", 0, "which GPU, from 0")
+	flag.Parse()
+	if err := run(*pattern, *index); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(pattern string, index int) error {
+	kernels, err := suite.Matching(pattern)
+	if len(kernels) == 0 {
+		return errors.Join(err, fmt.Errorf("no function matches %q", pattern))
+	}
+	infos, err := gpu.Devices()
+	if index < 0 || index >= len(infos) {
+		return errors.Join(err, fmt.Errorf("no device %d among %d", index, len(infos)))
+	}
+	dev, err := infos[index].Open()
+	if err != nil {
+		return err
+	}
+	defer dev.Close()
+	fmt.Printf("%s, through %s\n", dev.Info().Name, dev.Info().Platform)
+
+	workers := make([]worker, min(runtime.GOMAXPROCS(0), 16))
+	for i := range workers {
+		if workers[i], err = newWorker(dev); err != nil {
+			return err
+		}
+	}
+	faulty := 0
+	for _, k := range kernels {
+		start := time.Now()
+		inputs, mismatches, err := verify(k, workers)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("%-34s %10d inputs, %d mismatches, %.1fs\n", k.Name, inputs, mismatches, time.Since(start).Seconds())
+		faulty += int(min(mismatches, 1))
+	}
+	if faulty > 0 {
+		return fmt.Errorf("%d of %d kernels differ from the CPU", faulty, len(kernels))
+	}
+	fmt.Printf("all %d kernels give the CPU's bits\n", len(kernels))
+	return nil
+}
+
+const batch = 1 << 20
+
+// A worker has pinned memory for the arguments of a batch, and for the CPU's results.
+type worker struct {
+	device *gpu.Device
+	memory []byte
+}
+
+func newWorker(dev *gpu.Device) (worker, error) {
+	const bytesPerElement = 64
+	w := worker{dev, suite.NewSlice(ir.Class, batch*bytesPerElement).Bytes}
+	_, err := gpu.Pin(dev, w.memory)
+	return w, err
+}
+
+func verify(k suite.Kernel, workers []worker) (inputs, mismatches int64, err error) {
+	inputs = 1 << 27
+	if k.Sweepable() {
+		inputs = 1 << 32
+	}
+	var next, wrong atomic.Int64
+	var group errgroup.Group
+	for _, w := range workers {
+		group.Go(func() error {
+			for i := next.Add(1) - 1; i < inputs/batch; i = next.Add(1) - 1 {
+				n, err := w.check(k, i, wrong.Load() == 0)
+				if wrong.Add(n); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	err = group.Wait()
+	return inputs, wrong.Load(), err
+}
+
+// check returns how many results of one batch differ, and may print the first.
+func (w worker) check(k suite.Kernel, number int64, report bool) (mismatches int64, err error) {
+	var all []suite.Slice
+	for rest, params := w.memory, slices.Concat(k.Params, k.Outputs()); len(params) > 0; params = params[1:] {
+		size := batch * params[0].Elem.Size()
+		if k.Rows > 0 && params[0].Output {
+			size = params[0].Elem.Size()
+		}
+		all, rest = append(all, suite.Slice{Elem: params[0].Elem, Bytes: rest[:size]}), rest[size:]
+	}
+	args, want := all[:len(k.Params)], all[len(k.Params):]
+	got, inputs := args[:len(want)], args[len(want):]
+	switch r := suite.Seeded(uint64(number)); {
+	case k.Sweepable():
+		for i, x := 0, suite.View[uint32](inputs[0]); i < batch; i++ {
+			x[i] = uint32(number*batch) + uint32(i)
+		}
+	case k.Rows > 0:
+		k.Fill(args, suite.Typical, r)
+	case number%32 == 0:
+		for i, s := range k.Arguments(k.Hard(r, batch/8))[len(want):] {
+			copy(inputs[i].Bytes, s.Bytes)
+		}
+		k.Fill(suite.Cut(args, batch/8, batch), suite.Mixed, r)
+	default:
+		k.Fill(args, suite.Mixed, r)
+	}
+
+	k.Vector(slices.Concat(want, inputs))
+	if err := ongpu.Run(w.device, k, args, ongpu.Host); err != nil {
+		return 0, err
+	}
+	if slices.EqualFunc(got, want, func(a, b suite.Slice) bool { return bytes.Equal(a.Bytes, b.Bytes) }) {
+		return 0, nil
+	}
+	for i := range got[0].Len() {
+		if g, c := suite.Row(got, i), suite.Row(want, i); !slices.Equal(g, c) {
+			if mismatches++; mismatches == 1 && report {
+				log.Printf("%s(%s) = %s, but %s on the CPU", k.Name, suite.Describe(k.Inputs(), suite.Row(inputs, i)),
+					suite.Describe(k.Outputs(), g), suite.Describe(k.Outputs(), c))
+			}
+		}
+	}
+	return mismatches, nil
+}

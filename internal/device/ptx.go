@@ -1,0 +1,230 @@
+package device
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+// PTX returns the module for CUDA. Every operation names its rounding, so none is contracted, and none flushes.
+func (p Program) PTX() string {
+	count := p.perThread()
+	k := lowered(p.Kernel, ir.OpNeg, ir.OpAbs, ir.OpUnordered, ir.OpDirected, ir.OpToInt, ir.OpToFloat,
+		ir.OpSar, ir.OpULess, ir.OpIMin, ir.OpIMax)
+	data, offsets := tables(k)
+	w := &ptx{Program: p, offsets: offsets}
+
+	var params []string
+	for i := range len(p.Params) + 1 {
+		params = append(params, fmt.Sprintf(".param .u64 arg%d", i))
+		fmt.Fprintf(&w.loads, "ld.param.u64 %%arg%d, [arg%[1]d];\n", i)
+	}
+	w.locate(count)
+	for w.element = range count {
+		w.names = map[*ir.Node]string{}
+		k.Walk(w)
+	}
+
+	var module strings.Builder
+	module.WriteString(".version 6.0\n.target sm_50\n.address_size 64\n")
+	if data != "" {
+		fmt.Fprintf(&module, ".global .align 128 .b32 tables[] = {%s};\n", entries(data, ir.W32))
+		w.loads.WriteString("mov.u64 %tables, tables;\n")
+	}
+	fmt.Fprintf(&module, ".visible .entry %s(%s) .maxntid %d {\n", p.Name, strings.Join(params, ", "), Threads)
+	fmt.Fprintf(&module, ".reg .b64 %%arg<%d>, %%tables, %%index, %%first, %%left, %%at, %%d<%d>;\n", len(params), w.registers)
+	fmt.Fprintf(&module, ".reg .b32 %%block, %%thread, %%word, %%w<%d>;\n.reg .pred %%inside, %%p<%[1]d>;\n", w.registers)
+	return module.String() + w.loads.String() + w.body.String() + w.stores.String() + "ret;\n}\n"
+}
+
+// ptx writes the code of one element after another. The loads of all go before it, and the stores after.
+type ptx struct {
+	Program
+	offsets             map[ir.Table]int
+	loads, body, stores strings.Builder
+	element             int
+	names               map[*ir.Node]string
+	registers           int
+}
+
+// locate moves each address to the thread's first element, and finds how many are left from there.
+func (w *ptx) locate(count int) {
+	fmt.Fprintf(&w.loads, "mov.u32 %%block, %%ctaid.x;\nmov.u32 %%thread, %%tid.x;\ncvt.u64.u32 %%index, %%thread;\n"+
+		"mad.wide.u32 %%index, %%block, %d, %%index;\nmov.u64 %%first, %%index;\n", Threads*count)
+	if w.Rows > 0 {
+		fmt.Fprintf(&w.loads, "and.b64 %%at, %%index, %d;\nmad.lo.s64 %%first, %%at, %d, %%index;\n", -ir.FoldColumns, w.Rows-1)
+	}
+	fmt.Fprintf(&w.loads, "sub.s64 %%left, %%arg%d, %%first;\n", len(w.Params))
+	for i, p := range w.Params {
+		index := map[bool]string{true: "%index", false: "%first"}[p.Output]
+		fmt.Fprintf(&w.loads, "mad.lo.s64 %%arg%d, %s, %d, %%arg%[1]d;\n", i, index, p.Elem.Size())
+	}
+}
+
+func (w *ptx) newRegister(t ir.Type) string {
+	w.registers++
+	if t.Kind == ir.KindMask {
+		return fmt.Sprint("%p", w.registers-1)
+	}
+	return fmt.Sprint(ir.ByWidth(t.Width, "%w", "%d"), w.registers-1)
+}
+
+func (w *ptx) value(n *ir.Node) string {
+	switch {
+	case n.Op == ir.OpConst && n.Kind == ir.KindFloat:
+		return fmt.Sprintf(ir.ByWidth(n.Width, "0f%08X", "0d%016X"), n.Imm)
+	case n.Op == ir.OpConst:
+		return fmt.Sprintf("%#x", n.Imm)
+	case w.names[n] == "":
+		w.names[n] = w.newRegister(n.Type)
+	}
+	return w.names[n]
+}
+
+// number is value for an operand of arithmetic. That absorbs neg and abs,
+// which cannot serve elsewhere, as they need not keep the bits of a NaN.
+func (w *ptx) number(n *ir.Node) string {
+	name := map[ir.Op]string{ir.OpNeg: "neg", ir.OpAbs: "abs"}[n.Op]
+	if name == "" {
+		return w.value(n)
+	}
+	r := w.newRegister(n.Type)
+	w.line(fmt.Sprintf("%s.f%d %s, %s", name, n.Width, r, w.number(n.Args[0])))
+	return r
+}
+
+func (w *ptx) line(text string) { w.body.WriteString(text + ";\n") }
+
+var ptxArithmetic = map[ir.Op]string{
+	ir.OpAdd: "add.$R.f$W $D, $0, $1", ir.OpSub: "sub.$R.f$W $D, $0, $1", ir.OpMul: "mul.$R.f$W $D, $0, $1",
+	ir.OpDiv: "div.$R.f$W $D, $0, $1", ir.OpSqrt: "sqrt.$R.f$W $D, $0", ir.OpFMA: "fma.$R.f$W $D, $0, $1, $2",
+	ir.OpRound: "cvt.$Ri.f$W.f$W $D, $0", ir.OpToInt: "cvt.rzi.s$W.f$W $D, $0",
+	ir.OpLess: "setp.lt.f$W $D, $0, $1", ir.OpLessEq: "setp.le.f$W $D, $0, $1",
+	ir.OpEqual: "setp.eq.f$W $D, $0, $1", ir.OpUnordered: "setp.nan.f$W $D, $0, $1",
+}
+
+var ptxOthers = map[ir.Op]string{
+	ir.OpNeg: "xor.b$W $D, $0, 1<<($W-1)", ir.OpAbs: "and.b$W $D, $0, ~(1<<($W-1))",
+	ir.OpIAdd: "add.s$W $D, $0, $1", ir.OpISub: "sub.s$W $D, $0, $1",
+	ir.OpIMin: "min.s$W $D, $0, $1", ir.OpIMax: "max.s$W $D, $0, $1",
+	ir.OpShl: "shl.b$W $D, $0, $N", ir.OpShr: "shr.u$W $D, $0, $N", ir.OpSar: "shr.s$W $D, $0, $N",
+	ir.OpILess: "setp.lt.s$W $D, $0, $1", ir.OpULess: "setp.lo.u$W $D, $0, $1", ir.OpIEqual: "setp.eq.s$W $D, $0, $1",
+	ir.OpAnd: "and.$B $D, $0, $1", ir.OpOr: "or.$B $D, $0, $1", ir.OpXor: "xor.$B $D, $0, $1", ir.OpNot: "not.$B $D, $0",
+	ir.OpAndNot: "not.$B $D, $1;\nand.$B $D, $D, $0", ir.OpBitcast: "mov.$B $D, $0",
+	ir.OpSelect: "selp.$B $D, $1, $2, $0", ir.OpToFloat: "cvt.rn.f$W.s$W $D, $0",
+}
+
+var ptxModes = []string{num.ToNearestEven: "rn", num.ToZero: "rz", num.ToNegativeInf: "rm", num.ToPositiveInf: "rp"}
+
+func ptxType(t ir.Type) string {
+	if t.Kind == ir.KindMask {
+		return "pred"
+	}
+	return fmt.Sprint("b", t.Width)
+}
+
+func (w *ptx) Compute(n *ir.Node) {
+	op, mode := n.Op, num.ToNearestEven
+	template, operand := ptxOthers[op], w.value
+	switch op {
+	case ir.OpLoad, ir.OpStore:
+		w.access(n)
+		return
+	case ir.OpDirected:
+		op, mode = n.Base, num.Rounding(n.Imm)
+	case ir.OpRound:
+		mode = num.Rounding(n.Imm)
+	case ir.OpResize:
+		template = map[ir.Kind]string{
+			ir.KindFloat: ir.ByWidth(n.Width, "cvt.rn.f32.f64 $D, $0", "cvt.f64.f32 $D, $0"),
+			ir.KindInt:   "cvt.s$W.s$A $D, $0",
+			ir.KindMask:  "mov.pred $D, $0",
+		}[n.Kind]
+	case ir.OpLookup:
+		template = fmt.Sprintf("cvt.u32.u$W %%word, $0;\nand.b32 %%word, %%word, %d;\nmad.wide.u32 %%at, %%word, %d, %%tables;\n"+
+			"ld.global.nc.b$W $D, [%%at+%d]", n.Table.Len(n.Width)-1, n.Width.Bytes(), w.offsets[n.Table])
+	}
+	if ptxArithmetic[op] != "" {
+		template, operand = ptxArithmetic[op], w.number
+	}
+	w.line(strings.NewReplacer("$D", w.value(n), "$R", ptxModes[mode], "$B", ptxType(n.Type)).Replace(expand(template, n, operand)))
+}
+
+func (w *ptx) access(n *ir.Node) {
+	e := w.Params[n.Param].Elem
+	// Loads that no other needs go past the first cache, which is left to the tables.
+	element, part, cache, padding := w.element*Threads, int(n.Imm), ".cg", ir.Padding(n.Type)
+	switch {
+	case w.Rows > 0 && n.Op == ir.OpLoad:
+		element, part, cache, padding = part, 0, "", n.Width.Bits(w.Identity)
+	case w.Rows > 0:
+		// A row is written whole if its first column has an input.
+		fmt.Fprintf(&w.stores, "and.b64 %%at, %%index, %d;\nsub.s64 %%at, 0, %%at;\n", ir.FoldColumns-1)
+		fmt.Fprintf(&w.stores, "setp.gt.s64 %%inside, %%left, %%at;\n@%%inside st.global.b%d [%%arg0], %s;\n", n.Width, w.value(n.Args[0]))
+		return
+	case e.Parts() > 1:
+		cache = ""
+	}
+	test := fmt.Sprintf("setp.gt.s64 %%inside, %%left, %d;\n@%%inside", element)
+	at := fmt.Sprintf("[%%arg%d+%d]", n.Param, element*e.Size()+part*e.PartSize())
+	if n.Op == ir.OpStore {
+		fmt.Fprintf(&w.stores, "%s st.global.b%d %s, %s;\n", test, 8*e.PartSize(), at, w.value(n.Args[0]))
+	} else {
+		fmt.Fprintf(&w.loads, "mov.b%d %s, %#x;\n%s ld.global%s.s%d %[2]s, %[7]s;\n", n.Width, w.value(n), padding, test, cache, 8*e.PartSize(), at)
+	}
+}
+
+func (w *ptx) move(to string, t ir.Type, from string) {
+	w.line(fmt.Sprintf("mov.%s %s, %s", ptxType(t), to, from))
+}
+
+func (w *ptx) Declare(variable, value *ir.Node) {
+	w.move(w.value(variable), variable.Type, w.value(value))
+}
+
+func (w *ptx) Assign(variables, values []*ir.Node) {
+	copies := make([]string, len(values))
+	for i, v := range values {
+		copies[i] = w.newRegister(v.Type)
+		w.move(copies[i], v.Type, w.value(v))
+	}
+	for i, v := range variables {
+		w.move(w.value(v), v.Type, copies[i])
+	}
+}
+
+func (w *ptx) newLabel() string {
+	w.registers++
+	return fmt.Sprint("L", w.registers)
+}
+
+func (w *ptx) If(cond *ir.Node, body func()) {
+	after := w.newLabel()
+	w.line("@!" + w.value(cond) + " bra " + after)
+	body()
+	w.body.WriteString(after + ":\n")
+}
+
+func (w *ptx) Repeat(cond *ir.Node, body func()) {
+	start := w.newLabel()
+	w.body.WriteString(start + ":\n")
+	body()
+	w.line("@" + w.value(cond) + " bra " + start)
+}
+
+// tables returns all of a kernel's tables as one array of words, and where each starts in it.
+func tables(k *ir.Kernel) (all ir.Table, offsets map[ir.Table]int) {
+	const line = 128
+	offsets = map[ir.Table]int{}
+	for _, n := range k.Live() {
+		if _, known := offsets[n.Table]; n.Op == ir.OpLookup && !known {
+			// No table crosses a cache line that it need not.
+			all += ir.Table(make([]byte, -len(all)&(min(len(n.Table), line)-1)))
+			offsets[n.Table] = len(all)
+			all += n.Table
+		}
+	}
+	return all, offsets
+}

@@ -1,0 +1,119 @@
+//go:build cgo && linux && (amd64 || arm64)
+
+package driver
+
+import (
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/device"
+	"github.com/devmath-go/devmath/internal/ir"
+)
+
+// These check every kernel with the vendors' compilers, which need no GPU.
+
+func eachProgram(t *testing.T, test func(*testing.T, device.Program)) {
+	for _, f := range defs.All() {
+		for _, in := range f.Instances() {
+			t.Run(in.Name, func(t *testing.T) {
+				t.Parallel()
+				test(t, device.ProgramOf(in))
+			})
+		}
+	}
+}
+
+// runOn runs a tool on a file with the given contents.
+func runOn(t *testing.T, contents []byte, tool string, args ...string) string {
+	path := filepath.Join(t.TempDir(), "kernel")
+	if err := os.WriteFile(path, contents, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	out, err := exec.Command(tool, append(args, path)...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", tool, err, out)
+	}
+	return string(out)
+}
+
+// unrounded matches PTX that may be contracted, approximate or flushed.
+var unrounded = regexp.MustCompile(`\b(add|sub|mul|div|fma|mad|sqrt)\.f\d\d|\.ftz|\.approx`)
+
+func TestPTX(t *testing.T) {
+	ptxas := os.Getenv("DEVMATH_PTXAS")
+	if ptxas == "" {
+		t.Log("not assembling: DEVMATH_PTXAS does not name ptxas")
+	}
+	eachProgram(t, func(t *testing.T, p device.Program) {
+		ptx := p.PTX()
+		if found := unrounded.FindString(ptx); found != "" {
+			t.Errorf("the PTX has %q", found)
+		}
+		if ptxas != "" {
+			runOn(t, []byte(ptx), ptxas, "-arch=sm_90", "-Werror", "-o", os.DevNull)
+		}
+	})
+}
+
+// amdAssembly compiles for an architecture, checks the floating-point mode that
+// the kernel starts in, and returns its instructions.
+func amdAssembly(t *testing.T, p device.Program, architecture string) string {
+	code, err := CompileHIP(p, architecture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	object, err := elf.NewFile(bytes.NewReader(code))
+	if err != nil {
+		t.Fatal(err)
+	}
+	symbols, _ := object.Symbols()
+	descriptor := symbols[slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == p.Name+".kd" })]
+	section := object.Sections[descriptor.Section]
+	data, _ := section.Data()
+	const resources, nearestWithSubnormals = 48, 0xF0
+	if mode := byte(binary.LittleEndian.Uint32(data[descriptor.Value-section.Addr+resources:]) >> 12); mode != nearestWithSubnormals {
+		t.Errorf("floating-point mode %#x", mode)
+	}
+	return runOn(t, code, os.Getenv("DEVMATH_ROCM"), "-d", "--mcpu="+architecture)
+}
+
+var (
+	amdFused    = regexp.MustCompile(`\bv_(pk_|dual_)?fma\w*_f(32|64)`)
+	amdFlushing = regexp.MustCompile(`\bv_(mad|mac|madak|madmk)_(legacy_)?f32|s_denorm_mode|s_setreg`)
+)
+
+func TestROCm(t *testing.T) {
+	if os.Getenv("DEVMATH_ROCM") == "" {
+		t.Skip("needs hiprtc on the library path, and DEVMATH_ROCM naming an llvm-objdump for it")
+	}
+	for _, architecture := range []string{"gfx942", "gfx1100"} {
+		t.Run(architecture, func(t *testing.T) {
+			// The check can see contraction: this would fuse, but for the options.
+			tempting := ir.Trace("Tempting", ir.Variant{T: ir.Float32}, func(c *ir.Call) {
+				c.SetFloat("dst", ir.Add(ir.Mul(c.Float("x"), c.Float("y")), c.Float("z")))
+			})
+			if text := amdAssembly(t, device.Program{Kernel: tempting}, architecture); amdFused.MatchString(text) {
+				t.Error("x*y+z was contracted")
+			}
+			eachProgram(t, func(t *testing.T, p device.Program) {
+				text := amdAssembly(t, p, architecture)
+				if found := amdFlushing.FindString(text); found != "" {
+					t.Errorf("subnormals may be flushed: %q", found)
+				}
+				// Division and roots are made of FMAs. Elsewhere, one needs one in the source.
+				source := p.HIP()
+				if amdFused.MatchString(text) && !regexp.MustCompile(`_fma|_sqrt| / |\? \(s64\)|\? \(s32\)`).MatchString(source) {
+					t.Error("the assembly has an FMA that the source does not")
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,61 @@
+// Package driver is a thin binding to CUDA and HIP, whose libraries it loads at run time.
+// Only it uses cgo. Without cgo, or away from Linux, it finds no devices.
+package driver
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/device"
+)
+
+// The causes of failure that callers tell apart.
+var (
+	ErrOutOfMemory = errors.New("out of memory")
+	ErrDeviceLost  = errors.New("the device is lost")
+)
+
+// A Pointer is an address on a device, or in host memory that is pinned.
+type Pointer uintptr
+
+// A Stream is a queue of copies and launches.
+type Stream uintptr
+
+// A Function is a compiled kernel.
+type Function struct{ Module, Entry uintptr }
+
+// Info describes a device.
+type Info struct {
+	Name, Platform string
+	Index          int
+	Memory         int64
+	Open           func() (Device, error)
+}
+
+// A Device is an open GPU. Any goroutine may call any method.
+type Device interface {
+	Alloc(bytes int) (Pointer, error)
+	Free(Pointer) error
+	FreeMemory() (int64, error)
+	// AllocHost returns pinned memory, which kernels can address too.
+	AllocHost(bytes int) (unsafe.Pointer, error)
+	FreeHost(unsafe.Pointer) error
+	// Register pins memory that will not move until Unregister.
+	Register(p unsafe.Pointer, bytes int) error
+	Unregister(unsafe.Pointer) error
+
+	Compile(device.Program) (Function, error)
+	// Load takes code that the platform has compiled, or PTX.
+	Load(image []byte, name string) (Function, error)
+	Unload(Function) error
+
+	NewStream() (Stream, error)
+	DestroyStream(Stream) error
+	// Copy, Zero and Launch only add to a stream. Wait returns when it is empty.
+	Copy(s Stream, dst, src Pointer, bytes int) error
+	Zero(s Stream, p Pointer, bytes int) error
+	Launch(s Stream, f Function, blocks int, args []uint64) error
+	Wait(Stream) error
+
+	Close() error
+}
