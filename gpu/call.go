@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/device"
@@ -26,7 +27,7 @@ func (d *Device) flows(names string, outputs int, views ...view) ([]flow, error)
 		}
 		flows[i], spans[i] = d.flowOf(v, i < outputs), v.Span
 	}
-	return flows, operand.Check(names, outputs, spans...)
+	return flows, operand.Check(strings.Fields(names), outputs, spans...)
 }
 
 // instance returns the kernel of a function whose last parameters have the types of the views.
@@ -75,7 +76,7 @@ func Copy[T Element](dev *Device, dst, src Array[T]) error {
 	})
 }
 
-// fold is every reduction. Two passes on the device leave a row in a thousand, which the CPU finishes.
+// fold is every reduction. Each pass on the device leaves one row of many, and the CPU finishes.
 func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) (result T, err error) {
 	err = d.use(name, func() error {
 		flows, err := d.flows("x", 0, viewOf(x))
@@ -87,16 +88,19 @@ func fold[T num.Float](d *Device, name string, op reduce.Operation, x Array[T]) 
 		if err != nil {
 			return err
 		}
-		n := flows[0].Len
-		rows := make([]T, device.Folded(n, kernel.Rows*kernel.Rows))
-		flows = append(flows,
-			flow{view: viewOf(Host[T](nil)), route: scratch, shrink: kernel.Rows},
-			flow{view: viewOf(Host(rows)), route: staged, shrink: kernel.Rows * kernel.Rows, output: true})
-		err = d.run(job{n, flows, func(s driver.Stream, at []driver.Pointer, count int) error {
-			if err := d.launch(kernel, s, []driver.Pointer{at[1], at[0]}, count); err != nil {
-				return err
+		// Pieces of resident data are long enough for a third pass.
+		n, shrink := flows[0].Len, kernel.Rows
+		for range map[bool]int{false: 1, true: 2}[flows[0].route == resident] {
+			flows = append(flows, flow{view: viewOf(Host[T](nil)), route: scratch, shrink: shrink})
+			shrink *= kernel.Rows
+		}
+		rows := make([]T, device.Folded(n, shrink))
+		flows = append(flows, flow{view: viewOf(Host(rows)), route: staged, shrink: shrink, output: true})
+		err = d.run(job{n, flows, func(s driver.Stream, at []driver.Pointer, count int) (err error) {
+			for pass := 0; pass+1 < len(at) && err == nil; pass++ {
+				err = d.launch(kernel, s, []driver.Pointer{at[pass+1], at[pass]}, flows[pass].length(count))
 			}
-			return d.launch(kernel, s, []driver.Pointer{at[2], at[1]}, device.Folded(count, kernel.Rows))
+			return err
 		}})
 		if err == nil {
 			result = reduce.Of(op, rows)

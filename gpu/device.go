@@ -39,15 +39,16 @@ type Option func(*settings)
 
 type settings struct{ staging int }
 
-// WithStaging caps the memory through which Go slices flow: that much pinned memory, and as
-// much on the device. It is allocated as needed. The default is 64 MiB, and the least 1 MiB.
+// WithStaging caps the memory through which Go slices flow: that much pinned memory, and
+// twice as much on the device. It is allocated as needed. The default is 64 MiB, and the least 1 MiB.
 func WithStaging(bytes int) Option { return func(s *settings) { s.staging = bytes } }
 
 // A Device is an open GPU. It holds its memory until it is closed.
 type Device struct {
 	info   Info
 	driver driver.Device
-	lanes  *lanePool
+	// Many short lanes serve the cores that copy Go slices. Pinned slices fill the bus only in longer pieces.
+	lanes, longLanes *lanePool
 
 	// Calls share this lock. Whatever takes memory away from them holds it alone.
 	mutex  sync.RWMutex
@@ -89,7 +90,8 @@ func (info Info) Open(options ...Option) (*Device, error) {
 		return nil, fmt.Errorf("gpu.Open: %w", err)
 	}
 	info.Name, info.Memory = found[i].Name, found[i].Memory
-	d := &Device{info: info, driver: opened, lanes: newLanePool(opened, s.staging), pins: map[*pin]bool{}}
+	d := &Device{info: info, driver: opened, pins: map[*pin]bool{}}
+	d.lanes, d.longLanes = newLanePool(opened, s.staging, 16, true), newLanePool(opened, s.staging, 4, false)
 	openDevices.Store(d, true)
 	return d, nil
 }
@@ -111,7 +113,7 @@ func (d *Device) Close() error {
 	return d.release("Close", func() error {
 		d.closed = true
 		defer openDevices.Delete(d)
-		err := d.lanes.close()
+		err := errors.Join(d.lanes.close(), d.longLanes.close())
 		for p := range d.pins {
 			err = errors.Join(err, d.unpin(p))
 		}

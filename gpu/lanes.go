@@ -17,23 +17,21 @@ type lane struct {
 	device    driver.Pointer
 }
 
-const (
-	leastStaging = 1 << 20
-	mostLanes    = 16
-)
+const leastStaging = 1 << 20
 
 // A lanePool makes a lane's stream and memory when they are first needed.
 type lanePool struct {
 	driver driver.Device
 	bytes  int           // of staging memory in a lane
+	pinned bool          // whether a lane has that on the host as well as on the device
 	turns  chan struct{} // holds a token for each lane in use
 	mutex  sync.Mutex
 	idle   []*lane // the last used last, so that a lone caller keeps to one lane
 }
 
-func newLanePool(d driver.Device, staging int) *lanePool {
-	count := min(mostLanes, staging/(leastStaging/2))
-	return &lanePool{driver: d, bytes: staging / count &^ 4095, turns: make(chan struct{}, count)}
+func newLanePool(d driver.Device, staging, lanes int, pinned bool) *lanePool {
+	lanes = min(lanes, staging/(leastStaging/2))
+	return &lanePool{driver: d, bytes: staging / lanes &^ 4095, pinned: pinned, turns: make(chan struct{}, lanes)}
 }
 
 // run takes a lane, has enqueue fill its stream, waits for that, and if all went well calls finish.
@@ -81,18 +79,20 @@ func (p *lanePool) prepare(l *lane, staging bool) error {
 		}
 		l.stream, l.hasStream = stream, true
 	}
-	if !staging || l.host != nil {
-		return nil
+	if staging && l.device == 0 {
+		device, err := p.driver.Alloc(p.bytes)
+		if err != nil {
+			return err
+		}
+		l.device = device
 	}
-	device, err := p.driver.Alloc(p.bytes)
-	if err != nil {
-		return err
+	if staging && p.pinned && l.host == nil {
+		host, err := p.driver.AllocHost(p.bytes)
+		if err != nil {
+			return err
+		}
+		l.host = unsafe.Slice((*byte)(host), p.bytes)
 	}
-	host, err := p.driver.AllocHost(p.bytes)
-	if err != nil {
-		return errors.Join(err, p.driver.Free(device))
-	}
-	l.device, l.host = device, unsafe.Slice((*byte)(host), p.bytes)
 	return nil
 }
 
@@ -100,7 +100,10 @@ func (p *lanePool) prepare(l *lane, staging bool) error {
 func (p *lanePool) close() (err error) {
 	for _, l := range p.idle {
 		if l.host != nil {
-			err = errors.Join(err, p.driver.FreeHost(unsafe.Pointer(&l.host[0])), p.driver.Free(l.device))
+			err = errors.Join(err, p.driver.FreeHost(unsafe.Pointer(&l.host[0])))
+		}
+		if l.device != 0 {
+			err = errors.Join(err, p.driver.Free(l.device))
 		}
 		if l.hasStream {
 			err = errors.Join(err, p.driver.DestroyStream(l.stream))

@@ -3,6 +3,7 @@ package gpu
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -42,6 +43,8 @@ type job struct {
 const (
 	// largestPiece keeps a launch within every platform's limit on threads.
 	largestPiece = 1 << 30
+	// A job that needs more staging memory than this is worth spreading over lanes.
+	leastWorthSplitting = 256 << 10
 	// Up to directBytes, a kernel works on the pinned memory itself: copies would cost more than they save.
 	directBytes = 64 << 10
 )
@@ -50,7 +53,7 @@ func (d *Device) flowOf(v view, output bool) flow {
 	f := flow{view: v, output: output, route: staged}
 	if v.buffer != nil {
 		f.route = resident
-	} else if d.isPinned(v.Span) {
+	} else if v.Len*v.Size > directBytes && d.isPinned(v.Span) {
 		f.route = pinned
 	}
 	return f
@@ -77,16 +80,19 @@ func (j *job) layOut(n int) (bytes int) {
 func (d *Device) run(j job) error {
 	defer runtime.KeepAlive(j.flows)
 	// A piece is a power of two, small enough for a lane, and for a short job to use several.
-	// No limit here takes that of a fold below 16 × 32 × 32 elements, which give one whole row.
-	const leastWorthSplitting = 256 << 10
-	lanes, piece := cap(d.lanes.turns), largestPiece
-	for j.layOut(piece) > d.lanes.bytes || j.layOut(piece) > leastWorthSplitting && piece*lanes/2 > j.n {
+	// No limit here takes that of a fold below the elements that give one whole row.
+	pool := d.lanes
+	if j.layOut(1) > 0 && !slices.ContainsFunc(j.flows, func(f flow) bool { return f.route == staged }) {
+		pool = d.longLanes
+	}
+	lanes, piece := cap(pool.turns), largestPiece
+	for j.layOut(piece) > pool.bytes || j.layOut(piece) > leastWorthSplitting && piece*lanes/2 > j.n {
 		piece /= 2
 	}
 	pieces := ceilDiv(j.n, piece)
 	bytes := j.layOut(min(piece, j.n))
 	if pieces == 1 {
-		return d.runPiece(j, 0, j.n, bytes)
+		return d.runPiece(pool, j, 0, j.n, bytes)
 	}
 
 	var next atomic.Int64
@@ -94,7 +100,7 @@ func (d *Device) run(j job) error {
 	for range min(pieces, lanes, max(4, runtime.GOMAXPROCS(0))) {
 		group.Go(func() (err error) {
 			for i := int(next.Add(1) - 1); i < pieces && err == nil && failed.Err() == nil; i = int(next.Add(1) - 1) {
-				err = d.runPiece(j, i*piece, min(piece, j.n-i*piece), bytes)
+				err = d.runPiece(pool, j, i*piece, min(piece, j.n-i*piece), bytes)
 			}
 			return err
 		})
@@ -102,9 +108,9 @@ func (d *Device) run(j job) error {
 	return group.Wait()
 }
 
-func (d *Device) runPiece(j job, first, count, stagingBytes int) error {
+func (d *Device) runPiece(pool *lanePool, j job, first, count, stagingBytes int) error {
 	direct := stagingBytes <= directBytes
-	return d.lanes.run(stagingBytes > 0, func(l *lane) error {
+	return pool.run(stagingBytes > 0, func(l *lane) error {
 		// A flow moves between its address on the host and that on the device, if they differ.
 		onHost, onDevice := make([]driver.Pointer, len(j.flows)), make([]driver.Pointer, len(j.flows))
 		for i, f := range j.flows {

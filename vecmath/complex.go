@@ -24,7 +24,7 @@ func CMul[T num.Complex](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.CMul", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.CMul", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:

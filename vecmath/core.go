@@ -24,7 +24,7 @@ func Atan2[T num.Real](dst, y, x []T) {
 	dstSpan, ySpan, xSpan := operand.Of(dst), operand.Of(y), operand.Of(x)
 	if !dstSpan.Apart(ySpan) && dstSpan != ySpan ||
 		!dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Atan2", operand.Check("dst y x", 1, dstSpan, ySpan, xSpan)))
+		panic(operand.In("vecmath.Atan2", operand.Check([]string{"dst", "y", "x"}, 1, dstSpan, ySpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -45,7 +45,7 @@ func Atan2[T num.Real](dst, y, x []T) {
 func Cos[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Cos", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Cos", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -66,7 +66,7 @@ func Cos[T num.Real](dst, x []T) {
 func Erf[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Erf", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Erf", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -88,7 +88,7 @@ func Erf[T num.Real](dst, x []T) {
 func Exp[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Exp", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Exp", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -110,7 +110,7 @@ func Exp[T num.Real](dst, x []T) {
 func Exp2[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Exp2", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Exp2", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -127,7 +127,7 @@ func FMA[T num.Real](dst, x, y, z []T) {
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
 		!dstSpan.Apart(zSpan) && dstSpan != zSpan {
-		panic(operand.In("vecmath.FMA", operand.Check("dst x y z", 1, dstSpan, xSpan, ySpan, zSpan)))
+		panic(operand.In("vecmath.FMA", operand.Check([]string{"dst", "x", "y", "z"}, 1, dstSpan, xSpan, ySpan, zSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -150,7 +150,7 @@ func FMA[T num.Real](dst, x, y, z []T) {
 func Log[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Log", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Log", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -173,7 +173,7 @@ func Log[T num.Real](dst, x []T) {
 func Log2[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Log2", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Log2", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -201,7 +201,7 @@ func Pow[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Pow", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Pow", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -222,7 +222,7 @@ func Pow[T num.Real](dst, x, y []T) {
 func Sin[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Sin", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Sin", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -244,7 +244,7 @@ func Sin[T num.Real](dst, x []T) {
 func Sqrt[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Sqrt", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Sqrt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -265,7 +265,7 @@ func Sqrt[T num.Real](dst, x []T) {
 func Tanh[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Tanh", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Tanh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:

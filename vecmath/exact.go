@@ -15,7 +15,7 @@ import (
 func Abs[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Abs", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Abs", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -31,7 +31,7 @@ func Add[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Add", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Add", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -49,7 +49,7 @@ func Add[T num.Real](dst, x, y []T) {
 func Ceil[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Ceil", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Ceil", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -63,7 +63,7 @@ func Ceil[T num.Real](dst, x []T) {
 func Classify[T num.Real](dst []num.Class, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Classify", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Classify", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -79,7 +79,7 @@ func Copysign[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Copysign", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Copysign", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -100,7 +100,7 @@ func Dim[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Dim", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Dim", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -116,7 +116,7 @@ func Div[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Div", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Div", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -130,7 +130,7 @@ func Div[T num.Real](dst, x, y []T) {
 func Floor[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Floor", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Floor", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -151,7 +151,7 @@ func Fmax[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Fmax", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Fmax", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -172,7 +172,7 @@ func Fmin[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Fmin", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Fmin", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -196,7 +196,7 @@ func Fract[T num.Real](frac, floor, x []T) {
 	if !fracSpan.Apart(floorSpan) ||
 		!fracSpan.Apart(xSpan) && fracSpan != xSpan ||
 		!floorSpan.Apart(xSpan) && floorSpan != xSpan {
-		panic(operand.In("vecmath.Fract", operand.Check("frac floor x", 2, fracSpan, floorSpan, xSpan)))
+		panic(operand.In("vecmath.Fract", operand.Check([]string{"frac", "floor", "x"}, 2, fracSpan, floorSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -219,7 +219,7 @@ func Frexp[T num.Real](frac []T, exp []int32, x []T) {
 	if !fracSpan.Apart(expSpan) ||
 		!fracSpan.Apart(xSpan) && fracSpan != xSpan ||
 		!expSpan.Apart(xSpan) && expSpan != xSpan {
-		panic(operand.In("vecmath.Frexp", operand.Check("frac exp x", 2, fracSpan, expSpan, xSpan)))
+		panic(operand.In("vecmath.Frexp", operand.Check([]string{"frac", "exp", "x"}, 2, fracSpan, expSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -239,7 +239,7 @@ func Frexp[T num.Real](frac []T, exp []int32, x []T) {
 func Ilogb[T num.Real](dst []int32, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Ilogb", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Ilogb", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -254,7 +254,7 @@ func Ilogb[T num.Real](dst []int32, x []T) {
 func IntAbs[T num.Signed](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.IntAbs", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.IntAbs", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -269,7 +269,7 @@ func IntMax[T num.Integer](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.IntMax", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.IntMax", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
@@ -288,7 +288,7 @@ func IntMin[T num.Integer](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.IntMin", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.IntMin", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
@@ -306,7 +306,7 @@ func IntMin[T num.Integer](dst, x, y []T) {
 func IsFinite[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.IsFinite", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.IsFinite", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -320,7 +320,7 @@ func IsFinite[T num.Real](dst []bool, x []T) {
 func IsInf[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.IsInf", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.IsInf", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -334,7 +334,7 @@ func IsInf[T num.Real](dst []bool, x []T) {
 func IsNaN[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.IsNaN", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.IsNaN", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -349,7 +349,7 @@ func IsNaN[T num.Real](dst []bool, x []T) {
 func IsNormal[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.IsNormal", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.IsNormal", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -365,7 +365,7 @@ func Ldexp[T num.Real, I num.Signed](dst, x []T, n []I) {
 	dstSpan, xSpan, nSpan := operand.Of(dst), operand.Of(x), operand.Of(n)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(nSpan) && dstSpan != nSpan {
-		panic(operand.In("vecmath.Ldexp", operand.Check("dst x n", 1, dstSpan, xSpan, nSpan)))
+		panic(operand.In("vecmath.Ldexp", operand.Check([]string{"dst", "x", "n"}, 1, dstSpan, xSpan, nSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 4:
@@ -389,7 +389,7 @@ func Ldexp[T num.Real, I num.Signed](dst, x []T, n []I) {
 func Logb[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Logb", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Logb", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -405,7 +405,7 @@ func MaxMag[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.MaxMag", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.MaxMag", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -421,7 +421,7 @@ func MinMag[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.MinMag", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.MinMag", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -444,7 +444,7 @@ func Mod[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Mod", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Mod", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -466,7 +466,7 @@ func Modf[T num.Real](whole, frac, x []T) {
 	if !wholeSpan.Apart(fracSpan) ||
 		!wholeSpan.Apart(xSpan) && wholeSpan != xSpan ||
 		!fracSpan.Apart(xSpan) && fracSpan != xSpan {
-		panic(operand.In("vecmath.Modf", operand.Check("whole frac x", 2, wholeSpan, fracSpan, xSpan)))
+		panic(operand.In("vecmath.Modf", operand.Check([]string{"whole", "frac", "x"}, 2, wholeSpan, fracSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -482,7 +482,7 @@ func Mul[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Mul", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Mul", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -497,7 +497,7 @@ func Mul[T num.Real](dst, x, y []T) {
 func NaN[T num.Real](dst []T, payload []uint64) {
 	dstSpan, payloadSpan := operand.Of(dst), operand.Of(payload)
 	if !dstSpan.Apart(payloadSpan) && dstSpan != payloadSpan {
-		panic(operand.In("vecmath.NaN", operand.Check("dst payload", 1, dstSpan, payloadSpan)))
+		panic(operand.In("vecmath.NaN", operand.Check([]string{"dst", "payload"}, 1, dstSpan, payloadSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -512,7 +512,7 @@ func NaN[T num.Real](dst []T, payload []uint64) {
 func Neg[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Neg", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Neg", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -531,7 +531,7 @@ func Neg[T num.Real](dst, x []T) {
 func NextDown[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.NextDown", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.NextDown", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -550,7 +550,7 @@ func NextDown[T num.Real](dst, x []T) {
 func NextUp[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.NextUp", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.NextUp", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -571,7 +571,7 @@ func Nextafter[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Nextafter", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Nextafter", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -586,7 +586,7 @@ func Nextafter[T num.Real](dst, x, y []T) {
 func Recip[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Recip", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Recip", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -608,7 +608,7 @@ func Remainder[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Remainder", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Remainder", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -636,7 +636,7 @@ func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 		!remSpan.Apart(ySpan) && remSpan != ySpan ||
 		!quoSpan.Apart(xSpan) && quoSpan != xSpan ||
 		!quoSpan.Apart(ySpan) && quoSpan != ySpan {
-		panic(operand.In("vecmath.Remquo", operand.Check("rem quo x y", 2, remSpan, quoSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Remquo", operand.Check([]string{"rem", "quo", "x", "y"}, 2, remSpan, quoSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -651,7 +651,7 @@ func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 func Round[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Round", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Round", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -666,7 +666,7 @@ func Round[T num.Real](dst, x []T) {
 func RoundToEven[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.RoundToEven", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.RoundToEven", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -682,7 +682,7 @@ func RoundToEven[T num.Real](dst, x []T) {
 func RoundToInt[T num.Real](dst []int64, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.RoundToInt", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.RoundToInt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -701,7 +701,7 @@ func RoundToInt[T num.Real](dst []int64, x []T) {
 func Saturate[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Saturate", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Saturate", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -724,7 +724,7 @@ func Scalb[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Scalb", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Scalb", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -743,7 +743,7 @@ func Scalb[T num.Real](dst, x, y []T) {
 func Signbit[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Signbit", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Signbit", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -759,7 +759,7 @@ func Sub[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.Sub", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.Sub", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
@@ -773,7 +773,7 @@ func Sub[T num.Real](dst, x, y []T) {
 func Trunc[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.Trunc", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.Trunc", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:

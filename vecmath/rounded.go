@@ -16,7 +16,7 @@ func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.AddRounded", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.AddRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -46,7 +46,7 @@ func DivRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.DivRounded", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.DivRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -78,7 +78,7 @@ func FMARounded[T num.Real](dst, x, y, z []T, mode num.Rounding) {
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
 		!dstSpan.Apart(zSpan) && dstSpan != zSpan {
-		panic(operand.In("vecmath.FMARounded", operand.Check("dst x y z", 1, dstSpan, xSpan, ySpan, zSpan)))
+		panic(operand.In("vecmath.FMARounded", operand.Check([]string{"dst", "x", "y", "z"}, 1, dstSpan, xSpan, ySpan, zSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -108,7 +108,7 @@ func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.MulRounded", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.MulRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -137,7 +137,7 @@ func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.RecipRounded", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.RecipRounded", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -167,7 +167,7 @@ func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 func SqrtRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
-		panic(operand.In("vecmath.SqrtRounded", operand.Check("dst x", 1, dstSpan, xSpan)))
+		panic(operand.In("vecmath.SqrtRounded", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
@@ -197,7 +197,7 @@ func SubRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
 	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
-		panic(operand.In("vecmath.SubRounded", operand.Check("dst x y", 1, dstSpan, xSpan, ySpan)))
+		panic(operand.In("vecmath.SubRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:

@@ -23,19 +23,22 @@ type Program struct {
 	Identity float64 // of a fold
 }
 
-// perThread returns how many elements a thread takes, Threads apart. They are
-// all loaded first, so that enough memory traffic is in flight to fill the bus.
+// perThread returns how many elements a thread takes, Threads apart. They are all loaded first, to
+// keep the memory busy; the longer the work between loads, the more must be in flight.
 func (p Program) perThread() int {
-	const bytesInFlight, mostNodes = 32, 800
 	if p.Rows > 0 {
 		return 1
 	}
-	bytes := 0
+	const light, mostNodes = 24, 800
+	nodes, bytes, inFlight := len(p.Ordinary().Live()), 0, 64
 	for _, in := range p.Inputs() {
 		bytes += in.Elem.Size()
 	}
-	count := 1
-	for count*bytes < bytesInFlight && 2*count*len(p.Live()) <= mostNodes {
+	if nodes < light {
+		inFlight = 16
+	}
+	count, most := 1, ir.ByWidth(p.Inputs()[0].Elem.Width(), 16, 4)
+	for count*bytes < inFlight && count < most && 2*count*nodes <= mostNodes {
 		count *= 2
 	}
 	return count

@@ -1,6 +1,7 @@
 package device
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -9,11 +10,14 @@ import (
 )
 
 // PTX returns the module for CUDA. Every operation names its rounding, so none is contracted, and none flushes.
+//
+// A thread takes all its elements through the ordinary path, which has no branch.
+// Then it loads again any that need a rare path, and takes them through the whole kernel.
 func (p Program) PTX() string {
-	count := p.perThread()
 	k := lowered(p.Kernel, ir.OpNeg, ir.OpAbs, ir.OpUnordered, ir.OpDirected, ir.OpToInt, ir.OpToFloat,
 		ir.OpSar, ir.OpULess, ir.OpIMin, ir.OpIMax)
 	data, offsets := tables(k)
+	count, ordinary := p.perThread(), k.Ordinary()
 	w := &ptx{Program: p, offsets: offsets}
 
 	var params []string
@@ -21,32 +25,55 @@ func (p Program) PTX() string {
 		params = append(params, fmt.Sprintf(".param .u64 arg%d", i))
 		fmt.Fprintf(&w.loads, "ld.param.u64 %%arg%d, [arg%[1]d];\n", i)
 	}
-	w.locate(count)
-	for w.element = range count {
-		w.names = map[*ir.Node]string{}
-		k.Walk(w)
-	}
-
 	var module strings.Builder
 	module.WriteString(".version 6.0\n.target sm_50\n.address_size 64\n")
 	if data != "" {
 		fmt.Fprintf(&module, ".global .align 128 .b32 tables[] = {%s};\n", entries(data, ir.W32))
 		w.loads.WriteString("mov.u64 %tables, tables;\n")
 	}
+	w.locate(count)
+	code := w.elements(ordinary, count)
+	if ordinary.Stores[0].Op == ir.OpExit {
+		code += "next:\nsetp.eq.u32 %inside, %pending, 0;\n@%inside ret;\n" +
+			"and.b32 %word, %pending, 1;\nsetp.eq.u32 %inside, %word, 0;\n@%inside bra skip;\n" + w.elements(k, 1) +
+			fmt.Sprintf("skip:\nshr.u32 %%pending, %%pending, 1;\nsub.s32 %%left, %%left, %d;\n", Threads)
+		for i, param := range p.Params {
+			code += fmt.Sprintf("add.s64 %%arg%d, %%arg%[1]d, %d;\n", i, Threads*param.Elem.Size())
+		}
+		code += "bra next;\n"
+	}
+
 	fmt.Fprintf(&module, ".visible .entry %s(%s) .maxntid %d {\n", p.Name, strings.Join(params, ", "), Threads)
-	fmt.Fprintf(&module, ".reg .b64 %%arg<%d>, %%tables, %%index, %%first, %%left, %%at, %%d<%d>;\n", len(params), w.registers)
-	fmt.Fprintf(&module, ".reg .b32 %%block, %%thread, %%word, %%w<%d>;\n.reg .pred %%inside, %%p<%[1]d>;\n", w.registers)
-	return module.String() + w.loads.String() + w.body.String() + w.stores.String() + "ret;\n}\n"
+	fmt.Fprintf(&module, ".reg .b64 %%arg<%d>, %%tables, %%index, %%first, %%at, %%d<%d>;\n", len(params), w.registers)
+	fmt.Fprintf(&module, ".reg .b32 %%block, %%thread, %%left, %%pending, %%word, %%w<%d>;\n.reg .pred %%inside, %%p<%[1]d>;\n", w.registers)
+	return module.String() + code + "ret;\n}\n"
 }
 
-// ptx writes the code of one element after another. The loads of all go before it, and the stores after.
 type ptx struct {
 	Program
 	offsets             map[ir.Table]int
 	loads, body, stores strings.Builder
-	element             int
-	names               map[*ir.Node]string
 	registers           int
+
+	// Of the current element:
+	element int
+	names   map[*ir.Node]string
+	rare    string // the predicate that is true if it needs a rare path, or ""
+}
+
+// elements returns the code for some elements: all their loads, then their work, then their stores.
+func (w *ptx) elements(k *ir.Kernel, count int) string {
+	for w.element = range count {
+		w.names, w.rare = map[*ir.Node]string{}, ""
+		if k.Walk(w); w.rare != "" {
+			w.line(fmt.Sprintf("@%s or.b32 %%pending, %%pending, %d", w.rare, 1<<w.element))
+		}
+	}
+	code := w.loads.String() + w.body.String() + w.stores.String()
+	w.loads.Reset()
+	w.body.Reset()
+	w.stores.Reset()
+	return code
 }
 
 // locate moves each address to the thread's first element, and finds how many are left from there.
@@ -56,7 +83,7 @@ func (w *ptx) locate(count int) {
 	if w.Rows > 0 {
 		fmt.Fprintf(&w.loads, "and.b64 %%at, %%index, %d;\nmad.lo.s64 %%first, %%at, %d, %%index;\n", -ir.FoldColumns, w.Rows-1)
 	}
-	fmt.Fprintf(&w.loads, "sub.s64 %%left, %%arg%d, %%first;\n", len(w.Params))
+	fmt.Fprintf(&w.loads, "sub.s64 %%at, %%arg%d, %%first;\nmin.s64 %%at, %%at, 1<<30;\ncvt.s32.s64 %%left, %%at;\nmov.b32 %%pending, 0;\n", len(w.Params))
 	for i, p := range w.Params {
 		index := map[bool]string{true: "%index", false: "%first"}[p.Output]
 		fmt.Fprintf(&w.loads, "mad.lo.s64 %%arg%d, %s, %d, %%arg%[1]d;\n", i, index, p.Elem.Size())
@@ -132,6 +159,11 @@ func (w *ptx) Compute(n *ir.Node) {
 	case ir.OpLoad, ir.OpStore:
 		w.access(n)
 		return
+	case ir.OpExit:
+		either := w.newRegister(n.Args[0].Type)
+		w.line(fmt.Sprintf("or.pred %s, %s, %s", either, w.value(n.Args[0]), cmp.Or(w.rare, w.value(n.Args[0]))))
+		w.rare = either
+		return
 	case ir.OpDirected:
 		op, mode = n.Base, num.Rounding(n.Imm)
 	case ir.OpRound:
@@ -154,25 +186,25 @@ func (w *ptx) Compute(n *ir.Node) {
 
 func (w *ptx) access(n *ir.Node) {
 	e := w.Params[n.Param].Elem
-	// Loads that no other needs go past the first cache, which is left to the tables.
-	element, part, cache, padding := w.element*Threads, int(n.Imm), ".cg", ir.Padding(n.Type)
+	element, part, padding := w.element*Threads, int(n.Imm), ir.Padding(n.Type)
 	switch {
 	case w.Rows > 0 && n.Op == ir.OpLoad:
-		element, part, cache, padding = part, 0, "", n.Width.Bits(w.Identity)
+		element, part, padding = part, 0, n.Width.Bits(w.Identity)
 	case w.Rows > 0:
 		// A row is written whole if its first column has an input.
-		fmt.Fprintf(&w.stores, "and.b64 %%at, %%index, %d;\nsub.s64 %%at, 0, %%at;\n", ir.FoldColumns-1)
-		fmt.Fprintf(&w.stores, "setp.gt.s64 %%inside, %%left, %%at;\n@%%inside st.global.b%d [%%arg0], %s;\n", n.Width, w.value(n.Args[0]))
+		fmt.Fprintf(&w.stores, "and.b32 %%word, %%thread, %d;\nneg.s32 %%word, %%word;\n", ir.FoldColumns-1)
+		fmt.Fprintf(&w.stores, "setp.gt.s32 %%inside, %%left, %%word;\n@%%inside st.global.b%d [%%arg0], %s;\n", n.Width, w.value(n.Args[0]))
 		return
-	case e.Parts() > 1:
-		cache = ""
 	}
-	test := fmt.Sprintf("setp.gt.s64 %%inside, %%left, %d;\n@%%inside", element)
+	test := fmt.Sprintf("setp.gt.s32 %%inside, %%left, %d;\n@%%inside", element)
+	if n.Op == ir.OpStore && w.rare != "" {
+		test = fmt.Sprintf("setp.gt.and.s32 %%inside, %%left, %d, !%s;\n@%%inside", element, w.rare)
+	}
 	at := fmt.Sprintf("[%%arg%d+%d]", n.Param, element*e.Size()+part*e.PartSize())
 	if n.Op == ir.OpStore {
 		fmt.Fprintf(&w.stores, "%s st.global.b%d %s, %s;\n", test, 8*e.PartSize(), at, w.value(n.Args[0]))
 	} else {
-		fmt.Fprintf(&w.loads, "mov.b%d %s, %#x;\n%s ld.global%s.s%d %[2]s, %[7]s;\n", n.Width, w.value(n), padding, test, cache, 8*e.PartSize(), at)
+		fmt.Fprintf(&w.loads, "mov.b%d %s, %#x;\n%s ld.global.s%d %[2]s, %[6]s;\n", n.Width, w.value(n), padding, test, 8*e.PartSize(), at)
 	}
 }
 

@@ -48,18 +48,11 @@ func (k *Kernel) statements() []Statement {
 func (k *Kernel) Rewrite(lower func(*Node) *Node) *Kernel {
 	g := &Graph{Lower: lower, loopVars: k.Graph.loopVars}
 	copies := map[*Node]*Node{}
-	copyAll := func(nodes []*Node) []*Node {
-		out := make([]*Node, len(nodes))
-		for i, n := range nodes {
-			out[i] = copies[n]
-		}
-		return out
-	}
 	for _, n := range k.Live() {
-		copies[n] = g.Add(n.Attrs, copyAll(n.Args)...)
+		copies[n] = g.Add(n.Attrs, lookUpAll(copies, n.Args)...)
 	}
 	g.Lower = nil
-	return &Kernel{Name: k.Name, Params: k.Params, Graph: g, Stores: copyAll(k.Stores), Rows: k.Rows}
+	return &Kernel{Name: k.Name, Params: k.Params, Graph: g, Stores: lookUpAll(copies, k.Stores), Rows: k.Rows}
 }
 
 // The shape of the kernels of reductions, which package reduce relies on.
@@ -96,4 +89,12 @@ func Padding(t Type) uint64 {
 		return t.Width.Bits(0.75)
 	}
 	return 1
+}
+
+func lookUpAll(copies map[*Node]*Node, nodes []*Node) []*Node {
+	out := make([]*Node, len(nodes))
+	for i, n := range nodes {
+		out[i] = copies[n]
+	}
+	return out
 }

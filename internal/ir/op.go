@@ -50,6 +50,7 @@ const (
 	OpRare    // see [Node.Branch]
 	OpLoop    // see [Node.Loop]
 	OpLoopVar // state variable number Imm
+	OpExit    // see [Kernel.Ordinary]
 	OpResult  // result Imm of an OpRare or OpLoop
 
 	// The operations that [Expand] can write in terms of those above.

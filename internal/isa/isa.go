@@ -2,9 +2,7 @@
 package isa
 
 import (
-	"fmt"
 	"os"
-	"slices"
 )
 
 // A Level is an instruction set.
@@ -27,11 +25,14 @@ var Active = choose(os.Getenv("DEVMATH_ISA"), Available())
 // choose returns the requested level, or else the best, which is the last.
 func choose(requested string, available []Level) Level {
 	best := available[len(available)-1]
-	if i := slices.IndexFunc(available, func(l Level) bool { return l.String() == requested }); i >= 0 {
-		return available[i]
+	names := ""
+	for _, l := range available {
+		if names += " " + l.String(); l.String() == requested {
+			return l
+		}
 	}
 	if requested != "" {
-		fmt.Fprintf(os.Stderr, "devmath: DEVMATH_ISA=%q is not one of %v, which this program can run here; using %v\n", requested, available, best)
+		os.Stderr.WriteString("devmath: DEVMATH_ISA=" + requested + " is none of those that can run here (" + names[1:] + "); using " + best.String() + "\n")
 	}
 	return best
 }

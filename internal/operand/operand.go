@@ -2,8 +2,8 @@
 package operand
 
 import (
-	"fmt"
-	"strings"
+	"errors"
+	"strconv"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/num"
@@ -31,30 +31,30 @@ func (s Span) Apart(t Span) bool {
 	return s.Len == t.Len && gap >= uintptr(s.Len*s.Size) && -gap >= uintptr(t.Len*t.Size)
 }
 
-// Check returns the first fault in the arguments of a function, or nil.
-// The names have spaces between them. The outputs come first.
-func Check(names string, outputs int, spans ...Span) error {
+// Check returns the first fault in the arguments of a function, or nil. The outputs come first.
+// Errors are made without package fmt, which every program that computes would otherwise link.
+func Check(names []string, outputs int, spans ...Span) error {
 	for i, out := range spans[:outputs] {
 		for j := i + 1; j < len(spans); j++ {
-			other := spans[j]
-			if out.Apart(other) || j >= outputs && out == other {
-				continue
-			}
-			name := strings.Fields(names)
-			switch {
+			switch other := spans[j]; {
+			case out.Apart(other) || j >= outputs && out == other:
 			case out.Len != other.Len:
-				return fmt.Errorf("lengths differ: %s has %d elements and %s has %d", name[i], out.Len, name[j], other.Len)
+				return errors.New("lengths differ: " + names[i] + " has " + strconv.Itoa(out.Len) +
+					" elements and " + names[j] + " has " + strconv.Itoa(other.Len))
 			case j < outputs:
-				return fmt.Errorf("the outputs %s and %s overlap", name[i], name[j])
+				return errors.New("the outputs " + names[i] + " and " + names[j] + " overlap")
+			default:
+				return errors.New(names[i] + " overlaps " + names[j] + " without being the same slice")
 			}
-			return fmt.Errorf("%s overlaps %s without being the same slice", name[i], name[j])
 		}
 	}
 	return nil
 }
 
 // UnknownMode returns the error for a rounding mode that is none of the four.
-func UnknownMode(mode num.Rounding) error { return fmt.Errorf("unknown rounding mode %d", mode) }
+func UnknownMode(mode num.Rounding) error {
+	return errors.New("unknown rounding mode " + strconv.Itoa(int(mode)))
+}
 
-// In returns the error with the name of the function that found it.
-func In(function string, err error) error { return fmt.Errorf("%s: %w", function, err) }
+// In returns what a function panics with.
+func In(function string, err error) string { return function + ": " + err.Error() }

@@ -5,6 +5,9 @@ package race
 
 import "github.com/devmath-go/devmath/internal/operand"
 
+// Enabled reports whether the race detector is on.
+const Enabled = false
+
 // Read does nothing without the race detector.
 func Read(operand.Span) {}
 

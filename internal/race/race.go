@@ -9,6 +9,9 @@ import (
 	"github.com/devmath-go/devmath/internal/operand"
 )
 
+// Enabled reports whether the race detector is on.
+const Enabled = true
+
 // Read records a read of the span.
 func Read(s operand.Span) { runtime.RaceReadRange(s.Base, s.Len*s.Size) }
 

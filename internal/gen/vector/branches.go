@@ -11,7 +11,7 @@ func (a *allocator) run(steps []step) {
 	for _, s := range steps {
 		a.now = s.start
 		switch s.Op {
-		case opExit:
+		case ir.OpExit:
 			a.machine.Test(a.fetch(s.Args[0]))
 			a.machine.JumpIfAny(true, singles)
 			a.release()

@@ -49,7 +49,7 @@ func Compile(k *ir.Kernel, t *Target, m Machine, interleave int) (frameSize int)
 		}
 	}
 	if k.Rows > 0 {
-		c.blockLoop(c.program(ir.FoldColumns, true, false), ir.FoldColumns)
+		c.blockLoop(c.program(k, ir.FoldColumns, false), ir.FoldColumns)
 		m.Return()
 		return c.frameSize
 	}
@@ -69,7 +69,7 @@ func Compile(k *ir.Kernel, t *Target, m Machine, interleave int) (frameSize int)
 	m.Label(singles)
 	m.JumpIf(Count, Below, 1, done)
 	m.Set(Streak, c.interleave)
-	one := c.newAllocator(c.program(c.lanes, false, canMask))
+	one := c.newAllocator(c.program(k, c.lanes, canMask))
 	m.Label(single)
 	m.JumpIf(Count, Below, c.lanes, tail)
 	m.Label(general)
@@ -97,15 +97,15 @@ func Compile(k *ir.Kernel, t *Target, m Machine, interleave int) (frameSize int)
 	return c.frameSize
 }
 
-func (c *compiler) program(elements int, ordinary, partial bool) *program {
-	return newProgram(spread(c.kernel, c.target, elements, ordinary), c.machine, partial)
+func (c *compiler) program(k *ir.Kernel, elements int, partial bool) *program {
+	return newProgram(spread(k, c.target, elements), c.machine, partial)
 }
 
 // chooseBlock returns the block with the most vectors that fit the registers and a limit on code.
 func (c *compiler) chooseBlock(interleave int) *program {
 	const maxInstructions = 320
 	for c.interleave = max(interleave, 4); ; c.interleave-- {
-		p := c.program(c.interleave*c.lanes, true, false)
+		p := c.program(c.kernel.Ordinary(), c.interleave*c.lanes, false)
 		vectors, masks := p.pressure(c.target)
 		fits := vectors <= c.target.Vectors && masks <= c.target.Masks+2 && p.size <= maxInstructions
 		if c.interleave == max(interleave, 1) || interleave == 0 && fits {

@@ -6,17 +6,6 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// terms returns the conditions of which mask is the disjunction.
-func terms(mask *ir.Node) []*ir.Node {
-	switch mask.Op {
-	case ir.OpOr:
-		return append(terms(mask.Args[0]), terms(mask.Args[1])...)
-	case ir.OpResize:
-		return terms(mask.Args[0])
-	}
-	return []*ir.Node{mask}
-}
-
 // anyOf returns a mask with a true lane exactly if one of masks has one.
 func anyOf(masks []*ir.Node) *ir.Node { return tree(ir.OpOr, masks) }
 

@@ -12,7 +12,6 @@ const (
 	OpUnzip                          // part Imm of the complex numbers in two vectors
 	OpZip                            // half Imm of the two operands' lanes, taken in turn
 	OpUMaxWords                      // the unsigned maximum of each 32-bit word
-	opExit                           // leaves the block if the operand is true in any lane
 
 	// OpMachine is the first number that a machine may use for operations of its own.
 	OpMachine

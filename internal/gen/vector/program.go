@@ -42,7 +42,7 @@ func newProgram(k *ir.Kernel, m Machine, partial bool) *program {
 			if s.Kind != ir.KindNone && !needed[s.Node] {
 				continue
 			}
-			if s.Op != ir.OpRare && s.Op != ir.OpLoop && s.Op != opExit && s.Op != OpVector {
+			if s.Op != ir.OpRare && s.Op != ir.OpLoop && s.Op != ir.OpExit && s.Op != OpVector {
 				next.inst = m.Select(s.Node, context)
 			}
 			for _, u := range next.inst.Uses {
@@ -57,7 +57,7 @@ func newProgram(k *ir.Kernel, m Machine, partial bool) *program {
 	}
 
 	p := &program{steps: pick(k.Graph.Structure(k.Stores...)), uses: map[*ir.Node][]int{}}
-	if exit := k.Stores[0]; exit.Op == opExit {
+	if exit := k.Stores[0]; exit.Op == ir.OpExit {
 		p.steps = exitFirst(p.steps, k.Graph.Live(exit))
 	}
 	p.number(p.steps)

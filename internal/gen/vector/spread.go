@@ -15,34 +15,21 @@ type spreader struct {
 	vectors         map[*ir.Node][]*ir.Node
 }
 
-// spread returns the kernel for a run of elements, lowered for the target. If ordinary is set,
-// rare paths are left out, and the first root is the exit to take when a lane needs one.
-func spread(k *ir.Kernel, t *Target, elements int, ordinary bool) *ir.Kernel {
+// spread returns the kernel for a run of elements, lowered for the target. Its exits become one, the first root.
+func spread(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
 	s := &spreader{k, &ir.Graph{}, t.Bytes, elements, map[*ir.Node][]*ir.Node{}}
 	var roots, rare []*ir.Node
-	nodes := k.Live()
-	if ordinary {
-		nodes = ordinaryNodes(k)
-	}
-	for _, n := range nodes {
-		switch {
-		case ordinary && n.Op == ir.OpRare:
-			for _, term := range terms(n.Args[0]) {
-				rare = append(rare, s.vectors[term]...)
-			}
-		case ordinary && n.Op == ir.OpResult:
-			_, _, skipped := n.Args[0].Branch()
-			s.vectors[n] = s.vectors[skipped[n.Imm]]
-		default:
+	for _, n := range k.Live() {
+		if n.Op == ir.OpExit {
+			rare = append(rare, s.vectors[n.Args[0]]...)
+		} else {
 			s.vectors[n] = s.spread(n)
 		}
 	}
 	if len(rare) > 0 {
-		roots = append(roots, s.graph.Add(ir.Attrs{Op: opExit}, anyOf(mergeTests(rare))))
+		roots = append(roots, s.graph.Add(ir.Attrs{Op: ir.OpExit}, anyOf(mergeTests(rare))))
 	}
-	for _, store := range k.Stores {
-		roots = append(roots, s.vectors[store]...)
-	}
+	roots = append(roots, s.all(k.Stores)...)
 	spread := &ir.Kernel{Name: k.Name, Params: k.Params, Graph: s.graph, Stores: roots}
 	return spread.Rewrite(t.Lower).Rewrite(func(n *ir.Node) *ir.Node {
 		if n.Op == ir.OpBitcast {
@@ -50,29 +37,6 @@ func spread(k *ir.Kernel, t *Target, elements int, ordinary bool) *ir.Kernel {
 		}
 		return nil
 	})
-}
-
-// ordinaryNodes returns what the kernel needs if no rare path is taken.
-func ordinaryNodes(k *ir.Kernel) []*ir.Node {
-	needed := map[*ir.Node]bool{}
-	var visit func(...*ir.Node)
-	visit = func(nodes ...*ir.Node) {
-		for _, n := range nodes {
-			if needed[n] {
-				continue
-			}
-			needed[n] = true
-			if n.Op == ir.OpRare {
-				cond, _, skipped := n.Branch()
-				visit(cond)
-				visit(skipped...)
-			} else {
-				visit(n.Args...)
-			}
-		}
-	}
-	visit(k.Stores...)
-	return slices.DeleteFunc(k.Live(), func(n *ir.Node) bool { return !needed[n] })
 }
 
 func (s *spreader) lanes(w ir.Width) int { return s.bytes / w.Bytes() }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"golang.org/x/arch/arm64/arm64asm"
+)
+
+var generated = sync.OnceValues(generate)
+
+func TestUpToDate(t *testing.T) {
+	files, err := generated()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if stale, err := files.outdated("../.."); err != nil || stale != nil {
+		t.Errorf("run go generate ./...: %v are stale (%v)", stale, err)
+	}
+}
+
+func TestOutdated(t *testing.T) {
+	root := t.TempDir()
+	for name, text := range map[string]string{"same": header, "edited": header + "x", "orphan": header, "handwritten": "x"} {
+		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	stale, err := files{"same": []byte(header), "edited": []byte(header), "missing": []byte(header)}.outdated(root)
+	if slices.Sort(stale); err != nil || !slices.Equal(stale, []string{"edited", "missing", "orphan"}) {
+		t.Errorf("stale: %v, %v", stale, err)
+	}
+}
+
+// Every word of the NEON kernels must disassemble to its comment.
+func TestNEONEncoding(t *testing.T) {
+	files, _ := generated()
+	seen := map[string]bool{}
+	for path, text := range files {
+		for line := range strings.Lines(string(text)) {
+			code, want, _ := strings.Cut(strings.TrimSpace(line), " // ")
+			if !strings.HasPrefix(code, "WORD") || seen[line] {
+				continue
+			}
+			seen[line] = true
+			var word uint32
+			fmt.Sscanf(code, "WORD $%v", &word)
+			inst, err := arm64asm.Decode(binary.LittleEndian.AppendUint32(nil, word))
+			if got := arm64asm.GNUSyntax(inst); err != nil || got != want {
+				t.Errorf("%s: %#x is %q (%v), not %q", path, word, got, err, want)
+			}
+		}
+	}
+	if len(seen) == 0 {
+		t.Error("found no words")
+	}
+}
