@@ -15,72 +15,74 @@ TEXT ·AddRoundedF32ToNearestEvenAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   192(SI), Z3
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   128(DX), Z6
-	VMOVUPS   192(DX), Z7
-	VADDPS    Z4, Z0, Z0
-	VADDPS    Z5, Z1, Z1
-	VADDPS    Z6, Z2, Z2
-	VADDPS    Z7, Z3, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z31, Z0, K1, Z0
-	VBLENDMPS Z31, Z1, K2, Z1
-	VBLENDMPS Z31, Z2, K3, Z2
-	VBLENDMPS Z31, Z3, K4, Z3
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	VMOVUPS   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $+256, DX
-	ADDQ      $-64, CX
-	CMPQ      CX, $+64
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VMOVUPS  (DX), Z4
+	VMOVUPS  64(DX), Z5
+	VMOVUPS  128(DX), Z6
+	VMOVUPS  192(DX), Z7
+	VADDPS   Z4, Z0, Z0
+	VADDPS   Z5, Z1, Z1
+	VADDPS   Z6, Z2, Z2
+	VADDPS   Z7, Z3, Z3
+	VCMPPS   $0x03, Z1, Z0, K1
+	VCMPPS   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPS   (DX), K7, Z1
-	VADDPS    Z1, Z0, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z30, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VADDPS         Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -104,47 +106,43 @@ TEXT ·AddRoundedF32ToNearestEvenAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS (BX), Y15
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Y0
-	VMOVUPS   32(SI), Y1
-	VMOVUPS   64(SI), Y2
-	VMOVUPS   96(SI), Y3
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VMOVUPS   64(DX), Y6
-	VMOVUPS   96(DX), Y7
-	VADDPS    Y4, Y0, Y0
-	VADDPS    Y5, Y1, Y1
-	VADDPS    Y6, Y2, Y2
-	VADDPS    Y7, Y3, Y3
-	VCMPPS    $0x03, Y0, Y0, Y4
-	VCMPPS    $0x03, Y1, Y1, Y5
-	VCMPPS    $0x03, Y2, Y2, Y6
-	VCMPPS    $0x03, Y3, Y3, Y7
-	VBLENDVPS Y4, Y15, Y0, Y0
-	VBLENDVPS Y5, Y15, Y1, Y1
-	VBLENDVPS Y6, Y15, Y2, Y2
-	VBLENDVPS Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $+128, DX
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y7
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VCMPPS  $0x03, Y1, Y0, Y4
+	VCMPPS  $0x03, Y3, Y2, Y5
+	VORPS   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $+128, DX
+	ADDQ    $-32, CX
+	CMPQ    CX, $+32
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 4(BX), Y15
 
 single:
 	CMPQ CX, $+8
@@ -155,35 +153,42 @@ general:
 	VMOVUPS   (DX), Y1
 	VADDPS    Y1, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -195,18 +200,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA AddRoundedF32ToNearestEven<>+0(SB)/8, $0x3f4000007fc00000
+DATA AddRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000003f400000
 GLOBL AddRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func AddRoundedF32ToZeroAVX512(dst *float32, x *float32, y *float32, count int)
@@ -220,9 +225,8 @@ TEXT ·AddRoundedF32ToZeroAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -237,14 +241,11 @@ block:
 	VADDPS.RZ_SAE Z5, Z1, Z1
 	VADDPS.RZ_SAE Z6, Z2, Z2
 	VADDPS.RZ_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -260,32 +261,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VADDPS.RZ_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VADDPS.RZ_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -382,15 +389,11 @@ block:
 	VBLENDVPS    Y1, Y10, Y5, Y1
 	VBLENDVPS    Y2, Y11, Y6, Y2
 	VBLENDVPS    Y3, Y8, Y7, Y3
-	VCMPPS       $0x03, Y0, Y0, Y4
-	VCMPPS       $0x03, Y1, Y1, Y5
-	VCMPPS       $0x03, Y2, Y2, Y6
-	VCMPPS       $0x03, Y3, Y3, Y7
-	VBROADCASTSS (BX), Y8
-	VBLENDVPS    Y4, Y8, Y0, Y0
-	VBLENDVPS    Y5, Y8, Y1, Y1
-	VBLENDVPS    Y6, Y8, Y2, Y2
-	VBLENDVPS    Y7, Y8, Y3, Y3
+	VCMPPS       $0x03, Y1, Y0, Y4
+	VCMPPS       $0x03, Y3, Y2, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
@@ -411,7 +414,7 @@ singles:
 	VBROADCASTSS 16(BX), Y13
 	VBROADCASTSS 20(BX), Y12
 	VBROADCASTSS 24(BX), Y11
-	VBROADCASTSS (BX), Y10
+	VBROADCASTSS 4(BX), Y10
 
 single:
 	CMPQ CX, $+8
@@ -435,35 +438,42 @@ general:
 	VCMPPS    $0x11, Y11, Y0, Y0
 	VBLENDVPS Y0, Y2, Y1, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y10, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -475,18 +485,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA AddRoundedF32ToZero<>+0(SB)/8, $0x3f4000007fc00000
+DATA AddRoundedF32ToZero<>+0(SB)/8, $0x7fc000003f400000
 DATA AddRoundedF32ToZero<>+8(SB)/8, $0x800000007fffffff
 DATA AddRoundedF32ToZero<>+16(SB)/8, $0x000000013f800000
 GLOBL AddRoundedF32ToZero<>(SB), RODATA|NOPTR, $32
@@ -502,9 +512,8 @@ TEXT ·AddRoundedF32ToNegativeInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -519,14 +528,11 @@ block:
 	VADDPS.RD_SAE Z5, Z1, Z1
 	VADDPS.RD_SAE Z6, Z2, Z2
 	VADDPS.RD_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -542,32 +548,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VADDPS.RD_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VADDPS.RD_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -581,7 +593,7 @@ done:
 	RET
 
 // func AddRoundedF32ToNegativeInfAVX2(dst *float32, x *float32, y *float32, count int)
-TEXT ·AddRoundedF32ToNegativeInfAVX2(SB), $160-32
+TEXT ·AddRoundedF32ToNegativeInfAVX2(SB), $320-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -591,117 +603,154 @@ TEXT ·AddRoundedF32ToNegativeInfAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VBROADCASTSS 8(BX), Y6
-	VXORPS       Y6, Y0, Y0
-	VXORPS       Y6, Y1, Y1
-	VXORPS       Y6, Y2, Y2
-	VXORPS       Y6, Y3, Y3
-	VXORPS       Y6, Y4, Y4
-	VXORPS       Y6, Y5, Y5
-	VBROADCASTSS 12(BX), Y7
-	VANDPS       Y7, Y0, Y8
-	VANDPS       Y7, Y1, Y9
-	VANDPS       Y7, Y2, Y10
-	VANDPS       Y7, Y3, Y11
-	VANDPS       Y7, Y4, Y12
-	VANDPS       Y7, Y5, Y7
-	VCMPPS       $0x11, Y11, Y8, Y8
-	VCMPPS       $0x11, Y12, Y9, Y9
-	VCMPPS       $0x11, Y7, Y10, Y7
-	VBLENDVPS    Y8, Y3, Y0, Y10
-	VBLENDVPS    Y9, Y4, Y1, Y11
-	VBLENDVPS    Y7, Y5, Y2, Y12
-	VBLENDVPS    Y8, Y0, Y3, Y0
-	VBLENDVPS    Y9, Y1, Y4, Y1
-	VBLENDVPS    Y7, Y2, Y5, Y2
-	VADDPS       Y0, Y10, Y3
-	VADDPS       Y1, Y11, Y4
-	VADDPS       Y2, Y12, Y5
-	VSUBPS       Y10, Y3, Y7
-	VSUBPS       Y11, Y4, Y8
-	VSUBPS       Y12, Y5, Y9
-	VSUBPS       Y7, Y0, Y0
-	VSUBPS       Y8, Y1, Y1
-	VSUBPS       Y9, Y2, Y2
-	VBROADCASTSS 8(BX), Y7
-	VANDPS       Y7, Y10, Y8
-	VBROADCASTSS 16(BX), Y9
-	VORPS        Y8, Y9, Y8
-	VANDPS       Y7, Y11, Y10
-	VORPS        Y10, Y9, Y10
-	VANDPS       Y7, Y12, Y7
-	VORPS        Y7, Y9, Y7
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y10, Y1, Y1
-	VMULPS       Y7, Y2, Y2
-	VBROADCASTSS 20(BX), Y7
-	VPADDD       Y7, Y3, Y8
-	VPADDD       Y7, Y4, Y9
-	VPADDD       Y7, Y5, Y10
-	VPSUBD       Y7, Y3, Y11
-	VPSUBD       Y7, Y4, Y12
-	VPSUBD       Y7, Y5, Y7
-	VBROADCASTSS 24(BX), Y13
-	VCMPPS       $0x11, Y13, Y0, Y14
-	VCMPPS       $0x11, Y13, Y1, Y15
-	VCMPPS       $0x11, Y13, Y2, Y6
-	VBLENDVPS    Y14, Y11, Y3, Y11
-	VBLENDVPS    Y15, Y12, Y4, Y12
-	VBLENDVPS    Y6, Y7, Y5, Y6
-	VCMPPS       $0x11, Y0, Y13, Y0
-	VCMPPS       $0x11, Y1, Y13, Y1
-	VCMPPS       $0x11, Y2, Y13, Y2
-	VBLENDVPS    Y0, Y8, Y3, Y0
-	VBLENDVPS    Y1, Y9, Y4, Y1
-	VBLENDVPS    Y2, Y10, Y5, Y2
-	VCMPPS       $0x03, Y3, Y3, Y7
-	VCMPPS       $0x03, Y4, Y4, Y8
-	VCMPPS       $0x03, Y5, Y5, Y9
-	VBROADCASTSS 24(BX), Y10
-	VPCMPGTD     Y3, Y10, Y13
-	VPCMPGTD     Y4, Y10, Y14
-	VPCMPGTD     Y5, Y10, Y10
-	VBLENDVPS    Y13, Y11, Y0, Y0
-	VBLENDVPS    Y14, Y12, Y1, Y1
-	VBLENDVPS    Y10, Y6, Y2, Y2
-	VBLENDVPS    Y7, Y3, Y0, Y0
-	VBLENDVPS    Y8, Y4, Y1, Y1
-	VBLENDVPS    Y9, Y5, Y2, Y2
-	VBROADCASTSS 8(BX), Y3
-	VXORPS       Y3, Y0, Y0
-	VXORPS       Y3, Y1, Y1
-	VXORPS       Y3, Y2, Y2
-	VCMPPS       $0x03, Y0, Y0, Y3
-	VCMPPS       $0x03, Y1, Y1, Y4
-	VCMPPS       $0x03, Y2, Y2, Y5
-	VBROADCASTSS (BX), Y6
-	VBLENDVPS    Y3, Y6, Y0, Y0
-	VBLENDVPS    Y4, Y6, Y1, Y1
-	VBLENDVPS    Y5, Y6, Y2, Y2
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      64(DX), Y6
+	VMOVUPS      96(DX), Y7
+	VBROADCASTSS 8(BX), Y8
+	VXORPS       Y8, Y0, Y0
+	VXORPS       Y8, Y1, Y1
+	VXORPS       Y8, Y2, Y2
+	VXORPS       Y8, Y3, Y3
+	VXORPS       Y8, Y4, Y4
+	VXORPS       Y8, Y5, Y5
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y8, Y7, Y7
+	VBROADCASTSS 12(BX), Y9
+	VANDPS       Y9, Y0, Y10
+	VANDPS       Y9, Y1, Y11
+	VANDPS       Y9, Y2, Y12
+	VANDPS       Y9, Y3, Y13
+	VANDPS       Y9, Y4, Y14
+	VANDPS       Y9, Y5, Y15
+	VANDPS       Y9, Y6, Y8
+	VANDPS       Y9, Y7, Y9
+	VCMPPS       $0x11, Y14, Y10, Y10
+	VCMPPS       $0x11, Y15, Y11, Y11
+	VCMPPS       $0x11, Y8, Y12, Y8
+	VCMPPS       $0x11, Y9, Y13, Y9
+	VBLENDVPS    Y10, Y4, Y0, Y12
+	VBLENDVPS    Y11, Y5, Y1, Y13
+	VBLENDVPS    Y8, Y6, Y2, Y14
+	VBLENDVPS    Y9, Y7, Y3, Y15
+	VBLENDVPS    Y10, Y0, Y4, Y0
+	VBLENDVPS    Y11, Y1, Y5, Y1
+	VBLENDVPS    Y8, Y2, Y6, Y2
+	VBLENDVPS    Y9, Y3, Y7, Y3
+	VADDPS       Y0, Y12, Y4
+	VADDPS       Y1, Y13, Y5
+	VADDPS       Y2, Y14, Y6
+	VADDPS       Y3, Y15, Y7
+	VSUBPS       Y12, Y4, Y8
+	VSUBPS       Y13, Y5, Y9
+	VSUBPS       Y14, Y6, Y10
+	VSUBPS       Y15, Y7, Y11
+	VSUBPS       Y8, Y0, Y0
+	VSUBPS       Y9, Y1, Y1
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y11, Y3, Y3
+	VBROADCASTSS 8(BX), Y8
+	VANDPS       Y8, Y12, Y9
+	VBROADCASTSS 16(BX), Y10
+	VORPS        Y9, Y10, Y9
+	VANDPS       Y8, Y13, Y11
+	VORPS        Y11, Y10, Y11
+	VANDPS       Y8, Y14, Y12
+	VORPS        Y12, Y10, Y12
+	VANDPS       Y8, Y15, Y8
+	VORPS        Y8, Y10, Y8
+	VMULPS       Y9, Y0, Y0
+	VMULPS       Y11, Y1, Y1
+	VMULPS       Y12, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS 20(BX), Y8
+	VPADDD       Y8, Y4, Y9
+	VPADDD       Y8, Y5, Y10
+	VPADDD       Y8, Y6, Y11
+	VPADDD       Y8, Y7, Y12
+	VPSUBD       Y8, Y4, Y13
+	VPSUBD       Y8, Y5, Y14
+	VPSUBD       Y8, Y6, Y15
+	VPSUBD       Y8, Y7, Y8
+	VMOVUPS      Y12, 128(R11)
+	VBROADCASTSS 24(BX), Y12
+	VMOVUPS      Y11, 160(R11)
+	VCMPPS       $0x11, Y12, Y0, Y11
+	VMOVUPS      Y10, 192(R11)
+	VCMPPS       $0x11, Y12, Y1, Y10
+	VMOVUPS      Y9, 224(R11)
+	VCMPPS       $0x11, Y12, Y2, Y9
+	VMOVUPS      Y2, 256(R11)
+	VCMPPS       $0x11, Y12, Y3, Y2
+	VBLENDVPS    Y11, Y13, Y4, Y11
+	VBLENDVPS    Y10, Y14, Y5, Y10
+	VBLENDVPS    Y9, Y15, Y6, Y9
+	VBLENDVPS    Y2, Y8, Y7, Y2
+	VCMPPS       $0x11, Y0, Y12, Y0
+	VCMPPS       $0x11, Y1, Y12, Y1
+	VCMPPS       $0x11, 256(R11), Y12, Y8
+	VCMPPS       $0x11, Y3, Y12, Y3
+	VBLENDVPS    Y0, 224(R11), Y4, Y0
+	VBLENDVPS    Y1, 192(R11), Y5, Y1
+	VBLENDVPS    Y8, 160(R11), Y6, Y8
+	VBLENDVPS    Y3, 128(R11), Y7, Y3
+	VCMPPS       $0x03, Y4, Y4, Y12
+	VCMPPS       $0x03, Y5, Y5, Y13
+	VCMPPS       $0x03, Y6, Y6, Y14
+	VCMPPS       $0x03, Y7, Y7, Y15
+	VMOVUPS      Y15, 128(R11)
+	VBROADCASTSS 24(BX), Y15
+	VMOVUPS      Y14, 160(R11)
+	VPCMPGTD     Y4, Y15, Y14
+	VMOVUPS      Y13, 192(R11)
+	VPCMPGTD     Y5, Y15, Y13
+	VMOVUPS      Y5, 224(R11)
+	VPCMPGTD     Y6, Y15, Y5
+	VPCMPGTD     Y7, Y15, Y15
+	VBLENDVPS    Y14, Y11, Y0, Y0
+	VBLENDVPS    Y13, Y10, Y1, Y1
+	VBLENDVPS    Y5, Y9, Y8, Y5
+	VBLENDVPS    Y15, Y2, Y3, Y2
+	VBLENDVPS    Y12, Y4, Y0, Y0
+	VMOVUPS      192(R11), Y3
+	VBLENDVPS    Y3, 224(R11), Y1, Y1
+	VMOVUPS      160(R11), Y3
+	VBLENDVPS    Y3, Y6, Y5, Y3
+	VMOVUPS      128(R11), Y4
+	VBLENDVPS    Y4, Y7, Y2, Y2
+	VBROADCASTSS 8(BX), Y4
+	VXORPS       Y4, Y0, Y0
+	VXORPS       Y4, Y1, Y1
+	VXORPS       Y4, Y3, Y3
+	VXORPS       Y4, Y2, Y2
+	VCMPPS       $0x03, Y1, Y0, Y4
+	VCMPPS       $0x03, Y2, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y2, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 8(BX), Y15
 	VBROADCASTSS 12(BX), Y14
 	VBROADCASTSS 20(BX), Y13
@@ -709,7 +758,7 @@ singles:
 	VBROADCASTSS 8(BX), Y11
 	VBROADCASTSS 16(BX), Y10
 	VBROADCASTSS 24(BX), Y9
-	VBROADCASTSS (BX), Y8
+	VBROADCASTSS 4(BX), Y8
 
 single:
 	CMPQ CX, $+8
@@ -743,35 +792,42 @@ general:
 	VBLENDVPS Y2, Y1, Y0, Y0
 	VXORPS    Y15, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y8, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -783,18 +839,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA AddRoundedF32ToNegativeInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA AddRoundedF32ToNegativeInf<>+0(SB)/8, $0x7fc000003f400000
 DATA AddRoundedF32ToNegativeInf<>+8(SB)/8, $0x7fffffff80000000
 DATA AddRoundedF32ToNegativeInf<>+16(SB)/8, $0x000000013f800000
 GLOBL AddRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $32
@@ -810,9 +866,8 @@ TEXT ·AddRoundedF32ToPositiveInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -827,14 +882,11 @@ block:
 	VADDPS.RU_SAE Z5, Z1, Z1
 	VADDPS.RU_SAE Z6, Z2, Z2
 	VADDPS.RU_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -850,32 +902,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VADDPS.RU_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VADDPS.RU_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -889,7 +947,7 @@ done:
 	RET
 
 // func AddRoundedF32ToPositiveInfAVX2(dst *float32, x *float32, y *float32, count int)
-TEXT ·AddRoundedF32ToPositiveInfAVX2(SB), $160-32
+TEXT ·AddRoundedF32ToPositiveInfAVX2(SB), $320-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -899,113 +957,147 @@ TEXT ·AddRoundedF32ToPositiveInfAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VBROADCASTSS 8(BX), Y6
-	VANDPS       Y6, Y0, Y7
-	VANDPS       Y6, Y1, Y8
-	VANDPS       Y6, Y2, Y9
-	VANDPS       Y6, Y3, Y10
-	VANDPS       Y6, Y4, Y11
-	VANDPS       Y6, Y5, Y6
-	VCMPPS       $0x11, Y10, Y7, Y7
-	VCMPPS       $0x11, Y11, Y8, Y8
-	VCMPPS       $0x11, Y6, Y9, Y6
-	VBLENDVPS    Y7, Y3, Y0, Y9
-	VBLENDVPS    Y8, Y4, Y1, Y10
-	VBLENDVPS    Y6, Y5, Y2, Y11
-	VBLENDVPS    Y7, Y0, Y3, Y0
-	VBLENDVPS    Y8, Y1, Y4, Y1
-	VBLENDVPS    Y6, Y2, Y5, Y2
-	VADDPS       Y0, Y9, Y3
-	VADDPS       Y1, Y10, Y4
-	VADDPS       Y2, Y11, Y5
-	VSUBPS       Y9, Y3, Y6
-	VSUBPS       Y10, Y4, Y7
-	VSUBPS       Y11, Y5, Y8
-	VSUBPS       Y6, Y0, Y0
-	VSUBPS       Y7, Y1, Y1
-	VSUBPS       Y8, Y2, Y2
-	VBROADCASTSS 12(BX), Y6
-	VANDPS       Y6, Y9, Y7
-	VBROADCASTSS 16(BX), Y8
-	VORPS        Y7, Y8, Y7
-	VANDPS       Y6, Y10, Y9
-	VORPS        Y9, Y8, Y9
-	VANDPS       Y6, Y11, Y6
-	VORPS        Y6, Y8, Y6
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y9, Y1, Y1
-	VMULPS       Y6, Y2, Y2
-	VBROADCASTSS 20(BX), Y6
-	VPADDD       Y6, Y3, Y7
-	VPADDD       Y6, Y4, Y8
-	VPADDD       Y6, Y5, Y9
-	VPSUBD       Y6, Y3, Y10
-	VPSUBD       Y6, Y4, Y11
-	VPSUBD       Y6, Y5, Y6
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      64(DX), Y6
+	VMOVUPS      96(DX), Y7
+	VBROADCASTSS 8(BX), Y8
+	VANDPS       Y8, Y0, Y9
+	VANDPS       Y8, Y1, Y10
+	VANDPS       Y8, Y2, Y11
+	VANDPS       Y8, Y3, Y12
+	VANDPS       Y8, Y4, Y13
+	VANDPS       Y8, Y5, Y14
+	VANDPS       Y8, Y6, Y15
+	VANDPS       Y8, Y7, Y8
+	VCMPPS       $0x11, Y13, Y9, Y9
+	VCMPPS       $0x11, Y14, Y10, Y10
+	VCMPPS       $0x11, Y15, Y11, Y11
+	VCMPPS       $0x11, Y8, Y12, Y8
+	VBLENDVPS    Y9, Y4, Y0, Y12
+	VBLENDVPS    Y10, Y5, Y1, Y13
+	VBLENDVPS    Y11, Y6, Y2, Y14
+	VBLENDVPS    Y8, Y7, Y3, Y15
+	VBLENDVPS    Y9, Y0, Y4, Y0
+	VBLENDVPS    Y10, Y1, Y5, Y1
+	VBLENDVPS    Y11, Y2, Y6, Y2
+	VBLENDVPS    Y8, Y3, Y7, Y3
+	VADDPS       Y0, Y12, Y4
+	VADDPS       Y1, Y13, Y5
+	VADDPS       Y2, Y14, Y6
+	VADDPS       Y3, Y15, Y7
+	VSUBPS       Y12, Y4, Y8
+	VSUBPS       Y13, Y5, Y9
+	VSUBPS       Y14, Y6, Y10
+	VSUBPS       Y15, Y7, Y11
+	VSUBPS       Y8, Y0, Y0
+	VSUBPS       Y9, Y1, Y1
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y11, Y3, Y3
+	VBROADCASTSS 12(BX), Y8
+	VANDPS       Y8, Y12, Y9
+	VBROADCASTSS 16(BX), Y10
+	VORPS        Y9, Y10, Y9
+	VANDPS       Y8, Y13, Y11
+	VORPS        Y11, Y10, Y11
+	VANDPS       Y8, Y14, Y12
+	VORPS        Y12, Y10, Y12
+	VANDPS       Y8, Y15, Y8
+	VORPS        Y8, Y10, Y8
+	VMULPS       Y9, Y0, Y0
+	VMULPS       Y11, Y1, Y1
+	VMULPS       Y12, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS 20(BX), Y8
+	VPADDD       Y8, Y4, Y9
+	VPADDD       Y8, Y5, Y10
+	VPADDD       Y8, Y6, Y11
+	VPADDD       Y8, Y7, Y12
+	VPSUBD       Y8, Y4, Y13
+	VPSUBD       Y8, Y5, Y14
+	VPSUBD       Y8, Y6, Y15
+	VPSUBD       Y8, Y7, Y8
+	VMOVUPS      Y12, 128(R11)
 	VBROADCASTSS 24(BX), Y12
-	VCMPPS       $0x11, Y12, Y0, Y13
-	VCMPPS       $0x11, Y12, Y1, Y14
-	VCMPPS       $0x11, Y12, Y2, Y15
-	VBLENDVPS    Y13, Y10, Y3, Y10
-	VBLENDVPS    Y14, Y11, Y4, Y11
-	VBLENDVPS    Y15, Y6, Y5, Y6
+	VMOVUPS      Y11, 160(R11)
+	VCMPPS       $0x11, Y12, Y0, Y11
+	VMOVUPS      Y10, 192(R11)
+	VCMPPS       $0x11, Y12, Y1, Y10
+	VMOVUPS      Y9, 224(R11)
+	VCMPPS       $0x11, Y12, Y2, Y9
+	VMOVUPS      Y2, 256(R11)
+	VCMPPS       $0x11, Y12, Y3, Y2
+	VBLENDVPS    Y11, Y13, Y4, Y11
+	VBLENDVPS    Y10, Y14, Y5, Y10
+	VBLENDVPS    Y9, Y15, Y6, Y9
+	VBLENDVPS    Y2, Y8, Y7, Y2
 	VCMPPS       $0x11, Y0, Y12, Y0
 	VCMPPS       $0x11, Y1, Y12, Y1
-	VCMPPS       $0x11, Y2, Y12, Y2
-	VBLENDVPS    Y0, Y7, Y3, Y0
-	VBLENDVPS    Y1, Y8, Y4, Y1
-	VBLENDVPS    Y2, Y9, Y5, Y2
-	VCMPPS       $0x03, Y3, Y3, Y7
-	VCMPPS       $0x03, Y4, Y4, Y8
-	VCMPPS       $0x03, Y5, Y5, Y9
-	VBROADCASTSS 24(BX), Y12
-	VPCMPGTD     Y3, Y12, Y13
-	VPCMPGTD     Y4, Y12, Y14
-	VPCMPGTD     Y5, Y12, Y12
-	VBLENDVPS    Y13, Y10, Y0, Y0
-	VBLENDVPS    Y14, Y11, Y1, Y1
-	VBLENDVPS    Y12, Y6, Y2, Y2
-	VBLENDVPS    Y7, Y3, Y0, Y0
-	VBLENDVPS    Y8, Y4, Y1, Y1
-	VBLENDVPS    Y9, Y5, Y2, Y2
-	VCMPPS       $0x03, Y0, Y0, Y3
-	VCMPPS       $0x03, Y1, Y1, Y4
-	VCMPPS       $0x03, Y2, Y2, Y5
-	VBROADCASTSS (BX), Y6
-	VBLENDVPS    Y3, Y6, Y0, Y0
-	VBLENDVPS    Y4, Y6, Y1, Y1
-	VBLENDVPS    Y5, Y6, Y2, Y2
+	VCMPPS       $0x11, 256(R11), Y12, Y8
+	VCMPPS       $0x11, Y3, Y12, Y3
+	VBLENDVPS    Y0, 224(R11), Y4, Y0
+	VBLENDVPS    Y1, 192(R11), Y5, Y1
+	VBLENDVPS    Y8, 160(R11), Y6, Y8
+	VBLENDVPS    Y3, 128(R11), Y7, Y3
+	VCMPPS       $0x03, Y4, Y4, Y12
+	VCMPPS       $0x03, Y5, Y5, Y13
+	VCMPPS       $0x03, Y6, Y6, Y14
+	VCMPPS       $0x03, Y7, Y7, Y15
+	VMOVUPS      Y15, 128(R11)
+	VBROADCASTSS 24(BX), Y15
+	VMOVUPS      Y14, 160(R11)
+	VPCMPGTD     Y4, Y15, Y14
+	VMOVUPS      Y13, 192(R11)
+	VPCMPGTD     Y5, Y15, Y13
+	VMOVUPS      Y5, 224(R11)
+	VPCMPGTD     Y6, Y15, Y5
+	VPCMPGTD     Y7, Y15, Y15
+	VBLENDVPS    Y14, Y11, Y0, Y0
+	VBLENDVPS    Y13, Y10, Y1, Y1
+	VBLENDVPS    Y5, Y9, Y8, Y5
+	VBLENDVPS    Y15, Y2, Y3, Y2
+	VBLENDVPS    Y12, Y4, Y0, Y0
+	VMOVUPS      192(R11), Y3
+	VBLENDVPS    Y3, 224(R11), Y1, Y1
+	VMOVUPS      160(R11), Y3
+	VBLENDVPS    Y3, Y6, Y5, Y3
+	VMOVUPS      128(R11), Y4
+	VBLENDVPS    Y4, Y7, Y2, Y2
+	VCMPPS       $0x03, Y1, Y0, Y4
+	VCMPPS       $0x03, Y2, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y2, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 8(BX), Y15
 	VBROADCASTSS 20(BX), Y14
 	VBROADCASTSS 24(BX), Y13
 	VBROADCASTSS 12(BX), Y12
 	VBROADCASTSS 16(BX), Y11
 	VBROADCASTSS 24(BX), Y10
-	VBROADCASTSS (BX), Y9
+	VBROADCASTSS 4(BX), Y9
 
 single:
 	CMPQ CX, $+8
@@ -1036,35 +1128,42 @@ general:
 	VBLENDVPS Y4, Y3, Y0, Y0
 	VBLENDVPS Y2, Y1, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y9, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1076,18 +1175,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA AddRoundedF32ToPositiveInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA AddRoundedF32ToPositiveInf<>+0(SB)/8, $0x7fc000003f400000
 DATA AddRoundedF32ToPositiveInf<>+8(SB)/8, $0x800000007fffffff
 DATA AddRoundedF32ToPositiveInf<>+16(SB)/8, $0x000000013f800000
 GLOBL AddRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $32
@@ -1103,72 +1202,74 @@ TEXT ·AddRoundedF64ToNearestEvenAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   192(SI), Z3
-	VMOVUPD   (DX), Z4
-	VMOVUPD   64(DX), Z5
-	VMOVUPD   128(DX), Z6
-	VMOVUPD   192(DX), Z7
-	VADDPD    Z4, Z0, Z0
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z6, Z2, Z2
-	VADDPD    Z7, Z3, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z31, Z0, K1, Z0
-	VBLENDMPD Z31, Z1, K2, Z1
-	VBLENDMPD Z31, Z2, K3, Z2
-	VBLENDMPD Z31, Z3, K4, Z3
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	VMOVUPD   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $+256, DX
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VMOVUPD  (DX), Z4
+	VMOVUPD  64(DX), Z5
+	VMOVUPD  128(DX), Z6
+	VMOVUPD  192(DX), Z7
+	VADDPD   Z4, Z0, Z0
+	VADDPD   Z5, Z1, Z1
+	VADDPD   Z6, Z2, Z2
+	VADDPD   Z7, Z3, Z3
+	VCMPPD   $0x03, Z1, Z0, K1
+	VCMPPD   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPD   (DX), K7, Z1
-	VADDPD    Z1, Z0, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z30, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VADDPD         Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1192,47 +1293,43 @@ TEXT ·AddRoundedF64ToNearestEvenAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD (BX), Y15
+	CMPQ CX, $+16
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Y0
-	VMOVUPD   32(SI), Y1
-	VMOVUPD   64(SI), Y2
-	VMOVUPD   96(SI), Y3
-	VMOVUPD   (DX), Y4
-	VMOVUPD   32(DX), Y5
-	VMOVUPD   64(DX), Y6
-	VMOVUPD   96(DX), Y7
-	VADDPD    Y4, Y0, Y0
-	VADDPD    Y5, Y1, Y1
-	VADDPD    Y6, Y2, Y2
-	VADDPD    Y7, Y3, Y3
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VCMPPD    $0x03, Y1, Y1, Y5
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VBLENDVPD Y4, Y15, Y0, Y0
-	VBLENDVPD Y5, Y15, Y1, Y1
-	VBLENDVPD Y6, Y15, Y2, Y2
-	VBLENDVPD Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $+128, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+16
-	JGE       block
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VMOVUPD (DX), Y4
+	VMOVUPD 32(DX), Y5
+	VMOVUPD 64(DX), Y6
+	VMOVUPD 96(DX), Y7
+	VADDPD  Y4, Y0, Y0
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
+	VCMPPD  $0x03, Y1, Y0, Y4
+	VCMPPD  $0x03, Y3, Y2, Y5
+	VORPD   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $+128, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
+	VBROADCASTSD 8(BX), Y15
 
 single:
 	CMPQ CX, $+4
@@ -1243,35 +1340,42 @@ general:
 	VMOVUPD   (DX), Y1
 	VADDPD    Y1, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1283,19 +1387,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA AddRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA AddRoundedF64ToNearestEven<>+8(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToNearestEven<>+0(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
 GLOBL AddRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func AddRoundedF64ToZeroAVX512(dst *float64, x *float64, y *float64, count int)
@@ -1309,9 +1413,8 @@ TEXT ·AddRoundedF64ToZeroAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1326,14 +1429,11 @@ block:
 	VADDPD.RZ_SAE Z5, Z1, Z1
 	VADDPD.RZ_SAE Z6, Z2, Z2
 	VADDPD.RZ_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1349,32 +1449,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VADDPD.RZ_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VADDPD.RZ_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1471,15 +1577,11 @@ block:
 	VBLENDVPD    Y1, Y10, Y5, Y1
 	VBLENDVPD    Y2, Y11, Y6, Y2
 	VBLENDVPD    Y3, Y8, Y7, Y3
-	VCMPPD       $0x03, Y0, Y0, Y4
-	VCMPPD       $0x03, Y1, Y1, Y5
-	VCMPPD       $0x03, Y2, Y2, Y6
-	VCMPPD       $0x03, Y3, Y3, Y7
-	VBROADCASTSD (BX), Y8
-	VBLENDVPD    Y4, Y8, Y0, Y0
-	VBLENDVPD    Y5, Y8, Y1, Y1
-	VBLENDVPD    Y6, Y8, Y2, Y2
-	VBLENDVPD    Y7, Y8, Y3, Y3
+	VCMPPD       $0x03, Y1, Y0, Y4
+	VCMPPD       $0x03, Y3, Y2, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
@@ -1500,7 +1602,7 @@ singles:
 	VBROADCASTSD 32(BX), Y13
 	VBROADCASTSD 40(BX), Y12
 	VBROADCASTSD 48(BX), Y11
-	VBROADCASTSD (BX), Y10
+	VBROADCASTSD 8(BX), Y10
 
 single:
 	CMPQ CX, $+4
@@ -1524,35 +1626,42 @@ general:
 	VCMPPD    $0x11, Y11, Y0, Y0
 	VBLENDVPD Y0, Y2, Y1, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y10, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1564,19 +1673,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA AddRoundedF64ToZero<>+0(SB)/8, $0x7ff8000000000000
-DATA AddRoundedF64ToZero<>+8(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToZero<>+0(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToZero<>+8(SB)/8, $0x7ff8000000000000
 DATA AddRoundedF64ToZero<>+16(SB)/8, $0x7fffffffffffffff
 DATA AddRoundedF64ToZero<>+24(SB)/8, $0x8000000000000000
 DATA AddRoundedF64ToZero<>+32(SB)/8, $0x3ff0000000000000
@@ -1594,9 +1703,8 @@ TEXT ·AddRoundedF64ToNegativeInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1611,14 +1719,11 @@ block:
 	VADDPD.RD_SAE Z5, Z1, Z1
 	VADDPD.RD_SAE Z6, Z2, Z2
 	VADDPD.RD_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1634,32 +1739,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VADDPD.RD_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VADDPD.RD_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1673,7 +1784,7 @@ done:
 	RET
 
 // func AddRoundedF64ToNegativeInfAVX2(dst *float64, x *float64, y *float64, count int)
-TEXT ·AddRoundedF64ToNegativeInfAVX2(SB), $160-32
+TEXT ·AddRoundedF64ToNegativeInfAVX2(SB), $320-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -1683,117 +1794,154 @@ TEXT ·AddRoundedF64ToNegativeInfAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
-	VMOVUPD      64(DX), Y5
-	VBROADCASTSD 16(BX), Y6
-	VXORPD       Y6, Y0, Y0
-	VXORPD       Y6, Y1, Y1
-	VXORPD       Y6, Y2, Y2
-	VXORPD       Y6, Y3, Y3
-	VXORPD       Y6, Y4, Y4
-	VXORPD       Y6, Y5, Y5
-	VBROADCASTSD 24(BX), Y7
-	VANDPD       Y7, Y0, Y8
-	VANDPD       Y7, Y1, Y9
-	VANDPD       Y7, Y2, Y10
-	VANDPD       Y7, Y3, Y11
-	VANDPD       Y7, Y4, Y12
-	VANDPD       Y7, Y5, Y7
-	VCMPPD       $0x11, Y11, Y8, Y8
-	VCMPPD       $0x11, Y12, Y9, Y9
-	VCMPPD       $0x11, Y7, Y10, Y7
-	VBLENDVPD    Y8, Y3, Y0, Y10
-	VBLENDVPD    Y9, Y4, Y1, Y11
-	VBLENDVPD    Y7, Y5, Y2, Y12
-	VBLENDVPD    Y8, Y0, Y3, Y0
-	VBLENDVPD    Y9, Y1, Y4, Y1
-	VBLENDVPD    Y7, Y2, Y5, Y2
-	VADDPD       Y0, Y10, Y3
-	VADDPD       Y1, Y11, Y4
-	VADDPD       Y2, Y12, Y5
-	VSUBPD       Y10, Y3, Y7
-	VSUBPD       Y11, Y4, Y8
-	VSUBPD       Y12, Y5, Y9
-	VSUBPD       Y7, Y0, Y0
-	VSUBPD       Y8, Y1, Y1
-	VSUBPD       Y9, Y2, Y2
-	VBROADCASTSD 16(BX), Y7
-	VANDPD       Y7, Y10, Y8
-	VBROADCASTSD 32(BX), Y9
-	VORPD        Y8, Y9, Y8
-	VANDPD       Y7, Y11, Y10
-	VORPD        Y10, Y9, Y10
-	VANDPD       Y7, Y12, Y7
-	VORPD        Y7, Y9, Y7
-	VMULPD       Y8, Y0, Y0
-	VMULPD       Y10, Y1, Y1
-	VMULPD       Y7, Y2, Y2
-	VBROADCASTSD 40(BX), Y7
-	VPADDQ       Y7, Y3, Y8
-	VPADDQ       Y7, Y4, Y9
-	VPADDQ       Y7, Y5, Y10
-	VPSUBQ       Y7, Y3, Y11
-	VPSUBQ       Y7, Y4, Y12
-	VPSUBQ       Y7, Y5, Y7
-	VBROADCASTSD 48(BX), Y13
-	VCMPPD       $0x11, Y13, Y0, Y14
-	VCMPPD       $0x11, Y13, Y1, Y15
-	VCMPPD       $0x11, Y13, Y2, Y6
-	VBLENDVPD    Y14, Y11, Y3, Y11
-	VBLENDVPD    Y15, Y12, Y4, Y12
-	VBLENDVPD    Y6, Y7, Y5, Y6
-	VCMPPD       $0x11, Y0, Y13, Y0
-	VCMPPD       $0x11, Y1, Y13, Y1
-	VCMPPD       $0x11, Y2, Y13, Y2
-	VBLENDVPD    Y0, Y8, Y3, Y0
-	VBLENDVPD    Y1, Y9, Y4, Y1
-	VBLENDVPD    Y2, Y10, Y5, Y2
-	VCMPPD       $0x03, Y3, Y3, Y7
-	VCMPPD       $0x03, Y4, Y4, Y8
-	VCMPPD       $0x03, Y5, Y5, Y9
-	VBROADCASTSD 48(BX), Y10
-	VPCMPGTQ     Y3, Y10, Y13
-	VPCMPGTQ     Y4, Y10, Y14
-	VPCMPGTQ     Y5, Y10, Y10
-	VBLENDVPD    Y13, Y11, Y0, Y0
-	VBLENDVPD    Y14, Y12, Y1, Y1
-	VBLENDVPD    Y10, Y6, Y2, Y2
-	VBLENDVPD    Y7, Y3, Y0, Y0
-	VBLENDVPD    Y8, Y4, Y1, Y1
-	VBLENDVPD    Y9, Y5, Y2, Y2
-	VBROADCASTSD 16(BX), Y3
-	VXORPD       Y3, Y0, Y0
-	VXORPD       Y3, Y1, Y1
-	VXORPD       Y3, Y2, Y2
-	VCMPPD       $0x03, Y0, Y0, Y3
-	VCMPPD       $0x03, Y1, Y1, Y4
-	VCMPPD       $0x03, Y2, Y2, Y5
-	VBROADCASTSD (BX), Y6
-	VBLENDVPD    Y3, Y6, Y0, Y0
-	VBLENDVPD    Y4, Y6, Y1, Y1
-	VBLENDVPD    Y5, Y6, Y2, Y2
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VMOVUPD      96(DX), Y7
+	VBROADCASTSD 16(BX), Y8
+	VXORPD       Y8, Y0, Y0
+	VXORPD       Y8, Y1, Y1
+	VXORPD       Y8, Y2, Y2
+	VXORPD       Y8, Y3, Y3
+	VXORPD       Y8, Y4, Y4
+	VXORPD       Y8, Y5, Y5
+	VXORPD       Y8, Y6, Y6
+	VXORPD       Y8, Y7, Y7
+	VBROADCASTSD 24(BX), Y9
+	VANDPD       Y9, Y0, Y10
+	VANDPD       Y9, Y1, Y11
+	VANDPD       Y9, Y2, Y12
+	VANDPD       Y9, Y3, Y13
+	VANDPD       Y9, Y4, Y14
+	VANDPD       Y9, Y5, Y15
+	VANDPD       Y9, Y6, Y8
+	VANDPD       Y9, Y7, Y9
+	VCMPPD       $0x11, Y14, Y10, Y10
+	VCMPPD       $0x11, Y15, Y11, Y11
+	VCMPPD       $0x11, Y8, Y12, Y8
+	VCMPPD       $0x11, Y9, Y13, Y9
+	VBLENDVPD    Y10, Y4, Y0, Y12
+	VBLENDVPD    Y11, Y5, Y1, Y13
+	VBLENDVPD    Y8, Y6, Y2, Y14
+	VBLENDVPD    Y9, Y7, Y3, Y15
+	VBLENDVPD    Y10, Y0, Y4, Y0
+	VBLENDVPD    Y11, Y1, Y5, Y1
+	VBLENDVPD    Y8, Y2, Y6, Y2
+	VBLENDVPD    Y9, Y3, Y7, Y3
+	VADDPD       Y0, Y12, Y4
+	VADDPD       Y1, Y13, Y5
+	VADDPD       Y2, Y14, Y6
+	VADDPD       Y3, Y15, Y7
+	VSUBPD       Y12, Y4, Y8
+	VSUBPD       Y13, Y5, Y9
+	VSUBPD       Y14, Y6, Y10
+	VSUBPD       Y15, Y7, Y11
+	VSUBPD       Y8, Y0, Y0
+	VSUBPD       Y9, Y1, Y1
+	VSUBPD       Y10, Y2, Y2
+	VSUBPD       Y11, Y3, Y3
+	VBROADCASTSD 16(BX), Y8
+	VANDPD       Y8, Y12, Y9
+	VBROADCASTSD 32(BX), Y10
+	VORPD        Y9, Y10, Y9
+	VANDPD       Y8, Y13, Y11
+	VORPD        Y11, Y10, Y11
+	VANDPD       Y8, Y14, Y12
+	VORPD        Y12, Y10, Y12
+	VANDPD       Y8, Y15, Y8
+	VORPD        Y8, Y10, Y8
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y11, Y1, Y1
+	VMULPD       Y12, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VBROADCASTSD 40(BX), Y8
+	VPADDQ       Y8, Y4, Y9
+	VPADDQ       Y8, Y5, Y10
+	VPADDQ       Y8, Y6, Y11
+	VPADDQ       Y8, Y7, Y12
+	VPSUBQ       Y8, Y4, Y13
+	VPSUBQ       Y8, Y5, Y14
+	VPSUBQ       Y8, Y6, Y15
+	VPSUBQ       Y8, Y7, Y8
+	VMOVUPS      Y12, 128(R11)
+	VBROADCASTSD 48(BX), Y12
+	VMOVUPS      Y11, 160(R11)
+	VCMPPD       $0x11, Y12, Y0, Y11
+	VMOVUPS      Y10, 192(R11)
+	VCMPPD       $0x11, Y12, Y1, Y10
+	VMOVUPS      Y9, 224(R11)
+	VCMPPD       $0x11, Y12, Y2, Y9
+	VMOVUPS      Y2, 256(R11)
+	VCMPPD       $0x11, Y12, Y3, Y2
+	VBLENDVPD    Y11, Y13, Y4, Y11
+	VBLENDVPD    Y10, Y14, Y5, Y10
+	VBLENDVPD    Y9, Y15, Y6, Y9
+	VBLENDVPD    Y2, Y8, Y7, Y2
+	VCMPPD       $0x11, Y0, Y12, Y0
+	VCMPPD       $0x11, Y1, Y12, Y1
+	VCMPPD       $0x11, 256(R11), Y12, Y8
+	VCMPPD       $0x11, Y3, Y12, Y3
+	VBLENDVPD    Y0, 224(R11), Y4, Y0
+	VBLENDVPD    Y1, 192(R11), Y5, Y1
+	VBLENDVPD    Y8, 160(R11), Y6, Y8
+	VBLENDVPD    Y3, 128(R11), Y7, Y3
+	VCMPPD       $0x03, Y4, Y4, Y12
+	VCMPPD       $0x03, Y5, Y5, Y13
+	VCMPPD       $0x03, Y6, Y6, Y14
+	VCMPPD       $0x03, Y7, Y7, Y15
+	VMOVUPS      Y15, 128(R11)
+	VBROADCASTSD 48(BX), Y15
+	VMOVUPS      Y14, 160(R11)
+	VPCMPGTQ     Y4, Y15, Y14
+	VMOVUPS      Y13, 192(R11)
+	VPCMPGTQ     Y5, Y15, Y13
+	VMOVUPS      Y5, 224(R11)
+	VPCMPGTQ     Y6, Y15, Y5
+	VPCMPGTQ     Y7, Y15, Y15
+	VBLENDVPD    Y14, Y11, Y0, Y0
+	VBLENDVPD    Y13, Y10, Y1, Y1
+	VBLENDVPD    Y5, Y9, Y8, Y5
+	VBLENDVPD    Y15, Y2, Y3, Y2
+	VBLENDVPD    Y12, Y4, Y0, Y0
+	VMOVUPS      192(R11), Y3
+	VBLENDVPD    Y3, 224(R11), Y1, Y1
+	VMOVUPS      160(R11), Y3
+	VBLENDVPD    Y3, Y6, Y5, Y3
+	VMOVUPS      128(R11), Y4
+	VBLENDVPD    Y4, Y7, Y2, Y2
+	VBROADCASTSD 16(BX), Y4
+	VXORPD       Y4, Y0, Y0
+	VXORPD       Y4, Y1, Y1
+	VXORPD       Y4, Y3, Y3
+	VXORPD       Y4, Y2, Y2
+	VCMPPD       $0x03, Y1, Y0, Y4
+	VCMPPD       $0x03, Y2, Y3, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y2, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 16(BX), Y15
 	VBROADCASTSD 24(BX), Y14
 	VBROADCASTSD 40(BX), Y13
@@ -1801,7 +1949,7 @@ singles:
 	VBROADCASTSD 16(BX), Y11
 	VBROADCASTSD 32(BX), Y10
 	VBROADCASTSD 48(BX), Y9
-	VBROADCASTSD (BX), Y8
+	VBROADCASTSD 8(BX), Y8
 
 single:
 	CMPQ CX, $+4
@@ -1835,35 +1983,42 @@ general:
 	VBLENDVPD Y2, Y1, Y0, Y0
 	VXORPD    Y15, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y8, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1875,19 +2030,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA AddRoundedF64ToNegativeInf<>+0(SB)/8, $0x7ff8000000000000
-DATA AddRoundedF64ToNegativeInf<>+8(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToNegativeInf<>+0(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToNegativeInf<>+8(SB)/8, $0x7ff8000000000000
 DATA AddRoundedF64ToNegativeInf<>+16(SB)/8, $0x8000000000000000
 DATA AddRoundedF64ToNegativeInf<>+24(SB)/8, $0x7fffffffffffffff
 DATA AddRoundedF64ToNegativeInf<>+32(SB)/8, $0x3ff0000000000000
@@ -1905,9 +2060,8 @@ TEXT ·AddRoundedF64ToPositiveInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1922,14 +2076,11 @@ block:
 	VADDPD.RU_SAE Z5, Z1, Z1
 	VADDPD.RU_SAE Z6, Z2, Z2
 	VADDPD.RU_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1945,32 +2096,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VADDPD.RU_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VADDPD.RU_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1984,7 +2141,7 @@ done:
 	RET
 
 // func AddRoundedF64ToPositiveInfAVX2(dst *float64, x *float64, y *float64, count int)
-TEXT ·AddRoundedF64ToPositiveInfAVX2(SB), $160-32
+TEXT ·AddRoundedF64ToPositiveInfAVX2(SB), $320-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -1994,113 +2151,147 @@ TEXT ·AddRoundedF64ToPositiveInfAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
-	VMOVUPD      64(DX), Y5
-	VBROADCASTSD 16(BX), Y6
-	VANDPD       Y6, Y0, Y7
-	VANDPD       Y6, Y1, Y8
-	VANDPD       Y6, Y2, Y9
-	VANDPD       Y6, Y3, Y10
-	VANDPD       Y6, Y4, Y11
-	VANDPD       Y6, Y5, Y6
-	VCMPPD       $0x11, Y10, Y7, Y7
-	VCMPPD       $0x11, Y11, Y8, Y8
-	VCMPPD       $0x11, Y6, Y9, Y6
-	VBLENDVPD    Y7, Y3, Y0, Y9
-	VBLENDVPD    Y8, Y4, Y1, Y10
-	VBLENDVPD    Y6, Y5, Y2, Y11
-	VBLENDVPD    Y7, Y0, Y3, Y0
-	VBLENDVPD    Y8, Y1, Y4, Y1
-	VBLENDVPD    Y6, Y2, Y5, Y2
-	VADDPD       Y0, Y9, Y3
-	VADDPD       Y1, Y10, Y4
-	VADDPD       Y2, Y11, Y5
-	VSUBPD       Y9, Y3, Y6
-	VSUBPD       Y10, Y4, Y7
-	VSUBPD       Y11, Y5, Y8
-	VSUBPD       Y6, Y0, Y0
-	VSUBPD       Y7, Y1, Y1
-	VSUBPD       Y8, Y2, Y2
-	VBROADCASTSD 24(BX), Y6
-	VANDPD       Y6, Y9, Y7
-	VBROADCASTSD 32(BX), Y8
-	VORPD        Y7, Y8, Y7
-	VANDPD       Y6, Y10, Y9
-	VORPD        Y9, Y8, Y9
-	VANDPD       Y6, Y11, Y6
-	VORPD        Y6, Y8, Y6
-	VMULPD       Y7, Y0, Y0
-	VMULPD       Y9, Y1, Y1
-	VMULPD       Y6, Y2, Y2
-	VBROADCASTSD 40(BX), Y6
-	VPADDQ       Y6, Y3, Y7
-	VPADDQ       Y6, Y4, Y8
-	VPADDQ       Y6, Y5, Y9
-	VPSUBQ       Y6, Y3, Y10
-	VPSUBQ       Y6, Y4, Y11
-	VPSUBQ       Y6, Y5, Y6
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VMOVUPD      96(DX), Y7
+	VBROADCASTSD 16(BX), Y8
+	VANDPD       Y8, Y0, Y9
+	VANDPD       Y8, Y1, Y10
+	VANDPD       Y8, Y2, Y11
+	VANDPD       Y8, Y3, Y12
+	VANDPD       Y8, Y4, Y13
+	VANDPD       Y8, Y5, Y14
+	VANDPD       Y8, Y6, Y15
+	VANDPD       Y8, Y7, Y8
+	VCMPPD       $0x11, Y13, Y9, Y9
+	VCMPPD       $0x11, Y14, Y10, Y10
+	VCMPPD       $0x11, Y15, Y11, Y11
+	VCMPPD       $0x11, Y8, Y12, Y8
+	VBLENDVPD    Y9, Y4, Y0, Y12
+	VBLENDVPD    Y10, Y5, Y1, Y13
+	VBLENDVPD    Y11, Y6, Y2, Y14
+	VBLENDVPD    Y8, Y7, Y3, Y15
+	VBLENDVPD    Y9, Y0, Y4, Y0
+	VBLENDVPD    Y10, Y1, Y5, Y1
+	VBLENDVPD    Y11, Y2, Y6, Y2
+	VBLENDVPD    Y8, Y3, Y7, Y3
+	VADDPD       Y0, Y12, Y4
+	VADDPD       Y1, Y13, Y5
+	VADDPD       Y2, Y14, Y6
+	VADDPD       Y3, Y15, Y7
+	VSUBPD       Y12, Y4, Y8
+	VSUBPD       Y13, Y5, Y9
+	VSUBPD       Y14, Y6, Y10
+	VSUBPD       Y15, Y7, Y11
+	VSUBPD       Y8, Y0, Y0
+	VSUBPD       Y9, Y1, Y1
+	VSUBPD       Y10, Y2, Y2
+	VSUBPD       Y11, Y3, Y3
+	VBROADCASTSD 24(BX), Y8
+	VANDPD       Y8, Y12, Y9
+	VBROADCASTSD 32(BX), Y10
+	VORPD        Y9, Y10, Y9
+	VANDPD       Y8, Y13, Y11
+	VORPD        Y11, Y10, Y11
+	VANDPD       Y8, Y14, Y12
+	VORPD        Y12, Y10, Y12
+	VANDPD       Y8, Y15, Y8
+	VORPD        Y8, Y10, Y8
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y11, Y1, Y1
+	VMULPD       Y12, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VBROADCASTSD 40(BX), Y8
+	VPADDQ       Y8, Y4, Y9
+	VPADDQ       Y8, Y5, Y10
+	VPADDQ       Y8, Y6, Y11
+	VPADDQ       Y8, Y7, Y12
+	VPSUBQ       Y8, Y4, Y13
+	VPSUBQ       Y8, Y5, Y14
+	VPSUBQ       Y8, Y6, Y15
+	VPSUBQ       Y8, Y7, Y8
+	VMOVUPS      Y12, 128(R11)
 	VBROADCASTSD 48(BX), Y12
-	VCMPPD       $0x11, Y12, Y0, Y13
-	VCMPPD       $0x11, Y12, Y1, Y14
-	VCMPPD       $0x11, Y12, Y2, Y15
-	VBLENDVPD    Y13, Y10, Y3, Y10
-	VBLENDVPD    Y14, Y11, Y4, Y11
-	VBLENDVPD    Y15, Y6, Y5, Y6
+	VMOVUPS      Y11, 160(R11)
+	VCMPPD       $0x11, Y12, Y0, Y11
+	VMOVUPS      Y10, 192(R11)
+	VCMPPD       $0x11, Y12, Y1, Y10
+	VMOVUPS      Y9, 224(R11)
+	VCMPPD       $0x11, Y12, Y2, Y9
+	VMOVUPS      Y2, 256(R11)
+	VCMPPD       $0x11, Y12, Y3, Y2
+	VBLENDVPD    Y11, Y13, Y4, Y11
+	VBLENDVPD    Y10, Y14, Y5, Y10
+	VBLENDVPD    Y9, Y15, Y6, Y9
+	VBLENDVPD    Y2, Y8, Y7, Y2
 	VCMPPD       $0x11, Y0, Y12, Y0
 	VCMPPD       $0x11, Y1, Y12, Y1
-	VCMPPD       $0x11, Y2, Y12, Y2
-	VBLENDVPD    Y0, Y7, Y3, Y0
-	VBLENDVPD    Y1, Y8, Y4, Y1
-	VBLENDVPD    Y2, Y9, Y5, Y2
-	VCMPPD       $0x03, Y3, Y3, Y7
-	VCMPPD       $0x03, Y4, Y4, Y8
-	VCMPPD       $0x03, Y5, Y5, Y9
-	VBROADCASTSD 48(BX), Y12
-	VPCMPGTQ     Y3, Y12, Y13
-	VPCMPGTQ     Y4, Y12, Y14
-	VPCMPGTQ     Y5, Y12, Y12
-	VBLENDVPD    Y13, Y10, Y0, Y0
-	VBLENDVPD    Y14, Y11, Y1, Y1
-	VBLENDVPD    Y12, Y6, Y2, Y2
-	VBLENDVPD    Y7, Y3, Y0, Y0
-	VBLENDVPD    Y8, Y4, Y1, Y1
-	VBLENDVPD    Y9, Y5, Y2, Y2
-	VCMPPD       $0x03, Y0, Y0, Y3
-	VCMPPD       $0x03, Y1, Y1, Y4
-	VCMPPD       $0x03, Y2, Y2, Y5
-	VBROADCASTSD (BX), Y6
-	VBLENDVPD    Y3, Y6, Y0, Y0
-	VBLENDVPD    Y4, Y6, Y1, Y1
-	VBLENDVPD    Y5, Y6, Y2, Y2
+	VCMPPD       $0x11, 256(R11), Y12, Y8
+	VCMPPD       $0x11, Y3, Y12, Y3
+	VBLENDVPD    Y0, 224(R11), Y4, Y0
+	VBLENDVPD    Y1, 192(R11), Y5, Y1
+	VBLENDVPD    Y8, 160(R11), Y6, Y8
+	VBLENDVPD    Y3, 128(R11), Y7, Y3
+	VCMPPD       $0x03, Y4, Y4, Y12
+	VCMPPD       $0x03, Y5, Y5, Y13
+	VCMPPD       $0x03, Y6, Y6, Y14
+	VCMPPD       $0x03, Y7, Y7, Y15
+	VMOVUPS      Y15, 128(R11)
+	VBROADCASTSD 48(BX), Y15
+	VMOVUPS      Y14, 160(R11)
+	VPCMPGTQ     Y4, Y15, Y14
+	VMOVUPS      Y13, 192(R11)
+	VPCMPGTQ     Y5, Y15, Y13
+	VMOVUPS      Y5, 224(R11)
+	VPCMPGTQ     Y6, Y15, Y5
+	VPCMPGTQ     Y7, Y15, Y15
+	VBLENDVPD    Y14, Y11, Y0, Y0
+	VBLENDVPD    Y13, Y10, Y1, Y1
+	VBLENDVPD    Y5, Y9, Y8, Y5
+	VBLENDVPD    Y15, Y2, Y3, Y2
+	VBLENDVPD    Y12, Y4, Y0, Y0
+	VMOVUPS      192(R11), Y3
+	VBLENDVPD    Y3, 224(R11), Y1, Y1
+	VMOVUPS      160(R11), Y3
+	VBLENDVPD    Y3, Y6, Y5, Y3
+	VMOVUPS      128(R11), Y4
+	VBLENDVPD    Y4, Y7, Y2, Y2
+	VCMPPD       $0x03, Y1, Y0, Y4
+	VCMPPD       $0x03, Y2, Y3, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y2, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 16(BX), Y15
 	VBROADCASTSD 40(BX), Y14
 	VBROADCASTSD 48(BX), Y13
 	VBROADCASTSD 24(BX), Y12
 	VBROADCASTSD 32(BX), Y11
 	VBROADCASTSD 48(BX), Y10
-	VBROADCASTSD (BX), Y9
+	VBROADCASTSD 8(BX), Y9
 
 single:
 	CMPQ CX, $+4
@@ -2131,35 +2322,42 @@ general:
 	VBLENDVPD Y4, Y3, Y0, Y0
 	VBLENDVPD Y2, Y1, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y9, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -2171,19 +2369,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA AddRoundedF64ToPositiveInf<>+0(SB)/8, $0x7ff8000000000000
-DATA AddRoundedF64ToPositiveInf<>+8(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToPositiveInf<>+0(SB)/8, $0x3fe8000000000000
+DATA AddRoundedF64ToPositiveInf<>+8(SB)/8, $0x7ff8000000000000
 DATA AddRoundedF64ToPositiveInf<>+16(SB)/8, $0x7fffffffffffffff
 DATA AddRoundedF64ToPositiveInf<>+24(SB)/8, $0x8000000000000000
 DATA AddRoundedF64ToPositiveInf<>+32(SB)/8, $0x3ff0000000000000

@@ -14,7 +14,6 @@ TEXT ·AddRoundedF32ToNearestEvenNEON(SB), $80-32
 blocks:
 	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -30,12 +29,16 @@ block:
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -59,8 +62,16 @@ general:
 	FMOVQ 0(R6), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -78,7 +89,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -89,7 +100,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -99,14 +110,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -130,7 +141,6 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -198,12 +208,16 @@ block:
 	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
-	WORD $0x6ee51ee1 // bif v1.16b, v23.16b, v5.16b
-	WORD $0x6ee61ee2 // bif v2.16b, v23.16b, v6.16b
-	WORD $0x6ee71ee3 // bif v3.16b, v23.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -244,8 +258,16 @@ general:
 	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -263,7 +285,7 @@ tail:
 	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -274,7 +296,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -284,14 +306,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -322,7 +344,6 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 16(R12), F23
-	FMOVQ 64(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -430,12 +451,16 @@ block:
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -487,8 +512,16 @@ general:
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -506,7 +539,7 @@ tail:
 	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -517,7 +550,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -527,14 +560,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -565,7 +598,6 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 16(R12), F23
-	FMOVQ 64(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -661,12 +693,16 @@ block:
 	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -715,8 +751,16 @@ general:
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -734,7 +778,7 @@ tail:
 	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -745,7 +789,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -755,14 +799,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -788,7 +832,6 @@ TEXT ·AddRoundedF64ToNearestEvenNEON(SB), $80-32
 blocks:
 	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -804,12 +847,16 @@ block:
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -833,8 +880,16 @@ general:
 	FMOVQ 0(R6), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -852,7 +907,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -863,7 +918,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -873,14 +928,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -904,7 +959,6 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -972,12 +1026,16 @@ block:
 	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
-	WORD $0x6ee51ee1 // bif v1.16b, v23.16b, v5.16b
-	WORD $0x6ee61ee2 // bif v2.16b, v23.16b, v6.16b
-	WORD $0x6ee71ee3 // bif v3.16b, v23.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -1018,8 +1076,16 @@ general:
 	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1037,7 +1103,7 @@ tail:
 	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1048,7 +1114,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1058,14 +1124,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1096,7 +1162,6 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 16(R12), F23
-	FMOVQ 64(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1204,12 +1269,16 @@ block:
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -1261,8 +1330,16 @@ general:
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1280,7 +1357,7 @@ tail:
 	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1291,7 +1368,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1301,14 +1378,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1339,7 +1416,6 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 16(R12), F23
-	FMOVQ 64(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1435,12 +1511,16 @@ block:
 	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -1489,8 +1569,16 @@ general:
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1508,7 +1596,7 @@ tail:
 	FMOVQ 80(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1519,7 +1607,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1529,14 +1617,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 

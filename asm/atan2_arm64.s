@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·Atan2F32NEON(SB), $80-32
+TEXT ·Atan2F32NEON(SB), $144-32
 	MOVD dst+0(FP), R4
 	MOVD y+8(FP), R5
 	MOVD x+16(FP), R6
@@ -12,172 +12,221 @@ TEXT ·Atan2F32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $Atan2F32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
-	WORD $0x4ea6352c // cmgt v12.4s, v9.4s, v6.4s
-	WORD $0x4ea7354d // cmgt v13.4s, v10.4s, v7.4s
-	WORD $0x4ea8356e // cmgt v14.4s, v11.4s, v8.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x6eac1d2f // bit v15.16b, v9.16b, v12.16b
-	VMOV V7.B16, V16.B16
-	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
-	VMOV V8.B16, V17.B16
-	WORD $0x6eae1d71 // bit v17.16b, v11.16b, v14.16b
-	WORD $0x6eba85f2 // sub v18.4s, v15.4s, v26.4s
-	WORD $0x6eba8613 // sub v19.4s, v16.4s, v26.4s
-	WORD $0x6eba8634 // sub v20.4s, v17.4s, v26.4s
-	WORD $0x6eb46673 // umax v19.4s, v19.4s, v20.4s
-	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
-	FMOVQ 32(R12), F19
-	WORD $0x6eb23672 // cmhi v18.4s, v19.4s, v18.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
+	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
+	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
+	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
+	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
+	WORD $0x4ea83590 // cmgt v16.4s, v12.4s, v8.4s
+	WORD $0x4ea935b1 // cmgt v17.4s, v13.4s, v9.4s
+	WORD $0x4eaa35d2 // cmgt v18.4s, v14.4s, v10.4s
+	WORD $0x4eab35f3 // cmgt v19.4s, v15.4s, v11.4s
+	VMOV V8.B16, V20.B16
+	WORD $0x6eb01d94 // bit v20.16b, v12.16b, v16.16b
+	VMOV V9.B16, V21.B16
+	WORD $0x6eb11db5 // bit v21.16b, v13.16b, v17.16b
+	VMOV V10.B16, V22.B16
+	WORD $0x6eb21dd6 // bit v22.16b, v14.16b, v18.16b
+	VMOV V11.B16, V23.B16
+	WORD $0x6eb31df7 // bit v23.16b, v15.16b, v19.16b
+	FMOVQ 0(R12), F24
+	WORD $0x6eb88699 // sub v25.4s, v20.4s, v24.4s
+	WORD $0x6eb886ba // sub v26.4s, v21.4s, v24.4s
+	WORD $0x6eb886db // sub v27.4s, v22.4s, v24.4s
+	WORD $0x6eb886f8 // sub v24.4s, v23.4s, v24.4s
+	WORD $0x6eba6739 // umax v25.4s, v25.4s, v26.4s
+	WORD $0x6eb86778 // umax v24.4s, v27.4s, v24.4s
+	WORD $0x6eb86738 // umax v24.4s, v25.4s, v24.4s
+	FMOVQ 16(R12), F25
+	WORD $0x6eb83738 // cmhi v24.4s, v25.4s, v24.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6eac1cc9 // bit v9.16b, v6.16b, v12.16b
-	WORD $0x6ead1cea // bit v10.16b, v7.16b, v13.16b
-	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
-	WORD $0x4f210466 // sshr v6.4s, v3.4s, #31
-	WORD $0x4f210487 // sshr v7.4s, v4.4s, #31
-	WORD $0x4f2104a8 // sshr v8.4s, v5.4s, #31
-	FMOVQ 48(R12), F18
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	FMOVQ 64(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 80(R12), F18
-	WORD $0x6e231e43 // eor v3.16b, v18.16b, v3.16b
-	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
-	WORD $0x6e251e45 // eor v5.16b, v18.16b, v5.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	WORD $0x6ead1c87 // bit v7.16b, v4.16b, v13.16b
-	WORD $0x6eae1ca8 // bit v8.16b, v5.16b, v14.16b
-	FMOVQ 96(R12), F3
-	WORD $0x6e23dcc4 // fmul v4.4s, v6.4s, v3.4s
-	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6ea985ec // sub v12.4s, v15.4s, v9.4s
-	WORD $0x6eaa860d // sub v13.4s, v16.4s, v10.4s
-	WORD $0x6eab862e // sub v14.4s, v17.4s, v11.4s
-	WORD $0x6f2b058c // ushr v12.4s, v12.4s, #21
-	WORD $0x6f2b05ad // ushr v13.4s, v13.4s, #21
-	WORD $0x6f2b05ce // ushr v14.4s, v14.4s, #21
-	WORD $0x4ebb6d8c // smin v12.4s, v12.4s, v27.4s
-	WORD $0x4ebb6dad // smin v13.4s, v13.4s, v27.4s
-	WORD $0x4ebb6dce // smin v14.4s, v14.4s, v27.4s
-	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
-	FMOVQ 112(R12), F18
-	WORD $0x4eb29d8c // mul v12.4s, v12.4s, v18.4s
-	FMOVQ 128(R12), F19
-	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
+	WORD $0x6eb01d0c // bit v12.16b, v8.16b, v16.16b
+	WORD $0x6eb11d2d // bit v13.16b, v9.16b, v17.16b
+	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
+	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
+	WORD $0x4f210488 // sshr v8.4s, v4.4s, #31
+	WORD $0x4f2104a9 // sshr v9.4s, v5.4s, #31
+	WORD $0x4f2104ca // sshr v10.4s, v6.4s, #31
+	WORD $0x4f2104eb // sshr v11.4s, v7.4s, #31
+	FMOVQ 32(R12), F24
+	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
+	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
+	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
+	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
+	FMOVQ 48(R12), F24
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
+	FMOVQ 64(R12), F24
+	WORD $0x6e241f04 // eor v4.16b, v24.16b, v4.16b
+	WORD $0x6e251f05 // eor v5.16b, v24.16b, v5.16b
+	WORD $0x6e261f06 // eor v6.16b, v24.16b, v6.16b
+	WORD $0x6e271f07 // eor v7.16b, v24.16b, v7.16b
+	WORD $0x6eb01c88 // bit v8.16b, v4.16b, v16.16b
+	WORD $0x6eb11ca9 // bit v9.16b, v5.16b, v17.16b
+	WORD $0x6eb21cca // bit v10.16b, v6.16b, v18.16b
+	WORD $0x6eb31ceb // bit v11.16b, v7.16b, v19.16b
+	FMOVQ 80(R12), F4
+	WORD $0x6e24dd05 // fmul v5.4s, v8.4s, v4.4s
+	WORD $0x6e24dd26 // fmul v6.4s, v9.4s, v4.4s
+	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x6eac8690 // sub v16.4s, v20.4s, v12.4s
+	WORD $0x6ead86b1 // sub v17.4s, v21.4s, v13.4s
+	WORD $0x6eae86d2 // sub v18.4s, v22.4s, v14.4s
+	WORD $0x6eaf86f3 // sub v19.4s, v23.4s, v15.4s
+	WORD $0x6f2b0610 // ushr v16.4s, v16.4s, #21
+	WORD $0x6f2b0631 // ushr v17.4s, v17.4s, #21
+	WORD $0x6f2b0652 // ushr v18.4s, v18.4s, #21
+	WORD $0x6f2b0673 // ushr v19.4s, v19.4s, #21
+	FMOVQ 96(R12), F24
+	WORD $0x4eb86e10 // smin v16.4s, v16.4s, v24.4s
+	WORD $0x4eb86e31 // smin v17.4s, v17.4s, v24.4s
+	WORD $0x4eb86e52 // smin v18.4s, v18.4s, v24.4s
+	WORD $0x4eb86e73 // smin v19.4s, v19.4s, v24.4s
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	FMOVQ 112(R12), F25
+	WORD $0x4eb99e10 // mul v16.4s, v16.4s, v25.4s
+	FMOVQ 128(R12), F26
+	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
 	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	WORD $0x4eb29dad // mul v13.4s, v13.4s, v18.4s
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
-	WORD $0x4eb29dce // mul v14.4s, v14.4s, v18.4s
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VMOV V9.B16, V19.B16
-	WORD $0x4eafce93 // fmls v19.4s, v20.4s, v15.4s
-	VMOV V10.B16, V22.B16
-	WORD $0x4eb0ceb6 // fmls v22.4s, v21.4s, v16.4s
-	VMOV V11.B16, V23.B16
-	WORD $0x4eb1ce57 // fmls v23.4s, v18.4s, v17.4s
-	WORD $0x4e29ce8f // fmla v15.4s, v20.4s, v9.4s
-	WORD $0x4e2aceb0 // fmla v16.4s, v21.4s, v10.4s
-	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
-	WORD $0x6e2ffe69 // fdiv v9.4s, v19.4s, v15.4s
-	WORD $0x6e30feca // fdiv v10.4s, v22.4s, v16.4s
-	WORD $0x6e31feeb // fdiv v11.4s, v23.4s, v17.4s
-	WORD $0x4eafcd33 // fmls v19.4s, v9.4s, v15.4s
-	WORD $0x4eb0cd56 // fmls v22.4s, v10.4s, v16.4s
-	WORD $0x4eb1cd77 // fmls v23.4s, v11.4s, v17.4s
-	FMOVQ 208(R12), F18
-	WORD $0x6eaf864f // sub v15.4s, v18.4s, v15.4s
-	WORD $0x6eb08650 // sub v16.4s, v18.4s, v16.4s
-	WORD $0x6eb18651 // sub v17.4s, v18.4s, v17.4s
-	WORD $0x4e2fce64 // fmla v4.4s, v19.4s, v15.4s
-	WORD $0x4e30cec5 // fmla v5.4s, v22.4s, v16.4s
-	WORD $0x4e31cee3 // fmla v3.4s, v23.4s, v17.4s
-	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
-	FMOVQ 224(R12), F18
-	FMOVQ 240(R12), F19
-	WORD $0x4e2fce53 // fmla v19.4s, v18.4s, v15.4s
-	FMOVQ 240(R12), F20
-	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
+	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
+	WORD $0x4eb99e31 // mul v17.4s, v17.4s, v25.4s
+	WORD $0x4eba1e31 // orr v17.16b, v17.16b, v26.16b
+	FMOVQ F3, 64(R3)
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
+	WORD $0x4eb99e52 // mul v18.4s, v18.4s, v25.4s
+	WORD $0x4eba1e52 // orr v18.16b, v18.16b, v26.16b
+	FMOVQ F2, 80(R3)
+	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x4eb99e73 // mul v19.4s, v19.4s, v25.4s
+	WORD $0x4eba1e73 // orr v19.16b, v19.16b, v26.16b
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VMOV V12.B16, V25.B16
+	WORD $0x4eb4cf79 // fmls v25.4s, v27.4s, v20.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4eb5cc7a // fmls v26.4s, v3.4s, v21.4s
+	FMOVQ F1, 96(R3)
+	VMOV V14.B16, V1.B16
+	WORD $0x4eb6cc41 // fmls v1.4s, v2.4s, v22.4s
+	FMOVQ F0, 112(R3)
+	VMOV V15.B16, V0.B16
+	WORD $0x4eb7cf00 // fmls v0.4s, v24.4s, v23.4s
+	WORD $0x4e2ccf74 // fmla v20.4s, v27.4s, v12.4s
+	WORD $0x4e2dcc75 // fmla v21.4s, v3.4s, v13.4s
+	WORD $0x4e2ecc56 // fmla v22.4s, v2.4s, v14.4s
+	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
+	WORD $0x6e34ff22 // fdiv v2.4s, v25.4s, v20.4s
+	WORD $0x6e35ff43 // fdiv v3.4s, v26.4s, v21.4s
+	WORD $0x6e36fc2c // fdiv v12.4s, v1.4s, v22.4s
+	WORD $0x6e37fc0d // fdiv v13.4s, v0.4s, v23.4s
+	WORD $0x4eb4cc59 // fmls v25.4s, v2.4s, v20.4s
+	WORD $0x4eb5cc7a // fmls v26.4s, v3.4s, v21.4s
+	WORD $0x4eb6cd81 // fmls v1.4s, v12.4s, v22.4s
+	WORD $0x4eb7cda0 // fmls v0.4s, v13.4s, v23.4s
+	FMOVQ 208(R12), F14
+	WORD $0x6eb485cf // sub v15.4s, v14.4s, v20.4s
+	WORD $0x6eb585d4 // sub v20.4s, v14.4s, v21.4s
+	WORD $0x6eb685d5 // sub v21.4s, v14.4s, v22.4s
+	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
+	WORD $0x4e2fcf25 // fmla v5.4s, v25.4s, v15.4s
+	WORD $0x4e34cf46 // fmla v6.4s, v26.4s, v20.4s
+	WORD $0x4e35cc27 // fmla v7.4s, v1.4s, v21.4s
+	WORD $0x4e2ecc04 // fmla v4.4s, v0.4s, v14.4s
+	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
+	WORD $0x6e23dc61 // fmul v1.4s, v3.4s, v3.4s
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	FMOVQ 224(R12), F20
 	FMOVQ 240(R12), F21
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
+	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
+	FMOVQ 240(R12), F22
+	WORD $0x4e21ce96 // fmla v22.4s, v20.4s, v1.4s
+	FMOVQ 240(R12), F23
+	WORD $0x4e2ece97 // fmla v23.4s, v20.4s, v14.4s
+	FMOVQ 240(R12), F24
+	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x6e2fdd2c // fmul v12.4s, v9.4s, v15.4s
-	WORD $0x6e30dd4d // fmul v13.4s, v10.4s, v16.4s
-	WORD $0x6e31dd6e // fmul v14.4s, v11.4s, v17.4s
-	WORD $0x4e33cd84 // fmla v4.4s, v12.4s, v19.4s
-	WORD $0x4e34cda5 // fmla v5.4s, v13.4s, v20.4s
-	WORD $0x4e35cdc3 // fmla v3.4s, v14.4s, v21.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD $0x4e35cc05 // fmla v5.4s, v0.4s, v21.4s
+	WORD $0x4e36cc26 // fmla v6.4s, v1.4s, v22.4s
+	WORD $0x4e37cdc7 // fmla v7.4s, v14.4s, v23.4s
+	WORD $0x4e38cde4 // fmla v4.4s, v15.4s, v24.4s
+	WORD $0x4e25d440 // fadd v0.4s, v2.4s, v5.4s
+	WORD $0x4e26d461 // fadd v1.4s, v3.4s, v6.4s
+	WORD $0x4e27d582 // fadd v2.4s, v12.4s, v7.4s
+	WORD $0x4e24d5a3 // fadd v3.4s, v13.4s, v4.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
 	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea61c43 // bit v3.16b, v2.16b, v6.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F3, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	FMOVQ 48(R12), F4
+	FMOVQ 112(R3), F5
+	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	FMOVQ 96(R3), F5
+	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
+	FMOVQ 80(R3), F5
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+	FMOVQ 64(R3), F5
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
+	MOVD $4, R1
+	FMOVQ 96(R12), F27
 	FMOVQ 320(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
+	FMOVQ 0(R12), F25
+	FMOVQ 16(R12), F24
 	FMOVQ 336(R12), F23
 	FMOVQ 352(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-	FMOVQ 80(R12), F19
-	FMOVQ 96(R12), F18
+	FMOVQ 32(R12), F21
+	FMOVQ 48(R12), F20
+	FMOVQ 64(R12), F19
+	FMOVQ 80(R12), F18
 	FMOVQ 112(R12), F17
 	FMOVQ 128(R12), F16
 	FMOVQ 208(R12), F15
@@ -201,7 +250,7 @@ general:
 	VMOV V5.B16, V7.B16
 	VMOV V2.B16, V8.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6ea2e747 // fcmgt v7.4s, v26.4s, v2.4s
 	FMOVQ 368(R12), F8
 	FMOVQ 384(R12), F9
@@ -254,13 +303,13 @@ usual1:
 	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 64(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V4.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
@@ -319,20 +368,20 @@ copy4:
 done:
 	RET
 
-DATA Atan2F32<>+0(SB)/8, $0xf0000000f
-DATA Atan2F32<>+8(SB)/8, $0xf0000000f
-DATA Atan2F32<>+16(SB)/8, $0x1780000017800000
-DATA Atan2F32<>+24(SB)/8, $0x1780000017800000
-DATA Atan2F32<>+32(SB)/8, $0x6580000065800000
-DATA Atan2F32<>+40(SB)/8, $0x6580000065800000
-DATA Atan2F32<>+48(SB)/8, $0xc0490fdac0490fda
-DATA Atan2F32<>+56(SB)/8, $0xc0490fdac0490fda
-DATA Atan2F32<>+64(SB)/8, $0x8000000080000000
-DATA Atan2F32<>+72(SB)/8, $0x8000000080000000
-DATA Atan2F32<>+80(SB)/8, $0xbfc90fdabfc90fda
-DATA Atan2F32<>+88(SB)/8, $0xbfc90fdabfc90fda
-DATA Atan2F32<>+96(SB)/8, $0x334e6e55334e6e55
-DATA Atan2F32<>+104(SB)/8, $0x334e6e55334e6e55
+DATA Atan2F32<>+0(SB)/8, $0x1780000017800000
+DATA Atan2F32<>+8(SB)/8, $0x1780000017800000
+DATA Atan2F32<>+16(SB)/8, $0x6580000065800000
+DATA Atan2F32<>+24(SB)/8, $0x6580000065800000
+DATA Atan2F32<>+32(SB)/8, $0xc0490fdac0490fda
+DATA Atan2F32<>+40(SB)/8, $0xc0490fdac0490fda
+DATA Atan2F32<>+48(SB)/8, $0x8000000080000000
+DATA Atan2F32<>+56(SB)/8, $0x8000000080000000
+DATA Atan2F32<>+64(SB)/8, $0xbfc90fdabfc90fda
+DATA Atan2F32<>+72(SB)/8, $0xbfc90fdabfc90fda
+DATA Atan2F32<>+80(SB)/8, $0x334e6e55334e6e55
+DATA Atan2F32<>+88(SB)/8, $0x334e6e55334e6e55
+DATA Atan2F32<>+96(SB)/8, $0xf0000000f
+DATA Atan2F32<>+104(SB)/8, $0xf0000000f
 DATA Atan2F32<>+112(SB)/8, $0x404040404040404
 DATA Atan2F32<>+120(SB)/8, $0x404040404040404
 DATA Atan2F32<>+128(SB)/8, $0x302010003020100

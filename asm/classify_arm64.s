@@ -16,62 +16,37 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ea5e769 // fcmgt v9.4s, v27.4s, v5.4s
-	WORD $0x6ea6e76a // fcmgt v10.4s, v27.4s, v6.4s
-	WORD $0x6ea7e76b // fcmgt v11.4s, v27.4s, v7.4s
-	WORD $0x4e20e40c // fcmeq v12.4s, v0.4s, v0.4s
-	WORD $0x4e21e42d // fcmeq v13.4s, v1.4s, v1.4s
-	WORD $0x4e22e44e // fcmeq v14.4s, v2.4s, v2.4s
-	WORD $0x4e23e46f // fcmeq v15.4s, v3.4s, v3.4s
-	WORD $0x6e791f4c // bsl v12.16b, v26.16b, v25.16b
-	WORD $0x6e791f4d // bsl v13.16b, v26.16b, v25.16b
-	WORD $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
-	WORD $0x6e791f4f // bsl v15.16b, v26.16b, v25.16b
-	WORD $0x6ea81f0c // bit v12.16b, v24.16b, v8.16b
-	WORD $0x6ea91f0d // bit v13.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f0e // bit v14.16b, v24.16b, v10.16b
-	WORD $0x6eab1f0f // bit v15.16b, v24.16b, v11.16b
-	WORD $0x6ea4e6e4 // fcmgt v4.4s, v23.4s, v4.4s
-	WORD $0x6ea5e6e5 // fcmgt v5.4s, v23.4s, v5.4s
-	WORD $0x6ea6e6e6 // fcmgt v6.4s, v23.4s, v6.4s
-	WORD $0x6ea7e6e7 // fcmgt v7.4s, v23.4s, v7.4s
-	WORD $0x4e36e400 // fcmeq v0.4s, v0.4s, v22.4s
-	WORD $0x4e36e421 // fcmeq v1.4s, v1.4s, v22.4s
-	WORD $0x4e36e442 // fcmeq v2.4s, v2.4s, v22.4s
-	WORD $0x4e36e463 // fcmeq v3.4s, v3.4s, v22.4s
-	WORD $0x6e741ea0 // bsl v0.16b, v21.16b, v20.16b
-	WORD $0x6e741ea1 // bsl v1.16b, v21.16b, v20.16b
-	WORD $0x6e741ea2 // bsl v2.16b, v21.16b, v20.16b
-	WORD $0x6e741ea3 // bsl v3.16b, v21.16b, v20.16b
-	WORD $0x6ea41c0c // bit v12.16b, v0.16b, v4.16b
-	WORD $0x6ea51c2d // bit v13.16b, v1.16b, v5.16b
-	WORD $0x6ea61c4e // bit v14.16b, v2.16b, v6.16b
-	WORD $0x6ea71c6f // bit v15.16b, v3.16b, v7.16b
-	VUZP1 V12.H8, V12.H8, V0.H8
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea03720 // cmhi v0.4s, v25.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 0(R4)
-	VUZP1 V13.H8, V13.H8, V0.H8
+	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 4(R4)
-	VUZP1 V14.H8, V14.H8, V0.H8
+	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 8(R4)
-	VUZP1 V15.H8, V15.H8, V0.H8
+	VUZP1 V26.H8, V26.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 12(R4)
 	ADD $16, R4, R4
@@ -83,29 +58,39 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 48(R12), F19
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea1e762 // fcmgt v2.4s, v27.4s, v1.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x6e791f43 // bsl v3.16b, v26.16b, v25.16b
-	WORD $0x6ea21f03 // bit v3.16b, v24.16b, v2.16b
-	WORD $0x6ea1e6e1 // fcmgt v1.4s, v23.4s, v1.4s
-	WORD $0x4e36e400 // fcmeq v0.4s, v0.4s, v22.4s
-	WORD $0x6e741ea0 // bsl v0.16b, v21.16b, v20.16b
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	VUZP1 V3.H8, V3.H8, V0.H8
+	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
+	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V27.B16, V4.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e38e403 // fcmeq v3.4s, v0.4s, v24.4s
+	WORD $0x6e761ee3 // bsl v3.16b, v23.16b, v22.16b
+	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
+	VMOV V0.B16, V4.B16
+usual1:
+	VUZP1 V4.H8, V4.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, 0(R4)
 	ADD $4, R4, R4
@@ -119,17 +104,17 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -138,32 +123,34 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<0, R3, R13
 	MOVB 16(R13), R14
 	ADD R2<<0, R4, R13
 	MOVB R14, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA ClassifyF32<>+0(SB)/8, $0x7f8000007f800000
-DATA ClassifyF32<>+8(SB)/8, $0x7f8000007f800000
-DATA ClassifyF32<>+16(SB)/8, $0x100000001
-DATA ClassifyF32<>+24(SB)/8, $0x100000001
-DATA ClassifyF32<>+48(SB)/8, $0x400000004
-DATA ClassifyF32<>+56(SB)/8, $0x400000004
-DATA ClassifyF32<>+64(SB)/8, $0x80000000800000
-DATA ClassifyF32<>+72(SB)/8, $0x80000000800000
-DATA ClassifyF32<>+80(SB)/8, $0x200000002
-DATA ClassifyF32<>+88(SB)/8, $0x200000002
-DATA ClassifyF32<>+96(SB)/8, $0x300000003
-DATA ClassifyF32<>+104(SB)/8, $0x300000003
-DATA ClassifyF32<>+112(SB)/8, $0x3f4000003f400000
-DATA ClassifyF32<>+120(SB)/8, $0x3f4000003f400000
-GLOBL ClassifyF32<>(SB), RODATA|NOPTR, $128
+DATA ClassifyF32<>+0(SB)/8, $0x80000000800000
+DATA ClassifyF32<>+8(SB)/8, $0x80000000800000
+DATA ClassifyF32<>+16(SB)/8, $0x400000004
+DATA ClassifyF32<>+24(SB)/8, $0x400000004
+DATA ClassifyF32<>+32(SB)/8, $0x7f0000007f000000
+DATA ClassifyF32<>+40(SB)/8, $0x7f0000007f000000
+DATA ClassifyF32<>+64(SB)/8, $0x200000002
+DATA ClassifyF32<>+72(SB)/8, $0x200000002
+DATA ClassifyF32<>+80(SB)/8, $0x300000003
+DATA ClassifyF32<>+88(SB)/8, $0x300000003
+DATA ClassifyF32<>+96(SB)/8, $0x7f8000007f800000
+DATA ClassifyF32<>+104(SB)/8, $0x7f8000007f800000
+DATA ClassifyF32<>+112(SB)/8, $0x100000001
+DATA ClassifyF32<>+120(SB)/8, $0x100000001
+DATA ClassifyF32<>+128(SB)/8, $0x3f4000003f400000
+DATA ClassifyF32<>+136(SB)/8, $0x3f4000003f400000
+GLOBL ClassifyF32<>(SB), RODATA|NOPTR, $144
 
 TEXT ·ClassifyF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -177,68 +164,43 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ee4e768 // fcmgt v8.2d, v27.2d, v4.2d
-	WORD $0x6ee5e769 // fcmgt v9.2d, v27.2d, v5.2d
-	WORD $0x6ee6e76a // fcmgt v10.2d, v27.2d, v6.2d
-	WORD $0x6ee7e76b // fcmgt v11.2d, v27.2d, v7.2d
-	WORD $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
-	WORD $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
-	WORD $0x4e62e44e // fcmeq v14.2d, v2.2d, v2.2d
-	WORD $0x4e63e46f // fcmeq v15.2d, v3.2d, v3.2d
-	WORD $0x6e791f4c // bsl v12.16b, v26.16b, v25.16b
-	WORD $0x6e791f4d // bsl v13.16b, v26.16b, v25.16b
-	WORD $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
-	WORD $0x6e791f4f // bsl v15.16b, v26.16b, v25.16b
-	WORD $0x6ea81f0c // bit v12.16b, v24.16b, v8.16b
-	WORD $0x6ea91f0d // bit v13.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f0e // bit v14.16b, v24.16b, v10.16b
-	WORD $0x6eab1f0f // bit v15.16b, v24.16b, v11.16b
-	WORD $0x6ee4e6e4 // fcmgt v4.2d, v23.2d, v4.2d
-	WORD $0x6ee5e6e5 // fcmgt v5.2d, v23.2d, v5.2d
-	WORD $0x6ee6e6e6 // fcmgt v6.2d, v23.2d, v6.2d
-	WORD $0x6ee7e6e7 // fcmgt v7.2d, v23.2d, v7.2d
-	WORD $0x4e76e400 // fcmeq v0.2d, v0.2d, v22.2d
-	WORD $0x4e76e421 // fcmeq v1.2d, v1.2d, v22.2d
-	WORD $0x4e76e442 // fcmeq v2.2d, v2.2d, v22.2d
-	WORD $0x4e76e463 // fcmeq v3.2d, v3.2d, v22.2d
-	WORD $0x6e741ea0 // bsl v0.16b, v21.16b, v20.16b
-	WORD $0x6e741ea1 // bsl v1.16b, v21.16b, v20.16b
-	WORD $0x6e741ea2 // bsl v2.16b, v21.16b, v20.16b
-	WORD $0x6e741ea3 // bsl v3.16b, v21.16b, v20.16b
-	WORD $0x6ea41c0c // bit v12.16b, v0.16b, v4.16b
-	WORD $0x6ea51c2d // bit v13.16b, v1.16b, v5.16b
-	WORD $0x6ea61c4e // bit v14.16b, v2.16b, v6.16b
-	WORD $0x6ea71c6f // bit v15.16b, v3.16b, v7.16b
-	VUZP1 V12.S4, V12.S4, V0.S4
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ee03720 // cmhi v0.2d, v25.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	VUZP1 V26.S4, V26.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
 	MOVH R13, 0(R4)
-	VUZP1 V13.S4, V13.S4, V0.S4
+	VUZP1 V26.S4, V26.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
 	MOVH R13, 2(R4)
-	VUZP1 V14.S4, V14.S4, V0.S4
+	VUZP1 V26.S4, V26.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
 	MOVH R13, 4(R4)
-	VUZP1 V15.S4, V15.S4, V0.S4
+	VUZP1 V26.S4, V26.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
@@ -252,29 +214,39 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 48(R12), F19
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6e791f43 // bsl v3.16b, v26.16b, v25.16b
-	WORD $0x6ea21f03 // bit v3.16b, v24.16b, v2.16b
-	WORD $0x6ee1e6e1 // fcmgt v1.2d, v23.2d, v1.2d
-	WORD $0x4e76e400 // fcmeq v0.2d, v0.2d, v22.2d
-	WORD $0x6e741ea0 // bsl v0.16b, v21.16b, v20.16b
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	VUZP1 V3.S4, V3.S4, V0.S4
+	WORD $0x6efa8422 // sub v2.2d, v1.2d, v26.2d
+	WORD $0x6ee23722 // cmhi v2.2d, v25.2d, v2.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V27.B16, V4.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e78e403 // fcmeq v3.2d, v0.2d, v24.2d
+	WORD $0x6e761ee3 // bsl v3.16b, v23.16b, v22.16b
+	WORD $0x6ee1e6a1 // fcmgt v1.2d, v21.2d, v1.2d
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
+	VMOV V0.B16, V4.B16
+usual1:
+	VUZP1 V4.S4, V4.S4, V0.S4
 	VUZP1 V0.H8, V0.H8, V0.H8
 	VUZP1 V0.B16, V0.B16, V0.B16
 	FMOVS F0, R13
@@ -290,17 +262,17 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
+	FMOVQ 128(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -309,29 +281,31 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<0, R3, R13
 	MOVB 16(R13), R14
 	ADD R2<<0, R4, R13
 	MOVB R14, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA ClassifyF64<>+0(SB)/8, $0x7ff0000000000000
-DATA ClassifyF64<>+8(SB)/8, $0x7ff0000000000000
-DATA ClassifyF64<>+16(SB)/8, $0x1
-DATA ClassifyF64<>+24(SB)/8, $0x1
-DATA ClassifyF64<>+48(SB)/8, $0x4
-DATA ClassifyF64<>+56(SB)/8, $0x4
-DATA ClassifyF64<>+64(SB)/8, $0x10000000000000
-DATA ClassifyF64<>+72(SB)/8, $0x10000000000000
-DATA ClassifyF64<>+80(SB)/8, $0x2
-DATA ClassifyF64<>+88(SB)/8, $0x2
-DATA ClassifyF64<>+96(SB)/8, $0x3
-DATA ClassifyF64<>+104(SB)/8, $0x3
-DATA ClassifyF64<>+112(SB)/8, $0x3fe8000000000000
-DATA ClassifyF64<>+120(SB)/8, $0x3fe8000000000000
-GLOBL ClassifyF64<>(SB), RODATA|NOPTR, $128
+DATA ClassifyF64<>+0(SB)/8, $0x10000000000000
+DATA ClassifyF64<>+8(SB)/8, $0x10000000000000
+DATA ClassifyF64<>+16(SB)/8, $0x4
+DATA ClassifyF64<>+24(SB)/8, $0x4
+DATA ClassifyF64<>+32(SB)/8, $0x7fe0000000000000
+DATA ClassifyF64<>+40(SB)/8, $0x7fe0000000000000
+DATA ClassifyF64<>+64(SB)/8, $0x2
+DATA ClassifyF64<>+72(SB)/8, $0x2
+DATA ClassifyF64<>+80(SB)/8, $0x3
+DATA ClassifyF64<>+88(SB)/8, $0x3
+DATA ClassifyF64<>+96(SB)/8, $0x7ff0000000000000
+DATA ClassifyF64<>+104(SB)/8, $0x7ff0000000000000
+DATA ClassifyF64<>+112(SB)/8, $0x1
+DATA ClassifyF64<>+120(SB)/8, $0x1
+DATA ClassifyF64<>+128(SB)/8, $0x3fe8000000000000
+DATA ClassifyF64<>+136(SB)/8, $0x3fe8000000000000
+GLOBL ClassifyF64<>(SB), RODATA|NOPTR, $144

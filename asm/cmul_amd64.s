@@ -301,7 +301,7 @@ TEXT ·CMulC64AVX2(SB), $480-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
@@ -317,50 +317,75 @@ block:
 	VMOVUPS      160(SI), Y7
 	VSHUFPS      $0x88, Y7, Y6, Y8
 	VPERMPD      $0xd8, Y8, Y8
+	VMOVUPS      192(SI), Y9
+	VMOVUPS      224(SI), Y10
+	VSHUFPS      $0x88, Y10, Y9, Y11
+	VPERMPD      $0xd8, Y11, Y11
 	VSHUFPS      $0xdd, Y1, Y0, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VSHUFPS      $0xdd, Y4, Y3, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VSHUFPS      $0xdd, Y7, Y6, Y3
 	VPERMPD      $0xd8, Y3, Y3
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y6
-	VSHUFPS      $0x88, Y6, Y4, Y7
-	VPERMPD      $0xd8, Y7, Y7
-	VMOVUPS      64(DX), Y9
-	VMOVUPS      96(DX), Y10
-	VSHUFPS      $0x88, Y10, Y9, Y11
-	VPERMPD      $0xd8, Y11, Y11
-	VMOVUPS      128(DX), Y12
-	VMOVUPS      160(DX), Y13
-	VSHUFPS      $0x88, Y13, Y12, Y14
-	VPERMPD      $0xd8, Y14, Y14
-	VSHUFPS      $0xdd, Y6, Y4, Y4
+	VSHUFPS      $0xdd, Y10, Y9, Y4
 	VPERMPD      $0xd8, Y4, Y4
-	VSHUFPS      $0xdd, Y10, Y9, Y6
-	VPERMPD      $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y13, Y12, Y9
+	VMOVUPS      (DX), Y6
+	VMOVUPS      32(DX), Y7
+	VSHUFPS      $0x88, Y7, Y6, Y9
 	VPERMPD      $0xd8, Y9, Y9
-	VMULPS       Y4, Y0, Y10
-	VMULPS       Y6, Y1, Y12
-	VMULPS       Y9, Y3, Y13
-	VFMSUB231PS  Y7, Y2, Y10
-	VFMSUB231PS  Y11, Y5, Y12
-	VFMSUB231PS  Y14, Y8, Y13
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y11, Y1, Y1
-	VMULPS       Y14, Y3, Y3
-	VFMADD213PS  Y0, Y4, Y2
-	VFMADD213PS  Y1, Y6, Y5
-	VFMADD213PS  Y3, Y9, Y8
-	VADDPS       Y2, Y10, Y0
-	VADDPS       Y5, Y12, Y1
-	VADDPS       Y8, Y13, Y3
-	VBROADCASTSS 256(BX), Y4
-	VANDPS       Y4, Y0, Y0
-	VANDPS       Y4, Y1, Y1
-	VANDPS       Y4, Y3, Y3
-	VPMAXUD      Y3, Y1, Y1
+	VMOVUPS      64(DX), Y10
+	VMOVUPS      96(DX), Y12
+	VSHUFPS      $0x88, Y12, Y10, Y13
+	VPERMPD      $0xd8, Y13, Y13
+	VMOVUPS      128(DX), Y14
+	VMOVUPS      160(DX), Y15
+	VMOVUPS      Y11, 224(R11)
+	VSHUFPS      $0x88, Y15, Y14, Y11
+	VPERMPD      $0xd8, Y11, Y11
+	VMOVUPS      Y8, 256(R11)
+	VMOVUPS      192(DX), Y8
+	VMOVUPS      Y11, 288(R11)
+	VMOVUPS      224(DX), Y11
+	VMOVUPS      Y5, 320(R11)
+	VSHUFPS      $0x88, Y11, Y8, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VSHUFPS      $0xdd, Y12, Y10, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VSHUFPS      $0xdd, Y15, Y14, Y10
+	VPERMPD      $0xd8, Y10, Y10
+	VSHUFPS      $0xdd, Y11, Y8, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VMULPS       Y6, Y0, Y11
+	VMULPS       Y7, Y1, Y12
+	VMULPS       Y10, Y3, Y14
+	VMULPS       Y8, Y4, Y15
+	VFMSUB231PS  Y9, Y2, Y11
+	VFMSUB231PS  320(R11), Y13, Y12
+	VMOVUPS      Y12, 352(R11)
+	VMOVUPS      288(R11), Y12
+	VFMSUB231PS  256(R11), Y12, Y14
+	VFMSUB231PS  224(R11), Y5, Y15
+	VMULPS       Y9, Y0, Y0
+	VMULPS       Y13, Y1, Y1
+	VMULPS       Y12, Y3, Y3
+	VMULPS       Y5, Y4, Y4
+	VFMADD213PS  Y0, Y6, Y2
+	VFMADD132PS  320(R11), Y1, Y7
+	VFMADD132PS  256(R11), Y3, Y10
+	VFMADD132PS  224(R11), Y4, Y8
+	VADDPS       Y2, Y11, Y0
+	VADDPS       352(R11), Y7, Y1
+	VADDPS       Y10, Y14, Y3
+	VADDPS       Y8, Y15, Y4
+	VBROADCASTSS 256(BX), Y5
+	VANDPS       Y5, Y0, Y0
+	VANDPS       Y5, Y1, Y1
+	VANDPS       Y5, Y3, Y3
+	VANDPS       Y5, Y4, Y4
+	VPMAXUD      Y1, Y0, Y0
+	VPMAXUD      Y4, Y3, Y1
 	VPMAXUD      Y1, Y0, Y0
 	VBROADCASTSS 292(BX), Y1
 	VXORPS       Y1, Y0, Y0
@@ -371,40 +396,49 @@ block:
 	VTESTPS      Y0, Y0
 	JNE          singles
 	VPERMPD      $0xd8, Y2, Y0
-	VPERMPD      $0xd8, Y10, Y1
+	VPERMPD      $0xd8, Y11, Y1
 	VUNPCKLPS    Y0, Y1, Y1
 	VMOVUPS      Y1, (DI)
-	VPERMPD      $0xd8, Y5, Y0
-	VPERMPD      $0xd8, Y12, Y1
-	VUNPCKLPS    Y0, Y1, Y1
-	VMOVUPS      Y1, 64(DI)
-	VPERMPD      $0xd8, Y8, Y0
-	VPERMPD      $0xd8, Y13, Y1
-	VUNPCKLPS    Y0, Y1, Y1
-	VMOVUPS      Y1, 128(DI)
-	VPERMPD      $0xd8, Y2, Y0
+	VMOVUPS      352(R11), Y0
+	VPERMPD      $0xd8, Y7, Y1
+	VPERMPD      $0xd8, Y0, Y3
+	VUNPCKLPS    Y1, Y3, Y3
+	VMOVUPS      Y3, 64(DI)
 	VPERMPD      $0xd8, Y10, Y1
-	VUNPCKHPS    Y0, Y1, Y1
-	VMOVUPS      Y1, 32(DI)
-	VPERMPD      $0xd8, Y5, Y0
-	VPERMPD      $0xd8, Y12, Y1
-	VUNPCKHPS    Y0, Y1, Y1
-	VMOVUPS      Y1, 96(DI)
-	VPERMPD      $0xd8, Y8, Y0
-	VPERMPD      $0xd8, Y13, Y1
+	VPERMPD      $0xd8, Y14, Y3
+	VUNPCKLPS    Y1, Y3, Y3
+	VMOVUPS      Y3, 128(DI)
+	VPERMPD      $0xd8, Y8, Y1
+	VPERMPD      $0xd8, Y15, Y3
+	VUNPCKLPS    Y1, Y3, Y3
+	VMOVUPS      Y3, 192(DI)
+	VPERMPD      $0xd8, Y2, Y1
+	VPERMPD      $0xd8, Y11, Y2
+	VUNPCKHPS    Y1, Y2, Y2
+	VMOVUPS      Y2, 32(DI)
+	VPERMPD      $0xd8, Y7, Y1
+	VPERMPD      $0xd8, Y0, Y0
+	VUNPCKHPS    Y1, Y0, Y0
+	VMOVUPS      Y0, 96(DI)
+	VPERMPD      $0xd8, Y10, Y0
+	VPERMPD      $0xd8, Y14, Y1
 	VUNPCKHPS    Y0, Y1, Y1
 	VMOVUPS      Y1, 160(DI)
-	ADDQ         $+192, DI
-	ADDQ         $+192, SI
-	ADDQ         $+192, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VPERMPD      $0xd8, Y8, Y0
+	VPERMPD      $0xd8, Y15, Y1
+	VUNPCKHPS    Y0, Y1, Y1
+	VMOVUPS      Y1, 224(DI)
+	ADDQ         $+256, DI
+	ADDQ         $+256, SI
+	ADDQ         $+256, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ CX, $+1
 	JL   done
-	MOVQ $+3, R12
+	MOVQ $+4, R12
 
 single:
 	CMPQ CX, $+8
@@ -440,7 +474,7 @@ general:
 	VMOVUPS      Y3, Y10
 	VMOVUPS      Y5, Y11
 	JE           usual1
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VANDPS       Y7, Y2, Y10
 	VANDPS       Y7, Y0, Y11
 	VANDPS       Y7, Y4, Y12
@@ -465,7 +499,7 @@ general:
 	VMOVUPS      Y3, Y14
 	VMOVUPS      Y5, Y15
 	JE           usual2
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 276(BX), Y14
 	VMULPS       Y14, Y2, Y15
 	VMOVUPS      Y6, 224(R11)
@@ -954,7 +988,7 @@ TEXT ·CMulC128AVX2(SB), $480-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
@@ -970,50 +1004,75 @@ block:
 	VMOVUPD      160(SI), Y7
 	VSHUFPD      $0x00, Y7, Y6, Y8
 	VPERMPD      $0xd8, Y8, Y8
+	VMOVUPD      192(SI), Y9
+	VMOVUPD      224(SI), Y10
+	VSHUFPD      $0x00, Y10, Y9, Y11
+	VPERMPD      $0xd8, Y11, Y11
 	VSHUFPD      $0x0f, Y1, Y0, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VSHUFPD      $0x0f, Y4, Y3, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VSHUFPD      $0x0f, Y7, Y6, Y3
 	VPERMPD      $0xd8, Y3, Y3
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y6
-	VSHUFPD      $0x00, Y6, Y4, Y7
-	VPERMPD      $0xd8, Y7, Y7
-	VMOVUPD      64(DX), Y9
-	VMOVUPD      96(DX), Y10
-	VSHUFPD      $0x00, Y10, Y9, Y11
-	VPERMPD      $0xd8, Y11, Y11
-	VMOVUPD      128(DX), Y12
-	VMOVUPD      160(DX), Y13
-	VSHUFPD      $0x00, Y13, Y12, Y14
-	VPERMPD      $0xd8, Y14, Y14
-	VSHUFPD      $0x0f, Y6, Y4, Y4
+	VSHUFPD      $0x0f, Y10, Y9, Y4
 	VPERMPD      $0xd8, Y4, Y4
-	VSHUFPD      $0x0f, Y10, Y9, Y6
-	VPERMPD      $0xd8, Y6, Y6
-	VSHUFPD      $0x0f, Y13, Y12, Y9
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VSHUFPD      $0x00, Y7, Y6, Y9
 	VPERMPD      $0xd8, Y9, Y9
-	VMULPD       Y4, Y0, Y10
-	VMULPD       Y6, Y1, Y12
-	VMULPD       Y9, Y3, Y13
-	VFMSUB231PD  Y7, Y2, Y10
-	VFMSUB231PD  Y11, Y5, Y12
-	VFMSUB231PD  Y14, Y8, Y13
-	VMULPD       Y7, Y0, Y0
-	VMULPD       Y11, Y1, Y1
-	VMULPD       Y14, Y3, Y3
-	VFMADD213PD  Y0, Y4, Y2
-	VFMADD213PD  Y1, Y6, Y5
-	VFMADD213PD  Y3, Y9, Y8
-	VADDPD       Y2, Y10, Y0
-	VADDPD       Y5, Y12, Y1
-	VADDPD       Y8, Y13, Y3
-	VBROADCASTSD 256(BX), Y4
-	VANDPD       Y4, Y0, Y0
-	VANDPD       Y4, Y1, Y1
-	VANDPD       Y4, Y3, Y3
-	VPMAXUD      Y3, Y1, Y1
+	VMOVUPD      64(DX), Y10
+	VMOVUPD      96(DX), Y12
+	VSHUFPD      $0x00, Y12, Y10, Y13
+	VPERMPD      $0xd8, Y13, Y13
+	VMOVUPD      128(DX), Y14
+	VMOVUPD      160(DX), Y15
+	VMOVUPS      Y11, 224(R11)
+	VSHUFPD      $0x00, Y15, Y14, Y11
+	VPERMPD      $0xd8, Y11, Y11
+	VMOVUPS      Y8, 256(R11)
+	VMOVUPD      192(DX), Y8
+	VMOVUPS      Y11, 288(R11)
+	VMOVUPD      224(DX), Y11
+	VMOVUPS      Y5, 320(R11)
+	VSHUFPD      $0x00, Y11, Y8, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPD      $0x0f, Y7, Y6, Y6
+	VPERMPD      $0xd8, Y6, Y6
+	VSHUFPD      $0x0f, Y12, Y10, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VSHUFPD      $0x0f, Y15, Y14, Y10
+	VPERMPD      $0xd8, Y10, Y10
+	VSHUFPD      $0x0f, Y11, Y8, Y8
+	VPERMPD      $0xd8, Y8, Y8
+	VMULPD       Y6, Y0, Y11
+	VMULPD       Y7, Y1, Y12
+	VMULPD       Y10, Y3, Y14
+	VMULPD       Y8, Y4, Y15
+	VFMSUB231PD  Y9, Y2, Y11
+	VFMSUB231PD  320(R11), Y13, Y12
+	VMOVUPS      Y12, 352(R11)
+	VMOVUPS      288(R11), Y12
+	VFMSUB231PD  256(R11), Y12, Y14
+	VFMSUB231PD  224(R11), Y5, Y15
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y13, Y1, Y1
+	VMULPD       Y12, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	VFMADD213PD  Y0, Y6, Y2
+	VFMADD132PD  320(R11), Y1, Y7
+	VFMADD132PD  256(R11), Y3, Y10
+	VFMADD132PD  224(R11), Y4, Y8
+	VADDPD       Y2, Y11, Y0
+	VADDPD       352(R11), Y7, Y1
+	VADDPD       Y10, Y14, Y3
+	VADDPD       Y8, Y15, Y4
+	VBROADCASTSD 256(BX), Y5
+	VANDPD       Y5, Y0, Y0
+	VANDPD       Y5, Y1, Y1
+	VANDPD       Y5, Y3, Y3
+	VANDPD       Y5, Y4, Y4
+	VPMAXUD      Y1, Y0, Y0
+	VPMAXUD      Y4, Y3, Y1
 	VPMAXUD      Y1, Y0, Y0
 	VBROADCASTSD 328(BX), Y1
 	VXORPD       Y1, Y0, Y0
@@ -1024,40 +1083,49 @@ block:
 	VTESTPS      Y0, Y0
 	JNE          singles
 	VPERMPD      $0xd8, Y2, Y0
-	VPERMPD      $0xd8, Y10, Y1
+	VPERMPD      $0xd8, Y11, Y1
 	VUNPCKLPD    Y0, Y1, Y1
 	VMOVUPS      Y1, (DI)
-	VPERMPD      $0xd8, Y5, Y0
-	VPERMPD      $0xd8, Y12, Y1
-	VUNPCKLPD    Y0, Y1, Y1
-	VMOVUPS      Y1, 64(DI)
-	VPERMPD      $0xd8, Y8, Y0
-	VPERMPD      $0xd8, Y13, Y1
-	VUNPCKLPD    Y0, Y1, Y1
-	VMOVUPS      Y1, 128(DI)
-	VPERMPD      $0xd8, Y2, Y0
+	VMOVUPS      352(R11), Y0
+	VPERMPD      $0xd8, Y7, Y1
+	VPERMPD      $0xd8, Y0, Y3
+	VUNPCKLPD    Y1, Y3, Y3
+	VMOVUPS      Y3, 64(DI)
 	VPERMPD      $0xd8, Y10, Y1
-	VUNPCKHPD    Y0, Y1, Y1
-	VMOVUPS      Y1, 32(DI)
-	VPERMPD      $0xd8, Y5, Y0
-	VPERMPD      $0xd8, Y12, Y1
-	VUNPCKHPD    Y0, Y1, Y1
-	VMOVUPS      Y1, 96(DI)
-	VPERMPD      $0xd8, Y8, Y0
-	VPERMPD      $0xd8, Y13, Y1
+	VPERMPD      $0xd8, Y14, Y3
+	VUNPCKLPD    Y1, Y3, Y3
+	VMOVUPS      Y3, 128(DI)
+	VPERMPD      $0xd8, Y8, Y1
+	VPERMPD      $0xd8, Y15, Y3
+	VUNPCKLPD    Y1, Y3, Y3
+	VMOVUPS      Y3, 192(DI)
+	VPERMPD      $0xd8, Y2, Y1
+	VPERMPD      $0xd8, Y11, Y2
+	VUNPCKHPD    Y1, Y2, Y2
+	VMOVUPS      Y2, 32(DI)
+	VPERMPD      $0xd8, Y7, Y1
+	VPERMPD      $0xd8, Y0, Y0
+	VUNPCKHPD    Y1, Y0, Y0
+	VMOVUPS      Y0, 96(DI)
+	VPERMPD      $0xd8, Y10, Y0
+	VPERMPD      $0xd8, Y14, Y1
 	VUNPCKHPD    Y0, Y1, Y1
 	VMOVUPS      Y1, 160(DI)
-	ADDQ         $+192, DI
-	ADDQ         $+192, SI
-	ADDQ         $+192, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VPERMPD      $0xd8, Y8, Y0
+	VPERMPD      $0xd8, Y15, Y1
+	VUNPCKHPD    Y0, Y1, Y1
+	VMOVUPS      Y1, 224(DI)
+	ADDQ         $+256, DI
+	ADDQ         $+256, SI
+	ADDQ         $+256, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ CX, $+1
 	JL   done
-	MOVQ $+3, R12
+	MOVQ $+4, R12
 
 single:
 	CMPQ CX, $+4
@@ -1093,7 +1161,7 @@ general:
 	VMOVUPS      Y3, Y10
 	VMOVUPS      Y5, Y11
 	JE           usual1
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VANDPD       Y7, Y2, Y10
 	VANDPD       Y7, Y0, Y11
 	VANDPD       Y7, Y4, Y12
@@ -1118,7 +1186,7 @@ general:
 	VMOVUPS      Y3, Y14
 	VMOVUPS      Y5, Y15
 	JE           usual2
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 296(BX), Y14
 	VMULPD       Y14, Y2, Y15
 	VMOVUPS      Y6, 224(R11)

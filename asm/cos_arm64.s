@@ -4,142 +4,191 @@
 
 #include "textflag.h"
 
-TEXT ·CosF32NEON(SB), $80-24
+TEXT ·CosF32NEON(SB), $144-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $CosF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 64(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
+	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	VMOV V27.B16, V2.B16
-	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4e39cc23 // fmla v3.4s, v1.4s, v25.4s
-	WORD $0x4ebbd444 // fsub v4.4s, v2.4s, v27.4s
-	WORD $0x4ebbd465 // fsub v5.4s, v3.4s, v27.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e38cc86 // fmla v6.4s, v4.4s, v24.4s
-	VMOV V26.B16, V7.B16
-	WORD $0x4e38cca7 // fmla v7.4s, v5.4s, v24.4s
-	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
-	WORD $0x4ebad4e7 // fsub v7.4s, v7.4s, v26.4s
-	FMOVQ 80(R12), F8
-	WORD $0x4e28cc80 // fmla v0.4s, v4.4s, v8.4s
-	WORD $0x4e28cca1 // fmla v1.4s, v5.4s, v8.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	FMOVQ 112(R12), F8
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	FMOVQ 128(R12), F4
-	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	FMOVQ 32(R12), F5
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	FMOVQ 32(R12), F6
+	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
+	FMOVQ 32(R12), F3
+	WORD $0x4ea3d487 // fsub v7.4s, v4.4s, v3.4s
+	WORD $0x4ea3d4a8 // fsub v8.4s, v5.4s, v3.4s
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F10
+	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
+	FMOVQ 64(R12), F11
+	WORD $0x4e29cd0b // fmla v11.4s, v8.4s, v9.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4e29cc6c // fmla v12.4s, v3.4s, v9.4s
+	FMOVQ 64(R12), F9
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x4ea9d589 // fsub v9.4s, v12.4s, v9.4s
+	FMOVQ 80(R12), F12
+	WORD $0x4e2ccce0 // fmla v0.4s, v7.4s, v12.4s
+	WORD $0x4e2ccd01 // fmla v1.4s, v8.4s, v12.4s
+	WORD $0x4e2ccc62 // fmla v2.4s, v3.4s, v12.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	FMOVQ 96(R12), F12
+	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	WORD $0x4e2ccc69 // fmla v9.4s, v3.4s, v12.4s
+	FMOVQ 112(R12), F12
+	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
+	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
+	WORD $0x4e2ccc69 // fmla v9.4s, v3.4s, v12.4s
+	FMOVQ 128(R12), F3
+	WORD $0x4e231c87 // and v7.16b, v4.16b, v3.16b
 	FMOVQ 144(R12), F8
-	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
-	FMOVQ 160(R12), F9
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 160(R12), F12
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e231cae // and v14.16b, v5.16b, v3.16b
+	WORD $0x4ea89dce // mul v14.4s, v14.4s, v8.4s
+	WORD $0x4eac1dce // orr v14.16b, v14.16b, v12.16b
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	WORD $0x4ea89c63 // mul v3.4s, v3.4s, v8.4s
+	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
-	FMOVQ 304(R12), F14
-	FMOVQ 320(R12), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	FMOVQ 320(R12), F16
-	WORD $0x4e2dcdd0 // fmla v16.4s, v14.4s, v13.4s
-	FMOVQ 336(R12), F14
-	FMOVQ 352(R12), F17
-	WORD $0x4e2ccdd1 // fmla v17.4s, v14.4s, v12.4s
-	FMOVQ 352(R12), F18
-	WORD $0x4e2dcdd2 // fmla v18.4s, v14.4s, v13.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x4e20cd2e // fmla v14.4s, v9.4s, v0.4s
-	VMOV V8.B16, V19.B16
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	WORD $0x4eaed554 // fsub v20.4s, v10.4s, v14.4s
-	WORD $0x4eb3d515 // fsub v21.4s, v8.4s, v19.4s
-	WORD $0x4e20cd34 // fmla v20.4s, v9.4s, v0.4s
-	WORD $0x4e21cd75 // fmla v21.4s, v11.4s, v1.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x6e20dc12 // fmul v18.4s, v0.4s, v0.4s
+	WORD $0x6e21dc33 // fmul v19.4s, v1.4s, v1.4s
+	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
+	FMOVQ 304(R12), F21
+	FMOVQ 320(R12), F22
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	FMOVQ 320(R12), F23
+	WORD $0x4e33ceb7 // fmla v23.4s, v21.4s, v19.4s
+	FMOVQ 320(R12), F24
+	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
+	FMOVQ 336(R12), F21
+	FMOVQ 352(R12), F25
+	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
+	FMOVQ 352(R12), F26
+	WORD $0x4e33ceba // fmla v26.4s, v21.4s, v19.4s
+	FMOVQ 352(R12), F27
+	WORD $0x4e34cebb // fmla v27.4s, v21.4s, v20.4s
+	VMOV V13.B16, V21.B16
+	WORD $0x4e20cd95 // fmla v21.4s, v12.4s, v0.4s
+	FMOVQ F6, 48(R3)
+	VMOV V15.B16, V6.B16
+	WORD $0x4e21ce06 // fmla v6.4s, v16.4s, v1.4s
+	FMOVQ F5, 64(R3)
+	VMOV V8.B16, V5.B16
+	WORD $0x4e22ce25 // fmla v5.4s, v17.4s, v2.4s
+	FMOVQ F4, 80(R3)
+	WORD $0x4eb5d5a4 // fsub v4.4s, v13.4s, v21.4s
+	FMOVQ F21, 96(R3)
+	WORD $0x4ea6d5f5 // fsub v21.4s, v15.4s, v6.4s
+	FMOVQ F6, 112(R3)
+	WORD $0x4ea5d506 // fsub v6.4s, v8.4s, v5.4s
+	WORD $0x4e20cd84 // fmla v4.4s, v12.4s, v0.4s
+	WORD $0x4e21ce15 // fmla v21.4s, v16.4s, v1.4s
+	WORD $0x4e22ce26 // fmla v6.4s, v17.4s, v2.4s
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e26cd25 // fmla v5.4s, v9.4s, v6.4s
-	WORD $0x4e27cd64 // fmla v4.4s, v11.4s, v7.4s
-	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	WORD $0x6e2fdd46 // fmul v6.4s, v10.4s, v15.4s
-	WORD $0x6e30dd07 // fmul v7.4s, v8.4s, v16.4s
-	WORD $0x4e31cc06 // fmla v6.4s, v0.4s, v17.4s
-	WORD $0x4e32cc27 // fmla v7.4s, v1.4s, v18.4s
-	WORD $0x4e26cd85 // fmla v5.4s, v12.4s, v6.4s
-	WORD $0x4e27cda4 // fmla v4.4s, v13.4s, v7.4s
-	WORD $0x4e25d5c0 // fadd v0.4s, v14.4s, v5.4s
-	WORD $0x4e24d661 // fadd v1.4s, v19.4s, v4.4s
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
+	WORD $0x4e2bce0e // fmla v14.4s, v16.4s, v11.4s
+	WORD $0x4e29ce23 // fmla v3.4s, v17.4s, v9.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e2ed6a7 // fadd v7.4s, v21.4s, v14.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x6e36dda6 // fmul v6.4s, v13.4s, v22.4s
+	WORD $0x6e37dde9 // fmul v9.4s, v15.4s, v23.4s
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x4e39cc06 // fmla v6.4s, v0.4s, v25.4s
+	WORD $0x4e3acc29 // fmla v9.4s, v1.4s, v26.4s
+	WORD $0x4e3bcc48 // fmla v8.4s, v2.4s, v27.4s
+	WORD $0x4e26ce44 // fmla v4.4s, v18.4s, v6.4s
+	WORD $0x4e29ce67 // fmla v7.4s, v19.4s, v9.4s
+	WORD $0x4e28ce83 // fmla v3.4s, v20.4s, v8.4s
+	FMOVQ 96(R3), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 112(R3), F1
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e23d4a2 // fadd v2.4s, v5.4s, v3.4s
+	FMOVQ 80(R3), F3
 	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	FMOVQ 432(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 64(R3), F4
+	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
+	FMOVQ 48(R3), F5
+	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
+	FMOVQ 432(R12), F6
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	FMOVQ F2, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 32(R12), F1
-	FMOVQ 0(R12), F2
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
+	FMOVQ 32(R12), F1
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 	FMOVQ 48(R12), F3
-	FMOVQ 16(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 16(R12), F3
+	FMOVQ 64(R12), F3
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	FMOVQ 80(R12), F4
 	VMOV V0.B16, V5.B16
@@ -149,7 +198,7 @@ general:
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
 	FMOVQ 112(R12), F5
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
-	FMOVQ 64(R12), F1
+	FMOVQ 0(R12), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6e205825 // mvn v5.16b, v1.16b
 	FMOVQ 448(R12), F6
@@ -160,7 +209,7 @@ general:
 	VMOV V4.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -168,7 +217,7 @@ general:
 	VMOV V4.B16, V9.B16
 	VMOV V3.B16, V10.B16
 	CBZ R15, usual2
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
@@ -364,7 +413,7 @@ usual1:
 	FMOVD F28, R15
 	VMOV V0.B16, V2.B16
 	CBZ R15, usual3
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 864(R12), F2
 	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
 	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
@@ -412,16 +461,16 @@ copy5:
 done:
 	RET
 
-DATA CosF32<>+0(SB)/8, $0x4b4000004b400000
-DATA CosF32<>+8(SB)/8, $0x4b4000004b400000
-DATA CosF32<>+16(SB)/8, $0x3dc000003dc00000
-DATA CosF32<>+24(SB)/8, $0x3dc000003dc00000
-DATA CosF32<>+32(SB)/8, $0x40a2f98340a2f983
-DATA CosF32<>+40(SB)/8, $0x40a2f98340a2f983
+DATA CosF32<>+0(SB)/8, $0x4800000048000000
+DATA CosF32<>+8(SB)/8, $0x4800000048000000
+DATA CosF32<>+16(SB)/8, $0x40a2f98340a2f983
+DATA CosF32<>+24(SB)/8, $0x40a2f98340a2f983
+DATA CosF32<>+32(SB)/8, $0x4b4000004b400000
+DATA CosF32<>+40(SB)/8, $0x4b4000004b400000
 DATA CosF32<>+48(SB)/8, $0xb1bbbd2eb1bbbd2e
 DATA CosF32<>+56(SB)/8, $0xb1bbbd2eb1bbbd2e
-DATA CosF32<>+64(SB)/8, $0x4800000048000000
-DATA CosF32<>+72(SB)/8, $0x4800000048000000
+DATA CosF32<>+64(SB)/8, $0x3dc000003dc00000
+DATA CosF32<>+72(SB)/8, $0x3dc000003dc00000
 DATA CosF32<>+80(SB)/8, $0xbe490fdbbe490fdb
 DATA CosF32<>+88(SB)/8, $0xbe490fdbbe490fdb
 DATA CosF32<>+96(SB)/8, $0x31bbbd2e31bbbd2e

@@ -18,7 +18,6 @@ blocks:
 	CMPQ         CX, $+64
 	JL           singles
 	VBROADCASTSS (BX), Z31
-	VBROADCASTSS 4(BX), Z30
 
 block:
 	VMOVUPS   (SI), Z0
@@ -41,14 +40,11 @@ block:
 	VBLENDMPS Z31, Z1, K2, Z1
 	VBLENDMPS Z31, Z2, K3, Z2
 	VBLENDMPS Z31, Z3, K4, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z30, Z1, K2, Z1
-	VBLENDMPS Z30, Z2, K3, Z2
-	VBLENDMPS Z30, Z3, K4, Z3
+	VCMPPS    $0x03, Z1, Z0, K1
+	VCMPPS    $0x03, Z3, Z2, K2
+	KORW      K1, K2, K1
+	KORTESTW  K1, K1
+	JNE       singles
 	VMOVUPS   Z0, (DI)
 	VMOVUPS   Z1, 64(DI)
 	VMOVUPS   Z2, 128(DI)
@@ -64,35 +60,41 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 8(BX), Z31
+	VBROADCASTSS 4(BX), Z31
 	VBROADCASTSS (BX), Z30
-	VBROADCASTSS 4(BX), Z29
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPS   (DX), K7, Z1
-	VCMPPS    $0x12, Z1, Z0, K1
-	VSUBPS    Z1, Z0, Z0
-	VBLENDMPS Z30, Z0, K1, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z29, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VCMPPS         $0x12, Z1, Z0, K1
+	VSUBPS         Z1, Z0, Z0
+	VBLENDMPS      Z30, Z0, K1, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -119,7 +121,6 @@ blocks:
 	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSS (BX), Y15
-	VBROADCASTSS 4(BX), Y14
 
 block:
 	VMOVUPS   (SI), Y0
@@ -142,14 +143,11 @@ block:
 	VBLENDVPS Y9, Y15, Y1, Y1
 	VBLENDVPS Y10, Y15, Y2, Y2
 	VBLENDVPS Y11, Y15, Y3, Y3
-	VCMPPS    $0x03, Y0, Y0, Y4
-	VCMPPS    $0x03, Y1, Y1, Y5
-	VCMPPS    $0x03, Y2, Y2, Y6
-	VCMPPS    $0x03, Y3, Y3, Y7
-	VBLENDVPS Y4, Y14, Y0, Y0
-	VBLENDVPS Y5, Y14, Y1, Y1
-	VBLENDVPS Y6, Y14, Y2, Y2
-	VBLENDVPS Y7, Y14, Y3, Y3
+	VCMPPS    $0x03, Y1, Y0, Y4
+	VCMPPS    $0x03, Y3, Y2, Y5
+	VORPS     Y5, Y4, Y4
+	VTESTPS   Y4, Y4
+	JNE       singles
 	VMOVUPS   Y0, (DI)
 	VMOVUPS   Y1, 32(DI)
 	VMOVUPS   Y2, 64(DI)
@@ -166,7 +164,7 @@ singles:
 	JL           done
 	MOVQ         $+4, R12
 	VBROADCASTSS (BX), Y15
-	VBROADCASTSS 4(BX), Y14
+	VBROADCASTSS 8(BX), Y14
 
 single:
 	CMPQ CX, $+8
@@ -179,35 +177,42 @@ general:
 	VSUBPS    Y1, Y0, Y0
 	VBLENDVPS Y2, Y15, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y14, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 8(BX), Y0
+	VBROADCASTSS 4(BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 8(BX), Y0
+	VBROADCASTSS 4(BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -219,19 +224,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DimF32<>+0(SB)/8, $0x7fc0000000000000
-DATA DimF32<>+8(SB)/8, $0x000000003f400000
+DATA DimF32<>+0(SB)/8, $0x3f40000000000000
+DATA DimF32<>+8(SB)/8, $0x000000007fc00000
 GLOBL DimF32<>(SB), RODATA|NOPTR, $32
 
 // func DimF64AVX512(dst *float64, x *float64, y *float64, count int)
@@ -248,7 +253,6 @@ blocks:
 	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSD (BX), Z31
-	VBROADCASTSD 8(BX), Z30
 
 block:
 	VMOVUPD   (SI), Z0
@@ -271,14 +275,11 @@ block:
 	VBLENDMPD Z31, Z1, K2, Z1
 	VBLENDMPD Z31, Z2, K3, Z2
 	VBLENDMPD Z31, Z3, K4, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z30, Z0, K1, Z0
-	VBLENDMPD Z30, Z1, K2, Z1
-	VBLENDMPD Z30, Z2, K3, Z2
-	VBLENDMPD Z30, Z3, K4, Z3
+	VCMPPD    $0x03, Z1, Z0, K1
+	VCMPPD    $0x03, Z3, Z2, K2
+	KORW      K1, K2, K1
+	KORTESTW  K1, K1
+	JNE       singles
 	VMOVUPD   Z0, (DI)
 	VMOVUPD   Z1, 64(DI)
 	VMOVUPD   Z2, 128(DI)
@@ -294,35 +295,41 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 16(BX), Z31
+	VBROADCASTSD 8(BX), Z31
 	VBROADCASTSD (BX), Z30
-	VBROADCASTSD 8(BX), Z29
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPD   (DX), K7, Z1
-	VCMPPD    $0x12, Z1, Z0, K1
-	VSUBPD    Z1, Z0, Z0
-	VBLENDMPD Z30, Z0, K1, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z29, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VCMPPD         $0x12, Z1, Z0, K1
+	VSUBPD         Z1, Z0, Z0
+	VBLENDMPD      Z30, Z0, K1, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 16(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -349,7 +356,6 @@ blocks:
 	CMPQ         CX, $+16
 	JL           singles
 	VBROADCASTSD (BX), Y15
-	VBROADCASTSD 8(BX), Y14
 
 block:
 	VMOVUPD   (SI), Y0
@@ -372,14 +378,11 @@ block:
 	VBLENDVPD Y9, Y15, Y1, Y1
 	VBLENDVPD Y10, Y15, Y2, Y2
 	VBLENDVPD Y11, Y15, Y3, Y3
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VCMPPD    $0x03, Y1, Y1, Y5
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VBLENDVPD Y4, Y14, Y0, Y0
-	VBLENDVPD Y5, Y14, Y1, Y1
-	VBLENDVPD Y6, Y14, Y2, Y2
-	VBLENDVPD Y7, Y14, Y3, Y3
+	VCMPPD    $0x03, Y1, Y0, Y4
+	VCMPPD    $0x03, Y3, Y2, Y5
+	VORPD     Y5, Y4, Y4
+	VTESTPS   Y4, Y4
+	JNE       singles
 	VMOVUPS   Y0, (DI)
 	VMOVUPS   Y1, 32(DI)
 	VMOVUPS   Y2, 64(DI)
@@ -396,7 +399,7 @@ singles:
 	JL           done
 	MOVQ         $+4, R12
 	VBROADCASTSD (BX), Y15
-	VBROADCASTSD 8(BX), Y14
+	VBROADCASTSD 16(BX), Y14
 
 single:
 	CMPQ CX, $+4
@@ -409,35 +412,42 @@ general:
 	VSUBPD    Y1, Y0, Y0
 	VBLENDVPD Y2, Y15, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y14, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 16(BX), Y0
+	VBROADCASTSD 8(BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 16(BX), Y0
+	VBROADCASTSD 8(BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -449,17 +459,17 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DimF64<>+8(SB)/8, $0x7ff8000000000000
-DATA DimF64<>+16(SB)/8, $0x3fe8000000000000
+DATA DimF64<>+8(SB)/8, $0x3fe8000000000000
+DATA DimF64<>+16(SB)/8, $0x7ff8000000000000
 GLOBL DimF64<>(SB), RODATA|NOPTR, $32

@@ -15,72 +15,74 @@ TEXT ·DivRoundedF32ToNearestEvenAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   192(SI), Z3
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   128(DX), Z6
-	VMOVUPS   192(DX), Z7
-	VDIVPS    Z4, Z0, Z0
-	VDIVPS    Z5, Z1, Z1
-	VDIVPS    Z6, Z2, Z2
-	VDIVPS    Z7, Z3, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z31, Z0, K1, Z0
-	VBLENDMPS Z31, Z1, K2, Z1
-	VBLENDMPS Z31, Z2, K3, Z2
-	VBLENDMPS Z31, Z3, K4, Z3
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	VMOVUPS   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $+256, DX
-	ADDQ      $-64, CX
-	CMPQ      CX, $+64
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VMOVUPS  (DX), Z4
+	VMOVUPS  64(DX), Z5
+	VMOVUPS  128(DX), Z6
+	VMOVUPS  192(DX), Z7
+	VDIVPS   Z4, Z0, Z0
+	VDIVPS   Z5, Z1, Z1
+	VDIVPS   Z6, Z2, Z2
+	VDIVPS   Z7, Z3, Z3
+	VCMPPS   $0x03, Z1, Z0, K1
+	VCMPPS   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPS   (DX), K7, Z1
-	VDIVPS    Z1, Z0, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z30, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VDIVPS         Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -104,47 +106,43 @@ TEXT ·DivRoundedF32ToNearestEvenAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS (BX), Y15
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Y0
-	VMOVUPS   32(SI), Y1
-	VMOVUPS   64(SI), Y2
-	VMOVUPS   96(SI), Y3
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VMOVUPS   64(DX), Y6
-	VMOVUPS   96(DX), Y7
-	VDIVPS    Y4, Y0, Y0
-	VDIVPS    Y5, Y1, Y1
-	VDIVPS    Y6, Y2, Y2
-	VDIVPS    Y7, Y3, Y3
-	VCMPPS    $0x03, Y0, Y0, Y4
-	VCMPPS    $0x03, Y1, Y1, Y5
-	VCMPPS    $0x03, Y2, Y2, Y6
-	VCMPPS    $0x03, Y3, Y3, Y7
-	VBLENDVPS Y4, Y15, Y0, Y0
-	VBLENDVPS Y5, Y15, Y1, Y1
-	VBLENDVPS Y6, Y15, Y2, Y2
-	VBLENDVPS Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $+128, DX
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y7
+	VDIVPS  Y4, Y0, Y0
+	VDIVPS  Y5, Y1, Y1
+	VDIVPS  Y6, Y2, Y2
+	VDIVPS  Y7, Y3, Y3
+	VCMPPS  $0x03, Y1, Y0, Y4
+	VCMPPS  $0x03, Y3, Y2, Y5
+	VORPS   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $+128, DX
+	ADDQ    $-32, CX
+	CMPQ    CX, $+32
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 4(BX), Y15
 
 single:
 	CMPQ CX, $+8
@@ -155,35 +153,42 @@ general:
 	VMOVUPS   (DX), Y1
 	VDIVPS    Y1, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -195,18 +200,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DivRoundedF32ToNearestEven<>+0(SB)/8, $0x3f4000007fc00000
+DATA DivRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000003f400000
 GLOBL DivRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func DivRoundedF32ToZeroAVX512(dst *float32, x *float32, y *float32, count int)
@@ -220,9 +225,8 @@ TEXT ·DivRoundedF32ToZeroAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -237,14 +241,11 @@ block:
 	VDIVPS.RZ_SAE Z5, Z1, Z1
 	VDIVPS.RZ_SAE Z6, Z2, Z2
 	VDIVPS.RZ_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -260,32 +261,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VDIVPS.RZ_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VDIVPS.RZ_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -299,7 +306,7 @@ done:
 	RET
 
 // func DivRoundedF32ToZeroAVX2(dst *float32, x *float32, y *float32, count int)
-TEXT ·DivRoundedF32ToZeroAVX2(SB), $160-32
+TEXT ·DivRoundedF32ToZeroAVX2(SB), $320-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -309,89 +316,112 @@ TEXT ·DivRoundedF32ToZeroAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VDIVPS       Y3, Y0, Y6
-	VDIVPS       Y4, Y1, Y7
-	VDIVPS       Y5, Y2, Y8
-	VBROADCASTSS 8(BX), Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       Y9, Y1, Y1
-	VANDPS       Y9, Y2, Y2
-	VBROADCASTSS 12(BX), Y10
-	VCMPPS       $0x11, Y10, Y0, Y11
-	VCMPPS       $0x11, Y10, Y1, Y12
-	VCMPPS       $0x11, Y10, Y2, Y10
-	VBROADCASTSS 16(BX), Y13
-	VBROADCASTSS 20(BX), Y14
-	VBLENDVPS    Y11, Y13, Y14, Y11
-	VBLENDVPS    Y12, Y13, Y14, Y12
-	VBLENDVPS    Y10, Y13, Y14, Y10
-	VMULPS       Y11, Y11, Y11
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      64(DX), Y6
+	VMOVUPS      96(DX), Y7
+	VDIVPS       Y4, Y0, Y8
+	VDIVPS       Y5, Y1, Y9
+	VDIVPS       Y6, Y2, Y10
+	VDIVPS       Y7, Y3, Y11
+	VBROADCASTSS 8(BX), Y12
+	VANDPS       Y12, Y0, Y0
+	VANDPS       Y12, Y1, Y1
+	VANDPS       Y12, Y2, Y2
+	VANDPS       Y12, Y3, Y3
+	VBROADCASTSS 12(BX), Y13
+	VCMPPS       $0x11, Y13, Y0, Y14
+	VCMPPS       $0x11, Y13, Y1, Y15
+	VCMPPS       $0x11, Y13, Y2, Y12
+	VCMPPS       $0x11, Y13, Y3, Y13
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSS 16(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VBROADCASTSS 20(BX), Y2
+	VBLENDVPS    Y14, Y3, Y2, Y14
+	VBLENDVPS    Y15, Y3, Y2, Y15
+	VBLENDVPS    Y12, Y3, Y2, Y12
+	VBLENDVPS    Y13, Y3, Y2, Y2
+	VMULPS       Y14, Y14, Y3
+	VMULPS       Y15, Y15, Y13
 	VMULPS       Y12, Y12, Y12
-	VMULPS       Y10, Y10, Y10
-	VANDPS       Y9, Y6, Y13
-	VANDPS       Y9, Y7, Y14
-	VANDPS       Y9, Y8, Y15
-	VMULPS       Y11, Y13, Y13
-	VMULPS       Y12, Y14, Y14
-	VMULPS       Y10, Y15, Y15
-	VANDPS       Y9, Y3, Y3
-	VANDPS       Y9, Y4, Y4
-	VANDPS       Y9, Y5, Y5
-	VMULPS       Y11, Y0, Y0
-	VMULPS       Y12, Y1, Y1
-	VMULPS       Y10, Y2, Y2
-	VFNMADD213PS Y0, Y3, Y13
-	VFNMADD213PS Y1, Y4, Y14
-	VFNMADD213PS Y2, Y5, Y15
-	VBROADCASTSS 24(BX), Y0
-	VPSUBD       Y0, Y6, Y1
-	VPSUBD       Y0, Y7, Y2
-	VPSUBD       Y0, Y8, Y0
-	VBROADCASTSS 28(BX), Y3
-	VCMPPS       $0x11, Y3, Y13, Y4
-	VCMPPS       $0x11, Y3, Y14, Y5
-	VCMPPS       $0x11, Y3, Y15, Y3
-	VBLENDVPS    Y4, Y1, Y6, Y1
-	VBLENDVPS    Y5, Y2, Y7, Y2
-	VBLENDVPS    Y3, Y0, Y8, Y0
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VCMPPS       $0x03, Y2, Y2, Y4
-	VCMPPS       $0x03, Y0, Y0, Y5
-	VBROADCASTSS (BX), Y6
-	VBLENDVPS    Y3, Y6, Y1, Y1
-	VBLENDVPS    Y4, Y6, Y2, Y2
-	VBLENDVPS    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VMULPS       Y2, Y2, Y2
+	VBROADCASTSS 8(BX), Y14
+	VANDPS       Y14, Y8, Y15
+	VMOVUPS      Y8, 192(R11)
+	VANDPS       Y14, Y9, Y8
+	VMOVUPS      Y9, 224(R11)
+	VANDPS       Y14, Y10, Y9
+	VMOVUPS      Y10, 256(R11)
+	VANDPS       Y14, Y11, Y10
+	VMULPS       Y3, Y15, Y15
+	VMULPS       Y13, Y8, Y8
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y2, Y10, Y10
+	VANDPS       Y14, Y4, Y4
+	VANDPS       Y14, Y5, Y5
+	VANDPS       Y14, Y6, Y6
+	VANDPS       Y14, Y7, Y7
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y13, Y1, Y1
+	VMULPS       160(R11), Y12, Y3
+	VMULPS       128(R11), Y2, Y2
+	VFNMADD213PS Y0, Y4, Y15
+	VFNMADD213PS Y1, Y5, Y8
+	VFNMADD213PS Y3, Y6, Y9
+	VFNMADD213PS Y2, Y7, Y10
+	VMOVUPS      192(R11), Y0
+	VBROADCASTSS 24(BX), Y1
+	VPSUBD       Y1, Y0, Y2
+	VMOVUPS      224(R11), Y3
+	VPSUBD       Y1, Y3, Y4
+	VMOVUPS      256(R11), Y5
+	VPSUBD       Y1, Y5, Y6
+	VPSUBD       Y1, Y11, Y1
+	VBROADCASTSS 28(BX), Y7
+	VCMPPS       $0x11, Y7, Y15, Y12
+	VCMPPS       $0x11, Y7, Y8, Y8
+	VCMPPS       $0x11, Y7, Y9, Y9
+	VCMPPS       $0x11, Y7, Y10, Y7
+	VBLENDVPS    Y12, Y2, Y0, Y0
+	VBLENDVPS    Y8, Y4, Y3, Y2
+	VBLENDVPS    Y9, Y6, Y5, Y3
+	VBLENDVPS    Y7, Y1, Y11, Y1
+	VCMPPS       $0x03, Y2, Y0, Y4
+	VCMPPS       $0x03, Y1, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 8(BX), Y15
 	VBROADCASTSS 12(BX), Y14
 	VBROADCASTSS 16(BX), Y13
 	VBROADCASTSS 20(BX), Y12
 	VBROADCASTSS 24(BX), Y11
 	VBROADCASTSS 28(BX), Y10
-	VBROADCASTSS (BX), Y9
+	VBROADCASTSS 4(BX), Y9
 
 single:
 	CMPQ CX, $+8
@@ -414,35 +444,42 @@ general:
 	VCMPPS       $0x11, Y10, Y4, Y1
 	VBLENDVPS    Y1, Y0, Y2, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y9, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -454,18 +491,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DivRoundedF32ToZero<>+0(SB)/8, $0x3f4000007fc00000
+DATA DivRoundedF32ToZero<>+0(SB)/8, $0x7fc000003f400000
 DATA DivRoundedF32ToZero<>+8(SB)/8, $0x188000007fffffff
 DATA DivRoundedF32ToZero<>+16(SB)/8, $0x3f8000004c000000
 DATA DivRoundedF32ToZero<>+24(SB)/8, $0x0000000000000001
@@ -482,9 +519,8 @@ TEXT ·DivRoundedF32ToNegativeInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -499,14 +535,11 @@ block:
 	VDIVPS.RD_SAE Z5, Z1, Z1
 	VDIVPS.RD_SAE Z6, Z2, Z2
 	VDIVPS.RD_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -522,32 +555,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VDIVPS.RD_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VDIVPS.RD_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -561,7 +600,7 @@ done:
 	RET
 
 // func DivRoundedF32ToNegativeInfAVX2(dst *float32, x *float32, y *float32, count int)
-TEXT ·DivRoundedF32ToNegativeInfAVX2(SB), $160-32
+TEXT ·DivRoundedF32ToNegativeInfAVX2(SB), $352-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -571,104 +610,143 @@ TEXT ·DivRoundedF32ToNegativeInfAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VDIVPS       Y3, Y0, Y6
-	VDIVPS       Y4, Y1, Y7
-	VDIVPS       Y5, Y2, Y8
-	VBROADCASTSS 8(BX), Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       Y9, Y1, Y1
-	VANDPS       Y9, Y2, Y2
-	VBROADCASTSS 12(BX), Y10
-	VCMPPS       $0x11, Y10, Y0, Y11
-	VCMPPS       $0x11, Y10, Y1, Y12
-	VCMPPS       $0x11, Y10, Y2, Y10
-	VBROADCASTSS 16(BX), Y13
-	VBROADCASTSS 20(BX), Y14
-	VBLENDVPS    Y11, Y13, Y14, Y11
-	VBLENDVPS    Y12, Y13, Y14, Y12
-	VBLENDVPS    Y10, Y13, Y14, Y10
-	VMULPS       Y11, Y11, Y11
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      64(DX), Y6
+	VMOVUPS      96(DX), Y7
+	VDIVPS       Y4, Y0, Y8
+	VDIVPS       Y5, Y1, Y9
+	VDIVPS       Y6, Y2, Y10
+	VDIVPS       Y7, Y3, Y11
+	VBROADCASTSS 8(BX), Y12
+	VANDPS       Y12, Y0, Y0
+	VANDPS       Y12, Y1, Y1
+	VANDPS       Y12, Y2, Y2
+	VANDPS       Y12, Y3, Y3
+	VBROADCASTSS 12(BX), Y13
+	VCMPPS       $0x11, Y13, Y0, Y14
+	VCMPPS       $0x11, Y13, Y1, Y15
+	VCMPPS       $0x11, Y13, Y2, Y12
+	VCMPPS       $0x11, Y13, Y3, Y13
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSS 16(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VBROADCASTSS 20(BX), Y2
+	VBLENDVPS    Y14, Y3, Y2, Y14
+	VBLENDVPS    Y15, Y3, Y2, Y15
+	VBLENDVPS    Y12, Y3, Y2, Y12
+	VBLENDVPS    Y13, Y3, Y2, Y2
+	VMULPS       Y14, Y14, Y3
+	VMULPS       Y15, Y15, Y13
 	VMULPS       Y12, Y12, Y12
-	VMULPS       Y10, Y10, Y10
-	VANDPS       Y9, Y6, Y13
-	VANDPS       Y9, Y7, Y14
-	VANDPS       Y9, Y8, Y15
-	VMULPS       Y11, Y13, Y13
-	VMULPS       Y12, Y14, Y14
-	VMULPS       Y10, Y15, Y15
-	VANDPS       Y9, Y3, Y3
-	VANDPS       Y9, Y4, Y4
-	VANDPS       Y9, Y5, Y5
-	VMULPS       Y11, Y0, Y0
-	VMULPS       Y12, Y1, Y1
-	VMULPS       Y10, Y2, Y2
-	VFNMADD213PS Y0, Y3, Y13
-	VFNMADD213PS Y1, Y4, Y14
-	VFNMADD213PS Y2, Y5, Y15
-	VBROADCASTSS 24(BX), Y0
-	VPADDD       Y0, Y6, Y1
-	VPADDD       Y0, Y7, Y2
-	VPADDD       Y0, Y8, Y3
-	VPSUBD       Y0, Y6, Y4
-	VPSUBD       Y0, Y7, Y5
-	VPSUBD       Y0, Y8, Y0
-	VBROADCASTSS 28(BX), Y9
-	VCMPPS       $0x11, Y9, Y13, Y10
-	VCMPPS       $0x11, Y9, Y14, Y11
-	VCMPPS       $0x11, Y9, Y15, Y12
-	VBLENDVPS    Y10, Y4, Y6, Y4
-	VBLENDVPS    Y11, Y5, Y7, Y5
-	VBLENDVPS    Y12, Y0, Y8, Y0
-	VCMPPS       $0x11, Y13, Y9, Y10
-	VCMPPS       $0x11, Y14, Y9, Y11
-	VCMPPS       $0x11, Y15, Y9, Y9
-	VBLENDVPS    Y10, Y1, Y6, Y1
-	VBLENDVPS    Y11, Y2, Y7, Y2
-	VBLENDVPS    Y9, Y3, Y8, Y3
-	VCMPPS       $0x03, Y6, Y6, Y9
-	VCMPPS       $0x03, Y7, Y7, Y10
-	VCMPPS       $0x03, Y8, Y8, Y11
-	VBROADCASTSS 28(BX), Y12
-	VPCMPGTD     Y6, Y12, Y13
-	VPCMPGTD     Y7, Y12, Y14
-	VPCMPGTD     Y8, Y12, Y12
-	VBLENDVPS    Y13, Y1, Y4, Y1
-	VBLENDVPS    Y14, Y2, Y5, Y2
-	VBLENDVPS    Y12, Y3, Y0, Y0
-	VBLENDVPS    Y9, Y6, Y1, Y1
-	VBLENDVPS    Y10, Y7, Y2, Y2
-	VBLENDVPS    Y11, Y8, Y0, Y0
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VCMPPS       $0x03, Y2, Y2, Y4
-	VCMPPS       $0x03, Y0, Y0, Y5
-	VBROADCASTSS (BX), Y6
-	VBLENDVPS    Y3, Y6, Y1, Y1
-	VBLENDVPS    Y4, Y6, Y2, Y2
-	VBLENDVPS    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMULPS       Y2, Y2, Y2
+	VBROADCASTSS 8(BX), Y14
+	VANDPS       Y14, Y8, Y15
+	VMOVUPS      Y8, 192(R11)
+	VANDPS       Y14, Y9, Y8
+	VMOVUPS      Y9, 224(R11)
+	VANDPS       Y14, Y10, Y9
+	VMOVUPS      Y10, 256(R11)
+	VANDPS       Y14, Y11, Y10
+	VMULPS       Y3, Y15, Y15
+	VMULPS       Y13, Y8, Y8
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y2, Y10, Y10
+	VANDPS       Y14, Y4, Y4
+	VANDPS       Y14, Y5, Y5
+	VANDPS       Y14, Y6, Y6
+	VANDPS       Y14, Y7, Y7
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y13, Y1, Y1
+	VMULPS       160(R11), Y12, Y3
+	VMULPS       128(R11), Y2, Y2
+	VFNMADD213PS Y0, Y4, Y15
+	VFNMADD213PS Y1, Y5, Y8
+	VFNMADD213PS Y3, Y6, Y9
+	VFNMADD213PS Y2, Y7, Y10
+	VMOVUPS      192(R11), Y0
+	VBROADCASTSS 24(BX), Y1
+	VPADDD       Y1, Y0, Y2
+	VMOVUPS      224(R11), Y3
+	VPADDD       Y1, Y3, Y4
+	VMOVUPS      256(R11), Y5
+	VPADDD       Y1, Y5, Y6
+	VPADDD       Y1, Y11, Y7
+	VPSUBD       Y1, Y0, Y12
+	VPSUBD       Y1, Y3, Y13
+	VPSUBD       Y1, Y5, Y14
+	VPSUBD       Y1, Y11, Y1
+	VBROADCASTSS 28(BX), Y5
+	VCMPPS       $0x11, Y5, Y15, Y3
+	VMOVUPS      Y7, 128(R11)
+	VCMPPS       $0x11, Y5, Y8, Y7
+	VMOVUPS      Y6, 160(R11)
+	VCMPPS       $0x11, Y5, Y9, Y6
+	VMOVUPS      Y4, 288(R11)
+	VCMPPS       $0x11, Y5, Y10, Y4
+	VBLENDVPS    Y3, Y12, Y0, Y3
+	VMOVUPS      224(R11), Y12
+	VBLENDVPS    Y7, Y13, Y12, Y7
+	VMOVUPS      256(R11), Y13
+	VBLENDVPS    Y6, Y14, Y13, Y6
+	VBLENDVPS    Y4, Y1, Y11, Y1
+	VCMPPS       $0x11, Y15, Y5, Y4
+	VCMPPS       $0x11, Y8, Y5, Y8
+	VCMPPS       $0x11, Y9, Y5, Y9
+	VCMPPS       $0x11, Y10, Y5, Y5
+	VBLENDVPS    Y4, Y2, Y0, Y2
+	VBLENDVPS    Y8, 288(R11), Y12, Y4
+	VBLENDVPS    Y9, 160(R11), Y13, Y8
+	VBLENDVPS    Y5, 128(R11), Y11, Y5
+	VCMPPS       $0x03, Y0, Y0, Y9
+	VCMPPS       $0x03, Y12, Y12, Y10
+	VCMPPS       $0x03, Y13, Y13, Y14
+	VCMPPS       $0x03, Y11, Y11, Y15
+	VMOVUPS      Y15, 128(R11)
+	VBROADCASTSS 28(BX), Y15
+	VMOVUPS      Y14, 160(R11)
+	VPCMPGTD     Y0, Y15, Y14
+	VPCMPGTD     Y12, Y15, Y0
+	VPCMPGTD     Y13, Y15, Y12
+	VPCMPGTD     Y11, Y15, Y15
+	VBLENDVPS    Y14, Y2, Y3, Y2
+	VBLENDVPS    Y0, Y4, Y7, Y0
+	VBLENDVPS    Y12, Y8, Y6, Y3
+	VBLENDVPS    Y15, Y5, Y1, Y1
+	VBLENDVPS    Y9, 192(R11), Y2, Y2
+	VBLENDVPS    Y10, 224(R11), Y0, Y0
+	VMOVUPS      160(R11), Y4
+	VBLENDVPS    Y4, Y13, Y3, Y3
+	VMOVUPS      128(R11), Y4
+	VBLENDVPS    Y4, Y11, Y1, Y1
+	VCMPPS       $0x03, Y0, Y2, Y4
+	VCMPPS       $0x03, Y1, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y0, 32(DI)
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 8(BX), Y15
 	VBROADCASTSS 24(BX), Y14
 	VBROADCASTSS 28(BX), Y13
@@ -676,7 +754,7 @@ singles:
 	VBROADCASTSS 16(BX), Y11
 	VBROADCASTSS 20(BX), Y10
 	VBROADCASTSS 28(BX), Y9
-	VBROADCASTSS (BX), Y8
+	VBROADCASTSS 4(BX), Y8
 
 single:
 	CMPQ CX, $+8
@@ -706,35 +784,42 @@ general:
 	VBLENDVPS    Y4, Y0, Y1, Y0
 	VBLENDVPS    Y3, Y2, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -746,18 +831,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DivRoundedF32ToNegativeInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA DivRoundedF32ToNegativeInf<>+0(SB)/8, $0x7fc000003f400000
 DATA DivRoundedF32ToNegativeInf<>+8(SB)/8, $0x188000007fffffff
 DATA DivRoundedF32ToNegativeInf<>+16(SB)/8, $0x3f8000004c000000
 DATA DivRoundedF32ToNegativeInf<>+24(SB)/8, $0x0000000000000001
@@ -774,9 +859,8 @@ TEXT ·DivRoundedF32ToPositiveInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -791,14 +875,11 @@ block:
 	VDIVPS.RU_SAE Z5, Z1, Z1
 	VDIVPS.RU_SAE Z6, Z2, Z2
 	VDIVPS.RU_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -814,32 +895,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VDIVPS.RU_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VDIVPS.RU_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -853,7 +940,7 @@ done:
 	RET
 
 // func DivRoundedF32ToPositiveInfAVX2(dst *float32, x *float32, y *float32, count int)
-TEXT ·DivRoundedF32ToPositiveInfAVX2(SB), $160-32
+TEXT ·DivRoundedF32ToPositiveInfAVX2(SB), $352-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -863,104 +950,143 @@ TEXT ·DivRoundedF32ToPositiveInfAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VDIVPS       Y3, Y0, Y6
-	VDIVPS       Y4, Y1, Y7
-	VDIVPS       Y5, Y2, Y8
-	VBROADCASTSS 8(BX), Y9
-	VANDPS       Y9, Y0, Y0
-	VANDPS       Y9, Y1, Y1
-	VANDPS       Y9, Y2, Y2
-	VBROADCASTSS 12(BX), Y10
-	VCMPPS       $0x11, Y10, Y0, Y11
-	VCMPPS       $0x11, Y10, Y1, Y12
-	VCMPPS       $0x11, Y10, Y2, Y10
-	VBROADCASTSS 16(BX), Y13
-	VBROADCASTSS 20(BX), Y14
-	VBLENDVPS    Y11, Y13, Y14, Y11
-	VBLENDVPS    Y12, Y13, Y14, Y12
-	VBLENDVPS    Y10, Y13, Y14, Y10
-	VMULPS       Y11, Y11, Y11
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      64(DX), Y6
+	VMOVUPS      96(DX), Y7
+	VDIVPS       Y4, Y0, Y8
+	VDIVPS       Y5, Y1, Y9
+	VDIVPS       Y6, Y2, Y10
+	VDIVPS       Y7, Y3, Y11
+	VBROADCASTSS 8(BX), Y12
+	VANDPS       Y12, Y0, Y0
+	VANDPS       Y12, Y1, Y1
+	VANDPS       Y12, Y2, Y2
+	VANDPS       Y12, Y3, Y3
+	VBROADCASTSS 12(BX), Y13
+	VCMPPS       $0x11, Y13, Y0, Y14
+	VCMPPS       $0x11, Y13, Y1, Y15
+	VCMPPS       $0x11, Y13, Y2, Y12
+	VCMPPS       $0x11, Y13, Y3, Y13
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSS 16(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VBROADCASTSS 20(BX), Y2
+	VBLENDVPS    Y14, Y3, Y2, Y14
+	VBLENDVPS    Y15, Y3, Y2, Y15
+	VBLENDVPS    Y12, Y3, Y2, Y12
+	VBLENDVPS    Y13, Y3, Y2, Y2
+	VMULPS       Y14, Y14, Y3
+	VMULPS       Y15, Y15, Y13
 	VMULPS       Y12, Y12, Y12
-	VMULPS       Y10, Y10, Y10
-	VANDPS       Y9, Y6, Y13
-	VANDPS       Y9, Y7, Y14
-	VANDPS       Y9, Y8, Y15
-	VMULPS       Y11, Y13, Y13
-	VMULPS       Y12, Y14, Y14
-	VMULPS       Y10, Y15, Y15
-	VANDPS       Y9, Y3, Y3
-	VANDPS       Y9, Y4, Y4
-	VANDPS       Y9, Y5, Y5
-	VMULPS       Y11, Y0, Y0
-	VMULPS       Y12, Y1, Y1
-	VMULPS       Y10, Y2, Y2
-	VFNMADD213PS Y0, Y3, Y13
-	VFNMADD213PS Y1, Y4, Y14
-	VFNMADD213PS Y2, Y5, Y15
-	VBROADCASTSS 24(BX), Y0
-	VPADDD       Y0, Y6, Y1
-	VPADDD       Y0, Y7, Y2
-	VPADDD       Y0, Y8, Y3
-	VPSUBD       Y0, Y6, Y4
-	VPSUBD       Y0, Y7, Y5
-	VPSUBD       Y0, Y8, Y0
-	VBROADCASTSS 28(BX), Y9
-	VCMPPS       $0x11, Y9, Y13, Y10
-	VCMPPS       $0x11, Y9, Y14, Y11
-	VCMPPS       $0x11, Y9, Y15, Y12
-	VBLENDVPS    Y10, Y4, Y6, Y4
-	VBLENDVPS    Y11, Y5, Y7, Y5
-	VBLENDVPS    Y12, Y0, Y8, Y0
-	VCMPPS       $0x11, Y13, Y9, Y10
-	VCMPPS       $0x11, Y14, Y9, Y11
-	VCMPPS       $0x11, Y15, Y9, Y9
-	VBLENDVPS    Y10, Y1, Y6, Y1
-	VBLENDVPS    Y11, Y2, Y7, Y2
-	VBLENDVPS    Y9, Y3, Y8, Y3
-	VCMPPS       $0x03, Y6, Y6, Y9
-	VCMPPS       $0x03, Y7, Y7, Y10
-	VCMPPS       $0x03, Y8, Y8, Y11
-	VBROADCASTSS 28(BX), Y12
-	VPCMPGTD     Y6, Y12, Y13
-	VPCMPGTD     Y7, Y12, Y14
-	VPCMPGTD     Y8, Y12, Y12
-	VBLENDVPS    Y13, Y4, Y1, Y1
-	VBLENDVPS    Y14, Y5, Y2, Y2
-	VBLENDVPS    Y12, Y0, Y3, Y0
-	VBLENDVPS    Y9, Y6, Y1, Y1
-	VBLENDVPS    Y10, Y7, Y2, Y2
-	VBLENDVPS    Y11, Y8, Y0, Y0
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VCMPPS       $0x03, Y2, Y2, Y4
-	VCMPPS       $0x03, Y0, Y0, Y5
-	VBROADCASTSS (BX), Y6
-	VBLENDVPS    Y3, Y6, Y1, Y1
-	VBLENDVPS    Y4, Y6, Y2, Y2
-	VBLENDVPS    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMULPS       Y2, Y2, Y2
+	VBROADCASTSS 8(BX), Y14
+	VANDPS       Y14, Y8, Y15
+	VMOVUPS      Y8, 192(R11)
+	VANDPS       Y14, Y9, Y8
+	VMOVUPS      Y9, 224(R11)
+	VANDPS       Y14, Y10, Y9
+	VMOVUPS      Y10, 256(R11)
+	VANDPS       Y14, Y11, Y10
+	VMULPS       Y3, Y15, Y15
+	VMULPS       Y13, Y8, Y8
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y2, Y10, Y10
+	VANDPS       Y14, Y4, Y4
+	VANDPS       Y14, Y5, Y5
+	VANDPS       Y14, Y6, Y6
+	VANDPS       Y14, Y7, Y7
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y13, Y1, Y1
+	VMULPS       160(R11), Y12, Y3
+	VMULPS       128(R11), Y2, Y2
+	VFNMADD213PS Y0, Y4, Y15
+	VFNMADD213PS Y1, Y5, Y8
+	VFNMADD213PS Y3, Y6, Y9
+	VFNMADD213PS Y2, Y7, Y10
+	VMOVUPS      192(R11), Y0
+	VBROADCASTSS 24(BX), Y1
+	VPADDD       Y1, Y0, Y2
+	VMOVUPS      224(R11), Y3
+	VPADDD       Y1, Y3, Y4
+	VMOVUPS      256(R11), Y5
+	VPADDD       Y1, Y5, Y6
+	VPADDD       Y1, Y11, Y7
+	VPSUBD       Y1, Y0, Y12
+	VPSUBD       Y1, Y3, Y13
+	VPSUBD       Y1, Y5, Y14
+	VPSUBD       Y1, Y11, Y1
+	VBROADCASTSS 28(BX), Y5
+	VCMPPS       $0x11, Y5, Y15, Y3
+	VMOVUPS      Y7, 128(R11)
+	VCMPPS       $0x11, Y5, Y8, Y7
+	VMOVUPS      Y6, 160(R11)
+	VCMPPS       $0x11, Y5, Y9, Y6
+	VMOVUPS      Y4, 288(R11)
+	VCMPPS       $0x11, Y5, Y10, Y4
+	VBLENDVPS    Y3, Y12, Y0, Y3
+	VMOVUPS      224(R11), Y12
+	VBLENDVPS    Y7, Y13, Y12, Y7
+	VMOVUPS      256(R11), Y13
+	VBLENDVPS    Y6, Y14, Y13, Y6
+	VBLENDVPS    Y4, Y1, Y11, Y1
+	VCMPPS       $0x11, Y15, Y5, Y4
+	VCMPPS       $0x11, Y8, Y5, Y8
+	VCMPPS       $0x11, Y9, Y5, Y9
+	VCMPPS       $0x11, Y10, Y5, Y5
+	VBLENDVPS    Y4, Y2, Y0, Y2
+	VBLENDVPS    Y8, 288(R11), Y12, Y4
+	VBLENDVPS    Y9, 160(R11), Y13, Y8
+	VBLENDVPS    Y5, 128(R11), Y11, Y5
+	VCMPPS       $0x03, Y0, Y0, Y9
+	VCMPPS       $0x03, Y12, Y12, Y10
+	VCMPPS       $0x03, Y13, Y13, Y14
+	VCMPPS       $0x03, Y11, Y11, Y15
+	VMOVUPS      Y15, 128(R11)
+	VBROADCASTSS 28(BX), Y15
+	VMOVUPS      Y14, 160(R11)
+	VPCMPGTD     Y0, Y15, Y14
+	VPCMPGTD     Y12, Y15, Y0
+	VPCMPGTD     Y13, Y15, Y12
+	VPCMPGTD     Y11, Y15, Y15
+	VBLENDVPS    Y14, Y3, Y2, Y2
+	VBLENDVPS    Y0, Y7, Y4, Y0
+	VBLENDVPS    Y12, Y6, Y8, Y3
+	VBLENDVPS    Y15, Y1, Y5, Y1
+	VBLENDVPS    Y9, 192(R11), Y2, Y2
+	VBLENDVPS    Y10, 224(R11), Y0, Y0
+	VMOVUPS      160(R11), Y4
+	VBLENDVPS    Y4, Y13, Y3, Y3
+	VMOVUPS      128(R11), Y4
+	VBLENDVPS    Y4, Y11, Y1, Y1
+	VCMPPS       $0x03, Y0, Y2, Y4
+	VCMPPS       $0x03, Y1, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y0, 32(DI)
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 8(BX), Y15
 	VBROADCASTSS 24(BX), Y14
 	VBROADCASTSS 28(BX), Y13
@@ -968,7 +1094,7 @@ singles:
 	VBROADCASTSS 16(BX), Y11
 	VBROADCASTSS 20(BX), Y10
 	VBROADCASTSS 28(BX), Y9
-	VBROADCASTSS (BX), Y8
+	VBROADCASTSS 4(BX), Y8
 
 single:
 	CMPQ CX, $+8
@@ -998,35 +1124,42 @@ general:
 	VBLENDVPS    Y4, Y1, Y0, Y0
 	VBLENDVPS    Y3, Y2, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1038,18 +1171,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DivRoundedF32ToPositiveInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA DivRoundedF32ToPositiveInf<>+0(SB)/8, $0x7fc000003f400000
 DATA DivRoundedF32ToPositiveInf<>+8(SB)/8, $0x188000007fffffff
 DATA DivRoundedF32ToPositiveInf<>+16(SB)/8, $0x3f8000004c000000
 DATA DivRoundedF32ToPositiveInf<>+24(SB)/8, $0x0000000000000001
@@ -1066,72 +1199,74 @@ TEXT ·DivRoundedF64ToNearestEvenAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   192(SI), Z3
-	VMOVUPD   (DX), Z4
-	VMOVUPD   64(DX), Z5
-	VMOVUPD   128(DX), Z6
-	VMOVUPD   192(DX), Z7
-	VDIVPD    Z4, Z0, Z0
-	VDIVPD    Z5, Z1, Z1
-	VDIVPD    Z6, Z2, Z2
-	VDIVPD    Z7, Z3, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z31, Z0, K1, Z0
-	VBLENDMPD Z31, Z1, K2, Z1
-	VBLENDMPD Z31, Z2, K3, Z2
-	VBLENDMPD Z31, Z3, K4, Z3
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	VMOVUPD   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $+256, DX
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VMOVUPD  (DX), Z4
+	VMOVUPD  64(DX), Z5
+	VMOVUPD  128(DX), Z6
+	VMOVUPD  192(DX), Z7
+	VDIVPD   Z4, Z0, Z0
+	VDIVPD   Z5, Z1, Z1
+	VDIVPD   Z6, Z2, Z2
+	VDIVPD   Z7, Z3, Z3
+	VCMPPD   $0x03, Z1, Z0, K1
+	VCMPPD   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPD   (DX), K7, Z1
-	VDIVPD    Z1, Z0, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z30, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VDIVPD         Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1155,47 +1290,43 @@ TEXT ·DivRoundedF64ToNearestEvenAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD (BX), Y15
+	CMPQ CX, $+16
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Y0
-	VMOVUPD   32(SI), Y1
-	VMOVUPD   64(SI), Y2
-	VMOVUPD   96(SI), Y3
-	VMOVUPD   (DX), Y4
-	VMOVUPD   32(DX), Y5
-	VMOVUPD   64(DX), Y6
-	VMOVUPD   96(DX), Y7
-	VDIVPD    Y4, Y0, Y0
-	VDIVPD    Y5, Y1, Y1
-	VDIVPD    Y6, Y2, Y2
-	VDIVPD    Y7, Y3, Y3
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VCMPPD    $0x03, Y1, Y1, Y5
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VBLENDVPD Y4, Y15, Y0, Y0
-	VBLENDVPD Y5, Y15, Y1, Y1
-	VBLENDVPD Y6, Y15, Y2, Y2
-	VBLENDVPD Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $+128, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+16
-	JGE       block
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VMOVUPD (DX), Y4
+	VMOVUPD 32(DX), Y5
+	VMOVUPD 64(DX), Y6
+	VMOVUPD 96(DX), Y7
+	VDIVPD  Y4, Y0, Y0
+	VDIVPD  Y5, Y1, Y1
+	VDIVPD  Y6, Y2, Y2
+	VDIVPD  Y7, Y3, Y3
+	VCMPPD  $0x03, Y1, Y0, Y4
+	VCMPPD  $0x03, Y3, Y2, Y5
+	VORPD   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $+128, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
+	VBROADCASTSD 8(BX), Y15
 
 single:
 	CMPQ CX, $+4
@@ -1206,35 +1337,42 @@ general:
 	VMOVUPD   (DX), Y1
 	VDIVPD    Y1, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1246,19 +1384,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DivRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToNearestEven<>+8(SB)/8, $0x3fe8000000000000
+DATA DivRoundedF64ToNearestEven<>+0(SB)/8, $0x3fe8000000000000
+DATA DivRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
 GLOBL DivRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func DivRoundedF64ToZeroAVX512(dst *float64, x *float64, y *float64, count int)
@@ -1272,9 +1410,8 @@ TEXT ·DivRoundedF64ToZeroAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1289,14 +1426,11 @@ block:
 	VDIVPD.RZ_SAE Z5, Z1, Z1
 	VDIVPD.RZ_SAE Z6, Z2, Z2
 	VDIVPD.RZ_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1312,32 +1446,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VDIVPD.RZ_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VDIVPD.RZ_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1351,7 +1491,7 @@ done:
 	RET
 
 // func DivRoundedF64ToZeroAVX2(dst *float64, x *float64, y *float64, count int)
-TEXT ·DivRoundedF64ToZeroAVX2(SB), $160-32
+TEXT ·DivRoundedF64ToZeroAVX2(SB), $320-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -1361,89 +1501,112 @@ TEXT ·DivRoundedF64ToZeroAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
-	VMOVUPD      64(DX), Y5
-	VDIVPD       Y3, Y0, Y6
-	VDIVPD       Y4, Y1, Y7
-	VDIVPD       Y5, Y2, Y8
-	VBROADCASTSD 16(BX), Y9
-	VANDPD       Y9, Y0, Y0
-	VANDPD       Y9, Y1, Y1
-	VANDPD       Y9, Y2, Y2
-	VBROADCASTSD 24(BX), Y10
-	VCMPPD       $0x11, Y10, Y0, Y11
-	VCMPPD       $0x11, Y10, Y1, Y12
-	VCMPPD       $0x11, Y10, Y2, Y10
-	VBROADCASTSD 32(BX), Y13
-	VBROADCASTSD 40(BX), Y14
-	VBLENDVPD    Y11, Y13, Y14, Y11
-	VBLENDVPD    Y12, Y13, Y14, Y12
-	VBLENDVPD    Y10, Y13, Y14, Y10
-	VMULPD       Y11, Y11, Y11
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VMOVUPD      96(DX), Y7
+	VDIVPD       Y4, Y0, Y8
+	VDIVPD       Y5, Y1, Y9
+	VDIVPD       Y6, Y2, Y10
+	VDIVPD       Y7, Y3, Y11
+	VBROADCASTSD 16(BX), Y12
+	VANDPD       Y12, Y0, Y0
+	VANDPD       Y12, Y1, Y1
+	VANDPD       Y12, Y2, Y2
+	VANDPD       Y12, Y3, Y3
+	VBROADCASTSD 24(BX), Y13
+	VCMPPD       $0x11, Y13, Y0, Y14
+	VCMPPD       $0x11, Y13, Y1, Y15
+	VCMPPD       $0x11, Y13, Y2, Y12
+	VCMPPD       $0x11, Y13, Y3, Y13
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSD 32(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VBROADCASTSD 40(BX), Y2
+	VBLENDVPD    Y14, Y3, Y2, Y14
+	VBLENDVPD    Y15, Y3, Y2, Y15
+	VBLENDVPD    Y12, Y3, Y2, Y12
+	VBLENDVPD    Y13, Y3, Y2, Y2
+	VMULPD       Y14, Y14, Y3
+	VMULPD       Y15, Y15, Y13
 	VMULPD       Y12, Y12, Y12
-	VMULPD       Y10, Y10, Y10
-	VANDPD       Y9, Y6, Y13
-	VANDPD       Y9, Y7, Y14
-	VANDPD       Y9, Y8, Y15
-	VMULPD       Y11, Y13, Y13
-	VMULPD       Y12, Y14, Y14
-	VMULPD       Y10, Y15, Y15
-	VANDPD       Y9, Y3, Y3
-	VANDPD       Y9, Y4, Y4
-	VANDPD       Y9, Y5, Y5
-	VMULPD       Y11, Y0, Y0
-	VMULPD       Y12, Y1, Y1
-	VMULPD       Y10, Y2, Y2
-	VFNMADD213PD Y0, Y3, Y13
-	VFNMADD213PD Y1, Y4, Y14
-	VFNMADD213PD Y2, Y5, Y15
-	VBROADCASTSD 48(BX), Y0
-	VPSUBQ       Y0, Y6, Y1
-	VPSUBQ       Y0, Y7, Y2
-	VPSUBQ       Y0, Y8, Y0
-	VBROADCASTSD 56(BX), Y3
-	VCMPPD       $0x11, Y3, Y13, Y4
-	VCMPPD       $0x11, Y3, Y14, Y5
-	VCMPPD       $0x11, Y3, Y15, Y3
-	VBLENDVPD    Y4, Y1, Y6, Y1
-	VBLENDVPD    Y5, Y2, Y7, Y2
-	VBLENDVPD    Y3, Y0, Y8, Y0
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VCMPPD       $0x03, Y2, Y2, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBROADCASTSD (BX), Y6
-	VBLENDVPD    Y3, Y6, Y1, Y1
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBLENDVPD    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VMULPD       Y2, Y2, Y2
+	VBROADCASTSD 16(BX), Y14
+	VANDPD       Y14, Y8, Y15
+	VMOVUPS      Y8, 192(R11)
+	VANDPD       Y14, Y9, Y8
+	VMOVUPS      Y9, 224(R11)
+	VANDPD       Y14, Y10, Y9
+	VMOVUPS      Y10, 256(R11)
+	VANDPD       Y14, Y11, Y10
+	VMULPD       Y3, Y15, Y15
+	VMULPD       Y13, Y8, Y8
+	VMULPD       Y12, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VANDPD       Y14, Y4, Y4
+	VANDPD       Y14, Y5, Y5
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y14, Y7, Y7
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y13, Y1, Y1
+	VMULPD       160(R11), Y12, Y3
+	VMULPD       128(R11), Y2, Y2
+	VFNMADD213PD Y0, Y4, Y15
+	VFNMADD213PD Y1, Y5, Y8
+	VFNMADD213PD Y3, Y6, Y9
+	VFNMADD213PD Y2, Y7, Y10
+	VMOVUPS      192(R11), Y0
+	VBROADCASTSD 48(BX), Y1
+	VPSUBQ       Y1, Y0, Y2
+	VMOVUPS      224(R11), Y3
+	VPSUBQ       Y1, Y3, Y4
+	VMOVUPS      256(R11), Y5
+	VPSUBQ       Y1, Y5, Y6
+	VPSUBQ       Y1, Y11, Y1
+	VBROADCASTSD 56(BX), Y7
+	VCMPPD       $0x11, Y7, Y15, Y12
+	VCMPPD       $0x11, Y7, Y8, Y8
+	VCMPPD       $0x11, Y7, Y9, Y9
+	VCMPPD       $0x11, Y7, Y10, Y7
+	VBLENDVPD    Y12, Y2, Y0, Y0
+	VBLENDVPD    Y8, Y4, Y3, Y2
+	VBLENDVPD    Y9, Y6, Y5, Y3
+	VBLENDVPD    Y7, Y1, Y11, Y1
+	VCMPPD       $0x03, Y2, Y0, Y4
+	VCMPPD       $0x03, Y1, Y3, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 16(BX), Y15
 	VBROADCASTSD 24(BX), Y14
 	VBROADCASTSD 32(BX), Y13
 	VBROADCASTSD 40(BX), Y12
 	VBROADCASTSD 48(BX), Y11
 	VBROADCASTSD 56(BX), Y10
-	VBROADCASTSD (BX), Y9
+	VBROADCASTSD 8(BX), Y9
 
 single:
 	CMPQ CX, $+4
@@ -1466,35 +1629,42 @@ general:
 	VCMPPD       $0x11, Y10, Y4, Y1
 	VBLENDVPD    Y1, Y0, Y2, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y9, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1506,19 +1676,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DivRoundedF64ToZero<>+0(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToZero<>+8(SB)/8, $0x3fe8000000000000
+DATA DivRoundedF64ToZero<>+0(SB)/8, $0x3fe8000000000000
+DATA DivRoundedF64ToZero<>+8(SB)/8, $0x7ff8000000000000
 DATA DivRoundedF64ToZero<>+16(SB)/8, $0x7fffffffffffffff
 DATA DivRoundedF64ToZero<>+24(SB)/8, $0x06b0000000000000
 DATA DivRoundedF64ToZero<>+32(SB)/8, $0x4350000000000000
@@ -1537,9 +1707,8 @@ TEXT ·DivRoundedF64ToNegativeInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1554,14 +1723,11 @@ block:
 	VDIVPD.RD_SAE Z5, Z1, Z1
 	VDIVPD.RD_SAE Z6, Z2, Z2
 	VDIVPD.RD_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1577,32 +1743,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VDIVPD.RD_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VDIVPD.RD_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1616,7 +1788,7 @@ done:
 	RET
 
 // func DivRoundedF64ToNegativeInfAVX2(dst *float64, x *float64, y *float64, count int)
-TEXT ·DivRoundedF64ToNegativeInfAVX2(SB), $160-32
+TEXT ·DivRoundedF64ToNegativeInfAVX2(SB), $352-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -1626,104 +1798,143 @@ TEXT ·DivRoundedF64ToNegativeInfAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
-	VMOVUPD      64(DX), Y5
-	VDIVPD       Y3, Y0, Y6
-	VDIVPD       Y4, Y1, Y7
-	VDIVPD       Y5, Y2, Y8
-	VBROADCASTSD 16(BX), Y9
-	VANDPD       Y9, Y0, Y0
-	VANDPD       Y9, Y1, Y1
-	VANDPD       Y9, Y2, Y2
-	VBROADCASTSD 24(BX), Y10
-	VCMPPD       $0x11, Y10, Y0, Y11
-	VCMPPD       $0x11, Y10, Y1, Y12
-	VCMPPD       $0x11, Y10, Y2, Y10
-	VBROADCASTSD 32(BX), Y13
-	VBROADCASTSD 40(BX), Y14
-	VBLENDVPD    Y11, Y13, Y14, Y11
-	VBLENDVPD    Y12, Y13, Y14, Y12
-	VBLENDVPD    Y10, Y13, Y14, Y10
-	VMULPD       Y11, Y11, Y11
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VMOVUPD      96(DX), Y7
+	VDIVPD       Y4, Y0, Y8
+	VDIVPD       Y5, Y1, Y9
+	VDIVPD       Y6, Y2, Y10
+	VDIVPD       Y7, Y3, Y11
+	VBROADCASTSD 16(BX), Y12
+	VANDPD       Y12, Y0, Y0
+	VANDPD       Y12, Y1, Y1
+	VANDPD       Y12, Y2, Y2
+	VANDPD       Y12, Y3, Y3
+	VBROADCASTSD 24(BX), Y13
+	VCMPPD       $0x11, Y13, Y0, Y14
+	VCMPPD       $0x11, Y13, Y1, Y15
+	VCMPPD       $0x11, Y13, Y2, Y12
+	VCMPPD       $0x11, Y13, Y3, Y13
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSD 32(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VBROADCASTSD 40(BX), Y2
+	VBLENDVPD    Y14, Y3, Y2, Y14
+	VBLENDVPD    Y15, Y3, Y2, Y15
+	VBLENDVPD    Y12, Y3, Y2, Y12
+	VBLENDVPD    Y13, Y3, Y2, Y2
+	VMULPD       Y14, Y14, Y3
+	VMULPD       Y15, Y15, Y13
 	VMULPD       Y12, Y12, Y12
-	VMULPD       Y10, Y10, Y10
-	VANDPD       Y9, Y6, Y13
-	VANDPD       Y9, Y7, Y14
-	VANDPD       Y9, Y8, Y15
-	VMULPD       Y11, Y13, Y13
-	VMULPD       Y12, Y14, Y14
-	VMULPD       Y10, Y15, Y15
-	VANDPD       Y9, Y3, Y3
-	VANDPD       Y9, Y4, Y4
-	VANDPD       Y9, Y5, Y5
-	VMULPD       Y11, Y0, Y0
-	VMULPD       Y12, Y1, Y1
-	VMULPD       Y10, Y2, Y2
-	VFNMADD213PD Y0, Y3, Y13
-	VFNMADD213PD Y1, Y4, Y14
-	VFNMADD213PD Y2, Y5, Y15
-	VBROADCASTSD 48(BX), Y0
-	VPADDQ       Y0, Y6, Y1
-	VPADDQ       Y0, Y7, Y2
-	VPADDQ       Y0, Y8, Y3
-	VPSUBQ       Y0, Y6, Y4
-	VPSUBQ       Y0, Y7, Y5
-	VPSUBQ       Y0, Y8, Y0
-	VBROADCASTSD 56(BX), Y9
-	VCMPPD       $0x11, Y9, Y13, Y10
-	VCMPPD       $0x11, Y9, Y14, Y11
-	VCMPPD       $0x11, Y9, Y15, Y12
-	VBLENDVPD    Y10, Y4, Y6, Y4
-	VBLENDVPD    Y11, Y5, Y7, Y5
-	VBLENDVPD    Y12, Y0, Y8, Y0
-	VCMPPD       $0x11, Y13, Y9, Y10
-	VCMPPD       $0x11, Y14, Y9, Y11
-	VCMPPD       $0x11, Y15, Y9, Y9
-	VBLENDVPD    Y10, Y1, Y6, Y1
-	VBLENDVPD    Y11, Y2, Y7, Y2
-	VBLENDVPD    Y9, Y3, Y8, Y3
-	VCMPPD       $0x03, Y6, Y6, Y9
-	VCMPPD       $0x03, Y7, Y7, Y10
-	VCMPPD       $0x03, Y8, Y8, Y11
-	VBROADCASTSD 56(BX), Y12
-	VPCMPGTQ     Y6, Y12, Y13
-	VPCMPGTQ     Y7, Y12, Y14
-	VPCMPGTQ     Y8, Y12, Y12
-	VBLENDVPD    Y13, Y1, Y4, Y1
-	VBLENDVPD    Y14, Y2, Y5, Y2
-	VBLENDVPD    Y12, Y3, Y0, Y0
-	VBLENDVPD    Y9, Y6, Y1, Y1
-	VBLENDVPD    Y10, Y7, Y2, Y2
-	VBLENDVPD    Y11, Y8, Y0, Y0
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VCMPPD       $0x03, Y2, Y2, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBROADCASTSD (BX), Y6
-	VBLENDVPD    Y3, Y6, Y1, Y1
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBLENDVPD    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMULPD       Y2, Y2, Y2
+	VBROADCASTSD 16(BX), Y14
+	VANDPD       Y14, Y8, Y15
+	VMOVUPS      Y8, 192(R11)
+	VANDPD       Y14, Y9, Y8
+	VMOVUPS      Y9, 224(R11)
+	VANDPD       Y14, Y10, Y9
+	VMOVUPS      Y10, 256(R11)
+	VANDPD       Y14, Y11, Y10
+	VMULPD       Y3, Y15, Y15
+	VMULPD       Y13, Y8, Y8
+	VMULPD       Y12, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VANDPD       Y14, Y4, Y4
+	VANDPD       Y14, Y5, Y5
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y14, Y7, Y7
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y13, Y1, Y1
+	VMULPD       160(R11), Y12, Y3
+	VMULPD       128(R11), Y2, Y2
+	VFNMADD213PD Y0, Y4, Y15
+	VFNMADD213PD Y1, Y5, Y8
+	VFNMADD213PD Y3, Y6, Y9
+	VFNMADD213PD Y2, Y7, Y10
+	VMOVUPS      192(R11), Y0
+	VBROADCASTSD 48(BX), Y1
+	VPADDQ       Y1, Y0, Y2
+	VMOVUPS      224(R11), Y3
+	VPADDQ       Y1, Y3, Y4
+	VMOVUPS      256(R11), Y5
+	VPADDQ       Y1, Y5, Y6
+	VPADDQ       Y1, Y11, Y7
+	VPSUBQ       Y1, Y0, Y12
+	VPSUBQ       Y1, Y3, Y13
+	VPSUBQ       Y1, Y5, Y14
+	VPSUBQ       Y1, Y11, Y1
+	VBROADCASTSD 56(BX), Y5
+	VCMPPD       $0x11, Y5, Y15, Y3
+	VMOVUPS      Y7, 128(R11)
+	VCMPPD       $0x11, Y5, Y8, Y7
+	VMOVUPS      Y6, 160(R11)
+	VCMPPD       $0x11, Y5, Y9, Y6
+	VMOVUPS      Y4, 288(R11)
+	VCMPPD       $0x11, Y5, Y10, Y4
+	VBLENDVPD    Y3, Y12, Y0, Y3
+	VMOVUPS      224(R11), Y12
+	VBLENDVPD    Y7, Y13, Y12, Y7
+	VMOVUPS      256(R11), Y13
+	VBLENDVPD    Y6, Y14, Y13, Y6
+	VBLENDVPD    Y4, Y1, Y11, Y1
+	VCMPPD       $0x11, Y15, Y5, Y4
+	VCMPPD       $0x11, Y8, Y5, Y8
+	VCMPPD       $0x11, Y9, Y5, Y9
+	VCMPPD       $0x11, Y10, Y5, Y5
+	VBLENDVPD    Y4, Y2, Y0, Y2
+	VBLENDVPD    Y8, 288(R11), Y12, Y4
+	VBLENDVPD    Y9, 160(R11), Y13, Y8
+	VBLENDVPD    Y5, 128(R11), Y11, Y5
+	VCMPPD       $0x03, Y0, Y0, Y9
+	VCMPPD       $0x03, Y12, Y12, Y10
+	VCMPPD       $0x03, Y13, Y13, Y14
+	VCMPPD       $0x03, Y11, Y11, Y15
+	VMOVUPS      Y15, 128(R11)
+	VBROADCASTSD 56(BX), Y15
+	VMOVUPS      Y14, 160(R11)
+	VPCMPGTQ     Y0, Y15, Y14
+	VPCMPGTQ     Y12, Y15, Y0
+	VPCMPGTQ     Y13, Y15, Y12
+	VPCMPGTQ     Y11, Y15, Y15
+	VBLENDVPD    Y14, Y2, Y3, Y2
+	VBLENDVPD    Y0, Y4, Y7, Y0
+	VBLENDVPD    Y12, Y8, Y6, Y3
+	VBLENDVPD    Y15, Y5, Y1, Y1
+	VBLENDVPD    Y9, 192(R11), Y2, Y2
+	VBLENDVPD    Y10, 224(R11), Y0, Y0
+	VMOVUPS      160(R11), Y4
+	VBLENDVPD    Y4, Y13, Y3, Y3
+	VMOVUPS      128(R11), Y4
+	VBLENDVPD    Y4, Y11, Y1, Y1
+	VCMPPD       $0x03, Y0, Y2, Y4
+	VCMPPD       $0x03, Y1, Y3, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y0, 32(DI)
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 16(BX), Y15
 	VBROADCASTSD 48(BX), Y14
 	VBROADCASTSD 56(BX), Y13
@@ -1731,7 +1942,7 @@ singles:
 	VBROADCASTSD 32(BX), Y11
 	VBROADCASTSD 40(BX), Y10
 	VBROADCASTSD 56(BX), Y9
-	VBROADCASTSD (BX), Y8
+	VBROADCASTSD 8(BX), Y8
 
 single:
 	CMPQ CX, $+4
@@ -1761,35 +1972,42 @@ general:
 	VBLENDVPD    Y4, Y0, Y1, Y0
 	VBLENDVPD    Y3, Y2, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1801,19 +2019,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DivRoundedF64ToNegativeInf<>+0(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToNegativeInf<>+8(SB)/8, $0x3fe8000000000000
+DATA DivRoundedF64ToNegativeInf<>+0(SB)/8, $0x3fe8000000000000
+DATA DivRoundedF64ToNegativeInf<>+8(SB)/8, $0x7ff8000000000000
 DATA DivRoundedF64ToNegativeInf<>+16(SB)/8, $0x7fffffffffffffff
 DATA DivRoundedF64ToNegativeInf<>+24(SB)/8, $0x06b0000000000000
 DATA DivRoundedF64ToNegativeInf<>+32(SB)/8, $0x4350000000000000
@@ -1832,9 +2050,8 @@ TEXT ·DivRoundedF64ToPositiveInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1849,14 +2066,11 @@ block:
 	VDIVPD.RU_SAE Z5, Z1, Z1
 	VDIVPD.RU_SAE Z6, Z2, Z2
 	VDIVPD.RU_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1872,32 +2086,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VDIVPD.RU_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VDIVPD.RU_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1911,7 +2131,7 @@ done:
 	RET
 
 // func DivRoundedF64ToPositiveInfAVX2(dst *float64, x *float64, y *float64, count int)
-TEXT ·DivRoundedF64ToPositiveInfAVX2(SB), $160-32
+TEXT ·DivRoundedF64ToPositiveInfAVX2(SB), $352-32
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ y+16(FP), DX
@@ -1921,104 +2141,143 @@ TEXT ·DivRoundedF64ToPositiveInfAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
-	VMOVUPD      64(DX), Y5
-	VDIVPD       Y3, Y0, Y6
-	VDIVPD       Y4, Y1, Y7
-	VDIVPD       Y5, Y2, Y8
-	VBROADCASTSD 16(BX), Y9
-	VANDPD       Y9, Y0, Y0
-	VANDPD       Y9, Y1, Y1
-	VANDPD       Y9, Y2, Y2
-	VBROADCASTSD 24(BX), Y10
-	VCMPPD       $0x11, Y10, Y0, Y11
-	VCMPPD       $0x11, Y10, Y1, Y12
-	VCMPPD       $0x11, Y10, Y2, Y10
-	VBROADCASTSD 32(BX), Y13
-	VBROADCASTSD 40(BX), Y14
-	VBLENDVPD    Y11, Y13, Y14, Y11
-	VBLENDVPD    Y12, Y13, Y14, Y12
-	VBLENDVPD    Y10, Y13, Y14, Y10
-	VMULPD       Y11, Y11, Y11
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VMOVUPD      96(DX), Y7
+	VDIVPD       Y4, Y0, Y8
+	VDIVPD       Y5, Y1, Y9
+	VDIVPD       Y6, Y2, Y10
+	VDIVPD       Y7, Y3, Y11
+	VBROADCASTSD 16(BX), Y12
+	VANDPD       Y12, Y0, Y0
+	VANDPD       Y12, Y1, Y1
+	VANDPD       Y12, Y2, Y2
+	VANDPD       Y12, Y3, Y3
+	VBROADCASTSD 24(BX), Y13
+	VCMPPD       $0x11, Y13, Y0, Y14
+	VCMPPD       $0x11, Y13, Y1, Y15
+	VCMPPD       $0x11, Y13, Y2, Y12
+	VCMPPD       $0x11, Y13, Y3, Y13
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSD 32(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VBROADCASTSD 40(BX), Y2
+	VBLENDVPD    Y14, Y3, Y2, Y14
+	VBLENDVPD    Y15, Y3, Y2, Y15
+	VBLENDVPD    Y12, Y3, Y2, Y12
+	VBLENDVPD    Y13, Y3, Y2, Y2
+	VMULPD       Y14, Y14, Y3
+	VMULPD       Y15, Y15, Y13
 	VMULPD       Y12, Y12, Y12
-	VMULPD       Y10, Y10, Y10
-	VANDPD       Y9, Y6, Y13
-	VANDPD       Y9, Y7, Y14
-	VANDPD       Y9, Y8, Y15
-	VMULPD       Y11, Y13, Y13
-	VMULPD       Y12, Y14, Y14
-	VMULPD       Y10, Y15, Y15
-	VANDPD       Y9, Y3, Y3
-	VANDPD       Y9, Y4, Y4
-	VANDPD       Y9, Y5, Y5
-	VMULPD       Y11, Y0, Y0
-	VMULPD       Y12, Y1, Y1
-	VMULPD       Y10, Y2, Y2
-	VFNMADD213PD Y0, Y3, Y13
-	VFNMADD213PD Y1, Y4, Y14
-	VFNMADD213PD Y2, Y5, Y15
-	VBROADCASTSD 48(BX), Y0
-	VPADDQ       Y0, Y6, Y1
-	VPADDQ       Y0, Y7, Y2
-	VPADDQ       Y0, Y8, Y3
-	VPSUBQ       Y0, Y6, Y4
-	VPSUBQ       Y0, Y7, Y5
-	VPSUBQ       Y0, Y8, Y0
-	VBROADCASTSD 56(BX), Y9
-	VCMPPD       $0x11, Y9, Y13, Y10
-	VCMPPD       $0x11, Y9, Y14, Y11
-	VCMPPD       $0x11, Y9, Y15, Y12
-	VBLENDVPD    Y10, Y4, Y6, Y4
-	VBLENDVPD    Y11, Y5, Y7, Y5
-	VBLENDVPD    Y12, Y0, Y8, Y0
-	VCMPPD       $0x11, Y13, Y9, Y10
-	VCMPPD       $0x11, Y14, Y9, Y11
-	VCMPPD       $0x11, Y15, Y9, Y9
-	VBLENDVPD    Y10, Y1, Y6, Y1
-	VBLENDVPD    Y11, Y2, Y7, Y2
-	VBLENDVPD    Y9, Y3, Y8, Y3
-	VCMPPD       $0x03, Y6, Y6, Y9
-	VCMPPD       $0x03, Y7, Y7, Y10
-	VCMPPD       $0x03, Y8, Y8, Y11
-	VBROADCASTSD 56(BX), Y12
-	VPCMPGTQ     Y6, Y12, Y13
-	VPCMPGTQ     Y7, Y12, Y14
-	VPCMPGTQ     Y8, Y12, Y12
-	VBLENDVPD    Y13, Y4, Y1, Y1
-	VBLENDVPD    Y14, Y5, Y2, Y2
-	VBLENDVPD    Y12, Y0, Y3, Y0
-	VBLENDVPD    Y9, Y6, Y1, Y1
-	VBLENDVPD    Y10, Y7, Y2, Y2
-	VBLENDVPD    Y11, Y8, Y0, Y0
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VCMPPD       $0x03, Y2, Y2, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBROADCASTSD (BX), Y6
-	VBLENDVPD    Y3, Y6, Y1, Y1
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBLENDVPD    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMULPD       Y2, Y2, Y2
+	VBROADCASTSD 16(BX), Y14
+	VANDPD       Y14, Y8, Y15
+	VMOVUPS      Y8, 192(R11)
+	VANDPD       Y14, Y9, Y8
+	VMOVUPS      Y9, 224(R11)
+	VANDPD       Y14, Y10, Y9
+	VMOVUPS      Y10, 256(R11)
+	VANDPD       Y14, Y11, Y10
+	VMULPD       Y3, Y15, Y15
+	VMULPD       Y13, Y8, Y8
+	VMULPD       Y12, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VANDPD       Y14, Y4, Y4
+	VANDPD       Y14, Y5, Y5
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y14, Y7, Y7
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y13, Y1, Y1
+	VMULPD       160(R11), Y12, Y3
+	VMULPD       128(R11), Y2, Y2
+	VFNMADD213PD Y0, Y4, Y15
+	VFNMADD213PD Y1, Y5, Y8
+	VFNMADD213PD Y3, Y6, Y9
+	VFNMADD213PD Y2, Y7, Y10
+	VMOVUPS      192(R11), Y0
+	VBROADCASTSD 48(BX), Y1
+	VPADDQ       Y1, Y0, Y2
+	VMOVUPS      224(R11), Y3
+	VPADDQ       Y1, Y3, Y4
+	VMOVUPS      256(R11), Y5
+	VPADDQ       Y1, Y5, Y6
+	VPADDQ       Y1, Y11, Y7
+	VPSUBQ       Y1, Y0, Y12
+	VPSUBQ       Y1, Y3, Y13
+	VPSUBQ       Y1, Y5, Y14
+	VPSUBQ       Y1, Y11, Y1
+	VBROADCASTSD 56(BX), Y5
+	VCMPPD       $0x11, Y5, Y15, Y3
+	VMOVUPS      Y7, 128(R11)
+	VCMPPD       $0x11, Y5, Y8, Y7
+	VMOVUPS      Y6, 160(R11)
+	VCMPPD       $0x11, Y5, Y9, Y6
+	VMOVUPS      Y4, 288(R11)
+	VCMPPD       $0x11, Y5, Y10, Y4
+	VBLENDVPD    Y3, Y12, Y0, Y3
+	VMOVUPS      224(R11), Y12
+	VBLENDVPD    Y7, Y13, Y12, Y7
+	VMOVUPS      256(R11), Y13
+	VBLENDVPD    Y6, Y14, Y13, Y6
+	VBLENDVPD    Y4, Y1, Y11, Y1
+	VCMPPD       $0x11, Y15, Y5, Y4
+	VCMPPD       $0x11, Y8, Y5, Y8
+	VCMPPD       $0x11, Y9, Y5, Y9
+	VCMPPD       $0x11, Y10, Y5, Y5
+	VBLENDVPD    Y4, Y2, Y0, Y2
+	VBLENDVPD    Y8, 288(R11), Y12, Y4
+	VBLENDVPD    Y9, 160(R11), Y13, Y8
+	VBLENDVPD    Y5, 128(R11), Y11, Y5
+	VCMPPD       $0x03, Y0, Y0, Y9
+	VCMPPD       $0x03, Y12, Y12, Y10
+	VCMPPD       $0x03, Y13, Y13, Y14
+	VCMPPD       $0x03, Y11, Y11, Y15
+	VMOVUPS      Y15, 128(R11)
+	VBROADCASTSD 56(BX), Y15
+	VMOVUPS      Y14, 160(R11)
+	VPCMPGTQ     Y0, Y15, Y14
+	VPCMPGTQ     Y12, Y15, Y0
+	VPCMPGTQ     Y13, Y15, Y12
+	VPCMPGTQ     Y11, Y15, Y15
+	VBLENDVPD    Y14, Y3, Y2, Y2
+	VBLENDVPD    Y0, Y7, Y4, Y0
+	VBLENDVPD    Y12, Y6, Y8, Y3
+	VBLENDVPD    Y15, Y1, Y5, Y1
+	VBLENDVPD    Y9, 192(R11), Y2, Y2
+	VBLENDVPD    Y10, 224(R11), Y0, Y0
+	VMOVUPS      160(R11), Y4
+	VBLENDVPD    Y4, Y13, Y3, Y3
+	VMOVUPS      128(R11), Y4
+	VBLENDVPD    Y4, Y11, Y1, Y1
+	VCMPPD       $0x03, Y0, Y2, Y4
+	VCMPPD       $0x03, Y1, Y3, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y0, 32(DI)
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 16(BX), Y15
 	VBROADCASTSD 48(BX), Y14
 	VBROADCASTSD 56(BX), Y13
@@ -2026,7 +2285,7 @@ singles:
 	VBROADCASTSD 32(BX), Y11
 	VBROADCASTSD 40(BX), Y10
 	VBROADCASTSD 56(BX), Y9
-	VBROADCASTSD (BX), Y8
+	VBROADCASTSD 8(BX), Y8
 
 single:
 	CMPQ CX, $+4
@@ -2056,35 +2315,42 @@ general:
 	VBLENDVPD    Y4, Y1, Y0, Y0
 	VBLENDVPD    Y3, Y2, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -2096,19 +2362,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA DivRoundedF64ToPositiveInf<>+0(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToPositiveInf<>+8(SB)/8, $0x3fe8000000000000
+DATA DivRoundedF64ToPositiveInf<>+0(SB)/8, $0x3fe8000000000000
+DATA DivRoundedF64ToPositiveInf<>+8(SB)/8, $0x7ff8000000000000
 DATA DivRoundedF64ToPositiveInf<>+16(SB)/8, $0x7fffffffffffffff
 DATA DivRoundedF64ToPositiveInf<>+24(SB)/8, $0x06b0000000000000
 DATA DivRoundedF64ToPositiveInf<>+32(SB)/8, $0x4350000000000000

@@ -15,7 +15,6 @@ TEXT ·FMAF32NEON(SB), $96-40
 blocks:
 	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -35,12 +34,16 @@ block:
 	WORD $0x4e27cc6b // fmla v11.4s, v3.4s, v7.4s
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x6ee01f68 // bif v8.16b, v27.16b, v0.16b
-	WORD $0x6ee11f69 // bif v9.16b, v27.16b, v1.16b
-	WORD $0x6ee21f6a // bif v10.16b, v27.16b, v2.16b
-	WORD $0x6ee31f6b // bif v11.16b, v27.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
@@ -66,8 +69,16 @@ general:
 	FMOVQ 0(R7), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -88,7 +99,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -103,7 +114,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 64(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -114,14 +125,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -142,7 +153,6 @@ TEXT ·FMAF64NEON(SB), $96-40
 blocks:
 	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -162,12 +172,16 @@ block:
 	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x6ee01f68 // bif v8.16b, v27.16b, v0.16b
-	WORD $0x6ee11f69 // bif v9.16b, v27.16b, v1.16b
-	WORD $0x6ee21f6a // bif v10.16b, v27.16b, v2.16b
-	WORD $0x6ee31f6b // bif v11.16b, v27.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
@@ -193,8 +207,16 @@ general:
 	FMOVQ 0(R7), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -215,7 +237,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -230,7 +252,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 64(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -241,14 +263,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 

@@ -16,9 +16,8 @@ TEXT ·FMARoundedF32ToNearestEvenAVX512(SB), $0-40
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS     (SI), Z0
@@ -37,14 +36,11 @@ block:
 	VFMADD213PS Z9, Z5, Z1
 	VFMADD213PS Z10, Z6, Z2
 	VFMADD213PS Z11, Z7, Z3
-	VCMPPS      $0x03, Z0, Z0, K1
-	VCMPPS      $0x03, Z1, Z1, K2
-	VCMPPS      $0x03, Z2, Z2, K3
-	VCMPPS      $0x03, Z3, Z3, K4
-	VBLENDMPS   Z31, Z0, K1, Z0
-	VBLENDMPS   Z31, Z1, K2, Z1
-	VBLENDMPS   Z31, Z2, K3, Z2
-	VBLENDMPS   Z31, Z3, K4, Z3
+	VCMPPS      $0x03, Z1, Z0, K1
+	VCMPPS      $0x03, Z3, Z2, K2
+	KORW        K1, K2, K1
+	KORTESTW    K1, K1
+	JNE         singles
 	VMOVUPS     Z0, (DI)
 	VMOVUPS     Z1, 64(DI)
 	VMOVUPS     Z2, 128(DI)
@@ -61,35 +57,41 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS     Z31, Z0
-	VMOVUPS     (SI), K7, Z0
-	VMOVUPS     Z31, Z1
-	VMOVUPS     (DX), K7, Z1
-	VMOVUPS     Z31, Z2
-	VMOVUPS     (R8), K7, Z2
-	VFMADD213PS Z2, Z1, Z0
-	VCMPPS      $0x03, Z0, Z0, K1
-	VBLENDMPS   Z30, Z0, K1, Z0
-	VMOVUPS     Z0, K7, (DI)
-	ADDQ        $+64, DI
-	ADDQ        $+64, SI
-	ADDQ        $+64, DX
-	ADDQ        $+64, R8
-	ADDQ        $-16, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VMOVUPS        Z31, Z2
+	VMOVUPS        (R8), K7, Z2
+	VFMADD213PS    Z2, Z1, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $+64, R8
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -114,9 +116,8 @@ TEXT ·FMARoundedF32ToNearestEvenAVX2(SB), $192-40
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS (BX), Y15
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPS     (SI), Y0
@@ -135,14 +136,11 @@ block:
 	VFMADD213PS Y9, Y5, Y1
 	VFMADD213PS Y10, Y6, Y2
 	VFMADD213PS Y11, Y7, Y3
-	VCMPPS      $0x03, Y0, Y0, Y4
-	VCMPPS      $0x03, Y1, Y1, Y5
-	VCMPPS      $0x03, Y2, Y2, Y6
-	VCMPPS      $0x03, Y3, Y3, Y7
-	VBLENDVPS   Y4, Y15, Y0, Y0
-	VBLENDVPS   Y5, Y15, Y1, Y1
-	VBLENDVPS   Y6, Y15, Y2, Y2
-	VBLENDVPS   Y7, Y15, Y3, Y3
+	VCMPPS      $0x03, Y1, Y0, Y4
+	VCMPPS      $0x03, Y3, Y2, Y5
+	VORPS       Y5, Y4, Y4
+	VTESTPS     Y4, Y4
+	JNE         singles
 	VMOVUPS     Y0, (DI)
 	VMOVUPS     Y1, 32(DI)
 	VMOVUPS     Y2, 64(DI)
@@ -159,7 +157,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 4(BX), Y15
 
 single:
 	CMPQ CX, $+8
@@ -171,31 +169,38 @@ general:
 	VMOVUPS     (R8), Y2
 	VFMADD213PS Y2, Y1, Y0
 	VCMPPS      $0x03, Y0, Y0, Y1
+	VTESTPS     Y1, Y1
+	VMOVUPS     Y0, Y2
+	JE          usual1
+	MOVQ        $+4, R12
 	VBLENDVPS   Y1, Y15, Y0, Y0
-	VMOVUPS     Y0, (DI)
-	ADDQ        $+32, DI
-	ADDQ        $+32, SI
-	ADDQ        $+32, DX
-	ADDQ        $+32, R8
-	ADDQ        $-8, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS     Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $+32, R8
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
@@ -204,7 +209,7 @@ copy1:
 	MOVL (R8)(R13*4), AX
 	MOVL AX, 128(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -217,18 +222,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FMARoundedF32ToNearestEven<>+0(SB)/8, $0x3f4000007fc00000
+DATA FMARoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000003f400000
 GLOBL FMARoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func FMARoundedF32ToZeroAVX512(dst *float32, x *float32, y *float32, z *float32, count int)
@@ -243,9 +248,8 @@ TEXT ·FMARoundedF32ToZeroAVX512(SB), $0-40
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS            (SI), Z0
@@ -264,14 +268,11 @@ block:
 	VFMADD213PS.RZ_SAE Z9, Z5, Z1
 	VFMADD213PS.RZ_SAE Z10, Z6, Z2
 	VFMADD213PS.RZ_SAE Z11, Z7, Z3
-	VCMPPS             $0x03, Z0, Z0, K1
-	VCMPPS             $0x03, Z1, Z1, K2
-	VCMPPS             $0x03, Z2, Z2, K3
-	VCMPPS             $0x03, Z3, Z3, K4
-	VBLENDMPS          Z31, Z0, K1, Z0
-	VBLENDMPS          Z31, Z1, K2, Z1
-	VBLENDMPS          Z31, Z2, K3, Z2
-	VBLENDMPS          Z31, Z3, K4, Z3
+	VCMPPS             $0x03, Z1, Z0, K1
+	VCMPPS             $0x03, Z3, Z2, K2
+	KORW               K1, K2, K1
+	KORTESTW           K1, K1
+	JNE                singles
 	VMOVUPS            Z0, (DI)
 	VMOVUPS            Z1, 64(DI)
 	VMOVUPS            Z2, 128(DI)
@@ -288,8 +289,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
@@ -304,19 +304,26 @@ general:
 	VMOVUPS            (R8), K7, Z2
 	VFMADD213PS.RZ_SAE Z2, Z1, Z0
 	VCMPPS             $0x03, Z0, Z0, K1
-	VBLENDMPS          Z30, Z0, K1, Z0
-	VMOVUPS            Z0, K7, (DI)
-	ADDQ               $+64, DI
-	ADDQ               $+64, SI
-	ADDQ               $+64, DX
-	ADDQ               $+64, R8
-	ADDQ               $-16, CX
-	CMPQ               CX, $+1
-	JL                 finish
-	ADDQ               $-1, R12
-	CMPQ               R12, $+0
-	JGE                single
-	JMP                blocks
+	KORTESTW           K1, K1
+	VMOVUPS            Z0, Z1
+	JE                 usual1
+	MOVQ               $+4, R12
+	VBLENDMPS.BCST     4(BX), Z0, K1, Z0
+	VMOVUPS            Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $+64, R8
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -351,91 +358,91 @@ block:
 	VMOVUPS      32(DX), Y3
 	VMOVUPS      (R8), Y4
 	VMOVUPS      32(R8), Y5
-	VMULPS       Y2, Y0, Y6
-	VMULPS       Y3, Y1, Y7
-	VBROADCASTSS 8(BX), Y8
-	VANDPS       Y8, Y6, Y9
-	VANDPS       Y8, Y7, Y10
-	VBROADCASTSS 12(BX), Y11
-	VPSUBD       Y11, Y9, Y9
-	VPSUBD       Y11, Y10, Y10
-	VANDPS       Y8, Y4, Y11
-	VANDPS       Y8, Y5, Y8
-	VPMAXUD      Y10, Y9, Y9
-	VBROADCASTSS 16(BX), Y10
-	VXORPS       Y10, Y9, Y9
-	VBROADCASTSS 20(BX), Y12
-	VPCMPGTD     Y9, Y12, Y9
-	VBROADCASTSS 24(BX), Y12
-	VXORPS       Y12, Y9, Y9
-	VPMAXUD      Y8, Y11, Y8
-	VXORPS       Y10, Y8, Y8
-	VBROADCASTSS 28(BX), Y11
-	VPCMPGTD     Y8, Y11, Y8
-	VXORPS       Y12, Y8, Y8
-	VORPS        Y8, Y9, Y8
-	VTESTPS      Y8, Y8
-	JNE          singles
-	VMOVUPS      Y0, Y8
-	VFMADD213PS  Y4, Y2, Y8
-	VMOVUPS      Y1, Y9
-	VFMADD213PS  Y5, Y3, Y9
-	VFMSUB213PS  Y6, Y2, Y0
-	VFMSUB213PS  Y7, Y3, Y1
+	VMOVUPS      Y0, Y6
+	VFMADD213PS  Y4, Y2, Y6
+	VMOVUPS      Y1, Y7
+	VFMADD213PS  Y5, Y3, Y7
+	VMULPS       Y2, Y0, Y8
+	VMULPS       Y3, Y1, Y9
+	VBROADCASTSS 8(BX), Y10
+	VANDPS       Y10, Y8, Y11
+	VANDPS       Y10, Y9, Y12
+	VBROADCASTSS 12(BX), Y13
+	VPSUBD       Y13, Y11, Y11
+	VPSUBD       Y13, Y12, Y12
+	VANDPS       Y10, Y4, Y13
+	VANDPS       Y10, Y5, Y10
+	VFMSUB213PS  Y8, Y2, Y0
+	VFMSUB213PS  Y9, Y3, Y1
 	VADDPS       Y0, Y4, Y2
 	VADDPS       Y1, Y5, Y3
-	VSUBPS       Y4, Y2, Y11
-	VSUBPS       Y5, Y3, Y12
-	VSUBPS       Y11, Y2, Y13
-	VSUBPS       Y12, Y3, Y14
-	VSUBPS       Y13, Y4, Y4
-	VSUBPS       Y14, Y5, Y5
-	VSUBPS       Y11, Y0, Y0
-	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y4, Y2, Y14
+	VSUBPS       Y5, Y3, Y15
+	VMOVUPS      Y10, 160(R11)
+	VSUBPS       Y14, Y2, Y10
+	VMOVUPS      Y13, 192(R11)
+	VSUBPS       Y15, Y3, Y13
+	VSUBPS       Y10, Y4, Y4
+	VSUBPS       Y13, Y5, Y5
+	VSUBPS       Y14, Y0, Y0
+	VSUBPS       Y15, Y1, Y1
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y5, Y1
-	VADDPS       Y2, Y6, Y4
-	VADDPS       Y3, Y7, Y5
-	VSUBPS       Y6, Y4, Y11
-	VSUBPS       Y7, Y5, Y12
-	VSUBPS       Y11, Y4, Y13
-	VSUBPS       Y12, Y5, Y14
-	VSUBPS       Y13, Y6, Y6
-	VSUBPS       Y14, Y7, Y7
-	VSUBPS       Y11, Y2, Y2
-	VSUBPS       Y12, Y3, Y3
-	VADDPS       Y2, Y6, Y2
-	VADDPS       Y3, Y7, Y3
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y9, Y5, Y5
+	VADDPS       Y2, Y8, Y4
+	VADDPS       Y3, Y9, Y5
+	VSUBPS       Y8, Y4, Y10
+	VSUBPS       Y9, Y5, Y13
+	VSUBPS       Y10, Y4, Y14
+	VSUBPS       Y13, Y5, Y15
+	VSUBPS       Y14, Y8, Y8
+	VSUBPS       Y15, Y9, Y9
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y13, Y3, Y3
+	VADDPS       Y2, Y8, Y2
+	VADDPS       Y3, Y9, Y3
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y7, Y5, Y5
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y3, Y5, Y3
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VSUBPS       Y8, Y8, Y2
-	VSUBPS       Y9, Y9, Y3
+	VSUBPS       Y6, Y6, Y2
+	VSUBPS       Y7, Y7, Y3
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VANDPS       Y10, Y8, Y2
-	VBROADCASTSS 32(BX), Y3
+	VBROADCASTSS 16(BX), Y2
+	VANDPS       Y2, Y6, Y3
+	VBROADCASTSS 20(BX), Y4
+	VORPS        Y3, Y4, Y3
+	VANDPS       Y2, Y7, Y5
+	VORPS        Y5, Y4, Y4
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS 24(BX), Y3
+	VPSUBD       Y3, Y6, Y4
+	VPSUBD       Y3, Y7, Y3
+	VBROADCASTSS 28(BX), Y5
+	VCMPPS       $0x11, Y5, Y0, Y0
+	VCMPPS       $0x11, Y5, Y1, Y1
+	VBLENDVPS    Y0, Y4, Y6, Y0
+	VBLENDVPS    Y1, Y3, Y7, Y1
+	VCMPPS       $0x03, Y1, Y0, Y3
+	VPMAXUD      Y12, Y11, Y4
+	VXORPS       Y2, Y4, Y4
+	VBROADCASTSS 32(BX), Y5
+	VPCMPGTD     Y4, Y5, Y4
+	VBROADCASTSS 36(BX), Y5
+	VXORPS       Y5, Y4, Y4
+	VMOVUPS      192(R11), Y6
+	VPMAXUD      160(R11), Y6, Y6
+	VXORPS       Y2, Y6, Y2
+	VBROADCASTSS 40(BX), Y6
+	VPCMPGTD     Y2, Y6, Y2
+	VXORPS       Y5, Y2, Y2
+	VORPS        Y2, Y4, Y2
 	VORPS        Y2, Y3, Y2
-	VANDPS       Y10, Y9, Y4
-	VORPS        Y4, Y3, Y3
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS 36(BX), Y2
-	VPSUBD       Y2, Y8, Y3
-	VPSUBD       Y2, Y9, Y2
-	VBROADCASTSS 40(BX), Y4
-	VCMPPS       $0x11, Y4, Y0, Y0
-	VCMPPS       $0x11, Y4, Y1, Y1
-	VBLENDVPS    Y0, Y3, Y8, Y0
-	VBLENDVPS    Y1, Y2, Y9, Y1
-	VCMPPS       $0x03, Y0, Y0, Y2
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VBROADCASTSS (BX), Y4
-	VBLENDVPS    Y2, Y4, Y0, Y0
-	VBLENDVPS    Y3, Y4, Y1, Y1
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -468,13 +475,13 @@ general:
 	VPSUBD       Y6, Y4, Y4
 	VBROADCASTSS 16(BX), Y6
 	VXORPS       Y6, Y4, Y4
-	VBROADCASTSS 20(BX), Y7
+	VBROADCASTSS 32(BX), Y7
 	VPCMPGTD     Y4, Y7, Y4
-	VBROADCASTSS 24(BX), Y7
+	VBROADCASTSS 36(BX), Y7
 	VXORPS       Y7, Y4, Y4
 	VANDPS       Y5, Y2, Y8
 	VXORPS       Y6, Y8, Y9
-	VBROADCASTSS 28(BX), Y10
+	VBROADCASTSS 40(BX), Y10
 	VPCMPGTD     Y9, Y10, Y9
 	VXORPS       Y7, Y9, Y7
 	VORPS        Y7, Y4, Y4
@@ -486,7 +493,7 @@ general:
 	JE           usual1
 	MOVQ         $+2, R12
 	VANDPS       Y5, Y0, Y7
-	VBROADCASTSS 40(BX), Y9
+	VBROADCASTSS 28(BX), Y9
 	VCMPPS       $0x11, Y7, Y9, Y10
 	VBROADCASTSS 44(BX), Y11
 	VCMPPS       $0x11, Y11, Y7, Y12
@@ -501,7 +508,7 @@ general:
 	VBROADCASTSS 48(BX), Y11
 	VCMPPS       $0x11, Y11, Y7, Y13
 	VBROADCASTSS 52(BX), Y14
-	VBROADCASTSS 32(BX), Y15
+	VBROADCASTSS 20(BX), Y15
 	VMOVUPS      Y4, 160(R11)
 	VBLENDVPS    Y13, Y14, Y15, Y4
 	VMULPS       Y4, Y7, Y4
@@ -535,7 +542,7 @@ general:
 	VMAXPS       Y3, Y7, Y6
 	VBROADCASTSS 64(BX), Y11
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS 32(BX), Y13
+	VBROADCASTSS 20(BX), Y13
 	VORPS        Y13, Y4, Y4
 	VBROADCASTSS 8(BX), Y14
 	VANDPS       Y14, Y4, Y4
@@ -569,7 +576,7 @@ general:
 	VMULPS       Y0, Y4, Y0
 	VBLENDVPS    Y10, Y0, Y9, Y0
 	VANDPS       Y11, Y5, Y4
-	VBROADCASTSS 32(BX), Y5
+	VBROADCASTSS 20(BX), Y5
 	VORPS        Y5, Y4, Y4
 	VBROADCASTSS 8(BX), Y7
 	VANDPS       Y7, Y4, Y4
@@ -664,41 +671,48 @@ usual1:
 	VADDPS       Y0, Y2, Y0
 	VBROADCASTSS 16(BX), Y2
 	VANDPS       Y2, Y1, Y1
-	VBROADCASTSS 32(BX), Y2
+	VBROADCASTSS 20(BX), Y2
 	VORPS        Y1, Y2, Y1
 	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS 36(BX), Y1
+	VBROADCASTSS 24(BX), Y1
 	VPSUBD       Y1, Y3, Y1
-	VBROADCASTSS 40(BX), Y2
+	VBROADCASTSS 28(BX), Y2
 	VCMPPS       $0x11, Y2, Y0, Y0
 	VBLENDVPS    Y0, Y1, Y3, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual2
+	MOVQ         $+2, R12
+	VBROADCASTSS 4(BX), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $+32, R8
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual2:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $+32, R8
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	LEAQ         (CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
@@ -707,7 +721,7 @@ copy2:
 	MOVL (R8)(R13*4), AX
 	MOVL AX, 128(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -720,23 +734,23 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy3:
+copy4:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy3
+	JGE  copy4
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FMARoundedF32ToZero<>+0(SB)/8, $0x3f4000007fc00000
+DATA FMARoundedF32ToZero<>+0(SB)/8, $0x7fc000003f400000
 DATA FMARoundedF32ToZero<>+8(SB)/8, $0x198000007fffffff
-DATA FMARoundedF32ToZero<>+16(SB)/8, $0xe480000080000000
-DATA FMARoundedF32ToZero<>+24(SB)/8, $0xfe000000ffffffff
-DATA FMARoundedF32ToZero<>+32(SB)/8, $0x000000013f800000
-DATA FMARoundedF32ToZero<>+40(SB)/8, $0x7f80000000000000
+DATA FMARoundedF32ToZero<>+16(SB)/8, $0x3f80000080000000
+DATA FMARoundedF32ToZero<>+24(SB)/8, $0x0000000000000001
+DATA FMARoundedF32ToZero<>+32(SB)/8, $0xffffffffe4800000
+DATA FMARoundedF32ToZero<>+40(SB)/8, $0x7f800000fe000000
 DATA FMARoundedF32ToZero<>+48(SB)/8, $0x4f80000000800000
 DATA FMARoundedF32ToZero<>+56(SB)/8, $0x420000000000007f
 DATA FMARoundedF32ToZero<>+64(SB)/8, $0xc2600000007fffff
@@ -756,9 +770,8 @@ TEXT ·FMARoundedF32ToNegativeInfAVX512(SB), $0-40
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS            (SI), Z0
@@ -777,14 +790,11 @@ block:
 	VFMADD213PS.RD_SAE Z9, Z5, Z1
 	VFMADD213PS.RD_SAE Z10, Z6, Z2
 	VFMADD213PS.RD_SAE Z11, Z7, Z3
-	VCMPPS             $0x03, Z0, Z0, K1
-	VCMPPS             $0x03, Z1, Z1, K2
-	VCMPPS             $0x03, Z2, Z2, K3
-	VCMPPS             $0x03, Z3, Z3, K4
-	VBLENDMPS          Z31, Z0, K1, Z0
-	VBLENDMPS          Z31, Z1, K2, Z1
-	VBLENDMPS          Z31, Z2, K3, Z2
-	VBLENDMPS          Z31, Z3, K4, Z3
+	VCMPPS             $0x03, Z1, Z0, K1
+	VCMPPS             $0x03, Z3, Z2, K2
+	KORW               K1, K2, K1
+	KORTESTW           K1, K1
+	JNE                singles
 	VMOVUPS            Z0, (DI)
 	VMOVUPS            Z1, 64(DI)
 	VMOVUPS            Z2, 128(DI)
@@ -801,8 +811,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
@@ -817,19 +826,26 @@ general:
 	VMOVUPS            (R8), K7, Z2
 	VFMADD213PS.RD_SAE Z2, Z1, Z0
 	VCMPPS             $0x03, Z0, Z0, K1
-	VBLENDMPS          Z30, Z0, K1, Z0
-	VMOVUPS            Z0, K7, (DI)
-	ADDQ               $+64, DI
-	ADDQ               $+64, SI
-	ADDQ               $+64, DX
-	ADDQ               $+64, R8
-	ADDQ               $-16, CX
-	CMPQ               CX, $+1
-	JL                 finish
-	ADDQ               $-1, R12
-	CMPQ               R12, $+0
-	JGE                single
-	JMP                blocks
+	KORTESTW           K1, K1
+	VMOVUPS            Z0, Z1
+	JE                 usual1
+	MOVQ               $+4, R12
+	VBLENDMPS.BCST     4(BX), Z0, K1, Z0
+	VMOVUPS            Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $+64, R8
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -869,6 +885,8 @@ block:
 	VXORPS       Y6, Y1, Y8
 	VXORPS       Y6, Y4, Y9
 	VXORPS       Y6, Y5, Y10
+	VFNMSUB231PS Y2, Y0, Y4
+	VFNMSUB231PS Y3, Y1, Y5
 	VMULPS       Y2, Y7, Y7
 	VMULPS       Y3, Y8, Y8
 	VBROADCASTSS 12(BX), Y11
@@ -879,96 +897,95 @@ block:
 	VPSUBD       Y14, Y13, Y13
 	VANDPS       Y11, Y9, Y14
 	VANDPS       Y11, Y10, Y11
-	VPMAXUD      Y13, Y12, Y12
-	VBROADCASTSS 8(BX), Y13
-	VXORPS       Y13, Y12, Y12
-	VBROADCASTSS 20(BX), Y15
-	VPCMPGTD     Y12, Y15, Y12
-	VBROADCASTSS 24(BX), Y15
-	VXORPS       Y15, Y12, Y12
-	VPMAXUD      Y11, Y14, Y11
-	VXORPS       Y13, Y11, Y11
-	VBROADCASTSS 28(BX), Y14
-	VPCMPGTD     Y11, Y14, Y11
-	VXORPS       Y15, Y11, Y11
-	VORPS        Y11, Y12, Y11
-	VTESTPS      Y11, Y11
-	JNE          singles
-	VFNMSUB231PS Y2, Y0, Y4
-	VFNMSUB231PS Y3, Y1, Y5
 	VFNMSUB213PS Y7, Y2, Y0
 	VFNMSUB213PS Y8, Y3, Y1
 	VADDPS       Y0, Y9, Y2
 	VADDPS       Y1, Y10, Y3
-	VSUBPS       Y9, Y2, Y11
-	VSUBPS       Y10, Y3, Y12
-	VSUBPS       Y11, Y2, Y14
-	VSUBPS       Y12, Y3, Y15
-	VSUBPS       Y14, Y9, Y9
-	VSUBPS       Y15, Y10, Y10
-	VSUBPS       Y11, Y0, Y0
-	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y9, Y2, Y15
+	VSUBPS       Y10, Y3, Y6
+	VMOVUPS      Y11, 160(R11)
+	VSUBPS       Y15, Y2, Y11
+	VMOVUPS      Y14, 192(R11)
+	VSUBPS       Y6, Y3, Y14
+	VSUBPS       Y11, Y9, Y9
+	VSUBPS       Y14, Y10, Y10
+	VSUBPS       Y15, Y0, Y0
+	VSUBPS       Y6, Y1, Y1
 	VADDPS       Y0, Y9, Y0
 	VADDPS       Y1, Y10, Y1
-	VADDPS       Y2, Y7, Y9
-	VADDPS       Y3, Y8, Y10
-	VSUBPS       Y7, Y9, Y11
-	VSUBPS       Y8, Y10, Y12
-	VSUBPS       Y11, Y9, Y14
-	VSUBPS       Y12, Y10, Y15
+	VADDPS       Y2, Y7, Y6
+	VADDPS       Y3, Y8, Y9
+	VSUBPS       Y7, Y6, Y10
+	VSUBPS       Y8, Y9, Y11
+	VSUBPS       Y10, Y6, Y14
+	VSUBPS       Y11, Y9, Y15
 	VSUBPS       Y14, Y7, Y7
 	VSUBPS       Y15, Y8, Y8
-	VSUBPS       Y11, Y2, Y2
-	VSUBPS       Y12, Y3, Y3
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y11, Y3, Y3
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y3, Y8, Y3
-	VSUBPS       Y4, Y9, Y7
-	VSUBPS       Y5, Y10, Y8
-	VADDPS       Y2, Y7, Y2
-	VADDPS       Y3, Y8, Y3
+	VSUBPS       Y4, Y6, Y6
+	VSUBPS       Y5, Y9, Y7
+	VADDPS       Y2, Y6, Y2
+	VADDPS       Y3, Y7, Y3
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VSUBPS       Y4, Y4, Y2
 	VSUBPS       Y5, Y5, Y3
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VANDPS       Y13, Y4, Y2
-	VBROADCASTSS 32(BX), Y3
-	VORPS        Y2, Y3, Y2
-	VANDPS       Y13, Y5, Y7
-	VORPS        Y7, Y3, Y3
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS 36(BX), Y2
-	VPADDD       Y2, Y4, Y3
-	VPADDD       Y2, Y5, Y7
-	VPSUBD       Y2, Y4, Y8
-	VPSUBD       Y2, Y5, Y2
-	VBROADCASTSS 40(BX), Y9
+	VBROADCASTSS 8(BX), Y2
+	VANDPS       Y2, Y4, Y3
+	VBROADCASTSS 20(BX), Y6
+	VORPS        Y3, Y6, Y3
+	VANDPS       Y2, Y5, Y7
+	VORPS        Y7, Y6, Y6
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y6, Y1, Y1
+	VBROADCASTSS 24(BX), Y3
+	VPADDD       Y3, Y4, Y6
+	VPADDD       Y3, Y5, Y7
+	VPSUBD       Y3, Y4, Y8
+	VPSUBD       Y3, Y5, Y3
+	VBROADCASTSS 28(BX), Y9
 	VCMPPS       $0x11, Y9, Y0, Y10
 	VCMPPS       $0x11, Y9, Y1, Y11
 	VBLENDVPS    Y10, Y8, Y4, Y8
-	VBLENDVPS    Y11, Y2, Y5, Y2
+	VBLENDVPS    Y11, Y3, Y5, Y3
 	VCMPPS       $0x11, Y0, Y9, Y0
 	VCMPPS       $0x11, Y1, Y9, Y1
-	VBLENDVPS    Y0, Y3, Y4, Y0
+	VBLENDVPS    Y0, Y6, Y4, Y0
 	VBLENDVPS    Y1, Y7, Y5, Y1
-	VCMPPS       $0x03, Y4, Y4, Y3
+	VCMPPS       $0x03, Y4, Y4, Y6
 	VCMPPS       $0x03, Y5, Y5, Y7
-	VBROADCASTSS 40(BX), Y9
+	VBROADCASTSS 28(BX), Y9
 	VPCMPGTD     Y4, Y9, Y10
 	VPCMPGTD     Y5, Y9, Y9
 	VBLENDVPS    Y10, Y8, Y0, Y0
-	VBLENDVPS    Y9, Y2, Y1, Y1
-	VBLENDVPS    Y3, Y4, Y0, Y0
+	VBLENDVPS    Y9, Y3, Y1, Y1
+	VBLENDVPS    Y6, Y4, Y0, Y0
 	VBLENDVPS    Y7, Y5, Y1, Y1
-	VXORPS       Y6, Y0, Y0
-	VXORPS       Y6, Y1, Y1
-	VCMPPS       $0x03, Y0, Y0, Y2
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VBROADCASTSS (BX), Y4
-	VBLENDVPS    Y2, Y4, Y0, Y0
-	VBLENDVPS    Y3, Y4, Y1, Y1
+	VBROADCASTSS 8(BX), Y3
+	VXORPS       Y3, Y0, Y0
+	VXORPS       Y3, Y1, Y1
+	VCMPPS       $0x03, Y1, Y0, Y3
+	VPMAXUD      Y13, Y12, Y4
+	VXORPS       Y2, Y4, Y4
+	VBROADCASTSS 32(BX), Y5
+	VPCMPGTD     Y4, Y5, Y4
+	VBROADCASTSS 36(BX), Y5
+	VXORPS       Y5, Y4, Y4
+	VMOVUPS      192(R11), Y6
+	VPMAXUD      160(R11), Y6, Y6
+	VXORPS       Y2, Y6, Y2
+	VBROADCASTSS 40(BX), Y6
+	VPCMPGTD     Y2, Y6, Y2
+	VXORPS       Y5, Y2, Y2
+	VORPS        Y2, Y4, Y2
+	VORPS        Y2, Y3, Y2
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -1003,13 +1020,13 @@ general:
 	VPSUBD       Y7, Y2, Y2
 	VBROADCASTSS 8(BX), Y7
 	VXORPS       Y7, Y2, Y2
-	VBROADCASTSS 20(BX), Y8
+	VBROADCASTSS 32(BX), Y8
 	VPCMPGTD     Y2, Y8, Y2
-	VBROADCASTSS 24(BX), Y8
+	VBROADCASTSS 36(BX), Y8
 	VXORPS       Y8, Y2, Y2
 	VANDPS       Y6, Y5, Y9
 	VXORPS       Y7, Y9, Y10
-	VBROADCASTSS 28(BX), Y11
+	VBROADCASTSS 40(BX), Y11
 	VPCMPGTD     Y10, Y11, Y10
 	VXORPS       Y8, Y10, Y8
 	VORPS        Y8, Y2, Y2
@@ -1021,7 +1038,7 @@ general:
 	JE           usual1
 	MOVQ         $+2, R12
 	VANDPS       Y6, Y4, Y8
-	VBROADCASTSS 40(BX), Y10
+	VBROADCASTSS 28(BX), Y10
 	VCMPPS       $0x11, Y8, Y10, Y11
 	VBROADCASTSS 44(BX), Y12
 	VCMPPS       $0x11, Y12, Y8, Y13
@@ -1036,7 +1053,7 @@ general:
 	VBROADCASTSS 48(BX), Y12
 	VCMPPS       $0x11, Y12, Y8, Y14
 	VBROADCASTSS 52(BX), Y15
-	VBROADCASTSS 32(BX), Y3
+	VBROADCASTSS 20(BX), Y3
 	VMOVUPS      Y2, 160(R11)
 	VBLENDVPS    Y14, Y15, Y3, Y2
 	VMULPS       Y2, Y8, Y2
@@ -1070,7 +1087,7 @@ general:
 	VMAXPS       Y0, Y8, Y7
 	VBROADCASTSS 64(BX), Y9
 	VANDPS       Y9, Y2, Y2
-	VBROADCASTSS 32(BX), Y12
+	VBROADCASTSS 20(BX), Y12
 	VORPS        Y12, Y2, Y2
 	VBROADCASTSS 12(BX), Y14
 	VANDPS       Y14, Y2, Y2
@@ -1104,7 +1121,7 @@ general:
 	VMULPS       Y4, Y2, Y2
 	VBLENDVPS    Y11, Y2, Y10, Y2
 	VANDPS       Y9, Y6, Y4
-	VBROADCASTSS 32(BX), Y6
+	VBROADCASTSS 20(BX), Y6
 	VORPS        Y6, Y4, Y4
 	VBROADCASTSS 12(BX), Y8
 	VANDPS       Y8, Y4, Y4
@@ -1200,50 +1217,57 @@ usual1:
 	VADDPS       Y1, Y4, Y1
 	VBROADCASTSS 8(BX), Y4
 	VANDPS       Y4, Y2, Y2
-	VBROADCASTSS 32(BX), Y4
+	VBROADCASTSS 20(BX), Y4
 	VORPS        Y2, Y4, Y2
 	VMULPS       Y2, Y1, Y1
-	VBROADCASTSS 36(BX), Y2
+	VBROADCASTSS 24(BX), Y2
 	VPADDD       Y2, Y0, Y4
 	VPSUBD       Y2, Y0, Y2
-	VBROADCASTSS 40(BX), Y5
+	VBROADCASTSS 28(BX), Y5
 	VCMPPS       $0x11, Y5, Y1, Y6
 	VBLENDVPS    Y6, Y2, Y0, Y2
 	VCMPPS       $0x11, Y1, Y5, Y1
 	VBLENDVPS    Y1, Y4, Y0, Y1
 	VCMPPS       $0x03, Y0, Y0, Y4
-	VBROADCASTSS 40(BX), Y5
+	VBROADCASTSS 28(BX), Y5
 	VPCMPGTD     Y0, Y5, Y5
 	VBLENDVPS    Y5, Y2, Y1, Y1
 	VBLENDVPS    Y4, Y0, Y1, Y0
 	VXORPS       Y3, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual2
+	MOVQ         $+2, R12
+	VBROADCASTSS 4(BX), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $+32, R8
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual2:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $+32, R8
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	LEAQ         (CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
@@ -1252,7 +1276,7 @@ copy2:
 	MOVL (R8)(R13*4), AX
 	MOVL AX, 128(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1265,23 +1289,23 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy3:
+copy4:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy3
+	JGE  copy4
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FMARoundedF32ToNegativeInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA FMARoundedF32ToNegativeInf<>+0(SB)/8, $0x7fc000003f400000
 DATA FMARoundedF32ToNegativeInf<>+8(SB)/8, $0x7fffffff80000000
-DATA FMARoundedF32ToNegativeInf<>+16(SB)/8, $0xe480000019800000
-DATA FMARoundedF32ToNegativeInf<>+24(SB)/8, $0xfe000000ffffffff
-DATA FMARoundedF32ToNegativeInf<>+32(SB)/8, $0x000000013f800000
-DATA FMARoundedF32ToNegativeInf<>+40(SB)/8, $0x7f80000000000000
+DATA FMARoundedF32ToNegativeInf<>+16(SB)/8, $0x3f80000019800000
+DATA FMARoundedF32ToNegativeInf<>+24(SB)/8, $0x0000000000000001
+DATA FMARoundedF32ToNegativeInf<>+32(SB)/8, $0xffffffffe4800000
+DATA FMARoundedF32ToNegativeInf<>+40(SB)/8, $0x7f800000fe000000
 DATA FMARoundedF32ToNegativeInf<>+48(SB)/8, $0x4f80000000800000
 DATA FMARoundedF32ToNegativeInf<>+56(SB)/8, $0x420000000000007f
 DATA FMARoundedF32ToNegativeInf<>+64(SB)/8, $0xc2600000007fffff
@@ -1301,9 +1325,8 @@ TEXT ·FMARoundedF32ToPositiveInfAVX512(SB), $0-40
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS            (SI), Z0
@@ -1322,14 +1345,11 @@ block:
 	VFMADD213PS.RU_SAE Z9, Z5, Z1
 	VFMADD213PS.RU_SAE Z10, Z6, Z2
 	VFMADD213PS.RU_SAE Z11, Z7, Z3
-	VCMPPS             $0x03, Z0, Z0, K1
-	VCMPPS             $0x03, Z1, Z1, K2
-	VCMPPS             $0x03, Z2, Z2, K3
-	VCMPPS             $0x03, Z3, Z3, K4
-	VBLENDMPS          Z31, Z0, K1, Z0
-	VBLENDMPS          Z31, Z1, K2, Z1
-	VBLENDMPS          Z31, Z2, K3, Z2
-	VBLENDMPS          Z31, Z3, K4, Z3
+	VCMPPS             $0x03, Z1, Z0, K1
+	VCMPPS             $0x03, Z3, Z2, K2
+	KORW               K1, K2, K1
+	KORTESTW           K1, K1
+	JNE                singles
 	VMOVUPS            Z0, (DI)
 	VMOVUPS            Z1, 64(DI)
 	VMOVUPS            Z2, 128(DI)
@@ -1346,8 +1366,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
@@ -1362,19 +1381,26 @@ general:
 	VMOVUPS            (R8), K7, Z2
 	VFMADD213PS.RU_SAE Z2, Z1, Z0
 	VCMPPS             $0x03, Z0, Z0, K1
-	VBLENDMPS          Z30, Z0, K1, Z0
-	VMOVUPS            Z0, K7, (DI)
-	ADDQ               $+64, DI
-	ADDQ               $+64, SI
-	ADDQ               $+64, DX
-	ADDQ               $+64, R8
-	ADDQ               $-16, CX
-	CMPQ               CX, $+1
-	JL                 finish
-	ADDQ               $-1, R12
-	CMPQ               R12, $+0
-	JGE                single
-	JMP                blocks
+	KORTESTW           K1, K1
+	VMOVUPS            Z0, Z1
+	JE                 usual1
+	MOVQ               $+4, R12
+	VBLENDMPS.BCST     4(BX), Z0, K1, Z0
+	VMOVUPS            Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $+64, R8
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1409,106 +1435,106 @@ block:
 	VMOVUPS      32(DX), Y3
 	VMOVUPS      (R8), Y4
 	VMOVUPS      32(R8), Y5
-	VMULPS       Y2, Y0, Y6
-	VMULPS       Y3, Y1, Y7
-	VBROADCASTSS 8(BX), Y8
-	VANDPS       Y8, Y6, Y9
-	VANDPS       Y8, Y7, Y10
-	VBROADCASTSS 12(BX), Y11
-	VPSUBD       Y11, Y9, Y9
-	VPSUBD       Y11, Y10, Y10
-	VANDPS       Y8, Y4, Y11
-	VANDPS       Y8, Y5, Y8
-	VPMAXUD      Y10, Y9, Y9
-	VBROADCASTSS 16(BX), Y10
-	VXORPS       Y10, Y9, Y9
-	VBROADCASTSS 20(BX), Y12
-	VPCMPGTD     Y9, Y12, Y9
-	VBROADCASTSS 24(BX), Y12
-	VXORPS       Y12, Y9, Y9
-	VPMAXUD      Y8, Y11, Y8
-	VXORPS       Y10, Y8, Y8
-	VBROADCASTSS 28(BX), Y11
-	VPCMPGTD     Y8, Y11, Y8
-	VXORPS       Y12, Y8, Y8
-	VORPS        Y8, Y9, Y8
-	VTESTPS      Y8, Y8
-	JNE          singles
-	VMOVUPS      Y0, Y8
-	VFMADD213PS  Y4, Y2, Y8
-	VMOVUPS      Y1, Y9
-	VFMADD213PS  Y5, Y3, Y9
-	VFMSUB213PS  Y6, Y2, Y0
-	VFMSUB213PS  Y7, Y3, Y1
+	VMOVUPS      Y0, Y6
+	VFMADD213PS  Y4, Y2, Y6
+	VMOVUPS      Y1, Y7
+	VFMADD213PS  Y5, Y3, Y7
+	VMULPS       Y2, Y0, Y8
+	VMULPS       Y3, Y1, Y9
+	VBROADCASTSS 8(BX), Y10
+	VANDPS       Y10, Y8, Y11
+	VANDPS       Y10, Y9, Y12
+	VBROADCASTSS 12(BX), Y13
+	VPSUBD       Y13, Y11, Y11
+	VPSUBD       Y13, Y12, Y12
+	VANDPS       Y10, Y4, Y13
+	VANDPS       Y10, Y5, Y10
+	VFMSUB213PS  Y8, Y2, Y0
+	VFMSUB213PS  Y9, Y3, Y1
 	VADDPS       Y0, Y4, Y2
 	VADDPS       Y1, Y5, Y3
-	VSUBPS       Y4, Y2, Y11
-	VSUBPS       Y5, Y3, Y12
-	VSUBPS       Y11, Y2, Y13
-	VSUBPS       Y12, Y3, Y14
-	VSUBPS       Y13, Y4, Y4
-	VSUBPS       Y14, Y5, Y5
-	VSUBPS       Y11, Y0, Y0
-	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y4, Y2, Y14
+	VSUBPS       Y5, Y3, Y15
+	VMOVUPS      Y10, 160(R11)
+	VSUBPS       Y14, Y2, Y10
+	VMOVUPS      Y13, 192(R11)
+	VSUBPS       Y15, Y3, Y13
+	VSUBPS       Y10, Y4, Y4
+	VSUBPS       Y13, Y5, Y5
+	VSUBPS       Y14, Y0, Y0
+	VSUBPS       Y15, Y1, Y1
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y5, Y1
-	VADDPS       Y2, Y6, Y4
-	VADDPS       Y3, Y7, Y5
-	VSUBPS       Y6, Y4, Y11
-	VSUBPS       Y7, Y5, Y12
-	VSUBPS       Y11, Y4, Y13
-	VSUBPS       Y12, Y5, Y14
-	VSUBPS       Y13, Y6, Y6
-	VSUBPS       Y14, Y7, Y7
-	VSUBPS       Y11, Y2, Y2
-	VSUBPS       Y12, Y3, Y3
-	VADDPS       Y2, Y6, Y2
-	VADDPS       Y3, Y7, Y3
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y9, Y5, Y5
+	VADDPS       Y2, Y8, Y4
+	VADDPS       Y3, Y9, Y5
+	VSUBPS       Y8, Y4, Y10
+	VSUBPS       Y9, Y5, Y13
+	VSUBPS       Y10, Y4, Y14
+	VSUBPS       Y13, Y5, Y15
+	VSUBPS       Y14, Y8, Y8
+	VSUBPS       Y15, Y9, Y9
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y13, Y3, Y3
+	VADDPS       Y2, Y8, Y2
+	VADDPS       Y3, Y9, Y3
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y7, Y5, Y5
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y3, Y5, Y3
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VSUBPS       Y8, Y8, Y2
-	VSUBPS       Y9, Y9, Y3
+	VSUBPS       Y6, Y6, Y2
+	VSUBPS       Y7, Y7, Y3
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VANDPS       Y10, Y8, Y2
-	VBROADCASTSS 32(BX), Y3
+	VBROADCASTSS 16(BX), Y2
+	VANDPS       Y2, Y6, Y3
+	VBROADCASTSS 20(BX), Y4
+	VORPS        Y3, Y4, Y3
+	VANDPS       Y2, Y7, Y5
+	VORPS        Y5, Y4, Y4
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS 24(BX), Y3
+	VPADDD       Y3, Y6, Y4
+	VPADDD       Y3, Y7, Y5
+	VPSUBD       Y3, Y6, Y8
+	VPSUBD       Y3, Y7, Y3
+	VBROADCASTSS 28(BX), Y9
+	VCMPPS       $0x11, Y9, Y0, Y10
+	VCMPPS       $0x11, Y9, Y1, Y13
+	VBLENDVPS    Y10, Y8, Y6, Y8
+	VBLENDVPS    Y13, Y3, Y7, Y3
+	VCMPPS       $0x11, Y0, Y9, Y0
+	VCMPPS       $0x11, Y1, Y9, Y1
+	VBLENDVPS    Y0, Y4, Y6, Y0
+	VBLENDVPS    Y1, Y5, Y7, Y1
+	VCMPPS       $0x03, Y6, Y6, Y4
+	VCMPPS       $0x03, Y7, Y7, Y5
+	VBROADCASTSS 28(BX), Y9
+	VPCMPGTD     Y6, Y9, Y10
+	VPCMPGTD     Y7, Y9, Y9
+	VBLENDVPS    Y10, Y8, Y0, Y0
+	VBLENDVPS    Y9, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y6, Y0, Y0
+	VBLENDVPS    Y5, Y7, Y1, Y1
+	VCMPPS       $0x03, Y1, Y0, Y3
+	VPMAXUD      Y12, Y11, Y4
+	VXORPS       Y2, Y4, Y4
+	VBROADCASTSS 32(BX), Y5
+	VPCMPGTD     Y4, Y5, Y4
+	VBROADCASTSS 36(BX), Y5
+	VXORPS       Y5, Y4, Y4
+	VMOVUPS      192(R11), Y6
+	VPMAXUD      160(R11), Y6, Y6
+	VXORPS       Y2, Y6, Y2
+	VBROADCASTSS 40(BX), Y6
+	VPCMPGTD     Y2, Y6, Y2
+	VXORPS       Y5, Y2, Y2
+	VORPS        Y2, Y4, Y2
 	VORPS        Y2, Y3, Y2
-	VANDPS       Y10, Y9, Y4
-	VORPS        Y4, Y3, Y3
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS 36(BX), Y2
-	VPADDD       Y2, Y8, Y3
-	VPADDD       Y2, Y9, Y4
-	VPSUBD       Y2, Y8, Y5
-	VPSUBD       Y2, Y9, Y2
-	VBROADCASTSS 40(BX), Y6
-	VCMPPS       $0x11, Y6, Y0, Y7
-	VCMPPS       $0x11, Y6, Y1, Y10
-	VBLENDVPS    Y7, Y5, Y8, Y5
-	VBLENDVPS    Y10, Y2, Y9, Y2
-	VCMPPS       $0x11, Y0, Y6, Y0
-	VCMPPS       $0x11, Y1, Y6, Y1
-	VBLENDVPS    Y0, Y3, Y8, Y0
-	VBLENDVPS    Y1, Y4, Y9, Y1
-	VCMPPS       $0x03, Y8, Y8, Y3
-	VCMPPS       $0x03, Y9, Y9, Y4
-	VBROADCASTSS 40(BX), Y6
-	VPCMPGTD     Y8, Y6, Y7
-	VPCMPGTD     Y9, Y6, Y6
-	VBLENDVPS    Y7, Y5, Y0, Y0
-	VBLENDVPS    Y6, Y2, Y1, Y1
-	VBLENDVPS    Y3, Y8, Y0, Y0
-	VBLENDVPS    Y4, Y9, Y1, Y1
-	VCMPPS       $0x03, Y0, Y0, Y2
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VBROADCASTSS (BX), Y4
-	VBLENDVPS    Y2, Y4, Y0, Y0
-	VBLENDVPS    Y3, Y4, Y1, Y1
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -1541,13 +1567,13 @@ general:
 	VPSUBD       Y6, Y4, Y4
 	VBROADCASTSS 16(BX), Y6
 	VXORPS       Y6, Y4, Y4
-	VBROADCASTSS 20(BX), Y7
+	VBROADCASTSS 32(BX), Y7
 	VPCMPGTD     Y4, Y7, Y4
-	VBROADCASTSS 24(BX), Y7
+	VBROADCASTSS 36(BX), Y7
 	VXORPS       Y7, Y4, Y4
 	VANDPS       Y5, Y2, Y8
 	VXORPS       Y6, Y8, Y9
-	VBROADCASTSS 28(BX), Y10
+	VBROADCASTSS 40(BX), Y10
 	VPCMPGTD     Y9, Y10, Y9
 	VXORPS       Y7, Y9, Y7
 	VORPS        Y7, Y4, Y4
@@ -1559,7 +1585,7 @@ general:
 	JE           usual1
 	MOVQ         $+2, R12
 	VANDPS       Y5, Y0, Y7
-	VBROADCASTSS 40(BX), Y9
+	VBROADCASTSS 28(BX), Y9
 	VCMPPS       $0x11, Y7, Y9, Y10
 	VBROADCASTSS 44(BX), Y11
 	VCMPPS       $0x11, Y11, Y7, Y12
@@ -1574,7 +1600,7 @@ general:
 	VBROADCASTSS 48(BX), Y11
 	VCMPPS       $0x11, Y11, Y7, Y13
 	VBROADCASTSS 52(BX), Y14
-	VBROADCASTSS 32(BX), Y15
+	VBROADCASTSS 20(BX), Y15
 	VMOVUPS      Y4, 160(R11)
 	VBLENDVPS    Y13, Y14, Y15, Y4
 	VMULPS       Y4, Y7, Y4
@@ -1608,7 +1634,7 @@ general:
 	VMAXPS       Y3, Y7, Y6
 	VBROADCASTSS 64(BX), Y11
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS 32(BX), Y13
+	VBROADCASTSS 20(BX), Y13
 	VORPS        Y13, Y4, Y4
 	VBROADCASTSS 8(BX), Y14
 	VANDPS       Y14, Y4, Y4
@@ -1642,7 +1668,7 @@ general:
 	VMULPS       Y0, Y4, Y0
 	VBLENDVPS    Y10, Y0, Y9, Y0
 	VANDPS       Y11, Y5, Y4
-	VBROADCASTSS 32(BX), Y5
+	VBROADCASTSS 20(BX), Y5
 	VORPS        Y5, Y4, Y4
 	VBROADCASTSS 8(BX), Y7
 	VANDPS       Y7, Y4, Y4
@@ -1737,49 +1763,56 @@ usual1:
 	VADDPS       Y0, Y2, Y0
 	VBROADCASTSS 16(BX), Y2
 	VANDPS       Y2, Y1, Y1
-	VBROADCASTSS 32(BX), Y2
+	VBROADCASTSS 20(BX), Y2
 	VORPS        Y1, Y2, Y1
 	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS 36(BX), Y1
+	VBROADCASTSS 24(BX), Y1
 	VPADDD       Y1, Y3, Y2
 	VPSUBD       Y1, Y3, Y1
-	VBROADCASTSS 40(BX), Y4
+	VBROADCASTSS 28(BX), Y4
 	VCMPPS       $0x11, Y4, Y0, Y5
 	VBLENDVPS    Y5, Y1, Y3, Y1
 	VCMPPS       $0x11, Y0, Y4, Y0
 	VBLENDVPS    Y0, Y2, Y3, Y0
 	VCMPPS       $0x03, Y3, Y3, Y2
-	VBROADCASTSS 40(BX), Y4
+	VBROADCASTSS 28(BX), Y4
 	VPCMPGTD     Y3, Y4, Y4
 	VBLENDVPS    Y4, Y1, Y0, Y0
 	VBLENDVPS    Y2, Y3, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual2
+	MOVQ         $+2, R12
+	VBROADCASTSS 4(BX), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $+32, R8
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual2:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $+32, R8
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	LEAQ         (CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
@@ -1788,7 +1821,7 @@ copy2:
 	MOVL (R8)(R13*4), AX
 	MOVL AX, 128(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1801,23 +1834,23 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy3:
+copy4:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy3
+	JGE  copy4
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FMARoundedF32ToPositiveInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA FMARoundedF32ToPositiveInf<>+0(SB)/8, $0x7fc000003f400000
 DATA FMARoundedF32ToPositiveInf<>+8(SB)/8, $0x198000007fffffff
-DATA FMARoundedF32ToPositiveInf<>+16(SB)/8, $0xe480000080000000
-DATA FMARoundedF32ToPositiveInf<>+24(SB)/8, $0xfe000000ffffffff
-DATA FMARoundedF32ToPositiveInf<>+32(SB)/8, $0x000000013f800000
-DATA FMARoundedF32ToPositiveInf<>+40(SB)/8, $0x7f80000000000000
+DATA FMARoundedF32ToPositiveInf<>+16(SB)/8, $0x3f80000080000000
+DATA FMARoundedF32ToPositiveInf<>+24(SB)/8, $0x0000000000000001
+DATA FMARoundedF32ToPositiveInf<>+32(SB)/8, $0xffffffffe4800000
+DATA FMARoundedF32ToPositiveInf<>+40(SB)/8, $0x7f800000fe000000
 DATA FMARoundedF32ToPositiveInf<>+48(SB)/8, $0x4f80000000800000
 DATA FMARoundedF32ToPositiveInf<>+56(SB)/8, $0x420000000000007f
 DATA FMARoundedF32ToPositiveInf<>+64(SB)/8, $0xc2600000007fffff
@@ -1837,9 +1870,8 @@ TEXT ·FMARoundedF64ToNearestEvenAVX512(SB), $0-40
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD     (SI), Z0
@@ -1858,14 +1890,11 @@ block:
 	VFMADD213PD Z9, Z5, Z1
 	VFMADD213PD Z10, Z6, Z2
 	VFMADD213PD Z11, Z7, Z3
-	VCMPPD      $0x03, Z0, Z0, K1
-	VCMPPD      $0x03, Z1, Z1, K2
-	VCMPPD      $0x03, Z2, Z2, K3
-	VCMPPD      $0x03, Z3, Z3, K4
-	VBLENDMPD   Z31, Z0, K1, Z0
-	VBLENDMPD   Z31, Z1, K2, Z1
-	VBLENDMPD   Z31, Z2, K3, Z2
-	VBLENDMPD   Z31, Z3, K4, Z3
+	VCMPPD      $0x03, Z1, Z0, K1
+	VCMPPD      $0x03, Z3, Z2, K2
+	KORW        K1, K2, K1
+	KORTESTW    K1, K1
+	JNE         singles
 	VMOVUPD     Z0, (DI)
 	VMOVUPD     Z1, 64(DI)
 	VMOVUPD     Z2, 128(DI)
@@ -1882,35 +1911,41 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS     Z31, Z0
-	VMOVUPD     (SI), K7, Z0
-	VMOVUPS     Z31, Z1
-	VMOVUPD     (DX), K7, Z1
-	VMOVUPS     Z31, Z2
-	VMOVUPD     (R8), K7, Z2
-	VFMADD213PD Z2, Z1, Z0
-	VCMPPD      $0x03, Z0, Z0, K1
-	VBLENDMPD   Z30, Z0, K1, Z0
-	VMOVUPD     Z0, K7, (DI)
-	ADDQ        $+64, DI
-	ADDQ        $+64, SI
-	ADDQ        $+64, DX
-	ADDQ        $+64, R8
-	ADDQ        $-8, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VMOVUPS        Z31, Z2
+	VMOVUPD        (R8), K7, Z2
+	VFMADD213PD    Z2, Z1, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $+64, R8
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1935,9 +1970,8 @@ TEXT ·FMARoundedF64ToNearestEvenAVX2(SB), $192-40
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD (BX), Y15
+	CMPQ CX, $+16
+	JL   singles
 
 block:
 	VMOVUPD     (SI), Y0
@@ -1956,14 +1990,11 @@ block:
 	VFMADD213PD Y9, Y5, Y1
 	VFMADD213PD Y10, Y6, Y2
 	VFMADD213PD Y11, Y7, Y3
-	VCMPPD      $0x03, Y0, Y0, Y4
-	VCMPPD      $0x03, Y1, Y1, Y5
-	VCMPPD      $0x03, Y2, Y2, Y6
-	VCMPPD      $0x03, Y3, Y3, Y7
-	VBLENDVPD   Y4, Y15, Y0, Y0
-	VBLENDVPD   Y5, Y15, Y1, Y1
-	VBLENDVPD   Y6, Y15, Y2, Y2
-	VBLENDVPD   Y7, Y15, Y3, Y3
+	VCMPPD      $0x03, Y1, Y0, Y4
+	VCMPPD      $0x03, Y3, Y2, Y5
+	VORPD       Y5, Y4, Y4
+	VTESTPS     Y4, Y4
+	JNE         singles
 	VMOVUPS     Y0, (DI)
 	VMOVUPS     Y1, 32(DI)
 	VMOVUPS     Y2, 64(DI)
@@ -1980,7 +2011,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
+	VBROADCASTSD 8(BX), Y15
 
 single:
 	CMPQ CX, $+4
@@ -1992,31 +2023,38 @@ general:
 	VMOVUPD     (R8), Y2
 	VFMADD213PD Y2, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
+	VTESTPS     Y1, Y1
+	VMOVUPS     Y0, Y2
+	JE          usual1
+	MOVQ        $+4, R12
 	VBLENDVPD   Y1, Y15, Y0, Y0
-	VMOVUPS     Y0, (DI)
-	ADDQ        $+32, DI
-	ADDQ        $+32, SI
-	ADDQ        $+32, DX
-	ADDQ        $+32, R8
-	ADDQ        $-4, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS     Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $+32, R8
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
@@ -2025,7 +2063,7 @@ copy1:
 	MOVQ (R8)(R13*8), AX
 	MOVQ AX, 128(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -2038,19 +2076,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FMARoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToNearestEven<>+8(SB)/8, $0x3fe8000000000000
+DATA FMARoundedF64ToNearestEven<>+0(SB)/8, $0x3fe8000000000000
+DATA FMARoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
 GLOBL FMARoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func FMARoundedF64ToZeroAVX512(dst *float64, x *float64, y *float64, z *float64, count int)
@@ -2065,9 +2103,8 @@ TEXT ·FMARoundedF64ToZeroAVX512(SB), $0-40
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD            (SI), Z0
@@ -2086,14 +2123,11 @@ block:
 	VFMADD213PD.RZ_SAE Z9, Z5, Z1
 	VFMADD213PD.RZ_SAE Z10, Z6, Z2
 	VFMADD213PD.RZ_SAE Z11, Z7, Z3
-	VCMPPD             $0x03, Z0, Z0, K1
-	VCMPPD             $0x03, Z1, Z1, K2
-	VCMPPD             $0x03, Z2, Z2, K3
-	VCMPPD             $0x03, Z3, Z3, K4
-	VBLENDMPD          Z31, Z0, K1, Z0
-	VBLENDMPD          Z31, Z1, K2, Z1
-	VBLENDMPD          Z31, Z2, K3, Z2
-	VBLENDMPD          Z31, Z3, K4, Z3
+	VCMPPD             $0x03, Z1, Z0, K1
+	VCMPPD             $0x03, Z3, Z2, K2
+	KORW               K1, K2, K1
+	KORTESTW           K1, K1
+	JNE                singles
 	VMOVUPD            Z0, (DI)
 	VMOVUPD            Z1, 64(DI)
 	VMOVUPD            Z2, 128(DI)
@@ -2110,8 +2144,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
@@ -2126,19 +2159,26 @@ general:
 	VMOVUPD            (R8), K7, Z2
 	VFMADD213PD.RZ_SAE Z2, Z1, Z0
 	VCMPPD             $0x03, Z0, Z0, K1
-	VBLENDMPD          Z30, Z0, K1, Z0
-	VMOVUPD            Z0, K7, (DI)
-	ADDQ               $+64, DI
-	ADDQ               $+64, SI
-	ADDQ               $+64, DX
-	ADDQ               $+64, R8
-	ADDQ               $-8, CX
-	CMPQ               CX, $+1
-	JL                 finish
-	ADDQ               $-1, R12
-	CMPQ               R12, $+0
-	JGE                single
-	JMP                blocks
+	KORTESTW           K1, K1
+	VMOVUPS            Z0, Z1
+	JE                 usual1
+	MOVQ               $+4, R12
+	VBLENDMPD.BCST     8(BX), Z0, K1, Z0
+	VMOVUPS            Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $+64, R8
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -2173,91 +2213,91 @@ block:
 	VMOVUPD      32(DX), Y3
 	VMOVUPD      (R8), Y4
 	VMOVUPD      32(R8), Y5
-	VMULPD       Y2, Y0, Y6
-	VMULPD       Y3, Y1, Y7
-	VBROADCASTSD 16(BX), Y8
-	VANDPD       Y8, Y6, Y9
-	VANDPD       Y8, Y7, Y10
-	VBROADCASTSD 24(BX), Y11
-	VPSUBQ       Y11, Y9, Y9
-	VPSUBQ       Y11, Y10, Y10
-	VANDPD       Y8, Y4, Y11
-	VANDPD       Y8, Y5, Y8
-	VPMAXUD      Y10, Y9, Y9
-	VBROADCASTSD 32(BX), Y10
-	VXORPD       Y10, Y9, Y9
-	VBROADCASTSD 40(BX), Y12
-	VPCMPGTQ     Y9, Y12, Y9
-	VBROADCASTSD 48(BX), Y12
-	VXORPD       Y12, Y9, Y9
-	VPMAXUD      Y8, Y11, Y8
-	VXORPD       Y10, Y8, Y8
-	VBROADCASTSD 56(BX), Y11
-	VPCMPGTQ     Y8, Y11, Y8
-	VXORPD       Y12, Y8, Y8
-	VORPD        Y8, Y9, Y8
-	VTESTPS      Y8, Y8
-	JNE          singles
-	VMOVUPS      Y0, Y8
-	VFMADD213PD  Y4, Y2, Y8
-	VMOVUPS      Y1, Y9
-	VFMADD213PD  Y5, Y3, Y9
-	VFMSUB213PD  Y6, Y2, Y0
-	VFMSUB213PD  Y7, Y3, Y1
+	VMOVUPS      Y0, Y6
+	VFMADD213PD  Y4, Y2, Y6
+	VMOVUPS      Y1, Y7
+	VFMADD213PD  Y5, Y3, Y7
+	VMULPD       Y2, Y0, Y8
+	VMULPD       Y3, Y1, Y9
+	VBROADCASTSD 16(BX), Y10
+	VANDPD       Y10, Y8, Y11
+	VANDPD       Y10, Y9, Y12
+	VBROADCASTSD 24(BX), Y13
+	VPSUBQ       Y13, Y11, Y11
+	VPSUBQ       Y13, Y12, Y12
+	VANDPD       Y10, Y4, Y13
+	VANDPD       Y10, Y5, Y10
+	VFMSUB213PD  Y8, Y2, Y0
+	VFMSUB213PD  Y9, Y3, Y1
 	VADDPD       Y0, Y4, Y2
 	VADDPD       Y1, Y5, Y3
-	VSUBPD       Y4, Y2, Y11
-	VSUBPD       Y5, Y3, Y12
-	VSUBPD       Y11, Y2, Y13
-	VSUBPD       Y12, Y3, Y14
-	VSUBPD       Y13, Y4, Y4
-	VSUBPD       Y14, Y5, Y5
-	VSUBPD       Y11, Y0, Y0
-	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y4, Y2, Y14
+	VSUBPD       Y5, Y3, Y15
+	VMOVUPS      Y10, 160(R11)
+	VSUBPD       Y14, Y2, Y10
+	VMOVUPS      Y13, 192(R11)
+	VSUBPD       Y15, Y3, Y13
+	VSUBPD       Y10, Y4, Y4
+	VSUBPD       Y13, Y5, Y5
+	VSUBPD       Y14, Y0, Y0
+	VSUBPD       Y15, Y1, Y1
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y1, Y5, Y1
-	VADDPD       Y2, Y6, Y4
-	VADDPD       Y3, Y7, Y5
-	VSUBPD       Y6, Y4, Y11
-	VSUBPD       Y7, Y5, Y12
-	VSUBPD       Y11, Y4, Y13
-	VSUBPD       Y12, Y5, Y14
-	VSUBPD       Y13, Y6, Y6
-	VSUBPD       Y14, Y7, Y7
-	VSUBPD       Y11, Y2, Y2
-	VSUBPD       Y12, Y3, Y3
-	VADDPD       Y2, Y6, Y2
-	VADDPD       Y3, Y7, Y3
-	VSUBPD       Y8, Y4, Y4
-	VSUBPD       Y9, Y5, Y5
+	VADDPD       Y2, Y8, Y4
+	VADDPD       Y3, Y9, Y5
+	VSUBPD       Y8, Y4, Y10
+	VSUBPD       Y9, Y5, Y13
+	VSUBPD       Y10, Y4, Y14
+	VSUBPD       Y13, Y5, Y15
+	VSUBPD       Y14, Y8, Y8
+	VSUBPD       Y15, Y9, Y9
+	VSUBPD       Y10, Y2, Y2
+	VSUBPD       Y13, Y3, Y3
+	VADDPD       Y2, Y8, Y2
+	VADDPD       Y3, Y9, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y7, Y5, Y5
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VSUBPD       Y8, Y8, Y2
-	VSUBPD       Y9, Y9, Y3
+	VSUBPD       Y6, Y6, Y2
+	VSUBPD       Y7, Y7, Y3
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VANDPD       Y10, Y8, Y2
-	VBROADCASTSD 64(BX), Y3
+	VBROADCASTSD 32(BX), Y2
+	VANDPD       Y2, Y6, Y3
+	VBROADCASTSD 40(BX), Y4
+	VORPD        Y3, Y4, Y3
+	VANDPD       Y2, Y7, Y5
+	VORPD        Y5, Y4, Y4
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	VBROADCASTSD 48(BX), Y3
+	VPSUBQ       Y3, Y6, Y4
+	VPSUBQ       Y3, Y7, Y3
+	VBROADCASTSD 56(BX), Y5
+	VCMPPD       $0x11, Y5, Y0, Y0
+	VCMPPD       $0x11, Y5, Y1, Y1
+	VBLENDVPD    Y0, Y4, Y6, Y0
+	VBLENDVPD    Y1, Y3, Y7, Y1
+	VCMPPD       $0x03, Y1, Y0, Y3
+	VPMAXUD      Y12, Y11, Y4
+	VXORPD       Y2, Y4, Y4
+	VBROADCASTSD 64(BX), Y5
+	VPCMPGTQ     Y4, Y5, Y4
+	VBROADCASTSD 72(BX), Y5
+	VXORPD       Y5, Y4, Y4
+	VMOVUPS      192(R11), Y6
+	VPMAXUD      160(R11), Y6, Y6
+	VXORPD       Y2, Y6, Y2
+	VBROADCASTSD 80(BX), Y6
+	VPCMPGTQ     Y2, Y6, Y2
+	VXORPD       Y5, Y2, Y2
+	VORPD        Y2, Y4, Y2
 	VORPD        Y2, Y3, Y2
-	VANDPD       Y10, Y9, Y4
-	VORPD        Y4, Y3, Y3
-	VMULPD       Y2, Y0, Y0
-	VMULPD       Y3, Y1, Y1
-	VBROADCASTSD 72(BX), Y2
-	VPSUBQ       Y2, Y8, Y3
-	VPSUBQ       Y2, Y9, Y2
-	VBROADCASTSD 80(BX), Y4
-	VCMPPD       $0x11, Y4, Y0, Y0
-	VCMPPD       $0x11, Y4, Y1, Y1
-	VBLENDVPD    Y0, Y3, Y8, Y0
-	VBLENDVPD    Y1, Y2, Y9, Y1
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VBROADCASTSD (BX), Y4
-	VBLENDVPD    Y2, Y4, Y0, Y0
-	VBLENDVPD    Y3, Y4, Y1, Y1
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -2290,13 +2330,13 @@ general:
 	VPSUBQ       Y6, Y4, Y4
 	VBROADCASTSD 32(BX), Y6
 	VXORPD       Y6, Y4, Y4
-	VBROADCASTSD 40(BX), Y7
+	VBROADCASTSD 64(BX), Y7
 	VPCMPGTQ     Y4, Y7, Y4
-	VBROADCASTSD 48(BX), Y7
+	VBROADCASTSD 72(BX), Y7
 	VXORPD       Y7, Y4, Y4
 	VANDPD       Y5, Y2, Y8
 	VXORPD       Y6, Y8, Y9
-	VBROADCASTSD 56(BX), Y10
+	VBROADCASTSD 80(BX), Y10
 	VPCMPGTQ     Y9, Y10, Y9
 	VXORPD       Y7, Y9, Y7
 	VORPD        Y7, Y4, Y4
@@ -2308,7 +2348,7 @@ general:
 	JE           usual1
 	MOVQ         $+2, R12
 	VANDPD       Y5, Y0, Y7
-	VBROADCASTSD 80(BX), Y9
+	VBROADCASTSD 56(BX), Y9
 	VCMPPD       $0x11, Y7, Y9, Y10
 	VBROADCASTSD 88(BX), Y11
 	VCMPPD       $0x11, Y11, Y7, Y12
@@ -2323,7 +2363,7 @@ general:
 	VBROADCASTSD 96(BX), Y11
 	VCMPPD       $0x11, Y11, Y7, Y13
 	VBROADCASTSD 104(BX), Y14
-	VBROADCASTSD 64(BX), Y15
+	VBROADCASTSD 40(BX), Y15
 	VMOVUPS      Y4, 160(R11)
 	VBLENDVPD    Y13, Y14, Y15, Y4
 	VMULPD       Y4, Y7, Y4
@@ -2364,7 +2404,7 @@ general:
 	VMAXPD       Y1, Y7, Y3
 	VBROADCASTSD 136(BX), Y5
 	VANDPD       Y5, Y4, Y4
-	VBROADCASTSD 64(BX), Y6
+	VBROADCASTSD 40(BX), Y6
 	VORPD        Y6, Y4, Y4
 	VBROADCASTSD 16(BX), Y11
 	VANDPD       Y11, Y4, Y4
@@ -2493,41 +2533,48 @@ usual1:
 	VADDPD       Y0, Y2, Y0
 	VBROADCASTSD 32(BX), Y2
 	VANDPD       Y2, Y1, Y1
-	VBROADCASTSD 64(BX), Y2
+	VBROADCASTSD 40(BX), Y2
 	VORPD        Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VBROADCASTSD 72(BX), Y1
+	VBROADCASTSD 48(BX), Y1
 	VPSUBQ       Y1, Y3, Y1
-	VBROADCASTSD 80(BX), Y2
+	VBROADCASTSD 56(BX), Y2
 	VCMPPD       $0x11, Y2, Y0, Y0
 	VBLENDVPD    Y0, Y1, Y3, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual2
+	MOVQ         $+2, R12
+	VBROADCASTSD 8(BX), Y2
 	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $+32, R8
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual2:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $+32, R8
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	LEAQ         (CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
@@ -2536,7 +2583,7 @@ copy2:
 	MOVQ (R8)(R13*8), AX
 	MOVQ AX, 128(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -2549,27 +2596,27 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy3:
+copy4:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy3
+	JGE  copy4
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FMARoundedF64ToZero<>+0(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToZero<>+8(SB)/8, $0x3fe8000000000000
+DATA FMARoundedF64ToZero<>+0(SB)/8, $0x3fe8000000000000
+DATA FMARoundedF64ToZero<>+8(SB)/8, $0x7ff8000000000000
 DATA FMARoundedF64ToZero<>+16(SB)/8, $0x7fffffffffffffff
 DATA FMARoundedF64ToZero<>+24(SB)/8, $0x06d0000000000000
 DATA FMARoundedF64ToZero<>+32(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToZero<>+40(SB)/8, $0xf8f0000000000000
-DATA FMARoundedF64ToZero<>+48(SB)/8, $0xffffffffffffffff
-DATA FMARoundedF64ToZero<>+56(SB)/8, $0xffc0000000000000
-DATA FMARoundedF64ToZero<>+64(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToZero<>+72(SB)/8, $0x0000000000000001
+DATA FMARoundedF64ToZero<>+40(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToZero<>+48(SB)/8, $0x0000000000000001
+DATA FMARoundedF64ToZero<>+64(SB)/8, $0xf8f0000000000000
+DATA FMARoundedF64ToZero<>+72(SB)/8, $0xffffffffffffffff
+DATA FMARoundedF64ToZero<>+80(SB)/8, $0xffc0000000000000
 DATA FMARoundedF64ToZero<>+88(SB)/8, $0x7ff0000000000000
 DATA FMARoundedF64ToZero<>+96(SB)/8, $0x0010000000000000
 DATA FMARoundedF64ToZero<>+104(SB)/8, $0x43f0000000000000
@@ -2595,9 +2642,8 @@ TEXT ·FMARoundedF64ToNegativeInfAVX512(SB), $0-40
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD            (SI), Z0
@@ -2616,14 +2662,11 @@ block:
 	VFMADD213PD.RD_SAE Z9, Z5, Z1
 	VFMADD213PD.RD_SAE Z10, Z6, Z2
 	VFMADD213PD.RD_SAE Z11, Z7, Z3
-	VCMPPD             $0x03, Z0, Z0, K1
-	VCMPPD             $0x03, Z1, Z1, K2
-	VCMPPD             $0x03, Z2, Z2, K3
-	VCMPPD             $0x03, Z3, Z3, K4
-	VBLENDMPD          Z31, Z0, K1, Z0
-	VBLENDMPD          Z31, Z1, K2, Z1
-	VBLENDMPD          Z31, Z2, K3, Z2
-	VBLENDMPD          Z31, Z3, K4, Z3
+	VCMPPD             $0x03, Z1, Z0, K1
+	VCMPPD             $0x03, Z3, Z2, K2
+	KORW               K1, K2, K1
+	KORTESTW           K1, K1
+	JNE                singles
 	VMOVUPD            Z0, (DI)
 	VMOVUPD            Z1, 64(DI)
 	VMOVUPD            Z2, 128(DI)
@@ -2640,8 +2683,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
@@ -2656,19 +2698,26 @@ general:
 	VMOVUPD            (R8), K7, Z2
 	VFMADD213PD.RD_SAE Z2, Z1, Z0
 	VCMPPD             $0x03, Z0, Z0, K1
-	VBLENDMPD          Z30, Z0, K1, Z0
-	VMOVUPD            Z0, K7, (DI)
-	ADDQ               $+64, DI
-	ADDQ               $+64, SI
-	ADDQ               $+64, DX
-	ADDQ               $+64, R8
-	ADDQ               $-8, CX
-	CMPQ               CX, $+1
-	JL                 finish
-	ADDQ               $-1, R12
-	CMPQ               R12, $+0
-	JGE                single
-	JMP                blocks
+	KORTESTW           K1, K1
+	VMOVUPS            Z0, Z1
+	JE                 usual1
+	MOVQ               $+4, R12
+	VBLENDMPD.BCST     8(BX), Z0, K1, Z0
+	VMOVUPS            Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $+64, R8
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -2708,6 +2757,8 @@ block:
 	VXORPD       Y6, Y1, Y8
 	VXORPD       Y6, Y4, Y9
 	VXORPD       Y6, Y5, Y10
+	VFNMSUB231PD Y2, Y0, Y4
+	VFNMSUB231PD Y3, Y1, Y5
 	VMULPD       Y2, Y7, Y7
 	VMULPD       Y3, Y8, Y8
 	VBROADCASTSD 24(BX), Y11
@@ -2718,96 +2769,95 @@ block:
 	VPSUBQ       Y14, Y13, Y13
 	VANDPD       Y11, Y9, Y14
 	VANDPD       Y11, Y10, Y11
-	VPMAXUD      Y13, Y12, Y12
-	VBROADCASTSD 16(BX), Y13
-	VXORPD       Y13, Y12, Y12
-	VBROADCASTSD 40(BX), Y15
-	VPCMPGTQ     Y12, Y15, Y12
-	VBROADCASTSD 48(BX), Y15
-	VXORPD       Y15, Y12, Y12
-	VPMAXUD      Y11, Y14, Y11
-	VXORPD       Y13, Y11, Y11
-	VBROADCASTSD 56(BX), Y14
-	VPCMPGTQ     Y11, Y14, Y11
-	VXORPD       Y15, Y11, Y11
-	VORPD        Y11, Y12, Y11
-	VTESTPS      Y11, Y11
-	JNE          singles
-	VFNMSUB231PD Y2, Y0, Y4
-	VFNMSUB231PD Y3, Y1, Y5
 	VFNMSUB213PD Y7, Y2, Y0
 	VFNMSUB213PD Y8, Y3, Y1
 	VADDPD       Y0, Y9, Y2
 	VADDPD       Y1, Y10, Y3
-	VSUBPD       Y9, Y2, Y11
-	VSUBPD       Y10, Y3, Y12
-	VSUBPD       Y11, Y2, Y14
-	VSUBPD       Y12, Y3, Y15
-	VSUBPD       Y14, Y9, Y9
-	VSUBPD       Y15, Y10, Y10
-	VSUBPD       Y11, Y0, Y0
-	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y9, Y2, Y15
+	VSUBPD       Y10, Y3, Y6
+	VMOVUPS      Y11, 160(R11)
+	VSUBPD       Y15, Y2, Y11
+	VMOVUPS      Y14, 192(R11)
+	VSUBPD       Y6, Y3, Y14
+	VSUBPD       Y11, Y9, Y9
+	VSUBPD       Y14, Y10, Y10
+	VSUBPD       Y15, Y0, Y0
+	VSUBPD       Y6, Y1, Y1
 	VADDPD       Y0, Y9, Y0
 	VADDPD       Y1, Y10, Y1
-	VADDPD       Y2, Y7, Y9
-	VADDPD       Y3, Y8, Y10
-	VSUBPD       Y7, Y9, Y11
-	VSUBPD       Y8, Y10, Y12
-	VSUBPD       Y11, Y9, Y14
-	VSUBPD       Y12, Y10, Y15
+	VADDPD       Y2, Y7, Y6
+	VADDPD       Y3, Y8, Y9
+	VSUBPD       Y7, Y6, Y10
+	VSUBPD       Y8, Y9, Y11
+	VSUBPD       Y10, Y6, Y14
+	VSUBPD       Y11, Y9, Y15
 	VSUBPD       Y14, Y7, Y7
 	VSUBPD       Y15, Y8, Y8
-	VSUBPD       Y11, Y2, Y2
-	VSUBPD       Y12, Y3, Y3
+	VSUBPD       Y10, Y2, Y2
+	VSUBPD       Y11, Y3, Y3
 	VADDPD       Y2, Y7, Y2
 	VADDPD       Y3, Y8, Y3
-	VSUBPD       Y4, Y9, Y7
-	VSUBPD       Y5, Y10, Y8
-	VADDPD       Y2, Y7, Y2
-	VADDPD       Y3, Y8, Y3
+	VSUBPD       Y4, Y6, Y6
+	VSUBPD       Y5, Y9, Y7
+	VADDPD       Y2, Y6, Y2
+	VADDPD       Y3, Y7, Y3
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VSUBPD       Y4, Y4, Y2
 	VSUBPD       Y5, Y5, Y3
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VANDPD       Y13, Y4, Y2
-	VBROADCASTSD 64(BX), Y3
-	VORPD        Y2, Y3, Y2
-	VANDPD       Y13, Y5, Y7
-	VORPD        Y7, Y3, Y3
-	VMULPD       Y2, Y0, Y0
-	VMULPD       Y3, Y1, Y1
-	VBROADCASTSD 72(BX), Y2
-	VPADDQ       Y2, Y4, Y3
-	VPADDQ       Y2, Y5, Y7
-	VPSUBQ       Y2, Y4, Y8
-	VPSUBQ       Y2, Y5, Y2
-	VBROADCASTSD 80(BX), Y9
+	VBROADCASTSD 16(BX), Y2
+	VANDPD       Y2, Y4, Y3
+	VBROADCASTSD 40(BX), Y6
+	VORPD        Y3, Y6, Y3
+	VANDPD       Y2, Y5, Y7
+	VORPD        Y7, Y6, Y6
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y6, Y1, Y1
+	VBROADCASTSD 48(BX), Y3
+	VPADDQ       Y3, Y4, Y6
+	VPADDQ       Y3, Y5, Y7
+	VPSUBQ       Y3, Y4, Y8
+	VPSUBQ       Y3, Y5, Y3
+	VBROADCASTSD 56(BX), Y9
 	VCMPPD       $0x11, Y9, Y0, Y10
 	VCMPPD       $0x11, Y9, Y1, Y11
 	VBLENDVPD    Y10, Y8, Y4, Y8
-	VBLENDVPD    Y11, Y2, Y5, Y2
+	VBLENDVPD    Y11, Y3, Y5, Y3
 	VCMPPD       $0x11, Y0, Y9, Y0
 	VCMPPD       $0x11, Y1, Y9, Y1
-	VBLENDVPD    Y0, Y3, Y4, Y0
+	VBLENDVPD    Y0, Y6, Y4, Y0
 	VBLENDVPD    Y1, Y7, Y5, Y1
-	VCMPPD       $0x03, Y4, Y4, Y3
+	VCMPPD       $0x03, Y4, Y4, Y6
 	VCMPPD       $0x03, Y5, Y5, Y7
-	VBROADCASTSD 80(BX), Y9
+	VBROADCASTSD 56(BX), Y9
 	VPCMPGTQ     Y4, Y9, Y10
 	VPCMPGTQ     Y5, Y9, Y9
 	VBLENDVPD    Y10, Y8, Y0, Y0
-	VBLENDVPD    Y9, Y2, Y1, Y1
-	VBLENDVPD    Y3, Y4, Y0, Y0
+	VBLENDVPD    Y9, Y3, Y1, Y1
+	VBLENDVPD    Y6, Y4, Y0, Y0
 	VBLENDVPD    Y7, Y5, Y1, Y1
-	VXORPD       Y6, Y0, Y0
-	VXORPD       Y6, Y1, Y1
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VBROADCASTSD (BX), Y4
-	VBLENDVPD    Y2, Y4, Y0, Y0
-	VBLENDVPD    Y3, Y4, Y1, Y1
+	VBROADCASTSD 16(BX), Y3
+	VXORPD       Y3, Y0, Y0
+	VXORPD       Y3, Y1, Y1
+	VCMPPD       $0x03, Y1, Y0, Y3
+	VPMAXUD      Y13, Y12, Y4
+	VXORPD       Y2, Y4, Y4
+	VBROADCASTSD 64(BX), Y5
+	VPCMPGTQ     Y4, Y5, Y4
+	VBROADCASTSD 72(BX), Y5
+	VXORPD       Y5, Y4, Y4
+	VMOVUPS      192(R11), Y6
+	VPMAXUD      160(R11), Y6, Y6
+	VXORPD       Y2, Y6, Y2
+	VBROADCASTSD 80(BX), Y6
+	VPCMPGTQ     Y2, Y6, Y2
+	VXORPD       Y5, Y2, Y2
+	VORPD        Y2, Y4, Y2
+	VORPD        Y2, Y3, Y2
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -2842,13 +2892,13 @@ general:
 	VPSUBQ       Y7, Y2, Y2
 	VBROADCASTSD 16(BX), Y7
 	VXORPD       Y7, Y2, Y2
-	VBROADCASTSD 40(BX), Y8
+	VBROADCASTSD 64(BX), Y8
 	VPCMPGTQ     Y2, Y8, Y2
-	VBROADCASTSD 48(BX), Y8
+	VBROADCASTSD 72(BX), Y8
 	VXORPD       Y8, Y2, Y2
 	VANDPD       Y6, Y5, Y9
 	VXORPD       Y7, Y9, Y10
-	VBROADCASTSD 56(BX), Y11
+	VBROADCASTSD 80(BX), Y11
 	VPCMPGTQ     Y10, Y11, Y10
 	VXORPD       Y8, Y10, Y8
 	VORPD        Y8, Y2, Y2
@@ -2860,7 +2910,7 @@ general:
 	JE           usual1
 	MOVQ         $+2, R12
 	VANDPD       Y6, Y4, Y8
-	VBROADCASTSD 80(BX), Y10
+	VBROADCASTSD 56(BX), Y10
 	VCMPPD       $0x11, Y8, Y10, Y11
 	VBROADCASTSD 88(BX), Y12
 	VCMPPD       $0x11, Y12, Y8, Y13
@@ -2875,7 +2925,7 @@ general:
 	VBROADCASTSD 96(BX), Y12
 	VCMPPD       $0x11, Y12, Y8, Y14
 	VBROADCASTSD 104(BX), Y15
-	VBROADCASTSD 64(BX), Y3
+	VBROADCASTSD 40(BX), Y3
 	VMOVUPS      Y2, 160(R11)
 	VBLENDVPD    Y14, Y15, Y3, Y2
 	VMULPD       Y2, Y8, Y2
@@ -2916,7 +2966,7 @@ general:
 	VMAXPD       Y0, Y8, Y1
 	VBROADCASTSD 136(BX), Y6
 	VANDPD       Y6, Y2, Y2
-	VBROADCASTSD 64(BX), Y7
+	VBROADCASTSD 40(BX), Y7
 	VORPD        Y7, Y2, Y2
 	VBROADCASTSD 24(BX), Y9
 	VANDPD       Y9, Y2, Y2
@@ -3045,50 +3095,57 @@ usual1:
 	VADDPD       Y1, Y4, Y1
 	VBROADCASTSD 16(BX), Y4
 	VANDPD       Y4, Y2, Y2
-	VBROADCASTSD 64(BX), Y4
+	VBROADCASTSD 40(BX), Y4
 	VORPD        Y2, Y4, Y2
 	VMULPD       Y2, Y1, Y1
-	VBROADCASTSD 72(BX), Y2
+	VBROADCASTSD 48(BX), Y2
 	VPADDQ       Y2, Y0, Y4
 	VPSUBQ       Y2, Y0, Y2
-	VBROADCASTSD 80(BX), Y5
+	VBROADCASTSD 56(BX), Y5
 	VCMPPD       $0x11, Y5, Y1, Y6
 	VBLENDVPD    Y6, Y2, Y0, Y2
 	VCMPPD       $0x11, Y1, Y5, Y1
 	VBLENDVPD    Y1, Y4, Y0, Y1
 	VCMPPD       $0x03, Y0, Y0, Y4
-	VBROADCASTSD 80(BX), Y5
+	VBROADCASTSD 56(BX), Y5
 	VPCMPGTQ     Y0, Y5, Y5
 	VBLENDVPD    Y5, Y2, Y1, Y1
 	VBLENDVPD    Y4, Y0, Y1, Y0
 	VXORPD       Y3, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual2
+	MOVQ         $+2, R12
+	VBROADCASTSD 8(BX), Y2
 	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $+32, R8
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual2:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $+32, R8
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	LEAQ         (CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
@@ -3097,7 +3154,7 @@ copy2:
 	MOVQ (R8)(R13*8), AX
 	MOVQ AX, 128(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -3110,27 +3167,27 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy3:
+copy4:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy3
+	JGE  copy4
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FMARoundedF64ToNegativeInf<>+0(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToNegativeInf<>+8(SB)/8, $0x3fe8000000000000
+DATA FMARoundedF64ToNegativeInf<>+0(SB)/8, $0x3fe8000000000000
+DATA FMARoundedF64ToNegativeInf<>+8(SB)/8, $0x7ff8000000000000
 DATA FMARoundedF64ToNegativeInf<>+16(SB)/8, $0x8000000000000000
 DATA FMARoundedF64ToNegativeInf<>+24(SB)/8, $0x7fffffffffffffff
 DATA FMARoundedF64ToNegativeInf<>+32(SB)/8, $0x06d0000000000000
-DATA FMARoundedF64ToNegativeInf<>+40(SB)/8, $0xf8f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+48(SB)/8, $0xffffffffffffffff
-DATA FMARoundedF64ToNegativeInf<>+56(SB)/8, $0xffc0000000000000
-DATA FMARoundedF64ToNegativeInf<>+64(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+72(SB)/8, $0x0000000000000001
+DATA FMARoundedF64ToNegativeInf<>+40(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToNegativeInf<>+48(SB)/8, $0x0000000000000001
+DATA FMARoundedF64ToNegativeInf<>+64(SB)/8, $0xf8f0000000000000
+DATA FMARoundedF64ToNegativeInf<>+72(SB)/8, $0xffffffffffffffff
+DATA FMARoundedF64ToNegativeInf<>+80(SB)/8, $0xffc0000000000000
 DATA FMARoundedF64ToNegativeInf<>+88(SB)/8, $0x7ff0000000000000
 DATA FMARoundedF64ToNegativeInf<>+96(SB)/8, $0x0010000000000000
 DATA FMARoundedF64ToNegativeInf<>+104(SB)/8, $0x43f0000000000000
@@ -3156,9 +3213,8 @@ TEXT ·FMARoundedF64ToPositiveInfAVX512(SB), $0-40
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD            (SI), Z0
@@ -3177,14 +3233,11 @@ block:
 	VFMADD213PD.RU_SAE Z9, Z5, Z1
 	VFMADD213PD.RU_SAE Z10, Z6, Z2
 	VFMADD213PD.RU_SAE Z11, Z7, Z3
-	VCMPPD             $0x03, Z0, Z0, K1
-	VCMPPD             $0x03, Z1, Z1, K2
-	VCMPPD             $0x03, Z2, Z2, K3
-	VCMPPD             $0x03, Z3, Z3, K4
-	VBLENDMPD          Z31, Z0, K1, Z0
-	VBLENDMPD          Z31, Z1, K2, Z1
-	VBLENDMPD          Z31, Z2, K3, Z2
-	VBLENDMPD          Z31, Z3, K4, Z3
+	VCMPPD             $0x03, Z1, Z0, K1
+	VCMPPD             $0x03, Z3, Z2, K2
+	KORW               K1, K2, K1
+	KORTESTW           K1, K1
+	JNE                singles
 	VMOVUPD            Z0, (DI)
 	VMOVUPD            Z1, 64(DI)
 	VMOVUPD            Z2, 128(DI)
@@ -3201,8 +3254,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
@@ -3217,19 +3269,26 @@ general:
 	VMOVUPD            (R8), K7, Z2
 	VFMADD213PD.RU_SAE Z2, Z1, Z0
 	VCMPPD             $0x03, Z0, Z0, K1
-	VBLENDMPD          Z30, Z0, K1, Z0
-	VMOVUPD            Z0, K7, (DI)
-	ADDQ               $+64, DI
-	ADDQ               $+64, SI
-	ADDQ               $+64, DX
-	ADDQ               $+64, R8
-	ADDQ               $-8, CX
-	CMPQ               CX, $+1
-	JL                 finish
-	ADDQ               $-1, R12
-	CMPQ               R12, $+0
-	JGE                single
-	JMP                blocks
+	KORTESTW           K1, K1
+	VMOVUPS            Z0, Z1
+	JE                 usual1
+	MOVQ               $+4, R12
+	VBLENDMPD.BCST     8(BX), Z0, K1, Z0
+	VMOVUPS            Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $+64, R8
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -3264,106 +3323,106 @@ block:
 	VMOVUPD      32(DX), Y3
 	VMOVUPD      (R8), Y4
 	VMOVUPD      32(R8), Y5
-	VMULPD       Y2, Y0, Y6
-	VMULPD       Y3, Y1, Y7
-	VBROADCASTSD 16(BX), Y8
-	VANDPD       Y8, Y6, Y9
-	VANDPD       Y8, Y7, Y10
-	VBROADCASTSD 24(BX), Y11
-	VPSUBQ       Y11, Y9, Y9
-	VPSUBQ       Y11, Y10, Y10
-	VANDPD       Y8, Y4, Y11
-	VANDPD       Y8, Y5, Y8
-	VPMAXUD      Y10, Y9, Y9
-	VBROADCASTSD 32(BX), Y10
-	VXORPD       Y10, Y9, Y9
-	VBROADCASTSD 40(BX), Y12
-	VPCMPGTQ     Y9, Y12, Y9
-	VBROADCASTSD 48(BX), Y12
-	VXORPD       Y12, Y9, Y9
-	VPMAXUD      Y8, Y11, Y8
-	VXORPD       Y10, Y8, Y8
-	VBROADCASTSD 56(BX), Y11
-	VPCMPGTQ     Y8, Y11, Y8
-	VXORPD       Y12, Y8, Y8
-	VORPD        Y8, Y9, Y8
-	VTESTPS      Y8, Y8
-	JNE          singles
-	VMOVUPS      Y0, Y8
-	VFMADD213PD  Y4, Y2, Y8
-	VMOVUPS      Y1, Y9
-	VFMADD213PD  Y5, Y3, Y9
-	VFMSUB213PD  Y6, Y2, Y0
-	VFMSUB213PD  Y7, Y3, Y1
+	VMOVUPS      Y0, Y6
+	VFMADD213PD  Y4, Y2, Y6
+	VMOVUPS      Y1, Y7
+	VFMADD213PD  Y5, Y3, Y7
+	VMULPD       Y2, Y0, Y8
+	VMULPD       Y3, Y1, Y9
+	VBROADCASTSD 16(BX), Y10
+	VANDPD       Y10, Y8, Y11
+	VANDPD       Y10, Y9, Y12
+	VBROADCASTSD 24(BX), Y13
+	VPSUBQ       Y13, Y11, Y11
+	VPSUBQ       Y13, Y12, Y12
+	VANDPD       Y10, Y4, Y13
+	VANDPD       Y10, Y5, Y10
+	VFMSUB213PD  Y8, Y2, Y0
+	VFMSUB213PD  Y9, Y3, Y1
 	VADDPD       Y0, Y4, Y2
 	VADDPD       Y1, Y5, Y3
-	VSUBPD       Y4, Y2, Y11
-	VSUBPD       Y5, Y3, Y12
-	VSUBPD       Y11, Y2, Y13
-	VSUBPD       Y12, Y3, Y14
-	VSUBPD       Y13, Y4, Y4
-	VSUBPD       Y14, Y5, Y5
-	VSUBPD       Y11, Y0, Y0
-	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y4, Y2, Y14
+	VSUBPD       Y5, Y3, Y15
+	VMOVUPS      Y10, 160(R11)
+	VSUBPD       Y14, Y2, Y10
+	VMOVUPS      Y13, 192(R11)
+	VSUBPD       Y15, Y3, Y13
+	VSUBPD       Y10, Y4, Y4
+	VSUBPD       Y13, Y5, Y5
+	VSUBPD       Y14, Y0, Y0
+	VSUBPD       Y15, Y1, Y1
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y1, Y5, Y1
-	VADDPD       Y2, Y6, Y4
-	VADDPD       Y3, Y7, Y5
-	VSUBPD       Y6, Y4, Y11
-	VSUBPD       Y7, Y5, Y12
-	VSUBPD       Y11, Y4, Y13
-	VSUBPD       Y12, Y5, Y14
-	VSUBPD       Y13, Y6, Y6
-	VSUBPD       Y14, Y7, Y7
-	VSUBPD       Y11, Y2, Y2
-	VSUBPD       Y12, Y3, Y3
-	VADDPD       Y2, Y6, Y2
-	VADDPD       Y3, Y7, Y3
-	VSUBPD       Y8, Y4, Y4
-	VSUBPD       Y9, Y5, Y5
+	VADDPD       Y2, Y8, Y4
+	VADDPD       Y3, Y9, Y5
+	VSUBPD       Y8, Y4, Y10
+	VSUBPD       Y9, Y5, Y13
+	VSUBPD       Y10, Y4, Y14
+	VSUBPD       Y13, Y5, Y15
+	VSUBPD       Y14, Y8, Y8
+	VSUBPD       Y15, Y9, Y9
+	VSUBPD       Y10, Y2, Y2
+	VSUBPD       Y13, Y3, Y3
+	VADDPD       Y2, Y8, Y2
+	VADDPD       Y3, Y9, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y7, Y5, Y5
 	VADDPD       Y2, Y4, Y2
 	VADDPD       Y3, Y5, Y3
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VSUBPD       Y8, Y8, Y2
-	VSUBPD       Y9, Y9, Y3
+	VSUBPD       Y6, Y6, Y2
+	VSUBPD       Y7, Y7, Y3
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VANDPD       Y10, Y8, Y2
-	VBROADCASTSD 64(BX), Y3
+	VBROADCASTSD 32(BX), Y2
+	VANDPD       Y2, Y6, Y3
+	VBROADCASTSD 40(BX), Y4
+	VORPD        Y3, Y4, Y3
+	VANDPD       Y2, Y7, Y5
+	VORPD        Y5, Y4, Y4
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	VBROADCASTSD 48(BX), Y3
+	VPADDQ       Y3, Y6, Y4
+	VPADDQ       Y3, Y7, Y5
+	VPSUBQ       Y3, Y6, Y8
+	VPSUBQ       Y3, Y7, Y3
+	VBROADCASTSD 56(BX), Y9
+	VCMPPD       $0x11, Y9, Y0, Y10
+	VCMPPD       $0x11, Y9, Y1, Y13
+	VBLENDVPD    Y10, Y8, Y6, Y8
+	VBLENDVPD    Y13, Y3, Y7, Y3
+	VCMPPD       $0x11, Y0, Y9, Y0
+	VCMPPD       $0x11, Y1, Y9, Y1
+	VBLENDVPD    Y0, Y4, Y6, Y0
+	VBLENDVPD    Y1, Y5, Y7, Y1
+	VCMPPD       $0x03, Y6, Y6, Y4
+	VCMPPD       $0x03, Y7, Y7, Y5
+	VBROADCASTSD 56(BX), Y9
+	VPCMPGTQ     Y6, Y9, Y10
+	VPCMPGTQ     Y7, Y9, Y9
+	VBLENDVPD    Y10, Y8, Y0, Y0
+	VBLENDVPD    Y9, Y3, Y1, Y1
+	VBLENDVPD    Y4, Y6, Y0, Y0
+	VBLENDVPD    Y5, Y7, Y1, Y1
+	VCMPPD       $0x03, Y1, Y0, Y3
+	VPMAXUD      Y12, Y11, Y4
+	VXORPD       Y2, Y4, Y4
+	VBROADCASTSD 64(BX), Y5
+	VPCMPGTQ     Y4, Y5, Y4
+	VBROADCASTSD 72(BX), Y5
+	VXORPD       Y5, Y4, Y4
+	VMOVUPS      192(R11), Y6
+	VPMAXUD      160(R11), Y6, Y6
+	VXORPD       Y2, Y6, Y2
+	VBROADCASTSD 80(BX), Y6
+	VPCMPGTQ     Y2, Y6, Y2
+	VXORPD       Y5, Y2, Y2
+	VORPD        Y2, Y4, Y2
 	VORPD        Y2, Y3, Y2
-	VANDPD       Y10, Y9, Y4
-	VORPD        Y4, Y3, Y3
-	VMULPD       Y2, Y0, Y0
-	VMULPD       Y3, Y1, Y1
-	VBROADCASTSD 72(BX), Y2
-	VPADDQ       Y2, Y8, Y3
-	VPADDQ       Y2, Y9, Y4
-	VPSUBQ       Y2, Y8, Y5
-	VPSUBQ       Y2, Y9, Y2
-	VBROADCASTSD 80(BX), Y6
-	VCMPPD       $0x11, Y6, Y0, Y7
-	VCMPPD       $0x11, Y6, Y1, Y10
-	VBLENDVPD    Y7, Y5, Y8, Y5
-	VBLENDVPD    Y10, Y2, Y9, Y2
-	VCMPPD       $0x11, Y0, Y6, Y0
-	VCMPPD       $0x11, Y1, Y6, Y1
-	VBLENDVPD    Y0, Y3, Y8, Y0
-	VBLENDVPD    Y1, Y4, Y9, Y1
-	VCMPPD       $0x03, Y8, Y8, Y3
-	VCMPPD       $0x03, Y9, Y9, Y4
-	VBROADCASTSD 80(BX), Y6
-	VPCMPGTQ     Y8, Y6, Y7
-	VPCMPGTQ     Y9, Y6, Y6
-	VBLENDVPD    Y7, Y5, Y0, Y0
-	VBLENDVPD    Y6, Y2, Y1, Y1
-	VBLENDVPD    Y3, Y8, Y0, Y0
-	VBLENDVPD    Y4, Y9, Y1, Y1
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VBROADCASTSD (BX), Y4
-	VBLENDVPD    Y2, Y4, Y0, Y0
-	VBLENDVPD    Y3, Y4, Y1, Y1
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -3396,13 +3455,13 @@ general:
 	VPSUBQ       Y6, Y4, Y4
 	VBROADCASTSD 32(BX), Y6
 	VXORPD       Y6, Y4, Y4
-	VBROADCASTSD 40(BX), Y7
+	VBROADCASTSD 64(BX), Y7
 	VPCMPGTQ     Y4, Y7, Y4
-	VBROADCASTSD 48(BX), Y7
+	VBROADCASTSD 72(BX), Y7
 	VXORPD       Y7, Y4, Y4
 	VANDPD       Y5, Y2, Y8
 	VXORPD       Y6, Y8, Y9
-	VBROADCASTSD 56(BX), Y10
+	VBROADCASTSD 80(BX), Y10
 	VPCMPGTQ     Y9, Y10, Y9
 	VXORPD       Y7, Y9, Y7
 	VORPD        Y7, Y4, Y4
@@ -3414,7 +3473,7 @@ general:
 	JE           usual1
 	MOVQ         $+2, R12
 	VANDPD       Y5, Y0, Y7
-	VBROADCASTSD 80(BX), Y9
+	VBROADCASTSD 56(BX), Y9
 	VCMPPD       $0x11, Y7, Y9, Y10
 	VBROADCASTSD 88(BX), Y11
 	VCMPPD       $0x11, Y11, Y7, Y12
@@ -3429,7 +3488,7 @@ general:
 	VBROADCASTSD 96(BX), Y11
 	VCMPPD       $0x11, Y11, Y7, Y13
 	VBROADCASTSD 104(BX), Y14
-	VBROADCASTSD 64(BX), Y15
+	VBROADCASTSD 40(BX), Y15
 	VMOVUPS      Y4, 160(R11)
 	VBLENDVPD    Y13, Y14, Y15, Y4
 	VMULPD       Y4, Y7, Y4
@@ -3470,7 +3529,7 @@ general:
 	VMAXPD       Y1, Y7, Y3
 	VBROADCASTSD 136(BX), Y5
 	VANDPD       Y5, Y4, Y4
-	VBROADCASTSD 64(BX), Y6
+	VBROADCASTSD 40(BX), Y6
 	VORPD        Y6, Y4, Y4
 	VBROADCASTSD 16(BX), Y11
 	VANDPD       Y11, Y4, Y4
@@ -3599,49 +3658,56 @@ usual1:
 	VADDPD       Y0, Y2, Y0
 	VBROADCASTSD 32(BX), Y2
 	VANDPD       Y2, Y1, Y1
-	VBROADCASTSD 64(BX), Y2
+	VBROADCASTSD 40(BX), Y2
 	VORPD        Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VBROADCASTSD 72(BX), Y1
+	VBROADCASTSD 48(BX), Y1
 	VPADDQ       Y1, Y3, Y2
 	VPSUBQ       Y1, Y3, Y1
-	VBROADCASTSD 80(BX), Y4
+	VBROADCASTSD 56(BX), Y4
 	VCMPPD       $0x11, Y4, Y0, Y5
 	VBLENDVPD    Y5, Y1, Y3, Y1
 	VCMPPD       $0x11, Y0, Y4, Y0
 	VBLENDVPD    Y0, Y2, Y3, Y0
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBROADCASTSD 80(BX), Y4
+	VBROADCASTSD 56(BX), Y4
 	VPCMPGTQ     Y3, Y4, Y4
 	VBLENDVPD    Y4, Y1, Y0, Y0
 	VBLENDVPD    Y2, Y3, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual2
+	MOVQ         $+2, R12
+	VBROADCASTSD 8(BX), Y2
 	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $+32, R8
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual2:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $+32, R8
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	LEAQ         (CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
@@ -3650,7 +3716,7 @@ copy2:
 	MOVQ (R8)(R13*8), AX
 	MOVQ AX, 128(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -3663,27 +3729,27 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy3:
+copy4:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy3
+	JGE  copy4
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FMARoundedF64ToPositiveInf<>+0(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToPositiveInf<>+8(SB)/8, $0x3fe8000000000000
+DATA FMARoundedF64ToPositiveInf<>+0(SB)/8, $0x3fe8000000000000
+DATA FMARoundedF64ToPositiveInf<>+8(SB)/8, $0x7ff8000000000000
 DATA FMARoundedF64ToPositiveInf<>+16(SB)/8, $0x7fffffffffffffff
 DATA FMARoundedF64ToPositiveInf<>+24(SB)/8, $0x06d0000000000000
 DATA FMARoundedF64ToPositiveInf<>+32(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToPositiveInf<>+40(SB)/8, $0xf8f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+48(SB)/8, $0xffffffffffffffff
-DATA FMARoundedF64ToPositiveInf<>+56(SB)/8, $0xffc0000000000000
-DATA FMARoundedF64ToPositiveInf<>+64(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+72(SB)/8, $0x0000000000000001
+DATA FMARoundedF64ToPositiveInf<>+40(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToPositiveInf<>+48(SB)/8, $0x0000000000000001
+DATA FMARoundedF64ToPositiveInf<>+64(SB)/8, $0xf8f0000000000000
+DATA FMARoundedF64ToPositiveInf<>+72(SB)/8, $0xffffffffffffffff
+DATA FMARoundedF64ToPositiveInf<>+80(SB)/8, $0xffc0000000000000
 DATA FMARoundedF64ToPositiveInf<>+88(SB)/8, $0x7ff0000000000000
 DATA FMARoundedF64ToPositiveInf<>+96(SB)/8, $0x0010000000000000
 DATA FMARoundedF64ToPositiveInf<>+104(SB)/8, $0x43f0000000000000

@@ -15,7 +15,6 @@ TEXT ·FMARoundedF32ToNearestEvenNEON(SB), $96-40
 blocks:
 	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -35,12 +34,16 @@ block:
 	WORD $0x4e27cc6b // fmla v11.4s, v3.4s, v7.4s
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x6ee01f68 // bif v8.16b, v27.16b, v0.16b
-	WORD $0x6ee11f69 // bif v9.16b, v27.16b, v1.16b
-	WORD $0x6ee21f6a // bif v10.16b, v27.16b, v2.16b
-	WORD $0x6ee31f6b // bif v11.16b, v27.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
@@ -66,8 +69,16 @@ general:
 	FMOVQ 0(R7), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -88,7 +99,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -103,7 +114,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 64(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -114,14 +125,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -140,195 +151,157 @@ TEXT ·FMARoundedF32ToZeroNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToZero<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $12, R0
 	BLT singles
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6e24dc0c // fmul v12.4s, v0.4s, v4.4s
-	WORD $0x6e25dc2d // fmul v13.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4e // fmul v14.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6f // fmul v15.4s, v3.4s, v7.4s
-	WORD $0x4ea0f990 // fabs v16.4s, v12.4s
-	WORD $0x4ea0f9b1 // fabs v17.4s, v13.4s
-	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
-	WORD $0x4ea0f9f3 // fabs v19.4s, v15.4s
-	FMOVQ 0(R12), F20
-	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
-	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
+	VMOV V8.B16, V11.B16
+	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
+	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
+	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
+	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	FMOVQ 0(R12), F18
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
+	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
 	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x4ea0f935 // fabs v21.4s, v9.4s
-	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
-	WORD $0x4ea0f977 // fabs v23.4s, v11.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ 16(R12), F17
-	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb56691 // umax v17.4s, v20.4s, v21.4s
-	WORD $0x6eb766d2 // umax v18.4s, v22.4s, v23.4s
-	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
-	FMOVQ 32(R12), F18
-	WORD $0x6eb13651 // cmhi v17.4s, v18.4s, v17.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V8.B16, V16.B16
-	WORD $0x4e24cc10 // fmla v16.4s, v0.4s, v4.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e25cc31 // fmla v17.4s, v1.4s, v5.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x4e26cc52 // fmla v18.4s, v2.4s, v6.4s
-	VMOV V11.B16, V19.B16
-	WORD $0x4e27cc73 // fmla v19.4s, v3.4s, v7.4s
-	WORD $0x6ea0f994 // fneg v20.4s, v12.4s
-	WORD $0x6ea0f9b5 // fneg v21.4s, v13.4s
-	WORD $0x6ea0f9d6 // fneg v22.4s, v14.4s
-	WORD $0x6ea0f9f7 // fneg v23.4s, v15.4s
-	WORD $0x4e24cc14 // fmla v20.4s, v0.4s, v4.4s
-	WORD $0x4e25cc35 // fmla v21.4s, v1.4s, v5.4s
-	WORD $0x4e26cc56 // fmla v22.4s, v2.4s, v6.4s
-	WORD $0x4e27cc77 // fmla v23.4s, v3.4s, v7.4s
-	WORD $0x4e34d500 // fadd v0.4s, v8.4s, v20.4s
-	WORD $0x4e35d521 // fadd v1.4s, v9.4s, v21.4s
-	WORD $0x4e36d542 // fadd v2.4s, v10.4s, v22.4s
-	WORD $0x4e37d563 // fadd v3.4s, v11.4s, v23.4s
-	WORD $0x4ea8d404 // fsub v4.4s, v0.4s, v8.4s
-	WORD $0x4ea9d425 // fsub v5.4s, v1.4s, v9.4s
-	WORD $0x4eaad446 // fsub v6.4s, v2.4s, v10.4s
-	WORD $0x4eabd467 // fsub v7.4s, v3.4s, v11.4s
-	WORD $0x4ea4d418 // fsub v24.4s, v0.4s, v4.4s
-	WORD $0x4ea5d439 // fsub v25.4s, v1.4s, v5.4s
-	WORD $0x4ea6d45a // fsub v26.4s, v2.4s, v6.4s
-	WORD $0x4ea7d47b // fsub v27.4s, v3.4s, v7.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
-	WORD $0x4ea7d6e7 // fsub v7.4s, v23.4s, v7.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x4e20d588 // fadd v8.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a9 // fadd v9.4s, v13.4s, v1.4s
-	WORD $0x4e22d5ca // fadd v10.4s, v14.4s, v2.4s
-	WORD $0x4e23d5eb // fadd v11.4s, v15.4s, v3.4s
-	WORD $0x4eacd514 // fsub v20.4s, v8.4s, v12.4s
-	WORD $0x4eadd535 // fsub v21.4s, v9.4s, v13.4s
-	WORD $0x4eaed556 // fsub v22.4s, v10.4s, v14.4s
-	WORD $0x4eafd577 // fsub v23.4s, v11.4s, v15.4s
-	WORD $0x4eb4d518 // fsub v24.4s, v8.4s, v20.4s
-	WORD $0x4eb5d539 // fsub v25.4s, v9.4s, v21.4s
-	WORD $0x4eb6d55a // fsub v26.4s, v10.4s, v22.4s
-	WORD $0x4eb7d57b // fsub v27.4s, v11.4s, v23.4s
+	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
+	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
+	WORD $0x6ea0f9d7 // fneg v23.4s, v14.4s
+	WORD $0x4e23cc15 // fmla v21.4s, v0.4s, v3.4s
+	WORD $0x4e24cc36 // fmla v22.4s, v1.4s, v4.4s
+	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
+	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
+	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
+	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
+	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
+	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
+	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
+	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
+	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
+	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
+	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
+	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c8 // fadd v8.4s, v14.4s, v2.4s
+	WORD $0x4eacd4d5 // fsub v21.4s, v6.4s, v12.4s
+	WORD $0x4eadd4f6 // fsub v22.4s, v7.4s, v13.4s
+	WORD $0x4eaed517 // fsub v23.4s, v8.4s, v14.4s
+	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
+	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
+	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
 	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
 	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
 	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
 	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
 	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4eb0d604 // fsub v4.4s, v16.4s, v16.4s
-	WORD $0x4eb1d625 // fsub v5.4s, v17.4s, v17.4s
-	WORD $0x4eb2d646 // fsub v6.4s, v18.4s, v18.4s
-	WORD $0x4eb3d667 // fsub v7.4s, v19.4s, v19.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6ea41e05 // bit v5.16b, v16.16b, v4.16b
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
+	WORD $0x4eaad544 // fsub v4.4s, v10.4s, v10.4s
+	WORD $0x4eabd565 // fsub v5.4s, v11.4s, v11.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R12), F3
+	WORD $0x6ea38524 // sub v4.4s, v9.4s, v3.4s
+	WORD $0x6ea38545 // sub v5.4s, v10.4s, v3.4s
+	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
 	FMOVQ 64(R12), F6
-	WORD $0x6ea41e26 // bit v6.16b, v17.16b, v4.16b
-	FMOVQ 64(R12), F7
-	WORD $0x6ea41e47 // bit v7.16b, v18.16b, v4.16b
-	FMOVQ 64(R12), F8
-	WORD $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ea48605 // sub v5.4s, v16.4s, v4.4s
-	WORD $0x6ea48626 // sub v6.4s, v17.4s, v4.4s
-	WORD $0x6ea48647 // sub v7.4s, v18.4s, v4.4s
-	WORD $0x6ea48664 // sub v4.4s, v19.4s, v4.4s
-	FMOVQ 96(R12), F8
-	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
-	WORD $0x6ea1e501 // fcmgt v1.4s, v8.4s, v1.4s
-	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
-	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
-	WORD $0x6ea01cb0 // bit v16.16b, v5.16b, v0.16b
-	WORD $0x6ea11cd1 // bit v17.16b, v6.16b, v1.16b
-	WORD $0x6ea21cf2 // bit v18.16b, v7.16b, v2.16b
-	WORD $0x6ea31c93 // bit v19.16b, v4.16b, v3.16b
-	WORD $0x4e30e600 // fcmeq v0.4s, v16.4s, v16.4s
-	WORD $0x4e31e621 // fcmeq v1.4s, v17.4s, v17.4s
-	WORD $0x4e32e642 // fcmeq v2.4s, v18.4s, v18.4s
-	WORD $0x4e33e663 // fcmeq v3.4s, v19.4s, v19.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11c91 // bif v17.16b, v4.16b, v1.16b
-	WORD $0x6ee21c92 // bif v18.16b, v4.16b, v2.16b
-	WORD $0x6ea31e64 // bit v4.16b, v19.16b, v3.16b
-	FMOVQ F16, 0(R4)
-	FMOVQ F17, 16(R4)
-	FMOVQ F18, 32(R4)
-	FMOVQ F4, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-16, R0, R0
-	CMP $16, R0
+	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
+	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
+	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
+	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
+	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F11, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 128(R12), F27
-	FMOVQ 144(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 112(R12), F27
+	FMOVQ 128(R12), F26
+	FMOVQ 64(R12), F25
+	FMOVQ 144(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 16(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -342,11 +315,11 @@ general:
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	FMOVQ 0(R12), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ 16(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	FMOVQ 32(R12), F6
+	FMOVQ 96(R12), F6
 	WORD $0x6ea534c6 // cmhi v6.4s, v6.4s, v5.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
@@ -357,10 +330,10 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
@@ -370,20 +343,20 @@ general:
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
 	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 192(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	FMOVQ 208(R12), F11
+	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	WORD $0x6f2904cb // ushr v11.4s, v6.4s, #23
-	FMOVQ 224(R12), F12
+	FMOVQ 208(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 240(R12), F13
+	FMOVQ 224(R12), F13
 	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
 	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
 	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
 	WORD $0x6f29052e // ushr v14.4s, v9.4s, #23
@@ -394,7 +367,7 @@ general:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e39e44b // fcmeq v11.4s, v2.4s, v25.4s
 	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	WORD $0x6f2904ae // ushr v14.4s, v5.4s, #23
@@ -405,13 +378,13 @@ general:
 	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
 	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 256(R12), F13
+	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
+	FMOVQ 32(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 272(R12), F15
+	FMOVQ 256(R12), F15
 	WORD $0x6eafe550 // fcmgt v16.4s, v10.4s, v15.4s
 	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
 	WORD $0x4e21994a // frintm v10.4s, v10.4s
@@ -534,14 +507,22 @@ usual1:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 80(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
 	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
 	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
-	FMOVQ 112(R12), F1
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual2
+	MOVD $3, R1
+	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ F3, 0(R4)
+	VMOV V3.B16, V2.B16
+usual2:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -562,7 +543,7 @@ tail:
 	FMOVQ 288(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -577,7 +558,7 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 64(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -588,51 +569,51 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
 
 DATA FMARoundedF32ToZero<>+0(SB)/8, $0x1980000019800000
 DATA FMARoundedF32ToZero<>+8(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToZero<>+16(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToZero<>+24(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToZero<>+32(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToZero<>+40(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToZero<>+48(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToZero<>+56(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToZero<>+64(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToZero<>+72(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToZero<>+80(SB)/8, $0x100000001
-DATA FMARoundedF32ToZero<>+88(SB)/8, $0x100000001
-DATA FMARoundedF32ToZero<>+112(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToZero<>+120(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToZero<>+128(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToZero<>+136(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToZero<>+144(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToZero<>+152(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToZero<>+160(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToZero<>+168(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToZero<>+176(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToZero<>+184(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToZero<>+192(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToZero<>+200(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToZero<>+208(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToZero<>+216(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToZero<>+224(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToZero<>+232(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToZero<>+240(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToZero<>+248(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToZero<>+256(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToZero<>+264(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToZero<>+272(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToZero<>+280(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToZero<>+16(SB)/8, $0x8000000080000000
+DATA FMARoundedF32ToZero<>+24(SB)/8, $0x8000000080000000
+DATA FMARoundedF32ToZero<>+32(SB)/8, $0x3f8000003f800000
+DATA FMARoundedF32ToZero<>+40(SB)/8, $0x3f8000003f800000
+DATA FMARoundedF32ToZero<>+48(SB)/8, $0x100000001
+DATA FMARoundedF32ToZero<>+56(SB)/8, $0x100000001
+DATA FMARoundedF32ToZero<>+80(SB)/8, $0x6480000064800000
+DATA FMARoundedF32ToZero<>+88(SB)/8, $0x6480000064800000
+DATA FMARoundedF32ToZero<>+96(SB)/8, $0x7e0000007e000000
+DATA FMARoundedF32ToZero<>+104(SB)/8, $0x7e0000007e000000
+DATA FMARoundedF32ToZero<>+112(SB)/8, $0xc2fc0000c2fc0000
+DATA FMARoundedF32ToZero<>+120(SB)/8, $0xc2fc0000c2fc0000
+DATA FMARoundedF32ToZero<>+128(SB)/8, $0x42fe000042fe0000
+DATA FMARoundedF32ToZero<>+136(SB)/8, $0x42fe000042fe0000
+DATA FMARoundedF32ToZero<>+144(SB)/8, $0x4b40007f4b40007f
+DATA FMARoundedF32ToZero<>+152(SB)/8, $0x4b40007f4b40007f
+DATA FMARoundedF32ToZero<>+160(SB)/8, $0x7f8000007f800000
+DATA FMARoundedF32ToZero<>+168(SB)/8, $0x7f8000007f800000
+DATA FMARoundedF32ToZero<>+176(SB)/8, $0x80000000800000
+DATA FMARoundedF32ToZero<>+184(SB)/8, $0x80000000800000
+DATA FMARoundedF32ToZero<>+192(SB)/8, $0x4f8000004f800000
+DATA FMARoundedF32ToZero<>+200(SB)/8, $0x4f8000004f800000
+DATA FMARoundedF32ToZero<>+208(SB)/8, $0x7f0000007f
+DATA FMARoundedF32ToZero<>+216(SB)/8, $0x7f0000007f
+DATA FMARoundedF32ToZero<>+224(SB)/8, $0x4200000042000000
+DATA FMARoundedF32ToZero<>+232(SB)/8, $0x4200000042000000
+DATA FMARoundedF32ToZero<>+240(SB)/8, $0x7fffff007fffff
+DATA FMARoundedF32ToZero<>+248(SB)/8, $0x7fffff007fffff
+DATA FMARoundedF32ToZero<>+256(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToZero<>+264(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToZero<>+272(SB)/8, $0x7fc000007fc00000
+DATA FMARoundedF32ToZero<>+280(SB)/8, $0x7fc000007fc00000
 DATA FMARoundedF32ToZero<>+288(SB)/8, $0x3f4000003f400000
 DATA FMARoundedF32ToZero<>+296(SB)/8, $0x3f4000003f400000
 GLOBL FMARoundedF32ToZero<>(SB), RODATA|NOPTR, $304
@@ -646,236 +627,188 @@ TEXT ·FMARoundedF32ToNegativeInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToNegativeInf<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $12, R0
 	BLT singles
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6ea0f80c // fneg v12.4s, v0.4s
-	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
-	WORD $0x6ea0f84e // fneg v14.4s, v2.4s
-	WORD $0x6ea0f86f // fneg v15.4s, v3.4s
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
+	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
+	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4ea0f990 // fabs v16.4s, v12.4s
-	WORD $0x4ea0f9b1 // fabs v17.4s, v13.4s
-	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
-	WORD $0x4ea0f9f3 // fabs v19.4s, v15.4s
-	FMOVQ 0(R12), F20
-	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
-	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	VMOV V6.B16, V12.B16
+	WORD $0x4ea3cc0c // fmls v12.4s, v0.4s, v3.4s
+	VMOV V7.B16, V13.B16
+	WORD $0x4ea4cc2d // fmls v13.4s, v1.4s, v4.4s
+	VMOV V8.B16, V14.B16
+	WORD $0x4ea5cc4e // fmls v14.4s, v2.4s, v5.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
+	FMOVQ 0(R12), F18
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
+	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
 	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x4ea0f935 // fabs v21.4s, v9.4s
-	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
-	WORD $0x4ea0f977 // fabs v23.4s, v11.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ 16(R12), F17
-	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb56691 // umax v17.4s, v20.4s, v21.4s
-	WORD $0x6eb766d2 // umax v18.4s, v22.4s, v23.4s
-	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
-	FMOVQ 32(R12), F18
-	WORD $0x6eb13651 // cmhi v17.4s, v18.4s, v17.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V8.B16, V16.B16
-	WORD $0x4ea4cc10 // fmls v16.4s, v0.4s, v4.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4ea5cc31 // fmls v17.4s, v1.4s, v5.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x4ea6cc52 // fmls v18.4s, v2.4s, v6.4s
-	VMOV V11.B16, V19.B16
-	WORD $0x4ea7cc73 // fmls v19.4s, v3.4s, v7.4s
-	WORD $0x6ea0f994 // fneg v20.4s, v12.4s
-	WORD $0x6ea0f9b5 // fneg v21.4s, v13.4s
-	WORD $0x6ea0f9d6 // fneg v22.4s, v14.4s
-	WORD $0x6ea0f9f7 // fneg v23.4s, v15.4s
-	WORD $0x4ea4cc14 // fmls v20.4s, v0.4s, v4.4s
-	WORD $0x4ea5cc35 // fmls v21.4s, v1.4s, v5.4s
-	WORD $0x4ea6cc56 // fmls v22.4s, v2.4s, v6.4s
-	WORD $0x4ea7cc77 // fmls v23.4s, v3.4s, v7.4s
-	WORD $0x4e34d500 // fadd v0.4s, v8.4s, v20.4s
-	WORD $0x4e35d521 // fadd v1.4s, v9.4s, v21.4s
-	WORD $0x4e36d542 // fadd v2.4s, v10.4s, v22.4s
-	WORD $0x4e37d563 // fadd v3.4s, v11.4s, v23.4s
-	WORD $0x4ea8d404 // fsub v4.4s, v0.4s, v8.4s
-	WORD $0x4ea9d425 // fsub v5.4s, v1.4s, v9.4s
-	WORD $0x4eaad446 // fsub v6.4s, v2.4s, v10.4s
-	WORD $0x4eabd467 // fsub v7.4s, v3.4s, v11.4s
-	WORD $0x4ea4d418 // fsub v24.4s, v0.4s, v4.4s
-	WORD $0x4ea5d439 // fsub v25.4s, v1.4s, v5.4s
-	WORD $0x4ea6d45a // fsub v26.4s, v2.4s, v6.4s
-	WORD $0x4ea7d47b // fsub v27.4s, v3.4s, v7.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
-	WORD $0x4ea7d6e7 // fsub v7.4s, v23.4s, v7.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x4e20d588 // fadd v8.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a9 // fadd v9.4s, v13.4s, v1.4s
-	WORD $0x4e22d5ca // fadd v10.4s, v14.4s, v2.4s
-	WORD $0x4e23d5eb // fadd v11.4s, v15.4s, v3.4s
-	WORD $0x4eacd514 // fsub v20.4s, v8.4s, v12.4s
-	WORD $0x4eadd535 // fsub v21.4s, v9.4s, v13.4s
-	WORD $0x4eaed556 // fsub v22.4s, v10.4s, v14.4s
-	WORD $0x4eafd577 // fsub v23.4s, v11.4s, v15.4s
-	WORD $0x4eb4d518 // fsub v24.4s, v8.4s, v20.4s
-	WORD $0x4eb5d539 // fsub v25.4s, v9.4s, v21.4s
-	WORD $0x4eb6d55a // fsub v26.4s, v10.4s, v22.4s
-	WORD $0x4eb7d57b // fsub v27.4s, v11.4s, v23.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4eb0d604 // fsub v4.4s, v16.4s, v16.4s
-	WORD $0x4eb1d625 // fsub v5.4s, v17.4s, v17.4s
-	WORD $0x4eb2d646 // fsub v6.4s, v18.4s, v18.4s
-	WORD $0x4eb3d667 // fsub v7.4s, v19.4s, v19.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6ea41e05 // bit v5.16b, v16.16b, v4.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6ea41e26 // bit v6.16b, v17.16b, v4.16b
-	FMOVQ 64(R12), F7
-	WORD $0x6ea41e47 // bit v7.16b, v18.16b, v4.16b
-	FMOVQ 64(R12), F8
-	WORD $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 80(R12), F4
-	WORD $0x4ea48605 // add v5.4s, v16.4s, v4.4s
-	WORD $0x4ea48626 // add v6.4s, v17.4s, v4.4s
-	WORD $0x4ea48647 // add v7.4s, v18.4s, v4.4s
-	WORD $0x4ea48668 // add v8.4s, v19.4s, v4.4s
-	WORD $0x6ea48609 // sub v9.4s, v16.4s, v4.4s
-	WORD $0x6ea4862a // sub v10.4s, v17.4s, v4.4s
-	WORD $0x6ea4864b // sub v11.4s, v18.4s, v4.4s
-	WORD $0x6ea48664 // sub v4.4s, v19.4s, v4.4s
-	FMOVQ 96(R12), F12
-	WORD $0x6ea0e58d // fcmgt v13.4s, v12.4s, v0.4s
-	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
-	WORD $0x6ea2e58f // fcmgt v15.4s, v12.4s, v2.4s
-	WORD $0x6ea3e594 // fcmgt v20.4s, v12.4s, v3.4s
-	WORD $0x6eed1e09 // bif v9.16b, v16.16b, v13.16b
-	WORD $0x6eee1e2a // bif v10.16b, v17.16b, v14.16b
-	WORD $0x6eef1e4b // bif v11.16b, v18.16b, v15.16b
-	WORD $0x6ef41e64 // bif v4.16b, v19.16b, v20.16b
-	WORD $0x6eace400 // fcmgt v0.4s, v0.4s, v12.4s
-	WORD $0x6eace421 // fcmgt v1.4s, v1.4s, v12.4s
-	WORD $0x6eace442 // fcmgt v2.4s, v2.4s, v12.4s
-	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
-	WORD $0x6ee01e05 // bif v5.16b, v16.16b, v0.16b
-	WORD $0x6ee11e26 // bif v6.16b, v17.16b, v1.16b
-	WORD $0x6ee21e47 // bif v7.16b, v18.16b, v2.16b
-	WORD $0x6ee31e68 // bif v8.16b, v19.16b, v3.16b
-	WORD $0x4e30e600 // fcmeq v0.4s, v16.4s, v16.4s
-	WORD $0x4e31e621 // fcmeq v1.4s, v17.4s, v17.4s
-	WORD $0x4e32e642 // fcmeq v2.4s, v18.4s, v18.4s
-	WORD $0x4e33e663 // fcmeq v3.4s, v19.4s, v19.4s
-	FMOVQ 96(R12), F12
-	WORD $0x4eb0358d // cmgt v13.4s, v12.4s, v16.4s
-	WORD $0x4eb1358e // cmgt v14.4s, v12.4s, v17.4s
-	WORD $0x4eb2358f // cmgt v15.4s, v12.4s, v18.4s
-	WORD $0x4eb3358c // cmgt v12.4s, v12.4s, v19.4s
-	WORD $0x6ead1d25 // bit v5.16b, v9.16b, v13.16b
-	WORD $0x6eae1d46 // bit v6.16b, v10.16b, v14.16b
-	WORD $0x6eaf1d67 // bit v7.16b, v11.16b, v15.16b
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
-	WORD $0x6ea01cb0 // bit v16.16b, v5.16b, v0.16b
-	WORD $0x6ea11cd1 // bit v17.16b, v6.16b, v1.16b
-	WORD $0x6ea21cf2 // bit v18.16b, v7.16b, v2.16b
-	WORD $0x6ea31d13 // bit v19.16b, v8.16b, v3.16b
-	WORD $0x6ea0fa00 // fneg v0.4s, v16.4s
-	WORD $0x6ea0fa21 // fneg v1.4s, v17.4s
-	WORD $0x6ea0fa42 // fneg v2.4s, v18.4s
-	WORD $0x6ea0fa63 // fneg v3.4s, v19.4s
+	WORD $0x6ea0f935 // fneg v21.4s, v9.4s
+	WORD $0x6ea0f956 // fneg v22.4s, v10.4s
+	WORD $0x6ea0f977 // fneg v23.4s, v11.4s
+	WORD $0x4ea3cc15 // fmls v21.4s, v0.4s, v3.4s
+	WORD $0x4ea4cc36 // fmls v22.4s, v1.4s, v4.4s
+	WORD $0x4ea5cc57 // fmls v23.4s, v2.4s, v5.4s
+	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
+	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
+	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
+	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
+	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
+	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
+	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
+	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
+	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
+	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
+	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
+	WORD $0x4e21d547 // fadd v7.4s, v10.4s, v1.4s
+	WORD $0x4e22d568 // fadd v8.4s, v11.4s, v2.4s
+	WORD $0x4ea9d4d5 // fsub v21.4s, v6.4s, v9.4s
+	WORD $0x4eaad4f6 // fsub v22.4s, v7.4s, v10.4s
+	WORD $0x4eabd517 // fsub v23.4s, v8.4s, v11.4s
+	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
+	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
+	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4eacd583 // fsub v3.4s, v12.4s, v12.4s
+	WORD $0x4eadd5a4 // fsub v4.4s, v13.4s, v13.4s
+	WORD $0x4eaed5c5 // fsub v5.4s, v14.4s, v14.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d84 // bit v4.16b, v12.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661dc3 // bsl v3.16b, v14.16b, v6.16b
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38584 // add v4.4s, v12.4s, v3.4s
+	WORD $0x4ea385a5 // add v5.4s, v13.4s, v3.4s
+	WORD $0x4ea385c6 // add v6.4s, v14.4s, v3.4s
+	WORD $0x6ea38587 // sub v7.4s, v12.4s, v3.4s
+	WORD $0x6ea385a8 // sub v8.4s, v13.4s, v3.4s
+	WORD $0x6ea385c3 // sub v3.4s, v14.4s, v3.4s
+	FMOVQ 64(R12), F9
+	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
+	WORD $0x6ea1e52b // fcmgt v11.4s, v9.4s, v1.4s
+	WORD $0x6ea2e535 // fcmgt v21.4s, v9.4s, v2.4s
+	WORD $0x6eea1d87 // bif v7.16b, v12.16b, v10.16b
+	WORD $0x6eeb1da8 // bif v8.16b, v13.16b, v11.16b
+	WORD $0x6ef51dc3 // bif v3.16b, v14.16b, v21.16b
+	WORD $0x6ea9e400 // fcmgt v0.4s, v0.4s, v9.4s
+	WORD $0x6ea9e421 // fcmgt v1.4s, v1.4s, v9.4s
+	WORD $0x6ea9e442 // fcmgt v2.4s, v2.4s, v9.4s
+	WORD $0x6ee01d84 // bif v4.16b, v12.16b, v0.16b
+	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
+	WORD $0x6ee21dc6 // bif v6.16b, v14.16b, v2.16b
+	WORD $0x4e2ce580 // fcmeq v0.4s, v12.4s, v12.4s
+	WORD $0x4e2de5a1 // fcmeq v1.4s, v13.4s, v13.4s
+	WORD $0x4e2ee5c2 // fcmeq v2.4s, v14.4s, v14.4s
+	FMOVQ 64(R12), F9
+	WORD $0x4eac352a // cmgt v10.4s, v9.4s, v12.4s
+	WORD $0x4ead352b // cmgt v11.4s, v9.4s, v13.4s
+	WORD $0x4eae3529 // cmgt v9.4s, v9.4s, v14.4s
+	WORD $0x6eaa1ce4 // bit v4.16b, v7.16b, v10.16b
+	WORD $0x6eab1d05 // bit v5.16b, v8.16b, v11.16b
+	WORD $0x6ea91c66 // bit v6.16b, v3.16b, v9.16b
+	WORD $0x6ea01c8c // bit v12.16b, v4.16b, v0.16b
+	WORD $0x6ea11cad // bit v13.16b, v5.16b, v1.16b
+	WORD $0x6ea21cce // bit v14.16b, v6.16b, v2.16b
+	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
+	WORD $0x6ea0f9a1 // fneg v1.4s, v13.4s
+	WORD $0x6ea0f9c2 // fneg v2.4s, v14.4s
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	FMOVQ 112(R12), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
-	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6eb16605 // umax v5.4s, v16.4s, v17.4s
+	WORD $0x6ea565e5 // umax v5.4s, v15.4s, v5.4s
+	FMOVQ 80(R12), F6
+	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eb46666 // umax v6.4s, v19.4s, v20.4s
+	WORD $0x6ea66646 // umax v6.4s, v18.4s, v6.4s
+	FMOVQ 96(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	FMOVQ F8, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-16, R0, R0
-	CMP $16, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 128(R12), F27
-	FMOVQ 144(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 112(R12), F27
+	FMOVQ 128(R12), F26
+	FMOVQ 64(R12), F25
+	FMOVQ 144(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 16(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -891,11 +824,11 @@ general:
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	FMOVQ 0(R12), F5
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ 16(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x6ea034a0 // cmhi v0.4s, v5.4s, v0.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	FMOVQ 32(R12), F6
+	FMOVQ 96(R12), F6
 	WORD $0x6ea534c6 // cmhi v6.4s, v6.4s, v5.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
@@ -906,10 +839,10 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V4.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
 	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
@@ -919,20 +852,20 @@ general:
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
 	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 192(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	FMOVQ 208(R12), F11
+	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	WORD $0x6f2904cb // ushr v11.4s, v6.4s, #23
-	FMOVQ 224(R12), F12
+	FMOVQ 208(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 240(R12), F13
+	FMOVQ 224(R12), F13
 	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
 	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
 	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
 	WORD $0x6f29052e // ushr v14.4s, v9.4s, #23
@@ -943,7 +876,7 @@ general:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e39e44b // fcmeq v11.4s, v2.4s, v25.4s
 	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	WORD $0x6f2904ae // ushr v14.4s, v5.4s, #23
@@ -954,13 +887,13 @@ general:
 	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
 	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 256(R12), F13
+	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
+	FMOVQ 32(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c66 // bit v6.16b, v3.16b, v22.16b
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 272(R12), F15
+	FMOVQ 256(R12), F15
 	WORD $0x6eafe550 // fcmgt v16.4s, v10.4s, v15.4s
 	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
 	WORD $0x4e21994a // frintm v10.4s, v10.4s
@@ -1083,7 +1016,7 @@ usual1:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 80(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x4ea18482 // add v2.4s, v4.4s, v1.4s
 	WORD $0x6ea18481 // sub v1.4s, v4.4s, v1.4s
 	WORD $0x6ea0e723 // fcmgt v3.4s, v25.4s, v0.4s
@@ -1091,15 +1024,23 @@ usual1:
 	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
 	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	FMOVQ 96(R12), F3
+	FMOVQ 64(R12), F3
 	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
 	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 112(R12), F2
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual2
+	MOVD $3, R1
+	FMOVQ 272(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual2:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1120,7 +1061,7 @@ tail:
 	FMOVQ 288(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -1135,7 +1076,7 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 64(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1146,51 +1087,51 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
 
 DATA FMARoundedF32ToNegativeInf<>+0(SB)/8, $0x1980000019800000
 DATA FMARoundedF32ToNegativeInf<>+8(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToNegativeInf<>+16(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToNegativeInf<>+24(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToNegativeInf<>+32(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToNegativeInf<>+40(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToNegativeInf<>+48(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToNegativeInf<>+56(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToNegativeInf<>+64(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToNegativeInf<>+72(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToNegativeInf<>+80(SB)/8, $0x100000001
-DATA FMARoundedF32ToNegativeInf<>+88(SB)/8, $0x100000001
-DATA FMARoundedF32ToNegativeInf<>+112(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToNegativeInf<>+120(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToNegativeInf<>+128(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToNegativeInf<>+136(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToNegativeInf<>+144(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToNegativeInf<>+152(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToNegativeInf<>+160(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToNegativeInf<>+168(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToNegativeInf<>+176(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToNegativeInf<>+184(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToNegativeInf<>+192(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToNegativeInf<>+200(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToNegativeInf<>+208(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToNegativeInf<>+216(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToNegativeInf<>+224(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToNegativeInf<>+232(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToNegativeInf<>+240(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToNegativeInf<>+248(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToNegativeInf<>+256(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToNegativeInf<>+264(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToNegativeInf<>+272(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToNegativeInf<>+280(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToNegativeInf<>+16(SB)/8, $0x8000000080000000
+DATA FMARoundedF32ToNegativeInf<>+24(SB)/8, $0x8000000080000000
+DATA FMARoundedF32ToNegativeInf<>+32(SB)/8, $0x3f8000003f800000
+DATA FMARoundedF32ToNegativeInf<>+40(SB)/8, $0x3f8000003f800000
+DATA FMARoundedF32ToNegativeInf<>+48(SB)/8, $0x100000001
+DATA FMARoundedF32ToNegativeInf<>+56(SB)/8, $0x100000001
+DATA FMARoundedF32ToNegativeInf<>+80(SB)/8, $0x6480000064800000
+DATA FMARoundedF32ToNegativeInf<>+88(SB)/8, $0x6480000064800000
+DATA FMARoundedF32ToNegativeInf<>+96(SB)/8, $0x7e0000007e000000
+DATA FMARoundedF32ToNegativeInf<>+104(SB)/8, $0x7e0000007e000000
+DATA FMARoundedF32ToNegativeInf<>+112(SB)/8, $0xc2fc0000c2fc0000
+DATA FMARoundedF32ToNegativeInf<>+120(SB)/8, $0xc2fc0000c2fc0000
+DATA FMARoundedF32ToNegativeInf<>+128(SB)/8, $0x42fe000042fe0000
+DATA FMARoundedF32ToNegativeInf<>+136(SB)/8, $0x42fe000042fe0000
+DATA FMARoundedF32ToNegativeInf<>+144(SB)/8, $0x4b40007f4b40007f
+DATA FMARoundedF32ToNegativeInf<>+152(SB)/8, $0x4b40007f4b40007f
+DATA FMARoundedF32ToNegativeInf<>+160(SB)/8, $0x7f8000007f800000
+DATA FMARoundedF32ToNegativeInf<>+168(SB)/8, $0x7f8000007f800000
+DATA FMARoundedF32ToNegativeInf<>+176(SB)/8, $0x80000000800000
+DATA FMARoundedF32ToNegativeInf<>+184(SB)/8, $0x80000000800000
+DATA FMARoundedF32ToNegativeInf<>+192(SB)/8, $0x4f8000004f800000
+DATA FMARoundedF32ToNegativeInf<>+200(SB)/8, $0x4f8000004f800000
+DATA FMARoundedF32ToNegativeInf<>+208(SB)/8, $0x7f0000007f
+DATA FMARoundedF32ToNegativeInf<>+216(SB)/8, $0x7f0000007f
+DATA FMARoundedF32ToNegativeInf<>+224(SB)/8, $0x4200000042000000
+DATA FMARoundedF32ToNegativeInf<>+232(SB)/8, $0x4200000042000000
+DATA FMARoundedF32ToNegativeInf<>+240(SB)/8, $0x7fffff007fffff
+DATA FMARoundedF32ToNegativeInf<>+248(SB)/8, $0x7fffff007fffff
+DATA FMARoundedF32ToNegativeInf<>+256(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToNegativeInf<>+264(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToNegativeInf<>+272(SB)/8, $0x7fc000007fc00000
+DATA FMARoundedF32ToNegativeInf<>+280(SB)/8, $0x7fc000007fc00000
 DATA FMARoundedF32ToNegativeInf<>+288(SB)/8, $0x3f4000003f400000
 DATA FMARoundedF32ToNegativeInf<>+296(SB)/8, $0x3f4000003f400000
 GLOBL FMARoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $304
@@ -1204,224 +1145,179 @@ TEXT ·FMARoundedF32ToPositiveInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToPositiveInf<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $12, R0
 	BLT singles
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6e24dc0c // fmul v12.4s, v0.4s, v4.4s
-	WORD $0x6e25dc2d // fmul v13.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4e // fmul v14.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6f // fmul v15.4s, v3.4s, v7.4s
-	WORD $0x4ea0f990 // fabs v16.4s, v12.4s
-	WORD $0x4ea0f9b1 // fabs v17.4s, v13.4s
-	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
-	WORD $0x4ea0f9f3 // fabs v19.4s, v15.4s
-	FMOVQ 0(R12), F20
-	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
-	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
+	VMOV V8.B16, V11.B16
+	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
+	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
+	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
+	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	FMOVQ 0(R12), F18
+	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
+	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
 	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x4ea0f935 // fabs v21.4s, v9.4s
-	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
-	WORD $0x4ea0f977 // fabs v23.4s, v11.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ 16(R12), F17
-	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb56691 // umax v17.4s, v20.4s, v21.4s
-	WORD $0x6eb766d2 // umax v18.4s, v22.4s, v23.4s
-	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
-	FMOVQ 32(R12), F18
-	WORD $0x6eb13651 // cmhi v17.4s, v18.4s, v17.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V8.B16, V16.B16
-	WORD $0x4e24cc10 // fmla v16.4s, v0.4s, v4.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e25cc31 // fmla v17.4s, v1.4s, v5.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x4e26cc52 // fmla v18.4s, v2.4s, v6.4s
-	VMOV V11.B16, V19.B16
-	WORD $0x4e27cc73 // fmla v19.4s, v3.4s, v7.4s
-	WORD $0x6ea0f994 // fneg v20.4s, v12.4s
-	WORD $0x6ea0f9b5 // fneg v21.4s, v13.4s
-	WORD $0x6ea0f9d6 // fneg v22.4s, v14.4s
-	WORD $0x6ea0f9f7 // fneg v23.4s, v15.4s
-	WORD $0x4e24cc14 // fmla v20.4s, v0.4s, v4.4s
-	WORD $0x4e25cc35 // fmla v21.4s, v1.4s, v5.4s
-	WORD $0x4e26cc56 // fmla v22.4s, v2.4s, v6.4s
-	WORD $0x4e27cc77 // fmla v23.4s, v3.4s, v7.4s
-	WORD $0x4e34d500 // fadd v0.4s, v8.4s, v20.4s
-	WORD $0x4e35d521 // fadd v1.4s, v9.4s, v21.4s
-	WORD $0x4e36d542 // fadd v2.4s, v10.4s, v22.4s
-	WORD $0x4e37d563 // fadd v3.4s, v11.4s, v23.4s
-	WORD $0x4ea8d404 // fsub v4.4s, v0.4s, v8.4s
-	WORD $0x4ea9d425 // fsub v5.4s, v1.4s, v9.4s
-	WORD $0x4eaad446 // fsub v6.4s, v2.4s, v10.4s
-	WORD $0x4eabd467 // fsub v7.4s, v3.4s, v11.4s
-	WORD $0x4ea4d418 // fsub v24.4s, v0.4s, v4.4s
-	WORD $0x4ea5d439 // fsub v25.4s, v1.4s, v5.4s
-	WORD $0x4ea6d45a // fsub v26.4s, v2.4s, v6.4s
-	WORD $0x4ea7d47b // fsub v27.4s, v3.4s, v7.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
-	WORD $0x4ea7d6e7 // fsub v7.4s, v23.4s, v7.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x4e20d588 // fadd v8.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a9 // fadd v9.4s, v13.4s, v1.4s
-	WORD $0x4e22d5ca // fadd v10.4s, v14.4s, v2.4s
-	WORD $0x4e23d5eb // fadd v11.4s, v15.4s, v3.4s
-	WORD $0x4eacd514 // fsub v20.4s, v8.4s, v12.4s
-	WORD $0x4eadd535 // fsub v21.4s, v9.4s, v13.4s
-	WORD $0x4eaed556 // fsub v22.4s, v10.4s, v14.4s
-	WORD $0x4eafd577 // fsub v23.4s, v11.4s, v15.4s
-	WORD $0x4eb4d518 // fsub v24.4s, v8.4s, v20.4s
-	WORD $0x4eb5d539 // fsub v25.4s, v9.4s, v21.4s
-	WORD $0x4eb6d55a // fsub v26.4s, v10.4s, v22.4s
-	WORD $0x4eb7d57b // fsub v27.4s, v11.4s, v23.4s
+	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
+	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
+	WORD $0x6ea0f9d7 // fneg v23.4s, v14.4s
+	WORD $0x4e23cc15 // fmla v21.4s, v0.4s, v3.4s
+	WORD $0x4e24cc36 // fmla v22.4s, v1.4s, v4.4s
+	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
+	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
+	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
+	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
+	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
+	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
+	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
+	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
+	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
+	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
+	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
+	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
+	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
+	WORD $0x4e22d5c8 // fadd v8.4s, v14.4s, v2.4s
+	WORD $0x4eacd4d5 // fsub v21.4s, v6.4s, v12.4s
+	WORD $0x4eadd4f6 // fsub v22.4s, v7.4s, v13.4s
+	WORD $0x4eaed517 // fsub v23.4s, v8.4s, v14.4s
+	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
+	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
+	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
 	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
 	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
 	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
 	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
 	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4eb0d604 // fsub v4.4s, v16.4s, v16.4s
-	WORD $0x4eb1d625 // fsub v5.4s, v17.4s, v17.4s
-	WORD $0x4eb2d646 // fsub v6.4s, v18.4s, v18.4s
-	WORD $0x4eb3d667 // fsub v7.4s, v19.4s, v19.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6ea41e05 // bit v5.16b, v16.16b, v4.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6ea41e26 // bit v6.16b, v17.16b, v4.16b
-	FMOVQ 64(R12), F7
-	WORD $0x6ea41e47 // bit v7.16b, v18.16b, v4.16b
-	FMOVQ 64(R12), F8
-	WORD $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 80(R12), F4
-	WORD $0x4ea48605 // add v5.4s, v16.4s, v4.4s
-	WORD $0x4ea48626 // add v6.4s, v17.4s, v4.4s
-	WORD $0x4ea48647 // add v7.4s, v18.4s, v4.4s
-	WORD $0x4ea48668 // add v8.4s, v19.4s, v4.4s
-	WORD $0x6ea48609 // sub v9.4s, v16.4s, v4.4s
-	WORD $0x6ea4862a // sub v10.4s, v17.4s, v4.4s
-	WORD $0x6ea4864b // sub v11.4s, v18.4s, v4.4s
-	WORD $0x6ea48664 // sub v4.4s, v19.4s, v4.4s
-	FMOVQ 96(R12), F12
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
+	WORD $0x4eaad544 // fsub v4.4s, v10.4s, v10.4s
+	WORD $0x4eabd565 // fsub v5.4s, v11.4s, v11.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R12), F3
+	WORD $0x4ea38524 // add v4.4s, v9.4s, v3.4s
+	WORD $0x4ea38545 // add v5.4s, v10.4s, v3.4s
+	WORD $0x4ea38566 // add v6.4s, v11.4s, v3.4s
+	WORD $0x6ea38527 // sub v7.4s, v9.4s, v3.4s
+	WORD $0x6ea38548 // sub v8.4s, v10.4s, v3.4s
+	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
+	FMOVQ 64(R12), F12
 	WORD $0x6ea0e58d // fcmgt v13.4s, v12.4s, v0.4s
 	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
-	WORD $0x6ea2e58f // fcmgt v15.4s, v12.4s, v2.4s
-	WORD $0x6ea3e594 // fcmgt v20.4s, v12.4s, v3.4s
-	WORD $0x6eed1e09 // bif v9.16b, v16.16b, v13.16b
-	WORD $0x6eee1e2a // bif v10.16b, v17.16b, v14.16b
-	WORD $0x6eef1e4b // bif v11.16b, v18.16b, v15.16b
-	WORD $0x6ef41e64 // bif v4.16b, v19.16b, v20.16b
+	WORD $0x6ea2e595 // fcmgt v21.4s, v12.4s, v2.4s
+	WORD $0x6eed1d27 // bif v7.16b, v9.16b, v13.16b
+	WORD $0x6eee1d48 // bif v8.16b, v10.16b, v14.16b
+	WORD $0x6ef51d63 // bif v3.16b, v11.16b, v21.16b
 	WORD $0x6eace400 // fcmgt v0.4s, v0.4s, v12.4s
 	WORD $0x6eace421 // fcmgt v1.4s, v1.4s, v12.4s
 	WORD $0x6eace442 // fcmgt v2.4s, v2.4s, v12.4s
-	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
-	WORD $0x6ee01e05 // bif v5.16b, v16.16b, v0.16b
-	WORD $0x6ee11e26 // bif v6.16b, v17.16b, v1.16b
-	WORD $0x6ee21e47 // bif v7.16b, v18.16b, v2.16b
-	WORD $0x6ee31e68 // bif v8.16b, v19.16b, v3.16b
-	WORD $0x4e30e600 // fcmeq v0.4s, v16.4s, v16.4s
-	WORD $0x4e31e621 // fcmeq v1.4s, v17.4s, v17.4s
-	WORD $0x4e32e642 // fcmeq v2.4s, v18.4s, v18.4s
-	WORD $0x4e33e663 // fcmeq v3.4s, v19.4s, v19.4s
-	FMOVQ 96(R12), F12
-	WORD $0x4eb0358d // cmgt v13.4s, v12.4s, v16.4s
-	WORD $0x4eb1358e // cmgt v14.4s, v12.4s, v17.4s
-	WORD $0x4eb2358f // cmgt v15.4s, v12.4s, v18.4s
-	WORD $0x4eb3358c // cmgt v12.4s, v12.4s, v19.4s
-	WORD $0x6ead1d25 // bit v5.16b, v9.16b, v13.16b
-	WORD $0x6eae1d46 // bit v6.16b, v10.16b, v14.16b
-	WORD $0x6eaf1d67 // bit v7.16b, v11.16b, v15.16b
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
-	WORD $0x6ea01cb0 // bit v16.16b, v5.16b, v0.16b
-	WORD $0x6ea11cd1 // bit v17.16b, v6.16b, v1.16b
-	WORD $0x6ea21cf2 // bit v18.16b, v7.16b, v2.16b
-	WORD $0x6ea31d13 // bit v19.16b, v8.16b, v3.16b
-	WORD $0x4e30e600 // fcmeq v0.4s, v16.4s, v16.4s
-	WORD $0x4e31e621 // fcmeq v1.4s, v17.4s, v17.4s
-	WORD $0x4e32e642 // fcmeq v2.4s, v18.4s, v18.4s
-	WORD $0x4e33e663 // fcmeq v3.4s, v19.4s, v19.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11c91 // bif v17.16b, v4.16b, v1.16b
-	WORD $0x6ee21c92 // bif v18.16b, v4.16b, v2.16b
-	WORD $0x6ea31e64 // bit v4.16b, v19.16b, v3.16b
-	FMOVQ F16, 0(R4)
-	FMOVQ F17, 16(R4)
-	FMOVQ F18, 32(R4)
-	FMOVQ F4, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-16, R0, R0
-	CMP $16, R0
+	WORD $0x6ee01d24 // bif v4.16b, v9.16b, v0.16b
+	WORD $0x6ee11d45 // bif v5.16b, v10.16b, v1.16b
+	WORD $0x6ee21d66 // bif v6.16b, v11.16b, v2.16b
+	WORD $0x4e29e520 // fcmeq v0.4s, v9.4s, v9.4s
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4ea9358d // cmgt v13.4s, v12.4s, v9.4s
+	WORD $0x4eaa358e // cmgt v14.4s, v12.4s, v10.4s
+	WORD $0x4eab358c // cmgt v12.4s, v12.4s, v11.4s
+	WORD $0x6ead1ce4 // bit v4.16b, v7.16b, v13.16b
+	WORD $0x6eae1d05 // bit v5.16b, v8.16b, v14.16b
+	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
+	WORD $0x6ea21ccb // bit v11.16b, v6.16b, v2.16b
+	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
+	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
+	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F11, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 128(R12), F27
-	FMOVQ 144(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 112(R12), F27
+	FMOVQ 128(R12), F26
+	FMOVQ 64(R12), F25
+	FMOVQ 144(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 16(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -1435,11 +1331,11 @@ general:
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	FMOVQ 0(R12), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ 16(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	FMOVQ 32(R12), F6
+	FMOVQ 96(R12), F6
 	WORD $0x6ea534c6 // cmhi v6.4s, v6.4s, v5.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
@@ -1450,10 +1346,10 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
@@ -1463,20 +1359,20 @@ general:
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
 	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 192(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	FMOVQ 208(R12), F11
+	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	WORD $0x6f2904cb // ushr v11.4s, v6.4s, #23
-	FMOVQ 224(R12), F12
+	FMOVQ 208(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 240(R12), F13
+	FMOVQ 224(R12), F13
 	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
 	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
 	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
 	WORD $0x6f29052e // ushr v14.4s, v9.4s, #23
@@ -1487,7 +1383,7 @@ general:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e39e44b // fcmeq v11.4s, v2.4s, v25.4s
 	WORD $0x6ea5e508 // fcmgt v8.4s, v8.4s, v5.4s
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	WORD $0x6f2904ae // ushr v14.4s, v5.4s, #23
@@ -1498,13 +1394,13 @@ general:
 	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
 	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 256(R12), F13
+	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
+	FMOVQ 32(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 272(R12), F15
+	FMOVQ 256(R12), F15
 	WORD $0x6eafe550 // fcmgt v16.4s, v10.4s, v15.4s
 	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
 	WORD $0x4e21994a // frintm v10.4s, v10.4s
@@ -1627,7 +1523,7 @@ usual1:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 80(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x4ea18462 // add v2.4s, v3.4s, v1.4s
 	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
 	WORD $0x6ea0e724 // fcmgt v4.4s, v25.4s, v0.4s
@@ -1635,14 +1531,22 @@ usual1:
 	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
 	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
 	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
-	FMOVQ 96(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
 	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
 	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
 	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
-	FMOVQ 112(R12), F1
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual2
+	MOVD $3, R1
+	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ F3, 0(R4)
+	VMOV V3.B16, V2.B16
+usual2:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1663,7 +1567,7 @@ tail:
 	FMOVQ 288(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -1678,7 +1582,7 @@ copy2:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 64(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1689,51 +1593,51 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
 
 DATA FMARoundedF32ToPositiveInf<>+0(SB)/8, $0x1980000019800000
 DATA FMARoundedF32ToPositiveInf<>+8(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToPositiveInf<>+16(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToPositiveInf<>+24(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToPositiveInf<>+32(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToPositiveInf<>+40(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToPositiveInf<>+48(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToPositiveInf<>+56(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToPositiveInf<>+64(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToPositiveInf<>+72(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToPositiveInf<>+80(SB)/8, $0x100000001
-DATA FMARoundedF32ToPositiveInf<>+88(SB)/8, $0x100000001
-DATA FMARoundedF32ToPositiveInf<>+112(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToPositiveInf<>+120(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToPositiveInf<>+128(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToPositiveInf<>+136(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToPositiveInf<>+144(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToPositiveInf<>+152(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToPositiveInf<>+160(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToPositiveInf<>+168(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToPositiveInf<>+176(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToPositiveInf<>+184(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToPositiveInf<>+192(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToPositiveInf<>+200(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToPositiveInf<>+208(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToPositiveInf<>+216(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToPositiveInf<>+224(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToPositiveInf<>+232(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToPositiveInf<>+240(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToPositiveInf<>+248(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToPositiveInf<>+256(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToPositiveInf<>+264(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToPositiveInf<>+272(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToPositiveInf<>+280(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToPositiveInf<>+16(SB)/8, $0x8000000080000000
+DATA FMARoundedF32ToPositiveInf<>+24(SB)/8, $0x8000000080000000
+DATA FMARoundedF32ToPositiveInf<>+32(SB)/8, $0x3f8000003f800000
+DATA FMARoundedF32ToPositiveInf<>+40(SB)/8, $0x3f8000003f800000
+DATA FMARoundedF32ToPositiveInf<>+48(SB)/8, $0x100000001
+DATA FMARoundedF32ToPositiveInf<>+56(SB)/8, $0x100000001
+DATA FMARoundedF32ToPositiveInf<>+80(SB)/8, $0x6480000064800000
+DATA FMARoundedF32ToPositiveInf<>+88(SB)/8, $0x6480000064800000
+DATA FMARoundedF32ToPositiveInf<>+96(SB)/8, $0x7e0000007e000000
+DATA FMARoundedF32ToPositiveInf<>+104(SB)/8, $0x7e0000007e000000
+DATA FMARoundedF32ToPositiveInf<>+112(SB)/8, $0xc2fc0000c2fc0000
+DATA FMARoundedF32ToPositiveInf<>+120(SB)/8, $0xc2fc0000c2fc0000
+DATA FMARoundedF32ToPositiveInf<>+128(SB)/8, $0x42fe000042fe0000
+DATA FMARoundedF32ToPositiveInf<>+136(SB)/8, $0x42fe000042fe0000
+DATA FMARoundedF32ToPositiveInf<>+144(SB)/8, $0x4b40007f4b40007f
+DATA FMARoundedF32ToPositiveInf<>+152(SB)/8, $0x4b40007f4b40007f
+DATA FMARoundedF32ToPositiveInf<>+160(SB)/8, $0x7f8000007f800000
+DATA FMARoundedF32ToPositiveInf<>+168(SB)/8, $0x7f8000007f800000
+DATA FMARoundedF32ToPositiveInf<>+176(SB)/8, $0x80000000800000
+DATA FMARoundedF32ToPositiveInf<>+184(SB)/8, $0x80000000800000
+DATA FMARoundedF32ToPositiveInf<>+192(SB)/8, $0x4f8000004f800000
+DATA FMARoundedF32ToPositiveInf<>+200(SB)/8, $0x4f8000004f800000
+DATA FMARoundedF32ToPositiveInf<>+208(SB)/8, $0x7f0000007f
+DATA FMARoundedF32ToPositiveInf<>+216(SB)/8, $0x7f0000007f
+DATA FMARoundedF32ToPositiveInf<>+224(SB)/8, $0x4200000042000000
+DATA FMARoundedF32ToPositiveInf<>+232(SB)/8, $0x4200000042000000
+DATA FMARoundedF32ToPositiveInf<>+240(SB)/8, $0x7fffff007fffff
+DATA FMARoundedF32ToPositiveInf<>+248(SB)/8, $0x7fffff007fffff
+DATA FMARoundedF32ToPositiveInf<>+256(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToPositiveInf<>+264(SB)/8, $0xc2600000c2600000
+DATA FMARoundedF32ToPositiveInf<>+272(SB)/8, $0x7fc000007fc00000
+DATA FMARoundedF32ToPositiveInf<>+280(SB)/8, $0x7fc000007fc00000
 DATA FMARoundedF32ToPositiveInf<>+288(SB)/8, $0x3f4000003f400000
 DATA FMARoundedF32ToPositiveInf<>+296(SB)/8, $0x3f4000003f400000
 GLOBL FMARoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $304
@@ -1749,7 +1653,6 @@ TEXT ·FMARoundedF64ToNearestEvenNEON(SB), $96-40
 blocks:
 	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1769,12 +1672,16 @@ block:
 	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x6ee01f68 // bif v8.16b, v27.16b, v0.16b
-	WORD $0x6ee11f69 // bif v9.16b, v27.16b, v1.16b
-	WORD $0x6ee21f6a // bif v10.16b, v27.16b, v2.16b
-	WORD $0x6ee31f6b // bif v11.16b, v27.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
@@ -1800,8 +1707,16 @@ general:
 	FMOVQ 0(R7), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1822,7 +1737,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1837,7 +1752,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 64(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1848,14 +1763,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1874,195 +1789,157 @@ TEXT ·FMARoundedF64ToZeroNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToZero<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $6, R0
 	BLT singles
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6e64dc0c // fmul v12.2d, v0.2d, v4.2d
-	WORD $0x6e65dc2d // fmul v13.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4e // fmul v14.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6f // fmul v15.2d, v3.2d, v7.2d
-	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
-	WORD $0x4ee0f9b1 // fabs v17.2d, v13.2d
-	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
-	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
-	FMOVQ 0(R12), F20
-	WORD $0x6ef48610 // sub v16.2d, v16.2d, v20.2d
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef48652 // sub v18.2d, v18.2d, v20.2d
-	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
+	VMOV V7.B16, V10.B16
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	VMOV V8.B16, V11.B16
+	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
+	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
+	WORD $0x6e64dc2d // fmul v13.2d, v1.2d, v4.2d
+	WORD $0x6e65dc4e // fmul v14.2d, v2.2d, v5.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	FMOVQ 0(R12), F18
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
+	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
 	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x4ee0f935 // fabs v21.2d, v9.2d
-	WORD $0x4ee0f956 // fabs v22.2d, v10.2d
-	WORD $0x4ee0f977 // fabs v23.2d, v11.2d
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ 16(R12), F17
-	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb56691 // umax v17.4s, v20.4s, v21.4s
-	WORD $0x6eb766d2 // umax v18.4s, v22.4s, v23.4s
-	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
-	FMOVQ 32(R12), F18
-	WORD $0x6ef13651 // cmhi v17.2d, v18.2d, v17.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V8.B16, V16.B16
-	WORD $0x4e64cc10 // fmla v16.2d, v0.2d, v4.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4e65cc31 // fmla v17.2d, v1.2d, v5.2d
-	VMOV V10.B16, V18.B16
-	WORD $0x4e66cc52 // fmla v18.2d, v2.2d, v6.2d
-	VMOV V11.B16, V19.B16
-	WORD $0x4e67cc73 // fmla v19.2d, v3.2d, v7.2d
-	WORD $0x6ee0f994 // fneg v20.2d, v12.2d
-	WORD $0x6ee0f9b5 // fneg v21.2d, v13.2d
-	WORD $0x6ee0f9d6 // fneg v22.2d, v14.2d
-	WORD $0x6ee0f9f7 // fneg v23.2d, v15.2d
-	WORD $0x4e64cc14 // fmla v20.2d, v0.2d, v4.2d
-	WORD $0x4e65cc35 // fmla v21.2d, v1.2d, v5.2d
-	WORD $0x4e66cc56 // fmla v22.2d, v2.2d, v6.2d
-	WORD $0x4e67cc77 // fmla v23.2d, v3.2d, v7.2d
-	WORD $0x4e74d500 // fadd v0.2d, v8.2d, v20.2d
-	WORD $0x4e75d521 // fadd v1.2d, v9.2d, v21.2d
-	WORD $0x4e76d542 // fadd v2.2d, v10.2d, v22.2d
-	WORD $0x4e77d563 // fadd v3.2d, v11.2d, v23.2d
-	WORD $0x4ee8d404 // fsub v4.2d, v0.2d, v8.2d
-	WORD $0x4ee9d425 // fsub v5.2d, v1.2d, v9.2d
-	WORD $0x4eead446 // fsub v6.2d, v2.2d, v10.2d
-	WORD $0x4eebd467 // fsub v7.2d, v3.2d, v11.2d
-	WORD $0x4ee4d418 // fsub v24.2d, v0.2d, v4.2d
-	WORD $0x4ee5d439 // fsub v25.2d, v1.2d, v5.2d
-	WORD $0x4ee6d45a // fsub v26.2d, v2.2d, v6.2d
-	WORD $0x4ee7d47b // fsub v27.2d, v3.2d, v7.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee4d684 // fsub v4.2d, v20.2d, v4.2d
-	WORD $0x4ee5d6a5 // fsub v5.2d, v21.2d, v5.2d
-	WORD $0x4ee6d6c6 // fsub v6.2d, v22.2d, v6.2d
-	WORD $0x4ee7d6e7 // fsub v7.2d, v23.2d, v7.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e60d588 // fadd v8.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a9 // fadd v9.2d, v13.2d, v1.2d
-	WORD $0x4e62d5ca // fadd v10.2d, v14.2d, v2.2d
-	WORD $0x4e63d5eb // fadd v11.2d, v15.2d, v3.2d
-	WORD $0x4eecd514 // fsub v20.2d, v8.2d, v12.2d
-	WORD $0x4eedd535 // fsub v21.2d, v9.2d, v13.2d
-	WORD $0x4eeed556 // fsub v22.2d, v10.2d, v14.2d
-	WORD $0x4eefd577 // fsub v23.2d, v11.2d, v15.2d
-	WORD $0x4ef4d518 // fsub v24.2d, v8.2d, v20.2d
-	WORD $0x4ef5d539 // fsub v25.2d, v9.2d, v21.2d
-	WORD $0x4ef6d55a // fsub v26.2d, v10.2d, v22.2d
-	WORD $0x4ef7d57b // fsub v27.2d, v11.2d, v23.2d
+	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
+	WORD $0x6ee0f9b6 // fneg v22.2d, v13.2d
+	WORD $0x6ee0f9d7 // fneg v23.2d, v14.2d
+	WORD $0x4e63cc15 // fmla v21.2d, v0.2d, v3.2d
+	WORD $0x4e64cc36 // fmla v22.2d, v1.2d, v4.2d
+	WORD $0x4e65cc57 // fmla v23.2d, v2.2d, v5.2d
+	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
+	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
+	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
+	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
+	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
+	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
+	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
+	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
+	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
+	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
+	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
+	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e60d586 // fadd v6.2d, v12.2d, v0.2d
+	WORD $0x4e61d5a7 // fadd v7.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c8 // fadd v8.2d, v14.2d, v2.2d
+	WORD $0x4eecd4d5 // fsub v21.2d, v6.2d, v12.2d
+	WORD $0x4eedd4f6 // fsub v22.2d, v7.2d, v13.2d
+	WORD $0x4eeed517 // fsub v23.2d, v8.2d, v14.2d
+	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
+	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
 	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
 	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
 	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
-	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
-	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
-	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
 	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
 	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
 	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
-	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4ef0d604 // fsub v4.2d, v16.2d, v16.2d
-	WORD $0x4ef1d625 // fsub v5.2d, v17.2d, v17.2d
-	WORD $0x4ef2d646 // fsub v6.2d, v18.2d, v18.2d
-	WORD $0x4ef3d667 // fsub v7.2d, v19.2d, v19.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6ea41e05 // bit v5.16b, v16.16b, v4.16b
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
+	WORD $0x4eead544 // fsub v4.2d, v10.2d, v10.2d
+	WORD $0x4eebd565 // fsub v5.2d, v11.2d, v11.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R12), F3
+	WORD $0x6ee38524 // sub v4.2d, v9.2d, v3.2d
+	WORD $0x6ee38545 // sub v5.2d, v10.2d, v3.2d
+	WORD $0x6ee38563 // sub v3.2d, v11.2d, v3.2d
 	FMOVQ 64(R12), F6
-	WORD $0x6ea41e26 // bit v6.16b, v17.16b, v4.16b
-	FMOVQ 64(R12), F7
-	WORD $0x6ea41e47 // bit v7.16b, v18.16b, v4.16b
-	FMOVQ 64(R12), F8
-	WORD $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6ee48605 // sub v5.2d, v16.2d, v4.2d
-	WORD $0x6ee48626 // sub v6.2d, v17.2d, v4.2d
-	WORD $0x6ee48647 // sub v7.2d, v18.2d, v4.2d
-	WORD $0x6ee48664 // sub v4.2d, v19.2d, v4.2d
-	FMOVQ 96(R12), F8
-	WORD $0x6ee0e500 // fcmgt v0.2d, v8.2d, v0.2d
-	WORD $0x6ee1e501 // fcmgt v1.2d, v8.2d, v1.2d
-	WORD $0x6ee2e502 // fcmgt v2.2d, v8.2d, v2.2d
-	WORD $0x6ee3e503 // fcmgt v3.2d, v8.2d, v3.2d
-	WORD $0x6ea01cb0 // bit v16.16b, v5.16b, v0.16b
-	WORD $0x6ea11cd1 // bit v17.16b, v6.16b, v1.16b
-	WORD $0x6ea21cf2 // bit v18.16b, v7.16b, v2.16b
-	WORD $0x6ea31c93 // bit v19.16b, v4.16b, v3.16b
-	WORD $0x4e70e600 // fcmeq v0.2d, v16.2d, v16.2d
-	WORD $0x4e71e621 // fcmeq v1.2d, v17.2d, v17.2d
-	WORD $0x4e72e642 // fcmeq v2.2d, v18.2d, v18.2d
-	WORD $0x4e73e663 // fcmeq v3.2d, v19.2d, v19.2d
-	FMOVQ 112(R12), F4
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11c91 // bif v17.16b, v4.16b, v1.16b
-	WORD $0x6ee21c92 // bif v18.16b, v4.16b, v2.16b
-	WORD $0x6ea31e64 // bit v4.16b, v19.16b, v3.16b
-	FMOVQ F16, 0(R4)
-	FMOVQ F17, 16(R4)
-	FMOVQ F18, 32(R4)
-	FMOVQ F4, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-8, R0, R0
-	CMP $8, R0
+	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
+	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
+	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
+	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
+	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
+	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
+	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F11, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 128(R12), F27
-	FMOVQ 144(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 112(R12), F27
+	FMOVQ 128(R12), F26
+	FMOVQ 64(R12), F25
+	FMOVQ 144(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 16(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -2076,11 +1953,11 @@ general:
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	FMOVQ 0(R12), F5
 	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	FMOVQ 32(R12), F6
+	FMOVQ 96(R12), F6
 	WORD $0x6ee534c6 // cmhi v6.2d, v6.2d, v5.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
@@ -2091,10 +1968,10 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
@@ -2104,20 +1981,20 @@ general:
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
 	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 192(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x6ee6e50a // fcmgt v10.2d, v8.2d, v6.2d
-	FMOVQ 208(R12), F11
+	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
 	WORD $0x6f4c04cb // ushr v11.2d, v6.2d, #52
-	FMOVQ 224(R12), F12
+	FMOVQ 208(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 240(R12), F13
+	FMOVQ 224(R12), F13
 	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
 	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
 	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
 	WORD $0x6f4c052e // ushr v14.2d, v9.2d, #52
@@ -2128,7 +2005,7 @@ general:
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e79e44b // fcmeq v11.2d, v2.2d, v25.2d
 	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
 	WORD $0x6f4c04ae // ushr v14.2d, v5.2d, #52
@@ -2139,13 +2016,13 @@ general:
 	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
 	WORD $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 256(R12), F13
+	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
+	FMOVQ 32(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
 	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	FMOVQ 272(R12), F15
+	FMOVQ 256(R12), F15
 	WORD $0x6eefe550 // fcmgt v16.2d, v10.2d, v15.2d
 	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
 	WORD $0x4e61994a // frintm v10.2d, v10.2d
@@ -2268,14 +2145,22 @@ usual1:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 80(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
 	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
 	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
-	FMOVQ 112(R12), F1
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual2
+	MOVD $3, R1
+	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ F3, 0(R4)
+	VMOV V3.B16, V2.B16
+usual2:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -2296,7 +2181,7 @@ tail:
 	FMOVQ 288(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -2311,7 +2196,7 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 64(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -2322,51 +2207,51 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
 
 DATA FMARoundedF64ToZero<>+0(SB)/8, $0x6d0000000000000
 DATA FMARoundedF64ToZero<>+8(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToZero<>+16(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToZero<>+24(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToZero<>+32(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToZero<>+40(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToZero<>+48(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToZero<>+56(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToZero<>+64(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToZero<>+72(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToZero<>+80(SB)/8, $0x1
-DATA FMARoundedF64ToZero<>+88(SB)/8, $0x1
-DATA FMARoundedF64ToZero<>+112(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToZero<>+120(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToZero<>+128(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToZero<>+136(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToZero<>+144(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToZero<>+152(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToZero<>+160(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToZero<>+168(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToZero<>+176(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToZero<>+184(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToZero<>+192(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToZero<>+200(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToZero<>+208(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToZero<>+216(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToZero<>+224(SB)/8, $0x3ff
-DATA FMARoundedF64ToZero<>+232(SB)/8, $0x3ff
-DATA FMARoundedF64ToZero<>+240(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToZero<>+248(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToZero<>+256(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToZero<>+264(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToZero<>+272(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToZero<>+280(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToZero<>+16(SB)/8, $0x8000000000000000
+DATA FMARoundedF64ToZero<>+24(SB)/8, $0x8000000000000000
+DATA FMARoundedF64ToZero<>+32(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToZero<>+40(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToZero<>+48(SB)/8, $0x1
+DATA FMARoundedF64ToZero<>+56(SB)/8, $0x1
+DATA FMARoundedF64ToZero<>+80(SB)/8, $0x78f0000000000000
+DATA FMARoundedF64ToZero<>+88(SB)/8, $0x78f0000000000000
+DATA FMARoundedF64ToZero<>+96(SB)/8, $0x7fc0000000000000
+DATA FMARoundedF64ToZero<>+104(SB)/8, $0x7fc0000000000000
+DATA FMARoundedF64ToZero<>+112(SB)/8, $0xc08ff00000000000
+DATA FMARoundedF64ToZero<>+120(SB)/8, $0xc08ff00000000000
+DATA FMARoundedF64ToZero<>+128(SB)/8, $0x408ff80000000000
+DATA FMARoundedF64ToZero<>+136(SB)/8, $0x408ff80000000000
+DATA FMARoundedF64ToZero<>+144(SB)/8, $0x43380000000003ff
+DATA FMARoundedF64ToZero<>+152(SB)/8, $0x43380000000003ff
+DATA FMARoundedF64ToZero<>+160(SB)/8, $0x7ff0000000000000
+DATA FMARoundedF64ToZero<>+168(SB)/8, $0x7ff0000000000000
+DATA FMARoundedF64ToZero<>+176(SB)/8, $0x10000000000000
+DATA FMARoundedF64ToZero<>+184(SB)/8, $0x10000000000000
+DATA FMARoundedF64ToZero<>+192(SB)/8, $0x43f0000000000000
+DATA FMARoundedF64ToZero<>+200(SB)/8, $0x43f0000000000000
+DATA FMARoundedF64ToZero<>+208(SB)/8, $0x3ff
+DATA FMARoundedF64ToZero<>+216(SB)/8, $0x3ff
+DATA FMARoundedF64ToZero<>+224(SB)/8, $0x4050000000000000
+DATA FMARoundedF64ToZero<>+232(SB)/8, $0x4050000000000000
+DATA FMARoundedF64ToZero<>+240(SB)/8, $0xfffffffffffff
+DATA FMARoundedF64ToZero<>+248(SB)/8, $0xfffffffffffff
+DATA FMARoundedF64ToZero<>+256(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToZero<>+264(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToZero<>+272(SB)/8, $0x7ff8000000000000
+DATA FMARoundedF64ToZero<>+280(SB)/8, $0x7ff8000000000000
 DATA FMARoundedF64ToZero<>+288(SB)/8, $0x3fe8000000000000
 DATA FMARoundedF64ToZero<>+296(SB)/8, $0x3fe8000000000000
 GLOBL FMARoundedF64ToZero<>(SB), RODATA|NOPTR, $304
@@ -2380,236 +2265,188 @@ TEXT ·FMARoundedF64ToNegativeInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToNegativeInf<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $6, R0
 	BLT singles
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6ee0f80c // fneg v12.2d, v0.2d
-	WORD $0x6ee0f82d // fneg v13.2d, v1.2d
-	WORD $0x6ee0f84e // fneg v14.2d, v2.2d
-	WORD $0x6ee0f86f // fneg v15.2d, v3.2d
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
+	WORD $0x6ee0f82a // fneg v10.2d, v1.2d
+	WORD $0x6ee0f84b // fneg v11.2d, v2.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
 	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
-	WORD $0x6e65ddad // fmul v13.2d, v13.2d, v5.2d
-	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
-	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
-	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
-	WORD $0x4ee0f9b1 // fabs v17.2d, v13.2d
-	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
-	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
-	FMOVQ 0(R12), F20
-	WORD $0x6ef48610 // sub v16.2d, v16.2d, v20.2d
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef48652 // sub v18.2d, v18.2d, v20.2d
-	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
+	VMOV V6.B16, V12.B16
+	WORD $0x4ee3cc0c // fmls v12.2d, v0.2d, v3.2d
+	VMOV V7.B16, V13.B16
+	WORD $0x4ee4cc2d // fmls v13.2d, v1.2d, v4.2d
+	VMOV V8.B16, V14.B16
+	WORD $0x4ee5cc4e // fmls v14.2d, v2.2d, v5.2d
+	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x4ee0f971 // fabs v17.2d, v11.2d
+	FMOVQ 0(R12), F18
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
+	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
 	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x4ee0f935 // fabs v21.2d, v9.2d
-	WORD $0x4ee0f956 // fabs v22.2d, v10.2d
-	WORD $0x4ee0f977 // fabs v23.2d, v11.2d
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ 16(R12), F17
-	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb56691 // umax v17.4s, v20.4s, v21.4s
-	WORD $0x6eb766d2 // umax v18.4s, v22.4s, v23.4s
-	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
-	FMOVQ 32(R12), F18
-	WORD $0x6ef13651 // cmhi v17.2d, v18.2d, v17.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V8.B16, V16.B16
-	WORD $0x4ee4cc10 // fmls v16.2d, v0.2d, v4.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4ee5cc31 // fmls v17.2d, v1.2d, v5.2d
-	VMOV V10.B16, V18.B16
-	WORD $0x4ee6cc52 // fmls v18.2d, v2.2d, v6.2d
-	VMOV V11.B16, V19.B16
-	WORD $0x4ee7cc73 // fmls v19.2d, v3.2d, v7.2d
-	WORD $0x6ee0f994 // fneg v20.2d, v12.2d
-	WORD $0x6ee0f9b5 // fneg v21.2d, v13.2d
-	WORD $0x6ee0f9d6 // fneg v22.2d, v14.2d
-	WORD $0x6ee0f9f7 // fneg v23.2d, v15.2d
-	WORD $0x4ee4cc14 // fmls v20.2d, v0.2d, v4.2d
-	WORD $0x4ee5cc35 // fmls v21.2d, v1.2d, v5.2d
-	WORD $0x4ee6cc56 // fmls v22.2d, v2.2d, v6.2d
-	WORD $0x4ee7cc77 // fmls v23.2d, v3.2d, v7.2d
-	WORD $0x4e74d500 // fadd v0.2d, v8.2d, v20.2d
-	WORD $0x4e75d521 // fadd v1.2d, v9.2d, v21.2d
-	WORD $0x4e76d542 // fadd v2.2d, v10.2d, v22.2d
-	WORD $0x4e77d563 // fadd v3.2d, v11.2d, v23.2d
-	WORD $0x4ee8d404 // fsub v4.2d, v0.2d, v8.2d
-	WORD $0x4ee9d425 // fsub v5.2d, v1.2d, v9.2d
-	WORD $0x4eead446 // fsub v6.2d, v2.2d, v10.2d
-	WORD $0x4eebd467 // fsub v7.2d, v3.2d, v11.2d
-	WORD $0x4ee4d418 // fsub v24.2d, v0.2d, v4.2d
-	WORD $0x4ee5d439 // fsub v25.2d, v1.2d, v5.2d
-	WORD $0x4ee6d45a // fsub v26.2d, v2.2d, v6.2d
-	WORD $0x4ee7d47b // fsub v27.2d, v3.2d, v7.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee4d684 // fsub v4.2d, v20.2d, v4.2d
-	WORD $0x4ee5d6a5 // fsub v5.2d, v21.2d, v5.2d
-	WORD $0x4ee6d6c6 // fsub v6.2d, v22.2d, v6.2d
-	WORD $0x4ee7d6e7 // fsub v7.2d, v23.2d, v7.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e60d588 // fadd v8.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a9 // fadd v9.2d, v13.2d, v1.2d
-	WORD $0x4e62d5ca // fadd v10.2d, v14.2d, v2.2d
-	WORD $0x4e63d5eb // fadd v11.2d, v15.2d, v3.2d
-	WORD $0x4eecd514 // fsub v20.2d, v8.2d, v12.2d
-	WORD $0x4eedd535 // fsub v21.2d, v9.2d, v13.2d
-	WORD $0x4eeed556 // fsub v22.2d, v10.2d, v14.2d
-	WORD $0x4eefd577 // fsub v23.2d, v11.2d, v15.2d
-	WORD $0x4ef4d518 // fsub v24.2d, v8.2d, v20.2d
-	WORD $0x4ef5d539 // fsub v25.2d, v9.2d, v21.2d
-	WORD $0x4ef6d55a // fsub v26.2d, v10.2d, v22.2d
-	WORD $0x4ef7d57b // fsub v27.2d, v11.2d, v23.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
-	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
-	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
-	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
-	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
-	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4ef0d604 // fsub v4.2d, v16.2d, v16.2d
-	WORD $0x4ef1d625 // fsub v5.2d, v17.2d, v17.2d
-	WORD $0x4ef2d646 // fsub v6.2d, v18.2d, v18.2d
-	WORD $0x4ef3d667 // fsub v7.2d, v19.2d, v19.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6ea41e05 // bit v5.16b, v16.16b, v4.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6ea41e26 // bit v6.16b, v17.16b, v4.16b
-	FMOVQ 64(R12), F7
-	WORD $0x6ea41e47 // bit v7.16b, v18.16b, v4.16b
-	FMOVQ 64(R12), F8
-	WORD $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4ee48605 // add v5.2d, v16.2d, v4.2d
-	WORD $0x4ee48626 // add v6.2d, v17.2d, v4.2d
-	WORD $0x4ee48647 // add v7.2d, v18.2d, v4.2d
-	WORD $0x4ee48668 // add v8.2d, v19.2d, v4.2d
-	WORD $0x6ee48609 // sub v9.2d, v16.2d, v4.2d
-	WORD $0x6ee4862a // sub v10.2d, v17.2d, v4.2d
-	WORD $0x6ee4864b // sub v11.2d, v18.2d, v4.2d
-	WORD $0x6ee48664 // sub v4.2d, v19.2d, v4.2d
-	FMOVQ 96(R12), F12
-	WORD $0x6ee0e58d // fcmgt v13.2d, v12.2d, v0.2d
-	WORD $0x6ee1e58e // fcmgt v14.2d, v12.2d, v1.2d
-	WORD $0x6ee2e58f // fcmgt v15.2d, v12.2d, v2.2d
-	WORD $0x6ee3e594 // fcmgt v20.2d, v12.2d, v3.2d
-	WORD $0x6eed1e09 // bif v9.16b, v16.16b, v13.16b
-	WORD $0x6eee1e2a // bif v10.16b, v17.16b, v14.16b
-	WORD $0x6eef1e4b // bif v11.16b, v18.16b, v15.16b
-	WORD $0x6ef41e64 // bif v4.16b, v19.16b, v20.16b
-	WORD $0x6eece400 // fcmgt v0.2d, v0.2d, v12.2d
-	WORD $0x6eece421 // fcmgt v1.2d, v1.2d, v12.2d
-	WORD $0x6eece442 // fcmgt v2.2d, v2.2d, v12.2d
-	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
-	WORD $0x6ee01e05 // bif v5.16b, v16.16b, v0.16b
-	WORD $0x6ee11e26 // bif v6.16b, v17.16b, v1.16b
-	WORD $0x6ee21e47 // bif v7.16b, v18.16b, v2.16b
-	WORD $0x6ee31e68 // bif v8.16b, v19.16b, v3.16b
-	WORD $0x4e70e600 // fcmeq v0.2d, v16.2d, v16.2d
-	WORD $0x4e71e621 // fcmeq v1.2d, v17.2d, v17.2d
-	WORD $0x4e72e642 // fcmeq v2.2d, v18.2d, v18.2d
-	WORD $0x4e73e663 // fcmeq v3.2d, v19.2d, v19.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4ef0358d // cmgt v13.2d, v12.2d, v16.2d
-	WORD $0x4ef1358e // cmgt v14.2d, v12.2d, v17.2d
-	WORD $0x4ef2358f // cmgt v15.2d, v12.2d, v18.2d
-	WORD $0x4ef3358c // cmgt v12.2d, v12.2d, v19.2d
-	WORD $0x6ead1d25 // bit v5.16b, v9.16b, v13.16b
-	WORD $0x6eae1d46 // bit v6.16b, v10.16b, v14.16b
-	WORD $0x6eaf1d67 // bit v7.16b, v11.16b, v15.16b
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
-	WORD $0x6ea01cb0 // bit v16.16b, v5.16b, v0.16b
-	WORD $0x6ea11cd1 // bit v17.16b, v6.16b, v1.16b
-	WORD $0x6ea21cf2 // bit v18.16b, v7.16b, v2.16b
-	WORD $0x6ea31d13 // bit v19.16b, v8.16b, v3.16b
-	WORD $0x6ee0fa00 // fneg v0.2d, v16.2d
-	WORD $0x6ee0fa21 // fneg v1.2d, v17.2d
-	WORD $0x6ee0fa42 // fneg v2.2d, v18.2d
-	WORD $0x6ee0fa63 // fneg v3.2d, v19.2d
+	WORD $0x6ee0f935 // fneg v21.2d, v9.2d
+	WORD $0x6ee0f956 // fneg v22.2d, v10.2d
+	WORD $0x6ee0f977 // fneg v23.2d, v11.2d
+	WORD $0x4ee3cc15 // fmls v21.2d, v0.2d, v3.2d
+	WORD $0x4ee4cc36 // fmls v22.2d, v1.2d, v4.2d
+	WORD $0x4ee5cc57 // fmls v23.2d, v2.2d, v5.2d
+	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
+	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
+	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
+	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
+	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
+	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
+	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
+	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
+	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
+	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
+	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
+	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e60d526 // fadd v6.2d, v9.2d, v0.2d
+	WORD $0x4e61d547 // fadd v7.2d, v10.2d, v1.2d
+	WORD $0x4e62d568 // fadd v8.2d, v11.2d, v2.2d
+	WORD $0x4ee9d4d5 // fsub v21.2d, v6.2d, v9.2d
+	WORD $0x4eead4f6 // fsub v22.2d, v7.2d, v10.2d
+	WORD $0x4eebd517 // fsub v23.2d, v8.2d, v11.2d
+	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
+	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
+	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
+	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4eecd583 // fsub v3.2d, v12.2d, v12.2d
+	WORD $0x4eedd5a4 // fsub v4.2d, v13.2d, v13.2d
+	WORD $0x4eeed5c5 // fsub v5.2d, v14.2d, v14.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d84 // bit v4.16b, v12.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661dc3 // bsl v3.16b, v14.16b, v6.16b
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R12), F3
+	WORD $0x4ee38584 // add v4.2d, v12.2d, v3.2d
+	WORD $0x4ee385a5 // add v5.2d, v13.2d, v3.2d
+	WORD $0x4ee385c6 // add v6.2d, v14.2d, v3.2d
+	WORD $0x6ee38587 // sub v7.2d, v12.2d, v3.2d
+	WORD $0x6ee385a8 // sub v8.2d, v13.2d, v3.2d
+	WORD $0x6ee385c3 // sub v3.2d, v14.2d, v3.2d
+	FMOVQ 64(R12), F9
+	WORD $0x6ee0e52a // fcmgt v10.2d, v9.2d, v0.2d
+	WORD $0x6ee1e52b // fcmgt v11.2d, v9.2d, v1.2d
+	WORD $0x6ee2e535 // fcmgt v21.2d, v9.2d, v2.2d
+	WORD $0x6eea1d87 // bif v7.16b, v12.16b, v10.16b
+	WORD $0x6eeb1da8 // bif v8.16b, v13.16b, v11.16b
+	WORD $0x6ef51dc3 // bif v3.16b, v14.16b, v21.16b
+	WORD $0x6ee9e400 // fcmgt v0.2d, v0.2d, v9.2d
+	WORD $0x6ee9e421 // fcmgt v1.2d, v1.2d, v9.2d
+	WORD $0x6ee9e442 // fcmgt v2.2d, v2.2d, v9.2d
+	WORD $0x6ee01d84 // bif v4.16b, v12.16b, v0.16b
+	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
+	WORD $0x6ee21dc6 // bif v6.16b, v14.16b, v2.16b
+	WORD $0x4e6ce580 // fcmeq v0.2d, v12.2d, v12.2d
+	WORD $0x4e6de5a1 // fcmeq v1.2d, v13.2d, v13.2d
+	WORD $0x4e6ee5c2 // fcmeq v2.2d, v14.2d, v14.2d
+	FMOVQ 64(R12), F9
+	WORD $0x4eec352a // cmgt v10.2d, v9.2d, v12.2d
+	WORD $0x4eed352b // cmgt v11.2d, v9.2d, v13.2d
+	WORD $0x4eee3529 // cmgt v9.2d, v9.2d, v14.2d
+	WORD $0x6eaa1ce4 // bit v4.16b, v7.16b, v10.16b
+	WORD $0x6eab1d05 // bit v5.16b, v8.16b, v11.16b
+	WORD $0x6ea91c66 // bit v6.16b, v3.16b, v9.16b
+	WORD $0x6ea01c8c // bit v12.16b, v4.16b, v0.16b
+	WORD $0x6ea11cad // bit v13.16b, v5.16b, v1.16b
+	WORD $0x6ea21cce // bit v14.16b, v6.16b, v2.16b
+	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
+	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
+	WORD $0x6ee0f9c2 // fneg v2.2d, v14.2d
+	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	FMOVQ 112(R12), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
-	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6eb16605 // umax v5.4s, v16.4s, v17.4s
+	WORD $0x6ea565e5 // umax v5.4s, v15.4s, v5.4s
+	FMOVQ 80(R12), F6
+	WORD $0x6ee534c5 // cmhi v5.2d, v6.2d, v5.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eb46666 // umax v6.4s, v19.4s, v20.4s
+	WORD $0x6ea66646 // umax v6.4s, v18.4s, v6.4s
+	FMOVQ 96(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	FMOVQ F8, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 128(R12), F27
-	FMOVQ 144(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 112(R12), F27
+	FMOVQ 128(R12), F26
+	FMOVQ 64(R12), F25
+	FMOVQ 144(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 16(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -2625,11 +2462,11 @@ general:
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	FMOVQ 0(R12), F5
 	WORD $0x6ee58400 // sub v0.2d, v0.2d, v5.2d
-	FMOVQ 16(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x6ee034a0 // cmhi v0.2d, v5.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	FMOVQ 32(R12), F6
+	FMOVQ 96(R12), F6
 	WORD $0x6ee534c6 // cmhi v6.2d, v6.2d, v5.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
@@ -2640,10 +2477,10 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V4.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
 	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
@@ -2653,20 +2490,20 @@ general:
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
 	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 192(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x6ee6e50a // fcmgt v10.2d, v8.2d, v6.2d
-	FMOVQ 208(R12), F11
+	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
 	WORD $0x6f4c04cb // ushr v11.2d, v6.2d, #52
-	FMOVQ 224(R12), F12
+	FMOVQ 208(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 240(R12), F13
+	FMOVQ 224(R12), F13
 	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
 	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
 	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
 	WORD $0x6f4c052e // ushr v14.2d, v9.2d, #52
@@ -2677,7 +2514,7 @@ general:
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e79e44b // fcmeq v11.2d, v2.2d, v25.2d
 	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
 	WORD $0x6f4c04ae // ushr v14.2d, v5.2d, #52
@@ -2688,13 +2525,13 @@ general:
 	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
 	WORD $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 256(R12), F13
+	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
+	FMOVQ 32(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c66 // bit v6.16b, v3.16b, v22.16b
 	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	FMOVQ 272(R12), F15
+	FMOVQ 256(R12), F15
 	WORD $0x6eefe550 // fcmgt v16.2d, v10.2d, v15.2d
 	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
 	WORD $0x4e61994a // frintm v10.2d, v10.2d
@@ -2817,7 +2654,7 @@ usual1:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 80(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x4ee18482 // add v2.2d, v4.2d, v1.2d
 	WORD $0x6ee18481 // sub v1.2d, v4.2d, v1.2d
 	WORD $0x6ee0e723 // fcmgt v3.2d, v25.2d, v0.2d
@@ -2825,15 +2662,23 @@ usual1:
 	WORD $0x6ef9e400 // fcmgt v0.2d, v0.2d, v25.2d
 	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	FMOVQ 96(R12), F3
+	FMOVQ 64(R12), F3
 	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
 	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 112(R12), F2
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual2
+	MOVD $3, R1
+	FMOVQ 272(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual2:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -2854,7 +2699,7 @@ tail:
 	FMOVQ 288(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -2869,7 +2714,7 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 64(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -2880,51 +2725,51 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
 
 DATA FMARoundedF64ToNegativeInf<>+0(SB)/8, $0x6d0000000000000
 DATA FMARoundedF64ToNegativeInf<>+8(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToNegativeInf<>+16(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+24(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+32(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToNegativeInf<>+40(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToNegativeInf<>+48(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToNegativeInf<>+56(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToNegativeInf<>+64(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+72(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+80(SB)/8, $0x1
-DATA FMARoundedF64ToNegativeInf<>+88(SB)/8, $0x1
-DATA FMARoundedF64ToNegativeInf<>+112(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToNegativeInf<>+120(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToNegativeInf<>+128(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToNegativeInf<>+136(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToNegativeInf<>+144(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToNegativeInf<>+152(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToNegativeInf<>+160(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToNegativeInf<>+168(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToNegativeInf<>+176(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+184(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+192(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToNegativeInf<>+200(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToNegativeInf<>+208(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+216(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+224(SB)/8, $0x3ff
-DATA FMARoundedF64ToNegativeInf<>+232(SB)/8, $0x3ff
-DATA FMARoundedF64ToNegativeInf<>+240(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToNegativeInf<>+248(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToNegativeInf<>+256(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToNegativeInf<>+264(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToNegativeInf<>+272(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToNegativeInf<>+280(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToNegativeInf<>+16(SB)/8, $0x8000000000000000
+DATA FMARoundedF64ToNegativeInf<>+24(SB)/8, $0x8000000000000000
+DATA FMARoundedF64ToNegativeInf<>+32(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToNegativeInf<>+40(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToNegativeInf<>+48(SB)/8, $0x1
+DATA FMARoundedF64ToNegativeInf<>+56(SB)/8, $0x1
+DATA FMARoundedF64ToNegativeInf<>+80(SB)/8, $0x78f0000000000000
+DATA FMARoundedF64ToNegativeInf<>+88(SB)/8, $0x78f0000000000000
+DATA FMARoundedF64ToNegativeInf<>+96(SB)/8, $0x7fc0000000000000
+DATA FMARoundedF64ToNegativeInf<>+104(SB)/8, $0x7fc0000000000000
+DATA FMARoundedF64ToNegativeInf<>+112(SB)/8, $0xc08ff00000000000
+DATA FMARoundedF64ToNegativeInf<>+120(SB)/8, $0xc08ff00000000000
+DATA FMARoundedF64ToNegativeInf<>+128(SB)/8, $0x408ff80000000000
+DATA FMARoundedF64ToNegativeInf<>+136(SB)/8, $0x408ff80000000000
+DATA FMARoundedF64ToNegativeInf<>+144(SB)/8, $0x43380000000003ff
+DATA FMARoundedF64ToNegativeInf<>+152(SB)/8, $0x43380000000003ff
+DATA FMARoundedF64ToNegativeInf<>+160(SB)/8, $0x7ff0000000000000
+DATA FMARoundedF64ToNegativeInf<>+168(SB)/8, $0x7ff0000000000000
+DATA FMARoundedF64ToNegativeInf<>+176(SB)/8, $0x10000000000000
+DATA FMARoundedF64ToNegativeInf<>+184(SB)/8, $0x10000000000000
+DATA FMARoundedF64ToNegativeInf<>+192(SB)/8, $0x43f0000000000000
+DATA FMARoundedF64ToNegativeInf<>+200(SB)/8, $0x43f0000000000000
+DATA FMARoundedF64ToNegativeInf<>+208(SB)/8, $0x3ff
+DATA FMARoundedF64ToNegativeInf<>+216(SB)/8, $0x3ff
+DATA FMARoundedF64ToNegativeInf<>+224(SB)/8, $0x4050000000000000
+DATA FMARoundedF64ToNegativeInf<>+232(SB)/8, $0x4050000000000000
+DATA FMARoundedF64ToNegativeInf<>+240(SB)/8, $0xfffffffffffff
+DATA FMARoundedF64ToNegativeInf<>+248(SB)/8, $0xfffffffffffff
+DATA FMARoundedF64ToNegativeInf<>+256(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToNegativeInf<>+264(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToNegativeInf<>+272(SB)/8, $0x7ff8000000000000
+DATA FMARoundedF64ToNegativeInf<>+280(SB)/8, $0x7ff8000000000000
 DATA FMARoundedF64ToNegativeInf<>+288(SB)/8, $0x3fe8000000000000
 DATA FMARoundedF64ToNegativeInf<>+296(SB)/8, $0x3fe8000000000000
 GLOBL FMARoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $304
@@ -2938,224 +2783,179 @@ TEXT ·FMARoundedF64ToPositiveInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToPositiveInf<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $6, R0
 	BLT singles
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6e64dc0c // fmul v12.2d, v0.2d, v4.2d
-	WORD $0x6e65dc2d // fmul v13.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4e // fmul v14.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6f // fmul v15.2d, v3.2d, v7.2d
-	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
-	WORD $0x4ee0f9b1 // fabs v17.2d, v13.2d
-	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
-	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
-	FMOVQ 0(R12), F20
-	WORD $0x6ef48610 // sub v16.2d, v16.2d, v20.2d
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef48652 // sub v18.2d, v18.2d, v20.2d
-	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
+	VMOV V7.B16, V10.B16
+	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	VMOV V8.B16, V11.B16
+	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
+	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
+	WORD $0x6e64dc2d // fmul v13.2d, v1.2d, v4.2d
+	WORD $0x6e65dc4e // fmul v14.2d, v2.2d, v5.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	FMOVQ 0(R12), F18
+	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
+	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
 	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x4ee0f935 // fabs v21.2d, v9.2d
-	WORD $0x4ee0f956 // fabs v22.2d, v10.2d
-	WORD $0x4ee0f977 // fabs v23.2d, v11.2d
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ 16(R12), F17
-	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb56691 // umax v17.4s, v20.4s, v21.4s
-	WORD $0x6eb766d2 // umax v18.4s, v22.4s, v23.4s
-	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
-	FMOVQ 32(R12), F18
-	WORD $0x6ef13651 // cmhi v17.2d, v18.2d, v17.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	VMOV V8.B16, V16.B16
-	WORD $0x4e64cc10 // fmla v16.2d, v0.2d, v4.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4e65cc31 // fmla v17.2d, v1.2d, v5.2d
-	VMOV V10.B16, V18.B16
-	WORD $0x4e66cc52 // fmla v18.2d, v2.2d, v6.2d
-	VMOV V11.B16, V19.B16
-	WORD $0x4e67cc73 // fmla v19.2d, v3.2d, v7.2d
-	WORD $0x6ee0f994 // fneg v20.2d, v12.2d
-	WORD $0x6ee0f9b5 // fneg v21.2d, v13.2d
-	WORD $0x6ee0f9d6 // fneg v22.2d, v14.2d
-	WORD $0x6ee0f9f7 // fneg v23.2d, v15.2d
-	WORD $0x4e64cc14 // fmla v20.2d, v0.2d, v4.2d
-	WORD $0x4e65cc35 // fmla v21.2d, v1.2d, v5.2d
-	WORD $0x4e66cc56 // fmla v22.2d, v2.2d, v6.2d
-	WORD $0x4e67cc77 // fmla v23.2d, v3.2d, v7.2d
-	WORD $0x4e74d500 // fadd v0.2d, v8.2d, v20.2d
-	WORD $0x4e75d521 // fadd v1.2d, v9.2d, v21.2d
-	WORD $0x4e76d542 // fadd v2.2d, v10.2d, v22.2d
-	WORD $0x4e77d563 // fadd v3.2d, v11.2d, v23.2d
-	WORD $0x4ee8d404 // fsub v4.2d, v0.2d, v8.2d
-	WORD $0x4ee9d425 // fsub v5.2d, v1.2d, v9.2d
-	WORD $0x4eead446 // fsub v6.2d, v2.2d, v10.2d
-	WORD $0x4eebd467 // fsub v7.2d, v3.2d, v11.2d
-	WORD $0x4ee4d418 // fsub v24.2d, v0.2d, v4.2d
-	WORD $0x4ee5d439 // fsub v25.2d, v1.2d, v5.2d
-	WORD $0x4ee6d45a // fsub v26.2d, v2.2d, v6.2d
-	WORD $0x4ee7d47b // fsub v27.2d, v3.2d, v7.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee4d684 // fsub v4.2d, v20.2d, v4.2d
-	WORD $0x4ee5d6a5 // fsub v5.2d, v21.2d, v5.2d
-	WORD $0x4ee6d6c6 // fsub v6.2d, v22.2d, v6.2d
-	WORD $0x4ee7d6e7 // fsub v7.2d, v23.2d, v7.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e60d588 // fadd v8.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a9 // fadd v9.2d, v13.2d, v1.2d
-	WORD $0x4e62d5ca // fadd v10.2d, v14.2d, v2.2d
-	WORD $0x4e63d5eb // fadd v11.2d, v15.2d, v3.2d
-	WORD $0x4eecd514 // fsub v20.2d, v8.2d, v12.2d
-	WORD $0x4eedd535 // fsub v21.2d, v9.2d, v13.2d
-	WORD $0x4eeed556 // fsub v22.2d, v10.2d, v14.2d
-	WORD $0x4eefd577 // fsub v23.2d, v11.2d, v15.2d
-	WORD $0x4ef4d518 // fsub v24.2d, v8.2d, v20.2d
-	WORD $0x4ef5d539 // fsub v25.2d, v9.2d, v21.2d
-	WORD $0x4ef6d55a // fsub v26.2d, v10.2d, v22.2d
-	WORD $0x4ef7d57b // fsub v27.2d, v11.2d, v23.2d
+	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
+	WORD $0x6ee0f9b6 // fneg v22.2d, v13.2d
+	WORD $0x6ee0f9d7 // fneg v23.2d, v14.2d
+	WORD $0x4e63cc15 // fmla v21.2d, v0.2d, v3.2d
+	WORD $0x4e64cc36 // fmla v22.2d, v1.2d, v4.2d
+	WORD $0x4e65cc57 // fmla v23.2d, v2.2d, v5.2d
+	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
+	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
+	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
+	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
+	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
+	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
+	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
+	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
+	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
+	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
+	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
+	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e60d586 // fadd v6.2d, v12.2d, v0.2d
+	WORD $0x4e61d5a7 // fadd v7.2d, v13.2d, v1.2d
+	WORD $0x4e62d5c8 // fadd v8.2d, v14.2d, v2.2d
+	WORD $0x4eecd4d5 // fsub v21.2d, v6.2d, v12.2d
+	WORD $0x4eedd4f6 // fsub v22.2d, v7.2d, v13.2d
+	WORD $0x4eeed517 // fsub v23.2d, v8.2d, v14.2d
+	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
+	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
+	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
 	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
 	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
 	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
-	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
-	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
-	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
 	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
 	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
 	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
-	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4ef0d604 // fsub v4.2d, v16.2d, v16.2d
-	WORD $0x4ef1d625 // fsub v5.2d, v17.2d, v17.2d
-	WORD $0x4ef2d646 // fsub v6.2d, v18.2d, v18.2d
-	WORD $0x4ef3d667 // fsub v7.2d, v19.2d, v19.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6ea41e05 // bit v5.16b, v16.16b, v4.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6ea41e26 // bit v6.16b, v17.16b, v4.16b
-	FMOVQ 64(R12), F7
-	WORD $0x6ea41e47 // bit v7.16b, v18.16b, v4.16b
-	FMOVQ 64(R12), F8
-	WORD $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4ee48605 // add v5.2d, v16.2d, v4.2d
-	WORD $0x4ee48626 // add v6.2d, v17.2d, v4.2d
-	WORD $0x4ee48647 // add v7.2d, v18.2d, v4.2d
-	WORD $0x4ee48668 // add v8.2d, v19.2d, v4.2d
-	WORD $0x6ee48609 // sub v9.2d, v16.2d, v4.2d
-	WORD $0x6ee4862a // sub v10.2d, v17.2d, v4.2d
-	WORD $0x6ee4864b // sub v11.2d, v18.2d, v4.2d
-	WORD $0x6ee48664 // sub v4.2d, v19.2d, v4.2d
-	FMOVQ 96(R12), F12
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
+	WORD $0x4eead544 // fsub v4.2d, v10.2d, v10.2d
+	WORD $0x4eebd565 // fsub v5.2d, v11.2d, v11.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 16(R12), F3
+	FMOVQ 32(R12), F4
+	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
+	FMOVQ 32(R12), F5
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	FMOVQ 32(R12), F6
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R12), F3
+	WORD $0x4ee38524 // add v4.2d, v9.2d, v3.2d
+	WORD $0x4ee38545 // add v5.2d, v10.2d, v3.2d
+	WORD $0x4ee38566 // add v6.2d, v11.2d, v3.2d
+	WORD $0x6ee38527 // sub v7.2d, v9.2d, v3.2d
+	WORD $0x6ee38548 // sub v8.2d, v10.2d, v3.2d
+	WORD $0x6ee38563 // sub v3.2d, v11.2d, v3.2d
+	FMOVQ 64(R12), F12
 	WORD $0x6ee0e58d // fcmgt v13.2d, v12.2d, v0.2d
 	WORD $0x6ee1e58e // fcmgt v14.2d, v12.2d, v1.2d
-	WORD $0x6ee2e58f // fcmgt v15.2d, v12.2d, v2.2d
-	WORD $0x6ee3e594 // fcmgt v20.2d, v12.2d, v3.2d
-	WORD $0x6eed1e09 // bif v9.16b, v16.16b, v13.16b
-	WORD $0x6eee1e2a // bif v10.16b, v17.16b, v14.16b
-	WORD $0x6eef1e4b // bif v11.16b, v18.16b, v15.16b
-	WORD $0x6ef41e64 // bif v4.16b, v19.16b, v20.16b
+	WORD $0x6ee2e595 // fcmgt v21.2d, v12.2d, v2.2d
+	WORD $0x6eed1d27 // bif v7.16b, v9.16b, v13.16b
+	WORD $0x6eee1d48 // bif v8.16b, v10.16b, v14.16b
+	WORD $0x6ef51d63 // bif v3.16b, v11.16b, v21.16b
 	WORD $0x6eece400 // fcmgt v0.2d, v0.2d, v12.2d
 	WORD $0x6eece421 // fcmgt v1.2d, v1.2d, v12.2d
 	WORD $0x6eece442 // fcmgt v2.2d, v2.2d, v12.2d
-	WORD $0x6eece463 // fcmgt v3.2d, v3.2d, v12.2d
-	WORD $0x6ee01e05 // bif v5.16b, v16.16b, v0.16b
-	WORD $0x6ee11e26 // bif v6.16b, v17.16b, v1.16b
-	WORD $0x6ee21e47 // bif v7.16b, v18.16b, v2.16b
-	WORD $0x6ee31e68 // bif v8.16b, v19.16b, v3.16b
-	WORD $0x4e70e600 // fcmeq v0.2d, v16.2d, v16.2d
-	WORD $0x4e71e621 // fcmeq v1.2d, v17.2d, v17.2d
-	WORD $0x4e72e642 // fcmeq v2.2d, v18.2d, v18.2d
-	WORD $0x4e73e663 // fcmeq v3.2d, v19.2d, v19.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4ef0358d // cmgt v13.2d, v12.2d, v16.2d
-	WORD $0x4ef1358e // cmgt v14.2d, v12.2d, v17.2d
-	WORD $0x4ef2358f // cmgt v15.2d, v12.2d, v18.2d
-	WORD $0x4ef3358c // cmgt v12.2d, v12.2d, v19.2d
-	WORD $0x6ead1d25 // bit v5.16b, v9.16b, v13.16b
-	WORD $0x6eae1d46 // bit v6.16b, v10.16b, v14.16b
-	WORD $0x6eaf1d67 // bit v7.16b, v11.16b, v15.16b
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
-	WORD $0x6ea01cb0 // bit v16.16b, v5.16b, v0.16b
-	WORD $0x6ea11cd1 // bit v17.16b, v6.16b, v1.16b
-	WORD $0x6ea21cf2 // bit v18.16b, v7.16b, v2.16b
-	WORD $0x6ea31d13 // bit v19.16b, v8.16b, v3.16b
-	WORD $0x4e70e600 // fcmeq v0.2d, v16.2d, v16.2d
-	WORD $0x4e71e621 // fcmeq v1.2d, v17.2d, v17.2d
-	WORD $0x4e72e642 // fcmeq v2.2d, v18.2d, v18.2d
-	WORD $0x4e73e663 // fcmeq v3.2d, v19.2d, v19.2d
-	FMOVQ 112(R12), F4
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11c91 // bif v17.16b, v4.16b, v1.16b
-	WORD $0x6ee21c92 // bif v18.16b, v4.16b, v2.16b
-	WORD $0x6ea31e64 // bit v4.16b, v19.16b, v3.16b
-	FMOVQ F16, 0(R4)
-	FMOVQ F17, 16(R4)
-	FMOVQ F18, 32(R4)
-	FMOVQ F4, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-8, R0, R0
-	CMP $8, R0
+	WORD $0x6ee01d24 // bif v4.16b, v9.16b, v0.16b
+	WORD $0x6ee11d45 // bif v5.16b, v10.16b, v1.16b
+	WORD $0x6ee21d66 // bif v6.16b, v11.16b, v2.16b
+	WORD $0x4e69e520 // fcmeq v0.2d, v9.2d, v9.2d
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4ee9358d // cmgt v13.2d, v12.2d, v9.2d
+	WORD $0x4eea358e // cmgt v14.2d, v12.2d, v10.2d
+	WORD $0x4eeb358c // cmgt v12.2d, v12.2d, v11.2d
+	WORD $0x6ead1ce4 // bit v4.16b, v7.16b, v13.16b
+	WORD $0x6eae1d05 // bit v5.16b, v8.16b, v14.16b
+	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
+	WORD $0x6ea21ccb // bit v11.16b, v6.16b, v2.16b
+	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
+	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
+	FMOVQ 80(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
+	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F11, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $48, R7, R7
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 128(R12), F27
-	FMOVQ 144(R12), F26
-	FMOVQ 96(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 112(R12), F27
+	FMOVQ 128(R12), F26
+	FMOVQ 64(R12), F25
+	FMOVQ 144(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 16(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -3169,11 +2969,11 @@ general:
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	FMOVQ 0(R12), F5
 	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F5
+	FMOVQ 80(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	FMOVQ 32(R12), F6
+	FMOVQ 96(R12), F6
 	WORD $0x6ee534c6 // cmhi v6.2d, v6.2d, v5.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
@@ -3184,10 +2984,10 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
-	FMOVQ 176(R12), F8
+	FMOVQ 160(R12), F8
 	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
@@ -3197,20 +2997,20 @@ general:
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
 	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 192(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x6ee6e50a // fcmgt v10.2d, v8.2d, v6.2d
-	FMOVQ 208(R12), F11
+	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
 	WORD $0x6f4c04cb // ushr v11.2d, v6.2d, #52
-	FMOVQ 224(R12), F12
+	FMOVQ 208(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 240(R12), F13
+	FMOVQ 224(R12), F13
 	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
 	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
 	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
 	WORD $0x6f4c052e // ushr v14.2d, v9.2d, #52
@@ -3221,7 +3021,7 @@ general:
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e79e44b // fcmeq v11.2d, v2.2d, v25.2d
 	WORD $0x6ee5e508 // fcmgt v8.2d, v8.2d, v5.2d
-	FMOVQ 208(R12), F14
+	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
 	WORD $0x6f4c04ae // ushr v14.2d, v5.2d, #52
@@ -3232,13 +3032,13 @@ general:
 	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
 	WORD $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	FMOVQ 256(R12), F13
+	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 64(R12), F14
+	FMOVQ 32(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
 	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	FMOVQ 272(R12), F15
+	FMOVQ 256(R12), F15
 	WORD $0x6eefe550 // fcmgt v16.2d, v10.2d, v15.2d
 	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
 	WORD $0x4e61994a // frintm v10.2d, v10.2d
@@ -3361,7 +3161,7 @@ usual1:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 80(R12), F1
+	FMOVQ 48(R12), F1
 	WORD $0x4ee18462 // add v2.2d, v3.2d, v1.2d
 	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
 	WORD $0x6ee0e724 // fcmgt v4.2d, v25.2d, v0.2d
@@ -3369,14 +3169,22 @@ usual1:
 	WORD $0x6ef9e400 // fcmgt v0.2d, v0.2d, v25.2d
 	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
 	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
-	FMOVQ 96(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x4ee33484 // cmgt v4.2d, v4.2d, v3.2d
 	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
 	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
 	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
-	FMOVQ 112(R12), F1
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual2
+	MOVD $3, R1
+	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ F3, 0(R4)
+	VMOV V3.B16, V2.B16
+usual2:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -3397,7 +3205,7 @@ tail:
 	FMOVQ 288(R12), F0
 	FMOVQ F0, 64(R3)
 	ADD $0, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -3412,7 +3220,7 @@ copy2:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 64(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -3423,51 +3231,51 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 done:
 	RET
 
 DATA FMARoundedF64ToPositiveInf<>+0(SB)/8, $0x6d0000000000000
 DATA FMARoundedF64ToPositiveInf<>+8(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToPositiveInf<>+16(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+24(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+32(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToPositiveInf<>+40(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToPositiveInf<>+48(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToPositiveInf<>+56(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToPositiveInf<>+64(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+72(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+80(SB)/8, $0x1
-DATA FMARoundedF64ToPositiveInf<>+88(SB)/8, $0x1
-DATA FMARoundedF64ToPositiveInf<>+112(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToPositiveInf<>+120(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToPositiveInf<>+128(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToPositiveInf<>+136(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToPositiveInf<>+144(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToPositiveInf<>+152(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToPositiveInf<>+160(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToPositiveInf<>+168(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToPositiveInf<>+176(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+184(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+192(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToPositiveInf<>+200(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToPositiveInf<>+208(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+216(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+224(SB)/8, $0x3ff
-DATA FMARoundedF64ToPositiveInf<>+232(SB)/8, $0x3ff
-DATA FMARoundedF64ToPositiveInf<>+240(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToPositiveInf<>+248(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToPositiveInf<>+256(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToPositiveInf<>+264(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToPositiveInf<>+272(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToPositiveInf<>+280(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToPositiveInf<>+16(SB)/8, $0x8000000000000000
+DATA FMARoundedF64ToPositiveInf<>+24(SB)/8, $0x8000000000000000
+DATA FMARoundedF64ToPositiveInf<>+32(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToPositiveInf<>+40(SB)/8, $0x3ff0000000000000
+DATA FMARoundedF64ToPositiveInf<>+48(SB)/8, $0x1
+DATA FMARoundedF64ToPositiveInf<>+56(SB)/8, $0x1
+DATA FMARoundedF64ToPositiveInf<>+80(SB)/8, $0x78f0000000000000
+DATA FMARoundedF64ToPositiveInf<>+88(SB)/8, $0x78f0000000000000
+DATA FMARoundedF64ToPositiveInf<>+96(SB)/8, $0x7fc0000000000000
+DATA FMARoundedF64ToPositiveInf<>+104(SB)/8, $0x7fc0000000000000
+DATA FMARoundedF64ToPositiveInf<>+112(SB)/8, $0xc08ff00000000000
+DATA FMARoundedF64ToPositiveInf<>+120(SB)/8, $0xc08ff00000000000
+DATA FMARoundedF64ToPositiveInf<>+128(SB)/8, $0x408ff80000000000
+DATA FMARoundedF64ToPositiveInf<>+136(SB)/8, $0x408ff80000000000
+DATA FMARoundedF64ToPositiveInf<>+144(SB)/8, $0x43380000000003ff
+DATA FMARoundedF64ToPositiveInf<>+152(SB)/8, $0x43380000000003ff
+DATA FMARoundedF64ToPositiveInf<>+160(SB)/8, $0x7ff0000000000000
+DATA FMARoundedF64ToPositiveInf<>+168(SB)/8, $0x7ff0000000000000
+DATA FMARoundedF64ToPositiveInf<>+176(SB)/8, $0x10000000000000
+DATA FMARoundedF64ToPositiveInf<>+184(SB)/8, $0x10000000000000
+DATA FMARoundedF64ToPositiveInf<>+192(SB)/8, $0x43f0000000000000
+DATA FMARoundedF64ToPositiveInf<>+200(SB)/8, $0x43f0000000000000
+DATA FMARoundedF64ToPositiveInf<>+208(SB)/8, $0x3ff
+DATA FMARoundedF64ToPositiveInf<>+216(SB)/8, $0x3ff
+DATA FMARoundedF64ToPositiveInf<>+224(SB)/8, $0x4050000000000000
+DATA FMARoundedF64ToPositiveInf<>+232(SB)/8, $0x4050000000000000
+DATA FMARoundedF64ToPositiveInf<>+240(SB)/8, $0xfffffffffffff
+DATA FMARoundedF64ToPositiveInf<>+248(SB)/8, $0xfffffffffffff
+DATA FMARoundedF64ToPositiveInf<>+256(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToPositiveInf<>+264(SB)/8, $0xc05c800000000000
+DATA FMARoundedF64ToPositiveInf<>+272(SB)/8, $0x7ff8000000000000
+DATA FMARoundedF64ToPositiveInf<>+280(SB)/8, $0x7ff8000000000000
 DATA FMARoundedF64ToPositiveInf<>+288(SB)/8, $0x3fe8000000000000
 DATA FMARoundedF64ToPositiveInf<>+296(SB)/8, $0x3fe8000000000000
 GLOBL FMARoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $304

@@ -47,24 +47,24 @@ block:
 	CBNZ R15, singles
 	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6ea1e4a9 // fcmgt v9.4s, v5.4s, v1.4s
-	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
-	WORD $0x6ea2e4ca // fcmgt v10.4s, v6.4s, v2.4s
-	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
-	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6ea4e40c // fcmgt v12.4s, v0.4s, v4.4s
-	WORD $0x6eac1c80 // bit v0.16b, v4.16b, v12.16b
-	WORD $0x6ea5e424 // fcmgt v4.4s, v1.4s, v5.4s
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x6ea6e444 // fcmgt v4.4s, v2.4s, v6.4s
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-	WORD $0x6ea7e464 // fcmgt v4.4s, v3.4s, v7.4s
-	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
+	WORD $0x6ea4e409 // fcmgt v9.4s, v0.4s, v4.4s
+	WORD $0x6ea91c80 // bit v0.16b, v4.16b, v9.16b
 	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
+	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
+	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
+	WORD $0x6ea81ca1 // bit v1.16b, v5.16b, v8.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
+	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
+	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
+	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
+	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
+	WORD $0x6ea7e465 // fcmgt v5.4s, v3.4s, v7.4s
+	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -86,24 +86,24 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V6.B16
+	VMOV V5.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
 	VMOV V1.B16, V6.B16
 usual1:
 	FMOVQ F6, 0(R4)
@@ -205,24 +205,24 @@ block:
 	CBNZ R15, singles
 	WORD $0x6ee0e488 // fcmgt v8.2d, v4.2d, v0.2d
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6ee1e4a9 // fcmgt v9.2d, v5.2d, v1.2d
-	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
-	WORD $0x6ee2e4ca // fcmgt v10.2d, v6.2d, v2.2d
-	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
-	WORD $0x6ee3e4eb // fcmgt v11.2d, v7.2d, v3.2d
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6ee4e40c // fcmgt v12.2d, v0.2d, v4.2d
-	WORD $0x6eac1c80 // bit v0.16b, v4.16b, v12.16b
-	WORD $0x6ee5e424 // fcmgt v4.2d, v1.2d, v5.2d
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x6ee6e444 // fcmgt v4.2d, v2.2d, v6.2d
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-	WORD $0x6ee7e464 // fcmgt v4.2d, v3.2d, v7.2d
-	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
+	WORD $0x6ee4e409 // fcmgt v9.2d, v0.2d, v4.2d
+	WORD $0x6ea91c80 // bit v0.16b, v4.16b, v9.16b
 	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	WORD $0x6ee1e4a4 // fcmgt v4.2d, v5.2d, v1.2d
+	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
+	WORD $0x6ee5e428 // fcmgt v8.2d, v1.2d, v5.2d
+	WORD $0x6ea81ca1 // bit v1.16b, v5.16b, v8.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x6ee2e4c4 // fcmgt v4.2d, v6.2d, v2.2d
+	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
+	WORD $0x6ee6e445 // fcmgt v5.2d, v2.2d, v6.2d
+	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x6ee3e4e4 // fcmgt v4.2d, v7.2d, v3.2d
+	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
+	WORD $0x6ee7e465 // fcmgt v5.2d, v3.2d, v7.2d
+	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -244,24 +244,24 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
-	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	WORD $0x6ee1e406 // fcmgt v6.2d, v0.2d, v1.2d
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V6.B16
+	VMOV V5.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
 	VMOV V1.B16, V6.B16
 usual1:
 	FMOVQ F6, 0(R4)

@@ -5,131 +5,116 @@
 #include "textflag.h"
 
 // func FractF32AVX512(frac *float32, floor *float32, x *float32, count int)
-TEXT ·FractF32AVX512(SB), $128-32
+TEXT ·FractF32AVX512(SB), $0-32
 	MOVQ  frac+0(FP), DI
 	MOVQ  floor+8(FP), SI
 	MOVQ  x+16(FP), DX
 	MOVQ  count+24(FP), CX
 	LEAQ  FractF32<>+0(SB), BX
-	LEAQ  63(SP), R11
-	ANDQ  $-64, R11
 	MOVQ  $-1, R13
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+48
+	CMPQ         CX, $+64
 	JL           singles
 	VBROADCASTSS (BX), Z31
 	VBROADCASTSS 4(BX), Z30
-	VBROADCASTSS 8(BX), Z29
-	VBROADCASTSS 12(BX), Z28
-	VBROADCASTSS 16(BX), Z27
-	VBROADCASTSS 16(BX), Z26
-	VBROADCASTSS 20(BX), Z25
 
 block:
 	VMOVUPS     (DX), Z0
 	VMOVUPS     64(DX), Z1
 	VMOVUPS     128(DX), Z2
-	VRNDSCALEPS $0x09, Z0, Z3
-	VRNDSCALEPS $0x09, Z1, Z4
-	VRNDSCALEPS $0x09, Z2, Z5
-	VSUBPS      Z3, Z0, Z6
-	VSUBPS      Z4, Z1, Z7
-	VSUBPS      Z5, Z2, Z8
-	VMINPS      Z6, Z31, Z6
-	VMINPS      Z7, Z31, Z7
+	VMOVUPS     192(DX), Z3
+	VRNDSCALEPS $0x09, Z0, Z4
+	VRNDSCALEPS $0x09, Z1, Z5
+	VRNDSCALEPS $0x09, Z2, Z6
+	VRNDSCALEPS $0x09, Z3, Z7
+	VSUBPS      Z4, Z0, Z8
+	VSUBPS      Z5, Z1, Z9
+	VSUBPS      Z6, Z2, Z10
+	VSUBPS      Z7, Z3, Z11
 	VMINPS      Z8, Z31, Z8
-	VANDPS      Z29, Z0, Z9
-	VANDPS      Z29, Z1, Z10
-	VANDPS      Z29, Z2, Z11
-	VCMPPS      $0x00, Z28, Z9, K1
-	VCMPPS      $0x00, Z28, Z10, K2
-	VCMPPS      $0x00, Z28, Z11, K3
-	VCMPPS      $0x00, Z27, Z0, K4
-	VCMPPS      $0x00, Z27, Z1, K5
-	KMOVW       K3, (R11)
-	VCMPPS      $0x00, Z27, Z2, K3
-	KORW        K1, K4, K1
-	KORW        K2, K5, K2
-	KMOVW       (R11), K4
-	KORW        K4, K3, K3
-	VPTERNLOGD  $0xea, Z26, Z25, Z0
-	VPTERNLOGD  $0xea, Z26, Z25, Z1
-	VPTERNLOGD  $0xea, Z26, Z25, Z2
-	VBLENDMPS   Z0, Z6, K1, Z0
-	VBLENDMPS   Z1, Z7, K2, Z1
-	VBLENDMPS   Z2, Z8, K3, Z2
-	VCMPPS      $0x03, Z0, Z0, K1
-	VCMPPS      $0x03, Z1, Z1, K2
-	VCMPPS      $0x03, Z2, Z2, K3
-	VBLENDMPS   Z30, Z0, K1, Z0
-	VBLENDMPS   Z30, Z1, K2, Z1
-	VBLENDMPS   Z30, Z2, K3, Z2
-	VCMPPS      $0x03, Z3, Z3, K1
-	VCMPPS      $0x03, Z4, Z4, K2
-	VCMPPS      $0x03, Z5, Z5, K3
-	VBLENDMPS   Z30, Z3, K1, Z3
-	VBLENDMPS   Z30, Z4, K2, Z4
-	VBLENDMPS   Z30, Z5, K3, Z5
+	VMINPS      Z9, Z31, Z9
+	VMINPS      Z10, Z31, Z10
+	VMINPS      Z11, Z31, Z11
+	VCMPPS      $0x03, Z9, Z8, K1
+	VCMPPS      $0x03, Z11, Z10, K2
+	KORW        K1, K2, K1
+	KORTESTW    K1, K1
+	JNE         singles
+	VCMPPS      $0x00, Z30, Z0, K1
+	VCMPPS      $0x00, Z30, Z1, K2
+	VCMPPS      $0x00, Z30, Z2, K3
+	VCMPPS      $0x00, Z30, Z3, K4
+	VBLENDMPS   Z0, Z8, K1, Z0
+	VBLENDMPS   Z1, Z9, K2, Z1
+	VBLENDMPS   Z2, Z10, K3, Z2
+	VBLENDMPS   Z3, Z11, K4, Z3
 	VMOVUPS     Z0, (DI)
 	VMOVUPS     Z1, 64(DI)
 	VMOVUPS     Z2, 128(DI)
-	VMOVUPS     Z3, (SI)
-	VMOVUPS     Z4, 64(SI)
-	VMOVUPS     Z5, 128(SI)
-	ADDQ        $+192, DI
-	ADDQ        $+192, SI
-	ADDQ        $+192, DX
-	ADDQ        $-48, CX
-	CMPQ        CX, $+48
+	VMOVUPS     Z3, 192(DI)
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, 64(SI)
+	VMOVUPS     Z6, 128(SI)
+	VMOVUPS     Z7, 192(SI)
+	ADDQ        $+256, DI
+	ADDQ        $+256, SI
+	ADDQ        $+256, DX
+	ADDQ        $-64, CX
+	CMPQ        CX, $+64
 	JGE         block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
-	VBROADCASTSS 24(BX), Z31
+	MOVQ         $+4, R12
+	VBROADCASTSS 8(BX), Z31
 	VBROADCASTSS (BX), Z30
 	VBROADCASTSS 4(BX), Z29
-	VBROADCASTSS 8(BX), Z28
-	VBROADCASTSS 12(BX), Z27
-	VBROADCASTSS 16(BX), Z26
-	VBROADCASTSS 16(BX), Z25
-	VBROADCASTSS 20(BX), Z24
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS     Z31, Z0
-	VMOVUPS     (DX), K7, Z0
-	VRNDSCALEPS $0x09, Z0, Z1
-	VSUBPS      Z1, Z0, Z2
-	VMINPS      Z2, Z30, Z2
-	VANDPS      Z28, Z0, Z3
-	VCMPPS      $0x00, Z27, Z3, K1
-	VCMPPS      $0x00, Z26, Z0, K2
-	KORW        K1, K2, K1
-	VPTERNLOGD  $0xea, Z25, Z24, Z0
-	VBLENDMPS   Z0, Z2, K1, Z0
-	VCMPPS      $0x03, Z0, Z0, K1
-	VBLENDMPS   Z29, Z0, K1, Z0
-	VCMPPS      $0x03, Z1, Z1, K1
-	VBLENDMPS   Z29, Z1, K1, Z1
-	VMOVUPS     Z0, K7, (DI)
-	VMOVUPS     Z1, K7, (SI)
-	ADDQ        $+64, DI
-	ADDQ        $+64, SI
-	ADDQ        $+64, DX
-	ADDQ        $-16, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS         Z31, Z0
+	VMOVUPS         (DX), K7, Z0
+	VRNDSCALEPS     $0x09, Z0, Z1
+	VSUBPS          Z1, Z0, Z2
+	VMINPS          Z2, Z30, Z2
+	VCMPPS          $0x03, Z2, Z2, K1
+	VCMPPS          $0x00, Z29, Z0, K2
+	VBLENDMPS       Z0, Z2, K2, Z2
+	KORTESTW        K1, K1
+	VMOVUPS         Z2, Z3
+	VMOVUPS         Z1, Z4
+	JE              usual1
+	MOVQ            $+4, R12
+	VCMPPS          $0x03, Z0, Z0, K2
+	VBROADCASTSS    4(BX), Z3
+	VPTERNLOGD.BCST $0xf8, 12(BX), Z0, Z3
+	VBROADCASTSS    16(BX), Z4
+	VBLENDMPS       Z4, Z3, K2, Z3
+	VBLENDMPS       Z4, Z0, K2, Z0
+	VBLENDMPS       Z3, Z2, K1, Z2
+	VBLENDMPS       Z0, Z1, K1, Z0
+	VMOVUPS         Z0, Z4
+	VMOVUPS         Z2, Z3
+
+usual1:
+	VMOVUPS Z3, K7, (DI)
+	VMOVUPS Z4, K7, (SI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -153,86 +138,65 @@ TEXT ·FractF32AVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (DX), Y0
 	VMOVUPS      32(DX), Y1
 	VMOVUPS      64(DX), Y2
-	VROUNDPS     $0x09, Y0, Y3
-	VROUNDPS     $0x09, Y1, Y4
-	VROUNDPS     $0x09, Y2, Y5
-	VSUBPS       Y3, Y0, Y6
-	VSUBPS       Y4, Y1, Y7
-	VSUBPS       Y5, Y2, Y8
-	VBROADCASTSS (BX), Y9
-	VMINPS       Y6, Y9, Y6
-	VMINPS       Y7, Y9, Y7
-	VMINPS       Y8, Y9, Y8
-	VBROADCASTSS 8(BX), Y9
-	VANDPS       Y9, Y0, Y10
-	VANDPS       Y9, Y1, Y11
-	VANDPS       Y9, Y2, Y9
-	VBROADCASTSS 12(BX), Y12
-	VCMPPS       $0x00, Y12, Y10, Y10
-	VCMPPS       $0x00, Y12, Y11, Y11
-	VCMPPS       $0x00, Y12, Y9, Y9
-	VBROADCASTSS 16(BX), Y12
+	VMOVUPS      96(DX), Y3
+	VROUNDPS     $0x09, Y0, Y4
+	VROUNDPS     $0x09, Y1, Y5
+	VROUNDPS     $0x09, Y2, Y6
+	VROUNDPS     $0x09, Y3, Y7
+	VSUBPS       Y4, Y0, Y8
+	VSUBPS       Y5, Y1, Y9
+	VSUBPS       Y6, Y2, Y10
+	VSUBPS       Y7, Y3, Y11
+	VBROADCASTSS (BX), Y12
+	VMINPS       Y8, Y12, Y8
+	VMINPS       Y9, Y12, Y9
+	VMINPS       Y10, Y12, Y10
+	VMINPS       Y11, Y12, Y11
+	VCMPPS       $0x03, Y9, Y8, Y12
+	VCMPPS       $0x03, Y11, Y10, Y13
+	VORPS        Y13, Y12, Y12
+	VTESTPS      Y12, Y12
+	JNE          singles
+	VBROADCASTSS 4(BX), Y12
 	VCMPPS       $0x00, Y12, Y0, Y13
 	VCMPPS       $0x00, Y12, Y1, Y14
-	VCMPPS       $0x00, Y12, Y2, Y12
-	VORPS        Y13, Y10, Y10
-	VORPS        Y14, Y11, Y11
-	VORPS        Y12, Y9, Y9
-	VBROADCASTSS 20(BX), Y12
-	VANDPS       Y12, Y0, Y0
-	VBROADCASTSS 16(BX), Y13
-	VORPS        Y0, Y13, Y0
-	VANDPS       Y12, Y1, Y1
-	VORPS        Y1, Y13, Y1
-	VANDPS       Y12, Y2, Y2
-	VORPS        Y2, Y13, Y2
-	VBLENDVPS    Y10, Y0, Y6, Y0
-	VBLENDVPS    Y11, Y1, Y7, Y1
-	VBLENDVPS    Y9, Y2, Y8, Y2
-	VCMPPS       $0x03, Y0, Y0, Y6
-	VCMPPS       $0x03, Y1, Y1, Y7
-	VCMPPS       $0x03, Y2, Y2, Y8
-	VBROADCASTSS 4(BX), Y9
-	VBLENDVPS    Y6, Y9, Y0, Y0
-	VBLENDVPS    Y7, Y9, Y1, Y1
-	VBLENDVPS    Y8, Y9, Y2, Y2
-	VCMPPS       $0x03, Y3, Y3, Y6
-	VCMPPS       $0x03, Y4, Y4, Y7
-	VCMPPS       $0x03, Y5, Y5, Y8
-	VBLENDVPS    Y6, Y9, Y3, Y3
-	VBLENDVPS    Y7, Y9, Y4, Y4
-	VBLENDVPS    Y8, Y9, Y5, Y5
+	VCMPPS       $0x00, Y12, Y2, Y15
+	VCMPPS       $0x00, Y12, Y3, Y12
+	VBLENDVPS    Y13, Y0, Y8, Y0
+	VBLENDVPS    Y14, Y1, Y9, Y1
+	VBLENDVPS    Y15, Y2, Y10, Y2
+	VBLENDVPS    Y12, Y3, Y11, Y3
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VMOVUPS      Y5, 64(SI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y3, 96(DI)
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
+	VMOVUPS      Y6, 64(SI)
+	VMOVUPS      Y7, 96(SI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
-	VBROADCASTSS 4(BX), Y15
-	VBROADCASTSS (BX), Y14
-	VBROADCASTSS 8(BX), Y13
+	MOVQ         $+4, R12
+	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 4(BX), Y14
+	VBROADCASTSS 16(BX), Y13
 	VBROADCASTSS 12(BX), Y12
-	VBROADCASTSS 16(BX), Y11
-	VBROADCASTSS 20(BX), Y10
-	VBROADCASTSS 16(BX), Y9
+	VBROADCASTSS 4(BX), Y11
 
 single:
 	CMPQ CX, $+8
@@ -242,44 +206,52 @@ general:
 	VMOVUPS   (DX), Y0
 	VROUNDPS  $0x09, Y0, Y1
 	VSUBPS    Y1, Y0, Y2
-	VMINPS    Y2, Y14, Y2
-	VANDPS    Y13, Y0, Y3
-	VCMPPS    $0x00, Y12, Y3, Y3
-	VCMPPS    $0x00, Y11, Y0, Y4
-	VORPS     Y4, Y3, Y3
-	VANDPS    Y10, Y0, Y0
-	VORPS     Y0, Y9, Y0
-	VBLENDVPS Y3, Y0, Y2, Y0
-	VCMPPS    $0x03, Y0, Y0, Y2
-	VBLENDVPS Y2, Y15, Y0, Y0
-	VCMPPS    $0x03, Y1, Y1, Y2
-	VBLENDVPS Y2, Y15, Y1, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, (SI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMINPS    Y2, Y15, Y2
+	VCMPPS    $0x03, Y2, Y2, Y3
+	VCMPPS    $0x00, Y14, Y0, Y4
+	VBLENDVPS Y4, Y0, Y2, Y2
+	VTESTPS   Y3, Y3
+	VMOVUPS   Y2, Y4
+	VMOVUPS   Y1, Y5
+	JE        usual1
+	MOVQ      $+4, R12
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VANDPS    Y12, Y0, Y5
+	VORPS     Y5, Y11, Y5
+	VBLENDVPS Y4, Y13, Y5, Y5
+	VBLENDVPS Y4, Y13, Y0, Y0
+	VBLENDVPS Y3, Y5, Y2, Y2
+	VBLENDVPS Y3, Y0, Y1, Y0
+	VMOVUPS   Y0, Y5
+	VMOVUPS   Y2, Y4
+
+usual1:
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, (SI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
 	MOVQ         SI, 8(R11)
-	VBROADCASTSS 24(BX), Y0
+	VBROADCASTSS 8(BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -292,151 +264,135 @@ finish:
 	MOVQ 8(R11), SI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	MOVL 64(R11)(R13*4), AX
 	MOVL AX, (SI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA FractF32<>+0(SB)/8, $0x7fc000003f7fffff
-DATA FractF32<>+8(SB)/8, $0x7f8000007fffffff
-DATA FractF32<>+16(SB)/8, $0x8000000000000000
-DATA FractF32<>+24(SB)/8, $0x000000003f400000
+DATA FractF32<>+0(SB)/8, $0x000000003f7fffff
+DATA FractF32<>+8(SB)/8, $0x800000003f400000
+DATA FractF32<>+16(SB)/8, $0x000000007fc00000
 GLOBL FractF32<>(SB), RODATA|NOPTR, $32
 
 // func FractF64AVX512(frac *float64, floor *float64, x *float64, count int)
-TEXT ·FractF64AVX512(SB), $128-32
+TEXT ·FractF64AVX512(SB), $0-32
 	MOVQ  frac+0(FP), DI
 	MOVQ  floor+8(FP), SI
 	MOVQ  x+16(FP), DX
 	MOVQ  count+24(FP), CX
 	LEAQ  FractF64<>+0(SB), BX
-	LEAQ  63(SP), R11
-	ANDQ  $-64, R11
 	MOVQ  $-1, R13
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+24
+	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSD (BX), Z31
 	VBROADCASTSD 8(BX), Z30
-	VBROADCASTSD 16(BX), Z29
-	VBROADCASTSD 24(BX), Z28
-	VBROADCASTSD 32(BX), Z27
-	VBROADCASTSD 32(BX), Z26
-	VBROADCASTSD 40(BX), Z25
 
 block:
 	VMOVUPD     (DX), Z0
 	VMOVUPD     64(DX), Z1
 	VMOVUPD     128(DX), Z2
-	VRNDSCALEPD $0x09, Z0, Z3
-	VRNDSCALEPD $0x09, Z1, Z4
-	VRNDSCALEPD $0x09, Z2, Z5
-	VSUBPD      Z3, Z0, Z6
-	VSUBPD      Z4, Z1, Z7
-	VSUBPD      Z5, Z2, Z8
-	VMINPD      Z6, Z31, Z6
-	VMINPD      Z7, Z31, Z7
+	VMOVUPD     192(DX), Z3
+	VRNDSCALEPD $0x09, Z0, Z4
+	VRNDSCALEPD $0x09, Z1, Z5
+	VRNDSCALEPD $0x09, Z2, Z6
+	VRNDSCALEPD $0x09, Z3, Z7
+	VSUBPD      Z4, Z0, Z8
+	VSUBPD      Z5, Z1, Z9
+	VSUBPD      Z6, Z2, Z10
+	VSUBPD      Z7, Z3, Z11
 	VMINPD      Z8, Z31, Z8
-	VANDPD      Z29, Z0, Z9
-	VANDPD      Z29, Z1, Z10
-	VANDPD      Z29, Z2, Z11
-	VCMPPD      $0x00, Z28, Z9, K1
-	VCMPPD      $0x00, Z28, Z10, K2
-	VCMPPD      $0x00, Z28, Z11, K3
-	VCMPPD      $0x00, Z27, Z0, K4
-	VCMPPD      $0x00, Z27, Z1, K5
-	KMOVW       K3, (R11)
-	VCMPPD      $0x00, Z27, Z2, K3
-	KORW        K1, K4, K1
-	KORW        K2, K5, K2
-	KMOVW       (R11), K4
-	KORW        K4, K3, K3
-	VPTERNLOGQ  $0xea, Z26, Z25, Z0
-	VPTERNLOGQ  $0xea, Z26, Z25, Z1
-	VPTERNLOGQ  $0xea, Z26, Z25, Z2
-	VBLENDMPD   Z0, Z6, K1, Z0
-	VBLENDMPD   Z1, Z7, K2, Z1
-	VBLENDMPD   Z2, Z8, K3, Z2
-	VCMPPD      $0x03, Z0, Z0, K1
-	VCMPPD      $0x03, Z1, Z1, K2
-	VCMPPD      $0x03, Z2, Z2, K3
-	VBLENDMPD   Z30, Z0, K1, Z0
-	VBLENDMPD   Z30, Z1, K2, Z1
-	VBLENDMPD   Z30, Z2, K3, Z2
-	VCMPPD      $0x03, Z3, Z3, K1
-	VCMPPD      $0x03, Z4, Z4, K2
-	VCMPPD      $0x03, Z5, Z5, K3
-	VBLENDMPD   Z30, Z3, K1, Z3
-	VBLENDMPD   Z30, Z4, K2, Z4
-	VBLENDMPD   Z30, Z5, K3, Z5
+	VMINPD      Z9, Z31, Z9
+	VMINPD      Z10, Z31, Z10
+	VMINPD      Z11, Z31, Z11
+	VCMPPD      $0x03, Z9, Z8, K1
+	VCMPPD      $0x03, Z11, Z10, K2
+	KORW        K1, K2, K1
+	KORTESTW    K1, K1
+	JNE         singles
+	VCMPPD      $0x00, Z30, Z0, K1
+	VCMPPD      $0x00, Z30, Z1, K2
+	VCMPPD      $0x00, Z30, Z2, K3
+	VCMPPD      $0x00, Z30, Z3, K4
+	VBLENDMPD   Z0, Z8, K1, Z0
+	VBLENDMPD   Z1, Z9, K2, Z1
+	VBLENDMPD   Z2, Z10, K3, Z2
+	VBLENDMPD   Z3, Z11, K4, Z3
 	VMOVUPD     Z0, (DI)
 	VMOVUPD     Z1, 64(DI)
 	VMOVUPD     Z2, 128(DI)
-	VMOVUPD     Z3, (SI)
-	VMOVUPD     Z4, 64(SI)
-	VMOVUPD     Z5, 128(SI)
-	ADDQ        $+192, DI
-	ADDQ        $+192, SI
-	ADDQ        $+192, DX
-	ADDQ        $-24, CX
-	CMPQ        CX, $+24
+	VMOVUPD     Z3, 192(DI)
+	VMOVUPD     Z4, (SI)
+	VMOVUPD     Z5, 64(SI)
+	VMOVUPD     Z6, 128(SI)
+	VMOVUPD     Z7, 192(SI)
+	ADDQ        $+256, DI
+	ADDQ        $+256, SI
+	ADDQ        $+256, DX
+	ADDQ        $-32, CX
+	CMPQ        CX, $+32
 	JGE         block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
-	VBROADCASTSD 48(BX), Z31
+	MOVQ         $+4, R12
+	VBROADCASTSD 16(BX), Z31
 	VBROADCASTSD (BX), Z30
 	VBROADCASTSD 8(BX), Z29
-	VBROADCASTSD 16(BX), Z28
-	VBROADCASTSD 24(BX), Z27
-	VBROADCASTSD 32(BX), Z26
-	VBROADCASTSD 32(BX), Z25
-	VBROADCASTSD 40(BX), Z24
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS     Z31, Z0
-	VMOVUPD     (DX), K7, Z0
-	VRNDSCALEPD $0x09, Z0, Z1
-	VSUBPD      Z1, Z0, Z2
-	VMINPD      Z2, Z30, Z2
-	VANDPD      Z28, Z0, Z3
-	VCMPPD      $0x00, Z27, Z3, K1
-	VCMPPD      $0x00, Z26, Z0, K2
-	KORW        K1, K2, K1
-	VPTERNLOGQ  $0xea, Z25, Z24, Z0
-	VBLENDMPD   Z0, Z2, K1, Z0
-	VCMPPD      $0x03, Z0, Z0, K1
-	VBLENDMPD   Z29, Z0, K1, Z0
-	VCMPPD      $0x03, Z1, Z1, K1
-	VBLENDMPD   Z29, Z1, K1, Z1
-	VMOVUPD     Z0, K7, (DI)
-	VMOVUPD     Z1, K7, (SI)
-	ADDQ        $+64, DI
-	ADDQ        $+64, SI
-	ADDQ        $+64, DX
-	ADDQ        $-8, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS         Z31, Z0
+	VMOVUPD         (DX), K7, Z0
+	VRNDSCALEPD     $0x09, Z0, Z1
+	VSUBPD          Z1, Z0, Z2
+	VMINPD          Z2, Z30, Z2
+	VCMPPD          $0x03, Z2, Z2, K1
+	VCMPPD          $0x00, Z29, Z0, K2
+	VBLENDMPD       Z0, Z2, K2, Z2
+	KORTESTW        K1, K1
+	VMOVUPS         Z2, Z3
+	VMOVUPS         Z1, Z4
+	JE              usual1
+	MOVQ            $+4, R12
+	VCMPPD          $0x03, Z0, Z0, K2
+	VBROADCASTSD    8(BX), Z3
+	VPTERNLOGQ.BCST $0xf8, 24(BX), Z0, Z3
+	VBROADCASTSD    32(BX), Z4
+	VBLENDMPD       Z4, Z3, K2, Z3
+	VBLENDMPD       Z4, Z0, K2, Z0
+	VBLENDMPD       Z3, Z2, K1, Z2
+	VBLENDMPD       Z0, Z1, K1, Z0
+	VMOVUPS         Z0, Z4
+	VMOVUPS         Z2, Z3
+
+usual1:
+	VMOVUPD Z3, K7, (DI)
+	VMOVUPD Z4, K7, (SI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -460,86 +416,65 @@ TEXT ·FractF64AVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (DX), Y0
 	VMOVUPD      32(DX), Y1
 	VMOVUPD      64(DX), Y2
-	VROUNDPD     $0x09, Y0, Y3
-	VROUNDPD     $0x09, Y1, Y4
-	VROUNDPD     $0x09, Y2, Y5
-	VSUBPD       Y3, Y0, Y6
-	VSUBPD       Y4, Y1, Y7
-	VSUBPD       Y5, Y2, Y8
-	VBROADCASTSD (BX), Y9
-	VMINPD       Y6, Y9, Y6
-	VMINPD       Y7, Y9, Y7
-	VMINPD       Y8, Y9, Y8
-	VBROADCASTSD 16(BX), Y9
-	VANDPD       Y9, Y0, Y10
-	VANDPD       Y9, Y1, Y11
-	VANDPD       Y9, Y2, Y9
-	VBROADCASTSD 24(BX), Y12
-	VCMPPD       $0x00, Y12, Y10, Y10
-	VCMPPD       $0x00, Y12, Y11, Y11
-	VCMPPD       $0x00, Y12, Y9, Y9
-	VBROADCASTSD 32(BX), Y12
+	VMOVUPD      96(DX), Y3
+	VROUNDPD     $0x09, Y0, Y4
+	VROUNDPD     $0x09, Y1, Y5
+	VROUNDPD     $0x09, Y2, Y6
+	VROUNDPD     $0x09, Y3, Y7
+	VSUBPD       Y4, Y0, Y8
+	VSUBPD       Y5, Y1, Y9
+	VSUBPD       Y6, Y2, Y10
+	VSUBPD       Y7, Y3, Y11
+	VBROADCASTSD (BX), Y12
+	VMINPD       Y8, Y12, Y8
+	VMINPD       Y9, Y12, Y9
+	VMINPD       Y10, Y12, Y10
+	VMINPD       Y11, Y12, Y11
+	VCMPPD       $0x03, Y9, Y8, Y12
+	VCMPPD       $0x03, Y11, Y10, Y13
+	VORPD        Y13, Y12, Y12
+	VTESTPS      Y12, Y12
+	JNE          singles
+	VBROADCASTSD 8(BX), Y12
 	VCMPPD       $0x00, Y12, Y0, Y13
 	VCMPPD       $0x00, Y12, Y1, Y14
-	VCMPPD       $0x00, Y12, Y2, Y12
-	VORPD        Y13, Y10, Y10
-	VORPD        Y14, Y11, Y11
-	VORPD        Y12, Y9, Y9
-	VBROADCASTSD 40(BX), Y12
-	VANDPD       Y12, Y0, Y0
-	VBROADCASTSD 32(BX), Y13
-	VORPD        Y0, Y13, Y0
-	VANDPD       Y12, Y1, Y1
-	VORPD        Y1, Y13, Y1
-	VANDPD       Y12, Y2, Y2
-	VORPD        Y2, Y13, Y2
-	VBLENDVPD    Y10, Y0, Y6, Y0
-	VBLENDVPD    Y11, Y1, Y7, Y1
-	VBLENDVPD    Y9, Y2, Y8, Y2
-	VCMPPD       $0x03, Y0, Y0, Y6
-	VCMPPD       $0x03, Y1, Y1, Y7
-	VCMPPD       $0x03, Y2, Y2, Y8
-	VBROADCASTSD 8(BX), Y9
-	VBLENDVPD    Y6, Y9, Y0, Y0
-	VBLENDVPD    Y7, Y9, Y1, Y1
-	VBLENDVPD    Y8, Y9, Y2, Y2
-	VCMPPD       $0x03, Y3, Y3, Y6
-	VCMPPD       $0x03, Y4, Y4, Y7
-	VCMPPD       $0x03, Y5, Y5, Y8
-	VBLENDVPD    Y6, Y9, Y3, Y3
-	VBLENDVPD    Y7, Y9, Y4, Y4
-	VBLENDVPD    Y8, Y9, Y5, Y5
+	VCMPPD       $0x00, Y12, Y2, Y15
+	VCMPPD       $0x00, Y12, Y3, Y12
+	VBLENDVPD    Y13, Y0, Y8, Y0
+	VBLENDVPD    Y14, Y1, Y9, Y1
+	VBLENDVPD    Y15, Y2, Y10, Y2
+	VBLENDVPD    Y12, Y3, Y11, Y3
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VMOVUPS      Y5, 64(SI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y3, 96(DI)
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
+	VMOVUPS      Y6, 64(SI)
+	VMOVUPS      Y7, 96(SI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
-	VBROADCASTSD 8(BX), Y15
-	VBROADCASTSD (BX), Y14
-	VBROADCASTSD 16(BX), Y13
+	MOVQ         $+4, R12
+	VBROADCASTSD (BX), Y15
+	VBROADCASTSD 8(BX), Y14
+	VBROADCASTSD 32(BX), Y13
 	VBROADCASTSD 24(BX), Y12
-	VBROADCASTSD 32(BX), Y11
-	VBROADCASTSD 40(BX), Y10
-	VBROADCASTSD 32(BX), Y9
+	VBROADCASTSD 8(BX), Y11
 
 single:
 	CMPQ CX, $+4
@@ -549,44 +484,52 @@ general:
 	VMOVUPD   (DX), Y0
 	VROUNDPD  $0x09, Y0, Y1
 	VSUBPD    Y1, Y0, Y2
-	VMINPD    Y2, Y14, Y2
-	VANDPD    Y13, Y0, Y3
-	VCMPPD    $0x00, Y12, Y3, Y3
-	VCMPPD    $0x00, Y11, Y0, Y4
-	VORPD     Y4, Y3, Y3
-	VANDPD    Y10, Y0, Y0
-	VORPD     Y0, Y9, Y0
-	VBLENDVPD Y3, Y0, Y2, Y0
-	VCMPPD    $0x03, Y0, Y0, Y2
-	VBLENDVPD Y2, Y15, Y0, Y0
-	VCMPPD    $0x03, Y1, Y1, Y2
-	VBLENDVPD Y2, Y15, Y1, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, (SI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMINPD    Y2, Y15, Y2
+	VCMPPD    $0x03, Y2, Y2, Y3
+	VCMPPD    $0x00, Y14, Y0, Y4
+	VBLENDVPD Y4, Y0, Y2, Y2
+	VTESTPS   Y3, Y3
+	VMOVUPS   Y2, Y4
+	VMOVUPS   Y1, Y5
+	JE        usual1
+	MOVQ      $+4, R12
+	VCMPPD    $0x03, Y0, Y0, Y4
+	VANDPD    Y12, Y0, Y5
+	VORPD     Y5, Y11, Y5
+	VBLENDVPD Y4, Y13, Y5, Y5
+	VBLENDVPD Y4, Y13, Y0, Y0
+	VBLENDVPD Y3, Y5, Y2, Y2
+	VBLENDVPD Y3, Y0, Y1, Y0
+	VMOVUPS   Y0, Y5
+	VMOVUPS   Y2, Y4
+
+usual1:
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, (SI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
 	MOVQ         SI, 8(R11)
-	VBROADCASTSD 48(BX), Y0
+	VBROADCASTSD 16(BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -599,23 +542,21 @@ finish:
 	MOVQ 8(R11), SI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	MOVQ 64(R11)(R13*8), AX
 	MOVQ AX, (SI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
 DATA FractF64<>+0(SB)/8, $0x3fefffffffffffff
-DATA FractF64<>+8(SB)/8, $0x7ff8000000000000
-DATA FractF64<>+16(SB)/8, $0x7fffffffffffffff
-DATA FractF64<>+24(SB)/8, $0x7ff0000000000000
-DATA FractF64<>+40(SB)/8, $0x8000000000000000
-DATA FractF64<>+48(SB)/8, $0x3fe8000000000000
+DATA FractF64<>+16(SB)/8, $0x3fe8000000000000
+DATA FractF64<>+24(SB)/8, $0x8000000000000000
+DATA FractF64<>+32(SB)/8, $0x7ff8000000000000
 GLOBL FractF64<>(SB), RODATA|NOPTR, $64

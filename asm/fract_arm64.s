@@ -16,9 +16,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
@@ -40,46 +37,26 @@ block:
 	WORD $0x6eac1f6a // bit v10.16b, v27.16b, v12.16b
 	WORD $0x6ebbe56c // fcmgt v12.4s, v11.4s, v27.4s
 	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x4e38e58c // fcmeq v12.4s, v12.4s, v24.4s
-	WORD $0x4e38e5ad // fcmeq v13.4s, v13.4s, v24.4s
-	WORD $0x4e38e5ce // fcmeq v14.4s, v14.4s, v24.4s
-	WORD $0x4e38e5ef // fcmeq v15.4s, v15.4s, v24.4s
-	WORD $0x4e3ae410 // fcmeq v16.4s, v0.4s, v26.4s
-	WORD $0x4e3ae431 // fcmeq v17.4s, v1.4s, v26.4s
-	WORD $0x4e3ae452 // fcmeq v18.4s, v2.4s, v26.4s
-	WORD $0x4e3ae473 // fcmeq v19.4s, v3.4s, v26.4s
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
-	WORD $0x6ef71f40 // bif v0.16b, v26.16b, v23.16b
-	WORD $0x6ef71f41 // bif v1.16b, v26.16b, v23.16b
-	WORD $0x6ef71f42 // bif v2.16b, v26.16b, v23.16b
-	WORD $0x6ef71f43 // bif v3.16b, v26.16b, v23.16b
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
+	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4e3ae40c // fcmeq v12.4s, v0.4s, v26.4s
+	WORD $0x4e3ae42d // fcmeq v13.4s, v1.4s, v26.4s
+	WORD $0x4e3ae44e // fcmeq v14.4s, v2.4s, v26.4s
+	WORD $0x4e3ae46f // fcmeq v15.4s, v3.4s, v26.4s
 	WORD $0x6eac1c08 // bit v8.16b, v0.16b, v12.16b
 	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
 	WORD $0x6eae1c4a // bit v10.16b, v2.16b, v14.16b
 	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x6ee01f28 // bif v8.16b, v25.16b, v0.16b
-	WORD $0x6ee11f29 // bif v9.16b, v25.16b, v1.16b
-	WORD $0x6ee21f2a // bif v10.16b, v25.16b, v2.16b
-	WORD $0x6ee31f2b // bif v11.16b, v25.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
@@ -102,7 +79,6 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 single:
 	CMP $4, R0
 	BLT tail
@@ -112,18 +88,27 @@ general:
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
 	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
 	WORD $0x6ea31f62 // bit v2.16b, v27.16b, v3.16b
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4e38e463 // fcmeq v3.4s, v3.4s, v24.4s
-	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ef71f40 // bif v0.16b, v26.16b, v23.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ee01f22 // bif v2.16b, v25.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F1, 0(R5)
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x4e3ae405 // fcmeq v5.4s, v0.4s, v26.4s
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	VMOV V26.B16, V5.B16
+	WORD $0x6eb81c05 // bit v5.16b, v0.16b, v24.16b
+	WORD $0x6ee41f25 // bif v5.16b, v25.16b, v4.16b
+	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	VMOV V0.B16, V6.B16
+usual1:
+	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -137,17 +122,17 @@ general:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 80(R12), F0
+	FMOVQ 64(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -158,7 +143,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -169,7 +154,7 @@ copy2:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -177,13 +162,11 @@ DATA FractF32<>+0(SB)/8, $0x3f7fffff3f7fffff
 DATA FractF32<>+8(SB)/8, $0x3f7fffff3f7fffff
 DATA FractF32<>+32(SB)/8, $0x7fc000007fc00000
 DATA FractF32<>+40(SB)/8, $0x7fc000007fc00000
-DATA FractF32<>+48(SB)/8, $0x7f8000007f800000
-DATA FractF32<>+56(SB)/8, $0x7f8000007f800000
-DATA FractF32<>+64(SB)/8, $0x8000000080000000
-DATA FractF32<>+72(SB)/8, $0x8000000080000000
-DATA FractF32<>+80(SB)/8, $0x3f4000003f400000
-DATA FractF32<>+88(SB)/8, $0x3f4000003f400000
-GLOBL FractF32<>(SB), RODATA|NOPTR, $96
+DATA FractF32<>+48(SB)/8, $0x8000000080000000
+DATA FractF32<>+56(SB)/8, $0x8000000080000000
+DATA FractF32<>+64(SB)/8, $0x3f4000003f400000
+DATA FractF32<>+72(SB)/8, $0x3f4000003f400000
+GLOBL FractF32<>(SB), RODATA|NOPTR, $80
 
 TEXT ·FractF64NEON(SB), $80-32
 	MOVD frac+0(FP), R4
@@ -197,9 +180,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
@@ -221,46 +201,26 @@ block:
 	WORD $0x6eac1f6a // bit v10.16b, v27.16b, v12.16b
 	WORD $0x6efbe56c // fcmgt v12.2d, v11.2d, v27.2d
 	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x4e78e58c // fcmeq v12.2d, v12.2d, v24.2d
-	WORD $0x4e78e5ad // fcmeq v13.2d, v13.2d, v24.2d
-	WORD $0x4e78e5ce // fcmeq v14.2d, v14.2d, v24.2d
-	WORD $0x4e78e5ef // fcmeq v15.2d, v15.2d, v24.2d
-	WORD $0x4e7ae410 // fcmeq v16.2d, v0.2d, v26.2d
-	WORD $0x4e7ae431 // fcmeq v17.2d, v1.2d, v26.2d
-	WORD $0x4e7ae452 // fcmeq v18.2d, v2.2d, v26.2d
-	WORD $0x4e7ae473 // fcmeq v19.2d, v3.2d, v26.2d
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
-	WORD $0x6ef71f40 // bif v0.16b, v26.16b, v23.16b
-	WORD $0x6ef71f41 // bif v1.16b, v26.16b, v23.16b
-	WORD $0x6ef71f42 // bif v2.16b, v26.16b, v23.16b
-	WORD $0x6ef71f43 // bif v3.16b, v26.16b, v23.16b
+	WORD $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
+	WORD $0x4e69e52d // fcmeq v13.2d, v9.2d, v9.2d
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
+	WORD $0x4e6be56e // fcmeq v14.2d, v11.2d, v11.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4e7ae40c // fcmeq v12.2d, v0.2d, v26.2d
+	WORD $0x4e7ae42d // fcmeq v13.2d, v1.2d, v26.2d
+	WORD $0x4e7ae44e // fcmeq v14.2d, v2.2d, v26.2d
+	WORD $0x4e7ae46f // fcmeq v15.2d, v3.2d, v26.2d
 	WORD $0x6eac1c08 // bit v8.16b, v0.16b, v12.16b
 	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
 	WORD $0x6eae1c4a // bit v10.16b, v2.16b, v14.16b
 	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x6ee01f28 // bif v8.16b, v25.16b, v0.16b
-	WORD $0x6ee11f29 // bif v9.16b, v25.16b, v1.16b
-	WORD $0x6ee21f2a // bif v10.16b, v25.16b, v2.16b
-	WORD $0x6ee31f2b // bif v11.16b, v25.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
@@ -283,7 +243,6 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
 single:
 	CMP $2, R0
 	BLT tail
@@ -293,18 +252,27 @@ general:
 	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
 	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
 	WORD $0x6ea31f62 // bit v2.16b, v27.16b, v3.16b
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4e78e463 // fcmeq v3.2d, v3.2d, v24.2d
-	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ef71f40 // bif v0.16b, v26.16b, v23.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ee01f22 // bif v2.16b, v25.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ee01f21 // bif v1.16b, v25.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F1, 0(R5)
+	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x4e7ae405 // fcmeq v5.2d, v0.2d, v26.2d
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	VMOV V26.B16, V5.B16
+	WORD $0x6eb81c05 // bit v5.16b, v0.16b, v24.16b
+	WORD $0x6ee41f25 // bif v5.16b, v25.16b, v4.16b
+	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	VMOV V0.B16, V6.B16
+usual1:
+	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -318,17 +286,17 @@ general:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 80(R12), F0
+	FMOVQ 64(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -339,7 +307,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -350,7 +318,7 @@ copy2:
 	ADD R2<<3, R5, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -358,10 +326,8 @@ DATA FractF64<>+0(SB)/8, $0x3fefffffffffffff
 DATA FractF64<>+8(SB)/8, $0x3fefffffffffffff
 DATA FractF64<>+32(SB)/8, $0x7ff8000000000000
 DATA FractF64<>+40(SB)/8, $0x7ff8000000000000
-DATA FractF64<>+48(SB)/8, $0x7ff0000000000000
-DATA FractF64<>+56(SB)/8, $0x7ff0000000000000
-DATA FractF64<>+64(SB)/8, $0x8000000000000000
-DATA FractF64<>+72(SB)/8, $0x8000000000000000
-DATA FractF64<>+80(SB)/8, $0x3fe8000000000000
-DATA FractF64<>+88(SB)/8, $0x3fe8000000000000
-GLOBL FractF64<>(SB), RODATA|NOPTR, $96
+DATA FractF64<>+48(SB)/8, $0x8000000000000000
+DATA FractF64<>+56(SB)/8, $0x8000000000000000
+DATA FractF64<>+64(SB)/8, $0x3fe8000000000000
+DATA FractF64<>+72(SB)/8, $0x3fe8000000000000
+GLOBL FractF64<>(SB), RODATA|NOPTR, $80

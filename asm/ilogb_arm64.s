@@ -16,82 +16,35 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6eba8488 // sub v8.4s, v4.4s, v26.4s
-	WORD $0x6eba84a9 // sub v9.4s, v5.4s, v26.4s
-	WORD $0x6eba84ca // sub v10.4s, v6.4s, v26.4s
-	WORD $0x6eba84eb // sub v11.4s, v7.4s, v26.4s
-	WORD $0x6ea83728 // cmhi v8.4s, v25.4s, v8.4s
-	WORD $0x6ea93729 // cmhi v9.4s, v25.4s, v9.4s
-	WORD $0x6eaa372a // cmhi v10.4s, v25.4s, v10.4s
-	WORD $0x6eab372b // cmhi v11.4s, v25.4s, v11.4s
-	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
-	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
-	WORD $0x4e3be442 // fcmeq v2.4s, v2.4s, v27.4s
-	WORD $0x4e3be463 // fcmeq v3.4s, v3.4s, v27.4s
-	WORD $0x6e771f00 // bsl v0.16b, v24.16b, v23.16b
-	WORD $0x6e771f01 // bsl v1.16b, v24.16b, v23.16b
-	WORD $0x6e771f02 // bsl v2.16b, v24.16b, v23.16b
-	WORD $0x6e771f03 // bsl v3.16b, v24.16b, v23.16b
-	WORD $0x6ea4e6cc // fcmgt v12.4s, v22.4s, v4.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x6eac1ead // bit v13.16b, v21.16b, v12.16b
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb38484 // sub v4.4s, v4.4s, v19.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e7b1e4c // bsl v12.16b, v18.16b, v27.16b
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6ea5e6cc // fcmgt v12.4s, v22.4s, v5.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x6eac1ead // bit v13.16b, v21.16b, v12.16b
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb384a5 // sub v5.4s, v5.4s, v19.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e7b1e4c // bsl v12.16b, v18.16b, v27.16b
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x6ea6e6cc // fcmgt v12.4s, v22.4s, v6.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x6eac1ead // bit v13.16b, v21.16b, v12.16b
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb384c6 // sub v6.4s, v6.4s, v19.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e7b1e4c // bsl v12.16b, v18.16b, v27.16b
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x6ea7e6cc // fcmgt v12.4s, v22.4s, v7.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x6eac1ead // bit v13.16b, v21.16b, v12.16b
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb384e7 // sub v7.4s, v7.4s, v19.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e7b1e4c // bsl v12.16b, v18.16b, v27.16b
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
+	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
+	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -105,38 +58,53 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12), F19
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
+	FMOVQ 160(R12), F16
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
-	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
-	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
-	WORD $0x6e771f00 // bsl v0.16b, v24.16b, v23.16b
-	WORD $0x6ea1e6c3 // fcmgt v3.4s, v22.4s, v1.4s
-	VMOV V20.B16, V4.B16
-	WORD $0x6ea31ea4 // bit v4.16b, v21.16b, v3.16b
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6eba8423 // sub v3.4s, v1.4s, v26.4s
+	WORD $0x6ea33723 // cmhi v3.4s, v25.4s, v3.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V5.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e38e400 // fcmeq v0.4s, v0.4s, v24.4s
+	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
+	WORD $0x6eb58424 // sub v4.4s, v1.4s, v21.4s
+	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6ea1e665 // fcmgt v5.4s, v19.4s, v1.4s
+	VMOV V17.B16, V6.B16
+	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb38421 // sub v1.4s, v1.4s, v19.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e7b1e43 // bsl v3.16b, v18.16b, v27.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 0(R4)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V5.B16
+usual1:
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -148,17 +116,17 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
+	FMOVQ 176(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -167,38 +135,40 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA IlogbF32<>+16(SB)/8, $0x100000001
-DATA IlogbF32<>+24(SB)/8, $0x100000001
-DATA IlogbF32<>+32(SB)/8, $0x7f7fffff7f7fffff
-DATA IlogbF32<>+40(SB)/8, $0x7f7fffff7f7fffff
-DATA IlogbF32<>+48(SB)/8, $0x8000000080000000
-DATA IlogbF32<>+56(SB)/8, $0x8000000080000000
-DATA IlogbF32<>+64(SB)/8, $0x7fffffff7fffffff
-DATA IlogbF32<>+72(SB)/8, $0x7fffffff7fffffff
-DATA IlogbF32<>+80(SB)/8, $0x80000000800000
-DATA IlogbF32<>+88(SB)/8, $0x80000000800000
-DATA IlogbF32<>+96(SB)/8, $0x4f8000004f800000
-DATA IlogbF32<>+104(SB)/8, $0x4f8000004f800000
-DATA IlogbF32<>+112(SB)/8, $0x3f8000003f800000
-DATA IlogbF32<>+120(SB)/8, $0x3f8000003f800000
-DATA IlogbF32<>+128(SB)/8, $0x7f0000007f
-DATA IlogbF32<>+136(SB)/8, $0x7f0000007f
-DATA IlogbF32<>+144(SB)/8, $0x4200000042000000
-DATA IlogbF32<>+152(SB)/8, $0x4200000042000000
-DATA IlogbF32<>+160(SB)/8, $0x3f4000003f400000
-DATA IlogbF32<>+168(SB)/8, $0x3f4000003f400000
-GLOBL IlogbF32<>(SB), RODATA|NOPTR, $176
+DATA IlogbF32<>+0(SB)/8, $0x80000000800000
+DATA IlogbF32<>+8(SB)/8, $0x80000000800000
+DATA IlogbF32<>+16(SB)/8, $0x7f0000007f
+DATA IlogbF32<>+24(SB)/8, $0x7f0000007f
+DATA IlogbF32<>+32(SB)/8, $0x7f0000007f000000
+DATA IlogbF32<>+40(SB)/8, $0x7f0000007f000000
+DATA IlogbF32<>+64(SB)/8, $0x8000000080000000
+DATA IlogbF32<>+72(SB)/8, $0x8000000080000000
+DATA IlogbF32<>+80(SB)/8, $0x7fffffff7fffffff
+DATA IlogbF32<>+88(SB)/8, $0x7fffffff7fffffff
+DATA IlogbF32<>+96(SB)/8, $0x100000001
+DATA IlogbF32<>+104(SB)/8, $0x100000001
+DATA IlogbF32<>+112(SB)/8, $0x7f7fffff7f7fffff
+DATA IlogbF32<>+120(SB)/8, $0x7f7fffff7f7fffff
+DATA IlogbF32<>+128(SB)/8, $0x4f8000004f800000
+DATA IlogbF32<>+136(SB)/8, $0x4f8000004f800000
+DATA IlogbF32<>+144(SB)/8, $0x3f8000003f800000
+DATA IlogbF32<>+152(SB)/8, $0x3f8000003f800000
+DATA IlogbF32<>+160(SB)/8, $0x4200000042000000
+DATA IlogbF32<>+168(SB)/8, $0x4200000042000000
+DATA IlogbF32<>+176(SB)/8, $0x3f4000003f400000
+DATA IlogbF32<>+184(SB)/8, $0x3f4000003f400000
+GLOBL IlogbF32<>(SB), RODATA|NOPTR, $192
 
 TEXT ·IlogbF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -212,82 +182,35 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6efa8488 // sub v8.2d, v4.2d, v26.2d
-	WORD $0x6efa84a9 // sub v9.2d, v5.2d, v26.2d
-	WORD $0x6efa84ca // sub v10.2d, v6.2d, v26.2d
-	WORD $0x6efa84eb // sub v11.2d, v7.2d, v26.2d
-	WORD $0x6ee83728 // cmhi v8.2d, v25.2d, v8.2d
-	WORD $0x6ee93729 // cmhi v9.2d, v25.2d, v9.2d
-	WORD $0x6eea372a // cmhi v10.2d, v25.2d, v10.2d
-	WORD $0x6eeb372b // cmhi v11.2d, v25.2d, v11.2d
-	WORD $0x4e7be400 // fcmeq v0.2d, v0.2d, v27.2d
-	WORD $0x4e7be421 // fcmeq v1.2d, v1.2d, v27.2d
-	WORD $0x4e7be442 // fcmeq v2.2d, v2.2d, v27.2d
-	WORD $0x4e7be463 // fcmeq v3.2d, v3.2d, v27.2d
-	WORD $0x6e771f00 // bsl v0.16b, v24.16b, v23.16b
-	WORD $0x6e771f01 // bsl v1.16b, v24.16b, v23.16b
-	WORD $0x6e771f02 // bsl v2.16b, v24.16b, v23.16b
-	WORD $0x6e771f03 // bsl v3.16b, v24.16b, v23.16b
-	WORD $0x6ee4e6cc // fcmgt v12.2d, v22.2d, v4.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x6eac1ead // bit v13.16b, v21.16b, v12.16b
-	WORD $0x6e6ddc84 // fmul v4.2d, v4.2d, v13.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef38484 // sub v4.2d, v4.2d, v19.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6e7b1e4c // bsl v12.16b, v18.16b, v27.16b
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD $0x6ee5e6cc // fcmgt v12.2d, v22.2d, v5.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x6eac1ead // bit v13.16b, v21.16b, v12.16b
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6e7b1e4c // bsl v12.16b, v18.16b, v27.16b
-	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
-	WORD $0x6ee6e6cc // fcmgt v12.2d, v22.2d, v6.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x6eac1ead // bit v13.16b, v21.16b, v12.16b
-	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef384c6 // sub v6.2d, v6.2d, v19.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6e7b1e4c // bsl v12.16b, v18.16b, v27.16b
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD $0x6ee7e6cc // fcmgt v12.2d, v22.2d, v7.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x6eac1ead // bit v13.16b, v21.16b, v12.16b
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef384e7 // sub v7.2d, v7.2d, v19.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e7b1e4c // bsl v12.16b, v18.16b, v27.16b
-	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
+	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
+	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
+	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
+	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ee43724 // cmhi v4.2d, v25.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6efa8400 // sub v0.2d, v0.2d, v26.2d
+	WORD $0x6efa8421 // sub v1.2d, v1.2d, v26.2d
+	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
+	WORD $0x6efa8463 // sub v3.2d, v3.2d, v26.2d
 	VUZP1 V0.S4, V0.S4, V4.S4
 	FMOVD F4, 0(R4)
 	VUZP1 V1.S4, V1.S4, V0.S4
@@ -305,39 +228,54 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12), F19
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
+	FMOVQ 160(R12), F16
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6efa8422 // sub v2.2d, v1.2d, v26.2d
-	WORD $0x6ee23722 // cmhi v2.2d, v25.2d, v2.2d
-	WORD $0x4e7be400 // fcmeq v0.2d, v0.2d, v27.2d
-	WORD $0x6e771f00 // bsl v0.16b, v24.16b, v23.16b
-	WORD $0x6ee1e6c3 // fcmgt v3.2d, v22.2d, v1.2d
-	VMOV V20.B16, V4.B16
-	WORD $0x6ea31ea4 // bit v4.16b, v21.16b, v3.16b
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
+	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
+	WORD $0x6ee33723 // cmhi v3.2d, v25.2d, v3.2d
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V5.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e78e400 // fcmeq v0.2d, v0.2d, v24.2d
+	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
+	WORD $0x6ef58424 // sub v4.2d, v1.2d, v21.2d
+	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
+	WORD $0x6ee1e665 // fcmgt v5.2d, v19.2d, v1.2d
+	VMOV V17.B16, V6.B16
+	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef38421 // sub v1.2d, v1.2d, v19.2d
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e7b1e43 // bsl v3.16b, v18.16b, v27.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VUZP1 V0.S4, V0.S4, V1.S4
-	FMOVD F1, 0(R4)
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V5.B16
+usual1:
+	VUZP1 V5.S4, V5.S4, V0.S4
+	FMOVD F0, 0(R4)
 	ADD $8, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -349,17 +287,17 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
+	FMOVQ 176(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -368,35 +306,37 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA IlogbF64<>+16(SB)/8, $0x1
-DATA IlogbF64<>+24(SB)/8, $0x1
-DATA IlogbF64<>+32(SB)/8, $0x7fefffffffffffff
-DATA IlogbF64<>+40(SB)/8, $0x7fefffffffffffff
-DATA IlogbF64<>+48(SB)/8, $0xffffffff80000000
-DATA IlogbF64<>+56(SB)/8, $0xffffffff80000000
-DATA IlogbF64<>+64(SB)/8, $0x7fffffff
-DATA IlogbF64<>+72(SB)/8, $0x7fffffff
-DATA IlogbF64<>+80(SB)/8, $0x10000000000000
-DATA IlogbF64<>+88(SB)/8, $0x10000000000000
-DATA IlogbF64<>+96(SB)/8, $0x43f0000000000000
-DATA IlogbF64<>+104(SB)/8, $0x43f0000000000000
-DATA IlogbF64<>+112(SB)/8, $0x3ff0000000000000
-DATA IlogbF64<>+120(SB)/8, $0x3ff0000000000000
-DATA IlogbF64<>+128(SB)/8, $0x3ff
-DATA IlogbF64<>+136(SB)/8, $0x3ff
-DATA IlogbF64<>+144(SB)/8, $0x4050000000000000
-DATA IlogbF64<>+152(SB)/8, $0x4050000000000000
-DATA IlogbF64<>+160(SB)/8, $0x3fe8000000000000
-DATA IlogbF64<>+168(SB)/8, $0x3fe8000000000000
-GLOBL IlogbF64<>(SB), RODATA|NOPTR, $176
+DATA IlogbF64<>+0(SB)/8, $0x10000000000000
+DATA IlogbF64<>+8(SB)/8, $0x10000000000000
+DATA IlogbF64<>+16(SB)/8, $0x3ff
+DATA IlogbF64<>+24(SB)/8, $0x3ff
+DATA IlogbF64<>+32(SB)/8, $0x7fe0000000000000
+DATA IlogbF64<>+40(SB)/8, $0x7fe0000000000000
+DATA IlogbF64<>+64(SB)/8, $0xffffffff80000000
+DATA IlogbF64<>+72(SB)/8, $0xffffffff80000000
+DATA IlogbF64<>+80(SB)/8, $0x7fffffff
+DATA IlogbF64<>+88(SB)/8, $0x7fffffff
+DATA IlogbF64<>+96(SB)/8, $0x1
+DATA IlogbF64<>+104(SB)/8, $0x1
+DATA IlogbF64<>+112(SB)/8, $0x7fefffffffffffff
+DATA IlogbF64<>+120(SB)/8, $0x7fefffffffffffff
+DATA IlogbF64<>+128(SB)/8, $0x43f0000000000000
+DATA IlogbF64<>+136(SB)/8, $0x43f0000000000000
+DATA IlogbF64<>+144(SB)/8, $0x3ff0000000000000
+DATA IlogbF64<>+152(SB)/8, $0x3ff0000000000000
+DATA IlogbF64<>+160(SB)/8, $0x4050000000000000
+DATA IlogbF64<>+168(SB)/8, $0x4050000000000000
+DATA IlogbF64<>+176(SB)/8, $0x3fe8000000000000
+DATA IlogbF64<>+184(SB)/8, $0x3fe8000000000000
+GLOBL IlogbF64<>(SB), RODATA|NOPTR, $192

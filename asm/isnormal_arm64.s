@@ -26,18 +26,14 @@ block:
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea0e764 // fcmgt v4.4s, v27.4s, v0.4s
-	WORD $0x6ea1e765 // fcmgt v5.4s, v27.4s, v1.4s
-	WORD $0x6ea2e766 // fcmgt v6.4s, v27.4s, v2.4s
-	WORD $0x6ea3e767 // fcmgt v7.4s, v27.4s, v3.4s
-	WORD $0x6e3ae400 // fcmge v0.4s, v0.4s, v26.4s
-	WORD $0x6e3ae421 // fcmge v1.4s, v1.4s, v26.4s
-	WORD $0x6e3ae442 // fcmge v2.4s, v2.4s, v26.4s
-	WORD $0x6e3ae463 // fcmge v3.4s, v3.4s, v26.4s
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x6ea03740 // cmhi v0.4s, v26.4s, v0.4s
+	WORD $0x6ea13741 // cmhi v1.4s, v26.4s, v1.4s
+	WORD $0x6ea23742 // cmhi v2.4s, v26.4s, v2.4s
+	WORD $0x6ea33743 // cmhi v3.4s, v26.4s, v3.4s
 	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
 	WORD $0x6e781f21 // bsl v1.16b, v25.16b, v24.16b
 	WORD $0x6e781f22 // bsl v2.16b, v25.16b, v24.16b
@@ -73,9 +69,8 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e761 // fcmgt v1.4s, v27.4s, v0.4s
-	WORD $0x6e3ae400 // fcmge v0.4s, v0.4s, v26.4s
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ea03740 // cmhi v0.4s, v26.4s, v0.4s
 	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
 	VUZP1 V0.H8, V0.H8, V1.H8
 	VUZP1 V1.B16, V1.B16, V1.B16
@@ -121,10 +116,10 @@ copy2:
 done:
 	RET
 
-DATA IsNormalF32<>+0(SB)/8, $0x7f8000007f800000
-DATA IsNormalF32<>+8(SB)/8, $0x7f8000007f800000
-DATA IsNormalF32<>+16(SB)/8, $0x80000000800000
-DATA IsNormalF32<>+24(SB)/8, $0x80000000800000
+DATA IsNormalF32<>+0(SB)/8, $0x80000000800000
+DATA IsNormalF32<>+8(SB)/8, $0x80000000800000
+DATA IsNormalF32<>+16(SB)/8, $0x7f0000007f000000
+DATA IsNormalF32<>+24(SB)/8, $0x7f0000007f000000
 DATA IsNormalF32<>+32(SB)/8, $0x100000001
 DATA IsNormalF32<>+40(SB)/8, $0x100000001
 DATA IsNormalF32<>+64(SB)/8, $0x3f4000003f400000
@@ -153,18 +148,14 @@ block:
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6ee0e764 // fcmgt v4.2d, v27.2d, v0.2d
-	WORD $0x6ee1e765 // fcmgt v5.2d, v27.2d, v1.2d
-	WORD $0x6ee2e766 // fcmgt v6.2d, v27.2d, v2.2d
-	WORD $0x6ee3e767 // fcmgt v7.2d, v27.2d, v3.2d
-	WORD $0x6e7ae400 // fcmge v0.2d, v0.2d, v26.2d
-	WORD $0x6e7ae421 // fcmge v1.2d, v1.2d, v26.2d
-	WORD $0x6e7ae442 // fcmge v2.2d, v2.2d, v26.2d
-	WORD $0x6e7ae463 // fcmge v3.2d, v3.2d, v26.2d
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x6ee03740 // cmhi v0.2d, v26.2d, v0.2d
+	WORD $0x6ee13741 // cmhi v1.2d, v26.2d, v1.2d
+	WORD $0x6ee23742 // cmhi v2.2d, v26.2d, v2.2d
+	WORD $0x6ee33743 // cmhi v3.2d, v26.2d, v3.2d
 	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
 	WORD $0x6e781f21 // bsl v1.16b, v25.16b, v24.16b
 	WORD $0x6e781f22 // bsl v2.16b, v25.16b, v24.16b
@@ -208,9 +199,8 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e761 // fcmgt v1.2d, v27.2d, v0.2d
-	WORD $0x6e7ae400 // fcmge v0.2d, v0.2d, v26.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6ee03740 // cmhi v0.2d, v26.2d, v0.2d
 	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
 	VUZP1 V0.S4, V0.S4, V1.S4
 	VUZP1 V1.H8, V1.H8, V1.H8
@@ -258,10 +248,10 @@ copy2:
 done:
 	RET
 
-DATA IsNormalF64<>+0(SB)/8, $0x7ff0000000000000
-DATA IsNormalF64<>+8(SB)/8, $0x7ff0000000000000
-DATA IsNormalF64<>+16(SB)/8, $0x10000000000000
-DATA IsNormalF64<>+24(SB)/8, $0x10000000000000
+DATA IsNormalF64<>+0(SB)/8, $0x10000000000000
+DATA IsNormalF64<>+8(SB)/8, $0x10000000000000
+DATA IsNormalF64<>+16(SB)/8, $0x7fe0000000000000
+DATA IsNormalF64<>+24(SB)/8, $0x7fe0000000000000
 DATA IsNormalF64<>+32(SB)/8, $0x1
 DATA IsNormalF64<>+40(SB)/8, $0x1
 DATA IsNormalF64<>+64(SB)/8, $0x3fe8000000000000

@@ -23,29 +23,21 @@ block:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	WORD $0x6eace510 // fcmgt v16.4s, v8.4s, v12.4s
-	WORD $0x6eade531 // fcmgt v17.4s, v9.4s, v13.4s
-	WORD $0x6eaee552 // fcmgt v18.4s, v10.4s, v14.4s
-	WORD $0x6eafe573 // fcmgt v19.4s, v11.4s, v15.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	WORD $0x4ea81e08 // orr v8.16b, v16.16b, v8.16b
-	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
-	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
-	WORD $0x4eab1e6b // orr v11.16b, v19.16b, v11.16b
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD $0x4e26e4cb // fcmeq v11.4s, v6.4s, v6.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
+	WORD $0x4e27e4ec // fcmeq v12.4s, v7.4s, v7.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
@@ -53,14 +45,38 @@ block:
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6eb01c04 // bit v4.16b, v0.16b, v16.16b
-	WORD $0x6eb11c25 // bit v5.16b, v1.16b, v17.16b
-	WORD $0x6eb21c46 // bit v6.16b, v2.16b, v18.16b
-	WORD $0x6eb31c67 // bit v7.16b, v3.16b, v19.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
+	WORD $0x4e29e50a // fcmeq v10.4s, v8.4s, v9.4s
+	WORD $0x6ea8e528 // fcmgt v8.4s, v9.4s, v8.4s
+	WORD $0x4e241c09 // and v9.16b, v0.16b, v4.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6eaa1d20 // bit v0.16b, v9.16b, v10.16b
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
+	WORD $0x4e28e489 // fcmeq v9.4s, v4.4s, v8.4s
+	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
+	WORD $0x4e251c28 // and v8.16b, v1.16b, v5.16b
+	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
+	WORD $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
+	WORD $0x4e25e488 // fcmeq v8.4s, v4.4s, v5.4s
+	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
+	WORD $0x4e261c45 // and v5.16b, v2.16b, v6.16b
+	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
+	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD $0x4ea0f8e5 // fabs v5.4s, v7.4s
+	WORD $0x4e25e486 // fcmeq v6.4s, v4.4s, v5.4s
+	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
+	WORD $0x4e271c65 // and v5.16b, v3.16b, v7.16b
+	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -71,49 +87,36 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
+	WORD $0x4e26e4a7 // fcmeq v7.4s, v5.4s, v6.4s
+	WORD $0x6ea5e4c5 // fcmgt v5.4s, v6.4s, v5.4s
+	WORD $0x4e211c06 // and v6.16b, v0.16b, v1.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
+	VMOV V5.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
-	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V8.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
-	WORD $0x6ea61c61 // bit v1.16b, v3.16b, v6.16b
-	VMOV V1.B16, V8.B16
-usual2:
-	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
-	VMOV V8.B16, V5.B16
+	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V6.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -131,7 +134,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -142,7 +145,7 @@ copy3:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -152,14 +155,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy3
 done:
 	RET
 
@@ -188,29 +191,21 @@ block:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
-	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
-	WORD $0x6eece510 // fcmgt v16.2d, v8.2d, v12.2d
-	WORD $0x6eede531 // fcmgt v17.2d, v9.2d, v13.2d
-	WORD $0x6eeee552 // fcmgt v18.2d, v10.2d, v14.2d
-	WORD $0x6eefe573 // fcmgt v19.2d, v11.2d, v15.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	WORD $0x4ea81e08 // orr v8.16b, v16.16b, v8.16b
-	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
-	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
-	WORD $0x4eab1e6b // orr v11.16b, v19.16b, v11.16b
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD $0x4e67e4ec // fcmeq v12.2d, v7.2d, v7.2d
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
@@ -218,14 +213,38 @@ block:
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6eb01c04 // bit v4.16b, v0.16b, v16.16b
-	WORD $0x6eb11c25 // bit v5.16b, v1.16b, v17.16b
-	WORD $0x6eb21c46 // bit v6.16b, v2.16b, v18.16b
-	WORD $0x6eb31c67 // bit v7.16b, v3.16b, v19.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
+	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
+	WORD $0x4e69e50a // fcmeq v10.2d, v8.2d, v9.2d
+	WORD $0x6ee8e528 // fcmgt v8.2d, v9.2d, v8.2d
+	WORD $0x4e241c09 // and v9.16b, v0.16b, v4.16b
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6eaa1d20 // bit v0.16b, v9.16b, v10.16b
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
+	WORD $0x4e68e489 // fcmeq v9.2d, v4.2d, v8.2d
+	WORD $0x6ee4e504 // fcmgt v4.2d, v8.2d, v4.2d
+	WORD $0x4e251c28 // and v8.16b, v1.16b, v5.16b
+	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
+	WORD $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
+	WORD $0x4e65e488 // fcmeq v8.2d, v4.2d, v5.2d
+	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
+	WORD $0x4e261c45 // and v5.16b, v2.16b, v6.16b
+	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
+	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
+	WORD $0x4e65e486 // fcmeq v6.2d, v4.2d, v5.2d
+	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
+	WORD $0x4e271c65 // and v5.16b, v3.16b, v7.16b
+	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -236,49 +255,36 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
+	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
+	WORD $0x6ee5e4c5 // fcmgt v5.2d, v6.2d, v5.2d
+	WORD $0x4e211c06 // and v6.16b, v0.16b, v1.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
+	VMOV V5.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD $0x4e61e426 // fcmeq v6.2d, v1.2d, v1.2d
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V8.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	FMOVQ 0(R12), F5
-	WORD $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
-	WORD $0x6ea61c61 // bit v1.16b, v3.16b, v6.16b
-	VMOV V1.B16, V8.B16
-usual2:
-	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
-	VMOV V8.B16, V5.B16
+	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	VMOV V1.B16, V6.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -296,7 +302,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -307,7 +313,7 @@ copy3:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -317,14 +323,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy3
 done:
 	RET
 

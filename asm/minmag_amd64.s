@@ -5,74 +5,57 @@
 #include "textflag.h"
 
 // func MinMagF32AVX512(dst *float32, x *float32, y *float32, count int)
-TEXT ·MinMagF32AVX512(SB), $192-32
+TEXT ·MinMagF32AVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
 	MOVQ  count+24(FP), CX
 	LEAQ  MinMagF32<>+0(SB), BX
-	LEAQ  63(SP), R11
-	ANDQ  $-64, R11
 	MOVQ  $-1, R13
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+48
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VANDPS    Z31, Z0, Z6
-	VANDPS    Z31, Z1, Z7
-	VANDPS    Z31, Z2, Z8
-	VANDPS    Z31, Z3, Z9
-	VANDPS    Z31, Z4, Z10
-	VANDPS    Z31, Z5, Z11
-	VCMPPS    $0x11, Z6, Z9, K1
-	VCMPPS    $0x11, Z7, Z10, K2
-	VCMPPS    $0x11, Z8, Z11, K3
-	VCMPPS    $0x11, Z9, Z6, K4
-	VCMPPS    $0x11, Z10, Z7, K5
-	KMOVW     K3, (R11)
-	VCMPPS    $0x11, Z11, Z8, K3
-	KORW      K1, K4, K4
-	KORW      K2, K5, K5
-	KMOVW     K2, 64(R11)
-	KMOVW     (R11), K2
-	KORW      K2, K3, K3
-	KNOTW     K4, K4
-	KNOTW     K5, K5
-	KNOTW     K3, K3
-	KORW      K5, K3, K3
-	KORW      K4, K3, K3
-	KORTESTW  K3, K3
-	JNE       singles
-	VBLENDMPS Z3, Z0, K1, Z0
-	KMOVW     64(R11), K1
-	VBLENDMPS Z4, Z1, K1, Z1
-	VBLENDMPS Z5, Z2, K2, Z2
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	ADDQ      $+192, DI
-	ADDQ      $+192, SI
-	ADDQ      $+192, DX
-	ADDQ      $-48, CX
-	CMPQ      CX, $+48
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VMOVUPS  (DX), Z4
+	VMOVUPS  64(DX), Z5
+	VMOVUPS  128(DX), Z6
+	VMOVUPS  192(DX), Z7
+	VCMPPS   $0x03, Z4, Z0, K1
+	VCMPPS   $0x03, Z5, Z1, K2
+	VCMPPS   $0x03, Z6, Z2, K3
+	VCMPPS   $0x03, Z7, Z3, K4
+	KORW     K1, K2, K1
+	KORW     K3, K4, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VRANGEPS $0x06, Z4, Z0, Z0
+	VRANGEPS $0x06, Z5, Z1, Z1
+	VRANGEPS $0x06, Z6, Z2, Z2
+	VRANGEPS $0x06, Z7, Z3, Z3
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	MOVQ         $+4, R12
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
@@ -83,35 +66,18 @@ general:
 	VMOVUPS        (SI), K7, Z0
 	VMOVUPS        Z31, Z1
 	VMOVUPS        (DX), K7, Z1
-	VANDPS         Z30, Z0, Z2
-	VANDPS         Z30, Z1, Z3
-	VCMPPS         $0x11, Z2, Z3, K1
-	VCMPPS         $0x11, Z3, Z2, K2
-	KORW           K1, K2, K2
-	KNOTW          K2, K3
-	VBLENDMPS      Z1, Z0, K1, Z2
-	KORTESTW       K3, K3
+	VCMPPS         $0x03, Z1, Z0, K1
+	VRANGEPS       $0x06, Z1, Z0, Z2
+	KORTESTW       K1, K1
 	VMOVUPS        Z2, Z3
 	JE             usual1
-	MOVQ           $+3, R12
-	VMINPS         Z1, Z0, Z3
-	VMINPS         Z0, Z1, Z4
-	VORPS          Z4, Z3, Z3
-	VCMPPS         $0x03, Z1, Z0, K1
-	KORTESTW       K1, K1
-	VMOVUPS        Z3, Z4
-	JE             usual2
-	MOVQ           $+3, R12
-	VCMPPS         $0x03, Z0, Z0, K3
-	VBLENDMPS      Z1, Z0, K3, Z0
-	VCMPPS         $0x03, Z0, Z0, K3
-	VBLENDMPS.BCST 8(BX), Z0, K3, Z0
-	VBLENDMPS      Z0, Z3, K1, Z0
-	VMOVUPS        Z0, Z4
-
-usual2:
-	VBLENDMPS Z2, Z4, K2, Z0
-	VMOVUPS   Z0, Z3
+	MOVQ           $+4, R12
+	VCMPPS         $0x03, Z0, Z0, K2
+	VBLENDMPS      Z1, Z0, K2, Z0
+	VCMPPS         $0x03, Z0, Z0, K2
+	VBLENDMPS.BCST 4(BX), Z0, K2, Z0
+	VBLENDMPS      Z0, Z2, K1, Z0
+	VMOVUPS        Z0, Z3
 
 usual1:
 	VMOVUPS Z3, K7, (DI)
@@ -148,100 +114,102 @@ TEXT ·MinMagF32AVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
-	JL   singles
+	CMPQ         CX, $+32
+	JL           singles
+	VBROADCASTSS 8(BX), Y15
 
 block:
-	VMOVUPS      (SI), Y0
-	VMOVUPS      32(SI), Y1
-	VMOVUPS      64(SI), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VBROADCASTSS (BX), Y6
-	VANDPS       Y6, Y0, Y7
-	VANDPS       Y6, Y1, Y8
-	VANDPS       Y6, Y2, Y9
-	VANDPS       Y6, Y3, Y10
-	VANDPS       Y6, Y4, Y11
-	VANDPS       Y6, Y5, Y6
-	VCMPPS       $0x11, Y7, Y10, Y12
-	VCMPPS       $0x11, Y8, Y11, Y13
-	VCMPPS       $0x11, Y9, Y6, Y14
-	VCMPPS       $0x11, Y10, Y7, Y7
-	VCMPPS       $0x11, Y11, Y8, Y8
-	VCMPPS       $0x11, Y6, Y9, Y6
-	VORPS        Y7, Y12, Y7
-	VORPS        Y8, Y13, Y8
-	VORPS        Y6, Y14, Y6
-	VBROADCASTSS 12(BX), Y9
-	VXORPS       Y9, Y7, Y7
-	VXORPS       Y9, Y8, Y8
-	VXORPS       Y9, Y6, Y6
-	VORPS        Y6, Y8, Y6
-	VORPS        Y6, Y7, Y6
-	VTESTPS      Y6, Y6
-	JNE          singles
-	VBLENDVPS    Y12, Y3, Y0, Y0
-	VBLENDVPS    Y13, Y4, Y1, Y1
-	VBLENDVPS    Y14, Y5, Y2, Y2
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
-	JGE          block
+	VMOVUPS   (SI), Y0
+	VMOVUPS   32(SI), Y1
+	VMOVUPS   64(SI), Y2
+	VMOVUPS   96(SI), Y3
+	VMOVUPS   (DX), Y4
+	VMOVUPS   32(DX), Y5
+	VMOVUPS   64(DX), Y6
+	VMOVUPS   96(DX), Y7
+	VCMPPS    $0x03, Y4, Y0, Y8
+	VCMPPS    $0x03, Y5, Y1, Y9
+	VCMPPS    $0x03, Y6, Y2, Y10
+	VCMPPS    $0x03, Y7, Y3, Y11
+	VORPS     Y9, Y8, Y8
+	VORPS     Y11, Y10, Y9
+	VORPS     Y9, Y8, Y8
+	VTESTPS   Y8, Y8
+	JNE       singles
+	VANDPS    Y15, Y0, Y8
+	VANDPS    Y15, Y4, Y9
+	VCMPPS    $0x00, Y9, Y8, Y10
+	VCMPPS    $0x11, Y9, Y8, Y8
+	VORPS     Y4, Y0, Y9
+	VBLENDVPS Y8, Y0, Y4, Y0
+	VBLENDVPS Y10, Y9, Y0, Y0
+	VANDPS    Y15, Y1, Y4
+	VANDPS    Y15, Y5, Y8
+	VCMPPS    $0x00, Y8, Y4, Y9
+	VCMPPS    $0x11, Y8, Y4, Y4
+	VORPS     Y5, Y1, Y8
+	VBLENDVPS Y4, Y1, Y5, Y1
+	VBLENDVPS Y9, Y8, Y1, Y1
+	VANDPS    Y15, Y2, Y4
+	VANDPS    Y15, Y6, Y5
+	VCMPPS    $0x00, Y5, Y4, Y8
+	VCMPPS    $0x11, Y5, Y4, Y4
+	VORPS     Y6, Y2, Y5
+	VBLENDVPS Y4, Y2, Y6, Y2
+	VBLENDVPS Y8, Y5, Y2, Y2
+	VANDPS    Y15, Y3, Y4
+	VANDPS    Y15, Y7, Y5
+	VCMPPS    $0x00, Y5, Y4, Y6
+	VCMPPS    $0x11, Y5, Y4, Y4
+	VORPS     Y7, Y3, Y5
+	VBLENDVPS Y4, Y3, Y7, Y3
+	VBLENDVPS Y6, Y5, Y3, Y3
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y2, 64(DI)
+	VMOVUPS   Y3, 96(DI)
+	ADDQ      $+128, DI
+	ADDQ      $+128, SI
+	ADDQ      $+128, DX
+	ADDQ      $-32, CX
+	CMPQ      CX, $+32
+	JGE       block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
-	VBROADCASTSS (BX), Y15
-	VBROADCASTSS 12(BX), Y14
+	MOVQ         $+4, R12
+	VBROADCASTSS 8(BX), Y15
+	VBROADCASTSS 4(BX), Y14
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS      (SI), Y0
-	VMOVUPS      (DX), Y1
-	VANDPS       Y15, Y0, Y2
-	VANDPS       Y15, Y1, Y3
-	VCMPPS       $0x11, Y2, Y3, Y4
-	VCMPPS       $0x11, Y3, Y2, Y2
-	VORPS        Y2, Y4, Y2
-	VXORPS       Y14, Y2, Y3
-	VBLENDVPS    Y4, Y1, Y0, Y4
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y5
-	JE           usual1
-	MOVQ         $+3, R12
-	VMINPS       Y1, Y0, Y3
-	VMINPS       Y0, Y1, Y5
-	VORPS        Y5, Y3, Y3
-	VCMPPS       $0x03, Y1, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y3, Y6
-	JE           usual2
-	MOVQ         $+3, R12
-	VCMPPS       $0x03, Y0, Y0, Y6
-	VBLENDVPS    Y6, Y1, Y0, Y0
-	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS 8(BX), Y6
-	VBLENDVPS    Y1, Y6, Y0, Y0
-	VBLENDVPS    Y5, Y0, Y3, Y0
-	VMOVUPS      Y0, Y6
-
-usual2:
-	VBLENDVPS Y2, Y4, Y6, Y0
-	VMOVUPS   Y0, Y5
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DX), Y1
+	VCMPPS    $0x03, Y1, Y0, Y2
+	VANDPS    Y15, Y0, Y3
+	VANDPS    Y15, Y1, Y4
+	VCMPPS    $0x00, Y4, Y3, Y5
+	VCMPPS    $0x11, Y4, Y3, Y3
+	VORPS     Y1, Y0, Y4
+	VBLENDVPS Y3, Y0, Y1, Y3
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VTESTPS   Y2, Y2
+	VMOVUPS   Y3, Y4
+	JE        usual1
+	MOVQ      $+4, R12
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VBLENDVPS Y4, Y1, Y0, Y0
+	VCMPPS    $0x03, Y0, Y0, Y1
+	VBLENDVPS Y1, Y14, Y0, Y0
+	VBLENDVPS Y2, Y0, Y3, Y0
+	VMOVUPS   Y0, Y4
 
 usual1:
-	VMOVUPS Y5, (DI)
+	VMOVUPS Y4, (DI)
 	ADDQ    $+32, DI
 	ADDQ    $+32, SI
 	ADDQ    $+32, DX
@@ -255,20 +223,20 @@ usual1:
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy3:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy3
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -280,90 +248,73 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy4:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy4
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MinMagF32<>+0(SB)/8, $0x3f4000007fffffff
-DATA MinMagF32<>+8(SB)/8, $0xffffffff7fc00000
+DATA MinMagF32<>+0(SB)/8, $0x7fc000003f400000
+DATA MinMagF32<>+8(SB)/8, $0x000000007fffffff
 GLOBL MinMagF32<>(SB), RODATA|NOPTR, $32
 
 // func MinMagF64AVX512(dst *float64, x *float64, y *float64, count int)
-TEXT ·MinMagF64AVX512(SB), $192-32
+TEXT ·MinMagF64AVX512(SB), $0-32
 	MOVQ  dst+0(FP), DI
 	MOVQ  x+8(FP), SI
 	MOVQ  y+16(FP), DX
 	MOVQ  count+24(FP), CX
 	LEAQ  MinMagF64<>+0(SB), BX
-	LEAQ  63(SP), R11
-	ANDQ  $-64, R11
 	MOVQ  $-1, R13
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+24
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   (DX), Z3
-	VMOVUPD   64(DX), Z4
-	VMOVUPD   128(DX), Z5
-	VANDPD    Z31, Z0, Z6
-	VANDPD    Z31, Z1, Z7
-	VANDPD    Z31, Z2, Z8
-	VANDPD    Z31, Z3, Z9
-	VANDPD    Z31, Z4, Z10
-	VANDPD    Z31, Z5, Z11
-	VCMPPD    $0x11, Z6, Z9, K1
-	VCMPPD    $0x11, Z7, Z10, K2
-	VCMPPD    $0x11, Z8, Z11, K3
-	VCMPPD    $0x11, Z9, Z6, K4
-	VCMPPD    $0x11, Z10, Z7, K5
-	KMOVW     K3, (R11)
-	VCMPPD    $0x11, Z11, Z8, K3
-	KORW      K1, K4, K4
-	KORW      K2, K5, K5
-	KMOVW     K2, 64(R11)
-	KMOVW     (R11), K2
-	KORW      K2, K3, K3
-	KNOTB     K4, K4
-	KNOTB     K5, K5
-	KNOTB     K3, K3
-	KORW      K5, K3, K3
-	KORW      K4, K3, K3
-	KORTESTW  K3, K3
-	JNE       singles
-	VBLENDMPD Z3, Z0, K1, Z0
-	KMOVW     64(R11), K1
-	VBLENDMPD Z4, Z1, K1, Z1
-	VBLENDMPD Z5, Z2, K2, Z2
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	ADDQ      $+192, DI
-	ADDQ      $+192, SI
-	ADDQ      $+192, DX
-	ADDQ      $-24, CX
-	CMPQ      CX, $+24
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VMOVUPD  (DX), Z4
+	VMOVUPD  64(DX), Z5
+	VMOVUPD  128(DX), Z6
+	VMOVUPD  192(DX), Z7
+	VCMPPD   $0x03, Z4, Z0, K1
+	VCMPPD   $0x03, Z5, Z1, K2
+	VCMPPD   $0x03, Z6, Z2, K3
+	VCMPPD   $0x03, Z7, Z3, K4
+	KORW     K1, K2, K1
+	KORW     K3, K4, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VRANGEPD $0x06, Z4, Z0, Z0
+	VRANGEPD $0x06, Z5, Z1, Z1
+	VRANGEPD $0x06, Z6, Z2, Z2
+	VRANGEPD $0x06, Z7, Z3, Z3
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	MOVQ         $+4, R12
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
@@ -374,35 +325,18 @@ general:
 	VMOVUPD        (SI), K7, Z0
 	VMOVUPS        Z31, Z1
 	VMOVUPD        (DX), K7, Z1
-	VANDPD         Z30, Z0, Z2
-	VANDPD         Z30, Z1, Z3
-	VCMPPD         $0x11, Z2, Z3, K1
-	VCMPPD         $0x11, Z3, Z2, K2
-	KORW           K1, K2, K2
-	KNOTB          K2, K3
-	VBLENDMPD      Z1, Z0, K1, Z2
-	KORTESTW       K3, K3
+	VCMPPD         $0x03, Z1, Z0, K1
+	VRANGEPD       $0x06, Z1, Z0, Z2
+	KORTESTW       K1, K1
 	VMOVUPS        Z2, Z3
 	JE             usual1
-	MOVQ           $+3, R12
-	VMINPD         Z1, Z0, Z3
-	VMINPD         Z0, Z1, Z4
-	VORPD          Z4, Z3, Z3
-	VCMPPD         $0x03, Z1, Z0, K1
-	KORTESTW       K1, K1
-	VMOVUPS        Z3, Z4
-	JE             usual2
-	MOVQ           $+3, R12
-	VCMPPD         $0x03, Z0, Z0, K3
-	VBLENDMPD      Z1, Z0, K3, Z0
-	VCMPPD         $0x03, Z0, Z0, K3
-	VBLENDMPD.BCST 16(BX), Z0, K3, Z0
-	VBLENDMPD      Z0, Z3, K1, Z0
-	VMOVUPS        Z0, Z4
-
-usual2:
-	VBLENDMPD Z2, Z4, K2, Z0
-	VMOVUPS   Z0, Z3
+	MOVQ           $+4, R12
+	VCMPPD         $0x03, Z0, Z0, K2
+	VBLENDMPD      Z1, Z0, K2, Z0
+	VCMPPD         $0x03, Z0, Z0, K2
+	VBLENDMPD.BCST 8(BX), Z0, K2, Z0
+	VBLENDMPD      Z0, Z2, K1, Z0
+	VMOVUPS        Z0, Z3
 
 usual1:
 	VMOVUPD Z3, K7, (DI)
@@ -439,100 +373,102 @@ TEXT ·MinMagF64AVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
-	JL   singles
+	CMPQ         CX, $+16
+	JL           singles
+	VBROADCASTSD 16(BX), Y15
 
 block:
-	VMOVUPD      (SI), Y0
-	VMOVUPD      32(SI), Y1
-	VMOVUPD      64(SI), Y2
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
-	VMOVUPD      64(DX), Y5
-	VBROADCASTSD (BX), Y6
-	VANDPD       Y6, Y0, Y7
-	VANDPD       Y6, Y1, Y8
-	VANDPD       Y6, Y2, Y9
-	VANDPD       Y6, Y3, Y10
-	VANDPD       Y6, Y4, Y11
-	VANDPD       Y6, Y5, Y6
-	VCMPPD       $0x11, Y7, Y10, Y12
-	VCMPPD       $0x11, Y8, Y11, Y13
-	VCMPPD       $0x11, Y9, Y6, Y14
-	VCMPPD       $0x11, Y10, Y7, Y7
-	VCMPPD       $0x11, Y11, Y8, Y8
-	VCMPPD       $0x11, Y6, Y9, Y6
-	VORPD        Y7, Y12, Y7
-	VORPD        Y8, Y13, Y8
-	VORPD        Y6, Y14, Y6
-	VBROADCASTSD 24(BX), Y9
-	VXORPD       Y9, Y7, Y7
-	VXORPD       Y9, Y8, Y8
-	VXORPD       Y9, Y6, Y6
-	VORPD        Y6, Y8, Y6
-	VORPD        Y6, Y7, Y6
-	VTESTPS      Y6, Y6
-	JNE          singles
-	VBLENDVPD    Y12, Y3, Y0, Y0
-	VBLENDVPD    Y13, Y4, Y1, Y1
-	VBLENDVPD    Y14, Y5, Y2, Y2
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
-	JGE          block
+	VMOVUPD   (SI), Y0
+	VMOVUPD   32(SI), Y1
+	VMOVUPD   64(SI), Y2
+	VMOVUPD   96(SI), Y3
+	VMOVUPD   (DX), Y4
+	VMOVUPD   32(DX), Y5
+	VMOVUPD   64(DX), Y6
+	VMOVUPD   96(DX), Y7
+	VCMPPD    $0x03, Y4, Y0, Y8
+	VCMPPD    $0x03, Y5, Y1, Y9
+	VCMPPD    $0x03, Y6, Y2, Y10
+	VCMPPD    $0x03, Y7, Y3, Y11
+	VORPD     Y9, Y8, Y8
+	VORPD     Y11, Y10, Y9
+	VORPD     Y9, Y8, Y8
+	VTESTPS   Y8, Y8
+	JNE       singles
+	VANDPD    Y15, Y0, Y8
+	VANDPD    Y15, Y4, Y9
+	VCMPPD    $0x00, Y9, Y8, Y10
+	VCMPPD    $0x11, Y9, Y8, Y8
+	VORPD     Y4, Y0, Y9
+	VBLENDVPD Y8, Y0, Y4, Y0
+	VBLENDVPD Y10, Y9, Y0, Y0
+	VANDPD    Y15, Y1, Y4
+	VANDPD    Y15, Y5, Y8
+	VCMPPD    $0x00, Y8, Y4, Y9
+	VCMPPD    $0x11, Y8, Y4, Y4
+	VORPD     Y5, Y1, Y8
+	VBLENDVPD Y4, Y1, Y5, Y1
+	VBLENDVPD Y9, Y8, Y1, Y1
+	VANDPD    Y15, Y2, Y4
+	VANDPD    Y15, Y6, Y5
+	VCMPPD    $0x00, Y5, Y4, Y8
+	VCMPPD    $0x11, Y5, Y4, Y4
+	VORPD     Y6, Y2, Y5
+	VBLENDVPD Y4, Y2, Y6, Y2
+	VBLENDVPD Y8, Y5, Y2, Y2
+	VANDPD    Y15, Y3, Y4
+	VANDPD    Y15, Y7, Y5
+	VCMPPD    $0x00, Y5, Y4, Y6
+	VCMPPD    $0x11, Y5, Y4, Y4
+	VORPD     Y7, Y3, Y5
+	VBLENDVPD Y4, Y3, Y7, Y3
+	VBLENDVPD Y6, Y5, Y3, Y3
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y2, 64(DI)
+	VMOVUPS   Y3, 96(DI)
+	ADDQ      $+128, DI
+	ADDQ      $+128, SI
+	ADDQ      $+128, DX
+	ADDQ      $-16, CX
+	CMPQ      CX, $+16
+	JGE       block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
-	VBROADCASTSD (BX), Y15
-	VBROADCASTSD 24(BX), Y14
+	MOVQ         $+4, R12
+	VBROADCASTSD 16(BX), Y15
+	VBROADCASTSD 8(BX), Y14
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD      (SI), Y0
-	VMOVUPD      (DX), Y1
-	VANDPD       Y15, Y0, Y2
-	VANDPD       Y15, Y1, Y3
-	VCMPPD       $0x11, Y2, Y3, Y4
-	VCMPPD       $0x11, Y3, Y2, Y2
-	VORPD        Y2, Y4, Y2
-	VXORPD       Y14, Y2, Y3
-	VBLENDVPD    Y4, Y1, Y0, Y4
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y5
-	JE           usual1
-	MOVQ         $+3, R12
-	VMINPD       Y1, Y0, Y3
-	VMINPD       Y0, Y1, Y5
-	VORPD        Y5, Y3, Y3
-	VCMPPD       $0x03, Y1, Y0, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y3, Y6
-	JE           usual2
-	MOVQ         $+3, R12
-	VCMPPD       $0x03, Y0, Y0, Y6
-	VBLENDVPD    Y6, Y1, Y0, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD 16(BX), Y6
-	VBLENDVPD    Y1, Y6, Y0, Y0
-	VBLENDVPD    Y5, Y0, Y3, Y0
-	VMOVUPS      Y0, Y6
-
-usual2:
-	VBLENDVPD Y2, Y4, Y6, Y0
-	VMOVUPS   Y0, Y5
+	VMOVUPD   (SI), Y0
+	VMOVUPD   (DX), Y1
+	VCMPPD    $0x03, Y1, Y0, Y2
+	VANDPD    Y15, Y0, Y3
+	VANDPD    Y15, Y1, Y4
+	VCMPPD    $0x00, Y4, Y3, Y5
+	VCMPPD    $0x11, Y4, Y3, Y3
+	VORPD     Y1, Y0, Y4
+	VBLENDVPD Y3, Y0, Y1, Y3
+	VBLENDVPD Y5, Y4, Y3, Y3
+	VTESTPS   Y2, Y2
+	VMOVUPS   Y3, Y4
+	JE        usual1
+	MOVQ      $+4, R12
+	VCMPPD    $0x03, Y0, Y0, Y4
+	VBLENDVPD Y4, Y1, Y0, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, Y14, Y0, Y0
+	VBLENDVPD Y2, Y0, Y3, Y0
+	VMOVUPS   Y0, Y4
 
 usual1:
-	VMOVUPS Y5, (DI)
+	VMOVUPS Y4, (DI)
 	ADDQ    $+32, DI
 	ADDQ    $+32, SI
 	ADDQ    $+32, DX
@@ -546,20 +482,20 @@ usual1:
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy3:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy3
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -571,19 +507,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy4:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy4
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MinMagF64<>+0(SB)/8, $0x7fffffffffffffff
-DATA MinMagF64<>+8(SB)/8, $0x3fe8000000000000
-DATA MinMagF64<>+16(SB)/8, $0x7ff8000000000000
-DATA MinMagF64<>+24(SB)/8, $0xffffffffffffffff
+DATA MinMagF64<>+0(SB)/8, $0x3fe8000000000000
+DATA MinMagF64<>+8(SB)/8, $0x7ff8000000000000
+DATA MinMagF64<>+16(SB)/8, $0x7fffffffffffffff
 GLOBL MinMagF64<>(SB), RODATA|NOPTR, $32

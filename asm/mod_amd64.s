@@ -224,85 +224,108 @@ TEXT ·ModF32AVX2(SB), $288-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VBROADCASTSS (BX), Y6
-	VANDPS       Y6, Y0, Y7
-	VANDPS       Y6, Y1, Y8
-	VANDPS       Y6, Y2, Y9
-	VANDPS       Y6, Y3, Y3
-	VANDPS       Y6, Y4, Y4
-	VANDPS       Y6, Y5, Y5
-	VBROADCASTSS 4(BX), Y6
-	VMULPS       Y6, Y3, Y10
-	VMULPS       Y6, Y4, Y11
-	VMULPS       Y6, Y5, Y6
-	VCMPPS       $0x11, Y10, Y7, Y10
-	VCMPPS       $0x11, Y11, Y8, Y11
-	VCMPPS       $0x11, Y6, Y9, Y6
-	VBROADCASTSS 8(BX), Y12
-	VCMPPS       $0x11, Y12, Y3, Y13
-	VCMPPS       $0x11, Y12, Y4, Y14
-	VCMPPS       $0x11, Y12, Y5, Y12
-	VANDPS       Y13, Y10, Y10
-	VANDPS       Y14, Y11, Y11
-	VANDPS       Y12, Y6, Y6
-	VBROADCASTSS 40(BX), Y12
-	VXORPS       Y12, Y10, Y10
-	VXORPS       Y12, Y11, Y11
-	VXORPS       Y12, Y6, Y6
-	VORPS        Y6, Y11, Y6
-	VORPS        Y6, Y10, Y6
-	VTESTPS      Y6, Y6
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      64(DX), Y6
+	VMOVUPS      96(DX), Y7
+	VBROADCASTSS (BX), Y8
+	VANDPS       Y8, Y0, Y9
+	VANDPS       Y8, Y1, Y10
+	VANDPS       Y8, Y2, Y11
+	VANDPS       Y8, Y3, Y12
+	VANDPS       Y8, Y4, Y4
+	VANDPS       Y8, Y5, Y5
+	VANDPS       Y8, Y6, Y6
+	VANDPS       Y8, Y7, Y7
+	VBROADCASTSS 4(BX), Y8
+	VMULPS       Y8, Y4, Y13
+	VMULPS       Y8, Y5, Y14
+	VMULPS       Y8, Y6, Y15
+	VMULPS       Y8, Y7, Y8
+	VCMPPS       $0x11, Y13, Y9, Y13
+	VCMPPS       $0x11, Y14, Y10, Y14
+	VCMPPS       $0x11, Y15, Y11, Y15
+	VCMPPS       $0x11, Y8, Y12, Y8
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSS 8(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPS       $0x11, Y3, Y4, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPS       $0x11, Y3, Y5, Y1
+	VMOVUPS      Y0, 224(R11)
+	VCMPPS       $0x11, Y3, Y6, Y0
+	VCMPPS       $0x11, Y3, Y7, Y3
+	VANDPS       Y2, Y13, Y2
+	VANDPS       Y1, Y14, Y1
+	VANDPS       Y0, Y15, Y0
+	VANDPS       Y3, Y8, Y3
+	VBROADCASTSS 40(BX), Y8
+	VXORPS       Y8, Y2, Y2
+	VXORPS       Y8, Y1, Y1
+	VXORPS       Y8, Y0, Y0
+	VXORPS       Y8, Y3, Y3
+	VORPS        Y1, Y2, Y1
+	VORPS        Y3, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VTESTPS      Y0, Y0
 	JNE          singles
-	VDIVPS       Y3, Y7, Y6
-	VDIVPS       Y4, Y8, Y10
-	VDIVPS       Y5, Y9, Y11
-	VROUNDPS     $0x08, Y6, Y6
-	VROUNDPS     $0x08, Y10, Y10
-	VROUNDPS     $0x08, Y11, Y11
-	VFNMADD213PS Y7, Y3, Y6
-	VFNMADD213PS Y8, Y4, Y10
-	VFNMADD213PS Y9, Y5, Y11
-	VBROADCASTSS 12(BX), Y7
-	VCMPPS       $0x11, Y7, Y6, Y8
-	VCMPPS       $0x11, Y7, Y10, Y9
-	VCMPPS       $0x11, Y7, Y11, Y7
-	VADDPS       Y3, Y6, Y3
-	VADDPS       Y4, Y10, Y4
-	VADDPS       Y5, Y11, Y5
-	VBLENDVPS    Y8, Y3, Y6, Y3
-	VBLENDVPS    Y9, Y4, Y10, Y4
-	VBLENDVPS    Y7, Y5, Y11, Y5
-	VBROADCASTSS 16(BX), Y6
-	VANDPS       Y6, Y0, Y0
-	VANDPS       Y6, Y1, Y1
-	VANDPS       Y6, Y2, Y2
-	VXORPS       Y0, Y3, Y0
-	VXORPS       Y1, Y4, Y1
-	VXORPS       Y2, Y5, Y2
+	VDIVPS       Y4, Y9, Y0
+	VDIVPS       Y5, Y10, Y1
+	VDIVPS       Y6, Y11, Y2
+	VDIVPS       Y7, Y12, Y3
+	VROUNDPS     $0x08, Y0, Y0
+	VROUNDPS     $0x08, Y1, Y1
+	VROUNDPS     $0x08, Y2, Y2
+	VROUNDPS     $0x08, Y3, Y3
+	VFNMADD213PS Y9, Y4, Y0
+	VFNMADD213PS Y10, Y5, Y1
+	VFNMADD213PS Y11, Y6, Y2
+	VFNMADD213PS Y12, Y7, Y3
+	VBROADCASTSS 12(BX), Y8
+	VCMPPS       $0x11, Y8, Y0, Y9
+	VCMPPS       $0x11, Y8, Y1, Y10
+	VCMPPS       $0x11, Y8, Y2, Y11
+	VCMPPS       $0x11, Y8, Y3, Y8
+	VADDPS       Y4, Y0, Y4
+	VADDPS       Y5, Y1, Y5
+	VADDPS       Y6, Y2, Y6
+	VADDPS       Y7, Y3, Y7
+	VBLENDVPS    Y9, Y4, Y0, Y0
+	VBLENDVPS    Y10, Y5, Y1, Y1
+	VBLENDVPS    Y11, Y6, Y2, Y2
+	VBLENDVPS    Y8, Y7, Y3, Y3
+	VBROADCASTSS 16(BX), Y4
+	VANDPS       224(R11), Y4, Y5
+	VANDPS       192(R11), Y4, Y6
+	VANDPS       160(R11), Y4, Y7
+	VANDPS       128(R11), Y4, Y4
+	VXORPS       Y5, Y0, Y0
+	VXORPS       Y6, Y1, Y1
+	VXORPS       Y7, Y2, Y2
+	VXORPS       Y4, Y3, Y3
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y3, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ CX, $+1
 	JL   done
-	MOVQ $+3, R12
+	MOVQ $+4, R12
 
 single:
 	CMPQ CX, $+8
@@ -331,7 +354,7 @@ general:
 	VMOVUPS      Y3, Y10
 	VMOVUPS      Y1, Y11
 	JE           usual1
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 24(BX), Y10
 	VBLENDVPS    Y4, Y1, Y10, Y11
 	VBLENDVPS    Y4, Y3, Y6, Y12
@@ -341,7 +364,7 @@ general:
 	VTESTPS      Y13, Y13
 	VMOVUPS      Y12, Y14
 	JE           usual2
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VANDPS       Y2, Y11, Y14
 	VBROADCASTSS 44(BX), Y15
 	VMOVUPS      Y4, 128(R11)
@@ -441,7 +464,7 @@ usual1:
 	VTESTPS      Y9, Y9
 	VMOVUPS      Y1, Y2
 	JE           usual4
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 28(BX), Y2
 	VBLENDVPS    Y5, Y0, Y2, Y0
 	VBLENDVPS    Y4, Y1, Y0, Y0
@@ -730,85 +753,108 @@ TEXT ·ModF64AVX2(SB), $352-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
-	VMOVUPD      64(DX), Y5
-	VBROADCASTSD (BX), Y6
-	VANDPD       Y6, Y0, Y7
-	VANDPD       Y6, Y1, Y8
-	VANDPD       Y6, Y2, Y9
-	VANDPD       Y6, Y3, Y3
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y6, Y5, Y5
-	VBROADCASTSD 8(BX), Y6
-	VMULPD       Y6, Y3, Y10
-	VMULPD       Y6, Y4, Y11
-	VMULPD       Y6, Y5, Y6
-	VCMPPD       $0x11, Y10, Y7, Y10
-	VCMPPD       $0x11, Y11, Y8, Y11
-	VCMPPD       $0x11, Y6, Y9, Y6
-	VBROADCASTSD 16(BX), Y12
-	VCMPPD       $0x11, Y12, Y3, Y13
-	VCMPPD       $0x11, Y12, Y4, Y14
-	VCMPPD       $0x11, Y12, Y5, Y12
-	VANDPD       Y13, Y10, Y10
-	VANDPD       Y14, Y11, Y11
-	VANDPD       Y12, Y6, Y6
-	VBROADCASTSD 80(BX), Y12
-	VXORPD       Y12, Y10, Y10
-	VXORPD       Y12, Y11, Y11
-	VXORPD       Y12, Y6, Y6
-	VORPD        Y6, Y11, Y6
-	VORPD        Y6, Y10, Y6
-	VTESTPS      Y6, Y6
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VMOVUPD      96(DX), Y7
+	VBROADCASTSD (BX), Y8
+	VANDPD       Y8, Y0, Y9
+	VANDPD       Y8, Y1, Y10
+	VANDPD       Y8, Y2, Y11
+	VANDPD       Y8, Y3, Y12
+	VANDPD       Y8, Y4, Y4
+	VANDPD       Y8, Y5, Y5
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(BX), Y8
+	VMULPD       Y8, Y4, Y13
+	VMULPD       Y8, Y5, Y14
+	VMULPD       Y8, Y6, Y15
+	VMULPD       Y8, Y7, Y8
+	VCMPPD       $0x11, Y13, Y9, Y13
+	VCMPPD       $0x11, Y14, Y10, Y14
+	VCMPPD       $0x11, Y15, Y11, Y15
+	VCMPPD       $0x11, Y8, Y12, Y8
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSD 16(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPD       $0x11, Y3, Y4, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPD       $0x11, Y3, Y5, Y1
+	VMOVUPS      Y0, 224(R11)
+	VCMPPD       $0x11, Y3, Y6, Y0
+	VCMPPD       $0x11, Y3, Y7, Y3
+	VANDPD       Y2, Y13, Y2
+	VANDPD       Y1, Y14, Y1
+	VANDPD       Y0, Y15, Y0
+	VANDPD       Y3, Y8, Y3
+	VBROADCASTSD 80(BX), Y8
+	VXORPD       Y8, Y2, Y2
+	VXORPD       Y8, Y1, Y1
+	VXORPD       Y8, Y0, Y0
+	VXORPD       Y8, Y3, Y3
+	VORPD        Y1, Y2, Y1
+	VORPD        Y3, Y0, Y0
+	VORPD        Y0, Y1, Y0
+	VTESTPS      Y0, Y0
 	JNE          singles
-	VDIVPD       Y3, Y7, Y6
-	VDIVPD       Y4, Y8, Y10
-	VDIVPD       Y5, Y9, Y11
-	VROUNDPD     $0x08, Y6, Y6
-	VROUNDPD     $0x08, Y10, Y10
-	VROUNDPD     $0x08, Y11, Y11
-	VFNMADD213PD Y7, Y3, Y6
-	VFNMADD213PD Y8, Y4, Y10
-	VFNMADD213PD Y9, Y5, Y11
-	VBROADCASTSD 24(BX), Y7
-	VCMPPD       $0x11, Y7, Y6, Y8
-	VCMPPD       $0x11, Y7, Y10, Y9
-	VCMPPD       $0x11, Y7, Y11, Y7
-	VADDPD       Y3, Y6, Y3
-	VADDPD       Y4, Y10, Y4
-	VADDPD       Y5, Y11, Y5
-	VBLENDVPD    Y8, Y3, Y6, Y3
-	VBLENDVPD    Y9, Y4, Y10, Y4
-	VBLENDVPD    Y7, Y5, Y11, Y5
-	VBROADCASTSD 32(BX), Y6
-	VANDPD       Y6, Y0, Y0
-	VANDPD       Y6, Y1, Y1
-	VANDPD       Y6, Y2, Y2
-	VXORPD       Y0, Y3, Y0
-	VXORPD       Y1, Y4, Y1
-	VXORPD       Y2, Y5, Y2
+	VDIVPD       Y4, Y9, Y0
+	VDIVPD       Y5, Y10, Y1
+	VDIVPD       Y6, Y11, Y2
+	VDIVPD       Y7, Y12, Y3
+	VROUNDPD     $0x08, Y0, Y0
+	VROUNDPD     $0x08, Y1, Y1
+	VROUNDPD     $0x08, Y2, Y2
+	VROUNDPD     $0x08, Y3, Y3
+	VFNMADD213PD Y9, Y4, Y0
+	VFNMADD213PD Y10, Y5, Y1
+	VFNMADD213PD Y11, Y6, Y2
+	VFNMADD213PD Y12, Y7, Y3
+	VBROADCASTSD 24(BX), Y8
+	VCMPPD       $0x11, Y8, Y0, Y9
+	VCMPPD       $0x11, Y8, Y1, Y10
+	VCMPPD       $0x11, Y8, Y2, Y11
+	VCMPPD       $0x11, Y8, Y3, Y8
+	VADDPD       Y4, Y0, Y4
+	VADDPD       Y5, Y1, Y5
+	VADDPD       Y6, Y2, Y6
+	VADDPD       Y7, Y3, Y7
+	VBLENDVPD    Y9, Y4, Y0, Y0
+	VBLENDVPD    Y10, Y5, Y1, Y1
+	VBLENDVPD    Y11, Y6, Y2, Y2
+	VBLENDVPD    Y8, Y7, Y3, Y3
+	VBROADCASTSD 32(BX), Y4
+	VANDPD       224(R11), Y4, Y5
+	VANDPD       192(R11), Y4, Y6
+	VANDPD       160(R11), Y4, Y7
+	VANDPD       128(R11), Y4, Y4
+	VXORPD       Y5, Y0, Y0
+	VXORPD       Y6, Y1, Y1
+	VXORPD       Y7, Y2, Y2
+	VXORPD       Y4, Y3, Y3
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y3, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ CX, $+1
 	JL   done
-	MOVQ $+3, R12
+	MOVQ $+4, R12
 
 single:
 	CMPQ CX, $+4
@@ -837,7 +883,7 @@ general:
 	VMOVUPS      Y3, Y10
 	VMOVUPS      Y1, Y11
 	JE           usual1
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 48(BX), Y10
 	VBLENDVPD    Y4, Y1, Y10, Y11
 	VBLENDVPD    Y4, Y3, Y6, Y12
@@ -847,7 +893,7 @@ general:
 	VTESTPS      Y13, Y13
 	VMOVUPS      Y12, Y14
 	JE           usual2
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VANDPD       Y2, Y11, Y14
 	VBROADCASTSD 88(BX), Y15
 	VMOVUPS      Y4, 128(R11)
@@ -957,7 +1003,7 @@ usual1:
 	VTESTPS      Y9, Y9
 	VMOVUPS      Y1, Y2
 	JE           usual4
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 56(BX), Y2
 	VBLENDVPD    Y5, Y0, Y2, Y0
 	VBLENDVPD    Y4, Y1, Y0, Y0

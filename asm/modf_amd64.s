@@ -18,8 +18,6 @@ blocks:
 	CMPQ         CX, $+64
 	JL           singles
 	VBROADCASTSS (BX), Z31
-	VBROADCASTSS 4(BX), Z30
-	VBROADCASTSS 8(BX), Z29
 
 block:
 	VMOVUPS     (DX), Z0
@@ -30,46 +28,27 @@ block:
 	VRNDSCALEPS $0x0b, Z1, Z5
 	VRNDSCALEPS $0x0b, Z2, Z6
 	VRNDSCALEPS $0x0b, Z3, Z7
-	VCMPPS      $0x03, Z4, Z4, K1
-	VCMPPS      $0x03, Z5, Z5, K2
-	VCMPPS      $0x03, Z6, Z6, K3
-	VCMPPS      $0x03, Z7, Z7, K4
-	VBLENDMPS   Z31, Z4, K1, Z8
-	VBLENDMPS   Z31, Z5, K2, Z9
-	VBLENDMPS   Z31, Z6, K3, Z10
-	VBLENDMPS   Z31, Z7, K4, Z11
-	VCMPPS      $0x00, Z4, Z0, K1
-	VCMPPS      $0x00, Z5, Z1, K2
-	VCMPPS      $0x00, Z6, Z2, K3
-	VCMPPS      $0x00, Z7, Z3, K4
-	VSUBPS      Z4, Z0, Z4
-	VSUBPS      Z5, Z1, Z5
-	VSUBPS      Z6, Z2, Z6
-	VSUBPS      Z7, Z3, Z7
-	VBLENDMPS   Z30, Z4, K1, Z4
-	VBLENDMPS   Z30, Z5, K2, Z5
-	VBLENDMPS   Z30, Z6, K3, Z6
-	VBLENDMPS   Z30, Z7, K4, Z7
-	VPTERNLOGD  $0xe2, Z0, Z29, Z4
-	VPTERNLOGD  $0xe2, Z1, Z29, Z5
-	VPTERNLOGD  $0xe2, Z2, Z29, Z6
-	VPTERNLOGD  $0xe2, Z3, Z29, Z7
-	VCMPPS      $0x03, Z4, Z4, K1
-	VCMPPS      $0x03, Z5, Z5, K2
-	VCMPPS      $0x03, Z6, Z6, K3
-	VCMPPS      $0x03, Z7, Z7, K4
-	VBLENDMPS   Z31, Z4, K1, Z0
-	VBLENDMPS   Z31, Z5, K2, Z1
-	VBLENDMPS   Z31, Z6, K3, Z2
-	VBLENDMPS   Z31, Z7, K4, Z3
-	VMOVUPS     Z8, (DI)
-	VMOVUPS     Z9, 64(DI)
-	VMOVUPS     Z10, 128(DI)
-	VMOVUPS     Z11, 192(DI)
-	VMOVUPS     Z0, (SI)
-	VMOVUPS     Z1, 64(SI)
-	VMOVUPS     Z2, 128(SI)
-	VMOVUPS     Z3, 192(SI)
+	VSUBPS      Z4, Z0, Z8
+	VSUBPS      Z5, Z1, Z9
+	VSUBPS      Z6, Z2, Z10
+	VSUBPS      Z7, Z3, Z11
+	VCMPPS      $0x03, Z9, Z8, K1
+	VCMPPS      $0x03, Z11, Z10, K2
+	KORW        K1, K2, K1
+	KORTESTW    K1, K1
+	JNE         singles
+	VPTERNLOGD  $0xe2, Z0, Z31, Z8
+	VPTERNLOGD  $0xe2, Z1, Z31, Z9
+	VPTERNLOGD  $0xe2, Z2, Z31, Z10
+	VPTERNLOGD  $0xe2, Z3, Z31, Z11
+	VMOVUPS     Z4, (DI)
+	VMOVUPS     Z5, 64(DI)
+	VMOVUPS     Z6, 128(DI)
+	VMOVUPS     Z7, 192(DI)
+	VMOVUPS     Z8, (SI)
+	VMOVUPS     Z9, 64(SI)
+	VMOVUPS     Z10, 128(SI)
+	VMOVUPS     Z11, 192(SI)
 	ADDQ        $+256, DI
 	ADDQ        $+256, SI
 	ADDQ        $+256, DX
@@ -81,39 +60,50 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 12(BX), Z31
-	VBROADCASTSS (BX), Z30
-	VBROADCASTSS 4(BX), Z29
-	VBROADCASTSS 8(BX), Z28
+	VBROADCASTSS 4(BX), Z31
+	VBROADCASTSS 8(BX), Z30
+	VBROADCASTSS (BX), Z29
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS     Z31, Z0
-	VMOVUPS     (DX), K7, Z0
-	VRNDSCALEPS $0x0b, Z0, Z1
-	VCMPPS      $0x03, Z1, Z1, K1
-	VBLENDMPS   Z30, Z1, K1, Z2
-	VCMPPS      $0x00, Z1, Z0, K1
-	VSUBPS      Z1, Z0, Z1
-	VBLENDMPS   Z29, Z1, K1, Z1
-	VPTERNLOGD  $0xe2, Z0, Z28, Z1
-	VCMPPS      $0x03, Z1, Z1, K1
-	VBLENDMPS   Z30, Z1, K1, Z0
-	VMOVUPS     Z2, K7, (DI)
-	VMOVUPS     Z0, K7, (SI)
-	ADDQ        $+64, DI
-	ADDQ        $+64, SI
-	ADDQ        $+64, DX
-	ADDQ        $-16, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS      Z31, Z0
+	VMOVUPS      (DX), K7, Z0
+	VRNDSCALEPS  $0x0b, Z0, Z1
+	VSUBPS       Z1, Z0, Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VANDPS       Z30, Z0, Z3
+	VPTERNLOGD   $0xea, Z3, Z29, Z2
+	KORTESTW     K1, K1
+	VMOVUPS      Z1, Z4
+	VMOVUPS      Z2, Z5
+	JE           usual1
+	MOVQ         $+4, R12
+	VCMPPS       $0x03, Z0, Z0, K2
+	VBROADCASTSS 12(BX), Z4
+	VBLENDMPS    Z4, Z0, K2, Z0
+	VORPS.BCST   16(BX), Z3, Z3
+	VBLENDMPS    Z4, Z3, K2, Z3
+	VBLENDMPS    Z0, Z1, K1, Z0
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z0, Z4
+
+usual1:
+	VMOVUPS Z4, K7, (DI)
+	VMOVUPS Z5, K7, (SI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -127,7 +117,7 @@ done:
 	RET
 
 // func ModfF32AVX2(whole *float32, frac *float32, x *float32, count int)
-TEXT ·ModfF32AVX2(SB), $192-32
+TEXT ·ModfF32AVX2(SB), $160-32
 	MOVQ whole+0(FP), DI
 	MOVQ frac+8(FP), SI
 	MOVQ x+16(FP), DX
@@ -149,57 +139,33 @@ block:
 	VROUNDPS     $0x0b, Y1, Y5
 	VROUNDPS     $0x0b, Y2, Y6
 	VROUNDPS     $0x0b, Y3, Y7
-	VCMPPS       $0x03, Y4, Y4, Y8
-	VCMPPS       $0x03, Y5, Y5, Y9
-	VCMPPS       $0x03, Y6, Y6, Y10
-	VCMPPS       $0x03, Y7, Y7, Y11
+	VSUBPS       Y4, Y0, Y8
+	VSUBPS       Y5, Y1, Y9
+	VSUBPS       Y6, Y2, Y10
+	VSUBPS       Y7, Y3, Y11
+	VCMPPS       $0x03, Y9, Y8, Y12
+	VCMPPS       $0x03, Y11, Y10, Y13
+	VORPS        Y13, Y12, Y12
+	VTESTPS      Y12, Y12
+	JNE          singles
 	VBROADCASTSS (BX), Y12
-	VBLENDVPS    Y8, Y12, Y4, Y8
-	VBLENDVPS    Y9, Y12, Y5, Y9
-	VBLENDVPS    Y10, Y12, Y6, Y10
-	VBLENDVPS    Y11, Y12, Y7, Y11
-	VCMPPS       $0x00, Y4, Y0, Y13
-	VCMPPS       $0x00, Y5, Y1, Y14
-	VCMPPS       $0x00, Y6, Y2, Y15
-	VCMPPS       $0x00, Y7, Y3, Y12
-	VSUBPS       Y4, Y0, Y4
-	VSUBPS       Y5, Y1, Y5
-	VSUBPS       Y6, Y2, Y6
-	VSUBPS       Y7, Y3, Y7
-	VMOVUPS      Y11, 128(R11)
-	VBROADCASTSS 4(BX), Y11
-	VBLENDVPS    Y13, Y11, Y4, Y4
-	VBLENDVPS    Y14, Y11, Y5, Y5
-	VBLENDVPS    Y15, Y11, Y6, Y6
-	VBLENDVPS    Y12, Y11, Y7, Y7
-	VBROADCASTSS 8(BX), Y11
-	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS 16(BX), Y12
-	VANDPS       Y12, Y0, Y0
-	VORPS        Y0, Y4, Y0
-	VANDPS       Y11, Y5, Y4
-	VANDPS       Y12, Y1, Y1
-	VORPS        Y1, Y4, Y1
-	VANDPS       Y11, Y6, Y4
-	VANDPS       Y12, Y2, Y2
-	VORPS        Y2, Y4, Y2
-	VANDPS       Y11, Y7, Y4
-	VANDPS       Y12, Y3, Y3
-	VORPS        Y3, Y4, Y3
-	VCMPPS       $0x03, Y0, Y0, Y4
-	VCMPPS       $0x03, Y1, Y1, Y5
-	VCMPPS       $0x03, Y2, Y2, Y6
-	VCMPPS       $0x03, Y3, Y3, Y7
-	VBROADCASTSS (BX), Y11
-	VBLENDVPS    Y4, Y11, Y0, Y0
-	VBLENDVPS    Y5, Y11, Y1, Y1
-	VBLENDVPS    Y6, Y11, Y2, Y2
-	VBLENDVPS    Y7, Y11, Y3, Y3
-	VMOVUPS      Y8, (DI)
-	VMOVUPS      Y9, 32(DI)
-	VMOVUPS      Y10, 64(DI)
-	VMOVUPS      128(R11), Y4
-	VMOVUPS      Y4, 96(DI)
+	VANDPS       Y12, Y8, Y8
+	VBROADCASTSS 8(BX), Y13
+	VANDPS       Y13, Y0, Y0
+	VORPS        Y0, Y8, Y0
+	VANDPS       Y12, Y9, Y8
+	VANDPS       Y13, Y1, Y1
+	VORPS        Y1, Y8, Y1
+	VANDPS       Y12, Y10, Y8
+	VANDPS       Y13, Y2, Y2
+	VORPS        Y2, Y8, Y2
+	VANDPS       Y12, Y11, Y8
+	VANDPS       Y13, Y3, Y3
+	VORPS        Y3, Y8, Y3
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y7, 96(DI)
 	VMOVUPS      Y0, (SI)
 	VMOVUPS      Y1, 32(SI)
 	VMOVUPS      Y2, 64(SI)
@@ -215,9 +181,9 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS (BX), Y15
-	VBROADCASTSS 4(BX), Y14
-	VBROADCASTSS 8(BX), Y13
+	VBROADCASTSS 8(BX), Y15
+	VBROADCASTSS (BX), Y14
+	VBROADCASTSS 12(BX), Y13
 	VBROADCASTSS 16(BX), Y12
 
 single:
@@ -227,42 +193,52 @@ single:
 general:
 	VMOVUPS   (DX), Y0
 	VROUNDPS  $0x0b, Y0, Y1
-	VCMPPS    $0x03, Y1, Y1, Y2
-	VBLENDVPS Y2, Y15, Y1, Y2
-	VCMPPS    $0x00, Y1, Y0, Y3
-	VSUBPS    Y1, Y0, Y1
-	VBLENDVPS Y3, Y14, Y1, Y1
-	VANDPS    Y13, Y1, Y1
-	VANDPS    Y12, Y0, Y0
-	VORPS     Y0, Y1, Y0
-	VCMPPS    $0x03, Y0, Y0, Y1
-	VBLENDVPS Y1, Y15, Y0, Y0
-	VMOVUPS   Y2, (DI)
-	VMOVUPS   Y0, (SI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VSUBPS    Y1, Y0, Y2
+	VCMPPS    $0x03, Y2, Y2, Y3
+	VANDPS    Y15, Y0, Y4
+	VANDPS    Y14, Y2, Y2
+	VORPS     Y4, Y2, Y2
+	VTESTPS   Y3, Y3
+	VMOVUPS   Y1, Y5
+	VMOVUPS   Y2, Y6
+	JE        usual1
+	MOVQ      $+4, R12
+	VCMPPS    $0x03, Y0, Y0, Y5
+	VBLENDVPS Y5, Y13, Y0, Y0
+	VORPS     Y4, Y12, Y4
+	VBLENDVPS Y5, Y13, Y4, Y4
+	VBLENDVPS Y3, Y0, Y1, Y0
+	VBLENDVPS Y3, Y4, Y2, Y1
+	VMOVUPS   Y1, Y6
+	VMOVUPS   Y0, Y5
+
+usual1:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, (SI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
 	MOVQ         SI, 8(R11)
-	VBROADCASTSS 12(BX), Y0
+	VBROADCASTSS 4(BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -275,22 +251,21 @@ finish:
 	MOVQ 8(R11), SI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	MOVL 64(R11)(R13*4), AX
 	MOVL AX, (SI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA ModfF32<>+0(SB)/8, $0x000000007fc00000
-DATA ModfF32<>+8(SB)/8, $0x3f4000007fffffff
-DATA ModfF32<>+16(SB)/8, $0x0000000080000000
+DATA ModfF32<>+0(SB)/8, $0x3f4000007fffffff
+DATA ModfF32<>+8(SB)/8, $0x7fc0000080000000
 GLOBL ModfF32<>(SB), RODATA|NOPTR, $32
 
 // func ModfF64AVX512(whole *float64, frac *float64, x *float64, count int)
@@ -307,8 +282,6 @@ blocks:
 	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSD (BX), Z31
-	VBROADCASTSD 8(BX), Z30
-	VBROADCASTSD 16(BX), Z29
 
 block:
 	VMOVUPD     (DX), Z0
@@ -319,46 +292,27 @@ block:
 	VRNDSCALEPD $0x0b, Z1, Z5
 	VRNDSCALEPD $0x0b, Z2, Z6
 	VRNDSCALEPD $0x0b, Z3, Z7
-	VCMPPD      $0x03, Z4, Z4, K1
-	VCMPPD      $0x03, Z5, Z5, K2
-	VCMPPD      $0x03, Z6, Z6, K3
-	VCMPPD      $0x03, Z7, Z7, K4
-	VBLENDMPD   Z31, Z4, K1, Z8
-	VBLENDMPD   Z31, Z5, K2, Z9
-	VBLENDMPD   Z31, Z6, K3, Z10
-	VBLENDMPD   Z31, Z7, K4, Z11
-	VCMPPD      $0x00, Z4, Z0, K1
-	VCMPPD      $0x00, Z5, Z1, K2
-	VCMPPD      $0x00, Z6, Z2, K3
-	VCMPPD      $0x00, Z7, Z3, K4
-	VSUBPD      Z4, Z0, Z4
-	VSUBPD      Z5, Z1, Z5
-	VSUBPD      Z6, Z2, Z6
-	VSUBPD      Z7, Z3, Z7
-	VBLENDMPD   Z30, Z4, K1, Z4
-	VBLENDMPD   Z30, Z5, K2, Z5
-	VBLENDMPD   Z30, Z6, K3, Z6
-	VBLENDMPD   Z30, Z7, K4, Z7
-	VPTERNLOGQ  $0xe2, Z0, Z29, Z4
-	VPTERNLOGQ  $0xe2, Z1, Z29, Z5
-	VPTERNLOGQ  $0xe2, Z2, Z29, Z6
-	VPTERNLOGQ  $0xe2, Z3, Z29, Z7
-	VCMPPD      $0x03, Z4, Z4, K1
-	VCMPPD      $0x03, Z5, Z5, K2
-	VCMPPD      $0x03, Z6, Z6, K3
-	VCMPPD      $0x03, Z7, Z7, K4
-	VBLENDMPD   Z31, Z4, K1, Z0
-	VBLENDMPD   Z31, Z5, K2, Z1
-	VBLENDMPD   Z31, Z6, K3, Z2
-	VBLENDMPD   Z31, Z7, K4, Z3
-	VMOVUPD     Z8, (DI)
-	VMOVUPD     Z9, 64(DI)
-	VMOVUPD     Z10, 128(DI)
-	VMOVUPD     Z11, 192(DI)
-	VMOVUPD     Z0, (SI)
-	VMOVUPD     Z1, 64(SI)
-	VMOVUPD     Z2, 128(SI)
-	VMOVUPD     Z3, 192(SI)
+	VSUBPD      Z4, Z0, Z8
+	VSUBPD      Z5, Z1, Z9
+	VSUBPD      Z6, Z2, Z10
+	VSUBPD      Z7, Z3, Z11
+	VCMPPD      $0x03, Z9, Z8, K1
+	VCMPPD      $0x03, Z11, Z10, K2
+	KORW        K1, K2, K1
+	KORTESTW    K1, K1
+	JNE         singles
+	VPTERNLOGQ  $0xe2, Z0, Z31, Z8
+	VPTERNLOGQ  $0xe2, Z1, Z31, Z9
+	VPTERNLOGQ  $0xe2, Z2, Z31, Z10
+	VPTERNLOGQ  $0xe2, Z3, Z31, Z11
+	VMOVUPD     Z4, (DI)
+	VMOVUPD     Z5, 64(DI)
+	VMOVUPD     Z6, 128(DI)
+	VMOVUPD     Z7, 192(DI)
+	VMOVUPD     Z8, (SI)
+	VMOVUPD     Z9, 64(SI)
+	VMOVUPD     Z10, 128(SI)
+	VMOVUPD     Z11, 192(SI)
 	ADDQ        $+256, DI
 	ADDQ        $+256, SI
 	ADDQ        $+256, DX
@@ -370,39 +324,50 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 24(BX), Z31
-	VBROADCASTSD (BX), Z30
-	VBROADCASTSD 8(BX), Z29
-	VBROADCASTSD 16(BX), Z28
+	VBROADCASTSD 8(BX), Z31
+	VBROADCASTSD 16(BX), Z30
+	VBROADCASTSD (BX), Z29
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS     Z31, Z0
-	VMOVUPD     (DX), K7, Z0
-	VRNDSCALEPD $0x0b, Z0, Z1
-	VCMPPD      $0x03, Z1, Z1, K1
-	VBLENDMPD   Z30, Z1, K1, Z2
-	VCMPPD      $0x00, Z1, Z0, K1
-	VSUBPD      Z1, Z0, Z1
-	VBLENDMPD   Z29, Z1, K1, Z1
-	VPTERNLOGQ  $0xe2, Z0, Z28, Z1
-	VCMPPD      $0x03, Z1, Z1, K1
-	VBLENDMPD   Z30, Z1, K1, Z0
-	VMOVUPD     Z2, K7, (DI)
-	VMOVUPD     Z0, K7, (SI)
-	ADDQ        $+64, DI
-	ADDQ        $+64, SI
-	ADDQ        $+64, DX
-	ADDQ        $-8, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS      Z31, Z0
+	VMOVUPD      (DX), K7, Z0
+	VRNDSCALEPD  $0x0b, Z0, Z1
+	VSUBPD       Z1, Z0, Z2
+	VCMPPD       $0x03, Z2, Z2, K1
+	VANDPD       Z30, Z0, Z3
+	VPTERNLOGQ   $0xea, Z3, Z29, Z2
+	KORTESTW     K1, K1
+	VMOVUPS      Z1, Z4
+	VMOVUPS      Z2, Z5
+	JE           usual1
+	MOVQ         $+4, R12
+	VCMPPD       $0x03, Z0, Z0, K2
+	VBROADCASTSD 24(BX), Z4
+	VBLENDMPD    Z4, Z0, K2, Z0
+	VORPD.BCST   32(BX), Z3, Z3
+	VBLENDMPD    Z4, Z3, K2, Z3
+	VBLENDMPD    Z0, Z1, K1, Z0
+	VBLENDMPD    Z3, Z2, K1, Z1
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z0, Z4
+
+usual1:
+	VMOVUPD Z4, K7, (DI)
+	VMOVUPD Z5, K7, (SI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -416,7 +381,7 @@ done:
 	RET
 
 // func ModfF64AVX2(whole *float64, frac *float64, x *float64, count int)
-TEXT ·ModfF64AVX2(SB), $192-32
+TEXT ·ModfF64AVX2(SB), $160-32
 	MOVQ whole+0(FP), DI
 	MOVQ frac+8(FP), SI
 	MOVQ x+16(FP), DX
@@ -438,57 +403,33 @@ block:
 	VROUNDPD     $0x0b, Y1, Y5
 	VROUNDPD     $0x0b, Y2, Y6
 	VROUNDPD     $0x0b, Y3, Y7
-	VCMPPD       $0x03, Y4, Y4, Y8
-	VCMPPD       $0x03, Y5, Y5, Y9
-	VCMPPD       $0x03, Y6, Y6, Y10
-	VCMPPD       $0x03, Y7, Y7, Y11
+	VSUBPD       Y4, Y0, Y8
+	VSUBPD       Y5, Y1, Y9
+	VSUBPD       Y6, Y2, Y10
+	VSUBPD       Y7, Y3, Y11
+	VCMPPD       $0x03, Y9, Y8, Y12
+	VCMPPD       $0x03, Y11, Y10, Y13
+	VORPD        Y13, Y12, Y12
+	VTESTPS      Y12, Y12
+	JNE          singles
 	VBROADCASTSD (BX), Y12
-	VBLENDVPD    Y8, Y12, Y4, Y8
-	VBLENDVPD    Y9, Y12, Y5, Y9
-	VBLENDVPD    Y10, Y12, Y6, Y10
-	VBLENDVPD    Y11, Y12, Y7, Y11
-	VCMPPD       $0x00, Y4, Y0, Y13
-	VCMPPD       $0x00, Y5, Y1, Y14
-	VCMPPD       $0x00, Y6, Y2, Y15
-	VCMPPD       $0x00, Y7, Y3, Y12
-	VSUBPD       Y4, Y0, Y4
-	VSUBPD       Y5, Y1, Y5
-	VSUBPD       Y6, Y2, Y6
-	VSUBPD       Y7, Y3, Y7
-	VMOVUPS      Y11, 128(R11)
-	VBROADCASTSD 8(BX), Y11
-	VBLENDVPD    Y13, Y11, Y4, Y4
-	VBLENDVPD    Y14, Y11, Y5, Y5
-	VBLENDVPD    Y15, Y11, Y6, Y6
-	VBLENDVPD    Y12, Y11, Y7, Y7
-	VBROADCASTSD 16(BX), Y11
-	VANDPD       Y11, Y4, Y4
-	VBROADCASTSD 32(BX), Y12
-	VANDPD       Y12, Y0, Y0
-	VORPD        Y0, Y4, Y0
-	VANDPD       Y11, Y5, Y4
-	VANDPD       Y12, Y1, Y1
-	VORPD        Y1, Y4, Y1
-	VANDPD       Y11, Y6, Y4
-	VANDPD       Y12, Y2, Y2
-	VORPD        Y2, Y4, Y2
-	VANDPD       Y11, Y7, Y4
-	VANDPD       Y12, Y3, Y3
-	VORPD        Y3, Y4, Y3
-	VCMPPD       $0x03, Y0, Y0, Y4
-	VCMPPD       $0x03, Y1, Y1, Y5
-	VCMPPD       $0x03, Y2, Y2, Y6
-	VCMPPD       $0x03, Y3, Y3, Y7
-	VBROADCASTSD (BX), Y11
-	VBLENDVPD    Y4, Y11, Y0, Y0
-	VBLENDVPD    Y5, Y11, Y1, Y1
-	VBLENDVPD    Y6, Y11, Y2, Y2
-	VBLENDVPD    Y7, Y11, Y3, Y3
-	VMOVUPS      Y8, (DI)
-	VMOVUPS      Y9, 32(DI)
-	VMOVUPS      Y10, 64(DI)
-	VMOVUPS      128(R11), Y4
-	VMOVUPS      Y4, 96(DI)
+	VANDPD       Y12, Y8, Y8
+	VBROADCASTSD 16(BX), Y13
+	VANDPD       Y13, Y0, Y0
+	VORPD        Y0, Y8, Y0
+	VANDPD       Y12, Y9, Y8
+	VANDPD       Y13, Y1, Y1
+	VORPD        Y1, Y8, Y1
+	VANDPD       Y12, Y10, Y8
+	VANDPD       Y13, Y2, Y2
+	VORPD        Y2, Y8, Y2
+	VANDPD       Y12, Y11, Y8
+	VANDPD       Y13, Y3, Y3
+	VORPD        Y3, Y8, Y3
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y7, 96(DI)
 	VMOVUPS      Y0, (SI)
 	VMOVUPS      Y1, 32(SI)
 	VMOVUPS      Y2, 64(SI)
@@ -504,9 +445,9 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
-	VBROADCASTSD 8(BX), Y14
-	VBROADCASTSD 16(BX), Y13
+	VBROADCASTSD 16(BX), Y15
+	VBROADCASTSD (BX), Y14
+	VBROADCASTSD 24(BX), Y13
 	VBROADCASTSD 32(BX), Y12
 
 single:
@@ -516,42 +457,52 @@ single:
 general:
 	VMOVUPD   (DX), Y0
 	VROUNDPD  $0x0b, Y0, Y1
-	VCMPPD    $0x03, Y1, Y1, Y2
-	VBLENDVPD Y2, Y15, Y1, Y2
-	VCMPPD    $0x00, Y1, Y0, Y3
-	VSUBPD    Y1, Y0, Y1
-	VBLENDVPD Y3, Y14, Y1, Y1
-	VANDPD    Y13, Y1, Y1
-	VANDPD    Y12, Y0, Y0
-	VORPD     Y0, Y1, Y0
-	VCMPPD    $0x03, Y0, Y0, Y1
-	VBLENDVPD Y1, Y15, Y0, Y0
-	VMOVUPS   Y2, (DI)
-	VMOVUPS   Y0, (SI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VSUBPD    Y1, Y0, Y2
+	VCMPPD    $0x03, Y2, Y2, Y3
+	VANDPD    Y15, Y0, Y4
+	VANDPD    Y14, Y2, Y2
+	VORPD     Y4, Y2, Y2
+	VTESTPS   Y3, Y3
+	VMOVUPS   Y1, Y5
+	VMOVUPS   Y2, Y6
+	JE        usual1
+	MOVQ      $+4, R12
+	VCMPPD    $0x03, Y0, Y0, Y5
+	VBLENDVPD Y5, Y13, Y0, Y0
+	VORPD     Y4, Y12, Y4
+	VBLENDVPD Y5, Y13, Y4, Y4
+	VBLENDVPD Y3, Y0, Y1, Y0
+	VBLENDVPD Y3, Y4, Y2, Y1
+	VMOVUPS   Y1, Y6
+	VMOVUPS   Y0, Y5
+
+usual1:
+	VMOVUPS Y5, (DI)
+	VMOVUPS Y6, (SI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
 	MOVQ         SI, 8(R11)
-	VBROADCASTSD 24(BX), Y0
+	VBROADCASTSD 8(BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -564,21 +515,21 @@ finish:
 	MOVQ 8(R11), SI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	MOVQ 64(R11)(R13*8), AX
 	MOVQ AX, (SI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA ModfF64<>+0(SB)/8, $0x7ff8000000000000
-DATA ModfF64<>+16(SB)/8, $0x7fffffffffffffff
-DATA ModfF64<>+24(SB)/8, $0x3fe8000000000000
-DATA ModfF64<>+32(SB)/8, $0x8000000000000000
+DATA ModfF64<>+0(SB)/8, $0x7fffffffffffffff
+DATA ModfF64<>+8(SB)/8, $0x3fe8000000000000
+DATA ModfF64<>+16(SB)/8, $0x8000000000000000
+DATA ModfF64<>+24(SB)/8, $0x7ff8000000000000
 GLOBL ModfF64<>(SB), RODATA|NOPTR, $64

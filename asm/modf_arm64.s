@@ -15,8 +15,6 @@ blocks:
 	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
@@ -26,46 +24,34 @@ block:
 	WORD $0x4ea19825 // frintz v5.4s, v1.4s
 	WORD $0x4ea19846 // frintz v6.4s, v2.4s
 	WORD $0x4ea19867 // frintz v7.4s, v3.4s
-	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6e7b1ca9 // bsl v9.16b, v5.16b, v27.16b
-	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
-	WORD $0x6e7b1ceb // bsl v11.16b, v7.16b, v27.16b
-	WORD $0x4e24e40c // fcmeq v12.4s, v0.4s, v4.4s
-	WORD $0x4e25e42d // fcmeq v13.4s, v1.4s, v5.4s
-	WORD $0x4e26e44e // fcmeq v14.4s, v2.4s, v6.4s
-	WORD $0x4e27e46f // fcmeq v15.4s, v3.4s, v7.4s
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
-	WORD $0x6eac1f44 // bit v4.16b, v26.16b, v12.16b
-	WORD $0x6ead1f45 // bit v5.16b, v26.16b, v13.16b
-	WORD $0x6eae1f46 // bit v6.16b, v26.16b, v14.16b
-	WORD $0x6eaf1f47 // bit v7.16b, v26.16b, v15.16b
-	WORD $0x6eb91c04 // bit v4.16b, v0.16b, v25.16b
-	WORD $0x6eb91c25 // bit v5.16b, v1.16b, v25.16b
-	WORD $0x6eb91c46 // bit v6.16b, v2.16b, v25.16b
-	WORD $0x6eb91c67 // bit v7.16b, v3.16b, v25.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ee01f64 // bif v4.16b, v27.16b, v0.16b
-	WORD $0x6ee11f65 // bif v5.16b, v27.16b, v1.16b
-	WORD $0x6ee21f66 // bif v6.16b, v27.16b, v2.16b
-	WORD $0x6ee31f67 // bif v7.16b, v27.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F6, 32(R5)
-	FMOVQ F7, 48(R5)
+	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
+	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
+	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
+	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
+	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
+	WORD $0x6ebb1c29 // bit v9.16b, v1.16b, v27.16b
+	WORD $0x6ebb1c4a // bit v10.16b, v2.16b, v27.16b
+	WORD $0x6ebb1c6b // bit v11.16b, v3.16b, v27.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -85,16 +71,27 @@ single:
 general:
 	FMOVQ 0(R6), F0
 	WORD $0x4ea19801 // frintz v1.4s, v0.4s
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x4e21e403 // fcmeq v3.4s, v0.4s, v1.4s
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x6ea31f41 // bit v1.16b, v26.16b, v3.16b
-	WORD $0x6eb91c01 // bit v1.16b, v0.16b, v25.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F1, 0(R5)
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	VMOV V26.B16, V5.B16
+	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
+	WORD $0x6efb1f20 // bif v0.16b, v25.16b, v27.16b
+	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V6.B16
+usual1:
+	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -111,14 +108,14 @@ tail:
 	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -129,7 +126,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -140,14 +137,14 @@ copy2:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA ModfF32<>+0(SB)/8, $0x7fc000007fc00000
-DATA ModfF32<>+8(SB)/8, $0x7fc000007fc00000
-DATA ModfF32<>+32(SB)/8, $0x8000000080000000
-DATA ModfF32<>+40(SB)/8, $0x8000000080000000
+DATA ModfF32<>+0(SB)/8, $0x8000000080000000
+DATA ModfF32<>+8(SB)/8, $0x8000000080000000
+DATA ModfF32<>+16(SB)/8, $0x7fc000007fc00000
+DATA ModfF32<>+24(SB)/8, $0x7fc000007fc00000
 DATA ModfF32<>+48(SB)/8, $0x3f4000003f400000
 DATA ModfF32<>+56(SB)/8, $0x3f4000003f400000
 GLOBL ModfF32<>(SB), RODATA|NOPTR, $64
@@ -163,8 +160,6 @@ blocks:
 	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
@@ -174,46 +169,34 @@ block:
 	WORD $0x4ee19825 // frintz v5.2d, v1.2d
 	WORD $0x4ee19846 // frintz v6.2d, v2.2d
 	WORD $0x4ee19867 // frintz v7.2d, v3.2d
-	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6e7b1ca9 // bsl v9.16b, v5.16b, v27.16b
-	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
-	WORD $0x6e7b1ceb // bsl v11.16b, v7.16b, v27.16b
-	WORD $0x4e64e40c // fcmeq v12.2d, v0.2d, v4.2d
-	WORD $0x4e65e42d // fcmeq v13.2d, v1.2d, v5.2d
-	WORD $0x4e66e44e // fcmeq v14.2d, v2.2d, v6.2d
-	WORD $0x4e67e46f // fcmeq v15.2d, v3.2d, v7.2d
-	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	WORD $0x4ee6d446 // fsub v6.2d, v2.2d, v6.2d
-	WORD $0x4ee7d467 // fsub v7.2d, v3.2d, v7.2d
-	WORD $0x6eac1f44 // bit v4.16b, v26.16b, v12.16b
-	WORD $0x6ead1f45 // bit v5.16b, v26.16b, v13.16b
-	WORD $0x6eae1f46 // bit v6.16b, v26.16b, v14.16b
-	WORD $0x6eaf1f47 // bit v7.16b, v26.16b, v15.16b
-	WORD $0x6eb91c04 // bit v4.16b, v0.16b, v25.16b
-	WORD $0x6eb91c25 // bit v5.16b, v1.16b, v25.16b
-	WORD $0x6eb91c46 // bit v6.16b, v2.16b, v25.16b
-	WORD $0x6eb91c67 // bit v7.16b, v3.16b, v25.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ee01f64 // bif v4.16b, v27.16b, v0.16b
-	WORD $0x6ee11f65 // bif v5.16b, v27.16b, v1.16b
-	WORD $0x6ee21f66 // bif v6.16b, v27.16b, v2.16b
-	WORD $0x6ee31f67 // bif v7.16b, v27.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F6, 32(R5)
-	FMOVQ F7, 48(R5)
+	WORD $0x4ee4d408 // fsub v8.2d, v0.2d, v4.2d
+	WORD $0x4ee5d429 // fsub v9.2d, v1.2d, v5.2d
+	WORD $0x4ee6d44a // fsub v10.2d, v2.2d, v6.2d
+	WORD $0x4ee7d46b // fsub v11.2d, v3.2d, v7.2d
+	WORD $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
+	WORD $0x4e69e52d // fcmeq v13.2d, v9.2d, v9.2d
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
+	WORD $0x4e6be56e // fcmeq v14.2d, v11.2d, v11.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
+	WORD $0x6ebb1c29 // bit v9.16b, v1.16b, v27.16b
+	WORD $0x6ebb1c4a // bit v10.16b, v2.16b, v27.16b
+	WORD $0x6ebb1c6b // bit v11.16b, v3.16b, v27.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F7, 48(R4)
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -233,16 +216,27 @@ single:
 general:
 	FMOVQ 0(R6), F0
 	WORD $0x4ee19801 // frintz v1.2d, v0.2d
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
-	WORD $0x4e61e403 // fcmeq v3.2d, v0.2d, v1.2d
-	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x6ea31f41 // bit v1.16b, v26.16b, v3.16b
-	WORD $0x6eb91c01 // bit v1.16b, v0.16b, v25.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F1, 0(R5)
+	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
+	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	VMOV V26.B16, V5.B16
+	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
+	WORD $0x6efb1f20 // bif v0.16b, v25.16b, v27.16b
+	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V6.B16
+usual1:
+	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -259,14 +253,14 @@ tail:
 	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -277,7 +271,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -288,14 +282,14 @@ copy2:
 	ADD R2<<3, R5, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA ModfF64<>+0(SB)/8, $0x7ff8000000000000
-DATA ModfF64<>+8(SB)/8, $0x7ff8000000000000
-DATA ModfF64<>+32(SB)/8, $0x8000000000000000
-DATA ModfF64<>+40(SB)/8, $0x8000000000000000
+DATA ModfF64<>+0(SB)/8, $0x8000000000000000
+DATA ModfF64<>+8(SB)/8, $0x8000000000000000
+DATA ModfF64<>+16(SB)/8, $0x7ff8000000000000
+DATA ModfF64<>+24(SB)/8, $0x7ff8000000000000
 DATA ModfF64<>+48(SB)/8, $0x3fe8000000000000
 DATA ModfF64<>+56(SB)/8, $0x3fe8000000000000
 GLOBL ModfF64<>(SB), RODATA|NOPTR, $64

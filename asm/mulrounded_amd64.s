@@ -15,72 +15,74 @@ TEXT ·MulRoundedF32ToNearestEvenAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   192(SI), Z3
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   128(DX), Z6
-	VMOVUPS   192(DX), Z7
-	VMULPS    Z4, Z0, Z0
-	VMULPS    Z5, Z1, Z1
-	VMULPS    Z6, Z2, Z2
-	VMULPS    Z7, Z3, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z31, Z0, K1, Z0
-	VBLENDMPS Z31, Z1, K2, Z1
-	VBLENDMPS Z31, Z2, K3, Z2
-	VBLENDMPS Z31, Z3, K4, Z3
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	VMOVUPS   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $+256, DX
-	ADDQ      $-64, CX
-	CMPQ      CX, $+64
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VMOVUPS  (DX), Z4
+	VMOVUPS  64(DX), Z5
+	VMOVUPS  128(DX), Z6
+	VMOVUPS  192(DX), Z7
+	VMULPS   Z4, Z0, Z0
+	VMULPS   Z5, Z1, Z1
+	VMULPS   Z6, Z2, Z2
+	VMULPS   Z7, Z3, Z3
+	VCMPPS   $0x03, Z1, Z0, K1
+	VCMPPS   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPS   (DX), K7, Z1
-	VMULPS    Z1, Z0, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z30, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VMULPS         Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -104,47 +106,43 @@ TEXT ·MulRoundedF32ToNearestEvenAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS (BX), Y15
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Y0
-	VMOVUPS   32(SI), Y1
-	VMOVUPS   64(SI), Y2
-	VMOVUPS   96(SI), Y3
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VMOVUPS   64(DX), Y6
-	VMOVUPS   96(DX), Y7
-	VMULPS    Y4, Y0, Y0
-	VMULPS    Y5, Y1, Y1
-	VMULPS    Y6, Y2, Y2
-	VMULPS    Y7, Y3, Y3
-	VCMPPS    $0x03, Y0, Y0, Y4
-	VCMPPS    $0x03, Y1, Y1, Y5
-	VCMPPS    $0x03, Y2, Y2, Y6
-	VCMPPS    $0x03, Y3, Y3, Y7
-	VBLENDVPS Y4, Y15, Y0, Y0
-	VBLENDVPS Y5, Y15, Y1, Y1
-	VBLENDVPS Y6, Y15, Y2, Y2
-	VBLENDVPS Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $+128, DX
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y7
+	VMULPS  Y4, Y0, Y0
+	VMULPS  Y5, Y1, Y1
+	VMULPS  Y6, Y2, Y2
+	VMULPS  Y7, Y3, Y3
+	VCMPPS  $0x03, Y1, Y0, Y4
+	VCMPPS  $0x03, Y3, Y2, Y5
+	VORPS   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $+128, DX
+	ADDQ    $-32, CX
+	CMPQ    CX, $+32
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 4(BX), Y15
 
 single:
 	CMPQ CX, $+8
@@ -155,35 +153,42 @@ general:
 	VMOVUPS   (DX), Y1
 	VMULPS    Y1, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -195,18 +200,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MulRoundedF32ToNearestEven<>+0(SB)/8, $0x3f4000007fc00000
+DATA MulRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000003f400000
 GLOBL MulRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func MulRoundedF32ToZeroAVX512(dst *float32, x *float32, y *float32, count int)
@@ -220,9 +225,8 @@ TEXT ·MulRoundedF32ToZeroAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -237,14 +241,11 @@ block:
 	VMULPS.RZ_SAE Z5, Z1, Z1
 	VMULPS.RZ_SAE Z6, Z2, Z2
 	VMULPS.RZ_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -260,32 +261,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VMULPS.RZ_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VMULPS.RZ_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -357,11 +364,9 @@ block:
 	VCMPPS       $0x11, Y6, Y1, Y1
 	VBLENDVPS    Y0, Y3, Y4, Y0
 	VBLENDVPS    Y1, Y2, Y5, Y1
-	VCMPPS       $0x03, Y0, Y0, Y2
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VBROADCASTSS (BX), Y4
-	VBLENDVPS    Y2, Y4, Y0, Y0
-	VBLENDVPS    Y3, Y4, Y1, Y1
+	VCMPPS       $0x03, Y1, Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -381,7 +386,7 @@ singles:
 	VBROADCASTSS 16(BX), Y12
 	VBROADCASTSS 20(BX), Y11
 	VBROADCASTSS 28(BX), Y10
-	VBROADCASTSS (BX), Y9
+	VBROADCASTSS 4(BX), Y9
 
 single:
 	CMPQ CX, $+8
@@ -408,35 +413,42 @@ general:
 	VCMPPS      $0x11, Y14, Y0, Y0
 	VBLENDVPS   Y0, Y1, Y2, Y0
 	VCMPPS      $0x03, Y0, Y0, Y1
+	VTESTPS     Y1, Y1
+	VMOVUPS     Y0, Y2
+	JE          usual1
+	MOVQ        $+2, R12
 	VBLENDVPS   Y1, Y9, Y0, Y0
-	VMOVUPS     Y0, (DI)
-	ADDQ        $+32, DI
-	ADDQ        $+32, SI
-	ADDQ        $+32, DX
-	ADDQ        $-8, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS     Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -448,18 +460,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MulRoundedF32ToZero<>+0(SB)/8, $0x3f4000007fc00000
+DATA MulRoundedF32ToZero<>+0(SB)/8, $0x7fc000003f400000
 DATA MulRoundedF32ToZero<>+8(SB)/8, $0x188000007fffffff
 DATA MulRoundedF32ToZero<>+16(SB)/8, $0x3f8000004c000000
 DATA MulRoundedF32ToZero<>+24(SB)/8, $0x0000000100000000
@@ -476,9 +488,8 @@ TEXT ·MulRoundedF32ToNegativeInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -493,14 +504,11 @@ block:
 	VMULPS.RD_SAE Z5, Z1, Z1
 	VMULPS.RD_SAE Z6, Z2, Z2
 	VMULPS.RD_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -516,32 +524,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VMULPS.RD_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VMULPS.RD_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -628,11 +642,9 @@ block:
 	VBLENDVPS    Y7, Y1, Y2, Y1
 	VBLENDVPS    Y3, Y4, Y0, Y0
 	VBLENDVPS    Y6, Y5, Y1, Y1
-	VCMPPS       $0x03, Y0, Y0, Y2
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VBROADCASTSS (BX), Y4
-	VBLENDVPS    Y2, Y4, Y0, Y0
-	VBLENDVPS    Y3, Y4, Y1, Y1
+	VCMPPS       $0x03, Y1, Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -686,36 +698,43 @@ general:
 	VBLENDVPS    Y4, Y0, Y3, Y0
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+2, R12
+	VBROADCASTSS 4(BX), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -727,18 +746,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MulRoundedF32ToNegativeInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA MulRoundedF32ToNegativeInf<>+0(SB)/8, $0x7fc000003f400000
 DATA MulRoundedF32ToNegativeInf<>+8(SB)/8, $0x188000007fffffff
 DATA MulRoundedF32ToNegativeInf<>+16(SB)/8, $0x3f8000004c000000
 DATA MulRoundedF32ToNegativeInf<>+24(SB)/8, $0x0000000100000000
@@ -755,9 +774,8 @@ TEXT ·MulRoundedF32ToPositiveInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS       (SI), Z0
@@ -772,14 +790,11 @@ block:
 	VMULPS.RU_SAE Z5, Z1, Z1
 	VMULPS.RU_SAE Z6, Z2, Z2
 	VMULPS.RU_SAE Z7, Z3, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z31, Z0, K1, Z0
-	VBLENDMPS     Z31, Z1, K2, Z1
-	VBLENDMPS     Z31, Z2, K3, Z2
-	VBLENDMPS     Z31, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -795,32 +810,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPS       (DX), K7, Z1
-	VMULPS.RU_SAE Z1, Z0, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VMULPS.RU_SAE  Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -907,11 +928,9 @@ block:
 	VBLENDVPS    Y7, Y2, Y1, Y1
 	VBLENDVPS    Y3, Y4, Y0, Y0
 	VBLENDVPS    Y6, Y5, Y1, Y1
-	VCMPPS       $0x03, Y0, Y0, Y2
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VBROADCASTSS (BX), Y4
-	VBLENDVPS    Y2, Y4, Y0, Y0
-	VBLENDVPS    Y3, Y4, Y1, Y1
+	VCMPPS       $0x03, Y1, Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -965,36 +984,43 @@ general:
 	VBLENDVPS    Y4, Y3, Y0, Y0
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
-	VBROADCASTSS (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+2, R12
+	VBROADCASTSS 4(BX), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1006,18 +1032,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MulRoundedF32ToPositiveInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA MulRoundedF32ToPositiveInf<>+0(SB)/8, $0x7fc000003f400000
 DATA MulRoundedF32ToPositiveInf<>+8(SB)/8, $0x188000007fffffff
 DATA MulRoundedF32ToPositiveInf<>+16(SB)/8, $0x3f8000004c000000
 DATA MulRoundedF32ToPositiveInf<>+24(SB)/8, $0x0000000100000000
@@ -1034,72 +1060,74 @@ TEXT ·MulRoundedF64ToNearestEvenAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   192(SI), Z3
-	VMOVUPD   (DX), Z4
-	VMOVUPD   64(DX), Z5
-	VMOVUPD   128(DX), Z6
-	VMOVUPD   192(DX), Z7
-	VMULPD    Z4, Z0, Z0
-	VMULPD    Z5, Z1, Z1
-	VMULPD    Z6, Z2, Z2
-	VMULPD    Z7, Z3, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z31, Z0, K1, Z0
-	VBLENDMPD Z31, Z1, K2, Z1
-	VBLENDMPD Z31, Z2, K3, Z2
-	VBLENDMPD Z31, Z3, K4, Z3
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	VMOVUPD   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $+256, DX
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VMOVUPD  (DX), Z4
+	VMOVUPD  64(DX), Z5
+	VMOVUPD  128(DX), Z6
+	VMOVUPD  192(DX), Z7
+	VMULPD   Z4, Z0, Z0
+	VMULPD   Z5, Z1, Z1
+	VMULPD   Z6, Z2, Z2
+	VMULPD   Z7, Z3, Z3
+	VCMPPD   $0x03, Z1, Z0, K1
+	VCMPPD   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPD   (DX), K7, Z1
-	VMULPD    Z1, Z0, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z30, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VMULPD         Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1123,47 +1151,43 @@ TEXT ·MulRoundedF64ToNearestEvenAVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD (BX), Y15
+	CMPQ CX, $+16
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Y0
-	VMOVUPD   32(SI), Y1
-	VMOVUPD   64(SI), Y2
-	VMOVUPD   96(SI), Y3
-	VMOVUPD   (DX), Y4
-	VMOVUPD   32(DX), Y5
-	VMOVUPD   64(DX), Y6
-	VMOVUPD   96(DX), Y7
-	VMULPD    Y4, Y0, Y0
-	VMULPD    Y5, Y1, Y1
-	VMULPD    Y6, Y2, Y2
-	VMULPD    Y7, Y3, Y3
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VCMPPD    $0x03, Y1, Y1, Y5
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VBLENDVPD Y4, Y15, Y0, Y0
-	VBLENDVPD Y5, Y15, Y1, Y1
-	VBLENDVPD Y6, Y15, Y2, Y2
-	VBLENDVPD Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $+128, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+16
-	JGE       block
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VMOVUPD (DX), Y4
+	VMOVUPD 32(DX), Y5
+	VMOVUPD 64(DX), Y6
+	VMOVUPD 96(DX), Y7
+	VMULPD  Y4, Y0, Y0
+	VMULPD  Y5, Y1, Y1
+	VMULPD  Y6, Y2, Y2
+	VMULPD  Y7, Y3, Y3
+	VCMPPD  $0x03, Y1, Y0, Y4
+	VCMPPD  $0x03, Y3, Y2, Y5
+	VORPD   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $+128, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
+	VBROADCASTSD 8(BX), Y15
 
 single:
 	CMPQ CX, $+4
@@ -1174,35 +1198,42 @@ general:
 	VMOVUPD   (DX), Y1
 	VMULPD    Y1, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1214,19 +1245,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MulRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToNearestEven<>+8(SB)/8, $0x3fe8000000000000
+DATA MulRoundedF64ToNearestEven<>+0(SB)/8, $0x3fe8000000000000
+DATA MulRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
 GLOBL MulRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func MulRoundedF64ToZeroAVX512(dst *float64, x *float64, y *float64, count int)
@@ -1240,9 +1271,8 @@ TEXT ·MulRoundedF64ToZeroAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1257,14 +1287,11 @@ block:
 	VMULPD.RZ_SAE Z5, Z1, Z1
 	VMULPD.RZ_SAE Z6, Z2, Z2
 	VMULPD.RZ_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1280,32 +1307,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VMULPD.RZ_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VMULPD.RZ_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1377,11 +1410,9 @@ block:
 	VCMPPD       $0x11, Y6, Y1, Y1
 	VBLENDVPD    Y0, Y3, Y4, Y0
 	VBLENDVPD    Y1, Y2, Y5, Y1
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VBROADCASTSD (BX), Y4
-	VBLENDVPD    Y2, Y4, Y0, Y0
-	VBLENDVPD    Y3, Y4, Y1, Y1
+	VCMPPD       $0x03, Y1, Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -1401,7 +1432,7 @@ singles:
 	VBROADCASTSD 32(BX), Y12
 	VBROADCASTSD 40(BX), Y11
 	VBROADCASTSD 56(BX), Y10
-	VBROADCASTSD (BX), Y9
+	VBROADCASTSD 8(BX), Y9
 
 single:
 	CMPQ CX, $+4
@@ -1428,35 +1459,42 @@ general:
 	VCMPPD      $0x11, Y14, Y0, Y0
 	VBLENDVPD   Y0, Y1, Y2, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
+	VTESTPS     Y1, Y1
+	VMOVUPS     Y0, Y2
+	JE          usual1
+	MOVQ        $+2, R12
 	VBLENDVPD   Y1, Y9, Y0, Y0
-	VMOVUPS     Y0, (DI)
-	ADDQ        $+32, DI
-	ADDQ        $+32, SI
-	ADDQ        $+32, DX
-	ADDQ        $-4, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS     Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1468,19 +1506,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MulRoundedF64ToZero<>+0(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToZero<>+8(SB)/8, $0x3fe8000000000000
+DATA MulRoundedF64ToZero<>+0(SB)/8, $0x3fe8000000000000
+DATA MulRoundedF64ToZero<>+8(SB)/8, $0x7ff8000000000000
 DATA MulRoundedF64ToZero<>+16(SB)/8, $0x7fffffffffffffff
 DATA MulRoundedF64ToZero<>+24(SB)/8, $0x06b0000000000000
 DATA MulRoundedF64ToZero<>+32(SB)/8, $0x4350000000000000
@@ -1499,9 +1537,8 @@ TEXT ·MulRoundedF64ToNegativeInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1516,14 +1553,11 @@ block:
 	VMULPD.RD_SAE Z5, Z1, Z1
 	VMULPD.RD_SAE Z6, Z2, Z2
 	VMULPD.RD_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1539,32 +1573,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VMULPD.RD_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VMULPD.RD_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1651,11 +1691,9 @@ block:
 	VBLENDVPD    Y7, Y1, Y2, Y1
 	VBLENDVPD    Y3, Y4, Y0, Y0
 	VBLENDVPD    Y6, Y5, Y1, Y1
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VBROADCASTSD (BX), Y4
-	VBLENDVPD    Y2, Y4, Y0, Y0
-	VBLENDVPD    Y3, Y4, Y1, Y1
+	VCMPPD       $0x03, Y1, Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -1709,36 +1747,43 @@ general:
 	VBLENDVPD    Y4, Y0, Y3, Y0
 	VBLENDVPD    Y1, Y2, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+2, R12
+	VBROADCASTSD 8(BX), Y2
 	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -1750,19 +1795,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MulRoundedF64ToNegativeInf<>+0(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToNegativeInf<>+8(SB)/8, $0x3fe8000000000000
+DATA MulRoundedF64ToNegativeInf<>+0(SB)/8, $0x3fe8000000000000
+DATA MulRoundedF64ToNegativeInf<>+8(SB)/8, $0x7ff8000000000000
 DATA MulRoundedF64ToNegativeInf<>+16(SB)/8, $0x7fffffffffffffff
 DATA MulRoundedF64ToNegativeInf<>+24(SB)/8, $0x06b0000000000000
 DATA MulRoundedF64ToNegativeInf<>+32(SB)/8, $0x4350000000000000
@@ -1781,9 +1826,8 @@ TEXT ·MulRoundedF64ToPositiveInfAVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1798,14 +1842,11 @@ block:
 	VMULPD.RU_SAE Z5, Z1, Z1
 	VMULPD.RU_SAE Z6, Z2, Z2
 	VMULPD.RU_SAE Z7, Z3, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z31, Z0, K1, Z0
-	VBLENDMPD     Z31, Z1, K2, Z1
-	VBLENDMPD     Z31, Z2, K3, Z2
-	VBLENDMPD     Z31, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1821,32 +1862,38 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VMOVUPS       Z31, Z1
-	VMOVUPD       (DX), K7, Z1
-	VMULPD.RU_SAE Z1, Z0, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $+64, DX
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VMULPD.RU_SAE  Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1933,11 +1980,9 @@ block:
 	VBLENDVPD    Y7, Y2, Y1, Y1
 	VBLENDVPD    Y3, Y4, Y0, Y0
 	VBLENDVPD    Y6, Y5, Y1, Y1
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VBROADCASTSD (BX), Y4
-	VBLENDVPD    Y2, Y4, Y0, Y0
-	VBLENDVPD    Y3, Y4, Y1, Y1
+	VCMPPD       $0x03, Y1, Y0, Y2
+	VTESTPS      Y2, Y2
+	JNE          singles
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $+64, DI
@@ -1991,36 +2036,43 @@ general:
 	VBLENDVPD    Y4, Y3, Y0, Y0
 	VBLENDVPD    Y1, Y2, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBROADCASTSD (BX), Y2
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+2, R12
+	VBROADCASTSD 8(BX), Y2
 	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $+32, DX
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -2032,19 +2084,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA MulRoundedF64ToPositiveInf<>+0(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToPositiveInf<>+8(SB)/8, $0x3fe8000000000000
+DATA MulRoundedF64ToPositiveInf<>+0(SB)/8, $0x3fe8000000000000
+DATA MulRoundedF64ToPositiveInf<>+8(SB)/8, $0x7ff8000000000000
 DATA MulRoundedF64ToPositiveInf<>+16(SB)/8, $0x7fffffffffffffff
 DATA MulRoundedF64ToPositiveInf<>+24(SB)/8, $0x06b0000000000000
 DATA MulRoundedF64ToPositiveInf<>+32(SB)/8, $0x4350000000000000

@@ -14,7 +14,6 @@ TEXT ·MulRoundedF32ToNearestEvenNEON(SB), $80-32
 blocks:
 	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -30,12 +29,16 @@ block:
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -59,8 +62,16 @@ general:
 	FMOVQ 0(R6), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -78,7 +89,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -89,7 +100,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -99,14 +110,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -218,17 +229,20 @@ block:
 	WORD $0x6ea71c0b // bit v11.16b, v0.16b, v7.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11c89 // bif v9.16b, v4.16b, v1.16b
-	WORD $0x6ee21c8a // bif v10.16b, v4.16b, v2.16b
-	WORD $0x6ea31d64 // bit v4.16b, v11.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
-	FMOVQ F4, 48(R4)
+	FMOVQ F11, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -271,8 +285,16 @@ general:
 	WORD $0x6ea3e761 // fcmgt v1.4s, v27.4s, v3.4s
 	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -290,7 +312,7 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -301,7 +323,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -311,14 +333,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -467,17 +489,20 @@ block:
 	WORD $0x6eaf1c0b // bit v11.16b, v0.16b, v15.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11c89 // bif v9.16b, v4.16b, v1.16b
-	WORD $0x6ee21c8a // bif v10.16b, v4.16b, v2.16b
-	WORD $0x6ea31d64 // bit v4.16b, v11.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
-	FMOVQ F4, 48(R4)
+	FMOVQ F11, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -528,8 +553,16 @@ general:
 	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -547,7 +580,7 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -558,7 +591,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -568,14 +601,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -724,17 +757,20 @@ block:
 	WORD $0x6eaf1c8b // bit v11.16b, v4.16b, v15.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11c89 // bif v9.16b, v4.16b, v1.16b
-	WORD $0x6ee21c8a // bif v10.16b, v4.16b, v2.16b
-	WORD $0x6ea31d64 // bit v4.16b, v11.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
+	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
-	FMOVQ F4, 48(R4)
+	FMOVQ F11, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -785,8 +821,16 @@ general:
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -804,7 +848,7 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -815,7 +859,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -825,14 +869,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -860,7 +904,6 @@ TEXT ·MulRoundedF64ToNearestEvenNEON(SB), $80-32
 blocks:
 	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -876,12 +919,16 @@ block:
 	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -905,8 +952,16 @@ general:
 	FMOVQ 0(R6), F1
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -924,7 +979,7 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -935,7 +990,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -945,14 +1000,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1064,17 +1119,20 @@ block:
 	WORD $0x6ea71c0b // bit v11.16b, v0.16b, v7.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11c89 // bif v9.16b, v4.16b, v1.16b
-	WORD $0x6ee21c8a // bif v10.16b, v4.16b, v2.16b
-	WORD $0x6ea31d64 // bit v4.16b, v11.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
-	FMOVQ F4, 48(R4)
+	FMOVQ F11, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -1117,8 +1175,16 @@ general:
 	WORD $0x6ee3e761 // fcmgt v1.2d, v27.2d, v3.2d
 	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1136,7 +1202,7 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1147,7 +1213,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1157,14 +1223,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1313,17 +1379,20 @@ block:
 	WORD $0x6eaf1c0b // bit v11.16b, v0.16b, v15.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11c89 // bif v9.16b, v4.16b, v1.16b
-	WORD $0x6ee21c8a // bif v10.16b, v4.16b, v2.16b
-	WORD $0x6ea31d64 // bit v4.16b, v11.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
-	FMOVQ F4, 48(R4)
+	FMOVQ F11, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -1374,8 +1443,16 @@ general:
 	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1393,7 +1470,7 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1404,7 +1481,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1414,14 +1491,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1570,17 +1647,20 @@ block:
 	WORD $0x6eaf1c8b // bit v11.16b, v4.16b, v15.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11c89 // bif v9.16b, v4.16b, v1.16b
-	WORD $0x6ee21c8a // bif v10.16b, v4.16b, v2.16b
-	WORD $0x6ea31d64 // bit v4.16b, v11.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
+	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F8, 0(R4)
 	FMOVQ F9, 16(R4)
 	FMOVQ F10, 32(R4)
-	FMOVQ F4, 48(R4)
+	FMOVQ F11, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -1631,8 +1711,16 @@ general:
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	VMOV V2.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1650,7 +1738,7 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1661,7 +1749,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1671,14 +1759,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 

@@ -21,102 +21,99 @@ blocks:
 	VBROADCASTSS 8(BX), Z29
 	VBROADCASTSS 12(BX), Z28
 	VBROADCASTSS 16(BX), Z27
-	VBROADCASTSS 20(BX), Z26
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   192(SI), Z3
-	VXORPS    Z31, Z0, Z0
-	VXORPS    Z31, Z1, Z1
-	VXORPS    Z31, Z2, Z2
-	VXORPS    Z31, Z3, Z3
-	VCMPPS    $0x11, Z29, Z0, K1
-	VCMPPS    $0x11, Z29, Z1, K2
-	VCMPPS    $0x11, Z29, Z2, K3
-	VCMPPS    $0x11, Z29, Z3, K4
-	VANDPS    Z28, Z0, Z4
-	VANDPS    Z28, Z1, Z5
-	VANDPS    Z28, Z2, Z6
-	VANDPS    Z28, Z3, Z7
-	VPADDD    Z30, Z4, Z4
-	VPADDD    Z30, Z5, Z5
-	VPADDD    Z30, Z6, Z6
-	VPADDD    Z30, Z7, Z7
-	VPSUBD    Z30, Z0, K1, Z4
-	VPSUBD    Z30, Z1, K2, Z5
-	VPSUBD    Z30, Z2, K3, Z6
-	VPSUBD    Z30, Z3, K4, Z7
-	VCMPPS    $0x11, Z27, Z0, K1
-	VCMPPS    $0x11, Z27, Z1, K2
-	VCMPPS    $0x11, Z27, Z2, K3
-	VCMPPS    $0x11, Z27, Z3, K4
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z5, Z1, K2, Z1
-	VBLENDMPS Z6, Z2, K3, Z2
-	VBLENDMPS Z7, Z3, K4, Z3
-	VXORPS    Z31, Z0, Z0
-	VXORPS    Z31, Z1, Z1
-	VXORPS    Z31, Z2, Z2
-	VXORPS    Z31, Z3, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z26, Z0, K1, Z0
-	VBLENDMPS Z26, Z1, K2, Z1
-	VBLENDMPS Z26, Z2, K3, Z2
-	VBLENDMPS Z26, Z3, K4, Z3
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	VMOVUPS   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $-64, CX
-	CMPQ      CX, $+64
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VANDPS   Z30, Z0, Z4
+	VANDPS   Z30, Z1, Z5
+	VANDPS   Z30, Z2, Z6
+	VANDPS   Z30, Z3, Z7
+	VPMAXUD  Z5, Z4, Z4
+	VPMAXUD  Z7, Z6, Z5
+	VPMAXUD  Z5, Z4, Z4
+	VPCMPUD  $0x05, Z27, Z4, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VSUBPS   Z0, Z31, Z0
+	VSUBPS   Z1, Z31, Z1
+	VSUBPS   Z2, Z31, Z2
+	VSUBPS   Z3, Z31, Z3
+	VPSRAD   $0x1f, Z0, Z4
+	VPSRAD   $0x1f, Z1, Z5
+	VPSRAD   $0x1f, Z2, Z6
+	VPSRAD   $0x1f, Z3, Z7
+	VORPS    Z29, Z4, Z4
+	VORPS    Z29, Z5, Z5
+	VORPS    Z29, Z6, Z6
+	VORPS    Z29, Z7, Z7
+	VPADDD   Z4, Z0, Z0
+	VPADDD   Z5, Z1, Z1
+	VPADDD   Z6, Z2, Z2
+	VPADDD   Z7, Z3, Z3
+	VXORPS   Z28, Z0, Z0
+	VXORPS   Z28, Z1, Z1
+	VXORPS   Z28, Z2, Z2
+	VXORPS   Z28, Z3, Z3
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 24(BX), Z31
+	VBROADCASTSS 20(BX), Z31
 	VBROADCASTSS (BX), Z30
 	VBROADCASTSS 4(BX), Z29
-	VBROADCASTSS 8(BX), Z28
-	VBROADCASTSS 12(BX), Z27
-	VBROADCASTSS 16(BX), Z26
-	VBROADCASTSS 20(BX), Z25
+	VBROADCASTSS 16(BX), Z28
+	VBROADCASTSS 8(BX), Z27
+	VBROADCASTSS 12(BX), Z26
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VXORPS    Z30, Z0, Z0
-	VCMPPS    $0x11, Z28, Z0, K1
-	VANDPS    Z27, Z0, Z1
-	VPADDD    Z29, Z1, Z1
-	VPSUBD    Z29, Z0, K1, Z1
-	VCMPPS    $0x11, Z26, Z0, K1
-	VBLENDMPS Z1, Z0, K1, Z0
-	VXORPS    Z30, Z0, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z25, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VANDPS         Z29, Z0, Z1
+	VPCMPUD        $0x05, Z28, Z1, K1
+	VSUBPS         Z0, Z30, Z1
+	VPSRAD         $0x1f, Z1, Z2
+	VORPS          Z27, Z2, Z2
+	VPADDD         Z2, Z1, Z1
+	VXORPS         Z26, Z1, Z1
+	KORTESTW       K1, K1
+	VMOVUPS        Z1, Z2
+	JE             usual1
+	MOVQ           $+4, R12
+	VCMPPS.BCST    $0x00, 16(BX), Z0, K2
+	VCMPPS         $0x03, Z0, Z0, K3
+	VBLENDMPS.BCST 24(BX), Z0, K3, Z0
+	VBLENDMPS.BCST 28(BX), Z0, K2, Z0
+	VBLENDMPS      Z0, Z1, K1, Z0
+	VMOVUPS        Z0, Z2
+
+usual1:
+	VMOVUPS Z2, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -130,7 +127,7 @@ done:
 	RET
 
 // func NextDownF32AVX2(dst *float32, x *float32, count int)
-TEXT ·NextDownF32AVX2(SB), $160-24
+TEXT ·NextDownF32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -139,71 +136,57 @@ TEXT ·NextDownF32AVX2(SB), $160-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+32
-	JL   singles
+	CMPQ         CX, $+32
+	JL           singles
+	VBROADCASTSS 4(BX), Y15
+	VBROADCASTSS (BX), Y14
+	VBROADCASTSS 8(BX), Y13
+	VBROADCASTSS 12(BX), Y12
+	VBROADCASTSS 12(BX), Y11
+	VBROADCASTSS 32(BX), Y10
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
 	VMOVUPS      96(SI), Y3
-	VBROADCASTSS (BX), Y4
-	VXORPS       Y4, Y0, Y0
-	VXORPS       Y4, Y1, Y1
-	VXORPS       Y4, Y2, Y2
-	VXORPS       Y4, Y3, Y3
-	VBROADCASTSS 8(BX), Y5
-	VCMPPS       $0x11, Y5, Y0, Y6
-	VCMPPS       $0x11, Y5, Y1, Y7
-	VCMPPS       $0x11, Y5, Y2, Y8
-	VCMPPS       $0x11, Y5, Y3, Y5
-	VBROADCASTSS 4(BX), Y9
-	VPSUBD       Y9, Y0, Y10
-	VPSUBD       Y9, Y1, Y11
-	VPSUBD       Y9, Y2, Y12
-	VPSUBD       Y9, Y3, Y13
-	VBROADCASTSS 12(BX), Y14
-	VANDPS       Y14, Y0, Y15
-	VANDPS       Y14, Y1, Y4
-	VMOVUPS      Y1, 96(R11)
-	VANDPS       Y14, Y2, Y1
-	VANDPS       Y14, Y3, Y14
-	VPADDD       Y9, Y15, Y15
-	VPADDD       Y9, Y4, Y4
-	VPADDD       Y9, Y1, Y1
-	VPADDD       Y9, Y14, Y9
-	VBLENDVPS    Y6, Y10, Y15, Y6
-	VBLENDVPS    Y7, Y11, Y4, Y4
-	VBLENDVPS    Y8, Y12, Y1, Y1
-	VBLENDVPS    Y5, Y13, Y9, Y5
-	VBROADCASTSS 16(BX), Y7
-	VCMPPS       $0x11, Y7, Y0, Y8
-	VMOVUPS      96(R11), Y9
-	VCMPPS       $0x11, Y7, Y9, Y10
-	VCMPPS       $0x11, Y7, Y2, Y11
-	VCMPPS       $0x11, Y7, Y3, Y7
-	VBLENDVPS    Y8, Y6, Y0, Y0
-	VBLENDVPS    Y10, Y4, Y9, Y4
-	VBLENDVPS    Y11, Y1, Y2, Y1
-	VBLENDVPS    Y7, Y5, Y3, Y2
-	VBROADCASTSS (BX), Y3
-	VXORPS       Y3, Y0, Y0
-	VXORPS       Y3, Y4, Y4
-	VXORPS       Y3, Y1, Y1
-	VXORPS       Y3, Y2, Y2
-	VCMPPS       $0x03, Y0, Y0, Y3
-	VCMPPS       $0x03, Y4, Y4, Y5
-	VCMPPS       $0x03, Y1, Y1, Y6
-	VCMPPS       $0x03, Y2, Y2, Y7
-	VBROADCASTSS 20(BX), Y8
-	VBLENDVPS    Y3, Y8, Y0, Y0
-	VBLENDVPS    Y5, Y8, Y4, Y3
-	VBLENDVPS    Y6, Y8, Y1, Y1
-	VBLENDVPS    Y7, Y8, Y2, Y2
+	VANDPS       Y15, Y0, Y4
+	VANDPS       Y15, Y1, Y5
+	VANDPS       Y15, Y2, Y6
+	VANDPS       Y15, Y3, Y7
+	VPMAXUD      Y5, Y4, Y4
+	VPMAXUD      Y7, Y6, Y5
+	VPMAXUD      Y5, Y4, Y4
+	VXORPS       Y11, Y4, Y4
+	VPCMPGTD     Y4, Y10, Y4
+	VBROADCASTSS 36(BX), Y5
+	VXORPS       Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VSUBPS       Y0, Y14, Y0
+	VSUBPS       Y1, Y14, Y1
+	VSUBPS       Y2, Y14, Y2
+	VSUBPS       Y3, Y14, Y3
+	VPSRAD       $0x1f, Y0, Y4
+	VPSRAD       $0x1f, Y1, Y5
+	VPSRAD       $0x1f, Y2, Y6
+	VPSRAD       $0x1f, Y3, Y7
+	VORPS        Y13, Y4, Y4
+	VORPS        Y13, Y5, Y5
+	VORPS        Y13, Y6, Y6
+	VORPS        Y13, Y7, Y7
+	VPADDD       Y4, Y0, Y0
+	VPADDD       Y5, Y1, Y1
+	VPADDD       Y6, Y2, Y2
+	VPADDD       Y7, Y3, Y3
+	VXORPS       Y12, Y0, Y0
+	VXORPS       Y12, Y1, Y1
+	VXORPS       Y12, Y2, Y2
+	VXORPS       Y12, Y3, Y3
 	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y3, 32(DI)
-	VMOVUPS      Y1, 64(DI)
-	VMOVUPS      Y2, 96(DI)
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      Y2, 64(DI)
+	VMOVUPS      Y3, 96(DI)
 	ADDQ         $+128, DI
 	ADDQ         $+128, SI
 	ADDQ         $-32, CX
@@ -214,53 +197,67 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS (BX), Y15
-	VBROADCASTSS 4(BX), Y14
-	VBROADCASTSS 8(BX), Y13
-	VBROADCASTSS 12(BX), Y12
-	VBROADCASTSS 16(BX), Y11
-	VBROADCASTSS 20(BX), Y10
+	VBROADCASTSS 4(BX), Y15
+	VBROADCASTSS 12(BX), Y14
+	VBROADCASTSS 32(BX), Y13
+	VBROADCASTSS 36(BX), Y12
+	VBROADCASTSS (BX), Y11
+	VBROADCASTSS 8(BX), Y10
+	VBROADCASTSS 12(BX), Y9
+	VBROADCASTSS 16(BX), Y8
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   (SI), Y0
-	VXORPS    Y15, Y0, Y0
-	VCMPPS    $0x11, Y13, Y0, Y1
-	VPSUBD    Y14, Y0, Y2
-	VANDPS    Y12, Y0, Y3
-	VPADDD    Y14, Y3, Y3
-	VBLENDVPS Y1, Y2, Y3, Y1
-	VCMPPS    $0x11, Y11, Y0, Y2
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VXORPS    Y15, Y0, Y0
-	VCMPPS    $0x03, Y0, Y0, Y1
-	VBLENDVPS Y1, Y10, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS      (SI), Y0
+	VANDPS       Y15, Y0, Y1
+	VXORPS       Y14, Y1, Y1
+	VPCMPGTD     Y1, Y13, Y1
+	VXORPS       Y12, Y1, Y2
+	VSUBPS       Y0, Y11, Y3
+	VPSRAD       $0x1f, Y3, Y4
+	VORPS        Y10, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VXORPS       Y9, Y3, Y3
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
+	JE           usual1
+	MOVQ         $+4, R12
+	VCMPPS       $0x00, Y8, Y0, Y2
+	VCMPPS       $0x03, Y0, Y0, Y4
+	VBROADCASTSS 24(BX), Y5
+	VBLENDVPS    Y4, Y5, Y0, Y0
+	VBROADCASTSS 28(BX), Y4
+	VBLENDVPS    Y2, Y4, Y0, Y0
+	VBLENDVPS    Y1, Y3, Y0, Y0
+	VMOVUPS      Y0, Y4
+
+usual1:
+	VMOVUPS Y4, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 24(BX), Y0
+	VBROADCASTSS 20(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -271,22 +268,23 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA NextDownF32<>+0(SB)/8, $0x0000000180000000
-DATA NextDownF32<>+8(SB)/8, $0x7fffffff00000000
-DATA NextDownF32<>+16(SB)/8, $0x7fc000007f800000
-DATA NextDownF32<>+24(SB)/8, $0x000000003f400000
-GLOBL NextDownF32<>(SB), RODATA|NOPTR, $32
+DATA NextDownF32<>+0(SB)/8, $0x7fffffff00000000
+DATA NextDownF32<>+8(SB)/8, $0x8000000000000001
+DATA NextDownF32<>+16(SB)/8, $0x3f4000007f800000
+DATA NextDownF32<>+24(SB)/8, $0x7f7fffff7fc00000
+DATA NextDownF32<>+32(SB)/8, $0xffffffffff800000
+GLOBL NextDownF32<>(SB), RODATA|NOPTR, $64
 
 // func NextDownF64AVX512(dst *float64, x *float64, count int)
 TEXT ·NextDownF64AVX512(SB), $0-24
@@ -305,102 +303,99 @@ blocks:
 	VBROADCASTSD 16(BX), Z29
 	VBROADCASTSD 24(BX), Z28
 	VBROADCASTSD 32(BX), Z27
-	VBROADCASTSD 40(BX), Z26
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   192(SI), Z3
-	VXORPD    Z31, Z0, Z0
-	VXORPD    Z31, Z1, Z1
-	VXORPD    Z31, Z2, Z2
-	VXORPD    Z31, Z3, Z3
-	VCMPPD    $0x11, Z29, Z0, K1
-	VCMPPD    $0x11, Z29, Z1, K2
-	VCMPPD    $0x11, Z29, Z2, K3
-	VCMPPD    $0x11, Z29, Z3, K4
-	VANDPD    Z28, Z0, Z4
-	VANDPD    Z28, Z1, Z5
-	VANDPD    Z28, Z2, Z6
-	VANDPD    Z28, Z3, Z7
-	VPADDQ    Z30, Z4, Z4
-	VPADDQ    Z30, Z5, Z5
-	VPADDQ    Z30, Z6, Z6
-	VPADDQ    Z30, Z7, Z7
-	VPSUBQ    Z30, Z0, K1, Z4
-	VPSUBQ    Z30, Z1, K2, Z5
-	VPSUBQ    Z30, Z2, K3, Z6
-	VPSUBQ    Z30, Z3, K4, Z7
-	VCMPPD    $0x11, Z27, Z0, K1
-	VCMPPD    $0x11, Z27, Z1, K2
-	VCMPPD    $0x11, Z27, Z2, K3
-	VCMPPD    $0x11, Z27, Z3, K4
-	VBLENDMPD Z4, Z0, K1, Z0
-	VBLENDMPD Z5, Z1, K2, Z1
-	VBLENDMPD Z6, Z2, K3, Z2
-	VBLENDMPD Z7, Z3, K4, Z3
-	VXORPD    Z31, Z0, Z0
-	VXORPD    Z31, Z1, Z1
-	VXORPD    Z31, Z2, Z2
-	VXORPD    Z31, Z3, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z26, Z0, K1, Z0
-	VBLENDMPD Z26, Z1, K2, Z1
-	VBLENDMPD Z26, Z2, K3, Z2
-	VBLENDMPD Z26, Z3, K4, Z3
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	VMOVUPD   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VANDPD   Z30, Z0, Z4
+	VANDPD   Z30, Z1, Z5
+	VANDPD   Z30, Z2, Z6
+	VANDPD   Z30, Z3, Z7
+	VPMAXUD  Z5, Z4, Z4
+	VPMAXUD  Z7, Z6, Z5
+	VPMAXUD  Z5, Z4, Z4
+	VPCMPUQ  $0x05, Z27, Z4, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VSUBPD   Z0, Z31, Z0
+	VSUBPD   Z1, Z31, Z1
+	VSUBPD   Z2, Z31, Z2
+	VSUBPD   Z3, Z31, Z3
+	VPSRAQ   $0x3f, Z0, Z4
+	VPSRAQ   $0x3f, Z1, Z5
+	VPSRAQ   $0x3f, Z2, Z6
+	VPSRAQ   $0x3f, Z3, Z7
+	VORPD    Z29, Z4, Z4
+	VORPD    Z29, Z5, Z5
+	VORPD    Z29, Z6, Z6
+	VORPD    Z29, Z7, Z7
+	VPADDQ   Z4, Z0, Z0
+	VPADDQ   Z5, Z1, Z1
+	VPADDQ   Z6, Z2, Z2
+	VPADDQ   Z7, Z3, Z3
+	VXORPD   Z28, Z0, Z0
+	VXORPD   Z28, Z1, Z1
+	VXORPD   Z28, Z2, Z2
+	VXORPD   Z28, Z3, Z3
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 48(BX), Z31
+	VBROADCASTSD 40(BX), Z31
 	VBROADCASTSD (BX), Z30
 	VBROADCASTSD 8(BX), Z29
-	VBROADCASTSD 16(BX), Z28
-	VBROADCASTSD 24(BX), Z27
-	VBROADCASTSD 32(BX), Z26
-	VBROADCASTSD 40(BX), Z25
+	VBROADCASTSD 32(BX), Z28
+	VBROADCASTSD 16(BX), Z27
+	VBROADCASTSD 24(BX), Z26
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VXORPD    Z30, Z0, Z0
-	VCMPPD    $0x11, Z28, Z0, K1
-	VANDPD    Z27, Z0, Z1
-	VPADDQ    Z29, Z1, Z1
-	VPSUBQ    Z29, Z0, K1, Z1
-	VCMPPD    $0x11, Z26, Z0, K1
-	VBLENDMPD Z1, Z0, K1, Z0
-	VXORPD    Z30, Z0, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z25, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VANDPD         Z29, Z0, Z1
+	VPCMPUQ        $0x05, Z28, Z1, K1
+	VSUBPD         Z0, Z30, Z1
+	VPSRAQ         $0x3f, Z1, Z2
+	VORPD          Z27, Z2, Z2
+	VPADDQ         Z2, Z1, Z1
+	VXORPD         Z26, Z1, Z1
+	KORTESTW       K1, K1
+	VMOVUPS        Z1, Z2
+	JE             usual1
+	MOVQ           $+4, R12
+	VCMPPD.BCST    $0x00, 32(BX), Z0, K2
+	VCMPPD         $0x03, Z0, Z0, K3
+	VBLENDMPD.BCST 48(BX), Z0, K3, Z0
+	VBLENDMPD.BCST 56(BX), Z0, K2, Z0
+	VBLENDMPD      Z0, Z1, K1, Z0
+	VMOVUPS        Z0, Z2
+
+usual1:
+	VMOVUPD Z2, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -414,7 +409,7 @@ done:
 	RET
 
 // func NextDownF64AVX2(dst *float64, x *float64, count int)
-TEXT ·NextDownF64AVX2(SB), $160-24
+TEXT ·NextDownF64AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -423,71 +418,65 @@ TEXT ·NextDownF64AVX2(SB), $160-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+16
-	JL   singles
+	CMPQ         CX, $+16
+	JL           singles
+	VBROADCASTSD 16(BX), Y15
+	VBROADCASTSD 8(BX), Y14
+	VBROADCASTSD (BX), Y13
+	VBROADCASTSD 24(BX), Y12
+	VBROADCASTSD 24(BX), Y11
+	VBROADCASTSD 64(BX), Y10
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
 	VMOVUPD      96(SI), Y3
-	VBROADCASTSD (BX), Y4
-	VXORPD       Y4, Y0, Y0
-	VXORPD       Y4, Y1, Y1
-	VXORPD       Y4, Y2, Y2
-	VXORPD       Y4, Y3, Y3
-	VBROADCASTSD 16(BX), Y5
-	VCMPPD       $0x11, Y5, Y0, Y6
-	VCMPPD       $0x11, Y5, Y1, Y7
-	VCMPPD       $0x11, Y5, Y2, Y8
-	VCMPPD       $0x11, Y5, Y3, Y5
-	VBROADCASTSD 8(BX), Y9
-	VPSUBQ       Y9, Y0, Y10
-	VPSUBQ       Y9, Y1, Y11
-	VPSUBQ       Y9, Y2, Y12
-	VPSUBQ       Y9, Y3, Y13
-	VBROADCASTSD 24(BX), Y14
-	VANDPD       Y14, Y0, Y15
-	VANDPD       Y14, Y1, Y4
-	VMOVUPS      Y1, 96(R11)
-	VANDPD       Y14, Y2, Y1
-	VANDPD       Y14, Y3, Y14
-	VPADDQ       Y9, Y15, Y15
-	VPADDQ       Y9, Y4, Y4
-	VPADDQ       Y9, Y1, Y1
-	VPADDQ       Y9, Y14, Y9
-	VBLENDVPD    Y6, Y10, Y15, Y6
-	VBLENDVPD    Y7, Y11, Y4, Y4
-	VBLENDVPD    Y8, Y12, Y1, Y1
-	VBLENDVPD    Y5, Y13, Y9, Y5
-	VBROADCASTSD 32(BX), Y7
-	VCMPPD       $0x11, Y7, Y0, Y8
-	VMOVUPS      96(R11), Y9
-	VCMPPD       $0x11, Y7, Y9, Y10
-	VCMPPD       $0x11, Y7, Y2, Y11
-	VCMPPD       $0x11, Y7, Y3, Y7
-	VBLENDVPD    Y8, Y6, Y0, Y0
-	VBLENDVPD    Y10, Y4, Y9, Y4
-	VBLENDVPD    Y11, Y1, Y2, Y1
-	VBLENDVPD    Y7, Y5, Y3, Y2
-	VBROADCASTSD (BX), Y3
-	VXORPD       Y3, Y0, Y0
-	VXORPD       Y3, Y4, Y4
-	VXORPD       Y3, Y1, Y1
-	VXORPD       Y3, Y2, Y2
-	VCMPPD       $0x03, Y0, Y0, Y3
-	VCMPPD       $0x03, Y4, Y4, Y5
-	VCMPPD       $0x03, Y1, Y1, Y6
-	VCMPPD       $0x03, Y2, Y2, Y7
-	VBROADCASTSD 40(BX), Y8
-	VBLENDVPD    Y3, Y8, Y0, Y0
-	VBLENDVPD    Y5, Y8, Y4, Y3
-	VBLENDVPD    Y6, Y8, Y1, Y1
-	VBLENDVPD    Y7, Y8, Y2, Y2
+	VANDPD       Y14, Y0, Y4
+	VANDPD       Y14, Y1, Y5
+	VANDPD       Y14, Y2, Y6
+	VANDPD       Y14, Y3, Y7
+	VPMAXUD      Y5, Y4, Y4
+	VPMAXUD      Y7, Y6, Y5
+	VPMAXUD      Y5, Y4, Y4
+	VXORPD       Y11, Y4, Y4
+	VPCMPGTQ     Y4, Y10, Y4
+	VBROADCASTSD 72(BX), Y5
+	VXORPD       Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VSUBPD       Y0, Y13, Y0
+	VSUBPD       Y1, Y13, Y1
+	VSUBPD       Y2, Y13, Y2
+	VSUBPD       Y3, Y13, Y3
+	VPSRLQ       $0x3f, Y0, Y4
+	VXORPD       Y15, Y4, Y4
+	VPSUBQ       Y15, Y4, Y4
+	VPSRLQ       $0x3f, Y1, Y5
+	VXORPD       Y15, Y5, Y5
+	VPSUBQ       Y15, Y5, Y5
+	VPSRLQ       $0x3f, Y2, Y6
+	VXORPD       Y15, Y6, Y6
+	VPSUBQ       Y15, Y6, Y6
+	VPSRLQ       $0x3f, Y3, Y7
+	VXORPD       Y15, Y7, Y7
+	VPSUBQ       Y15, Y7, Y7
+	VORPD        Y15, Y4, Y4
+	VORPD        Y15, Y5, Y5
+	VORPD        Y15, Y6, Y6
+	VORPD        Y15, Y7, Y7
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       Y7, Y3, Y3
+	VXORPD       Y12, Y0, Y0
+	VXORPD       Y12, Y1, Y1
+	VXORPD       Y12, Y2, Y2
+	VXORPD       Y12, Y3, Y3
 	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y3, 32(DI)
-	VMOVUPS      Y1, 64(DI)
-	VMOVUPS      Y2, 96(DI)
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      Y2, 64(DI)
+	VMOVUPS      Y3, 96(DI)
 	ADDQ         $+128, DI
 	ADDQ         $+128, SI
 	ADDQ         $-16, CX
@@ -498,53 +487,69 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
+	VBROADCASTSD 16(BX), Y15
 	VBROADCASTSD 8(BX), Y14
-	VBROADCASTSD 16(BX), Y13
-	VBROADCASTSD 24(BX), Y12
-	VBROADCASTSD 32(BX), Y11
-	VBROADCASTSD 40(BX), Y10
+	VBROADCASTSD 24(BX), Y13
+	VBROADCASTSD 64(BX), Y12
+	VBROADCASTSD 72(BX), Y11
+	VBROADCASTSD (BX), Y10
+	VBROADCASTSD 24(BX), Y9
+	VBROADCASTSD 32(BX), Y8
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD   (SI), Y0
-	VXORPD    Y15, Y0, Y0
-	VCMPPD    $0x11, Y13, Y0, Y1
-	VPSUBQ    Y14, Y0, Y2
-	VANDPD    Y12, Y0, Y3
-	VPADDQ    Y14, Y3, Y3
-	VBLENDVPD Y1, Y2, Y3, Y1
-	VCMPPD    $0x11, Y11, Y0, Y2
-	VBLENDVPD Y2, Y1, Y0, Y0
-	VXORPD    Y15, Y0, Y0
-	VCMPPD    $0x03, Y0, Y0, Y1
-	VBLENDVPD Y1, Y10, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPD      (SI), Y0
+	VANDPD       Y14, Y0, Y1
+	VXORPD       Y13, Y1, Y1
+	VPCMPGTQ     Y1, Y12, Y1
+	VXORPD       Y11, Y1, Y2
+	VSUBPD       Y0, Y10, Y3
+	VPSRLQ       $0x3f, Y3, Y4
+	VXORPD       Y15, Y4, Y4
+	VPSUBQ       Y15, Y4, Y4
+	VORPD        Y15, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VXORPD       Y9, Y3, Y3
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
+	JE           usual1
+	MOVQ         $+4, R12
+	VCMPPD       $0x00, Y8, Y0, Y2
+	VCMPPD       $0x03, Y0, Y0, Y4
+	VBROADCASTSD 48(BX), Y5
+	VBLENDVPD    Y4, Y5, Y0, Y0
+	VBROADCASTSD 56(BX), Y4
+	VBLENDVPD    Y2, Y4, Y0, Y0
+	VBLENDVPD    Y1, Y3, Y0, Y0
+	VMOVUPS      Y0, Y4
+
+usual1:
+	VMOVUPS Y4, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 48(BX), Y0
+	VBROADCASTSD 40(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -555,21 +560,24 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA NextDownF64<>+0(SB)/8, $0x8000000000000000
-DATA NextDownF64<>+8(SB)/8, $0x0000000000000001
-DATA NextDownF64<>+24(SB)/8, $0x7fffffffffffffff
+DATA NextDownF64<>+8(SB)/8, $0x7fffffffffffffff
+DATA NextDownF64<>+16(SB)/8, $0x0000000000000001
+DATA NextDownF64<>+24(SB)/8, $0x8000000000000000
 DATA NextDownF64<>+32(SB)/8, $0x7ff0000000000000
-DATA NextDownF64<>+40(SB)/8, $0x7ff8000000000000
-DATA NextDownF64<>+48(SB)/8, $0x3fe8000000000000
-GLOBL NextDownF64<>(SB), RODATA|NOPTR, $64
+DATA NextDownF64<>+40(SB)/8, $0x3fe8000000000000
+DATA NextDownF64<>+48(SB)/8, $0x7ff8000000000000
+DATA NextDownF64<>+56(SB)/8, $0x7fefffffffffffff
+DATA NextDownF64<>+64(SB)/8, $0xfff0000000000000
+DATA NextDownF64<>+72(SB)/8, $0xffffffffffffffff
+GLOBL NextDownF64<>(SB), RODATA|NOPTR, $96

@@ -20,91 +20,93 @@ blocks:
 	VBROADCASTSS 4(BX), Z30
 	VBROADCASTSS 8(BX), Z29
 	VBROADCASTSS 12(BX), Z28
-	VBROADCASTSS 16(BX), Z27
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   192(SI), Z3
-	VCMPPS    $0x11, Z30, Z0, K1
-	VCMPPS    $0x11, Z30, Z1, K2
-	VCMPPS    $0x11, Z30, Z2, K3
-	VCMPPS    $0x11, Z30, Z3, K4
-	VANDPS    Z29, Z0, Z4
-	VANDPS    Z29, Z1, Z5
-	VANDPS    Z29, Z2, Z6
-	VANDPS    Z29, Z3, Z7
-	VPADDD    Z31, Z4, Z4
-	VPADDD    Z31, Z5, Z5
-	VPADDD    Z31, Z6, Z6
-	VPADDD    Z31, Z7, Z7
-	VPSUBD    Z31, Z0, K1, Z4
-	VPSUBD    Z31, Z1, K2, Z5
-	VPSUBD    Z31, Z2, K3, Z6
-	VPSUBD    Z31, Z3, K4, Z7
-	VCMPPS    $0x11, Z28, Z0, K1
-	VCMPPS    $0x11, Z28, Z1, K2
-	VCMPPS    $0x11, Z28, Z2, K3
-	VCMPPS    $0x11, Z28, Z3, K4
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z5, Z1, K2, Z1
-	VBLENDMPS Z6, Z2, K3, Z2
-	VBLENDMPS Z7, Z3, K4, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z27, Z0, K1, Z0
-	VBLENDMPS Z27, Z1, K2, Z1
-	VBLENDMPS Z27, Z2, K3, Z2
-	VBLENDMPS Z27, Z3, K4, Z3
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	VMOVUPS   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $-64, CX
-	CMPQ      CX, $+64
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VANDPS   Z31, Z0, Z4
+	VANDPS   Z31, Z1, Z5
+	VANDPS   Z31, Z2, Z6
+	VANDPS   Z31, Z3, Z7
+	VPMAXUD  Z5, Z4, Z4
+	VPMAXUD  Z7, Z6, Z5
+	VPMAXUD  Z5, Z4, Z4
+	VPCMPUD  $0x05, Z28, Z4, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VADDPS   Z30, Z0, Z0
+	VADDPS   Z30, Z1, Z1
+	VADDPS   Z30, Z2, Z2
+	VADDPS   Z30, Z3, Z3
+	VPSRAD   $0x1f, Z0, Z4
+	VPSRAD   $0x1f, Z1, Z5
+	VPSRAD   $0x1f, Z2, Z6
+	VPSRAD   $0x1f, Z3, Z7
+	VORPS    Z29, Z4, Z4
+	VORPS    Z29, Z5, Z5
+	VORPS    Z29, Z6, Z6
+	VORPS    Z29, Z7, Z7
+	VPADDD   Z4, Z0, Z0
+	VPADDD   Z5, Z1, Z1
+	VPADDD   Z6, Z2, Z2
+	VPADDD   Z7, Z3, Z3
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 20(BX), Z31
+	VBROADCASTSS 16(BX), Z31
 	VBROADCASTSS (BX), Z30
-	VBROADCASTSS 4(BX), Z29
-	VBROADCASTSS 8(BX), Z28
-	VBROADCASTSS 12(BX), Z27
-	VBROADCASTSS 16(BX), Z26
+	VBROADCASTSS 12(BX), Z29
+	VBROADCASTSS 4(BX), Z28
+	VBROADCASTSS 8(BX), Z27
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VCMPPS    $0x11, Z29, Z0, K1
-	VANDPS    Z28, Z0, Z1
-	VPADDD    Z30, Z1, Z1
-	VPSUBD    Z30, Z0, K1, Z1
-	VCMPPS    $0x11, Z27, Z0, K1
-	VBLENDMPS Z1, Z0, K1, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z26, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VANDPS         Z30, Z0, Z1
+	VPCMPUD        $0x05, Z29, Z1, K1
+	VADDPS         Z28, Z0, Z1
+	VPSRAD         $0x1f, Z1, Z2
+	VORPS          Z27, Z2, Z2
+	VPADDD         Z2, Z1, Z1
+	KORTESTW       K1, K1
+	VMOVUPS        Z1, Z2
+	JE             usual1
+	MOVQ           $+4, R12
+	VCMPPS.BCST    $0x00, 20(BX), Z0, K2
+	VCMPPS         $0x03, Z0, Z0, K3
+	VBLENDMPS.BCST 24(BX), Z0, K3, Z0
+	VBLENDMPS.BCST 28(BX), Z0, K2, Z0
+	VBLENDMPS      Z0, Z1, K1, Z0
+	VMOVUPS        Z0, Z2
+
+usual1:
+	VMOVUPS Z2, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -118,7 +120,7 @@ done:
 	RET
 
 // func NextUpF32AVX2(dst *float32, x *float32, count int)
-TEXT ·NextUpF32AVX2(SB), $160-24
+TEXT ·NextUpF32AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -127,115 +129,121 @@ TEXT ·NextUpF32AVX2(SB), $160-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+32
-	JL   singles
+	CMPQ         CX, $+32
+	JL           singles
+	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 4(BX), Y14
+	VBROADCASTSS 8(BX), Y13
+	VBROADCASTSS 32(BX), Y12
+	VBROADCASTSS 20(BX), Y11
+	VBROADCASTSS 36(BX), Y10
 
 block:
-	VMOVUPS      (SI), Y0
-	VMOVUPS      32(SI), Y1
-	VMOVUPS      64(SI), Y2
-	VMOVUPS      96(SI), Y3
-	VBROADCASTSS 4(BX), Y4
-	VCMPPS       $0x11, Y4, Y0, Y5
-	VCMPPS       $0x11, Y4, Y1, Y6
-	VCMPPS       $0x11, Y4, Y2, Y7
-	VCMPPS       $0x11, Y4, Y3, Y4
-	VBROADCASTSS (BX), Y8
-	VPSUBD       Y8, Y0, Y9
-	VPSUBD       Y8, Y1, Y10
-	VPSUBD       Y8, Y2, Y11
-	VPSUBD       Y8, Y3, Y12
-	VBROADCASTSS 8(BX), Y13
-	VANDPS       Y13, Y0, Y14
-	VANDPS       Y13, Y1, Y15
-	VMOVUPS      Y1, 96(R11)
-	VANDPS       Y13, Y2, Y1
-	VANDPS       Y13, Y3, Y13
-	VPADDD       Y8, Y14, Y14
-	VPADDD       Y8, Y15, Y15
-	VPADDD       Y8, Y1, Y1
-	VPADDD       Y8, Y13, Y8
-	VBLENDVPS    Y5, Y9, Y14, Y5
-	VBLENDVPS    Y6, Y10, Y15, Y6
-	VBLENDVPS    Y7, Y11, Y1, Y1
-	VBLENDVPS    Y4, Y12, Y8, Y4
-	VBROADCASTSS 12(BX), Y7
-	VCMPPS       $0x11, Y7, Y0, Y8
-	VMOVUPS      96(R11), Y9
-	VCMPPS       $0x11, Y7, Y9, Y10
-	VCMPPS       $0x11, Y7, Y2, Y11
-	VCMPPS       $0x11, Y7, Y3, Y7
-	VBLENDVPS    Y8, Y5, Y0, Y0
-	VBLENDVPS    Y10, Y6, Y9, Y5
-	VBLENDVPS    Y11, Y1, Y2, Y1
-	VBLENDVPS    Y7, Y4, Y3, Y2
-	VCMPPS       $0x03, Y0, Y0, Y3
-	VCMPPS       $0x03, Y5, Y5, Y4
-	VCMPPS       $0x03, Y1, Y1, Y6
-	VCMPPS       $0x03, Y2, Y2, Y7
-	VBROADCASTSS 16(BX), Y8
-	VBLENDVPS    Y3, Y8, Y0, Y0
-	VBLENDVPS    Y4, Y8, Y5, Y3
-	VBLENDVPS    Y6, Y8, Y1, Y1
-	VBLENDVPS    Y7, Y8, Y2, Y2
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y3, 32(DI)
-	VMOVUPS      Y1, 64(DI)
-	VMOVUPS      Y2, 96(DI)
-	ADDQ         $+128, DI
-	ADDQ         $+128, SI
-	ADDQ         $-32, CX
-	CMPQ         CX, $+32
-	JGE          block
+	VMOVUPS  (SI), Y0
+	VMOVUPS  32(SI), Y1
+	VMOVUPS  64(SI), Y2
+	VMOVUPS  96(SI), Y3
+	VANDPS   Y15, Y0, Y4
+	VANDPS   Y15, Y1, Y5
+	VANDPS   Y15, Y2, Y6
+	VANDPS   Y15, Y3, Y7
+	VPMAXUD  Y5, Y4, Y4
+	VPMAXUD  Y7, Y6, Y5
+	VPMAXUD  Y5, Y4, Y4
+	VXORPS   Y12, Y4, Y4
+	VPCMPGTD Y4, Y11, Y4
+	VXORPS   Y10, Y4, Y4
+	VTESTPS  Y4, Y4
+	JNE      singles
+	VADDPS   Y14, Y0, Y0
+	VADDPS   Y14, Y1, Y1
+	VADDPS   Y14, Y2, Y2
+	VADDPS   Y14, Y3, Y3
+	VPSRAD   $0x1f, Y0, Y4
+	VPSRAD   $0x1f, Y1, Y5
+	VPSRAD   $0x1f, Y2, Y6
+	VPSRAD   $0x1f, Y3, Y7
+	VORPS    Y13, Y4, Y4
+	VORPS    Y13, Y5, Y5
+	VORPS    Y13, Y6, Y6
+	VORPS    Y13, Y7, Y7
+	VPADDD   Y4, Y0, Y0
+	VPADDD   Y5, Y1, Y1
+	VPADDD   Y6, Y2, Y2
+	VPADDD   Y7, Y3, Y3
+	VMOVUPS  Y0, (DI)
+	VMOVUPS  Y1, 32(DI)
+	VMOVUPS  Y2, 64(DI)
+	VMOVUPS  Y3, 96(DI)
+	ADDQ     $+128, DI
+	ADDQ     $+128, SI
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
 	VBROADCASTSS (BX), Y15
-	VBROADCASTSS 4(BX), Y14
-	VBROADCASTSS 8(BX), Y13
-	VBROADCASTSS 12(BX), Y12
-	VBROADCASTSS 16(BX), Y11
+	VBROADCASTSS 32(BX), Y14
+	VBROADCASTSS 20(BX), Y13
+	VBROADCASTSS 36(BX), Y12
+	VBROADCASTSS 4(BX), Y11
+	VBROADCASTSS 8(BX), Y10
+	VBROADCASTSS 20(BX), Y9
+	VBROADCASTSS 24(BX), Y8
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   (SI), Y0
-	VCMPPS    $0x11, Y14, Y0, Y1
-	VPSUBD    Y15, Y0, Y2
-	VANDPS    Y13, Y0, Y3
-	VPADDD    Y15, Y3, Y3
-	VBLENDVPS Y1, Y2, Y3, Y1
-	VCMPPS    $0x11, Y12, Y0, Y2
-	VBLENDVPS Y2, Y1, Y0, Y0
-	VCMPPS    $0x03, Y0, Y0, Y1
-	VBLENDVPS Y1, Y11, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS      (SI), Y0
+	VANDPS       Y15, Y0, Y1
+	VXORPS       Y14, Y1, Y1
+	VPCMPGTD     Y1, Y13, Y1
+	VXORPS       Y12, Y1, Y2
+	VADDPS       Y11, Y0, Y3
+	VPSRAD       $0x1f, Y3, Y4
+	VORPS        Y10, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
+	JE           usual1
+	MOVQ         $+4, R12
+	VCMPPS       $0x00, Y9, Y0, Y2
+	VCMPPS       $0x03, Y0, Y0, Y4
+	VBLENDVPS    Y4, Y8, Y0, Y0
+	VBROADCASTSS 28(BX), Y4
+	VBLENDVPS    Y2, Y4, Y0, Y0
+	VBLENDVPS    Y1, Y3, Y0, Y0
+	VMOVUPS      Y0, Y4
+
+usual1:
+	VMOVUPS Y4, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 20(BX), Y0
+	VBROADCASTSS 16(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -246,21 +254,23 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA NextUpF32<>+0(SB)/8, $0x0000000000000001
-DATA NextUpF32<>+8(SB)/8, $0x7f8000007fffffff
-DATA NextUpF32<>+16(SB)/8, $0x3f4000007fc00000
-GLOBL NextUpF32<>(SB), RODATA|NOPTR, $32
+DATA NextUpF32<>+0(SB)/8, $0x000000007fffffff
+DATA NextUpF32<>+8(SB)/8, $0x7f80000000000001
+DATA NextUpF32<>+16(SB)/8, $0xff8000003f400000
+DATA NextUpF32<>+24(SB)/8, $0xff7fffff7fc00000
+DATA NextUpF32<>+32(SB)/8, $0xffffffff80000000
+GLOBL NextUpF32<>(SB), RODATA|NOPTR, $64
 
 // func NextUpF64AVX512(dst *float64, x *float64, count int)
 TEXT ·NextUpF64AVX512(SB), $0-24
@@ -278,91 +288,93 @@ blocks:
 	VBROADCASTSD 8(BX), Z30
 	VBROADCASTSD 16(BX), Z29
 	VBROADCASTSD 24(BX), Z28
-	VBROADCASTSD 32(BX), Z27
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   192(SI), Z3
-	VCMPPD    $0x11, Z30, Z0, K1
-	VCMPPD    $0x11, Z30, Z1, K2
-	VCMPPD    $0x11, Z30, Z2, K3
-	VCMPPD    $0x11, Z30, Z3, K4
-	VANDPD    Z29, Z0, Z4
-	VANDPD    Z29, Z1, Z5
-	VANDPD    Z29, Z2, Z6
-	VANDPD    Z29, Z3, Z7
-	VPADDQ    Z31, Z4, Z4
-	VPADDQ    Z31, Z5, Z5
-	VPADDQ    Z31, Z6, Z6
-	VPADDQ    Z31, Z7, Z7
-	VPSUBQ    Z31, Z0, K1, Z4
-	VPSUBQ    Z31, Z1, K2, Z5
-	VPSUBQ    Z31, Z2, K3, Z6
-	VPSUBQ    Z31, Z3, K4, Z7
-	VCMPPD    $0x11, Z28, Z0, K1
-	VCMPPD    $0x11, Z28, Z1, K2
-	VCMPPD    $0x11, Z28, Z2, K3
-	VCMPPD    $0x11, Z28, Z3, K4
-	VBLENDMPD Z4, Z0, K1, Z0
-	VBLENDMPD Z5, Z1, K2, Z1
-	VBLENDMPD Z6, Z2, K3, Z2
-	VBLENDMPD Z7, Z3, K4, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z27, Z0, K1, Z0
-	VBLENDMPD Z27, Z1, K2, Z1
-	VBLENDMPD Z27, Z2, K3, Z2
-	VBLENDMPD Z27, Z3, K4, Z3
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	VMOVUPD   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VANDPD   Z31, Z0, Z4
+	VANDPD   Z31, Z1, Z5
+	VANDPD   Z31, Z2, Z6
+	VANDPD   Z31, Z3, Z7
+	VPMAXUD  Z5, Z4, Z4
+	VPMAXUD  Z7, Z6, Z5
+	VPMAXUD  Z5, Z4, Z4
+	VPCMPUQ  $0x05, Z28, Z4, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VADDPD   Z30, Z0, Z0
+	VADDPD   Z30, Z1, Z1
+	VADDPD   Z30, Z2, Z2
+	VADDPD   Z30, Z3, Z3
+	VPSRAQ   $0x3f, Z0, Z4
+	VPSRAQ   $0x3f, Z1, Z5
+	VPSRAQ   $0x3f, Z2, Z6
+	VPSRAQ   $0x3f, Z3, Z7
+	VORPD    Z29, Z4, Z4
+	VORPD    Z29, Z5, Z5
+	VORPD    Z29, Z6, Z6
+	VORPD    Z29, Z7, Z7
+	VPADDQ   Z4, Z0, Z0
+	VPADDQ   Z5, Z1, Z1
+	VPADDQ   Z6, Z2, Z2
+	VPADDQ   Z7, Z3, Z3
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 40(BX), Z31
+	VBROADCASTSD 32(BX), Z31
 	VBROADCASTSD (BX), Z30
-	VBROADCASTSD 8(BX), Z29
-	VBROADCASTSD 16(BX), Z28
-	VBROADCASTSD 24(BX), Z27
-	VBROADCASTSD 32(BX), Z26
+	VBROADCASTSD 24(BX), Z29
+	VBROADCASTSD 8(BX), Z28
+	VBROADCASTSD 16(BX), Z27
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VCMPPD    $0x11, Z29, Z0, K1
-	VANDPD    Z28, Z0, Z1
-	VPADDQ    Z30, Z1, Z1
-	VPSUBQ    Z30, Z0, K1, Z1
-	VCMPPD    $0x11, Z27, Z0, K1
-	VBLENDMPD Z1, Z0, K1, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z26, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VANDPD         Z30, Z0, Z1
+	VPCMPUQ        $0x05, Z29, Z1, K1
+	VADDPD         Z28, Z0, Z1
+	VPSRAQ         $0x3f, Z1, Z2
+	VORPD          Z27, Z2, Z2
+	VPADDQ         Z2, Z1, Z1
+	KORTESTW       K1, K1
+	VMOVUPS        Z1, Z2
+	JE             usual1
+	MOVQ           $+4, R12
+	VCMPPD.BCST    $0x00, 40(BX), Z0, K2
+	VCMPPD         $0x03, Z0, Z0, K3
+	VBLENDMPD.BCST 48(BX), Z0, K3, Z0
+	VBLENDMPD.BCST 56(BX), Z0, K2, Z0
+	VBLENDMPD      Z0, Z1, K1, Z0
+	VMOVUPS        Z0, Z2
+
+usual1:
+	VMOVUPD Z2, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -376,7 +388,7 @@ done:
 	RET
 
 // func NextUpF64AVX2(dst *float64, x *float64, count int)
-TEXT ·NextUpF64AVX2(SB), $160-24
+TEXT ·NextUpF64AVX2(SB), $128-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -385,115 +397,131 @@ TEXT ·NextUpF64AVX2(SB), $160-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+16
-	JL   singles
+	CMPQ         CX, $+16
+	JL           singles
+	VBROADCASTSD 16(BX), Y15
+	VBROADCASTSD (BX), Y14
+	VBROADCASTSD 8(BX), Y13
+	VBROADCASTSD 64(BX), Y12
+	VBROADCASTSD 40(BX), Y11
+	VBROADCASTSD 72(BX), Y10
 
 block:
-	VMOVUPD      (SI), Y0
-	VMOVUPD      32(SI), Y1
-	VMOVUPD      64(SI), Y2
-	VMOVUPD      96(SI), Y3
-	VBROADCASTSD 8(BX), Y4
-	VCMPPD       $0x11, Y4, Y0, Y5
-	VCMPPD       $0x11, Y4, Y1, Y6
-	VCMPPD       $0x11, Y4, Y2, Y7
-	VCMPPD       $0x11, Y4, Y3, Y4
-	VBROADCASTSD (BX), Y8
-	VPSUBQ       Y8, Y0, Y9
-	VPSUBQ       Y8, Y1, Y10
-	VPSUBQ       Y8, Y2, Y11
-	VPSUBQ       Y8, Y3, Y12
-	VBROADCASTSD 16(BX), Y13
-	VANDPD       Y13, Y0, Y14
-	VANDPD       Y13, Y1, Y15
-	VMOVUPS      Y1, 96(R11)
-	VANDPD       Y13, Y2, Y1
-	VANDPD       Y13, Y3, Y13
-	VPADDQ       Y8, Y14, Y14
-	VPADDQ       Y8, Y15, Y15
-	VPADDQ       Y8, Y1, Y1
-	VPADDQ       Y8, Y13, Y8
-	VBLENDVPD    Y5, Y9, Y14, Y5
-	VBLENDVPD    Y6, Y10, Y15, Y6
-	VBLENDVPD    Y7, Y11, Y1, Y1
-	VBLENDVPD    Y4, Y12, Y8, Y4
-	VBROADCASTSD 24(BX), Y7
-	VCMPPD       $0x11, Y7, Y0, Y8
-	VMOVUPS      96(R11), Y9
-	VCMPPD       $0x11, Y7, Y9, Y10
-	VCMPPD       $0x11, Y7, Y2, Y11
-	VCMPPD       $0x11, Y7, Y3, Y7
-	VBLENDVPD    Y8, Y5, Y0, Y0
-	VBLENDVPD    Y10, Y6, Y9, Y5
-	VBLENDVPD    Y11, Y1, Y2, Y1
-	VBLENDVPD    Y7, Y4, Y3, Y2
-	VCMPPD       $0x03, Y0, Y0, Y3
-	VCMPPD       $0x03, Y5, Y5, Y4
-	VCMPPD       $0x03, Y1, Y1, Y6
-	VCMPPD       $0x03, Y2, Y2, Y7
-	VBROADCASTSD 32(BX), Y8
-	VBLENDVPD    Y3, Y8, Y0, Y0
-	VBLENDVPD    Y4, Y8, Y5, Y3
-	VBLENDVPD    Y6, Y8, Y1, Y1
-	VBLENDVPD    Y7, Y8, Y2, Y2
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y3, 32(DI)
-	VMOVUPS      Y1, 64(DI)
-	VMOVUPS      Y2, 96(DI)
-	ADDQ         $+128, DI
-	ADDQ         $+128, SI
-	ADDQ         $-16, CX
-	CMPQ         CX, $+16
-	JGE          block
+	VMOVUPD  (SI), Y0
+	VMOVUPD  32(SI), Y1
+	VMOVUPD  64(SI), Y2
+	VMOVUPD  96(SI), Y3
+	VANDPD   Y14, Y0, Y4
+	VANDPD   Y14, Y1, Y5
+	VANDPD   Y14, Y2, Y6
+	VANDPD   Y14, Y3, Y7
+	VPMAXUD  Y5, Y4, Y4
+	VPMAXUD  Y7, Y6, Y5
+	VPMAXUD  Y5, Y4, Y4
+	VXORPD   Y12, Y4, Y4
+	VPCMPGTQ Y4, Y11, Y4
+	VXORPD   Y10, Y4, Y4
+	VTESTPS  Y4, Y4
+	JNE      singles
+	VADDPD   Y13, Y0, Y0
+	VADDPD   Y13, Y1, Y1
+	VADDPD   Y13, Y2, Y2
+	VADDPD   Y13, Y3, Y3
+	VPSRLQ   $0x3f, Y0, Y4
+	VXORPD   Y15, Y4, Y4
+	VPSUBQ   Y15, Y4, Y4
+	VPSRLQ   $0x3f, Y1, Y5
+	VXORPD   Y15, Y5, Y5
+	VPSUBQ   Y15, Y5, Y5
+	VPSRLQ   $0x3f, Y2, Y6
+	VXORPD   Y15, Y6, Y6
+	VPSUBQ   Y15, Y6, Y6
+	VPSRLQ   $0x3f, Y3, Y7
+	VXORPD   Y15, Y7, Y7
+	VPSUBQ   Y15, Y7, Y7
+	VORPD    Y15, Y4, Y4
+	VORPD    Y15, Y5, Y5
+	VORPD    Y15, Y6, Y6
+	VORPD    Y15, Y7, Y7
+	VPADDQ   Y4, Y0, Y0
+	VPADDQ   Y5, Y1, Y1
+	VPADDQ   Y6, Y2, Y2
+	VPADDQ   Y7, Y3, Y3
+	VMOVUPS  Y0, (DI)
+	VMOVUPS  Y1, 32(DI)
+	VMOVUPS  Y2, 64(DI)
+	VMOVUPS  Y3, 96(DI)
+	ADDQ     $+128, DI
+	ADDQ     $+128, SI
+	ADDQ     $-16, CX
+	CMPQ     CX, $+16
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
-	VBROADCASTSD 8(BX), Y14
-	VBROADCASTSD 16(BX), Y13
-	VBROADCASTSD 24(BX), Y12
-	VBROADCASTSD 32(BX), Y11
+	VBROADCASTSD 16(BX), Y15
+	VBROADCASTSD (BX), Y14
+	VBROADCASTSD 64(BX), Y13
+	VBROADCASTSD 40(BX), Y12
+	VBROADCASTSD 72(BX), Y11
+	VBROADCASTSD 8(BX), Y10
+	VBROADCASTSD 40(BX), Y9
+	VBROADCASTSD 48(BX), Y8
 
 single:
 	CMPQ CX, $+4
 	JL   tail
 
 general:
-	VMOVUPD   (SI), Y0
-	VCMPPD    $0x11, Y14, Y0, Y1
-	VPSUBQ    Y15, Y0, Y2
-	VANDPD    Y13, Y0, Y3
-	VPADDQ    Y15, Y3, Y3
-	VBLENDVPD Y1, Y2, Y3, Y1
-	VCMPPD    $0x11, Y12, Y0, Y2
-	VBLENDVPD Y2, Y1, Y0, Y0
-	VCMPPD    $0x03, Y0, Y0, Y1
-	VBLENDVPD Y1, Y11, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPD      (SI), Y0
+	VANDPD       Y14, Y0, Y1
+	VXORPD       Y13, Y1, Y1
+	VPCMPGTQ     Y1, Y12, Y1
+	VXORPD       Y11, Y1, Y2
+	VADDPD       Y10, Y0, Y3
+	VPSRLQ       $0x3f, Y3, Y4
+	VXORPD       Y15, Y4, Y4
+	VPSUBQ       Y15, Y4, Y4
+	VORPD        Y15, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y3, Y4
+	JE           usual1
+	MOVQ         $+4, R12
+	VCMPPD       $0x00, Y9, Y0, Y2
+	VCMPPD       $0x03, Y0, Y0, Y4
+	VBLENDVPD    Y4, Y8, Y0, Y0
+	VBROADCASTSD 56(BX), Y4
+	VBLENDVPD    Y2, Y4, Y0, Y0
+	VBLENDVPD    Y1, Y3, Y0, Y0
+	VMOVUPS      Y0, Y4
+
+usual1:
+	VMOVUPS Y4, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 40(BX), Y0
+	VBROADCASTSD 32(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -504,20 +532,24 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA NextUpF64<>+0(SB)/8, $0x0000000000000001
-DATA NextUpF64<>+16(SB)/8, $0x7fffffffffffffff
+DATA NextUpF64<>+0(SB)/8, $0x7fffffffffffffff
+DATA NextUpF64<>+16(SB)/8, $0x0000000000000001
 DATA NextUpF64<>+24(SB)/8, $0x7ff0000000000000
-DATA NextUpF64<>+32(SB)/8, $0x7ff8000000000000
-DATA NextUpF64<>+40(SB)/8, $0x3fe8000000000000
-GLOBL NextUpF64<>(SB), RODATA|NOPTR, $64
+DATA NextUpF64<>+32(SB)/8, $0x3fe8000000000000
+DATA NextUpF64<>+40(SB)/8, $0xfff0000000000000
+DATA NextUpF64<>+48(SB)/8, $0x7ff8000000000000
+DATA NextUpF64<>+56(SB)/8, $0xffefffffffffffff
+DATA NextUpF64<>+64(SB)/8, $0x8000000000000000
+DATA NextUpF64<>+72(SB)/8, $0xffffffffffffffff
+GLOBL NextUpF64<>(SB), RODATA|NOPTR, $96

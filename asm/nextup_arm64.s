@@ -16,48 +16,39 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ea1e745 // fcmgt v5.4s, v26.4s, v1.4s
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
-	WORD $0x6ebb8408 // sub v8.4s, v0.4s, v27.4s
-	WORD $0x6ebb8429 // sub v9.4s, v1.4s, v27.4s
-	WORD $0x6ebb844a // sub v10.4s, v2.4s, v27.4s
-	WORD $0x6ebb846b // sub v11.4s, v3.4s, v27.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x4ebb858c // add v12.4s, v12.4s, v27.4s
-	WORD $0x4ebb85ad // add v13.4s, v13.4s, v27.4s
-	WORD $0x4ebb85ce // add v14.4s, v14.4s, v27.4s
-	WORD $0x4ebb85ef // add v15.4s, v15.4s, v27.4s
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6ea0e724 // fcmgt v4.4s, v25.4s, v0.4s
-	WORD $0x6ea1e725 // fcmgt v5.4s, v25.4s, v1.4s
-	WORD $0x6ea2e726 // fcmgt v6.4s, v25.4s, v2.4s
-	WORD $0x6ea3e727 // fcmgt v7.4s, v25.4s, v3.4s
-	WORD $0x6ea41d80 // bit v0.16b, v12.16b, v4.16b
-	WORD $0x6ea51da1 // bit v1.16b, v13.16b, v5.16b
-	WORD $0x6ea61dc2 // bit v2.16b, v14.16b, v6.16b
-	WORD $0x6ea71de3 // bit v3.16b, v15.16b, v7.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x6ee51f01 // bif v1.16b, v24.16b, v5.16b
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x6ee71f03 // bif v3.16b, v24.16b, v7.16b
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
+	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
+	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
+	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
+	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
+	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
+	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
+	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -71,25 +62,37 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 32(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 16(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x6ea0e741 // fcmgt v1.4s, v26.4s, v0.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6ea0e721 // fcmgt v1.4s, v25.4s, v0.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6ea13761 // cmhi v1.4s, v27.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x4e3ad403 // fadd v3.4s, v0.4s, v26.4s
+	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
+	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V4.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e38e402 // fcmeq v2.4s, v0.4s, v24.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
+	WORD $0x6ea21ec0 // bit v0.16b, v22.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V4.B16
+usual1:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -101,17 +104,17 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -120,26 +123,30 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA NextUpF32<>+0(SB)/8, $0x100000001
-DATA NextUpF32<>+8(SB)/8, $0x100000001
+DATA NextUpF32<>+16(SB)/8, $0x100000001
+DATA NextUpF32<>+24(SB)/8, $0x100000001
 DATA NextUpF32<>+32(SB)/8, $0x7f8000007f800000
 DATA NextUpF32<>+40(SB)/8, $0x7f8000007f800000
-DATA NextUpF32<>+48(SB)/8, $0x7fc000007fc00000
-DATA NextUpF32<>+56(SB)/8, $0x7fc000007fc00000
-DATA NextUpF32<>+64(SB)/8, $0x3f4000003f400000
-DATA NextUpF32<>+72(SB)/8, $0x3f4000003f400000
-GLOBL NextUpF32<>(SB), RODATA|NOPTR, $80
+DATA NextUpF32<>+48(SB)/8, $0xff800000ff800000
+DATA NextUpF32<>+56(SB)/8, $0xff800000ff800000
+DATA NextUpF32<>+64(SB)/8, $0x7fc000007fc00000
+DATA NextUpF32<>+72(SB)/8, $0x7fc000007fc00000
+DATA NextUpF32<>+80(SB)/8, $0xff7fffffff7fffff
+DATA NextUpF32<>+88(SB)/8, $0xff7fffffff7fffff
+DATA NextUpF32<>+96(SB)/8, $0x3f4000003f400000
+DATA NextUpF32<>+104(SB)/8, $0x3f4000003f400000
+GLOBL NextUpF32<>(SB), RODATA|NOPTR, $112
 
 TEXT ·NextUpF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -153,48 +160,39 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6ee0e744 // fcmgt v4.2d, v26.2d, v0.2d
-	WORD $0x6ee1e745 // fcmgt v5.2d, v26.2d, v1.2d
-	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
-	WORD $0x6ee3e747 // fcmgt v7.2d, v26.2d, v3.2d
-	WORD $0x6efb8408 // sub v8.2d, v0.2d, v27.2d
-	WORD $0x6efb8429 // sub v9.2d, v1.2d, v27.2d
-	WORD $0x6efb844a // sub v10.2d, v2.2d, v27.2d
-	WORD $0x6efb846b // sub v11.2d, v3.2d, v27.2d
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x4efb858c // add v12.2d, v12.2d, v27.2d
-	WORD $0x4efb85ad // add v13.2d, v13.2d, v27.2d
-	WORD $0x4efb85ce // add v14.2d, v14.2d, v27.2d
-	WORD $0x4efb85ef // add v15.2d, v15.2d, v27.2d
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6ee0e724 // fcmgt v4.2d, v25.2d, v0.2d
-	WORD $0x6ee1e725 // fcmgt v5.2d, v25.2d, v1.2d
-	WORD $0x6ee2e726 // fcmgt v6.2d, v25.2d, v2.2d
-	WORD $0x6ee3e727 // fcmgt v7.2d, v25.2d, v3.2d
-	WORD $0x6ea41d80 // bit v0.16b, v12.16b, v4.16b
-	WORD $0x6ea51da1 // bit v1.16b, v13.16b, v5.16b
-	WORD $0x6ea61dc2 // bit v2.16b, v14.16b, v6.16b
-	WORD $0x6ea71de3 // bit v3.16b, v15.16b, v7.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x6ee51f01 // bif v1.16b, v24.16b, v5.16b
-	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
-	WORD $0x6ee71f03 // bif v3.16b, v24.16b, v7.16b
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ee43724 // cmhi v4.2d, v25.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4e7bd400 // fadd v0.2d, v0.2d, v27.2d
+	WORD $0x4e7bd421 // fadd v1.2d, v1.2d, v27.2d
+	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
+	WORD $0x4e7bd463 // fadd v3.2d, v3.2d, v27.2d
+	WORD $0x4f410404 // sshr v4.2d, v0.2d, #63
+	WORD $0x4f410425 // sshr v5.2d, v1.2d, #63
+	WORD $0x4f410446 // sshr v6.2d, v2.2d, #63
+	WORD $0x4f410467 // sshr v7.2d, v3.2d, #63
+	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
+	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
+	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
+	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
+	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -208,25 +206,37 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 32(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 16(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x6ee0e741 // fcmgt v1.2d, v26.2d, v0.2d
-	WORD $0x6efb8402 // sub v2.2d, v0.2d, v27.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4efb8463 // add v3.2d, v3.2d, v27.2d
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6ee0e721 // fcmgt v1.2d, v25.2d, v0.2d
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6ee13761 // cmhi v1.2d, v27.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x4e7ad403 // fadd v3.2d, v0.2d, v26.2d
+	WORD $0x4f410464 // sshr v4.2d, v3.2d, #63
+	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V4.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e78e402 // fcmeq v2.2d, v0.2d, v24.2d
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
+	WORD $0x6ea21ec0 // bit v0.16b, v22.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V4.B16
+usual1:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -238,17 +248,17 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
+	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -257,23 +267,27 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA NextUpF64<>+0(SB)/8, $0x1
-DATA NextUpF64<>+8(SB)/8, $0x1
+DATA NextUpF64<>+16(SB)/8, $0x1
+DATA NextUpF64<>+24(SB)/8, $0x1
 DATA NextUpF64<>+32(SB)/8, $0x7ff0000000000000
 DATA NextUpF64<>+40(SB)/8, $0x7ff0000000000000
-DATA NextUpF64<>+48(SB)/8, $0x7ff8000000000000
-DATA NextUpF64<>+56(SB)/8, $0x7ff8000000000000
-DATA NextUpF64<>+64(SB)/8, $0x3fe8000000000000
-DATA NextUpF64<>+72(SB)/8, $0x3fe8000000000000
-GLOBL NextUpF64<>(SB), RODATA|NOPTR, $80
+DATA NextUpF64<>+48(SB)/8, $0xfff0000000000000
+DATA NextUpF64<>+56(SB)/8, $0xfff0000000000000
+DATA NextUpF64<>+64(SB)/8, $0x7ff8000000000000
+DATA NextUpF64<>+72(SB)/8, $0x7ff8000000000000
+DATA NextUpF64<>+80(SB)/8, $0xffefffffffffffff
+DATA NextUpF64<>+88(SB)/8, $0xffefffffffffffff
+DATA NextUpF64<>+96(SB)/8, $0x3fe8000000000000
+DATA NextUpF64<>+104(SB)/8, $0x3fe8000000000000
+GLOBL NextUpF64<>(SB), RODATA|NOPTR, $112

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·PowF32NEON(SB), $80-32
+TEXT ·PowF32NEON(SB), $144-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -12,237 +12,309 @@ TEXT ·PowF32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $PowF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6ea68407 // sub v7.4s, v0.4s, v6.4s
-	WORD $0x6ea68428 // sub v8.4s, v1.4s, v6.4s
-	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
-	WORD $0x6f2d0409 // ushr v9.4s, v0.4s, #19
-	WORD $0x6f2d042a // ushr v10.4s, v1.4s, #19
-	WORD $0x6f2d044b // ushr v11.4s, v2.4s, #19
-	FMOVQ 48(R12), F12
-	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
-	FMOVQ 64(R12), F15
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	WORD $0x6ebb85ad // sub v13.4s, v13.4s, v27.4s
-	WORD $0x6ebb85ce // sub v14.4s, v14.4s, v27.4s
-	WORD $0x6ebb858c // sub v12.4s, v12.4s, v27.4s
+	FMOVQ 48(R5), F3
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVQ 0(R12), F8
+	WORD $0x6ea88409 // sub v9.4s, v0.4s, v8.4s
+	WORD $0x6ea8842a // sub v10.4s, v1.4s, v8.4s
+	WORD $0x6ea8844b // sub v11.4s, v2.4s, v8.4s
+	WORD $0x6ea88468 // sub v8.4s, v3.4s, v8.4s
+	FMOVQ 16(R12), F12
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
+	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	WORD $0x6f2d040d // ushr v13.4s, v0.4s, #19
+	WORD $0x6f2d042e // ushr v14.4s, v1.4s, #19
+	WORD $0x6f2d044f // ushr v15.4s, v2.4s, #19
+	WORD $0x6f2d0470 // ushr v16.4s, v3.4s, #19
+	FMOVQ 32(R12), F17
+	WORD $0x4e311c12 // and v18.16b, v0.16b, v17.16b
+	WORD $0x4e311c33 // and v19.16b, v1.16b, v17.16b
+	WORD $0x4e311c54 // and v20.16b, v2.16b, v17.16b
+	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
+	FMOVQ 48(R12), F21
+	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
+	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
+	WORD $0x6eac8673 // sub v19.4s, v19.4s, v12.4s
+	WORD $0x6eac8694 // sub v20.4s, v20.4s, v12.4s
+	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	FMOVQ 80(R12), F15
-	WORD $0x6eaf8400 // sub v0.4s, v0.4s, v15.4s
+	FMOVQ 64(R12), F17
+	WORD $0x6eb18400 // sub v0.4s, v0.4s, v17.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eaf8421 // sub v1.4s, v1.4s, v15.4s
+	WORD $0x6eb18421 // sub v1.4s, v1.4s, v17.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
+	WORD $0x6eb18442 // sub v2.4s, v2.4s, v17.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	FMOVQ 96(R12), F15
-	WORD $0x4eaf9d29 // mul v9.4s, v9.4s, v15.4s
-	FMOVQ 112(R12), F16
-	WORD $0x4eb01d29 // orr v9.16b, v9.16b, v16.16b
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb18463 // sub v3.4s, v3.4s, v17.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 80(R12), F17
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	FMOVQ 96(R12), F21
+	WORD $0x4eb59dad // mul v13.4s, v13.4s, v21.4s
+	FMOVQ 112(R12), F22
+	WORD $0x4eb61dad // orr v13.16b, v13.16b, v22.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	WORD $0x4eaf9d4a // mul v10.4s, v10.4s, v15.4s
-	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
-	WORD $0x4eaf9d6b // mul v11.4s, v11.4s, v15.4s
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	WORD $0x4eb59dce // mul v14.4s, v14.4s, v21.4s
+	WORD $0x4eb61dce // orr v14.16b, v14.16b, v22.16b
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4eb59def // mul v15.4s, v15.4s, v21.4s
+	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x4eb59e10 // mul v16.4s, v16.4s, v21.4s
+	WORD $0x4eb61e10 // orr v16.16b, v16.16b, v22.16b
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	FMOVQ 192(R12), F27
+	WORD $0x4e37ce5b // fmla v27.4s, v18.4s, v23.4s
+	FMOVQ 192(R12), F18
+	WORD $0x4e38ce72 // fmla v18.4s, v19.4s, v24.4s
+	FMOVQ 192(R12), F19
+	WORD $0x4e39ce93 // fmla v19.4s, v20.4s, v25.4s
 	FMOVQ 192(R12), F20
-	WORD $0x4e31cdb4 // fmla v20.4s, v13.4s, v17.4s
-	FMOVQ 192(R12), F13
-	WORD $0x4e32cdcd // fmla v13.4s, v14.4s, v18.4s
-	FMOVQ 192(R12), F14
-	WORD $0x4e33cd8e // fmla v14.4s, v12.4s, v19.4s
+	WORD $0x4e3acd94 // fmla v20.4s, v12.4s, v26.4s
 	FMOVQ 208(R12), F12
-	FMOVQ 224(R12), F17
-	WORD $0x4e34cd91 // fmla v17.4s, v12.4s, v20.4s
-	FMOVQ 224(R12), F18
-	WORD $0x4e2dcd92 // fmla v18.4s, v12.4s, v13.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4e2ecd93 // fmla v19.4s, v12.4s, v14.4s
+	FMOVQ 224(R12), F23
+	WORD $0x4e3bcd97 // fmla v23.4s, v12.4s, v27.4s
+	FMOVQ 224(R12), F24
+	WORD $0x4e32cd98 // fmla v24.4s, v12.4s, v18.4s
+	FMOVQ 224(R12), F25
+	WORD $0x4e33cd99 // fmla v25.4s, v12.4s, v19.4s
+	FMOVQ 224(R12), F26
+	WORD $0x4e34cd9a // fmla v26.4s, v12.4s, v20.4s
 	FMOVQ 240(R12), F12
-	WORD $0x4e34ce2c // fmla v12.4s, v17.4s, v20.4s
-	FMOVQ 240(R12), F17
-	WORD $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
-	FMOVQ 240(R12), F18
-	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	FMOVQ 256(R12), F19
-	WORD $0x4e34cd93 // fmla v19.4s, v12.4s, v20.4s
+	WORD $0x4e3bceec // fmla v12.4s, v23.4s, v27.4s
+	FMOVQ 240(R12), F23
+	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
+	FMOVQ 240(R12), F24
+	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
+	FMOVQ 240(R12), F25
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
+	FMOVQ 256(R12), F26
+	WORD $0x4e3bcd9a // fmla v26.4s, v12.4s, v27.4s
 	FMOVQ 256(R12), F12
-	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
-	FMOVQ 256(R12), F17
-	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
-	FMOVQ 272(R12), F18
-	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
-	FMOVQ 272(R12), F19
-	WORD $0x4e2dcd93 // fmla v19.4s, v12.4s, v13.4s
+	WORD $0x4e32ceec // fmla v12.4s, v23.4s, v18.4s
+	FMOVQ 256(R12), F23
+	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
+	FMOVQ 256(R12), F24
+	WORD $0x4e34cf38 // fmla v24.4s, v25.4s, v20.4s
+	FMOVQ 272(R12), F25
+	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	FMOVQ 272(R12), F26
+	WORD $0x4e32cd9a // fmla v26.4s, v12.4s, v18.4s
 	FMOVQ 272(R12), F12
-	WORD $0x4e2ece2c // fmla v12.4s, v17.4s, v14.4s
+	WORD $0x4e33ceec // fmla v12.4s, v23.4s, v19.4s
+	FMOVQ 272(R12), F23
+	WORD $0x4e34cf17 // fmla v23.4s, v24.4s, v20.4s
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
 	FMOVQ 416(R12), F17
 	VMOV V0.B16, V21.B16
-	WORD $0x4e34ce35 // fmla v21.4s, v17.4s, v20.4s
+	WORD $0x4e3bce35 // fmla v21.4s, v17.4s, v27.4s
 	VMOV V1.B16, V22.B16
-	WORD $0x4e2dce36 // fmla v22.4s, v17.4s, v13.4s
-	VMOV V2.B16, V23.B16
-	WORD $0x4e2ece37 // fmla v23.4s, v17.4s, v14.4s
+	WORD $0x4e32ce36 // fmla v22.4s, v17.4s, v18.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e33ce38 // fmla v24.4s, v17.4s, v19.4s
+	FMOVQ F8, 64(R3)
+	VMOV V3.B16, V8.B16
+	WORD $0x4e34ce28 // fmla v8.4s, v17.4s, v20.4s
 	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
 	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4e34ce20 // fmla v0.4s, v17.4s, v20.4s
-	WORD $0x4e2dce21 // fmla v1.4s, v17.4s, v13.4s
-	WORD $0x4e2ece22 // fmla v2.4s, v17.4s, v14.4s
-	WORD $0x4e34ce49 // fmla v9.4s, v18.4s, v20.4s
-	WORD $0x4e2dce6a // fmla v10.4s, v19.4s, v13.4s
-	WORD $0x4e2ecd8b // fmla v11.4s, v12.4s, v14.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
-	WORD $0x4ea0f88a // fabs v10.4s, v4.4s
-	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
-	WORD $0x4e20d6ac // fadd v12.4s, v21.4s, v0.4s
-	WORD $0x4e21d6cd // fadd v13.4s, v22.4s, v1.4s
-	WORD $0x4e22d6ee // fadd v14.4s, v23.4s, v2.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x4e3bce20 // fmla v0.4s, v17.4s, v27.4s
+	WORD $0x4e32ce21 // fmla v1.4s, v17.4s, v18.4s
+	WORD $0x4e33ce22 // fmla v2.4s, v17.4s, v19.4s
+	WORD $0x4e34ce23 // fmla v3.4s, v17.4s, v20.4s
+	WORD $0x4e3bcf2d // fmla v13.4s, v25.4s, v27.4s
+	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
+	WORD $0x4e33cd8f // fmla v15.4s, v12.4s, v19.4s
+	WORD $0x4e34cef0 // fmla v16.4s, v23.4s, v20.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD $0x4e20d6b0 // fadd v16.4s, v21.4s, v0.4s
+	WORD $0x4e21d6d1 // fadd v17.4s, v22.4s, v1.4s
+	WORD $0x4e22d712 // fadd v18.4s, v24.4s, v2.4s
+	WORD $0x4e23d513 // fadd v19.4s, v8.4s, v3.4s
+	FMOVQ 432(R12), F20
+	WORD $0x4e30cc94 // fmla v20.4s, v4.4s, v16.4s
+	FMOVQ 432(R12), F16
+	WORD $0x4e31ccb0 // fmla v16.4s, v5.4s, v17.4s
 	FMOVQ 432(R12), F17
-	WORD $0x4e2ccc71 // fmla v17.4s, v3.4s, v12.4s
-	FMOVQ 432(R12), F12
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	FMOVQ 432(R12), F13
-	WORD $0x4e2eccad // fmla v13.4s, v5.4s, v14.4s
-	FMOVQ 432(R12), F14
-	WORD $0x4eaed632 // fsub v18.4s, v17.4s, v14.4s
-	WORD $0x4eaed593 // fsub v19.4s, v12.4s, v14.4s
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
-	WORD $0x4ea0fa78 // fabs v24.4s, v19.4s
-	WORD $0x4ea0f9d9 // fabs v25.4s, v14.4s
-	WORD $0x6ea66506 // umax v6.4s, v8.4s, v6.4s
-	WORD $0x6ea664e6 // umax v6.4s, v7.4s, v6.4s
-	FMOVQ 448(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6eab6547 // umax v7.4s, v10.4s, v11.4s
-	WORD $0x6ea76527 // umax v7.4s, v9.4s, v7.4s
-	FMOVQ 464(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6eb96708 // umax v8.4s, v24.4s, v25.4s
-	WORD $0x6ea86688 // umax v8.4s, v20.4s, v8.4s
-	FMOVQ 480(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x4e32ccd1 // fmla v17.4s, v6.4s, v18.4s
+	FMOVQ 432(R12), F18
+	WORD $0x4e33ccf2 // fmla v18.4s, v7.4s, v19.4s
+	FMOVQ 432(R12), F19
+	WORD $0x4eb3d697 // fsub v23.4s, v20.4s, v19.4s
+	WORD $0x4eb3d619 // fsub v25.4s, v16.4s, v19.4s
+	WORD $0x4eb3d63a // fsub v26.4s, v17.4s, v19.4s
+	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
+	WORD $0x4ea0fafb // fabs v27.4s, v23.4s
+	FMOVQ F18, 80(R3)
+	WORD $0x4ea0fb32 // fabs v18.4s, v25.4s
+	FMOVQ F17, 96(R3)
+	WORD $0x4ea0fb51 // fabs v17.4s, v26.4s
+	FMOVQ F16, 112(R3)
+	WORD $0x4ea0fa70 // fabs v16.4s, v19.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ 64(R3), F10
+	WORD $0x6eaa656a // umax v10.4s, v11.4s, v10.4s
+	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
+	FMOVQ 448(R12), F10
+	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ead658a // umax v10.4s, v12.4s, v13.4s
+	WORD $0x6eaf65cb // umax v11.4s, v14.4s, v15.4s
+	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
+	FMOVQ 464(R12), F11
+	WORD $0x6eaa356a // cmhi v10.4s, v11.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eb2676b // umax v11.4s, v27.4s, v18.4s
+	WORD $0x6eb0662c // umax v12.4s, v17.4s, v16.4s
+	WORD $0x6eac656b // umax v11.4s, v11.4s, v12.4s
+	FMOVQ 480(R12), F12
+	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea0fa46 // fneg v6.4s, v18.4s
-	WORD $0x6ea0fa67 // fneg v7.4s, v19.4s
-	WORD $0x6ea0f9c8 // fneg v8.4s, v14.4s
-	WORD $0x4e35cc66 // fmla v6.4s, v3.4s, v21.4s
-	WORD $0x4e36cc87 // fmla v7.4s, v4.4s, v22.4s
-	WORD $0x4e37cca8 // fmla v8.4s, v5.4s, v23.4s
-	WORD $0x4e20cc66 // fmla v6.4s, v3.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
+	WORD $0x6ea0fae9 // fneg v9.4s, v23.4s
+	WORD $0x6ea0fb2a // fneg v10.4s, v25.4s
+	WORD $0x6ea0fb4b // fneg v11.4s, v26.4s
+	WORD $0x6ea0fa6c // fneg v12.4s, v19.4s
+	WORD $0x4e35cc89 // fmla v9.4s, v4.4s, v21.4s
+	WORD $0x4e36ccaa // fmla v10.4s, v5.4s, v22.4s
+	WORD $0x4e38cccb // fmla v11.4s, v6.4s, v24.4s
+	WORD $0x4e28ccec // fmla v12.4s, v7.4s, v8.4s
+	WORD $0x4e20cc89 // fmla v9.4s, v4.4s, v0.4s
+	WORD $0x4e21ccaa // fmla v10.4s, v5.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	WORD $0x4e23ccec // fmla v12.4s, v7.4s, v3.4s
 	FMOVQ 496(R12), F0
 	FMOVQ 512(R12), F1
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
+	WORD $0x4e29cc01 // fmla v1.4s, v0.4s, v9.4s
 	FMOVQ 512(R12), F2
-	WORD $0x4e27cc02 // fmla v2.4s, v0.4s, v7.4s
+	WORD $0x4e2acc02 // fmla v2.4s, v0.4s, v10.4s
 	FMOVQ 512(R12), F3
-	WORD $0x4e28cc03 // fmla v3.4s, v0.4s, v8.4s
+	WORD $0x4e2bcc03 // fmla v3.4s, v0.4s, v11.4s
+	FMOVQ 512(R12), F4
+	WORD $0x4e2ccc04 // fmla v4.4s, v0.4s, v12.4s
 	FMOVQ 528(R12), F0
-	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
+	WORD $0x4e29cc20 // fmla v0.4s, v1.4s, v9.4s
 	FMOVQ 528(R12), F1
-	WORD $0x4e27cc41 // fmla v1.4s, v2.4s, v7.4s
+	WORD $0x4e2acc41 // fmla v1.4s, v2.4s, v10.4s
 	FMOVQ 528(R12), F2
-	WORD $0x4e28cc62 // fmla v2.4s, v3.4s, v8.4s
-	WORD $0x4e3a1e23 // and v3.16b, v17.16b, v26.16b
-	WORD $0x4eaf9c63 // mul v3.4s, v3.4s, v15.4s
-	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
+	WORD $0x4e2bcc62 // fmla v2.4s, v3.4s, v11.4s
+	FMOVQ 528(R12), F3
+	WORD $0x4e2ccc83 // fmla v3.4s, v4.4s, v12.4s
+	FMOVQ 80(R12), F4
+	WORD $0x4e241e85 // and v5.16b, v20.16b, v4.16b
+	FMOVQ 96(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 112(R12), F7
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e3a1d85 // and v5.16b, v12.16b, v26.16b
-	WORD $0x4eaf9ca5 // mul v5.4s, v5.4s, v15.4s
-	WORD $0x4eb01ca5 // orr v5.16b, v5.16b, v16.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e3a1daa // and v10.16b, v13.16b, v26.16b
-	WORD $0x4eaf9d4a // mul v10.4s, v10.4s, v15.4s
-	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 112(R3), F13
+	WORD $0x4e241dae // and v14.16b, v13.16b, v4.16b
+	WORD $0x4ea69dce // mul v14.4s, v14.4s, v6.4s
+	WORD $0x4ea71dce // orr v14.16b, v14.16b, v7.16b
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	FMOVQ 96(R3), F16
+	WORD $0x4e241e11 // and v17.16b, v16.16b, v4.16b
+	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
+	WORD $0x4ea71e31 // orr v17.16b, v17.16b, v7.16b
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	FMOVQ 80(R3), F19
+	WORD $0x4e241e64 // and v4.16b, v19.16b, v4.16b
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e20ccc3 // fmla v3.4s, v6.4s, v0.4s
-	WORD $0x4e21cce5 // fmla v5.4s, v7.4s, v1.4s
-	WORD $0x4e22cd0a // fmla v10.4s, v8.4s, v2.4s
-	WORD $0x4e23cc84 // fmla v4.4s, v4.4s, v3.4s
-	WORD $0x4e25cd29 // fmla v9.4s, v9.4s, v5.4s
-	WORD $0x4e2acd6b // fmla v11.4s, v11.4s, v10.4s
-	WORD $0x6f3c0620 // ushr v0.4s, v17.4s, #4
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
+	WORD $0x4e21cd47 // fmla v7.4s, v10.4s, v1.4s
+	WORD $0x4e22cd6e // fmla v14.4s, v11.4s, v2.4s
+	WORD $0x4e23cd84 // fmla v4.4s, v12.4s, v3.4s
+	WORD $0x4e25cd08 // fmla v8.4s, v8.4s, v5.4s
+	WORD $0x4e27cdef // fmla v15.4s, v15.4s, v7.4s
+	WORD $0x4e2ece52 // fmla v18.4s, v18.4s, v14.4s
+	WORD $0x4e24ccc6 // fmla v6.4s, v6.4s, v4.4s
+	WORD $0x6f3c0680 // ushr v0.4s, v20.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x6f3c0581 // ushr v1.4s, v12.4s, #4
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	WORD $0x6f3c05a1 // ushr v1.4s, v13.4s, #4
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x6f3c05a2 // ushr v2.4s, v13.4s, #4
+	WORD $0x4ea185e1 // add v1.4s, v15.4s, v1.4s
+	WORD $0x6f3c0602 // ushr v2.4s, v16.4s, #4
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28562 // add v2.4s, v11.4s, v2.4s
+	WORD $0x4ea28642 // add v2.4s, v18.4s, v2.4s
+	WORD $0x6f3c0663 // ushr v3.4s, v19.4s, #4
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
+	FMOVQ F3, 48(R4)
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 672(R12), F27
-	FMOVQ 64(R12), F26
+	FMOVQ 48(R12), F26
 	FMOVQ 688(R12), F25
 	FMOVQ 704(R12), F24
 single:
@@ -251,7 +323,7 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 32(R12), F2
+	FMOVQ 0(R12), F2
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
 	FMOVQ 448(R12), F3
 	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
@@ -261,7 +333,7 @@ general:
 	FMOVQ 720(R12), F6
 	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
 	WORD $0x4e271ca8 // and v8.16b, v5.16b, v7.16b
-	FMOVQ 32(R12), F9
+	FMOVQ 0(R12), F9
 	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
 	FMOVQ 736(R12), F10
 	WORD $0x6ee91f4a // bif v10.16b, v26.16b, v9.16b
@@ -270,28 +342,28 @@ general:
 	FMOVD F28, R15
 	VMOV V0.B16, V11.B16
 	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 48(R12), F11
+	MOVD $4, R1
+	FMOVQ 32(R12), F11
 	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
-	FMOVQ 64(R12), F13
+	FMOVQ 48(R12), F13
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x6ee81f4c // bif v12.16b, v26.16b, v8.16b
 	WORD $0x6ea21c0c // bit v12.16b, v0.16b, v2.16b
 	VMOV V12.B16, V11.B16
 usual1:
-	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F12
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x6f2d056d // ushr v13.4s, v11.4s, #19
-	FMOVQ 48(R12), F14
+	FMOVQ 32(R12), F14
 	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
-	FMOVQ 64(R12), F15
+	FMOVQ 48(R12), F15
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 80(R12), F14
+	FMOVQ 64(R12), F14
 	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 16(R12), F15
+	FMOVQ 80(R12), F15
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	FMOVQ 96(R12), F16
 	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
@@ -306,7 +378,7 @@ usual1:
 	FMOVD F28, R15
 	VMOV V11.B16, V12.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
 	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
@@ -351,7 +423,7 @@ usual2:
 	VMOV V11.B16, V14.B16
 	VMOV V2.B16, V18.B16
 	CBZ R15, usual3
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6e2bdc2e // fmul v14.4s, v1.4s, v11.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
 	FMOVQ 768(R12), F18
@@ -362,7 +434,7 @@ usual2:
 	VMOV V11.B16, V20.B16
 	VMOV V2.B16, V21.B16
 	CBZ R15, usual4
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 784(R12), F20
 	FMOVQ 800(R12), F21
 	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
@@ -441,7 +513,7 @@ usual3:
 	FMOVD F28, R15
 	VMOV V8.B16, V10.B16
 	CBZ R15, usual5
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 768(R12), F10
 	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
 	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
@@ -558,18 +630,18 @@ copy7:
 done:
 	RET
 
-DATA PowF32<>+0(SB)/8, $0x3e0000003e000
-DATA PowF32<>+8(SB)/8, $0x3e0000003e000
-DATA PowF32<>+16(SB)/8, $0xf0000000f
-DATA PowF32<>+24(SB)/8, $0xf0000000f
-DATA PowF32<>+32(SB)/8, $0x80000000800000
-DATA PowF32<>+40(SB)/8, $0x80000000800000
-DATA PowF32<>+48(SB)/8, $0x7fffff007fffff
-DATA PowF32<>+56(SB)/8, $0x7fffff007fffff
-DATA PowF32<>+64(SB)/8, $0x3f8000003f800000
-DATA PowF32<>+72(SB)/8, $0x3f8000003f800000
-DATA PowF32<>+80(SB)/8, $0x7f0000007f
-DATA PowF32<>+88(SB)/8, $0x7f0000007f
+DATA PowF32<>+0(SB)/8, $0x80000000800000
+DATA PowF32<>+8(SB)/8, $0x80000000800000
+DATA PowF32<>+16(SB)/8, $0x3e0000003e000
+DATA PowF32<>+24(SB)/8, $0x3e0000003e000
+DATA PowF32<>+32(SB)/8, $0x7fffff007fffff
+DATA PowF32<>+40(SB)/8, $0x7fffff007fffff
+DATA PowF32<>+48(SB)/8, $0x3f8000003f800000
+DATA PowF32<>+56(SB)/8, $0x3f8000003f800000
+DATA PowF32<>+64(SB)/8, $0x7f0000007f
+DATA PowF32<>+72(SB)/8, $0x7f0000007f
+DATA PowF32<>+80(SB)/8, $0xf0000000f
+DATA PowF32<>+88(SB)/8, $0xf0000000f
 DATA PowF32<>+96(SB)/8, $0x404040404040404
 DATA PowF32<>+104(SB)/8, $0x404040404040404
 DATA PowF32<>+112(SB)/8, $0x302010003020100

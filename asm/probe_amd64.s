@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func ProbeF32AVX512(dst *float32, op *int32, x *float32, y *float32, z *float32, count int)
-TEXT ·ProbeF32AVX512(SB), $6080-48
+TEXT ·ProbeF32AVX512(SB), $6336-48
 	MOVQ  dst+0(FP), DI
 	MOVQ  op+8(FP), SI
 	MOVQ  x+16(FP), DX
@@ -242,6 +242,14 @@ block:
 	VPCMPD.BCST $0x00, 388(BX), Z0, K4
 	KMOVW       K4, 5952(R11)
 	VPCMPD.BCST $0x00, 392(BX), Z0, K4
+	KMOVW       K4, 6016(R11)
+	VPCMPD.BCST $0x00, 396(BX), Z0, K4
+	KMOVW       K4, 6080(R11)
+	VPCMPD.BCST $0x00, 400(BX), Z0, K4
+	KMOVW       K4, 6144(R11)
+	VPCMPD.BCST $0x00, 404(BX), Z0, K4
+	KMOVW       K4, 6208(R11)
+	VPCMPD.BCST $0x00, 408(BX), Z0, K4
 	KORW        K2, K3, K2
 	KORW        K1, K2, K1
 	KMOVW       64(R11), K2
@@ -277,171 +285,181 @@ block:
 	KORW        K3, K5, K3
 	KMOVW       896(R11), K5
 	KORW        K5, K3, K3
-	KMOVW       1152(R11), K5
-	KMOVW       K4, (R11)
-	KMOVW       1216(R11), K4
-	KORW        K5, K4, K4
 	KMOVW       1088(R11), K5
+	KMOVW       K4, (R11)
+	KMOVW       1152(R11), K4
 	KORW        K5, K4, K4
-	KORW        K3, K4, K3
+	KMOVW       1216(R11), K5
+	KMOVW       K1, 64(R11)
+	KMOVW       1280(R11), K1
+	KORW        K5, K1, K1
+	KORW        K4, K1, K1
+	KORW        K3, K1, K1
+	KORW        K2, K1, K1
+	KMOVW       64(R11), K2
+	KORW        K2, K1, K1
+	KMOVW       1408(R11), K2
+	KMOVW       1472(R11), K3
 	KORW        K2, K3, K2
-	KORW        K1, K2, K1
-	KMOVW       1344(R11), K2
-	KMOVW       1408(R11), K3
-	KORW        K2, K3, K2
-	KMOVW       1280(R11), K3
+	KMOVW       1344(R11), K3
 	KORW        K3, K2, K2
-	KMOVW       1536(R11), K3
-	KMOVW       1600(R11), K4
+	KMOVW       1600(R11), K3
+	KMOVW       1664(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       1472(R11), K4
+	KMOVW       1536(R11), K4
 	KORW        K4, K3, K3
 	KORW        K2, K3, K2
-	KMOVW       1728(R11), K3
-	KMOVW       1792(R11), K4
+	KMOVW       1792(R11), K3
+	KMOVW       1856(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       1664(R11), K4
+	KMOVW       1728(R11), K4
 	KORW        K4, K3, K3
 	KMOVW       1920(R11), K4
 	KMOVW       1984(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       1856(R11), K5
-	KORW        K5, K4, K4
-	KORW        K3, K4, K3
-	KORW        K2, K3, K2
-	KMOVW       2112(R11), K3
-	KMOVW       2176(R11), K4
-	KORW        K3, K4, K3
-	KMOVW       2048(R11), K4
-	KORW        K4, K3, K3
-	KMOVW       2304(R11), K4
-	KMOVW       2368(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       2240(R11), K5
-	KORW        K5, K4, K4
-	KORW        K3, K4, K3
-	KMOVW       2496(R11), K4
-	KMOVW       2560(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       2432(R11), K5
-	KORW        K5, K4, K4
-	KMOVW       2624(R11), K5
+	KMOVW       2048(R11), K5
 	KMOVW       K1, 64(R11)
-	KMOVW       2688(R11), K1
+	KMOVW       2112(R11), K1
 	KORW        K5, K1, K1
-	KMOVW       2752(R11), K5
-	KMOVW       K2, 128(R11)
-	KMOVW       2816(R11), K2
-	KORW        K5, K2, K2
-	KORW        K1, K2, K1
 	KORW        K4, K1, K1
 	KORW        K3, K1, K1
+	KORW        K2, K1, K1
+	KMOVW       2240(R11), K2
+	KMOVW       2304(R11), K3
+	KORW        K2, K3, K2
+	KMOVW       2176(R11), K3
+	KORW        K3, K2, K2
+	KMOVW       2432(R11), K3
+	KMOVW       2496(R11), K4
+	KORW        K3, K4, K3
+	KMOVW       2368(R11), K4
+	KORW        K4, K3, K3
+	KORW        K2, K3, K2
+	KMOVW       2624(R11), K3
+	KMOVW       2688(R11), K4
+	KORW        K3, K4, K3
+	KMOVW       2560(R11), K4
+	KORW        K4, K3, K3
+	KMOVW       2752(R11), K4
+	KMOVW       2816(R11), K5
+	KORW        K4, K5, K4
+	KMOVW       2880(R11), K5
+	KMOVW       K1, 128(R11)
+	KMOVW       2944(R11), K1
+	KORW        K5, K1, K1
+	KORW        K4, K1, K1
+	KORW        K3, K1, K1
+	KORW        K2, K1, K1
 	KMOVW       128(R11), K2
 	KORW        K2, K1, K1
 	KMOVW       64(R11), K2
 	KORW        K2, K1, K1
-	KMOVW       2944(R11), K2
-	KMOVW       3008(R11), K3
-	KORW        K2, K3, K2
-	KMOVW       2880(R11), K3
-	KORW        K3, K2, K2
+	KMOVW       3072(R11), K2
 	KMOVW       3136(R11), K3
+	KORW        K2, K3, K2
+	KMOVW       3008(R11), K3
+	KORW        K3, K2, K2
+	KMOVW       3264(R11), K3
+	KMOVW       3328(R11), K4
+	KORW        K3, K4, K3
 	KMOVW       3200(R11), K4
-	KORW        K3, K4, K3
-	KMOVW       3072(R11), K4
 	KORW        K4, K3, K3
 	KORW        K2, K3, K2
-	KMOVW       3328(R11), K3
-	KMOVW       3392(R11), K4
-	KORW        K3, K4, K3
-	KMOVW       3264(R11), K4
-	KORW        K4, K3, K3
+	KMOVW       3456(R11), K3
 	KMOVW       3520(R11), K4
-	KMOVW       3584(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       3456(R11), K5
-	KORW        K5, K4, K4
 	KORW        K3, K4, K3
-	KORW        K2, K3, K2
-	KMOVW       3712(R11), K3
-	KMOVW       3776(R11), K4
-	KORW        K3, K4, K3
-	KMOVW       3648(R11), K4
+	KMOVW       3392(R11), K4
 	KORW        K4, K3, K3
-	KMOVW       3904(R11), K4
-	KMOVW       3968(R11), K5
+	KMOVW       3584(R11), K4
+	KMOVW       3648(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       3840(R11), K5
-	KORW        K5, K4, K4
-	KORW        K3, K4, K3
-	KMOVW       4096(R11), K4
-	KMOVW       4160(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       4032(R11), K5
-	KORW        K5, K4, K4
-	KMOVW       4224(R11), K5
+	KMOVW       3712(R11), K5
 	KMOVW       K1, 64(R11)
-	KMOVW       4288(R11), K1
+	KMOVW       3776(R11), K1
 	KORW        K5, K1, K1
-	KMOVW       4352(R11), K5
-	KMOVW       K2, 128(R11)
-	KMOVW       4416(R11), K2
-	KORW        K5, K2, K2
-	KORW        K1, K2, K1
 	KORW        K4, K1, K1
 	KORW        K3, K1, K1
-	KMOVW       128(R11), K2
 	KORW        K2, K1, K1
-	KMOVW       4544(R11), K2
-	KMOVW       4608(R11), K3
+	KMOVW       3904(R11), K2
+	KMOVW       3968(R11), K3
 	KORW        K2, K3, K2
-	KMOVW       4480(R11), K3
+	KMOVW       3840(R11), K3
 	KORW        K3, K2, K2
-	KMOVW       4736(R11), K3
-	KMOVW       4800(R11), K4
+	KMOVW       4096(R11), K3
+	KMOVW       4160(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       4672(R11), K4
+	KMOVW       4032(R11), K4
 	KORW        K4, K3, K3
 	KORW        K2, K3, K2
+	KMOVW       4288(R11), K3
+	KMOVW       4352(R11), K4
+	KORW        K3, K4, K3
+	KMOVW       4224(R11), K4
+	KORW        K4, K3, K3
+	KMOVW       4416(R11), K4
+	KMOVW       4480(R11), K5
+	KORW        K4, K5, K4
+	KMOVW       4544(R11), K5
+	KMOVW       K1, 128(R11)
+	KMOVW       4608(R11), K1
+	KORW        K5, K1, K1
+	KORW        K4, K1, K1
+	KORW        K3, K1, K1
+	KORW        K2, K1, K1
+	KMOVW       128(R11), K2
+	KORW        K2, K1, K1
+	KMOVW       4736(R11), K2
+	KMOVW       4800(R11), K3
+	KORW        K2, K3, K2
+	KMOVW       4672(R11), K3
+	KORW        K3, K2, K2
 	KMOVW       4928(R11), K3
 	KMOVW       4992(R11), K4
 	KORW        K3, K4, K3
 	KMOVW       4864(R11), K4
 	KORW        K4, K3, K3
-	KMOVW       5120(R11), K4
-	KMOVW       5184(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       5056(R11), K5
-	KORW        K5, K4, K4
-	KORW        K3, K4, K3
 	KORW        K2, K3, K2
-	KMOVW       5312(R11), K3
-	KMOVW       5376(R11), K4
+	KMOVW       5120(R11), K3
+	KMOVW       5184(R11), K4
 	KORW        K3, K4, K3
-	KMOVW       5248(R11), K4
+	KMOVW       5056(R11), K4
 	KORW        K4, K3, K3
-	KMOVW       5504(R11), K4
-	KMOVW       5568(R11), K5
+	KMOVW       5248(R11), K4
+	KMOVW       5312(R11), K5
 	KORW        K4, K5, K4
-	KMOVW       5440(R11), K5
-	KORW        K5, K4, K4
-	KORW        K3, K4, K3
-	KMOVW       5696(R11), K4
-	KMOVW       5760(R11), K5
-	KORW        K4, K5, K4
-	KMOVW       5632(R11), K5
-	KORW        K5, K4, K4
-	KMOVW       5824(R11), K5
+	KMOVW       5376(R11), K5
 	KMOVW       K1, 128(R11)
-	KMOVW       5888(R11), K1
+	KMOVW       5440(R11), K1
 	KORW        K5, K1, K1
-	KMOVW       5952(R11), K5
-	KMOVW       K2, 192(R11)
-	KMOVW       (R11), K2
-	KORW        K5, K2, K2
-	KORW        K1, K2, K1
 	KORW        K4, K1, K1
 	KORW        K3, K1, K1
+	KORW        K2, K1, K1
+	KMOVW       5568(R11), K2
+	KMOVW       5632(R11), K3
+	KORW        K2, K3, K2
+	KMOVW       5504(R11), K3
+	KORW        K3, K2, K2
+	KMOVW       5760(R11), K3
+	KMOVW       5824(R11), K4
+	KORW        K3, K4, K3
+	KMOVW       5696(R11), K4
+	KORW        K4, K3, K3
+	KORW        K2, K3, K2
+	KMOVW       5952(R11), K3
+	KMOVW       6016(R11), K4
+	KORW        K3, K4, K3
+	KMOVW       5888(R11), K4
+	KORW        K4, K3, K3
+	KMOVW       6080(R11), K4
+	KMOVW       6144(R11), K5
+	KORW        K4, K5, K4
+	KMOVW       6208(R11), K5
+	KMOVW       K1, 192(R11)
+	KMOVW       (R11), K1
+	KORW        K5, K1, K1
+	KORW        K4, K1, K1
+	KORW        K3, K1, K1
+	KORW        K2, K1, K1
 	KMOVW       192(R11), K2
 	KORW        K2, K1, K1
 	KMOVW       128(R11), K2
@@ -467,14 +485,14 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+1, R12
-	VBROADCASTSS 396(BX), Z31
-	VBROADCASTSS 400(BX), Z30
+	VBROADCASTSS 412(BX), Z31
+	VBROADCASTSS 416(BX), Z30
 	VBROADCASTSS (BX), Z29
 	VBROADCASTSS 16(BX), Z28
-	VBROADCASTSS 404(BX), Z27
-	VBROADCASTSS 408(BX), Z26
-	VBROADCASTSS 404(BX), Z25
-	VBROADCASTSS 412(BX), Z24
+	VBROADCASTSS 420(BX), Z27
+	VBROADCASTSS 424(BX), Z26
+	VBROADCASTSS 420(BX), Z25
+	VBROADCASTSS 428(BX), Z24
 
 single:
 	CMPQ CX, $+16
@@ -532,9 +550,9 @@ general:
 	KANDNW        K1, K2, K2
 	VPSUBD        Z24, Z1, Z18
 	KMOVW         K2, 512(R11)
-	VPCMPUD.BCST  $0x01, 416(BX), Z18, K2
+	VPCMPUD.BCST  $0x01, 432(BX), Z18, K2
 	KMOVW         K2, 576(R11)
-	VPCMPD.BCST   $0x01, 420(BX), Z3, K2
+	VPCMPD.BCST   $0x01, 436(BX), Z3, K2
 	KMOVW         K5, 640(R11)
 	VPCMPD        $0x00, Z29, Z0, K5
 	KORTESTW      K5, K5
@@ -616,7 +634,7 @@ usual8:
 	VMOVUPS      Z20, Z19
 	JE           usual9
 	MOVQ         $+1, R12
-	VBROADCASTSS 424(BX), Z19
+	VBROADCASTSS 440(BX), Z19
 	VFMADD213PS  Z2, Z1, Z19
 	VBLENDMPS    Z19, Z20, K5, Z19
 
@@ -626,7 +644,7 @@ usual9:
 	VMOVUPS      Z19, Z20
 	JE           usual10
 	MOVQ         $+1, R12
-	VBROADCASTSS 424(BX), Z20
+	VBROADCASTSS 440(BX), Z20
 	VFMADD231PS  Z2, Z1, Z20
 	VBLENDMPS    Z20, Z19, K5, Z19
 	VMOVUPS      Z19, Z20
@@ -691,9 +709,7 @@ usual16:
 	VMOVUPS     Z9, Z11
 	JE          usual17
 	MOVQ        $+1, R12
-	VMOVUPS     Z2, Z11
-	VADDPS      Z3, Z1, K1, Z11
-	VBLENDMPS   Z11, Z9, K5, Z9
+	VRANGEPS    $0x04, Z2, Z1, K5, Z9
 	VMOVUPS     Z9, Z11
 
 usual17:
@@ -702,20 +718,17 @@ usual17:
 	VMOVUPS     Z11, Z9
 	JE          usual18
 	MOVQ        $+1, R12
-	VSCALEFPS   Z2, Z1, K5, Z11
+	VRANGEPS    $0x05, Z2, Z1, K5, Z11
 	VMOVUPS     Z11, Z9
 
 usual18:
-	VPCMPD.BCST  $0x00, 72(BX), Z0, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z9, Z11
-	JE           usual19
-	MOVQ         $+1, R12
-	VBROADCASTSS 428(BX), Z11
-	VADDPS       Z11, Z2, Z19
-	VSUBPS       Z11, Z19, Z11
-	VSCALEFPS    Z11, Z1, K5, Z9
-	VMOVUPS      Z9, Z11
+	VPCMPD.BCST $0x00, 72(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z9, Z11
+	JE          usual19
+	MOVQ        $+1, R12
+	VRANGEPS    $0x06, Z2, Z1, K5, Z9
+	VMOVUPS     Z9, Z11
 
 usual19:
 	VPCMPD.BCST $0x00, 76(BX), Z0, K5
@@ -723,7 +736,7 @@ usual19:
 	VMOVUPS     Z11, Z9
 	JE          usual20
 	MOVQ        $+1, R12
-	VGETEXPPS   Z1, K5, Z11
+	VRANGEPS    $0x07, Z2, Z1, K5, Z11
 	VMOVUPS     Z11, Z9
 
 usual20:
@@ -732,7 +745,9 @@ usual20:
 	VMOVUPS     Z9, Z11
 	JE          usual21
 	MOVQ        $+1, R12
-	VGETEXPPS   Z1, K5, Z9
+	VMOVUPS     Z2, Z11
+	VADDPS      Z3, Z1, K1, Z11
+	VBLENDMPS   Z11, Z9, K5, Z9
 	VMOVUPS     Z9, Z11
 
 usual21:
@@ -741,24 +756,63 @@ usual21:
 	VMOVUPS     Z11, Z9
 	JE          usual22
 	MOVQ        $+1, R12
-	VGETMANTPS  $0x04, Z1, K5, Z11
+	VSCALEFPS   Z2, Z1, K5, Z11
 	VMOVUPS     Z11, Z9
 
 usual22:
-	VPCMPD.BCST $0x00, 88(BX), Z0, K5
+	VPCMPD.BCST  $0x00, 88(BX), Z0, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z9, Z11
+	JE           usual23
+	MOVQ         $+1, R12
+	VBROADCASTSS 444(BX), Z11
+	VADDPS       Z11, Z2, Z19
+	VSUBPS       Z11, Z19, Z11
+	VSCALEFPS    Z11, Z1, K5, Z9
+	VMOVUPS      Z9, Z11
+
+usual23:
+	VPCMPD.BCST $0x00, 92(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z11, Z9
+	JE          usual24
+	MOVQ        $+1, R12
+	VGETEXPPS   Z1, K5, Z11
+	VMOVUPS     Z11, Z9
+
+usual24:
+	VPCMPD.BCST $0x00, 96(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z9, Z11
-	JE          usual23
+	JE          usual25
+	MOVQ        $+1, R12
+	VGETEXPPS   Z1, K5, Z9
+	VMOVUPS     Z9, Z11
+
+usual25:
+	VPCMPD.BCST $0x00, 100(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z11, Z9
+	JE          usual26
+	MOVQ        $+1, R12
+	VGETMANTPS  $0x04, Z1, K5, Z11
+	VMOVUPS     Z11, Z9
+
+usual26:
+	VPCMPD.BCST $0x00, 104(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z9, Z11
+	JE          usual27
 	MOVQ        $+1, R12
 	VPSRAD      $0x0c, Z1, Z11
 	VCVTDQ2PS   Z11, K5, Z9
 	VMOVUPS     Z9, Z11
 
-usual23:
-	VPCMPD.BCST  $0x00, 92(BX), Z0, K5
+usual27:
+	VPCMPD.BCST  $0x00, 108(BX), Z0, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z11, Z9
-	JE           usual24
+	JE           usual28
 	MOVQ         $+1, R12
 	KMOVW        K4, 704(R11)
 	KMOVB        K1, K4
@@ -773,11 +827,11 @@ usual23:
 	KMOVW        704(R11), K4
 	KMOVW        768(R11), K3
 
-usual24:
-	VPCMPD.BCST $0x00, 96(BX), Z0, K5
+usual28:
+	VPCMPD.BCST $0x00, 112(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z9, Z11
-	JE          usual25
+	JE          usual29
 	MOVQ        $+1, R12
 	KMOVW       K4, 704(R11)
 	VCMPPD      $0x11, Z14, Z12, K4
@@ -790,35 +844,35 @@ usual24:
 	KMOVW       768(R11), K3
 	VMOVUPS     Z9, Z11
 
-usual25:
-	VPCMPD.BCST  $0x00, 100(BX), Z0, K5
+usual29:
+	VPCMPD.BCST  $0x00, 116(BX), Z0, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z11, Z9
-	JE           usual26
+	JE           usual30
 	MOVQ         $+1, R12
-	VBROADCASTSS 432(BX), Z9
+	VBROADCASTSS 448(BX), Z9
 	KMOVW        K4, 704(R11)
 	VCMPPS       $0x11, Z9, Z10, K4
-	VBROADCASTSS 412(BX), Z12
+	VBROADCASTSS 428(BX), Z12
 	VCMPPS       $0x11, Z10, Z12, K4, K4
 	KORTESTW     K4, K4
 	VMOVUPS      Z10, Z13
 	VMOVUPS      Z2, Z14
 	VMOVUPS      Z3, Z15
-	JE           usual27
+	JE           usual31
 	MOVQ         $+1, R12
 	VMOVUPS      Z10, Z13
 	VMOVUPS      Z2, Z14
 	VMOVUPS      Z3, Z15
 
-repeat28:
-	VBROADCASTSS 432(BX), Z9
+repeat32:
+	VBROADCASTSS 448(BX), Z9
 	KMOVW        K3, 768(R11)
 	VCMPPS       $0x11, Z9, Z13, K3
-	VBROADCASTSS 412(BX), Z12
+	VBROADCASTSS 428(BX), Z12
 	VCMPPS       $0x11, Z13, Z12, K3, K3
 	VMOVUPS      Z13, Z19
-	VMULPS.BCST  436(BX), Z13, K3, Z19
+	VMULPS.BCST  452(BX), Z13, K3, Z19
 	VBLENDMPS    Z15, Z14, K3, Z20
 	VADDPS       Z13, Z14, K3, Z15
 	VCMPPS       $0x11, Z9, Z19, K3
@@ -827,7 +881,7 @@ repeat28:
 	KMOVW        768(R11), K3
 	VMOVUPS      Z20, Z14
 	VMOVUPS      Z19, Z13
-	JNE          repeat28
+	JNE          repeat32
 	VBLENDMPS    Z13, Z10, K4, Z9
 	VBLENDMPS    Z14, Z2, K4, Z10
 	VBLENDMPS    Z15, Z3, K4, Z12
@@ -835,127 +889,88 @@ repeat28:
 	VMOVUPS      Z10, Z14
 	VMOVUPS      Z9, Z13
 
-usual27:
+usual31:
 	VBLENDMPS Z14, Z11, K5, Z9
 	KMOVW     704(R11), K4
 
-usual26:
-	VPCMPD.BCST $0x00, 104(BX), Z0, K5
+usual30:
+	VPCMPD.BCST $0x00, 120(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z9, Z10
-	JE          usual29
+	JE          usual33
 	MOVQ        $+1, R12
 	VRNDSCALEPS $0x08, Z1, K5, Z9
 	VMOVUPS     Z9, Z10
 
-usual29:
-	VPCMPD.BCST $0x00, 108(BX), Z0, K5
+usual33:
+	VPCMPD.BCST $0x00, 124(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z10, Z9
-	JE          usual30
+	JE          usual34
 	MOVQ        $+1, R12
 	VBLENDMPS   Z4, Z10, K5, Z4
 	VMOVUPS     Z4, Z9
 
-usual30:
-	VPCMPD.BCST $0x00, 112(BX), Z0, K5
+usual34:
+	VPCMPD.BCST $0x00, 128(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z9, Z4
-	JE          usual31
+	JE          usual35
 	MOVQ        $+1, R12
 	VBLENDMPS   Z5, Z9, K5, Z4
 
-usual31:
-	VPCMPD.BCST $0x00, 116(BX), Z0, K5
+usual35:
+	VPCMPD.BCST $0x00, 132(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z5
-	JE          usual32
+	JE          usual36
 	MOVQ        $+1, R12
 	VBLENDMPS   Z6, Z4, K5, Z4
 	VMOVUPS     Z4, Z5
 
-usual32:
-	VPCMPD.BCST $0x00, 120(BX), Z0, K5
+usual36:
+	VPCMPD.BCST $0x00, 136(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
-	JE          usual33
+	JE          usual37
 	MOVQ        $+1, R12
 	VBLENDMPS   Z7, Z5, K5, Z4
 
-usual33:
-	VPCMPD.BCST $0x00, 124(BX), Z0, K5
+usual37:
+	VPCMPD.BCST $0x00, 140(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z5
-	JE          usual34
+	JE          usual38
 	MOVQ        $+1, R12
 	VBLENDMPS   Z8, Z4, K5, Z4
 	VMOVUPS     Z4, Z5
 
-usual34:
-	VPCMPD.BCST $0x00, 128(BX), Z0, K5
+usual38:
+	VPCMPD.BCST $0x00, 144(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
-	JE          usual35
+	JE          usual39
 	MOVQ        $+1, R12
 	VBLENDMPS   Z16, Z5, K5, Z4
 
-usual35:
-	VPCMPD.BCST   $0x00, 132(BX), Z0, K5
+usual39:
+	VPCMPD.BCST   $0x00, 148(BX), Z0, K5
 	KORTESTW      K5, K5
 	VMOVUPS       Z4, Z5
-	JE            usual36
+	JE            usual40
 	MOVQ          $+1, R12
 	VADDPS.RZ_SAE Z2, Z1, Z5
 	VBLENDMPS     Z5, Z4, K5, Z4
 	VMOVUPS       Z4, Z5
 
-usual36:
-	VPCMPD.BCST   $0x00, 136(BX), Z0, K5
+usual40:
+	VPCMPD.BCST   $0x00, 152(BX), Z0, K5
 	KORTESTW      K5, K5
 	VMOVUPS       Z5, Z4
-	JE            usual37
+	JE            usual41
 	MOVQ          $+1, R12
 	VMULPS.RZ_SAE Z2, Z1, Z4
 	VBLENDMPS     Z4, Z5, K5, Z4
-
-usual37:
-	VPCMPD.BCST   $0x00, 140(BX), Z0, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z4, Z5
-	JE            usual38
-	MOVQ          $+1, R12
-	VDIVPS.RZ_SAE Z2, Z1, Z5
-	VBLENDMPS     Z5, Z4, K5, Z4
-	VMOVUPS       Z4, Z5
-
-usual38:
-	VPCMPD.BCST    $0x00, 144(BX), Z0, K5
-	KORTESTW       K5, K5
-	VMOVUPS        Z5, Z4
-	JE             usual39
-	MOVQ           $+1, R12
-	VSQRTPS.RZ_SAE Z1, Z4
-	VBLENDMPS      Z4, Z5, K5, Z4
-
-usual39:
-	VPCMPD.BCST        $0x00, 148(BX), Z0, K5
-	KORTESTW           K5, K5
-	VMOVUPS            Z4, Z5
-	JE                 usual40
-	MOVQ               $+1, R12
-	VMOVUPS            Z1, Z5
-	VFMADD213PS.RZ_SAE Z3, Z2, Z5
-	VBLENDMPS          Z5, Z4, K5, Z4
-	VMOVUPS            Z4, Z5
-
-usual40:
-	VPCMPD.BCST $0x00, 152(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z4
-	JE          usual41
-	MOVQ        $+1, R12
-	VRNDSCALEPS $0x09, Z1, K5, Z5
-	VMOVUPS     Z5, Z4
 
 usual41:
 	VPCMPD.BCST   $0x00, 156(BX), Z0, K5
@@ -963,57 +978,57 @@ usual41:
 	VMOVUPS       Z4, Z5
 	JE            usual42
 	MOVQ          $+1, R12
-	VADDPS.RD_SAE Z2, Z1, Z5
+	VDIVPS.RZ_SAE Z2, Z1, Z5
 	VBLENDMPS     Z5, Z4, K5, Z4
 	VMOVUPS       Z4, Z5
 
 usual42:
-	VPCMPD.BCST   $0x00, 160(BX), Z0, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z5, Z4
-	JE            usual43
-	MOVQ          $+1, R12
-	VMULPS.RD_SAE Z2, Z1, Z4
-	VBLENDMPS     Z4, Z5, K5, Z4
-
-usual43:
-	VPCMPD.BCST   $0x00, 164(BX), Z0, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z4, Z5
-	JE            usual44
-	MOVQ          $+1, R12
-	VDIVPS.RD_SAE Z2, Z1, Z5
-	VBLENDMPS     Z5, Z4, K5, Z4
-	VMOVUPS       Z4, Z5
-
-usual44:
-	VPCMPD.BCST    $0x00, 168(BX), Z0, K5
+	VPCMPD.BCST    $0x00, 160(BX), Z0, K5
 	KORTESTW       K5, K5
 	VMOVUPS        Z5, Z4
-	JE             usual45
+	JE             usual43
 	MOVQ           $+1, R12
-	VSQRTPS.RD_SAE Z1, Z4
+	VSQRTPS.RZ_SAE Z1, Z4
 	VBLENDMPS      Z4, Z5, K5, Z4
 
-usual45:
-	VPCMPD.BCST        $0x00, 172(BX), Z0, K5
+usual43:
+	VPCMPD.BCST        $0x00, 164(BX), Z0, K5
 	KORTESTW           K5, K5
 	VMOVUPS            Z4, Z5
-	JE                 usual46
+	JE                 usual44
 	MOVQ               $+1, R12
 	VMOVUPS            Z1, Z5
-	VFMADD213PS.RD_SAE Z3, Z2, Z5
+	VFMADD213PS.RZ_SAE Z3, Z2, Z5
 	VBLENDMPS          Z5, Z4, K5, Z4
 	VMOVUPS            Z4, Z5
 
-usual46:
-	VPCMPD.BCST $0x00, 176(BX), Z0, K5
+usual44:
+	VPCMPD.BCST $0x00, 168(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
-	JE          usual47
+	JE          usual45
 	MOVQ        $+1, R12
-	VRNDSCALEPS $0x0a, Z1, K5, Z5
+	VRNDSCALEPS $0x09, Z1, K5, Z5
 	VMOVUPS     Z5, Z4
+
+usual45:
+	VPCMPD.BCST   $0x00, 172(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z4, Z5
+	JE            usual46
+	MOVQ          $+1, R12
+	VADDPS.RD_SAE Z2, Z1, Z5
+	VBLENDMPS     Z5, Z4, K5, Z4
+	VMOVUPS       Z4, Z5
+
+usual46:
+	VPCMPD.BCST   $0x00, 176(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z5, Z4
+	JE            usual47
+	MOVQ          $+1, R12
+	VMULPS.RD_SAE Z2, Z1, Z4
+	VBLENDMPS     Z4, Z5, K5, Z4
 
 usual47:
 	VPCMPD.BCST   $0x00, 180(BX), Z0, K5
@@ -1021,87 +1036,87 @@ usual47:
 	VMOVUPS       Z4, Z5
 	JE            usual48
 	MOVQ          $+1, R12
-	VADDPS.RU_SAE Z2, Z1, Z5
+	VDIVPS.RD_SAE Z2, Z1, Z5
 	VBLENDMPS     Z5, Z4, K5, Z4
 	VMOVUPS       Z4, Z5
 
 usual48:
-	VPCMPD.BCST   $0x00, 184(BX), Z0, K5
+	VPCMPD.BCST    $0x00, 184(BX), Z0, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z5, Z4
+	JE             usual49
+	MOVQ           $+1, R12
+	VSQRTPS.RD_SAE Z1, Z4
+	VBLENDMPS      Z4, Z5, K5, Z4
+
+usual49:
+	VPCMPD.BCST        $0x00, 188(BX), Z0, K5
+	KORTESTW           K5, K5
+	VMOVUPS            Z4, Z5
+	JE                 usual50
+	MOVQ               $+1, R12
+	VMOVUPS            Z1, Z5
+	VFMADD213PS.RD_SAE Z3, Z2, Z5
+	VBLENDMPS          Z5, Z4, K5, Z4
+	VMOVUPS            Z4, Z5
+
+usual50:
+	VPCMPD.BCST $0x00, 192(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z5, Z4
+	JE          usual51
+	MOVQ        $+1, R12
+	VRNDSCALEPS $0x0a, Z1, K5, Z5
+	VMOVUPS     Z5, Z4
+
+usual51:
+	VPCMPD.BCST   $0x00, 196(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z4, Z5
+	JE            usual52
+	MOVQ          $+1, R12
+	VADDPS.RU_SAE Z2, Z1, Z5
+	VBLENDMPS     Z5, Z4, K5, Z4
+	VMOVUPS       Z4, Z5
+
+usual52:
+	VPCMPD.BCST   $0x00, 200(BX), Z0, K5
 	KORTESTW      K5, K5
 	VMOVUPS       Z5, Z4
-	JE            usual49
+	JE            usual53
 	MOVQ          $+1, R12
 	VMULPS.RU_SAE Z2, Z1, Z4
 	VBLENDMPS     Z4, Z5, K5, Z4
 
-usual49:
-	VPCMPD.BCST   $0x00, 188(BX), Z0, K5
+usual53:
+	VPCMPD.BCST   $0x00, 204(BX), Z0, K5
 	KORTESTW      K5, K5
 	VMOVUPS       Z4, Z5
-	JE            usual50
+	JE            usual54
 	MOVQ          $+1, R12
 	VDIVPS.RU_SAE Z2, Z1, Z5
 	VBLENDMPS     Z5, Z4, K5, Z4
 	VMOVUPS       Z4, Z5
 
-usual50:
-	VPCMPD.BCST    $0x00, 192(BX), Z0, K5
+usual54:
+	VPCMPD.BCST    $0x00, 208(BX), Z0, K5
 	KORTESTW       K5, K5
 	VMOVUPS        Z5, Z4
-	JE             usual51
+	JE             usual55
 	MOVQ           $+1, R12
 	VSQRTPS.RU_SAE Z1, Z4
 	VBLENDMPS      Z4, Z5, K5, Z4
 
-usual51:
-	VPCMPD.BCST        $0x00, 196(BX), Z0, K5
+usual55:
+	VPCMPD.BCST        $0x00, 212(BX), Z0, K5
 	KORTESTW           K5, K5
 	VMOVUPS            Z4, Z5
-	JE                 usual52
+	JE                 usual56
 	MOVQ               $+1, R12
 	VMOVUPS            Z1, Z5
 	VFMADD213PS.RU_SAE Z3, Z2, Z5
 	VBLENDMPS          Z5, Z4, K5, Z4
 	VMOVUPS            Z4, Z5
-
-usual52:
-	VPCMPD.BCST $0x00, 200(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z4
-	JE          usual53
-	MOVQ        $+1, R12
-	VPERMPS     448(BX), Z1, Z4
-	VBLENDMPS   Z4, Z5, K5, Z4
-
-usual53:
-	VPCMPD.BCST $0x00, 204(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z4, Z5
-	JE          usual54
-	MOVQ        $+1, R12
-	VPERMPS     512(BX), Z1, Z5
-	VBLENDMPS   Z5, Z4, K5, Z4
-	VMOVUPS     Z4, Z5
-
-usual54:
-	VPCMPD.BCST $0x00, 208(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z4
-	JE          usual55
-	MOVQ        $+1, R12
-	VPERMPS     576(BX), Z1, Z4
-	VBLENDMPS   Z4, Z5, K5, Z4
-
-usual55:
-	VPCMPD.BCST $0x00, 212(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z4, Z5
-	JE          usual56
-	MOVQ        $+1, R12
-	VMOVUPS     640(BX), Z5
-	VPERMPS     Z5, Z1, Z6
-	VBLENDMPS   Z6, Z4, K5, Z4
-	VMOVUPS     Z4, Z5
 
 usual56:
 	VPCMPD.BCST $0x00, 216(BX), Z0, K5
@@ -1109,8 +1124,7 @@ usual56:
 	VMOVUPS     Z5, Z4
 	JE          usual57
 	MOVQ        $+1, R12
-	VMOVUPS     640(BX), Z4
-	VPERMT2PS   704(BX), Z1, Z4
+	VPERMPS     480(BX), Z1, Z4
 	VBLENDMPS   Z4, Z5, K5, Z4
 
 usual57:
@@ -1118,6 +1132,46 @@ usual57:
 	KORTESTW    K5, K5
 	VMOVUPS     Z4, Z5
 	JE          usual58
+	MOVQ        $+1, R12
+	VPERMPS     544(BX), Z1, Z5
+	VBLENDMPS   Z5, Z4, K5, Z4
+	VMOVUPS     Z4, Z5
+
+usual58:
+	VPCMPD.BCST $0x00, 224(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z5, Z4
+	JE          usual59
+	MOVQ        $+1, R12
+	VPERMPS     608(BX), Z1, Z4
+	VBLENDMPS   Z4, Z5, K5, Z4
+
+usual59:
+	VPCMPD.BCST $0x00, 228(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z4, Z5
+	JE          usual60
+	MOVQ        $+1, R12
+	VMOVUPS     672(BX), Z5
+	VPERMPS     Z5, Z1, Z6
+	VBLENDMPS   Z6, Z4, K5, Z4
+	VMOVUPS     Z4, Z5
+
+usual60:
+	VPCMPD.BCST $0x00, 232(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z5, Z4
+	JE          usual61
+	MOVQ        $+1, R12
+	VMOVUPS     672(BX), Z4
+	VPERMT2PS   736(BX), Z1, Z4
+	VBLENDMPS   Z4, Z5, K5, Z4
+
+usual61:
+	VPCMPD.BCST $0x00, 236(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z4, Z5
+	JE          usual62
 	MOVQ        $+1, R12
 	VANDPS.BCST 248(BX), Z1, Z5
 	KXNORW      K0, K0, K6
@@ -1127,50 +1181,14 @@ usual57:
 	VBLENDMPS   Z6, Z4, K5, Z4
 	VMOVUPS     Z4, Z5
 
-usual58:
-	VPCMPD.BCST $0x00, 224(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z4
-	JE          usual59
-	MOVQ        $+1, R12
-	VPADDD      Z2, Z1, K5, Z5
-	VMOVUPS     Z5, Z4
-
-usual59:
-	VPCMPD.BCST $0x00, 228(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z4, Z5
-	JE          usual60
-	MOVQ        $+1, R12
-	VPSUBD      Z2, Z1, K5, Z4
-	VMOVUPS     Z4, Z5
-
-usual60:
-	VPCMPD.BCST $0x00, 232(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z5, Z4
-	JE          usual61
-	MOVQ        $+1, R12
-	VPMINSD     Z2, Z1, K5, Z5
-	VMOVUPS     Z5, Z4
-
-usual61:
-	VPCMPD.BCST $0x00, 236(BX), Z0, K5
-	KORTESTW    K5, K5
-	VMOVUPS     Z4, Z5
-	JE          usual62
-	MOVQ        $+1, R12
-	VPMAXSD     Z2, Z1, K5, Z4
-	VMOVUPS     Z4, Z5
-
 usual62:
 	VPCMPD.BCST $0x00, 240(BX), Z0, K5
 	KORTESTW    K5, K5
 	VMOVUPS     Z5, Z4
 	JE          usual63
 	MOVQ        $+1, R12
-	VANDPS      Z2, Z1, Z4
-	VBLENDMPS   Z4, Z5, K5, Z4
+	VPADDD      Z2, Z1, K5, Z5
+	VMOVUPS     Z5, Z4
 
 usual63:
 	VPCMPD.BCST $0x00, 244(BX), Z0, K5
@@ -1178,7 +1196,7 @@ usual63:
 	VMOVUPS     Z4, Z5
 	JE          usual64
 	MOVQ        $+1, R12
-	VBLENDMPS   Z17, Z4, K5, Z4
+	VPSUBD      Z2, Z1, K5, Z4
 	VMOVUPS     Z4, Z5
 
 usual64:
@@ -1187,8 +1205,8 @@ usual64:
 	VMOVUPS     Z5, Z4
 	JE          usual65
 	MOVQ        $+1, R12
-	VXORPS      Z2, Z1, Z4
-	VBLENDMPS   Z4, Z5, K5, Z4
+	VPMINSD     Z2, Z1, K5, Z5
+	VMOVUPS     Z5, Z4
 
 usual65:
 	VPCMPD.BCST $0x00, 252(BX), Z0, K5
@@ -1196,8 +1214,7 @@ usual65:
 	VMOVUPS     Z4, Z5
 	JE          usual66
 	MOVQ        $+1, R12
-	VANDNPS     Z1, Z2, Z5
-	VBLENDMPS   Z5, Z4, K5, Z4
+	VPMAXSD     Z2, Z1, K5, Z4
 	VMOVUPS     Z4, Z5
 
 usual66:
@@ -1206,61 +1223,55 @@ usual66:
 	VMOVUPS     Z5, Z4
 	JE          usual67
 	MOVQ        $+1, R12
-	VANDNPS     Z17, Z3, Z3
-	VBLENDMPS   Z3, Z5, K5, Z3
-	VMOVUPS     Z3, Z4
+	VANDPS      Z2, Z1, Z4
+	VBLENDMPS   Z4, Z5, K5, Z4
 
 usual67:
 	VPCMPD.BCST $0x00, 260(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z4, Z3
+	VMOVUPS     Z4, Z5
 	JE          usual68
 	MOVQ        $+1, R12
-	VPSLLD      $0x05, Z1, K5, Z4
-	VMOVUPS     Z4, Z3
+	VBLENDMPS   Z17, Z4, K5, Z4
+	VMOVUPS     Z4, Z5
 
 usual68:
 	VPCMPD.BCST $0x00, 264(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z3, Z4
+	VMOVUPS     Z5, Z4
 	JE          usual69
 	MOVQ        $+1, R12
-	VPSRLD      $0x07, Z1, K5, Z3
-	VMOVUPS     Z3, Z4
+	VXORPS      Z2, Z1, Z4
+	VBLENDMPS   Z4, Z5, K5, Z4
 
 usual69:
 	VPCMPD.BCST $0x00, 268(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z4, Z3
+	VMOVUPS     Z4, Z5
 	JE          usual70
 	MOVQ        $+1, R12
-	VPSRAD      $0x09, Z1, K5, Z4
-	VMOVUPS     Z4, Z3
+	VANDNPS     Z1, Z2, Z5
+	VBLENDMPS   Z5, Z4, K5, Z4
+	VMOVUPS     Z4, Z5
 
 usual70:
 	VPCMPD.BCST $0x00, 272(BX), Z0, K5
 	KORTESTW    K5, K5
-	VMOVUPS     Z3, Z4
+	VMOVUPS     Z5, Z4
 	JE          usual71
 	MOVQ        $+1, R12
-	VCVTTPS2DQ  Z16, K5, Z3
+	VANDNPS     Z17, Z3, Z3
+	VBLENDMPS   Z3, Z5, K5, Z3
 	VMOVUPS     Z3, Z4
 
 usual71:
-	VPCMPD.BCST   $0x00, 276(BX), Z0, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z4, Z3
-	JE            usual72
-	MOVQ          $+1, R12
-	VPMOVSXDQ     Y1, Z3
-	VEXTRACTF64X4 $0x01, Z1, Y5
-	VPMOVSXDQ     Y5, Z5
-	VBROADCASTSD  440(BX), Z6
-	VPADDQ        Z6, Z3, Z3
-	VPADDQ        Z6, Z5, Z5
-	VMOVUPS       768(BX), Z6
-	VPERMT2PS     Z5, Z6, Z3
-	VBLENDMPS     Z3, Z4, K5, Z3
+	VPCMPD.BCST $0x00, 276(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z4, Z3
+	JE          usual72
+	MOVQ        $+1, R12
+	VPSLLD      $0x05, Z1, K5, Z4
+	VMOVUPS     Z4, Z3
 
 usual72:
 	VPCMPD.BCST $0x00, 280(BX), Z0, K5
@@ -1268,66 +1279,61 @@ usual72:
 	VMOVUPS     Z3, Z4
 	JE          usual73
 	MOVQ        $+1, R12
-	VCVTTPS2DQ  Z16, K5, Z3
+	VPSRLD      $0x07, Z1, K5, Z3
 	VMOVUPS     Z3, Z4
 
 usual73:
-	VPCMPD.BCST  $0x00, 284(BX), Z0, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z4, Z3
-	JE           usual74
-	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z3
-	VBLENDMPS    Z3, Z31, K1, Z5
-	VBLENDMPS    Z5, Z4, K5, Z4
-	VMOVUPS      Z4, Z3
+	VPCMPD.BCST $0x00, 284(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z4, Z3
+	JE          usual74
+	MOVQ        $+1, R12
+	VPSRAD      $0x09, Z1, K5, Z4
+	VMOVUPS     Z4, Z3
 
 usual74:
-	VPCMPD.BCST  $0x00, 288(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual75
-	MOVQ         $+1, R12
-	VCMPPS       $0x15, Z2, Z1, K5
-	KXORW        K5, K2, K5
-	VBROADCASTSS 412(BX), Z4
-	VBLENDMPS    Z4, Z31, K5, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
+	VPCMPD.BCST $0x00, 288(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z3, Z4
+	JE          usual75
+	MOVQ        $+1, R12
+	VCVTTPS2DQ  Z16, K5, Z3
+	VMOVUPS     Z3, Z4
 
 usual75:
-	VPCMPD.BCST  $0x00, 292(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z3
-	JE           usual76
-	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z3
-	VBLENDMPS    Z3, Z31, K3, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VMOVUPS      Z4, Z3
+	VPCMPD.BCST   $0x00, 292(BX), Z0, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z4, Z3
+	JE            usual76
+	MOVQ          $+1, R12
+	VPMOVSXDQ     Y1, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VPMOVSXDQ     Y5, Z5
+	VBROADCASTSD  456(BX), Z6
+	VPADDQ        Z6, Z3, Z3
+	VPADDQ        Z6, Z5, Z5
+	VMOVUPS       800(BX), Z6
+	VPERMT2PS     Z5, Z6, Z3
+	VBLENDMPS     Z3, Z4, K5, Z3
 
 usual76:
-	VPCMPD.BCST  $0x00, 296(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z4
-	JE           usual77
-	MOVQ         $+1, R12
-	VCMPPS       $0x16, Z2, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z4
-	VBLENDMPS    Z4, Z31, K3, Z5
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z3, Z4
+	VPCMPD.BCST $0x00, 296(BX), Z0, K5
+	KORTESTW    K5, K5
+	VMOVUPS     Z3, Z4
+	JE          usual77
+	MOVQ        $+1, R12
+	VCVTTPS2DQ  Z16, K5, Z3
+	VMOVUPS     Z3, Z4
 
 usual77:
-	VPCMPD.BCST  $0x00, 300(BX), Z0, K1
-	KORTESTW     K1, K1
+	VPCMPD.BCST  $0x00, 300(BX), Z0, K5
+	KORTESTW     K5, K5
 	VMOVUPS      Z4, Z3
 	JE           usual78
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z3
-	VBLENDMPS    Z3, Z31, K4, Z5
-	VBLENDMPS    Z5, Z4, K1, Z4
+	VBROADCASTSS 428(BX), Z3
+	VBLENDMPS    Z3, Z31, K1, Z5
+	VBLENDMPS    Z5, Z4, K5, Z4
 	VMOVUPS      Z4, Z3
 
 usual78:
@@ -1336,10 +1342,10 @@ usual78:
 	VMOVUPS      Z3, Z4
 	JE           usual79
 	MOVQ         $+1, R12
-	VCMPPS       $0x04, Z2, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z4
-	VBLENDMPS    Z4, Z31, K3, Z5
+	VCMPPS       $0x15, Z2, Z1, K5
+	KXORW        K5, K2, K5
+	VBROADCASTSS 428(BX), Z4
+	VBLENDMPS    Z4, Z31, K5, Z5
 	VBLENDMPS    Z5, Z3, K1, Z3
 	VMOVUPS      Z3, Z4
 
@@ -1349,8 +1355,7 @@ usual79:
 	VMOVUPS      Z4, Z3
 	JE           usual80
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z3
-	KMOVW        (R11), K3
+	VBROADCASTSS 428(BX), Z3
 	VBLENDMPS    Z3, Z31, K3, Z5
 	VBLENDMPS    Z5, Z4, K1, Z4
 	VMOVUPS      Z4, Z3
@@ -1361,9 +1366,9 @@ usual80:
 	VMOVUPS      Z3, Z4
 	JE           usual81
 	MOVQ         $+1, R12
-	VCMPPS       $0x07, Z2, Z1, K3
+	VCMPPS       $0x16, Z2, Z1, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z4
+	VBROADCASTSS 428(BX), Z4
 	VBLENDMPS    Z4, Z31, K3, Z5
 	VBLENDMPS    Z5, Z3, K1, Z3
 	VMOVUPS      Z3, Z4
@@ -1374,9 +1379,8 @@ usual81:
 	VMOVUPS      Z4, Z3
 	JE           usual82
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z3
-	KMOVW        64(R11), K3
-	VBLENDMPS    Z3, Z31, K3, Z5
+	VBROADCASTSS 428(BX), Z3
+	VBLENDMPS    Z3, Z31, K4, Z5
 	VBLENDMPS    Z5, Z4, K1, Z4
 	VMOVUPS      Z4, Z3
 
@@ -1386,9 +1390,9 @@ usual82:
 	VMOVUPS      Z3, Z4
 	JE           usual83
 	MOVQ         $+1, R12
-	VCMPPS       $0x07, Z1, Z1, K3
+	VCMPPS       $0x04, Z2, Z1, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z4
+	VBROADCASTSS 428(BX), Z4
 	VBLENDMPS    Z4, Z31, K3, Z5
 	VBLENDMPS    Z5, Z3, K1, Z3
 	VMOVUPS      Z3, Z4
@@ -1399,8 +1403,8 @@ usual83:
 	VMOVUPS      Z4, Z3
 	JE           usual84
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z3
-	KMOVW        128(R11), K3
+	VBROADCASTSS 428(BX), Z3
+	KMOVW        (R11), K3
 	VBLENDMPS    Z3, Z31, K3, Z5
 	VBLENDMPS    Z5, Z4, K1, Z4
 	VMOVUPS      Z4, Z3
@@ -1411,9 +1415,9 @@ usual84:
 	VMOVUPS      Z3, Z4
 	JE           usual85
 	MOVQ         $+1, R12
-	VPCMPD       $0x05, Z2, Z1, K3
+	VCMPPS       $0x07, Z2, Z1, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z4
+	VBROADCASTSS 428(BX), Z4
 	VBLENDMPS    Z4, Z31, K3, Z5
 	VBLENDMPS    Z5, Z3, K1, Z3
 	VMOVUPS      Z3, Z4
@@ -1424,8 +1428,8 @@ usual85:
 	VMOVUPS      Z4, Z3
 	JE           usual86
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z3
-	KMOVW        192(R11), K3
+	VBROADCASTSS 428(BX), Z3
+	KMOVW        64(R11), K3
 	VBLENDMPS    Z3, Z31, K3, Z5
 	VBLENDMPS    Z5, Z4, K1, Z4
 	VMOVUPS      Z4, Z3
@@ -1436,9 +1440,9 @@ usual86:
 	VMOVUPS      Z3, Z4
 	JE           usual87
 	MOVQ         $+1, R12
-	VPCMPUD      $0x05, Z2, Z1, K3
+	VCMPPS       $0x07, Z1, Z1, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z4
+	VBROADCASTSS 428(BX), Z4
 	VBLENDMPS    Z4, Z31, K3, Z5
 	VBLENDMPS    Z5, Z3, K1, Z3
 	VMOVUPS      Z3, Z4
@@ -1449,8 +1453,8 @@ usual87:
 	VMOVUPS      Z4, Z3
 	JE           usual88
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z3
-	KMOVW        256(R11), K3
+	VBROADCASTSS 428(BX), Z3
+	KMOVW        128(R11), K3
 	VBLENDMPS    Z3, Z31, K3, Z5
 	VBLENDMPS    Z5, Z4, K1, Z4
 	VMOVUPS      Z4, Z3
@@ -1461,100 +1465,98 @@ usual88:
 	VMOVUPS      Z3, Z4
 	JE           usual89
 	MOVQ         $+1, R12
-	VPCMPD       $0x04, Z2, Z1, K3
+	VPCMPD       $0x05, Z2, Z1, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z2
-	VBLENDMPS    Z2, Z31, K3, Z4
-	VBLENDMPS    Z4, Z3, K1, Z3
+	VBROADCASTSS 428(BX), Z4
+	VBLENDMPS    Z4, Z31, K3, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
 	VMOVUPS      Z3, Z4
 
 usual89:
 	VPCMPD.BCST  $0x00, 348(BX), Z0, K1
 	KORTESTW     K1, K1
-	VMOVUPS      Z4, Z2
+	VMOVUPS      Z4, Z3
 	JE           usual90
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z2
+	VBROADCASTSS 428(BX), Z3
+	KMOVW        192(R11), K3
+	VBLENDMPS    Z3, Z31, K3, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual90:
+	VPCMPD.BCST  $0x00, 352(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual91
+	MOVQ         $+1, R12
+	VPCMPUD      $0x05, Z2, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 428(BX), Z4
+	VBLENDMPS    Z4, Z31, K3, Z5
+	VBLENDMPS    Z5, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual91:
+	VPCMPD.BCST  $0x00, 356(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z3
+	JE           usual92
+	MOVQ         $+1, R12
+	VBROADCASTSS 428(BX), Z3
+	KMOVW        256(R11), K3
+	VBLENDMPS    Z3, Z31, K3, Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, Z3
+
+usual92:
+	VPCMPD.BCST  $0x00, 360(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z3, Z4
+	JE           usual93
+	MOVQ         $+1, R12
+	VPCMPD       $0x04, Z2, Z1, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 428(BX), Z2
+	VBLENDMPS    Z2, Z31, K3, Z4
+	VBLENDMPS    Z4, Z3, K1, Z3
+	VMOVUPS      Z3, Z4
+
+usual93:
+	VPCMPD.BCST  $0x00, 364(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z4, Z2
+	JE           usual94
+	MOVQ         $+1, R12
+	VBROADCASTSS 428(BX), Z2
 	KMOVW        320(R11), K3
 	VBLENDMPS    Z2, Z31, K3, Z3
 	VBLENDMPS    Z3, Z4, K1, Z3
 	VMOVUPS      Z3, Z2
 
-usual90:
-	VPCMPD.BCST  $0x00, 352(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z2, Z3
-	JE           usual91
-	MOVQ         $+1, R12
-	VPTESTNMD    Z28, Z1, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z1
-	VBLENDMPS    Z1, Z31, K3, Z3
-	VBLENDMPS    Z3, Z2, K1, Z2
-	VMOVUPS      Z2, Z3
-
-usual91:
-	VPCMPD.BCST  $0x00, 356(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z3, Z1
-	JE           usual92
-	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z1
-	KMOVW        384(R11), K3
-	VBLENDMPS    Z1, Z31, K3, Z2
-	VBLENDMPS    Z2, Z3, K1, Z2
-	VMOVUPS      Z2, Z1
-
-usual92:
-	VPCMPD.BCST  $0x00, 360(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z1, Z2
-	JE           usual93
-	MOVQ         $+1, R12
-	KMOVW        384(R11), K3
-	KNOTW        K3, K3
-	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z2
-	VBLENDMPS    Z2, Z31, K3, Z3
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VMOVUPS      Z1, Z2
-
-usual93:
-	VPCMPD.BCST  $0x00, 364(BX), Z0, K1
-	KORTESTW     K1, K1
-	VMOVUPS      Z2, Z1
-	JE           usual94
-	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z1
-	KMOVW        448(R11), K3
-	VBLENDMPS    Z1, Z31, K3, Z3
-	VBLENDMPS    Z3, Z2, K1, Z2
-	VMOVUPS      Z2, Z1
-
 usual94:
 	VPCMPD.BCST  $0x00, 368(BX), Z0, K1
 	KORTESTW     K1, K1
-	VMOVUPS      Z1, Z2
+	VMOVUPS      Z2, Z3
 	JE           usual95
 	MOVQ         $+1, R12
-	KMOVW        448(R11), K3
-	KNOTW        K3, K3
+	VPTESTNMD    Z28, Z1, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z2
-	VBLENDMPS    Z2, Z31, K3, Z3
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VMOVUPS      Z1, Z2
+	VBROADCASTSS 428(BX), Z1
+	VBLENDMPS    Z1, Z31, K3, Z3
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMOVUPS      Z2, Z3
 
 usual95:
 	VPCMPD.BCST  $0x00, 372(BX), Z0, K1
 	KORTESTW     K1, K1
-	VMOVUPS      Z2, Z1
+	VMOVUPS      Z3, Z1
 	JE           usual96
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z1
-	KMOVW        640(R11), K3
-	VBLENDMPS    Z1, Z31, K3, Z3
-	VBLENDMPS    Z3, Z2, K1, Z2
+	VBROADCASTSS 428(BX), Z1
+	KMOVW        384(R11), K3
+	VBLENDMPS    Z1, Z31, K3, Z2
+	VBLENDMPS    Z2, Z3, K1, Z2
 	VMOVUPS      Z2, Z1
 
 usual96:
@@ -1563,10 +1565,10 @@ usual96:
 	VMOVUPS      Z1, Z2
 	JE           usual97
 	MOVQ         $+1, R12
-	KMOVW        640(R11), K3
+	KMOVW        384(R11), K3
 	KNOTW        K3, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z2
+	VBROADCASTSS 428(BX), Z2
 	VBLENDMPS    Z2, Z31, K3, Z3
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VMOVUPS      Z1, Z2
@@ -1577,8 +1579,8 @@ usual97:
 	VMOVUPS      Z2, Z1
 	JE           usual98
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Z1
-	KMOVW        512(R11), K3
+	VBROADCASTSS 428(BX), Z1
+	KMOVW        448(R11), K3
 	VBLENDMPS    Z1, Z31, K3, Z3
 	VBLENDMPS    Z3, Z2, K1, Z2
 	VMOVUPS      Z2, Z1
@@ -1589,10 +1591,10 @@ usual98:
 	VMOVUPS      Z1, Z2
 	JE           usual99
 	MOVQ         $+1, R12
-	KMOVW        512(R11), K3
+	KMOVW        448(R11), K3
 	KNOTW        K3, K3
 	KXORW        K3, K2, K3
-	VBROADCASTSS 412(BX), Z2
+	VBROADCASTSS 428(BX), Z2
 	VBLENDMPS    Z2, Z31, K3, Z3
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VMOVUPS      Z1, Z2
@@ -1603,24 +1605,76 @@ usual99:
 	VMOVUPS      Z2, Z1
 	JE           usual100
 	MOVQ         $+1, R12
-	VPCMPUD.BCST $0x05, 416(BX), Z18, K3
-	VBROADCASTSS 412(BX), Z1
+	VBROADCASTSS 428(BX), Z1
+	KMOVW        640(R11), K3
 	VBLENDMPS    Z1, Z31, K3, Z3
 	VBLENDMPS    Z3, Z2, K1, Z2
 	VMOVUPS      Z2, Z1
 
 usual100:
-	VPCMPD.BCST    $0x00, 392(BX), Z0, K1
+	VPCMPD.BCST  $0x00, 392(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z1, Z2
+	JE           usual101
+	MOVQ         $+1, R12
+	KMOVW        640(R11), K3
+	KNOTW        K3, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 428(BX), Z2
+	VBLENDMPS    Z2, Z31, K3, Z3
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VMOVUPS      Z1, Z2
+
+usual101:
+	VPCMPD.BCST  $0x00, 396(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z2, Z1
+	JE           usual102
+	MOVQ         $+1, R12
+	VBROADCASTSS 428(BX), Z1
+	KMOVW        512(R11), K3
+	VBLENDMPS    Z1, Z31, K3, Z3
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMOVUPS      Z2, Z1
+
+usual102:
+	VPCMPD.BCST  $0x00, 400(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z1, Z2
+	JE           usual103
+	MOVQ         $+1, R12
+	KMOVW        512(R11), K3
+	KNOTW        K3, K3
+	KXORW        K3, K2, K3
+	VBROADCASTSS 428(BX), Z2
+	VBLENDMPS    Z2, Z31, K3, Z3
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VMOVUPS      Z1, Z2
+
+usual103:
+	VPCMPD.BCST  $0x00, 404(BX), Z0, K1
+	KORTESTW     K1, K1
+	VMOVUPS      Z2, Z1
+	JE           usual104
+	MOVQ         $+1, R12
+	VPCMPUD.BCST $0x05, 432(BX), Z18, K3
+	VBROADCASTSS 428(BX), Z1
+	VBLENDMPS    Z1, Z31, K3, Z3
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMOVUPS      Z2, Z1
+
+usual104:
+	VPCMPD.BCST    $0x00, 408(BX), Z0, K1
 	KORTESTW       K1, K1
 	VMOVUPS        Z1, Z0
-	JE             usual101
+	JE             usual105
 	MOVQ           $+1, R12
 	KMOVW          576(R11), K3
 	KXORW          K3, K2, K2
-	VBLENDMPS.BCST 412(BX), Z31, K2, Z0
+	VBLENDMPS.BCST 428(BX), Z31, K2, Z0
 	VBLENDMPS      Z0, Z1, K1, Z0
 
-usual101:
+usual105:
 	VMOVUPS Z0, K7, (DI)
 	ADDQ    $+64, DI
 	ADDQ    $+64, SI
@@ -1647,7 +1701,7 @@ done:
 	RET
 
 // func ProbeF32AVX2(dst *float32, op *int32, x *float32, y *float32, z *float32, count int)
-TEXT ·ProbeF32AVX2(SB), $2912-48
+TEXT ·ProbeF32AVX2(SB), $3040-48
 	MOVQ dst+0(FP), DI
 	MOVQ op+8(FP), SI
 	MOVQ x+16(FP), DX
@@ -1945,6 +1999,18 @@ block:
 	VPCMPEQD     Y13, Y0, Y13
 	VMOVUPS      Y13, 2848(R11)
 	VBROADCASTSS 392(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2880(R11)
+	VBROADCASTSS 396(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2912(R11)
+	VBROADCASTSS 400(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2944(R11)
+	VBROADCASTSS 404(BX), Y13
+	VPCMPEQD     Y13, Y0, Y13
+	VMOVUPS      Y13, 2976(R11)
+	VBROADCASTSS 408(BX), Y13
 	VPCMPEQD     Y13, Y0, Y0
 	VORPS        Y3, Y2, Y2
 	VORPS        Y2, Y1, Y1
@@ -1966,107 +2032,115 @@ block:
 	VMOVUPS      384(R11), Y3
 	VORPS        352(R11), Y3, Y3
 	VORPS        320(R11), Y3, Y3
-	VMOVUPS      480(R11), Y4
-	VORPS        448(R11), Y4, Y4
+	VMOVUPS      448(R11), Y4
 	VORPS        416(R11), Y4, Y4
+	VMOVUPS      512(R11), Y5
+	VORPS        480(R11), Y5, Y5
+	VORPS        Y5, Y4, Y4
 	VORPS        Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y2, Y1, Y1
-	VMOVUPS      576(R11), Y2
+	VMOVUPS      608(R11), Y2
+	VORPS        576(R11), Y2, Y2
 	VORPS        544(R11), Y2, Y2
-	VORPS        512(R11), Y2, Y2
-	VMOVUPS      672(R11), Y3
+	VMOVUPS      704(R11), Y3
+	VORPS        672(R11), Y3, Y3
 	VORPS        640(R11), Y3, Y3
-	VORPS        608(R11), Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VMOVUPS      768(R11), Y3
+	VMOVUPS      800(R11), Y3
+	VORPS        768(R11), Y3, Y3
 	VORPS        736(R11), Y3, Y3
-	VORPS        704(R11), Y3, Y3
 	VMOVUPS      864(R11), Y4
 	VORPS        832(R11), Y4, Y4
-	VORPS        800(R11), Y4, Y4
+	VMOVUPS      928(R11), Y5
+	VORPS        896(R11), Y5, Y5
+	VORPS        Y5, Y4, Y4
 	VORPS        Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VMOVUPS      960(R11), Y3
-	VORPS        928(R11), Y3, Y3
-	VORPS        896(R11), Y3, Y3
-	VMOVUPS      1056(R11), Y4
-	VORPS        1024(R11), Y4, Y4
-	VORPS        992(R11), Y4, Y4
-	VORPS        Y4, Y3, Y3
-	VMOVUPS      1152(R11), Y4
-	VORPS        1120(R11), Y4, Y4
+	VMOVUPS      1024(R11), Y3
+	VORPS        992(R11), Y3, Y3
+	VORPS        960(R11), Y3, Y3
+	VMOVUPS      1120(R11), Y4
 	VORPS        1088(R11), Y4, Y4
-	VMOVUPS      1216(R11), Y5
-	VORPS        1184(R11), Y5, Y5
-	VMOVUPS      1280(R11), Y6
-	VORPS        1248(R11), Y6, Y6
+	VORPS        1056(R11), Y4, Y4
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      1216(R11), Y4
+	VORPS        1184(R11), Y4, Y4
+	VORPS        1152(R11), Y4, Y4
+	VMOVUPS      1280(R11), Y5
+	VORPS        1248(R11), Y5, Y5
+	VMOVUPS      1344(R11), Y6
+	VORPS        1312(R11), Y6, Y6
 	VORPS        Y6, Y5, Y5
 	VORPS        Y5, Y4, Y4
 	VORPS        Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y2, Y1, Y1
-	VMOVUPS      1376(R11), Y2
-	VORPS        1344(R11), Y2, Y2
-	VORPS        1312(R11), Y2, Y2
-	VMOVUPS      1472(R11), Y3
-	VORPS        1440(R11), Y3, Y3
-	VORPS        1408(R11), Y3, Y3
-	VORPS        Y3, Y2, Y2
-	VMOVUPS      1568(R11), Y3
-	VORPS        1536(R11), Y3, Y3
+	VMOVUPS      1440(R11), Y2
+	VORPS        1408(R11), Y2, Y2
+	VORPS        1376(R11), Y2, Y2
+	VMOVUPS      1536(R11), Y3
 	VORPS        1504(R11), Y3, Y3
-	VMOVUPS      1664(R11), Y4
-	VORPS        1632(R11), Y4, Y4
-	VORPS        1600(R11), Y4, Y4
+	VORPS        1472(R11), Y3, Y3
+	VORPS        Y3, Y2, Y2
+	VMOVUPS      1632(R11), Y3
+	VORPS        1600(R11), Y3, Y3
+	VORPS        1568(R11), Y3, Y3
+	VMOVUPS      1696(R11), Y4
+	VORPS        1664(R11), Y4, Y4
+	VMOVUPS      1760(R11), Y5
+	VORPS        1728(R11), Y5, Y5
+	VORPS        Y5, Y4, Y4
 	VORPS        Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VMOVUPS      1760(R11), Y3
-	VORPS        1728(R11), Y3, Y3
-	VORPS        1696(R11), Y3, Y3
-	VMOVUPS      1856(R11), Y4
-	VORPS        1824(R11), Y4, Y4
-	VORPS        1792(R11), Y4, Y4
-	VORPS        Y4, Y3, Y3
+	VMOVUPS      1856(R11), Y3
+	VORPS        1824(R11), Y3, Y3
+	VORPS        1792(R11), Y3, Y3
 	VMOVUPS      1952(R11), Y4
 	VORPS        1920(R11), Y4, Y4
 	VORPS        1888(R11), Y4, Y4
-	VMOVUPS      2016(R11), Y5
-	VORPS        1984(R11), Y5, Y5
-	VMOVUPS      2080(R11), Y6
-	VORPS        2048(R11), Y6, Y6
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      2048(R11), Y4
+	VORPS        2016(R11), Y4, Y4
+	VORPS        1984(R11), Y4, Y4
+	VMOVUPS      2112(R11), Y5
+	VORPS        2080(R11), Y5, Y5
+	VMOVUPS      2176(R11), Y6
+	VORPS        2144(R11), Y6, Y6
 	VORPS        Y6, Y5, Y5
 	VORPS        Y5, Y4, Y4
 	VORPS        Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VMOVUPS      2176(R11), Y3
-	VORPS        2144(R11), Y3, Y3
-	VORPS        2112(R11), Y3, Y3
-	VMOVUPS      2272(R11), Y4
-	VORPS        2240(R11), Y4, Y4
-	VORPS        2208(R11), Y4, Y4
-	VORPS        Y4, Y3, Y3
+	VMOVUPS      2272(R11), Y3
+	VORPS        2240(R11), Y3, Y3
+	VORPS        2208(R11), Y3, Y3
 	VMOVUPS      2368(R11), Y4
 	VORPS        2336(R11), Y4, Y4
 	VORPS        2304(R11), Y4, Y4
-	VMOVUPS      2464(R11), Y5
-	VORPS        2432(R11), Y5, Y5
-	VORPS        2400(R11), Y5, Y5
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      2464(R11), Y4
+	VORPS        2432(R11), Y4, Y4
+	VORPS        2400(R11), Y4, Y4
+	VMOVUPS      2528(R11), Y5
+	VORPS        2496(R11), Y5, Y5
+	VMOVUPS      2592(R11), Y6
+	VORPS        2560(R11), Y6, Y6
+	VORPS        Y6, Y5, Y5
 	VORPS        Y5, Y4, Y4
 	VORPS        Y4, Y3, Y3
-	VMOVUPS      2560(R11), Y4
-	VORPS        2528(R11), Y4, Y4
-	VORPS        2496(R11), Y4, Y4
-	VMOVUPS      2656(R11), Y5
-	VORPS        2624(R11), Y5, Y5
-	VORPS        2592(R11), Y5, Y5
-	VORPS        Y5, Y4, Y4
-	VMOVUPS      2752(R11), Y5
+	VMOVUPS      2688(R11), Y4
+	VORPS        2656(R11), Y4, Y4
+	VORPS        2624(R11), Y4, Y4
+	VMOVUPS      2784(R11), Y5
+	VORPS        2752(R11), Y5, Y5
 	VORPS        2720(R11), Y5, Y5
-	VORPS        2688(R11), Y5, Y5
-	VMOVUPS      2816(R11), Y6
-	VORPS        2784(R11), Y6, Y6
-	VORPS        2848(R11), Y0, Y0
+	VORPS        Y5, Y4, Y4
+	VMOVUPS      2880(R11), Y5
+	VORPS        2848(R11), Y5, Y5
+	VORPS        2816(R11), Y5, Y5
+	VMOVUPS      2944(R11), Y6
+	VORPS        2912(R11), Y6, Y6
+	VORPS        2976(R11), Y0, Y0
 	VORPS        Y0, Y6, Y0
 	VORPS        Y0, Y5, Y0
 	VORPS        Y0, Y4, Y0
@@ -2113,1996 +2187,2066 @@ general:
 	VSQRTPS      Y1, Y10
 	VMOVUPS      Y1, Y11
 	VFMADD213PS  Y3, Y2, Y11
-	VBROADCASTSS 404(BX), Y12
+	VBROADCASTSS 420(BX), Y12
 	VXORPS       Y12, Y1, Y13
 	VXORPS       Y12, Y3, Y14
 	VXORPS       Y12, Y2, Y15
 	VMOVUPS      Y14, 192(R11)
-	VBROADCASTSS 408(BX), Y14
+	VBROADCASTSS 424(BX), Y14
 	VMOVUPS      Y15, 224(R11)
 	VANDPS       Y14, Y1, Y15
-	VBROADCASTSS 404(BX), Y12
+	VBROADCASTSS 420(BX), Y12
 	VMOVUPS      Y7, 256(R11)
 	VANDPS       Y12, Y2, Y7
 	VMOVUPS      Y0, 288(R11)
-	VBROADCASTSS 832(BX), Y0
-	VMOVUPS      Y4, 320(R11)
+	VMINPS       Y2, Y1, Y0
+	VMOVUPS      Y0, 320(R11)
+	VMAXPS       Y2, Y1, Y0
+	VMOVUPS      Y0, 352(R11)
+	VANDPS       Y14, Y2, Y0
+	VMOVUPS      Y4, 384(R11)
+	VCMPPS       $0x00, Y0, Y15, Y4
+	VMOVUPS      Y4, 416(R11)
 	VCMPPS       $0x11, Y0, Y15, Y4
-	VMOVUPS      Y6, 352(R11)
-	VBROADCASTSS 836(BX), Y6
-	VBROADCASTSS 412(BX), Y0
-	VMOVUPS      Y13, 384(R11)
-	VBLENDVPS    Y4, Y6, Y0, Y13
-	VMULPS       Y13, Y15, Y13
-	VPSRLD       $0x17, Y13, Y6
-	VMOVUPS      Y11, 416(R11)
-	VBROADCASTSS 840(BX), Y11
-	VPSUBD       Y11, Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VBROADCASTSS 844(BX), Y11
-	VMOVUPS      Y7, 448(R11)
-	VBROADCASTSS 420(BX), Y7
-	VBLENDVPS    Y4, Y11, Y7, Y4
-	VSUBPS       Y4, Y6, Y4
-	VBROADCASTSS 848(BX), Y6
-	VANDPS       Y6, Y13, Y13
-	VBROADCASTSS 412(BX), Y6
-	VORPS        Y6, Y13, Y13
-	VCVTPS2PD    X1, Y11
-	VMOVUPS      Y11, 480(R11)
-	VEXTRACTF128 $0x01, Y1, X11
-	VCVTPS2PD    X11, Y11
-	VMOVUPS      Y11, 512(R11)
-	VCVTPS2PD    X2, Y11
-	VMOVUPS      Y11, 544(R11)
-	VEXTRACTF128 $0x01, Y2, X11
-	VCVTPS2PD    X11, Y11
+	VMOVUPS      Y6, 448(R11)
+	VORPS        Y2, Y1, Y6
+	VMOVUPS      Y6, 480(R11)
+	VBLENDVPS    Y4, Y1, Y2, Y6
+	VMOVUPS      Y13, 512(R11)
+	VANDPS       Y2, Y1, Y13
+	VBLENDVPS    Y4, Y2, Y1, Y4
+	VMOVUPS      Y13, 544(R11)
+	VBROADCASTSS 464(BX), Y13
 	VMOVUPS      Y11, 576(R11)
-	VROUNDPS     $0x0b, Y1, Y11
-	VMOVUPS      Y11, 608(R11)
-	VANDPS       Y14, Y2, Y11
-	VMOVUPS      Y13, 640(R11)
-	VCMPPS       $0x11, Y11, Y15, Y13
-	VMOVUPS      Y4, 672(R11)
-	VBLENDVPS    Y13, Y2, Y1, Y4
-	VBLENDVPS    Y13, Y1, Y2, Y13
-	VMOVUPS      Y2, 704(R11)
-	VADDPS       Y13, Y4, Y2
-	VMOVUPS      Y3, 736(R11)
-	VSUBPS       Y4, Y2, Y3
-	VSUBPS       Y3, Y13, Y3
-	VANDPS       Y12, Y4, Y4
-	VORPS        Y4, Y6, Y4
-	VMULPS       Y4, Y3, Y3
-	VPSUBD       Y5, Y2, Y4
-	VCMPPS       $0x11, Y7, Y3, Y13
-	VBLENDVPS    Y13, Y4, Y2, Y4
-	VANDPS       Y14, Y8, Y13
-	VMOVUPS      Y3, 768(R11)
-	VBROADCASTSS 852(BX), Y3
-	VMOVUPS      Y2, 800(R11)
-	VCMPPS       $0x11, Y3, Y13, Y2
-	VMOVUPS      Y4, 832(R11)
-	VBROADCASTSS 856(BX), Y4
-	VBLENDVPS    Y2, Y4, Y0, Y2
-	VMULPS       Y2, Y15, Y6
-	VMULPS       Y2, Y11, Y12
-	VMULPS       Y2, Y2, Y2
-	VMULPS       Y2, Y13, Y2
-	VFMSUB213PS  Y2, Y12, Y6
-	VCMPPS       $0x00, Y7, Y8, Y2
-	VMINPS       Y11, Y15, Y12
-	VBLENDVPS    Y2, Y12, Y6, Y2
-	VPADDD       Y5, Y8, Y6
-	VPSUBD       Y5, Y8, Y12
+	VCMPPS       $0x11, Y13, Y15, Y11
+	VBROADCASTSS 468(BX), Y13
+	VMOVUPS      Y7, 608(R11)
+	VBROADCASTSS 428(BX), Y7
+	VBLENDVPS    Y11, Y13, Y7, Y14
+	VMULPS       Y14, Y15, Y14
+	VPSRLD       $0x17, Y14, Y13
+	VBROADCASTSS 472(BX), Y7
+	VPSUBD       Y7, Y13, Y13
+	VCVTDQ2PS    Y13, Y13
+	VBROADCASTSS 476(BX), Y7
+	VMOVUPS      Y3, 640(R11)
+	VBROADCASTSS 436(BX), Y3
+	VBLENDVPS    Y11, Y7, Y3, Y11
+	VSUBPS       Y11, Y13, Y11
+	VBROADCASTSS 864(BX), Y13
+	VANDPS       Y13, Y14, Y14
+	VBROADCASTSS 428(BX), Y13
+	VORPS        Y13, Y14, Y14
+	VCVTPS2PD    X1, Y7
+	VMOVUPS      Y7, 672(R11)
+	VEXTRACTF128 $0x01, Y1, X7
+	VCVTPS2PD    X7, Y7
+	VMOVUPS      Y7, 704(R11)
+	VCVTPS2PD    X2, Y7
+	VMOVUPS      Y7, 736(R11)
+	VEXTRACTF128 $0x01, Y2, X7
+	VCVTPS2PD    X7, Y7
+	VMOVUPS      Y7, 768(R11)
+	VROUNDPS     $0x0b, Y1, Y7
+	VMOVUPS      Y7, 800(R11)
+	VADDPS       Y6, Y4, Y7
+	VMOVUPS      Y14, 832(R11)
+	VSUBPS       Y4, Y7, Y14
+	VSUBPS       Y14, Y6, Y14
 	VMOVUPS      Y6, 864(R11)
-	VCMPPS       $0x11, Y7, Y2, Y6
-	VBLENDVPS    Y6, Y12, Y8, Y6
-	VCMPPS       $0x11, Y3, Y15, Y3
-	VBLENDVPS    Y3, Y4, Y0, Y3
-	VMULPS       Y3, Y3, Y4
-	VANDPS       Y14, Y9, Y12
-	VMULPS       Y4, Y12, Y12
-	VMOVUPS      Y6, 896(R11)
-	VMULPS       Y4, Y15, Y6
-	VFNMADD213PS Y6, Y11, Y12
-	VPADDD       Y5, Y9, Y6
+	VANDPS       Y12, Y4, Y6
+	VORPS        Y6, Y13, Y6
+	VMULPS       Y6, Y14, Y6
+	VPSUBD       Y5, Y7, Y14
+	VMOVUPS      Y4, 896(R11)
+	VCMPPS       $0x11, Y3, Y6, Y4
+	VBLENDVPS    Y4, Y14, Y7, Y4
+	VBROADCASTSS 424(BX), Y14
 	VMOVUPS      Y6, 928(R11)
-	VPSUBD       Y5, Y9, Y6
-	VMOVUPS      Y8, 960(R11)
-	VCMPPS       $0x11, Y7, Y12, Y8
-	VBLENDVPS    Y8, Y6, Y9, Y6
-	VMULPS       Y3, Y10, Y3
-	VMULPS       Y4, Y1, Y4
-	VFNMADD213PS Y4, Y3, Y3
-	VPADDD       Y5, Y10, Y4
-	VPSUBD       Y5, Y10, Y8
-	VCMPPS       $0x11, Y7, Y3, Y5
-	VBLENDVPS    Y5, Y8, Y10, Y5
-	VBROADCASTSS 860(BX), Y8
-	VPSUBD       Y8, Y13, Y13
-	VBROADCASTSS 404(BX), Y8
-	VXORPS       Y8, Y13, Y13
-	VMOVUPS      Y5, 992(R11)
-	VBROADCASTSS 864(BX), Y5
-	VPCMPGTD     Y13, Y5, Y13
-	VBROADCASTSS 868(BX), Y5
-	VXORPS       Y5, Y13, Y13
-	VMOVUPS      Y6, 1024(R11)
-	VANDPS       736(R11), Y14, Y6
-	VMOVUPS      Y4, 1056(R11)
-	VXORPS       Y8, Y6, Y4
-	VMOVUPS      Y10, 1088(R11)
-	VBROADCASTSS 872(BX), Y10
-	VPCMPGTD     Y4, Y10, Y4
-	VXORPS       Y5, Y4, Y4
-	VORPS        Y4, Y13, Y4
-	VCMPPS       $0x11, Y11, Y7, Y13
-	VBROADCASTSS 876(BX), Y10
-	VCMPPS       $0x11, Y10, Y11, Y5
-	VANDPS       Y5, Y13, Y5
-	VBROADCASTSS 832(BX), Y13
-	VMOVUPS      Y3, 1120(R11)
-	VCMPPS       $0x11, Y13, Y11, Y3
-	VMOVUPS      Y9, 1152(R11)
-	VBROADCASTSS 836(BX), Y9
-	VMOVUPS      Y12, 1184(R11)
-	VBLENDVPS    Y3, Y9, Y0, Y12
-	VMULPS       Y12, Y11, Y11
-	VPSRLD       $0x17, Y11, Y12
-	VMOVUPS      Y2, 1216(R11)
-	VBROADCASTSS 840(BX), Y2
-	VPSUBD       Y2, Y12, Y12
-	VCVTDQ2PS    Y12, Y12
-	VBROADCASTSS 844(BX), Y8
-	VBLENDVPS    Y3, Y8, Y7, Y3
-	VSUBPS       Y3, Y12, Y3
-	VBROADCASTSS 848(BX), Y12
-	VANDPS       Y12, Y11, Y11
-	VBROADCASTSS 412(BX), Y12
-	VORPS        Y12, Y11, Y11
-	VANDPS       Y14, Y11, Y11
-	VORPS        448(R11), Y11, Y11
-	VTESTPS      Y4, Y4
-	VMOVUPS      Y1, Y12
-	VMOVUPS      704(R11), Y14
-	VMOVUPS      736(R11), Y8
-	VMOVUPS      Y11, 1248(R11)
-	VMOVUPS      416(R11), Y11
-	JE           usual1
-	MOVQ         $+1, R12
-	VCMPPS       $0x11, Y15, Y7, Y8
-	VCMPPS       $0x11, Y10, Y15, Y11
-	VANDPS       Y11, Y8, Y8
-	VANDPS       Y5, Y8, Y8
-	VCMPPS       $0x11, Y10, Y6, Y11
-	VANDPS       Y11, Y8, Y8
-	VADDPS       672(R11), Y3, Y11
-	VMOVUPS      736(R11), Y12
-	VCMPPS       $0x00, Y7, Y12, Y14
-	VCMPPS       $0x11, Y13, Y6, Y10
-	VBLENDVPS    Y10, Y9, Y0, Y13
-	VMULPS       Y13, Y6, Y6
-	VPSRLD       $0x17, Y6, Y13
+	VANDPS       Y14, Y8, Y6
+	VMOVUPS      Y7, 960(R11)
+	VBROADCASTSS 868(BX), Y7
+	VMOVUPS      Y4, 992(R11)
+	VCMPPS       $0x11, Y7, Y6, Y4
+	VBROADCASTSS 872(BX), Y13
+	VBROADCASTSS 428(BX), Y12
+	VBLENDVPS    Y4, Y13, Y12, Y4
+	VMOVUPS      Y11, 1024(R11)
+	VMULPS       Y4, Y15, Y11
+	VMOVUPS      Y2, 1056(R11)
+	VMULPS       Y4, Y0, Y2
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y4, Y6, Y4
+	VFMSUB213PS  Y4, Y2, Y11
+	VCMPPS       $0x00, Y3, Y8, Y2
+	VMINPS       Y0, Y15, Y4
+	VBLENDVPS    Y2, Y4, Y11, Y2
+	VPADDD       Y5, Y8, Y4
+	VPSUBD       Y5, Y8, Y11
+	VMOVUPS      Y4, 1088(R11)
+	VCMPPS       $0x11, Y3, Y2, Y4
+	VBLENDVPS    Y4, Y11, Y8, Y4
+	VCMPPS       $0x11, Y7, Y15, Y7
+	VBLENDVPS    Y7, Y13, Y12, Y7
+	VMULPS       Y7, Y7, Y11
+	VANDPS       Y14, Y9, Y13
+	VMULPS       Y11, Y13, Y13
+	VMOVUPS      Y4, 1120(R11)
+	VMULPS       Y11, Y15, Y4
+	VFNMADD213PS Y4, Y0, Y13
+	VPADDD       Y5, Y9, Y4
+	VMOVUPS      Y4, 1152(R11)
+	VPSUBD       Y5, Y9, Y4
+	VMOVUPS      Y8, 1184(R11)
+	VCMPPS       $0x11, Y3, Y13, Y8
+	VBLENDVPS    Y8, Y4, Y9, Y4
+	VMULPS       Y7, Y10, Y7
+	VMULPS       Y11, Y1, Y8
+	VFNMADD213PS Y8, Y7, Y7
+	VPADDD       Y5, Y10, Y8
+	VPSUBD       Y5, Y10, Y11
+	VCMPPS       $0x11, Y3, Y7, Y5
+	VBLENDVPS    Y5, Y11, Y10, Y5
+	VBROADCASTSS 876(BX), Y11
+	VPSUBD       Y11, Y6, Y6
+	VBROADCASTSS 420(BX), Y11
+	VXORPS       Y11, Y6, Y6
+	VMOVUPS      Y5, 1216(R11)
+	VBROADCASTSS 880(BX), Y5
+	VPCMPGTD     Y6, Y5, Y6
+	VBROADCASTSS 884(BX), Y5
+	VXORPS       Y5, Y6, Y6
+	VMOVUPS      Y4, 1248(R11)
+	VANDPS       640(R11), Y14, Y4
+	VMOVUPS      Y8, 1280(R11)
+	VXORPS       Y11, Y4, Y8
+	VMOVUPS      Y10, 1312(R11)
+	VBROADCASTSS 888(BX), Y10
+	VPCMPGTD     Y8, Y10, Y8
+	VXORPS       Y5, Y8, Y8
+	VORPS        Y8, Y6, Y6
+	VCMPPS       $0x11, Y0, Y3, Y8
+	VBROADCASTSS 892(BX), Y10
+	VCMPPS       $0x11, Y10, Y0, Y5
+	VANDPS       Y5, Y8, Y5
+	VBROADCASTSS 464(BX), Y8
+	VMOVUPS      Y7, 1344(R11)
+	VCMPPS       $0x11, Y8, Y0, Y7
+	VMOVUPS      Y9, 1376(R11)
+	VBROADCASTSS 468(BX), Y9
+	VMOVUPS      Y13, 1408(R11)
+	VBLENDVPS    Y7, Y9, Y12, Y13
+	VMULPS       Y13, Y0, Y0
+	VPSRLD       $0x17, Y0, Y13
+	VMOVUPS      Y2, 1440(R11)
+	VBROADCASTSS 472(BX), Y2
 	VPSUBD       Y2, Y13, Y13
 	VCVTDQ2PS    Y13, Y13
-	VBROADCASTSS 844(BX), Y9
-	VBLENDVPS    Y10, Y9, Y7, Y10
-	VSUBPS       Y10, Y13, Y10
-	VBLENDVPS    Y14, Y11, Y10, Y10
-	VMAXPS       Y10, Y11, Y13
-	VBROADCASTSS 408(BX), Y9
-	VANDPS       640(R11), Y9, Y0
-	VBROADCASTSS 404(BX), Y2
-	VMOVUPS      Y3, 1280(R11)
-	VANDPS       Y2, Y1, Y3
-	VORPS        Y3, Y0, Y0
-	VSUBPS       Y13, Y11, Y3
-	VBROADCASTSS 880(BX), Y11
-	VMAXPS       Y11, Y3, Y3
-	VROUNDPS     $0x09, Y3, Y3
-	VMOVUPS      Y5, 1312(R11)
-	VBROADCASTSS 884(BX), Y5
-	VMOVUPS      Y15, 1344(R11)
-	VMAXPS       Y5, Y3, Y15
-	VBROADCASTSS 888(BX), Y11
-	VMINPS       Y11, Y15, Y15
-	VSUBPS       Y15, Y3, Y3
-	VMOVUPS      Y1, 1376(R11)
-	VMAXPS       Y5, Y3, Y1
-	VMINPS       Y11, Y1, Y1
-	VSUBPS       Y1, Y3, Y3
-	VMAXPS       Y5, Y3, Y3
-	VMINPS       Y11, Y3, Y3
-	VBROADCASTSS 892(BX), Y11
-	VADDPS       Y11, Y3, Y3
-	VPSLLD       $0x17, Y3, Y3
-	VMULPS       Y3, Y0, Y0
-	VADDPS       Y11, Y1, Y1
+	VBROADCASTSS 476(BX), Y11
+	VBLENDVPS    Y7, Y11, Y3, Y7
+	VSUBPS       Y7, Y13, Y7
+	VBROADCASTSS 864(BX), Y13
+	VANDPS       Y13, Y0, Y0
+	VBROADCASTSS 428(BX), Y13
+	VORPS        Y13, Y0, Y0
+	VANDPS       Y14, Y0, Y0
+	VORPS        608(R11), Y0, Y0
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y1, Y13
+	VMOVUPS      1056(R11), Y14
+	VMOVUPS      640(R11), Y11
+	VMOVUPS      Y0, 1472(R11)
+	VMOVUPS      576(R11), Y0
+	JE           usual1
+	MOVQ         $+1, R12
+	VCMPPS       $0x11, Y15, Y3, Y0
+	VCMPPS       $0x11, Y10, Y15, Y11
+	VANDPS       Y11, Y0, Y0
+	VANDPS       Y5, Y0, Y0
+	VCMPPS       $0x11, Y10, Y4, Y11
+	VANDPS       Y11, Y0, Y0
+	VADDPS       1024(R11), Y7, Y11
+	VMOVUPS      640(R11), Y13
+	VCMPPS       $0x00, Y3, Y13, Y14
+	VCMPPS       $0x11, Y8, Y4, Y10
+	VBLENDVPS    Y10, Y9, Y12, Y8
+	VMULPS       Y8, Y4, Y4
+	VPSRLD       $0x17, Y4, Y8
+	VPSUBD       Y2, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VBROADCASTSS 476(BX), Y9
+	VBLENDVPS    Y10, Y9, Y3, Y10
+	VSUBPS       Y10, Y8, Y8
+	VBLENDVPS    Y14, Y11, Y8, Y8
+	VMAXPS       Y8, Y11, Y10
+	VBROADCASTSS 424(BX), Y9
+	VANDPS       832(R11), Y9, Y12
+	VBROADCASTSS 420(BX), Y2
+	VMOVUPS      Y7, 1504(R11)
+	VANDPS       Y2, Y1, Y7
+	VORPS        Y7, Y12, Y7
+	VSUBPS       Y10, Y11, Y11
+	VBROADCASTSS 896(BX), Y12
+	VMAXPS       Y12, Y11, Y11
+	VROUNDPS     $0x09, Y11, Y11
+	VMOVUPS      Y5, 1536(R11)
+	VBROADCASTSS 900(BX), Y5
+	VMOVUPS      Y15, 1568(R11)
+	VMAXPS       Y5, Y11, Y15
+	VBROADCASTSS 904(BX), Y12
+	VMINPS       Y12, Y15, Y15
+	VSUBPS       Y15, Y11, Y11
+	VMOVUPS      Y1, 1600(R11)
+	VMAXPS       Y5, Y11, Y1
+	VMINPS       Y12, Y1, Y1
+	VSUBPS       Y1, Y11, Y11
+	VMAXPS       Y5, Y11, Y11
+	VMINPS       Y12, Y11, Y11
+	VBROADCASTSS 908(BX), Y12
+	VADDPS       Y12, Y11, Y11
+	VPSLLD       $0x17, Y11, Y11
+	VMULPS       Y11, Y7, Y7
+	VADDPS       Y12, Y1, Y1
 	VPSLLD       $0x17, Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	VADDPS       Y11, Y15, Y1
-	VPSLLD       $0x17, Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	VBLENDVPS    Y8, Y0, Y7, Y0
-	VBLENDVPS    Y8, 1248(R11), Y7, Y1
-	VANDNPS      Y8, Y14, Y3
-	VBROADCASTSS 848(BX), Y14
-	VANDPS       Y14, Y6, Y6
-	VBROADCASTSS 412(BX), Y15
-	VORPS        Y15, Y6, Y6
-	VANDPS       Y9, Y6, Y6
-	VANDPS       Y2, Y12, Y14
-	VORPS        Y14, Y6, Y6
-	VSUBPS       Y13, Y10, Y10
-	VBROADCASTSS 880(BX), Y14
-	VMAXPS       Y14, Y10, Y10
-	VROUNDPS     $0x09, Y10, Y10
-	VMAXPS       Y5, Y10, Y14
-	VBROADCASTSS 888(BX), Y9
+	VMULPS       Y1, Y7, Y1
+	VADDPS       Y12, Y15, Y7
+	VPSLLD       $0x17, Y7, Y7
+	VMULPS       Y7, Y1, Y1
+	VBLENDVPS    Y0, Y1, Y3, Y1
+	VBLENDVPS    Y0, 1472(R11), Y3, Y7
+	VANDNPS      Y0, Y14, Y11
+	VBROADCASTSS 864(BX), Y14
+	VANDPS       Y14, Y4, Y4
+	VBROADCASTSS 428(BX), Y15
+	VORPS        Y15, Y4, Y4
+	VANDPS       Y9, Y4, Y4
+	VANDPS       Y2, Y13, Y14
+	VORPS        Y14, Y4, Y4
+	VSUBPS       Y10, Y8, Y8
+	VBROADCASTSS 896(BX), Y14
+	VMAXPS       Y14, Y8, Y8
+	VROUNDPS     $0x09, Y8, Y8
+	VMAXPS       Y5, Y8, Y14
+	VBROADCASTSS 904(BX), Y9
 	VMINPS       Y9, Y14, Y14
-	VSUBPS       Y14, Y10, Y10
-	VMAXPS       Y5, Y10, Y15
+	VSUBPS       Y14, Y8, Y8
+	VMAXPS       Y5, Y8, Y15
 	VMINPS       Y9, Y15, Y15
-	VSUBPS       Y15, Y10, Y10
-	VMAXPS       Y5, Y10, Y10
-	VMINPS       Y9, Y10, Y10
-	VADDPS       Y11, Y10, Y10
-	VPSLLD       $0x17, Y10, Y10
-	VMULPS       Y10, Y6, Y6
-	VADDPS       Y11, Y15, Y10
-	VPSLLD       $0x17, Y10, Y10
-	VMULPS       Y10, Y6, Y6
-	VADDPS       Y11, Y14, Y10
-	VPSLLD       $0x17, Y10, Y10
-	VMULPS       Y10, Y6, Y6
-	VBLENDVPS    Y3, Y6, Y7, Y3
-	VBROADCASTSS 404(BX), Y6
-	VXORPS       Y6, Y13, Y10
+	VSUBPS       Y15, Y8, Y8
+	VMAXPS       Y5, Y8, Y8
+	VMINPS       Y9, Y8, Y8
+	VADDPS       Y12, Y8, Y8
+	VPSLLD       $0x17, Y8, Y8
+	VMULPS       Y8, Y4, Y4
+	VADDPS       Y12, Y15, Y8
+	VPSLLD       $0x17, Y8, Y8
+	VMULPS       Y8, Y4, Y4
+	VADDPS       Y12, Y14, Y8
+	VPSLLD       $0x17, Y8, Y8
+	VMULPS       Y8, Y4, Y4
+	VBLENDVPS    Y11, Y4, Y3, Y4
+	VBROADCASTSS 420(BX), Y8
+	VXORPS       Y8, Y10, Y10
 	VROUNDPS     $0x09, Y10, Y10
-	VMAXPS       Y5, Y10, Y13
-	VMINPS       Y9, Y13, Y13
-	VSUBPS       Y13, Y10, Y10
+	VMAXPS       Y5, Y10, Y11
+	VMINPS       Y9, Y11, Y11
+	VSUBPS       Y11, Y10, Y10
 	VMAXPS       Y5, Y10, Y14
 	VMINPS       Y9, Y14, Y14
 	VSUBPS       Y14, Y10, Y10
 	VMAXPS       Y5, Y10, Y10
 	VMINPS       Y9, Y10, Y10
-	VADDPS       Y11, Y10, Y10
+	VADDPS       Y12, Y10, Y10
 	VPSLLD       $0x17, Y10, Y10
-	VMULPS       416(R11), Y10, Y10
-	VADDPS       Y11, Y14, Y14
+	VMULPS       576(R11), Y10, Y10
+	VADDPS       Y12, Y14, Y14
 	VPSLLD       $0x17, Y14, Y14
 	VMULPS       Y14, Y10, Y10
-	VADDPS       Y11, Y13, Y13
-	VPSLLD       $0x17, Y13, Y13
-	VMULPS       Y13, Y10, Y10
-	VBLENDVPS    Y8, Y10, Y7, Y8
-	VMOVUPS      1376(R11), Y10
-	VBLENDVPS    Y4, Y0, Y10, Y0
-	VMOVUPS      704(R11), Y13
-	VBLENDVPS    Y4, Y1, Y13, Y1
-	VBLENDVPS    Y4, Y3, Y12, Y3
-	VMOVUPS      416(R11), Y14
-	VBLENDVPS    Y4, Y8, Y14, Y4
-	VMOVUPS      1344(R11), Y15
-	VMOVUPS      Y1, Y14
-	VMOVUPS      Y0, Y12
+	VADDPS       Y12, Y11, Y11
+	VPSLLD       $0x17, Y11, Y11
+	VMULPS       Y11, Y10, Y10
+	VBLENDVPS    Y0, Y10, Y3, Y0
+	VMOVUPS      1600(R11), Y10
+	VBLENDVPS    Y6, Y1, Y10, Y1
+	VMOVUPS      1056(R11), Y11
+	VBLENDVPS    Y6, Y7, Y11, Y7
+	VBLENDVPS    Y6, Y4, Y13, Y4
+	VMOVUPS      576(R11), Y14
+	VBLENDVPS    Y6, Y0, Y14, Y0
+	VMOVUPS      1568(R11), Y15
+	VMOVUPS      Y7, Y14
+	VMOVUPS      Y1, Y13
 	VMOVUPS      Y4, Y11
-	VMOVUPS      Y3, Y8
-	VMOVUPS      1312(R11), Y5
-	VMOVUPS      1280(R11), Y3
+	VMOVUPS      1504(R11), Y7
+	VMOVUPS      1536(R11), Y5
 	VMOVUPS      Y10, Y1
 
 usual1:
-	VMULPS       Y14, Y12, Y0
-	VMOVUPS      Y12, Y2
-	VFMADD213PS  Y8, Y14, Y2
-	VFMSUB213PS  Y0, Y14, Y12
-	VADDPS       Y12, Y8, Y4
-	VSUBPS       Y8, Y4, Y6
-	VSUBPS       Y6, Y4, Y9
-	VSUBPS       Y9, Y8, Y8
-	VSUBPS       Y6, Y12, Y6
-	VADDPS       Y6, Y8, Y6
-	VADDPS       Y4, Y0, Y8
-	VSUBPS       Y0, Y8, Y9
-	VSUBPS       Y9, Y8, Y10
-	VSUBPS       Y10, Y0, Y0
-	VSUBPS       Y9, Y4, Y4
-	VADDPS       Y4, Y0, Y0
-	VSUBPS       Y2, Y8, Y4
-	VADDPS       Y0, Y4, Y0
-	VADDPS       Y6, Y0, Y0
-	VSUBPS       Y11, Y2, Y4
-	VADDPS       Y0, Y4, Y0
-	VBROADCASTSS 404(BX), Y4
-	VANDPS       Y4, Y2, Y2
-	VBROADCASTSS 412(BX), Y6
-	VORPS        Y2, Y6, Y2
-	VMULPS       Y2, Y0, Y0
-	VMOVUPS      416(R11), Y2
+	VMULPS       Y14, Y13, Y2
+	VMOVUPS      Y13, Y4
+	VFMADD213PS  Y11, Y14, Y4
+	VFMSUB213PS  Y2, Y14, Y13
+	VADDPS       Y13, Y11, Y6
+	VSUBPS       Y11, Y6, Y8
+	VSUBPS       Y8, Y6, Y9
+	VSUBPS       Y9, Y11, Y9
+	VSUBPS       Y8, Y13, Y8
+	VADDPS       Y8, Y9, Y8
+	VADDPS       Y6, Y2, Y9
+	VSUBPS       Y2, Y9, Y10
+	VSUBPS       Y10, Y9, Y11
+	VSUBPS       Y11, Y2, Y2
+	VSUBPS       Y10, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VSUBPS       Y4, Y9, Y6
+	VADDPS       Y2, Y6, Y2
+	VADDPS       Y8, Y2, Y2
+	VSUBPS       Y0, Y4, Y0
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS 420(BX), Y2
+	VANDPS       Y2, Y4, Y4
+	VBROADCASTSS 428(BX), Y6
+	VORPS        Y4, Y6, Y4
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      576(R11), Y4
 	VBROADCASTSS (BX), Y8
-	VPSUBD       Y8, Y2, Y9
-	VCMPPS       $0x11, Y7, Y0, Y10
-	VBLENDVPS    Y10, Y9, Y2, Y9
-	VBROADCASTSS 408(BX), Y10
-	VANDPS       384(R11), Y10, Y11
-	VCMPPS       $0x11, 1216(R11), Y7, Y12
-	VMOVUPS      960(R11), Y13
-	VBLENDVPS    Y12, 864(R11), Y13, Y12
+	VPSUBD       Y8, Y4, Y9
+	VCMPPS       $0x11, Y3, Y0, Y10
+	VBLENDVPS    Y10, Y9, Y4, Y9
+	VBROADCASTSS 424(BX), Y10
+	VANDPS       512(R11), Y10, Y11
+	VCMPPS       $0x11, 1440(R11), Y3, Y12
+	VMOVUPS      1184(R11), Y13
+	VBLENDVPS    Y12, 1088(R11), Y13, Y12
 	VCMPPS       $0x03, Y13, Y13, Y14
-	VBROADCASTSS 420(BX), Y10
-	VMOVUPS      Y0, 864(R11)
+	VBROADCASTSS 436(BX), Y10
+	VMOVUPS      Y0, 1088(R11)
 	VPCMPGTD     Y13, Y10, Y0
-	VMOVUPS      Y3, 1280(R11)
-	VCMPPS       $0x11, 1184(R11), Y7, Y3
-	VMOVUPS      Y5, 1312(R11)
-	VMOVUPS      1152(R11), Y5
-	VBLENDVPS    Y3, 928(R11), Y5, Y3
-	VMOVUPS      Y3, 928(R11)
-	VCMPPS       $0x03, Y5, Y5, Y3
-	VMOVUPS      Y3, 1184(R11)
-	VPCMPGTD     Y5, Y10, Y3
-	VMOVUPS      Y3, 1216(R11)
-	VCMPPS       $0x11, 1120(R11), Y7, Y3
-	VMOVUPS      1088(R11), Y7
-	VBLENDVPS    Y3, 1056(R11), Y7, Y3
-	VMOVUPS      Y3, 1056(R11)
-	VCMPPS       $0x03, Y7, Y7, Y3
-	VMOVUPS      Y3, 1120(R11)
-	VPCMPGTD     Y7, Y10, Y3
-	VMOVUPS      Y3, 1408(R11)
-	VPERMPS      896(BX), Y1, Y3
-	VMOVUPS      Y14, 1440(R11)
-	VPSLLD       $0x1c, Y1, Y14
-	VMOVUPS      Y0, 1472(R11)
-	VPERMPS      928(BX), Y1, Y0
-	VBLENDVPS    Y14, Y0, Y3, Y0
-	VMOVUPS      Y14, 1504(R11)
-	VORPS        704(R11), Y1, Y14
-	VMOVUPS      Y14, 1536(R11)
-	VCMPPS       $0x12, 704(R11), Y1, Y14
-	VMOVUPS      Y14, 1568(R11)
-	VCMPPS       $0x00, 704(R11), Y1, Y14
-	VMOVUPS      Y14, 1600(R11)
-	VCMPPS       $0x03, 704(R11), Y1, Y14
-	VMOVUPS      Y14, 1632(R11)
-	VCMPPS       $0x03, Y1, Y1, Y14
+	VMOVUPS      Y7, 1504(R11)
+	VCMPPS       $0x11, 1408(R11), Y3, Y7
+	VMOVUPS      Y5, 1536(R11)
+	VMOVUPS      1376(R11), Y5
+	VBLENDVPS    Y7, 1152(R11), Y5, Y7
+	VMOVUPS      Y7, 1152(R11)
+	VCMPPS       $0x03, Y5, Y5, Y7
+	VMOVUPS      Y7, 1408(R11)
+	VPCMPGTD     Y5, Y10, Y7
+	VMOVUPS      Y7, 1440(R11)
+	VCMPPS       $0x11, 1344(R11), Y3, Y7
+	VMOVUPS      1312(R11), Y3
+	VBLENDVPS    Y7, 1280(R11), Y3, Y7
+	VMOVUPS      Y7, 1280(R11)
+	VCMPPS       $0x03, Y3, Y3, Y7
+	VMOVUPS      Y7, 1344(R11)
+	VPCMPGTD     Y3, Y10, Y7
+	VMOVUPS      Y7, 1632(R11)
+	VPERMPS      928(BX), Y1, Y7
 	VMOVUPS      Y14, 1664(R11)
-	VMOVUPS      704(R11), Y14
+	VPSLLD       $0x1c, Y1, Y14
 	VMOVUPS      Y0, 1696(R11)
+	VPERMPS      960(BX), Y1, Y0
+	VBLENDVPS    Y14, Y0, Y7, Y0
+	VMOVUPS      Y14, 1728(R11)
+	VCMPPS       $0x12, 1056(R11), Y1, Y14
+	VMOVUPS      Y14, 1760(R11)
+	VCMPPS       $0x00, 1056(R11), Y1, Y14
+	VMOVUPS      Y14, 1792(R11)
+	VCMPPS       $0x03, 1056(R11), Y1, Y14
+	VMOVUPS      Y14, 1824(R11)
+	VCMPPS       $0x03, Y1, Y1, Y14
+	VMOVUPS      Y14, 1856(R11)
+	VMOVUPS      1056(R11), Y14
+	VMOVUPS      Y0, 1888(R11)
 	VPCMPGTD     Y1, Y14, Y0
-	VMOVUPS      Y0, 1728(R11)
-	VXORPS       Y4, Y1, Y0
-	VMOVUPS      Y3, 1760(R11)
-	VXORPS       Y4, Y14, Y3
-	VPCMPGTD     Y0, Y3, Y0
-	VPCMPEQD     Y14, Y1, Y3
-	VMOVUPS      Y3, 1792(R11)
-	VBROADCASTSS 16(BX), Y3
-	VMOVUPS      Y0, 1824(R11)
-	VANDPS       Y3, Y1, Y0
+	VMOVUPS      Y0, 1920(R11)
+	VXORPS       Y2, Y1, Y0
+	VMOVUPS      Y7, 1952(R11)
+	VXORPS       Y2, Y14, Y7
+	VPCMPGTD     Y0, Y7, Y0
+	VPCMPEQD     Y14, Y1, Y7
+	VMOVUPS      Y7, 1984(R11)
+	VBROADCASTSS 16(BX), Y7
+	VMOVUPS      Y0, 2016(R11)
+	VANDPS       Y7, Y1, Y0
 	VPCMPEQD     Y10, Y0, Y0
-	VMOVUPS      Y0, 1856(R11)
-	VMOVUPS      352(R11), Y0
-	VMOVUPS      Y12, 1888(R11)
-	VANDPS       320(R11), Y0, Y12
-	VMOVUPS      Y12, 1920(R11)
-	VORPS        320(R11), Y0, Y12
-	VMOVUPS      Y12, 1952(R11)
-	VXORPS       320(R11), Y0, Y12
-	VANDNPS      320(R11), Y0, Y0
-	VMOVUPS      Y0, 352(R11)
+	VMOVUPS      Y0, 2048(R11)
+	VMOVUPS      448(R11), Y0
+	VMOVUPS      Y12, 2080(R11)
+	VANDPS       384(R11), Y0, Y12
+	VMOVUPS      Y12, 2112(R11)
+	VORPS        384(R11), Y0, Y12
+	VMOVUPS      Y12, 2144(R11)
+	VXORPS       384(R11), Y0, Y12
+	VANDNPS      384(R11), Y0, Y0
+	VMOVUPS      Y0, 448(R11)
 	VPSUBD       Y6, Y1, Y0
-	VXORPS       Y4, Y0, Y0
-	VBROADCASTSS 960(BX), Y6
+	VXORPS       Y2, Y0, Y0
+	VBROADCASTSS 912(BX), Y6
 	VPCMPGTD     Y0, Y6, Y0
-	VPCMPGTD     736(R11), Y10, Y6
-	VMOVUPS      Y0, 1984(R11)
-	VMOVUPS      288(R11), Y0
-	VPCMPEQD     Y8, Y0, Y10
-	VTESTPS      Y10, Y10
+	VPCMPGTD     640(R11), Y10, Y6
+	VMOVUPS      288(R11), Y10
+	VPCMPEQD     Y8, Y10, Y2
+	VTESTPS      Y2, Y2
 	VMOVUPS      256(R11), Y8
 	JE           usual2
 	MOVQ         $+1, R12
 	VSUBPS       Y14, Y1, Y8
-	VMOVUPS      Y12, 2016(R11)
-	VMOVUPS      256(R11), Y12
-	VBLENDVPS    Y10, Y8, Y12, Y8
-	VMOVUPS      2016(R11), Y12
+	VMOVUPS      Y0, 2176(R11)
+	VMOVUPS      256(R11), Y0
+	VBLENDVPS    Y2, Y8, Y0, Y2
+	VMOVUPS      Y2, Y8
+	VMOVUPS      2176(R11), Y0
 
 usual2:
-	VBROADCASTSS 4(BX), Y10
-	VPCMPEQD     Y10, Y0, Y10
-	VTESTPS      Y10, Y10
-	VMOVUPS      Y12, 2016(R11)
-	VMOVUPS      Y8, Y12
+	VBROADCASTSS 4(BX), Y2
+	VPCMPEQD     Y2, Y10, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y0, 2176(R11)
+	VMOVUPS      Y8, Y0
 	JE           usual3
 	MOVQ         $+1, R12
-	VBLENDVPS    Y10, Y13, Y8, Y8
-	VMOVUPS      Y8, Y12
+	VBLENDVPS    Y2, Y13, Y8, Y0
 
 usual3:
-	VBROADCASTSS 8(BX), Y8
-	VPCMPEQD     Y8, Y0, Y8
-	VTESTPS      Y8, Y8
-	VMOVUPS      Y12, Y10
+	VBROADCASTSS 8(BX), Y2
+	VPCMPEQD     Y2, Y10, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y0, Y8
 	JE           usual4
 	MOVQ         $+1, R12
-	VBLENDVPS    Y8, Y5, Y12, Y8
-	VMOVUPS      Y8, Y10
+	VBLENDVPS    Y2, Y5, Y0, Y0
+	VMOVUPS      Y0, Y8
 
 usual4:
-	VBROADCASTSS 12(BX), Y8
-	VPCMPEQD     Y8, Y0, Y8
-	VTESTPS      Y8, Y8
-	VMOVUPS      Y10, Y12
+	VBROADCASTSS 12(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y8, Y2
 	JE           usual5
 	MOVQ         $+1, R12
-	VBLENDVPS    Y8, Y7, Y10, Y8
-	VMOVUPS      Y8, Y12
+	VBLENDVPS    Y0, Y3, Y8, Y0
+	VMOVUPS      Y0, Y2
 
 usual5:
-	VPCMPEQD  Y3, Y0, Y3
-	VTESTPS   Y3, Y3
-	VMOVUPS   Y12, Y8
+	VPCMPEQD  Y7, Y10, Y0
+	VTESTPS   Y0, Y0
+	VMOVUPS   Y2, Y7
 	JE        usual6
 	MOVQ      $+1, R12
-	VBLENDVPS Y3, Y2, Y12, Y3
-	VMOVUPS   Y3, Y8
+	VBLENDVPS Y0, Y4, Y2, Y0
+	VMOVUPS   Y0, Y7
 
 usual6:
-	VBROADCASTSS 20(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y10
+	VBROADCASTSS 20(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual7
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y10
-	VFNMADD231PS Y14, Y1, Y10
-	VBLENDVPS    Y3, Y10, Y8, Y3
-	VMOVUPS      Y3, Y10
+	VMOVUPS      640(R11), Y2
+	VFNMADD231PS Y14, Y1, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual7:
-	VBROADCASTSS 24(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y10, Y8
+	VBROADCASTSS 24(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual8
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y8
-	VFMSUB231PS  Y14, Y1, Y8
-	VBLENDVPS    Y3, Y8, Y10, Y3
-	VMOVUPS      Y3, Y8
+	VMOVUPS      640(R11), Y7
+	VFMSUB231PS  Y14, Y1, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual8:
-	VBROADCASTSS 28(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y10
+	VBROADCASTSS 28(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual9
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y10
-	VFNMSUB231PS Y14, Y1, Y10
-	VBLENDVPS    Y3, Y10, Y8, Y3
-	VMOVUPS      Y3, Y10
+	VMOVUPS      640(R11), Y2
+	VFNMSUB231PS Y14, Y1, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual9:
-	VBROADCASTSS 32(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y10, Y8
+	VBROADCASTSS 32(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual10
 	MOVQ         $+1, R12
-	VBROADCASTSS 424(BX), Y8
-	VFMADD213PS  Y14, Y1, Y8
-	VBLENDVPS    Y3, Y8, Y10, Y3
-	VMOVUPS      Y3, Y8
+	VBROADCASTSS 440(BX), Y7
+	VFMADD213PS  Y14, Y1, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual10:
-	VBROADCASTSS 36(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y10
+	VBROADCASTSS 36(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual11
 	MOVQ         $+1, R12
-	VBROADCASTSS 424(BX), Y10
-	VFMADD231PS  Y14, Y1, Y10
-	VBLENDVPS    Y3, Y10, Y8, Y3
-	VMOVUPS      Y3, Y10
+	VBROADCASTSS 440(BX), Y2
+	VFMADD231PS  Y14, Y1, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual11:
-	VBROADCASTSS 40(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y10, Y8
+	VBROADCASTSS 40(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual12
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 384(R11), Y10, Y3
-	VMOVUPS      Y3, Y8
+	VBLENDVPS    Y0, 512(R11), Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual12:
-	VBROADCASTSS 44(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y10
+	VBROADCASTSS 44(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual13
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, Y15, Y8, Y3
-	VMOVUPS      Y3, Y10
+	VBLENDVPS    Y0, Y15, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual13:
-	VBROADCASTSS 48(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y10, Y8
+	VBROADCASTSS 48(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual14
 	MOVQ         $+1, R12
-	VORPS        448(R11), Y15, Y8
-	VBLENDVPS    Y3, Y8, Y10, Y3
-	VMOVUPS      Y3, Y8
+	VORPS        608(R11), Y15, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual14:
-	VBROADCASTSS 52(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y10
+	VBROADCASTSS 52(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual15
 	MOVQ         $+1, R12
-	VXORPS       448(R11), Y1, Y10
-	VBLENDVPS    Y3, Y10, Y8, Y3
-	VMOVUPS      Y3, Y10
+	VXORPS       608(R11), Y1, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual15:
-	VBROADCASTSS 56(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y10, Y8
+	VBROADCASTSS 56(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual16
 	MOVQ         $+1, R12
-	VMINPS       Y14, Y1, Y8
-	VBLENDVPS    Y3, Y8, Y10, Y3
-	VMOVUPS      Y3, Y8
+	VBLENDVPS    Y0, 320(R11), Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual16:
-	VBROADCASTSS 60(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y10
+	VBROADCASTSS 60(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual17
 	MOVQ         $+1, R12
-	VMAXPS       Y14, Y1, Y10
-	VBLENDVPS    Y3, Y10, Y8, Y3
-	VMOVUPS      Y3, Y10
+	VBLENDVPS    Y0, 352(R11), Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual17:
-	VBROADCASTSS 64(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y10, Y8
+	VBROADCASTSS 64(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual18
 	MOVQ         $+1, R12
-	VADDPS       736(R11), Y1, Y8
-	VMOVUPS      320(R11), Y12
-	VBLENDVPS    Y12, Y8, Y14, Y8
-	VBLENDVPS    Y3, Y8, Y10, Y3
-	VMOVUPS      Y3, Y8
+	VMINPS       Y1, Y14, Y7
+	VORPS        320(R11), Y7, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual18:
-	VBROADCASTSS 68(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y10
+	VBROADCASTSS 68(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual19
 	MOVQ         $+1, R12
-	VROUNDPS     $0x09, Y14, Y10
-	VBROADCASTSS 884(BX), Y12
-	VMOVUPS      Y6, 448(R11)
-	VMAXPS       Y12, Y10, Y6
-	VBROADCASTSS 888(BX), Y4
-	VMINPS       Y4, Y6, Y6
-	VSUBPS       Y6, Y10, Y10
-	VMAXPS       Y12, Y10, Y2
-	VMINPS       Y4, Y2, Y2
-	VSUBPS       Y2, Y10, Y10
-	VMAXPS       Y12, Y10, Y10
-	VMINPS       Y4, Y10, Y10
-	VBROADCASTSS 892(BX), Y4
-	VADDPS       Y4, Y10, Y10
-	VPSLLD       $0x17, Y10, Y10
-	VMULPS       Y10, Y1, Y10
-	VADDPS       Y4, Y2, Y2
-	VPSLLD       $0x17, Y2, Y2
-	VMULPS       Y2, Y10, Y2
-	VADDPS       Y4, Y6, Y6
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       Y6, Y2, Y2
-	VBLENDVPS    Y3, Y2, Y8, Y2
-	VMOVUPS      Y2, Y10
-	VMOVUPS      448(R11), Y6
-	VMOVUPS      416(R11), Y2
+	VMAXPS       Y1, Y14, Y2
+	VANDPS       352(R11), Y2, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual19:
-	VBROADCASTSS 72(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y10, Y4
+	VBROADCASTSS 72(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual20
 	MOVQ         $+1, R12
-	VBROADCASTSS 428(BX), Y4
-	VADDPS       Y4, Y14, Y4
-	VPSRLD       $0x04, Y4, Y4
-	VPSLLD       $0x17, Y4, Y4
-	VPADDD       Y4, Y1, Y4
-	VBLENDVPS    Y3, Y4, Y10, Y3
-	VMOVUPS      Y3, Y4
+	VMOVUPS      416(R11), Y7
+	VMOVUPS      864(R11), Y8
+	VBLENDVPS    Y7, 480(R11), Y8, Y8
+	VBLENDVPS    Y0, Y8, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual20:
-	VBROADCASTSS 76(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 76(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual21
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 672(R11), Y4, Y3
-	VMOVUPS      Y3, Y8
+	VMOVUPS      416(R11), Y2
+	VMOVUPS      896(R11), Y8
+	VBLENDVPS    Y2, 544(R11), Y8, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual21:
-	VBROADCASTSS 80(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 80(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual22
 	MOVQ         $+1, R12
-	VPSRLD       $0x17, Y1, Y4
-	VBROADCASTSS 840(BX), Y10
-	VPSUBD       Y10, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VBLENDVPS    Y3, Y4, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VADDPS       640(R11), Y1, Y7
+	VMOVUPS      384(R11), Y8
+	VBLENDVPS    Y8, Y7, Y14, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual22:
-	VBROADCASTSS 84(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 84(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual23
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 640(R11), Y4, Y3
-	VMOVUPS      Y3, Y8
+	VROUNDPS     $0x09, Y14, Y2
+	VBROADCASTSS 900(BX), Y8
+	VMOVUPS      Y12, 320(R11)
+	VMAXPS       Y8, Y2, Y12
+	VMOVUPS      Y6, 352(R11)
+	VBROADCASTSS 904(BX), Y6
+	VMINPS       Y6, Y12, Y12
+	VSUBPS       Y12, Y2, Y2
+	VMAXPS       Y8, Y2, Y4
+	VMINPS       Y6, Y4, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMAXPS       Y8, Y2, Y2
+	VMINPS       Y6, Y2, Y2
+	VBROADCASTSS 908(BX), Y6
+	VADDPS       Y6, Y2, Y2
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VADDPS       Y6, Y4, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y6, Y12, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      320(R11), Y12
+	VMOVUPS      352(R11), Y6
+	VMOVUPS      576(R11), Y4
+	VMOVUPS      Y0, Y2
 
 usual23:
-	VBROADCASTSS 88(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 88(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual24
 	MOVQ         $+1, R12
-	VPSRAD       $0x0c, Y1, Y4
-	VCVTDQ2PS    Y4, Y4
-	VBLENDVPS    Y3, Y4, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 444(BX), Y7
+	VADDPS       Y7, Y14, Y7
+	VPSRLD       $0x04, Y7, Y7
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y1, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual24:
-	VBROADCASTSS 92(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 92(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual25
 	MOVQ         $+1, R12
-	VMOVUPS      320(R11), Y8
-	VPMOVSXDQ    X8, Y10
-	VEXTRACTF128 $0x01, Y8, X12
-	VPMOVSXDQ    X12, Y12
-	VMOVUPS      544(R11), Y8
-	VBLENDVPD    Y10, 480(R11), Y8, Y10
-	VMOVUPS      Y6, 448(R11)
-	VMOVUPS      576(R11), Y6
-	VBLENDVPD    Y12, 512(R11), Y6, Y12
-	VCVTPD2PSY   Y12, X2
-	VCVTPD2PSY   Y10, X10
-	VINSERTF128  $0x01, X2, Y10, Y10
-	VBLENDVPS    Y3, Y10, Y4, Y2
-	VMOVUPS      Y2, Y8
-	VMOVUPS      448(R11), Y6
-	VMOVUPS      416(R11), Y2
+	VBLENDVPS    Y0, 1024(R11), Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual25:
-	VBROADCASTSS 96(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 96(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual26
 	MOVQ         $+1, R12
-	VMOVUPS      480(R11), Y4
-	VCMPPD       $0x11, 544(R11), Y4, Y4
-	VMOVUPS      512(R11), Y10
-	VCMPPD       $0x11, 576(R11), Y10, Y10
-	VSHUFPS      $0x88, Y10, Y4, Y4
-	VPERMPD      $0xd8, Y4, Y4
-	VMOVUPS      736(R11), Y10
-	VBLENDVPS    Y4, Y1, Y10, Y4
-	VBLENDVPS    Y3, Y4, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VPSRLD       $0x17, Y1, Y7
+	VBROADCASTSS 472(BX), Y8
+	VPSUBD       Y8, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual26:
-	VBROADCASTSS 100(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 100(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual27
 	MOVQ         $+1, R12
-	VBROADCASTSS 412(BX), Y8
-	VCMPPS       $0x11, Y15, Y8, Y10
-	VBROADCASTSS 432(BX), Y12
-	VMOVUPS      Y6, 448(R11)
-	VCMPPS       $0x11, Y12, Y15, Y6
-	VANDPS       Y6, Y10, Y6
-	VTESTPS      Y6, Y6
-	VMOVUPS      Y15, Y10
-	VMOVUPS      Y14, Y2
-	VMOVUPS      736(R11), Y7
-	JE           usual28
-	MOVQ         $+1, R12
-	VMOVUPS      Y15, Y2
-	VMOVUPS      Y14, Y7
-	VMOVUPS      736(R11), Y10
-
-repeat29:
-	VBROADCASTSS 412(BX), Y8
-	VCMPPS       $0x11, Y2, Y8, Y12
-	VBROADCASTSS 432(BX), Y5
-	VCMPPS       $0x11, Y5, Y2, Y13
-	VANDPS       Y13, Y12, Y12
-	VBROADCASTSS 436(BX), Y13
-	VMULPS       Y13, Y2, Y13
-	VMOVUPS      Y11, 480(R11)
-	VADDPS       Y2, Y7, Y11
-	VBLENDVPS    Y12, Y13, Y2, Y2
-	VBLENDVPS    Y12, Y10, Y7, Y7
-	VBLENDVPS    Y12, Y11, Y10, Y10
-	VCMPPS       $0x11, Y2, Y8, Y11
-	VCMPPS       $0x11, Y5, Y2, Y5
-	VANDPS       Y5, Y11, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      960(R11), Y13
-	VMOVUPS      480(R11), Y11
-	VMOVUPS      1152(R11), Y5
-	JNE          repeat29
-	VBLENDVPS    Y6, Y2, Y15, Y2
-	VBLENDVPS    Y6, Y7, Y14, Y7
-	VMOVUPS      736(R11), Y8
-	VBLENDVPS    Y6, Y10, Y8, Y6
-	VMOVUPS      Y2, Y10
-	VMOVUPS      Y7, Y2
-	VMOVUPS      Y6, Y7
-
-usual28:
-	VBLENDVPS Y3, Y2, Y4, Y2
-	VMOVUPS   Y2, Y8
-	VMOVUPS   1088(R11), Y7
-	VMOVUPS   448(R11), Y6
-	VMOVUPS   416(R11), Y2
+	VBLENDVPS    Y0, 832(R11), Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual27:
-	VBROADCASTSS 104(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 104(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
+	JE           usual28
+	MOVQ         $+1, R12
+	VPSRAD       $0x0c, Y1, Y7
+	VCVTDQ2PS    Y7, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
+
+usual28:
+	VBROADCASTSS 108(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
+	JE           usual29
+	MOVQ         $+1, R12
+	VMOVUPS      384(R11), Y2
+	VPMOVSXDQ    X2, Y8
+	VMOVUPS      Y12, 320(R11)
+	VEXTRACTF128 $0x01, Y2, X12
+	VPMOVSXDQ    X12, Y12
+	VMOVUPS      736(R11), Y2
+	VBLENDVPD    Y8, 672(R11), Y2, Y8
+	VMOVUPS      Y6, 352(R11)
+	VMOVUPS      768(R11), Y6
+	VBLENDVPD    Y12, 704(R11), Y6, Y12
+	VCVTPD2PSY   Y12, X4
+	VCVTPD2PSY   Y8, X8
+	VINSERTF128  $0x01, X4, Y8, Y8
+	VBLENDVPS    Y0, Y8, Y7, Y0
+	VMOVUPS      320(R11), Y12
+	VMOVUPS      352(R11), Y6
+	VMOVUPS      576(R11), Y4
+	VMOVUPS      Y0, Y2
+
+usual29:
+	VBROADCASTSS 112(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual30
 	MOVQ         $+1, R12
-	VROUNDPS     $0x08, Y1, Y4
-	VBLENDVPS    Y3, Y4, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VMOVUPS      672(R11), Y7
+	VCMPPD       $0x11, 736(R11), Y7, Y7
+	VMOVUPS      704(R11), Y8
+	VCMPPD       $0x11, 768(R11), Y8, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VMOVUPS      640(R11), Y8
+	VBLENDVPS    Y7, Y1, Y8, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual30:
-	VBROADCASTSS 108(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 116(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual31
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 256(R11), Y4, Y3
-	VMOVUPS      Y3, Y8
-
-usual31:
-	VBROADCASTSS 112(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 428(BX), Y2
+	VCMPPS       $0x11, Y15, Y2, Y8
+	VMOVUPS      Y12, 320(R11)
+	VBROADCASTSS 448(BX), Y12
+	VMOVUPS      Y6, 352(R11)
+	VCMPPS       $0x11, Y12, Y15, Y6
+	VANDPS       Y6, Y8, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y15, Y8
+	VMOVUPS      Y14, Y4
+	VMOVUPS      640(R11), Y3
 	JE           usual32
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, Y13, Y8, Y3
+	VMOVUPS      Y15, Y3
+	VMOVUPS      Y14, Y4
+	VMOVUPS      640(R11), Y8
+
+repeat33:
+	VBROADCASTSS 428(BX), Y2
+	VCMPPS       $0x11, Y3, Y2, Y12
+	VBROADCASTSS 448(BX), Y5
+	VCMPPS       $0x11, Y5, Y3, Y13
+	VANDPS       Y13, Y12, Y12
+	VBROADCASTSS 452(BX), Y13
+	VMULPS       Y13, Y3, Y13
+	VMOVUPS      Y11, 416(R11)
+	VADDPS       Y3, Y4, Y11
+	VBLENDVPS    Y12, Y13, Y3, Y3
+	VBLENDVPS    Y12, Y8, Y4, Y4
+	VBLENDVPS    Y12, Y11, Y8, Y8
+	VCMPPS       $0x11, Y3, Y2, Y11
+	VCMPPS       $0x11, Y5, Y3, Y5
+	VANDPS       Y5, Y11, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      1184(R11), Y13
+	VMOVUPS      416(R11), Y11
+	VMOVUPS      1376(R11), Y5
+	JNE          repeat33
+	VBLENDVPS    Y6, Y3, Y15, Y2
+	VBLENDVPS    Y6, Y4, Y14, Y3
+	VMOVUPS      640(R11), Y4
+	VBLENDVPS    Y6, Y8, Y4, Y6
+	VMOVUPS      Y2, Y8
 	VMOVUPS      Y3, Y4
+	VMOVUPS      Y6, Y3
 
 usual32:
-	VBROADCASTSS 116(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
-	JE           usual33
-	MOVQ         $+1, R12
-	VBLENDVPS    Y3, Y5, Y4, Y3
-	VMOVUPS      Y3, Y8
+	VBLENDVPS Y0, Y4, Y7, Y0
+	VMOVUPS   320(R11), Y12
+	VMOVUPS   352(R11), Y6
+	VMOVUPS   576(R11), Y4
+	VMOVUPS   1312(R11), Y3
+	VMOVUPS   Y0, Y2
 
-usual33:
-	VBROADCASTSS 120(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+usual31:
+	VBROADCASTSS 120(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual34
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, Y7, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VROUNDPS     $0x08, Y1, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual34:
-	VBROADCASTSS 124(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 124(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual35
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, Y2, Y4, Y3
-	VMOVUPS      Y3, Y8
+	VBLENDVPS    Y0, 256(R11), Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual35:
-	VBROADCASTSS 128(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 128(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual36
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 608(R11), Y8, Y3
-	VMOVUPS      Y3, Y4
+	VBLENDVPS    Y0, Y13, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual36:
-	VBROADCASTSS 132(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 132(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual37
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 832(R11), Y4, Y3
-	VMOVUPS      Y3, Y8
+	VBLENDVPS    Y0, Y5, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual37:
-	VBROADCASTSS 136(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 136(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual38
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 896(R11), Y8, Y3
-	VMOVUPS      Y3, Y4
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual38:
-	VBROADCASTSS 140(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 140(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual39
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 1024(R11), Y4, Y3
-	VMOVUPS      Y3, Y8
+	VBLENDVPS    Y0, Y4, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual39:
-	VBROADCASTSS 144(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 144(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual40
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, 992(R11), Y8, Y3
-	VMOVUPS      Y3, Y4
+	VBLENDVPS    Y0, 800(R11), Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual40:
-	VBROADCASTSS 148(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 148(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual41
 	MOVQ         $+1, R12
-	VBLENDVPS    Y3, Y9, Y4, Y3
-	VMOVUPS      Y3, Y8
+	VBLENDVPS    Y0, 992(R11), Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual41:
-	VBROADCASTSS 152(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 152(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual42
 	MOVQ         $+1, R12
-	VROUNDPS     $0x09, Y1, Y4
-	VBLENDVPS    Y3, Y4, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VBLENDVPS    Y0, 1120(R11), Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual42:
-	VBROADCASTSS 156(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 156(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual43
 	MOVQ         $+1, R12
-	VMOVUPS      224(R11), Y8
-	VBROADCASTSS 408(BX), Y10
-	VANDPS       Y10, Y8, Y12
-	VCMPPS       $0x11, Y12, Y11, Y12
-	VMOVUPS      384(R11), Y15
-	VBLENDVPS    Y12, Y8, Y15, Y2
-	VBLENDVPS    Y12, Y15, Y8, Y8
-	VADDPS       Y8, Y2, Y12
-	VMOVUPS      Y6, 448(R11)
-	VSUBPS       Y2, Y12, Y6
-	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS 404(BX), Y8
-	VANDPS       Y8, Y2, Y2
-	VMOVUPS      Y9, 224(R11)
-	VBROADCASTSS 412(BX), Y9
-	VORPS        Y2, Y9, Y2
-	VMULPS       Y2, Y6, Y2
-	VBROADCASTSS (BX), Y6
-	VPADDD       Y6, Y12, Y9
-	VPSUBD       Y6, Y12, Y8
-	VBROADCASTSS 420(BX), Y6
-	VCMPPS       $0x11, Y6, Y2, Y10
-	VBLENDVPS    Y10, Y8, Y12, Y8
-	VCMPPS       $0x11, Y2, Y6, Y2
-	VBLENDVPS    Y2, Y9, Y12, Y2
-	VCMPPS       $0x03, Y12, Y12, Y9
-	VBROADCASTSS 420(BX), Y10
-	VPCMPGTD     Y12, Y10, Y6
-	VBLENDVPS    Y6, Y8, Y2, Y2
-	VBLENDVPS    Y9, Y12, Y2, Y2
-	VBROADCASTSS 404(BX), Y6
-	VXORPS       Y6, Y2, Y2
-	VBLENDVPS    Y3, Y2, Y4, Y2
-	VMOVUPS      224(R11), Y9
-	VMOVUPS      Y2, Y8
-	VMOVUPS      448(R11), Y6
-	VMOVUPS      416(R11), Y2
+	VBLENDVPS    Y0, 1248(R11), Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual43:
-	VBROADCASTSS 160(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 160(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual44
 	MOVQ         $+1, R12
-	VMOVUPS      1472(R11), Y4
-	VMOVUPS      896(R11), Y10
-	VBLENDVPS    Y4, 1888(R11), Y10, Y12
-	VMOVUPS      1440(R11), Y15
-	VBLENDVPS    Y15, Y13, Y12, Y12
-	VBLENDVPS    Y3, Y12, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VBLENDVPS    Y0, 1216(R11), Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual44:
-	VBROADCASTSS 164(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 164(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual45
 	MOVQ         $+1, R12
-	VMOVUPS      1216(R11), Y8
-	VMOVUPS      1024(R11), Y10
-	VBLENDVPS    Y8, 928(R11), Y10, Y12
-	VMOVUPS      1184(R11), Y15
-	VBLENDVPS    Y15, Y5, Y12, Y12
-	VBLENDVPS    Y3, Y12, Y4, Y3
-	VMOVUPS      Y3, Y8
+	VBLENDVPS    Y0, Y9, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual45:
-	VBROADCASTSS 168(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VBROADCASTSS 168(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual46
 	MOVQ         $+1, R12
-	VMOVUPS      1408(R11), Y4
-	VMOVUPS      992(R11), Y10
-	VBLENDVPS    Y4, 1056(R11), Y10, Y12
-	VMOVUPS      1120(R11), Y15
-	VBLENDVPS    Y15, Y7, Y12, Y12
-	VBLENDVPS    Y3, Y12, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VROUNDPS     $0x09, Y1, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual46:
-	VBROADCASTSS 172(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
+	VBROADCASTSS 172(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual47
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y8
-	VFNMSUB231PS Y14, Y1, Y8
-	VMULPS       384(R11), Y14, Y10
-	VBROADCASTSS 408(BX), Y12
-	VANDPS       Y12, Y10, Y10
-	VBROADCASTSS 860(BX), Y15
-	VPSUBD       Y15, Y10, Y10
-	VBROADCASTSS 404(BX), Y15
-	VXORPS       Y15, Y10, Y10
-	VBROADCASTSS 864(BX), Y2
-	VPCMPGTD     Y10, Y2, Y2
-	VBROADCASTSS 868(BX), Y10
-	VXORPS       Y10, Y2, Y2
-	VANDPS       192(R11), Y12, Y7
-	VXORPS       Y15, Y7, Y5
-	VBROADCASTSS 872(BX), Y13
-	VPCMPGTD     Y5, Y13, Y5
-	VXORPS       Y10, Y5, Y5
-	VORPS        Y5, Y2, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      384(R11), Y5
-	VMOVUPS      Y14, Y13
-	VMOVUPS      192(R11), Y10
-	VMOVUPS      Y8, Y0
+	VMOVUPS      224(R11), Y2
+	VBROADCASTSS 424(BX), Y8
+	VANDPS       Y8, Y2, Y15
+	VCMPPS       $0x11, Y15, Y11, Y15
+	VMOVUPS      512(R11), Y4
+	VMOVUPS      Y12, 320(R11)
+	VBLENDVPS    Y15, Y2, Y4, Y12
+	VBLENDVPS    Y15, Y4, Y2, Y2
+	VADDPS       Y2, Y12, Y15
+	VMOVUPS      Y6, 352(R11)
+	VSUBPS       Y12, Y15, Y6
+	VSUBPS       Y6, Y2, Y2
+	VBROADCASTSS 420(BX), Y6
+	VANDPS       Y6, Y12, Y12
+	VMOVUPS      Y9, 224(R11)
+	VBROADCASTSS 428(BX), Y9
+	VORPS        Y12, Y9, Y12
+	VMULPS       Y12, Y2, Y2
+	VBROADCASTSS (BX), Y12
+	VPADDD       Y12, Y15, Y9
+	VPSUBD       Y12, Y15, Y6
+	VBROADCASTSS 436(BX), Y12
+	VCMPPS       $0x11, Y12, Y2, Y8
+	VBLENDVPS    Y8, Y6, Y15, Y6
+	VCMPPS       $0x11, Y2, Y12, Y2
+	VBLENDVPS    Y2, Y9, Y15, Y2
+	VCMPPS       $0x03, Y15, Y15, Y8
+	VBROADCASTSS 436(BX), Y9
+	VPCMPGTD     Y15, Y9, Y12
+	VBLENDVPS    Y12, Y6, Y2, Y2
+	VBLENDVPS    Y8, Y15, Y2, Y2
+	VBROADCASTSS 420(BX), Y6
+	VXORPS       Y6, Y2, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      320(R11), Y12
+	VMOVUPS      224(R11), Y9
+	VMOVUPS      352(R11), Y6
+	VMOVUPS      576(R11), Y4
+	VMOVUPS      Y0, Y2
+
+usual47:
+	VBROADCASTSS 176(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual48
 	MOVQ         $+1, R12
-	VBROADCASTSS 420(BX), Y0
-	VCMPPS       $0x11, Y11, Y0, Y5
-	VBROADCASTSS 876(BX), Y10
-	VCMPPS       $0x11, Y10, Y11, Y13
-	VANDPS       Y13, Y5, Y5
-	VANDPS       1312(R11), Y5, Y5
-	VCMPPS       $0x11, Y10, Y7, Y10
-	VANDPS       Y10, Y5, Y5
-	VBROADCASTSS 832(BX), Y10
-	VCMPPS       $0x11, Y10, Y11, Y13
-	VMOVUPS      Y6, 448(R11)
-	VBROADCASTSS 836(BX), Y6
-	VBROADCASTSS 412(BX), Y14
+	VMOVUPS      1696(R11), Y7
+	VMOVUPS      1120(R11), Y8
+	VBLENDVPS    Y7, 2080(R11), Y8, Y15
+	VMOVUPS      1664(R11), Y4
+	VBLENDVPS    Y4, Y13, Y15, Y15
+	VBLENDVPS    Y0, Y15, Y2, Y0
+	VMOVUPS      Y0, Y7
+	VMOVUPS      576(R11), Y4
+
+usual48:
+	VBROADCASTSS 180(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
+	JE           usual49
+	MOVQ         $+1, R12
+	VMOVUPS      1440(R11), Y2
+	VMOVUPS      1248(R11), Y8
+	VBLENDVPS    Y2, 1152(R11), Y8, Y15
+	VMOVUPS      1408(R11), Y4
+	VBLENDVPS    Y4, Y5, Y15, Y15
+	VBLENDVPS    Y0, Y15, Y7, Y0
+	VMOVUPS      576(R11), Y4
+	VMOVUPS      Y0, Y2
+
+usual49:
+	VBROADCASTSS 184(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
+	JE           usual50
+	MOVQ         $+1, R12
+	VMOVUPS      1632(R11), Y7
+	VMOVUPS      1216(R11), Y8
+	VBLENDVPS    Y7, 1280(R11), Y8, Y15
+	VMOVUPS      1344(R11), Y4
+	VBLENDVPS    Y4, Y3, Y15, Y15
+	VBLENDVPS    Y0, Y15, Y2, Y0
+	VMOVUPS      Y0, Y7
+	VMOVUPS      576(R11), Y4
+
+usual50:
+	VBROADCASTSS 188(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
+	JE           usual51
+	MOVQ         $+1, R12
+	VMOVUPS      640(R11), Y2
+	VFNMSUB231PS Y14, Y1, Y2
+	VMULPS       512(R11), Y14, Y8
+	VBROADCASTSS 424(BX), Y15
+	VANDPS       Y15, Y8, Y8
+	VBROADCASTSS 876(BX), Y4
+	VPSUBD       Y4, Y8, Y4
+	VBROADCASTSS 420(BX), Y8
+	VXORPS       Y8, Y4, Y4
+	VBROADCASTSS 880(BX), Y3
+	VPCMPGTD     Y4, Y3, Y3
+	VBROADCASTSS 884(BX), Y4
+	VXORPS       Y4, Y3, Y3
+	VANDPS       192(R11), Y15, Y5
+	VXORPS       Y8, Y5, Y13
+	VBROADCASTSS 888(BX), Y10
+	VPCMPGTD     Y13, Y10, Y10
+	VXORPS       Y4, Y10, Y10
+	VORPS        Y10, Y3, Y3
+	VTESTPS      Y3, Y3
+	VMOVUPS      512(R11), Y10
+	VMOVUPS      Y14, Y13
+	VMOVUPS      192(R11), Y4
+	VMOVUPS      Y12, 320(R11)
+	VMOVUPS      Y2, Y12
+	JE           usual52
+	MOVQ         $+1, R12
+	VBROADCASTSS 436(BX), Y4
+	VCMPPS       $0x11, Y11, Y4, Y10
+	VBROADCASTSS 892(BX), Y12
+	VCMPPS       $0x11, Y12, Y11, Y13
+	VANDPS       Y13, Y10, Y10
+	VANDPS       1536(R11), Y10, Y10
+	VCMPPS       $0x11, Y12, Y5, Y12
+	VANDPS       Y12, Y10, Y10
+	VBROADCASTSS 464(BX), Y12
+	VCMPPS       $0x11, Y12, Y11, Y13
+	VMOVUPS      Y6, 352(R11)
+	VBROADCASTSS 468(BX), Y6
+	VBROADCASTSS 428(BX), Y14
 	VMOVUPS      Y9, 224(R11)
 	VBLENDVPS    Y13, Y6, Y14, Y9
 	VMULPS       Y9, Y11, Y9
 	VPSRLD       $0x17, Y9, Y11
-	VMOVUPS      Y1, 1376(R11)
-	VBROADCASTSS 840(BX), Y1
+	VMOVUPS      Y1, 1600(R11)
+	VBROADCASTSS 472(BX), Y1
 	VPSUBD       Y1, Y11, Y11
 	VCVTDQ2PS    Y11, Y11
-	VMOVUPS      Y3, 256(R11)
-	VBROADCASTSS 844(BX), Y3
-	VBLENDVPS    Y13, Y3, Y0, Y13
+	VMOVUPS      Y0, 256(R11)
+	VBROADCASTSS 476(BX), Y0
+	VBLENDVPS    Y13, Y0, Y4, Y13
 	VSUBPS       Y13, Y11, Y11
-	VADDPS       1280(R11), Y11, Y11
+	VADDPS       1504(R11), Y11, Y11
 	VMOVUPS      192(R11), Y13
-	VMOVUPS      Y4, 480(R11)
-	VCMPPS       $0x00, Y0, Y13, Y4
-	VCMPPS       $0x11, Y10, Y7, Y10
-	VBLENDVPS    Y10, Y6, Y14, Y6
-	VMULPS       Y6, Y7, Y6
-	VPSRLD       $0x17, Y6, Y7
-	VPSUBD       Y1, Y7, Y1
+	VMOVUPS      Y7, 416(R11)
+	VCMPPS       $0x00, Y4, Y13, Y7
+	VCMPPS       $0x11, Y12, Y5, Y12
+	VBLENDVPS    Y12, Y6, Y14, Y6
+	VMULPS       Y6, Y5, Y5
+	VPSRLD       $0x17, Y5, Y6
+	VPSUBD       Y1, Y6, Y1
 	VCVTDQ2PS    Y1, Y1
-	VBLENDVPS    Y10, Y3, Y0, Y3
-	VSUBPS       Y3, Y1, Y1
-	VBLENDVPS    Y4, Y11, Y1, Y1
-	VMAXPS       Y1, Y11, Y3
-	VBROADCASTSS 848(BX), Y7
-	VANDPS       Y7, Y9, Y9
-	VBROADCASTSS 412(BX), Y10
-	VORPS        Y10, Y9, Y9
-	VANDPS       Y12, Y9, Y9
-	VANDPS       384(R11), Y15, Y14
+	VBLENDVPS    Y12, Y0, Y4, Y0
+	VSUBPS       Y0, Y1, Y0
+	VBLENDVPS    Y7, Y11, Y0, Y0
+	VMAXPS       Y0, Y11, Y1
+	VBROADCASTSS 864(BX), Y6
+	VANDPS       Y6, Y9, Y9
+	VBROADCASTSS 428(BX), Y12
+	VORPS        Y12, Y9, Y9
+	VANDPS       Y15, Y9, Y9
+	VANDPS       512(R11), Y8, Y14
 	VORPS        Y14, Y9, Y9
-	VSUBPS       Y3, Y11, Y11
-	VBROADCASTSS 880(BX), Y14
+	VSUBPS       Y1, Y11, Y11
+	VBROADCASTSS 896(BX), Y14
 	VMAXPS       Y14, Y11, Y11
 	VROUNDPS     $0x09, Y11, Y11
-	VBROADCASTSS 884(BX), Y14
-	VMAXPS       Y14, Y11, Y13
-	VBROADCASTSS 888(BX), Y15
-	VMINPS       Y15, Y13, Y13
-	VSUBPS       Y13, Y11, Y11
-	VMOVUPS      Y2, 512(R11)
-	VMAXPS       Y14, Y11, Y2
-	VMINPS       Y15, Y2, Y2
-	VSUBPS       Y2, Y11, Y11
+	VBROADCASTSS 900(BX), Y14
+	VMAXPS       Y14, Y11, Y8
+	VBROADCASTSS 904(BX), Y13
+	VMINPS       Y13, Y8, Y8
+	VSUBPS       Y8, Y11, Y11
+	VMOVUPS      Y3, 608(R11)
+	VMAXPS       Y14, Y11, Y3
+	VMINPS       Y13, Y3, Y3
+	VSUBPS       Y3, Y11, Y11
 	VMAXPS       Y14, Y11, Y11
-	VMINPS       Y15, Y11, Y11
-	VBROADCASTSS 892(BX), Y15
-	VADDPS       Y15, Y11, Y11
+	VMINPS       Y13, Y11, Y11
+	VBROADCASTSS 908(BX), Y13
+	VADDPS       Y13, Y11, Y11
 	VPSLLD       $0x17, Y11, Y11
 	VMULPS       Y11, Y9, Y9
-	VADDPS       Y15, Y2, Y2
-	VPSLLD       $0x17, Y2, Y2
-	VMULPS       Y2, Y9, Y2
-	VADDPS       Y15, Y13, Y9
-	VPSLLD       $0x17, Y9, Y9
-	VMULPS       Y9, Y2, Y2
-	VBLENDVPS    Y5, Y2, Y0, Y2
-	VBLENDVPS    Y5, 1248(R11), Y0, Y9
-	VANDNPS      Y5, Y4, Y4
-	VANDPS       Y7, Y6, Y6
-	VORPS        Y10, Y6, Y6
-	VANDPS       Y12, Y6, Y6
-	VBROADCASTSS 404(BX), Y7
-	VANDPS       192(R11), Y7, Y11
-	VORPS        Y11, Y6, Y6
-	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS 880(BX), Y11
-	VMAXPS       Y11, Y1, Y1
-	VROUNDPS     $0x09, Y1, Y1
-	VMAXPS       Y14, Y1, Y11
-	VBROADCASTSS 888(BX), Y12
-	VMINPS       Y12, Y11, Y11
-	VSUBPS       Y11, Y1, Y1
-	VMAXPS       Y14, Y1, Y13
-	VMINPS       Y12, Y13, Y13
-	VSUBPS       Y13, Y1, Y1
-	VMAXPS       Y14, Y1, Y1
-	VMINPS       Y12, Y1, Y1
-	VADDPS       Y15, Y1, Y1
-	VPSLLD       $0x17, Y1, Y1
-	VMULPS       Y1, Y6, Y1
-	VADDPS       Y15, Y13, Y6
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       Y6, Y1, Y1
-	VADDPS       Y15, Y11, Y6
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       Y6, Y1, Y1
-	VBLENDVPS    Y4, Y1, Y0, Y1
-	VBROADCASTSS 404(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VROUNDPS     $0x09, Y3, Y3
-	VMAXPS       Y14, Y3, Y6
-	VMINPS       Y12, Y6, Y6
-	VSUBPS       Y6, Y3, Y3
-	VMAXPS       Y14, Y3, Y11
-	VMINPS       Y12, Y11, Y11
-	VSUBPS       Y11, Y3, Y3
-	VMAXPS       Y14, Y3, Y3
-	VMINPS       Y12, Y3, Y3
-	VADDPS       Y15, Y3, Y3
+	VADDPS       Y13, Y3, Y3
 	VPSLLD       $0x17, Y3, Y3
-	VMULPS       Y3, Y8, Y3
-	VADDPS       Y15, Y11, Y11
-	VPSLLD       $0x17, Y11, Y11
-	VMULPS       Y11, Y3, Y3
-	VADDPS       Y15, Y6, Y6
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       Y6, Y3, Y3
-	VBLENDVPS    Y5, Y3, Y0, Y3
-	VMOVUPS      512(R11), Y5
-	VMOVUPS      384(R11), Y6
-	VBLENDVPS    Y5, Y2, Y6, Y2
-	VMOVUPS      704(R11), Y6
-	VBLENDVPS    Y5, Y9, Y6, Y9
-	VMOVUPS      192(R11), Y11
-	VBLENDVPS    Y5, Y1, Y11, Y1
-	VBLENDVPS    Y5, Y3, Y8, Y3
-	VMOVUPS      Y6, Y14
-	VMOVUPS      Y9, Y13
-	VMOVUPS      Y1, Y10
+	VMULPS       Y3, Y9, Y3
+	VADDPS       Y13, Y8, Y8
+	VPSLLD       $0x17, Y8, Y8
+	VMULPS       Y8, Y3, Y3
+	VBLENDVPS    Y10, Y3, Y4, Y3
+	VBLENDVPS    Y10, 1472(R11), Y4, Y8
+	VANDNPS      Y10, Y7, Y7
+	VANDPS       Y6, Y5, Y5
+	VORPS        Y12, Y5, Y5
+	VANDPS       Y15, Y5, Y5
+	VBROADCASTSS 420(BX), Y6
+	VANDPS       192(R11), Y6, Y9
+	VORPS        Y9, Y5, Y5
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS 896(BX), Y9
+	VMAXPS       Y9, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y0
+	VMAXPS       Y14, Y0, Y9
+	VBROADCASTSS 904(BX), Y11
+	VMINPS       Y11, Y9, Y9
+	VSUBPS       Y9, Y0, Y0
+	VMAXPS       Y14, Y0, Y15
+	VMINPS       Y11, Y15, Y15
+	VSUBPS       Y15, Y0, Y0
+	VMAXPS       Y14, Y0, Y0
+	VMINPS       Y11, Y0, Y0
+	VADDPS       Y13, Y0, Y0
+	VPSLLD       $0x17, Y0, Y0
+	VMULPS       Y0, Y5, Y0
+	VADDPS       Y13, Y15, Y5
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y13, Y9, Y5
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y5, Y0, Y0
+	VBLENDVPS    Y7, Y0, Y4, Y0
+	VBROADCASTSS 420(BX), Y5
+	VXORPS       Y5, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VMAXPS       Y14, Y1, Y7
+	VMINPS       Y11, Y7, Y7
+	VSUBPS       Y7, Y1, Y1
+	VMAXPS       Y14, Y1, Y9
+	VMINPS       Y11, Y9, Y9
+	VSUBPS       Y9, Y1, Y1
+	VMAXPS       Y14, Y1, Y1
+	VMINPS       Y11, Y1, Y1
+	VADDPS       Y13, Y1, Y1
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y13, Y9, Y9
+	VPSLLD       $0x17, Y9, Y9
+	VMULPS       Y9, Y1, Y1
+	VADDPS       Y13, Y7, Y7
+	VPSLLD       $0x17, Y7, Y7
+	VMULPS       Y7, Y1, Y1
+	VBLENDVPS    Y10, Y1, Y4, Y1
+	VMOVUPS      608(R11), Y7
+	VMOVUPS      512(R11), Y9
+	VBLENDVPS    Y7, Y3, Y9, Y3
+	VMOVUPS      1056(R11), Y9
+	VBLENDVPS    Y7, Y8, Y9, Y8
+	VMOVUPS      192(R11), Y10
+	VBLENDVPS    Y7, Y0, Y10, Y0
+	VBLENDVPS    Y7, Y1, Y2, Y1
+	VMOVUPS      Y9, Y14
+	VMOVUPS      Y8, Y13
+	VMOVUPS      Y1, Y12
+	VMOVUPS      Y3, Y10
 	VMOVUPS      224(R11), Y9
-	VMOVUPS      448(R11), Y6
-	VMOVUPS      Y2, Y5
-	VMOVUPS      480(R11), Y4
-	VMOVUPS      1376(R11), Y1
-	VMOVUPS      Y3, Y0
-	VMOVUPS      256(R11), Y3
-
-usual48:
-	VMULPS       Y13, Y5, Y2
-	VMOVUPS      Y5, Y7
-	VFMADD213PS  Y10, Y13, Y7
-	VFMSUB213PS  Y2, Y13, Y5
-	VADDPS       Y5, Y10, Y11
-	VSUBPS       Y10, Y11, Y12
-	VSUBPS       Y12, Y11, Y13
-	VSUBPS       Y13, Y10, Y10
-	VSUBPS       Y12, Y5, Y5
-	VADDPS       Y5, Y10, Y5
-	VADDPS       Y11, Y2, Y10
-	VSUBPS       Y2, Y10, Y12
-	VSUBPS       Y12, Y10, Y13
-	VSUBPS       Y13, Y2, Y2
-	VSUBPS       Y12, Y11, Y11
-	VADDPS       Y11, Y2, Y2
-	VSUBPS       Y7, Y10, Y10
-	VADDPS       Y2, Y10, Y2
-	VADDPS       Y5, Y2, Y2
-	VSUBPS       Y0, Y7, Y0
-	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS 404(BX), Y2
-	VANDPS       Y2, Y7, Y2
-	VBROADCASTSS 412(BX), Y5
-	VORPS        Y2, Y5, Y2
-	VMULPS       Y2, Y0, Y0
-	VBROADCASTSS (BX), Y2
-	VPADDD       Y2, Y8, Y5
-	VPSUBD       Y2, Y8, Y7
-	VBROADCASTSS 420(BX), Y10
-	VCMPPS       $0x11, Y10, Y0, Y11
-	VBLENDVPS    Y11, Y7, Y8, Y7
-	VCMPPS       $0x11, Y0, Y10, Y0
-	VBLENDVPS    Y0, Y5, Y8, Y0
-	VCMPPS       $0x03, Y8, Y8, Y5
-	VBROADCASTSS 420(BX), Y11
-	VPCMPGTD     Y8, Y11, Y12
-	VBLENDVPS    Y12, Y7, Y0, Y0
-	VBLENDVPS    Y5, Y8, Y0, Y0
-	VBROADCASTSS 404(BX), Y5
-	VXORPS       Y5, Y0, Y0
-	VBLENDVPS    Y3, Y0, Y4, Y0
-	VMOVUPS      960(R11), Y13
-	VMOVUPS      Y0, Y8
-	VMOVUPS      1088(R11), Y7
-	VMOVUPS      1152(R11), Y5
-	VMOVUPS      416(R11), Y2
-	VMOVUPS      288(R11), Y0
-
-usual47:
-	VBROADCASTSS 176(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
-	JE           usual49
-	MOVQ         $+1, R12
-	VROUNDPS     $0x0a, Y1, Y4
-	VBLENDVPS    Y3, Y4, Y8, Y3
-	VMOVUPS      Y3, Y4
-
-usual49:
-	VBROADCASTSS 180(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
-	JE           usual50
-	MOVQ         $+1, R12
-	VMOVUPS      800(R11), Y8
-	VBROADCASTSS (BX), Y10
-	VPADDD       Y10, Y8, Y11
-	VBROADCASTSS 420(BX), Y12
-	VCMPPS       $0x11, 768(R11), Y12, Y15
-	VBLENDVPS    Y15, Y11, Y8, Y11
-	VCMPPS       $0x03, Y8, Y8, Y15
-	VBROADCASTSS 420(BX), Y14
-	VMOVUPS      Y6, 448(R11)
-	VPCMPGTD     Y8, Y14, Y6
-	VBLENDVPS    Y6, 832(R11), Y11, Y6
-	VBLENDVPS    Y15, Y8, Y6, Y6
-	VBLENDVPS    Y3, Y6, Y4, Y3
-	VMOVUPS      704(R11), Y14
-	VMOVUPS      Y3, Y8
-	VMOVUPS      448(R11), Y6
-
-usual50:
-	VBROADCASTSS 184(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
-	JE           usual51
-	MOVQ         $+1, R12
-	VMOVUPS      1472(R11), Y4
-	VMOVUPS      1888(R11), Y10
-	VBLENDVPS    Y4, 896(R11), Y10, Y4
-	VMOVUPS      1440(R11), Y10
-	VBLENDVPS    Y10, Y13, Y4, Y4
-	VBLENDVPS    Y3, Y4, Y8, Y3
-	VMOVUPS      Y3, Y4
-
-usual51:
-	VBROADCASTSS 188(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y8
-	JE           usual52
-	MOVQ         $+1, R12
-	VMOVUPS      1216(R11), Y8
-	VMOVUPS      928(R11), Y10
-	VBLENDVPS    Y8, 1024(R11), Y10, Y8
-	VMOVUPS      1184(R11), Y10
-	VBLENDVPS    Y10, Y5, Y8, Y5
-	VBLENDVPS    Y3, Y5, Y4, Y3
-	VMOVUPS      Y3, Y8
+	VMOVUPS      416(R11), Y7
+	VMOVUPS      352(R11), Y6
+	VMOVUPS      Y0, Y4
+	VMOVUPS      1600(R11), Y1
+	VMOVUPS      256(R11), Y0
 
 usual52:
-	VBROADCASTSS 192(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y8, Y4
+	VMULPS       Y13, Y10, Y3
+	VMOVUPS      Y10, Y5
+	VFMADD213PS  Y4, Y13, Y5
+	VFMSUB213PS  Y3, Y13, Y10
+	VADDPS       Y10, Y4, Y8
+	VSUBPS       Y4, Y8, Y11
+	VSUBPS       Y11, Y8, Y13
+	VSUBPS       Y13, Y4, Y4
+	VSUBPS       Y11, Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y8, Y3, Y10
+	VSUBPS       Y3, Y10, Y11
+	VSUBPS       Y11, Y10, Y13
+	VSUBPS       Y13, Y3, Y3
+	VSUBPS       Y11, Y8, Y8
+	VADDPS       Y8, Y3, Y3
+	VSUBPS       Y5, Y10, Y8
+	VADDPS       Y3, Y8, Y3
+	VADDPS       Y4, Y3, Y3
+	VSUBPS       Y12, Y5, Y4
+	VADDPS       Y3, Y4, Y3
+	VBROADCASTSS 420(BX), Y4
+	VANDPS       Y4, Y5, Y4
+	VBROADCASTSS 428(BX), Y5
+	VORPS        Y4, Y5, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS (BX), Y4
+	VPADDD       Y4, Y2, Y5
+	VPSUBD       Y4, Y2, Y8
+	VBROADCASTSS 436(BX), Y10
+	VCMPPS       $0x11, Y10, Y3, Y11
+	VBLENDVPS    Y11, Y8, Y2, Y8
+	VCMPPS       $0x11, Y3, Y10, Y3
+	VBLENDVPS    Y3, Y5, Y2, Y3
+	VCMPPS       $0x03, Y2, Y2, Y5
+	VBROADCASTSS 436(BX), Y11
+	VPCMPGTD     Y2, Y11, Y12
+	VBLENDVPS    Y12, Y8, Y3, Y3
+	VBLENDVPS    Y5, Y2, Y3, Y2
+	VBROADCASTSS 420(BX), Y3
+	VXORPS       Y3, Y2, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      1184(R11), Y13
+	VMOVUPS      320(R11), Y12
+	VMOVUPS      288(R11), Y10
+	VMOVUPS      1376(R11), Y5
+	VMOVUPS      576(R11), Y4
+	VMOVUPS      1312(R11), Y3
+	VMOVUPS      Y0, Y2
+
+usual51:
+	VBROADCASTSS 192(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual53
 	MOVQ         $+1, R12
-	VMOVUPS      1408(R11), Y4
-	VMOVUPS      1056(R11), Y5
-	VBLENDVPS    Y4, 992(R11), Y5, Y4
-	VMOVUPS      1120(R11), Y5
-	VBLENDVPS    Y5, Y7, Y4, Y4
-	VBLENDVPS    Y3, Y4, Y8, Y3
-	VMOVUPS      Y3, Y4
+	VROUNDPS     $0x0a, Y1, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual53:
-	VBROADCASTSS 196(BX), Y3
-	VPCMPEQD     Y3, Y0, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y4, Y5
+	VBROADCASTSS 196(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual54
 	MOVQ         $+1, R12
-	VBROADCASTSS (BX), Y5
-	VPADDD       Y5, Y2, Y5
-	VBROADCASTSS 420(BX), Y7
-	VCMPPS       $0x11, 864(R11), Y7, Y7
-	VBLENDVPS    Y7, Y5, Y2, Y5
-	VCMPPS       $0x03, Y2, Y2, Y7
-	VBROADCASTSS 420(BX), Y8
-	VPCMPGTD     Y2, Y8, Y8
-	VBLENDVPS    Y8, Y9, Y5, Y5
-	VBLENDVPS    Y7, Y2, Y5, Y2
-	VBLENDVPS    Y3, Y2, Y4, Y2
-	VMOVUPS      Y2, Y5
+	VMOVUPS      960(R11), Y2
+	VBROADCASTSS (BX), Y8
+	VPADDD       Y8, Y2, Y11
+	VBROADCASTSS 436(BX), Y15
+	VMOVUPS      Y12, 320(R11)
+	VCMPPS       $0x11, 928(R11), Y15, Y12
+	VBLENDVPS    Y12, Y11, Y2, Y11
+	VCMPPS       $0x03, Y2, Y2, Y12
+	VBROADCASTSS 436(BX), Y14
+	VMOVUPS      Y6, 352(R11)
+	VPCMPGTD     Y2, Y14, Y6
+	VBLENDVPS    Y6, 992(R11), Y11, Y6
+	VBLENDVPS    Y12, Y2, Y6, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      1056(R11), Y14
+	VMOVUPS      320(R11), Y12
+	VMOVUPS      352(R11), Y6
+	VMOVUPS      Y0, Y2
 
 usual54:
-	VBROADCASTSS 200(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
+	VBROADCASTSS 200(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y7
 	JE           usual55
 	MOVQ         $+1, R12
-	VPERMPS      992(BX), Y1, Y3
-	VBLENDVPS    Y2, Y3, Y5, Y2
-	VMOVUPS      Y2, Y3
+	VMOVUPS      1696(R11), Y7
+	VMOVUPS      2080(R11), Y8
+	VBLENDVPS    Y7, 1120(R11), Y8, Y7
+	VMOVUPS      1664(R11), Y8
+	VBLENDVPS    Y8, Y13, Y7, Y7
+	VBLENDVPS    Y0, Y7, Y2, Y0
+	VMOVUPS      Y0, Y7
 
 usual55:
-	VBROADCASTSS 204(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 204(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y7, Y2
 	JE           usual56
 	MOVQ         $+1, R12
-	VPERMPS      1024(BX), Y1, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VMOVUPS      1440(R11), Y2
+	VMOVUPS      1152(R11), Y8
+	VBLENDVPS    Y2, 1248(R11), Y8, Y2
+	VMOVUPS      1408(R11), Y8
+	VBLENDVPS    Y8, Y5, Y2, Y2
+	VBLENDVPS    Y0, Y2, Y7, Y0
+	VMOVUPS      Y0, Y2
 
 usual56:
-	VBROADCASTSS 208(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 208(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y5
 	JE           usual57
 	MOVQ         $+1, R12
-	VBLENDVPS    Y2, 1760(R11), Y4, Y2
-	VMOVUPS      Y2, Y3
+	VMOVUPS      1632(R11), Y5
+	VMOVUPS      1280(R11), Y7
+	VBLENDVPS    Y5, 1216(R11), Y7, Y5
+	VMOVUPS      1344(R11), Y7
+	VBLENDVPS    Y7, Y3, Y5, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y5
 
 usual57:
-	VBROADCASTSS 212(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 212(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y5, Y2
 	JE           usual58
 	MOVQ         $+1, R12
-	VMOVUPS      1696(R11), Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VBROADCASTSS (BX), Y2
+	VPADDD       Y2, Y4, Y2
+	VBROADCASTSS 436(BX), Y3
+	VCMPPS       $0x11, 1088(R11), Y3, Y3
+	VBLENDVPS    Y3, Y2, Y4, Y2
+	VCMPPS       $0x03, Y4, Y4, Y3
+	VBROADCASTSS 436(BX), Y7
+	VPCMPGTD     Y4, Y7, Y7
+	VBLENDVPS    Y7, Y9, Y2, Y2
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VBLENDVPS    Y0, Y2, Y5, Y0
+	VMOVUPS      Y0, Y2
 
 usual58:
-	VBROADCASTSS 216(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 216(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual59
 	MOVQ         $+1, R12
-	VPSLLD       $0x1b, Y1, Y3
-	VPERMPS      1056(BX), Y1, Y5
-	VPERMPS      1088(BX), Y1, Y7
-	VMOVUPS      1504(R11), Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
-	VMOVUPS      1696(R11), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VPERMPS      992(BX), Y1, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual59:
-	VBROADCASTSS 220(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 220(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual60
 	MOVQ         $+1, R12
-	VBROADCASTSS 248(BX), Y4
-	VANDPS       Y4, Y1, Y5
-	VPCMPEQD     Y7, Y7, Y7
-	VXORPS       Y8, Y8, Y8
-	LEAQ         ·table819562f8+0(SB), AX
-	VGATHERDPS   Y7, (AX)(Y5*4), Y8
-	VBLENDVPS    Y2, Y8, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VPERMPS      1024(BX), Y1, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual60:
-	VBROADCASTSS 224(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 224(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual61
 	MOVQ         $+1, R12
-	VPADDD       Y14, Y1, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VBLENDVPS    Y0, 1952(R11), Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual61:
-	VBROADCASTSS 228(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 228(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual62
 	MOVQ         $+1, R12
-	VPSUBD       Y14, Y1, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VMOVUPS      1888(R11), Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual62:
-	VBROADCASTSS 232(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 232(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual63
 	MOVQ         $+1, R12
-	VPMINSD      Y14, Y1, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VPSLLD       $0x1b, Y1, Y3
+	VPERMPS      1056(BX), Y1, Y4
+	VPERMPS      1088(BX), Y1, Y5
+	VMOVUPS      1728(R11), Y7
+	VBLENDVPS    Y7, Y5, Y4, Y4
+	VMOVUPS      1888(R11), Y5
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual63:
-	VBROADCASTSS 236(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 236(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual64
 	MOVQ         $+1, R12
-	VPMAXSD      Y14, Y1, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VBROADCASTSS 248(BX), Y2
+	VANDPS       Y2, Y1, Y4
+	VPCMPEQD     Y5, Y5, Y5
+	VXORPS       Y7, Y7, Y7
+	LEAQ         ·table819562f8+0(SB), AX
+	VGATHERDPS   Y5, (AX)(Y4*4), Y7
+	VBLENDVPS    Y0, Y7, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual64:
-	VBROADCASTSS 240(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 240(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual65
 	MOVQ         $+1, R12
-	VANDPS       Y14, Y1, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VPADDD       Y14, Y1, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual65:
-	VBROADCASTSS 244(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 244(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual66
 	MOVQ         $+1, R12
-	VBLENDVPS    Y2, 1536(R11), Y3, Y2
-	VMOVUPS      Y2, Y4
+	VPSUBD       Y14, Y1, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual66:
-	VBROADCASTSS 248(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 248(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual67
 	MOVQ         $+1, R12
-	VXORPS       Y14, Y1, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VPMINSD      Y14, Y1, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual67:
-	VBROADCASTSS 252(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 252(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual68
 	MOVQ         $+1, R12
-	VANDNPS      Y1, Y14, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VPMAXSD      Y14, Y1, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual68:
-	VBROADCASTSS 256(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 256(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual69
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y3
-	VANDNPS      1536(R11), Y3, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VBLENDVPS    Y0, 544(R11), Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual69:
-	VBROADCASTSS 260(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 260(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual70
 	MOVQ         $+1, R12
-	VPSLLD       $0x05, Y1, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VBLENDVPS    Y0, 480(R11), Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual70:
-	VBROADCASTSS 264(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 264(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual71
 	MOVQ         $+1, R12
-	VPSRLD       $0x07, Y1, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VXORPS       Y14, Y1, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual71:
-	VBROADCASTSS 268(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 268(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual72
 	MOVQ         $+1, R12
-	VPSRAD       $0x09, Y1, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VANDNPS      Y1, Y14, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual72:
-	VBROADCASTSS 272(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 272(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual73
 	MOVQ         $+1, R12
-	VMOVUPS      608(R11), Y3
-	VCVTTPS2DQ   Y3, Y5
-	VBLENDVPS    Y2, Y5, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VMOVUPS      640(R11), Y3
+	VANDNPS      480(R11), Y3, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual73:
-	VBROADCASTSS 276(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 276(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual74
 	MOVQ         $+1, R12
-	VPMOVSXDQ    X1, Y4
-	VEXTRACTF128 $0x01, Y1, X5
-	VPMOVSXDQ    X5, Y5
-	VBROADCASTSD 440(BX), Y7
-	VPADDQ       Y7, Y4, Y4
-	VPADDQ       Y7, Y5, Y5
-	VSHUFPS      $0x88, Y5, Y4, Y4
-	VPERMPD      $0xd8, Y4, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VPSLLD       $0x05, Y1, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual74:
-	VBROADCASTSS 280(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 280(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual75
 	MOVQ         $+1, R12
-	VMOVUPS      608(R11), Y3
-	VCVTTPS2DQ   Y3, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VPSRLD       $0x07, Y1, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual75:
-	VBROADCASTSS 284(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
+	VBROADCASTSS 284(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
 	JE           usual76
 	MOVQ         $+1, R12
-	VMOVUPS      320(R11), Y4
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y4, Y5, Y7, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VPSRAD       $0x09, Y1, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual76:
-	VBROADCASTSS 288(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
+	VBROADCASTSS 288(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
 	JE           usual77
+	MOVQ         $+1, R12
+	VMOVUPS      800(R11), Y3
+	VCVTTPS2DQ   Y3, Y4
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVUPS      Y0, Y3
+
+usual77:
+	VBROADCASTSS 292(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
+	JE           usual78
+	MOVQ         $+1, R12
+	VPMOVSXDQ    X1, Y2
+	VEXTRACTF128 $0x01, Y1, X4
+	VPMOVSXDQ    X4, Y4
+	VBROADCASTSD 456(BX), Y5
+	VPADDQ       Y5, Y2, Y2
+	VPADDQ       Y5, Y4, Y4
+	VSHUFPS      $0x88, Y4, Y2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
+
+usual78:
+	VBROADCASTSS 296(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
+	JE           usual79
+	MOVQ         $+1, R12
+	VMOVUPS      800(R11), Y3
+	VCVTTPS2DQ   Y3, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
+
+usual79:
+	VBROADCASTSS 300(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
+	JE           usual80
+	MOVQ         $+1, R12
+	VMOVUPS      384(R11), Y2
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
+
+usual80:
+	VBROADCASTSS 304(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
+	JE           usual81
 	MOVQ         $+1, R12
 	VCMPPS       $0x15, Y14, Y1, Y3
 	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 428(BX), Y4
 	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
-usual77:
-	VBROADCASTSS 292(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
-	JE           usual78
+usual81:
+	VBROADCASTSS 308(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
+	JE           usual82
 	MOVQ         $+1, R12
-	VMOVUPS      1568(R11), Y4
+	VMOVUPS      1760(R11), Y2
+	VBROADCASTSS 428(BX), Y4
 	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y4, Y5, Y7, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
-usual78:
-	VBROADCASTSS 296(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
-	JE           usual79
+usual82:
+	VBROADCASTSS 312(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
+	JE           usual83
 	MOVQ         $+1, R12
 	VCMPPS       $0x16, Y14, Y1, Y3
 	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 428(BX), Y4
 	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
-usual79:
-	VBROADCASTSS 300(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
-	JE           usual80
+usual83:
+	VBROADCASTSS 316(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y2
+	JE           usual84
 	MOVQ         $+1, R12
-	VMOVUPS      1600(R11), Y4
+	VMOVUPS      1792(R11), Y2
+	VBROADCASTSS 428(BX), Y4
 	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y4, Y5, Y7, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
-usual80:
-	VBROADCASTSS 304(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
-	JE           usual81
+usual84:
+	VBROADCASTSS 320(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y3
+	JE           usual85
 	MOVQ         $+1, R12
 	VCMPPS       $0x04, Y14, Y1, Y3
 	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 428(BX), Y4
 	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
-
-usual81:
-	VBROADCASTSS 308(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
-	JE           usual82
-	MOVQ         $+1, R12
-	VMOVUPS      1632(R11), Y4
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y4, Y5, Y7, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
-
-usual82:
-	VBROADCASTSS 312(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
-	JE           usual83
-	MOVQ         $+1, R12
-	VCMPPS       $0x07, Y14, Y1, Y3
-	VXORPS       Y6, Y3, Y3
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, Y3
-
-usual83:
-	VBROADCASTSS 316(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
-	JE           usual84
-	MOVQ         $+1, R12
-	VMOVUPS      1664(R11), Y4
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y4, Y5, Y7, Y4
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VMOVUPS      Y2, Y4
-
-usual84:
-	VBROADCASTSS 320(BX), Y2
-	VPCMPEQD     Y2, Y0, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y4, Y3
-	JE           usual85
-	MOVQ         $+1, R12
-	VCMPPS       $0x07, Y1, Y1, Y1
-	VXORPS       Y6, Y1, Y1
-	VBROADCASTSS 412(BX), Y3
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y1, Y3, Y5, Y1
-	VBLENDVPS    Y2, Y1, Y4, Y1
-	VMOVUPS      Y1, Y3
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual85:
-	VBROADCASTSS 324(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
+	VBROADCASTSS 324(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
 	VMOVUPS      Y3, Y2
 	JE           usual86
 	MOVQ         $+1, R12
-	VMOVUPS      1728(R11), Y2
-	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
+	VMOVUPS      1824(R11), Y2
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual86:
-	VBROADCASTSS 328(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
+	VBROADCASTSS 328(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
 	VMOVUPS      Y2, Y3
 	JE           usual87
 	MOVQ         $+1, R12
-	VMOVUPS      1728(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
+	VCMPPS       $0x07, Y14, Y1, Y3
 	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 428(BX), Y4
 	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVUPS      Y0, Y3
 
 usual87:
-	VBROADCASTSS 332(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
+	VBROADCASTSS 332(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
 	VMOVUPS      Y3, Y2
 	JE           usual88
 	MOVQ         $+1, R12
-	VMOVUPS      1824(R11), Y2
-	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
+	VMOVUPS      1856(R11), Y2
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVUPS      Y0, Y2
 
 usual88:
-	VBROADCASTSS 336(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
+	VBROADCASTSS 336(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
 	VMOVUPS      Y2, Y3
 	JE           usual89
 	MOVQ         $+1, R12
-	VMOVUPS      1824(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y6, Y3, Y3
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
-
-usual89:
-	VBROADCASTSS 340(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
-	JE           usual90
-	MOVQ         $+1, R12
-	VMOVUPS      1792(R11), Y2
+	VCMPPS       $0x07, Y1, Y1, Y1
+	VXORPS       Y6, Y1, Y1
+	VBROADCASTSS 428(BX), Y3
 	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
-
-usual90:
-	VBROADCASTSS 344(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
-	JE           usual91
-	MOVQ         $+1, R12
-	VMOVUPS      1792(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y6, Y3, Y3
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
-
-usual91:
-	VBROADCASTSS 348(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
-	JE           usual92
-	MOVQ         $+1, R12
-	VMOVUPS      1856(R11), Y2
-	VBROADCASTSS 396(BX), Y4
-	VBROADCASTSS 412(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
-
-usual92:
-	VBROADCASTSS 352(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
-	JE           usual93
-	MOVQ         $+1, R12
-	VXORPS       1856(R11), Y6, Y3
-	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y3, Y4, Y5, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
-
-usual93:
-	VBROADCASTSS 356(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
-	JE           usual94
-	MOVQ         $+1, R12
-	VMOVUPS      1920(R11), Y2
-	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
-
-usual94:
-	VBROADCASTSS 360(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
-	JE           usual95
-	MOVQ         $+1, R12
-	VMOVUPS      1920(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y6, Y3, Y3
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
-
-usual95:
-	VBROADCASTSS 364(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
-	JE           usual96
-	MOVQ         $+1, R12
-	VMOVUPS      1952(R11), Y2
-	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
-
-usual96:
-	VBROADCASTSS 368(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
-	JE           usual97
-	MOVQ         $+1, R12
-	VMOVUPS      1952(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y6, Y3, Y3
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
-
-usual97:
-	VBROADCASTSS 372(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
-	JE           usual98
-	MOVQ         $+1, R12
-	VMOVUPS      2016(R11), Y2
-	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
-
-usual98:
-	VBROADCASTSS 376(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
-	JE           usual99
-	MOVQ         $+1, R12
-	VMOVUPS      2016(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y6, Y3, Y3
-	VBROADCASTSS 412(BX), Y5
-	VBROADCASTSS 396(BX), Y7
-	VBLENDVPS    Y3, Y5, Y7, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
-
-usual99:
-	VBROADCASTSS 380(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
-	JE           usual100
-	MOVQ         $+1, R12
-	VMOVUPS      352(R11), Y2
-	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
-
-usual100:
-	VBROADCASTSS 384(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y2, Y3
-	JE           usual101
-	MOVQ         $+1, R12
-	VMOVUPS      352(R11), Y3
-	VBROADCASTSS 868(BX), Y4
-	VXORPS       Y4, Y3, Y3
-	VXORPS       Y6, Y3, Y3
-	VBROADCASTSS 412(BX), Y4
-	VBROADCASTSS 396(BX), Y5
-	VBLENDVPS    Y3, Y4, Y5, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, Y3
-
-usual101:
-	VBROADCASTSS 388(BX), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VTESTPS      Y1, Y1
-	VMOVUPS      Y3, Y2
-	JE           usual102
-	MOVQ         $+1, R12
-	VMOVUPS      1984(R11), Y2
-	VBROADCASTSS 396(BX), Y4
-	VBROADCASTSS 412(BX), Y5
-	VBLENDVPS    Y2, Y4, Y5, Y7
-	VBLENDVPS    Y1, Y7, Y3, Y1
-	VMOVUPS      Y1, Y2
-
-usual102:
-	VBROADCASTSS 392(BX), Y1
-	VPCMPEQD     Y1, Y0, Y0
-	VTESTPS      Y0, Y0
-	VMOVUPS      Y2, Y1
-	JE           usual103
-	MOVQ         $+1, R12
-	VXORPS       1984(R11), Y6, Y1
-	VBROADCASTSS 412(BX), Y3
-	VBROADCASTSS 396(BX), Y4
 	VBLENDVPS    Y1, Y3, Y4, Y1
 	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, Y3
+
+usual89:
+	VBROADCASTSS 340(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y3, Y1
+	JE           usual90
+	MOVQ         $+1, R12
+	VMOVUPS      1920(R11), Y1
+	VBROADCASTSS 428(BX), Y2
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y1, Y2, Y4, Y5
+	VBLENDVPS    Y0, Y5, Y3, Y0
 	VMOVUPS      Y0, Y1
 
+usual90:
+	VBROADCASTSS 344(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual91
+	MOVQ         $+1, R12
+	VMOVUPS      1920(R11), Y2
+	VBROADCASTSS 884(BX), Y3
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y6, Y2, Y2
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, Y2
+
+usual91:
+	VBROADCASTSS 348(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y1
+	JE           usual92
+	MOVQ         $+1, R12
+	VMOVUPS      2016(R11), Y1
+	VBROADCASTSS 428(BX), Y3
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y5, Y2, Y0
+	VMOVUPS      Y0, Y1
+
+usual92:
+	VBROADCASTSS 352(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual93
+	MOVQ         $+1, R12
+	VMOVUPS      2016(R11), Y2
+	VBROADCASTSS 884(BX), Y3
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y6, Y2, Y2
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, Y2
+
+usual93:
+	VBROADCASTSS 356(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y1
+	JE           usual94
+	MOVQ         $+1, R12
+	VMOVUPS      1984(R11), Y1
+	VBROADCASTSS 428(BX), Y3
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y5, Y2, Y0
+	VMOVUPS      Y0, Y1
+
+usual94:
+	VBROADCASTSS 360(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual95
+	MOVQ         $+1, R12
+	VMOVUPS      1984(R11), Y2
+	VBROADCASTSS 884(BX), Y3
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y6, Y2, Y2
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, Y2
+
+usual95:
+	VBROADCASTSS 364(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y1
+	JE           usual96
+	MOVQ         $+1, R12
+	VMOVUPS      2048(R11), Y1
+	VBROADCASTSS 412(BX), Y3
+	VBROADCASTSS 428(BX), Y4
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y5, Y2, Y0
+	VMOVUPS      Y0, Y1
+
+usual96:
+	VBROADCASTSS 368(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual97
+	MOVQ         $+1, R12
+	VXORPS       2048(R11), Y6, Y2
+	VBROADCASTSS 428(BX), Y3
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, Y2
+
+usual97:
+	VBROADCASTSS 372(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y1
+	JE           usual98
+	MOVQ         $+1, R12
+	VMOVUPS      2112(R11), Y1
+	VBROADCASTSS 428(BX), Y3
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y5, Y2, Y0
+	VMOVUPS      Y0, Y1
+
+usual98:
+	VBROADCASTSS 376(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual99
+	MOVQ         $+1, R12
+	VMOVUPS      2112(R11), Y2
+	VBROADCASTSS 884(BX), Y3
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y6, Y2, Y2
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, Y2
+
+usual99:
+	VBROADCASTSS 380(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y1
+	JE           usual100
+	MOVQ         $+1, R12
+	VMOVUPS      2144(R11), Y1
+	VBROADCASTSS 428(BX), Y3
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y5, Y2, Y0
+	VMOVUPS      Y0, Y1
+
+usual100:
+	VBROADCASTSS 384(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual101
+	MOVQ         $+1, R12
+	VMOVUPS      2144(R11), Y2
+	VBROADCASTSS 884(BX), Y3
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y6, Y2, Y2
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, Y2
+
+usual101:
+	VBROADCASTSS 388(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y1
+	JE           usual102
+	MOVQ         $+1, R12
+	VBROADCASTSS 428(BX), Y1
+	VBROADCASTSS 412(BX), Y3
+	VBLENDVPS    Y12, Y1, Y3, Y4
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVUPS      Y0, Y1
+
+usual102:
+	VBROADCASTSS 392(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual103
+	MOVQ         $+1, R12
+	VBROADCASTSS 884(BX), Y2
+	VXORPS       Y2, Y12, Y3
+	VXORPS       Y6, Y3, Y3
+	VBROADCASTSS 428(BX), Y4
+	VBROADCASTSS 412(BX), Y5
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVUPS      Y0, Y2
+
 usual103:
-	VMOVUPS Y1, (DI)
+	VBROADCASTSS 396(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y1
+	JE           usual104
+	MOVQ         $+1, R12
+	VMOVUPS      448(R11), Y1
+	VBROADCASTSS 428(BX), Y3
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y5, Y2, Y0
+	VMOVUPS      Y0, Y1
+
+usual104:
+	VBROADCASTSS 400(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual105
+	MOVQ         $+1, R12
+	VMOVUPS      448(R11), Y2
+	VBROADCASTSS 884(BX), Y3
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y6, Y2, Y2
+	VBROADCASTSS 428(BX), Y3
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, Y2
+
+usual105:
+	VBROADCASTSS 404(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y2, Y1
+	JE           usual106
+	MOVQ         $+1, R12
+	VMOVUPS      2176(R11), Y1
+	VBROADCASTSS 412(BX), Y3
+	VBROADCASTSS 428(BX), Y4
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y5, Y2, Y0
+	VMOVUPS      Y0, Y1
+
+usual106:
+	VBROADCASTSS 408(BX), Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VTESTPS      Y0, Y0
+	VMOVUPS      Y1, Y2
+	JE           usual107
+	MOVQ         $+1, R12
+	VXORPS       2176(R11), Y6, Y2
+	VBROADCASTSS 428(BX), Y3
+	VBROADCASTSS 412(BX), Y4
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, Y2
+
+usual107:
+	VMOVUPS Y2, (DI)
 	ADDQ    $+32, DI
 	ADDQ    $+32, SI
 	ADDQ    $+32, DX
@@ -4120,15 +4264,15 @@ tail:
 	MOVQ         DI, (R11)
 	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 400(BX), Y0
+	VBROADCASTSS 416(BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSS 400(BX), Y0
+	VBROADCASTSS 416(BX), Y0
 	VMOVUPS      Y0, 128(R11)
-	VBROADCASTSS 400(BX), Y0
+	VBROADCASTSS 416(BX), Y0
 	VMOVUPS      Y0, 160(R11)
 	LEAQ         (CX), R13
 
-copy104:
+copy108:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
@@ -4139,7 +4283,7 @@ copy104:
 	MOVL (R9)(R13*4), AX
 	MOVL AX, 160(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy104
+	JGE  copy108
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -4153,12 +4297,12 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy105:
+copy109:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy105
+	JGE  copy109
 
 done:
 	VZEROUPPER
@@ -4213,33 +4357,33 @@ DATA ProbeF32<>+360(SB)/8, $0x0000005c0000005b
 DATA ProbeF32<>+368(SB)/8, $0x0000005e0000005d
 DATA ProbeF32<>+376(SB)/8, $0x000000600000005f
 DATA ProbeF32<>+384(SB)/8, $0x0000006200000061
-DATA ProbeF32<>+392(SB)/8, $0x4000000000000063
-DATA ProbeF32<>+400(SB)/8, $0x800000003f400000
-DATA ProbeF32<>+408(SB)/8, $0x3f8000007fffffff
-DATA ProbeF32<>+416(SB)/8, $0x0000000003480000
-DATA ProbeF32<>+424(SB)/8, $0x4940000040400000
-DATA ProbeF32<>+432(SB)/8, $0x3e99999a49742400
-DATA ProbeF32<>+440(SB)/8, $0x0000000000000001
-DATA ProbeF32<>+448(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+456(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+464(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+472(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+392(SB)/8, $0x0000006400000063
+DATA ProbeF32<>+400(SB)/8, $0x0000006600000065
+DATA ProbeF32<>+408(SB)/8, $0x4000000000000067
+DATA ProbeF32<>+416(SB)/8, $0x800000003f400000
+DATA ProbeF32<>+424(SB)/8, $0x3f8000007fffffff
+DATA ProbeF32<>+432(SB)/8, $0x0000000003480000
+DATA ProbeF32<>+440(SB)/8, $0x4940000040400000
+DATA ProbeF32<>+448(SB)/8, $0x3e99999a49742400
+DATA ProbeF32<>+456(SB)/8, $0x0000000000000001
+DATA ProbeF32<>+464(SB)/8, $0x4f80000000800000
+DATA ProbeF32<>+472(SB)/8, $0x420000000000007f
 DATA ProbeF32<>+480(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+488(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+496(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+504(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+512(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+520(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+520(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+528(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+536(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+536(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+544(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+552(SB)/8, $0x3f8000003f2aaaab
 DATA ProbeF32<>+560(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+568(SB)/8, $0x3f8000003f2aaaab
 DATA ProbeF32<>+576(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+584(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+592(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+600(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+592(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+600(SB)/8, $0x3f8000003f2aaaab
 DATA ProbeF32<>+608(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+616(SB)/8, $0x3f8000003f2aaaab
 DATA ProbeF32<>+624(SB)/8, $0x3fd555553faaaaab
@@ -4248,43 +4392,45 @@ DATA ProbeF32<>+640(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+648(SB)/8, $0x3f8000003f2aaaab
 DATA ProbeF32<>+656(SB)/8, $0x3fd555553faaaaab
 DATA ProbeF32<>+664(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+672(SB)/8, $0x40400000402aaaab
-DATA ProbeF32<>+680(SB)/8, $0x406aaaab40555555
-DATA ProbeF32<>+688(SB)/8, $0x408aaaab40800000
-DATA ProbeF32<>+696(SB)/8, $0x40a0000040955555
-DATA ProbeF32<>+704(SB)/8, $0x40b5555540aaaaab
-DATA ProbeF32<>+712(SB)/8, $0x40caaaab40c00000
-DATA ProbeF32<>+720(SB)/8, $0x40e0000040d55555
-DATA ProbeF32<>+728(SB)/8, $0x40f5555540eaaaab
-DATA ProbeF32<>+736(SB)/8, $0x4105555541000000
-DATA ProbeF32<>+744(SB)/8, $0x41100000410aaaab
-DATA ProbeF32<>+752(SB)/8, $0x411aaaab41155555
-DATA ProbeF32<>+760(SB)/8, $0x4125555541200000
-DATA ProbeF32<>+768(SB)/8, $0x0000000200000000
-DATA ProbeF32<>+776(SB)/8, $0x0000000600000004
-DATA ProbeF32<>+784(SB)/8, $0x0000000a00000008
-DATA ProbeF32<>+792(SB)/8, $0x0000000e0000000c
-DATA ProbeF32<>+800(SB)/8, $0x0000001200000010
-DATA ProbeF32<>+808(SB)/8, $0x0000001600000014
-DATA ProbeF32<>+816(SB)/8, $0x0000001a00000018
-DATA ProbeF32<>+824(SB)/8, $0x0000001e0000001c
-DATA ProbeF32<>+832(SB)/8, $0x4f80000000800000
-DATA ProbeF32<>+840(SB)/8, $0x420000000000007f
-DATA ProbeF32<>+848(SB)/8, $0x18800000007fffff
-DATA ProbeF32<>+856(SB)/8, $0x198000004c000000
-DATA ProbeF32<>+864(SB)/8, $0xffffffffe4800000
-DATA ProbeF32<>+872(SB)/8, $0x7f800000fe000000
-DATA ProbeF32<>+880(SB)/8, $0xc2fc0000c2600000
-DATA ProbeF32<>+888(SB)/8, $0x4b40007f42fe0000
-DATA ProbeF32<>+896(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+904(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+912(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+920(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+928(SB)/8, $0x40400000402aaaab
-DATA ProbeF32<>+936(SB)/8, $0x406aaaab40555555
-DATA ProbeF32<>+944(SB)/8, $0x408aaaab40800000
-DATA ProbeF32<>+952(SB)/8, $0x40a0000040955555
-DATA ProbeF32<>+960(SB)/8, $0x0000000083480000
+DATA ProbeF32<>+672(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+680(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+688(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+696(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+704(SB)/8, $0x40400000402aaaab
+DATA ProbeF32<>+712(SB)/8, $0x406aaaab40555555
+DATA ProbeF32<>+720(SB)/8, $0x408aaaab40800000
+DATA ProbeF32<>+728(SB)/8, $0x40a0000040955555
+DATA ProbeF32<>+736(SB)/8, $0x40b5555540aaaaab
+DATA ProbeF32<>+744(SB)/8, $0x40caaaab40c00000
+DATA ProbeF32<>+752(SB)/8, $0x40e0000040d55555
+DATA ProbeF32<>+760(SB)/8, $0x40f5555540eaaaab
+DATA ProbeF32<>+768(SB)/8, $0x4105555541000000
+DATA ProbeF32<>+776(SB)/8, $0x41100000410aaaab
+DATA ProbeF32<>+784(SB)/8, $0x411aaaab41155555
+DATA ProbeF32<>+792(SB)/8, $0x4125555541200000
+DATA ProbeF32<>+800(SB)/8, $0x0000000200000000
+DATA ProbeF32<>+808(SB)/8, $0x0000000600000004
+DATA ProbeF32<>+816(SB)/8, $0x0000000a00000008
+DATA ProbeF32<>+824(SB)/8, $0x0000000e0000000c
+DATA ProbeF32<>+832(SB)/8, $0x0000001200000010
+DATA ProbeF32<>+840(SB)/8, $0x0000001600000014
+DATA ProbeF32<>+848(SB)/8, $0x0000001a00000018
+DATA ProbeF32<>+856(SB)/8, $0x0000001e0000001c
+DATA ProbeF32<>+864(SB)/8, $0x18800000007fffff
+DATA ProbeF32<>+872(SB)/8, $0x198000004c000000
+DATA ProbeF32<>+880(SB)/8, $0xffffffffe4800000
+DATA ProbeF32<>+888(SB)/8, $0x7f800000fe000000
+DATA ProbeF32<>+896(SB)/8, $0xc2fc0000c2600000
+DATA ProbeF32<>+904(SB)/8, $0x4b40007f42fe0000
+DATA ProbeF32<>+912(SB)/8, $0x0000000083480000
+DATA ProbeF32<>+928(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+936(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+944(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+952(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+960(SB)/8, $0x40400000402aaaab
+DATA ProbeF32<>+968(SB)/8, $0x406aaaab40555555
+DATA ProbeF32<>+976(SB)/8, $0x408aaaab40800000
+DATA ProbeF32<>+984(SB)/8, $0x40a0000040955555
 DATA ProbeF32<>+992(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+1000(SB)/8, $0x3eaaaaab00000000
 DATA ProbeF32<>+1008(SB)/8, $0x3eaaaaab00000000
@@ -4304,7 +4450,7 @@ DATA ProbeF32<>+1112(SB)/8, $0x4125555541200000
 GLOBL ProbeF32<>(SB), RODATA|NOPTR, $1120
 
 // func ProbeF64AVX512(dst *float64, op *int32, x *float64, y *float64, z *float64, count int)
-TEXT ·ProbeF64AVX512(SB), $12416-48
+TEXT ·ProbeF64AVX512(SB), $12928-48
 	MOVQ  dst+0(FP), DI
 	MOVQ  op+8(FP), SI
 	MOVQ  x+16(FP), DX
@@ -4814,6 +4960,26 @@ block:
 	VPCMPQ       $0x00, Z2, Z0, K4
 	KMOVW        K4, 12288(R11)
 	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 792(BX), Z2
+	KMOVW        K4, 12352(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 12416(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 800(BX), Z2
+	KMOVW        K4, 12480(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 12544(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 808(BX), Z2
+	KMOVW        K4, 12608(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 12672(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
+	VBROADCASTSD 816(BX), Z2
+	KMOVW        K4, 12736(R11)
+	VPCMPQ       $0x00, Z2, Z0, K4
+	KMOVW        K4, 12800(R11)
+	VPCMPQ       $0x00, Z2, Z1, K4
 	KORW         K2, K3, K2
 	KORW         K1, K2, K1
 	KMOVW        64(R11), K2
@@ -4849,381 +5015,401 @@ block:
 	KORW         K3, K5, K3
 	KMOVW        896(R11), K5
 	KORW         K5, K3, K3
-	KMOVW        1152(R11), K5
-	KMOVW        K4, (R11)
-	KMOVW        1216(R11), K4
-	KORW         K5, K4, K4
 	KMOVW        1088(R11), K5
+	KMOVW        K4, (R11)
+	KMOVW        1152(R11), K4
 	KORW         K5, K4, K4
-	KORW         K3, K4, K3
+	KMOVW        1216(R11), K5
+	KMOVW        K1, 64(R11)
+	KMOVW        1280(R11), K1
+	KORW         K5, K1, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KORW         K2, K1, K1
+	KMOVW        64(R11), K2
+	KORW         K2, K1, K1
+	KMOVW        1408(R11), K2
+	KMOVW        1472(R11), K3
 	KORW         K2, K3, K2
-	KORW         K1, K2, K1
-	KMOVW        1344(R11), K2
-	KMOVW        1408(R11), K3
-	KORW         K2, K3, K2
-	KMOVW        1280(R11), K3
+	KMOVW        1344(R11), K3
 	KORW         K3, K2, K2
-	KMOVW        1536(R11), K3
-	KMOVW        1600(R11), K4
+	KMOVW        1600(R11), K3
+	KMOVW        1664(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        1472(R11), K4
+	KMOVW        1536(R11), K4
 	KORW         K4, K3, K3
 	KORW         K2, K3, K2
-	KMOVW        1728(R11), K3
-	KMOVW        1792(R11), K4
+	KMOVW        1792(R11), K3
+	KMOVW        1856(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        1664(R11), K4
+	KMOVW        1728(R11), K4
 	KORW         K4, K3, K3
 	KMOVW        1920(R11), K4
 	KMOVW        1984(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        1856(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KORW         K2, K3, K2
-	KMOVW        2112(R11), K3
-	KMOVW        2176(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        2048(R11), K4
-	KORW         K4, K3, K3
-	KMOVW        2304(R11), K4
-	KMOVW        2368(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        2240(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        2496(R11), K4
-	KMOVW        2560(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        2432(R11), K5
-	KORW         K5, K4, K4
-	KMOVW        2624(R11), K5
+	KMOVW        2048(R11), K5
 	KMOVW        K1, 64(R11)
-	KMOVW        2688(R11), K1
+	KMOVW        2112(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        2752(R11), K5
-	KMOVW        K2, 128(R11)
-	KMOVW        2816(R11), K2
-	KORW         K5, K2, K2
-	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
+	KORW         K2, K1, K1
+	KMOVW        2240(R11), K2
+	KMOVW        2304(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        2176(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        2432(R11), K3
+	KMOVW        2496(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        2368(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        2624(R11), K3
+	KMOVW        2688(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        2560(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        2752(R11), K4
+	KMOVW        2816(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        2880(R11), K5
+	KMOVW        K1, 128(R11)
+	KMOVW        2944(R11), K1
+	KORW         K5, K1, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KORW         K2, K1, K1
 	KMOVW        128(R11), K2
 	KORW         K2, K1, K1
 	KMOVW        64(R11), K2
 	KORW         K2, K1, K1
-	KMOVW        2944(R11), K2
-	KMOVW        3008(R11), K3
-	KORW         K2, K3, K2
-	KMOVW        2880(R11), K3
-	KORW         K3, K2, K2
+	KMOVW        3072(R11), K2
 	KMOVW        3136(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        3008(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        3264(R11), K3
+	KMOVW        3328(R11), K4
+	KORW         K3, K4, K3
 	KMOVW        3200(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        3072(R11), K4
 	KORW         K4, K3, K3
 	KORW         K2, K3, K2
-	KMOVW        3328(R11), K3
-	KMOVW        3392(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        3264(R11), K4
-	KORW         K4, K3, K3
+	KMOVW        3456(R11), K3
 	KMOVW        3520(R11), K4
-	KMOVW        3584(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        3456(R11), K5
-	KORW         K5, K4, K4
 	KORW         K3, K4, K3
-	KORW         K2, K3, K2
-	KMOVW        3712(R11), K3
-	KMOVW        3776(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        3648(R11), K4
+	KMOVW        3392(R11), K4
 	KORW         K4, K3, K3
-	KMOVW        3904(R11), K4
-	KMOVW        3968(R11), K5
+	KMOVW        3584(R11), K4
+	KMOVW        3648(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        3840(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        4096(R11), K4
-	KMOVW        4160(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        4032(R11), K5
-	KORW         K5, K4, K4
-	KMOVW        4224(R11), K5
+	KMOVW        3712(R11), K5
 	KMOVW        K1, 64(R11)
-	KMOVW        4288(R11), K1
+	KMOVW        3776(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        4352(R11), K5
-	KMOVW        K2, 128(R11)
-	KMOVW        4416(R11), K2
-	KORW         K5, K2, K2
-	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
-	KMOVW        128(R11), K2
 	KORW         K2, K1, K1
-	KMOVW        4544(R11), K2
-	KMOVW        4608(R11), K3
+	KMOVW        3904(R11), K2
+	KMOVW        3968(R11), K3
 	KORW         K2, K3, K2
-	KMOVW        4480(R11), K3
+	KMOVW        3840(R11), K3
 	KORW         K3, K2, K2
-	KMOVW        4736(R11), K3
-	KMOVW        4800(R11), K4
+	KMOVW        4096(R11), K3
+	KMOVW        4160(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        4672(R11), K4
+	KMOVW        4032(R11), K4
 	KORW         K4, K3, K3
 	KORW         K2, K3, K2
+	KMOVW        4288(R11), K3
+	KMOVW        4352(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        4224(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        4416(R11), K4
+	KMOVW        4480(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        4544(R11), K5
+	KMOVW        K1, 128(R11)
+	KMOVW        4608(R11), K1
+	KORW         K5, K1, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KORW         K2, K1, K1
+	KMOVW        128(R11), K2
+	KORW         K2, K1, K1
+	KMOVW        4736(R11), K2
+	KMOVW        4800(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        4672(R11), K3
+	KORW         K3, K2, K2
 	KMOVW        4928(R11), K3
 	KMOVW        4992(R11), K4
 	KORW         K3, K4, K3
 	KMOVW        4864(R11), K4
 	KORW         K4, K3, K3
-	KMOVW        5120(R11), K4
-	KMOVW        5184(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        5056(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
 	KORW         K2, K3, K2
-	KMOVW        5312(R11), K3
-	KMOVW        5376(R11), K4
+	KMOVW        5120(R11), K3
+	KMOVW        5184(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        5248(R11), K4
+	KMOVW        5056(R11), K4
 	KORW         K4, K3, K3
-	KMOVW        5504(R11), K4
-	KMOVW        5568(R11), K5
+	KMOVW        5248(R11), K4
+	KMOVW        5312(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        5440(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        5696(R11), K4
-	KMOVW        5760(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        5632(R11), K5
-	KORW         K5, K4, K4
-	KMOVW        5824(R11), K5
+	KMOVW        5376(R11), K5
 	KMOVW        K1, 128(R11)
-	KMOVW        5888(R11), K1
+	KMOVW        5440(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        5952(R11), K5
-	KMOVW        K2, 192(R11)
-	KMOVW        6016(R11), K2
-	KORW         K5, K2, K2
-	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
+	KORW         K2, K1, K1
+	KMOVW        5568(R11), K2
+	KMOVW        5632(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        5504(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        5760(R11), K3
+	KMOVW        5824(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        5696(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        5952(R11), K3
+	KMOVW        6016(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        5888(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        6080(R11), K4
+	KMOVW        6144(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        6208(R11), K5
+	KMOVW        K1, 192(R11)
+	KMOVW        6272(R11), K1
+	KORW         K5, K1, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KORW         K2, K1, K1
 	KMOVW        192(R11), K2
 	KORW         K2, K1, K1
 	KMOVW        128(R11), K2
 	KORW         K2, K1, K1
 	KMOVW        64(R11), K2
 	KORW         K2, K1, K1
-	KMOVW        6144(R11), K2
-	KMOVW        6208(R11), K3
+	KMOVW        6400(R11), K2
+	KMOVW        6464(R11), K3
 	KORW         K2, K3, K2
-	KMOVW        6080(R11), K3
-	KORW         K3, K2, K2
 	KMOVW        6336(R11), K3
-	KMOVW        6400(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        6272(R11), K4
-	KORW         K4, K3, K3
-	KORW         K2, K3, K2
-	KMOVW        6528(R11), K3
-	KMOVW        6592(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        6464(R11), K4
-	KORW         K4, K3, K3
-	KMOVW        6720(R11), K4
-	KMOVW        6784(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        6656(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KORW         K2, K3, K2
-	KMOVW        6912(R11), K3
-	KMOVW        6976(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        6848(R11), K4
-	KORW         K4, K3, K3
-	KMOVW        7104(R11), K4
-	KMOVW        7168(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        7040(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        7296(R11), K4
-	KMOVW        7360(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        7232(R11), K5
-	KORW         K5, K4, K4
-	KMOVW        7488(R11), K5
-	KMOVW        K1, 64(R11)
-	KMOVW        7552(R11), K1
-	KORW         K5, K1, K1
-	KMOVW        7424(R11), K5
-	KORW         K5, K1, K1
-	KORW         K4, K1, K1
-	KORW         K3, K1, K1
-	KORW         K2, K1, K1
-	KMOVW        7680(R11), K2
-	KMOVW        7744(R11), K3
-	KORW         K2, K3, K2
-	KMOVW        7616(R11), K3
 	KORW         K3, K2, K2
-	KMOVW        7872(R11), K3
-	KMOVW        7936(R11), K4
+	KMOVW        6592(R11), K3
+	KMOVW        6656(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        7808(R11), K4
+	KMOVW        6528(R11), K4
 	KORW         K4, K3, K3
 	KORW         K2, K3, K2
-	KMOVW        8064(R11), K3
-	KMOVW        8128(R11), K4
+	KMOVW        6784(R11), K3
+	KMOVW        6848(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        8000(R11), K4
+	KMOVW        6720(R11), K4
 	KORW         K4, K3, K3
-	KMOVW        8256(R11), K4
-	KMOVW        8320(R11), K5
+	KMOVW        6976(R11), K4
+	KMOVW        7040(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        8192(R11), K5
+	KMOVW        6912(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
 	KORW         K2, K3, K2
-	KMOVW        8448(R11), K3
-	KMOVW        8512(R11), K4
+	KMOVW        7168(R11), K3
+	KMOVW        7232(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        8384(R11), K4
+	KMOVW        7104(R11), K4
 	KORW         K4, K3, K3
-	KMOVW        8640(R11), K4
-	KMOVW        8704(R11), K5
+	KMOVW        7360(R11), K4
+	KMOVW        7424(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        8576(R11), K5
+	KMOVW        7296(R11), K5
 	KORW         K5, K4, K4
 	KORW         K3, K4, K3
-	KMOVW        8832(R11), K4
-	KMOVW        8896(R11), K5
+	KMOVW        7552(R11), K4
+	KMOVW        7616(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        8768(R11), K5
+	KMOVW        7488(R11), K5
 	KORW         K5, K4, K4
-	KMOVW        8960(R11), K5
-	KMOVW        K1, 128(R11)
-	KMOVW        9024(R11), K1
+	KMOVW        7680(R11), K5
+	KMOVW        K1, 64(R11)
+	KMOVW        7744(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        9088(R11), K5
-	KMOVW        K2, 192(R11)
-	KMOVW        9152(R11), K2
+	KMOVW        7808(R11), K5
+	KMOVW        K2, 128(R11)
+	KMOVW        7872(R11), K2
 	KORW         K5, K2, K2
 	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
+	KMOVW        128(R11), K2
+	KORW         K2, K1, K1
+	KMOVW        8000(R11), K2
+	KMOVW        8064(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        7936(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        8192(R11), K3
+	KMOVW        8256(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        8128(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        8384(R11), K3
+	KMOVW        8448(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        8320(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        8512(R11), K4
+	KMOVW        8576(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        8640(R11), K5
+	KMOVW        K1, 128(R11)
+	KMOVW        8704(R11), K1
+	KORW         K5, K1, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KORW         K2, K1, K1
+	KMOVW        8832(R11), K2
+	KMOVW        8896(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        8768(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        9024(R11), K3
+	KMOVW        9088(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        8960(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        9216(R11), K3
+	KMOVW        9280(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        9152(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        9344(R11), K4
+	KMOVW        9408(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        9472(R11), K5
+	KMOVW        K1, 192(R11)
+	KMOVW        9536(R11), K1
+	KORW         K5, K1, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KORW         K2, K1, K1
 	KMOVW        192(R11), K2
 	KORW         K2, K1, K1
 	KMOVW        128(R11), K2
 	KORW         K2, K1, K1
-	KMOVW        9280(R11), K2
-	KMOVW        9344(R11), K3
+	KMOVW        9664(R11), K2
+	KMOVW        9728(R11), K3
 	KORW         K2, K3, K2
-	KMOVW        9216(R11), K3
+	KMOVW        9600(R11), K3
 	KORW         K3, K2, K2
-	KMOVW        9472(R11), K3
-	KMOVW        9536(R11), K4
+	KMOVW        9856(R11), K3
+	KMOVW        9920(R11), K4
 	KORW         K3, K4, K3
-	KMOVW        9408(R11), K4
+	KMOVW        9792(R11), K4
 	KORW         K4, K3, K3
-	KORW         K2, K3, K2
-	KMOVW        9664(R11), K3
-	KMOVW        9728(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        9600(R11), K4
-	KORW         K4, K3, K3
-	KMOVW        9856(R11), K4
-	KMOVW        9920(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        9792(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
 	KORW         K2, K3, K2
 	KMOVW        10048(R11), K3
 	KMOVW        10112(R11), K4
 	KORW         K3, K4, K3
 	KMOVW        9984(R11), K4
 	KORW         K4, K3, K3
-	KMOVW        10240(R11), K4
+	KMOVW        10176(R11), K4
+	KMOVW        10240(R11), K5
+	KORW         K4, K5, K4
 	KMOVW        10304(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        10176(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        10432(R11), K4
-	KMOVW        10496(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        10368(R11), K5
-	KORW         K5, K4, K4
-	KMOVW        10560(R11), K5
 	KMOVW        K1, 128(R11)
-	KMOVW        10624(R11), K1
+	KMOVW        10368(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        10688(R11), K5
-	KMOVW        K2, 192(R11)
-	KMOVW        10752(R11), K2
-	KORW         K5, K2, K2
-	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
+	KORW         K2, K1, K1
+	KMOVW        10496(R11), K2
+	KMOVW        10560(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        10432(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        10688(R11), K3
+	KMOVW        10752(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        10624(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        10880(R11), K3
+	KMOVW        10944(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        10816(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        11008(R11), K4
+	KMOVW        11072(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        11136(R11), K5
+	KMOVW        K1, 192(R11)
+	KMOVW        11200(R11), K1
+	KORW         K5, K1, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KORW         K2, K1, K1
 	KMOVW        192(R11), K2
 	KORW         K2, K1, K1
-	KMOVW        10880(R11), K2
-	KMOVW        10944(R11), K3
-	KORW         K2, K3, K2
-	KMOVW        10816(R11), K3
-	KORW         K3, K2, K2
-	KMOVW        11072(R11), K3
-	KMOVW        11136(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        11008(R11), K4
-	KORW         K4, K3, K3
+	KMOVW        11328(R11), K2
+	KMOVW        11392(R11), K3
 	KORW         K2, K3, K2
 	KMOVW        11264(R11), K3
-	KMOVW        11328(R11), K4
-	KORW         K3, K4, K3
-	KMOVW        11200(R11), K4
-	KORW         K4, K3, K3
-	KMOVW        11456(R11), K4
-	KMOVW        11520(R11), K5
-	KORW         K4, K5, K4
-	KMOVW        11392(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KORW         K2, K3, K2
-	KMOVW        11648(R11), K3
-	KMOVW        11712(R11), K4
-	KORW         K3, K4, K3
+	KORW         K3, K2, K2
+	KMOVW        11520(R11), K3
 	KMOVW        11584(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        11456(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        11712(R11), K3
+	KMOVW        11776(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        11648(R11), K4
 	KORW         K4, K3, K3
 	KMOVW        11840(R11), K4
 	KMOVW        11904(R11), K5
 	KORW         K4, K5, K4
-	KMOVW        11776(R11), K5
-	KORW         K5, K4, K4
-	KORW         K3, K4, K3
-	KMOVW        12032(R11), K4
-	KMOVW        12096(R11), K5
-	KORW         K4, K5, K4
 	KMOVW        11968(R11), K5
-	KORW         K5, K4, K4
-	KMOVW        12160(R11), K5
 	KMOVW        K1, 192(R11)
-	KMOVW        12224(R11), K1
+	KMOVW        12032(R11), K1
 	KORW         K5, K1, K1
-	KMOVW        12288(R11), K5
-	KMOVW        K2, 256(R11)
-	KMOVW        (R11), K2
-	KORW         K5, K2, K2
-	KORW         K1, K2, K1
 	KORW         K4, K1, K1
 	KORW         K3, K1, K1
+	KORW         K2, K1, K1
+	KMOVW        12160(R11), K2
+	KMOVW        12224(R11), K3
+	KORW         K2, K3, K2
+	KMOVW        12096(R11), K3
+	KORW         K3, K2, K2
+	KMOVW        12352(R11), K3
+	KMOVW        12416(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        12288(R11), K4
+	KORW         K4, K3, K3
+	KORW         K2, K3, K2
+	KMOVW        12544(R11), K3
+	KMOVW        12608(R11), K4
+	KORW         K3, K4, K3
+	KMOVW        12480(R11), K4
+	KORW         K4, K3, K3
+	KMOVW        12672(R11), K4
+	KMOVW        12736(R11), K5
+	KORW         K4, K5, K4
+	KMOVW        12800(R11), K5
+	KMOVW        K1, 256(R11)
+	KMOVW        (R11), K1
+	KORW         K5, K1, K1
+	KORW         K4, K1, K1
+	KORW         K3, K1, K1
+	KORW         K2, K1, K1
 	KMOVW        256(R11), K2
 	KORW         K2, K1, K1
 	KMOVW        192(R11), K2
@@ -5267,21 +5453,21 @@ general:
 	RORXQ         $0x08, R13, AX
 	KMOVW         AX, K6
 	VPMOVSXDQ     32(SI), K6, Z1
-	VBROADCASTSD  792(BX), Z2
+	VBROADCASTSD  824(BX), Z2
 	VMOVUPD       (DX), K7, Z2
-	VBROADCASTSD  792(BX), Z3
+	VBROADCASTSD  824(BX), Z3
 	RORXQ         $0x08, R13, AX
 	KMOVW         AX, K6
 	VMOVUPD       64(DX), K6, Z3
-	VBROADCASTSD  792(BX), Z4
+	VBROADCASTSD  824(BX), Z4
 	VMOVUPD       (R8), K7, Z4
-	VBROADCASTSD  792(BX), Z5
+	VBROADCASTSD  824(BX), Z5
 	RORXQ         $0x08, R13, AX
 	KMOVW         AX, K6
 	VMOVUPD       64(R8), K6, Z5
-	VBROADCASTSD  792(BX), Z6
+	VBROADCASTSD  824(BX), Z6
 	VMOVUPD       (R9), K7, Z6
-	VBROADCASTSD  792(BX), Z7
+	VBROADCASTSD  824(BX), Z7
 	RORXQ         $0x08, R13, AX
 	KMOVW         AX, K6
 	VMOVUPD       64(R9), K6, Z7
@@ -5306,13 +5492,13 @@ general:
 	VFMADD213PD   Z6, Z4, Z17
 	VMOVUPS       Z3, Z18
 	VFMADD213PD   Z7, Z5, Z18
-	VBROADCASTSD  800(BX), Z19
+	VBROADCASTSD  832(BX), Z19
 	VXORPD        Z19, Z2, Z20
 	VXORPD        Z19, Z3, Z19
-	VBROADCASTSD  808(BX), Z21
+	VBROADCASTSD  840(BX), Z21
 	VANDPD        Z21, Z2, Z22
 	VANDPD        Z21, Z3, Z21
-	VBROADCASTSD  800(BX), Z23
+	VBROADCASTSD  832(BX), Z23
 	VANDPD        Z23, Z4, Z24
 	VANDPD        Z23, Z5, Z23
 	VCVTPD2PS     Z3, Y25
@@ -5370,17 +5556,17 @@ general:
 	KXORW         K2, K4, K5
 	KANDNW        K1, K3, K3
 	KANDNW        K2, K4, K4
-	VPSUBQ.BCST   816(BX), Z2, Z31
+	VPSUBQ.BCST   848(BX), Z2, Z31
 	VMOVUPS       Z30, 1344(R11)
-	VPSUBQ.BCST   816(BX), Z3, Z30
+	VPSUBQ.BCST   848(BX), Z3, Z30
 	KMOVW         K4, 1408(R11)
-	VPCMPUQ.BCST  $0x01, 824(BX), Z31, K4
+	VPCMPUQ.BCST  $0x01, 856(BX), Z31, K4
 	KMOVW         K4, 1472(R11)
-	VPCMPUQ.BCST  $0x01, 824(BX), Z30, K4
+	VPCMPUQ.BCST  $0x01, 856(BX), Z30, K4
 	KMOVW         K4, 1536(R11)
-	VPCMPQ.BCST   $0x01, 832(BX), Z6, K4
+	VPCMPQ.BCST   $0x01, 864(BX), Z6, K4
 	KMOVW         K3, 1600(R11)
-	VPCMPQ.BCST   $0x01, 832(BX), Z7, K3
+	VPCMPQ.BCST   $0x01, 864(BX), Z7, K3
 	KMOVW         K5, 1664(R11)
 	VPCMPQ        $0x00, Z8, Z0, K5
 	KMOVW         K3, 1728(R11)
@@ -5515,9 +5701,9 @@ usual8:
 	VMOVUPS      Z31, Z30
 	JE           usual9
 	MOVQ         $+1, R12
-	VBROADCASTSD 840(BX), Z8
+	VBROADCASTSD 872(BX), Z8
 	VFMADD213PD  Z4, Z2, Z8
-	VBROADCASTSD 840(BX), Z30
+	VBROADCASTSD 872(BX), Z30
 	VFMADD213PD  Z5, Z3, Z30
 	VBLENDMPD    Z8, Z29, K3, Z8
 	VBLENDMPD    Z30, Z31, K4, Z29
@@ -5532,9 +5718,9 @@ usual9:
 	VMOVUPS      Z30, Z31
 	JE           usual10
 	MOVQ         $+1, R12
-	VBROADCASTSD 840(BX), Z29
+	VBROADCASTSD 872(BX), Z29
 	VFMADD231PD  Z4, Z2, Z29
-	VBROADCASTSD 840(BX), Z31
+	VBROADCASTSD 872(BX), Z31
 	VFMADD231PD  Z5, Z3, Z31
 	VBLENDMPD    Z29, Z8, K3, Z8
 	VBLENDMPD    Z31, Z30, K4, Z29
@@ -5642,13 +5828,10 @@ usual16:
 	VMOVUPS      Z20, Z23
 	JE           usual17
 	MOVQ         $+1, R12
-	VMOVUPS      Z4, Z8
-	VADDPD       Z6, Z2, K1, Z8
-	VMOVUPS      Z5, Z23
-	VADDPD       Z7, Z3, K2, Z23
-	VBLENDMPD    Z8, Z19, K3, Z8
-	VBLENDMPD    Z23, Z20, K4, Z19
-	VMOVUPS      Z19, Z23
+	VRANGEPD     $0x04, Z4, Z2, K3, Z19
+	VRANGEPD     $0x04, Z5, Z3, K4, Z20
+	VMOVUPS      Z20, Z23
+	VMOVUPS      Z19, Z8
 
 usual17:
 	VBROADCASTSD 136(BX), Z19
@@ -5660,8 +5843,8 @@ usual17:
 	VMOVUPS      Z23, Z20
 	JE           usual18
 	MOVQ         $+1, R12
-	VSCALEFPD    Z4, Z2, K3, Z8
-	VSCALEFPD    Z5, Z3, K4, Z23
+	VRANGEPD     $0x05, Z4, Z2, K3, Z8
+	VRANGEPD     $0x05, Z5, Z3, K4, Z23
 	VMOVUPS      Z23, Z20
 	VMOVUPS      Z8, Z19
 
@@ -5675,13 +5858,8 @@ usual18:
 	VMOVUPS      Z20, Z23
 	JE           usual19
 	MOVQ         $+1, R12
-	VBROADCASTSD 848(BX), Z8
-	VADDPD       Z8, Z4, Z23
-	VADDPD       Z8, Z5, Z24
-	VSUBPD       Z8, Z23, Z23
-	VSUBPD       Z8, Z24, Z8
-	VSCALEFPD    Z23, Z2, K3, Z19
-	VSCALEFPD    Z8, Z3, K4, Z20
+	VRANGEPD     $0x06, Z4, Z2, K3, Z19
+	VRANGEPD     $0x06, Z5, Z3, K4, Z20
 	VMOVUPS      Z20, Z23
 	VMOVUPS      Z19, Z8
 
@@ -5695,8 +5873,8 @@ usual19:
 	VMOVUPS      Z23, Z20
 	JE           usual20
 	MOVQ         $+1, R12
-	VGETEXPPD    Z2, K3, Z8
-	VGETEXPPD    Z3, K4, Z23
+	VRANGEPD     $0x07, Z4, Z2, K3, Z8
+	VRANGEPD     $0x07, Z5, Z3, K4, Z23
 	VMOVUPS      Z23, Z20
 	VMOVUPS      Z8, Z19
 
@@ -5710,10 +5888,13 @@ usual20:
 	VMOVUPS      Z20, Z23
 	JE           usual21
 	MOVQ         $+1, R12
-	VGETEXPPD    Z2, K3, Z19
-	VGETEXPPD    Z3, K4, Z20
-	VMOVUPS      Z20, Z23
-	VMOVUPS      Z19, Z8
+	VMOVUPS      Z4, Z8
+	VADDPD       Z6, Z2, K1, Z8
+	VMOVUPS      Z5, Z23
+	VADDPD       Z7, Z3, K2, Z23
+	VBLENDMPD    Z8, Z19, K3, Z8
+	VBLENDMPD    Z23, Z20, K4, Z19
+	VMOVUPS      Z19, Z23
 
 usual21:
 	VBROADCASTSD 168(BX), Z19
@@ -5725,8 +5906,8 @@ usual21:
 	VMOVUPS      Z23, Z20
 	JE           usual22
 	MOVQ         $+1, R12
-	VGETMANTPD   $0x04, Z2, K3, Z8
-	VGETMANTPD   $0x04, Z3, K4, Z23
+	VSCALEFPD    Z4, Z2, K3, Z8
+	VSCALEFPD    Z5, Z3, K4, Z23
 	VMOVUPS      Z23, Z20
 	VMOVUPS      Z8, Z19
 
@@ -5740,6 +5921,71 @@ usual22:
 	VMOVUPS      Z20, Z23
 	JE           usual23
 	MOVQ         $+1, R12
+	VBROADCASTSD 880(BX), Z8
+	VADDPD       Z8, Z4, Z23
+	VADDPD       Z8, Z5, Z24
+	VSUBPD       Z8, Z23, Z23
+	VSUBPD       Z8, Z24, Z8
+	VSCALEFPD    Z23, Z2, K3, Z19
+	VSCALEFPD    Z8, Z3, K4, Z20
+	VMOVUPS      Z20, Z23
+	VMOVUPS      Z19, Z8
+
+usual23:
+	VBROADCASTSD 184(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z23, Z20
+	JE           usual24
+	MOVQ         $+1, R12
+	VGETEXPPD    Z2, K3, Z8
+	VGETEXPPD    Z3, K4, Z23
+	VMOVUPS      Z23, Z20
+	VMOVUPS      Z8, Z19
+
+usual24:
+	VBROADCASTSD 192(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K3
+	VPCMPQ       $0x00, Z8, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z23
+	JE           usual25
+	MOVQ         $+1, R12
+	VGETEXPPD    Z2, K3, Z19
+	VGETEXPPD    Z3, K4, Z20
+	VMOVUPS      Z20, Z23
+	VMOVUPS      Z19, Z8
+
+usual25:
+	VBROADCASTSD 200(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z8, Z19
+	VMOVUPS      Z23, Z20
+	JE           usual26
+	MOVQ         $+1, R12
+	VGETMANTPD   $0x04, Z2, K3, Z8
+	VGETMANTPD   $0x04, Z3, K4, Z23
+	VMOVUPS      Z23, Z20
+	VMOVUPS      Z8, Z19
+
+usual26:
+	VBROADCASTSD 208(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K3
+	VPCMPQ       $0x00, Z8, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z19, Z8
+	VMOVUPS      Z20, Z23
+	JE           usual27
+	MOVQ         $+1, R12
 	VPSRAQ       $0x2c, Z2, Z8
 	VPSRAQ       $0x2c, Z3, Z23
 	VCVTQQ2PD    Z8, K3, Z19
@@ -5747,15 +5993,15 @@ usual22:
 	VMOVUPS      Z20, Z23
 	VMOVUPS      Z19, Z8
 
-usual23:
-	VBROADCASTSD  184(BX), Z19
+usual27:
+	VBROADCASTSD  216(BX), Z19
 	VPCMPQ        $0x00, Z19, Z0, K3
 	VPCMPQ        $0x00, Z19, Z1, K4
 	KORW          K3, K4, K5
 	KORTESTW      K5, K5
 	VMOVUPS       Z8, Z19
 	VMOVUPS       Z23, Z20
-	JE            usual24
+	JE            usual28
 	MOVQ          $+1, R12
 	KUNPCKBW      K1, K2, K5
 	VBLENDMPS     Z26, Z27, K5, Z19
@@ -5767,15 +6013,15 @@ usual23:
 	VMOVUPS       Z19, Z20
 	VMOVUPS       Z8, Z19
 
-usual24:
-	VBROADCASTSD 192(BX), Z8
+usual28:
+	VBROADCASTSD 224(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z19, Z8
 	VMOVUPS      Z20, Z23
-	JE           usual25
+	JE           usual29
 	MOVQ         $+1, R12
 	VCMPPS       $0x11, Z27, Z26, K5
 	KMOVW        K2, 2048(R11)
@@ -5788,21 +6034,21 @@ usual24:
 	KMOVW        2048(R11), K2
 	VMOVUPS      Z19, Z23
 
-usual25:
-	VBROADCASTSD 200(BX), Z19
+usual29:
+	VBROADCASTSD 232(BX), Z19
 	VPCMPQ       $0x00, Z19, Z0, K3
 	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z19
 	VMOVUPS      Z23, Z20
-	JE           usual26
+	JE           usual30
 	MOVQ         $+1, R12
-	VBROADCASTSD 856(BX), Z19
+	VBROADCASTSD 888(BX), Z19
 	VCMPPD       $0x11, Z19, Z22, K5
 	KMOVW        K2, 2048(R11)
 	VCMPPD       $0x11, Z19, Z21, K2
-	VBROADCASTSD 816(BX), Z20
+	VBROADCASTSD 848(BX), Z20
 	VCMPPD       $0x11, Z22, Z20, K5, K5
 	VCMPPD       $0x11, Z21, Z20, K2, K2
 	KMOVW        K1, 2112(R11)
@@ -5814,7 +6060,7 @@ usual25:
 	VMOVUPS      Z5, Z29
 	VMOVUPS      Z6, Z30
 	VMOVUPS      Z7, Z31
-	JE           usual27
+	JE           usual31
 	MOVQ         $+1, R12
 	VMOVUPS      Z22, Z24
 	VMOVUPS      Z21, Z26
@@ -5823,25 +6069,25 @@ usual25:
 	VMOVUPS      Z6, Z30
 	VMOVUPS      Z7, Z31
 
-repeat28:
-	VCMPPD.BCST  $0x11, 856(BX), Z24, K1
+repeat32:
+	VCMPPD.BCST  $0x11, 888(BX), Z24, K1
 	KMOVW        K4, 2176(R11)
-	VCMPPD.BCST  $0x11, 856(BX), Z26, K4
-	VBROADCASTSD 816(BX), Z19
+	VCMPPD.BCST  $0x11, 888(BX), Z26, K4
+	VBROADCASTSD 848(BX), Z19
 	VCMPPD       $0x11, Z24, Z19, K1, K1
 	VCMPPD       $0x11, Z26, Z19, K4, K4
 	VMOVUPS      Z24, Z20
-	VMULPD.BCST  864(BX), Z24, K1, Z20
+	VMULPD.BCST  896(BX), Z24, K1, Z20
 	VMOVUPS      Z28, 2240(R11)
 	VMOVUPS      Z26, Z28
-	VMULPD.BCST  864(BX), Z26, K4, Z28
+	VMULPD.BCST  896(BX), Z26, K4, Z28
 	VMOVUPS      Z25, 2304(R11)
 	VBLENDMPD    Z30, Z27, K1, Z25
 	VMOVUPS      Z18, 2368(R11)
 	VBLENDMPD    Z31, Z29, K4, Z18
 	VADDPD       Z24, Z27, K1, Z30
 	VADDPD       Z26, Z29, K4, Z31
-	VBROADCASTSD 856(BX), Z24
+	VBROADCASTSD 888(BX), Z24
 	VCMPPD       $0x11, Z24, Z20, K1
 	VCMPPD       $0x11, Z24, Z28, K4
 	VCMPPD       $0x11, Z20, Z19, K1, K1
@@ -5856,7 +6102,7 @@ repeat28:
 	VMOVUPS      2304(R11), Z25
 	VMOVUPS      Z20, Z24
 	VMOVUPS      2368(R11), Z18
-	JNE          repeat28
+	JNE          repeat32
 	VBLENDMPD    Z24, Z22, K5, Z19
 	VBLENDMPD    Z26, Z21, K2, Z20
 	VBLENDMPD    Z27, Z4, K5, Z21
@@ -5870,7 +6116,7 @@ repeat28:
 	VMOVUPS      Z20, Z26
 	VMOVUPS      Z19, Z24
 
-usual27:
+usual31:
 	VBLENDMPD Z27, Z8, K3, Z8
 	VBLENDMPD Z29, Z23, K4, Z19
 	KMOVW     2048(R11), K2
@@ -5878,92 +6124,35 @@ usual27:
 	VMOVUPS   Z19, Z20
 	VMOVUPS   Z8, Z19
 
-usual26:
-	VBROADCASTSD 208(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z19, Z8
-	VMOVUPS      Z20, Z21
-	JE           usual29
-	MOVQ         $+1, R12
-	VRNDSCALEPD  $0x08, Z2, K3, Z19
-	VRNDSCALEPD  $0x08, Z3, K4, Z20
-	VMOVUPS      Z20, Z21
-	VMOVUPS      Z19, Z8
-
-usual29:
-	VBROADCASTSD 216(BX), Z19
-	VPCMPQ       $0x00, Z19, Z0, K3
-	VPCMPQ       $0x00, Z19, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z19
-	VMOVUPS      Z21, Z20
-	JE           usual30
-	MOVQ         $+1, R12
-	VBLENDMPD    Z9, Z8, K3, Z8
-	VBLENDMPD    Z10, Z21, K4, Z9
-	VMOVUPS      Z9, Z20
-	VMOVUPS      Z8, Z19
-
 usual30:
-	VBROADCASTSD 224(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z19, Z8
-	VMOVUPS      Z20, Z9
-	JE           usual31
-	MOVQ         $+1, R12
-	VBLENDMPD    Z11, Z19, K3, Z8
-	VBLENDMPD    Z12, Z20, K4, Z9
-
-usual31:
-	VBROADCASTSD 232(BX), Z10
-	VPCMPQ       $0x00, Z10, Z0, K3
-	VPCMPQ       $0x00, Z10, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z10
-	VMOVUPS      Z9, Z11
-	JE           usual32
-	MOVQ         $+1, R12
-	VBLENDMPD    Z13, Z8, K3, Z8
-	VBLENDMPD    Z14, Z9, K4, Z9
-	VMOVUPS      Z9, Z11
-	VMOVUPS      Z8, Z10
-
-usual32:
 	VBROADCASTSD 240(BX), Z8
 	VPCMPQ       $0x00, Z8, Z0, K3
 	VPCMPQ       $0x00, Z8, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
+	VMOVUPS      Z19, Z21
+	VMOVUPS      Z20, Z22
 	JE           usual33
 	MOVQ         $+1, R12
-	VBLENDMPD    Z15, Z10, K3, Z9
-	VBLENDMPD    Z16, Z11, K4, Z10
-	VMOVUPS      Z10, Z12
+	VRNDSCALEPD  $0x08, Z2, K3, Z19
+	VRNDSCALEPD  $0x08, Z3, K4, Z20
+	VMOVUPS      Z20, Z22
+	VMOVUPS      Z19, Z21
 
 usual33:
-	VBROADCASTSD 248(BX), Z10
-	VPCMPQ       $0x00, Z10, Z0, K3
-	VPCMPQ       $0x00, Z10, Z1, K4
+	VBROADCASTSD 248(BX), Z19
+	VPCMPQ       $0x00, Z19, Z0, K3
+	VPCMPQ       $0x00, Z19, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z9, Z10
-	VMOVUPS      Z12, Z11
+	VMOVUPS      Z21, Z19
+	VMOVUPS      Z22, Z20
 	JE           usual34
 	MOVQ         $+1, R12
-	VBLENDMPD    Z17, Z9, K3, Z9
-	VBLENDMPD    Z18, Z12, K4, Z10
-	VMOVUPS      Z10, Z11
-	VMOVUPS      Z9, Z10
+	VBLENDMPD    Z9, Z21, K3, Z9
+	VBLENDMPD    Z10, Z22, K4, Z10
+	VMOVUPS      Z10, Z20
+	VMOVUPS      Z9, Z19
 
 usual34:
 	VBROADCASTSD 256(BX), Z9
@@ -5971,372 +6160,347 @@ usual34:
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
+	VMOVUPS      Z19, Z9
+	VMOVUPS      Z20, Z10
 	JE           usual35
 	MOVQ         $+1, R12
-	VBLENDMPD    Z25, Z10, K3, Z9
-	VBLENDMPD    Z28, Z11, K4, Z10
-	VMOVUPS      Z10, Z12
+	VBLENDMPD    Z11, Z19, K3, Z9
+	VBLENDMPD    Z12, Z20, K4, Z10
 
 usual35:
-	VBROADCASTSD  264(BX), Z10
-	VPCMPQ        $0x00, Z10, Z0, K3
-	VPCMPQ        $0x00, Z10, Z1, K4
-	KORW          K3, K4, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z9, Z10
-	VMOVUPS       Z12, Z11
-	JE            usual36
-	MOVQ          $+1, R12
-	VADDPD.RZ_SAE Z4, Z2, Z10
-	VADDPD.RZ_SAE Z5, Z3, Z11
-	VBLENDMPD     Z10, Z9, K3, Z9
-	VBLENDMPD     Z11, Z12, K4, Z10
-	VMOVUPS       Z10, Z11
-	VMOVUPS       Z9, Z10
+	VBROADCASTSD 264(BX), Z11
+	VPCMPQ       $0x00, Z11, Z0, K3
+	VPCMPQ       $0x00, Z11, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z9, Z11
+	VMOVUPS      Z10, Z12
+	JE           usual36
+	MOVQ         $+1, R12
+	VBLENDMPD    Z13, Z9, K3, Z9
+	VBLENDMPD    Z14, Z10, K4, Z10
+	VMOVUPS      Z10, Z12
+	VMOVUPS      Z9, Z11
 
 usual36:
-	VBROADCASTSD  272(BX), Z9
-	VPCMPQ        $0x00, Z9, Z0, K3
-	VPCMPQ        $0x00, Z9, Z1, K4
-	KORW          K3, K4, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z10, Z9
-	VMOVUPS       Z11, Z12
-	JE            usual37
-	MOVQ          $+1, R12
-	VMULPD.RZ_SAE Z4, Z2, Z9
-	VMULPD.RZ_SAE Z5, Z3, Z12
-	VBLENDMPD     Z9, Z10, K3, Z9
-	VBLENDMPD     Z12, Z11, K4, Z10
-	VMOVUPS       Z10, Z12
+	VBROADCASTSD 272(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z11, Z9
+	VMOVUPS      Z12, Z10
+	JE           usual37
+	MOVQ         $+1, R12
+	VBLENDMPD    Z15, Z11, K3, Z9
+	VBLENDMPD    Z16, Z12, K4, Z10
 
 usual37:
-	VBROADCASTSD  280(BX), Z10
-	VPCMPQ        $0x00, Z10, Z0, K3
-	VPCMPQ        $0x00, Z10, Z1, K4
-	KORW          K3, K4, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z9, Z10
-	VMOVUPS       Z12, Z11
-	JE            usual38
-	MOVQ          $+1, R12
-	VDIVPD.RZ_SAE Z4, Z2, Z10
-	VDIVPD.RZ_SAE Z5, Z3, Z11
-	VBLENDMPD     Z10, Z9, K3, Z9
-	VBLENDMPD     Z11, Z12, K4, Z10
-	VMOVUPS       Z10, Z11
-	VMOVUPS       Z9, Z10
+	VBROADCASTSD 280(BX), Z11
+	VPCMPQ       $0x00, Z11, Z0, K3
+	VPCMPQ       $0x00, Z11, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z9, Z11
+	VMOVUPS      Z10, Z12
+	JE           usual38
+	MOVQ         $+1, R12
+	VBLENDMPD    Z17, Z9, K3, Z9
+	VBLENDMPD    Z18, Z10, K4, Z10
+	VMOVUPS      Z10, Z12
+	VMOVUPS      Z9, Z11
 
 usual38:
-	VBROADCASTSD   288(BX), Z9
-	VPCMPQ         $0x00, Z9, Z0, K3
-	VPCMPQ         $0x00, Z9, Z1, K4
-	KORW           K3, K4, K5
-	KORTESTW       K5, K5
-	VMOVUPS        Z10, Z9
-	VMOVUPS        Z11, Z12
-	JE             usual39
-	MOVQ           $+1, R12
-	VSQRTPD.RZ_SAE Z2, Z9
-	VSQRTPD.RZ_SAE Z3, Z12
-	VBLENDMPD      Z9, Z10, K3, Z9
-	VBLENDMPD      Z12, Z11, K4, Z10
-	VMOVUPS        Z10, Z12
+	VBROADCASTSD 288(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z11, Z9
+	VMOVUPS      Z12, Z10
+	JE           usual39
+	MOVQ         $+1, R12
+	VBLENDMPD    Z25, Z11, K3, Z9
+	VBLENDMPD    Z28, Z12, K4, Z10
 
 usual39:
-	VBROADCASTSD       296(BX), Z10
-	VPCMPQ             $0x00, Z10, Z0, K3
-	VPCMPQ             $0x00, Z10, Z1, K4
-	KORW               K3, K4, K5
-	KORTESTW           K5, K5
-	VMOVUPS            Z9, Z10
-	VMOVUPS            Z12, Z11
-	JE                 usual40
-	MOVQ               $+1, R12
-	VMOVUPS            Z2, Z10
-	VFMADD213PD.RZ_SAE Z6, Z4, Z10
-	VMOVUPS            Z3, Z11
-	VFMADD213PD.RZ_SAE Z7, Z5, Z11
-	VBLENDMPD          Z10, Z9, K3, Z9
-	VBLENDMPD          Z11, Z12, K4, Z10
-	VMOVUPS            Z10, Z11
-	VMOVUPS            Z9, Z10
+	VBROADCASTSD  296(BX), Z11
+	VPCMPQ        $0x00, Z11, Z0, K3
+	VPCMPQ        $0x00, Z11, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z9, Z11
+	VMOVUPS       Z10, Z12
+	JE            usual40
+	MOVQ          $+1, R12
+	VADDPD.RZ_SAE Z4, Z2, Z11
+	VADDPD.RZ_SAE Z5, Z3, Z12
+	VBLENDMPD     Z11, Z9, K3, Z9
+	VBLENDMPD     Z12, Z10, K4, Z10
+	VMOVUPS       Z10, Z12
+	VMOVUPS       Z9, Z11
 
 usual40:
-	VBROADCASTSD 304(BX), Z9
-	VPCMPQ       $0x00, Z9, Z0, K3
-	VPCMPQ       $0x00, Z9, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
-	JE           usual41
-	MOVQ         $+1, R12
-	VRNDSCALEPD  $0x09, Z2, K3, Z10
-	VRNDSCALEPD  $0x09, Z3, K4, Z11
-	VMOVUPS      Z11, Z12
-	VMOVUPS      Z10, Z9
+	VBROADCASTSD  304(BX), Z9
+	VPCMPQ        $0x00, Z9, Z0, K3
+	VPCMPQ        $0x00, Z9, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z11, Z9
+	VMOVUPS       Z12, Z10
+	JE            usual41
+	MOVQ          $+1, R12
+	VMULPD.RZ_SAE Z4, Z2, Z9
+	VMULPD.RZ_SAE Z5, Z3, Z10
+	VBLENDMPD     Z9, Z11, K3, Z9
+	VBLENDMPD     Z10, Z12, K4, Z10
 
 usual41:
-	VBROADCASTSD  312(BX), Z10
-	VPCMPQ        $0x00, Z10, Z0, K3
-	VPCMPQ        $0x00, Z10, Z1, K4
+	VBROADCASTSD  312(BX), Z11
+	VPCMPQ        $0x00, Z11, Z0, K3
+	VPCMPQ        $0x00, Z11, Z1, K4
 	KORW          K3, K4, K5
 	KORTESTW      K5, K5
-	VMOVUPS       Z9, Z10
-	VMOVUPS       Z12, Z11
+	VMOVUPS       Z9, Z11
+	VMOVUPS       Z10, Z12
 	JE            usual42
 	MOVQ          $+1, R12
-	VADDPD.RD_SAE Z4, Z2, Z10
-	VADDPD.RD_SAE Z5, Z3, Z11
-	VBLENDMPD     Z10, Z9, K3, Z9
-	VBLENDMPD     Z11, Z12, K4, Z10
-	VMOVUPS       Z10, Z11
-	VMOVUPS       Z9, Z10
+	VDIVPD.RZ_SAE Z4, Z2, Z11
+	VDIVPD.RZ_SAE Z5, Z3, Z12
+	VBLENDMPD     Z11, Z9, K3, Z9
+	VBLENDMPD     Z12, Z10, K4, Z10
+	VMOVUPS       Z10, Z12
+	VMOVUPS       Z9, Z11
 
 usual42:
-	VBROADCASTSD  320(BX), Z9
-	VPCMPQ        $0x00, Z9, Z0, K3
-	VPCMPQ        $0x00, Z9, Z1, K4
-	KORW          K3, K4, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z10, Z9
-	VMOVUPS       Z11, Z12
-	JE            usual43
-	MOVQ          $+1, R12
-	VMULPD.RD_SAE Z4, Z2, Z9
-	VMULPD.RD_SAE Z5, Z3, Z12
-	VBLENDMPD     Z9, Z10, K3, Z9
-	VBLENDMPD     Z12, Z11, K4, Z10
-	VMOVUPS       Z10, Z12
+	VBROADCASTSD   320(BX), Z9
+	VPCMPQ         $0x00, Z9, Z0, K3
+	VPCMPQ         $0x00, Z9, Z1, K4
+	KORW           K3, K4, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z11, Z9
+	VMOVUPS        Z12, Z10
+	JE             usual43
+	MOVQ           $+1, R12
+	VSQRTPD.RZ_SAE Z2, Z9
+	VSQRTPD.RZ_SAE Z3, Z10
+	VBLENDMPD      Z9, Z11, K3, Z9
+	VBLENDMPD      Z10, Z12, K4, Z10
 
 usual43:
-	VBROADCASTSD  328(BX), Z10
-	VPCMPQ        $0x00, Z10, Z0, K3
-	VPCMPQ        $0x00, Z10, Z1, K4
-	KORW          K3, K4, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z9, Z10
-	VMOVUPS       Z12, Z11
-	JE            usual44
-	MOVQ          $+1, R12
-	VDIVPD.RD_SAE Z4, Z2, Z10
-	VDIVPD.RD_SAE Z5, Z3, Z11
-	VBLENDMPD     Z10, Z9, K3, Z9
-	VBLENDMPD     Z11, Z12, K4, Z10
-	VMOVUPS       Z10, Z11
-	VMOVUPS       Z9, Z10
-
-usual44:
-	VBROADCASTSD   336(BX), Z9
-	VPCMPQ         $0x00, Z9, Z0, K3
-	VPCMPQ         $0x00, Z9, Z1, K4
-	KORW           K3, K4, K5
-	KORTESTW       K5, K5
-	VMOVUPS        Z10, Z9
-	VMOVUPS        Z11, Z12
-	JE             usual45
-	MOVQ           $+1, R12
-	VSQRTPD.RD_SAE Z2, Z9
-	VSQRTPD.RD_SAE Z3, Z12
-	VBLENDMPD      Z9, Z10, K3, Z9
-	VBLENDMPD      Z12, Z11, K4, Z10
-	VMOVUPS        Z10, Z12
-
-usual45:
-	VBROADCASTSD       344(BX), Z10
-	VPCMPQ             $0x00, Z10, Z0, K3
-	VPCMPQ             $0x00, Z10, Z1, K4
+	VBROADCASTSD       328(BX), Z11
+	VPCMPQ             $0x00, Z11, Z0, K3
+	VPCMPQ             $0x00, Z11, Z1, K4
 	KORW               K3, K4, K5
 	KORTESTW           K5, K5
-	VMOVUPS            Z9, Z10
-	VMOVUPS            Z12, Z11
-	JE                 usual46
+	VMOVUPS            Z9, Z11
+	VMOVUPS            Z10, Z12
+	JE                 usual44
 	MOVQ               $+1, R12
-	VMOVUPS            Z2, Z10
-	VFMADD213PD.RD_SAE Z6, Z4, Z10
-	VMOVUPS            Z3, Z11
-	VFMADD213PD.RD_SAE Z7, Z5, Z11
-	VBLENDMPD          Z10, Z9, K3, Z9
-	VBLENDMPD          Z11, Z12, K4, Z10
-	VMOVUPS            Z10, Z11
-	VMOVUPS            Z9, Z10
+	VMOVUPS            Z2, Z11
+	VFMADD213PD.RZ_SAE Z6, Z4, Z11
+	VMOVUPS            Z3, Z12
+	VFMADD213PD.RZ_SAE Z7, Z5, Z12
+	VBLENDMPD          Z11, Z9, K3, Z9
+	VBLENDMPD          Z12, Z10, K4, Z10
+	VMOVUPS            Z10, Z12
+	VMOVUPS            Z9, Z11
 
-usual46:
-	VBROADCASTSD 352(BX), Z9
+usual44:
+	VBROADCASTSD 336(BX), Z9
 	VPCMPQ       $0x00, Z9, Z0, K3
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
-	JE           usual47
+	VMOVUPS      Z11, Z9
+	VMOVUPS      Z12, Z10
+	JE           usual45
 	MOVQ         $+1, R12
-	VRNDSCALEPD  $0x0a, Z2, K3, Z10
-	VRNDSCALEPD  $0x0a, Z3, K4, Z11
-	VMOVUPS      Z11, Z12
-	VMOVUPS      Z10, Z9
+	VRNDSCALEPD  $0x09, Z2, K3, Z11
+	VRNDSCALEPD  $0x09, Z3, K4, Z12
+	VMOVUPS      Z12, Z10
+	VMOVUPS      Z11, Z9
 
-usual47:
-	VBROADCASTSD  360(BX), Z10
-	VPCMPQ        $0x00, Z10, Z0, K3
-	VPCMPQ        $0x00, Z10, Z1, K4
+usual45:
+	VBROADCASTSD  344(BX), Z11
+	VPCMPQ        $0x00, Z11, Z0, K3
+	VPCMPQ        $0x00, Z11, Z1, K4
 	KORW          K3, K4, K5
 	KORTESTW      K5, K5
-	VMOVUPS       Z9, Z10
-	VMOVUPS       Z12, Z11
-	JE            usual48
+	VMOVUPS       Z9, Z11
+	VMOVUPS       Z10, Z12
+	JE            usual46
 	MOVQ          $+1, R12
-	VADDPD.RU_SAE Z4, Z2, Z10
-	VADDPD.RU_SAE Z5, Z3, Z11
-	VBLENDMPD     Z10, Z9, K3, Z9
-	VBLENDMPD     Z11, Z12, K4, Z10
-	VMOVUPS       Z10, Z11
-	VMOVUPS       Z9, Z10
+	VADDPD.RD_SAE Z4, Z2, Z11
+	VADDPD.RD_SAE Z5, Z3, Z12
+	VBLENDMPD     Z11, Z9, K3, Z9
+	VBLENDMPD     Z12, Z10, K4, Z10
+	VMOVUPS       Z10, Z12
+	VMOVUPS       Z9, Z11
 
-usual48:
-	VBROADCASTSD  368(BX), Z9
+usual46:
+	VBROADCASTSD  352(BX), Z9
 	VPCMPQ        $0x00, Z9, Z0, K3
 	VPCMPQ        $0x00, Z9, Z1, K4
 	KORW          K3, K4, K5
 	KORTESTW      K5, K5
-	VMOVUPS       Z10, Z9
-	VMOVUPS       Z11, Z12
-	JE            usual49
+	VMOVUPS       Z11, Z9
+	VMOVUPS       Z12, Z10
+	JE            usual47
 	MOVQ          $+1, R12
-	VMULPD.RU_SAE Z4, Z2, Z9
-	VMULPD.RU_SAE Z5, Z3, Z12
-	VBLENDMPD     Z9, Z10, K3, Z9
-	VBLENDMPD     Z12, Z11, K4, Z10
-	VMOVUPS       Z10, Z12
+	VMULPD.RD_SAE Z4, Z2, Z9
+	VMULPD.RD_SAE Z5, Z3, Z10
+	VBLENDMPD     Z9, Z11, K3, Z9
+	VBLENDMPD     Z10, Z12, K4, Z10
 
-usual49:
-	VBROADCASTSD  376(BX), Z10
-	VPCMPQ        $0x00, Z10, Z0, K3
-	VPCMPQ        $0x00, Z10, Z1, K4
+usual47:
+	VBROADCASTSD  360(BX), Z11
+	VPCMPQ        $0x00, Z11, Z0, K3
+	VPCMPQ        $0x00, Z11, Z1, K4
 	KORW          K3, K4, K5
 	KORTESTW      K5, K5
-	VMOVUPS       Z9, Z10
-	VMOVUPS       Z12, Z11
-	JE            usual50
+	VMOVUPS       Z9, Z11
+	VMOVUPS       Z10, Z12
+	JE            usual48
 	MOVQ          $+1, R12
-	VDIVPD.RU_SAE Z4, Z2, Z10
-	VDIVPD.RU_SAE Z5, Z3, Z11
-	VBLENDMPD     Z10, Z9, K3, Z9
-	VBLENDMPD     Z11, Z12, K4, Z10
-	VMOVUPS       Z10, Z11
-	VMOVUPS       Z9, Z10
+	VDIVPD.RD_SAE Z4, Z2, Z11
+	VDIVPD.RD_SAE Z5, Z3, Z12
+	VBLENDMPD     Z11, Z9, K3, Z9
+	VBLENDMPD     Z12, Z10, K4, Z10
+	VMOVUPS       Z10, Z12
+	VMOVUPS       Z9, Z11
 
-usual50:
-	VBROADCASTSD   384(BX), Z9
+usual48:
+	VBROADCASTSD   368(BX), Z9
 	VPCMPQ         $0x00, Z9, Z0, K3
 	VPCMPQ         $0x00, Z9, Z1, K4
 	KORW           K3, K4, K5
 	KORTESTW       K5, K5
-	VMOVUPS        Z10, Z9
-	VMOVUPS        Z11, Z12
-	JE             usual51
+	VMOVUPS        Z11, Z9
+	VMOVUPS        Z12, Z10
+	JE             usual49
 	MOVQ           $+1, R12
-	VSQRTPD.RU_SAE Z2, Z9
-	VSQRTPD.RU_SAE Z3, Z12
-	VBLENDMPD      Z9, Z10, K3, Z9
-	VBLENDMPD      Z12, Z11, K4, Z10
-	VMOVUPS        Z10, Z12
+	VSQRTPD.RD_SAE Z2, Z9
+	VSQRTPD.RD_SAE Z3, Z10
+	VBLENDMPD      Z9, Z11, K3, Z9
+	VBLENDMPD      Z10, Z12, K4, Z10
 
-usual51:
-	VBROADCASTSD       392(BX), Z10
-	VPCMPQ             $0x00, Z10, Z0, K3
-	VPCMPQ             $0x00, Z10, Z1, K4
+usual49:
+	VBROADCASTSD       376(BX), Z11
+	VPCMPQ             $0x00, Z11, Z0, K3
+	VPCMPQ             $0x00, Z11, Z1, K4
 	KORW               K3, K4, K5
 	KORTESTW           K5, K5
-	VMOVUPS            Z9, Z10
-	VMOVUPS            Z12, Z11
-	JE                 usual52
+	VMOVUPS            Z9, Z11
+	VMOVUPS            Z10, Z12
+	JE                 usual50
 	MOVQ               $+1, R12
-	VMOVUPS            Z2, Z10
-	VFMADD213PD.RU_SAE Z6, Z4, Z10
-	VMOVUPS            Z3, Z11
-	VFMADD213PD.RU_SAE Z7, Z5, Z11
-	VBLENDMPD          Z10, Z9, K3, Z9
-	VBLENDMPD          Z11, Z12, K4, Z10
-	VMOVUPS            Z10, Z11
-	VMOVUPS            Z9, Z10
+	VMOVUPS            Z2, Z11
+	VFMADD213PD.RD_SAE Z6, Z4, Z11
+	VMOVUPS            Z3, Z12
+	VFMADD213PD.RD_SAE Z7, Z5, Z12
+	VBLENDMPD          Z11, Z9, K3, Z9
+	VBLENDMPD          Z12, Z10, K4, Z10
+	VMOVUPS            Z10, Z12
+	VMOVUPS            Z9, Z11
+
+usual50:
+	VBROADCASTSD 384(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z11, Z9
+	VMOVUPS      Z12, Z10
+	JE           usual51
+	MOVQ         $+1, R12
+	VRNDSCALEPD  $0x0a, Z2, K3, Z11
+	VRNDSCALEPD  $0x0a, Z3, K4, Z12
+	VMOVUPS      Z12, Z10
+	VMOVUPS      Z11, Z9
+
+usual51:
+	VBROADCASTSD  392(BX), Z11
+	VPCMPQ        $0x00, Z11, Z0, K3
+	VPCMPQ        $0x00, Z11, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z9, Z11
+	VMOVUPS       Z10, Z12
+	JE            usual52
+	MOVQ          $+1, R12
+	VADDPD.RU_SAE Z4, Z2, Z11
+	VADDPD.RU_SAE Z5, Z3, Z12
+	VBLENDMPD     Z11, Z9, K3, Z9
+	VBLENDMPD     Z12, Z10, K4, Z10
+	VMOVUPS       Z10, Z12
+	VMOVUPS       Z9, Z11
 
 usual52:
-	VBROADCASTSD 400(BX), Z9
-	VPCMPQ       $0x00, Z9, Z0, K3
-	VPCMPQ       $0x00, Z9, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
-	JE           usual53
-	MOVQ         $+1, R12
-	VMOVUPS      896(BX), Z9
-	VPERMPD      Z9, Z2, Z12
-	VPERMPD      Z9, Z3, Z9
-	VBLENDMPD    Z12, Z10, K3, Z10
-	VBLENDMPD    Z9, Z11, K4, Z9
-	VMOVUPS      Z9, Z12
-	VMOVUPS      Z10, Z9
+	VBROADCASTSD  400(BX), Z9
+	VPCMPQ        $0x00, Z9, Z0, K3
+	VPCMPQ        $0x00, Z9, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z11, Z9
+	VMOVUPS       Z12, Z10
+	JE            usual53
+	MOVQ          $+1, R12
+	VMULPD.RU_SAE Z4, Z2, Z9
+	VMULPD.RU_SAE Z5, Z3, Z10
+	VBLENDMPD     Z9, Z11, K3, Z9
+	VBLENDMPD     Z10, Z12, K4, Z10
 
 usual53:
-	VBROADCASTSD 408(BX), Z10
-	VPCMPQ       $0x00, Z10, Z0, K3
-	VPCMPQ       $0x00, Z10, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z9, Z10
-	VMOVUPS      Z12, Z11
-	JE           usual54
-	MOVQ         $+1, R12
-	VMOVUPS      960(BX), Z10
-	VPERMPD      Z10, Z2, Z11
-	VPERMPD      Z10, Z3, Z10
-	VBLENDMPD    Z11, Z9, K3, Z9
-	VBLENDMPD    Z10, Z12, K4, Z10
-	VMOVUPS      Z10, Z11
-	VMOVUPS      Z9, Z10
+	VBROADCASTSD  408(BX), Z11
+	VPCMPQ        $0x00, Z11, Z0, K3
+	VPCMPQ        $0x00, Z11, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z9, Z11
+	VMOVUPS       Z10, Z12
+	JE            usual54
+	MOVQ          $+1, R12
+	VDIVPD.RU_SAE Z4, Z2, Z11
+	VDIVPD.RU_SAE Z5, Z3, Z12
+	VBLENDMPD     Z11, Z9, K3, Z9
+	VBLENDMPD     Z12, Z10, K4, Z10
+	VMOVUPS       Z10, Z12
+	VMOVUPS       Z9, Z11
 
 usual54:
-	VBROADCASTSD 416(BX), Z9
-	VPCMPQ       $0x00, Z9, Z0, K3
-	VPCMPQ       $0x00, Z9, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
-	JE           usual55
-	MOVQ         $+1, R12
-	VMOVUPS      1024(BX), Z9
-	VPERMPD      Z9, Z2, Z12
-	VPERMPD      Z9, Z3, Z13
-	VBLENDMPD    Z12, Z10, K3, Z10
-	VBLENDMPD    Z13, Z11, K4, Z11
-	VMOVUPS      Z11, Z12
-	VMOVUPS      Z10, Z9
+	VBROADCASTSD   416(BX), Z9
+	VPCMPQ         $0x00, Z9, Z0, K3
+	VPCMPQ         $0x00, Z9, Z1, K4
+	KORW           K3, K4, K5
+	KORTESTW       K5, K5
+	VMOVUPS        Z11, Z9
+	VMOVUPS        Z12, Z10
+	JE             usual55
+	MOVQ           $+1, R12
+	VSQRTPD.RU_SAE Z2, Z9
+	VSQRTPD.RU_SAE Z3, Z10
+	VBLENDMPD      Z9, Z11, K3, Z9
+	VBLENDMPD      Z10, Z12, K4, Z10
 
 usual55:
-	VBROADCASTSD 424(BX), Z10
-	VPCMPQ       $0x00, Z10, Z0, K3
-	VPCMPQ       $0x00, Z10, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z9, Z10
-	VMOVUPS      Z12, Z11
-	JE           usual56
-	MOVQ         $+1, R12
-	VMOVUPS      1088(BX), Z10
-	VMOVUPS      1024(BX), Z11
-	VPERMT2PD    Z10, Z2, Z11
-	VMOVUPS      1024(BX), Z13
-	VPERMT2PD    Z10, Z3, Z13
-	VBLENDMPD    Z11, Z9, K3, Z9
-	VBLENDMPD    Z13, Z12, K4, Z10
-	VMOVUPS      Z10, Z11
-	VMOVUPS      Z9, Z10
+	VBROADCASTSD       424(BX), Z11
+	VPCMPQ             $0x00, Z11, Z0, K3
+	VPCMPQ             $0x00, Z11, Z1, K4
+	KORW               K3, K4, K5
+	KORTESTW           K5, K5
+	VMOVUPS            Z9, Z11
+	VMOVUPS            Z10, Z12
+	JE                 usual56
+	MOVQ               $+1, R12
+	VMOVUPS            Z2, Z11
+	VFMADD213PD.RU_SAE Z6, Z4, Z11
+	VMOVUPS            Z3, Z12
+	VFMADD213PD.RU_SAE Z7, Z5, Z12
+	VBLENDMPD          Z11, Z9, K3, Z9
+	VBLENDMPD          Z12, Z10, K4, Z10
+	VMOVUPS            Z10, Z12
+	VMOVUPS            Z9, Z11
 
 usual56:
 	VBROADCASTSD 432(BX), Z9
@@ -6344,49 +6508,36 @@ usual56:
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z10, Z9
-	VMOVUPS      Z11, Z12
+	VMOVUPS      Z11, Z9
+	VMOVUPS      Z12, Z10
 	JE           usual57
 	MOVQ         $+1, R12
-	VANDPD       Z8, Z2, Z9
-	KXNORW       K0, K0, K6
-	VXORPS       Z12, Z12, Z12
-	LEAQ         ·table69fd2ef1+0(SB), AX
-	VGATHERQPD   (AX)(Z9*8), K6, Z12
-	VANDPD       Z8, Z3, Z8
-	KXNORW       K0, K0, K6
-	VXORPS       Z9, Z9, Z9
-	LEAQ         ·table69fd2ef1+0(SB), AX
-	VGATHERQPD   (AX)(Z8*8), K6, Z9
-	VBLENDMPD    Z12, Z10, K3, Z8
-	VBLENDMPD    Z9, Z11, K4, Z9
-	VMOVUPS      Z9, Z12
-	VMOVUPS      Z8, Z9
+	VMOVUPS      928(BX), Z9
+	VPERMPD      Z9, Z2, Z10
+	VPERMPD      Z9, Z3, Z9
+	VBLENDMPD    Z10, Z11, K3, Z10
+	VBLENDMPD    Z9, Z12, K4, Z9
+	VMOVUPS      Z9, 2176(R11)
+	VMOVUPS      Z10, Z9
+	VMOVUPS      2176(R11), Z10
 
 usual57:
-	VBROADCASTSD 440(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
+	VBROADCASTSD 440(BX), Z11
+	VPCMPQ       $0x00, Z11, Z0, K3
+	VPCMPQ       $0x00, Z11, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z9, Z8
-	VMOVUPS      Z12, Z10
+	VMOVUPS      Z9, Z11
+	VMOVUPS      Z10, Z12
 	JE           usual58
 	MOVQ         $+1, R12
-	VBROADCASTSD 496(BX), Z8
-	VANDPD       Z8, Z2, Z10
-	KXNORW       K0, K0, K6
-	VXORPS       Z11, Z11, Z11
-	LEAQ         ·table0714490d+0(SB), AX
-	VGATHERQPD   (AX)(Z10*8), K6, Z11
-	VANDPD       Z8, Z3, Z10
-	KXNORW       K0, K0, K6
-	VXORPS       Z13, Z13, Z13
-	LEAQ         ·table0714490d+0(SB), AX
-	VGATHERQPD   (AX)(Z10*8), K6, Z13
-	VBLENDMPD    Z11, Z9, K3, Z9
-	VBLENDMPD    Z13, Z12, K4, Z10
-	VMOVUPS      Z9, Z8
+	VMOVUPS      992(BX), Z11
+	VPERMPD      Z11, Z2, Z12
+	VPERMPD      Z11, Z3, Z11
+	VBLENDMPD    Z12, Z9, K3, Z9
+	VBLENDMPD    Z11, Z10, K4, Z10
+	VMOVUPS      Z10, Z12
+	VMOVUPS      Z9, Z11
 
 usual58:
 	VBROADCASTSD 448(BX), Z9
@@ -6394,29 +6545,37 @@ usual58:
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z9
-	VMOVUPS      Z10, Z11
+	VMOVUPS      Z11, Z9
+	VMOVUPS      Z12, Z10
 	JE           usual59
 	MOVQ         $+1, R12
-	VPADDQ       Z4, Z2, K3, Z8
-	VPADDQ       Z5, Z3, K4, Z10
-	VMOVUPS      Z10, Z11
-	VMOVUPS      Z8, Z9
+	VMOVUPS      1056(BX), Z9
+	VPERMPD      Z9, Z2, Z10
+	VPERMPD      Z9, Z3, Z13
+	VBLENDMPD    Z10, Z11, K3, Z10
+	VBLENDMPD    Z13, Z12, K4, Z11
+	VMOVUPS      Z10, Z9
+	VMOVUPS      Z11, Z10
 
 usual59:
-	VBROADCASTSD 456(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
+	VBROADCASTSD 456(BX), Z11
+	VPCMPQ       $0x00, Z11, Z0, K3
+	VPCMPQ       $0x00, Z11, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z9, Z8
-	VMOVUPS      Z11, Z10
+	VMOVUPS      Z9, Z11
+	VMOVUPS      Z10, Z12
 	JE           usual60
 	MOVQ         $+1, R12
-	VPSUBQ       Z4, Z2, K3, Z9
-	VPSUBQ       Z5, Z3, K4, Z11
-	VMOVUPS      Z11, Z10
-	VMOVUPS      Z9, Z8
+	VMOVUPS      1120(BX), Z11
+	VMOVUPS      1056(BX), Z12
+	VPERMT2PD    Z11, Z2, Z12
+	VMOVUPS      1056(BX), Z13
+	VPERMT2PD    Z11, Z3, Z13
+	VBLENDMPD    Z12, Z9, K3, Z9
+	VBLENDMPD    Z13, Z10, K4, Z10
+	VMOVUPS      Z10, Z12
+	VMOVUPS      Z9, Z11
 
 usual60:
 	VBROADCASTSD 464(BX), Z9
@@ -6424,13 +6583,23 @@ usual60:
 	VPCMPQ       $0x00, Z9, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z9
-	VMOVUPS      Z10, Z11
+	VMOVUPS      Z11, Z9
+	VMOVUPS      Z12, Z10
 	JE           usual61
 	MOVQ         $+1, R12
-	VPMINSQ      Z4, Z2, K3, Z8
-	VPMINSQ      Z5, Z3, K4, Z10
-	VMOVUPS      Z10, Z11
+	VANDPD       Z8, Z2, Z9
+	KXNORW       K0, K0, K6
+	VXORPS       Z10, Z10, Z10
+	LEAQ         ·table69fd2ef1+0(SB), AX
+	VGATHERQPD   (AX)(Z9*8), K6, Z10
+	VANDPD       Z8, Z3, Z8
+	KXNORW       K0, K0, K6
+	VXORPS       Z9, Z9, Z9
+	LEAQ         ·table69fd2ef1+0(SB), AX
+	VGATHERQPD   (AX)(Z8*8), K6, Z9
+	VBLENDMPD    Z10, Z11, K3, Z8
+	VBLENDMPD    Z9, Z12, K4, Z9
+	VMOVUPS      Z9, Z10
 	VMOVUPS      Z8, Z9
 
 usual61:
@@ -6440,12 +6609,23 @@ usual61:
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z8
-	VMOVUPS      Z11, Z10
+	VMOVUPS      Z10, Z11
 	JE           usual62
 	MOVQ         $+1, R12
-	VPMAXSQ      Z4, Z2, K3, Z9
-	VPMAXSQ      Z5, Z3, K4, Z11
-	VMOVUPS      Z11, Z10
+	VBROADCASTSD 496(BX), Z8
+	VANDPD       Z8, Z2, Z11
+	KXNORW       K0, K0, K6
+	VXORPS       Z12, Z12, Z12
+	LEAQ         ·table0714490d+0(SB), AX
+	VGATHERQPD   (AX)(Z11*8), K6, Z12
+	VANDPD       Z8, Z3, Z11
+	KXNORW       K0, K0, K6
+	VXORPS       Z13, Z13, Z13
+	LEAQ         ·table0714490d+0(SB), AX
+	VGATHERQPD   (AX)(Z11*8), K6, Z13
+	VBLENDMPD    Z12, Z9, K3, Z9
+	VBLENDMPD    Z13, Z10, K4, Z10
+	VMOVUPS      Z10, Z11
 	VMOVUPS      Z9, Z8
 
 usual62:
@@ -6455,14 +6635,12 @@ usual62:
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z9
-	VMOVUPS      Z10, Z11
+	VMOVUPS      Z11, Z10
 	JE           usual63
 	MOVQ         $+1, R12
-	VANDPD       Z4, Z2, Z9
-	VANDPD       Z5, Z3, Z11
-	VBLENDMPD    Z9, Z8, K3, Z8
-	VBLENDMPD    Z11, Z10, K4, Z9
-	VMOVUPS      Z9, Z11
+	VPADDQ       Z4, Z2, K3, Z8
+	VPADDQ       Z5, Z3, K4, Z11
+	VMOVUPS      Z11, Z10
 	VMOVUPS      Z8, Z9
 
 usual63:
@@ -6472,12 +6650,13 @@ usual63:
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z8
-	VMOVUPS      Z11, Z10
+	VMOVUPS      Z10, Z11
 	JE           usual64
 	MOVQ         $+1, R12
-	VBLENDMPD    1984(R11), Z9, K3, Z8
-	VBLENDMPD    1344(R11), Z11, K4, Z9
-	VMOVUPS      Z9, Z10
+	VPSUBQ       Z4, Z2, K3, Z9
+	VPSUBQ       Z5, Z3, K4, Z10
+	VMOVUPS      Z10, Z11
+	VMOVUPS      Z9, Z8
 
 usual64:
 	VBROADCASTSD 496(BX), Z9
@@ -6486,14 +6665,12 @@ usual64:
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z9
-	VMOVUPS      Z10, Z11
+	VMOVUPS      Z11, Z10
 	JE           usual65
 	MOVQ         $+1, R12
-	VXORPD       Z4, Z2, Z9
-	VXORPD       Z5, Z3, Z11
-	VBLENDMPD    Z9, Z8, K3, Z8
-	VBLENDMPD    Z11, Z10, K4, Z9
-	VMOVUPS      Z9, Z11
+	VPMINSQ      Z4, Z2, K3, Z8
+	VPMINSQ      Z5, Z3, K4, Z11
+	VMOVUPS      Z11, Z10
 	VMOVUPS      Z8, Z9
 
 usual65:
@@ -6503,14 +6680,13 @@ usual65:
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z8
-	VMOVUPS      Z11, Z10
+	VMOVUPS      Z10, Z11
 	JE           usual66
 	MOVQ         $+1, R12
-	VANDNPD      Z2, Z4, Z8
-	VANDNPD      Z3, Z5, Z10
-	VBLENDMPD    Z8, Z9, K3, Z8
-	VBLENDMPD    Z10, Z11, K4, Z9
-	VMOVUPS      Z9, Z10
+	VPMAXSQ      Z4, Z2, K3, Z9
+	VPMAXSQ      Z5, Z3, K4, Z10
+	VMOVUPS      Z10, Z11
+	VMOVUPS      Z9, Z8
 
 usual66:
 	VBROADCASTSD 512(BX), Z9
@@ -6519,97 +6695,94 @@ usual66:
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z9
-	VMOVUPS      Z10, Z11
+	VMOVUPS      Z11, Z10
 	JE           usual67
+	MOVQ         $+1, R12
+	VANDPD       Z4, Z2, Z9
+	VANDPD       Z5, Z3, Z10
+	VBLENDMPD    Z9, Z8, K3, Z8
+	VBLENDMPD    Z10, Z11, K4, Z9
+	VMOVUPS      Z9, Z10
+	VMOVUPS      Z8, Z9
+
+usual67:
+	VBROADCASTSD 520(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K3
+	VPCMPQ       $0x00, Z8, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z9, Z8
+	VMOVUPS      Z10, Z11
+	JE           usual68
+	MOVQ         $+1, R12
+	VBLENDMPD    1984(R11), Z9, K3, Z8
+	VBLENDMPD    1344(R11), Z10, K4, Z9
+	VMOVUPS      Z9, Z11
+
+usual68:
+	VBROADCASTSD 528(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z8, Z9
+	VMOVUPS      Z11, Z10
+	JE           usual69
+	MOVQ         $+1, R12
+	VXORPD       Z4, Z2, Z9
+	VXORPD       Z5, Z3, Z10
+	VBLENDMPD    Z9, Z8, K3, Z8
+	VBLENDMPD    Z10, Z11, K4, Z9
+	VMOVUPS      Z9, Z10
+	VMOVUPS      Z8, Z9
+
+usual69:
+	VBROADCASTSD 536(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K3
+	VPCMPQ       $0x00, Z8, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z9, Z8
+	VMOVUPS      Z10, Z11
+	JE           usual70
+	MOVQ         $+1, R12
+	VANDNPD      Z2, Z4, Z8
+	VANDNPD      Z3, Z5, Z11
+	VBLENDMPD    Z8, Z9, K3, Z8
+	VBLENDMPD    Z11, Z10, K4, Z9
+	VMOVUPS      Z9, Z11
+
+usual70:
+	VBROADCASTSD 544(BX), Z9
+	VPCMPQ       $0x00, Z9, Z0, K3
+	VPCMPQ       $0x00, Z9, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
+	VMOVUPS      Z8, Z9
+	VMOVUPS      Z11, Z10
+	JE           usual71
 	MOVQ         $+1, R12
 	VANDNPD      1984(R11), Z6, Z6
 	VANDNPD      1344(R11), Z7, Z7
 	VBLENDMPD    Z6, Z8, K3, Z6
-	VBLENDMPD    Z7, Z10, K4, Z7
-	VMOVUPS      Z7, Z11
+	VBLENDMPD    Z7, Z11, K4, Z7
+	VMOVUPS      Z7, Z10
 	VMOVUPS      Z6, Z9
 
-usual67:
-	VBROADCASTSD 520(BX), Z6
+usual71:
+	VBROADCASTSD 552(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K3
 	VPCMPQ       $0x00, Z6, Z1, K4
 	KORW         K3, K4, K5
 	KORTESTW     K5, K5
 	VMOVUPS      Z9, Z6
-	VMOVUPS      Z11, Z7
-	JE           usual68
+	VMOVUPS      Z10, Z7
+	JE           usual72
 	MOVQ         $+1, R12
 	VPSLLQ       $0x05, Z2, K3, Z9
-	VPSLLQ       $0x05, Z3, K4, Z11
-	VMOVUPS      Z11, Z7
+	VPSLLQ       $0x05, Z3, K4, Z10
+	VMOVUPS      Z10, Z7
 	VMOVUPS      Z9, Z6
-
-usual68:
-	VBROADCASTSD 528(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual69
-	MOVQ         $+1, R12
-	VPSRLQ       $0x07, Z2, K3, Z6
-	VPSRLQ       $0x07, Z3, K4, Z7
-	VMOVUPS      Z7, Z9
-	VMOVUPS      Z6, Z8
-
-usual69:
-	VBROADCASTSD 536(BX), Z6
-	VPCMPQ       $0x00, Z6, Z0, K3
-	VPCMPQ       $0x00, Z6, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z8, Z6
-	VMOVUPS      Z9, Z7
-	JE           usual70
-	MOVQ         $+1, R12
-	VPSRAQ       $0x09, Z2, K3, Z8
-	VPSRAQ       $0x09, Z3, K4, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
-
-usual70:
-	VBROADCASTSD 544(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K3
-	VPCMPQ       $0x00, Z8, Z1, K4
-	KORW         K3, K4, K5
-	KORTESTW     K5, K5
-	VMOVUPS      Z6, Z8
-	VMOVUPS      Z7, Z9
-	JE           usual71
-	MOVQ         $+1, R12
-	VCVTTPD2QQ   Z25, K3, Z6
-	VCVTTPD2QQ   Z28, K4, Z7
-	VMOVUPS      Z7, Z9
-	VMOVUPS      Z6, Z8
-
-usual71:
-	VBROADCASTSD  552(BX), Z6
-	VPCMPQ        $0x00, Z6, Z0, K3
-	VPCMPQ        $0x00, Z6, Z1, K4
-	KORW          K3, K4, K5
-	KORTESTW      K5, K5
-	VMOVUPS       Z8, Z6
-	VMOVUPS       Z9, Z7
-	JE            usual72
-	MOVQ          $+1, R12
-	VMOVUPS       1152(BX), Z6
-	VPERMI2PS     Z3, Z2, Z6
-	VPADDD.BCST   872(BX), Z6, Z6
-	VPMOVSXDQ     Y6, Z7
-	VEXTRACTF64X4 $0x01, Z6, Y6
-	VPMOVSXDQ     Y6, Z6
-	VBLENDMPD     Z7, Z8, K3, Z7
-	VBLENDMPD     Z6, Z9, K4, Z6
-	VMOVUPS       Z6, 1344(R11)
-	VMOVUPS       Z7, Z6
-	VMOVUPS       1344(R11), Z7
 
 usual72:
 	VBROADCASTSD 560(BX), Z8
@@ -6621,8 +6794,8 @@ usual72:
 	VMOVUPS      Z7, Z9
 	JE           usual73
 	MOVQ         $+1, R12
-	VCVTTPD2QQ   Z25, K3, Z6
-	VCVTTPD2QQ   Z28, K4, Z7
+	VPSRLQ       $0x07, Z2, K3, Z6
+	VPSRLQ       $0x07, Z3, K4, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
@@ -6636,104 +6809,79 @@ usual73:
 	VMOVUPS      Z9, Z7
 	JE           usual74
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z6
-	VBROADCASTSD 816(BX), Z7
-	VBLENDMPD    Z7, Z6, K1, Z10
-	VBLENDMPD    Z7, Z6, K2, Z11
-	VBLENDMPD    Z10, Z8, K3, Z8
-	VBLENDMPD    Z11, Z9, K4, Z9
+	VPSRAQ       $0x09, Z2, K3, Z8
+	VPSRAQ       $0x09, Z3, K4, Z9
 	VMOVUPS      Z9, Z7
 	VMOVUPS      Z8, Z6
 
 usual74:
 	VBROADCASTSD 576(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
+	VPCMPQ       $0x00, Z8, Z0, K3
+	VPCMPQ       $0x00, Z8, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
 	VMOVUPS      Z6, Z8
 	VMOVUPS      Z7, Z9
 	JE           usual75
 	MOVQ         $+1, R12
-	VCMPPD       $0x15, Z4, Z2, K3
-	VCMPPD       $0x15, Z5, Z3, K4
-	KMOVW        1792(R11), K5
-	KXORW        K3, K5, K3
-	KMOVW        1728(R11), K5
-	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z8
-	VBROADCASTSD 816(BX), Z9
-	VBLENDMPD    Z9, Z8, K3, Z10
-	VBLENDMPD    Z9, Z8, K4, Z11
-	VBLENDMPD    Z10, Z6, K1, Z6
-	VBLENDMPD    Z11, Z7, K2, Z7
+	VCVTTPD2QQ   Z25, K3, Z6
+	VCVTTPD2QQ   Z28, K4, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
 usual75:
-	VBROADCASTSD 584(BX), Z6
-	VPCMPQ       $0x00, Z6, Z0, K1
-	VPCMPQ       $0x00, Z6, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z8, Z6
-	VMOVUPS      Z9, Z7
-	JE           usual76
-	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z6
-	VBROADCASTSD 816(BX), Z7
-	KMOVW        (R11), K3
-	VBLENDMPD    Z7, Z6, K3, Z10
-	KMOVW        64(R11), K3
-	VBLENDMPD    Z7, Z6, K3, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
-	VMOVUPS      Z9, Z7
-	VMOVUPS      Z8, Z6
+	VBROADCASTSD  584(BX), Z6
+	VPCMPQ        $0x00, Z6, Z0, K3
+	VPCMPQ        $0x00, Z6, Z1, K4
+	KORW          K3, K4, K5
+	KORTESTW      K5, K5
+	VMOVUPS       Z8, Z6
+	VMOVUPS       Z9, Z7
+	JE            usual76
+	MOVQ          $+1, R12
+	VMOVUPS       1184(BX), Z6
+	VPERMI2PS     Z3, Z2, Z6
+	VPADDD.BCST   904(BX), Z6, Z6
+	VPMOVSXDQ     Y6, Z7
+	VEXTRACTF64X4 $0x01, Z6, Y6
+	VPMOVSXDQ     Y6, Z6
+	VBLENDMPD     Z7, Z8, K3, Z7
+	VBLENDMPD     Z6, Z9, K4, Z6
+	VMOVUPS       Z6, 1344(R11)
+	VMOVUPS       Z7, Z6
+	VMOVUPS       1344(R11), Z7
 
 usual76:
 	VBROADCASTSD 592(BX), Z8
-	VPCMPQ       $0x00, Z8, Z0, K1
-	VPCMPQ       $0x00, Z8, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
+	VPCMPQ       $0x00, Z8, Z0, K3
+	VPCMPQ       $0x00, Z8, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
 	VMOVUPS      Z6, Z8
 	VMOVUPS      Z7, Z9
 	JE           usual77
 	MOVQ         $+1, R12
-	VCMPPD       $0x16, Z4, Z2, K3
-	VCMPPD       $0x16, Z5, Z3, K4
-	KMOVW        1792(R11), K5
-	KXORW        K3, K5, K3
-	KMOVW        1728(R11), K5
-	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z8
-	VBROADCASTSD 816(BX), Z9
-	VBLENDMPD    Z9, Z8, K3, Z10
-	VBLENDMPD    Z9, Z8, K4, Z11
-	VBLENDMPD    Z10, Z6, K1, Z6
-	VBLENDMPD    Z11, Z7, K2, Z7
+	VCVTTPD2QQ   Z25, K3, Z6
+	VCVTTPD2QQ   Z28, K4, Z7
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
 usual77:
 	VBROADCASTSD 600(BX), Z6
-	VPCMPQ       $0x00, Z6, Z0, K1
-	VPCMPQ       $0x00, Z6, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
+	VPCMPQ       $0x00, Z6, Z0, K3
+	VPCMPQ       $0x00, Z6, Z1, K4
+	KORW         K3, K4, K5
+	KORTESTW     K5, K5
 	VMOVUPS      Z8, Z6
 	VMOVUPS      Z9, Z7
 	JE           usual78
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z6
-	VBROADCASTSD 816(BX), Z7
-	KMOVW        128(R11), K3
-	VBLENDMPD    Z7, Z6, K3, Z10
-	KMOVW        192(R11), K3
-	VBLENDMPD    Z7, Z6, K3, Z11
-	VBLENDMPD    Z10, Z8, K1, Z8
-	VBLENDMPD    Z11, Z9, K2, Z9
+	VBROADCASTSD 912(BX), Z6
+	VBROADCASTSD 848(BX), Z7
+	VBLENDMPD    Z7, Z6, K1, Z10
+	VBLENDMPD    Z7, Z6, K2, Z11
+	VBLENDMPD    Z10, Z8, K3, Z8
+	VBLENDMPD    Z11, Z9, K4, Z9
 	VMOVUPS      Z9, Z7
 	VMOVUPS      Z8, Z6
 
@@ -6747,14 +6895,14 @@ usual78:
 	VMOVUPS      Z7, Z9
 	JE           usual79
 	MOVQ         $+1, R12
-	VCMPPD       $0x04, Z4, Z2, K3
-	VCMPPD       $0x04, Z5, Z3, K4
+	VCMPPD       $0x15, Z4, Z2, K3
+	VCMPPD       $0x15, Z5, Z3, K4
 	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z8
-	VBROADCASTSD 816(BX), Z9
+	VBROADCASTSD 912(BX), Z8
+	VBROADCASTSD 848(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
 	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
@@ -6772,11 +6920,11 @@ usual79:
 	VMOVUPS      Z9, Z7
 	JE           usual80
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z6
-	VBROADCASTSD 816(BX), Z7
-	KMOVW        256(R11), K3
+	VBROADCASTSD 912(BX), Z6
+	VBROADCASTSD 848(BX), Z7
+	KMOVW        (R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z10
-	KMOVW        320(R11), K3
+	KMOVW        64(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z11
 	VBLENDMPD    Z10, Z8, K1, Z8
 	VBLENDMPD    Z11, Z9, K2, Z9
@@ -6793,14 +6941,14 @@ usual80:
 	VMOVUPS      Z7, Z9
 	JE           usual81
 	MOVQ         $+1, R12
-	VCMPPD       $0x07, Z4, Z2, K3
-	VCMPPD       $0x07, Z5, Z3, K4
+	VCMPPD       $0x16, Z4, Z2, K3
+	VCMPPD       $0x16, Z5, Z3, K4
 	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z8
-	VBROADCASTSD 816(BX), Z9
+	VBROADCASTSD 912(BX), Z8
+	VBROADCASTSD 848(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
 	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
@@ -6818,11 +6966,11 @@ usual81:
 	VMOVUPS      Z9, Z7
 	JE           usual82
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z6
-	VBROADCASTSD 816(BX), Z7
-	KMOVW        384(R11), K3
+	VBROADCASTSD 912(BX), Z6
+	VBROADCASTSD 848(BX), Z7
+	KMOVW        128(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z10
-	KMOVW        448(R11), K3
+	KMOVW        192(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z11
 	VBLENDMPD    Z10, Z8, K1, Z8
 	VBLENDMPD    Z11, Z9, K2, Z9
@@ -6839,14 +6987,14 @@ usual82:
 	VMOVUPS      Z7, Z9
 	JE           usual83
 	MOVQ         $+1, R12
-	VCMPPD       $0x07, Z2, Z2, K3
-	VCMPPD       $0x07, Z3, Z3, K4
+	VCMPPD       $0x04, Z4, Z2, K3
+	VCMPPD       $0x04, Z5, Z3, K4
 	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z8
-	VBROADCASTSD 816(BX), Z9
+	VBROADCASTSD 912(BX), Z8
+	VBROADCASTSD 848(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
 	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
@@ -6864,11 +7012,11 @@ usual83:
 	VMOVUPS      Z9, Z7
 	JE           usual84
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z6
-	VBROADCASTSD 816(BX), Z7
-	KMOVW        512(R11), K3
+	VBROADCASTSD 912(BX), Z6
+	VBROADCASTSD 848(BX), Z7
+	KMOVW        256(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z10
-	KMOVW        576(R11), K3
+	KMOVW        320(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z11
 	VBLENDMPD    Z10, Z8, K1, Z8
 	VBLENDMPD    Z11, Z9, K2, Z9
@@ -6885,14 +7033,14 @@ usual84:
 	VMOVUPS      Z7, Z9
 	JE           usual85
 	MOVQ         $+1, R12
-	VPCMPQ       $0x05, Z4, Z2, K3
-	VPCMPQ       $0x05, Z5, Z3, K4
+	VCMPPD       $0x07, Z4, Z2, K3
+	VCMPPD       $0x07, Z5, Z3, K4
 	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z8
-	VBROADCASTSD 816(BX), Z9
+	VBROADCASTSD 912(BX), Z8
+	VBROADCASTSD 848(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
 	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
@@ -6910,11 +7058,11 @@ usual85:
 	VMOVUPS      Z9, Z7
 	JE           usual86
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z6
-	VBROADCASTSD 816(BX), Z7
-	KMOVW        640(R11), K3
+	VBROADCASTSD 912(BX), Z6
+	VBROADCASTSD 848(BX), Z7
+	KMOVW        384(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z10
-	KMOVW        704(R11), K3
+	KMOVW        448(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z11
 	VBLENDMPD    Z10, Z8, K1, Z8
 	VBLENDMPD    Z11, Z9, K2, Z9
@@ -6931,14 +7079,14 @@ usual86:
 	VMOVUPS      Z7, Z9
 	JE           usual87
 	MOVQ         $+1, R12
-	VPCMPUQ      $0x05, Z4, Z2, K3
-	VPCMPUQ      $0x05, Z5, Z3, K4
+	VCMPPD       $0x07, Z2, Z2, K3
+	VCMPPD       $0x07, Z3, Z3, K4
 	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z8
-	VBROADCASTSD 816(BX), Z9
+	VBROADCASTSD 912(BX), Z8
+	VBROADCASTSD 848(BX), Z9
 	VBLENDMPD    Z9, Z8, K3, Z10
 	VBLENDMPD    Z9, Z8, K4, Z11
 	VBLENDMPD    Z10, Z6, K1, Z6
@@ -6956,11 +7104,11 @@ usual87:
 	VMOVUPS      Z9, Z7
 	JE           usual88
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z6
-	VBROADCASTSD 816(BX), Z7
-	KMOVW        768(R11), K3
+	VBROADCASTSD 912(BX), Z6
+	VBROADCASTSD 848(BX), Z7
+	KMOVW        512(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z10
-	KMOVW        832(R11), K3
+	KMOVW        576(R11), K3
 	VBLENDMPD    Z7, Z6, K3, Z11
 	VBLENDMPD    Z10, Z8, K1, Z8
 	VBLENDMPD    Z11, Z9, K2, Z9
@@ -6977,14 +7125,106 @@ usual88:
 	VMOVUPS      Z7, Z9
 	JE           usual89
 	MOVQ         $+1, R12
+	VPCMPQ       $0x05, Z4, Z2, K3
+	VPCMPQ       $0x05, Z5, Z3, K4
+	KMOVW        1792(R11), K5
+	KXORW        K3, K5, K3
+	KMOVW        1728(R11), K5
+	KXORW        K4, K5, K4
+	VBROADCASTSD 912(BX), Z8
+	VBROADCASTSD 848(BX), Z9
+	VBLENDMPD    Z9, Z8, K3, Z10
+	VBLENDMPD    Z9, Z8, K4, Z11
+	VBLENDMPD    Z10, Z6, K1, Z6
+	VBLENDMPD    Z11, Z7, K2, Z7
+	VMOVUPS      Z7, Z9
+	VMOVUPS      Z6, Z8
+
+usual89:
+	VBROADCASTSD 696(BX), Z6
+	VPCMPQ       $0x00, Z6, Z0, K1
+	VPCMPQ       $0x00, Z6, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z8, Z6
+	VMOVUPS      Z9, Z7
+	JE           usual90
+	MOVQ         $+1, R12
+	VBROADCASTSD 912(BX), Z6
+	VBROADCASTSD 848(BX), Z7
+	KMOVW        640(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        704(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual90:
+	VBROADCASTSD 704(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual91
+	MOVQ         $+1, R12
+	VPCMPUQ      $0x05, Z4, Z2, K3
+	VPCMPUQ      $0x05, Z5, Z3, K4
+	KMOVW        1792(R11), K5
+	KXORW        K3, K5, K3
+	KMOVW        1728(R11), K5
+	KXORW        K4, K5, K4
+	VBROADCASTSD 912(BX), Z8
+	VBROADCASTSD 848(BX), Z9
+	VBLENDMPD    Z9, Z8, K3, Z10
+	VBLENDMPD    Z9, Z8, K4, Z11
+	VBLENDMPD    Z10, Z6, K1, Z6
+	VBLENDMPD    Z11, Z7, K2, Z7
+	VMOVUPS      Z7, Z9
+	VMOVUPS      Z6, Z8
+
+usual91:
+	VBROADCASTSD 712(BX), Z6
+	VPCMPQ       $0x00, Z6, Z0, K1
+	VPCMPQ       $0x00, Z6, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z8, Z6
+	VMOVUPS      Z9, Z7
+	JE           usual92
+	MOVQ         $+1, R12
+	VBROADCASTSD 912(BX), Z6
+	VBROADCASTSD 848(BX), Z7
+	KMOVW        768(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z10
+	KMOVW        832(R11), K3
+	VBLENDMPD    Z7, Z6, K3, Z11
+	VBLENDMPD    Z10, Z8, K1, Z8
+	VBLENDMPD    Z11, Z9, K2, Z9
+	VMOVUPS      Z9, Z7
+	VMOVUPS      Z8, Z6
+
+usual92:
+	VBROADCASTSD 720(BX), Z8
+	VPCMPQ       $0x00, Z8, Z0, K1
+	VPCMPQ       $0x00, Z8, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z6, Z8
+	VMOVUPS      Z7, Z9
+	JE           usual93
+	MOVQ         $+1, R12
 	VPCMPQ       $0x04, Z4, Z2, K3
 	VPCMPQ       $0x04, Z5, Z3, K4
 	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z4
-	VBROADCASTSD 816(BX), Z5
+	VBROADCASTSD 912(BX), Z4
+	VBROADCASTSD 848(BX), Z5
 	VBLENDMPD    Z5, Z4, K3, Z8
 	VBLENDMPD    Z5, Z4, K4, Z9
 	VBLENDMPD    Z8, Z6, K1, Z6
@@ -6992,18 +7232,18 @@ usual88:
 	VMOVUPS      Z7, Z9
 	VMOVUPS      Z6, Z8
 
-usual89:
-	VBROADCASTSD 696(BX), Z4
+usual93:
+	VBROADCASTSD 728(BX), Z4
 	VPCMPQ       $0x00, Z4, Z0, K1
 	VPCMPQ       $0x00, Z4, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z8, Z4
 	VMOVUPS      Z9, Z5
-	JE           usual90
+	JE           usual94
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z4
-	VBROADCASTSD 816(BX), Z5
+	VBROADCASTSD 912(BX), Z4
+	VBROADCASTSD 848(BX), Z5
 	KMOVW        896(R11), K3
 	VBLENDMPD    Z5, Z4, K3, Z6
 	KMOVW        960(R11), K3
@@ -7013,15 +7253,15 @@ usual89:
 	VMOVUPS      Z7, Z5
 	VMOVUPS      Z6, Z4
 
-usual90:
-	VBROADCASTSD 704(BX), Z6
+usual94:
+	VBROADCASTSD 736(BX), Z6
 	VPCMPQ       $0x00, Z6, Z0, K1
 	VPCMPQ       $0x00, Z6, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
 	VMOVUPS      Z4, Z6
 	VMOVUPS      Z5, Z7
-	JE           usual91
+	JE           usual95
 	MOVQ         $+1, R12
 	VBROADCASTSD 32(BX), Z6
 	VPTESTNMQ    Z6, Z2, K3
@@ -7030,8 +7270,8 @@ usual90:
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z2
-	VBROADCASTSD 816(BX), Z3
+	VBROADCASTSD 912(BX), Z2
+	VBROADCASTSD 848(BX), Z3
 	VBLENDMPD    Z3, Z2, K3, Z6
 	VBLENDMPD    Z3, Z2, K4, Z7
 	VBLENDMPD    Z6, Z4, K1, Z4
@@ -7039,120 +7279,24 @@ usual90:
 	VMOVUPS      Z5, Z7
 	VMOVUPS      Z4, Z6
 
-usual91:
-	VBROADCASTSD 712(BX), Z2
-	VPCMPQ       $0x00, Z2, Z0, K1
-	VPCMPQ       $0x00, Z2, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z6, Z2
-	VMOVUPS      Z7, Z3
-	JE           usual92
-	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z2
-	VBROADCASTSD 816(BX), Z3
-	KMOVW        1024(R11), K3
-	VBLENDMPD    Z3, Z2, K3, Z4
-	KMOVW        1088(R11), K4
-	VBLENDMPD    Z3, Z2, K4, Z5
-	VBLENDMPD    Z4, Z6, K1, Z4
-	VBLENDMPD    Z5, Z7, K2, Z5
-	VMOVUPS      Z5, Z3
-	VMOVUPS      Z4, Z2
-
-usual92:
-	VBROADCASTSD 720(BX), Z4
-	VPCMPQ       $0x00, Z4, Z0, K1
-	VPCMPQ       $0x00, Z4, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z2, Z4
-	VMOVUPS      Z3, Z5
-	JE           usual93
-	MOVQ         $+1, R12
-	KMOVW        1024(R11), K3
-	KNOTB        K3, K3
-	KMOVW        1088(R11), K4
-	KNOTB        K4, K4
-	KMOVW        1792(R11), K5
-	KXORW        K3, K5, K3
-	KMOVW        1728(R11), K5
-	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z4
-	VBROADCASTSD 816(BX), Z5
-	VBLENDMPD    Z5, Z4, K3, Z6
-	VBLENDMPD    Z5, Z4, K4, Z7
-	VBLENDMPD    Z6, Z2, K1, Z2
-	VBLENDMPD    Z7, Z3, K2, Z3
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z2, Z4
-
-usual93:
-	VBROADCASTSD 728(BX), Z2
-	VPCMPQ       $0x00, Z2, Z0, K1
-	VPCMPQ       $0x00, Z2, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z4, Z2
-	VMOVUPS      Z5, Z3
-	JE           usual94
-	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z2
-	VBROADCASTSD 816(BX), Z3
-	KMOVW        1152(R11), K3
-	VBLENDMPD    Z3, Z2, K3, Z6
-	KMOVW        1216(R11), K4
-	VBLENDMPD    Z3, Z2, K4, Z7
-	VBLENDMPD    Z6, Z4, K1, Z4
-	VBLENDMPD    Z7, Z5, K2, Z5
-	VMOVUPS      Z5, Z3
-	VMOVUPS      Z4, Z2
-
-usual94:
-	VBROADCASTSD 736(BX), Z4
-	VPCMPQ       $0x00, Z4, Z0, K1
-	VPCMPQ       $0x00, Z4, Z1, K2
-	KORW         K1, K2, K3
-	KORTESTW     K3, K3
-	VMOVUPS      Z2, Z4
-	VMOVUPS      Z3, Z5
-	JE           usual95
-	MOVQ         $+1, R12
-	KMOVW        1152(R11), K3
-	KNOTB        K3, K3
-	KMOVW        1216(R11), K4
-	KNOTB        K4, K4
-	KMOVW        1792(R11), K5
-	KXORW        K3, K5, K3
-	KMOVW        1728(R11), K5
-	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z4
-	VBROADCASTSD 816(BX), Z5
-	VBLENDMPD    Z5, Z4, K3, Z6
-	VBLENDMPD    Z5, Z4, K4, Z7
-	VBLENDMPD    Z6, Z2, K1, Z2
-	VBLENDMPD    Z7, Z3, K2, Z3
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z2, Z4
-
 usual95:
 	VBROADCASTSD 744(BX), Z2
 	VPCMPQ       $0x00, Z2, Z0, K1
 	VPCMPQ       $0x00, Z2, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
-	VMOVUPS      Z4, Z2
-	VMOVUPS      Z5, Z3
+	VMOVUPS      Z6, Z2
+	VMOVUPS      Z7, Z3
 	JE           usual96
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z2
-	VBROADCASTSD 816(BX), Z3
-	KMOVW        1280(R11), K3
-	VBLENDMPD    Z3, Z2, K3, Z6
-	KMOVW        1664(R11), K4
-	VBLENDMPD    Z3, Z2, K4, Z7
-	VBLENDMPD    Z6, Z4, K1, Z4
-	VBLENDMPD    Z7, Z5, K2, Z5
+	VBROADCASTSD 912(BX), Z2
+	VBROADCASTSD 848(BX), Z3
+	KMOVW        1024(R11), K3
+	VBLENDMPD    Z3, Z2, K3, Z4
+	KMOVW        1088(R11), K4
+	VBLENDMPD    Z3, Z2, K4, Z5
+	VBLENDMPD    Z4, Z6, K1, Z4
+	VBLENDMPD    Z5, Z7, K2, Z5
 	VMOVUPS      Z5, Z3
 	VMOVUPS      Z4, Z2
 
@@ -7166,16 +7310,16 @@ usual96:
 	VMOVUPS      Z3, Z5
 	JE           usual97
 	MOVQ         $+1, R12
-	KMOVW        1280(R11), K3
+	KMOVW        1024(R11), K3
 	KNOTB        K3, K3
-	KMOVW        1664(R11), K4
+	KMOVW        1088(R11), K4
 	KNOTB        K4, K4
 	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z4
-	VBROADCASTSD 816(BX), Z5
+	VBROADCASTSD 912(BX), Z4
+	VBROADCASTSD 848(BX), Z5
 	VBLENDMPD    Z5, Z4, K3, Z6
 	VBLENDMPD    Z5, Z4, K4, Z7
 	VBLENDMPD    Z6, Z2, K1, Z2
@@ -7193,11 +7337,11 @@ usual97:
 	VMOVUPS      Z5, Z3
 	JE           usual98
 	MOVQ         $+1, R12
-	VBROADCASTSD 880(BX), Z2
-	VBROADCASTSD 816(BX), Z3
-	KMOVW        1600(R11), K3
+	VBROADCASTSD 912(BX), Z2
+	VBROADCASTSD 848(BX), Z3
+	KMOVW        1152(R11), K3
 	VBLENDMPD    Z3, Z2, K3, Z6
-	KMOVW        1408(R11), K4
+	KMOVW        1216(R11), K4
 	VBLENDMPD    Z3, Z2, K4, Z7
 	VBLENDMPD    Z6, Z4, K1, Z4
 	VBLENDMPD    Z7, Z5, K2, Z5
@@ -7214,16 +7358,16 @@ usual98:
 	VMOVUPS      Z3, Z5
 	JE           usual99
 	MOVQ         $+1, R12
-	KMOVW        1600(R11), K3
+	KMOVW        1152(R11), K3
 	KNOTB        K3, K3
-	KMOVW        1408(R11), K4
+	KMOVW        1216(R11), K4
 	KNOTB        K4, K4
 	KMOVW        1792(R11), K5
 	KXORW        K3, K5, K3
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z4
-	VBROADCASTSD 816(BX), Z5
+	VBROADCASTSD 912(BX), Z4
+	VBROADCASTSD 848(BX), Z5
 	VBLENDMPD    Z5, Z4, K3, Z6
 	VBLENDMPD    Z5, Z4, K4, Z7
 	VBLENDMPD    Z6, Z2, K1, Z2
@@ -7241,14 +7385,11 @@ usual99:
 	VMOVUPS      Z5, Z3
 	JE           usual100
 	MOVQ         $+1, R12
-	VMOVUPS      1920(R11), Z2
-	VBROADCASTSD 824(BX), Z3
-	VPCMPUQ      $0x05, Z3, Z2, K3
-	VMOVUPS      1856(R11), Z2
-	VPCMPUQ      $0x05, Z3, Z2, K4
-	VBROADCASTSD 880(BX), Z2
-	VBROADCASTSD 816(BX), Z3
+	VBROADCASTSD 912(BX), Z2
+	VBROADCASTSD 848(BX), Z3
+	KMOVW        1280(R11), K3
 	VBLENDMPD    Z3, Z2, K3, Z6
+	KMOVW        1664(R11), K4
 	VBLENDMPD    Z3, Z2, K4, Z7
 	VBLENDMPD    Z6, Z4, K1, Z4
 	VBLENDMPD    Z7, Z5, K2, Z5
@@ -7261,9 +7402,108 @@ usual100:
 	VPCMPQ       $0x00, Z4, Z1, K2
 	KORW         K1, K2, K3
 	KORTESTW     K3, K3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z3, Z5
+	JE           usual101
+	MOVQ         $+1, R12
+	KMOVW        1280(R11), K3
+	KNOTB        K3, K3
+	KMOVW        1664(R11), K4
+	KNOTB        K4, K4
+	KMOVW        1792(R11), K5
+	KXORW        K3, K5, K3
+	KMOVW        1728(R11), K5
+	KXORW        K4, K5, K4
+	VBROADCASTSD 912(BX), Z4
+	VBROADCASTSD 848(BX), Z5
+	VBLENDMPD    Z5, Z4, K3, Z6
+	VBLENDMPD    Z5, Z4, K4, Z7
+	VBLENDMPD    Z6, Z2, K1, Z2
+	VBLENDMPD    Z7, Z3, K2, Z3
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z2, Z4
+
+usual101:
+	VBROADCASTSD 792(BX), Z2
+	VPCMPQ       $0x00, Z2, Z0, K1
+	VPCMPQ       $0x00, Z2, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z4, Z2
+	VMOVUPS      Z5, Z3
+	JE           usual102
+	MOVQ         $+1, R12
+	VBROADCASTSD 912(BX), Z2
+	VBROADCASTSD 848(BX), Z3
+	KMOVW        1600(R11), K3
+	VBLENDMPD    Z3, Z2, K3, Z6
+	KMOVW        1408(R11), K4
+	VBLENDMPD    Z3, Z2, K4, Z7
+	VBLENDMPD    Z6, Z4, K1, Z4
+	VBLENDMPD    Z7, Z5, K2, Z5
+	VMOVUPS      Z5, Z3
+	VMOVUPS      Z4, Z2
+
+usual102:
+	VBROADCASTSD 800(BX), Z4
+	VPCMPQ       $0x00, Z4, Z0, K1
+	VPCMPQ       $0x00, Z4, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z3, Z5
+	JE           usual103
+	MOVQ         $+1, R12
+	KMOVW        1600(R11), K3
+	KNOTB        K3, K3
+	KMOVW        1408(R11), K4
+	KNOTB        K4, K4
+	KMOVW        1792(R11), K5
+	KXORW        K3, K5, K3
+	KMOVW        1728(R11), K5
+	KXORW        K4, K5, K4
+	VBROADCASTSD 912(BX), Z4
+	VBROADCASTSD 848(BX), Z5
+	VBLENDMPD    Z5, Z4, K3, Z6
+	VBLENDMPD    Z5, Z4, K4, Z7
+	VBLENDMPD    Z6, Z2, K1, Z2
+	VBLENDMPD    Z7, Z3, K2, Z3
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z2, Z4
+
+usual103:
+	VBROADCASTSD 808(BX), Z2
+	VPCMPQ       $0x00, Z2, Z0, K1
+	VPCMPQ       $0x00, Z2, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
+	VMOVUPS      Z4, Z2
+	VMOVUPS      Z5, Z3
+	JE           usual104
+	MOVQ         $+1, R12
+	VMOVUPS      1920(R11), Z2
+	VBROADCASTSD 856(BX), Z3
+	VPCMPUQ      $0x05, Z3, Z2, K3
+	VMOVUPS      1856(R11), Z2
+	VPCMPUQ      $0x05, Z3, Z2, K4
+	VBROADCASTSD 912(BX), Z2
+	VBROADCASTSD 848(BX), Z3
+	VBLENDMPD    Z3, Z2, K3, Z6
+	VBLENDMPD    Z3, Z2, K4, Z7
+	VBLENDMPD    Z6, Z4, K1, Z4
+	VBLENDMPD    Z7, Z5, K2, Z5
+	VMOVUPS      Z5, Z3
+	VMOVUPS      Z4, Z2
+
+usual104:
+	VBROADCASTSD 816(BX), Z4
+	VPCMPQ       $0x00, Z4, Z0, K1
+	VPCMPQ       $0x00, Z4, Z1, K2
+	KORW         K1, K2, K3
+	KORTESTW     K3, K3
 	VMOVUPS      Z2, Z0
 	VMOVUPS      Z3, Z1
-	JE           usual101
+	JE           usual105
 	MOVQ         $+1, R12
 	KMOVW        1472(R11), K3
 	KMOVW        1792(R11), K4
@@ -7271,8 +7511,8 @@ usual100:
 	KMOVW        1536(R11), K4
 	KMOVW        1728(R11), K5
 	KXORW        K4, K5, K4
-	VBROADCASTSD 880(BX), Z0
-	VBROADCASTSD 816(BX), Z1
+	VBROADCASTSD 912(BX), Z0
+	VBROADCASTSD 848(BX), Z1
 	VBLENDMPD    Z1, Z0, K3, Z4
 	VBLENDMPD    Z1, Z0, K4, Z0
 	VBLENDMPD    Z4, Z2, K1, Z1
@@ -7281,7 +7521,7 @@ usual100:
 	VMOVUPS      Z1, Z0
 	VMOVUPS      (R11), Z1
 
-usual101:
+usual105:
 	VMOVUPD Z0, K7, (DI)
 	RORXQ   $0x08, R13, AX
 	KMOVW   AX, K6
@@ -7311,7 +7551,7 @@ done:
 	RET
 
 // func ProbeF64AVX2(dst *float64, op *int32, x *float64, y *float64, z *float64, count int)
-TEXT ·ProbeF64AVX2(SB), $6208-48
+TEXT ·ProbeF64AVX2(SB), $6464-48
 	MOVQ dst+0(FP), DI
 	MOVQ op+8(FP), SI
 	MOVQ x+16(FP), DX
@@ -7375,61 +7615,61 @@ block:
 	VMOVUPS      Y14, 608(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 640(R11)
-	VBROADCASTSD 96(BX), Y14
-	VMOVUPS      Y15, 672(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 640(R11)
+	VBROADCASTSD 96(BX), Y15
+	VMOVUPS      Y14, 672(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 704(R11)
 	VBROADCASTSD 104(BX), Y15
 	VMOVUPS      Y14, 736(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 768(R11)
-	VBROADCASTSD 112(BX), Y15
-	VMOVUPS      Y14, 800(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 832(R11)
-	VBROADCASTSD 120(BX), Y14
-	VMOVUPS      Y15, 864(R11)
+	VMOVUPS      Y14, 768(R11)
+	VBROADCASTSD 112(BX), Y14
+	VMOVUPS      Y15, 800(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 832(R11)
+	VBROADCASTSD 120(BX), Y15
+	VMOVUPS      Y14, 864(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 896(R11)
 	VBROADCASTSD 128(BX), Y15
 	VMOVUPS      Y14, 928(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 960(R11)
-	VBROADCASTSD 136(BX), Y15
-	VMOVUPS      Y14, 992(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 960(R11)
+	VBROADCASTSD 136(BX), Y14
+	VMOVUPS      Y15, 992(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y14, 1024(R11)
 	VBROADCASTSD 144(BX), Y14
 	VMOVUPS      Y15, 1056(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 1088(R11)
-	VBROADCASTSD 152(BX), Y15
-	VMOVUPS      Y14, 1120(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 1088(R11)
+	VBROADCASTSD 152(BX), Y14
+	VMOVUPS      Y15, 1120(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 1152(R11)
 	VBROADCASTSD 160(BX), Y15
 	VMOVUPS      Y14, 1184(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 1216(R11)
-	VBROADCASTSD 168(BX), Y14
-	VMOVUPS      Y15, 1248(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 1280(R11)
-	VBROADCASTSD 176(BX), Y15
-	VMOVUPS      Y14, 1312(R11)
+	VMOVUPS      Y15, 1216(R11)
+	VBROADCASTSD 168(BX), Y15
+	VMOVUPS      Y14, 1248(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 1280(R11)
+	VBROADCASTSD 176(BX), Y14
+	VMOVUPS      Y15, 1312(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 1344(R11)
 	VBROADCASTSD 184(BX), Y15
 	VMOVUPS      Y14, 1376(R11)
@@ -7445,36 +7685,36 @@ block:
 	VMOVUPS      Y14, 1504(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 1536(R11)
-	VBROADCASTSD 208(BX), Y14
-	VMOVUPS      Y15, 1568(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 1600(R11)
-	VBROADCASTSD 216(BX), Y15
-	VMOVUPS      Y14, 1632(R11)
+	VMOVUPS      Y15, 1536(R11)
+	VBROADCASTSD 208(BX), Y15
+	VMOVUPS      Y14, 1568(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 1600(R11)
+	VBROADCASTSD 216(BX), Y14
+	VMOVUPS      Y15, 1632(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 1664(R11)
 	VBROADCASTSD 224(BX), Y15
 	VMOVUPS      Y14, 1696(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 1728(R11)
-	VBROADCASTSD 232(BX), Y14
-	VMOVUPS      Y15, 1760(R11)
+	VMOVUPS      Y15, 1728(R11)
+	VBROADCASTSD 232(BX), Y15
+	VMOVUPS      Y14, 1760(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 1792(R11)
+	VBROADCASTSD 240(BX), Y14
+	VMOVUPS      Y15, 1824(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 1792(R11)
-	VBROADCASTSD 240(BX), Y15
-	VMOVUPS      Y14, 1824(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 1856(R11)
-	VBROADCASTSD 248(BX), Y15
-	VMOVUPS      Y14, 1888(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 1856(R11)
+	VBROADCASTSD 248(BX), Y14
+	VMOVUPS      Y15, 1888(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y14, 1920(R11)
 	VBROADCASTSD 256(BX), Y14
 	VMOVUPS      Y15, 1952(R11)
@@ -7495,16 +7735,16 @@ block:
 	VMOVUPS      Y15, 2144(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 2176(R11)
-	VBROADCASTSD 288(BX), Y14
-	VMOVUPS      Y15, 2208(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 2240(R11)
-	VBROADCASTSD 296(BX), Y14
-	VMOVUPS      Y15, 2272(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 2176(R11)
+	VBROADCASTSD 288(BX), Y15
+	VMOVUPS      Y14, 2208(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 2240(R11)
+	VBROADCASTSD 296(BX), Y15
+	VMOVUPS      Y14, 2272(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 2304(R11)
 	VBROADCASTSD 304(BX), Y15
 	VMOVUPS      Y14, 2336(R11)
@@ -7535,31 +7775,31 @@ block:
 	VMOVUPS      Y15, 2656(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 2688(R11)
-	VBROADCASTSD 352(BX), Y15
-	VMOVUPS      Y14, 2720(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 2752(R11)
-	VBROADCASTSD 360(BX), Y15
-	VMOVUPS      Y14, 2784(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 2816(R11)
-	VBROADCASTSD 368(BX), Y14
-	VMOVUPS      Y15, 2848(R11)
+	VMOVUPS      Y14, 2688(R11)
+	VBROADCASTSD 352(BX), Y14
+	VMOVUPS      Y15, 2720(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y14, 2752(R11)
+	VBROADCASTSD 360(BX), Y14
+	VMOVUPS      Y15, 2784(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 2816(R11)
+	VBROADCASTSD 368(BX), Y15
+	VMOVUPS      Y14, 2848(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 2880(R11)
 	VBROADCASTSD 376(BX), Y15
 	VMOVUPS      Y14, 2912(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 2944(R11)
-	VBROADCASTSD 384(BX), Y15
-	VMOVUPS      Y14, 2976(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 2944(R11)
+	VBROADCASTSD 384(BX), Y14
+	VMOVUPS      Y15, 2976(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 3008(R11)
 	VBROADCASTSD 392(BX), Y15
 	VMOVUPS      Y14, 3040(R11)
@@ -7570,101 +7810,101 @@ block:
 	VMOVUPS      Y14, 3104(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 3136(R11)
-	VBROADCASTSD 408(BX), Y14
-	VMOVUPS      Y15, 3168(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 3136(R11)
+	VBROADCASTSD 408(BX), Y15
+	VMOVUPS      Y14, 3168(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 3200(R11)
 	VBROADCASTSD 416(BX), Y15
 	VMOVUPS      Y14, 3232(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 3264(R11)
-	VBROADCASTSD 424(BX), Y15
-	VMOVUPS      Y14, 3296(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 3328(R11)
-	VBROADCASTSD 432(BX), Y14
-	VMOVUPS      Y15, 3360(R11)
+	VMOVUPS      Y14, 3264(R11)
+	VBROADCASTSD 424(BX), Y14
+	VMOVUPS      Y15, 3296(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 3328(R11)
+	VBROADCASTSD 432(BX), Y15
+	VMOVUPS      Y14, 3360(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 3392(R11)
 	VBROADCASTSD 440(BX), Y15
 	VMOVUPS      Y14, 3424(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 3456(R11)
-	VBROADCASTSD 448(BX), Y15
-	VMOVUPS      Y14, 3488(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 3520(R11)
-	VBROADCASTSD 456(BX), Y14
-	VMOVUPS      Y15, 3552(R11)
+	VMOVUPS      Y14, 3456(R11)
+	VBROADCASTSD 448(BX), Y14
+	VMOVUPS      Y15, 3488(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 3520(R11)
+	VBROADCASTSD 456(BX), Y15
+	VMOVUPS      Y14, 3552(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 3584(R11)
 	VBROADCASTSD 464(BX), Y15
 	VMOVUPS      Y14, 3616(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 3648(R11)
-	VBROADCASTSD 472(BX), Y15
-	VMOVUPS      Y14, 3680(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 3712(R11)
-	VBROADCASTSD 480(BX), Y14
-	VMOVUPS      Y15, 3744(R11)
+	VMOVUPS      Y14, 3648(R11)
+	VBROADCASTSD 472(BX), Y14
+	VMOVUPS      Y15, 3680(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 3712(R11)
+	VBROADCASTSD 480(BX), Y15
+	VMOVUPS      Y14, 3744(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 3776(R11)
 	VBROADCASTSD 488(BX), Y15
 	VMOVUPS      Y14, 3808(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 3840(R11)
-	VBROADCASTSD 496(BX), Y15
-	VMOVUPS      Y14, 3872(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 3840(R11)
+	VBROADCASTSD 496(BX), Y14
+	VMOVUPS      Y15, 3872(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y14, 3904(R11)
 	VBROADCASTSD 504(BX), Y14
 	VMOVUPS      Y15, 3936(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 3968(R11)
-	VBROADCASTSD 512(BX), Y15
-	VMOVUPS      Y14, 4000(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 3968(R11)
+	VBROADCASTSD 512(BX), Y14
+	VMOVUPS      Y15, 4000(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 4032(R11)
 	VBROADCASTSD 520(BX), Y15
 	VMOVUPS      Y14, 4064(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 4096(R11)
-	VBROADCASTSD 528(BX), Y14
-	VMOVUPS      Y15, 4128(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 4160(R11)
-	VBROADCASTSD 536(BX), Y15
-	VMOVUPS      Y14, 4192(R11)
+	VMOVUPS      Y15, 4096(R11)
+	VBROADCASTSD 528(BX), Y15
+	VMOVUPS      Y14, 4128(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 4160(R11)
+	VBROADCASTSD 536(BX), Y14
+	VMOVUPS      Y15, 4192(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 4224(R11)
 	VBROADCASTSD 544(BX), Y15
 	VMOVUPS      Y14, 4256(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 4288(R11)
-	VBROADCASTSD 552(BX), Y14
-	VMOVUPS      Y15, 4320(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 4288(R11)
+	VBROADCASTSD 552(BX), Y15
+	VMOVUPS      Y14, 4320(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 4352(R11)
 	VBROADCASTSD 560(BX), Y15
 	VMOVUPS      Y14, 4384(R11)
@@ -7680,26 +7920,26 @@ block:
 	VMOVUPS      Y15, 4512(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 4544(R11)
-	VBROADCASTSD 584(BX), Y14
-	VMOVUPS      Y15, 4576(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y14, 4608(R11)
-	VBROADCASTSD 592(BX), Y14
-	VMOVUPS      Y15, 4640(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 4672(R11)
-	VBROADCASTSD 600(BX), Y15
-	VMOVUPS      Y14, 4704(R11)
+	VMOVUPS      Y15, 4544(R11)
+	VBROADCASTSD 584(BX), Y15
+	VMOVUPS      Y14, 4576(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 4736(R11)
-	VBROADCASTSD 608(BX), Y15
-	VMOVUPS      Y14, 4768(R11)
+	VMOVUPS      Y15, 4608(R11)
+	VBROADCASTSD 592(BX), Y15
+	VMOVUPS      Y14, 4640(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 4672(R11)
+	VBROADCASTSD 600(BX), Y14
+	VMOVUPS      Y15, 4704(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y14, 4736(R11)
+	VBROADCASTSD 608(BX), Y14
+	VMOVUPS      Y15, 4768(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y14, 4800(R11)
 	VBROADCASTSD 616(BX), Y14
 	VMOVUPS      Y15, 4832(R11)
@@ -7730,21 +7970,21 @@ block:
 	VMOVUPS      Y14, 5152(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 5184(R11)
-	VBROADCASTSD 664(BX), Y14
-	VMOVUPS      Y15, 5216(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 5184(R11)
+	VBROADCASTSD 664(BX), Y15
+	VMOVUPS      Y14, 5216(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 5248(R11)
 	VBROADCASTSD 672(BX), Y15
 	VMOVUPS      Y14, 5280(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 5312(R11)
-	VBROADCASTSD 680(BX), Y15
-	VMOVUPS      Y14, 5344(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 5312(R11)
+	VBROADCASTSD 680(BX), Y14
+	VMOVUPS      Y15, 5344(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
 	VMOVUPS      Y15, 5376(R11)
 	VBROADCASTSD 688(BX), Y15
 	VMOVUPS      Y14, 5408(R11)
@@ -7760,36 +8000,36 @@ block:
 	VMOVUPS      Y15, 5536(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
-	VMOVUPS      Y15, 5568(R11)
-	VBROADCASTSD 712(BX), Y15
-	VMOVUPS      Y14, 5600(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 5632(R11)
-	VBROADCASTSD 720(BX), Y15
-	VMOVUPS      Y14, 5664(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 5696(R11)
-	VBROADCASTSD 728(BX), Y14
-	VMOVUPS      Y15, 5728(R11)
+	VMOVUPS      Y14, 5568(R11)
+	VBROADCASTSD 712(BX), Y14
+	VMOVUPS      Y15, 5600(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y14, 5632(R11)
+	VBROADCASTSD 720(BX), Y14
+	VMOVUPS      Y15, 5664(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 5696(R11)
+	VBROADCASTSD 728(BX), Y15
+	VMOVUPS      Y14, 5728(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 5760(R11)
 	VBROADCASTSD 736(BX), Y15
 	VMOVUPS      Y14, 5792(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y15, 5824(R11)
-	VBROADCASTSD 744(BX), Y15
-	VMOVUPS      Y14, 5856(R11)
-	VPCMPEQQ     Y15, Y0, Y14
-	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 5888(R11)
-	VBROADCASTSD 752(BX), Y14
-	VMOVUPS      Y15, 5920(R11)
+	VMOVUPS      Y14, 5824(R11)
+	VBROADCASTSD 744(BX), Y14
+	VMOVUPS      Y15, 5856(R11)
 	VPCMPEQQ     Y14, Y0, Y15
 	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 5888(R11)
+	VBROADCASTSD 752(BX), Y15
+	VMOVUPS      Y14, 5920(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y15, 5952(R11)
 	VBROADCASTSD 760(BX), Y15
 	VMOVUPS      Y14, 5984(R11)
@@ -7800,13 +8040,33 @@ block:
 	VMOVUPS      Y14, 6048(R11)
 	VPCMPEQQ     Y15, Y0, Y14
 	VPCMPEQQ     Y15, Y1, Y15
-	VMOVUPS      Y14, 6080(R11)
-	VBROADCASTSD 776(BX), Y14
-	VMOVUPS      Y15, 6112(R11)
-	VPCMPEQQ     Y14, Y0, Y15
-	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 6080(R11)
+	VBROADCASTSD 776(BX), Y15
+	VMOVUPS      Y14, 6112(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
 	VMOVUPS      Y14, 6144(R11)
 	VBROADCASTSD 784(BX), Y14
+	VMOVUPS      Y15, 6176(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y15, 6208(R11)
+	VBROADCASTSD 792(BX), Y15
+	VMOVUPS      Y14, 6240(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y15, 6272(R11)
+	VBROADCASTSD 800(BX), Y15
+	VMOVUPS      Y14, 6304(R11)
+	VPCMPEQQ     Y15, Y0, Y14
+	VPCMPEQQ     Y15, Y1, Y15
+	VMOVUPS      Y14, 6336(R11)
+	VBROADCASTSD 808(BX), Y14
+	VMOVUPS      Y15, 6368(R11)
+	VPCMPEQQ     Y14, Y0, Y15
+	VPCMPEQQ     Y14, Y1, Y14
+	VMOVUPS      Y14, 6400(R11)
+	VBROADCASTSD 816(BX), Y14
 	VPCMPEQQ     Y14, Y0, Y0
 	VPCMPEQQ     Y14, Y1, Y1
 	VORPD        Y5, Y2, Y2
@@ -7831,237 +8091,253 @@ block:
 	VORPD        544(R11), Y4, Y4
 	VORPD        512(R11), Y4, Y4
 	VMOVUPS      672(R11), Y5
-	VORPD        640(R11), Y5, Y5
 	VORPD        576(R11), Y5, Y5
+	VMOVUPS      736(R11), Y6
+	VORPD        640(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VORPD        Y3, Y2, Y2
 	VMOVUPS      800(R11), Y3
-	VORPD        736(R11), Y3, Y3
+	VORPD        768(R11), Y3, Y3
 	VORPD        704(R11), Y3, Y3
-	VMOVUPS      864(R11), Y4
+	VMOVUPS      928(R11), Y4
+	VORPD        864(R11), Y4, Y4
 	VORPD        832(R11), Y4, Y4
-	VORPD        768(R11), Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VMOVUPS      992(R11), Y4
-	VORPD        928(R11), Y4, Y4
+	VORPD        960(R11), Y4, Y4
 	VORPD        896(R11), Y4, Y4
-	VMOVUPS      1056(R11), Y5
-	VORPD        1024(R11), Y5, Y5
-	VORPD        960(R11), Y5, Y5
+	VMOVUPS      1024(R11), Y5
+	VORPD        1056(R11), Y5, Y5
+	VMOVUPS      1088(R11), Y6
+	VORPD        1120(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
-	VMOVUPS      1184(R11), Y4
-	VORPD        1120(R11), Y4, Y4
-	VORPD        1088(R11), Y4, Y4
-	VMOVUPS      1248(R11), Y5
-	VORPD        1216(R11), Y5, Y5
-	VORPD        1152(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VMOVUPS      1376(R11), Y5
-	VORPD        1312(R11), Y5, Y5
+	VMOVUPS      1248(R11), Y4
+	VORPD        1184(R11), Y4, Y4
+	VORPD        1152(R11), Y4, Y4
+	VMOVUPS      1312(R11), Y5
 	VORPD        1280(R11), Y5, Y5
-	VMOVUPS      1440(R11), Y6
-	VORPD        1344(R11), Y6, Y6
-	VMOVUPS      1504(R11), Y7
-	VORPD        1408(R11), Y7, Y7
+	VORPD        1216(R11), Y5, Y5
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      1440(R11), Y5
+	VORPD        1376(R11), Y5, Y5
+	VORPD        1344(R11), Y5, Y5
+	VMOVUPS      1504(R11), Y6
+	VORPD        1408(R11), Y6, Y6
+	VMOVUPS      1568(R11), Y7
+	VORPD        1472(R11), Y7, Y7
 	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VORPD        Y3, Y2, Y2
-	VMOVUPS      1568(R11), Y3
+	VMOVUPS      1632(R11), Y3
+	VORPD        1600(R11), Y3, Y3
 	VORPD        1536(R11), Y3, Y3
-	VORPD        1472(R11), Y3, Y3
-	VMOVUPS      1696(R11), Y4
-	VORPD        1632(R11), Y4, Y4
-	VORPD        1600(R11), Y4, Y4
-	VORPD        Y4, Y3, Y3
 	VMOVUPS      1760(R11), Y4
-	VORPD        1728(R11), Y4, Y4
+	VORPD        1696(R11), Y4, Y4
 	VORPD        1664(R11), Y4, Y4
-	VMOVUPS      1888(R11), Y5
-	VORPD        1824(R11), Y5, Y5
-	VORPD        1792(R11), Y5, Y5
+	VORPD        Y4, Y3, Y3
+	VMOVUPS      1824(R11), Y4
+	VORPD        1792(R11), Y4, Y4
+	VORPD        1728(R11), Y4, Y4
+	VMOVUPS      1856(R11), Y5
+	VORPD        1888(R11), Y5, Y5
+	VMOVUPS      1920(R11), Y6
+	VORPD        1952(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
-	VMOVUPS      1952(R11), Y4
-	VORPD        1920(R11), Y4, Y4
-	VORPD        1856(R11), Y4, Y4
-	VMOVUPS      2080(R11), Y5
-	VORPD        2016(R11), Y5, Y5
-	VORPD        1984(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
+	VMOVUPS      2080(R11), Y4
+	VORPD        2016(R11), Y4, Y4
+	VORPD        1984(R11), Y4, Y4
 	VMOVUPS      2144(R11), Y5
 	VORPD        2112(R11), Y5, Y5
 	VORPD        2048(R11), Y5, Y5
-	VMOVUPS      2176(R11), Y6
-	VORPD        2208(R11), Y6, Y6
-	VMOVUPS      2240(R11), Y7
-	VORPD        2272(R11), Y7, Y7
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      2272(R11), Y5
+	VORPD        2208(R11), Y5, Y5
+	VORPD        2176(R11), Y5, Y5
+	VMOVUPS      2336(R11), Y6
+	VORPD        2240(R11), Y6, Y6
+	VMOVUPS      2400(R11), Y7
+	VORPD        2304(R11), Y7, Y7
 	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
-	VMOVUPS      2400(R11), Y4
-	VORPD        2336(R11), Y4, Y4
-	VORPD        2304(R11), Y4, Y4
-	VMOVUPS      2464(R11), Y5
-	VORPD        2432(R11), Y5, Y5
-	VORPD        2368(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
+	VMOVUPS      2464(R11), Y4
+	VORPD        2432(R11), Y4, Y4
+	VORPD        2368(R11), Y4, Y4
 	VMOVUPS      2592(R11), Y5
 	VORPD        2528(R11), Y5, Y5
 	VORPD        2496(R11), Y5, Y5
-	VMOVUPS      2656(R11), Y6
-	VORPD        2624(R11), Y6, Y6
-	VORPD        2560(R11), Y6, Y6
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      2656(R11), Y5
+	VORPD        2624(R11), Y5, Y5
+	VORPD        2560(R11), Y5, Y5
+	VMOVUPS      2688(R11), Y6
+	VORPD        2720(R11), Y6, Y6
+	VMOVUPS      2752(R11), Y7
+	VORPD        2784(R11), Y7, Y7
+	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      2784(R11), Y5
-	VORPD        2720(R11), Y5, Y5
-	VORPD        2688(R11), Y5, Y5
-	VMOVUPS      2848(R11), Y6
-	VORPD        2816(R11), Y6, Y6
-	VORPD        2752(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
+	VMOVUPS      2912(R11), Y5
+	VORPD        2848(R11), Y5, Y5
+	VORPD        2816(R11), Y5, Y5
 	VMOVUPS      2976(R11), Y6
-	VORPD        2912(R11), Y6, Y6
+	VORPD        2944(R11), Y6, Y6
 	VORPD        2880(R11), Y6, Y6
-	VMOVUPS      3040(R11), Y7
-	VORPD        2944(R11), Y7, Y7
-	VMOVUPS      3104(R11), Y8
-	VORPD        3008(R11), Y8, Y8
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      3104(R11), Y6
+	VORPD        3040(R11), Y6, Y6
+	VORPD        3008(R11), Y6, Y6
+	VMOVUPS      3168(R11), Y7
+	VORPD        3072(R11), Y7, Y7
+	VMOVUPS      3232(R11), Y8
+	VORPD        3136(R11), Y8, Y8
 	VORPD        Y8, Y7, Y7
 	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
 	VORPD        Y3, Y2, Y2
-	VMOVUPS      3168(R11), Y3
-	VORPD        3136(R11), Y3, Y3
-	VORPD        3072(R11), Y3, Y3
-	VMOVUPS      3296(R11), Y4
-	VORPD        3232(R11), Y4, Y4
-	VORPD        3200(R11), Y4, Y4
-	VORPD        Y4, Y3, Y3
-	VMOVUPS      3360(R11), Y4
+	VMOVUPS      3296(R11), Y3
+	VORPD        3264(R11), Y3, Y3
+	VORPD        3200(R11), Y3, Y3
+	VMOVUPS      3424(R11), Y4
+	VORPD        3360(R11), Y4, Y4
 	VORPD        3328(R11), Y4, Y4
-	VORPD        3264(R11), Y4, Y4
-	VMOVUPS      3488(R11), Y5
-	VORPD        3424(R11), Y5, Y5
-	VORPD        3392(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
-	VMOVUPS      3552(R11), Y4
-	VORPD        3520(R11), Y4, Y4
+	VMOVUPS      3488(R11), Y4
 	VORPD        3456(R11), Y4, Y4
-	VMOVUPS      3680(R11), Y5
-	VORPD        3616(R11), Y5, Y5
-	VORPD        3584(R11), Y5, Y5
+	VORPD        3392(R11), Y4, Y4
+	VMOVUPS      3616(R11), Y5
+	VORPD        3552(R11), Y5, Y5
+	VORPD        3520(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      3744(R11), Y5
+	VORPD        Y4, Y3, Y3
+	VMOVUPS      3680(R11), Y4
+	VORPD        3648(R11), Y4, Y4
+	VORPD        3584(R11), Y4, Y4
+	VMOVUPS      3808(R11), Y5
+	VORPD        3744(R11), Y5, Y5
 	VORPD        3712(R11), Y5, Y5
-	VORPD        3648(R11), Y5, Y5
-	VMOVUPS      3872(R11), Y6
-	VORPD        3808(R11), Y6, Y6
-	VORPD        3776(R11), Y6, Y6
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      3872(R11), Y5
+	VORPD        3840(R11), Y5, Y5
+	VORPD        3776(R11), Y5, Y5
+	VMOVUPS      3904(R11), Y6
+	VORPD        3936(R11), Y6, Y6
+	VMOVUPS      3968(R11), Y7
+	VORPD        4000(R11), Y7, Y7
+	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
-	VMOVUPS      3936(R11), Y4
-	VORPD        3904(R11), Y4, Y4
-	VORPD        3840(R11), Y4, Y4
-	VMOVUPS      4064(R11), Y5
-	VORPD        4000(R11), Y5, Y5
-	VORPD        3968(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VMOVUPS      4128(R11), Y5
+	VMOVUPS      4128(R11), Y4
+	VORPD        4064(R11), Y4, Y4
+	VORPD        4032(R11), Y4, Y4
+	VMOVUPS      4192(R11), Y5
+	VORPD        4160(R11), Y5, Y5
 	VORPD        4096(R11), Y5, Y5
-	VORPD        4032(R11), Y5, Y5
-	VMOVUPS      4256(R11), Y6
-	VORPD        4192(R11), Y6, Y6
-	VORPD        4160(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VMOVUPS      4320(R11), Y5
-	VORPD        4288(R11), Y5, Y5
+	VORPD        4256(R11), Y5, Y5
 	VORPD        4224(R11), Y5, Y5
-	VMOVUPS      4448(R11), Y6
-	VORPD        4384(R11), Y6, Y6
-	VORPD        4352(R11), Y6, Y6
+	VMOVUPS      4384(R11), Y6
+	VORPD        4288(R11), Y6, Y6
+	VMOVUPS      4448(R11), Y7
+	VORPD        4352(R11), Y7, Y7
+	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
-	VMOVUPS      4512(R11), Y6
-	VORPD        4480(R11), Y6, Y6
-	VORPD        4416(R11), Y6, Y6
-	VMOVUPS      4544(R11), Y7
-	VORPD        4576(R11), Y7, Y7
-	VMOVUPS      4608(R11), Y8
-	VORPD        4640(R11), Y8, Y8
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      4512(R11), Y5
+	VORPD        4480(R11), Y5, Y5
+	VORPD        4416(R11), Y5, Y5
+	VMOVUPS      4640(R11), Y6
+	VORPD        4576(R11), Y6, Y6
+	VORPD        4544(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      4704(R11), Y6
+	VORPD        4672(R11), Y6, Y6
+	VORPD        4608(R11), Y6, Y6
+	VMOVUPS      4736(R11), Y7
+	VORPD        4768(R11), Y7, Y7
+	VMOVUPS      4800(R11), Y8
+	VORPD        4832(R11), Y8, Y8
 	VORPD        Y8, Y7, Y7
 	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VORPD        Y4, Y3, Y3
-	VMOVUPS      4768(R11), Y4
-	VORPD        4704(R11), Y4, Y4
-	VORPD        4672(R11), Y4, Y4
-	VMOVUPS      4832(R11), Y5
-	VORPD        4800(R11), Y5, Y5
-	VORPD        4736(R11), Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VMOVUPS      4960(R11), Y5
-	VORPD        4896(R11), Y5, Y5
-	VORPD        4864(R11), Y5, Y5
-	VMOVUPS      5024(R11), Y6
-	VORPD        4992(R11), Y6, Y6
-	VORPD        4928(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
+	VMOVUPS      4960(R11), Y4
+	VORPD        4896(R11), Y4, Y4
+	VORPD        4864(R11), Y4, Y4
+	VMOVUPS      5024(R11), Y5
+	VORPD        4992(R11), Y5, Y5
+	VORPD        4928(R11), Y5, Y5
 	VORPD        Y5, Y4, Y4
 	VMOVUPS      5152(R11), Y5
 	VORPD        5088(R11), Y5, Y5
 	VORPD        5056(R11), Y5, Y5
 	VMOVUPS      5216(R11), Y6
-	VORPD        5184(R11), Y6, Y6
 	VORPD        5120(R11), Y6, Y6
+	VMOVUPS      5280(R11), Y7
+	VORPD        5184(R11), Y7, Y7
+	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
-	VMOVUPS      5344(R11), Y6
-	VORPD        5280(R11), Y6, Y6
-	VORPD        5248(R11), Y6, Y6
-	VMOVUPS      5408(R11), Y7
-	VORPD        5312(R11), Y7, Y7
-	VMOVUPS      5472(R11), Y8
-	VORPD        5376(R11), Y8, Y8
+	VORPD        Y5, Y4, Y4
+	VMOVUPS      5344(R11), Y5
+	VORPD        5312(R11), Y5, Y5
+	VORPD        5248(R11), Y5, Y5
+	VMOVUPS      5472(R11), Y6
+	VORPD        5408(R11), Y6, Y6
+	VORPD        5376(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      5536(R11), Y6
+	VORPD        5504(R11), Y6, Y6
+	VORPD        5440(R11), Y6, Y6
+	VMOVUPS      5568(R11), Y7
+	VORPD        5600(R11), Y7, Y7
+	VMOVUPS      5632(R11), Y8
+	VORPD        5664(R11), Y8, Y8
 	VORPD        Y8, Y7, Y7
 	VORPD        Y7, Y6, Y6
 	VORPD        Y6, Y5, Y5
 	VORPD        Y5, Y4, Y4
-	VMOVUPS      5536(R11), Y5
-	VORPD        5504(R11), Y5, Y5
-	VORPD        5440(R11), Y5, Y5
-	VMOVUPS      5664(R11), Y6
-	VORPD        5600(R11), Y6, Y6
-	VORPD        5568(R11), Y6, Y6
-	VORPD        Y6, Y5, Y5
-	VMOVUPS      5728(R11), Y6
-	VORPD        5696(R11), Y6, Y6
-	VORPD        5632(R11), Y6, Y6
-	VMOVUPS      5856(R11), Y7
-	VORPD        5792(R11), Y7, Y7
-	VORPD        5760(R11), Y7, Y7
-	VORPD        Y7, Y6, Y6
-	VORPD        Y6, Y5, Y5
-	VMOVUPS      5920(R11), Y6
-	VORPD        5888(R11), Y6, Y6
+	VMOVUPS      5792(R11), Y5
+	VORPD        5728(R11), Y5, Y5
+	VORPD        5696(R11), Y5, Y5
+	VMOVUPS      5856(R11), Y6
 	VORPD        5824(R11), Y6, Y6
+	VORPD        5760(R11), Y6, Y6
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      5984(R11), Y6
+	VORPD        5920(R11), Y6, Y6
+	VORPD        5888(R11), Y6, Y6
 	VMOVUPS      6048(R11), Y7
-	VORPD        5984(R11), Y7, Y7
 	VORPD        5952(R11), Y7, Y7
+	VMOVUPS      6112(R11), Y8
+	VORPD        6016(R11), Y8, Y8
+	VORPD        Y8, Y7, Y7
 	VORPD        Y7, Y6, Y6
-	VMOVUPS      6112(R11), Y7
-	VORPD        6080(R11), Y7, Y7
-	VORPD        6016(R11), Y7, Y7
-	VORPD        6144(R11), Y15, Y8
+	VORPD        Y6, Y5, Y5
+	VMOVUPS      6176(R11), Y6
+	VORPD        6144(R11), Y6, Y6
+	VORPD        6080(R11), Y6, Y6
+	VMOVUPS      6304(R11), Y7
+	VORPD        6240(R11), Y7, Y7
+	VORPD        6208(R11), Y7, Y7
+	VORPD        Y7, Y6, Y6
+	VMOVUPS      6368(R11), Y7
+	VORPD        6336(R11), Y7, Y7
+	VORPD        6272(R11), Y7, Y7
+	VORPD        6400(R11), Y15, Y8
 	VORPD        Y1, Y0, Y0
 	VORPD        Y0, Y8, Y0
 	VORPD        Y0, Y7, Y0
@@ -8136,764 +8412,799 @@ general:
 	VMOVUPS      Y3, Y8
 	VFMADD213PD  Y7, Y5, Y8
 	VMOVUPS      Y11, 544(R11)
-	VBROADCASTSD 800(BX), Y11
-	VMOVUPS      Y8, 576(R11)
-	VXORPD       Y11, Y2, Y8
-	VMOVUPS      Y8, 608(R11)
-	VXORPD       Y11, Y3, Y8
-	VMOVUPS      Y8, 640(R11)
-	VXORPD       Y11, Y6, Y8
-	VMOVUPS      Y8, 672(R11)
-	VXORPD       Y11, Y7, Y8
-	VMOVUPS      Y8, 704(R11)
-	VXORPD       Y11, Y4, Y8
-	VMOVUPS      Y8, 736(R11)
-	VXORPD       Y11, Y5, Y8
-	VBROADCASTSD 808(BX), Y11
+	VBROADCASTSD 832(BX), Y11
+	VXORPD       Y11, Y2, Y10
+	VMOVUPS      Y10, 576(R11)
+	VXORPD       Y11, Y3, Y10
+	VMOVUPS      Y10, 608(R11)
+	VXORPD       Y11, Y6, Y10
+	VMOVUPS      Y10, 640(R11)
+	VXORPD       Y11, Y7, Y10
+	VMOVUPS      Y10, 672(R11)
+	VXORPD       Y11, Y4, Y10
+	VMOVUPS      Y10, 704(R11)
+	VXORPD       Y11, Y5, Y10
+	VBROADCASTSD 840(BX), Y11
+	VMOVUPS      Y10, 736(R11)
+	VANDPD       Y11, Y2, Y10
 	VMOVUPS      Y8, 768(R11)
-	VANDPD       Y11, Y2, Y8
+	VANDPD       Y11, Y3, Y8
 	VMOVUPS      Y12, 800(R11)
-	VANDPD       Y11, Y3, Y12
-	VBROADCASTSD 800(BX), Y10
+	VBROADCASTSD 832(BX), Y12
 	VMOVUPS      Y7, 832(R11)
-	VANDPD       Y10, Y4, Y7
+	VANDPD       Y12, Y4, Y7
 	VMOVUPS      Y7, 864(R11)
-	VANDPD       Y10, Y5, Y7
+	VANDPD       Y12, Y5, Y7
 	VMOVUPS      Y7, 896(R11)
-	VBROADCASTSD 888(BX), Y7
-	VMOVUPS      Y6, 928(R11)
-	VCMPPD       $0x11, Y7, Y8, Y6
-	VBROADCASTSD 1216(BX), Y10
-	VMOVUPS      Y9, 960(R11)
-	VBROADCASTSD 816(BX), Y9
-	VMOVUPS      Y0, 992(R11)
-	VBLENDVPD    Y6, Y10, Y9, Y0
-	VMULPD       Y0, Y8, Y0
-	VMOVUPS      Y1, 1024(R11)
-	VPSRLQ       $0x34, Y0, Y1
-	VMOVUPS      Y14, 1056(R11)
-	VBROADCASTSD 1224(BX), Y14
-	VPSUBQ       Y14, Y1, Y1
-	VBROADCASTSD 1232(BX), Y11
-	VPADDQ       Y11, Y1, Y1
-	VMOVUPS      Y13, 1088(R11)
-	VBROADCASTSD 1232(BX), Y13
-	VSUBPD       Y13, Y1, Y1
-	VMOVUPS      Y15, 1120(R11)
-	VBROADCASTSD 1240(BX), Y15
-	VBROADCASTSD 832(BX), Y13
-	VBLENDVPD    Y6, Y15, Y13, Y6
-	VSUBPD       Y6, Y1, Y1
-	VCMPPD       $0x11, Y7, Y12, Y6
-	VBLENDVPD    Y6, Y10, Y9, Y7
-	VMULPD       Y7, Y12, Y7
-	VPSRLQ       $0x34, Y7, Y10
-	VPSUBQ       Y14, Y10, Y10
-	VPADDQ       Y11, Y10, Y10
-	VBROADCASTSD 1232(BX), Y11
-	VSUBPD       Y11, Y10, Y10
-	VBLENDVPD    Y6, Y15, Y13, Y6
-	VSUBPD       Y6, Y10, Y6
-	VBROADCASTSD 1248(BX), Y10
-	VANDPD       Y10, Y0, Y0
-	VBROADCASTSD 816(BX), Y15
-	VORPD        Y15, Y0, Y0
-	VANDPD       Y10, Y7, Y7
-	VORPD        Y15, Y7, Y7
-	VCVTPD2PSY   Y3, X10
-	VCVTPD2PSY   Y2, X11
-	VINSERTF128  $0x01, X10, Y11, Y11
-	VMOVUPS      Y11, 1152(R11)
-	VCVTPD2PSY   Y5, X10
-	VCVTPD2PSY   Y4, X11
-	VINSERTF128  $0x01, X10, Y11, Y11
-	VROUNDPD     $0x0b, Y2, Y10
-	VMOVUPS      Y10, 1184(R11)
-	VROUNDPD     $0x0b, Y3, Y10
-	VMOVUPS      Y10, 1216(R11)
-	VBROADCASTSD 808(BX), Y10
-	VMOVUPS      Y11, 1248(R11)
-	VANDPD       Y10, Y4, Y11
-	VANDPD       Y10, Y5, Y14
-	VMOVUPS      Y7, 1280(R11)
-	VCMPPD       $0x11, Y11, Y8, Y7
-	VMOVUPS      Y0, 1312(R11)
-	VCMPPD       $0x11, Y14, Y12, Y0
-	VMOVUPS      Y6, 1344(R11)
-	VBLENDVPD    Y7, Y4, Y2, Y6
-	VMOVUPS      Y1, 1376(R11)
-	VBLENDVPD    Y0, Y5, Y3, Y1
-	VBLENDVPD    Y7, Y2, Y4, Y7
-	VBLENDVPD    Y0, Y3, Y5, Y0
-	VMOVUPS      Y4, 1408(R11)
-	VADDPD       Y7, Y6, Y4
-	VMOVUPS      Y5, 1440(R11)
-	VADDPD       Y0, Y1, Y5
-	VMOVUPS      Y3, 1472(R11)
-	VSUBPD       Y6, Y4, Y3
-	VMOVUPS      Y2, 1504(R11)
-	VSUBPD       Y1, Y5, Y2
-	VSUBPD       Y3, Y7, Y3
-	VSUBPD       Y2, Y0, Y0
-	VBROADCASTSD 800(BX), Y2
-	VANDPD       Y2, Y6, Y6
-	VORPD        Y6, Y15, Y6
-	VANDPD       Y2, Y1, Y1
-	VORPD        Y1, Y15, Y1
-	VMULPD       Y6, Y3, Y3
-	VMULPD       Y1, Y0, Y0
-	VBROADCASTSD (BX), Y1
-	VPSUBQ       Y1, Y4, Y6
-	VPSUBQ       Y1, Y5, Y7
-	VCMPPD       $0x11, Y13, Y3, Y15
-	VMOVUPS      Y3, 1536(R11)
-	VCMPPD       $0x11, Y13, Y0, Y3
-	VBLENDVPD    Y15, Y6, Y4, Y6
-	VBLENDVPD    Y3, Y7, Y5, Y3
-	VANDPD       1120(R11), Y10, Y7
-	VANDPD       1088(R11), Y10, Y15
-	VMOVUPS      Y0, 1568(R11)
-	VBROADCASTSD 1256(BX), Y0
-	VMOVUPS      Y5, 1600(R11)
-	VCMPPD       $0x11, Y0, Y7, Y5
-	VMOVUPS      Y4, 1632(R11)
-	VCMPPD       $0x11, Y0, Y15, Y4
-	VMOVUPS      Y3, 1664(R11)
-	VBROADCASTSD 1264(BX), Y3
-	VBLENDVPD    Y5, Y3, Y9, Y5
-	VBLENDVPD    Y4, Y3, Y9, Y4
-	VMOVUPS      Y6, 1696(R11)
-	VMULPD       Y5, Y8, Y6
-	VMULPD       Y4, Y12, Y2
-	VMULPD       Y5, Y11, Y10
-	VMULPD       Y4, Y14, Y3
-	VMULPD       Y5, Y5, Y5
-	VMULPD       Y4, Y4, Y4
-	VMULPD       Y5, Y7, Y5
-	VMULPD       Y4, Y15, Y4
-	VFMSUB213PD  Y5, Y10, Y6
-	VFMSUB213PD  Y4, Y3, Y2
-	VMOVUPS      1120(R11), Y3
-	VCMPPD       $0x00, Y13, Y3, Y4
-	VMOVUPS      1088(R11), Y5
-	VCMPPD       $0x00, Y13, Y5, Y10
-	VMOVUPS      Y15, 1728(R11)
-	VMINPD       Y11, Y8, Y15
-	VMOVUPS      Y7, 1760(R11)
-	VMINPD       Y14, Y12, Y7
-	VBLENDVPD    Y4, Y15, Y6, Y4
-	VBLENDVPD    Y10, Y7, Y2, Y2
-	VPADDQ       Y1, Y3, Y6
-	VPADDQ       Y1, Y5, Y7
-	VPSUBQ       Y1, Y3, Y10
-	VPSUBQ       Y1, Y5, Y15
-	VMOVUPS      Y7, 1792(R11)
-	VCMPPD       $0x11, Y13, Y4, Y7
-	VMOVUPS      Y6, 1824(R11)
-	VCMPPD       $0x11, Y13, Y2, Y6
-	VBLENDVPD    Y7, Y10, Y3, Y7
-	VBLENDVPD    Y6, Y15, Y5, Y6
-	VCMPPD       $0x11, Y0, Y8, Y10
-	VCMPPD       $0x11, Y0, Y12, Y0
+	VMINPD       Y4, Y2, Y7
+	VMOVUPS      Y7, 928(R11)
+	VMINPD       Y5, Y3, Y7
+	VMOVUPS      Y7, 960(R11)
+	VMAXPD       Y4, Y2, Y7
+	VMOVUPS      Y7, 992(R11)
+	VMAXPD       Y5, Y3, Y7
+	VMOVUPS      Y7, 1024(R11)
+	VANDPD       Y11, Y4, Y7
+	VCMPPD       $0x00, Y7, Y10, Y12
+	VMOVUPS      Y12, 1056(R11)
+	VCMPPD       $0x11, Y7, Y10, Y12
+	VMOVUPS      Y6, 1088(R11)
+	VORPD        Y4, Y2, Y6
+	VMOVUPS      Y6, 1120(R11)
+	VBLENDVPD    Y12, Y2, Y4, Y6
+	VMOVUPS      Y9, 1152(R11)
+	VANDPD       Y11, Y5, Y9
+	VCMPPD       $0x00, Y9, Y8, Y11
+	VMOVUPS      Y11, 1184(R11)
+	VCMPPD       $0x11, Y9, Y8, Y11
+	VMOVUPS      Y0, 1216(R11)
+	VORPD        Y5, Y3, Y0
+	VMOVUPS      Y0, 1248(R11)
+	VBLENDVPD    Y11, Y3, Y5, Y0
+	VMOVUPS      Y1, 1280(R11)
+	VANDPD       Y4, Y2, Y1
+	VBLENDVPD    Y12, Y4, Y2, Y12
+	VMOVUPS      Y1, 1312(R11)
+	VANDPD       Y5, Y3, Y1
+	VBLENDVPD    Y11, Y5, Y3, Y11
+	VMOVUPS      Y1, 1344(R11)
+	VBROADCASTSD 920(BX), Y1
+	VMOVUPS      Y14, 1376(R11)
+	VCMPPD       $0x11, Y1, Y10, Y14
+	VMOVUPS      Y9, 1408(R11)
+	VBROADCASTSD 1248(BX), Y9
+	VMOVUPS      Y7, 1440(R11)
+	VBROADCASTSD 848(BX), Y7
+	VMOVUPS      Y13, 1472(R11)
+	VBLENDVPD    Y14, Y9, Y7, Y13
+	VMULPD       Y13, Y10, Y13
+	VMOVUPS      Y10, 1504(R11)
+	VPSRLQ       $0x34, Y13, Y10
+	VMOVUPS      Y15, 1536(R11)
+	VBROADCASTSD 1256(BX), Y15
+	VPSUBQ       Y15, Y10, Y10
 	VBROADCASTSD 1264(BX), Y15
-	VBLENDVPD    Y10, Y15, Y9, Y10
-	VBLENDVPD    Y0, Y15, Y9, Y0
-	VMULPD       Y10, Y10, Y15
-	VMULPD       Y0, Y0, Y5
-	VBROADCASTSD 808(BX), Y3
-	VMOVUPS      Y6, 1856(R11)
-	VANDPD       1056(R11), Y3, Y6
-	VMOVUPS      Y7, 1888(R11)
-	VANDPD       1024(R11), Y3, Y7
-	VMULPD       Y15, Y6, Y6
-	VMULPD       Y5, Y7, Y7
-	VMOVUPS      Y2, 1920(R11)
-	VMULPD       Y15, Y8, Y2
-	VMOVUPS      Y4, 1952(R11)
-	VMULPD       Y5, Y12, Y4
-	VFNMADD213PD Y2, Y11, Y6
-	VFNMADD213PD Y4, Y14, Y7
-	VPADDQ       1056(R11), Y1, Y2
-	VPADDQ       1024(R11), Y1, Y4
-	VMOVUPS      Y4, 1984(R11)
-	VMOVUPS      1056(R11), Y4
-	VMOVUPS      Y2, 2016(R11)
-	VPSUBQ       Y1, Y4, Y2
-	VMOVUPS      1024(R11), Y9
-	VPSUBQ       Y1, Y9, Y3
-	VMOVUPS      Y12, 2048(R11)
-	VCMPPD       $0x11, Y13, Y6, Y12
-	VMOVUPS      Y6, 2080(R11)
-	VCMPPD       $0x11, Y13, Y7, Y6
-	VBLENDVPD    Y12, Y2, Y4, Y2
-	VBLENDVPD    Y6, Y3, Y9, Y3
-	VMULPD       992(R11), Y10, Y6
-	VMULPD       960(R11), Y0, Y0
-	VMULPD       1504(R11), Y15, Y10
-	VMULPD       1472(R11), Y5, Y5
-	VFNMADD213PD Y10, Y6, Y6
-	VFNMADD213PD Y5, Y0, Y0
-	VMOVUPS      992(R11), Y5
-	VPADDQ       Y1, Y5, Y10
-	VPADDQ       960(R11), Y1, Y12
-	VPSUBQ       Y1, Y5, Y15
-	VMOVUPS      960(R11), Y9
-	VPSUBQ       Y1, Y9, Y4
-	VCMPPD       $0x11, Y13, Y6, Y1
-	VMOVUPS      Y3, 2112(R11)
-	VCMPPD       $0x11, Y13, Y0, Y3
-	VBLENDVPD    Y1, Y15, Y5, Y1
-	VBLENDVPD    Y3, Y4, Y9, Y3
-	VMOVUPS      1760(R11), Y4
+	VPADDQ       Y15, Y10, Y10
+	VBROADCASTSD 1264(BX), Y15
+	VSUBPD       Y15, Y10, Y10
 	VBROADCASTSD 1272(BX), Y15
-	VPSUBQ       Y15, Y4, Y4
-	VMOVUPS      1728(R11), Y9
-	VPSUBQ       Y15, Y9, Y9
-	VBROADCASTSD 800(BX), Y15
-	VXORPD       Y15, Y4, Y4
-	VBROADCASTSD 1280(BX), Y5
-	VPCMPGTQ     Y4, Y5, Y4
-	VXORPD       Y15, Y9, Y9
-	VPCMPGTQ     Y9, Y5, Y9
-	VBROADCASTSD 1288(BX), Y5
-	VXORPD       Y5, Y4, Y4
-	VXORPD       Y5, Y9, Y9
-	VMOVUPS      Y3, 1728(R11)
-	VBROADCASTSD 808(BX), Y3
+	VMOVUPS      Y0, 1568(R11)
+	VBROADCASTSD 864(BX), Y0
+	VBLENDVPD    Y14, Y15, Y0, Y14
+	VSUBPD       Y14, Y10, Y10
+	VCMPPD       $0x11, Y1, Y8, Y14
+	VBLENDVPD    Y14, Y9, Y7, Y1
+	VMULPD       Y1, Y8, Y1
+	VPSRLQ       $0x34, Y1, Y9
+	VMOVUPS      Y10, 1600(R11)
+	VBROADCASTSD 1256(BX), Y10
+	VPSUBQ       Y10, Y9, Y9
+	VBROADCASTSD 1264(BX), Y10
+	VPADDQ       Y10, Y9, Y9
+	VBROADCASTSD 1264(BX), Y10
+	VSUBPD       Y10, Y9, Y9
+	VBLENDVPD    Y14, Y15, Y0, Y14
+	VSUBPD       Y14, Y9, Y9
+	VBROADCASTSD 1280(BX), Y14
+	VANDPD       Y14, Y13, Y13
+	VBROADCASTSD 848(BX), Y15
+	VORPD        Y15, Y13, Y13
+	VANDPD       Y14, Y1, Y1
+	VORPD        Y15, Y1, Y1
+	VCVTPD2PSY   Y3, X14
+	VCVTPD2PSY   Y2, X10
+	VINSERTF128  $0x01, X14, Y10, Y10
+	VMOVUPS      Y10, 1632(R11)
+	VCVTPD2PSY   Y5, X14
+	VCVTPD2PSY   Y4, X10
+	VINSERTF128  $0x01, X14, Y10, Y10
+	VROUNDPD     $0x0b, Y2, Y14
+	VMOVUPS      Y14, 1664(R11)
+	VROUNDPD     $0x0b, Y3, Y14
+	VMOVUPS      Y14, 1696(R11)
+	VADDPD       Y6, Y12, Y14
+	VMOVUPS      Y10, 1728(R11)
+	VADDPD       1568(R11), Y11, Y10
 	VMOVUPS      Y1, 1760(R11)
-	VANDPD       928(R11), Y3, Y1
-	VMOVUPS      Y2, 2144(R11)
-	VANDPD       832(R11), Y3, Y2
-	VMOVUPS      Y12, 2176(R11)
-	VXORPD       Y15, Y1, Y12
-	VMOVUPS      Y10, 2208(R11)
-	VBROADCASTSD 1296(BX), Y10
-	VPCMPGTQ     Y12, Y10, Y12
-	VMOVUPS      Y0, 2240(R11)
-	VXORPD       Y15, Y2, Y0
-	VPCMPGTQ     Y0, Y10, Y0
-	VXORPD       Y5, Y12, Y12
-	VXORPD       Y5, Y0, Y0
-	VORPD        Y12, Y4, Y4
-	VORPD        Y0, Y9, Y0
-	VCMPPD       $0x11, Y11, Y13, Y9
-	VCMPPD       $0x11, Y14, Y13, Y12
-	VBROADCASTSD 1304(BX), Y10
-	VCMPPD       $0x11, Y10, Y11, Y5
-	VMOVUPS      Y6, 2272(R11)
-	VCMPPD       $0x11, Y10, Y14, Y6
-	VANDPD       Y5, Y9, Y5
-	VANDPD       Y6, Y12, Y6
-	VBROADCASTSD 888(BX), Y9
-	VCMPPD       $0x11, Y9, Y11, Y12
-	VMOVUPS      Y7, 2304(R11)
-	VBROADCASTSD 1216(BX), Y7
-	VBROADCASTSD 816(BX), Y15
-	VBLENDVPD    Y12, Y7, Y15, Y10
-	VMULPD       Y10, Y11, Y10
-	VPSRLQ       $0x34, Y10, Y11
-	VBROADCASTSD 1224(BX), Y3
-	VPSUBQ       Y3, Y11, Y11
-	VMOVUPS      Y2, 2336(R11)
-	VBROADCASTSD 1232(BX), Y2
-	VPADDQ       Y2, Y11, Y11
-	VMOVUPS      Y1, 2368(R11)
-	VBROADCASTSD 1232(BX), Y1
-	VSUBPD       Y1, Y11, Y11
-	VMOVUPS      Y6, 2400(R11)
-	VBROADCASTSD 1240(BX), Y6
-	VBLENDVPD    Y12, Y6, Y13, Y12
-	VSUBPD       Y12, Y11, Y11
-	VCMPPD       $0x11, Y9, Y14, Y12
-	VBLENDVPD    Y12, Y7, Y15, Y9
-	VMULPD       Y9, Y14, Y9
-	VPSRLQ       $0x34, Y9, Y14
-	VPSUBQ       Y3, Y14, Y14
-	VPADDQ       Y2, Y14, Y14
-	VSUBPD       Y1, Y14, Y14
-	VBLENDVPD    Y12, Y6, Y13, Y12
-	VSUBPD       Y12, Y14, Y12
-	VBROADCASTSD 1248(BX), Y14
-	VANDPD       Y14, Y10, Y10
-	VBROADCASTSD 816(BX), Y6
-	VORPD        Y6, Y10, Y10
-	VANDPD       Y14, Y9, Y9
-	VORPD        Y6, Y9, Y9
-	VBROADCASTSD 808(BX), Y6
-	VANDPD       Y6, Y10, Y10
-	VORPD        864(R11), Y10, Y10
-	VANDPD       Y6, Y9, Y9
-	VORPD        896(R11), Y9, Y9
-	VORPD        Y0, Y4, Y14
-	VTESTPS      Y14, Y14
-	VMOVUPS      Y0, 2432(R11)
-	VMOVUPS      1504(R11), Y0
-	VMOVUPS      Y4, 2464(R11)
-	VMOVUPS      1472(R11), Y4
-	VMOVUPS      1408(R11), Y6
-	VMOVUPS      Y9, 2496(R11)
-	VMOVUPS      1440(R11), Y9
-	VMOVUPS      Y10, 2528(R11)
-	VMOVUPS      928(R11), Y10
-	VMOVUPS      832(R11), Y1
-	VMOVUPS      800(R11), Y2
-	VMOVUPS      576(R11), Y3
+	VSUBPD       Y12, Y14, Y1
+	VMOVUPS      Y13, 1792(R11)
+	VSUBPD       Y11, Y10, Y13
+	VSUBPD       Y1, Y6, Y1
+	VMOVUPS      Y6, 1824(R11)
+	VMOVUPS      1568(R11), Y6
+	VSUBPD       Y13, Y6, Y13
+	VBROADCASTSD 832(BX), Y6
+	VMOVUPS      Y9, 1856(R11)
+	VANDPD       Y6, Y12, Y9
+	VORPD        Y9, Y15, Y9
+	VMOVUPS      Y12, 1888(R11)
+	VANDPD       Y6, Y11, Y12
+	VORPD        Y12, Y15, Y12
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y12, Y13, Y9
+	VBROADCASTSD (BX), Y12
+	VPSUBQ       Y12, Y14, Y13
+	VMOVUPS      Y11, 1920(R11)
+	VPSUBQ       Y12, Y10, Y11
+	VCMPPD       $0x11, Y0, Y1, Y15
+	VMOVUPS      Y1, 1952(R11)
+	VCMPPD       $0x11, Y0, Y9, Y1
+	VBLENDVPD    Y15, Y13, Y14, Y13
+	VBLENDVPD    Y1, Y11, Y10, Y1
+	VBROADCASTSD 840(BX), Y11
+	VANDPD       1536(R11), Y11, Y15
+	VMOVUPS      Y9, 1984(R11)
+	VANDPD       1472(R11), Y11, Y9
+	VMOVUPS      Y10, 2016(R11)
+	VBROADCASTSD 1288(BX), Y10
+	VMOVUPS      Y14, 2048(R11)
+	VCMPPD       $0x11, Y10, Y15, Y14
+	VMOVUPS      Y1, 2080(R11)
+	VCMPPD       $0x11, Y10, Y9, Y1
+	VMOVUPS      Y13, 2112(R11)
+	VBROADCASTSD 1296(BX), Y13
+	VBLENDVPD    Y14, Y13, Y7, Y14
+	VBLENDVPD    Y1, Y13, Y7, Y1
+	VMULPD       1504(R11), Y14, Y6
+	VMOVUPS      Y4, 2144(R11)
+	VMULPD       Y1, Y8, Y4
+	VMOVUPS      Y5, 2176(R11)
+	VMULPD       1440(R11), Y14, Y5
+	VMULPD       1408(R11), Y1, Y11
+	VMULPD       Y14, Y14, Y14
+	VMULPD       Y1, Y1, Y1
+	VMULPD       Y14, Y15, Y14
+	VMULPD       Y1, Y9, Y1
+	VFMSUB213PD  Y14, Y5, Y6
+	VFMSUB213PD  Y1, Y11, Y4
+	VMOVUPS      1536(R11), Y1
+	VCMPPD       $0x00, Y0, Y1, Y5
+	VMOVUPS      1472(R11), Y11
+	VCMPPD       $0x00, Y0, Y11, Y14
+	VMOVUPS      Y9, 2208(R11)
+	VMOVUPS      1504(R11), Y9
+	VMOVUPS      Y15, 2240(R11)
+	VMINPD       1440(R11), Y9, Y15
+	VMINPD       1408(R11), Y8, Y7
+	VBLENDVPD    Y5, Y15, Y6, Y5
+	VBLENDVPD    Y14, Y7, Y4, Y4
+	VPADDQ       Y12, Y1, Y6
+	VPADDQ       Y12, Y11, Y7
+	VPSUBQ       Y12, Y1, Y14
+	VPSUBQ       Y12, Y11, Y15
+	VMOVUPS      Y7, 2272(R11)
+	VCMPPD       $0x11, Y0, Y5, Y7
+	VMOVUPS      Y6, 2304(R11)
+	VCMPPD       $0x11, Y0, Y4, Y6
+	VBLENDVPD    Y7, Y14, Y1, Y7
+	VBLENDVPD    Y6, Y15, Y11, Y6
+	VCMPPD       $0x11, Y10, Y9, Y14
+	VCMPPD       $0x11, Y10, Y8, Y10
+	VBROADCASTSD 848(BX), Y15
+	VBLENDVPD    Y14, Y13, Y15, Y14
+	VBLENDVPD    Y10, Y13, Y15, Y10
+	VMULPD       Y14, Y14, Y13
+	VMULPD       Y10, Y10, Y11
+	VBROADCASTSD 840(BX), Y1
+	VMOVUPS      Y6, 2336(R11)
+	VANDPD       1376(R11), Y1, Y6
+	VMOVUPS      Y7, 2368(R11)
+	VANDPD       1280(R11), Y1, Y7
+	VMULPD       Y13, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VMOVUPS      Y4, 2400(R11)
+	VMULPD       Y13, Y9, Y4
+	VMOVUPS      Y5, 2432(R11)
+	VMULPD       Y11, Y8, Y5
+	VFNMADD132PD 1440(R11), Y4, Y6
+	VFNMADD132PD 1408(R11), Y5, Y7
+	VPADDQ       1376(R11), Y12, Y4
+	VPADDQ       1280(R11), Y12, Y5
+	VMOVUPS      Y5, 2464(R11)
+	VMOVUPS      1376(R11), Y5
+	VMOVUPS      Y4, 2496(R11)
+	VPSUBQ       Y12, Y5, Y4
+	VMOVUPS      1280(R11), Y9
+	VPSUBQ       Y12, Y9, Y15
+	VCMPPD       $0x11, Y0, Y6, Y1
+	VMOVUPS      Y6, 2528(R11)
+	VCMPPD       $0x11, Y0, Y7, Y6
+	VBLENDVPD    Y1, Y4, Y5, Y1
+	VBLENDVPD    Y6, Y15, Y9, Y4
+	VMULPD       1216(R11), Y14, Y6
+	VMULPD       1152(R11), Y10, Y10
+	VMULPD       Y13, Y2, Y13
+	VMULPD       Y11, Y3, Y11
+	VFNMADD213PD Y13, Y6, Y6
+	VFNMADD213PD Y11, Y10, Y10
+	VMOVUPS      1216(R11), Y11
+	VPADDQ       Y12, Y11, Y13
+	VPADDQ       1152(R11), Y12, Y14
+	VPSUBQ       Y12, Y11, Y15
+	VMOVUPS      1152(R11), Y9
+	VPSUBQ       Y12, Y9, Y5
+	VCMPPD       $0x11, Y0, Y6, Y12
+	VMOVUPS      Y4, 2560(R11)
+	VCMPPD       $0x11, Y0, Y10, Y4
+	VBLENDVPD    Y12, Y15, Y11, Y12
+	VBLENDVPD    Y4, Y5, Y9, Y4
+	VMOVUPS      2240(R11), Y5
+	VBROADCASTSD 1304(BX), Y15
+	VPSUBQ       Y15, Y5, Y5
+	VMOVUPS      2208(R11), Y9
+	VPSUBQ       Y15, Y9, Y9
+	VBROADCASTSD 832(BX), Y15
+	VXORPD       Y15, Y5, Y5
+	VBROADCASTSD 1312(BX), Y11
+	VPCMPGTQ     Y5, Y11, Y5
+	VXORPD       Y15, Y9, Y9
+	VPCMPGTQ     Y9, Y11, Y9
+	VBROADCASTSD 1320(BX), Y11
+	VXORPD       Y11, Y5, Y5
+	VXORPD       Y11, Y9, Y9
+	VMOVUPS      Y4, 2208(R11)
+	VBROADCASTSD 840(BX), Y4
+	VMOVUPS      Y12, 2240(R11)
+	VANDPD       1088(R11), Y4, Y12
+	VMOVUPS      Y1, 2592(R11)
+	VANDPD       832(R11), Y4, Y1
+	VMOVUPS      Y14, 2624(R11)
+	VXORPD       Y15, Y12, Y14
+	VMOVUPS      Y13, 2656(R11)
+	VBROADCASTSD 1328(BX), Y13
+	VPCMPGTQ     Y14, Y13, Y14
+	VMOVUPS      Y10, 2688(R11)
+	VXORPD       Y15, Y1, Y10
+	VPCMPGTQ     Y10, Y13, Y10
+	VXORPD       Y11, Y14, Y14
+	VXORPD       Y11, Y10, Y10
+	VORPD        Y14, Y5, Y5
+	VORPD        Y10, Y9, Y9
+	VCMPPD       $0x11, 1440(R11), Y0, Y10
+	VCMPPD       $0x11, 1408(R11), Y0, Y14
+	VMOVUPS      1440(R11), Y13
+	VBROADCASTSD 1336(BX), Y11
+	VMOVUPS      Y6, 2720(R11)
+	VCMPPD       $0x11, Y11, Y13, Y6
+	VMOVUPS      Y7, 2752(R11)
+	VMOVUPS      1408(R11), Y7
+	VCMPPD       $0x11, Y11, Y7, Y15
+	VANDPD       Y6, Y10, Y6
+	VANDPD       Y15, Y14, Y10
+	VBROADCASTSD 920(BX), Y14
+	VCMPPD       $0x11, Y14, Y13, Y15
+	VBROADCASTSD 1248(BX), Y11
+	VBROADCASTSD 848(BX), Y4
+	VMOVUPS      Y1, 2784(R11)
+	VBLENDVPD    Y15, Y11, Y4, Y1
+	VMULPD       Y1, Y13, Y1
+	VPSRLQ       $0x34, Y1, Y13
+	VMOVUPS      Y12, 1440(R11)
+	VBROADCASTSD 1256(BX), Y12
+	VPSUBQ       Y12, Y13, Y13
+	VMOVUPS      Y10, 2816(R11)
+	VBROADCASTSD 1264(BX), Y10
+	VPADDQ       Y10, Y13, Y13
+	VMOVUPS      Y6, 2848(R11)
+	VBROADCASTSD 1264(BX), Y6
+	VSUBPD       Y6, Y13, Y13
+	VBROADCASTSD 1272(BX), Y6
+	VBLENDVPD    Y15, Y6, Y0, Y15
+	VSUBPD       Y15, Y13, Y13
+	VCMPPD       $0x11, Y14, Y7, Y15
+	VBLENDVPD    Y15, Y11, Y4, Y14
+	VMULPD       Y14, Y7, Y7
+	VPSRLQ       $0x34, Y7, Y14
+	VPSUBQ       Y12, Y14, Y14
+	VPADDQ       Y10, Y14, Y14
+	VBROADCASTSD 1264(BX), Y10
+	VSUBPD       Y10, Y14, Y14
+	VBLENDVPD    Y15, Y6, Y0, Y15
+	VSUBPD       Y15, Y14, Y14
+	VBROADCASTSD 1280(BX), Y15
+	VANDPD       Y15, Y1, Y1
+	VBROADCASTSD 848(BX), Y6
+	VORPD        Y6, Y1, Y1
+	VANDPD       Y15, Y7, Y7
+	VORPD        Y6, Y7, Y7
+	VBROADCASTSD 840(BX), Y6
+	VANDPD       Y6, Y1, Y1
+	VORPD        864(R11), Y1, Y1
+	VANDPD       Y6, Y7, Y7
+	VORPD        896(R11), Y7, Y7
+	VORPD        Y9, Y5, Y15
+	VTESTPS      Y15, Y15
+	VMOVUPS      Y9, 1408(R11)
+	VMOVUPS      Y2, Y9
+	VMOVUPS      Y5, 2880(R11)
+	VMOVUPS      Y3, Y5
+	VMOVUPS      2144(R11), Y6
+	VMOVUPS      Y7, 2912(R11)
+	VMOVUPS      2176(R11), Y7
+	VMOVUPS      Y1, 2944(R11)
+	VMOVUPS      1088(R11), Y1
+	VMOVUPS      832(R11), Y10
+	VMOVUPS      800(R11), Y12
+	VMOVUPS      768(R11), Y4
 	JE           usual1
 	MOVQ         $+1, R12
-	VCMPPD       $0x11, Y8, Y13, Y0
-	VMOVUPS      2048(R11), Y1
-	VCMPPD       $0x11, Y1, Y13, Y2
-	VBROADCASTSD 1304(BX), Y3
-	VCMPPD       $0x11, Y3, Y8, Y4
-	VCMPPD       $0x11, Y3, Y1, Y6
-	VANDPD       Y4, Y0, Y0
-	VANDPD       Y6, Y2, Y2
-	VANDPD       Y5, Y0, Y0
-	VANDPD       2400(R11), Y2, Y2
-	VMOVUPS      2368(R11), Y4
-	VCMPPD       $0x11, Y3, Y4, Y6
-	VMOVUPS      2336(R11), Y9
-	VCMPPD       $0x11, Y3, Y9, Y10
-	VANDPD       Y6, Y0, Y0
-	VANDPD       Y10, Y2, Y2
-	VADDPD       1376(R11), Y11, Y6
-	VADDPD       1344(R11), Y12, Y10
-	VMOVUPS      928(R11), Y14
-	VCMPPD       $0x00, Y13, Y14, Y3
+	VMOVUPS      1504(R11), Y1
+	VCMPPD       $0x11, Y1, Y0, Y4
+	VCMPPD       $0x11, Y8, Y0, Y5
+	VBROADCASTSD 1336(BX), Y6
+	VCMPPD       $0x11, Y6, Y1, Y7
+	VCMPPD       $0x11, Y6, Y8, Y9
+	VANDPD       Y7, Y4, Y4
+	VANDPD       Y9, Y5, Y5
+	VANDPD       2848(R11), Y4, Y4
+	VANDPD       2816(R11), Y5, Y5
+	VMOVUPS      1440(R11), Y7
+	VCMPPD       $0x11, Y6, Y7, Y9
+	VMOVUPS      2784(R11), Y10
+	VCMPPD       $0x11, Y6, Y10, Y12
+	VANDPD       Y9, Y4, Y4
+	VANDPD       Y12, Y5, Y5
+	VADDPD       1600(R11), Y13, Y9
+	VADDPD       1856(R11), Y14, Y12
+	VMOVUPS      1088(R11), Y15
+	VCMPPD       $0x00, Y0, Y15, Y6
 	VMOVUPS      832(R11), Y1
-	VMOVUPS      Y12, 2560(R11)
-	VCMPPD       $0x00, Y13, Y1, Y12
-	VMOVUPS      Y11, 2592(R11)
-	VBROADCASTSD 888(BX), Y11
-	VMOVUPS      Y5, 2624(R11)
-	VCMPPD       $0x11, Y11, Y4, Y5
-	VMOVUPS      Y8, 2656(R11)
-	VBLENDVPD    Y5, Y7, Y15, Y8
-	VMULPD       Y8, Y4, Y4
-	VPSRLQ       $0x34, Y4, Y8
-	VBROADCASTSD 1224(BX), Y1
-	VPSUBQ       Y1, Y8, Y8
-	VBROADCASTSD 1232(BX), Y14
-	VPADDQ       Y14, Y8, Y8
-	VMOVUPS      Y4, 2368(R11)
-	VBROADCASTSD 1232(BX), Y4
-	VSUBPD       Y4, Y8, Y8
-	VMOVUPS      Y2, 2688(R11)
-	VBROADCASTSD 1240(BX), Y2
-	VBLENDVPD    Y5, Y2, Y13, Y5
-	VSUBPD       Y5, Y8, Y5
-	VCMPPD       $0x11, Y11, Y9, Y8
-	VBLENDVPD    Y8, Y7, Y15, Y11
-	VMULPD       Y11, Y9, Y9
-	VPSRLQ       $0x34, Y9, Y11
-	VPSUBQ       Y1, Y11, Y11
-	VPADDQ       Y14, Y11, Y11
-	VSUBPD       Y4, Y11, Y11
-	VBLENDVPD    Y8, Y2, Y13, Y8
-	VSUBPD       Y8, Y11, Y8
-	VBLENDVPD    Y3, Y6, Y5, Y5
-	VBLENDVPD    Y12, Y10, Y8, Y8
-	VMAXPD       Y5, Y6, Y11
-	VMAXPD       Y8, Y10, Y2
-	VBROADCASTSD 808(BX), Y7
-	VANDPD       1312(R11), Y7, Y15
-	VBROADCASTSD 800(BX), Y4
-	VANDPD       1504(R11), Y4, Y14
-	VORPD        Y14, Y15, Y14
-	VANDPD       1280(R11), Y7, Y15
-	VANDPD       1472(R11), Y4, Y1
-	VORPD        Y1, Y15, Y1
-	VSUBPD       Y11, Y6, Y6
-	VSUBPD       Y2, Y10, Y10
-	VBROADCASTSD 1312(BX), Y15
-	VMAXPD       Y15, Y6, Y6
-	VMAXPD       Y15, Y10, Y10
-	VROUNDPD     $0x09, Y6, Y6
-	VBROADCASTSD 1320(BX), Y15
-	VMAXPD       Y15, Y6, Y4
-	VBROADCASTSD 1328(BX), Y7
-	VMINPD       Y7, Y4, Y4
-	VSUBPD       Y4, Y6, Y6
-	VMAXPD       Y15, Y6, Y13
-	VMINPD       Y7, Y13, Y13
-	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y15, Y6, Y6
-	VMINPD       Y7, Y6, Y6
-	VMOVUPS      Y2, 2336(R11)
-	VBROADCASTSD 1336(BX), Y2
-	VADDPD       Y2, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y14, Y6
-	VADDPD       Y2, Y13, Y13
-	VPSLLQ       $0x34, Y13, Y13
-	VMULPD       Y13, Y6, Y6
-	VADDPD       Y2, Y4, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y6, Y4
-	VROUNDPD     $0x09, Y10, Y6
-	VMAXPD       Y15, Y6, Y10
-	VMINPD       Y7, Y10, Y10
-	VSUBPD       Y10, Y6, Y6
-	VMAXPD       Y15, Y6, Y13
-	VMINPD       Y7, Y13, Y13
-	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y15, Y6, Y6
-	VMINPD       Y7, Y6, Y6
-	VADDPD       Y2, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y1, Y1
-	VADDPD       Y2, Y13, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y1, Y1
-	VADDPD       Y2, Y10, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y1, Y1
-	VBROADCASTSD 832(BX), Y6
-	VBLENDVPD    Y0, Y4, Y6, Y4
-	VMOVUPS      2688(R11), Y10
-	VBLENDVPD    Y10, Y1, Y6, Y1
-	VBLENDVPD    Y0, 2528(R11), Y6, Y13
-	VBLENDVPD    Y10, 2496(R11), Y6, Y14
-	VANDNPD      Y0, Y3, Y3
-	VANDNPD      Y10, Y12, Y12
-	VBROADCASTSD 1248(BX), Y10
-	VANDPD       2368(R11), Y10, Y6
-	VMOVUPS      Y14, 2368(R11)
-	VBROADCASTSD 816(BX), Y14
-	VORPD        Y14, Y6, Y6
-	VANDPD       Y10, Y9, Y9
-	VORPD        Y14, Y9, Y9
-	VBROADCASTSD 808(BX), Y10
-	VANDPD       Y10, Y6, Y6
-	VBROADCASTSD 800(BX), Y14
-	VMOVUPS      Y13, 2720(R11)
-	VANDPD       928(R11), Y14, Y13
-	VORPD        Y13, Y6, Y6
-	VANDPD       Y10, Y9, Y9
-	VANDPD       832(R11), Y14, Y13
-	VORPD        Y13, Y9, Y9
-	VSUBPD       Y11, Y5, Y5
-	VSUBPD       2336(R11), Y8, Y8
-	VBROADCASTSD 1312(BX), Y13
-	VMAXPD       Y13, Y5, Y5
-	VMAXPD       Y13, Y8, Y8
-	VROUNDPD     $0x09, Y5, Y5
-	VMAXPD       Y15, Y5, Y13
-	VMINPD       Y7, Y13, Y13
-	VSUBPD       Y13, Y5, Y5
-	VMAXPD       Y15, Y5, Y10
-	VMINPD       Y7, Y10, Y10
-	VSUBPD       Y10, Y5, Y5
-	VMAXPD       Y15, Y5, Y5
-	VMINPD       Y7, Y5, Y5
-	VADDPD       Y2, Y5, Y5
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y5, Y6, Y5
-	VADDPD       Y2, Y10, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y5, Y5
-	VADDPD       Y2, Y13, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y5, Y5
-	VROUNDPD     $0x09, Y8, Y6
-	VMAXPD       Y15, Y6, Y8
-	VMINPD       Y7, Y8, Y8
-	VSUBPD       Y8, Y6, Y6
-	VMAXPD       Y15, Y6, Y10
-	VMINPD       Y7, Y10, Y10
-	VSUBPD       Y10, Y6, Y6
-	VMAXPD       Y15, Y6, Y6
-	VMINPD       Y7, Y6, Y6
-	VADDPD       Y2, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y9, Y6
-	VADDPD       Y2, Y10, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y9, Y6, Y6
-	VADDPD       Y2, Y8, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y6, Y6
-	VBROADCASTSD 832(BX), Y8
-	VBLENDVPD    Y3, Y5, Y8, Y3
-	VBLENDVPD    Y12, Y6, Y8, Y5
-	VBROADCASTSD 800(BX), Y6
-	VXORPD       Y6, Y11, Y9
-	VXORPD       2336(R11), Y6, Y10
+	VMOVUPS      Y14, 2976(R11)
+	VCMPPD       $0x00, Y0, Y1, Y14
+	VMOVUPS      Y13, 3008(R11)
+	VBROADCASTSD 920(BX), Y13
+	VMOVUPS      Y8, 3040(R11)
+	VCMPPD       $0x11, Y13, Y7, Y8
+	VBROADCASTSD 848(BX), Y1
+	VBLENDVPD    Y8, Y11, Y1, Y15
+	VMULPD       Y15, Y7, Y7
+	VPSRLQ       $0x34, Y7, Y15
+	VMOVUPS      Y7, 1440(R11)
+	VBROADCASTSD 1256(BX), Y7
+	VPSUBQ       Y7, Y15, Y15
+	VMOVUPS      Y5, 3072(R11)
+	VBROADCASTSD 1264(BX), Y5
+	VPADDQ       Y5, Y15, Y15
+	VMOVUPS      Y4, 3104(R11)
+	VBROADCASTSD 1264(BX), Y4
+	VSUBPD       Y4, Y15, Y15
+	VBROADCASTSD 1272(BX), Y4
+	VBLENDVPD    Y8, Y4, Y0, Y8
+	VSUBPD       Y8, Y15, Y8
+	VCMPPD       $0x11, Y13, Y10, Y15
+	VBLENDVPD    Y15, Y11, Y1, Y13
+	VMULPD       Y13, Y10, Y10
+	VPSRLQ       $0x34, Y10, Y13
+	VPSUBQ       Y7, Y13, Y13
+	VPADDQ       Y5, Y13, Y13
+	VBROADCASTSD 1264(BX), Y11
+	VSUBPD       Y11, Y13, Y13
+	VBLENDVPD    Y15, Y4, Y0, Y15
+	VSUBPD       Y15, Y13, Y13
+	VBLENDVPD    Y6, Y9, Y8, Y8
+	VBLENDVPD    Y14, Y12, Y13, Y13
+	VMAXPD       Y8, Y9, Y15
+	VMAXPD       Y13, Y12, Y4
+	VBROADCASTSD 840(BX), Y1
+	VANDPD       1792(R11), Y1, Y11
+	VBROADCASTSD 832(BX), Y5
+	VANDPD       Y5, Y2, Y7
+	VORPD        Y7, Y11, Y7
+	VANDPD       1760(R11), Y1, Y11
+	VANDPD       Y5, Y3, Y1
+	VORPD        Y1, Y11, Y1
+	VSUBPD       Y15, Y9, Y9
+	VSUBPD       Y4, Y12, Y11
+	VBROADCASTSD 1344(BX), Y12
+	VMAXPD       Y12, Y9, Y9
+	VMAXPD       Y12, Y11, Y11
 	VROUNDPD     $0x09, Y9, Y9
-	VMAXPD       Y15, Y9, Y11
-	VMINPD       Y7, Y11, Y11
-	VSUBPD       Y11, Y9, Y9
-	VMAXPD       Y15, Y9, Y12
-	VMINPD       Y7, Y12, Y12
-	VSUBPD       Y12, Y9, Y9
-	VMAXPD       Y15, Y9, Y9
-	VMINPD       Y7, Y9, Y9
-	VADDPD       Y2, Y9, Y9
+	VBROADCASTSD 1352(BX), Y12
+	VMAXPD       Y12, Y9, Y5
+	VMOVUPS      Y3, 2784(R11)
+	VBROADCASTSD 1360(BX), Y3
+	VMINPD       Y3, Y5, Y5
+	VSUBPD       Y5, Y9, Y9
+	VMOVUPS      Y2, 3136(R11)
+	VMAXPD       Y12, Y9, Y2
+	VMINPD       Y3, Y2, Y2
+	VSUBPD       Y2, Y9, Y9
+	VMAXPD       Y12, Y9, Y9
+	VMINPD       Y3, Y9, Y9
+	VBROADCASTSD 1368(BX), Y0
+	VADDPD       Y0, Y9, Y9
 	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       800(R11), Y9, Y9
-	VADDPD       Y2, Y12, Y12
-	VPSLLQ       $0x34, Y12, Y12
-	VMULPD       Y12, Y9, Y9
-	VADDPD       Y2, Y11, Y11
-	VPSLLQ       $0x34, Y11, Y11
-	VMULPD       Y11, Y9, Y9
-	VROUNDPD     $0x09, Y10, Y10
-	VMAXPD       Y15, Y10, Y11
-	VMINPD       Y7, Y11, Y11
-	VSUBPD       Y11, Y10, Y10
-	VMAXPD       Y15, Y10, Y12
-	VMINPD       Y7, Y12, Y12
-	VSUBPD       Y12, Y10, Y10
-	VMAXPD       Y15, Y10, Y10
-	VMINPD       Y7, Y10, Y10
-	VADDPD       Y2, Y10, Y10
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y0, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y7, Y2
+	VADDPD       Y0, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y2, Y2
+	VROUNDPD     $0x09, Y11, Y5
+	VMAXPD       Y12, Y5, Y7
+	VMINPD       Y3, Y7, Y7
+	VSUBPD       Y7, Y5, Y5
+	VMAXPD       Y12, Y5, Y9
+	VMINPD       Y3, Y9, Y9
+	VSUBPD       Y9, Y5, Y5
+	VMAXPD       Y12, Y5, Y5
+	VMINPD       Y3, Y5, Y5
+	VADDPD       Y0, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y1, Y1
+	VADDPD       Y0, Y9, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y1, Y1
+	VADDPD       Y0, Y7, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y1, Y1
+	VMOVUPS      3104(R11), Y5
+	VBROADCASTSD 864(BX), Y7
+	VBLENDVPD    Y5, Y2, Y7, Y2
+	VMOVUPS      3072(R11), Y9
+	VBLENDVPD    Y9, Y1, Y7, Y1
+	VBLENDVPD    Y5, 2944(R11), Y7, Y11
+	VMOVUPS      Y11, 3168(R11)
+	VBLENDVPD    Y9, 2912(R11), Y7, Y11
+	VANDNPD      Y5, Y6, Y6
+	VANDNPD      Y9, Y14, Y14
+	VBROADCASTSD 1280(BX), Y9
+	VANDPD       1440(R11), Y9, Y5
+	VBROADCASTSD 848(BX), Y7
+	VORPD        Y7, Y5, Y5
+	VANDPD       Y9, Y10, Y10
+	VORPD        Y7, Y10, Y10
+	VBROADCASTSD 840(BX), Y9
+	VANDPD       Y9, Y5, Y5
+	VBROADCASTSD 832(BX), Y7
+	VMOVUPS      Y11, 1440(R11)
+	VANDPD       1088(R11), Y7, Y11
+	VORPD        Y11, Y5, Y5
+	VANDPD       Y9, Y10, Y10
+	VANDPD       832(R11), Y7, Y11
+	VORPD        Y11, Y10, Y10
+	VSUBPD       Y15, Y8, Y8
+	VSUBPD       Y4, Y13, Y11
+	VBROADCASTSD 1344(BX), Y13
+	VMAXPD       Y13, Y8, Y8
+	VMAXPD       Y13, Y11, Y11
+	VROUNDPD     $0x09, Y8, Y8
+	VMAXPD       Y12, Y8, Y13
+	VMINPD       Y3, Y13, Y13
+	VSUBPD       Y13, Y8, Y8
+	VMAXPD       Y12, Y8, Y9
+	VMINPD       Y3, Y9, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMAXPD       Y12, Y8, Y8
+	VMINPD       Y3, Y8, Y8
+	VADDPD       Y0, Y8, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y5, Y5
+	VADDPD       Y0, Y9, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y5, Y5
+	VADDPD       Y0, Y13, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y5, Y5
+	VROUNDPD     $0x09, Y11, Y8
+	VMAXPD       Y12, Y8, Y9
+	VMINPD       Y3, Y9, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMAXPD       Y12, Y8, Y11
+	VMINPD       Y3, Y11, Y11
+	VSUBPD       Y11, Y8, Y8
+	VMAXPD       Y12, Y8, Y8
+	VMINPD       Y3, Y8, Y8
+	VADDPD       Y0, Y8, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y0, Y11, Y10
 	VPSLLQ       $0x34, Y10, Y10
-	VMULPD       576(R11), Y10, Y10
-	VADDPD       Y2, Y12, Y12
-	VPSLLQ       $0x34, Y12, Y12
-	VMULPD       Y12, Y10, Y10
-	VADDPD       Y2, Y11, Y11
+	VMULPD       Y10, Y8, Y8
+	VADDPD       Y0, Y9, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y9, Y8, Y8
+	VBROADCASTSD 864(BX), Y9
+	VBLENDVPD    Y6, Y5, Y9, Y5
+	VBLENDVPD    Y14, Y8, Y9, Y6
+	VBROADCASTSD 832(BX), Y8
+	VXORPD       Y8, Y15, Y10
+	VXORPD       Y8, Y4, Y4
+	VROUNDPD     $0x09, Y10, Y10
+	VMAXPD       Y12, Y10, Y11
+	VMINPD       Y3, Y11, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMAXPD       Y12, Y10, Y13
+	VMINPD       Y3, Y13, Y13
+	VSUBPD       Y13, Y10, Y10
+	VMAXPD       Y12, Y10, Y10
+	VMINPD       Y3, Y10, Y10
+	VADDPD       Y0, Y10, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VMULPD       800(R11), Y10, Y10
+	VADDPD       Y0, Y13, Y13
+	VPSLLQ       $0x34, Y13, Y13
+	VMULPD       Y13, Y10, Y10
+	VADDPD       Y0, Y11, Y11
 	VPSLLQ       $0x34, Y11, Y11
 	VMULPD       Y11, Y10, Y10
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      2688(R11), Y9
-	VBLENDVPD    Y9, Y10, Y8, Y9
-	VMOVUPS      2464(R11), Y10
-	VMOVUPS      1504(R11), Y11
-	VBLENDVPD    Y10, Y4, Y11, Y4
-	VMOVUPS      2432(R11), Y12
-	VMOVUPS      1472(R11), Y13
-	VBLENDVPD    Y12, Y1, Y13, Y1
-	VMOVUPS      1408(R11), Y6
-	VBLENDVPD    Y10, 2720(R11), Y6, Y2
-	VMOVUPS      1440(R11), Y7
-	VBLENDVPD    Y12, 2368(R11), Y7, Y15
-	VMOVUPS      928(R11), Y7
-	VBLENDVPD    Y10, Y3, Y7, Y3
-	VMOVUPS      832(R11), Y7
-	VBLENDVPD    Y12, Y5, Y7, Y5
-	VMOVUPS      800(R11), Y7
-	VBLENDVPD    Y10, Y0, Y7, Y0
-	VMOVUPS      576(R11), Y10
-	VBLENDVPD    Y12, Y9, Y10, Y9
-	VMOVUPS      2560(R11), Y12
-	VMOVUPS      2592(R11), Y11
-	VMOVUPS      Y3, Y10
-	VMOVUPS      2656(R11), Y8
-	VMOVUPS      Y2, Y6
-	VMOVUPS      Y9, Y3
-	VMOVUPS      Y15, Y9
-	VMOVUPS      Y0, Y2
-	VMOVUPS      Y4, Y0
-	VMOVUPS      Y1, Y4
+	VROUNDPD     $0x09, Y4, Y4
+	VMAXPD       Y12, Y4, Y11
+	VMINPD       Y3, Y11, Y11
+	VSUBPD       Y11, Y4, Y4
+	VMAXPD       Y12, Y4, Y13
+	VMINPD       Y3, Y13, Y13
+	VSUBPD       Y13, Y4, Y4
+	VMAXPD       Y12, Y4, Y4
+	VMINPD       Y3, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       768(R11), Y4, Y4
+	VADDPD       Y0, Y13, Y13
+	VPSLLQ       $0x34, Y13, Y13
+	VMULPD       Y13, Y4, Y4
+	VADDPD       Y0, Y11, Y11
+	VPSLLQ       $0x34, Y11, Y11
+	VMULPD       Y11, Y4, Y4
+	VMOVUPS      3104(R11), Y11
+	VBLENDVPD    Y11, Y10, Y9, Y10
+	VMOVUPS      3072(R11), Y11
+	VBLENDVPD    Y11, Y4, Y9, Y4
+	VMOVUPS      2880(R11), Y11
+	VMOVUPS      3136(R11), Y13
+	VBLENDVPD    Y11, Y2, Y13, Y2
+	VMOVUPS      1408(R11), Y14
+	VMOVUPS      2784(R11), Y15
+	VBLENDVPD    Y14, Y1, Y15, Y1
+	VMOVUPS      2144(R11), Y8
+	VBLENDVPD    Y11, 3168(R11), Y8, Y0
+	VMOVUPS      2176(R11), Y3
+	VBLENDVPD    Y14, 1440(R11), Y3, Y12
+	VMOVUPS      1088(R11), Y3
+	VBLENDVPD    Y11, Y5, Y3, Y5
+	VMOVUPS      832(R11), Y3
+	VBLENDVPD    Y14, Y6, Y3, Y6
+	VMOVUPS      800(R11), Y3
+	VBLENDVPD    Y11, Y10, Y3, Y10
+	VMOVUPS      768(R11), Y11
+	VBLENDVPD    Y14, Y4, Y11, Y4
+	VMOVUPS      2976(R11), Y14
+	VMOVUPS      3008(R11), Y13
+	VMOVUPS      Y2, Y9
+	VMOVUPS      3040(R11), Y8
+	VMOVUPS      Y12, Y7
+	VMOVUPS      Y10, Y12
+	VMOVUPS      Y6, Y10
+	VMOVUPS      Y0, Y6
+	VMOVUPS      Y15, Y3
+	VMOVUPS      3136(R11), Y2
+	VMOVUPS      Y1, 1408(R11)
 	VMOVUPS      Y5, Y1
-	VMOVUPS      2624(R11), Y5
+	VMOVUPS      1408(R11), Y5
 
 usual1:
-	VMULPD       Y6, Y0, Y7
-	VMULPD       Y9, Y4, Y13
-	VMOVUPS      Y0, Y14
-	VFMADD213PD  Y10, Y6, Y14
-	VMOVUPS      Y4, Y15
-	VFMADD213PD  Y1, Y9, Y15
-	VFMSUB213PD  Y7, Y6, Y0
-	VFMSUB213PD  Y13, Y9, Y4
-	VADDPD       Y0, Y10, Y6
-	VADDPD       Y4, Y1, Y9
-	VMOVUPS      Y12, 2560(R11)
-	VSUBPD       Y10, Y6, Y12
-	VMOVUPS      Y11, 2592(R11)
-	VSUBPD       Y1, Y9, Y11
-	VMOVUPS      Y5, 2624(R11)
-	VSUBPD       Y12, Y6, Y5
-	VMOVUPS      Y8, 2656(R11)
-	VSUBPD       Y11, Y9, Y8
-	VSUBPD       Y5, Y10, Y5
-	VSUBPD       Y8, Y1, Y1
-	VSUBPD       Y12, Y0, Y0
-	VSUBPD       Y11, Y4, Y4
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y4, Y1, Y1
-	VADDPD       Y6, Y7, Y4
-	VADDPD       Y9, Y13, Y5
-	VSUBPD       Y7, Y4, Y8
-	VSUBPD       Y13, Y5, Y10
-	VSUBPD       Y8, Y4, Y11
-	VSUBPD       Y10, Y5, Y12
-	VSUBPD       Y11, Y7, Y7
-	VSUBPD       Y12, Y13, Y11
+	VMULPD       Y6, Y9, Y0
+	VMULPD       Y7, Y5, Y11
+	VMOVUPS      Y9, Y15
+	VFMADD213PD  Y1, Y6, Y15
+	VMOVUPS      Y14, 2976(R11)
+	VMOVUPS      Y5, Y14
+	VFMADD213PD  Y10, Y7, Y14
+	VFMSUB213PD  Y0, Y6, Y9
+	VFMSUB213PD  Y11, Y7, Y5
+	VADDPD       Y9, Y1, Y6
+	VADDPD       Y5, Y10, Y7
+	VMOVUPS      Y13, 3008(R11)
+	VSUBPD       Y1, Y6, Y13
+	VMOVUPS      Y8, 3040(R11)
+	VSUBPD       Y10, Y7, Y8
+	VMOVUPS      Y3, 2784(R11)
+	VSUBPD       Y13, Y6, Y3
+	VMOVUPS      Y2, 3136(R11)
+	VSUBPD       Y8, Y7, Y2
+	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y2, Y10, Y2
+	VSUBPD       Y13, Y9, Y3
+	VSUBPD       Y8, Y5, Y5
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y6, Y0, Y3
+	VADDPD       Y7, Y11, Y5
+	VSUBPD       Y0, Y3, Y8
+	VSUBPD       Y11, Y5, Y9
+	VSUBPD       Y8, Y3, Y10
+	VSUBPD       Y9, Y5, Y13
+	VSUBPD       Y10, Y0, Y0
+	VSUBPD       Y13, Y11, Y10
 	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y10, Y9, Y8
-	VADDPD       Y6, Y7, Y6
-	VADDPD       Y8, Y11, Y7
-	VSUBPD       Y14, Y4, Y4
-	VSUBPD       Y15, Y5, Y5
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VADDPD       Y0, Y4, Y0
-	VADDPD       Y1, Y5, Y1
-	VSUBPD       Y2, Y14, Y2
-	VSUBPD       Y3, Y15, Y3
+	VSUBPD       Y9, Y7, Y7
+	VADDPD       Y6, Y0, Y0
+	VADDPD       Y7, Y10, Y6
+	VSUBPD       Y15, Y3, Y3
+	VSUBPD       Y14, Y5, Y5
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y6, Y5, Y3
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y2, Y3, Y1
+	VSUBPD       Y12, Y15, Y2
+	VSUBPD       Y4, Y14, Y3
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VBROADCASTSD 800(BX), Y2
-	VANDPD       Y2, Y14, Y3
-	VBROADCASTSD 816(BX), Y4
+	VBROADCASTSD 832(BX), Y2
+	VANDPD       Y2, Y15, Y3
+	VBROADCASTSD 848(BX), Y4
 	VORPD        Y3, Y4, Y3
-	VANDPD       Y2, Y15, Y5
+	VANDPD       Y2, Y14, Y5
 	VORPD        Y5, Y4, Y5
 	VMULPD       Y3, Y0, Y0
 	VMULPD       Y5, Y1, Y1
 	VMOVUPS      800(R11), Y3
 	VBROADCASTSD (BX), Y5
 	VPSUBQ       Y5, Y3, Y6
-	VMOVUPS      576(R11), Y7
+	VMOVUPS      768(R11), Y7
 	VPSUBQ       Y5, Y7, Y8
-	VBROADCASTSD 832(BX), Y9
+	VBROADCASTSD 864(BX), Y9
 	VCMPPD       $0x11, Y9, Y0, Y10
 	VCMPPD       $0x11, Y9, Y1, Y11
 	VBLENDVPD    Y10, Y6, Y3, Y6
 	VBLENDVPD    Y11, Y8, Y7, Y8
-	VBROADCASTSD 808(BX), Y10
-	VANDPD       608(R11), Y10, Y11
-	VANDPD       640(R11), Y10, Y12
-	VCMPPD       $0x11, 1952(R11), Y9, Y13
-	VCMPPD       $0x11, 1920(R11), Y9, Y14
-	VMOVUPS      1120(R11), Y15
-	VBLENDVPD    Y13, 1824(R11), Y15, Y13
-	VMOVUPS      1088(R11), Y10
-	VBLENDVPD    Y14, 1792(R11), Y10, Y14
-	VMOVUPS      Y1, 1792(R11)
+	VBROADCASTSD 840(BX), Y10
+	VANDPD       576(R11), Y10, Y11
+	VANDPD       608(R11), Y10, Y12
+	VCMPPD       $0x11, 2432(R11), Y9, Y13
+	VCMPPD       $0x11, 2400(R11), Y9, Y14
+	VMOVUPS      1536(R11), Y15
+	VBLENDVPD    Y13, 2304(R11), Y15, Y13
+	VMOVUPS      1472(R11), Y10
+	VBLENDVPD    Y14, 2272(R11), Y10, Y14
+	VMOVUPS      Y1, 1408(R11)
 	VCMPPD       $0x03, Y15, Y15, Y1
-	VMOVUPS      Y0, 1824(R11)
+	VMOVUPS      Y0, 1440(R11)
 	VCMPPD       $0x03, Y10, Y10, Y0
-	VMOVUPS      Y0, 1920(R11)
-	VBROADCASTSD 832(BX), Y0
-	VMOVUPS      Y1, 1952(R11)
+	VMOVUPS      Y0, 2272(R11)
+	VBROADCASTSD 864(BX), Y0
+	VMOVUPS      Y1, 2304(R11)
 	VPCMPGTQ     Y15, Y0, Y1
-	VMOVUPS      Y14, 2336(R11)
+	VMOVUPS      Y14, 2400(R11)
 	VPCMPGTQ     Y10, Y0, Y14
-	VMOVUPS      Y14, 2368(R11)
-	VCMPPD       $0x11, 2080(R11), Y9, Y14
-	VMOVUPS      Y1, 2080(R11)
-	VCMPPD       $0x11, 2304(R11), Y9, Y1
-	VMOVUPS      Y13, 2304(R11)
-	VMOVUPS      1056(R11), Y13
-	VBLENDVPD    Y14, 2016(R11), Y13, Y14
-	VMOVUPS      Y14, 2016(R11)
-	VMOVUPS      1024(R11), Y14
-	VBLENDVPD    Y1, 1984(R11), Y14, Y1
-	VMOVUPS      Y1, 1984(R11)
-	VCMPPD       $0x03, Y13, Y13, Y1
-	VMOVUPS      Y1, 2432(R11)
-	VCMPPD       $0x03, Y14, Y14, Y1
+	VMOVUPS      Y14, 2432(R11)
+	VCMPPD       $0x11, 2528(R11), Y9, Y14
+	VMOVUPS      Y1, 2528(R11)
+	VCMPPD       $0x11, 2752(R11), Y9, Y1
+	VMOVUPS      Y13, 2752(R11)
+	VMOVUPS      1376(R11), Y13
+	VBLENDVPD    Y14, 2496(R11), Y13, Y14
+	VMOVUPS      Y14, 2496(R11)
+	VMOVUPS      1280(R11), Y14
+	VBLENDVPD    Y1, 2464(R11), Y14, Y1
 	VMOVUPS      Y1, 2464(R11)
+	VCMPPD       $0x03, Y13, Y13, Y1
+	VMOVUPS      Y1, 2880(R11)
+	VCMPPD       $0x03, Y14, Y14, Y1
+	VMOVUPS      Y1, 3072(R11)
 	VPCMPGTQ     Y13, Y0, Y1
-	VMOVUPS      Y1, 2688(R11)
+	VMOVUPS      Y1, 3104(R11)
 	VPCMPGTQ     Y14, Y0, Y1
-	VMOVUPS      Y1, 2720(R11)
-	VCMPPD       $0x11, 2272(R11), Y9, Y1
-	VMOVUPS      Y12, 2272(R11)
-	VCMPPD       $0x11, 2240(R11), Y9, Y12
-	VMOVUPS      992(R11), Y9
-	VBLENDVPD    Y1, 2208(R11), Y9, Y1
-	VMOVUPS      Y1, 2208(R11)
-	VMOVUPS      960(R11), Y1
-	VBLENDVPD    Y12, 2176(R11), Y1, Y12
-	VMOVUPS      Y12, 2176(R11)
+	VMOVUPS      Y1, 3168(R11)
+	VCMPPD       $0x11, 2720(R11), Y9, Y1
+	VMOVUPS      Y12, 2720(R11)
+	VCMPPD       $0x11, 2688(R11), Y9, Y12
+	VMOVUPS      1216(R11), Y9
+	VBLENDVPD    Y1, 2656(R11), Y9, Y1
+	VMOVUPS      Y1, 2656(R11)
+	VMOVUPS      1152(R11), Y1
+	VBLENDVPD    Y12, 2624(R11), Y1, Y12
+	VMOVUPS      Y12, 2624(R11)
 	VCMPPD       $0x03, Y9, Y9, Y12
-	VMOVUPS      Y12, 2240(R11)
+	VMOVUPS      Y12, 2688(R11)
 	VCMPPD       $0x03, Y1, Y1, Y12
-	VMOVUPS      Y12, 2752(R11)
+	VMOVUPS      Y12, 3200(R11)
 	VPCMPGTQ     Y9, Y0, Y12
-	VMOVUPS      Y12, 2784(R11)
+	VMOVUPS      Y12, 3232(R11)
 	VPCMPGTQ     Y1, Y0, Y12
-	VMOVUPS      Y12, 2816(R11)
-	VMOVUPS      1504(R11), Y12
-	VMOVUPS      Y11, 2848(R11)
+	VMOVUPS      Y12, 3264(R11)
+	VMOVUPS      3136(R11), Y12
+	VMOVUPS      Y11, 3296(R11)
 	VPSLLQ       $0x01, Y12, Y11
 	VMOVSLDUP    Y11, Y11
-	VMOVUPS      Y8, 2880(R11)
-	VBROADCASTSD 1344(BX), Y8
+	VMOVUPS      Y8, 3328(R11)
+	VBROADCASTSD 1376(BX), Y8
 	VORPD        Y8, Y11, Y11
-	VMOVUPS      Y6, 2912(R11)
-	VMOVUPS      1472(R11), Y6
+	VMOVUPS      Y6, 3360(R11)
+	VMOVUPS      2784(R11), Y6
 	VPSLLQ       $0x01, Y6, Y7
 	VMOVSLDUP    Y7, Y7
 	VORPD        Y8, Y7, Y7
-	VPERMPS      1376(BX), Y11, Y8
-	VPERMPS      1376(BX), Y7, Y3
+	VPERMPS      1408(BX), Y11, Y8
+	VPERMPS      1408(BX), Y7, Y3
 	VPSLLQ       $0x3d, Y12, Y1
-	VPERMPS      1408(BX), Y11, Y9
+	VPERMPS      1440(BX), Y11, Y9
 	VBLENDVPD    Y1, Y9, Y8, Y9
-	VMOVUPS      Y1, 2944(R11)
+	VMOVUPS      Y1, 3392(R11)
 	VPSLLQ       $0x3d, Y6, Y1
-	VMOVUPS      Y9, 2976(R11)
-	VPERMPS      1408(BX), Y7, Y9
+	VMOVUPS      Y9, 3424(R11)
+	VPERMPS      1440(BX), Y7, Y9
 	VBLENDVPD    Y1, Y9, Y3, Y9
-	VMOVUPS      Y1, 3008(R11)
-	VMOVUPS      1408(R11), Y1
-	VMOVUPS      Y9, 3040(R11)
+	VMOVUPS      Y1, 3456(R11)
+	VMOVUPS      2144(R11), Y1
+	VMOVUPS      Y9, 3488(R11)
 	VPCMPGTQ     Y12, Y1, Y9
-	VMOVUPS      Y9, 3072(R11)
-	VMOVUPS      1440(R11), Y9
-	VMOVUPS      Y3, 3104(R11)
+	VMOVUPS      Y9, 3520(R11)
+	VMOVUPS      2176(R11), Y9
+	VMOVUPS      Y3, 3552(R11)
 	VPCMPGTQ     Y6, Y9, Y3
-	VMOVUPS      Y3, 3136(R11)
-	VORPD        Y1, Y12, Y3
-	VMOVUPS      Y3, 3168(R11)
-	VORPD        Y9, Y6, Y3
-	VMOVUPS      Y3, 3200(R11)
+	VMOVUPS      Y3, 3584(R11)
 	VCMPPD       $0x12, Y1, Y12, Y3
-	VMOVUPS      Y3, 3232(R11)
+	VMOVUPS      Y3, 3616(R11)
 	VCMPPD       $0x12, Y9, Y6, Y3
-	VMOVUPS      Y3, 3264(R11)
+	VMOVUPS      Y3, 3648(R11)
 	VCMPPD       $0x00, Y1, Y12, Y3
-	VMOVUPS      Y3, 3296(R11)
+	VMOVUPS      Y3, 3680(R11)
 	VCMPPD       $0x00, Y9, Y6, Y3
-	VMOVUPS      Y3, 3328(R11)
+	VMOVUPS      Y3, 3712(R11)
 	VCMPPD       $0x03, Y1, Y12, Y3
-	VMOVUPS      Y3, 3360(R11)
+	VMOVUPS      Y3, 3744(R11)
 	VCMPPD       $0x03, Y9, Y6, Y3
-	VMOVUPS      Y3, 3392(R11)
+	VMOVUPS      Y3, 3776(R11)
 	VCMPPD       $0x03, Y12, Y12, Y3
-	VMOVUPS      Y3, 3424(R11)
+	VMOVUPS      Y3, 3808(R11)
 	VCMPPD       $0x03, Y6, Y6, Y3
-	VMOVUPS      Y3, 3456(R11)
+	VMOVUPS      Y3, 3840(R11)
 	VXORPD       Y2, Y12, Y3
-	VMOVUPS      Y8, 3488(R11)
+	VMOVUPS      Y8, 3872(R11)
 	VXORPD       Y2, Y1, Y8
 	VPCMPGTQ     Y3, Y8, Y3
 	VXORPD       Y2, Y6, Y8
-	VMOVUPS      Y3, 3520(R11)
+	VMOVUPS      Y3, 3904(R11)
 	VXORPD       Y2, Y9, Y3
 	VPCMPGTQ     Y8, Y3, Y3
 	VPCMPEQQ     Y1, Y12, Y8
-	VMOVUPS      Y8, 3552(R11)
+	VMOVUPS      Y8, 3936(R11)
 	VPCMPEQQ     Y9, Y6, Y8
-	VMOVUPS      Y8, 3584(R11)
+	VMOVUPS      Y8, 3968(R11)
 	VBROADCASTSD 32(BX), Y8
-	VMOVUPS      Y3, 3616(R11)
+	VMOVUPS      Y3, 4000(R11)
 	VANDPD       Y8, Y12, Y3
 	VPCMPEQQ     Y0, Y3, Y3
-	VMOVUPS      Y3, 3648(R11)
+	VMOVUPS      Y3, 4032(R11)
 	VANDPD       Y8, Y6, Y3
 	VPCMPEQQ     Y0, Y3, Y3
-	VMOVUPS      Y3, 3680(R11)
+	VMOVUPS      Y3, 4064(R11)
 	VMOVUPS      544(R11), Y3
-	VMOVUPS      Y7, 3712(R11)
+	VMOVUPS      Y7, 4096(R11)
 	VANDPD       512(R11), Y3, Y7
-	VMOVUPS      Y7, 3744(R11)
+	VMOVUPS      Y7, 4128(R11)
 	VMOVUPS      480(R11), Y7
-	VMOVUPS      Y11, 3776(R11)
+	VMOVUPS      Y11, 4160(R11)
 	VANDPD       448(R11), Y7, Y11
-	VMOVUPS      Y11, 3808(R11)
+	VMOVUPS      Y11, 4192(R11)
 	VORPD        512(R11), Y3, Y11
-	VMOVUPS      Y11, 3840(R11)
+	VMOVUPS      Y11, 4224(R11)
 	VORPD        448(R11), Y7, Y11
-	VMOVUPS      Y11, 3872(R11)
+	VMOVUPS      Y11, 4256(R11)
 	VXORPD       512(R11), Y3, Y11
-	VMOVUPS      Y11, 3904(R11)
+	VMOVUPS      Y11, 4288(R11)
 	VXORPD       448(R11), Y7, Y11
 	VANDNPD      512(R11), Y3, Y3
 	VANDNPD      448(R11), Y7, Y7
@@ -8902,357 +9213,431 @@ usual1:
 	VMOVUPS      Y3, 544(R11)
 	VPSUBQ       Y4, Y6, Y3
 	VXORPD       Y2, Y7, Y7
-	VMOVUPS      Y11, 3936(R11)
-	VBROADCASTSD 1352(BX), Y11
-	VPCMPGTQ     Y7, Y11, Y7
+	VBROADCASTSD 1384(BX), Y4
+	VPCMPGTQ     Y7, Y4, Y7
 	VXORPD       Y2, Y3, Y3
-	VPCMPGTQ     Y3, Y11, Y3
-	VPCMPGTQ     928(R11), Y0, Y11
-	VMOVUPS      Y3, 3968(R11)
+	VPCMPGTQ     Y3, Y4, Y3
+	VPCMPGTQ     1088(R11), Y0, Y4
+	VMOVUPS      Y3, 4320(R11)
 	VPCMPGTQ     832(R11), Y0, Y3
-	VMOVUPS      Y7, 4000(R11)
-	VMOVUPS      416(R11), Y7
-	VPCMPEQQ     Y5, Y7, Y0
-	VMOVUPS      384(R11), Y4
-	VPCMPEQQ     Y5, Y4, Y2
-	VORPD        Y2, Y0, Y5
+	VMOVUPS      416(R11), Y0
+	VMOVUPS      Y7, 4352(R11)
+	VPCMPEQQ     Y5, Y0, Y7
+	VMOVUPS      384(R11), Y2
+	VMOVUPS      Y11, 4384(R11)
+	VPCMPEQQ     Y5, Y2, Y11
+	VORPD        Y11, Y7, Y5
 	VTESTPS      Y5, Y5
-	VMOVUPS      Y3, 4032(R11)
+	VMOVUPS      Y3, 4416(R11)
 	VMOVUPS      320(R11), Y3
-	VMOVUPS      Y11, 4064(R11)
-	VMOVUPS      352(R11), Y11
+	VMOVUPS      Y4, 4448(R11)
+	VMOVUPS      352(R11), Y4
 	JE           usual2
 	MOVQ         $+1, R12
 	VSUBPD       Y1, Y12, Y3
-	VSUBPD       Y9, Y6, Y5
-	VMOVUPS      320(R11), Y11
-	VBLENDVPD    Y0, Y3, Y11, Y0
-	VMOVUPS      352(R11), Y3
-	VBLENDVPD    Y2, Y5, Y3, Y2
-	VMOVUPS      Y2, Y11
-	VMOVUPS      Y0, Y3
+	VSUBPD       Y9, Y6, Y4
+	VMOVUPS      320(R11), Y5
+	VBLENDVPD    Y7, Y3, Y5, Y3
+	VMOVUPS      352(R11), Y7
+	VBLENDVPD    Y11, Y4, Y7, Y4
 
 usual2:
-	VBROADCASTSD 8(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y5
-	VTESTPS      Y5, Y5
+	VBROADCASTSD 8(BX), Y5
+	VPCMPEQQ     Y5, Y0, Y7
+	VPCMPEQQ     Y5, Y2, Y5
+	VORPD        Y5, Y7, Y11
+	VTESTPS      Y11, Y11
 	VMOVUPS      Y3, Y6
-	VMOVUPS      Y11, Y9
+	VMOVUPS      Y4, Y9
 	JE           usual3
 	MOVQ         $+1, R12
-	VBLENDVPD    Y2, Y15, Y3, Y2
-	VBLENDVPD    Y0, Y10, Y11, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD    Y7, Y15, Y3, Y3
+	VBLENDVPD    Y5, Y10, Y4, Y4
+	VMOVUPS      Y4, Y9
+	VMOVUPS      Y3, Y6
 
 usual3:
-	VBROADCASTSD 16(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 16(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y11
 	JE           usual4
 	MOVQ         $+1, R12
-	VBLENDVPD    Y2, Y13, Y6, Y2
-	VBLENDVPD    Y0, Y14, Y9, Y0
-	VMOVUPS      Y0, Y11
-	VMOVUPS      Y2, Y5
+	VBLENDVPD    Y4, Y13, Y6, Y4
+	VBLENDVPD    Y3, Y14, Y9, Y3
+	VMOVUPS      Y3, Y11
+	VMOVUPS      Y4, Y7
 
 usual4:
-	VBROADCASTSD 24(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 24(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y11, Y9
 	JE           usual5
 	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 992(R11), Y5, Y2
-	VBLENDVPD    Y0, 960(R11), Y11, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD    Y4, 1216(R11), Y7, Y4
+	VBLENDVPD    Y3, 1152(R11), Y11, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual5:
-	VPCMPEQQ  Y8, Y7, Y0
-	VPCMPEQQ  Y8, Y4, Y2
-	VORPD     Y2, Y0, Y3
-	VTESTPS   Y3, Y3
-	VMOVUPS   Y6, Y5
+	VPCMPEQQ  Y8, Y0, Y3
+	VPCMPEQQ  Y8, Y2, Y4
+	VORPD     Y4, Y3, Y5
+	VTESTPS   Y5, Y5
+	VMOVUPS   Y6, Y7
 	VMOVUPS   Y9, Y8
 	JE        usual6
 	MOVQ      $+1, R12
-	VBLENDVPD Y0, 800(R11), Y6, Y0
-	VBLENDVPD Y2, 576(R11), Y9, Y2
-	VMOVUPS   Y2, Y8
-	VMOVUPS   Y0, Y5
+	VBLENDVPD Y3, 800(R11), Y6, Y3
+	VBLENDVPD Y4, 768(R11), Y9, Y4
+	VMOVUPS   Y4, Y8
+	VMOVUPS   Y3, Y7
 
 usual6:
-	VBROADCASTSD 40(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 40(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual7
 	MOVQ         $+1, R12
-	VMOVUPS      928(R11), Y3
-	VFNMADD231PD Y1, Y12, Y3
+	VMOVUPS      1088(R11), Y5
+	VFNMADD231PD Y1, Y12, Y5
 	VMOVUPS      832(R11), Y6
-	VMOVUPS      1472(R11), Y9
-	VFNMADD132PD 1440(R11), Y6, Y9
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      2784(R11), Y9
+	VFNMADD132PD 2176(R11), Y6, Y9
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual7:
-	VBROADCASTSD 48(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 48(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y8
 	JE           usual8
 	MOVQ         $+1, R12
-	VMOVUPS      928(R11), Y3
-	VFMSUB231PD  Y1, Y12, Y3
-	VMOVUPS      832(R11), Y5
-	VMOVUPS      1472(R11), Y8
-	VFMSUB132PD  1440(R11), Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMOVUPS      1088(R11), Y5
+	VFMSUB231PD  Y1, Y12, Y5
+	VMOVUPS      832(R11), Y7
+	VMOVUPS      2784(R11), Y8
+	VFMSUB132PD  2176(R11), Y7, Y8
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
 
 usual8:
-	VBROADCASTSD 56(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 56(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual9
 	MOVQ         $+1, R12
-	VMOVUPS      928(R11), Y3
-	VFNMSUB231PD Y1, Y12, Y3
+	VMOVUPS      1088(R11), Y5
+	VFNMSUB231PD Y1, Y12, Y5
 	VMOVUPS      832(R11), Y6
-	VMOVUPS      1472(R11), Y9
-	VFNMSUB132PD 1440(R11), Y6, Y9
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      2784(R11), Y9
+	VFNMSUB132PD 2176(R11), Y6, Y9
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual9:
-	VBROADCASTSD 64(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 64(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y8
 	JE           usual10
 	MOVQ         $+1, R12
-	VBROADCASTSD 840(BX), Y3
-	VFMADD213PD  Y1, Y12, Y3
-	VBROADCASTSD 840(BX), Y5
-	VMOVUPS      1472(R11), Y8
-	VFMADD213PD  1440(R11), Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBROADCASTSD 872(BX), Y5
+	VFMADD213PD  Y1, Y12, Y5
+	VBROADCASTSD 872(BX), Y7
+	VMOVUPS      2784(R11), Y8
+	VFMADD213PD  2176(R11), Y7, Y8
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
 
 usual10:
-	VBROADCASTSD 72(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 72(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual11
 	MOVQ         $+1, R12
-	VBROADCASTSD 840(BX), Y3
-	VFMADD231PD  Y1, Y12, Y3
-	VBROADCASTSD 840(BX), Y6
-	VMOVUPS      1472(R11), Y9
-	VFMADD132PD  1440(R11), Y6, Y9
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBROADCASTSD 872(BX), Y5
+	VFMADD231PD  Y1, Y12, Y5
+	VBROADCASTSD 872(BX), Y6
+	VMOVUPS      2784(R11), Y9
+	VFMADD132PD  2176(R11), Y6, Y9
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual11:
-	VBROADCASTSD 80(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 80(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y8
 	JE           usual12
 	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 608(R11), Y6, Y2
-	VBLENDVPD    Y0, 640(R11), Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBLENDVPD    Y4, 576(R11), Y6, Y4
+	VBLENDVPD    Y3, 608(R11), Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
 
 usual12:
-	VBROADCASTSD 88(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 88(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual13
 	MOVQ         $+1, R12
-	VMOVUPS      2656(R11), Y3
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VMOVUPS      2048(R11), Y5
-	VBLENDVPD    Y0, Y5, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      1504(R11), Y5
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VMOVUPS      3040(R11), Y6
+	VBLENDVPD    Y3, Y6, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual13:
-	VBROADCASTSD 96(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 96(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y8
 	JE           usual14
 	MOVQ         $+1, R12
-	VMOVUPS      864(R11), Y3
-	VORPD        2656(R11), Y3, Y5
+	VMOVUPS      864(R11), Y5
+	VORPD        1504(R11), Y5, Y7
 	VMOVUPS      896(R11), Y8
-	VORPD        2048(R11), Y8, Y11
-	VBLENDVPD    Y2, Y5, Y6, Y2
-	VBLENDVPD    Y0, Y11, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VORPD        3040(R11), Y8, Y11
+	VBLENDVPD    Y4, Y7, Y6, Y4
+	VBLENDVPD    Y3, Y11, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
 
 usual14:
-	VBROADCASTSD 104(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 104(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual15
 	MOVQ         $+1, R12
-	VXORPD       864(R11), Y12, Y3
+	VXORPD       864(R11), Y12, Y5
 	VMOVUPS      896(R11), Y6
-	VXORPD       1472(R11), Y6, Y6
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y6, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VXORPD       2784(R11), Y6, Y6
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual15:
-	VBROADCASTSD 112(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 112(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y8
 	JE           usual16
 	MOVQ         $+1, R12
-	VMINPD       Y1, Y12, Y3
-	VMOVUPS      1472(R11), Y5
-	VMINPD       1440(R11), Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBLENDVPD    Y4, 928(R11), Y6, Y4
+	VBLENDVPD    Y3, 960(R11), Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
 
 usual16:
-	VBROADCASTSD 120(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 120(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual17
 	MOVQ         $+1, R12
-	VMAXPD       Y1, Y12, Y3
-	VMOVUPS      1472(R11), Y6
-	VMAXPD       1440(R11), Y6, Y9
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD    Y4, 992(R11), Y7, Y4
+	VBLENDVPD    Y3, 1024(R11), Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual17:
-	VBROADCASTSD 128(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 128(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y8
 	JE           usual18
 	MOVQ         $+1, R12
-	VADDPD       928(R11), Y12, Y3
-	VMOVUPS      832(R11), Y5
-	VADDPD       1472(R11), Y5, Y8
-	VMOVUPS      512(R11), Y11
-	VBLENDVPD    Y11, Y3, Y1, Y3
-	VMOVUPS      448(R11), Y14
-	VMOVUPS      1440(R11), Y13
-	VBLENDVPD    Y14, Y8, Y13, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      1024(R11), Y14
-	VMOVUPS      1056(R11), Y13
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMINPD       Y12, Y1, Y5
+	VORPD        928(R11), Y5, Y5
+	VMOVUPS      2176(R11), Y7
+	VMINPD       2784(R11), Y7, Y8
+	VORPD        960(R11), Y8, Y8
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
 
 usual18:
-	VBROADCASTSD 136(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 136(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual19
 	MOVQ         $+1, R12
-	VROUNDPD     $0x09, Y1, Y3
-	VBROADCASTSD 1320(BX), Y6
-	VMAXPD       Y6, Y3, Y9
-	VBROADCASTSD 1328(BX), Y11
+	VMAXPD       Y12, Y1, Y5
+	VANDPD       992(R11), Y5, Y5
+	VMOVUPS      2176(R11), Y6
+	VMAXPD       2784(R11), Y6, Y9
+	VANDPD       1024(R11), Y9, Y9
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
+
+usual19:
+	VBROADCASTSD 144(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
+	VMOVUPS      Y9, Y8
+	JE           usual20
+	MOVQ         $+1, R12
+	VMOVUPS      1056(R11), Y5
+	VMOVUPS      1824(R11), Y7
+	VBLENDVPD    Y5, 1120(R11), Y7, Y7
+	VMOVUPS      1184(R11), Y8
+	VMOVUPS      1568(R11), Y11
+	VBLENDVPD    Y8, 1248(R11), Y11, Y11
+	VBLENDVPD    Y4, Y7, Y6, Y4
+	VBLENDVPD    Y3, Y11, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
+
+usual20:
+	VBROADCASTSD 152(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual21
+	MOVQ         $+1, R12
+	VMOVUPS      1056(R11), Y5
+	VMOVUPS      1888(R11), Y6
+	VBLENDVPD    Y5, 1312(R11), Y6, Y5
+	VMOVUPS      1184(R11), Y6
+	VMOVUPS      1920(R11), Y9
+	VBLENDVPD    Y6, 1344(R11), Y9, Y6
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
+
+usual21:
+	VBROADCASTSD 160(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
+	VMOVUPS      Y9, Y8
+	JE           usual22
+	MOVQ         $+1, R12
+	VADDPD       1088(R11), Y12, Y5
+	VMOVUPS      832(R11), Y7
+	VADDPD       2784(R11), Y7, Y8
+	VMOVUPS      512(R11), Y11
+	VBLENDVPD    Y11, Y5, Y1, Y5
+	VMOVUPS      448(R11), Y14
+	VMOVUPS      2176(R11), Y13
+	VBLENDVPD    Y14, Y8, Y13, Y8
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      1280(R11), Y14
+	VMOVUPS      1376(R11), Y13
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
+
+usual22:
+	VBROADCASTSD 168(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual23
+	MOVQ         $+1, R12
+	VROUNDPD     $0x09, Y1, Y5
+	VBROADCASTSD 1352(BX), Y6
+	VMAXPD       Y6, Y5, Y9
+	VBROADCASTSD 1360(BX), Y11
 	VMINPD       Y11, Y9, Y9
-	VSUBPD       Y9, Y3, Y3
-	VMAXPD       Y6, Y3, Y14
+	VSUBPD       Y9, Y5, Y5
+	VMAXPD       Y6, Y5, Y14
 	VMINPD       Y11, Y14, Y14
-	VSUBPD       Y14, Y3, Y3
-	VMAXPD       Y6, Y3, Y3
-	VMINPD       Y11, Y3, Y3
-	VBROADCASTSD 1336(BX), Y13
-	VADDPD       Y13, Y3, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y12, Y3
+	VSUBPD       Y14, Y5, Y5
+	VMAXPD       Y6, Y5, Y5
+	VMINPD       Y11, Y5, Y5
+	VBROADCASTSD 1368(BX), Y13
+	VADDPD       Y13, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y12, Y5
 	VADDPD       Y13, Y14, Y14
 	VPSLLQ       $0x34, Y14, Y14
-	VMULPD       Y14, Y3, Y3
+	VMULPD       Y14, Y5, Y5
 	VADDPD       Y13, Y9, Y9
 	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y9, Y3, Y3
-	VMOVUPS      1440(R11), Y9
+	VMULPD       Y9, Y5, Y5
+	VMOVUPS      2176(R11), Y9
 	VROUNDPD     $0x09, Y9, Y14
 	VMAXPD       Y6, Y14, Y10
 	VMINPD       Y11, Y10, Y10
@@ -9264,200 +9649,200 @@ usual18:
 	VMINPD       Y11, Y14, Y14
 	VADDPD       Y13, Y14, Y14
 	VPSLLQ       $0x34, Y14, Y14
-	VMULPD       1472(R11), Y14, Y14
+	VMULPD       2784(R11), Y14, Y14
 	VADDPD       Y13, Y15, Y15
 	VPSLLQ       $0x34, Y15, Y15
 	VMULPD       Y15, Y14, Y14
 	VADDPD       Y13, Y10, Y10
 	VPSLLQ       $0x34, Y10, Y10
 	VMULPD       Y10, Y14, Y10
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y10, Y8, Y0
-	VMOVUPS      1120(R11), Y15
-	VMOVUPS      1024(R11), Y14
-	VMOVUPS      1056(R11), Y13
-	VMOVUPS      1088(R11), Y10
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
-
-usual19:
-	VBROADCASTSD 144(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y9, Y8
-	JE           usual20
-	MOVQ         $+1, R12
-	VBROADCASTSD 848(BX), Y3
-	VADDPD       Y3, Y1, Y5
-	VADDPD       1440(R11), Y3, Y3
-	VPSRLQ       $0x04, Y5, Y5
-	VPSLLQ       $0x34, Y5, Y5
-	VPADDQ       Y5, Y12, Y5
-	VPSRLQ       $0x04, Y3, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VPADDQ       1472(R11), Y3, Y3
-	VBLENDVPD    Y2, Y5, Y6, Y2
-	VBLENDVPD    Y0, Y3, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
-
-usual20:
-	VBROADCASTSD 152(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	VMOVUPS      Y8, Y9
-	JE           usual21
-	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 1376(R11), Y5, Y2
-	VBLENDVPD    Y0, 1344(R11), Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
-
-usual21:
-	VBROADCASTSD 160(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y9, Y8
-	JE           usual22
-	MOVQ         $+1, R12
-	VPSRLQ       $0x34, Y12, Y3
-	VBROADCASTSD 1224(BX), Y5
-	VPSUBQ       Y5, Y3, Y3
-	VBROADCASTSD 1232(BX), Y8
-	VPADDQ       Y8, Y3, Y3
-	VBROADCASTSD 1232(BX), Y11
-	VSUBPD       Y11, Y3, Y3
-	VMOVUPS      1472(R11), Y14
-	VPSRLQ       $0x34, Y14, Y13
-	VPSUBQ       Y5, Y13, Y13
-	VPADDQ       Y8, Y13, Y13
-	VSUBPD       Y11, Y13, Y13
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y13, Y9, Y0
-	VMOVUPS      1024(R11), Y14
-	VMOVUPS      1056(R11), Y13
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
-
-usual22:
-	VBROADCASTSD 168(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	VMOVUPS      Y8, Y9
-	JE           usual23
-	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 1312(R11), Y5, Y2
-	VBLENDVPD    Y0, 1280(R11), Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y10, Y8, Y3
+	VMOVUPS      1536(R11), Y15
+	VMOVUPS      1280(R11), Y14
+	VMOVUPS      1376(R11), Y13
+	VMOVUPS      1472(R11), Y10
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual23:
-	VBROADCASTSD 176(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 176(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y8
 	JE           usual24
 	MOVQ         $+1, R12
-	VPSRLQ       $0x2c, Y12, Y3
-	VBROADCASTSD 1360(BX), Y5
-	VXORPD       Y5, Y3, Y3
-	VPSUBQ       Y5, Y3, Y3
-	VMOVUPS      1472(R11), Y8
-	VPSRLQ       $0x2c, Y8, Y11
-	VXORPD       Y5, Y11, Y11
-	VPSUBQ       Y5, Y11, Y5
-	VBROADCASTSD 1232(BX), Y11
-	VPADDQ       Y11, Y3, Y3
-	VBROADCASTSD 1232(BX), Y14
-	VSUBPD       Y14, Y3, Y3
-	VPADDQ       Y11, Y5, Y5
-	VSUBPD       Y14, Y5, Y5
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      1024(R11), Y14
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBROADCASTSD 880(BX), Y5
+	VADDPD       Y5, Y1, Y7
+	VADDPD       2176(R11), Y5, Y5
+	VPSRLQ       $0x04, Y7, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VPADDQ       Y7, Y12, Y7
+	VPSRLQ       $0x04, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VPADDQ       2784(R11), Y5, Y5
+	VBLENDVPD    Y4, Y7, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
 
 usual24:
-	VBROADCASTSD 184(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 184(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual25
 	MOVQ         $+1, R12
-	VMOVUPS      512(R11), Y3
-	VMOVUPS      448(R11), Y6
-	VSHUFPS      $0x88, Y6, Y3, Y9
-	VPERMPD      $0xd8, Y9, Y9
-	VMOVUPS      1248(R11), Y11
-	VBLENDVPS    Y9, 1152(R11), Y11, Y9
-	VCVTPS2PD    X9, Y6
-	VEXTRACTF128 $0x01, Y9, X9
-	VCVTPS2PD    X9, Y9
-	VBLENDVPD    Y2, Y6, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD    Y4, 1600(R11), Y7, Y4
+	VBLENDVPD    Y3, 1856(R11), Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
 
 usual25:
-	VBROADCASTSD 192(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 192(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y9, Y8
 	JE           usual26
 	MOVQ         $+1, R12
-	VMOVUPS      1152(R11), Y3
-	VCMPPS       $0x11, 1248(R11), Y3, Y3
-	VPMOVSXDQ    X3, Y5
-	VEXTRACTF128 $0x01, Y3, X3
-	VPMOVSXDQ    X3, Y3
-	VMOVUPS      928(R11), Y8
-	VBLENDVPD    Y5, Y12, Y8, Y5
-	VMOVUPS      832(R11), Y11
-	VBLENDVPD    Y3, 1472(R11), Y11, Y3
-	VBLENDVPD    Y2, Y5, Y6, Y2
-	VBLENDVPD    Y0, Y3, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VPSRLQ       $0x34, Y12, Y5
+	VBROADCASTSD 1256(BX), Y7
+	VPSUBQ       Y7, Y5, Y5
+	VBROADCASTSD 1264(BX), Y8
+	VPADDQ       Y8, Y5, Y5
+	VBROADCASTSD 1264(BX), Y11
+	VSUBPD       Y11, Y5, Y5
+	VMOVUPS      2784(R11), Y14
+	VPSRLQ       $0x34, Y14, Y13
+	VPSUBQ       Y7, Y13, Y13
+	VPADDQ       Y8, Y13, Y13
+	VSUBPD       Y11, Y13, Y13
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y13, Y9, Y3
+	VMOVUPS      1280(R11), Y14
+	VMOVUPS      1376(R11), Y13
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
 
 usual26:
-	VBROADCASTSD 200(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 200(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y8, Y9
 	JE           usual27
 	MOVQ         $+1, R12
-	VBROADCASTSD 816(BX), Y3
-	VMOVUPS      2656(R11), Y6
-	VCMPPD       $0x11, Y6, Y3, Y9
-	VCMPPD       $0x11, 2048(R11), Y3, Y11
-	VBROADCASTSD 856(BX), Y14
+	VBLENDVPD    Y4, 1792(R11), Y7, Y4
+	VBLENDVPD    Y3, 1760(R11), Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
+
+usual27:
+	VBROADCASTSD 208(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
+	VMOVUPS      Y9, Y8
+	JE           usual28
+	MOVQ         $+1, R12
+	VPSRLQ       $0x2c, Y12, Y5
+	VBROADCASTSD 1392(BX), Y7
+	VXORPD       Y7, Y5, Y5
+	VPSUBQ       Y7, Y5, Y5
+	VMOVUPS      2784(R11), Y8
+	VPSRLQ       $0x2c, Y8, Y11
+	VXORPD       Y7, Y11, Y11
+	VPSUBQ       Y7, Y11, Y7
+	VBROADCASTSD 1264(BX), Y11
+	VPADDQ       Y11, Y5, Y5
+	VBROADCASTSD 1264(BX), Y14
+	VSUBPD       Y14, Y5, Y5
+	VPADDQ       Y11, Y7, Y7
+	VSUBPD       Y14, Y7, Y7
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VMOVUPS      1280(R11), Y14
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
+
+usual28:
+	VBROADCASTSD 216(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual29
+	MOVQ         $+1, R12
+	VMOVUPS      512(R11), Y5
+	VMOVUPS      448(R11), Y6
+	VSHUFPS      $0x88, Y6, Y5, Y9
+	VPERMPD      $0xd8, Y9, Y9
+	VMOVUPS      1728(R11), Y11
+	VBLENDVPS    Y9, 1632(R11), Y11, Y9
+	VCVTPS2PD    X9, Y6
+	VEXTRACTF128 $0x01, Y9, X9
+	VCVTPS2PD    X9, Y9
+	VBLENDVPD    Y4, Y6, Y7, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y6
+
+usual29:
+	VBROADCASTSD 224(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
+	VMOVUPS      Y9, Y8
+	JE           usual30
+	MOVQ         $+1, R12
+	VMOVUPS      1632(R11), Y5
+	VCMPPS       $0x11, 1728(R11), Y5, Y5
+	VPMOVSXDQ    X5, Y7
+	VEXTRACTF128 $0x01, Y5, X5
+	VPMOVSXDQ    X5, Y5
+	VMOVUPS      1088(R11), Y8
+	VBLENDVPD    Y7, Y12, Y8, Y7
+	VMOVUPS      832(R11), Y11
+	VBLENDVPD    Y5, 2784(R11), Y11, Y5
+	VBLENDVPD    Y4, Y7, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y7
+
+usual30:
+	VBROADCASTSD 232(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
+	VMOVUPS      Y8, Y9
+	JE           usual31
+	MOVQ         $+1, R12
+	VBROADCASTSD 848(BX), Y5
+	VMOVUPS      1504(R11), Y6
+	VCMPPD       $0x11, Y6, Y5, Y9
+	VCMPPD       $0x11, 3040(R11), Y5, Y11
+	VBROADCASTSD 888(BX), Y14
 	VCMPPD       $0x11, Y14, Y6, Y13
-	VMOVUPS      2048(R11), Y10
+	VMOVUPS      3040(R11), Y10
 	VCMPPD       $0x11, Y14, Y10, Y15
 	VANDPD       Y13, Y9, Y9
 	VANDPD       Y15, Y11, Y11
@@ -9465,719 +9850,721 @@ usual26:
 	VTESTPS      Y13, Y13
 	VMOVUPS      Y6, Y15
 	VMOVUPS      Y10, Y12
-	VMOVUPS      Y1, Y4
-	VMOVUPS      1440(R11), Y7
-	VMOVUPS      Y0, 864(R11)
-	VMOVUPS      928(R11), Y0
+	VMOVUPS      Y1, Y2
+	VMOVUPS      2176(R11), Y0
+	VMOVUPS      Y3, 864(R11)
+	VMOVUPS      1088(R11), Y3
 	VMOVUPS      Y8, 896(R11)
 	VMOVUPS      832(R11), Y8
-	JE           usual28
+	JE           usual32
 	MOVQ         $+1, R12
 	VMOVUPS      Y6, Y0
-	VMOVUPS      Y10, Y4
-	VMOVUPS      Y1, Y7
-	VMOVUPS      1440(R11), Y8
-	VMOVUPS      928(R11), Y12
+	VMOVUPS      Y10, Y2
+	VMOVUPS      Y1, Y3
+	VMOVUPS      2176(R11), Y8
+	VMOVUPS      1088(R11), Y12
 	VMOVUPS      832(R11), Y13
 
-repeat29:
-	VBROADCASTSD 816(BX), Y3
-	VCMPPD       $0x11, Y0, Y3, Y14
-	VCMPPD       $0x11, Y4, Y3, Y15
-	VBROADCASTSD 856(BX), Y1
+repeat33:
+	VBROADCASTSD 848(BX), Y5
+	VCMPPD       $0x11, Y0, Y5, Y14
+	VCMPPD       $0x11, Y2, Y5, Y15
+	VBROADCASTSD 888(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y10
-	VCMPPD       $0x11, Y1, Y4, Y6
+	VCMPPD       $0x11, Y1, Y2, Y6
 	VANDPD       Y10, Y14, Y10
 	VANDPD       Y6, Y15, Y6
-	VBROADCASTSD 864(BX), Y14
+	VBROADCASTSD 896(BX), Y14
 	VMULPD       Y14, Y0, Y15
-	VMULPD       Y14, Y4, Y14
-	VADDPD       Y0, Y7, Y1
-	VMOVUPS      Y2, 1152(R11)
-	VADDPD       Y4, Y8, Y2
+	VMULPD       Y14, Y2, Y14
+	VADDPD       Y0, Y3, Y1
+	VMOVUPS      Y4, 928(R11)
+	VADDPD       Y2, Y8, Y4
 	VBLENDVPD    Y10, Y15, Y0, Y0
-	VBLENDVPD    Y6, Y14, Y4, Y4
-	VBLENDVPD    Y10, Y12, Y7, Y7
+	VBLENDVPD    Y6, Y14, Y2, Y2
+	VBLENDVPD    Y10, Y12, Y3, Y3
 	VBLENDVPD    Y6, Y13, Y8, Y8
 	VBLENDVPD    Y10, Y1, Y12, Y1
-	VBLENDVPD    Y6, Y2, Y13, Y2
-	VCMPPD       $0x11, Y0, Y3, Y6
-	VCMPPD       $0x11, Y4, Y3, Y10
-	VBROADCASTSD 856(BX), Y12
+	VBLENDVPD    Y6, Y4, Y13, Y4
+	VCMPPD       $0x11, Y0, Y5, Y6
+	VCMPPD       $0x11, Y2, Y5, Y10
+	VBROADCASTSD 888(BX), Y12
 	VCMPPD       $0x11, Y12, Y0, Y13
-	VCMPPD       $0x11, Y12, Y4, Y12
+	VCMPPD       $0x11, Y12, Y2, Y12
 	VANDPD       Y13, Y6, Y6
 	VANDPD       Y12, Y10, Y10
 	VORPD        Y10, Y6, Y6
 	VTESTPS      Y6, Y6
-	VMOVUPS      Y2, Y13
+	VMOVUPS      Y4, Y13
 	VMOVUPS      Y1, Y12
-	VMOVUPS      2048(R11), Y10
-	VMOVUPS      2656(R11), Y6
-	VMOVUPS      1152(R11), Y2
-	VMOVUPS      1408(R11), Y1
-	JNE          repeat29
+	VMOVUPS      3040(R11), Y10
+	VMOVUPS      1504(R11), Y6
+	VMOVUPS      928(R11), Y4
+	VMOVUPS      2144(R11), Y1
+	JNE          repeat33
 	VBLENDVPD    Y9, Y0, Y6, Y0
-	VBLENDVPD    Y11, Y4, Y10, Y3
-	VBLENDVPD    Y9, Y7, Y1, Y4
-	VMOVUPS      1440(R11), Y6
-	VBLENDVPD    Y11, Y8, Y6, Y7
-	VMOVUPS      928(R11), Y8
+	VBLENDVPD    Y11, Y2, Y10, Y2
+	VBLENDVPD    Y9, Y3, Y1, Y3
+	VMOVUPS      2176(R11), Y5
+	VBLENDVPD    Y11, Y8, Y5, Y6
+	VMOVUPS      1088(R11), Y8
 	VBLENDVPD    Y9, Y12, Y8, Y9
 	VMOVUPS      832(R11), Y10
 	VBLENDVPD    Y11, Y13, Y10, Y11
 	VMOVUPS      Y0, Y15
-	VMOVUPS      Y3, Y12
+	VMOVUPS      Y2, Y12
 	VMOVUPS      Y11, Y8
-	VMOVUPS      Y9, Y0
-
-usual28:
-	VBLENDVPD Y2, Y4, Y5, Y0
-	VMOVUPS   864(R11), Y2
-	VMOVUPS   896(R11), Y3
-	VBLENDVPD Y2, Y7, Y3, Y2
-	VMOVUPS   1120(R11), Y15
-	VMOVUPS   1024(R11), Y14
-	VMOVUPS   1056(R11), Y13
-	VMOVUPS   1504(R11), Y12
-	VMOVUPS   1088(R11), Y10
-	VMOVUPS   Y2, Y9
-	VMOVUPS   416(R11), Y7
-	VMOVUPS   Y0, Y6
-	VMOVUPS   384(R11), Y4
-
-usual27:
-	VBROADCASTSD 208(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y9, Y8
-	JE           usual30
-	MOVQ         $+1, R12
-	VROUNDPD     $0x08, Y12, Y3
-	VMOVUPS      1472(R11), Y5
-	VROUNDPD     $0x08, Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
-
-usual30:
-	VBROADCASTSD 216(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	VMOVUPS      Y8, Y9
-	JE           usual31
-	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 320(R11), Y5, Y2
-	VBLENDVPD    Y0, 352(R11), Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
-
-usual31:
-	VBROADCASTSD 224(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y9, Y8
-	JE           usual32
-	MOVQ         $+1, R12
-	VBLENDVPD    Y2, Y15, Y6, Y2
-	VBLENDVPD    Y0, Y10, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMOVUPS      Y3, Y2
+	VMOVUPS      Y9, Y3
+	VMOVUPS      Y6, Y0
 
 usual32:
-	VBROADCASTSD 232(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	VMOVUPS      Y8, Y9
-	JE           usual33
-	MOVQ         $+1, R12
-	VBLENDVPD    Y2, Y13, Y5, Y2
-	VBLENDVPD    Y0, Y14, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD Y4, Y2, Y7, Y2
+	VMOVUPS   864(R11), Y3
+	VMOVUPS   896(R11), Y4
+	VBLENDVPD Y3, Y0, Y4, Y0
+	VMOVUPS   1536(R11), Y15
+	VMOVUPS   1280(R11), Y14
+	VMOVUPS   1376(R11), Y13
+	VMOVUPS   3136(R11), Y12
+	VMOVUPS   1472(R11), Y10
+	VMOVUPS   Y0, Y9
+	VMOVUPS   Y2, Y6
+	VMOVUPS   384(R11), Y2
+	VMOVUPS   416(R11), Y0
 
-usual33:
-	VBROADCASTSD 240(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y3
-	VORPD        Y3, Y2, Y5
-	VTESTPS      Y5, Y5
+usual31:
+	VBROADCASTSD 240(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y5
+	VORPD        Y5, Y4, Y7
+	VTESTPS      Y7, Y7
 	VMOVUPS      Y6, Y8
 	VMOVUPS      Y9, Y11
 	JE           usual34
 	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 992(R11), Y6, Y2
-	VBLENDVPD    Y3, 960(R11), Y9, Y3
-	VMOVUPS      Y3, Y11
-	VMOVUPS      Y2, Y8
+	VROUNDPD     $0x08, Y12, Y7
+	VMOVUPS      2784(R11), Y8
+	VROUNDPD     $0x08, Y8, Y11
+	VBLENDVPD    Y4, Y7, Y6, Y4
+	VBLENDVPD    Y5, Y11, Y9, Y5
+	VMOVUPS      Y5, Y11
+	VMOVUPS      Y4, Y8
 
 usual34:
-	VBROADCASTSD 248(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 248(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y8, Y7
 	VMOVUPS      Y11, Y9
 	JE           usual35
 	MOVQ         $+1, R12
-	VBLENDVPD    Y3, 800(R11), Y8, Y3
-	VBLENDVPD    Y2, 576(R11), Y11, Y2
-	VMOVUPS      Y2, Y9
-	VMOVUPS      Y3, Y6
+	VBLENDVPD    Y5, 320(R11), Y8, Y5
+	VBLENDVPD    Y4, 352(R11), Y11, Y4
+	VMOVUPS      Y4, Y9
+	VMOVUPS      Y5, Y7
 
 usual35:
-	VBROADCASTSD 256(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 256(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y7, Y8
 	VMOVUPS      Y9, Y11
 	JE           usual36
 	MOVQ         $+1, R12
-	VBLENDVPD    Y3, 1184(R11), Y6, Y3
-	VBLENDVPD    Y2, 1216(R11), Y9, Y2
-	VMOVUPS      Y2, Y11
-	VMOVUPS      Y3, Y8
+	VBLENDVPD    Y5, Y15, Y7, Y5
+	VBLENDVPD    Y4, Y10, Y9, Y4
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y5, Y8
 
 usual36:
-	VBROADCASTSD 264(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 264(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y8, Y7
 	VMOVUPS      Y11, Y9
 	JE           usual37
 	MOVQ         $+1, R12
-	VBLENDVPD    Y3, 1696(R11), Y8, Y3
-	VBLENDVPD    Y2, 1664(R11), Y11, Y2
-	VMOVUPS      Y2, Y9
-	VMOVUPS      Y3, Y6
+	VBLENDVPD    Y5, Y13, Y8, Y5
+	VBLENDVPD    Y4, Y14, Y11, Y4
+	VMOVUPS      Y4, Y9
+	VMOVUPS      Y5, Y7
 
 usual37:
-	VBROADCASTSD 272(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 272(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y7, Y8
 	VMOVUPS      Y9, Y11
 	JE           usual38
 	MOVQ         $+1, R12
-	VBLENDVPD    Y3, 1888(R11), Y6, Y3
-	VBLENDVPD    Y2, 1856(R11), Y9, Y2
-	VMOVUPS      Y2, Y11
-	VMOVUPS      Y3, Y8
+	VBLENDVPD    Y5, 1216(R11), Y7, Y5
+	VBLENDVPD    Y4, 1152(R11), Y9, Y4
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y5, Y8
 
 usual38:
-	VBROADCASTSD 280(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 280(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y8, Y7
 	VMOVUPS      Y11, Y9
 	JE           usual39
 	MOVQ         $+1, R12
-	VBLENDVPD    Y3, 2144(R11), Y8, Y3
-	VBLENDVPD    Y2, 2112(R11), Y11, Y2
-	VMOVUPS      Y2, Y9
-	VMOVUPS      Y3, Y6
+	VBLENDVPD    Y5, 800(R11), Y8, Y5
+	VBLENDVPD    Y4, 768(R11), Y11, Y4
+	VMOVUPS      Y4, Y9
+	VMOVUPS      Y5, Y7
 
 usual39:
-	VBROADCASTSD 288(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 288(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y7, Y8
 	VMOVUPS      Y9, Y11
 	JE           usual40
 	MOVQ         $+1, R12
-	VBLENDVPD    Y3, 1760(R11), Y6, Y3
-	VBLENDVPD    Y2, 1728(R11), Y9, Y2
-	VMOVUPS      Y2, Y11
-	VMOVUPS      Y3, Y8
+	VBLENDVPD    Y5, 1664(R11), Y7, Y5
+	VBLENDVPD    Y4, 1696(R11), Y9, Y4
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y5, Y8
 
 usual40:
-	VBROADCASTSD 296(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 296(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y8, Y7
 	VMOVUPS      Y11, Y9
 	JE           usual41
 	MOVQ         $+1, R12
-	VBLENDVPD    Y3, 2912(R11), Y8, Y3
-	VBLENDVPD    Y2, 2880(R11), Y11, Y2
-	VMOVUPS      Y2, Y9
-	VMOVUPS      Y3, Y6
+	VBLENDVPD    Y5, 2112(R11), Y8, Y5
+	VBLENDVPD    Y4, 2080(R11), Y11, Y4
+	VMOVUPS      Y4, Y9
+	VMOVUPS      Y5, Y7
 
 usual41:
-	VBROADCASTSD 304(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 304(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y7, Y8
 	VMOVUPS      Y9, Y11
 	JE           usual42
 	MOVQ         $+1, R12
-	VROUNDPD     $0x09, Y12, Y5
-	VMOVUPS      1472(R11), Y8
-	VROUNDPD     $0x09, Y8, Y11
-	VBLENDVPD    Y3, Y5, Y6, Y3
-	VBLENDVPD    Y2, Y11, Y9, Y2
-	VMOVUPS      Y2, Y11
-	VMOVUPS      Y3, Y8
+	VBLENDVPD    Y5, 2368(R11), Y7, Y5
+	VBLENDVPD    Y4, 2336(R11), Y9, Y4
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y5, Y8
 
 usual42:
-	VBROADCASTSD 312(BX), Y2
-	VPCMPEQQ     Y2, Y7, Y3
-	VPCMPEQQ     Y2, Y4, Y2
-	VORPD        Y2, Y3, Y5
-	VTESTPS      Y5, Y5
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 312(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y8, Y7
 	VMOVUPS      Y11, Y9
 	JE           usual43
 	MOVQ         $+1, R12
-	VMOVUPS      736(R11), Y5
-	VBROADCASTSD 808(BX), Y6
-	VANDPD       Y6, Y5, Y9
-	VANDPD       768(R11), Y6, Y0
-	VMOVUPS      2848(R11), Y6
-	VCMPPD       $0x11, Y9, Y6, Y9
-	VMOVUPS      2272(R11), Y6
-	VCMPPD       $0x11, Y0, Y6, Y0
-	VMOVUPS      608(R11), Y6
-	VBLENDVPD    Y9, Y5, Y6, Y1
-	VMOVUPS      640(R11), Y12
-	VBLENDVPD    Y0, 768(R11), Y12, Y14
-	VBLENDVPD    Y9, Y6, Y5, Y5
-	VMOVUPS      768(R11), Y9
-	VBLENDVPD    Y0, Y12, Y9, Y0
-	VADDPD       Y5, Y1, Y9
-	VADDPD       Y0, Y14, Y12
-	VSUBPD       Y1, Y9, Y6
-	VSUBPD       Y14, Y12, Y13
-	VSUBPD       Y6, Y5, Y5
-	VSUBPD       Y13, Y0, Y0
-	VBROADCASTSD 800(BX), Y6
-	VANDPD       Y6, Y1, Y1
-	VBROADCASTSD 816(BX), Y13
-	VORPD        Y1, Y13, Y1
-	VANDPD       Y6, Y14, Y14
-	VORPD        Y14, Y13, Y14
-	VMULPD       Y1, Y5, Y1
-	VMULPD       Y14, Y0, Y0
-	VBROADCASTSD (BX), Y5
-	VPADDQ       Y5, Y9, Y14
-	VPADDQ       Y5, Y12, Y13
-	VPSUBQ       Y5, Y9, Y6
-	VPSUBQ       Y5, Y12, Y10
-	VBROADCASTSD 832(BX), Y5
-	VCMPPD       $0x11, Y5, Y1, Y15
-	VCMPPD       $0x11, Y5, Y0, Y4
-	VBLENDVPD    Y15, Y6, Y9, Y6
-	VBLENDVPD    Y4, Y10, Y12, Y4
-	VCMPPD       $0x11, Y1, Y5, Y1
-	VCMPPD       $0x11, Y0, Y5, Y0
-	VBLENDVPD    Y1, Y14, Y9, Y1
-	VBLENDVPD    Y0, Y13, Y12, Y0
-	VCMPPD       $0x03, Y9, Y9, Y10
-	VCMPPD       $0x03, Y12, Y12, Y13
-	VBROADCASTSD 832(BX), Y14
-	VPCMPGTQ     Y9, Y14, Y15
-	VPCMPGTQ     Y12, Y14, Y5
-	VBLENDVPD    Y15, Y6, Y1, Y1
-	VBLENDVPD    Y5, Y4, Y0, Y0
-	VBLENDVPD    Y10, Y9, Y1, Y1
-	VBLENDVPD    Y13, Y12, Y0, Y0
-	VBROADCASTSD 800(BX), Y4
-	VXORPD       Y4, Y1, Y1
-	VXORPD       Y4, Y0, Y0
-	VBLENDVPD    Y3, Y1, Y8, Y1
-	VBLENDVPD    Y2, Y0, Y11, Y0
-	VMOVUPS      1120(R11), Y15
-	VMOVUPS      1024(R11), Y14
-	VMOVUPS      1056(R11), Y13
-	VMOVUPS      1504(R11), Y12
-	VMOVUPS      1088(R11), Y10
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y1, Y6
-	VMOVUPS      384(R11), Y4
-	VMOVUPS      1408(R11), Y1
+	VBLENDVPD    Y5, 2592(R11), Y8, Y5
+	VBLENDVPD    Y4, 2560(R11), Y11, Y4
+	VMOVUPS      Y4, Y9
+	VMOVUPS      Y5, Y7
 
 usual43:
-	VBROADCASTSD 320(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y9, Y8
+	VBROADCASTSD 320(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y7, Y8
+	VMOVUPS      Y9, Y11
 	JE           usual44
 	MOVQ         $+1, R12
-	VMOVUPS      2080(R11), Y3
-	VMOVUPS      1888(R11), Y5
-	VBLENDVPD    Y3, 2304(R11), Y5, Y8
-	VMOVUPS      2368(R11), Y11
-	VMOVUPS      1856(R11), Y3
-	VBLENDVPD    Y11, 2336(R11), Y3, Y5
-	VMOVUPS      1952(R11), Y3
-	VBLENDVPD    Y3, Y15, Y8, Y8
-	VMOVUPS      1920(R11), Y3
-	VBLENDVPD    Y3, Y10, Y5, Y5
-	VBLENDVPD    Y2, Y8, Y6, Y2
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBLENDVPD    Y5, 2240(R11), Y7, Y5
+	VBLENDVPD    Y4, 2208(R11), Y9, Y4
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y5, Y8
 
 usual44:
-	VBROADCASTSD 328(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	VMOVUPS      Y8, Y9
+	VBROADCASTSD 328(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y8, Y7
+	VMOVUPS      Y11, Y9
 	JE           usual45
 	MOVQ         $+1, R12
-	VMOVUPS      2688(R11), Y3
-	VMOVUPS      2144(R11), Y6
-	VBLENDVPD    Y3, 2016(R11), Y6, Y9
-	VMOVUPS      2720(R11), Y11
-	VMOVUPS      2112(R11), Y3
-	VBLENDVPD    Y11, 1984(R11), Y3, Y6
-	VMOVUPS      2432(R11), Y3
-	VBLENDVPD    Y3, Y13, Y9, Y9
-	VMOVUPS      2464(R11), Y3
-	VBLENDVPD    Y3, Y14, Y6, Y6
-	VBLENDVPD    Y2, Y9, Y5, Y2
-	VBLENDVPD    Y0, Y6, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD    Y5, 3360(R11), Y8, Y5
+	VBLENDVPD    Y4, 3328(R11), Y11, Y4
+	VMOVUPS      Y4, Y9
+	VMOVUPS      Y5, Y7
 
 usual45:
-	VBROADCASTSD 336(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y9, Y8
+	VBROADCASTSD 336(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y7, Y8
+	VMOVUPS      Y9, Y11
 	JE           usual46
 	MOVQ         $+1, R12
-	VMOVUPS      2784(R11), Y3
-	VMOVUPS      1760(R11), Y5
-	VBLENDVPD    Y3, 2208(R11), Y5, Y8
-	VMOVUPS      2816(R11), Y11
-	VMOVUPS      1728(R11), Y3
-	VBLENDVPD    Y11, 2176(R11), Y3, Y5
-	VMOVUPS      2240(R11), Y3
-	VBLENDVPD    Y3, 992(R11), Y8, Y8
-	VMOVUPS      2752(R11), Y3
-	VBLENDVPD    Y3, 960(R11), Y5, Y5
-	VBLENDVPD    Y2, Y8, Y6, Y2
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VROUNDPD     $0x09, Y12, Y6
+	VMOVUPS      2784(R11), Y8
+	VROUNDPD     $0x09, Y8, Y11
+	VBLENDVPD    Y5, Y6, Y7, Y5
+	VBLENDVPD    Y4, Y11, Y9, Y4
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y5, Y8
 
 usual46:
-	VBROADCASTSD 344(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	VMOVUPS      Y8, Y9
+	VBROADCASTSD 344(BX), Y4
+	VPCMPEQQ     Y4, Y0, Y5
+	VPCMPEQQ     Y4, Y2, Y4
+	VORPD        Y4, Y5, Y6
+	VTESTPS      Y6, Y6
+	VMOVUPS      Y8, Y7
+	VMOVUPS      Y11, Y9
 	JE           usual47
 	MOVQ         $+1, R12
-	VMOVUPS      928(R11), Y3
-	VFNMSUB231PD Y1, Y12, Y3
-	VMOVUPS      1440(R11), Y6
-	VMOVUPS      1472(R11), Y9
-	VFNMSUB213PD 832(R11), Y6, Y9
-	VMULPD       608(R11), Y1, Y11
-	VMULPD       640(R11), Y6, Y14
-	VBROADCASTSD 808(BX), Y13
+	VMOVUPS      704(R11), Y6
+	VBROADCASTSD 840(BX), Y7
+	VANDPD       Y7, Y6, Y9
+	VANDPD       736(R11), Y7, Y3
+	VMOVUPS      3296(R11), Y7
+	VCMPPD       $0x11, Y9, Y7, Y9
+	VMOVUPS      2720(R11), Y7
+	VCMPPD       $0x11, Y3, Y7, Y3
+	VMOVUPS      576(R11), Y7
+	VBLENDVPD    Y9, Y6, Y7, Y1
+	VMOVUPS      608(R11), Y12
+	VBLENDVPD    Y3, 736(R11), Y12, Y14
+	VBLENDVPD    Y9, Y7, Y6, Y6
+	VMOVUPS      736(R11), Y9
+	VBLENDVPD    Y3, Y12, Y9, Y3
+	VADDPD       Y6, Y1, Y9
+	VADDPD       Y3, Y14, Y12
+	VSUBPD       Y1, Y9, Y7
+	VSUBPD       Y14, Y12, Y13
+	VSUBPD       Y7, Y6, Y6
+	VSUBPD       Y13, Y3, Y3
+	VBROADCASTSD 832(BX), Y7
+	VANDPD       Y7, Y1, Y1
+	VBROADCASTSD 848(BX), Y13
+	VORPD        Y1, Y13, Y1
+	VANDPD       Y7, Y14, Y14
+	VORPD        Y14, Y13, Y14
+	VMULPD       Y1, Y6, Y1
+	VMULPD       Y14, Y3, Y3
+	VBROADCASTSD (BX), Y6
+	VPADDQ       Y6, Y9, Y14
+	VPADDQ       Y6, Y12, Y13
+	VPSUBQ       Y6, Y9, Y7
+	VPSUBQ       Y6, Y12, Y10
+	VBROADCASTSD 864(BX), Y6
+	VCMPPD       $0x11, Y6, Y1, Y15
+	VCMPPD       $0x11, Y6, Y3, Y2
+	VBLENDVPD    Y15, Y7, Y9, Y7
+	VBLENDVPD    Y2, Y10, Y12, Y2
+	VCMPPD       $0x11, Y1, Y6, Y1
+	VCMPPD       $0x11, Y3, Y6, Y3
+	VBLENDVPD    Y1, Y14, Y9, Y1
+	VBLENDVPD    Y3, Y13, Y12, Y3
+	VCMPPD       $0x03, Y9, Y9, Y10
+	VCMPPD       $0x03, Y12, Y12, Y13
+	VBROADCASTSD 864(BX), Y14
+	VPCMPGTQ     Y9, Y14, Y15
+	VPCMPGTQ     Y12, Y14, Y6
+	VBLENDVPD    Y15, Y7, Y1, Y1
+	VBLENDVPD    Y6, Y2, Y3, Y2
+	VBLENDVPD    Y10, Y9, Y1, Y1
+	VBLENDVPD    Y13, Y12, Y2, Y2
+	VBROADCASTSD 832(BX), Y3
+	VXORPD       Y3, Y1, Y1
+	VXORPD       Y3, Y2, Y2
+	VBLENDVPD    Y5, Y1, Y8, Y1
+	VBLENDVPD    Y4, Y2, Y11, Y2
+	VMOVUPS      1536(R11), Y15
+	VMOVUPS      1280(R11), Y14
+	VMOVUPS      1376(R11), Y13
+	VMOVUPS      3136(R11), Y12
+	VMOVUPS      1472(R11), Y10
+	VMOVUPS      Y2, Y9
+	VMOVUPS      Y1, Y7
+	VMOVUPS      384(R11), Y2
+	VMOVUPS      2144(R11), Y1
+
+usual47:
+	VBROADCASTSD 352(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
+	VMOVUPS      Y9, Y8
+	JE           usual48
+	MOVQ         $+1, R12
+	VMOVUPS      2528(R11), Y5
+	VMOVUPS      2368(R11), Y6
+	VBLENDVPD    Y5, 2752(R11), Y6, Y8
+	VMOVUPS      2432(R11), Y11
+	VMOVUPS      2336(R11), Y5
+	VBLENDVPD    Y11, 2400(R11), Y5, Y6
+	VMOVUPS      2304(R11), Y5
+	VBLENDVPD    Y5, Y15, Y8, Y8
+	VMOVUPS      2272(R11), Y5
+	VBLENDVPD    Y5, Y10, Y6, Y6
+	VBLENDVPD    Y4, Y8, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
+
+usual48:
+	VBROADCASTSD 360(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
+	VMOVUPS      Y8, Y9
+	JE           usual49
+	MOVQ         $+1, R12
+	VMOVUPS      3104(R11), Y5
+	VMOVUPS      2592(R11), Y7
+	VBLENDVPD    Y5, 2496(R11), Y7, Y9
+	VMOVUPS      3168(R11), Y11
+	VMOVUPS      2560(R11), Y5
+	VBLENDVPD    Y11, 2464(R11), Y5, Y7
+	VMOVUPS      2880(R11), Y5
+	VBLENDVPD    Y5, Y13, Y9, Y9
+	VMOVUPS      3072(R11), Y5
+	VBLENDVPD    Y5, Y14, Y7, Y7
+	VBLENDVPD    Y4, Y9, Y6, Y4
+	VBLENDVPD    Y3, Y7, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
+
+usual49:
+	VBROADCASTSD 368(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
+	VMOVUPS      Y9, Y8
+	JE           usual50
+	MOVQ         $+1, R12
+	VMOVUPS      3232(R11), Y5
+	VMOVUPS      2240(R11), Y6
+	VBLENDVPD    Y5, 2656(R11), Y6, Y8
+	VMOVUPS      3264(R11), Y11
+	VMOVUPS      2208(R11), Y5
+	VBLENDVPD    Y11, 2624(R11), Y5, Y6
+	VMOVUPS      2688(R11), Y5
+	VBLENDVPD    Y5, 1216(R11), Y8, Y8
+	VMOVUPS      3200(R11), Y5
+	VBLENDVPD    Y5, 1152(R11), Y6, Y6
+	VBLENDVPD    Y4, Y8, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
+
+usual50:
+	VBROADCASTSD 376(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
+	VMOVUPS      Y8, Y9
+	JE           usual51
+	MOVQ         $+1, R12
+	VMOVUPS      1088(R11), Y5
+	VFNMSUB231PD Y1, Y12, Y5
+	VMOVUPS      2176(R11), Y7
+	VMOVUPS      2784(R11), Y9
+	VFNMSUB213PD 832(R11), Y7, Y9
+	VMULPD       576(R11), Y1, Y11
+	VMULPD       608(R11), Y7, Y14
+	VBROADCASTSD 840(BX), Y13
 	VANDPD       Y13, Y11, Y11
 	VANDPD       Y13, Y14, Y14
-	VBROADCASTSD 1272(BX), Y10
+	VBROADCASTSD 1304(BX), Y10
 	VPSUBQ       Y10, Y11, Y11
 	VPSUBQ       Y10, Y14, Y10
-	VBROADCASTSD 800(BX), Y14
+	VBROADCASTSD 832(BX), Y14
 	VXORPD       Y14, Y11, Y11
-	VBROADCASTSD 1280(BX), Y15
+	VBROADCASTSD 1312(BX), Y15
 	VPCMPGTQ     Y11, Y15, Y11
 	VXORPD       Y14, Y10, Y10
 	VPCMPGTQ     Y10, Y15, Y10
-	VBROADCASTSD 1288(BX), Y15
+	VBROADCASTSD 1320(BX), Y15
 	VXORPD       Y15, Y11, Y11
 	VXORPD       Y15, Y10, Y10
-	VANDPD       672(R11), Y13, Y12
-	VANDPD       704(R11), Y13, Y4
-	VXORPD       Y14, Y12, Y7
-	VMOVUPS      Y0, 320(R11)
-	VBROADCASTSD 1296(BX), Y0
-	VPCMPGTQ     Y7, Y0, Y7
+	VANDPD       640(R11), Y13, Y12
+	VANDPD       672(R11), Y13, Y2
+	VXORPD       Y14, Y12, Y0
+	VMOVUPS      Y3, 320(R11)
+	VBROADCASTSD 1328(BX), Y3
+	VPCMPGTQ     Y0, Y3, Y0
 	VMOVUPS      Y8, 352(R11)
-	VXORPD       Y14, Y4, Y8
-	VPCMPGTQ     Y8, Y0, Y0
-	VXORPD       Y15, Y7, Y7
+	VXORPD       Y14, Y2, Y8
+	VPCMPGTQ     Y8, Y3, Y3
 	VXORPD       Y15, Y0, Y0
-	VORPD        Y7, Y11, Y7
-	VORPD        Y0, Y10, Y0
-	VORPD        Y0, Y7, Y8
+	VXORPD       Y15, Y3, Y3
+	VORPD        Y0, Y11, Y0
+	VORPD        Y3, Y10, Y3
+	VORPD        Y3, Y0, Y8
 	VTESTPS      Y8, Y8
-	VMOVUPS      608(R11), Y10
-	VMOVUPS      640(R11), Y11
+	VMOVUPS      576(R11), Y10
+	VMOVUPS      608(R11), Y11
 	VMOVUPS      Y1, Y15
-	VMOVUPS      Y2, 736(R11)
-	VMOVUPS      Y6, Y2
-	VMOVUPS      Y5, 768(R11)
-	VMOVUPS      672(R11), Y5
-	VMOVUPS      Y0, 864(R11)
-	VMOVUPS      704(R11), Y0
-	VMOVUPS      Y7, 896(R11)
-	VMOVUPS      Y3, Y7
+	VMOVUPS      Y4, 704(R11)
+	VMOVUPS      Y7, Y4
+	VMOVUPS      Y6, 736(R11)
+	VMOVUPS      640(R11), Y6
+	VMOVUPS      Y3, 864(R11)
+	VMOVUPS      672(R11), Y3
+	VMOVUPS      Y0, 896(R11)
+	VMOVUPS      Y5, Y0
 	VMOVUPS      Y9, Y14
-	JE           usual48
+	JE           usual52
 	MOVQ         $+1, R12
-	VBROADCASTSD 832(BX), Y0
-	VMOVUPS      2848(R11), Y2
-	VCMPPD       $0x11, Y2, Y0, Y5
-	VMOVUPS      2272(R11), Y7
-	VCMPPD       $0x11, Y7, Y0, Y8
-	VBROADCASTSD 1304(BX), Y10
-	VCMPPD       $0x11, Y10, Y2, Y11
-	VCMPPD       $0x11, Y10, Y7, Y14
-	VANDPD       Y11, Y5, Y5
+	VBROADCASTSD 864(BX), Y0
+	VMOVUPS      3296(R11), Y3
+	VCMPPD       $0x11, Y3, Y0, Y4
+	VMOVUPS      2720(R11), Y6
+	VCMPPD       $0x11, Y6, Y0, Y8
+	VBROADCASTSD 1336(BX), Y10
+	VCMPPD       $0x11, Y10, Y3, Y11
+	VCMPPD       $0x11, Y10, Y6, Y14
+	VANDPD       Y11, Y4, Y4
 	VANDPD       Y14, Y8, Y8
-	VANDPD       2624(R11), Y5, Y5
-	VANDPD       2400(R11), Y8, Y8
+	VANDPD       2848(R11), Y4, Y4
+	VANDPD       2816(R11), Y8, Y8
 	VCMPPD       $0x11, Y10, Y12, Y11
-	VCMPPD       $0x11, Y10, Y4, Y10
-	VANDPD       Y11, Y5, Y5
+	VCMPPD       $0x11, Y10, Y2, Y10
+	VANDPD       Y11, Y4, Y4
 	VANDPD       Y10, Y8, Y8
-	VBROADCASTSD 888(BX), Y10
-	VCMPPD       $0x11, Y10, Y2, Y11
-	VBROADCASTSD 1216(BX), Y14
-	VBROADCASTSD 816(BX), Y15
-	VBLENDVPD    Y11, Y14, Y15, Y6
-	VMULPD       Y6, Y2, Y2
-	VPSRLQ       $0x34, Y2, Y6
-	VBROADCASTSD 1224(BX), Y1
-	VPSUBQ       Y1, Y6, Y6
-	VMOVUPS      Y9, 1152(R11)
-	VBROADCASTSD 1232(BX), Y9
-	VPADDQ       Y9, Y6, Y6
-	VMOVUPS      Y3, 1248(R11)
-	VBROADCASTSD 1232(BX), Y3
-	VSUBPD       Y3, Y6, Y6
-	VBROADCASTSD 1240(BX), Y13
+	VBROADCASTSD 920(BX), Y10
+	VCMPPD       $0x11, Y10, Y3, Y11
+	VBROADCASTSD 1248(BX), Y14
+	VBROADCASTSD 848(BX), Y15
+	VBLENDVPD    Y11, Y14, Y15, Y7
+	VMULPD       Y7, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y7
+	VBROADCASTSD 1256(BX), Y1
+	VPSUBQ       Y1, Y7, Y7
+	VMOVUPS      Y9, 928(R11)
+	VBROADCASTSD 1264(BX), Y9
+	VPADDQ       Y9, Y7, Y7
+	VMOVUPS      Y5, 960(R11)
+	VBROADCASTSD 1264(BX), Y5
+	VSUBPD       Y5, Y7, Y7
+	VBROADCASTSD 1272(BX), Y13
 	VBLENDVPD    Y11, Y13, Y0, Y11
-	VSUBPD       Y11, Y6, Y6
-	VCMPPD       $0x11, Y10, Y7, Y11
-	VMOVUPS      Y8, 1280(R11)
+	VSUBPD       Y11, Y7, Y7
+	VCMPPD       $0x11, Y10, Y6, Y11
+	VMOVUPS      Y8, 992(R11)
 	VBLENDVPD    Y11, Y14, Y15, Y8
-	VMULPD       Y8, Y7, Y7
-	VPSRLQ       $0x34, Y7, Y8
+	VMULPD       Y8, Y6, Y6
+	VPSRLQ       $0x34, Y6, Y8
 	VPSUBQ       Y1, Y8, Y8
 	VPADDQ       Y9, Y8, Y8
-	VSUBPD       Y3, Y8, Y8
+	VSUBPD       Y5, Y8, Y8
 	VBLENDVPD    Y11, Y13, Y0, Y11
 	VSUBPD       Y11, Y8, Y8
-	VADDPD       2592(R11), Y6, Y6
-	VADDPD       2560(R11), Y8, Y8
+	VADDPD       3008(R11), Y7, Y7
+	VADDPD       2976(R11), Y8, Y8
+	VMOVUPS      640(R11), Y11
+	VMOVUPS      Y4, 1024(R11)
+	VCMPPD       $0x00, Y0, Y11, Y4
 	VMOVUPS      672(R11), Y11
-	VMOVUPS      Y5, 1312(R11)
-	VCMPPD       $0x00, Y0, Y11, Y5
-	VMOVUPS      704(R11), Y11
-	VMOVUPS      Y7, 1344(R11)
-	VCMPPD       $0x00, Y0, Y11, Y7
+	VMOVUPS      Y6, 1056(R11)
+	VCMPPD       $0x00, Y0, Y11, Y6
 	VCMPPD       $0x11, Y10, Y12, Y11
 	VBLENDVPD    Y11, Y14, Y15, Y10
 	VMULPD       Y10, Y12, Y10
 	VPSRLQ       $0x34, Y10, Y12
 	VPSUBQ       Y1, Y12, Y12
 	VPADDQ       Y9, Y12, Y12
-	VSUBPD       Y3, Y12, Y12
+	VSUBPD       Y5, Y12, Y12
 	VBLENDVPD    Y11, Y13, Y0, Y11
 	VSUBPD       Y11, Y12, Y11
-	VBROADCASTSD 888(BX), Y12
-	VCMPPD       $0x11, Y12, Y4, Y12
+	VBROADCASTSD 920(BX), Y12
+	VCMPPD       $0x11, Y12, Y2, Y12
 	VBLENDVPD    Y12, Y14, Y15, Y14
-	VMULPD       Y14, Y4, Y4
-	VPSRLQ       $0x34, Y4, Y14
+	VMULPD       Y14, Y2, Y2
+	VPSRLQ       $0x34, Y2, Y14
 	VPSUBQ       Y1, Y14, Y1
 	VPADDQ       Y9, Y1, Y1
-	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y5, Y1, Y1
 	VBLENDVPD    Y12, Y13, Y0, Y12
 	VSUBPD       Y12, Y1, Y1
-	VBLENDVPD    Y5, Y6, Y11, Y11
-	VBLENDVPD    Y7, Y8, Y1, Y1
-	VMAXPD       Y11, Y6, Y12
+	VBLENDVPD    Y4, Y7, Y11, Y11
+	VBLENDVPD    Y6, Y8, Y1, Y1
+	VMAXPD       Y11, Y7, Y12
 	VMAXPD       Y1, Y8, Y13
-	VBROADCASTSD 1248(BX), Y14
-	VANDPD       Y14, Y2, Y2
-	VBROADCASTSD 816(BX), Y15
-	VORPD        Y15, Y2, Y2
-	VANDPD       1344(R11), Y14, Y9
+	VBROADCASTSD 1280(BX), Y14
+	VANDPD       Y14, Y3, Y3
+	VBROADCASTSD 848(BX), Y15
+	VORPD        Y15, Y3, Y3
+	VANDPD       1056(R11), Y14, Y9
 	VORPD        Y15, Y9, Y9
-	VBROADCASTSD 808(BX), Y3
-	VANDPD       Y3, Y2, Y2
-	VBROADCASTSD 800(BX), Y15
+	VBROADCASTSD 840(BX), Y5
+	VANDPD       Y5, Y3, Y3
+	VBROADCASTSD 832(BX), Y15
+	VANDPD       576(R11), Y15, Y14
+	VORPD        Y14, Y3, Y3
+	VANDPD       Y5, Y9, Y9
 	VANDPD       608(R11), Y15, Y14
-	VORPD        Y14, Y2, Y2
-	VANDPD       Y3, Y9, Y9
-	VANDPD       640(R11), Y15, Y14
 	VORPD        Y14, Y9, Y9
-	VSUBPD       Y12, Y6, Y6
+	VSUBPD       Y12, Y7, Y7
 	VSUBPD       Y13, Y8, Y8
-	VBROADCASTSD 1312(BX), Y14
-	VMAXPD       Y14, Y6, Y6
+	VBROADCASTSD 1344(BX), Y14
+	VMAXPD       Y14, Y7, Y7
 	VMAXPD       Y14, Y8, Y8
-	VROUNDPD     $0x09, Y6, Y6
-	VBROADCASTSD 1320(BX), Y14
-	VMAXPD       Y14, Y6, Y15
-	VBROADCASTSD 1328(BX), Y3
-	VMINPD       Y3, Y15, Y15
-	VSUBPD       Y15, Y6, Y6
-	VMAXPD       Y14, Y6, Y0
-	VMINPD       Y3, Y0, Y0
-	VSUBPD       Y0, Y6, Y6
-	VMAXPD       Y14, Y6, Y6
-	VMINPD       Y3, Y6, Y6
-	VMOVUPS      Y1, 1344(R11)
-	VBROADCASTSD 1336(BX), Y1
-	VADDPD       Y1, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y2, Y2
+	VROUNDPD     $0x09, Y7, Y7
+	VBROADCASTSD 1352(BX), Y14
+	VMAXPD       Y14, Y7, Y15
+	VBROADCASTSD 1360(BX), Y5
+	VMINPD       Y5, Y15, Y15
+	VSUBPD       Y15, Y7, Y7
+	VMAXPD       Y14, Y7, Y0
+	VMINPD       Y5, Y0, Y0
+	VSUBPD       Y0, Y7, Y7
+	VMAXPD       Y14, Y7, Y7
+	VMINPD       Y5, Y7, Y7
+	VMOVUPS      Y1, 1056(R11)
+	VBROADCASTSD 1368(BX), Y1
+	VADDPD       Y1, Y7, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y7, Y3, Y3
 	VADDPD       Y1, Y0, Y0
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y0, Y2, Y0
-	VADDPD       Y1, Y15, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y0, Y0
-	VROUNDPD     $0x09, Y8, Y2
-	VMAXPD       Y14, Y2, Y6
-	VMINPD       Y3, Y6, Y6
-	VSUBPD       Y6, Y2, Y2
-	VMAXPD       Y14, Y2, Y8
-	VMINPD       Y3, Y8, Y8
-	VSUBPD       Y8, Y2, Y2
-	VMAXPD       Y14, Y2, Y2
-	VMINPD       Y3, Y2, Y2
-	VADDPD       Y1, Y2, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y9, Y2
+	VMULPD       Y0, Y3, Y0
+	VADDPD       Y1, Y15, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y0, Y0
+	VROUNDPD     $0x09, Y8, Y3
+	VMAXPD       Y14, Y3, Y7
+	VMINPD       Y5, Y7, Y7
+	VSUBPD       Y7, Y3, Y3
+	VMAXPD       Y14, Y3, Y8
+	VMINPD       Y5, Y8, Y8
+	VSUBPD       Y8, Y3, Y3
+	VMAXPD       Y14, Y3, Y3
+	VMINPD       Y5, Y3, Y3
+	VADDPD       Y1, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y9, Y3
 	VADDPD       Y1, Y8, Y8
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y2, Y2
-	VADDPD       Y1, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y2, Y2
-	VMOVUPS      1312(R11), Y6
-	VBROADCASTSD 832(BX), Y8
-	VBLENDVPD    Y6, Y0, Y8, Y0
-	VMOVUPS      1280(R11), Y9
-	VBLENDVPD    Y9, Y2, Y8, Y2
-	VBLENDVPD    Y6, 2528(R11), Y8, Y15
-	VMOVUPS      Y15, 1376(R11)
-	VBLENDVPD    Y9, 2496(R11), Y8, Y15
-	VANDNPD      Y6, Y5, Y5
-	VANDNPD      Y9, Y7, Y7
-	VBROADCASTSD 1248(BX), Y9
+	VMULPD       Y8, Y3, Y3
+	VADDPD       Y1, Y7, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y7, Y3, Y3
+	VMOVUPS      1024(R11), Y7
+	VBROADCASTSD 864(BX), Y8
+	VBLENDVPD    Y7, Y0, Y8, Y0
+	VMOVUPS      992(R11), Y9
+	VBLENDVPD    Y9, Y3, Y8, Y3
+	VBLENDVPD    Y7, 2944(R11), Y8, Y15
+	VMOVUPS      Y15, 1184(R11)
+	VBLENDVPD    Y9, 2912(R11), Y8, Y15
+	VANDNPD      Y7, Y4, Y4
+	VANDNPD      Y9, Y6, Y6
+	VBROADCASTSD 1280(BX), Y9
 	VANDPD       Y9, Y10, Y10
-	VBROADCASTSD 816(BX), Y6
-	VORPD        Y6, Y10, Y10
-	VANDPD       Y9, Y4, Y4
-	VORPD        Y6, Y4, Y4
-	VBROADCASTSD 808(BX), Y9
+	VBROADCASTSD 848(BX), Y7
+	VORPD        Y7, Y10, Y10
+	VANDPD       Y9, Y2, Y2
+	VORPD        Y7, Y2, Y2
+	VBROADCASTSD 840(BX), Y9
 	VANDPD       Y9, Y10, Y10
-	VBROADCASTSD 800(BX), Y6
-	VANDPD       672(R11), Y6, Y8
+	VBROADCASTSD 832(BX), Y7
+	VANDPD       640(R11), Y7, Y8
 	VORPD        Y8, Y10, Y8
-	VANDPD       Y9, Y4, Y4
-	VANDPD       704(R11), Y6, Y9
-	VORPD        Y9, Y4, Y4
+	VANDPD       Y9, Y2, Y2
+	VANDPD       672(R11), Y7, Y9
+	VORPD        Y9, Y2, Y2
 	VSUBPD       Y12, Y11, Y9
-	VMOVUPS      1344(R11), Y10
+	VMOVUPS      1056(R11), Y10
 	VSUBPD       Y13, Y10, Y10
-	VBROADCASTSD 1312(BX), Y11
+	VBROADCASTSD 1344(BX), Y11
 	VMAXPD       Y11, Y9, Y9
 	VMAXPD       Y11, Y10, Y10
 	VROUNDPD     $0x09, Y9, Y9
 	VMAXPD       Y14, Y9, Y11
-	VMINPD       Y3, Y11, Y11
+	VMINPD       Y5, Y11, Y11
 	VSUBPD       Y11, Y9, Y9
-	VMAXPD       Y14, Y9, Y6
-	VMINPD       Y3, Y6, Y6
-	VSUBPD       Y6, Y9, Y9
+	VMAXPD       Y14, Y9, Y7
+	VMINPD       Y5, Y7, Y7
+	VSUBPD       Y7, Y9, Y9
 	VMAXPD       Y14, Y9, Y9
-	VMINPD       Y3, Y9, Y9
+	VMINPD       Y5, Y9, Y9
 	VADDPD       Y1, Y9, Y9
 	VPSLLQ       $0x34, Y9, Y9
 	VMULPD       Y9, Y8, Y8
-	VADDPD       Y1, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y8, Y6
+	VADDPD       Y1, Y7, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y7, Y8, Y7
 	VADDPD       Y1, Y11, Y8
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
 	VROUNDPD     $0x09, Y10, Y8
 	VMAXPD       Y14, Y8, Y9
-	VMINPD       Y3, Y9, Y9
+	VMINPD       Y5, Y9, Y9
 	VSUBPD       Y9, Y8, Y8
 	VMAXPD       Y14, Y8, Y10
-	VMINPD       Y3, Y10, Y10
+	VMINPD       Y5, Y10, Y10
 	VSUBPD       Y10, Y8, Y8
 	VMAXPD       Y14, Y8, Y8
-	VMINPD       Y3, Y8, Y8
+	VMINPD       Y5, Y8, Y8
 	VADDPD       Y1, Y8, Y8
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y2, Y2
 	VADDPD       Y1, Y10, Y8
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y2, Y2
 	VADDPD       Y1, Y9, Y8
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y4, Y4
-	VBROADCASTSD 832(BX), Y8
-	VBLENDVPD    Y5, Y6, Y8, Y5
-	VBLENDVPD    Y7, Y4, Y8, Y4
-	VBROADCASTSD 800(BX), Y6
+	VMULPD       Y8, Y2, Y2
+	VBROADCASTSD 864(BX), Y8
+	VBLENDVPD    Y4, Y7, Y8, Y4
+	VBLENDVPD    Y6, Y2, Y8, Y2
+	VBROADCASTSD 832(BX), Y6
 	VXORPD       Y6, Y12, Y7
 	VXORPD       Y6, Y13, Y9
 	VROUNDPD     $0x09, Y7, Y7
 	VMAXPD       Y14, Y7, Y10
-	VMINPD       Y3, Y10, Y10
+	VMINPD       Y5, Y10, Y10
 	VSUBPD       Y10, Y7, Y7
 	VMAXPD       Y14, Y7, Y11
-	VMINPD       Y3, Y11, Y11
+	VMINPD       Y5, Y11, Y11
 	VSUBPD       Y11, Y7, Y7
 	VMAXPD       Y14, Y7, Y7
-	VMINPD       Y3, Y7, Y7
+	VMINPD       Y5, Y7, Y7
 	VADDPD       Y1, Y7, Y7
 	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       1248(R11), Y7, Y7
+	VMULPD       960(R11), Y7, Y7
 	VADDPD       Y1, Y11, Y11
 	VPSLLQ       $0x34, Y11, Y11
 	VMULPD       Y11, Y7, Y7
@@ -10186,1407 +10573,1405 @@ usual46:
 	VMULPD       Y10, Y7, Y7
 	VROUNDPD     $0x09, Y9, Y9
 	VMAXPD       Y14, Y9, Y10
-	VMINPD       Y3, Y10, Y10
+	VMINPD       Y5, Y10, Y10
 	VSUBPD       Y10, Y9, Y9
 	VMAXPD       Y14, Y9, Y11
-	VMINPD       Y3, Y11, Y11
+	VMINPD       Y5, Y11, Y11
 	VSUBPD       Y11, Y9, Y9
 	VMAXPD       Y14, Y9, Y9
-	VMINPD       Y3, Y9, Y3
-	VADDPD       Y1, Y3, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       1152(R11), Y3, Y3
+	VMINPD       Y5, Y9, Y5
+	VADDPD       Y1, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       928(R11), Y5, Y5
 	VADDPD       Y1, Y11, Y9
 	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y9, Y3, Y3
+	VMULPD       Y9, Y5, Y5
 	VADDPD       Y1, Y10, Y1
 	VPSLLQ       $0x34, Y1, Y1
-	VMULPD       Y1, Y3, Y1
-	VMOVUPS      1312(R11), Y3
-	VBLENDVPD    Y3, Y7, Y8, Y3
-	VMOVUPS      1280(R11), Y7
+	VMULPD       Y1, Y5, Y1
+	VMOVUPS      1024(R11), Y5
+	VBLENDVPD    Y5, Y7, Y8, Y5
+	VMOVUPS      992(R11), Y7
 	VBLENDVPD    Y7, Y1, Y8, Y1
 	VMOVUPS      896(R11), Y7
-	VMOVUPS      608(R11), Y9
+	VMOVUPS      576(R11), Y9
 	VBLENDVPD    Y7, Y0, Y9, Y0
 	VMOVUPS      864(R11), Y9
-	VMOVUPS      640(R11), Y10
-	VBLENDVPD    Y9, Y2, Y10, Y2
-	VMOVUPS      1408(R11), Y10
-	VBLENDVPD    Y7, 1376(R11), Y10, Y11
-	VMOVUPS      1440(R11), Y12
+	VMOVUPS      608(R11), Y10
+	VBLENDVPD    Y9, Y3, Y10, Y3
+	VMOVUPS      2144(R11), Y10
+	VBLENDVPD    Y7, 1184(R11), Y10, Y11
+	VMOVUPS      2176(R11), Y12
 	VBLENDVPD    Y9, Y15, Y12, Y13
+	VMOVUPS      640(R11), Y14
+	VBLENDVPD    Y7, Y4, Y14, Y4
 	VMOVUPS      672(R11), Y14
+	VBLENDVPD    Y9, Y2, Y14, Y2
+	VMOVUPS      960(R11), Y14
 	VBLENDVPD    Y7, Y5, Y14, Y5
-	VMOVUPS      704(R11), Y14
-	VBLENDVPD    Y9, Y4, Y14, Y4
-	VMOVUPS      1248(R11), Y14
-	VBLENDVPD    Y7, Y3, Y14, Y3
-	VMOVUPS      1152(R11), Y7
+	VMOVUPS      928(R11), Y7
 	VBLENDVPD    Y9, Y1, Y7, Y1
 	VMOVUPS      Y11, Y15
 	VMOVUPS      Y1, Y14
-	VMOVUPS      Y2, Y11
+	VMOVUPS      Y3, Y11
 	VMOVUPS      Y0, Y10
 	VMOVUPS      Y7, Y9
-	VMOVUPS      Y3, Y7
-	VMOVUPS      Y12, Y6
-	VMOVUPS      1248(R11), Y3
-	VMOVUPS      Y13, Y2
-	VMOVUPS      1408(R11), Y1
-	VMOVUPS      Y4, Y0
+	VMOVUPS      Y12, Y7
+	VMOVUPS      Y4, Y6
+	VMOVUPS      Y13, Y4
+	VMOVUPS      Y2, Y3
+	VMOVUPS      2144(R11), Y1
+	VMOVUPS      Y5, Y0
+	VMOVUPS      960(R11), Y5
 
-usual48:
-	VMULPD       Y15, Y10, Y4
-	VMULPD       Y2, Y11, Y8
+usual52:
+	VMULPD       Y15, Y10, Y2
+	VMULPD       Y4, Y11, Y8
 	VMOVUPS      Y10, Y12
-	VFMADD213PD  Y5, Y15, Y12
+	VFMADD213PD  Y6, Y15, Y12
 	VMOVUPS      Y11, Y13
-	VFMADD213PD  Y0, Y2, Y13
-	VFMSUB213PD  Y4, Y15, Y10
-	VFMSUB213PD  Y8, Y2, Y11
-	VADDPD       Y10, Y5, Y2
-	VADDPD       Y11, Y0, Y15
-	VSUBPD       Y5, Y2, Y6
-	VSUBPD       Y0, Y15, Y1
-	VMOVUPS      Y9, 1152(R11)
-	VSUBPD       Y6, Y2, Y9
-	VMOVUPS      Y3, 1248(R11)
-	VSUBPD       Y1, Y15, Y3
-	VSUBPD       Y9, Y5, Y5
-	VSUBPD       Y3, Y0, Y0
-	VSUBPD       Y6, Y10, Y3
+	VFMADD213PD  Y3, Y4, Y13
+	VFMSUB213PD  Y2, Y15, Y10
+	VFMSUB213PD  Y8, Y4, Y11
+	VADDPD       Y10, Y6, Y4
+	VADDPD       Y11, Y3, Y15
+	VSUBPD       Y6, Y4, Y7
+	VSUBPD       Y3, Y15, Y1
+	VMOVUPS      Y9, 928(R11)
+	VSUBPD       Y7, Y4, Y9
+	VMOVUPS      Y5, 960(R11)
+	VSUBPD       Y1, Y15, Y5
+	VSUBPD       Y9, Y6, Y6
+	VSUBPD       Y5, Y3, Y3
+	VSUBPD       Y7, Y10, Y5
 	VSUBPD       Y1, Y11, Y1
-	VADDPD       Y3, Y5, Y3
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y2, Y4, Y1
-	VADDPD       Y15, Y8, Y5
-	VSUBPD       Y4, Y1, Y6
-	VSUBPD       Y8, Y5, Y9
-	VSUBPD       Y6, Y1, Y10
-	VSUBPD       Y9, Y5, Y11
-	VSUBPD       Y10, Y4, Y4
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y4, Y2, Y3
+	VADDPD       Y15, Y8, Y6
+	VSUBPD       Y2, Y3, Y7
+	VSUBPD       Y8, Y6, Y9
+	VSUBPD       Y7, Y3, Y10
+	VSUBPD       Y9, Y6, Y11
+	VSUBPD       Y10, Y2, Y2
 	VSUBPD       Y11, Y8, Y8
-	VSUBPD       Y6, Y2, Y2
-	VSUBPD       Y9, Y15, Y6
-	VADDPD       Y2, Y4, Y2
-	VADDPD       Y6, Y8, Y4
-	VSUBPD       Y12, Y1, Y1
-	VSUBPD       Y13, Y5, Y5
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y4, Y5, Y2
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y0, Y2, Y0
-	VSUBPD       Y7, Y12, Y2
+	VSUBPD       Y7, Y4, Y4
+	VSUBPD       Y9, Y15, Y7
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y7, Y8, Y4
+	VSUBPD       Y12, Y3, Y3
+	VSUBPD       Y13, Y6, Y6
+	VADDPD       Y2, Y3, Y2
+	VADDPD       Y4, Y6, Y3
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y1, Y3, Y1
+	VSUBPD       Y0, Y12, Y0
 	VSUBPD       Y14, Y13, Y3
-	VADDPD       Y1, Y2, Y1
-	VADDPD       Y0, Y3, Y0
-	VBROADCASTSD 800(BX), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y1, Y3, Y1
+	VBROADCASTSD 832(BX), Y2
 	VANDPD       Y2, Y12, Y3
-	VBROADCASTSD 816(BX), Y4
+	VBROADCASTSD 848(BX), Y4
 	VORPD        Y3, Y4, Y3
 	VANDPD       Y2, Y13, Y2
 	VORPD        Y2, Y4, Y2
-	VMULPD       Y3, Y1, Y1
-	VMULPD       Y2, Y0, Y0
-	VMOVUPS      1248(R11), Y2
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y2, Y1, Y1
+	VMOVUPS      960(R11), Y2
 	VBROADCASTSD (BX), Y3
 	VPADDQ       Y3, Y2, Y4
-	VMOVUPS      1152(R11), Y5
+	VMOVUPS      928(R11), Y5
 	VPADDQ       Y3, Y5, Y6
 	VPSUBQ       Y3, Y2, Y7
 	VPSUBQ       Y3, Y5, Y8
-	VBROADCASTSD 832(BX), Y9
-	VCMPPD       $0x11, Y9, Y1, Y10
-	VCMPPD       $0x11, Y9, Y0, Y11
+	VBROADCASTSD 864(BX), Y9
+	VCMPPD       $0x11, Y9, Y0, Y10
+	VCMPPD       $0x11, Y9, Y1, Y11
 	VBLENDVPD    Y10, Y7, Y2, Y7
 	VBLENDVPD    Y11, Y8, Y5, Y8
-	VCMPPD       $0x11, Y1, Y9, Y1
 	VCMPPD       $0x11, Y0, Y9, Y0
-	VBLENDVPD    Y1, Y4, Y2, Y1
-	VBLENDVPD    Y0, Y6, Y5, Y0
+	VCMPPD       $0x11, Y1, Y9, Y1
+	VBLENDVPD    Y0, Y4, Y2, Y0
+	VBLENDVPD    Y1, Y6, Y5, Y1
 	VCMPPD       $0x03, Y2, Y2, Y4
 	VCMPPD       $0x03, Y5, Y5, Y6
-	VBROADCASTSD 832(BX), Y10
+	VBROADCASTSD 864(BX), Y10
 	VPCMPGTQ     Y2, Y10, Y11
 	VPCMPGTQ     Y5, Y10, Y12
-	VBLENDVPD    Y11, Y7, Y1, Y1
-	VBLENDVPD    Y12, Y8, Y0, Y0
-	VBLENDVPD    Y4, Y2, Y1, Y1
-	VBLENDVPD    Y6, Y5, Y0, Y0
-	VBROADCASTSD 800(BX), Y2
-	VXORPD       Y2, Y1, Y1
+	VBLENDVPD    Y11, Y7, Y0, Y0
+	VBLENDVPD    Y12, Y8, Y1, Y1
+	VBLENDVPD    Y4, Y2, Y0, Y0
+	VBLENDVPD    Y6, Y5, Y1, Y1
+	VBROADCASTSD 832(BX), Y2
 	VXORPD       Y2, Y0, Y0
-	VMOVUPS      736(R11), Y2
-	VMOVUPS      768(R11), Y4
-	VBLENDVPD    Y2, Y1, Y4, Y1
+	VXORPD       Y2, Y1, Y1
+	VMOVUPS      704(R11), Y2
+	VMOVUPS      736(R11), Y4
+	VBLENDVPD    Y2, Y0, Y4, Y0
 	VMOVUPS      320(R11), Y2
 	VMOVUPS      352(R11), Y4
-	VBLENDVPD    Y2, Y0, Y4, Y0
-	VMOVUPS      1120(R11), Y15
-	VMOVUPS      1024(R11), Y14
-	VMOVUPS      1056(R11), Y13
-	VMOVUPS      1504(R11), Y12
-	VMOVUPS      1088(R11), Y10
-	VMOVUPS      Y0, Y9
-	VMOVUPS      416(R11), Y7
-	VMOVUPS      Y1, Y6
-	VMOVUPS      384(R11), Y4
-	VMOVUPS      1408(R11), Y1
-
-usual47:
-	VBROADCASTSD 352(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y9, Y8
-	JE           usual49
-	MOVQ         $+1, R12
-	VROUNDPD     $0x0a, Y12, Y3
-	VMOVUPS      1472(R11), Y5
-	VROUNDPD     $0x0a, Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
-
-usual49:
-	VBROADCASTSD 360(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	VMOVUPS      Y8, Y9
-	JE           usual50
-	MOVQ         $+1, R12
-	VMOVUPS      1632(R11), Y3
-	VBROADCASTSD (BX), Y6
-	VPADDQ       Y6, Y3, Y9
-	VPADDQ       1600(R11), Y6, Y11
-	VBROADCASTSD 832(BX), Y1
-	VCMPPD       $0x11, 1536(R11), Y1, Y12
-	VCMPPD       $0x11, 1568(R11), Y1, Y6
-	VBLENDVPD    Y12, Y9, Y3, Y9
-	VMOVUPS      1600(R11), Y12
-	VBLENDVPD    Y6, Y11, Y12, Y6
-	VCMPPD       $0x03, Y3, Y3, Y11
-	VCMPPD       $0x03, Y12, Y12, Y1
-	VBROADCASTSD 832(BX), Y14
-	VPCMPGTQ     Y3, Y14, Y13
-	VPCMPGTQ     Y12, Y14, Y10
-	VBLENDVPD    Y13, 1696(R11), Y9, Y9
-	VBLENDVPD    Y10, 1664(R11), Y6, Y6
-	VBLENDVPD    Y11, Y3, Y9, Y3
-	VBLENDVPD    Y1, Y12, Y6, Y1
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y1, Y8, Y0
-	VMOVUPS      1024(R11), Y14
-	VMOVUPS      1056(R11), Y13
-	VMOVUPS      1504(R11), Y12
-	VMOVUPS      1088(R11), Y10
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
-	VMOVUPS      1408(R11), Y1
-
-usual50:
-	VBROADCASTSD 368(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y9, Y8
-	JE           usual51
-	MOVQ         $+1, R12
-	VMOVUPS      2080(R11), Y3
-	VMOVUPS      2304(R11), Y5
-	VBLENDVPD    Y3, 1888(R11), Y5, Y3
-	VMOVUPS      2368(R11), Y5
-	VMOVUPS      2336(R11), Y8
-	VBLENDVPD    Y5, 1856(R11), Y8, Y5
-	VMOVUPS      1952(R11), Y8
-	VBLENDVPD    Y8, Y15, Y3, Y3
-	VMOVUPS      1920(R11), Y8
-	VBLENDVPD    Y8, Y10, Y5, Y5
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VMOVUPS      1536(R11), Y15
+	VMOVUPS      1280(R11), Y14
+	VMOVUPS      1376(R11), Y13
+	VMOVUPS      3136(R11), Y12
+	VMOVUPS      1472(R11), Y10
+	VMOVUPS      Y1, Y9
+	VMOVUPS      Y0, Y7
+	VMOVUPS      384(R11), Y2
+	VMOVUPS      2144(R11), Y1
+	VMOVUPS      416(R11), Y0
 
 usual51:
-	VBROADCASTSD 376(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
-	VMOVUPS      Y8, Y9
-	JE           usual52
-	MOVQ         $+1, R12
-	VMOVUPS      2688(R11), Y3
-	VMOVUPS      2016(R11), Y6
-	VBLENDVPD    Y3, 2144(R11), Y6, Y3
-	VMOVUPS      2720(R11), Y6
-	VMOVUPS      1984(R11), Y9
-	VBLENDVPD    Y6, 2112(R11), Y9, Y6
-	VMOVUPS      2432(R11), Y9
-	VBLENDVPD    Y9, Y13, Y3, Y3
-	VMOVUPS      2464(R11), Y9
-	VBLENDVPD    Y9, Y14, Y6, Y6
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y6, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
-
-usual52:
-	VBROADCASTSD 384(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 384(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual53
 	MOVQ         $+1, R12
-	VMOVUPS      2784(R11), Y3
-	VMOVUPS      2208(R11), Y5
-	VBLENDVPD    Y3, 1760(R11), Y5, Y3
-	VMOVUPS      2816(R11), Y5
-	VMOVUPS      2176(R11), Y8
-	VBLENDVPD    Y5, 1728(R11), Y8, Y5
-	VMOVUPS      2240(R11), Y8
-	VBLENDVPD    Y8, 992(R11), Y3, Y3
-	VMOVUPS      2752(R11), Y8
-	VBLENDVPD    Y8, 960(R11), Y5, Y5
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VROUNDPD     $0x0a, Y12, Y5
+	VMOVUPS      2784(R11), Y6
+	VROUNDPD     $0x0a, Y6, Y8
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual53:
-	VBROADCASTSD 392(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 392(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual54
 	MOVQ         $+1, R12
-	VMOVUPS      800(R11), Y3
-	VBROADCASTSD (BX), Y6
-	VPADDQ       Y6, Y3, Y9
-	VMOVUPS      576(R11), Y10
-	VPADDQ       Y6, Y10, Y6
-	VBROADCASTSD 832(BX), Y11
-	VCMPPD       $0x11, 1824(R11), Y11, Y13
-	VCMPPD       $0x11, 1792(R11), Y11, Y11
-	VBLENDVPD    Y13, Y9, Y3, Y9
-	VBLENDVPD    Y11, Y6, Y10, Y6
-	VCMPPD       $0x03, Y3, Y3, Y11
-	VCMPPD       $0x03, Y10, Y10, Y13
-	VBROADCASTSD 832(BX), Y14
-	VPCMPGTQ     Y3, Y14, Y15
-	VPCMPGTQ     Y10, Y14, Y14
-	VBLENDVPD    Y15, 2912(R11), Y9, Y9
-	VBLENDVPD    Y14, 2880(R11), Y6, Y6
-	VBLENDVPD    Y11, Y3, Y9, Y3
-	VBLENDVPD    Y13, Y10, Y6, Y6
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y6, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      2048(R11), Y5
+	VBROADCASTSD (BX), Y7
+	VPADDQ       Y7, Y5, Y9
+	VPADDQ       2016(R11), Y7, Y11
+	VBROADCASTSD 864(BX), Y1
+	VCMPPD       $0x11, 1952(R11), Y1, Y12
+	VCMPPD       $0x11, 1984(R11), Y1, Y7
+	VBLENDVPD    Y12, Y9, Y5, Y9
+	VMOVUPS      2016(R11), Y12
+	VBLENDVPD    Y7, Y11, Y12, Y7
+	VCMPPD       $0x03, Y5, Y5, Y11
+	VCMPPD       $0x03, Y12, Y12, Y1
+	VBROADCASTSD 864(BX), Y14
+	VPCMPGTQ     Y5, Y14, Y13
+	VPCMPGTQ     Y12, Y14, Y10
+	VBLENDVPD    Y13, 2112(R11), Y9, Y9
+	VBLENDVPD    Y10, 2080(R11), Y7, Y7
+	VBLENDVPD    Y11, Y5, Y9, Y5
+	VBLENDVPD    Y1, Y12, Y7, Y1
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y1, Y8, Y1
+	VMOVUPS      1280(R11), Y14
+	VMOVUPS      1376(R11), Y13
+	VMOVUPS      3136(R11), Y12
+	VMOVUPS      1472(R11), Y10
+	VMOVUPS      Y1, Y9
+	VMOVUPS      Y4, Y7
+	VMOVUPS      2144(R11), Y1
 
 usual54:
-	VBROADCASTSD 400(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 400(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual55
 	MOVQ         $+1, R12
-	VMOVUPS      3776(R11), Y3
-	VMOVUPS      1440(BX), Y5
-	VPERMPS      Y5, Y3, Y8
-	VMOVUPS      3712(R11), Y10
-	VPERMPS      Y5, Y10, Y5
-	VBLENDVPD    Y2, Y8, Y6, Y2
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMOVUPS      2528(R11), Y5
+	VMOVUPS      2752(R11), Y6
+	VBLENDVPD    Y5, 2368(R11), Y6, Y5
+	VMOVUPS      2432(R11), Y6
+	VMOVUPS      2400(R11), Y8
+	VBLENDVPD    Y6, 2336(R11), Y8, Y6
+	VMOVUPS      2304(R11), Y8
+	VBLENDVPD    Y8, Y15, Y5, Y5
+	VMOVUPS      2272(R11), Y8
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual55:
-	VBROADCASTSD 408(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 408(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual56
 	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 3488(R11), Y5, Y2
-	VBLENDVPD    Y0, 3104(R11), Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      3104(R11), Y5
+	VMOVUPS      2496(R11), Y7
+	VBLENDVPD    Y5, 2592(R11), Y7, Y5
+	VMOVUPS      3168(R11), Y7
+	VMOVUPS      2464(R11), Y9
+	VBLENDVPD    Y7, 2560(R11), Y9, Y7
+	VMOVUPS      2880(R11), Y9
+	VBLENDVPD    Y9, Y13, Y5, Y5
+	VMOVUPS      3072(R11), Y9
+	VBLENDVPD    Y9, Y14, Y7, Y7
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y7, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual56:
-	VBROADCASTSD 416(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 416(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual57
 	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 2976(R11), Y6, Y2
-	VBLENDVPD    Y0, 3040(R11), Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMOVUPS      3232(R11), Y5
+	VMOVUPS      2656(R11), Y6
+	VBLENDVPD    Y5, 2240(R11), Y6, Y5
+	VMOVUPS      3264(R11), Y6
+	VMOVUPS      2624(R11), Y8
+	VBLENDVPD    Y6, 2208(R11), Y8, Y6
+	VMOVUPS      2688(R11), Y8
+	VBLENDVPD    Y8, 1216(R11), Y5, Y5
+	VMOVUPS      3200(R11), Y8
+	VBLENDVPD    Y8, 1152(R11), Y6, Y6
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual57:
-	VBROADCASTSD 424(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 424(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual58
 	MOVQ         $+1, R12
-	VPSLLQ       $0x3c, Y12, Y3
-	VMOVUPS      3776(R11), Y6
-	VMOVUPS      1472(BX), Y9
-	VPERMPS      Y9, Y6, Y10
-	VMOVUPS      1504(BX), Y11
-	VPERMPS      Y11, Y6, Y6
-	VMOVUPS      2944(R11), Y13
-	VBLENDVPD    Y13, Y6, Y10, Y6
-	VMOVUPS      2976(R11), Y10
-	VBLENDVPD    Y3, Y6, Y10, Y3
-	VMOVUPS      1472(R11), Y6
-	VPSLLQ       $0x3c, Y6, Y10
-	VMOVUPS      3712(R11), Y13
-	VPERMPS      Y9, Y13, Y9
-	VPERMPS      Y11, Y13, Y11
-	VMOVUPS      3008(R11), Y13
-	VBLENDVPD    Y13, Y11, Y9, Y9
-	VMOVUPS      3040(R11), Y11
-	VBLENDVPD    Y10, Y9, Y11, Y9
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      800(R11), Y5
+	VBROADCASTSD (BX), Y7
+	VPADDQ       Y7, Y5, Y9
+	VMOVUPS      768(R11), Y10
+	VPADDQ       Y7, Y10, Y7
+	VBROADCASTSD 864(BX), Y11
+	VCMPPD       $0x11, 1440(R11), Y11, Y13
+	VCMPPD       $0x11, 1408(R11), Y11, Y11
+	VBLENDVPD    Y13, Y9, Y5, Y9
+	VBLENDVPD    Y11, Y7, Y10, Y7
+	VCMPPD       $0x03, Y5, Y5, Y11
+	VCMPPD       $0x03, Y10, Y10, Y13
+	VBROADCASTSD 864(BX), Y14
+	VPCMPGTQ     Y5, Y14, Y15
+	VPCMPGTQ     Y10, Y14, Y14
+	VBLENDVPD    Y15, 3360(R11), Y9, Y9
+	VBLENDVPD    Y14, 3328(R11), Y7, Y7
+	VBLENDVPD    Y11, Y5, Y9, Y5
+	VBLENDVPD    Y13, Y10, Y7, Y7
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y7, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual58:
-	VBROADCASTSD 432(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 432(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual59
 	MOVQ         $+1, R12
-	VBROADCASTSD 240(BX), Y3
-	VANDPD       Y3, Y12, Y5
-	VPCMPEQD     Y8, Y8, Y8
-	VXORPS       Y10, Y10, Y10
-	LEAQ         ·table69fd2ef1+0(SB), AX
-	VGATHERQPD   Y8, (AX)(Y5*8), Y10
-	VANDPD       1472(R11), Y3, Y3
-	VPCMPEQD     Y5, Y5, Y5
-	VXORPS       Y8, Y8, Y8
-	LEAQ         ·table69fd2ef1+0(SB), AX
-	VGATHERQPD   Y5, (AX)(Y3*8), Y8
-	VBLENDVPD    Y2, Y10, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMOVUPS      4160(R11), Y5
+	VMOVUPS      1472(BX), Y6
+	VPERMPS      Y6, Y5, Y8
+	VMOVUPS      4096(R11), Y10
+	VPERMPS      Y6, Y10, Y6
+	VBLENDVPD    Y4, Y8, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual59:
-	VBROADCASTSD 440(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 440(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual60
 	MOVQ         $+1, R12
-	VBROADCASTSD 496(BX), Y3
-	VANDPD       Y3, Y12, Y6
-	VPCMPEQD     Y9, Y9, Y9
-	VXORPS       Y10, Y10, Y10
-	LEAQ         ·table0714490d+0(SB), AX
-	VGATHERQPD   Y9, (AX)(Y6*8), Y10
-	VANDPD       1472(R11), Y3, Y6
-	VPCMPEQD     Y9, Y9, Y9
-	VXORPS       Y11, Y11, Y11
-	LEAQ         ·table0714490d+0(SB), AX
-	VGATHERQPD   Y9, (AX)(Y6*8), Y11
-	VBLENDVPD    Y2, Y10, Y5, Y2
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD    Y4, 3872(R11), Y6, Y4
+	VBLENDVPD    Y3, 3552(R11), Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual60:
-	VBROADCASTSD 448(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 448(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual61
 	MOVQ         $+1, R12
-	VPADDQ       Y1, Y12, Y3
-	VMOVUPS      1440(R11), Y5
-	VPADDQ       1472(R11), Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBLENDVPD    Y4, 3424(R11), Y7, Y4
+	VBLENDVPD    Y3, 3488(R11), Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual61:
-	VBROADCASTSD 456(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 456(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual62
 	MOVQ         $+1, R12
-	VPSUBQ       Y1, Y12, Y3
-	VMOVUPS      1472(R11), Y6
-	VPSUBQ       1440(R11), Y6, Y9
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VPSLLQ       $0x3c, Y12, Y5
+	VMOVUPS      4160(R11), Y7
+	VMOVUPS      1504(BX), Y9
+	VPERMPS      Y9, Y7, Y10
+	VMOVUPS      1536(BX), Y11
+	VPERMPS      Y11, Y7, Y7
+	VMOVUPS      3392(R11), Y13
+	VBLENDVPD    Y13, Y7, Y10, Y7
+	VMOVUPS      3424(R11), Y10
+	VBLENDVPD    Y5, Y7, Y10, Y5
+	VMOVUPS      2784(R11), Y7
+	VPSLLQ       $0x3c, Y7, Y10
+	VMOVUPS      4096(R11), Y13
+	VPERMPS      Y9, Y13, Y9
+	VPERMPS      Y11, Y13, Y11
+	VMOVUPS      3456(R11), Y13
+	VBLENDVPD    Y13, Y11, Y9, Y9
+	VMOVUPS      3488(R11), Y11
+	VBLENDVPD    Y10, Y9, Y11, Y9
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual62:
-	VBROADCASTSD 464(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 464(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual63
 	MOVQ         $+1, R12
-	VMOVUPS      3072(R11), Y3
-	VBLENDVPD    Y3, Y12, Y1, Y5
-	VMOVUPS      3136(R11), Y8
-	VMOVUPS      1440(R11), Y10
-	VBLENDVPD    Y8, 1472(R11), Y10, Y11
-	VBLENDVPD    Y2, Y5, Y6, Y2
-	VBLENDVPD    Y0, Y11, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBROADCASTSD 240(BX), Y5
+	VANDPD       Y5, Y12, Y6
+	VPCMPEQD     Y8, Y8, Y8
+	VXORPS       Y10, Y10, Y10
+	LEAQ         ·table69fd2ef1+0(SB), AX
+	VGATHERQPD   Y8, (AX)(Y6*8), Y10
+	VANDPD       2784(R11), Y5, Y5
+	VPCMPEQD     Y6, Y6, Y6
+	VXORPS       Y8, Y8, Y8
+	LEAQ         ·table69fd2ef1+0(SB), AX
+	VGATHERQPD   Y6, (AX)(Y5*8), Y8
+	VBLENDVPD    Y4, Y10, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual63:
-	VBROADCASTSD 472(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 472(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual64
 	MOVQ         $+1, R12
-	VMOVUPS      3072(R11), Y3
-	VBLENDVPD    Y3, Y1, Y12, Y6
-	VMOVUPS      3136(R11), Y9
-	VMOVUPS      1472(R11), Y10
-	VBLENDVPD    Y9, 1440(R11), Y10, Y11
-	VBLENDVPD    Y2, Y6, Y5, Y2
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBROADCASTSD 496(BX), Y5
+	VANDPD       Y5, Y12, Y7
+	VPCMPEQD     Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	LEAQ         ·table0714490d+0(SB), AX
+	VGATHERQPD   Y9, (AX)(Y7*8), Y10
+	VANDPD       2784(R11), Y5, Y7
+	VPCMPEQD     Y9, Y9, Y9
+	VXORPS       Y11, Y11, Y11
+	LEAQ         ·table0714490d+0(SB), AX
+	VGATHERQPD   Y9, (AX)(Y7*8), Y11
+	VBLENDVPD    Y4, Y10, Y6, Y4
+	VBLENDVPD    Y3, Y11, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual64:
-	VBROADCASTSD 480(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 480(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual65
 	MOVQ         $+1, R12
-	VANDPD       Y1, Y12, Y3
-	VMOVUPS      1440(R11), Y5
-	VANDPD       1472(R11), Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VPADDQ       Y1, Y12, Y5
+	VMOVUPS      2176(R11), Y6
+	VPADDQ       2784(R11), Y6, Y8
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual65:
-	VBROADCASTSD 488(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 488(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual66
 	MOVQ         $+1, R12
-	VBLENDVPD    Y2, 3168(R11), Y5, Y2
-	VBLENDVPD    Y0, 3200(R11), Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VPSUBQ       Y1, Y12, Y5
+	VMOVUPS      2784(R11), Y7
+	VPSUBQ       2176(R11), Y7, Y9
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual66:
-	VBROADCASTSD 496(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 496(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual67
 	MOVQ         $+1, R12
-	VXORPD       Y1, Y12, Y3
-	VMOVUPS      1440(R11), Y5
-	VXORPD       1472(R11), Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMOVUPS      3520(R11), Y5
+	VBLENDVPD    Y5, Y12, Y1, Y6
+	VMOVUPS      3584(R11), Y8
+	VMOVUPS      2176(R11), Y10
+	VBLENDVPD    Y8, 2784(R11), Y10, Y11
+	VBLENDVPD    Y4, Y6, Y7, Y4
+	VBLENDVPD    Y3, Y11, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual67:
-	VBROADCASTSD 504(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 504(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual68
 	MOVQ         $+1, R12
-	VANDNPD      Y12, Y1, Y3
-	VMOVUPS      1440(R11), Y6
-	VANDNPD      1472(R11), Y6, Y9
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      3520(R11), Y5
+	VBLENDVPD    Y5, Y1, Y12, Y7
+	VMOVUPS      3584(R11), Y9
+	VMOVUPS      2784(R11), Y10
+	VBLENDVPD    Y9, 2176(R11), Y10, Y11
+	VBLENDVPD    Y4, Y7, Y6, Y4
+	VBLENDVPD    Y3, Y11, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual68:
-	VBROADCASTSD 512(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 512(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual69
 	MOVQ         $+1, R12
-	VMOVUPS      928(R11), Y3
-	VANDNPD      3168(R11), Y3, Y3
-	VMOVUPS      832(R11), Y5
-	VANDNPD      3200(R11), Y5, Y5
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBLENDVPD    Y4, 1312(R11), Y7, Y4
+	VBLENDVPD    Y3, 1344(R11), Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual69:
-	VBROADCASTSD 520(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 520(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual70
 	MOVQ         $+1, R12
-	VPSLLQ       $0x05, Y12, Y3
-	VMOVUPS      1472(R11), Y6
-	VPSLLQ       $0x05, Y6, Y9
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VBLENDVPD    Y4, 1120(R11), Y6, Y4
+	VBLENDVPD    Y3, 1248(R11), Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual70:
-	VBROADCASTSD 528(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 528(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual71
 	MOVQ         $+1, R12
-	VPSRLQ       $0x07, Y12, Y3
-	VMOVUPS      1472(R11), Y5
-	VPSRLQ       $0x07, Y5, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VXORPD       Y1, Y12, Y5
+	VMOVUPS      2176(R11), Y6
+	VXORPD       2784(R11), Y6, Y8
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual71:
-	VBROADCASTSD 536(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 536(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual72
 	MOVQ         $+1, R12
-	VPSRLQ       $0x09, Y12, Y3
-	VBROADCASTSD 1368(BX), Y6
-	VXORPD       Y6, Y3, Y3
-	VPSUBQ       Y6, Y3, Y3
-	VMOVUPS      1472(R11), Y9
-	VPSRLQ       $0x09, Y9, Y10
-	VXORPD       Y6, Y10, Y10
-	VPSUBQ       Y6, Y10, Y6
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y6, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VANDNPD      Y12, Y1, Y5
+	VMOVUPS      2176(R11), Y7
+	VANDNPD      2784(R11), Y7, Y9
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual72:
-	VBROADCASTSD 544(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 544(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual73
 	MOVQ         $+1, R12
-	VBROADCASTSD 1232(BX), Y3
-	VADDPD       1184(R11), Y3, Y5
-	VBROADCASTSD 1232(BX), Y8
-	VPSUBQ       Y8, Y5, Y5
-	VADDPD       1216(R11), Y3, Y10
-	VPSUBQ       Y8, Y10, Y10
-	VBLENDVPD    Y2, Y5, Y6, Y2
-	VBLENDVPD    Y0, Y10, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMOVUPS      1088(R11), Y5
+	VANDNPD      1120(R11), Y5, Y5
+	VMOVUPS      832(R11), Y6
+	VANDNPD      1248(R11), Y6, Y6
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual73:
-	VBROADCASTSD 552(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 552(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual74
 	MOVQ         $+1, R12
-	VMOVUPS      1472(R11), Y3
-	VSHUFPS      $0x88, Y3, Y12, Y6
-	VPERMPD      $0xd8, Y6, Y6
-	VBROADCASTSS 872(BX), Y9
-	VPADDD       Y9, Y6, Y6
-	VPMOVSXDQ    X6, Y9
-	VEXTRACTF128 $0x01, Y6, X6
-	VPMOVSXDQ    X6, Y6
-	VBLENDVPD    Y2, Y9, Y5, Y2
-	VBLENDVPD    Y0, Y6, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VPSLLQ       $0x05, Y12, Y5
+	VMOVUPS      2784(R11), Y7
+	VPSLLQ       $0x05, Y7, Y9
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y9, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual74:
-	VBROADCASTSD 560(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 560(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual75
 	MOVQ         $+1, R12
-	VMOVUPS      1184(R11), Y3
-	VBROADCASTSD 1536(BX), Y5
-	VMULPD       Y5, Y3, Y8
-	VROUNDPD     $0x0b, Y8, Y8
-	VBROADCASTSD 1232(BX), Y10
-	VADDPD       Y10, Y8, Y11
-	VBROADCASTSD 1232(BX), Y13
-	VPSUBQ       Y13, Y11, Y11
-	VPSLLQ       $0x20, Y11, Y11
-	VBROADCASTSD 1544(BX), Y14
-	VFMADD213PD  Y3, Y14, Y8
-	VADDPD       Y10, Y8, Y3
-	VPSUBQ       Y13, Y3, Y3
-	VPADDQ       Y3, Y11, Y3
-	VMOVUPS      1216(R11), Y8
-	VMULPD       Y5, Y8, Y5
-	VROUNDPD     $0x0b, Y5, Y5
-	VADDPD       Y10, Y5, Y11
-	VPSUBQ       Y13, Y11, Y11
-	VPSLLQ       $0x20, Y11, Y11
-	VFMADD213PD  Y8, Y14, Y5
-	VADDPD       Y10, Y5, Y5
-	VPSUBQ       Y13, Y5, Y5
-	VPADDQ       Y5, Y11, Y5
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VPSRLQ       $0x07, Y12, Y5
+	VMOVUPS      2784(R11), Y6
+	VPSRLQ       $0x07, Y6, Y8
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual75:
-	VBROADCASTSD 568(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 568(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual76
 	MOVQ         $+1, R12
-	VMOVUPS      512(R11), Y3
-	VBROADCASTSD 816(BX), Y6
-	VBROADCASTSD 880(BX), Y9
-	VBLENDVPD    Y3, Y6, Y9, Y3
-	VMOVUPS      448(R11), Y10
-	VBLENDVPD    Y10, Y6, Y9, Y10
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y10, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VPSRLQ       $0x09, Y12, Y5
+	VBROADCASTSD 1400(BX), Y7
+	VXORPD       Y7, Y5, Y5
+	VPSUBQ       Y7, Y5, Y5
+	VMOVUPS      2784(R11), Y9
+	VPSRLQ       $0x09, Y9, Y10
+	VXORPD       Y7, Y10, Y10
+	VPSUBQ       Y7, Y10, Y7
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y7, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual76:
-	VBROADCASTSD 576(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 576(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual77
 	MOVQ         $+1, R12
-	VCMPPD       $0x15, Y1, Y12, Y3
-	VMOVUPS      1472(R11), Y5
-	VCMPPD       $0x15, 1440(R11), Y5, Y8
-	VXORPD       4064(R11), Y3, Y3
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y10
-	VBROADCASTSD 880(BX), Y11
-	VBLENDVPD    Y3, Y10, Y11, Y3
-	VBLENDVPD    Y8, Y10, Y11, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBROADCASTSD 1264(BX), Y5
+	VADDPD       1664(R11), Y5, Y6
+	VBROADCASTSD 1264(BX), Y8
+	VPSUBQ       Y8, Y6, Y6
+	VADDPD       1696(R11), Y5, Y10
+	VPSUBQ       Y8, Y10, Y10
+	VBLENDVPD    Y4, Y6, Y7, Y4
+	VBLENDVPD    Y3, Y10, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual77:
-	VBROADCASTSD 584(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 584(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual78
 	MOVQ         $+1, R12
-	VMOVUPS      3232(R11), Y3
-	VBROADCASTSD 816(BX), Y6
-	VBROADCASTSD 880(BX), Y9
-	VBLENDVPD    Y3, Y6, Y9, Y3
-	VMOVUPS      3264(R11), Y10
-	VBLENDVPD    Y10, Y6, Y9, Y10
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y10, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      2784(R11), Y5
+	VSHUFPS      $0x88, Y5, Y12, Y7
+	VPERMPD      $0xd8, Y7, Y7
+	VBROADCASTSS 904(BX), Y9
+	VPADDD       Y9, Y7, Y7
+	VPMOVSXDQ    X7, Y9
+	VEXTRACTF128 $0x01, Y7, X7
+	VPMOVSXDQ    X7, Y7
+	VBLENDVPD    Y4, Y9, Y6, Y4
+	VBLENDVPD    Y3, Y7, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual78:
-	VBROADCASTSD 592(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 592(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual79
 	MOVQ         $+1, R12
-	VCMPPD       $0x16, Y1, Y12, Y3
-	VMOVUPS      1472(R11), Y5
-	VCMPPD       $0x16, 1440(R11), Y5, Y8
-	VXORPD       4064(R11), Y3, Y3
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y10
-	VBROADCASTSD 880(BX), Y11
-	VBLENDVPD    Y3, Y10, Y11, Y3
-	VBLENDVPD    Y8, Y10, Y11, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VMOVUPS      1664(R11), Y5
+	VBROADCASTSD 1568(BX), Y6
+	VMULPD       Y6, Y5, Y8
+	VROUNDPD     $0x0b, Y8, Y8
+	VBROADCASTSD 1264(BX), Y10
+	VADDPD       Y10, Y8, Y11
+	VBROADCASTSD 1264(BX), Y13
+	VPSUBQ       Y13, Y11, Y11
+	VPSLLQ       $0x20, Y11, Y11
+	VBROADCASTSD 1576(BX), Y14
+	VFMADD213PD  Y5, Y14, Y8
+	VADDPD       Y10, Y8, Y5
+	VPSUBQ       Y13, Y5, Y5
+	VPADDQ       Y5, Y11, Y5
+	VMOVUPS      1696(R11), Y8
+	VMULPD       Y6, Y8, Y6
+	VROUNDPD     $0x0b, Y6, Y6
+	VADDPD       Y10, Y6, Y11
+	VPSUBQ       Y13, Y11, Y11
+	VPSLLQ       $0x20, Y11, Y11
+	VFMADD213PD  Y8, Y14, Y6
+	VADDPD       Y10, Y6, Y6
+	VPSUBQ       Y13, Y6, Y6
+	VPADDQ       Y6, Y11, Y6
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual79:
-	VBROADCASTSD 600(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 600(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual80
 	MOVQ         $+1, R12
-	VMOVUPS      3296(R11), Y3
-	VBROADCASTSD 816(BX), Y6
-	VBROADCASTSD 880(BX), Y9
-	VBLENDVPD    Y3, Y6, Y9, Y3
-	VMOVUPS      3328(R11), Y10
-	VBLENDVPD    Y10, Y6, Y9, Y10
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y10, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      512(R11), Y5
+	VBROADCASTSD 848(BX), Y7
+	VBROADCASTSD 912(BX), Y9
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VMOVUPS      448(R11), Y10
+	VBLENDVPD    Y10, Y7, Y9, Y10
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual80:
-	VBROADCASTSD 608(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 608(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual81
 	MOVQ         $+1, R12
-	VCMPPD       $0x04, Y1, Y12, Y3
-	VMOVUPS      1472(R11), Y5
-	VCMPPD       $0x04, 1440(R11), Y5, Y8
-	VXORPD       4064(R11), Y3, Y3
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y10
-	VBROADCASTSD 880(BX), Y11
-	VBLENDVPD    Y3, Y10, Y11, Y3
+	VCMPPD       $0x15, Y1, Y12, Y5
+	VMOVUPS      2784(R11), Y6
+	VCMPPD       $0x15, 2176(R11), Y6, Y8
+	VXORPD       4448(R11), Y5, Y5
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y10
+	VBROADCASTSD 912(BX), Y11
+	VBLENDVPD    Y5, Y10, Y11, Y5
 	VBLENDVPD    Y8, Y10, Y11, Y8
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBLENDVPD    Y0, Y8, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y2, Y5
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual81:
-	VBROADCASTSD 616(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y5, Y6
+	VBROADCASTSD 616(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
 	VMOVUPS      Y8, Y9
 	JE           usual82
 	MOVQ         $+1, R12
-	VMOVUPS      3360(R11), Y3
-	VBROADCASTSD 816(BX), Y6
-	VBROADCASTSD 880(BX), Y9
-	VBLENDVPD    Y3, Y6, Y9, Y3
-	VMOVUPS      3392(R11), Y10
-	VBLENDVPD    Y10, Y6, Y9, Y10
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBLENDVPD    Y0, Y10, Y8, Y0
-	VMOVUPS      Y0, Y9
-	VMOVUPS      Y2, Y6
+	VMOVUPS      3616(R11), Y5
+	VBROADCASTSD 848(BX), Y7
+	VBROADCASTSD 912(BX), Y9
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VMOVUPS      3648(R11), Y10
+	VBLENDVPD    Y10, Y7, Y9, Y10
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual82:
-	VBROADCASTSD 624(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y2
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y2, Y3
-	VTESTPS      Y3, Y3
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 624(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
 	VMOVUPS      Y9, Y8
 	JE           usual83
 	MOVQ         $+1, R12
-	VCMPPD       $0x07, Y1, Y12, Y1
-	VMOVUPS      1472(R11), Y3
-	VCMPPD       $0x07, 1440(R11), Y3, Y5
-	VXORPD       4064(R11), Y1, Y1
-	VXORPD       4032(R11), Y5, Y5
-	VBROADCASTSD 816(BX), Y8
-	VBROADCASTSD 880(BX), Y10
-	VBLENDVPD    Y1, Y8, Y10, Y1
-	VBLENDVPD    Y5, Y8, Y10, Y5
-	VBLENDVPD    Y2, Y1, Y6, Y1
-	VBLENDVPD    Y0, Y5, Y9, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VCMPPD       $0x16, Y1, Y12, Y5
+	VMOVUPS      2784(R11), Y6
+	VCMPPD       $0x16, 2176(R11), Y6, Y8
+	VXORPD       4448(R11), Y5, Y5
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y10
+	VBROADCASTSD 912(BX), Y11
+	VBLENDVPD    Y5, Y10, Y11, Y5
+	VBLENDVPD    Y8, Y10, Y11, Y8
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual83:
-	VBROADCASTSD 632(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 632(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
+	VMOVUPS      Y8, Y9
 	JE           usual84
 	MOVQ         $+1, R12
-	VMOVUPS      3424(R11), Y2
-	VBROADCASTSD 816(BX), Y3
-	VBROADCASTSD 880(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y2
-	VMOVUPS      3456(R11), Y9
-	VBLENDVPD    Y9, Y3, Y6, Y9
-	VBLENDVPD    Y1, Y2, Y5, Y1
-	VBLENDVPD    Y0, Y9, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      3680(R11), Y5
+	VBROADCASTSD 848(BX), Y7
+	VBROADCASTSD 912(BX), Y9
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VMOVUPS      3712(R11), Y10
+	VBLENDVPD    Y10, Y7, Y9, Y10
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual84:
-	VBROADCASTSD 640(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 640(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
+	VMOVUPS      Y9, Y8
 	JE           usual85
 	MOVQ         $+1, R12
-	VCMPPD       $0x07, Y12, Y12, Y2
-	VMOVUPS      1472(R11), Y5
-	VCMPPD       $0x07, Y5, Y5, Y5
-	VXORPD       4064(R11), Y2, Y2
-	VXORPD       4032(R11), Y5, Y5
-	VBROADCASTSD 816(BX), Y8
-	VBROADCASTSD 880(BX), Y9
-	VBLENDVPD    Y2, Y8, Y9, Y2
-	VBLENDVPD    Y5, Y8, Y9, Y5
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y5, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VCMPPD       $0x04, Y1, Y12, Y5
+	VMOVUPS      2784(R11), Y6
+	VCMPPD       $0x04, 2176(R11), Y6, Y8
+	VXORPD       4448(R11), Y5, Y5
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y10
+	VBROADCASTSD 912(BX), Y11
+	VBLENDVPD    Y5, Y10, Y11, Y5
+	VBLENDVPD    Y8, Y10, Y11, Y8
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
 
 usual85:
-	VBROADCASTSD 648(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 648(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y6, Y7
+	VMOVUPS      Y8, Y9
 	JE           usual86
 	MOVQ         $+1, R12
-	VMOVUPS      3072(R11), Y2
-	VBROADCASTSD 816(BX), Y3
-	VBROADCASTSD 880(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
-	VMOVUPS      3136(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      3744(R11), Y5
+	VBROADCASTSD 848(BX), Y7
+	VBROADCASTSD 912(BX), Y9
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VMOVUPS      3776(R11), Y10
+	VBLENDVPD    Y10, Y7, Y9, Y10
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y10, Y8, Y3
+	VMOVUPS      Y3, Y9
+	VMOVUPS      Y4, Y7
 
 usual86:
-	VBROADCASTSD 656(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 656(BX), Y3
+	VPCMPEQQ     Y3, Y0, Y4
+	VPCMPEQQ     Y3, Y2, Y3
+	VORPD        Y3, Y4, Y5
+	VTESTPS      Y5, Y5
+	VMOVUPS      Y7, Y6
+	VMOVUPS      Y9, Y8
 	JE           usual87
 	MOVQ         $+1, R12
-	VMOVUPS      3072(R11), Y2
-	VBROADCASTSD 1288(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      3136(R11), Y8
-	VXORPD       Y5, Y8, Y8
-	VXORPD       4064(R11), Y2, Y2
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y9
-	VBROADCASTSD 880(BX), Y10
-	VBLENDVPD    Y2, Y9, Y10, Y2
-	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y8, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VCMPPD       $0x07, Y1, Y12, Y1
+	VMOVUPS      2784(R11), Y5
+	VCMPPD       $0x07, 2176(R11), Y5, Y6
+	VXORPD       4448(R11), Y1, Y1
+	VXORPD       4416(R11), Y6, Y6
+	VBROADCASTSD 848(BX), Y8
+	VBROADCASTSD 912(BX), Y10
+	VBLENDVPD    Y1, Y8, Y10, Y1
+	VBLENDVPD    Y6, Y8, Y10, Y6
+	VBLENDVPD    Y4, Y1, Y7, Y1
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y1, Y6
 
 usual87:
-	VBROADCASTSD 664(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 664(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
 	JE           usual88
 	MOVQ         $+1, R12
-	VMOVUPS      3520(R11), Y2
-	VBROADCASTSD 816(BX), Y3
-	VBROADCASTSD 880(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
-	VMOVUPS      3616(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      3808(R11), Y4
+	VBROADCASTSD 848(BX), Y5
+	VBROADCASTSD 912(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y4
+	VMOVUPS      3840(R11), Y9
+	VBLENDVPD    Y9, Y5, Y7, Y9
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VBLENDVPD    Y1, Y9, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
 
 usual88:
-	VBROADCASTSD 672(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 672(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
 	JE           usual89
 	MOVQ         $+1, R12
-	VMOVUPS      3520(R11), Y2
-	VBROADCASTSD 1288(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      3616(R11), Y8
-	VXORPD       Y5, Y8, Y8
-	VXORPD       4064(R11), Y2, Y2
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y9
-	VBROADCASTSD 880(BX), Y10
-	VBLENDVPD    Y2, Y9, Y10, Y2
-	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y8, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VCMPPD       $0x07, Y12, Y12, Y4
+	VMOVUPS      2784(R11), Y6
+	VCMPPD       $0x07, Y6, Y6, Y6
+	VXORPD       4448(R11), Y4, Y4
+	VXORPD       4416(R11), Y6, Y6
+	VBROADCASTSD 848(BX), Y8
+	VBROADCASTSD 912(BX), Y9
+	VBLENDVPD    Y4, Y8, Y9, Y4
+	VBLENDVPD    Y6, Y8, Y9, Y6
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBLENDVPD    Y1, Y6, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
 
 usual89:
-	VBROADCASTSD 680(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 680(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
 	JE           usual90
 	MOVQ         $+1, R12
-	VMOVUPS      3552(R11), Y2
-	VBROADCASTSD 816(BX), Y3
-	VBROADCASTSD 880(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
+	VMOVUPS      3520(R11), Y4
+	VBROADCASTSD 848(BX), Y5
+	VBROADCASTSD 912(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
 	VMOVUPS      3584(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
 
 usual90:
-	VBROADCASTSD 688(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 688(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
 	JE           usual91
 	MOVQ         $+1, R12
-	VMOVUPS      3552(R11), Y2
-	VBROADCASTSD 1288(BX), Y5
-	VXORPD       Y5, Y2, Y2
+	VMOVUPS      3520(R11), Y4
+	VBROADCASTSD 1320(BX), Y6
+	VXORPD       Y6, Y4, Y4
 	VMOVUPS      3584(R11), Y8
-	VXORPD       Y5, Y8, Y8
-	VXORPD       4064(R11), Y2, Y2
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y9
-	VBROADCASTSD 880(BX), Y10
-	VBLENDVPD    Y2, Y9, Y10, Y2
+	VXORPD       Y6, Y8, Y8
+	VXORPD       4448(R11), Y4, Y4
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y9
+	VBROADCASTSD 912(BX), Y10
+	VBLENDVPD    Y4, Y9, Y10, Y4
 	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y8, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBLENDVPD    Y1, Y8, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
 
 usual91:
-	VBROADCASTSD 696(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 696(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
 	JE           usual92
 	MOVQ         $+1, R12
-	VMOVUPS      3648(R11), Y2
-	VBROADCASTSD 880(BX), Y3
-	VBROADCASTSD 816(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
-	VMOVUPS      3680(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      3904(R11), Y4
+	VBROADCASTSD 848(BX), Y5
+	VBROADCASTSD 912(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
+	VMOVUPS      4000(R11), Y10
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
 
 usual92:
-	VBROADCASTSD 704(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 704(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
 	JE           usual93
 	MOVQ         $+1, R12
-	VMOVUPS      4064(R11), Y2
-	VXORPD       3648(R11), Y2, Y5
-	VMOVUPS      4032(R11), Y8
-	VXORPD       3680(R11), Y8, Y9
-	VBROADCASTSD 816(BX), Y10
-	VBROADCASTSD 880(BX), Y11
-	VBLENDVPD    Y5, Y10, Y11, Y5
-	VBLENDVPD    Y9, Y10, Y11, Y9
-	VBLENDVPD    Y1, Y5, Y3, Y1
-	VBLENDVPD    Y0, Y9, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VMOVUPS      3904(R11), Y4
+	VBROADCASTSD 1320(BX), Y6
+	VXORPD       Y6, Y4, Y4
+	VMOVUPS      4000(R11), Y8
+	VXORPD       Y6, Y8, Y8
+	VXORPD       4448(R11), Y4, Y4
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y9
+	VBROADCASTSD 912(BX), Y10
+	VBLENDVPD    Y4, Y9, Y10, Y4
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBLENDVPD    Y1, Y8, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
 
 usual93:
-	VBROADCASTSD 712(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 712(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
 	JE           usual94
 	MOVQ         $+1, R12
-	VMOVUPS      3744(R11), Y2
-	VBROADCASTSD 816(BX), Y3
-	VBROADCASTSD 880(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
-	VMOVUPS      3808(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      3936(R11), Y4
+	VBROADCASTSD 848(BX), Y5
+	VBROADCASTSD 912(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
+	VMOVUPS      3968(R11), Y10
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
 
 usual94:
-	VBROADCASTSD 720(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 720(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
 	JE           usual95
 	MOVQ         $+1, R12
-	VMOVUPS      3744(R11), Y2
-	VBROADCASTSD 1288(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      3808(R11), Y8
-	VXORPD       Y5, Y8, Y8
-	VXORPD       4064(R11), Y2, Y2
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y9
-	VBROADCASTSD 880(BX), Y10
-	VBLENDVPD    Y2, Y9, Y10, Y2
+	VMOVUPS      3936(R11), Y4
+	VBROADCASTSD 1320(BX), Y6
+	VXORPD       Y6, Y4, Y4
+	VMOVUPS      3968(R11), Y8
+	VXORPD       Y6, Y8, Y8
+	VXORPD       4448(R11), Y4, Y4
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y9
+	VBROADCASTSD 912(BX), Y10
+	VBLENDVPD    Y4, Y9, Y10, Y4
 	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y8, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBLENDVPD    Y1, Y8, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
 
 usual95:
-	VBROADCASTSD 728(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 728(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
 	JE           usual96
 	MOVQ         $+1, R12
-	VMOVUPS      3840(R11), Y2
-	VBROADCASTSD 816(BX), Y3
-	VBROADCASTSD 880(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
-	VMOVUPS      3872(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      4032(R11), Y4
+	VBROADCASTSD 912(BX), Y5
+	VBROADCASTSD 848(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
+	VMOVUPS      4064(R11), Y10
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
 
 usual96:
-	VBROADCASTSD 736(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 736(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
 	JE           usual97
 	MOVQ         $+1, R12
-	VMOVUPS      3840(R11), Y2
-	VBROADCASTSD 1288(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      3872(R11), Y8
-	VXORPD       Y5, Y8, Y8
-	VXORPD       4064(R11), Y2, Y2
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y9
-	VBROADCASTSD 880(BX), Y10
-	VBLENDVPD    Y2, Y9, Y10, Y2
-	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y8, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VMOVUPS      4448(R11), Y4
+	VXORPD       4032(R11), Y4, Y6
+	VMOVUPS      4416(R11), Y8
+	VXORPD       4064(R11), Y8, Y9
+	VBROADCASTSD 848(BX), Y10
+	VBROADCASTSD 912(BX), Y11
+	VBLENDVPD    Y6, Y10, Y11, Y6
+	VBLENDVPD    Y9, Y10, Y11, Y9
+	VBLENDVPD    Y3, Y6, Y5, Y3
+	VBLENDVPD    Y1, Y9, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
 
 usual97:
-	VBROADCASTSD 744(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 744(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
 	JE           usual98
 	MOVQ         $+1, R12
-	VMOVUPS      3904(R11), Y2
-	VBROADCASTSD 816(BX), Y3
-	VBROADCASTSD 880(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
-	VMOVUPS      3936(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      4128(R11), Y4
+	VBROADCASTSD 848(BX), Y5
+	VBROADCASTSD 912(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
+	VMOVUPS      4192(R11), Y10
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
 
 usual98:
-	VBROADCASTSD 752(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 752(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
 	JE           usual99
 	MOVQ         $+1, R12
-	VMOVUPS      3904(R11), Y2
-	VBROADCASTSD 1288(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      3936(R11), Y8
-	VXORPD       Y5, Y8, Y8
-	VXORPD       4064(R11), Y2, Y2
-	VXORPD       4032(R11), Y8, Y8
-	VBROADCASTSD 816(BX), Y9
-	VBROADCASTSD 880(BX), Y10
-	VBLENDVPD    Y2, Y9, Y10, Y2
+	VMOVUPS      4128(R11), Y4
+	VBROADCASTSD 1320(BX), Y6
+	VXORPD       Y6, Y4, Y4
+	VMOVUPS      4192(R11), Y8
+	VXORPD       Y6, Y8, Y8
+	VXORPD       4448(R11), Y4, Y4
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y9
+	VBROADCASTSD 912(BX), Y10
+	VBLENDVPD    Y4, Y9, Y10, Y4
 	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y8, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBLENDVPD    Y1, Y8, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
 
 usual99:
-	VBROADCASTSD 760(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 760(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
 	JE           usual100
 	MOVQ         $+1, R12
-	VMOVUPS      544(R11), Y2
-	VBROADCASTSD 816(BX), Y3
-	VBROADCASTSD 880(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
-	VMOVUPS      480(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      4224(R11), Y4
+	VBROADCASTSD 848(BX), Y5
+	VBROADCASTSD 912(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
+	VMOVUPS      4256(R11), Y10
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
 
 usual100:
-	VBROADCASTSD 768(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y6, Y8
+	VBROADCASTSD 768(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
 	JE           usual101
 	MOVQ         $+1, R12
-	VMOVUPS      544(R11), Y2
-	VBROADCASTSD 1288(BX), Y5
-	VXORPD       Y5, Y2, Y2
-	VMOVUPS      480(R11), Y8
-	VXORPD       Y5, Y8, Y5
-	VXORPD       4064(R11), Y2, Y2
-	VXORPD       4032(R11), Y5, Y5
-	VBROADCASTSD 816(BX), Y8
-	VBROADCASTSD 880(BX), Y9
-	VBLENDVPD    Y2, Y8, Y9, Y2
-	VBLENDVPD    Y5, Y8, Y9, Y5
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y5, Y6, Y0
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y1, Y5
+	VMOVUPS      4224(R11), Y4
+	VBROADCASTSD 1320(BX), Y6
+	VXORPD       Y6, Y4, Y4
+	VMOVUPS      4256(R11), Y8
+	VXORPD       Y6, Y8, Y8
+	VXORPD       4448(R11), Y4, Y4
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y9
+	VBROADCASTSD 912(BX), Y10
+	VBLENDVPD    Y4, Y9, Y10, Y4
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBLENDVPD    Y1, Y8, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
 
 usual101:
-	VBROADCASTSD 776(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y8, Y6
+	VBROADCASTSD 776(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
 	JE           usual102
 	MOVQ         $+1, R12
-	VMOVUPS      4000(R11), Y2
-	VBROADCASTSD 880(BX), Y3
-	VBROADCASTSD 816(BX), Y6
-	VBLENDVPD    Y2, Y3, Y6, Y9
-	VMOVUPS      3968(R11), Y10
-	VBLENDVPD    Y10, Y3, Y6, Y11
-	VBLENDVPD    Y1, Y9, Y5, Y1
-	VBLENDVPD    Y0, Y11, Y8, Y0
-	VMOVUPS      Y0, Y6
-	VMOVUPS      Y1, Y3
+	VMOVUPS      4288(R11), Y4
+	VBROADCASTSD 848(BX), Y5
+	VBROADCASTSD 912(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
+	VMOVUPS      4384(R11), Y10
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
 
 usual102:
-	VBROADCASTSD 784(BX), Y0
-	VPCMPEQQ     Y0, Y7, Y1
-	VPCMPEQQ     Y0, Y4, Y0
-	VORPD        Y0, Y1, Y2
-	VTESTPS      Y2, Y2
-	VMOVUPS      Y3, Y4
-	VMOVUPS      Y6, Y5
+	VBROADCASTSD 784(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
 	JE           usual103
 	MOVQ         $+1, R12
-	VMOVUPS      4064(R11), Y2
-	VXORPD       4000(R11), Y2, Y2
-	VMOVUPS      4032(R11), Y4
-	VXORPD       3968(R11), Y4, Y4
-	VBROADCASTSD 816(BX), Y5
-	VBROADCASTSD 880(BX), Y7
-	VBLENDVPD    Y2, Y5, Y7, Y2
-	VBLENDVPD    Y4, Y5, Y7, Y4
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBLENDVPD    Y0, Y4, Y6, Y0
-	VMOVUPS      Y0, Y5
-	VMOVUPS      Y1, Y4
+	VMOVUPS      4288(R11), Y4
+	VBROADCASTSD 1320(BX), Y6
+	VXORPD       Y6, Y4, Y4
+	VMOVUPS      4384(R11), Y8
+	VXORPD       Y6, Y8, Y8
+	VXORPD       4448(R11), Y4, Y4
+	VXORPD       4416(R11), Y8, Y8
+	VBROADCASTSD 848(BX), Y9
+	VBROADCASTSD 912(BX), Y10
+	VBLENDVPD    Y4, Y9, Y10, Y4
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBLENDVPD    Y1, Y8, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
 
 usual103:
-	VMOVUPS Y4, (DI)
-	VMOVUPS Y5, 32(DI)
+	VBROADCASTSD 792(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
+	JE           usual104
+	MOVQ         $+1, R12
+	VMOVUPS      544(R11), Y4
+	VBROADCASTSD 848(BX), Y5
+	VBROADCASTSD 912(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
+	VMOVUPS      480(R11), Y10
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
+
+usual104:
+	VBROADCASTSD 800(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y7, Y8
+	JE           usual105
+	MOVQ         $+1, R12
+	VMOVUPS      544(R11), Y4
+	VBROADCASTSD 1320(BX), Y6
+	VXORPD       Y6, Y4, Y4
+	VMOVUPS      480(R11), Y8
+	VXORPD       Y6, Y8, Y6
+	VXORPD       4448(R11), Y4, Y4
+	VXORPD       4416(R11), Y6, Y6
+	VBROADCASTSD 848(BX), Y8
+	VBROADCASTSD 912(BX), Y9
+	VBLENDVPD    Y4, Y8, Y9, Y4
+	VBLENDVPD    Y6, Y8, Y9, Y6
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBLENDVPD    Y1, Y6, Y7, Y1
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y3, Y6
+
+usual105:
+	VBROADCASTSD 808(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y3
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y3, Y4
+	VTESTPS      Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y8, Y7
+	JE           usual106
+	MOVQ         $+1, R12
+	VMOVUPS      4352(R11), Y4
+	VBROADCASTSD 912(BX), Y5
+	VBROADCASTSD 848(BX), Y7
+	VBLENDVPD    Y4, Y5, Y7, Y9
+	VMOVUPS      4320(R11), Y10
+	VBLENDVPD    Y10, Y5, Y7, Y11
+	VBLENDVPD    Y3, Y9, Y6, Y3
+	VBLENDVPD    Y1, Y11, Y8, Y1
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y3, Y5
+
+usual106:
+	VBROADCASTSD 816(BX), Y1
+	VPCMPEQQ     Y1, Y0, Y0
+	VPCMPEQQ     Y1, Y2, Y1
+	VORPD        Y1, Y0, Y2
+	VTESTPS      Y2, Y2
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y7, Y4
+	JE           usual107
+	MOVQ         $+1, R12
+	VMOVUPS      4448(R11), Y2
+	VXORPD       4352(R11), Y2, Y2
+	VMOVUPS      4416(R11), Y3
+	VXORPD       4320(R11), Y3, Y3
+	VBROADCASTSD 848(BX), Y4
+	VBROADCASTSD 912(BX), Y6
+	VBLENDVPD    Y2, Y4, Y6, Y2
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VBLENDVPD    Y0, Y2, Y5, Y0
+	VBLENDVPD    Y1, Y3, Y7, Y1
+	VMOVUPS      Y1, Y4
+	VMOVUPS      Y0, Y3
+
+usual107:
+	VMOVUPS Y3, (DI)
+	VMOVUPS Y4, 32(DI)
 	ADDQ    $+64, DI
 	ADDQ    $+32, SI
 	ADDQ    $+64, DX
@@ -11602,20 +11987,20 @@ usual103:
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 872(BX), Y0
+	VBROADCASTSS 904(BX), Y0
 	VMOVUPS      Y0, 96(R11)
-	VBROADCASTSD 792(BX), Y0
+	VBROADCASTSD 824(BX), Y0
 	VMOVUPS      Y0, 128(R11)
 	VMOVUPS      Y0, 160(R11)
-	VBROADCASTSD 792(BX), Y0
+	VBROADCASTSD 824(BX), Y0
 	VMOVUPS      Y0, 192(R11)
 	VMOVUPS      Y0, 224(R11)
-	VBROADCASTSD 792(BX), Y0
+	VBROADCASTSD 824(BX), Y0
 	VMOVUPS      Y0, 256(R11)
 	VMOVUPS      Y0, 288(R11)
 	LEAQ         (CX), R13
 
-copy104:
+copy108:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
@@ -11626,7 +12011,7 @@ copy104:
 	MOVQ (R9)(R13*8), AX
 	MOVQ AX, 256(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy104
+	JGE  copy108
 	LEAQ 32(R11), DI
 	LEAQ 96(R11), SI
 	LEAQ 128(R11), DX
@@ -11640,12 +12025,12 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy105:
+copy109:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy105
+	JGE  copy109
 
 done:
 	VZEROUPPER
@@ -11750,88 +12135,92 @@ DATA ProbeF64<>+760(SB)/8, $0x0000000000000060
 DATA ProbeF64<>+768(SB)/8, $0x0000000000000061
 DATA ProbeF64<>+776(SB)/8, $0x0000000000000062
 DATA ProbeF64<>+784(SB)/8, $0x0000000000000063
-DATA ProbeF64<>+792(SB)/8, $0x3fe8000000000000
-DATA ProbeF64<>+800(SB)/8, $0x8000000000000000
-DATA ProbeF64<>+808(SB)/8, $0x7fffffffffffffff
-DATA ProbeF64<>+816(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+824(SB)/8, $0x0069000000000000
-DATA ProbeF64<>+840(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+848(SB)/8, $0x42f8000000000000
-DATA ProbeF64<>+856(SB)/8, $0x412e848000000000
-DATA ProbeF64<>+864(SB)/8, $0x3fd3333333333333
-DATA ProbeF64<>+872(SB)/8, $0x0000000000000001
-DATA ProbeF64<>+880(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+888(SB)/8, $0x0010000000000000
-DATA ProbeF64<>+904(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+920(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+792(SB)/8, $0x0000000000000064
+DATA ProbeF64<>+800(SB)/8, $0x0000000000000065
+DATA ProbeF64<>+808(SB)/8, $0x0000000000000066
+DATA ProbeF64<>+816(SB)/8, $0x0000000000000067
+DATA ProbeF64<>+824(SB)/8, $0x3fe8000000000000
+DATA ProbeF64<>+832(SB)/8, $0x8000000000000000
+DATA ProbeF64<>+840(SB)/8, $0x7fffffffffffffff
+DATA ProbeF64<>+848(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+856(SB)/8, $0x0069000000000000
+DATA ProbeF64<>+872(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+880(SB)/8, $0x42f8000000000000
+DATA ProbeF64<>+888(SB)/8, $0x412e848000000000
+DATA ProbeF64<>+896(SB)/8, $0x3fd3333333333333
+DATA ProbeF64<>+904(SB)/8, $0x0000000000000001
+DATA ProbeF64<>+912(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+920(SB)/8, $0x0010000000000000
 DATA ProbeF64<>+936(SB)/8, $0x3fd5555555555555
 DATA ProbeF64<>+952(SB)/8, $0x3fd5555555555555
 DATA ProbeF64<>+968(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+976(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+984(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+984(SB)/8, $0x3fd5555555555555
 DATA ProbeF64<>+1000(SB)/8, $0x3fd5555555555555
 DATA ProbeF64<>+1008(SB)/8, $0x3fe5555555555555
 DATA ProbeF64<>+1016(SB)/8, $0x3ff0000000000000
 DATA ProbeF64<>+1032(SB)/8, $0x3fd5555555555555
 DATA ProbeF64<>+1040(SB)/8, $0x3fe5555555555555
 DATA ProbeF64<>+1048(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1056(SB)/8, $0x3ff5555555555555
-DATA ProbeF64<>+1064(SB)/8, $0x3ffaaaaaaaaaaaab
-DATA ProbeF64<>+1072(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+1080(SB)/8, $0x4002aaaaaaaaaaab
-DATA ProbeF64<>+1088(SB)/8, $0x4005555555555555
-DATA ProbeF64<>+1096(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1104(SB)/8, $0x400aaaaaaaaaaaab
-DATA ProbeF64<>+1112(SB)/8, $0x400d555555555555
-DATA ProbeF64<>+1120(SB)/8, $0x4010000000000000
-DATA ProbeF64<>+1128(SB)/8, $0x4011555555555555
-DATA ProbeF64<>+1136(SB)/8, $0x4012aaaaaaaaaaab
-DATA ProbeF64<>+1144(SB)/8, $0x4014000000000000
-DATA ProbeF64<>+1152(SB)/8, $0x0000000200000000
-DATA ProbeF64<>+1160(SB)/8, $0x0000000600000004
-DATA ProbeF64<>+1168(SB)/8, $0x0000000a00000008
-DATA ProbeF64<>+1176(SB)/8, $0x0000000e0000000c
-DATA ProbeF64<>+1184(SB)/8, $0x0000001200000010
-DATA ProbeF64<>+1192(SB)/8, $0x0000001600000014
-DATA ProbeF64<>+1200(SB)/8, $0x0000001a00000018
-DATA ProbeF64<>+1208(SB)/8, $0x0000001e0000001c
-DATA ProbeF64<>+1216(SB)/8, $0x43f0000000000000
-DATA ProbeF64<>+1224(SB)/8, $0x00000000000003ff
-DATA ProbeF64<>+1232(SB)/8, $0x4338000000000000
-DATA ProbeF64<>+1240(SB)/8, $0x4050000000000000
-DATA ProbeF64<>+1248(SB)/8, $0x000fffffffffffff
-DATA ProbeF64<>+1256(SB)/8, $0x06b0000000000000
-DATA ProbeF64<>+1264(SB)/8, $0x4350000000000000
-DATA ProbeF64<>+1272(SB)/8, $0x06d0000000000000
-DATA ProbeF64<>+1280(SB)/8, $0xf8f0000000000000
-DATA ProbeF64<>+1288(SB)/8, $0xffffffffffffffff
-DATA ProbeF64<>+1296(SB)/8, $0xffc0000000000000
-DATA ProbeF64<>+1304(SB)/8, $0x7ff0000000000000
-DATA ProbeF64<>+1312(SB)/8, $0xc05c800000000000
-DATA ProbeF64<>+1320(SB)/8, $0xc08ff00000000000
-DATA ProbeF64<>+1328(SB)/8, $0x408ff80000000000
-DATA ProbeF64<>+1336(SB)/8, $0x43380000000003ff
-DATA ProbeF64<>+1344(SB)/8, $0x0000000100000000
-DATA ProbeF64<>+1352(SB)/8, $0x8069000000000000
-DATA ProbeF64<>+1360(SB)/8, $0x0000000000080000
-DATA ProbeF64<>+1368(SB)/8, $0x0040000000000000
-DATA ProbeF64<>+1384(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1392(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+1400(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1408(SB)/8, $0x3ff5555555555555
-DATA ProbeF64<>+1416(SB)/8, $0x3ffaaaaaaaaaaaab
-DATA ProbeF64<>+1424(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+1432(SB)/8, $0x4002aaaaaaaaaaab
-DATA ProbeF64<>+1448(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1464(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+1472(SB)/8, $0x4005555555555555
-DATA ProbeF64<>+1480(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1488(SB)/8, $0x400aaaaaaaaaaaab
-DATA ProbeF64<>+1496(SB)/8, $0x400d555555555555
-DATA ProbeF64<>+1504(SB)/8, $0x4010000000000000
-DATA ProbeF64<>+1512(SB)/8, $0x4011555555555555
-DATA ProbeF64<>+1520(SB)/8, $0x4012aaaaaaaaaaab
-DATA ProbeF64<>+1528(SB)/8, $0x4014000000000000
-DATA ProbeF64<>+1536(SB)/8, $0x3df0000000000000
-DATA ProbeF64<>+1544(SB)/8, $0xc1f0000000000000
-GLOBL ProbeF64<>(SB), RODATA|NOPTR, $1568
+DATA ProbeF64<>+1064(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1072(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+1080(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1088(SB)/8, $0x3ff5555555555555
+DATA ProbeF64<>+1096(SB)/8, $0x3ffaaaaaaaaaaaab
+DATA ProbeF64<>+1104(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+1112(SB)/8, $0x4002aaaaaaaaaaab
+DATA ProbeF64<>+1120(SB)/8, $0x4005555555555555
+DATA ProbeF64<>+1128(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+1136(SB)/8, $0x400aaaaaaaaaaaab
+DATA ProbeF64<>+1144(SB)/8, $0x400d555555555555
+DATA ProbeF64<>+1152(SB)/8, $0x4010000000000000
+DATA ProbeF64<>+1160(SB)/8, $0x4011555555555555
+DATA ProbeF64<>+1168(SB)/8, $0x4012aaaaaaaaaaab
+DATA ProbeF64<>+1176(SB)/8, $0x4014000000000000
+DATA ProbeF64<>+1184(SB)/8, $0x0000000200000000
+DATA ProbeF64<>+1192(SB)/8, $0x0000000600000004
+DATA ProbeF64<>+1200(SB)/8, $0x0000000a00000008
+DATA ProbeF64<>+1208(SB)/8, $0x0000000e0000000c
+DATA ProbeF64<>+1216(SB)/8, $0x0000001200000010
+DATA ProbeF64<>+1224(SB)/8, $0x0000001600000014
+DATA ProbeF64<>+1232(SB)/8, $0x0000001a00000018
+DATA ProbeF64<>+1240(SB)/8, $0x0000001e0000001c
+DATA ProbeF64<>+1248(SB)/8, $0x43f0000000000000
+DATA ProbeF64<>+1256(SB)/8, $0x00000000000003ff
+DATA ProbeF64<>+1264(SB)/8, $0x4338000000000000
+DATA ProbeF64<>+1272(SB)/8, $0x4050000000000000
+DATA ProbeF64<>+1280(SB)/8, $0x000fffffffffffff
+DATA ProbeF64<>+1288(SB)/8, $0x06b0000000000000
+DATA ProbeF64<>+1296(SB)/8, $0x4350000000000000
+DATA ProbeF64<>+1304(SB)/8, $0x06d0000000000000
+DATA ProbeF64<>+1312(SB)/8, $0xf8f0000000000000
+DATA ProbeF64<>+1320(SB)/8, $0xffffffffffffffff
+DATA ProbeF64<>+1328(SB)/8, $0xffc0000000000000
+DATA ProbeF64<>+1336(SB)/8, $0x7ff0000000000000
+DATA ProbeF64<>+1344(SB)/8, $0xc05c800000000000
+DATA ProbeF64<>+1352(SB)/8, $0xc08ff00000000000
+DATA ProbeF64<>+1360(SB)/8, $0x408ff80000000000
+DATA ProbeF64<>+1368(SB)/8, $0x43380000000003ff
+DATA ProbeF64<>+1376(SB)/8, $0x0000000100000000
+DATA ProbeF64<>+1384(SB)/8, $0x8069000000000000
+DATA ProbeF64<>+1392(SB)/8, $0x0000000000080000
+DATA ProbeF64<>+1400(SB)/8, $0x0040000000000000
+DATA ProbeF64<>+1416(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1424(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+1432(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1440(SB)/8, $0x3ff5555555555555
+DATA ProbeF64<>+1448(SB)/8, $0x3ffaaaaaaaaaaaab
+DATA ProbeF64<>+1456(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+1464(SB)/8, $0x4002aaaaaaaaaaab
+DATA ProbeF64<>+1480(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1496(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+1504(SB)/8, $0x4005555555555555
+DATA ProbeF64<>+1512(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+1520(SB)/8, $0x400aaaaaaaaaaaab
+DATA ProbeF64<>+1528(SB)/8, $0x400d555555555555
+DATA ProbeF64<>+1536(SB)/8, $0x4010000000000000
+DATA ProbeF64<>+1544(SB)/8, $0x4011555555555555
+DATA ProbeF64<>+1552(SB)/8, $0x4012aaaaaaaaaaab
+DATA ProbeF64<>+1560(SB)/8, $0x4014000000000000
+DATA ProbeF64<>+1568(SB)/8, $0x3df0000000000000
+DATA ProbeF64<>+1576(SB)/8, $0xc1f0000000000000
+GLOBL ProbeF64<>(SB), RODATA|NOPTR, $1600

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·ProbeF32NEON(SB), $1264-48
+TEXT ·ProbeF32NEON(SB), $1328-48
 	MOVD dst+0(FP), R4
 	MOVD op+8(FP), R5
 	MOVD x+16(FP), R6
@@ -72,222 +72,234 @@ block:
 	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
 	FMOVQ 416(R12), F27
 	WORD $0x6ebb8c1b // cmeq v27.4s, v0.4s, v27.4s
-	FMOVQ F25, 96(R3)
-	FMOVQ 432(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 112(R3)
-	FMOVQ 448(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 128(R3)
-	FMOVQ 464(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 144(R3)
-	FMOVQ 480(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 160(R3)
-	FMOVQ 496(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 176(R3)
-	FMOVQ 512(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 192(R3)
-	FMOVQ 528(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 208(R3)
-	FMOVQ 544(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 224(R3)
-	FMOVQ 560(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 240(R3)
-	FMOVQ 576(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 256(R3)
-	FMOVQ 592(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 272(R3)
-	FMOVQ 608(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 288(R3)
-	FMOVQ 624(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 304(R3)
-	FMOVQ 640(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 320(R3)
-	FMOVQ 656(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 336(R3)
-	FMOVQ 672(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 352(R3)
-	FMOVQ 688(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 368(R3)
-	FMOVQ 704(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 384(R3)
-	FMOVQ 720(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 400(R3)
-	FMOVQ 736(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 416(R3)
-	FMOVQ 752(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 432(R3)
-	FMOVQ 768(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 448(R3)
-	FMOVQ 784(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 464(R3)
-	FMOVQ 800(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 480(R3)
-	FMOVQ 816(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 496(R3)
-	FMOVQ 832(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 512(R3)
-	FMOVQ 848(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 528(R3)
-	FMOVQ 864(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 544(R3)
-	FMOVQ 880(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 560(R3)
-	FMOVQ 896(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 576(R3)
-	FMOVQ 912(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 592(R3)
-	FMOVQ 928(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 608(R3)
-	FMOVQ 944(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 624(R3)
-	FMOVQ 960(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 640(R3)
-	FMOVQ 976(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 656(R3)
-	FMOVQ 992(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 672(R3)
-	FMOVQ 1008(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 688(R3)
-	FMOVQ 1024(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 704(R3)
-	FMOVQ 1040(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 720(R3)
-	FMOVQ 1056(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 736(R3)
-	FMOVQ 1072(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 752(R3)
-	FMOVQ 1088(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 768(R3)
-	FMOVQ 1104(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 784(R3)
-	FMOVQ 1120(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 800(R3)
-	FMOVQ 1136(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 816(R3)
-	FMOVQ 1152(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 832(R3)
-	FMOVQ 1168(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 848(R3)
-	FMOVQ 1184(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 864(R3)
-	FMOVQ 1200(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 880(R3)
-	FMOVQ 1216(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 896(R3)
-	FMOVQ 1232(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 912(R3)
-	FMOVQ 1248(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 928(R3)
-	FMOVQ 1264(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 944(R3)
-	FMOVQ 1280(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 960(R3)
-	FMOVQ 1296(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 976(R3)
-	FMOVQ 1312(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 992(R3)
-	FMOVQ 1328(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1008(R3)
-	FMOVQ 1344(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1024(R3)
-	FMOVQ 1360(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1040(R3)
-	FMOVQ 1376(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1056(R3)
-	FMOVQ 1392(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1072(R3)
-	FMOVQ 1408(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1088(R3)
-	FMOVQ 1424(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1104(R3)
-	FMOVQ 1440(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1120(R3)
-	FMOVQ 1456(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1136(R3)
-	FMOVQ 1472(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1152(R3)
-	FMOVQ 1488(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1168(R3)
-	FMOVQ 1504(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1184(R3)
-	FMOVQ 1520(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1200(R3)
-	FMOVQ 1536(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1216(R3)
-	FMOVQ 1552(R12), F25
-	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 1232(R3)
-	FMOVQ 1568(R12), F25
-	WORD $0x6eb98c00 // cmeq v0.4s, v0.4s, v25.4s
+	FMOVQ F26, 96(R3)
+	FMOVQ 432(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 112(R3)
+	FMOVQ 448(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 128(R3)
+	FMOVQ 464(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 144(R3)
+	FMOVQ 480(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 160(R3)
+	FMOVQ 496(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 176(R3)
+	FMOVQ 512(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 192(R3)
+	FMOVQ 528(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 208(R3)
+	FMOVQ 544(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 224(R3)
+	FMOVQ 560(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 240(R3)
+	FMOVQ 576(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 256(R3)
+	FMOVQ 592(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 272(R3)
+	FMOVQ 608(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 288(R3)
+	FMOVQ 624(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 304(R3)
+	FMOVQ 640(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 320(R3)
+	FMOVQ 656(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 336(R3)
+	FMOVQ 672(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 352(R3)
+	FMOVQ 688(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 368(R3)
+	FMOVQ 704(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 384(R3)
+	FMOVQ 720(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 400(R3)
+	FMOVQ 736(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 416(R3)
+	FMOVQ 752(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 432(R3)
+	FMOVQ 768(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 448(R3)
+	FMOVQ 784(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 464(R3)
+	FMOVQ 800(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 480(R3)
+	FMOVQ 816(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 496(R3)
+	FMOVQ 832(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 512(R3)
+	FMOVQ 848(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 528(R3)
+	FMOVQ 864(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 544(R3)
+	FMOVQ 880(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 560(R3)
+	FMOVQ 896(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 576(R3)
+	FMOVQ 912(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 592(R3)
+	FMOVQ 928(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 608(R3)
+	FMOVQ 944(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 624(R3)
+	FMOVQ 960(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 640(R3)
+	FMOVQ 976(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 656(R3)
+	FMOVQ 992(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 672(R3)
+	FMOVQ 1008(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 688(R3)
+	FMOVQ 1024(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 704(R3)
+	FMOVQ 1040(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 720(R3)
+	FMOVQ 1056(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 736(R3)
+	FMOVQ 1072(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 752(R3)
+	FMOVQ 1088(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 768(R3)
+	FMOVQ 1104(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 784(R3)
+	FMOVQ 1120(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 800(R3)
+	FMOVQ 1136(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 816(R3)
+	FMOVQ 1152(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 832(R3)
+	FMOVQ 1168(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 848(R3)
+	FMOVQ 1184(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 864(R3)
+	FMOVQ 1200(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 880(R3)
+	FMOVQ 1216(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 896(R3)
+	FMOVQ 1232(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 912(R3)
+	FMOVQ 1248(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 928(R3)
+	FMOVQ 1264(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 944(R3)
+	FMOVQ 1280(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 960(R3)
+	FMOVQ 1296(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 976(R3)
+	FMOVQ 1312(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 992(R3)
+	FMOVQ 1328(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1008(R3)
+	FMOVQ 1344(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1024(R3)
+	FMOVQ 1360(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1040(R3)
+	FMOVQ 1376(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1056(R3)
+	FMOVQ 1392(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1072(R3)
+	FMOVQ 1408(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1088(R3)
+	FMOVQ 1424(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1104(R3)
+	FMOVQ 1440(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1120(R3)
+	FMOVQ 1456(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1136(R3)
+	FMOVQ 1472(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1152(R3)
+	FMOVQ 1488(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1168(R3)
+	FMOVQ 1504(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1184(R3)
+	FMOVQ 1520(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1200(R3)
+	FMOVQ 1536(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1216(R3)
+	FMOVQ 1552(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1232(R3)
+	FMOVQ 1568(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1248(R3)
+	FMOVQ 1584(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1264(R3)
+	FMOVQ 1600(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1280(R3)
+	FMOVQ 1616(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 1296(R3)
+	FMOVQ 1632(R12), F26
+	WORD $0x6eba8c00 // cmeq v0.4s, v0.4s, v26.4s
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea61ca2 // orr v2.16b, v5.16b, v6.16b
@@ -306,151 +318,159 @@ block:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4eb51e83 // orr v3.16b, v20.16b, v21.16b
 	WORD $0x4ea31e63 // orr v3.16b, v19.16b, v3.16b
-	WORD $0x4eb81ee4 // orr v4.16b, v23.16b, v24.16b
-	WORD $0x4ea41ec4 // orr v4.16b, v22.16b, v4.16b
+	WORD $0x4eb71ec4 // orr v4.16b, v22.16b, v23.16b
+	WORD $0x4eb91f05 // orr v5.16b, v24.16b, v25.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ebb1f42 // orr v2.16b, v26.16b, v27.16b
+	FMOVQ 112(R3), F2
+	WORD $0x4ea21f62 // orr v2.16b, v27.16b, v2.16b
 	FMOVQ 96(R3), F3
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 128(R3), F3
-	FMOVQ 144(R3), F4
+	FMOVQ 144(R3), F3
+	FMOVQ 160(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 112(R3), F4
+	FMOVQ 128(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 176(R3), F3
-	FMOVQ 192(R3), F4
+	FMOVQ 192(R3), F3
+	FMOVQ 208(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 160(R3), F4
+	FMOVQ 176(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVQ 224(R3), F4
 	FMOVQ 240(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 208(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 256(R3), F5
+	FMOVQ 272(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 272(R3), F3
-	FMOVQ 288(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 256(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 304(R3), F3
 	FMOVQ 320(R3), F4
-	FMOVQ 336(R3), F5
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 288(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 352(R3), F4
+	FMOVQ 368(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 304(R3), F5
+	FMOVQ 336(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 368(R3), F4
-	FMOVQ 384(R3), F5
+	FMOVQ 400(R3), F4
+	FMOVQ 416(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 352(R3), F5
+	FMOVQ 384(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 400(R3), F5
-	FMOVQ 416(R3), F6
+	FMOVQ 432(R3), F5
+	FMOVQ 448(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 432(R3), F6
-	FMOVQ 448(R3), F7
+	FMOVQ 464(R3), F6
+	FMOVQ 480(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 480(R3), F2
-	FMOVQ 496(R3), F3
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 464(R3), F3
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 512(R3), F2
 	FMOVQ 528(R3), F3
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 496(R3), F3
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 560(R3), F3
+	FMOVQ 576(R3), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 544(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 512(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 576(R3), F3
-	FMOVQ 592(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 560(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 608(R3), F3
 	FMOVQ 624(R3), F4
-	FMOVQ 640(R3), F5
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 592(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 640(R3), F4
+	FMOVQ 656(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 608(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 672(R3), F5
+	FMOVQ 688(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 672(R3), F3
-	FMOVQ 688(R3), F4
+	FMOVQ 720(R3), F3
+	FMOVQ 736(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 656(R3), F4
+	FMOVQ 704(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 720(R3), F4
-	FMOVQ 736(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 704(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 768(R3), F4
 	FMOVQ 784(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 752(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 816(R3), F4
+	FMOVQ 832(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 800(R3), F5
-	FMOVQ 816(R3), F6
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 848(R3), F5
+	FMOVQ 864(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 832(R3), F6
-	FMOVQ 848(R3), F7
+	FMOVQ 880(R3), F6
+	FMOVQ 896(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 880(R3), F3
-	FMOVQ 896(R3), F4
+	FMOVQ 928(R3), F3
+	FMOVQ 944(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 864(R3), F4
+	FMOVQ 912(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 928(R3), F4
-	FMOVQ 944(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 912(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 976(R3), F4
 	FMOVQ 992(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 960(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 1024(R3), F5
-	FMOVQ 1040(R3), F6
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 1024(R3), F4
+	FMOVQ 1040(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1008(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1056(R3), F5
+	FMOVQ 1072(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1008(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1088(R3), F6
+	FMOVQ 1104(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1072(R3), F4
-	FMOVQ 1088(R3), F5
+	FMOVQ 1136(R3), F4
+	FMOVQ 1152(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1056(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	FMOVQ 1120(R3), F5
-	FMOVQ 1136(R3), F6
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1184(R3), F5
+	FMOVQ 1200(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1104(R3), F6
+	FMOVQ 1168(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1168(R3), F5
-	FMOVQ 1184(R3), F6
+	FMOVQ 1232(R3), F5
+	FMOVQ 1248(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1152(R3), F6
+	FMOVQ 1216(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1200(R3), F6
-	FMOVQ 1216(R3), F7
+	FMOVQ 1264(R3), F6
+	FMOVQ 1280(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1232(R3), F7
+	FMOVQ 1296(R3), F7
 	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
@@ -500,2034 +520,2103 @@ general:
 	WORD $0x6ea0f86e // fneg v14.4s, v3.4s
 	WORD $0x6ea0f84f // fneg v15.4s, v2.4s
 	WORD $0x4ea0f830 // fabs v16.4s, v1.4s
-	FMOVQ 1584(R12), F17
-	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
-	FMOVQ 1600(R12), F19
-	FMOVQ 1616(R12), F20
-	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6f290695 // ushr v21.4s, v20.4s, #23
-	FMOVQ 1632(R12), F22
-	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	FMOVQ 1648(R12), F23
-	FMOVQ 1664(R12), F24
-	WORD $0x6e781ef2 // bsl v18.16b, v23.16b, v24.16b
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-	FMOVQ 1680(R12), F21
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	FMOVQ 1616(R12), F25
-	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
-	WORD $0x0e61783a // fcvtl v26.2d, v1.2s
-	WORD $0x4e61783b // fcvtl2 v27.2d, v1.4s
+	VMOV V2.B16, V17.B16
+	WORD $0x6ea41c31 // bit v17.16b, v1.16b, v4.16b
+	WORD $0x6ea2e432 // fcmgt v18.4s, v1.4s, v2.4s
+	VMOV V2.B16, V19.B16
+	WORD $0x6eb21c33 // bit v19.16b, v1.16b, v18.16b
+	WORD $0x4ea0f854 // fabs v20.4s, v2.4s
+	WORD $0x4e34e615 // fcmeq v21.4s, v16.4s, v20.4s
+	WORD $0x6eb0e696 // fcmgt v22.4s, v20.4s, v16.4s
+	WORD $0x4ea21c37 // orr v23.16b, v1.16b, v2.16b
+	VMOV V2.B16, V24.B16
+	WORD $0x6eb61c38 // bit v24.16b, v1.16b, v22.16b
+	WORD $0x4e221c39 // and v25.16b, v1.16b, v2.16b
+	VMOV V1.B16, V26.B16
+	WORD $0x6eb61c5a // bit v26.16b, v2.16b, v22.16b
+	FMOVQ 1648(R12), F27
 	FMOVQ F6, 96(R3)
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
+	WORD $0x6eb0e766 // fcmgt v6.4s, v27.4s, v16.4s
 	FMOVQ F15, 112(R3)
-	WORD $0x4e61784f // fcvtl2 v15.2d, v2.4s
-	FMOVQ F15, 128(R3)
-	WORD $0x4ea1982f // frintz v15.4s, v1.4s
-	FMOVQ F15, 144(R3)
-	WORD $0x4ea0f84f // fabs v15.4s, v2.4s
-	FMOVQ F27, 160(R3)
-	WORD $0x6eb0e5fb // fcmgt v27.4s, v15.4s, v16.4s
-	FMOVQ F6, 176(R3)
-	VMOV V1.B16, V6.B16
-	WORD $0x6ebb1c46 // bit v6.16b, v2.16b, v27.16b
-	FMOVQ F26, 192(R3)
-	VMOV V2.B16, V26.B16
-	WORD $0x6ebb1c3a // bit v26.16b, v1.16b, v27.16b
-	FMOVQ F14, 208(R3)
-	WORD $0x4e3ad4ce // fadd v14.4s, v6.4s, v26.4s
-	FMOVQ F8, 224(R3)
-	WORD $0x4ea6d5c8 // fsub v8.4s, v14.4s, v6.4s
-	WORD $0x4ea8d748 // fsub v8.4s, v26.4s, v8.4s
-	FMOVQ 1696(R12), F26
-	FMOVQ F0, 240(R3)
-	FMOVQ 1616(R12), F0
-	WORD $0x6efa1c06 // bif v6.16b, v0.16b, v26.16b
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	WORD $0x6ea585c8 // sub v8.4s, v14.4s, v5.4s
-	FMOVQ F4, 256(R3)
-	WORD $0x6ea6e704 // fcmgt v4.4s, v24.4s, v6.4s
-	WORD $0x6ee41dc8 // bif v8.16b, v14.16b, v4.16b
-	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
-	FMOVQ F6, 272(R3)
-	FMOVQ 1712(R12), F6
+	FMOVQ 1664(R12), F15
+	FMOVQ F25, 128(R3)
+	FMOVQ 1680(R12), F25
+	WORD $0x6ea61df9 // bit v25.16b, v15.16b, v6.16b
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	FMOVQ F21, 144(R3)
+	WORD $0x6f290735 // ushr v21.4s, v25.4s, #23
+	FMOVQ F23, 160(R3)
+	FMOVQ 1696(R12), F23
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	FMOVQ F18, 176(R3)
+	FMOVQ 1712(R12), F18
+	FMOVQ F19, 192(R3)
+	FMOVQ 1728(R12), F19
+	WORD $0x6e731e46 // bsl v6.16b, v18.16b, v19.16b
+	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
+	FMOVQ 1744(R12), F21
+	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
+	FMOVQ F17, 208(R3)
+	FMOVQ 1680(R12), F17
+	WORD $0x4eb11f39 // orr v25.16b, v25.16b, v17.16b
+	FMOVQ F14, 224(R3)
+	WORD $0x0e61782e // fcvtl v14.2d, v1.2s
+	FMOVQ F14, 240(R3)
+	WORD $0x4e61782e // fcvtl2 v14.2d, v1.4s
+	FMOVQ F14, 256(R3)
+	WORD $0x0e61784e // fcvtl v14.2d, v2.2s
+	FMOVQ F14, 272(R3)
+	WORD $0x4e61784e // fcvtl2 v14.2d, v2.4s
 	FMOVQ F14, 288(R3)
-	WORD $0x6ea4e4ce // fcmgt v14.4s, v6.4s, v4.4s
-	FMOVQ F8, 304(R3)
-	FMOVQ 1728(R12), F8
-	WORD $0x6e601d0e // bsl v14.16b, v8.16b, v0.16b
-	FMOVQ F7, 320(R3)
+	WORD $0x4ea1982e // frintz v14.4s, v1.4s
+	FMOVQ F14, 304(R3)
+	WORD $0x4e38d74e // fadd v14.4s, v26.4s, v24.4s
+	FMOVQ F8, 320(R3)
+	WORD $0x4ebad5c8 // fsub v8.4s, v14.4s, v26.4s
+	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
+	FMOVQ F24, 336(R3)
+	FMOVQ 1760(R12), F24
+	FMOVQ F0, 352(R3)
+	FMOVQ 1680(R12), F0
+	WORD $0x6eb81f40 // bit v0.16b, v26.16b, v24.16b
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	WORD $0x6ea585c8 // sub v8.4s, v14.4s, v5.4s
+	FMOVQ F26, 368(R3)
+	WORD $0x6ea0e67a // fcmgt v26.4s, v19.4s, v0.4s
+	WORD $0x6efa1dc8 // bif v8.16b, v14.16b, v26.16b
+	WORD $0x4ea0f93a // fabs v26.4s, v9.4s
+	FMOVQ F0, 384(R3)
+	FMOVQ 1776(R12), F0
+	FMOVQ F14, 400(R3)
+	WORD $0x6ebae40e // fcmgt v14.4s, v0.4s, v26.4s
+	FMOVQ F8, 416(R3)
+	FMOVQ 1792(R12), F8
+	FMOVQ F4, 432(R3)
+	FMOVQ 1680(R12), F4
+	WORD $0x6e641d0e // bsl v14.16b, v8.16b, v4.16b
+	FMOVQ F7, 448(R3)
 	WORD $0x6e2ede07 // fmul v7.4s, v16.4s, v14.4s
-	FMOVQ F13, 336(R3)
-	WORD $0x6e2edded // fmul v13.4s, v15.4s, v14.4s
+	FMOVQ F13, 464(R3)
+	WORD $0x6e2ede8d // fmul v13.4s, v20.4s, v14.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
 	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
-	WORD $0x4e38e527 // fcmeq v7.4s, v9.4s, v24.4s
-	WORD $0x6e6f1e1b // bsl v27.16b, v16.16b, v15.16b
-	WORD $0x6ea71f6e // bit v14.16b, v27.16b, v7.16b
+	WORD $0x4e33e527 // fcmeq v7.4s, v9.4s, v19.4s
+	WORD $0x6e741e16 // bsl v22.16b, v16.16b, v20.16b
+	WORD $0x6ea71ece // bit v14.16b, v22.16b, v7.16b
 	WORD $0x4ea58527 // add v7.4s, v9.4s, v5.4s
 	WORD $0x6ea5852d // sub v13.4s, v9.4s, v5.4s
-	WORD $0x6eaee71b // fcmgt v27.4s, v24.4s, v14.4s
-	WORD $0x6efb1d2d // bif v13.16b, v9.16b, v27.16b
-	WORD $0x6eb0e4c6 // fcmgt v6.4s, v6.4s, v16.4s
-	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x4ea0f95b // fabs v27.4s, v10.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	FMOVQ F13, 352(R3)
-	WORD $0x6e26de0d // fmul v13.4s, v16.4s, v6.4s
-	WORD $0x4eafcf6d // fmls v13.4s, v27.4s, v15.4s
-	WORD $0x4ea5855b // add v27.4s, v10.4s, v5.4s
-	FMOVQ F27, 368(R3)
-	WORD $0x6ea5855b // sub v27.4s, v10.4s, v5.4s
-	FMOVQ F7, 384(R3)
-	WORD $0x6eade707 // fcmgt v7.4s, v24.4s, v13.4s
-	WORD $0x6ee71d5b // bif v27.16b, v10.16b, v7.16b
+	WORD $0x6eaee676 // fcmgt v22.4s, v19.4s, v14.4s
+	WORD $0x6ef61d2d // bif v13.16b, v9.16b, v22.16b
+	WORD $0x6eb0e400 // fcmgt v0.4s, v0.4s, v16.4s
+	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
+	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
+	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	FMOVQ F13, 480(R3)
+	WORD $0x6e20de0d // fmul v13.4s, v16.4s, v0.4s
+	WORD $0x4eb4cecd // fmls v13.4s, v22.4s, v20.4s
+	WORD $0x4ea58556 // add v22.4s, v10.4s, v5.4s
+	FMOVQ F22, 496(R3)
+	WORD $0x6ea58556 // sub v22.4s, v10.4s, v5.4s
+	FMOVQ F7, 512(R3)
+	WORD $0x6eade667 // fcmgt v7.4s, v19.4s, v13.4s
+	WORD $0x6ee71d56 // bif v22.16b, v10.16b, v7.16b
 	WORD $0x6e28dd67 // fmul v7.4s, v11.4s, v8.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4ea7cce6 // fmls v6.4s, v7.4s, v7.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4ea7cce0 // fmls v0.4s, v7.4s, v7.4s
 	WORD $0x4ea58567 // add v7.4s, v11.4s, v5.4s
 	WORD $0x6ea58568 // sub v8.4s, v11.4s, v5.4s
-	WORD $0x6ea6e705 // fcmgt v5.4s, v24.4s, v6.4s
+	WORD $0x6ea0e665 // fcmgt v5.4s, v19.4s, v0.4s
 	WORD $0x6ee51d68 // bif v8.16b, v11.16b, v5.16b
-	FMOVQ 1744(R12), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ 1760(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 1808(R12), F5
+	WORD $0x6ea5875a // sub v26.4s, v26.4s, v5.4s
+	FMOVQ 1824(R12), F5
+	WORD $0x6eba34ba // cmhi v26.4s, v5.4s, v26.4s
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	FMOVQ F8, 400(R3)
-	FMOVQ 1776(R12), F8
-	FMOVQ F27, 416(R3)
-	WORD $0x6ea5351b // cmhi v27.4s, v8.4s, v5.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
-	WORD $0x6eb8e5fb // fcmgt v27.4s, v15.4s, v24.4s
-	FMOVQ 1792(R12), F8
-	FMOVQ F7, 432(R3)
-	WORD $0x6eafe507 // fcmgt v7.4s, v8.4s, v15.4s
-	WORD $0x4e271f67 // and v7.16b, v27.16b, v7.16b
-	WORD $0x6eafe63b // fcmgt v27.4s, v17.4s, v15.4s
-	FMOVQ F11, 448(R3)
-	VMOV V0.B16, V11.B16
-	WORD $0x6ebb1e6b // bit v11.16b, v19.16b, v27.16b
-	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
-	WORD $0x6f29056f // ushr v15.4s, v11.4s, #23
-	WORD $0x6eb685ef // sub v15.4s, v15.4s, v22.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6e781efb // bsl v27.16b, v23.16b, v24.16b
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	FMOVQ F8, 528(R3)
+	FMOVQ 1840(R12), F8
+	FMOVQ F22, 544(R3)
+	WORD $0x6ea53516 // cmhi v22.4s, v8.4s, v5.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb61f56 // orr v22.16b, v26.16b, v22.16b
+	WORD $0x6eb3e69a // fcmgt v26.4s, v20.4s, v19.4s
+	FMOVQ 1856(R12), F8
+	FMOVQ F7, 560(R3)
+	WORD $0x6eb4e507 // fcmgt v7.4s, v8.4s, v20.4s
+	WORD $0x4e271f47 // and v7.16b, v26.16b, v7.16b
+	WORD $0x6eb4e77a // fcmgt v26.4s, v27.4s, v20.4s
+	FMOVQ F11, 576(R3)
+	VMOV V4.B16, V11.B16
+	WORD $0x6eba1deb // bit v11.16b, v15.16b, v26.16b
+	WORD $0x6e2bde8b // fmul v11.4s, v20.4s, v11.4s
+	WORD $0x6f290574 // ushr v20.4s, v11.4s, #23
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e731e5a // bsl v26.16b, v18.16b, v19.16b
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
 	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
-	WORD $0x6eba1c4b // bit v11.16b, v2.16b, v26.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x6eb81c4b // bit v11.16b, v2.16b, v24.16b
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V27.B16
-	VMOV V2.B16, V25.B16
+	VMOV V1.B16, V26.B16
+	VMOV V2.B16, V17.B16
 	VMOV V3.B16, V21.B16
-	FMOVQ F6, 464(R3)
-	VMOV V12.B16, V6.B16
+	FMOVQ F0, 592(R3)
+	VMOV V12.B16, V0.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x6eb8e606 // fcmgt v6.4s, v16.4s, v24.4s
-	WORD $0x6eb0e515 // fcmgt v21.4s, v8.4s, v16.4s
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6ea5e515 // fcmgt v21.4s, v8.4s, v5.4s
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
-	WORD $0x4e2fd655 // fadd v21.4s, v18.4s, v15.4s
-	WORD $0x4e38e479 // fcmeq v25.4s, v3.4s, v24.4s
-	WORD $0x6ea5e63b // fcmgt v27.4s, v17.4s, v5.4s
-	VMOV V0.B16, V17.B16
-	WORD $0x6ebb1e71 // bit v17.16b, v19.16b, v27.16b
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	WORD $0x6f2904b1 // ushr v17.4s, v5.4s, #23
-	WORD $0x6eb68631 // sub v17.4s, v17.4s, v22.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e781efb // bsl v27.16b, v23.16b, v24.16b
+	WORD $0x6eb3e600 // fcmgt v0.4s, v16.4s, v19.4s
+	WORD $0x6eb0e511 // fcmgt v17.4s, v8.4s, v16.4s
+	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD $0x6ea5e511 // fcmgt v17.4s, v8.4s, v5.4s
+	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	WORD $0x4e34d4d1 // fadd v17.4s, v6.4s, v20.4s
+	WORD $0x4e33e475 // fcmeq v21.4s, v3.4s, v19.4s
+	WORD $0x6ea5e77a // fcmgt v26.4s, v27.4s, v5.4s
+	VMOV V4.B16, V27.B16
+	WORD $0x6eba1dfb // bit v27.16b, v15.16b, v26.16b
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x6f2904bb // ushr v27.4s, v5.4s, #23
+	WORD $0x6eb7877b // sub v27.4s, v27.4s, v23.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6e731e5a // bsl v26.16b, v18.16b, v19.16b
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	WORD $0x6eb51e3a // bit v26.16b, v17.16b, v21.16b
+	WORD $0x6ebae63b // fcmgt v27.4s, v17.4s, v26.4s
+	WORD $0x6e7a1e3b // bsl v27.16b, v17.16b, v26.16b
+	VMOV V25.B16, V18.B16
+	WORD $0x6eb81c32 // bit v18.16b, v1.16b, v24.16b
 	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x6eb91eb1 // bit v17.16b, v21.16b, v25.16b
-	WORD $0x6eb1e6bb // fcmgt v27.4s, v21.4s, v17.4s
-	WORD $0x6e711ebb // bsl v27.16b, v21.16b, v17.16b
-	VMOV V20.B16, V23.B16
-	WORD $0x6eba1c37 // bit v23.16b, v1.16b, v26.16b
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	FMOVQ 1808(R12), F19
-	WORD $0x6eb3e6a8 // fcmgt v8.4s, v21.4s, v19.4s
-	WORD $0x6ee81e75 // bif v21.16b, v19.16b, v8.16b
-	WORD $0x4e219aa8 // frintm v8.4s, v21.4s
-	FMOVQ 1824(R12), F21
-	WORD $0x6eb5e516 // fcmgt v22.4s, v8.4s, v21.4s
-	WORD $0x6e751d16 // bsl v22.16b, v8.16b, v21.16b
-	FMOVQ F15, 480(R3)
-	FMOVQ 1840(R12), F15
-	FMOVQ F7, 496(R3)
-	WORD $0x6eb6e5e7 // fcmgt v7.4s, v15.4s, v22.4s
-	WORD $0x6ee71df6 // bif v22.16b, v15.16b, v7.16b
-	WORD $0x4eb6d507 // fsub v7.4s, v8.4s, v22.4s
-	WORD $0x6eb5e4e8 // fcmgt v8.4s, v7.4s, v21.4s
-	WORD $0x6e751ce8 // bsl v8.16b, v7.16b, v21.16b
-	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
-	WORD $0x6ee01de8 // bif v8.16b, v15.16b, v0.16b
-	WORD $0x4ea8d4e0 // fsub v0.4s, v7.4s, v8.4s
-	WORD $0x6eb5e407 // fcmgt v7.4s, v0.4s, v21.4s
-	WORD $0x6ee71ea0 // bif v0.16b, v21.16b, v7.16b
-	WORD $0x6ea0e5e7 // fcmgt v7.4s, v15.4s, v0.4s
-	WORD $0x6ee71de0 // bif v0.16b, v15.16b, v7.16b
-	FMOVQ 1856(R12), F7
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	FMOVQ 1872(R12), F15
+	WORD $0x6eafe628 // fcmgt v8.4s, v17.4s, v15.4s
+	WORD $0x6ee81df1 // bif v17.16b, v15.16b, v8.16b
+	WORD $0x4e219a28 // frintm v8.4s, v17.4s
+	FMOVQ 1888(R12), F17
+	WORD $0x6eb1e517 // fcmgt v23.4s, v8.4s, v17.4s
+	WORD $0x6e711d17 // bsl v23.16b, v8.16b, v17.16b
+	FMOVQ F20, 608(R3)
+	FMOVQ 1904(R12), F20
+	FMOVQ F7, 624(R3)
+	WORD $0x6eb7e687 // fcmgt v7.4s, v20.4s, v23.4s
+	WORD $0x6ee71e97 // bif v23.16b, v20.16b, v7.16b
+	WORD $0x4eb7d507 // fsub v7.4s, v8.4s, v23.4s
+	WORD $0x6eb1e4e8 // fcmgt v8.4s, v7.4s, v17.4s
+	WORD $0x6e711ce8 // bsl v8.16b, v7.16b, v17.16b
+	WORD $0x6ea8e684 // fcmgt v4.4s, v20.4s, v8.4s
+	WORD $0x6ee41e88 // bif v8.16b, v20.16b, v4.16b
+	WORD $0x4ea8d4e4 // fsub v4.4s, v7.4s, v8.4s
+	WORD $0x6eb1e487 // fcmgt v7.4s, v4.4s, v17.4s
+	WORD $0x6ee71e24 // bif v4.16b, v17.16b, v7.16b
+	WORD $0x6ea4e687 // fcmgt v7.4s, v20.4s, v4.4s
+	WORD $0x6ee71e84 // bif v4.16b, v20.16b, v7.16b
+	FMOVQ 1920(R12), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
 	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x4e27d6c8 // fadd v8.4s, v22.4s, v7.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e27d6e8 // fadd v8.4s, v23.4s, v7.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6ee61f00 // bif v0.16b, v24.16b, v6.16b
-	VMOV V24.B16, V8.B16
-	WORD $0x6ea61d68 // bit v8.16b, v11.16b, v6.16b
-	WORD $0x4e791cd6 // bic v22.16b, v6.16b, v25.16b
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6ee01e64 // bif v4.16b, v19.16b, v0.16b
+	VMOV V19.B16, V8.B16
+	WORD $0x6ea01d68 // bit v8.16b, v11.16b, v0.16b
+	WORD $0x4e751c12 // bic v18.16b, v0.16b, v21.16b
+	FMOVQ 1744(R12), F21
+	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
 	FMOVQ 1680(R12), F23
-	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
-	FMOVQ 1616(R12), F25
-	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
-	WORD $0x6eba1c65 // bit v5.16b, v3.16b, v26.16b
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x6eb3e637 // fcmgt v23.4s, v17.4s, v19.4s
-	WORD $0x6ef71e71 // bif v17.16b, v19.16b, v23.16b
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	WORD $0x6eb5e637 // fcmgt v23.4s, v17.4s, v21.4s
-	WORD $0x6e751e37 // bsl v23.16b, v17.16b, v21.16b
-	WORD $0x6eb7e5f3 // fcmgt v19.4s, v15.4s, v23.4s
-	WORD $0x6ef31df7 // bif v23.16b, v15.16b, v19.16b
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x6eb5e633 // fcmgt v19.4s, v17.4s, v21.4s
-	WORD $0x6e751e33 // bsl v19.16b, v17.16b, v21.16b
-	FMOVQ F11, 512(R3)
-	WORD $0x6eb3e5eb // fcmgt v11.4s, v15.4s, v19.4s
-	WORD $0x6eeb1df3 // bif v19.16b, v15.16b, v11.16b
-	WORD $0x4eb3d62b // fsub v11.4s, v17.4s, v19.4s
-	WORD $0x6eb5e571 // fcmgt v17.4s, v11.4s, v21.4s
-	WORD $0x6ef11eab // bif v11.16b, v21.16b, v17.16b
-	WORD $0x6eabe5f1 // fcmgt v17.4s, v15.4s, v11.4s
-	WORD $0x6ef11deb // bif v11.16b, v15.16b, v17.16b
+	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	WORD $0x6eb81c65 // bit v5.16b, v3.16b, v24.16b
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6eafe755 // fcmgt v21.4s, v26.4s, v15.4s
+	WORD $0x6ef51dfa // bif v26.16b, v15.16b, v21.16b
+	WORD $0x4e219b55 // frintm v21.4s, v26.4s
+	WORD $0x6eb1e6ba // fcmgt v26.4s, v21.4s, v17.4s
+	WORD $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
+	WORD $0x6ebae68f // fcmgt v15.4s, v20.4s, v26.4s
+	WORD $0x6eef1e9a // bif v26.16b, v20.16b, v15.16b
+	WORD $0x4ebad6af // fsub v15.4s, v21.4s, v26.4s
+	WORD $0x6eb1e5f5 // fcmgt v21.4s, v15.4s, v17.4s
+	WORD $0x6e711df5 // bsl v21.16b, v15.16b, v17.16b
+	FMOVQ F11, 640(R3)
+	WORD $0x6eb5e68b // fcmgt v11.4s, v20.4s, v21.4s
+	WORD $0x6eeb1e95 // bif v21.16b, v20.16b, v11.16b
+	WORD $0x4eb5d5eb // fsub v11.4s, v15.4s, v21.4s
+	WORD $0x6eb1e56f // fcmgt v15.4s, v11.4s, v17.4s
+	WORD $0x6eef1e2b // bif v11.16b, v17.16b, v15.16b
+	WORD $0x6eabe68f // fcmgt v15.4s, v20.4s, v11.4s
+	WORD $0x6eef1e8b // bif v11.16b, v20.16b, v15.16b
 	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e27d66b // fadd v11.4s, v19.4s, v7.4s
+	WORD $0x4e27d6ab // fadd v11.4s, v21.4s, v7.4s
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e27d6eb // fadd v11.4s, v23.4s, v7.4s
+	WORD $0x4e27d74b // fadd v11.4s, v26.4s, v7.4s
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6ef61f05 // bif v5.16b, v24.16b, v22.16b
+	WORD $0x6ef21e65 // bif v5.16b, v19.16b, v18.16b
 	WORD $0x6ea0fb6b // fneg v11.4s, v27.4s
 	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	WORD $0x6eb5e571 // fcmgt v17.4s, v11.4s, v21.4s
-	WORD $0x6e751d71 // bsl v17.16b, v11.16b, v21.16b
-	WORD $0x6eb1e5f3 // fcmgt v19.4s, v15.4s, v17.4s
-	WORD $0x6ef31df1 // bif v17.16b, v15.16b, v19.16b
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x6eb5e573 // fcmgt v19.4s, v11.4s, v21.4s
-	WORD $0x6e751d73 // bsl v19.16b, v11.16b, v21.16b
-	WORD $0x6eb3e5f6 // fcmgt v22.4s, v15.4s, v19.4s
-	WORD $0x6ef61df3 // bif v19.16b, v15.16b, v22.16b
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x6eb5e576 // fcmgt v22.4s, v11.4s, v21.4s
-	WORD $0x6ef61eab // bif v11.16b, v21.16b, v22.16b
-	WORD $0x6eabe5f6 // fcmgt v22.4s, v15.4s, v11.4s
-	WORD $0x6ef61deb // bif v11.16b, v15.16b, v22.16b
+	WORD $0x6eb1e56f // fcmgt v15.4s, v11.4s, v17.4s
+	WORD $0x6e711d6f // bsl v15.16b, v11.16b, v17.16b
+	WORD $0x6eafe692 // fcmgt v18.4s, v20.4s, v15.4s
+	WORD $0x6ef21e8f // bif v15.16b, v20.16b, v18.16b
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x6eb1e572 // fcmgt v18.4s, v11.4s, v17.4s
+	WORD $0x6e711d72 // bsl v18.16b, v11.16b, v17.16b
+	WORD $0x6eb2e695 // fcmgt v21.4s, v20.4s, v18.4s
+	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x6eb1e575 // fcmgt v21.4s, v11.4s, v17.4s
+	WORD $0x6ef51e2b // bif v11.16b, v17.16b, v21.16b
+	WORD $0x6eabe695 // fcmgt v21.4s, v20.4s, v11.4s
+	WORD $0x6ef51e8b // bif v11.16b, v20.16b, v21.16b
 	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x6ee61f0b // bif v11.16b, v24.16b, v6.16b
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ee41c48 // bif v8.16b, v2.16b, v4.16b
-	WORD $0x6ee41c65 // bif v5.16b, v3.16b, v4.16b
-	WORD $0x6ee41d8b // bif v11.16b, v12.16b, v4.16b
-	VMOV V0.B16, V27.B16
-	VMOV V8.B16, V25.B16
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6ee01e6b // bif v11.16b, v19.16b, v0.16b
+	WORD $0x6ef61c24 // bif v4.16b, v1.16b, v22.16b
+	WORD $0x6ef61c48 // bif v8.16b, v2.16b, v22.16b
+	WORD $0x6ef61c65 // bif v5.16b, v3.16b, v22.16b
+	WORD $0x6ef61d8b // bif v11.16b, v12.16b, v22.16b
+	VMOV V4.B16, V26.B16
 	VMOV V5.B16, V21.B16
-	FMOVQ 480(R3), F15
-	FMOVQ 496(R3), F7
-	VMOV V11.B16, V6.B16
-	FMOVQ 512(R3), F11
+	FMOVQ 608(R3), F20
+	VMOV V8.B16, V17.B16
+	FMOVQ 624(R3), F7
+	VMOV V11.B16, V0.B16
+	FMOVQ 640(R3), F11
 usual1:
-	WORD $0x6e39df60 // fmul v0.4s, v27.4s, v25.4s
-	VMOV V21.B16, V4.B16
-	WORD $0x4e39cf64 // fmla v4.4s, v27.4s, v25.4s
-	WORD $0x6ea0f805 // fneg v5.4s, v0.4s
-	WORD $0x4e39cf65 // fmla v5.4s, v27.4s, v25.4s
-	WORD $0x4e25d6a8 // fadd v8.4s, v21.4s, v5.4s
-	WORD $0x4eb5d511 // fsub v17.4s, v8.4s, v21.4s
-	WORD $0x4eb1d513 // fsub v19.4s, v8.4s, v17.4s
-	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
-	WORD $0x4e28d411 // fadd v17.4s, v0.4s, v8.4s
-	WORD $0x4ea0d633 // fsub v19.4s, v17.4s, v0.4s
-	WORD $0x4eb3d635 // fsub v21.4s, v17.4s, v19.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4ea4d628 // fsub v8.4s, v17.4s, v4.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4ea6d485 // fsub v5.4s, v4.4s, v6.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FMOVQ 1616(R12), F5
-	WORD $0x6efa1ca4 // bif v4.16b, v5.16b, v26.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea48586 // sub v6.4s, v12.4s, v4.4s
-	WORD $0x6ea0e708 // fcmgt v8.4s, v24.4s, v0.4s
-	WORD $0x6ee81d86 // bif v6.16b, v12.16b, v8.16b
-	FMOVQ 336(R3), F8
-	WORD $0x4ea0f911 // fabs v17.4s, v8.4s
-	WORD $0x6eb8e5ce // fcmgt v14.4s, v14.4s, v24.4s
-	FMOVQ 384(R3), F19
-	WORD $0x6e691e6e // bsl v14.16b, v19.16b, v9.16b
-	WORD $0x4e29e533 // fcmeq v19.4s, v9.4s, v9.4s
-	FMOVQ 1664(R12), F21
+	WORD $0x6e31df44 // fmul v4.4s, v26.4s, v17.4s
+	VMOV V21.B16, V5.B16
+	WORD $0x4e31cf45 // fmla v5.4s, v26.4s, v17.4s
+	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
+	WORD $0x4e31cf48 // fmla v8.4s, v26.4s, v17.4s
+	WORD $0x4e28d6af // fadd v15.4s, v21.4s, v8.4s
+	WORD $0x4eb5d5f1 // fsub v17.4s, v15.4s, v21.4s
+	WORD $0x4eb1d5f2 // fsub v18.4s, v15.4s, v17.4s
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	WORD $0x4e2fd491 // fadd v17.4s, v4.4s, v15.4s
+	WORD $0x4ea4d632 // fsub v18.4s, v17.4s, v4.4s
+	WORD $0x4eb2d635 // fsub v21.4s, v17.4s, v18.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4ea5d62f // fsub v15.4s, v17.4s, v5.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 1680(R12), F4
+	WORD $0x6ef81c85 // bif v5.16b, v4.16b, v24.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ea58588 // sub v8.4s, v12.4s, v5.4s
+	WORD $0x6ea0e66f // fcmgt v15.4s, v19.4s, v0.4s
+	WORD $0x6eef1d88 // bif v8.16b, v12.16b, v15.16b
+	FMOVQ 464(R3), F15
+	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	WORD $0x6eb3e5ce // fcmgt v14.4s, v14.4s, v19.4s
+	FMOVQ 512(R3), F18
+	WORD $0x6e691e4e // bsl v14.16b, v18.16b, v9.16b
+	WORD $0x4e29e532 // fcmeq v18.4s, v9.4s, v9.4s
+	FMOVQ 1728(R12), F21
 	WORD $0x4ea936b6 // cmgt v22.4s, v21.4s, v9.4s
-	WORD $0x6eb8e5ad // fcmgt v13.4s, v13.4s, v24.4s
-	FMOVQ 368(R3), F23
+	WORD $0x6eb3e5ad // fcmgt v13.4s, v13.4s, v19.4s
+	FMOVQ 496(R3), F23
 	WORD $0x6e6a1eed // bsl v13.16b, v23.16b, v10.16b
 	WORD $0x4e2ae557 // fcmeq v23.4s, v10.4s, v10.4s
-	WORD $0x4eaa36b9 // cmgt v25.4s, v21.4s, v10.4s
-	FMOVQ 464(R3), F27
-	WORD $0x6eb8e77b // fcmgt v27.4s, v27.4s, v24.4s
-	FMOVQ 432(R3), F24
-	FMOVQ 448(R3), F5
-	WORD $0x6e651f1b // bsl v27.16b, v24.16b, v5.16b
-	WORD $0x4e25e4b8 // fcmeq v24.4s, v5.4s, v5.4s
-	FMOVQ F0, 368(R3)
-	WORD $0x4ea536a0 // cmgt v0.4s, v21.4s, v5.4s
-	FMOVQ F11, 512(R3)
-	WORD $0x4ea21c2b // orr v11.16b, v1.16b, v2.16b
-	FMOVQ F11, 384(R3)
+	WORD $0x4eaa36ba // cmgt v26.4s, v21.4s, v10.4s
+	FMOVQ 592(R3), F27
+	WORD $0x6eb3e77b // fcmgt v27.4s, v27.4s, v19.4s
+	FMOVQ 560(R3), F19
+	FMOVQ 576(R3), F4
+	WORD $0x6e641e7b // bsl v27.16b, v19.16b, v4.16b
+	WORD $0x4e24e493 // fcmeq v19.4s, v4.4s, v4.4s
+	FMOVQ F0, 496(R3)
+	WORD $0x4ea436a0 // cmgt v0.4s, v21.4s, v4.4s
+	FMOVQ F11, 640(R3)
 	WORD $0x6e21e44b // fcmge v11.4s, v2.4s, v1.4s
-	FMOVQ F11, 432(R3)
+	FMOVQ F11, 512(R3)
 	WORD $0x4e22e42b // fcmeq v11.4s, v1.4s, v2.4s
-	FMOVQ F11, 464(R3)
-	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
-	FMOVQ F15, 480(R3)
-	WORD $0x4e22e44f // fcmeq v15.4s, v2.4s, v2.4s
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-	FMOVQ F11, 528(R3)
-	WORD $0x4ea1344b // cmgt v11.4s, v2.4s, v1.4s
-	FMOVQ F11, 544(R3)
-	WORD $0x6ea1344b // cmhi v11.4s, v2.4s, v1.4s
 	FMOVQ F11, 560(R3)
+	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
+	FMOVQ F20, 608(R3)
+	WORD $0x4e22e454 // fcmeq v20.4s, v2.4s, v2.4s
+	WORD $0x4e341d74 // and v20.16b, v11.16b, v20.16b
+	FMOVQ F11, 592(R3)
+	WORD $0x4ea1344b // cmgt v11.4s, v2.4s, v1.4s
+	FMOVQ F11, 656(R3)
+	WORD $0x6ea1344b // cmhi v11.4s, v2.4s, v1.4s
+	FMOVQ F11, 672(R3)
 	WORD $0x6ea28c2b // cmeq v11.4s, v1.4s, v2.4s
-	FMOVQ F11, 576(R3)
+	FMOVQ F11, 688(R3)
 	FMOVQ 64(R12), F11
-	FMOVQ F15, 592(R3)
-	WORD $0x4eab8c2f // cmtst v15.4s, v1.4s, v11.4s
-	FMOVQ F15, 608(R3)
-	FMOVQ 256(R3), F15
-	FMOVQ F7, 496(R3)
-	FMOVQ 320(R3), F7
-	FMOVQ F24, 624(R3)
-	WORD $0x4e271df8 // and v24.16b, v15.16b, v7.16b
-	FMOVQ F24, 640(R3)
-	WORD $0x4ea71df8 // orr v24.16b, v15.16b, v7.16b
-	FMOVQ F24, 656(R3)
-	WORD $0x6e271df8 // eor v24.16b, v15.16b, v7.16b
-	WORD $0x4e671de7 // bic v7.16b, v15.16b, v7.16b
-	FMOVQ F7, 320(R3)
-	FMOVQ 1616(R12), F7
-	FMOVQ F24, 672(R3)
-	WORD $0x6ea78438 // sub v24.4s, v1.4s, v7.4s
-	FMOVQ 1872(R12), F7
-	WORD $0x6eb834e7 // cmhi v7.4s, v7.4s, v24.4s
-	WORD $0x4ea336b8 // cmgt v24.4s, v21.4s, v3.4s
-	FMOVQ F7, 688(R3)
-	FMOVQ 240(R3), F7
-	WORD $0x6ea48cf5 // cmeq v21.4s, v7.4s, v4.4s
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVQ F20, 704(R3)
+	WORD $0x4eab8c34 // cmtst v20.4s, v1.4s, v11.4s
+	FMOVQ F20, 720(R3)
+	FMOVQ 432(R3), F20
+	FMOVQ F7, 624(R3)
+	FMOVQ 448(R3), F7
+	FMOVQ F19, 736(R3)
+	WORD $0x4e271e93 // and v19.16b, v20.16b, v7.16b
+	FMOVQ F19, 752(R3)
+	WORD $0x4ea71e93 // orr v19.16b, v20.16b, v7.16b
+	FMOVQ F19, 768(R3)
+	WORD $0x6e271e93 // eor v19.16b, v20.16b, v7.16b
+	WORD $0x4e671e87 // bic v7.16b, v20.16b, v7.16b
+	FMOVQ F7, 448(R3)
+	FMOVQ 1680(R12), F7
+	FMOVQ F19, 784(R3)
+	WORD $0x6ea78433 // sub v19.4s, v1.4s, v7.4s
+	FMOVQ 1936(R12), F7
+	WORD $0x6eb334e7 // cmhi v7.4s, v7.4s, v19.4s
+	WORD $0x4ea336b3 // cmgt v19.4s, v21.4s, v3.4s
+	FMOVQ 352(R3), F21
+	FMOVQ F7, 800(R3)
+	WORD $0x6ea58ea7 // cmeq v7.4s, v21.4s, v5.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	FMOVQ 224(R3), F4
+	FMOVQ 320(R3), F5
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
-	FMOVQ F24, 704(R3)
-	FMOVQ 224(R3), F24
-	WORD $0x6ef51f04 // bif v4.16b, v24.16b, v21.16b
-	FMOVQ 704(R3), F24
+	WORD $0x4ea2d425 // fsub v5.4s, v1.4s, v2.4s
+	FMOVQ F19, 816(R3)
+	FMOVQ 320(R3), F19
+	WORD $0x6ee71e65 // bif v5.16b, v19.16b, v7.16b
+	FMOVQ 816(R3), F19
 usual2:
-	FMOVQ 16(R12), F21
-	WORD $0x6eb58cf5 // cmeq v21.4s, v7.4s, v21.4s
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVQ 16(R12), F7
+	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	FMOVQ F24, 704(R3)
-	VMOV V4.B16, V24.B16
+	FMOVQ F19, 816(R3)
+	VMOV V5.B16, V19.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x6eb51d24 // bit v4.16b, v9.16b, v21.16b
-	VMOV V4.B16, V24.B16
+	WORD $0x6ea71d25 // bit v5.16b, v9.16b, v7.16b
+	VMOV V5.B16, V19.B16
 usual3:
-	FMOVQ 32(R12), F4
-	WORD $0x6ea48cf5 // cmeq v21.4s, v7.4s, v4.4s
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ea58ea7 // cmeq v7.4s, v21.4s, v5.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V24.B16, V4.B16
+	VMOV V19.B16, V5.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6eb51d58 // bit v24.16b, v10.16b, v21.16b
-	VMOV V24.B16, V4.B16
+	WORD $0x6ea71d53 // bit v19.16b, v10.16b, v7.16b
+	VMOV V19.B16, V5.B16
 usual4:
-	FMOVQ 48(R12), F21
-	WORD $0x6eb58cf5 // cmeq v21.4s, v7.4s, v21.4s
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVQ 48(R12), F7
+	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V24.B16
+	VMOV V5.B16, V19.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6eb51ca4 // bit v4.16b, v5.16b, v21.16b
-	VMOV V4.B16, V24.B16
+	WORD $0x6ea71c85 // bit v5.16b, v4.16b, v7.16b
+	VMOV V5.B16, V19.B16
 usual5:
-	WORD $0x6eab8ce4 // cmeq v4.4s, v7.4s, v11.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6eab8ea5 // cmeq v5.4s, v21.4s, v11.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V24.B16, V11.B16
+	VMOV V19.B16, V7.B16
 	CBZ R15, usual6
 	MOVD $1, R1
-	WORD $0x6ea41d98 // bit v24.16b, v12.16b, v4.16b
-	VMOV V24.B16, V11.B16
+	WORD $0x6ea51d93 // bit v19.16b, v12.16b, v5.16b
+	VMOV V19.B16, V7.B16
 usual6:
-	FMOVQ 80(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 80(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V21.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual7
 	MOVD $1, R1
-	VMOV V3.B16, V21.B16
-	WORD $0x4ea2cc35 // fmls v21.4s, v1.4s, v2.4s
-	WORD $0x6ea41eab // bit v11.16b, v21.16b, v4.16b
-	VMOV V11.B16, V21.B16
+	VMOV V3.B16, V11.B16
+	WORD $0x4ea2cc2b // fmls v11.4s, v1.4s, v2.4s
+	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
+	VMOV V7.B16, V11.B16
 usual7:
-	FMOVQ 96(R12), F4
-	WORD $0x6ea48ceb // cmeq v11.4s, v7.4s, v4.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 96(R12), F5
+	WORD $0x6ea58ea7 // cmeq v7.4s, v21.4s, v5.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V24.B16
+	VMOV V11.B16, V19.B16
 	CBZ R15, usual8
 	MOVD $1, R1
-	FMOVQ 208(R3), F24
-	WORD $0x4e22cc38 // fmla v24.4s, v1.4s, v2.4s
-	WORD $0x6eab1f15 // bit v21.16b, v24.16b, v11.16b
-	VMOV V21.B16, V24.B16
+	FMOVQ 224(R3), F19
+	WORD $0x4e22cc33 // fmla v19.4s, v1.4s, v2.4s
+	WORD $0x6ea71e6b // bit v11.16b, v19.16b, v7.16b
+	VMOV V11.B16, V19.B16
 usual8:
-	FMOVQ 112(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 112(R12), F7
+	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V24.B16, V21.B16
+	VMOV V19.B16, V11.B16
 	CBZ R15, usual9
 	MOVD $1, R1
-	FMOVQ 208(R3), F21
-	WORD $0x4ea2cc35 // fmls v21.4s, v1.4s, v2.4s
-	WORD $0x6eab1eb8 // bit v24.16b, v21.16b, v11.16b
-	VMOV V24.B16, V21.B16
+	FMOVQ 224(R3), F11
+	WORD $0x4ea2cc2b // fmls v11.4s, v1.4s, v2.4s
+	WORD $0x6ea71d73 // bit v19.16b, v11.16b, v7.16b
+	VMOV V19.B16, V11.B16
 usual9:
-	FMOVQ 128(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 128(R12), F7
+	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V24.B16
+	VMOV V11.B16, V19.B16
 	CBZ R15, usual10
 	MOVD $1, R1
-	FMOVQ 1888(R12), F24
-	VMOV V2.B16, V4.B16
-	WORD $0x4e38cc24 // fmla v4.4s, v1.4s, v24.4s
-	WORD $0x6eab1c95 // bit v21.16b, v4.16b, v11.16b
-	VMOV V21.B16, V24.B16
+	FMOVQ 1952(R12), F19
+	VMOV V2.B16, V5.B16
+	WORD $0x4e33cc25 // fmla v5.4s, v1.4s, v19.4s
+	WORD $0x6ea71cab // bit v11.16b, v5.16b, v7.16b
+	VMOV V11.B16, V19.B16
 usual10:
-	FMOVQ 144(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 144(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V24.B16, V11.B16
+	VMOV V19.B16, V7.B16
 	CBZ R15, usual11
 	MOVD $1, R1
-	FMOVQ 1888(R12), F11
-	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
-	WORD $0x6ea41d78 // bit v24.16b, v11.16b, v4.16b
-	VMOV V24.B16, V11.B16
+	FMOVQ 1952(R12), F7
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	WORD $0x6ea51cf3 // bit v19.16b, v7.16b, v5.16b
+	VMOV V19.B16, V7.B16
 usual11:
-	FMOVQ 160(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 160(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V21.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual12
 	MOVD $1, R1
-	WORD $0x6ea41d0b // bit v11.16b, v8.16b, v4.16b
-	VMOV V11.B16, V21.B16
+	WORD $0x6ea51de7 // bit v7.16b, v15.16b, v5.16b
+	VMOV V7.B16, V11.B16
 usual12:
-	FMOVQ 176(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 176(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V11.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual13
 	MOVD $1, R1
-	WORD $0x6ea41e15 // bit v21.16b, v16.16b, v4.16b
-	VMOV V21.B16, V11.B16
+	WORD $0x6ea51e0b // bit v11.16b, v16.16b, v5.16b
+	VMOV V11.B16, V7.B16
 usual13:
-	FMOVQ 192(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 192(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V21.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual14
 	MOVD $1, R1
-	VMOV V1.B16, V21.B16
-	WORD $0x6eba1c55 // bit v21.16b, v2.16b, v26.16b
-	WORD $0x6ea41eab // bit v11.16b, v21.16b, v4.16b
-	VMOV V11.B16, V21.B16
+	VMOV V1.B16, V11.B16
+	WORD $0x6eb81c4b // bit v11.16b, v2.16b, v24.16b
+	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
+	VMOV V7.B16, V11.B16
 usual14:
-	FMOVQ 208(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 208(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V11.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual15
 	MOVD $1, R1
-	FMOVQ 1696(R12), F11
-	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
-	WORD $0x6e2b1c2b // eor v11.16b, v1.16b, v11.16b
-	WORD $0x6ea41d75 // bit v21.16b, v11.16b, v4.16b
-	VMOV V21.B16, V11.B16
+	FMOVQ 1760(R12), F7
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x6e271c27 // eor v7.16b, v1.16b, v7.16b
+	WORD $0x6ea51ceb // bit v11.16b, v7.16b, v5.16b
+	VMOV V11.B16, V7.B16
 usual15:
-	FMOVQ 224(R12), F4
-	WORD $0x6ea48cf5 // cmeq v21.4s, v7.4s, v4.4s
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVQ 224(R12), F5
+	WORD $0x6ea58eab // cmeq v11.4s, v21.4s, v5.4s
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V24.B16
+	VMOV V7.B16, V19.B16
 	CBZ R15, usual16
 	MOVD $1, R1
-	VMOV V2.B16, V24.B16
-	WORD $0x6eaf1c38 // bit v24.16b, v1.16b, v15.16b
-	WORD $0x6eb51f0b // bit v11.16b, v24.16b, v21.16b
-	VMOV V11.B16, V24.B16
+	FMOVQ 208(R3), F19
+	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
+	VMOV V7.B16, V19.B16
 usual16:
-	FMOVQ 240(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 240(R12), F7
+	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V24.B16, V21.B16
+	VMOV V19.B16, V11.B16
 	CBZ R15, usual17
 	MOVD $1, R1
-	WORD $0x6ea2e435 // fcmgt v21.4s, v1.4s, v2.4s
-	WORD $0x6e621c35 // bsl v21.16b, v1.16b, v2.16b
-	WORD $0x6eab1eb8 // bit v24.16b, v21.16b, v11.16b
-	VMOV V24.B16, V21.B16
+	FMOVQ 192(R3), F11
+	WORD $0x6ea71d73 // bit v19.16b, v11.16b, v7.16b
+	VMOV V19.B16, V11.B16
 usual17:
-	FMOVQ 256(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 256(R12), F7
+	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V24.B16
+	VMOV V11.B16, V19.B16
 	CBZ R15, usual18
 	MOVD $1, R1
-	WORD $0x4e23d438 // fadd v24.4s, v1.4s, v3.4s
-	WORD $0x6eef1c58 // bif v24.16b, v2.16b, v15.16b
-	WORD $0x6eab1f15 // bit v21.16b, v24.16b, v11.16b
-	VMOV V21.B16, V24.B16
+	FMOVQ 176(R3), F19
+	WORD $0x6e611c53 // bsl v19.16b, v2.16b, v1.16b
+	FMOVQ 208(R3), F5
+	WORD $0x4eb31ca5 // orr v5.16b, v5.16b, v19.16b
+	WORD $0x6ea71cab // bit v11.16b, v5.16b, v7.16b
+	VMOV V11.B16, V19.B16
 usual18:
-	FMOVQ 272(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 272(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V24.B16, V21.B16
+	VMOV V19.B16, V7.B16
 	CBZ R15, usual19
 	MOVD $1, R1
-	WORD $0x4e219855 // frintm v21.4s, v2.4s
-	FMOVQ 1824(R12), F4
-	WORD $0x6ea4e6ba // fcmgt v26.4s, v21.4s, v4.4s
-	WORD $0x6e641eba // bsl v26.16b, v21.16b, v4.16b
-	FMOVQ 1840(R12), F8
-	WORD $0x6ebae505 // fcmgt v5.4s, v8.4s, v26.4s
-	WORD $0x6ee51d1a // bif v26.16b, v8.16b, v5.16b
-	WORD $0x4ebad6a5 // fsub v5.4s, v21.4s, v26.4s
-	WORD $0x6ea4e4b5 // fcmgt v21.4s, v5.4s, v4.4s
-	WORD $0x6e641cb5 // bsl v21.16b, v5.16b, v4.16b
-	FMOVQ F0, 720(R3)
-	WORD $0x6eb5e500 // fcmgt v0.4s, v8.4s, v21.4s
-	WORD $0x6ee01d15 // bif v21.16b, v8.16b, v0.16b
-	WORD $0x4eb5d4a0 // fsub v0.4s, v5.4s, v21.4s
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x6ea0e505 // fcmgt v5.4s, v8.4s, v0.4s
-	WORD $0x6ee51d00 // bif v0.16b, v8.16b, v5.16b
-	FMOVQ 1856(R12), F5
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	WORD $0x4e25d755 // fadd v21.4s, v26.4s, v5.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	WORD $0x6eab1c18 // bit v24.16b, v0.16b, v11.16b
-	VMOV V24.B16, V21.B16
-	FMOVQ 336(R3), F8
-	FMOVQ 448(R3), F5
-	FMOVQ 720(R3), F0
+	VMOV V1.B16, V7.B16
+	WORD $0x6eb41c47 // bit v7.16b, v2.16b, v20.16b
+	FMOVQ 192(R3), F11
+	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
+	WORD $0x6ea51cf3 // bit v19.16b, v7.16b, v5.16b
+	VMOV V19.B16, V7.B16
 usual19:
-	FMOVQ 288(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 288(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V11.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual20
 	MOVD $1, R1
-	FMOVQ 1904(R12), F11
+	FMOVQ 144(R3), F11
+	FMOVQ 160(R3), F19
+	FMOVQ 336(R3), F24
+	WORD $0x6eab1e78 // bit v24.16b, v19.16b, v11.16b
+	WORD $0x6ea51f07 // bit v7.16b, v24.16b, v5.16b
+	VMOV V7.B16, V11.B16
+usual20:
+	FMOVQ 304(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V7.B16
+	CBZ R15, usual21
+	MOVD $1, R1
+	FMOVQ 144(R3), F7
+	FMOVQ 128(R3), F19
+	FMOVQ 368(R3), F24
+	WORD $0x6ea71e78 // bit v24.16b, v19.16b, v7.16b
+	WORD $0x6ea51f0b // bit v11.16b, v24.16b, v5.16b
+	VMOV V11.B16, V7.B16
+usual21:
+	FMOVQ 320(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V11.B16
+	CBZ R15, usual22
+	MOVD $1, R1
+	WORD $0x4e23d42b // fadd v11.4s, v1.4s, v3.4s
+	WORD $0x6ef41c4b // bif v11.16b, v2.16b, v20.16b
+	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
+	VMOV V7.B16, V11.B16
+usual22:
+	FMOVQ 336(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V7.B16
+	CBZ R15, usual23
+	MOVD $1, R1
+	WORD $0x4e219847 // frintm v7.4s, v2.4s
+	FMOVQ 1888(R12), F19
+	WORD $0x6eb3e4f8 // fcmgt v24.4s, v7.4s, v19.4s
+	WORD $0x6e731cf8 // bsl v24.16b, v7.16b, v19.16b
+	FMOVQ 1904(R12), F15
+	WORD $0x6eb8e5e4 // fcmgt v4.4s, v15.4s, v24.4s
+	WORD $0x6ee41df8 // bif v24.16b, v15.16b, v4.16b
+	WORD $0x4eb8d4e4 // fsub v4.4s, v7.4s, v24.4s
+	WORD $0x6eb3e487 // fcmgt v7.4s, v4.4s, v19.4s
+	WORD $0x6e731c87 // bsl v7.16b, v4.16b, v19.16b
+	FMOVQ F0, 144(R3)
+	WORD $0x6ea7e5e0 // fcmgt v0.4s, v15.4s, v7.4s
+	WORD $0x6ee01de7 // bif v7.16b, v15.16b, v0.16b
+	WORD $0x4ea7d480 // fsub v0.4s, v4.4s, v7.4s
+	WORD $0x6eb3e404 // fcmgt v4.4s, v0.4s, v19.4s
+	WORD $0x6ee41e60 // bif v0.16b, v19.16b, v4.16b
+	WORD $0x6ea0e5e4 // fcmgt v4.4s, v15.4s, v0.4s
+	WORD $0x6ee41de0 // bif v0.16b, v15.16b, v4.16b
+	FMOVQ 1920(R12), F4
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4e24d707 // fadd v7.4s, v24.4s, v4.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6ea51c0b // bit v11.16b, v0.16b, v5.16b
+	FMOVQ 464(R3), F15
+	VMOV V11.B16, V7.B16
+	FMOVQ 576(R3), F4
+	FMOVQ 144(R3), F0
+usual23:
+	FMOVQ 352(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V11.B16
+	CBZ R15, usual24
+	MOVD $1, R1
+	FMOVQ 1968(R12), F11
 	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
 	WORD $0x6f3c056b // ushr v11.4s, v11.4s, #4
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
 	WORD $0x4eab842b // add v11.4s, v1.4s, v11.4s
-	WORD $0x6ea41d75 // bit v21.16b, v11.16b, v4.16b
-	VMOV V21.B16, V11.B16
-usual20:
-	FMOVQ 304(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V21.B16
-	CBZ R15, usual21
-	MOVD $1, R1
-	WORD $0x6ea41e4b // bit v11.16b, v18.16b, v4.16b
-	VMOV V11.B16, V21.B16
-usual21:
-	FMOVQ 320(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V21.B16, V11.B16
-	CBZ R15, usual22
-	MOVD $1, R1
-	WORD $0x6f29042b // ushr v11.4s, v1.4s, #23
-	FMOVQ 1632(R12), F18
-	WORD $0x6eb2856b // sub v11.4s, v11.4s, v18.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6ea41d75 // bit v21.16b, v11.16b, v4.16b
-	VMOV V21.B16, V11.B16
-usual22:
-	FMOVQ 336(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V18.B16
-	CBZ R15, usual23
-	MOVD $1, R1
-	WORD $0x6ea41e8b // bit v11.16b, v20.16b, v4.16b
-	VMOV V11.B16, V18.B16
-usual23:
-	FMOVQ 352(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V18.B16, V11.B16
-	CBZ R15, usual24
-	MOVD $1, R1
-	WORD $0x4f34042b // sshr v11.4s, v1.4s, #12
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6ea41d72 // bit v18.16b, v11.16b, v4.16b
-	VMOV V18.B16, V11.B16
+	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
+	VMOV V7.B16, V11.B16
 usual24:
-	FMOVQ 368(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 368(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual25
 	MOVD $1, R1
-	WORD $0x0f20a5f2 // sxtl v18.2d, v15.2s
-	WORD $0x4f20a5f4 // sxtl2 v20.2d, v15.4s
-	FMOVQ 192(R3), F21
-	FMOVQ 176(R3), F24
-	WORD $0x6e781eb2 // bsl v18.16b, v21.16b, v24.16b
-	FMOVQ 160(R3), F26
-	FMOVQ 128(R3), F15
-	WORD $0x6e6f1f54 // bsl v20.16b, v26.16b, v15.16b
-	WORD $0x0e616a48 // fcvtn v8.2s, v18.2d
-	WORD $0x4e616a88 // fcvtn2 v8.4s, v20.2d
-	WORD $0x6ea41d0b // bit v11.16b, v8.16b, v4.16b
-	VMOV V11.B16, V18.B16
-	FMOVQ 256(R3), F15
-	FMOVQ 336(R3), F8
+	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
+	VMOV V11.B16, V7.B16
 usual25:
-	FMOVQ 384(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 384(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V11.B16
+	VMOV V7.B16, V6.B16
 	CBZ R15, usual26
 	MOVD $1, R1
-	FMOVQ 176(R3), F11
-	FMOVQ 192(R3), F20
-	WORD $0x6ef4e56b // fcmgt v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R3), F20
-	FMOVQ 160(R3), F21
-	WORD $0x6ef5e694 // fcmgt v20.2d, v20.2d, v21.2d
-	WORD $0x4e94196b // uzp1 v11.4s, v11.4s, v20.4s
-	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	WORD $0x6ea41d72 // bit v18.16b, v11.16b, v4.16b
-	VMOV V18.B16, V11.B16
+	WORD $0x6f290426 // ushr v6.4s, v1.4s, #23
+	FMOVQ 1696(R12), F11
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	VMOV V7.B16, V6.B16
 usual26:
-	FMOVQ 400(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 400(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V18.B16
+	VMOV V6.B16, V7.B16
 	CBZ R15, usual27
 	MOVD $1, R1
-	FMOVQ 1616(R12), F18
-	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
-	FMOVQ 1920(R12), F21
-	WORD $0x6eb0e6b8 // fcmgt v24.4s, v21.4s, v16.4s
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	WORD $0x6ea51f26 // bit v6.16b, v25.16b, v5.16b
+	VMOV V6.B16, V7.B16
+usual27:
+	FMOVQ 416(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V24.B16
-	VMOV V2.B16, V26.B16
-	VMOV V3.B16, V15.B16
+	VMOV V7.B16, V6.B16
 	CBZ R15, usual28
 	MOVD $1, R1
-	VMOV V16.B16, V15.B16
-	VMOV V2.B16, V24.B16
-	VMOV V3.B16, V26.B16
-repeat29:
-	FMOVQ 1616(R12), F18
-	WORD $0x6eb2e5f5 // fcmgt v21.4s, v15.4s, v18.4s
-	FMOVQ 1920(R12), F8
-	FMOVQ F0, 720(R3)
-	WORD $0x6eafe500 // fcmgt v0.4s, v8.4s, v15.4s
-	WORD $0x4e201ea0 // and v0.16b, v21.16b, v0.16b
-	FMOVQ 1936(R12), F21
-	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
-	FMOVQ F27, 128(R3)
-	WORD $0x4e2fd71b // fadd v27.4s, v24.4s, v15.4s
-	WORD $0x6ea01eaf // bit v15.16b, v21.16b, v0.16b
-	WORD $0x6ea01f58 // bit v24.16b, v26.16b, v0.16b
-	WORD $0x6ea01f7a // bit v26.16b, v27.16b, v0.16b
-	WORD $0x6eb2e5e0 // fcmgt v0.4s, v15.4s, v18.4s
-	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	FMOVQ 128(R3), F27
-	FMOVQ 336(R3), F8
-	FMOVQ 720(R3), F0
-	CBNZ R15, repeat29
-	WORD $0x6eb41df0 // bit v16.16b, v15.16b, v20.16b
-	WORD $0x6ef41c58 // bif v24.16b, v2.16b, v20.16b
-	WORD $0x6ef41c7a // bif v26.16b, v3.16b, v20.16b
-	VMOV V26.B16, V15.B16
-	VMOV V24.B16, V26.B16
-	VMOV V16.B16, V24.B16
+	WORD $0x4f340426 // sshr v6.4s, v1.4s, #12
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	VMOV V7.B16, V6.B16
 usual28:
-	WORD $0x6ea41f4b // bit v11.16b, v26.16b, v4.16b
-	VMOV V11.B16, V18.B16
-	FMOVQ 256(R3), F15
-usual27:
-	FMOVQ 416(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 432(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V11.B16
+	VMOV V6.B16, V7.B16
+	CBZ R15, usual29
+	MOVD $1, R1
+	WORD $0x0f20a687 // sxtl v7.2d, v20.2s
+	WORD $0x4f20a68b // sxtl2 v11.2d, v20.4s
+	FMOVQ 240(R3), F19
+	FMOVQ 272(R3), F24
+	WORD $0x6e781e67 // bsl v7.16b, v19.16b, v24.16b
+	FMOVQ 256(R3), F25
+	FMOVQ 288(R3), F20
+	WORD $0x6e741f2b // bsl v11.16b, v25.16b, v20.16b
+	WORD $0x0e6168ef // fcvtn v15.2s, v7.2d
+	WORD $0x4e61696f // fcvtn2 v15.4s, v11.2d
+	WORD $0x6ea51de6 // bit v6.16b, v15.16b, v5.16b
+	FMOVQ 432(R3), F20
+	FMOVQ 464(R3), F15
+	VMOV V6.B16, V7.B16
+usual29:
+	FMOVQ 448(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V6.B16
 	CBZ R15, usual30
 	MOVD $1, R1
-	WORD $0x4e21882b // frintn v11.4s, v1.4s
-	WORD $0x6ea41d72 // bit v18.16b, v11.16b, v4.16b
-	VMOV V18.B16, V11.B16
+	FMOVQ 272(R3), F6
+	FMOVQ 240(R3), F11
+	WORD $0x6eebe4c6 // fcmgt v6.2d, v6.2d, v11.2d
+	FMOVQ 288(R3), F11
+	FMOVQ 256(R3), F19
+	WORD $0x6ef3e56b // fcmgt v11.2d, v11.2d, v19.2d
+	WORD $0x4e8b18c6 // uzp1 v6.4s, v6.4s, v11.4s
+	WORD $0x6e631c26 // bsl v6.16b, v1.16b, v3.16b
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	VMOV V7.B16, V6.B16
 usual30:
-	FMOVQ 432(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 464(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V16.B16
+	VMOV V6.B16, V7.B16
 	CBZ R15, usual31
 	MOVD $1, R1
-	FMOVQ 224(R3), F16
-	WORD $0x6ea41e0b // bit v11.16b, v16.16b, v4.16b
-	VMOV V11.B16, V16.B16
-usual31:
-	FMOVQ 448(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 1680(R12), F7
+	WORD $0x6ea7e60b // fcmgt v11.4s, v16.4s, v7.4s
+	FMOVQ 1984(R12), F19
+	WORD $0x6eb0e678 // fcmgt v24.4s, v19.4s, v16.4s
+	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V11.B16
+	VMOV V16.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VMOV V3.B16, V20.B16
 	CBZ R15, usual32
 	MOVD $1, R1
-	WORD $0x6ea41d30 // bit v16.16b, v9.16b, v4.16b
-	VMOV V16.B16, V11.B16
+	VMOV V16.B16, V20.B16
+	VMOV V2.B16, V24.B16
+	VMOV V3.B16, V25.B16
+repeat33:
+	FMOVQ 1680(R12), F7
+	WORD $0x6ea7e693 // fcmgt v19.4s, v20.4s, v7.4s
+	FMOVQ 1984(R12), F15
+	FMOVQ F0, 144(R3)
+	WORD $0x6eb4e5e0 // fcmgt v0.4s, v15.4s, v20.4s
+	WORD $0x4e201e60 // and v0.16b, v19.16b, v0.16b
+	FMOVQ 2000(R12), F19
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	FMOVQ F27, 176(R3)
+	WORD $0x4e34d71b // fadd v27.4s, v24.4s, v20.4s
+	WORD $0x6ea01e74 // bit v20.16b, v19.16b, v0.16b
+	WORD $0x6ea01f38 // bit v24.16b, v25.16b, v0.16b
+	WORD $0x6ea01f79 // bit v25.16b, v27.16b, v0.16b
+	WORD $0x6ea7e680 // fcmgt v0.4s, v20.4s, v7.4s
+	WORD $0x6eb4e5ef // fcmgt v15.4s, v15.4s, v20.4s
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	FMOVQ 176(R3), F27
+	FMOVQ 464(R3), F15
+	FMOVQ 144(R3), F0
+	CBNZ R15, repeat33
+	WORD $0x6eab1e90 // bit v16.16b, v20.16b, v11.16b
+	WORD $0x6eeb1c58 // bif v24.16b, v2.16b, v11.16b
+	WORD $0x6eeb1c79 // bif v25.16b, v3.16b, v11.16b
+	VMOV V25.B16, V20.B16
+	VMOV V24.B16, V25.B16
+	VMOV V16.B16, V24.B16
 usual32:
-	FMOVQ 464(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ea51f26 // bit v6.16b, v25.16b, v5.16b
+	FMOVQ 432(R3), F20
+	VMOV V6.B16, V7.B16
+usual31:
+	FMOVQ 480(R12), F5
+	WORD $0x6ea58ea6 // cmeq v6.4s, v21.4s, v5.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V16.B16
-	CBZ R15, usual33
-	MOVD $1, R1
-	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
-	VMOV V11.B16, V16.B16
-usual33:
-	FMOVQ 480(R12), F4
-	WORD $0x6ea48ceb // cmeq v11.4s, v7.4s, v4.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual34
 	MOVD $1, R1
-	WORD $0x6eab1cb0 // bit v16.16b, v5.16b, v11.16b
-	VMOV V16.B16, V18.B16
+	WORD $0x4e21882b // frintn v11.4s, v1.4s
+	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
+	VMOV V7.B16, V11.B16
 usual34:
-	FMOVQ 496(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 496(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual35
 	MOVD $1, R1
-	WORD $0x6eab1d92 // bit v18.16b, v12.16b, v11.16b
-	VMOV V18.B16, V16.B16
+	FMOVQ 320(R3), F7
+	WORD $0x6ea61ceb // bit v11.16b, v7.16b, v6.16b
+	VMOV V11.B16, V7.B16
 usual35:
-	FMOVQ 512(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 512(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual36
 	MOVD $1, R1
-	FMOVQ 144(R3), F18
-	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
-	VMOV V16.B16, V18.B16
+	WORD $0x6ea61d27 // bit v7.16b, v9.16b, v6.16b
+	VMOV V7.B16, V11.B16
 usual36:
-	FMOVQ 528(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 528(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual37
 	MOVD $1, R1
-	FMOVQ 304(R3), F16
-	WORD $0x6eab1e12 // bit v18.16b, v16.16b, v11.16b
-	VMOV V18.B16, V16.B16
+	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
+	VMOV V11.B16, V7.B16
 usual37:
-	FMOVQ 544(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 544(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual38
 	MOVD $1, R1
-	FMOVQ 352(R3), F18
-	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
-	VMOV V16.B16, V18.B16
+	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
+	VMOV V7.B16, V11.B16
 usual38:
-	FMOVQ 560(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 560(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual39
 	MOVD $1, R1
-	FMOVQ 416(R3), F16
-	WORD $0x6eab1e12 // bit v18.16b, v16.16b, v11.16b
-	VMOV V18.B16, V16.B16
+	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
+	VMOV V11.B16, V7.B16
 usual39:
-	FMOVQ 576(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 576(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual40
 	MOVD $1, R1
-	FMOVQ 400(R3), F18
-	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
-	VMOV V16.B16, V18.B16
+	FMOVQ 304(R3), F11
+	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
+	VMOV V7.B16, V11.B16
 usual40:
-	FMOVQ 592(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 592(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual41
 	MOVD $1, R1
-	WORD $0x6eab1cd2 // bit v18.16b, v6.16b, v11.16b
-	VMOV V18.B16, V16.B16
+	FMOVQ 416(R3), F7
+	WORD $0x6ea61ceb // bit v11.16b, v7.16b, v6.16b
+	VMOV V11.B16, V7.B16
 usual41:
-	FMOVQ 608(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 608(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual42
 	MOVD $1, R1
-	WORD $0x4e219832 // frintm v18.4s, v1.4s
-	WORD $0x6eab1e50 // bit v16.16b, v18.16b, v11.16b
-	VMOV V16.B16, V18.B16
+	FMOVQ 480(R3), F11
+	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
+	VMOV V7.B16, V11.B16
 usual42:
-	FMOVQ 624(R12), F11
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 624(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual43
 	MOVD $1, R1
-	FMOVQ 112(R3), F16
-	WORD $0x4ea0fa14 // fabs v20.4s, v16.4s
-	WORD $0x6eb1e694 // fcmgt v20.4s, v20.4s, v17.4s
-	VMOV V8.B16, V21.B16
-	WORD $0x6eb41e15 // bit v21.16b, v16.16b, v20.16b
-	WORD $0x6eb41d10 // bit v16.16b, v8.16b, v20.16b
-	WORD $0x4e30d6b4 // fadd v20.4s, v21.4s, v16.4s
-	WORD $0x4eb5d698 // fsub v24.4s, v20.4s, v21.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	FMOVQ 1696(R12), F24
-	FMOVQ 1616(R12), F26
-	WORD $0x6ef81f55 // bif v21.16b, v26.16b, v24.16b
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	FMOVQ 0(R12), F21
-	WORD $0x4eb5868f // add v15.4s, v20.4s, v21.4s
-	WORD $0x6eb58684 // sub v4.4s, v20.4s, v21.4s
-	FMOVQ 1664(R12), F21
-	FMOVQ F3, 112(R3)
-	WORD $0x6eb0e6a3 // fcmgt v3.4s, v21.4s, v16.4s
-	WORD $0x6ee31e84 // bif v4.16b, v20.16b, v3.16b
-	WORD $0x6eb5e603 // fcmgt v3.4s, v16.4s, v21.4s
-	WORD $0x6ee31e8f // bif v15.16b, v20.16b, v3.16b
-	WORD $0x4e34e683 // fcmeq v3.4s, v20.4s, v20.4s
-	FMOVQ 1664(R12), F16
-	FMOVQ F6, 160(R3)
-	WORD $0x4eb43606 // cmgt v6.4s, v16.4s, v20.4s
-	WORD $0x6ea61c8f // bit v15.16b, v4.16b, v6.16b
-	WORD $0x6ea31df4 // bit v20.16b, v15.16b, v3.16b
-	WORD $0x6ea0fa83 // fneg v3.4s, v20.4s
-	WORD $0x6eab1c72 // bit v18.16b, v3.16b, v11.16b
-	VMOV V18.B16, V16.B16
-	FMOVQ 256(R3), F15
-	FMOVQ 160(R3), F6
-	FMOVQ 112(R3), F3
+	FMOVQ 544(R3), F7
+	WORD $0x6ea61ceb // bit v11.16b, v7.16b, v6.16b
+	VMOV V11.B16, V7.B16
 usual43:
-	FMOVQ 640(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 640(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V11.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual44
 	MOVD $1, R1
-	FMOVQ 352(R3), F11
-	WORD $0x6eb61dcb // bit v11.16b, v14.16b, v22.16b
-	WORD $0x6ef31d2b // bif v11.16b, v9.16b, v19.16b
-	WORD $0x6ea41d70 // bit v16.16b, v11.16b, v4.16b
-	VMOV V16.B16, V11.B16
+	FMOVQ 528(R3), F11
+	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
+	VMOV V7.B16, V11.B16
 usual44:
-	FMOVQ 656(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 656(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual45
 	MOVD $1, R1
-	FMOVQ 416(R3), F16
-	WORD $0x6eb91db0 // bit v16.16b, v13.16b, v25.16b
-	WORD $0x6ef71d50 // bif v16.16b, v10.16b, v23.16b
-	WORD $0x6ea41e0b // bit v11.16b, v16.16b, v4.16b
-	VMOV V11.B16, V16.B16
+	WORD $0x6ea61d0b // bit v11.16b, v8.16b, v6.16b
+	VMOV V11.B16, V7.B16
 usual45:
-	FMOVQ 672(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 672(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V11.B16
+	VMOV V7.B16, V11.B16
 	CBZ R15, usual46
 	MOVD $1, R1
-	FMOVQ 400(R3), F11
-	WORD $0x6ea01f6b // bit v11.16b, v27.16b, v0.16b
-	FMOVQ 624(R3), F18
-	WORD $0x6ef21cab // bif v11.16b, v5.16b, v18.16b
-	WORD $0x6ea41d70 // bit v16.16b, v11.16b, v4.16b
-	VMOV V16.B16, V11.B16
+	WORD $0x4e21982b // frintm v11.4s, v1.4s
+	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
+	VMOV V7.B16, V11.B16
 usual46:
-	FMOVQ 688(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 688(R12), F6
+	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V7.B16
 	CBZ R15, usual47
 	MOVD $1, R1
-	FMOVQ 208(R3), F16
-	WORD $0x4ea2cc30 // fmls v16.4s, v1.4s, v2.4s
-	WORD $0x6e22dd12 // fmul v18.4s, v8.4s, v2.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	FMOVQ 1744(R12), F20
-	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FMOVQ 1760(R12), F20
-	WORD $0x6eb23692 // cmhi v18.4s, v20.4s, v18.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	FMOVQ 208(R3), F20
-	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
-	FMOVQ 1776(R12), F24
-	WORD $0x6eb53718 // cmhi v24.4s, v24.4s, v21.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVQ 112(R3), F7
+	WORD $0x4ea0f8f0 // fabs v16.4s, v7.4s
+	WORD $0x6eb1e610 // fcmgt v16.4s, v16.4s, v17.4s
+	VMOV V15.B16, V19.B16
+	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
+	WORD $0x6eb01de7 // bit v7.16b, v15.16b, v16.16b
+	WORD $0x4e27d670 // fadd v16.4s, v19.4s, v7.4s
+	WORD $0x4eb3d618 // fsub v24.4s, v16.4s, v19.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	FMOVQ 1760(R12), F24
+	FMOVQ 1680(R12), F25
+	WORD $0x6ef81f33 // bif v19.16b, v25.16b, v24.16b
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	FMOVQ 0(R12), F19
+	WORD $0x4eb38614 // add v20.4s, v16.4s, v19.4s
+	WORD $0x6eb38605 // sub v5.4s, v16.4s, v19.4s
+	FMOVQ 1728(R12), F19
+	FMOVQ F3, 112(R3)
+	WORD $0x6ea7e663 // fcmgt v3.4s, v19.4s, v7.4s
+	WORD $0x6ee31e05 // bif v5.16b, v16.16b, v3.16b
+	WORD $0x6eb3e4e3 // fcmgt v3.4s, v7.4s, v19.4s
+	WORD $0x6ee31e14 // bif v20.16b, v16.16b, v3.16b
+	WORD $0x4e30e603 // fcmeq v3.4s, v16.4s, v16.4s
+	FMOVQ 1728(R12), F7
+	FMOVQ F8, 192(R3)
+	WORD $0x4eb034e8 // cmgt v8.4s, v7.4s, v16.4s
+	WORD $0x6ea81cb4 // bit v20.16b, v5.16b, v8.16b
+	WORD $0x6ea31e90 // bit v16.16b, v20.16b, v3.16b
+	WORD $0x6ea0fa03 // fneg v3.4s, v16.4s
+	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
+	FMOVQ 432(R3), F20
+	FMOVQ 192(R3), F8
+	VMOV V11.B16, V7.B16
+	FMOVQ 112(R3), F3
+usual47:
+	FMOVQ 704(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V24.B16
-	VMOV V2.B16, V26.B16
-	VMOV V20.B16, V15.B16
-	VMOV V16.B16, V5.B16
+	VMOV V7.B16, V6.B16
 	CBZ R15, usual48
 	MOVD $1, R1
-	FMOVQ 1664(R12), F5
-	WORD $0x6ea5e62f // fcmgt v15.4s, v17.4s, v5.4s
-	FMOVQ 1792(R12), F24
-	WORD $0x6eb1e71a // fcmgt v26.4s, v24.4s, v17.4s
-	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
-	FMOVQ 496(R3), F26
-	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
-	WORD $0x6eb5e718 // fcmgt v24.4s, v24.4s, v21.4s
-	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
-	FMOVQ 1584(R12), F24
-	WORD $0x6eb1e71a // fcmgt v26.4s, v24.4s, v17.4s
-	FMOVQ 1600(R12), F7
+	FMOVQ 480(R3), F6
+	WORD $0x6eb61dc6 // bit v6.16b, v14.16b, v22.16b
+	WORD $0x6ef21d26 // bif v6.16b, v9.16b, v18.16b
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	VMOV V7.B16, V6.B16
+usual48:
+	FMOVQ 720(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V7.B16
+	CBZ R15, usual49
+	MOVD $1, R1
+	FMOVQ 544(R3), F7
+	WORD $0x6eba1da7 // bit v7.16b, v13.16b, v26.16b
+	WORD $0x6ef71d47 // bif v7.16b, v10.16b, v23.16b
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	VMOV V6.B16, V7.B16
+usual49:
+	FMOVQ 736(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V6.B16
+	CBZ R15, usual50
+	MOVD $1, R1
+	FMOVQ 528(R3), F6
+	WORD $0x6ea01f66 // bit v6.16b, v27.16b, v0.16b
+	FMOVQ 736(R3), F11
+	WORD $0x6eeb1c86 // bif v6.16b, v4.16b, v11.16b
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	VMOV V7.B16, V6.B16
+usual50:
+	FMOVQ 752(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V7.B16
+	CBZ R15, usual51
+	MOVD $1, R1
+	FMOVQ 224(R3), F7
+	WORD $0x4ea2cc27 // fmls v7.4s, v1.4s, v2.4s
+	WORD $0x6e22ddeb // fmul v11.4s, v15.4s, v2.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	FMOVQ 1808(R12), F16
+	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
+	FMOVQ 1824(R12), F16
+	WORD $0x6eab360b // cmhi v11.4s, v16.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	FMOVQ 224(R3), F16
+	WORD $0x4ea0fa13 // fabs v19.4s, v16.4s
+	FMOVQ 1840(R12), F24
+	WORD $0x6eb33718 // cmhi v24.4s, v24.4s, v19.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V15.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VMOV V16.B16, V20.B16
+	VMOV V7.B16, V4.B16
+	CBZ R15, usual52
+	MOVD $1, R1
+	FMOVQ 1728(R12), F4
+	WORD $0x6ea4e634 // fcmgt v20.4s, v17.4s, v4.4s
+	FMOVQ 1856(R12), F24
+	WORD $0x6eb1e719 // fcmgt v25.4s, v24.4s, v17.4s
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	FMOVQ 624(R3), F25
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x6eb3e718 // fcmgt v24.4s, v24.4s, v19.4s
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	FMOVQ 1648(R12), F24
+	WORD $0x6eb1e719 // fcmgt v25.4s, v24.4s, v17.4s
+	FMOVQ 1664(R12), F21
 	FMOVQ F3, 112(R3)
-	FMOVQ 1616(R12), F3
-	WORD $0x6eba1ce3 // bit v3.16b, v7.16b, v26.16b
+	FMOVQ 1680(R12), F3
+	WORD $0x6eb91ea3 // bit v3.16b, v21.16b, v25.16b
 	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
 	WORD $0x6f290471 // ushr v17.4s, v3.4s, #23
-	FMOVQ F6, 160(R3)
-	FMOVQ 1632(R12), F6
-	WORD $0x6ea68631 // sub v17.4s, v17.4s, v6.4s
+	FMOVQ F8, 192(R3)
+	FMOVQ 1696(R12), F8
+	WORD $0x6ea88631 // sub v17.4s, v17.4s, v8.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ F12, 176(R3)
-	FMOVQ 1648(R12), F12
-	WORD $0x6e651d9a // bsl v26.16b, v12.16b, v5.16b
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
-	FMOVQ 480(R3), F26
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x4e25e69a // fcmeq v26.4s, v20.4s, v5.4s
-	WORD $0x6eb5e718 // fcmgt v24.4s, v24.4s, v21.4s
-	FMOVQ F0, 720(R3)
-	FMOVQ 1616(R12), F0
-	WORD $0x6ef81c07 // bif v7.16b, v0.16b, v24.16b
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	WORD $0x6f2904f5 // ushr v21.4s, v7.4s, #23
-	WORD $0x6ea686a6 // sub v6.4s, v21.4s, v6.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6ef81cac // bif v12.16b, v5.16b, v24.16b
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x6eba1e26 // bit v6.16b, v17.16b, v26.16b
-	WORD $0x6ea6e62c // fcmgt v12.4s, v17.4s, v6.4s
-	WORD $0x6e661e2c // bsl v12.16b, v17.16b, v6.16b
-	FMOVQ 1680(R12), F21
+	FMOVQ F12, 208(R3)
+	FMOVQ 1712(R12), F12
+	WORD $0x6e641d99 // bsl v25.16b, v12.16b, v4.16b
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	FMOVQ 608(R3), F25
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e24e619 // fcmeq v25.4s, v16.4s, v4.4s
+	WORD $0x6eb3e718 // fcmgt v24.4s, v24.4s, v19.4s
+	FMOVQ F0, 144(R3)
+	FMOVQ 1680(R12), F0
+	WORD $0x6ef81c15 // bif v21.16b, v0.16b, v24.16b
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6f290675 // ushr v21.4s, v19.4s, #23
+	WORD $0x6ea886a8 // sub v8.4s, v21.4s, v8.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6ef81c8c // bif v12.16b, v4.16b, v24.16b
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x6eb91e28 // bit v8.16b, v17.16b, v25.16b
+	WORD $0x6ea8e62c // fcmgt v12.4s, v17.4s, v8.4s
+	WORD $0x6e681e2c // bsl v12.16b, v17.16b, v8.16b
+	FMOVQ 1744(R12), F21
 	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	FMOVQ 1616(R12), F24
+	FMOVQ 1680(R12), F24
 	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
-	FMOVQ 1696(R12), F0
-	WORD $0x6ea01d03 // bit v3.16b, v8.16b, v0.16b
+	FMOVQ 1760(R12), F0
+	WORD $0x6ea01de3 // bit v3.16b, v15.16b, v0.16b
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	FMOVQ 1808(R12), F8
-	FMOVQ F27, 128(R3)
-	WORD $0x6ea8e63b // fcmgt v27.4s, v17.4s, v8.4s
-	WORD $0x6efb1d11 // bif v17.16b, v8.16b, v27.16b
+	FMOVQ 1872(R12), F15
+	FMOVQ F27, 176(R3)
+	WORD $0x6eafe63b // fcmgt v27.4s, v17.4s, v15.4s
+	WORD $0x6efb1df1 // bif v17.16b, v15.16b, v27.16b
 	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	FMOVQ 1824(R12), F27
-	FMOVQ F10, 192(R3)
+	FMOVQ 1888(R12), F27
+	FMOVQ F10, 240(R3)
 	WORD $0x6ebbe62a // fcmgt v10.4s, v17.4s, v27.4s
 	WORD $0x6e7b1e2a // bsl v10.16b, v17.16b, v27.16b
-	FMOVQ F23, 224(R3)
-	FMOVQ 1840(R12), F23
-	FMOVQ F13, 480(R3)
+	FMOVQ F23, 256(R3)
+	FMOVQ 1904(R12), F23
+	FMOVQ F13, 272(R3)
 	WORD $0x6eaae6ed // fcmgt v13.4s, v23.4s, v10.4s
 	WORD $0x6eed1eea // bif v10.16b, v23.16b, v13.16b
 	WORD $0x4eaad62d // fsub v13.4s, v17.4s, v10.4s
 	WORD $0x6ebbe5b1 // fcmgt v17.4s, v13.4s, v27.4s
 	WORD $0x6e7b1db1 // bsl v17.16b, v13.16b, v27.16b
-	FMOVQ F25, 496(R3)
-	WORD $0x6eb1e6f9 // fcmgt v25.4s, v23.4s, v17.4s
-	WORD $0x6ef91ef1 // bif v17.16b, v23.16b, v25.16b
+	FMOVQ F26, 288(R3)
+	WORD $0x6eb1e6fa // fcmgt v26.4s, v23.4s, v17.4s
+	WORD $0x6efa1ef1 // bif v17.16b, v23.16b, v26.16b
 	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6ebbe5b9 // fcmgt v25.4s, v13.4s, v27.4s
-	WORD $0x6ef91f6d // bif v13.16b, v27.16b, v25.16b
-	WORD $0x6eade6f9 // fcmgt v25.4s, v23.4s, v13.4s
-	WORD $0x6ef91eed // bif v13.16b, v23.16b, v25.16b
-	FMOVQ 1856(R12), F25
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x6ebbe5ba // fcmgt v26.4s, v13.4s, v27.4s
+	WORD $0x6efa1f6d // bif v13.16b, v27.16b, v26.16b
+	WORD $0x6eade6fa // fcmgt v26.4s, v23.4s, v13.4s
+	WORD $0x6efa1eed // bif v13.16b, v23.16b, v26.16b
+	FMOVQ 1920(R12), F26
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
 	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e39d62d // fadd v13.4s, v17.4s, v25.4s
+	WORD $0x4e3ad62d // fadd v13.4s, v17.4s, v26.4s
 	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
 	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6eef1ca3 // bif v3.16b, v5.16b, v15.16b
-	FMOVQ 512(R3), F10
-	WORD $0x6eef1caa // bif v10.16b, v5.16b, v15.16b
-	WORD $0x4e7a1ded // bic v13.16b, v15.16b, v26.16b
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
-	WORD $0x6ea01e87 // bit v7.16b, v20.16b, v0.16b
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x6ea8e4d1 // fcmgt v17.4s, v6.4s, v8.4s
-	WORD $0x6eb11cc8 // bit v8.16b, v6.16b, v17.16b
-	WORD $0x4e219906 // frintm v6.4s, v8.4s
-	WORD $0x6ebbe4c8 // fcmgt v8.4s, v6.4s, v27.4s
-	WORD $0x6e7b1cc8 // bsl v8.16b, v6.16b, v27.16b
-	WORD $0x6ea8e6f1 // fcmgt v17.4s, v23.4s, v8.4s
-	WORD $0x6ef11ee8 // bif v8.16b, v23.16b, v17.16b
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6ebbe4d1 // fcmgt v17.4s, v6.4s, v27.4s
-	WORD $0x6e7b1cd1 // bsl v17.16b, v6.16b, v27.16b
-	WORD $0x6eb1e6f5 // fcmgt v21.4s, v23.4s, v17.4s
-	WORD $0x6ef51ef1 // bif v17.16b, v23.16b, v21.16b
-	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
-	WORD $0x6ebbe4d5 // fcmgt v21.4s, v6.4s, v27.4s
-	WORD $0x6ef51f66 // bif v6.16b, v27.16b, v21.16b
-	WORD $0x6ea6e6f5 // fcmgt v21.4s, v23.4s, v6.4s
-	WORD $0x6ef51ee6 // bif v6.16b, v23.16b, v21.16b
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x4e39d627 // fadd v7.4s, v17.4s, v25.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e39d507 // fadd v7.4s, v8.4s, v25.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6eed1ca6 // bif v6.16b, v5.16b, v13.16b
-	WORD $0x6ea0f987 // fneg v7.4s, v12.4s
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-	WORD $0x6ebbe4e8 // fcmgt v8.4s, v7.4s, v27.4s
-	WORD $0x6e7b1ce8 // bsl v8.16b, v7.16b, v27.16b
-	WORD $0x6ea8e6ec // fcmgt v12.4s, v23.4s, v8.4s
-	WORD $0x6eec1ee8 // bif v8.16b, v23.16b, v12.16b
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6ebbe4ec // fcmgt v12.4s, v7.4s, v27.4s
-	WORD $0x6e7b1cec // bsl v12.16b, v7.16b, v27.16b
-	WORD $0x6eace6ed // fcmgt v13.4s, v23.4s, v12.4s
-	WORD $0x6eed1eec // bif v12.16b, v23.16b, v13.16b
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x6ebbe4ed // fcmgt v13.4s, v7.4s, v27.4s
-	WORD $0x6ead1cfb // bit v27.16b, v7.16b, v13.16b
-	WORD $0x6ebbe6e7 // fcmgt v7.4s, v23.4s, v27.4s
-	WORD $0x6ea71f77 // bit v23.16b, v27.16b, v7.16b
-	WORD $0x4e39d6e7 // fadd v7.4s, v23.4s, v25.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6ef41c83 // bif v3.16b, v4.16b, v20.16b
+	FMOVQ 640(R3), F10
+	WORD $0x6ef41c8a // bif v10.16b, v4.16b, v20.16b
+	WORD $0x4e791e8d // bic v13.16b, v20.16b, v25.16b
+	WORD $0x4e351e71 // and v17.16b, v19.16b, v21.16b
+	WORD $0x4eb81e31 // orr v17.16b, v17.16b, v24.16b
+	WORD $0x6ea01e11 // bit v17.16b, v16.16b, v0.16b
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x6eafe513 // fcmgt v19.4s, v8.4s, v15.4s
+	WORD $0x6eb31d0f // bit v15.16b, v8.16b, v19.16b
+	WORD $0x4e2199e8 // frintm v8.4s, v15.4s
+	WORD $0x6ebbe50f // fcmgt v15.4s, v8.4s, v27.4s
+	WORD $0x6e7b1d0f // bsl v15.16b, v8.16b, v27.16b
+	WORD $0x6eafe6f3 // fcmgt v19.4s, v23.4s, v15.4s
+	WORD $0x6ef31eef // bif v15.16b, v23.16b, v19.16b
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6ebbe513 // fcmgt v19.4s, v8.4s, v27.4s
+	WORD $0x6e7b1d13 // bsl v19.16b, v8.16b, v27.16b
+	WORD $0x6eb3e6f5 // fcmgt v21.4s, v23.4s, v19.4s
+	WORD $0x6ef51ef3 // bif v19.16b, v23.16b, v21.16b
+	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
+	WORD $0x6ebbe515 // fcmgt v21.4s, v8.4s, v27.4s
+	WORD $0x6ef51f68 // bif v8.16b, v27.16b, v21.16b
+	WORD $0x6ea8e6f5 // fcmgt v21.4s, v23.4s, v8.4s
+	WORD $0x6ef51ee8 // bif v8.16b, v23.16b, v21.16b
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6eef1ca7 // bif v7.16b, v5.16b, v15.16b
-	FMOVQ 336(R3), F8
-	WORD $0x6ef21d03 // bif v3.16b, v8.16b, v18.16b
-	WORD $0x6ef21c4a // bif v10.16b, v2.16b, v18.16b
-	WORD $0x6eb21cd4 // bit v20.16b, v6.16b, v18.16b
-	WORD $0x6ef21e07 // bif v7.16b, v16.16b, v18.16b
-	FMOVQ 128(R3), F27
-	VMOV V10.B16, V26.B16
-	FMOVQ 496(R3), F25
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4e3ad671 // fadd v17.4s, v19.4s, v26.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6eed1c88 // bif v8.16b, v4.16b, v13.16b
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x6ebbe58d // fcmgt v13.4s, v12.4s, v27.4s
+	WORD $0x6e7b1d8d // bsl v13.16b, v12.16b, v27.16b
+	WORD $0x6eade6ef // fcmgt v15.4s, v23.4s, v13.4s
+	WORD $0x6eef1eed // bif v13.16b, v23.16b, v15.16b
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6ebbe58f // fcmgt v15.4s, v12.4s, v27.4s
+	WORD $0x6e7b1d8f // bsl v15.16b, v12.16b, v27.16b
+	WORD $0x6eafe6f1 // fcmgt v17.4s, v23.4s, v15.4s
+	WORD $0x6ef11eef // bif v15.16b, v23.16b, v17.16b
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6ebbe591 // fcmgt v17.4s, v12.4s, v27.4s
+	WORD $0x6eb11d9b // bit v27.16b, v12.16b, v17.16b
+	WORD $0x6ebbe6ec // fcmgt v12.4s, v23.4s, v27.4s
+	WORD $0x6eac1f77 // bit v23.16b, v27.16b, v12.16b
+	WORD $0x4e3ad6ec // fadd v12.4s, v23.4s, v26.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6ef41c8c // bif v12.16b, v4.16b, v20.16b
+	FMOVQ 464(R3), F13
+	WORD $0x6eeb1da3 // bif v3.16b, v13.16b, v11.16b
+	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
+	WORD $0x6eab1d10 // bit v16.16b, v8.16b, v11.16b
+	WORD $0x6eeb1cec // bif v12.16b, v7.16b, v11.16b
+	FMOVQ 176(R3), F27
+	FMOVQ 288(R3), F26
+	VMOV V10.B16, V25.B16
 	VMOV V3.B16, V24.B16
-	FMOVQ 224(R3), F23
-	VMOV V20.B16, V15.B16
-	FMOVQ 480(R3), F13
-	FMOVQ 176(R3), F12
-	FMOVQ 192(R3), F10
-	FMOVQ 160(R3), F6
-	VMOV V7.B16, V5.B16
-	FMOVQ 240(R3), F7
+	FMOVQ 256(R3), F23
+	FMOVQ 352(R3), F21
+	VMOV V16.B16, V20.B16
+	FMOVQ 272(R3), F13
+	FMOVQ 240(R3), F10
+	FMOVQ 192(R3), F8
+	VMOV V12.B16, V4.B16
+	FMOVQ 208(R3), F12
 	FMOVQ 112(R3), F3
-	FMOVQ 720(R3), F0
-usual48:
-	WORD $0x6e3adf08 // fmul v8.4s, v24.4s, v26.4s
-	VMOV V15.B16, V17.B16
-	WORD $0x4e3acf11 // fmla v17.4s, v24.4s, v26.4s
-	WORD $0x6ea0f912 // fneg v18.4s, v8.4s
-	WORD $0x4e3acf12 // fmla v18.4s, v24.4s, v26.4s
-	WORD $0x4e32d5f4 // fadd v20.4s, v15.4s, v18.4s
-	WORD $0x4eafd695 // fsub v21.4s, v20.4s, v15.4s
-	WORD $0x4eb5d698 // fsub v24.4s, v20.4s, v21.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e34d512 // fadd v18.4s, v8.4s, v20.4s
-	WORD $0x4ea8d655 // fsub v21.4s, v18.4s, v8.4s
-	WORD $0x4eb5d658 // fsub v24.4s, v18.4s, v21.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 1696(R12), F8
-	FMOVQ 1616(R12), F15
-	WORD $0x6ee81df1 // bif v17.16b, v15.16b, v8.16b
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea88611 // add v17.4s, v16.4s, v8.4s
-	WORD $0x6ea88612 // sub v18.4s, v16.4s, v8.4s
-	FMOVQ 1664(R12), F20
-	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
-	WORD $0x6ef51e12 // bif v18.16b, v16.16b, v21.16b
-	WORD $0x6eb4e4a5 // fcmgt v5.4s, v5.4s, v20.4s
-	WORD $0x6ee51e11 // bif v17.16b, v16.16b, v5.16b
-	WORD $0x4e30e605 // fcmeq v5.4s, v16.4s, v16.4s
-	FMOVQ 1664(R12), F21
-	WORD $0x4eb036b8 // cmgt v24.4s, v21.4s, v16.4s
-	WORD $0x6eb81e51 // bit v17.16b, v18.16b, v24.16b
-	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
-	WORD $0x6ea0fa05 // fneg v5.4s, v16.4s
-	WORD $0x6ea41cab // bit v11.16b, v5.16b, v4.16b
-	VMOV V11.B16, V16.B16
-	FMOVQ 256(R3), F15
-	FMOVQ 448(R3), F5
-usual47:
-	FMOVQ 704(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V16.B16, V8.B16
-	CBZ R15, usual49
-	MOVD $1, R1
-	WORD $0x4ea18828 // frintp v8.4s, v1.4s
-	WORD $0x6ea41d10 // bit v16.16b, v8.16b, v4.16b
-	VMOV V16.B16, V8.B16
-usual49:
-	FMOVQ 720(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V11.B16
-	CBZ R15, usual50
-	MOVD $1, R1
-	FMOVQ 288(R3), F11
-	FMOVQ 0(R12), F16
-	WORD $0x4eb08571 // add v17.4s, v11.4s, v16.4s
-	FMOVQ 272(R3), F18
-	FMOVQ 1664(R12), F20
-	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
-	WORD $0x6ef21d71 // bif v17.16b, v11.16b, v18.16b
-	WORD $0x4e2be572 // fcmeq v18.4s, v11.4s, v11.4s
-	FMOVQ 1664(R12), F21
-	WORD $0x4eab36b8 // cmgt v24.4s, v21.4s, v11.4s
-	FMOVQ 304(R3), F26
-	WORD $0x6eb81f51 // bit v17.16b, v26.16b, v24.16b
-	WORD $0x6eb21e2b // bit v11.16b, v17.16b, v18.16b
-	WORD $0x6ea41d68 // bit v8.16b, v11.16b, v4.16b
-	VMOV V8.B16, V11.B16
-usual50:
-	FMOVQ 736(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V8.B16
-	CBZ R15, usual51
-	MOVD $1, R1
-	FMOVQ 352(R3), F8
-	WORD $0x6eb61d0e // bit v14.16b, v8.16b, v22.16b
-	WORD $0x6eb31dc9 // bit v9.16b, v14.16b, v19.16b
-	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
-	VMOV V11.B16, V8.B16
-usual51:
-	FMOVQ 752(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
-	CBZ R15, usual52
-	MOVD $1, R1
-	FMOVQ 416(R3), F9
-	WORD $0x6eb91d2d // bit v13.16b, v9.16b, v25.16b
-	WORD $0x6eb71daa // bit v10.16b, v13.16b, v23.16b
-	WORD $0x6ea41d48 // bit v8.16b, v10.16b, v4.16b
-	VMOV V8.B16, V9.B16
+	FMOVQ 144(R3), F0
 usual52:
-	FMOVQ 768(R12), F4
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6e39df0b // fmul v11.4s, v24.4s, v25.4s
+	VMOV V20.B16, V15.B16
+	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
+	WORD $0x6ea0f970 // fneg v16.4s, v11.4s
+	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
+	WORD $0x4e30d691 // fadd v17.4s, v20.4s, v16.4s
+	WORD $0x4eb4d633 // fsub v19.4s, v17.4s, v20.4s
+	WORD $0x4eb3d638 // fsub v24.4s, v17.4s, v19.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	WORD $0x4e31d573 // fadd v19.4s, v11.4s, v17.4s
+	WORD $0x4eabd674 // fsub v20.4s, v19.4s, v11.4s
+	WORD $0x4eb4d678 // fsub v24.4s, v19.4s, v20.4s
+	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4eafd671 // fsub v17.4s, v19.4s, v15.4s
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 1760(R12), F11
+	FMOVQ 1680(R12), F16
+	WORD $0x6eeb1e0f // bif v15.16b, v16.16b, v11.16b
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	FMOVQ 0(R12), F11
+	WORD $0x4eab84ef // add v15.4s, v7.4s, v11.4s
+	WORD $0x6eab84f1 // sub v17.4s, v7.4s, v11.4s
+	FMOVQ 1728(R12), F19
+	WORD $0x6ea4e674 // fcmgt v20.4s, v19.4s, v4.4s
+	WORD $0x6ef41cf1 // bif v17.16b, v7.16b, v20.16b
+	WORD $0x6eb3e484 // fcmgt v4.4s, v4.4s, v19.4s
+	WORD $0x6ee41cef // bif v15.16b, v7.16b, v4.16b
+	WORD $0x4e27e4e4 // fcmeq v4.4s, v7.4s, v7.4s
+	FMOVQ 1728(R12), F20
+	WORD $0x4ea73698 // cmgt v24.4s, v20.4s, v7.4s
+	WORD $0x6eb81e2f // bit v15.16b, v17.16b, v24.16b
+	WORD $0x6ea41de7 // bit v7.16b, v15.16b, v4.16b
+	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
+	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+	FMOVQ 432(R3), F20
+	VMOV V6.B16, V7.B16
+	FMOVQ 576(R3), F4
+usual51:
+	FMOVQ 768(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
+	VMOV V7.B16, V6.B16
 	CBZ R15, usual53
 	MOVD $1, R1
-	FMOVQ 400(R3), F8
-	WORD $0x6ea01d1b // bit v27.16b, v8.16b, v0.16b
-	FMOVQ 624(R3), F0
-	WORD $0x6ea01f65 // bit v5.16b, v27.16b, v0.16b
-	WORD $0x6ea41ca9 // bit v9.16b, v5.16b, v4.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x4ea18826 // frintp v6.4s, v1.4s
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	VMOV V7.B16, V6.B16
 usual53:
-	FMOVQ 784(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	FMOVQ 784(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V7.B16
+	CBZ R15, usual54
+	MOVD $1, R1
+	FMOVQ 400(R3), F7
+	FMOVQ 0(R12), F11
+	WORD $0x4eab84ef // add v15.4s, v7.4s, v11.4s
+	FMOVQ 384(R3), F16
+	FMOVQ 1728(R12), F17
+	WORD $0x6eb1e610 // fcmgt v16.4s, v16.4s, v17.4s
+	WORD $0x6ef01cef // bif v15.16b, v7.16b, v16.16b
+	WORD $0x4e27e4f0 // fcmeq v16.4s, v7.4s, v7.4s
+	FMOVQ 1728(R12), F19
+	WORD $0x4ea73678 // cmgt v24.4s, v19.4s, v7.4s
+	FMOVQ 416(R3), F25
+	WORD $0x6eb81f2f // bit v15.16b, v25.16b, v24.16b
+	WORD $0x6eb01de7 // bit v7.16b, v15.16b, v16.16b
+	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
+	VMOV V6.B16, V7.B16
+usual54:
+	FMOVQ 800(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V6.B16
+	CBZ R15, usual55
+	MOVD $1, R1
+	FMOVQ 480(R3), F6
+	WORD $0x6eb61cce // bit v14.16b, v6.16b, v22.16b
+	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
+	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
+	VMOV V7.B16, V6.B16
+usual55:
+	FMOVQ 816(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V6.B16, V7.B16
+	CBZ R15, usual56
+	MOVD $1, R1
+	FMOVQ 544(R3), F7
+	WORD $0x6eba1ced // bit v13.16b, v7.16b, v26.16b
+	WORD $0x6eb71daa // bit v10.16b, v13.16b, v23.16b
+	WORD $0x6ea51d46 // bit v6.16b, v10.16b, v5.16b
+	VMOV V6.B16, V7.B16
+usual56:
+	FMOVQ 832(R12), F5
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V6.B16
+	CBZ R15, usual57
+	MOVD $1, R1
+	FMOVQ 528(R3), F6
+	WORD $0x6ea01cdb // bit v27.16b, v6.16b, v0.16b
+	FMOVQ 736(R3), F0
+	WORD $0x6ea01f64 // bit v4.16b, v27.16b, v0.16b
+	WORD $0x6ea51c87 // bit v7.16b, v4.16b, v5.16b
+	VMOV V7.B16, V6.B16
+usual57:
+	FMOVQ 848(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V4.B16
-	CBZ R15, usual54
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual58
 	MOVD $1, R1
 	FMOVQ 0(R12), F4
 	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	FMOVQ 368(R3), F5
-	FMOVQ 1664(R12), F9
-	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	FMOVQ 496(R3), F5
+	FMOVQ 1728(R12), F7
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
 	WORD $0x6ee51d84 // bif v4.16b, v12.16b, v5.16b
 	WORD $0x4e2ce585 // fcmeq v5.4s, v12.4s, v12.4s
-	FMOVQ 1664(R12), F9
-	WORD $0x4eac3529 // cmgt v9.4s, v9.4s, v12.4s
-	WORD $0x6ea91cc4 // bit v4.16b, v6.16b, v9.16b
+	FMOVQ 1728(R12), F7
+	WORD $0x4eac34e7 // cmgt v7.4s, v7.4s, v12.4s
+	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
 	WORD $0x6ea51c8c // bit v12.16b, v4.16b, v5.16b
-	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
-	VMOV V8.B16, V4.B16
-usual54:
-	FMOVQ 800(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual55
-	MOVD $1, R1
-	FMOVQ 96(R3), F5
-	FMOVQ 1952(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 1968(R12), F8
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $1984, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V5.B16
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual55:
-	FMOVQ 816(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual56
-	MOVD $1, R1
-	FMOVQ 32(R12), F4
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	FMOVQ 1952(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 1968(R12), F8
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD $2000, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V4.B16
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual56:
-	FMOVQ 832(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual57
-	MOVD $1, R1
-	FMOVQ 96(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 1952(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 1968(R12), F8
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $2016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual57:
-	FMOVQ 848(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual58
-	MOVD $1, R1
-	FMOVQ 224(R12), F4
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	FMOVQ 1952(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 1968(R12), F8
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD $2048, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
-	VMOV V5.B16, V4.B16
+	WORD $0x6ea01d86 // bit v6.16b, v12.16b, v0.16b
+	VMOV V6.B16, V4.B16
 usual58:
 	FMOVQ 864(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V4.B16, V5.B16
 	CBZ R15, usual59
 	MOVD $1, R1
+	FMOVQ 96(R3), F5
+	FMOVQ 2016(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 2032(R12), F7
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	ADD $2048, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V5.B16, [V28.B16], V5.B16
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
+usual59:
+	FMOVQ 880(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V4.B16
+	CBZ R15, usual60
+	MOVD $1, R1
+	FMOVQ 32(R12), F4
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	FMOVQ 2016(R12), F6
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	FMOVQ 2032(R12), F7
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	ADD $2064, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V4.B16, [V28.B16], V4.B16
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VMOV V5.B16, V4.B16
+usual60:
+	FMOVQ 896(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V5.B16
+	CBZ R15, usual61
+	MOVD $1, R1
+	FMOVQ 96(R12), F5
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	FMOVQ 2016(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 2032(R12), F7
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	ADD $2080, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
+usual61:
+	FMOVQ 912(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V4.B16
+	CBZ R15, usual62
+	MOVD $1, R1
+	FMOVQ 224(R12), F4
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	FMOVQ 2016(R12), F6
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	FMOVQ 2032(R12), F7
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	ADD $2112, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VMOV V5.B16, V4.B16
+usual62:
+	FMOVQ 928(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V5.B16
+	CBZ R15, usual63
+	MOVD $1, R1
 	FMOVQ 480(R12), F5
 	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 1952(R12), F6
+	FMOVQ 2016(R12), F6
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 1968(R12), F6
+	FMOVQ 2032(R12), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $2048, R12, R13
+	ADD $2112, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 2112(R12), F8
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	ADD $2128, R12, R13
+	FMOVQ 2176(R12), F7
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	ADD $2192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
 	VMOV V4.B16, V5.B16
-usual59:
-	FMOVQ 880(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+usual63:
+	FMOVQ 944(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V5.B16, V4.B16
-	CBZ R15, usual60
+	CBZ R15, usual64
 	MOVD $1, R1
 	FMOVQ 992(R12), F4
 	WORD $0x4e241c26 // and v6.16b, v1.16b, v4.16b
 	MOVD $·table819562f8(SB), R14
 	VMOV V6.S[0], R13
 	ADD R13<<2, R14, R13
-	VLD1 (R13), V8.S[0]
+	VLD1 (R13), V7.S[0]
 	VMOV V6.S[1], R13
 	ADD R13<<2, R14, R13
-	VLD1 (R13), V8.S[1]
+	VLD1 (R13), V7.S[1]
 	VMOV V6.S[2], R13
 	ADD R13<<2, R14, R13
-	VLD1 (R13), V8.S[2]
+	VLD1 (R13), V7.S[2]
 	VMOV V6.S[3], R13
 	ADD R13<<2, R14, R13
-	VLD1 (R13), V8.S[3]
-	WORD $0x6ea01d05 // bit v5.16b, v8.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual60:
-	FMOVQ 896(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual61
-	MOVD $1, R1
-	WORD $0x4ea28425 // add v5.4s, v1.4s, v2.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual61:
-	FMOVQ 912(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual62
-	MOVD $1, R1
-	WORD $0x6ea28424 // sub v4.4s, v1.4s, v2.4s
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual62:
-	FMOVQ 928(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual63
-	MOVD $1, R1
-	WORD $0x4ea26c25 // smin v5.4s, v1.4s, v2.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual63:
-	FMOVQ 944(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual64
-	MOVD $1, R1
-	WORD $0x4ea26424 // smax v4.4s, v1.4s, v2.4s
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VLD1 (R13), V7.S[3]
+	WORD $0x6ea01ce5 // bit v5.16b, v7.16b, v0.16b
 	VMOV V5.B16, V4.B16
 usual64:
 	FMOVQ 960(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V4.B16, V5.B16
 	CBZ R15, usual65
 	MOVD $1, R1
-	WORD $0x4e221c25 // and v5.16b, v1.16b, v2.16b
+	WORD $0x4ea28425 // add v5.4s, v1.4s, v2.4s
 	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
 	VMOV V4.B16, V5.B16
 usual65:
 	FMOVQ 976(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V5.B16, V4.B16
 	CBZ R15, usual66
 	MOVD $1, R1
-	FMOVQ 384(R3), F4
+	WORD $0x6ea28424 // sub v4.4s, v1.4s, v2.4s
 	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
 	VMOV V5.B16, V4.B16
 usual66:
 	FMOVQ 992(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V4.B16, V5.B16
 	CBZ R15, usual67
 	MOVD $1, R1
-	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
+	WORD $0x4ea26c25 // smin v5.4s, v1.4s, v2.4s
 	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
 	VMOV V4.B16, V5.B16
 usual67:
 	FMOVQ 1008(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V5.B16, V4.B16
 	CBZ R15, usual68
 	MOVD $1, R1
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
+	WORD $0x4ea26424 // smax v4.4s, v1.4s, v2.4s
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
 	VMOV V5.B16, V4.B16
 usual68:
 	FMOVQ 1024(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V5.B16
+	CBZ R15, usual69
+	MOVD $1, R1
+	FMOVQ 128(R3), F5
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
+usual69:
+	FMOVQ 1040(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V4.B16
+	CBZ R15, usual70
+	MOVD $1, R1
+	FMOVQ 160(R3), F4
+	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
+	VMOV V5.B16, V4.B16
+usual70:
+	FMOVQ 1056(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V5.B16
+	CBZ R15, usual71
+	MOVD $1, R1
+	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	VMOV V4.B16, V5.B16
+usual71:
+	FMOVQ 1072(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V4.B16
+	CBZ R15, usual72
+	MOVD $1, R1
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
+	VMOV V5.B16, V4.B16
+usual72:
+	FMOVQ 1088(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V4.B16, V2.B16
-	CBZ R15, usual69
+	CBZ R15, usual73
 	MOVD $1, R1
-	FMOVQ 384(R3), F2
+	FMOVQ 160(R3), F2
 	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
 	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
 	VMOV V4.B16, V2.B16
-usual69:
-	FMOVQ 1040(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual70
-	MOVD $1, R1
-	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	VMOV V2.B16, V3.B16
-usual70:
-	FMOVQ 1056(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
-	CBZ R15, usual71
-	MOVD $1, R1
-	WORD $0x6f390422 // ushr v2.4s, v1.4s, #7
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V2.B16
-usual71:
-	FMOVQ 1072(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual72
-	MOVD $1, R1
-	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	VMOV V2.B16, V3.B16
-usual72:
-	FMOVQ 1088(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
-	CBZ R15, usual73
-	MOVD $1, R1
-	FMOVQ 144(R3), F2
-	WORD $0x4ea1b844 // fcvtzs v4.4s, v2.4s
-	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
-	VMOV V3.B16, V2.B16
 usual73:
 	FMOVQ 1104(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V3.B16
 	CBZ R15, usual74
 	MOVD $1, R1
+	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	VMOV V2.B16, V3.B16
+usual74:
+	FMOVQ 1120(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual75
+	MOVD $1, R1
+	WORD $0x6f390422 // ushr v2.4s, v1.4s, #7
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	VMOV V3.B16, V2.B16
+usual75:
+	FMOVQ 1136(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual76
+	MOVD $1, R1
+	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	VMOV V2.B16, V3.B16
+usual76:
+	FMOVQ 1152(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual77
+	MOVD $1, R1
+	FMOVQ 304(R3), F2
+	WORD $0x4ea1b844 // fcvtzs v4.4s, v2.4s
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	VMOV V3.B16, V2.B16
+usual77:
+	FMOVQ 1168(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual78
+	MOVD $1, R1
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ 2192(R12), F4
+	FMOVQ 2256(R12), F4
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
 	WORD $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V3.B16
-usual74:
-	FMOVQ 1120(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+usual78:
+	FMOVQ 1184(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V1.B16
-	CBZ R15, usual75
+	CBZ R15, usual79
 	MOVD $1, R1
-	FMOVQ 144(R3), F1
+	FMOVQ 304(R3), F1
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
 	VMOV V3.B16, V1.B16
-usual75:
-	FMOVQ 1136(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual76
-	MOVD $1, R1
-	FMOVQ 1616(R12), F2
-	FMOVQ 2208(R12), F3
-	WORD $0x6eaf1c43 // bit v3.16b, v2.16b, v15.16b
-	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual76:
-	FMOVQ 1152(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual77
-	MOVD $1, R1
-	WORD $0x6e2059e1 // mvn v1.16b, v15.16b
-	FMOVQ 704(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual77:
-	FMOVQ 1168(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual78
-	MOVD $1, R1
-	FMOVQ 432(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual78:
-	FMOVQ 1184(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual79
-	MOVD $1, R1
-	FMOVQ 432(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
 usual79:
 	FMOVQ 1200(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual80
 	MOVD $1, R1
-	FMOVQ 464(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	FMOVQ 1680(R12), F2
+	FMOVQ 2272(R12), F3
+	WORD $0x6eb41c43 // bit v3.16b, v2.16b, v20.16b
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual80:
 	FMOVQ 1216(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual81
 	MOVD $1, R1
-	FMOVQ 464(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	WORD $0x6e205a81 // mvn v1.16b, v20.16b
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual81:
 	FMOVQ 1232(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual82
 	MOVD $1, R1
-	FMOVQ 592(R3), F2
-	FMOVQ 2208(R12), F3
-	FMOVQ 1616(R12), F4
+	FMOVQ 512(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual82:
 	FMOVQ 1248(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual83
 	MOVD $1, R1
-	FMOVQ 592(R3), F1
-	FMOVQ 704(R3), F3
+	FMOVQ 512(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual83:
 	FMOVQ 1264(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual84
 	MOVD $1, R1
-	FMOVQ 528(R3), F2
-	FMOVQ 2208(R12), F3
-	FMOVQ 1616(R12), F4
+	FMOVQ 560(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual84:
 	FMOVQ 1280(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual85
 	MOVD $1, R1
-	FMOVQ 528(R3), F1
-	FMOVQ 704(R3), F3
+	FMOVQ 560(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual85:
 	FMOVQ 1296(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual86
 	MOVD $1, R1
-	FMOVQ 544(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
+	FMOVQ 704(R3), F2
+	FMOVQ 2272(R12), F3
+	FMOVQ 1680(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual86:
 	FMOVQ 1312(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual87
 	MOVD $1, R1
-	FMOVQ 544(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	FMOVQ 704(R3), F1
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual87:
 	FMOVQ 1328(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual88
 	MOVD $1, R1
-	FMOVQ 560(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
+	FMOVQ 592(R3), F2
+	FMOVQ 2272(R12), F3
+	FMOVQ 1680(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual88:
 	FMOVQ 1344(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual89
 	MOVD $1, R1
-	FMOVQ 560(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	FMOVQ 592(R3), F1
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual89:
 	FMOVQ 1360(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual90
 	MOVD $1, R1
-	FMOVQ 576(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
+	FMOVQ 656(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual90:
 	FMOVQ 1376(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual91
 	MOVD $1, R1
-	FMOVQ 576(R3), F1
+	FMOVQ 656(R3), F1
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual91:
 	FMOVQ 1392(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual92
 	MOVD $1, R1
-	FMOVQ 608(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
+	FMOVQ 672(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual92:
 	FMOVQ 1408(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual93
 	MOVD $1, R1
-	FMOVQ 608(R3), F1
+	FMOVQ 672(R3), F1
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual93:
 	FMOVQ 1424(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual94
 	MOVD $1, R1
-	FMOVQ 640(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
+	FMOVQ 688(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual94:
 	FMOVQ 1440(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual95
 	MOVD $1, R1
-	FMOVQ 640(R3), F1
+	FMOVQ 688(R3), F1
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual95:
 	FMOVQ 1456(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual96
 	MOVD $1, R1
-	FMOVQ 656(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
+	FMOVQ 720(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual96:
 	FMOVQ 1472(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual97
 	MOVD $1, R1
-	FMOVQ 656(R3), F1
+	FMOVQ 720(R3), F1
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual97:
 	FMOVQ 1488(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual98
 	MOVD $1, R1
-	FMOVQ 672(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
+	FMOVQ 752(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual98:
 	FMOVQ 1504(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual99
 	MOVD $1, R1
-	FMOVQ 672(R3), F1
+	FMOVQ 752(R3), F1
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual99:
 	FMOVQ 1520(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual100
 	MOVD $1, R1
-	FMOVQ 320(R3), F2
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
+	FMOVQ 768(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual100:
 	FMOVQ 1536(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual101
 	MOVD $1, R1
-	FMOVQ 320(R3), F1
+	FMOVQ 768(R3), F1
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 704(R3), F3
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2208(R12), F5
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual101:
 	FMOVQ 1552(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V2.B16
 	CBZ R15, usual102
 	MOVD $1, R1
-	FMOVQ 688(R3), F2
-	FMOVQ 2208(R12), F3
-	FMOVQ 1616(R12), F4
+	FMOVQ 784(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
 	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
 	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	VMOV V1.B16, V2.B16
 usual102:
 	FMOVQ 1568(R12), F0
-	WORD $0x6ea08ce0 // cmeq v0.4s, v7.4s, v0.4s
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V1.B16
 	CBZ R15, usual103
 	MOVD $1, R1
-	FMOVQ 688(R3), F1
-	FMOVQ 704(R3), F3
+	FMOVQ 784(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 816(R3), F3
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1616(R12), F3
-	FMOVQ 2208(R12), F4
-	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	VMOV V2.B16, V1.B16
 usual103:
+	FMOVQ 1584(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual104
+	MOVD $1, R1
+	FMOVQ 448(R3), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual104:
+	FMOVQ 1600(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual105
+	MOVD $1, R1
+	FMOVQ 448(R3), F1
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 816(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1680(R12), F4
+	FMOVQ 2272(R12), F5
+	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual105:
+	FMOVQ 1616(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual106
+	MOVD $1, R1
+	FMOVQ 800(R3), F2
+	FMOVQ 2272(R12), F3
+	FMOVQ 1680(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+	VMOV V1.B16, V2.B16
+usual106:
+	FMOVQ 1632(R12), F0
+	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V1.B16
+	CBZ R15, usual107
+	MOVD $1, R1
+	FMOVQ 800(R3), F1
+	FMOVQ 816(R3), F3
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 1680(R12), F3
+	FMOVQ 2272(R12), F4
+	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	VMOV V2.B16, V1.B16
+usual107:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -2545,14 +2634,14 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 2224(R12), F0
+	FMOVQ 2288(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 2224(R12), F0
+	FMOVQ 2288(R12), F0
 	FMOVQ F0, 64(R3)
-	FMOVQ 2224(R12), F0
+	FMOVQ 2288(R12), F0
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
-copy104:
+copy108:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -2571,7 +2660,7 @@ copy104:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 80(R13)
 	CMP $1, R2
-	BGE copy104
+	BGE copy108
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -2583,14 +2672,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy105:
+copy109:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy105
+	BGE copy109
 done:
 	RET
 
@@ -2792,89 +2881,97 @@ DATA ProbeF32<>+1552(SB)/8, $0x6200000062
 DATA ProbeF32<>+1560(SB)/8, $0x6200000062
 DATA ProbeF32<>+1568(SB)/8, $0x6300000063
 DATA ProbeF32<>+1576(SB)/8, $0x6300000063
-DATA ProbeF32<>+1584(SB)/8, $0x80000000800000
-DATA ProbeF32<>+1592(SB)/8, $0x80000000800000
-DATA ProbeF32<>+1600(SB)/8, $0x4f8000004f800000
-DATA ProbeF32<>+1608(SB)/8, $0x4f8000004f800000
-DATA ProbeF32<>+1616(SB)/8, $0x3f8000003f800000
-DATA ProbeF32<>+1624(SB)/8, $0x3f8000003f800000
-DATA ProbeF32<>+1632(SB)/8, $0x7f0000007f
-DATA ProbeF32<>+1640(SB)/8, $0x7f0000007f
-DATA ProbeF32<>+1648(SB)/8, $0x4200000042000000
-DATA ProbeF32<>+1656(SB)/8, $0x4200000042000000
-DATA ProbeF32<>+1680(SB)/8, $0x7fffff007fffff
-DATA ProbeF32<>+1688(SB)/8, $0x7fffff007fffff
-DATA ProbeF32<>+1696(SB)/8, $0x8000000080000000
-DATA ProbeF32<>+1704(SB)/8, $0x8000000080000000
-DATA ProbeF32<>+1712(SB)/8, $0x1880000018800000
-DATA ProbeF32<>+1720(SB)/8, $0x1880000018800000
-DATA ProbeF32<>+1728(SB)/8, $0x4c0000004c000000
-DATA ProbeF32<>+1736(SB)/8, $0x4c0000004c000000
-DATA ProbeF32<>+1744(SB)/8, $0x1980000019800000
-DATA ProbeF32<>+1752(SB)/8, $0x1980000019800000
-DATA ProbeF32<>+1760(SB)/8, $0x6480000064800000
-DATA ProbeF32<>+1768(SB)/8, $0x6480000064800000
-DATA ProbeF32<>+1776(SB)/8, $0x7e0000007e000000
-DATA ProbeF32<>+1784(SB)/8, $0x7e0000007e000000
-DATA ProbeF32<>+1792(SB)/8, $0x7f8000007f800000
-DATA ProbeF32<>+1800(SB)/8, $0x7f8000007f800000
-DATA ProbeF32<>+1808(SB)/8, $0xc2600000c2600000
-DATA ProbeF32<>+1816(SB)/8, $0xc2600000c2600000
-DATA ProbeF32<>+1824(SB)/8, $0xc2fc0000c2fc0000
-DATA ProbeF32<>+1832(SB)/8, $0xc2fc0000c2fc0000
-DATA ProbeF32<>+1840(SB)/8, $0x42fe000042fe0000
-DATA ProbeF32<>+1848(SB)/8, $0x42fe000042fe0000
-DATA ProbeF32<>+1856(SB)/8, $0x4b40007f4b40007f
-DATA ProbeF32<>+1864(SB)/8, $0x4b40007f4b40007f
-DATA ProbeF32<>+1872(SB)/8, $0x348000003480000
-DATA ProbeF32<>+1880(SB)/8, $0x348000003480000
-DATA ProbeF32<>+1888(SB)/8, $0x4040000040400000
-DATA ProbeF32<>+1896(SB)/8, $0x4040000040400000
-DATA ProbeF32<>+1904(SB)/8, $0x4940000049400000
-DATA ProbeF32<>+1912(SB)/8, $0x4940000049400000
-DATA ProbeF32<>+1920(SB)/8, $0x4974240049742400
-DATA ProbeF32<>+1928(SB)/8, $0x4974240049742400
-DATA ProbeF32<>+1936(SB)/8, $0x3e99999a3e99999a
-DATA ProbeF32<>+1944(SB)/8, $0x3e99999a3e99999a
-DATA ProbeF32<>+1952(SB)/8, $0x404040404040404
-DATA ProbeF32<>+1960(SB)/8, $0x404040404040404
-DATA ProbeF32<>+1968(SB)/8, $0x302010003020100
-DATA ProbeF32<>+1976(SB)/8, $0x302010003020100
-DATA ProbeF32<>+1984(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+1992(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2000(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2008(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+2016(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2024(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+2032(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+2040(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+1584(SB)/8, $0x6400000064
+DATA ProbeF32<>+1592(SB)/8, $0x6400000064
+DATA ProbeF32<>+1600(SB)/8, $0x6500000065
+DATA ProbeF32<>+1608(SB)/8, $0x6500000065
+DATA ProbeF32<>+1616(SB)/8, $0x6600000066
+DATA ProbeF32<>+1624(SB)/8, $0x6600000066
+DATA ProbeF32<>+1632(SB)/8, $0x6700000067
+DATA ProbeF32<>+1640(SB)/8, $0x6700000067
+DATA ProbeF32<>+1648(SB)/8, $0x80000000800000
+DATA ProbeF32<>+1656(SB)/8, $0x80000000800000
+DATA ProbeF32<>+1664(SB)/8, $0x4f8000004f800000
+DATA ProbeF32<>+1672(SB)/8, $0x4f8000004f800000
+DATA ProbeF32<>+1680(SB)/8, $0x3f8000003f800000
+DATA ProbeF32<>+1688(SB)/8, $0x3f8000003f800000
+DATA ProbeF32<>+1696(SB)/8, $0x7f0000007f
+DATA ProbeF32<>+1704(SB)/8, $0x7f0000007f
+DATA ProbeF32<>+1712(SB)/8, $0x4200000042000000
+DATA ProbeF32<>+1720(SB)/8, $0x4200000042000000
+DATA ProbeF32<>+1744(SB)/8, $0x7fffff007fffff
+DATA ProbeF32<>+1752(SB)/8, $0x7fffff007fffff
+DATA ProbeF32<>+1760(SB)/8, $0x8000000080000000
+DATA ProbeF32<>+1768(SB)/8, $0x8000000080000000
+DATA ProbeF32<>+1776(SB)/8, $0x1880000018800000
+DATA ProbeF32<>+1784(SB)/8, $0x1880000018800000
+DATA ProbeF32<>+1792(SB)/8, $0x4c0000004c000000
+DATA ProbeF32<>+1800(SB)/8, $0x4c0000004c000000
+DATA ProbeF32<>+1808(SB)/8, $0x1980000019800000
+DATA ProbeF32<>+1816(SB)/8, $0x1980000019800000
+DATA ProbeF32<>+1824(SB)/8, $0x6480000064800000
+DATA ProbeF32<>+1832(SB)/8, $0x6480000064800000
+DATA ProbeF32<>+1840(SB)/8, $0x7e0000007e000000
+DATA ProbeF32<>+1848(SB)/8, $0x7e0000007e000000
+DATA ProbeF32<>+1856(SB)/8, $0x7f8000007f800000
+DATA ProbeF32<>+1864(SB)/8, $0x7f8000007f800000
+DATA ProbeF32<>+1872(SB)/8, $0xc2600000c2600000
+DATA ProbeF32<>+1880(SB)/8, $0xc2600000c2600000
+DATA ProbeF32<>+1888(SB)/8, $0xc2fc0000c2fc0000
+DATA ProbeF32<>+1896(SB)/8, $0xc2fc0000c2fc0000
+DATA ProbeF32<>+1904(SB)/8, $0x42fe000042fe0000
+DATA ProbeF32<>+1912(SB)/8, $0x42fe000042fe0000
+DATA ProbeF32<>+1920(SB)/8, $0x4b40007f4b40007f
+DATA ProbeF32<>+1928(SB)/8, $0x4b40007f4b40007f
+DATA ProbeF32<>+1936(SB)/8, $0x348000003480000
+DATA ProbeF32<>+1944(SB)/8, $0x348000003480000
+DATA ProbeF32<>+1952(SB)/8, $0x4040000040400000
+DATA ProbeF32<>+1960(SB)/8, $0x4040000040400000
+DATA ProbeF32<>+1968(SB)/8, $0x4940000049400000
+DATA ProbeF32<>+1976(SB)/8, $0x4940000049400000
+DATA ProbeF32<>+1984(SB)/8, $0x4974240049742400
+DATA ProbeF32<>+1992(SB)/8, $0x4974240049742400
+DATA ProbeF32<>+2000(SB)/8, $0x3e99999a3e99999a
+DATA ProbeF32<>+2008(SB)/8, $0x3e99999a3e99999a
+DATA ProbeF32<>+2016(SB)/8, $0x404040404040404
+DATA ProbeF32<>+2024(SB)/8, $0x404040404040404
+DATA ProbeF32<>+2032(SB)/8, $0x302010003020100
+DATA ProbeF32<>+2040(SB)/8, $0x302010003020100
 DATA ProbeF32<>+2048(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2056(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+2064(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+2072(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+2080(SB)/8, $0x40400000402aaaab
-DATA ProbeF32<>+2088(SB)/8, $0x406aaaab40555555
-DATA ProbeF32<>+2096(SB)/8, $0x408aaaab40800000
-DATA ProbeF32<>+2104(SB)/8, $0x40a0000040955555
-DATA ProbeF32<>+2112(SB)/8, $0x4040404040404040
-DATA ProbeF32<>+2120(SB)/8, $0x4040404040404040
-DATA ProbeF32<>+2128(SB)/8, $0x40b5555540aaaaab
-DATA ProbeF32<>+2136(SB)/8, $0x40caaaab40c00000
-DATA ProbeF32<>+2144(SB)/8, $0x40e0000040d55555
-DATA ProbeF32<>+2152(SB)/8, $0x40f5555540eaaaab
-DATA ProbeF32<>+2160(SB)/8, $0x4105555541000000
-DATA ProbeF32<>+2168(SB)/8, $0x41100000410aaaab
-DATA ProbeF32<>+2176(SB)/8, $0x411aaaab41155555
-DATA ProbeF32<>+2184(SB)/8, $0x4125555541200000
-DATA ProbeF32<>+2192(SB)/8, $0x1
-DATA ProbeF32<>+2200(SB)/8, $0x1
-DATA ProbeF32<>+2208(SB)/8, $0x4000000040000000
-DATA ProbeF32<>+2216(SB)/8, $0x4000000040000000
-DATA ProbeF32<>+2224(SB)/8, $0x3f4000003f400000
-DATA ProbeF32<>+2232(SB)/8, $0x3f4000003f400000
-GLOBL ProbeF32<>(SB), RODATA|NOPTR, $2240
+DATA ProbeF32<>+2056(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+2064(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+2072(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+2080(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+2088(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+2096(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+2104(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+2112(SB)/8, $0x3eaaaaab00000000
+DATA ProbeF32<>+2120(SB)/8, $0x3f8000003f2aaaab
+DATA ProbeF32<>+2128(SB)/8, $0x3fd555553faaaaab
+DATA ProbeF32<>+2136(SB)/8, $0x4015555540000000
+DATA ProbeF32<>+2144(SB)/8, $0x40400000402aaaab
+DATA ProbeF32<>+2152(SB)/8, $0x406aaaab40555555
+DATA ProbeF32<>+2160(SB)/8, $0x408aaaab40800000
+DATA ProbeF32<>+2168(SB)/8, $0x40a0000040955555
+DATA ProbeF32<>+2176(SB)/8, $0x4040404040404040
+DATA ProbeF32<>+2184(SB)/8, $0x4040404040404040
+DATA ProbeF32<>+2192(SB)/8, $0x40b5555540aaaaab
+DATA ProbeF32<>+2200(SB)/8, $0x40caaaab40c00000
+DATA ProbeF32<>+2208(SB)/8, $0x40e0000040d55555
+DATA ProbeF32<>+2216(SB)/8, $0x40f5555540eaaaab
+DATA ProbeF32<>+2224(SB)/8, $0x4105555541000000
+DATA ProbeF32<>+2232(SB)/8, $0x41100000410aaaab
+DATA ProbeF32<>+2240(SB)/8, $0x411aaaab41155555
+DATA ProbeF32<>+2248(SB)/8, $0x4125555541200000
+DATA ProbeF32<>+2256(SB)/8, $0x1
+DATA ProbeF32<>+2264(SB)/8, $0x1
+DATA ProbeF32<>+2272(SB)/8, $0x4000000040000000
+DATA ProbeF32<>+2280(SB)/8, $0x4000000040000000
+DATA ProbeF32<>+2288(SB)/8, $0x3f4000003f400000
+DATA ProbeF32<>+2296(SB)/8, $0x3f4000003f400000
+GLOBL ProbeF32<>(SB), RODATA|NOPTR, $2304
 
-TEXT ·ProbeF64NEON(SB), $2912-48
+TEXT ·ProbeF64NEON(SB), $3040-48
 	MOVD dst+0(FP), R4
 	MOVD op+8(FP), R5
 	MOVD x+16(FP), R6
@@ -2930,435 +3027,455 @@ block:
 	FMOVQ 192(R12), F26
 	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 160(R3)
-	FMOVQ 208(R12), F27
-	FMOVQ F26, 176(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 192(R3)
-	FMOVQ 224(R12), F27
+	FMOVQ F26, 160(R3)
+	FMOVQ 208(R12), F26
+	FMOVQ F24, 176(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 192(R3)
+	FMOVQ 224(R12), F24
 	FMOVQ F26, 208(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 224(R3)
 	FMOVQ 240(R12), F26
-	FMOVQ F27, 240(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 240(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 256(R3)
-	FMOVQ 256(R12), F27
-	FMOVQ F26, 272(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 288(R3)
-	FMOVQ 272(R12), F27
+	FMOVQ F26, 256(R3)
+	FMOVQ 256(R12), F26
+	FMOVQ F24, 272(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 288(R3)
+	FMOVQ 272(R12), F24
 	FMOVQ F26, 304(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 320(R3)
-	FMOVQ 288(R12), F26
-	FMOVQ F27, 336(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 352(R3)
-	FMOVQ 304(R12), F27
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 320(R3)
+	FMOVQ 288(R12), F24
+	FMOVQ F26, 336(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 352(R3)
+	FMOVQ 304(R12), F24
 	FMOVQ F26, 368(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 384(R3)
-	FMOVQ 320(R12), F27
-	FMOVQ F26, 400(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 384(R3)
+	FMOVQ 320(R12), F26
+	FMOVQ F24, 400(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 416(R3)
 	FMOVQ 336(R12), F26
-	FMOVQ F27, 432(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 432(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 448(R3)
-	FMOVQ 352(R12), F27
+	FMOVQ F24, 448(R3)
+	FMOVQ 352(R12), F24
 	FMOVQ F26, 464(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 480(R3)
-	FMOVQ 368(R12), F27
-	FMOVQ F26, 496(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 512(R3)
-	FMOVQ 384(R12), F27
-	FMOVQ F26, 528(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 544(R3)
-	FMOVQ 400(R12), F27
-	FMOVQ F26, 560(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 480(R3)
+	FMOVQ 368(R12), F26
+	FMOVQ F24, 496(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 512(R3)
+	FMOVQ 384(R12), F26
+	FMOVQ F24, 528(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 544(R3)
+	FMOVQ 400(R12), F26
+	FMOVQ F24, 560(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 576(R3)
 	FMOVQ 416(R12), F26
-	FMOVQ F27, 592(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 592(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 608(R3)
-	FMOVQ 432(R12), F27
+	FMOVQ F24, 608(R3)
+	FMOVQ 432(R12), F24
 	FMOVQ F26, 624(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 640(R3)
-	FMOVQ 448(R12), F27
-	FMOVQ F26, 656(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 640(R3)
+	FMOVQ 448(R12), F26
+	FMOVQ F24, 656(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 672(R3)
 	FMOVQ 464(R12), F26
-	FMOVQ F27, 688(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 688(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 704(R3)
-	FMOVQ 480(R12), F27
+	FMOVQ F24, 704(R3)
+	FMOVQ 480(R12), F24
 	FMOVQ F26, 720(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 736(R3)
-	FMOVQ 496(R12), F27
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 736(R3)
+	FMOVQ 496(R12), F24
 	FMOVQ F26, 752(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 768(R3)
-	FMOVQ 512(R12), F26
-	FMOVQ F27, 784(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 768(R3)
+	FMOVQ 512(R12), F24
+	FMOVQ F26, 784(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 800(R3)
+	FMOVQ 528(R12), F26
+	FMOVQ F24, 816(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 800(R3)
-	FMOVQ 528(R12), F27
-	FMOVQ F26, 816(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 832(R3)
-	FMOVQ 544(R12), F27
-	FMOVQ F26, 848(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 864(R3)
-	FMOVQ 560(R12), F26
-	FMOVQ F27, 880(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F26, 832(R3)
+	FMOVQ 544(R12), F26
+	FMOVQ F24, 848(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 864(R3)
+	FMOVQ 560(R12), F24
+	FMOVQ F26, 880(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 896(R3)
 	FMOVQ 576(R12), F26
-	FMOVQ F27, 912(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 912(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 928(R3)
 	FMOVQ 592(R12), F26
-	FMOVQ F27, 944(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 944(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 960(R3)
-	FMOVQ 608(R12), F27
-	FMOVQ F26, 976(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 992(R3)
-	FMOVQ 624(R12), F27
-	FMOVQ F26, 1008(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 1024(R3)
-	FMOVQ 640(R12), F26
-	FMOVQ F27, 1040(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F26, 960(R3)
+	FMOVQ 608(R12), F26
+	FMOVQ F24, 976(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1056(R3)
-	FMOVQ 656(R12), F27
-	FMOVQ F26, 1072(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1088(R3)
-	FMOVQ 672(R12), F27
-	FMOVQ F26, 1104(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 1120(R3)
-	FMOVQ 688(R12), F26
-	FMOVQ F27, 1136(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F26, 992(R3)
+	FMOVQ 624(R12), F26
+	FMOVQ F24, 1008(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1152(R3)
-	FMOVQ 704(R12), F27
+	FMOVQ F24, 1024(R3)
+	FMOVQ 640(R12), F24
+	FMOVQ F26, 1040(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 1056(R3)
+	FMOVQ 656(R12), F26
+	FMOVQ F24, 1072(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 1088(R3)
+	FMOVQ 672(R12), F26
+	FMOVQ F24, 1104(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 1120(R3)
+	FMOVQ 688(R12), F24
+	FMOVQ F26, 1136(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 1152(R3)
+	FMOVQ 704(R12), F24
 	FMOVQ F26, 1168(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1184(R3)
-	FMOVQ 720(R12), F27
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 1184(R3)
+	FMOVQ 720(R12), F24
 	FMOVQ F26, 1200(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 1216(R3)
 	FMOVQ 736(R12), F26
-	FMOVQ F27, 1232(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 1232(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1248(R3)
-	FMOVQ 752(R12), F27
-	FMOVQ F26, 1264(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1280(R3)
-	FMOVQ 768(R12), F27
+	FMOVQ F26, 1248(R3)
+	FMOVQ 752(R12), F26
+	FMOVQ F24, 1264(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 1280(R3)
+	FMOVQ 768(R12), F24
 	FMOVQ F26, 1296(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1312(R3)
-	FMOVQ 784(R12), F27
-	FMOVQ F26, 1328(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1344(R3)
-	FMOVQ 800(R12), F27
-	FMOVQ F26, 1360(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 1312(R3)
+	FMOVQ 784(R12), F26
+	FMOVQ F24, 1328(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 1344(R3)
+	FMOVQ 800(R12), F26
+	FMOVQ F24, 1360(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 1376(R3)
 	FMOVQ 816(R12), F26
-	FMOVQ F27, 1392(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 1392(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1408(R3)
-	FMOVQ 832(R12), F27
-	FMOVQ F26, 1424(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1440(R3)
-	FMOVQ 848(R12), F27
+	FMOVQ F26, 1408(R3)
+	FMOVQ 832(R12), F26
+	FMOVQ F24, 1424(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 1440(R3)
+	FMOVQ 848(R12), F24
 	FMOVQ F26, 1456(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 1472(R3)
 	FMOVQ 864(R12), F26
-	FMOVQ F27, 1488(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 1488(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1504(R3)
-	FMOVQ 880(R12), F27
-	FMOVQ F26, 1520(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1536(R3)
-	FMOVQ 896(R12), F27
+	FMOVQ F26, 1504(R3)
+	FMOVQ 880(R12), F26
+	FMOVQ F24, 1520(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 1536(R3)
+	FMOVQ 896(R12), F24
 	FMOVQ F26, 1552(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 1568(R3)
 	FMOVQ 912(R12), F26
-	FMOVQ F27, 1584(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 1584(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1600(R3)
-	FMOVQ 928(R12), F27
-	FMOVQ F26, 1616(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1632(R3)
-	FMOVQ 944(R12), F27
+	FMOVQ F26, 1600(R3)
+	FMOVQ 928(R12), F26
+	FMOVQ F24, 1616(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 1632(R3)
+	FMOVQ 944(R12), F24
 	FMOVQ F26, 1648(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 1664(R3)
 	FMOVQ 960(R12), F26
-	FMOVQ F27, 1680(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 1680(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1696(R3)
-	FMOVQ 976(R12), F27
-	FMOVQ F26, 1712(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1728(R3)
-	FMOVQ 992(R12), F27
+	FMOVQ F26, 1696(R3)
+	FMOVQ 976(R12), F26
+	FMOVQ F24, 1712(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 1728(R3)
+	FMOVQ 992(R12), F24
 	FMOVQ F26, 1744(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 1760(R3)
-	FMOVQ 1008(R12), F26
-	FMOVQ F27, 1776(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1792(R3)
-	FMOVQ 1024(R12), F27
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 1760(R3)
+	FMOVQ 1008(R12), F24
+	FMOVQ F26, 1776(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 1792(R3)
+	FMOVQ 1024(R12), F24
 	FMOVQ F26, 1808(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1824(R3)
-	FMOVQ 1040(R12), F27
-	FMOVQ F26, 1840(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 1824(R3)
+	FMOVQ 1040(R12), F26
+	FMOVQ F24, 1840(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 1856(R3)
 	FMOVQ 1056(R12), F26
-	FMOVQ F27, 1872(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 1872(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1888(R3)
-	FMOVQ 1072(R12), F27
+	FMOVQ F24, 1888(R3)
+	FMOVQ 1072(R12), F24
 	FMOVQ F26, 1904(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 1920(R3)
-	FMOVQ 1088(R12), F27
-	FMOVQ F26, 1936(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 1920(R3)
+	FMOVQ 1088(R12), F26
+	FMOVQ F24, 1936(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 1952(R3)
 	FMOVQ 1104(R12), F26
-	FMOVQ F27, 1968(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 1968(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 1984(R3)
-	FMOVQ 1120(R12), F27
-	FMOVQ F26, 2000(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2016(R3)
-	FMOVQ 1136(R12), F27
-	FMOVQ F26, 2032(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 2048(R3)
-	FMOVQ 1152(R12), F26
-	FMOVQ F27, 2064(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F26, 1984(R3)
+	FMOVQ 1120(R12), F26
+	FMOVQ F24, 2000(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 2016(R3)
+	FMOVQ 1136(R12), F26
+	FMOVQ F24, 2032(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 2048(R3)
+	FMOVQ 1152(R12), F24
+	FMOVQ F26, 2064(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 2080(R3)
 	FMOVQ 1168(R12), F26
-	FMOVQ F27, 2096(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 2096(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 2112(R3)
 	FMOVQ 1184(R12), F26
-	FMOVQ F27, 2128(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 2128(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 2144(R3)
-	FMOVQ 1200(R12), F27
+	FMOVQ F24, 2144(R3)
+	FMOVQ 1200(R12), F24
 	FMOVQ F26, 2160(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2176(R3)
-	FMOVQ 1216(R12), F27
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 2176(R3)
+	FMOVQ 1216(R12), F24
 	FMOVQ F26, 2192(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 2208(R3)
-	FMOVQ 1232(R12), F26
-	FMOVQ F27, 2224(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 2208(R3)
+	FMOVQ 1232(R12), F24
+	FMOVQ F26, 2224(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 2240(R3)
+	FMOVQ 1248(R12), F26
+	FMOVQ F24, 2256(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 2240(R3)
-	FMOVQ 1248(R12), F27
-	FMOVQ F26, 2256(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2272(R3)
-	FMOVQ 1264(R12), F27
-	FMOVQ F26, 2288(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 2304(R3)
-	FMOVQ 1280(R12), F26
-	FMOVQ F27, 2320(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F26, 2272(R3)
+	FMOVQ 1264(R12), F26
+	FMOVQ F24, 2288(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 2336(R3)
-	FMOVQ 1296(R12), F27
-	FMOVQ F26, 2352(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2368(R3)
-	FMOVQ 1312(R12), F27
-	FMOVQ F26, 2384(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F24, 2304(R3)
+	FMOVQ 1280(R12), F24
+	FMOVQ F26, 2320(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 2336(R3)
+	FMOVQ 1296(R12), F26
+	FMOVQ F24, 2352(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 2368(R3)
+	FMOVQ 1312(R12), F26
+	FMOVQ F24, 2384(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 2400(R3)
 	FMOVQ 1328(R12), F26
-	FMOVQ F27, 2416(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 2416(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 2432(R3)
-	FMOVQ 1344(R12), F27
-	FMOVQ F26, 2448(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2464(R3)
-	FMOVQ 1360(R12), F27
+	FMOVQ F26, 2432(R3)
+	FMOVQ 1344(R12), F26
+	FMOVQ F24, 2448(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 2464(R3)
+	FMOVQ 1360(R12), F24
 	FMOVQ F26, 2480(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2496(R3)
-	FMOVQ 1376(R12), F27
-	FMOVQ F26, 2512(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2528(R3)
-	FMOVQ 1392(R12), F27
-	FMOVQ F26, 2544(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F26, 2560(R3)
-	FMOVQ 1408(R12), F26
-	FMOVQ F27, 2576(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 2496(R3)
+	FMOVQ 1376(R12), F26
+	FMOVQ F24, 2512(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 2592(R3)
-	FMOVQ 1424(R12), F27
+	FMOVQ F26, 2528(R3)
+	FMOVQ 1392(R12), F26
+	FMOVQ F24, 2544(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 2560(R3)
+	FMOVQ 1408(R12), F24
+	FMOVQ F26, 2576(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 2592(R3)
+	FMOVQ 1424(R12), F24
 	FMOVQ F26, 2608(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2624(R3)
-	FMOVQ 1440(R12), F27
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 2624(R3)
+	FMOVQ 1440(R12), F24
 	FMOVQ F26, 2640(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 2656(R3)
 	FMOVQ 1456(R12), F26
-	FMOVQ F27, 2672(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 2672(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 2688(R3)
-	FMOVQ 1472(R12), F27
-	FMOVQ F26, 2704(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2720(R3)
-	FMOVQ 1488(R12), F27
+	FMOVQ F26, 2688(R3)
+	FMOVQ 1472(R12), F26
+	FMOVQ F24, 2704(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 2720(R3)
+	FMOVQ 1488(R12), F24
 	FMOVQ F26, 2736(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 2752(R3)
 	FMOVQ 1504(R12), F26
-	FMOVQ F27, 2768(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 2768(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F27, 2784(R3)
-	FMOVQ 1520(R12), F27
-	FMOVQ F26, 2800(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
-	FMOVQ F27, 2816(R3)
-	FMOVQ 1536(R12), F27
-	FMOVQ F26, 2832(R3)
-	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
-	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 2784(R3)
+	FMOVQ 1520(R12), F26
+	FMOVQ F24, 2800(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 2816(R3)
+	FMOVQ 1536(R12), F26
+	FMOVQ F24, 2832(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 2848(R3)
 	FMOVQ 1552(R12), F26
-	FMOVQ F27, 2864(R3)
-	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	FMOVQ F24, 2864(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2880(R3)
-	FMOVQ 1568(R12), F26
-	WORD $0x6efa8c00 // cmeq v0.2d, v0.2d, v26.2d
-	WORD $0x6efa8c21 // cmeq v1.2d, v1.2d, v26.2d
+	FMOVQ F24, 2880(R3)
+	FMOVQ 1568(R12), F24
+	FMOVQ F26, 2896(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F26, 2912(R3)
+	FMOVQ 1584(R12), F26
+	FMOVQ F24, 2928(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F26, 2944(R3)
+	FMOVQ 1600(R12), F26
+	FMOVQ F24, 2960(R3)
+	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F24, 2976(R3)
+	FMOVQ 1616(R12), F24
+	FMOVQ F26, 2992(R3)
+	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
+	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	FMOVQ F24, 3008(R3)
+	FMOVQ 1632(R12), F24
+	WORD $0x6ef88c00 // cmeq v0.2d, v0.2d, v24.2d
+	WORD $0x6ef88c21 // cmeq v1.2d, v1.2d, v24.2d
 	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
 	WORD $0x4ea61ce3 // orr v3.16b, v7.16b, v6.16b
@@ -3377,154 +3494,162 @@ block:
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4eb71e84 // orr v4.16b, v20.16b, v23.16b
 	WORD $0x4ea41ea4 // orr v4.16b, v21.16b, v4.16b
-	WORD $0x4eb81f25 // orr v5.16b, v25.16b, v24.16b
-	WORD $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
+	WORD $0x4eb91ec5 // orr v5.16b, v22.16b, v25.16b
+	FMOVQ 176(R3), F6
+	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 176(R3), F3
+	FMOVQ 192(R3), F3
 	FMOVQ 208(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 160(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 224(R3), F4
-	FMOVQ 240(R3), F5
+	FMOVQ 240(R3), F4
+	FMOVQ 272(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 192(R3), F5
+	FMOVQ 224(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 272(R3), F4
+	FMOVQ 288(R3), F4
 	FMOVQ 304(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 256(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 320(R3), F5
-	FMOVQ 336(R3), F6
+	FMOVQ 336(R3), F5
+	FMOVQ 320(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 288(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 368(R3), F6
+	FMOVQ 352(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 368(R3), F4
-	FMOVQ 400(R3), F5
+	FMOVQ 400(R3), F4
+	FMOVQ 432(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 352(R3), F5
+	FMOVQ 384(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 416(R3), F5
-	FMOVQ 432(R3), F6
+	FMOVQ 448(R3), F5
+	FMOVQ 464(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 384(R3), F6
+	FMOVQ 416(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 464(R3), F5
-	FMOVQ 496(R3), F6
+	FMOVQ 496(R3), F5
+	FMOVQ 528(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 448(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	FMOVQ 480(R3), F6
-	FMOVQ 528(R3), F7
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 512(R3), F6
+	FMOVQ 560(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 512(R3), F7
-	FMOVQ 560(R3), F8
+	FMOVQ 544(R3), F7
+	FMOVQ 592(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 576(R3), F3
-	FMOVQ 592(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 544(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 608(R3), F3
 	FMOVQ 624(R3), F4
-	FMOVQ 656(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 608(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 672(R3), F4
+	FMOVQ 576(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 656(R3), F4
 	FMOVQ 688(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 640(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 704(R3), F4
 	FMOVQ 720(R3), F5
-	FMOVQ 752(R3), F6
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 672(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 752(R3), F5
+	FMOVQ 736(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 704(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 784(R3), F6
+	FMOVQ 768(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 768(R3), F4
-	FMOVQ 784(R3), F5
+	FMOVQ 816(R3), F4
+	FMOVQ 848(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 736(R3), F5
+	FMOVQ 800(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 816(R3), F5
-	FMOVQ 848(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 800(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 864(R3), F5
 	FMOVQ 880(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 832(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 912(R3), F6
-	FMOVQ 896(R3), F7
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 912(R3), F5
+	FMOVQ 944(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 896(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 928(R3), F6
+	FMOVQ 976(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 944(R3), F7
-	FMOVQ 928(R3), F8
+	FMOVQ 960(R3), F7
+	FMOVQ 1008(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 976(R3), F4
-	FMOVQ 1008(R3), F5
+	FMOVQ 1024(R3), F4
+	FMOVQ 1040(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 960(R3), F5
+	FMOVQ 992(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 1024(R3), F5
-	FMOVQ 1040(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 992(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 1072(R3), F5
 	FMOVQ 1104(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 1056(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1120(R3), F6
-	FMOVQ 1136(R3), F7
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1120(R3), F5
+	FMOVQ 1136(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1088(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1168(R3), F6
+	FMOVQ 1152(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1088(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 1200(R3), F7
+	FMOVQ 1184(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1168(R3), F5
-	FMOVQ 1200(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1152(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1216(R3), F6
-	FMOVQ 1232(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1184(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1232(R3), F5
 	FMOVQ 1264(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1216(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1280(R3), F6
 	FMOVQ 1296(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	FMOVQ 1248(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 1280(R3), F7
-	FMOVQ 1328(R3), F8
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1328(R3), F6
+	FMOVQ 1360(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 1312(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 1344(R3), F7
+	FMOVQ 1392(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 1312(R3), F8
-	FMOVQ 1360(R3), F9
+	FMOVQ 1376(R3), F8
+	FMOVQ 1424(R3), F9
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
@@ -3532,193 +3657,201 @@ block:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 1376(R3), F3
-	FMOVQ 1392(R3), F4
+	FMOVQ 1440(R3), F3
+	FMOVQ 1456(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1344(R3), F4
+	FMOVQ 1408(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 1424(R3), F4
-	FMOVQ 1456(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1408(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1472(R3), F4
-	FMOVQ 1488(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1440(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1488(R3), F4
 	FMOVQ 1520(R3), F5
-	FMOVQ 1552(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1504(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1568(R3), F4
-	FMOVQ 1584(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1536(R3), F5
+	FMOVQ 1472(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 1616(R3), F5
-	FMOVQ 1648(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1600(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 1536(R3), F4
+	FMOVQ 1552(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1664(R3), F5
-	FMOVQ 1680(R3), F6
+	FMOVQ 1504(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1584(R3), F5
+	FMOVQ 1616(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1632(R3), F6
+	FMOVQ 1568(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1712(R3), F6
-	FMOVQ 1744(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1696(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1760(R3), F4
-	FMOVQ 1776(R3), F5
+	FMOVQ 1632(R3), F4
+	FMOVQ 1648(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1600(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1680(R3), F5
+	FMOVQ 1712(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1664(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 1728(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 1808(R3), F5
-	FMOVQ 1840(R3), F6
+	FMOVQ 1744(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1792(R3), F6
+	FMOVQ 1696(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1856(R3), F5
-	FMOVQ 1872(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1824(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1904(R3), F6
-	FMOVQ 1936(R3), F7
+	FMOVQ 1776(R3), F6
+	FMOVQ 1760(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1888(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 1808(R3), F7
+	FMOVQ 1792(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1952(R3), F5
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 1840(R3), F4
+	FMOVQ 1872(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1824(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1888(R3), F5
+	FMOVQ 1904(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1856(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1936(R3), F5
 	FMOVQ 1968(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 1920(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 2000(R3), F6
-	FMOVQ 2032(R3), F7
+	FMOVQ 1952(R3), F6
+	FMOVQ 2000(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	FMOVQ 1984(R3), F7
+	FMOVQ 2032(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 2048(R3), F5
+	FMOVQ 2064(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2016(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 2096(R3), F6
+	FMOVQ 2128(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2080(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2048(R3), F6
-	FMOVQ 2064(R3), F7
+	FMOVQ 2144(R3), F6
+	FMOVQ 2160(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2016(R3), F7
+	FMOVQ 2112(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 2096(R3), F7
-	FMOVQ 2080(R3), F8
+	FMOVQ 2192(R3), F7
+	FMOVQ 2176(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2128(R3), F8
-	FMOVQ 2112(R3), F9
+	FMOVQ 2224(R3), F8
+	FMOVQ 2208(R3), F9
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 2160(R3), F4
-	FMOVQ 2192(R3), F5
+	FMOVQ 2256(R3), F4
+	FMOVQ 2288(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 2144(R3), F5
+	FMOVQ 2240(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 2208(R3), F5
-	FMOVQ 2224(R3), F6
+	FMOVQ 2304(R3), F5
+	FMOVQ 2320(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2176(R3), F6
+	FMOVQ 2272(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 2256(R3), F5
-	FMOVQ 2288(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2240(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 2304(R3), F6
-	FMOVQ 2320(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2272(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 2352(R3), F5
 	FMOVQ 2384(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 2336(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 2400(R3), F6
+	FMOVQ 2368(R3), F6
 	FMOVQ 2416(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2368(R3), F7
+	FMOVQ 2400(R3), F7
+	FMOVQ 2448(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 2464(R3), F5
+	FMOVQ 2480(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2432(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 2512(R3), F6
+	FMOVQ 2544(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2496(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2448(R3), F6
-	FMOVQ 2480(R3), F7
+	FMOVQ 2560(R3), F6
+	FMOVQ 2576(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2432(R3), F7
+	FMOVQ 2528(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 2464(R3), F7
-	FMOVQ 2512(R3), F8
+	FMOVQ 2608(R3), F7
+	FMOVQ 2592(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2496(R3), F8
-	FMOVQ 2544(R3), F9
+	FMOVQ 2640(R3), F8
+	FMOVQ 2624(R3), F9
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 2560(R3), F5
-	FMOVQ 2576(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2528(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 2608(R3), F6
-	FMOVQ 2640(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2592(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2672(R3), F5
+	FMOVQ 2704(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 2656(R3), F6
-	FMOVQ 2672(R3), F7
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 2720(R3), F6
+	FMOVQ 2736(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2624(R3), F7
+	FMOVQ 2688(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 2704(R3), F7
-	FMOVQ 2736(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2688(R3), F8
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2752(R3), F6
-	FMOVQ 2768(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2720(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2768(R3), F6
 	FMOVQ 2800(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2752(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2784(R3), F7
 	FMOVQ 2832(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2784(R3), F8
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	FMOVQ 2816(R3), F8
+	FMOVQ 2864(R3), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2880(R3), F6
+	FMOVQ 2896(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	FMOVQ 2848(R3), F7
-	FMOVQ 2864(R3), F8
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2928(R3), F7
+	FMOVQ 2960(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2816(R3), F8
+	FMOVQ 2912(R3), F8
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	FMOVQ 2880(R3), F8
-	WORD $0x4ea81f68 // orr v8.16b, v27.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2976(R3), F7
+	FMOVQ 2992(R3), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 2944(R3), F8
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	FMOVQ 3008(R3), F8
+	WORD $0x4ea81f48 // orr v8.16b, v26.16b, v8.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
 	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
@@ -3799,2524 +3932,2630 @@ general:
 	FMOVQ F12, 224(R3)
 	WORD $0x4ee0f86c // fabs v12.2d, v3.2d
 	FMOVQ F27, 240(R3)
-	FMOVQ 1584(R12), F27
-	FMOVQ F15, 256(R3)
+	VMOV V4.B16, V27.B16
+	WORD $0x6ea81c5b // bit v27.16b, v2.16b, v8.16b
+	FMOVQ F27, 256(R3)
+	VMOV V5.B16, V27.B16
+	WORD $0x6ea91c7b // bit v27.16b, v3.16b, v9.16b
+	FMOVQ F27, 272(R3)
+	WORD $0x6ee4e45b // fcmgt v27.2d, v2.2d, v4.2d
+	FMOVQ F15, 288(R3)
+	VMOV V4.B16, V15.B16
+	WORD $0x6ebb1c4f // bit v15.16b, v2.16b, v27.16b
+	FMOVQ F27, 304(R3)
+	WORD $0x6ee5e47b // fcmgt v27.2d, v3.2d, v5.2d
+	FMOVQ F15, 320(R3)
+	VMOV V5.B16, V15.B16
+	WORD $0x6ebb1c6f // bit v15.16b, v3.16b, v27.16b
+	FMOVQ F27, 336(R3)
+	WORD $0x4ee0f89b // fabs v27.2d, v4.2d
+	FMOVQ F15, 352(R3)
+	WORD $0x4e7be56f // fcmeq v15.2d, v11.2d, v27.2d
+	FMOVQ F15, 368(R3)
 	WORD $0x6eebe76f // fcmgt v15.2d, v27.2d, v11.2d
-	FMOVQ F16, 272(R3)
-	FMOVQ 1600(R12), F16
-	FMOVQ F1, 288(R3)
-	FMOVQ 1616(R12), F1
-	WORD $0x6eaf1e01 // bit v1.16b, v16.16b, v15.16b
-	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
-	FMOVQ F0, 304(R3)
-	WORD $0x6f4c0420 // ushr v0.2d, v1.2d, #52
-	FMOVQ F9, 320(R3)
-	FMOVQ 1632(R12), F9
-	WORD $0x6ee98400 // sub v0.2d, v0.2d, v9.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ F14, 336(R3)
-	FMOVQ 1648(R12), F14
-	FMOVQ F8, 352(R3)
-	FMOVQ 1664(R12), F8
-	WORD $0x6e681dcf // bsl v15.16b, v14.16b, v8.16b
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x6eece76f // fcmgt v15.2d, v27.2d, v12.2d
-	FMOVQ F13, 368(R3)
-	FMOVQ 1616(R12), F13
-	WORD $0x6eaf1e0d // bit v13.16b, v16.16b, v15.16b
+	FMOVQ F16, 384(R3)
+	WORD $0x4ea41c50 // orr v16.16b, v2.16b, v4.16b
+	FMOVQ F16, 400(R3)
+	VMOV V4.B16, V16.B16
+	WORD $0x6eaf1c50 // bit v16.16b, v2.16b, v15.16b
+	FMOVQ F1, 416(R3)
+	WORD $0x4ee0f8a1 // fabs v1.2d, v5.2d
+	FMOVQ F0, 432(R3)
+	WORD $0x4e61e580 // fcmeq v0.2d, v12.2d, v1.2d
+	FMOVQ F0, 448(R3)
+	WORD $0x6eece420 // fcmgt v0.2d, v1.2d, v12.2d
+	FMOVQ F9, 464(R3)
+	WORD $0x4ea51c69 // orr v9.16b, v3.16b, v5.16b
+	FMOVQ F9, 480(R3)
+	VMOV V5.B16, V9.B16
+	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
+	FMOVQ F14, 496(R3)
+	WORD $0x4e241c4e // and v14.16b, v2.16b, v4.16b
+	FMOVQ F14, 512(R3)
+	VMOV V2.B16, V14.B16
+	WORD $0x6eaf1c8e // bit v14.16b, v4.16b, v15.16b
+	FMOVQ F8, 528(R3)
+	WORD $0x4e251c68 // and v8.16b, v3.16b, v5.16b
+	FMOVQ F8, 544(R3)
+	VMOV V3.B16, V8.B16
+	WORD $0x6ea01ca8 // bit v8.16b, v5.16b, v0.16b
+	FMOVQ F13, 560(R3)
+	FMOVQ 1648(R12), F13
+	FMOVQ F26, 576(R3)
+	WORD $0x6eebe5ba // fcmgt v26.2d, v13.2d, v11.2d
+	FMOVQ F25, 592(R3)
+	FMOVQ 1664(R12), F25
+	FMOVQ F23, 608(R3)
+	FMOVQ 1680(R12), F23
+	WORD $0x6eba1f37 // bit v23.16b, v25.16b, v26.16b
+	WORD $0x6e77dd77 // fmul v23.2d, v11.2d, v23.2d
+	FMOVQ F24, 624(R3)
+	WORD $0x6f4c06f8 // ushr v24.2d, v23.2d, #52
+	FMOVQ F7, 640(R3)
+	FMOVQ 1696(R12), F7
+	WORD $0x6ee78718 // sub v24.2d, v24.2d, v7.2d
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	FMOVQ F6, 656(R3)
+	FMOVQ 1712(R12), F6
+	FMOVQ F22, 672(R3)
+	FMOVQ 1728(R12), F22
+	WORD $0x6e761cda // bsl v26.16b, v6.16b, v22.16b
+	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	WORD $0x6eece5ba // fcmgt v26.2d, v13.2d, v12.2d
+	FMOVQ 1680(R12), F13
+	WORD $0x6eba1f2d // bit v13.16b, v25.16b, v26.16b
 	WORD $0x6e6ddd8d // fmul v13.2d, v12.2d, v13.2d
-	FMOVQ F26, 384(R3)
-	WORD $0x6f4c05ba // ushr v26.2d, v13.2d, #52
-	WORD $0x6ee9875a // sub v26.2d, v26.2d, v9.2d
-	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD $0x6e681dcf // bsl v15.16b, v14.16b, v8.16b
-	WORD $0x4eefd74f // fsub v15.2d, v26.2d, v15.2d
-	FMOVQ 1680(R12), F26
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	FMOVQ F25, 400(R3)
-	FMOVQ 1616(R12), F25
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
-	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
-	WORD $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
-	WORD $0x0e616859 // fcvtn v25.2s, v2.2d
-	WORD $0x4e616879 // fcvtn2 v25.4s, v3.2d
-	FMOVQ F25, 416(R3)
-	WORD $0x0e616899 // fcvtn v25.2s, v4.2d
-	WORD $0x4e6168b9 // fcvtn2 v25.4s, v5.2d
-	FMOVQ F25, 432(R3)
-	WORD $0x4ee19859 // frintz v25.2d, v2.2d
-	FMOVQ F25, 448(R3)
-	WORD $0x4ee19879 // frintz v25.2d, v3.2d
-	FMOVQ F25, 464(R3)
-	WORD $0x4ee0f899 // fabs v25.2d, v4.2d
-	WORD $0x4ee0f8ba // fabs v26.2d, v5.2d
-	WORD $0x6eebe72e // fcmgt v14.2d, v25.2d, v11.2d
-	WORD $0x6eece749 // fcmgt v9.2d, v26.2d, v12.2d
-	VMOV V2.B16, V16.B16
-	WORD $0x6eae1c90 // bit v16.16b, v4.16b, v14.16b
-	VMOV V3.B16, V27.B16
-	WORD $0x6ea91cbb // bit v27.16b, v5.16b, v9.16b
-	FMOVQ F13, 480(R3)
-	VMOV V4.B16, V13.B16
-	WORD $0x6eae1c4d // bit v13.16b, v2.16b, v14.16b
-	FMOVQ F1, 496(R3)
-	VMOV V5.B16, V1.B16
-	WORD $0x6ea91c61 // bit v1.16b, v3.16b, v9.16b
-	FMOVQ F15, 512(R3)
-	WORD $0x4e6dd60f // fadd v15.2d, v16.2d, v13.2d
-	FMOVQ F0, 528(R3)
-	WORD $0x4e61d760 // fadd v0.2d, v27.2d, v1.2d
-	FMOVQ F23, 544(R3)
-	WORD $0x4ef0d5f7 // fsub v23.2d, v15.2d, v16.2d
-	FMOVQ F24, 560(R3)
-	WORD $0x4efbd418 // fsub v24.2d, v0.2d, v27.2d
-	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
-	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
-	FMOVQ 1696(R12), F23
-	FMOVQ 1616(R12), F24
-	WORD $0x6ef71f10 // bif v16.16b, v24.16b, v23.16b
-	WORD $0x6ef71f1b // bif v27.16b, v24.16b, v23.16b
-	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
-	WORD $0x6e7bdc21 // fmul v1.2d, v1.2d, v27.2d
-	WORD $0x6eea85f0 // sub v16.2d, v15.2d, v10.2d
-	WORD $0x6eea841b // sub v27.2d, v0.2d, v10.2d
-	WORD $0x6eede517 // fcmgt v23.2d, v8.2d, v13.2d
-	FMOVQ F13, 576(R3)
-	WORD $0x6ee1e50d // fcmgt v13.2d, v8.2d, v1.2d
-	WORD $0x6ef71df0 // bif v16.16b, v15.16b, v23.16b
-	WORD $0x6eed1c1b // bif v27.16b, v0.16b, v13.16b
-	WORD $0x4ee0fa2d // fabs v13.2d, v17.2d
-	WORD $0x4ee0fa57 // fabs v23.2d, v18.2d
-	FMOVQ F1, 592(R3)
-	FMOVQ 1712(R12), F1
-	FMOVQ F0, 608(R3)
-	WORD $0x6eede420 // fcmgt v0.2d, v1.2d, v13.2d
-	FMOVQ F15, 624(R3)
-	WORD $0x6ef7e42f // fcmgt v15.2d, v1.2d, v23.2d
-	FMOVQ F27, 640(R3)
-	FMOVQ 1728(R12), F27
-	WORD $0x6e781f60 // bsl v0.16b, v27.16b, v24.16b
-	WORD $0x6e781f6f // bsl v15.16b, v27.16b, v24.16b
-	FMOVQ F16, 656(R3)
-	WORD $0x6e60dd70 // fmul v16.2d, v11.2d, v0.2d
-	FMOVQ F5, 672(R3)
-	WORD $0x6e6fdd85 // fmul v5.2d, v12.2d, v15.2d
-	FMOVQ F4, 688(R3)
-	WORD $0x6e60df24 // fmul v4.2d, v25.2d, v0.2d
-	WORD $0x6e6fdf58 // fmul v24.2d, v26.2d, v15.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	WORD $0x6e6fdeef // fmul v15.2d, v23.2d, v15.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e64ce00 // fmla v0.2d, v16.2d, v4.2d
-	WORD $0x4e78ccaf // fmla v15.2d, v5.2d, v24.2d
-	WORD $0x4e68e624 // fcmeq v4.2d, v17.2d, v8.2d
-	WORD $0x4e68e645 // fcmeq v5.2d, v18.2d, v8.2d
-	WORD $0x6e791d6e // bsl v14.16b, v11.16b, v25.16b
-	WORD $0x6e7a1d89 // bsl v9.16b, v12.16b, v26.16b
-	WORD $0x6ea41dc0 // bit v0.16b, v14.16b, v4.16b
-	WORD $0x6ea51d2f // bit v15.16b, v9.16b, v5.16b
-	WORD $0x4eea8624 // add v4.2d, v17.2d, v10.2d
-	WORD $0x4eea8645 // add v5.2d, v18.2d, v10.2d
-	WORD $0x6eea8629 // sub v9.2d, v17.2d, v10.2d
-	WORD $0x6eea864e // sub v14.2d, v18.2d, v10.2d
-	WORD $0x6ee0e510 // fcmgt v16.2d, v8.2d, v0.2d
-	WORD $0x6eefe518 // fcmgt v24.2d, v8.2d, v15.2d
-	WORD $0x6ef01e29 // bif v9.16b, v17.16b, v16.16b
-	WORD $0x6ef81e4e // bif v14.16b, v18.16b, v24.16b
-	WORD $0x6eebe430 // fcmgt v16.2d, v1.2d, v11.2d
-	WORD $0x6eece421 // fcmgt v1.2d, v1.2d, v12.2d
-	FMOVQ 1616(R12), F24
-	WORD $0x6e781f70 // bsl v16.16b, v27.16b, v24.16b
-	WORD $0x6ee11f1b // bif v27.16b, v24.16b, v1.16b
-	WORD $0x6e70de01 // fmul v1.2d, v16.2d, v16.2d
-	FMOVQ F14, 704(R3)
-	WORD $0x6e7bdf6e // fmul v14.2d, v27.2d, v27.2d
-	FMOVQ F9, 720(R3)
-	WORD $0x4ee0fa69 // fabs v9.2d, v19.2d
-	FMOVQ F5, 736(R3)
-	WORD $0x4ee0fa85 // fabs v5.2d, v20.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	FMOVQ F18, 752(R3)
-	WORD $0x6e61dd72 // fmul v18.2d, v11.2d, v1.2d
-	FMOVQ F4, 768(R3)
-	WORD $0x6e6edd84 // fmul v4.2d, v12.2d, v14.2d
-	WORD $0x4ef9cd32 // fmls v18.2d, v9.2d, v25.2d
-	WORD $0x4efacca4 // fmls v4.2d, v5.2d, v26.2d
-	WORD $0x4eea8665 // add v5.2d, v19.2d, v10.2d
-	WORD $0x4eea8689 // add v9.2d, v20.2d, v10.2d
-	FMOVQ F9, 784(R3)
-	WORD $0x6eea8669 // sub v9.2d, v19.2d, v10.2d
-	FMOVQ F5, 800(R3)
-	WORD $0x6eea8685 // sub v5.2d, v20.2d, v10.2d
-	FMOVQ F17, 816(R3)
-	WORD $0x6ef2e511 // fcmgt v17.2d, v8.2d, v18.2d
-	FMOVQ F18, 832(R3)
-	WORD $0x6ee4e512 // fcmgt v18.2d, v8.2d, v4.2d
-	WORD $0x6ef11e69 // bif v9.16b, v19.16b, v17.16b
-	WORD $0x6ef21e85 // bif v5.16b, v20.16b, v18.16b
-	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
-	WORD $0x6e7bded1 // fmul v17.2d, v22.2d, v27.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6e6edc6e // fmul v14.2d, v3.2d, v14.2d
-	WORD $0x4ef0ce01 // fmls v1.2d, v16.2d, v16.2d
-	WORD $0x4ef1ce2e // fmls v14.2d, v17.2d, v17.2d
-	WORD $0x4eea86b0 // add v16.2d, v21.2d, v10.2d
-	WORD $0x4eea86d1 // add v17.2d, v22.2d, v10.2d
-	WORD $0x6eea86b2 // sub v18.2d, v21.2d, v10.2d
-	WORD $0x6eea86db // sub v27.2d, v22.2d, v10.2d
-	WORD $0x6ee1e50a // fcmgt v10.2d, v8.2d, v1.2d
-	FMOVQ F5, 848(R3)
-	WORD $0x6eeee505 // fcmgt v5.2d, v8.2d, v14.2d
-	WORD $0x6eea1eb2 // bif v18.16b, v21.16b, v10.16b
-	WORD $0x6ee51edb // bif v27.16b, v22.16b, v5.16b
-	FMOVQ 1744(R12), F5
-	WORD $0x6ee585aa // sub v10.2d, v13.2d, v5.2d
-	WORD $0x6ee586ed // sub v13.2d, v23.2d, v5.2d
-	FMOVQ 1760(R12), F23
-	WORD $0x6eea36ea // cmhi v10.2d, v23.2d, v10.2d
-	WORD $0x6eed36ed // cmhi v13.2d, v23.2d, v13.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ee0f8d7 // fabs v23.2d, v6.2d
-	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
-	FMOVQ F27, 864(R3)
-	FMOVQ 1776(R12), F27
-	FMOVQ F18, 880(R3)
-	WORD $0x6ef73772 // cmhi v18.2d, v27.2d, v23.2d
-	FMOVQ F9, 896(R3)
-	WORD $0x6ee53769 // cmhi v9.2d, v27.2d, v5.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x6ee8e72d // fcmgt v13.2d, v25.2d, v8.2d
-	WORD $0x6ee8e752 // fcmgt v18.2d, v26.2d, v8.2d
-	FMOVQ 1792(R12), F27
-	FMOVQ F17, 912(R3)
-	WORD $0x6ef9e771 // fcmgt v17.2d, v27.2d, v25.2d
-	FMOVQ F22, 928(R3)
-	WORD $0x6efae776 // fcmgt v22.2d, v27.2d, v26.2d
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e361e51 // and v17.16b, v18.16b, v22.16b
-	FMOVQ 1584(R12), F18
-	WORD $0x6ef9e656 // fcmgt v22.2d, v18.2d, v25.2d
-	FMOVQ F16, 944(R3)
-	FMOVQ 1600(R12), F16
-	WORD $0x6ef61f10 // bif v16.16b, v24.16b, v22.16b
-	WORD $0x6e70df30 // fmul v16.2d, v25.2d, v16.2d
-	WORD $0x6f4c0619 // ushr v25.2d, v16.2d, #52
-	FMOVQ F21, 960(R3)
-	FMOVQ 1632(R12), F21
-	WORD $0x6ef58739 // sub v25.2d, v25.2d, v21.2d
+	WORD $0x6f4c05b9 // ushr v25.2d, v13.2d, #52
+	WORD $0x6ee78739 // sub v25.2d, v25.2d, v7.2d
 	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	FMOVQ F14, 976(R3)
-	FMOVQ 1648(R12), F14
-	WORD $0x6e681dd6 // bsl v22.16b, v14.16b, v8.16b
-	WORD $0x4ef6d736 // fsub v22.2d, v25.2d, v22.2d
-	WORD $0x6efae659 // fcmgt v25.2d, v18.2d, v26.2d
-	FMOVQ F1, 992(R3)
-	FMOVQ 1600(R12), F1
-	WORD $0x6ef91f01 // bif v1.16b, v24.16b, v25.16b
-	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
-	WORD $0x6f4c043a // ushr v26.2d, v1.2d, #52
-	WORD $0x6ef5875a // sub v26.2d, v26.2d, v21.2d
-	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD $0x6e681dd9 // bsl v25.16b, v14.16b, v8.16b
-	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
-	FMOVQ 1680(R12), F26
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	FMOVQ F20, 1008(R3)
-	FMOVQ 1616(R12), F20
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	FMOVQ 1696(R12), F20
-	FMOVQ 688(R3), F26
-	WORD $0x6eb41f50 // bit v16.16b, v26.16b, v20.16b
-	FMOVQ F19, 1024(R3)
-	FMOVQ 672(R3), F19
-	WORD $0x6eb41e61 // bit v1.16b, v19.16b, v20.16b
-	FMOVQ F4, 1040(R3)
-	WORD $0x4ea91d44 // orr v4.16b, v10.16b, v9.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
+	WORD $0x6e761cda // bsl v26.16b, v6.16b, v22.16b
+	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
+	FMOVQ 1744(R12), F26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	FMOVQ 1680(R12), F6
+	WORD $0x4ea61ef7 // orr v23.16b, v23.16b, v6.16b
+	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
+	WORD $0x4ea61dad // orr v13.16b, v13.16b, v6.16b
+	WORD $0x0e616846 // fcvtn v6.2s, v2.2d
+	WORD $0x4e616866 // fcvtn2 v6.4s, v3.2d
+	FMOVQ F6, 688(R3)
+	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
+	WORD $0x4e6168a6 // fcvtn2 v6.4s, v5.2d
+	FMOVQ F6, 704(R3)
+	WORD $0x4ee19846 // frintz v6.2d, v2.2d
+	FMOVQ F6, 720(R3)
+	WORD $0x4ee19866 // frintz v6.2d, v3.2d
+	FMOVQ F6, 736(R3)
+	WORD $0x4e70d5c6 // fadd v6.2d, v14.2d, v16.2d
+	WORD $0x4e69d51a // fadd v26.2d, v8.2d, v9.2d
+	WORD $0x4eeed4c7 // fsub v7.2d, v6.2d, v14.2d
+	FMOVQ F13, 752(R3)
+	WORD $0x4ee8d74d // fsub v13.2d, v26.2d, v8.2d
+	WORD $0x4ee7d607 // fsub v7.2d, v16.2d, v7.2d
+	WORD $0x4eedd52d // fsub v13.2d, v9.2d, v13.2d
+	FMOVQ F9, 768(R3)
+	FMOVQ 1760(R12), F9
+	FMOVQ F16, 784(R3)
+	FMOVQ 1680(R12), F16
+	WORD $0x6ea91dd0 // bit v16.16b, v14.16b, v9.16b
+	FMOVQ F14, 800(R3)
+	FMOVQ 1680(R12), F14
+	WORD $0x6ea91d0e // bit v14.16b, v8.16b, v9.16b
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x6eea84ce // sub v14.2d, v6.2d, v10.2d
+	WORD $0x6eea8750 // sub v16.2d, v26.2d, v10.2d
+	FMOVQ F8, 816(R3)
+	WORD $0x6ee7e6c8 // fcmgt v8.2d, v22.2d, v7.2d
+	FMOVQ F7, 832(R3)
+	WORD $0x6eede6c7 // fcmgt v7.2d, v22.2d, v13.2d
+	WORD $0x6ee81cce // bif v14.16b, v6.16b, v8.16b
+	WORD $0x6ee71f50 // bif v16.16b, v26.16b, v7.16b
+	WORD $0x4ee0fa27 // fabs v7.2d, v17.2d
+	WORD $0x4ee0fa48 // fabs v8.2d, v18.2d
+	FMOVQ F13, 848(R3)
+	FMOVQ 1776(R12), F13
+	FMOVQ F26, 864(R3)
+	WORD $0x6ee7e5ba // fcmgt v26.2d, v13.2d, v7.2d
+	FMOVQ F6, 880(R3)
+	WORD $0x6ee8e5a6 // fcmgt v6.2d, v13.2d, v8.2d
+	FMOVQ F16, 896(R3)
+	FMOVQ 1792(R12), F16
+	FMOVQ F14, 912(R3)
+	FMOVQ 1680(R12), F14
+	WORD $0x6e6e1e1a // bsl v26.16b, v16.16b, v14.16b
+	WORD $0x6e6e1e06 // bsl v6.16b, v16.16b, v14.16b
+	WORD $0x6e7add69 // fmul v9.2d, v11.2d, v26.2d
+	FMOVQ F23, 928(R3)
+	WORD $0x6e66dd97 // fmul v23.2d, v12.2d, v6.2d
+	FMOVQ F25, 944(R3)
+	WORD $0x6e7adf79 // fmul v25.2d, v27.2d, v26.2d
+	FMOVQ F24, 960(R3)
+	WORD $0x6e66dc38 // fmul v24.2d, v1.2d, v6.2d
+	WORD $0x6e7adf5a // fmul v26.2d, v26.2d, v26.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e7adcfa // fmul v26.2d, v7.2d, v26.2d
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6ee0fb5a // fneg v26.2d, v26.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x4e79cd3a // fmla v26.2d, v9.2d, v25.2d
+	WORD $0x4e78cee6 // fmla v6.2d, v23.2d, v24.2d
+	WORD $0x4e76e629 // fcmeq v9.2d, v17.2d, v22.2d
+	WORD $0x4e76e657 // fcmeq v23.2d, v18.2d, v22.2d
+	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
+	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
+	WORD $0x6ea91dfa // bit v26.16b, v15.16b, v9.16b
+	WORD $0x6eb71c06 // bit v6.16b, v0.16b, v23.16b
+	WORD $0x4eea8620 // add v0.2d, v17.2d, v10.2d
+	WORD $0x4eea8649 // add v9.2d, v18.2d, v10.2d
+	WORD $0x6eea862f // sub v15.2d, v17.2d, v10.2d
+	WORD $0x6eea8657 // sub v23.2d, v18.2d, v10.2d
+	WORD $0x6efae6d8 // fcmgt v24.2d, v22.2d, v26.2d
+	WORD $0x6ee6e6d9 // fcmgt v25.2d, v22.2d, v6.2d
+	WORD $0x6ef81e2f // bif v15.16b, v17.16b, v24.16b
+	WORD $0x6ef91e57 // bif v23.16b, v18.16b, v25.16b
+	WORD $0x6eebe5b8 // fcmgt v24.2d, v13.2d, v11.2d
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	WORD $0x6e6e1e18 // bsl v24.16b, v16.16b, v14.16b
+	WORD $0x6eed1dd0 // bif v16.16b, v14.16b, v13.16b
+	WORD $0x6e78df0d // fmul v13.2d, v24.2d, v24.2d
+	WORD $0x6e70de19 // fmul v25.2d, v16.2d, v16.2d
+	FMOVQ F23, 976(R3)
+	WORD $0x4ee0fa77 // fabs v23.2d, v19.2d
+	FMOVQ F15, 992(R3)
+	WORD $0x4ee0fa8f // fabs v15.2d, v20.2d
+	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
+	WORD $0x6e79ddef // fmul v15.2d, v15.2d, v25.2d
+	FMOVQ F9, 1008(R3)
+	WORD $0x6e6ddd69 // fmul v9.2d, v11.2d, v13.2d
+	FMOVQ F18, 1024(R3)
+	WORD $0x6e79dd92 // fmul v18.2d, v12.2d, v25.2d
+	WORD $0x4efbcee9 // fmls v9.2d, v23.2d, v27.2d
+	WORD $0x4ee1cdf2 // fmls v18.2d, v15.2d, v1.2d
+	WORD $0x4eea866f // add v15.2d, v19.2d, v10.2d
+	WORD $0x4eea8697 // add v23.2d, v20.2d, v10.2d
+	FMOVQ F23, 1040(R3)
+	WORD $0x6eea8677 // sub v23.2d, v19.2d, v10.2d
 	FMOVQ F15, 1056(R3)
-	VMOV V2.B16, V15.B16
+	WORD $0x6eea868f // sub v15.2d, v20.2d, v10.2d
 	FMOVQ F0, 1072(R3)
-	VMOV V3.B16, V0.B16
+	WORD $0x6ee9e6c0 // fcmgt v0.2d, v22.2d, v9.2d
 	FMOVQ F9, 1088(R3)
-	VMOV V26.B16, V9.B16
-	FMOVQ F10, 1104(R3)
-	VMOV V19.B16, V10.B16
-	VMOV V6.B16, V20.B16
-	FMOVQ F1, 1120(R3)
-	VMOV V7.B16, V1.B16
-	FMOVQ F16, 1136(R3)
-	FMOVQ 544(R3), F16
-	FMOVQ 560(R3), F14
+	WORD $0x6ef2e6c9 // fcmgt v9.2d, v22.2d, v18.2d
+	WORD $0x6ee01e77 // bif v23.16b, v19.16b, v0.16b
+	WORD $0x6ee91e8f // bif v15.16b, v20.16b, v9.16b
+	WORD $0x6e78dea0 // fmul v0.2d, v21.2d, v24.2d
+	FMOVQ 672(R3), F9
+	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
+	WORD $0x6e6ddc4d // fmul v13.2d, v2.2d, v13.2d
+	WORD $0x6e79dc78 // fmul v24.2d, v3.2d, v25.2d
+	WORD $0x4ee0cc0d // fmls v13.2d, v0.2d, v0.2d
+	WORD $0x4ef0ce18 // fmls v24.2d, v16.2d, v16.2d
+	WORD $0x4eea86a0 // add v0.2d, v21.2d, v10.2d
+	WORD $0x4eea8530 // add v16.2d, v9.2d, v10.2d
+	WORD $0x6eea86b9 // sub v25.2d, v21.2d, v10.2d
+	FMOVQ F15, 1104(R3)
+	WORD $0x6eea852f // sub v15.2d, v9.2d, v10.2d
+	WORD $0x6eede6ca // fcmgt v10.2d, v22.2d, v13.2d
+	FMOVQ F23, 1120(R3)
+	WORD $0x6ef8e6d7 // fcmgt v23.2d, v22.2d, v24.2d
+	WORD $0x6eea1eb9 // bif v25.16b, v21.16b, v10.16b
+	WORD $0x6ef71d2f // bif v15.16b, v9.16b, v23.16b
+	FMOVQ 1808(R12), F10
+	WORD $0x6eea84e7 // sub v7.2d, v7.2d, v10.2d
+	WORD $0x6eea8508 // sub v8.2d, v8.2d, v10.2d
+	FMOVQ 1824(R12), F23
+	WORD $0x6ee736e7 // cmhi v7.2d, v23.2d, v7.2d
+	WORD $0x6ee836e8 // cmhi v8.2d, v23.2d, v8.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	FMOVQ 656(R3), F23
+	WORD $0x4ee0faea // fabs v10.2d, v23.2d
+	FMOVQ 640(R3), F9
+	FMOVQ F15, 1136(R3)
+	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
+	FMOVQ F25, 1152(R3)
+	FMOVQ 1840(R12), F25
+	FMOVQ F16, 1168(R3)
+	WORD $0x6eea3730 // cmhi v16.2d, v25.2d, v10.2d
+	FMOVQ F0, 1184(R3)
+	WORD $0x6eef3720 // cmhi v0.2d, v25.2d, v15.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x6ef6e768 // fcmgt v8.2d, v27.2d, v22.2d
+	WORD $0x6ef6e430 // fcmgt v16.2d, v1.2d, v22.2d
+	FMOVQ 1856(R12), F25
+	FMOVQ F21, 1200(R3)
+	WORD $0x6efbe735 // fcmgt v21.2d, v25.2d, v27.2d
+	FMOVQ F24, 1216(R3)
+	WORD $0x6ee1e738 // fcmgt v24.2d, v25.2d, v1.2d
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	FMOVQ 1648(R12), F21
+	WORD $0x6efbe6b8 // fcmgt v24.2d, v21.2d, v27.2d
+	FMOVQ F13, 1232(R3)
+	FMOVQ 1664(R12), F13
+	WORD $0x6ef81dcd // bif v13.16b, v14.16b, v24.16b
+	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
+	WORD $0x6f4c05bb // ushr v27.2d, v13.2d, #52
+	FMOVQ F20, 1248(R3)
+	FMOVQ 1696(R12), F20
+	WORD $0x6ef4877b // sub v27.2d, v27.2d, v20.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	FMOVQ F19, 1264(R3)
+	FMOVQ 1712(R12), F19
+	WORD $0x6e761e78 // bsl v24.16b, v19.16b, v22.16b
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x6ee1e6bb // fcmgt v27.2d, v21.2d, v1.2d
+	FMOVQ F18, 1280(R3)
+	FMOVQ 1664(R12), F18
+	WORD $0x6efb1dd2 // bif v18.16b, v14.16b, v27.16b
+	WORD $0x6e72dc21 // fmul v1.2d, v1.2d, v18.2d
+	WORD $0x6f4c0432 // ushr v18.2d, v1.2d, #52
+	WORD $0x6ef48652 // sub v18.2d, v18.2d, v20.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6e761e7b // bsl v27.16b, v19.16b, v22.16b
+	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
+	FMOVQ 1744(R12), F27
+	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
+	FMOVQ F17, 1296(R3)
+	FMOVQ 1680(R12), F17
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
+	FMOVQ 1760(R12), F17
+	WORD $0x6eb11c8d // bit v13.16b, v4.16b, v17.16b
+	WORD $0x6eb11ca1 // bit v1.16b, v5.16b, v17.16b
+	WORD $0x4ea01cfb // orr v27.16b, v7.16b, v0.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	FMOVD F28, R15
+	FMOVQ F6, 1312(R3)
+	VMOV V2.B16, V6.B16
+	FMOVQ F26, 1328(R3)
+	VMOV V3.B16, V26.B16
+	FMOVQ F0, 1344(R3)
+	VMOV V4.B16, V0.B16
+	FMOVQ F7, 1360(R3)
+	VMOV V5.B16, V7.B16
+	VMOV V23.B16, V17.B16
+	FMOVQ F1, 1376(R3)
+	VMOV V9.B16, V1.B16
+	FMOVQ F13, 1392(R3)
+	FMOVQ 608(R3), F13
+	FMOVQ 624(R3), F19
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x6ee8e560 // fcmgt v0.2d, v11.2d, v8.2d
-	WORD $0x6ee8e581 // fcmgt v1.2d, v12.2d, v8.2d
-	WORD $0x6eebe764 // fcmgt v4.2d, v27.2d, v11.2d
-	WORD $0x6eece769 // fcmgt v9.2d, v27.2d, v12.2d
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
-	WORD $0x6ef7e764 // fcmgt v4.2d, v27.2d, v23.2d
-	WORD $0x6ee5e769 // fcmgt v9.2d, v27.2d, v5.2d
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	FMOVQ 528(R3), F4
-	WORD $0x4e76d489 // fadd v9.2d, v4.2d, v22.2d
-	FMOVQ 512(R3), F10
-	WORD $0x4e79d54e // fadd v14.2d, v10.2d, v25.2d
-	WORD $0x4e68e4cf // fcmeq v15.2d, v6.2d, v8.2d
-	WORD $0x4e68e4f0 // fcmeq v16.2d, v7.2d, v8.2d
-	WORD $0x6ef7e654 // fcmgt v20.2d, v18.2d, v23.2d
-	FMOVQ 1600(R12), F27
-	WORD $0x6ef41f1b // bif v27.16b, v24.16b, v20.16b
-	WORD $0x6e7bdef7 // fmul v23.2d, v23.2d, v27.2d
-	WORD $0x6f4c06fb // ushr v27.2d, v23.2d, #52
-	WORD $0x6ef5877b // sub v27.2d, v27.2d, v21.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	FMOVQ 1648(R12), F10
-	WORD $0x6e681d54 // bsl v20.16b, v10.16b, v8.16b
-	WORD $0x4ef4d774 // fsub v20.2d, v27.2d, v20.2d
-	WORD $0x6ee5e65b // fcmgt v27.2d, v18.2d, v5.2d
-	FMOVQ 1600(R12), F18
-	WORD $0x6efb1f12 // bif v18.16b, v24.16b, v27.16b
-	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD $0x6f4c04b2 // ushr v18.2d, v5.2d, #52
-	WORD $0x6ef58652 // sub v18.2d, v18.2d, v21.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6e681d5b // bsl v27.16b, v10.16b, v8.16b
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x6eaf1d34 // bit v20.16b, v9.16b, v15.16b
-	WORD $0x6eb01dd2 // bit v18.16b, v14.16b, v16.16b
-	WORD $0x6ef4e53b // fcmgt v27.2d, v9.2d, v20.2d
-	WORD $0x6e741d3b // bsl v27.16b, v9.16b, v20.16b
-	WORD $0x6ef2e5ca // fcmgt v10.2d, v14.2d, v18.2d
-	WORD $0x6e721dca // bsl v10.16b, v14.16b, v18.16b
-	FMOVQ 1696(R12), F21
-	FMOVQ 496(R3), F4
-	WORD $0x6eb51c44 // bit v4.16b, v2.16b, v21.16b
-	FMOVQ F25, 1152(R3)
-	FMOVQ 480(R3), F25
-	WORD $0x6eb51c79 // bit v25.16b, v3.16b, v21.16b
-	WORD $0x4efbd529 // fsub v9.2d, v9.2d, v27.2d
-	WORD $0x4eead5ce // fsub v14.2d, v14.2d, v10.2d
-	FMOVQ F22, 1168(R3)
-	FMOVQ 1808(R12), F22
-	FMOVQ F17, 1184(R3)
-	WORD $0x6ef6e531 // fcmgt v17.2d, v9.2d, v22.2d
-	WORD $0x6ef11ec9 // bif v9.16b, v22.16b, v17.16b
-	WORD $0x6ef6e5d1 // fcmgt v17.2d, v14.2d, v22.2d
-	WORD $0x6ef11ece // bif v14.16b, v22.16b, v17.16b
-	WORD $0x4e619929 // frintm v9.2d, v9.2d
-	FMOVQ 1824(R12), F17
-	FMOVQ F13, 1200(R3)
-	WORD $0x6ef1e52d // fcmgt v13.2d, v9.2d, v17.2d
-	WORD $0x6e711d2d // bsl v13.16b, v9.16b, v17.16b
-	FMOVQ 1840(R12), F24
-	WORD $0x6eede713 // fcmgt v19.2d, v24.2d, v13.2d
-	WORD $0x6ef31f0d // bif v13.16b, v24.16b, v19.16b
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x6ef1e533 // fcmgt v19.2d, v9.2d, v17.2d
-	WORD $0x6e711d33 // bsl v19.16b, v9.16b, v17.16b
-	WORD $0x6ef3e71a // fcmgt v26.2d, v24.2d, v19.2d
-	WORD $0x6efa1f13 // bif v19.16b, v24.16b, v26.16b
-	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
-	WORD $0x6ef1e53a // fcmgt v26.2d, v9.2d, v17.2d
-	WORD $0x6efa1e29 // bif v9.16b, v17.16b, v26.16b
-	WORD $0x6ee9e71a // fcmgt v26.2d, v24.2d, v9.2d
-	WORD $0x6efa1f09 // bif v9.16b, v24.16b, v26.16b
-	FMOVQ 1856(R12), F26
-	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x4e7ad669 // fadd v9.2d, v19.2d, v26.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x4e7ad5a9 // fadd v9.2d, v13.2d, v26.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x4e6199c9 // frintm v9.2d, v14.2d
-	WORD $0x6ef1e52d // fcmgt v13.2d, v9.2d, v17.2d
-	WORD $0x6e711d2d // bsl v13.16b, v9.16b, v17.16b
-	WORD $0x6eede70e // fcmgt v14.2d, v24.2d, v13.2d
-	WORD $0x6eee1f0d // bif v13.16b, v24.16b, v14.16b
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x6ef1e52e // fcmgt v14.2d, v9.2d, v17.2d
-	WORD $0x6e711d2e // bsl v14.16b, v9.16b, v17.16b
-	WORD $0x6eeee713 // fcmgt v19.2d, v24.2d, v14.2d
-	WORD $0x6ef31f0e // bif v14.16b, v24.16b, v19.16b
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x6ef1e533 // fcmgt v19.2d, v9.2d, v17.2d
-	WORD $0x6ef31e29 // bif v9.16b, v17.16b, v19.16b
-	WORD $0x6ee9e713 // fcmgt v19.2d, v24.2d, v9.2d
-	WORD $0x6ef31f09 // bif v9.16b, v24.16b, v19.16b
-	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69df29 // fmul v9.2d, v25.2d, v9.2d
-	WORD $0x4e7ad5ce // fadd v14.2d, v14.2d, v26.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	WORD $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d09 // bif v9.16b, v8.16b, v1.16b
-	FMOVQ 1136(R3), F13
-	WORD $0x6ee01d0d // bif v13.16b, v8.16b, v0.16b
-	FMOVQ 1120(R3), F14
-	WORD $0x6ee11d0e // bif v14.16b, v8.16b, v1.16b
-	WORD $0x4e6f1c0f // bic v15.16b, v0.16b, v15.16b
-	WORD $0x4e701c30 // bic v16.16b, v1.16b, v16.16b
-	FMOVQ 1680(R12), F19
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	FMOVQ 1616(R12), F25
-	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
-	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
-	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
-	WORD $0x6eb51cd7 // bit v23.16b, v6.16b, v21.16b
-	WORD $0x6eb51ce5 // bit v5.16b, v7.16b, v21.16b
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
-	WORD $0x6ef6e693 // fcmgt v19.2d, v20.2d, v22.2d
-	WORD $0x6ef31ed4 // bif v20.16b, v22.16b, v19.16b
-	WORD $0x6ef6e653 // fcmgt v19.2d, v18.2d, v22.2d
-	WORD $0x6ef31ed2 // bif v18.16b, v22.16b, v19.16b
-	WORD $0x4e619a93 // frintm v19.2d, v20.2d
-	WORD $0x6ef1e674 // fcmgt v20.2d, v19.2d, v17.2d
-	WORD $0x6e711e74 // bsl v20.16b, v19.16b, v17.16b
-	WORD $0x6ef4e716 // fcmgt v22.2d, v24.2d, v20.2d
-	WORD $0x6ef61f14 // bif v20.16b, v24.16b, v22.16b
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x6ef1e676 // fcmgt v22.2d, v19.2d, v17.2d
-	WORD $0x6e711e76 // bsl v22.16b, v19.16b, v17.16b
-	WORD $0x6ef6e719 // fcmgt v25.2d, v24.2d, v22.2d
-	WORD $0x6ef91f16 // bif v22.16b, v24.16b, v25.16b
-	WORD $0x4ef6d673 // fsub v19.2d, v19.2d, v22.2d
-	WORD $0x6ef1e679 // fcmgt v25.2d, v19.2d, v17.2d
-	WORD $0x6ef91e33 // bif v19.16b, v17.16b, v25.16b
-	WORD $0x6ef3e719 // fcmgt v25.2d, v24.2d, v19.2d
-	WORD $0x6ef91f13 // bif v19.16b, v24.16b, v25.16b
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
+	WORD $0x6ef6e560 // fcmgt v0.2d, v11.2d, v22.2d
+	WORD $0x6ef6e581 // fcmgt v1.2d, v12.2d, v22.2d
+	WORD $0x6eebe726 // fcmgt v6.2d, v25.2d, v11.2d
+	WORD $0x6eece727 // fcmgt v7.2d, v25.2d, v12.2d
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
+	WORD $0x6eeae726 // fcmgt v6.2d, v25.2d, v10.2d
+	WORD $0x6eefe727 // fcmgt v7.2d, v25.2d, v15.2d
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	FMOVQ 960(R3), F6
+	WORD $0x4e78d4c7 // fadd v7.2d, v6.2d, v24.2d
+	FMOVQ 944(R3), F13
+	WORD $0x4e72d5b1 // fadd v17.2d, v13.2d, v18.2d
+	WORD $0x4e76e6f3 // fcmeq v19.2d, v23.2d, v22.2d
+	WORD $0x4e76e53a // fcmeq v26.2d, v9.2d, v22.2d
+	WORD $0x6eeae6bb // fcmgt v27.2d, v21.2d, v10.2d
+	FMOVQ 1664(R12), F25
+	WORD $0x6efb1dd9 // bif v25.16b, v14.16b, v27.16b
+	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
+	WORD $0x6f4c0559 // ushr v25.2d, v10.2d, #52
+	WORD $0x6ef48739 // sub v25.2d, v25.2d, v20.2d
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	FMOVQ 1712(R12), F13
+	WORD $0x6e761dbb // bsl v27.16b, v13.16b, v22.16b
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x6eefe6bb // fcmgt v27.2d, v21.2d, v15.2d
+	FMOVQ 1664(R12), F21
+	WORD $0x6efb1dd5 // bif v21.16b, v14.16b, v27.16b
+	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x6f4c05f5 // ushr v21.2d, v15.2d, #52
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x6e761dbb // bsl v27.16b, v13.16b, v22.16b
+	WORD $0x4efbd6b5 // fsub v21.2d, v21.2d, v27.2d
+	WORD $0x6eb31cf9 // bit v25.16b, v7.16b, v19.16b
+	WORD $0x6eba1e35 // bit v21.16b, v17.16b, v26.16b
+	WORD $0x6ef9e4fb // fcmgt v27.2d, v7.2d, v25.2d
+	WORD $0x6e791cfb // bsl v27.16b, v7.16b, v25.16b
+	WORD $0x6ef5e62d // fcmgt v13.2d, v17.2d, v21.2d
+	WORD $0x6e751e2d // bsl v13.16b, v17.16b, v21.16b
+	FMOVQ 1760(R12), F20
+	FMOVQ 928(R3), F6
+	WORD $0x6eb41c46 // bit v6.16b, v2.16b, v20.16b
+	FMOVQ F18, 1408(R3)
+	FMOVQ 752(R3), F18
+	WORD $0x6eb41c72 // bit v18.16b, v3.16b, v20.16b
+	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
+	WORD $0x4eedd631 // fsub v17.2d, v17.2d, v13.2d
+	FMOVQ F24, 1424(R3)
+	FMOVQ 1872(R12), F24
+	FMOVQ F16, 1440(R3)
+	WORD $0x6ef8e4f0 // fcmgt v16.2d, v7.2d, v24.2d
+	WORD $0x6ef01f07 // bif v7.16b, v24.16b, v16.16b
+	WORD $0x6ef8e630 // fcmgt v16.2d, v17.2d, v24.2d
+	WORD $0x6ef01f11 // bif v17.16b, v24.16b, v16.16b
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
+	FMOVQ 1888(R12), F16
+	FMOVQ F8, 1456(R3)
+	WORD $0x6ef0e4e8 // fcmgt v8.2d, v7.2d, v16.2d
+	WORD $0x6e701ce8 // bsl v8.16b, v7.16b, v16.16b
+	FMOVQ 1904(R12), F14
+	FMOVQ F12, 1472(R3)
+	WORD $0x6ee8e5cc // fcmgt v12.2d, v14.2d, v8.2d
+	WORD $0x6eec1dc8 // bif v8.16b, v14.16b, v12.16b
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x6ef0e4ec // fcmgt v12.2d, v7.2d, v16.2d
+	WORD $0x6e701cec // bsl v12.16b, v7.16b, v16.16b
+	FMOVQ F11, 1488(R3)
+	WORD $0x6eece5cb // fcmgt v11.2d, v14.2d, v12.2d
+	WORD $0x6eeb1dcc // bif v12.16b, v14.16b, v11.16b
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x6ef0e4eb // fcmgt v11.2d, v7.2d, v16.2d
+	WORD $0x6eeb1e07 // bif v7.16b, v16.16b, v11.16b
+	WORD $0x6ee7e5cb // fcmgt v11.2d, v14.2d, v7.2d
+	WORD $0x6eeb1dc7 // bif v7.16b, v14.16b, v11.16b
+	FMOVQ 1920(R12), F11
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e6bd587 // fadd v7.2d, v12.2d, v11.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e6bd507 // fadd v7.2d, v8.2d, v11.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e619a27 // frintm v7.2d, v17.2d
+	WORD $0x6ef0e4e8 // fcmgt v8.2d, v7.2d, v16.2d
+	WORD $0x6e701ce8 // bsl v8.16b, v7.16b, v16.16b
+	WORD $0x6ee8e5cc // fcmgt v12.2d, v14.2d, v8.2d
+	WORD $0x6eec1dc8 // bif v8.16b, v14.16b, v12.16b
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x6ef0e4ec // fcmgt v12.2d, v7.2d, v16.2d
+	WORD $0x6e701cec // bsl v12.16b, v7.16b, v16.16b
+	WORD $0x6eece5d1 // fcmgt v17.2d, v14.2d, v12.2d
+	WORD $0x6ef11dcc // bif v12.16b, v14.16b, v17.16b
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x6ef0e4f1 // fcmgt v17.2d, v7.2d, v16.2d
+	WORD $0x6ef11e07 // bif v7.16b, v16.16b, v17.16b
+	WORD $0x6ee7e5d1 // fcmgt v17.2d, v14.2d, v7.2d
+	WORD $0x6ef11dc7 // bif v7.16b, v14.16b, v17.16b
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67de47 // fmul v7.2d, v18.2d, v7.2d
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x6ee01ec6 // bif v6.16b, v22.16b, v0.16b
+	WORD $0x6ee11ec7 // bif v7.16b, v22.16b, v1.16b
+	FMOVQ 1392(R3), F8
+	WORD $0x6ee01ec8 // bif v8.16b, v22.16b, v0.16b
+	FMOVQ 1376(R3), F12
+	WORD $0x6ee11ecc // bif v12.16b, v22.16b, v1.16b
+	WORD $0x4e731c11 // bic v17.16b, v0.16b, v19.16b
+	WORD $0x4e7a1c32 // bic v18.16b, v1.16b, v26.16b
+	FMOVQ 1744(R12), F19
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	FMOVQ 1680(R12), F26
+	WORD $0x4eba1d4a // orr v10.16b, v10.16b, v26.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4eba1def // orr v15.16b, v15.16b, v26.16b
+	WORD $0x6eb41eea // bit v10.16b, v23.16b, v20.16b
+	WORD $0x6eb41d2f // bit v15.16b, v9.16b, v20.16b
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4eedd6b5 // fsub v21.2d, v21.2d, v13.2d
+	WORD $0x6ef8e733 // fcmgt v19.2d, v25.2d, v24.2d
+	WORD $0x6ef31f19 // bif v25.16b, v24.16b, v19.16b
+	WORD $0x6ef8e6b3 // fcmgt v19.2d, v21.2d, v24.2d
+	WORD $0x6ef31f15 // bif v21.16b, v24.16b, v19.16b
+	WORD $0x4e619b33 // frintm v19.2d, v25.2d
+	WORD $0x6ef0e679 // fcmgt v25.2d, v19.2d, v16.2d
+	WORD $0x6e701e79 // bsl v25.16b, v19.16b, v16.16b
+	WORD $0x6ef9e5d8 // fcmgt v24.2d, v14.2d, v25.2d
+	WORD $0x6ef81dd9 // bif v25.16b, v14.16b, v24.16b
+	WORD $0x4ef9d673 // fsub v19.2d, v19.2d, v25.2d
+	WORD $0x6ef0e678 // fcmgt v24.2d, v19.2d, v16.2d
+	WORD $0x6e701e78 // bsl v24.16b, v19.16b, v16.16b
+	WORD $0x6ef8e5da // fcmgt v26.2d, v14.2d, v24.2d
+	WORD $0x6efa1dd8 // bif v24.16b, v14.16b, v26.16b
+	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
+	WORD $0x6ef0e67a // fcmgt v26.2d, v19.2d, v16.2d
+	WORD $0x6efa1e13 // bif v19.16b, v16.16b, v26.16b
+	WORD $0x6ef3e5da // fcmgt v26.2d, v14.2d, v19.2d
+	WORD $0x6efa1dd3 // bif v19.16b, v14.16b, v26.16b
+	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
 	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	WORD $0x6ef1e654 // fcmgt v20.2d, v18.2d, v17.2d
-	WORD $0x6e711e54 // bsl v20.16b, v18.16b, v17.16b
-	WORD $0x6ef4e716 // fcmgt v22.2d, v24.2d, v20.2d
-	WORD $0x6ef61f14 // bif v20.16b, v24.16b, v22.16b
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x6ef1e656 // fcmgt v22.2d, v18.2d, v17.2d
-	WORD $0x6e711e56 // bsl v22.16b, v18.16b, v17.16b
-	WORD $0x6ef6e717 // fcmgt v23.2d, v24.2d, v22.2d
-	WORD $0x6ef71f16 // bif v22.16b, v24.16b, v23.16b
-	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
-	WORD $0x6ef1e657 // fcmgt v23.2d, v18.2d, v17.2d
-	WORD $0x6ef71e32 // bif v18.16b, v17.16b, v23.16b
-	WORD $0x6ef2e717 // fcmgt v23.2d, v24.2d, v18.2d
-	WORD $0x6ef71f12 // bif v18.16b, v24.16b, v23.16b
-	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x4e6bd713 // fadd v19.2d, v24.2d, v11.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x4e6bd733 // fadd v19.2d, v25.2d, v11.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x4e619ab3 // frintm v19.2d, v21.2d
+	WORD $0x6ef0e675 // fcmgt v21.2d, v19.2d, v16.2d
+	WORD $0x6e701e75 // bsl v21.16b, v19.16b, v16.16b
+	WORD $0x6ef5e5d8 // fcmgt v24.2d, v14.2d, v21.2d
+	WORD $0x6ef81dd5 // bif v21.16b, v14.16b, v24.16b
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x6ef0e678 // fcmgt v24.2d, v19.2d, v16.2d
+	WORD $0x6e701e78 // bsl v24.16b, v19.16b, v16.16b
+	WORD $0x6ef8e5d9 // fcmgt v25.2d, v14.2d, v24.2d
+	WORD $0x6ef91dd8 // bif v24.16b, v14.16b, v25.16b
+	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
+	WORD $0x6ef0e679 // fcmgt v25.2d, v19.2d, v16.2d
+	WORD $0x6ef91e13 // bif v19.16b, v16.16b, v25.16b
+	WORD $0x6ef3e5d9 // fcmgt v25.2d, v14.2d, v19.2d
+	WORD $0x6ef91dd3 // bif v19.16b, v14.16b, v25.16b
+	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e6bd713 // fadd v19.2d, v24.2d, v11.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e6bd6b3 // fadd v19.2d, v21.2d, v11.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x6ef11eca // bif v10.16b, v22.16b, v17.16b
+	WORD $0x6ef21ecf // bif v15.16b, v22.16b, v18.16b
+	WORD $0x6ee0fb71 // fneg v17.2d, v27.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x4e619a31 // frintm v17.2d, v17.2d
+	WORD $0x6ef0e632 // fcmgt v18.2d, v17.2d, v16.2d
+	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
+	WORD $0x6ef2e5d3 // fcmgt v19.2d, v14.2d, v18.2d
+	WORD $0x6ef31dd2 // bif v18.16b, v14.16b, v19.16b
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	WORD $0x6ef0e633 // fcmgt v19.2d, v17.2d, v16.2d
+	WORD $0x6e701e33 // bsl v19.16b, v17.16b, v16.16b
+	WORD $0x6ef3e5d5 // fcmgt v21.2d, v14.2d, v19.2d
+	WORD $0x6ef51dd3 // bif v19.16b, v14.16b, v21.16b
+	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
+	WORD $0x6ef0e635 // fcmgt v21.2d, v17.2d, v16.2d
+	WORD $0x6ef51e11 // bif v17.16b, v16.16b, v21.16b
+	WORD $0x6ef1e5d5 // fcmgt v21.2d, v14.2d, v17.2d
+	WORD $0x6ef51dd1 // bif v17.16b, v14.16b, v21.16b
+	WORD $0x4e6bd631 // fadd v17.2d, v17.2d, v11.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	FMOVQ 608(R3), F21
+	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e6bd652 // fadd v18.2d, v18.2d, v11.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD $0x4e7ad6d2 // fadd v18.2d, v22.2d, v26.2d
+	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
+	WORD $0x4e6199ad // frintm v13.2d, v13.2d
+	WORD $0x6ef0e5b2 // fcmgt v18.2d, v13.2d, v16.2d
+	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
+	WORD $0x6ef2e5d3 // fcmgt v19.2d, v14.2d, v18.2d
+	WORD $0x6ef31dd2 // bif v18.16b, v14.16b, v19.16b
+	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD $0x6ef0e5b3 // fcmgt v19.2d, v13.2d, v16.2d
+	WORD $0x6e701db3 // bsl v19.16b, v13.16b, v16.16b
+	WORD $0x6ef3e5d8 // fcmgt v24.2d, v14.2d, v19.2d
+	WORD $0x6ef81dd3 // bif v19.16b, v14.16b, v24.16b
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x6ef0e5b8 // fcmgt v24.2d, v13.2d, v16.2d
+	WORD $0x6ef81e0d // bif v13.16b, v16.16b, v24.16b
+	WORD $0x6eede5d8 // fcmgt v24.2d, v14.2d, v13.2d
+	WORD $0x6ef81dcd // bif v13.16b, v14.16b, v24.16b
+	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	FMOVQ 624(R3), F24
+	WORD $0x6e6ddf0d // fmul v13.2d, v24.2d, v13.2d
+	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e6bd652 // fadd v18.2d, v18.2d, v11.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD $0x4e7ad692 // fadd v18.2d, v20.2d, v26.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD $0x6eef1d13 // bif v19.16b, v8.16b, v15.16b
-	WORD $0x6ef01d05 // bif v5.16b, v8.16b, v16.16b
-	WORD $0x6ee0fb6f // fneg v15.2d, v27.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x4e6199ef // frintm v15.2d, v15.2d
-	WORD $0x6ef1e5f0 // fcmgt v16.2d, v15.2d, v17.2d
-	WORD $0x6e711df0 // bsl v16.16b, v15.16b, v17.16b
-	WORD $0x6ef0e712 // fcmgt v18.2d, v24.2d, v16.2d
-	WORD $0x6ef21f10 // bif v16.16b, v24.16b, v18.16b
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x6ef1e5f2 // fcmgt v18.2d, v15.2d, v17.2d
-	WORD $0x6e711df2 // bsl v18.16b, v15.16b, v17.16b
-	WORD $0x6ef2e714 // fcmgt v20.2d, v24.2d, v18.2d
-	WORD $0x6ef41f12 // bif v18.16b, v24.16b, v20.16b
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x6ef1e5f4 // fcmgt v20.2d, v15.2d, v17.2d
-	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
-	WORD $0x6eefe714 // fcmgt v20.2d, v24.2d, v15.2d
-	WORD $0x6ef41f0f // bif v15.16b, v24.16b, v20.16b
-	WORD $0x4e7ad5ef // fadd v15.2d, v15.2d, v26.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	FMOVQ 544(R3), F20
-	WORD $0x6e6fde8f // fmul v15.2d, v20.2d, v15.2d
-	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
-	WORD $0x4e7ad610 // fadd v16.2d, v16.2d, v26.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x4e61994a // frintm v10.2d, v10.2d
-	WORD $0x6ef1e550 // fcmgt v16.2d, v10.2d, v17.2d
-	WORD $0x6e711d50 // bsl v16.16b, v10.16b, v17.16b
-	WORD $0x6ef0e712 // fcmgt v18.2d, v24.2d, v16.2d
-	WORD $0x6ef21f10 // bif v16.16b, v24.16b, v18.16b
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x6ef1e552 // fcmgt v18.2d, v10.2d, v17.2d
-	WORD $0x6e711d52 // bsl v18.16b, v10.16b, v17.16b
-	WORD $0x6ef2e716 // fcmgt v22.2d, v24.2d, v18.2d
-	WORD $0x6ef61f12 // bif v18.16b, v24.16b, v22.16b
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x6ef1e556 // fcmgt v22.2d, v10.2d, v17.2d
-	WORD $0x6ef61e2a // bif v10.16b, v17.16b, v22.16b
-	WORD $0x6eeae716 // fcmgt v22.2d, v24.2d, v10.2d
-	WORD $0x6ef61f0a // bif v10.16b, v24.16b, v22.16b
-	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	FMOVQ 560(R3), F22
-	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
-	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
-	WORD $0x4e7ad610 // fadd v16.2d, v16.2d, v26.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x6ee01d0f // bif v15.16b, v8.16b, v0.16b
-	WORD $0x6ee11d0a // bif v10.16b, v8.16b, v1.16b
-	FMOVQ 1104(R3), F0
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	FMOVQ 1088(R3), F1
-	WORD $0x6ee11c69 // bif v9.16b, v3.16b, v1.16b
-	FMOVQ 688(R3), F16
-	WORD $0x6ee01e0d // bif v13.16b, v16.16b, v0.16b
-	FMOVQ 672(R3), F18
-	WORD $0x6ee11e4e // bif v14.16b, v18.16b, v1.16b
-	WORD $0x6ee01cd3 // bif v19.16b, v6.16b, v0.16b
-	WORD $0x6ee11ce5 // bif v5.16b, v7.16b, v1.16b
-	WORD $0x6ee01e8f // bif v15.16b, v20.16b, v0.16b
-	WORD $0x6ee11eca // bif v10.16b, v22.16b, v1.16b
-	VMOV V16.B16, V26.B16
-	FMOVQ 1152(R3), F25
-	FMOVQ 1168(R3), F22
-	VMOV V19.B16, V20.B16
-	VMOV V18.B16, V19.B16
-	FMOVQ 1184(R3), F17
-	VMOV V15.B16, V16.B16
-	VMOV V4.B16, V15.B16
-	VMOV V5.B16, V1.B16
-	VMOV V9.B16, V0.B16
-	VMOV V13.B16, V9.B16
-	FMOVQ 1200(R3), F13
-	FMOVQ F10, 1088(R3)
-	VMOV V14.B16, V10.B16
-	FMOVQ 1088(R3), F14
+	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
+	WORD $0x6ee01ed1 // bif v17.16b, v22.16b, v0.16b
+	WORD $0x6ee11ecd // bif v13.16b, v22.16b, v1.16b
+	FMOVQ 1360(R3), F0
+	WORD $0x6ee01c46 // bif v6.16b, v2.16b, v0.16b
+	FMOVQ 1344(R3), F1
+	WORD $0x6ee11c67 // bif v7.16b, v3.16b, v1.16b
+	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
+	WORD $0x6ee11cac // bif v12.16b, v5.16b, v1.16b
+	WORD $0x6ee01eea // bif v10.16b, v23.16b, v0.16b
+	WORD $0x6ee11d2f // bif v15.16b, v9.16b, v1.16b
+	WORD $0x6ee01eb1 // bif v17.16b, v21.16b, v0.16b
+	WORD $0x6ee11f0d // bif v13.16b, v24.16b, v1.16b
+	VMOV V7.B16, V26.B16
+	FMOVQ 1424(R3), F24
+	VMOV V13.B16, V19.B16
+	FMOVQ 1408(R3), F18
+	FMOVQ 1440(R3), F16
+	VMOV V17.B16, V13.B16
+	VMOV V10.B16, V17.B16
+	FMOVQ 1488(R3), F11
+	VMOV V12.B16, V7.B16
+	FMOVQ 1472(R3), F12
+	VMOV V15.B16, V1.B16
+	VMOV V8.B16, V0.B16
+	FMOVQ 1456(R3), F8
 usual1:
-	WORD $0x6e69dde4 // fmul v4.2d, v15.2d, v9.2d
-	WORD $0x6e6adc05 // fmul v5.2d, v0.2d, v10.2d
-	VMOV V20.B16, V18.B16
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	VMOV V1.B16, V21.B16
-	WORD $0x4e6acc15 // fmla v21.2d, v0.2d, v10.2d
-	WORD $0x6ee0f897 // fneg v23.2d, v4.2d
-	WORD $0x6ee0f8b8 // fneg v24.2d, v5.2d
-	WORD $0x4e69cdf7 // fmla v23.2d, v15.2d, v9.2d
-	WORD $0x4e6acc18 // fmla v24.2d, v0.2d, v10.2d
-	WORD $0x4e77d680 // fadd v0.2d, v20.2d, v23.2d
-	WORD $0x4e78d429 // fadd v9.2d, v1.2d, v24.2d
-	WORD $0x4ef4d40a // fsub v10.2d, v0.2d, v20.2d
-	WORD $0x4ee1d52f // fsub v15.2d, v9.2d, v1.2d
-	WORD $0x4eead41b // fsub v27.2d, v0.2d, v10.2d
-	FMOVQ F25, 1152(R3)
-	WORD $0x4eefd539 // fsub v25.2d, v9.2d, v15.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4ef9d421 // fsub v1.2d, v1.2d, v25.2d
-	WORD $0x4eead6ea // fsub v10.2d, v23.2d, v10.2d
-	WORD $0x4eefd70f // fsub v15.2d, v24.2d, v15.2d
-	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
-	WORD $0x4e60d48f // fadd v15.2d, v4.2d, v0.2d
-	WORD $0x4e69d4b4 // fadd v20.2d, v5.2d, v9.2d
-	WORD $0x4ee4d5f7 // fsub v23.2d, v15.2d, v4.2d
-	WORD $0x4ee5d698 // fsub v24.2d, v20.2d, v5.2d
-	WORD $0x4ef7d5f9 // fsub v25.2d, v15.2d, v23.2d
-	WORD $0x4ef8d69b // fsub v27.2d, v20.2d, v24.2d
-	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
-	WORD $0x4ef7d400 // fsub v0.2d, v0.2d, v23.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e69d4a4 // fadd v4.2d, v5.2d, v9.2d
-	WORD $0x4ef2d5e5 // fsub v5.2d, v15.2d, v18.2d
-	WORD $0x4ef5d689 // fsub v9.2d, v20.2d, v21.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4ef0d644 // fsub v4.2d, v18.2d, v16.2d
-	WORD $0x4eeed6a5 // fsub v5.2d, v21.2d, v14.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	FMOVQ 1696(R12), F4
-	FMOVQ 1616(R12), F5
-	WORD $0x6ee41cb2 // bif v18.16b, v5.16b, v4.16b
-	WORD $0x6ee41cb5 // bif v21.16b, v5.16b, v4.16b
-	WORD $0x6e72dc00 // fmul v0.2d, v0.2d, v18.2d
-	WORD $0x6e75dc21 // fmul v1.2d, v1.2d, v21.2d
-	FMOVQ 544(R3), F9
-	FMOVQ 0(R12), F10
-	WORD $0x6eea852e // sub v14.2d, v9.2d, v10.2d
-	FMOVQ 560(R3), F15
-	WORD $0x6eea85f0 // sub v16.2d, v15.2d, v10.2d
-	WORD $0x6ee0e512 // fcmgt v18.2d, v8.2d, v0.2d
-	WORD $0x6ee1e514 // fcmgt v20.2d, v8.2d, v1.2d
-	WORD $0x6ef21d2e // bif v14.16b, v9.16b, v18.16b
-	WORD $0x6ef41df0 // bif v16.16b, v15.16b, v20.16b
-	FMOVQ 400(R3), F18
-	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
-	FMOVQ 384(R3), F21
-	WORD $0x4ee0fab7 // fabs v23.2d, v21.2d
-	FMOVQ 1072(R3), F24
-	WORD $0x6ee8e718 // fcmgt v24.2d, v24.2d, v8.2d
-	FMOVQ 1056(R3), F25
-	WORD $0x6ee8e739 // fcmgt v25.2d, v25.2d, v8.2d
-	FMOVQ 768(R3), F27
-	FMOVQ 816(R3), F5
-	WORD $0x6e651f78 // bsl v24.16b, v27.16b, v5.16b
-	FMOVQ 736(R3), F27
-	FMOVQ F1, 768(R3)
-	FMOVQ 752(R3), F1
-	WORD $0x6e611f79 // bsl v25.16b, v27.16b, v1.16b
-	WORD $0x4e65e4bb // fcmeq v27.2d, v5.2d, v5.2d
-	FMOVQ F0, 736(R3)
+	WORD $0x6e60dcca // fmul v10.2d, v6.2d, v0.2d
+	WORD $0x6e67df4e // fmul v14.2d, v26.2d, v7.2d
+	VMOV V17.B16, V15.B16
+	WORD $0x4e60cccf // fmla v15.2d, v6.2d, v0.2d
+	VMOV V1.B16, V20.B16
+	WORD $0x4e67cf54 // fmla v20.2d, v26.2d, v7.2d
+	WORD $0x6ee0f955 // fneg v21.2d, v10.2d
+	WORD $0x6ee0f9d9 // fneg v25.2d, v14.2d
+	WORD $0x4e60ccd5 // fmla v21.2d, v6.2d, v0.2d
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e75d620 // fadd v0.2d, v17.2d, v21.2d
+	WORD $0x4e79d426 // fadd v6.2d, v1.2d, v25.2d
+	WORD $0x4ef1d407 // fsub v7.2d, v0.2d, v17.2d
+	WORD $0x4ee1d4da // fsub v26.2d, v6.2d, v1.2d
+	WORD $0x4ee7d41b // fsub v27.2d, v0.2d, v7.2d
+	FMOVQ F18, 1408(R3)
+	WORD $0x4efad4d2 // fsub v18.2d, v6.2d, v26.2d
+	WORD $0x4efbd631 // fsub v17.2d, v17.2d, v27.2d
+	WORD $0x4ef2d421 // fsub v1.2d, v1.2d, v18.2d
+	WORD $0x4ee7d6a7 // fsub v7.2d, v21.2d, v7.2d
+	WORD $0x4efad732 // fsub v18.2d, v25.2d, v26.2d
+	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD $0x4e60d551 // fadd v17.2d, v10.2d, v0.2d
+	WORD $0x4e66d5d2 // fadd v18.2d, v14.2d, v6.2d
+	WORD $0x4eead635 // fsub v21.2d, v17.2d, v10.2d
+	WORD $0x4eeed659 // fsub v25.2d, v18.2d, v14.2d
+	WORD $0x4ef5d63a // fsub v26.2d, v17.2d, v21.2d
+	WORD $0x4ef9d65b // fsub v27.2d, v18.2d, v25.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
+	WORD $0x4efbd5ce // fsub v14.2d, v14.2d, v27.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4eefd62a // fsub v10.2d, v17.2d, v15.2d
+	WORD $0x4ef4d64e // fsub v14.2d, v18.2d, v20.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4eedd5e6 // fsub v6.2d, v15.2d, v13.2d
+	WORD $0x4ef3d687 // fsub v7.2d, v20.2d, v19.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	FMOVQ 1760(R12), F6
+	FMOVQ 1680(R12), F7
+	WORD $0x6ee61cef // bif v15.16b, v7.16b, v6.16b
+	WORD $0x6ee61cf4 // bif v20.16b, v7.16b, v6.16b
+	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
+	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
+	FMOVQ 608(R3), F10
+	FMOVQ 0(R12), F13
+	WORD $0x6eed854e // sub v14.2d, v10.2d, v13.2d
+	FMOVQ 624(R3), F15
+	WORD $0x6eed85f1 // sub v17.2d, v15.2d, v13.2d
+	WORD $0x6ee0e6d2 // fcmgt v18.2d, v22.2d, v0.2d
+	WORD $0x6ee1e6d3 // fcmgt v19.2d, v22.2d, v1.2d
+	WORD $0x6ef21d4e // bif v14.16b, v10.16b, v18.16b
+	WORD $0x6ef31df1 // bif v17.16b, v15.16b, v19.16b
+	FMOVQ 592(R3), F18
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	FMOVQ 576(R3), F20
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	FMOVQ 1328(R3), F25
+	WORD $0x6ef6e739 // fcmgt v25.2d, v25.2d, v22.2d
+	FMOVQ 1312(R3), F26
+	WORD $0x6ef6e75a // fcmgt v26.2d, v26.2d, v22.2d
+	FMOVQ 1072(R3), F27
+	FMOVQ 1296(R3), F7
+	WORD $0x6e671f79 // bsl v25.16b, v27.16b, v7.16b
+	FMOVQ 1008(R3), F27
+	FMOVQ F1, 1072(R3)
+	FMOVQ 1024(R3), F1
+	WORD $0x6e611f7a // bsl v26.16b, v27.16b, v1.16b
+	WORD $0x4e67e4fb // fcmeq v27.2d, v7.2d, v7.2d
+	FMOVQ F0, 1008(R3)
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	FMOVQ F22, 1168(R3)
-	FMOVQ 1664(R12), F22
-	FMOVQ F17, 1184(R3)
-	WORD $0x4ee536d1 // cmgt v17.2d, v22.2d, v5.2d
-	FMOVQ F13, 1200(R3)
-	WORD $0x4ee136cd // cmgt v13.2d, v22.2d, v1.2d
+	FMOVQ F24, 1424(R3)
+	FMOVQ 1728(R12), F24
+	FMOVQ F16, 1440(R3)
+	WORD $0x4ee73710 // cmgt v16.2d, v24.2d, v7.2d
+	FMOVQ F8, 1456(R3)
+	WORD $0x4ee13708 // cmgt v8.2d, v24.2d, v1.2d
+	FMOVQ F0, 1312(R3)
+	FMOVQ 1088(R3), F0
+	WORD $0x6ef6e400 // fcmgt v0.2d, v0.2d, v22.2d
+	FMOVQ F27, 1088(R3)
+	FMOVQ 1280(R3), F27
+	WORD $0x6ef6e77b // fcmgt v27.2d, v27.2d, v22.2d
+	FMOVQ F8, 1280(R3)
+	FMOVQ 1056(R3), F8
+	FMOVQ F26, 1328(R3)
+	FMOVQ 1264(R3), F26
+	WORD $0x6e7a1d00 // bsl v0.16b, v8.16b, v26.16b
+	FMOVQ 1040(R3), F8
 	FMOVQ F0, 1056(R3)
-	FMOVQ 832(R3), F0
-	WORD $0x6ee8e400 // fcmgt v0.2d, v0.2d, v8.2d
-	FMOVQ F27, 832(R3)
-	FMOVQ 1040(R3), F27
-	WORD $0x6ee8e77b // fcmgt v27.2d, v27.2d, v8.2d
-	FMOVQ F13, 1040(R3)
-	FMOVQ 800(R3), F13
-	FMOVQ F25, 1072(R3)
-	FMOVQ 1024(R3), F25
-	WORD $0x6e791da0 // bsl v0.16b, v13.16b, v25.16b
-	FMOVQ 784(R3), F13
-	FMOVQ F0, 800(R3)
-	FMOVQ 1008(R3), F0
-	WORD $0x6e601dbb // bsl v27.16b, v13.16b, v0.16b
-	WORD $0x4e79e72d // fcmeq v13.2d, v25.2d, v25.2d
-	FMOVQ F13, 784(R3)
-	WORD $0x4e60e40d // fcmeq v13.2d, v0.2d, v0.2d
-	FMOVQ F13, 1088(R3)
-	WORD $0x4ef936cd // cmgt v13.2d, v22.2d, v25.2d
-	FMOVQ F27, 1104(R3)
-	WORD $0x4ee036db // cmgt v27.2d, v22.2d, v0.2d
-	FMOVQ F27, 1216(R3)
-	FMOVQ 992(R3), F27
-	WORD $0x6ee8e77b // fcmgt v27.2d, v27.2d, v8.2d
-	FMOVQ F13, 992(R3)
-	FMOVQ 976(R3), F13
-	WORD $0x6ee8e5ad // fcmgt v13.2d, v13.2d, v8.2d
-	FMOVQ 944(R3), F8
-	FMOVQ F17, 976(R3)
-	FMOVQ 960(R3), F17
-	WORD $0x6e711d1b // bsl v27.16b, v8.16b, v17.16b
-	FMOVQ 912(R3), F8
-	FMOVQ F27, 944(R3)
-	FMOVQ 928(R3), F27
-	WORD $0x6e7b1d0d // bsl v13.16b, v8.16b, v27.16b
-	WORD $0x4e71e628 // fcmeq v8.2d, v17.2d, v17.2d
-	FMOVQ F8, 912(R3)
-	WORD $0x4e7be768 // fcmeq v8.2d, v27.2d, v27.2d
-	FMOVQ F8, 1232(R3)
-	WORD $0x4ef136c8 // cmgt v8.2d, v22.2d, v17.2d
-	FMOVQ F13, 1248(R3)
-	WORD $0x4efb36cd // cmgt v13.2d, v22.2d, v27.2d
-	FMOVQ F13, 1264(R3)
-	WORD $0x4ee2374d // cmgt v13.2d, v26.2d, v2.2d
-	FMOVQ F13, 1280(R3)
-	WORD $0x4ee3366d // cmgt v13.2d, v19.2d, v3.2d
-	FMOVQ F13, 1296(R3)
-	WORD $0x4eba1c4d // orr v13.16b, v2.16b, v26.16b
-	FMOVQ F13, 1312(R3)
-	WORD $0x4eb31c6d // orr v13.16b, v3.16b, v19.16b
-	FMOVQ F13, 1328(R3)
-	WORD $0x6e62e74d // fcmge v13.2d, v26.2d, v2.2d
-	FMOVQ F13, 1344(R3)
-	WORD $0x6e63e66d // fcmge v13.2d, v19.2d, v3.2d
-	FMOVQ F13, 1360(R3)
-	WORD $0x4e7ae44d // fcmeq v13.2d, v2.2d, v26.2d
-	FMOVQ F13, 1376(R3)
-	WORD $0x4e73e46d // fcmeq v13.2d, v3.2d, v19.2d
-	FMOVQ F13, 1392(R3)
-	WORD $0x4e62e44d // fcmeq v13.2d, v2.2d, v2.2d
-	FMOVQ F8, 1408(R3)
+	FMOVQ 1248(R3), F0
+	WORD $0x6e601d1b // bsl v27.16b, v8.16b, v0.16b
 	WORD $0x4e7ae748 // fcmeq v8.2d, v26.2d, v26.2d
-	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
-	FMOVQ F13, 1424(R3)
-	WORD $0x4e63e46d // fcmeq v13.2d, v3.2d, v3.2d
-	FMOVQ F8, 1440(R3)
-	WORD $0x4e73e668 // fcmeq v8.2d, v19.2d, v19.2d
-	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
-	FMOVQ F13, 1456(R3)
-	WORD $0x6ee2374d // cmhi v13.2d, v26.2d, v2.2d
-	FMOVQ F13, 1472(R3)
-	WORD $0x6ee3366d // cmhi v13.2d, v19.2d, v3.2d
-	FMOVQ F13, 1488(R3)
-	WORD $0x6efa8c4d // cmeq v13.2d, v2.2d, v26.2d
-	FMOVQ F13, 1504(R3)
-	WORD $0x6ef38c6d // cmeq v13.2d, v3.2d, v19.2d
-	FMOVQ F13, 1520(R3)
-	FMOVQ 64(R12), F13
+	FMOVQ F8, 1040(R3)
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	FMOVQ F8, 1344(R3)
+	WORD $0x4efa3708 // cmgt v8.2d, v24.2d, v26.2d
+	FMOVQ F27, 1360(R3)
+	WORD $0x4ee0371b // cmgt v27.2d, v24.2d, v0.2d
+	FMOVQ F27, 1504(R3)
+	FMOVQ 1232(R3), F27
+	WORD $0x6ef6e77b // fcmgt v27.2d, v27.2d, v22.2d
+	FMOVQ F8, 1232(R3)
+	FMOVQ 1216(R3), F8
+	WORD $0x6ef6e508 // fcmgt v8.2d, v8.2d, v22.2d
+	FMOVQ 1184(R3), F22
+	FMOVQ F16, 1216(R3)
+	FMOVQ 1200(R3), F16
+	WORD $0x6e701edb // bsl v27.16b, v22.16b, v16.16b
+	FMOVQ 1168(R3), F22
+	FMOVQ F27, 1184(R3)
+	FMOVQ 672(R3), F27
+	WORD $0x6e7b1ec8 // bsl v8.16b, v22.16b, v27.16b
+	WORD $0x4e70e616 // fcmeq v22.2d, v16.2d, v16.2d
+	FMOVQ F22, 1168(R3)
+	WORD $0x4e7be776 // fcmeq v22.2d, v27.2d, v27.2d
+	FMOVQ F22, 1520(R3)
+	WORD $0x4ef03716 // cmgt v22.2d, v24.2d, v16.2d
 	FMOVQ F8, 1536(R3)
-	WORD $0x4eed8c48 // cmtst v8.2d, v2.2d, v13.2d
+	WORD $0x4efb3708 // cmgt v8.2d, v24.2d, v27.2d
 	FMOVQ F8, 1552(R3)
-	WORD $0x4eed8c68 // cmtst v8.2d, v3.2d, v13.2d
+	WORD $0x4ee23488 // cmgt v8.2d, v4.2d, v2.2d
 	FMOVQ F8, 1568(R3)
-	FMOVQ 352(R3), F8
-	FMOVQ F24, 1584(R3)
-	FMOVQ 368(R3), F24
-	FMOVQ F23, 1600(R3)
-	WORD $0x4e381d17 // and v23.16b, v8.16b, v24.16b
-	FMOVQ F23, 1616(R3)
-	FMOVQ 320(R3), F23
-	FMOVQ F20, 1632(R3)
-	FMOVQ 336(R3), F20
-	FMOVQ F16, 1648(R3)
-	WORD $0x4e341ef0 // and v16.16b, v23.16b, v20.16b
-	FMOVQ F16, 1664(R3)
-	WORD $0x4eb81d10 // orr v16.16b, v8.16b, v24.16b
-	FMOVQ F16, 1680(R3)
-	WORD $0x4eb41ef0 // orr v16.16b, v23.16b, v20.16b
-	FMOVQ F16, 1696(R3)
-	WORD $0x6e381d10 // eor v16.16b, v8.16b, v24.16b
-	FMOVQ F16, 1712(R3)
-	WORD $0x6e341ef0 // eor v16.16b, v23.16b, v20.16b
-	WORD $0x4e781d18 // bic v24.16b, v8.16b, v24.16b
-	WORD $0x4e741ef4 // bic v20.16b, v23.16b, v20.16b
-	FMOVQ F20, 336(R3)
-	FMOVQ 1616(R12), F20
-	FMOVQ F24, 368(R3)
-	WORD $0x6ef48458 // sub v24.2d, v2.2d, v20.2d
-	FMOVQ F16, 1728(R3)
-	WORD $0x6ef48470 // sub v16.2d, v3.2d, v20.2d
-	FMOVQ 1872(R12), F20
-	WORD $0x6ef83698 // cmhi v24.2d, v20.2d, v24.2d
-	WORD $0x6ef03690 // cmhi v16.2d, v20.2d, v16.2d
-	WORD $0x4ee636d4 // cmgt v20.2d, v22.2d, v6.2d
-	FMOVQ F16, 1744(R3)
-	WORD $0x4ee736d0 // cmgt v16.2d, v22.2d, v7.2d
-	FMOVQ F24, 1760(R3)
-	FMOVQ 304(R3), F24
-	WORD $0x6eea8f16 // cmeq v22.2d, v24.2d, v10.2d
-	FMOVQ F16, 1776(R3)
-	FMOVQ 288(R3), F16
-	FMOVQ F20, 1792(R3)
-	WORD $0x6eea8e14 // cmeq v20.2d, v16.2d, v10.2d
-	WORD $0x4eb41eca // orr v10.16b, v22.16b, v20.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x4ee334a8 // cmgt v8.2d, v5.2d, v3.2d
+	FMOVQ F8, 1584(R3)
+	WORD $0x6e62e488 // fcmge v8.2d, v4.2d, v2.2d
+	FMOVQ F8, 1600(R3)
+	WORD $0x6e63e4a8 // fcmge v8.2d, v5.2d, v3.2d
+	FMOVQ F8, 1616(R3)
+	WORD $0x4e64e448 // fcmeq v8.2d, v2.2d, v4.2d
+	FMOVQ F8, 1632(R3)
+	WORD $0x4e65e468 // fcmeq v8.2d, v3.2d, v5.2d
+	FMOVQ F8, 1648(R3)
+	WORD $0x4e62e448 // fcmeq v8.2d, v2.2d, v2.2d
+	FMOVQ F22, 1664(R3)
+	WORD $0x4e64e496 // fcmeq v22.2d, v4.2d, v4.2d
+	WORD $0x4e361d16 // and v22.16b, v8.16b, v22.16b
+	FMOVQ F8, 1680(R3)
+	WORD $0x4e63e468 // fcmeq v8.2d, v3.2d, v3.2d
+	FMOVQ F22, 1696(R3)
+	WORD $0x4e65e4b6 // fcmeq v22.2d, v5.2d, v5.2d
+	WORD $0x4e361d16 // and v22.16b, v8.16b, v22.16b
+	FMOVQ F8, 1712(R3)
+	WORD $0x6ee23488 // cmhi v8.2d, v4.2d, v2.2d
+	FMOVQ F8, 1728(R3)
+	WORD $0x6ee334a8 // cmhi v8.2d, v5.2d, v3.2d
+	FMOVQ F8, 1744(R3)
+	WORD $0x6ee48c48 // cmeq v8.2d, v2.2d, v4.2d
+	FMOVQ F8, 1760(R3)
+	WORD $0x6ee58c68 // cmeq v8.2d, v3.2d, v5.2d
+	FMOVQ F8, 1776(R3)
+	FMOVQ 64(R12), F8
+	FMOVQ F22, 1792(R3)
+	WORD $0x4ee88c56 // cmtst v22.2d, v2.2d, v8.2d
+	FMOVQ F22, 1808(R3)
+	WORD $0x4ee88c76 // cmtst v22.2d, v3.2d, v8.2d
+	FMOVQ F22, 1824(R3)
+	FMOVQ 528(R3), F22
+	FMOVQ F25, 1840(R3)
+	FMOVQ 560(R3), F25
+	FMOVQ F21, 1856(R3)
+	WORD $0x4e391ed5 // and v21.16b, v22.16b, v25.16b
+	FMOVQ F21, 1872(R3)
+	FMOVQ 464(R3), F21
+	FMOVQ F19, 1888(R3)
+	FMOVQ 496(R3), F19
+	FMOVQ F17, 1904(R3)
+	WORD $0x4e331eb1 // and v17.16b, v21.16b, v19.16b
+	FMOVQ F17, 1920(R3)
+	WORD $0x4eb91ed1 // orr v17.16b, v22.16b, v25.16b
+	FMOVQ F17, 1936(R3)
+	WORD $0x4eb31eb1 // orr v17.16b, v21.16b, v19.16b
+	FMOVQ F17, 1952(R3)
+	WORD $0x6e391ed1 // eor v17.16b, v22.16b, v25.16b
+	FMOVQ F17, 1968(R3)
+	WORD $0x6e331eb1 // eor v17.16b, v21.16b, v19.16b
+	WORD $0x4e791ed9 // bic v25.16b, v22.16b, v25.16b
+	WORD $0x4e731eb3 // bic v19.16b, v21.16b, v19.16b
+	FMOVQ F19, 496(R3)
+	FMOVQ 1680(R12), F19
+	FMOVQ F25, 560(R3)
+	WORD $0x6ef38459 // sub v25.2d, v2.2d, v19.2d
+	FMOVQ F17, 1984(R3)
+	WORD $0x6ef38471 // sub v17.2d, v3.2d, v19.2d
+	FMOVQ 1936(R12), F19
+	WORD $0x6ef93679 // cmhi v25.2d, v19.2d, v25.2d
+	WORD $0x6ef13671 // cmhi v17.2d, v19.2d, v17.2d
+	WORD $0x4ef73713 // cmgt v19.2d, v24.2d, v23.2d
+	FMOVQ F17, 2000(R3)
+	WORD $0x4ee93711 // cmgt v17.2d, v24.2d, v9.2d
+	FMOVQ F25, 2016(R3)
+	FMOVQ 432(R3), F25
+	WORD $0x6eed8f38 // cmeq v24.2d, v25.2d, v13.2d
+	FMOVQ F17, 2032(R3)
+	FMOVQ 416(R3), F17
+	FMOVQ F19, 2048(R3)
+	WORD $0x6eed8e33 // cmeq v19.2d, v17.2d, v13.2d
+	WORD $0x4eb31f0d // orr v13.16b, v24.16b, v19.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	FMOVQ F14, 1808(R3)
-	FMOVQ 256(R3), F14
-	FMOVQ 272(R3), F23
+	FMOVQ F14, 2064(R3)
+	FMOVQ 288(R3), F14
+	FMOVQ 384(R3), F21
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4efad44a // fsub v10.2d, v2.2d, v26.2d
-	WORD $0x4ef3d46e // fsub v14.2d, v3.2d, v19.2d
-	FMOVQ 256(R3), F23
-	WORD $0x6ef61eea // bif v10.16b, v23.16b, v22.16b
-	FMOVQ 272(R3), F22
-	WORD $0x6ef41ece // bif v14.16b, v22.16b, v20.16b
-	VMOV V14.B16, V23.B16
-	VMOV V10.B16, V14.B16
+	WORD $0x4ee4d44d // fsub v13.2d, v2.2d, v4.2d
+	WORD $0x4ee5d46e // fsub v14.2d, v3.2d, v5.2d
+	FMOVQ 288(R3), F21
+	WORD $0x6ef81ead // bif v13.16b, v21.16b, v24.16b
+	FMOVQ 384(R3), F24
+	WORD $0x6ef31f0e // bif v14.16b, v24.16b, v19.16b
+	VMOV V14.B16, V21.B16
+	VMOV V13.B16, V14.B16
 usual2:
-	FMOVQ 16(R12), F10
-	WORD $0x6eea8f14 // cmeq v20.2d, v24.2d, v10.2d
-	WORD $0x6eea8e0a // cmeq v10.2d, v16.2d, v10.2d
-	WORD $0x4eaa1e96 // orr v22.16b, v20.16b, v10.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	FMOVQ 16(R12), F13
+	WORD $0x6eed8f33 // cmeq v19.2d, v25.2d, v13.2d
+	WORD $0x6eed8e2d // cmeq v13.2d, v17.2d, v13.2d
+	WORD $0x4ead1e78 // orr v24.16b, v19.16b, v13.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V8.B16
-	VMOV V23.B16, V4.B16
+	VMOV V14.B16, V22.B16
+	VMOV V21.B16, V6.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x6eb41cae // bit v14.16b, v5.16b, v20.16b
-	WORD $0x6eaa1c37 // bit v23.16b, v1.16b, v10.16b
-	VMOV V14.B16, V8.B16
-	VMOV V23.B16, V4.B16
+	WORD $0x6eb31cee // bit v14.16b, v7.16b, v19.16b
+	WORD $0x6ead1c35 // bit v21.16b, v1.16b, v13.16b
+	VMOV V14.B16, V22.B16
+	VMOV V21.B16, V6.B16
 usual3:
-	FMOVQ 32(R12), F10
-	WORD $0x6eea8f0e // cmeq v14.2d, v24.2d, v10.2d
-	WORD $0x6eea8e14 // cmeq v20.2d, v16.2d, v10.2d
-	WORD $0x4eb41dd6 // orr v22.16b, v14.16b, v20.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	FMOVQ 32(R12), F13
+	WORD $0x6eed8f2e // cmeq v14.2d, v25.2d, v13.2d
+	WORD $0x6eed8e33 // cmeq v19.2d, v17.2d, v13.2d
+	WORD $0x4eb31dd5 // orr v21.16b, v14.16b, v19.16b
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V23.B16
-	VMOV V4.B16, V10.B16
+	VMOV V22.B16, V24.B16
+	VMOV V6.B16, V13.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6eae1f28 // bit v8.16b, v25.16b, v14.16b
-	WORD $0x6eb41c04 // bit v4.16b, v0.16b, v20.16b
-	VMOV V8.B16, V23.B16
-	VMOV V4.B16, V10.B16
+	WORD $0x6eae1f56 // bit v22.16b, v26.16b, v14.16b
+	WORD $0x6eb31c06 // bit v6.16b, v0.16b, v19.16b
+	VMOV V22.B16, V24.B16
+	VMOV V6.B16, V13.B16
 usual4:
-	FMOVQ 48(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0e // orr v14.16b, v8.16b, v4.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 48(R12), F6
+	WORD $0x6ee68f2e // cmeq v14.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61dd3 // orr v19.16b, v14.16b, v6.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V23.B16, V20.B16
-	VMOV V10.B16, V22.B16
+	VMOV V24.B16, V21.B16
+	VMOV V13.B16, V22.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6ea81e37 // bit v23.16b, v17.16b, v8.16b
-	WORD $0x6ea41f6a // bit v10.16b, v27.16b, v4.16b
-	VMOV V10.B16, V22.B16
-	VMOV V23.B16, V20.B16
+	WORD $0x6eae1e18 // bit v24.16b, v16.16b, v14.16b
+	WORD $0x6ea61f6d // bit v13.16b, v27.16b, v6.16b
+	VMOV V13.B16, V22.B16
+	VMOV V24.B16, V21.B16
 usual5:
-	WORD $0x6eed8f04 // cmeq v4.2d, v24.2d, v13.2d
-	WORD $0x6eed8e08 // cmeq v8.2d, v16.2d, v13.2d
-	WORD $0x4ea81c8a // orr v10.16b, v4.16b, v8.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x6ee88f26 // cmeq v6.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81ccd // orr v13.16b, v6.16b, v8.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V20.B16, V13.B16
-	VMOV V22.B16, V14.B16
+	VMOV V21.B16, V14.B16
+	VMOV V22.B16, V19.B16
 	CBZ R15, usual6
 	MOVD $1, R1
-	WORD $0x6ea41d34 // bit v20.16b, v9.16b, v4.16b
+	WORD $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
 	WORD $0x6ea81df6 // bit v22.16b, v15.16b, v8.16b
-	VMOV V22.B16, V14.B16
-	VMOV V20.B16, V13.B16
+	VMOV V22.B16, V19.B16
+	VMOV V21.B16, V14.B16
 usual6:
-	FMOVQ 80(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 80(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V20.B16
-	VMOV V14.B16, V22.B16
+	VMOV V14.B16, V21.B16
+	VMOV V19.B16, V22.B16
 	CBZ R15, usual7
 	MOVD $1, R1
-	VMOV V6.B16, V10.B16
-	WORD $0x4efacc4a // fmls v10.2d, v2.2d, v26.2d
-	VMOV V7.B16, V20.B16
-	WORD $0x4ef3cc74 // fmls v20.2d, v3.2d, v19.2d
-	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
-	WORD $0x6ea41e8e // bit v14.16b, v20.16b, v4.16b
-	VMOV V14.B16, V22.B16
-	VMOV V13.B16, V20.B16
+	VMOV V23.B16, V13.B16
+	WORD $0x4ee4cc4d // fmls v13.2d, v2.2d, v4.2d
+	VMOV V9.B16, V21.B16
+	WORD $0x4ee5cc75 // fmls v21.2d, v3.2d, v5.2d
+	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
+	WORD $0x6ea61eb3 // bit v19.16b, v21.16b, v6.16b
+	VMOV V19.B16, V22.B16
+	VMOV V14.B16, V21.B16
 usual7:
-	FMOVQ 96(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e0a // cmeq v10.2d, v16.2d, v4.2d
-	WORD $0x4eaa1d0d // orr v13.16b, v8.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V20.B16, V14.B16
-	VMOV V22.B16, V23.B16
-	CBZ R15, usual8
-	MOVD $1, R1
-	FMOVQ 240(R3), F13
-	WORD $0x4e7acc4d // fmla v13.2d, v2.2d, v26.2d
-	FMOVQ 224(R3), F14
-	WORD $0x4e73cc6e // fmla v14.2d, v3.2d, v19.2d
-	WORD $0x6ea81db4 // bit v20.16b, v13.16b, v8.16b
-	WORD $0x6eaa1dd6 // bit v22.16b, v14.16b, v10.16b
-	VMOV V22.B16, V23.B16
-	VMOV V20.B16, V14.B16
-usual8:
-	FMOVQ 112(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V20.B16
-	VMOV V23.B16, V22.B16
-	CBZ R15, usual9
-	MOVD $1, R1
-	FMOVQ 240(R3), F13
-	WORD $0x4efacc4d // fmls v13.2d, v2.2d, v26.2d
-	FMOVQ 224(R3), F20
-	WORD $0x4ef3cc74 // fmls v20.2d, v3.2d, v19.2d
-	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
-	WORD $0x6ea81e97 // bit v23.16b, v20.16b, v8.16b
-	VMOV V23.B16, V22.B16
-	VMOV V14.B16, V20.B16
-usual9:
-	FMOVQ 128(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V20.B16, V14.B16
-	VMOV V22.B16, V23.B16
-	CBZ R15, usual10
-	MOVD $1, R1
-	FMOVQ 1888(R12), F13
-	VMOV V26.B16, V14.B16
-	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
-	VMOV V19.B16, V23.B16
-	WORD $0x4e6dcc77 // fmla v23.2d, v3.2d, v13.2d
-	WORD $0x6eaa1dd4 // bit v20.16b, v14.16b, v10.16b
-	WORD $0x6ea81ef6 // bit v22.16b, v23.16b, v8.16b
-	VMOV V22.B16, V23.B16
-	VMOV V20.B16, V14.B16
-usual10:
-	FMOVQ 144(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V20.B16
-	VMOV V23.B16, V22.B16
-	CBZ R15, usual11
-	MOVD $1, R1
-	FMOVQ 1888(R12), F13
-	WORD $0x4e7acc4d // fmla v13.2d, v2.2d, v26.2d
-	FMOVQ 1888(R12), F20
-	WORD $0x4e73cc74 // fmla v20.2d, v3.2d, v19.2d
-	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
-	WORD $0x6ea81e97 // bit v23.16b, v20.16b, v8.16b
-	VMOV V23.B16, V22.B16
-	VMOV V14.B16, V20.B16
-usual11:
-	FMOVQ 160(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V20.B16, V14.B16
-	VMOV V22.B16, V23.B16
-	CBZ R15, usual12
-	MOVD $1, R1
-	WORD $0x6eaa1e54 // bit v20.16b, v18.16b, v10.16b
-	WORD $0x6ea81eb6 // bit v22.16b, v21.16b, v8.16b
-	VMOV V22.B16, V23.B16
-	VMOV V20.B16, V14.B16
-usual12:
-	FMOVQ 176(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V20.B16
-	VMOV V23.B16, V22.B16
-	CBZ R15, usual13
-	MOVD $1, R1
-	WORD $0x6eaa1d6e // bit v14.16b, v11.16b, v10.16b
-	WORD $0x6ea81d97 // bit v23.16b, v12.16b, v8.16b
-	VMOV V23.B16, V22.B16
-	VMOV V14.B16, V20.B16
-usual13:
-	FMOVQ 192(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V20.B16, V14.B16
-	VMOV V22.B16, V23.B16
-	CBZ R15, usual14
-	MOVD $1, R1
-	FMOVQ 1696(R12), F13
-	WORD $0x6e621f4d // bsl v13.16b, v26.16b, v2.16b
-	FMOVQ 1696(R12), F14
-	WORD $0x6e631e6e // bsl v14.16b, v19.16b, v3.16b
-	WORD $0x6eaa1db4 // bit v20.16b, v13.16b, v10.16b
-	WORD $0x6ea81dd6 // bit v22.16b, v14.16b, v8.16b
-	VMOV V22.B16, V23.B16
-	VMOV V20.B16, V14.B16
-usual14:
-	FMOVQ 208(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V20.B16
-	VMOV V23.B16, V22.B16
-	CBZ R15, usual15
-	MOVD $1, R1
-	FMOVQ 1696(R12), F13
-	WORD $0x4e2d1f54 // and v20.16b, v26.16b, v13.16b
-	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
-	WORD $0x6e341c54 // eor v20.16b, v2.16b, v20.16b
-	WORD $0x6e2d1c6d // eor v13.16b, v3.16b, v13.16b
-	WORD $0x6eaa1e8e // bit v14.16b, v20.16b, v10.16b
-	WORD $0x6ea81db7 // bit v23.16b, v13.16b, v8.16b
-	VMOV V23.B16, V22.B16
-	VMOV V14.B16, V20.B16
-usual15:
-	FMOVQ 224(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e0d // cmeq v13.2d, v16.2d, v8.2d
-	WORD $0x4ead1d4e // orr v14.16b, v10.16b, v13.16b
+	FMOVQ 96(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e2d // cmeq v13.2d, v17.2d, v6.2d
+	WORD $0x4ead1d0e // orr v14.16b, v8.16b, v13.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V20.B16, V23.B16
+	VMOV V21.B16, V19.B16
+	VMOV V22.B16, V24.B16
+	CBZ R15, usual8
+	MOVD $1, R1
+	FMOVQ 240(R3), F14
+	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
+	FMOVQ 224(R3), F19
+	WORD $0x4e65cc73 // fmla v19.2d, v3.2d, v5.2d
+	WORD $0x6ea81dd5 // bit v21.16b, v14.16b, v8.16b
+	WORD $0x6ead1e76 // bit v22.16b, v19.16b, v13.16b
+	VMOV V22.B16, V24.B16
+	VMOV V21.B16, V19.B16
+usual8:
+	FMOVQ 112(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V19.B16, V21.B16
+	VMOV V24.B16, V22.B16
+	CBZ R15, usual9
+	MOVD $1, R1
+	FMOVQ 240(R3), F14
+	WORD $0x4ee4cc4e // fmls v14.2d, v2.2d, v4.2d
+	FMOVQ 224(R3), F21
+	WORD $0x4ee5cc75 // fmls v21.2d, v3.2d, v5.2d
+	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
+	WORD $0x6ea81eb8 // bit v24.16b, v21.16b, v8.16b
+	VMOV V24.B16, V22.B16
+	VMOV V19.B16, V21.B16
+usual9:
+	FMOVQ 128(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V21.B16, V19.B16
+	VMOV V22.B16, V24.B16
+	CBZ R15, usual10
+	MOVD $1, R1
+	FMOVQ 1952(R12), F14
+	VMOV V4.B16, V19.B16
+	WORD $0x4e6ecc53 // fmla v19.2d, v2.2d, v14.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e6ecc78 // fmla v24.2d, v3.2d, v14.2d
+	WORD $0x6ead1e75 // bit v21.16b, v19.16b, v13.16b
+	WORD $0x6ea81f16 // bit v22.16b, v24.16b, v8.16b
+	VMOV V22.B16, V24.B16
+	VMOV V21.B16, V19.B16
+usual10:
+	FMOVQ 144(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V19.B16, V21.B16
+	VMOV V24.B16, V22.B16
+	CBZ R15, usual11
+	MOVD $1, R1
+	FMOVQ 1952(R12), F14
+	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
+	FMOVQ 1952(R12), F21
+	WORD $0x4e65cc75 // fmla v21.2d, v3.2d, v5.2d
+	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
+	WORD $0x6ea81eb8 // bit v24.16b, v21.16b, v8.16b
+	VMOV V24.B16, V22.B16
+	VMOV V19.B16, V21.B16
+usual11:
+	FMOVQ 160(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V21.B16, V19.B16
+	VMOV V22.B16, V24.B16
+	CBZ R15, usual12
+	MOVD $1, R1
+	WORD $0x6ead1e55 // bit v21.16b, v18.16b, v13.16b
+	WORD $0x6ea81e96 // bit v22.16b, v20.16b, v8.16b
+	VMOV V22.B16, V24.B16
+	VMOV V21.B16, V19.B16
+usual12:
+	FMOVQ 176(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V19.B16, V21.B16
+	VMOV V24.B16, V22.B16
+	CBZ R15, usual13
+	MOVD $1, R1
+	WORD $0x6ead1d73 // bit v19.16b, v11.16b, v13.16b
+	WORD $0x6ea81d98 // bit v24.16b, v12.16b, v8.16b
+	VMOV V24.B16, V22.B16
+	VMOV V19.B16, V21.B16
+usual13:
+	FMOVQ 192(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V21.B16, V19.B16
+	VMOV V22.B16, V24.B16
+	CBZ R15, usual14
+	MOVD $1, R1
+	FMOVQ 1760(R12), F14
+	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
+	FMOVQ 1760(R12), F19
+	WORD $0x6e631cb3 // bsl v19.16b, v5.16b, v3.16b
+	WORD $0x6ead1dd5 // bit v21.16b, v14.16b, v13.16b
+	WORD $0x6ea81e76 // bit v22.16b, v19.16b, v8.16b
+	VMOV V22.B16, V24.B16
+	VMOV V21.B16, V19.B16
+usual14:
+	FMOVQ 208(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	VMOV V19.B16, V21.B16
+	VMOV V24.B16, V22.B16
+	CBZ R15, usual15
+	MOVD $1, R1
+	FMOVQ 1760(R12), F14
+	WORD $0x4e2e1c95 // and v21.16b, v4.16b, v14.16b
+	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
+	WORD $0x6e351c55 // eor v21.16b, v2.16b, v21.16b
+	WORD $0x6e2e1c6e // eor v14.16b, v3.16b, v14.16b
+	WORD $0x6ead1eb3 // bit v19.16b, v21.16b, v13.16b
+	WORD $0x6ea81dd8 // bit v24.16b, v14.16b, v8.16b
+	VMOV V24.B16, V22.B16
+	VMOV V19.B16, V21.B16
+usual15:
+	FMOVQ 224(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e2e // cmeq v14.2d, v17.2d, v8.2d
+	WORD $0x4eae1db3 // orr v19.16b, v13.16b, v14.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	VMOV V21.B16, V24.B16
 	VMOV V22.B16, V8.B16
 	CBZ R15, usual16
 	MOVD $1, R1
-	FMOVQ 352(R3), F8
-	WORD $0x6e7a1c48 // bsl v8.16b, v2.16b, v26.16b
-	FMOVQ 320(R3), F14
-	WORD $0x6e731c6e // bsl v14.16b, v3.16b, v19.16b
-	WORD $0x6eaa1d14 // bit v20.16b, v8.16b, v10.16b
-	WORD $0x6ead1dd6 // bit v22.16b, v14.16b, v13.16b
-	VMOV V20.B16, V23.B16
+	FMOVQ 256(R3), F8
+	WORD $0x6ead1d15 // bit v21.16b, v8.16b, v13.16b
+	FMOVQ 272(R3), F13
+	WORD $0x6eae1db6 // bit v22.16b, v13.16b, v14.16b
+	VMOV V21.B16, V24.B16
 	VMOV V22.B16, V8.B16
 usual16:
-	FMOVQ 240(R12), F10
-	WORD $0x6eea8f0d // cmeq v13.2d, v24.2d, v10.2d
-	WORD $0x6eea8e0a // cmeq v10.2d, v16.2d, v10.2d
-	WORD $0x4eaa1dae // orr v14.16b, v13.16b, v10.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 240(R12), F13
+	WORD $0x6eed8f2e // cmeq v14.2d, v25.2d, v13.2d
+	WORD $0x6eed8e2d // cmeq v13.2d, v17.2d, v13.2d
+	WORD $0x4ead1dd3 // orr v19.16b, v14.16b, v13.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V23.B16, V20.B16
+	VMOV V24.B16, V21.B16
 	VMOV V8.B16, V22.B16
 	CBZ R15, usual17
 	MOVD $1, R1
-	WORD $0x6efae44e // fcmgt v14.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6ef3e474 // fcmgt v20.2d, v3.2d, v19.2d
-	WORD $0x6e731c74 // bsl v20.16b, v3.16b, v19.16b
-	WORD $0x6ead1dd7 // bit v23.16b, v14.16b, v13.16b
-	WORD $0x6eaa1e88 // bit v8.16b, v20.16b, v10.16b
+	FMOVQ 320(R3), F19
+	WORD $0x6eae1e78 // bit v24.16b, v19.16b, v14.16b
+	FMOVQ 352(R3), F14
+	WORD $0x6ead1dc8 // bit v8.16b, v14.16b, v13.16b
 	VMOV V8.B16, V22.B16
-	VMOV V23.B16, V20.B16
+	VMOV V24.B16, V21.B16
 usual17:
 	FMOVQ 256(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4d // orr v13.16b, v10.16b, v8.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V20.B16, V14.B16
-	VMOV V22.B16, V23.B16
+	VMOV V21.B16, V19.B16
+	VMOV V22.B16, V24.B16
 	CBZ R15, usual18
 	MOVD $1, R1
-	WORD $0x4e66d44d // fadd v13.2d, v2.2d, v6.2d
-	WORD $0x4e67d46e // fadd v14.2d, v3.2d, v7.2d
-	FMOVQ 352(R3), F23
-	WORD $0x6ef71f4d // bif v13.16b, v26.16b, v23.16b
-	FMOVQ 320(R3), F4
-	WORD $0x6ee41e6e // bif v14.16b, v19.16b, v4.16b
-	WORD $0x6eaa1db4 // bit v20.16b, v13.16b, v10.16b
-	WORD $0x6ea81dd6 // bit v22.16b, v14.16b, v8.16b
-	VMOV V22.B16, V23.B16
-	VMOV V20.B16, V14.B16
+	FMOVQ 304(R3), F14
+	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
+	FMOVQ 256(R3), F19
+	WORD $0x4eae1e6e // orr v14.16b, v19.16b, v14.16b
+	FMOVQ 336(R3), F19
+	WORD $0x6e631cb3 // bsl v19.16b, v5.16b, v3.16b
+	FMOVQ 272(R3), F24
+	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
+	WORD $0x6ead1dd5 // bit v21.16b, v14.16b, v13.16b
+	WORD $0x6ea81e76 // bit v22.16b, v19.16b, v8.16b
+	VMOV V22.B16, V24.B16
+	VMOV V21.B16, V19.B16
 usual18:
-	FMOVQ 272(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 272(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V23.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V24.B16, V22.B16
 	CBZ R15, usual19
 	MOVD $1, R1
-	WORD $0x4e619b4a // frintm v10.2d, v26.2d
-	FMOVQ 1824(R12), F13
-	WORD $0x6eede554 // fcmgt v20.2d, v10.2d, v13.2d
-	WORD $0x6e6d1d54 // bsl v20.16b, v10.16b, v13.16b
-	FMOVQ 1840(R12), F22
-	WORD $0x6ef4e6d5 // fcmgt v21.2d, v22.2d, v20.2d
-	WORD $0x6ef51ed4 // bif v20.16b, v22.16b, v21.16b
-	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	WORD $0x6eede555 // fcmgt v21.2d, v10.2d, v13.2d
-	WORD $0x6e6d1d55 // bsl v21.16b, v10.16b, v13.16b
-	WORD $0x6ef5e6d2 // fcmgt v18.2d, v22.2d, v21.2d
-	WORD $0x6ef21ed5 // bif v21.16b, v22.16b, v18.16b
-	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
-	WORD $0x6eede552 // fcmgt v18.2d, v10.2d, v13.2d
-	WORD $0x6ef21daa // bif v10.16b, v13.16b, v18.16b
-	WORD $0x6eeae6d2 // fcmgt v18.2d, v22.2d, v10.2d
-	WORD $0x6ef21eca // bif v10.16b, v22.16b, v18.16b
-	FMOVQ 1856(R12), F18
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
-	WORD $0x4e72d6b5 // fadd v21.2d, v21.2d, v18.2d
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e75dd4a // fmul v10.2d, v10.2d, v21.2d
-	WORD $0x4e72d694 // fadd v20.2d, v20.2d, v18.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74dd4a // fmul v10.2d, v10.2d, v20.2d
-	WORD $0x4e619a74 // frintm v20.2d, v19.2d
-	WORD $0x6eede695 // fcmgt v21.2d, v20.2d, v13.2d
-	WORD $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
-	WORD $0x6ef5e6cf // fcmgt v15.2d, v22.2d, v21.2d
-	WORD $0x6eef1ed5 // bif v21.16b, v22.16b, v15.16b
-	WORD $0x4ef5d68f // fsub v15.2d, v20.2d, v21.2d
-	WORD $0x6eede5f4 // fcmgt v20.2d, v15.2d, v13.2d
-	WORD $0x6e6d1df4 // bsl v20.16b, v15.16b, v13.16b
-	WORD $0x6ef4e6c9 // fcmgt v9.2d, v22.2d, v20.2d
-	WORD $0x6ee91ed4 // bif v20.16b, v22.16b, v9.16b
-	WORD $0x4ef4d5e9 // fsub v9.2d, v15.2d, v20.2d
-	WORD $0x6eede52f // fcmgt v15.2d, v9.2d, v13.2d
-	WORD $0x6eef1da9 // bif v9.16b, v13.16b, v15.16b
-	WORD $0x6ee9e6cf // fcmgt v15.2d, v22.2d, v9.2d
-	WORD $0x6eef1ec9 // bif v9.16b, v22.16b, v15.16b
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
-	WORD $0x4e72d68f // fadd v15.2d, v20.2d, v18.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	WORD $0x4e72d6af // fadd v15.2d, v21.2d, v18.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
-	WORD $0x6ea41d37 // bit v23.16b, v9.16b, v4.16b
-	FMOVQ 384(R3), F21
-	VMOV V23.B16, V20.B16
-	FMOVQ 400(R3), F18
-	FMOVQ 560(R3), F15
-	VMOV V14.B16, V13.B16
-	FMOVQ 544(R3), F9
+	FMOVQ 528(R3), F14
+	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
+	FMOVQ 320(R3), F21
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	FMOVQ 464(R3), F21
+	WORD $0x6e631cb5 // bsl v21.16b, v5.16b, v3.16b
+	FMOVQ 352(R3), F22
+	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
+	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
+	WORD $0x6ea81eb8 // bit v24.16b, v21.16b, v8.16b
+	VMOV V24.B16, V22.B16
+	VMOV V19.B16, V21.B16
 usual19:
-	FMOVQ 288(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 288(R12), F8
+	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V20.B16, V22.B16
+	VMOV V21.B16, V19.B16
+	VMOV V22.B16, V24.B16
 	CBZ R15, usual20
 	MOVD $1, R1
-	FMOVQ 1904(R12), F10
-	WORD $0x4e6ad74e // fadd v14.2d, v26.2d, v10.2d
-	WORD $0x4e6ad66a // fadd v10.2d, v19.2d, v10.2d
-	WORD $0x6f7c05ce // ushr v14.2d, v14.2d, #4
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x4eee844e // add v14.2d, v2.2d, v14.2d
-	WORD $0x6f7c054a // ushr v10.2d, v10.2d, #4
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4eea846a // add v10.2d, v3.2d, v10.2d
-	WORD $0x6ea81dcd // bit v13.16b, v14.16b, v8.16b
-	WORD $0x6ea41d54 // bit v20.16b, v10.16b, v4.16b
-	VMOV V20.B16, V22.B16
-	VMOV V13.B16, V14.B16
+	FMOVQ 368(R3), F14
+	FMOVQ 400(R3), F19
+	FMOVQ 784(R3), F24
+	WORD $0x6eae1e78 // bit v24.16b, v19.16b, v14.16b
+	FMOVQ 448(R3), F19
+	FMOVQ 480(R3), F6
+	FMOVQ 768(R3), F20
+	WORD $0x6eb31cd4 // bit v20.16b, v6.16b, v19.16b
+	WORD $0x6ead1f15 // bit v21.16b, v24.16b, v13.16b
+	WORD $0x6ea81e96 // bit v22.16b, v20.16b, v8.16b
+	VMOV V22.B16, V24.B16
+	FMOVQ 576(R3), F20
+	VMOV V21.B16, V19.B16
 usual20:
-	FMOVQ 304(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 304(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V22.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	VMOV V24.B16, V21.B16
 	CBZ R15, usual21
 	MOVD $1, R1
-	FMOVQ 528(R3), F10
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
-	FMOVQ 512(R3), F8
-	WORD $0x6ea41d16 // bit v22.16b, v8.16b, v4.16b
-	VMOV V22.B16, V20.B16
-	VMOV V14.B16, V13.B16
+	FMOVQ 368(R3), F13
+	FMOVQ 512(R3), F14
+	FMOVQ 800(R3), F21
+	WORD $0x6ead1dd5 // bit v21.16b, v14.16b, v13.16b
+	FMOVQ 448(R3), F13
+	FMOVQ 544(R3), F22
+	FMOVQ 816(R3), F14
+	WORD $0x6ead1ece // bit v14.16b, v22.16b, v13.16b
+	WORD $0x6ea81eb3 // bit v19.16b, v21.16b, v8.16b
+	WORD $0x6ea61dd8 // bit v24.16b, v14.16b, v6.16b
+	VMOV V24.B16, V21.B16
+	VMOV V19.B16, V14.B16
 usual21:
-	FMOVQ 320(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 320(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V20.B16, V22.B16
+	VMOV V14.B16, V19.B16
+	VMOV V21.B16, V22.B16
 	CBZ R15, usual22
 	MOVD $1, R1
-	WORD $0x6f4c044a // ushr v10.2d, v2.2d, #52
-	FMOVQ 1632(R12), F14
-	WORD $0x6eee854a // sub v10.2d, v10.2d, v14.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f4c0476 // ushr v22.2d, v3.2d, #52
-	WORD $0x6eee86d6 // sub v22.2d, v22.2d, v14.2d
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
-	WORD $0x6ea41ed4 // bit v20.16b, v22.16b, v4.16b
-	VMOV V20.B16, V22.B16
-	VMOV V13.B16, V14.B16
+	WORD $0x4e77d44d // fadd v13.2d, v2.2d, v23.2d
+	WORD $0x4e69d473 // fadd v19.2d, v3.2d, v9.2d
+	FMOVQ 528(R3), F22
+	WORD $0x6ef61c8d // bif v13.16b, v4.16b, v22.16b
+	FMOVQ 464(R3), F24
+	WORD $0x6ef81cb3 // bif v19.16b, v5.16b, v24.16b
+	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
+	WORD $0x6ea61e75 // bit v21.16b, v19.16b, v6.16b
+	VMOV V21.B16, V22.B16
+	VMOV V14.B16, V19.B16
 usual22:
-	FMOVQ 336(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 336(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V22.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	VMOV V22.B16, V21.B16
 	CBZ R15, usual23
 	MOVD $1, R1
-	FMOVQ 496(R3), F10
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
-	FMOVQ 480(R3), F8
-	WORD $0x6ea41d16 // bit v22.16b, v8.16b, v4.16b
-	VMOV V22.B16, V20.B16
-	VMOV V14.B16, V13.B16
+	WORD $0x4e61988d // frintm v13.2d, v4.2d
+	FMOVQ 1888(R12), F14
+	WORD $0x6eeee5b5 // fcmgt v21.2d, v13.2d, v14.2d
+	WORD $0x6e6e1db5 // bsl v21.16b, v13.16b, v14.16b
+	FMOVQ 1904(R12), F24
+	WORD $0x6ef5e714 // fcmgt v20.2d, v24.2d, v21.2d
+	WORD $0x6ef41f15 // bif v21.16b, v24.16b, v20.16b
+	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
+	WORD $0x6eeee5b4 // fcmgt v20.2d, v13.2d, v14.2d
+	WORD $0x6e6e1db4 // bsl v20.16b, v13.16b, v14.16b
+	WORD $0x6ef4e712 // fcmgt v18.2d, v24.2d, v20.2d
+	WORD $0x6ef21f14 // bif v20.16b, v24.16b, v18.16b
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	WORD $0x6eeee5b2 // fcmgt v18.2d, v13.2d, v14.2d
+	WORD $0x6ef21dcd // bif v13.16b, v14.16b, v18.16b
+	WORD $0x6eede712 // fcmgt v18.2d, v24.2d, v13.2d
+	WORD $0x6ef21f0d // bif v13.16b, v24.16b, v18.16b
+	FMOVQ 1920(R12), F18
+	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6e6ddc4d // fmul v13.2d, v2.2d, v13.2d
+	WORD $0x4e72d694 // fadd v20.2d, v20.2d, v18.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
+	WORD $0x4e72d6b4 // fadd v20.2d, v21.2d, v18.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
+	WORD $0x4e6198b4 // frintm v20.2d, v5.2d
+	WORD $0x6eeee695 // fcmgt v21.2d, v20.2d, v14.2d
+	WORD $0x6e6e1e95 // bsl v21.16b, v20.16b, v14.16b
+	WORD $0x6ef5e70f // fcmgt v15.2d, v24.2d, v21.2d
+	WORD $0x6eef1f15 // bif v21.16b, v24.16b, v15.16b
+	WORD $0x4ef5d68f // fsub v15.2d, v20.2d, v21.2d
+	WORD $0x6eeee5f4 // fcmgt v20.2d, v15.2d, v14.2d
+	WORD $0x6e6e1df4 // bsl v20.16b, v15.16b, v14.16b
+	WORD $0x6ef4e70a // fcmgt v10.2d, v24.2d, v20.2d
+	WORD $0x6eea1f14 // bif v20.16b, v24.16b, v10.16b
+	WORD $0x4ef4d5ea // fsub v10.2d, v15.2d, v20.2d
+	WORD $0x6eeee54f // fcmgt v15.2d, v10.2d, v14.2d
+	WORD $0x6eef1dca // bif v10.16b, v14.16b, v15.16b
+	WORD $0x6eeae70f // fcmgt v15.2d, v24.2d, v10.2d
+	WORD $0x6eef1f0a // bif v10.16b, v24.16b, v15.16b
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x4e72d68f // fadd v15.2d, v20.2d, v18.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x4e72d6af // fadd v15.2d, v21.2d, v18.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x6ea81db3 // bit v19.16b, v13.16b, v8.16b
+	WORD $0x6ea61d56 // bit v22.16b, v10.16b, v6.16b
+	VMOV V22.B16, V21.B16
+	FMOVQ 576(R3), F20
+	FMOVQ 592(R3), F18
+	FMOVQ 624(R3), F15
+	VMOV V19.B16, V14.B16
+	FMOVQ 608(R3), F10
 usual23:
-	FMOVQ 352(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 352(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V20.B16, V22.B16
+	VMOV V14.B16, V19.B16
+	VMOV V21.B16, V22.B16
 	CBZ R15, usual24
 	MOVD $1, R1
-	WORD $0x4f54044a // sshr v10.2d, v2.2d, #44
-	WORD $0x4f54046e // sshr v14.2d, v3.2d, #44
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
-	WORD $0x6ea41dd4 // bit v20.16b, v14.16b, v4.16b
-	VMOV V20.B16, V22.B16
-	VMOV V13.B16, V14.B16
+	FMOVQ 1968(R12), F13
+	WORD $0x4e6dd493 // fadd v19.2d, v4.2d, v13.2d
+	WORD $0x4e6dd4ad // fadd v13.2d, v5.2d, v13.2d
+	WORD $0x6f7c0673 // ushr v19.2d, v19.2d, #4
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x4ef38453 // add v19.2d, v2.2d, v19.2d
+	WORD $0x6f7c05ad // ushr v13.2d, v13.2d, #4
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x4eed846d // add v13.2d, v3.2d, v13.2d
+	WORD $0x6ea81e6e // bit v14.16b, v19.16b, v8.16b
+	WORD $0x6ea61db5 // bit v21.16b, v13.16b, v6.16b
+	VMOV V21.B16, V22.B16
+	VMOV V14.B16, V19.B16
 usual24:
-	FMOVQ 368(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 368(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V22.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	VMOV V22.B16, V21.B16
 	CBZ R15, usual25
 	MOVD $1, R1
-	FMOVQ 352(R3), F10
-	FMOVQ 320(R3), F13
-	WORD $0x4e8d1954 // uzp1 v20.4s, v10.4s, v13.4s
-	FMOVQ 416(R3), F23
-	FMOVQ 432(R3), F13
-	WORD $0x6e6d1ef4 // bsl v20.16b, v23.16b, v13.16b
-	WORD $0x0e617a8a // fcvtl v10.2d, v20.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
-	WORD $0x6ea41e96 // bit v22.16b, v20.16b, v4.16b
-	VMOV V22.B16, V20.B16
-	VMOV V14.B16, V13.B16
+	FMOVQ 960(R3), F13
+	WORD $0x6ea81db3 // bit v19.16b, v13.16b, v8.16b
+	FMOVQ 944(R3), F8
+	WORD $0x6ea61d16 // bit v22.16b, v8.16b, v6.16b
+	VMOV V22.B16, V21.B16
+	VMOV V19.B16, V14.B16
 usual25:
-	FMOVQ 384(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 384(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V20.B16, V22.B16
+	VMOV V14.B16, V19.B16
+	VMOV V21.B16, V22.B16
 	CBZ R15, usual26
 	MOVD $1, R1
-	FMOVQ 432(R3), F10
-	FMOVQ 416(R3), F14
-	WORD $0x6eaee54a // fcmgt v10.4s, v10.4s, v14.4s
-	WORD $0x0f20a54e // sxtl v14.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x6e661c4e // bsl v14.16b, v2.16b, v6.16b
-	WORD $0x6e671c6a // bsl v10.16b, v3.16b, v7.16b
-	WORD $0x6ea81dcd // bit v13.16b, v14.16b, v8.16b
-	WORD $0x6ea41d54 // bit v20.16b, v10.16b, v4.16b
-	VMOV V20.B16, V22.B16
-	VMOV V13.B16, V14.B16
+	WORD $0x6f4c044d // ushr v13.2d, v2.2d, #52
+	FMOVQ 1696(R12), F19
+	WORD $0x6ef385ad // sub v13.2d, v13.2d, v19.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x6f4c0476 // ushr v22.2d, v3.2d, #52
+	WORD $0x6ef386d6 // sub v22.2d, v22.2d, v19.2d
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
+	WORD $0x6ea61ed5 // bit v21.16b, v22.16b, v6.16b
+	VMOV V21.B16, V22.B16
+	VMOV V14.B16, V19.B16
 usual26:
-	FMOVQ 400(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 400(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V22.B16, V20.B16
+	VMOV V19.B16, V14.B16
+	VMOV V22.B16, V21.B16
 	CBZ R15, usual27
 	MOVD $1, R1
-	FMOVQ 1616(R12), F10
-	WORD $0x6eeae56d // fcmgt v13.2d, v11.2d, v10.2d
-	WORD $0x6eeae594 // fcmgt v20.2d, v12.2d, v10.2d
-	FMOVQ 1920(R12), F23
-	WORD $0x6eebe6f5 // fcmgt v21.2d, v23.2d, v11.2d
-	WORD $0x6eece6f2 // fcmgt v18.2d, v23.2d, v12.2d
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
-	WORD $0x4eb21db4 // orr v20.16b, v13.16b, v18.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVQ 928(R3), F13
+	WORD $0x6ea81db3 // bit v19.16b, v13.16b, v8.16b
+	FMOVQ 752(R3), F8
+	WORD $0x6ea61d16 // bit v22.16b, v8.16b, v6.16b
+	VMOV V22.B16, V21.B16
+	VMOV V19.B16, V14.B16
+usual27:
+	FMOVQ 416(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V21.B16
-	VMOV V12.B16, V15.B16
-	VMOV V26.B16, V9.B16
-	VMOV V19.B16, V27.B16
-	VMOV V6.B16, V17.B16
-	VMOV V7.B16, V0.B16
+	VMOV V14.B16, V19.B16
+	VMOV V21.B16, V22.B16
 	CBZ R15, usual28
 	MOVD $1, R1
+	WORD $0x4f54044d // sshr v13.2d, v2.2d, #44
+	WORD $0x4f540473 // sshr v19.2d, v3.2d, #44
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
+	WORD $0x6ea61e75 // bit v21.16b, v19.16b, v6.16b
+	VMOV V21.B16, V22.B16
+	VMOV V14.B16, V19.B16
+usual28:
+	FMOVQ 432(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V19.B16, V14.B16
+	VMOV V22.B16, V21.B16
+	CBZ R15, usual29
+	MOVD $1, R1
+	FMOVQ 528(R3), F13
+	FMOVQ 464(R3), F14
+	WORD $0x4e8e19b5 // uzp1 v21.4s, v13.4s, v14.4s
+	FMOVQ 688(R3), F24
+	FMOVQ 704(R3), F14
+	WORD $0x6e6e1f15 // bsl v21.16b, v24.16b, v14.16b
+	WORD $0x0e617aad // fcvtl v13.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6ea81db3 // bit v19.16b, v13.16b, v8.16b
+	WORD $0x6ea61eb6 // bit v22.16b, v21.16b, v6.16b
+	VMOV V22.B16, V21.B16
+	VMOV V19.B16, V14.B16
+usual29:
+	FMOVQ 448(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V19.B16
+	VMOV V21.B16, V22.B16
+	CBZ R15, usual30
+	MOVD $1, R1
+	FMOVQ 704(R3), F13
+	FMOVQ 688(R3), F19
+	WORD $0x6eb3e5ad // fcmgt v13.4s, v13.4s, v19.4s
+	WORD $0x0f20a5b3 // sxtl v19.2d, v13.2s
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD $0x6e771c53 // bsl v19.16b, v2.16b, v23.16b
+	WORD $0x6e691c6d // bsl v13.16b, v3.16b, v9.16b
+	WORD $0x6ea81e6e // bit v14.16b, v19.16b, v8.16b
+	WORD $0x6ea61db5 // bit v21.16b, v13.16b, v6.16b
+	VMOV V21.B16, V22.B16
+	VMOV V14.B16, V19.B16
+usual30:
+	FMOVQ 464(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVD F28, R15
+	VMOV V19.B16, V14.B16
+	VMOV V22.B16, V21.B16
+	CBZ R15, usual31
+	MOVD $1, R1
+	FMOVQ 1680(R12), F13
+	WORD $0x6eede56e // fcmgt v14.2d, v11.2d, v13.2d
+	WORD $0x6eede595 // fcmgt v21.2d, v12.2d, v13.2d
+	FMOVQ 1984(R12), F24
+	WORD $0x6eebe714 // fcmgt v20.2d, v24.2d, v11.2d
+	WORD $0x6eece712 // fcmgt v18.2d, v24.2d, v12.2d
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
+	WORD $0x4eb21dd4 // orr v20.16b, v14.16b, v18.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVD F28, R15
+	VMOV V11.B16, V21.B16
+	VMOV V12.B16, V15.B16
+	VMOV V4.B16, V10.B16
+	VMOV V5.B16, V27.B16
+	VMOV V23.B16, V16.B16
+	VMOV V9.B16, V0.B16
+	CBZ R15, usual32
+	MOVD $1, R1
 	VMOV V11.B16, V0.B16
-	VMOV V12.B16, V9.B16
-	VMOV V26.B16, V15.B16
-	VMOV V19.B16, V17.B16
-	VMOV V6.B16, V20.B16
-	VMOV V7.B16, V21.B16
-repeat29:
-	FMOVQ 1616(R12), F10
-	WORD $0x6eeae417 // fcmgt v23.2d, v0.2d, v10.2d
-	WORD $0x6eeae53b // fcmgt v27.2d, v9.2d, v10.2d
-	FMOVQ 1920(R12), F25
-	WORD $0x6ee0e721 // fcmgt v1.2d, v25.2d, v0.2d
-	WORD $0x6ee9e725 // fcmgt v5.2d, v25.2d, v9.2d
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
-	WORD $0x4e251f65 // and v5.16b, v27.16b, v5.16b
-	FMOVQ 1936(R12), F23
-	WORD $0x6e77dc1b // fmul v27.2d, v0.2d, v23.2d
-	WORD $0x6e77dd37 // fmul v23.2d, v9.2d, v23.2d
-	WORD $0x4e60d5f0 // fadd v16.2d, v15.2d, v0.2d
-	WORD $0x4e69d638 // fadd v24.2d, v17.2d, v9.2d
+	VMOV V12.B16, V10.B16
+	VMOV V4.B16, V15.B16
+	VMOV V5.B16, V16.B16
+	VMOV V23.B16, V20.B16
+	VMOV V9.B16, V21.B16
+repeat33:
+	FMOVQ 1680(R12), F13
+	WORD $0x6eede418 // fcmgt v24.2d, v0.2d, v13.2d
+	WORD $0x6eede55b // fcmgt v27.2d, v10.2d, v13.2d
+	FMOVQ 1984(R12), F26
+	WORD $0x6ee0e741 // fcmgt v1.2d, v26.2d, v0.2d
+	WORD $0x6eeae747 // fcmgt v7.2d, v26.2d, v10.2d
+	WORD $0x4e211f01 // and v1.16b, v24.16b, v1.16b
+	WORD $0x4e271f67 // and v7.16b, v27.16b, v7.16b
+	FMOVQ 2000(R12), F24
+	WORD $0x6e78dc1b // fmul v27.2d, v0.2d, v24.2d
+	WORD $0x6e78dd58 // fmul v24.2d, v10.2d, v24.2d
+	WORD $0x4e60d5f1 // fadd v17.2d, v15.2d, v0.2d
+	WORD $0x4e6ad619 // fadd v25.2d, v16.2d, v10.2d
 	WORD $0x6ea11f60 // bit v0.16b, v27.16b, v1.16b
-	WORD $0x6ea51ee9 // bit v9.16b, v23.16b, v5.16b
+	WORD $0x6ea71f0a // bit v10.16b, v24.16b, v7.16b
 	WORD $0x6ea11e8f // bit v15.16b, v20.16b, v1.16b
-	WORD $0x6ea51eb1 // bit v17.16b, v21.16b, v5.16b
-	WORD $0x6ea11e14 // bit v20.16b, v16.16b, v1.16b
-	WORD $0x6ea51f15 // bit v21.16b, v24.16b, v5.16b
-	WORD $0x6eeae401 // fcmgt v1.2d, v0.2d, v10.2d
-	WORD $0x6eeae525 // fcmgt v5.2d, v9.2d, v10.2d
-	WORD $0x6ee0e730 // fcmgt v16.2d, v25.2d, v0.2d
-	WORD $0x6ee9e737 // fcmgt v23.2d, v25.2d, v9.2d
-	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
-	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x6ea71eb0 // bit v16.16b, v21.16b, v7.16b
+	WORD $0x6ea11e34 // bit v20.16b, v17.16b, v1.16b
+	WORD $0x6ea71f35 // bit v21.16b, v25.16b, v7.16b
+	WORD $0x6eede401 // fcmgt v1.2d, v0.2d, v13.2d
+	WORD $0x6eede547 // fcmgt v7.2d, v10.2d, v13.2d
+	WORD $0x6ee0e751 // fcmgt v17.2d, v26.2d, v0.2d
+	WORD $0x6eeae758 // fcmgt v24.2d, v26.2d, v10.2d
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	FMOVQ 1024(R3), F25
-	FMOVQ 304(R3), F24
-	FMOVQ 288(R3), F16
-	FMOVQ 816(R3), F5
-	FMOVQ 752(R3), F1
-	CBNZ R15, repeat29
-	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
-	WORD $0x6eb21d2c // bit v12.16b, v9.16b, v18.16b
-	WORD $0x6eed1f4f // bif v15.16b, v26.16b, v13.16b
-	WORD $0x6ef21e71 // bif v17.16b, v19.16b, v18.16b
-	WORD $0x6eed1cd4 // bif v20.16b, v6.16b, v13.16b
-	WORD $0x6ef21cf5 // bif v21.16b, v7.16b, v18.16b
-	VMOV V17.B16, V27.B16
-	VMOV V20.B16, V17.B16
-	VMOV V15.B16, V9.B16
+	FMOVQ 1264(R3), F26
+	FMOVQ 432(R3), F25
+	FMOVQ 416(R3), F17
+	FMOVQ 1296(R3), F7
+	FMOVQ 1024(R3), F1
+	CBNZ R15, repeat33
+	WORD $0x6eae1c0b // bit v11.16b, v0.16b, v14.16b
+	WORD $0x6eb21d4c // bit v12.16b, v10.16b, v18.16b
+	WORD $0x6eee1c8f // bif v15.16b, v4.16b, v14.16b
+	WORD $0x6ef21cb0 // bif v16.16b, v5.16b, v18.16b
+	WORD $0x6eee1ef4 // bif v20.16b, v23.16b, v14.16b
+	WORD $0x6ef21d35 // bif v21.16b, v9.16b, v18.16b
+	VMOV V16.B16, V27.B16
+	VMOV V20.B16, V16.B16
+	VMOV V15.B16, V10.B16
 	VMOV V12.B16, V15.B16
 	VMOV V21.B16, V0.B16
 	VMOV V11.B16, V21.B16
-usual28:
-	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
-	WORD $0x6ea41f76 // bit v22.16b, v27.16b, v4.16b
-	FMOVQ 928(R3), F27
-	FMOVQ 384(R3), F21
-	VMOV V22.B16, V20.B16
-	FMOVQ 400(R3), F18
-	FMOVQ 960(R3), F17
-	FMOVQ 560(R3), F15
-	VMOV V14.B16, V13.B16
-	FMOVQ 544(R3), F9
-	FMOVQ 1008(R3), F0
-usual27:
-	FMOVQ 416(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V11.B16
-	VMOV V20.B16, V12.B16
-	CBZ R15, usual30
-	MOVD $1, R1
-	WORD $0x4e61884a // frintn v10.2d, v2.2d
-	WORD $0x4e61886b // frintn v11.2d, v3.2d
-	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
-	WORD $0x6ea41d74 // bit v20.16b, v11.16b, v4.16b
-	VMOV V20.B16, V12.B16
-	VMOV V13.B16, V11.B16
-usual30:
-	FMOVQ 432(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	CBZ R15, usual31
-	MOVD $1, R1
-	FMOVQ 256(R3), F10
-	WORD $0x6ea81d4b // bit v11.16b, v10.16b, v8.16b
-	FMOVQ 272(R3), F8
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	VMOV V12.B16, V14.B16
-	VMOV V11.B16, V13.B16
-usual31:
-	FMOVQ 448(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V11.B16
-	VMOV V14.B16, V12.B16
-	CBZ R15, usual32
-	MOVD $1, R1
-	WORD $0x6ea81cad // bit v13.16b, v5.16b, v8.16b
-	WORD $0x6ea41c2e // bit v14.16b, v1.16b, v4.16b
-	VMOV V14.B16, V12.B16
-	VMOV V13.B16, V11.B16
 usual32:
-	FMOVQ 464(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x6ea81d53 // bit v19.16b, v10.16b, v8.16b
+	WORD $0x6ea61f76 // bit v22.16b, v27.16b, v6.16b
+	FMOVQ 672(R3), F27
+	VMOV V22.B16, V21.B16
+	FMOVQ 576(R3), F20
+	FMOVQ 592(R3), F18
+	FMOVQ 1200(R3), F16
+	FMOVQ 624(R3), F15
+	VMOV V19.B16, V14.B16
+	FMOVQ 608(R3), F10
+	FMOVQ 1248(R3), F0
+usual31:
+	FMOVQ 480(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e2b // cmeq v11.2d, v17.2d, v6.2d
+	WORD $0x4eab1d0c // orr v12.16b, v8.16b, v11.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	CBZ R15, usual33
-	MOVD $1, R1
-	WORD $0x6ea81f2b // bit v11.16b, v25.16b, v8.16b
-	WORD $0x6ea41c0c // bit v12.16b, v0.16b, v4.16b
-	VMOV V12.B16, V14.B16
-	VMOV V11.B16, V13.B16
-usual33:
-	FMOVQ 480(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e0a // cmeq v10.2d, v16.2d, v4.2d
-	WORD $0x4eaa1d0b // orr v11.16b, v8.16b, v10.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V12.B16
-	VMOV V14.B16, V20.B16
+	VMOV V14.B16, V13.B16
+	VMOV V21.B16, V19.B16
 	CBZ R15, usual34
 	MOVD $1, R1
-	WORD $0x6ea81e2d // bit v13.16b, v17.16b, v8.16b
-	WORD $0x6eaa1f6e // bit v14.16b, v27.16b, v10.16b
-	VMOV V14.B16, V20.B16
-	VMOV V13.B16, V12.B16
+	WORD $0x4e61884c // frintn v12.2d, v2.2d
+	WORD $0x4e61886d // frintn v13.2d, v3.2d
+	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
+	WORD $0x6eab1db5 // bit v21.16b, v13.16b, v11.16b
+	VMOV V21.B16, V19.B16
+	VMOV V14.B16, V13.B16
 usual34:
 	FMOVQ 496(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V13.B16
-	VMOV V20.B16, V14.B16
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V21.B16
 	CBZ R15, usual35
 	MOVD $1, R1
-	WORD $0x6eaa1d2c // bit v12.16b, v9.16b, v10.16b
-	WORD $0x6ea81df4 // bit v20.16b, v15.16b, v8.16b
-	VMOV V20.B16, V14.B16
-	VMOV V12.B16, V13.B16
+	FMOVQ 288(R3), F12
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 384(R3), F11
+	WORD $0x6ea81d73 // bit v19.16b, v11.16b, v8.16b
+	VMOV V19.B16, V21.B16
+	VMOV V13.B16, V14.B16
 usual35:
 	FMOVQ 512(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V12.B16
-	VMOV V14.B16, V20.B16
+	VMOV V14.B16, V13.B16
+	VMOV V21.B16, V19.B16
 	CBZ R15, usual36
 	MOVD $1, R1
-	FMOVQ 448(R3), F11
-	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
-	FMOVQ 464(R3), F10
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
-	VMOV V14.B16, V20.B16
-	VMOV V13.B16, V12.B16
+	WORD $0x6eab1cee // bit v14.16b, v7.16b, v11.16b
+	WORD $0x6ea81c35 // bit v21.16b, v1.16b, v8.16b
+	VMOV V21.B16, V19.B16
+	VMOV V14.B16, V13.B16
 usual36:
 	FMOVQ 528(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V13.B16
-	VMOV V20.B16, V14.B16
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V21.B16
 	CBZ R15, usual37
 	MOVD $1, R1
-	FMOVQ 656(R3), F11
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	FMOVQ 640(R3), F10
-	WORD $0x6ea81d54 // bit v20.16b, v10.16b, v8.16b
-	VMOV V20.B16, V14.B16
-	VMOV V12.B16, V13.B16
+	WORD $0x6eab1f4d // bit v13.16b, v26.16b, v11.16b
+	WORD $0x6ea81c13 // bit v19.16b, v0.16b, v8.16b
+	VMOV V19.B16, V21.B16
+	VMOV V13.B16, V14.B16
 usual37:
 	FMOVQ 544(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V12.B16
-	VMOV V14.B16, V20.B16
+	VMOV V14.B16, V13.B16
+	VMOV V21.B16, V19.B16
 	CBZ R15, usual38
 	MOVD $1, R1
-	FMOVQ 720(R3), F11
-	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
-	FMOVQ 704(R3), F10
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
-	VMOV V14.B16, V20.B16
-	VMOV V13.B16, V12.B16
+	WORD $0x6eab1e0e // bit v14.16b, v16.16b, v11.16b
+	WORD $0x6ea81f75 // bit v21.16b, v27.16b, v8.16b
+	VMOV V21.B16, V19.B16
+	VMOV V14.B16, V13.B16
 usual38:
 	FMOVQ 560(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V13.B16
-	VMOV V20.B16, V14.B16
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V21.B16
 	CBZ R15, usual39
 	MOVD $1, R1
-	FMOVQ 896(R3), F11
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	FMOVQ 848(R3), F10
-	WORD $0x6ea81d54 // bit v20.16b, v10.16b, v8.16b
-	VMOV V20.B16, V14.B16
-	VMOV V12.B16, V13.B16
+	WORD $0x6eab1d4d // bit v13.16b, v10.16b, v11.16b
+	WORD $0x6ea81df3 // bit v19.16b, v15.16b, v8.16b
+	VMOV V19.B16, V21.B16
+	VMOV V13.B16, V14.B16
 usual39:
 	FMOVQ 576(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V12.B16
-	VMOV V14.B16, V20.B16
+	VMOV V14.B16, V13.B16
+	VMOV V21.B16, V19.B16
 	CBZ R15, usual40
 	MOVD $1, R1
-	FMOVQ 880(R3), F11
-	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
-	FMOVQ 864(R3), F10
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
-	VMOV V14.B16, V20.B16
-	VMOV V13.B16, V12.B16
+	FMOVQ 720(R3), F12
+	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
+	FMOVQ 736(R3), F11
+	WORD $0x6ea81d75 // bit v21.16b, v11.16b, v8.16b
+	VMOV V21.B16, V19.B16
+	VMOV V14.B16, V13.B16
 usual40:
 	FMOVQ 592(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V13.B16
-	VMOV V20.B16, V14.B16
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V21.B16
 	CBZ R15, usual41
 	MOVD $1, R1
-	FMOVQ 1808(R3), F11
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	FMOVQ 1648(R3), F10
-	WORD $0x6ea81d54 // bit v20.16b, v10.16b, v8.16b
-	VMOV V20.B16, V14.B16
-	VMOV V12.B16, V13.B16
+	FMOVQ 912(R3), F12
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 896(R3), F11
+	WORD $0x6ea81d73 // bit v19.16b, v11.16b, v8.16b
+	VMOV V19.B16, V21.B16
+	VMOV V13.B16, V14.B16
 usual41:
 	FMOVQ 608(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V12.B16
-	VMOV V14.B16, V20.B16
+	VMOV V14.B16, V13.B16
+	VMOV V21.B16, V19.B16
 	CBZ R15, usual42
 	MOVD $1, R1
-	WORD $0x4e61984b // frintm v11.2d, v2.2d
-	WORD $0x4e61986c // frintm v12.2d, v3.2d
-	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
-	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
-	VMOV V14.B16, V20.B16
-	VMOV V13.B16, V12.B16
+	FMOVQ 992(R3), F12
+	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
+	FMOVQ 976(R3), F11
+	WORD $0x6ea81d75 // bit v21.16b, v11.16b, v8.16b
+	VMOV V21.B16, V19.B16
+	VMOV V14.B16, V13.B16
 usual42:
 	FMOVQ 624(R12), F8
-	WORD $0x6ee88f0a // cmeq v10.2d, v24.2d, v8.2d
-	WORD $0x6ee88e08 // cmeq v8.2d, v16.2d, v8.2d
-	WORD $0x4ea81d4b // orr v11.16b, v10.16b, v8.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V13.B16
-	VMOV V20.B16, V14.B16
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V21.B16
 	CBZ R15, usual43
 	MOVD $1, R1
-	FMOVQ 192(R3), F11
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	FMOVQ 208(R3), F14
-	WORD $0x4ee0f9d6 // fabs v22.2d, v14.2d
-	FMOVQ 1632(R3), F23
-	WORD $0x6ef7e5ad // fcmgt v13.2d, v13.2d, v23.2d
-	FMOVQ 1600(R3), F4
-	WORD $0x6ee4e6d6 // fcmgt v22.2d, v22.2d, v4.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
-	VMOV V21.B16, V9.B16
-	WORD $0x6eb61dc9 // bit v9.16b, v14.16b, v22.16b
-	WORD $0x6ead1e4b // bit v11.16b, v18.16b, v13.16b
-	WORD $0x6eb61eae // bit v14.16b, v21.16b, v22.16b
-	WORD $0x4e6bd5ed // fadd v13.2d, v15.2d, v11.2d
-	WORD $0x4e6ed536 // fadd v22.2d, v9.2d, v14.2d
-	FMOVQ F7, 192(R3)
-	WORD $0x4eefd5a7 // fsub v7.2d, v13.2d, v15.2d
-	FMOVQ F6, 208(R3)
-	WORD $0x4ee9d6c6 // fsub v6.2d, v22.2d, v9.2d
-	WORD $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 1696(R12), F11
-	FMOVQ 1616(R12), F14
-	WORD $0x6eeb1dcf // bif v15.16b, v14.16b, v11.16b
-	WORD $0x6eeb1dc9 // bif v9.16b, v14.16b, v11.16b
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	FMOVQ 0(R12), F9
-	WORD $0x4ee985af // add v15.2d, v13.2d, v9.2d
-	WORD $0x4ee986cb // add v11.2d, v22.2d, v9.2d
-	WORD $0x6ee985ae // sub v14.2d, v13.2d, v9.2d
-	WORD $0x6ee986c4 // sub v4.2d, v22.2d, v9.2d
-	FMOVQ 1664(R12), F9
-	WORD $0x6ee7e537 // fcmgt v23.2d, v9.2d, v7.2d
-	WORD $0x6ee6e535 // fcmgt v21.2d, v9.2d, v6.2d
-	WORD $0x6ef71dae // bif v14.16b, v13.16b, v23.16b
-	WORD $0x6ef51ec4 // bif v4.16b, v22.16b, v21.16b
-	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
-	WORD $0x6ee9e4c6 // fcmgt v6.2d, v6.2d, v9.2d
-	WORD $0x6ee71daf // bif v15.16b, v13.16b, v7.16b
-	WORD $0x6ee61ecb // bif v11.16b, v22.16b, v6.16b
-	WORD $0x4e6de5a6 // fcmeq v6.2d, v13.2d, v13.2d
-	WORD $0x4e76e6c7 // fcmeq v7.2d, v22.2d, v22.2d
-	FMOVQ 1664(R12), F21
-	WORD $0x4eed36b7 // cmgt v23.2d, v21.2d, v13.2d
-	WORD $0x4ef636a9 // cmgt v9.2d, v21.2d, v22.2d
-	WORD $0x6eb71dcf // bit v15.16b, v14.16b, v23.16b
-	WORD $0x6ea91c8b // bit v11.16b, v4.16b, v9.16b
-	WORD $0x6ea61ded // bit v13.16b, v15.16b, v6.16b
-	WORD $0x6ea71d76 // bit v22.16b, v11.16b, v7.16b
-	WORD $0x6ee0f9a4 // fneg v4.2d, v13.2d
-	WORD $0x6ee0fac6 // fneg v6.2d, v22.2d
-	WORD $0x6eaa1c8c // bit v12.16b, v4.16b, v10.16b
-	WORD $0x6ea81cd4 // bit v20.16b, v6.16b, v8.16b
-	FMOVQ 384(R3), F21
-	FMOVQ 560(R3), F15
-	VMOV V20.B16, V14.B16
-	VMOV V12.B16, V13.B16
-	FMOVQ 544(R3), F9
-	FMOVQ 192(R3), F7
-	FMOVQ 208(R3), F6
+	FMOVQ 1120(R3), F12
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 1104(R3), F11
+	WORD $0x6ea81d73 // bit v19.16b, v11.16b, v8.16b
+	VMOV V19.B16, V21.B16
+	VMOV V13.B16, V14.B16
 usual43:
-	FMOVQ 640(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 640(R12), F8
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V11.B16
-	VMOV V14.B16, V12.B16
+	VMOV V14.B16, V13.B16
+	VMOV V21.B16, V19.B16
 	CBZ R15, usual44
 	MOVD $1, R1
-	FMOVQ 976(R3), F10
-	FMOVQ 1584(R3), F11
-	FMOVQ 720(R3), F12
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	FMOVQ 1040(R3), F20
-	FMOVQ 1072(R3), F22
-	FMOVQ 704(R3), F23
-	WORD $0x6eb41ed7 // bit v23.16b, v22.16b, v20.16b
-	FMOVQ 832(R3), F15
-	WORD $0x6eef1cac // bif v12.16b, v5.16b, v15.16b
-	FMOVQ 1056(R3), F9
-	WORD $0x6ee91c37 // bif v23.16b, v1.16b, v9.16b
-	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
-	WORD $0x6ea41eee // bit v14.16b, v23.16b, v4.16b
-	FMOVQ 560(R3), F15
-	VMOV V14.B16, V12.B16
-	VMOV V13.B16, V11.B16
-	FMOVQ 544(R3), F9
+	FMOVQ 1152(R3), F12
+	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
+	FMOVQ 1136(R3), F11
+	WORD $0x6ea81d75 // bit v21.16b, v11.16b, v8.16b
+	VMOV V21.B16, V19.B16
+	VMOV V14.B16, V13.B16
 usual44:
-	FMOVQ 656(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 656(R12), F8
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V12.B16, V14.B16
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V21.B16
 	CBZ R15, usual45
 	MOVD $1, R1
-	FMOVQ 992(R3), F10
-	FMOVQ 800(R3), F13
-	FMOVQ 896(R3), F14
-	WORD $0x6eaa1dae // bit v14.16b, v13.16b, v10.16b
-	FMOVQ 1216(R3), F20
-	FMOVQ 1104(R3), F22
-	FMOVQ 848(R3), F23
-	WORD $0x6eb41ed7 // bit v23.16b, v22.16b, v20.16b
-	FMOVQ 784(R3), F15
-	WORD $0x6eef1f2e // bif v14.16b, v25.16b, v15.16b
-	FMOVQ 1088(R3), F9
-	WORD $0x6ee91c17 // bif v23.16b, v0.16b, v9.16b
-	WORD $0x6ea81dcb // bit v11.16b, v14.16b, v8.16b
-	WORD $0x6ea41eec // bit v12.16b, v23.16b, v4.16b
-	FMOVQ 560(R3), F15
-	VMOV V12.B16, V14.B16
-	VMOV V11.B16, V13.B16
-	FMOVQ 544(R3), F9
+	FMOVQ 2064(R3), F12
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 1904(R3), F11
+	WORD $0x6ea81d73 // bit v19.16b, v11.16b, v8.16b
+	VMOV V19.B16, V21.B16
+	VMOV V13.B16, V14.B16
 usual45:
-	FMOVQ 672(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 672(R12), F8
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V11.B16
-	VMOV V14.B16, V12.B16
+	VMOV V14.B16, V13.B16
+	VMOV V21.B16, V19.B16
 	CBZ R15, usual46
 	MOVD $1, R1
-	FMOVQ 1408(R3), F10
-	FMOVQ 944(R3), F11
-	FMOVQ 880(R3), F12
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	FMOVQ 1264(R3), F20
-	FMOVQ 1248(R3), F22
-	FMOVQ 864(R3), F23
-	WORD $0x6eb41ed7 // bit v23.16b, v22.16b, v20.16b
-	FMOVQ 912(R3), F15
-	WORD $0x6eef1e2c // bif v12.16b, v17.16b, v15.16b
-	FMOVQ 1232(R3), F9
-	WORD $0x6ee91f77 // bif v23.16b, v27.16b, v9.16b
-	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
-	WORD $0x6ea41eee // bit v14.16b, v23.16b, v4.16b
-	FMOVQ 560(R3), F15
-	VMOV V14.B16, V12.B16
-	VMOV V13.B16, V11.B16
-	FMOVQ 544(R3), F9
+	WORD $0x4e61984c // frintm v12.2d, v2.2d
+	WORD $0x4e61986d // frintm v13.2d, v3.2d
+	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
+	WORD $0x6ea81db5 // bit v21.16b, v13.16b, v8.16b
+	VMOV V21.B16, V19.B16
+	VMOV V14.B16, V13.B16
 usual46:
-	FMOVQ 688(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVQ 688(R12), F8
+	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
+	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
+	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V12.B16, V14.B16
+	VMOV V13.B16, V14.B16
+	VMOV V19.B16, V21.B16
 	CBZ R15, usual47
 	MOVD $1, R1
-	FMOVQ 240(R3), F10
-	WORD $0x4efacc4a // fmls v10.2d, v2.2d, v26.2d
-	FMOVQ 224(R3), F13
-	WORD $0x4ef3cc6d // fmls v13.2d, v3.2d, v19.2d
-	WORD $0x6e7ade4e // fmul v14.2d, v18.2d, v26.2d
-	WORD $0x6e73deb4 // fmul v20.2d, v21.2d, v19.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
-	FMOVQ 1744(R12), F22
-	WORD $0x6ef685ce // sub v14.2d, v14.2d, v22.2d
-	WORD $0x6ef68694 // sub v20.2d, v20.2d, v22.2d
-	FMOVQ 1760(R12), F22
-	WORD $0x6eee36ce // cmhi v14.2d, v22.2d, v14.2d
-	WORD $0x6ef436d4 // cmhi v20.2d, v22.2d, v20.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	FMOVQ 240(R3), F22
-	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
-	FMOVQ 224(R3), F15
-	WORD $0x4ee0f9e9 // fabs v9.2d, v15.2d
-	FMOVQ 1776(R12), F27
-	WORD $0x6ef73771 // cmhi v17.2d, v27.2d, v23.2d
-	WORD $0x6ee9377b // cmhi v27.2d, v27.2d, v9.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	WORD $0x4ebb1e91 // orr v17.16b, v20.16b, v27.16b
-	WORD $0x4eb11dd4 // orr v20.16b, v14.16b, v17.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVQ 192(R3), F12
+	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
+	FMOVQ 208(R3), F21
+	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
+	FMOVQ 1888(R3), F24
+	WORD $0x6ef8e5ce // fcmgt v14.2d, v14.2d, v24.2d
+	FMOVQ 1856(R3), F9
+	WORD $0x6ee9e6d6 // fcmgt v22.2d, v22.2d, v9.2d
+	VMOV V18.B16, V23.B16
+	WORD $0x6eae1d97 // bit v23.16b, v12.16b, v14.16b
+	VMOV V20.B16, V6.B16
+	WORD $0x6eb61ea6 // bit v6.16b, v21.16b, v22.16b
+	WORD $0x6eae1e4c // bit v12.16b, v18.16b, v14.16b
+	WORD $0x6eb61e95 // bit v21.16b, v20.16b, v22.16b
+	WORD $0x4e6cd6ee // fadd v14.2d, v23.2d, v12.2d
+	WORD $0x4e75d4d6 // fadd v22.2d, v6.2d, v21.2d
+	WORD $0x4ef7d5cf // fsub v15.2d, v14.2d, v23.2d
+	WORD $0x4ee6d6ca // fsub v10.2d, v22.2d, v6.2d
+	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
+	WORD $0x4eead6aa // fsub v10.2d, v21.2d, v10.2d
+	FMOVQ 1760(R12), F15
+	FMOVQ 1680(R12), F21
+	WORD $0x6eef1eb7 // bif v23.16b, v21.16b, v15.16b
+	WORD $0x6eef1ea6 // bif v6.16b, v21.16b, v15.16b
+	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	FMOVQ 0(R12), F10
+	WORD $0x4eea85d7 // add v23.2d, v14.2d, v10.2d
+	WORD $0x4eea86cf // add v15.2d, v22.2d, v10.2d
+	WORD $0x6eea85d5 // sub v21.2d, v14.2d, v10.2d
+	WORD $0x6eea86c9 // sub v9.2d, v22.2d, v10.2d
+	FMOVQ 1728(R12), F10
+	WORD $0x6eece558 // fcmgt v24.2d, v10.2d, v12.2d
+	WORD $0x6ee6e554 // fcmgt v20.2d, v10.2d, v6.2d
+	WORD $0x6ef81dd5 // bif v21.16b, v14.16b, v24.16b
+	WORD $0x6ef41ec9 // bif v9.16b, v22.16b, v20.16b
+	WORD $0x6eeae58c // fcmgt v12.2d, v12.2d, v10.2d
+	WORD $0x6eeae4c6 // fcmgt v6.2d, v6.2d, v10.2d
+	WORD $0x6eec1dd7 // bif v23.16b, v14.16b, v12.16b
+	WORD $0x6ee61ecf // bif v15.16b, v22.16b, v6.16b
+	WORD $0x4e6ee5c6 // fcmeq v6.2d, v14.2d, v14.2d
+	WORD $0x4e76e6cc // fcmeq v12.2d, v22.2d, v22.2d
+	FMOVQ 1728(R12), F20
+	WORD $0x4eee3698 // cmgt v24.2d, v20.2d, v14.2d
+	WORD $0x4ef6368a // cmgt v10.2d, v20.2d, v22.2d
+	WORD $0x6eb81eb7 // bit v23.16b, v21.16b, v24.16b
+	WORD $0x6eaa1d2f // bit v15.16b, v9.16b, v10.16b
+	WORD $0x6ea61eee // bit v14.16b, v23.16b, v6.16b
+	WORD $0x6eac1df6 // bit v22.16b, v15.16b, v12.16b
+	WORD $0x6ee0f9c6 // fneg v6.2d, v14.2d
+	WORD $0x6ee0fac9 // fneg v9.2d, v22.2d
+	WORD $0x6eab1ccd // bit v13.16b, v6.16b, v11.16b
+	WORD $0x6ea81d33 // bit v19.16b, v9.16b, v8.16b
+	FMOVQ 656(R3), F23
+	VMOV V19.B16, V21.B16
+	FMOVQ 576(R3), F20
+	FMOVQ 624(R3), F15
+	VMOV V13.B16, V14.B16
+	FMOVQ 608(R3), F10
+	FMOVQ 640(R3), F9
+usual47:
+	FMOVQ 704(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V27.B16
-	VMOV V21.B16, V0.B16
-	VMOV V26.B16, V25.B16
-	VMOV V19.B16, V1.B16
-	VMOV V22.B16, V5.B16
-	VMOV V15.B16, V16.B16
-	VMOV V10.B16, V24.B16
-	FMOVQ F7, 192(R3)
-	VMOV V13.B16, V7.B16
+	VMOV V14.B16, V12.B16
+	VMOV V21.B16, V13.B16
 	CBZ R15, usual48
 	MOVD $1, R1
-	FMOVQ 1632(R3), F0
-	FMOVQ 1664(R12), F1
-	WORD $0x6ee1e405 // fcmgt v5.2d, v0.2d, v1.2d
-	FMOVQ 1600(R3), F7
-	WORD $0x6ee1e4f0 // fcmgt v16.2d, v7.2d, v1.2d
-	FMOVQ 1792(R12), F20
-	WORD $0x6ee0e698 // fcmgt v24.2d, v20.2d, v0.2d
-	WORD $0x6ee7e699 // fcmgt v25.2d, v20.2d, v7.2d
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
-	FMOVQ 1200(R3), F24
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	FMOVQ 1184(R3), F24
-	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
-	WORD $0x6ef7e698 // fcmgt v24.2d, v20.2d, v23.2d
-	WORD $0x6ee9e694 // fcmgt v20.2d, v20.2d, v9.2d
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 1584(R12), F20
-	WORD $0x6ee0e698 // fcmgt v24.2d, v20.2d, v0.2d
-	FMOVQ 1600(R12), F25
-	FMOVQ 1616(R12), F27
-	WORD $0x6eb81f3b // bit v27.16b, v25.16b, v24.16b
-	WORD $0x6e7bdc00 // fmul v0.2d, v0.2d, v27.2d
-	WORD $0x6f4c041b // ushr v27.2d, v0.2d, #52
-	FMOVQ 1632(R12), F19
-	WORD $0x6ef3877b // sub v27.2d, v27.2d, v19.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	FMOVQ 1648(R12), F26
-	WORD $0x6e611f58 // bsl v24.16b, v26.16b, v1.16b
-	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD $0x6ee7e69b // fcmgt v27.2d, v20.2d, v7.2d
-	FMOVQ F6, 208(R3)
-	FMOVQ 1616(R12), F6
-	WORD $0x6ebb1f26 // bit v6.16b, v25.16b, v27.16b
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
-	WORD $0x6ef384e7 // sub v7.2d, v7.2d, v19.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e611f5b // bsl v27.16b, v26.16b, v1.16b
-	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
-	FMOVQ 1168(R3), F27
-	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
-	FMOVQ 1152(R3), F27
-	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
-	WORD $0x4e61e6db // fcmeq v27.2d, v22.2d, v1.2d
-	FMOVQ F3, 256(R3)
-	WORD $0x4e61e5e3 // fcmeq v3.2d, v15.2d, v1.2d
-	FMOVQ F2, 272(R3)
-	WORD $0x6ef7e682 // fcmgt v2.2d, v20.2d, v23.2d
-	FMOVQ F4, 416(R3)
-	FMOVQ 1616(R12), F4
-	WORD $0x6ea21f24 // bit v4.16b, v25.16b, v2.16b
-	WORD $0x6e64dee4 // fmul v4.2d, v23.2d, v4.2d
-	WORD $0x6f4c0497 // ushr v23.2d, v4.2d, #52
-	WORD $0x6ef386f7 // sub v23.2d, v23.2d, v19.2d
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e611f42 // bsl v2.16b, v26.16b, v1.16b
-	WORD $0x4ee2d6e2 // fsub v2.2d, v23.2d, v2.2d
-	WORD $0x6ee9e694 // fcmgt v20.2d, v20.2d, v9.2d
-	FMOVQ 1616(R12), F23
-	WORD $0x6ef41ef9 // bif v25.16b, v23.16b, v20.16b
-	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
-	WORD $0x6f4c0539 // ushr v25.2d, v9.2d, #52
-	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6ef41c3a // bif v26.16b, v1.16b, v20.16b
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x6ebb1f02 // bit v2.16b, v24.16b, v27.16b
-	WORD $0x6ea31cf3 // bit v19.16b, v7.16b, v3.16b
-	WORD $0x6ee2e714 // fcmgt v20.2d, v24.2d, v2.2d
-	WORD $0x6e621f14 // bsl v20.16b, v24.16b, v2.16b
-	WORD $0x6ef3e4f9 // fcmgt v25.2d, v7.2d, v19.2d
-	WORD $0x6e731cf9 // bsl v25.16b, v7.16b, v19.16b
-	FMOVQ 1680(R12), F26
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	FMOVQ 1616(R12), F23
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
-	FMOVQ F12, 432(R3)
-	FMOVQ 1696(R12), F12
-	WORD $0x6eac1e40 // bit v0.16b, v18.16b, v12.16b
-	WORD $0x6eac1ea6 // bit v6.16b, v21.16b, v12.16b
-	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	FMOVQ 1808(R12), F21
-	WORD $0x6ef5e712 // fcmgt v18.2d, v24.2d, v21.2d
-	WORD $0x6ef21eb8 // bif v24.16b, v21.16b, v18.16b
-	WORD $0x6ef5e4f2 // fcmgt v18.2d, v7.2d, v21.2d
-	WORD $0x6ef21ea7 // bif v7.16b, v21.16b, v18.16b
-	WORD $0x4e619b12 // frintm v18.2d, v24.2d
-	FMOVQ 1824(R12), F24
-	FMOVQ F8, 480(R3)
-	WORD $0x6ef8e648 // fcmgt v8.2d, v18.2d, v24.2d
-	WORD $0x6e781e48 // bsl v8.16b, v18.16b, v24.16b
-	FMOVQ F11, 496(R3)
-	FMOVQ 1840(R12), F11
-	WORD $0x6ee8e575 // fcmgt v21.2d, v11.2d, v8.2d
-	WORD $0x6ef51d68 // bif v8.16b, v11.16b, v21.16b
-	WORD $0x4ee8d652 // fsub v18.2d, v18.2d, v8.2d
-	WORD $0x6ef8e655 // fcmgt v21.2d, v18.2d, v24.2d
-	WORD $0x6e781e55 // bsl v21.16b, v18.16b, v24.16b
-	FMOVQ F17, 512(R3)
-	WORD $0x6ef5e571 // fcmgt v17.2d, v11.2d, v21.2d
-	WORD $0x6ef11d75 // bif v21.16b, v11.16b, v17.16b
-	WORD $0x4ef5d651 // fsub v17.2d, v18.2d, v21.2d
-	WORD $0x6ef8e632 // fcmgt v18.2d, v17.2d, v24.2d
-	WORD $0x6ef21f11 // bif v17.16b, v24.16b, v18.16b
-	WORD $0x6ef1e572 // fcmgt v18.2d, v11.2d, v17.2d
-	WORD $0x6ef21d71 // bif v17.16b, v11.16b, v18.16b
-	FMOVQ 1856(R12), F18
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71dc00 // fmul v0.2d, v0.2d, v17.2d
-	WORD $0x4e72d6b1 // fadd v17.2d, v21.2d, v18.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71dc00 // fmul v0.2d, v0.2d, v17.2d
-	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
-	WORD $0x6ef8e4e8 // fcmgt v8.2d, v7.2d, v24.2d
-	WORD $0x6e781ce8 // bsl v8.16b, v7.16b, v24.16b
-	WORD $0x6ee8e571 // fcmgt v17.2d, v11.2d, v8.2d
-	WORD $0x6ef11d68 // bif v8.16b, v11.16b, v17.16b
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD $0x6ef8e4f1 // fcmgt v17.2d, v7.2d, v24.2d
-	WORD $0x6e781cf1 // bsl v17.16b, v7.16b, v24.16b
-	WORD $0x6ef1e575 // fcmgt v21.2d, v11.2d, v17.2d
-	WORD $0x6ef51d71 // bif v17.16b, v11.16b, v21.16b
-	WORD $0x4ef1d4e7 // fsub v7.2d, v7.2d, v17.2d
-	WORD $0x6ef8e4f5 // fcmgt v21.2d, v7.2d, v24.2d
-	WORD $0x6ef51f07 // bif v7.16b, v24.16b, v21.16b
-	WORD $0x6ee7e575 // fcmgt v21.2d, v11.2d, v7.2d
-	WORD $0x6ef51d67 // bif v7.16b, v11.16b, v21.16b
-	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e72d627 // fadd v7.2d, v17.2d, v18.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e72d507 // fadd v7.2d, v8.2d, v18.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
-	WORD $0x6ef01c26 // bif v6.16b, v1.16b, v16.16b
-	FMOVQ 1136(R3), F7
-	WORD $0x6ee51c27 // bif v7.16b, v1.16b, v5.16b
-	FMOVQ 1120(R3), F8
-	WORD $0x6ef01c28 // bif v8.16b, v1.16b, v16.16b
-	WORD $0x4e7b1cb1 // bic v17.16b, v5.16b, v27.16b
-	WORD $0x4e631e03 // bic v3.16b, v16.16b, v3.16b
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4eb71d29 // orr v9.16b, v9.16b, v23.16b
-	WORD $0x6eac1ec4 // bit v4.16b, v22.16b, v12.16b
-	WORD $0x6eac1de9 // bit v9.16b, v15.16b, v12.16b
-	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
-	WORD $0x4ef9d673 // fsub v19.2d, v19.2d, v25.2d
-	FMOVQ 1808(R12), F21
-	WORD $0x6ef5e457 // fcmgt v23.2d, v2.2d, v21.2d
-	WORD $0x6ef71ea2 // bif v2.16b, v21.16b, v23.16b
-	WORD $0x6ef5e677 // fcmgt v23.2d, v19.2d, v21.2d
-	WORD $0x6eb71e75 // bit v21.16b, v19.16b, v23.16b
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6ef8e453 // fcmgt v19.2d, v2.2d, v24.2d
-	WORD $0x6e781c53 // bsl v19.16b, v2.16b, v24.16b
-	WORD $0x6ef3e577 // fcmgt v23.2d, v11.2d, v19.2d
-	WORD $0x6ef71d73 // bif v19.16b, v11.16b, v23.16b
-	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
-	WORD $0x6ef8e457 // fcmgt v23.2d, v2.2d, v24.2d
-	WORD $0x6e781c57 // bsl v23.16b, v2.16b, v24.16b
-	WORD $0x6ef7e57a // fcmgt v26.2d, v11.2d, v23.2d
-	WORD $0x6efa1d77 // bif v23.16b, v11.16b, v26.16b
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x6ef8e45a // fcmgt v26.2d, v2.2d, v24.2d
-	WORD $0x6efa1f02 // bif v2.16b, v24.16b, v26.16b
-	WORD $0x6ee2e57a // fcmgt v26.2d, v11.2d, v2.2d
-	WORD $0x6efa1d62 // bif v2.16b, v11.16b, v26.16b
-	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4e72d6e4 // fadd v4.2d, v23.2d, v18.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e72d664 // fadd v4.2d, v19.2d, v18.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e619aa4 // frintm v4.2d, v21.2d
-	WORD $0x6ef8e493 // fcmgt v19.2d, v4.2d, v24.2d
-	WORD $0x6e781c93 // bsl v19.16b, v4.16b, v24.16b
-	WORD $0x6ef3e575 // fcmgt v21.2d, v11.2d, v19.2d
-	WORD $0x6ef51d73 // bif v19.16b, v11.16b, v21.16b
-	WORD $0x4ef3d484 // fsub v4.2d, v4.2d, v19.2d
-	WORD $0x6ef8e495 // fcmgt v21.2d, v4.2d, v24.2d
-	WORD $0x6e781c95 // bsl v21.16b, v4.16b, v24.16b
-	WORD $0x6ef5e577 // fcmgt v23.2d, v11.2d, v21.2d
-	WORD $0x6ef71d75 // bif v21.16b, v11.16b, v23.16b
-	WORD $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
-	WORD $0x6ef8e497 // fcmgt v23.2d, v4.2d, v24.2d
-	WORD $0x6ef71f04 // bif v4.16b, v24.16b, v23.16b
-	WORD $0x6ee4e577 // fcmgt v23.2d, v11.2d, v4.2d
-	WORD $0x6ef71d64 // bif v4.16b, v11.16b, v23.16b
-	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x4e72d6a9 // fadd v9.2d, v21.2d, v18.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x4e72d669 // fadd v9.2d, v19.2d, v18.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x6ef11c22 // bif v2.16b, v1.16b, v17.16b
-	WORD $0x6ee31c24 // bif v4.16b, v1.16b, v3.16b
-	WORD $0x6ee0fa83 // fneg v3.2d, v20.2d
-	WORD $0x6ee0fb29 // fneg v9.2d, v25.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6ef8e471 // fcmgt v17.2d, v3.2d, v24.2d
-	WORD $0x6e781c71 // bsl v17.16b, v3.16b, v24.16b
-	WORD $0x6ef1e573 // fcmgt v19.2d, v11.2d, v17.2d
-	WORD $0x6ef31d71 // bif v17.16b, v11.16b, v19.16b
-	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
-	WORD $0x6ef8e473 // fcmgt v19.2d, v3.2d, v24.2d
-	WORD $0x6e781c73 // bsl v19.16b, v3.16b, v24.16b
-	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
-	WORD $0x6ef41d73 // bif v19.16b, v11.16b, v20.16b
-	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
-	WORD $0x6ef8e474 // fcmgt v20.2d, v3.2d, v24.2d
-	WORD $0x6ef41f03 // bif v3.16b, v24.16b, v20.16b
-	WORD $0x6ee3e574 // fcmgt v20.2d, v11.2d, v3.2d
-	WORD $0x6ef41d63 // bif v3.16b, v11.16b, v20.16b
-	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	WORD $0x4e619929 // frintm v9.2d, v9.2d
-	WORD $0x6ef8e531 // fcmgt v17.2d, v9.2d, v24.2d
-	WORD $0x6e781d31 // bsl v17.16b, v9.16b, v24.16b
-	WORD $0x6ef1e573 // fcmgt v19.2d, v11.2d, v17.2d
-	WORD $0x6ef31d71 // bif v17.16b, v11.16b, v19.16b
-	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
-	WORD $0x6ef8e533 // fcmgt v19.2d, v9.2d, v24.2d
-	WORD $0x6e781d33 // bsl v19.16b, v9.16b, v24.16b
-	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
-	WORD $0x6ef41d73 // bif v19.16b, v11.16b, v20.16b
-	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
-	WORD $0x6ef8e534 // fcmgt v20.2d, v9.2d, v24.2d
-	WORD $0x6eb41d38 // bit v24.16b, v9.16b, v20.16b
-	WORD $0x6ef8e569 // fcmgt v9.2d, v11.2d, v24.2d
-	WORD $0x6ea91f0b // bit v11.16b, v24.16b, v9.16b
-	WORD $0x4e72d569 // fadd v9.2d, v11.2d, v18.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
-	WORD $0x4e72d66b // fadd v11.2d, v19.2d, v18.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e72d62b // fadd v11.2d, v17.2d, v18.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x6ee51c23 // bif v3.16b, v1.16b, v5.16b
-	WORD $0x6ef01c29 // bif v9.16b, v1.16b, v16.16b
-	FMOVQ 400(R3), F5
-	WORD $0x6eee1ca0 // bif v0.16b, v5.16b, v14.16b
-	FMOVQ 512(R3), F5
-	FMOVQ 384(R3), F11
-	WORD $0x6ee51d66 // bif v6.16b, v11.16b, v5.16b
-	FMOVQ 688(R3), F11
-	WORD $0x6eee1d67 // bif v7.16b, v11.16b, v14.16b
-	FMOVQ 672(R3), F16
-	WORD $0x6ee51e08 // bif v8.16b, v16.16b, v5.16b
-	WORD $0x6eae1c56 // bit v22.16b, v2.16b, v14.16b
-	WORD $0x6ea51c8f // bit v15.16b, v4.16b, v5.16b
-	WORD $0x6eee1d43 // bif v3.16b, v10.16b, v14.16b
-	WORD $0x6ee51da9 // bif v9.16b, v13.16b, v5.16b
-	VMOV V0.B16, V27.B16
-	VMOV V11.B16, V26.B16
-	VMOV V7.B16, V25.B16
-	VMOV V3.B16, V24.B16
-	VMOV V16.B16, V19.B16
-	VMOV V15.B16, V16.B16
-	FMOVQ 432(R3), F12
-	FMOVQ 496(R3), F11
-	VMOV V9.B16, V7.B16
-	VMOV V22.B16, V5.B16
-	FMOVQ 416(R3), F4
-	FMOVQ 256(R3), F3
-	FMOVQ 272(R3), F2
-	VMOV V8.B16, V1.B16
-	FMOVQ 480(R3), F8
-	VMOV V6.B16, V0.B16
-	FMOVQ 208(R3), F6
-usual48:
-	WORD $0x6e79df69 // fmul v9.2d, v27.2d, v25.2d
-	WORD $0x6e61dc0e // fmul v14.2d, v0.2d, v1.2d
-	VMOV V5.B16, V15.B16
-	WORD $0x4e79cf6f // fmla v15.2d, v27.2d, v25.2d
-	VMOV V16.B16, V17.B16
-	WORD $0x4e61cc11 // fmla v17.2d, v0.2d, v1.2d
-	WORD $0x6ee0f932 // fneg v18.2d, v9.2d
-	WORD $0x6ee0f9d4 // fneg v20.2d, v14.2d
-	WORD $0x4e79cf72 // fmla v18.2d, v27.2d, v25.2d
-	WORD $0x4e61cc14 // fmla v20.2d, v0.2d, v1.2d
-	WORD $0x4e72d4a0 // fadd v0.2d, v5.2d, v18.2d
-	WORD $0x4e74d601 // fadd v1.2d, v16.2d, v20.2d
-	WORD $0x4ee5d415 // fsub v21.2d, v0.2d, v5.2d
-	WORD $0x4ef0d436 // fsub v22.2d, v1.2d, v16.2d
-	WORD $0x4ef5d417 // fsub v23.2d, v0.2d, v21.2d
-	WORD $0x4ef6d439 // fsub v25.2d, v1.2d, v22.2d
-	WORD $0x4ef7d4a5 // fsub v5.2d, v5.2d, v23.2d
-	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e60d532 // fadd v18.2d, v9.2d, v0.2d
-	WORD $0x4e61d5d4 // fadd v20.2d, v14.2d, v1.2d
-	WORD $0x4ee9d655 // fsub v21.2d, v18.2d, v9.2d
-	WORD $0x4eeed696 // fsub v22.2d, v20.2d, v14.2d
-	WORD $0x4ef5d657 // fsub v23.2d, v18.2d, v21.2d
-	WORD $0x4ef6d699 // fsub v25.2d, v20.2d, v22.2d
-	WORD $0x4ef7d529 // fsub v9.2d, v9.2d, v23.2d
-	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x4eefd649 // fsub v9.2d, v18.2d, v15.2d
-	WORD $0x4ef1d68e // fsub v14.2d, v20.2d, v17.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	WORD $0x4ef8d5e5 // fsub v5.2d, v15.2d, v24.2d
-	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	FMOVQ 1696(R12), F5
-	FMOVQ 1616(R12), F7
-	WORD $0x6ee51cef // bif v15.16b, v7.16b, v5.16b
-	WORD $0x6ee51cf1 // bif v17.16b, v7.16b, v5.16b
-	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
-	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
-	FMOVQ 0(R12), F5
-	WORD $0x4ee58549 // add v9.2d, v10.2d, v5.2d
-	WORD $0x4ee585ae // add v14.2d, v13.2d, v5.2d
-	WORD $0x6ee5854f // sub v15.2d, v10.2d, v5.2d
-	WORD $0x6ee585b0 // sub v16.2d, v13.2d, v5.2d
-	FMOVQ 1664(R12), F17
-	WORD $0x6ee0e632 // fcmgt v18.2d, v17.2d, v0.2d
-	WORD $0x6ee1e634 // fcmgt v20.2d, v17.2d, v1.2d
-	WORD $0x6ef21d4f // bif v15.16b, v10.16b, v18.16b
-	WORD $0x6ef41db0 // bif v16.16b, v13.16b, v20.16b
-	WORD $0x6ef1e400 // fcmgt v0.2d, v0.2d, v17.2d
-	WORD $0x6ef1e421 // fcmgt v1.2d, v1.2d, v17.2d
-	WORD $0x6ee01d49 // bif v9.16b, v10.16b, v0.16b
-	WORD $0x6ee11dae // bif v14.16b, v13.16b, v1.16b
-	WORD $0x4e6ae540 // fcmeq v0.2d, v10.2d, v10.2d
-	WORD $0x4e6de5a1 // fcmeq v1.2d, v13.2d, v13.2d
-	FMOVQ 1664(R12), F18
-	WORD $0x4eea3654 // cmgt v20.2d, v18.2d, v10.2d
-	WORD $0x4eed3655 // cmgt v21.2d, v18.2d, v13.2d
-	WORD $0x6eb41de9 // bit v9.16b, v15.16b, v20.16b
-	WORD $0x6eb51e0e // bit v14.16b, v16.16b, v21.16b
-	WORD $0x6ea01d2a // bit v10.16b, v9.16b, v0.16b
-	WORD $0x6ea11dcd // bit v13.16b, v14.16b, v1.16b
-	WORD $0x6ee0f940 // fneg v0.2d, v10.2d
-	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
-	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
-	WORD $0x6ea41c2c // bit v12.16b, v1.16b, v4.16b
-	FMOVQ 928(R3), F27
-	FMOVQ 1024(R3), F25
-	FMOVQ 304(R3), F24
-	FMOVQ 960(R3), F17
-	FMOVQ 288(R3), F16
-	FMOVQ 560(R3), F15
-	VMOV V12.B16, V14.B16
-	VMOV V11.B16, V13.B16
-	FMOVQ 544(R3), F9
-	FMOVQ 192(R3), F7
-	FMOVQ 816(R3), F5
-	FMOVQ 752(R3), F1
-	FMOVQ 1008(R3), F0
-usual47:
-	FMOVQ 704(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V11.B16
+	FMOVQ 1216(R3), F11
+	FMOVQ 1840(R3), F12
+	FMOVQ 992(R3), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 1280(R3), F19
+	FMOVQ 1328(R3), F22
+	FMOVQ 976(R3), F24
+	WORD $0x6eb31ed8 // bit v24.16b, v22.16b, v19.16b
+	FMOVQ 1088(R3), F9
+	WORD $0x6ee91ced // bif v13.16b, v7.16b, v9.16b
+	FMOVQ 1312(R3), F23
+	WORD $0x6ef71c38 // bif v24.16b, v1.16b, v23.16b
+	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
+	WORD $0x6ea61f15 // bit v21.16b, v24.16b, v6.16b
+	FMOVQ 656(R3), F23
+	VMOV V21.B16, V13.B16
 	VMOV V14.B16, V12.B16
+	FMOVQ 640(R3), F9
+usual48:
+	FMOVQ 720(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V12.B16, V14.B16
+	VMOV V13.B16, V19.B16
 	CBZ R15, usual49
 	MOVD $1, R1
-	WORD $0x4ee1884a // frintp v10.2d, v2.2d
-	WORD $0x4ee1886b // frintp v11.2d, v3.2d
-	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
-	WORD $0x6ea41d6e // bit v14.16b, v11.16b, v4.16b
-	VMOV V14.B16, V12.B16
-	VMOV V13.B16, V11.B16
-usual49:
-	FMOVQ 720(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
+	FMOVQ 1232(R3), F11
+	FMOVQ 1056(R3), F14
+	FMOVQ 1120(R3), F19
+	WORD $0x6eab1dd3 // bit v19.16b, v14.16b, v11.16b
+	FMOVQ 1504(R3), F21
+	FMOVQ 1360(R3), F22
+	FMOVQ 1104(R3), F24
+	WORD $0x6eb51ed8 // bit v24.16b, v22.16b, v21.16b
+	FMOVQ 1040(R3), F9
+	WORD $0x6ee91f53 // bif v19.16b, v26.16b, v9.16b
+	FMOVQ 1344(R3), F23
+	WORD $0x6ef71c18 // bif v24.16b, v0.16b, v23.16b
+	WORD $0x6ea81e6c // bit v12.16b, v19.16b, v8.16b
+	WORD $0x6ea61f0d // bit v13.16b, v24.16b, v6.16b
+	FMOVQ 656(R3), F23
+	VMOV V13.B16, V19.B16
 	VMOV V12.B16, V14.B16
+	FMOVQ 640(R3), F9
+usual49:
+	FMOVQ 736(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V14.B16, V12.B16
+	VMOV V19.B16, V13.B16
 	CBZ R15, usual50
 	MOVD $1, R1
-	FMOVQ 624(R3), F10
-	FMOVQ 0(R12), F13
-	WORD $0x4eed854e // add v14.2d, v10.2d, v13.2d
-	FMOVQ 608(R3), F18
-	WORD $0x4eed8654 // add v20.2d, v18.2d, v13.2d
-	FMOVQ 576(R3), F21
-	FMOVQ 1664(R12), F22
-	WORD $0x6ef6e6b5 // fcmgt v21.2d, v21.2d, v22.2d
-	FMOVQ 592(R3), F23
-	WORD $0x6ef6e6f7 // fcmgt v23.2d, v23.2d, v22.2d
-	WORD $0x6ef51d4e // bif v14.16b, v10.16b, v21.16b
-	WORD $0x6ef71e54 // bif v20.16b, v18.16b, v23.16b
-	WORD $0x4e6ae555 // fcmeq v21.2d, v10.2d, v10.2d
-	WORD $0x4e72e657 // fcmeq v23.2d, v18.2d, v18.2d
-	FMOVQ 1664(R12), F19
-	WORD $0x4eea367a // cmgt v26.2d, v19.2d, v10.2d
-	FMOVQ F7, 192(R3)
-	WORD $0x4ef23667 // cmgt v7.2d, v19.2d, v18.2d
-	FMOVQ F6, 208(R3)
-	FMOVQ 656(R3), F6
-	WORD $0x6eba1cce // bit v14.16b, v6.16b, v26.16b
-	FMOVQ 640(R3), F6
-	WORD $0x6ea71cd4 // bit v20.16b, v6.16b, v7.16b
-	WORD $0x6eb51dca // bit v10.16b, v14.16b, v21.16b
-	WORD $0x6eb71e92 // bit v18.16b, v20.16b, v23.16b
-	WORD $0x6ea81d4b // bit v11.16b, v10.16b, v8.16b
-	WORD $0x6ea41e4c // bit v12.16b, v18.16b, v4.16b
-	FMOVQ 688(R3), F26
-	FMOVQ 672(R3), F19
-	VMOV V12.B16, V14.B16
-	VMOV V11.B16, V13.B16
-	FMOVQ 192(R3), F7
-	FMOVQ 208(R3), F6
-usual50:
-	FMOVQ 736(R12), F4
-	WORD $0x6ee48f08 // cmeq v8.2d, v24.2d, v4.2d
-	WORD $0x6ee48e04 // cmeq v4.2d, v16.2d, v4.2d
-	WORD $0x4ea41d0a // orr v10.16b, v8.16b, v4.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V11.B16
+	FMOVQ 1664(R3), F11
+	FMOVQ 1184(R3), F12
+	FMOVQ 1152(R3), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 1552(R3), F21
+	FMOVQ 1536(R3), F22
+	FMOVQ 1136(R3), F24
+	WORD $0x6eb51ed8 // bit v24.16b, v22.16b, v21.16b
+	FMOVQ 1168(R3), F9
+	WORD $0x6ee91e0d // bif v13.16b, v16.16b, v9.16b
+	FMOVQ 1520(R3), F23
+	WORD $0x6ef71f78 // bif v24.16b, v27.16b, v23.16b
+	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
+	WORD $0x6ea61f13 // bit v19.16b, v24.16b, v6.16b
+	FMOVQ 656(R3), F23
+	VMOV V19.B16, V13.B16
 	VMOV V14.B16, V12.B16
+	FMOVQ 640(R3), F9
+usual50:
+	FMOVQ 752(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVD F28, R15
+	VMOV V12.B16, V14.B16
+	VMOV V13.B16, V19.B16
 	CBZ R15, usual51
 	MOVD $1, R1
-	FMOVQ 976(R3), F10
-	FMOVQ 720(R3), F11
-	FMOVQ 1584(R3), F12
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	FMOVQ 1040(R3), F10
-	FMOVQ 704(R3), F11
-	FMOVQ 1072(R3), F18
-	WORD $0x6eaa1d72 // bit v18.16b, v11.16b, v10.16b
-	FMOVQ 832(R3), F10
-	WORD $0x6eaa1d85 // bit v5.16b, v12.16b, v10.16b
-	FMOVQ 1056(R3), F10
-	WORD $0x6eaa1e41 // bit v1.16b, v18.16b, v10.16b
-	WORD $0x6ea81cad // bit v13.16b, v5.16b, v8.16b
-	WORD $0x6ea41c2e // bit v14.16b, v1.16b, v4.16b
-	VMOV V14.B16, V12.B16
-	VMOV V13.B16, V11.B16
-usual51:
-	FMOVQ 752(R12), F1
-	WORD $0x6ee18f04 // cmeq v4.2d, v24.2d, v1.2d
-	WORD $0x6ee18e01 // cmeq v1.2d, v16.2d, v1.2d
-	WORD $0x4ea11c85 // orr v5.16b, v4.16b, v1.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 240(R3), F11
+	WORD $0x4ee4cc4b // fmls v11.2d, v2.2d, v4.2d
+	FMOVQ 224(R3), F14
+	WORD $0x4ee5cc6e // fmls v14.2d, v3.2d, v5.2d
+	WORD $0x6e64de53 // fmul v19.2d, v18.2d, v4.2d
+	WORD $0x6e65de95 // fmul v21.2d, v20.2d, v5.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
+	FMOVQ 1808(R12), F22
+	WORD $0x6ef68673 // sub v19.2d, v19.2d, v22.2d
+	WORD $0x6ef686b5 // sub v21.2d, v21.2d, v22.2d
+	FMOVQ 1824(R12), F22
+	WORD $0x6ef336d3 // cmhi v19.2d, v22.2d, v19.2d
+	WORD $0x6ef536d5 // cmhi v21.2d, v22.2d, v21.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 240(R3), F22
+	WORD $0x4ee0fad8 // fabs v24.2d, v22.2d
+	FMOVQ 224(R3), F9
+	WORD $0x4ee0f937 // fabs v23.2d, v9.2d
+	FMOVQ 1840(R12), F15
+	WORD $0x6ef835ea // cmhi v10.2d, v15.2d, v24.2d
+	WORD $0x6ef735ef // cmhi v15.2d, v15.2d, v23.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eaa1e6a // orr v10.16b, v19.16b, v10.16b
+	WORD $0x4eaf1eaf // orr v15.16b, v21.16b, v15.16b
+	WORD $0x4eaf1d53 // orr v19.16b, v10.16b, v15.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V8.B16
-	VMOV V12.B16, V10.B16
+	VMOV V18.B16, V21.B16
+	VMOV V20.B16, V27.B16
+	VMOV V4.B16, V16.B16
+	VMOV V5.B16, V0.B16
+	VMOV V22.B16, V26.B16
+	VMOV V9.B16, V1.B16
+	VMOV V11.B16, V7.B16
+	VMOV V14.B16, V17.B16
 	CBZ R15, usual52
 	MOVD $1, R1
-	FMOVQ 992(R3), F5
-	FMOVQ 896(R3), F8
-	FMOVQ 800(R3), F10
-	WORD $0x6ea51d0a // bit v10.16b, v8.16b, v5.16b
-	FMOVQ 1216(R3), F5
-	FMOVQ 848(R3), F8
-	FMOVQ 1104(R3), F13
-	WORD $0x6ea51d0d // bit v13.16b, v8.16b, v5.16b
-	FMOVQ 784(R3), F5
-	WORD $0x6ea51d59 // bit v25.16b, v10.16b, v5.16b
-	FMOVQ 1088(R3), F5
-	WORD $0x6ea51da0 // bit v0.16b, v13.16b, v5.16b
-	WORD $0x6ea41f2b // bit v11.16b, v25.16b, v4.16b
-	WORD $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
-	VMOV V12.B16, V10.B16
-	VMOV V11.B16, V8.B16
+	FMOVQ 1888(R3), F0
+	FMOVQ 1728(R12), F1
+	WORD $0x6ee1e407 // fcmgt v7.2d, v0.2d, v1.2d
+	FMOVQ 1856(R3), F16
+	WORD $0x6ee1e611 // fcmgt v17.2d, v16.2d, v1.2d
+	FMOVQ 1856(R12), F19
+	WORD $0x6ee0e675 // fcmgt v21.2d, v19.2d, v0.2d
+	WORD $0x6ef0e67a // fcmgt v26.2d, v19.2d, v16.2d
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	FMOVQ 1456(R3), F21
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	FMOVQ 1440(R3), F21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x6ef8e675 // fcmgt v21.2d, v19.2d, v24.2d
+	WORD $0x6ef7e673 // fcmgt v19.2d, v19.2d, v23.2d
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	FMOVQ 1648(R12), F19
+	WORD $0x6ee0e675 // fcmgt v21.2d, v19.2d, v0.2d
+	FMOVQ 1664(R12), F26
+	FMOVQ 1680(R12), F27
+	WORD $0x6eb51f5b // bit v27.16b, v26.16b, v21.16b
+	WORD $0x6e7bdc00 // fmul v0.2d, v0.2d, v27.2d
+	WORD $0x6f4c041b // ushr v27.2d, v0.2d, #52
+	FMOVQ 1696(R12), F25
+	WORD $0x6ef9877b // sub v27.2d, v27.2d, v25.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	FMOVQ F3, 192(R3)
+	FMOVQ 1712(R12), F3
+	WORD $0x6e611c75 // bsl v21.16b, v3.16b, v1.16b
+	WORD $0x4ef5d775 // fsub v21.2d, v27.2d, v21.2d
+	WORD $0x6ef0e67b // fcmgt v27.2d, v19.2d, v16.2d
+	FMOVQ F2, 208(R3)
+	FMOVQ 1680(R12), F2
+	WORD $0x6ebb1f42 // bit v2.16b, v26.16b, v27.16b
+	WORD $0x6e62de02 // fmul v2.2d, v16.2d, v2.2d
+	WORD $0x6f4c0450 // ushr v16.2d, v2.2d, #52
+	WORD $0x6ef98610 // sub v16.2d, v16.2d, v25.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6e611c7b // bsl v27.16b, v3.16b, v1.16b
+	WORD $0x4efbd610 // fsub v16.2d, v16.2d, v27.2d
+	FMOVQ 1424(R3), F27
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	FMOVQ 1408(R3), F27
+	WORD $0x4e7bd610 // fadd v16.2d, v16.2d, v27.2d
+	WORD $0x4e61e6db // fcmeq v27.2d, v22.2d, v1.2d
+	FMOVQ F6, 256(R3)
+	WORD $0x4e61e526 // fcmeq v6.2d, v9.2d, v1.2d
+	FMOVQ F13, 272(R3)
+	WORD $0x6ef8e66d // fcmgt v13.2d, v19.2d, v24.2d
+	FMOVQ F8, 288(R3)
+	FMOVQ 1680(R12), F8
+	WORD $0x6ead1f48 // bit v8.16b, v26.16b, v13.16b
+	WORD $0x6e68df08 // fmul v8.2d, v24.2d, v8.2d
+	WORD $0x6f4c0518 // ushr v24.2d, v8.2d, #52
+	WORD $0x6ef98718 // sub v24.2d, v24.2d, v25.2d
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e611c6d // bsl v13.16b, v3.16b, v1.16b
+	WORD $0x4eedd70d // fsub v13.2d, v24.2d, v13.2d
+	WORD $0x6ef7e673 // fcmgt v19.2d, v19.2d, v23.2d
+	FMOVQ 1680(R12), F24
+	WORD $0x6ef31f1a // bif v26.16b, v24.16b, v19.16b
+	WORD $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
+	WORD $0x6f4c06fa // ushr v26.2d, v23.2d, #52
+	WORD $0x6ef98759 // sub v25.2d, v26.2d, v25.2d
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	WORD $0x6ef31c23 // bif v3.16b, v1.16b, v19.16b
+	WORD $0x4ee3d723 // fsub v3.2d, v25.2d, v3.2d
+	WORD $0x6ebb1ead // bit v13.16b, v21.16b, v27.16b
+	WORD $0x6ea61e03 // bit v3.16b, v16.16b, v6.16b
+	WORD $0x6eede6b3 // fcmgt v19.2d, v21.2d, v13.2d
+	WORD $0x6e6d1eb3 // bsl v19.16b, v21.16b, v13.16b
+	WORD $0x6ee3e619 // fcmgt v25.2d, v16.2d, v3.2d
+	WORD $0x6e631e19 // bsl v25.16b, v16.16b, v3.16b
+	FMOVQ 1744(R12), F26
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	FMOVQ 1680(R12), F24
+	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
+	FMOVQ F12, 304(R3)
+	FMOVQ 1760(R12), F12
+	WORD $0x6eac1e40 // bit v0.16b, v18.16b, v12.16b
+	WORD $0x6eac1e82 // bit v2.16b, v20.16b, v12.16b
+	WORD $0x4ef3d6b5 // fsub v21.2d, v21.2d, v19.2d
+	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
+	FMOVQ 1872(R12), F20
+	WORD $0x6ef4e6b2 // fcmgt v18.2d, v21.2d, v20.2d
+	WORD $0x6ef21e95 // bif v21.16b, v20.16b, v18.16b
+	WORD $0x6ef4e612 // fcmgt v18.2d, v16.2d, v20.2d
+	WORD $0x6ef21e90 // bif v16.16b, v20.16b, v18.16b
+	WORD $0x4e619ab2 // frintm v18.2d, v21.2d
+	FMOVQ 1888(R12), F21
+	WORD $0x6ef5e654 // fcmgt v20.2d, v18.2d, v21.2d
+	WORD $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	FMOVQ F5, 320(R3)
+	FMOVQ 1904(R12), F5
+	WORD $0x6ef4e4a9 // fcmgt v9.2d, v5.2d, v20.2d
+	WORD $0x6ee91cb4 // bif v20.16b, v5.16b, v9.16b
+	WORD $0x4ef4d649 // fsub v9.2d, v18.2d, v20.2d
+	WORD $0x6ef5e532 // fcmgt v18.2d, v9.2d, v21.2d
+	WORD $0x6e751d32 // bsl v18.16b, v9.16b, v21.16b
+	FMOVQ F4, 336(R3)
+	WORD $0x6ef2e4a4 // fcmgt v4.2d, v5.2d, v18.2d
+	WORD $0x6ee41cb2 // bif v18.16b, v5.16b, v4.16b
+	WORD $0x4ef2d524 // fsub v4.2d, v9.2d, v18.2d
+	WORD $0x6ef5e489 // fcmgt v9.2d, v4.2d, v21.2d
+	WORD $0x6ee91ea4 // bif v4.16b, v21.16b, v9.16b
+	WORD $0x6ee4e4a9 // fcmgt v9.2d, v5.2d, v4.2d
+	WORD $0x6ee91ca4 // bif v4.16b, v5.16b, v9.16b
+	FMOVQ 1920(R12), F9
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e69d644 // fadd v4.2d, v18.2d, v9.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e69d684 // fadd v4.2d, v20.2d, v9.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x4e619a04 // frintm v4.2d, v16.2d
+	WORD $0x6ef5e490 // fcmgt v16.2d, v4.2d, v21.2d
+	WORD $0x6e751c90 // bsl v16.16b, v4.16b, v21.16b
+	WORD $0x6ef0e4b2 // fcmgt v18.2d, v5.2d, v16.2d
+	WORD $0x6ef21cb0 // bif v16.16b, v5.16b, v18.16b
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x6ef5e492 // fcmgt v18.2d, v4.2d, v21.2d
+	WORD $0x6e751c92 // bsl v18.16b, v4.16b, v21.16b
+	WORD $0x6ef2e4b4 // fcmgt v20.2d, v5.2d, v18.2d
+	WORD $0x6ef41cb2 // bif v18.16b, v5.16b, v20.16b
+	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
+	WORD $0x6ef5e494 // fcmgt v20.2d, v4.2d, v21.2d
+	WORD $0x6ef41ea4 // bif v4.16b, v21.16b, v20.16b
+	WORD $0x6ee4e4b4 // fcmgt v20.2d, v5.2d, v4.2d
+	WORD $0x6ef41ca4 // bif v4.16b, v5.16b, v20.16b
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e69d644 // fadd v4.2d, v18.2d, v9.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e69d604 // fadd v4.2d, v16.2d, v9.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6ee71c20 // bif v0.16b, v1.16b, v7.16b
+	WORD $0x6ef11c22 // bif v2.16b, v1.16b, v17.16b
+	FMOVQ 1392(R3), F4
+	WORD $0x6ee71c24 // bif v4.16b, v1.16b, v7.16b
+	FMOVQ 1376(R3), F16
+	WORD $0x6ef11c30 // bif v16.16b, v1.16b, v17.16b
+	WORD $0x4e7b1cf2 // bic v18.16b, v7.16b, v27.16b
+	WORD $0x4e661e26 // bic v6.16b, v17.16b, v6.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
+	WORD $0x4e3a1ef4 // and v20.16b, v23.16b, v26.16b
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x6eac1ec8 // bit v8.16b, v22.16b, v12.16b
+	FMOVQ 224(R3), F23
+	WORD $0x6eac1ef4 // bit v20.16b, v23.16b, v12.16b
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
+	FMOVQ 1872(R12), F24
+	WORD $0x6ef8e5ba // fcmgt v26.2d, v13.2d, v24.2d
+	WORD $0x6efa1f0d // bif v13.16b, v24.16b, v26.16b
+	WORD $0x6ef8e47a // fcmgt v26.2d, v3.2d, v24.2d
+	WORD $0x6eba1c78 // bit v24.16b, v3.16b, v26.16b
+	WORD $0x4e6199a3 // frintm v3.2d, v13.2d
+	WORD $0x6ef5e46d // fcmgt v13.2d, v3.2d, v21.2d
+	WORD $0x6e751c6d // bsl v13.16b, v3.16b, v21.16b
+	WORD $0x6eede4ba // fcmgt v26.2d, v5.2d, v13.2d
+	WORD $0x6efa1cad // bif v13.16b, v5.16b, v26.16b
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD $0x6ef5e47a // fcmgt v26.2d, v3.2d, v21.2d
+	WORD $0x6e751c7a // bsl v26.16b, v3.16b, v21.16b
+	WORD $0x6efae4bb // fcmgt v27.2d, v5.2d, v26.2d
+	WORD $0x6efb1cba // bif v26.16b, v5.16b, v27.16b
+	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x6ef5e47b // fcmgt v27.2d, v3.2d, v21.2d
+	WORD $0x6efb1ea3 // bif v3.16b, v21.16b, v27.16b
+	WORD $0x6ee3e4bb // fcmgt v27.2d, v5.2d, v3.2d
+	WORD $0x6efb1ca3 // bif v3.16b, v5.16b, v27.16b
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
+	WORD $0x4e69d748 // fadd v8.2d, v26.2d, v9.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x4e69d5a8 // fadd v8.2d, v13.2d, v9.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x4e619b08 // frintm v8.2d, v24.2d
+	WORD $0x6ef5e50d // fcmgt v13.2d, v8.2d, v21.2d
+	WORD $0x6e751d0d // bsl v13.16b, v8.16b, v21.16b
+	WORD $0x6eede4b8 // fcmgt v24.2d, v5.2d, v13.2d
+	WORD $0x6ef81cad // bif v13.16b, v5.16b, v24.16b
+	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
+	WORD $0x6ef5e518 // fcmgt v24.2d, v8.2d, v21.2d
+	WORD $0x6e751d18 // bsl v24.16b, v8.16b, v21.16b
+	WORD $0x6ef8e4ba // fcmgt v26.2d, v5.2d, v24.2d
+	WORD $0x6efa1cb8 // bif v24.16b, v5.16b, v26.16b
+	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
+	WORD $0x6ef5e51a // fcmgt v26.2d, v8.2d, v21.2d
+	WORD $0x6efa1ea8 // bif v8.16b, v21.16b, v26.16b
+	WORD $0x6ee8e4ba // fcmgt v26.2d, v5.2d, v8.2d
+	WORD $0x6efa1ca8 // bif v8.16b, v5.16b, v26.16b
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
+	WORD $0x4e69d714 // fadd v20.2d, v24.2d, v9.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD $0x4e69d5ad // fadd v13.2d, v13.2d, v9.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
+	WORD $0x6ef21c23 // bif v3.16b, v1.16b, v18.16b
+	WORD $0x6ee61c28 // bif v8.16b, v1.16b, v6.16b
+	WORD $0x6ee0fa66 // fneg v6.2d, v19.2d
+	WORD $0x6ee0fb2d // fneg v13.2d, v25.2d
+	WORD $0x4e6198c6 // frintm v6.2d, v6.2d
+	WORD $0x6ef5e4d2 // fcmgt v18.2d, v6.2d, v21.2d
+	WORD $0x6e751cd2 // bsl v18.16b, v6.16b, v21.16b
+	WORD $0x6ef2e4b3 // fcmgt v19.2d, v5.2d, v18.2d
+	WORD $0x6ef31cb2 // bif v18.16b, v5.16b, v19.16b
+	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
+	WORD $0x6ef5e4d3 // fcmgt v19.2d, v6.2d, v21.2d
+	WORD $0x6e751cd3 // bsl v19.16b, v6.16b, v21.16b
+	WORD $0x6ef3e4b4 // fcmgt v20.2d, v5.2d, v19.2d
+	WORD $0x6ef41cb3 // bif v19.16b, v5.16b, v20.16b
+	WORD $0x4ef3d4c6 // fsub v6.2d, v6.2d, v19.2d
+	WORD $0x6ef5e4d4 // fcmgt v20.2d, v6.2d, v21.2d
+	WORD $0x6ef41ea6 // bif v6.16b, v21.16b, v20.16b
+	WORD $0x6ee6e4b4 // fcmgt v20.2d, v5.2d, v6.2d
+	WORD $0x6ef41ca6 // bif v6.16b, v5.16b, v20.16b
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	WORD $0x4e69d673 // fadd v19.2d, v19.2d, v9.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
+	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
+	WORD $0x4e6199ad // frintm v13.2d, v13.2d
+	WORD $0x6ef5e5b2 // fcmgt v18.2d, v13.2d, v21.2d
+	WORD $0x6e751db2 // bsl v18.16b, v13.16b, v21.16b
+	WORD $0x6ef2e4b3 // fcmgt v19.2d, v5.2d, v18.2d
+	WORD $0x6ef31cb2 // bif v18.16b, v5.16b, v19.16b
+	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD $0x6ef5e5b3 // fcmgt v19.2d, v13.2d, v21.2d
+	WORD $0x6e751db3 // bsl v19.16b, v13.16b, v21.16b
+	WORD $0x6ef3e4b4 // fcmgt v20.2d, v5.2d, v19.2d
+	WORD $0x6ef41cb3 // bif v19.16b, v5.16b, v20.16b
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x6ef5e5b4 // fcmgt v20.2d, v13.2d, v21.2d
+	WORD $0x6eb41db5 // bit v21.16b, v13.16b, v20.16b
+	WORD $0x6ef5e4ad // fcmgt v13.2d, v5.2d, v21.2d
+	WORD $0x6ead1ea5 // bit v5.16b, v21.16b, v13.16b
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65ddc5 // fmul v5.2d, v14.2d, v5.2d
+	WORD $0x4e69d66d // fadd v13.2d, v19.2d, v9.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	WORD $0x4e69d649 // fadd v9.2d, v18.2d, v9.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6ee71c26 // bif v6.16b, v1.16b, v7.16b
+	WORD $0x6ef11c25 // bif v5.16b, v1.16b, v17.16b
+	FMOVQ 592(R3), F7
+	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
+	FMOVQ 576(R3), F7
+	WORD $0x6eef1ce2 // bif v2.16b, v7.16b, v15.16b
+	FMOVQ 336(R3), F7
+	WORD $0x6eea1ce4 // bif v4.16b, v7.16b, v10.16b
+	FMOVQ 320(R3), F9
+	WORD $0x6eef1d30 // bif v16.16b, v9.16b, v15.16b
+	WORD $0x6eaa1c76 // bit v22.16b, v3.16b, v10.16b
+	WORD $0x6eaf1d17 // bit v23.16b, v8.16b, v15.16b
+	WORD $0x6eea1d66 // bif v6.16b, v11.16b, v10.16b
+	WORD $0x6eef1dc5 // bif v5.16b, v14.16b, v15.16b
+	VMOV V2.B16, V27.B16
+	VMOV V22.B16, V26.B16
+	FMOVQ 432(R3), F25
+	VMOV V0.B16, V21.B16
+	VMOV V5.B16, V17.B16
+	FMOVQ 272(R3), F13
+	FMOVQ 304(R3), F12
+	FMOVQ 288(R3), F8
+	VMOV V6.B16, V7.B16
+	FMOVQ 256(R3), F6
+	VMOV V9.B16, V5.B16
+	FMOVQ 192(R3), F3
+	FMOVQ 208(R3), F2
+	VMOV V23.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	VMOV V4.B16, V16.B16
+	FMOVQ 336(R3), F4
 usual52:
-	FMOVQ 768(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6e70dea9 // fmul v9.2d, v21.2d, v16.2d
+	WORD $0x6e60df6a // fmul v10.2d, v27.2d, v0.2d
+	VMOV V26.B16, V15.B16
+	WORD $0x4e70ceaf // fmla v15.2d, v21.2d, v16.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x4e60cf72 // fmla v18.2d, v27.2d, v0.2d
+	WORD $0x6ee0f933 // fneg v19.2d, v9.2d
+	WORD $0x6ee0f954 // fneg v20.2d, v10.2d
+	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
+	WORD $0x4e60cf74 // fmla v20.2d, v27.2d, v0.2d
+	WORD $0x4e73d740 // fadd v0.2d, v26.2d, v19.2d
+	WORD $0x4e74d430 // fadd v16.2d, v1.2d, v20.2d
+	WORD $0x4efad415 // fsub v21.2d, v0.2d, v26.2d
+	WORD $0x4ee1d616 // fsub v22.2d, v16.2d, v1.2d
+	WORD $0x4ef5d417 // fsub v23.2d, v0.2d, v21.2d
+	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
+	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
+	WORD $0x4e73d6f3 // fadd v19.2d, v23.2d, v19.2d
+	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	WORD $0x4e60d534 // fadd v20.2d, v9.2d, v0.2d
+	WORD $0x4e70d555 // fadd v21.2d, v10.2d, v16.2d
+	WORD $0x4ee9d696 // fsub v22.2d, v20.2d, v9.2d
+	WORD $0x4eead6b7 // fsub v23.2d, v21.2d, v10.2d
+	WORD $0x4ef6d698 // fsub v24.2d, v20.2d, v22.2d
+	WORD $0x4ef7d6ba // fsub v26.2d, v21.2d, v23.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
+	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
+	WORD $0x4ef7d610 // fsub v16.2d, v16.2d, v23.2d
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
+	WORD $0x4e70d549 // fadd v9.2d, v10.2d, v16.2d
+	WORD $0x4eefd68a // fsub v10.2d, v20.2d, v15.2d
+	WORD $0x4ef2d6b0 // fsub v16.2d, v21.2d, v18.2d
+	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
+	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
+	WORD $0x4ef1d649 // fsub v9.2d, v18.2d, v17.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	FMOVQ 1760(R12), F7
+	FMOVQ 1680(R12), F9
+	WORD $0x6ee71d2f // bif v15.16b, v9.16b, v7.16b
+	WORD $0x6ee71d32 // bif v18.16b, v9.16b, v7.16b
+	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
+	WORD $0x6e72dc21 // fmul v1.2d, v1.2d, v18.2d
+	FMOVQ 0(R12), F7
+	WORD $0x4ee7856a // add v10.2d, v11.2d, v7.2d
+	WORD $0x4ee785cf // add v15.2d, v14.2d, v7.2d
+	WORD $0x6ee78570 // sub v16.2d, v11.2d, v7.2d
+	WORD $0x6ee785d1 // sub v17.2d, v14.2d, v7.2d
+	FMOVQ 1728(R12), F18
+	WORD $0x6ee0e653 // fcmgt v19.2d, v18.2d, v0.2d
+	WORD $0x6ee1e654 // fcmgt v20.2d, v18.2d, v1.2d
+	WORD $0x6ef31d70 // bif v16.16b, v11.16b, v19.16b
+	WORD $0x6ef41dd1 // bif v17.16b, v14.16b, v20.16b
+	WORD $0x6ef2e400 // fcmgt v0.2d, v0.2d, v18.2d
+	WORD $0x6ef2e421 // fcmgt v1.2d, v1.2d, v18.2d
+	WORD $0x6ee01d6a // bif v10.16b, v11.16b, v0.16b
+	WORD $0x6ee11dcf // bif v15.16b, v14.16b, v1.16b
+	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
+	WORD $0x4e6ee5c1 // fcmeq v1.2d, v14.2d, v14.2d
+	FMOVQ 1728(R12), F19
+	WORD $0x4eeb3674 // cmgt v20.2d, v19.2d, v11.2d
+	WORD $0x4eee3675 // cmgt v21.2d, v19.2d, v14.2d
+	WORD $0x6eb41e0a // bit v10.16b, v16.16b, v20.16b
+	WORD $0x6eb51e2f // bit v15.16b, v17.16b, v21.16b
+	WORD $0x6ea01d4b // bit v11.16b, v10.16b, v0.16b
+	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
+	WORD $0x6ee0f960 // fneg v0.2d, v11.2d
+	WORD $0x6ee0f9c1 // fneg v1.2d, v14.2d
+	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
+	WORD $0x6ea61c2d // bit v13.16b, v1.16b, v6.16b
+	FMOVQ 672(R3), F27
+	FMOVQ 1264(R3), F26
+	FMOVQ 656(R3), F23
+	VMOV V13.B16, V19.B16
+	FMOVQ 416(R3), F17
+	FMOVQ 1200(R3), F16
+	FMOVQ 624(R3), F15
+	VMOV V12.B16, V14.B16
+	FMOVQ 608(R3), F10
+	FMOVQ 640(R3), F9
+	FMOVQ 1296(R3), F7
+	FMOVQ 1024(R3), F1
+	FMOVQ 1248(R3), F0
+usual51:
+	FMOVQ 768(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V11.B16
+	VMOV V14.B16, V12.B16
+	VMOV V19.B16, V13.B16
 	CBZ R15, usual53
 	MOVD $1, R1
-	FMOVQ 1408(R3), F4
-	FMOVQ 880(R3), F5
-	FMOVQ 944(R3), F11
-	WORD $0x6ea41cab // bit v11.16b, v5.16b, v4.16b
-	FMOVQ 1264(R3), F4
-	FMOVQ 864(R3), F5
-	FMOVQ 1248(R3), F12
-	WORD $0x6ea41cac // bit v12.16b, v5.16b, v4.16b
-	FMOVQ 912(R3), F4
-	WORD $0x6ea41d71 // bit v17.16b, v11.16b, v4.16b
-	FMOVQ 1232(R3), F4
-	WORD $0x6ea41d9b // bit v27.16b, v12.16b, v4.16b
-	WORD $0x6ea11e28 // bit v8.16b, v17.16b, v1.16b
-	WORD $0x6ea01f6a // bit v10.16b, v27.16b, v0.16b
-	VMOV V10.B16, V11.B16
-	VMOV V8.B16, V5.B16
+	WORD $0x4ee1884b // frintp v11.2d, v2.2d
+	WORD $0x4ee1886c // frintp v12.2d, v3.2d
+	WORD $0x6ea81d6e // bit v14.16b, v11.16b, v8.16b
+	WORD $0x6ea61d93 // bit v19.16b, v12.16b, v6.16b
+	VMOV V19.B16, V13.B16
+	VMOV V14.B16, V12.B16
 usual53:
-	FMOVQ 784(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 784(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V8.B16
-	VMOV V11.B16, V10.B16
+	VMOV V12.B16, V14.B16
+	VMOV V13.B16, V18.B16
 	CBZ R15, usual54
 	MOVD $1, R1
-	FMOVQ 0(R12), F4
-	WORD $0x4ee48528 // add v8.2d, v9.2d, v4.2d
-	WORD $0x4ee485e4 // add v4.2d, v15.2d, v4.2d
-	FMOVQ 736(R3), F10
-	FMOVQ 1664(R12), F12
-	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	FMOVQ 768(R3), F13
-	WORD $0x6eece5ac // fcmgt v12.2d, v13.2d, v12.2d
-	WORD $0x6eea1d28 // bif v8.16b, v9.16b, v10.16b
-	WORD $0x6eec1de4 // bif v4.16b, v15.16b, v12.16b
-	WORD $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
-	WORD $0x4e6fe5ec // fcmeq v12.2d, v15.2d, v15.2d
-	FMOVQ 1664(R12), F13
-	WORD $0x4ee935ae // cmgt v14.2d, v13.2d, v9.2d
-	WORD $0x4eef35ad // cmgt v13.2d, v13.2d, v15.2d
-	FMOVQ 1808(R3), F17
-	WORD $0x6eae1e28 // bit v8.16b, v17.16b, v14.16b
-	FMOVQ 1648(R3), F14
-	WORD $0x6ead1dc4 // bit v4.16b, v14.16b, v13.16b
-	WORD $0x6eaa1d09 // bit v9.16b, v8.16b, v10.16b
-	WORD $0x6eac1c8f // bit v15.16b, v4.16b, v12.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea01deb // bit v11.16b, v15.16b, v0.16b
-	VMOV V11.B16, V10.B16
-	VMOV V5.B16, V8.B16
+	FMOVQ 880(R3), F11
+	FMOVQ 0(R12), F14
+	WORD $0x4eee8572 // add v18.2d, v11.2d, v14.2d
+	FMOVQ 864(R3), F19
+	WORD $0x4eee8674 // add v20.2d, v19.2d, v14.2d
+	FMOVQ 832(R3), F21
+	FMOVQ 1728(R12), F22
+	WORD $0x6ef6e6b5 // fcmgt v21.2d, v21.2d, v22.2d
+	FMOVQ 848(R3), F24
+	WORD $0x6ef6e718 // fcmgt v24.2d, v24.2d, v22.2d
+	WORD $0x6ef51d72 // bif v18.16b, v11.16b, v21.16b
+	WORD $0x6ef81e74 // bif v20.16b, v19.16b, v24.16b
+	WORD $0x4e6be575 // fcmeq v21.2d, v11.2d, v11.2d
+	WORD $0x4e73e678 // fcmeq v24.2d, v19.2d, v19.2d
+	FMOVQ 1728(R12), F9
+	WORD $0x4eeb3537 // cmgt v23.2d, v9.2d, v11.2d
+	FMOVQ F5, 320(R3)
+	WORD $0x4ef33525 // cmgt v5.2d, v9.2d, v19.2d
+	FMOVQ F4, 336(R3)
+	FMOVQ 912(R3), F4
+	WORD $0x6eb71c92 // bit v18.16b, v4.16b, v23.16b
+	FMOVQ 896(R3), F4
+	WORD $0x6ea51c94 // bit v20.16b, v4.16b, v5.16b
+	WORD $0x6eb51e4b // bit v11.16b, v18.16b, v21.16b
+	WORD $0x6eb81e93 // bit v19.16b, v20.16b, v24.16b
+	WORD $0x6ea81d6c // bit v12.16b, v11.16b, v8.16b
+	WORD $0x6ea61e6d // bit v13.16b, v19.16b, v6.16b
+	FMOVQ 656(R3), F23
+	VMOV V13.B16, V18.B16
+	VMOV V12.B16, V14.B16
+	FMOVQ 640(R3), F9
+	FMOVQ 320(R3), F5
+	FMOVQ 336(R3), F4
 usual54:
-	FMOVQ 800(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 800(R12), F6
+	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
+	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
+	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V9.B16
+	VMOV V14.B16, V12.B16
+	VMOV V18.B16, V13.B16
 	CBZ R15, usual55
 	MOVD $1, R1
-	FMOVQ 176(R3), F4
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 1952(R12), F5
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	FMOVQ 1968(R12), F9
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	ADD $1984, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V4.B16
-	FMOVQ 160(R3), F11
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	WORD $0x4ea59d6b // mul v11.4s, v11.4s, v5.4s
-	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
-	VTBL V11.B16, [V28.B16], V11.B16
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	WORD $0x6ea01d6a // bit v10.16b, v11.16b, v0.16b
-	VMOV V10.B16, V9.B16
-	VMOV V8.B16, V5.B16
+	FMOVQ 1216(R3), F11
+	FMOVQ 992(R3), F12
+	FMOVQ 1840(R3), F13
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 1280(R3), F11
+	FMOVQ 976(R3), F12
+	FMOVQ 1328(R3), F19
+	WORD $0x6eab1d93 // bit v19.16b, v12.16b, v11.16b
+	FMOVQ 1088(R3), F11
+	WORD $0x6eab1da7 // bit v7.16b, v13.16b, v11.16b
+	FMOVQ 1312(R3), F11
+	WORD $0x6eab1e61 // bit v1.16b, v19.16b, v11.16b
+	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
+	WORD $0x6ea61c32 // bit v18.16b, v1.16b, v6.16b
+	VMOV V18.B16, V13.B16
+	VMOV V14.B16, V12.B16
 usual55:
-	FMOVQ 816(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 816(R12), F1
+	WORD $0x6ee18f26 // cmeq v6.2d, v25.2d, v1.2d
+	WORD $0x6ee18e21 // cmeq v1.2d, v17.2d, v1.2d
+	WORD $0x4ea11cc7 // orr v7.16b, v6.16b, v1.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V8.B16
-	VMOV V9.B16, V10.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V11.B16
 	CBZ R15, usual56
 	MOVD $1, R1
-	FMOVQ 32(R12), F4
-	WORD $0x4e241c48 // and v8.16b, v2.16b, v4.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	FMOVQ 1952(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	FMOVQ 1968(R12), F11
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $2000, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	VMOV V9.B16, V10.B16
-	VMOV V5.B16, V8.B16
+	FMOVQ 1232(R3), F7
+	FMOVQ 1120(R3), F8
+	FMOVQ 1056(R3), F11
+	WORD $0x6ea71d0b // bit v11.16b, v8.16b, v7.16b
+	FMOVQ 1504(R3), F7
+	FMOVQ 1104(R3), F8
+	FMOVQ 1360(R3), F14
+	WORD $0x6ea71d0e // bit v14.16b, v8.16b, v7.16b
+	FMOVQ 1040(R3), F7
+	WORD $0x6ea71d7a // bit v26.16b, v11.16b, v7.16b
+	FMOVQ 1344(R3), F7
+	WORD $0x6ea71dc0 // bit v0.16b, v14.16b, v7.16b
+	WORD $0x6ea61f4c // bit v12.16b, v26.16b, v6.16b
+	WORD $0x6ea11c0d // bit v13.16b, v0.16b, v1.16b
+	VMOV V13.B16, V11.B16
+	VMOV V12.B16, V8.B16
 usual56:
 	FMOVQ 832(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V7.B16
+	VMOV V11.B16, V12.B16
 	CBZ R15, usual57
 	MOVD $1, R1
-	FMOVQ 96(R12), F4
-	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 1952(R12), F9
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
-	FMOVQ 1968(R12), F11
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
-	WORD $0x6ea01c8a // bit v10.16b, v4.16b, v0.16b
-	VMOV V10.B16, V9.B16
-	VMOV V8.B16, V5.B16
+	FMOVQ 1664(R3), F6
+	FMOVQ 1152(R3), F7
+	FMOVQ 1184(R3), F12
+	WORD $0x6ea61cec // bit v12.16b, v7.16b, v6.16b
+	FMOVQ 1552(R3), F6
+	FMOVQ 1136(R3), F7
+	FMOVQ 1536(R3), F13
+	WORD $0x6ea61ced // bit v13.16b, v7.16b, v6.16b
+	FMOVQ 1168(R3), F6
+	WORD $0x6ea61d90 // bit v16.16b, v12.16b, v6.16b
+	FMOVQ 1520(R3), F6
+	WORD $0x6ea61dbb // bit v27.16b, v13.16b, v6.16b
+	WORD $0x6ea11e08 // bit v8.16b, v16.16b, v1.16b
+	WORD $0x6ea01f6b // bit v11.16b, v27.16b, v0.16b
+	VMOV V11.B16, V12.B16
+	VMOV V8.B16, V7.B16
 usual57:
 	FMOVQ 848(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V8.B16
-	VMOV V9.B16, V10.B16
+	VMOV V7.B16, V8.B16
+	VMOV V12.B16, V11.B16
 	CBZ R15, usual58
 	MOVD $1, R1
-	FMOVQ 224(R12), F4
-	WORD $0x4e241c48 // and v8.16b, v2.16b, v4.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	FMOVQ 1952(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	FMOVQ 1968(R12), F11
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 2096(R12), F13
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	ADD $2112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e2d1c84 // eor v4.16b, v4.16b, v13.16b
-	ADD $2112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
-	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	VMOV V9.B16, V10.B16
-	VMOV V5.B16, V8.B16
+	FMOVQ 0(R12), F6
+	WORD $0x4ee68548 // add v8.2d, v10.2d, v6.2d
+	WORD $0x4ee685e6 // add v6.2d, v15.2d, v6.2d
+	FMOVQ 1008(R3), F11
+	FMOVQ 1728(R12), F13
+	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
+	FMOVQ 1072(R3), F14
+	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
+	WORD $0x6eeb1d48 // bif v8.16b, v10.16b, v11.16b
+	WORD $0x6eed1de6 // bif v6.16b, v15.16b, v13.16b
+	WORD $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD $0x4e6fe5ed // fcmeq v13.2d, v15.2d, v15.2d
+	FMOVQ 1728(R12), F14
+	WORD $0x4eea35d0 // cmgt v16.2d, v14.2d, v10.2d
+	WORD $0x4eef35ce // cmgt v14.2d, v14.2d, v15.2d
+	FMOVQ 2064(R3), F18
+	WORD $0x6eb01e48 // bit v8.16b, v18.16b, v16.16b
+	FMOVQ 1904(R3), F16
+	WORD $0x6eae1e06 // bit v6.16b, v16.16b, v14.16b
+	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
+	WORD $0x6ead1ccf // bit v15.16b, v6.16b, v13.16b
+	WORD $0x6ea11d47 // bit v7.16b, v10.16b, v1.16b
+	WORD $0x6ea01dec // bit v12.16b, v15.16b, v0.16b
+	VMOV V12.B16, V11.B16
+	VMOV V7.B16, V8.B16
 usual58:
 	FMOVQ 864(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V7.B16
+	VMOV V11.B16, V10.B16
 	CBZ R15, usual59
 	MOVD $1, R1
-	FMOVQ 480(R12), F4
-	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
-	MOVD $·table69fd2ef1(SB), R14
-	VMOV V5.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V5.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	MOVD $·table69fd2ef1(SB), R14
-	VMOV V4.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V4.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x6ea11d28 // bit v8.16b, v9.16b, v1.16b
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	VMOV V10.B16, V9.B16
-	VMOV V8.B16, V5.B16
+	FMOVQ 176(R3), F6
+	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	FMOVQ 2016(R12), F7
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ 2032(R12), F10
+	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	ADD $2048, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V6.B16, [V28.B16], V6.B16
+	FMOVQ 160(R3), F12
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	WORD $0x4ea79d8c // mul v12.4s, v12.4s, v7.4s
+	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
+	VTBL V12.B16, [V28.B16], V12.B16
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	WORD $0x6ea01d8b // bit v11.16b, v12.16b, v0.16b
+	VMOV V11.B16, V10.B16
+	VMOV V8.B16, V7.B16
 usual59:
 	FMOVQ 880(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V8.B16
-	VMOV V9.B16, V10.B16
+	VMOV V7.B16, V8.B16
+	VMOV V10.B16, V11.B16
 	CBZ R15, usual60
 	MOVD $1, R1
-	FMOVQ 992(R12), F4
-	WORD $0x4e241c48 // and v8.16b, v2.16b, v4.16b
-	MOVD $·table0714490d(SB), R14
-	VMOV V8.D[0], R13
+	FMOVQ 32(R12), F6
+	WORD $0x4e261c48 // and v8.16b, v2.16b, v6.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	FMOVQ 2016(R12), F11
+	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
+	FMOVQ 2032(R12), F12
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	ADD $2064, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
+	WORD $0x6ea11d07 // bit v7.16b, v8.16b, v1.16b
+	WORD $0x6ea01cca // bit v10.16b, v6.16b, v0.16b
+	VMOV V10.B16, V11.B16
+	VMOV V7.B16, V8.B16
+usual60:
+	FMOVQ 896(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V7.B16
+	VMOV V11.B16, V10.B16
+	CBZ R15, usual61
+	MOVD $1, R1
+	FMOVQ 96(R12), F6
+	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
+	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
+	FMOVQ 2016(R12), F10
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
+	FMOVQ 2032(R12), F12
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	ADD $2096, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x6ea11ce8 // bit v8.16b, v7.16b, v1.16b
+	WORD $0x6ea01ccb // bit v11.16b, v6.16b, v0.16b
+	VMOV V11.B16, V10.B16
+	VMOV V8.B16, V7.B16
+usual61:
+	FMOVQ 912(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V8.B16
+	VMOV V10.B16, V11.B16
+	CBZ R15, usual62
+	MOVD $1, R1
+	FMOVQ 224(R12), F6
+	WORD $0x4e261c48 // and v8.16b, v2.16b, v6.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	FMOVQ 2016(R12), F11
+	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
+	FMOVQ 2032(R12), F12
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	ADD $2096, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	FMOVQ 2160(R12), F14
+	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
+	ADD $2176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	ADD $2096, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
+	ADD $2176, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61d66 // orr v6.16b, v11.16b, v6.16b
+	WORD $0x6ea11d07 // bit v7.16b, v8.16b, v1.16b
+	WORD $0x6ea01cca // bit v10.16b, v6.16b, v0.16b
+	VMOV V10.B16, V11.B16
+	VMOV V7.B16, V8.B16
+usual62:
+	FMOVQ 928(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V7.B16
+	VMOV V11.B16, V10.B16
+	CBZ R15, usual63
+	MOVD $1, R1
+	FMOVQ 480(R12), F6
+	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
+	MOVD $·table69fd2ef1(SB), R14
+	VMOV V7.D[0], R13
 	ADD R13<<3, R14, R13
 	VLD1 (R13), V10.D[0]
-	VMOV V8.D[1], R13
+	VMOV V7.D[1], R13
 	ADD R13<<3, R14, R13
 	VLD1 (R13), V10.D[1]
-	WORD $0x4e241c68 // and v8.16b, v3.16b, v4.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	MOVD $·table69fd2ef1(SB), R14
+	VMOV V6.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[0]
+	VMOV V6.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V7.D[1]
+	WORD $0x6ea11d48 // bit v8.16b, v10.16b, v1.16b
+	WORD $0x6ea01ceb // bit v11.16b, v7.16b, v0.16b
+	VMOV V11.B16, V10.B16
+	VMOV V8.B16, V7.B16
+usual63:
+	FMOVQ 944(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V8.B16
+	VMOV V10.B16, V11.B16
+	CBZ R15, usual64
+	MOVD $1, R1
+	FMOVQ 992(R12), F6
+	WORD $0x4e261c48 // and v8.16b, v2.16b, v6.16b
 	MOVD $·table0714490d(SB), R14
 	VMOV V8.D[0], R13
 	ADD R13<<3, R14, R13
@@ -6324,380 +6563,290 @@ usual59:
 	VMOV V8.D[1], R13
 	ADD R13<<3, R14, R13
 	VLD1 (R13), V11.D[1]
-	WORD $0x6ea11d45 // bit v5.16b, v10.16b, v1.16b
-	WORD $0x6ea01d69 // bit v9.16b, v11.16b, v0.16b
-	VMOV V9.B16, V10.B16
-	VMOV V5.B16, V8.B16
-usual60:
-	FMOVQ 896(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V9.B16
-	CBZ R15, usual61
-	MOVD $1, R1
-	WORD $0x4efa8444 // add v4.2d, v2.2d, v26.2d
-	WORD $0x4ef38465 // add v5.2d, v3.2d, v19.2d
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	VMOV V10.B16, V9.B16
-	VMOV V8.B16, V5.B16
-usual61:
-	FMOVQ 912(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V8.B16
-	VMOV V9.B16, V10.B16
-	CBZ R15, usual62
-	MOVD $1, R1
-	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
-	WORD $0x6ef38468 // sub v8.2d, v3.2d, v19.2d
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea01d09 // bit v9.16b, v8.16b, v0.16b
-	VMOV V9.B16, V10.B16
-	VMOV V5.B16, V8.B16
-usual62:
-	FMOVQ 928(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V9.B16
-	CBZ R15, usual63
-	MOVD $1, R1
-	FMOVQ 1280(R3), F4
-	WORD $0x6e7a1c44 // bsl v4.16b, v2.16b, v26.16b
-	FMOVQ 1296(R3), F5
-	WORD $0x6e731c65 // bsl v5.16b, v3.16b, v19.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	VMOV V10.B16, V9.B16
-	VMOV V8.B16, V5.B16
-usual63:
-	FMOVQ 944(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V8.B16
-	VMOV V9.B16, V10.B16
-	CBZ R15, usual64
-	MOVD $1, R1
-	FMOVQ 1280(R3), F4
-	WORD $0x6e621f44 // bsl v4.16b, v26.16b, v2.16b
-	FMOVQ 1296(R3), F8
-	WORD $0x6e631e68 // bsl v8.16b, v19.16b, v3.16b
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea01d09 // bit v9.16b, v8.16b, v0.16b
-	VMOV V9.B16, V10.B16
-	VMOV V5.B16, V8.B16
+	WORD $0x4e261c68 // and v8.16b, v3.16b, v6.16b
+	MOVD $·table0714490d(SB), R14
+	VMOV V8.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[0]
+	VMOV V8.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V12.D[1]
+	WORD $0x6ea11d67 // bit v7.16b, v11.16b, v1.16b
+	WORD $0x6ea01d8a // bit v10.16b, v12.16b, v0.16b
+	VMOV V10.B16, V11.B16
+	VMOV V7.B16, V8.B16
 usual64:
 	FMOVQ 960(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V7.B16
+	VMOV V11.B16, V10.B16
 	CBZ R15, usual65
 	MOVD $1, R1
-	WORD $0x4e3a1c44 // and v4.16b, v2.16b, v26.16b
-	WORD $0x4e331c65 // and v5.16b, v3.16b, v19.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	VMOV V10.B16, V9.B16
-	VMOV V8.B16, V5.B16
+	WORD $0x4ee48446 // add v6.2d, v2.2d, v4.2d
+	WORD $0x4ee58467 // add v7.2d, v3.2d, v5.2d
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	WORD $0x6ea01ceb // bit v11.16b, v7.16b, v0.16b
+	VMOV V11.B16, V10.B16
+	VMOV V8.B16, V7.B16
 usual65:
 	FMOVQ 976(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V8.B16
-	VMOV V9.B16, V10.B16
+	VMOV V7.B16, V8.B16
+	VMOV V10.B16, V11.B16
 	CBZ R15, usual66
 	MOVD $1, R1
-	FMOVQ 1312(R3), F4
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	FMOVQ 1328(R3), F1
-	WORD $0x6ea01c29 // bit v9.16b, v1.16b, v0.16b
-	VMOV V9.B16, V10.B16
-	VMOV V5.B16, V8.B16
+	WORD $0x6ee48446 // sub v6.2d, v2.2d, v4.2d
+	WORD $0x6ee58468 // sub v8.2d, v3.2d, v5.2d
+	WORD $0x6ea11cc7 // bit v7.16b, v6.16b, v1.16b
+	WORD $0x6ea01d0a // bit v10.16b, v8.16b, v0.16b
+	VMOV V10.B16, V11.B16
+	VMOV V7.B16, V8.B16
 usual66:
 	FMOVQ 992(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V7.B16
+	VMOV V11.B16, V10.B16
 	CBZ R15, usual67
 	MOVD $1, R1
-	WORD $0x6e3a1c44 // eor v4.16b, v2.16b, v26.16b
-	WORD $0x6e331c65 // eor v5.16b, v3.16b, v19.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	VMOV V10.B16, V9.B16
-	VMOV V8.B16, V5.B16
+	FMOVQ 1568(R3), F6
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	FMOVQ 1584(R3), F7
+	WORD $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	WORD $0x6ea01ceb // bit v11.16b, v7.16b, v0.16b
+	VMOV V11.B16, V10.B16
+	VMOV V8.B16, V7.B16
 usual67:
 	FMOVQ 1008(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V8.B16
-	VMOV V9.B16, V10.B16
+	VMOV V7.B16, V8.B16
+	VMOV V10.B16, V11.B16
 	CBZ R15, usual68
 	MOVD $1, R1
-	WORD $0x4e7a1c44 // bic v4.16b, v2.16b, v26.16b
-	WORD $0x4e731c68 // bic v8.16b, v3.16b, v19.16b
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea01d09 // bit v9.16b, v8.16b, v0.16b
-	VMOV V9.B16, V10.B16
-	VMOV V5.B16, V8.B16
+	FMOVQ 1568(R3), F6
+	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	FMOVQ 1584(R3), F8
+	WORD $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD $0x6ea11cc7 // bit v7.16b, v6.16b, v1.16b
+	WORD $0x6ea01d0a // bit v10.16b, v8.16b, v0.16b
+	VMOV V10.B16, V11.B16
+	VMOV V7.B16, V8.B16
 usual68:
 	FMOVQ 1024(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V7.B16
+	VMOV V11.B16, V10.B16
 	CBZ R15, usual69
 	MOVD $1, R1
-	FMOVQ 1312(R3), F4
-	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
-	FMOVQ 1328(R3), F5
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	VMOV V10.B16, V9.B16
-	VMOV V8.B16, V5.B16
+	FMOVQ 512(R3), F6
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	FMOVQ 544(R3), F1
+	WORD $0x6ea01c2b // bit v11.16b, v1.16b, v0.16b
+	VMOV V11.B16, V10.B16
+	VMOV V8.B16, V7.B16
 usual69:
 	FMOVQ 1040(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	VMOV V9.B16, V7.B16
+	VMOV V7.B16, V8.B16
+	VMOV V10.B16, V11.B16
 	CBZ R15, usual70
 	MOVD $1, R1
-	WORD $0x4f455444 // shl v4.2d, v2.2d, #5
-	WORD $0x4f455466 // shl v6.2d, v3.2d, #5
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea01cc9 // bit v9.16b, v6.16b, v0.16b
-	VMOV V9.B16, V7.B16
-	VMOV V5.B16, V6.B16
+	FMOVQ 400(R3), F6
+	WORD $0x6ea11cc7 // bit v7.16b, v6.16b, v1.16b
+	FMOVQ 480(R3), F1
+	WORD $0x6ea01c2a // bit v10.16b, v1.16b, v0.16b
+	VMOV V10.B16, V11.B16
+	VMOV V7.B16, V8.B16
 usual70:
 	FMOVQ 1056(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	VMOV V8.B16, V7.B16
+	VMOV V11.B16, V10.B16
+	CBZ R15, usual71
+	MOVD $1, R1
+	WORD $0x6e241c46 // eor v6.16b, v2.16b, v4.16b
+	WORD $0x6e251c67 // eor v7.16b, v3.16b, v5.16b
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	WORD $0x6ea01ceb // bit v11.16b, v7.16b, v0.16b
+	VMOV V11.B16, V10.B16
+	VMOV V8.B16, V7.B16
+usual71:
+	FMOVQ 1072(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V8.B16
+	VMOV V10.B16, V11.B16
+	CBZ R15, usual72
+	MOVD $1, R1
+	WORD $0x4e641c44 // bic v4.16b, v2.16b, v4.16b
+	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
+	WORD $0x6ea11c87 // bit v7.16b, v4.16b, v1.16b
+	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
+	VMOV V10.B16, V11.B16
+	VMOV V7.B16, V8.B16
+usual72:
+	FMOVQ 1088(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V5.B16
-	VMOV V7.B16, V8.B16
-	CBZ R15, usual71
+	VMOV V8.B16, V5.B16
+	VMOV V11.B16, V6.B16
+	CBZ R15, usual73
+	MOVD $1, R1
+	FMOVQ 400(R3), F4
+	WORD $0x4e771c84 // bic v4.16b, v4.16b, v23.16b
+	FMOVQ 480(R3), F5
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	WORD $0x6ea01cab // bit v11.16b, v5.16b, v0.16b
+	VMOV V11.B16, V6.B16
+	VMOV V8.B16, V5.B16
+usual73:
+	FMOVQ 1104(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual74
+	MOVD $1, R1
+	WORD $0x4f455444 // shl v4.2d, v2.2d, #5
+	WORD $0x4f455467 // shl v7.2d, v3.2d, #5
+	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
+	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
+usual74:
+	FMOVQ 1120(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual75
 	MOVD $1, R1
 	WORD $0x6f790444 // ushr v4.2d, v2.2d, #7
 	WORD $0x6f790465 // ushr v5.2d, v3.2d, #7
-	WORD $0x6ea11c86 // bit v6.16b, v4.16b, v1.16b
-	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
-	VMOV V7.B16, V8.B16
-	VMOV V6.B16, V5.B16
-usual71:
-	FMOVQ 1072(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ea11c87 // bit v7.16b, v4.16b, v1.16b
+	WORD $0x6ea01ca8 // bit v8.16b, v5.16b, v0.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual75:
+	FMOVQ 1136(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	VMOV V8.B16, V7.B16
-	CBZ R15, usual72
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual76
 	MOVD $1, R1
 	WORD $0x4f770444 // sshr v4.2d, v2.2d, #9
-	WORD $0x4f770466 // sshr v6.2d, v3.2d, #9
+	WORD $0x4f770467 // sshr v7.2d, v3.2d, #9
 	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea01cc8 // bit v8.16b, v6.16b, v0.16b
-	VMOV V8.B16, V7.B16
-	VMOV V5.B16, V6.B16
-usual72:
-	FMOVQ 1088(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
+usual76:
+	FMOVQ 1152(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V5.B16
-	VMOV V7.B16, V8.B16
-	CBZ R15, usual73
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual77
 	MOVD $1, R1
-	FMOVQ 448(R3), F4
+	FMOVQ 720(R3), F4
 	WORD $0x4ee1b885 // fcvtzs v5.2d, v4.2d
-	FMOVQ 464(R3), F8
-	WORD $0x4ee1b909 // fcvtzs v9.2d, v8.2d
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
-	WORD $0x6ea01d27 // bit v7.16b, v9.16b, v0.16b
-	VMOV V7.B16, V8.B16
-	VMOV V6.B16, V5.B16
-usual73:
-	FMOVQ 1104(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	FMOVQ 736(R3), F6
+	WORD $0x4ee1b8c9 // fcvtzs v9.2d, v6.2d
+	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
+	WORD $0x6ea01d28 // bit v8.16b, v9.16b, v0.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual77:
+	FMOVQ 1168(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	VMOV V8.B16, V7.B16
-	CBZ R15, usual74
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual78
 	MOVD $1, R1
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 2176(R12), F3
+	FMOVQ 2240(R12), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
 	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
-	VMOV V8.B16, V7.B16
-	VMOV V5.B16, V6.B16
-usual74:
-	FMOVQ 1120(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V3.B16
-	VMOV V7.B16, V4.B16
-	CBZ R15, usual75
-	MOVD $1, R1
-	FMOVQ 448(R3), F2
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 464(R3), F3
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	VMOV V7.B16, V4.B16
-	VMOV V6.B16, V3.B16
-usual75:
-	FMOVQ 1136(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual76
-	MOVD $1, R1
-	FMOVQ 352(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 320(R3), F7
-	FMOVQ 2192(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual76:
-	FMOVQ 1152(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual77
-	MOVD $1, R1
-	FMOVQ 352(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 320(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual77:
-	FMOVQ 1168(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual78
-	MOVD $1, R1
-	FMOVQ 1344(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1360(R3), F7
-	FMOVQ 2192(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
 usual78:
 	FMOVQ 1184(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
 	CBZ R15, usual79
 	MOVD $1, R1
-	FMOVQ 1344(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1360(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
+	FMOVQ 720(R3), F2
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	FMOVQ 736(R3), F3
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	WORD $0x6ea01c68 // bit v8.16b, v3.16b, v0.16b
+	VMOV V8.B16, V4.B16
+	VMOV V7.B16, V3.B16
 usual79:
 	FMOVQ 1200(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6705,12 +6854,12 @@ usual79:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual80
 	MOVD $1, R1
-	FMOVQ 1376(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 528(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1392(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 464(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -6718,8 +6867,8 @@ usual79:
 	VMOV V3.B16, V5.B16
 usual80:
 	FMOVQ 1216(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6727,16 +6876,16 @@ usual80:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual81
 	MOVD $1, R1
-	FMOVQ 1376(R3), F2
+	FMOVQ 528(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1392(R3), F3
+	FMOVQ 464(R3), F3
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
+	FMOVQ 2048(R3), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
+	FMOVQ 2032(R3), F7
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
 	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
@@ -6745,8 +6894,8 @@ usual80:
 	VMOV V5.B16, V3.B16
 usual81:
 	FMOVQ 1232(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6754,12 +6903,12 @@ usual81:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual82
 	MOVD $1, R1
-	FMOVQ 1440(R3), F2
-	FMOVQ 2192(R12), F5
-	FMOVQ 1616(R12), F6
+	FMOVQ 1600(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1536(R3), F7
-	FMOVQ 1616(R12), F8
+	FMOVQ 1616(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -6767,8 +6916,8 @@ usual81:
 	VMOV V3.B16, V5.B16
 usual82:
 	FMOVQ 1248(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6776,24 +6925,26 @@ usual82:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual83
 	MOVD $1, R1
-	FMOVQ 1440(R3), F2
-	FMOVQ 1792(R3), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ 1536(R3), F4
-	FMOVQ 1776(R3), F7
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1600(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1616(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 2048(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 2032(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
 	VMOV V6.B16, V4.B16
 	VMOV V5.B16, V3.B16
 usual83:
 	FMOVQ 1264(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6801,12 +6952,12 @@ usual83:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual84
 	MOVD $1, R1
-	FMOVQ 1424(R3), F2
-	FMOVQ 2192(R12), F5
-	FMOVQ 1616(R12), F6
+	FMOVQ 1632(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1456(R3), F7
-	FMOVQ 1616(R12), F8
+	FMOVQ 1648(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -6814,8 +6965,8 @@ usual83:
 	VMOV V3.B16, V5.B16
 usual84:
 	FMOVQ 1280(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6823,24 +6974,26 @@ usual84:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual85
 	MOVD $1, R1
-	FMOVQ 1424(R3), F2
-	FMOVQ 1792(R3), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ 1456(R3), F4
-	FMOVQ 1776(R3), F7
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1632(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1648(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 2048(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 2032(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
 	VMOV V6.B16, V4.B16
 	VMOV V5.B16, V3.B16
 usual85:
 	FMOVQ 1296(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6848,12 +7001,12 @@ usual85:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual86
 	MOVD $1, R1
-	FMOVQ 1280(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 1696(R3), F2
+	FMOVQ 2256(R12), F5
+	FMOVQ 1680(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1296(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 1792(R3), F7
+	FMOVQ 1680(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -6861,8 +7014,8 @@ usual85:
 	VMOV V3.B16, V5.B16
 usual86:
 	FMOVQ 1312(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6870,26 +7023,24 @@ usual86:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual87
 	MOVD $1, R1
-	FMOVQ 1280(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1296(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 1696(R3), F2
+	FMOVQ 2048(R3), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	FMOVQ 1792(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 2032(R3), F7
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
 	VMOV V6.B16, V4.B16
 	VMOV V5.B16, V3.B16
 usual87:
 	FMOVQ 1328(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6897,12 +7048,12 @@ usual87:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual88
 	MOVD $1, R1
-	FMOVQ 1472(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 1680(R3), F2
+	FMOVQ 2256(R12), F5
+	FMOVQ 1680(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1488(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 1712(R3), F7
+	FMOVQ 1680(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -6910,8 +7061,8 @@ usual87:
 	VMOV V3.B16, V5.B16
 usual88:
 	FMOVQ 1344(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6919,26 +7070,24 @@ usual88:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual89
 	MOVD $1, R1
-	FMOVQ 1472(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1488(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1680(R3), F2
+	FMOVQ 2048(R3), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	FMOVQ 1712(R3), F4
+	FMOVQ 2032(R3), F7
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
 	VMOV V6.B16, V4.B16
 	VMOV V5.B16, V3.B16
 usual89:
 	FMOVQ 1360(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6946,12 +7095,12 @@ usual89:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual90
 	MOVD $1, R1
-	FMOVQ 1504(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 1568(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1520(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 1584(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -6959,8 +7108,8 @@ usual89:
 	VMOV V3.B16, V5.B16
 usual90:
 	FMOVQ 1376(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6968,16 +7117,16 @@ usual90:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual91
 	MOVD $1, R1
-	FMOVQ 1504(R3), F2
+	FMOVQ 1568(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1520(R3), F3
+	FMOVQ 1584(R3), F3
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
+	FMOVQ 2048(R3), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
+	FMOVQ 2032(R3), F7
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
 	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
@@ -6986,8 +7135,8 @@ usual90:
 	VMOV V5.B16, V3.B16
 usual91:
 	FMOVQ 1392(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -6995,12 +7144,12 @@ usual91:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual92
 	MOVD $1, R1
-	FMOVQ 1552(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 1728(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1568(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 1744(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -7008,8 +7157,8 @@ usual91:
 	VMOV V3.B16, V5.B16
 usual92:
 	FMOVQ 1408(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7017,16 +7166,16 @@ usual92:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual93
 	MOVD $1, R1
-	FMOVQ 1552(R3), F2
+	FMOVQ 1728(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1568(R3), F3
+	FMOVQ 1744(R3), F3
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
+	FMOVQ 2048(R3), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
+	FMOVQ 2032(R3), F7
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
 	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
@@ -7035,8 +7184,8 @@ usual92:
 	VMOV V5.B16, V3.B16
 usual93:
 	FMOVQ 1424(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7044,12 +7193,12 @@ usual93:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual94
 	MOVD $1, R1
-	FMOVQ 1616(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 1760(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1664(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 1776(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -7057,8 +7206,8 @@ usual93:
 	VMOV V3.B16, V5.B16
 usual94:
 	FMOVQ 1440(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7066,16 +7215,16 @@ usual94:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual95
 	MOVD $1, R1
-	FMOVQ 1616(R3), F2
+	FMOVQ 1760(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1664(R3), F3
+	FMOVQ 1776(R3), F3
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
+	FMOVQ 2048(R3), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
+	FMOVQ 2032(R3), F7
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
 	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
@@ -7084,8 +7233,8 @@ usual94:
 	VMOV V5.B16, V3.B16
 usual95:
 	FMOVQ 1456(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7093,12 +7242,12 @@ usual95:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual96
 	MOVD $1, R1
-	FMOVQ 1680(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 1808(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1696(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 1824(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -7106,8 +7255,8 @@ usual95:
 	VMOV V3.B16, V5.B16
 usual96:
 	FMOVQ 1472(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7115,16 +7264,16 @@ usual96:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual97
 	MOVD $1, R1
-	FMOVQ 1680(R3), F2
+	FMOVQ 1808(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1696(R3), F3
+	FMOVQ 1824(R3), F3
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
+	FMOVQ 2048(R3), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
+	FMOVQ 2032(R3), F7
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
 	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
@@ -7133,8 +7282,8 @@ usual96:
 	VMOV V5.B16, V3.B16
 usual97:
 	FMOVQ 1488(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7142,12 +7291,12 @@ usual97:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual98
 	MOVD $1, R1
-	FMOVQ 1712(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 1872(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1728(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 1920(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -7155,8 +7304,8 @@ usual97:
 	VMOV V3.B16, V5.B16
 usual98:
 	FMOVQ 1504(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7164,16 +7313,16 @@ usual98:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual99
 	MOVD $1, R1
-	FMOVQ 1712(R3), F2
+	FMOVQ 1872(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1728(R3), F3
+	FMOVQ 1920(R3), F3
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
+	FMOVQ 2048(R3), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
+	FMOVQ 2032(R3), F7
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
 	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
@@ -7182,8 +7331,8 @@ usual98:
 	VMOV V5.B16, V3.B16
 usual99:
 	FMOVQ 1520(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7191,12 +7340,12 @@ usual99:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual100
 	MOVD $1, R1
-	FMOVQ 368(R3), F2
-	FMOVQ 1616(R12), F5
-	FMOVQ 2192(R12), F6
+	FMOVQ 1936(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 336(R3), F7
-	FMOVQ 2192(R12), F8
+	FMOVQ 1952(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -7204,8 +7353,8 @@ usual99:
 	VMOV V3.B16, V5.B16
 usual100:
 	FMOVQ 1536(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7213,16 +7362,16 @@ usual100:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual101
 	MOVD $1, R1
-	FMOVQ 368(R3), F2
+	FMOVQ 1936(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 336(R3), F3
+	FMOVQ 1952(R3), F3
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 1792(R3), F4
+	FMOVQ 2048(R3), F4
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 1776(R3), F7
+	FMOVQ 2032(R3), F7
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1616(R12), F8
-	FMOVQ 2192(R12), F9
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
 	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
 	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
@@ -7231,8 +7380,8 @@ usual100:
 	VMOV V5.B16, V3.B16
 usual101:
 	FMOVQ 1552(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7240,12 +7389,12 @@ usual101:
 	VMOV V4.B16, V6.B16
 	CBZ R15, usual102
 	MOVD $1, R1
-	FMOVQ 1760(R3), F2
-	FMOVQ 2192(R12), F5
-	FMOVQ 1616(R12), F6
+	FMOVQ 1968(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
 	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1744(R3), F7
-	FMOVQ 1616(R12), F8
+	FMOVQ 1984(R3), F7
+	FMOVQ 2256(R12), F8
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
@@ -7253,8 +7402,8 @@ usual101:
 	VMOV V3.B16, V5.B16
 usual102:
 	FMOVQ 1568(R12), F0
-	WORD $0x6ee08f01 // cmeq v1.2d, v24.2d, v0.2d
-	WORD $0x6ee08e00 // cmeq v0.2d, v16.2d, v0.2d
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
 	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
@@ -7262,21 +7411,119 @@ usual102:
 	VMOV V6.B16, V4.B16
 	CBZ R15, usual103
 	MOVD $1, R1
-	FMOVQ 1760(R3), F2
-	FMOVQ 1792(R3), F3
+	FMOVQ 1968(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1984(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 2048(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 2032(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual103:
+	FMOVQ 1584(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual104
+	MOVD $1, R1
+	FMOVQ 560(R3), F2
+	FMOVQ 1680(R12), F5
+	FMOVQ 2256(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 496(R3), F7
+	FMOVQ 2256(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual104:
+	FMOVQ 1600(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual105
+	MOVD $1, R1
+	FMOVQ 560(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 496(R3), F3
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FMOVQ 2048(R3), F4
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 2032(R3), F7
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	FMOVQ 1680(R12), F8
+	FMOVQ 2256(R12), F9
+	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
+	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V3.B16
+usual105:
+	FMOVQ 1616(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	CBZ R15, usual106
+	MOVD $1, R1
+	FMOVQ 2016(R3), F2
+	FMOVQ 2256(R12), F5
+	FMOVQ 1680(R12), F6
+	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	FMOVQ 2000(R3), F7
+	FMOVQ 1680(R12), F8
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	VMOV V4.B16, V6.B16
+	VMOV V3.B16, V5.B16
+usual106:
+	FMOVQ 1632(R12), F0
+	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
+	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
+	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	VMOV V6.B16, V4.B16
+	CBZ R15, usual107
+	MOVD $1, R1
+	FMOVQ 2016(R3), F2
+	FMOVQ 2048(R3), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ 1744(R3), F3
-	FMOVQ 1776(R3), F4
+	FMOVQ 2000(R3), F3
+	FMOVQ 2032(R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 1616(R12), F4
-	FMOVQ 2192(R12), F7
+	FMOVQ 1680(R12), F4
+	FMOVQ 2256(R12), F7
 	WORD $0x6e671c82 // bsl v2.16b, v4.16b, v7.16b
 	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
 	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
 	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
 	VMOV V6.B16, V4.B16
 	VMOV V5.B16, V3.B16
-usual103:
+usual107:
 	FMOVQ F3, 0(R4)
 	FMOVQ F4, 16(R4)
 	ADD $32, R4, R4
@@ -7293,19 +7540,19 @@ usual103:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2176(R12), F0
+	FMOVQ 2240(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 2208(R12), F0
+	FMOVQ 2272(R12), F0
 	FMOVQ F0, 64(R3)
 	FMOVQ F0, 80(R3)
-	FMOVQ 2208(R12), F0
+	FMOVQ 2272(R12), F0
 	FMOVQ F0, 96(R3)
 	FMOVQ F0, 112(R3)
-	FMOVQ 2208(R12), F0
+	FMOVQ 2272(R12), F0
 	FMOVQ F0, 128(R3)
 	FMOVQ F0, 144(R3)
 	ADD $0, R0, R2
-copy104:
+copy108:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -7324,7 +7571,7 @@ copy104:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 128(R13)
 	CMP $1, R2
-	BGE copy104
+	BGE copy108
 	ADD $16, R3, R4
 	ADD $48, R3, R5
 	ADD $64, R3, R6
@@ -7336,14 +7583,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy105:
+copy109:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy105
+	BGE copy109
 done:
 	RET
 
@@ -7545,79 +7792,87 @@ DATA ProbeF64<>+1552(SB)/8, $0x62
 DATA ProbeF64<>+1560(SB)/8, $0x62
 DATA ProbeF64<>+1568(SB)/8, $0x63
 DATA ProbeF64<>+1576(SB)/8, $0x63
-DATA ProbeF64<>+1584(SB)/8, $0x10000000000000
-DATA ProbeF64<>+1592(SB)/8, $0x10000000000000
-DATA ProbeF64<>+1600(SB)/8, $0x43f0000000000000
-DATA ProbeF64<>+1608(SB)/8, $0x43f0000000000000
-DATA ProbeF64<>+1616(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1624(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1632(SB)/8, $0x3ff
-DATA ProbeF64<>+1640(SB)/8, $0x3ff
-DATA ProbeF64<>+1648(SB)/8, $0x4050000000000000
-DATA ProbeF64<>+1656(SB)/8, $0x4050000000000000
-DATA ProbeF64<>+1680(SB)/8, $0xfffffffffffff
-DATA ProbeF64<>+1688(SB)/8, $0xfffffffffffff
-DATA ProbeF64<>+1696(SB)/8, $0x8000000000000000
-DATA ProbeF64<>+1704(SB)/8, $0x8000000000000000
-DATA ProbeF64<>+1712(SB)/8, $0x6b0000000000000
-DATA ProbeF64<>+1720(SB)/8, $0x6b0000000000000
-DATA ProbeF64<>+1728(SB)/8, $0x4350000000000000
-DATA ProbeF64<>+1736(SB)/8, $0x4350000000000000
-DATA ProbeF64<>+1744(SB)/8, $0x6d0000000000000
-DATA ProbeF64<>+1752(SB)/8, $0x6d0000000000000
-DATA ProbeF64<>+1760(SB)/8, $0x78f0000000000000
-DATA ProbeF64<>+1768(SB)/8, $0x78f0000000000000
-DATA ProbeF64<>+1776(SB)/8, $0x7fc0000000000000
-DATA ProbeF64<>+1784(SB)/8, $0x7fc0000000000000
-DATA ProbeF64<>+1792(SB)/8, $0x7ff0000000000000
-DATA ProbeF64<>+1800(SB)/8, $0x7ff0000000000000
-DATA ProbeF64<>+1808(SB)/8, $0xc05c800000000000
-DATA ProbeF64<>+1816(SB)/8, $0xc05c800000000000
-DATA ProbeF64<>+1824(SB)/8, $0xc08ff00000000000
-DATA ProbeF64<>+1832(SB)/8, $0xc08ff00000000000
-DATA ProbeF64<>+1840(SB)/8, $0x408ff80000000000
-DATA ProbeF64<>+1848(SB)/8, $0x408ff80000000000
-DATA ProbeF64<>+1856(SB)/8, $0x43380000000003ff
-DATA ProbeF64<>+1864(SB)/8, $0x43380000000003ff
-DATA ProbeF64<>+1872(SB)/8, $0x69000000000000
-DATA ProbeF64<>+1880(SB)/8, $0x69000000000000
-DATA ProbeF64<>+1888(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1896(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1904(SB)/8, $0x42f8000000000000
-DATA ProbeF64<>+1912(SB)/8, $0x42f8000000000000
-DATA ProbeF64<>+1920(SB)/8, $0x412e848000000000
-DATA ProbeF64<>+1928(SB)/8, $0x412e848000000000
-DATA ProbeF64<>+1936(SB)/8, $0x3fd3333333333333
-DATA ProbeF64<>+1944(SB)/8, $0x3fd3333333333333
-DATA ProbeF64<>+1952(SB)/8, $0x808080808080808
-DATA ProbeF64<>+1960(SB)/8, $0x808080808080808
-DATA ProbeF64<>+1968(SB)/8, $0x706050403020100
-DATA ProbeF64<>+1976(SB)/8, $0x706050403020100
-DATA ProbeF64<>+1992(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+2008(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+2016(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+2024(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+2040(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+2048(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+2056(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+2064(SB)/8, $0x3ff5555555555555
-DATA ProbeF64<>+2072(SB)/8, $0x3ffaaaaaaaaaaaab
-DATA ProbeF64<>+2080(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+2088(SB)/8, $0x4002aaaaaaaaaaab
-DATA ProbeF64<>+2096(SB)/8, $0x4040404040404040
-DATA ProbeF64<>+2104(SB)/8, $0x4040404040404040
-DATA ProbeF64<>+2112(SB)/8, $0x4005555555555555
-DATA ProbeF64<>+2120(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+2128(SB)/8, $0x400aaaaaaaaaaaab
-DATA ProbeF64<>+2136(SB)/8, $0x400d555555555555
-DATA ProbeF64<>+2144(SB)/8, $0x4010000000000000
-DATA ProbeF64<>+2152(SB)/8, $0x4011555555555555
-DATA ProbeF64<>+2160(SB)/8, $0x4012aaaaaaaaaaab
-DATA ProbeF64<>+2168(SB)/8, $0x4014000000000000
-DATA ProbeF64<>+2176(SB)/8, $0x100000001
-DATA ProbeF64<>+2184(SB)/8, $0x100000001
-DATA ProbeF64<>+2192(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+2200(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+2208(SB)/8, $0x3fe8000000000000
-DATA ProbeF64<>+2216(SB)/8, $0x3fe8000000000000
-GLOBL ProbeF64<>(SB), RODATA|NOPTR, $2224
+DATA ProbeF64<>+1584(SB)/8, $0x64
+DATA ProbeF64<>+1592(SB)/8, $0x64
+DATA ProbeF64<>+1600(SB)/8, $0x65
+DATA ProbeF64<>+1608(SB)/8, $0x65
+DATA ProbeF64<>+1616(SB)/8, $0x66
+DATA ProbeF64<>+1624(SB)/8, $0x66
+DATA ProbeF64<>+1632(SB)/8, $0x67
+DATA ProbeF64<>+1640(SB)/8, $0x67
+DATA ProbeF64<>+1648(SB)/8, $0x10000000000000
+DATA ProbeF64<>+1656(SB)/8, $0x10000000000000
+DATA ProbeF64<>+1664(SB)/8, $0x43f0000000000000
+DATA ProbeF64<>+1672(SB)/8, $0x43f0000000000000
+DATA ProbeF64<>+1680(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1688(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+1696(SB)/8, $0x3ff
+DATA ProbeF64<>+1704(SB)/8, $0x3ff
+DATA ProbeF64<>+1712(SB)/8, $0x4050000000000000
+DATA ProbeF64<>+1720(SB)/8, $0x4050000000000000
+DATA ProbeF64<>+1744(SB)/8, $0xfffffffffffff
+DATA ProbeF64<>+1752(SB)/8, $0xfffffffffffff
+DATA ProbeF64<>+1760(SB)/8, $0x8000000000000000
+DATA ProbeF64<>+1768(SB)/8, $0x8000000000000000
+DATA ProbeF64<>+1776(SB)/8, $0x6b0000000000000
+DATA ProbeF64<>+1784(SB)/8, $0x6b0000000000000
+DATA ProbeF64<>+1792(SB)/8, $0x4350000000000000
+DATA ProbeF64<>+1800(SB)/8, $0x4350000000000000
+DATA ProbeF64<>+1808(SB)/8, $0x6d0000000000000
+DATA ProbeF64<>+1816(SB)/8, $0x6d0000000000000
+DATA ProbeF64<>+1824(SB)/8, $0x78f0000000000000
+DATA ProbeF64<>+1832(SB)/8, $0x78f0000000000000
+DATA ProbeF64<>+1840(SB)/8, $0x7fc0000000000000
+DATA ProbeF64<>+1848(SB)/8, $0x7fc0000000000000
+DATA ProbeF64<>+1856(SB)/8, $0x7ff0000000000000
+DATA ProbeF64<>+1864(SB)/8, $0x7ff0000000000000
+DATA ProbeF64<>+1872(SB)/8, $0xc05c800000000000
+DATA ProbeF64<>+1880(SB)/8, $0xc05c800000000000
+DATA ProbeF64<>+1888(SB)/8, $0xc08ff00000000000
+DATA ProbeF64<>+1896(SB)/8, $0xc08ff00000000000
+DATA ProbeF64<>+1904(SB)/8, $0x408ff80000000000
+DATA ProbeF64<>+1912(SB)/8, $0x408ff80000000000
+DATA ProbeF64<>+1920(SB)/8, $0x43380000000003ff
+DATA ProbeF64<>+1928(SB)/8, $0x43380000000003ff
+DATA ProbeF64<>+1936(SB)/8, $0x69000000000000
+DATA ProbeF64<>+1944(SB)/8, $0x69000000000000
+DATA ProbeF64<>+1952(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+1960(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+1968(SB)/8, $0x42f8000000000000
+DATA ProbeF64<>+1976(SB)/8, $0x42f8000000000000
+DATA ProbeF64<>+1984(SB)/8, $0x412e848000000000
+DATA ProbeF64<>+1992(SB)/8, $0x412e848000000000
+DATA ProbeF64<>+2000(SB)/8, $0x3fd3333333333333
+DATA ProbeF64<>+2008(SB)/8, $0x3fd3333333333333
+DATA ProbeF64<>+2016(SB)/8, $0x808080808080808
+DATA ProbeF64<>+2024(SB)/8, $0x808080808080808
+DATA ProbeF64<>+2032(SB)/8, $0x706050403020100
+DATA ProbeF64<>+2040(SB)/8, $0x706050403020100
+DATA ProbeF64<>+2056(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+2072(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+2080(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+2088(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+2104(SB)/8, $0x3fd5555555555555
+DATA ProbeF64<>+2112(SB)/8, $0x3fe5555555555555
+DATA ProbeF64<>+2120(SB)/8, $0x3ff0000000000000
+DATA ProbeF64<>+2128(SB)/8, $0x3ff5555555555555
+DATA ProbeF64<>+2136(SB)/8, $0x3ffaaaaaaaaaaaab
+DATA ProbeF64<>+2144(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+2152(SB)/8, $0x4002aaaaaaaaaaab
+DATA ProbeF64<>+2160(SB)/8, $0x4040404040404040
+DATA ProbeF64<>+2168(SB)/8, $0x4040404040404040
+DATA ProbeF64<>+2176(SB)/8, $0x4005555555555555
+DATA ProbeF64<>+2184(SB)/8, $0x4008000000000000
+DATA ProbeF64<>+2192(SB)/8, $0x400aaaaaaaaaaaab
+DATA ProbeF64<>+2200(SB)/8, $0x400d555555555555
+DATA ProbeF64<>+2208(SB)/8, $0x4010000000000000
+DATA ProbeF64<>+2216(SB)/8, $0x4011555555555555
+DATA ProbeF64<>+2224(SB)/8, $0x4012aaaaaaaaaaab
+DATA ProbeF64<>+2232(SB)/8, $0x4014000000000000
+DATA ProbeF64<>+2240(SB)/8, $0x100000001
+DATA ProbeF64<>+2248(SB)/8, $0x100000001
+DATA ProbeF64<>+2256(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+2264(SB)/8, $0x4000000000000000
+DATA ProbeF64<>+2272(SB)/8, $0x3fe8000000000000
+DATA ProbeF64<>+2280(SB)/8, $0x3fe8000000000000
+GLOBL ProbeF64<>(SB), RODATA|NOPTR, $2288

@@ -17,63 +17,65 @@ blocks:
 	CMPQ         CX, $+64
 	JL           singles
 	VBROADCASTSS (BX), Z31
-	VBROADCASTSS 4(BX), Z30
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   192(SI), Z3
-	VDIVPS    Z0, Z31, Z0
-	VDIVPS    Z1, Z31, Z1
-	VDIVPS    Z2, Z31, Z2
-	VDIVPS    Z3, Z31, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z30, Z1, K2, Z1
-	VBLENDMPS Z30, Z2, K3, Z2
-	VBLENDMPS Z30, Z3, K4, Z3
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	VMOVUPS   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $-64, CX
-	CMPQ      CX, $+64
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VDIVPS   Z0, Z31, Z0
+	VDIVPS   Z1, Z31, Z1
+	VDIVPS   Z2, Z31, Z2
+	VDIVPS   Z3, Z31, Z3
+	VCMPPS   $0x03, Z1, Z0, K1
+	VCMPPS   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 8(BX), Z31
+	VBROADCASTSS 4(BX), Z31
 	VBROADCASTSS (BX), Z30
-	VBROADCASTSS 4(BX), Z29
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VDIVPS    Z0, Z30, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z29, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VDIVPS         Z0, Z30, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -99,41 +101,37 @@ blocks:
 	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSS (BX), Y15
-	VBROADCASTSS 4(BX), Y14
 
 block:
-	VMOVUPS   (SI), Y0
-	VMOVUPS   32(SI), Y1
-	VMOVUPS   64(SI), Y2
-	VMOVUPS   96(SI), Y3
-	VDIVPS    Y0, Y15, Y0
-	VDIVPS    Y1, Y15, Y1
-	VDIVPS    Y2, Y15, Y2
-	VDIVPS    Y3, Y15, Y3
-	VCMPPS    $0x03, Y0, Y0, Y4
-	VCMPPS    $0x03, Y1, Y1, Y5
-	VCMPPS    $0x03, Y2, Y2, Y6
-	VCMPPS    $0x03, Y3, Y3, Y7
-	VBLENDVPS Y4, Y14, Y0, Y0
-	VBLENDVPS Y5, Y14, Y1, Y1
-	VBLENDVPS Y6, Y14, Y2, Y2
-	VBLENDVPS Y7, Y14, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VDIVPS  Y0, Y15, Y0
+	VDIVPS  Y1, Y15, Y1
+	VDIVPS  Y2, Y15, Y2
+	VDIVPS  Y3, Y15, Y3
+	VCMPPS  $0x03, Y1, Y0, Y4
+	VCMPPS  $0x03, Y3, Y2, Y5
+	VORPS   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $-32, CX
+	CMPQ    CX, $+32
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
 	VBROADCASTSS (BX), Y15
-	VBROADCASTSS 4(BX), Y14
+	VBROADCASTSS 8(BX), Y14
 
 single:
 	CMPQ CX, $+8
@@ -143,30 +141,37 @@ general:
 	VMOVUPS   (SI), Y0
 	VDIVPS    Y0, Y15, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y14, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 8(BX), Y0
+	VBROADCASTSS 4(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -177,19 +182,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA RecipRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000003f800000
-DATA RecipRoundedF32ToNearestEven<>+8(SB)/8, $0x000000003f400000
+DATA RecipRoundedF32ToNearestEven<>+0(SB)/8, $0x3f4000003f800000
+DATA RecipRoundedF32ToNearestEven<>+8(SB)/8, $0x000000007fc00000
 GLOBL RecipRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func RecipRoundedF32ToZeroAVX512(dst *float32, x *float32, count int)
@@ -205,7 +210,6 @@ blocks:
 	CMPQ         CX, $+64
 	JL           singles
 	VBROADCASTSS (BX), Z31
-	VBROADCASTSS 4(BX), Z30
 
 block:
 	VMOVUPS       (SI), Z0
@@ -216,14 +220,11 @@ block:
 	VDIVPS.RZ_SAE Z1, Z31, Z1
 	VDIVPS.RZ_SAE Z2, Z31, Z2
 	VDIVPS.RZ_SAE Z3, Z31, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VBLENDMPS     Z30, Z1, K2, Z1
-	VBLENDMPS     Z30, Z2, K3, Z2
-	VBLENDMPS     Z30, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -238,30 +239,36 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 8(BX), Z31
+	VBROADCASTSS 4(BX), Z31
 	VBROADCASTSS (BX), Z30
-	VBROADCASTSS 4(BX), Z29
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VDIVPS.RZ_SAE Z0, Z30, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z29, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VDIVPS.RZ_SAE  Z0, Z30, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -334,15 +341,11 @@ block:
 	VBLENDVPS    Y10, Y2, Y6, Y2
 	VBLENDVPS    Y11, Y3, Y7, Y3
 	VBLENDVPS    Y4, Y0, Y8, Y0
-	VCMPPS       $0x03, Y1, Y1, Y4
-	VCMPPS       $0x03, Y2, Y2, Y5
-	VCMPPS       $0x03, Y3, Y3, Y6
-	VCMPPS       $0x03, Y0, Y0, Y7
-	VBROADCASTSS 4(BX), Y8
-	VBLENDVPS    Y4, Y8, Y1, Y1
-	VBLENDVPS    Y5, Y8, Y2, Y2
-	VBLENDVPS    Y6, Y8, Y3, Y3
-	VBLENDVPS    Y7, Y8, Y0, Y0
+	VCMPPS       $0x03, Y2, Y1, Y4
+	VCMPPS       $0x03, Y0, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      Y3, 64(DI)
@@ -363,7 +366,7 @@ singles:
 	VBROADCASTSS 20(BX), Y12
 	VBROADCASTSS 24(BX), Y11
 	VBROADCASTSS 28(BX), Y10
-	VBROADCASTSS 4(BX), Y9
+	VBROADCASTSS 8(BX), Y9
 
 single:
 	CMPQ CX, $+8
@@ -384,30 +387,37 @@ general:
 	VCMPPS       $0x11, Y10, Y3, Y2
 	VBLENDVPS    Y2, Y0, Y1, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y9, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 8(BX), Y0
+	VBROADCASTSS 4(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -418,19 +428,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA RecipRoundedF32ToZero<>+0(SB)/8, $0x7fc000003f800000
-DATA RecipRoundedF32ToZero<>+8(SB)/8, $0x7fffffff3f400000
+DATA RecipRoundedF32ToZero<>+0(SB)/8, $0x3f4000003f800000
+DATA RecipRoundedF32ToZero<>+8(SB)/8, $0x7fffffff7fc00000
 DATA RecipRoundedF32ToZero<>+16(SB)/8, $0x4c00000018800000
 DATA RecipRoundedF32ToZero<>+24(SB)/8, $0x0000000000000001
 GLOBL RecipRoundedF32ToZero<>(SB), RODATA|NOPTR, $32
@@ -448,7 +458,6 @@ blocks:
 	CMPQ         CX, $+64
 	JL           singles
 	VBROADCASTSS (BX), Z31
-	VBROADCASTSS 4(BX), Z30
 
 block:
 	VMOVUPS       (SI), Z0
@@ -459,14 +468,11 @@ block:
 	VDIVPS.RD_SAE Z1, Z31, Z1
 	VDIVPS.RD_SAE Z2, Z31, Z2
 	VDIVPS.RD_SAE Z3, Z31, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VBLENDMPS     Z30, Z1, K2, Z1
-	VBLENDMPS     Z30, Z2, K3, Z2
-	VBLENDMPS     Z30, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -481,30 +487,36 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 8(BX), Z31
+	VBROADCASTSS 4(BX), Z31
 	VBROADCASTSS (BX), Z30
-	VBROADCASTSS 4(BX), Z29
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VDIVPS.RD_SAE Z0, Z30, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z29, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VDIVPS.RD_SAE  Z0, Z30, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -518,7 +530,7 @@ done:
 	RET
 
 // func RecipRoundedF32ToNegativeInfAVX2(dst *float32, x *float32, count int)
-TEXT ·RecipRoundedF32ToNegativeInfAVX2(SB), $128-24
+TEXT ·RecipRoundedF32ToNegativeInfAVX2(SB), $288-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -527,89 +539,116 @@ TEXT ·RecipRoundedF32ToNegativeInfAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VBROADCASTSS (BX), Y3
-	VDIVPS       Y0, Y3, Y4
-	VDIVPS       Y1, Y3, Y5
-	VDIVPS       Y2, Y3, Y6
-	VBROADCASTSS 12(BX), Y7
-	VCMPPS       $0x11, Y7, Y3, Y7
-	VBROADCASTSS 16(BX), Y8
-	VBLENDVPS    Y7, Y8, Y3, Y7
-	VMULPS       Y7, Y7, Y7
-	VBROADCASTSS 20(BX), Y8
-	VANDPS       Y8, Y4, Y9
-	VANDPS       Y8, Y5, Y10
-	VANDPS       Y8, Y6, Y11
-	VMULPS       Y7, Y9, Y9
-	VMULPS       Y7, Y10, Y10
-	VMULPS       Y7, Y11, Y11
-	VANDPS       Y8, Y0, Y0
-	VANDPS       Y8, Y1, Y1
-	VANDPS       Y8, Y2, Y2
-	VMULPS       Y7, Y3, Y3
-	VFNMADD213PS Y3, Y0, Y9
-	VFNMADD213PS Y3, Y1, Y10
-	VFNMADD213PS Y3, Y2, Y11
+	VMOVUPS      96(SI), Y3
+	VBROADCASTSS (BX), Y4
+	VDIVPS       Y0, Y4, Y5
+	VDIVPS       Y1, Y4, Y6
+	VDIVPS       Y2, Y4, Y7
+	VDIVPS       Y3, Y4, Y8
+	VBROADCASTSS 12(BX), Y9
+	VCMPPS       $0x11, Y9, Y4, Y9
+	VBROADCASTSS 16(BX), Y10
+	VBLENDVPS    Y9, Y10, Y4, Y9
+	VMULPS       Y9, Y9, Y9
+	VBROADCASTSS 20(BX), Y10
+	VANDPS       Y10, Y5, Y11
+	VANDPS       Y10, Y6, Y12
+	VANDPS       Y10, Y7, Y13
+	VANDPS       Y10, Y8, Y14
+	VMULPS       Y9, Y11, Y11
+	VMULPS       Y9, Y12, Y12
+	VMULPS       Y9, Y13, Y13
+	VMULPS       Y9, Y14, Y14
+	VANDPS       Y10, Y0, Y0
+	VANDPS       Y10, Y1, Y1
+	VANDPS       Y10, Y2, Y2
+	VANDPS       Y10, Y3, Y3
+	VMULPS       Y9, Y4, Y4
+	VFNMADD213PS Y4, Y0, Y11
+	VFNMADD213PS Y4, Y1, Y12
+	VFNMADD213PS Y4, Y2, Y13
+	VFNMADD213PS Y4, Y3, Y14
 	VBROADCASTSS 24(BX), Y0
-	VPADDD       Y0, Y4, Y1
-	VPADDD       Y0, Y5, Y2
-	VPADDD       Y0, Y6, Y3
-	VPSUBD       Y0, Y4, Y7
-	VPSUBD       Y0, Y5, Y8
-	VPSUBD       Y0, Y6, Y0
-	VBROADCASTSS 28(BX), Y12
-	VCMPPS       $0x11, Y12, Y9, Y13
-	VCMPPS       $0x11, Y12, Y10, Y14
-	VCMPPS       $0x11, Y12, Y11, Y15
-	VBLENDVPS    Y13, Y7, Y4, Y7
-	VBLENDVPS    Y14, Y8, Y5, Y8
-	VBLENDVPS    Y15, Y0, Y6, Y0
-	VCMPPS       $0x11, Y9, Y12, Y9
-	VCMPPS       $0x11, Y10, Y12, Y10
-	VCMPPS       $0x11, Y11, Y12, Y11
-	VBLENDVPS    Y9, Y1, Y4, Y1
-	VBLENDVPS    Y10, Y2, Y5, Y2
-	VBLENDVPS    Y11, Y3, Y6, Y3
-	VCMPPS       $0x03, Y4, Y4, Y9
-	VCMPPS       $0x03, Y5, Y5, Y10
-	VCMPPS       $0x03, Y6, Y6, Y11
-	VBROADCASTSS 28(BX), Y12
-	VPCMPGTD     Y4, Y12, Y13
-	VPCMPGTD     Y5, Y12, Y14
-	VPCMPGTD     Y6, Y12, Y12
-	VBLENDVPS    Y13, Y1, Y7, Y1
-	VBLENDVPS    Y14, Y2, Y8, Y2
-	VBLENDVPS    Y12, Y3, Y0, Y0
-	VBLENDVPS    Y9, Y4, Y1, Y1
-	VBLENDVPS    Y10, Y5, Y2, Y2
-	VBLENDVPS    Y11, Y6, Y0, Y0
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VCMPPS       $0x03, Y2, Y2, Y4
-	VCMPPS       $0x03, Y0, Y0, Y5
-	VBROADCASTSS 4(BX), Y6
-	VBLENDVPS    Y3, Y6, Y1, Y1
-	VBLENDVPS    Y4, Y6, Y2, Y2
-	VBLENDVPS    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VPADDD       Y0, Y5, Y1
+	VPADDD       Y0, Y6, Y2
+	VPADDD       Y0, Y7, Y3
+	VPADDD       Y0, Y8, Y4
+	VPSUBD       Y0, Y5, Y9
+	VPSUBD       Y0, Y6, Y10
+	VPSUBD       Y0, Y7, Y15
+	VPSUBD       Y0, Y8, Y0
+	VMOVUPS      Y4, 96(R11)
+	VBROADCASTSS 28(BX), Y4
+	VMOVUPS      Y3, 128(R11)
+	VCMPPS       $0x11, Y4, Y11, Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPS       $0x11, Y4, Y12, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPS       $0x11, Y4, Y13, Y1
+	VMOVUPS      Y13, 224(R11)
+	VCMPPS       $0x11, Y4, Y14, Y13
+	VBLENDVPS    Y3, Y9, Y5, Y3
+	VBLENDVPS    Y2, Y10, Y6, Y2
+	VBLENDVPS    Y1, Y15, Y7, Y1
+	VBLENDVPS    Y13, Y0, Y8, Y0
+	VCMPPS       $0x11, Y11, Y4, Y9
+	VCMPPS       $0x11, Y12, Y4, Y10
+	VCMPPS       $0x11, 224(R11), Y4, Y11
+	VCMPPS       $0x11, Y14, Y4, Y4
+	VBLENDVPS    Y9, 192(R11), Y5, Y9
+	VBLENDVPS    Y10, 160(R11), Y6, Y10
+	VBLENDVPS    Y11, 128(R11), Y7, Y11
+	VBLENDVPS    Y4, 96(R11), Y8, Y4
+	VCMPPS       $0x03, Y5, Y5, Y12
+	VCMPPS       $0x03, Y6, Y6, Y13
+	VCMPPS       $0x03, Y7, Y7, Y14
+	VCMPPS       $0x03, Y8, Y8, Y15
+	VMOVUPS      Y15, 96(R11)
+	VBROADCASTSS 28(BX), Y15
+	VMOVUPS      Y14, 128(R11)
+	VPCMPGTD     Y5, Y15, Y14
+	VMOVUPS      Y13, 160(R11)
+	VPCMPGTD     Y6, Y15, Y13
+	VMOVUPS      Y6, 192(R11)
+	VPCMPGTD     Y7, Y15, Y6
+	VPCMPGTD     Y8, Y15, Y15
+	VBLENDVPS    Y14, Y9, Y3, Y3
+	VBLENDVPS    Y13, Y10, Y2, Y2
+	VBLENDVPS    Y6, Y11, Y1, Y1
+	VBLENDVPS    Y15, Y4, Y0, Y0
+	VBLENDVPS    Y12, Y5, Y3, Y3
+	VMOVUPS      160(R11), Y4
+	VBLENDVPS    Y4, 192(R11), Y2, Y2
+	VMOVUPS      128(R11), Y4
+	VBLENDVPS    Y4, Y7, Y1, Y1
+	VMOVUPS      96(R11), Y4
+	VBLENDVPS    Y4, Y8, Y0, Y0
+	VCMPPS       $0x03, Y2, Y3, Y4
+	VCMPPS       $0x03, Y0, Y1, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS (BX), Y15
 	VBROADCASTSS 20(BX), Y14
 	VBROADCASTSS 24(BX), Y13
@@ -617,7 +656,7 @@ singles:
 	VBROADCASTSS 12(BX), Y11
 	VBROADCASTSS 16(BX), Y10
 	VBROADCASTSS 28(BX), Y9
-	VBROADCASTSS 4(BX), Y8
+	VBROADCASTSS 8(BX), Y8
 
 single:
 	CMPQ CX, $+8
@@ -645,30 +684,37 @@ general:
 	VBLENDVPS    Y4, Y0, Y2, Y0
 	VBLENDVPS    Y3, Y1, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 8(BX), Y0
+	VBROADCASTSS 4(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -679,19 +725,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA RecipRoundedF32ToNegativeInf<>+0(SB)/8, $0x7fc000003f800000
-DATA RecipRoundedF32ToNegativeInf<>+8(SB)/8, $0x188000003f400000
+DATA RecipRoundedF32ToNegativeInf<>+0(SB)/8, $0x3f4000003f800000
+DATA RecipRoundedF32ToNegativeInf<>+8(SB)/8, $0x188000007fc00000
 DATA RecipRoundedF32ToNegativeInf<>+16(SB)/8, $0x7fffffff4c000000
 DATA RecipRoundedF32ToNegativeInf<>+24(SB)/8, $0x0000000000000001
 GLOBL RecipRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $32
@@ -709,7 +755,6 @@ blocks:
 	CMPQ         CX, $+64
 	JL           singles
 	VBROADCASTSS (BX), Z31
-	VBROADCASTSS 4(BX), Z30
 
 block:
 	VMOVUPS       (SI), Z0
@@ -720,14 +765,11 @@ block:
 	VDIVPS.RU_SAE Z1, Z31, Z1
 	VDIVPS.RU_SAE Z2, Z31, Z2
 	VDIVPS.RU_SAE Z3, Z31, Z3
-	VCMPPS        $0x03, Z0, Z0, K1
-	VCMPPS        $0x03, Z1, Z1, K2
-	VCMPPS        $0x03, Z2, Z2, K3
-	VCMPPS        $0x03, Z3, Z3, K4
-	VBLENDMPS     Z30, Z0, K1, Z0
-	VBLENDMPS     Z30, Z1, K2, Z1
-	VBLENDMPS     Z30, Z2, K3, Z2
-	VBLENDMPS     Z30, Z3, K4, Z3
+	VCMPPS        $0x03, Z1, Z0, K1
+	VCMPPS        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPS       Z0, (DI)
 	VMOVUPS       Z1, 64(DI)
 	VMOVUPS       Z2, 128(DI)
@@ -742,30 +784,36 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 8(BX), Z31
+	VBROADCASTSS 4(BX), Z31
 	VBROADCASTSS (BX), Z30
-	VBROADCASTSS 4(BX), Z29
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPS       (SI), K7, Z0
-	VDIVPS.RU_SAE Z0, Z30, Z0
-	VCMPPS        $0x03, Z0, Z0, K1
-	VBLENDMPS     Z29, Z0, K1, Z0
-	VMOVUPS       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $-16, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VDIVPS.RU_SAE  Z0, Z30, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -779,7 +827,7 @@ done:
 	RET
 
 // func RecipRoundedF32ToPositiveInfAVX2(dst *float32, x *float32, count int)
-TEXT ·RecipRoundedF32ToPositiveInfAVX2(SB), $128-24
+TEXT ·RecipRoundedF32ToPositiveInfAVX2(SB), $288-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -788,89 +836,116 @@ TEXT ·RecipRoundedF32ToPositiveInfAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VBROADCASTSS (BX), Y3
-	VDIVPS       Y0, Y3, Y4
-	VDIVPS       Y1, Y3, Y5
-	VDIVPS       Y2, Y3, Y6
-	VBROADCASTSS 12(BX), Y7
-	VCMPPS       $0x11, Y7, Y3, Y7
-	VBROADCASTSS 16(BX), Y8
-	VBLENDVPS    Y7, Y8, Y3, Y7
-	VMULPS       Y7, Y7, Y7
-	VBROADCASTSS 20(BX), Y8
-	VANDPS       Y8, Y4, Y9
-	VANDPS       Y8, Y5, Y10
-	VANDPS       Y8, Y6, Y11
-	VMULPS       Y7, Y9, Y9
-	VMULPS       Y7, Y10, Y10
-	VMULPS       Y7, Y11, Y11
-	VANDPS       Y8, Y0, Y0
-	VANDPS       Y8, Y1, Y1
-	VANDPS       Y8, Y2, Y2
-	VMULPS       Y7, Y3, Y3
-	VFNMADD213PS Y3, Y0, Y9
-	VFNMADD213PS Y3, Y1, Y10
-	VFNMADD213PS Y3, Y2, Y11
+	VMOVUPS      96(SI), Y3
+	VBROADCASTSS (BX), Y4
+	VDIVPS       Y0, Y4, Y5
+	VDIVPS       Y1, Y4, Y6
+	VDIVPS       Y2, Y4, Y7
+	VDIVPS       Y3, Y4, Y8
+	VBROADCASTSS 12(BX), Y9
+	VCMPPS       $0x11, Y9, Y4, Y9
+	VBROADCASTSS 16(BX), Y10
+	VBLENDVPS    Y9, Y10, Y4, Y9
+	VMULPS       Y9, Y9, Y9
+	VBROADCASTSS 20(BX), Y10
+	VANDPS       Y10, Y5, Y11
+	VANDPS       Y10, Y6, Y12
+	VANDPS       Y10, Y7, Y13
+	VANDPS       Y10, Y8, Y14
+	VMULPS       Y9, Y11, Y11
+	VMULPS       Y9, Y12, Y12
+	VMULPS       Y9, Y13, Y13
+	VMULPS       Y9, Y14, Y14
+	VANDPS       Y10, Y0, Y0
+	VANDPS       Y10, Y1, Y1
+	VANDPS       Y10, Y2, Y2
+	VANDPS       Y10, Y3, Y3
+	VMULPS       Y9, Y4, Y4
+	VFNMADD213PS Y4, Y0, Y11
+	VFNMADD213PS Y4, Y1, Y12
+	VFNMADD213PS Y4, Y2, Y13
+	VFNMADD213PS Y4, Y3, Y14
 	VBROADCASTSS 24(BX), Y0
-	VPADDD       Y0, Y4, Y1
-	VPADDD       Y0, Y5, Y2
-	VPADDD       Y0, Y6, Y3
-	VPSUBD       Y0, Y4, Y7
-	VPSUBD       Y0, Y5, Y8
-	VPSUBD       Y0, Y6, Y0
-	VBROADCASTSS 28(BX), Y12
-	VCMPPS       $0x11, Y12, Y9, Y13
-	VCMPPS       $0x11, Y12, Y10, Y14
-	VCMPPS       $0x11, Y12, Y11, Y15
-	VBLENDVPS    Y13, Y7, Y4, Y7
-	VBLENDVPS    Y14, Y8, Y5, Y8
-	VBLENDVPS    Y15, Y0, Y6, Y0
-	VCMPPS       $0x11, Y9, Y12, Y9
-	VCMPPS       $0x11, Y10, Y12, Y10
-	VCMPPS       $0x11, Y11, Y12, Y11
-	VBLENDVPS    Y9, Y1, Y4, Y1
-	VBLENDVPS    Y10, Y2, Y5, Y2
-	VBLENDVPS    Y11, Y3, Y6, Y3
-	VCMPPS       $0x03, Y4, Y4, Y9
-	VCMPPS       $0x03, Y5, Y5, Y10
-	VCMPPS       $0x03, Y6, Y6, Y11
-	VBROADCASTSS 28(BX), Y12
-	VPCMPGTD     Y4, Y12, Y13
-	VPCMPGTD     Y5, Y12, Y14
-	VPCMPGTD     Y6, Y12, Y12
-	VBLENDVPS    Y13, Y7, Y1, Y1
-	VBLENDVPS    Y14, Y8, Y2, Y2
-	VBLENDVPS    Y12, Y0, Y3, Y0
-	VBLENDVPS    Y9, Y4, Y1, Y1
-	VBLENDVPS    Y10, Y5, Y2, Y2
-	VBLENDVPS    Y11, Y6, Y0, Y0
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VCMPPS       $0x03, Y2, Y2, Y4
-	VCMPPS       $0x03, Y0, Y0, Y5
-	VBROADCASTSS 4(BX), Y6
-	VBLENDVPS    Y3, Y6, Y1, Y1
-	VBLENDVPS    Y4, Y6, Y2, Y2
-	VBLENDVPS    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VPADDD       Y0, Y5, Y1
+	VPADDD       Y0, Y6, Y2
+	VPADDD       Y0, Y7, Y3
+	VPADDD       Y0, Y8, Y4
+	VPSUBD       Y0, Y5, Y9
+	VPSUBD       Y0, Y6, Y10
+	VPSUBD       Y0, Y7, Y15
+	VPSUBD       Y0, Y8, Y0
+	VMOVUPS      Y4, 96(R11)
+	VBROADCASTSS 28(BX), Y4
+	VMOVUPS      Y3, 128(R11)
+	VCMPPS       $0x11, Y4, Y11, Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPS       $0x11, Y4, Y12, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPS       $0x11, Y4, Y13, Y1
+	VMOVUPS      Y13, 224(R11)
+	VCMPPS       $0x11, Y4, Y14, Y13
+	VBLENDVPS    Y3, Y9, Y5, Y3
+	VBLENDVPS    Y2, Y10, Y6, Y2
+	VBLENDVPS    Y1, Y15, Y7, Y1
+	VBLENDVPS    Y13, Y0, Y8, Y0
+	VCMPPS       $0x11, Y11, Y4, Y9
+	VCMPPS       $0x11, Y12, Y4, Y10
+	VCMPPS       $0x11, 224(R11), Y4, Y11
+	VCMPPS       $0x11, Y14, Y4, Y4
+	VBLENDVPS    Y9, 192(R11), Y5, Y9
+	VBLENDVPS    Y10, 160(R11), Y6, Y10
+	VBLENDVPS    Y11, 128(R11), Y7, Y11
+	VBLENDVPS    Y4, 96(R11), Y8, Y4
+	VCMPPS       $0x03, Y5, Y5, Y12
+	VCMPPS       $0x03, Y6, Y6, Y13
+	VCMPPS       $0x03, Y7, Y7, Y14
+	VCMPPS       $0x03, Y8, Y8, Y15
+	VMOVUPS      Y15, 96(R11)
+	VBROADCASTSS 28(BX), Y15
+	VMOVUPS      Y14, 128(R11)
+	VPCMPGTD     Y5, Y15, Y14
+	VMOVUPS      Y13, 160(R11)
+	VPCMPGTD     Y6, Y15, Y13
+	VMOVUPS      Y6, 192(R11)
+	VPCMPGTD     Y7, Y15, Y6
+	VPCMPGTD     Y8, Y15, Y15
+	VBLENDVPS    Y14, Y3, Y9, Y3
+	VBLENDVPS    Y13, Y2, Y10, Y2
+	VBLENDVPS    Y6, Y1, Y11, Y1
+	VBLENDVPS    Y15, Y0, Y4, Y0
+	VBLENDVPS    Y12, Y5, Y3, Y3
+	VMOVUPS      160(R11), Y4
+	VBLENDVPS    Y4, 192(R11), Y2, Y2
+	VMOVUPS      128(R11), Y4
+	VBLENDVPS    Y4, Y7, Y1, Y1
+	VMOVUPS      96(R11), Y4
+	VBLENDVPS    Y4, Y8, Y0, Y0
+	VCMPPS       $0x03, Y2, Y3, Y4
+	VCMPPS       $0x03, Y0, Y1, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS (BX), Y15
 	VBROADCASTSS 20(BX), Y14
 	VBROADCASTSS 24(BX), Y13
@@ -878,7 +953,7 @@ singles:
 	VBROADCASTSS 12(BX), Y11
 	VBROADCASTSS 16(BX), Y10
 	VBROADCASTSS 28(BX), Y9
-	VBROADCASTSS 4(BX), Y8
+	VBROADCASTSS 8(BX), Y8
 
 single:
 	CMPQ CX, $+8
@@ -906,30 +981,37 @@ general:
 	VBLENDVPS    Y4, Y2, Y0, Y0
 	VBLENDVPS    Y3, Y1, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 8(BX), Y0
+	VBROADCASTSS 4(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -940,19 +1022,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA RecipRoundedF32ToPositiveInf<>+0(SB)/8, $0x7fc000003f800000
-DATA RecipRoundedF32ToPositiveInf<>+8(SB)/8, $0x188000003f400000
+DATA RecipRoundedF32ToPositiveInf<>+0(SB)/8, $0x3f4000003f800000
+DATA RecipRoundedF32ToPositiveInf<>+8(SB)/8, $0x188000007fc00000
 DATA RecipRoundedF32ToPositiveInf<>+16(SB)/8, $0x7fffffff4c000000
 DATA RecipRoundedF32ToPositiveInf<>+24(SB)/8, $0x0000000000000001
 GLOBL RecipRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $32
@@ -970,63 +1052,65 @@ blocks:
 	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSD (BX), Z31
-	VBROADCASTSD 8(BX), Z30
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   192(SI), Z3
-	VDIVPD    Z0, Z31, Z0
-	VDIVPD    Z1, Z31, Z1
-	VDIVPD    Z2, Z31, Z2
-	VDIVPD    Z3, Z31, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z30, Z0, K1, Z0
-	VBLENDMPD Z30, Z1, K2, Z1
-	VBLENDMPD Z30, Z2, K3, Z2
-	VBLENDMPD Z30, Z3, K4, Z3
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	VMOVUPD   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VDIVPD   Z0, Z31, Z0
+	VDIVPD   Z1, Z31, Z1
+	VDIVPD   Z2, Z31, Z2
+	VDIVPD   Z3, Z31, Z3
+	VCMPPD   $0x03, Z1, Z0, K1
+	VCMPPD   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 16(BX), Z31
+	VBROADCASTSD 8(BX), Z31
 	VBROADCASTSD (BX), Z30
-	VBROADCASTSD 8(BX), Z29
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VDIVPD    Z0, Z30, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z29, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VDIVPD         Z0, Z30, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 16(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1052,41 +1136,37 @@ blocks:
 	CMPQ         CX, $+16
 	JL           singles
 	VBROADCASTSD (BX), Y15
-	VBROADCASTSD 8(BX), Y14
 
 block:
-	VMOVUPD   (SI), Y0
-	VMOVUPD   32(SI), Y1
-	VMOVUPD   64(SI), Y2
-	VMOVUPD   96(SI), Y3
-	VDIVPD    Y0, Y15, Y0
-	VDIVPD    Y1, Y15, Y1
-	VDIVPD    Y2, Y15, Y2
-	VDIVPD    Y3, Y15, Y3
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VCMPPD    $0x03, Y1, Y1, Y5
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VBLENDVPD Y4, Y14, Y0, Y0
-	VBLENDVPD Y5, Y14, Y1, Y1
-	VBLENDVPD Y6, Y14, Y2, Y2
-	VBLENDVPD Y7, Y14, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $-16, CX
-	CMPQ      CX, $+16
-	JGE       block
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VDIVPD  Y0, Y15, Y0
+	VDIVPD  Y1, Y15, Y1
+	VDIVPD  Y2, Y15, Y2
+	VDIVPD  Y3, Y15, Y3
+	VCMPPD  $0x03, Y1, Y0, Y4
+	VCMPPD  $0x03, Y3, Y2, Y5
+	VORPD   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
 	VBROADCASTSD (BX), Y15
-	VBROADCASTSD 8(BX), Y14
+	VBROADCASTSD 16(BX), Y14
 
 single:
 	CMPQ CX, $+4
@@ -1096,30 +1176,37 @@ general:
 	VMOVUPD   (SI), Y0
 	VDIVPD    Y0, Y15, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y14, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 16(BX), Y0
+	VBROADCASTSD 8(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -1130,20 +1217,20 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
 DATA RecipRoundedF64ToNearestEven<>+0(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToNearestEven<>+16(SB)/8, $0x3fe8000000000000
+DATA RecipRoundedF64ToNearestEven<>+8(SB)/8, $0x3fe8000000000000
+DATA RecipRoundedF64ToNearestEven<>+16(SB)/8, $0x7ff8000000000000
 GLOBL RecipRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func RecipRoundedF64ToZeroAVX512(dst *float64, x *float64, count int)
@@ -1159,7 +1246,6 @@ blocks:
 	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSD (BX), Z31
-	VBROADCASTSD 8(BX), Z30
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1170,14 +1256,11 @@ block:
 	VDIVPD.RZ_SAE Z1, Z31, Z1
 	VDIVPD.RZ_SAE Z2, Z31, Z2
 	VDIVPD.RZ_SAE Z3, Z31, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VBLENDMPD     Z30, Z1, K2, Z1
-	VBLENDMPD     Z30, Z2, K3, Z2
-	VBLENDMPD     Z30, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1192,30 +1275,36 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 16(BX), Z31
+	VBROADCASTSD 8(BX), Z31
 	VBROADCASTSD (BX), Z30
-	VBROADCASTSD 8(BX), Z29
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VDIVPD.RZ_SAE Z0, Z30, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z29, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VDIVPD.RZ_SAE  Z0, Z30, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 16(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1288,15 +1377,11 @@ block:
 	VBLENDVPD    Y10, Y2, Y6, Y2
 	VBLENDVPD    Y11, Y3, Y7, Y3
 	VBLENDVPD    Y4, Y0, Y8, Y0
-	VCMPPD       $0x03, Y1, Y1, Y4
-	VCMPPD       $0x03, Y2, Y2, Y5
-	VCMPPD       $0x03, Y3, Y3, Y6
-	VCMPPD       $0x03, Y0, Y0, Y7
-	VBROADCASTSD 8(BX), Y8
-	VBLENDVPD    Y4, Y8, Y1, Y1
-	VBLENDVPD    Y5, Y8, Y2, Y2
-	VBLENDVPD    Y6, Y8, Y3, Y3
-	VBLENDVPD    Y7, Y8, Y0, Y0
+	VCMPPD       $0x03, Y2, Y1, Y4
+	VCMPPD       $0x03, Y0, Y3, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      Y3, 64(DI)
@@ -1317,7 +1402,7 @@ singles:
 	VBROADCASTSD 40(BX), Y12
 	VBROADCASTSD 48(BX), Y11
 	VBROADCASTSD 56(BX), Y10
-	VBROADCASTSD 8(BX), Y9
+	VBROADCASTSD 16(BX), Y9
 
 single:
 	CMPQ CX, $+4
@@ -1338,30 +1423,37 @@ general:
 	VCMPPD       $0x11, Y10, Y3, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y9, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 16(BX), Y0
+	VBROADCASTSD 8(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -1372,20 +1464,20 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
 DATA RecipRoundedF64ToZero<>+0(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToZero<>+8(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToZero<>+16(SB)/8, $0x3fe8000000000000
+DATA RecipRoundedF64ToZero<>+8(SB)/8, $0x3fe8000000000000
+DATA RecipRoundedF64ToZero<>+16(SB)/8, $0x7ff8000000000000
 DATA RecipRoundedF64ToZero<>+24(SB)/8, $0x7fffffffffffffff
 DATA RecipRoundedF64ToZero<>+32(SB)/8, $0x06b0000000000000
 DATA RecipRoundedF64ToZero<>+40(SB)/8, $0x4350000000000000
@@ -1405,7 +1497,6 @@ blocks:
 	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSD (BX), Z31
-	VBROADCASTSD 8(BX), Z30
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1416,14 +1507,11 @@ block:
 	VDIVPD.RD_SAE Z1, Z31, Z1
 	VDIVPD.RD_SAE Z2, Z31, Z2
 	VDIVPD.RD_SAE Z3, Z31, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VBLENDMPD     Z30, Z1, K2, Z1
-	VBLENDMPD     Z30, Z2, K3, Z2
-	VBLENDMPD     Z30, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1438,30 +1526,36 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 16(BX), Z31
+	VBROADCASTSD 8(BX), Z31
 	VBROADCASTSD (BX), Z30
-	VBROADCASTSD 8(BX), Z29
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VDIVPD.RD_SAE Z0, Z30, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z29, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VDIVPD.RD_SAE  Z0, Z30, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 16(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1475,7 +1569,7 @@ done:
 	RET
 
 // func RecipRoundedF64ToNegativeInfAVX2(dst *float64, x *float64, count int)
-TEXT ·RecipRoundedF64ToNegativeInfAVX2(SB), $128-24
+TEXT ·RecipRoundedF64ToNegativeInfAVX2(SB), $288-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -1484,89 +1578,116 @@ TEXT ·RecipRoundedF64ToNegativeInfAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VBROADCASTSD (BX), Y3
-	VDIVPD       Y0, Y3, Y4
-	VDIVPD       Y1, Y3, Y5
-	VDIVPD       Y2, Y3, Y6
-	VBROADCASTSD 24(BX), Y7
-	VCMPPD       $0x11, Y7, Y3, Y7
-	VBROADCASTSD 32(BX), Y8
-	VBLENDVPD    Y7, Y8, Y3, Y7
-	VMULPD       Y7, Y7, Y7
-	VBROADCASTSD 40(BX), Y8
-	VANDPD       Y8, Y4, Y9
-	VANDPD       Y8, Y5, Y10
-	VANDPD       Y8, Y6, Y11
-	VMULPD       Y7, Y9, Y9
-	VMULPD       Y7, Y10, Y10
-	VMULPD       Y7, Y11, Y11
-	VANDPD       Y8, Y0, Y0
-	VANDPD       Y8, Y1, Y1
-	VANDPD       Y8, Y2, Y2
-	VMULPD       Y7, Y3, Y3
-	VFNMADD213PD Y3, Y0, Y9
-	VFNMADD213PD Y3, Y1, Y10
-	VFNMADD213PD Y3, Y2, Y11
+	VMOVUPD      96(SI), Y3
+	VBROADCASTSD (BX), Y4
+	VDIVPD       Y0, Y4, Y5
+	VDIVPD       Y1, Y4, Y6
+	VDIVPD       Y2, Y4, Y7
+	VDIVPD       Y3, Y4, Y8
+	VBROADCASTSD 24(BX), Y9
+	VCMPPD       $0x11, Y9, Y4, Y9
+	VBROADCASTSD 32(BX), Y10
+	VBLENDVPD    Y9, Y10, Y4, Y9
+	VMULPD       Y9, Y9, Y9
+	VBROADCASTSD 40(BX), Y10
+	VANDPD       Y10, Y5, Y11
+	VANDPD       Y10, Y6, Y12
+	VANDPD       Y10, Y7, Y13
+	VANDPD       Y10, Y8, Y14
+	VMULPD       Y9, Y11, Y11
+	VMULPD       Y9, Y12, Y12
+	VMULPD       Y9, Y13, Y13
+	VMULPD       Y9, Y14, Y14
+	VANDPD       Y10, Y0, Y0
+	VANDPD       Y10, Y1, Y1
+	VANDPD       Y10, Y2, Y2
+	VANDPD       Y10, Y3, Y3
+	VMULPD       Y9, Y4, Y4
+	VFNMADD213PD Y4, Y0, Y11
+	VFNMADD213PD Y4, Y1, Y12
+	VFNMADD213PD Y4, Y2, Y13
+	VFNMADD213PD Y4, Y3, Y14
 	VBROADCASTSD 48(BX), Y0
-	VPADDQ       Y0, Y4, Y1
-	VPADDQ       Y0, Y5, Y2
-	VPADDQ       Y0, Y6, Y3
-	VPSUBQ       Y0, Y4, Y7
-	VPSUBQ       Y0, Y5, Y8
-	VPSUBQ       Y0, Y6, Y0
-	VBROADCASTSD 56(BX), Y12
-	VCMPPD       $0x11, Y12, Y9, Y13
-	VCMPPD       $0x11, Y12, Y10, Y14
-	VCMPPD       $0x11, Y12, Y11, Y15
-	VBLENDVPD    Y13, Y7, Y4, Y7
-	VBLENDVPD    Y14, Y8, Y5, Y8
-	VBLENDVPD    Y15, Y0, Y6, Y0
-	VCMPPD       $0x11, Y9, Y12, Y9
-	VCMPPD       $0x11, Y10, Y12, Y10
-	VCMPPD       $0x11, Y11, Y12, Y11
-	VBLENDVPD    Y9, Y1, Y4, Y1
-	VBLENDVPD    Y10, Y2, Y5, Y2
-	VBLENDVPD    Y11, Y3, Y6, Y3
-	VCMPPD       $0x03, Y4, Y4, Y9
-	VCMPPD       $0x03, Y5, Y5, Y10
-	VCMPPD       $0x03, Y6, Y6, Y11
-	VBROADCASTSD 56(BX), Y12
-	VPCMPGTQ     Y4, Y12, Y13
-	VPCMPGTQ     Y5, Y12, Y14
-	VPCMPGTQ     Y6, Y12, Y12
-	VBLENDVPD    Y13, Y1, Y7, Y1
-	VBLENDVPD    Y14, Y2, Y8, Y2
-	VBLENDVPD    Y12, Y3, Y0, Y0
-	VBLENDVPD    Y9, Y4, Y1, Y1
-	VBLENDVPD    Y10, Y5, Y2, Y2
-	VBLENDVPD    Y11, Y6, Y0, Y0
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VCMPPD       $0x03, Y2, Y2, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBROADCASTSD 8(BX), Y6
-	VBLENDVPD    Y3, Y6, Y1, Y1
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBLENDVPD    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VPADDQ       Y0, Y5, Y1
+	VPADDQ       Y0, Y6, Y2
+	VPADDQ       Y0, Y7, Y3
+	VPADDQ       Y0, Y8, Y4
+	VPSUBQ       Y0, Y5, Y9
+	VPSUBQ       Y0, Y6, Y10
+	VPSUBQ       Y0, Y7, Y15
+	VPSUBQ       Y0, Y8, Y0
+	VMOVUPS      Y4, 96(R11)
+	VBROADCASTSD 56(BX), Y4
+	VMOVUPS      Y3, 128(R11)
+	VCMPPD       $0x11, Y4, Y11, Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPD       $0x11, Y4, Y12, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPD       $0x11, Y4, Y13, Y1
+	VMOVUPS      Y13, 224(R11)
+	VCMPPD       $0x11, Y4, Y14, Y13
+	VBLENDVPD    Y3, Y9, Y5, Y3
+	VBLENDVPD    Y2, Y10, Y6, Y2
+	VBLENDVPD    Y1, Y15, Y7, Y1
+	VBLENDVPD    Y13, Y0, Y8, Y0
+	VCMPPD       $0x11, Y11, Y4, Y9
+	VCMPPD       $0x11, Y12, Y4, Y10
+	VCMPPD       $0x11, 224(R11), Y4, Y11
+	VCMPPD       $0x11, Y14, Y4, Y4
+	VBLENDVPD    Y9, 192(R11), Y5, Y9
+	VBLENDVPD    Y10, 160(R11), Y6, Y10
+	VBLENDVPD    Y11, 128(R11), Y7, Y11
+	VBLENDVPD    Y4, 96(R11), Y8, Y4
+	VCMPPD       $0x03, Y5, Y5, Y12
+	VCMPPD       $0x03, Y6, Y6, Y13
+	VCMPPD       $0x03, Y7, Y7, Y14
+	VCMPPD       $0x03, Y8, Y8, Y15
+	VMOVUPS      Y15, 96(R11)
+	VBROADCASTSD 56(BX), Y15
+	VMOVUPS      Y14, 128(R11)
+	VPCMPGTQ     Y5, Y15, Y14
+	VMOVUPS      Y13, 160(R11)
+	VPCMPGTQ     Y6, Y15, Y13
+	VMOVUPS      Y6, 192(R11)
+	VPCMPGTQ     Y7, Y15, Y6
+	VPCMPGTQ     Y8, Y15, Y15
+	VBLENDVPD    Y14, Y9, Y3, Y3
+	VBLENDVPD    Y13, Y10, Y2, Y2
+	VBLENDVPD    Y6, Y11, Y1, Y1
+	VBLENDVPD    Y15, Y4, Y0, Y0
+	VBLENDVPD    Y12, Y5, Y3, Y3
+	VMOVUPS      160(R11), Y4
+	VBLENDVPD    Y4, 192(R11), Y2, Y2
+	VMOVUPS      128(R11), Y4
+	VBLENDVPD    Y4, Y7, Y1, Y1
+	VMOVUPS      96(R11), Y4
+	VBLENDVPD    Y4, Y8, Y0, Y0
+	VCMPPD       $0x03, Y2, Y3, Y4
+	VCMPPD       $0x03, Y0, Y1, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD (BX), Y15
 	VBROADCASTSD 40(BX), Y14
 	VBROADCASTSD 48(BX), Y13
@@ -1574,7 +1695,7 @@ singles:
 	VBROADCASTSD 24(BX), Y11
 	VBROADCASTSD 32(BX), Y10
 	VBROADCASTSD 56(BX), Y9
-	VBROADCASTSD 8(BX), Y8
+	VBROADCASTSD 16(BX), Y8
 
 single:
 	CMPQ CX, $+4
@@ -1602,30 +1723,37 @@ general:
 	VBLENDVPD    Y4, Y0, Y2, Y0
 	VBLENDVPD    Y3, Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 16(BX), Y0
+	VBROADCASTSD 8(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -1636,20 +1764,20 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
 DATA RecipRoundedF64ToNegativeInf<>+0(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToNegativeInf<>+8(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToNegativeInf<>+16(SB)/8, $0x3fe8000000000000
+DATA RecipRoundedF64ToNegativeInf<>+8(SB)/8, $0x3fe8000000000000
+DATA RecipRoundedF64ToNegativeInf<>+16(SB)/8, $0x7ff8000000000000
 DATA RecipRoundedF64ToNegativeInf<>+24(SB)/8, $0x06b0000000000000
 DATA RecipRoundedF64ToNegativeInf<>+32(SB)/8, $0x4350000000000000
 DATA RecipRoundedF64ToNegativeInf<>+40(SB)/8, $0x7fffffffffffffff
@@ -1669,7 +1797,6 @@ blocks:
 	CMPQ         CX, $+32
 	JL           singles
 	VBROADCASTSD (BX), Z31
-	VBROADCASTSD 8(BX), Z30
 
 block:
 	VMOVUPD       (SI), Z0
@@ -1680,14 +1807,11 @@ block:
 	VDIVPD.RU_SAE Z1, Z31, Z1
 	VDIVPD.RU_SAE Z2, Z31, Z2
 	VDIVPD.RU_SAE Z3, Z31, Z3
-	VCMPPD        $0x03, Z0, Z0, K1
-	VCMPPD        $0x03, Z1, Z1, K2
-	VCMPPD        $0x03, Z2, Z2, K3
-	VCMPPD        $0x03, Z3, Z3, K4
-	VBLENDMPD     Z30, Z0, K1, Z0
-	VBLENDMPD     Z30, Z1, K2, Z1
-	VBLENDMPD     Z30, Z2, K3, Z2
-	VBLENDMPD     Z30, Z3, K4, Z3
+	VCMPPD        $0x03, Z1, Z0, K1
+	VCMPPD        $0x03, Z3, Z2, K2
+	KORW          K1, K2, K1
+	KORTESTW      K1, K1
+	JNE           singles
 	VMOVUPD       Z0, (DI)
 	VMOVUPD       Z1, 64(DI)
 	VMOVUPD       Z2, 128(DI)
@@ -1702,30 +1826,36 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 16(BX), Z31
+	VBROADCASTSD 8(BX), Z31
 	VBROADCASTSD (BX), Z30
-	VBROADCASTSD 8(BX), Z29
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS       Z31, Z0
-	VMOVUPD       (SI), K7, Z0
-	VDIVPD.RU_SAE Z0, Z30, Z0
-	VCMPPD        $0x03, Z0, Z0, K1
-	VBLENDMPD     Z29, Z0, K1, Z0
-	VMOVUPD       Z0, K7, (DI)
-	ADDQ          $+64, DI
-	ADDQ          $+64, SI
-	ADDQ          $-8, CX
-	CMPQ          CX, $+1
-	JL            finish
-	ADDQ          $-1, R12
-	CMPQ          R12, $+0
-	JGE           single
-	JMP           blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VDIVPD.RU_SAE  Z0, Z30, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 16(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1739,7 +1869,7 @@ done:
 	RET
 
 // func RecipRoundedF64ToPositiveInfAVX2(dst *float64, x *float64, count int)
-TEXT ·RecipRoundedF64ToPositiveInfAVX2(SB), $128-24
+TEXT ·RecipRoundedF64ToPositiveInfAVX2(SB), $288-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -1748,89 +1878,116 @@ TEXT ·RecipRoundedF64ToPositiveInfAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VBROADCASTSD (BX), Y3
-	VDIVPD       Y0, Y3, Y4
-	VDIVPD       Y1, Y3, Y5
-	VDIVPD       Y2, Y3, Y6
-	VBROADCASTSD 24(BX), Y7
-	VCMPPD       $0x11, Y7, Y3, Y7
-	VBROADCASTSD 32(BX), Y8
-	VBLENDVPD    Y7, Y8, Y3, Y7
-	VMULPD       Y7, Y7, Y7
-	VBROADCASTSD 40(BX), Y8
-	VANDPD       Y8, Y4, Y9
-	VANDPD       Y8, Y5, Y10
-	VANDPD       Y8, Y6, Y11
-	VMULPD       Y7, Y9, Y9
-	VMULPD       Y7, Y10, Y10
-	VMULPD       Y7, Y11, Y11
-	VANDPD       Y8, Y0, Y0
-	VANDPD       Y8, Y1, Y1
-	VANDPD       Y8, Y2, Y2
-	VMULPD       Y7, Y3, Y3
-	VFNMADD213PD Y3, Y0, Y9
-	VFNMADD213PD Y3, Y1, Y10
-	VFNMADD213PD Y3, Y2, Y11
+	VMOVUPD      96(SI), Y3
+	VBROADCASTSD (BX), Y4
+	VDIVPD       Y0, Y4, Y5
+	VDIVPD       Y1, Y4, Y6
+	VDIVPD       Y2, Y4, Y7
+	VDIVPD       Y3, Y4, Y8
+	VBROADCASTSD 24(BX), Y9
+	VCMPPD       $0x11, Y9, Y4, Y9
+	VBROADCASTSD 32(BX), Y10
+	VBLENDVPD    Y9, Y10, Y4, Y9
+	VMULPD       Y9, Y9, Y9
+	VBROADCASTSD 40(BX), Y10
+	VANDPD       Y10, Y5, Y11
+	VANDPD       Y10, Y6, Y12
+	VANDPD       Y10, Y7, Y13
+	VANDPD       Y10, Y8, Y14
+	VMULPD       Y9, Y11, Y11
+	VMULPD       Y9, Y12, Y12
+	VMULPD       Y9, Y13, Y13
+	VMULPD       Y9, Y14, Y14
+	VANDPD       Y10, Y0, Y0
+	VANDPD       Y10, Y1, Y1
+	VANDPD       Y10, Y2, Y2
+	VANDPD       Y10, Y3, Y3
+	VMULPD       Y9, Y4, Y4
+	VFNMADD213PD Y4, Y0, Y11
+	VFNMADD213PD Y4, Y1, Y12
+	VFNMADD213PD Y4, Y2, Y13
+	VFNMADD213PD Y4, Y3, Y14
 	VBROADCASTSD 48(BX), Y0
-	VPADDQ       Y0, Y4, Y1
-	VPADDQ       Y0, Y5, Y2
-	VPADDQ       Y0, Y6, Y3
-	VPSUBQ       Y0, Y4, Y7
-	VPSUBQ       Y0, Y5, Y8
-	VPSUBQ       Y0, Y6, Y0
-	VBROADCASTSD 56(BX), Y12
-	VCMPPD       $0x11, Y12, Y9, Y13
-	VCMPPD       $0x11, Y12, Y10, Y14
-	VCMPPD       $0x11, Y12, Y11, Y15
-	VBLENDVPD    Y13, Y7, Y4, Y7
-	VBLENDVPD    Y14, Y8, Y5, Y8
-	VBLENDVPD    Y15, Y0, Y6, Y0
-	VCMPPD       $0x11, Y9, Y12, Y9
-	VCMPPD       $0x11, Y10, Y12, Y10
-	VCMPPD       $0x11, Y11, Y12, Y11
-	VBLENDVPD    Y9, Y1, Y4, Y1
-	VBLENDVPD    Y10, Y2, Y5, Y2
-	VBLENDVPD    Y11, Y3, Y6, Y3
-	VCMPPD       $0x03, Y4, Y4, Y9
-	VCMPPD       $0x03, Y5, Y5, Y10
-	VCMPPD       $0x03, Y6, Y6, Y11
-	VBROADCASTSD 56(BX), Y12
-	VPCMPGTQ     Y4, Y12, Y13
-	VPCMPGTQ     Y5, Y12, Y14
-	VPCMPGTQ     Y6, Y12, Y12
-	VBLENDVPD    Y13, Y7, Y1, Y1
-	VBLENDVPD    Y14, Y8, Y2, Y2
-	VBLENDVPD    Y12, Y0, Y3, Y0
-	VBLENDVPD    Y9, Y4, Y1, Y1
-	VBLENDVPD    Y10, Y5, Y2, Y2
-	VBLENDVPD    Y11, Y6, Y0, Y0
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VCMPPD       $0x03, Y2, Y2, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBROADCASTSD 8(BX), Y6
-	VBLENDVPD    Y3, Y6, Y1, Y1
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBLENDVPD    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VPADDQ       Y0, Y5, Y1
+	VPADDQ       Y0, Y6, Y2
+	VPADDQ       Y0, Y7, Y3
+	VPADDQ       Y0, Y8, Y4
+	VPSUBQ       Y0, Y5, Y9
+	VPSUBQ       Y0, Y6, Y10
+	VPSUBQ       Y0, Y7, Y15
+	VPSUBQ       Y0, Y8, Y0
+	VMOVUPS      Y4, 96(R11)
+	VBROADCASTSD 56(BX), Y4
+	VMOVUPS      Y3, 128(R11)
+	VCMPPD       $0x11, Y4, Y11, Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPD       $0x11, Y4, Y12, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPD       $0x11, Y4, Y13, Y1
+	VMOVUPS      Y13, 224(R11)
+	VCMPPD       $0x11, Y4, Y14, Y13
+	VBLENDVPD    Y3, Y9, Y5, Y3
+	VBLENDVPD    Y2, Y10, Y6, Y2
+	VBLENDVPD    Y1, Y15, Y7, Y1
+	VBLENDVPD    Y13, Y0, Y8, Y0
+	VCMPPD       $0x11, Y11, Y4, Y9
+	VCMPPD       $0x11, Y12, Y4, Y10
+	VCMPPD       $0x11, 224(R11), Y4, Y11
+	VCMPPD       $0x11, Y14, Y4, Y4
+	VBLENDVPD    Y9, 192(R11), Y5, Y9
+	VBLENDVPD    Y10, 160(R11), Y6, Y10
+	VBLENDVPD    Y11, 128(R11), Y7, Y11
+	VBLENDVPD    Y4, 96(R11), Y8, Y4
+	VCMPPD       $0x03, Y5, Y5, Y12
+	VCMPPD       $0x03, Y6, Y6, Y13
+	VCMPPD       $0x03, Y7, Y7, Y14
+	VCMPPD       $0x03, Y8, Y8, Y15
+	VMOVUPS      Y15, 96(R11)
+	VBROADCASTSD 56(BX), Y15
+	VMOVUPS      Y14, 128(R11)
+	VPCMPGTQ     Y5, Y15, Y14
+	VMOVUPS      Y13, 160(R11)
+	VPCMPGTQ     Y6, Y15, Y13
+	VMOVUPS      Y6, 192(R11)
+	VPCMPGTQ     Y7, Y15, Y6
+	VPCMPGTQ     Y8, Y15, Y15
+	VBLENDVPD    Y14, Y3, Y9, Y3
+	VBLENDVPD    Y13, Y2, Y10, Y2
+	VBLENDVPD    Y6, Y1, Y11, Y1
+	VBLENDVPD    Y15, Y0, Y4, Y0
+	VBLENDVPD    Y12, Y5, Y3, Y3
+	VMOVUPS      160(R11), Y4
+	VBLENDVPD    Y4, 192(R11), Y2, Y2
+	VMOVUPS      128(R11), Y4
+	VBLENDVPD    Y4, Y7, Y1, Y1
+	VMOVUPS      96(R11), Y4
+	VBLENDVPD    Y4, Y8, Y0, Y0
+	VCMPPD       $0x03, Y2, Y3, Y4
+	VCMPPD       $0x03, Y0, Y1, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD (BX), Y15
 	VBROADCASTSD 40(BX), Y14
 	VBROADCASTSD 48(BX), Y13
@@ -1838,7 +1995,7 @@ singles:
 	VBROADCASTSD 24(BX), Y11
 	VBROADCASTSD 32(BX), Y10
 	VBROADCASTSD 56(BX), Y9
-	VBROADCASTSD 8(BX), Y8
+	VBROADCASTSD 16(BX), Y8
 
 single:
 	CMPQ CX, $+4
@@ -1866,30 +2023,37 @@ general:
 	VBLENDVPD    Y4, Y2, Y0, Y0
 	VBLENDVPD    Y3, Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 16(BX), Y0
+	VBROADCASTSD 8(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -1900,20 +2064,20 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
 DATA RecipRoundedF64ToPositiveInf<>+0(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToPositiveInf<>+8(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToPositiveInf<>+16(SB)/8, $0x3fe8000000000000
+DATA RecipRoundedF64ToPositiveInf<>+8(SB)/8, $0x3fe8000000000000
+DATA RecipRoundedF64ToPositiveInf<>+16(SB)/8, $0x7ff8000000000000
 DATA RecipRoundedF64ToPositiveInf<>+24(SB)/8, $0x06b0000000000000
 DATA RecipRoundedF64ToPositiveInf<>+32(SB)/8, $0x4350000000000000
 DATA RecipRoundedF64ToPositiveInf<>+40(SB)/8, $0x7fffffffffffffff

@@ -14,7 +14,6 @@ blocks:
 	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -26,12 +25,16 @@ block:
 	WORD $0x6e23ff63 // fdiv v3.4s, v27.4s, v3.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ee51f41 // bif v1.16b, v26.16b, v5.16b
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -54,8 +57,16 @@ general:
 	FMOVQ 0(R5), F0
 	WORD $0x6e20ff60 // fdiv v0.4s, v27.4s, v0.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -70,14 +81,14 @@ tail:
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -86,14 +97,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -119,7 +130,6 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -129,8 +139,8 @@ block:
 	WORD $0x6e21ff65 // fdiv v5.4s, v27.4s, v1.4s
 	WORD $0x6e22ff66 // fdiv v6.4s, v27.4s, v2.4s
 	WORD $0x6e23ff67 // fdiv v7.4s, v27.4s, v3.4s
-	WORD $0x6ebbe6e8 // fcmgt v8.4s, v23.4s, v27.4s
-	WORD $0x6e7b1ec8 // bsl v8.16b, v22.16b, v27.16b
+	WORD $0x6ebbe708 // fcmgt v8.4s, v24.4s, v27.4s
+	WORD $0x6e7b1ee8 // bsl v8.16b, v23.16b, v27.16b
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
 	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
@@ -166,12 +176,16 @@ block:
 	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ee01f04 // bif v4.16b, v24.16b, v0.16b
-	WORD $0x6ee11f05 // bif v5.16b, v24.16b, v1.16b
-	WORD $0x6ee21f06 // bif v6.16b, v24.16b, v2.16b
-	WORD $0x6ee31f07 // bif v7.16b, v24.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
@@ -186,11 +200,11 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 80(R12), F25
+	FMOVQ 48(R12), F26
+	FMOVQ 64(R12), F25
 	FMOVQ 16(R12), F24
 	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
+	FMOVQ 80(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -209,8 +223,16 @@ general:
 	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ec1 // bif v1.16b, v22.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -225,14 +247,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -241,14 +263,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -256,12 +278,12 @@ DATA RecipRoundedF32ToZero<>+0(SB)/8, $0x3f8000003f800000
 DATA RecipRoundedF32ToZero<>+8(SB)/8, $0x3f8000003f800000
 DATA RecipRoundedF32ToZero<>+16(SB)/8, $0x100000001
 DATA RecipRoundedF32ToZero<>+24(SB)/8, $0x100000001
-DATA RecipRoundedF32ToZero<>+48(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToZero<>+56(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToZero<>+64(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToZero<>+72(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToZero<>+80(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToZero<>+88(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToZero<>+48(SB)/8, $0x1880000018800000
+DATA RecipRoundedF32ToZero<>+56(SB)/8, $0x1880000018800000
+DATA RecipRoundedF32ToZero<>+64(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToZero<>+72(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToZero<>+80(SB)/8, $0x7fc000007fc00000
+DATA RecipRoundedF32ToZero<>+88(SB)/8, $0x7fc000007fc00000
 DATA RecipRoundedF32ToZero<>+96(SB)/8, $0x3f4000003f400000
 DATA RecipRoundedF32ToZero<>+104(SB)/8, $0x3f4000003f400000
 GLOBL RecipRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
@@ -290,9 +312,8 @@ block:
 	WORD $0x6e21ff25 // fdiv v5.4s, v25.4s, v1.4s
 	WORD $0x6e22ff26 // fdiv v6.4s, v25.4s, v2.4s
 	WORD $0x6e23ff27 // fdiv v7.4s, v25.4s, v3.4s
-	WORD $0x6eb9e6c8 // fcmgt v8.4s, v22.4s, v25.4s
-	FMOVQ 80(R12), F9
-	WORD $0x6e791d28 // bsl v8.16b, v9.16b, v25.16b
+	WORD $0x6eb9e6e8 // fcmgt v8.4s, v23.4s, v25.4s
+	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
 	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
@@ -356,12 +377,16 @@ block:
 	WORD $0x6ead1de7 // bit v7.16b, v15.16b, v13.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ee01ee4 // bif v4.16b, v23.16b, v0.16b
-	WORD $0x6ee11ee5 // bif v5.16b, v23.16b, v1.16b
-	WORD $0x6ee21ee6 // bif v6.16b, v23.16b, v2.16b
-	WORD $0x6ee31ee7 // bif v7.16b, v23.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
@@ -378,10 +403,10 @@ singles:
 	FMOVQ 32(R12), F27
 	FMOVQ 0(R12), F26
 	FMOVQ 16(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 	FMOVQ 16(R12), F22
-	FMOVQ 48(R12), F21
+	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
 	BLT tail
@@ -407,8 +432,16 @@ general:
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
 	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -423,14 +456,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -439,14 +472,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -454,12 +487,12 @@ DATA RecipRoundedF32ToNegativeInf<>+0(SB)/8, $0x100000001
 DATA RecipRoundedF32ToNegativeInf<>+8(SB)/8, $0x100000001
 DATA RecipRoundedF32ToNegativeInf<>+32(SB)/8, $0x3f8000003f800000
 DATA RecipRoundedF32ToNegativeInf<>+40(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToNegativeInf<>+48(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToNegativeInf<>+56(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToNegativeInf<>+64(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToNegativeInf<>+72(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToNegativeInf<>+80(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToNegativeInf<>+88(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToNegativeInf<>+48(SB)/8, $0x1880000018800000
+DATA RecipRoundedF32ToNegativeInf<>+56(SB)/8, $0x1880000018800000
+DATA RecipRoundedF32ToNegativeInf<>+64(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToNegativeInf<>+72(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToNegativeInf<>+80(SB)/8, $0x7fc000007fc00000
+DATA RecipRoundedF32ToNegativeInf<>+88(SB)/8, $0x7fc000007fc00000
 DATA RecipRoundedF32ToNegativeInf<>+96(SB)/8, $0x3f4000003f400000
 DATA RecipRoundedF32ToNegativeInf<>+104(SB)/8, $0x3f4000003f400000
 GLOBL RecipRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
@@ -488,9 +521,8 @@ block:
 	WORD $0x6e21ff25 // fdiv v5.4s, v25.4s, v1.4s
 	WORD $0x6e22ff26 // fdiv v6.4s, v25.4s, v2.4s
 	WORD $0x6e23ff27 // fdiv v7.4s, v25.4s, v3.4s
-	WORD $0x6eb9e6c8 // fcmgt v8.4s, v22.4s, v25.4s
-	FMOVQ 80(R12), F9
-	WORD $0x6e791d28 // bsl v8.16b, v9.16b, v25.16b
+	WORD $0x6eb9e6e8 // fcmgt v8.4s, v23.4s, v25.4s
+	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
 	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
@@ -554,12 +586,16 @@ block:
 	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ee01ee4 // bif v4.16b, v23.16b, v0.16b
-	WORD $0x6ee11ee5 // bif v5.16b, v23.16b, v1.16b
-	WORD $0x6ee21ee6 // bif v6.16b, v23.16b, v2.16b
-	WORD $0x6ee31ee7 // bif v7.16b, v23.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
@@ -576,10 +612,10 @@ singles:
 	FMOVQ 32(R12), F27
 	FMOVQ 0(R12), F26
 	FMOVQ 16(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 	FMOVQ 16(R12), F22
-	FMOVQ 48(R12), F21
+	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
 	BLT tail
@@ -605,8 +641,16 @@ general:
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -621,14 +665,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -637,14 +681,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -652,12 +696,12 @@ DATA RecipRoundedF32ToPositiveInf<>+0(SB)/8, $0x100000001
 DATA RecipRoundedF32ToPositiveInf<>+8(SB)/8, $0x100000001
 DATA RecipRoundedF32ToPositiveInf<>+32(SB)/8, $0x3f8000003f800000
 DATA RecipRoundedF32ToPositiveInf<>+40(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToPositiveInf<>+48(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToPositiveInf<>+56(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToPositiveInf<>+64(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToPositiveInf<>+72(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToPositiveInf<>+80(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToPositiveInf<>+88(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToPositiveInf<>+48(SB)/8, $0x1880000018800000
+DATA RecipRoundedF32ToPositiveInf<>+56(SB)/8, $0x1880000018800000
+DATA RecipRoundedF32ToPositiveInf<>+64(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToPositiveInf<>+72(SB)/8, $0x4c0000004c000000
+DATA RecipRoundedF32ToPositiveInf<>+80(SB)/8, $0x7fc000007fc00000
+DATA RecipRoundedF32ToPositiveInf<>+88(SB)/8, $0x7fc000007fc00000
 DATA RecipRoundedF32ToPositiveInf<>+96(SB)/8, $0x3f4000003f400000
 DATA RecipRoundedF32ToPositiveInf<>+104(SB)/8, $0x3f4000003f400000
 GLOBL RecipRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
@@ -672,7 +716,6 @@ blocks:
 	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -684,12 +727,16 @@ block:
 	WORD $0x6e63ff63 // fdiv v3.2d, v27.2d, v3.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ee51f41 // bif v1.16b, v26.16b, v5.16b
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -712,8 +759,16 @@ general:
 	FMOVQ 0(R5), F0
 	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -728,14 +783,14 @@ tail:
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -744,14 +799,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -777,7 +832,6 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -787,8 +841,8 @@ block:
 	WORD $0x6e61ff65 // fdiv v5.2d, v27.2d, v1.2d
 	WORD $0x6e62ff66 // fdiv v6.2d, v27.2d, v2.2d
 	WORD $0x6e63ff67 // fdiv v7.2d, v27.2d, v3.2d
-	WORD $0x6efbe6e8 // fcmgt v8.2d, v23.2d, v27.2d
-	WORD $0x6e7b1ec8 // bsl v8.16b, v22.16b, v27.16b
+	WORD $0x6efbe708 // fcmgt v8.2d, v24.2d, v27.2d
+	WORD $0x6e7b1ee8 // bsl v8.16b, v23.16b, v27.16b
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
 	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
@@ -824,12 +878,16 @@ block:
 	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ee01f04 // bif v4.16b, v24.16b, v0.16b
-	WORD $0x6ee11f05 // bif v5.16b, v24.16b, v1.16b
-	WORD $0x6ee21f06 // bif v6.16b, v24.16b, v2.16b
-	WORD $0x6ee31f07 // bif v7.16b, v24.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
@@ -844,11 +902,11 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 80(R12), F25
+	FMOVQ 48(R12), F26
+	FMOVQ 64(R12), F25
 	FMOVQ 16(R12), F24
 	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
+	FMOVQ 80(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -867,8 +925,16 @@ general:
 	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ec1 // bif v1.16b, v22.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -883,14 +949,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -899,14 +965,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -914,12 +980,12 @@ DATA RecipRoundedF64ToZero<>+0(SB)/8, $0x3ff0000000000000
 DATA RecipRoundedF64ToZero<>+8(SB)/8, $0x3ff0000000000000
 DATA RecipRoundedF64ToZero<>+16(SB)/8, $0x1
 DATA RecipRoundedF64ToZero<>+24(SB)/8, $0x1
-DATA RecipRoundedF64ToZero<>+48(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToZero<>+56(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToZero<>+64(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToZero<>+72(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToZero<>+80(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToZero<>+88(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToZero<>+48(SB)/8, $0x6b0000000000000
+DATA RecipRoundedF64ToZero<>+56(SB)/8, $0x6b0000000000000
+DATA RecipRoundedF64ToZero<>+64(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToZero<>+72(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToZero<>+80(SB)/8, $0x7ff8000000000000
+DATA RecipRoundedF64ToZero<>+88(SB)/8, $0x7ff8000000000000
 DATA RecipRoundedF64ToZero<>+96(SB)/8, $0x3fe8000000000000
 DATA RecipRoundedF64ToZero<>+104(SB)/8, $0x3fe8000000000000
 GLOBL RecipRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
@@ -948,9 +1014,8 @@ block:
 	WORD $0x6e61ff25 // fdiv v5.2d, v25.2d, v1.2d
 	WORD $0x6e62ff26 // fdiv v6.2d, v25.2d, v2.2d
 	WORD $0x6e63ff27 // fdiv v7.2d, v25.2d, v3.2d
-	WORD $0x6ef9e6c8 // fcmgt v8.2d, v22.2d, v25.2d
-	FMOVQ 80(R12), F9
-	WORD $0x6e791d28 // bsl v8.16b, v9.16b, v25.16b
+	WORD $0x6ef9e6e8 // fcmgt v8.2d, v23.2d, v25.2d
+	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
 	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
@@ -1014,12 +1079,16 @@ block:
 	WORD $0x6ead1de7 // bit v7.16b, v15.16b, v13.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ee01ee4 // bif v4.16b, v23.16b, v0.16b
-	WORD $0x6ee11ee5 // bif v5.16b, v23.16b, v1.16b
-	WORD $0x6ee21ee6 // bif v6.16b, v23.16b, v2.16b
-	WORD $0x6ee31ee7 // bif v7.16b, v23.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
@@ -1036,10 +1105,10 @@ singles:
 	FMOVQ 32(R12), F27
 	FMOVQ 0(R12), F26
 	FMOVQ 16(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 	FMOVQ 16(R12), F22
-	FMOVQ 48(R12), F21
+	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
 	BLT tail
@@ -1065,8 +1134,16 @@ general:
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
 	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1081,14 +1158,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1097,14 +1174,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1112,12 +1189,12 @@ DATA RecipRoundedF64ToNegativeInf<>+0(SB)/8, $0x1
 DATA RecipRoundedF64ToNegativeInf<>+8(SB)/8, $0x1
 DATA RecipRoundedF64ToNegativeInf<>+32(SB)/8, $0x3ff0000000000000
 DATA RecipRoundedF64ToNegativeInf<>+40(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToNegativeInf<>+48(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToNegativeInf<>+56(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToNegativeInf<>+64(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToNegativeInf<>+72(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToNegativeInf<>+80(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToNegativeInf<>+88(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToNegativeInf<>+48(SB)/8, $0x6b0000000000000
+DATA RecipRoundedF64ToNegativeInf<>+56(SB)/8, $0x6b0000000000000
+DATA RecipRoundedF64ToNegativeInf<>+64(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToNegativeInf<>+72(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToNegativeInf<>+80(SB)/8, $0x7ff8000000000000
+DATA RecipRoundedF64ToNegativeInf<>+88(SB)/8, $0x7ff8000000000000
 DATA RecipRoundedF64ToNegativeInf<>+96(SB)/8, $0x3fe8000000000000
 DATA RecipRoundedF64ToNegativeInf<>+104(SB)/8, $0x3fe8000000000000
 GLOBL RecipRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
@@ -1146,9 +1223,8 @@ block:
 	WORD $0x6e61ff25 // fdiv v5.2d, v25.2d, v1.2d
 	WORD $0x6e62ff26 // fdiv v6.2d, v25.2d, v2.2d
 	WORD $0x6e63ff27 // fdiv v7.2d, v25.2d, v3.2d
-	WORD $0x6ef9e6c8 // fcmgt v8.2d, v22.2d, v25.2d
-	FMOVQ 80(R12), F9
-	WORD $0x6e791d28 // bsl v8.16b, v9.16b, v25.16b
+	WORD $0x6ef9e6e8 // fcmgt v8.2d, v23.2d, v25.2d
+	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
 	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
@@ -1212,12 +1288,16 @@ block:
 	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ee01ee4 // bif v4.16b, v23.16b, v0.16b
-	WORD $0x6ee11ee5 // bif v5.16b, v23.16b, v1.16b
-	WORD $0x6ee21ee6 // bif v6.16b, v23.16b, v2.16b
-	WORD $0x6ee31ee7 // bif v7.16b, v23.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
@@ -1234,10 +1314,10 @@ singles:
 	FMOVQ 32(R12), F27
 	FMOVQ 0(R12), F26
 	FMOVQ 16(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 	FMOVQ 16(R12), F22
-	FMOVQ 48(R12), F21
+	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
 	BLT tail
@@ -1263,8 +1343,16 @@ general:
 	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1279,14 +1367,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1295,14 +1383,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1310,12 +1398,12 @@ DATA RecipRoundedF64ToPositiveInf<>+0(SB)/8, $0x1
 DATA RecipRoundedF64ToPositiveInf<>+8(SB)/8, $0x1
 DATA RecipRoundedF64ToPositiveInf<>+32(SB)/8, $0x3ff0000000000000
 DATA RecipRoundedF64ToPositiveInf<>+40(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToPositiveInf<>+48(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToPositiveInf<>+56(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToPositiveInf<>+64(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToPositiveInf<>+72(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToPositiveInf<>+80(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToPositiveInf<>+88(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToPositiveInf<>+48(SB)/8, $0x6b0000000000000
+DATA RecipRoundedF64ToPositiveInf<>+56(SB)/8, $0x6b0000000000000
+DATA RecipRoundedF64ToPositiveInf<>+64(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToPositiveInf<>+72(SB)/8, $0x4350000000000000
+DATA RecipRoundedF64ToPositiveInf<>+80(SB)/8, $0x7ff8000000000000
+DATA RecipRoundedF64ToPositiveInf<>+88(SB)/8, $0x7ff8000000000000
 DATA RecipRoundedF64ToPositiveInf<>+96(SB)/8, $0x3fe8000000000000
 DATA RecipRoundedF64ToPositiveInf<>+104(SB)/8, $0x3fe8000000000000
 GLOBL RecipRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

@@ -238,99 +238,128 @@ TEXT ·RemainderF32AVX2(SB), $288-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VBROADCASTSS (BX), Y6
-	VANDPS       Y6, Y0, Y7
-	VANDPS       Y6, Y1, Y8
-	VANDPS       Y6, Y2, Y9
-	VANDPS       Y6, Y3, Y3
-	VANDPS       Y6, Y4, Y4
-	VANDPS       Y6, Y5, Y5
-	VBROADCASTSS 4(BX), Y10
-	VMULPS       Y10, Y3, Y11
-	VMULPS       Y10, Y4, Y12
-	VMULPS       Y10, Y5, Y10
-	VCMPPS       $0x11, Y11, Y7, Y11
-	VCMPPS       $0x11, Y12, Y8, Y12
-	VCMPPS       $0x11, Y10, Y9, Y10
-	VBROADCASTSS 8(BX), Y13
-	VCMPPS       $0x11, Y13, Y3, Y14
-	VCMPPS       $0x11, Y13, Y4, Y15
-	VCMPPS       $0x11, Y13, Y5, Y13
-	VANDPS       Y14, Y11, Y11
-	VANDPS       Y15, Y12, Y12
-	VANDPS       Y13, Y10, Y10
-	VBROADCASTSS 40(BX), Y13
-	VXORPS       Y13, Y11, Y11
-	VXORPS       Y13, Y12, Y12
-	VXORPS       Y13, Y10, Y10
-	VORPS        Y10, Y12, Y10
-	VORPS        Y10, Y11, Y10
-	VTESTPS      Y10, Y10
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      (DX), Y4
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      64(DX), Y6
+	VMOVUPS      96(DX), Y7
+	VBROADCASTSS (BX), Y8
+	VANDPS       Y8, Y0, Y9
+	VANDPS       Y8, Y1, Y10
+	VANDPS       Y8, Y2, Y11
+	VANDPS       Y8, Y3, Y12
+	VANDPS       Y8, Y4, Y4
+	VANDPS       Y8, Y5, Y5
+	VANDPS       Y8, Y6, Y6
+	VANDPS       Y8, Y7, Y7
+	VBROADCASTSS 4(BX), Y13
+	VMULPS       Y13, Y4, Y14
+	VMULPS       Y13, Y5, Y15
+	VMULPS       Y13, Y6, Y8
+	VMULPS       Y13, Y7, Y13
+	VCMPPS       $0x11, Y14, Y9, Y14
+	VCMPPS       $0x11, Y15, Y10, Y15
+	VCMPPS       $0x11, Y8, Y11, Y8
+	VCMPPS       $0x11, Y13, Y12, Y13
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSS 8(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPS       $0x11, Y3, Y4, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPS       $0x11, Y3, Y5, Y1
+	VMOVUPS      Y0, 224(R11)
+	VCMPPS       $0x11, Y3, Y6, Y0
+	VCMPPS       $0x11, Y3, Y7, Y3
+	VANDPS       Y2, Y14, Y2
+	VANDPS       Y1, Y15, Y1
+	VANDPS       Y0, Y8, Y0
+	VANDPS       Y3, Y13, Y3
+	VBROADCASTSS 40(BX), Y8
+	VXORPS       Y8, Y2, Y2
+	VXORPS       Y8, Y1, Y1
+	VXORPS       Y8, Y0, Y0
+	VXORPS       Y8, Y3, Y3
+	VORPS        Y1, Y2, Y1
+	VORPS        Y3, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VTESTPS      Y0, Y0
 	JNE          singles
-	VDIVPS       Y3, Y7, Y10
-	VDIVPS       Y4, Y8, Y11
-	VDIVPS       Y5, Y9, Y12
-	VROUNDPS     $0x08, Y10, Y10
-	VROUNDPS     $0x08, Y11, Y11
-	VROUNDPS     $0x08, Y12, Y12
-	VFNMADD213PS Y7, Y3, Y10
-	VFNMADD213PS Y8, Y4, Y11
-	VFNMADD213PS Y9, Y5, Y12
-	VADDPS       Y10, Y10, Y7
-	VADDPS       Y11, Y11, Y8
-	VADDPS       Y12, Y12, Y9
-	VANDPS       Y6, Y7, Y7
-	VANDPS       Y6, Y8, Y8
-	VANDPS       Y6, Y9, Y9
-	VCMPPS       $0x11, Y7, Y3, Y7
+	VDIVPS       Y4, Y9, Y0
+	VDIVPS       Y5, Y10, Y1
+	VDIVPS       Y6, Y11, Y2
+	VDIVPS       Y7, Y12, Y3
+	VROUNDPS     $0x08, Y0, Y0
+	VROUNDPS     $0x08, Y1, Y1
+	VROUNDPS     $0x08, Y2, Y2
+	VROUNDPS     $0x08, Y3, Y3
+	VFNMADD213PS Y9, Y4, Y0
+	VFNMADD213PS Y10, Y5, Y1
+	VFNMADD213PS Y11, Y6, Y2
+	VFNMADD213PS Y12, Y7, Y3
+	VADDPS       Y0, Y0, Y8
+	VADDPS       Y1, Y1, Y9
+	VADDPS       Y2, Y2, Y10
+	VADDPS       Y3, Y3, Y11
+	VBROADCASTSS (BX), Y12
+	VANDPS       Y12, Y8, Y8
+	VANDPS       Y12, Y9, Y9
+	VANDPS       Y12, Y10, Y10
+	VANDPS       Y12, Y11, Y11
 	VCMPPS       $0x11, Y8, Y4, Y8
 	VCMPPS       $0x11, Y9, Y5, Y9
-	VANDPS       Y6, Y3, Y3
+	VCMPPS       $0x11, Y10, Y6, Y10
+	VCMPPS       $0x11, Y11, Y7, Y11
+	VANDPS       Y12, Y4, Y4
 	VBROADCASTSS 12(BX), Y13
-	VANDPS       Y13, Y10, Y14
-	VORPS        Y14, Y3, Y3
-	VANDPS       Y6, Y4, Y4
-	VANDPS       Y13, Y11, Y14
+	VANDPS       Y13, Y0, Y14
 	VORPS        Y14, Y4, Y4
-	VANDPS       Y6, Y5, Y5
-	VANDPS       Y13, Y12, Y6
-	VORPS        Y6, Y5, Y5
-	VSUBPS       Y3, Y10, Y3
-	VSUBPS       Y4, Y11, Y4
-	VSUBPS       Y5, Y12, Y5
-	VBLENDVPS    Y7, Y3, Y10, Y3
-	VBLENDVPS    Y8, Y4, Y11, Y4
-	VBLENDVPS    Y9, Y5, Y12, Y5
-	VANDPS       Y13, Y0, Y0
-	VANDPS       Y13, Y1, Y1
-	VANDPS       Y13, Y2, Y2
-	VXORPS       Y0, Y3, Y0
-	VXORPS       Y1, Y4, Y1
-	VXORPS       Y2, Y5, Y2
+	VANDPS       Y12, Y5, Y5
+	VANDPS       Y13, Y1, Y14
+	VORPS        Y14, Y5, Y5
+	VANDPS       Y12, Y6, Y6
+	VANDPS       Y13, Y2, Y14
+	VORPS        Y14, Y6, Y6
+	VANDPS       Y12, Y7, Y7
+	VANDPS       Y13, Y3, Y12
+	VORPS        Y12, Y7, Y7
+	VSUBPS       Y4, Y0, Y4
+	VSUBPS       Y5, Y1, Y5
+	VSUBPS       Y6, Y2, Y6
+	VSUBPS       Y7, Y3, Y7
+	VBLENDVPS    Y8, Y4, Y0, Y0
+	VBLENDVPS    Y9, Y5, Y1, Y1
+	VBLENDVPS    Y10, Y6, Y2, Y2
+	VBLENDVPS    Y11, Y7, Y3, Y3
+	VANDPS       224(R11), Y13, Y4
+	VANDPS       192(R11), Y13, Y5
+	VANDPS       160(R11), Y13, Y6
+	VANDPS       128(R11), Y13, Y7
+	VXORPS       Y4, Y0, Y0
+	VXORPS       Y5, Y1, Y1
+	VXORPS       Y6, Y2, Y2
+	VXORPS       Y7, Y3, Y3
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y3, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ CX, $+1
 	JL   done
-	MOVQ $+3, R12
+	MOVQ $+4, R12
 
 single:
 	CMPQ CX, $+8
@@ -359,7 +388,7 @@ general:
 	VMOVUPS      Y3, Y10
 	VMOVUPS      Y1, Y11
 	JE           usual1
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 24(BX), Y10
 	VBLENDVPS    Y4, Y1, Y10, Y11
 	VBLENDVPS    Y4, Y3, Y6, Y12
@@ -369,7 +398,7 @@ general:
 	VTESTPS      Y13, Y13
 	VMOVUPS      Y12, Y14
 	JE           usual2
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VANDPS       Y2, Y11, Y14
 	VBROADCASTSS 44(BX), Y15
 	VMOVUPS      Y4, 128(R11)
@@ -474,7 +503,7 @@ usual1:
 	VTESTPS      Y9, Y9
 	VMOVUPS      Y1, Y2
 	JE           usual4
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 28(BX), Y2
 	VBLENDVPS    Y5, Y0, Y2, Y0
 	VBLENDVPS    Y4, Y1, Y0, Y0
@@ -777,99 +806,128 @@ TEXT ·RemainderF64AVX2(SB), $352-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
-	VMOVUPD      64(DX), Y5
-	VBROADCASTSD (BX), Y6
-	VANDPD       Y6, Y0, Y7
-	VANDPD       Y6, Y1, Y8
-	VANDPD       Y6, Y2, Y9
-	VANDPD       Y6, Y3, Y3
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y6, Y5, Y5
-	VBROADCASTSD 8(BX), Y10
-	VMULPD       Y10, Y3, Y11
-	VMULPD       Y10, Y4, Y12
-	VMULPD       Y10, Y5, Y10
-	VCMPPD       $0x11, Y11, Y7, Y11
-	VCMPPD       $0x11, Y12, Y8, Y12
-	VCMPPD       $0x11, Y10, Y9, Y10
-	VBROADCASTSD 16(BX), Y13
-	VCMPPD       $0x11, Y13, Y3, Y14
-	VCMPPD       $0x11, Y13, Y4, Y15
-	VCMPPD       $0x11, Y13, Y5, Y13
-	VANDPD       Y14, Y11, Y11
-	VANDPD       Y15, Y12, Y12
-	VANDPD       Y13, Y10, Y10
-	VBROADCASTSD 80(BX), Y13
-	VXORPD       Y13, Y11, Y11
-	VXORPD       Y13, Y12, Y12
-	VXORPD       Y13, Y10, Y10
-	VORPD        Y10, Y12, Y10
-	VORPD        Y10, Y11, Y10
-	VTESTPS      Y10, Y10
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VMOVUPD      96(DX), Y7
+	VBROADCASTSD (BX), Y8
+	VANDPD       Y8, Y0, Y9
+	VANDPD       Y8, Y1, Y10
+	VANDPD       Y8, Y2, Y11
+	VANDPD       Y8, Y3, Y12
+	VANDPD       Y8, Y4, Y4
+	VANDPD       Y8, Y5, Y5
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y8, Y7, Y7
+	VBROADCASTSD 8(BX), Y13
+	VMULPD       Y13, Y4, Y14
+	VMULPD       Y13, Y5, Y15
+	VMULPD       Y13, Y6, Y8
+	VMULPD       Y13, Y7, Y13
+	VCMPPD       $0x11, Y14, Y9, Y14
+	VCMPPD       $0x11, Y15, Y10, Y15
+	VCMPPD       $0x11, Y8, Y11, Y8
+	VCMPPD       $0x11, Y13, Y12, Y13
+	VMOVUPS      Y3, 128(R11)
+	VBROADCASTSD 16(BX), Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPD       $0x11, Y3, Y4, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPD       $0x11, Y3, Y5, Y1
+	VMOVUPS      Y0, 224(R11)
+	VCMPPD       $0x11, Y3, Y6, Y0
+	VCMPPD       $0x11, Y3, Y7, Y3
+	VANDPD       Y2, Y14, Y2
+	VANDPD       Y1, Y15, Y1
+	VANDPD       Y0, Y8, Y0
+	VANDPD       Y3, Y13, Y3
+	VBROADCASTSD 80(BX), Y8
+	VXORPD       Y8, Y2, Y2
+	VXORPD       Y8, Y1, Y1
+	VXORPD       Y8, Y0, Y0
+	VXORPD       Y8, Y3, Y3
+	VORPD        Y1, Y2, Y1
+	VORPD        Y3, Y0, Y0
+	VORPD        Y0, Y1, Y0
+	VTESTPS      Y0, Y0
 	JNE          singles
-	VDIVPD       Y3, Y7, Y10
-	VDIVPD       Y4, Y8, Y11
-	VDIVPD       Y5, Y9, Y12
-	VROUNDPD     $0x08, Y10, Y10
-	VROUNDPD     $0x08, Y11, Y11
-	VROUNDPD     $0x08, Y12, Y12
-	VFNMADD213PD Y7, Y3, Y10
-	VFNMADD213PD Y8, Y4, Y11
-	VFNMADD213PD Y9, Y5, Y12
-	VADDPD       Y10, Y10, Y7
-	VADDPD       Y11, Y11, Y8
-	VADDPD       Y12, Y12, Y9
-	VANDPD       Y6, Y7, Y7
-	VANDPD       Y6, Y8, Y8
-	VANDPD       Y6, Y9, Y9
-	VCMPPD       $0x11, Y7, Y3, Y7
+	VDIVPD       Y4, Y9, Y0
+	VDIVPD       Y5, Y10, Y1
+	VDIVPD       Y6, Y11, Y2
+	VDIVPD       Y7, Y12, Y3
+	VROUNDPD     $0x08, Y0, Y0
+	VROUNDPD     $0x08, Y1, Y1
+	VROUNDPD     $0x08, Y2, Y2
+	VROUNDPD     $0x08, Y3, Y3
+	VFNMADD213PD Y9, Y4, Y0
+	VFNMADD213PD Y10, Y5, Y1
+	VFNMADD213PD Y11, Y6, Y2
+	VFNMADD213PD Y12, Y7, Y3
+	VADDPD       Y0, Y0, Y8
+	VADDPD       Y1, Y1, Y9
+	VADDPD       Y2, Y2, Y10
+	VADDPD       Y3, Y3, Y11
+	VBROADCASTSD (BX), Y12
+	VANDPD       Y12, Y8, Y8
+	VANDPD       Y12, Y9, Y9
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y12, Y11, Y11
 	VCMPPD       $0x11, Y8, Y4, Y8
 	VCMPPD       $0x11, Y9, Y5, Y9
-	VANDPD       Y6, Y3, Y3
+	VCMPPD       $0x11, Y10, Y6, Y10
+	VCMPPD       $0x11, Y11, Y7, Y11
+	VANDPD       Y12, Y4, Y4
 	VBROADCASTSD 24(BX), Y13
-	VANDPD       Y13, Y10, Y14
-	VORPD        Y14, Y3, Y3
-	VANDPD       Y6, Y4, Y4
-	VANDPD       Y13, Y11, Y14
+	VANDPD       Y13, Y0, Y14
 	VORPD        Y14, Y4, Y4
-	VANDPD       Y6, Y5, Y5
-	VANDPD       Y13, Y12, Y6
-	VORPD        Y6, Y5, Y5
-	VSUBPD       Y3, Y10, Y3
-	VSUBPD       Y4, Y11, Y4
-	VSUBPD       Y5, Y12, Y5
-	VBLENDVPD    Y7, Y3, Y10, Y3
-	VBLENDVPD    Y8, Y4, Y11, Y4
-	VBLENDVPD    Y9, Y5, Y12, Y5
-	VANDPD       Y13, Y0, Y0
-	VANDPD       Y13, Y1, Y1
-	VANDPD       Y13, Y2, Y2
-	VXORPD       Y0, Y3, Y0
-	VXORPD       Y1, Y4, Y1
-	VXORPD       Y2, Y5, Y2
+	VANDPD       Y12, Y5, Y5
+	VANDPD       Y13, Y1, Y14
+	VORPD        Y14, Y5, Y5
+	VANDPD       Y12, Y6, Y6
+	VANDPD       Y13, Y2, Y14
+	VORPD        Y14, Y6, Y6
+	VANDPD       Y12, Y7, Y7
+	VANDPD       Y13, Y3, Y12
+	VORPD        Y12, Y7, Y7
+	VSUBPD       Y4, Y0, Y4
+	VSUBPD       Y5, Y1, Y5
+	VSUBPD       Y6, Y2, Y6
+	VSUBPD       Y7, Y3, Y7
+	VBLENDVPD    Y8, Y4, Y0, Y0
+	VBLENDVPD    Y9, Y5, Y1, Y1
+	VBLENDVPD    Y10, Y6, Y2, Y2
+	VBLENDVPD    Y11, Y7, Y3, Y3
+	VANDPD       224(R11), Y13, Y4
+	VANDPD       192(R11), Y13, Y5
+	VANDPD       160(R11), Y13, Y6
+	VANDPD       128(R11), Y13, Y7
+	VXORPD       Y4, Y0, Y0
+	VXORPD       Y5, Y1, Y1
+	VXORPD       Y6, Y2, Y2
+	VXORPD       Y7, Y3, Y3
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	VMOVUPS      Y2, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $+96, DX
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y3, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $+128, DX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ CX, $+1
 	JL   done
-	MOVQ $+3, R12
+	MOVQ $+4, R12
 
 single:
 	CMPQ CX, $+4
@@ -898,7 +956,7 @@ general:
 	VMOVUPS      Y3, Y10
 	VMOVUPS      Y1, Y11
 	JE           usual1
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 48(BX), Y10
 	VBLENDVPD    Y4, Y1, Y10, Y11
 	VBLENDVPD    Y4, Y3, Y6, Y12
@@ -908,7 +966,7 @@ general:
 	VTESTPS      Y13, Y13
 	VMOVUPS      Y12, Y14
 	JE           usual2
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VANDPD       Y2, Y11, Y14
 	VBROADCASTSD 88(BX), Y15
 	VMOVUPS      Y4, 128(R11)
@@ -1023,7 +1081,7 @@ usual1:
 	VTESTPS      Y9, Y9
 	VMOVUPS      Y1, Y2
 	JE           usual4
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 56(BX), Y2
 	VBLENDVPD    Y5, Y0, Y2, Y0
 	VBLENDVPD    Y4, Y1, Y0, Y0

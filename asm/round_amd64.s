@@ -18,7 +18,6 @@ blocks:
 	JL           singles
 	VBROADCASTSS (BX), Z31
 	VBROADCASTSS 4(BX), Z30
-	VBROADCASTSS 8(BX), Z29
 
 block:
 	VMOVUPS     (SI), Z0
@@ -41,14 +40,11 @@ block:
 	VRNDSCALEPS $0x0b, Z1, Z1
 	VRNDSCALEPS $0x0b, Z2, Z2
 	VRNDSCALEPS $0x0b, Z3, Z3
-	VCMPPS      $0x03, Z0, Z0, K1
-	VCMPPS      $0x03, Z1, Z1, K2
-	VCMPPS      $0x03, Z2, Z2, K3
-	VCMPPS      $0x03, Z3, Z3, K4
-	VBLENDMPS   Z29, Z0, K1, Z0
-	VBLENDMPS   Z29, Z1, K2, Z1
-	VBLENDMPS   Z29, Z2, K3, Z2
-	VBLENDMPS   Z29, Z3, K4, Z3
+	VCMPPS      $0x03, Z1, Z0, K1
+	VCMPPS      $0x03, Z3, Z2, K2
+	KORW        K1, K2, K1
+	KORTESTW    K1, K1
+	JNE         singles
 	VMOVUPS     Z0, (DI)
 	VMOVUPS     Z1, 64(DI)
 	VMOVUPS     Z2, 128(DI)
@@ -63,34 +59,40 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 12(BX), Z31
+	VBROADCASTSS 8(BX), Z31
 	VBROADCASTSS (BX), Z30
 	VBROADCASTSS 4(BX), Z29
-	VBROADCASTSS 8(BX), Z28
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS     Z31, Z0
-	VMOVUPS     (SI), K7, Z0
-	VMOVUPS     Z30, Z1
-	VPTERNLOGD  $0xf8, Z29, Z0, Z1
-	VADDPS      Z1, Z0, Z0
-	VRNDSCALEPS $0x0b, Z0, Z0
-	VCMPPS      $0x03, Z0, Z0, K1
-	VBLENDMPS   Z28, Z0, K1, Z0
-	VMOVUPS     Z0, K7, (DI)
-	ADDQ        $+64, DI
-	ADDQ        $+64, SI
-	ADDQ        $-16, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z30, Z1
+	VPTERNLOGD     $0xf8, Z29, Z0, Z1
+	VADDPS         Z1, Z0, Z0
+	VRNDSCALEPS    $0x0b, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 12(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -117,46 +119,42 @@ blocks:
 	JL           singles
 	VBROADCASTSS 4(BX), Y15
 	VBROADCASTSS (BX), Y14
-	VBROADCASTSS 8(BX), Y13
 
 block:
-	VMOVUPS   (SI), Y0
-	VMOVUPS   32(SI), Y1
-	VMOVUPS   64(SI), Y2
-	VMOVUPS   96(SI), Y3
-	VANDPS    Y15, Y0, Y4
-	VORPS     Y4, Y14, Y4
-	VANDPS    Y15, Y1, Y5
-	VORPS     Y5, Y14, Y5
-	VANDPS    Y15, Y2, Y6
-	VORPS     Y6, Y14, Y6
-	VANDPS    Y15, Y3, Y7
-	VORPS     Y7, Y14, Y7
-	VADDPS    Y4, Y0, Y0
-	VADDPS    Y5, Y1, Y1
-	VADDPS    Y6, Y2, Y2
-	VADDPS    Y7, Y3, Y3
-	VROUNDPS  $0x0b, Y0, Y0
-	VROUNDPS  $0x0b, Y1, Y1
-	VROUNDPS  $0x0b, Y2, Y2
-	VROUNDPS  $0x0b, Y3, Y3
-	VCMPPS    $0x03, Y0, Y0, Y4
-	VCMPPS    $0x03, Y1, Y1, Y5
-	VCMPPS    $0x03, Y2, Y2, Y6
-	VCMPPS    $0x03, Y3, Y3, Y7
-	VBLENDVPS Y4, Y13, Y0, Y0
-	VBLENDVPS Y5, Y13, Y1, Y1
-	VBLENDVPS Y6, Y13, Y2, Y2
-	VBLENDVPS Y7, Y13, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPS  (SI), Y0
+	VMOVUPS  32(SI), Y1
+	VMOVUPS  64(SI), Y2
+	VMOVUPS  96(SI), Y3
+	VANDPS   Y15, Y0, Y4
+	VORPS    Y4, Y14, Y4
+	VANDPS   Y15, Y1, Y5
+	VORPS    Y5, Y14, Y5
+	VANDPS   Y15, Y2, Y6
+	VORPS    Y6, Y14, Y6
+	VANDPS   Y15, Y3, Y7
+	VORPS    Y7, Y14, Y7
+	VADDPS   Y4, Y0, Y0
+	VADDPS   Y5, Y1, Y1
+	VADDPS   Y6, Y2, Y2
+	VADDPS   Y7, Y3, Y3
+	VROUNDPS $0x0b, Y0, Y0
+	VROUNDPS $0x0b, Y1, Y1
+	VROUNDPS $0x0b, Y2, Y2
+	VROUNDPS $0x0b, Y3, Y3
+	VCMPPS   $0x03, Y1, Y0, Y4
+	VCMPPS   $0x03, Y3, Y2, Y5
+	VORPS    Y5, Y4, Y4
+	VTESTPS  Y4, Y4
+	JNE      singles
+	VMOVUPS  Y0, (DI)
+	VMOVUPS  Y1, 32(DI)
+	VMOVUPS  Y2, 64(DI)
+	VMOVUPS  Y3, 96(DI)
+	ADDQ     $+128, DI
+	ADDQ     $+128, SI
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
@@ -164,7 +162,7 @@ singles:
 	MOVQ         $+4, R12
 	VBROADCASTSS 4(BX), Y15
 	VBROADCASTSS (BX), Y14
-	VBROADCASTSS 8(BX), Y13
+	VBROADCASTSS 12(BX), Y13
 
 single:
 	CMPQ CX, $+8
@@ -177,30 +175,37 @@ general:
 	VADDPS    Y1, Y0, Y0
 	VROUNDPS  $0x0b, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y13, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 12(BX), Y0
+	VBROADCASTSS 8(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -211,19 +216,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
 DATA RoundF32<>+0(SB)/8, $0x800000003effffff
-DATA RoundF32<>+8(SB)/8, $0x3f4000007fc00000
+DATA RoundF32<>+8(SB)/8, $0x7fc000003f400000
 GLOBL RoundF32<>(SB), RODATA|NOPTR, $32
 
 // func RoundF64AVX512(dst *float64, x *float64, count int)
@@ -240,7 +245,6 @@ blocks:
 	JL           singles
 	VBROADCASTSD (BX), Z31
 	VBROADCASTSD 8(BX), Z30
-	VBROADCASTSD 16(BX), Z29
 
 block:
 	VMOVUPD     (SI), Z0
@@ -263,14 +267,11 @@ block:
 	VRNDSCALEPD $0x0b, Z1, Z1
 	VRNDSCALEPD $0x0b, Z2, Z2
 	VRNDSCALEPD $0x0b, Z3, Z3
-	VCMPPD      $0x03, Z0, Z0, K1
-	VCMPPD      $0x03, Z1, Z1, K2
-	VCMPPD      $0x03, Z2, Z2, K3
-	VCMPPD      $0x03, Z3, Z3, K4
-	VBLENDMPD   Z29, Z0, K1, Z0
-	VBLENDMPD   Z29, Z1, K2, Z1
-	VBLENDMPD   Z29, Z2, K3, Z2
-	VBLENDMPD   Z29, Z3, K4, Z3
+	VCMPPD      $0x03, Z1, Z0, K1
+	VCMPPD      $0x03, Z3, Z2, K2
+	KORW        K1, K2, K1
+	KORTESTW    K1, K1
+	JNE         singles
 	VMOVUPD     Z0, (DI)
 	VMOVUPD     Z1, 64(DI)
 	VMOVUPD     Z2, 128(DI)
@@ -285,34 +286,40 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 24(BX), Z31
+	VBROADCASTSD 16(BX), Z31
 	VBROADCASTSD (BX), Z30
 	VBROADCASTSD 8(BX), Z29
-	VBROADCASTSD 16(BX), Z28
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS     Z31, Z0
-	VMOVUPD     (SI), K7, Z0
-	VMOVUPS     Z30, Z1
-	VPTERNLOGQ  $0xf8, Z29, Z0, Z1
-	VADDPD      Z1, Z0, Z0
-	VRNDSCALEPD $0x0b, Z0, Z0
-	VCMPPD      $0x03, Z0, Z0, K1
-	VBLENDMPD   Z28, Z0, K1, Z0
-	VMOVUPD     Z0, K7, (DI)
-	ADDQ        $+64, DI
-	ADDQ        $+64, SI
-	ADDQ        $-8, CX
-	CMPQ        CX, $+1
-	JL          finish
-	ADDQ        $-1, R12
-	CMPQ        R12, $+0
-	JGE         single
-	JMP         blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z30, Z1
+	VPTERNLOGQ     $0xf8, Z29, Z0, Z1
+	VADDPD         Z1, Z0, Z0
+	VRNDSCALEPD    $0x0b, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 24(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -339,46 +346,42 @@ blocks:
 	JL           singles
 	VBROADCASTSD 8(BX), Y15
 	VBROADCASTSD (BX), Y14
-	VBROADCASTSD 16(BX), Y13
 
 block:
-	VMOVUPD   (SI), Y0
-	VMOVUPD   32(SI), Y1
-	VMOVUPD   64(SI), Y2
-	VMOVUPD   96(SI), Y3
-	VANDPD    Y15, Y0, Y4
-	VORPD     Y4, Y14, Y4
-	VANDPD    Y15, Y1, Y5
-	VORPD     Y5, Y14, Y5
-	VANDPD    Y15, Y2, Y6
-	VORPD     Y6, Y14, Y6
-	VANDPD    Y15, Y3, Y7
-	VORPD     Y7, Y14, Y7
-	VADDPD    Y4, Y0, Y0
-	VADDPD    Y5, Y1, Y1
-	VADDPD    Y6, Y2, Y2
-	VADDPD    Y7, Y3, Y3
-	VROUNDPD  $0x0b, Y0, Y0
-	VROUNDPD  $0x0b, Y1, Y1
-	VROUNDPD  $0x0b, Y2, Y2
-	VROUNDPD  $0x0b, Y3, Y3
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VCMPPD    $0x03, Y1, Y1, Y5
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VBLENDVPD Y4, Y13, Y0, Y0
-	VBLENDVPD Y5, Y13, Y1, Y1
-	VBLENDVPD Y6, Y13, Y2, Y2
-	VBLENDVPD Y7, Y13, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $-16, CX
-	CMPQ      CX, $+16
-	JGE       block
+	VMOVUPD  (SI), Y0
+	VMOVUPD  32(SI), Y1
+	VMOVUPD  64(SI), Y2
+	VMOVUPD  96(SI), Y3
+	VANDPD   Y15, Y0, Y4
+	VORPD    Y4, Y14, Y4
+	VANDPD   Y15, Y1, Y5
+	VORPD    Y5, Y14, Y5
+	VANDPD   Y15, Y2, Y6
+	VORPD    Y6, Y14, Y6
+	VANDPD   Y15, Y3, Y7
+	VORPD    Y7, Y14, Y7
+	VADDPD   Y4, Y0, Y0
+	VADDPD   Y5, Y1, Y1
+	VADDPD   Y6, Y2, Y2
+	VADDPD   Y7, Y3, Y3
+	VROUNDPD $0x0b, Y0, Y0
+	VROUNDPD $0x0b, Y1, Y1
+	VROUNDPD $0x0b, Y2, Y2
+	VROUNDPD $0x0b, Y3, Y3
+	VCMPPD   $0x03, Y1, Y0, Y4
+	VCMPPD   $0x03, Y3, Y2, Y5
+	VORPD    Y5, Y4, Y4
+	VTESTPS  Y4, Y4
+	JNE      singles
+	VMOVUPS  Y0, (DI)
+	VMOVUPS  Y1, 32(DI)
+	VMOVUPS  Y2, 64(DI)
+	VMOVUPS  Y3, 96(DI)
+	ADDQ     $+128, DI
+	ADDQ     $+128, SI
+	ADDQ     $-16, CX
+	CMPQ     CX, $+16
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
@@ -386,7 +389,7 @@ singles:
 	MOVQ         $+4, R12
 	VBROADCASTSD 8(BX), Y15
 	VBROADCASTSD (BX), Y14
-	VBROADCASTSD 16(BX), Y13
+	VBROADCASTSD 24(BX), Y13
 
 single:
 	CMPQ CX, $+4
@@ -399,30 +402,37 @@ general:
 	VADDPD    Y1, Y0, Y0
 	VROUNDPD  $0x0b, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y13, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 24(BX), Y0
+	VBROADCASTSD 16(BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -433,12 +443,12 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
@@ -446,6 +456,6 @@ done:
 
 DATA RoundF64<>+0(SB)/8, $0x3fdfffffffffffff
 DATA RoundF64<>+8(SB)/8, $0x8000000000000000
-DATA RoundF64<>+16(SB)/8, $0x7ff8000000000000
-DATA RoundF64<>+24(SB)/8, $0x3fe8000000000000
+DATA RoundF64<>+16(SB)/8, $0x3fe8000000000000
+DATA RoundF64<>+24(SB)/8, $0x7ff8000000000000
 GLOBL RoundF64<>(SB), RODATA|NOPTR, $32

@@ -14,64 +14,66 @@ TEXT ·SqrtRoundedF32ToNearestEvenAVX512(SB), $0-24
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   192(SI), Z3
-	VSQRTPS   Z0, Z0
-	VSQRTPS   Z1, Z1
-	VSQRTPS   Z2, Z2
-	VSQRTPS   Z3, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z31, Z0, K1, Z0
-	VBLENDMPS Z31, Z1, K2, Z1
-	VBLENDMPS Z31, Z2, K3, Z2
-	VBLENDMPS Z31, Z3, K4, Z3
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	VMOVUPS   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $-64, CX
-	CMPQ      CX, $+64
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VSQRTPS  Z0, Z0
+	VSQRTPS  Z1, Z1
+	VSQRTPS  Z2, Z2
+	VSQRTPS  Z3, Z3
+	VCMPPS   $0x03, Z1, Z0, K1
+	VCMPPS   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VSQRTPS   Z0, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z30, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VSQRTPS        Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -94,42 +96,38 @@ TEXT ·SqrtRoundedF32ToNearestEvenAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS (BX), Y15
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Y0
-	VMOVUPS   32(SI), Y1
-	VMOVUPS   64(SI), Y2
-	VMOVUPS   96(SI), Y3
-	VSQRTPS   Y0, Y0
-	VSQRTPS   Y1, Y1
-	VSQRTPS   Y2, Y2
-	VSQRTPS   Y3, Y3
-	VCMPPS    $0x03, Y0, Y0, Y4
-	VCMPPS    $0x03, Y1, Y1, Y5
-	VCMPPS    $0x03, Y2, Y2, Y6
-	VCMPPS    $0x03, Y3, Y3, Y7
-	VBLENDVPS Y4, Y15, Y0, Y0
-	VBLENDVPS Y5, Y15, Y1, Y1
-	VBLENDVPS Y6, Y15, Y2, Y2
-	VBLENDVPS Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VSQRTPS Y0, Y0
+	VSQRTPS Y1, Y1
+	VSQRTPS Y2, Y2
+	VSQRTPS Y3, Y3
+	VCMPPS  $0x03, Y1, Y0, Y4
+	VCMPPS  $0x03, Y3, Y2, Y5
+	VORPS   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $-32, CX
+	CMPQ    CX, $+32
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 4(BX), Y15
 
 single:
 	CMPQ CX, $+8
@@ -139,30 +137,37 @@ general:
 	VMOVUPS   (SI), Y0
 	VSQRTPS   Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -173,18 +178,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SqrtRoundedF32ToNearestEven<>+0(SB)/8, $0x3f4000007fc00000
+DATA SqrtRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000003f400000
 GLOBL SqrtRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func SqrtRoundedF32ToZeroAVX512(dst *float32, x *float32, count int)
@@ -197,9 +202,8 @@ TEXT ·SqrtRoundedF32ToZeroAVX512(SB), $0-24
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS        (SI), Z0
@@ -210,14 +214,11 @@ block:
 	VSQRTPS.RZ_SAE Z1, Z1
 	VSQRTPS.RZ_SAE Z2, Z2
 	VSQRTPS.RZ_SAE Z3, Z3
-	VCMPPS         $0x03, Z0, Z0, K1
-	VCMPPS         $0x03, Z1, Z1, K2
-	VCMPPS         $0x03, Z2, Z2, K3
-	VCMPPS         $0x03, Z3, Z3, K4
-	VBLENDMPS      Z31, Z0, K1, Z0
-	VBLENDMPS      Z31, Z1, K2, Z1
-	VBLENDMPS      Z31, Z2, K3, Z2
-	VBLENDMPS      Z31, Z3, K4, Z3
+	VCMPPS         $0x03, Z1, Z0, K1
+	VCMPPS         $0x03, Z3, Z2, K2
+	KORW           K1, K2, K1
+	KORTESTW       K1, K1
+	JNE            singles
 	VMOVUPS        Z0, (DI)
 	VMOVUPS        Z1, 64(DI)
 	VMOVUPS        Z2, 128(DI)
@@ -232,8 +233,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
@@ -244,17 +244,24 @@ general:
 	VMOVUPS        (SI), K7, Z0
 	VSQRTPS.RZ_SAE Z0, Z0
 	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS      Z30, Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -335,15 +342,11 @@ block:
 	VBLENDVPS    Y10, Y2, Y5, Y2
 	VBLENDVPS    Y11, Y3, Y6, Y3
 	VBLENDVPS    Y8, Y0, Y7, Y0
-	VCMPPS       $0x03, Y1, Y1, Y4
-	VCMPPS       $0x03, Y2, Y2, Y5
-	VCMPPS       $0x03, Y3, Y3, Y6
-	VCMPPS       $0x03, Y0, Y0, Y7
-	VBROADCASTSS (BX), Y8
-	VBLENDVPS    Y4, Y8, Y1, Y1
-	VBLENDVPS    Y5, Y8, Y2, Y2
-	VBLENDVPS    Y6, Y8, Y3, Y3
-	VBLENDVPS    Y7, Y8, Y0, Y0
+	VCMPPS       $0x03, Y2, Y1, Y4
+	VCMPPS       $0x03, Y0, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      Y3, 64(DI)
@@ -364,7 +367,7 @@ singles:
 	VBROADCASTSS 20(BX), Y12
 	VBROADCASTSS 24(BX), Y11
 	VBROADCASTSS 28(BX), Y10
-	VBROADCASTSS (BX), Y9
+	VBROADCASTSS 4(BX), Y9
 
 single:
 	CMPQ CX, $+8
@@ -384,30 +387,37 @@ general:
 	VCMPPS       $0x11, Y10, Y3, Y2
 	VBLENDVPS    Y2, Y0, Y1, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y9, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -418,18 +428,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SqrtRoundedF32ToZero<>+0(SB)/8, $0x3f4000007fc00000
+DATA SqrtRoundedF32ToZero<>+0(SB)/8, $0x7fc000003f400000
 DATA SqrtRoundedF32ToZero<>+8(SB)/8, $0x188000007fffffff
 DATA SqrtRoundedF32ToZero<>+16(SB)/8, $0x3f8000004c000000
 DATA SqrtRoundedF32ToZero<>+24(SB)/8, $0x0000000000000001
@@ -445,9 +455,8 @@ TEXT ·SqrtRoundedF32ToNegativeInfAVX512(SB), $0-24
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS        (SI), Z0
@@ -458,14 +467,11 @@ block:
 	VSQRTPS.RD_SAE Z1, Z1
 	VSQRTPS.RD_SAE Z2, Z2
 	VSQRTPS.RD_SAE Z3, Z3
-	VCMPPS         $0x03, Z0, Z0, K1
-	VCMPPS         $0x03, Z1, Z1, K2
-	VCMPPS         $0x03, Z2, Z2, K3
-	VCMPPS         $0x03, Z3, Z3, K4
-	VBLENDMPS      Z31, Z0, K1, Z0
-	VBLENDMPS      Z31, Z1, K2, Z1
-	VBLENDMPS      Z31, Z2, K3, Z2
-	VBLENDMPS      Z31, Z3, K4, Z3
+	VCMPPS         $0x03, Z1, Z0, K1
+	VCMPPS         $0x03, Z3, Z2, K2
+	KORW           K1, K2, K1
+	KORTESTW       K1, K1
+	JNE            singles
 	VMOVUPS        Z0, (DI)
 	VMOVUPS        Z1, 64(DI)
 	VMOVUPS        Z2, 128(DI)
@@ -480,8 +486,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
@@ -492,17 +497,24 @@ general:
 	VMOVUPS        (SI), K7, Z0
 	VSQRTPS.RD_SAE Z0, Z0
 	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS      Z30, Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -516,7 +528,7 @@ done:
 	RET
 
 // func SqrtRoundedF32ToNegativeInfAVX2(dst *float32, x *float32, count int)
-TEXT ·SqrtRoundedF32ToNegativeInfAVX2(SB), $128-24
+TEXT ·SqrtRoundedF32ToNegativeInfAVX2(SB), $288-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -525,94 +537,124 @@ TEXT ·SqrtRoundedF32ToNegativeInfAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VSQRTPS      Y0, Y3
-	VSQRTPS      Y1, Y4
-	VSQRTPS      Y2, Y5
-	VBROADCASTSS 8(BX), Y6
-	VANDPS       Y6, Y0, Y7
-	VANDPS       Y6, Y1, Y8
-	VANDPS       Y6, Y2, Y6
-	VBROADCASTSS 12(BX), Y9
-	VCMPPS       $0x11, Y9, Y7, Y7
-	VCMPPS       $0x11, Y9, Y8, Y8
-	VCMPPS       $0x11, Y9, Y6, Y6
-	VBROADCASTSS 16(BX), Y9
-	VBROADCASTSS 20(BX), Y10
-	VBLENDVPS    Y7, Y9, Y10, Y7
-	VBLENDVPS    Y8, Y9, Y10, Y8
-	VBLENDVPS    Y6, Y9, Y10, Y6
-	VMULPS       Y7, Y3, Y9
-	VMULPS       Y8, Y4, Y10
-	VMULPS       Y6, Y5, Y11
-	VMULPS       Y7, Y7, Y7
+	VMOVUPS      96(SI), Y3
+	VSQRTPS      Y0, Y4
+	VSQRTPS      Y1, Y5
+	VSQRTPS      Y2, Y6
+	VSQRTPS      Y3, Y7
+	VBROADCASTSS 8(BX), Y8
+	VANDPS       Y8, Y0, Y9
+	VANDPS       Y8, Y1, Y10
+	VANDPS       Y8, Y2, Y11
+	VANDPS       Y8, Y3, Y8
+	VBROADCASTSS 12(BX), Y12
+	VCMPPS       $0x11, Y12, Y9, Y9
+	VCMPPS       $0x11, Y12, Y10, Y10
+	VCMPPS       $0x11, Y12, Y11, Y11
+	VCMPPS       $0x11, Y12, Y8, Y8
+	VBROADCASTSS 16(BX), Y12
+	VBROADCASTSS 20(BX), Y13
+	VBLENDVPS    Y9, Y12, Y13, Y9
+	VBLENDVPS    Y10, Y12, Y13, Y10
+	VBLENDVPS    Y11, Y12, Y13, Y11
+	VBLENDVPS    Y8, Y12, Y13, Y8
+	VMULPS       Y9, Y4, Y12
+	VMULPS       Y10, Y5, Y13
+	VMULPS       Y11, Y6, Y14
+	VMULPS       Y8, Y7, Y15
+	VMULPS       Y9, Y9, Y9
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y11, Y11, Y11
 	VMULPS       Y8, Y8, Y8
-	VMULPS       Y6, Y6, Y6
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y8, Y1, Y1
-	VMULPS       Y6, Y2, Y2
-	VFNMADD213PS Y0, Y9, Y9
-	VFNMADD213PS Y1, Y10, Y10
-	VFNMADD213PS Y2, Y11, Y11
+	VMULPS       Y9, Y0, Y0
+	VMULPS       Y10, Y1, Y1
+	VMULPS       Y11, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VFNMADD213PS Y0, Y12, Y12
+	VFNMADD213PS Y1, Y13, Y13
+	VFNMADD213PS Y2, Y14, Y14
+	VFNMADD213PS Y3, Y15, Y15
 	VBROADCASTSS 24(BX), Y0
-	VPADDD       Y0, Y3, Y1
-	VPADDD       Y0, Y4, Y2
-	VPADDD       Y0, Y5, Y6
-	VPSUBD       Y0, Y3, Y7
-	VPSUBD       Y0, Y4, Y8
-	VPSUBD       Y0, Y5, Y0
-	VBROADCASTSS 28(BX), Y12
-	VCMPPS       $0x11, Y12, Y9, Y13
-	VCMPPS       $0x11, Y12, Y10, Y14
-	VCMPPS       $0x11, Y12, Y11, Y15
-	VBLENDVPS    Y13, Y7, Y3, Y7
-	VBLENDVPS    Y14, Y8, Y4, Y8
-	VBLENDVPS    Y15, Y0, Y5, Y0
-	VCMPPS       $0x11, Y9, Y12, Y9
-	VCMPPS       $0x11, Y10, Y12, Y10
-	VCMPPS       $0x11, Y11, Y12, Y11
-	VBLENDVPS    Y9, Y1, Y3, Y1
-	VBLENDVPS    Y10, Y2, Y4, Y2
-	VBLENDVPS    Y11, Y6, Y5, Y6
-	VCMPPS       $0x03, Y3, Y3, Y9
-	VCMPPS       $0x03, Y4, Y4, Y10
-	VCMPPS       $0x03, Y5, Y5, Y11
-	VBROADCASTSS 28(BX), Y12
-	VPCMPGTD     Y3, Y12, Y13
-	VPCMPGTD     Y4, Y12, Y14
-	VPCMPGTD     Y5, Y12, Y12
-	VBLENDVPS    Y13, Y1, Y7, Y1
-	VBLENDVPS    Y14, Y2, Y8, Y2
-	VBLENDVPS    Y12, Y6, Y0, Y0
-	VBLENDVPS    Y9, Y3, Y1, Y1
-	VBLENDVPS    Y10, Y4, Y2, Y2
-	VBLENDVPS    Y11, Y5, Y0, Y0
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VCMPPS       $0x03, Y2, Y2, Y4
-	VCMPPS       $0x03, Y0, Y0, Y5
-	VBROADCASTSS (BX), Y6
-	VBLENDVPS    Y3, Y6, Y1, Y1
-	VBLENDVPS    Y4, Y6, Y2, Y2
-	VBLENDVPS    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VPADDD       Y0, Y4, Y1
+	VPADDD       Y0, Y5, Y2
+	VPADDD       Y0, Y6, Y3
+	VPADDD       Y0, Y7, Y8
+	VPSUBD       Y0, Y4, Y9
+	VPSUBD       Y0, Y5, Y10
+	VPSUBD       Y0, Y6, Y11
+	VPSUBD       Y0, Y7, Y0
+	VMOVUPS      Y8, 96(R11)
+	VBROADCASTSS 28(BX), Y8
+	VMOVUPS      Y3, 128(R11)
+	VCMPPS       $0x11, Y8, Y12, Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPS       $0x11, Y8, Y13, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPS       $0x11, Y8, Y14, Y1
+	VMOVUPS      Y14, 224(R11)
+	VCMPPS       $0x11, Y8, Y15, Y14
+	VBLENDVPS    Y3, Y9, Y4, Y3
+	VBLENDVPS    Y2, Y10, Y5, Y2
+	VBLENDVPS    Y1, Y11, Y6, Y1
+	VBLENDVPS    Y14, Y0, Y7, Y0
+	VCMPPS       $0x11, Y12, Y8, Y9
+	VCMPPS       $0x11, Y13, Y8, Y10
+	VCMPPS       $0x11, 224(R11), Y8, Y11
+	VCMPPS       $0x11, Y15, Y8, Y8
+	VBLENDVPS    Y9, 192(R11), Y4, Y9
+	VBLENDVPS    Y10, 160(R11), Y5, Y10
+	VBLENDVPS    Y11, 128(R11), Y6, Y11
+	VBLENDVPS    Y8, 96(R11), Y7, Y8
+	VCMPPS       $0x03, Y4, Y4, Y12
+	VCMPPS       $0x03, Y5, Y5, Y13
+	VCMPPS       $0x03, Y6, Y6, Y14
+	VCMPPS       $0x03, Y7, Y7, Y15
+	VMOVUPS      Y15, 96(R11)
+	VBROADCASTSS 28(BX), Y15
+	VMOVUPS      Y14, 128(R11)
+	VPCMPGTD     Y4, Y15, Y14
+	VMOVUPS      Y13, 160(R11)
+	VPCMPGTD     Y5, Y15, Y13
+	VMOVUPS      Y5, 192(R11)
+	VPCMPGTD     Y6, Y15, Y5
+	VPCMPGTD     Y7, Y15, Y15
+	VBLENDVPS    Y14, Y9, Y3, Y3
+	VBLENDVPS    Y13, Y10, Y2, Y2
+	VBLENDVPS    Y5, Y11, Y1, Y1
+	VBLENDVPS    Y15, Y8, Y0, Y0
+	VBLENDVPS    Y12, Y4, Y3, Y3
+	VMOVUPS      160(R11), Y4
+	VBLENDVPS    Y4, 192(R11), Y2, Y2
+	VMOVUPS      128(R11), Y4
+	VBLENDVPS    Y4, Y6, Y1, Y1
+	VMOVUPS      96(R11), Y4
+	VBLENDVPS    Y4, Y7, Y0, Y0
+	VCMPPS       $0x03, Y2, Y3, Y4
+	VCMPPS       $0x03, Y0, Y1, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 24(BX), Y15
 	VBROADCASTSS 28(BX), Y14
 	VBROADCASTSS 8(BX), Y13
@@ -620,7 +662,7 @@ singles:
 	VBROADCASTSS 16(BX), Y11
 	VBROADCASTSS 20(BX), Y10
 	VBROADCASTSS 28(BX), Y9
-	VBROADCASTSS (BX), Y8
+	VBROADCASTSS 4(BX), Y8
 
 single:
 	CMPQ CX, $+8
@@ -647,30 +689,37 @@ general:
 	VBLENDVPS    Y4, Y0, Y2, Y0
 	VBLENDVPS    Y3, Y1, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -681,18 +730,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SqrtRoundedF32ToNegativeInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA SqrtRoundedF32ToNegativeInf<>+0(SB)/8, $0x7fc000003f400000
 DATA SqrtRoundedF32ToNegativeInf<>+8(SB)/8, $0x188000007fffffff
 DATA SqrtRoundedF32ToNegativeInf<>+16(SB)/8, $0x3f8000004c000000
 DATA SqrtRoundedF32ToNegativeInf<>+24(SB)/8, $0x0000000000000001
@@ -708,9 +757,8 @@ TEXT ·SqrtRoundedF32ToPositiveInfAVX512(SB), $0-24
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
 	VMOVUPS        (SI), Z0
@@ -721,14 +769,11 @@ block:
 	VSQRTPS.RU_SAE Z1, Z1
 	VSQRTPS.RU_SAE Z2, Z2
 	VSQRTPS.RU_SAE Z3, Z3
-	VCMPPS         $0x03, Z0, Z0, K1
-	VCMPPS         $0x03, Z1, Z1, K2
-	VCMPPS         $0x03, Z2, Z2, K3
-	VCMPPS         $0x03, Z3, Z3, K4
-	VBLENDMPS      Z31, Z0, K1, Z0
-	VBLENDMPS      Z31, Z1, K2, Z1
-	VBLENDMPS      Z31, Z2, K3, Z2
-	VBLENDMPS      Z31, Z3, K4, Z3
+	VCMPPS         $0x03, Z1, Z0, K1
+	VCMPPS         $0x03, Z3, Z2, K2
+	KORW           K1, K2, K1
+	KORTESTW       K1, K1
+	JNE            singles
 	VMOVUPS        Z0, (DI)
 	VMOVUPS        Z1, 64(DI)
 	VMOVUPS        Z2, 128(DI)
@@ -743,8 +788,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
@@ -755,17 +799,24 @@ general:
 	VMOVUPS        (SI), K7, Z0
 	VSQRTPS.RU_SAE Z0, Z0
 	VCMPPS         $0x03, Z0, Z0, K1
-	VBLENDMPS      Z30, Z0, K1, Z0
-	VMOVUPS        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $-16, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -779,7 +830,7 @@ done:
 	RET
 
 // func SqrtRoundedF32ToPositiveInfAVX2(dst *float32, x *float32, count int)
-TEXT ·SqrtRoundedF32ToPositiveInfAVX2(SB), $128-24
+TEXT ·SqrtRoundedF32ToPositiveInfAVX2(SB), $288-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -788,94 +839,124 @@ TEXT ·SqrtRoundedF32ToPositiveInfAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+24
+	CMPQ CX, $+32
 	JL   singles
 
 block:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VSQRTPS      Y0, Y3
-	VSQRTPS      Y1, Y4
-	VSQRTPS      Y2, Y5
-	VBROADCASTSS 8(BX), Y6
-	VANDPS       Y6, Y0, Y7
-	VANDPS       Y6, Y1, Y8
-	VANDPS       Y6, Y2, Y6
-	VBROADCASTSS 12(BX), Y9
-	VCMPPS       $0x11, Y9, Y7, Y7
-	VCMPPS       $0x11, Y9, Y8, Y8
-	VCMPPS       $0x11, Y9, Y6, Y6
-	VBROADCASTSS 16(BX), Y9
-	VBROADCASTSS 20(BX), Y10
-	VBLENDVPS    Y7, Y9, Y10, Y7
-	VBLENDVPS    Y8, Y9, Y10, Y8
-	VBLENDVPS    Y6, Y9, Y10, Y6
-	VMULPS       Y7, Y3, Y9
-	VMULPS       Y8, Y4, Y10
-	VMULPS       Y6, Y5, Y11
-	VMULPS       Y7, Y7, Y7
+	VMOVUPS      96(SI), Y3
+	VSQRTPS      Y0, Y4
+	VSQRTPS      Y1, Y5
+	VSQRTPS      Y2, Y6
+	VSQRTPS      Y3, Y7
+	VBROADCASTSS 8(BX), Y8
+	VANDPS       Y8, Y0, Y9
+	VANDPS       Y8, Y1, Y10
+	VANDPS       Y8, Y2, Y11
+	VANDPS       Y8, Y3, Y8
+	VBROADCASTSS 12(BX), Y12
+	VCMPPS       $0x11, Y12, Y9, Y9
+	VCMPPS       $0x11, Y12, Y10, Y10
+	VCMPPS       $0x11, Y12, Y11, Y11
+	VCMPPS       $0x11, Y12, Y8, Y8
+	VBROADCASTSS 16(BX), Y12
+	VBROADCASTSS 20(BX), Y13
+	VBLENDVPS    Y9, Y12, Y13, Y9
+	VBLENDVPS    Y10, Y12, Y13, Y10
+	VBLENDVPS    Y11, Y12, Y13, Y11
+	VBLENDVPS    Y8, Y12, Y13, Y8
+	VMULPS       Y9, Y4, Y12
+	VMULPS       Y10, Y5, Y13
+	VMULPS       Y11, Y6, Y14
+	VMULPS       Y8, Y7, Y15
+	VMULPS       Y9, Y9, Y9
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y11, Y11, Y11
 	VMULPS       Y8, Y8, Y8
-	VMULPS       Y6, Y6, Y6
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y8, Y1, Y1
-	VMULPS       Y6, Y2, Y2
-	VFNMADD213PS Y0, Y9, Y9
-	VFNMADD213PS Y1, Y10, Y10
-	VFNMADD213PS Y2, Y11, Y11
+	VMULPS       Y9, Y0, Y0
+	VMULPS       Y10, Y1, Y1
+	VMULPS       Y11, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VFNMADD213PS Y0, Y12, Y12
+	VFNMADD213PS Y1, Y13, Y13
+	VFNMADD213PS Y2, Y14, Y14
+	VFNMADD213PS Y3, Y15, Y15
 	VBROADCASTSS 24(BX), Y0
-	VPADDD       Y0, Y3, Y1
-	VPADDD       Y0, Y4, Y2
-	VPADDD       Y0, Y5, Y6
-	VPSUBD       Y0, Y3, Y7
-	VPSUBD       Y0, Y4, Y8
-	VPSUBD       Y0, Y5, Y0
-	VBROADCASTSS 28(BX), Y12
-	VCMPPS       $0x11, Y12, Y9, Y13
-	VCMPPS       $0x11, Y12, Y10, Y14
-	VCMPPS       $0x11, Y12, Y11, Y15
-	VBLENDVPS    Y13, Y7, Y3, Y7
-	VBLENDVPS    Y14, Y8, Y4, Y8
-	VBLENDVPS    Y15, Y0, Y5, Y0
-	VCMPPS       $0x11, Y9, Y12, Y9
-	VCMPPS       $0x11, Y10, Y12, Y10
-	VCMPPS       $0x11, Y11, Y12, Y11
-	VBLENDVPS    Y9, Y1, Y3, Y1
-	VBLENDVPS    Y10, Y2, Y4, Y2
-	VBLENDVPS    Y11, Y6, Y5, Y6
-	VCMPPS       $0x03, Y3, Y3, Y9
-	VCMPPS       $0x03, Y4, Y4, Y10
-	VCMPPS       $0x03, Y5, Y5, Y11
-	VBROADCASTSS 28(BX), Y12
-	VPCMPGTD     Y3, Y12, Y13
-	VPCMPGTD     Y4, Y12, Y14
-	VPCMPGTD     Y5, Y12, Y12
-	VBLENDVPS    Y13, Y7, Y1, Y1
-	VBLENDVPS    Y14, Y8, Y2, Y2
-	VBLENDVPS    Y12, Y0, Y6, Y0
-	VBLENDVPS    Y9, Y3, Y1, Y1
-	VBLENDVPS    Y10, Y4, Y2, Y2
-	VBLENDVPS    Y11, Y5, Y0, Y0
-	VCMPPS       $0x03, Y1, Y1, Y3
-	VCMPPS       $0x03, Y2, Y2, Y4
-	VCMPPS       $0x03, Y0, Y0, Y5
-	VBROADCASTSS (BX), Y6
-	VBLENDVPS    Y3, Y6, Y1, Y1
-	VBLENDVPS    Y4, Y6, Y2, Y2
-	VBLENDVPS    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VPADDD       Y0, Y4, Y1
+	VPADDD       Y0, Y5, Y2
+	VPADDD       Y0, Y6, Y3
+	VPADDD       Y0, Y7, Y8
+	VPSUBD       Y0, Y4, Y9
+	VPSUBD       Y0, Y5, Y10
+	VPSUBD       Y0, Y6, Y11
+	VPSUBD       Y0, Y7, Y0
+	VMOVUPS      Y8, 96(R11)
+	VBROADCASTSS 28(BX), Y8
+	VMOVUPS      Y3, 128(R11)
+	VCMPPS       $0x11, Y8, Y12, Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPS       $0x11, Y8, Y13, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPS       $0x11, Y8, Y14, Y1
+	VMOVUPS      Y14, 224(R11)
+	VCMPPS       $0x11, Y8, Y15, Y14
+	VBLENDVPS    Y3, Y9, Y4, Y3
+	VBLENDVPS    Y2, Y10, Y5, Y2
+	VBLENDVPS    Y1, Y11, Y6, Y1
+	VBLENDVPS    Y14, Y0, Y7, Y0
+	VCMPPS       $0x11, Y12, Y8, Y9
+	VCMPPS       $0x11, Y13, Y8, Y10
+	VCMPPS       $0x11, 224(R11), Y8, Y11
+	VCMPPS       $0x11, Y15, Y8, Y8
+	VBLENDVPS    Y9, 192(R11), Y4, Y9
+	VBLENDVPS    Y10, 160(R11), Y5, Y10
+	VBLENDVPS    Y11, 128(R11), Y6, Y11
+	VBLENDVPS    Y8, 96(R11), Y7, Y8
+	VCMPPS       $0x03, Y4, Y4, Y12
+	VCMPPS       $0x03, Y5, Y5, Y13
+	VCMPPS       $0x03, Y6, Y6, Y14
+	VCMPPS       $0x03, Y7, Y7, Y15
+	VMOVUPS      Y15, 96(R11)
+	VBROADCASTSS 28(BX), Y15
+	VMOVUPS      Y14, 128(R11)
+	VPCMPGTD     Y4, Y15, Y14
+	VMOVUPS      Y13, 160(R11)
+	VPCMPGTD     Y5, Y15, Y13
+	VMOVUPS      Y5, 192(R11)
+	VPCMPGTD     Y6, Y15, Y5
+	VPCMPGTD     Y7, Y15, Y15
+	VBLENDVPS    Y14, Y3, Y9, Y3
+	VBLENDVPS    Y13, Y2, Y10, Y2
+	VBLENDVPS    Y5, Y1, Y11, Y1
+	VBLENDVPS    Y15, Y0, Y8, Y0
+	VBLENDVPS    Y12, Y4, Y3, Y3
+	VMOVUPS      160(R11), Y4
+	VBLENDVPS    Y4, 192(R11), Y2, Y2
+	VMOVUPS      128(R11), Y4
+	VBLENDVPS    Y4, Y6, Y1, Y1
+	VMOVUPS      96(R11), Y4
+	VBLENDVPS    Y4, Y7, Y0, Y0
+	VCMPPS       $0x03, Y2, Y3, Y4
+	VCMPPS       $0x03, Y0, Y1, Y5
+	VORPS        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $-24, CX
-	CMPQ         CX, $+24
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $-32, CX
+	CMPQ         CX, $+32
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSS 24(BX), Y15
 	VBROADCASTSS 28(BX), Y14
 	VBROADCASTSS 8(BX), Y13
@@ -883,7 +964,7 @@ singles:
 	VBROADCASTSS 16(BX), Y11
 	VBROADCASTSS 20(BX), Y10
 	VBROADCASTSS 28(BX), Y9
-	VBROADCASTSS (BX), Y8
+	VBROADCASTSS 4(BX), Y8
 
 single:
 	CMPQ CX, $+8
@@ -910,30 +991,37 @@ general:
 	VBLENDVPS    Y4, Y2, Y0, Y0
 	VBLENDVPS    Y3, Y1, Y0, Y0
 	VCMPPS       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPS    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-8, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -944,18 +1032,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SqrtRoundedF32ToPositiveInf<>+0(SB)/8, $0x3f4000007fc00000
+DATA SqrtRoundedF32ToPositiveInf<>+0(SB)/8, $0x7fc000003f400000
 DATA SqrtRoundedF32ToPositiveInf<>+8(SB)/8, $0x188000007fffffff
 DATA SqrtRoundedF32ToPositiveInf<>+16(SB)/8, $0x3f8000004c000000
 DATA SqrtRoundedF32ToPositiveInf<>+24(SB)/8, $0x0000000000000001
@@ -971,64 +1059,66 @@ TEXT ·SqrtRoundedF64ToNearestEvenAVX512(SB), $0-24
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   192(SI), Z3
-	VSQRTPD   Z0, Z0
-	VSQRTPD   Z1, Z1
-	VSQRTPD   Z2, Z2
-	VSQRTPD   Z3, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z31, Z0, K1, Z0
-	VBLENDMPD Z31, Z1, K2, Z1
-	VBLENDMPD Z31, Z2, K3, Z2
-	VBLENDMPD Z31, Z3, K4, Z3
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	VMOVUPD   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VSQRTPD  Z0, Z0
+	VSQRTPD  Z1, Z1
+	VSQRTPD  Z2, Z2
+	VSQRTPD  Z3, Z3
+	VCMPPD   $0x03, Z1, Z0, K1
+	VCMPPD   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VSQRTPD   Z0, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z30, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VSQRTPD        Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1051,42 +1141,38 @@ TEXT ·SqrtRoundedF64ToNearestEvenAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD (BX), Y15
+	CMPQ CX, $+16
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Y0
-	VMOVUPD   32(SI), Y1
-	VMOVUPD   64(SI), Y2
-	VMOVUPD   96(SI), Y3
-	VSQRTPD   Y0, Y0
-	VSQRTPD   Y1, Y1
-	VSQRTPD   Y2, Y2
-	VSQRTPD   Y3, Y3
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VCMPPD    $0x03, Y1, Y1, Y5
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VBLENDVPD Y4, Y15, Y0, Y0
-	VBLENDVPD Y5, Y15, Y1, Y1
-	VBLENDVPD Y6, Y15, Y2, Y2
-	VBLENDVPD Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $-16, CX
-	CMPQ      CX, $+16
-	JGE       block
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VSQRTPD Y0, Y0
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
+	VSQRTPD Y3, Y3
+	VCMPPD  $0x03, Y1, Y0, Y4
+	VCMPPD  $0x03, Y3, Y2, Y5
+	VORPD   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
+	VBROADCASTSD 8(BX), Y15
 
 single:
 	CMPQ CX, $+4
@@ -1096,30 +1182,37 @@ general:
 	VMOVUPD   (SI), Y0
 	VSQRTPD   Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -1130,19 +1223,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SqrtRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToNearestEven<>+8(SB)/8, $0x3fe8000000000000
+DATA SqrtRoundedF64ToNearestEven<>+0(SB)/8, $0x3fe8000000000000
+DATA SqrtRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
 GLOBL SqrtRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 // func SqrtRoundedF64ToZeroAVX512(dst *float64, x *float64, count int)
@@ -1155,9 +1248,8 @@ TEXT ·SqrtRoundedF64ToZeroAVX512(SB), $0-24
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD        (SI), Z0
@@ -1168,14 +1260,11 @@ block:
 	VSQRTPD.RZ_SAE Z1, Z1
 	VSQRTPD.RZ_SAE Z2, Z2
 	VSQRTPD.RZ_SAE Z3, Z3
-	VCMPPD         $0x03, Z0, Z0, K1
-	VCMPPD         $0x03, Z1, Z1, K2
-	VCMPPD         $0x03, Z2, Z2, K3
-	VCMPPD         $0x03, Z3, Z3, K4
-	VBLENDMPD      Z31, Z0, K1, Z0
-	VBLENDMPD      Z31, Z1, K2, Z1
-	VBLENDMPD      Z31, Z2, K3, Z2
-	VBLENDMPD      Z31, Z3, K4, Z3
+	VCMPPD         $0x03, Z1, Z0, K1
+	VCMPPD         $0x03, Z3, Z2, K2
+	KORW           K1, K2, K1
+	KORTESTW       K1, K1
+	JNE            singles
 	VMOVUPD        Z0, (DI)
 	VMOVUPD        Z1, 64(DI)
 	VMOVUPD        Z2, 128(DI)
@@ -1190,8 +1279,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
@@ -1202,17 +1290,24 @@ general:
 	VMOVUPD        (SI), K7, Z0
 	VSQRTPD.RZ_SAE Z0, Z0
 	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD      Z30, Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1293,15 +1388,11 @@ block:
 	VBLENDVPD    Y10, Y2, Y5, Y2
 	VBLENDVPD    Y11, Y3, Y6, Y3
 	VBLENDVPD    Y8, Y0, Y7, Y0
-	VCMPPD       $0x03, Y1, Y1, Y4
-	VCMPPD       $0x03, Y2, Y2, Y5
-	VCMPPD       $0x03, Y3, Y3, Y6
-	VCMPPD       $0x03, Y0, Y0, Y7
-	VBROADCASTSD (BX), Y8
-	VBLENDVPD    Y4, Y8, Y1, Y1
-	VBLENDVPD    Y5, Y8, Y2, Y2
-	VBLENDVPD    Y6, Y8, Y3, Y3
-	VBLENDVPD    Y7, Y8, Y0, Y0
+	VCMPPD       $0x03, Y2, Y1, Y4
+	VCMPPD       $0x03, Y0, Y3, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      Y3, 64(DI)
@@ -1322,7 +1413,7 @@ singles:
 	VBROADCASTSD 40(BX), Y12
 	VBROADCASTSD 48(BX), Y11
 	VBROADCASTSD 56(BX), Y10
-	VBROADCASTSD (BX), Y9
+	VBROADCASTSD 8(BX), Y9
 
 single:
 	CMPQ CX, $+4
@@ -1342,30 +1433,37 @@ general:
 	VCMPPD       $0x11, Y10, Y3, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y9, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -1376,19 +1474,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SqrtRoundedF64ToZero<>+0(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToZero<>+8(SB)/8, $0x3fe8000000000000
+DATA SqrtRoundedF64ToZero<>+0(SB)/8, $0x3fe8000000000000
+DATA SqrtRoundedF64ToZero<>+8(SB)/8, $0x7ff8000000000000
 DATA SqrtRoundedF64ToZero<>+16(SB)/8, $0x7fffffffffffffff
 DATA SqrtRoundedF64ToZero<>+24(SB)/8, $0x06b0000000000000
 DATA SqrtRoundedF64ToZero<>+32(SB)/8, $0x4350000000000000
@@ -1406,9 +1504,8 @@ TEXT ·SqrtRoundedF64ToNegativeInfAVX512(SB), $0-24
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD        (SI), Z0
@@ -1419,14 +1516,11 @@ block:
 	VSQRTPD.RD_SAE Z1, Z1
 	VSQRTPD.RD_SAE Z2, Z2
 	VSQRTPD.RD_SAE Z3, Z3
-	VCMPPD         $0x03, Z0, Z0, K1
-	VCMPPD         $0x03, Z1, Z1, K2
-	VCMPPD         $0x03, Z2, Z2, K3
-	VCMPPD         $0x03, Z3, Z3, K4
-	VBLENDMPD      Z31, Z0, K1, Z0
-	VBLENDMPD      Z31, Z1, K2, Z1
-	VBLENDMPD      Z31, Z2, K3, Z2
-	VBLENDMPD      Z31, Z3, K4, Z3
+	VCMPPD         $0x03, Z1, Z0, K1
+	VCMPPD         $0x03, Z3, Z2, K2
+	KORW           K1, K2, K1
+	KORTESTW       K1, K1
+	JNE            singles
 	VMOVUPD        Z0, (DI)
 	VMOVUPD        Z1, 64(DI)
 	VMOVUPD        Z2, 128(DI)
@@ -1441,8 +1535,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
@@ -1453,17 +1546,24 @@ general:
 	VMOVUPD        (SI), K7, Z0
 	VSQRTPD.RD_SAE Z0, Z0
 	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD      Z30, Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1477,7 +1577,7 @@ done:
 	RET
 
 // func SqrtRoundedF64ToNegativeInfAVX2(dst *float64, x *float64, count int)
-TEXT ·SqrtRoundedF64ToNegativeInfAVX2(SB), $128-24
+TEXT ·SqrtRoundedF64ToNegativeInfAVX2(SB), $288-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -1486,94 +1586,124 @@ TEXT ·SqrtRoundedF64ToNegativeInfAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VSQRTPD      Y0, Y3
-	VSQRTPD      Y1, Y4
-	VSQRTPD      Y2, Y5
-	VBROADCASTSD 16(BX), Y6
-	VANDPD       Y6, Y0, Y7
-	VANDPD       Y6, Y1, Y8
-	VANDPD       Y6, Y2, Y6
-	VBROADCASTSD 24(BX), Y9
-	VCMPPD       $0x11, Y9, Y7, Y7
-	VCMPPD       $0x11, Y9, Y8, Y8
-	VCMPPD       $0x11, Y9, Y6, Y6
-	VBROADCASTSD 32(BX), Y9
-	VBROADCASTSD 40(BX), Y10
-	VBLENDVPD    Y7, Y9, Y10, Y7
-	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y6, Y9, Y10, Y6
-	VMULPD       Y7, Y3, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y6, Y5, Y11
-	VMULPD       Y7, Y7, Y7
+	VMOVUPD      96(SI), Y3
+	VSQRTPD      Y0, Y4
+	VSQRTPD      Y1, Y5
+	VSQRTPD      Y2, Y6
+	VSQRTPD      Y3, Y7
+	VBROADCASTSD 16(BX), Y8
+	VANDPD       Y8, Y0, Y9
+	VANDPD       Y8, Y1, Y10
+	VANDPD       Y8, Y2, Y11
+	VANDPD       Y8, Y3, Y8
+	VBROADCASTSD 24(BX), Y12
+	VCMPPD       $0x11, Y12, Y9, Y9
+	VCMPPD       $0x11, Y12, Y10, Y10
+	VCMPPD       $0x11, Y12, Y11, Y11
+	VCMPPD       $0x11, Y12, Y8, Y8
+	VBROADCASTSD 32(BX), Y12
+	VBROADCASTSD 40(BX), Y13
+	VBLENDVPD    Y9, Y12, Y13, Y9
+	VBLENDVPD    Y10, Y12, Y13, Y10
+	VBLENDVPD    Y11, Y12, Y13, Y11
+	VBLENDVPD    Y8, Y12, Y13, Y8
+	VMULPD       Y9, Y4, Y12
+	VMULPD       Y10, Y5, Y13
+	VMULPD       Y11, Y6, Y14
+	VMULPD       Y8, Y7, Y15
+	VMULPD       Y9, Y9, Y9
+	VMULPD       Y10, Y10, Y10
+	VMULPD       Y11, Y11, Y11
 	VMULPD       Y8, Y8, Y8
-	VMULPD       Y6, Y6, Y6
-	VMULPD       Y7, Y0, Y0
-	VMULPD       Y8, Y1, Y1
-	VMULPD       Y6, Y2, Y2
-	VFNMADD213PD Y0, Y9, Y9
-	VFNMADD213PD Y1, Y10, Y10
-	VFNMADD213PD Y2, Y11, Y11
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y10, Y1, Y1
+	VMULPD       Y11, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VFNMADD213PD Y0, Y12, Y12
+	VFNMADD213PD Y1, Y13, Y13
+	VFNMADD213PD Y2, Y14, Y14
+	VFNMADD213PD Y3, Y15, Y15
 	VBROADCASTSD 48(BX), Y0
-	VPADDQ       Y0, Y3, Y1
-	VPADDQ       Y0, Y4, Y2
-	VPADDQ       Y0, Y5, Y6
-	VPSUBQ       Y0, Y3, Y7
-	VPSUBQ       Y0, Y4, Y8
-	VPSUBQ       Y0, Y5, Y0
-	VBROADCASTSD 56(BX), Y12
-	VCMPPD       $0x11, Y12, Y9, Y13
-	VCMPPD       $0x11, Y12, Y10, Y14
-	VCMPPD       $0x11, Y12, Y11, Y15
-	VBLENDVPD    Y13, Y7, Y3, Y7
-	VBLENDVPD    Y14, Y8, Y4, Y8
-	VBLENDVPD    Y15, Y0, Y5, Y0
-	VCMPPD       $0x11, Y9, Y12, Y9
-	VCMPPD       $0x11, Y10, Y12, Y10
-	VCMPPD       $0x11, Y11, Y12, Y11
-	VBLENDVPD    Y9, Y1, Y3, Y1
-	VBLENDVPD    Y10, Y2, Y4, Y2
-	VBLENDVPD    Y11, Y6, Y5, Y6
-	VCMPPD       $0x03, Y3, Y3, Y9
-	VCMPPD       $0x03, Y4, Y4, Y10
-	VCMPPD       $0x03, Y5, Y5, Y11
-	VBROADCASTSD 56(BX), Y12
-	VPCMPGTQ     Y3, Y12, Y13
-	VPCMPGTQ     Y4, Y12, Y14
-	VPCMPGTQ     Y5, Y12, Y12
-	VBLENDVPD    Y13, Y1, Y7, Y1
-	VBLENDVPD    Y14, Y2, Y8, Y2
-	VBLENDVPD    Y12, Y6, Y0, Y0
-	VBLENDVPD    Y9, Y3, Y1, Y1
-	VBLENDVPD    Y10, Y4, Y2, Y2
-	VBLENDVPD    Y11, Y5, Y0, Y0
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VCMPPD       $0x03, Y2, Y2, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBROADCASTSD (BX), Y6
-	VBLENDVPD    Y3, Y6, Y1, Y1
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBLENDVPD    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VPADDQ       Y0, Y4, Y1
+	VPADDQ       Y0, Y5, Y2
+	VPADDQ       Y0, Y6, Y3
+	VPADDQ       Y0, Y7, Y8
+	VPSUBQ       Y0, Y4, Y9
+	VPSUBQ       Y0, Y5, Y10
+	VPSUBQ       Y0, Y6, Y11
+	VPSUBQ       Y0, Y7, Y0
+	VMOVUPS      Y8, 96(R11)
+	VBROADCASTSD 56(BX), Y8
+	VMOVUPS      Y3, 128(R11)
+	VCMPPD       $0x11, Y8, Y12, Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPD       $0x11, Y8, Y13, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPD       $0x11, Y8, Y14, Y1
+	VMOVUPS      Y14, 224(R11)
+	VCMPPD       $0x11, Y8, Y15, Y14
+	VBLENDVPD    Y3, Y9, Y4, Y3
+	VBLENDVPD    Y2, Y10, Y5, Y2
+	VBLENDVPD    Y1, Y11, Y6, Y1
+	VBLENDVPD    Y14, Y0, Y7, Y0
+	VCMPPD       $0x11, Y12, Y8, Y9
+	VCMPPD       $0x11, Y13, Y8, Y10
+	VCMPPD       $0x11, 224(R11), Y8, Y11
+	VCMPPD       $0x11, Y15, Y8, Y8
+	VBLENDVPD    Y9, 192(R11), Y4, Y9
+	VBLENDVPD    Y10, 160(R11), Y5, Y10
+	VBLENDVPD    Y11, 128(R11), Y6, Y11
+	VBLENDVPD    Y8, 96(R11), Y7, Y8
+	VCMPPD       $0x03, Y4, Y4, Y12
+	VCMPPD       $0x03, Y5, Y5, Y13
+	VCMPPD       $0x03, Y6, Y6, Y14
+	VCMPPD       $0x03, Y7, Y7, Y15
+	VMOVUPS      Y15, 96(R11)
+	VBROADCASTSD 56(BX), Y15
+	VMOVUPS      Y14, 128(R11)
+	VPCMPGTQ     Y4, Y15, Y14
+	VMOVUPS      Y13, 160(R11)
+	VPCMPGTQ     Y5, Y15, Y13
+	VMOVUPS      Y5, 192(R11)
+	VPCMPGTQ     Y6, Y15, Y5
+	VPCMPGTQ     Y7, Y15, Y15
+	VBLENDVPD    Y14, Y9, Y3, Y3
+	VBLENDVPD    Y13, Y10, Y2, Y2
+	VBLENDVPD    Y5, Y11, Y1, Y1
+	VBLENDVPD    Y15, Y8, Y0, Y0
+	VBLENDVPD    Y12, Y4, Y3, Y3
+	VMOVUPS      160(R11), Y4
+	VBLENDVPD    Y4, 192(R11), Y2, Y2
+	VMOVUPS      128(R11), Y4
+	VBLENDVPD    Y4, Y6, Y1, Y1
+	VMOVUPS      96(R11), Y4
+	VBLENDVPD    Y4, Y7, Y0, Y0
+	VCMPPD       $0x03, Y2, Y3, Y4
+	VCMPPD       $0x03, Y0, Y1, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 48(BX), Y15
 	VBROADCASTSD 56(BX), Y14
 	VBROADCASTSD 16(BX), Y13
@@ -1581,7 +1711,7 @@ singles:
 	VBROADCASTSD 32(BX), Y11
 	VBROADCASTSD 40(BX), Y10
 	VBROADCASTSD 56(BX), Y9
-	VBROADCASTSD (BX), Y8
+	VBROADCASTSD 8(BX), Y8
 
 single:
 	CMPQ CX, $+4
@@ -1608,30 +1738,37 @@ general:
 	VBLENDVPD    Y4, Y0, Y2, Y0
 	VBLENDVPD    Y3, Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -1642,19 +1779,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SqrtRoundedF64ToNegativeInf<>+0(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+8(SB)/8, $0x3fe8000000000000
+DATA SqrtRoundedF64ToNegativeInf<>+0(SB)/8, $0x3fe8000000000000
+DATA SqrtRoundedF64ToNegativeInf<>+8(SB)/8, $0x7ff8000000000000
 DATA SqrtRoundedF64ToNegativeInf<>+16(SB)/8, $0x7fffffffffffffff
 DATA SqrtRoundedF64ToNegativeInf<>+24(SB)/8, $0x06b0000000000000
 DATA SqrtRoundedF64ToNegativeInf<>+32(SB)/8, $0x4350000000000000
@@ -1672,9 +1809,8 @@ TEXT ·SqrtRoundedF64ToPositiveInfAVX512(SB), $0-24
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
 	VMOVUPD        (SI), Z0
@@ -1685,14 +1821,11 @@ block:
 	VSQRTPD.RU_SAE Z1, Z1
 	VSQRTPD.RU_SAE Z2, Z2
 	VSQRTPD.RU_SAE Z3, Z3
-	VCMPPD         $0x03, Z0, Z0, K1
-	VCMPPD         $0x03, Z1, Z1, K2
-	VCMPPD         $0x03, Z2, Z2, K3
-	VCMPPD         $0x03, Z3, Z3, K4
-	VBLENDMPD      Z31, Z0, K1, Z0
-	VBLENDMPD      Z31, Z1, K2, Z1
-	VBLENDMPD      Z31, Z2, K3, Z2
-	VBLENDMPD      Z31, Z3, K4, Z3
+	VCMPPD         $0x03, Z1, Z0, K1
+	VCMPPD         $0x03, Z3, Z2, K2
+	KORW           K1, K2, K1
+	KORTESTW       K1, K1
+	JNE            singles
 	VMOVUPD        Z0, (DI)
 	VMOVUPD        Z1, 64(DI)
 	VMOVUPD        Z2, 128(DI)
@@ -1707,8 +1840,7 @@ singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
@@ -1719,17 +1851,24 @@ general:
 	VMOVUPD        (SI), K7, Z0
 	VSQRTPD.RU_SAE Z0, Z0
 	VCMPPD         $0x03, Z0, Z0, K1
-	VBLENDMPD      Z30, Z0, K1, Z0
-	VMOVUPD        Z0, K7, (DI)
-	ADDQ           $+64, DI
-	ADDQ           $+64, SI
-	ADDQ           $-8, CX
-	CMPQ           CX, $+1
-	JL             finish
-	ADDQ           $-1, R12
-	CMPQ           R12, $+0
-	JGE            single
-	JMP            blocks
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -1743,7 +1882,7 @@ done:
 	RET
 
 // func SqrtRoundedF64ToPositiveInfAVX2(dst *float64, x *float64, count int)
-TEXT ·SqrtRoundedF64ToPositiveInfAVX2(SB), $128-24
+TEXT ·SqrtRoundedF64ToPositiveInfAVX2(SB), $288-24
 	MOVQ dst+0(FP), DI
 	MOVQ x+8(FP), SI
 	MOVQ count+16(FP), CX
@@ -1752,94 +1891,124 @@ TEXT ·SqrtRoundedF64ToPositiveInfAVX2(SB), $128-24
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ CX, $+12
+	CMPQ CX, $+16
 	JL   singles
 
 block:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VSQRTPD      Y0, Y3
-	VSQRTPD      Y1, Y4
-	VSQRTPD      Y2, Y5
-	VBROADCASTSD 16(BX), Y6
-	VANDPD       Y6, Y0, Y7
-	VANDPD       Y6, Y1, Y8
-	VANDPD       Y6, Y2, Y6
-	VBROADCASTSD 24(BX), Y9
-	VCMPPD       $0x11, Y9, Y7, Y7
-	VCMPPD       $0x11, Y9, Y8, Y8
-	VCMPPD       $0x11, Y9, Y6, Y6
-	VBROADCASTSD 32(BX), Y9
-	VBROADCASTSD 40(BX), Y10
-	VBLENDVPD    Y7, Y9, Y10, Y7
-	VBLENDVPD    Y8, Y9, Y10, Y8
-	VBLENDVPD    Y6, Y9, Y10, Y6
-	VMULPD       Y7, Y3, Y9
-	VMULPD       Y8, Y4, Y10
-	VMULPD       Y6, Y5, Y11
-	VMULPD       Y7, Y7, Y7
+	VMOVUPD      96(SI), Y3
+	VSQRTPD      Y0, Y4
+	VSQRTPD      Y1, Y5
+	VSQRTPD      Y2, Y6
+	VSQRTPD      Y3, Y7
+	VBROADCASTSD 16(BX), Y8
+	VANDPD       Y8, Y0, Y9
+	VANDPD       Y8, Y1, Y10
+	VANDPD       Y8, Y2, Y11
+	VANDPD       Y8, Y3, Y8
+	VBROADCASTSD 24(BX), Y12
+	VCMPPD       $0x11, Y12, Y9, Y9
+	VCMPPD       $0x11, Y12, Y10, Y10
+	VCMPPD       $0x11, Y12, Y11, Y11
+	VCMPPD       $0x11, Y12, Y8, Y8
+	VBROADCASTSD 32(BX), Y12
+	VBROADCASTSD 40(BX), Y13
+	VBLENDVPD    Y9, Y12, Y13, Y9
+	VBLENDVPD    Y10, Y12, Y13, Y10
+	VBLENDVPD    Y11, Y12, Y13, Y11
+	VBLENDVPD    Y8, Y12, Y13, Y8
+	VMULPD       Y9, Y4, Y12
+	VMULPD       Y10, Y5, Y13
+	VMULPD       Y11, Y6, Y14
+	VMULPD       Y8, Y7, Y15
+	VMULPD       Y9, Y9, Y9
+	VMULPD       Y10, Y10, Y10
+	VMULPD       Y11, Y11, Y11
 	VMULPD       Y8, Y8, Y8
-	VMULPD       Y6, Y6, Y6
-	VMULPD       Y7, Y0, Y0
-	VMULPD       Y8, Y1, Y1
-	VMULPD       Y6, Y2, Y2
-	VFNMADD213PD Y0, Y9, Y9
-	VFNMADD213PD Y1, Y10, Y10
-	VFNMADD213PD Y2, Y11, Y11
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y10, Y1, Y1
+	VMULPD       Y11, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VFNMADD213PD Y0, Y12, Y12
+	VFNMADD213PD Y1, Y13, Y13
+	VFNMADD213PD Y2, Y14, Y14
+	VFNMADD213PD Y3, Y15, Y15
 	VBROADCASTSD 48(BX), Y0
-	VPADDQ       Y0, Y3, Y1
-	VPADDQ       Y0, Y4, Y2
-	VPADDQ       Y0, Y5, Y6
-	VPSUBQ       Y0, Y3, Y7
-	VPSUBQ       Y0, Y4, Y8
-	VPSUBQ       Y0, Y5, Y0
-	VBROADCASTSD 56(BX), Y12
-	VCMPPD       $0x11, Y12, Y9, Y13
-	VCMPPD       $0x11, Y12, Y10, Y14
-	VCMPPD       $0x11, Y12, Y11, Y15
-	VBLENDVPD    Y13, Y7, Y3, Y7
-	VBLENDVPD    Y14, Y8, Y4, Y8
-	VBLENDVPD    Y15, Y0, Y5, Y0
-	VCMPPD       $0x11, Y9, Y12, Y9
-	VCMPPD       $0x11, Y10, Y12, Y10
-	VCMPPD       $0x11, Y11, Y12, Y11
-	VBLENDVPD    Y9, Y1, Y3, Y1
-	VBLENDVPD    Y10, Y2, Y4, Y2
-	VBLENDVPD    Y11, Y6, Y5, Y6
-	VCMPPD       $0x03, Y3, Y3, Y9
-	VCMPPD       $0x03, Y4, Y4, Y10
-	VCMPPD       $0x03, Y5, Y5, Y11
-	VBROADCASTSD 56(BX), Y12
-	VPCMPGTQ     Y3, Y12, Y13
-	VPCMPGTQ     Y4, Y12, Y14
-	VPCMPGTQ     Y5, Y12, Y12
-	VBLENDVPD    Y13, Y7, Y1, Y1
-	VBLENDVPD    Y14, Y8, Y2, Y2
-	VBLENDVPD    Y12, Y0, Y6, Y0
-	VBLENDVPD    Y9, Y3, Y1, Y1
-	VBLENDVPD    Y10, Y4, Y2, Y2
-	VBLENDVPD    Y11, Y5, Y0, Y0
-	VCMPPD       $0x03, Y1, Y1, Y3
-	VCMPPD       $0x03, Y2, Y2, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBROADCASTSD (BX), Y6
-	VBLENDVPD    Y3, Y6, Y1, Y1
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBLENDVPD    Y5, Y6, Y0, Y0
-	VMOVUPS      Y1, (DI)
+	VPADDQ       Y0, Y4, Y1
+	VPADDQ       Y0, Y5, Y2
+	VPADDQ       Y0, Y6, Y3
+	VPADDQ       Y0, Y7, Y8
+	VPSUBQ       Y0, Y4, Y9
+	VPSUBQ       Y0, Y5, Y10
+	VPSUBQ       Y0, Y6, Y11
+	VPSUBQ       Y0, Y7, Y0
+	VMOVUPS      Y8, 96(R11)
+	VBROADCASTSD 56(BX), Y8
+	VMOVUPS      Y3, 128(R11)
+	VCMPPD       $0x11, Y8, Y12, Y3
+	VMOVUPS      Y2, 160(R11)
+	VCMPPD       $0x11, Y8, Y13, Y2
+	VMOVUPS      Y1, 192(R11)
+	VCMPPD       $0x11, Y8, Y14, Y1
+	VMOVUPS      Y14, 224(R11)
+	VCMPPD       $0x11, Y8, Y15, Y14
+	VBLENDVPD    Y3, Y9, Y4, Y3
+	VBLENDVPD    Y2, Y10, Y5, Y2
+	VBLENDVPD    Y1, Y11, Y6, Y1
+	VBLENDVPD    Y14, Y0, Y7, Y0
+	VCMPPD       $0x11, Y12, Y8, Y9
+	VCMPPD       $0x11, Y13, Y8, Y10
+	VCMPPD       $0x11, 224(R11), Y8, Y11
+	VCMPPD       $0x11, Y15, Y8, Y8
+	VBLENDVPD    Y9, 192(R11), Y4, Y9
+	VBLENDVPD    Y10, 160(R11), Y5, Y10
+	VBLENDVPD    Y11, 128(R11), Y6, Y11
+	VBLENDVPD    Y8, 96(R11), Y7, Y8
+	VCMPPD       $0x03, Y4, Y4, Y12
+	VCMPPD       $0x03, Y5, Y5, Y13
+	VCMPPD       $0x03, Y6, Y6, Y14
+	VCMPPD       $0x03, Y7, Y7, Y15
+	VMOVUPS      Y15, 96(R11)
+	VBROADCASTSD 56(BX), Y15
+	VMOVUPS      Y14, 128(R11)
+	VPCMPGTQ     Y4, Y15, Y14
+	VMOVUPS      Y13, 160(R11)
+	VPCMPGTQ     Y5, Y15, Y13
+	VMOVUPS      Y5, 192(R11)
+	VPCMPGTQ     Y6, Y15, Y5
+	VPCMPGTQ     Y7, Y15, Y15
+	VBLENDVPD    Y14, Y3, Y9, Y3
+	VBLENDVPD    Y13, Y2, Y10, Y2
+	VBLENDVPD    Y5, Y1, Y11, Y1
+	VBLENDVPD    Y15, Y0, Y8, Y0
+	VBLENDVPD    Y12, Y4, Y3, Y3
+	VMOVUPS      160(R11), Y4
+	VBLENDVPD    Y4, 192(R11), Y2, Y2
+	VMOVUPS      128(R11), Y4
+	VBLENDVPD    Y4, Y6, Y1, Y1
+	VMOVUPS      96(R11), Y4
+	VBLENDVPD    Y4, Y7, Y0, Y0
+	VCMPPD       $0x03, Y2, Y3, Y4
+	VCMPPD       $0x03, Y0, Y1, Y5
+	VORPD        Y5, Y4, Y4
+	VTESTPS      Y4, Y4
+	JNE          singles
+	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y0, 64(DI)
-	ADDQ         $+96, DI
-	ADDQ         $+96, SI
-	ADDQ         $-12, CX
-	CMPQ         CX, $+12
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+128, DI
+	ADDQ         $+128, SI
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
 	JGE          block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
-	MOVQ         $+3, R12
+	MOVQ         $+4, R12
 	VBROADCASTSD 48(BX), Y15
 	VBROADCASTSD 56(BX), Y14
 	VBROADCASTSD 16(BX), Y13
@@ -1847,7 +2016,7 @@ singles:
 	VBROADCASTSD 32(BX), Y11
 	VBROADCASTSD 40(BX), Y10
 	VBROADCASTSD 56(BX), Y9
-	VBROADCASTSD (BX), Y8
+	VBROADCASTSD 8(BX), Y8
 
 single:
 	CMPQ CX, $+4
@@ -1874,30 +2043,37 @@ general:
 	VBLENDVPD    Y4, Y2, Y0, Y0
 	VBLENDVPD    Y3, Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	VMOVUPS      Y0, Y2
+	JE           usual1
+	MOVQ         $+4, R12
 	VBLENDVPD    Y1, Y8, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, DI
-	ADDQ         $+32, SI
-	ADDQ         $-4, CX
-	CMPQ         CX, $+1
-	JL           finish
-	ADDQ         $-1, R12
-	CMPQ         R12, $+0
-	JGE          single
-	JMP          blocks
+	VMOVUPS      Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	JMP  general
@@ -1908,19 +2084,19 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SqrtRoundedF64ToPositiveInf<>+0(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+8(SB)/8, $0x3fe8000000000000
+DATA SqrtRoundedF64ToPositiveInf<>+0(SB)/8, $0x3fe8000000000000
+DATA SqrtRoundedF64ToPositiveInf<>+8(SB)/8, $0x7ff8000000000000
 DATA SqrtRoundedF64ToPositiveInf<>+16(SB)/8, $0x7fffffffffffffff
 DATA SqrtRoundedF64ToPositiveInf<>+24(SB)/8, $0x06b0000000000000
 DATA SqrtRoundedF64ToPositiveInf<>+32(SB)/8, $0x4350000000000000

@@ -13,7 +13,6 @@ TEXT ·SqrtRoundedF32ToNearestEvenNEON(SB), $64-24
 blocks:
 	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -25,12 +24,16 @@ block:
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -52,8 +55,16 @@ general:
 	FMOVQ 0(R5), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -68,14 +79,14 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -84,14 +95,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -115,7 +126,6 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -167,12 +177,16 @@ block:
 	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ee01ec4 // bif v4.16b, v22.16b, v0.16b
-	WORD $0x6ee11ec5 // bif v5.16b, v22.16b, v1.16b
-	WORD $0x6ee21ec6 // bif v6.16b, v22.16b, v2.16b
-	WORD $0x6ee31ec7 // bif v7.16b, v22.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
@@ -209,8 +223,16 @@ general:
 	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ec1 // bif v1.16b, v22.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -225,14 +247,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -241,14 +263,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -360,17 +382,20 @@ block:
 	WORD $0x6ea31de7 // bit v7.16b, v15.16b, v3.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	FMOVQ 80(R12), F8
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d05 // bif v5.16b, v8.16b, v1.16b
-	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
-	FMOVQ F8, 48(R4)
+	FMOVQ F7, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
@@ -411,8 +436,16 @@ general:
 	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
 	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -427,14 +460,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -443,14 +476,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -562,17 +595,20 @@ block:
 	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	FMOVQ 80(R12), F8
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d05 // bif v5.16b, v8.16b, v1.16b
-	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
-	FMOVQ F8, 48(R4)
+	FMOVQ F7, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-16, R0, R0
@@ -613,8 +649,16 @@ general:
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -629,14 +673,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -645,14 +689,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -679,7 +723,6 @@ TEXT ·SqrtRoundedF64ToNearestEvenNEON(SB), $64-24
 blocks:
 	CMP $8, R0
 	BLT singles
-	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -691,12 +734,16 @@ block:
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -718,8 +765,16 @@ general:
 	FMOVQ 0(R5), F0
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	VMOV V0.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -734,14 +789,14 @@ tail:
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -750,14 +805,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -781,7 +836,6 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -833,12 +887,16 @@ block:
 	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ee01ec4 // bif v4.16b, v22.16b, v0.16b
-	WORD $0x6ee11ec5 // bif v5.16b, v22.16b, v1.16b
-	WORD $0x6ee21ec6 // bif v6.16b, v22.16b, v2.16b
-	WORD $0x6ee31ec7 // bif v7.16b, v22.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
@@ -875,8 +933,16 @@ general:
 	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ec1 // bif v1.16b, v22.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -891,14 +957,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -907,14 +973,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1026,17 +1092,20 @@ block:
 	WORD $0x6ea31de7 // bit v7.16b, v15.16b, v3.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	FMOVQ 80(R12), F8
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d05 // bif v5.16b, v8.16b, v1.16b
-	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
-	FMOVQ F8, 48(R4)
+	FMOVQ F7, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
@@ -1077,8 +1146,16 @@ general:
 	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
 	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1093,14 +1170,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1109,14 +1186,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
@@ -1228,17 +1305,20 @@ block:
 	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	FMOVQ 80(R12), F8
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d05 // bif v5.16b, v8.16b, v1.16b
-	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
 	FMOVQ F6, 32(R4)
-	FMOVQ F8, 48(R4)
+	FMOVQ F7, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $-8, R0, R0
@@ -1279,8 +1359,16 @@ general:
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
 	WORD $0x6ee01ea1 // bif v1.16b, v21.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	VMOV V1.B16, V3.B16
+usual1:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1295,14 +1383,14 @@ tail:
 	FMOVQ 96(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1311,14 +1399,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 

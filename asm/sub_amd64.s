@@ -15,72 +15,74 @@ TEXT ·SubF32AVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+64
-	JL           singles
-	VBROADCASTSS (BX), Z31
+	CMPQ CX, $+64
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS   192(SI), Z3
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   128(DX), Z6
-	VMOVUPS   192(DX), Z7
-	VSUBPS    Z4, Z0, Z0
-	VSUBPS    Z5, Z1, Z1
-	VSUBPS    Z6, Z2, Z2
-	VSUBPS    Z7, Z3, Z3
-	VCMPPS    $0x03, Z0, Z0, K1
-	VCMPPS    $0x03, Z1, Z1, K2
-	VCMPPS    $0x03, Z2, Z2, K3
-	VCMPPS    $0x03, Z3, Z3, K4
-	VBLENDMPS Z31, Z0, K1, Z0
-	VBLENDMPS Z31, Z1, K2, Z1
-	VBLENDMPS Z31, Z2, K3, Z2
-	VBLENDMPS Z31, Z3, K4, Z3
-	VMOVUPS   Z0, (DI)
-	VMOVUPS   Z1, 64(DI)
-	VMOVUPS   Z2, 128(DI)
-	VMOVUPS   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $+256, DX
-	ADDQ      $-64, CX
-	CMPQ      CX, $+64
-	JGE       block
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VMOVUPS  (DX), Z4
+	VMOVUPS  64(DX), Z5
+	VMOVUPS  128(DX), Z6
+	VMOVUPS  192(DX), Z7
+	VSUBPS   Z4, Z0, Z0
+	VSUBPS   Z5, Z1, Z1
+	VSUBPS   Z6, Z2, Z2
+	VSUBPS   Z7, Z3, Z3
+	VCMPPS   $0x03, Z1, Z0, K1
+	VCMPPS   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPS  Z0, (DI)
+	VMOVUPS  Z1, 64(DI)
+	VMOVUPS  Z2, 128(DI)
+	VMOVUPS  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-64, CX
+	CMPQ     CX, $+64
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS 4(BX), Z31
-	VBROADCASTSS (BX), Z30
+	VBROADCASTSS (BX), Z31
 
 single:
 	CMPQ CX, $+16
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPS   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPS   (DX), K7, Z1
-	VSUBPS    Z1, Z0, Z0
-	VCMPPS    $0x03, Z0, Z0, K1
-	VBLENDMPS Z30, Z0, K1, Z0
-	VMOVUPS   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPS        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPS        (DX), K7, Z1
+	VSUBPS         Z1, Z0, Z0
+	VCMPPS         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPS.BCST 4(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPS Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -104,47 +106,43 @@ TEXT ·SubF32AVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSS (BX), Y15
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPS   (SI), Y0
-	VMOVUPS   32(SI), Y1
-	VMOVUPS   64(SI), Y2
-	VMOVUPS   96(SI), Y3
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VMOVUPS   64(DX), Y6
-	VMOVUPS   96(DX), Y7
-	VSUBPS    Y4, Y0, Y0
-	VSUBPS    Y5, Y1, Y1
-	VSUBPS    Y6, Y2, Y2
-	VSUBPS    Y7, Y3, Y3
-	VCMPPS    $0x03, Y0, Y0, Y4
-	VCMPPS    $0x03, Y1, Y1, Y5
-	VCMPPS    $0x03, Y2, Y2, Y6
-	VCMPPS    $0x03, Y3, Y3, Y7
-	VBLENDVPS Y4, Y15, Y0, Y0
-	VBLENDVPS Y5, Y15, Y1, Y1
-	VBLENDVPS Y6, Y15, Y2, Y2
-	VBLENDVPS Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $+128, DX
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y7
+	VSUBPS  Y4, Y0, Y0
+	VSUBPS  Y5, Y1, Y1
+	VSUBPS  Y6, Y2, Y2
+	VSUBPS  Y7, Y3, Y3
+	VCMPPS  $0x03, Y1, Y0, Y4
+	VCMPPS  $0x03, Y3, Y2, Y5
+	VORPS   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $+128, DX
+	ADDQ    $-32, CX
+	CMPQ    CX, $+32
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS 4(BX), Y15
 
 single:
 	CMPQ CX, $+8
@@ -155,35 +153,42 @@ general:
 	VMOVUPS   (DX), Y1
 	VSUBPS    Y1, Y0, Y0
 	VCMPPS    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPS Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVL (SI)(R13*4), AX
 	MOVL AX, 64(R11)(R13*4)
 	MOVL (DX)(R13*4), AX
 	MOVL AX, 96(R11)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -195,18 +200,18 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 8(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVL 32(R11)(R13*4), AX
 	MOVL AX, (DI)(R13*4)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SubF32<>+0(SB)/8, $0x3f4000007fc00000
+DATA SubF32<>+0(SB)/8, $0x7fc000003f400000
 GLOBL SubF32<>(SB), RODATA|NOPTR, $32
 
 // func SubF64AVX512(dst *float64, x *float64, y *float64, count int)
@@ -220,72 +225,74 @@ TEXT ·SubF64AVX512(SB), $0-32
 	KMOVW R13, K7
 
 blocks:
-	CMPQ         CX, $+32
-	JL           singles
-	VBROADCASTSD (BX), Z31
+	CMPQ CX, $+32
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Z0
-	VMOVUPD   64(SI), Z1
-	VMOVUPD   128(SI), Z2
-	VMOVUPD   192(SI), Z3
-	VMOVUPD   (DX), Z4
-	VMOVUPD   64(DX), Z5
-	VMOVUPD   128(DX), Z6
-	VMOVUPD   192(DX), Z7
-	VSUBPD    Z4, Z0, Z0
-	VSUBPD    Z5, Z1, Z1
-	VSUBPD    Z6, Z2, Z2
-	VSUBPD    Z7, Z3, Z3
-	VCMPPD    $0x03, Z0, Z0, K1
-	VCMPPD    $0x03, Z1, Z1, K2
-	VCMPPD    $0x03, Z2, Z2, K3
-	VCMPPD    $0x03, Z3, Z3, K4
-	VBLENDMPD Z31, Z0, K1, Z0
-	VBLENDMPD Z31, Z1, K2, Z1
-	VBLENDMPD Z31, Z2, K3, Z2
-	VBLENDMPD Z31, Z3, K4, Z3
-	VMOVUPD   Z0, (DI)
-	VMOVUPD   Z1, 64(DI)
-	VMOVUPD   Z2, 128(DI)
-	VMOVUPD   Z3, 192(DI)
-	ADDQ      $+256, DI
-	ADDQ      $+256, SI
-	ADDQ      $+256, DX
-	ADDQ      $-32, CX
-	CMPQ      CX, $+32
-	JGE       block
+	VMOVUPD  (SI), Z0
+	VMOVUPD  64(SI), Z1
+	VMOVUPD  128(SI), Z2
+	VMOVUPD  192(SI), Z3
+	VMOVUPD  (DX), Z4
+	VMOVUPD  64(DX), Z5
+	VMOVUPD  128(DX), Z6
+	VMOVUPD  192(DX), Z7
+	VSUBPD   Z4, Z0, Z0
+	VSUBPD   Z5, Z1, Z1
+	VSUBPD   Z6, Z2, Z2
+	VSUBPD   Z7, Z3, Z3
+	VCMPPD   $0x03, Z1, Z0, K1
+	VCMPPD   $0x03, Z3, Z2, K2
+	KORW     K1, K2, K1
+	KORTESTW K1, K1
+	JNE      singles
+	VMOVUPD  Z0, (DI)
+	VMOVUPD  Z1, 64(DI)
+	VMOVUPD  Z2, 128(DI)
+	VMOVUPD  Z3, 192(DI)
+	ADDQ     $+256, DI
+	ADDQ     $+256, SI
+	ADDQ     $+256, DX
+	ADDQ     $-32, CX
+	CMPQ     CX, $+32
+	JGE      block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD 8(BX), Z31
-	VBROADCASTSD (BX), Z30
+	VBROADCASTSD (BX), Z31
 
 single:
 	CMPQ CX, $+8
 	JL   tail
 
 general:
-	VMOVUPS   Z31, Z0
-	VMOVUPD   (SI), K7, Z0
-	VMOVUPS   Z31, Z1
-	VMOVUPD   (DX), K7, Z1
-	VSUBPD    Z1, Z0, Z0
-	VCMPPD    $0x03, Z0, Z0, K1
-	VBLENDMPD Z30, Z0, K1, Z0
-	VMOVUPD   Z0, K7, (DI)
-	ADDQ      $+64, DI
-	ADDQ      $+64, SI
-	ADDQ      $+64, DX
-	ADDQ      $-8, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS        Z31, Z0
+	VMOVUPD        (SI), K7, Z0
+	VMOVUPS        Z31, Z1
+	VMOVUPD        (DX), K7, Z1
+	VSUBPD         Z1, Z0, Z0
+	VCMPPD         $0x03, Z0, Z0, K1
+	KORTESTW       K1, K1
+	VMOVUPS        Z0, Z1
+	JE             usual1
+	MOVQ           $+4, R12
+	VBLENDMPD.BCST 8(BX), Z0, K1, Z0
+	VMOVUPS        Z0, Z1
+
+usual1:
+	VMOVUPD Z1, K7, (DI)
+	ADDQ    $+64, DI
+	ADDQ    $+64, SI
+	ADDQ    $+64, DX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	IMUL3Q $+1, CX, AX
@@ -309,47 +316,43 @@ TEXT ·SubF64AVX2(SB), $160-32
 	ANDQ $-32, R11
 
 blocks:
-	CMPQ         CX, $+16
-	JL           singles
-	VBROADCASTSD (BX), Y15
+	CMPQ CX, $+16
+	JL   singles
 
 block:
-	VMOVUPD   (SI), Y0
-	VMOVUPD   32(SI), Y1
-	VMOVUPD   64(SI), Y2
-	VMOVUPD   96(SI), Y3
-	VMOVUPD   (DX), Y4
-	VMOVUPD   32(DX), Y5
-	VMOVUPD   64(DX), Y6
-	VMOVUPD   96(DX), Y7
-	VSUBPD    Y4, Y0, Y0
-	VSUBPD    Y5, Y1, Y1
-	VSUBPD    Y6, Y2, Y2
-	VSUBPD    Y7, Y3, Y3
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VCMPPD    $0x03, Y1, Y1, Y5
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VBLENDVPD Y4, Y15, Y0, Y0
-	VBLENDVPD Y5, Y15, Y1, Y1
-	VBLENDVPD Y6, Y15, Y2, Y2
-	VBLENDVPD Y7, Y15, Y3, Y3
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	VMOVUPS   Y2, 64(DI)
-	VMOVUPS   Y3, 96(DI)
-	ADDQ      $+128, DI
-	ADDQ      $+128, SI
-	ADDQ      $+128, DX
-	ADDQ      $-16, CX
-	CMPQ      CX, $+16
-	JGE       block
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VMOVUPD (DX), Y4
+	VMOVUPD 32(DX), Y5
+	VMOVUPD 64(DX), Y6
+	VMOVUPD 96(DX), Y7
+	VSUBPD  Y4, Y0, Y0
+	VSUBPD  Y5, Y1, Y1
+	VSUBPD  Y6, Y2, Y2
+	VSUBPD  Y7, Y3, Y3
+	VCMPPD  $0x03, Y1, Y0, Y4
+	VCMPPD  $0x03, Y3, Y2, Y5
+	VORPD   Y5, Y4, Y4
+	VTESTPS Y4, Y4
+	JNE     singles
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	ADDQ    $+128, DI
+	ADDQ    $+128, SI
+	ADDQ    $+128, DX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     block
 
 singles:
 	CMPQ         CX, $+1
 	JL           done
 	MOVQ         $+4, R12
-	VBROADCASTSD (BX), Y15
+	VBROADCASTSD 8(BX), Y15
 
 single:
 	CMPQ CX, $+4
@@ -360,35 +363,42 @@ general:
 	VMOVUPD   (DX), Y1
 	VSUBPD    Y1, Y0, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
+	VTESTPS   Y1, Y1
+	VMOVUPS   Y0, Y2
+	JE        usual1
+	MOVQ      $+4, R12
 	VBLENDVPD Y1, Y15, Y0, Y0
-	VMOVUPS   Y0, (DI)
-	ADDQ      $+32, DI
-	ADDQ      $+32, SI
-	ADDQ      $+32, DX
-	ADDQ      $-4, CX
-	CMPQ      CX, $+1
-	JL        finish
-	ADDQ      $-1, R12
-	CMPQ      R12, $+0
-	JGE       single
-	JMP       blocks
+	VMOVUPS   Y0, Y2
+
+usual1:
+	VMOVUPS Y2, (DI)
+	ADDQ    $+32, DI
+	ADDQ    $+32, SI
+	ADDQ    $+32, DX
+	ADDQ    $-4, CX
+	CMPQ    CX, $+1
+	JL      finish
+	ADDQ    $-1, R12
+	CMPQ    R12, $+0
+	JGE     single
+	JMP     blocks
 
 tail:
 	MOVQ         DI, (R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 64(R11)
-	VBROADCASTSD 8(BX), Y0
+	VBROADCASTSD (BX), Y0
 	VMOVUPS      Y0, 96(R11)
 	LEAQ         (CX), R13
 
-copy1:
+copy2:
 	ADDQ $-1, R13
 	MOVQ (SI)(R13*8), AX
 	MOVQ AX, 64(R11)(R13*8)
 	MOVQ (DX)(R13*8), AX
 	MOVQ AX, 96(R11)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy1
+	JGE  copy2
 	LEAQ 32(R11), DI
 	LEAQ 64(R11), SI
 	LEAQ 96(R11), DX
@@ -400,17 +410,17 @@ finish:
 	MOVQ (R11), DI
 	LEAQ 4(CX), R13
 
-copy2:
+copy3:
 	ADDQ $-1, R13
 	MOVQ 32(R11)(R13*8), AX
 	MOVQ AX, (DI)(R13*8)
 	CMPQ R13, $+1
-	JGE  copy2
+	JGE  copy3
 
 done:
 	VZEROUPPER
 	RET
 
-DATA SubF64<>+0(SB)/8, $0x7ff8000000000000
-DATA SubF64<>+8(SB)/8, $0x3fe8000000000000
+DATA SubF64<>+0(SB)/8, $0x3fe8000000000000
+DATA SubF64<>+8(SB)/8, $0x7ff8000000000000
 GLOBL SubF64<>(SB), RODATA|NOPTR, $32

@@ -17,8 +17,10 @@ void repeatVectors256(void *f, uintptr_t *a, int outputs, int inputs, long bytes
 import "C"
 
 import (
+	"math"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/isa"
@@ -40,7 +42,23 @@ func For(k suite.Kernel, level isa.Level, folder string) (peers []Peer) {
 			peers = append(peers, Peer{c.name, repeater(k, level, path, c, f)})
 		}
 	}
+	if k.Function.MaxULP <= 0.5 {
+		peers = slices.DeleteFunc(peers, func(p Peer) bool { return misrounds(k, p) })
+	}
 	return peers
+}
+
+// misrounds reports whether a peer differs from a correctly rounded kernel on results of moderate size.
+func misrounds(k suite.Kernel, p Peer) bool {
+	cases := k.Hard(suite.Seeded(12), 1<<13)
+	ours, theirs := k.Run(k.Vector, cases), k.Run(func(args []suite.Slice) { p.Repeat(args, 1) }, cases)
+	for i := range cases {
+		a, b := suite.Row(ours, i)[0], suite.Row(theirs, i)[0]
+		if size := math.Abs(suite.Decode(k.T, a)); 0x1p-60 < size && size < 0x1p60 && (a == b+1 || b == a+1) {
+			return true
+		}
+	}
+	return false
 }
 
 // symbol binds each library to its own symbols first: MKL's kernels for every instruction set share their names.

@@ -62,11 +62,7 @@ func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 	}
 
 	isComplex := k.T.Parts() == 2
-	// Intel's square roots are not correctly rounded; SLEEF's plain one is the instruction.
-	approximate := name == "Sqrt" && !fast
-	if !approximate {
-		mkl(2, "HA")
-	}
+	mkl(2, "HA")
 	if fast || isComplex {
 		mkl(1, "LA")
 	}
@@ -75,7 +71,7 @@ func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 	}
 	// Only SLEEF returns two vectors as C does.
 	single := len(k.Outputs()) == 1
-	if single && !approximate {
+	if single {
 		svml("_ha", "ha")
 	}
 	sleef("", "u05", "u10", "u15")

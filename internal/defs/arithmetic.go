@@ -39,7 +39,7 @@ func init() {
 				for name := range strings.FieldsSeq(op.inputs) {
 					inputs = append(inputs, c.Float(name))
 				}
-				c.SetFloat("dst", Canonical(Rounded(op.of(inputs), c.Mode)))
+				c.SetFloat("dst", RarelyNaN(Rounded(op.of(inputs), c.Mode)))
 			},
 		}
 		if op.name == "Sqrt" {
@@ -56,7 +56,7 @@ func init() {
 
 var _ = define(Function{
 	Name: "Dim", Family: ExactFamily, Device: "fdim", Doc: "x - y where that is positive, and otherwise +0",
-	Body:   binary(func(x, y Float) Float { return Canonical(Select(LessEq(x, y), 0, Sub(x, y))) }),
+	Body:   binary(func(x, y Float) Float { return RarelyNaN(Select(LessEq(x, y), 0, Sub(x, y))) }),
 	MaxULP: 0.5, Exact: "dim(x, y)",
 	Special: []string{"Dim(+Inf, +Inf) = 0", "Dim(x, y) = NaN if either is NaN"},
 	Typical: []Range{{Lo: -10, Hi: 10}}, Hard: hardSum,

@@ -28,7 +28,7 @@ var _ = define(Function{
 
 var _ = define(Function{
 	Name: "IsNormal", Family: ExactFamily, Device: "isnormal", Doc: "whether x is finite, and neither zero nor subnormal",
-	Body:  predicate(func(x Float) Mask { return IsFinite(x).And(GreaterEq(Abs(x), x.Width.MinNormal())) }),
+	Body:  predicate(func(x Float) Mask { return notNormal(x).Not() }),
 	Exact: isNormalFormula,
 })
 
@@ -38,8 +38,10 @@ var _ = define(Function{
 	Exact: "when(" + isNormalFormula + ", 4, when(x != x, 0, when(abs(x) == inf, 1, when(x == 0, 2, 3))))",
 })
 
+func notNormal(x Float) Mask { return Outside(Abs(x), x.Width.MinNormal(), Inf) }
+
 func classify(x Float) Int {
-	a := Abs(x)
-	class := ISelect(Less(a, Inf), int(num.Normal), ISelect(IsNaN(x), int(num.NaN), int(num.Infinite)))
-	return ISelect(Less(a, x.Width.MinNormal()), ISelect(Equal(x, 0), int(num.Zero), int(num.Subnormal)), class)
+	small := ISelect(Equal(x, 0), int(num.Zero), int(num.Subnormal))
+	other := ISelect(IsFinite(x), small, ISelect(IsNaN(x), int(num.NaN), int(num.Infinite)))
+	return RareInt(notNormal(x), other, other.Const(int(num.Normal)))
 }

@@ -21,7 +21,9 @@ var _ = define(Function{
 	Name: "Ilogb", Family: ExactFamily, Device: "ilogb", Doc: "the binary exponent of x",
 	Body: func(c *Call) {
 		x := c.Float("x")
-		c.SetInt("dst", Int32, ISelect(zeroOrNotFinite(x), ISelect(Equal(x, 0), math.MinInt32, math.MaxInt32), ToInt(Exponent(x))))
+		normal := ISub(Shr(Bits(Abs(x)), x.Width.FractionBits()), x.Width.MaxExp())
+		limit := ISelect(Equal(x, 0), math.MinInt32, math.MaxInt32)
+		c.SetInt("dst", Int32, RareInt(notNormal(x), ISelect(zeroOrNotFinite(x), limit, ToInt(Exponent(x))), normal))
 	},
 	Exact:   "when(x == 0, -0x1p31, when(abs(x) < inf, exponent(x), 0x1p31-1))",
 	Special: []string{"Ilogb(±0) = -2147483648", "Ilogb(±Inf) = 2147483647", "Ilogb(NaN) = 2147483647"},

@@ -7,14 +7,14 @@ import (
 
 var _ = define(Function{
 	Name: "NextUp", Family: ExactFamily, Device: "succ", Doc: "the least value above x",
-	Body:  unary(func(x Float) Float { return Canonical(nextUp(x)) }),
+	Body:  unary(func(x Float) Float { return Rare(Beyond(x, Inf), nextAtInfinity(x, 1), above(Add(x, 0))) }),
 	Exact: "when(x == -inf, -0x1p2000, x) + 0x1p-2000", Rounds: num.ToPositiveInf,
 	Special: []string{"NextUp(+Inf) = +Inf", "NextUp(NaN) = NaN"},
 })
 
 var _ = define(Function{
 	Name: "NextDown", Family: ExactFamily, Device: "pred", Doc: "the greatest value below x",
-	Body:  unary(func(x Float) Float { return Canonical(Neg(nextUp(Neg(x)))) }),
+	Body:  unary(func(x Float) Float { return Rare(Beyond(x, Inf), nextAtInfinity(x, -1), Neg(above(Sub(0, x)))) }),
 	Exact: "when(x == inf, 0x1p2000, x) - 0x1p-2000", Rounds: num.ToNegativeInf,
 	Special: []string{"NextDown(-Inf) = -Inf", "NextDown(NaN) = NaN"},
 })
@@ -25,11 +25,11 @@ var _ = define(Function{
 	Special: []string{"Nextafter(x, y) = y for x = y", "Nextafter(0, -0) = -0", "Nextafter(x, y) = NaN if either is NaN"},
 })
 
-// Neighbouring magnitudes have neighbouring encodings.
+// above steps up from a finite x other than -0. Neighbouring magnitudes have neighbouring encodings.
+func above(x Float) Float { return FromBits(IAdd(Bits(x), Or(Sar(Bits(x), int(x.Width)-1), 1))) }
 
-func nextUp(x Float) Float {
-	stepped := ISelect(Less(x, 0), ISub(Bits(x), 1), IAdd(Bits(Abs(x)), 1))
-	return Select(Less(x, Inf), FromBits(stepped), x)
+func nextAtInfinity(x Float, direction float64) Float {
+	return Select(Equal(x, -direction*Inf), -direction*x.Width.MaxFinite(), Canonical(x))
 }
 
 func nextafter(x, y Float) Float {

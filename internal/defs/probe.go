@@ -24,7 +24,7 @@ var Probe = define(Function{
 })
 
 // ProbeCount is at least the number of operations that Probe chooses from.
-const ProbeCount = 112
+const ProbeCount = 116
 
 func probes(x, y, z Float) []Float {
 	w := x.Width
@@ -36,7 +36,9 @@ func probes(x, y, z Float) []Float {
 	results := []Float{
 		Add(x, y), Sub(x, y), Mul(x, y), Div(x, y), Sqrt(x),
 		FMA(x, y, z), FMA(Neg(x), y, z), FMA(x, y, Neg(z)), FMA(x, Neg(y), Neg(z)), FMA(x, 3, y), FMA(x, y, 3),
-		Neg(x), Abs(x), Copysign(x, y), MulSign(x, y), Min(x, y), Max(x, y), Select(less, Add(x, z), y),
+		Neg(x), Abs(x), Copysign(x, y), MulSign(x, y), Min(x, y), Max(x, y),
+		Least.Of(x, y), Greatest.Of(x, y), LeastMagnitude.Of(x, y), GreatestMagnitude.Of(x, y),
+		Select(less, Add(x, z), y),
 		Scale(x, y), n.Scale(x), Exponent(x), NormalExponent(x), Mantissa(x), ToFloat(Sar(i, int(w)-20)),
 		Select(less, x.To(other), y.To(other)).To(w), Select(Less(x.To(other), y.To(other)), x, z),
 		While([]Float{Abs(x), y, z}, func(v []Float) Mask { return Less(1, v[0]).And(Less(v[0], 1e6)) },

@@ -9,7 +9,7 @@ import (
 )
 
 func toWhole(mode num.Rounding) func(*Call) {
-	return unary(func(x Float) Float { return Canonical(Round(x, mode)) })
+	return unary(func(x Float) Float { return RarelyNaN(Round(x, mode)) })
 }
 
 var _ = define(Function{
@@ -35,7 +35,7 @@ var _ = define(Function{
 
 var _ = define(Function{
 	Name: "Round", Family: ExactFamily, Device: "round", Doc: "the nearest whole number to x, with halves going away from zero",
-	Body:  unary(func(x Float) Float { return Canonical(roundAway(x)) }),
+	Body:  unary(func(x Float) Float { return RarelyNaN(roundAway(x)) }),
 	Exact: "rint_round(x)", Hard: hardHalf,
 })
 
@@ -51,8 +51,10 @@ var _ = define(Function{
 	Body: func(c *Call) {
 		x := c.Float("x")
 		whole := Round(x, num.ToZero)
-		c.SetFloat("whole", Canonical(whole))
-		c.SetFloat("frac", Canonical(Copysign(Select(Equal(x, whole), 0, Sub(x, whole)), x)))
+		rest := Sub(x, whole)
+		parts := RareAll(IsNaN(rest), []Float{Canonical(x), atInfinity(x)}, []Float{whole, Copysign(rest, x)})
+		c.SetFloat("whole", parts[0])
+		c.SetFloat("frac", parts[1])
 	},
 	Exact: "rint_trunc(x), frac(x)", Hard: hardHalf,
 	Special: []string{"Modf(±Inf) = ±Inf, ±0", "Modf(NaN) = NaN, NaN"},
@@ -64,14 +66,18 @@ var _ = define(Function{
 		x := c.Float("x")
 		floor := Round(x, num.ToNegativeInf)
 		rest := Min(1-Pow2(-x.Width.FractionBits()-1), Sub(x, floor))
-		c.SetFloat("frac", Canonical(Select(IsInf(x).Or(Equal(x, 0)), Copysign(0, x), rest)))
-		c.SetFloat("floor", Canonical(floor))
+		parts := RareAll(IsNaN(rest), []Float{atInfinity(x), Canonical(x)}, []Float{Select(Equal(x, 0), x, rest), floor})
+		c.SetFloat("frac", parts[0])
+		c.SetFloat("floor", parts[1])
 	},
 	MaxULP: 0.5, Hard: hardHalf,
 	Exact: "when(x == 0 || abs(x) == inf, copysign(0, x), when(stored(x-rint_floor(x)) == 1, " +
 		"when(stored(1-0x1p-53) == 1, 1-0x1p-24, 1-0x1p-53), x-rint_floor(x))), rint_floor(x)",
 	Special: []string{"Fract(±0) = ±0, ±0", "Fract(±Inf) = ±0, ±Inf", "Fract(NaN) = NaN, NaN"},
 })
+
+// atInfinity returns the fractional part of an x that is not finite.
+func atInfinity(x Float) Float { return Select(IsNaN(x), NaN, Copysign(0, x)) }
 
 // roundAway adds just under a half: a whole half would carry the largest x below 1/2 up to 1.
 func roundAway(x Float) Float {

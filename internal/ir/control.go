@@ -8,6 +8,9 @@ func Rare[U Real](m Mask, unusual U, usual Float) Float {
 	return RareAll(m, []Float{{floats(unusual, usual)[0]}}, []Float{usual})[0]
 }
 
+// RareInt is [Rare] for integers.
+func RareInt(m Mask, unusual, usual Int) Int { return Bits(Rare(m, FromBits(unusual), FromBits(usual))) }
+
 // RareAll is [Rare] for several values that share their work.
 // Integers pass through it as [FromBits] of themselves.
 func RareAll(m Mask, unusual, usual []Float) []Float {

@@ -25,6 +25,8 @@ func Expand(n *Node) *Node {
 		return Select(Less(x, y), x, y).Node
 	case OpMax:
 		return Select(Greater(x, y), x, y).Node
+	case OpExtreme:
+		return extreme(Extreme(n.Imm), x, y).Node
 	case OpUnordered:
 		if x == y {
 			return Equal(x, x).Not().Node
@@ -67,6 +69,22 @@ func Expand(n *Node) *Node {
 		return ISelect(ILess(i, j), j, i).Node
 	}
 	return nil
+}
+
+// extreme uses that Min and Max give their second operand for a tie: so in both orders, both zeros.
+func extreme(e Extreme, x, y Float) Float {
+	switch e {
+	case Least:
+		return FromBits(Or(Bits(Min(x, y)), Bits(Min(y, x))))
+	case Greatest:
+		return FromBits(And(Bits(Max(x, y)), Bits(Max(y, x))))
+	}
+	// Between equal magnitudes only the sign bits differ.
+	tie, smaller := Equal(Abs(x), Abs(y)), Less(Abs(x), Abs(y))
+	if e == LeastMagnitude {
+		return Select(tie, FromBits(Or(Bits(x), Bits(y))), Select(smaller, x, y))
+	}
+	return Select(tie, FromBits(And(Bits(x), Bits(y))), Select(smaller, y, x))
 }
 
 // wholeShift is the number whose neighbours, far to both sides, are consecutive whole numbers.

@@ -56,6 +56,21 @@ func Min[A, B Real](a A, b B) Float { return floatOp(OpMin, floats(a, b)...) }
 // Max returns a if a > b, and otherwise b: so b, if either is NaN.
 func Max[A, B Real](a A, b B) Float { return floatOp(OpMax, floats(a, b)...) }
 
+// An Extreme picks one of two numbers, neither of them NaN.
+// It takes -0 for less than +0, and of two equal magnitudes the negative for the less.
+type Extreme uint8
+
+// The extremes.
+const (
+	Least Extreme = iota
+	Greatest
+	LeastMagnitude
+	GreatestMagnitude
+)
+
+// Of returns the extreme of a and b.
+func (e Extreme) Of(a, b Float) Float { return Float{Build(OpExtreme, KindFloat, int(e), floats(a, b)...)} }
+
 // Clamp limits x to [lo, hi]. NaN gives lo.
 func Clamp(x Float, lo, hi float64) Float { return Min(Max(x, lo), hi) }
 

@@ -91,3 +91,6 @@ func (m Mask) choose(a, b *Node) *Node {
 
 // Canonical replaces any NaN by the one that every function returns.
 func Canonical(x Float) Float { return Select(IsNaN(x), NaN, x) }
+
+// RarelyNaN is [Canonical] as a rare path, which is cheaper where NaN is seldom.
+func RarelyNaN(x Float) Float { return Rare(IsNaN(x), NaN, x) }

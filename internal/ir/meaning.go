@@ -95,6 +95,14 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 			return args[0]
 		}
 		return args[1]
+	case OpExtreme:
+		if byMagnitude := Extreme(n.Imm) >= LeastMagnitude; x == x && y == y {
+			less := x < y || x == y && math.Signbit(x)
+			if byMagnitude && math.Abs(x) != math.Abs(y) {
+				less = math.Abs(x) < math.Abs(y)
+			}
+			return map[bool]lane{true: args[0], false: args[1]}[less == (Extreme(n.Imm)%2 == Least)]
+		}
 	case OpNeg:
 		return lane{bits[0] ^ w.SignBit(), args[0].certainty}
 	case OpAbs:

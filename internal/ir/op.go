@@ -60,6 +60,7 @@ const (
 	OpCopysign
 	OpMin
 	OpMax
+	OpExtreme // the Extreme Imm
 	OpUnordered
 	OpDirected // the arithmetic operation Base, rounded in mode Imm
 	OpScale

@@ -17,11 +17,12 @@ func AddRoundedF32ToNearestEven(x float32, y float32) float32 {
 	v1 := float32(y)
 	v2 := v0 + v1
 	v3 := v2 == v2
-	v4 := float32(math.Float32frombits(0x7fc00000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float32frombits(0x7fc00000)
 	}
-	return v4
+	return v5
 }
 
 func AddRoundedF32ToZeroSlice(dst, x, y []float32) {
@@ -65,11 +66,12 @@ func AddRoundedF32ToZero(x float32, y float32) float32 {
 		v23 = v21
 	}
 	v24 := v23 == v23
-	v25 := float32(math.Float32frombits(0x7fc00000))
-	if v24 {
-		v25 = v23
+	v25 := !v24
+	v26 := v23
+	if v25 {
+		v26 = math.Float32frombits(0x7fc00000)
 	}
-	return v25
+	return v26
 }
 
 func AddRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -133,11 +135,12 @@ func AddRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	}
 	v34 := -v33
 	v35 := v34 == v34
-	v36 := float32(math.Float32frombits(0x7fc00000))
-	if v35 {
-		v36 = v34
+	v36 := !v35
+	v37 := v34
+	if v36 {
+		v37 = math.Float32frombits(0x7fc00000)
 	}
-	return v36
+	return v37
 }
 
 func AddRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -198,11 +201,12 @@ func AddRoundedF32ToPositiveInf(x float32, y float32) float32 {
 		v31 = v30
 	}
 	v32 := v31 == v31
-	v33 := float32(math.Float32frombits(0x7fc00000))
-	if v32 {
-		v33 = v31
+	v33 := !v32
+	v34 := v31
+	if v33 {
+		v34 = math.Float32frombits(0x7fc00000)
 	}
-	return v33
+	return v34
 }
 
 func AddRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
@@ -216,11 +220,12 @@ func AddRoundedF64ToNearestEven(x float64, y float64) float64 {
 	v1 := float64(y)
 	v2 := v0 + v1
 	v3 := v2 == v2
-	v4 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v4
+	return v5
 }
 
 func AddRoundedF64ToZeroSlice(dst, x, y []float64) {
@@ -264,11 +269,12 @@ func AddRoundedF64ToZero(x float64, y float64) float64 {
 		v23 = v21
 	}
 	v24 := v23 == v23
-	v25 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v24 {
-		v25 = v23
+	v25 := !v24
+	v26 := v23
+	if v25 {
+		v26 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v25
+	return v26
 }
 
 func AddRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -332,11 +338,12 @@ func AddRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	}
 	v34 := -v33
 	v35 := v34 == v34
-	v36 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v35 {
-		v36 = v34
+	v36 := !v35
+	v37 := v34
+	if v36 {
+		v37 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v36
+	return v37
 }
 
 func AddRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -397,9 +404,10 @@ func AddRoundedF64ToPositiveInf(x float64, y float64) float64 {
 		v31 = v30
 	}
 	v32 := v31 == v31
-	v33 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v32 {
-		v33 = v31
+	v33 := !v32
+	v34 := v31
+	if v33 {
+		v34 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v33
+	return v34
 }

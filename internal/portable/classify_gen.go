@@ -18,28 +18,32 @@ func ClassifyF32(x float32) num.Class {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < math.Float32frombits(0x7f800000)
-	v5 := v0 == v0
-	v6 := uint32(0x0)
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x7f000000
+	v5 := !v4
+	v6 := float32(6e-45)
 	if v5 {
-		v6 = 0x1
+		v7 := v0 == 0
+		v8 := uint32(0x3)
+		if v7 {
+			v8 = 0x2
+		}
+		v9 := math.Float32frombits(v2)
+		v10 := v9 < math.Float32frombits(0x7f800000)
+		v11 := v0 == v0
+		v12 := uint32(0x0)
+		if v11 {
+			v12 = 0x1
+		}
+		v13 := v12
+		if v10 {
+			v13 = v8
+		}
+		v14 := math.Float32frombits(v13)
+		v6 = v14
 	}
-	v7 := v6
-	if v4 {
-		v7 = 0x4
-	}
-	v8 := v3 < 1.1754944e-38
-	v9 := v0 == 0
-	v10 := uint32(0x3)
-	if v9 {
-		v10 = 0x2
-	}
-	v11 := v7
-	if v8 {
-		v11 = v10
-	}
-	return num.Class(v11)
+	v15 := math.Float32bits(v6)
+	return num.Class(v15)
 }
 
 func ClassifyF64Slice(dst []num.Class, x []float64) {
@@ -52,26 +56,30 @@ func ClassifyF64(x float64) num.Class {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
-	v5 := v0 == v0
-	v6 := uint64(0x0)
+	v3 := v2 - 0x10000000000000
+	v4 := v3 < 0x7fe0000000000000
+	v5 := !v4
+	v6 := float64(2e-323)
 	if v5 {
-		v6 = 0x1
+		v7 := v0 == 0
+		v8 := uint64(0x3)
+		if v7 {
+			v8 = 0x2
+		}
+		v9 := math.Float64frombits(v2)
+		v10 := v9 < math.Float64frombits(0x7ff0000000000000)
+		v11 := v0 == v0
+		v12 := uint64(0x0)
+		if v11 {
+			v12 = 0x1
+		}
+		v13 := v12
+		if v10 {
+			v13 = v8
+		}
+		v14 := math.Float64frombits(v13)
+		v6 = v14
 	}
-	v7 := v6
-	if v4 {
-		v7 = 0x4
-	}
-	v8 := v3 < 2.2250738585072014e-308
-	v9 := v0 == 0
-	v10 := uint64(0x3)
-	if v9 {
-		v10 = 0x2
-	}
-	v11 := v7
-	if v8 {
-		v11 = v10
-	}
-	return num.Class(v11)
+	v15 := math.Float64bits(v6)
+	return num.Class(v15)
 }

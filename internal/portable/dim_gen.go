@@ -22,11 +22,12 @@ func DimF32(x float32, y float32) float32 {
 		v4 = 0
 	}
 	v5 := v4 == v4
-	v6 := float32(math.Float32frombits(0x7fc00000))
-	if v5 {
-		v6 = v4
+	v6 := !v5
+	v7 := v4
+	if v6 {
+		v7 = math.Float32frombits(0x7fc00000)
 	}
-	return v6
+	return v7
 }
 
 func DimF64Slice(dst, x, y []float64) {
@@ -45,9 +46,10 @@ func DimF64(x float64, y float64) float64 {
 		v4 = 0
 	}
 	v5 := v4 == v4
-	v6 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v5 {
-		v6 = v4
+	v6 := !v5
+	v7 := v4
+	if v6 {
+		v7 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v6
+	return v7
 }

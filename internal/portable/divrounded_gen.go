@@ -17,11 +17,12 @@ func DivRoundedF32ToNearestEven(x float32, y float32) float32 {
 	v1 := float32(y)
 	v2 := float32(v0 / v1)
 	v3 := v2 == v2
-	v4 := float32(math.Float32frombits(0x7fc00000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float32frombits(0x7fc00000)
 	}
-	return v4
+	return v5
 }
 
 func DivRoundedF32ToZeroSlice(dst, x, y []float32) {
@@ -61,11 +62,12 @@ func DivRoundedF32ToZero(x float32, y float32) float32 {
 		v22 = v20
 	}
 	v23 := v22 == v22
-	v24 := float32(math.Float32frombits(0x7fc00000))
-	if v23 {
-		v24 = v22
+	v24 := !v23
+	v25 := v22
+	if v24 {
+		v25 = math.Float32frombits(0x7fc00000)
 	}
-	return v24
+	return v25
 }
 
 func DivRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -122,11 +124,12 @@ func DivRoundedF32ToNegativeInf(x float32, y float32) float32 {
 		v30 = v29
 	}
 	v31 := v30 == v30
-	v32 := float32(math.Float32frombits(0x7fc00000))
-	if v31 {
-		v32 = v30
+	v32 := !v31
+	v33 := v30
+	if v32 {
+		v33 = math.Float32frombits(0x7fc00000)
 	}
-	return v32
+	return v33
 }
 
 func DivRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -183,11 +186,12 @@ func DivRoundedF32ToPositiveInf(x float32, y float32) float32 {
 		v30 = v29
 	}
 	v31 := v30 == v30
-	v32 := float32(math.Float32frombits(0x7fc00000))
-	if v31 {
-		v32 = v30
+	v32 := !v31
+	v33 := v30
+	if v32 {
+		v33 = math.Float32frombits(0x7fc00000)
 	}
-	return v32
+	return v33
 }
 
 func DivRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
@@ -201,11 +205,12 @@ func DivRoundedF64ToNearestEven(x float64, y float64) float64 {
 	v1 := float64(y)
 	v2 := float64(v0 / v1)
 	v3 := v2 == v2
-	v4 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v4
+	return v5
 }
 
 func DivRoundedF64ToZeroSlice(dst, x, y []float64) {
@@ -245,11 +250,12 @@ func DivRoundedF64ToZero(x float64, y float64) float64 {
 		v22 = v20
 	}
 	v23 := v22 == v22
-	v24 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v23 {
-		v24 = v22
+	v24 := !v23
+	v25 := v22
+	if v24 {
+		v25 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v24
+	return v25
 }
 
 func DivRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -306,11 +312,12 @@ func DivRoundedF64ToNegativeInf(x float64, y float64) float64 {
 		v30 = v29
 	}
 	v31 := v30 == v30
-	v32 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v31 {
-		v32 = v30
+	v32 := !v31
+	v33 := v30
+	if v32 {
+		v33 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v32
+	return v33
 }
 
 func DivRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -367,9 +374,10 @@ func DivRoundedF64ToPositiveInf(x float64, y float64) float64 {
 		v30 = v29
 	}
 	v31 := v30 == v30
-	v32 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v31 {
-		v32 = v30
+	v32 := !v31
+	v33 := v30
+	if v32 {
+		v33 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v32
+	return v33
 }

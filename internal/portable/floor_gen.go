@@ -16,11 +16,12 @@ func FloorF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := v1 == v1
-	v3 := float32(math.Float32frombits(0x7fc00000))
-	if v2 {
-		v3 = v1
+	v3 := !v2
+	v4 := v1
+	if v3 {
+		v4 = math.Float32frombits(0x7fc00000)
 	}
-	return v3
+	return v4
 }
 
 func FloorF64Slice(dst, x []float64) {
@@ -33,9 +34,10 @@ func FloorF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := v1 == v1
-	v3 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v2 {
-		v3 = v1
+	v3 := !v2
+	v4 := v1
+	if v3 {
+		v4 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v3
+	return v4
 }

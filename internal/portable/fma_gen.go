@@ -18,11 +18,12 @@ func FMAF32(x float32, y float32, z float32) float32 {
 	v2 := float32(z)
 	v3 := fma32(v0, v1, v2)
 	v4 := v3 == v3
-	v5 := float32(math.Float32frombits(0x7fc00000))
-	if v4 {
-		v5 = v3
+	v5 := !v4
+	v6 := v3
+	if v5 {
+		v6 = math.Float32frombits(0x7fc00000)
 	}
-	return v5
+	return v6
 }
 
 func FMAF64Slice(dst, x, y, z []float64) {
@@ -37,9 +38,10 @@ func FMAF64(x float64, y float64, z float64) float64 {
 	v2 := float64(z)
 	v3 := fma64(v0, v1, v2)
 	v4 := v3 == v3
-	v5 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v4 {
-		v5 = v3
+	v5 := !v4
+	v6 := v3
+	if v5 {
+		v6 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v5
+	return v6
 }

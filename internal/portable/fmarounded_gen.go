@@ -18,11 +18,12 @@ func FMARoundedF32ToNearestEven(x float32, y float32, z float32) float32 {
 	v2 := float32(z)
 	v3 := fma32(v0, v1, v2)
 	v4 := v3 == v3
-	v5 := float32(math.Float32frombits(0x7fc00000))
-	if v4 {
-		v5 = v3
+	v5 := !v4
+	v6 := v3
+	if v5 {
+		v6 = math.Float32frombits(0x7fc00000)
 	}
-	return v5
+	return v6
 }
 
 func FMARoundedF32ToZeroSlice(dst, x, y, z []float32) {
@@ -353,11 +354,12 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 		v217 = v215
 	}
 	v218 := v217 == v217
-	v219 := float32(math.Float32frombits(0x7fc00000))
-	if v218 {
-		v219 = v217
+	v219 := !v218
+	v220 := v217
+	if v219 {
+		v220 = math.Float32frombits(0x7fc00000)
 	}
-	return v219
+	return v220
 }
 
 func FMARoundedF32ToNegativeInfSlice(dst, x, y, z []float32) {
@@ -708,11 +710,12 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 	}
 	v228 := -v227
 	v229 := v228 == v228
-	v230 := float32(math.Float32frombits(0x7fc00000))
-	if v229 {
-		v230 = v228
+	v230 := !v229
+	v231 := v228
+	if v230 {
+		v231 = math.Float32frombits(0x7fc00000)
 	}
-	return v230
+	return v231
 }
 
 func FMARoundedF32ToPositiveInfSlice(dst, x, y, z []float32) {
@@ -1060,11 +1063,12 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 		v225 = v224
 	}
 	v226 := v225 == v225
-	v227 := float32(math.Float32frombits(0x7fc00000))
-	if v226 {
-		v227 = v225
+	v227 := !v226
+	v228 := v225
+	if v227 {
+		v228 = math.Float32frombits(0x7fc00000)
 	}
-	return v227
+	return v228
 }
 
 func FMARoundedF64ToNearestEvenSlice(dst, x, y, z []float64) {
@@ -1079,11 +1083,12 @@ func FMARoundedF64ToNearestEven(x float64, y float64, z float64) float64 {
 	v2 := float64(z)
 	v3 := fma64(v0, v1, v2)
 	v4 := v3 == v3
-	v5 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v4 {
-		v5 = v3
+	v5 := !v4
+	v6 := v3
+	if v5 {
+		v6 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v5
+	return v6
 }
 
 func FMARoundedF64ToZeroSlice(dst, x, y, z []float64) {
@@ -1414,11 +1419,12 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 		v217 = v215
 	}
 	v218 := v217 == v217
-	v219 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v218 {
-		v219 = v217
+	v219 := !v218
+	v220 := v217
+	if v219 {
+		v220 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v219
+	return v220
 }
 
 func FMARoundedF64ToNegativeInfSlice(dst, x, y, z []float64) {
@@ -1769,11 +1775,12 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 	}
 	v228 := -v227
 	v229 := v228 == v228
-	v230 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v229 {
-		v230 = v228
+	v230 := !v229
+	v231 := v228
+	if v230 {
+		v231 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v230
+	return v231
 }
 
 func FMARoundedF64ToPositiveInfSlice(dst, x, y, z []float64) {
@@ -2121,9 +2128,10 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 		v225 = v224
 	}
 	v226 := v225 == v225
-	v227 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v226 {
-		v227 = v225
+	v227 := !v226
+	v228 := v225
+	if v227 {
+		v228 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v227
+	return v228
 }

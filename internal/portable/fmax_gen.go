@@ -15,28 +15,28 @@ func FmaxF32Slice(dst, x, y []float32) {
 func FmaxF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := float32(y)
-	v2 := v1 < v0
-	v3 := v1
-	if v2 {
-		v3 = v0
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := v1 < v0
+	v7 := v1
+	if v6 {
+		v7 = v0
 	}
-	v4 := math.Float32bits(v3)
-	v5 := v0 < v1
-	v6 := v0
+	v8 := math.Float32bits(v7)
+	v9 := v0 < v1
+	v10 := v0
+	if v9 {
+		v10 = v1
+	}
+	v11 := math.Float32bits(v10)
+	v12 := v8 & v11
+	v13 := math.Float32frombits(v12)
+	v14 := v13
 	if v5 {
-		v6 = v1
-	}
-	v7 := math.Float32bits(v6)
-	v8 := v4 & v7
-	v9 := math.Float32frombits(v8)
-	v10 := v0 == v0
-	v11 := v1 == v1
-	v12 := v10 && v11
-	v13 := !v12
-	v14 := v9
-	if v13 {
 		v15 := v1
-		if v10 {
+		if v2 {
 			v15 = v0
 		}
 		v16 := v15 == v15
@@ -58,28 +58,28 @@ func FmaxF64Slice(dst, x, y []float64) {
 func FmaxF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
-	v2 := v1 < v0
-	v3 := v1
-	if v2 {
-		v3 = v0
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := v1 < v0
+	v7 := v1
+	if v6 {
+		v7 = v0
 	}
-	v4 := math.Float64bits(v3)
-	v5 := v0 < v1
-	v6 := v0
+	v8 := math.Float64bits(v7)
+	v9 := v0 < v1
+	v10 := v0
+	if v9 {
+		v10 = v1
+	}
+	v11 := math.Float64bits(v10)
+	v12 := v8 & v11
+	v13 := math.Float64frombits(v12)
+	v14 := v13
 	if v5 {
-		v6 = v1
-	}
-	v7 := math.Float64bits(v6)
-	v8 := v4 & v7
-	v9 := math.Float64frombits(v8)
-	v10 := v0 == v0
-	v11 := v1 == v1
-	v12 := v10 && v11
-	v13 := !v12
-	v14 := v9
-	if v13 {
 		v15 := v1
-		if v10 {
+		if v2 {
 			v15 = v0
 		}
 		v16 := v15 == v15

@@ -21,30 +21,32 @@ func FractF32(x float32) (float32, float32) {
 	if v3 {
 		v4 = 0.99999994
 	}
-	v5 := math.Float32bits(v0)
-	v6 := v5 & 0x7fffffff
-	v7 := math.Float32frombits(v6)
-	v8 := v7 == math.Float32frombits(0x7f800000)
-	v9 := v0 == 0
-	v10 := v8 || v9
-	v11 := v5 & 0x80000000
-	v12 := 0x0 | v11
-	v13 := math.Float32frombits(v12)
-	v14 := v4
-	if v10 {
-		v14 = v13
+	v5 := v4 == v4
+	v6 := !v5
+	v7 := v0 == 0
+	v8 := v4
+	if v7 {
+		v8 = v0
 	}
-	v15 := v14 == v14
-	v16 := float32(math.Float32frombits(0x7fc00000))
-	if v15 {
-		v16 = v14
+	v9 := v8
+	v10 := v1
+	if v6 {
+		v11 := v0 == v0
+		v12 := math.Float32bits(v0)
+		v13 := v12 & 0x80000000
+		v14 := 0x0 | v13
+		v15 := math.Float32frombits(v14)
+		v16 := float32(math.Float32frombits(0x7fc00000))
+		if v11 {
+			v16 = v15
+		}
+		v17 := float32(math.Float32frombits(0x7fc00000))
+		if v11 {
+			v17 = v0
+		}
+		v9, v10 = v16, v17
 	}
-	v17 := v1 == v1
-	v18 := float32(math.Float32frombits(0x7fc00000))
-	if v17 {
-		v18 = v1
-	}
-	return v16, v18
+	return v9, v10
 }
 
 func FractF64Slice(frac, floor, x []float64) {
@@ -62,28 +64,30 @@ func FractF64(x float64) (float64, float64) {
 	if v3 {
 		v4 = 0.9999999999999999
 	}
-	v5 := math.Float64bits(v0)
-	v6 := v5 & 0x7fffffffffffffff
-	v7 := math.Float64frombits(v6)
-	v8 := v7 == math.Float64frombits(0x7ff0000000000000)
-	v9 := v0 == 0
-	v10 := v8 || v9
-	v11 := v5 & 0x8000000000000000
-	v12 := 0x0 | v11
-	v13 := math.Float64frombits(v12)
-	v14 := v4
-	if v10 {
-		v14 = v13
+	v5 := v4 == v4
+	v6 := !v5
+	v7 := v0 == 0
+	v8 := v4
+	if v7 {
+		v8 = v0
 	}
-	v15 := v14 == v14
-	v16 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v15 {
-		v16 = v14
+	v9 := v8
+	v10 := v1
+	if v6 {
+		v11 := v0 == v0
+		v12 := math.Float64bits(v0)
+		v13 := v12 & 0x8000000000000000
+		v14 := 0x0 | v13
+		v15 := math.Float64frombits(v14)
+		v16 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v11 {
+			v16 = v15
+		}
+		v17 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v11 {
+			v17 = v0
+		}
+		v9, v10 = v16, v17
 	}
-	v17 := v1 == v1
-	v18 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v17 {
-		v18 = v1
-	}
-	return v16, v18
+	return v9, v10
 }

@@ -16,35 +16,47 @@ func IlogbF32(x float32) int32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v2 - 0x1
-	v5 := v4 < 0x7f7fffff
-	v6 := v0 == 0
-	v7 := uint32(0x7fffffff)
-	if v6 {
-		v7 = 0x80000000
+	v3 := v2 >> 23
+	v4 := v3 - 0x7f
+	v5 := v2 - 0x800000
+	v6 := v5 < 0x7f000000
+	v7 := !v6
+	v8 := math.Float32frombits(v4)
+	v9 := v8
+	if v7 {
+		v10 := math.Float32frombits(v2)
+		v11 := v0 == 0
+		v12 := uint32(0x7fffffff)
+		if v11 {
+			v12 = 0x80000000
+		}
+		v13 := v2 - 0x1
+		v14 := v13 < 0x7f7fffff
+		v15 := v10 < 1.1754944e-38
+		v16 := float32(1)
+		if v15 {
+			v16 = 4.2949673e+09
+		}
+		v17 := float32(v10 * v16)
+		v18 := math.Float32bits(v17)
+		v19 := v18 >> 23
+		v20 := v19 - 0x7f
+		v21 := float32(int32(v20))
+		v22 := float32(0)
+		if v15 {
+			v22 = 32
+		}
+		v23 := v21 - v22
+		v24 := uint32(int32(v23))
+		v25 := v12
+		if v14 {
+			v25 = v24
+		}
+		v26 := math.Float32frombits(v25)
+		v9 = v26
 	}
-	v8 := v3 < 1.1754944e-38
-	v9 := float32(1)
-	if v8 {
-		v9 = 4.2949673e+09
-	}
-	v10 := float32(v3 * v9)
-	v11 := math.Float32bits(v10)
-	v12 := v11 >> 23
-	v13 := v12 - 0x7f
-	v14 := float32(int32(v13))
-	v15 := float32(0)
-	if v8 {
-		v15 = 32
-	}
-	v16 := v14 - v15
-	v17 := uint32(int32(v16))
-	v18 := v7
-	if v5 {
-		v18 = v17
-	}
-	return int32(v18)
+	v27 := math.Float32bits(v9)
+	return int32(v27)
 }
 
 func IlogbF64Slice(dst []int32, x []float64) {
@@ -57,33 +69,45 @@ func IlogbF64(x float64) int32 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v2 - 0x1
-	v5 := v4 < 0x7fefffffffffffff
-	v6 := v0 == 0
-	v7 := uint64(0x7fffffff)
-	if v6 {
-		v7 = 0xffffffff80000000
+	v3 := v2 >> 52
+	v4 := v3 - 0x3ff
+	v5 := v2 - 0x10000000000000
+	v6 := v5 < 0x7fe0000000000000
+	v7 := !v6
+	v8 := math.Float64frombits(v4)
+	v9 := v8
+	if v7 {
+		v10 := math.Float64frombits(v2)
+		v11 := v0 == 0
+		v12 := uint64(0x7fffffff)
+		if v11 {
+			v12 = 0xffffffff80000000
+		}
+		v13 := v2 - 0x1
+		v14 := v13 < 0x7fefffffffffffff
+		v15 := v10 < 2.2250738585072014e-308
+		v16 := float64(1)
+		if v15 {
+			v16 = 1.8446744073709552e+19
+		}
+		v17 := float64(v10 * v16)
+		v18 := math.Float64bits(v17)
+		v19 := v18 >> 52
+		v20 := v19 - 0x3ff
+		v21 := float64(int64(v20))
+		v22 := float64(0)
+		if v15 {
+			v22 = 64
+		}
+		v23 := v21 - v22
+		v24 := uint64(int64(v23))
+		v25 := v12
+		if v14 {
+			v25 = v24
+		}
+		v26 := math.Float64frombits(v25)
+		v9 = v26
 	}
-	v8 := v3 < 2.2250738585072014e-308
-	v9 := float64(1)
-	if v8 {
-		v9 = 1.8446744073709552e+19
-	}
-	v10 := float64(v3 * v9)
-	v11 := math.Float64bits(v10)
-	v12 := v11 >> 52
-	v13 := v12 - 0x3ff
-	v14 := float64(int64(v13))
-	v15 := float64(0)
-	if v8 {
-		v15 = 64
-	}
-	v16 := v14 - v15
-	v17 := uint64(int64(v16))
-	v18 := v7
-	if v5 {
-		v18 = v17
-	}
-	return int32(v18)
+	v27 := math.Float64bits(v9)
+	return int32(v27)
 }

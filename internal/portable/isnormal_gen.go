@@ -16,15 +16,13 @@ func IsNormalF32(x float32) bool {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < math.Float32frombits(0x7f800000)
-	v5 := 1.1754944e-38 <= v3
-	v6 := v4 && v5
-	v7 := uint32(0x0)
-	if v6 {
-		v7 = 0x1
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x7f000000
+	v5 := uint32(0x0)
+	if v4 {
+		v5 = 0x1
 	}
-	return v7 != 0
+	return v5 != 0
 }
 
 func IsNormalF64Slice(dst []bool, x []float64) {
@@ -37,13 +35,11 @@ func IsNormalF64(x float64) bool {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
-	v5 := 2.2250738585072014e-308 <= v3
-	v6 := v4 && v5
-	v7 := uint64(0x0)
-	if v6 {
-		v7 = 0x1
+	v3 := v2 - 0x10000000000000
+	v4 := v3 < 0x7fe0000000000000
+	v5 := uint64(0x0)
+	if v4 {
+		v5 = 0x1
 	}
-	return v7 != 0
+	return v5 != 0
 }

@@ -15,56 +15,42 @@ func MinMagF32Slice(dst, x, y []float32) {
 func MinMagF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := float32(y)
-	v2 := math.Float32bits(v0)
-	v3 := v2 & 0x7fffffff
-	v4 := math.Float32frombits(v3)
-	v5 := math.Float32bits(v1)
-	v6 := v5 & 0x7fffffff
-	v7 := math.Float32frombits(v6)
-	v8 := v7 < v4
-	v9 := v4 < v7
-	v10 := v8 || v9
-	v11 := !v10
-	v12 := v0
-	if v8 {
-		v12 = v1
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := math.Float32bits(v1)
+	v10 := v9 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := v8 == v11
+	v13 := v8 < v11
+	v14 := v6 | v9
+	v15 := math.Float32frombits(v14)
+	v16 := v1
+	if v13 {
+		v16 = v0
 	}
-	v13 := v12
-	if v11 {
-		v14 := v0 < v1
-		v15 := v1
-		if v14 {
-			v15 = v0
-		}
-		v16 := math.Float32bits(v15)
-		v17 := v1 < v0
-		v18 := v0
-		if v17 {
-			v18 = v1
-		}
-		v19 := math.Float32bits(v18)
-		v20 := v16 | v19
-		v21 := math.Float32frombits(v20)
-		v22 := v0 == v0
-		v23 := v1 == v1
-		v24 := v22 && v23
-		v25 := !v24
-		v26 := v21
-		if v25 {
-			v27 := v1
-			if v22 {
-				v27 = v0
-			}
-			v28 := v27 == v27
-			v29 := float32(math.Float32frombits(0x7fc00000))
-			if v28 {
-				v29 = v27
-			}
-			v26 = v29
-		}
-		v13 = v26
+	v17 := v16
+	if v12 {
+		v17 = v15
 	}
-	return v13
+	v18 := v17
+	if v5 {
+		v19 := v1
+		if v2 {
+			v19 = v0
+		}
+		v20 := v19 == v19
+		v21 := float32(math.Float32frombits(0x7fc00000))
+		if v20 {
+			v21 = v19
+		}
+		v18 = v21
+	}
+	return v18
 }
 
 func MinMagF64Slice(dst, x, y []float64) {
@@ -76,54 +62,40 @@ func MinMagF64Slice(dst, x, y []float64) {
 func MinMagF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
-	v2 := math.Float64bits(v0)
-	v3 := v2 & 0x7fffffffffffffff
-	v4 := math.Float64frombits(v3)
-	v5 := math.Float64bits(v1)
-	v6 := v5 & 0x7fffffffffffffff
-	v7 := math.Float64frombits(v6)
-	v8 := v7 < v4
-	v9 := v4 < v7
-	v10 := v8 || v9
-	v11 := !v10
-	v12 := v0
-	if v8 {
-		v12 = v1
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := math.Float64bits(v0)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := math.Float64bits(v1)
+	v10 := v9 & 0x7fffffffffffffff
+	v11 := math.Float64frombits(v10)
+	v12 := v8 == v11
+	v13 := v8 < v11
+	v14 := v6 | v9
+	v15 := math.Float64frombits(v14)
+	v16 := v1
+	if v13 {
+		v16 = v0
 	}
-	v13 := v12
-	if v11 {
-		v14 := v0 < v1
-		v15 := v1
-		if v14 {
-			v15 = v0
-		}
-		v16 := math.Float64bits(v15)
-		v17 := v1 < v0
-		v18 := v0
-		if v17 {
-			v18 = v1
-		}
-		v19 := math.Float64bits(v18)
-		v20 := v16 | v19
-		v21 := math.Float64frombits(v20)
-		v22 := v0 == v0
-		v23 := v1 == v1
-		v24 := v22 && v23
-		v25 := !v24
-		v26 := v21
-		if v25 {
-			v27 := v1
-			if v22 {
-				v27 = v0
-			}
-			v28 := v27 == v27
-			v29 := float64(math.Float64frombits(0x7ff8000000000000))
-			if v28 {
-				v29 = v27
-			}
-			v26 = v29
-		}
-		v13 = v26
+	v17 := v16
+	if v12 {
+		v17 = v15
 	}
-	return v13
+	v18 := v17
+	if v5 {
+		v19 := v1
+		if v2 {
+			v19 = v0
+		}
+		v20 := v19 == v19
+		v21 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v20 {
+			v21 = v19
+		}
+		v18 = v21
+	}
+	return v18
 }

@@ -15,29 +15,32 @@ func ModfF32Slice(whole, frac, x []float32) {
 func ModfF32(x float32) (float32, float32) {
 	v0 := float32(x)
 	v1 := float32(math.Trunc(float64(v0)))
-	v2 := v1 == v1
-	v3 := float32(math.Float32frombits(0x7fc00000))
-	if v2 {
-		v3 = v1
-	}
-	v4 := v0 == v1
-	v5 := v0 - v1
-	v6 := v5
-	if v4 {
-		v6 = 0
-	}
-	v7 := math.Float32bits(v6)
+	v2 := v0 - v1
+	v3 := v2 == v2
+	v4 := !v3
+	v5 := math.Float32bits(v0)
+	v6 := v5 & 0x80000000
+	v7 := math.Float32bits(v2)
 	v8 := v7 & 0x7fffffff
-	v9 := math.Float32bits(v0)
-	v10 := v9 & 0x80000000
-	v11 := v8 | v10
-	v12 := math.Float32frombits(v11)
-	v13 := v12 == v12
-	v14 := float32(math.Float32frombits(0x7fc00000))
-	if v13 {
-		v14 = v12
+	v9 := v8 | v6
+	v10 := math.Float32frombits(v9)
+	v11 := v1
+	v12 := v10
+	if v4 {
+		v13 := v0 == v0
+		v14 := float32(math.Float32frombits(0x7fc00000))
+		if v13 {
+			v14 = v0
+		}
+		v15 := 0x0 | v6
+		v16 := math.Float32frombits(v15)
+		v17 := float32(math.Float32frombits(0x7fc00000))
+		if v13 {
+			v17 = v16
+		}
+		v11, v12 = v14, v17
 	}
-	return v3, v14
+	return v11, v12
 }
 
 func ModfF64Slice(whole, frac, x []float64) {
@@ -49,27 +52,30 @@ func ModfF64Slice(whole, frac, x []float64) {
 func ModfF64(x float64) (float64, float64) {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
-	v2 := v1 == v1
-	v3 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v2 {
-		v3 = v1
-	}
-	v4 := v0 == v1
-	v5 := v0 - v1
-	v6 := v5
-	if v4 {
-		v6 = 0
-	}
-	v7 := math.Float64bits(v6)
+	v2 := v0 - v1
+	v3 := v2 == v2
+	v4 := !v3
+	v5 := math.Float64bits(v0)
+	v6 := v5 & 0x8000000000000000
+	v7 := math.Float64bits(v2)
 	v8 := v7 & 0x7fffffffffffffff
-	v9 := math.Float64bits(v0)
-	v10 := v9 & 0x8000000000000000
-	v11 := v8 | v10
-	v12 := math.Float64frombits(v11)
-	v13 := v12 == v12
-	v14 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v13 {
-		v14 = v12
+	v9 := v8 | v6
+	v10 := math.Float64frombits(v9)
+	v11 := v1
+	v12 := v10
+	if v4 {
+		v13 := v0 == v0
+		v14 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v13 {
+			v14 = v0
+		}
+		v15 := 0x0 | v6
+		v16 := math.Float64frombits(v15)
+		v17 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v13 {
+			v17 = v16
+		}
+		v11, v12 = v14, v17
 	}
-	return v3, v14
+	return v11, v12
 }

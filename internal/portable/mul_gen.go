@@ -17,11 +17,12 @@ func MulF32(x float32, y float32) float32 {
 	v1 := float32(y)
 	v2 := float32(v0 * v1)
 	v3 := v2 == v2
-	v4 := float32(math.Float32frombits(0x7fc00000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float32frombits(0x7fc00000)
 	}
-	return v4
+	return v5
 }
 
 func MulF64Slice(dst, x, y []float64) {
@@ -35,9 +36,10 @@ func MulF64(x float64, y float64) float64 {
 	v1 := float64(y)
 	v2 := float64(v0 * v1)
 	v3 := v2 == v2
-	v4 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v4
+	return v5
 }

@@ -17,11 +17,12 @@ func MulRoundedF32ToNearestEven(x float32, y float32) float32 {
 	v1 := float32(y)
 	v2 := float32(v0 * v1)
 	v3 := v2 == v2
-	v4 := float32(math.Float32frombits(0x7fc00000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float32frombits(0x7fc00000)
 	}
-	return v4
+	return v5
 }
 
 func MulRoundedF32ToZeroSlice(dst, x, y []float32) {
@@ -72,11 +73,12 @@ func MulRoundedF32ToZero(x float32, y float32) float32 {
 		v27 = v25
 	}
 	v28 := v27 == v27
-	v29 := float32(math.Float32frombits(0x7fc00000))
-	if v28 {
-		v29 = v27
+	v29 := !v28
+	v30 := v27
+	if v29 {
+		v30 = math.Float32frombits(0x7fc00000)
 	}
-	return v29
+	return v30
 }
 
 func MulRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -144,11 +146,12 @@ func MulRoundedF32ToNegativeInf(x float32, y float32) float32 {
 		v35 = v34
 	}
 	v36 := v35 == v35
-	v37 := float32(math.Float32frombits(0x7fc00000))
-	if v36 {
-		v37 = v35
+	v37 := !v36
+	v38 := v35
+	if v37 {
+		v38 = math.Float32frombits(0x7fc00000)
 	}
-	return v37
+	return v38
 }
 
 func MulRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -216,11 +219,12 @@ func MulRoundedF32ToPositiveInf(x float32, y float32) float32 {
 		v35 = v34
 	}
 	v36 := v35 == v35
-	v37 := float32(math.Float32frombits(0x7fc00000))
-	if v36 {
-		v37 = v35
+	v37 := !v36
+	v38 := v35
+	if v37 {
+		v38 = math.Float32frombits(0x7fc00000)
 	}
-	return v37
+	return v38
 }
 
 func MulRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
@@ -234,11 +238,12 @@ func MulRoundedF64ToNearestEven(x float64, y float64) float64 {
 	v1 := float64(y)
 	v2 := float64(v0 * v1)
 	v3 := v2 == v2
-	v4 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v4
+	return v5
 }
 
 func MulRoundedF64ToZeroSlice(dst, x, y []float64) {
@@ -289,11 +294,12 @@ func MulRoundedF64ToZero(x float64, y float64) float64 {
 		v27 = v25
 	}
 	v28 := v27 == v27
-	v29 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v28 {
-		v29 = v27
+	v29 := !v28
+	v30 := v27
+	if v29 {
+		v30 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v29
+	return v30
 }
 
 func MulRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -361,11 +367,12 @@ func MulRoundedF64ToNegativeInf(x float64, y float64) float64 {
 		v35 = v34
 	}
 	v36 := v35 == v35
-	v37 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v36 {
-		v37 = v35
+	v37 := !v36
+	v38 := v35
+	if v37 {
+		v38 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v37
+	return v38
 }
 
 func MulRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -433,9 +440,10 @@ func MulRoundedF64ToPositiveInf(x float64, y float64) float64 {
 		v35 = v34
 	}
 	v36 := v35 == v35
-	v37 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v36 {
-		v37 = v35
+	v37 := !v36
+	v38 := v35
+	if v37 {
+		v38 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v37
+	return v38
 }

@@ -14,29 +14,32 @@ func NextDownF32Slice(dst, x []float32) {
 
 func NextDownF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := -v0
-	v2 := v1 < 0
-	v3 := math.Float32bits(v1)
-	v4 := v3 - 0x1
-	v5 := v3 & 0x7fffffff
-	v6 := v5 + 0x1
-	v7 := v6
-	if v2 {
-		v7 = v4
-	}
-	v8 := v1 < math.Float32frombits(0x7f800000)
-	v9 := math.Float32frombits(v7)
-	v10 := v1
-	if v8 {
-		v10 = v9
-	}
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	v5 := 0 - v0
+	v6 := math.Float32bits(v5)
+	v7 := uint32(int32(v6) >> 31)
+	v8 := v7 | 0x1
+	v9 := v6 + v8
+	v10 := math.Float32frombits(v9)
 	v11 := -v10
-	v12 := v11 == v11
-	v13 := float32(math.Float32frombits(0x7fc00000))
-	if v12 {
-		v13 = v11
+	v12 := v11
+	if v4 {
+		v13 := v0 == math.Float32frombits(0x7f800000)
+		v14 := v0 == v0
+		v15 := float32(math.Float32frombits(0x7fc00000))
+		if v14 {
+			v15 = v0
+		}
+		v16 := v15
+		if v13 {
+			v16 = 3.4028235e+38
+		}
+		v12 = v16
 	}
-	return v13
+	return v12
 }
 
 func NextDownF64Slice(dst, x []float64) {
@@ -47,27 +50,30 @@ func NextDownF64Slice(dst, x []float64) {
 
 func NextDownF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := -v0
-	v2 := v1 < 0
-	v3 := math.Float64bits(v1)
-	v4 := v3 - 0x1
-	v5 := v3 & 0x7fffffffffffffff
-	v6 := v5 + 0x1
-	v7 := v6
-	if v2 {
-		v7 = v4
-	}
-	v8 := v1 < math.Float64frombits(0x7ff0000000000000)
-	v9 := math.Float64frombits(v7)
-	v10 := v1
-	if v8 {
-		v10 = v9
-	}
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x7ff0000000000000
+	v4 := !v3
+	v5 := 0 - v0
+	v6 := math.Float64bits(v5)
+	v7 := uint64(int64(v6) >> 63)
+	v8 := v7 | 0x1
+	v9 := v6 + v8
+	v10 := math.Float64frombits(v9)
 	v11 := -v10
-	v12 := v11 == v11
-	v13 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v12 {
-		v13 = v11
+	v12 := v11
+	if v4 {
+		v13 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v14 := v0 == v0
+		v15 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v14 {
+			v15 = v0
+		}
+		v16 := v15
+		if v13 {
+			v16 = 1.7976931348623157e+308
+		}
+		v12 = v16
 	}
-	return v13
+	return v12
 }

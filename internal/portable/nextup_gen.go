@@ -14,25 +14,29 @@ func NextUpF32Slice(dst, x []float32) {
 
 func NextUpF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := v0 < 0
-	v2 := math.Float32bits(v0)
-	v3 := v2 - 0x1
-	v4 := v2 & 0x7fffffff
-	v5 := v4 + 0x1
-	v6 := v5
-	if v1 {
-		v6 = v3
-	}
-	v7 := v0 < math.Float32frombits(0x7f800000)
-	v8 := math.Float32frombits(v6)
-	v9 := v0
-	if v7 {
-		v9 = v8
-	}
-	v10 := v9 == v9
-	v11 := float32(math.Float32frombits(0x7fc00000))
-	if v10 {
-		v11 = v9
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	v5 := v0 + 0
+	v6 := math.Float32bits(v5)
+	v7 := uint32(int32(v6) >> 31)
+	v8 := v7 | 0x1
+	v9 := v6 + v8
+	v10 := math.Float32frombits(v9)
+	v11 := v10
+	if v4 {
+		v12 := v0 == math.Float32frombits(0xff800000)
+		v13 := v0 == v0
+		v14 := float32(math.Float32frombits(0x7fc00000))
+		if v13 {
+			v14 = v0
+		}
+		v15 := v14
+		if v12 {
+			v15 = -3.4028235e+38
+		}
+		v11 = v15
 	}
 	return v11
 }
@@ -45,25 +49,29 @@ func NextUpF64Slice(dst, x []float64) {
 
 func NextUpF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := v0 < 0
-	v2 := math.Float64bits(v0)
-	v3 := v2 - 0x1
-	v4 := v2 & 0x7fffffffffffffff
-	v5 := v4 + 0x1
-	v6 := v5
-	if v1 {
-		v6 = v3
-	}
-	v7 := v0 < math.Float64frombits(0x7ff0000000000000)
-	v8 := math.Float64frombits(v6)
-	v9 := v0
-	if v7 {
-		v9 = v8
-	}
-	v10 := v9 == v9
-	v11 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v10 {
-		v11 = v9
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x7ff0000000000000
+	v4 := !v3
+	v5 := v0 + 0
+	v6 := math.Float64bits(v5)
+	v7 := uint64(int64(v6) >> 63)
+	v8 := v7 | 0x1
+	v9 := v6 + v8
+	v10 := math.Float64frombits(v9)
+	v11 := v10
+	if v4 {
+		v12 := v0 == math.Float64frombits(0xfff0000000000000)
+		v13 := v0 == v0
+		v14 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v13 {
+			v14 = v0
+		}
+		v15 := v14
+		if v12 {
+			v15 = -1.7976931348623157e+308
+		}
+		v11 = v15
 	}
 	return v11
 }

@@ -34,1696 +34,1741 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v18 := v4 & 0x7fffffff
 	v19 := math.Float32frombits(v18)
 	v20 := v5 & 0x80000000
-	v21 := v19 < 1.1754944e-38
-	v22 := float32(1)
-	if v21 {
-		v22 = 4.2949673e+09
+	v21 := v2
+	if v6 {
+		v21 = v1
 	}
-	v23 := float32(v19 * v22)
-	v24 := math.Float32bits(v23)
-	v25 := v24 >> 23
-	v26 := v25 - 0x7f
-	v27 := float32(int32(v26))
-	v28 := float32(0)
-	if v21 {
-		v28 = 32
+	v22 := v2 < v1
+	v23 := v2
+	if v22 {
+		v23 = v1
 	}
-	v29 := v27 - v28
-	v30 := v24 & 0x7fffff
-	v31 := v30 | 0x3f800000
-	v32 := float64(v1)
-	v33 := float64(v2)
-	v34 := float32(math.Trunc(float64(v1)))
-	v35 := v5 & 0x7fffffff
-	v36 := math.Float32frombits(v35)
-	v37 := v19 < v36
-	v38 := v1
-	if v37 {
-		v38 = v2
+	v24 := v5 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := v19 == v25
+	v27 := v19 < v25
+	v28 := v4 | v5
+	v29 := math.Float32frombits(v28)
+	v30 := v2
+	if v27 {
+		v30 = v1
 	}
-	v39 := v2
-	if v37 {
-		v39 = v1
+	v31 := v4 & v5
+	v32 := math.Float32frombits(v31)
+	v33 := v1
+	if v27 {
+		v33 = v2
 	}
-	v40 := v38 + v39
-	v41 := v40 - v38
-	v42 := v39 - v41
-	v43 := math.Float32bits(v38)
-	v44 := v43 & 0x80000000
-	v45 := 0x3f800000 | v44
-	v46 := math.Float32frombits(v45)
-	v47 := float32(v42 * v46)
-	v48 := math.Float32bits(v40)
-	v49 := v48 - 0x1
-	v50 := math.Float32frombits(v49)
-	v51 := v47 < 0
-	v52 := v40
-	if v51 {
-		v52 = v50
+	v34 := v19 < 1.1754944e-38
+	v35 := float32(1)
+	if v34 {
+		v35 = 4.2949673e+09
 	}
-	v53 := math.Float32bits(v11)
-	v54 := v53 & 0x7fffffff
-	v55 := math.Float32frombits(v54)
-	v56 := v55 < 3.3087225e-24
-	v57 := float32(1)
-	if v56 {
-		v57 = 3.3554432e+07
+	v36 := float32(v19 * v35)
+	v37 := math.Float32bits(v36)
+	v38 := v37 >> 23
+	v39 := v38 - 0x7f
+	v40 := float32(int32(v39))
+	v41 := float32(0)
+	if v34 {
+		v41 = 32
 	}
-	v58 := float32(v19 * v57)
-	v59 := float32(v36 * v57)
-	v60 := float32(v57 * v57)
-	v61 := float32(v55 * v60)
-	v62 := -v61
-	v63 := fma32(v58, v59, v62)
-	v64 := v11 == 0
-	v65 := v36
-	if v37 {
-		v65 = v19
+	v42 := v40 - v41
+	v43 := v37 & 0x7fffff
+	v44 := v43 | 0x3f800000
+	v45 := float64(v1)
+	v46 := float64(v2)
+	v47 := float32(math.Trunc(float64(v1)))
+	v48 := v33 + v30
+	v49 := v48 - v33
+	v50 := v30 - v49
+	v51 := math.Float32bits(v33)
+	v52 := v51 & 0x80000000
+	v53 := 0x3f800000 | v52
+	v54 := math.Float32frombits(v53)
+	v55 := float32(v50 * v54)
+	v56 := math.Float32bits(v48)
+	v57 := v56 - 0x1
+	v58 := math.Float32frombits(v57)
+	v59 := v55 < 0
+	v60 := v48
+	if v59 {
+		v60 = v58
 	}
-	v66 := v63
+	v61 := math.Float32bits(v11)
+	v62 := v61 & 0x7fffffff
+	v63 := math.Float32frombits(v62)
+	v64 := v63 < 3.3087225e-24
+	v65 := float32(1)
 	if v64 {
-		v66 = v65
+		v65 = 3.3554432e+07
 	}
-	v67 := v53 + 0x1
-	v68 := math.Float32frombits(v67)
-	v69 := v53 - 0x1
-	v70 := math.Float32frombits(v69)
-	v71 := v66 < 0
-	v72 := v11
-	if v71 {
-		v72 = v70
+	v66 := float32(v19 * v65)
+	v67 := float32(v25 * v65)
+	v68 := float32(v65 * v65)
+	v69 := float32(v63 * v68)
+	v70 := -v69
+	v71 := fma32(v66, v67, v70)
+	v72 := v11 == 0
+	v73 := v25
+	if v27 {
+		v73 = v19
 	}
-	v73 := v19 < 3.3087225e-24
-	v74 := float32(1)
-	if v73 {
-		v74 = 3.3554432e+07
+	v74 := v71
+	if v72 {
+		v74 = v73
 	}
-	v75 := float32(v74 * v74)
-	v76 := math.Float32bits(v12)
-	v77 := v76 & 0x7fffffff
+	v75 := v61 + 0x1
+	v76 := math.Float32frombits(v75)
+	v77 := v61 - 0x1
 	v78 := math.Float32frombits(v77)
-	v79 := float32(v78 * v75)
-	v80 := -v79
-	v81 := float32(v19 * v75)
-	v82 := fma32(v80, v36, v81)
-	v83 := v76 + 0x1
-	v84 := math.Float32frombits(v83)
-	v85 := v76 - 0x1
+	v79 := v74 < 0
+	v80 := v11
+	if v79 {
+		v80 = v78
+	}
+	v81 := v19 < 3.3087225e-24
+	v82 := float32(1)
+	if v81 {
+		v82 = 3.3554432e+07
+	}
+	v83 := float32(v82 * v82)
+	v84 := math.Float32bits(v12)
+	v85 := v84 & 0x7fffffff
 	v86 := math.Float32frombits(v85)
-	v87 := v82 < 0
-	v88 := v12
-	if v87 {
-		v88 = v86
+	v87 := float32(v86 * v83)
+	v88 := -v87
+	v89 := float32(v19 * v83)
+	v90 := fma32(v88, v25, v89)
+	v91 := v84 + 0x1
+	v92 := math.Float32frombits(v91)
+	v93 := v84 - 0x1
+	v94 := math.Float32frombits(v93)
+	v95 := v90 < 0
+	v96 := v12
+	if v95 {
+		v96 = v94
 	}
-	v89 := float32(v13 * v74)
-	v90 := -v89
-	v91 := float32(v1 * v75)
-	v92 := fma32(v90, v89, v91)
-	v93 := math.Float32bits(v13)
-	v94 := v93 + 0x1
-	v95 := math.Float32frombits(v94)
-	v96 := v93 - 0x1
-	v97 := math.Float32frombits(v96)
-	v98 := v92 < 0
-	v99 := v13
-	if v98 {
-		v99 = v97
+	v97 := float32(v13 * v82)
+	v98 := -v97
+	v99 := float32(v1 * v83)
+	v100 := fma32(v98, v97, v99)
+	v101 := math.Float32bits(v13)
+	v102 := v101 + 0x1
+	v103 := math.Float32frombits(v102)
+	v104 := v101 - 0x1
+	v105 := math.Float32frombits(v104)
+	v106 := v100 < 0
+	v107 := v13
+	if v106 {
+		v107 = v105
 	}
-	v100 := v54 - 0x19800000
-	v101 := v100 < 0x64800000
-	v102 := !v101
-	v103 := math.Float32bits(v3)
-	v104 := v103 & 0x7fffffff
-	v105 := v104 < 0x7e000000
-	v106 := !v105
-	v107 := v102 || v106
-	v108 := 0 < v36
-	v109 := v36 < math.Float32frombits(0x7f800000)
-	v110 := v108 && v109
-	v111 := v36 < 1.1754944e-38
-	v112 := float32(1)
-	if v111 {
-		v112 = 4.2949673e+09
+	v108 := v62 - 0x19800000
+	v109 := v108 < 0x64800000
+	v110 := !v109
+	v111 := math.Float32bits(v3)
+	v112 := v111 & 0x7fffffff
+	v113 := v112 < 0x7e000000
+	v114 := !v113
+	v115 := v110 || v114
+	v116 := 0 < v25
+	v117 := v25 < math.Float32frombits(0x7f800000)
+	v118 := v116 && v117
+	v119 := v25 < 1.1754944e-38
+	v120 := float32(1)
+	if v119 {
+		v120 = 4.2949673e+09
 	}
-	v113 := float32(v36 * v112)
-	v114 := math.Float32bits(v113)
-	v115 := v114 >> 23
-	v116 := v115 - 0x7f
-	v117 := float32(int32(v116))
-	v118 := float32(0)
-	if v111 {
-		v118 = 32
+	v121 := float32(v25 * v120)
+	v122 := math.Float32bits(v121)
+	v123 := v122 >> 23
+	v124 := v123 - 0x7f
+	v125 := float32(int32(v124))
+	v126 := float32(0)
+	if v119 {
+		v126 = 32
 	}
-	v119 := v117 - v118
-	v120 := v114 & 0x7fffff
-	v121 := v120 | 0x3f800000
-	v122 := v121 & 0x7fffffff
-	v123 := v122 | v20
-	v124 := math.Float32frombits(v123)
-	v125 := v1
-	v126 := v2
-	v127 := v3
-	v128 := v14
-	if v107 {
-		v129 := math.Float32frombits(v104)
-		v130 := 0 < v19
-		v131 := v19 < math.Float32frombits(0x7f800000)
-		v132 := v130 && v131
-		v133 := v132 && v110
-		v134 := v129 < math.Float32frombits(0x7f800000)
-		v135 := v133 && v134
-		v136 := v29 + v119
-		v137 := v3 == 0
-		v138 := v129 < 1.1754944e-38
-		v139 := float32(1)
-		if v138 {
-			v139 = 4.2949673e+09
+	v127 := v125 - v126
+	v128 := v122 & 0x7fffff
+	v129 := v128 | 0x3f800000
+	v130 := v129 & 0x7fffffff
+	v131 := v130 | v20
+	v132 := math.Float32frombits(v131)
+	v133 := v1
+	v134 := v2
+	v135 := v3
+	v136 := v14
+	if v115 {
+		v137 := math.Float32frombits(v112)
+		v138 := 0 < v19
+		v139 := v19 < math.Float32frombits(0x7f800000)
+		v140 := v138 && v139
+		v141 := v140 && v118
+		v142 := v137 < math.Float32frombits(0x7f800000)
+		v143 := v141 && v142
+		v144 := v42 + v127
+		v145 := v3 == 0
+		v146 := v137 < 1.1754944e-38
+		v147 := float32(1)
+		if v146 {
+			v147 = 4.2949673e+09
 		}
-		v140 := float32(v129 * v139)
-		v141 := math.Float32bits(v140)
-		v142 := v141 >> 23
-		v143 := v142 - 0x7f
-		v144 := float32(int32(v143))
-		v145 := float32(0)
-		if v138 {
-			v145 = 32
+		v148 := float32(v137 * v147)
+		v149 := math.Float32bits(v148)
+		v150 := v149 >> 23
+		v151 := v150 - 0x7f
+		v152 := float32(int32(v151))
+		v153 := float32(0)
+		if v146 {
+			v153 = 32
 		}
-		v146 := v144 - v145
-		v147 := v146
-		if v137 {
-			v147 = v136
+		v154 := v152 - v153
+		v155 := v154
+		if v145 {
+			v155 = v144
 		}
-		v148 := v147 < v136
-		v149 := v147
-		if v148 {
-			v149 = v136
+		v156 := v155 < v144
+		v157 := v155
+		if v156 {
+			v157 = v144
 		}
-		v150 := v31 & 0x7fffffff
-		v151 := v4 & 0x80000000
-		v152 := v150 | v151
-		v153 := math.Float32frombits(v152)
-		v154 := v136 - v149
-		v155 := -56 < v154
-		v156 := float32(-56)
-		if v155 {
-			v156 = v154
-		}
-		v157 := float32(math.Floor(float64(v156)))
-		v158 := -126 < v157
-		v159 := float32(-126)
-		if v158 {
-			v159 = v157
-		}
-		v160 := v159 < 127
-		v161 := float32(127)
-		if v160 {
-			v161 = v159
-		}
-		v162 := v157 - v161
-		v163 := -126 < v162
-		v164 := float32(-126)
+		v158 := v44 & 0x7fffffff
+		v159 := v4 & 0x80000000
+		v160 := v158 | v159
+		v161 := math.Float32frombits(v160)
+		v162 := v144 - v157
+		v163 := -56 < v162
+		v164 := float32(-56)
 		if v163 {
 			v164 = v162
 		}
-		v165 := v164 < 127
-		v166 := float32(127)
-		if v165 {
-			v166 = v164
+		v165 := float32(math.Floor(float64(v164)))
+		v166 := -126 < v165
+		v167 := float32(-126)
+		if v166 {
+			v167 = v165
 		}
-		v167 := v162 - v166
-		v168 := -126 < v167
-		v169 := float32(-126)
+		v168 := v167 < 127
+		v169 := float32(127)
 		if v168 {
 			v169 = v167
 		}
-		v170 := v169 < 127
-		v171 := float32(127)
-		if v170 {
-			v171 = v169
+		v170 := v165 - v169
+		v171 := -126 < v170
+		v172 := float32(-126)
+		if v171 {
+			v172 = v170
 		}
-		v172 := v171 + 1.2583039e+07
-		v173 := math.Float32bits(v172)
-		v174 := v173 << 23
-		v175 := math.Float32frombits(v174)
-		v176 := float32(v153 * v175)
-		v177 := v166 + 1.2583039e+07
-		v178 := math.Float32bits(v177)
-		v179 := v178 << 23
-		v180 := math.Float32frombits(v179)
-		v181 := float32(v176 * v180)
-		v182 := v161 + 1.2583039e+07
-		v183 := math.Float32bits(v182)
-		v184 := v183 << 23
-		v185 := math.Float32frombits(v184)
-		v186 := float32(v181 * v185)
-		v187 := float32(0)
-		if v135 {
-			v187 = v186
+		v173 := v172 < 127
+		v174 := float32(127)
+		if v173 {
+			v174 = v172
 		}
-		v188 := float32(0)
-		if v135 {
-			v188 = v124
+		v175 := v170 - v174
+		v176 := -126 < v175
+		v177 := float32(-126)
+		if v176 {
+			v177 = v175
 		}
-		v189 := v135 && !v137
-		v190 := v141 & 0x7fffff
-		v191 := v190 | 0x3f800000
-		v192 := v191 & 0x7fffffff
-		v193 := v103 & 0x80000000
-		v194 := v192 | v193
-		v195 := math.Float32frombits(v194)
-		v196 := v147 - v149
-		v197 := -56 < v196
-		v198 := float32(-56)
-		if v197 {
-			v198 = v196
+		v178 := v177 < 127
+		v179 := float32(127)
+		if v178 {
+			v179 = v177
 		}
-		v199 := float32(math.Floor(float64(v198)))
-		v200 := -126 < v199
-		v201 := float32(-126)
-		if v200 {
-			v201 = v199
+		v180 := v179 + 1.2583039e+07
+		v181 := math.Float32bits(v180)
+		v182 := v181 << 23
+		v183 := math.Float32frombits(v182)
+		v184 := float32(v161 * v183)
+		v185 := v174 + 1.2583039e+07
+		v186 := math.Float32bits(v185)
+		v187 := v186 << 23
+		v188 := math.Float32frombits(v187)
+		v189 := float32(v184 * v188)
+		v190 := v169 + 1.2583039e+07
+		v191 := math.Float32bits(v190)
+		v192 := v191 << 23
+		v193 := math.Float32frombits(v192)
+		v194 := float32(v189 * v193)
+		v195 := float32(0)
+		if v143 {
+			v195 = v194
 		}
-		v202 := v201 < 127
-		v203 := float32(127)
-		if v202 {
-			v203 = v201
+		v196 := float32(0)
+		if v143 {
+			v196 = v132
 		}
-		v204 := v199 - v203
-		v205 := -126 < v204
-		v206 := float32(-126)
+		v197 := v143 && !v145
+		v198 := v149 & 0x7fffff
+		v199 := v198 | 0x3f800000
+		v200 := v199 & 0x7fffffff
+		v201 := v111 & 0x80000000
+		v202 := v200 | v201
+		v203 := math.Float32frombits(v202)
+		v204 := v155 - v157
+		v205 := -56 < v204
+		v206 := float32(-56)
 		if v205 {
 			v206 = v204
 		}
-		v207 := v206 < 127
-		v208 := float32(127)
-		if v207 {
-			v208 = v206
+		v207 := float32(math.Floor(float64(v206)))
+		v208 := -126 < v207
+		v209 := float32(-126)
+		if v208 {
+			v209 = v207
 		}
-		v209 := v204 - v208
-		v210 := -126 < v209
-		v211 := float32(-126)
+		v210 := v209 < 127
+		v211 := float32(127)
 		if v210 {
 			v211 = v209
 		}
-		v212 := v211 < 127
-		v213 := float32(127)
-		if v212 {
-			v213 = v211
+		v212 := v207 - v211
+		v213 := -126 < v212
+		v214 := float32(-126)
+		if v213 {
+			v214 = v212
 		}
-		v214 := v213 + 1.2583039e+07
-		v215 := math.Float32bits(v214)
-		v216 := v215 << 23
-		v217 := math.Float32frombits(v216)
-		v218 := float32(v195 * v217)
-		v219 := v208 + 1.2583039e+07
-		v220 := math.Float32bits(v219)
-		v221 := v220 << 23
-		v222 := math.Float32frombits(v221)
-		v223 := float32(v218 * v222)
-		v224 := v203 + 1.2583039e+07
-		v225 := math.Float32bits(v224)
-		v226 := v225 << 23
-		v227 := math.Float32frombits(v226)
-		v228 := float32(v223 * v227)
-		v229 := float32(0)
-		if v189 {
-			v229 = v228
+		v215 := v214 < 127
+		v216 := float32(127)
+		if v215 {
+			v216 = v214
 		}
-		v230 := -v149
-		v231 := float32(math.Floor(float64(v230)))
-		v232 := -126 < v231
-		v233 := float32(-126)
-		if v232 {
-			v233 = v231
+		v217 := v212 - v216
+		v218 := -126 < v217
+		v219 := float32(-126)
+		if v218 {
+			v219 = v217
 		}
-		v234 := v233 < 127
-		v235 := float32(127)
-		if v234 {
-			v235 = v233
+		v220 := v219 < 127
+		v221 := float32(127)
+		if v220 {
+			v221 = v219
 		}
-		v236 := v231 - v235
-		v237 := -126 < v236
-		v238 := float32(-126)
-		if v237 {
-			v238 = v236
+		v222 := v221 + 1.2583039e+07
+		v223 := math.Float32bits(v222)
+		v224 := v223 << 23
+		v225 := math.Float32frombits(v224)
+		v226 := float32(v203 * v225)
+		v227 := v216 + 1.2583039e+07
+		v228 := math.Float32bits(v227)
+		v229 := v228 << 23
+		v230 := math.Float32frombits(v229)
+		v231 := float32(v226 * v230)
+		v232 := v211 + 1.2583039e+07
+		v233 := math.Float32bits(v232)
+		v234 := v233 << 23
+		v235 := math.Float32frombits(v234)
+		v236 := float32(v231 * v235)
+		v237 := float32(0)
+		if v197 {
+			v237 = v236
 		}
-		v239 := v238 < 127
-		v240 := float32(127)
-		if v239 {
-			v240 = v238
+		v238 := -v157
+		v239 := float32(math.Floor(float64(v238)))
+		v240 := -126 < v239
+		v241 := float32(-126)
+		if v240 {
+			v241 = v239
 		}
-		v241 := v236 - v240
-		v242 := -126 < v241
-		v243 := float32(-126)
+		v242 := v241 < 127
+		v243 := float32(127)
 		if v242 {
 			v243 = v241
 		}
-		v244 := v243 < 127
-		v245 := float32(127)
-		if v244 {
-			v245 = v243
+		v244 := v239 - v243
+		v245 := -126 < v244
+		v246 := float32(-126)
+		if v245 {
+			v246 = v244
 		}
-		v246 := v245 + 1.2583039e+07
-		v247 := math.Float32bits(v246)
-		v248 := v247 << 23
-		v249 := math.Float32frombits(v248)
-		v250 := float32(v14 * v249)
-		v251 := v240 + 1.2583039e+07
-		v252 := math.Float32bits(v251)
-		v253 := v252 << 23
-		v254 := math.Float32frombits(v253)
-		v255 := float32(v250 * v254)
-		v256 := v235 + 1.2583039e+07
-		v257 := math.Float32bits(v256)
-		v258 := v257 << 23
-		v259 := math.Float32frombits(v258)
-		v260 := float32(v255 * v259)
-		v261 := float32(0)
-		if v135 {
-			v261 = v260
+		v247 := v246 < 127
+		v248 := float32(127)
+		if v247 {
+			v248 = v246
 		}
-		v125, v126, v127, v128 = v187, v188, v229, v261
+		v249 := v244 - v248
+		v250 := -126 < v249
+		v251 := float32(-126)
+		if v250 {
+			v251 = v249
+		}
+		v252 := v251 < 127
+		v253 := float32(127)
+		if v252 {
+			v253 = v251
+		}
+		v254 := v253 + 1.2583039e+07
+		v255 := math.Float32bits(v254)
+		v256 := v255 << 23
+		v257 := math.Float32frombits(v256)
+		v258 := float32(v14 * v257)
+		v259 := v248 + 1.2583039e+07
+		v260 := math.Float32bits(v259)
+		v261 := v260 << 23
+		v262 := math.Float32frombits(v261)
+		v263 := float32(v258 * v262)
+		v264 := v243 + 1.2583039e+07
+		v265 := math.Float32bits(v264)
+		v266 := v265 << 23
+		v267 := math.Float32frombits(v266)
+		v268 := float32(v263 * v267)
+		v269 := float32(0)
+		if v143 {
+			v269 = v268
+		}
+		v133, v134, v135, v136 = v195, v196, v237, v269
 	}
-	v262 := float32(v125 * v126)
-	v263 := fma32(v125, v126, v127)
-	v264 := -v262
-	v265 := fma32(v125, v126, v264)
-	v266 := v127 + v265
-	v267 := v266 - v127
-	v268 := v266 - v267
-	v269 := v127 - v268
-	v270 := v265 - v267
-	v271 := v269 + v270
-	v272 := v262 + v266
-	v273 := v272 - v262
-	v274 := v272 - v273
-	v275 := v262 - v274
-	v276 := v266 - v273
-	v277 := v275 + v276
-	v278 := v272 - v263
-	v279 := v278 + v277
-	v280 := v279 + v271
-	v281 := v263 - v128
-	v282 := v281 + v280
-	v283 := math.Float32bits(v263)
-	v284 := v283 & 0x80000000
-	v285 := 0x3f800000 | v284
-	v286 := math.Float32frombits(v285)
-	v287 := float32(v282 * v286)
-	v288 := math.Float32bits(v14)
-	v289 := v288 - 0x1
-	v290 := math.Float32frombits(v289)
-	v291 := v287 < 0
-	v292 := v14
-	if v291 {
-		v292 = v290
+	v270 := float32(v133 * v134)
+	v271 := fma32(v133, v134, v135)
+	v272 := -v270
+	v273 := fma32(v133, v134, v272)
+	v274 := v135 + v273
+	v275 := v274 - v135
+	v276 := v274 - v275
+	v277 := v135 - v276
+	v278 := v273 - v275
+	v279 := v277 + v278
+	v280 := v270 + v274
+	v281 := v280 - v270
+	v282 := v280 - v281
+	v283 := v270 - v282
+	v284 := v274 - v281
+	v285 := v283 + v284
+	v286 := v280 - v271
+	v287 := v286 + v285
+	v288 := v287 + v279
+	v289 := v271 - v136
+	v290 := v289 + v288
+	v291 := math.Float32bits(v271)
+	v292 := v291 & 0x80000000
+	v293 := 0x3f800000 | v292
+	v294 := math.Float32frombits(v293)
+	v295 := float32(v290 * v294)
+	v296 := math.Float32bits(v14)
+	v297 := v296 - 0x1
+	v298 := math.Float32frombits(v297)
+	v299 := v295 < 0
+	v300 := v14
+	if v299 {
+		v300 = v298
 	}
-	v293 := math.Float32bits(v15)
-	v294 := v293 & 0x7fffffff
-	v295 := math.Float32frombits(v294)
-	v296 := 0 < v66
-	v297 := v11
-	if v296 {
-		v297 = v68
-	}
-	v298 := v11 == v11
-	v299 := int32(v53) < 0
-	v300 := 0 < v82
-	v301 := v12
-	if v300 {
-		v301 = v84
-	}
-	v302 := v12 == v12
-	v303 := int32(v76) < 0
-	v304 := 0 < v92
-	v305 := v13
+	v301 := math.Float32bits(v15)
+	v302 := v301 & 0x7fffffff
+	v303 := math.Float32frombits(v302)
+	v304 := 0 < v74
+	v305 := v11
 	if v304 {
-		v305 = v95
+		v305 = v76
 	}
-	v306 := v13 == v13
-	v307 := int32(v93) < 0
-	v308 := v4 | v5
-	v309 := v1 <= v2
-	v310 := v1 == v2
-	v311 := v1 == v1
-	v312 := v2 == v2
-	v313 := v311 && v312
-	v314 := int32(v4) < int32(v5)
-	v315 := v4 < v5
-	v316 := v4 == v5
-	v317 := v4 & 0x5
-	v318 := v317 == 0x0
-	v319 := v6 && v9
-	v320 := v6 || v9
-	v321 := v6 != v9
-	v322 := v6 && !v9
-	v323 := v4 - 0x3f800000
-	v324 := v323 < 0x3480000
-	v325 := int32(v103) < 0
-	v326 := v0 == 0x1
-	v327 := v10
-	if v326 {
-		v328 := v1 - v2
-		v327 = v328
+	v306 := v11 == v11
+	v307 := int32(v61) < 0
+	v308 := 0 < v90
+	v309 := v12
+	if v308 {
+		v309 = v92
 	}
-	v329 := v0 == 0x2
-	v330 := v327
-	if v329 {
-		v330 = v11
+	v310 := v12 == v12
+	v311 := int32(v84) < 0
+	v312 := 0 < v100
+	v313 := v13
+	if v312 {
+		v313 = v103
 	}
-	v331 := v0 == 0x3
-	v332 := v330
-	if v331 {
-		v332 = v12
-	}
-	v333 := v0 == 0x4
-	v334 := v332
+	v314 := v13 == v13
+	v315 := int32(v101) < 0
+	v316 := v1 <= v2
+	v317 := v1 == v2
+	v318 := v1 == v1
+	v319 := v2 == v2
+	v320 := v318 && v319
+	v321 := int32(v4) < int32(v5)
+	v322 := v4 < v5
+	v323 := v4 == v5
+	v324 := v4 & 0x5
+	v325 := v324 == 0x0
+	v326 := v6 && v9
+	v327 := v6 || v9
+	v328 := v6 != v9
+	v329 := v6 && !v9
+	v330 := v4 - 0x3f800000
+	v331 := v330 < 0x3480000
+	v332 := int32(v111) < 0
+	v333 := v0 == 0x1
+	v334 := v10
 	if v333 {
-		v334 = v13
+		v335 := v1 - v2
+		v334 = v335
 	}
-	v335 := v0 == 0x5
-	v336 := v334
-	if v335 {
-		v336 = v14
+	v336 := v0 == 0x2
+	v337 := v334
+	if v336 {
+		v337 = v11
 	}
-	v337 := v0 == 0x6
-	v338 := v336
-	if v337 {
-		v339 := fma32(v15, v2, v3)
-		v338 = v339
+	v338 := v0 == 0x3
+	v339 := v337
+	if v338 {
+		v339 = v12
 	}
-	v340 := v0 == 0x7
-	v341 := v338
+	v340 := v0 == 0x4
+	v341 := v339
 	if v340 {
-		v342 := fma32(v1, v2, v16)
-		v341 = v342
+		v341 = v13
 	}
-	v343 := v0 == 0x8
-	v344 := v341
-	if v343 {
-		v345 := fma32(v1, v17, v16)
-		v344 = v345
+	v342 := v0 == 0x5
+	v343 := v341
+	if v342 {
+		v343 = v14
 	}
-	v346 := v0 == 0x9
-	v347 := v344
-	if v346 {
-		v348 := fma32(v1, 3, v2)
-		v347 = v348
+	v344 := v0 == 0x6
+	v345 := v343
+	if v344 {
+		v346 := fma32(v15, v2, v3)
+		v345 = v346
 	}
-	v349 := v0 == 0xa
-	v350 := v347
-	if v349 {
-		v351 := fma32(v1, v2, 3)
-		v350 = v351
+	v347 := v0 == 0x7
+	v348 := v345
+	if v347 {
+		v349 := fma32(v1, v2, v16)
+		v348 = v349
 	}
-	v352 := v0 == 0xb
-	v353 := v350
-	if v352 {
-		v353 = v15
+	v350 := v0 == 0x8
+	v351 := v348
+	if v350 {
+		v352 := fma32(v1, v17, v16)
+		v351 = v352
 	}
-	v354 := v0 == 0xc
-	v355 := v353
-	if v354 {
-		v355 = v19
+	v353 := v0 == 0x9
+	v354 := v351
+	if v353 {
+		v355 := fma32(v1, 3, v2)
+		v354 = v355
 	}
-	v356 := v0 == 0xd
-	v357 := v355
+	v356 := v0 == 0xa
+	v357 := v354
 	if v356 {
-		v358 := v18 | v20
-		v359 := math.Float32frombits(v358)
-		v357 = v359
+		v358 := fma32(v1, v2, 3)
+		v357 = v358
 	}
-	v360 := v0 == 0xe
-	v361 := v357
-	if v360 {
-		v362 := v4 ^ v20
-		v363 := math.Float32frombits(v362)
-		v361 = v363
+	v359 := v0 == 0xb
+	v360 := v357
+	if v359 {
+		v360 = v15
 	}
-	v364 := v0 == 0xf
-	v365 := v361
-	if v364 {
-		v366 := v2
-		if v6 {
-			v366 = v1
-		}
-		v365 = v366
+	v361 := v0 == 0xc
+	v362 := v360
+	if v361 {
+		v362 = v19
 	}
-	v367 := v0 == 0x10
-	v368 := v365
+	v363 := v0 == 0xd
+	v364 := v362
+	if v363 {
+		v365 := v18 | v20
+		v366 := math.Float32frombits(v365)
+		v364 = v366
+	}
+	v367 := v0 == 0xe
+	v368 := v364
 	if v367 {
-		v369 := v2 < v1
-		v370 := v2
-		if v369 {
-			v370 = v1
-		}
+		v369 := v4 ^ v20
+		v370 := math.Float32frombits(v369)
 		v368 = v370
 	}
-	v371 := v0 == 0x11
+	v371 := v0 == 0xf
 	v372 := v368
 	if v371 {
-		v373 := v1 + v3
-		v374 := v2
-		if v6 {
-			v374 = v373
-		}
-		v372 = v374
+		v372 = v21
 	}
-	v375 := v0 == 0x12
-	v376 := v372
+	v373 := v0 == 0x10
+	v374 := v372
+	if v373 {
+		v374 = v23
+	}
+	v375 := v0 == 0x11
+	v376 := v374
 	if v375 {
-		v377 := float32(math.Floor(float64(v2)))
-		v378 := -126 < v377
-		v379 := float32(-126)
-		if v378 {
-			v379 = v377
+		v377 := math.Float32bits(v21)
+		v378 := v1
+		if v22 {
+			v378 = v2
 		}
-		v380 := v379 < 127
-		v381 := float32(127)
-		if v380 {
-			v381 = v379
+		v379 := math.Float32bits(v378)
+		v380 := v377 | v379
+		v381 := math.Float32frombits(v380)
+		v376 = v381
+	}
+	v382 := v0 == 0x12
+	v383 := v376
+	if v382 {
+		v384 := math.Float32bits(v23)
+		v385 := v1
+		if v6 {
+			v385 = v2
 		}
-		v382 := v377 - v381
-		v383 := -126 < v382
-		v384 := float32(-126)
-		if v383 {
-			v384 = v382
+		v386 := math.Float32bits(v385)
+		v387 := v384 & v386
+		v388 := math.Float32frombits(v387)
+		v383 = v388
+	}
+	v389 := v0 == 0x13
+	v390 := v383
+	if v389 {
+		v391 := v30
+		if v26 {
+			v391 = v29
 		}
-		v385 := v384 < 127
-		v386 := float32(127)
-		if v385 {
-			v386 = v384
+		v390 = v391
+	}
+	v392 := v0 == 0x14
+	v393 := v390
+	if v392 {
+		v394 := v33
+		if v26 {
+			v394 = v32
 		}
-		v387 := v382 - v386
-		v388 := -126 < v387
-		v389 := float32(-126)
-		if v388 {
-			v389 = v387
+		v393 = v394
+	}
+	v395 := v0 == 0x15
+	v396 := v393
+	if v395 {
+		v397 := v1 + v3
+		v398 := v2
+		if v6 {
+			v398 = v397
 		}
-		v390 := v389 < 127
-		v391 := float32(127)
-		if v390 {
-			v391 = v389
+		v396 = v398
+	}
+	v399 := v0 == 0x16
+	v400 := v396
+	if v399 {
+		v401 := float32(math.Floor(float64(v2)))
+		v402 := -126 < v401
+		v403 := float32(-126)
+		if v402 {
+			v403 = v401
 		}
-		v392 := v391 + 1.2583039e+07
-		v393 := math.Float32bits(v392)
-		v394 := v393 << 23
-		v395 := math.Float32frombits(v394)
-		v396 := float32(v1 * v395)
-		v397 := v386 + 1.2583039e+07
-		v398 := math.Float32bits(v397)
-		v399 := v398 << 23
-		v400 := math.Float32frombits(v399)
-		v401 := float32(v396 * v400)
-		v402 := v381 + 1.2583039e+07
-		v403 := math.Float32bits(v402)
-		v404 := v403 << 23
-		v405 := math.Float32frombits(v404)
-		v406 := float32(v401 * v405)
-		v376 = v406
-	}
-	v407 := v0 == 0x13
-	v408 := v376
-	if v407 {
-		v409 := v2 + 786432
-		v410 := math.Float32bits(v409)
-		v411 := v410 >> 4
-		v412 := v411 << 23
-		v413 := v4 + v412
-		v414 := math.Float32frombits(v413)
-		v408 = v414
-	}
-	v415 := v0 == 0x14
-	v416 := v408
-	if v415 {
-		v416 = v29
-	}
-	v417 := v0 == 0x15
-	v418 := v416
-	if v417 {
-		v419 := v4 >> 23
-		v420 := v419 - 0x7f
-		v421 := float32(int32(v420))
-		v418 = v421
-	}
-	v422 := v0 == 0x16
-	v423 := v418
-	if v422 {
-		v424 := math.Float32frombits(v31)
-		v423 = v424
-	}
-	v425 := v0 == 0x17
-	v426 := v423
-	if v425 {
-		v427 := uint32(int32(v4) >> 12)
-		v428 := float32(int32(v427))
-		v426 = v428
-	}
-	v429 := v0 == 0x18
-	v430 := v426
-	if v429 {
-		v431 := v6
-		v432 := v33
-		if v431 {
-			v432 = v32
+		v404 := v403 < 127
+		v405 := float32(127)
+		if v404 {
+			v405 = v403
 		}
-		v433 := float32(v432)
-		v430 = v433
-	}
-	v434 := v0 == 0x19
-	v435 := v430
-	if v434 {
-		v436 := v32 < v33
-		v437 := v436
-		v438 := v3
-		if v437 {
-			v438 = v1
+		v406 := v401 - v405
+		v407 := -126 < v406
+		v408 := float32(-126)
+		if v407 {
+			v408 = v406
 		}
-		v435 = v438
+		v409 := v408 < 127
+		v410 := float32(127)
+		if v409 {
+			v410 = v408
+		}
+		v411 := v406 - v410
+		v412 := -126 < v411
+		v413 := float32(-126)
+		if v412 {
+			v413 = v411
+		}
+		v414 := v413 < 127
+		v415 := float32(127)
+		if v414 {
+			v415 = v413
+		}
+		v416 := v415 + 1.2583039e+07
+		v417 := math.Float32bits(v416)
+		v418 := v417 << 23
+		v419 := math.Float32frombits(v418)
+		v420 := float32(v1 * v419)
+		v421 := v410 + 1.2583039e+07
+		v422 := math.Float32bits(v421)
+		v423 := v422 << 23
+		v424 := math.Float32frombits(v423)
+		v425 := float32(v420 * v424)
+		v426 := v405 + 1.2583039e+07
+		v427 := math.Float32bits(v426)
+		v428 := v427 << 23
+		v429 := math.Float32frombits(v428)
+		v430 := float32(v425 * v429)
+		v400 = v430
 	}
-	v439 := v0 == 0x1a
-	v440 := v435
+	v431 := v0 == 0x17
+	v432 := v400
+	if v431 {
+		v433 := v2 + 786432
+		v434 := math.Float32bits(v433)
+		v435 := v434 >> 4
+		v436 := v435 << 23
+		v437 := v4 + v436
+		v438 := math.Float32frombits(v437)
+		v432 = v438
+	}
+	v439 := v0 == 0x18
+	v440 := v432
 	if v439 {
-		v441 := 1 < v19
-		v442 := v19 < 1e+06
-		v443 := v441 && v442
-		v444 := v19
-		_ = v444
-		v445 := v2
-		v446 := v3
-		_ = v446
-		if v443 {
-			v447 := v19
-			v448 := v2
-			v449 := v3
+		v440 = v42
+	}
+	v441 := v0 == 0x19
+	v442 := v440
+	if v441 {
+		v443 := v4 >> 23
+		v444 := v443 - 0x7f
+		v445 := float32(int32(v444))
+		v442 = v445
+	}
+	v446 := v0 == 0x1a
+	v447 := v442
+	if v446 {
+		v448 := math.Float32frombits(v44)
+		v447 = v448
+	}
+	v449 := v0 == 0x1b
+	v450 := v447
+	if v449 {
+		v451 := uint32(int32(v4) >> 12)
+		v452 := float32(int32(v451))
+		v450 = v452
+	}
+	v453 := v0 == 0x1c
+	v454 := v450
+	if v453 {
+		v455 := v6
+		v456 := v46
+		if v455 {
+			v456 = v45
+		}
+		v457 := float32(v456)
+		v454 = v457
+	}
+	v458 := v0 == 0x1d
+	v459 := v454
+	if v458 {
+		v460 := v45 < v46
+		v461 := v460
+		v462 := v3
+		if v461 {
+			v462 = v1
+		}
+		v459 = v462
+	}
+	v463 := v0 == 0x1e
+	v464 := v459
+	if v463 {
+		v465 := 1 < v19
+		v466 := v19 < 1e+06
+		v467 := v465 && v466
+		v468 := v19
+		_ = v468
+		v469 := v2
+		v470 := v3
+		_ = v470
+		if v467 {
+			v471 := v19
+			v472 := v2
+			v473 := v3
 			for {
-				v450 := 1 < v447
-				v451 := v447 < 1e+06
-				v452 := v450 && v451
-				v453 := float32(v447 * 0.3)
-				v454 := v448 + v447
-				v455 := v447
-				if v452 {
-					v455 = v453
+				v474 := 1 < v471
+				v475 := v471 < 1e+06
+				v476 := v474 && v475
+				v477 := float32(v471 * 0.3)
+				v478 := v472 + v471
+				v479 := v471
+				if v476 {
+					v479 = v477
 				}
-				v456 := v448
-				if v452 {
-					v456 = v449
+				v480 := v472
+				if v476 {
+					v480 = v473
 				}
-				v457 := v449
-				if v452 {
-					v457 = v454
+				v481 := v473
+				if v476 {
+					v481 = v478
 				}
-				v458 := 1 < v455
-				v459 := v455 < 1e+06
-				v460 := v458 && v459
-				v447, v448, v449 = v455, v456, v457
-				if !v460 {
+				v482 := 1 < v479
+				v483 := v479 < 1e+06
+				v484 := v482 && v483
+				v471, v472, v473 = v479, v480, v481
+				if !v484 {
 					break
 				}
 			}
-			v461 := v447
-			v462 := v448
-			v463 := v449
-			v444, v445, v446 = v461, v462, v463
+			v485 := v471
+			v486 := v472
+			v487 := v473
+			v468, v469, v470 = v485, v486, v487
 		}
-		v440 = v445
+		v464 = v469
 	}
-	v464 := v0 == 0x1b
-	v465 := v440
-	if v464 {
-		v466 := float32(math.RoundToEven(float64(v1)))
-		v465 = v466
+	v488 := v0 == 0x1f
+	v489 := v464
+	if v488 {
+		v490 := float32(math.RoundToEven(float64(v1)))
+		v489 = v490
 	}
-	v467 := v0 == 0x1c
-	v468 := v465
-	if v467 {
-		v468 = v10
+	v491 := v0 == 0x20
+	v492 := v489
+	if v491 {
+		v492 = v10
 	}
-	v469 := v0 == 0x1d
-	v470 := v468
-	if v469 {
-		v470 = v11
+	v493 := v0 == 0x21
+	v494 := v492
+	if v493 {
+		v494 = v11
 	}
-	v471 := v0 == 0x1e
-	v472 := v470
-	if v471 {
-		v472 = v12
+	v495 := v0 == 0x22
+	v496 := v494
+	if v495 {
+		v496 = v12
 	}
-	v473 := v0 == 0x1f
-	v474 := v472
-	if v473 {
-		v474 = v13
+	v497 := v0 == 0x23
+	v498 := v496
+	if v497 {
+		v498 = v13
 	}
-	v475 := v0 == 0x20
-	v476 := v474
-	if v475 {
-		v476 = v14
+	v499 := v0 == 0x24
+	v500 := v498
+	if v499 {
+		v500 = v14
 	}
-	v477 := v0 == 0x21
-	v478 := v476
-	if v477 {
-		v478 = v34
+	v501 := v0 == 0x25
+	v502 := v500
+	if v501 {
+		v502 = v47
 	}
-	v479 := v0 == 0x22
-	v480 := v478
-	if v479 {
-		v480 = v52
+	v503 := v0 == 0x26
+	v504 := v502
+	if v503 {
+		v504 = v60
 	}
-	v481 := v0 == 0x23
-	v482 := v480
-	if v481 {
-		v482 = v72
+	v505 := v0 == 0x27
+	v506 := v504
+	if v505 {
+		v506 = v80
 	}
-	v483 := v0 == 0x24
-	v484 := v482
-	if v483 {
-		v484 = v88
+	v507 := v0 == 0x28
+	v508 := v506
+	if v507 {
+		v508 = v96
 	}
-	v485 := v0 == 0x25
-	v486 := v484
-	if v485 {
-		v486 = v99
+	v509 := v0 == 0x29
+	v510 := v508
+	if v509 {
+		v510 = v107
 	}
-	v487 := v0 == 0x26
-	v488 := v486
-	if v487 {
-		v488 = v292
+	v511 := v0 == 0x2a
+	v512 := v510
+	if v511 {
+		v512 = v300
 	}
-	v489 := v0 == 0x27
-	v490 := v488
-	if v489 {
-		v491 := float32(math.Floor(float64(v1)))
-		v490 = v491
+	v513 := v0 == 0x2b
+	v514 := v512
+	if v513 {
+		v515 := float32(math.Floor(float64(v1)))
+		v514 = v515
 	}
-	v492 := v0 == 0x28
-	v493 := v490
-	if v492 {
-		v494 := math.Float32bits(v17)
-		v495 := v494 & 0x7fffffff
-		v496 := math.Float32frombits(v495)
-		v497 := v295 < v496
-		v498 := v15
-		if v497 {
-			v498 = v17
+	v516 := v0 == 0x2c
+	v517 := v514
+	if v516 {
+		v518 := math.Float32bits(v17)
+		v519 := v518 & 0x7fffffff
+		v520 := math.Float32frombits(v519)
+		v521 := v303 < v520
+		v522 := v15
+		if v521 {
+			v522 = v17
 		}
-		v499 := v17
-		if v497 {
-			v499 = v15
+		v523 := v17
+		if v521 {
+			v523 = v15
 		}
-		v500 := v498 + v499
-		v501 := v500 - v498
-		v502 := v499 - v501
-		v503 := math.Float32bits(v498)
-		v504 := v503 & 0x80000000
-		v505 := 0x3f800000 | v504
-		v506 := math.Float32frombits(v505)
-		v507 := float32(v502 * v506)
-		v508 := math.Float32bits(v500)
-		v509 := v508 + 0x1
-		v510 := math.Float32frombits(v509)
-		v511 := v508 - 0x1
-		v512 := math.Float32frombits(v511)
-		v513 := v507 < 0
-		v514 := v500
-		if v513 {
-			v514 = v512
+		v524 := v522 + v523
+		v525 := v524 - v522
+		v526 := v523 - v525
+		v527 := math.Float32bits(v522)
+		v528 := v527 & 0x80000000
+		v529 := 0x3f800000 | v528
+		v530 := math.Float32frombits(v529)
+		v531 := float32(v526 * v530)
+		v532 := math.Float32bits(v524)
+		v533 := v532 + 0x1
+		v534 := math.Float32frombits(v533)
+		v535 := v532 - 0x1
+		v536 := math.Float32frombits(v535)
+		v537 := v531 < 0
+		v538 := v524
+		if v537 {
+			v538 = v536
 		}
-		v515 := 0 < v507
-		v516 := v500
-		if v515 {
-			v516 = v510
+		v539 := 0 < v531
+		v540 := v524
+		if v539 {
+			v540 = v534
 		}
-		v517 := v500 == v500
-		v518 := int32(v508) < 0
-		v519 := v516
-		if v518 {
-			v519 = v514
+		v541 := v524 == v524
+		v542 := int32(v532) < 0
+		v543 := v540
+		if v542 {
+			v543 = v538
 		}
-		v520 := v500
-		if v517 {
-			v520 = v519
+		v544 := v524
+		if v541 {
+			v544 = v543
 		}
-		v521 := -v520
-		v493 = v521
+		v545 := -v544
+		v517 = v545
 	}
-	v522 := v0 == 0x29
-	v523 := v493
-	if v522 {
-		v524 := v72
-		if v299 {
-			v524 = v297
-		}
-		v525 := v11
-		if v298 {
-			v525 = v524
-		}
-		v523 = v525
-	}
-	v526 := v0 == 0x2a
-	v527 := v523
-	if v526 {
-		v528 := v88
-		if v303 {
-			v528 = v301
-		}
-		v529 := v12
-		if v302 {
-			v529 = v528
-		}
-		v527 = v529
-	}
-	v530 := v0 == 0x2b
-	v531 := v527
-	if v530 {
-		v532 := v99
+	v546 := v0 == 0x2d
+	v547 := v517
+	if v546 {
+		v548 := v80
 		if v307 {
-			v532 = v305
+			v548 = v305
 		}
-		v533 := v13
+		v549 := v11
 		if v306 {
-			v533 = v532
+			v549 = v548
 		}
-		v531 = v533
+		v547 = v549
 	}
-	v534 := v0 == 0x2c
-	v535 := v531
-	if v534 {
-		v536 := fma32(v15, v2, v16)
-		v537 := float32(v15 * v2)
-		v538 := math.Float32bits(v537)
-		v539 := v538 & 0x7fffffff
-		v540 := v539 - 0x19800000
-		v541 := v540 < 0x64800000
-		v542 := !v541
-		v543 := math.Float32bits(v16)
-		v544 := v543 & 0x7fffffff
-		v545 := v544 < 0x7e000000
-		v546 := !v545
-		v547 := v542 || v546
-		v548 := v15
-		v549 := v2
-		v550 := v16
-		v551 := v536
-		if v547 {
-			v552 := math.Float32frombits(v544)
-			v553 := 0 < v295
-			v554 := v295 < math.Float32frombits(0x7f800000)
-			v555 := v553 && v554
-			v556 := v555 && v110
-			v557 := v552 < math.Float32frombits(0x7f800000)
-			v558 := v556 && v557
-			v559 := v295 < 1.1754944e-38
-			v560 := float32(1)
-			if v559 {
-				v560 = 4.2949673e+09
+	v550 := v0 == 0x2e
+	v551 := v547
+	if v550 {
+		v552 := v96
+		if v311 {
+			v552 = v309
+		}
+		v553 := v12
+		if v310 {
+			v553 = v552
+		}
+		v551 = v553
+	}
+	v554 := v0 == 0x2f
+	v555 := v551
+	if v554 {
+		v556 := v107
+		if v315 {
+			v556 = v313
+		}
+		v557 := v13
+		if v314 {
+			v557 = v556
+		}
+		v555 = v557
+	}
+	v558 := v0 == 0x30
+	v559 := v555
+	if v558 {
+		v560 := fma32(v15, v2, v16)
+		v561 := float32(v15 * v2)
+		v562 := math.Float32bits(v561)
+		v563 := v562 & 0x7fffffff
+		v564 := v563 - 0x19800000
+		v565 := v564 < 0x64800000
+		v566 := !v565
+		v567 := math.Float32bits(v16)
+		v568 := v567 & 0x7fffffff
+		v569 := v568 < 0x7e000000
+		v570 := !v569
+		v571 := v566 || v570
+		v572 := v15
+		v573 := v2
+		v574 := v16
+		v575 := v560
+		if v571 {
+			v576 := math.Float32frombits(v568)
+			v577 := 0 < v303
+			v578 := v303 < math.Float32frombits(0x7f800000)
+			v579 := v577 && v578
+			v580 := v579 && v118
+			v581 := v576 < math.Float32frombits(0x7f800000)
+			v582 := v580 && v581
+			v583 := v303 < 1.1754944e-38
+			v584 := float32(1)
+			if v583 {
+				v584 = 4.2949673e+09
 			}
-			v561 := float32(v295 * v560)
-			v562 := math.Float32bits(v561)
-			v563 := v562 >> 23
-			v564 := v563 - 0x7f
-			v565 := float32(int32(v564))
-			v566 := float32(0)
-			if v559 {
-				v566 = 32
+			v585 := float32(v303 * v584)
+			v586 := math.Float32bits(v585)
+			v587 := v586 >> 23
+			v588 := v587 - 0x7f
+			v589 := float32(int32(v588))
+			v590 := float32(0)
+			if v583 {
+				v590 = 32
 			}
-			v567 := v565 - v566
-			v568 := v567 + v119
-			v569 := v16 == 0
-			v570 := v552 < 1.1754944e-38
-			v571 := float32(1)
-			if v570 {
-				v571 = 4.2949673e+09
-			}
-			v572 := float32(v552 * v571)
-			v573 := math.Float32bits(v572)
-			v574 := v573 >> 23
-			v575 := v574 - 0x7f
-			v576 := float32(int32(v575))
-			v577 := float32(0)
-			if v570 {
-				v577 = 32
-			}
-			v578 := v576 - v577
-			v579 := v578
-			if v569 {
-				v579 = v568
-			}
-			v580 := v579 < v568
-			v581 := v579
-			if v580 {
-				v581 = v568
-			}
-			v582 := v562 & 0x7fffff
-			v583 := v582 | 0x3f800000
-			v584 := v583 & 0x7fffffff
-			v585 := v293 & 0x80000000
-			v586 := v584 | v585
-			v587 := math.Float32frombits(v586)
-			v588 := v568 - v581
-			v589 := -56 < v588
-			v590 := float32(-56)
-			if v589 {
-				v590 = v588
-			}
-			v591 := float32(math.Floor(float64(v590)))
-			v592 := -126 < v591
-			v593 := float32(-126)
-			if v592 {
-				v593 = v591
-			}
-			v594 := v593 < 127
-			v595 := float32(127)
+			v591 := v589 - v590
+			v592 := v591 + v127
+			v593 := v16 == 0
+			v594 := v576 < 1.1754944e-38
+			v595 := float32(1)
 			if v594 {
-				v595 = v593
+				v595 = 4.2949673e+09
 			}
-			v596 := v591 - v595
-			v597 := -126 < v596
-			v598 := float32(-126)
-			if v597 {
-				v598 = v596
+			v596 := float32(v576 * v595)
+			v597 := math.Float32bits(v596)
+			v598 := v597 >> 23
+			v599 := v598 - 0x7f
+			v600 := float32(int32(v599))
+			v601 := float32(0)
+			if v594 {
+				v601 = 32
 			}
-			v599 := v598 < 127
-			v600 := float32(127)
-			if v599 {
-				v600 = v598
+			v602 := v600 - v601
+			v603 := v602
+			if v593 {
+				v603 = v592
 			}
-			v601 := v596 - v600
-			v602 := -126 < v601
-			v603 := float32(-126)
-			if v602 {
-				v603 = v601
-			}
-			v604 := v603 < 127
-			v605 := float32(127)
+			v604 := v603 < v592
+			v605 := v603
 			if v604 {
-				v605 = v603
+				v605 = v592
 			}
-			v606 := v605 + 1.2583039e+07
-			v607 := math.Float32bits(v606)
-			v608 := v607 << 23
-			v609 := math.Float32frombits(v608)
-			v610 := float32(v587 * v609)
-			v611 := v600 + 1.2583039e+07
-			v612 := math.Float32bits(v611)
-			v613 := v612 << 23
-			v614 := math.Float32frombits(v613)
-			v615 := float32(v610 * v614)
-			v616 := v595 + 1.2583039e+07
-			v617 := math.Float32bits(v616)
-			v618 := v617 << 23
-			v619 := math.Float32frombits(v618)
-			v620 := float32(v615 * v619)
-			v621 := float32(0)
-			if v558 {
-				v621 = v620
+			v606 := v586 & 0x7fffff
+			v607 := v606 | 0x3f800000
+			v608 := v607 & 0x7fffffff
+			v609 := v301 & 0x80000000
+			v610 := v608 | v609
+			v611 := math.Float32frombits(v610)
+			v612 := v592 - v605
+			v613 := -56 < v612
+			v614 := float32(-56)
+			if v613 {
+				v614 = v612
 			}
-			v622 := float32(0)
-			if v558 {
-				v622 = v124
+			v615 := float32(math.Floor(float64(v614)))
+			v616 := -126 < v615
+			v617 := float32(-126)
+			if v616 {
+				v617 = v615
 			}
-			v623 := v558 && !v569
-			v624 := v573 & 0x7fffff
-			v625 := v624 | 0x3f800000
-			v626 := v625 & 0x7fffffff
-			v627 := v543 & 0x80000000
-			v628 := v626 | v627
-			v629 := math.Float32frombits(v628)
-			v630 := v579 - v581
-			v631 := -56 < v630
-			v632 := float32(-56)
-			if v631 {
-				v632 = v630
+			v618 := v617 < 127
+			v619 := float32(127)
+			if v618 {
+				v619 = v617
 			}
-			v633 := float32(math.Floor(float64(v632)))
-			v634 := -126 < v633
-			v635 := float32(-126)
-			if v634 {
-				v635 = v633
+			v620 := v615 - v619
+			v621 := -126 < v620
+			v622 := float32(-126)
+			if v621 {
+				v622 = v620
 			}
-			v636 := v635 < 127
-			v637 := float32(127)
-			if v636 {
-				v637 = v635
-			}
-			v638 := v633 - v637
-			v639 := -126 < v638
-			v640 := float32(-126)
-			if v639 {
-				v640 = v638
-			}
-			v641 := v640 < 127
-			v642 := float32(127)
-			if v641 {
-				v642 = v640
-			}
-			v643 := v638 - v642
-			v644 := -126 < v643
-			v645 := float32(-126)
-			if v644 {
-				v645 = v643
-			}
-			v646 := v645 < 127
-			v647 := float32(127)
-			if v646 {
-				v647 = v645
-			}
-			v648 := v647 + 1.2583039e+07
-			v649 := math.Float32bits(v648)
-			v650 := v649 << 23
-			v651 := math.Float32frombits(v650)
-			v652 := float32(v629 * v651)
-			v653 := v642 + 1.2583039e+07
-			v654 := math.Float32bits(v653)
-			v655 := v654 << 23
-			v656 := math.Float32frombits(v655)
-			v657 := float32(v652 * v656)
-			v658 := v637 + 1.2583039e+07
-			v659 := math.Float32bits(v658)
-			v660 := v659 << 23
-			v661 := math.Float32frombits(v660)
-			v662 := float32(v657 * v661)
-			v663 := float32(0)
+			v623 := v622 < 127
+			v624 := float32(127)
 			if v623 {
-				v663 = v662
+				v624 = v622
 			}
-			v664 := -v581
-			v665 := float32(math.Floor(float64(v664)))
-			v666 := -126 < v665
-			v667 := float32(-126)
-			if v666 {
-				v667 = v665
+			v625 := v620 - v624
+			v626 := -126 < v625
+			v627 := float32(-126)
+			if v626 {
+				v627 = v625
 			}
-			v668 := v667 < 127
-			v669 := float32(127)
+			v628 := v627 < 127
+			v629 := float32(127)
+			if v628 {
+				v629 = v627
+			}
+			v630 := v629 + 1.2583039e+07
+			v631 := math.Float32bits(v630)
+			v632 := v631 << 23
+			v633 := math.Float32frombits(v632)
+			v634 := float32(v611 * v633)
+			v635 := v624 + 1.2583039e+07
+			v636 := math.Float32bits(v635)
+			v637 := v636 << 23
+			v638 := math.Float32frombits(v637)
+			v639 := float32(v634 * v638)
+			v640 := v619 + 1.2583039e+07
+			v641 := math.Float32bits(v640)
+			v642 := v641 << 23
+			v643 := math.Float32frombits(v642)
+			v644 := float32(v639 * v643)
+			v645 := float32(0)
+			if v582 {
+				v645 = v644
+			}
+			v646 := float32(0)
+			if v582 {
+				v646 = v132
+			}
+			v647 := v582 && !v593
+			v648 := v597 & 0x7fffff
+			v649 := v648 | 0x3f800000
+			v650 := v649 & 0x7fffffff
+			v651 := v567 & 0x80000000
+			v652 := v650 | v651
+			v653 := math.Float32frombits(v652)
+			v654 := v603 - v605
+			v655 := -56 < v654
+			v656 := float32(-56)
+			if v655 {
+				v656 = v654
+			}
+			v657 := float32(math.Floor(float64(v656)))
+			v658 := -126 < v657
+			v659 := float32(-126)
+			if v658 {
+				v659 = v657
+			}
+			v660 := v659 < 127
+			v661 := float32(127)
+			if v660 {
+				v661 = v659
+			}
+			v662 := v657 - v661
+			v663 := -126 < v662
+			v664 := float32(-126)
+			if v663 {
+				v664 = v662
+			}
+			v665 := v664 < 127
+			v666 := float32(127)
+			if v665 {
+				v666 = v664
+			}
+			v667 := v662 - v666
+			v668 := -126 < v667
+			v669 := float32(-126)
 			if v668 {
 				v669 = v667
 			}
-			v670 := v665 - v669
-			v671 := -126 < v670
-			v672 := float32(-126)
-			if v671 {
-				v672 = v670
+			v670 := v669 < 127
+			v671 := float32(127)
+			if v670 {
+				v671 = v669
 			}
-			v673 := v672 < 127
-			v674 := float32(127)
-			if v673 {
-				v674 = v672
+			v672 := v671 + 1.2583039e+07
+			v673 := math.Float32bits(v672)
+			v674 := v673 << 23
+			v675 := math.Float32frombits(v674)
+			v676 := float32(v653 * v675)
+			v677 := v666 + 1.2583039e+07
+			v678 := math.Float32bits(v677)
+			v679 := v678 << 23
+			v680 := math.Float32frombits(v679)
+			v681 := float32(v676 * v680)
+			v682 := v661 + 1.2583039e+07
+			v683 := math.Float32bits(v682)
+			v684 := v683 << 23
+			v685 := math.Float32frombits(v684)
+			v686 := float32(v681 * v685)
+			v687 := float32(0)
+			if v647 {
+				v687 = v686
 			}
-			v675 := v670 - v674
-			v676 := -126 < v675
-			v677 := float32(-126)
-			if v676 {
-				v677 = v675
+			v688 := -v605
+			v689 := float32(math.Floor(float64(v688)))
+			v690 := -126 < v689
+			v691 := float32(-126)
+			if v690 {
+				v691 = v689
 			}
-			v678 := v677 < 127
-			v679 := float32(127)
-			if v678 {
-				v679 = v677
+			v692 := v691 < 127
+			v693 := float32(127)
+			if v692 {
+				v693 = v691
 			}
-			v680 := v679 + 1.2583039e+07
-			v681 := math.Float32bits(v680)
-			v682 := v681 << 23
-			v683 := math.Float32frombits(v682)
-			v684 := float32(v536 * v683)
-			v685 := v674 + 1.2583039e+07
-			v686 := math.Float32bits(v685)
-			v687 := v686 << 23
-			v688 := math.Float32frombits(v687)
-			v689 := float32(v684 * v688)
-			v690 := v669 + 1.2583039e+07
-			v691 := math.Float32bits(v690)
-			v692 := v691 << 23
-			v693 := math.Float32frombits(v692)
-			v694 := float32(v689 * v693)
-			v695 := float32(0)
-			if v558 {
-				v695 = v694
+			v694 := v689 - v693
+			v695 := -126 < v694
+			v696 := float32(-126)
+			if v695 {
+				v696 = v694
 			}
-			v548, v549, v550, v551 = v621, v622, v663, v695
+			v697 := v696 < 127
+			v698 := float32(127)
+			if v697 {
+				v698 = v696
+			}
+			v699 := v694 - v698
+			v700 := -126 < v699
+			v701 := float32(-126)
+			if v700 {
+				v701 = v699
+			}
+			v702 := v701 < 127
+			v703 := float32(127)
+			if v702 {
+				v703 = v701
+			}
+			v704 := v703 + 1.2583039e+07
+			v705 := math.Float32bits(v704)
+			v706 := v705 << 23
+			v707 := math.Float32frombits(v706)
+			v708 := float32(v560 * v707)
+			v709 := v698 + 1.2583039e+07
+			v710 := math.Float32bits(v709)
+			v711 := v710 << 23
+			v712 := math.Float32frombits(v711)
+			v713 := float32(v708 * v712)
+			v714 := v693 + 1.2583039e+07
+			v715 := math.Float32bits(v714)
+			v716 := v715 << 23
+			v717 := math.Float32frombits(v716)
+			v718 := float32(v713 * v717)
+			v719 := float32(0)
+			if v582 {
+				v719 = v718
+			}
+			v572, v573, v574, v575 = v645, v646, v687, v719
 		}
-		v696 := float32(v548 * v549)
-		v697 := fma32(v548, v549, v550)
-		v698 := -v696
-		v699 := fma32(v548, v549, v698)
-		v700 := v550 + v699
-		v701 := v700 - v550
-		v702 := v700 - v701
-		v703 := v550 - v702
-		v704 := v699 - v701
-		v705 := v703 + v704
-		v706 := v696 + v700
-		v707 := v706 - v696
-		v708 := v706 - v707
-		v709 := v696 - v708
-		v710 := v700 - v707
-		v711 := v709 + v710
-		v712 := v706 - v697
-		v713 := v712 + v711
-		v714 := v713 + v705
-		v715 := v697 - v551
-		v716 := v715 + v714
-		v717 := math.Float32bits(v697)
-		v718 := v717 & 0x80000000
-		v719 := 0x3f800000 | v718
-		v720 := math.Float32frombits(v719)
-		v721 := float32(v716 * v720)
-		v722 := math.Float32bits(v536)
-		v723 := v722 + 0x1
-		v724 := math.Float32frombits(v723)
-		v725 := v722 - 0x1
-		v726 := math.Float32frombits(v725)
-		v727 := v721 < 0
-		v728 := v536
-		if v727 {
-			v728 = v726
+		v720 := float32(v572 * v573)
+		v721 := fma32(v572, v573, v574)
+		v722 := -v720
+		v723 := fma32(v572, v573, v722)
+		v724 := v574 + v723
+		v725 := v724 - v574
+		v726 := v724 - v725
+		v727 := v574 - v726
+		v728 := v723 - v725
+		v729 := v727 + v728
+		v730 := v720 + v724
+		v731 := v730 - v720
+		v732 := v730 - v731
+		v733 := v720 - v732
+		v734 := v724 - v731
+		v735 := v733 + v734
+		v736 := v730 - v721
+		v737 := v736 + v735
+		v738 := v737 + v729
+		v739 := v721 - v575
+		v740 := v739 + v738
+		v741 := math.Float32bits(v721)
+		v742 := v741 & 0x80000000
+		v743 := 0x3f800000 | v742
+		v744 := math.Float32frombits(v743)
+		v745 := float32(v740 * v744)
+		v746 := math.Float32bits(v560)
+		v747 := v746 + 0x1
+		v748 := math.Float32frombits(v747)
+		v749 := v746 - 0x1
+		v750 := math.Float32frombits(v749)
+		v751 := v745 < 0
+		v752 := v560
+		if v751 {
+			v752 = v750
 		}
-		v729 := 0 < v721
-		v730 := v536
-		if v729 {
-			v730 = v724
+		v753 := 0 < v745
+		v754 := v560
+		if v753 {
+			v754 = v748
 		}
-		v731 := v536 == v536
-		v732 := int32(v722) < 0
-		v733 := v730
-		if v732 {
-			v733 = v728
+		v755 := v560 == v560
+		v756 := int32(v746) < 0
+		v757 := v754
+		if v756 {
+			v757 = v752
 		}
-		v734 := v536
-		if v731 {
-			v734 = v733
+		v758 := v560
+		if v755 {
+			v758 = v757
 		}
-		v735 := -v734
-		v535 = v735
+		v759 := -v758
+		v559 = v759
 	}
-	v736 := v0 == 0x2d
-	v737 := v535
-	if v736 {
-		v738 := float32(math.Ceil(float64(v1)))
-		v737 = v738
+	v760 := v0 == 0x31
+	v761 := v559
+	if v760 {
+		v762 := float32(math.Ceil(float64(v1)))
+		v761 = v762
 	}
-	v739 := v0 == 0x2e
-	v740 := v737
-	if v739 {
-		v741 := v48 + 0x1
-		v742 := math.Float32frombits(v741)
-		v743 := 0 < v47
-		v744 := v40
-		if v743 {
-			v744 = v742
-		}
-		v745 := v40 == v40
-		v746 := int32(v48) < 0
-		v747 := v744
-		if v746 {
-			v747 = v52
-		}
-		v748 := v40
-		if v745 {
-			v748 = v747
-		}
-		v740 = v748
-	}
-	v749 := v0 == 0x2f
-	v750 := v740
-	if v749 {
-		v751 := v297
-		if v299 {
-			v751 = v72
-		}
-		v752 := v11
-		if v298 {
-			v752 = v751
-		}
-		v750 = v752
-	}
-	v753 := v0 == 0x30
-	v754 := v750
-	if v753 {
-		v755 := v301
-		if v303 {
-			v755 = v88
-		}
-		v756 := v12
-		if v302 {
-			v756 = v755
-		}
-		v754 = v756
-	}
-	v757 := v0 == 0x31
-	v758 := v754
-	if v757 {
-		v759 := v305
-		if v307 {
-			v759 = v99
-		}
-		v760 := v13
-		if v306 {
-			v760 = v759
-		}
-		v758 = v760
-	}
-	v761 := v0 == 0x32
-	v762 := v758
-	if v761 {
-		v763 := v288 + 0x1
-		v764 := math.Float32frombits(v763)
-		v765 := 0 < v287
-		v766 := v14
-		if v765 {
-			v766 = v764
-		}
-		v767 := v14 == v14
-		v768 := int32(v288) < 0
-		v769 := v766
-		if v768 {
-			v769 = v292
-		}
-		v770 := v14
+	v763 := v0 == 0x32
+	v764 := v761
+	if v763 {
+		v765 := v56 + 0x1
+		v766 := math.Float32frombits(v765)
+		v767 := 0 < v55
+		v768 := v48
 		if v767 {
-			v770 = v769
+			v768 = v766
 		}
-		v762 = v770
+		v769 := v48 == v48
+		v770 := int32(v56) < 0
+		v771 := v768
+		if v770 {
+			v771 = v60
+		}
+		v772 := v48
+		if v769 {
+			v772 = v771
+		}
+		v764 = v772
 	}
-	v771 := v0 == 0x33
-	v772 := v762
-	if v771 {
-		v773 := math.Float32frombits(tablebe2ed013[v4&1])
-		v772 = v773
+	v773 := v0 == 0x33
+	v774 := v764
+	if v773 {
+		v775 := v305
+		if v307 {
+			v775 = v80
+		}
+		v776 := v11
+		if v306 {
+			v776 = v775
+		}
+		v774 = v776
 	}
-	v774 := v0 == 0x34
-	v775 := v772
-	if v774 {
-		v776 := math.Float32frombits(tableb2dbf35c[v4&3])
-		v775 = v776
-	}
-	v777 := v0 == 0x35
-	v778 := v775
+	v777 := v0 == 0x34
+	v778 := v774
 	if v777 {
-		v779 := math.Float32frombits(table90abf2b8[v4&7])
-		v778 = v779
-	}
-	v780 := v0 == 0x36
-	v781 := v778
-	if v780 {
-		v782 := math.Float32frombits(table466add8b[v4&15])
-		v781 = v782
-	}
-	v783 := v0 == 0x37
-	v784 := v781
-	if v783 {
-		v785 := math.Float32frombits(tablecc201000[v4&31])
-		v784 = v785
-	}
-	v786 := v0 == 0x38
-	v787 := v784
-	if v786 {
-		v788 := math.Float32frombits(table819562f8[v4&63])
-		v787 = v788
-	}
-	v789 := v0 == 0x39
-	v790 := v787
-	if v789 {
-		v791 := v4 + v5
-		v792 := math.Float32frombits(v791)
-		v790 = v792
-	}
-	v793 := v0 == 0x3a
-	v794 := v790
-	if v793 {
-		v795 := v4 - v5
-		v796 := math.Float32frombits(v795)
-		v794 = v796
-	}
-	v797 := v0 == 0x3b
-	v798 := v794
-	if v797 {
-		v799 := uint32(min(int32(v4), int32(v5)))
-		v800 := math.Float32frombits(v799)
-		v798 = v800
-	}
-	v801 := v0 == 0x3c
-	v802 := v798
-	if v801 {
-		v803 := uint32(max(int32(v4), int32(v5)))
-		v804 := math.Float32frombits(v803)
-		v802 = v804
-	}
-	v805 := v0 == 0x3d
-	v806 := v802
-	if v805 {
-		v807 := v4 & v5
-		v808 := math.Float32frombits(v807)
-		v806 = v808
-	}
-	v809 := v0 == 0x3e
-	v810 := v806
-	if v809 {
-		v811 := math.Float32frombits(v308)
-		v810 = v811
-	}
-	v812 := v0 == 0x3f
-	v813 := v810
-	if v812 {
-		v814 := v4 ^ v5
-		v815 := math.Float32frombits(v814)
-		v813 = v815
-	}
-	v816 := v0 == 0x40
-	v817 := v813
-	if v816 {
-		v818 := v4 &^ v5
-		v819 := math.Float32frombits(v818)
-		v817 = v819
-	}
-	v820 := v0 == 0x41
-	v821 := v817
-	if v820 {
-		v822 := v308 &^ v103
-		v823 := math.Float32frombits(v822)
-		v821 = v823
-	}
-	v824 := v0 == 0x42
-	v825 := v821
-	if v824 {
-		v826 := v4 << 5
-		v827 := math.Float32frombits(v826)
-		v825 = v827
-	}
-	v828 := v0 == 0x43
-	v829 := v825
-	if v828 {
-		v830 := v4 >> 7
-		v831 := math.Float32frombits(v830)
-		v829 = v831
-	}
-	v832 := v0 == 0x44
-	v833 := v829
-	if v832 {
-		v834 := uint32(int32(v4) >> 9)
-		v835 := math.Float32frombits(v834)
-		v833 = v835
-	}
-	v836 := v0 == 0x45
-	v837 := v833
-	if v836 {
-		v838 := uint32(int32(v34))
-		v839 := math.Float32frombits(v838)
-		v837 = v839
-	}
-	v840 := v0 == 0x46
-	v841 := v837
-	if v840 {
-		v842 := uint64(int32(v4))
-		v843 := v842 + 0x1
-		v844 := uint32(int64(v843))
-		v845 := math.Float32frombits(v844)
-		v841 = v845
-	}
-	v846 := v0 == 0x47
-	v847 := v841
-	if v846 {
-		v848 := uint32(int32(v34))
-		v849 := math.Float32frombits(v848)
-		v847 = v849
-	}
-	v850 := v0 == 0x48
-	v851 := v847
-	if v850 {
-		v852 := float32(2)
-		if v6 {
-			v852 = 1
+		v779 := v309
+		if v311 {
+			v779 = v96
 		}
-		v851 = v852
-	}
-	v853 := v0 == 0x49
-	v854 := v851
-	if v853 {
-		v855 := !v6
-		v856 := v855 != v325
-		v857 := float32(2)
-		if v856 {
-			v857 = 1
-		}
-		v854 = v857
-	}
-	v858 := v0 == 0x4a
-	v859 := v854
-	if v858 {
-		v860 := float32(2)
-		if v309 {
-			v860 = 1
-		}
-		v859 = v860
-	}
-	v861 := v0 == 0x4b
-	v862 := v859
-	if v861 {
-		v863 := !v309
-		v864 := v863 != v325
-		v865 := float32(2)
-		if v864 {
-			v865 = 1
-		}
-		v862 = v865
-	}
-	v866 := v0 == 0x4c
-	v867 := v862
-	if v866 {
-		v868 := float32(2)
+		v780 := v12
 		if v310 {
-			v868 = 1
+			v780 = v779
 		}
-		v867 = v868
+		v778 = v780
 	}
-	v869 := v0 == 0x4d
-	v870 := v867
-	if v869 {
-		v871 := !v310
-		v872 := v871 != v325
+	v781 := v0 == 0x35
+	v782 := v778
+	if v781 {
+		v783 := v313
+		if v315 {
+			v783 = v107
+		}
+		v784 := v13
+		if v314 {
+			v784 = v783
+		}
+		v782 = v784
+	}
+	v785 := v0 == 0x36
+	v786 := v782
+	if v785 {
+		v787 := v296 + 0x1
+		v788 := math.Float32frombits(v787)
+		v789 := 0 < v295
+		v790 := v14
+		if v789 {
+			v790 = v788
+		}
+		v791 := v14 == v14
+		v792 := int32(v296) < 0
+		v793 := v790
+		if v792 {
+			v793 = v300
+		}
+		v794 := v14
+		if v791 {
+			v794 = v793
+		}
+		v786 = v794
+	}
+	v795 := v0 == 0x37
+	v796 := v786
+	if v795 {
+		v797 := math.Float32frombits(tablebe2ed013[v4&1])
+		v796 = v797
+	}
+	v798 := v0 == 0x38
+	v799 := v796
+	if v798 {
+		v800 := math.Float32frombits(tableb2dbf35c[v4&3])
+		v799 = v800
+	}
+	v801 := v0 == 0x39
+	v802 := v799
+	if v801 {
+		v803 := math.Float32frombits(table90abf2b8[v4&7])
+		v802 = v803
+	}
+	v804 := v0 == 0x3a
+	v805 := v802
+	if v804 {
+		v806 := math.Float32frombits(table466add8b[v4&15])
+		v805 = v806
+	}
+	v807 := v0 == 0x3b
+	v808 := v805
+	if v807 {
+		v809 := math.Float32frombits(tablecc201000[v4&31])
+		v808 = v809
+	}
+	v810 := v0 == 0x3c
+	v811 := v808
+	if v810 {
+		v812 := math.Float32frombits(table819562f8[v4&63])
+		v811 = v812
+	}
+	v813 := v0 == 0x3d
+	v814 := v811
+	if v813 {
+		v815 := v4 + v5
+		v816 := math.Float32frombits(v815)
+		v814 = v816
+	}
+	v817 := v0 == 0x3e
+	v818 := v814
+	if v817 {
+		v819 := v4 - v5
+		v820 := math.Float32frombits(v819)
+		v818 = v820
+	}
+	v821 := v0 == 0x3f
+	v822 := v818
+	if v821 {
+		v823 := uint32(min(int32(v4), int32(v5)))
+		v824 := math.Float32frombits(v823)
+		v822 = v824
+	}
+	v825 := v0 == 0x40
+	v826 := v822
+	if v825 {
+		v827 := uint32(max(int32(v4), int32(v5)))
+		v828 := math.Float32frombits(v827)
+		v826 = v828
+	}
+	v829 := v0 == 0x41
+	v830 := v826
+	if v829 {
+		v830 = v32
+	}
+	v831 := v0 == 0x42
+	v832 := v830
+	if v831 {
+		v832 = v29
+	}
+	v833 := v0 == 0x43
+	v834 := v832
+	if v833 {
+		v835 := v4 ^ v5
+		v836 := math.Float32frombits(v835)
+		v834 = v836
+	}
+	v837 := v0 == 0x44
+	v838 := v834
+	if v837 {
+		v839 := v4 &^ v5
+		v840 := math.Float32frombits(v839)
+		v838 = v840
+	}
+	v841 := v0 == 0x45
+	v842 := v838
+	if v841 {
+		v843 := v28 &^ v111
+		v844 := math.Float32frombits(v843)
+		v842 = v844
+	}
+	v845 := v0 == 0x46
+	v846 := v842
+	if v845 {
+		v847 := v4 << 5
+		v848 := math.Float32frombits(v847)
+		v846 = v848
+	}
+	v849 := v0 == 0x47
+	v850 := v846
+	if v849 {
+		v851 := v4 >> 7
+		v852 := math.Float32frombits(v851)
+		v850 = v852
+	}
+	v853 := v0 == 0x48
+	v854 := v850
+	if v853 {
+		v855 := uint32(int32(v4) >> 9)
+		v856 := math.Float32frombits(v855)
+		v854 = v856
+	}
+	v857 := v0 == 0x49
+	v858 := v854
+	if v857 {
+		v859 := uint32(int32(v47))
+		v860 := math.Float32frombits(v859)
+		v858 = v860
+	}
+	v861 := v0 == 0x4a
+	v862 := v858
+	if v861 {
+		v863 := uint64(int32(v4))
+		v864 := v863 + 0x1
+		v865 := uint32(int64(v864))
+		v866 := math.Float32frombits(v865)
+		v862 = v866
+	}
+	v867 := v0 == 0x4b
+	v868 := v862
+	if v867 {
+		v869 := uint32(int32(v47))
+		v870 := math.Float32frombits(v869)
+		v868 = v870
+	}
+	v871 := v0 == 0x4c
+	v872 := v868
+	if v871 {
 		v873 := float32(2)
-		if v872 {
+		if v6 {
 			v873 = 1
 		}
-		v870 = v873
+		v872 = v873
 	}
-	v874 := v0 == 0x4e
-	v875 := v870
+	v874 := v0 == 0x4d
+	v875 := v872
 	if v874 {
-		v876 := float32(1)
-		if v313 {
-			v876 = 2
+		v876 := !v6
+		v877 := v876 != v332
+		v878 := float32(2)
+		if v877 {
+			v878 = 1
 		}
-		v875 = v876
+		v875 = v878
 	}
-	v877 := v0 == 0x4f
-	v878 := v875
-	if v877 {
-		v879 := v313 != v325
-		v880 := float32(2)
-		if v879 {
-			v880 = 1
-		}
-		v878 = v880
-	}
-	v881 := v0 == 0x50
-	v882 := v878
-	if v881 {
-		v883 := float32(1)
-		if v311 {
-			v883 = 2
-		}
-		v882 = v883
-	}
-	v884 := v0 == 0x51
-	v885 := v882
-	if v884 {
-		v886 := v311 != v325
-		v887 := float32(2)
-		if v886 {
-			v887 = 1
-		}
-		v885 = v887
-	}
-	v888 := v0 == 0x52
-	v889 := v885
-	if v888 {
-		v890 := float32(2)
-		if v314 {
-			v890 = 1
-		}
-		v889 = v890
-	}
-	v891 := v0 == 0x53
-	v892 := v889
-	if v891 {
-		v893 := !v314
-		v894 := v893 != v325
-		v895 := float32(2)
-		if v894 {
-			v895 = 1
-		}
-		v892 = v895
-	}
-	v896 := v0 == 0x54
-	v897 := v892
-	if v896 {
-		v898 := float32(2)
-		if v315 {
-			v898 = 1
-		}
-		v897 = v898
-	}
-	v899 := v0 == 0x55
-	v900 := v897
-	if v899 {
-		v901 := !v315
-		v902 := v901 != v325
-		v903 := float32(2)
-		if v902 {
-			v903 = 1
-		}
-		v900 = v903
-	}
-	v904 := v0 == 0x56
-	v905 := v900
-	if v904 {
-		v906 := float32(2)
+	v879 := v0 == 0x4e
+	v880 := v875
+	if v879 {
+		v881 := float32(2)
 		if v316 {
-			v906 = 1
+			v881 = 1
 		}
-		v905 = v906
+		v880 = v881
 	}
-	v907 := v0 == 0x57
-	v908 := v905
-	if v907 {
-		v909 := !v316
-		v910 := v909 != v325
+	v882 := v0 == 0x4f
+	v883 := v880
+	if v882 {
+		v884 := !v316
+		v885 := v884 != v332
+		v886 := float32(2)
+		if v885 {
+			v886 = 1
+		}
+		v883 = v886
+	}
+	v887 := v0 == 0x50
+	v888 := v883
+	if v887 {
+		v889 := float32(2)
+		if v317 {
+			v889 = 1
+		}
+		v888 = v889
+	}
+	v890 := v0 == 0x51
+	v891 := v888
+	if v890 {
+		v892 := !v317
+		v893 := v892 != v332
+		v894 := float32(2)
+		if v893 {
+			v894 = 1
+		}
+		v891 = v894
+	}
+	v895 := v0 == 0x52
+	v896 := v891
+	if v895 {
+		v897 := float32(1)
+		if v320 {
+			v897 = 2
+		}
+		v896 = v897
+	}
+	v898 := v0 == 0x53
+	v899 := v896
+	if v898 {
+		v900 := v320 != v332
+		v901 := float32(2)
+		if v900 {
+			v901 = 1
+		}
+		v899 = v901
+	}
+	v902 := v0 == 0x54
+	v903 := v899
+	if v902 {
+		v904 := float32(1)
+		if v318 {
+			v904 = 2
+		}
+		v903 = v904
+	}
+	v905 := v0 == 0x55
+	v906 := v903
+	if v905 {
+		v907 := v318 != v332
+		v908 := float32(2)
+		if v907 {
+			v908 = 1
+		}
+		v906 = v908
+	}
+	v909 := v0 == 0x56
+	v910 := v906
+	if v909 {
 		v911 := float32(2)
-		if v910 {
+		if v321 {
 			v911 = 1
 		}
-		v908 = v911
+		v910 = v911
 	}
-	v912 := v0 == 0x58
-	v913 := v908
+	v912 := v0 == 0x57
+	v913 := v910
 	if v912 {
-		v914 := float32(1)
-		if v318 {
-			v914 = 2
+		v914 := !v321
+		v915 := v914 != v332
+		v916 := float32(2)
+		if v915 {
+			v916 = 1
 		}
-		v913 = v914
+		v913 = v916
 	}
-	v915 := v0 == 0x59
-	v916 := v913
-	if v915 {
-		v917 := v318 != v325
-		v918 := float32(2)
-		if v917 {
-			v918 = 1
+	v917 := v0 == 0x58
+	v918 := v913
+	if v917 {
+		v919 := float32(2)
+		if v322 {
+			v919 = 1
 		}
-		v916 = v918
+		v918 = v919
 	}
-	v919 := v0 == 0x5a
-	v920 := v916
-	if v919 {
-		v921 := float32(2)
-		if v319 {
-			v921 = 1
+	v920 := v0 == 0x59
+	v921 := v918
+	if v920 {
+		v922 := !v322
+		v923 := v922 != v332
+		v924 := float32(2)
+		if v923 {
+			v924 = 1
 		}
-		v920 = v921
+		v921 = v924
 	}
-	v922 := v0 == 0x5b
-	v923 := v920
-	if v922 {
-		v924 := !v319
-		v925 := v924 != v325
-		v926 := float32(2)
-		if v925 {
-			v926 = 1
+	v925 := v0 == 0x5a
+	v926 := v921
+	if v925 {
+		v927 := float32(2)
+		if v323 {
+			v927 = 1
 		}
-		v923 = v926
+		v926 = v927
 	}
-	v927 := v0 == 0x5c
-	v928 := v923
-	if v927 {
-		v929 := float32(2)
-		if v320 {
-			v929 = 1
+	v928 := v0 == 0x5b
+	v929 := v926
+	if v928 {
+		v930 := !v323
+		v931 := v930 != v332
+		v932 := float32(2)
+		if v931 {
+			v932 = 1
 		}
-		v928 = v929
+		v929 = v932
 	}
-	v930 := v0 == 0x5d
-	v931 := v928
-	if v930 {
-		v932 := !v320
-		v933 := v932 != v325
-		v934 := float32(2)
-		if v933 {
-			v934 = 1
+	v933 := v0 == 0x5c
+	v934 := v929
+	if v933 {
+		v935 := float32(1)
+		if v325 {
+			v935 = 2
 		}
-		v931 = v934
+		v934 = v935
 	}
-	v935 := v0 == 0x5e
-	v936 := v931
-	if v935 {
-		v937 := float32(2)
-		if v321 {
-			v937 = 1
+	v936 := v0 == 0x5d
+	v937 := v934
+	if v936 {
+		v938 := v325 != v332
+		v939 := float32(2)
+		if v938 {
+			v939 = 1
 		}
-		v936 = v937
+		v937 = v939
 	}
-	v938 := v0 == 0x5f
-	v939 := v936
-	if v938 {
-		v940 := !v321
-		v941 := v940 != v325
+	v940 := v0 == 0x5e
+	v941 := v937
+	if v940 {
 		v942 := float32(2)
-		if v941 {
+		if v326 {
 			v942 = 1
 		}
-		v939 = v942
+		v941 = v942
 	}
-	v943 := v0 == 0x60
-	v944 := v939
+	v943 := v0 == 0x5f
+	v944 := v941
 	if v943 {
-		v945 := float32(2)
-		if v322 {
-			v945 = 1
+		v945 := !v326
+		v946 := v945 != v332
+		v947 := float32(2)
+		if v946 {
+			v947 = 1
 		}
-		v944 = v945
+		v944 = v947
 	}
-	v946 := v0 == 0x61
-	v947 := v944
-	if v946 {
-		v948 := !v322
-		v949 := v948 != v325
+	v948 := v0 == 0x60
+	v949 := v944
+	if v948 {
 		v950 := float32(2)
-		if v949 {
+		if v327 {
 			v950 = 1
 		}
-		v947 = v950
+		v949 = v950
 	}
-	v951 := v0 == 0x62
-	v952 := v947
+	v951 := v0 == 0x61
+	v952 := v949
 	if v951 {
-		v953 := float32(1)
-		if v324 {
-			v953 = 2
+		v953 := !v327
+		v954 := v953 != v332
+		v955 := float32(2)
+		if v954 {
+			v955 = 1
 		}
-		v952 = v953
+		v952 = v955
 	}
-	v954 := v0 == 0x63
-	v955 := v952
-	if v954 {
-		v956 := v324 != v325
-		v957 := float32(2)
-		if v956 {
-			v957 = 1
+	v956 := v0 == 0x62
+	v957 := v952
+	if v956 {
+		v958 := float32(2)
+		if v328 {
+			v958 = 1
 		}
-		v955 = v957
+		v957 = v958
 	}
-	return v955
+	v959 := v0 == 0x63
+	v960 := v957
+	if v959 {
+		v961 := !v328
+		v962 := v961 != v332
+		v963 := float32(2)
+		if v962 {
+			v963 = 1
+		}
+		v960 = v963
+	}
+	v964 := v0 == 0x64
+	v965 := v960
+	if v964 {
+		v966 := float32(2)
+		if v329 {
+			v966 = 1
+		}
+		v965 = v966
+	}
+	v967 := v0 == 0x65
+	v968 := v965
+	if v967 {
+		v969 := !v329
+		v970 := v969 != v332
+		v971 := float32(2)
+		if v970 {
+			v971 = 1
+		}
+		v968 = v971
+	}
+	v972 := v0 == 0x66
+	v973 := v968
+	if v972 {
+		v974 := float32(1)
+		if v331 {
+			v974 = 2
+		}
+		v973 = v974
+	}
+	v975 := v0 == 0x67
+	v976 := v973
+	if v975 {
+		v977 := v331 != v332
+		v978 := float32(2)
+		if v977 {
+			v978 = 1
+		}
+		v976 = v978
+	}
+	return v976
 }
 
 func ProbeF64Slice(dst []float64, op []int32, x, y, z []float64) {
@@ -1754,1694 +1799,1739 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v18 := v4 & 0x7fffffffffffffff
 	v19 := math.Float64frombits(v18)
 	v20 := v5 & 0x8000000000000000
-	v21 := v19 < 2.2250738585072014e-308
-	v22 := float64(1)
-	if v21 {
-		v22 = 1.8446744073709552e+19
+	v21 := v2
+	if v6 {
+		v21 = v1
 	}
-	v23 := float64(v19 * v22)
-	v24 := math.Float64bits(v23)
-	v25 := v24 >> 52
-	v26 := v25 - 0x3ff
-	v27 := float64(int64(v26))
-	v28 := float64(0)
-	if v21 {
-		v28 = 64
+	v22 := v2 < v1
+	v23 := v2
+	if v22 {
+		v23 = v1
 	}
-	v29 := v27 - v28
-	v30 := v24 & 0xfffffffffffff
-	v31 := v30 | 0x3ff0000000000000
-	v32 := float32(v1)
-	v33 := float32(v2)
-	v34 := float64(math.Trunc(float64(v1)))
-	v35 := v5 & 0x7fffffffffffffff
-	v36 := math.Float64frombits(v35)
-	v37 := v19 < v36
-	v38 := v1
-	if v37 {
-		v38 = v2
+	v24 := v5 & 0x7fffffffffffffff
+	v25 := math.Float64frombits(v24)
+	v26 := v19 == v25
+	v27 := v19 < v25
+	v28 := v4 | v5
+	v29 := math.Float64frombits(v28)
+	v30 := v2
+	if v27 {
+		v30 = v1
 	}
-	v39 := v2
-	if v37 {
-		v39 = v1
+	v31 := v4 & v5
+	v32 := math.Float64frombits(v31)
+	v33 := v1
+	if v27 {
+		v33 = v2
 	}
-	v40 := v38 + v39
-	v41 := v40 - v38
-	v42 := v39 - v41
-	v43 := math.Float64bits(v38)
-	v44 := v43 & 0x8000000000000000
-	v45 := 0x3ff0000000000000 | v44
-	v46 := math.Float64frombits(v45)
-	v47 := float64(v42 * v46)
-	v48 := math.Float64bits(v40)
-	v49 := v48 - 0x1
-	v50 := math.Float64frombits(v49)
-	v51 := v47 < 0
-	v52 := v40
-	if v51 {
-		v52 = v50
+	v34 := v19 < 2.2250738585072014e-308
+	v35 := float64(1)
+	if v34 {
+		v35 = 1.8446744073709552e+19
 	}
-	v53 := math.Float64bits(v11)
-	v54 := v53 & 0x7fffffffffffffff
-	v55 := math.Float64frombits(v54)
-	v56 := v55 < 1.8051943758648296e-276
-	v57 := float64(1)
-	if v56 {
-		v57 = 1.8014398509481984e+16
+	v36 := float64(v19 * v35)
+	v37 := math.Float64bits(v36)
+	v38 := v37 >> 52
+	v39 := v38 - 0x3ff
+	v40 := float64(int64(v39))
+	v41 := float64(0)
+	if v34 {
+		v41 = 64
 	}
-	v58 := float64(v19 * v57)
-	v59 := float64(v36 * v57)
-	v60 := float64(v57 * v57)
-	v61 := float64(v55 * v60)
-	v62 := -v61
-	v63 := fma64(v58, v59, v62)
-	v64 := v11 == 0
-	v65 := v36
-	if v37 {
-		v65 = v19
+	v42 := v40 - v41
+	v43 := v37 & 0xfffffffffffff
+	v44 := v43 | 0x3ff0000000000000
+	v45 := float32(v1)
+	v46 := float32(v2)
+	v47 := float64(math.Trunc(float64(v1)))
+	v48 := v33 + v30
+	v49 := v48 - v33
+	v50 := v30 - v49
+	v51 := math.Float64bits(v33)
+	v52 := v51 & 0x8000000000000000
+	v53 := 0x3ff0000000000000 | v52
+	v54 := math.Float64frombits(v53)
+	v55 := float64(v50 * v54)
+	v56 := math.Float64bits(v48)
+	v57 := v56 - 0x1
+	v58 := math.Float64frombits(v57)
+	v59 := v55 < 0
+	v60 := v48
+	if v59 {
+		v60 = v58
 	}
-	v66 := v63
+	v61 := math.Float64bits(v11)
+	v62 := v61 & 0x7fffffffffffffff
+	v63 := math.Float64frombits(v62)
+	v64 := v63 < 1.8051943758648296e-276
+	v65 := float64(1)
 	if v64 {
-		v66 = v65
+		v65 = 1.8014398509481984e+16
 	}
-	v67 := v53 + 0x1
-	v68 := math.Float64frombits(v67)
-	v69 := v53 - 0x1
-	v70 := math.Float64frombits(v69)
-	v71 := v66 < 0
-	v72 := v11
-	if v71 {
-		v72 = v70
+	v66 := float64(v19 * v65)
+	v67 := float64(v25 * v65)
+	v68 := float64(v65 * v65)
+	v69 := float64(v63 * v68)
+	v70 := -v69
+	v71 := fma64(v66, v67, v70)
+	v72 := v11 == 0
+	v73 := v25
+	if v27 {
+		v73 = v19
 	}
-	v73 := v19 < 1.8051943758648296e-276
-	v74 := float64(1)
-	if v73 {
-		v74 = 1.8014398509481984e+16
+	v74 := v71
+	if v72 {
+		v74 = v73
 	}
-	v75 := float64(v74 * v74)
-	v76 := math.Float64bits(v12)
-	v77 := v76 & 0x7fffffffffffffff
+	v75 := v61 + 0x1
+	v76 := math.Float64frombits(v75)
+	v77 := v61 - 0x1
 	v78 := math.Float64frombits(v77)
-	v79 := float64(v78 * v75)
-	v80 := -v79
-	v81 := float64(v19 * v75)
-	v82 := fma64(v80, v36, v81)
-	v83 := v76 + 0x1
-	v84 := math.Float64frombits(v83)
-	v85 := v76 - 0x1
+	v79 := v74 < 0
+	v80 := v11
+	if v79 {
+		v80 = v78
+	}
+	v81 := v19 < 1.8051943758648296e-276
+	v82 := float64(1)
+	if v81 {
+		v82 = 1.8014398509481984e+16
+	}
+	v83 := float64(v82 * v82)
+	v84 := math.Float64bits(v12)
+	v85 := v84 & 0x7fffffffffffffff
 	v86 := math.Float64frombits(v85)
-	v87 := v82 < 0
-	v88 := v12
-	if v87 {
-		v88 = v86
+	v87 := float64(v86 * v83)
+	v88 := -v87
+	v89 := float64(v19 * v83)
+	v90 := fma64(v88, v25, v89)
+	v91 := v84 + 0x1
+	v92 := math.Float64frombits(v91)
+	v93 := v84 - 0x1
+	v94 := math.Float64frombits(v93)
+	v95 := v90 < 0
+	v96 := v12
+	if v95 {
+		v96 = v94
 	}
-	v89 := float64(v13 * v74)
-	v90 := -v89
-	v91 := float64(v1 * v75)
-	v92 := fma64(v90, v89, v91)
-	v93 := math.Float64bits(v13)
-	v94 := v93 + 0x1
-	v95 := math.Float64frombits(v94)
-	v96 := v93 - 0x1
-	v97 := math.Float64frombits(v96)
-	v98 := v92 < 0
-	v99 := v13
-	if v98 {
-		v99 = v97
+	v97 := float64(v13 * v82)
+	v98 := -v97
+	v99 := float64(v1 * v83)
+	v100 := fma64(v98, v97, v99)
+	v101 := math.Float64bits(v13)
+	v102 := v101 + 0x1
+	v103 := math.Float64frombits(v102)
+	v104 := v101 - 0x1
+	v105 := math.Float64frombits(v104)
+	v106 := v100 < 0
+	v107 := v13
+	if v106 {
+		v107 = v105
 	}
-	v100 := v54 - 0x6d0000000000000
-	v101 := v100 < 0x78f0000000000000
-	v102 := !v101
-	v103 := math.Float64bits(v3)
-	v104 := v103 & 0x7fffffffffffffff
-	v105 := v104 < 0x7fc0000000000000
-	v106 := !v105
-	v107 := v102 || v106
-	v108 := 0 < v36
-	v109 := v36 < math.Float64frombits(0x7ff0000000000000)
-	v110 := v108 && v109
-	v111 := v36 < 2.2250738585072014e-308
-	v112 := float64(1)
-	if v111 {
-		v112 = 1.8446744073709552e+19
+	v108 := v62 - 0x6d0000000000000
+	v109 := v108 < 0x78f0000000000000
+	v110 := !v109
+	v111 := math.Float64bits(v3)
+	v112 := v111 & 0x7fffffffffffffff
+	v113 := v112 < 0x7fc0000000000000
+	v114 := !v113
+	v115 := v110 || v114
+	v116 := 0 < v25
+	v117 := v25 < math.Float64frombits(0x7ff0000000000000)
+	v118 := v116 && v117
+	v119 := v25 < 2.2250738585072014e-308
+	v120 := float64(1)
+	if v119 {
+		v120 = 1.8446744073709552e+19
 	}
-	v113 := float64(v36 * v112)
-	v114 := math.Float64bits(v113)
-	v115 := v114 >> 52
-	v116 := v115 - 0x3ff
-	v117 := float64(int64(v116))
-	v118 := float64(0)
-	if v111 {
-		v118 = 64
+	v121 := float64(v25 * v120)
+	v122 := math.Float64bits(v121)
+	v123 := v122 >> 52
+	v124 := v123 - 0x3ff
+	v125 := float64(int64(v124))
+	v126 := float64(0)
+	if v119 {
+		v126 = 64
 	}
-	v119 := v117 - v118
-	v120 := v114 & 0xfffffffffffff
-	v121 := v120 | 0x3ff0000000000000
-	v122 := v121 & 0x7fffffffffffffff
-	v123 := v122 | v20
-	v124 := math.Float64frombits(v123)
-	v125 := v1
-	v126 := v2
-	v127 := v3
-	v128 := v14
-	if v107 {
-		v129 := math.Float64frombits(v104)
-		v130 := 0 < v19
-		v131 := v19 < math.Float64frombits(0x7ff0000000000000)
-		v132 := v130 && v131
-		v133 := v132 && v110
-		v134 := v129 < math.Float64frombits(0x7ff0000000000000)
-		v135 := v133 && v134
-		v136 := v29 + v119
-		v137 := v3 == 0
-		v138 := v129 < 2.2250738585072014e-308
-		v139 := float64(1)
-		if v138 {
-			v139 = 1.8446744073709552e+19
+	v127 := v125 - v126
+	v128 := v122 & 0xfffffffffffff
+	v129 := v128 | 0x3ff0000000000000
+	v130 := v129 & 0x7fffffffffffffff
+	v131 := v130 | v20
+	v132 := math.Float64frombits(v131)
+	v133 := v1
+	v134 := v2
+	v135 := v3
+	v136 := v14
+	if v115 {
+		v137 := math.Float64frombits(v112)
+		v138 := 0 < v19
+		v139 := v19 < math.Float64frombits(0x7ff0000000000000)
+		v140 := v138 && v139
+		v141 := v140 && v118
+		v142 := v137 < math.Float64frombits(0x7ff0000000000000)
+		v143 := v141 && v142
+		v144 := v42 + v127
+		v145 := v3 == 0
+		v146 := v137 < 2.2250738585072014e-308
+		v147 := float64(1)
+		if v146 {
+			v147 = 1.8446744073709552e+19
 		}
-		v140 := float64(v129 * v139)
-		v141 := math.Float64bits(v140)
-		v142 := v141 >> 52
-		v143 := v142 - 0x3ff
-		v144 := float64(int64(v143))
-		v145 := float64(0)
-		if v138 {
-			v145 = 64
+		v148 := float64(v137 * v147)
+		v149 := math.Float64bits(v148)
+		v150 := v149 >> 52
+		v151 := v150 - 0x3ff
+		v152 := float64(int64(v151))
+		v153 := float64(0)
+		if v146 {
+			v153 = 64
 		}
-		v146 := v144 - v145
-		v147 := v146
-		if v137 {
-			v147 = v136
+		v154 := v152 - v153
+		v155 := v154
+		if v145 {
+			v155 = v144
 		}
-		v148 := v147 < v136
-		v149 := v147
-		if v148 {
-			v149 = v136
+		v156 := v155 < v144
+		v157 := v155
+		if v156 {
+			v157 = v144
 		}
-		v150 := v31 & 0x7fffffffffffffff
-		v151 := v4 & 0x8000000000000000
-		v152 := v150 | v151
-		v153 := math.Float64frombits(v152)
-		v154 := v136 - v149
-		v155 := -114 < v154
-		v156 := float64(-114)
-		if v155 {
-			v156 = v154
-		}
-		v157 := float64(math.Floor(float64(v156)))
-		v158 := -1022 < v157
-		v159 := float64(-1022)
-		if v158 {
-			v159 = v157
-		}
-		v160 := v159 < 1023
-		v161 := float64(1023)
-		if v160 {
-			v161 = v159
-		}
-		v162 := v157 - v161
-		v163 := -1022 < v162
-		v164 := float64(-1022)
+		v158 := v44 & 0x7fffffffffffffff
+		v159 := v4 & 0x8000000000000000
+		v160 := v158 | v159
+		v161 := math.Float64frombits(v160)
+		v162 := v144 - v157
+		v163 := -114 < v162
+		v164 := float64(-114)
 		if v163 {
 			v164 = v162
 		}
-		v165 := v164 < 1023
-		v166 := float64(1023)
-		if v165 {
-			v166 = v164
+		v165 := float64(math.Floor(float64(v164)))
+		v166 := -1022 < v165
+		v167 := float64(-1022)
+		if v166 {
+			v167 = v165
 		}
-		v167 := v162 - v166
-		v168 := -1022 < v167
-		v169 := float64(-1022)
+		v168 := v167 < 1023
+		v169 := float64(1023)
 		if v168 {
 			v169 = v167
 		}
-		v170 := v169 < 1023
-		v171 := float64(1023)
-		if v170 {
-			v171 = v169
+		v170 := v165 - v169
+		v171 := -1022 < v170
+		v172 := float64(-1022)
+		if v171 {
+			v172 = v170
 		}
-		v172 := v171 + 6.755399441056767e+15
-		v173 := math.Float64bits(v172)
-		v174 := v173 << 52
-		v175 := math.Float64frombits(v174)
-		v176 := float64(v153 * v175)
-		v177 := v166 + 6.755399441056767e+15
-		v178 := math.Float64bits(v177)
-		v179 := v178 << 52
-		v180 := math.Float64frombits(v179)
-		v181 := float64(v176 * v180)
-		v182 := v161 + 6.755399441056767e+15
-		v183 := math.Float64bits(v182)
-		v184 := v183 << 52
-		v185 := math.Float64frombits(v184)
-		v186 := float64(v181 * v185)
-		v187 := float64(0)
-		if v135 {
-			v187 = v186
+		v173 := v172 < 1023
+		v174 := float64(1023)
+		if v173 {
+			v174 = v172
 		}
-		v188 := float64(0)
-		if v135 {
-			v188 = v124
+		v175 := v170 - v174
+		v176 := -1022 < v175
+		v177 := float64(-1022)
+		if v176 {
+			v177 = v175
 		}
-		v189 := v135 && !v137
-		v190 := v141 & 0xfffffffffffff
-		v191 := v190 | 0x3ff0000000000000
-		v192 := v191 & 0x7fffffffffffffff
-		v193 := v103 & 0x8000000000000000
-		v194 := v192 | v193
-		v195 := math.Float64frombits(v194)
-		v196 := v147 - v149
-		v197 := -114 < v196
-		v198 := float64(-114)
-		if v197 {
-			v198 = v196
+		v178 := v177 < 1023
+		v179 := float64(1023)
+		if v178 {
+			v179 = v177
 		}
-		v199 := float64(math.Floor(float64(v198)))
-		v200 := -1022 < v199
-		v201 := float64(-1022)
-		if v200 {
-			v201 = v199
+		v180 := v179 + 6.755399441056767e+15
+		v181 := math.Float64bits(v180)
+		v182 := v181 << 52
+		v183 := math.Float64frombits(v182)
+		v184 := float64(v161 * v183)
+		v185 := v174 + 6.755399441056767e+15
+		v186 := math.Float64bits(v185)
+		v187 := v186 << 52
+		v188 := math.Float64frombits(v187)
+		v189 := float64(v184 * v188)
+		v190 := v169 + 6.755399441056767e+15
+		v191 := math.Float64bits(v190)
+		v192 := v191 << 52
+		v193 := math.Float64frombits(v192)
+		v194 := float64(v189 * v193)
+		v195 := float64(0)
+		if v143 {
+			v195 = v194
 		}
-		v202 := v201 < 1023
-		v203 := float64(1023)
-		if v202 {
-			v203 = v201
+		v196 := float64(0)
+		if v143 {
+			v196 = v132
 		}
-		v204 := v199 - v203
-		v205 := -1022 < v204
-		v206 := float64(-1022)
+		v197 := v143 && !v145
+		v198 := v149 & 0xfffffffffffff
+		v199 := v198 | 0x3ff0000000000000
+		v200 := v199 & 0x7fffffffffffffff
+		v201 := v111 & 0x8000000000000000
+		v202 := v200 | v201
+		v203 := math.Float64frombits(v202)
+		v204 := v155 - v157
+		v205 := -114 < v204
+		v206 := float64(-114)
 		if v205 {
 			v206 = v204
 		}
-		v207 := v206 < 1023
-		v208 := float64(1023)
-		if v207 {
-			v208 = v206
+		v207 := float64(math.Floor(float64(v206)))
+		v208 := -1022 < v207
+		v209 := float64(-1022)
+		if v208 {
+			v209 = v207
 		}
-		v209 := v204 - v208
-		v210 := -1022 < v209
-		v211 := float64(-1022)
+		v210 := v209 < 1023
+		v211 := float64(1023)
 		if v210 {
 			v211 = v209
 		}
-		v212 := v211 < 1023
-		v213 := float64(1023)
-		if v212 {
-			v213 = v211
+		v212 := v207 - v211
+		v213 := -1022 < v212
+		v214 := float64(-1022)
+		if v213 {
+			v214 = v212
 		}
-		v214 := v213 + 6.755399441056767e+15
-		v215 := math.Float64bits(v214)
-		v216 := v215 << 52
-		v217 := math.Float64frombits(v216)
-		v218 := float64(v195 * v217)
-		v219 := v208 + 6.755399441056767e+15
-		v220 := math.Float64bits(v219)
-		v221 := v220 << 52
-		v222 := math.Float64frombits(v221)
-		v223 := float64(v218 * v222)
-		v224 := v203 + 6.755399441056767e+15
-		v225 := math.Float64bits(v224)
-		v226 := v225 << 52
-		v227 := math.Float64frombits(v226)
-		v228 := float64(v223 * v227)
-		v229 := float64(0)
-		if v189 {
-			v229 = v228
+		v215 := v214 < 1023
+		v216 := float64(1023)
+		if v215 {
+			v216 = v214
 		}
-		v230 := -v149
-		v231 := float64(math.Floor(float64(v230)))
-		v232 := -1022 < v231
-		v233 := float64(-1022)
-		if v232 {
-			v233 = v231
+		v217 := v212 - v216
+		v218 := -1022 < v217
+		v219 := float64(-1022)
+		if v218 {
+			v219 = v217
 		}
-		v234 := v233 < 1023
-		v235 := float64(1023)
-		if v234 {
-			v235 = v233
+		v220 := v219 < 1023
+		v221 := float64(1023)
+		if v220 {
+			v221 = v219
 		}
-		v236 := v231 - v235
-		v237 := -1022 < v236
-		v238 := float64(-1022)
-		if v237 {
-			v238 = v236
+		v222 := v221 + 6.755399441056767e+15
+		v223 := math.Float64bits(v222)
+		v224 := v223 << 52
+		v225 := math.Float64frombits(v224)
+		v226 := float64(v203 * v225)
+		v227 := v216 + 6.755399441056767e+15
+		v228 := math.Float64bits(v227)
+		v229 := v228 << 52
+		v230 := math.Float64frombits(v229)
+		v231 := float64(v226 * v230)
+		v232 := v211 + 6.755399441056767e+15
+		v233 := math.Float64bits(v232)
+		v234 := v233 << 52
+		v235 := math.Float64frombits(v234)
+		v236 := float64(v231 * v235)
+		v237 := float64(0)
+		if v197 {
+			v237 = v236
 		}
-		v239 := v238 < 1023
-		v240 := float64(1023)
-		if v239 {
-			v240 = v238
+		v238 := -v157
+		v239 := float64(math.Floor(float64(v238)))
+		v240 := -1022 < v239
+		v241 := float64(-1022)
+		if v240 {
+			v241 = v239
 		}
-		v241 := v236 - v240
-		v242 := -1022 < v241
-		v243 := float64(-1022)
+		v242 := v241 < 1023
+		v243 := float64(1023)
 		if v242 {
 			v243 = v241
 		}
-		v244 := v243 < 1023
-		v245 := float64(1023)
-		if v244 {
-			v245 = v243
+		v244 := v239 - v243
+		v245 := -1022 < v244
+		v246 := float64(-1022)
+		if v245 {
+			v246 = v244
 		}
-		v246 := v245 + 6.755399441056767e+15
-		v247 := math.Float64bits(v246)
-		v248 := v247 << 52
-		v249 := math.Float64frombits(v248)
-		v250 := float64(v14 * v249)
-		v251 := v240 + 6.755399441056767e+15
-		v252 := math.Float64bits(v251)
-		v253 := v252 << 52
-		v254 := math.Float64frombits(v253)
-		v255 := float64(v250 * v254)
-		v256 := v235 + 6.755399441056767e+15
-		v257 := math.Float64bits(v256)
-		v258 := v257 << 52
-		v259 := math.Float64frombits(v258)
-		v260 := float64(v255 * v259)
-		v261 := float64(0)
-		if v135 {
-			v261 = v260
+		v247 := v246 < 1023
+		v248 := float64(1023)
+		if v247 {
+			v248 = v246
 		}
-		v125, v126, v127, v128 = v187, v188, v229, v261
+		v249 := v244 - v248
+		v250 := -1022 < v249
+		v251 := float64(-1022)
+		if v250 {
+			v251 = v249
+		}
+		v252 := v251 < 1023
+		v253 := float64(1023)
+		if v252 {
+			v253 = v251
+		}
+		v254 := v253 + 6.755399441056767e+15
+		v255 := math.Float64bits(v254)
+		v256 := v255 << 52
+		v257 := math.Float64frombits(v256)
+		v258 := float64(v14 * v257)
+		v259 := v248 + 6.755399441056767e+15
+		v260 := math.Float64bits(v259)
+		v261 := v260 << 52
+		v262 := math.Float64frombits(v261)
+		v263 := float64(v258 * v262)
+		v264 := v243 + 6.755399441056767e+15
+		v265 := math.Float64bits(v264)
+		v266 := v265 << 52
+		v267 := math.Float64frombits(v266)
+		v268 := float64(v263 * v267)
+		v269 := float64(0)
+		if v143 {
+			v269 = v268
+		}
+		v133, v134, v135, v136 = v195, v196, v237, v269
 	}
-	v262 := float64(v125 * v126)
-	v263 := fma64(v125, v126, v127)
-	v264 := -v262
-	v265 := fma64(v125, v126, v264)
-	v266 := v127 + v265
-	v267 := v266 - v127
-	v268 := v266 - v267
-	v269 := v127 - v268
-	v270 := v265 - v267
-	v271 := v269 + v270
-	v272 := v262 + v266
-	v273 := v272 - v262
-	v274 := v272 - v273
-	v275 := v262 - v274
-	v276 := v266 - v273
-	v277 := v275 + v276
-	v278 := v272 - v263
-	v279 := v278 + v277
-	v280 := v279 + v271
-	v281 := v263 - v128
-	v282 := v281 + v280
-	v283 := math.Float64bits(v263)
-	v284 := v283 & 0x8000000000000000
-	v285 := 0x3ff0000000000000 | v284
-	v286 := math.Float64frombits(v285)
-	v287 := float64(v282 * v286)
-	v288 := math.Float64bits(v14)
-	v289 := v288 - 0x1
-	v290 := math.Float64frombits(v289)
-	v291 := v287 < 0
-	v292 := v14
-	if v291 {
-		v292 = v290
+	v270 := float64(v133 * v134)
+	v271 := fma64(v133, v134, v135)
+	v272 := -v270
+	v273 := fma64(v133, v134, v272)
+	v274 := v135 + v273
+	v275 := v274 - v135
+	v276 := v274 - v275
+	v277 := v135 - v276
+	v278 := v273 - v275
+	v279 := v277 + v278
+	v280 := v270 + v274
+	v281 := v280 - v270
+	v282 := v280 - v281
+	v283 := v270 - v282
+	v284 := v274 - v281
+	v285 := v283 + v284
+	v286 := v280 - v271
+	v287 := v286 + v285
+	v288 := v287 + v279
+	v289 := v271 - v136
+	v290 := v289 + v288
+	v291 := math.Float64bits(v271)
+	v292 := v291 & 0x8000000000000000
+	v293 := 0x3ff0000000000000 | v292
+	v294 := math.Float64frombits(v293)
+	v295 := float64(v290 * v294)
+	v296 := math.Float64bits(v14)
+	v297 := v296 - 0x1
+	v298 := math.Float64frombits(v297)
+	v299 := v295 < 0
+	v300 := v14
+	if v299 {
+		v300 = v298
 	}
-	v293 := math.Float64bits(v15)
-	v294 := v293 & 0x7fffffffffffffff
-	v295 := math.Float64frombits(v294)
-	v296 := 0 < v66
-	v297 := v11
-	if v296 {
-		v297 = v68
-	}
-	v298 := v11 == v11
-	v299 := int64(v53) < 0
-	v300 := 0 < v82
-	v301 := v12
-	if v300 {
-		v301 = v84
-	}
-	v302 := v12 == v12
-	v303 := int64(v76) < 0
-	v304 := 0 < v92
-	v305 := v13
+	v301 := math.Float64bits(v15)
+	v302 := v301 & 0x7fffffffffffffff
+	v303 := math.Float64frombits(v302)
+	v304 := 0 < v74
+	v305 := v11
 	if v304 {
-		v305 = v95
+		v305 = v76
 	}
-	v306 := v13 == v13
-	v307 := int64(v93) < 0
-	v308 := v4 | v5
-	v309 := v1 <= v2
-	v310 := v1 == v2
-	v311 := v1 == v1
-	v312 := v2 == v2
-	v313 := v311 && v312
-	v314 := int64(v4) < int64(v5)
-	v315 := v4 < v5
-	v316 := v4 == v5
-	v317 := v4 & 0x5
-	v318 := v317 == 0x0
-	v319 := v6 && v9
-	v320 := v6 || v9
-	v321 := v6 != v9
-	v322 := v6 && !v9
-	v323 := v4 - 0x3ff0000000000000
-	v324 := v323 < 0x69000000000000
-	v325 := int64(v103) < 0
-	v326 := v0 == 0x1
-	v327 := v10
-	if v326 {
-		v328 := v1 - v2
-		v327 = v328
+	v306 := v11 == v11
+	v307 := int64(v61) < 0
+	v308 := 0 < v90
+	v309 := v12
+	if v308 {
+		v309 = v92
 	}
-	v329 := v0 == 0x2
-	v330 := v327
-	if v329 {
-		v330 = v11
+	v310 := v12 == v12
+	v311 := int64(v84) < 0
+	v312 := 0 < v100
+	v313 := v13
+	if v312 {
+		v313 = v103
 	}
-	v331 := v0 == 0x3
-	v332 := v330
-	if v331 {
-		v332 = v12
-	}
-	v333 := v0 == 0x4
-	v334 := v332
+	v314 := v13 == v13
+	v315 := int64(v101) < 0
+	v316 := v1 <= v2
+	v317 := v1 == v2
+	v318 := v1 == v1
+	v319 := v2 == v2
+	v320 := v318 && v319
+	v321 := int64(v4) < int64(v5)
+	v322 := v4 < v5
+	v323 := v4 == v5
+	v324 := v4 & 0x5
+	v325 := v324 == 0x0
+	v326 := v6 && v9
+	v327 := v6 || v9
+	v328 := v6 != v9
+	v329 := v6 && !v9
+	v330 := v4 - 0x3ff0000000000000
+	v331 := v330 < 0x69000000000000
+	v332 := int64(v111) < 0
+	v333 := v0 == 0x1
+	v334 := v10
 	if v333 {
-		v334 = v13
+		v335 := v1 - v2
+		v334 = v335
 	}
-	v335 := v0 == 0x5
-	v336 := v334
-	if v335 {
-		v336 = v14
+	v336 := v0 == 0x2
+	v337 := v334
+	if v336 {
+		v337 = v11
 	}
-	v337 := v0 == 0x6
-	v338 := v336
-	if v337 {
-		v339 := fma64(v15, v2, v3)
-		v338 = v339
+	v338 := v0 == 0x3
+	v339 := v337
+	if v338 {
+		v339 = v12
 	}
-	v340 := v0 == 0x7
-	v341 := v338
+	v340 := v0 == 0x4
+	v341 := v339
 	if v340 {
-		v342 := fma64(v1, v2, v16)
-		v341 = v342
+		v341 = v13
 	}
-	v343 := v0 == 0x8
-	v344 := v341
-	if v343 {
-		v345 := fma64(v1, v17, v16)
-		v344 = v345
+	v342 := v0 == 0x5
+	v343 := v341
+	if v342 {
+		v343 = v14
 	}
-	v346 := v0 == 0x9
-	v347 := v344
-	if v346 {
-		v348 := fma64(v1, 3, v2)
-		v347 = v348
+	v344 := v0 == 0x6
+	v345 := v343
+	if v344 {
+		v346 := fma64(v15, v2, v3)
+		v345 = v346
 	}
-	v349 := v0 == 0xa
-	v350 := v347
-	if v349 {
-		v351 := fma64(v1, v2, 3)
-		v350 = v351
+	v347 := v0 == 0x7
+	v348 := v345
+	if v347 {
+		v349 := fma64(v1, v2, v16)
+		v348 = v349
 	}
-	v352 := v0 == 0xb
-	v353 := v350
-	if v352 {
-		v353 = v15
+	v350 := v0 == 0x8
+	v351 := v348
+	if v350 {
+		v352 := fma64(v1, v17, v16)
+		v351 = v352
 	}
-	v354 := v0 == 0xc
-	v355 := v353
-	if v354 {
-		v355 = v19
+	v353 := v0 == 0x9
+	v354 := v351
+	if v353 {
+		v355 := fma64(v1, 3, v2)
+		v354 = v355
 	}
-	v356 := v0 == 0xd
-	v357 := v355
+	v356 := v0 == 0xa
+	v357 := v354
 	if v356 {
-		v358 := v18 | v20
-		v359 := math.Float64frombits(v358)
-		v357 = v359
+		v358 := fma64(v1, v2, 3)
+		v357 = v358
 	}
-	v360 := v0 == 0xe
-	v361 := v357
-	if v360 {
-		v362 := v4 ^ v20
-		v363 := math.Float64frombits(v362)
-		v361 = v363
+	v359 := v0 == 0xb
+	v360 := v357
+	if v359 {
+		v360 = v15
 	}
-	v364 := v0 == 0xf
-	v365 := v361
-	if v364 {
-		v366 := v2
-		if v6 {
-			v366 = v1
-		}
-		v365 = v366
+	v361 := v0 == 0xc
+	v362 := v360
+	if v361 {
+		v362 = v19
 	}
-	v367 := v0 == 0x10
-	v368 := v365
+	v363 := v0 == 0xd
+	v364 := v362
+	if v363 {
+		v365 := v18 | v20
+		v366 := math.Float64frombits(v365)
+		v364 = v366
+	}
+	v367 := v0 == 0xe
+	v368 := v364
 	if v367 {
-		v369 := v2 < v1
-		v370 := v2
-		if v369 {
-			v370 = v1
-		}
+		v369 := v4 ^ v20
+		v370 := math.Float64frombits(v369)
 		v368 = v370
 	}
-	v371 := v0 == 0x11
+	v371 := v0 == 0xf
 	v372 := v368
 	if v371 {
-		v373 := v1 + v3
-		v374 := v2
-		if v6 {
-			v374 = v373
-		}
-		v372 = v374
+		v372 = v21
 	}
-	v375 := v0 == 0x12
-	v376 := v372
+	v373 := v0 == 0x10
+	v374 := v372
+	if v373 {
+		v374 = v23
+	}
+	v375 := v0 == 0x11
+	v376 := v374
 	if v375 {
-		v377 := float64(math.Floor(float64(v2)))
-		v378 := -1022 < v377
-		v379 := float64(-1022)
-		if v378 {
-			v379 = v377
+		v377 := math.Float64bits(v21)
+		v378 := v1
+		if v22 {
+			v378 = v2
 		}
-		v380 := v379 < 1023
-		v381 := float64(1023)
-		if v380 {
-			v381 = v379
+		v379 := math.Float64bits(v378)
+		v380 := v377 | v379
+		v381 := math.Float64frombits(v380)
+		v376 = v381
+	}
+	v382 := v0 == 0x12
+	v383 := v376
+	if v382 {
+		v384 := math.Float64bits(v23)
+		v385 := v1
+		if v6 {
+			v385 = v2
 		}
-		v382 := v377 - v381
-		v383 := -1022 < v382
-		v384 := float64(-1022)
-		if v383 {
-			v384 = v382
+		v386 := math.Float64bits(v385)
+		v387 := v384 & v386
+		v388 := math.Float64frombits(v387)
+		v383 = v388
+	}
+	v389 := v0 == 0x13
+	v390 := v383
+	if v389 {
+		v391 := v30
+		if v26 {
+			v391 = v29
 		}
-		v385 := v384 < 1023
-		v386 := float64(1023)
-		if v385 {
-			v386 = v384
+		v390 = v391
+	}
+	v392 := v0 == 0x14
+	v393 := v390
+	if v392 {
+		v394 := v33
+		if v26 {
+			v394 = v32
 		}
-		v387 := v382 - v386
-		v388 := -1022 < v387
-		v389 := float64(-1022)
-		if v388 {
-			v389 = v387
+		v393 = v394
+	}
+	v395 := v0 == 0x15
+	v396 := v393
+	if v395 {
+		v397 := v1 + v3
+		v398 := v2
+		if v6 {
+			v398 = v397
 		}
-		v390 := v389 < 1023
-		v391 := float64(1023)
-		if v390 {
-			v391 = v389
+		v396 = v398
+	}
+	v399 := v0 == 0x16
+	v400 := v396
+	if v399 {
+		v401 := float64(math.Floor(float64(v2)))
+		v402 := -1022 < v401
+		v403 := float64(-1022)
+		if v402 {
+			v403 = v401
 		}
-		v392 := v391 + 6.755399441056767e+15
-		v393 := math.Float64bits(v392)
-		v394 := v393 << 52
-		v395 := math.Float64frombits(v394)
-		v396 := float64(v1 * v395)
-		v397 := v386 + 6.755399441056767e+15
-		v398 := math.Float64bits(v397)
-		v399 := v398 << 52
-		v400 := math.Float64frombits(v399)
-		v401 := float64(v396 * v400)
-		v402 := v381 + 6.755399441056767e+15
-		v403 := math.Float64bits(v402)
-		v404 := v403 << 52
-		v405 := math.Float64frombits(v404)
-		v406 := float64(v401 * v405)
-		v376 = v406
-	}
-	v407 := v0 == 0x13
-	v408 := v376
-	if v407 {
-		v409 := v2 + 4.22212465065984e+14
-		v410 := math.Float64bits(v409)
-		v411 := v410 >> 4
-		v412 := v411 << 52
-		v413 := v4 + v412
-		v414 := math.Float64frombits(v413)
-		v408 = v414
-	}
-	v415 := v0 == 0x14
-	v416 := v408
-	if v415 {
-		v416 = v29
-	}
-	v417 := v0 == 0x15
-	v418 := v416
-	if v417 {
-		v419 := v4 >> 52
-		v420 := v419 - 0x3ff
-		v421 := float64(int64(v420))
-		v418 = v421
-	}
-	v422 := v0 == 0x16
-	v423 := v418
-	if v422 {
-		v424 := math.Float64frombits(v31)
-		v423 = v424
-	}
-	v425 := v0 == 0x17
-	v426 := v423
-	if v425 {
-		v427 := uint64(int64(v4) >> 44)
-		v428 := float64(int64(v427))
-		v426 = v428
-	}
-	v429 := v0 == 0x18
-	v430 := v426
-	if v429 {
-		v431 := v6
-		v432 := v33
-		if v431 {
-			v432 = v32
+		v404 := v403 < 1023
+		v405 := float64(1023)
+		if v404 {
+			v405 = v403
 		}
-		v433 := float64(v432)
-		v430 = v433
-	}
-	v434 := v0 == 0x19
-	v435 := v430
-	if v434 {
-		v436 := v32 < v33
-		v437 := v436
-		v438 := v3
-		if v437 {
-			v438 = v1
+		v406 := v401 - v405
+		v407 := -1022 < v406
+		v408 := float64(-1022)
+		if v407 {
+			v408 = v406
 		}
-		v435 = v438
+		v409 := v408 < 1023
+		v410 := float64(1023)
+		if v409 {
+			v410 = v408
+		}
+		v411 := v406 - v410
+		v412 := -1022 < v411
+		v413 := float64(-1022)
+		if v412 {
+			v413 = v411
+		}
+		v414 := v413 < 1023
+		v415 := float64(1023)
+		if v414 {
+			v415 = v413
+		}
+		v416 := v415 + 6.755399441056767e+15
+		v417 := math.Float64bits(v416)
+		v418 := v417 << 52
+		v419 := math.Float64frombits(v418)
+		v420 := float64(v1 * v419)
+		v421 := v410 + 6.755399441056767e+15
+		v422 := math.Float64bits(v421)
+		v423 := v422 << 52
+		v424 := math.Float64frombits(v423)
+		v425 := float64(v420 * v424)
+		v426 := v405 + 6.755399441056767e+15
+		v427 := math.Float64bits(v426)
+		v428 := v427 << 52
+		v429 := math.Float64frombits(v428)
+		v430 := float64(v425 * v429)
+		v400 = v430
 	}
-	v439 := v0 == 0x1a
-	v440 := v435
+	v431 := v0 == 0x17
+	v432 := v400
+	if v431 {
+		v433 := v2 + 4.22212465065984e+14
+		v434 := math.Float64bits(v433)
+		v435 := v434 >> 4
+		v436 := v435 << 52
+		v437 := v4 + v436
+		v438 := math.Float64frombits(v437)
+		v432 = v438
+	}
+	v439 := v0 == 0x18
+	v440 := v432
 	if v439 {
-		v441 := 1 < v19
-		v442 := v19 < 1e+06
-		v443 := v441 && v442
-		v444 := v19
-		_ = v444
-		v445 := v2
-		v446 := v3
-		_ = v446
-		if v443 {
-			v447 := v19
-			v448 := v2
-			v449 := v3
+		v440 = v42
+	}
+	v441 := v0 == 0x19
+	v442 := v440
+	if v441 {
+		v443 := v4 >> 52
+		v444 := v443 - 0x3ff
+		v445 := float64(int64(v444))
+		v442 = v445
+	}
+	v446 := v0 == 0x1a
+	v447 := v442
+	if v446 {
+		v448 := math.Float64frombits(v44)
+		v447 = v448
+	}
+	v449 := v0 == 0x1b
+	v450 := v447
+	if v449 {
+		v451 := uint64(int64(v4) >> 44)
+		v452 := float64(int64(v451))
+		v450 = v452
+	}
+	v453 := v0 == 0x1c
+	v454 := v450
+	if v453 {
+		v455 := v6
+		v456 := v46
+		if v455 {
+			v456 = v45
+		}
+		v457 := float64(v456)
+		v454 = v457
+	}
+	v458 := v0 == 0x1d
+	v459 := v454
+	if v458 {
+		v460 := v45 < v46
+		v461 := v460
+		v462 := v3
+		if v461 {
+			v462 = v1
+		}
+		v459 = v462
+	}
+	v463 := v0 == 0x1e
+	v464 := v459
+	if v463 {
+		v465 := 1 < v19
+		v466 := v19 < 1e+06
+		v467 := v465 && v466
+		v468 := v19
+		_ = v468
+		v469 := v2
+		v470 := v3
+		_ = v470
+		if v467 {
+			v471 := v19
+			v472 := v2
+			v473 := v3
 			for {
-				v450 := 1 < v447
-				v451 := v447 < 1e+06
-				v452 := v450 && v451
-				v453 := float64(v447 * 0.3)
-				v454 := v448 + v447
-				v455 := v447
-				if v452 {
-					v455 = v453
+				v474 := 1 < v471
+				v475 := v471 < 1e+06
+				v476 := v474 && v475
+				v477 := float64(v471 * 0.3)
+				v478 := v472 + v471
+				v479 := v471
+				if v476 {
+					v479 = v477
 				}
-				v456 := v448
-				if v452 {
-					v456 = v449
+				v480 := v472
+				if v476 {
+					v480 = v473
 				}
-				v457 := v449
-				if v452 {
-					v457 = v454
+				v481 := v473
+				if v476 {
+					v481 = v478
 				}
-				v458 := 1 < v455
-				v459 := v455 < 1e+06
-				v460 := v458 && v459
-				v447, v448, v449 = v455, v456, v457
-				if !v460 {
+				v482 := 1 < v479
+				v483 := v479 < 1e+06
+				v484 := v482 && v483
+				v471, v472, v473 = v479, v480, v481
+				if !v484 {
 					break
 				}
 			}
-			v461 := v447
-			v462 := v448
-			v463 := v449
-			v444, v445, v446 = v461, v462, v463
+			v485 := v471
+			v486 := v472
+			v487 := v473
+			v468, v469, v470 = v485, v486, v487
 		}
-		v440 = v445
+		v464 = v469
 	}
-	v464 := v0 == 0x1b
-	v465 := v440
-	if v464 {
-		v466 := float64(math.RoundToEven(float64(v1)))
-		v465 = v466
+	v488 := v0 == 0x1f
+	v489 := v464
+	if v488 {
+		v490 := float64(math.RoundToEven(float64(v1)))
+		v489 = v490
 	}
-	v467 := v0 == 0x1c
-	v468 := v465
-	if v467 {
-		v468 = v10
+	v491 := v0 == 0x20
+	v492 := v489
+	if v491 {
+		v492 = v10
 	}
-	v469 := v0 == 0x1d
-	v470 := v468
-	if v469 {
-		v470 = v11
+	v493 := v0 == 0x21
+	v494 := v492
+	if v493 {
+		v494 = v11
 	}
-	v471 := v0 == 0x1e
-	v472 := v470
-	if v471 {
-		v472 = v12
+	v495 := v0 == 0x22
+	v496 := v494
+	if v495 {
+		v496 = v12
 	}
-	v473 := v0 == 0x1f
-	v474 := v472
-	if v473 {
-		v474 = v13
+	v497 := v0 == 0x23
+	v498 := v496
+	if v497 {
+		v498 = v13
 	}
-	v475 := v0 == 0x20
-	v476 := v474
-	if v475 {
-		v476 = v14
+	v499 := v0 == 0x24
+	v500 := v498
+	if v499 {
+		v500 = v14
 	}
-	v477 := v0 == 0x21
-	v478 := v476
-	if v477 {
-		v478 = v34
+	v501 := v0 == 0x25
+	v502 := v500
+	if v501 {
+		v502 = v47
 	}
-	v479 := v0 == 0x22
-	v480 := v478
-	if v479 {
-		v480 = v52
+	v503 := v0 == 0x26
+	v504 := v502
+	if v503 {
+		v504 = v60
 	}
-	v481 := v0 == 0x23
-	v482 := v480
-	if v481 {
-		v482 = v72
+	v505 := v0 == 0x27
+	v506 := v504
+	if v505 {
+		v506 = v80
 	}
-	v483 := v0 == 0x24
-	v484 := v482
-	if v483 {
-		v484 = v88
+	v507 := v0 == 0x28
+	v508 := v506
+	if v507 {
+		v508 = v96
 	}
-	v485 := v0 == 0x25
-	v486 := v484
-	if v485 {
-		v486 = v99
+	v509 := v0 == 0x29
+	v510 := v508
+	if v509 {
+		v510 = v107
 	}
-	v487 := v0 == 0x26
-	v488 := v486
-	if v487 {
-		v488 = v292
+	v511 := v0 == 0x2a
+	v512 := v510
+	if v511 {
+		v512 = v300
 	}
-	v489 := v0 == 0x27
-	v490 := v488
-	if v489 {
-		v491 := float64(math.Floor(float64(v1)))
-		v490 = v491
+	v513 := v0 == 0x2b
+	v514 := v512
+	if v513 {
+		v515 := float64(math.Floor(float64(v1)))
+		v514 = v515
 	}
-	v492 := v0 == 0x28
-	v493 := v490
-	if v492 {
-		v494 := math.Float64bits(v17)
-		v495 := v494 & 0x7fffffffffffffff
-		v496 := math.Float64frombits(v495)
-		v497 := v295 < v496
-		v498 := v15
-		if v497 {
-			v498 = v17
+	v516 := v0 == 0x2c
+	v517 := v514
+	if v516 {
+		v518 := math.Float64bits(v17)
+		v519 := v518 & 0x7fffffffffffffff
+		v520 := math.Float64frombits(v519)
+		v521 := v303 < v520
+		v522 := v15
+		if v521 {
+			v522 = v17
 		}
-		v499 := v17
-		if v497 {
-			v499 = v15
+		v523 := v17
+		if v521 {
+			v523 = v15
 		}
-		v500 := v498 + v499
-		v501 := v500 - v498
-		v502 := v499 - v501
-		v503 := math.Float64bits(v498)
-		v504 := v503 & 0x8000000000000000
-		v505 := 0x3ff0000000000000 | v504
-		v506 := math.Float64frombits(v505)
-		v507 := float64(v502 * v506)
-		v508 := math.Float64bits(v500)
-		v509 := v508 + 0x1
-		v510 := math.Float64frombits(v509)
-		v511 := v508 - 0x1
-		v512 := math.Float64frombits(v511)
-		v513 := v507 < 0
-		v514 := v500
-		if v513 {
-			v514 = v512
+		v524 := v522 + v523
+		v525 := v524 - v522
+		v526 := v523 - v525
+		v527 := math.Float64bits(v522)
+		v528 := v527 & 0x8000000000000000
+		v529 := 0x3ff0000000000000 | v528
+		v530 := math.Float64frombits(v529)
+		v531 := float64(v526 * v530)
+		v532 := math.Float64bits(v524)
+		v533 := v532 + 0x1
+		v534 := math.Float64frombits(v533)
+		v535 := v532 - 0x1
+		v536 := math.Float64frombits(v535)
+		v537 := v531 < 0
+		v538 := v524
+		if v537 {
+			v538 = v536
 		}
-		v515 := 0 < v507
-		v516 := v500
-		if v515 {
-			v516 = v510
+		v539 := 0 < v531
+		v540 := v524
+		if v539 {
+			v540 = v534
 		}
-		v517 := v500 == v500
-		v518 := int64(v508) < 0
-		v519 := v516
-		if v518 {
-			v519 = v514
+		v541 := v524 == v524
+		v542 := int64(v532) < 0
+		v543 := v540
+		if v542 {
+			v543 = v538
 		}
-		v520 := v500
-		if v517 {
-			v520 = v519
+		v544 := v524
+		if v541 {
+			v544 = v543
 		}
-		v521 := -v520
-		v493 = v521
+		v545 := -v544
+		v517 = v545
 	}
-	v522 := v0 == 0x29
-	v523 := v493
-	if v522 {
-		v524 := v72
-		if v299 {
-			v524 = v297
-		}
-		v525 := v11
-		if v298 {
-			v525 = v524
-		}
-		v523 = v525
-	}
-	v526 := v0 == 0x2a
-	v527 := v523
-	if v526 {
-		v528 := v88
-		if v303 {
-			v528 = v301
-		}
-		v529 := v12
-		if v302 {
-			v529 = v528
-		}
-		v527 = v529
-	}
-	v530 := v0 == 0x2b
-	v531 := v527
-	if v530 {
-		v532 := v99
+	v546 := v0 == 0x2d
+	v547 := v517
+	if v546 {
+		v548 := v80
 		if v307 {
-			v532 = v305
+			v548 = v305
 		}
-		v533 := v13
+		v549 := v11
 		if v306 {
-			v533 = v532
+			v549 = v548
 		}
-		v531 = v533
+		v547 = v549
 	}
-	v534 := v0 == 0x2c
-	v535 := v531
-	if v534 {
-		v536 := fma64(v15, v2, v16)
-		v537 := float64(v15 * v2)
-		v538 := math.Float64bits(v537)
-		v539 := v538 & 0x7fffffffffffffff
-		v540 := v539 - 0x6d0000000000000
-		v541 := v540 < 0x78f0000000000000
-		v542 := !v541
-		v543 := math.Float64bits(v16)
-		v544 := v543 & 0x7fffffffffffffff
-		v545 := v544 < 0x7fc0000000000000
-		v546 := !v545
-		v547 := v542 || v546
-		v548 := v15
-		v549 := v2
-		v550 := v16
-		v551 := v536
-		if v547 {
-			v552 := math.Float64frombits(v544)
-			v553 := 0 < v295
-			v554 := v295 < math.Float64frombits(0x7ff0000000000000)
-			v555 := v553 && v554
-			v556 := v555 && v110
-			v557 := v552 < math.Float64frombits(0x7ff0000000000000)
-			v558 := v556 && v557
-			v559 := v295 < 2.2250738585072014e-308
-			v560 := float64(1)
-			if v559 {
-				v560 = 1.8446744073709552e+19
+	v550 := v0 == 0x2e
+	v551 := v547
+	if v550 {
+		v552 := v96
+		if v311 {
+			v552 = v309
+		}
+		v553 := v12
+		if v310 {
+			v553 = v552
+		}
+		v551 = v553
+	}
+	v554 := v0 == 0x2f
+	v555 := v551
+	if v554 {
+		v556 := v107
+		if v315 {
+			v556 = v313
+		}
+		v557 := v13
+		if v314 {
+			v557 = v556
+		}
+		v555 = v557
+	}
+	v558 := v0 == 0x30
+	v559 := v555
+	if v558 {
+		v560 := fma64(v15, v2, v16)
+		v561 := float64(v15 * v2)
+		v562 := math.Float64bits(v561)
+		v563 := v562 & 0x7fffffffffffffff
+		v564 := v563 - 0x6d0000000000000
+		v565 := v564 < 0x78f0000000000000
+		v566 := !v565
+		v567 := math.Float64bits(v16)
+		v568 := v567 & 0x7fffffffffffffff
+		v569 := v568 < 0x7fc0000000000000
+		v570 := !v569
+		v571 := v566 || v570
+		v572 := v15
+		v573 := v2
+		v574 := v16
+		v575 := v560
+		if v571 {
+			v576 := math.Float64frombits(v568)
+			v577 := 0 < v303
+			v578 := v303 < math.Float64frombits(0x7ff0000000000000)
+			v579 := v577 && v578
+			v580 := v579 && v118
+			v581 := v576 < math.Float64frombits(0x7ff0000000000000)
+			v582 := v580 && v581
+			v583 := v303 < 2.2250738585072014e-308
+			v584 := float64(1)
+			if v583 {
+				v584 = 1.8446744073709552e+19
 			}
-			v561 := float64(v295 * v560)
-			v562 := math.Float64bits(v561)
-			v563 := v562 >> 52
-			v564 := v563 - 0x3ff
-			v565 := float64(int64(v564))
-			v566 := float64(0)
-			if v559 {
-				v566 = 64
+			v585 := float64(v303 * v584)
+			v586 := math.Float64bits(v585)
+			v587 := v586 >> 52
+			v588 := v587 - 0x3ff
+			v589 := float64(int64(v588))
+			v590 := float64(0)
+			if v583 {
+				v590 = 64
 			}
-			v567 := v565 - v566
-			v568 := v567 + v119
-			v569 := v16 == 0
-			v570 := v552 < 2.2250738585072014e-308
-			v571 := float64(1)
-			if v570 {
-				v571 = 1.8446744073709552e+19
-			}
-			v572 := float64(v552 * v571)
-			v573 := math.Float64bits(v572)
-			v574 := v573 >> 52
-			v575 := v574 - 0x3ff
-			v576 := float64(int64(v575))
-			v577 := float64(0)
-			if v570 {
-				v577 = 64
-			}
-			v578 := v576 - v577
-			v579 := v578
-			if v569 {
-				v579 = v568
-			}
-			v580 := v579 < v568
-			v581 := v579
-			if v580 {
-				v581 = v568
-			}
-			v582 := v562 & 0xfffffffffffff
-			v583 := v582 | 0x3ff0000000000000
-			v584 := v583 & 0x7fffffffffffffff
-			v585 := v293 & 0x8000000000000000
-			v586 := v584 | v585
-			v587 := math.Float64frombits(v586)
-			v588 := v568 - v581
-			v589 := -114 < v588
-			v590 := float64(-114)
-			if v589 {
-				v590 = v588
-			}
-			v591 := float64(math.Floor(float64(v590)))
-			v592 := -1022 < v591
-			v593 := float64(-1022)
-			if v592 {
-				v593 = v591
-			}
-			v594 := v593 < 1023
-			v595 := float64(1023)
+			v591 := v589 - v590
+			v592 := v591 + v127
+			v593 := v16 == 0
+			v594 := v576 < 2.2250738585072014e-308
+			v595 := float64(1)
 			if v594 {
-				v595 = v593
+				v595 = 1.8446744073709552e+19
 			}
-			v596 := v591 - v595
-			v597 := -1022 < v596
-			v598 := float64(-1022)
-			if v597 {
-				v598 = v596
+			v596 := float64(v576 * v595)
+			v597 := math.Float64bits(v596)
+			v598 := v597 >> 52
+			v599 := v598 - 0x3ff
+			v600 := float64(int64(v599))
+			v601 := float64(0)
+			if v594 {
+				v601 = 64
 			}
-			v599 := v598 < 1023
-			v600 := float64(1023)
-			if v599 {
-				v600 = v598
+			v602 := v600 - v601
+			v603 := v602
+			if v593 {
+				v603 = v592
 			}
-			v601 := v596 - v600
-			v602 := -1022 < v601
-			v603 := float64(-1022)
-			if v602 {
-				v603 = v601
-			}
-			v604 := v603 < 1023
-			v605 := float64(1023)
+			v604 := v603 < v592
+			v605 := v603
 			if v604 {
-				v605 = v603
+				v605 = v592
 			}
-			v606 := v605 + 6.755399441056767e+15
-			v607 := math.Float64bits(v606)
-			v608 := v607 << 52
-			v609 := math.Float64frombits(v608)
-			v610 := float64(v587 * v609)
-			v611 := v600 + 6.755399441056767e+15
-			v612 := math.Float64bits(v611)
-			v613 := v612 << 52
-			v614 := math.Float64frombits(v613)
-			v615 := float64(v610 * v614)
-			v616 := v595 + 6.755399441056767e+15
-			v617 := math.Float64bits(v616)
-			v618 := v617 << 52
-			v619 := math.Float64frombits(v618)
-			v620 := float64(v615 * v619)
-			v621 := float64(0)
-			if v558 {
-				v621 = v620
+			v606 := v586 & 0xfffffffffffff
+			v607 := v606 | 0x3ff0000000000000
+			v608 := v607 & 0x7fffffffffffffff
+			v609 := v301 & 0x8000000000000000
+			v610 := v608 | v609
+			v611 := math.Float64frombits(v610)
+			v612 := v592 - v605
+			v613 := -114 < v612
+			v614 := float64(-114)
+			if v613 {
+				v614 = v612
 			}
-			v622 := float64(0)
-			if v558 {
-				v622 = v124
+			v615 := float64(math.Floor(float64(v614)))
+			v616 := -1022 < v615
+			v617 := float64(-1022)
+			if v616 {
+				v617 = v615
 			}
-			v623 := v558 && !v569
-			v624 := v573 & 0xfffffffffffff
-			v625 := v624 | 0x3ff0000000000000
-			v626 := v625 & 0x7fffffffffffffff
-			v627 := v543 & 0x8000000000000000
-			v628 := v626 | v627
-			v629 := math.Float64frombits(v628)
-			v630 := v579 - v581
-			v631 := -114 < v630
-			v632 := float64(-114)
-			if v631 {
-				v632 = v630
+			v618 := v617 < 1023
+			v619 := float64(1023)
+			if v618 {
+				v619 = v617
 			}
-			v633 := float64(math.Floor(float64(v632)))
-			v634 := -1022 < v633
-			v635 := float64(-1022)
-			if v634 {
-				v635 = v633
+			v620 := v615 - v619
+			v621 := -1022 < v620
+			v622 := float64(-1022)
+			if v621 {
+				v622 = v620
 			}
-			v636 := v635 < 1023
-			v637 := float64(1023)
-			if v636 {
-				v637 = v635
-			}
-			v638 := v633 - v637
-			v639 := -1022 < v638
-			v640 := float64(-1022)
-			if v639 {
-				v640 = v638
-			}
-			v641 := v640 < 1023
-			v642 := float64(1023)
-			if v641 {
-				v642 = v640
-			}
-			v643 := v638 - v642
-			v644 := -1022 < v643
-			v645 := float64(-1022)
-			if v644 {
-				v645 = v643
-			}
-			v646 := v645 < 1023
-			v647 := float64(1023)
-			if v646 {
-				v647 = v645
-			}
-			v648 := v647 + 6.755399441056767e+15
-			v649 := math.Float64bits(v648)
-			v650 := v649 << 52
-			v651 := math.Float64frombits(v650)
-			v652 := float64(v629 * v651)
-			v653 := v642 + 6.755399441056767e+15
-			v654 := math.Float64bits(v653)
-			v655 := v654 << 52
-			v656 := math.Float64frombits(v655)
-			v657 := float64(v652 * v656)
-			v658 := v637 + 6.755399441056767e+15
-			v659 := math.Float64bits(v658)
-			v660 := v659 << 52
-			v661 := math.Float64frombits(v660)
-			v662 := float64(v657 * v661)
-			v663 := float64(0)
+			v623 := v622 < 1023
+			v624 := float64(1023)
 			if v623 {
-				v663 = v662
+				v624 = v622
 			}
-			v664 := -v581
-			v665 := float64(math.Floor(float64(v664)))
-			v666 := -1022 < v665
-			v667 := float64(-1022)
-			if v666 {
-				v667 = v665
+			v625 := v620 - v624
+			v626 := -1022 < v625
+			v627 := float64(-1022)
+			if v626 {
+				v627 = v625
 			}
-			v668 := v667 < 1023
-			v669 := float64(1023)
+			v628 := v627 < 1023
+			v629 := float64(1023)
+			if v628 {
+				v629 = v627
+			}
+			v630 := v629 + 6.755399441056767e+15
+			v631 := math.Float64bits(v630)
+			v632 := v631 << 52
+			v633 := math.Float64frombits(v632)
+			v634 := float64(v611 * v633)
+			v635 := v624 + 6.755399441056767e+15
+			v636 := math.Float64bits(v635)
+			v637 := v636 << 52
+			v638 := math.Float64frombits(v637)
+			v639 := float64(v634 * v638)
+			v640 := v619 + 6.755399441056767e+15
+			v641 := math.Float64bits(v640)
+			v642 := v641 << 52
+			v643 := math.Float64frombits(v642)
+			v644 := float64(v639 * v643)
+			v645 := float64(0)
+			if v582 {
+				v645 = v644
+			}
+			v646 := float64(0)
+			if v582 {
+				v646 = v132
+			}
+			v647 := v582 && !v593
+			v648 := v597 & 0xfffffffffffff
+			v649 := v648 | 0x3ff0000000000000
+			v650 := v649 & 0x7fffffffffffffff
+			v651 := v567 & 0x8000000000000000
+			v652 := v650 | v651
+			v653 := math.Float64frombits(v652)
+			v654 := v603 - v605
+			v655 := -114 < v654
+			v656 := float64(-114)
+			if v655 {
+				v656 = v654
+			}
+			v657 := float64(math.Floor(float64(v656)))
+			v658 := -1022 < v657
+			v659 := float64(-1022)
+			if v658 {
+				v659 = v657
+			}
+			v660 := v659 < 1023
+			v661 := float64(1023)
+			if v660 {
+				v661 = v659
+			}
+			v662 := v657 - v661
+			v663 := -1022 < v662
+			v664 := float64(-1022)
+			if v663 {
+				v664 = v662
+			}
+			v665 := v664 < 1023
+			v666 := float64(1023)
+			if v665 {
+				v666 = v664
+			}
+			v667 := v662 - v666
+			v668 := -1022 < v667
+			v669 := float64(-1022)
 			if v668 {
 				v669 = v667
 			}
-			v670 := v665 - v669
-			v671 := -1022 < v670
-			v672 := float64(-1022)
-			if v671 {
-				v672 = v670
+			v670 := v669 < 1023
+			v671 := float64(1023)
+			if v670 {
+				v671 = v669
 			}
-			v673 := v672 < 1023
-			v674 := float64(1023)
-			if v673 {
-				v674 = v672
+			v672 := v671 + 6.755399441056767e+15
+			v673 := math.Float64bits(v672)
+			v674 := v673 << 52
+			v675 := math.Float64frombits(v674)
+			v676 := float64(v653 * v675)
+			v677 := v666 + 6.755399441056767e+15
+			v678 := math.Float64bits(v677)
+			v679 := v678 << 52
+			v680 := math.Float64frombits(v679)
+			v681 := float64(v676 * v680)
+			v682 := v661 + 6.755399441056767e+15
+			v683 := math.Float64bits(v682)
+			v684 := v683 << 52
+			v685 := math.Float64frombits(v684)
+			v686 := float64(v681 * v685)
+			v687 := float64(0)
+			if v647 {
+				v687 = v686
 			}
-			v675 := v670 - v674
-			v676 := -1022 < v675
-			v677 := float64(-1022)
-			if v676 {
-				v677 = v675
+			v688 := -v605
+			v689 := float64(math.Floor(float64(v688)))
+			v690 := -1022 < v689
+			v691 := float64(-1022)
+			if v690 {
+				v691 = v689
 			}
-			v678 := v677 < 1023
-			v679 := float64(1023)
-			if v678 {
-				v679 = v677
+			v692 := v691 < 1023
+			v693 := float64(1023)
+			if v692 {
+				v693 = v691
 			}
-			v680 := v679 + 6.755399441056767e+15
-			v681 := math.Float64bits(v680)
-			v682 := v681 << 52
-			v683 := math.Float64frombits(v682)
-			v684 := float64(v536 * v683)
-			v685 := v674 + 6.755399441056767e+15
-			v686 := math.Float64bits(v685)
-			v687 := v686 << 52
-			v688 := math.Float64frombits(v687)
-			v689 := float64(v684 * v688)
-			v690 := v669 + 6.755399441056767e+15
-			v691 := math.Float64bits(v690)
-			v692 := v691 << 52
-			v693 := math.Float64frombits(v692)
-			v694 := float64(v689 * v693)
-			v695 := float64(0)
-			if v558 {
-				v695 = v694
+			v694 := v689 - v693
+			v695 := -1022 < v694
+			v696 := float64(-1022)
+			if v695 {
+				v696 = v694
 			}
-			v548, v549, v550, v551 = v621, v622, v663, v695
+			v697 := v696 < 1023
+			v698 := float64(1023)
+			if v697 {
+				v698 = v696
+			}
+			v699 := v694 - v698
+			v700 := -1022 < v699
+			v701 := float64(-1022)
+			if v700 {
+				v701 = v699
+			}
+			v702 := v701 < 1023
+			v703 := float64(1023)
+			if v702 {
+				v703 = v701
+			}
+			v704 := v703 + 6.755399441056767e+15
+			v705 := math.Float64bits(v704)
+			v706 := v705 << 52
+			v707 := math.Float64frombits(v706)
+			v708 := float64(v560 * v707)
+			v709 := v698 + 6.755399441056767e+15
+			v710 := math.Float64bits(v709)
+			v711 := v710 << 52
+			v712 := math.Float64frombits(v711)
+			v713 := float64(v708 * v712)
+			v714 := v693 + 6.755399441056767e+15
+			v715 := math.Float64bits(v714)
+			v716 := v715 << 52
+			v717 := math.Float64frombits(v716)
+			v718 := float64(v713 * v717)
+			v719 := float64(0)
+			if v582 {
+				v719 = v718
+			}
+			v572, v573, v574, v575 = v645, v646, v687, v719
 		}
-		v696 := float64(v548 * v549)
-		v697 := fma64(v548, v549, v550)
-		v698 := -v696
-		v699 := fma64(v548, v549, v698)
-		v700 := v550 + v699
-		v701 := v700 - v550
-		v702 := v700 - v701
-		v703 := v550 - v702
-		v704 := v699 - v701
-		v705 := v703 + v704
-		v706 := v696 + v700
-		v707 := v706 - v696
-		v708 := v706 - v707
-		v709 := v696 - v708
-		v710 := v700 - v707
-		v711 := v709 + v710
-		v712 := v706 - v697
-		v713 := v712 + v711
-		v714 := v713 + v705
-		v715 := v697 - v551
-		v716 := v715 + v714
-		v717 := math.Float64bits(v697)
-		v718 := v717 & 0x8000000000000000
-		v719 := 0x3ff0000000000000 | v718
-		v720 := math.Float64frombits(v719)
-		v721 := float64(v716 * v720)
-		v722 := math.Float64bits(v536)
-		v723 := v722 + 0x1
-		v724 := math.Float64frombits(v723)
-		v725 := v722 - 0x1
-		v726 := math.Float64frombits(v725)
-		v727 := v721 < 0
-		v728 := v536
-		if v727 {
-			v728 = v726
+		v720 := float64(v572 * v573)
+		v721 := fma64(v572, v573, v574)
+		v722 := -v720
+		v723 := fma64(v572, v573, v722)
+		v724 := v574 + v723
+		v725 := v724 - v574
+		v726 := v724 - v725
+		v727 := v574 - v726
+		v728 := v723 - v725
+		v729 := v727 + v728
+		v730 := v720 + v724
+		v731 := v730 - v720
+		v732 := v730 - v731
+		v733 := v720 - v732
+		v734 := v724 - v731
+		v735 := v733 + v734
+		v736 := v730 - v721
+		v737 := v736 + v735
+		v738 := v737 + v729
+		v739 := v721 - v575
+		v740 := v739 + v738
+		v741 := math.Float64bits(v721)
+		v742 := v741 & 0x8000000000000000
+		v743 := 0x3ff0000000000000 | v742
+		v744 := math.Float64frombits(v743)
+		v745 := float64(v740 * v744)
+		v746 := math.Float64bits(v560)
+		v747 := v746 + 0x1
+		v748 := math.Float64frombits(v747)
+		v749 := v746 - 0x1
+		v750 := math.Float64frombits(v749)
+		v751 := v745 < 0
+		v752 := v560
+		if v751 {
+			v752 = v750
 		}
-		v729 := 0 < v721
-		v730 := v536
-		if v729 {
-			v730 = v724
+		v753 := 0 < v745
+		v754 := v560
+		if v753 {
+			v754 = v748
 		}
-		v731 := v536 == v536
-		v732 := int64(v722) < 0
-		v733 := v730
-		if v732 {
-			v733 = v728
+		v755 := v560 == v560
+		v756 := int64(v746) < 0
+		v757 := v754
+		if v756 {
+			v757 = v752
 		}
-		v734 := v536
-		if v731 {
-			v734 = v733
+		v758 := v560
+		if v755 {
+			v758 = v757
 		}
-		v735 := -v734
-		v535 = v735
+		v759 := -v758
+		v559 = v759
 	}
-	v736 := v0 == 0x2d
-	v737 := v535
-	if v736 {
-		v738 := float64(math.Ceil(float64(v1)))
-		v737 = v738
+	v760 := v0 == 0x31
+	v761 := v559
+	if v760 {
+		v762 := float64(math.Ceil(float64(v1)))
+		v761 = v762
 	}
-	v739 := v0 == 0x2e
-	v740 := v737
-	if v739 {
-		v741 := v48 + 0x1
-		v742 := math.Float64frombits(v741)
-		v743 := 0 < v47
-		v744 := v40
-		if v743 {
-			v744 = v742
-		}
-		v745 := v40 == v40
-		v746 := int64(v48) < 0
-		v747 := v744
-		if v746 {
-			v747 = v52
-		}
-		v748 := v40
-		if v745 {
-			v748 = v747
-		}
-		v740 = v748
-	}
-	v749 := v0 == 0x2f
-	v750 := v740
-	if v749 {
-		v751 := v297
-		if v299 {
-			v751 = v72
-		}
-		v752 := v11
-		if v298 {
-			v752 = v751
-		}
-		v750 = v752
-	}
-	v753 := v0 == 0x30
-	v754 := v750
-	if v753 {
-		v755 := v301
-		if v303 {
-			v755 = v88
-		}
-		v756 := v12
-		if v302 {
-			v756 = v755
-		}
-		v754 = v756
-	}
-	v757 := v0 == 0x31
-	v758 := v754
-	if v757 {
-		v759 := v305
-		if v307 {
-			v759 = v99
-		}
-		v760 := v13
-		if v306 {
-			v760 = v759
-		}
-		v758 = v760
-	}
-	v761 := v0 == 0x32
-	v762 := v758
-	if v761 {
-		v763 := v288 + 0x1
-		v764 := math.Float64frombits(v763)
-		v765 := 0 < v287
-		v766 := v14
-		if v765 {
-			v766 = v764
-		}
-		v767 := v14 == v14
-		v768 := int64(v288) < 0
-		v769 := v766
-		if v768 {
-			v769 = v292
-		}
-		v770 := v14
+	v763 := v0 == 0x32
+	v764 := v761
+	if v763 {
+		v765 := v56 + 0x1
+		v766 := math.Float64frombits(v765)
+		v767 := 0 < v55
+		v768 := v48
 		if v767 {
-			v770 = v769
+			v768 = v766
 		}
-		v762 = v770
+		v769 := v48 == v48
+		v770 := int64(v56) < 0
+		v771 := v768
+		if v770 {
+			v771 = v60
+		}
+		v772 := v48
+		if v769 {
+			v772 = v771
+		}
+		v764 = v772
 	}
-	v771 := v0 == 0x33
-	v772 := v762
-	if v771 {
-		v773 := math.Float64frombits(tablef0ada6b4[v4&1])
-		v772 = v773
+	v773 := v0 == 0x33
+	v774 := v764
+	if v773 {
+		v775 := v305
+		if v307 {
+			v775 = v80
+		}
+		v776 := v11
+		if v306 {
+			v776 = v775
+		}
+		v774 = v776
 	}
-	v774 := v0 == 0x34
-	v775 := v772
-	if v774 {
-		v776 := math.Float64frombits(table051f3c75[v4&3])
-		v775 = v776
-	}
-	v777 := v0 == 0x35
-	v778 := v775
+	v777 := v0 == 0x34
+	v778 := v774
 	if v777 {
-		v779 := math.Float64frombits(table721d574c[v4&7])
-		v778 = v779
-	}
-	v780 := v0 == 0x36
-	v781 := v778
-	if v780 {
-		v782 := math.Float64frombits(tablefce1cc2a[v4&15])
-		v781 = v782
-	}
-	v783 := v0 == 0x37
-	v784 := v781
-	if v783 {
-		v785 := math.Float64frombits(table69fd2ef1[v4&31])
-		v784 = v785
-	}
-	v786 := v0 == 0x38
-	v787 := v784
-	if v786 {
-		v788 := math.Float64frombits(table0714490d[v4&63])
-		v787 = v788
-	}
-	v789 := v0 == 0x39
-	v790 := v787
-	if v789 {
-		v791 := v4 + v5
-		v792 := math.Float64frombits(v791)
-		v790 = v792
-	}
-	v793 := v0 == 0x3a
-	v794 := v790
-	if v793 {
-		v795 := v4 - v5
-		v796 := math.Float64frombits(v795)
-		v794 = v796
-	}
-	v797 := v0 == 0x3b
-	v798 := v794
-	if v797 {
-		v799 := uint64(min(int64(v4), int64(v5)))
-		v800 := math.Float64frombits(v799)
-		v798 = v800
-	}
-	v801 := v0 == 0x3c
-	v802 := v798
-	if v801 {
-		v803 := uint64(max(int64(v4), int64(v5)))
-		v804 := math.Float64frombits(v803)
-		v802 = v804
-	}
-	v805 := v0 == 0x3d
-	v806 := v802
-	if v805 {
-		v807 := v4 & v5
-		v808 := math.Float64frombits(v807)
-		v806 = v808
-	}
-	v809 := v0 == 0x3e
-	v810 := v806
-	if v809 {
-		v811 := math.Float64frombits(v308)
-		v810 = v811
-	}
-	v812 := v0 == 0x3f
-	v813 := v810
-	if v812 {
-		v814 := v4 ^ v5
-		v815 := math.Float64frombits(v814)
-		v813 = v815
-	}
-	v816 := v0 == 0x40
-	v817 := v813
-	if v816 {
-		v818 := v4 &^ v5
-		v819 := math.Float64frombits(v818)
-		v817 = v819
-	}
-	v820 := v0 == 0x41
-	v821 := v817
-	if v820 {
-		v822 := v308 &^ v103
-		v823 := math.Float64frombits(v822)
-		v821 = v823
-	}
-	v824 := v0 == 0x42
-	v825 := v821
-	if v824 {
-		v826 := v4 << 5
-		v827 := math.Float64frombits(v826)
-		v825 = v827
-	}
-	v828 := v0 == 0x43
-	v829 := v825
-	if v828 {
-		v830 := v4 >> 7
-		v831 := math.Float64frombits(v830)
-		v829 = v831
-	}
-	v832 := v0 == 0x44
-	v833 := v829
-	if v832 {
-		v834 := uint64(int64(v4) >> 9)
-		v835 := math.Float64frombits(v834)
-		v833 = v835
-	}
-	v836 := v0 == 0x45
-	v837 := v833
-	if v836 {
-		v838 := uint64(int64(v34))
-		v839 := math.Float64frombits(v838)
-		v837 = v839
-	}
-	v840 := v0 == 0x46
-	v841 := v837
-	if v840 {
-		v842 := uint32(int64(v4))
-		v843 := v842 + 0x1
-		v844 := uint64(int32(v843))
-		v845 := math.Float64frombits(v844)
-		v841 = v845
-	}
-	v846 := v0 == 0x47
-	v847 := v841
-	if v846 {
-		v848 := uint64(int64(v34))
-		v849 := math.Float64frombits(v848)
-		v847 = v849
-	}
-	v850 := v0 == 0x48
-	v851 := v847
-	if v850 {
-		v852 := float64(2)
-		if v6 {
-			v852 = 1
+		v779 := v309
+		if v311 {
+			v779 = v96
 		}
-		v851 = v852
-	}
-	v853 := v0 == 0x49
-	v854 := v851
-	if v853 {
-		v855 := !v6
-		v856 := v855 != v325
-		v857 := float64(2)
-		if v856 {
-			v857 = 1
-		}
-		v854 = v857
-	}
-	v858 := v0 == 0x4a
-	v859 := v854
-	if v858 {
-		v860 := float64(2)
-		if v309 {
-			v860 = 1
-		}
-		v859 = v860
-	}
-	v861 := v0 == 0x4b
-	v862 := v859
-	if v861 {
-		v863 := !v309
-		v864 := v863 != v325
-		v865 := float64(2)
-		if v864 {
-			v865 = 1
-		}
-		v862 = v865
-	}
-	v866 := v0 == 0x4c
-	v867 := v862
-	if v866 {
-		v868 := float64(2)
+		v780 := v12
 		if v310 {
-			v868 = 1
+			v780 = v779
 		}
-		v867 = v868
+		v778 = v780
 	}
-	v869 := v0 == 0x4d
-	v870 := v867
-	if v869 {
-		v871 := !v310
-		v872 := v871 != v325
+	v781 := v0 == 0x35
+	v782 := v778
+	if v781 {
+		v783 := v313
+		if v315 {
+			v783 = v107
+		}
+		v784 := v13
+		if v314 {
+			v784 = v783
+		}
+		v782 = v784
+	}
+	v785 := v0 == 0x36
+	v786 := v782
+	if v785 {
+		v787 := v296 + 0x1
+		v788 := math.Float64frombits(v787)
+		v789 := 0 < v295
+		v790 := v14
+		if v789 {
+			v790 = v788
+		}
+		v791 := v14 == v14
+		v792 := int64(v296) < 0
+		v793 := v790
+		if v792 {
+			v793 = v300
+		}
+		v794 := v14
+		if v791 {
+			v794 = v793
+		}
+		v786 = v794
+	}
+	v795 := v0 == 0x37
+	v796 := v786
+	if v795 {
+		v797 := math.Float64frombits(tablef0ada6b4[v4&1])
+		v796 = v797
+	}
+	v798 := v0 == 0x38
+	v799 := v796
+	if v798 {
+		v800 := math.Float64frombits(table051f3c75[v4&3])
+		v799 = v800
+	}
+	v801 := v0 == 0x39
+	v802 := v799
+	if v801 {
+		v803 := math.Float64frombits(table721d574c[v4&7])
+		v802 = v803
+	}
+	v804 := v0 == 0x3a
+	v805 := v802
+	if v804 {
+		v806 := math.Float64frombits(tablefce1cc2a[v4&15])
+		v805 = v806
+	}
+	v807 := v0 == 0x3b
+	v808 := v805
+	if v807 {
+		v809 := math.Float64frombits(table69fd2ef1[v4&31])
+		v808 = v809
+	}
+	v810 := v0 == 0x3c
+	v811 := v808
+	if v810 {
+		v812 := math.Float64frombits(table0714490d[v4&63])
+		v811 = v812
+	}
+	v813 := v0 == 0x3d
+	v814 := v811
+	if v813 {
+		v815 := v4 + v5
+		v816 := math.Float64frombits(v815)
+		v814 = v816
+	}
+	v817 := v0 == 0x3e
+	v818 := v814
+	if v817 {
+		v819 := v4 - v5
+		v820 := math.Float64frombits(v819)
+		v818 = v820
+	}
+	v821 := v0 == 0x3f
+	v822 := v818
+	if v821 {
+		v823 := uint64(min(int64(v4), int64(v5)))
+		v824 := math.Float64frombits(v823)
+		v822 = v824
+	}
+	v825 := v0 == 0x40
+	v826 := v822
+	if v825 {
+		v827 := uint64(max(int64(v4), int64(v5)))
+		v828 := math.Float64frombits(v827)
+		v826 = v828
+	}
+	v829 := v0 == 0x41
+	v830 := v826
+	if v829 {
+		v830 = v32
+	}
+	v831 := v0 == 0x42
+	v832 := v830
+	if v831 {
+		v832 = v29
+	}
+	v833 := v0 == 0x43
+	v834 := v832
+	if v833 {
+		v835 := v4 ^ v5
+		v836 := math.Float64frombits(v835)
+		v834 = v836
+	}
+	v837 := v0 == 0x44
+	v838 := v834
+	if v837 {
+		v839 := v4 &^ v5
+		v840 := math.Float64frombits(v839)
+		v838 = v840
+	}
+	v841 := v0 == 0x45
+	v842 := v838
+	if v841 {
+		v843 := v28 &^ v111
+		v844 := math.Float64frombits(v843)
+		v842 = v844
+	}
+	v845 := v0 == 0x46
+	v846 := v842
+	if v845 {
+		v847 := v4 << 5
+		v848 := math.Float64frombits(v847)
+		v846 = v848
+	}
+	v849 := v0 == 0x47
+	v850 := v846
+	if v849 {
+		v851 := v4 >> 7
+		v852 := math.Float64frombits(v851)
+		v850 = v852
+	}
+	v853 := v0 == 0x48
+	v854 := v850
+	if v853 {
+		v855 := uint64(int64(v4) >> 9)
+		v856 := math.Float64frombits(v855)
+		v854 = v856
+	}
+	v857 := v0 == 0x49
+	v858 := v854
+	if v857 {
+		v859 := uint64(int64(v47))
+		v860 := math.Float64frombits(v859)
+		v858 = v860
+	}
+	v861 := v0 == 0x4a
+	v862 := v858
+	if v861 {
+		v863 := uint32(int64(v4))
+		v864 := v863 + 0x1
+		v865 := uint64(int32(v864))
+		v866 := math.Float64frombits(v865)
+		v862 = v866
+	}
+	v867 := v0 == 0x4b
+	v868 := v862
+	if v867 {
+		v869 := uint64(int64(v47))
+		v870 := math.Float64frombits(v869)
+		v868 = v870
+	}
+	v871 := v0 == 0x4c
+	v872 := v868
+	if v871 {
 		v873 := float64(2)
-		if v872 {
+		if v6 {
 			v873 = 1
 		}
-		v870 = v873
+		v872 = v873
 	}
-	v874 := v0 == 0x4e
-	v875 := v870
+	v874 := v0 == 0x4d
+	v875 := v872
 	if v874 {
-		v876 := float64(1)
-		if v313 {
-			v876 = 2
+		v876 := !v6
+		v877 := v876 != v332
+		v878 := float64(2)
+		if v877 {
+			v878 = 1
 		}
-		v875 = v876
+		v875 = v878
 	}
-	v877 := v0 == 0x4f
-	v878 := v875
-	if v877 {
-		v879 := v313 != v325
-		v880 := float64(2)
-		if v879 {
-			v880 = 1
-		}
-		v878 = v880
-	}
-	v881 := v0 == 0x50
-	v882 := v878
-	if v881 {
-		v883 := float64(1)
-		if v311 {
-			v883 = 2
-		}
-		v882 = v883
-	}
-	v884 := v0 == 0x51
-	v885 := v882
-	if v884 {
-		v886 := v311 != v325
-		v887 := float64(2)
-		if v886 {
-			v887 = 1
-		}
-		v885 = v887
-	}
-	v888 := v0 == 0x52
-	v889 := v885
-	if v888 {
-		v890 := float64(2)
-		if v314 {
-			v890 = 1
-		}
-		v889 = v890
-	}
-	v891 := v0 == 0x53
-	v892 := v889
-	if v891 {
-		v893 := !v314
-		v894 := v893 != v325
-		v895 := float64(2)
-		if v894 {
-			v895 = 1
-		}
-		v892 = v895
-	}
-	v896 := v0 == 0x54
-	v897 := v892
-	if v896 {
-		v898 := float64(2)
-		if v315 {
-			v898 = 1
-		}
-		v897 = v898
-	}
-	v899 := v0 == 0x55
-	v900 := v897
-	if v899 {
-		v901 := !v315
-		v902 := v901 != v325
-		v903 := float64(2)
-		if v902 {
-			v903 = 1
-		}
-		v900 = v903
-	}
-	v904 := v0 == 0x56
-	v905 := v900
-	if v904 {
-		v906 := float64(2)
+	v879 := v0 == 0x4e
+	v880 := v875
+	if v879 {
+		v881 := float64(2)
 		if v316 {
-			v906 = 1
+			v881 = 1
 		}
-		v905 = v906
+		v880 = v881
 	}
-	v907 := v0 == 0x57
-	v908 := v905
-	if v907 {
-		v909 := !v316
-		v910 := v909 != v325
+	v882 := v0 == 0x4f
+	v883 := v880
+	if v882 {
+		v884 := !v316
+		v885 := v884 != v332
+		v886 := float64(2)
+		if v885 {
+			v886 = 1
+		}
+		v883 = v886
+	}
+	v887 := v0 == 0x50
+	v888 := v883
+	if v887 {
+		v889 := float64(2)
+		if v317 {
+			v889 = 1
+		}
+		v888 = v889
+	}
+	v890 := v0 == 0x51
+	v891 := v888
+	if v890 {
+		v892 := !v317
+		v893 := v892 != v332
+		v894 := float64(2)
+		if v893 {
+			v894 = 1
+		}
+		v891 = v894
+	}
+	v895 := v0 == 0x52
+	v896 := v891
+	if v895 {
+		v897 := float64(1)
+		if v320 {
+			v897 = 2
+		}
+		v896 = v897
+	}
+	v898 := v0 == 0x53
+	v899 := v896
+	if v898 {
+		v900 := v320 != v332
+		v901 := float64(2)
+		if v900 {
+			v901 = 1
+		}
+		v899 = v901
+	}
+	v902 := v0 == 0x54
+	v903 := v899
+	if v902 {
+		v904 := float64(1)
+		if v318 {
+			v904 = 2
+		}
+		v903 = v904
+	}
+	v905 := v0 == 0x55
+	v906 := v903
+	if v905 {
+		v907 := v318 != v332
+		v908 := float64(2)
+		if v907 {
+			v908 = 1
+		}
+		v906 = v908
+	}
+	v909 := v0 == 0x56
+	v910 := v906
+	if v909 {
 		v911 := float64(2)
-		if v910 {
+		if v321 {
 			v911 = 1
 		}
-		v908 = v911
+		v910 = v911
 	}
-	v912 := v0 == 0x58
-	v913 := v908
+	v912 := v0 == 0x57
+	v913 := v910
 	if v912 {
-		v914 := float64(1)
-		if v318 {
-			v914 = 2
+		v914 := !v321
+		v915 := v914 != v332
+		v916 := float64(2)
+		if v915 {
+			v916 = 1
 		}
-		v913 = v914
+		v913 = v916
 	}
-	v915 := v0 == 0x59
-	v916 := v913
-	if v915 {
-		v917 := v318 != v325
-		v918 := float64(2)
-		if v917 {
-			v918 = 1
+	v917 := v0 == 0x58
+	v918 := v913
+	if v917 {
+		v919 := float64(2)
+		if v322 {
+			v919 = 1
 		}
-		v916 = v918
+		v918 = v919
 	}
-	v919 := v0 == 0x5a
-	v920 := v916
-	if v919 {
-		v921 := float64(2)
-		if v319 {
-			v921 = 1
+	v920 := v0 == 0x59
+	v921 := v918
+	if v920 {
+		v922 := !v322
+		v923 := v922 != v332
+		v924 := float64(2)
+		if v923 {
+			v924 = 1
 		}
-		v920 = v921
+		v921 = v924
 	}
-	v922 := v0 == 0x5b
-	v923 := v920
-	if v922 {
-		v924 := !v319
-		v925 := v924 != v325
-		v926 := float64(2)
-		if v925 {
-			v926 = 1
+	v925 := v0 == 0x5a
+	v926 := v921
+	if v925 {
+		v927 := float64(2)
+		if v323 {
+			v927 = 1
 		}
-		v923 = v926
+		v926 = v927
 	}
-	v927 := v0 == 0x5c
-	v928 := v923
-	if v927 {
-		v929 := float64(2)
-		if v320 {
-			v929 = 1
+	v928 := v0 == 0x5b
+	v929 := v926
+	if v928 {
+		v930 := !v323
+		v931 := v930 != v332
+		v932 := float64(2)
+		if v931 {
+			v932 = 1
 		}
-		v928 = v929
+		v929 = v932
 	}
-	v930 := v0 == 0x5d
-	v931 := v928
-	if v930 {
-		v932 := !v320
-		v933 := v932 != v325
-		v934 := float64(2)
-		if v933 {
-			v934 = 1
+	v933 := v0 == 0x5c
+	v934 := v929
+	if v933 {
+		v935 := float64(1)
+		if v325 {
+			v935 = 2
 		}
-		v931 = v934
+		v934 = v935
 	}
-	v935 := v0 == 0x5e
-	v936 := v931
-	if v935 {
-		v937 := float64(2)
-		if v321 {
-			v937 = 1
+	v936 := v0 == 0x5d
+	v937 := v934
+	if v936 {
+		v938 := v325 != v332
+		v939 := float64(2)
+		if v938 {
+			v939 = 1
 		}
-		v936 = v937
+		v937 = v939
 	}
-	v938 := v0 == 0x5f
-	v939 := v936
-	if v938 {
-		v940 := !v321
-		v941 := v940 != v325
+	v940 := v0 == 0x5e
+	v941 := v937
+	if v940 {
 		v942 := float64(2)
-		if v941 {
+		if v326 {
 			v942 = 1
 		}
-		v939 = v942
+		v941 = v942
 	}
-	v943 := v0 == 0x60
-	v944 := v939
+	v943 := v0 == 0x5f
+	v944 := v941
 	if v943 {
-		v945 := float64(2)
-		if v322 {
-			v945 = 1
+		v945 := !v326
+		v946 := v945 != v332
+		v947 := float64(2)
+		if v946 {
+			v947 = 1
 		}
-		v944 = v945
+		v944 = v947
 	}
-	v946 := v0 == 0x61
-	v947 := v944
-	if v946 {
-		v948 := !v322
-		v949 := v948 != v325
+	v948 := v0 == 0x60
+	v949 := v944
+	if v948 {
 		v950 := float64(2)
-		if v949 {
+		if v327 {
 			v950 = 1
 		}
-		v947 = v950
+		v949 = v950
 	}
-	v951 := v0 == 0x62
-	v952 := v947
+	v951 := v0 == 0x61
+	v952 := v949
 	if v951 {
-		v953 := float64(1)
-		if v324 {
-			v953 = 2
+		v953 := !v327
+		v954 := v953 != v332
+		v955 := float64(2)
+		if v954 {
+			v955 = 1
 		}
-		v952 = v953
+		v952 = v955
 	}
-	v954 := v0 == 0x63
-	v955 := v952
-	if v954 {
-		v956 := v324 != v325
-		v957 := float64(2)
-		if v956 {
-			v957 = 1
+	v956 := v0 == 0x62
+	v957 := v952
+	if v956 {
+		v958 := float64(2)
+		if v328 {
+			v958 = 1
 		}
-		v955 = v957
+		v957 = v958
 	}
-	return v955
+	v959 := v0 == 0x63
+	v960 := v957
+	if v959 {
+		v961 := !v328
+		v962 := v961 != v332
+		v963 := float64(2)
+		if v962 {
+			v963 = 1
+		}
+		v960 = v963
+	}
+	v964 := v0 == 0x64
+	v965 := v960
+	if v964 {
+		v966 := float64(2)
+		if v329 {
+			v966 = 1
+		}
+		v965 = v966
+	}
+	v967 := v0 == 0x65
+	v968 := v965
+	if v967 {
+		v969 := !v329
+		v970 := v969 != v332
+		v971 := float64(2)
+		if v970 {
+			v971 = 1
+		}
+		v968 = v971
+	}
+	v972 := v0 == 0x66
+	v973 := v968
+	if v972 {
+		v974 := float64(1)
+		if v331 {
+			v974 = 2
+		}
+		v973 = v974
+	}
+	v975 := v0 == 0x67
+	v976 := v973
+	if v975 {
+		v977 := v331 != v332
+		v978 := float64(2)
+		if v977 {
+			v978 = 1
+		}
+		v976 = v978
+	}
+	return v976
 }

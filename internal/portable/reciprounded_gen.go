@@ -16,11 +16,12 @@ func RecipRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(1 / v0)
 	v2 := v1 == v1
-	v3 := float32(math.Float32frombits(0x7fc00000))
-	if v2 {
-		v3 = v1
+	v3 := !v2
+	v4 := v1
+	if v3 {
+		v4 = math.Float32frombits(0x7fc00000)
 	}
-	return v3
+	return v4
 }
 
 func RecipRoundedF32ToZeroSlice(dst, x []float32) {
@@ -56,11 +57,12 @@ func RecipRoundedF32ToZero(x float32) float32 {
 		v18 = v16
 	}
 	v19 := v18 == v18
-	v20 := float32(math.Float32frombits(0x7fc00000))
-	if v19 {
-		v20 = v18
+	v20 := !v19
+	v21 := v18
+	if v20 {
+		v21 = math.Float32frombits(0x7fc00000)
 	}
-	return v20
+	return v21
 }
 
 func RecipRoundedF32ToNegativeInfSlice(dst, x []float32) {
@@ -113,11 +115,12 @@ func RecipRoundedF32ToNegativeInf(x float32) float32 {
 		v26 = v25
 	}
 	v27 := v26 == v26
-	v28 := float32(math.Float32frombits(0x7fc00000))
-	if v27 {
-		v28 = v26
+	v28 := !v27
+	v29 := v26
+	if v28 {
+		v29 = math.Float32frombits(0x7fc00000)
 	}
-	return v28
+	return v29
 }
 
 func RecipRoundedF32ToPositiveInfSlice(dst, x []float32) {
@@ -170,11 +173,12 @@ func RecipRoundedF32ToPositiveInf(x float32) float32 {
 		v26 = v25
 	}
 	v27 := v26 == v26
-	v28 := float32(math.Float32frombits(0x7fc00000))
-	if v27 {
-		v28 = v26
+	v28 := !v27
+	v29 := v26
+	if v28 {
+		v29 = math.Float32frombits(0x7fc00000)
 	}
-	return v28
+	return v29
 }
 
 func RecipRoundedF64ToNearestEvenSlice(dst, x []float64) {
@@ -187,11 +191,12 @@ func RecipRoundedF64ToNearestEven(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(1 / v0)
 	v2 := v1 == v1
-	v3 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v2 {
-		v3 = v1
+	v3 := !v2
+	v4 := v1
+	if v3 {
+		v4 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v3
+	return v4
 }
 
 func RecipRoundedF64ToZeroSlice(dst, x []float64) {
@@ -227,11 +232,12 @@ func RecipRoundedF64ToZero(x float64) float64 {
 		v18 = v16
 	}
 	v19 := v18 == v18
-	v20 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v19 {
-		v20 = v18
+	v20 := !v19
+	v21 := v18
+	if v20 {
+		v21 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v20
+	return v21
 }
 
 func RecipRoundedF64ToNegativeInfSlice(dst, x []float64) {
@@ -284,11 +290,12 @@ func RecipRoundedF64ToNegativeInf(x float64) float64 {
 		v26 = v25
 	}
 	v27 := v26 == v26
-	v28 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v27 {
-		v28 = v26
+	v28 := !v27
+	v29 := v26
+	if v28 {
+		v29 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v28
+	return v29
 }
 
 func RecipRoundedF64ToPositiveInfSlice(dst, x []float64) {
@@ -341,9 +348,10 @@ func RecipRoundedF64ToPositiveInf(x float64) float64 {
 		v26 = v25
 	}
 	v27 := v26 == v26
-	v28 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v27 {
-		v28 = v26
+	v28 := !v27
+	v29 := v26
+	if v28 {
+		v29 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v28
+	return v29
 }

@@ -21,11 +21,12 @@ func RoundF32(x float32) float32 {
 	v5 := v0 + v4
 	v6 := float32(math.Trunc(float64(v5)))
 	v7 := v6 == v6
-	v8 := float32(math.Float32frombits(0x7fc00000))
-	if v7 {
-		v8 = v6
+	v8 := !v7
+	v9 := v6
+	if v8 {
+		v9 = math.Float32frombits(0x7fc00000)
 	}
-	return v8
+	return v9
 }
 
 func RoundF64Slice(dst, x []float64) {
@@ -43,9 +44,10 @@ func RoundF64(x float64) float64 {
 	v5 := v0 + v4
 	v6 := float64(math.Trunc(float64(v5)))
 	v7 := v6 == v6
-	v8 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v7 {
-		v8 = v6
+	v8 := !v7
+	v9 := v6
+	if v8 {
+		v9 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v8
+	return v9
 }

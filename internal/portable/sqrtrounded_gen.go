@@ -16,11 +16,12 @@ func SqrtRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(math.Sqrt(float64(v0)))
 	v2 := v1 == v1
-	v3 := float32(math.Float32frombits(0x7fc00000))
-	if v2 {
-		v3 = v1
+	v3 := !v2
+	v4 := v1
+	if v3 {
+		v4 = math.Float32frombits(0x7fc00000)
 	}
-	return v3
+	return v4
 }
 
 func SqrtRoundedF32ToZeroSlice(dst, x []float32) {
@@ -54,11 +55,12 @@ func SqrtRoundedF32ToZero(x float32) float32 {
 		v16 = v14
 	}
 	v17 := v16 == v16
-	v18 := float32(math.Float32frombits(0x7fc00000))
-	if v17 {
-		v18 = v16
+	v18 := !v17
+	v19 := v16
+	if v18 {
+		v19 = math.Float32frombits(0x7fc00000)
 	}
-	return v18
+	return v19
 }
 
 func SqrtRoundedF32ToNegativeInfSlice(dst, x []float32) {
@@ -109,11 +111,12 @@ func SqrtRoundedF32ToNegativeInf(x float32) float32 {
 		v24 = v23
 	}
 	v25 := v24 == v24
-	v26 := float32(math.Float32frombits(0x7fc00000))
-	if v25 {
-		v26 = v24
+	v26 := !v25
+	v27 := v24
+	if v26 {
+		v27 = math.Float32frombits(0x7fc00000)
 	}
-	return v26
+	return v27
 }
 
 func SqrtRoundedF32ToPositiveInfSlice(dst, x []float32) {
@@ -164,11 +167,12 @@ func SqrtRoundedF32ToPositiveInf(x float32) float32 {
 		v24 = v23
 	}
 	v25 := v24 == v24
-	v26 := float32(math.Float32frombits(0x7fc00000))
-	if v25 {
-		v26 = v24
+	v26 := !v25
+	v27 := v24
+	if v26 {
+		v27 = math.Float32frombits(0x7fc00000)
 	}
-	return v26
+	return v27
 }
 
 func SqrtRoundedF64ToNearestEvenSlice(dst, x []float64) {
@@ -181,11 +185,12 @@ func SqrtRoundedF64ToNearestEven(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(math.Sqrt(float64(v0)))
 	v2 := v1 == v1
-	v3 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v2 {
-		v3 = v1
+	v3 := !v2
+	v4 := v1
+	if v3 {
+		v4 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v3
+	return v4
 }
 
 func SqrtRoundedF64ToZeroSlice(dst, x []float64) {
@@ -219,11 +224,12 @@ func SqrtRoundedF64ToZero(x float64) float64 {
 		v16 = v14
 	}
 	v17 := v16 == v16
-	v18 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v17 {
-		v18 = v16
+	v18 := !v17
+	v19 := v16
+	if v18 {
+		v19 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v18
+	return v19
 }
 
 func SqrtRoundedF64ToNegativeInfSlice(dst, x []float64) {
@@ -274,11 +280,12 @@ func SqrtRoundedF64ToNegativeInf(x float64) float64 {
 		v24 = v23
 	}
 	v25 := v24 == v24
-	v26 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v25 {
-		v26 = v24
+	v26 := !v25
+	v27 := v24
+	if v26 {
+		v27 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v26
+	return v27
 }
 
 func SqrtRoundedF64ToPositiveInfSlice(dst, x []float64) {
@@ -329,9 +336,10 @@ func SqrtRoundedF64ToPositiveInf(x float64) float64 {
 		v24 = v23
 	}
 	v25 := v24 == v24
-	v26 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v25 {
-		v26 = v24
+	v26 := !v25
+	v27 := v24
+	if v26 {
+		v27 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v26
+	return v27
 }

@@ -17,11 +17,12 @@ func SubRoundedF32ToNearestEven(x float32, y float32) float32 {
 	v1 := float32(y)
 	v2 := v0 - v1
 	v3 := v2 == v2
-	v4 := float32(math.Float32frombits(0x7fc00000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float32frombits(0x7fc00000)
 	}
-	return v4
+	return v5
 }
 
 func SubRoundedF32ToZeroSlice(dst, x, y []float32) {
@@ -66,11 +67,12 @@ func SubRoundedF32ToZero(x float32, y float32) float32 {
 		v24 = v22
 	}
 	v25 := v24 == v24
-	v26 := float32(math.Float32frombits(0x7fc00000))
-	if v25 {
-		v26 = v24
+	v26 := !v25
+	v27 := v24
+	if v26 {
+		v27 = math.Float32frombits(0x7fc00000)
 	}
-	return v26
+	return v27
 }
 
 func SubRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -133,11 +135,12 @@ func SubRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	}
 	v33 := -v32
 	v34 := v33 == v33
-	v35 := float32(math.Float32frombits(0x7fc00000))
-	if v34 {
-		v35 = v33
+	v35 := !v34
+	v36 := v33
+	if v35 {
+		v36 = math.Float32frombits(0x7fc00000)
 	}
-	return v35
+	return v36
 }
 
 func SubRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -199,11 +202,12 @@ func SubRoundedF32ToPositiveInf(x float32, y float32) float32 {
 		v32 = v31
 	}
 	v33 := v32 == v32
-	v34 := float32(math.Float32frombits(0x7fc00000))
-	if v33 {
-		v34 = v32
+	v34 := !v33
+	v35 := v32
+	if v34 {
+		v35 = math.Float32frombits(0x7fc00000)
 	}
-	return v34
+	return v35
 }
 
 func SubRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
@@ -217,11 +221,12 @@ func SubRoundedF64ToNearestEven(x float64, y float64) float64 {
 	v1 := float64(y)
 	v2 := v0 - v1
 	v3 := v2 == v2
-	v4 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v3 {
-		v4 = v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v4
+	return v5
 }
 
 func SubRoundedF64ToZeroSlice(dst, x, y []float64) {
@@ -266,11 +271,12 @@ func SubRoundedF64ToZero(x float64, y float64) float64 {
 		v24 = v22
 	}
 	v25 := v24 == v24
-	v26 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v25 {
-		v26 = v24
+	v26 := !v25
+	v27 := v24
+	if v26 {
+		v27 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v26
+	return v27
 }
 
 func SubRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -333,11 +339,12 @@ func SubRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	}
 	v33 := -v32
 	v34 := v33 == v33
-	v35 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v34 {
-		v35 = v33
+	v35 := !v34
+	v36 := v33
+	if v35 {
+		v36 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v35
+	return v36
 }
 
 func SubRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -399,9 +406,10 @@ func SubRoundedF64ToPositiveInf(x float64, y float64) float64 {
 		v32 = v31
 	}
 	v33 := v32 == v32
-	v34 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v33 {
-		v34 = v32
+	v34 := !v33
+	v35 := v32
+	if v34 {
+		v35 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v34
+	return v35
 }

@@ -15,7 +15,7 @@ type File struct{ bytes.Buffer }
 // Add writes the kernel.
 func (f *File) Add(k *ir.Kernel) {
 	m := &machine{kernel: k}
-	frameSize := vector.Compile(k, &target, m, 0)
+	frameSize := vector.Compile(k, &target, m)
 	const linkArea = 16 // the return address, and padding that keeps the frame aligned
 	if frameSize > 0 {
 		frameSize += linkArea

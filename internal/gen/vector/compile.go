@@ -33,8 +33,8 @@ type compiler struct {
 //
 // The block loop takes several vectors a step, interleaved, with no rare path. A block that needs
 // one falls to the general loop, which takes single vectors until they are ordinary again.
-// It also takes what is left at the end. A positive interleave overrides the size of a block.
-func Compile(k *ir.Kernel, t *Target, m Machine, interleave int) (frameSize int) {
+// It also takes what is left at the end.
+func Compile(k *ir.Kernel, t *Target, m Machine) (frameSize int) {
 	// What stands for a directed operation may have a rare path, which the loops must know of.
 	k = k.Rewrite(func(n *ir.Node) *ir.Node {
 		if n.Op == ir.OpDirected {
@@ -61,7 +61,7 @@ func Compile(k *ir.Kernel, t *Target, m Machine, interleave int) (frameSize int)
 		c.spillArea = c.stagingSize()
 		c.frameSize = c.spillArea
 	}
-	body := c.chooseBlock(interleave)
+	body := c.chooseBlock()
 	m.Label(blocks)
 	m.JumpIf(Count, Below, c.interleave*c.lanes, singles)
 	c.blockLoop(body, c.interleave*c.lanes)
@@ -101,14 +101,15 @@ func (c *compiler) program(k *ir.Kernel, elements int, partial bool) *program {
 	return newProgram(spread(k, c.target, elements), c.machine, partial)
 }
 
-// chooseBlock returns the block with the most vectors that fit the registers and a limit on code.
-func (c *compiler) chooseBlock(interleave int) *program {
-	const maxInstructions = 320
-	for c.interleave = max(interleave, 4); ; c.interleave-- {
-		p := c.program(c.kernel.Ordinary(), c.interleave*c.lanes, false)
+// chooseBlock returns the block with the most vectors that a limit on code
+// allows, and that nearly fits the registers: a few spills cost less than waiting.
+func (c *compiler) chooseBlock() *program {
+	const mostVectors, mostInstructions = 4, 280
+	ordinary := c.kernel.Ordinary()
+	for c.interleave = mostVectors; ; c.interleave-- {
+		p := c.program(ordinary, c.interleave*c.lanes, false)
 		vectors, masks := p.pressure(c.target)
-		fits := vectors <= c.target.Vectors && masks <= c.target.Masks+2 && p.size <= maxInstructions
-		if c.interleave == max(interleave, 1) || interleave == 0 && fits {
+		if c.interleave == 1 || 4*vectors <= 5*c.target.Vectors && masks <= 2*c.target.Masks && p.size <= mostInstructions {
 			return p
 		}
 	}

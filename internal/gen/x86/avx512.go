@@ -41,6 +41,10 @@ func avx512Form(n *ir.Node) (form, bool) {
 	if f, ok := avx512Forms[n.Op]; ok {
 		return f, true
 	}
+	if n.Op == ir.OpExtreme {
+		const signOfChosen = 4
+		return form{name: "VRANGE#", immediates: []int{signOfChosen | int(n.Imm)}}, true
+	}
 	return commonForm(n, "VRNDSCALE#")
 }
 

@@ -41,7 +41,7 @@ func (f *File) Add(k *ir.Kernel, signature string) error {
 		if target == &avx512Target {
 			m = &avx512{base}
 		}
-		base.enter(vector.Compile(k, target, m, 0), constants.Base())
+		base.enter(vector.Compile(k, target, m), constants.Base())
 		f.file.AddSection(base.function)
 	}
 	if data := pool.Data(); data != "" {
