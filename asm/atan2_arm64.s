@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·Atan2F32NEON(SB), $144-32
+TEXT ·Atan2F32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD y+8(FP), R5
 	MOVD x+16(FP), R6
@@ -12,224 +12,135 @@ TEXT ·Atan2F32NEON(SB), $144-32
 	ADD $16, RSP, R3
 	MOVD $Atan2F32<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x4ea83590 // cmgt v16.4s, v12.4s, v8.4s
-	WORD $0x4ea935b1 // cmgt v17.4s, v13.4s, v9.4s
-	WORD $0x4eaa35d2 // cmgt v18.4s, v14.4s, v10.4s
-	WORD $0x4eab35f3 // cmgt v19.4s, v15.4s, v11.4s
-	VMOV V8.B16, V20.B16
-	WORD $0x6eb01d94 // bit v20.16b, v12.16b, v16.16b
-	VMOV V9.B16, V21.B16
-	WORD $0x6eb11db5 // bit v21.16b, v13.16b, v17.16b
-	VMOV V10.B16, V22.B16
-	WORD $0x6eb21dd6 // bit v22.16b, v14.16b, v18.16b
-	VMOV V11.B16, V23.B16
-	WORD $0x6eb31df7 // bit v23.16b, v15.16b, v19.16b
-	FMOVQ 0(R12), F24
-	WORD $0x6eb88699 // sub v25.4s, v20.4s, v24.4s
-	WORD $0x6eb886ba // sub v26.4s, v21.4s, v24.4s
-	WORD $0x6eb886db // sub v27.4s, v22.4s, v24.4s
-	WORD $0x6eb886f8 // sub v24.4s, v23.4s, v24.4s
-	WORD $0x6eba6739 // umax v25.4s, v25.4s, v26.4s
-	WORD $0x6eb86778 // umax v24.4s, v27.4s, v24.4s
-	WORD $0x6eb86738 // umax v24.4s, v25.4s, v24.4s
-	FMOVQ 16(R12), F25
-	WORD $0x6eb83738 // cmhi v24.4s, v25.4s, v24.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x4ea434c8 // cmgt v8.4s, v6.4s, v4.4s
+	WORD $0x4ea534e9 // cmgt v9.4s, v7.4s, v5.4s
+	VMOV V4.B16, V10.B16
+	WORD $0x6ea81cca // bit v10.16b, v6.16b, v8.16b
+	VMOV V5.B16, V11.B16
+	WORD $0x6ea91ceb // bit v11.16b, v7.16b, v9.16b
+	WORD $0x6eba854c // sub v12.4s, v10.4s, v26.4s
+	WORD $0x6eba856d // sub v13.4s, v11.4s, v26.4s
+	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
+	FMOVQ 160(R12), F13
+	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6eb01d0c // bit v12.16b, v8.16b, v16.16b
-	WORD $0x6eb11d2d // bit v13.16b, v9.16b, v17.16b
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
-	WORD $0x4f210488 // sshr v8.4s, v4.4s, #31
-	WORD $0x4f2104a9 // sshr v9.4s, v5.4s, #31
-	WORD $0x4f2104ca // sshr v10.4s, v6.4s, #31
-	WORD $0x4f2104eb // sshr v11.4s, v7.4s, #31
-	FMOVQ 32(R12), F24
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
-	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
-	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
-	FMOVQ 48(R12), F24
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	FMOVQ 64(R12), F24
-	WORD $0x6e241f04 // eor v4.16b, v24.16b, v4.16b
-	WORD $0x6e251f05 // eor v5.16b, v24.16b, v5.16b
-	WORD $0x6e261f06 // eor v6.16b, v24.16b, v6.16b
-	WORD $0x6e271f07 // eor v7.16b, v24.16b, v7.16b
-	WORD $0x6eb01c88 // bit v8.16b, v4.16b, v16.16b
-	WORD $0x6eb11ca9 // bit v9.16b, v5.16b, v17.16b
-	WORD $0x6eb21cca // bit v10.16b, v6.16b, v18.16b
-	WORD $0x6eb31ceb // bit v11.16b, v7.16b, v19.16b
-	FMOVQ 80(R12), F4
-	WORD $0x6e24dd05 // fmul v5.4s, v8.4s, v4.4s
-	WORD $0x6e24dd26 // fmul v6.4s, v9.4s, v4.4s
-	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
-	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
-	WORD $0x6eac8690 // sub v16.4s, v20.4s, v12.4s
-	WORD $0x6ead86b1 // sub v17.4s, v21.4s, v13.4s
-	WORD $0x6eae86d2 // sub v18.4s, v22.4s, v14.4s
-	WORD $0x6eaf86f3 // sub v19.4s, v23.4s, v15.4s
-	WORD $0x6f2b0610 // ushr v16.4s, v16.4s, #21
-	WORD $0x6f2b0631 // ushr v17.4s, v17.4s, #21
-	WORD $0x6f2b0652 // ushr v18.4s, v18.4s, #21
-	WORD $0x6f2b0673 // ushr v19.4s, v19.4s, #21
-	FMOVQ 96(R12), F24
-	WORD $0x4eb86e10 // smin v16.4s, v16.4s, v24.4s
-	WORD $0x4eb86e31 // smin v17.4s, v17.4s, v24.4s
-	WORD $0x4eb86e52 // smin v18.4s, v18.4s, v24.4s
-	WORD $0x4eb86e73 // smin v19.4s, v19.4s, v24.4s
-	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
-	FMOVQ 112(R12), F25
-	WORD $0x4eb99e10 // mul v16.4s, v16.4s, v25.4s
-	FMOVQ 128(R12), F26
-	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
-	ADD $144, R12, R13
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca7 // bit v7.16b, v5.16b, v9.16b
+	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
+	WORD $0x4f210465 // sshr v5.4s, v3.4s, #31
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x6e221ee2 // eor v2.16b, v23.16b, v2.16b
+	WORD $0x6e231ee3 // eor v3.16b, v23.16b, v3.16b
+	WORD $0x6ea81c44 // bit v4.16b, v2.16b, v8.16b
+	WORD $0x6ea91c65 // bit v5.16b, v3.16b, v9.16b
+	WORD $0x6ea68542 // sub v2.4s, v10.4s, v6.4s
+	WORD $0x6ea78563 // sub v3.4s, v11.4s, v7.4s
+	WORD $0x6f2b0442 // ushr v2.4s, v2.4s, #21
+	WORD $0x6f2b0463 // ushr v3.4s, v3.4s, #21
+	WORD $0x4ebb6c42 // smin v2.4s, v2.4s, v27.4s
+	WORD $0x4ebb6c63 // smin v3.4s, v3.4s, v27.4s
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	WORD $0x4eb51c42 // orr v2.16b, v2.16b, v21.16b
+	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
-	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
-	WORD $0x4eb99e31 // mul v17.4s, v17.4s, v25.4s
-	WORD $0x4eba1e31 // orr v17.16b, v17.16b, v26.16b
-	FMOVQ F3, 64(R3)
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
-	WORD $0x4eb99e52 // mul v18.4s, v18.4s, v25.4s
-	WORD $0x4eba1e52 // orr v18.16b, v18.16b, v26.16b
-	FMOVQ F2, 80(R3)
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
-	WORD $0x4eb99e73 // mul v19.4s, v19.4s, v25.4s
-	WORD $0x4eba1e73 // orr v19.16b, v19.16b, v26.16b
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4eb4cf79 // fmls v25.4s, v27.4s, v20.4s
-	VMOV V13.B16, V26.B16
-	WORD $0x4eb5cc7a // fmls v26.4s, v3.4s, v21.4s
-	FMOVQ F1, 96(R3)
-	VMOV V14.B16, V1.B16
-	WORD $0x4eb6cc41 // fmls v1.4s, v2.4s, v22.4s
-	FMOVQ F0, 112(R3)
-	VMOV V15.B16, V0.B16
-	WORD $0x4eb7cf00 // fmls v0.4s, v24.4s, v23.4s
-	WORD $0x4e2ccf74 // fmla v20.4s, v27.4s, v12.4s
-	WORD $0x4e2dcc75 // fmla v21.4s, v3.4s, v13.4s
-	WORD $0x4e2ecc56 // fmla v22.4s, v2.4s, v14.4s
-	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
-	WORD $0x6e34ff22 // fdiv v2.4s, v25.4s, v20.4s
-	WORD $0x6e35ff43 // fdiv v3.4s, v26.4s, v21.4s
-	WORD $0x6e36fc2c // fdiv v12.4s, v1.4s, v22.4s
-	WORD $0x6e37fc0d // fdiv v13.4s, v0.4s, v23.4s
-	WORD $0x4eb4cc59 // fmls v25.4s, v2.4s, v20.4s
-	WORD $0x4eb5cc7a // fmls v26.4s, v3.4s, v21.4s
-	WORD $0x4eb6cd81 // fmls v1.4s, v12.4s, v22.4s
-	WORD $0x4eb7cda0 // fmls v0.4s, v13.4s, v23.4s
-	FMOVQ 208(R12), F14
-	WORD $0x6eb485cf // sub v15.4s, v14.4s, v20.4s
-	WORD $0x6eb585d4 // sub v20.4s, v14.4s, v21.4s
-	WORD $0x6eb685d5 // sub v21.4s, v14.4s, v22.4s
-	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
-	WORD $0x4e2fcf25 // fmla v5.4s, v25.4s, v15.4s
-	WORD $0x4e34cf46 // fmla v6.4s, v26.4s, v20.4s
-	WORD $0x4e35cc27 // fmla v7.4s, v1.4s, v21.4s
-	WORD $0x4e2ecc04 // fmla v4.4s, v0.4s, v14.4s
-	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
-	WORD $0x6e23dc61 // fmul v1.4s, v3.4s, v3.4s
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	FMOVQ 224(R12), F20
-	FMOVQ 240(R12), F21
-	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
-	FMOVQ 240(R12), F22
-	WORD $0x4e21ce96 // fmla v22.4s, v20.4s, v1.4s
-	FMOVQ 240(R12), F23
-	WORD $0x4e2ece97 // fmla v23.4s, v20.4s, v14.4s
-	FMOVQ 240(R12), F24
-	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
-	ADD $256, R12, R13
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
+	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VMOV V6.B16, V12.B16
+	WORD $0x4eaacd0c // fmls v12.4s, v8.4s, v10.4s
+	VMOV V7.B16, V13.B16
+	WORD $0x4eabcd2d // fmls v13.4s, v9.4s, v11.4s
+	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
+	WORD $0x4e27cd2b // fmla v11.4s, v9.4s, v7.4s
+	WORD $0x6e2afd86 // fdiv v6.4s, v12.4s, v10.4s
+	WORD $0x6e2bfda7 // fdiv v7.4s, v13.4s, v11.4s
+	WORD $0x4eaacccc // fmls v12.4s, v6.4s, v10.4s
+	WORD $0x4eabcced // fmls v13.4s, v7.4s, v11.4s
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	WORD $0x4e35cc05 // fmla v5.4s, v0.4s, v21.4s
-	WORD $0x4e36cc26 // fmla v6.4s, v1.4s, v22.4s
-	WORD $0x4e37cdc7 // fmla v7.4s, v14.4s, v23.4s
-	WORD $0x4e38cde4 // fmla v4.4s, v15.4s, v24.4s
-	WORD $0x4e25d440 // fadd v0.4s, v2.4s, v5.4s
-	WORD $0x4e26d461 // fadd v1.4s, v3.4s, v6.4s
-	WORD $0x4e27d582 // fadd v2.4s, v12.4s, v7.4s
-	WORD $0x4e24d5a3 // fadd v3.4s, v13.4s, v4.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x4e28ce8e // fmla v14.4s, v20.4s, v8.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x4e29ce8f // fmla v15.4s, v20.4s, v9.4s
+	WORD $0x6eaa864a // sub v10.4s, v18.4s, v10.4s
+	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
+	FMOVQ 304(R12), F16
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x4e2acd84 // fmla v4.4s, v12.4s, v10.4s
+	WORD $0x4e2bcda5 // fmla v5.4s, v13.4s, v11.4s
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x4e2ecd04 // fmla v4.4s, v8.4s, v14.4s
+	WORD $0x4e2fcd25 // fmla v5.4s, v9.4s, v15.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 48(R12), F4
-	FMOVQ 112(R3), F5
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	FMOVQ 96(R3), F5
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	FMOVQ 80(R3), F5
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	FMOVQ 64(R3), F5
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F3, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 96(R12), F27
-	FMOVQ 320(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 16(R12), F24
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 160(R12), F25
+	FMOVQ 320(R12), F24
 	FMOVQ 336(R12), F23
 	FMOVQ 352(R12), F22
 	FMOVQ 32(R12), F21
 	FMOVQ 48(R12), F20
 	FMOVQ 64(R12), F19
 	FMOVQ 80(R12), F18
-	FMOVQ 112(R12), F17
-	FMOVQ 128(R12), F16
-	FMOVQ 208(R12), F15
+	FMOVQ 96(R12), F17
+	FMOVQ 112(R12), F16
+	FMOVQ 128(R12), F15
 single:
 	CMP $4, R0
 	BLT tail
@@ -242,28 +153,29 @@ general:
 	VMOV V3.B16, V5.B16
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6eb98443 // sub v3.4s, v2.4s, v25.4s
-	WORD $0x6ea33703 // cmhi v3.4s, v24.4s, v3.4s
+	WORD $0x6eba8443 // sub v3.4s, v2.4s, v26.4s
+	WORD $0x6ea33723 // cmhi v3.4s, v25.4s, v3.4s
 	WORD $0x6e205866 // mvn v6.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V5.B16, V7.B16
 	VMOV V2.B16, V8.B16
 	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ea2e747 // fcmgt v7.4s, v26.4s, v2.4s
-	FMOVQ 368(R12), F8
-	FMOVQ 384(R12), F9
+	MOVD $2, R1
+	FMOVQ 368(R12), F7
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	FMOVQ 384(R12), F8
+	FMOVQ 400(R12), F9
 	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6eb7e448 // fcmgt v8.4s, v2.4s, v23.4s
-	WORD $0x6ea2e6c9 // fcmgt v9.4s, v22.4s, v2.4s
+	WORD $0x6eb8e448 // fcmgt v8.4s, v2.4s, v24.4s
+	WORD $0x6ea2e6e9 // fcmgt v9.4s, v23.4s, v2.4s
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e36e4a9 // fcmeq v9.4s, v5.4s, v22.4s
-	WORD $0x6e771f49 // bsl v9.16b, v26.16b, v23.16b
+	WORD $0x4e37e4a9 // fcmeq v9.4s, v5.4s, v23.4s
+	WORD $0x6e781ec9 // bsl v9.16b, v22.16b, v24.16b
 	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
 	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x6ee81ec7 // bif v7.16b, v22.16b, v8.16b
 	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
 	VMOV V7.B16, V8.B16
@@ -274,46 +186,47 @@ usual1:
 	WORD $0x4e341c25 // and v5.16b, v1.16b, v20.16b
 	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6e32dc44 // fmul v4.4s, v2.4s, v18.4s
-	WORD $0x6ea78505 // sub v5.4s, v8.4s, v7.4s
-	WORD $0x6f2b04a5 // ushr v5.4s, v5.4s, #21
-	WORD $0x4ebb6ca5 // smin v5.4s, v5.4s, v27.4s
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4eb19ca5 // mul v5.4s, v5.4s, v17.4s
-	WORD $0x4eb01ca5 // orr v5.16b, v5.16b, v16.16b
-	ADD $144, R12, R13
+	WORD $0x6ea78504 // sub v4.4s, v8.4s, v7.4s
+	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
+	WORD $0x4ebb6c84 // smin v4.4s, v4.4s, v27.4s
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x4eb29c84 // mul v4.4s, v4.4s, v18.4s
+	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
+	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VMOV V7.B16, V10.B16
-	WORD $0x4ea8cd2a // fmls v10.4s, v9.4s, v8.4s
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	WORD $0x6e28fd47 // fdiv v7.4s, v10.4s, v8.4s
-	WORD $0x4ea8ccea // fmls v10.4s, v7.4s, v8.4s
-	WORD $0x6ea885e8 // sub v8.4s, v15.4s, v8.4s
-	WORD $0x4e28cd44 // fmla v4.4s, v10.4s, v8.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	FMOVQ 224(R12), F9
-	FMOVQ 240(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	ADD $256, R12, R13
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VMOV V7.B16, V9.B16
+	WORD $0x4ea8cca9 // fmls v9.4s, v5.4s, v8.4s
+	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
+	WORD $0x6e28fd25 // fdiv v5.4s, v9.4s, v8.4s
+	WORD $0x4ea8cca9 // fmls v9.4s, v5.4s, v8.4s
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6e28dce5 // fmul v5.4s, v7.4s, v8.4s
-	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	VMOV V15.B16, V10.B16
+	WORD $0x4e27ce0a // fmla v10.4s, v16.4s, v7.4s
+	FMOVQ 144(R12), F11
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	FMOVQ 304(R12), F11
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x4e2acce2 // fmla v2.4s, v7.4s, v10.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	FMOVQ 48(R12), F4
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V4.B16
 	CBZ R15, usual2
-	MOVD $4, R1
+	MOVD $2, R1
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 400(R12), F1
+	FMOVQ 416(R12), F1
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	VMOV V0.B16, V4.B16
@@ -331,9 +244,9 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 416(R12), F0
+	FMOVQ 432(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 416(R12), F0
+	FMOVQ 432(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy3:
@@ -368,59 +281,23 @@ copy4:
 done:
 	RET
 
-DATA Atan2F32<>+0(SB)/8, $0x1780000017800000
-DATA Atan2F32<>+8(SB)/8, $0x1780000017800000
-DATA Atan2F32<>+16(SB)/8, $0x6580000065800000
-DATA Atan2F32<>+24(SB)/8, $0x6580000065800000
-DATA Atan2F32<>+32(SB)/8, $0xc0490fdac0490fda
-DATA Atan2F32<>+40(SB)/8, $0xc0490fdac0490fda
-DATA Atan2F32<>+48(SB)/8, $0x8000000080000000
-DATA Atan2F32<>+56(SB)/8, $0x8000000080000000
-DATA Atan2F32<>+64(SB)/8, $0xbfc90fdabfc90fda
-DATA Atan2F32<>+72(SB)/8, $0xbfc90fdabfc90fda
-DATA Atan2F32<>+80(SB)/8, $0x334e6e55334e6e55
-DATA Atan2F32<>+88(SB)/8, $0x334e6e55334e6e55
-DATA Atan2F32<>+96(SB)/8, $0xf0000000f
-DATA Atan2F32<>+104(SB)/8, $0xf0000000f
-DATA Atan2F32<>+112(SB)/8, $0x404040404040404
-DATA Atan2F32<>+120(SB)/8, $0x404040404040404
-DATA Atan2F32<>+128(SB)/8, $0x302010003020100
-DATA Atan2F32<>+136(SB)/8, $0x302010003020100
-DATA Atan2F32<>+144(SB)/8, $0x3f4305da3f616d75
-DATA Atan2F32<>+152(SB)/8, $0x3f0a39dc3f240894
-DATA Atan2F32<>+160(SB)/8, $0x3ec3e7293ee85940
-DATA Atan2F32<>+168(SB)/8, $0x3e8aa4233ea4de50
-DATA Atan2F32<>+176(SB)/8, $0x3e4455883e694e1a
-DATA Atan2F32<>+184(SB)/8, $0x3e0ac56d3e24f6cf
-DATA Atan2F32<>+192(SB)/8, $0x3dc447403de98ac6
-DATA Atan2F32<>+200(SB)/8, $0x3da518f3
-DATA Atan2F32<>+208(SB)/8, $0x7ef333337ef33333
-DATA Atan2F32<>+216(SB)/8, $0x7ef333337ef33333
-DATA Atan2F32<>+224(SB)/8, $0x3e4b7bb13e4b7bb1
-DATA Atan2F32<>+232(SB)/8, $0x3e4b7bb13e4b7bb1
-DATA Atan2F32<>+240(SB)/8, $0xbeaaaa54beaaaa54
-DATA Atan2F32<>+248(SB)/8, $0xbeaaaa54beaaaa54
-DATA Atan2F32<>+256(SB)/8, $0x3f26a8f43f38d3a8
-DATA Atan2F32<>+264(SB)/8, $0x3efd7c903f11e1a4
-DATA Atan2F32<>+272(SB)/8, $0x3ebb1a903eda1e90
-DATA Atan2F32<>+280(SB)/8, $0x3e8764f03e9f8010
-DATA Atan2F32<>+288(SB)/8, $0x3e41fae03e6563b0
-DATA Atan2F32<>+296(SB)/8, $0x3e09ee503e238f10
-DATA Atan2F32<>+304(SB)/8, $0x3dc3ae403de889a0
-DATA Atan2F32<>+312(SB)/8, $0x3da4bdc0
-DATA Atan2F32<>+320(SB)/8, $0x3f8000003f800000
-DATA Atan2F32<>+328(SB)/8, $0x3f8000003f800000
-DATA Atan2F32<>+352(SB)/8, $0x7f8000007f800000
-DATA Atan2F32<>+360(SB)/8, $0x7f8000007f800000
-DATA Atan2F32<>+368(SB)/8, $0x6780000067800000
-DATA Atan2F32<>+376(SB)/8, $0x6780000067800000
-DATA Atan2F32<>+384(SB)/8, $0x3b8000003b800000
-DATA Atan2F32<>+392(SB)/8, $0x3b8000003b800000
-DATA Atan2F32<>+400(SB)/8, $0x7fc000007fc00000
-DATA Atan2F32<>+408(SB)/8, $0x7fc000007fc00000
-DATA Atan2F32<>+416(SB)/8, $0x3f4000003f400000
-DATA Atan2F32<>+424(SB)/8, $0x3f4000003f400000
-GLOBL Atan2F32<>(SB), RODATA|NOPTR, $432
+#define AT(offset, word) DATA Atan2F32<>+offset(SB)/8, $word
+AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x1780000017800000); AT(24,0x1780000017800000)
+AT(32,0xc0490fdac0490fda); AT(40,0xc0490fdac0490fda); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0xbfc90fdabfc90fda); AT(72,0xbfc90fdabfc90fda); AT(80,0x404040404040404); AT(88,0x404040404040404)
+AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x3e4b7bb13e4b7bb1); AT(120,0x3e4b7bb13e4b7bb1)
+AT(128,0xbeaaaa54beaaaa54); AT(136,0xbeaaaa54beaaaa54); AT(144,0x7ef333337ef33333); AT(152,0x7ef333337ef33333)
+AT(160,0x6580000065800000); AT(168,0x6580000065800000); AT(176,0x3f4305da3f616d75); AT(184,0x3f0a39dc3f240894)
+AT(192,0x3ec3e7293ee85940); AT(200,0x3e8aa4233ea4de50); AT(208,0x3e4455883e694e1a); AT(216,0x3e0ac56d3e24f6cf)
+AT(224,0x3dc447403de98ac6); AT(232,0x3da518f3); AT(240,0x3f26a8f43f38d3a8); AT(248,0x3efd7c903f11e1a4)
+AT(256,0x3ebb1a903eda1e90); AT(264,0x3e8764f03e9f8010); AT(272,0x3e41fae03e6563b0); AT(280,0x3e09ee503e238f10)
+AT(288,0x3dc3ae403de889a0); AT(296,0x3da4bdc0); AT(304,0x334e6e55334e6e55); AT(312,0x334e6e55334e6e55)
+AT(320,0x0); AT(328,0x0); AT(336,0x7f8000007f800000); AT(344,0x7f8000007f800000)
+AT(352,0x3f8000003f800000); AT(360,0x3f8000003f800000); AT(368,0x5380000053800000); AT(376,0x5380000053800000)
+AT(384,0x6780000067800000); AT(392,0x6780000067800000); AT(400,0x3b8000003b800000); AT(408,0x3b8000003b800000)
+AT(416,0x7fc000007fc00000); AT(424,0x7fc000007fc00000); AT(432,0x3f4000003f400000); AT(440,0x3f4000003f400000)
+#undef AT
+GLOBL Atan2F32<>(SB), RODATA|NOPTR, $448
 
 TEXT ·Atan2F64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -430,235 +307,174 @@ TEXT ·Atan2F64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $Atan2F64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $4, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
-	WORD $0x4ee0f84b // fabs v11.2d, v2.2d
-	WORD $0x4ee6352c // cmgt v12.2d, v9.2d, v6.2d
-	WORD $0x4ee7354d // cmgt v13.2d, v10.2d, v7.2d
-	WORD $0x4ee8356e // cmgt v14.2d, v11.2d, v8.2d
-	VMOV V6.B16, V15.B16
-	WORD $0x6eac1d2f // bit v15.16b, v9.16b, v12.16b
-	VMOV V7.B16, V16.B16
-	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
-	VMOV V8.B16, V17.B16
-	WORD $0x6eae1d71 // bit v17.16b, v11.16b, v14.16b
-	FMOVQ 0(R12), F18
-	WORD $0x6ef285f3 // sub v19.2d, v15.2d, v18.2d
-	WORD $0x6ef28614 // sub v20.2d, v16.2d, v18.2d
-	WORD $0x6ef28632 // sub v18.2d, v17.2d, v18.2d
-	WORD $0x6eb26692 // umax v18.4s, v20.4s, v18.4s
-	WORD $0x6eb26672 // umax v18.4s, v19.4s, v18.4s
-	FMOVQ 16(R12), F19
-	WORD $0x6ef23672 // cmhi v18.2d, v19.2d, v18.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	WORD $0x4ee434c8 // cmgt v8.2d, v6.2d, v4.2d
+	WORD $0x4ee534e9 // cmgt v9.2d, v7.2d, v5.2d
+	VMOV V4.B16, V10.B16
+	WORD $0x6ea81cca // bit v10.16b, v6.16b, v8.16b
+	VMOV V5.B16, V11.B16
+	WORD $0x6ea91ceb // bit v11.16b, v7.16b, v9.16b
+	WORD $0x6efa854c // sub v12.2d, v10.2d, v26.2d
+	WORD $0x6efa856d // sub v13.2d, v11.2d, v26.2d
+	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
+	FMOVQ 160(R12), F13
+	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6eac1cc9 // bit v9.16b, v6.16b, v12.16b
-	WORD $0x6ead1cea // bit v10.16b, v7.16b, v13.16b
-	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
-	WORD $0x4f410466 // sshr v6.2d, v3.2d, #63
-	WORD $0x4f410487 // sshr v7.2d, v4.2d, #63
-	WORD $0x4f4104a8 // sshr v8.2d, v5.2d, #63
-	FMOVQ 32(R12), F18
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	FMOVQ 48(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 64(R12), F18
-	WORD $0x6e231e43 // eor v3.16b, v18.16b, v3.16b
-	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
-	WORD $0x6e251e45 // eor v5.16b, v18.16b, v5.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	WORD $0x6ead1c87 // bit v7.16b, v4.16b, v13.16b
-	WORD $0x6eae1ca8 // bit v8.16b, v5.16b, v14.16b
-	FMOVQ 80(R12), F3
-	WORD $0x6e63dcc4 // fmul v4.2d, v6.2d, v3.2d
-	WORD $0x6e63dce5 // fmul v5.2d, v7.2d, v3.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x6ee985ec // sub v12.2d, v15.2d, v9.2d
-	WORD $0x6eea860d // sub v13.2d, v16.2d, v10.2d
-	WORD $0x6eeb862e // sub v14.2d, v17.2d, v11.2d
-	WORD $0x6f4e058c // ushr v12.2d, v12.2d, #50
-	WORD $0x6f4e05ad // ushr v13.2d, v13.2d, #50
-	WORD $0x6f4e05ce // ushr v14.2d, v14.2d, #50
-	FMOVQ 96(R12), F18
-	WORD $0x4eec3653 // cmgt v19.2d, v18.2d, v12.2d
-	WORD $0x6ef31e4c // bif v12.16b, v18.16b, v19.16b
-	WORD $0x4eed3653 // cmgt v19.2d, v18.2d, v13.2d
-	WORD $0x6ef31e4d // bif v13.16b, v18.16b, v19.16b
-	WORD $0x4eee3653 // cmgt v19.2d, v18.2d, v14.2d
-	WORD $0x6ef31e4e // bif v14.16b, v18.16b, v19.16b
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4eb39d8c // mul v12.4s, v12.4s, v19.4s
-	FMOVQ 128(R12), F20
-	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
-	ADD $144, R12, R13
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca7 // bit v7.16b, v5.16b, v9.16b
+	WORD $0x4f410444 // sshr v4.2d, v2.2d, #63
+	WORD $0x4f410465 // sshr v5.2d, v3.2d, #63
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x6e221ee2 // eor v2.16b, v23.16b, v2.16b
+	WORD $0x6e231ee3 // eor v3.16b, v23.16b, v3.16b
+	WORD $0x6ea81c44 // bit v4.16b, v2.16b, v8.16b
+	WORD $0x6ea91c65 // bit v5.16b, v3.16b, v9.16b
+	WORD $0x6ee68542 // sub v2.2d, v10.2d, v6.2d
+	WORD $0x6ee78563 // sub v3.2d, v11.2d, v7.2d
+	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
+	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
+	WORD $0x4ee23768 // cmgt v8.2d, v27.2d, v2.2d
+	WORD $0x6ee81f62 // bif v2.16b, v27.16b, v8.16b
+	WORD $0x4ee33768 // cmgt v8.2d, v27.2d, v3.2d
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	WORD $0x4eb51c42 // orr v2.16b, v2.16b, v21.16b
+	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	FMOVQ 208(R12), F22
-	WORD $0x6e361d97 // eor v23.16b, v12.16b, v22.16b
-	ADD $224, R12, R13
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e341c49 // eor v9.16b, v2.16b, v20.16b
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4eb81eb5 // orr v21.16b, v21.16b, v24.16b
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	WORD $0x4eb39dad // mul v13.4s, v13.4s, v19.4s
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	ADD $144, R12, R13
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
+	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e361db9 // eor v25.16b, v13.16b, v22.16b
-	ADD $224, R12, R13
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x6e341c6d // eor v13.16b, v3.16b, v20.16b
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V25.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e8e29ce // trn1 v14.4s, v14.4s, v14.4s
-	WORD $0x4eb39dce // mul v14.4s, v14.4s, v19.4s
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	ADD $144, R12, R13
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	VMOV V6.B16, V14.B16
+	WORD $0x4eeacd0e // fmls v14.2d, v8.2d, v10.2d
+	VMOV V7.B16, V15.B16
+	WORD $0x4eebcd8f // fmls v15.2d, v12.2d, v11.2d
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	WORD $0x6e6afdc6 // fdiv v6.2d, v14.2d, v10.2d
+	WORD $0x6e6bfde7 // fdiv v7.2d, v15.2d, v11.2d
+	WORD $0x4eeaccce // fmls v14.2d, v6.2d, v10.2d
+	WORD $0x4eebccef // fmls v15.2d, v7.2d, v11.2d
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x6e361dd3 // eor v19.16b, v14.16b, v22.16b
-	ADD $224, R12, R13
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	VMOV V9.B16, V20.B16
-	WORD $0x4eefceb4 // fmls v20.2d, v21.2d, v15.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4ef0cf16 // fmls v22.2d, v24.2d, v16.2d
-	VMOV V11.B16, V26.B16
-	WORD $0x4ef1ce5a // fmls v26.2d, v18.2d, v17.2d
-	WORD $0x4e69ceaf // fmla v15.2d, v21.2d, v9.2d
-	WORD $0x4e6acf10 // fmla v16.2d, v24.2d, v10.2d
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	WORD $0x6e6ffe89 // fdiv v9.2d, v20.2d, v15.2d
-	WORD $0x6e70feca // fdiv v10.2d, v22.2d, v16.2d
-	WORD $0x6e71ff4b // fdiv v11.2d, v26.2d, v17.2d
-	WORD $0x4eefcd34 // fmls v20.2d, v9.2d, v15.2d
-	WORD $0x4ef0cd56 // fmls v22.2d, v10.2d, v16.2d
-	WORD $0x4ef1cd7a // fmls v26.2d, v11.2d, v17.2d
-	FMOVQ 288(R12), F18
-	WORD $0x6eef864f // sub v15.2d, v18.2d, v15.2d
-	WORD $0x6ef08650 // sub v16.2d, v18.2d, v16.2d
-	WORD $0x6ef18651 // sub v17.2d, v18.2d, v17.2d
-	WORD $0x4e6fce84 // fmla v4.2d, v20.2d, v15.2d
-	WORD $0x4e70cec5 // fmla v5.2d, v22.2d, v16.2d
-	WORD $0x4e71cf43 // fmla v3.2d, v26.2d, v17.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e6add50 // fmul v16.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
-	FMOVQ 304(R12), F18
-	FMOVQ 320(R12), F20
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	FMOVQ 320(R12), F21
-	WORD $0x4e70ce55 // fmla v21.2d, v18.2d, v16.2d
-	FMOVQ 320(R12), F22
-	WORD $0x4e71ce56 // fmla v22.2d, v18.2d, v17.2d
-	FMOVQ 336(R12), F18
-	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
-	FMOVQ 336(R12), F20
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	FMOVQ 336(R12), F21
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	FMOVQ 352(R12), F22
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	FMOVQ 352(R12), F18
-	WORD $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
-	FMOVQ 352(R12), F20
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	FMOVQ 368(R12), F21
-	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
-	FMOVQ 368(R12), F22
-	WORD $0x4e70ce56 // fmla v22.2d, v18.2d, v16.2d
-	FMOVQ 368(R12), F18
-	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
-	ADD $384, R12, R13
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $448, R12, R13
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V25.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x6e6fdd2c // fmul v12.2d, v9.2d, v15.2d
-	WORD $0x6e70dd4d // fmul v13.2d, v10.2d, v16.2d
-	WORD $0x6e71dd6e // fmul v14.2d, v11.2d, v17.2d
-	WORD $0x4e75cd84 // fmla v4.2d, v12.2d, v21.2d
-	WORD $0x4e76cda5 // fmla v5.2d, v13.2d, v22.2d
-	WORD $0x4e72cdc3 // fmla v3.2d, v14.2d, v18.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	VMOV V18.B16, V12.B16
+	WORD $0x4e68ce6c // fmla v12.2d, v19.2d, v8.2d
+	VMOV V18.B16, V13.B16
+	WORD $0x4e69ce6d // fmla v13.2d, v19.2d, v9.2d
+	FMOVQ 432(R12), F16
+	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
+	FMOVQ 432(R12), F12
+	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
+	FMOVQ 448(R12), F13
+	WORD $0x4e68ce0d // fmla v13.2d, v16.2d, v8.2d
+	FMOVQ 448(R12), F16
+	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
+	FMOVQ 464(R12), F12
+	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
+	FMOVQ 464(R12), F13
+	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
+	FMOVQ 480(R12), F16
+	WORD $0x6eea860a // sub v10.2d, v16.2d, v10.2d
+	WORD $0x6eeb860b // sub v11.2d, v16.2d, v11.2d
+	FMOVQ 496(R12), F16
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	WORD $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
+	WORD $0x4e6acdc4 // fmla v4.2d, v14.2d, v10.2d
+	WORD $0x4e6bcde5 // fmla v5.2d, v15.2d, v11.2d
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
+	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
+	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	FMOVQ 48(R12), F6
-	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea61c43 // bit v3.16b, v2.16b, v6.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F3, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 48(R12), F4
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F3, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 96(R12), F27
-	FMOVQ 512(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 16(R12), F24
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 160(R12), F25
+	FMOVQ 512(R12), F24
 	FMOVQ 528(R12), F23
 	FMOVQ 544(R12), F22
 	FMOVQ 32(R12), F21
 	FMOVQ 48(R12), F20
 	FMOVQ 64(R12), F19
 	FMOVQ 80(R12), F18
-	FMOVQ 112(R12), F17
-	FMOVQ 128(R12), F16
-	FMOVQ 208(R12), F15
+	FMOVQ 96(R12), F17
+	FMOVQ 112(R12), F16
+	FMOVQ 128(R12), F15
 single:
 	CMP $2, R0
 	BLT tail
@@ -671,28 +487,29 @@ general:
 	VMOV V3.B16, V5.B16
 	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ef98443 // sub v3.2d, v2.2d, v25.2d
-	WORD $0x6ee33703 // cmhi v3.2d, v24.2d, v3.2d
+	WORD $0x6efa8443 // sub v3.2d, v2.2d, v26.2d
+	WORD $0x6ee33723 // cmhi v3.2d, v25.2d, v3.2d
 	WORD $0x6e205866 // mvn v6.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V5.B16, V7.B16
 	VMOV V2.B16, V8.B16
 	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ee2e747 // fcmgt v7.2d, v26.2d, v2.2d
-	FMOVQ 560(R12), F8
-	FMOVQ 576(R12), F9
+	MOVD $2, R1
+	FMOVQ 560(R12), F7
+	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	FMOVQ 576(R12), F8
+	FMOVQ 592(R12), F9
 	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6ef7e448 // fcmgt v8.2d, v2.2d, v23.2d
-	WORD $0x6ee2e6c9 // fcmgt v9.2d, v22.2d, v2.2d
+	WORD $0x6ef8e448 // fcmgt v8.2d, v2.2d, v24.2d
+	WORD $0x6ee2e6e9 // fcmgt v9.2d, v23.2d, v2.2d
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e76e4a9 // fcmeq v9.2d, v5.2d, v22.2d
-	WORD $0x6e771f49 // bsl v9.16b, v26.16b, v23.16b
+	WORD $0x4e77e4a9 // fcmeq v9.2d, v5.2d, v23.2d
+	WORD $0x6e781ec9 // bsl v9.16b, v22.16b, v24.16b
 	WORD $0x6e67dcaa // fmul v10.2d, v5.2d, v7.2d
 	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
 	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x6ee81ec7 // bif v7.16b, v22.16b, v8.16b
 	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
 	VMOV V7.B16, V8.B16
@@ -703,64 +520,64 @@ usual1:
 	WORD $0x4e341c25 // and v5.16b, v1.16b, v20.16b
 	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6e72dc44 // fmul v4.2d, v2.2d, v18.2d
-	WORD $0x6ee78505 // sub v5.2d, v8.2d, v7.2d
-	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
-	WORD $0x4ee53769 // cmgt v9.2d, v27.2d, v5.2d
-	WORD $0x6ee91f65 // bif v5.16b, v27.16b, v9.16b
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb19ca5 // mul v5.4s, v5.4s, v17.4s
-	WORD $0x4eb01ca5 // orr v5.16b, v5.16b, v16.16b
-	ADD $144, R12, R13
+	WORD $0x6ee78504 // sub v4.2d, v8.2d, v7.2d
+	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	WORD $0x4ee43765 // cmgt v5.2d, v27.2d, v4.2d
+	WORD $0x6ee51f64 // bif v4.16b, v27.16b, v5.16b
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x4eb29c84 // mul v4.4s, v4.4s, v18.4s
+	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
+	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e2f1caa // eor v10.16b, v5.16b, v15.16b
-	ADD $224, R12, R13
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x6e301c89 // eor v9.16b, v4.16b, v16.16b
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	VMOV V7.B16, V11.B16
-	WORD $0x4ee8cd2b // fmls v11.2d, v9.2d, v8.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x6e68fd67 // fdiv v7.2d, v11.2d, v8.2d
-	WORD $0x4ee8cceb // fmls v11.2d, v7.2d, v8.2d
-	FMOVQ 288(R12), F9
-	WORD $0x6ee88528 // sub v8.2d, v9.2d, v8.2d
-	WORD $0x4e68cd64 // fmla v4.2d, v11.2d, v8.2d
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	FMOVQ 304(R12), F9
-	FMOVQ 320(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 336(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 352(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 368(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e68dce5 // fmul v5.2d, v7.2d, v8.2d
-	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	VMOV V7.B16, V10.B16
+	WORD $0x4ee8ccaa // fmls v10.2d, v5.2d, v8.2d
+	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
+	WORD $0x6e68fd45 // fdiv v5.2d, v10.2d, v8.2d
+	WORD $0x4ee8ccaa // fmls v10.2d, v5.2d, v8.2d
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	FMOVQ 144(R12), F9
+	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
+	FMOVQ 432(R12), F11
+	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	FMOVQ 448(R12), F9
+	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
+	FMOVQ 464(R12), F11
+	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	FMOVQ 480(R12), F9
+	WORD $0x6ee88528 // sub v8.2d, v9.2d, v8.2d
+	FMOVQ 496(R12), F9
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x4e68cd42 // fmla v2.2d, v10.2d, v8.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x4e6bcce2 // fmla v2.2d, v7.2d, v11.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	FMOVQ 48(R12), F4
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V4.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 592(R12), F1
+	FMOVQ 608(R12), F1
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	VMOV V0.B16, V4.B16
@@ -778,9 +595,9 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 608(R12), F0
+	FMOVQ 624(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 608(R12), F0
+	FMOVQ 624(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy3:
@@ -815,78 +632,26 @@ copy4:
 done:
 	RET
 
-DATA Atan2F64<>+0(SB)/8, $0x7b0000000000000
-DATA Atan2F64<>+8(SB)/8, $0x7b0000000000000
-DATA Atan2F64<>+16(SB)/8, $0x77f0000000000000
-DATA Atan2F64<>+24(SB)/8, $0x77f0000000000000
-DATA Atan2F64<>+32(SB)/8, $0xc00921fb54442d18
-DATA Atan2F64<>+40(SB)/8, $0xc00921fb54442d18
-DATA Atan2F64<>+48(SB)/8, $0x8000000000000000
-DATA Atan2F64<>+56(SB)/8, $0x8000000000000000
-DATA Atan2F64<>+64(SB)/8, $0xbff921fb54442d18
-DATA Atan2F64<>+72(SB)/8, $0xbff921fb54442d18
-DATA Atan2F64<>+80(SB)/8, $0x3c8678afae35cdd1
-DATA Atan2F64<>+88(SB)/8, $0x3c8678afae35cdd1
-DATA Atan2F64<>+96(SB)/8, $0xf
-DATA Atan2F64<>+104(SB)/8, $0xf
-DATA Atan2F64<>+112(SB)/8, $0x808080808080808
-DATA Atan2F64<>+120(SB)/8, $0x808080808080808
-DATA Atan2F64<>+128(SB)/8, $0x706050403020100
-DATA Atan2F64<>+136(SB)/8, $0x706050403020100
-DATA Atan2F64<>+144(SB)/8, $0x3fec28ead687154f
-DATA Atan2F64<>+152(SB)/8, $0x3fe860f597542bf4
-DATA Atan2F64<>+160(SB)/8, $0x3fe48ba3f28cd5dc
-DATA Atan2F64<>+168(SB)/8, $0x3fe1462033d2788e
-DATA Atan2F64<>+176(SB)/8, $0x3fdd14622a63264e
-DATA Atan2F64<>+184(SB)/8, $0x3fd8808d64f2671a
-DATA Atan2F64<>+192(SB)/8, $0x3fd49e398f90d305
-DATA Atan2F64<>+200(SB)/8, $0x3fd15302174b4218
-DATA Atan2F64<>+208(SB)/8, $0x4040404040404040
-DATA Atan2F64<>+216(SB)/8, $0x4040404040404040
-DATA Atan2F64<>+224(SB)/8, $0x3fcd24a9dc63b942
-DATA Atan2F64<>+232(SB)/8, $0x3fc885b46486c5c2
-DATA Atan2F64<>+240(SB)/8, $0x3fc4ae42efe404da
-DATA Atan2F64<>+248(SB)/8, $0x3fc15a6844253f1a
-DATA Atan2F64<>+256(SB)/8, $0x3fbd34527284e200
-DATA Atan2F64<>+264(SB)/8, $0x3fb889a0139782a2
-DATA Atan2F64<>+272(SB)/8, $0x3fb4a48fd989c627
-DATA Atan2F64<>+288(SB)/8, $0x7fde666666666666
-DATA Atan2F64<>+296(SB)/8, $0x7fde666666666666
-DATA Atan2F64<>+304(SB)/8, $0xbfb6e63d5a6932be
-DATA Atan2F64<>+312(SB)/8, $0xbfb6e63d5a6932be
-DATA Atan2F64<>+320(SB)/8, $0x3fbc711954879247
-DATA Atan2F64<>+328(SB)/8, $0x3fbc711954879247
-DATA Atan2F64<>+336(SB)/8, $0xbfc249244a72a37b
-DATA Atan2F64<>+344(SB)/8, $0xbfc249244a72a37b
-DATA Atan2F64<>+352(SB)/8, $0x3fc99999997fa9e1
-DATA Atan2F64<>+360(SB)/8, $0x3fc99999997fa9e1
-DATA Atan2F64<>+368(SB)/8, $0xbfd55555555553d0
-DATA Atan2F64<>+376(SB)/8, $0xbfd55555555553d0
-DATA Atan2F64<>+384(SB)/8, $0x3fe717c5c22ab25c
-DATA Atan2F64<>+392(SB)/8, $0x3fe4d5436a832b98
-DATA Atan2F64<>+400(SB)/8, $0x3fe243b15c422038
-DATA Atan2F64<>+408(SB)/8, $0x3fdfaddb47410730
-DATA Atan2F64<>+416(SB)/8, $0x3fdb4b785c4651f8
-DATA Atan2F64<>+424(SB)/8, $0x3fd76682a497fa60
-DATA Atan2F64<>+432(SB)/8, $0x3fd3f236f4384ba0
-DATA Atan2F64<>+440(SB)/8, $0x3fd0eb3618ac9f30
-DATA Atan2F64<>+448(SB)/8, $0x3fcca79cfcc5b8e0
-DATA Atan2F64<>+456(SB)/8, $0x3fc83a8c9fb61350
-DATA Atan2F64<>+464(SB)/8, $0x3fc480e6fbd273d0
-DATA Atan2F64<>+472(SB)/8, $0x3fc13f7ca7d67340
-DATA Atan2F64<>+480(SB)/8, $0x3fbd1423ea704bc0
-DATA Atan2F64<>+488(SB)/8, $0x3fb8767e66a2cc40
-DATA Atan2F64<>+496(SB)/8, $0x3fb4992716aa6680
-DATA Atan2F64<>+512(SB)/8, $0x3ff0000000000000
-DATA Atan2F64<>+520(SB)/8, $0x3ff0000000000000
-DATA Atan2F64<>+544(SB)/8, $0x7ff0000000000000
-DATA Atan2F64<>+552(SB)/8, $0x7ff0000000000000
-DATA Atan2F64<>+560(SB)/8, $0x4c70000000000000
-DATA Atan2F64<>+568(SB)/8, $0x4c70000000000000
-DATA Atan2F64<>+576(SB)/8, $0x3f70000000000000
-DATA Atan2F64<>+584(SB)/8, $0x3f70000000000000
-DATA Atan2F64<>+592(SB)/8, $0x7ff8000000000000
-DATA Atan2F64<>+600(SB)/8, $0x7ff8000000000000
-DATA Atan2F64<>+608(SB)/8, $0x3fe8000000000000
-DATA Atan2F64<>+616(SB)/8, $0x3fe8000000000000
-GLOBL Atan2F64<>(SB), RODATA|NOPTR, $624
+#define AT(offset, word) DATA Atan2F64<>+offset(SB)/8, $word
+AT(0,0xf); AT(8,0xf); AT(16,0x7b0000000000000); AT(24,0x7b0000000000000)
+AT(32,0xc00921fb54442d18); AT(40,0xc00921fb54442d18); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
+AT(64,0xbff921fb54442d18); AT(72,0xbff921fb54442d18); AT(80,0x808080808080808); AT(88,0x808080808080808)
+AT(96,0x706050403020100); AT(104,0x706050403020100); AT(112,0x4040404040404040); AT(120,0x4040404040404040)
+AT(128,0xbfb6e63d5a6932be); AT(136,0xbfb6e63d5a6932be); AT(144,0x3fbc711954879247); AT(152,0x3fbc711954879247)
+AT(160,0x77f0000000000000); AT(168,0x77f0000000000000); AT(176,0x3fec28ead687154f); AT(184,0x3fe860f597542bf4)
+AT(192,0x3fe48ba3f28cd5dc); AT(200,0x3fe1462033d2788e); AT(208,0x3fdd14622a63264e); AT(216,0x3fd8808d64f2671a)
+AT(224,0x3fd49e398f90d305); AT(232,0x3fd15302174b4218); AT(240,0x3fcd24a9dc63b942); AT(248,0x3fc885b46486c5c2)
+AT(256,0x3fc4ae42efe404da); AT(264,0x3fc15a6844253f1a); AT(272,0x3fbd34527284e200); AT(280,0x3fb889a0139782a2)
+AT(288,0x3fb4a48fd989c627); AT(296,0x0); AT(304,0x3fe717c5c22ab25c); AT(312,0x3fe4d5436a832b98)
+AT(320,0x3fe243b15c422038); AT(328,0x3fdfaddb47410730); AT(336,0x3fdb4b785c4651f8); AT(344,0x3fd76682a497fa60)
+AT(352,0x3fd3f236f4384ba0); AT(360,0x3fd0eb3618ac9f30); AT(368,0x3fcca79cfcc5b8e0); AT(376,0x3fc83a8c9fb61350)
+AT(384,0x3fc480e6fbd273d0); AT(392,0x3fc13f7ca7d67340); AT(400,0x3fbd1423ea704bc0); AT(408,0x3fb8767e66a2cc40)
+AT(416,0x3fb4992716aa6680); AT(424,0x0); AT(432,0xbfc249244a72a37b); AT(440,0xbfc249244a72a37b)
+AT(448,0x3fc99999997fa9e1); AT(456,0x3fc99999997fa9e1); AT(464,0xbfd55555555553d0); AT(472,0xbfd55555555553d0)
+AT(480,0x7fde666666666666); AT(488,0x7fde666666666666); AT(496,0x3c8678afae35cdd1); AT(504,0x3c8678afae35cdd1)
+AT(512,0x0); AT(520,0x0); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
+AT(544,0x3ff0000000000000); AT(552,0x3ff0000000000000); AT(560,0x71f0000000000000); AT(568,0x71f0000000000000)
+AT(576,0x4c70000000000000); AT(584,0x4c70000000000000); AT(592,0x3f70000000000000); AT(600,0x3f70000000000000)
+AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000); AT(624,0x3fe8000000000000); AT(632,0x3fe8000000000000)
+#undef AT
+GLOBL Atan2F64<>(SB), RODATA|NOPTR, $640

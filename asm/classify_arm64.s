@@ -134,22 +134,13 @@ copy3:
 done:
 	RET
 
-DATA ClassifyF32<>+0(SB)/8, $0x80000000800000
-DATA ClassifyF32<>+8(SB)/8, $0x80000000800000
-DATA ClassifyF32<>+16(SB)/8, $0x400000004
-DATA ClassifyF32<>+24(SB)/8, $0x400000004
-DATA ClassifyF32<>+32(SB)/8, $0x7f0000007f000000
-DATA ClassifyF32<>+40(SB)/8, $0x7f0000007f000000
-DATA ClassifyF32<>+64(SB)/8, $0x200000002
-DATA ClassifyF32<>+72(SB)/8, $0x200000002
-DATA ClassifyF32<>+80(SB)/8, $0x300000003
-DATA ClassifyF32<>+88(SB)/8, $0x300000003
-DATA ClassifyF32<>+96(SB)/8, $0x7f8000007f800000
-DATA ClassifyF32<>+104(SB)/8, $0x7f8000007f800000
-DATA ClassifyF32<>+112(SB)/8, $0x100000001
-DATA ClassifyF32<>+120(SB)/8, $0x100000001
-DATA ClassifyF32<>+128(SB)/8, $0x3f4000003f400000
-DATA ClassifyF32<>+136(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA ClassifyF32<>+offset(SB)/8, $word
+AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x400000004); AT(24,0x400000004)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x200000002); AT(72,0x200000002); AT(80,0x300000003); AT(88,0x300000003)
+AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x100000001); AT(120,0x100000001)
+AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
+#undef AT
 GLOBL ClassifyF32<>(SB), RODATA|NOPTR, $144
 
 TEXT ·ClassifyF64NEON(SB), $64-24
@@ -292,20 +283,312 @@ copy3:
 done:
 	RET
 
-DATA ClassifyF64<>+0(SB)/8, $0x10000000000000
-DATA ClassifyF64<>+8(SB)/8, $0x10000000000000
-DATA ClassifyF64<>+16(SB)/8, $0x4
-DATA ClassifyF64<>+24(SB)/8, $0x4
-DATA ClassifyF64<>+32(SB)/8, $0x7fe0000000000000
-DATA ClassifyF64<>+40(SB)/8, $0x7fe0000000000000
-DATA ClassifyF64<>+64(SB)/8, $0x2
-DATA ClassifyF64<>+72(SB)/8, $0x2
-DATA ClassifyF64<>+80(SB)/8, $0x3
-DATA ClassifyF64<>+88(SB)/8, $0x3
-DATA ClassifyF64<>+96(SB)/8, $0x7ff0000000000000
-DATA ClassifyF64<>+104(SB)/8, $0x7ff0000000000000
-DATA ClassifyF64<>+112(SB)/8, $0x1
-DATA ClassifyF64<>+120(SB)/8, $0x1
-DATA ClassifyF64<>+128(SB)/8, $0x3fe8000000000000
-DATA ClassifyF64<>+136(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA ClassifyF64<>+offset(SB)/8, $word
+AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x4); AT(24,0x4)
+AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x2); AT(72,0x2); AT(80,0x3); AT(88,0x3)
+AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x1); AT(120,0x1)
+AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000)
+#undef AT
 GLOBL ClassifyF64<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ClassifyF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ClassifyF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea03720 // cmhi v0.4s, v25.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	VUZP1 V26.H8, V26.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V26.H8, V26.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V26.H8, V26.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V26.H8, V26.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 48(R12), F19
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
+	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V27.B16, V4.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e38e403 // fcmeq v3.4s, v0.4s, v24.4s
+	WORD $0x6e761ee3 // bsl v3.16b, v23.16b, v22.16b
+	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
+	VMOV V0.B16, V4.B16
+usual1:
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA ClassifyF16<>+offset(SB)/8, $word
+AT(0,0x3880000038800000); AT(8,0x3880000038800000); AT(16,0x400000004); AT(24,0x400000004)
+AT(32,0x4700000047000000); AT(40,0x4700000047000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x200000002); AT(72,0x200000002); AT(80,0x300000003); AT(88,0x300000003)
+AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x100000001); AT(120,0x100000001)
+#undef AT
+GLOBL ClassifyF16<>(SB), RODATA|NOPTR, $128
+
+TEXT ·ClassifyBF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ClassifyBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea03720 // cmhi v0.4s, v25.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	VUZP1 V26.H8, V26.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	VUZP1 V26.H8, V26.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V26.H8, V26.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V26.H8, V26.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 48(R12), F19
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
+	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V27.B16, V4.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e38e403 // fcmeq v3.4s, v0.4s, v24.4s
+	WORD $0x6e761ee3 // bsl v3.16b, v23.16b, v22.16b
+	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
+	VMOV V0.B16, V4.B16
+usual1:
+	VUZP1 V4.H8, V4.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA ClassifyBF16<>+offset(SB)/8, $word
+AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x400000004); AT(24,0x400000004)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x200000002); AT(72,0x200000002); AT(80,0x300000003); AT(88,0x300000003)
+AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x100000001); AT(120,0x100000001)
+#undef AT
+GLOBL ClassifyBF16<>(SB), RODATA|NOPTR, $128

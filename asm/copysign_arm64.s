@@ -15,19 +15,28 @@ blocks:
 	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
 	FMOVQ 0(R6), F4
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x6ebb1c80 // bit v0.16b, v4.16b, v27.16b
-	WORD $0x6ebb1ca1 // bit v1.16b, v5.16b, v27.16b
-	WORD $0x6ebb1cc2 // bit v2.16b, v6.16b, v27.16b
-	WORD $0x6ebb1ce3 // bit v3.16b, v7.16b, v27.16b
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -43,13 +52,16 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	FMOVQ 0(R6), F1
-	WORD $0x6ebb1c20 // bit v0.16b, v1.16b, v27.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -63,9 +75,9 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -100,11 +112,11 @@ copy2:
 done:
 	RET
 
-DATA CopysignF32<>+0(SB)/8, $0x8000000080000000
-DATA CopysignF32<>+8(SB)/8, $0x8000000080000000
-DATA CopysignF32<>+16(SB)/8, $0x3f4000003f400000
-DATA CopysignF32<>+24(SB)/8, $0x3f4000003f400000
-GLOBL CopysignF32<>(SB), RODATA|NOPTR, $32
+#define AT(offset, word) DATA CopysignF32<>+offset(SB)/8, $word
+AT(0,0x7fffffff7fffffff); AT(8,0x7fffffff7fffffff); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
+#undef AT
+GLOBL CopysignF32<>(SB), RODATA|NOPTR, $48
 
 TEXT ·CopysignF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -117,19 +129,28 @@ blocks:
 	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
 	FMOVQ 0(R6), F4
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x6ebb1c80 // bit v0.16b, v4.16b, v27.16b
-	WORD $0x6ebb1ca1 // bit v1.16b, v5.16b, v27.16b
-	WORD $0x6ebb1cc2 // bit v2.16b, v6.16b, v27.16b
-	WORD $0x6ebb1ce3 // bit v3.16b, v7.16b, v27.16b
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -145,13 +166,16 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	FMOVQ 0(R6), F1
-	WORD $0x6ebb1c20 // bit v0.16b, v1.16b, v27.16b
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -165,9 +189,9 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -202,8 +226,266 @@ copy2:
 done:
 	RET
 
-DATA CopysignF64<>+0(SB)/8, $0x8000000000000000
-DATA CopysignF64<>+8(SB)/8, $0x8000000000000000
-DATA CopysignF64<>+16(SB)/8, $0x3fe8000000000000
-DATA CopysignF64<>+24(SB)/8, $0x3fe8000000000000
-GLOBL CopysignF64<>(SB), RODATA|NOPTR, $32
+#define AT(offset, word) DATA CopysignF64<>+offset(SB)/8, $word
+AT(0,0x7fffffffffffffff); AT(8,0x7fffffffffffffff); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
+#undef AT
+GLOBL CopysignF64<>(SB), RODATA|NOPTR, $48
+
+TEXT ·CopysignF16NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $CopysignF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	FMOVD 0(R6), F4
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	FMOVD 8(R6), F5
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	FMOVD 16(R6), F6
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	FMOVD 24(R6), F7
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA CopysignF16<>+offset(SB)/8, $word
+AT(0,0xffff7fffffff7fff); AT(8,0xffff7fffffff7fff); AT(16,0x800000008000); AT(24,0x800000008000)
+AT(32,0x100000001); AT(40,0x100000001)
+#undef AT
+GLOBL CopysignF16<>(SB), RODATA|NOPTR, $48
+
+TEXT ·CopysignBF16NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $CopysignBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	FMOVD 0(R6), F4
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	FMOVD 8(R6), F5
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	FMOVD 16(R6), F6
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	FMOVD 24(R6), F7
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA CopysignBF16<>+offset(SB)/8, $word
+AT(0,0xffff7fffffff7fff); AT(8,0xffff7fffffff7fff); AT(16,0x800000008000); AT(24,0x800000008000)
+AT(32,0x100000001); AT(40,0x100000001)
+#undef AT
+GLOBL CopysignBF16<>(SB), RODATA|NOPTR, $48

@@ -4,6 +4,10 @@
 
 package asm
 
+import (
+	"github.com/devmath-go/devmath/num"
+)
+
 //go:noescape
 func Atan2F32NEON(dst, y, x *float32, count int)
 
@@ -41,6 +45,12 @@ func FMAF32NEON(dst, x, y, z *float32, count int)
 func FMAF64NEON(dst, x, y, z *float64, count int)
 
 //go:noescape
+func FMAF16NEON(dst, x, y, z *num.Float16, count int)
+
+//go:noescape
+func FMABF16NEON(dst, x, y, z *num.BFloat16, count int)
+
+//go:noescape
 func LogF32NEON(dst, x *float32, count int)
 
 //go:noescape
@@ -69,6 +79,12 @@ func SqrtF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func SqrtF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func SqrtF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func SqrtBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func TanhF32NEON(dst, x *float32, count int)

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·CosF32NEON(SB), $144-24
+TEXT ·CosF32NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -13,6 +13,11 @@ TEXT ·CosF32NEON(SB), $144-24
 blocks:
 	CMP $12, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -22,143 +27,116 @@ block:
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
 	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F4
+	FMOVQ 80(R12), F4
 	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F3
-	WORD $0x4ea3d487 // fsub v7.4s, v4.4s, v3.4s
-	WORD $0x4ea3d4a8 // fsub v8.4s, v5.4s, v3.4s
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4e29cd0b // fmla v11.4s, v8.4s, v9.4s
-	FMOVQ 64(R12), F12
-	WORD $0x4e29cc6c // fmla v12.4s, v3.4s, v9.4s
-	FMOVQ 64(R12), F9
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x4ea9d589 // fsub v9.4s, v12.4s, v9.4s
-	FMOVQ 80(R12), F12
-	WORD $0x4e2ccce0 // fmla v0.4s, v7.4s, v12.4s
-	WORD $0x4e2ccd01 // fmla v1.4s, v8.4s, v12.4s
-	WORD $0x4e2ccc62 // fmla v2.4s, v3.4s, v12.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	VMOV V27.B16, V3.B16
+	WORD $0x4e39cc03 // fmla v3.4s, v0.4s, v25.4s
+	VMOV V27.B16, V4.B16
+	WORD $0x4e39cc24 // fmla v4.4s, v1.4s, v25.4s
+	VMOV V27.B16, V5.B16
+	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
+	WORD $0x4ebbd466 // fsub v6.4s, v3.4s, v27.4s
+	WORD $0x4ebbd487 // fsub v7.4s, v4.4s, v27.4s
+	WORD $0x4ebbd4a8 // fsub v8.4s, v5.4s, v27.4s
+	VMOV V26.B16, V9.B16
+	WORD $0x4e38ccc9 // fmla v9.4s, v6.4s, v24.4s
+	VMOV V26.B16, V10.B16
+	WORD $0x4e38ccea // fmla v10.4s, v7.4s, v24.4s
+	VMOV V26.B16, V11.B16
+	WORD $0x4e38cd0b // fmla v11.4s, v8.4s, v24.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4e37ccc0 // fmla v0.4s, v6.4s, v23.4s
+	WORD $0x4e37cce1 // fmla v1.4s, v7.4s, v23.4s
+	WORD $0x4e37cd02 // fmla v2.4s, v8.4s, v23.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
 	FMOVQ 96(R12), F12
+	WORD $0x4e2cccc9 // fmla v9.4s, v6.4s, v12.4s
 	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
 	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	WORD $0x4e2ccc69 // fmla v9.4s, v3.4s, v12.4s
 	FMOVQ 112(R12), F12
+	WORD $0x4e2cccc9 // fmla v9.4s, v6.4s, v12.4s
 	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
 	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	WORD $0x4e2ccc69 // fmla v9.4s, v3.4s, v12.4s
-	FMOVQ 128(R12), F3
-	WORD $0x4e231c87 // and v7.16b, v4.16b, v3.16b
-	FMOVQ 144(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
+	WORD $0x6e26dc0c // fmul v12.4s, v0.4s, v6.4s
+	WORD $0x6e27dc2d // fmul v13.4s, v1.4s, v7.4s
+	WORD $0x6e28dc4e // fmul v14.4s, v2.4s, v8.4s
+	FMOVQ 128(R12), F15
+	FMOVQ 144(R12), F16
+	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
+	FMOVQ 144(R12), F17
+	WORD $0x4e27cdf1 // fmla v17.4s, v15.4s, v7.4s
+	FMOVQ 144(R12), F18
+	WORD $0x4e28cdf2 // fmla v18.4s, v15.4s, v8.4s
+	WORD $0x4e30cd89 // fmla v9.4s, v12.4s, v16.4s
+	WORD $0x4e31cdaa // fmla v10.4s, v13.4s, v17.4s
+	WORD $0x4e32cdcb // fmla v11.4s, v14.4s, v18.4s
 	FMOVQ 160(R12), F12
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e231cae // and v14.16b, v5.16b, v3.16b
-	WORD $0x4ea89dce // mul v14.4s, v14.4s, v8.4s
-	WORD $0x4eac1dce // orr v14.16b, v14.16b, v12.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x4ea89c63 // mul v3.4s, v3.4s, v8.4s
-	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 176(R12), F13
+	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
+	FMOVQ 176(R12), F14
+	WORD $0x4e27cd8e // fmla v14.4s, v12.4s, v7.4s
+	FMOVQ 176(R12), F15
+	WORD $0x4e28cd8f // fmla v15.4s, v12.4s, v8.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	FMOVQ 192(R12), F12
+	WORD $0x4e2c1c6d // and v13.16b, v3.16b, v12.16b
+	FMOVQ 208(R12), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	FMOVQ 224(R12), F15
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x6e20dc12 // fmul v18.4s, v0.4s, v0.4s
-	WORD $0x6e21dc33 // fmul v19.4s, v1.4s, v1.4s
-	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
-	FMOVQ 304(R12), F21
-	FMOVQ 320(R12), F22
-	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
-	FMOVQ 320(R12), F23
-	WORD $0x4e33ceb7 // fmla v23.4s, v21.4s, v19.4s
-	FMOVQ 320(R12), F24
-	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
-	FMOVQ 336(R12), F21
-	FMOVQ 352(R12), F25
-	WORD $0x4e32ceb9 // fmla v25.4s, v21.4s, v18.4s
-	FMOVQ 352(R12), F26
-	WORD $0x4e33ceba // fmla v26.4s, v21.4s, v19.4s
-	FMOVQ 352(R12), F27
-	WORD $0x4e34cebb // fmla v27.4s, v21.4s, v20.4s
-	VMOV V13.B16, V21.B16
-	WORD $0x4e20cd95 // fmla v21.4s, v12.4s, v0.4s
-	FMOVQ F6, 48(R3)
-	VMOV V15.B16, V6.B16
-	WORD $0x4e21ce06 // fmla v6.4s, v16.4s, v1.4s
-	FMOVQ F5, 64(R3)
-	VMOV V8.B16, V5.B16
-	WORD $0x4e22ce25 // fmla v5.4s, v17.4s, v2.4s
-	FMOVQ F4, 80(R3)
-	WORD $0x4eb5d5a4 // fsub v4.4s, v13.4s, v21.4s
-	FMOVQ F21, 96(R3)
-	WORD $0x4ea6d5f5 // fsub v21.4s, v15.4s, v6.4s
-	FMOVQ F6, 112(R3)
-	WORD $0x4ea5d506 // fsub v6.4s, v8.4s, v5.4s
-	WORD $0x4e20cd84 // fmla v4.4s, v12.4s, v0.4s
-	WORD $0x4e21ce15 // fmla v21.4s, v16.4s, v1.4s
-	WORD $0x4e22ce26 // fmla v6.4s, v17.4s, v2.4s
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
-	WORD $0x4e2bce0e // fmla v14.4s, v16.4s, v11.4s
-	WORD $0x4e29ce23 // fmla v3.4s, v17.4s, v9.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e2ed6a7 // fadd v7.4s, v21.4s, v14.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x6e36dda6 // fmul v6.4s, v13.4s, v22.4s
-	WORD $0x6e37dde9 // fmul v9.4s, v15.4s, v23.4s
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	WORD $0x4e39cc06 // fmla v6.4s, v0.4s, v25.4s
-	WORD $0x4e3acc29 // fmla v9.4s, v1.4s, v26.4s
-	WORD $0x4e3bcc48 // fmla v8.4s, v2.4s, v27.4s
-	WORD $0x4e26ce44 // fmla v4.4s, v18.4s, v6.4s
-	WORD $0x4e29ce67 // fmla v7.4s, v19.4s, v9.4s
-	WORD $0x4e28ce83 // fmla v3.4s, v20.4s, v8.4s
-	FMOVQ 96(R3), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ 112(R3), F1
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e23d4a2 // fadd v2.4s, v5.4s, v3.4s
-	FMOVQ 80(R3), F3
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4e2c1c91 // and v17.16b, v4.16b, v12.16b
+	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
+	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	FMOVQ 64(R3), F4
 	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
-	FMOVQ 48(R3), F5
 	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	FMOVQ 432(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	FMOVQ 304(R12), F15
+	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
+	ADD $320, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	ADD $384, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e26ce0d // fmla v13.4s, v16.4s, v6.4s
+	WORD $0x4e27ce51 // fmla v17.4s, v18.4s, v7.4s
+	WORD $0x4e28cdcc // fmla v12.4s, v14.4s, v8.4s
+	WORD $0x4e29cded // fmla v13.4s, v15.4s, v9.4s
+	WORD $0x4e2ace71 // fmla v17.4s, v19.4s, v10.4s
+	WORD $0x4e2bce8c // fmla v12.4s, v20.4s, v11.4s
+	WORD $0x4e20cded // fmla v13.4s, v15.4s, v0.4s
+	WORD $0x4e21ce71 // fmla v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce8c // fmla v12.4s, v20.4s, v2.4s
+	WORD $0x4e2dd600 // fadd v0.4s, v16.4s, v13.4s
+	WORD $0x4e31d641 // fadd v1.4s, v18.4s, v17.4s
+	WORD $0x4e2cd5c2 // fadd v2.4s, v14.4s, v12.4s
 	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
 	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
 	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
@@ -180,17 +158,17 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	FMOVQ 32(R12), F1
+	FMOVQ 0(R12), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ 0(R12), F1
 	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 	FMOVQ 48(R12), F3
-	FMOVQ 64(R12), F4
+	FMOVQ 16(R12), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 64(R12), F3
+	FMOVQ 16(R12), F3
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 80(R12), F4
+	FMOVQ 64(R12), F4
 	VMOV V0.B16, V5.B16
 	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
 	WORD $0x4ea3d4a4 // fsub v4.4s, v5.4s, v3.4s
@@ -198,7 +176,7 @@ general:
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
 	FMOVQ 112(R12), F5
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
-	FMOVQ 0(R12), F1
+	FMOVQ 80(R12), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6e205825 // mvn v5.16b, v1.16b
 	FMOVQ 448(R12), F6
@@ -372,43 +350,39 @@ usual2:
 	VMOV V9.B16, V8.B16
 	VMOV V10.B16, V9.B16
 usual1:
-	FMOVQ 128(R12), F0
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	FMOVQ 144(R12), F2
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
+	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
+	FMOVQ 128(R12), F3
+	FMOVQ 144(R12), F4
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
 	FMOVQ 160(R12), F2
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	FMOVQ 176(R12), F3
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 192(R12), F2
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	FMOVQ 208(R12), F3
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	FMOVQ 224(R12), F3
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e28dd04 // fmul v4.4s, v8.4s, v8.4s
-	FMOVQ 304(R12), F10
-	FMOVQ 320(R12), F11
-	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
-	FMOVQ 336(R12), F10
-	FMOVQ 352(R12), F12
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
-	VMOV V2.B16, V10.B16
-	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
-	WORD $0x4eaad44d // fsub v13.4s, v2.4s, v10.4s
-	WORD $0x4e28cc6d // fmla v13.4s, v3.4s, v8.4s
-	ADD $368, R12, R13
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4f3b54e4 // shl v4.4s, v7.4s, #27
+	FMOVQ 304(R12), F7
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	WORD $0x4e29cc60 // fmla v0.4s, v3.4s, v9.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4e2ccc62 // fmla v2.4s, v3.4s, v12.4s
-	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	WORD $0x4f3b54e2 // shl v2.4s, v7.4s, #27
-	FMOVQ 432(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	ADD $384, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	WORD $0x4e29cce2 // fmla v2.4s, v7.4s, v9.4s
+	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
+	WORD $0x4e22d460 // fadd v0.4s, v3.4s, v2.4s
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V2.B16
@@ -461,118 +435,36 @@ copy5:
 done:
 	RET
 
-DATA CosF32<>+0(SB)/8, $0x4800000048000000
-DATA CosF32<>+8(SB)/8, $0x4800000048000000
-DATA CosF32<>+16(SB)/8, $0x40a2f98340a2f983
-DATA CosF32<>+24(SB)/8, $0x40a2f98340a2f983
-DATA CosF32<>+32(SB)/8, $0x4b4000004b400000
-DATA CosF32<>+40(SB)/8, $0x4b4000004b400000
-DATA CosF32<>+48(SB)/8, $0xb1bbbd2eb1bbbd2e
-DATA CosF32<>+56(SB)/8, $0xb1bbbd2eb1bbbd2e
-DATA CosF32<>+64(SB)/8, $0x3dc000003dc00000
-DATA CosF32<>+72(SB)/8, $0x3dc000003dc00000
-DATA CosF32<>+80(SB)/8, $0xbe490fdbbe490fdb
-DATA CosF32<>+88(SB)/8, $0xbe490fdbbe490fdb
-DATA CosF32<>+96(SB)/8, $0x31bbbd2e31bbbd2e
-DATA CosF32<>+104(SB)/8, $0x31bbbd2e31bbbd2e
-DATA CosF32<>+112(SB)/8, $0x25772ced25772ced
-DATA CosF32<>+120(SB)/8, $0x25772ced25772ced
-DATA CosF32<>+128(SB)/8, $0xf0000000f
-DATA CosF32<>+136(SB)/8, $0xf0000000f
-DATA CosF32<>+144(SB)/8, $0x404040404040404
-DATA CosF32<>+152(SB)/8, $0x404040404040404
-DATA CosF32<>+160(SB)/8, $0x302010003020100
-DATA CosF32<>+168(SB)/8, $0x302010003020100
-DATA CosF32<>+176(SB)/8, $0x3f7b14be3f800000
-DATA CosF32<>+184(SB)/8, $0x3f54db313f6c835e
-DATA CosF32<>+192(SB)/8, $0x3f0e39da3f3504f3
-DATA CosF32<>+200(SB)/8, $0x3e47c5c23ec3ef15
-DATA CosF32<>+208(SB)/8, $0xbe47c5c200000000
-DATA CosF32<>+216(SB)/8, $0xbf0e39dabec3ef15
-DATA CosF32<>+224(SB)/8, $0xbf54db31bf3504f3
-DATA CosF32<>+232(SB)/8, $0xbf7b14bebf6c835e
-DATA CosF32<>+240(SB)/8, $0xbe47c5c280000000
-DATA CosF32<>+248(SB)/8, $0xbf0e39dabec3ef15
-DATA CosF32<>+256(SB)/8, $0xbf54db31bf3504f3
-DATA CosF32<>+264(SB)/8, $0xbf7b14bebf6c835e
-DATA CosF32<>+272(SB)/8, $0xbf7b14bebf800000
-DATA CosF32<>+280(SB)/8, $0xbf54db31bf6c835e
-DATA CosF32<>+288(SB)/8, $0xbf0e39dabf3504f3
-DATA CosF32<>+296(SB)/8, $0xbe47c5c2bec3ef15
-DATA CosF32<>+304(SB)/8, $0x3d2a96193d2a9619
-DATA CosF32<>+312(SB)/8, $0x3d2a96193d2a9619
-DATA CosF32<>+320(SB)/8, $0xbefffffebefffffe
-DATA CosF32<>+328(SB)/8, $0xbefffffebefffffe
-DATA CosF32<>+336(SB)/8, $0x3c087c0b3c087c0b
-DATA CosF32<>+344(SB)/8, $0x3c087c0b3c087c0b
-DATA CosF32<>+352(SB)/8, $0xbe2aaaaabe2aaaaa
-DATA CosF32<>+360(SB)/8, $0xbe2aaaaabe2aaaaa
-DATA CosF32<>+368(SB)/8, $0x32ff75cb00000000
-DATA CosF32<>+376(SB)/8, $0x3290ea1a32f328d4
-DATA CosF32<>+384(SB)/8, $0xb24a32e7324fe77a
-DATA CosF32<>+392(SB)/8, $0xb0e5967d31d5d52c
-DATA CosF32<>+400(SB)/8, $0x30e5967d00000000
-DATA CosF32<>+408(SB)/8, $0x324a32e7b1d5d52c
-DATA CosF32<>+416(SB)/8, $0xb290ea1ab24fe77a
-DATA CosF32<>+424(SB)/8, $0xb2ff75cbb2f328d4
-DATA CosF32<>+432(SB)/8, $0x8000000080000000
-DATA CosF32<>+440(SB)/8, $0x8000000080000000
-DATA CosF32<>+448(SB)/8, $0x7f8000007f800000
-DATA CosF32<>+456(SB)/8, $0x7f8000007f800000
-DATA CosF32<>+464(SB)/8, $0x40ffffffffffffff
-DATA CosF32<>+472(SB)/8, $0x40ffffffffffffff
-DATA CosF32<>+480(SB)/8, $0x7
-DATA CosF32<>+488(SB)/8, $0x7
-DATA CosF32<>+496(SB)/8, $0x808080808080808
-DATA CosF32<>+504(SB)/8, $0x808080808080808
-DATA CosF32<>+512(SB)/8, $0x706050403020100
-DATA CosF32<>+520(SB)/8, $0x706050403020100
-DATA CosF32<>+528(SB)/8, $0x4020000000000000
-DATA CosF32<>+536(SB)/8, $0x41145f4000000000
-DATA CosF32<>+544(SB)/8, $0x42145f306dc00000
-DATA CosF32<>+552(SB)/8, $0x43145f306dc9c880
-DATA CosF32<>+560(SB)/8, $0xc349f246c6efab58
-DATA CosF32<>+568(SB)/8, $0x435c9c882a53f84e
-DATA CosF32<>+576(SB)/8, $0x434054a7f09d5f48
-DATA CosF32<>+584(SB)/8, $0x4353f84eafa3ea6a
-DATA CosF32<>+592(SB)/8, $0xc007419f246c6efa
-DATA CosF32<>+600(SB)/8, $0xc00f246c6efab580
-DATA CosF32<>+608(SB)/8, $0x400391054a7f09d6
-DATA CosF32<>+616(SB)/8, $0x3fe529fc2757d1f8
-DATA CosF32<>+624(SB)/8, $0xbfbec54170565900
-DATA CosF32<>+632(SB)/8, $0x4005f47d4d377036
-DATA CosF32<>+640(SB)/8, $0xbfd596447e493ad0
-DATA CosF32<>+648(SB)/8, $0xbff11f924eb53360
-DATA CosF32<>+656(SB)/8, $0xbcb6b01ec5417056
-DATA CosF32<>+664(SB)/8, $0xbcbec54170565912
-DATA CosF32<>+672(SB)/8, $0xbc770565911f9240
-DATA CosF32<>+680(SB)/8, $0xbcb65911f924eb54
-DATA CosF32<>+688(SB)/8, $0xbcb1f924eb53361e
-DATA CosF32<>+696(SB)/8, $0x3cbb14acc9e21c82
-DATA CosF32<>+704(SB)/8, $0xbcb3361de37df00e
-DATA CosF32<>+712(SB)/8, $0xbcbde37df00d74e2
-DATA CosF32<>+720(SB)/8, $0x3fa0000000000000
-DATA CosF32<>+728(SB)/8, $0x3fa0000000000000
-DATA CosF32<>+736(SB)/8, $0xc040000000000000
-DATA CosF32<>+744(SB)/8, $0xc040000000000000
-DATA CosF32<>+752(SB)/8, $0x4338000000000000
-DATA CosF32<>+760(SB)/8, $0x4338000000000000
-DATA CosF32<>+768(SB)/8, $0xb956447e493ad4cc
-DATA CosF32<>+776(SB)/8, $0x391b6c52b3278880
-DATA CosF32<>+784(SB)/8, $0xb96d6a66c3bc6fbe
-DATA CosF32<>+792(SB)/8, $0x39693c439041fe52
-DATA CosF32<>+800(SB)/8, $0x393c820ff28b1d60
-DATA CosF32<>+808(SB)/8, $0x392fe5163abdebc0
-DATA CosF32<>+816(SB)/8, $0x396163abdebbc562
-DATA CosF32<>+824(SB)/8, $0xb96421443a9e48dc
-DATA CosF32<>+832(SB)/8, $0x3fc921fb54442d18
-DATA CosF32<>+840(SB)/8, $0x3fc921fb54442d18
-DATA CosF32<>+848(SB)/8, $0x3c61a62633145c07
-DATA CosF32<>+856(SB)/8, $0x3c61a62633145c07
-DATA CosF32<>+864(SB)/8, $0x7fc000007fc00000
-DATA CosF32<>+872(SB)/8, $0x7fc000007fc00000
-DATA CosF32<>+880(SB)/8, $0x3f4000003f400000
-DATA CosF32<>+888(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA CosF32<>+offset(SB)/8, $word
+AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
+AT(32,0x40a2f98340a2f983); AT(40,0x40a2f98340a2f983); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
+AT(64,0xbe490fdbbe490fdb); AT(72,0xbe490fdbbe490fdb); AT(80,0x4800000048000000); AT(88,0x4800000048000000)
+AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
+AT(128,0x3c087c0b3c087c0b); AT(136,0x3c087c0b3c087c0b); AT(144,0xbe2aaaaabe2aaaaa); AT(152,0xbe2aaaaabe2aaaaa)
+AT(160,0x3d2a96193d2a9619); AT(168,0x3d2a96193d2a9619); AT(176,0xbefffffebefffffe); AT(184,0xbefffffebefffffe)
+AT(192,0xf0000000f); AT(200,0xf0000000f); AT(208,0x404040404040404); AT(216,0x404040404040404)
+AT(224,0x302010003020100); AT(232,0x302010003020100); AT(240,0x3f7b14be3f800000); AT(248,0x3f54db313f6c835e)
+AT(256,0x3f0e39da3f3504f3); AT(264,0x3e47c5c23ec3ef15); AT(272,0xbe47c5c200000000); AT(280,0xbf0e39dabec3ef15)
+AT(288,0xbf54db31bf3504f3); AT(296,0xbf7b14bebf6c835e); AT(304,0x8000000080000000); AT(312,0x8000000080000000)
+AT(320,0xbe47c5c280000000); AT(328,0xbf0e39dabec3ef15); AT(336,0xbf54db31bf3504f3); AT(344,0xbf7b14bebf6c835e)
+AT(352,0xbf7b14bebf800000); AT(360,0xbf54db31bf6c835e); AT(368,0xbf0e39dabf3504f3); AT(376,0xbe47c5c2bec3ef15)
+AT(384,0x32ff75cb00000000); AT(392,0x3290ea1a32f328d4); AT(400,0xb24a32e7324fe77a); AT(408,0xb0e5967d31d5d52c)
+AT(416,0x30e5967d00000000); AT(424,0x324a32e7b1d5d52c); AT(432,0xb290ea1ab24fe77a); AT(440,0xb2ff75cbb2f328d4)
+AT(448,0x7f8000007f800000); AT(456,0x7f8000007f800000); AT(464,0x40ffffffffffffff); AT(472,0x40ffffffffffffff)
+AT(480,0x7); AT(488,0x7); AT(496,0x808080808080808); AT(504,0x808080808080808)
+AT(512,0x706050403020100); AT(520,0x706050403020100); AT(528,0x4020000000000000); AT(536,0x41145f4000000000)
+AT(544,0x42145f306dc00000); AT(552,0x43145f306dc9c880); AT(560,0xc349f246c6efab58); AT(568,0x435c9c882a53f84e)
+AT(576,0x434054a7f09d5f48); AT(584,0x4353f84eafa3ea6a); AT(592,0xc007419f246c6efa); AT(600,0xc00f246c6efab580)
+AT(608,0x400391054a7f09d6); AT(616,0x3fe529fc2757d1f8); AT(624,0xbfbec54170565900); AT(632,0x4005f47d4d377036)
+AT(640,0xbfd596447e493ad0); AT(648,0xbff11f924eb53360); AT(656,0xbcb6b01ec5417056); AT(664,0xbcbec54170565912)
+AT(672,0xbc770565911f9240); AT(680,0xbcb65911f924eb54); AT(688,0xbcb1f924eb53361e); AT(696,0x3cbb14acc9e21c82)
+AT(704,0xbcb3361de37df00e); AT(712,0xbcbde37df00d74e2); AT(720,0x3fa0000000000000); AT(728,0x3fa0000000000000)
+AT(736,0xc040000000000000); AT(744,0xc040000000000000); AT(752,0x4338000000000000); AT(760,0x4338000000000000)
+AT(768,0xb956447e493ad4cc); AT(776,0x391b6c52b3278880); AT(784,0xb96d6a66c3bc6fbe); AT(792,0x39693c439041fe52)
+AT(800,0x393c820ff28b1d60); AT(808,0x392fe5163abdebc0); AT(816,0x396163abdebbc562); AT(824,0xb96421443a9e48dc)
+AT(832,0x3fc921fb54442d18); AT(840,0x3fc921fb54442d18); AT(848,0x3c61a62633145c07); AT(856,0x3c61a62633145c07)
+AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000); AT(880,0x3f4000003f400000); AT(888,0x3f4000003f400000)
+#undef AT
 GLOBL CosF32<>(SB), RODATA|NOPTR, $896
 
 TEXT ·CosF64NEON(SB), $64-24
@@ -586,154 +478,147 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R12), F3
+	FMOVQ 144(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ 48(R12), F2
+	VMOV V27.B16, V2.B16
+	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
 	VMOV V27.B16, V3.B16
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	WORD $0x4efbd462 // fsub v2.2d, v3.2d, v27.2d
-	WORD $0x4efbd485 // fsub v5.2d, v4.2d, v27.2d
-	FMOVQ 64(R12), F6
+	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
+	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
+	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
+	VMOV V26.B16, V6.B16
+	WORD $0x4e78cc86 // fmla v6.2d, v4.2d, v24.2d
 	VMOV V26.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	VMOV V26.B16, V8.B16
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x4efad4e6 // fsub v6.2d, v7.2d, v26.2d
-	WORD $0x4efad507 // fsub v7.2d, v8.2d, v26.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e68cc40 // fmla v0.2d, v2.2d, v8.2d
-	WORD $0x4e68cca1 // fmla v1.2d, v5.2d, v8.2d
+	WORD $0x4e78cca7 // fmla v7.2d, v5.2d, v24.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
+	WORD $0x4e77cc80 // fmla v0.2d, v4.2d, v23.2d
+	WORD $0x4e77cca1 // fmla v1.2d, v5.2d, v23.2d
 	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
 	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e68cc46 // fmla v6.2d, v2.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e68cc46 // fmla v6.2d, v2.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 128(R12), F2
-	WORD $0x4e221c65 // and v5.16b, v3.16b, v2.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 144(R12), F8
-	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
-	FMOVQ 160(R12), F9
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	ADD $176, R12, R13
+	WORD $0x4e76cc86 // fmla v6.2d, v4.2d, v22.2d
+	WORD $0x4e76cca7 // fmla v7.2d, v5.2d, v22.2d
+	WORD $0x4e75cc86 // fmla v6.2d, v4.2d, v21.2d
+	WORD $0x4e75cca7 // fmla v7.2d, v5.2d, v21.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
+	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
+	VMOV V19.B16, V10.B16
+	WORD $0x4e64ce8a // fmla v10.2d, v20.2d, v4.2d
+	VMOV V19.B16, V11.B16
+	WORD $0x4e65ce8b // fmla v11.2d, v20.2d, v5.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e64cd4c // fmla v12.2d, v10.2d, v4.2d
+	FMOVQ 160(R12), F10
+	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
+	FMOVQ 176(R12), F11
+	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
+	FMOVQ 176(R12), F12
+	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
+	WORD $0x4e6bcd06 // fmla v6.2d, v8.2d, v11.2d
+	WORD $0x4e6ccd27 // fmla v7.2d, v9.2d, v12.2d
+	FMOVQ 192(R12), F8
+	FMOVQ 208(R12), F9
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	FMOVQ 208(R12), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	FMOVQ 224(R12), F8
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	FMOVQ 224(R12), F9
+	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	FMOVQ 240(R12), F10
+	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
+	FMOVQ 240(R12), F8
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	FMOVQ 256(R12), F8
+	WORD $0x4e281c49 // and v9.16b, v2.16b, v8.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	FMOVQ 272(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 288(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 240(R12), F11
-	WORD $0x6e2b1cac // eor v12.16b, v5.16b, v11.16b
-	ADD $256, R12, R13
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 368(R12), F13
+	WORD $0x6e2d1d2e // eor v14.16b, v9.16b, v13.16b
+	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea89c42 // mul v2.4s, v2.4s, v8.4s
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2b1c49 // eor v9.16b, v2.16b, v11.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
 	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $320, R12, R13
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x6e2d1d0b // eor v11.16b, v8.16b, v13.16b
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $320, R12, R13
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
+	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
+	FMOVQ 448(R12), F13
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $384, R12, R13
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6e60dc0e // fmul v14.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2f // fmul v15.2d, v1.2d, v1.2d
-	FMOVQ 448(R12), F16
-	FMOVQ 464(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 464(R12), F18
-	WORD $0x4e6fce12 // fmla v18.2d, v16.2d, v15.2d
-	FMOVQ 480(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 480(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 496(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	FMOVQ 496(R12), F16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	FMOVQ 512(R12), F17
-	FMOVQ 528(R12), F19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 528(R12), F20
-	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
-	FMOVQ 544(R12), F17
-	WORD $0x4e6ece71 // fmla v17.2d, v19.2d, v14.2d
-	FMOVQ 544(R12), F19
-	WORD $0x4e6fce93 // fmla v19.2d, v20.2d, v15.2d
-	FMOVQ 560(R12), F20
-	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
-	FMOVQ 560(R12), F17
-	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
-	VMOV V10.B16, V19.B16
-	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
-	VMOV V8.B16, V21.B16
-	WORD $0x4e61cdb5 // fmla v21.2d, v13.2d, v1.2d
-	WORD $0x4ef3d556 // fsub v22.2d, v10.2d, v19.2d
-	WORD $0x4ef5d517 // fsub v23.2d, v8.2d, v21.2d
-	WORD $0x4e60cd76 // fmla v22.2d, v11.2d, v0.2d
-	WORD $0x4e61cdb7 // fmla v23.2d, v13.2d, v1.2d
-	ADD $576, R12, R13
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $640, R12, R13
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $640, R12, R13
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4e66cd65 // fmla v5.2d, v11.2d, v6.2d
-	WORD $0x4e67cda2 // fmla v2.2d, v13.2d, v7.2d
-	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
-	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
-	WORD $0x6e60dd60 // fmul v0.2d, v11.2d, v0.2d
-	WORD $0x6e61dda1 // fmul v1.2d, v13.2d, v1.2d
-	WORD $0x6e72dd46 // fmul v6.2d, v10.2d, v18.2d
-	WORD $0x6e70dd07 // fmul v7.2d, v8.2d, v16.2d
-	WORD $0x4e74cc06 // fmla v6.2d, v0.2d, v20.2d
-	WORD $0x4e71cc27 // fmla v7.2d, v1.2d, v17.2d
-	WORD $0x4e66cdc5 // fmla v5.2d, v14.2d, v6.2d
-	WORD $0x4e67cde2 // fmla v2.2d, v15.2d, v7.2d
-	WORD $0x4e65d660 // fadd v0.2d, v19.2d, v5.2d
-	WORD $0x4e62d6a1 // fadd v1.2d, v21.2d, v2.2d
-	WORD $0x4f7b5462 // shl v2.2d, v3.2d, #59
-	WORD $0x4f7b5483 // shl v3.2d, v4.2d, #59
-	FMOVQ 704(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	ADD $656, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
+	ADD $592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	ADD $656, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	WORD $0x4e64cd89 // fmla v9.2d, v12.2d, v4.2d
+	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	WORD $0x4e66cda9 // fmla v9.2d, v13.2d, v6.2d
+	WORD $0x4e67cde8 // fmla v8.2d, v15.2d, v7.2d
+	WORD $0x4e60cda9 // fmla v9.2d, v13.2d, v0.2d
+	WORD $0x4e61cde8 // fmla v8.2d, v15.2d, v1.2d
+	WORD $0x4e69d580 // fadd v0.2d, v12.2d, v9.2d
+	WORD $0x4e68d541 // fadd v1.2d, v10.2d, v8.2d
 	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	FMOVQ F0, 0(R4)
@@ -755,23 +640,23 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 48(R12), F1
+	FMOVQ 32(R12), F1
 	VMOV V27.B16, V2.B16
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	WORD $0x4efbd441 // fsub v1.2d, v2.2d, v27.2d
-	FMOVQ 64(R12), F3
+	FMOVQ 48(R12), F3
 	VMOV V26.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
-	FMOVQ 80(R12), F5
+	FMOVQ 64(R12), F5
 	VMOV V0.B16, V6.B16
 	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
 	WORD $0x4ee4d4c5 // fsub v5.2d, v6.2d, v4.2d
+	FMOVQ 80(R12), F6
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
 	FMOVQ 96(R12), F6
 	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	FMOVQ 32(R12), F1
+	FMOVQ 144(R12), F1
 	WORD $0x6ee03421 // cmhi v1.2d, v1.2d, v0.2d
 	WORD $0x6e205826 // mvn v6.16b, v1.16b
 	FMOVQ 720(R12), F7
@@ -888,66 +773,62 @@ usual2:
 	VMOV V10.B16, V9.B16
 	VMOV V11.B16, V10.B16
 usual1:
-	FMOVQ 128(R12), F0
-	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	FMOVQ 144(R12), F2
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	FMOVQ 160(R12), F2
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x6e69dd20 // fmul v0.2d, v9.2d, v9.2d
+	WORD $0x6e60dd22 // fmul v2.2d, v9.2d, v0.2d
+	FMOVQ 112(R12), F3
+	FMOVQ 128(R12), F4
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	FMOVQ 160(R12), F3
+	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	FMOVQ 176(R12), F4
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
+	FMOVQ 192(R12), F2
+	FMOVQ 208(R12), F3
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	FMOVQ 224(R12), F2
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
 	FMOVQ 240(R12), F3
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	ADD $256, R12, R13
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	FMOVQ 256(R12), F2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	FMOVQ 272(R12), F3
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	FMOVQ 288(R12), F3
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 368(R12), F4
+	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	FMOVQ 448(R12), F11
-	FMOVQ 464(R12), F12
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 480(R12), F11
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 496(R12), F12
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 512(R12), F11
-	FMOVQ 528(R12), F13
-	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
-	FMOVQ 544(R12), F11
-	WORD $0x4e65cdab // fmla v11.2d, v13.2d, v5.2d
-	FMOVQ 560(R12), F13
-	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
-	VMOV V2.B16, V11.B16
-	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
-	WORD $0x4eebd44e // fsub v14.2d, v2.2d, v11.2d
-	WORD $0x4e69cc8e // fmla v14.2d, v4.2d, v9.2d
-	ADD $576, R12, R13
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4f7b5505 // shl v5.2d, v8.2d, #59
+	FMOVQ 448(R12), F8
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $640, R12, R13
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4e6acc80 // fmla v0.2d, v4.2d, v10.2d
-	WORD $0x4e60d5c0 // fadd v0.2d, v14.2d, v0.2d
-	WORD $0x6e69dc83 // fmul v3.2d, v4.2d, v9.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x4e6dcc62 // fmla v2.2d, v3.2d, v13.2d
-	WORD $0x4e62cca0 // fmla v0.2d, v5.2d, v2.2d
-	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	WORD $0x4f7b5502 // shl v2.2d, v8.2d, #59
-	FMOVQ 704(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	ADD $592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $656, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	WORD $0x4e62d460 // fadd v0.2d, v3.2d, v2.2d
+	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V2.B16
@@ -1000,107 +881,33 @@ copy5:
 done:
 	RET
 
-DATA CosF64<>+0(SB)/8, $0x4338000000000000
-DATA CosF64<>+8(SB)/8, $0x4338000000000000
-DATA CosF64<>+16(SB)/8, $0x3fb8000000000000
-DATA CosF64<>+24(SB)/8, $0x3fb8000000000000
-DATA CosF64<>+32(SB)/8, $0x4270000000000000
-DATA CosF64<>+40(SB)/8, $0x4270000000000000
-DATA CosF64<>+48(SB)/8, $0x40145f306dc9c883
-DATA CosF64<>+56(SB)/8, $0x40145f306dc9c883
-DATA CosF64<>+64(SB)/8, $0x3c61a62633145c07
-DATA CosF64<>+72(SB)/8, $0x3c61a62633145c07
-DATA CosF64<>+80(SB)/8, $0xbfc921fb54442d18
-DATA CosF64<>+88(SB)/8, $0xbfc921fb54442d18
-DATA CosF64<>+96(SB)/8, $0xbc61a62633145c07
-DATA CosF64<>+104(SB)/8, $0xbc61a62633145c07
-DATA CosF64<>+112(SB)/8, $0x38ef1976b7ed8fbc
-DATA CosF64<>+120(SB)/8, $0x38ef1976b7ed8fbc
-DATA CosF64<>+128(SB)/8, $0xf
-DATA CosF64<>+136(SB)/8, $0xf
-DATA CosF64<>+144(SB)/8, $0x808080808080808
-DATA CosF64<>+152(SB)/8, $0x808080808080808
-DATA CosF64<>+160(SB)/8, $0x706050403020100
-DATA CosF64<>+168(SB)/8, $0x706050403020100
-DATA CosF64<>+176(SB)/8, $0x3ff0000000000000
-DATA CosF64<>+184(SB)/8, $0x3fef6297cff75cb0
-DATA CosF64<>+192(SB)/8, $0x3fed906bcf328d46
-DATA CosF64<>+200(SB)/8, $0x3fea9b66290ea1a3
-DATA CosF64<>+208(SB)/8, $0x3fe6a09e667f3bcd
-DATA CosF64<>+216(SB)/8, $0x3fe1c73b39ae68c8
-DATA CosF64<>+224(SB)/8, $0x3fd87de2a6aea963
-DATA CosF64<>+232(SB)/8, $0x3fc8f8b83c69a60b
-DATA CosF64<>+240(SB)/8, $0x4040404040404040
-DATA CosF64<>+248(SB)/8, $0x4040404040404040
-DATA CosF64<>+264(SB)/8, $0xbfc8f8b83c69a60b
-DATA CosF64<>+272(SB)/8, $0xbfd87de2a6aea963
-DATA CosF64<>+280(SB)/8, $0xbfe1c73b39ae68c8
-DATA CosF64<>+288(SB)/8, $0xbfe6a09e667f3bcd
-DATA CosF64<>+296(SB)/8, $0xbfea9b66290ea1a3
-DATA CosF64<>+304(SB)/8, $0xbfed906bcf328d46
-DATA CosF64<>+312(SB)/8, $0xbfef6297cff75cb0
-DATA CosF64<>+320(SB)/8, $0x8000000000000000
-DATA CosF64<>+328(SB)/8, $0xbfc8f8b83c69a60b
-DATA CosF64<>+336(SB)/8, $0xbfd87de2a6aea963
-DATA CosF64<>+344(SB)/8, $0xbfe1c73b39ae68c8
-DATA CosF64<>+352(SB)/8, $0xbfe6a09e667f3bcd
-DATA CosF64<>+360(SB)/8, $0xbfea9b66290ea1a3
-DATA CosF64<>+368(SB)/8, $0xbfed906bcf328d46
-DATA CosF64<>+376(SB)/8, $0xbfef6297cff75cb0
-DATA CosF64<>+384(SB)/8, $0xbff0000000000000
-DATA CosF64<>+392(SB)/8, $0xbfef6297cff75cb0
-DATA CosF64<>+400(SB)/8, $0xbfed906bcf328d46
-DATA CosF64<>+408(SB)/8, $0xbfea9b66290ea1a3
-DATA CosF64<>+416(SB)/8, $0xbfe6a09e667f3bcd
-DATA CosF64<>+424(SB)/8, $0xbfe1c73b39ae68c8
-DATA CosF64<>+432(SB)/8, $0xbfd87de2a6aea963
-DATA CosF64<>+440(SB)/8, $0xbfc8f8b83c69a60b
-DATA CosF64<>+448(SB)/8, $0x3ef9ffe2d174941e
-DATA CosF64<>+456(SB)/8, $0x3ef9ffe2d174941e
-DATA CosF64<>+464(SB)/8, $0xbf56c16c08516e44
-DATA CosF64<>+472(SB)/8, $0xbf56c16c08516e44
-DATA CosF64<>+480(SB)/8, $0x3fa555555554f6e3
-DATA CosF64<>+488(SB)/8, $0x3fa555555554f6e3
-DATA CosF64<>+496(SB)/8, $0xbfdffffffffffffd
-DATA CosF64<>+504(SB)/8, $0xbfdffffffffffffd
-DATA CosF64<>+512(SB)/8, $0x3ec71cad7005f8b4
-DATA CosF64<>+520(SB)/8, $0x3ec71cad7005f8b4
-DATA CosF64<>+528(SB)/8, $0xbf2a01a010990110
-DATA CosF64<>+536(SB)/8, $0xbf2a01a010990110
-DATA CosF64<>+544(SB)/8, $0x3f8111111110f5b5
-DATA CosF64<>+552(SB)/8, $0x3f8111111110f5b5
-DATA CosF64<>+560(SB)/8, $0xbfc5555555555555
-DATA CosF64<>+568(SB)/8, $0xbfc5555555555555
-DATA CosF64<>+584(SB)/8, $0x3c7562172a361fd3
-DATA CosF64<>+592(SB)/8, $0x3c7457e610231ac2
-DATA CosF64<>+600(SB)/8, $0x3c39f630e8b6dac8
-DATA CosF64<>+608(SB)/8, $0xbc8bdd3413b26456
-DATA CosF64<>+616(SB)/8, $0x3c8b25dd267f6600
-DATA CosF64<>+624(SB)/8, $0xbc672cedd3d5a610
-DATA CosF64<>+632(SB)/8, $0xbc626d19b9ff8d82
-DATA CosF64<>+648(SB)/8, $0x3c626d19b9ff8d82
-DATA CosF64<>+656(SB)/8, $0x3c672cedd3d5a610
-DATA CosF64<>+664(SB)/8, $0xbc8b25dd267f6600
-DATA CosF64<>+672(SB)/8, $0x3c8bdd3413b26456
-DATA CosF64<>+680(SB)/8, $0xbc39f630e8b6dac8
-DATA CosF64<>+688(SB)/8, $0xbc7457e610231ac2
-DATA CosF64<>+696(SB)/8, $0xbc7562172a361fd3
-DATA CosF64<>+704(SB)/8, $0x8000000000000000
-DATA CosF64<>+712(SB)/8, $0x8000000000000000
-DATA CosF64<>+720(SB)/8, $0x7ff0000000000000
-DATA CosF64<>+728(SB)/8, $0x7ff0000000000000
-DATA CosF64<>+736(SB)/8, $0x40ffffffffffffff
-DATA CosF64<>+744(SB)/8, $0x40ffffffffffffff
-DATA CosF64<>+752(SB)/8, $0x3f
-DATA CosF64<>+760(SB)/8, $0x3f
-DATA CosF64<>+768(SB)/8, $0x3fa0000000000000
-DATA CosF64<>+776(SB)/8, $0x3fa0000000000000
-DATA CosF64<>+784(SB)/8, $0xc040000000000000
-DATA CosF64<>+792(SB)/8, $0xc040000000000000
-DATA CosF64<>+800(SB)/8, $0x3fc921fb54442d18
-DATA CosF64<>+808(SB)/8, $0x3fc921fb54442d18
-DATA CosF64<>+816(SB)/8, $0x7ff8000000000000
-DATA CosF64<>+824(SB)/8, $0x7ff8000000000000
-DATA CosF64<>+832(SB)/8, $0x3fe8000000000000
-DATA CosF64<>+840(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA CosF64<>+offset(SB)/8, $word
+AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
+AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3c61a62633145c07); AT(56,0x3c61a62633145c07)
+AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0xbc61a62633145c07); AT(88,0xbc61a62633145c07)
+AT(96,0x38ef1976b7ed8fbc); AT(104,0x38ef1976b7ed8fbc); AT(112,0x3ec71cad7005f8b4); AT(120,0x3ec71cad7005f8b4)
+AT(128,0xbf2a01a010990110); AT(136,0xbf2a01a010990110); AT(144,0x4270000000000000); AT(152,0x4270000000000000)
+AT(160,0x3f8111111110f5b5); AT(168,0x3f8111111110f5b5); AT(176,0xbfc5555555555555); AT(184,0xbfc5555555555555)
+AT(192,0x3ef9ffe2d174941e); AT(200,0x3ef9ffe2d174941e); AT(208,0xbf56c16c08516e44); AT(216,0xbf56c16c08516e44)
+AT(224,0x3fa555555554f6e3); AT(232,0x3fa555555554f6e3); AT(240,0xbfdffffffffffffd); AT(248,0xbfdffffffffffffd)
+AT(256,0xf); AT(264,0xf); AT(272,0x808080808080808); AT(280,0x808080808080808)
+AT(288,0x706050403020100); AT(296,0x706050403020100); AT(304,0x3ff0000000000000); AT(312,0x3fef6297cff75cb0)
+AT(320,0x3fed906bcf328d46); AT(328,0x3fea9b66290ea1a3); AT(336,0x3fe6a09e667f3bcd); AT(344,0x3fe1c73b39ae68c8)
+AT(352,0x3fd87de2a6aea963); AT(360,0x3fc8f8b83c69a60b); AT(368,0x4040404040404040); AT(376,0x4040404040404040)
+AT(384,0x0); AT(392,0xbfc8f8b83c69a60b); AT(400,0xbfd87de2a6aea963); AT(408,0xbfe1c73b39ae68c8)
+AT(416,0xbfe6a09e667f3bcd); AT(424,0xbfea9b66290ea1a3); AT(432,0xbfed906bcf328d46); AT(440,0xbfef6297cff75cb0)
+AT(448,0x8000000000000000); AT(456,0x8000000000000000); AT(464,0x8000000000000000); AT(472,0xbfc8f8b83c69a60b)
+AT(480,0xbfd87de2a6aea963); AT(488,0xbfe1c73b39ae68c8); AT(496,0xbfe6a09e667f3bcd); AT(504,0xbfea9b66290ea1a3)
+AT(512,0xbfed906bcf328d46); AT(520,0xbfef6297cff75cb0); AT(528,0xbff0000000000000); AT(536,0xbfef6297cff75cb0)
+AT(544,0xbfed906bcf328d46); AT(552,0xbfea9b66290ea1a3); AT(560,0xbfe6a09e667f3bcd); AT(568,0xbfe1c73b39ae68c8)
+AT(576,0xbfd87de2a6aea963); AT(584,0xbfc8f8b83c69a60b); AT(592,0x0); AT(600,0x3c7562172a361fd3)
+AT(608,0x3c7457e610231ac2); AT(616,0x3c39f630e8b6dac8); AT(624,0xbc8bdd3413b26456); AT(632,0x3c8b25dd267f6600)
+AT(640,0xbc672cedd3d5a610); AT(648,0xbc626d19b9ff8d82); AT(656,0x0); AT(664,0x3c626d19b9ff8d82)
+AT(672,0x3c672cedd3d5a610); AT(680,0xbc8b25dd267f6600); AT(688,0x3c8bdd3413b26456); AT(696,0xbc39f630e8b6dac8)
+AT(704,0xbc7457e610231ac2); AT(712,0xbc7562172a361fd3); AT(720,0x7ff0000000000000); AT(728,0x7ff0000000000000)
+AT(736,0x40ffffffffffffff); AT(744,0x40ffffffffffffff); AT(752,0x3f); AT(760,0x3f)
+AT(768,0x3fa0000000000000); AT(776,0x3fa0000000000000); AT(784,0xc040000000000000); AT(792,0xc040000000000000)
+AT(800,0x3fc921fb54442d18); AT(808,0x3fc921fb54442d18); AT(816,0x7ff8000000000000); AT(824,0x7ff8000000000000)
+AT(832,0x3fe8000000000000); AT(840,0x3fe8000000000000)
+#undef AT
 GLOBL CosF64<>(SB), RODATA|NOPTR, $848

@@ -4,129 +4,6 @@
 
 #include "textflag.h"
 
-TEXT ·DivRoundedF32ToNearestEvenNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DivRoundedF32ToNearestEven<>(SB), R12
-blocks:
-	CMP $16, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
-	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
-	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA DivRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000007fc00000
-DATA DivRoundedF32ToNearestEven<>+8(SB)/8, $0x7fc000007fc00000
-DATA DivRoundedF32ToNearestEven<>+16(SB)/8, $0x3f4000003f400000
-DATA DivRoundedF32ToNearestEven<>+24(SB)/8, $0x3f4000003f400000
-GLOBL DivRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
 TEXT ·DivRoundedF32ToZeroNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
@@ -191,14 +68,22 @@ block:
 	WORD $0x4ea5ce21 // fmls v1.4s, v17.4s, v5.4s
 	WORD $0x4ea6ce42 // fmls v2.4s, v18.4s, v6.4s
 	WORD $0x4ea7ce63 // fmls v3.4s, v19.4s, v7.4s
-	WORD $0x6eb88504 // sub v4.4s, v8.4s, v24.4s
-	WORD $0x6eb88525 // sub v5.4s, v9.4s, v24.4s
-	WORD $0x6eb88546 // sub v6.4s, v10.4s, v24.4s
-	WORD $0x6eb88567 // sub v7.4s, v11.4s, v24.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
-	WORD $0x6ea1e6e1 // fcmgt v1.4s, v23.4s, v1.4s
-	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
-	WORD $0x6ea3e6e3 // fcmgt v3.4s, v23.4s, v3.4s
+	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
+	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
+	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
+	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
+	WORD $0x6eb78504 // sub v4.4s, v8.4s, v23.4s
+	WORD $0x6eb78525 // sub v5.4s, v9.4s, v23.4s
+	WORD $0x6eb78546 // sub v6.4s, v10.4s, v23.4s
+	WORD $0x6eb78567 // sub v7.4s, v11.4s, v23.4s
+	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
+	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
+	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
+	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
+	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
+	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
 	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
 	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
 	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
@@ -251,8 +136,10 @@ general:
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	WORD $0x6eb88441 // sub v1.4s, v2.4s, v24.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
+	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
+	WORD $0x6eb78441 // sub v1.4s, v2.4s, v23.4s
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
@@ -314,18 +201,12 @@ copy3:
 done:
 	RET
 
-DATA DivRoundedF32ToZero<>+0(SB)/8, $0x1880000018800000
-DATA DivRoundedF32ToZero<>+8(SB)/8, $0x1880000018800000
-DATA DivRoundedF32ToZero<>+16(SB)/8, $0x4c0000004c000000
-DATA DivRoundedF32ToZero<>+24(SB)/8, $0x4c0000004c000000
-DATA DivRoundedF32ToZero<>+32(SB)/8, $0x3f8000003f800000
-DATA DivRoundedF32ToZero<>+40(SB)/8, $0x3f8000003f800000
-DATA DivRoundedF32ToZero<>+48(SB)/8, $0x100000001
-DATA DivRoundedF32ToZero<>+56(SB)/8, $0x100000001
-DATA DivRoundedF32ToZero<>+80(SB)/8, $0x7fc000007fc00000
-DATA DivRoundedF32ToZero<>+88(SB)/8, $0x7fc000007fc00000
-DATA DivRoundedF32ToZero<>+96(SB)/8, $0x3f4000003f400000
-DATA DivRoundedF32ToZero<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA DivRoundedF32ToZero<>+offset(SB)/8, $word
+AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL DivRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
 
 TEXT ·DivRoundedF32ToNegativeInfNEON(SB), $80-32
@@ -343,7 +224,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -393,46 +274,46 @@ block:
 	WORD $0x4ea5ce21 // fmls v1.4s, v17.4s, v5.4s
 	WORD $0x4ea6ce42 // fmls v2.4s, v18.4s, v6.4s
 	WORD $0x4ea7ce63 // fmls v3.4s, v19.4s, v7.4s
-	WORD $0x4ebb8504 // add v4.4s, v8.4s, v27.4s
-	WORD $0x4ebb8525 // add v5.4s, v9.4s, v27.4s
-	WORD $0x4ebb8546 // add v6.4s, v10.4s, v27.4s
-	WORD $0x4ebb8567 // add v7.4s, v11.4s, v27.4s
-	WORD $0x6ebb850c // sub v12.4s, v8.4s, v27.4s
-	WORD $0x6ebb852d // sub v13.4s, v9.4s, v27.4s
-	WORD $0x6ebb854e // sub v14.4s, v10.4s, v27.4s
-	WORD $0x6ebb856f // sub v15.4s, v11.4s, v27.4s
-	WORD $0x6ea0e750 // fcmgt v16.4s, v26.4s, v0.4s
-	WORD $0x6ea1e751 // fcmgt v17.4s, v26.4s, v1.4s
-	WORD $0x6ea2e752 // fcmgt v18.4s, v26.4s, v2.4s
-	WORD $0x6ea3e753 // fcmgt v19.4s, v26.4s, v3.4s
-	WORD $0x6ef01d0c // bif v12.16b, v8.16b, v16.16b
-	WORD $0x6ef11d2d // bif v13.16b, v9.16b, v17.16b
-	WORD $0x6ef21d4e // bif v14.16b, v10.16b, v18.16b
-	WORD $0x6ef31d6f // bif v15.16b, v11.16b, v19.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
-	WORD $0x6ebae442 // fcmgt v2.4s, v2.4s, v26.4s
-	WORD $0x6ebae463 // fcmgt v3.4s, v3.4s, v26.4s
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
-	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
+	WORD $0x4ea836c4 // cmgt v4.4s, v22.4s, v8.4s
+	WORD $0x4ea936c5 // cmgt v5.4s, v22.4s, v9.4s
+	WORD $0x4eaa36c6 // cmgt v6.4s, v22.4s, v10.4s
+	WORD $0x4eab36c7 // cmgt v7.4s, v22.4s, v11.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
+	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
+	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba8510 // sub v16.4s, v8.4s, v26.4s
+	WORD $0x6eba8531 // sub v17.4s, v9.4s, v26.4s
+	WORD $0x6eba8552 // sub v18.4s, v10.4s, v26.4s
+	WORD $0x6eba8573 // sub v19.4s, v11.4s, v26.4s
+	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
+	WORD $0x6ee11d31 // bif v17.16b, v9.16b, v1.16b
+	WORD $0x6ee21d52 // bif v18.16b, v10.16b, v2.16b
+	WORD $0x6ee31d73 // bif v19.16b, v11.16b, v3.16b
+	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
+	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
+	WORD $0x4eba8542 // add v2.4s, v10.4s, v26.4s
+	WORD $0x4eba8563 // add v3.4s, v11.4s, v26.4s
+	WORD $0x6eec1d00 // bif v0.16b, v8.16b, v12.16b
+	WORD $0x6eed1d21 // bif v1.16b, v9.16b, v13.16b
+	WORD $0x6eee1d42 // bif v2.16b, v10.16b, v14.16b
+	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
+	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
+	WORD $0x6ea51c31 // bit v17.16b, v1.16b, v5.16b
+	WORD $0x6ea61c52 // bit v18.16b, v2.16b, v6.16b
+	WORD $0x6ea71c73 // bit v19.16b, v3.16b, v7.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
 	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
 	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x4ea836d0 // cmgt v16.4s, v22.4s, v8.4s
-	WORD $0x4ea936d1 // cmgt v17.4s, v22.4s, v9.4s
-	WORD $0x4eaa36d2 // cmgt v18.4s, v22.4s, v10.4s
-	WORD $0x4eab36d3 // cmgt v19.4s, v22.4s, v11.4s
-	WORD $0x6eb01c8c // bit v12.16b, v4.16b, v16.16b
-	WORD $0x6eb11cad // bit v13.16b, v5.16b, v17.16b
-	WORD $0x6eb21cce // bit v14.16b, v6.16b, v18.16b
-	WORD $0x6eb31cef // bit v15.16b, v7.16b, v19.16b
-	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
-	WORD $0x6ea11da9 // bit v9.16b, v13.16b, v1.16b
-	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
-	WORD $0x6ea31deb // bit v11.16b, v15.16b, v3.16b
+	WORD $0x6ea01e08 // bit v8.16b, v16.16b, v0.16b
+	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	WORD $0x6ea21e4a // bit v10.16b, v18.16b, v2.16b
+	WORD $0x6ea31e6b // bit v11.16b, v19.16b, v3.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -464,7 +345,7 @@ singles:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
@@ -482,16 +363,16 @@ general:
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	WORD $0x4ebb8441 // add v1.4s, v2.4s, v27.4s
-	WORD $0x6ebb8443 // sub v3.4s, v2.4s, v27.4s
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4ea236c1 // cmgt v1.4s, v22.4s, v2.4s
+	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
+	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x4ea236c4 // cmgt v4.4s, v22.4s, v2.4s
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -552,18 +433,12 @@ copy3:
 done:
 	RET
 
-DATA DivRoundedF32ToNegativeInf<>+0(SB)/8, $0x100000001
-DATA DivRoundedF32ToNegativeInf<>+8(SB)/8, $0x100000001
-DATA DivRoundedF32ToNegativeInf<>+32(SB)/8, $0x1880000018800000
-DATA DivRoundedF32ToNegativeInf<>+40(SB)/8, $0x1880000018800000
-DATA DivRoundedF32ToNegativeInf<>+48(SB)/8, $0x4c0000004c000000
-DATA DivRoundedF32ToNegativeInf<>+56(SB)/8, $0x4c0000004c000000
-DATA DivRoundedF32ToNegativeInf<>+64(SB)/8, $0x3f8000003f800000
-DATA DivRoundedF32ToNegativeInf<>+72(SB)/8, $0x3f8000003f800000
-DATA DivRoundedF32ToNegativeInf<>+80(SB)/8, $0x7fc000007fc00000
-DATA DivRoundedF32ToNegativeInf<>+88(SB)/8, $0x7fc000007fc00000
-DATA DivRoundedF32ToNegativeInf<>+96(SB)/8, $0x3f4000003f400000
-DATA DivRoundedF32ToNegativeInf<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA DivRoundedF32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL DivRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
 TEXT ·DivRoundedF32ToPositiveInfNEON(SB), $80-32
@@ -581,7 +456,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -631,46 +506,46 @@ block:
 	WORD $0x4ea5ce21 // fmls v1.4s, v17.4s, v5.4s
 	WORD $0x4ea6ce42 // fmls v2.4s, v18.4s, v6.4s
 	WORD $0x4ea7ce63 // fmls v3.4s, v19.4s, v7.4s
-	WORD $0x4ebb8504 // add v4.4s, v8.4s, v27.4s
-	WORD $0x4ebb8525 // add v5.4s, v9.4s, v27.4s
-	WORD $0x4ebb8546 // add v6.4s, v10.4s, v27.4s
-	WORD $0x4ebb8567 // add v7.4s, v11.4s, v27.4s
-	WORD $0x6ebb850c // sub v12.4s, v8.4s, v27.4s
-	WORD $0x6ebb852d // sub v13.4s, v9.4s, v27.4s
-	WORD $0x6ebb854e // sub v14.4s, v10.4s, v27.4s
-	WORD $0x6ebb856f // sub v15.4s, v11.4s, v27.4s
-	WORD $0x6ea0e750 // fcmgt v16.4s, v26.4s, v0.4s
-	WORD $0x6ea1e751 // fcmgt v17.4s, v26.4s, v1.4s
-	WORD $0x6ea2e752 // fcmgt v18.4s, v26.4s, v2.4s
-	WORD $0x6ea3e753 // fcmgt v19.4s, v26.4s, v3.4s
-	WORD $0x6ef01d0c // bif v12.16b, v8.16b, v16.16b
-	WORD $0x6ef11d2d // bif v13.16b, v9.16b, v17.16b
-	WORD $0x6ef21d4e // bif v14.16b, v10.16b, v18.16b
-	WORD $0x6ef31d6f // bif v15.16b, v11.16b, v19.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
-	WORD $0x6ebae442 // fcmgt v2.4s, v2.4s, v26.4s
-	WORD $0x6ebae463 // fcmgt v3.4s, v3.4s, v26.4s
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
-	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x4ea836d0 // cmgt v16.4s, v22.4s, v8.4s
-	WORD $0x4ea936d1 // cmgt v17.4s, v22.4s, v9.4s
-	WORD $0x4eaa36d2 // cmgt v18.4s, v22.4s, v10.4s
-	WORD $0x4eab36d3 // cmgt v19.4s, v22.4s, v11.4s
-	WORD $0x6eb01d84 // bit v4.16b, v12.16b, v16.16b
-	WORD $0x6eb11da5 // bit v5.16b, v13.16b, v17.16b
-	WORD $0x6eb21dc6 // bit v6.16b, v14.16b, v18.16b
-	WORD $0x6eb31de7 // bit v7.16b, v15.16b, v19.16b
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
+	WORD $0x4ea836c4 // cmgt v4.4s, v22.4s, v8.4s
+	WORD $0x4ea936c5 // cmgt v5.4s, v22.4s, v9.4s
+	WORD $0x4eaa36c6 // cmgt v6.4s, v22.4s, v10.4s
+	WORD $0x4eab36c7 // cmgt v7.4s, v22.4s, v11.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
+	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
+	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba8510 // sub v16.4s, v8.4s, v26.4s
+	WORD $0x6eba8531 // sub v17.4s, v9.4s, v26.4s
+	WORD $0x6eba8552 // sub v18.4s, v10.4s, v26.4s
+	WORD $0x6eba8573 // sub v19.4s, v11.4s, v26.4s
+	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
+	WORD $0x6ee11d31 // bif v17.16b, v9.16b, v1.16b
+	WORD $0x6ee21d52 // bif v18.16b, v10.16b, v2.16b
+	WORD $0x6ee31d73 // bif v19.16b, v11.16b, v3.16b
+	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
+	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
+	WORD $0x4eba8542 // add v2.4s, v10.4s, v26.4s
+	WORD $0x4eba8563 // add v3.4s, v11.4s, v26.4s
+	WORD $0x6eec1d00 // bif v0.16b, v8.16b, v12.16b
+	WORD $0x6eed1d21 // bif v1.16b, v9.16b, v13.16b
+	WORD $0x6eee1d42 // bif v2.16b, v10.16b, v14.16b
+	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
+	WORD $0x6ea41e00 // bit v0.16b, v16.16b, v4.16b
+	WORD $0x6ea51e21 // bit v1.16b, v17.16b, v5.16b
+	WORD $0x6ea61e42 // bit v2.16b, v18.16b, v6.16b
+	WORD $0x6ea71e63 // bit v3.16b, v19.16b, v7.16b
+	WORD $0x4e28e504 // fcmeq v4.4s, v8.4s, v8.4s
+	WORD $0x4e29e525 // fcmeq v5.4s, v9.4s, v9.4s
+	WORD $0x4e2ae546 // fcmeq v6.4s, v10.4s, v10.4s
+	WORD $0x4e2be567 // fcmeq v7.4s, v11.4s, v11.4s
+	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
+	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
+	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
+	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -702,7 +577,7 @@ singles:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
@@ -720,16 +595,16 @@ general:
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	WORD $0x4ebb8441 // add v1.4s, v2.4s, v27.4s
-	WORD $0x6ebb8443 // sub v3.4s, v2.4s, v27.4s
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x4ea236c4 // cmgt v4.4s, v22.4s, v2.4s
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x4ea236c1 // cmgt v1.4s, v22.4s, v2.4s
+	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
+	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
+	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -790,142 +665,13 @@ copy3:
 done:
 	RET
 
-DATA DivRoundedF32ToPositiveInf<>+0(SB)/8, $0x100000001
-DATA DivRoundedF32ToPositiveInf<>+8(SB)/8, $0x100000001
-DATA DivRoundedF32ToPositiveInf<>+32(SB)/8, $0x1880000018800000
-DATA DivRoundedF32ToPositiveInf<>+40(SB)/8, $0x1880000018800000
-DATA DivRoundedF32ToPositiveInf<>+48(SB)/8, $0x4c0000004c000000
-DATA DivRoundedF32ToPositiveInf<>+56(SB)/8, $0x4c0000004c000000
-DATA DivRoundedF32ToPositiveInf<>+64(SB)/8, $0x3f8000003f800000
-DATA DivRoundedF32ToPositiveInf<>+72(SB)/8, $0x3f8000003f800000
-DATA DivRoundedF32ToPositiveInf<>+80(SB)/8, $0x7fc000007fc00000
-DATA DivRoundedF32ToPositiveInf<>+88(SB)/8, $0x7fc000007fc00000
-DATA DivRoundedF32ToPositiveInf<>+96(SB)/8, $0x3f4000003f400000
-DATA DivRoundedF32ToPositiveInf<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA DivRoundedF32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL DivRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
-
-TEXT ·DivRoundedF64ToNearestEvenNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DivRoundedF64ToNearestEven<>(SB), R12
-blocks:
-	CMP $8, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
-	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
-	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
-	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA DivRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToNearestEven<>+16(SB)/8, $0x3fe8000000000000
-DATA DivRoundedF64ToNearestEven<>+24(SB)/8, $0x3fe8000000000000
-GLOBL DivRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 TEXT ·DivRoundedF64ToZeroNEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -991,14 +737,22 @@ block:
 	WORD $0x4ee5ce21 // fmls v1.2d, v17.2d, v5.2d
 	WORD $0x4ee6ce42 // fmls v2.2d, v18.2d, v6.2d
 	WORD $0x4ee7ce63 // fmls v3.2d, v19.2d, v7.2d
-	WORD $0x6ef88504 // sub v4.2d, v8.2d, v24.2d
-	WORD $0x6ef88525 // sub v5.2d, v9.2d, v24.2d
-	WORD $0x6ef88546 // sub v6.2d, v10.2d, v24.2d
-	WORD $0x6ef88567 // sub v7.2d, v11.2d, v24.2d
-	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
-	WORD $0x6ee1e6e1 // fcmgt v1.2d, v23.2d, v1.2d
-	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
-	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
+	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
+	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
+	WORD $0x6ee2e702 // fcmgt v2.2d, v24.2d, v2.2d
+	WORD $0x6ee3e703 // fcmgt v3.2d, v24.2d, v3.2d
+	WORD $0x6ef78504 // sub v4.2d, v8.2d, v23.2d
+	WORD $0x6ef78525 // sub v5.2d, v9.2d, v23.2d
+	WORD $0x6ef78546 // sub v6.2d, v10.2d, v23.2d
+	WORD $0x6ef78567 // sub v7.2d, v11.2d, v23.2d
+	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
+	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
+	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
+	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
+	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
+	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
 	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
 	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
 	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
@@ -1051,8 +805,10 @@ general:
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	WORD $0x6ef88441 // sub v1.2d, v2.2d, v24.2d
-	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
+	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
+	WORD $0x6ef78441 // sub v1.2d, v2.2d, v23.2d
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
@@ -1114,18 +870,12 @@ copy3:
 done:
 	RET
 
-DATA DivRoundedF64ToZero<>+0(SB)/8, $0x6b0000000000000
-DATA DivRoundedF64ToZero<>+8(SB)/8, $0x6b0000000000000
-DATA DivRoundedF64ToZero<>+16(SB)/8, $0x4350000000000000
-DATA DivRoundedF64ToZero<>+24(SB)/8, $0x4350000000000000
-DATA DivRoundedF64ToZero<>+32(SB)/8, $0x3ff0000000000000
-DATA DivRoundedF64ToZero<>+40(SB)/8, $0x3ff0000000000000
-DATA DivRoundedF64ToZero<>+48(SB)/8, $0x1
-DATA DivRoundedF64ToZero<>+56(SB)/8, $0x1
-DATA DivRoundedF64ToZero<>+80(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToZero<>+88(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToZero<>+96(SB)/8, $0x3fe8000000000000
-DATA DivRoundedF64ToZero<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA DivRoundedF64ToZero<>+offset(SB)/8, $word
+AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x1); AT(72,0x1); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL DivRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
 
 TEXT ·DivRoundedF64ToNegativeInfNEON(SB), $80-32
@@ -1143,7 +893,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1193,46 +943,46 @@ block:
 	WORD $0x4ee5ce21 // fmls v1.2d, v17.2d, v5.2d
 	WORD $0x4ee6ce42 // fmls v2.2d, v18.2d, v6.2d
 	WORD $0x4ee7ce63 // fmls v3.2d, v19.2d, v7.2d
-	WORD $0x4efb8504 // add v4.2d, v8.2d, v27.2d
-	WORD $0x4efb8525 // add v5.2d, v9.2d, v27.2d
-	WORD $0x4efb8546 // add v6.2d, v10.2d, v27.2d
-	WORD $0x4efb8567 // add v7.2d, v11.2d, v27.2d
-	WORD $0x6efb850c // sub v12.2d, v8.2d, v27.2d
-	WORD $0x6efb852d // sub v13.2d, v9.2d, v27.2d
-	WORD $0x6efb854e // sub v14.2d, v10.2d, v27.2d
-	WORD $0x6efb856f // sub v15.2d, v11.2d, v27.2d
-	WORD $0x6ee0e750 // fcmgt v16.2d, v26.2d, v0.2d
-	WORD $0x6ee1e751 // fcmgt v17.2d, v26.2d, v1.2d
-	WORD $0x6ee2e752 // fcmgt v18.2d, v26.2d, v2.2d
-	WORD $0x6ee3e753 // fcmgt v19.2d, v26.2d, v3.2d
-	WORD $0x6ef01d0c // bif v12.16b, v8.16b, v16.16b
-	WORD $0x6ef11d2d // bif v13.16b, v9.16b, v17.16b
-	WORD $0x6ef21d4e // bif v14.16b, v10.16b, v18.16b
-	WORD $0x6ef31d6f // bif v15.16b, v11.16b, v19.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
-	WORD $0x6efae442 // fcmgt v2.2d, v2.2d, v26.2d
-	WORD $0x6efae463 // fcmgt v3.2d, v3.2d, v26.2d
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
-	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
+	WORD $0x4ee836c4 // cmgt v4.2d, v22.2d, v8.2d
+	WORD $0x4ee936c5 // cmgt v5.2d, v22.2d, v9.2d
+	WORD $0x4eea36c6 // cmgt v6.2d, v22.2d, v10.2d
+	WORD $0x4eeb36c7 // cmgt v7.2d, v22.2d, v11.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
+	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
+	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6efa8510 // sub v16.2d, v8.2d, v26.2d
+	WORD $0x6efa8531 // sub v17.2d, v9.2d, v26.2d
+	WORD $0x6efa8552 // sub v18.2d, v10.2d, v26.2d
+	WORD $0x6efa8573 // sub v19.2d, v11.2d, v26.2d
+	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
+	WORD $0x6ee11d31 // bif v17.16b, v9.16b, v1.16b
+	WORD $0x6ee21d52 // bif v18.16b, v10.16b, v2.16b
+	WORD $0x6ee31d73 // bif v19.16b, v11.16b, v3.16b
+	WORD $0x4efa8500 // add v0.2d, v8.2d, v26.2d
+	WORD $0x4efa8521 // add v1.2d, v9.2d, v26.2d
+	WORD $0x4efa8542 // add v2.2d, v10.2d, v26.2d
+	WORD $0x4efa8563 // add v3.2d, v11.2d, v26.2d
+	WORD $0x6eec1d00 // bif v0.16b, v8.16b, v12.16b
+	WORD $0x6eed1d21 // bif v1.16b, v9.16b, v13.16b
+	WORD $0x6eee1d42 // bif v2.16b, v10.16b, v14.16b
+	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
+	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
+	WORD $0x6ea51c31 // bit v17.16b, v1.16b, v5.16b
+	WORD $0x6ea61c52 // bit v18.16b, v2.16b, v6.16b
+	WORD $0x6ea71c73 // bit v19.16b, v3.16b, v7.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
 	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
 	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x4ee836d0 // cmgt v16.2d, v22.2d, v8.2d
-	WORD $0x4ee936d1 // cmgt v17.2d, v22.2d, v9.2d
-	WORD $0x4eea36d2 // cmgt v18.2d, v22.2d, v10.2d
-	WORD $0x4eeb36d3 // cmgt v19.2d, v22.2d, v11.2d
-	WORD $0x6eb01c8c // bit v12.16b, v4.16b, v16.16b
-	WORD $0x6eb11cad // bit v13.16b, v5.16b, v17.16b
-	WORD $0x6eb21cce // bit v14.16b, v6.16b, v18.16b
-	WORD $0x6eb31cef // bit v15.16b, v7.16b, v19.16b
-	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
-	WORD $0x6ea11da9 // bit v9.16b, v13.16b, v1.16b
-	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
-	WORD $0x6ea31deb // bit v11.16b, v15.16b, v3.16b
+	WORD $0x6ea01e08 // bit v8.16b, v16.16b, v0.16b
+	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
+	WORD $0x6ea21e4a // bit v10.16b, v18.16b, v2.16b
+	WORD $0x6ea31e6b // bit v11.16b, v19.16b, v3.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -1264,7 +1014,7 @@ singles:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
@@ -1282,16 +1032,16 @@ general:
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	WORD $0x4efb8441 // add v1.2d, v2.2d, v27.2d
-	WORD $0x6efb8443 // sub v3.2d, v2.2d, v27.2d
-	WORD $0x6ee0e744 // fcmgt v4.2d, v26.2d, v0.2d
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4ee236c1 // cmgt v1.2d, v22.2d, v2.2d
+	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4efa8440 // add v0.2d, v2.2d, v26.2d
+	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x4ee236c4 // cmgt v4.2d, v22.2d, v2.2d
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
+	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -1352,18 +1102,12 @@ copy3:
 done:
 	RET
 
-DATA DivRoundedF64ToNegativeInf<>+0(SB)/8, $0x1
-DATA DivRoundedF64ToNegativeInf<>+8(SB)/8, $0x1
-DATA DivRoundedF64ToNegativeInf<>+32(SB)/8, $0x6b0000000000000
-DATA DivRoundedF64ToNegativeInf<>+40(SB)/8, $0x6b0000000000000
-DATA DivRoundedF64ToNegativeInf<>+48(SB)/8, $0x4350000000000000
-DATA DivRoundedF64ToNegativeInf<>+56(SB)/8, $0x4350000000000000
-DATA DivRoundedF64ToNegativeInf<>+64(SB)/8, $0x3ff0000000000000
-DATA DivRoundedF64ToNegativeInf<>+72(SB)/8, $0x3ff0000000000000
-DATA DivRoundedF64ToNegativeInf<>+80(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToNegativeInf<>+88(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToNegativeInf<>+96(SB)/8, $0x3fe8000000000000
-DATA DivRoundedF64ToNegativeInf<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA DivRoundedF64ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL DivRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
 TEXT ·DivRoundedF64ToPositiveInfNEON(SB), $80-32
@@ -1381,7 +1125,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1431,46 +1175,46 @@ block:
 	WORD $0x4ee5ce21 // fmls v1.2d, v17.2d, v5.2d
 	WORD $0x4ee6ce42 // fmls v2.2d, v18.2d, v6.2d
 	WORD $0x4ee7ce63 // fmls v3.2d, v19.2d, v7.2d
-	WORD $0x4efb8504 // add v4.2d, v8.2d, v27.2d
-	WORD $0x4efb8525 // add v5.2d, v9.2d, v27.2d
-	WORD $0x4efb8546 // add v6.2d, v10.2d, v27.2d
-	WORD $0x4efb8567 // add v7.2d, v11.2d, v27.2d
-	WORD $0x6efb850c // sub v12.2d, v8.2d, v27.2d
-	WORD $0x6efb852d // sub v13.2d, v9.2d, v27.2d
-	WORD $0x6efb854e // sub v14.2d, v10.2d, v27.2d
-	WORD $0x6efb856f // sub v15.2d, v11.2d, v27.2d
-	WORD $0x6ee0e750 // fcmgt v16.2d, v26.2d, v0.2d
-	WORD $0x6ee1e751 // fcmgt v17.2d, v26.2d, v1.2d
-	WORD $0x6ee2e752 // fcmgt v18.2d, v26.2d, v2.2d
-	WORD $0x6ee3e753 // fcmgt v19.2d, v26.2d, v3.2d
-	WORD $0x6ef01d0c // bif v12.16b, v8.16b, v16.16b
-	WORD $0x6ef11d2d // bif v13.16b, v9.16b, v17.16b
-	WORD $0x6ef21d4e // bif v14.16b, v10.16b, v18.16b
-	WORD $0x6ef31d6f // bif v15.16b, v11.16b, v19.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
-	WORD $0x6efae442 // fcmgt v2.2d, v2.2d, v26.2d
-	WORD $0x6efae463 // fcmgt v3.2d, v3.2d, v26.2d
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
-	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x4ee836d0 // cmgt v16.2d, v22.2d, v8.2d
-	WORD $0x4ee936d1 // cmgt v17.2d, v22.2d, v9.2d
-	WORD $0x4eea36d2 // cmgt v18.2d, v22.2d, v10.2d
-	WORD $0x4eeb36d3 // cmgt v19.2d, v22.2d, v11.2d
-	WORD $0x6eb01d84 // bit v4.16b, v12.16b, v16.16b
-	WORD $0x6eb11da5 // bit v5.16b, v13.16b, v17.16b
-	WORD $0x6eb21dc6 // bit v6.16b, v14.16b, v18.16b
-	WORD $0x6eb31de7 // bit v7.16b, v15.16b, v19.16b
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
+	WORD $0x4ee836c4 // cmgt v4.2d, v22.2d, v8.2d
+	WORD $0x4ee936c5 // cmgt v5.2d, v22.2d, v9.2d
+	WORD $0x4eea36c6 // cmgt v6.2d, v22.2d, v10.2d
+	WORD $0x4eeb36c7 // cmgt v7.2d, v22.2d, v11.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
+	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
+	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6efa8510 // sub v16.2d, v8.2d, v26.2d
+	WORD $0x6efa8531 // sub v17.2d, v9.2d, v26.2d
+	WORD $0x6efa8552 // sub v18.2d, v10.2d, v26.2d
+	WORD $0x6efa8573 // sub v19.2d, v11.2d, v26.2d
+	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
+	WORD $0x6ee11d31 // bif v17.16b, v9.16b, v1.16b
+	WORD $0x6ee21d52 // bif v18.16b, v10.16b, v2.16b
+	WORD $0x6ee31d73 // bif v19.16b, v11.16b, v3.16b
+	WORD $0x4efa8500 // add v0.2d, v8.2d, v26.2d
+	WORD $0x4efa8521 // add v1.2d, v9.2d, v26.2d
+	WORD $0x4efa8542 // add v2.2d, v10.2d, v26.2d
+	WORD $0x4efa8563 // add v3.2d, v11.2d, v26.2d
+	WORD $0x6eec1d00 // bif v0.16b, v8.16b, v12.16b
+	WORD $0x6eed1d21 // bif v1.16b, v9.16b, v13.16b
+	WORD $0x6eee1d42 // bif v2.16b, v10.16b, v14.16b
+	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
+	WORD $0x6ea41e00 // bit v0.16b, v16.16b, v4.16b
+	WORD $0x6ea51e21 // bit v1.16b, v17.16b, v5.16b
+	WORD $0x6ea61e42 // bit v2.16b, v18.16b, v6.16b
+	WORD $0x6ea71e63 // bit v3.16b, v19.16b, v7.16b
+	WORD $0x4e68e504 // fcmeq v4.2d, v8.2d, v8.2d
+	WORD $0x4e69e525 // fcmeq v5.2d, v9.2d, v9.2d
+	WORD $0x4e6ae546 // fcmeq v6.2d, v10.2d, v10.2d
+	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
+	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
+	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
+	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
+	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -1502,7 +1246,7 @@ singles:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
@@ -1520,16 +1264,16 @@ general:
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	WORD $0x4efb8441 // add v1.2d, v2.2d, v27.2d
-	WORD $0x6efb8443 // sub v3.2d, v2.2d, v27.2d
-	WORD $0x6ee0e744 // fcmgt v4.2d, v26.2d, v0.2d
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x4ee236c4 // cmgt v4.2d, v22.2d, v2.2d
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x4ee236c1 // cmgt v1.2d, v22.2d, v2.2d
+	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	WORD $0x4efa8440 // add v0.2d, v2.2d, v26.2d
+	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
+	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
+	WORD $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -1590,16 +1334,10 @@ copy3:
 done:
 	RET
 
-DATA DivRoundedF64ToPositiveInf<>+0(SB)/8, $0x1
-DATA DivRoundedF64ToPositiveInf<>+8(SB)/8, $0x1
-DATA DivRoundedF64ToPositiveInf<>+32(SB)/8, $0x6b0000000000000
-DATA DivRoundedF64ToPositiveInf<>+40(SB)/8, $0x6b0000000000000
-DATA DivRoundedF64ToPositiveInf<>+48(SB)/8, $0x4350000000000000
-DATA DivRoundedF64ToPositiveInf<>+56(SB)/8, $0x4350000000000000
-DATA DivRoundedF64ToPositiveInf<>+64(SB)/8, $0x3ff0000000000000
-DATA DivRoundedF64ToPositiveInf<>+72(SB)/8, $0x3ff0000000000000
-DATA DivRoundedF64ToPositiveInf<>+80(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToPositiveInf<>+88(SB)/8, $0x7ff8000000000000
-DATA DivRoundedF64ToPositiveInf<>+96(SB)/8, $0x3fe8000000000000
-DATA DivRoundedF64ToPositiveInf<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA DivRoundedF64ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL DivRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

@@ -15,10 +15,22 @@ func AbsF32NEON(dst, x *float32, count int)
 func AbsF64NEON(dst, x *float64, count int)
 
 //go:noescape
+func AbsF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func AbsBF16NEON(dst, x *num.BFloat16, count int)
+
+//go:noescape
 func AddF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
 func AddF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func AddF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func AddBF16NEON(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func CeilF32NEON(dst, x *float32, count int)
@@ -27,10 +39,22 @@ func CeilF32NEON(dst, x *float32, count int)
 func CeilF64NEON(dst, x *float64, count int)
 
 //go:noescape
+func CeilF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func CeilBF16NEON(dst, x *num.BFloat16, count int)
+
+//go:noescape
 func ClassifyF32NEON(dst *num.Class, x *float32, count int)
 
 //go:noescape
 func ClassifyF64NEON(dst *num.Class, x *float64, count int)
+
+//go:noescape
+func ClassifyF16NEON(dst *num.Class, x *num.Float16, count int)
+
+//go:noescape
+func ClassifyBF16NEON(dst *num.Class, x *num.BFloat16, count int)
 
 //go:noescape
 func CopysignF32NEON(dst, x, y *float32, count int)
@@ -39,10 +63,22 @@ func CopysignF32NEON(dst, x, y *float32, count int)
 func CopysignF64NEON(dst, x, y *float64, count int)
 
 //go:noescape
+func CopysignF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func CopysignBF16NEON(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
 func DimF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
 func DimF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func DimF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func DimBF16NEON(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func DivF32NEON(dst, x, y *float32, count int)
@@ -51,10 +87,22 @@ func DivF32NEON(dst, x, y *float32, count int)
 func DivF64NEON(dst, x, y *float64, count int)
 
 //go:noescape
+func DivF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func DivBF16NEON(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
 func FloorF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func FloorF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func FloorF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func FloorBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func FmaxF32NEON(dst, x, y *float32, count int)
@@ -63,16 +111,34 @@ func FmaxF32NEON(dst, x, y *float32, count int)
 func FmaxF64NEON(dst, x, y *float64, count int)
 
 //go:noescape
+func FmaxF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func FmaxBF16NEON(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
 func FminF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
 func FminF64NEON(dst, x, y *float64, count int)
 
 //go:noescape
+func FminF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func FminBF16NEON(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
 func FractF32NEON(frac, floor, x *float32, count int)
 
 //go:noescape
 func FractF64NEON(frac, floor, x *float64, count int)
+
+//go:noescape
+func FractF16NEON(frac, floor, x *num.Float16, count int)
+
+//go:noescape
+func FractBF16NEON(frac, floor, x *num.BFloat16, count int)
 
 //go:noescape
 func FrexpF32NEON(frac *float32, exp *int32, x *float32, count int)
@@ -123,10 +189,22 @@ func IsFiniteF32NEON(dst *bool, x *float32, count int)
 func IsFiniteF64NEON(dst *bool, x *float64, count int)
 
 //go:noescape
+func IsFiniteF16NEON(dst *bool, x *num.Float16, count int)
+
+//go:noescape
+func IsFiniteBF16NEON(dst *bool, x *num.BFloat16, count int)
+
+//go:noescape
 func IsInfF32NEON(dst *bool, x *float32, count int)
 
 //go:noescape
 func IsInfF64NEON(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsInfF16NEON(dst *bool, x *num.Float16, count int)
+
+//go:noescape
+func IsInfBF16NEON(dst *bool, x *num.BFloat16, count int)
 
 //go:noescape
 func IsNaNF32NEON(dst *bool, x *float32, count int)
@@ -135,10 +213,22 @@ func IsNaNF32NEON(dst *bool, x *float32, count int)
 func IsNaNF64NEON(dst *bool, x *float64, count int)
 
 //go:noescape
+func IsNaNF16NEON(dst *bool, x *num.Float16, count int)
+
+//go:noescape
+func IsNaNBF16NEON(dst *bool, x *num.BFloat16, count int)
+
+//go:noescape
 func IsNormalF32NEON(dst *bool, x *float32, count int)
 
 //go:noescape
 func IsNormalF64NEON(dst *bool, x *float64, count int)
+
+//go:noescape
+func IsNormalF16NEON(dst *bool, x *num.Float16, count int)
+
+//go:noescape
+func IsNormalBF16NEON(dst *bool, x *num.BFloat16, count int)
 
 //go:noescape
 func LdexpF32I32NEON(dst, x *float32, n *int32, count int)
@@ -153,10 +243,28 @@ func LdexpF64I32NEON(dst, x *float64, n *int32, count int)
 func LdexpF64I64NEON(dst, x *float64, n *int64, count int)
 
 //go:noescape
+func LdexpF16I32NEON(dst, x *num.Float16, n *int32, count int)
+
+//go:noescape
+func LdexpF16I64NEON(dst, x *num.Float16, n *int64, count int)
+
+//go:noescape
+func LdexpBF16I32NEON(dst, x *num.BFloat16, n *int32, count int)
+
+//go:noescape
+func LdexpBF16I64NEON(dst, x *num.BFloat16, n *int64, count int)
+
+//go:noescape
 func LogbF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func LogbF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func LogbF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func LogbBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func MaxMagF32NEON(dst, x, y *float32, count int)
@@ -165,10 +273,22 @@ func MaxMagF32NEON(dst, x, y *float32, count int)
 func MaxMagF64NEON(dst, x, y *float64, count int)
 
 //go:noescape
+func MaxMagF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func MaxMagBF16NEON(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
 func MinMagF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
 func MinMagF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func MinMagF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func MinMagBF16NEON(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func ModF32NEON(dst, x, y *float32, count int)
@@ -183,10 +303,22 @@ func ModfF32NEON(whole, frac, x *float32, count int)
 func ModfF64NEON(whole, frac, x *float64, count int)
 
 //go:noescape
+func ModfF16NEON(whole, frac, x *num.Float16, count int)
+
+//go:noescape
+func ModfBF16NEON(whole, frac, x *num.BFloat16, count int)
+
+//go:noescape
 func MulF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
 func MulF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func MulF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func MulBF16NEON(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func NaNF32NEON(dst *float32, payload *uint64, count int)
@@ -195,10 +327,22 @@ func NaNF32NEON(dst *float32, payload *uint64, count int)
 func NaNF64NEON(dst *float64, payload *uint64, count int)
 
 //go:noescape
+func NaNF16NEON(dst *num.Float16, payload *uint64, count int)
+
+//go:noescape
+func NaNBF16NEON(dst *num.BFloat16, payload *uint64, count int)
+
+//go:noescape
 func NegF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func NegF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func NegF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func NegBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func NextDownF32NEON(dst, x *float32, count int)
@@ -219,10 +363,22 @@ func NextafterF32NEON(dst, x, y *float32, count int)
 func NextafterF64NEON(dst, x, y *float64, count int)
 
 //go:noescape
+func NextafterF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func NextafterBF16NEON(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
 func RecipF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func RecipF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func RecipF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func RecipBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func RemainderF32NEON(dst, x, y *float32, count int)
@@ -243,10 +399,22 @@ func RoundF32NEON(dst, x *float32, count int)
 func RoundF64NEON(dst, x *float64, count int)
 
 //go:noescape
+func RoundF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func RoundBF16NEON(dst, x *num.BFloat16, count int)
+
+//go:noescape
 func RoundToEvenF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func RoundToEvenF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func RoundToEvenF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func RoundToEvenBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func RoundToIntF32NEON(dst *int64, x *float32, count int)
@@ -255,10 +423,22 @@ func RoundToIntF32NEON(dst *int64, x *float32, count int)
 func RoundToIntF64NEON(dst *int64, x *float64, count int)
 
 //go:noescape
+func RoundToIntF16NEON(dst *int64, x *num.Float16, count int)
+
+//go:noescape
+func RoundToIntBF16NEON(dst *int64, x *num.BFloat16, count int)
+
+//go:noescape
 func SaturateF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func SaturateF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func SaturateF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func SaturateBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func ScalbF32NEON(dst, x, y *float32, count int)
@@ -273,13 +453,31 @@ func SignbitF32NEON(dst *bool, x *float32, count int)
 func SignbitF64NEON(dst *bool, x *float64, count int)
 
 //go:noescape
+func SignbitF16NEON(dst *bool, x *num.Float16, count int)
+
+//go:noescape
+func SignbitBF16NEON(dst *bool, x *num.BFloat16, count int)
+
+//go:noescape
 func SubF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
 func SubF64NEON(dst, x, y *float64, count int)
 
 //go:noescape
+func SubF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func SubBF16NEON(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
 func TruncF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func TruncF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func TruncF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func TruncBF16NEON(dst, x *num.BFloat16, count int)

@@ -136,10 +136,9 @@ copy3:
 done:
 	RET
 
-DATA FMAF32<>+0(SB)/8, $0x7fc000007fc00000
-DATA FMAF32<>+8(SB)/8, $0x7fc000007fc00000
-DATA FMAF32<>+16(SB)/8, $0x3f4000003f400000
-DATA FMAF32<>+24(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA FMAF32<>+offset(SB)/8, $word
+AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
+#undef AT
 GLOBL FMAF32<>(SB), RODATA|NOPTR, $32
 
 TEXT ·FMAF64NEON(SB), $96-40
@@ -274,8 +273,693 @@ copy3:
 done:
 	RET
 
-DATA FMAF64<>+0(SB)/8, $0x7ff8000000000000
-DATA FMAF64<>+8(SB)/8, $0x7ff8000000000000
-DATA FMAF64<>+16(SB)/8, $0x3fe8000000000000
-DATA FMAF64<>+24(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA FMAF64<>+offset(SB)/8, $word
+AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
+#undef AT
 GLOBL FMAF64<>(SB), RODATA|NOPTR, $32
+
+TEXT ·FMAF16NEON(SB), $96-40
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD z+24(FP), R7
+	MOVD count+32(FP), R0
+	ADD $16, RSP, R3
+	MOVD $FMAF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	FMOVD 0(R6), F4
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	FMOVD 8(R6), F5
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	FMOVD 16(R6), F6
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	FMOVD 24(R6), F7
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	FMOVD 0(R7), F8
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	FMOVD 8(R7), F9
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	FMOVD 16(R7), F10
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	FMOVD 24(R7), F11
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d404 // fadd v4.4s, v0.4s, v8.4s
+	WORD $0x4e29d425 // fadd v5.4s, v1.4s, v9.4s
+	WORD $0x4e2ad446 // fadd v6.4s, v2.4s, v10.4s
+	WORD $0x4e2bd467 // fadd v7.4s, v3.4s, v11.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
+	WORD $0x6eaf65cd // umax v13.4s, v14.4s, v15.4s
+	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
+	WORD $0x6eac36ec // cmhi v12.4s, v23.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4ea0d48c // fsub v12.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4ad // fsub v13.4s, v5.4s, v1.4s
+	WORD $0x4ea2d4ce // fsub v14.4s, v6.4s, v2.4s
+	WORD $0x4ea3d4ef // fsub v15.4s, v7.4s, v3.4s
+	WORD $0x4eacd490 // fsub v16.4s, v4.4s, v12.4s
+	WORD $0x4eadd4b1 // fsub v17.4s, v5.4s, v13.4s
+	WORD $0x4eaed4d2 // fsub v18.4s, v6.4s, v14.4s
+	WORD $0x4eafd4f3 // fsub v19.4s, v7.4s, v15.4s
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	VMOV V24.B16, V8.B16
+	WORD $0x6eb91c88 // bit v8.16b, v4.16b, v25.16b
+	VMOV V24.B16, V9.B16
+	WORD $0x6eb91ca9 // bit v9.16b, v5.16b, v25.16b
+	VMOV V24.B16, V10.B16
+	WORD $0x6eb91cca // bit v10.16b, v6.16b, v25.16b
+	VMOV V24.B16, V11.B16
+	WORD $0x6eb91ceb // bit v11.16b, v7.16b, v25.16b
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
+	WORD $0x6ebbe429 // fcmgt v9.4s, v1.4s, v27.4s
+	WORD $0x6ebbe44a // fcmgt v10.4s, v2.4s, v27.4s
+	WORD $0x6ebbe46b // fcmgt v11.4s, v3.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba848c // sub v12.4s, v4.4s, v26.4s
+	WORD $0x6eba84ad // sub v13.4s, v5.4s, v26.4s
+	WORD $0x6eba84ce // sub v14.4s, v6.4s, v26.4s
+	WORD $0x6eba84ef // sub v15.4s, v7.4s, v26.4s
+	WORD $0x6ee01c8c // bif v12.16b, v4.16b, v0.16b
+	WORD $0x6ee11cad // bif v13.16b, v5.16b, v1.16b
+	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
+	WORD $0x6ee31cef // bif v15.16b, v7.16b, v3.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
+	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
+	WORD $0x4eba1d88 // orr v8.16b, v12.16b, v26.16b
+	WORD $0x4eba1da9 // orr v9.16b, v13.16b, v26.16b
+	WORD $0x4eba1dca // orr v10.16b, v14.16b, v26.16b
+	WORD $0x4eba1deb // orr v11.16b, v15.16b, v26.16b
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
+	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e2168a1 // fcvtn v1.4h, v5.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e2168c2 // fcvtn v2.4h, v6.4s
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0e2168e3 // fcvtn v3.4h, v7.4s
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 0(R12), F25
+	FMOVQ 80(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 32(R12), F22
+	FMOVQ 48(R12), F21
+	FMOVQ 96(R12), F20
+	FMOVQ 112(R12), F19
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	FMOVD 0(R7), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
+	WORD $0x4e22d464 // fadd v4.4s, v3.4s, v2.4s
+	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
+	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
+	WORD $0x6ea536e5 // cmhi v5.4s, v23.4s, v5.4s
+	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
+	VMOV V21.B16, V7.B16
+	WORD $0x6eb61c87 // bit v7.16b, v4.16b, v22.16b
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6ebae467 // fcmgt v7.4s, v3.4s, v26.4s
+	WORD $0x6ea3e743 // fcmgt v3.4s, v26.4s, v3.4s
+	WORD $0x6ebb8488 // sub v8.4s, v4.4s, v27.4s
+	WORD $0x6ee31c88 // bif v8.16b, v4.16b, v3.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD $0x4ebb1d07 // orr v7.16b, v8.16b, v27.16b
+	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e61d466 // fadd v6.2d, v3.2d, v1.2d
+	WORD $0x4e62d407 // fadd v7.2d, v0.2d, v2.2d
+	WORD $0x4ee3d4c8 // fsub v8.2d, v6.2d, v3.2d
+	WORD $0x4ee0d4e9 // fsub v9.2d, v7.2d, v0.2d
+	WORD $0x4ee8d4ca // fsub v10.2d, v6.2d, v8.2d
+	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4ee0f8c2 // fabs v2.2d, v6.2d
+	WORD $0x4ee0f8e3 // fabs v3.2d, v7.2d
+	WORD $0x6ee2e682 // fcmgt v2.2d, v20.2d, v2.2d
+	WORD $0x6ee3e683 // fcmgt v3.2d, v20.2d, v3.2d
+	VMOV V18.B16, V8.B16
+	WORD $0x6eb31cc8 // bit v8.16b, v6.16b, v19.16b
+	VMOV V18.B16, V9.B16
+	WORD $0x6eb31ce9 // bit v9.16b, v7.16b, v19.16b
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
+	WORD $0x6ef9e428 // fcmgt v8.2d, v1.2d, v25.2d
+	WORD $0x6ef9e409 // fcmgt v9.2d, v0.2d, v25.2d
+	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
+	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
+	WORD $0x6ef884ca // sub v10.2d, v6.2d, v24.2d
+	WORD $0x6ef884eb // sub v11.2d, v7.2d, v24.2d
+	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
+	WORD $0x6ee01ceb // bif v11.16b, v7.16b, v0.16b
+	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
+	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
+	WORD $0x4eb81d48 // orr v8.16b, v10.16b, v24.16b
+	WORD $0x4eb81d69 // orr v9.16b, v11.16b, v24.16b
+	WORD $0x6ee11cc8 // bif v8.16b, v6.16b, v1.16b
+	WORD $0x6ee01ce9 // bif v9.16b, v7.16b, v0.16b
+	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
+	WORD $0x6ea31d27 // bit v7.16b, v9.16b, v3.16b
+	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
+	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11e20 // bif v0.16b, v17.16b, v1.16b
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f8c3 // fabs v3.2d, v6.2d
+	WORD $0x4ee0f8e6 // fabs v6.2d, v7.2d
+	WORD $0x6ee1e467 // fcmgt v7.2d, v3.2d, v1.2d
+	WORD $0x6ee2e4c8 // fcmgt v8.2d, v6.2d, v2.2d
+	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
+	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
+	WORD $0x6ee61c03 // bif v3.16b, v0.16b, v6.16b
+	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
+	VMOV V0.B16, V3.B16
+usual1:
+	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $8, R7, R7
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	ADD R2<<1, R7, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 64(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA FMAF16<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
+AT(64,0x7f0000007f000000); AT(72,0x7f0000007f000000); AT(80,0x1); AT(88,0x1)
+AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
+AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
+#undef AT
+GLOBL FMAF16<>(SB), RODATA|NOPTR, $160
+
+TEXT ·FMABF16NEON(SB), $96-40
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD z+24(FP), R7
+	MOVD count+32(FP), R0
+	ADD $16, RSP, R3
+	MOVD $FMABF16<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	FMOVD 0(R6), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 8(R6), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	FMOVD 0(R7), F4
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	FMOVD 8(R7), F5
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x6e22dc06 // fmul v6.4s, v0.4s, v2.4s
+	WORD $0x6e23dc27 // fmul v7.4s, v1.4s, v3.4s
+	WORD $0x4e24d4c8 // fadd v8.4s, v6.4s, v4.4s
+	WORD $0x4e25d4e9 // fadd v9.4s, v7.4s, v5.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea0f8cc // fabs v12.4s, v6.4s
+	WORD $0x4ea0f8ed // fabs v13.4s, v7.4s
+	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
+	WORD $0x6eade72d // fcmgt v13.4s, v25.4s, v13.4s
+	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
+	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
+	WORD $0x4e601d80 // bic v0.16b, v12.16b, v0.16b
+	WORD $0x4e611da1 // bic v1.16b, v13.16b, v1.16b
+	WORD $0x4e3be442 // fcmeq v2.4s, v2.4s, v27.4s
+	WORD $0x4e3be463 // fcmeq v3.4s, v3.4s, v27.4s
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x6eab6542 // umax v2.4s, v10.4s, v11.4s
+	WORD $0x6ea236a2 // cmhi v2.4s, v21.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4ea6d500 // fsub v0.4s, v8.4s, v6.4s
+	WORD $0x4ea7d521 // fsub v1.4s, v9.4s, v7.4s
+	WORD $0x4ea0d502 // fsub v2.4s, v8.4s, v0.4s
+	WORD $0x4ea1d523 // fsub v3.4s, v9.4s, v1.4s
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	VMOV V23.B16, V2.B16
+	WORD $0x6eb81d02 // bit v2.16b, v8.16b, v24.16b
+	VMOV V23.B16, V3.B16
+	WORD $0x6eb81d23 // bit v3.16b, v9.16b, v24.16b
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6eba8504 // sub v4.4s, v8.4s, v26.4s
+	WORD $0x6eba8525 // sub v5.4s, v9.4s, v26.4s
+	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
+	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4eba1c82 // orr v2.16b, v4.16b, v26.16b
+	WORD $0x4eba1ca3 // orr v3.16b, v5.16b, v26.16b
+	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
+	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	WORD $0x4eb68500 // add v0.4s, v8.4s, v22.4s
+	WORD $0x4eb68521 // add v1.4s, v9.4s, v22.4s
+	WORD $0x6f300502 // ushr v2.4s, v8.4s, #16
+	WORD $0x6f300523 // ushr v3.4s, v9.4s, #16
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 0(R12), F25
+	FMOVQ 112(R12), F24
+	FMOVQ 96(R12), F23
+	FMOVQ 32(R12), F22
+	FMOVQ 48(R12), F21
+	FMOVQ 64(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 80(R12), F16
+	FMOVQ 176(R12), F15
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	FMOVD 0(R7), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
+	WORD $0x4e22d464 // fadd v4.4s, v3.4s, v2.4s
+	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
+	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
+	WORD $0x6ea636e6 // cmhi v6.4s, v23.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea3e6c3 // fcmgt v3.4s, v22.4s, v3.4s
+	WORD $0x4e3be407 // fcmeq v7.4s, v0.4s, v27.4s
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e3be427 // fcmeq v7.4s, v1.4s, v27.4s
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	VMOV V20.B16, V6.B16
+	WORD $0x6eb51c86 // bit v6.16b, v4.16b, v21.16b
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
+	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
+	WORD $0x6eba8487 // sub v7.4s, v4.4s, v26.4s
+	WORD $0x6ee51c87 // bif v7.16b, v4.16b, v5.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4eba1ce6 // orr v6.16b, v7.16b, v26.16b
+	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V5.B16
+	CBZ R15, usual1
+	MOVD $2, R1
+	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e61d4a6 // fadd v6.2d, v5.2d, v1.2d
+	WORD $0x4e62d407 // fadd v7.2d, v0.2d, v2.2d
+	WORD $0x4ee5d4c8 // fsub v8.2d, v6.2d, v5.2d
+	WORD $0x4ee0d4e9 // fsub v9.2d, v7.2d, v0.2d
+	WORD $0x4ee8d4ca // fsub v10.2d, v6.2d, v8.2d
+	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4ee0f8c2 // fabs v2.2d, v6.2d
+	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
+	WORD $0x6ee2e662 // fcmgt v2.2d, v19.2d, v2.2d
+	WORD $0x6ee5e665 // fcmgt v5.2d, v19.2d, v5.2d
+	VMOV V17.B16, V8.B16
+	WORD $0x6eb21cc8 // bit v8.16b, v6.16b, v18.16b
+	VMOV V17.B16, V9.B16
+	WORD $0x6eb21ce9 // bit v9.16b, v7.16b, v18.16b
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
+	WORD $0x6ef9e428 // fcmgt v8.2d, v1.2d, v25.2d
+	WORD $0x6ef9e409 // fcmgt v9.2d, v0.2d, v25.2d
+	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
+	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
+	WORD $0x6ef884ca // sub v10.2d, v6.2d, v24.2d
+	WORD $0x6ef884eb // sub v11.2d, v7.2d, v24.2d
+	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
+	WORD $0x6ee01ceb // bif v11.16b, v7.16b, v0.16b
+	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
+	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
+	WORD $0x4eb81d48 // orr v8.16b, v10.16b, v24.16b
+	WORD $0x4eb81d69 // orr v9.16b, v11.16b, v24.16b
+	WORD $0x6ee11cc8 // bif v8.16b, v6.16b, v1.16b
+	WORD $0x6ee01ce9 // bif v9.16b, v7.16b, v0.16b
+	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
+	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
+	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
+	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11de0 // bif v0.16b, v15.16b, v1.16b
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
+	WORD $0x4ee0f8e6 // fabs v6.2d, v7.2d
+	WORD $0x6ee1e4a7 // fcmgt v7.2d, v5.2d, v1.2d
+	WORD $0x6ee2e4c8 // fcmgt v8.2d, v6.2d, v2.2d
+	WORD $0x6ee5e421 // fcmgt v1.2d, v1.2d, v5.2d
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6eba8405 // sub v5.4s, v0.4s, v26.4s
+	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
+	WORD $0x6ee61c05 // bif v5.16b, v0.16b, v6.16b
+	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	VMOV V4.B16, V5.B16
+usual1:
+	WORD $0x4eb084a0 // add v0.4s, v5.4s, v16.4s
+	WORD $0x6f3004a1 // ushr v1.4s, v5.4s, #16
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $8, R7, R7
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	ADD R2<<1, R7, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 64(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	ADD $64, R3, R7
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA FMABF16<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fff00007fff); AT(88,0x7fff00007fff)
+AT(96,0x7f0000007f000000); AT(104,0x7f0000007f000000); AT(112,0x1); AT(120,0x1)
+AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x7fc000007fc00000); AT(184,0x7fc000007fc00000)
+#undef AT
+GLOBL FMABF16<>(SB), RODATA|NOPTR, $192

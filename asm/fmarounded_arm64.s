@@ -4,144 +4,6 @@
 
 #include "textflag.h"
 
-TEXT ·FMARoundedF32ToNearestEvenNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMARoundedF32ToNearestEven<>(SB), R12
-blocks:
-	CMP $16, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
-	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
-	WORD $0x4e26cc4a // fmla v10.4s, v2.4s, v6.4s
-	WORD $0x4e27cc6b // fmla v11.4s, v3.4s, v7.4s
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	VMOV V2.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA FMARoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToNearestEven<>+8(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToNearestEven<>+16(SB)/8, $0x3f4000003f400000
-DATA FMARoundedF32ToNearestEven<>+24(SB)/8, $0x3f4000003f400000
-GLOBL FMARoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
 TEXT ·FMARoundedF32ToZeroNEON(SB), $96-40
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
@@ -151,154 +13,119 @@ TEXT ·FMARoundedF32ToZeroNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToZero<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
-	VMOV V8.B16, V11.B16
-	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
-	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
-	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
-	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
-	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
-	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
-	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
-	FMOVQ 0(R12), F18
-	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
-	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
-	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
-	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
-	WORD $0x6ea0f9d7 // fneg v23.4s, v14.4s
-	WORD $0x4e23cc15 // fmla v21.4s, v0.4s, v3.4s
-	WORD $0x4e24cc36 // fmla v22.4s, v1.4s, v4.4s
-	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
-	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
-	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
-	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
-	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
-	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
-	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
-	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
-	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
-	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c8 // fadd v8.4s, v14.4s, v2.4s
-	WORD $0x4eacd4d5 // fsub v21.4s, v6.4s, v12.4s
-	WORD $0x4eadd4f6 // fsub v22.4s, v7.4s, v13.4s
-	WORD $0x4eaed517 // fsub v23.4s, v8.4s, v14.4s
-	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
-	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
-	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
-	WORD $0x4eaad544 // fsub v4.4s, v10.4s, v10.4s
-	WORD $0x4eabd565 // fsub v5.4s, v11.4s, v11.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R12), F3
-	WORD $0x6ea38524 // sub v4.4s, v9.4s, v3.4s
-	WORD $0x6ea38545 // sub v5.4s, v10.4s, v3.4s
-	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
-	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
-	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
+	VMOV V5.B16, V7.B16
+	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
+	WORD $0x6e22dc08 // fmul v8.4s, v0.4s, v2.4s
+	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x6ebb854a // sub v10.4s, v10.4s, v27.4s
+	WORD $0x6ebb856b // sub v11.4s, v11.4s, v27.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x6ea0f90e // fneg v14.4s, v8.4s
+	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
+	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
+	WORD $0x4e23cc2f // fmla v15.4s, v1.4s, v3.4s
+	WORD $0x4e2ed480 // fadd v0.4s, v4.4s, v14.4s
+	WORD $0x4e2fd4a1 // fadd v1.4s, v5.4s, v15.4s
+	WORD $0x4ea4d402 // fsub v2.4s, v0.4s, v4.4s
+	WORD $0x4ea5d423 // fsub v3.4s, v1.4s, v5.4s
+	WORD $0x4ea2d410 // fsub v16.4s, v0.4s, v2.4s
+	WORD $0x4ea3d431 // fsub v17.4s, v1.4s, v3.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4e20d504 // fadd v4.4s, v8.4s, v0.4s
+	WORD $0x4e21d525 // fadd v5.4s, v9.4s, v1.4s
+	WORD $0x4ea8d48e // fsub v14.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4af // fsub v15.4s, v5.4s, v9.4s
+	WORD $0x4eaed490 // fsub v16.4s, v4.4s, v14.4s
+	WORD $0x4eafd4b1 // fsub v17.4s, v5.4s, v15.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4ea6d4c2 // fsub v2.4s, v6.4s, v6.4s
+	WORD $0x4ea7d4e3 // fsub v3.4s, v7.4s, v7.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	VMOV V25.B16, V2.B16
+	WORD $0x6eba1cc2 // bit v2.16b, v6.16b, v26.16b
+	VMOV V25.B16, V3.B16
+	WORD $0x6eba1ce3 // bit v3.16b, v7.16b, v26.16b
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
+	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
+	WORD $0x6eb784c2 // sub v2.4s, v6.4s, v23.4s
+	WORD $0x6eb784e3 // sub v3.4s, v7.4s, v23.4s
+	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
+	WORD $0x6ee11ce3 // bif v3.16b, v7.16b, v1.16b
+	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
+	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6eab6541 // umax v1.4s, v10.4s, v11.4s
+	WORD $0x6ea136c1 // cmhi v1.4s, v22.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
-	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6ead6582 // umax v2.4s, v12.4s, v13.4s
+	WORD $0x6ea236a2 // cmhi v2.4s, v21.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
-	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-12, R0, R0
-	CMP $12, R0
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 112(R12), F27
 	FMOVQ 128(R12), F26
-	FMOVQ 64(R12), F25
+	FMOVQ 48(R12), F25
 	FMOVQ 144(R12), F24
 	FMOVQ 32(R12), F23
 	FMOVQ 16(R12), F22
@@ -330,7 +157,7 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
 	FMOVQ 160(R12), F8
@@ -507,9 +334,11 @@ usual1:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R12), F1
-	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
 	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
+	FMOVQ 64(R12), F1
+	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
+	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
+	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
 	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
@@ -517,7 +346,7 @@ usual1:
 	FMOVD F28, R15
 	VMOV V3.B16, V2.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	VMOV V3.B16, V2.B16
@@ -580,42 +409,18 @@ copy4:
 done:
 	RET
 
-DATA FMARoundedF32ToZero<>+0(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToZero<>+8(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToZero<>+16(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToZero<>+24(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToZero<>+32(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToZero<>+40(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToZero<>+48(SB)/8, $0x100000001
-DATA FMARoundedF32ToZero<>+56(SB)/8, $0x100000001
-DATA FMARoundedF32ToZero<>+80(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToZero<>+88(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToZero<>+96(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToZero<>+104(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToZero<>+112(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToZero<>+120(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToZero<>+128(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToZero<>+136(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToZero<>+144(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToZero<>+152(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToZero<>+160(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToZero<>+168(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToZero<>+176(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToZero<>+184(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToZero<>+192(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToZero<>+200(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToZero<>+208(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToZero<>+216(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToZero<>+224(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToZero<>+232(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToZero<>+240(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToZero<>+248(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToZero<>+256(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToZero<>+264(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToZero<>+272(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToZero<>+280(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToZero<>+288(SB)/8, $0x3f4000003f400000
-DATA FMARoundedF32ToZero<>+296(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA FMARoundedF32ToZero<>+offset(SB)/8, $word
+AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
+AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0xc2fc0000c2fc0000); AT(120,0xc2fc0000c2fc0000)
+AT(128,0x42fe000042fe0000); AT(136,0x42fe000042fe0000); AT(144,0x4b40007f4b40007f); AT(152,0x4b40007f4b40007f)
+AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0x80000000800000); AT(184,0x80000000800000)
+AT(192,0x4f8000004f800000); AT(200,0x4f8000004f800000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
+AT(224,0x4200000042000000); AT(232,0x4200000042000000); AT(240,0x7fffff007fffff); AT(248,0x7fffff007fffff)
+AT(256,0xc2600000c2600000); AT(264,0xc2600000c2600000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
+AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000)
+#undef AT
 GLOBL FMARoundedF32ToZero<>(SB), RODATA|NOPTR, $304
 
 TEXT ·FMARoundedF32ToNegativeInfNEON(SB), $96-40
@@ -627,188 +432,139 @@ TEXT ·FMARoundedF32ToNegativeInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToNegativeInf<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 0(R12), F22
+	FMOVQ 80(R12), F21
+	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
-	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
-	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x4ea3cc0c // fmls v12.4s, v0.4s, v3.4s
-	VMOV V7.B16, V13.B16
-	WORD $0x4ea4cc2d // fmls v13.4s, v1.4s, v4.4s
-	VMOV V8.B16, V14.B16
-	WORD $0x4ea5cc4e // fmls v14.4s, v2.4s, v5.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
-	FMOVQ 0(R12), F18
-	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
-	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
-	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x6ea0f935 // fneg v21.4s, v9.4s
-	WORD $0x6ea0f956 // fneg v22.4s, v10.4s
-	WORD $0x6ea0f977 // fneg v23.4s, v11.4s
-	WORD $0x4ea3cc15 // fmls v21.4s, v0.4s, v3.4s
-	WORD $0x4ea4cc36 // fmls v22.4s, v1.4s, v4.4s
-	WORD $0x4ea5cc57 // fmls v23.4s, v2.4s, v5.4s
-	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
-	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
-	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
-	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
-	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
-	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
-	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
-	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
-	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
-	WORD $0x4e21d547 // fadd v7.4s, v10.4s, v1.4s
-	WORD $0x4e22d568 // fadd v8.4s, v11.4s, v2.4s
-	WORD $0x4ea9d4d5 // fsub v21.4s, v6.4s, v9.4s
-	WORD $0x4eaad4f6 // fsub v22.4s, v7.4s, v10.4s
-	WORD $0x4eabd517 // fsub v23.4s, v8.4s, v11.4s
-	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
-	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
-	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
-	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
-	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	WORD $0x6ea0f806 // fneg v6.4s, v0.4s
+	WORD $0x6ea0f827 // fneg v7.4s, v1.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	VMOV V4.B16, V8.B16
+	WORD $0x4ea2cc08 // fmls v8.4s, v0.4s, v2.4s
+	VMOV V5.B16, V9.B16
+	WORD $0x4ea3cc29 // fmls v9.4s, v1.4s, v3.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x6eb9854a // sub v10.4s, v10.4s, v25.4s
+	WORD $0x6eb9856b // sub v11.4s, v11.4s, v25.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x6ea0f8ce // fneg v14.4s, v6.4s
+	WORD $0x6ea0f8ef // fneg v15.4s, v7.4s
+	WORD $0x4ea2cc0e // fmls v14.4s, v0.4s, v2.4s
+	WORD $0x4ea3cc2f // fmls v15.4s, v1.4s, v3.4s
+	WORD $0x4e2ed480 // fadd v0.4s, v4.4s, v14.4s
+	WORD $0x4e2fd4a1 // fadd v1.4s, v5.4s, v15.4s
+	WORD $0x4ea4d402 // fsub v2.4s, v0.4s, v4.4s
+	WORD $0x4ea5d423 // fsub v3.4s, v1.4s, v5.4s
+	WORD $0x4ea2d410 // fsub v16.4s, v0.4s, v2.4s
+	WORD $0x4ea3d431 // fsub v17.4s, v1.4s, v3.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4e20d4c4 // fadd v4.4s, v6.4s, v0.4s
+	WORD $0x4e21d4e5 // fadd v5.4s, v7.4s, v1.4s
+	WORD $0x4ea6d48e // fsub v14.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4af // fsub v15.4s, v5.4s, v7.4s
+	WORD $0x4eaed490 // fsub v16.4s, v4.4s, v14.4s
+	WORD $0x4eafd4b1 // fsub v17.4s, v5.4s, v15.4s
+	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4eacd583 // fsub v3.4s, v12.4s, v12.4s
-	WORD $0x4eadd5a4 // fsub v4.4s, v13.4s, v13.4s
-	WORD $0x4eaed5c5 // fsub v5.4s, v14.4s, v14.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d84 // bit v4.16b, v12.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661dc3 // bsl v3.16b, v14.16b, v6.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38584 // add v4.4s, v12.4s, v3.4s
-	WORD $0x4ea385a5 // add v5.4s, v13.4s, v3.4s
-	WORD $0x4ea385c6 // add v6.4s, v14.4s, v3.4s
-	WORD $0x6ea38587 // sub v7.4s, v12.4s, v3.4s
-	WORD $0x6ea385a8 // sub v8.4s, v13.4s, v3.4s
-	WORD $0x6ea385c3 // sub v3.4s, v14.4s, v3.4s
-	FMOVQ 64(R12), F9
-	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
-	WORD $0x6ea1e52b // fcmgt v11.4s, v9.4s, v1.4s
-	WORD $0x6ea2e535 // fcmgt v21.4s, v9.4s, v2.4s
-	WORD $0x6eea1d87 // bif v7.16b, v12.16b, v10.16b
-	WORD $0x6eeb1da8 // bif v8.16b, v13.16b, v11.16b
-	WORD $0x6ef51dc3 // bif v3.16b, v14.16b, v21.16b
-	WORD $0x6ea9e400 // fcmgt v0.4s, v0.4s, v9.4s
-	WORD $0x6ea9e421 // fcmgt v1.4s, v1.4s, v9.4s
-	WORD $0x6ea9e442 // fcmgt v2.4s, v2.4s, v9.4s
-	WORD $0x6ee01d84 // bif v4.16b, v12.16b, v0.16b
-	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
-	WORD $0x6ee21dc6 // bif v6.16b, v14.16b, v2.16b
-	WORD $0x4e2ce580 // fcmeq v0.4s, v12.4s, v12.4s
-	WORD $0x4e2de5a1 // fcmeq v1.4s, v13.4s, v13.4s
-	WORD $0x4e2ee5c2 // fcmeq v2.4s, v14.4s, v14.4s
-	FMOVQ 64(R12), F9
-	WORD $0x4eac352a // cmgt v10.4s, v9.4s, v12.4s
-	WORD $0x4ead352b // cmgt v11.4s, v9.4s, v13.4s
-	WORD $0x4eae3529 // cmgt v9.4s, v9.4s, v14.4s
-	WORD $0x6eaa1ce4 // bit v4.16b, v7.16b, v10.16b
-	WORD $0x6eab1d05 // bit v5.16b, v8.16b, v11.16b
-	WORD $0x6ea91c66 // bit v6.16b, v3.16b, v9.16b
-	WORD $0x6ea01c8c // bit v12.16b, v4.16b, v0.16b
-	WORD $0x6ea11cad // bit v13.16b, v5.16b, v1.16b
-	WORD $0x6ea21cce // bit v14.16b, v6.16b, v2.16b
-	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
-	WORD $0x6ea0f9a1 // fneg v1.4s, v13.4s
-	WORD $0x6ea0f9c2 // fneg v2.4s, v14.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4ea8d502 // fsub v2.4s, v8.4s, v8.4s
+	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	VMOV V23.B16, V2.B16
+	WORD $0x6eb81d02 // bit v2.16b, v8.16b, v24.16b
+	VMOV V23.B16, V3.B16
+	WORD $0x6eb81d23 // bit v3.16b, v9.16b, v24.16b
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea836c2 // cmgt v2.4s, v22.4s, v8.4s
+	WORD $0x4ea936c3 // cmgt v3.4s, v22.4s, v9.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6eba8506 // sub v6.4s, v8.4s, v26.4s
+	WORD $0x6eba8527 // sub v7.4s, v9.4s, v26.4s
+	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
+	WORD $0x6ee11d27 // bif v7.16b, v9.16b, v1.16b
+	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
+	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
+	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
+	WORD $0x6ee51d21 // bif v1.16b, v9.16b, v5.16b
+	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
+	WORD $0x6ea31ce1 // bit v1.16b, v7.16b, v3.16b
+	WORD $0x4e28e502 // fcmeq v2.4s, v8.4s, v8.4s
+	WORD $0x4e29e523 // fcmeq v3.4s, v9.4s, v9.4s
+	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
+	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
+	WORD $0x6ea0f900 // fneg v0.4s, v8.4s
+	WORD $0x6ea0f921 // fneg v1.4s, v9.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6eab6543 // umax v3.4s, v10.4s, v11.4s
+	WORD $0x6ea336a3 // cmhi v3.4s, v21.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6ead6584 // umax v4.4s, v12.4s, v13.4s
+	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6eb16605 // umax v5.4s, v16.4s, v17.4s
-	WORD $0x6ea565e5 // umax v5.4s, v15.4s, v5.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eb46666 // umax v6.4s, v19.4s, v20.4s
-	WORD $0x6ea66646 // umax v6.4s, v18.4s, v6.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-12, R0, R0
-	CMP $12, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 112(R12), F27
 	FMOVQ 128(R12), F26
-	FMOVQ 64(R12), F25
+	FMOVQ 0(R12), F25
 	FMOVQ 144(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 64(R12), F23
+	FMOVQ 48(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -822,7 +578,7 @@ general:
 	WORD $0x4ea1cc04 // fmls v4.4s, v0.4s, v1.4s
 	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 0(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
 	FMOVQ 80(R12), F5
 	WORD $0x6ea034a0 // cmhi v0.4s, v5.4s, v0.4s
@@ -839,7 +595,7 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V4.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
 	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
 	FMOVQ 160(R12), F8
@@ -889,7 +645,7 @@ general:
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
 	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 32(R12), F14
+	FMOVQ 64(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c66 // bit v6.16b, v3.16b, v22.16b
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
@@ -1016,18 +772,18 @@ usual1:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R12), F1
-	WORD $0x4ea18482 // add v2.4s, v4.4s, v1.4s
-	WORD $0x6ea18481 // sub v1.4s, v4.4s, v1.4s
-	WORD $0x6ea0e723 // fcmgt v3.4s, v25.4s, v0.4s
-	WORD $0x6ee31c81 // bif v1.16b, v4.16b, v3.16b
-	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
-	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	FMOVQ 64(R12), F3
-	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	FMOVQ 0(R12), F1
+	WORD $0x4ea43421 // cmgt v1.4s, v1.4s, v4.4s
+	WORD $0x6eb9e402 // fcmgt v2.4s, v0.4s, v25.4s
+	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
+	FMOVQ 16(R12), F3
+	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
+	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
+	WORD $0x4ea38480 // add v0.4s, v4.4s, v3.4s
+	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x4e24e481 // fcmeq v1.4s, v4.4s, v4.4s
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
 	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
@@ -1035,7 +791,7 @@ usual1:
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 272(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	VMOV V0.B16, V3.B16
@@ -1098,42 +854,18 @@ copy4:
 done:
 	RET
 
-DATA FMARoundedF32ToNegativeInf<>+0(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToNegativeInf<>+8(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToNegativeInf<>+16(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToNegativeInf<>+24(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToNegativeInf<>+32(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToNegativeInf<>+40(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToNegativeInf<>+48(SB)/8, $0x100000001
-DATA FMARoundedF32ToNegativeInf<>+56(SB)/8, $0x100000001
-DATA FMARoundedF32ToNegativeInf<>+80(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToNegativeInf<>+88(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToNegativeInf<>+96(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToNegativeInf<>+104(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToNegativeInf<>+112(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToNegativeInf<>+120(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToNegativeInf<>+128(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToNegativeInf<>+136(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToNegativeInf<>+144(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToNegativeInf<>+152(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToNegativeInf<>+160(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToNegativeInf<>+168(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToNegativeInf<>+176(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToNegativeInf<>+184(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToNegativeInf<>+192(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToNegativeInf<>+200(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToNegativeInf<>+208(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToNegativeInf<>+216(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToNegativeInf<>+224(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToNegativeInf<>+232(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToNegativeInf<>+240(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToNegativeInf<>+248(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToNegativeInf<>+256(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToNegativeInf<>+264(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToNegativeInf<>+272(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToNegativeInf<>+280(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToNegativeInf<>+288(SB)/8, $0x3f4000003f400000
-DATA FMARoundedF32ToNegativeInf<>+296(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA FMARoundedF32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x1980000019800000); AT(40,0x1980000019800000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
+AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0xc2fc0000c2fc0000); AT(120,0xc2fc0000c2fc0000)
+AT(128,0x42fe000042fe0000); AT(136,0x42fe000042fe0000); AT(144,0x4b40007f4b40007f); AT(152,0x4b40007f4b40007f)
+AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0x80000000800000); AT(184,0x80000000800000)
+AT(192,0x4f8000004f800000); AT(200,0x4f8000004f800000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
+AT(224,0x4200000042000000); AT(232,0x4200000042000000); AT(240,0x7fffff007fffff); AT(248,0x7fffff007fffff)
+AT(256,0xc2600000c2600000); AT(264,0xc2600000c2600000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
+AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000)
+#undef AT
 GLOBL FMARoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $304
 
 TEXT ·FMARoundedF32ToPositiveInfNEON(SB), $96-40
@@ -1145,179 +877,133 @@ TEXT ·FMARoundedF32ToPositiveInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF32ToPositiveInf<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 0(R12), F22
+	FMOVQ 80(R12), F21
+	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
-	VMOV V8.B16, V11.B16
-	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
-	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
-	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
-	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
-	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
-	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
-	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
-	FMOVQ 0(R12), F18
-	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
-	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
-	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
-	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
-	WORD $0x6ea0f9d7 // fneg v23.4s, v14.4s
-	WORD $0x4e23cc15 // fmla v21.4s, v0.4s, v3.4s
-	WORD $0x4e24cc36 // fmla v22.4s, v1.4s, v4.4s
-	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
-	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
-	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
-	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
-	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
-	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
-	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
-	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
-	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
-	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c8 // fadd v8.4s, v14.4s, v2.4s
-	WORD $0x4eacd4d5 // fsub v21.4s, v6.4s, v12.4s
-	WORD $0x4eadd4f6 // fsub v22.4s, v7.4s, v13.4s
-	WORD $0x4eaed517 // fsub v23.4s, v8.4s, v14.4s
-	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
-	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
-	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
-	WORD $0x4eaad544 // fsub v4.4s, v10.4s, v10.4s
-	WORD $0x4eabd565 // fsub v5.4s, v11.4s, v11.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38524 // add v4.4s, v9.4s, v3.4s
-	WORD $0x4ea38545 // add v5.4s, v10.4s, v3.4s
-	WORD $0x4ea38566 // add v6.4s, v11.4s, v3.4s
-	WORD $0x6ea38527 // sub v7.4s, v9.4s, v3.4s
-	WORD $0x6ea38548 // sub v8.4s, v10.4s, v3.4s
-	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
-	FMOVQ 64(R12), F12
-	WORD $0x6ea0e58d // fcmgt v13.4s, v12.4s, v0.4s
-	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
-	WORD $0x6ea2e595 // fcmgt v21.4s, v12.4s, v2.4s
-	WORD $0x6eed1d27 // bif v7.16b, v9.16b, v13.16b
-	WORD $0x6eee1d48 // bif v8.16b, v10.16b, v14.16b
-	WORD $0x6ef51d63 // bif v3.16b, v11.16b, v21.16b
-	WORD $0x6eace400 // fcmgt v0.4s, v0.4s, v12.4s
-	WORD $0x6eace421 // fcmgt v1.4s, v1.4s, v12.4s
-	WORD $0x6eace442 // fcmgt v2.4s, v2.4s, v12.4s
-	WORD $0x6ee01d24 // bif v4.16b, v9.16b, v0.16b
-	WORD $0x6ee11d45 // bif v5.16b, v10.16b, v1.16b
-	WORD $0x6ee21d66 // bif v6.16b, v11.16b, v2.16b
-	WORD $0x4e29e520 // fcmeq v0.4s, v9.4s, v9.4s
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	FMOVQ 64(R12), F12
-	WORD $0x4ea9358d // cmgt v13.4s, v12.4s, v9.4s
-	WORD $0x4eaa358e // cmgt v14.4s, v12.4s, v10.4s
-	WORD $0x4eab358c // cmgt v12.4s, v12.4s, v11.4s
-	WORD $0x6ead1ce4 // bit v4.16b, v7.16b, v13.16b
-	WORD $0x6eae1d05 // bit v5.16b, v8.16b, v14.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
-	WORD $0x6ea21ccb // bit v11.16b, v6.16b, v2.16b
-	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
+	VMOV V5.B16, V7.B16
+	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
+	WORD $0x6e22dc08 // fmul v8.4s, v0.4s, v2.4s
+	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x6eb9854a // sub v10.4s, v10.4s, v25.4s
+	WORD $0x6eb9856b // sub v11.4s, v11.4s, v25.4s
+	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
+	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
+	WORD $0x6ea0f90e // fneg v14.4s, v8.4s
+	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
+	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
+	WORD $0x4e23cc2f // fmla v15.4s, v1.4s, v3.4s
+	WORD $0x4e2ed480 // fadd v0.4s, v4.4s, v14.4s
+	WORD $0x4e2fd4a1 // fadd v1.4s, v5.4s, v15.4s
+	WORD $0x4ea4d402 // fsub v2.4s, v0.4s, v4.4s
+	WORD $0x4ea5d423 // fsub v3.4s, v1.4s, v5.4s
+	WORD $0x4ea2d410 // fsub v16.4s, v0.4s, v2.4s
+	WORD $0x4ea3d431 // fsub v17.4s, v1.4s, v3.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4e20d504 // fadd v4.4s, v8.4s, v0.4s
+	WORD $0x4e21d525 // fadd v5.4s, v9.4s, v1.4s
+	WORD $0x4ea8d48e // fsub v14.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4af // fsub v15.4s, v5.4s, v9.4s
+	WORD $0x4eaed490 // fsub v16.4s, v4.4s, v14.4s
+	WORD $0x4eafd4b1 // fsub v17.4s, v5.4s, v15.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4ea6d4c2 // fsub v2.4s, v6.4s, v6.4s
+	WORD $0x4ea7d4e3 // fsub v3.4s, v7.4s, v7.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	VMOV V23.B16, V2.B16
+	WORD $0x6eb81cc2 // bit v2.16b, v6.16b, v24.16b
+	VMOV V23.B16, V3.B16
+	WORD $0x6eb81ce3 // bit v3.16b, v7.16b, v24.16b
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea636c2 // cmgt v2.4s, v22.4s, v6.4s
+	WORD $0x4ea736c3 // cmgt v3.4s, v22.4s, v7.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6eba84c8 // sub v8.4s, v6.4s, v26.4s
+	WORD $0x6eba84e9 // sub v9.4s, v7.4s, v26.4s
+	WORD $0x6ee01cc8 // bif v8.16b, v6.16b, v0.16b
+	WORD $0x6ee11ce9 // bif v9.16b, v7.16b, v1.16b
+	WORD $0x4eba84c0 // add v0.4s, v6.4s, v26.4s
+	WORD $0x4eba84e1 // add v1.4s, v7.4s, v26.4s
+	WORD $0x6ee41cc0 // bif v0.16b, v6.16b, v4.16b
+	WORD $0x6ee51ce1 // bif v1.16b, v7.16b, v5.16b
+	WORD $0x6ea21d00 // bit v0.16b, v8.16b, v2.16b
+	WORD $0x6ea31d21 // bit v1.16b, v9.16b, v3.16b
+	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6eab6541 // umax v1.4s, v10.4s, v11.4s
+	WORD $0x6ea136a1 // cmhi v1.4s, v21.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
-	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
+	WORD $0x6ead6582 // umax v2.4s, v12.4s, v13.4s
+	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
-	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-12, R0, R0
-	CMP $12, R0
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 112(R12), F27
 	FMOVQ 128(R12), F26
-	FMOVQ 64(R12), F25
+	FMOVQ 0(R12), F25
 	FMOVQ 144(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 64(R12), F23
+	FMOVQ 48(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -1329,7 +1015,7 @@ general:
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 0(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	FMOVQ 80(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
@@ -1346,7 +1032,7 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6eb9e4c7 // fcmgt v7.4s, v6.4s, v25.4s
 	FMOVQ 160(R12), F8
@@ -1396,7 +1082,7 @@ general:
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
 	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 32(R12), F14
+	FMOVQ 64(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
@@ -1523,25 +1209,25 @@ usual1:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R12), F1
-	WORD $0x4ea18462 // add v2.4s, v3.4s, v1.4s
-	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
-	WORD $0x6ea0e724 // fcmgt v4.4s, v25.4s, v0.4s
-	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
-	WORD $0x6eb9e400 // fcmgt v0.4s, v0.4s, v25.4s
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
-	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ 0(R12), F1
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
+	WORD $0x6eb9e402 // fcmgt v2.4s, v0.4s, v25.4s
+	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
+	FMOVQ 16(R12), F4
+	WORD $0x6ea48465 // sub v5.4s, v3.4s, v4.4s
+	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
+	WORD $0x4ea48460 // add v0.4s, v3.4s, v4.4s
+	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
 	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V2.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	VMOV V3.B16, V2.B16
@@ -1604,181 +1290,19 @@ copy4:
 done:
 	RET
 
-DATA FMARoundedF32ToPositiveInf<>+0(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToPositiveInf<>+8(SB)/8, $0x1980000019800000
-DATA FMARoundedF32ToPositiveInf<>+16(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToPositiveInf<>+24(SB)/8, $0x8000000080000000
-DATA FMARoundedF32ToPositiveInf<>+32(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToPositiveInf<>+40(SB)/8, $0x3f8000003f800000
-DATA FMARoundedF32ToPositiveInf<>+48(SB)/8, $0x100000001
-DATA FMARoundedF32ToPositiveInf<>+56(SB)/8, $0x100000001
-DATA FMARoundedF32ToPositiveInf<>+80(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToPositiveInf<>+88(SB)/8, $0x6480000064800000
-DATA FMARoundedF32ToPositiveInf<>+96(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToPositiveInf<>+104(SB)/8, $0x7e0000007e000000
-DATA FMARoundedF32ToPositiveInf<>+112(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToPositiveInf<>+120(SB)/8, $0xc2fc0000c2fc0000
-DATA FMARoundedF32ToPositiveInf<>+128(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToPositiveInf<>+136(SB)/8, $0x42fe000042fe0000
-DATA FMARoundedF32ToPositiveInf<>+144(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToPositiveInf<>+152(SB)/8, $0x4b40007f4b40007f
-DATA FMARoundedF32ToPositiveInf<>+160(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToPositiveInf<>+168(SB)/8, $0x7f8000007f800000
-DATA FMARoundedF32ToPositiveInf<>+176(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToPositiveInf<>+184(SB)/8, $0x80000000800000
-DATA FMARoundedF32ToPositiveInf<>+192(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToPositiveInf<>+200(SB)/8, $0x4f8000004f800000
-DATA FMARoundedF32ToPositiveInf<>+208(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToPositiveInf<>+216(SB)/8, $0x7f0000007f
-DATA FMARoundedF32ToPositiveInf<>+224(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToPositiveInf<>+232(SB)/8, $0x4200000042000000
-DATA FMARoundedF32ToPositiveInf<>+240(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToPositiveInf<>+248(SB)/8, $0x7fffff007fffff
-DATA FMARoundedF32ToPositiveInf<>+256(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToPositiveInf<>+264(SB)/8, $0xc2600000c2600000
-DATA FMARoundedF32ToPositiveInf<>+272(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToPositiveInf<>+280(SB)/8, $0x7fc000007fc00000
-DATA FMARoundedF32ToPositiveInf<>+288(SB)/8, $0x3f4000003f400000
-DATA FMARoundedF32ToPositiveInf<>+296(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA FMARoundedF32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x1980000019800000); AT(40,0x1980000019800000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
+AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0xc2fc0000c2fc0000); AT(120,0xc2fc0000c2fc0000)
+AT(128,0x42fe000042fe0000); AT(136,0x42fe000042fe0000); AT(144,0x4b40007f4b40007f); AT(152,0x4b40007f4b40007f)
+AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0x80000000800000); AT(184,0x80000000800000)
+AT(192,0x4f8000004f800000); AT(200,0x4f8000004f800000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
+AT(224,0x4200000042000000); AT(232,0x4200000042000000); AT(240,0x7fffff007fffff); AT(248,0x7fffff007fffff)
+AT(256,0xc2600000c2600000); AT(264,0xc2600000c2600000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
+AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000)
+#undef AT
 GLOBL FMARoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $304
-
-TEXT ·FMARoundedF64ToNearestEvenNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMARoundedF64ToNearestEven<>(SB), R12
-blocks:
-	CMP $8, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
-	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
-	WORD $0x4e66cc4a // fmla v10.2d, v2.2d, v6.2d
-	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	VMOV V2.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA FMARoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToNearestEven<>+16(SB)/8, $0x3fe8000000000000
-DATA FMARoundedF64ToNearestEven<>+24(SB)/8, $0x3fe8000000000000
-GLOBL FMARoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 TEXT ·FMARoundedF64ToZeroNEON(SB), $96-40
 	MOVD dst+0(FP), R4
@@ -1789,154 +1313,119 @@ TEXT ·FMARoundedF64ToZeroNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToZero<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $4, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
-	VMOV V7.B16, V10.B16
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	VMOV V8.B16, V11.B16
-	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
-	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
-	WORD $0x6e64dc2d // fmul v13.2d, v1.2d, v4.2d
-	WORD $0x6e65dc4e // fmul v14.2d, v2.2d, v5.2d
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
-	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
-	FMOVQ 0(R12), F18
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
-	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
-	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
-	WORD $0x6ee0f9b6 // fneg v22.2d, v13.2d
-	WORD $0x6ee0f9d7 // fneg v23.2d, v14.2d
-	WORD $0x4e63cc15 // fmla v21.2d, v0.2d, v3.2d
-	WORD $0x4e64cc36 // fmla v22.2d, v1.2d, v4.2d
-	WORD $0x4e65cc57 // fmla v23.2d, v2.2d, v5.2d
-	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
-	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
-	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
-	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
-	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
-	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
-	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
-	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
-	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
-	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e60d586 // fadd v6.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a7 // fadd v7.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c8 // fadd v8.2d, v14.2d, v2.2d
-	WORD $0x4eecd4d5 // fsub v21.2d, v6.2d, v12.2d
-	WORD $0x4eedd4f6 // fsub v22.2d, v7.2d, v13.2d
-	WORD $0x4eeed517 // fsub v23.2d, v8.2d, v14.2d
-	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
-	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
-	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
-	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
-	WORD $0x4eead544 // fsub v4.2d, v10.2d, v10.2d
-	WORD $0x4eebd565 // fsub v5.2d, v11.2d, v11.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 48(R12), F3
-	WORD $0x6ee38524 // sub v4.2d, v9.2d, v3.2d
-	WORD $0x6ee38545 // sub v5.2d, v10.2d, v3.2d
-	WORD $0x6ee38563 // sub v3.2d, v11.2d, v3.2d
-	FMOVQ 64(R12), F6
-	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
-	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
-	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
-	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
-	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
+	VMOV V5.B16, V7.B16
+	WORD $0x4e63cc27 // fmla v7.2d, v1.2d, v3.2d
+	WORD $0x6e62dc08 // fmul v8.2d, v0.2d, v2.2d
+	WORD $0x6e63dc29 // fmul v9.2d, v1.2d, v3.2d
+	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x6efb854a // sub v10.2d, v10.2d, v27.2d
+	WORD $0x6efb856b // sub v11.2d, v11.2d, v27.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x6ee0f90e // fneg v14.2d, v8.2d
+	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
+	WORD $0x4e62cc0e // fmla v14.2d, v0.2d, v2.2d
+	WORD $0x4e63cc2f // fmla v15.2d, v1.2d, v3.2d
+	WORD $0x4e6ed480 // fadd v0.2d, v4.2d, v14.2d
+	WORD $0x4e6fd4a1 // fadd v1.2d, v5.2d, v15.2d
+	WORD $0x4ee4d402 // fsub v2.2d, v0.2d, v4.2d
+	WORD $0x4ee5d423 // fsub v3.2d, v1.2d, v5.2d
+	WORD $0x4ee2d410 // fsub v16.2d, v0.2d, v2.2d
+	WORD $0x4ee3d431 // fsub v17.2d, v1.2d, v3.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4ee2d5c2 // fsub v2.2d, v14.2d, v2.2d
+	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e60d504 // fadd v4.2d, v8.2d, v0.2d
+	WORD $0x4e61d525 // fadd v5.2d, v9.2d, v1.2d
+	WORD $0x4ee8d48e // fsub v14.2d, v4.2d, v8.2d
+	WORD $0x4ee9d4af // fsub v15.2d, v5.2d, v9.2d
+	WORD $0x4eeed490 // fsub v16.2d, v4.2d, v14.2d
+	WORD $0x4eefd4b1 // fsub v17.2d, v5.2d, v15.2d
+	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
+	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
+	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4ee6d4c2 // fsub v2.2d, v6.2d, v6.2d
+	WORD $0x4ee7d4e3 // fsub v3.2d, v7.2d, v7.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	VMOV V25.B16, V2.B16
+	WORD $0x6eba1cc2 // bit v2.16b, v6.16b, v26.16b
+	VMOV V25.B16, V3.B16
+	WORD $0x6eba1ce3 // bit v3.16b, v7.16b, v26.16b
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
+	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
+	WORD $0x6ef784c2 // sub v2.2d, v6.2d, v23.2d
+	WORD $0x6ef784e3 // sub v3.2d, v7.2d, v23.2d
+	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
+	WORD $0x6ee11ce3 // bif v3.16b, v7.16b, v1.16b
+	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
+	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6eab6541 // umax v1.4s, v10.4s, v11.4s
+	WORD $0x6ee136c1 // cmhi v1.2d, v22.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
-	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6ead6582 // umax v2.4s, v12.4s, v13.4s
+	WORD $0x6ee236a2 // cmhi v2.2d, v21.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
-	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-6, R0, R0
-	CMP $6, R0
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 112(R12), F27
 	FMOVQ 128(R12), F26
-	FMOVQ 64(R12), F25
+	FMOVQ 48(R12), F25
 	FMOVQ 144(R12), F24
 	FMOVQ 32(R12), F23
 	FMOVQ 16(R12), F22
@@ -1968,7 +1457,7 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
 	FMOVQ 160(R12), F8
@@ -2145,9 +1634,11 @@ usual1:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R12), F1
-	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
 	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
+	FMOVQ 64(R12), F1
+	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
+	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
+	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
 	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
@@ -2155,7 +1646,7 @@ usual1:
 	FMOVD F28, R15
 	VMOV V3.B16, V2.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	VMOV V3.B16, V2.B16
@@ -2218,42 +1709,18 @@ copy4:
 done:
 	RET
 
-DATA FMARoundedF64ToZero<>+0(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToZero<>+8(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToZero<>+16(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToZero<>+24(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToZero<>+32(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToZero<>+40(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToZero<>+48(SB)/8, $0x1
-DATA FMARoundedF64ToZero<>+56(SB)/8, $0x1
-DATA FMARoundedF64ToZero<>+80(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToZero<>+88(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToZero<>+96(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToZero<>+104(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToZero<>+112(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToZero<>+120(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToZero<>+128(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToZero<>+136(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToZero<>+144(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToZero<>+152(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToZero<>+160(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToZero<>+168(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToZero<>+176(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToZero<>+184(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToZero<>+192(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToZero<>+200(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToZero<>+208(SB)/8, $0x3ff
-DATA FMARoundedF64ToZero<>+216(SB)/8, $0x3ff
-DATA FMARoundedF64ToZero<>+224(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToZero<>+232(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToZero<>+240(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToZero<>+248(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToZero<>+256(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToZero<>+264(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToZero<>+272(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToZero<>+280(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToZero<>+288(SB)/8, $0x3fe8000000000000
-DATA FMARoundedF64ToZero<>+296(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA FMARoundedF64ToZero<>+offset(SB)/8, $word
+AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x1); AT(72,0x1); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
+AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0xc08ff00000000000); AT(120,0xc08ff00000000000)
+AT(128,0x408ff80000000000); AT(136,0x408ff80000000000); AT(144,0x43380000000003ff); AT(152,0x43380000000003ff)
+AT(160,0x7ff0000000000000); AT(168,0x7ff0000000000000); AT(176,0x10000000000000); AT(184,0x10000000000000)
+AT(192,0x43f0000000000000); AT(200,0x43f0000000000000); AT(208,0x3ff); AT(216,0x3ff)
+AT(224,0x4050000000000000); AT(232,0x4050000000000000); AT(240,0xfffffffffffff); AT(248,0xfffffffffffff)
+AT(256,0xc05c800000000000); AT(264,0xc05c800000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
+AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000)
+#undef AT
 GLOBL FMARoundedF64ToZero<>(SB), RODATA|NOPTR, $304
 
 TEXT ·FMARoundedF64ToNegativeInfNEON(SB), $96-40
@@ -2265,188 +1732,139 @@ TEXT ·FMARoundedF64ToNegativeInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToNegativeInf<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $4, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 0(R12), F22
+	FMOVQ 80(R12), F21
+	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
-	WORD $0x6ee0f82a // fneg v10.2d, v1.2d
-	WORD $0x6ee0f84b // fneg v11.2d, v2.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	VMOV V6.B16, V12.B16
-	WORD $0x4ee3cc0c // fmls v12.2d, v0.2d, v3.2d
-	VMOV V7.B16, V13.B16
-	WORD $0x4ee4cc2d // fmls v13.2d, v1.2d, v4.2d
-	VMOV V8.B16, V14.B16
-	WORD $0x4ee5cc4e // fmls v14.2d, v2.2d, v5.2d
-	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
-	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
-	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x4ee0f971 // fabs v17.2d, v11.2d
-	FMOVQ 0(R12), F18
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
-	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
-	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x6ee0f935 // fneg v21.2d, v9.2d
-	WORD $0x6ee0f956 // fneg v22.2d, v10.2d
-	WORD $0x6ee0f977 // fneg v23.2d, v11.2d
-	WORD $0x4ee3cc15 // fmls v21.2d, v0.2d, v3.2d
-	WORD $0x4ee4cc36 // fmls v22.2d, v1.2d, v4.2d
-	WORD $0x4ee5cc57 // fmls v23.2d, v2.2d, v5.2d
-	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
-	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
-	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
-	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
-	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
-	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
-	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
-	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
-	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
-	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e60d526 // fadd v6.2d, v9.2d, v0.2d
-	WORD $0x4e61d547 // fadd v7.2d, v10.2d, v1.2d
-	WORD $0x4e62d568 // fadd v8.2d, v11.2d, v2.2d
-	WORD $0x4ee9d4d5 // fsub v21.2d, v6.2d, v9.2d
-	WORD $0x4eead4f6 // fsub v22.2d, v7.2d, v10.2d
-	WORD $0x4eebd517 // fsub v23.2d, v8.2d, v11.2d
-	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
-	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
-	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
-	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	WORD $0x6ee0f806 // fneg v6.2d, v0.2d
+	WORD $0x6ee0f827 // fneg v7.2d, v1.2d
+	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	VMOV V4.B16, V8.B16
+	WORD $0x4ee2cc08 // fmls v8.2d, v0.2d, v2.2d
+	VMOV V5.B16, V9.B16
+	WORD $0x4ee3cc29 // fmls v9.2d, v1.2d, v3.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
+	WORD $0x6ef9854a // sub v10.2d, v10.2d, v25.2d
+	WORD $0x6ef9856b // sub v11.2d, v11.2d, v25.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x6ee0f8ce // fneg v14.2d, v6.2d
+	WORD $0x6ee0f8ef // fneg v15.2d, v7.2d
+	WORD $0x4ee2cc0e // fmls v14.2d, v0.2d, v2.2d
+	WORD $0x4ee3cc2f // fmls v15.2d, v1.2d, v3.2d
+	WORD $0x4e6ed480 // fadd v0.2d, v4.2d, v14.2d
+	WORD $0x4e6fd4a1 // fadd v1.2d, v5.2d, v15.2d
+	WORD $0x4ee4d402 // fsub v2.2d, v0.2d, v4.2d
+	WORD $0x4ee5d423 // fsub v3.2d, v1.2d, v5.2d
+	WORD $0x4ee2d410 // fsub v16.2d, v0.2d, v2.2d
+	WORD $0x4ee3d431 // fsub v17.2d, v1.2d, v3.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4ee2d5c2 // fsub v2.2d, v14.2d, v2.2d
+	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e60d4c4 // fadd v4.2d, v6.2d, v0.2d
+	WORD $0x4e61d4e5 // fadd v5.2d, v7.2d, v1.2d
+	WORD $0x4ee6d48e // fsub v14.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4af // fsub v15.2d, v5.2d, v7.2d
+	WORD $0x4eeed490 // fsub v16.2d, v4.2d, v14.2d
+	WORD $0x4eefd4b1 // fsub v17.2d, v5.2d, v15.2d
+	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
+	WORD $0x4ef1d4e7 // fsub v7.2d, v7.2d, v17.2d
+	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
+	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4eecd583 // fsub v3.2d, v12.2d, v12.2d
-	WORD $0x4eedd5a4 // fsub v4.2d, v13.2d, v13.2d
-	WORD $0x4eeed5c5 // fsub v5.2d, v14.2d, v14.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d84 // bit v4.16b, v12.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661dc3 // bsl v3.16b, v14.16b, v6.16b
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 48(R12), F3
-	WORD $0x4ee38584 // add v4.2d, v12.2d, v3.2d
-	WORD $0x4ee385a5 // add v5.2d, v13.2d, v3.2d
-	WORD $0x4ee385c6 // add v6.2d, v14.2d, v3.2d
-	WORD $0x6ee38587 // sub v7.2d, v12.2d, v3.2d
-	WORD $0x6ee385a8 // sub v8.2d, v13.2d, v3.2d
-	WORD $0x6ee385c3 // sub v3.2d, v14.2d, v3.2d
-	FMOVQ 64(R12), F9
-	WORD $0x6ee0e52a // fcmgt v10.2d, v9.2d, v0.2d
-	WORD $0x6ee1e52b // fcmgt v11.2d, v9.2d, v1.2d
-	WORD $0x6ee2e535 // fcmgt v21.2d, v9.2d, v2.2d
-	WORD $0x6eea1d87 // bif v7.16b, v12.16b, v10.16b
-	WORD $0x6eeb1da8 // bif v8.16b, v13.16b, v11.16b
-	WORD $0x6ef51dc3 // bif v3.16b, v14.16b, v21.16b
-	WORD $0x6ee9e400 // fcmgt v0.2d, v0.2d, v9.2d
-	WORD $0x6ee9e421 // fcmgt v1.2d, v1.2d, v9.2d
-	WORD $0x6ee9e442 // fcmgt v2.2d, v2.2d, v9.2d
-	WORD $0x6ee01d84 // bif v4.16b, v12.16b, v0.16b
-	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
-	WORD $0x6ee21dc6 // bif v6.16b, v14.16b, v2.16b
-	WORD $0x4e6ce580 // fcmeq v0.2d, v12.2d, v12.2d
-	WORD $0x4e6de5a1 // fcmeq v1.2d, v13.2d, v13.2d
-	WORD $0x4e6ee5c2 // fcmeq v2.2d, v14.2d, v14.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4eec352a // cmgt v10.2d, v9.2d, v12.2d
-	WORD $0x4eed352b // cmgt v11.2d, v9.2d, v13.2d
-	WORD $0x4eee3529 // cmgt v9.2d, v9.2d, v14.2d
-	WORD $0x6eaa1ce4 // bit v4.16b, v7.16b, v10.16b
-	WORD $0x6eab1d05 // bit v5.16b, v8.16b, v11.16b
-	WORD $0x6ea91c66 // bit v6.16b, v3.16b, v9.16b
-	WORD $0x6ea01c8c // bit v12.16b, v4.16b, v0.16b
-	WORD $0x6ea11cad // bit v13.16b, v5.16b, v1.16b
-	WORD $0x6ea21cce // bit v14.16b, v6.16b, v2.16b
-	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
-	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
-	WORD $0x6ee0f9c2 // fneg v2.2d, v14.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4ee8d502 // fsub v2.2d, v8.2d, v8.2d
+	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	VMOV V23.B16, V2.B16
+	WORD $0x6eb81d02 // bit v2.16b, v8.16b, v24.16b
+	VMOV V23.B16, V3.B16
+	WORD $0x6eb81d23 // bit v3.16b, v9.16b, v24.16b
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4ee836c2 // cmgt v2.2d, v22.2d, v8.2d
+	WORD $0x4ee936c3 // cmgt v3.2d, v22.2d, v9.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6efa8506 // sub v6.2d, v8.2d, v26.2d
+	WORD $0x6efa8527 // sub v7.2d, v9.2d, v26.2d
+	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
+	WORD $0x6ee11d27 // bif v7.16b, v9.16b, v1.16b
+	WORD $0x4efa8500 // add v0.2d, v8.2d, v26.2d
+	WORD $0x4efa8521 // add v1.2d, v9.2d, v26.2d
+	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
+	WORD $0x6ee51d21 // bif v1.16b, v9.16b, v5.16b
+	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
+	WORD $0x6ea31ce1 // bit v1.16b, v7.16b, v3.16b
+	WORD $0x4e68e502 // fcmeq v2.2d, v8.2d, v8.2d
+	WORD $0x4e69e523 // fcmeq v3.2d, v9.2d, v9.2d
+	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
+	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
+	WORD $0x6ee0f900 // fneg v0.2d, v8.2d
+	WORD $0x6ee0f921 // fneg v1.2d, v9.2d
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6eab6543 // umax v3.4s, v10.4s, v11.4s
+	WORD $0x6ee336a3 // cmhi v3.2d, v21.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6ead6584 // umax v4.4s, v12.4s, v13.4s
+	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6eb16605 // umax v5.4s, v16.4s, v17.4s
-	WORD $0x6ea565e5 // umax v5.4s, v15.4s, v5.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ee534c5 // cmhi v5.2d, v6.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eb46666 // umax v6.4s, v19.4s, v20.4s
-	WORD $0x6ea66646 // umax v6.4s, v18.4s, v6.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 112(R12), F27
 	FMOVQ 128(R12), F26
-	FMOVQ 64(R12), F25
+	FMOVQ 0(R12), F25
 	FMOVQ 144(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 64(R12), F23
+	FMOVQ 48(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -2460,7 +1878,7 @@ general:
 	WORD $0x4ee1cc04 // fmls v4.2d, v0.2d, v1.2d
 	WORD $0x6e61dc60 // fmul v0.2d, v3.2d, v1.2d
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 0(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ee58400 // sub v0.2d, v0.2d, v5.2d
 	FMOVQ 80(R12), F5
 	WORD $0x6ee034a0 // cmhi v0.2d, v5.2d, v0.2d
@@ -2477,7 +1895,7 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V4.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
 	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
 	FMOVQ 160(R12), F8
@@ -2527,7 +1945,7 @@ general:
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
 	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 32(R12), F14
+	FMOVQ 64(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c66 // bit v6.16b, v3.16b, v22.16b
 	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
@@ -2654,18 +2072,18 @@ usual1:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R12), F1
-	WORD $0x4ee18482 // add v2.2d, v4.2d, v1.2d
-	WORD $0x6ee18481 // sub v1.2d, v4.2d, v1.2d
-	WORD $0x6ee0e723 // fcmgt v3.2d, v25.2d, v0.2d
-	WORD $0x6ee31c81 // bif v1.16b, v4.16b, v3.16b
-	WORD $0x6ef9e400 // fcmgt v0.2d, v0.2d, v25.2d
-	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	FMOVQ 64(R12), F3
-	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	FMOVQ 0(R12), F1
+	WORD $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
+	WORD $0x6ef9e402 // fcmgt v2.2d, v0.2d, v25.2d
+	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
+	FMOVQ 16(R12), F3
+	WORD $0x6ee38485 // sub v5.2d, v4.2d, v3.2d
+	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
+	WORD $0x4ee38480 // add v0.2d, v4.2d, v3.2d
+	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x4e64e481 // fcmeq v1.2d, v4.2d, v4.2d
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
 	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
@@ -2673,7 +2091,7 @@ usual1:
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 272(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	VMOV V0.B16, V3.B16
@@ -2736,42 +2154,18 @@ copy4:
 done:
 	RET
 
-DATA FMARoundedF64ToNegativeInf<>+0(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToNegativeInf<>+8(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToNegativeInf<>+16(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToNegativeInf<>+24(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToNegativeInf<>+32(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+40(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+48(SB)/8, $0x1
-DATA FMARoundedF64ToNegativeInf<>+56(SB)/8, $0x1
-DATA FMARoundedF64ToNegativeInf<>+80(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+88(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+96(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToNegativeInf<>+104(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToNegativeInf<>+112(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToNegativeInf<>+120(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToNegativeInf<>+128(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToNegativeInf<>+136(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToNegativeInf<>+144(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToNegativeInf<>+152(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToNegativeInf<>+160(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+168(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToNegativeInf<>+176(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToNegativeInf<>+184(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToNegativeInf<>+192(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+200(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToNegativeInf<>+208(SB)/8, $0x3ff
-DATA FMARoundedF64ToNegativeInf<>+216(SB)/8, $0x3ff
-DATA FMARoundedF64ToNegativeInf<>+224(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToNegativeInf<>+232(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToNegativeInf<>+240(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToNegativeInf<>+248(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToNegativeInf<>+256(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToNegativeInf<>+264(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToNegativeInf<>+272(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToNegativeInf<>+280(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToNegativeInf<>+288(SB)/8, $0x3fe8000000000000
-DATA FMARoundedF64ToNegativeInf<>+296(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA FMARoundedF64ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x6d0000000000000); AT(40,0x6d0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
+AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0xc08ff00000000000); AT(120,0xc08ff00000000000)
+AT(128,0x408ff80000000000); AT(136,0x408ff80000000000); AT(144,0x43380000000003ff); AT(152,0x43380000000003ff)
+AT(160,0x7ff0000000000000); AT(168,0x7ff0000000000000); AT(176,0x10000000000000); AT(184,0x10000000000000)
+AT(192,0x43f0000000000000); AT(200,0x43f0000000000000); AT(208,0x3ff); AT(216,0x3ff)
+AT(224,0x4050000000000000); AT(232,0x4050000000000000); AT(240,0xfffffffffffff); AT(248,0xfffffffffffff)
+AT(256,0xc05c800000000000); AT(264,0xc05c800000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
+AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000)
+#undef AT
 GLOBL FMARoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $304
 
 TEXT ·FMARoundedF64ToPositiveInfNEON(SB), $96-40
@@ -2783,179 +2177,133 @@ TEXT ·FMARoundedF64ToPositiveInfNEON(SB), $96-40
 	ADD $16, RSP, R3
 	MOVD $FMARoundedF64ToPositiveInf<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $4, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 0(R12), F22
+	FMOVQ 80(R12), F21
+	FMOVQ 96(R12), F20
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
-	VMOV V7.B16, V10.B16
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	VMOV V8.B16, V11.B16
-	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
-	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
-	WORD $0x6e64dc2d // fmul v13.2d, v1.2d, v4.2d
-	WORD $0x6e65dc4e // fmul v14.2d, v2.2d, v5.2d
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
-	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
-	FMOVQ 0(R12), F18
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
-	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
-	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
-	WORD $0x6ee0f9b6 // fneg v22.2d, v13.2d
-	WORD $0x6ee0f9d7 // fneg v23.2d, v14.2d
-	WORD $0x4e63cc15 // fmla v21.2d, v0.2d, v3.2d
-	WORD $0x4e64cc36 // fmla v22.2d, v1.2d, v4.2d
-	WORD $0x4e65cc57 // fmla v23.2d, v2.2d, v5.2d
-	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
-	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
-	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
-	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
-	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
-	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
-	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
-	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
-	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
-	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e60d586 // fadd v6.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a7 // fadd v7.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c8 // fadd v8.2d, v14.2d, v2.2d
-	WORD $0x4eecd4d5 // fsub v21.2d, v6.2d, v12.2d
-	WORD $0x4eedd4f6 // fsub v22.2d, v7.2d, v13.2d
-	WORD $0x4eeed517 // fsub v23.2d, v8.2d, v14.2d
-	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
-	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
-	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
-	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
-	WORD $0x4eead544 // fsub v4.2d, v10.2d, v10.2d
-	WORD $0x4eebd565 // fsub v5.2d, v11.2d, v11.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 48(R12), F3
-	WORD $0x4ee38524 // add v4.2d, v9.2d, v3.2d
-	WORD $0x4ee38545 // add v5.2d, v10.2d, v3.2d
-	WORD $0x4ee38566 // add v6.2d, v11.2d, v3.2d
-	WORD $0x6ee38527 // sub v7.2d, v9.2d, v3.2d
-	WORD $0x6ee38548 // sub v8.2d, v10.2d, v3.2d
-	WORD $0x6ee38563 // sub v3.2d, v11.2d, v3.2d
-	FMOVQ 64(R12), F12
-	WORD $0x6ee0e58d // fcmgt v13.2d, v12.2d, v0.2d
-	WORD $0x6ee1e58e // fcmgt v14.2d, v12.2d, v1.2d
-	WORD $0x6ee2e595 // fcmgt v21.2d, v12.2d, v2.2d
-	WORD $0x6eed1d27 // bif v7.16b, v9.16b, v13.16b
-	WORD $0x6eee1d48 // bif v8.16b, v10.16b, v14.16b
-	WORD $0x6ef51d63 // bif v3.16b, v11.16b, v21.16b
-	WORD $0x6eece400 // fcmgt v0.2d, v0.2d, v12.2d
-	WORD $0x6eece421 // fcmgt v1.2d, v1.2d, v12.2d
-	WORD $0x6eece442 // fcmgt v2.2d, v2.2d, v12.2d
-	WORD $0x6ee01d24 // bif v4.16b, v9.16b, v0.16b
-	WORD $0x6ee11d45 // bif v5.16b, v10.16b, v1.16b
-	WORD $0x6ee21d66 // bif v6.16b, v11.16b, v2.16b
-	WORD $0x4e69e520 // fcmeq v0.2d, v9.2d, v9.2d
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4ee9358d // cmgt v13.2d, v12.2d, v9.2d
-	WORD $0x4eea358e // cmgt v14.2d, v12.2d, v10.2d
-	WORD $0x4eeb358c // cmgt v12.2d, v12.2d, v11.2d
-	WORD $0x6ead1ce4 // bit v4.16b, v7.16b, v13.16b
-	WORD $0x6eae1d05 // bit v5.16b, v8.16b, v14.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
-	WORD $0x6ea21ccb // bit v11.16b, v6.16b, v2.16b
-	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	VMOV V4.B16, V6.B16
+	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
+	VMOV V5.B16, V7.B16
+	WORD $0x4e63cc27 // fmla v7.2d, v1.2d, v3.2d
+	WORD $0x6e62dc08 // fmul v8.2d, v0.2d, v2.2d
+	WORD $0x6e63dc29 // fmul v9.2d, v1.2d, v3.2d
+	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x6ef9854a // sub v10.2d, v10.2d, v25.2d
+	WORD $0x6ef9856b // sub v11.2d, v11.2d, v25.2d
+	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
+	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
+	WORD $0x6ee0f90e // fneg v14.2d, v8.2d
+	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
+	WORD $0x4e62cc0e // fmla v14.2d, v0.2d, v2.2d
+	WORD $0x4e63cc2f // fmla v15.2d, v1.2d, v3.2d
+	WORD $0x4e6ed480 // fadd v0.2d, v4.2d, v14.2d
+	WORD $0x4e6fd4a1 // fadd v1.2d, v5.2d, v15.2d
+	WORD $0x4ee4d402 // fsub v2.2d, v0.2d, v4.2d
+	WORD $0x4ee5d423 // fsub v3.2d, v1.2d, v5.2d
+	WORD $0x4ee2d410 // fsub v16.2d, v0.2d, v2.2d
+	WORD $0x4ee3d431 // fsub v17.2d, v1.2d, v3.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4ee2d5c2 // fsub v2.2d, v14.2d, v2.2d
+	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x4e60d504 // fadd v4.2d, v8.2d, v0.2d
+	WORD $0x4e61d525 // fadd v5.2d, v9.2d, v1.2d
+	WORD $0x4ee8d48e // fsub v14.2d, v4.2d, v8.2d
+	WORD $0x4ee9d4af // fsub v15.2d, v5.2d, v9.2d
+	WORD $0x4eeed490 // fsub v16.2d, v4.2d, v14.2d
+	WORD $0x4eefd4b1 // fsub v17.2d, v5.2d, v15.2d
+	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
+	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
+	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4ee6d4c2 // fsub v2.2d, v6.2d, v6.2d
+	WORD $0x4ee7d4e3 // fsub v3.2d, v7.2d, v7.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	VMOV V23.B16, V2.B16
+	WORD $0x6eb81cc2 // bit v2.16b, v6.16b, v24.16b
+	VMOV V23.B16, V3.B16
+	WORD $0x6eb81ce3 // bit v3.16b, v7.16b, v24.16b
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4ee636c2 // cmgt v2.2d, v22.2d, v6.2d
+	WORD $0x4ee736c3 // cmgt v3.2d, v22.2d, v7.2d
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6efa84c8 // sub v8.2d, v6.2d, v26.2d
+	WORD $0x6efa84e9 // sub v9.2d, v7.2d, v26.2d
+	WORD $0x6ee01cc8 // bif v8.16b, v6.16b, v0.16b
+	WORD $0x6ee11ce9 // bif v9.16b, v7.16b, v1.16b
+	WORD $0x4efa84c0 // add v0.2d, v6.2d, v26.2d
+	WORD $0x4efa84e1 // add v1.2d, v7.2d, v26.2d
+	WORD $0x6ee41cc0 // bif v0.16b, v6.16b, v4.16b
+	WORD $0x6ee51ce1 // bif v1.16b, v7.16b, v5.16b
+	WORD $0x6ea21d00 // bit v0.16b, v8.16b, v2.16b
+	WORD $0x6ea31d21 // bit v1.16b, v9.16b, v3.16b
+	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
+	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6eab6541 // umax v1.4s, v10.4s, v11.4s
+	WORD $0x6ee136a1 // cmhi v1.2d, v21.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
-	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6ead6582 // umax v2.4s, v12.4s, v13.4s
+	WORD $0x6ee23682 // cmhi v2.2d, v20.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
-	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $-6, R0, R0
-	CMP $6, R0
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $32, R7, R7
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 112(R12), F27
 	FMOVQ 128(R12), F26
-	FMOVQ 64(R12), F25
+	FMOVQ 0(R12), F25
 	FMOVQ 144(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 64(R12), F23
+	FMOVQ 48(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -2967,7 +2315,7 @@ general:
 	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
 	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 0(R12), F5
+	FMOVQ 32(R12), F5
 	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
 	FMOVQ 80(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
@@ -2984,7 +2332,7 @@ general:
 	VMOV V2.B16, V8.B16
 	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $2, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6ef9e4c7 // fcmgt v7.2d, v6.2d, v25.2d
 	FMOVQ 160(R12), F8
@@ -3034,7 +2382,7 @@ general:
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
 	FMOVQ 240(R12), F13
 	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 32(R12), F14
+	FMOVQ 64(R12), F14
 	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 	WORD $0x6eb61c06 // bit v6.16b, v0.16b, v22.16b
 	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
@@ -3161,25 +2509,25 @@ usual1:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R12), F1
-	WORD $0x4ee18462 // add v2.2d, v3.2d, v1.2d
-	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
-	WORD $0x6ee0e724 // fcmgt v4.2d, v25.2d, v0.2d
-	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
-	WORD $0x6ef9e400 // fcmgt v0.2d, v0.2d, v25.2d
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4ee33484 // cmgt v4.2d, v4.2d, v3.2d
-	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ 0(R12), F1
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	WORD $0x6ef9e402 // fcmgt v2.2d, v0.2d, v25.2d
+	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
+	FMOVQ 16(R12), F4
+	WORD $0x6ee48465 // sub v5.2d, v3.2d, v4.2d
+	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
+	WORD $0x4ee48460 // add v0.2d, v3.2d, v4.2d
+	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x4e63e461 // fcmeq v1.2d, v3.2d, v3.2d
+	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
 	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	VMOV V3.B16, V2.B16
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $2, R1
 	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	VMOV V3.B16, V2.B16
@@ -3242,40 +2590,16 @@ copy4:
 done:
 	RET
 
-DATA FMARoundedF64ToPositiveInf<>+0(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToPositiveInf<>+8(SB)/8, $0x6d0000000000000
-DATA FMARoundedF64ToPositiveInf<>+16(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToPositiveInf<>+24(SB)/8, $0x8000000000000000
-DATA FMARoundedF64ToPositiveInf<>+32(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+40(SB)/8, $0x3ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+48(SB)/8, $0x1
-DATA FMARoundedF64ToPositiveInf<>+56(SB)/8, $0x1
-DATA FMARoundedF64ToPositiveInf<>+80(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+88(SB)/8, $0x78f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+96(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToPositiveInf<>+104(SB)/8, $0x7fc0000000000000
-DATA FMARoundedF64ToPositiveInf<>+112(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToPositiveInf<>+120(SB)/8, $0xc08ff00000000000
-DATA FMARoundedF64ToPositiveInf<>+128(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToPositiveInf<>+136(SB)/8, $0x408ff80000000000
-DATA FMARoundedF64ToPositiveInf<>+144(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToPositiveInf<>+152(SB)/8, $0x43380000000003ff
-DATA FMARoundedF64ToPositiveInf<>+160(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+168(SB)/8, $0x7ff0000000000000
-DATA FMARoundedF64ToPositiveInf<>+176(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToPositiveInf<>+184(SB)/8, $0x10000000000000
-DATA FMARoundedF64ToPositiveInf<>+192(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+200(SB)/8, $0x43f0000000000000
-DATA FMARoundedF64ToPositiveInf<>+208(SB)/8, $0x3ff
-DATA FMARoundedF64ToPositiveInf<>+216(SB)/8, $0x3ff
-DATA FMARoundedF64ToPositiveInf<>+224(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToPositiveInf<>+232(SB)/8, $0x4050000000000000
-DATA FMARoundedF64ToPositiveInf<>+240(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToPositiveInf<>+248(SB)/8, $0xfffffffffffff
-DATA FMARoundedF64ToPositiveInf<>+256(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToPositiveInf<>+264(SB)/8, $0xc05c800000000000
-DATA FMARoundedF64ToPositiveInf<>+272(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToPositiveInf<>+280(SB)/8, $0x7ff8000000000000
-DATA FMARoundedF64ToPositiveInf<>+288(SB)/8, $0x3fe8000000000000
-DATA FMARoundedF64ToPositiveInf<>+296(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA FMARoundedF64ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x6d0000000000000); AT(40,0x6d0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
+AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0xc08ff00000000000); AT(120,0xc08ff00000000000)
+AT(128,0x408ff80000000000); AT(136,0x408ff80000000000); AT(144,0x43380000000003ff); AT(152,0x43380000000003ff)
+AT(160,0x7ff0000000000000); AT(168,0x7ff0000000000000); AT(176,0x10000000000000); AT(184,0x10000000000000)
+AT(192,0x43f0000000000000); AT(200,0x43f0000000000000); AT(208,0x3ff); AT(216,0x3ff)
+AT(224,0x4050000000000000); AT(232,0x4050000000000000); AT(240,0xfffffffffffff); AT(248,0xfffffffffffff)
+AT(256,0xc05c800000000000); AT(264,0xc05c800000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
+AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000)
+#undef AT
 GLOBL FMARoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $304

@@ -158,14 +158,11 @@ copy3:
 done:
 	RET
 
-DATA FractF32<>+0(SB)/8, $0x3f7fffff3f7fffff
-DATA FractF32<>+8(SB)/8, $0x3f7fffff3f7fffff
-DATA FractF32<>+32(SB)/8, $0x7fc000007fc00000
-DATA FractF32<>+40(SB)/8, $0x7fc000007fc00000
-DATA FractF32<>+48(SB)/8, $0x8000000080000000
-DATA FractF32<>+56(SB)/8, $0x8000000080000000
-DATA FractF32<>+64(SB)/8, $0x3f4000003f400000
-DATA FractF32<>+72(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA FractF32<>+offset(SB)/8, $word
+AT(0,0x3f7fffff3f7fffff); AT(8,0x3f7fffff3f7fffff); AT(16,0x0); AT(24,0x0)
+AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
+#undef AT
 GLOBL FractF32<>(SB), RODATA|NOPTR, $80
 
 TEXT ·FractF64NEON(SB), $80-32
@@ -322,12 +319,450 @@ copy3:
 done:
 	RET
 
-DATA FractF64<>+0(SB)/8, $0x3fefffffffffffff
-DATA FractF64<>+8(SB)/8, $0x3fefffffffffffff
-DATA FractF64<>+32(SB)/8, $0x7ff8000000000000
-DATA FractF64<>+40(SB)/8, $0x7ff8000000000000
-DATA FractF64<>+48(SB)/8, $0x8000000000000000
-DATA FractF64<>+56(SB)/8, $0x8000000000000000
-DATA FractF64<>+64(SB)/8, $0x3fe8000000000000
-DATA FractF64<>+72(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA FractF64<>+offset(SB)/8, $word
+AT(0,0x3fefffffffffffff); AT(8,0x3fefffffffffffff); AT(16,0x0); AT(24,0x0)
+AT(32,0x7ff8000000000000); AT(40,0x7ff8000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
+AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000)
+#undef AT
 GLOBL FractF64<>(SB), RODATA|NOPTR, $80
+
+TEXT ·FractF16NEON(SB), $80-32
+	MOVD frac+0(FP), R4
+	MOVD floor+8(FP), R5
+	MOVD x+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $FractF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R6), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R6), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e219804 // frintm v4.4s, v0.4s
+	WORD $0x4e219825 // frintm v5.4s, v1.4s
+	WORD $0x4e219846 // frintm v6.4s, v2.4s
+	WORD $0x4e219867 // frintm v7.4s, v3.4s
+	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
+	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
+	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
+	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
+	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
+	WORD $0x6eac1f68 // bit v8.16b, v27.16b, v12.16b
+	WORD $0x6ebbe52c // fcmgt v12.4s, v9.4s, v27.4s
+	WORD $0x6eac1f69 // bit v9.16b, v27.16b, v12.16b
+	WORD $0x6ebbe54c // fcmgt v12.4s, v10.4s, v27.4s
+	WORD $0x6eac1f6a // bit v10.16b, v27.16b, v12.16b
+	WORD $0x6ebbe56c // fcmgt v12.4s, v11.4s, v27.4s
+	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
+	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4e3ae40c // fcmeq v12.4s, v0.4s, v26.4s
+	WORD $0x4e3ae42d // fcmeq v13.4s, v1.4s, v26.4s
+	WORD $0x4e3ae44e // fcmeq v14.4s, v2.4s, v26.4s
+	WORD $0x4e3ae46f // fcmeq v15.4s, v3.4s, v26.4s
+	WORD $0x6eac1c08 // bit v8.16b, v0.16b, v12.16b
+	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
+	WORD $0x6eae1c4a // bit v10.16b, v2.16b, v14.16b
+	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
+	WORD $0x0e216900 // fcvtn v0.4h, v8.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e216921 // fcvtn v1.4h, v9.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e216942 // fcvtn v2.4h, v10.4s
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0e216963 // fcvtn v3.4h, v11.4s
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	VUZP1 V0.H8, V0.H8, V8.H8
+	FMOVD F8, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	VUZP1 V4.H8, V4.H8, V0.H8
+	FMOVD F0, 0(R5)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 8(R5)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	FMOVD F0, 16(R5)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	FMOVD F0, 24(R5)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6ea31f62 // bit v2.16b, v27.16b, v3.16b
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x4e3ae405 // fcmeq v5.4s, v0.4s, v26.4s
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	VMOV V26.B16, V5.B16
+	WORD $0x6eb81c05 // bit v5.16b, v0.16b, v24.16b
+	WORD $0x6ee41f25 // bif v5.16b, v25.16b, v4.16b
+	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	VMOV V0.B16, V6.B16
+usual1:
+	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R5)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 64(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	MOVD 8(R3), R5
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	ADD R2<<1, R3, R13
+	MOVH 32(R13), R14
+	ADD R2<<1, R5, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA FractF16<>+offset(SB)/8, $word
+AT(0,0x3f7fe0003f7fe000); AT(8,0x3f7fe0003f7fe000); AT(16,0x0); AT(24,0x0)
+AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x100000001); AT(72,0x100000001)
+#undef AT
+GLOBL FractF16<>(SB), RODATA|NOPTR, $80
+
+TEXT ·FractBF16NEON(SB), $80-32
+	MOVD frac+0(FP), R4
+	MOVD floor+8(FP), R5
+	MOVD x+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $FractBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+block:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R6), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R6), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4e219804 // frintm v4.4s, v0.4s
+	WORD $0x4e219825 // frintm v5.4s, v1.4s
+	WORD $0x4e219846 // frintm v6.4s, v2.4s
+	WORD $0x4e219867 // frintm v7.4s, v3.4s
+	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
+	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
+	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
+	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
+	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
+	WORD $0x6eac1f68 // bit v8.16b, v27.16b, v12.16b
+	WORD $0x6ebbe52c // fcmgt v12.4s, v9.4s, v27.4s
+	WORD $0x6eac1f69 // bit v9.16b, v27.16b, v12.16b
+	WORD $0x6ebbe54c // fcmgt v12.4s, v10.4s, v27.4s
+	WORD $0x6eac1f6a // bit v10.16b, v27.16b, v12.16b
+	WORD $0x6ebbe56c // fcmgt v12.4s, v11.4s, v27.4s
+	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
+	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4e38e40c // fcmeq v12.4s, v0.4s, v24.4s
+	WORD $0x4e38e42d // fcmeq v13.4s, v1.4s, v24.4s
+	WORD $0x4e38e44e // fcmeq v14.4s, v2.4s, v24.4s
+	WORD $0x4e38e46f // fcmeq v15.4s, v3.4s, v24.4s
+	WORD $0x6eac1c08 // bit v8.16b, v0.16b, v12.16b
+	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
+	WORD $0x6eae1c4a // bit v10.16b, v2.16b, v14.16b
+	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
+	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
+	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
+	WORD $0x4eba8542 // add v2.4s, v10.4s, v26.4s
+	WORD $0x4eba8563 // add v3.4s, v11.4s, v26.4s
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
+	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
+	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
+	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4eba8488 // add v8.4s, v4.4s, v26.4s
+	WORD $0x4eba84a9 // add v9.4s, v5.4s, v26.4s
+	WORD $0x4eba84ca // add v10.4s, v6.4s, v26.4s
+	WORD $0x4eba84eb // add v11.4s, v7.4s, v26.4s
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
+	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
+	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
+	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	VUZP1 V0.H8, V0.H8, V8.H8
+	FMOVD F8, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	VUZP1 V4.H8, V4.H8, V0.H8
+	FMOVD F0, 0(R5)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 8(R5)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	FMOVD F0, 16(R5)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	FMOVD F0, 24(R5)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6ea31f62 // bit v2.16b, v27.16b, v3.16b
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x4e38e405 // fcmeq v5.4s, v0.4s, v24.4s
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6eb61c05 // bit v5.16b, v0.16b, v22.16b
+	WORD $0x6ee41ee5 // bif v5.16b, v23.16b, v4.16b
+	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
+	VMOV V0.B16, V6.B16
+usual1:
+	WORD $0x4eba84a0 // add v0.4s, v5.4s, v26.4s
+	WORD $0x6f3004a1 // ushr v1.4s, v5.4s, #16
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4eba84c1 // add v1.4s, v6.4s, v26.4s
+	WORD $0x6f3004c2 // ushr v2.4s, v6.4s, #16
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R5)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	MOVD 8(R3), R5
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	ADD R2<<1, R3, R13
+	MOVH 32(R13), R14
+	ADD R2<<1, R5, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA FractBF16<>+offset(SB)/8, $word
+AT(0,0x3f7f00003f7f0000); AT(8,0x3f7f00003f7f0000); AT(16,0x7fff00007fff); AT(24,0x7fff00007fff)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0x0); AT(56,0x0)
+AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
+#undef AT
+GLOBL FractBF16<>(SB), RODATA|NOPTR, $96

@@ -90,8 +90,9 @@ copy2:
 done:
 	RET
 
-DATA IntAbsI32<>+16(SB)/8, $0x100000001
-DATA IntAbsI32<>+24(SB)/8, $0x100000001
+#define AT(offset, word) DATA IntAbsI32<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+#undef AT
 GLOBL IntAbsI32<>(SB), RODATA|NOPTR, $32
 
 TEXT ·IntAbsI64NEON(SB), $64-24
@@ -185,6 +186,7 @@ copy2:
 done:
 	RET
 
-DATA IntAbsI64<>+16(SB)/8, $0x1
-DATA IntAbsI64<>+24(SB)/8, $0x1
+#define AT(offset, word) DATA IntAbsI64<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+#undef AT
 GLOBL IntAbsI64<>(SB), RODATA|NOPTR, $32

@@ -98,8 +98,9 @@ copy2:
 done:
 	RET
 
-DATA IntMaxI32<>+0(SB)/8, $0x100000001
-DATA IntMaxI32<>+8(SB)/8, $0x100000001
+#define AT(offset, word) DATA IntMaxI32<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001)
+#undef AT
 GLOBL IntMaxI32<>(SB), RODATA|NOPTR, $16
 
 TEXT ·IntMaxI64NEON(SB), $80-32
@@ -201,8 +202,9 @@ copy2:
 done:
 	RET
 
-DATA IntMaxI64<>+0(SB)/8, $0x1
-DATA IntMaxI64<>+8(SB)/8, $0x1
+#define AT(offset, word) DATA IntMaxI64<>+offset(SB)/8, $word
+AT(0,0x1); AT(8,0x1)
+#undef AT
 GLOBL IntMaxI64<>(SB), RODATA|NOPTR, $16
 
 TEXT ·IntMaxU32NEON(SB), $80-32
@@ -316,10 +318,9 @@ copy2:
 done:
 	RET
 
-DATA IntMaxU32<>+0(SB)/8, $0x8000000080000000
-DATA IntMaxU32<>+8(SB)/8, $0x8000000080000000
-DATA IntMaxU32<>+16(SB)/8, $0x100000001
-DATA IntMaxU32<>+24(SB)/8, $0x100000001
+#define AT(offset, word) DATA IntMaxU32<>+offset(SB)/8, $word
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x100000001); AT(24,0x100000001)
+#undef AT
 GLOBL IntMaxU32<>(SB), RODATA|NOPTR, $32
 
 TEXT ·IntMaxU64NEON(SB), $80-32
@@ -438,8 +439,7 @@ copy2:
 done:
 	RET
 
-DATA IntMaxU64<>+0(SB)/8, $0x8000000000000000
-DATA IntMaxU64<>+8(SB)/8, $0x8000000000000000
-DATA IntMaxU64<>+16(SB)/8, $0x1
-DATA IntMaxU64<>+24(SB)/8, $0x1
+#define AT(offset, word) DATA IntMaxU64<>+offset(SB)/8, $word
+AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x1); AT(24,0x1)
+#undef AT
 GLOBL IntMaxU64<>(SB), RODATA|NOPTR, $32

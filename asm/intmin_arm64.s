@@ -98,8 +98,9 @@ copy2:
 done:
 	RET
 
-DATA IntMinI32<>+0(SB)/8, $0x100000001
-DATA IntMinI32<>+8(SB)/8, $0x100000001
+#define AT(offset, word) DATA IntMinI32<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001)
+#undef AT
 GLOBL IntMinI32<>(SB), RODATA|NOPTR, $16
 
 TEXT ·IntMinI64NEON(SB), $80-32
@@ -201,8 +202,9 @@ copy2:
 done:
 	RET
 
-DATA IntMinI64<>+0(SB)/8, $0x1
-DATA IntMinI64<>+8(SB)/8, $0x1
+#define AT(offset, word) DATA IntMinI64<>+offset(SB)/8, $word
+AT(0,0x1); AT(8,0x1)
+#undef AT
 GLOBL IntMinI64<>(SB), RODATA|NOPTR, $16
 
 TEXT ·IntMinU32NEON(SB), $80-32
@@ -316,10 +318,9 @@ copy2:
 done:
 	RET
 
-DATA IntMinU32<>+0(SB)/8, $0x8000000080000000
-DATA IntMinU32<>+8(SB)/8, $0x8000000080000000
-DATA IntMinU32<>+16(SB)/8, $0x100000001
-DATA IntMinU32<>+24(SB)/8, $0x100000001
+#define AT(offset, word) DATA IntMinU32<>+offset(SB)/8, $word
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x100000001); AT(24,0x100000001)
+#undef AT
 GLOBL IntMinU32<>(SB), RODATA|NOPTR, $32
 
 TEXT ·IntMinU64NEON(SB), $80-32
@@ -438,8 +439,7 @@ copy2:
 done:
 	RET
 
-DATA IntMinU64<>+0(SB)/8, $0x8000000000000000
-DATA IntMinU64<>+8(SB)/8, $0x8000000000000000
-DATA IntMinU64<>+16(SB)/8, $0x1
-DATA IntMinU64<>+24(SB)/8, $0x1
+#define AT(offset, word) DATA IntMinU64<>+offset(SB)/8, $word
+AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x1); AT(24,0x1)
+#undef AT
 GLOBL IntMinU64<>(SB), RODATA|NOPTR, $32

@@ -109,12 +109,10 @@ copy2:
 done:
 	RET
 
-DATA IsInfF32<>+0(SB)/8, $0x7f8000007f800000
-DATA IsInfF32<>+8(SB)/8, $0x7f8000007f800000
-DATA IsInfF32<>+16(SB)/8, $0x100000001
-DATA IsInfF32<>+24(SB)/8, $0x100000001
-DATA IsInfF32<>+48(SB)/8, $0x3f4000003f400000
-DATA IsInfF32<>+56(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA IsInfF32<>+offset(SB)/8, $word
+AT(0,0x7f8000007f800000); AT(8,0x7f8000007f800000); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+#undef AT
 GLOBL IsInfF32<>(SB), RODATA|NOPTR, $64
 
 TEXT ·IsInfF64NEON(SB), $64-24
@@ -232,10 +230,255 @@ copy2:
 done:
 	RET
 
-DATA IsInfF64<>+0(SB)/8, $0x7ff0000000000000
-DATA IsInfF64<>+8(SB)/8, $0x7ff0000000000000
-DATA IsInfF64<>+16(SB)/8, $0x1
-DATA IsInfF64<>+24(SB)/8, $0x1
-DATA IsInfF64<>+48(SB)/8, $0x3fe8000000000000
-DATA IsInfF64<>+56(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA IsInfF64<>+offset(SB)/8, $word
+AT(0,0x7ff0000000000000); AT(8,0x7ff0000000000000); AT(16,0x1); AT(24,0x1)
+AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+#undef AT
 GLOBL IsInfF64<>(SB), RODATA|NOPTR, $64
+
+TEXT ·IsInfF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $IsInfF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
+	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
+	WORD $0x4e3be442 // fcmeq v2.4s, v2.4s, v27.4s
+	WORD $0x4e3be463 // fcmeq v3.4s, v3.4s, v27.4s
+	WORD $0x6e791f40 // bsl v0.16b, v26.16b, v25.16b
+	WORD $0x6e791f41 // bsl v1.16b, v26.16b, v25.16b
+	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
+	WORD $0x6e791f43 // bsl v3.16b, v26.16b, v25.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	VUZP1 V4.B16, V4.B16, V4.B16
+	FMOVS F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
+	WORD $0x6e791f40 // bsl v0.16b, v26.16b, v25.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA IsInfF16<>+offset(SB)/8, $word
+AT(0,0x7f8000007f800000); AT(8,0x7f8000007f800000); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x0); AT(40,0x0)
+#undef AT
+GLOBL IsInfF16<>(SB), RODATA|NOPTR, $48
+
+TEXT ·IsInfBF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $IsInfBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
+	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
+	WORD $0x4e3be442 // fcmeq v2.4s, v2.4s, v27.4s
+	WORD $0x4e3be463 // fcmeq v3.4s, v3.4s, v27.4s
+	WORD $0x6e791f40 // bsl v0.16b, v26.16b, v25.16b
+	WORD $0x6e791f41 // bsl v1.16b, v26.16b, v25.16b
+	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
+	WORD $0x6e791f43 // bsl v3.16b, v26.16b, v25.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	VUZP1 V4.B16, V4.B16, V4.B16
+	FMOVS F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
+	WORD $0x6e791f40 // bsl v0.16b, v26.16b, v25.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA IsInfBF16<>+offset(SB)/8, $word
+AT(0,0x7f8000007f800000); AT(8,0x7f8000007f800000); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x0); AT(40,0x0)
+#undef AT
+GLOBL IsInfBF16<>(SB), RODATA|NOPTR, $48

@@ -12,7 +12,7 @@ TEXT ·LdexpF32I32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $LdexpF32I32<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -24,141 +24,109 @@ block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x4eb86463 // smax v3.4s, v3.4s, v24.4s
 	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
 	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
-	WORD $0x4eb864c6 // smax v6.4s, v6.4s, v24.4s
-	WORD $0x4eb864e7 // smax v7.4s, v7.4s, v24.4s
+	WORD $0x4eb76c63 // smin v3.4s, v3.4s, v23.4s
 	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
 	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
-	WORD $0x4eb76cc6 // smin v6.4s, v6.4s, v23.4s
-	WORD $0x4eb76ce7 // smin v7.4s, v7.4s, v23.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ea4e74a // fcmgt v10.4s, v26.4s, v4.4s
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ea4e749 // fcmgt v9.4s, v26.4s, v4.4s
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
 	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
 	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e219883 // frintm v3.4s, v4.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
@@ -250,22 +218,12 @@ copy2:
 done:
 	RET
 
-DATA LdexpF32I32<>+0(SB)/8, $0xc2fc0000c2fc0000
-DATA LdexpF32I32<>+8(SB)/8, $0xc2fc0000c2fc0000
-DATA LdexpF32I32<>+16(SB)/8, $0x42fe000042fe0000
-DATA LdexpF32I32<>+24(SB)/8, $0x42fe000042fe0000
-DATA LdexpF32I32<>+32(SB)/8, $0x4b40007f4b40007f
-DATA LdexpF32I32<>+40(SB)/8, $0x4b40007f4b40007f
-DATA LdexpF32I32<>+48(SB)/8, $0xfffff000fffff000
-DATA LdexpF32I32<>+56(SB)/8, $0xfffff000fffff000
-DATA LdexpF32I32<>+64(SB)/8, $0x100000001000
-DATA LdexpF32I32<>+72(SB)/8, $0x100000001000
-DATA LdexpF32I32<>+80(SB)/8, $0x7fc000007fc00000
-DATA LdexpF32I32<>+88(SB)/8, $0x7fc000007fc00000
-DATA LdexpF32I32<>+96(SB)/8, $0x3f4000003f400000
-DATA LdexpF32I32<>+104(SB)/8, $0x3f4000003f400000
-DATA LdexpF32I32<>+112(SB)/8, $0x100000001
-DATA LdexpF32I32<>+120(SB)/8, $0x100000001
+#define AT(offset, word) DATA LdexpF32I32<>+offset(SB)/8, $word
+AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xfffff000fffff000); AT(56,0xfffff000fffff000)
+AT(64,0x100000001000); AT(72,0x100000001000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x100000001); AT(120,0x100000001)
+#undef AT
 GLOBL LdexpF32I32<>(SB), RODATA|NOPTR, $128
 
 TEXT ·LdexpF32I64NEON(SB), $96-32
@@ -276,7 +234,7 @@ TEXT ·LdexpF32I64NEON(SB), $96-32
 	ADD $16, RSP, R3
 	MOVD $LdexpF32I64<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -287,174 +245,94 @@ blocks:
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 64(R6), F8
-	FMOVQ 80(R6), F9
-	FMOVQ 96(R6), F10
-	FMOVQ 112(R6), F11
-	WORD $0x4ee4372c // cmgt v12.2d, v25.2d, v4.2d
-	WORD $0x6eac1f24 // bit v4.16b, v25.16b, v12.16b
-	WORD $0x4ee5372c // cmgt v12.2d, v25.2d, v5.2d
-	WORD $0x6eac1f25 // bit v5.16b, v25.16b, v12.16b
-	WORD $0x4ee6372c // cmgt v12.2d, v25.2d, v6.2d
-	WORD $0x6eac1f26 // bit v6.16b, v25.16b, v12.16b
-	WORD $0x4ee7372c // cmgt v12.2d, v25.2d, v7.2d
-	WORD $0x6eac1f27 // bit v7.16b, v25.16b, v12.16b
-	WORD $0x4ee8372c // cmgt v12.2d, v25.2d, v8.2d
-	WORD $0x6eac1f28 // bit v8.16b, v25.16b, v12.16b
-	WORD $0x4ee9372c // cmgt v12.2d, v25.2d, v9.2d
-	WORD $0x6eac1f29 // bit v9.16b, v25.16b, v12.16b
-	WORD $0x4eea372c // cmgt v12.2d, v25.2d, v10.2d
-	WORD $0x6eac1f2a // bit v10.16b, v25.16b, v12.16b
-	WORD $0x4eeb372c // cmgt v12.2d, v25.2d, v11.2d
-	WORD $0x6eac1f2b // bit v11.16b, v25.16b, v12.16b
-	WORD $0x4ee4370c // cmgt v12.2d, v24.2d, v4.2d
-	WORD $0x6eec1f04 // bif v4.16b, v24.16b, v12.16b
-	WORD $0x4ee5370c // cmgt v12.2d, v24.2d, v5.2d
-	WORD $0x6eec1f05 // bif v5.16b, v24.16b, v12.16b
-	WORD $0x4ee6370c // cmgt v12.2d, v24.2d, v6.2d
-	WORD $0x6eec1f06 // bif v6.16b, v24.16b, v12.16b
-	WORD $0x4ee7370c // cmgt v12.2d, v24.2d, v7.2d
-	WORD $0x6eec1f07 // bif v7.16b, v24.16b, v12.16b
-	WORD $0x4ee8370c // cmgt v12.2d, v24.2d, v8.2d
-	WORD $0x6eec1f08 // bif v8.16b, v24.16b, v12.16b
-	WORD $0x4ee9370c // cmgt v12.2d, v24.2d, v9.2d
-	WORD $0x6eec1f09 // bif v9.16b, v24.16b, v12.16b
-	WORD $0x4eea370c // cmgt v12.2d, v24.2d, v10.2d
-	WORD $0x6eec1f0a // bif v10.16b, v24.16b, v12.16b
-	WORD $0x4eeb370c // cmgt v12.2d, v24.2d, v11.2d
-	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
-	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
-	WORD $0x4e891906 // uzp1 v6.4s, v8.4s, v9.4s
-	WORD $0x4e8b1947 // uzp1 v7.4s, v10.4s, v11.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ea4e74a // fcmgt v10.4s, v26.4s, v4.4s
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e37d524 // fadd v4.4s, v9.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e37d504 // fadd v4.4s, v8.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ea4e749 // fcmgt v9.4s, v26.4s, v4.4s
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e37d504 // fadd v4.4s, v8.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e37d4a4 // fadd v4.4s, v5.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 32(R6), F4
+	FMOVQ 48(R6), F5
+	WORD $0x4ee23726 // cmgt v6.2d, v25.2d, v2.2d
+	WORD $0x6ea61f22 // bit v2.16b, v25.16b, v6.16b
+	WORD $0x4ee33726 // cmgt v6.2d, v25.2d, v3.2d
+	WORD $0x6ea61f23 // bit v3.16b, v25.16b, v6.16b
+	WORD $0x4ee43726 // cmgt v6.2d, v25.2d, v4.2d
+	WORD $0x6ea61f24 // bit v4.16b, v25.16b, v6.16b
+	WORD $0x4ee53726 // cmgt v6.2d, v25.2d, v5.2d
+	WORD $0x6ea61f25 // bit v5.16b, v25.16b, v6.16b
+	WORD $0x4ee23706 // cmgt v6.2d, v24.2d, v2.2d
+	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
+	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
+	WORD $0x6ee61f03 // bif v3.16b, v24.16b, v6.16b
+	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
+	WORD $0x6ee61f04 // bif v4.16b, v24.16b, v6.16b
+	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
+	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
 	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
 	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e37d4c4 // fadd v4.4s, v6.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e37d4a4 // fadd v4.4s, v5.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e37d4c4 // fadd v4.4s, v6.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e37d4a4 // fadd v4.4s, v5.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d4a2 // fadd v2.4s, v5.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
+	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $128, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $2, R1
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
@@ -555,22 +433,12 @@ copy2:
 done:
 	RET
 
-DATA LdexpF32I64<>+0(SB)/8, $0xc2fc0000c2fc0000
-DATA LdexpF32I64<>+8(SB)/8, $0xc2fc0000c2fc0000
-DATA LdexpF32I64<>+16(SB)/8, $0x42fe000042fe0000
-DATA LdexpF32I64<>+24(SB)/8, $0x42fe000042fe0000
-DATA LdexpF32I64<>+32(SB)/8, $0xfffffffffffff000
-DATA LdexpF32I64<>+40(SB)/8, $0xfffffffffffff000
-DATA LdexpF32I64<>+48(SB)/8, $0x1000
-DATA LdexpF32I64<>+56(SB)/8, $0x1000
-DATA LdexpF32I64<>+64(SB)/8, $0x4b40007f4b40007f
-DATA LdexpF32I64<>+72(SB)/8, $0x4b40007f4b40007f
-DATA LdexpF32I64<>+80(SB)/8, $0x7fc000007fc00000
-DATA LdexpF32I64<>+88(SB)/8, $0x7fc000007fc00000
-DATA LdexpF32I64<>+96(SB)/8, $0x3f4000003f400000
-DATA LdexpF32I64<>+104(SB)/8, $0x3f4000003f400000
-DATA LdexpF32I64<>+112(SB)/8, $0x1
-DATA LdexpF32I64<>+120(SB)/8, $0x1
+#define AT(offset, word) DATA LdexpF32I64<>+offset(SB)/8, $word
+AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0xfffffffffffff000); AT(40,0xfffffffffffff000); AT(48,0x1000); AT(56,0x1000)
+AT(64,0x4b40007f4b40007f); AT(72,0x4b40007f4b40007f); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x1); AT(120,0x1)
+#undef AT
 GLOBL LdexpF32I64<>(SB), RODATA|NOPTR, $128
 
 TEXT ·LdexpF64I32NEON(SB), $80-32
@@ -581,7 +449,7 @@ TEXT ·LdexpF64I32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $LdexpF64I32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -593,153 +461,118 @@ block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVD 0(R6), F4
+	FMOVD 0(R6), F3
+	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	FMOVD 8(R6), F4
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	FMOVD 8(R6), F5
+	FMOVD 16(R6), F5
 	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	FMOVD 16(R6), F6
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	FMOVD 24(R6), F7
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD $0x4ee43708 // cmgt v8.2d, v24.2d, v4.2d
-	WORD $0x6ea81f04 // bit v4.16b, v24.16b, v8.16b
-	WORD $0x4ee53708 // cmgt v8.2d, v24.2d, v5.2d
-	WORD $0x6ea81f05 // bit v5.16b, v24.16b, v8.16b
-	WORD $0x4ee63708 // cmgt v8.2d, v24.2d, v6.2d
-	WORD $0x6ea81f06 // bit v6.16b, v24.16b, v8.16b
-	WORD $0x4ee73708 // cmgt v8.2d, v24.2d, v7.2d
-	WORD $0x6ea81f07 // bit v7.16b, v24.16b, v8.16b
-	WORD $0x4ee436e8 // cmgt v8.2d, v23.2d, v4.2d
-	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
-	WORD $0x4ee536e8 // cmgt v8.2d, v23.2d, v5.2d
-	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
-	WORD $0x4ee636e8 // cmgt v8.2d, v23.2d, v6.2d
-	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
-	WORD $0x4ee736e8 // cmgt v8.2d, v23.2d, v7.2d
-	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
+	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
+	WORD $0x6ea61f03 // bit v3.16b, v24.16b, v6.16b
+	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
+	WORD $0x6ea61f04 // bit v4.16b, v24.16b, v6.16b
+	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
+	WORD $0x6ea61f05 // bit v5.16b, v24.16b, v6.16b
+	WORD $0x4ee336e6 // cmgt v6.2d, v23.2d, v3.2d
+	WORD $0x6ee61ee3 // bif v3.16b, v23.16b, v6.16b
+	WORD $0x4ee436e6 // cmgt v6.2d, v23.2d, v4.2d
+	WORD $0x6ee61ee4 // bif v4.16b, v23.16b, v6.16b
+	WORD $0x4ee536e6 // cmgt v6.2d, v23.2d, v5.2d
+	WORD $0x6ee61ee5 // bif v5.16b, v23.16b, v6.16b
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ee9e74a // fcmgt v10.2d, v26.2d, v9.2d
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ee4e74a // fcmgt v10.2d, v26.2d, v4.2d
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d524 // fadd v4.2d, v9.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x4e619863 // frintm v3.2d, v3.2d
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
 	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
 	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ee4e747 // fcmgt v7.2d, v26.2d, v4.2d
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x6efbe468 // fcmgt v8.2d, v3.2d, v27.2d
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ee3e748 // fcmgt v8.2d, v26.2d, v3.2d
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4e79d4e3 // fadd v3.2d, v7.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4e619883 // frintm v3.2d, v4.2d
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e746 // fcmgt v6.2d, v26.2d, v4.2d
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ee3e747 // fcmgt v7.2d, v26.2d, v3.2d
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e6198a3 // frintm v3.2d, v5.2d
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e79d4a3 // fadd v3.2d, v5.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $24, R6, R6
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
@@ -834,22 +667,12 @@ copy2:
 done:
 	RET
 
-DATA LdexpF64I32<>+0(SB)/8, $0xc08ff00000000000
-DATA LdexpF64I32<>+8(SB)/8, $0xc08ff00000000000
-DATA LdexpF64I32<>+16(SB)/8, $0x408ff80000000000
-DATA LdexpF64I32<>+24(SB)/8, $0x408ff80000000000
-DATA LdexpF64I32<>+32(SB)/8, $0x43380000000003ff
-DATA LdexpF64I32<>+40(SB)/8, $0x43380000000003ff
-DATA LdexpF64I32<>+48(SB)/8, $0xfffffffffffff000
-DATA LdexpF64I32<>+56(SB)/8, $0xfffffffffffff000
-DATA LdexpF64I32<>+64(SB)/8, $0x1000
-DATA LdexpF64I32<>+72(SB)/8, $0x1000
-DATA LdexpF64I32<>+80(SB)/8, $0x7ff8000000000000
-DATA LdexpF64I32<>+88(SB)/8, $0x7ff8000000000000
-DATA LdexpF64I32<>+96(SB)/8, $0x3fe8000000000000
-DATA LdexpF64I32<>+104(SB)/8, $0x3fe8000000000000
-DATA LdexpF64I32<>+112(SB)/8, $0x100000001
-DATA LdexpF64I32<>+120(SB)/8, $0x100000001
+#define AT(offset, word) DATA LdexpF64I32<>+offset(SB)/8, $word
+AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
+AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0xfffffffffffff000); AT(56,0xfffffffffffff000)
+AT(64,0x1000); AT(72,0x1000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x100000001); AT(120,0x100000001)
+#undef AT
 GLOBL LdexpF64I32<>(SB), RODATA|NOPTR, $128
 
 TEXT ·LdexpF64I64NEON(SB), $80-32
@@ -860,7 +683,7 @@ TEXT ·LdexpF64I64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $LdexpF64I64<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -872,149 +695,115 @@ block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ee43708 // cmgt v8.2d, v24.2d, v4.2d
-	WORD $0x6ea81f04 // bit v4.16b, v24.16b, v8.16b
-	WORD $0x4ee53708 // cmgt v8.2d, v24.2d, v5.2d
-	WORD $0x6ea81f05 // bit v5.16b, v24.16b, v8.16b
-	WORD $0x4ee63708 // cmgt v8.2d, v24.2d, v6.2d
-	WORD $0x6ea81f06 // bit v6.16b, v24.16b, v8.16b
-	WORD $0x4ee73708 // cmgt v8.2d, v24.2d, v7.2d
-	WORD $0x6ea81f07 // bit v7.16b, v24.16b, v8.16b
-	WORD $0x4ee436e8 // cmgt v8.2d, v23.2d, v4.2d
-	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
-	WORD $0x4ee536e8 // cmgt v8.2d, v23.2d, v5.2d
-	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
-	WORD $0x4ee636e8 // cmgt v8.2d, v23.2d, v6.2d
-	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
-	WORD $0x4ee736e8 // cmgt v8.2d, v23.2d, v7.2d
-	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
+	WORD $0x6ea61f03 // bit v3.16b, v24.16b, v6.16b
+	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
+	WORD $0x6ea61f04 // bit v4.16b, v24.16b, v6.16b
+	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
+	WORD $0x6ea61f05 // bit v5.16b, v24.16b, v6.16b
+	WORD $0x4ee336e6 // cmgt v6.2d, v23.2d, v3.2d
+	WORD $0x6ee61ee3 // bif v3.16b, v23.16b, v6.16b
+	WORD $0x4ee436e6 // cmgt v6.2d, v23.2d, v4.2d
+	WORD $0x6ee61ee4 // bif v4.16b, v23.16b, v6.16b
+	WORD $0x4ee536e6 // cmgt v6.2d, v23.2d, v5.2d
+	WORD $0x6ee61ee5 // bif v5.16b, v23.16b, v6.16b
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ee9e74a // fcmgt v10.2d, v26.2d, v9.2d
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ee4e74a // fcmgt v10.2d, v26.2d, v4.2d
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d524 // fadd v4.2d, v9.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
+	WORD $0x4e619863 // frintm v3.2d, v3.2d
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
 	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
 	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ee4e747 // fcmgt v7.2d, v26.2d, v4.2d
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
+	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x6efbe468 // fcmgt v8.2d, v3.2d, v27.2d
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ee3e748 // fcmgt v8.2d, v26.2d, v3.2d
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4e79d4e3 // fadd v3.2d, v7.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4e619883 // frintm v3.2d, v4.2d
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e746 // fcmgt v6.2d, v26.2d, v4.2d
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ee3e747 // fcmgt v7.2d, v26.2d, v3.2d
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e6198a3 // frintm v3.2d, v5.2d
+	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e79d4a3 // fadd v3.2d, v5.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e79d483 // fadd v3.2d, v4.2d, v25.2d
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
+	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
@@ -1108,20 +897,951 @@ copy2:
 done:
 	RET
 
-DATA LdexpF64I64<>+0(SB)/8, $0xc08ff00000000000
-DATA LdexpF64I64<>+8(SB)/8, $0xc08ff00000000000
-DATA LdexpF64I64<>+16(SB)/8, $0x408ff80000000000
-DATA LdexpF64I64<>+24(SB)/8, $0x408ff80000000000
-DATA LdexpF64I64<>+32(SB)/8, $0x43380000000003ff
-DATA LdexpF64I64<>+40(SB)/8, $0x43380000000003ff
-DATA LdexpF64I64<>+48(SB)/8, $0xfffffffffffff000
-DATA LdexpF64I64<>+56(SB)/8, $0xfffffffffffff000
-DATA LdexpF64I64<>+64(SB)/8, $0x1000
-DATA LdexpF64I64<>+72(SB)/8, $0x1000
-DATA LdexpF64I64<>+80(SB)/8, $0x7ff8000000000000
-DATA LdexpF64I64<>+88(SB)/8, $0x7ff8000000000000
-DATA LdexpF64I64<>+96(SB)/8, $0x3fe8000000000000
-DATA LdexpF64I64<>+104(SB)/8, $0x3fe8000000000000
-DATA LdexpF64I64<>+112(SB)/8, $0x1
-DATA LdexpF64I64<>+120(SB)/8, $0x1
+#define AT(offset, word) DATA LdexpF64I64<>+offset(SB)/8, $word
+AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
+AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0xfffffffffffff000); AT(56,0xfffffffffffff000)
+AT(64,0x1000); AT(72,0x1000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x1); AT(120,0x1)
+#undef AT
 GLOBL LdexpF64I64<>(SB), RODATA|NOPTR, $128
+
+TEXT ·LdexpF16I32NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD n+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $LdexpF16I32<>(SB), R12
+blocks:
+	CMP $12, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x4eb86463 // smax v3.4s, v3.4s, v24.4s
+	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
+	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
+	WORD $0x4eb76c63 // smin v3.4s, v3.4s, v23.4s
+	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
+	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
+	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
+	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
+	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e219883 // frintm v3.4s, v4.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
+	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
+	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
+	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
+	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
+	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
+	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
+	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
+	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
+	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
+	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	VUZP1 V0.H8, V0.H8, V3.H8
+	FMOVD F3, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	ADD $24, R4, R4
+	ADD $24, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $3, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ 0(R6), F1
+	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
+	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e39d461 // fadd v1.4s, v3.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e39d441 // fadd v1.4s, v2.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 96(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA LdexpF16I32<>+offset(SB)/8, $word
+AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xfffff000fffff000); AT(56,0xfffff000fffff000)
+AT(64,0x100000001000); AT(72,0x100000001000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x100000001); AT(104,0x100000001)
+#undef AT
+GLOBL LdexpF16I32<>(SB), RODATA|NOPTR, $112
+
+TEXT ·LdexpF16I64NEON(SB), $96-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD n+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $LdexpF16I64<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 32(R6), F4
+	FMOVQ 48(R6), F5
+	WORD $0x4ee23726 // cmgt v6.2d, v25.2d, v2.2d
+	WORD $0x6ea61f22 // bit v2.16b, v25.16b, v6.16b
+	WORD $0x4ee33726 // cmgt v6.2d, v25.2d, v3.2d
+	WORD $0x6ea61f23 // bit v3.16b, v25.16b, v6.16b
+	WORD $0x4ee43726 // cmgt v6.2d, v25.2d, v4.2d
+	WORD $0x6ea61f24 // bit v4.16b, v25.16b, v6.16b
+	WORD $0x4ee53726 // cmgt v6.2d, v25.2d, v5.2d
+	WORD $0x6ea61f25 // bit v5.16b, v25.16b, v6.16b
+	WORD $0x4ee23706 // cmgt v6.2d, v24.2d, v2.2d
+	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
+	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
+	WORD $0x6ee61f03 // bif v3.16b, v24.16b, v6.16b
+	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
+	WORD $0x6ee61f04 // bif v4.16b, v24.16b, v6.16b
+	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
+	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d4a2 // fadd v2.4s, v5.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
+	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4ee13723 // cmgt v3.2d, v25.2d, v1.2d
+	WORD $0x6ea31f21 // bit v1.16b, v25.16b, v3.16b
+	WORD $0x4ee23723 // cmgt v3.2d, v25.2d, v2.2d
+	WORD $0x6ea31f22 // bit v2.16b, v25.16b, v3.16b
+	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
+	WORD $0x6ee31f01 // bif v1.16b, v24.16b, v3.16b
+	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
+	WORD $0x6ee31f02 // bif v2.16b, v24.16b, v3.16b
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e37d461 // fadd v1.4s, v3.4s, v23.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 96(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA LdexpF16I64<>+offset(SB)/8, $word
+AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0xfffffffffffff000); AT(40,0xfffffffffffff000); AT(48,0x1000); AT(56,0x1000)
+AT(64,0x4b40007f4b40007f); AT(72,0x4b40007f4b40007f); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x100000001); AT(104,0x100000001); AT(112,0x1); AT(120,0x1)
+#undef AT
+GLOBL LdexpF16I64<>(SB), RODATA|NOPTR, $128
+
+TEXT ·LdexpBF16I32NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD n+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $LdexpBF16I32<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x4eb86442 // smax v2.4s, v2.4s, v24.4s
+	WORD $0x4eb86463 // smax v3.4s, v3.4s, v24.4s
+	WORD $0x4eb76c42 // smin v2.4s, v2.4s, v23.4s
+	WORD $0x4eb76c63 // smin v3.4s, v3.4s, v23.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e39d4a2 // fadd v2.4s, v5.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
+	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
+	WORD $0x4eb58402 // add v2.4s, v0.4s, v21.4s
+	WORD $0x4eb58423 // add v3.4s, v1.4s, v21.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVQ 0(R6), F1
+	WORD $0x4eb86421 // smax v1.4s, v1.4s, v24.4s
+	WORD $0x4eb76c21 // smin v1.4s, v1.4s, v23.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e39d461 // fadd v1.4s, v3.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e39d441 // fadd v1.4s, v2.4s, v25.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
+	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<2, R6, R13
+	FMOVS 0(R13), F0
+	ADD R2<<2, R3, R13
+	FMOVS F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA LdexpBF16I32<>+offset(SB)/8, $word
+AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xfffff000fffff000); AT(56,0xfffff000fffff000)
+AT(64,0x100000001000); AT(72,0x100000001000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x100000001); AT(120,0x100000001)
+#undef AT
+GLOBL LdexpBF16I32<>(SB), RODATA|NOPTR, $128
+
+TEXT ·LdexpBF16I64NEON(SB), $96-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD n+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $LdexpBF16I64<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	FMOVQ 32(R6), F4
+	FMOVQ 48(R6), F5
+	WORD $0x4ee23726 // cmgt v6.2d, v25.2d, v2.2d
+	WORD $0x6ea61f22 // bit v2.16b, v25.16b, v6.16b
+	WORD $0x4ee33726 // cmgt v6.2d, v25.2d, v3.2d
+	WORD $0x6ea61f23 // bit v3.16b, v25.16b, v6.16b
+	WORD $0x4ee43726 // cmgt v6.2d, v25.2d, v4.2d
+	WORD $0x6ea61f24 // bit v4.16b, v25.16b, v6.16b
+	WORD $0x4ee53726 // cmgt v6.2d, v25.2d, v5.2d
+	WORD $0x6ea61f25 // bit v5.16b, v25.16b, v6.16b
+	WORD $0x4ee23706 // cmgt v6.2d, v24.2d, v2.2d
+	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
+	WORD $0x4ee33706 // cmgt v6.2d, v24.2d, v3.2d
+	WORD $0x6ee61f03 // bif v3.16b, v24.16b, v6.16b
+	WORD $0x4ee43706 // cmgt v6.2d, v24.2d, v4.2d
+	WORD $0x6ee61f04 // bif v4.16b, v24.16b, v6.16b
+	WORD $0x4ee53706 // cmgt v6.2d, v24.2d, v5.2d
+	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d4a2 // fadd v2.4s, v5.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e37d482 // fadd v2.4s, v4.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e37d462 // fadd v2.4s, v3.4s, v23.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x6ee21ec0 // bif v0.16b, v22.16b, v2.16b
+	WORD $0x6ee31ec1 // bif v1.16b, v22.16b, v3.16b
+	WORD $0x4eb58402 // add v2.4s, v0.4s, v21.4s
+	WORD $0x4eb58423 // add v3.4s, v1.4s, v21.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $64, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	WORD $0x4ee13723 // cmgt v3.2d, v25.2d, v1.2d
+	WORD $0x6ea31f21 // bit v1.16b, v25.16b, v3.16b
+	WORD $0x4ee23723 // cmgt v3.2d, v25.2d, v2.2d
+	WORD $0x6ea31f22 // bit v2.16b, v25.16b, v3.16b
+	WORD $0x4ee13703 // cmgt v3.2d, v24.2d, v1.2d
+	WORD $0x6ee31f01 // bif v1.16b, v24.16b, v3.16b
+	WORD $0x4ee23703 // cmgt v3.2d, v24.2d, v2.2d
+	WORD $0x6ee31f02 // bif v2.16b, v24.16b, v3.16b
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c22 // bsl v2.16b, v1.16b, v27.16b
+	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
+	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e37d461 // fadd v1.4s, v3.4s, v23.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
+	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
+	WORD $0x4eb58401 // add v1.4s, v0.4s, v21.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 128(R12), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ F0, 64(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<3, R6, R13
+	FMOVD 0(R13), F0
+	ADD R2<<3, R3, R13
+	FMOVD F0, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA LdexpBF16I64<>+offset(SB)/8, $word
+AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0xfffffffffffff000); AT(40,0xfffffffffffff000); AT(48,0x1000); AT(56,0x1000)
+AT(64,0x4b40007f4b40007f); AT(72,0x4b40007f4b40007f); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x100000001); AT(120,0x100000001)
+AT(128,0x1); AT(136,0x1)
+#undef AT
+GLOBL LdexpBF16I64<>(SB), RODATA|NOPTR, $144

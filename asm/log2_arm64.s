@@ -45,121 +45,121 @@ block:
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
 	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
-	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
-	WORD $0x6f2d0425 // ushr v5.4s, v1.4s, #19
-	WORD $0x6f2d0446 // ushr v6.4s, v2.4s, #19
-	WORD $0x6f2d0467 // ushr v7.4s, v3.4s, #19
-	WORD $0x4e391c08 // and v8.16b, v0.16b, v25.16b
-	WORD $0x4e391c29 // and v9.16b, v1.16b, v25.16b
-	WORD $0x4e391c4a // and v10.16b, v2.16b, v25.16b
-	WORD $0x4e391c6b // and v11.16b, v3.16b, v25.16b
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
-	WORD $0x6ebb8508 // sub v8.4s, v8.4s, v27.4s
-	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
-	WORD $0x6ebb854a // sub v10.4s, v10.4s, v27.4s
-	WORD $0x6ebb856b // sub v11.4s, v11.4s, v27.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4eb59c84 // mul v4.4s, v4.4s, v21.4s
-	WORD $0x4eb41c84 // orr v4.16b, v4.16b, v20.16b
+	WORD $0x6f290404 // ushr v4.4s, v0.4s, #23
+	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6f290425 // ushr v5.4s, v1.4s, #23
+	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6f290446 // ushr v6.4s, v2.4s, #23
+	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6f290467 // ushr v7.4s, v3.4s, #23
+	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
+	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
+	WORD $0x6f2d044a // ushr v10.4s, v2.4s, #19
+	WORD $0x6f2d046b // ushr v11.4s, v3.4s, #19
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
+	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
+	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
+	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4eb59ca5 // mul v5.4s, v5.4s, v21.4s
-	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
-	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
-	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
+	WORD $0x4eb59d29 // mul v9.4s, v9.4s, v21.4s
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	WORD $0x4eb59d4a // mul v10.4s, v10.4s, v21.4s
+	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	WORD $0x4eb59d6b // mul v11.4s, v11.4s, v21.4s
+	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	VMOV V19.B16, V16.B16
-	WORD $0x4e2ccd10 // fmla v16.4s, v8.4s, v12.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x4e2ecd49 // fmla v9.4s, v10.4s, v14.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x4e2fcd6a // fmla v10.4s, v11.4s, v15.4s
+	WORD $0x4e2ccc10 // fmla v16.4s, v0.4s, v12.4s
+	VMOV V19.B16, V0.B16
+	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
+	VMOV V19.B16, V1.B16
+	WORD $0x4e2ecc41 // fmla v1.4s, v2.4s, v14.4s
+	VMOV V19.B16, V2.B16
+	WORD $0x4e2fcc62 // fmla v2.4s, v3.4s, v15.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ 368(R12), F11
-	WORD $0x4e30ce4b // fmla v11.4s, v18.4s, v16.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e2cd4a4 // fadd v4.4s, v5.4s, v12.4s
+	WORD $0x4e2dd4c5 // fadd v5.4s, v6.4s, v13.4s
+	WORD $0x4e2ed4e6 // fadd v6.4s, v7.4s, v14.4s
+	FMOVQ 368(R12), F7
+	WORD $0x4e30ce47 // fmla v7.4s, v18.4s, v16.4s
 	FMOVQ 368(R12), F12
-	WORD $0x4e28ce4c // fmla v12.4s, v18.4s, v8.4s
+	WORD $0x4e20ce4c // fmla v12.4s, v18.4s, v0.4s
 	FMOVQ 368(R12), F13
-	WORD $0x4e29ce4d // fmla v13.4s, v18.4s, v9.4s
+	WORD $0x4e21ce4d // fmla v13.4s, v18.4s, v1.4s
 	FMOVQ 368(R12), F14
-	WORD $0x4e2ace4e // fmla v14.4s, v18.4s, v10.4s
+	WORD $0x4e22ce4e // fmla v14.4s, v18.4s, v2.4s
 	FMOVQ 384(R12), F15
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	FMOVQ 384(R12), F11
-	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
+	WORD $0x4e30ccef // fmla v15.4s, v7.4s, v16.4s
+	FMOVQ 384(R12), F7
+	WORD $0x4e20cd87 // fmla v7.4s, v12.4s, v0.4s
 	FMOVQ 384(R12), F12
-	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
+	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
 	FMOVQ 384(R12), F13
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
+	WORD $0x4e22cdcd // fmla v13.4s, v14.4s, v2.4s
 	FMOVQ 400(R12), F14
 	WORD $0x4e30cdee // fmla v14.4s, v15.4s, v16.4s
 	FMOVQ 400(R12), F15
-	WORD $0x4e28cd6f // fmla v15.4s, v11.4s, v8.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4e29cd8b // fmla v11.4s, v12.4s, v9.4s
+	WORD $0x4e20ccef // fmla v15.4s, v7.4s, v0.4s
+	FMOVQ 400(R12), F7
+	WORD $0x4e21cd87 // fmla v7.4s, v12.4s, v1.4s
 	FMOVQ 400(R12), F12
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
+	WORD $0x4e22cdac // fmla v12.4s, v13.4s, v2.4s
 	FMOVQ 416(R12), F13
 	WORD $0x4e30cdcd // fmla v13.4s, v14.4s, v16.4s
 	FMOVQ 416(R12), F14
-	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	WORD $0x4e20cdee // fmla v14.4s, v15.4s, v0.4s
 	FMOVQ 416(R12), F15
-	WORD $0x4e29cd6f // fmla v15.4s, v11.4s, v9.4s
-	FMOVQ 416(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	WORD $0x4e2dce04 // fmla v4.4s, v16.4s, v13.4s
-	WORD $0x4e2ecd05 // fmla v5.4s, v8.4s, v14.4s
-	WORD $0x4e2fcd26 // fmla v6.4s, v9.4s, v15.4s
-	WORD $0x4e2bcd47 // fmla v7.4s, v10.4s, v11.4s
-	FMOVQ 432(R12), F11
-	WORD $0x4e2bce04 // fmla v4.4s, v16.4s, v11.4s
-	WORD $0x4e2bcd05 // fmla v5.4s, v8.4s, v11.4s
-	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
-	WORD $0x4e2bcd47 // fmla v7.4s, v10.4s, v11.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e21ccef // fmla v15.4s, v7.4s, v1.4s
+	FMOVQ 416(R12), F7
+	WORD $0x4e22cd87 // fmla v7.4s, v12.4s, v2.4s
+	WORD $0x4e2dce08 // fmla v8.4s, v16.4s, v13.4s
+	WORD $0x4e2ecc09 // fmla v9.4s, v0.4s, v14.4s
+	WORD $0x4e2fcc2a // fmla v10.4s, v1.4s, v15.4s
+	WORD $0x4e27cc4b // fmla v11.4s, v2.4s, v7.4s
+	FMOVQ 432(R12), F7
+	WORD $0x4e27ce08 // fmla v8.4s, v16.4s, v7.4s
+	WORD $0x4e27cc09 // fmla v9.4s, v0.4s, v7.4s
+	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
+	WORD $0x4e27cc4b // fmla v11.4s, v2.4s, v7.4s
+	WORD $0x4e28d460 // fadd v0.4s, v3.4s, v8.4s
+	WORD $0x4e29d481 // fadd v1.4s, v4.4s, v9.4s
+	WORD $0x4e2ad4a2 // fadd v2.4s, v5.4s, v10.4s
+	WORD $0x4e2bd4c3 // fadd v3.4s, v6.4s, v11.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -173,117 +173,123 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 448(R12), F27
-	FMOVQ 464(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 16(R12), F20
-	FMOVQ 160(R12), F19
-	FMOVQ 16(R12), F18
-	FMOVQ 480(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F15
-	FMOVQ 112(R12), F14
-	FMOVQ 128(R12), F13
-	FMOVQ 144(R12), F12
+	FMOVQ 0(R12), F27
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F25
+	FMOVQ 64(R12), F24
+	FMOVQ 448(R12), F23
+	FMOVQ 464(R12), F22
+	FMOVQ 16(R12), F21
+	FMOVQ 160(R12), F20
+	FMOVQ 64(R12), F19
+	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F17
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
-	WORD $0x6ea13661 // cmhi v1.4s, v19.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ea3e645 // fcmgt v5.4s, v18.4s, v3.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x6ea51e26 // bit v6.16b, v17.16b, v5.16b
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6f2d0423 // ushr v3.4s, v1.4s, #19
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
+	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V6.B16
+	VMOV V2.B16, V7.B16
+	VMOV V3.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $4, R1
-	WORD $0x4e371c66 // and v6.16b, v3.16b, v23.16b
-	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	WORD $0x6ee41f06 // bif v6.16b, v24.16b, v4.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x4eb984c6 // add v6.4s, v6.4s, v25.4s
-	WORD $0x6f2d04c7 // ushr v7.4s, v6.4s, #19
-	WORD $0x4e371cc8 // and v8.16b, v6.16b, v23.16b
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
-	WORD $0x6eb98508 // sub v8.4s, v8.4s, v25.4s
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	WORD $0x6eb7e4c7 // fcmgt v7.4s, v6.4s, v23.4s
+	WORD $0x6ea6e6c8 // fcmgt v8.4s, v22.4s, v6.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 16(R12), F8
+	WORD $0x6ea6e508 // fcmgt v8.4s, v8.4s, v6.4s
+	FMOVQ 480(R12), F9
+	WORD $0x6ee81e69 // bif v9.16b, v19.16b, v8.16b
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e391cc9 // and v9.16b, v6.16b, v25.16b
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x6ee71e69 // bif v9.16b, v19.16b, v7.16b
+	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
+	WORD $0x6f29052a // ushr v10.4s, v9.4s, #23
+	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6f2d052b // ushr v11.4s, v9.4s, #19
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb584c6 // sub v6.4s, v6.4s, v21.4s
+	WORD $0x6eba84c6 // sub v6.4s, v6.4s, v26.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4eaf9ce7 // mul v7.4s, v7.4s, v15.4s
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	FMOVQ 496(R12), F12
+	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
+	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
+	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
+	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
+	VMOV V11.B16, V8.B16
+	VMOV V10.B16, V7.B16
+	VMOV V9.B16, V6.B16
+usual1:
+	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
+	WORD $0x4eb19c21 // mul v1.4s, v1.4s, v17.4s
+	FMOVQ 112(R12), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VMOV V13.B16, V10.B16
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb58463 // sub v3.4s, v3.4s, v21.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 496(R12), F8
-	WORD $0x6e7b1d05 // bsl v5.16b, v8.16b, v27.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	VMOV V3.B16, V8.B16
-usual2:
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	FMOVQ 128(R12), F3
+	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	FMOVQ 368(R12), F5
-	WORD $0x4e2acd85 // fmla v5.4s, v12.4s, v10.4s
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	FMOVQ 144(R12), F6
+	FMOVQ 368(R12), F7
+	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
 	FMOVQ 384(R12), F6
-	WORD $0x4e2acca6 // fmla v6.4s, v5.4s, v10.4s
-	FMOVQ 400(R12), F5
-	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
+	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
+	FMOVQ 400(R12), F7
+	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
 	FMOVQ 416(R12), F6
-	WORD $0x4e2acca6 // fmla v6.4s, v5.4s, v10.4s
-	WORD $0x4e26cd44 // fmla v4.4s, v10.4s, v6.4s
-	FMOVQ 432(R12), F5
-	WORD $0x4e25cd44 // fmla v4.4s, v10.4s, v5.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	FMOVQ 432(R12), F6
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
-	CBZ R15, usual3
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual2
 	MOVD $4, R1
-	WORD $0x4e3be402 // fcmeq v2.4s, v0.4s, v27.4s
-	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
+	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
+	WORD $0x4e36e403 // fcmeq v3.4s, v0.4s, v22.4s
 	FMOVQ 512(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
+	WORD $0x6e651ec3 // bsl v3.16b, v22.16b, v5.16b
 	FMOVQ 528(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
+	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
+	WORD $0x6ea0e6c0 // fcmgt v0.4s, v22.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-usual3:
-	FMOVQ F4, 0(R4)
+	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	VMOV V3.B16, V2.B16
+usual2:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -298,14 +304,14 @@ tail:
 	FMOVQ 544(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -314,85 +320,37 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy4
 done:
 	RET
 
-DATA Log2F32<>+0(SB)/8, $0x3e0000003e000
-DATA Log2F32<>+8(SB)/8, $0x3e0000003e000
-DATA Log2F32<>+16(SB)/8, $0x80000000800000
-DATA Log2F32<>+24(SB)/8, $0x80000000800000
-DATA Log2F32<>+32(SB)/8, $0x7fffff007fffff
-DATA Log2F32<>+40(SB)/8, $0x7fffff007fffff
-DATA Log2F32<>+48(SB)/8, $0x3f8000003f800000
-DATA Log2F32<>+56(SB)/8, $0x3f8000003f800000
-DATA Log2F32<>+64(SB)/8, $0x7f0000007f
-DATA Log2F32<>+72(SB)/8, $0x7f0000007f
-DATA Log2F32<>+80(SB)/8, $0xf0000000f
-DATA Log2F32<>+88(SB)/8, $0xf0000000f
-DATA Log2F32<>+96(SB)/8, $0x404040404040404
-DATA Log2F32<>+104(SB)/8, $0x404040404040404
-DATA Log2F32<>+112(SB)/8, $0x302010003020100
-DATA Log2F32<>+120(SB)/8, $0x302010003020100
-DATA Log2F32<>+128(SB)/8, $0xbf800000bf800000
-DATA Log2F32<>+136(SB)/8, $0xbf800000bf800000
-DATA Log2F32<>+144(SB)/8, $0x3e93efd13e93efd1
-DATA Log2F32<>+152(SB)/8, $0x3e93efd13e93efd1
-DATA Log2F32<>+160(SB)/8, $0x7e8000007e800000
-DATA Log2F32<>+168(SB)/8, $0x7e8000007e800000
-DATA Log2F32<>+176(SB)/8, $0x3f7000003f800000
-DATA Log2F32<>+184(SB)/8, $0x3f5800003f640000
-DATA Log2F32<>+192(SB)/8, $0x3f4400003f4c0000
-DATA Log2F32<>+200(SB)/8, $0x3f3000003f380000
-DATA Log2F32<>+208(SB)/8, $0x3f2400003f2c0000
-DATA Log2F32<>+216(SB)/8, $0x3f1800003f1c0000
-DATA Log2F32<>+224(SB)/8, $0x3f0c00003f140000
-DATA Log2F32<>+232(SB)/8, $0x3f0400003f080000
-DATA Log2F32<>+240(SB)/8, $0x3dbeb00000000000
-DATA Log2F32<>+248(SB)/8, $0x3e7b00003e2b2000
-DATA Log2F32<>+256(SB)/8, $0x3ec544003ea7b800
-DATA Log2F32<>+264(SB)/8, $0x3f0a63003ef3f000
-DATA Log2F32<>+272(SB)/8, $0x3f2477003f12e000
-DATA Log2F32<>+280(SB)/8, $0x3f4088003f36f000
-DATA Log2F32<>+288(SB)/8, $0x3f5ee7003f4a6100
-DATA Log2F32<>+296(SB)/8, $0x3f74a3003f699c00
-DATA Log2F32<>+304(SB)/8, $0x3492d9f700000000
-DATA Log2F32<>+312(SB)/8, $0xb69d5be7b68f5801
-DATA Log2F32<>+320(SB)/8, $0x36c055feb589a627
-DATA Log2F32<>+328(SB)/8, $0xb69f0197b6201ac7
-DATA Log2F32<>+336(SB)/8, $0x36f1931836a0463c
-DATA Log2F32<>+344(SB)/8, $0xb635c813b5f561c1
-DATA Log2F32<>+352(SB)/8, $0x369dcc963687492c
-DATA Log2F32<>+360(SB)/8, $0xb6d3758f3510536f
-DATA Log2F32<>+368(SB)/8, $0xbeb8d30ebeb8d30e
-DATA Log2F32<>+376(SB)/8, $0xbeb8d30ebeb8d30e
-DATA Log2F32<>+384(SB)/8, $0x3ef638483ef63848
-DATA Log2F32<>+392(SB)/8, $0x3ef638483ef63848
-DATA Log2F32<>+400(SB)/8, $0xbf38aa3abf38aa3a
-DATA Log2F32<>+408(SB)/8, $0xbf38aa3abf38aa3a
-DATA Log2F32<>+416(SB)/8, $0x32a5993332a59933
-DATA Log2F32<>+424(SB)/8, $0x32a5993332a59933
-DATA Log2F32<>+432(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA Log2F32<>+440(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA Log2F32<>+464(SB)/8, $0x7f8000007f800000
-DATA Log2F32<>+472(SB)/8, $0x7f8000007f800000
-DATA Log2F32<>+480(SB)/8, $0x4f8000004f800000
-DATA Log2F32<>+488(SB)/8, $0x4f8000004f800000
-DATA Log2F32<>+496(SB)/8, $0x4200000042000000
-DATA Log2F32<>+504(SB)/8, $0x4200000042000000
-DATA Log2F32<>+512(SB)/8, $0x7fc000007fc00000
-DATA Log2F32<>+520(SB)/8, $0x7fc000007fc00000
-DATA Log2F32<>+528(SB)/8, $0xff800000ff800000
-DATA Log2F32<>+536(SB)/8, $0xff800000ff800000
-DATA Log2F32<>+544(SB)/8, $0x3f4000003f400000
-DATA Log2F32<>+552(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA Log2F32<>+offset(SB)/8, $word
+AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0xf0000000f); AT(88,0xf0000000f)
+AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
+AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3e93efd13e93efd1); AT(152,0x3e93efd13e93efd1)
+AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x3f7000003f800000); AT(184,0x3f5800003f640000)
+AT(192,0x3f4400003f4c0000); AT(200,0x3f3000003f380000); AT(208,0x3f2400003f2c0000); AT(216,0x3f1800003f1c0000)
+AT(224,0x3f0c00003f140000); AT(232,0x3f0400003f080000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
+AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
+AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
+AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
+AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0xbeb8d30ebeb8d30e); AT(376,0xbeb8d30ebeb8d30e)
+AT(384,0x3ef638483ef63848); AT(392,0x3ef638483ef63848); AT(400,0xbf38aa3abf38aa3a); AT(408,0xbf38aa3abf38aa3a)
+AT(416,0x32a5993332a59933); AT(424,0x32a5993332a59933); AT(432,0x3fb8aa3b3fb8aa3b); AT(440,0x3fb8aa3b3fb8aa3b)
+AT(448,0x0); AT(456,0x0); AT(464,0x7f8000007f800000); AT(472,0x7f8000007f800000)
+AT(480,0x4f8000004f800000); AT(488,0x4f8000004f800000); AT(496,0x4200000042000000); AT(504,0x4200000042000000)
+AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000); AT(528,0xff800000ff800000); AT(536,0xff800000ff800000)
+AT(544,0x3f4000003f400000); AT(552,0x3f4000003f400000)
+#undef AT
 GLOBL Log2F32<>(SB), RODATA|NOPTR, $560
 
 TEXT ·Log2F64NEON(SB), $64-24
@@ -402,403 +360,296 @@ TEXT ·Log2F64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $Log2F64<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
-	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
-	WORD $0x6efa8446 // sub v6.2d, v2.2d, v26.2d
-	WORD $0x6efa8467 // sub v7.2d, v3.2d, v26.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
+	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x4efb8463 // add v3.2d, v3.2d, v27.2d
+	WORD $0x6f4c0402 // ushr v2.2d, v0.2d, #52
+	WORD $0x6ef98442 // sub v2.2d, v2.2d, v25.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x6f4c0423 // ushr v3.2d, v1.2d, #52
+	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
 	WORD $0x6f500425 // ushr v5.2d, v1.2d, #48
-	WORD $0x6f500446 // ushr v6.2d, v2.2d, #48
-	WORD $0x6f500467 // ushr v7.2d, v3.2d, #48
-	FMOVQ 48(R12), F8
-	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
-	WORD $0x4e281c2a // and v10.16b, v1.16b, v8.16b
-	WORD $0x4e281c4b // and v11.16b, v2.16b, v8.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	FMOVQ 64(R12), F12
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
-	WORD $0x6efb854a // sub v10.2d, v10.2d, v27.2d
-	WORD $0x6efb856b // sub v11.2d, v11.2d, v27.2d
-	WORD $0x6efb8508 // sub v8.2d, v8.2d, v27.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	FMOVQ 80(R12), F12
-	WORD $0x6eec8400 // sub v0.2d, v0.2d, v12.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6eec8421 // sub v1.2d, v1.2d, v12.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6eec8442 // sub v2.2d, v2.2d, v12.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6eec8463 // sub v3.2d, v3.2d, v12.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
+	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 112(R12), F13
-	WORD $0x4ead9c84 // mul v4.4s, v4.4s, v13.4s
-	FMOVQ 128(R12), F14
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
-	ADD $144, R12, R13
+	WORD $0x4eb59c84 // mul v4.4s, v4.4s, v21.4s
+	WORD $0x4eb41c84 // orr v4.16b, v4.16b, v20.16b
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 208(R12), F16
-	WORD $0x6e301c91 // eor v17.16b, v4.16b, v16.16b
-	ADD $224, R12, R13
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x6e331c87 // eor v7.16b, v4.16b, v19.16b
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	ADD $144, R12, R13
+	WORD $0x4eb59ca5 // mul v5.4s, v5.4s, v21.4s
+	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x6e301cb3 // eor v19.16b, v5.16b, v16.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4ead9cc6 // mul v6.4s, v6.4s, v13.4s
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x6e301cd5 // eor v21.16b, v6.16b, v16.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e301ced // eor v13.16b, v7.16b, v16.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	FMOVQ 288(R12), F14
-	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
-	FMOVQ 288(R12), F9
-	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
-	FMOVQ 288(R12), F10
-	WORD $0x4e74cd6a // fmla v10.2d, v11.2d, v20.2d
-	FMOVQ 288(R12), F11
-	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e331ca9 // eor v9.16b, v5.16b, v19.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	VMOV V18.B16, V10.B16
+	WORD $0x4e66cc0a // fmla v10.2d, v0.2d, v6.2d
+	VMOV V18.B16, V0.B16
+	WORD $0x4e68cc20 // fmla v0.2d, v1.2d, v8.2d
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $432, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	ADD $432, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11cc6 // orr v6.16b, v6.16b, v17.16b
-	ADD $432, R12, R13
+	ADD $560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
-	FMOVQ 560(R12), F16
-	FMOVQ 576(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 576(R12), F18
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	FMOVQ 576(R12), F19
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	FMOVQ 576(R12), F20
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	FMOVQ 592(R12), F16
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	FMOVQ 608(R12), F16
-	FMOVQ 624(R12), F21
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	FMOVQ 624(R12), F22
-	WORD $0x4e69ce16 // fmla v22.2d, v16.2d, v9.2d
-	FMOVQ 624(R12), F23
-	WORD $0x4e6ace17 // fmla v23.2d, v16.2d, v10.2d
-	FMOVQ 624(R12), F24
-	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
-	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
-	WORD $0x4e6cce56 // fmla v22.2d, v18.2d, v12.2d
-	WORD $0x4e6dce77 // fmla v23.2d, v19.2d, v13.2d
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	FMOVQ 640(R12), F16
-	FMOVQ 656(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 656(R12), F18
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	FMOVQ 656(R12), F19
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	FMOVQ 656(R12), F20
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	WORD $0x4e68ceb1 // fmla v17.2d, v21.2d, v8.2d
-	WORD $0x4e6cced2 // fmla v18.2d, v22.2d, v12.2d
-	WORD $0x4e6dcef3 // fmla v19.2d, v23.2d, v13.2d
-	WORD $0x4e6fcf14 // fmla v20.2d, v24.2d, v15.2d
-	FMOVQ 672(R12), F8
-	WORD $0x4e6ece28 // fmla v8.2d, v17.2d, v14.2d
-	FMOVQ 672(R12), F12
-	WORD $0x4e69ce4c // fmla v12.2d, v18.2d, v9.2d
-	FMOVQ 672(R12), F13
-	WORD $0x4e6ace6d // fmla v13.2d, v19.2d, v10.2d
-	FMOVQ 672(R12), F15
-	WORD $0x4e6bce8f // fmla v15.2d, v20.2d, v11.2d
-	FMOVQ 688(R12), F16
-	WORD $0x4e6ecd10 // fmla v16.2d, v8.2d, v14.2d
-	FMOVQ 688(R12), F8
-	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
-	FMOVQ 688(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e6bcded // fmla v13.2d, v15.2d, v11.2d
-	WORD $0x4e70cdc4 // fmla v4.2d, v14.2d, v16.2d
-	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
-	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
-	WORD $0x4e6dcd67 // fmla v7.2d, v11.2d, v13.2d
-	FMOVQ 704(R12), F8
-	WORD $0x4e68cdc4 // fmla v4.2d, v14.2d, v8.2d
-	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
-	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
-	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	ADD $560, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
+	WORD $0x6e6add43 // fmul v3.2d, v10.2d, v10.2d
+	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
+	VMOV V16.B16, V7.B16
+	WORD $0x4e6ace27 // fmla v7.2d, v17.2d, v10.2d
+	VMOV V16.B16, V8.B16
+	WORD $0x4e60ce28 // fmla v8.2d, v17.2d, v0.2d
+	WORD $0x4e63cde7 // fmla v7.2d, v15.2d, v3.2d
+	WORD $0x4e66cde8 // fmla v8.2d, v15.2d, v6.2d
+	FMOVQ 624(R12), F9
+	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
+	FMOVQ 624(R12), F11
+	WORD $0x4e60cdcb // fmla v11.2d, v14.2d, v0.2d
+	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
+	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
+	FMOVQ 640(R12), F7
+	FMOVQ 656(R12), F8
+	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
+	FMOVQ 656(R12), F12
+	WORD $0x4e60ccec // fmla v12.2d, v7.2d, v0.2d
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
+	FMOVQ 672(R12), F3
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	FMOVQ 672(R12), F6
+	WORD $0x4e60cd86 // fmla v6.2d, v12.2d, v0.2d
+	FMOVQ 688(R12), F7
+	WORD $0x4e6acc67 // fmla v7.2d, v3.2d, v10.2d
+	FMOVQ 688(R12), F3
+	WORD $0x4e60ccc3 // fmla v3.2d, v6.2d, v0.2d
+	WORD $0x4e67cd44 // fmla v4.2d, v10.2d, v7.2d
+	WORD $0x4e63cc05 // fmla v5.2d, v0.2d, v3.2d
+	FMOVQ 704(R12), F3
+	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
+	WORD $0x4e63cc05 // fmla v5.2d, v0.2d, v3.2d
+	WORD $0x4e64d420 // fadd v0.2d, v1.2d, v4.2d
+	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 720(R12), F27
-	FMOVQ 736(R12), F26
-	FMOVQ 0(R12), F25
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F25
 	FMOVQ 64(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 16(R12), F18
-	FMOVQ 752(R12), F17
-	FMOVQ 96(R12), F16
-	FMOVQ 112(R12), F15
-	FMOVQ 128(R12), F14
+	FMOVQ 720(R12), F23
+	FMOVQ 736(R12), F22
+	FMOVQ 16(R12), F21
+	FMOVQ 224(R12), F20
+	FMOVQ 64(R12), F19
+	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F17
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
-	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ee3e645 // fcmgt v5.2d, v18.2d, v3.2d
-	VMOV V24.B16, V6.B16
-	WORD $0x6ea51e26 // bit v6.16b, v17.16b, v5.16b
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4efb8401 // add v1.2d, v0.2d, v27.2d
+	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
+	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x6f500423 // ushr v3.2d, v1.2d, #48
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x6ef58404 // sub v4.2d, v0.2d, v21.2d
+	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e371c66 // and v6.16b, v3.16b, v23.16b
-	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	WORD $0x6ee41f06 // bif v6.16b, v24.16b, v4.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x4ef984c6 // add v6.2d, v6.2d, v25.2d
-	WORD $0x6f5004c7 // ushr v7.2d, v6.2d, #48
-	WORD $0x4e371cc8 // and v8.16b, v6.16b, v23.16b
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
-	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef584c6 // sub v6.2d, v6.2d, v21.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eaf9ce7 // mul v7.4s, v7.4s, v15.4s
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 208(R12), F10
-	WORD $0x6e2a1cea // eor v10.16b, v7.16b, v10.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	FMOVQ 288(R12), F11
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 768(R12), F8
-	WORD $0x6e7b1d05 // bsl v5.16b, v8.16b, v27.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	VMOV V1.B16, V6.B16
+	VMOV V2.B16, V7.B16
 	VMOV V3.B16, V8.B16
-usual2:
+	CBZ R15, usual1
+	MOVD $2, R1
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD $0x6ef7e4c7 // fcmgt v7.2d, v6.2d, v23.2d
+	WORD $0x6ee6e6c8 // fcmgt v8.2d, v22.2d, v6.2d
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 16(R12), F8
+	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
+	FMOVQ 752(R12), F9
+	WORD $0x6ee81e69 // bif v9.16b, v19.16b, v8.16b
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x4e391cc9 // and v9.16b, v6.16b, v25.16b
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x6ee71e69 // bif v9.16b, v19.16b, v7.16b
+	WORD $0x4efb8529 // add v9.2d, v9.2d, v27.2d
+	WORD $0x6f4c052a // ushr v10.2d, v9.2d, #52
+	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x6f50052b // ushr v11.2d, v9.2d, #48
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 768(R12), F12
+	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
+	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
+	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
+	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
+	VMOV V11.B16, V8.B16
+	VMOV V10.B16, V7.B16
+	VMOV V9.B16, V6.B16
+usual1:
+	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
+	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
+	WORD $0x4eb19c21 // mul v1.4s, v1.4s, v17.4s
+	FMOVQ 112(R12), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	FMOVQ 128(R12), F3
+	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	FMOVQ 144(R12), F8
+	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
-	FMOVQ 560(R12), F6
-	FMOVQ 576(R12), F7
-	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
-	FMOVQ 592(R12), F6
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 608(R12), F6
-	FMOVQ 624(R12), F8
-	WORD $0x4e6bccc8 // fmla v8.2d, v6.2d, v11.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	ADD $560, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
+	FMOVQ 160(R12), F6
+	FMOVQ 176(R12), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 192(R12), F6
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	FMOVQ 208(R12), F6
+	FMOVQ 624(R12), F9
+	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
 	FMOVQ 640(R12), F6
 	FMOVQ 656(R12), F7
-	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 672(R12), F5
-	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
+	FMOVQ 672(R12), F3
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
 	FMOVQ 688(R12), F6
-	WORD $0x4e6bcca6 // fmla v6.2d, v5.2d, v11.2d
-	WORD $0x4e66cd64 // fmla v4.2d, v11.2d, v6.2d
-	FMOVQ 704(R12), F5
-	WORD $0x4e65cd64 // fmla v4.2d, v11.2d, v5.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
+	WORD $0x4e66cd01 // fmla v1.2d, v8.2d, v6.2d
+	FMOVQ 704(R12), F3
+	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e7be402 // fcmeq v2.2d, v0.2d, v27.2d
-	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual2
+	MOVD $2, R1
+	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
+	WORD $0x4e76e403 // fcmeq v3.2d, v0.2d, v22.2d
 	FMOVQ 784(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
+	WORD $0x6e651ec3 // bsl v3.16b, v22.16b, v5.16b
 	FMOVQ 800(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
+	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
+	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-usual3:
-	FMOVQ F4, 0(R4)
+	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	VMOV V3.B16, V2.B16
+usual2:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -813,14 +664,14 @@ tail:
 	FMOVQ 816(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -829,115 +680,43 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy4
 done:
 	RET
 
-DATA Log2F64<>+0(SB)/8, $0x7c0000000000
-DATA Log2F64<>+8(SB)/8, $0x7c0000000000
-DATA Log2F64<>+16(SB)/8, $0x10000000000000
-DATA Log2F64<>+24(SB)/8, $0x10000000000000
-DATA Log2F64<>+32(SB)/8, $0x7fd0000000000000
-DATA Log2F64<>+40(SB)/8, $0x7fd0000000000000
-DATA Log2F64<>+48(SB)/8, $0xfffffffffffff
-DATA Log2F64<>+56(SB)/8, $0xfffffffffffff
-DATA Log2F64<>+64(SB)/8, $0x3ff0000000000000
-DATA Log2F64<>+72(SB)/8, $0x3ff0000000000000
-DATA Log2F64<>+80(SB)/8, $0x3ff
-DATA Log2F64<>+88(SB)/8, $0x3ff
-DATA Log2F64<>+96(SB)/8, $0xf
-DATA Log2F64<>+104(SB)/8, $0xf
-DATA Log2F64<>+112(SB)/8, $0x808080808080808
-DATA Log2F64<>+120(SB)/8, $0x808080808080808
-DATA Log2F64<>+128(SB)/8, $0x706050403020100
-DATA Log2F64<>+136(SB)/8, $0x706050403020100
-DATA Log2F64<>+144(SB)/8, $0x3ff0000000000000
-DATA Log2F64<>+152(SB)/8, $0x3fee000000000000
-DATA Log2F64<>+160(SB)/8, $0x3fec800000000000
-DATA Log2F64<>+168(SB)/8, $0x3feb000000000000
-DATA Log2F64<>+176(SB)/8, $0x3fe9800000000000
-DATA Log2F64<>+184(SB)/8, $0x3fe8800000000000
-DATA Log2F64<>+192(SB)/8, $0x3fe7000000000000
-DATA Log2F64<>+200(SB)/8, $0x3fe6000000000000
-DATA Log2F64<>+208(SB)/8, $0x4040404040404040
-DATA Log2F64<>+216(SB)/8, $0x4040404040404040
-DATA Log2F64<>+224(SB)/8, $0x3fe5800000000000
-DATA Log2F64<>+232(SB)/8, $0x3fe4800000000000
-DATA Log2F64<>+240(SB)/8, $0x3fe3800000000000
-DATA Log2F64<>+248(SB)/8, $0x3fe3000000000000
-DATA Log2F64<>+256(SB)/8, $0x3fe2800000000000
-DATA Log2F64<>+264(SB)/8, $0x3fe1800000000000
-DATA Log2F64<>+272(SB)/8, $0x3fe1000000000000
-DATA Log2F64<>+280(SB)/8, $0x3fe0800000000000
-DATA Log2F64<>+288(SB)/8, $0xbff0000000000000
-DATA Log2F64<>+296(SB)/8, $0xbff0000000000000
-DATA Log2F64<>+312(SB)/8, $0x3fb7d60496cfc000
-DATA Log2F64<>+320(SB)/8, $0x3fc563dc29ffa000
-DATA Log2F64<>+328(SB)/8, $0x3fcf5fd8a9064000
-DATA Log2F64<>+336(SB)/8, $0x3fd4f6fbb2cec000
-DATA Log2F64<>+344(SB)/8, $0x3fd8a8980abfc000
-DATA Log2F64<>+352(SB)/8, $0x3fde7df5fe539000
-DATA Log2F64<>+360(SB)/8, $0x3fe14c560fe68800
-DATA Log2F64<>+368(SB)/8, $0x3fe25c0a0463c000
-DATA Log2F64<>+376(SB)/8, $0x3fe48eef19317800
-DATA Log2F64<>+384(SB)/8, $0x3fe6ddfc2a790000
-DATA Log2F64<>+392(SB)/8, $0x3fe810fa51bf6800
-DATA Log2F64<>+400(SB)/8, $0x3fe94c287492c800
-DATA Log2F64<>+408(SB)/8, $0x3febdce9dcc96000
-DATA Log2F64<>+416(SB)/8, $0x3fed338120a6e000
-DATA Log2F64<>+424(SB)/8, $0x3fee9452c8a71000
-DATA Log2F64<>+440(SB)/8, $0xbd12ce6312ebb81d
-DATA Log2F64<>+448(SB)/8, $0x3d3964190e41bca7
-DATA Log2F64<>+456(SB)/8, $0xbd0cb6f70109b0f1
-DATA Log2F64<>+464(SB)/8, $0x3d3661e393a16b95
-DATA Log2F64<>+472(SB)/8, $0xbd266cccab240e90
-DATA Log2F64<>+480(SB)/8, $0xbd3532c412ba94db
-DATA Log2F64<>+488(SB)/8, $0x3d37c407050799bf
-DATA Log2F64<>+496(SB)/8, $0xbd250520a377c7ec
-DATA Log2F64<>+504(SB)/8, $0x3d290d43956fa5d8
-DATA Log2F64<>+512(SB)/8, $0xbd3ce60916e52e91
-DATA Log2F64<>+520(SB)/8, $0xbd30144751b3314f
-DATA Log2F64<>+528(SB)/8, $0xbd3927dfc23d9780
-DATA Log2F64<>+536(SB)/8, $0x3d2871a7610e40bd
-DATA Log2F64<>+544(SB)/8, $0xbd33167ccc538261
-DATA Log2F64<>+552(SB)/8, $0x3cf3c6764fc87b4a
-DATA Log2F64<>+560(SB)/8, $0xbfc7214cfead9f04
-DATA Log2F64<>+568(SB)/8, $0xbfc7214cfead9f04
-DATA Log2F64<>+576(SB)/8, $0x3fca6172635e55e3
-DATA Log2F64<>+584(SB)/8, $0x3fca6172635e55e3
-DATA Log2F64<>+592(SB)/8, $0x3fc4920f1f84368c
-DATA Log2F64<>+600(SB)/8, $0x3fc4920f1f84368c
-DATA Log2F64<>+608(SB)/8, $0xbfcec70741243edc
-DATA Log2F64<>+616(SB)/8, $0xbfcec70741243edc
-DATA Log2F64<>+624(SB)/8, $0x3fd2776c512880fb
-DATA Log2F64<>+632(SB)/8, $0x3fd2776c512880fb
-DATA Log2F64<>+640(SB)/8, $0xbfd7154765464553
-DATA Log2F64<>+648(SB)/8, $0xbfd7154765464553
-DATA Log2F64<>+656(SB)/8, $0x3fdec709dc3a0195
-DATA Log2F64<>+664(SB)/8, $0x3fdec709dc3a0195
-DATA Log2F64<>+672(SB)/8, $0xbfe71547652b82b4
-DATA Log2F64<>+680(SB)/8, $0xbfe71547652b82b4
-DATA Log2F64<>+688(SB)/8, $0x3c788de6755ad036
-DATA Log2F64<>+696(SB)/8, $0x3c788de6755ad036
-DATA Log2F64<>+704(SB)/8, $0x3ff71547652b82fe
-DATA Log2F64<>+712(SB)/8, $0x3ff71547652b82fe
-DATA Log2F64<>+736(SB)/8, $0x7ff0000000000000
-DATA Log2F64<>+744(SB)/8, $0x7ff0000000000000
-DATA Log2F64<>+752(SB)/8, $0x43f0000000000000
-DATA Log2F64<>+760(SB)/8, $0x43f0000000000000
-DATA Log2F64<>+768(SB)/8, $0x4050000000000000
-DATA Log2F64<>+776(SB)/8, $0x4050000000000000
-DATA Log2F64<>+784(SB)/8, $0x7ff8000000000000
-DATA Log2F64<>+792(SB)/8, $0x7ff8000000000000
-DATA Log2F64<>+800(SB)/8, $0xfff0000000000000
-DATA Log2F64<>+808(SB)/8, $0xfff0000000000000
-DATA Log2F64<>+816(SB)/8, $0x3fe8000000000000
-DATA Log2F64<>+824(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA Log2F64<>+offset(SB)/8, $word
+AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
+AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf); AT(88,0xf)
+AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
+AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
+AT(160,0xbfc7214cfead9f04); AT(168,0xbfc7214cfead9f04); AT(176,0x3fca6172635e55e3); AT(184,0x3fca6172635e55e3)
+AT(192,0x3fc4920f1f84368c); AT(200,0x3fc4920f1f84368c); AT(208,0xbfcec70741243edc); AT(216,0xbfcec70741243edc)
+AT(224,0x7fd0000000000000); AT(232,0x7fd0000000000000); AT(240,0x3ff0000000000000); AT(248,0x3fee000000000000)
+AT(256,0x3fec800000000000); AT(264,0x3feb000000000000); AT(272,0x3fe9800000000000); AT(280,0x3fe8800000000000)
+AT(288,0x3fe7000000000000); AT(296,0x3fe6000000000000); AT(304,0x3fe5800000000000); AT(312,0x3fe4800000000000)
+AT(320,0x3fe3800000000000); AT(328,0x3fe3000000000000); AT(336,0x3fe2800000000000); AT(344,0x3fe1800000000000)
+AT(352,0x3fe1000000000000); AT(360,0x3fe0800000000000); AT(368,0x0); AT(376,0x3fb7d60496cfc000)
+AT(384,0x3fc563dc29ffa000); AT(392,0x3fcf5fd8a9064000); AT(400,0x3fd4f6fbb2cec000); AT(408,0x3fd8a8980abfc000)
+AT(416,0x3fde7df5fe539000); AT(424,0x3fe14c560fe68800); AT(432,0x3fe25c0a0463c000); AT(440,0x3fe48eef19317800)
+AT(448,0x3fe6ddfc2a790000); AT(456,0x3fe810fa51bf6800); AT(464,0x3fe94c287492c800); AT(472,0x3febdce9dcc96000)
+AT(480,0x3fed338120a6e000); AT(488,0x3fee9452c8a71000); AT(496,0x0); AT(504,0xbd12ce6312ebb81d)
+AT(512,0x3d3964190e41bca7); AT(520,0xbd0cb6f70109b0f1); AT(528,0x3d3661e393a16b95); AT(536,0xbd266cccab240e90)
+AT(544,0xbd3532c412ba94db); AT(552,0x3d37c407050799bf); AT(560,0xbd250520a377c7ec); AT(568,0x3d290d43956fa5d8)
+AT(576,0xbd3ce60916e52e91); AT(584,0xbd30144751b3314f); AT(592,0xbd3927dfc23d9780); AT(600,0x3d2871a7610e40bd)
+AT(608,0xbd33167ccc538261); AT(616,0x3cf3c6764fc87b4a); AT(624,0x3fd2776c512880fb); AT(632,0x3fd2776c512880fb)
+AT(640,0xbfd7154765464553); AT(648,0xbfd7154765464553); AT(656,0x3fdec709dc3a0195); AT(664,0x3fdec709dc3a0195)
+AT(672,0xbfe71547652b82b4); AT(680,0xbfe71547652b82b4); AT(688,0x3c788de6755ad036); AT(696,0x3c788de6755ad036)
+AT(704,0x3ff71547652b82fe); AT(712,0x3ff71547652b82fe); AT(720,0x0); AT(728,0x0)
+AT(736,0x7ff0000000000000); AT(744,0x7ff0000000000000); AT(752,0x43f0000000000000); AT(760,0x43f0000000000000)
+AT(768,0x4050000000000000); AT(776,0x4050000000000000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)
+AT(800,0xfff0000000000000); AT(808,0xfff0000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
+#undef AT
 GLOBL Log2F64<>(SB), RODATA|NOPTR, $832

@@ -11,7 +11,7 @@ TEXT ·LogF32NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $LogF32<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -19,272 +19,247 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
-	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
-	WORD $0x6eba8446 // sub v6.4s, v2.4s, v26.4s
-	WORD $0x6eba8467 // sub v7.4s, v3.4s, v26.4s
+	WORD $0x6eba8403 // sub v3.4s, v0.4s, v26.4s
+	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
+	WORD $0x6eba8445 // sub v5.4s, v2.4s, v26.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 176(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
-	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
-	WORD $0x6f2d0425 // ushr v5.4s, v1.4s, #19
-	WORD $0x6f2d0446 // ushr v6.4s, v2.4s, #19
-	WORD $0x6f2d0467 // ushr v7.4s, v3.4s, #19
-	WORD $0x4e391c08 // and v8.16b, v0.16b, v25.16b
-	WORD $0x4e391c29 // and v9.16b, v1.16b, v25.16b
-	WORD $0x4e391c4a // and v10.16b, v2.16b, v25.16b
-	WORD $0x4e391c6b // and v11.16b, v3.16b, v25.16b
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
-	WORD $0x6ebb8508 // sub v8.4s, v8.4s, v27.4s
-	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
-	WORD $0x6ebb854a // sub v10.4s, v10.4s, v27.4s
-	WORD $0x6ebb856b // sub v11.4s, v11.4s, v27.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
+	WORD $0x6f290403 // ushr v3.4s, v0.4s, #23
+	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	FMOVQ 112(R12), F12
-	WORD $0x4eac9c84 // mul v4.4s, v4.4s, v12.4s
-	FMOVQ 128(R12), F13
-	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x6f290424 // ushr v4.4s, v1.4s, #23
+	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6f290445 // ushr v5.4s, v2.4s, #23
+	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
+	WORD $0x6f2d0427 // ushr v7.4s, v1.4s, #19
+	WORD $0x6f2d0448 // ushr v8.4s, v2.4s, #19
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
+	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
+	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
 	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
-	WORD $0x4ead1cc6 // orr v6.16b, v6.16b, v13.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
+	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
+	ADD $192, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
-	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 208(R12), F13
-	WORD $0x4e2ecd0d // fmla v13.4s, v8.4s, v14.4s
-	FMOVQ 208(R12), F8
-	WORD $0x4e2fcd28 // fmla v8.4s, v9.4s, v15.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e30cd49 // fmla v9.4s, v10.4s, v16.4s
-	FMOVQ 208(R12), F10
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
-	ADD $224, R12, R13
+	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
+	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
+	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VMOV V19.B16, V12.B16
+	WORD $0x4e29cc0c // fmla v12.4s, v0.4s, v9.4s
+	VMOV V19.B16, V0.B16
+	WORD $0x4e2acc20 // fmla v0.4s, v1.4s, v10.4s
+	VMOV V19.B16, V1.B16
+	WORD $0x4e2bcc41 // fmla v1.4s, v2.4s, v11.4s
+	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $288, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 352(R12), F16
-	WORD $0x4e30cc0b // fmla v11.4s, v0.4s, v16.4s
-	WORD $0x4e30cc2c // fmla v12.4s, v1.4s, v16.4s
-	WORD $0x4e30cc4e // fmla v14.4s, v2.4s, v16.4s
-	WORD $0x4e30cc6f // fmla v15.4s, v3.4s, v16.4s
-	FMOVQ 368(R12), F16
-	WORD $0x4e30cc04 // fmla v4.4s, v0.4s, v16.4s
-	WORD $0x4e30cc25 // fmla v5.4s, v1.4s, v16.4s
-	WORD $0x4e30cc46 // fmla v6.4s, v2.4s, v16.4s
-	WORD $0x4e30cc67 // fmla v7.4s, v3.4s, v16.4s
-	FMOVQ 384(R12), F0
-	FMOVQ 400(R12), F1
-	WORD $0x4e2dcc01 // fmla v1.4s, v0.4s, v13.4s
-	FMOVQ 400(R12), F2
-	WORD $0x4e28cc02 // fmla v2.4s, v0.4s, v8.4s
-	FMOVQ 400(R12), F3
-	WORD $0x4e29cc03 // fmla v3.4s, v0.4s, v9.4s
-	FMOVQ 400(R12), F16
-	WORD $0x4e2acc10 // fmla v16.4s, v0.4s, v10.4s
-	FMOVQ 416(R12), F0
-	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
-	FMOVQ 416(R12), F1
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	FMOVQ 416(R12), F2
-	WORD $0x4e29cc62 // fmla v2.4s, v3.4s, v9.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e32cc62 // fmla v2.4s, v3.4s, v18.4s
+	WORD $0x4e32cc89 // fmla v9.4s, v4.4s, v18.4s
+	WORD $0x4e32ccaa // fmla v10.4s, v5.4s, v18.4s
+	WORD $0x4e31cc66 // fmla v6.4s, v3.4s, v17.4s
+	WORD $0x4e31cc87 // fmla v7.4s, v4.4s, v17.4s
+	WORD $0x4e31cca8 // fmla v8.4s, v5.4s, v17.4s
+	FMOVQ 384(R12), F3
+	FMOVQ 400(R12), F4
+	WORD $0x4e2ccc64 // fmla v4.4s, v3.4s, v12.4s
+	FMOVQ 400(R12), F5
+	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
+	FMOVQ 400(R12), F11
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
 	FMOVQ 416(R12), F3
-	WORD $0x4e2ace03 // fmla v3.4s, v16.4s, v10.4s
-	FMOVQ 432(R12), F16
-	WORD $0x4e2dcc10 // fmla v16.4s, v0.4s, v13.4s
-	FMOVQ 432(R12), F0
-	WORD $0x4e28cc20 // fmla v0.4s, v1.4s, v8.4s
-	FMOVQ 432(R12), F1
-	WORD $0x4e29cc41 // fmla v1.4s, v2.4s, v9.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4e2acc62 // fmla v2.4s, v3.4s, v10.4s
-	WORD $0x6e2ddda3 // fmul v3.4s, v13.4s, v13.4s
-	WORD $0x6e28dd11 // fmul v17.4s, v8.4s, v8.4s
-	WORD $0x6e29dd32 // fmul v18.4s, v9.4s, v9.4s
-	WORD $0x6e2add53 // fmul v19.4s, v10.4s, v10.4s
-	WORD $0x4e30cc64 // fmla v4.4s, v3.4s, v16.4s
-	WORD $0x4e20ce25 // fmla v5.4s, v17.4s, v0.4s
-	WORD $0x4e21ce46 // fmla v6.4s, v18.4s, v1.4s
-	WORD $0x4e22ce67 // fmla v7.4s, v19.4s, v2.4s
-	WORD $0x4e24d5a0 // fadd v0.4s, v13.4s, v4.4s
-	WORD $0x4e25d501 // fadd v1.4s, v8.4s, v5.4s
-	WORD $0x4e26d522 // fadd v2.4s, v9.4s, v6.4s
-	WORD $0x4e27d543 // fadd v3.4s, v10.4s, v7.4s
-	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-16, R0, R0
-	CMP $16, R0
+	WORD $0x4e2ccc83 // fmla v3.4s, v4.4s, v12.4s
+	FMOVQ 416(R12), F4
+	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
+	FMOVQ 416(R12), F5
+	WORD $0x4e21cd65 // fmla v5.4s, v11.4s, v1.4s
+	FMOVQ 432(R12), F11
+	WORD $0x4e2ccc6b // fmla v11.4s, v3.4s, v12.4s
+	FMOVQ 432(R12), F3
+	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
+	FMOVQ 432(R12), F4
+	WORD $0x4e21cca4 // fmla v4.4s, v5.4s, v1.4s
+	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
+	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
+	WORD $0x6e21dc2e // fmul v14.4s, v1.4s, v1.4s
+	WORD $0x4e2bcca6 // fmla v6.4s, v5.4s, v11.4s
+	WORD $0x4e23cda7 // fmla v7.4s, v13.4s, v3.4s
+	WORD $0x4e24cdc8 // fmla v8.4s, v14.4s, v4.4s
+	WORD $0x4e26d583 // fadd v3.4s, v12.4s, v6.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	FMOVQ F2, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F1, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 448(R12), F27
-	FMOVQ 464(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 16(R12), F20
-	FMOVQ 96(R12), F19
-	FMOVQ 16(R12), F18
-	FMOVQ 480(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 112(R12), F15
-	FMOVQ 128(R12), F14
-	FMOVQ 208(R12), F13
-	FMOVQ 352(R12), F12
+	MOVD $3, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F25
+	FMOVQ 64(R12), F24
+	FMOVQ 448(R12), F23
+	FMOVQ 464(R12), F22
+	FMOVQ 16(R12), F21
+	FMOVQ 176(R12), F20
+	FMOVQ 64(R12), F19
+	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F17
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
-	WORD $0x6ea13661 // cmhi v1.4s, v19.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6ea3e745 // fcmgt v5.4s, v26.4s, v3.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ea3e645 // fcmgt v5.4s, v18.4s, v3.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x6ea51e26 // bit v6.16b, v17.16b, v5.16b
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6f2d0423 // ushr v3.4s, v1.4s, #19
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
+	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e371c66 // and v6.16b, v3.16b, v23.16b
-	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	WORD $0x6ee41f06 // bif v6.16b, v24.16b, v4.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x4eb984c6 // add v6.4s, v6.4s, v25.4s
-	WORD $0x6f2d04c7 // ushr v7.4s, v6.4s, #19
-	WORD $0x4e371cc8 // and v8.16b, v6.16b, v23.16b
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
-	WORD $0x6eb98508 // sub v8.4s, v8.4s, v25.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb584c6 // sub v6.4s, v6.4s, v21.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4eaf9ce7 // mul v7.4s, v7.4s, v15.4s
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VMOV V13.B16, V10.B16
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb58463 // sub v3.4s, v3.4s, v21.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 496(R12), F8
-	WORD $0x6e7b1d05 // bsl v5.16b, v8.16b, v27.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	VMOV V1.B16, V6.B16
+	VMOV V2.B16, V7.B16
 	VMOV V3.B16, V8.B16
-usual2:
-	ADD $224, R12, R13
+	CBZ R15, usual1
+	MOVD $3, R1
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	WORD $0x6eb7e4c7 // fcmgt v7.4s, v6.4s, v23.4s
+	WORD $0x6ea6e6c8 // fcmgt v8.4s, v22.4s, v6.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 16(R12), F8
+	WORD $0x6ea6e508 // fcmgt v8.4s, v8.4s, v6.4s
+	FMOVQ 480(R12), F9
+	WORD $0x6ee81e69 // bif v9.16b, v19.16b, v8.16b
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e391cc9 // and v9.16b, v6.16b, v25.16b
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x6ee71e69 // bif v9.16b, v19.16b, v7.16b
+	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
+	WORD $0x6f29052a // ushr v10.4s, v9.4s, #23
+	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6f2d052b // ushr v11.4s, v9.4s, #19
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6eba84c6 // sub v6.4s, v6.4s, v26.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 496(R12), F12
+	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
+	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
+	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
+	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
+	VMOV V11.B16, V8.B16
+	VMOV V10.B16, V7.B16
+	VMOV V9.B16, V6.B16
+usual1:
+	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
+	WORD $0x4eb19c21 // mul v1.4s, v1.4s, v17.4s
+	FMOVQ 112(R12), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	ADD $192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $288, R12, R13
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	FMOVQ 128(R12), F3
+	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
+	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e2ccd03 // fmla v3.4s, v8.4s, v12.4s
-	FMOVQ 368(R12), F5
-	WORD $0x4e25cd04 // fmla v4.4s, v8.4s, v5.4s
-	FMOVQ 384(R12), F5
-	FMOVQ 400(R12), F6
-	WORD $0x4e2acca6 // fmla v6.4s, v5.4s, v10.4s
-	FMOVQ 416(R12), F5
-	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e2acca6 // fmla v6.4s, v5.4s, v10.4s
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $320, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	FMOVQ 144(R12), F6
+	WORD $0x4e26cce2 // fmla v2.4s, v7.4s, v6.4s
+	FMOVQ 160(R12), F6
+	WORD $0x4e26cce1 // fmla v1.4s, v7.4s, v6.4s
+	FMOVQ 384(R12), F6
+	FMOVQ 400(R12), F7
+	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
+	FMOVQ 416(R12), F6
+	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
+	FMOVQ 432(R12), F7
+	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e3be402 // fcmeq v2.4s, v0.4s, v27.4s
-	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual2
+	MOVD $3, R1
+	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
+	WORD $0x4e36e403 // fcmeq v3.4s, v0.4s, v22.4s
 	FMOVQ 512(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
+	WORD $0x6e651ec3 // bsl v3.16b, v22.16b, v5.16b
 	FMOVQ 528(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
-	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
+	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
+	WORD $0x6ea0e6c0 // fcmgt v0.4s, v22.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-usual3:
-	FMOVQ F4, 0(R4)
+	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	VMOV V3.B16, V2.B16
+usual2:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -299,14 +274,14 @@ tail:
 	FMOVQ 544(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -315,85 +290,37 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy4
 done:
 	RET
 
-DATA LogF32<>+0(SB)/8, $0x3e0000003e000
-DATA LogF32<>+8(SB)/8, $0x3e0000003e000
-DATA LogF32<>+16(SB)/8, $0x80000000800000
-DATA LogF32<>+24(SB)/8, $0x80000000800000
-DATA LogF32<>+32(SB)/8, $0x7fffff007fffff
-DATA LogF32<>+40(SB)/8, $0x7fffff007fffff
-DATA LogF32<>+48(SB)/8, $0x3f8000003f800000
-DATA LogF32<>+56(SB)/8, $0x3f8000003f800000
-DATA LogF32<>+64(SB)/8, $0x7f0000007f
-DATA LogF32<>+72(SB)/8, $0x7f0000007f
-DATA LogF32<>+80(SB)/8, $0xf0000000f
-DATA LogF32<>+88(SB)/8, $0xf0000000f
-DATA LogF32<>+96(SB)/8, $0x7e8000007e800000
-DATA LogF32<>+104(SB)/8, $0x7e8000007e800000
-DATA LogF32<>+112(SB)/8, $0x404040404040404
-DATA LogF32<>+120(SB)/8, $0x404040404040404
-DATA LogF32<>+128(SB)/8, $0x302010003020100
-DATA LogF32<>+136(SB)/8, $0x302010003020100
-DATA LogF32<>+144(SB)/8, $0x3f7000003f800000
-DATA LogF32<>+152(SB)/8, $0x3f5800003f640000
-DATA LogF32<>+160(SB)/8, $0x3f4400003f4c0000
-DATA LogF32<>+168(SB)/8, $0x3f3000003f380000
-DATA LogF32<>+176(SB)/8, $0x3f2400003f2c0000
-DATA LogF32<>+184(SB)/8, $0x3f1800003f1c0000
-DATA LogF32<>+192(SB)/8, $0x3f0c00003f140000
-DATA LogF32<>+200(SB)/8, $0x3f0400003f080000
-DATA LogF32<>+208(SB)/8, $0xbf800000bf800000
-DATA LogF32<>+216(SB)/8, $0xbf800000bf800000
-DATA LogF32<>+224(SB)/8, $0x3d84300000000000
-DATA LogF32<>+232(SB)/8, $0x3e2dfc003ded3800
-DATA LogF32<>+240(SB)/8, $0x3e88bc003e688000
-DATA LogF32<>+248(SB)/8, $0x3ebfd8003ea91600
-DATA LogF32<>+256(SB)/8, $0x3ee400003ecb9e00
-DATA LogF32<>+264(SB)/8, $0x3f0574003efd9a00
-DATA LogF32<>+272(SB)/8, $0x3f1a81003f0c4700
-DATA LogF32<>+280(SB)/8, $0x3f2991003f21ed00
-DATA LogF32<>+288(SB)/8, $0xb6ce94c400000000
-DATA LogF32<>+296(SB)/8, $0xb6fe52af361d8e11
-DATA LogF32<>+304(SB)/8, $0x3668227e36dfc995
-DATA LogF32<>+312(SB)/8, $0xb5b884fdb68fc63b
-DATA LogF32<>+320(SB)/8, $0xb5c71755b6e5e765
-DATA LogF32<>+328(SB)/8, $0xb691d2fb36c57bd2
-DATA LogF32<>+336(SB)/8, $0x368ad9d936e40f24
-DATA LogF32<>+344(SB)/8, $0x36e26868b2d06dc4
-DATA LogF32<>+352(SB)/8, $0x3f3172003f317200
-DATA LogF32<>+360(SB)/8, $0x3f3172003f317200
-DATA LogF32<>+368(SB)/8, $0x35bfbe8e35bfbe8e
-DATA LogF32<>+376(SB)/8, $0x35bfbe8e35bfbe8e
-DATA LogF32<>+384(SB)/8, $0x3e4d10433e4d1043
-DATA LogF32<>+392(SB)/8, $0x3e4d10433e4d1043
-DATA LogF32<>+400(SB)/8, $0xbe801de9be801de9
-DATA LogF32<>+408(SB)/8, $0xbe801de9be801de9
-DATA LogF32<>+416(SB)/8, $0x3eaaaaa73eaaaaa7
-DATA LogF32<>+424(SB)/8, $0x3eaaaaa73eaaaaa7
-DATA LogF32<>+432(SB)/8, $0xbefffffebefffffe
-DATA LogF32<>+440(SB)/8, $0xbefffffebefffffe
-DATA LogF32<>+464(SB)/8, $0x7f8000007f800000
-DATA LogF32<>+472(SB)/8, $0x7f8000007f800000
-DATA LogF32<>+480(SB)/8, $0x4f8000004f800000
-DATA LogF32<>+488(SB)/8, $0x4f8000004f800000
-DATA LogF32<>+496(SB)/8, $0x4200000042000000
-DATA LogF32<>+504(SB)/8, $0x4200000042000000
-DATA LogF32<>+512(SB)/8, $0x7fc000007fc00000
-DATA LogF32<>+520(SB)/8, $0x7fc000007fc00000
-DATA LogF32<>+528(SB)/8, $0xff800000ff800000
-DATA LogF32<>+536(SB)/8, $0xff800000ff800000
-DATA LogF32<>+544(SB)/8, $0x3f4000003f400000
-DATA LogF32<>+552(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA LogF32<>+offset(SB)/8, $word
+AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0xf0000000f); AT(88,0xf0000000f)
+AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
+AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3f3172003f317200); AT(152,0x3f3172003f317200)
+AT(160,0x35bfbe8e35bfbe8e); AT(168,0x35bfbe8e35bfbe8e); AT(176,0x7e8000007e800000); AT(184,0x7e8000007e800000)
+AT(192,0x3f7000003f800000); AT(200,0x3f5800003f640000); AT(208,0x3f4400003f4c0000); AT(216,0x3f3000003f380000)
+AT(224,0x3f2400003f2c0000); AT(232,0x3f1800003f1c0000); AT(240,0x3f0c00003f140000); AT(248,0x3f0400003f080000)
+AT(256,0x3d84300000000000); AT(264,0x3e2dfc003ded3800); AT(272,0x3e88bc003e688000); AT(280,0x3ebfd8003ea91600)
+AT(288,0x3ee400003ecb9e00); AT(296,0x3f0574003efd9a00); AT(304,0x3f1a81003f0c4700); AT(312,0x3f2991003f21ed00)
+AT(320,0xb6ce94c400000000); AT(328,0xb6fe52af361d8e11); AT(336,0x3668227e36dfc995); AT(344,0xb5b884fdb68fc63b)
+AT(352,0xb5c71755b6e5e765); AT(360,0xb691d2fb36c57bd2); AT(368,0x368ad9d936e40f24); AT(376,0x36e26868b2d06dc4)
+AT(384,0x3e4d10433e4d1043); AT(392,0x3e4d10433e4d1043); AT(400,0xbe801de9be801de9); AT(408,0xbe801de9be801de9)
+AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
+AT(448,0x0); AT(456,0x0); AT(464,0x7f8000007f800000); AT(472,0x7f8000007f800000)
+AT(480,0x4f8000004f800000); AT(488,0x4f8000004f800000); AT(496,0x4200000042000000); AT(504,0x4200000042000000)
+AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000); AT(528,0xff800000ff800000); AT(536,0xff800000ff800000)
+AT(544,0x3f4000003f400000); AT(552,0x3f4000003f400000)
+#undef AT
 GLOBL LogF32<>(SB), RODATA|NOPTR, $560
 
 TEXT ·LogF64NEON(SB), $64-24
@@ -403,400 +330,295 @@ TEXT ·LogF64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $LogF64<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
-	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
-	WORD $0x6efa8446 // sub v6.2d, v2.2d, v26.2d
-	WORD $0x6efa8467 // sub v7.2d, v3.2d, v26.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
+	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ 224(R12), F3
+	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x4efb8463 // add v3.2d, v3.2d, v27.2d
+	WORD $0x6f4c0402 // ushr v2.2d, v0.2d, #52
+	WORD $0x6ef98442 // sub v2.2d, v2.2d, v25.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x6f4c0423 // ushr v3.2d, v1.2d, #52
+	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
 	WORD $0x6f500425 // ushr v5.2d, v1.2d, #48
-	WORD $0x6f500446 // ushr v6.2d, v2.2d, #48
-	WORD $0x6f500467 // ushr v7.2d, v3.2d, #48
-	FMOVQ 48(R12), F8
-	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
-	WORD $0x4e281c2a // and v10.16b, v1.16b, v8.16b
-	WORD $0x4e281c4b // and v11.16b, v2.16b, v8.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	FMOVQ 64(R12), F12
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
-	WORD $0x6efb854a // sub v10.2d, v10.2d, v27.2d
-	WORD $0x6efb856b // sub v11.2d, v11.2d, v27.2d
-	WORD $0x6efb8508 // sub v8.2d, v8.2d, v27.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	FMOVQ 80(R12), F12
-	WORD $0x6eec8400 // sub v0.2d, v0.2d, v12.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6eec8421 // sub v1.2d, v1.2d, v12.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6eec8442 // sub v2.2d, v2.2d, v12.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6eec8463 // sub v3.2d, v3.2d, v12.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
+	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 112(R12), F13
-	WORD $0x4ead9c84 // mul v4.4s, v4.4s, v13.4s
-	FMOVQ 128(R12), F14
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
-	ADD $144, R12, R13
+	WORD $0x4eb59c84 // mul v4.4s, v4.4s, v21.4s
+	WORD $0x4eb41c84 // orr v4.16b, v4.16b, v20.16b
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 208(R12), F16
-	WORD $0x6e301c91 // eor v17.16b, v4.16b, v16.16b
-	ADD $224, R12, R13
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x6e331c87 // eor v7.16b, v4.16b, v19.16b
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	ADD $144, R12, R13
+	WORD $0x4eb59ca5 // mul v5.4s, v5.4s, v21.4s
+	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x6e301cb3 // eor v19.16b, v5.16b, v16.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4ead9cc6 // mul v6.4s, v6.4s, v13.4s
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x6e301cd5 // eor v21.16b, v6.16b, v16.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e301ced // eor v13.16b, v7.16b, v16.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	FMOVQ 288(R12), F14
-	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
-	FMOVQ 288(R12), F9
-	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
-	FMOVQ 288(R12), F10
-	WORD $0x4e74cd6a // fmla v10.2d, v11.2d, v20.2d
-	FMOVQ 288(R12), F11
-	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e331ca9 // eor v9.16b, v5.16b, v19.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	VMOV V18.B16, V10.B16
+	WORD $0x4e66cc0a // fmla v10.2d, v0.2d, v6.2d
+	VMOV V18.B16, V0.B16
+	WORD $0x4e68cc20 // fmla v0.2d, v1.2d, v8.2d
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $432, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	ADD $432, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11cc6 // orr v6.16b, v6.16b, v17.16b
-	ADD $432, R12, R13
+	ADD $560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
-	FMOVQ 560(R12), F13
-	WORD $0x4e6dcc08 // fmla v8.2d, v0.2d, v13.2d
-	WORD $0x4e6dcc2c // fmla v12.2d, v1.2d, v13.2d
-	WORD $0x4e6dcc4f // fmla v15.2d, v2.2d, v13.2d
-	WORD $0x4e6dcc70 // fmla v16.2d, v3.2d, v13.2d
-	FMOVQ 576(R12), F13
-	WORD $0x4e6dcc04 // fmla v4.2d, v0.2d, v13.2d
-	WORD $0x4e6dcc25 // fmla v5.2d, v1.2d, v13.2d
-	WORD $0x4e6dcc46 // fmla v6.2d, v2.2d, v13.2d
-	WORD $0x4e6dcc67 // fmla v7.2d, v3.2d, v13.2d
-	WORD $0x6e6eddc0 // fmul v0.2d, v14.2d, v14.2d
-	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	ADD $560, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
+	WORD $0x4e71cc66 // fmla v6.2d, v3.2d, v17.2d
+	WORD $0x4e70cc44 // fmla v4.2d, v2.2d, v16.2d
+	WORD $0x4e70cc65 // fmla v5.2d, v3.2d, v16.2d
 	WORD $0x6e6add42 // fmul v2.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
-	FMOVQ 592(R12), F13
-	FMOVQ 608(R12), F17
-	WORD $0x4e6ecdb1 // fmla v17.2d, v13.2d, v14.2d
-	FMOVQ 608(R12), F18
-	WORD $0x4e69cdb2 // fmla v18.2d, v13.2d, v9.2d
-	FMOVQ 608(R12), F19
-	WORD $0x4e6acdb3 // fmla v19.2d, v13.2d, v10.2d
-	FMOVQ 608(R12), F20
-	WORD $0x4e6bcdb4 // fmla v20.2d, v13.2d, v11.2d
-	FMOVQ 624(R12), F13
-	WORD $0x4e60cdb1 // fmla v17.2d, v13.2d, v0.2d
-	WORD $0x4e61cdb2 // fmla v18.2d, v13.2d, v1.2d
-	WORD $0x4e62cdb3 // fmla v19.2d, v13.2d, v2.2d
-	WORD $0x4e63cdb4 // fmla v20.2d, v13.2d, v3.2d
-	FMOVQ 640(R12), F13
-	FMOVQ 656(R12), F21
-	WORD $0x4e6ecdb5 // fmla v21.2d, v13.2d, v14.2d
-	FMOVQ 656(R12), F22
-	WORD $0x4e69cdb6 // fmla v22.2d, v13.2d, v9.2d
-	FMOVQ 656(R12), F23
-	WORD $0x4e6acdb7 // fmla v23.2d, v13.2d, v10.2d
-	FMOVQ 656(R12), F24
-	WORD $0x4e6bcdb8 // fmla v24.2d, v13.2d, v11.2d
-	WORD $0x4e60ce35 // fmla v21.2d, v17.2d, v0.2d
-	WORD $0x4e61ce56 // fmla v22.2d, v18.2d, v1.2d
-	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
-	WORD $0x4e63ce98 // fmla v24.2d, v20.2d, v3.2d
-	FMOVQ 672(R12), F13
-	FMOVQ 688(R12), F17
-	WORD $0x4e6ecdb1 // fmla v17.2d, v13.2d, v14.2d
-	FMOVQ 688(R12), F18
-	WORD $0x4e69cdb2 // fmla v18.2d, v13.2d, v9.2d
-	FMOVQ 688(R12), F19
-	WORD $0x4e6acdb3 // fmla v19.2d, v13.2d, v10.2d
-	FMOVQ 688(R12), F20
-	WORD $0x4e6bcdb4 // fmla v20.2d, v13.2d, v11.2d
-	WORD $0x4e60ceb1 // fmla v17.2d, v21.2d, v0.2d
-	WORD $0x4e61ced2 // fmla v18.2d, v22.2d, v1.2d
-	WORD $0x4e62cef3 // fmla v19.2d, v23.2d, v2.2d
-	WORD $0x4e63cf14 // fmla v20.2d, v24.2d, v3.2d
-	FMOVQ 704(R12), F13
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	FMOVQ 704(R12), F17
-	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
-	FMOVQ 704(R12), F18
-	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
-	FMOVQ 704(R12), F19
-	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
-	WORD $0x4e6dcc04 // fmla v4.2d, v0.2d, v13.2d
-	WORD $0x4e71cc25 // fmla v5.2d, v1.2d, v17.2d
-	WORD $0x4e72cc46 // fmla v6.2d, v2.2d, v18.2d
-	WORD $0x4e73cc67 // fmla v7.2d, v3.2d, v19.2d
-	WORD $0x4e64d5c0 // fadd v0.2d, v14.2d, v4.2d
-	WORD $0x4e65d521 // fadd v1.2d, v9.2d, v5.2d
-	WORD $0x4e66d542 // fadd v2.2d, v10.2d, v6.2d
-	WORD $0x4e67d563 // fadd v3.2d, v11.2d, v7.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
-	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	VMOV V14.B16, V7.B16
+	WORD $0x4e6acde7 // fmla v7.2d, v15.2d, v10.2d
+	VMOV V14.B16, V8.B16
+	WORD $0x4e60cde8 // fmla v8.2d, v15.2d, v0.2d
+	FMOVQ 624(R12), F9
+	WORD $0x4e62cd27 // fmla v7.2d, v9.2d, v2.2d
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	FMOVQ 640(R12), F9
+	FMOVQ 656(R12), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 656(R12), F12
+	WORD $0x4e60cd2c // fmla v12.2d, v9.2d, v0.2d
+	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
+	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
+	FMOVQ 672(R12), F7
+	FMOVQ 688(R12), F8
+	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
+	FMOVQ 688(R12), F9
+	WORD $0x4e60cce9 // fmla v9.2d, v7.2d, v0.2d
+	WORD $0x4e62cd68 // fmla v8.2d, v11.2d, v2.2d
+	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
+	FMOVQ 704(R12), F7
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	FMOVQ 704(R12), F8
+	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
+	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
+	WORD $0x4e64d542 // fadd v2.2d, v10.2d, v4.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 720(R12), F27
-	FMOVQ 736(R12), F26
-	FMOVQ 0(R12), F25
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F25
 	FMOVQ 64(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 16(R12), F18
-	FMOVQ 752(R12), F17
-	FMOVQ 96(R12), F16
-	FMOVQ 112(R12), F15
-	FMOVQ 128(R12), F14
+	FMOVQ 720(R12), F23
+	FMOVQ 736(R12), F22
+	FMOVQ 16(R12), F21
+	FMOVQ 224(R12), F20
+	FMOVQ 64(R12), F19
+	FMOVQ 80(R12), F18
+	FMOVQ 96(R12), F17
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
-	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ee3e645 // fcmgt v5.2d, v18.2d, v3.2d
-	VMOV V24.B16, V6.B16
-	WORD $0x6ea51e26 // bit v6.16b, v17.16b, v5.16b
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4efb8401 // add v1.2d, v0.2d, v27.2d
+	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
+	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x6f500423 // ushr v3.2d, v1.2d, #48
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
+	WORD $0x6ef58404 // sub v4.2d, v0.2d, v21.2d
+	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x4e371c66 // and v6.16b, v3.16b, v23.16b
-	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	WORD $0x6ee41f06 // bif v6.16b, v24.16b, v4.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-usual1:
-	WORD $0x4ef984c6 // add v6.2d, v6.2d, v25.2d
-	WORD $0x6f5004c7 // ushr v7.2d, v6.2d, #48
-	WORD $0x4e371cc8 // and v8.16b, v6.16b, v23.16b
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
-	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef584c6 // sub v6.2d, v6.2d, v21.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eaf9ce7 // mul v7.4s, v7.4s, v15.4s
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 208(R12), F10
-	WORD $0x6e2a1cea // eor v10.16b, v7.16b, v10.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	FMOVQ 288(R12), F11
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 768(R12), F8
-	WORD $0x6e7b1d05 // bsl v5.16b, v8.16b, v27.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
+	VMOV V1.B16, V6.B16
+	VMOV V2.B16, V7.B16
 	VMOV V3.B16, V8.B16
-usual2:
+	CBZ R15, usual1
+	MOVD $2, R1
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD $0x6ef7e4c7 // fcmgt v7.2d, v6.2d, v23.2d
+	WORD $0x6ee6e6c8 // fcmgt v8.2d, v22.2d, v6.2d
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 16(R12), F8
+	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
+	FMOVQ 752(R12), F9
+	WORD $0x6ee81e69 // bif v9.16b, v19.16b, v8.16b
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x4e391cc9 // and v9.16b, v6.16b, v25.16b
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x6ee71e69 // bif v9.16b, v19.16b, v7.16b
+	WORD $0x4efb8529 // add v9.2d, v9.2d, v27.2d
+	WORD $0x6f4c052a // ushr v10.2d, v9.2d, #52
+	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x6f50052b // ushr v11.2d, v9.2d, #48
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 768(R12), F12
+	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
+	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
+	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
+	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
+	VMOV V11.B16, V8.B16
+	VMOV V10.B16, V7.B16
+	VMOV V9.B16, V6.B16
+usual1:
+	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
+	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
+	WORD $0x4eb19c21 // mul v1.4s, v1.4s, v17.4s
+	FMOVQ 112(R12), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	FMOVQ 128(R12), F3
+	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	FMOVQ 144(R12), F8
+	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 560(R12), F5
-	WORD $0x4e65cd03 // fmla v3.2d, v8.2d, v5.2d
-	FMOVQ 576(R12), F5
-	WORD $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
-	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
-	FMOVQ 592(R12), F6
-	FMOVQ 608(R12), F7
-	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	ADD $560, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ 160(R12), F3
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	FMOVQ 176(R12), F3
+	WORD $0x4e63cce1 // fmla v1.2d, v7.2d, v3.2d
+	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
+	FMOVQ 192(R12), F6
+	FMOVQ 208(R12), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	FMOVQ 624(R12), F6
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
 	FMOVQ 640(R12), F6
-	FMOVQ 656(R12), F8
-	WORD $0x4e6bccc8 // fmla v8.2d, v6.2d, v11.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 656(R12), F9
+	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
 	FMOVQ 672(R12), F6
 	FMOVQ 688(R12), F7
-	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
 	FMOVQ 704(R12), F6
-	WORD $0x4e6bcce6 // fmla v6.2d, v7.2d, v11.2d
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
+	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x4e7be402 // fcmeq v2.2d, v0.2d, v27.2d
-	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
+	VMOV V1.B16, V2.B16
+	CBZ R15, usual2
+	MOVD $2, R1
+	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
+	WORD $0x4e76e403 // fcmeq v3.2d, v0.2d, v22.2d
 	FMOVQ 784(R12), F5
-	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
+	WORD $0x6e651ec3 // bsl v3.16b, v22.16b, v5.16b
 	FMOVQ 800(R12), F5
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6efbe402 // fcmgt v2.2d, v0.2d, v27.2d
-	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
+	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
+	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-usual3:
-	FMOVQ F4, 0(R4)
+	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	VMOV V3.B16, V2.B16
+usual2:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -811,14 +633,14 @@ tail:
 	FMOVQ 816(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy3
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -827,115 +649,43 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy4
 done:
 	RET
 
-DATA LogF64<>+0(SB)/8, $0x7c0000000000
-DATA LogF64<>+8(SB)/8, $0x7c0000000000
-DATA LogF64<>+16(SB)/8, $0x10000000000000
-DATA LogF64<>+24(SB)/8, $0x10000000000000
-DATA LogF64<>+32(SB)/8, $0x7fd0000000000000
-DATA LogF64<>+40(SB)/8, $0x7fd0000000000000
-DATA LogF64<>+48(SB)/8, $0xfffffffffffff
-DATA LogF64<>+56(SB)/8, $0xfffffffffffff
-DATA LogF64<>+64(SB)/8, $0x3ff0000000000000
-DATA LogF64<>+72(SB)/8, $0x3ff0000000000000
-DATA LogF64<>+80(SB)/8, $0x3ff
-DATA LogF64<>+88(SB)/8, $0x3ff
-DATA LogF64<>+96(SB)/8, $0xf
-DATA LogF64<>+104(SB)/8, $0xf
-DATA LogF64<>+112(SB)/8, $0x808080808080808
-DATA LogF64<>+120(SB)/8, $0x808080808080808
-DATA LogF64<>+128(SB)/8, $0x706050403020100
-DATA LogF64<>+136(SB)/8, $0x706050403020100
-DATA LogF64<>+144(SB)/8, $0x3ff0000000000000
-DATA LogF64<>+152(SB)/8, $0x3fee000000000000
-DATA LogF64<>+160(SB)/8, $0x3fec800000000000
-DATA LogF64<>+168(SB)/8, $0x3feb000000000000
-DATA LogF64<>+176(SB)/8, $0x3fe9800000000000
-DATA LogF64<>+184(SB)/8, $0x3fe8800000000000
-DATA LogF64<>+192(SB)/8, $0x3fe7000000000000
-DATA LogF64<>+200(SB)/8, $0x3fe6000000000000
-DATA LogF64<>+208(SB)/8, $0x4040404040404040
-DATA LogF64<>+216(SB)/8, $0x4040404040404040
-DATA LogF64<>+224(SB)/8, $0x3fe5800000000000
-DATA LogF64<>+232(SB)/8, $0x3fe4800000000000
-DATA LogF64<>+240(SB)/8, $0x3fe3800000000000
-DATA LogF64<>+248(SB)/8, $0x3fe3000000000000
-DATA LogF64<>+256(SB)/8, $0x3fe2800000000000
-DATA LogF64<>+264(SB)/8, $0x3fe1800000000000
-DATA LogF64<>+272(SB)/8, $0x3fe1000000000000
-DATA LogF64<>+280(SB)/8, $0x3fe0800000000000
-DATA LogF64<>+288(SB)/8, $0xbff0000000000000
-DATA LogF64<>+296(SB)/8, $0xbff0000000000000
-DATA LogF64<>+312(SB)/8, $0x3fb08598b59e4000
-DATA LogF64<>+320(SB)/8, $0x3fbda72763844000
-DATA LogF64<>+328(SB)/8, $0x3fc5bf406b544000
-DATA LogF64<>+336(SB)/8, $0x3fcd1037f2656000
-DATA LogF64<>+344(SB)/8, $0x3fd1178e8227e000
-DATA LogF64<>+352(SB)/8, $0x3fd522ae0738a000
-DATA LogF64<>+360(SB)/8, $0x3fd7fafa3bd81000
-DATA LogF64<>+368(SB)/8, $0x3fd973a343135000
-DATA LogF64<>+376(SB)/8, $0x3fdc7ff9c7455000
-DATA LogF64<>+384(SB)/8, $0x3fdfb358af7a5000
-DATA LogF64<>+392(SB)/8, $0x3fe0ae76e2d05800
-DATA LogF64<>+400(SB)/8, $0x3fe188ee40f24000
-DATA LogF64<>+408(SB)/8, $0x3fe35028ad9d9000
-DATA LogF64<>+416(SB)/8, $0x3fe43d9ff2f92000
-DATA LogF64<>+424(SB)/8, $0x3fe5322e26867800
-DATA LogF64<>+440(SB)/8, $0xbd17e5dd7009902c
-DATA LogF64<>+448(SB)/8, $0x3d1a89401fa71733
-DATA LogF64<>+456(SB)/8, $0xbd127023eb68981c
-DATA LogF64<>+464(SB)/8, $0xbd084a7e75b6f6e4
-DATA LogF64<>+472(SB)/8, $0x3d31ef78ce2d07f2
-DATA LogF64<>+480(SB)/8, $0x3d2ebe708164c759
-DATA LogF64<>+488(SB)/8, $0x3d346fb79bf6d4cb
-DATA LogF64<>+496(SB)/8, $0x3d3ab73b16bf4984
-DATA LogF64<>+504(SB)/8, $0x3d3324911f56db29
-DATA LogF64<>+512(SB)/8, $0xbd3def40b87d36d9
-DATA LogF64<>+520(SB)/8, $0xbd382de51de06076
-DATA LogF64<>+528(SB)/8, $0xbd3accec41d52e6c
-DATA LogF64<>+536(SB)/8, $0xbd3bd1f01ab60655
-DATA LogF64<>+544(SB)/8, $0x3d3e267b0b7efae1
-DATA LogF64<>+552(SB)/8, $0x3d05ccc45d257531
-DATA LogF64<>+560(SB)/8, $0x3fe62e42fefa3800
-DATA LogF64<>+568(SB)/8, $0x3fe62e42fefa3800
-DATA LogF64<>+576(SB)/8, $0x3d2ef35793c76730
-DATA LogF64<>+584(SB)/8, $0x3d2ef35793c76730
-DATA LogF64<>+592(SB)/8, $0xbfc008541d25fc2d
-DATA LogF64<>+600(SB)/8, $0xbfc008541d25fc2d
-DATA LogF64<>+608(SB)/8, $0x3fc249221089327c
-DATA LogF64<>+616(SB)/8, $0x3fc249221089327c
-DATA LogF64<>+624(SB)/8, $0x3fbc83ffc7773c0d
-DATA LogF64<>+632(SB)/8, $0x3fbc83ffc7773c0d
-DATA LogF64<>+640(SB)/8, $0xbfc5555387942d3f
-DATA LogF64<>+648(SB)/8, $0xbfc5555387942d3f
-DATA LogF64<>+656(SB)/8, $0x3fc9999999e14593
-DATA LogF64<>+664(SB)/8, $0x3fc9999999e14593
-DATA LogF64<>+672(SB)/8, $0xbfd0000000127e37
-DATA LogF64<>+680(SB)/8, $0xbfd0000000127e37
-DATA LogF64<>+688(SB)/8, $0x3fd5555555555407
-DATA LogF64<>+696(SB)/8, $0x3fd5555555555407
-DATA LogF64<>+704(SB)/8, $0xbfdfffffffffff9a
-DATA LogF64<>+712(SB)/8, $0xbfdfffffffffff9a
-DATA LogF64<>+736(SB)/8, $0x7ff0000000000000
-DATA LogF64<>+744(SB)/8, $0x7ff0000000000000
-DATA LogF64<>+752(SB)/8, $0x43f0000000000000
-DATA LogF64<>+760(SB)/8, $0x43f0000000000000
-DATA LogF64<>+768(SB)/8, $0x4050000000000000
-DATA LogF64<>+776(SB)/8, $0x4050000000000000
-DATA LogF64<>+784(SB)/8, $0x7ff8000000000000
-DATA LogF64<>+792(SB)/8, $0x7ff8000000000000
-DATA LogF64<>+800(SB)/8, $0xfff0000000000000
-DATA LogF64<>+808(SB)/8, $0xfff0000000000000
-DATA LogF64<>+816(SB)/8, $0x3fe8000000000000
-DATA LogF64<>+824(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA LogF64<>+offset(SB)/8, $word
+AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
+AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf); AT(88,0xf)
+AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
+AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
+AT(160,0x3fe62e42fefa3800); AT(168,0x3fe62e42fefa3800); AT(176,0x3d2ef35793c76730); AT(184,0x3d2ef35793c76730)
+AT(192,0xbfc008541d25fc2d); AT(200,0xbfc008541d25fc2d); AT(208,0x3fc249221089327c); AT(216,0x3fc249221089327c)
+AT(224,0x7fd0000000000000); AT(232,0x7fd0000000000000); AT(240,0x3ff0000000000000); AT(248,0x3fee000000000000)
+AT(256,0x3fec800000000000); AT(264,0x3feb000000000000); AT(272,0x3fe9800000000000); AT(280,0x3fe8800000000000)
+AT(288,0x3fe7000000000000); AT(296,0x3fe6000000000000); AT(304,0x3fe5800000000000); AT(312,0x3fe4800000000000)
+AT(320,0x3fe3800000000000); AT(328,0x3fe3000000000000); AT(336,0x3fe2800000000000); AT(344,0x3fe1800000000000)
+AT(352,0x3fe1000000000000); AT(360,0x3fe0800000000000); AT(368,0x0); AT(376,0x3fb08598b59e4000)
+AT(384,0x3fbda72763844000); AT(392,0x3fc5bf406b544000); AT(400,0x3fcd1037f2656000); AT(408,0x3fd1178e8227e000)
+AT(416,0x3fd522ae0738a000); AT(424,0x3fd7fafa3bd81000); AT(432,0x3fd973a343135000); AT(440,0x3fdc7ff9c7455000)
+AT(448,0x3fdfb358af7a5000); AT(456,0x3fe0ae76e2d05800); AT(464,0x3fe188ee40f24000); AT(472,0x3fe35028ad9d9000)
+AT(480,0x3fe43d9ff2f92000); AT(488,0x3fe5322e26867800); AT(496,0x0); AT(504,0xbd17e5dd7009902c)
+AT(512,0x3d1a89401fa71733); AT(520,0xbd127023eb68981c); AT(528,0xbd084a7e75b6f6e4); AT(536,0x3d31ef78ce2d07f2)
+AT(544,0x3d2ebe708164c759); AT(552,0x3d346fb79bf6d4cb); AT(560,0x3d3ab73b16bf4984); AT(568,0x3d3324911f56db29)
+AT(576,0xbd3def40b87d36d9); AT(584,0xbd382de51de06076); AT(592,0xbd3accec41d52e6c); AT(600,0xbd3bd1f01ab60655)
+AT(608,0x3d3e267b0b7efae1); AT(616,0x3d05ccc45d257531); AT(624,0x3fbc83ffc7773c0d); AT(632,0x3fbc83ffc7773c0d)
+AT(640,0xbfc5555387942d3f); AT(648,0xbfc5555387942d3f); AT(656,0x3fc9999999e14593); AT(664,0x3fc9999999e14593)
+AT(672,0xbfd0000000127e37); AT(680,0xbfd0000000127e37); AT(688,0x3fd5555555555407); AT(696,0x3fd5555555555407)
+AT(704,0xbfdfffffffffff9a); AT(712,0xbfdfffffffffff9a); AT(720,0x0); AT(728,0x0)
+AT(736,0x7ff0000000000000); AT(744,0x7ff0000000000000); AT(752,0x43f0000000000000); AT(760,0x43f0000000000000)
+AT(768,0x4050000000000000); AT(776,0x4050000000000000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)
+AT(800,0xfff0000000000000); AT(808,0xfff0000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
+#undef AT
 GLOBL LogF64<>(SB), RODATA|NOPTR, $832

@@ -173,26 +173,14 @@ copy3:
 done:
 	RET
 
-DATA LogbF32<>+0(SB)/8, $0x100000001
-DATA LogbF32<>+8(SB)/8, $0x100000001
-DATA LogbF32<>+16(SB)/8, $0x80000000800000
-DATA LogbF32<>+24(SB)/8, $0x80000000800000
-DATA LogbF32<>+32(SB)/8, $0x4f8000004f800000
-DATA LogbF32<>+40(SB)/8, $0x4f8000004f800000
-DATA LogbF32<>+48(SB)/8, $0x3f8000003f800000
-DATA LogbF32<>+56(SB)/8, $0x3f8000003f800000
-DATA LogbF32<>+64(SB)/8, $0x7f0000007f
-DATA LogbF32<>+72(SB)/8, $0x7f0000007f
-DATA LogbF32<>+80(SB)/8, $0x4200000042000000
-DATA LogbF32<>+88(SB)/8, $0x4200000042000000
-DATA LogbF32<>+112(SB)/8, $0x7f7fffff7f7fffff
-DATA LogbF32<>+120(SB)/8, $0x7f7fffff7f7fffff
-DATA LogbF32<>+128(SB)/8, $0x7fc000007fc00000
-DATA LogbF32<>+136(SB)/8, $0x7fc000007fc00000
-DATA LogbF32<>+144(SB)/8, $0xff800000ff800000
-DATA LogbF32<>+152(SB)/8, $0xff800000ff800000
-DATA LogbF32<>+160(SB)/8, $0x3f4000003f400000
-DATA LogbF32<>+168(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA LogbF32<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(32,0x4f8000004f800000); AT(40,0x4f8000004f800000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
+AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x4200000042000000); AT(88,0x4200000042000000)
+AT(96,0x0); AT(104,0x0); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
+AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000); AT(144,0xff800000ff800000); AT(152,0xff800000ff800000)
+AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000)
+#undef AT
 GLOBL LogbF32<>(SB), RODATA|NOPTR, $176
 
 TEXT ·LogbF64NEON(SB), $64-24
@@ -370,24 +358,453 @@ copy3:
 done:
 	RET
 
-DATA LogbF64<>+0(SB)/8, $0x1
-DATA LogbF64<>+8(SB)/8, $0x1
-DATA LogbF64<>+16(SB)/8, $0x7fefffffffffffff
-DATA LogbF64<>+24(SB)/8, $0x7fefffffffffffff
-DATA LogbF64<>+32(SB)/8, $0x10000000000000
-DATA LogbF64<>+40(SB)/8, $0x10000000000000
-DATA LogbF64<>+48(SB)/8, $0x43f0000000000000
-DATA LogbF64<>+56(SB)/8, $0x43f0000000000000
-DATA LogbF64<>+64(SB)/8, $0x3ff0000000000000
-DATA LogbF64<>+72(SB)/8, $0x3ff0000000000000
-DATA LogbF64<>+80(SB)/8, $0x3ff
-DATA LogbF64<>+88(SB)/8, $0x3ff
-DATA LogbF64<>+96(SB)/8, $0x4050000000000000
-DATA LogbF64<>+104(SB)/8, $0x4050000000000000
-DATA LogbF64<>+128(SB)/8, $0x7ff8000000000000
-DATA LogbF64<>+136(SB)/8, $0x7ff8000000000000
-DATA LogbF64<>+144(SB)/8, $0xfff0000000000000
-DATA LogbF64<>+152(SB)/8, $0xfff0000000000000
-DATA LogbF64<>+160(SB)/8, $0x3fe8000000000000
-DATA LogbF64<>+168(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA LogbF64<>+offset(SB)/8, $word
+AT(0,0x1); AT(8,0x1); AT(16,0x7fefffffffffffff); AT(24,0x7fefffffffffffff)
+AT(32,0x10000000000000); AT(40,0x10000000000000); AT(48,0x43f0000000000000); AT(56,0x43f0000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3ff); AT(88,0x3ff)
+AT(96,0x4050000000000000); AT(104,0x4050000000000000); AT(112,0x0); AT(120,0x0)
+AT(128,0x7ff8000000000000); AT(136,0x7ff8000000000000); AT(144,0xfff0000000000000); AT(152,0xfff0000000000000)
+AT(160,0x3fe8000000000000); AT(168,0x3fe8000000000000)
+#undef AT
 GLOBL LogbF64<>(SB), RODATA|NOPTR, $176
+
+TEXT ·LogbF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $LogbF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
+	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
+	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x0e612885 // xtn v5.4h, v4.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
+	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612805 // xtn v5.4h, v0.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	WORD $0x6ebb8405 // sub v5.4s, v0.4s, v27.4s
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612825 // xtn v5.4h, v1.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
+	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0e612845 // xtn v5.4h, v2.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
+	WORD $0x6ebb8445 // sub v5.4s, v2.4s, v27.4s
+	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V3.H8
+	FMOVD F3, 0(R4)
+	VUZP1 V0.H8, V0.H8, V3.H8
+	FMOVD F3, 8(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 96(R12), F26
+	FMOVQ 112(R12), F25
+	FMOVQ 16(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 48(R12), F22
+	FMOVQ 64(R12), F21
+	FMOVQ 80(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6ebb8422 // sub v2.4s, v1.4s, v27.4s
+	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea1e704 // fcmgt v4.4s, v24.4s, v1.4s
+	VMOV V22.B16, V5.B16
+	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e7a1e84 // bsl v4.16b, v20.16b, v26.16b
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V5.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e3ae400 // fcmeq v0.4s, v0.4s, v26.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
+	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	VMOV V1.B16, V5.B16
+usual1:
+	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612801 // xtn v1.4h, v0.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA LogbF16<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(32,0x4f8000004f800000); AT(40,0x4f8000004f800000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
+AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x4200000042000000); AT(88,0x4200000042000000)
+AT(96,0x0); AT(104,0x0); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
+AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000); AT(144,0xff800000ff800000); AT(152,0xff800000ff800000)
+#undef AT
+GLOBL LogbF16<>(SB), RODATA|NOPTR, $160
+
+TEXT ·LogbBF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $LogbBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
+	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
+	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	VMOV V24.B16, V5.B16
+	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 96(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 112(R12), F25
+	FMOVQ 16(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 48(R12), F22
+	FMOVQ 64(R12), F21
+	FMOVQ 80(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6eba8422 // sub v2.4s, v1.4s, v26.4s
+	WORD $0x6ea23722 // cmhi v2.4s, v25.4s, v2.4s
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea1e704 // fcmgt v4.4s, v24.4s, v1.4s
+	VMOV V22.B16, V5.B16
+	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e7b1e84 // bsl v4.16b, v20.16b, v27.16b
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	VMOV V4.B16, V5.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
+	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
+	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
+	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	VMOV V1.B16, V5.B16
+usual1:
+	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA LogbBF16<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001); AT(16,0x80000000800000); AT(24,0x80000000800000)
+AT(32,0x4f8000004f800000); AT(40,0x4f8000004f800000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
+AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x4200000042000000); AT(88,0x4200000042000000)
+AT(96,0x0); AT(104,0x0); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
+AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000); AT(144,0xff800000ff800000); AT(152,0xff800000ff800000)
+#undef AT
+GLOBL LogbBF16<>(SB), RODATA|NOPTR, $160

@@ -141,12 +141,10 @@ copy3:
 done:
 	RET
 
-DATA ModfF32<>+0(SB)/8, $0x8000000080000000
-DATA ModfF32<>+8(SB)/8, $0x8000000080000000
-DATA ModfF32<>+16(SB)/8, $0x7fc000007fc00000
-DATA ModfF32<>+24(SB)/8, $0x7fc000007fc00000
-DATA ModfF32<>+48(SB)/8, $0x3f4000003f400000
-DATA ModfF32<>+56(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA ModfF32<>+offset(SB)/8, $word
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
+#undef AT
 GLOBL ModfF32<>(SB), RODATA|NOPTR, $64
 
 TEXT ·ModfF64NEON(SB), $80-32
@@ -286,10 +284,441 @@ copy3:
 done:
 	RET
 
-DATA ModfF64<>+0(SB)/8, $0x8000000000000000
-DATA ModfF64<>+8(SB)/8, $0x8000000000000000
-DATA ModfF64<>+16(SB)/8, $0x7ff8000000000000
-DATA ModfF64<>+24(SB)/8, $0x7ff8000000000000
-DATA ModfF64<>+48(SB)/8, $0x3fe8000000000000
-DATA ModfF64<>+56(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA ModfF64<>+offset(SB)/8, $word
+AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
+AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
+#undef AT
 GLOBL ModfF64<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ModfF16NEON(SB), $80-32
+	MOVD whole+0(FP), R4
+	MOVD frac+8(FP), R5
+	MOVD x+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ModfF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R6), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R6), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea19804 // frintz v4.4s, v0.4s
+	WORD $0x4ea19825 // frintz v5.4s, v1.4s
+	WORD $0x4ea19846 // frintz v6.4s, v2.4s
+	WORD $0x4ea19867 // frintz v7.4s, v3.4s
+	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
+	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
+	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
+	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
+	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6eba1c08 // bit v8.16b, v0.16b, v26.16b
+	WORD $0x6eba1c29 // bit v9.16b, v1.16b, v26.16b
+	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
+	WORD $0x6eba1c6b // bit v11.16b, v3.16b, v26.16b
+	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612801 // xtn v1.4h, v0.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f882 // fabs v2.4s, v4.4s
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x0e2168a1 // fcvtn v1.4h, v5.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f8a3 // fabs v3.4s, v5.4s
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x6ebb8423 // sub v3.4s, v1.4s, v27.4s
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x0e2168c2 // fcvtn v2.4h, v6.4s
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0e612843 // xtn v3.4h, v2.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0f8c4 // fabs v4.4s, v6.4s
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6ebb8444 // sub v4.4s, v2.4s, v27.4s
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	WORD $0x0e2168e3 // fcvtn v3.4h, v7.4s
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612864 // xtn v4.4h, v3.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0f8e5 // fabs v5.4s, v7.4s
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6ebb8465 // sub v5.4s, v3.4s, v27.4s
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x0e216904 // fcvtn v4.4h, v8.4s
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x0e612885 // xtn v5.4h, v4.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f906 // fabs v6.4s, v8.4s
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	WORD $0x6ebb8486 // sub v6.4s, v4.4s, v27.4s
+	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
+	WORD $0x0e216925 // fcvtn v5.4h, v9.4s
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x0e6128a6 // xtn v6.4h, v5.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6ebb84a7 // sub v7.4s, v5.4s, v27.4s
+	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
+	WORD $0x0e216946 // fcvtn v6.4h, v10.4s
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x0e6128c7 // xtn v7.4h, v6.4s
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6ebb84c8 // sub v8.4s, v6.4s, v27.4s
+	WORD $0x6ea71d06 // bit v6.16b, v8.16b, v7.16b
+	WORD $0x0e216967 // fcvtn v7.4h, v11.4s
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x0e6128e8 // xtn v8.4h, v7.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0f969 // fabs v9.4s, v11.4s
+	WORD $0x6ea9e508 // fcmgt v8.4s, v8.4s, v9.4s
+	WORD $0x6ebb84e9 // sub v9.4s, v7.4s, v27.4s
+	WORD $0x6ea81d27 // bit v7.16b, v9.16b, v8.16b
+	VUZP1 V0.H8, V0.H8, V8.H8
+	FMOVD F8, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	VUZP1 V4.H8, V4.H8, V0.H8
+	FMOVD F0, 0(R5)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 8(R5)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	FMOVD F0, 16(R5)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	FMOVD F0, 24(R5)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea19801 // frintz v1.4s, v0.4s
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6eba1c02 // bit v2.16b, v0.16b, v26.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	VMOV V25.B16, V5.B16
+	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
+	WORD $0x6efa1f00 // bif v0.16b, v24.16b, v26.16b
+	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V6.B16
+usual1:
+	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612801 // xtn v1.4h, v0.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f8c3 // fabs v3.4s, v6.4s
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x6ebb8423 // sub v3.4s, v1.4s, v27.4s
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R5)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	MOVD 8(R3), R5
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	ADD R2<<1, R3, R13
+	MOVH 32(R13), R14
+	ADD R2<<1, R5, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA ModfF16<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
+AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x0); AT(56,0x0)
+#undef AT
+GLOBL ModfF16<>(SB), RODATA|NOPTR, $64
+
+TEXT ·ModfBF16NEON(SB), $80-32
+	MOVD whole+0(FP), R4
+	MOVD frac+8(FP), R5
+	MOVD x+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ModfBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+block:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R6), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R6), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea19804 // frintz v4.4s, v0.4s
+	WORD $0x4ea19825 // frintz v5.4s, v1.4s
+	WORD $0x4ea19846 // frintz v6.4s, v2.4s
+	WORD $0x4ea19867 // frintz v7.4s, v3.4s
+	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
+	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
+	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
+	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
+	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
+	WORD $0x6ebb1c29 // bit v9.16b, v1.16b, v27.16b
+	WORD $0x6ebb1c4a // bit v10.16b, v2.16b, v27.16b
+	WORD $0x6ebb1c6b // bit v11.16b, v3.16b, v27.16b
+	WORD $0x6f300480 // ushr v0.4s, v4.4s, #16
+	WORD $0x6f3004a1 // ushr v1.4s, v5.4s, #16
+	WORD $0x6f3004c2 // ushr v2.4s, v6.4s, #16
+	WORD $0x6f3004e3 // ushr v3.4s, v7.4s, #16
+	WORD $0x6f300504 // ushr v4.4s, v8.4s, #16
+	WORD $0x6f300525 // ushr v5.4s, v9.4s, #16
+	WORD $0x6f300546 // ushr v6.4s, v10.4s, #16
+	WORD $0x6f300567 // ushr v7.4s, v11.4s, #16
+	VUZP1 V0.H8, V0.H8, V8.H8
+	FMOVD F8, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	VUZP1 V4.H8, V4.H8, V0.H8
+	FMOVD F0, 0(R5)
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 8(R5)
+	VUZP1 V6.H8, V6.H8, V0.H8
+	FMOVD F0, 16(R5)
+	VUZP1 V7.H8, V7.H8, V0.H8
+	FMOVD F0, 24(R5)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R6), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea19801 // frintz v1.4s, v0.4s
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	VMOV V26.B16, V5.B16
+	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
+	WORD $0x6efb1f20 // bif v0.16b, v25.16b, v27.16b
+	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V6.B16
+usual1:
+	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
+	WORD $0x6f3004c1 // ushr v1.4s, v6.4s, #16
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R5)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	MOVD R5, 8(R3)
+	FMOVQ 48(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	MOVD 8(R3), R5
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	ADD R2<<1, R3, R13
+	MOVH 32(R13), R14
+	ADD R2<<1, R5, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA ModfBF16<>+offset(SB)/8, $word
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
+AT(32,0x0); AT(40,0x0); AT(48,0x100000001); AT(56,0x100000001)
+#undef AT
+GLOBL ModfBF16<>(SB), RODATA|NOPTR, $64

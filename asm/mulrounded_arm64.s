@@ -4,129 +4,6 @@
 
 #include "textflag.h"
 
-TEXT ·MulRoundedF32ToNearestEvenNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MulRoundedF32ToNearestEven<>(SB), R12
-blocks:
-	CMP $16, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA MulRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000007fc00000
-DATA MulRoundedF32ToNearestEven<>+8(SB)/8, $0x7fc000007fc00000
-DATA MulRoundedF32ToNearestEven<>+16(SB)/8, $0x3f4000003f400000
-DATA MulRoundedF32ToNearestEven<>+24(SB)/8, $0x3f4000003f400000
-GLOBL MulRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
 TEXT ·MulRoundedF32ToZeroNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
@@ -214,19 +91,27 @@ block:
 	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
 	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
 	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 64(R12), F0
-	WORD $0x6ea08501 // sub v1.4s, v8.4s, v0.4s
-	WORD $0x6ea08522 // sub v2.4s, v9.4s, v0.4s
-	WORD $0x6ea08543 // sub v3.4s, v10.4s, v0.4s
-	WORD $0x6ea08560 // sub v0.4s, v11.4s, v0.4s
-	WORD $0x6eace604 // fcmgt v4.4s, v16.4s, v12.4s
-	WORD $0x6eade605 // fcmgt v5.4s, v16.4s, v13.4s
-	WORD $0x6eaee606 // fcmgt v6.4s, v16.4s, v14.4s
-	WORD $0x6eafe607 // fcmgt v7.4s, v16.4s, v15.4s
-	WORD $0x6ea41c28 // bit v8.16b, v1.16b, v4.16b
-	WORD $0x6ea51c49 // bit v9.16b, v2.16b, v5.16b
-	WORD $0x6ea61c6a // bit v10.16b, v3.16b, v6.16b
-	WORD $0x6ea71c0b // bit v11.16b, v0.16b, v7.16b
+	WORD $0x6eace600 // fcmgt v0.4s, v16.4s, v12.4s
+	WORD $0x6eade601 // fcmgt v1.4s, v16.4s, v13.4s
+	WORD $0x6eaee602 // fcmgt v2.4s, v16.4s, v14.4s
+	WORD $0x6eafe603 // fcmgt v3.4s, v16.4s, v15.4s
+	FMOVQ 64(R12), F4
+	WORD $0x6ea48505 // sub v5.4s, v8.4s, v4.4s
+	WORD $0x6ea48526 // sub v6.4s, v9.4s, v4.4s
+	WORD $0x6ea48547 // sub v7.4s, v10.4s, v4.4s
+	WORD $0x6ea48564 // sub v4.4s, v11.4s, v4.4s
+	WORD $0x6ee01d05 // bif v5.16b, v8.16b, v0.16b
+	WORD $0x6ee11d26 // bif v6.16b, v9.16b, v1.16b
+	WORD $0x6ee21d47 // bif v7.16b, v10.16b, v2.16b
+	WORD $0x6ee31d64 // bif v4.16b, v11.16b, v3.16b
+	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
+	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
+	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
+	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
+	WORD $0x6ea01ca8 // bit v8.16b, v5.16b, v0.16b
+	WORD $0x6ea11cc9 // bit v9.16b, v6.16b, v1.16b
+	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
+	WORD $0x6ea31c8b // bit v11.16b, v4.16b, v3.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
 	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -281,9 +166,11 @@ general:
 	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
 	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x6eb78440 // sub v0.4s, v2.4s, v23.4s
-	WORD $0x6ea3e761 // fcmgt v1.4s, v27.4s, v3.4s
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x6ea3e760 // fcmgt v0.4s, v27.4s, v3.4s
+	WORD $0x6eb78441 // sub v1.4s, v2.4s, v23.4s
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -344,18 +231,12 @@ copy3:
 done:
 	RET
 
-DATA MulRoundedF32ToZero<>+0(SB)/8, $0x1880000018800000
-DATA MulRoundedF32ToZero<>+8(SB)/8, $0x1880000018800000
-DATA MulRoundedF32ToZero<>+16(SB)/8, $0x4c0000004c000000
-DATA MulRoundedF32ToZero<>+24(SB)/8, $0x4c0000004c000000
-DATA MulRoundedF32ToZero<>+32(SB)/8, $0x3f8000003f800000
-DATA MulRoundedF32ToZero<>+40(SB)/8, $0x3f8000003f800000
-DATA MulRoundedF32ToZero<>+64(SB)/8, $0x100000001
-DATA MulRoundedF32ToZero<>+72(SB)/8, $0x100000001
-DATA MulRoundedF32ToZero<>+80(SB)/8, $0x7fc000007fc00000
-DATA MulRoundedF32ToZero<>+88(SB)/8, $0x7fc000007fc00000
-DATA MulRoundedF32ToZero<>+96(SB)/8, $0x3f4000003f400000
-DATA MulRoundedF32ToZero<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA MulRoundedF32ToZero<>+offset(SB)/8, $word
+AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL MulRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
 
 TEXT ·MulRoundedF32ToNegativeInfNEON(SB), $80-32
@@ -366,159 +247,128 @@ TEXT ·MulRoundedF32ToNegativeInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $MulRoundedF32ToNegativeInf<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $12, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	FMOVQ 0(R12), F16
-	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
-	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
-	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
-	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	WORD $0x6e25dc48 // fmul v8.4s, v2.4s, v5.4s
+	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
+	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
+	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
+	WORD $0x6ea9e72c // fcmgt v12.4s, v25.4s, v9.4s
+	WORD $0x6eaae72d // fcmgt v13.4s, v25.4s, v10.4s
+	WORD $0x6eabe72e // fcmgt v14.4s, v25.4s, v11.4s
+	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
+	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
+	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
-	WORD $0x6e32dc34 // fmul v20.4s, v1.4s, v18.4s
-	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
-	WORD $0x6e35dc77 // fmul v23.4s, v3.4s, v21.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
-	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
-	WORD $0x6e35dcfb // fmul v27.4s, v7.4s, v21.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e38ce0c // fmla v12.4s, v16.4s, v24.4s
-	WORD $0x4e39ce8d // fmla v13.4s, v20.4s, v25.4s
-	WORD $0x4e3acece // fmla v14.4s, v22.4s, v26.4s
-	WORD $0x4e3bceef // fmla v15.4s, v23.4s, v27.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e30e511 // fcmeq v17.4s, v8.4s, v16.4s
-	WORD $0x4e30e532 // fcmeq v18.4s, v9.4s, v16.4s
-	WORD $0x4e30e553 // fcmeq v19.4s, v10.4s, v16.4s
-	WORD $0x4e30e574 // fcmeq v20.4s, v11.4s, v16.4s
-	WORD $0x6ea0e495 // fcmgt v21.4s, v4.4s, v0.4s
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea3e4e0 // fcmgt v0.4s, v7.4s, v3.4s
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 64(R12), F0
-	WORD $0x4ea08501 // add v1.4s, v8.4s, v0.4s
-	WORD $0x4ea08522 // add v2.4s, v9.4s, v0.4s
-	WORD $0x4ea08543 // add v3.4s, v10.4s, v0.4s
-	WORD $0x4ea08564 // add v4.4s, v11.4s, v0.4s
-	WORD $0x6ea08505 // sub v5.4s, v8.4s, v0.4s
-	WORD $0x6ea08526 // sub v6.4s, v9.4s, v0.4s
-	WORD $0x6ea08547 // sub v7.4s, v10.4s, v0.4s
-	WORD $0x6ea08560 // sub v0.4s, v11.4s, v0.4s
-	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
-	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
-	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
-	WORD $0x6eafe614 // fcmgt v20.4s, v16.4s, v15.4s
-	WORD $0x6ef11d05 // bif v5.16b, v8.16b, v17.16b
-	WORD $0x6ef21d26 // bif v6.16b, v9.16b, v18.16b
-	WORD $0x6ef31d47 // bif v7.16b, v10.16b, v19.16b
-	WORD $0x6ef41d60 // bif v0.16b, v11.16b, v20.16b
-	WORD $0x6eb0e58c // fcmgt v12.4s, v12.4s, v16.4s
-	WORD $0x6eb0e5ad // fcmgt v13.4s, v13.4s, v16.4s
-	WORD $0x6eb0e5ce // fcmgt v14.4s, v14.4s, v16.4s
-	WORD $0x6eb0e5ef // fcmgt v15.4s, v15.4s, v16.4s
-	WORD $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
-	WORD $0x6eed1d22 // bif v2.16b, v9.16b, v13.16b
-	WORD $0x6eee1d43 // bif v3.16b, v10.16b, v14.16b
-	WORD $0x6eef1d64 // bif v4.16b, v11.16b, v15.16b
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4ea83611 // cmgt v17.4s, v16.4s, v8.4s
-	WORD $0x4ea93612 // cmgt v18.4s, v16.4s, v9.4s
-	WORD $0x4eaa3613 // cmgt v19.4s, v16.4s, v10.4s
-	WORD $0x4eab3610 // cmgt v16.4s, v16.4s, v11.4s
-	WORD $0x6eb11c25 // bit v5.16b, v1.16b, v17.16b
-	WORD $0x6eb21c46 // bit v6.16b, v2.16b, v18.16b
-	WORD $0x6eb31c67 // bit v7.16b, v3.16b, v19.16b
-	WORD $0x6eb01c80 // bit v0.16b, v4.16b, v16.16b
-	WORD $0x6eac1ca8 // bit v8.16b, v5.16b, v12.16b
-	WORD $0x6ead1cc9 // bit v9.16b, v6.16b, v13.16b
-	WORD $0x6eae1cea // bit v10.16b, v7.16b, v14.16b
-	WORD $0x6eaf1c0b // bit v11.16b, v0.16b, v15.16b
+	WORD $0x6e2cdc72 // fmul v18.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc93 // fmul v19.4s, v4.4s, v13.4s
+	WORD $0x6e2edcb4 // fmul v20.4s, v5.4s, v14.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x4e32cde9 // fmla v9.4s, v15.4s, v18.4s
+	WORD $0x4e33ce0a // fmla v10.4s, v16.4s, v19.4s
+	WORD $0x4e34ce2b // fmla v11.4s, v17.4s, v20.4s
+	WORD $0x4e3be4cc // fcmeq v12.4s, v6.4s, v27.4s
+	WORD $0x4e3be4ed // fcmeq v13.4s, v7.4s, v27.4s
+	WORD $0x4e3be50e // fcmeq v14.4s, v8.4s, v27.4s
+	WORD $0x6ea0e46f // fcmgt v15.4s, v3.4s, v0.4s
+	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
+	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	WORD $0x6ea2e4a0 // fcmgt v0.4s, v5.4s, v2.4s
+	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
+	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
+	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
+	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
+	FMOVQ 0(R12), F0
+	WORD $0x4ea63401 // cmgt v1.4s, v0.4s, v6.4s
+	WORD $0x4ea73402 // cmgt v2.4s, v0.4s, v7.4s
+	WORD $0x4ea83400 // cmgt v0.4s, v0.4s, v8.4s
+	WORD $0x6ebbe523 // fcmgt v3.4s, v9.4s, v27.4s
+	WORD $0x6ebbe544 // fcmgt v4.4s, v10.4s, v27.4s
+	WORD $0x6ebbe565 // fcmgt v5.4s, v11.4s, v27.4s
+	WORD $0x6ea9e769 // fcmgt v9.4s, v27.4s, v9.4s
+	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
+	WORD $0x6eabe76b // fcmgt v11.4s, v27.4s, v11.4s
+	WORD $0x6eba84cc // sub v12.4s, v6.4s, v26.4s
+	WORD $0x6eba84ed // sub v13.4s, v7.4s, v26.4s
+	WORD $0x6eba850e // sub v14.4s, v8.4s, v26.4s
+	WORD $0x6ee91ccc // bif v12.16b, v6.16b, v9.16b
+	WORD $0x6eea1ced // bif v13.16b, v7.16b, v10.16b
+	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
+	WORD $0x4eba84c9 // add v9.4s, v6.4s, v26.4s
+	WORD $0x4eba84ea // add v10.4s, v7.4s, v26.4s
+	WORD $0x4eba850b // add v11.4s, v8.4s, v26.4s
+	WORD $0x6ee31cc9 // bif v9.16b, v6.16b, v3.16b
+	WORD $0x6ee41cea // bif v10.16b, v7.16b, v4.16b
+	WORD $0x6ee51d0b // bif v11.16b, v8.16b, v5.16b
+	WORD $0x6ea11d2c // bit v12.16b, v9.16b, v1.16b
+	WORD $0x6ea21d4d // bit v13.16b, v10.16b, v2.16b
+	WORD $0x6ea01d6e // bit v14.16b, v11.16b, v0.16b
+	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
+	WORD $0x4e28e502 // fcmeq v2.4s, v8.4s, v8.4s
+	WORD $0x6ea01d86 // bit v6.16b, v12.16b, v0.16b
+	WORD $0x6ea11da7 // bit v7.16b, v13.16b, v1.16b
+	WORD $0x6ea21dc8 // bit v8.16b, v14.16b, v2.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	FMOVQ F8, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
@@ -542,23 +392,23 @@ general:
 	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
 	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
-	WORD $0x6eba8441 // sub v1.4s, v2.4s, v26.4s
-	WORD $0x6ea3e764 // fcmgt v4.4s, v27.4s, v3.4s
-	WORD $0x6ee41c41 // bif v1.16b, v2.16b, v4.16b
-	WORD $0x6ebbe463 // fcmgt v3.4s, v3.4s, v27.4s
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4ea236c4 // cmgt v4.4s, v22.4s, v2.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ea236c0 // cmgt v0.4s, v22.4s, v2.4s
+	WORD $0x6ebbe461 // fcmgt v1.4s, v3.4s, v27.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	WORD $0x4eba8443 // add v3.4s, v2.4s, v26.4s
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
 	VMOV V2.B16, V3.B16
 usual1:
@@ -612,18 +462,12 @@ copy3:
 done:
 	RET
 
-DATA MulRoundedF32ToNegativeInf<>+0(SB)/8, $0x1880000018800000
-DATA MulRoundedF32ToNegativeInf<>+8(SB)/8, $0x1880000018800000
-DATA MulRoundedF32ToNegativeInf<>+16(SB)/8, $0x4c0000004c000000
-DATA MulRoundedF32ToNegativeInf<>+24(SB)/8, $0x4c0000004c000000
-DATA MulRoundedF32ToNegativeInf<>+32(SB)/8, $0x3f8000003f800000
-DATA MulRoundedF32ToNegativeInf<>+40(SB)/8, $0x3f8000003f800000
-DATA MulRoundedF32ToNegativeInf<>+64(SB)/8, $0x100000001
-DATA MulRoundedF32ToNegativeInf<>+72(SB)/8, $0x100000001
-DATA MulRoundedF32ToNegativeInf<>+80(SB)/8, $0x7fc000007fc00000
-DATA MulRoundedF32ToNegativeInf<>+88(SB)/8, $0x7fc000007fc00000
-DATA MulRoundedF32ToNegativeInf<>+96(SB)/8, $0x3f4000003f400000
-DATA MulRoundedF32ToNegativeInf<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA MulRoundedF32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL MulRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
 TEXT ·MulRoundedF32ToPositiveInfNEON(SB), $80-32
@@ -634,159 +478,128 @@ TEXT ·MulRoundedF32ToPositiveInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $MulRoundedF32ToPositiveInf<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $12, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	FMOVQ 0(R12), F16
-	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
-	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
-	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
-	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	WORD $0x6e25dc48 // fmul v8.4s, v2.4s, v5.4s
+	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
+	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
+	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
+	WORD $0x6ea9e72c // fcmgt v12.4s, v25.4s, v9.4s
+	WORD $0x6eaae72d // fcmgt v13.4s, v25.4s, v10.4s
+	WORD $0x6eabe72e // fcmgt v14.4s, v25.4s, v11.4s
+	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
+	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
+	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
-	WORD $0x6e32dc34 // fmul v20.4s, v1.4s, v18.4s
-	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
-	WORD $0x6e35dc77 // fmul v23.4s, v3.4s, v21.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
-	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
-	WORD $0x6e35dcfb // fmul v27.4s, v7.4s, v21.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e38ce0c // fmla v12.4s, v16.4s, v24.4s
-	WORD $0x4e39ce8d // fmla v13.4s, v20.4s, v25.4s
-	WORD $0x4e3acece // fmla v14.4s, v22.4s, v26.4s
-	WORD $0x4e3bceef // fmla v15.4s, v23.4s, v27.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e30e511 // fcmeq v17.4s, v8.4s, v16.4s
-	WORD $0x4e30e532 // fcmeq v18.4s, v9.4s, v16.4s
-	WORD $0x4e30e553 // fcmeq v19.4s, v10.4s, v16.4s
-	WORD $0x4e30e574 // fcmeq v20.4s, v11.4s, v16.4s
-	WORD $0x6ea0e495 // fcmgt v21.4s, v4.4s, v0.4s
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea3e4e0 // fcmgt v0.4s, v7.4s, v3.4s
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 64(R12), F0
-	WORD $0x4ea08501 // add v1.4s, v8.4s, v0.4s
-	WORD $0x4ea08522 // add v2.4s, v9.4s, v0.4s
-	WORD $0x4ea08543 // add v3.4s, v10.4s, v0.4s
-	WORD $0x4ea08564 // add v4.4s, v11.4s, v0.4s
-	WORD $0x6ea08505 // sub v5.4s, v8.4s, v0.4s
-	WORD $0x6ea08526 // sub v6.4s, v9.4s, v0.4s
-	WORD $0x6ea08547 // sub v7.4s, v10.4s, v0.4s
-	WORD $0x6ea08560 // sub v0.4s, v11.4s, v0.4s
-	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
-	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
-	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
-	WORD $0x6eafe614 // fcmgt v20.4s, v16.4s, v15.4s
-	WORD $0x6ef11d05 // bif v5.16b, v8.16b, v17.16b
-	WORD $0x6ef21d26 // bif v6.16b, v9.16b, v18.16b
-	WORD $0x6ef31d47 // bif v7.16b, v10.16b, v19.16b
-	WORD $0x6ef41d60 // bif v0.16b, v11.16b, v20.16b
-	WORD $0x6eb0e58c // fcmgt v12.4s, v12.4s, v16.4s
-	WORD $0x6eb0e5ad // fcmgt v13.4s, v13.4s, v16.4s
-	WORD $0x6eb0e5ce // fcmgt v14.4s, v14.4s, v16.4s
-	WORD $0x6eb0e5ef // fcmgt v15.4s, v15.4s, v16.4s
-	WORD $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
-	WORD $0x6eed1d22 // bif v2.16b, v9.16b, v13.16b
-	WORD $0x6eee1d43 // bif v3.16b, v10.16b, v14.16b
-	WORD $0x6eef1d64 // bif v4.16b, v11.16b, v15.16b
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4ea83611 // cmgt v17.4s, v16.4s, v8.4s
-	WORD $0x4ea93612 // cmgt v18.4s, v16.4s, v9.4s
-	WORD $0x4eaa3613 // cmgt v19.4s, v16.4s, v10.4s
-	WORD $0x4eab3610 // cmgt v16.4s, v16.4s, v11.4s
-	WORD $0x6eb11ca1 // bit v1.16b, v5.16b, v17.16b
-	WORD $0x6eb21cc2 // bit v2.16b, v6.16b, v18.16b
-	WORD $0x6eb31ce3 // bit v3.16b, v7.16b, v19.16b
-	WORD $0x6eb01c04 // bit v4.16b, v0.16b, v16.16b
-	WORD $0x6eac1c28 // bit v8.16b, v1.16b, v12.16b
-	WORD $0x6ead1c49 // bit v9.16b, v2.16b, v13.16b
-	WORD $0x6eae1c6a // bit v10.16b, v3.16b, v14.16b
-	WORD $0x6eaf1c8b // bit v11.16b, v4.16b, v15.16b
+	WORD $0x6e2cdc72 // fmul v18.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc93 // fmul v19.4s, v4.4s, v13.4s
+	WORD $0x6e2edcb4 // fmul v20.4s, v5.4s, v14.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x4e32cde9 // fmla v9.4s, v15.4s, v18.4s
+	WORD $0x4e33ce0a // fmla v10.4s, v16.4s, v19.4s
+	WORD $0x4e34ce2b // fmla v11.4s, v17.4s, v20.4s
+	WORD $0x4e3be4cc // fcmeq v12.4s, v6.4s, v27.4s
+	WORD $0x4e3be4ed // fcmeq v13.4s, v7.4s, v27.4s
+	WORD $0x4e3be50e // fcmeq v14.4s, v8.4s, v27.4s
+	WORD $0x6ea0e46f // fcmgt v15.4s, v3.4s, v0.4s
+	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
+	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	WORD $0x6ea2e4a0 // fcmgt v0.4s, v5.4s, v2.4s
+	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
+	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
+	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
+	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
+	FMOVQ 0(R12), F0
+	WORD $0x4ea63401 // cmgt v1.4s, v0.4s, v6.4s
+	WORD $0x4ea73402 // cmgt v2.4s, v0.4s, v7.4s
+	WORD $0x4ea83400 // cmgt v0.4s, v0.4s, v8.4s
+	WORD $0x6ebbe523 // fcmgt v3.4s, v9.4s, v27.4s
+	WORD $0x6ebbe544 // fcmgt v4.4s, v10.4s, v27.4s
+	WORD $0x6ebbe565 // fcmgt v5.4s, v11.4s, v27.4s
+	WORD $0x6ea9e769 // fcmgt v9.4s, v27.4s, v9.4s
+	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
+	WORD $0x6eabe76b // fcmgt v11.4s, v27.4s, v11.4s
+	WORD $0x6eba84cc // sub v12.4s, v6.4s, v26.4s
+	WORD $0x6eba84ed // sub v13.4s, v7.4s, v26.4s
+	WORD $0x6eba850e // sub v14.4s, v8.4s, v26.4s
+	WORD $0x6ee91ccc // bif v12.16b, v6.16b, v9.16b
+	WORD $0x6eea1ced // bif v13.16b, v7.16b, v10.16b
+	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
+	WORD $0x4eba84c9 // add v9.4s, v6.4s, v26.4s
+	WORD $0x4eba84ea // add v10.4s, v7.4s, v26.4s
+	WORD $0x4eba850b // add v11.4s, v8.4s, v26.4s
+	WORD $0x6ee31cc9 // bif v9.16b, v6.16b, v3.16b
+	WORD $0x6ee41cea // bif v10.16b, v7.16b, v4.16b
+	WORD $0x6ee51d0b // bif v11.16b, v8.16b, v5.16b
+	WORD $0x6ea11d89 // bit v9.16b, v12.16b, v1.16b
+	WORD $0x6ea21daa // bit v10.16b, v13.16b, v2.16b
+	WORD $0x6ea01dcb // bit v11.16b, v14.16b, v0.16b
+	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e1 // fcmeq v1.4s, v7.4s, v7.4s
+	WORD $0x4e28e502 // fcmeq v2.4s, v8.4s, v8.4s
+	WORD $0x6ea01d26 // bit v6.16b, v9.16b, v0.16b
+	WORD $0x6ea11d47 // bit v7.16b, v10.16b, v1.16b
+	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
 	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
+	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	FMOVQ F8, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
@@ -810,23 +623,23 @@ general:
 	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
 	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
-	WORD $0x6eba8441 // sub v1.4s, v2.4s, v26.4s
-	WORD $0x6ea3e764 // fcmgt v4.4s, v27.4s, v3.4s
-	WORD $0x6ee41c41 // bif v1.16b, v2.16b, v4.16b
-	WORD $0x6ebbe463 // fcmgt v3.4s, v3.4s, v27.4s
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4ea236c4 // cmgt v4.4s, v22.4s, v2.4s
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ea236c0 // cmgt v0.4s, v22.4s, v2.4s
+	WORD $0x6ebbe461 // fcmgt v1.4s, v3.4s, v27.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	WORD $0x4eba8443 // add v3.4s, v2.4s, v26.4s
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
 	VMOV V2.B16, V3.B16
 usual1:
@@ -880,142 +693,13 @@ copy3:
 done:
 	RET
 
-DATA MulRoundedF32ToPositiveInf<>+0(SB)/8, $0x1880000018800000
-DATA MulRoundedF32ToPositiveInf<>+8(SB)/8, $0x1880000018800000
-DATA MulRoundedF32ToPositiveInf<>+16(SB)/8, $0x4c0000004c000000
-DATA MulRoundedF32ToPositiveInf<>+24(SB)/8, $0x4c0000004c000000
-DATA MulRoundedF32ToPositiveInf<>+32(SB)/8, $0x3f8000003f800000
-DATA MulRoundedF32ToPositiveInf<>+40(SB)/8, $0x3f8000003f800000
-DATA MulRoundedF32ToPositiveInf<>+64(SB)/8, $0x100000001
-DATA MulRoundedF32ToPositiveInf<>+72(SB)/8, $0x100000001
-DATA MulRoundedF32ToPositiveInf<>+80(SB)/8, $0x7fc000007fc00000
-DATA MulRoundedF32ToPositiveInf<>+88(SB)/8, $0x7fc000007fc00000
-DATA MulRoundedF32ToPositiveInf<>+96(SB)/8, $0x3f4000003f400000
-DATA MulRoundedF32ToPositiveInf<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA MulRoundedF32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL MulRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
-
-TEXT ·MulRoundedF64ToNearestEvenNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MulRoundedF64ToNearestEven<>(SB), R12
-blocks:
-	CMP $8, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA MulRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToNearestEven<>+16(SB)/8, $0x3fe8000000000000
-DATA MulRoundedF64ToNearestEven<>+24(SB)/8, $0x3fe8000000000000
-GLOBL MulRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 TEXT ·MulRoundedF64ToZeroNEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -1104,19 +788,27 @@ block:
 	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
 	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
 	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 64(R12), F0
-	WORD $0x6ee08501 // sub v1.2d, v8.2d, v0.2d
-	WORD $0x6ee08522 // sub v2.2d, v9.2d, v0.2d
-	WORD $0x6ee08543 // sub v3.2d, v10.2d, v0.2d
-	WORD $0x6ee08560 // sub v0.2d, v11.2d, v0.2d
-	WORD $0x6eece604 // fcmgt v4.2d, v16.2d, v12.2d
-	WORD $0x6eede605 // fcmgt v5.2d, v16.2d, v13.2d
-	WORD $0x6eeee606 // fcmgt v6.2d, v16.2d, v14.2d
-	WORD $0x6eefe607 // fcmgt v7.2d, v16.2d, v15.2d
-	WORD $0x6ea41c28 // bit v8.16b, v1.16b, v4.16b
-	WORD $0x6ea51c49 // bit v9.16b, v2.16b, v5.16b
-	WORD $0x6ea61c6a // bit v10.16b, v3.16b, v6.16b
-	WORD $0x6ea71c0b // bit v11.16b, v0.16b, v7.16b
+	WORD $0x6eece600 // fcmgt v0.2d, v16.2d, v12.2d
+	WORD $0x6eede601 // fcmgt v1.2d, v16.2d, v13.2d
+	WORD $0x6eeee602 // fcmgt v2.2d, v16.2d, v14.2d
+	WORD $0x6eefe603 // fcmgt v3.2d, v16.2d, v15.2d
+	FMOVQ 64(R12), F4
+	WORD $0x6ee48505 // sub v5.2d, v8.2d, v4.2d
+	WORD $0x6ee48526 // sub v6.2d, v9.2d, v4.2d
+	WORD $0x6ee48547 // sub v7.2d, v10.2d, v4.2d
+	WORD $0x6ee48564 // sub v4.2d, v11.2d, v4.2d
+	WORD $0x6ee01d05 // bif v5.16b, v8.16b, v0.16b
+	WORD $0x6ee11d26 // bif v6.16b, v9.16b, v1.16b
+	WORD $0x6ee21d47 // bif v7.16b, v10.16b, v2.16b
+	WORD $0x6ee31d64 // bif v4.16b, v11.16b, v3.16b
+	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
+	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
+	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
+	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
+	WORD $0x6ea01ca8 // bit v8.16b, v5.16b, v0.16b
+	WORD $0x6ea11cc9 // bit v9.16b, v6.16b, v1.16b
+	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
+	WORD $0x6ea31c8b // bit v11.16b, v4.16b, v3.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
 	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -1171,9 +863,11 @@ general:
 	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
 	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x6ef78440 // sub v0.2d, v2.2d, v23.2d
-	WORD $0x6ee3e761 // fcmgt v1.2d, v27.2d, v3.2d
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x6ee3e760 // fcmgt v0.2d, v27.2d, v3.2d
+	WORD $0x6ef78441 // sub v1.2d, v2.2d, v23.2d
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
@@ -1234,18 +928,12 @@ copy3:
 done:
 	RET
 
-DATA MulRoundedF64ToZero<>+0(SB)/8, $0x6b0000000000000
-DATA MulRoundedF64ToZero<>+8(SB)/8, $0x6b0000000000000
-DATA MulRoundedF64ToZero<>+16(SB)/8, $0x4350000000000000
-DATA MulRoundedF64ToZero<>+24(SB)/8, $0x4350000000000000
-DATA MulRoundedF64ToZero<>+32(SB)/8, $0x3ff0000000000000
-DATA MulRoundedF64ToZero<>+40(SB)/8, $0x3ff0000000000000
-DATA MulRoundedF64ToZero<>+64(SB)/8, $0x1
-DATA MulRoundedF64ToZero<>+72(SB)/8, $0x1
-DATA MulRoundedF64ToZero<>+80(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToZero<>+88(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToZero<>+96(SB)/8, $0x3fe8000000000000
-DATA MulRoundedF64ToZero<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA MulRoundedF64ToZero<>+offset(SB)/8, $word
+AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x1); AT(72,0x1); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL MulRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
 
 TEXT ·MulRoundedF64ToNegativeInfNEON(SB), $80-32
@@ -1256,159 +944,128 @@ TEXT ·MulRoundedF64ToNegativeInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $MulRoundedF64ToNegativeInf<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $6, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
-	FMOVQ 0(R12), F16
-	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
-	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
-	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x6e63dc06 // fmul v6.2d, v0.2d, v3.2d
+	WORD $0x6e64dc27 // fmul v7.2d, v1.2d, v4.2d
+	WORD $0x6e65dc48 // fmul v8.2d, v2.2d, v5.2d
+	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
+	WORD $0x6ee9e72c // fcmgt v12.2d, v25.2d, v9.2d
+	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
+	WORD $0x6eebe72e // fcmgt v14.2d, v25.2d, v11.2d
+	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
+	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
+	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x6e6cdc0f // fmul v15.2d, v0.2d, v12.2d
+	WORD $0x6e6ddc30 // fmul v16.2d, v1.2d, v13.2d
+	WORD $0x6e6edc51 // fmul v17.2d, v2.2d, v14.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6e71dc10 // fmul v16.2d, v0.2d, v17.2d
-	WORD $0x6e72dc34 // fmul v20.2d, v1.2d, v18.2d
-	WORD $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
-	WORD $0x6e75dc77 // fmul v23.2d, v3.2d, v21.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e71dc98 // fmul v24.2d, v4.2d, v17.2d
-	WORD $0x6e72dcb9 // fmul v25.2d, v5.2d, v18.2d
-	WORD $0x6e73dcda // fmul v26.2d, v6.2d, v19.2d
-	WORD $0x6e75dcfb // fmul v27.2d, v7.2d, v21.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
-	WORD $0x4e79ce8d // fmla v13.2d, v20.2d, v25.2d
-	WORD $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
-	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4e70e511 // fcmeq v17.2d, v8.2d, v16.2d
-	WORD $0x4e70e532 // fcmeq v18.2d, v9.2d, v16.2d
-	WORD $0x4e70e553 // fcmeq v19.2d, v10.2d, v16.2d
-	WORD $0x4e70e574 // fcmeq v20.2d, v11.2d, v16.2d
-	WORD $0x6ee0e495 // fcmgt v21.2d, v4.2d, v0.2d
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ee1e4a0 // fcmgt v0.2d, v5.2d, v1.2d
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 64(R12), F0
-	WORD $0x4ee08501 // add v1.2d, v8.2d, v0.2d
-	WORD $0x4ee08522 // add v2.2d, v9.2d, v0.2d
-	WORD $0x4ee08543 // add v3.2d, v10.2d, v0.2d
-	WORD $0x4ee08564 // add v4.2d, v11.2d, v0.2d
-	WORD $0x6ee08505 // sub v5.2d, v8.2d, v0.2d
-	WORD $0x6ee08526 // sub v6.2d, v9.2d, v0.2d
-	WORD $0x6ee08547 // sub v7.2d, v10.2d, v0.2d
-	WORD $0x6ee08560 // sub v0.2d, v11.2d, v0.2d
-	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
-	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
-	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
-	WORD $0x6eefe614 // fcmgt v20.2d, v16.2d, v15.2d
-	WORD $0x6ef11d05 // bif v5.16b, v8.16b, v17.16b
-	WORD $0x6ef21d26 // bif v6.16b, v9.16b, v18.16b
-	WORD $0x6ef31d47 // bif v7.16b, v10.16b, v19.16b
-	WORD $0x6ef41d60 // bif v0.16b, v11.16b, v20.16b
-	WORD $0x6ef0e58c // fcmgt v12.2d, v12.2d, v16.2d
-	WORD $0x6ef0e5ad // fcmgt v13.2d, v13.2d, v16.2d
-	WORD $0x6ef0e5ce // fcmgt v14.2d, v14.2d, v16.2d
-	WORD $0x6ef0e5ef // fcmgt v15.2d, v15.2d, v16.2d
-	WORD $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
-	WORD $0x6eed1d22 // bif v2.16b, v9.16b, v13.16b
-	WORD $0x6eee1d43 // bif v3.16b, v10.16b, v14.16b
-	WORD $0x6eef1d64 // bif v4.16b, v11.16b, v15.16b
-	WORD $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
-	WORD $0x4e69e52d // fcmeq v13.2d, v9.2d, v9.2d
-	WORD $0x4e6ae54e // fcmeq v14.2d, v10.2d, v10.2d
-	WORD $0x4e6be56f // fcmeq v15.2d, v11.2d, v11.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4ee83611 // cmgt v17.2d, v16.2d, v8.2d
-	WORD $0x4ee93612 // cmgt v18.2d, v16.2d, v9.2d
-	WORD $0x4eea3613 // cmgt v19.2d, v16.2d, v10.2d
-	WORD $0x4eeb3610 // cmgt v16.2d, v16.2d, v11.2d
-	WORD $0x6eb11c25 // bit v5.16b, v1.16b, v17.16b
-	WORD $0x6eb21c46 // bit v6.16b, v2.16b, v18.16b
-	WORD $0x6eb31c67 // bit v7.16b, v3.16b, v19.16b
-	WORD $0x6eb01c80 // bit v0.16b, v4.16b, v16.16b
-	WORD $0x6eac1ca8 // bit v8.16b, v5.16b, v12.16b
-	WORD $0x6ead1cc9 // bit v9.16b, v6.16b, v13.16b
-	WORD $0x6eae1cea // bit v10.16b, v7.16b, v14.16b
-	WORD $0x6eaf1c0b // bit v11.16b, v0.16b, v15.16b
+	WORD $0x6e6cdc72 // fmul v18.2d, v3.2d, v12.2d
+	WORD $0x6e6ddc93 // fmul v19.2d, v4.2d, v13.2d
+	WORD $0x6e6edcb4 // fmul v20.2d, v5.2d, v14.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	WORD $0x6e6edd6b // fmul v11.2d, v11.2d, v14.2d
+	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
+	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
+	WORD $0x4e72cde9 // fmla v9.2d, v15.2d, v18.2d
+	WORD $0x4e73ce0a // fmla v10.2d, v16.2d, v19.2d
+	WORD $0x4e74ce2b // fmla v11.2d, v17.2d, v20.2d
+	WORD $0x4e7be4cc // fcmeq v12.2d, v6.2d, v27.2d
+	WORD $0x4e7be4ed // fcmeq v13.2d, v7.2d, v27.2d
+	WORD $0x4e7be50e // fcmeq v14.2d, v8.2d, v27.2d
+	WORD $0x6ee0e46f // fcmgt v15.2d, v3.2d, v0.2d
+	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
+	WORD $0x6ee1e480 // fcmgt v0.2d, v4.2d, v1.2d
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	WORD $0x6ee2e4a0 // fcmgt v0.2d, v5.2d, v2.2d
+	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
+	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
+	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
+	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
+	FMOVQ 0(R12), F0
+	WORD $0x4ee63401 // cmgt v1.2d, v0.2d, v6.2d
+	WORD $0x4ee73402 // cmgt v2.2d, v0.2d, v7.2d
+	WORD $0x4ee83400 // cmgt v0.2d, v0.2d, v8.2d
+	WORD $0x6efbe523 // fcmgt v3.2d, v9.2d, v27.2d
+	WORD $0x6efbe544 // fcmgt v4.2d, v10.2d, v27.2d
+	WORD $0x6efbe565 // fcmgt v5.2d, v11.2d, v27.2d
+	WORD $0x6ee9e769 // fcmgt v9.2d, v27.2d, v9.2d
+	WORD $0x6eeae76a // fcmgt v10.2d, v27.2d, v10.2d
+	WORD $0x6eebe76b // fcmgt v11.2d, v27.2d, v11.2d
+	WORD $0x6efa84cc // sub v12.2d, v6.2d, v26.2d
+	WORD $0x6efa84ed // sub v13.2d, v7.2d, v26.2d
+	WORD $0x6efa850e // sub v14.2d, v8.2d, v26.2d
+	WORD $0x6ee91ccc // bif v12.16b, v6.16b, v9.16b
+	WORD $0x6eea1ced // bif v13.16b, v7.16b, v10.16b
+	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
+	WORD $0x4efa84c9 // add v9.2d, v6.2d, v26.2d
+	WORD $0x4efa84ea // add v10.2d, v7.2d, v26.2d
+	WORD $0x4efa850b // add v11.2d, v8.2d, v26.2d
+	WORD $0x6ee31cc9 // bif v9.16b, v6.16b, v3.16b
+	WORD $0x6ee41cea // bif v10.16b, v7.16b, v4.16b
+	WORD $0x6ee51d0b // bif v11.16b, v8.16b, v5.16b
+	WORD $0x6ea11d2c // bit v12.16b, v9.16b, v1.16b
+	WORD $0x6ea21d4d // bit v13.16b, v10.16b, v2.16b
+	WORD $0x6ea01d6e // bit v14.16b, v11.16b, v0.16b
+	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
+	WORD $0x4e68e502 // fcmeq v2.2d, v8.2d, v8.2d
+	WORD $0x6ea01d86 // bit v6.16b, v12.16b, v0.16b
+	WORD $0x6ea11da7 // bit v7.16b, v13.16b, v1.16b
+	WORD $0x6ea21dc8 // bit v8.16b, v14.16b, v2.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	FMOVQ F8, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
@@ -1432,23 +1089,23 @@ general:
 	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
 	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4efa8440 // add v0.2d, v2.2d, v26.2d
-	WORD $0x6efa8441 // sub v1.2d, v2.2d, v26.2d
-	WORD $0x6ee3e764 // fcmgt v4.2d, v27.2d, v3.2d
-	WORD $0x6ee41c41 // bif v1.16b, v2.16b, v4.16b
-	WORD $0x6efbe463 // fcmgt v3.2d, v3.2d, v27.2d
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x4ee236c4 // cmgt v4.2d, v22.2d, v2.2d
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x4ee236c0 // cmgt v0.2d, v22.2d, v2.2d
+	WORD $0x6efbe461 // fcmgt v1.2d, v3.2d, v27.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	WORD $0x4efa8443 // add v3.2d, v2.2d, v26.2d
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
 	VMOV V2.B16, V3.B16
 usual1:
@@ -1502,18 +1159,12 @@ copy3:
 done:
 	RET
 
-DATA MulRoundedF64ToNegativeInf<>+0(SB)/8, $0x6b0000000000000
-DATA MulRoundedF64ToNegativeInf<>+8(SB)/8, $0x6b0000000000000
-DATA MulRoundedF64ToNegativeInf<>+16(SB)/8, $0x4350000000000000
-DATA MulRoundedF64ToNegativeInf<>+24(SB)/8, $0x4350000000000000
-DATA MulRoundedF64ToNegativeInf<>+32(SB)/8, $0x3ff0000000000000
-DATA MulRoundedF64ToNegativeInf<>+40(SB)/8, $0x3ff0000000000000
-DATA MulRoundedF64ToNegativeInf<>+64(SB)/8, $0x1
-DATA MulRoundedF64ToNegativeInf<>+72(SB)/8, $0x1
-DATA MulRoundedF64ToNegativeInf<>+80(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToNegativeInf<>+88(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToNegativeInf<>+96(SB)/8, $0x3fe8000000000000
-DATA MulRoundedF64ToNegativeInf<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA MulRoundedF64ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL MulRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
 TEXT ·MulRoundedF64ToPositiveInfNEON(SB), $80-32
@@ -1524,159 +1175,128 @@ TEXT ·MulRoundedF64ToPositiveInfNEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $MulRoundedF64ToPositiveInf<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $6, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
-	FMOVQ 0(R12), F16
-	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
-	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
-	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F4
+	FMOVQ 32(R6), F5
+	WORD $0x6e63dc06 // fmul v6.2d, v0.2d, v3.2d
+	WORD $0x6e64dc27 // fmul v7.2d, v1.2d, v4.2d
+	WORD $0x6e65dc48 // fmul v8.2d, v2.2d, v5.2d
+	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
+	WORD $0x6ee9e72c // fcmgt v12.2d, v25.2d, v9.2d
+	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
+	WORD $0x6eebe72e // fcmgt v14.2d, v25.2d, v11.2d
+	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
+	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
+	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x6e6cdc0f // fmul v15.2d, v0.2d, v12.2d
+	WORD $0x6e6ddc30 // fmul v16.2d, v1.2d, v13.2d
+	WORD $0x6e6edc51 // fmul v17.2d, v2.2d, v14.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6e71dc10 // fmul v16.2d, v0.2d, v17.2d
-	WORD $0x6e72dc34 // fmul v20.2d, v1.2d, v18.2d
-	WORD $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
-	WORD $0x6e75dc77 // fmul v23.2d, v3.2d, v21.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e71dc98 // fmul v24.2d, v4.2d, v17.2d
-	WORD $0x6e72dcb9 // fmul v25.2d, v5.2d, v18.2d
-	WORD $0x6e73dcda // fmul v26.2d, v6.2d, v19.2d
-	WORD $0x6e75dcfb // fmul v27.2d, v7.2d, v21.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
-	WORD $0x4e79ce8d // fmla v13.2d, v20.2d, v25.2d
-	WORD $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
-	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4e70e511 // fcmeq v17.2d, v8.2d, v16.2d
-	WORD $0x4e70e532 // fcmeq v18.2d, v9.2d, v16.2d
-	WORD $0x4e70e553 // fcmeq v19.2d, v10.2d, v16.2d
-	WORD $0x4e70e574 // fcmeq v20.2d, v11.2d, v16.2d
-	WORD $0x6ee0e495 // fcmgt v21.2d, v4.2d, v0.2d
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ee1e4a0 // fcmgt v0.2d, v5.2d, v1.2d
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 64(R12), F0
-	WORD $0x4ee08501 // add v1.2d, v8.2d, v0.2d
-	WORD $0x4ee08522 // add v2.2d, v9.2d, v0.2d
-	WORD $0x4ee08543 // add v3.2d, v10.2d, v0.2d
-	WORD $0x4ee08564 // add v4.2d, v11.2d, v0.2d
-	WORD $0x6ee08505 // sub v5.2d, v8.2d, v0.2d
-	WORD $0x6ee08526 // sub v6.2d, v9.2d, v0.2d
-	WORD $0x6ee08547 // sub v7.2d, v10.2d, v0.2d
-	WORD $0x6ee08560 // sub v0.2d, v11.2d, v0.2d
-	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
-	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
-	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
-	WORD $0x6eefe614 // fcmgt v20.2d, v16.2d, v15.2d
-	WORD $0x6ef11d05 // bif v5.16b, v8.16b, v17.16b
-	WORD $0x6ef21d26 // bif v6.16b, v9.16b, v18.16b
-	WORD $0x6ef31d47 // bif v7.16b, v10.16b, v19.16b
-	WORD $0x6ef41d60 // bif v0.16b, v11.16b, v20.16b
-	WORD $0x6ef0e58c // fcmgt v12.2d, v12.2d, v16.2d
-	WORD $0x6ef0e5ad // fcmgt v13.2d, v13.2d, v16.2d
-	WORD $0x6ef0e5ce // fcmgt v14.2d, v14.2d, v16.2d
-	WORD $0x6ef0e5ef // fcmgt v15.2d, v15.2d, v16.2d
-	WORD $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
-	WORD $0x6eed1d22 // bif v2.16b, v9.16b, v13.16b
-	WORD $0x6eee1d43 // bif v3.16b, v10.16b, v14.16b
-	WORD $0x6eef1d64 // bif v4.16b, v11.16b, v15.16b
-	WORD $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
-	WORD $0x4e69e52d // fcmeq v13.2d, v9.2d, v9.2d
-	WORD $0x4e6ae54e // fcmeq v14.2d, v10.2d, v10.2d
-	WORD $0x4e6be56f // fcmeq v15.2d, v11.2d, v11.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4ee83611 // cmgt v17.2d, v16.2d, v8.2d
-	WORD $0x4ee93612 // cmgt v18.2d, v16.2d, v9.2d
-	WORD $0x4eea3613 // cmgt v19.2d, v16.2d, v10.2d
-	WORD $0x4eeb3610 // cmgt v16.2d, v16.2d, v11.2d
-	WORD $0x6eb11ca1 // bit v1.16b, v5.16b, v17.16b
-	WORD $0x6eb21cc2 // bit v2.16b, v6.16b, v18.16b
-	WORD $0x6eb31ce3 // bit v3.16b, v7.16b, v19.16b
-	WORD $0x6eb01c04 // bit v4.16b, v0.16b, v16.16b
-	WORD $0x6eac1c28 // bit v8.16b, v1.16b, v12.16b
-	WORD $0x6ead1c49 // bit v9.16b, v2.16b, v13.16b
-	WORD $0x6eae1c6a // bit v10.16b, v3.16b, v14.16b
-	WORD $0x6eaf1c8b // bit v11.16b, v4.16b, v15.16b
+	WORD $0x6e6cdc72 // fmul v18.2d, v3.2d, v12.2d
+	WORD $0x6e6ddc93 // fmul v19.2d, v4.2d, v13.2d
+	WORD $0x6e6edcb4 // fmul v20.2d, v5.2d, v14.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	WORD $0x6e6edd6b // fmul v11.2d, v11.2d, v14.2d
+	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
+	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
+	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
+	WORD $0x4e72cde9 // fmla v9.2d, v15.2d, v18.2d
+	WORD $0x4e73ce0a // fmla v10.2d, v16.2d, v19.2d
+	WORD $0x4e74ce2b // fmla v11.2d, v17.2d, v20.2d
+	WORD $0x4e7be4cc // fcmeq v12.2d, v6.2d, v27.2d
+	WORD $0x4e7be4ed // fcmeq v13.2d, v7.2d, v27.2d
+	WORD $0x4e7be50e // fcmeq v14.2d, v8.2d, v27.2d
+	WORD $0x6ee0e46f // fcmgt v15.2d, v3.2d, v0.2d
+	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
+	WORD $0x6ee1e480 // fcmgt v0.2d, v4.2d, v1.2d
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	WORD $0x6ee2e4a0 // fcmgt v0.2d, v5.2d, v2.2d
+	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
+	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
+	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
+	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
+	FMOVQ 0(R12), F0
+	WORD $0x4ee63401 // cmgt v1.2d, v0.2d, v6.2d
+	WORD $0x4ee73402 // cmgt v2.2d, v0.2d, v7.2d
+	WORD $0x4ee83400 // cmgt v0.2d, v0.2d, v8.2d
+	WORD $0x6efbe523 // fcmgt v3.2d, v9.2d, v27.2d
+	WORD $0x6efbe544 // fcmgt v4.2d, v10.2d, v27.2d
+	WORD $0x6efbe565 // fcmgt v5.2d, v11.2d, v27.2d
+	WORD $0x6ee9e769 // fcmgt v9.2d, v27.2d, v9.2d
+	WORD $0x6eeae76a // fcmgt v10.2d, v27.2d, v10.2d
+	WORD $0x6eebe76b // fcmgt v11.2d, v27.2d, v11.2d
+	WORD $0x6efa84cc // sub v12.2d, v6.2d, v26.2d
+	WORD $0x6efa84ed // sub v13.2d, v7.2d, v26.2d
+	WORD $0x6efa850e // sub v14.2d, v8.2d, v26.2d
+	WORD $0x6ee91ccc // bif v12.16b, v6.16b, v9.16b
+	WORD $0x6eea1ced // bif v13.16b, v7.16b, v10.16b
+	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
+	WORD $0x4efa84c9 // add v9.2d, v6.2d, v26.2d
+	WORD $0x4efa84ea // add v10.2d, v7.2d, v26.2d
+	WORD $0x4efa850b // add v11.2d, v8.2d, v26.2d
+	WORD $0x6ee31cc9 // bif v9.16b, v6.16b, v3.16b
+	WORD $0x6ee41cea // bif v10.16b, v7.16b, v4.16b
+	WORD $0x6ee51d0b // bif v11.16b, v8.16b, v5.16b
+	WORD $0x6ea11d89 // bit v9.16b, v12.16b, v1.16b
+	WORD $0x6ea21daa // bit v10.16b, v13.16b, v2.16b
+	WORD $0x6ea01dcb // bit v11.16b, v14.16b, v0.16b
+	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e1 // fcmeq v1.2d, v7.2d, v7.2d
+	WORD $0x4e68e502 // fcmeq v2.2d, v8.2d, v8.2d
+	WORD $0x6ea01d26 // bit v6.16b, v9.16b, v0.16b
+	WORD $0x6ea11d47 // bit v7.16b, v10.16b, v1.16b
+	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
 	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
+	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	FMOVQ F6, 0(R4)
+	FMOVQ F7, 16(R4)
+	FMOVQ F8, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
-	FMOVQ 48(R12), F27
-	FMOVQ 64(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
+	MOVD $3, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
@@ -1700,23 +1320,23 @@ general:
 	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
 	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4efa8440 // add v0.2d, v2.2d, v26.2d
-	WORD $0x6efa8441 // sub v1.2d, v2.2d, v26.2d
-	WORD $0x6ee3e764 // fcmgt v4.2d, v27.2d, v3.2d
-	WORD $0x6ee41c41 // bif v1.16b, v2.16b, v4.16b
-	WORD $0x6efbe463 // fcmgt v3.2d, v3.2d, v27.2d
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x4ee236c4 // cmgt v4.2d, v22.2d, v2.2d
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	WORD $0x4ee236c0 // cmgt v0.2d, v22.2d, v2.2d
+	WORD $0x6efbe461 // fcmgt v1.2d, v3.2d, v27.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	WORD $0x4efa8443 // add v3.2d, v2.2d, v26.2d
+	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
+	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
 	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
 	VMOV V2.B16, V3.B16
 usual1:
@@ -1770,16 +1390,10 @@ copy3:
 done:
 	RET
 
-DATA MulRoundedF64ToPositiveInf<>+0(SB)/8, $0x6b0000000000000
-DATA MulRoundedF64ToPositiveInf<>+8(SB)/8, $0x6b0000000000000
-DATA MulRoundedF64ToPositiveInf<>+16(SB)/8, $0x4350000000000000
-DATA MulRoundedF64ToPositiveInf<>+24(SB)/8, $0x4350000000000000
-DATA MulRoundedF64ToPositiveInf<>+32(SB)/8, $0x3ff0000000000000
-DATA MulRoundedF64ToPositiveInf<>+40(SB)/8, $0x3ff0000000000000
-DATA MulRoundedF64ToPositiveInf<>+64(SB)/8, $0x1
-DATA MulRoundedF64ToPositiveInf<>+72(SB)/8, $0x1
-DATA MulRoundedF64ToPositiveInf<>+80(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToPositiveInf<>+88(SB)/8, $0x7ff8000000000000
-DATA MulRoundedF64ToPositiveInf<>+96(SB)/8, $0x3fe8000000000000
-DATA MulRoundedF64ToPositiveInf<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA MulRoundedF64ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL MulRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

@@ -13,15 +13,16 @@ TEXT ·NegF32NEON(SB), $64-24
 blocks:
 	CMP $16, R0
 	BLT singles
+	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -35,12 +36,13 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -53,7 +55,7 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -83,9 +85,10 @@ copy2:
 done:
 	RET
 
-DATA NegF32<>+0(SB)/8, $0x3f4000003f400000
-DATA NegF32<>+8(SB)/8, $0x3f4000003f400000
-GLOBL NegF32<>(SB), RODATA|NOPTR, $16
+#define AT(offset, word) DATA NegF32<>+offset(SB)/8, $word
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
+#undef AT
+GLOBL NegF32<>(SB), RODATA|NOPTR, $32
 
 TEXT ·NegF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -96,15 +99,16 @@ TEXT ·NegF64NEON(SB), $64-24
 blocks:
 	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -118,12 +122,13 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
+	FMOVQ 0(R12), F27
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -136,7 +141,7 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -166,6 +171,199 @@ copy2:
 done:
 	RET
 
-DATA NegF64<>+0(SB)/8, $0x3fe8000000000000
-DATA NegF64<>+8(SB)/8, $0x3fe8000000000000
-GLOBL NegF64<>(SB), RODATA|NOPTR, $16
+#define AT(offset, word) DATA NegF64<>+offset(SB)/8, $word
+AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
+#undef AT
+GLOBL NegF64<>(SB), RODATA|NOPTR, $32
+
+TEXT ·NegF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $NegF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA NegF16<>+offset(SB)/8, $word
+AT(0,0x800000008000); AT(8,0x800000008000); AT(16,0x100000001); AT(24,0x100000001)
+#undef AT
+GLOBL NegF16<>(SB), RODATA|NOPTR, $32
+
+TEXT ·NegBF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $NegBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA NegBF16<>+offset(SB)/8, $word
+AT(0,0x800000008000); AT(8,0x800000008000); AT(16,0x100000001); AT(24,0x100000001)
+#undef AT
+GLOBL NegBF16<>(SB), RODATA|NOPTR, $32

@@ -16,9 +16,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -28,78 +25,60 @@ block:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x4e3be408 // fcmeq v8.4s, v0.4s, v27.4s
-	WORD $0x4e3be429 // fcmeq v9.4s, v1.4s, v27.4s
-	WORD $0x4e3be44a // fcmeq v10.4s, v2.4s, v27.4s
-	WORD $0x4e3be46b // fcmeq v11.4s, v3.4s, v27.4s
-	VMOV V27.B16, V12.B16
-	WORD $0x6eb91c8c // bit v12.16b, v4.16b, v25.16b
-	VMOV V27.B16, V13.B16
-	WORD $0x6eb91cad // bit v13.16b, v5.16b, v25.16b
-	VMOV V27.B16, V14.B16
-	WORD $0x6eb91cce // bit v14.16b, v6.16b, v25.16b
-	VMOV V27.B16, V15.B16
-	WORD $0x6eb91cef // bit v15.16b, v7.16b, v25.16b
-	WORD $0x6ee81c0c // bif v12.16b, v0.16b, v8.16b
-	WORD $0x6ee91c2d // bif v13.16b, v1.16b, v9.16b
-	WORD $0x6eea1c4e // bif v14.16b, v2.16b, v10.16b
-	WORD $0x6eeb1c6f // bif v15.16b, v3.16b, v11.16b
-	WORD $0x4e381d88 // and v8.16b, v12.16b, v24.16b
-	WORD $0x4e381da9 // and v9.16b, v13.16b, v24.16b
-	WORD $0x4e381dca // and v10.16b, v14.16b, v24.16b
-	WORD $0x4e381deb // and v11.16b, v15.16b, v24.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
-	WORD $0x4ea0f810 // fabs v16.4s, v0.4s
-	WORD $0x4ea0f831 // fabs v17.4s, v1.4s
-	WORD $0x4ea0f852 // fabs v18.4s, v2.4s
-	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
-	WORD $0x6ea8e608 // fcmgt v8.4s, v16.4s, v8.4s
-	WORD $0x6ea9e629 // fcmgt v9.4s, v17.4s, v9.4s
-	WORD $0x6eaae64a // fcmgt v10.4s, v18.4s, v10.4s
-	WORD $0x6eabe66b // fcmgt v11.4s, v19.4s, v11.4s
-	WORD $0x6eba8590 // sub v16.4s, v12.4s, v26.4s
-	WORD $0x6eba85b1 // sub v17.4s, v13.4s, v26.4s
-	WORD $0x6eba85d2 // sub v18.4s, v14.4s, v26.4s
-	WORD $0x6eba85f3 // sub v19.4s, v15.4s, v26.4s
-	WORD $0x4eba858c // add v12.4s, v12.4s, v26.4s
-	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
-	WORD $0x4eba85ce // add v14.4s, v14.4s, v26.4s
-	WORD $0x4eba85ef // add v15.4s, v15.4s, v26.4s
-	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
-	WORD $0x6ea91e2d // bit v13.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e4e // bit v14.16b, v18.16b, v10.16b
-	WORD $0x6eab1e6f // bit v15.16b, v19.16b, v11.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e26e4cb // fcmeq v11.4s, v6.4s, v6.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x4e27e4f0 // fcmeq v16.4s, v7.4s, v7.4s
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
-	WORD $0x6ea01c8c // bit v12.16b, v4.16b, v0.16b
-	WORD $0x6ea11cad // bit v13.16b, v5.16b, v1.16b
-	WORD $0x6ea21cce // bit v14.16b, v6.16b, v2.16b
-	WORD $0x6ea31cef // bit v15.16b, v7.16b, v3.16b
-	WORD $0x6ee81eec // bif v12.16b, v23.16b, v8.16b
-	WORD $0x6ee91eed // bif v13.16b, v23.16b, v9.16b
-	WORD $0x6eea1eee // bif v14.16b, v23.16b, v10.16b
-	WORD $0x6eeb1eef // bif v15.16b, v23.16b, v11.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
+	WORD $0x6ea1e4a9 // fcmgt v9.4s, v5.4s, v1.4s
+	WORD $0x6ea2e4ca // fcmgt v10.4s, v6.4s, v2.4s
+	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
+	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
+	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
+	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
+	WORD $0x6ea7e467 // fcmgt v7.4s, v3.4s, v7.4s
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e3be40c // fcmeq v12.4s, v0.4s, v27.4s
+	WORD $0x4e3be42d // fcmeq v13.4s, v1.4s, v27.4s
+	WORD $0x4e3be44e // fcmeq v14.4s, v2.4s, v27.4s
+	WORD $0x4e3be46f // fcmeq v15.4s, v3.4s, v27.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ead1d85 // orr v5.16b, v12.16b, v13.16b
+	WORD $0x4eaf1dc6 // orr v6.16b, v14.16b, v15.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ea0e764 // fcmgt v4.4s, v27.4s, v0.4s
+	WORD $0x6ea1e765 // fcmgt v5.4s, v27.4s, v1.4s
+	WORD $0x6ea2e766 // fcmgt v6.4s, v27.4s, v2.4s
+	WORD $0x6ea3e767 // fcmgt v7.4s, v27.4s, v3.4s
+	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
+	WORD $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
+	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
+	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
+	WORD $0x4eba8408 // add v8.4s, v0.4s, v26.4s
+	WORD $0x4eba8429 // add v9.4s, v1.4s, v26.4s
+	WORD $0x4eba844a // add v10.4s, v2.4s, v26.4s
+	WORD $0x4eba846b // add v11.4s, v3.4s, v26.4s
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -110,34 +89,43 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
+	FMOVQ 48(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4e3be402 // fcmeq v2.4s, v0.4s, v27.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x6eb91c23 // bit v3.16b, v1.16b, v25.16b
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x4e381c62 // and v2.16b, v3.16b, v24.16b
-	WORD $0x6e221c22 // eor v2.16b, v1.16b, v2.16b
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	WORD $0x6eba8464 // sub v4.4s, v3.4s, v26.4s
-	WORD $0x4eba8463 // add v3.4s, v3.4s, v26.4s
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6ea0e743 // fcmgt v3.4s, v26.4s, v0.4s
+	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
+	WORD $0x4ebb8404 // add v4.4s, v0.4s, v27.4s
+	WORD $0x6ebb8405 // sub v5.4s, v0.4s, v27.4s
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e3ae403 // fcmeq v3.4s, v0.4s, v26.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e391c23 // and v3.16b, v1.16b, v25.16b
+	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ee21ee3 // bif v3.16b, v23.16b, v2.16b
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	VMOV V5.B16, V3.B16
+usual1:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -156,7 +144,7 @@ tail:
 	FMOVQ 64(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -167,7 +155,7 @@ copy1:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -177,25 +165,22 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA NextafterF32<>+16(SB)/8, $0x100000001
-DATA NextafterF32<>+24(SB)/8, $0x100000001
-DATA NextafterF32<>+32(SB)/8, $0x8000000080000000
-DATA NextafterF32<>+40(SB)/8, $0x8000000080000000
-DATA NextafterF32<>+48(SB)/8, $0x7fc000007fc00000
-DATA NextafterF32<>+56(SB)/8, $0x7fc000007fc00000
-DATA NextafterF32<>+64(SB)/8, $0x3f4000003f400000
-DATA NextafterF32<>+72(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA NextafterF32<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
+AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
+#undef AT
 GLOBL NextafterF32<>(SB), RODATA|NOPTR, $80
 
 TEXT ·NextafterF64NEON(SB), $80-32
@@ -210,9 +195,6 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -222,78 +204,60 @@ block:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	WORD $0x4e7be408 // fcmeq v8.2d, v0.2d, v27.2d
-	WORD $0x4e7be429 // fcmeq v9.2d, v1.2d, v27.2d
-	WORD $0x4e7be44a // fcmeq v10.2d, v2.2d, v27.2d
-	WORD $0x4e7be46b // fcmeq v11.2d, v3.2d, v27.2d
-	VMOV V27.B16, V12.B16
-	WORD $0x6eb91c8c // bit v12.16b, v4.16b, v25.16b
-	VMOV V27.B16, V13.B16
-	WORD $0x6eb91cad // bit v13.16b, v5.16b, v25.16b
-	VMOV V27.B16, V14.B16
-	WORD $0x6eb91cce // bit v14.16b, v6.16b, v25.16b
-	VMOV V27.B16, V15.B16
-	WORD $0x6eb91cef // bit v15.16b, v7.16b, v25.16b
-	WORD $0x6ee81c0c // bif v12.16b, v0.16b, v8.16b
-	WORD $0x6ee91c2d // bif v13.16b, v1.16b, v9.16b
-	WORD $0x6eea1c4e // bif v14.16b, v2.16b, v10.16b
-	WORD $0x6eeb1c6f // bif v15.16b, v3.16b, v11.16b
-	WORD $0x4e381d88 // and v8.16b, v12.16b, v24.16b
-	WORD $0x4e381da9 // and v9.16b, v13.16b, v24.16b
-	WORD $0x4e381dca // and v10.16b, v14.16b, v24.16b
-	WORD $0x4e381deb // and v11.16b, v15.16b, v24.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
-	WORD $0x4ee0f810 // fabs v16.2d, v0.2d
-	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
-	WORD $0x4ee0f852 // fabs v18.2d, v2.2d
-	WORD $0x4ee0f873 // fabs v19.2d, v3.2d
-	WORD $0x6ee8e608 // fcmgt v8.2d, v16.2d, v8.2d
-	WORD $0x6ee9e629 // fcmgt v9.2d, v17.2d, v9.2d
-	WORD $0x6eeae64a // fcmgt v10.2d, v18.2d, v10.2d
-	WORD $0x6eebe66b // fcmgt v11.2d, v19.2d, v11.2d
-	WORD $0x6efa8590 // sub v16.2d, v12.2d, v26.2d
-	WORD $0x6efa85b1 // sub v17.2d, v13.2d, v26.2d
-	WORD $0x6efa85d2 // sub v18.2d, v14.2d, v26.2d
-	WORD $0x6efa85f3 // sub v19.2d, v15.2d, v26.2d
-	WORD $0x4efa858c // add v12.2d, v12.2d, v26.2d
-	WORD $0x4efa85ad // add v13.2d, v13.2d, v26.2d
-	WORD $0x4efa85ce // add v14.2d, v14.2d, v26.2d
-	WORD $0x4efa85ef // add v15.2d, v15.2d, v26.2d
-	WORD $0x6ea81e0c // bit v12.16b, v16.16b, v8.16b
-	WORD $0x6ea91e2d // bit v13.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e4e // bit v14.16b, v18.16b, v10.16b
-	WORD $0x6eab1e6f // bit v15.16b, v19.16b, v11.16b
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
-	WORD $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
-	WORD $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x4e64e400 // fcmeq v0.2d, v0.2d, v4.2d
-	WORD $0x4e65e421 // fcmeq v1.2d, v1.2d, v5.2d
-	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
-	WORD $0x4e67e463 // fcmeq v3.2d, v3.2d, v7.2d
-	WORD $0x6ea01c8c // bit v12.16b, v4.16b, v0.16b
-	WORD $0x6ea11cad // bit v13.16b, v5.16b, v1.16b
-	WORD $0x6ea21cce // bit v14.16b, v6.16b, v2.16b
-	WORD $0x6ea31cef // bit v15.16b, v7.16b, v3.16b
-	WORD $0x6ee81eec // bif v12.16b, v23.16b, v8.16b
-	WORD $0x6ee91eed // bif v13.16b, v23.16b, v9.16b
-	WORD $0x6eea1eee // bif v14.16b, v23.16b, v10.16b
-	WORD $0x6eeb1eef // bif v15.16b, v23.16b, v11.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	WORD $0x6ee0e488 // fcmgt v8.2d, v4.2d, v0.2d
+	WORD $0x6ee1e4a9 // fcmgt v9.2d, v5.2d, v1.2d
+	WORD $0x6ee2e4ca // fcmgt v10.2d, v6.2d, v2.2d
+	WORD $0x6ee3e4eb // fcmgt v11.2d, v7.2d, v3.2d
+	WORD $0x6ee4e404 // fcmgt v4.2d, v0.2d, v4.2d
+	WORD $0x6ee5e425 // fcmgt v5.2d, v1.2d, v5.2d
+	WORD $0x6ee6e446 // fcmgt v6.2d, v2.2d, v6.2d
+	WORD $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e7be40c // fcmeq v12.2d, v0.2d, v27.2d
+	WORD $0x4e7be42d // fcmeq v13.2d, v1.2d, v27.2d
+	WORD $0x4e7be44e // fcmeq v14.2d, v2.2d, v27.2d
+	WORD $0x4e7be46f // fcmeq v15.2d, v3.2d, v27.2d
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ead1d85 // orr v5.16b, v12.16b, v13.16b
+	WORD $0x4eaf1dc6 // orr v6.16b, v14.16b, v15.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ee0e764 // fcmgt v4.2d, v27.2d, v0.2d
+	WORD $0x6ee1e765 // fcmgt v5.2d, v27.2d, v1.2d
+	WORD $0x6ee2e766 // fcmgt v6.2d, v27.2d, v2.2d
+	WORD $0x6ee3e767 // fcmgt v7.2d, v27.2d, v3.2d
+	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
+	WORD $0x6e251d25 // eor v5.16b, v9.16b, v5.16b
+	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
+	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
+	WORD $0x4efa8408 // add v8.2d, v0.2d, v26.2d
+	WORD $0x4efa8429 // add v9.2d, v1.2d, v26.2d
+	WORD $0x4efa844a // add v10.2d, v2.2d, v26.2d
+	WORD $0x4efa846b // add v11.2d, v3.2d, v26.2d
+	WORD $0x6efa8400 // sub v0.2d, v0.2d, v26.2d
+	WORD $0x6efa8421 // sub v1.2d, v1.2d, v26.2d
+	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
+	WORD $0x6efa8463 // sub v3.2d, v3.2d, v26.2d
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
@@ -304,34 +268,43 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
+	FMOVQ 48(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4e7be402 // fcmeq v2.2d, v0.2d, v27.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x6eb91c23 // bit v3.16b, v1.16b, v25.16b
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x4e381c62 // and v2.16b, v3.16b, v24.16b
-	WORD $0x6e221c22 // eor v2.16b, v1.16b, v2.16b
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
-	WORD $0x6efa8464 // sub v4.2d, v3.2d, v26.2d
-	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
+	WORD $0x6ee0e743 // fcmgt v3.2d, v26.2d, v0.2d
+	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
+	WORD $0x4efb8404 // add v4.2d, v0.2d, v27.2d
+	WORD $0x6efb8405 // sub v5.2d, v0.2d, v27.2d
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e7ae403 // fcmeq v3.2d, v0.2d, v26.2d
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V3.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e391c23 // and v3.16b, v1.16b, v25.16b
+	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x4e61e426 // fcmeq v6.2d, v1.2d, v1.2d
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4e61e400 // fcmeq v0.2d, v0.2d, v1.2d
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ee21ee3 // bif v3.16b, v23.16b, v2.16b
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	VMOV V5.B16, V3.B16
+usual1:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -350,7 +323,7 @@ tail:
 	FMOVQ 64(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy1:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -361,7 +334,7 @@ copy1:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy1
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -371,23 +344,436 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy2:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy2
+	BGE copy3
 done:
 	RET
 
-DATA NextafterF64<>+16(SB)/8, $0x1
-DATA NextafterF64<>+24(SB)/8, $0x1
-DATA NextafterF64<>+32(SB)/8, $0x8000000000000000
-DATA NextafterF64<>+40(SB)/8, $0x8000000000000000
-DATA NextafterF64<>+48(SB)/8, $0x7ff8000000000000
-DATA NextafterF64<>+56(SB)/8, $0x7ff8000000000000
-DATA NextafterF64<>+64(SB)/8, $0x3fe8000000000000
-DATA NextafterF64<>+72(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA NextafterF64<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x7ff8000000000000); AT(56,0x7ff8000000000000)
+AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000)
+#undef AT
 GLOBL NextafterF64<>(SB), RODATA|NOPTR, $80
+
+TEXT ·NextafterF16NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $NextafterF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	FMOVD 0(R6), F4
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	FMOVD 8(R6), F5
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	FMOVD 16(R6), F6
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	FMOVD 24(R6), F7
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x0e612808 // xtn v8.4h, v0.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e612829 // xtn v9.4h, v1.4s
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e61284a // xtn v10.4h, v2.4s
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61286b // xtn v11.4h, v3.4s
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x6ea8e48c // fcmgt v12.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4ad // fcmgt v13.4s, v5.4s, v9.4s
+	WORD $0x6eaae4ce // fcmgt v14.4s, v6.4s, v10.4s
+	WORD $0x6eabe4ef // fcmgt v15.4s, v7.4s, v11.4s
+	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
+	WORD $0x6ea5e525 // fcmgt v5.4s, v9.4s, v5.4s
+	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
+	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
+	WORD $0x4ea41d84 // orr v4.16b, v12.16b, v4.16b
+	WORD $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
+	WORD $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
+	WORD $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e3be510 // fcmeq v16.4s, v8.4s, v27.4s
+	WORD $0x4e3be531 // fcmeq v17.4s, v9.4s, v27.4s
+	WORD $0x4e3be552 // fcmeq v18.4s, v10.4s, v27.4s
+	WORD $0x4e3be573 // fcmeq v19.4s, v11.4s, v27.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4eb11e05 // orr v5.16b, v16.16b, v17.16b
+	WORD $0x4eb31e46 // orr v6.16b, v18.16b, v19.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ea8e764 // fcmgt v4.4s, v27.4s, v8.4s
+	WORD $0x6ea9e765 // fcmgt v5.4s, v27.4s, v9.4s
+	WORD $0x6eaae766 // fcmgt v6.4s, v27.4s, v10.4s
+	WORD $0x6eabe767 // fcmgt v7.4s, v27.4s, v11.4s
+	WORD $0x6e241d84 // eor v4.16b, v12.16b, v4.16b
+	WORD $0x6e251da5 // eor v5.16b, v13.16b, v5.16b
+	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
+	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
+	WORD $0x4eba8408 // add v8.4s, v0.4s, v26.4s
+	WORD $0x4eba8429 // add v9.4s, v1.4s, v26.4s
+	WORD $0x4eba844a // add v10.4s, v2.4s, v26.4s
+	WORD $0x4eba846b // add v11.4s, v3.4s, v26.4s
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612802 // xtn v2.4h, v0.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612823 // xtn v3.4h, v1.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
+	WORD $0x4ebb8406 // add v6.4s, v0.4s, v27.4s
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ea51cc0 // bit v0.16b, v6.16b, v5.16b
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e3ae445 // fcmeq v5.4s, v2.4s, v26.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V5.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e391c25 // and v5.16b, v1.16b, v25.16b
+	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	VMOV V0.B16, V5.B16
+usual1:
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA NextafterF16<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x800000008000); AT(40,0x800000008000); AT(48,0x7e0000007e00); AT(56,0x7e0000007e00)
+#undef AT
+GLOBL NextafterF16<>(SB), RODATA|NOPTR, $64
+
+TEXT ·NextafterBF16NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $NextafterBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	FMOVD 0(R6), F4
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	FMOVD 8(R6), F5
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	FMOVD 16(R6), F6
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	FMOVD 24(R6), F7
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305408 // shl v8.4s, v0.4s, #16
+	WORD $0x4f305429 // shl v9.4s, v1.4s, #16
+	WORD $0x4f30544a // shl v10.4s, v2.4s, #16
+	WORD $0x4f30546b // shl v11.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x6ea8e48c // fcmgt v12.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4ad // fcmgt v13.4s, v5.4s, v9.4s
+	WORD $0x6eaae4ce // fcmgt v14.4s, v6.4s, v10.4s
+	WORD $0x6eabe4ef // fcmgt v15.4s, v7.4s, v11.4s
+	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
+	WORD $0x6ea5e525 // fcmgt v5.4s, v9.4s, v5.4s
+	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
+	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
+	WORD $0x4ea41d84 // orr v4.16b, v12.16b, v4.16b
+	WORD $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
+	WORD $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
+	WORD $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e3be510 // fcmeq v16.4s, v8.4s, v27.4s
+	WORD $0x4e3be531 // fcmeq v17.4s, v9.4s, v27.4s
+	WORD $0x4e3be552 // fcmeq v18.4s, v10.4s, v27.4s
+	WORD $0x4e3be573 // fcmeq v19.4s, v11.4s, v27.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4eb11e05 // orr v5.16b, v16.16b, v17.16b
+	WORD $0x4eb31e46 // orr v6.16b, v18.16b, v19.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ea8e764 // fcmgt v4.4s, v27.4s, v8.4s
+	WORD $0x6ea9e765 // fcmgt v5.4s, v27.4s, v9.4s
+	WORD $0x6eaae766 // fcmgt v6.4s, v27.4s, v10.4s
+	WORD $0x6eabe767 // fcmgt v7.4s, v27.4s, v11.4s
+	WORD $0x6e241d84 // eor v4.16b, v12.16b, v4.16b
+	WORD $0x6e251da5 // eor v5.16b, v13.16b, v5.16b
+	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
+	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
+	WORD $0x4eba8408 // add v8.4s, v0.4s, v26.4s
+	WORD $0x4eba8429 // add v9.4s, v1.4s, v26.4s
+	WORD $0x4eba844a // add v10.4s, v2.4s, v26.4s
+	WORD $0x4eba846b // add v11.4s, v3.4s, v26.4s
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
+	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
+	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
+	WORD $0x4ebb8406 // add v6.4s, v0.4s, v27.4s
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ea51cc0 // bit v0.16b, v6.16b, v5.16b
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e3ae445 // fcmeq v5.4s, v2.4s, v26.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V0.B16, V5.B16
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e391c25 // and v5.16b, v1.16b, v25.16b
+	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
+	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	VMOV V0.B16, V5.B16
+usual1:
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA NextafterBF16<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x800000008000); AT(40,0x800000008000); AT(48,0x7fc000007fc0); AT(56,0x7fc000007fc0)
+#undef AT
+GLOBL NextafterBF16<>(SB), RODATA|NOPTR, $64

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·PowF32NEON(SB), $144-32
+TEXT ·PowF32NEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD y+16(FP), R6
@@ -12,309 +12,176 @@ TEXT ·PowF32NEON(SB), $144-32
 	ADD $16, RSP, R3
 	MOVD $PowF32<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $8, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R12), F8
-	WORD $0x6ea88409 // sub v9.4s, v0.4s, v8.4s
-	WORD $0x6ea8842a // sub v10.4s, v1.4s, v8.4s
-	WORD $0x6ea8844b // sub v11.4s, v2.4s, v8.4s
-	WORD $0x6ea88468 // sub v8.4s, v3.4s, v8.4s
-	FMOVQ 16(R12), F12
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
-	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
-	WORD $0x6f2d040d // ushr v13.4s, v0.4s, #19
-	WORD $0x6f2d042e // ushr v14.4s, v1.4s, #19
-	WORD $0x6f2d044f // ushr v15.4s, v2.4s, #19
-	WORD $0x6f2d0470 // ushr v16.4s, v3.4s, #19
-	FMOVQ 32(R12), F17
-	WORD $0x4e311c12 // and v18.16b, v0.16b, v17.16b
-	WORD $0x4e311c33 // and v19.16b, v1.16b, v17.16b
-	WORD $0x4e311c54 // and v20.16b, v2.16b, v17.16b
-	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
-	FMOVQ 48(R12), F21
-	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
-	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
-	WORD $0x6eac8673 // sub v19.4s, v19.4s, v12.4s
-	WORD $0x6eac8694 // sub v20.4s, v20.4s, v12.4s
-	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	FMOVQ 64(R12), F17
-	WORD $0x6eb18400 // sub v0.4s, v0.4s, v17.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb18421 // sub v1.4s, v1.4s, v17.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb18442 // sub v2.4s, v2.4s, v17.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb18463 // sub v3.4s, v3.4s, v17.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 80(R12), F17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	FMOVQ 96(R12), F21
-	WORD $0x4eb59dad // mul v13.4s, v13.4s, v21.4s
-	FMOVQ 112(R12), F22
-	WORD $0x4eb61dad // orr v13.16b, v13.16b, v22.16b
-	ADD $128, R12, R13
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x4ebb8404 // add v4.4s, v0.4s, v27.4s
+	WORD $0x4ebb8425 // add v5.4s, v1.4s, v27.4s
+	WORD $0x6f290486 // ushr v6.4s, v4.4s, #23
+	WORD $0x6eb584c6 // sub v6.4s, v6.4s, v21.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6f2904a7 // ushr v7.4s, v5.4s, #23
+	WORD $0x6eb584e7 // sub v7.4s, v7.4s, v21.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d0488 // ushr v8.4s, v4.4s, #19
+	WORD $0x6f2d04a9 // ushr v9.4s, v5.4s, #19
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
+	WORD $0x4eb31ca5 // orr v5.16b, v5.16b, v19.16b
+	WORD $0x6ebb8484 // sub v4.4s, v4.4s, v27.4s
+	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
+	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
+	WORD $0x6eb28421 // sub v1.4s, v1.4s, v18.4s
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
+	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
+	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x4eb59dce // mul v14.4s, v14.4s, v21.4s
-	WORD $0x4eb61dce // orr v14.16b, v14.16b, v22.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x4eb59def // mul v15.4s, v15.4s, v21.4s
-	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD $0x4eb59e10 // mul v16.4s, v16.4s, v21.4s
-	WORD $0x4eb61e10 // orr v16.16b, v16.16b, v22.16b
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	FMOVQ 192(R12), F27
-	WORD $0x4e37ce5b // fmla v27.4s, v18.4s, v23.4s
-	FMOVQ 192(R12), F18
-	WORD $0x4e38ce72 // fmla v18.4s, v19.4s, v24.4s
-	FMOVQ 192(R12), F19
-	WORD $0x4e39ce93 // fmla v19.4s, v20.4s, v25.4s
-	FMOVQ 192(R12), F20
-	WORD $0x4e3acd94 // fmla v20.4s, v12.4s, v26.4s
-	FMOVQ 208(R12), F12
-	FMOVQ 224(R12), F23
-	WORD $0x4e3bcd97 // fmla v23.4s, v12.4s, v27.4s
-	FMOVQ 224(R12), F24
-	WORD $0x4e32cd98 // fmla v24.4s, v12.4s, v18.4s
-	FMOVQ 224(R12), F25
-	WORD $0x4e33cd99 // fmla v25.4s, v12.4s, v19.4s
-	FMOVQ 224(R12), F26
-	WORD $0x4e34cd9a // fmla v26.4s, v12.4s, v20.4s
-	FMOVQ 240(R12), F12
-	WORD $0x4e3bceec // fmla v12.4s, v23.4s, v27.4s
-	FMOVQ 240(R12), F23
-	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
-	FMOVQ 240(R12), F24
-	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
-	FMOVQ 240(R12), F25
-	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
-	FMOVQ 256(R12), F26
-	WORD $0x4e3bcd9a // fmla v26.4s, v12.4s, v27.4s
-	FMOVQ 256(R12), F12
-	WORD $0x4e32ceec // fmla v12.4s, v23.4s, v18.4s
-	FMOVQ 256(R12), F23
-	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
-	FMOVQ 256(R12), F24
-	WORD $0x4e34cf38 // fmla v24.4s, v25.4s, v20.4s
-	FMOVQ 272(R12), F25
-	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
-	FMOVQ 272(R12), F26
-	WORD $0x4e32cd9a // fmla v26.4s, v12.4s, v18.4s
-	FMOVQ 272(R12), F12
-	WORD $0x4e33ceec // fmla v12.4s, v23.4s, v19.4s
-	FMOVQ 272(R12), F23
-	WORD $0x4e34cf17 // fmla v23.4s, v24.4s, v20.4s
-	ADD $288, R12, R13
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
+	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	FMOVQ 224(R12), F12
+	WORD $0x4e2acc8c // fmla v12.4s, v4.4s, v10.4s
+	FMOVQ 224(R12), F4
+	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
+	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $352, R12, R13
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FMOVQ 416(R12), F17
-	VMOV V0.B16, V21.B16
-	WORD $0x4e3bce35 // fmla v21.4s, v17.4s, v27.4s
-	VMOV V1.B16, V22.B16
-	WORD $0x4e32ce36 // fmla v22.4s, v17.4s, v18.4s
-	VMOV V2.B16, V24.B16
-	WORD $0x4e33ce38 // fmla v24.4s, v17.4s, v19.4s
-	FMOVQ F8, 64(R3)
-	VMOV V3.B16, V8.B16
-	WORD $0x4e34ce28 // fmla v8.4s, v17.4s, v20.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x4e3bce20 // fmla v0.4s, v17.4s, v27.4s
-	WORD $0x4e32ce21 // fmla v1.4s, v17.4s, v18.4s
-	WORD $0x4e33ce22 // fmla v2.4s, v17.4s, v19.4s
-	WORD $0x4e34ce23 // fmla v3.4s, v17.4s, v20.4s
-	WORD $0x4e3bcf2d // fmla v13.4s, v25.4s, v27.4s
-	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
-	WORD $0x4e33cd8f // fmla v15.4s, v12.4s, v19.4s
-	WORD $0x4e34cef0 // fmla v16.4s, v23.4s, v20.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	WORD $0x4e20d6b0 // fadd v16.4s, v21.4s, v0.4s
-	WORD $0x4e21d6d1 // fadd v17.4s, v22.4s, v1.4s
-	WORD $0x4e22d712 // fadd v18.4s, v24.4s, v2.4s
-	WORD $0x4e23d513 // fadd v19.4s, v8.4s, v3.4s
-	FMOVQ 432(R12), F20
-	WORD $0x4e30cc94 // fmla v20.4s, v4.4s, v16.4s
-	FMOVQ 432(R12), F16
-	WORD $0x4e31ccb0 // fmla v16.4s, v5.4s, v17.4s
-	FMOVQ 432(R12), F17
-	WORD $0x4e32ccd1 // fmla v17.4s, v6.4s, v18.4s
-	FMOVQ 432(R12), F18
-	WORD $0x4e33ccf2 // fmla v18.4s, v7.4s, v19.4s
-	FMOVQ 432(R12), F19
-	WORD $0x4eb3d697 // fsub v23.4s, v20.4s, v19.4s
-	WORD $0x4eb3d619 // fsub v25.4s, v16.4s, v19.4s
-	WORD $0x4eb3d63a // fsub v26.4s, v17.4s, v19.4s
-	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
-	WORD $0x4ea0fafb // fabs v27.4s, v23.4s
-	FMOVQ F18, 80(R3)
-	WORD $0x4ea0fb32 // fabs v18.4s, v25.4s
-	FMOVQ F17, 96(R3)
-	WORD $0x4ea0fb51 // fabs v17.4s, v26.4s
-	FMOVQ F16, 112(R3)
-	WORD $0x4ea0fa70 // fabs v16.4s, v19.4s
-	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	FMOVQ 64(R3), F10
-	WORD $0x6eaa656a // umax v10.4s, v11.4s, v10.4s
-	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	FMOVQ 448(R12), F10
-	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ead658a // umax v10.4s, v12.4s, v13.4s
-	WORD $0x6eaf65cb // umax v11.4s, v14.4s, v15.4s
-	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
-	FMOVQ 464(R12), F11
-	WORD $0x6eaa356a // cmhi v10.4s, v11.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6eb2676b // umax v11.4s, v27.4s, v18.4s
-	WORD $0x6eb0662c // umax v12.4s, v17.4s, v16.4s
-	WORD $0x6eac656b // umax v11.4s, v11.4s, v12.4s
-	FMOVQ 480(R12), F12
-	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
+	FMOVQ 368(R12), F7
+	FMOVQ 384(R12), F10
+	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
+	FMOVQ 384(R12), F11
+	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
+	FMOVQ 400(R12), F7
+	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
+	FMOVQ 400(R12), F10
+	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
+	FMOVQ 416(R12), F11
+	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
+	FMOVQ 416(R12), F7
+	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
+	FMOVQ 432(R12), F10
+	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
+	FMOVQ 432(R12), F11
+	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
+	VMOV V5.B16, V7.B16
+	WORD $0x4e2ccee7 // fmla v7.4s, v23.4s, v12.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e24ceed // fmla v13.4s, v23.4s, v4.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ccee5 // fmla v5.4s, v23.4s, v12.4s
+	WORD $0x4e24cee6 // fmla v6.4s, v23.4s, v4.4s
+	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
+	WORD $0x4e24cd69 // fmla v9.4s, v11.4s, v4.4s
+	WORD $0x4e28d4a4 // fadd v4.4s, v5.4s, v8.4s
+	WORD $0x4e29d4c5 // fadd v5.4s, v6.4s, v9.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f868 // fabs v8.4s, v3.4s
+	WORD $0x4e24d4e9 // fadd v9.4s, v7.4s, v4.4s
+	WORD $0x4e25d5aa // fadd v10.4s, v13.4s, v5.4s
+	VMOV V22.B16, V11.B16
+	WORD $0x4e29cc4b // fmla v11.4s, v2.4s, v9.4s
+	VMOV V22.B16, V9.B16
+	WORD $0x4e2acc69 // fmla v9.4s, v3.4s, v10.4s
+	WORD $0x4eb6d56a // fsub v10.4s, v11.4s, v22.4s
+	WORD $0x4eb6d52c // fsub v12.4s, v9.4s, v22.4s
+	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ 448(R12), F1
+	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea864c1 // umax v1.4s, v6.4s, v8.4s
+	FMOVQ 464(R12), F6
+	WORD $0x6ea134c1 // cmhi v1.4s, v6.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6eaf65c6 // umax v6.4s, v14.4s, v15.4s
+	FMOVQ 480(R12), F8
+	WORD $0x6ea63506 // cmhi v6.4s, v8.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea0fae9 // fneg v9.4s, v23.4s
-	WORD $0x6ea0fb2a // fneg v10.4s, v25.4s
-	WORD $0x6ea0fb4b // fneg v11.4s, v26.4s
-	WORD $0x6ea0fa6c // fneg v12.4s, v19.4s
-	WORD $0x4e35cc89 // fmla v9.4s, v4.4s, v21.4s
-	WORD $0x4e36ccaa // fmla v10.4s, v5.4s, v22.4s
-	WORD $0x4e38cccb // fmla v11.4s, v6.4s, v24.4s
-	WORD $0x4e28ccec // fmla v12.4s, v7.4s, v8.4s
-	WORD $0x4e20cc89 // fmla v9.4s, v4.4s, v0.4s
-	WORD $0x4e21ccaa // fmla v10.4s, v5.4s, v1.4s
-	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
-	WORD $0x4e23ccec // fmla v12.4s, v7.4s, v3.4s
-	FMOVQ 496(R12), F0
-	FMOVQ 512(R12), F1
-	WORD $0x4e29cc01 // fmla v1.4s, v0.4s, v9.4s
-	FMOVQ 512(R12), F2
-	WORD $0x4e2acc02 // fmla v2.4s, v0.4s, v10.4s
+	WORD $0x6ea0f940 // fneg v0.4s, v10.4s
+	WORD $0x6ea0f981 // fneg v1.4s, v12.4s
+	WORD $0x4e27cc40 // fmla v0.4s, v2.4s, v7.4s
+	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
+	WORD $0x4e24cc40 // fmla v0.4s, v2.4s, v4.4s
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	FMOVQ 496(R12), F2
 	FMOVQ 512(R12), F3
-	WORD $0x4e2bcc03 // fmla v3.4s, v0.4s, v11.4s
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
 	FMOVQ 512(R12), F4
-	WORD $0x4e2ccc04 // fmla v4.4s, v0.4s, v12.4s
-	FMOVQ 528(R12), F0
-	WORD $0x4e29cc20 // fmla v0.4s, v1.4s, v9.4s
-	FMOVQ 528(R12), F1
-	WORD $0x4e2acc41 // fmla v1.4s, v2.4s, v10.4s
+	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	FMOVQ 528(R12), F2
-	WORD $0x4e2bcc62 // fmla v2.4s, v3.4s, v11.4s
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
 	FMOVQ 528(R12), F3
-	WORD $0x4e2ccc83 // fmla v3.4s, v4.4s, v12.4s
-	FMOVQ 80(R12), F4
-	WORD $0x4e241e85 // and v5.16b, v20.16b, v4.16b
-	FMOVQ 96(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 112(R12), F7
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x4e3a1d64 // and v4.16b, v11.16b, v26.16b
+	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
+	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 112(R3), F13
-	WORD $0x4e241dae // and v14.16b, v13.16b, v4.16b
-	WORD $0x4ea69dce // mul v14.4s, v14.4s, v6.4s
-	WORD $0x4ea71dce // orr v14.16b, v14.16b, v7.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 96(R3), F16
-	WORD $0x4e241e11 // and v17.16b, v16.16b, v4.16b
-	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
-	WORD $0x4ea71e31 // orr v17.16b, v17.16b, v7.16b
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 80(R3), F19
-	WORD $0x4e241e64 // and v4.16b, v19.16b, v4.16b
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e3a1d26 // and v6.16b, v9.16b, v26.16b
+	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
+	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
-	WORD $0x4e21cd47 // fmla v7.4s, v10.4s, v1.4s
-	WORD $0x4e22cd6e // fmla v14.4s, v11.4s, v2.4s
-	WORD $0x4e23cd84 // fmla v4.4s, v12.4s, v3.4s
-	WORD $0x4e25cd08 // fmla v8.4s, v8.4s, v5.4s
-	WORD $0x4e27cdef // fmla v15.4s, v15.4s, v7.4s
-	WORD $0x4e2ece52 // fmla v18.4s, v18.4s, v14.4s
-	WORD $0x4e24ccc6 // fmla v6.4s, v6.4s, v4.4s
-	WORD $0x6f3c0680 // ushr v0.4s, v20.4s, #4
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
+	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
+	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
+	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
+	WORD $0x6f3c0560 // ushr v0.4s, v11.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-	WORD $0x6f3c05a1 // ushr v1.4s, v13.4s, #4
+	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
+	WORD $0x6f3c0521 // ushr v1.4s, v9.4s, #4
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea185e1 // add v1.4s, v15.4s, v1.4s
-	WORD $0x6f3c0602 // ushr v2.4s, v16.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28642 // add v2.4s, v18.4s, v2.4s
-	WORD $0x6f3c0663 // ushr v3.4s, v19.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $2, R1
 	FMOVQ 672(R12), F27
-	FMOVQ 48(R12), F26
+	FMOVQ 0(R12), F26
 	FMOVQ 688(R12), F25
 	FMOVQ 704(R12), F24
 single:
@@ -323,264 +190,271 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 448(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	FMOVQ 720(R12), F6
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x4e271ca8 // and v8.16b, v5.16b, v7.16b
-	FMOVQ 0(R12), F9
-	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
-	FMOVQ 736(R12), F10
-	WORD $0x6ee91f4a // bif v10.16b, v26.16b, v9.16b
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V11.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	FMOVQ 32(R12), F11
-	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
-	FMOVQ 48(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6ee81f4c // bif v12.16b, v26.16b, v8.16b
-	WORD $0x6ea21c0c // bit v12.16b, v0.16b, v2.16b
-	VMOV V12.B16, V11.B16
-usual1:
-	FMOVQ 16(R12), F12
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x6f2d056d // ushr v13.4s, v11.4s, #19
-	FMOVQ 32(R12), F14
-	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
-	FMOVQ 48(R12), F15
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 64(R12), F14
-	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	FMOVQ 96(R12), F16
-	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
-	FMOVQ 112(R12), F17
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 192(R12), F19
-	WORD $0x4e32cd93 // fmla v19.4s, v12.4s, v18.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V12.B16
-	CBZ R15, usual2
-	MOVD $4, R1
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 752(R12), F12
-	WORD $0x6e7b1d89 // bsl v9.16b, v12.16b, v27.16b
-	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x6ee81f69 // bif v9.16b, v27.16b, v8.16b
-	WORD $0x4e29d568 // fadd v8.4s, v11.4s, v9.4s
-	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
-	VMOV V8.B16, V12.B16
-usual2:
-	FMOVQ 208(R12), F2
-	FMOVQ 224(R12), F8
-	WORD $0x4e33cc48 // fmla v8.4s, v2.4s, v19.4s
-	FMOVQ 240(R12), F2
-	WORD $0x4e33cd02 // fmla v2.4s, v8.4s, v19.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4e33cc48 // fmla v8.4s, v2.4s, v19.4s
-	FMOVQ 272(R12), F2
-	WORD $0x4e33cd02 // fmla v2.4s, v8.4s, v19.4s
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	FMOVQ 416(R12), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x4e33cd4b // fmla v11.4s, v10.4s, v19.4s
-	WORD $0x4eabd50c // fsub v12.4s, v8.4s, v11.4s
-	WORD $0x4e33cd4c // fmla v12.4s, v10.4s, v19.4s
-	VMOV V9.B16, V13.B16
-	WORD $0x4e33cc4d // fmla v13.4s, v2.4s, v19.4s
-	WORD $0x4e2dd582 // fadd v2.4s, v12.4s, v13.4s
-	WORD $0x4ea0f82c // fabs v12.4s, v1.4s
-	FMOVQ 464(R12), F13
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	FMOVQ 720(R12), F4
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	WORD $0x4eba8406 // add v6.4s, v0.4s, v26.4s
+	WORD $0x6f2904c7 // ushr v7.4s, v6.4s, #23
+	FMOVQ 96(R12), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
+	FMOVQ 112(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 128(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6eba84c6 // sub v6.4s, v6.4s, v26.4s
+	FMOVQ 144(R12), F12
+	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
+	FMOVQ 448(R12), F13
 	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
 	WORD $0x6e20598d // mvn v13.16b, v12.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V14.B16
-	VMOV V2.B16, V18.B16
-	CBZ R15, usual3
-	MOVD $4, R1
-	WORD $0x6e2bdc2e // fmul v14.4s, v1.4s, v11.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	FMOVQ 768(R12), F18
-	WORD $0x6eaee64e // fcmgt v14.4s, v18.4s, v14.4s
-	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	VMOV V6.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	VMOV V9.B16, V16.B16
+	CBZ R15, usual1
+	MOVD $2, R1
+	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
+	FMOVQ 144(R12), F15
+	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
+	FMOVQ 736(R12), F16
+	FMOVQ 128(R12), F17
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x6e31dc50 // fmul v16.4s, v2.4s, v17.4s
+	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
+	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
+	FMOVQ 128(R12), F18
+	WORD $0x6eee1e51 // bif v17.16b, v18.16b, v14.16b
+	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
+	WORD $0x6f290633 // ushr v19.4s, v17.4s, #23
+	WORD $0x6ea88673 // sub v19.4s, v19.4s, v8.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0634 // ushr v20.4s, v17.4s, #19
+	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
+	WORD $0x6f29060b // ushr v11.4s, v16.4s, #23
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 752(R12), F11
+	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
+	WORD $0x6eae1d13 // bit v19.16b, v8.16b, v14.16b
+	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
+	WORD $0x6eac1cf3 // bit v19.16b, v7.16b, v12.16b
+	WORD $0x6eac1d34 // bit v20.16b, v9.16b, v12.16b
+	VMOV V20.B16, V16.B16
+	VMOV V19.B16, V15.B16
+	VMOV V10.B16, V14.B16
+usual1:
+	FMOVQ 16(R12), F6
+	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
+	FMOVQ 32(R12), F8
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 48(R12), F9
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 224(R12), F11
+	WORD $0x4e2acdcb // fmla v11.4s, v14.4s, v10.4s
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	FMOVQ 368(R12), F12
+	FMOVQ 384(R12), F14
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
+	FMOVQ 400(R12), F12
+	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
+	FMOVQ 416(R12), F14
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
+	FMOVQ 432(R12), F12
+	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
+	FMOVQ 64(R12), F14
+	VMOV V10.B16, V15.B16
+	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
+	WORD $0x4eafd550 // fsub v16.4s, v10.4s, v15.4s
+	WORD $0x4e2bcdd0 // fmla v16.4s, v14.4s, v11.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4e2bcd91 // fmla v17.4s, v12.4s, v11.4s
+	WORD $0x4e31d60c // fadd v12.4s, v16.4s, v17.4s
+	WORD $0x4ea0f830 // fabs v16.4s, v1.4s
+	FMOVQ 464(R12), F17
+	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	CBZ R15, usual4
-	MOVD $4, R1
+	VMOV V15.B16, V18.B16
+	VMOV V12.B16, V19.B16
+	CBZ R15, usual2
+	MOVD $2, R1
+	WORD $0x4e2cd5f2 // fadd v18.4s, v15.4s, v12.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	FMOVQ 768(R12), F19
+	WORD $0x6eb2e672 // fcmgt v18.4s, v19.4s, v18.4s
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	VMOV V15.B16, V20.B16
+	VMOV V12.B16, V21.B16
+	CBZ R15, usual3
+	MOVD $2, R1
 	FMOVQ 784(R12), F20
 	FMOVQ 800(R12), F21
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4e2bce95 // fmla v21.4s, v20.4s, v11.4s
 	FMOVQ 816(R12), F20
-	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
 	FMOVQ 832(R12), F21
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4e2bce95 // fmla v21.4s, v20.4s, v11.4s
 	FMOVQ 848(R12), F20
 	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	FMOVQ 864(R12), F21
-	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	WORD $0x4e2bced5 // fmla v21.4s, v22.4s, v11.4s
 	FMOVQ 864(R12), F23
 	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
+	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
 	FMOVQ 880(R12), F22
-	WORD $0x4e33ce96 // fmla v22.4s, v20.4s, v19.4s
+	WORD $0x4e2bce96 // fmla v22.4s, v20.4s, v11.4s
 	WORD $0x4e36d6f4 // fadd v20.4s, v23.4s, v22.4s
-	VMOV V10.B16, V22.B16
-	WORD $0x4e33ceb6 // fmla v22.4s, v21.4s, v19.4s
-	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
-	WORD $0x4e33ceaa // fmla v10.4s, v21.4s, v19.4s
+	VMOV V14.B16, V22.B16
+	WORD $0x4e2bceb6 // fmla v22.4s, v21.4s, v11.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x4e2bceae // fmla v14.4s, v21.4s, v11.4s
 	FMOVQ 896(R12), F21
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	VMOV V8.B16, V20.B16
-	WORD $0x4e33ced4 // fmla v20.4s, v22.4s, v19.4s
-	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	WORD $0x4e33cec8 // fmla v8.4s, v22.4s, v19.4s
-	WORD $0x4e33cd49 // fmla v9.4s, v10.4s, v19.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6eee1d74 // bif v20.16b, v11.16b, v14.16b
-	WORD $0x6eee1c48 // bif v8.16b, v2.16b, v14.16b
-	VMOV V8.B16, V21.B16
-usual4:
-	WORD $0x6eac1d74 // bit v20.16b, v11.16b, v12.16b
-	WORD $0x6eac1c55 // bit v21.16b, v2.16b, v12.16b
-	VMOV V21.B16, V18.B16
-	VMOV V20.B16, V14.B16
+	WORD $0x4e2bce95 // fmla v21.4s, v20.4s, v11.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x4e2bced4 // fmla v20.4s, v22.4s, v11.4s
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	WORD $0x4e2bceca // fmla v10.4s, v22.4s, v11.4s
+	WORD $0x4e2bcdc7 // fmla v7.4s, v14.4s, v11.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x6ef21df4 // bif v20.16b, v15.16b, v18.16b
+	WORD $0x6ef21d87 // bif v7.16b, v12.16b, v18.16b
+	VMOV V7.B16, V21.B16
 usual3:
-	WORD $0x4e32d5c2 // fadd v2.4s, v14.4s, v18.4s
-	FMOVQ 432(R12), F8
-	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
-	WORD $0x6ea0f849 // fneg v9.4s, v2.4s
-	WORD $0x4e2ecc29 // fmla v9.4s, v1.4s, v14.4s
-	WORD $0x4e32cc29 // fmla v9.4s, v1.4s, v18.4s
-	FMOVQ 496(R12), F10
-	FMOVQ 512(R12), F11
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	FMOVQ 528(R12), F10
-	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
-	WORD $0x4e2f1d0b // and v11.16b, v8.16b, v15.16b
-	WORD $0x4eb09d6b // mul v11.4s, v11.4s, v16.4s
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x6eb01df4 // bit v20.16b, v15.16b, v16.16b
+	WORD $0x6eb01d95 // bit v21.16b, v12.16b, v16.16b
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+usual2:
+	WORD $0x4e33d647 // fadd v7.4s, v18.4s, v19.4s
+	FMOVQ 80(R12), F10
+	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
+	FMOVQ 80(R12), F7
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
+	WORD $0x4e32cc2b // fmla v11.4s, v1.4s, v18.4s
+	WORD $0x4e33cc2b // fmla v11.4s, v1.4s, v19.4s
+	FMOVQ 496(R12), F12
+	FMOVQ 512(R12), F14
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
+	FMOVQ 528(R12), F12
+	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	WORD $0x4e2bcd8c // fmla v12.4s, v12.4s, v11.4s
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	WORD $0x4ea0f849 // fabs v9.4s, v2.4s
-	FMOVQ 480(R12), F10
-	WORD $0x6ea9354a // cmhi v10.4s, v10.4s, v9.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	WORD $0x6f3c0508 // ushr v8.4s, v8.4s, #4
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e2ccd66 // fmla v6.4s, v11.4s, v12.4s
+	WORD $0x4e26cd08 // fmla v8.4s, v8.4s, v6.4s
+	WORD $0x4eb11da6 // orr v6.16b, v13.16b, v17.16b
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	FMOVQ 480(R12), F11
+	WORD $0x6ea9356b // cmhi v11.4s, v11.4s, v9.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V10.B16
-	CBZ R15, usual5
-	MOVD $4, R1
-	FMOVQ 768(R12), F10
-	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
-	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
-	WORD $0x6e7a1f64 // bsl v4.16b, v27.16b, v26.16b
-	WORD $0x6ea91cc4 // bit v4.16b, v6.16b, v9.16b
-	FMOVQ 912(R12), F6
-	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
-	WORD $0x6ea61f6c // bit v12.16b, v27.16b, v6.16b
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6eb9e446 // fcmgt v6.4s, v2.4s, v25.4s
-	WORD $0x6e791c46 // bsl v6.16b, v2.16b, v25.16b
-	WORD $0x6ea6e709 // fcmgt v9.4s, v24.4s, v6.4s
-	WORD $0x6ee91f06 // bif v6.16b, v24.16b, v9.16b
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6eb9e449 // fcmgt v9.4s, v2.4s, v25.4s
-	WORD $0x6e791c49 // bsl v9.16b, v2.16b, v25.16b
-	WORD $0x6ea9e70a // fcmgt v10.4s, v24.4s, v9.4s
-	WORD $0x6eea1f09 // bif v9.16b, v24.16b, v10.16b
+	VMOV V10.B16, V11.B16
+	CBZ R15, usual4
+	MOVD $2, R1
+	FMOVQ 768(R12), F11
+	WORD $0x6ea9e569 // fcmgt v9.4s, v11.4s, v9.4s
+	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 128(R12), F9
 	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6eb9e44a // fcmgt v10.4s, v2.4s, v25.4s
-	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
-	WORD $0x6ea2e70a // fcmgt v10.4s, v24.4s, v2.4s
-	WORD $0x6eea1f02 // bif v2.16b, v24.16b, v10.16b
-	FMOVQ 928(R12), F10
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 944(R12), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4ea19825 // frintz v5.4s, v1.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x4ea19846 // frintz v6.4s, v2.4s
-	WORD $0x4e22e4c2 // fcmeq v2.4s, v6.4s, v2.4s
-	WORD $0x4e621ca2 // bic v2.16b, v5.16b, v2.16b
-	FMOVQ 960(R12), F6
-	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
-	WORD $0x6ea21cc4 // bit v4.16b, v6.16b, v2.16b
-	WORD $0x6ea0e762 // fcmgt v2.4s, v27.4s, v0.4s
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
-	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
-	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e3ae400 // fcmeq v0.4s, v0.4s, v26.4s
-	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6ebbe44b // fcmgt v11.4s, v2.4s, v27.4s
+	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
+	WORD $0x6e691f62 // bsl v2.16b, v27.16b, v9.16b
+	WORD $0x6eab1c82 // bit v2.16b, v4.16b, v11.16b
+	FMOVQ 912(R12), F4
+	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
+	WORD $0x6ea41f68 // bit v8.16b, v27.16b, v4.16b
+	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
+	WORD $0x6eb9e487 // fcmgt v7.4s, v4.4s, v25.4s
+	WORD $0x6e791c87 // bsl v7.16b, v4.16b, v25.16b
+	WORD $0x6ea7e70b // fcmgt v11.4s, v24.4s, v7.4s
+	WORD $0x6eeb1f07 // bif v7.16b, v24.16b, v11.16b
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x6eb9e48b // fcmgt v11.4s, v4.4s, v25.4s
+	WORD $0x6e791c8b // bsl v11.16b, v4.16b, v25.16b
+	WORD $0x6eabe70c // fcmgt v12.4s, v24.4s, v11.4s
+	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x6eb9e48c // fcmgt v12.4s, v4.4s, v25.4s
+	WORD $0x6eec1f24 // bif v4.16b, v25.16b, v12.16b
+	WORD $0x6ea4e70c // fcmgt v12.4s, v24.4s, v4.4s
+	WORD $0x6eec1f04 // bif v4.16b, v24.16b, v12.16b
+	FMOVQ 928(R12), F12
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x4e2cd568 // fadd v8.4s, v11.4s, v12.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	FMOVQ 944(R12), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4ea19824 // frintz v4.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4ea19867 // frintz v7.4s, v3.4s
+	WORD $0x4e23e4e3 // fcmeq v3.4s, v7.4s, v3.4s
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	FMOVQ 960(R12), F7
+	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
+	WORD $0x6ea31ce2 // bit v2.16b, v7.16b, v3.16b
+	WORD $0x6ea0e763 // fcmgt v3.4s, v27.4s, v0.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e29e400 // fcmeq v0.4s, v0.4s, v9.4s
+	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
 	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ 976(R12), F1
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea31c88 // bit v8.16b, v4.16b, v3.16b
-	VMOV V8.B16, V10.B16
-usual5:
-	FMOVQ F10, 0(R4)
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
+	VMOV V10.B16, V11.B16
+usual4:
+	FMOVQ F11, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -598,7 +472,7 @@ tail:
 	FMOVQ 992(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy6:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -609,7 +483,7 @@ copy6:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -619,141 +493,51 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy7:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy6
 done:
 	RET
 
-DATA PowF32<>+0(SB)/8, $0x80000000800000
-DATA PowF32<>+8(SB)/8, $0x80000000800000
-DATA PowF32<>+16(SB)/8, $0x3e0000003e000
-DATA PowF32<>+24(SB)/8, $0x3e0000003e000
-DATA PowF32<>+32(SB)/8, $0x7fffff007fffff
-DATA PowF32<>+40(SB)/8, $0x7fffff007fffff
-DATA PowF32<>+48(SB)/8, $0x3f8000003f800000
-DATA PowF32<>+56(SB)/8, $0x3f8000003f800000
-DATA PowF32<>+64(SB)/8, $0x7f0000007f
-DATA PowF32<>+72(SB)/8, $0x7f0000007f
-DATA PowF32<>+80(SB)/8, $0xf0000000f
-DATA PowF32<>+88(SB)/8, $0xf0000000f
-DATA PowF32<>+96(SB)/8, $0x404040404040404
-DATA PowF32<>+104(SB)/8, $0x404040404040404
-DATA PowF32<>+112(SB)/8, $0x302010003020100
-DATA PowF32<>+120(SB)/8, $0x302010003020100
-DATA PowF32<>+128(SB)/8, $0x3f7000003f800000
-DATA PowF32<>+136(SB)/8, $0x3f5800003f640000
-DATA PowF32<>+144(SB)/8, $0x3f4400003f4c0000
-DATA PowF32<>+152(SB)/8, $0x3f3000003f380000
-DATA PowF32<>+160(SB)/8, $0x3f2400003f2c0000
-DATA PowF32<>+168(SB)/8, $0x3f1800003f1c0000
-DATA PowF32<>+176(SB)/8, $0x3f0c00003f140000
-DATA PowF32<>+184(SB)/8, $0x3f0400003f080000
-DATA PowF32<>+192(SB)/8, $0xbf800000bf800000
-DATA PowF32<>+200(SB)/8, $0xbf800000bf800000
-DATA PowF32<>+208(SB)/8, $0x3e93efd13e93efd1
-DATA PowF32<>+216(SB)/8, $0x3e93efd13e93efd1
-DATA PowF32<>+224(SB)/8, $0xbeb8d30ebeb8d30e
-DATA PowF32<>+232(SB)/8, $0xbeb8d30ebeb8d30e
-DATA PowF32<>+240(SB)/8, $0x3ef638483ef63848
-DATA PowF32<>+248(SB)/8, $0x3ef638483ef63848
-DATA PowF32<>+256(SB)/8, $0xbf38aa3abf38aa3a
-DATA PowF32<>+264(SB)/8, $0xbf38aa3abf38aa3a
-DATA PowF32<>+272(SB)/8, $0x32a5993332a59933
-DATA PowF32<>+280(SB)/8, $0x32a5993332a59933
-DATA PowF32<>+288(SB)/8, $0x3dbeb00000000000
-DATA PowF32<>+296(SB)/8, $0x3e7b00003e2b2000
-DATA PowF32<>+304(SB)/8, $0x3ec544003ea7b800
-DATA PowF32<>+312(SB)/8, $0x3f0a63003ef3f000
-DATA PowF32<>+320(SB)/8, $0x3f2477003f12e000
-DATA PowF32<>+328(SB)/8, $0x3f4088003f36f000
-DATA PowF32<>+336(SB)/8, $0x3f5ee7003f4a6100
-DATA PowF32<>+344(SB)/8, $0x3f74a3003f699c00
-DATA PowF32<>+352(SB)/8, $0x3492d9f700000000
-DATA PowF32<>+360(SB)/8, $0xb69d5be7b68f5801
-DATA PowF32<>+368(SB)/8, $0x36c055feb589a627
-DATA PowF32<>+376(SB)/8, $0xb69f0197b6201ac7
-DATA PowF32<>+384(SB)/8, $0x36f1931836a0463c
-DATA PowF32<>+392(SB)/8, $0xb635c813b5f561c1
-DATA PowF32<>+400(SB)/8, $0x369dcc963687492c
-DATA PowF32<>+408(SB)/8, $0xb6d3758f3510536f
-DATA PowF32<>+416(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA PowF32<>+424(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA PowF32<>+432(SB)/8, $0x4940000049400000
-DATA PowF32<>+440(SB)/8, $0x4940000049400000
-DATA PowF32<>+448(SB)/8, $0x7e8000007e800000
-DATA PowF32<>+456(SB)/8, $0x7e8000007e800000
-DATA PowF32<>+464(SB)/8, $0x4300000043000000
-DATA PowF32<>+472(SB)/8, $0x4300000043000000
-DATA PowF32<>+480(SB)/8, $0x42fa000042fa0000
-DATA PowF32<>+488(SB)/8, $0x42fa000042fa0000
-DATA PowF32<>+496(SB)/8, $0x3d63576e3d63576e
-DATA PowF32<>+504(SB)/8, $0x3d63576e3d63576e
-DATA PowF32<>+512(SB)/8, $0x3e75fffb3e75fffb
-DATA PowF32<>+520(SB)/8, $0x3e75fffb3e75fffb
-DATA PowF32<>+528(SB)/8, $0x3f3172183f317218
-DATA PowF32<>+536(SB)/8, $0x3f3172183f317218
-DATA PowF32<>+544(SB)/8, $0x3f85aac33f800000
-DATA PowF32<>+552(SB)/8, $0x3f91c3d33f8b95c2
-DATA PowF32<>+560(SB)/8, $0x3f9ef5323f9837f0
-DATA PowF32<>+568(SB)/8, $0x3fad583f3fa5fed7
-DATA PowF32<>+576(SB)/8, $0x3fbd08a43fb504f3
-DATA PowF32<>+584(SB)/8, $0x3fce248c3fc5672a
-DATA PowF32<>+592(SB)/8, $0x3fe0ccdf3fd744fd
-DATA PowF32<>+600(SB)/8, $0x3ff5257d3feac0c7
-DATA PowF32<>+608(SB)/8, $0x3346cb6a00000000
-DATA PowF32<>+616(SB)/8, $0x334b2482b24e0611
-DATA PowF32<>+624(SB)/8, $0x331b85f233092801
-DATA PowF32<>+632(SB)/8, $0xb2006c56b3051aa8
-DATA PowF32<>+640(SB)/8, $0xb302e5a2329302ae
-DATA PowF32<>+648(SB)/8, $0x31d1daf231b3d0e5
-DATA PowF32<>+656(SB)/8, $0xb1b4b0dab27ce182
-DATA PowF32<>+664(SB)/8, $0x31b0a147b1d290be
-DATA PowF32<>+688(SB)/8, $0xc2fc0000c2fc0000
-DATA PowF32<>+696(SB)/8, $0xc2fc0000c2fc0000
-DATA PowF32<>+704(SB)/8, $0x42fe000042fe0000
-DATA PowF32<>+712(SB)/8, $0x42fe000042fe0000
-DATA PowF32<>+720(SB)/8, $0x7f8000007f800000
-DATA PowF32<>+728(SB)/8, $0x7f8000007f800000
-DATA PowF32<>+736(SB)/8, $0x4f8000004f800000
-DATA PowF32<>+744(SB)/8, $0x4f8000004f800000
-DATA PowF32<>+752(SB)/8, $0x4200000042000000
-DATA PowF32<>+760(SB)/8, $0x4200000042000000
-DATA PowF32<>+768(SB)/8, $0x4320000043200000
-DATA PowF32<>+776(SB)/8, $0x4320000043200000
-DATA PowF32<>+784(SB)/8, $0xbe768a31be768a31
-DATA PowF32<>+792(SB)/8, $0xbe768a31be768a31
-DATA PowF32<>+800(SB)/8, $0x3e93d6ad3e93d6ad
-DATA PowF32<>+808(SB)/8, $0x3e93d6ad3e93d6ad
-DATA PowF32<>+816(SB)/8, $0xbeb8aa37beb8aa37
-DATA PowF32<>+824(SB)/8, $0xbeb8aa37beb8aa37
-DATA PowF32<>+832(SB)/8, $0xb1717f01b1717f01
-DATA PowF32<>+840(SB)/8, $0xb1717f01b1717f01
-DATA PowF32<>+848(SB)/8, $0x3ef6384f3ef6384f
-DATA PowF32<>+856(SB)/8, $0x3ef6384f3ef6384f
-DATA PowF32<>+864(SB)/8, $0xbf38aa3bbf38aa3b
-DATA PowF32<>+872(SB)/8, $0xbf38aa3bbf38aa3b
-DATA PowF32<>+880(SB)/8, $0xb2257060b2257060
-DATA PowF32<>+888(SB)/8, $0xb2257060b2257060
-DATA PowF32<>+896(SB)/8, $0x32a5706032a57060
-DATA PowF32<>+904(SB)/8, $0x32a5706032a57060
-DATA PowF32<>+912(SB)/8, $0xc3170000c3170000
-DATA PowF32<>+920(SB)/8, $0xc3170000c3170000
-DATA PowF32<>+928(SB)/8, $0x4b40007f4b40007f
-DATA PowF32<>+936(SB)/8, $0x4b40007f4b40007f
-DATA PowF32<>+944(SB)/8, $0x3f0000003f000000
-DATA PowF32<>+952(SB)/8, $0x3f0000003f000000
-DATA PowF32<>+960(SB)/8, $0x8000000080000000
-DATA PowF32<>+968(SB)/8, $0x8000000080000000
-DATA PowF32<>+976(SB)/8, $0x7fc000007fc00000
-DATA PowF32<>+984(SB)/8, $0x7fc000007fc00000
-DATA PowF32<>+992(SB)/8, $0x3f4000003f400000
-DATA PowF32<>+1000(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA PowF32<>+offset(SB)/8, $word
+AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
+AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
+AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
+AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
+AT(128,0x3f8000003f800000); AT(136,0x3f8000003f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
+AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
+AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
+AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
+AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
+AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
+AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
+AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0x3e93efd13e93efd1); AT(376,0x3e93efd13e93efd1)
+AT(384,0xbeb8d30ebeb8d30e); AT(392,0xbeb8d30ebeb8d30e); AT(400,0x3ef638483ef63848); AT(408,0x3ef638483ef63848)
+AT(416,0xbf38aa3abf38aa3a); AT(424,0xbf38aa3abf38aa3a); AT(432,0x32a5993332a59933); AT(440,0x32a5993332a59933)
+AT(448,0x7e8000007e800000); AT(456,0x7e8000007e800000); AT(464,0x4300000043000000); AT(472,0x4300000043000000)
+AT(480,0x42fa000042fa0000); AT(488,0x42fa000042fa0000); AT(496,0x3d6357923d635792); AT(504,0x3d6357923d635792)
+AT(512,0x3e75fffb3e75fffb); AT(520,0x3e75fffb3e75fffb); AT(528,0x3f3172183f317218); AT(536,0x3f3172183f317218)
+AT(544,0x3f85aac33f800000); AT(552,0x3f91c3d33f8b95c2); AT(560,0x3f9ef5323f9837f0); AT(568,0x3fad583f3fa5fed7)
+AT(576,0x3fbd08a43fb504f3); AT(584,0x3fce248c3fc5672a); AT(592,0x3fe0ccdf3fd744fd); AT(600,0x3ff5257d3feac0c7)
+AT(608,0x3346cb6a00000000); AT(616,0x334b2482b24e0611); AT(624,0x331b85f233092801); AT(632,0xb2006c56b3051aa8)
+AT(640,0xb302e5a2329302ae); AT(648,0x31d1daf231b3d0e5); AT(656,0xb1b4b0dab27ce182); AT(664,0x31b0a147b1d290be)
+AT(672,0x0); AT(680,0x0); AT(688,0xc2fc0000c2fc0000); AT(696,0xc2fc0000c2fc0000)
+AT(704,0x42fe000042fe0000); AT(712,0x42fe000042fe0000); AT(720,0x7f8000007f800000); AT(728,0x7f8000007f800000)
+AT(736,0x4f8000004f800000); AT(744,0x4f8000004f800000); AT(752,0x4200000042000000); AT(760,0x4200000042000000)
+AT(768,0x4320000043200000); AT(776,0x4320000043200000); AT(784,0xbe768a31be768a31); AT(792,0xbe768a31be768a31)
+AT(800,0x3e93d6ad3e93d6ad); AT(808,0x3e93d6ad3e93d6ad); AT(816,0xbeb8aa37beb8aa37); AT(824,0xbeb8aa37beb8aa37)
+AT(832,0xb1717f01b1717f01); AT(840,0xb1717f01b1717f01); AT(848,0x3ef6384f3ef6384f); AT(856,0x3ef6384f3ef6384f)
+AT(864,0xbf38aa3bbf38aa3b); AT(872,0xbf38aa3bbf38aa3b); AT(880,0xb2257060b2257060); AT(888,0xb2257060b2257060)
+AT(896,0x32a5706032a57060); AT(904,0x32a5706032a57060); AT(912,0xc3170000c3170000); AT(920,0xc3170000c3170000)
+AT(928,0x4b40007f4b40007f); AT(936,0x4b40007f4b40007f); AT(944,0x3f0000003f000000); AT(952,0x3f0000003f000000)
+AT(960,0x8000000080000000); AT(968,0x8000000080000000); AT(976,0x7fc000007fc00000); AT(984,0x7fc000007fc00000)
+AT(992,0x3f4000003f400000); AT(1000,0x3f4000003f400000)
+#undef AT
 GLOBL PowF32<>(SB), RODATA|NOPTR, $1008
 
 TEXT ·PowF64NEON(SB), $80-32
@@ -764,377 +548,159 @@ TEXT ·PowF64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $PowF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $2, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	FMOVQ 240(R12), F12
+	FMOVQ 256(R12), F11
 block:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R12), F6
-	WORD $0x6ee68407 // sub v7.2d, v0.2d, v6.2d
-	WORD $0x6ee68428 // sub v8.2d, v1.2d, v6.2d
-	WORD $0x6ee68446 // sub v6.2d, v2.2d, v6.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4ee98400 // add v0.2d, v0.2d, v9.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x6f50040a // ushr v10.2d, v0.2d, #48
-	WORD $0x6f50042b // ushr v11.2d, v1.2d, #48
-	WORD $0x6f50044c // ushr v12.2d, v2.2d, #48
-	FMOVQ 32(R12), F13
-	WORD $0x4e2d1c0e // and v14.16b, v0.16b, v13.16b
-	WORD $0x4e2d1c2f // and v15.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c4d // and v13.16b, v2.16b, v13.16b
-	FMOVQ 48(R12), F16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	WORD $0x6ee985ce // sub v14.2d, v14.2d, v9.2d
-	WORD $0x6ee985ef // sub v15.2d, v15.2d, v9.2d
-	WORD $0x6ee985a9 // sub v9.2d, v13.2d, v9.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	FMOVQ 64(R12), F13
-	WORD $0x6eed8400 // sub v0.2d, v0.2d, v13.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6eed8421 // sub v1.2d, v1.2d, v13.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6eed8442 // sub v2.2d, v2.2d, v13.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	FMOVQ 80(R12), F13
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 96(R12), F16
-	WORD $0x4eb09d4a // mul v10.4s, v10.4s, v16.4s
-	FMOVQ 112(R12), F17
-	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 192(R12), F19
-	WORD $0x6e331d54 // eor v20.16b, v10.16b, v19.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	WORD $0x4eb09d6b // mul v11.4s, v11.4s, v16.4s
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e331d76 // eor v22.16b, v11.16b, v19.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x6e331d98 // eor v24.16b, v12.16b, v19.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
-	FMOVQ 272(R12), F25
-	WORD $0x4e72cdd9 // fmla v25.2d, v14.2d, v18.2d
-	FMOVQ 272(R12), F14
-	WORD $0x4e75cdee // fmla v14.2d, v15.2d, v21.2d
-	FMOVQ 272(R12), F15
-	WORD $0x4e77cd2f // fmla v15.2d, v9.2d, v23.2d
-	WORD $0x6e79df29 // fmul v9.2d, v25.2d, v25.2d
-	WORD $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf5 // fmul v21.2d, v15.2d, v15.2d
-	FMOVQ 288(R12), F23
-	FMOVQ 304(R12), F26
-	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	FMOVQ 304(R12), F27
-	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
-	FMOVQ 304(R12), F19
-	WORD $0x4e6fcef3 // fmla v19.2d, v23.2d, v15.2d
-	FMOVQ 320(R12), F23
-	WORD $0x4e69cefa // fmla v26.2d, v23.2d, v9.2d
-	WORD $0x4e72cefb // fmla v27.2d, v23.2d, v18.2d
-	WORD $0x4e75cef3 // fmla v19.2d, v23.2d, v21.2d
-	FMOVQ 336(R12), F23
-	FMOVQ 352(R12), F17
-	WORD $0x4e79cef1 // fmla v17.2d, v23.2d, v25.2d
-	FMOVQ 352(R12), F16
-	WORD $0x4e6ecef0 // fmla v16.2d, v23.2d, v14.2d
-	FMOVQ 352(R12), F13
-	WORD $0x4e6fceed // fmla v13.2d, v23.2d, v15.2d
-	WORD $0x4e69cf51 // fmla v17.2d, v26.2d, v9.2d
-	WORD $0x4e72cf70 // fmla v16.2d, v27.2d, v18.2d
-	WORD $0x4e75ce6d // fmla v13.2d, v19.2d, v21.2d
-	FMOVQ 368(R12), F19
-	FMOVQ 384(R12), F23
-	WORD $0x4e79ce77 // fmla v23.2d, v19.2d, v25.2d
-	FMOVQ 384(R12), F26
-	WORD $0x4e6ece7a // fmla v26.2d, v19.2d, v14.2d
-	FMOVQ 384(R12), F27
-	WORD $0x4e6fce7b // fmla v27.2d, v19.2d, v15.2d
-	WORD $0x4e69ce37 // fmla v23.2d, v17.2d, v9.2d
-	WORD $0x4e72ce1a // fmla v26.2d, v16.2d, v18.2d
-	WORD $0x4e75cdbb // fmla v27.2d, v13.2d, v21.2d
-	FMOVQ 400(R12), F13
-	FMOVQ 416(R12), F16
-	WORD $0x4e79cdb0 // fmla v16.2d, v13.2d, v25.2d
-	FMOVQ 416(R12), F17
-	WORD $0x4e6ecdb1 // fmla v17.2d, v13.2d, v14.2d
-	FMOVQ 416(R12), F19
-	WORD $0x4e6fcdb3 // fmla v19.2d, v13.2d, v15.2d
-	WORD $0x4e69cef0 // fmla v16.2d, v23.2d, v9.2d
-	WORD $0x4e72cf51 // fmla v17.2d, v26.2d, v18.2d
-	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
-	FMOVQ 432(R12), F9
-	WORD $0x4e79ce09 // fmla v9.2d, v16.2d, v25.2d
-	FMOVQ 432(R12), F13
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	FMOVQ 432(R12), F16
-	WORD $0x4e6fce70 // fmla v16.2d, v19.2d, v15.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
-	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
-	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
-	FMOVQ 704(R12), F17
-	VMOV V0.B16, V18.B16
-	WORD $0x4e79ce32 // fmla v18.2d, v17.2d, v25.2d
-	VMOV V1.B16, V19.B16
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	VMOV V2.B16, V20.B16
-	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
-	WORD $0x4ef2d400 // fsub v0.2d, v0.2d, v18.2d
-	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
-	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
-	WORD $0x4e79ce20 // fmla v0.2d, v17.2d, v25.2d
-	WORD $0x4e6ece21 // fmla v1.2d, v17.2d, v14.2d
-	WORD $0x4e6fce22 // fmla v2.2d, v17.2d, v15.2d
-	WORD $0x4e79cd2a // fmla v10.2d, v9.2d, v25.2d
-	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
-	WORD $0x4e6fce0c // fmla v12.2d, v16.2d, v15.2d
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
-	WORD $0x4ee0f88a // fabs v10.2d, v4.2d
-	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
-	WORD $0x4e60d64c // fadd v12.2d, v18.2d, v0.2d
-	WORD $0x4e61d66d // fadd v13.2d, v19.2d, v1.2d
-	WORD $0x4e62d68e // fadd v14.2d, v20.2d, v2.2d
-	FMOVQ 720(R12), F15
-	WORD $0x4e6ccc6f // fmla v15.2d, v3.2d, v12.2d
-	FMOVQ 720(R12), F12
-	WORD $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
-	FMOVQ 720(R12), F13
-	WORD $0x4e6eccad // fmla v13.2d, v5.2d, v14.2d
-	FMOVQ 720(R12), F14
-	WORD $0x4eeed5f0 // fsub v16.2d, v15.2d, v14.2d
-	WORD $0x4eeed591 // fsub v17.2d, v12.2d, v14.2d
-	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
-	WORD $0x4ee0fa15 // fabs v21.2d, v16.2d
-	WORD $0x4ee0fa36 // fabs v22.2d, v17.2d
-	WORD $0x4ee0f9d7 // fabs v23.2d, v14.2d
-	WORD $0x6ea66506 // umax v6.4s, v8.4s, v6.4s
-	WORD $0x6ea664e6 // umax v6.4s, v7.4s, v6.4s
-	FMOVQ 736(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6eab6547 // umax v7.4s, v10.4s, v11.4s
-	WORD $0x6ea76527 // umax v7.4s, v9.4s, v7.4s
-	FMOVQ 752(R12), F8
-	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6eb766c8 // umax v8.4s, v22.4s, v23.4s
-	WORD $0x6ea866a8 // umax v8.4s, v21.4s, v8.4s
-	FMOVQ 768(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ee0fa06 // fneg v6.2d, v16.2d
-	WORD $0x6ee0fa27 // fneg v7.2d, v17.2d
-	WORD $0x6ee0f9c8 // fneg v8.2d, v14.2d
-	WORD $0x4e72cc66 // fmla v6.2d, v3.2d, v18.2d
-	WORD $0x4e73cc87 // fmla v7.2d, v4.2d, v19.2d
-	WORD $0x4e74cca8 // fmla v8.2d, v5.2d, v20.2d
-	WORD $0x4e60cc66 // fmla v6.2d, v3.2d, v0.2d
-	WORD $0x4e61cc87 // fmla v7.2d, v4.2d, v1.2d
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
-	FMOVQ 784(R12), F0
-	FMOVQ 800(R12), F1
-	WORD $0x4e66cc01 // fmla v1.2d, v0.2d, v6.2d
-	FMOVQ 800(R12), F2
-	WORD $0x4e67cc02 // fmla v2.2d, v0.2d, v7.2d
-	FMOVQ 800(R12), F3
-	WORD $0x4e68cc03 // fmla v3.2d, v0.2d, v8.2d
-	FMOVQ 816(R12), F0
-	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 816(R12), F1
-	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
-	FMOVQ 816(R12), F2
-	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
-	FMOVQ 832(R12), F3
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
-	FMOVQ 832(R12), F0
-	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
-	FMOVQ 832(R12), F1
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	FMOVQ 848(R12), F2
-	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
-	FMOVQ 848(R12), F3
-	WORD $0x4e67cc03 // fmla v3.2d, v0.2d, v7.2d
-	FMOVQ 848(R12), F0
-	WORD $0x4e68cc20 // fmla v0.2d, v1.2d, v8.2d
-	FMOVQ 864(R12), F1
-	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 864(R12), F3
-	WORD $0x4e68cc03 // fmla v3.2d, v0.2d, v8.2d
-	FMOVQ 80(R12), F0
-	WORD $0x4e201de4 // and v4.16b, v15.16b, v0.16b
+	FMOVQ 0(R6), F1
+	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
+	WORD $0x6f4c0443 // ushr v3.2d, v2.2d, #52
+	WORD $0x6ef48463 // sub v3.2d, v3.2d, v20.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x6f500444 // ushr v4.2d, v2.2d, #48
+	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
+	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
+	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x6ef18400 // sub v0.2d, v0.2d, v17.2d
+	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 96(R12), F5
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	ADD $880, R12, R13
+	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
+	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
+	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 192(R12), F11
-	WORD $0x6e2b1c8e // eor v14.16b, v4.16b, v11.16b
-	ADD $944, R12, R13
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x6e371c86 // eor v6.16b, v4.16b, v23.16b
+	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	WORD $0x4e201d90 // and v16.16b, v12.16b, v0.16b
-	WORD $0x4e902a10 // trn1 v16.4s, v16.4s, v16.4s
-	WORD $0x4ea59e10 // mul v16.4s, v16.4s, v5.4s
-	WORD $0x4ea91e10 // orr v16.16b, v16.16b, v9.16b
-	ADD $880, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	VMOV V15.B16, V7.B16
+	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
+	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x6e2b1e12 // eor v18.16b, v16.16b, v11.16b
-	ADD $944, R12, R13
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e2b1c09 // eor v9.16b, v0.16b, v11.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	ADD $1008, R12, R13
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1072, R12, R13
+	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VMOV V13.B16, V5.B16
+	WORD $0x4e67cdc5 // fmla v5.2d, v14.2d, v7.2d
+	WORD $0x4e62cd85 // fmla v5.2d, v12.2d, v2.2d
+	FMOVQ 656(R12), F6
+	WORD $0x4e67cd66 // fmla v6.2d, v11.2d, v7.2d
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	FMOVQ 672(R12), F5
+	FMOVQ 688(R12), F8
+	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
+	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	FMOVQ 704(R12), F5
+	FMOVQ 720(R12), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
+	FMOVQ 736(R12), F2
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x4e67cec5 // fmla v5.2d, v22.2d, v7.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4e67cec3 // fmla v3.2d, v22.2d, v7.2d
+	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	FMOVQ 752(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e62d4a4 // fadd v4.2d, v5.2d, v2.2d
+	VMOV V21.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
+	WORD $0x4ef5d4c4 // fsub v4.2d, v6.2d, v21.2d
+	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
+	FMOVQ 768(R12), F8
+	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	FMOVQ 784(R12), F1
+	FMOVQ 800(R12), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVQ 816(R12), F1
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVQ 832(R12), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVQ 848(R12), F1
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
+	FMOVQ 864(R12), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	WORD $0x4e3a1cc1 // and v1.16b, v6.16b, v26.16b
+	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
+	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
+	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x6e371c24 // eor v4.16b, v1.16b, v23.16b
+	ADD $944, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
-	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	WORD $0x4e63cd00 // fmla v0.2d, v8.2d, v3.2d
-	WORD $0x4e64cd4a // fmla v10.2d, v10.2d, v4.2d
-	WORD $0x4e6bce31 // fmla v17.2d, v17.2d, v11.2d
-	WORD $0x4e60cca5 // fmla v5.2d, v5.2d, v0.2d
-	WORD $0x6f7c05e0 // ushr v0.2d, v15.2d, #4
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e61cc63 // fmla v3.2d, v3.2d, v1.2d
+	WORD $0x6f7c04c0 // ushr v0.2d, v6.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	WORD $0x6f7c0581 // ushr v1.2d, v12.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f7c05a2 // ushr v2.2d, v13.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
 	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-2, R0, R0
+	CMP $2, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $1, R1
 	FMOVQ 1136(R12), F27
-	FMOVQ 48(R12), F26
+	FMOVQ 0(R12), F26
 	FMOVQ 1152(R12), F25
 	FMOVQ 1168(R12), F24
 single:
@@ -1143,318 +709,325 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R12), F2
-	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
-	FMOVQ 736(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	FMOVQ 1184(R12), F6
-	WORD $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
-	WORD $0x4e271ca8 // and v8.16b, v5.16b, v7.16b
-	FMOVQ 0(R12), F9
-	WORD $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	FMOVQ 1200(R12), F10
-	WORD $0x6ee91f4a // bif v10.16b, v26.16b, v9.16b
-	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
+	FMOVQ 1184(R12), F4
+	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
+	WORD $0x4efa8406 // add v6.2d, v0.2d, v26.2d
+	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
+	FMOVQ 112(R12), F8
+	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
+	FMOVQ 128(R12), F10
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 144(R12), F11
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
+	FMOVQ 160(R12), F12
+	WORD $0x6eec840c // sub v12.2d, v0.2d, v12.2d
+	FMOVQ 176(R12), F13
+	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V11.B16
+	VMOV V6.B16, V14.B16
+	VMOV V7.B16, V15.B16
+	VMOV V9.B16, V16.B16
 	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 32(R12), F11
-	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
-	FMOVQ 48(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6ee81f4c // bif v12.16b, v26.16b, v8.16b
-	WORD $0x6ea21c0c // bit v12.16b, v0.16b, v2.16b
-	VMOV V12.B16, V11.B16
-usual1:
-	FMOVQ 16(R12), F12
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x6f50056d // ushr v13.2d, v11.2d, #48
-	FMOVQ 32(R12), F14
-	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
-	FMOVQ 48(R12), F15
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 64(R12), F14
-	WORD $0x6eee856b // sub v11.2d, v11.2d, v14.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	FMOVQ 96(R12), F16
-	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
-	FMOVQ 112(R12), F17
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 192(R12), F19
-	WORD $0x6e331db4 // eor v20.16b, v13.16b, v19.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	FMOVQ 272(R12), F21
-	WORD $0x4e72cd95 // fmla v21.2d, v12.2d, v18.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V12.B16
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6eee854a // sub v10.2d, v10.2d, v14.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 1216(R12), F12
-	WORD $0x6e7b1d89 // bsl v9.16b, v12.16b, v27.16b
-	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	WORD $0x6ee81f69 // bif v9.16b, v27.16b, v8.16b
-	WORD $0x4e69d568 // fadd v8.2d, v11.2d, v9.2d
-	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
-	VMOV V8.B16, V12.B16
-usual2:
-	WORD $0x6e75dea2 // fmul v2.2d, v21.2d, v21.2d
-	FMOVQ 288(R12), F8
-	FMOVQ 304(R12), F9
-	WORD $0x4e75cd09 // fmla v9.2d, v8.2d, v21.2d
-	FMOVQ 320(R12), F8
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	FMOVQ 336(R12), F8
-	FMOVQ 352(R12), F10
-	WORD $0x4e75cd0a // fmla v10.2d, v8.2d, v21.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	FMOVQ 368(R12), F8
-	FMOVQ 384(R12), F9
-	WORD $0x4e75cd09 // fmla v9.2d, v8.2d, v21.2d
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 400(R12), F8
-	FMOVQ 416(R12), F10
-	WORD $0x4e75cd0a // fmla v10.2d, v8.2d, v21.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	FMOVQ 432(R12), F8
-	WORD $0x4e75cd48 // fmla v8.2d, v10.2d, v21.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	MOVD $1, R1
+	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
+	FMOVQ 160(R12), F15
+	WORD $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
+	FMOVQ 1200(R12), F16
+	FMOVQ 144(R12), F17
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x6e71dc50 // fmul v16.2d, v2.2d, v17.2d
+	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
+	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
+	FMOVQ 144(R12), F18
+	WORD $0x6eee1e51 // bif v17.16b, v18.16b, v14.16b
+	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
+	WORD $0x6f4c0633 // ushr v19.2d, v17.2d, #52
+	WORD $0x6ee88673 // sub v19.2d, v19.2d, v8.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
+	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
-	FMOVQ 704(R12), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x4e75cd6c // fmla v12.2d, v11.2d, v21.2d
-	WORD $0x4eecd52d // fsub v13.2d, v9.2d, v12.2d
-	WORD $0x4e75cd6d // fmla v13.2d, v11.2d, v21.2d
+	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
+	WORD $0x6f4c060b // ushr v11.2d, v16.2d, #52
+	WORD $0x6ee88568 // sub v8.2d, v11.2d, v8.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ 1216(R12), F11
+	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
+	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
+	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
+	WORD $0x6eae1d13 // bit v19.16b, v8.16b, v14.16b
+	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
+	WORD $0x6eac1cf3 // bit v19.16b, v7.16b, v12.16b
+	WORD $0x6eac1d34 // bit v20.16b, v9.16b, v12.16b
+	VMOV V20.B16, V16.B16
+	VMOV V19.B16, V15.B16
 	VMOV V10.B16, V14.B16
-	WORD $0x4e75cd0e // fmla v14.2d, v8.2d, v21.2d
-	WORD $0x4e6ed5a8 // fadd v8.2d, v13.2d, v14.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	FMOVQ 752(R12), F14
-	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	VMOV V12.B16, V18.B16
-	VMOV V8.B16, V20.B16
-	CBZ R15, usual3
-	MOVD $3, R1
-	WORD $0x6e6cdc32 // fmul v18.2d, v1.2d, v12.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	FMOVQ 1232(R12), F20
-	WORD $0x6ef2e692 // fcmgt v18.2d, v20.2d, v18.2d
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	VMOV V12.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	CBZ R15, usual4
-	MOVD $3, R1
-	FMOVQ 1248(R12), F22
-	FMOVQ 1264(R12), F23
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	FMOVQ 1280(R12), F22
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	FMOVQ 1296(R12), F22
-	FMOVQ 1312(R12), F6
-	WORD $0x4e75cec6 // fmla v6.2d, v22.2d, v21.2d
-	WORD $0x4e62cee6 // fmla v6.2d, v23.2d, v2.2d
-	FMOVQ 1328(R12), F22
-	FMOVQ 1344(R12), F23
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	WORD $0x4e62ccd7 // fmla v23.2d, v6.2d, v2.2d
-	FMOVQ 1360(R12), F2
-	WORD $0x4e75cee2 // fmla v2.2d, v23.2d, v21.2d
-	FMOVQ 1376(R12), F6
-	WORD $0x4e75cc46 // fmla v6.2d, v2.2d, v21.2d
-	FMOVQ 1392(R12), F2
-	WORD $0x4e66d456 // fadd v22.2d, v2.2d, v6.2d
-	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ 416(R12), F6
-	WORD $0x4e75cec6 // fmla v6.2d, v22.2d, v21.2d
-	FMOVQ 416(R12), F23
-	WORD $0x4ee6d6f7 // fsub v23.2d, v23.2d, v6.2d
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	FMOVQ 1408(R12), F22
-	WORD $0x4e75cc56 // fmla v22.2d, v2.2d, v21.2d
-	WORD $0x4e76d6e2 // fadd v2.2d, v23.2d, v22.2d
-	VMOV V11.B16, V22.B16
-	WORD $0x4e75ccd6 // fmla v22.2d, v6.2d, v21.2d
-	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
-	WORD $0x4e75cccb // fmla v11.2d, v6.2d, v21.2d
-	FMOVQ 1424(R12), F6
-	WORD $0x4e75cc46 // fmla v6.2d, v2.2d, v21.2d
-	WORD $0x4e66d562 // fadd v2.2d, v11.2d, v6.2d
-	VMOV V9.B16, V6.B16
-	WORD $0x4e75cec6 // fmla v6.2d, v22.2d, v21.2d
-	WORD $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	WORD $0x4e75cec9 // fmla v9.2d, v22.2d, v21.2d
-	WORD $0x4e75cc4a // fmla v10.2d, v2.2d, v21.2d
-	WORD $0x4e6ad522 // fadd v2.2d, v9.2d, v10.2d
-	WORD $0x6ef21d86 // bif v6.16b, v12.16b, v18.16b
-	WORD $0x6ef21d02 // bif v2.16b, v8.16b, v18.16b
-	VMOV V2.B16, V23.B16
-	VMOV V6.B16, V22.B16
-usual4:
-	WORD $0x6ead1d96 // bit v22.16b, v12.16b, v13.16b
-	WORD $0x6ead1d17 // bit v23.16b, v8.16b, v13.16b
-	VMOV V23.B16, V20.B16
-	VMOV V22.B16, V18.B16
-usual3:
-	WORD $0x4e74d642 // fadd v2.2d, v18.2d, v20.2d
-	FMOVQ 720(R12), F6
-	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
-	FMOVQ 720(R12), F2
-	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	WORD $0x4e72cc28 // fmla v8.2d, v1.2d, v18.2d
-	WORD $0x4e74cc28 // fmla v8.2d, v1.2d, v20.2d
-	FMOVQ 784(R12), F9
-	FMOVQ 800(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 816(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 832(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 848(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 864(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4e2f1cc9 // and v9.16b, v6.16b, v15.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4eb09d29 // mul v9.4s, v9.4s, v16.4s
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	ADD $880, R12, R13
+usual1:
+	FMOVQ 16(R12), F6
+	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
+	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 48(R12), F9
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e331d2c // eor v12.16b, v9.16b, v19.16b
-	ADD $944, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 64(R12), F11
+	WORD $0x6e2b1cec // eor v12.16b, v7.16b, v11.16b
+	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $1008, R12, R13
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
+	FMOVQ 192(R12), F16
+	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
+	WORD $0x6e70de0a // fmul v10.2d, v16.2d, v16.2d
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1072, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	ADD $464, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	ADD $528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	WORD $0x4e69cd6b // fmla v11.2d, v11.2d, v9.2d
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
-	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
-	FMOVQ 768(R12), F9
-	WORD $0x6ee83529 // cmhi v9.2d, v9.2d, v8.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
-	WORD $0x6f7c04c6 // ushr v6.2d, v6.2d, #4
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee68566 // add v6.2d, v11.2d, v6.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	WORD $0x4e6ed5ec // fadd v12.2d, v15.2d, v14.2d
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F15
+	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
+	FMOVQ 240(R12), F14
+	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
+	FMOVQ 256(R12), F14
+	FMOVQ 656(R12), F17
+	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
+	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
+	FMOVQ 672(R12), F14
+	FMOVQ 688(R12), F15
+	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
+	WORD $0x4e6ace2f // fmla v15.2d, v17.2d, v10.2d
+	FMOVQ 704(R12), F14
+	FMOVQ 720(R12), F17
+	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
+	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
+	FMOVQ 736(R12), F14
+	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
+	FMOVQ 80(R12), F15
+	VMOV V12.B16, V17.B16
+	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
+	WORD $0x4ef1d592 // fsub v18.2d, v12.2d, v17.2d
+	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
+	VMOV V7.B16, V19.B16
+	WORD $0x4e70cdd3 // fmla v19.2d, v14.2d, v16.2d
+	WORD $0x4e73d64e // fadd v14.2d, v18.2d, v19.2d
+	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
+	FMOVQ 752(R12), F19
+	WORD $0x6ef23672 // cmhi v18.2d, v19.2d, v18.2d
+	WORD $0x6e205a53 // mvn v19.16b, v18.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V9.B16
-	CBZ R15, usual5
-	MOVD $3, R1
-	FMOVQ 1232(R12), F9
-	WORD $0x6ee8e528 // fcmgt v8.2d, v9.2d, v8.2d
-	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
-	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
-	WORD $0x6e7a1f64 // bsl v4.16b, v27.16b, v26.16b
-	FMOVQ 1184(R12), F9
-	WORD $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
-	FMOVQ 1440(R12), F8
-	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
-	WORD $0x6ea81f6b // bit v11.16b, v27.16b, v8.16b
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x6ef9e448 // fcmgt v8.2d, v2.2d, v25.2d
-	WORD $0x6e791c48 // bsl v8.16b, v2.16b, v25.16b
-	WORD $0x6ee8e709 // fcmgt v9.2d, v24.2d, v8.2d
-	WORD $0x6ee91f08 // bif v8.16b, v24.16b, v9.16b
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x6ef9e449 // fcmgt v9.2d, v2.2d, v25.2d
-	WORD $0x6e791c49 // bsl v9.16b, v2.16b, v25.16b
-	WORD $0x6ee9e70a // fcmgt v10.2d, v24.2d, v9.2d
-	WORD $0x6eea1f09 // bif v9.16b, v24.16b, v10.16b
+	VMOV V17.B16, V20.B16
+	VMOV V14.B16, V21.B16
+	CBZ R15, usual2
+	MOVD $1, R1
+	WORD $0x4e6ed634 // fadd v20.2d, v17.2d, v14.2d
+	WORD $0x6e74dc34 // fmul v20.2d, v1.2d, v20.2d
+	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
+	FMOVQ 1232(R12), F21
+	WORD $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	FMOVD F28, R15
+	VMOV V17.B16, V22.B16
+	VMOV V14.B16, V23.B16
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 1248(R12), F22
+	FMOVQ 1264(R12), F23
+	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
+	FMOVQ 1280(R12), F22
+	WORD $0x4e6aced7 // fmla v23.2d, v22.2d, v10.2d
+	FMOVQ 1296(R12), F22
+	FMOVQ 1312(R12), F4
+	WORD $0x4e70cec4 // fmla v4.2d, v22.2d, v16.2d
+	WORD $0x4e6acee4 // fmla v4.2d, v23.2d, v10.2d
+	FMOVQ 1328(R12), F22
+	FMOVQ 1344(R12), F23
+	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
+	WORD $0x4e6acc97 // fmla v23.2d, v4.2d, v10.2d
+	FMOVQ 1360(R12), F4
+	WORD $0x4e70cee4 // fmla v4.2d, v23.2d, v16.2d
+	FMOVQ 1376(R12), F10
+	WORD $0x4e70cc8a // fmla v10.2d, v4.2d, v16.2d
+	FMOVQ 1392(R12), F4
+	WORD $0x4e6ad496 // fadd v22.2d, v4.2d, v10.2d
+	WORD $0x4ef6d484 // fsub v4.2d, v4.2d, v22.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	FMOVQ 720(R12), F10
+	WORD $0x4e70ceca // fmla v10.2d, v22.2d, v16.2d
+	FMOVQ 720(R12), F23
+	WORD $0x4eead6f7 // fsub v23.2d, v23.2d, v10.2d
+	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
+	FMOVQ 1408(R12), F22
+	WORD $0x4e70cc96 // fmla v22.2d, v4.2d, v16.2d
+	WORD $0x4e76d6e4 // fadd v4.2d, v23.2d, v22.2d
+	VMOV V15.B16, V22.B16
+	WORD $0x4e70cd56 // fmla v22.2d, v10.2d, v16.2d
+	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
+	WORD $0x4e70cd4f // fmla v15.2d, v10.2d, v16.2d
+	FMOVQ 1424(R12), F10
+	WORD $0x4e70cc8a // fmla v10.2d, v4.2d, v16.2d
+	WORD $0x4e6ad5e4 // fadd v4.2d, v15.2d, v10.2d
+	VMOV V12.B16, V10.B16
+	WORD $0x4e70ceca // fmla v10.2d, v22.2d, v16.2d
+	WORD $0x4eead58c // fsub v12.2d, v12.2d, v10.2d
+	WORD $0x4e70cecc // fmla v12.2d, v22.2d, v16.2d
+	WORD $0x4e70cc87 // fmla v7.2d, v4.2d, v16.2d
+	WORD $0x4e67d584 // fadd v4.2d, v12.2d, v7.2d
+	WORD $0x6ef41e2a // bif v10.16b, v17.16b, v20.16b
+	WORD $0x6ef41dc4 // bif v4.16b, v14.16b, v20.16b
+	VMOV V4.B16, V23.B16
+	VMOV V10.B16, V22.B16
+usual3:
+	WORD $0x6eb21e36 // bit v22.16b, v17.16b, v18.16b
+	WORD $0x6eb21dd7 // bit v23.16b, v14.16b, v18.16b
+	VMOV V23.B16, V21.B16
+	VMOV V22.B16, V20.B16
+usual2:
+	WORD $0x4e75d684 // fadd v4.2d, v20.2d, v21.2d
+	FMOVQ 96(R12), F7
+	WORD $0x4e64cc27 // fmla v7.2d, v1.2d, v4.2d
+	FMOVQ 96(R12), F4
+	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
+	WORD $0x6ee0f88a // fneg v10.2d, v4.2d
+	WORD $0x4e74cc2a // fmla v10.2d, v1.2d, v20.2d
+	WORD $0x4e75cc2a // fmla v10.2d, v1.2d, v21.2d
+	FMOVQ 784(R12), F12
+	FMOVQ 800(R12), F14
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 816(R12), F12
+	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
+	FMOVQ 832(R12), F14
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 848(R12), F12
+	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
+	FMOVQ 864(R12), F14
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e2b1cc9 // eor v9.16b, v6.16b, v11.16b
+	ADD $944, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	ADD $1008, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	ADD $1072, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	WORD $0x4e6ecd46 // fmla v6.2d, v10.2d, v14.2d
+	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
+	WORD $0x4eb31da6 // orr v6.16b, v13.16b, v19.16b
+	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
+	FMOVQ 768(R12), F10
+	WORD $0x6ee9354a // cmhi v10.2d, v10.2d, v9.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD $0x6f7c04e7 // ushr v7.2d, v7.2d, #4
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V10.B16
+	CBZ R15, usual4
+	MOVD $1, R1
+	FMOVQ 1232(R12), F10
+	WORD $0x6ee9e549 // fcmgt v9.2d, v10.2d, v9.2d
+	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 144(R12), F9
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6ef9e44a // fcmgt v10.2d, v2.2d, v25.2d
-	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
-	WORD $0x6ee2e70a // fcmgt v10.2d, v24.2d, v2.2d
-	WORD $0x6eea1f02 // bif v2.16b, v24.16b, v10.16b
-	FMOVQ 1456(R12), F10
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	WORD $0x6efbe44a // fcmgt v10.2d, v2.2d, v27.2d
+	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
+	WORD $0x6e691f62 // bsl v2.16b, v27.16b, v9.16b
+	FMOVQ 1184(R12), F11
+	WORD $0x6eaa1d62 // bit v2.16b, v11.16b, v10.16b
+	FMOVQ 1440(R12), F10
+	WORD $0x6ee4e54a // fcmgt v10.2d, v10.2d, v4.2d
+	WORD $0x6eaa1f68 // bit v8.16b, v27.16b, v10.16b
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
+	WORD $0x6ef9e48a // fcmgt v10.2d, v4.2d, v25.2d
+	WORD $0x6e791c8a // bsl v10.16b, v4.16b, v25.16b
+	WORD $0x6eeae70b // fcmgt v11.2d, v24.2d, v10.2d
+	WORD $0x6eeb1f0a // bif v10.16b, v24.16b, v11.16b
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x6ef9e48b // fcmgt v11.2d, v4.2d, v25.2d
+	WORD $0x6e791c8b // bsl v11.16b, v4.16b, v25.16b
+	WORD $0x6eebe70c // fcmgt v12.2d, v24.2d, v11.2d
+	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x6ef9e48c // fcmgt v12.2d, v4.2d, v25.2d
+	WORD $0x6eec1f24 // bif v4.16b, v25.16b, v12.16b
+	WORD $0x6ee4e70c // fcmgt v12.2d, v24.2d, v4.2d
+	WORD $0x6eec1f04 // bif v4.16b, v24.16b, v12.16b
+	FMOVQ 1456(R12), F12
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
+	WORD $0x4e6cd568 // fadd v8.2d, v11.2d, v12.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 1472(R12), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x4ee19825 // frintz v5.2d, v1.2d
-	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
-	WORD $0x4ee19848 // frintz v8.2d, v2.2d
-	WORD $0x4e62e502 // fcmeq v2.2d, v8.2d, v2.2d
-	WORD $0x4e621ca2 // bic v2.16b, v5.16b, v2.16b
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x4e6cd548 // fadd v8.2d, v10.2d, v12.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	FMOVQ 1472(R12), F3
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x4ee19824 // frintz v4.2d, v1.2d
+	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
+	WORD $0x4ee19868 // frintz v8.2d, v3.2d
+	WORD $0x4e63e503 // fcmeq v3.2d, v8.2d, v3.2d
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
 	FMOVQ 1488(R12), F8
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
-	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
-	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e7ae400 // fcmeq v0.2d, v0.2d, v26.2d
-	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
+	WORD $0x6e621c08 // bsl v8.16b, v0.16b, v2.16b
+	WORD $0x6ea31d02 // bit v2.16b, v8.16b, v3.16b
+	WORD $0x6ee0e763 // fcmgt v3.2d, v27.2d, v0.2d
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e69e400 // fcmeq v0.2d, v0.2d, v9.2d
+	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
 	WORD $0x4e7be421 // fcmeq v1.2d, v1.2d, v27.2d
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	FMOVQ 1504(R12), F1
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	VMOV V6.B16, V9.B16
-usual5:
-	FMOVQ F9, 0(R4)
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x6ea61c47 // bit v7.16b, v2.16b, v6.16b
+	VMOV V7.B16, V10.B16
+usual4:
+	FMOVQ F10, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1472,7 +1045,7 @@ tail:
 	FMOVQ 1520(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy6:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -1483,7 +1056,7 @@ copy6:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1493,202 +1066,65 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy7:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy6
 done:
 	RET
 
-DATA PowF64<>+0(SB)/8, $0x10000000000000
-DATA PowF64<>+8(SB)/8, $0x10000000000000
-DATA PowF64<>+16(SB)/8, $0x7c0000000000
-DATA PowF64<>+24(SB)/8, $0x7c0000000000
-DATA PowF64<>+32(SB)/8, $0xfffffffffffff
-DATA PowF64<>+40(SB)/8, $0xfffffffffffff
-DATA PowF64<>+48(SB)/8, $0x3ff0000000000000
-DATA PowF64<>+56(SB)/8, $0x3ff0000000000000
-DATA PowF64<>+64(SB)/8, $0x3ff
-DATA PowF64<>+72(SB)/8, $0x3ff
-DATA PowF64<>+80(SB)/8, $0xf
-DATA PowF64<>+88(SB)/8, $0xf
-DATA PowF64<>+96(SB)/8, $0x808080808080808
-DATA PowF64<>+104(SB)/8, $0x808080808080808
-DATA PowF64<>+112(SB)/8, $0x706050403020100
-DATA PowF64<>+120(SB)/8, $0x706050403020100
-DATA PowF64<>+128(SB)/8, $0x3ff0000000000000
-DATA PowF64<>+136(SB)/8, $0x3fee000000000000
-DATA PowF64<>+144(SB)/8, $0x3fec800000000000
-DATA PowF64<>+152(SB)/8, $0x3feb000000000000
-DATA PowF64<>+160(SB)/8, $0x3fe9800000000000
-DATA PowF64<>+168(SB)/8, $0x3fe8800000000000
-DATA PowF64<>+176(SB)/8, $0x3fe7000000000000
-DATA PowF64<>+184(SB)/8, $0x3fe6000000000000
-DATA PowF64<>+192(SB)/8, $0x4040404040404040
-DATA PowF64<>+200(SB)/8, $0x4040404040404040
-DATA PowF64<>+208(SB)/8, $0x3fe5800000000000
-DATA PowF64<>+216(SB)/8, $0x3fe4800000000000
-DATA PowF64<>+224(SB)/8, $0x3fe3800000000000
-DATA PowF64<>+232(SB)/8, $0x3fe3000000000000
-DATA PowF64<>+240(SB)/8, $0x3fe2800000000000
-DATA PowF64<>+248(SB)/8, $0x3fe1800000000000
-DATA PowF64<>+256(SB)/8, $0x3fe1000000000000
-DATA PowF64<>+264(SB)/8, $0x3fe0800000000000
-DATA PowF64<>+272(SB)/8, $0xbff0000000000000
-DATA PowF64<>+280(SB)/8, $0xbff0000000000000
-DATA PowF64<>+288(SB)/8, $0x3fc490c4d5d2b081
-DATA PowF64<>+296(SB)/8, $0x3fc490c4d5d2b081
-DATA PowF64<>+304(SB)/8, $0xbfc715445d64c9ef
-DATA PowF64<>+312(SB)/8, $0xbfc715445d64c9ef
-DATA PowF64<>+320(SB)/8, $0xbfc2834f0f114d12
-DATA PowF64<>+328(SB)/8, $0xbfc2834f0f114d12
-DATA PowF64<>+336(SB)/8, $0x3fca617322d6a07b
-DATA PowF64<>+344(SB)/8, $0x3fca617322d6a07b
-DATA PowF64<>+352(SB)/8, $0xbfcec709dc75e659
-DATA PowF64<>+360(SB)/8, $0xbfcec709dc75e659
-DATA PowF64<>+368(SB)/8, $0x3fd2776c511726e6
-DATA PowF64<>+376(SB)/8, $0x3fd2776c511726e6
-DATA PowF64<>+384(SB)/8, $0xbfd71547652b8467
-DATA PowF64<>+392(SB)/8, $0xbfd71547652b8467
-DATA PowF64<>+400(SB)/8, $0x3fdec709dc3a0296
-DATA PowF64<>+408(SB)/8, $0x3fdec709dc3a0296
-DATA PowF64<>+416(SB)/8, $0xbfe71547652b82fe
-DATA PowF64<>+424(SB)/8, $0xbfe71547652b82fe
-DATA PowF64<>+432(SB)/8, $0x3c7802d6df7cdef2
-DATA PowF64<>+440(SB)/8, $0x3c7802d6df7cdef2
-DATA PowF64<>+456(SB)/8, $0x3fb7d60496cfc000
-DATA PowF64<>+464(SB)/8, $0x3fc563dc29ffa000
-DATA PowF64<>+472(SB)/8, $0x3fcf5fd8a9064000
-DATA PowF64<>+480(SB)/8, $0x3fd4f6fbb2cec000
-DATA PowF64<>+488(SB)/8, $0x3fd8a8980abfc000
-DATA PowF64<>+496(SB)/8, $0x3fde7df5fe539000
-DATA PowF64<>+504(SB)/8, $0x3fe14c560fe68800
-DATA PowF64<>+512(SB)/8, $0x3fe25c0a0463c000
-DATA PowF64<>+520(SB)/8, $0x3fe48eef19317800
-DATA PowF64<>+528(SB)/8, $0x3fe6ddfc2a790000
-DATA PowF64<>+536(SB)/8, $0x3fe810fa51bf6800
-DATA PowF64<>+544(SB)/8, $0x3fe94c287492c800
-DATA PowF64<>+552(SB)/8, $0x3febdce9dcc96000
-DATA PowF64<>+560(SB)/8, $0x3fed338120a6e000
-DATA PowF64<>+568(SB)/8, $0x3fee9452c8a71000
-DATA PowF64<>+584(SB)/8, $0xbd12ce6312ebb81d
-DATA PowF64<>+592(SB)/8, $0x3d3964190e41bca7
-DATA PowF64<>+600(SB)/8, $0xbd0cb6f70109b0f1
-DATA PowF64<>+608(SB)/8, $0x3d3661e393a16b95
-DATA PowF64<>+616(SB)/8, $0xbd266cccab240e90
-DATA PowF64<>+624(SB)/8, $0xbd3532c412ba94db
-DATA PowF64<>+632(SB)/8, $0x3d37c407050799bf
-DATA PowF64<>+640(SB)/8, $0xbd250520a377c7ec
-DATA PowF64<>+648(SB)/8, $0x3d290d43956fa5d8
-DATA PowF64<>+656(SB)/8, $0xbd3ce60916e52e91
-DATA PowF64<>+664(SB)/8, $0xbd30144751b3314f
-DATA PowF64<>+672(SB)/8, $0xbd3927dfc23d9780
-DATA PowF64<>+680(SB)/8, $0x3d2871a7610e40bd
-DATA PowF64<>+688(SB)/8, $0xbd33167ccc538261
-DATA PowF64<>+696(SB)/8, $0x3cf3c6764fc87b4a
-DATA PowF64<>+704(SB)/8, $0x3ff71547652b82fe
-DATA PowF64<>+712(SB)/8, $0x3ff71547652b82fe
-DATA PowF64<>+720(SB)/8, $0x42f8000000000000
-DATA PowF64<>+728(SB)/8, $0x42f8000000000000
-DATA PowF64<>+736(SB)/8, $0x7fd0000000000000
-DATA PowF64<>+744(SB)/8, $0x7fd0000000000000
-DATA PowF64<>+752(SB)/8, $0x4060000000000000
-DATA PowF64<>+760(SB)/8, $0x4060000000000000
-DATA PowF64<>+768(SB)/8, $0x408fe80000000000
-DATA PowF64<>+776(SB)/8, $0x408fe80000000000
-DATA PowF64<>+784(SB)/8, $0x3f2430a9c5828ce4
-DATA PowF64<>+792(SB)/8, $0x3f2430a9c5828ce4
-DATA PowF64<>+800(SB)/8, $0x3f55d89be4226ef9
-DATA PowF64<>+808(SB)/8, $0x3f55d89be4226ef9
-DATA PowF64<>+816(SB)/8, $0x3f83b2ab6fa93a87
-DATA PowF64<>+824(SB)/8, $0x3f83b2ab6fa93a87
-DATA PowF64<>+832(SB)/8, $0x3fac6b08d6e8b8c6
-DATA PowF64<>+840(SB)/8, $0x3fac6b08d6e8b8c6
-DATA PowF64<>+848(SB)/8, $0x3fcebfbdff82c59d
-DATA PowF64<>+856(SB)/8, $0x3fcebfbdff82c59d
-DATA PowF64<>+864(SB)/8, $0x3fe62e42fefa39fd
-DATA PowF64<>+872(SB)/8, $0x3fe62e42fefa39fd
-DATA PowF64<>+880(SB)/8, $0x3ff0000000000000
-DATA PowF64<>+888(SB)/8, $0x3ff0b5586cf9890f
-DATA PowF64<>+896(SB)/8, $0x3ff172b83c7d517b
-DATA PowF64<>+904(SB)/8, $0x3ff2387a6e756238
-DATA PowF64<>+912(SB)/8, $0x3ff306fe0a31b715
-DATA PowF64<>+920(SB)/8, $0x3ff3dea64c123422
-DATA PowF64<>+928(SB)/8, $0x3ff4bfdad5362a27
-DATA PowF64<>+936(SB)/8, $0x3ff5ab07dd485429
-DATA PowF64<>+944(SB)/8, $0x3ff6a09e667f3bcd
-DATA PowF64<>+952(SB)/8, $0x3ff7a11473eb0187
-DATA PowF64<>+960(SB)/8, $0x3ff8ace5422aa0db
-DATA PowF64<>+968(SB)/8, $0x3ff9c49182a3f090
-DATA PowF64<>+976(SB)/8, $0x3ffae89f995ad3ad
-DATA PowF64<>+984(SB)/8, $0x3ffc199bdd85529c
-DATA PowF64<>+992(SB)/8, $0x3ffd5818dcfba487
-DATA PowF64<>+1000(SB)/8, $0x3ffea4afa2a490da
-DATA PowF64<>+1016(SB)/8, $0x3c979aa65d837b6d
-DATA PowF64<>+1024(SB)/8, $0xbc801b15eaa59348
-DATA PowF64<>+1032(SB)/8, $0x3c968efde3a8a894
-DATA PowF64<>+1040(SB)/8, $0x3c834d754db0abb6
-DATA PowF64<>+1048(SB)/8, $0x3c859f48a72a4c6d
-DATA PowF64<>+1056(SB)/8, $0x3c7690cebb7aafb0
-DATA PowF64<>+1064(SB)/8, $0x3c9063e1e21c5409
-DATA PowF64<>+1072(SB)/8, $0xbc93b3efbf5e2228
-DATA PowF64<>+1080(SB)/8, $0xbc7b32dcb94da51d
-DATA PowF64<>+1088(SB)/8, $0x3c8db72fc1f0eab4
-DATA PowF64<>+1096(SB)/8, $0x3c71affc2b91ce27
-DATA PowF64<>+1104(SB)/8, $0x3c8c1a7792cb3387
-DATA PowF64<>+1112(SB)/8, $0x3c736eae30af0cb3
-DATA PowF64<>+1120(SB)/8, $0x3c74a385a63d07a7
-DATA PowF64<>+1128(SB)/8, $0xbc8ff7128fd391f0
-DATA PowF64<>+1152(SB)/8, $0xc08ff00000000000
-DATA PowF64<>+1160(SB)/8, $0xc08ff00000000000
-DATA PowF64<>+1168(SB)/8, $0x408ff80000000000
-DATA PowF64<>+1176(SB)/8, $0x408ff80000000000
-DATA PowF64<>+1184(SB)/8, $0x7ff0000000000000
-DATA PowF64<>+1192(SB)/8, $0x7ff0000000000000
-DATA PowF64<>+1200(SB)/8, $0x43f0000000000000
-DATA PowF64<>+1208(SB)/8, $0x43f0000000000000
-DATA PowF64<>+1216(SB)/8, $0x4050000000000000
-DATA PowF64<>+1224(SB)/8, $0x4050000000000000
-DATA PowF64<>+1232(SB)/8, $0x4091300000000000
-DATA PowF64<>+1240(SB)/8, $0x4091300000000000
-DATA PowF64<>+1248(SB)/8, $0xbfc282ee7cbec101
-DATA PowF64<>+1256(SB)/8, $0xbfc282ee7cbec101
-DATA PowF64<>+1264(SB)/8, $0x3fc484ad5dc58c93
-DATA PowF64<>+1272(SB)/8, $0x3fc484ad5dc58c93
-DATA PowF64<>+1280(SB)/8, $0x3fc0d5fbca75913e
-DATA PowF64<>+1288(SB)/8, $0x3fc0d5fbca75913e
-DATA PowF64<>+1296(SB)/8, $0xbfc715445f1d9dd9
-DATA PowF64<>+1304(SB)/8, $0xbfc715445f1d9dd9
-DATA PowF64<>+1312(SB)/8, $0x3fca61762aff8f93
-DATA PowF64<>+1320(SB)/8, $0x3fca61762aff8f93
-DATA PowF64<>+1328(SB)/8, $0xbfcec709dc8cd7bf
-DATA PowF64<>+1336(SB)/8, $0xbfcec709dc8cd7bf
-DATA PowF64<>+1344(SB)/8, $0x3fd2776c50ef98d9
-DATA PowF64<>+1352(SB)/8, $0x3fd2776c50ef98d9
-DATA PowF64<>+1360(SB)/8, $0xbfd71547652b8187
-DATA PowF64<>+1368(SB)/8, $0xbfd71547652b8187
-DATA PowF64<>+1376(SB)/8, $0x3c7d27f05548af0c
-DATA PowF64<>+1384(SB)/8, $0x3c7d27f05548af0c
-DATA PowF64<>+1392(SB)/8, $0x3fdec709dc3a03fd
-DATA PowF64<>+1400(SB)/8, $0x3fdec709dc3a03fd
-DATA PowF64<>+1408(SB)/8, $0xbc6777d0ffda0d24
-DATA PowF64<>+1416(SB)/8, $0xbc6777d0ffda0d24
-DATA PowF64<>+1424(SB)/8, $0x3c7777d0ffda0d24
-DATA PowF64<>+1432(SB)/8, $0x3c7777d0ffda0d24
-DATA PowF64<>+1440(SB)/8, $0xc090d00000000000
-DATA PowF64<>+1448(SB)/8, $0xc090d00000000000
-DATA PowF64<>+1456(SB)/8, $0x43380000000003ff
-DATA PowF64<>+1464(SB)/8, $0x43380000000003ff
-DATA PowF64<>+1472(SB)/8, $0x3fe0000000000000
-DATA PowF64<>+1480(SB)/8, $0x3fe0000000000000
-DATA PowF64<>+1488(SB)/8, $0x8000000000000000
-DATA PowF64<>+1496(SB)/8, $0x8000000000000000
-DATA PowF64<>+1504(SB)/8, $0x7ff8000000000000
-DATA PowF64<>+1512(SB)/8, $0x7ff8000000000000
-DATA PowF64<>+1520(SB)/8, $0x3fe8000000000000
-DATA PowF64<>+1528(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA PowF64<>+offset(SB)/8, $word
+AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
+AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
+AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x3ff71547652b82fe); AT(88,0x3ff71547652b82fe)
+AT(96,0x42f8000000000000); AT(104,0x42f8000000000000); AT(112,0x3ff); AT(120,0x3ff)
+AT(128,0xfffffffffffff); AT(136,0xfffffffffffff); AT(144,0x3ff0000000000000); AT(152,0x3ff0000000000000)
+AT(160,0x10000000000000); AT(168,0x10000000000000); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
+AT(192,0xbff0000000000000); AT(200,0xbff0000000000000); AT(208,0x3fc490c4d5d2b081); AT(216,0x3fc490c4d5d2b081)
+AT(224,0xbfc715445d64c9ef); AT(232,0xbfc715445d64c9ef); AT(240,0xbfc2834f0f114d12); AT(248,0xbfc2834f0f114d12)
+AT(256,0x3fca617322d6a07b); AT(264,0x3fca617322d6a07b); AT(272,0x3ff0000000000000); AT(280,0x3fee000000000000)
+AT(288,0x3fec800000000000); AT(296,0x3feb000000000000); AT(304,0x3fe9800000000000); AT(312,0x3fe8800000000000)
+AT(320,0x3fe7000000000000); AT(328,0x3fe6000000000000); AT(336,0x3fe5800000000000); AT(344,0x3fe4800000000000)
+AT(352,0x3fe3800000000000); AT(360,0x3fe3000000000000); AT(368,0x3fe2800000000000); AT(376,0x3fe1800000000000)
+AT(384,0x3fe1000000000000); AT(392,0x3fe0800000000000); AT(400,0x0); AT(408,0x3fb7d60496cfc000)
+AT(416,0x3fc563dc29ffa000); AT(424,0x3fcf5fd8a9064000); AT(432,0x3fd4f6fbb2cec000); AT(440,0x3fd8a8980abfc000)
+AT(448,0x3fde7df5fe539000); AT(456,0x3fe14c560fe68800); AT(464,0x3fe25c0a0463c000); AT(472,0x3fe48eef19317800)
+AT(480,0x3fe6ddfc2a790000); AT(488,0x3fe810fa51bf6800); AT(496,0x3fe94c287492c800); AT(504,0x3febdce9dcc96000)
+AT(512,0x3fed338120a6e000); AT(520,0x3fee9452c8a71000); AT(528,0x0); AT(536,0xbd12ce6312ebb81d)
+AT(544,0x3d3964190e41bca7); AT(552,0xbd0cb6f70109b0f1); AT(560,0x3d3661e393a16b95); AT(568,0xbd266cccab240e90)
+AT(576,0xbd3532c412ba94db); AT(584,0x3d37c407050799bf); AT(592,0xbd250520a377c7ec); AT(600,0x3d290d43956fa5d8)
+AT(608,0xbd3ce60916e52e91); AT(616,0xbd30144751b3314f); AT(624,0xbd3927dfc23d9780); AT(632,0x3d2871a7610e40bd)
+AT(640,0xbd33167ccc538261); AT(648,0x3cf3c6764fc87b4a); AT(656,0xbfcec709dc75e659); AT(664,0xbfcec709dc75e659)
+AT(672,0x3fd2776c511726e6); AT(680,0x3fd2776c511726e6); AT(688,0xbfd71547652b8467); AT(696,0xbfd71547652b8467)
+AT(704,0x3fdec709dc3a0296); AT(712,0x3fdec709dc3a0296); AT(720,0xbfe71547652b82fe); AT(728,0xbfe71547652b82fe)
+AT(736,0x3c7802d6df7cdef2); AT(744,0x3c7802d6df7cdef2); AT(752,0x4060000000000000); AT(760,0x4060000000000000)
+AT(768,0x408fe80000000000); AT(776,0x408fe80000000000); AT(784,0x3f2430a9c6cc19bd); AT(792,0x3f2430a9c6cc19bd)
+AT(800,0x3f55d89be78eb91c); AT(808,0x3f55d89be78eb91c); AT(816,0x3f83b2ab6fa9396c); AT(824,0x3f83b2ab6fa9396c)
+AT(832,0x3fac6b08d6e8b3ec); AT(840,0x3fac6b08d6e8b3ec); AT(848,0x3fcebfbdff82c59d); AT(856,0x3fcebfbdff82c59d)
+AT(864,0x3fe62e42fefa39fd); AT(872,0x3fe62e42fefa39fd); AT(880,0x3ff0000000000000); AT(888,0x3ff0b5586cf9890f)
+AT(896,0x3ff172b83c7d517b); AT(904,0x3ff2387a6e756238); AT(912,0x3ff306fe0a31b715); AT(920,0x3ff3dea64c123422)
+AT(928,0x3ff4bfdad5362a27); AT(936,0x3ff5ab07dd485429); AT(944,0x3ff6a09e667f3bcd); AT(952,0x3ff7a11473eb0187)
+AT(960,0x3ff8ace5422aa0db); AT(968,0x3ff9c49182a3f090); AT(976,0x3ffae89f995ad3ad); AT(984,0x3ffc199bdd85529c)
+AT(992,0x3ffd5818dcfba487); AT(1000,0x3ffea4afa2a490da); AT(1008,0x0); AT(1016,0x3c979aa65d837b6d)
+AT(1024,0xbc801b15eaa59348); AT(1032,0x3c968efde3a8a894); AT(1040,0x3c834d754db0abb6); AT(1048,0x3c859f48a72a4c6d)
+AT(1056,0x3c7690cebb7aafb0); AT(1064,0x3c9063e1e21c5409); AT(1072,0xbc93b3efbf5e2228); AT(1080,0xbc7b32dcb94da51d)
+AT(1088,0x3c8db72fc1f0eab4); AT(1096,0x3c71affc2b91ce27); AT(1104,0x3c8c1a7792cb3387); AT(1112,0x3c736eae30af0cb3)
+AT(1120,0x3c74a385a63d07a7); AT(1128,0xbc8ff7128fd391f0); AT(1136,0x0); AT(1144,0x0)
+AT(1152,0xc08ff00000000000); AT(1160,0xc08ff00000000000); AT(1168,0x408ff80000000000); AT(1176,0x408ff80000000000)
+AT(1184,0x7ff0000000000000); AT(1192,0x7ff0000000000000); AT(1200,0x43f0000000000000); AT(1208,0x43f0000000000000)
+AT(1216,0x4050000000000000); AT(1224,0x4050000000000000); AT(1232,0x4091300000000000); AT(1240,0x4091300000000000)
+AT(1248,0xbfc282ee7cbec101); AT(1256,0xbfc282ee7cbec101); AT(1264,0x3fc484ad5dc58c93); AT(1272,0x3fc484ad5dc58c93)
+AT(1280,0x3fc0d5fbca75913e); AT(1288,0x3fc0d5fbca75913e); AT(1296,0xbfc715445f1d9dd9); AT(1304,0xbfc715445f1d9dd9)
+AT(1312,0x3fca61762aff8f93); AT(1320,0x3fca61762aff8f93); AT(1328,0xbfcec709dc8cd7bf); AT(1336,0xbfcec709dc8cd7bf)
+AT(1344,0x3fd2776c50ef98d9); AT(1352,0x3fd2776c50ef98d9); AT(1360,0xbfd71547652b8187); AT(1368,0xbfd71547652b8187)
+AT(1376,0x3c7d27f05548af0c); AT(1384,0x3c7d27f05548af0c); AT(1392,0x3fdec709dc3a03fd); AT(1400,0x3fdec709dc3a03fd)
+AT(1408,0xbc6777d0ffda0d24); AT(1416,0xbc6777d0ffda0d24); AT(1424,0x3c7777d0ffda0d24); AT(1432,0x3c7777d0ffda0d24)
+AT(1440,0xc090d00000000000); AT(1448,0xc090d00000000000); AT(1456,0x43380000000003ff); AT(1464,0x43380000000003ff)
+AT(1472,0x3fe0000000000000); AT(1480,0x3fe0000000000000); AT(1488,0x8000000000000000); AT(1496,0x8000000000000000)
+AT(1504,0x7ff8000000000000); AT(1512,0x7ff8000000000000); AT(1520,0x3fe8000000000000); AT(1528,0x3fe8000000000000)
+#undef AT
 GLOBL PowF64<>(SB), RODATA|NOPTR, $1536

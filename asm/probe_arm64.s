@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·ProbeF32NEON(SB), $1328-48
+TEXT ·ProbeF32NEON(SB), $1088-48
 	MOVD dst+0(FP), R4
 	MOVD op+8(FP), R5
 	MOVD x+16(FP), R6
@@ -72,406 +72,331 @@ block:
 	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
 	FMOVQ 416(R12), F27
 	WORD $0x6ebb8c1b // cmeq v27.4s, v0.4s, v27.4s
-	FMOVQ F26, 96(R3)
-	FMOVQ 432(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 112(R3)
-	FMOVQ 448(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 128(R3)
-	FMOVQ 464(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 144(R3)
-	FMOVQ 480(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 160(R3)
-	FMOVQ 496(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 176(R3)
-	FMOVQ 512(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 192(R3)
-	FMOVQ 528(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 208(R3)
-	FMOVQ 544(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 224(R3)
-	FMOVQ 560(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 240(R3)
-	FMOVQ 576(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 256(R3)
-	FMOVQ 592(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 272(R3)
-	FMOVQ 608(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 288(R3)
-	FMOVQ 624(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 304(R3)
-	FMOVQ 640(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 320(R3)
-	FMOVQ 656(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 336(R3)
-	FMOVQ 672(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 352(R3)
-	FMOVQ 688(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 368(R3)
-	FMOVQ 704(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 384(R3)
-	FMOVQ 720(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 400(R3)
-	FMOVQ 736(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 416(R3)
-	FMOVQ 752(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 432(R3)
-	FMOVQ 768(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 448(R3)
-	FMOVQ 784(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 464(R3)
-	FMOVQ 800(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 480(R3)
-	FMOVQ 816(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 496(R3)
-	FMOVQ 832(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 512(R3)
-	FMOVQ 848(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 528(R3)
-	FMOVQ 864(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 544(R3)
-	FMOVQ 880(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 560(R3)
-	FMOVQ 896(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 576(R3)
-	FMOVQ 912(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 592(R3)
-	FMOVQ 928(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 608(R3)
-	FMOVQ 944(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 624(R3)
-	FMOVQ 960(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 640(R3)
-	FMOVQ 976(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 656(R3)
-	FMOVQ 992(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 672(R3)
-	FMOVQ 1008(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 688(R3)
-	FMOVQ 1024(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 704(R3)
-	FMOVQ 1040(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 720(R3)
-	FMOVQ 1056(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 736(R3)
-	FMOVQ 1072(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 752(R3)
-	FMOVQ 1088(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 768(R3)
-	FMOVQ 1104(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 784(R3)
-	FMOVQ 1120(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 800(R3)
-	FMOVQ 1136(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 816(R3)
-	FMOVQ 1152(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 832(R3)
-	FMOVQ 1168(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 848(R3)
-	FMOVQ 1184(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 864(R3)
-	FMOVQ 1200(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 880(R3)
-	FMOVQ 1216(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 896(R3)
-	FMOVQ 1232(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 912(R3)
-	FMOVQ 1248(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 928(R3)
-	FMOVQ 1264(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 944(R3)
-	FMOVQ 1280(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 960(R3)
-	FMOVQ 1296(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 976(R3)
-	FMOVQ 1312(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 992(R3)
-	FMOVQ 1328(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1008(R3)
-	FMOVQ 1344(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1024(R3)
-	FMOVQ 1360(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1040(R3)
-	FMOVQ 1376(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1056(R3)
-	FMOVQ 1392(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1072(R3)
-	FMOVQ 1408(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1088(R3)
-	FMOVQ 1424(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1104(R3)
-	FMOVQ 1440(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1120(R3)
-	FMOVQ 1456(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1136(R3)
-	FMOVQ 1472(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1152(R3)
-	FMOVQ 1488(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1168(R3)
-	FMOVQ 1504(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1184(R3)
-	FMOVQ 1520(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1200(R3)
-	FMOVQ 1536(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1216(R3)
-	FMOVQ 1552(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1232(R3)
-	FMOVQ 1568(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1248(R3)
-	FMOVQ 1584(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1264(R3)
-	FMOVQ 1600(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1280(R3)
-	FMOVQ 1616(R12), F26
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-	FMOVQ F26, 1296(R3)
-	FMOVQ 1632(R12), F26
-	WORD $0x6eba8c00 // cmeq v0.4s, v0.4s, v26.4s
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ F25, 96(R3)
+	FMOVQ 432(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 112(R3)
+	FMOVQ 448(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 128(R3)
+	FMOVQ 464(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 144(R3)
+	FMOVQ 480(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 160(R3)
+	FMOVQ 496(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 176(R3)
+	FMOVQ 512(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 192(R3)
+	FMOVQ 528(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 208(R3)
+	FMOVQ 544(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 224(R3)
+	FMOVQ 560(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 240(R3)
+	FMOVQ 576(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 256(R3)
+	FMOVQ 592(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 272(R3)
+	FMOVQ 608(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 288(R3)
+	FMOVQ 624(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 304(R3)
+	FMOVQ 640(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 320(R3)
+	FMOVQ 656(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 336(R3)
+	FMOVQ 672(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 352(R3)
+	FMOVQ 688(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 368(R3)
+	FMOVQ 704(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 384(R3)
+	FMOVQ 720(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 400(R3)
+	FMOVQ 736(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 416(R3)
+	FMOVQ 752(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 432(R3)
+	FMOVQ 768(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 448(R3)
+	FMOVQ 784(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 464(R3)
+	FMOVQ 800(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 480(R3)
+	FMOVQ 816(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 496(R3)
+	FMOVQ 832(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 512(R3)
+	FMOVQ 848(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 528(R3)
+	FMOVQ 864(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 544(R3)
+	FMOVQ 880(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 560(R3)
+	FMOVQ 896(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 576(R3)
+	FMOVQ 912(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 592(R3)
+	FMOVQ 928(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 608(R3)
+	FMOVQ 944(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 624(R3)
+	FMOVQ 960(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 640(R3)
+	FMOVQ 976(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 656(R3)
+	FMOVQ 992(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 672(R3)
+	FMOVQ 1008(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 688(R3)
+	FMOVQ 1024(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 704(R3)
+	FMOVQ 1040(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 720(R3)
+	FMOVQ 1056(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 736(R3)
+	FMOVQ 1072(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 752(R3)
+	FMOVQ 1088(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 768(R3)
+	FMOVQ 1104(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 784(R3)
+	FMOVQ 1120(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 800(R3)
+	FMOVQ 1136(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 816(R3)
+	FMOVQ 1152(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 832(R3)
+	FMOVQ 1168(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 848(R3)
+	FMOVQ 1184(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 864(R3)
+	FMOVQ 1200(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 880(R3)
+	FMOVQ 1216(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 896(R3)
+	FMOVQ 1232(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 912(R3)
+	FMOVQ 1248(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 928(R3)
+	FMOVQ 1264(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 944(R3)
+	FMOVQ 1280(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 960(R3)
+	FMOVQ 1296(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 976(R3)
+	FMOVQ 1312(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 992(R3)
+	FMOVQ 1328(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1008(R3)
+	FMOVQ 1344(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1024(R3)
+	FMOVQ 1360(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1040(R3)
+	FMOVQ 1376(R12), F25
+	WORD $0x6eb98c19 // cmeq v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 1056(R3)
+	FMOVQ 1392(R12), F25
+	WORD $0x6eb98c00 // cmeq v0.4s, v0.4s, v25.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea61ca2 // orr v2.16b, v5.16b, v6.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea91d02 // orr v2.16b, v8.16b, v9.16b
-	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
-	WORD $0x4eac1d63 // orr v3.16b, v11.16b, v12.16b
-	WORD $0x4ea31d43 // orr v3.16b, v10.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4eaf1dc2 // orr v2.16b, v14.16b, v15.16b
-	WORD $0x4ea21da2 // orr v2.16b, v13.16b, v2.16b
-	WORD $0x4eb21e23 // orr v3.16b, v17.16b, v18.16b
-	WORD $0x4ea31e03 // orr v3.16b, v16.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eb51e83 // orr v3.16b, v20.16b, v21.16b
-	WORD $0x4ea31e63 // orr v3.16b, v19.16b, v3.16b
-	WORD $0x4eb71ec4 // orr v4.16b, v22.16b, v23.16b
-	WORD $0x4eb91f05 // orr v5.16b, v24.16b, v25.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 112(R3), F2
-	WORD $0x4ea21f62 // orr v2.16b, v27.16b, v2.16b
-	FMOVQ 96(R3), F3
+	WORD $0x4ea51c82 // orr v2.16b, v4.16b, v5.16b
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 144(R3), F3
-	FMOVQ 160(R3), F4
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea81ce2 // orr v2.16b, v7.16b, v8.16b
+	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
+	WORD $0x4eab1d43 // orr v3.16b, v10.16b, v11.16b
+	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ead1d82 // orr v2.16b, v12.16b, v13.16b
+	WORD $0x4eb01de3 // orr v3.16b, v15.16b, v16.16b
+	WORD $0x4ea31dc3 // orr v3.16b, v14.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb31e43 // orr v3.16b, v18.16b, v19.16b
+	WORD $0x4ea31e23 // orr v3.16b, v17.16b, v3.16b
+	WORD $0x4eb61ea4 // orr v4.16b, v21.16b, v22.16b
+	WORD $0x4ea41e84 // orr v4.16b, v20.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 128(R3), F4
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4eb81ee2 // orr v2.16b, v23.16b, v24.16b
+	WORD $0x4ebb1f43 // orr v3.16b, v26.16b, v27.16b
+	FMOVQ 96(R3), F4
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 192(R3), F3
-	FMOVQ 208(R3), F4
+	FMOVQ 128(R3), F3
+	FMOVQ 144(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 112(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVQ 176(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 224(R3), F4
-	FMOVQ 240(R3), F5
+	FMOVQ 192(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 256(R3), F5
-	FMOVQ 272(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 160(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 304(R3), F3
-	FMOVQ 320(R3), F4
+	FMOVQ 208(R3), F3
+	FMOVQ 224(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 288(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 352(R3), F4
-	FMOVQ 368(R3), F5
+	FMOVQ 256(R3), F4
+	FMOVQ 272(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 336(R3), F5
+	FMOVQ 240(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 400(R3), F4
-	FMOVQ 416(R3), F5
+	FMOVQ 304(R3), F4
+	FMOVQ 320(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 384(R3), F5
+	FMOVQ 288(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 432(R3), F5
-	FMOVQ 448(R3), F6
+	FMOVQ 352(R3), F5
+	FMOVQ 368(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 464(R3), F6
-	FMOVQ 480(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 336(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 512(R3), F2
-	FMOVQ 528(R3), F3
+	FMOVQ 384(R3), F2
+	FMOVQ 400(R3), F3
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 496(R3), F3
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 432(R3), F3
+	FMOVQ 448(R3), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 416(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 480(R3), F3
+	FMOVQ 496(R3), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 464(R3), F4
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ 528(R3), F4
+	FMOVQ 544(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 512(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	FMOVQ 560(R3), F3
 	FMOVQ 576(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 544(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 608(R3), F3
-	FMOVQ 624(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 592(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 640(R3), F4
-	FMOVQ 656(R3), F5
+	FMOVQ 608(R3), F4
+	FMOVQ 624(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 592(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 656(R3), F4
 	FMOVQ 672(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 640(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 704(R3), F5
+	FMOVQ 720(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 688(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 720(R3), F3
-	FMOVQ 736(R3), F4
+	FMOVQ 736(R3), F3
+	FMOVQ 752(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 704(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 768(R3), F4
-	FMOVQ 784(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 752(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 816(R3), F4
-	FMOVQ 832(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 784(R3), F4
 	FMOVQ 800(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 848(R3), F5
-	FMOVQ 864(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 880(R3), F6
-	FMOVQ 896(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 768(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 928(R3), F3
-	FMOVQ 944(R3), F4
+	FMOVQ 832(R3), F4
+	FMOVQ 848(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 816(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 880(R3), F5
+	FMOVQ 896(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 864(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 912(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 976(R3), F4
-	FMOVQ 992(R3), F5
+	FMOVQ 928(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 960(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1024(R3), F4
-	FMOVQ 1040(R3), F5
+	FMOVQ 976(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 944(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 1008(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 1056(R3), F5
-	FMOVQ 1072(R3), F6
+	FMOVQ 1024(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1088(R3), F6
-	FMOVQ 1104(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1136(R3), F4
-	FMOVQ 1152(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1120(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 1184(R3), F5
-	FMOVQ 1200(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1168(R3), F6
+	FMOVQ 992(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1232(R3), F5
-	FMOVQ 1248(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1216(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1264(R3), F6
-	FMOVQ 1280(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1296(R3), F7
-	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
+	FMOVQ 1056(R3), F6
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	FMOVQ 1040(R3), F6
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
@@ -511,2112 +436,1322 @@ general:
 	WORD $0x4e251c47 // and v7.16b, v2.16b, v5.16b
 	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
 	WORD $0x4e22d428 // fadd v8.4s, v1.4s, v2.4s
-	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
-	WORD $0x6e22fc2a // fdiv v10.4s, v1.4s, v2.4s
-	WORD $0x6ea1f82b // fsqrt v11.4s, v1.4s
-	VMOV V3.B16, V12.B16
-	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
-	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
-	WORD $0x6ea0f86e // fneg v14.4s, v3.4s
-	WORD $0x6ea0f84f // fneg v15.4s, v2.4s
-	WORD $0x4ea0f830 // fabs v16.4s, v1.4s
-	VMOV V2.B16, V17.B16
-	WORD $0x6ea41c31 // bit v17.16b, v1.16b, v4.16b
-	WORD $0x6ea2e432 // fcmgt v18.4s, v1.4s, v2.4s
-	VMOV V2.B16, V19.B16
-	WORD $0x6eb21c33 // bit v19.16b, v1.16b, v18.16b
-	WORD $0x4ea0f854 // fabs v20.4s, v2.4s
-	WORD $0x4e34e615 // fcmeq v21.4s, v16.4s, v20.4s
-	WORD $0x6eb0e696 // fcmgt v22.4s, v20.4s, v16.4s
-	WORD $0x4ea21c37 // orr v23.16b, v1.16b, v2.16b
-	VMOV V2.B16, V24.B16
-	WORD $0x6eb61c38 // bit v24.16b, v1.16b, v22.16b
-	WORD $0x4e221c39 // and v25.16b, v1.16b, v2.16b
-	VMOV V1.B16, V26.B16
-	WORD $0x6eb61c5a // bit v26.16b, v2.16b, v22.16b
-	FMOVQ 1648(R12), F27
+	WORD $0x6ea0f829 // fneg v9.4s, v1.4s
+	WORD $0x6ea0f86a // fneg v10.4s, v3.4s
+	WORD $0x4ea0f82b // fabs v11.4s, v1.4s
+	VMOV V2.B16, V12.B16
+	WORD $0x6ea41c2c // bit v12.16b, v1.16b, v4.16b
+	WORD $0x6ea2e42d // fcmgt v13.4s, v1.4s, v2.4s
+	VMOV V2.B16, V14.B16
+	WORD $0x6ead1c2e // bit v14.16b, v1.16b, v13.16b
+	WORD $0x4ea0f84f // fabs v15.4s, v2.4s
+	WORD $0x4e2fe570 // fcmeq v16.4s, v11.4s, v15.4s
+	WORD $0x6eabe5ef // fcmgt v15.4s, v15.4s, v11.4s
+	WORD $0x4ea21c31 // orr v17.16b, v1.16b, v2.16b
+	WORD $0x4e221c32 // and v18.16b, v1.16b, v2.16b
+	FMOVQ 1408(R12), F19
+	WORD $0x6eabe673 // fcmgt v19.4s, v19.4s, v11.4s
+	FMOVQ 1424(R12), F20
+	FMOVQ 1440(R12), F21
+	WORD $0x6eb31e95 // bit v21.16b, v20.16b, v19.16b
+	WORD $0x6e35dd74 // fmul v20.4s, v11.4s, v21.4s
+	WORD $0x0e617835 // fcvtl v21.2d, v1.2s
+	WORD $0x4e617836 // fcvtl2 v22.2d, v1.4s
+	WORD $0x0e617857 // fcvtl v23.2d, v2.2s
+	WORD $0x4e617858 // fcvtl2 v24.2d, v2.4s
+	WORD $0x0e216839 // fcvtn v25.4h, v1.4s
+	WORD $0x2f10a739 // uxtl v25.4s, v25.4h
+	WORD $0x4ea1983a // frintz v26.4s, v1.4s
+	WORD $0x0e612b3b // xtn v27.4h, v25.4s
+	WORD $0x0e217b7b // fcvtl v27.4s, v27.4h
+	WORD $0x4ea0fb7b // fabs v27.4s, v27.4s
 	FMOVQ F6, 96(R3)
-	WORD $0x6eb0e766 // fcmgt v6.4s, v27.4s, v16.4s
-	FMOVQ F15, 112(R3)
-	FMOVQ 1664(R12), F15
-	FMOVQ F25, 128(R3)
-	FMOVQ 1680(R12), F25
-	WORD $0x6ea61df9 // bit v25.16b, v15.16b, v6.16b
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	FMOVQ F21, 144(R3)
-	WORD $0x6f290735 // ushr v21.4s, v25.4s, #23
-	FMOVQ F23, 160(R3)
-	FMOVQ 1696(R12), F23
-	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	FMOVQ F18, 176(R3)
-	FMOVQ 1712(R12), F18
-	FMOVQ F19, 192(R3)
-	FMOVQ 1728(R12), F19
-	WORD $0x6e731e46 // bsl v6.16b, v18.16b, v19.16b
-	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
-	FMOVQ 1744(R12), F21
-	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	FMOVQ F17, 208(R3)
-	FMOVQ 1680(R12), F17
-	WORD $0x4eb11f39 // orr v25.16b, v25.16b, v17.16b
-	FMOVQ F14, 224(R3)
-	WORD $0x0e61782e // fcvtl v14.2d, v1.2s
-	FMOVQ F14, 240(R3)
-	WORD $0x4e61782e // fcvtl2 v14.2d, v1.4s
-	FMOVQ F14, 256(R3)
-	WORD $0x0e61784e // fcvtl v14.2d, v2.2s
-	FMOVQ F14, 272(R3)
-	WORD $0x4e61784e // fcvtl2 v14.2d, v2.4s
-	FMOVQ F14, 288(R3)
-	WORD $0x4ea1982e // frintz v14.4s, v1.4s
-	FMOVQ F14, 304(R3)
-	WORD $0x4e38d74e // fadd v14.4s, v26.4s, v24.4s
-	FMOVQ F8, 320(R3)
-	WORD $0x4ebad5c8 // fsub v8.4s, v14.4s, v26.4s
-	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
-	FMOVQ F24, 336(R3)
-	FMOVQ 1760(R12), F24
-	FMOVQ F0, 352(R3)
-	FMOVQ 1680(R12), F0
-	WORD $0x6eb81f40 // bit v0.16b, v26.16b, v24.16b
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	WORD $0x6ea585c8 // sub v8.4s, v14.4s, v5.4s
-	FMOVQ F26, 368(R3)
-	WORD $0x6ea0e67a // fcmgt v26.4s, v19.4s, v0.4s
-	WORD $0x6efa1dc8 // bif v8.16b, v14.16b, v26.16b
-	WORD $0x4ea0f93a // fabs v26.4s, v9.4s
-	FMOVQ F0, 384(R3)
-	FMOVQ 1776(R12), F0
-	FMOVQ F14, 400(R3)
-	WORD $0x6ebae40e // fcmgt v14.4s, v0.4s, v26.4s
-	FMOVQ F8, 416(R3)
-	FMOVQ 1792(R12), F8
-	FMOVQ F4, 432(R3)
-	FMOVQ 1680(R12), F4
-	WORD $0x6e641d0e // bsl v14.16b, v8.16b, v4.16b
-	FMOVQ F7, 448(R3)
-	WORD $0x6e2ede07 // fmul v7.4s, v16.4s, v14.4s
-	FMOVQ F13, 464(R3)
-	WORD $0x6e2ede8d // fmul v13.4s, v20.4s, v14.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
-	WORD $0x4e33e527 // fcmeq v7.4s, v9.4s, v19.4s
-	WORD $0x6e741e16 // bsl v22.16b, v16.16b, v20.16b
-	WORD $0x6ea71ece // bit v14.16b, v22.16b, v7.16b
-	WORD $0x4ea58527 // add v7.4s, v9.4s, v5.4s
-	WORD $0x6ea5852d // sub v13.4s, v9.4s, v5.4s
-	WORD $0x6eaee676 // fcmgt v22.4s, v19.4s, v14.4s
-	WORD $0x6ef61d2d // bif v13.16b, v9.16b, v22.16b
-	WORD $0x6eb0e400 // fcmgt v0.4s, v0.4s, v16.4s
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
-	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	FMOVQ F13, 480(R3)
-	WORD $0x6e20de0d // fmul v13.4s, v16.4s, v0.4s
-	WORD $0x4eb4cecd // fmls v13.4s, v22.4s, v20.4s
-	WORD $0x4ea58556 // add v22.4s, v10.4s, v5.4s
-	FMOVQ F22, 496(R3)
-	WORD $0x6ea58556 // sub v22.4s, v10.4s, v5.4s
-	FMOVQ F7, 512(R3)
-	WORD $0x6eade667 // fcmgt v7.4s, v19.4s, v13.4s
-	WORD $0x6ee71d56 // bif v22.16b, v10.16b, v7.16b
-	WORD $0x6e28dd67 // fmul v7.4s, v11.4s, v8.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4ea7cce0 // fmls v0.4s, v7.4s, v7.4s
-	WORD $0x4ea58567 // add v7.4s, v11.4s, v5.4s
-	WORD $0x6ea58568 // sub v8.4s, v11.4s, v5.4s
-	WORD $0x6ea0e665 // fcmgt v5.4s, v19.4s, v0.4s
-	WORD $0x6ee51d68 // bif v8.16b, v11.16b, v5.16b
-	FMOVQ 1808(R12), F5
-	WORD $0x6ea5875a // sub v26.4s, v26.4s, v5.4s
-	FMOVQ 1824(R12), F5
-	WORD $0x6eba34ba // cmhi v26.4s, v5.4s, v26.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	FMOVQ F8, 528(R3)
-	FMOVQ 1840(R12), F8
-	FMOVQ F22, 544(R3)
-	WORD $0x6ea53516 // cmhi v22.4s, v8.4s, v5.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb61f56 // orr v22.16b, v26.16b, v22.16b
-	WORD $0x6eb3e69a // fcmgt v26.4s, v20.4s, v19.4s
-	FMOVQ 1856(R12), F8
-	FMOVQ F7, 560(R3)
-	WORD $0x6eb4e507 // fcmgt v7.4s, v8.4s, v20.4s
-	WORD $0x4e271f47 // and v7.16b, v26.16b, v7.16b
-	WORD $0x6eb4e77a // fcmgt v26.4s, v27.4s, v20.4s
-	FMOVQ F11, 576(R3)
-	VMOV V4.B16, V11.B16
-	WORD $0x6eba1deb // bit v11.16b, v15.16b, v26.16b
-	WORD $0x6e2bde8b // fmul v11.4s, v20.4s, v11.4s
-	WORD $0x6f290574 // ushr v20.4s, v11.4s, #23
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e731e5a // bsl v26.16b, v18.16b, v19.16b
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	WORD $0x6eb81c4b // bit v11.16b, v2.16b, v24.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	FMOVQ 1456(R12), F6
+	FMOVQ F26, 112(R3)
+	WORD $0x4ea134da // cmgt v26.4s, v6.4s, v1.4s
+	FMOVQ F26, 128(R3)
+	WORD $0x6ebbe57a // fcmgt v26.4s, v11.4s, v27.4s
+	WORD $0x6eabe77b // fcmgt v27.4s, v27.4s, v11.4s
+	FMOVQ F22, 144(R3)
+	WORD $0x6ea58736 // sub v22.4s, v25.4s, v5.4s
+	WORD $0x6efb1f36 // bif v22.16b, v25.16b, v27.16b
+	WORD $0x4ea5873b // add v27.4s, v25.4s, v5.4s
+	WORD $0x6efa1f3b // bif v27.16b, v25.16b, v26.16b
+	WORD $0x6e21e45a // fcmge v26.4s, v2.4s, v1.4s
+	FMOVQ F26, 160(R3)
+	WORD $0x4e22e43a // fcmeq v26.4s, v1.4s, v2.4s
+	FMOVQ F26, 176(R3)
+	WORD $0x4e21e43a // fcmeq v26.4s, v1.4s, v1.4s
+	FMOVQ F27, 192(R3)
+	WORD $0x4e22e45b // fcmeq v27.4s, v2.4s, v2.4s
+	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
+	FMOVQ F26, 208(R3)
+	WORD $0x4ea1345a // cmgt v26.4s, v2.4s, v1.4s
+	FMOVQ F26, 224(R3)
+	WORD $0x6ea1345a // cmhi v26.4s, v2.4s, v1.4s
+	FMOVQ F26, 240(R3)
+	WORD $0x6ea28c3a // cmeq v26.4s, v1.4s, v2.4s
+	FMOVQ F26, 256(R3)
+	FMOVQ 64(R12), F26
+	FMOVQ F27, 272(R3)
+	WORD $0x4eba8c3b // cmtst v27.4s, v1.4s, v26.4s
+	FMOVQ F27, 288(R3)
+	WORD $0x4e271c9b // and v27.16b, v4.16b, v7.16b
+	FMOVQ F27, 304(R3)
+	WORD $0x4ea71c9b // orr v27.16b, v4.16b, v7.16b
+	FMOVQ F27, 320(R3)
+	WORD $0x6e271c9b // eor v27.16b, v4.16b, v7.16b
+	WORD $0x4e671c87 // bic v7.16b, v4.16b, v7.16b
+	FMOVQ F7, 336(R3)
+	FMOVQ 1440(R12), F7
+	FMOVQ F27, 352(R3)
+	WORD $0x6ea7843b // sub v27.4s, v1.4s, v7.4s
+	FMOVQ 1472(R12), F7
+	WORD $0x6ebb34e7 // cmhi v7.4s, v7.4s, v27.4s
+	WORD $0x4ea334c6 // cmgt v6.4s, v6.4s, v3.4s
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V26.B16
-	VMOV V2.B16, V17.B16
-	VMOV V3.B16, V21.B16
-	FMOVQ F0, 592(R3)
-	VMOV V12.B16, V0.B16
+	VMOV V8.B16, V27.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x6eb3e600 // fcmgt v0.4s, v16.4s, v19.4s
-	WORD $0x6eb0e511 // fcmgt v17.4s, v8.4s, v16.4s
-	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6ea5e511 // fcmgt v17.4s, v8.4s, v5.4s
-	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
-	WORD $0x4e34d4d1 // fadd v17.4s, v6.4s, v20.4s
-	WORD $0x4e33e475 // fcmeq v21.4s, v3.4s, v19.4s
-	WORD $0x6ea5e77a // fcmgt v26.4s, v27.4s, v5.4s
-	VMOV V4.B16, V27.B16
-	WORD $0x6eba1dfb // bit v27.16b, v15.16b, v26.16b
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x6f2904bb // ushr v27.4s, v5.4s, #23
-	WORD $0x6eb7877b // sub v27.4s, v27.4s, v23.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e731e5a // bsl v26.16b, v18.16b, v19.16b
-	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
-	WORD $0x6eb51e3a // bit v26.16b, v17.16b, v21.16b
-	WORD $0x6ebae63b // fcmgt v27.4s, v17.4s, v26.4s
-	WORD $0x6e7a1e3b // bsl v27.16b, v17.16b, v26.16b
-	VMOV V25.B16, V18.B16
-	WORD $0x6eb81c32 // bit v18.16b, v1.16b, v24.16b
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	FMOVQ 1872(R12), F15
-	WORD $0x6eafe628 // fcmgt v8.4s, v17.4s, v15.4s
-	WORD $0x6ee81df1 // bif v17.16b, v15.16b, v8.16b
-	WORD $0x4e219a28 // frintm v8.4s, v17.4s
-	FMOVQ 1888(R12), F17
-	WORD $0x6eb1e517 // fcmgt v23.4s, v8.4s, v17.4s
-	WORD $0x6e711d17 // bsl v23.16b, v8.16b, v17.16b
-	FMOVQ F20, 608(R3)
-	FMOVQ 1904(R12), F20
-	FMOVQ F7, 624(R3)
-	WORD $0x6eb7e687 // fcmgt v7.4s, v20.4s, v23.4s
-	WORD $0x6ee71e97 // bif v23.16b, v20.16b, v7.16b
-	WORD $0x4eb7d507 // fsub v7.4s, v8.4s, v23.4s
-	WORD $0x6eb1e4e8 // fcmgt v8.4s, v7.4s, v17.4s
-	WORD $0x6e711ce8 // bsl v8.16b, v7.16b, v17.16b
-	WORD $0x6ea8e684 // fcmgt v4.4s, v20.4s, v8.4s
-	WORD $0x6ee41e88 // bif v8.16b, v20.16b, v4.16b
-	WORD $0x4ea8d4e4 // fsub v4.4s, v7.4s, v8.4s
-	WORD $0x6eb1e487 // fcmgt v7.4s, v4.4s, v17.4s
-	WORD $0x6ee71e24 // bif v4.16b, v17.16b, v7.16b
-	WORD $0x6ea4e687 // fcmgt v7.4s, v20.4s, v4.4s
-	WORD $0x6ee71e84 // bif v4.16b, v20.16b, v7.16b
-	FMOVQ 1920(R12), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e27d6e8 // fadd v8.4s, v23.4s, v7.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6ee01e64 // bif v4.16b, v19.16b, v0.16b
-	VMOV V19.B16, V8.B16
-	WORD $0x6ea01d68 // bit v8.16b, v11.16b, v0.16b
-	WORD $0x4e751c12 // bic v18.16b, v0.16b, v21.16b
-	FMOVQ 1744(R12), F21
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	FMOVQ 1680(R12), F23
-	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
-	WORD $0x6eb81c65 // bit v5.16b, v3.16b, v24.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6eafe755 // fcmgt v21.4s, v26.4s, v15.4s
-	WORD $0x6ef51dfa // bif v26.16b, v15.16b, v21.16b
-	WORD $0x4e219b55 // frintm v21.4s, v26.4s
-	WORD $0x6eb1e6ba // fcmgt v26.4s, v21.4s, v17.4s
-	WORD $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
-	WORD $0x6ebae68f // fcmgt v15.4s, v20.4s, v26.4s
-	WORD $0x6eef1e9a // bif v26.16b, v20.16b, v15.16b
-	WORD $0x4ebad6af // fsub v15.4s, v21.4s, v26.4s
-	WORD $0x6eb1e5f5 // fcmgt v21.4s, v15.4s, v17.4s
-	WORD $0x6e711df5 // bsl v21.16b, v15.16b, v17.16b
-	FMOVQ F11, 640(R3)
-	WORD $0x6eb5e68b // fcmgt v11.4s, v20.4s, v21.4s
-	WORD $0x6eeb1e95 // bif v21.16b, v20.16b, v11.16b
-	WORD $0x4eb5d5eb // fsub v11.4s, v15.4s, v21.4s
-	WORD $0x6eb1e56f // fcmgt v15.4s, v11.4s, v17.4s
-	WORD $0x6eef1e2b // bif v11.16b, v17.16b, v15.16b
-	WORD $0x6eabe68f // fcmgt v15.4s, v20.4s, v11.4s
-	WORD $0x6eef1e8b // bif v11.16b, v20.16b, v15.16b
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e27d6ab // fadd v11.4s, v21.4s, v7.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e27d74b // fadd v11.4s, v26.4s, v7.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6ef21e65 // bif v5.16b, v19.16b, v18.16b
-	WORD $0x6ea0fb6b // fneg v11.4s, v27.4s
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	WORD $0x6eb1e56f // fcmgt v15.4s, v11.4s, v17.4s
-	WORD $0x6e711d6f // bsl v15.16b, v11.16b, v17.16b
-	WORD $0x6eafe692 // fcmgt v18.4s, v20.4s, v15.4s
-	WORD $0x6ef21e8f // bif v15.16b, v20.16b, v18.16b
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x6eb1e572 // fcmgt v18.4s, v11.4s, v17.4s
-	WORD $0x6e711d72 // bsl v18.16b, v11.16b, v17.16b
-	WORD $0x6eb2e695 // fcmgt v21.4s, v20.4s, v18.4s
-	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
-	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
-	WORD $0x6eb1e575 // fcmgt v21.4s, v11.4s, v17.4s
-	WORD $0x6ef51e2b // bif v11.16b, v17.16b, v21.16b
-	WORD $0x6eabe695 // fcmgt v21.4s, v20.4s, v11.4s
-	WORD $0x6ef51e8b // bif v11.16b, v20.16b, v21.16b
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6ee01e6b // bif v11.16b, v19.16b, v0.16b
-	WORD $0x6ef61c24 // bif v4.16b, v1.16b, v22.16b
-	WORD $0x6ef61c48 // bif v8.16b, v2.16b, v22.16b
-	WORD $0x6ef61c65 // bif v5.16b, v3.16b, v22.16b
-	WORD $0x6ef61d8b // bif v11.16b, v12.16b, v22.16b
-	VMOV V4.B16, V26.B16
-	VMOV V5.B16, V21.B16
-	FMOVQ 608(R3), F20
-	VMOV V8.B16, V17.B16
-	FMOVQ 624(R3), F7
-	VMOV V11.B16, V0.B16
-	FMOVQ 640(R3), F11
+	WORD $0x4ea2d43b // fsub v27.4s, v1.4s, v2.4s
+	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
+	VMOV V8.B16, V27.B16
 usual1:
-	WORD $0x6e31df44 // fmul v4.4s, v26.4s, v17.4s
-	VMOV V21.B16, V5.B16
-	WORD $0x4e31cf45 // fmla v5.4s, v26.4s, v17.4s
-	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
-	WORD $0x4e31cf48 // fmla v8.4s, v26.4s, v17.4s
-	WORD $0x4e28d6af // fadd v15.4s, v21.4s, v8.4s
-	WORD $0x4eb5d5f1 // fsub v17.4s, v15.4s, v21.4s
-	WORD $0x4eb1d5f2 // fsub v18.4s, v15.4s, v17.4s
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
-	WORD $0x4e2fd491 // fadd v17.4s, v4.4s, v15.4s
-	WORD $0x4ea4d632 // fsub v18.4s, v17.4s, v4.4s
-	WORD $0x4eb2d635 // fsub v21.4s, v17.4s, v18.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x4ea5d62f // fsub v15.4s, v17.4s, v5.4s
-	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ 1680(R12), F4
-	WORD $0x6ef81c85 // bif v5.16b, v4.16b, v24.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea58588 // sub v8.4s, v12.4s, v5.4s
-	WORD $0x6ea0e66f // fcmgt v15.4s, v19.4s, v0.4s
-	WORD $0x6eef1d88 // bif v8.16b, v12.16b, v15.16b
-	FMOVQ 464(R3), F15
-	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD $0x6eb3e5ce // fcmgt v14.4s, v14.4s, v19.4s
-	FMOVQ 512(R3), F18
-	WORD $0x6e691e4e // bsl v14.16b, v18.16b, v9.16b
-	WORD $0x4e29e532 // fcmeq v18.4s, v9.4s, v9.4s
-	FMOVQ 1728(R12), F21
-	WORD $0x4ea936b6 // cmgt v22.4s, v21.4s, v9.4s
-	WORD $0x6eb3e5ad // fcmgt v13.4s, v13.4s, v19.4s
-	FMOVQ 496(R3), F23
-	WORD $0x6e6a1eed // bsl v13.16b, v23.16b, v10.16b
-	WORD $0x4e2ae557 // fcmeq v23.4s, v10.4s, v10.4s
-	WORD $0x4eaa36ba // cmgt v26.4s, v21.4s, v10.4s
-	FMOVQ 592(R3), F27
-	WORD $0x6eb3e77b // fcmgt v27.4s, v27.4s, v19.4s
-	FMOVQ 560(R3), F19
-	FMOVQ 576(R3), F4
-	WORD $0x6e641e7b // bsl v27.16b, v19.16b, v4.16b
-	WORD $0x4e24e493 // fcmeq v19.4s, v4.4s, v4.4s
-	FMOVQ F0, 496(R3)
-	WORD $0x4ea436a0 // cmgt v0.4s, v21.4s, v4.4s
-	FMOVQ F11, 640(R3)
-	WORD $0x6e21e44b // fcmge v11.4s, v2.4s, v1.4s
-	FMOVQ F11, 512(R3)
-	WORD $0x4e22e42b // fcmeq v11.4s, v1.4s, v2.4s
-	FMOVQ F11, 560(R3)
-	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
-	FMOVQ F20, 608(R3)
-	WORD $0x4e22e454 // fcmeq v20.4s, v2.4s, v2.4s
-	WORD $0x4e341d74 // and v20.16b, v11.16b, v20.16b
-	FMOVQ F11, 592(R3)
-	WORD $0x4ea1344b // cmgt v11.4s, v2.4s, v1.4s
-	FMOVQ F11, 656(R3)
-	WORD $0x6ea1344b // cmhi v11.4s, v2.4s, v1.4s
-	FMOVQ F11, 672(R3)
-	WORD $0x6ea28c2b // cmeq v11.4s, v1.4s, v2.4s
-	FMOVQ F11, 688(R3)
-	FMOVQ 64(R12), F11
-	FMOVQ F20, 704(R3)
-	WORD $0x4eab8c34 // cmtst v20.4s, v1.4s, v11.4s
-	FMOVQ F20, 720(R3)
-	FMOVQ 432(R3), F20
-	FMOVQ F7, 624(R3)
-	FMOVQ 448(R3), F7
-	FMOVQ F19, 736(R3)
-	WORD $0x4e271e93 // and v19.16b, v20.16b, v7.16b
-	FMOVQ F19, 752(R3)
-	WORD $0x4ea71e93 // orr v19.16b, v20.16b, v7.16b
-	FMOVQ F19, 768(R3)
-	WORD $0x6e271e93 // eor v19.16b, v20.16b, v7.16b
-	WORD $0x4e671e87 // bic v7.16b, v20.16b, v7.16b
-	FMOVQ F7, 448(R3)
-	FMOVQ 1680(R12), F7
-	FMOVQ F19, 784(R3)
-	WORD $0x6ea78433 // sub v19.4s, v1.4s, v7.4s
-	FMOVQ 1936(R12), F7
-	WORD $0x6eb334e7 // cmhi v7.4s, v7.4s, v19.4s
-	WORD $0x4ea336b3 // cmgt v19.4s, v21.4s, v3.4s
-	FMOVQ 352(R3), F21
-	FMOVQ F7, 800(R3)
-	WORD $0x6ea58ea7 // cmeq v7.4s, v21.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 16(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	FMOVQ 320(R3), F5
+	VMOV V27.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ea2d425 // fsub v5.4s, v1.4s, v2.4s
-	FMOVQ F19, 816(R3)
-	FMOVQ 320(R3), F19
-	WORD $0x6ee71e65 // bif v5.16b, v19.16b, v7.16b
-	FMOVQ 816(R3), F19
+	WORD $0x6e22dc28 // fmul v8.4s, v1.4s, v2.4s
+	WORD $0x6ea51d1b // bit v27.16b, v8.16b, v5.16b
+	VMOV V27.B16, V8.B16
 usual2:
-	FMOVQ 16(R12), F7
-	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ea58c1b // cmeq v27.4s, v0.4s, v5.4s
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	FMOVQ F19, 816(R3)
-	VMOV V5.B16, V19.B16
+	VMOV V8.B16, V5.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x6ea71d25 // bit v5.16b, v9.16b, v7.16b
-	VMOV V5.B16, V19.B16
+	WORD $0x6e22fc25 // fdiv v5.4s, v1.4s, v2.4s
+	WORD $0x6ebb1ca8 // bit v8.16b, v5.16b, v27.16b
+	VMOV V8.B16, V5.B16
 usual3:
-	FMOVQ 32(R12), F5
-	WORD $0x6ea58ea7 // cmeq v7.4s, v21.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 48(R12), F8
+	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V5.B16
+	VMOV V5.B16, V27.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6ea71d53 // bit v19.16b, v10.16b, v7.16b
-	VMOV V19.B16, V5.B16
+	WORD $0x6ea1f83b // fsqrt v27.4s, v1.4s
+	WORD $0x6ea81f65 // bit v5.16b, v27.16b, v8.16b
+	VMOV V5.B16, V27.B16
 usual4:
-	FMOVQ 48(R12), F7
-	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6eba8c05 // cmeq v5.4s, v0.4s, v26.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V19.B16
+	VMOV V27.B16, V8.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6ea71c85 // bit v5.16b, v4.16b, v7.16b
-	VMOV V5.B16, V19.B16
+	VMOV V3.B16, V8.B16
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	WORD $0x6ea51d1b // bit v27.16b, v8.16b, v5.16b
+	VMOV V27.B16, V8.B16
 usual5:
-	WORD $0x6eab8ea5 // cmeq v5.4s, v21.4s, v11.4s
+	FMOVQ 80(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V7.B16
+	VMOV V8.B16, V26.B16
 	CBZ R15, usual6
 	MOVD $1, R1
-	WORD $0x6ea51d93 // bit v19.16b, v12.16b, v5.16b
-	VMOV V19.B16, V7.B16
+	VMOV V3.B16, V26.B16
+	WORD $0x4ea2cc3a // fmls v26.4s, v1.4s, v2.4s
+	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
+	VMOV V8.B16, V26.B16
 usual6:
-	FMOVQ 80(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 96(R12), F5
+	WORD $0x6ea58c08 // cmeq v8.4s, v0.4s, v5.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V26.B16, V27.B16
 	CBZ R15, usual7
 	MOVD $1, R1
-	VMOV V3.B16, V11.B16
-	WORD $0x4ea2cc2b // fmls v11.4s, v1.4s, v2.4s
-	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
-	VMOV V7.B16, V11.B16
+	VMOV V10.B16, V27.B16
+	WORD $0x4e22cc3b // fmla v27.4s, v1.4s, v2.4s
+	WORD $0x6ea81f7a // bit v26.16b, v27.16b, v8.16b
+	VMOV V26.B16, V27.B16
 usual7:
-	FMOVQ 96(R12), F5
-	WORD $0x6ea58ea7 // cmeq v7.4s, v21.4s, v5.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 112(R12), F8
+	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V19.B16
+	VMOV V27.B16, V26.B16
 	CBZ R15, usual8
 	MOVD $1, R1
-	FMOVQ 224(R3), F19
-	WORD $0x4e22cc33 // fmla v19.4s, v1.4s, v2.4s
-	WORD $0x6ea71e6b // bit v11.16b, v19.16b, v7.16b
-	VMOV V11.B16, V19.B16
+	WORD $0x4ea2cc2a // fmls v10.4s, v1.4s, v2.4s
+	WORD $0x6ea81d5b // bit v27.16b, v10.16b, v8.16b
+	VMOV V27.B16, V26.B16
 usual8:
-	FMOVQ 112(R12), F7
-	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 128(R12), F8
+	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V11.B16
+	VMOV V26.B16, V10.B16
 	CBZ R15, usual9
 	MOVD $1, R1
-	FMOVQ 224(R3), F11
-	WORD $0x4ea2cc2b // fmls v11.4s, v1.4s, v2.4s
-	WORD $0x6ea71d73 // bit v19.16b, v11.16b, v7.16b
-	VMOV V19.B16, V11.B16
+	FMOVQ 1488(R12), F10
+	VMOV V2.B16, V27.B16
+	WORD $0x4e2acc3b // fmla v27.4s, v1.4s, v10.4s
+	WORD $0x6ea81f7a // bit v26.16b, v27.16b, v8.16b
+	VMOV V26.B16, V10.B16
 usual9:
-	FMOVQ 128(R12), F7
-	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 144(R12), F8
+	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V19.B16
+	VMOV V10.B16, V26.B16
 	CBZ R15, usual10
 	MOVD $1, R1
-	FMOVQ 1952(R12), F19
-	VMOV V2.B16, V5.B16
-	WORD $0x4e33cc25 // fmla v5.4s, v1.4s, v19.4s
-	WORD $0x6ea71cab // bit v11.16b, v5.16b, v7.16b
-	VMOV V11.B16, V19.B16
+	FMOVQ 1488(R12), F26
+	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
+	WORD $0x6ea81f4a // bit v10.16b, v26.16b, v8.16b
+	VMOV V10.B16, V26.B16
 usual10:
-	FMOVQ 144(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 160(R12), F8
+	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V7.B16
+	VMOV V26.B16, V10.B16
 	CBZ R15, usual11
 	MOVD $1, R1
-	FMOVQ 1952(R12), F7
-	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
-	WORD $0x6ea51cf3 // bit v19.16b, v7.16b, v5.16b
-	VMOV V19.B16, V7.B16
+	WORD $0x6ea81d3a // bit v26.16b, v9.16b, v8.16b
+	VMOV V26.B16, V10.B16
 usual11:
-	FMOVQ 160(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 176(R12), F8
+	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V10.B16, V9.B16
 	CBZ R15, usual12
 	MOVD $1, R1
-	WORD $0x6ea51de7 // bit v7.16b, v15.16b, v5.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x6ea81d6a // bit v10.16b, v11.16b, v8.16b
+	VMOV V10.B16, V9.B16
 usual12:
-	FMOVQ 176(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 192(R12), F8
+	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V9.B16, V10.B16
 	CBZ R15, usual13
 	MOVD $1, R1
-	WORD $0x6ea51e0b // bit v11.16b, v16.16b, v5.16b
-	VMOV V11.B16, V7.B16
+	FMOVQ 1504(R12), F10
+	WORD $0x6e611c4a // bsl v10.16b, v2.16b, v1.16b
+	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
+	VMOV V9.B16, V10.B16
 usual13:
-	FMOVQ 192(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 208(R12), F8
+	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V10.B16, V9.B16
 	CBZ R15, usual14
 	MOVD $1, R1
-	VMOV V1.B16, V11.B16
-	WORD $0x6eb81c4b // bit v11.16b, v2.16b, v24.16b
-	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
-	VMOV V7.B16, V11.B16
+	FMOVQ 1504(R12), F9
+	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
+	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
+	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
+	VMOV V10.B16, V9.B16
 usual14:
-	FMOVQ 208(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 224(R12), F8
+	WORD $0x6ea88c0a // cmeq v10.4s, v0.4s, v8.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V9.B16, V26.B16
 	CBZ R15, usual15
 	MOVD $1, R1
-	FMOVQ 1760(R12), F7
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x6e271c27 // eor v7.16b, v1.16b, v7.16b
-	WORD $0x6ea51ceb // bit v11.16b, v7.16b, v5.16b
-	VMOV V11.B16, V7.B16
+	WORD $0x6eaa1d89 // bit v9.16b, v12.16b, v10.16b
+	VMOV V9.B16, V26.B16
 usual15:
-	FMOVQ 224(R12), F5
-	WORD $0x6ea58eab // cmeq v11.4s, v21.4s, v5.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 240(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V19.B16
+	VMOV V26.B16, V10.B16
 	CBZ R15, usual16
 	MOVD $1, R1
-	FMOVQ 208(R3), F19
-	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
-	VMOV V7.B16, V19.B16
+	WORD $0x6ea91dda // bit v26.16b, v14.16b, v9.16b
+	VMOV V26.B16, V10.B16
 usual16:
-	FMOVQ 240(R12), F7
-	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 256(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V11.B16
+	VMOV V10.B16, V26.B16
 	CBZ R15, usual17
 	MOVD $1, R1
-	FMOVQ 192(R3), F11
-	WORD $0x6ea71d73 // bit v19.16b, v11.16b, v7.16b
-	VMOV V19.B16, V11.B16
+	FMOVQ 1520(R12), F26
+	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
+	WORD $0x0e612b5a // xtn v26.4h, v26.4s
+	WORD $0x0e217b5a // fcvtl v26.4s, v26.4h
+	WORD $0x6ea91f4a // bit v10.16b, v26.16b, v9.16b
+	VMOV V10.B16, V26.B16
 usual17:
-	FMOVQ 256(R12), F7
-	WORD $0x6ea78ea7 // cmeq v7.4s, v21.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 272(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V19.B16
+	VMOV V26.B16, V10.B16
 	CBZ R15, usual18
 	MOVD $1, R1
-	FMOVQ 176(R3), F19
-	WORD $0x6e611c53 // bsl v19.16b, v2.16b, v1.16b
-	FMOVQ 208(R3), F5
-	WORD $0x4eb31ca5 // orr v5.16b, v5.16b, v19.16b
-	WORD $0x6ea71cab // bit v11.16b, v5.16b, v7.16b
-	VMOV V11.B16, V19.B16
+	WORD $0x6e611c4d // bsl v13.16b, v2.16b, v1.16b
+	WORD $0x4ead1d8a // orr v10.16b, v12.16b, v13.16b
+	WORD $0x6ea91d5a // bit v26.16b, v10.16b, v9.16b
+	VMOV V26.B16, V10.B16
 usual18:
-	FMOVQ 272(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 288(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V7.B16
+	VMOV V10.B16, V12.B16
 	CBZ R15, usual19
 	MOVD $1, R1
-	VMOV V1.B16, V7.B16
-	WORD $0x6eb41c47 // bit v7.16b, v2.16b, v20.16b
-	FMOVQ 192(R3), F11
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x6ea51cf3 // bit v19.16b, v7.16b, v5.16b
-	VMOV V19.B16, V7.B16
+	VMOV V1.B16, V12.B16
+	WORD $0x6ea41c4c // bit v12.16b, v2.16b, v4.16b
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
+	VMOV V10.B16, V12.B16
 usual19:
-	FMOVQ 288(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 304(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V12.B16, V10.B16
 	CBZ R15, usual20
 	MOVD $1, R1
-	FMOVQ 144(R3), F11
-	FMOVQ 160(R3), F19
-	FMOVQ 336(R3), F24
-	WORD $0x6eab1e78 // bit v24.16b, v19.16b, v11.16b
-	WORD $0x6ea51f07 // bit v7.16b, v24.16b, v5.16b
-	VMOV V7.B16, V11.B16
+	VMOV V2.B16, V10.B16
+	WORD $0x6eaf1c2a // bit v10.16b, v1.16b, v15.16b
+	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
+	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
+	VMOV V12.B16, V10.B16
 usual20:
-	FMOVQ 304(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 320(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V10.B16, V12.B16
 	CBZ R15, usual21
 	MOVD $1, R1
-	FMOVQ 144(R3), F7
-	FMOVQ 128(R3), F19
-	FMOVQ 368(R3), F24
-	WORD $0x6ea71e78 // bit v24.16b, v19.16b, v7.16b
-	WORD $0x6ea51f0b // bit v11.16b, v24.16b, v5.16b
-	VMOV V11.B16, V7.B16
+	WORD $0x6e611c4f // bsl v15.16b, v2.16b, v1.16b
+	WORD $0x6eb01e4f // bit v15.16b, v18.16b, v16.16b
+	WORD $0x6ea91dea // bit v10.16b, v15.16b, v9.16b
+	VMOV V10.B16, V12.B16
 usual21:
-	FMOVQ 320(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 336(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V12.B16, V10.B16
 	CBZ R15, usual22
 	MOVD $1, R1
-	WORD $0x4e23d42b // fadd v11.4s, v1.4s, v3.4s
-	WORD $0x6ef41c4b // bif v11.16b, v2.16b, v20.16b
-	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4e23d42a // fadd v10.4s, v1.4s, v3.4s
+	WORD $0x6ee41c4a // bif v10.16b, v2.16b, v4.16b
+	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
+	VMOV V12.B16, V10.B16
 usual22:
-	FMOVQ 336(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 352(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V10.B16, V12.B16
 	CBZ R15, usual23
 	MOVD $1, R1
-	WORD $0x4e219847 // frintm v7.4s, v2.4s
-	FMOVQ 1888(R12), F19
-	WORD $0x6eb3e4f8 // fcmgt v24.4s, v7.4s, v19.4s
-	WORD $0x6e731cf8 // bsl v24.16b, v7.16b, v19.16b
-	FMOVQ 1904(R12), F15
-	WORD $0x6eb8e5e4 // fcmgt v4.4s, v15.4s, v24.4s
-	WORD $0x6ee41df8 // bif v24.16b, v15.16b, v4.16b
-	WORD $0x4eb8d4e4 // fsub v4.4s, v7.4s, v24.4s
-	WORD $0x6eb3e487 // fcmgt v7.4s, v4.4s, v19.4s
-	WORD $0x6e731c87 // bsl v7.16b, v4.16b, v19.16b
-	FMOVQ F0, 144(R3)
-	WORD $0x6ea7e5e0 // fcmgt v0.4s, v15.4s, v7.4s
-	WORD $0x6ee01de7 // bif v7.16b, v15.16b, v0.16b
-	WORD $0x4ea7d480 // fsub v0.4s, v4.4s, v7.4s
-	WORD $0x6eb3e404 // fcmgt v4.4s, v0.4s, v19.4s
-	WORD $0x6ee41e60 // bif v0.16b, v19.16b, v4.16b
-	WORD $0x6ea0e5e4 // fcmgt v4.4s, v15.4s, v0.4s
-	WORD $0x6ee41de0 // bif v0.16b, v15.16b, v4.16b
-	FMOVQ 1920(R12), F4
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x4e24d707 // fadd v7.4s, v24.4s, v4.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6ea51c0b // bit v11.16b, v0.16b, v5.16b
-	FMOVQ 464(R3), F15
-	VMOV V11.B16, V7.B16
-	FMOVQ 576(R3), F4
-	FMOVQ 144(R3), F0
+	WORD $0x4e21984c // frintm v12.4s, v2.4s
+	FMOVQ 1536(R12), F13
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	FMOVQ 1552(R12), F15
+	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
+	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6eade590 // fcmgt v16.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d90 // bsl v16.16b, v12.16b, v13.16b
+	WORD $0x6eb0e5fa // fcmgt v26.4s, v15.4s, v16.4s
+	WORD $0x6efa1df0 // bif v16.16b, v15.16b, v26.16b
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6eade59a // fcmgt v26.4s, v12.4s, v13.4s
+	WORD $0x6eba1d8d // bit v13.16b, v12.16b, v26.16b
+	WORD $0x6eade5ec // fcmgt v12.4s, v15.4s, v13.4s
+	WORD $0x6eac1daf // bit v15.16b, v13.16b, v12.16b
+	FMOVQ 1568(R12), F12
+	WORD $0x4e2cd5ed // fadd v13.4s, v15.4s, v12.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e2cd60f // fadd v15.4s, v16.4s, v12.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
+	VMOV V10.B16, V12.B16
 usual23:
-	FMOVQ 352(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 368(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V12.B16, V10.B16
 	CBZ R15, usual24
 	MOVD $1, R1
-	FMOVQ 1968(R12), F11
-	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
-	WORD $0x6f3c056b // ushr v11.4s, v11.4s, #4
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eab842b // add v11.4s, v1.4s, v11.4s
-	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
-	VMOV V7.B16, V11.B16
+	FMOVQ 1584(R12), F10
+	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
+	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4eaa842a // add v10.4s, v1.4s, v10.4s
+	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
+	VMOV V12.B16, V10.B16
 usual24:
-	FMOVQ 368(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 384(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V10.B16, V12.B16
 	CBZ R15, usual25
 	MOVD $1, R1
-	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
-	VMOV V11.B16, V7.B16
+	WORD $0x6f29068c // ushr v12.4s, v20.4s, #23
+	FMOVQ 1600(R12), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 1616(R12), F14
+	FMOVQ 1456(R12), F15
+	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
+	VMOV V10.B16, V12.B16
 usual25:
-	FMOVQ 384(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 400(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V12.B16, V10.B16
 	CBZ R15, usual26
 	MOVD $1, R1
-	WORD $0x6f290426 // ushr v6.4s, v1.4s, #23
-	FMOVQ 1696(R12), F11
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x6f29042a // ushr v10.4s, v1.4s, #23
+	FMOVQ 1600(R12), F13
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
+	VMOV V12.B16, V10.B16
 usual26:
-	FMOVQ 400(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 416(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V10.B16, V12.B16
 	CBZ R15, usual27
 	MOVD $1, R1
-	WORD $0x6ea51f26 // bit v6.16b, v25.16b, v5.16b
-	VMOV V6.B16, V7.B16
+	FMOVQ 1632(R12), F12
+	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
+	FMOVQ 1440(R12), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
+	VMOV V10.B16, V12.B16
 usual27:
-	FMOVQ 416(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 432(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V12.B16, V10.B16
 	CBZ R15, usual28
 	MOVD $1, R1
-	WORD $0x4f340426 // sshr v6.4s, v1.4s, #12
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x4f34042a // sshr v10.4s, v1.4s, #12
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
+	VMOV V12.B16, V10.B16
 usual28:
-	FMOVQ 432(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 448(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V10.B16, V12.B16
 	CBZ R15, usual29
 	MOVD $1, R1
-	WORD $0x0f20a687 // sxtl v7.2d, v20.2s
-	WORD $0x4f20a68b // sxtl2 v11.2d, v20.4s
-	FMOVQ 240(R3), F19
-	FMOVQ 272(R3), F24
-	WORD $0x6e781e67 // bsl v7.16b, v19.16b, v24.16b
-	FMOVQ 256(R3), F25
-	FMOVQ 288(R3), F20
-	WORD $0x6e741f2b // bsl v11.16b, v25.16b, v20.16b
-	WORD $0x0e6168ef // fcvtn v15.2s, v7.2d
-	WORD $0x4e61696f // fcvtn2 v15.4s, v11.2d
-	WORD $0x6ea51de6 // bit v6.16b, v15.16b, v5.16b
-	FMOVQ 432(R3), F20
-	FMOVQ 464(R3), F15
-	VMOV V6.B16, V7.B16
+	WORD $0x0f20a48c // sxtl v12.2d, v4.2s
+	WORD $0x4f20a48d // sxtl2 v13.2d, v4.4s
+	WORD $0x6e771eac // bsl v12.16b, v21.16b, v23.16b
+	FMOVQ 144(R3), F14
+	WORD $0x6e781dcd // bsl v13.16b, v14.16b, v24.16b
+	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
+	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
+	WORD $0x6ea91dea // bit v10.16b, v15.16b, v9.16b
+	VMOV V10.B16, V12.B16
 usual29:
-	FMOVQ 448(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 464(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V12.B16, V10.B16
 	CBZ R15, usual30
 	MOVD $1, R1
-	FMOVQ 272(R3), F6
-	FMOVQ 240(R3), F11
-	WORD $0x6eebe4c6 // fcmgt v6.2d, v6.2d, v11.2d
-	FMOVQ 288(R3), F11
-	FMOVQ 256(R3), F19
-	WORD $0x6ef3e56b // fcmgt v11.2d, v11.2d, v19.2d
-	WORD $0x4e8b18c6 // uzp1 v6.4s, v6.4s, v11.4s
-	WORD $0x6e631c26 // bsl v6.16b, v1.16b, v3.16b
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x6ef5e6ea // fcmgt v10.2d, v23.2d, v21.2d
+	FMOVQ 144(R3), F13
+	WORD $0x6eede70d // fcmgt v13.2d, v24.2d, v13.2d
+	WORD $0x4e8d194a // uzp1 v10.4s, v10.4s, v13.4s
+	WORD $0x6e631c2a // bsl v10.16b, v1.16b, v3.16b
+	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
+	VMOV V12.B16, V10.B16
 usual30:
-	FMOVQ 464(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 480(R12), F9
+	WORD $0x6ea98c0c // cmeq v12.4s, v0.4s, v9.4s
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V10.B16, V13.B16
 	CBZ R15, usual31
 	MOVD $1, R1
-	FMOVQ 1680(R12), F7
-	WORD $0x6ea7e60b // fcmgt v11.4s, v16.4s, v7.4s
-	FMOVQ 1984(R12), F19
-	WORD $0x6eb0e678 // fcmgt v24.4s, v19.4s, v16.4s
-	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 1440(R12), F13
+	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
+	FMOVQ 1648(R12), F15
+	WORD $0x6eabe5f0 // fcmgt v16.4s, v15.4s, v11.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V24.B16
-	VMOV V2.B16, V25.B16
+	VMOV V11.B16, V16.B16
+	VMOV V2.B16, V19.B16
 	VMOV V3.B16, V20.B16
 	CBZ R15, usual32
 	MOVD $1, R1
-	VMOV V16.B16, V20.B16
-	VMOV V2.B16, V24.B16
-	VMOV V3.B16, V25.B16
+	VMOV V11.B16, V16.B16
+	VMOV V2.B16, V19.B16
+	VMOV V3.B16, V20.B16
 repeat33:
-	FMOVQ 1680(R12), F7
-	WORD $0x6ea7e693 // fcmgt v19.4s, v20.4s, v7.4s
-	FMOVQ 1984(R12), F15
-	FMOVQ F0, 144(R3)
-	WORD $0x6eb4e5e0 // fcmgt v0.4s, v15.4s, v20.4s
-	WORD $0x4e201e60 // and v0.16b, v19.16b, v0.16b
-	FMOVQ 2000(R12), F19
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	FMOVQ F27, 176(R3)
-	WORD $0x4e34d71b // fadd v27.4s, v24.4s, v20.4s
-	WORD $0x6ea01e74 // bit v20.16b, v19.16b, v0.16b
-	WORD $0x6ea01f38 // bit v24.16b, v25.16b, v0.16b
-	WORD $0x6ea01f79 // bit v25.16b, v27.16b, v0.16b
-	WORD $0x6ea7e680 // fcmgt v0.4s, v20.4s, v7.4s
-	WORD $0x6eb4e5ef // fcmgt v15.4s, v15.4s, v20.4s
-	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1440(R12), F5
+	WORD $0x6ea5e608 // fcmgt v8.4s, v16.4s, v5.4s
+	FMOVQ 1648(R12), F9
+	WORD $0x6eb0e52d // fcmgt v13.4s, v9.4s, v16.4s
+	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
+	FMOVQ 1664(R12), F13
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
+	WORD $0x6ea81db0 // bit v16.16b, v13.16b, v8.16b
+	WORD $0x6ea81e93 // bit v19.16b, v20.16b, v8.16b
+	WORD $0x6ea81df4 // bit v20.16b, v15.16b, v8.16b
+	WORD $0x6ea5e608 // fcmgt v8.4s, v16.4s, v5.4s
+	WORD $0x6eb0e529 // fcmgt v9.4s, v9.4s, v16.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	FMOVQ 176(R3), F27
-	FMOVQ 464(R3), F15
-	FMOVQ 144(R3), F0
 	CBNZ R15, repeat33
-	WORD $0x6eab1e90 // bit v16.16b, v20.16b, v11.16b
-	WORD $0x6eeb1c58 // bif v24.16b, v2.16b, v11.16b
-	WORD $0x6eeb1c79 // bif v25.16b, v3.16b, v11.16b
-	VMOV V25.B16, V20.B16
-	VMOV V24.B16, V25.B16
-	VMOV V16.B16, V24.B16
+	WORD $0x6eae1e0b // bit v11.16b, v16.16b, v14.16b
+	WORD $0x6eee1c53 // bif v19.16b, v2.16b, v14.16b
+	WORD $0x6eee1c74 // bif v20.16b, v3.16b, v14.16b
+	VMOV V11.B16, V16.B16
 usual32:
-	WORD $0x6ea51f26 // bit v6.16b, v25.16b, v5.16b
-	FMOVQ 432(R3), F20
-	VMOV V6.B16, V7.B16
+	WORD $0x6eac1e6a // bit v10.16b, v19.16b, v12.16b
+	VMOV V10.B16, V13.B16
 usual31:
-	FMOVQ 480(R12), F5
-	WORD $0x6ea58ea6 // cmeq v6.4s, v21.4s, v5.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 496(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V13.B16, V8.B16
 	CBZ R15, usual34
 	MOVD $1, R1
-	WORD $0x4e21882b // frintn v11.4s, v1.4s
-	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4e218828 // frintn v8.4s, v1.4s
+	WORD $0x6ea51d0d // bit v13.16b, v8.16b, v5.16b
+	VMOV V13.B16, V8.B16
 usual34:
-	FMOVQ 496(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 512(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual35
 	MOVD $1, R1
-	FMOVQ 320(R3), F7
-	WORD $0x6ea61ceb // bit v11.16b, v7.16b, v6.16b
-	VMOV V11.B16, V7.B16
+	WORD $0x6ea51f28 // bit v8.16b, v25.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual35:
-	FMOVQ 512(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 528(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual36
 	MOVD $1, R1
-	WORD $0x6ea61d27 // bit v7.16b, v9.16b, v6.16b
-	VMOV V7.B16, V11.B16
+	FMOVQ 112(R3), F8
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual36:
-	FMOVQ 528(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 544(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual37
 	MOVD $1, R1
-	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
-	VMOV V11.B16, V7.B16
+	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual37:
-	FMOVQ 544(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 560(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual38
 	MOVD $1, R1
-	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4e219828 // frintm v8.4s, v1.4s
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual38:
-	FMOVQ 560(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 576(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual39
 	MOVD $1, R1
-	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
-	VMOV V11.B16, V7.B16
+	FMOVQ 128(R3), F9
+	FMOVQ 192(R3), F10
+	WORD $0x6ee91eca // bif v10.16b, v22.16b, v9.16b
+	WORD $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual39:
-	FMOVQ 576(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 592(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual40
 	MOVD $1, R1
-	FMOVQ 304(R3), F11
-	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4ea18828 // frintp v8.4s, v1.4s
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual40:
-	FMOVQ 592(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 608(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual41
 	MOVD $1, R1
-	FMOVQ 416(R3), F7
-	WORD $0x6ea61ceb // bit v11.16b, v7.16b, v6.16b
-	VMOV V11.B16, V7.B16
+	FMOVQ 128(R3), F9
+	FMOVQ 192(R3), F10
+	WORD $0x6ee91d56 // bif v22.16b, v10.16b, v9.16b
+	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual41:
-	FMOVQ 608(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 624(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual42
 	MOVD $1, R1
-	FMOVQ 480(R3), F11
-	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
-	VMOV V7.B16, V11.B16
+	FMOVQ 96(R3), F8
+	FMOVQ 1680(R12), F10
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	FMOVQ 1696(R12), F11
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	ADD $1712, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V8.B16, [V28.B16], V8.B16
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual42:
-	FMOVQ 624(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 640(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual43
 	MOVD $1, R1
-	FMOVQ 544(R3), F7
-	WORD $0x6ea61ceb // bit v11.16b, v7.16b, v6.16b
-	VMOV V11.B16, V7.B16
+	FMOVQ 32(R12), F9
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	FMOVQ 1680(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 1696(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $1728, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V9.B16, [V28.B16], V9.B16
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual43:
-	FMOVQ 640(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 656(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual44
 	MOVD $1, R1
-	FMOVQ 528(R3), F11
-	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
-	VMOV V7.B16, V11.B16
+	FMOVQ 96(R12), F8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	FMOVQ 1680(R12), F10
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	FMOVQ 1696(R12), F11
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	ADD $1744, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual44:
-	FMOVQ 656(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 672(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual45
 	MOVD $1, R1
-	WORD $0x6ea61d0b // bit v11.16b, v8.16b, v6.16b
-	VMOV V11.B16, V7.B16
+	FMOVQ 224(R12), F9
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	FMOVQ 1680(R12), F10
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	FMOVQ 1696(R12), F11
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD $1776, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual45:
-	FMOVQ 672(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 688(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual46
 	MOVD $1, R1
-	WORD $0x4e21982b // frintm v11.4s, v1.4s
-	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
-	VMOV V7.B16, V11.B16
+	FMOVQ 480(R12), F8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	FMOVQ 1680(R12), F10
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	FMOVQ 1696(R12), F10
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	ADD $1776, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 1840(R12), F11
+	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	ADD $1856, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual46:
-	FMOVQ 688(R12), F6
-	WORD $0x6ea68ea6 // cmeq v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 704(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual47
 	MOVD $1, R1
-	FMOVQ 112(R3), F7
-	WORD $0x4ea0f8f0 // fabs v16.4s, v7.4s
-	WORD $0x6eb1e610 // fcmgt v16.4s, v16.4s, v17.4s
-	VMOV V15.B16, V19.B16
-	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
-	WORD $0x6eb01de7 // bit v7.16b, v15.16b, v16.16b
-	WORD $0x4e27d670 // fadd v16.4s, v19.4s, v7.4s
-	WORD $0x4eb3d618 // fsub v24.4s, v16.4s, v19.4s
-	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
-	FMOVQ 1760(R12), F24
-	FMOVQ 1680(R12), F25
-	WORD $0x6ef81f33 // bif v19.16b, v25.16b, v24.16b
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	FMOVQ 0(R12), F19
-	WORD $0x4eb38614 // add v20.4s, v16.4s, v19.4s
-	WORD $0x6eb38605 // sub v5.4s, v16.4s, v19.4s
-	FMOVQ 1728(R12), F19
-	FMOVQ F3, 112(R3)
-	WORD $0x6ea7e663 // fcmgt v3.4s, v19.4s, v7.4s
-	WORD $0x6ee31e05 // bif v5.16b, v16.16b, v3.16b
-	WORD $0x6eb3e4e3 // fcmgt v3.4s, v7.4s, v19.4s
-	WORD $0x6ee31e14 // bif v20.16b, v16.16b, v3.16b
-	WORD $0x4e30e603 // fcmeq v3.4s, v16.4s, v16.4s
-	FMOVQ 1728(R12), F7
-	FMOVQ F8, 192(R3)
-	WORD $0x4eb034e8 // cmgt v8.4s, v7.4s, v16.4s
-	WORD $0x6ea81cb4 // bit v20.16b, v5.16b, v8.16b
-	WORD $0x6ea31e90 // bit v16.16b, v20.16b, v3.16b
-	WORD $0x6ea0fa03 // fneg v3.4s, v16.4s
-	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
-	FMOVQ 432(R3), F20
-	FMOVQ 192(R3), F8
-	VMOV V11.B16, V7.B16
-	FMOVQ 112(R3), F3
+	FMOVQ 992(R12), F9
+	WORD $0x4e291c2a // and v10.16b, v1.16b, v9.16b
+	MOVD $·table819562f8(SB), R14
+	VMOV V10.S[0], R13
+	ADD R13<<2, R14, R13
+	VLD1 (R13), V11.S[0]
+	VMOV V10.S[1], R13
+	ADD R13<<2, R14, R13
+	VLD1 (R13), V11.S[1]
+	VMOV V10.S[2], R13
+	ADD R13<<2, R14, R13
+	VLD1 (R13), V11.S[2]
+	VMOV V10.S[3], R13
+	ADD R13<<2, R14, R13
+	VLD1 (R13), V11.S[3]
+	WORD $0x6ea51d68 // bit v8.16b, v11.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual47:
-	FMOVQ 704(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	FMOVQ 720(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual48
 	MOVD $1, R1
-	FMOVQ 480(R3), F6
-	WORD $0x6eb61dc6 // bit v6.16b, v14.16b, v22.16b
-	WORD $0x6ef21d26 // bif v6.16b, v9.16b, v18.16b
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x4ea28428 // add v8.4s, v1.4s, v2.4s
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual48:
-	FMOVQ 720(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	FMOVQ 736(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual49
 	MOVD $1, R1
-	FMOVQ 544(R3), F7
-	WORD $0x6eba1da7 // bit v7.16b, v13.16b, v26.16b
-	WORD $0x6ef71d47 // bif v7.16b, v10.16b, v23.16b
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	VMOV V6.B16, V7.B16
+	WORD $0x6ea28429 // sub v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual49:
-	FMOVQ 736(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	FMOVQ 752(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual50
 	MOVD $1, R1
-	FMOVQ 528(R3), F6
-	WORD $0x6ea01f66 // bit v6.16b, v27.16b, v0.16b
-	FMOVQ 736(R3), F11
-	WORD $0x6eeb1c86 // bif v6.16b, v4.16b, v11.16b
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x4ea26c28 // smin v8.4s, v1.4s, v2.4s
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual50:
-	FMOVQ 752(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	FMOVQ 768(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual51
 	MOVD $1, R1
-	FMOVQ 224(R3), F7
-	WORD $0x4ea2cc27 // fmls v7.4s, v1.4s, v2.4s
-	WORD $0x6e22ddeb // fmul v11.4s, v15.4s, v2.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	FMOVQ 1808(R12), F16
-	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
-	FMOVQ 1824(R12), F16
-	WORD $0x6eab360b // cmhi v11.4s, v16.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 224(R3), F16
-	WORD $0x4ea0fa13 // fabs v19.4s, v16.4s
-	FMOVQ 1840(R12), F24
-	WORD $0x6eb33718 // cmhi v24.4s, v24.4s, v19.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	WORD $0x4ea26429 // smax v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	VMOV V8.B16, V9.B16
+usual51:
+	FMOVQ 784(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V24.B16
-	VMOV V2.B16, V25.B16
-	VMOV V16.B16, V20.B16
-	VMOV V7.B16, V4.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual52
 	MOVD $1, R1
-	FMOVQ 1728(R12), F4
-	WORD $0x6ea4e634 // fcmgt v20.4s, v17.4s, v4.4s
-	FMOVQ 1856(R12), F24
-	WORD $0x6eb1e719 // fcmgt v25.4s, v24.4s, v17.4s
-	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
-	FMOVQ 624(R3), F25
-	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
-	WORD $0x6eb3e718 // fcmgt v24.4s, v24.4s, v19.4s
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	FMOVQ 1648(R12), F24
-	WORD $0x6eb1e719 // fcmgt v25.4s, v24.4s, v17.4s
-	FMOVQ 1664(R12), F21
-	FMOVQ F3, 112(R3)
-	FMOVQ 1680(R12), F3
-	WORD $0x6eb91ea3 // bit v3.16b, v21.16b, v25.16b
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x6f290471 // ushr v17.4s, v3.4s, #23
-	FMOVQ F8, 192(R3)
-	FMOVQ 1696(R12), F8
-	WORD $0x6ea88631 // sub v17.4s, v17.4s, v8.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ F12, 208(R3)
-	FMOVQ 1712(R12), F12
-	WORD $0x6e641d99 // bsl v25.16b, v12.16b, v4.16b
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	FMOVQ 608(R3), F25
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e24e619 // fcmeq v25.4s, v16.4s, v4.4s
-	WORD $0x6eb3e718 // fcmgt v24.4s, v24.4s, v19.4s
-	FMOVQ F0, 144(R3)
-	FMOVQ 1680(R12), F0
-	WORD $0x6ef81c15 // bif v21.16b, v0.16b, v24.16b
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6f290675 // ushr v21.4s, v19.4s, #23
-	WORD $0x6ea886a8 // sub v8.4s, v21.4s, v8.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6ef81c8c // bif v12.16b, v4.16b, v24.16b
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6eb91e28 // bit v8.16b, v17.16b, v25.16b
-	WORD $0x6ea8e62c // fcmgt v12.4s, v17.4s, v8.4s
-	WORD $0x6e681e2c // bsl v12.16b, v17.16b, v8.16b
-	FMOVQ 1744(R12), F21
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	FMOVQ 1680(R12), F24
-	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
-	FMOVQ 1760(R12), F0
-	WORD $0x6ea01de3 // bit v3.16b, v15.16b, v0.16b
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	FMOVQ 1872(R12), F15
-	FMOVQ F27, 176(R3)
-	WORD $0x6eafe63b // fcmgt v27.4s, v17.4s, v15.4s
-	WORD $0x6efb1df1 // bif v17.16b, v15.16b, v27.16b
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	FMOVQ 1888(R12), F27
-	FMOVQ F10, 240(R3)
-	WORD $0x6ebbe62a // fcmgt v10.4s, v17.4s, v27.4s
-	WORD $0x6e7b1e2a // bsl v10.16b, v17.16b, v27.16b
-	FMOVQ F23, 256(R3)
-	FMOVQ 1904(R12), F23
-	FMOVQ F13, 272(R3)
-	WORD $0x6eaae6ed // fcmgt v13.4s, v23.4s, v10.4s
-	WORD $0x6eed1eea // bif v10.16b, v23.16b, v13.16b
-	WORD $0x4eaad62d // fsub v13.4s, v17.4s, v10.4s
-	WORD $0x6ebbe5b1 // fcmgt v17.4s, v13.4s, v27.4s
-	WORD $0x6e7b1db1 // bsl v17.16b, v13.16b, v27.16b
-	FMOVQ F26, 288(R3)
-	WORD $0x6eb1e6fa // fcmgt v26.4s, v23.4s, v17.4s
-	WORD $0x6efa1ef1 // bif v17.16b, v23.16b, v26.16b
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6ebbe5ba // fcmgt v26.4s, v13.4s, v27.4s
-	WORD $0x6efa1f6d // bif v13.16b, v27.16b, v26.16b
-	WORD $0x6eade6fa // fcmgt v26.4s, v23.4s, v13.4s
-	WORD $0x6efa1eed // bif v13.16b, v23.16b, v26.16b
-	FMOVQ 1920(R12), F26
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e3ad62d // fadd v13.4s, v17.4s, v26.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6ef41c83 // bif v3.16b, v4.16b, v20.16b
-	FMOVQ 640(R3), F10
-	WORD $0x6ef41c8a // bif v10.16b, v4.16b, v20.16b
-	WORD $0x4e791e8d // bic v13.16b, v20.16b, v25.16b
-	WORD $0x4e351e71 // and v17.16b, v19.16b, v21.16b
-	WORD $0x4eb81e31 // orr v17.16b, v17.16b, v24.16b
-	WORD $0x6ea01e11 // bit v17.16b, v16.16b, v0.16b
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6eafe513 // fcmgt v19.4s, v8.4s, v15.4s
-	WORD $0x6eb31d0f // bit v15.16b, v8.16b, v19.16b
-	WORD $0x4e2199e8 // frintm v8.4s, v15.4s
-	WORD $0x6ebbe50f // fcmgt v15.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d0f // bsl v15.16b, v8.16b, v27.16b
-	WORD $0x6eafe6f3 // fcmgt v19.4s, v23.4s, v15.4s
-	WORD $0x6ef31eef // bif v15.16b, v23.16b, v19.16b
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x6ebbe513 // fcmgt v19.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d13 // bsl v19.16b, v8.16b, v27.16b
-	WORD $0x6eb3e6f5 // fcmgt v21.4s, v23.4s, v19.4s
-	WORD $0x6ef51ef3 // bif v19.16b, v23.16b, v21.16b
-	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
-	WORD $0x6ebbe515 // fcmgt v21.4s, v8.4s, v27.4s
-	WORD $0x6ef51f68 // bif v8.16b, v27.16b, v21.16b
-	WORD $0x6ea8e6f5 // fcmgt v21.4s, v23.4s, v8.4s
-	WORD $0x6ef51ee8 // bif v8.16b, v23.16b, v21.16b
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4e3ad671 // fadd v17.4s, v19.4s, v26.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6eed1c88 // bif v8.16b, v4.16b, v13.16b
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x4e21998c // frintm v12.4s, v12.4s
-	WORD $0x6ebbe58d // fcmgt v13.4s, v12.4s, v27.4s
-	WORD $0x6e7b1d8d // bsl v13.16b, v12.16b, v27.16b
-	WORD $0x6eade6ef // fcmgt v15.4s, v23.4s, v13.4s
-	WORD $0x6eef1eed // bif v13.16b, v23.16b, v15.16b
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6ebbe58f // fcmgt v15.4s, v12.4s, v27.4s
-	WORD $0x6e7b1d8f // bsl v15.16b, v12.16b, v27.16b
-	WORD $0x6eafe6f1 // fcmgt v17.4s, v23.4s, v15.4s
-	WORD $0x6ef11eef // bif v15.16b, v23.16b, v17.16b
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6ebbe591 // fcmgt v17.4s, v12.4s, v27.4s
-	WORD $0x6eb11d9b // bit v27.16b, v12.16b, v17.16b
-	WORD $0x6ebbe6ec // fcmgt v12.4s, v23.4s, v27.4s
-	WORD $0x6eac1f77 // bit v23.16b, v27.16b, v12.16b
-	WORD $0x4e3ad6ec // fadd v12.4s, v23.4s, v26.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6ef41c8c // bif v12.16b, v4.16b, v20.16b
-	FMOVQ 464(R3), F13
-	WORD $0x6eeb1da3 // bif v3.16b, v13.16b, v11.16b
-	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
-	WORD $0x6eab1d10 // bit v16.16b, v8.16b, v11.16b
-	WORD $0x6eeb1cec // bif v12.16b, v7.16b, v11.16b
-	FMOVQ 176(R3), F27
-	FMOVQ 288(R3), F26
-	VMOV V10.B16, V25.B16
-	VMOV V3.B16, V24.B16
-	FMOVQ 256(R3), F23
-	FMOVQ 352(R3), F21
-	VMOV V16.B16, V20.B16
-	FMOVQ 272(R3), F13
-	FMOVQ 240(R3), F10
-	FMOVQ 192(R3), F8
-	VMOV V12.B16, V4.B16
-	FMOVQ 208(R3), F12
-	FMOVQ 112(R3), F3
-	FMOVQ 144(R3), F0
+	WORD $0x6ea51e49 // bit v9.16b, v18.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual52:
-	WORD $0x6e39df0b // fmul v11.4s, v24.4s, v25.4s
-	VMOV V20.B16, V15.B16
-	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
-	WORD $0x6ea0f970 // fneg v16.4s, v11.4s
-	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
-	WORD $0x4e30d691 // fadd v17.4s, v20.4s, v16.4s
-	WORD $0x4eb4d633 // fsub v19.4s, v17.4s, v20.4s
-	WORD $0x4eb3d638 // fsub v24.4s, v17.4s, v19.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
-	WORD $0x4e31d573 // fadd v19.4s, v11.4s, v17.4s
-	WORD $0x4eabd674 // fsub v20.4s, v19.4s, v11.4s
-	WORD $0x4eb4d678 // fsub v24.4s, v19.4s, v20.4s
-	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4eafd671 // fsub v17.4s, v19.4s, v15.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 1760(R12), F11
-	FMOVQ 1680(R12), F16
-	WORD $0x6eeb1e0f // bif v15.16b, v16.16b, v11.16b
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	FMOVQ 0(R12), F11
-	WORD $0x4eab84ef // add v15.4s, v7.4s, v11.4s
-	WORD $0x6eab84f1 // sub v17.4s, v7.4s, v11.4s
-	FMOVQ 1728(R12), F19
-	WORD $0x6ea4e674 // fcmgt v20.4s, v19.4s, v4.4s
-	WORD $0x6ef41cf1 // bif v17.16b, v7.16b, v20.16b
-	WORD $0x6eb3e484 // fcmgt v4.4s, v4.4s, v19.4s
-	WORD $0x6ee41cef // bif v15.16b, v7.16b, v4.16b
-	WORD $0x4e27e4e4 // fcmeq v4.4s, v7.4s, v7.4s
-	FMOVQ 1728(R12), F20
-	WORD $0x4ea73698 // cmgt v24.4s, v20.4s, v7.4s
-	WORD $0x6eb81e2f // bit v15.16b, v17.16b, v24.16b
-	WORD $0x6ea41de7 // bit v7.16b, v15.16b, v4.16b
-	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
-	FMOVQ 432(R3), F20
-	VMOV V6.B16, V7.B16
-	FMOVQ 576(R3), F4
-usual51:
-	FMOVQ 768(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	FMOVQ 800(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual53
 	MOVD $1, R1
-	WORD $0x4ea18826 // frintp v6.4s, v1.4s
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x6ea51e28 // bit v8.16b, v17.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual53:
-	FMOVQ 784(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	FMOVQ 816(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V9.B16, V8.B16
 	CBZ R15, usual54
 	MOVD $1, R1
-	FMOVQ 400(R3), F7
-	FMOVQ 0(R12), F11
-	WORD $0x4eab84ef // add v15.4s, v7.4s, v11.4s
-	FMOVQ 384(R3), F16
-	FMOVQ 1728(R12), F17
-	WORD $0x6eb1e610 // fcmgt v16.4s, v16.4s, v17.4s
-	WORD $0x6ef01cef // bif v15.16b, v7.16b, v16.16b
-	WORD $0x4e27e4f0 // fcmeq v16.4s, v7.4s, v7.4s
-	FMOVQ 1728(R12), F19
-	WORD $0x4ea73678 // cmgt v24.4s, v19.4s, v7.4s
-	FMOVQ 416(R3), F25
-	WORD $0x6eb81f2f // bit v15.16b, v25.16b, v24.16b
-	WORD $0x6eb01de7 // bit v7.16b, v15.16b, v16.16b
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	VMOV V6.B16, V7.B16
+	WORD $0x6e221c28 // eor v8.16b, v1.16b, v2.16b
+	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	VMOV V9.B16, V8.B16
 usual54:
-	FMOVQ 800(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	FMOVQ 832(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V8.B16, V9.B16
 	CBZ R15, usual55
 	MOVD $1, R1
-	FMOVQ 480(R3), F6
-	WORD $0x6eb61cce // bit v14.16b, v6.16b, v22.16b
-	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
-	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
+	VMOV V8.B16, V9.B16
 usual55:
-	FMOVQ 816(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 848(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
+	VMOV V9.B16, V5.B16
 	CBZ R15, usual56
 	MOVD $1, R1
-	FMOVQ 544(R3), F7
-	WORD $0x6eba1ced // bit v13.16b, v7.16b, v26.16b
-	WORD $0x6eb71daa // bit v10.16b, v13.16b, v23.16b
-	WORD $0x6ea51d46 // bit v6.16b, v10.16b, v5.16b
-	VMOV V6.B16, V7.B16
+	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
+	WORD $0x6ea21c69 // bit v9.16b, v3.16b, v2.16b
+	VMOV V9.B16, V5.B16
 usual56:
-	FMOVQ 832(R12), F5
-	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	FMOVQ 864(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V6.B16
+	VMOV V5.B16, V3.B16
 	CBZ R15, usual57
 	MOVD $1, R1
-	FMOVQ 528(R3), F6
-	WORD $0x6ea01cdb // bit v27.16b, v6.16b, v0.16b
-	FMOVQ 736(R3), F0
-	WORD $0x6ea01f64 // bit v4.16b, v27.16b, v0.16b
-	WORD $0x6ea51c87 // bit v7.16b, v4.16b, v5.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	VMOV V5.B16, V3.B16
 usual57:
-	FMOVQ 848(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 880(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V4.B16
+	VMOV V3.B16, V5.B16
 	CBZ R15, usual58
 	MOVD $1, R1
-	FMOVQ 0(R12), F4
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	FMOVQ 496(R3), F5
-	FMOVQ 1728(R12), F7
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	WORD $0x6ee51d84 // bif v4.16b, v12.16b, v5.16b
-	WORD $0x4e2ce585 // fcmeq v5.4s, v12.4s, v12.4s
-	FMOVQ 1728(R12), F7
-	WORD $0x4eac34e7 // cmgt v7.4s, v7.4s, v12.4s
-	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
-	WORD $0x6ea51c8c // bit v12.16b, v4.16b, v5.16b
-	WORD $0x6ea01d86 // bit v6.16b, v12.16b, v0.16b
-	VMOV V6.B16, V4.B16
+	WORD $0x6f390425 // ushr v5.4s, v1.4s, #7
+	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	VMOV V3.B16, V5.B16
 usual58:
-	FMOVQ 864(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 896(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
+	VMOV V5.B16, V3.B16
 	CBZ R15, usual59
 	MOVD $1, R1
-	FMOVQ 96(R3), F5
-	FMOVQ 2016(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 2032(R12), F7
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $2048, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V5.B16
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
+	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
+	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
+	VMOV V5.B16, V3.B16
 usual59:
-	FMOVQ 880(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 912(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
+	VMOV V3.B16, V5.B16
 	CBZ R15, usual60
 	MOVD $1, R1
-	FMOVQ 32(R12), F4
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	FMOVQ 2016(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 2032(R12), F7
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $2064, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V4.B16
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
-	VMOV V5.B16, V4.B16
+	FMOVQ 112(R3), F5
+	WORD $0x4ea1b8a8 // fcvtzs v8.4s, v5.4s
+	WORD $0x6ea21d03 // bit v3.16b, v8.16b, v2.16b
+	VMOV V3.B16, V5.B16
 usual60:
-	FMOVQ 896(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 928(R12), F2
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
+	VMOV V5.B16, V3.B16
 	CBZ R15, usual61
-	MOVD $1, R1
-	FMOVQ 96(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 2016(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 2032(R12), F7
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $2080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual61:
-	FMOVQ 912(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual62
-	MOVD $1, R1
-	FMOVQ 224(R12), F4
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	FMOVQ 2016(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 2032(R12), F7
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $2112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual62:
-	FMOVQ 928(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual63
-	MOVD $1, R1
-	FMOVQ 480(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 2016(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 2032(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $2112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 2176(R12), F7
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	ADD $2192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual63:
-	FMOVQ 944(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual64
-	MOVD $1, R1
-	FMOVQ 992(R12), F4
-	WORD $0x4e241c26 // and v6.16b, v1.16b, v4.16b
-	MOVD $·table819562f8(SB), R14
-	VMOV V6.S[0], R13
-	ADD R13<<2, R14, R13
-	VLD1 (R13), V7.S[0]
-	VMOV V6.S[1], R13
-	ADD R13<<2, R14, R13
-	VLD1 (R13), V7.S[1]
-	VMOV V6.S[2], R13
-	ADD R13<<2, R14, R13
-	VLD1 (R13), V7.S[2]
-	VMOV V6.S[3], R13
-	ADD R13<<2, R14, R13
-	VLD1 (R13), V7.S[3]
-	WORD $0x6ea01ce5 // bit v5.16b, v7.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual64:
-	FMOVQ 960(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual65
-	MOVD $1, R1
-	WORD $0x4ea28425 // add v5.4s, v1.4s, v2.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual65:
-	FMOVQ 976(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual66
-	MOVD $1, R1
-	WORD $0x6ea28424 // sub v4.4s, v1.4s, v2.4s
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual66:
-	FMOVQ 992(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual67
-	MOVD $1, R1
-	WORD $0x4ea26c25 // smin v5.4s, v1.4s, v2.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual67:
-	FMOVQ 1008(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual68
-	MOVD $1, R1
-	WORD $0x4ea26424 // smax v4.4s, v1.4s, v2.4s
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual68:
-	FMOVQ 1024(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual69
-	MOVD $1, R1
-	FMOVQ 128(R3), F5
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual69:
-	FMOVQ 1040(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual70
-	MOVD $1, R1
-	FMOVQ 160(R3), F4
-	WORD $0x6ea01c85 // bit v5.16b, v4.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual70:
-	FMOVQ 1056(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual71
-	MOVD $1, R1
-	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	VMOV V4.B16, V5.B16
-usual71:
-	FMOVQ 1072(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	CBZ R15, usual72
-	MOVD $1, R1
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	VMOV V5.B16, V4.B16
-usual72:
-	FMOVQ 1088(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V2.B16
-	CBZ R15, usual73
-	MOVD $1, R1
-	FMOVQ 160(R3), F2
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	VMOV V4.B16, V2.B16
-usual73:
-	FMOVQ 1104(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual74
-	MOVD $1, R1
-	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	VMOV V2.B16, V3.B16
-usual74:
-	FMOVQ 1120(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
-	CBZ R15, usual75
-	MOVD $1, R1
-	WORD $0x6f390422 // ushr v2.4s, v1.4s, #7
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V2.B16
-usual75:
-	FMOVQ 1136(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual76
-	MOVD $1, R1
-	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	VMOV V2.B16, V3.B16
-usual76:
-	FMOVQ 1152(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
-	CBZ R15, usual77
-	MOVD $1, R1
-	FMOVQ 304(R3), F2
-	WORD $0x4ea1b844 // fcvtzs v4.4s, v2.4s
-	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
-	VMOV V3.B16, V2.B16
-usual77:
-	FMOVQ 1168(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
-	CBZ R15, usual78
 	MOVD $1, R1
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ 2256(R12), F4
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
+	FMOVQ 1920(R12), F8
+	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
+	WORD $0x4ee88421 // add v1.2d, v1.2d, v8.2d
 	WORD $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V3.B16
-usual78:
-	FMOVQ 1184(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	VMOV V5.B16, V3.B16
+usual61:
+	FMOVQ 944(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V1.B16
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual62
+	MOVD $1, R1
+	FMOVQ 112(R3), F2
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual62:
+	FMOVQ 960(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual63
+	MOVD $1, R1
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea41c65 // bit v5.16b, v3.16b, v4.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
+usual63:
+	FMOVQ 976(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual64
+	MOVD $1, R1
+	WORD $0x6e205882 // mvn v2.16b, v4.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual64:
+	FMOVQ 992(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual65
+	MOVD $1, R1
+	FMOVQ 160(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
+usual65:
+	FMOVQ 1008(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual66
+	MOVD $1, R1
+	FMOVQ 160(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual66:
+	FMOVQ 1024(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual67
+	MOVD $1, R1
+	FMOVQ 176(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
+usual67:
+	FMOVQ 1040(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual68
+	MOVD $1, R1
+	FMOVQ 176(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual68:
+	FMOVQ 1056(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual69
+	MOVD $1, R1
+	FMOVQ 272(R3), F3
+	FMOVQ 1936(R12), F4
+	FMOVQ 1440(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
+usual69:
+	FMOVQ 1072(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual70
+	MOVD $1, R1
+	FMOVQ 272(R3), F2
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual70:
+	FMOVQ 1088(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual71
+	MOVD $1, R1
+	FMOVQ 208(R3), F3
+	FMOVQ 1936(R12), F4
+	FMOVQ 1440(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
+usual71:
+	FMOVQ 1104(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual72
+	MOVD $1, R1
+	FMOVQ 208(R3), F2
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual72:
+	FMOVQ 1120(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual73
+	MOVD $1, R1
+	FMOVQ 224(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
+usual73:
+	FMOVQ 1136(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual74
+	MOVD $1, R1
+	FMOVQ 224(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual74:
+	FMOVQ 1152(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual75
+	MOVD $1, R1
+	FMOVQ 240(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
+usual75:
+	FMOVQ 1168(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual76
+	MOVD $1, R1
+	FMOVQ 240(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual76:
+	FMOVQ 1184(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
+	CBZ R15, usual77
+	MOVD $1, R1
+	FMOVQ 256(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
+usual77:
+	FMOVQ 1200(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V3.B16, V2.B16
+	CBZ R15, usual78
+	MOVD $1, R1
+	FMOVQ 256(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
+usual78:
+	FMOVQ 1216(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	VMOV V2.B16, V3.B16
 	CBZ R15, usual79
 	MOVD $1, R1
-	FMOVQ 304(R3), F1
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	VMOV V3.B16, V1.B16
+	FMOVQ 288(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
 usual79:
-	FMOVQ 1200(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1232(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
+	VMOV V3.B16, V2.B16
 	CBZ R15, usual80
 	MOVD $1, R1
-	FMOVQ 1680(R12), F2
-	FMOVQ 2272(R12), F3
-	WORD $0x6eb41c43 // bit v3.16b, v2.16b, v20.16b
-	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
-	VMOV V1.B16, V2.B16
+	FMOVQ 288(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
 usual80:
-	FMOVQ 1216(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1248(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V3.B16
 	CBZ R15, usual81
 	MOVD $1, R1
-	WORD $0x6e205a81 // mvn v1.16b, v20.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
+	FMOVQ 304(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
 usual81:
-	FMOVQ 1232(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1264(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
+	VMOV V3.B16, V2.B16
 	CBZ R15, usual82
 	MOVD $1, R1
-	FMOVQ 512(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
+	FMOVQ 304(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
 usual82:
-	FMOVQ 1248(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1280(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V3.B16
 	CBZ R15, usual83
 	MOVD $1, R1
-	FMOVQ 512(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
+	FMOVQ 320(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
 usual83:
-	FMOVQ 1264(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1296(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
+	VMOV V3.B16, V2.B16
 	CBZ R15, usual84
 	MOVD $1, R1
-	FMOVQ 560(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
+	FMOVQ 320(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
 usual84:
-	FMOVQ 1280(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1312(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V3.B16
 	CBZ R15, usual85
 	MOVD $1, R1
-	FMOVQ 560(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
+	FMOVQ 352(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
 usual85:
-	FMOVQ 1296(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1328(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
+	VMOV V3.B16, V2.B16
 	CBZ R15, usual86
 	MOVD $1, R1
-	FMOVQ 704(R3), F2
-	FMOVQ 2272(R12), F3
-	FMOVQ 1680(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
+	FMOVQ 352(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
 usual86:
-	FMOVQ 1312(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1344(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V3.B16
 	CBZ R15, usual87
 	MOVD $1, R1
-	FMOVQ 704(R3), F1
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
+	FMOVQ 336(R3), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	VMOV V2.B16, V3.B16
 usual87:
-	FMOVQ 1328(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1360(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
+	VMOV V3.B16, V2.B16
 	CBZ R15, usual88
 	MOVD $1, R1
-	FMOVQ 592(R3), F2
-	FMOVQ 2272(R12), F3
-	FMOVQ 1680(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
+	FMOVQ 336(R3), F2
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 1440(R12), F4
+	FMOVQ 1936(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	VMOV V3.B16, V2.B16
 usual88:
-	FMOVQ 1344(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	FMOVQ 1376(R12), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
+	VMOV V2.B16, V3.B16
 	CBZ R15, usual89
 	MOVD $1, R1
-	FMOVQ 592(R3), F1
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
+	FMOVQ 1936(R12), F3
+	FMOVQ 1440(R12), F4
+	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	VMOV V2.B16, V3.B16
 usual89:
-	FMOVQ 1360(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
+	FMOVQ 1392(R12), F1
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
+	VMOV V3.B16, V1.B16
 	CBZ R15, usual90
 	MOVD $1, R1
-	FMOVQ 656(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
+	WORD $0x6e261ce1 // eor v1.16b, v7.16b, v6.16b
+	FMOVQ 1440(R12), F2
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
+	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
+	VMOV V3.B16, V1.B16
 usual90:
-	FMOVQ 1376(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual91
-	MOVD $1, R1
-	FMOVQ 656(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual91:
-	FMOVQ 1392(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual92
-	MOVD $1, R1
-	FMOVQ 672(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual92:
-	FMOVQ 1408(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual93
-	MOVD $1, R1
-	FMOVQ 672(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual93:
-	FMOVQ 1424(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual94
-	MOVD $1, R1
-	FMOVQ 688(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual94:
-	FMOVQ 1440(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual95
-	MOVD $1, R1
-	FMOVQ 688(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual95:
-	FMOVQ 1456(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual96
-	MOVD $1, R1
-	FMOVQ 720(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual96:
-	FMOVQ 1472(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual97
-	MOVD $1, R1
-	FMOVQ 720(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual97:
-	FMOVQ 1488(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual98
-	MOVD $1, R1
-	FMOVQ 752(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual98:
-	FMOVQ 1504(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual99
-	MOVD $1, R1
-	FMOVQ 752(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual99:
-	FMOVQ 1520(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual100
-	MOVD $1, R1
-	FMOVQ 768(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual100:
-	FMOVQ 1536(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual101
-	MOVD $1, R1
-	FMOVQ 768(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual101:
-	FMOVQ 1552(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual102
-	MOVD $1, R1
-	FMOVQ 784(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual102:
-	FMOVQ 1568(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual103
-	MOVD $1, R1
-	FMOVQ 784(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual103:
-	FMOVQ 1584(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual104
-	MOVD $1, R1
-	FMOVQ 448(R3), F2
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual104:
-	FMOVQ 1600(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual105
-	MOVD $1, R1
-	FMOVQ 448(R3), F1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2272(R12), F5
-	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual105:
-	FMOVQ 1616(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual106
-	MOVD $1, R1
-	FMOVQ 800(R3), F2
-	FMOVQ 2272(R12), F3
-	FMOVQ 1680(R12), F4
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	VMOV V1.B16, V2.B16
-usual106:
-	FMOVQ 1632(R12), F0
-	WORD $0x6ea08ea0 // cmeq v0.4s, v21.4s, v0.4s
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V1.B16
-	CBZ R15, usual107
-	MOVD $1, R1
-	FMOVQ 800(R3), F1
-	FMOVQ 816(R3), F3
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 1680(R12), F3
-	FMOVQ 2272(R12), F4
-	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VMOV V2.B16, V1.B16
-usual107:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -2634,14 +1769,14 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 0(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 2288(R12), F0
+	FMOVQ 1952(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 2288(R12), F0
+	FMOVQ 1952(R12), F0
 	FMOVQ F0, 64(R3)
-	FMOVQ 2288(R12), F0
+	FMOVQ 1952(R12), F0
 	FMOVQ F0, 80(R3)
 	ADD $0, R0, R2
-copy108:
+copy91:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -2660,7 +1795,7 @@ copy108:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 80(R13)
 	CMP $1, R2
-	BGE copy108
+	BGE copy91
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -2672,306 +1807,84 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy109:
+copy92:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy109
+	BGE copy92
 done:
 	RET
 
-DATA ProbeF32<>+0(SB)/8, $0x100000001
-DATA ProbeF32<>+8(SB)/8, $0x100000001
-DATA ProbeF32<>+16(SB)/8, $0x200000002
-DATA ProbeF32<>+24(SB)/8, $0x200000002
-DATA ProbeF32<>+32(SB)/8, $0x300000003
-DATA ProbeF32<>+40(SB)/8, $0x300000003
-DATA ProbeF32<>+48(SB)/8, $0x400000004
-DATA ProbeF32<>+56(SB)/8, $0x400000004
-DATA ProbeF32<>+64(SB)/8, $0x500000005
-DATA ProbeF32<>+72(SB)/8, $0x500000005
-DATA ProbeF32<>+80(SB)/8, $0x600000006
-DATA ProbeF32<>+88(SB)/8, $0x600000006
-DATA ProbeF32<>+96(SB)/8, $0x700000007
-DATA ProbeF32<>+104(SB)/8, $0x700000007
-DATA ProbeF32<>+112(SB)/8, $0x800000008
-DATA ProbeF32<>+120(SB)/8, $0x800000008
-DATA ProbeF32<>+128(SB)/8, $0x900000009
-DATA ProbeF32<>+136(SB)/8, $0x900000009
-DATA ProbeF32<>+144(SB)/8, $0xa0000000a
-DATA ProbeF32<>+152(SB)/8, $0xa0000000a
-DATA ProbeF32<>+160(SB)/8, $0xb0000000b
-DATA ProbeF32<>+168(SB)/8, $0xb0000000b
-DATA ProbeF32<>+176(SB)/8, $0xc0000000c
-DATA ProbeF32<>+184(SB)/8, $0xc0000000c
-DATA ProbeF32<>+192(SB)/8, $0xd0000000d
-DATA ProbeF32<>+200(SB)/8, $0xd0000000d
-DATA ProbeF32<>+208(SB)/8, $0xe0000000e
-DATA ProbeF32<>+216(SB)/8, $0xe0000000e
-DATA ProbeF32<>+224(SB)/8, $0xf0000000f
-DATA ProbeF32<>+232(SB)/8, $0xf0000000f
-DATA ProbeF32<>+240(SB)/8, $0x1000000010
-DATA ProbeF32<>+248(SB)/8, $0x1000000010
-DATA ProbeF32<>+256(SB)/8, $0x1100000011
-DATA ProbeF32<>+264(SB)/8, $0x1100000011
-DATA ProbeF32<>+272(SB)/8, $0x1200000012
-DATA ProbeF32<>+280(SB)/8, $0x1200000012
-DATA ProbeF32<>+288(SB)/8, $0x1300000013
-DATA ProbeF32<>+296(SB)/8, $0x1300000013
-DATA ProbeF32<>+304(SB)/8, $0x1400000014
-DATA ProbeF32<>+312(SB)/8, $0x1400000014
-DATA ProbeF32<>+320(SB)/8, $0x1500000015
-DATA ProbeF32<>+328(SB)/8, $0x1500000015
-DATA ProbeF32<>+336(SB)/8, $0x1600000016
-DATA ProbeF32<>+344(SB)/8, $0x1600000016
-DATA ProbeF32<>+352(SB)/8, $0x1700000017
-DATA ProbeF32<>+360(SB)/8, $0x1700000017
-DATA ProbeF32<>+368(SB)/8, $0x1800000018
-DATA ProbeF32<>+376(SB)/8, $0x1800000018
-DATA ProbeF32<>+384(SB)/8, $0x1900000019
-DATA ProbeF32<>+392(SB)/8, $0x1900000019
-DATA ProbeF32<>+400(SB)/8, $0x1a0000001a
-DATA ProbeF32<>+408(SB)/8, $0x1a0000001a
-DATA ProbeF32<>+416(SB)/8, $0x1b0000001b
-DATA ProbeF32<>+424(SB)/8, $0x1b0000001b
-DATA ProbeF32<>+432(SB)/8, $0x1c0000001c
-DATA ProbeF32<>+440(SB)/8, $0x1c0000001c
-DATA ProbeF32<>+448(SB)/8, $0x1d0000001d
-DATA ProbeF32<>+456(SB)/8, $0x1d0000001d
-DATA ProbeF32<>+464(SB)/8, $0x1e0000001e
-DATA ProbeF32<>+472(SB)/8, $0x1e0000001e
-DATA ProbeF32<>+480(SB)/8, $0x1f0000001f
-DATA ProbeF32<>+488(SB)/8, $0x1f0000001f
-DATA ProbeF32<>+496(SB)/8, $0x2000000020
-DATA ProbeF32<>+504(SB)/8, $0x2000000020
-DATA ProbeF32<>+512(SB)/8, $0x2100000021
-DATA ProbeF32<>+520(SB)/8, $0x2100000021
-DATA ProbeF32<>+528(SB)/8, $0x2200000022
-DATA ProbeF32<>+536(SB)/8, $0x2200000022
-DATA ProbeF32<>+544(SB)/8, $0x2300000023
-DATA ProbeF32<>+552(SB)/8, $0x2300000023
-DATA ProbeF32<>+560(SB)/8, $0x2400000024
-DATA ProbeF32<>+568(SB)/8, $0x2400000024
-DATA ProbeF32<>+576(SB)/8, $0x2500000025
-DATA ProbeF32<>+584(SB)/8, $0x2500000025
-DATA ProbeF32<>+592(SB)/8, $0x2600000026
-DATA ProbeF32<>+600(SB)/8, $0x2600000026
-DATA ProbeF32<>+608(SB)/8, $0x2700000027
-DATA ProbeF32<>+616(SB)/8, $0x2700000027
-DATA ProbeF32<>+624(SB)/8, $0x2800000028
-DATA ProbeF32<>+632(SB)/8, $0x2800000028
-DATA ProbeF32<>+640(SB)/8, $0x2900000029
-DATA ProbeF32<>+648(SB)/8, $0x2900000029
-DATA ProbeF32<>+656(SB)/8, $0x2a0000002a
-DATA ProbeF32<>+664(SB)/8, $0x2a0000002a
-DATA ProbeF32<>+672(SB)/8, $0x2b0000002b
-DATA ProbeF32<>+680(SB)/8, $0x2b0000002b
-DATA ProbeF32<>+688(SB)/8, $0x2c0000002c
-DATA ProbeF32<>+696(SB)/8, $0x2c0000002c
-DATA ProbeF32<>+704(SB)/8, $0x2d0000002d
-DATA ProbeF32<>+712(SB)/8, $0x2d0000002d
-DATA ProbeF32<>+720(SB)/8, $0x2e0000002e
-DATA ProbeF32<>+728(SB)/8, $0x2e0000002e
-DATA ProbeF32<>+736(SB)/8, $0x2f0000002f
-DATA ProbeF32<>+744(SB)/8, $0x2f0000002f
-DATA ProbeF32<>+752(SB)/8, $0x3000000030
-DATA ProbeF32<>+760(SB)/8, $0x3000000030
-DATA ProbeF32<>+768(SB)/8, $0x3100000031
-DATA ProbeF32<>+776(SB)/8, $0x3100000031
-DATA ProbeF32<>+784(SB)/8, $0x3200000032
-DATA ProbeF32<>+792(SB)/8, $0x3200000032
-DATA ProbeF32<>+800(SB)/8, $0x3300000033
-DATA ProbeF32<>+808(SB)/8, $0x3300000033
-DATA ProbeF32<>+816(SB)/8, $0x3400000034
-DATA ProbeF32<>+824(SB)/8, $0x3400000034
-DATA ProbeF32<>+832(SB)/8, $0x3500000035
-DATA ProbeF32<>+840(SB)/8, $0x3500000035
-DATA ProbeF32<>+848(SB)/8, $0x3600000036
-DATA ProbeF32<>+856(SB)/8, $0x3600000036
-DATA ProbeF32<>+864(SB)/8, $0x3700000037
-DATA ProbeF32<>+872(SB)/8, $0x3700000037
-DATA ProbeF32<>+880(SB)/8, $0x3800000038
-DATA ProbeF32<>+888(SB)/8, $0x3800000038
-DATA ProbeF32<>+896(SB)/8, $0x3900000039
-DATA ProbeF32<>+904(SB)/8, $0x3900000039
-DATA ProbeF32<>+912(SB)/8, $0x3a0000003a
-DATA ProbeF32<>+920(SB)/8, $0x3a0000003a
-DATA ProbeF32<>+928(SB)/8, $0x3b0000003b
-DATA ProbeF32<>+936(SB)/8, $0x3b0000003b
-DATA ProbeF32<>+944(SB)/8, $0x3c0000003c
-DATA ProbeF32<>+952(SB)/8, $0x3c0000003c
-DATA ProbeF32<>+960(SB)/8, $0x3d0000003d
-DATA ProbeF32<>+968(SB)/8, $0x3d0000003d
-DATA ProbeF32<>+976(SB)/8, $0x3e0000003e
-DATA ProbeF32<>+984(SB)/8, $0x3e0000003e
-DATA ProbeF32<>+992(SB)/8, $0x3f0000003f
-DATA ProbeF32<>+1000(SB)/8, $0x3f0000003f
-DATA ProbeF32<>+1008(SB)/8, $0x4000000040
-DATA ProbeF32<>+1016(SB)/8, $0x4000000040
-DATA ProbeF32<>+1024(SB)/8, $0x4100000041
-DATA ProbeF32<>+1032(SB)/8, $0x4100000041
-DATA ProbeF32<>+1040(SB)/8, $0x4200000042
-DATA ProbeF32<>+1048(SB)/8, $0x4200000042
-DATA ProbeF32<>+1056(SB)/8, $0x4300000043
-DATA ProbeF32<>+1064(SB)/8, $0x4300000043
-DATA ProbeF32<>+1072(SB)/8, $0x4400000044
-DATA ProbeF32<>+1080(SB)/8, $0x4400000044
-DATA ProbeF32<>+1088(SB)/8, $0x4500000045
-DATA ProbeF32<>+1096(SB)/8, $0x4500000045
-DATA ProbeF32<>+1104(SB)/8, $0x4600000046
-DATA ProbeF32<>+1112(SB)/8, $0x4600000046
-DATA ProbeF32<>+1120(SB)/8, $0x4700000047
-DATA ProbeF32<>+1128(SB)/8, $0x4700000047
-DATA ProbeF32<>+1136(SB)/8, $0x4800000048
-DATA ProbeF32<>+1144(SB)/8, $0x4800000048
-DATA ProbeF32<>+1152(SB)/8, $0x4900000049
-DATA ProbeF32<>+1160(SB)/8, $0x4900000049
-DATA ProbeF32<>+1168(SB)/8, $0x4a0000004a
-DATA ProbeF32<>+1176(SB)/8, $0x4a0000004a
-DATA ProbeF32<>+1184(SB)/8, $0x4b0000004b
-DATA ProbeF32<>+1192(SB)/8, $0x4b0000004b
-DATA ProbeF32<>+1200(SB)/8, $0x4c0000004c
-DATA ProbeF32<>+1208(SB)/8, $0x4c0000004c
-DATA ProbeF32<>+1216(SB)/8, $0x4d0000004d
-DATA ProbeF32<>+1224(SB)/8, $0x4d0000004d
-DATA ProbeF32<>+1232(SB)/8, $0x4e0000004e
-DATA ProbeF32<>+1240(SB)/8, $0x4e0000004e
-DATA ProbeF32<>+1248(SB)/8, $0x4f0000004f
-DATA ProbeF32<>+1256(SB)/8, $0x4f0000004f
-DATA ProbeF32<>+1264(SB)/8, $0x5000000050
-DATA ProbeF32<>+1272(SB)/8, $0x5000000050
-DATA ProbeF32<>+1280(SB)/8, $0x5100000051
-DATA ProbeF32<>+1288(SB)/8, $0x5100000051
-DATA ProbeF32<>+1296(SB)/8, $0x5200000052
-DATA ProbeF32<>+1304(SB)/8, $0x5200000052
-DATA ProbeF32<>+1312(SB)/8, $0x5300000053
-DATA ProbeF32<>+1320(SB)/8, $0x5300000053
-DATA ProbeF32<>+1328(SB)/8, $0x5400000054
-DATA ProbeF32<>+1336(SB)/8, $0x5400000054
-DATA ProbeF32<>+1344(SB)/8, $0x5500000055
-DATA ProbeF32<>+1352(SB)/8, $0x5500000055
-DATA ProbeF32<>+1360(SB)/8, $0x5600000056
-DATA ProbeF32<>+1368(SB)/8, $0x5600000056
-DATA ProbeF32<>+1376(SB)/8, $0x5700000057
-DATA ProbeF32<>+1384(SB)/8, $0x5700000057
-DATA ProbeF32<>+1392(SB)/8, $0x5800000058
-DATA ProbeF32<>+1400(SB)/8, $0x5800000058
-DATA ProbeF32<>+1408(SB)/8, $0x5900000059
-DATA ProbeF32<>+1416(SB)/8, $0x5900000059
-DATA ProbeF32<>+1424(SB)/8, $0x5a0000005a
-DATA ProbeF32<>+1432(SB)/8, $0x5a0000005a
-DATA ProbeF32<>+1440(SB)/8, $0x5b0000005b
-DATA ProbeF32<>+1448(SB)/8, $0x5b0000005b
-DATA ProbeF32<>+1456(SB)/8, $0x5c0000005c
-DATA ProbeF32<>+1464(SB)/8, $0x5c0000005c
-DATA ProbeF32<>+1472(SB)/8, $0x5d0000005d
-DATA ProbeF32<>+1480(SB)/8, $0x5d0000005d
-DATA ProbeF32<>+1488(SB)/8, $0x5e0000005e
-DATA ProbeF32<>+1496(SB)/8, $0x5e0000005e
-DATA ProbeF32<>+1504(SB)/8, $0x5f0000005f
-DATA ProbeF32<>+1512(SB)/8, $0x5f0000005f
-DATA ProbeF32<>+1520(SB)/8, $0x6000000060
-DATA ProbeF32<>+1528(SB)/8, $0x6000000060
-DATA ProbeF32<>+1536(SB)/8, $0x6100000061
-DATA ProbeF32<>+1544(SB)/8, $0x6100000061
-DATA ProbeF32<>+1552(SB)/8, $0x6200000062
-DATA ProbeF32<>+1560(SB)/8, $0x6200000062
-DATA ProbeF32<>+1568(SB)/8, $0x6300000063
-DATA ProbeF32<>+1576(SB)/8, $0x6300000063
-DATA ProbeF32<>+1584(SB)/8, $0x6400000064
-DATA ProbeF32<>+1592(SB)/8, $0x6400000064
-DATA ProbeF32<>+1600(SB)/8, $0x6500000065
-DATA ProbeF32<>+1608(SB)/8, $0x6500000065
-DATA ProbeF32<>+1616(SB)/8, $0x6600000066
-DATA ProbeF32<>+1624(SB)/8, $0x6600000066
-DATA ProbeF32<>+1632(SB)/8, $0x6700000067
-DATA ProbeF32<>+1640(SB)/8, $0x6700000067
-DATA ProbeF32<>+1648(SB)/8, $0x80000000800000
-DATA ProbeF32<>+1656(SB)/8, $0x80000000800000
-DATA ProbeF32<>+1664(SB)/8, $0x4f8000004f800000
-DATA ProbeF32<>+1672(SB)/8, $0x4f8000004f800000
-DATA ProbeF32<>+1680(SB)/8, $0x3f8000003f800000
-DATA ProbeF32<>+1688(SB)/8, $0x3f8000003f800000
-DATA ProbeF32<>+1696(SB)/8, $0x7f0000007f
-DATA ProbeF32<>+1704(SB)/8, $0x7f0000007f
-DATA ProbeF32<>+1712(SB)/8, $0x4200000042000000
-DATA ProbeF32<>+1720(SB)/8, $0x4200000042000000
-DATA ProbeF32<>+1744(SB)/8, $0x7fffff007fffff
-DATA ProbeF32<>+1752(SB)/8, $0x7fffff007fffff
-DATA ProbeF32<>+1760(SB)/8, $0x8000000080000000
-DATA ProbeF32<>+1768(SB)/8, $0x8000000080000000
-DATA ProbeF32<>+1776(SB)/8, $0x1880000018800000
-DATA ProbeF32<>+1784(SB)/8, $0x1880000018800000
-DATA ProbeF32<>+1792(SB)/8, $0x4c0000004c000000
-DATA ProbeF32<>+1800(SB)/8, $0x4c0000004c000000
-DATA ProbeF32<>+1808(SB)/8, $0x1980000019800000
-DATA ProbeF32<>+1816(SB)/8, $0x1980000019800000
-DATA ProbeF32<>+1824(SB)/8, $0x6480000064800000
-DATA ProbeF32<>+1832(SB)/8, $0x6480000064800000
-DATA ProbeF32<>+1840(SB)/8, $0x7e0000007e000000
-DATA ProbeF32<>+1848(SB)/8, $0x7e0000007e000000
-DATA ProbeF32<>+1856(SB)/8, $0x7f8000007f800000
-DATA ProbeF32<>+1864(SB)/8, $0x7f8000007f800000
-DATA ProbeF32<>+1872(SB)/8, $0xc2600000c2600000
-DATA ProbeF32<>+1880(SB)/8, $0xc2600000c2600000
-DATA ProbeF32<>+1888(SB)/8, $0xc2fc0000c2fc0000
-DATA ProbeF32<>+1896(SB)/8, $0xc2fc0000c2fc0000
-DATA ProbeF32<>+1904(SB)/8, $0x42fe000042fe0000
-DATA ProbeF32<>+1912(SB)/8, $0x42fe000042fe0000
-DATA ProbeF32<>+1920(SB)/8, $0x4b40007f4b40007f
-DATA ProbeF32<>+1928(SB)/8, $0x4b40007f4b40007f
-DATA ProbeF32<>+1936(SB)/8, $0x348000003480000
-DATA ProbeF32<>+1944(SB)/8, $0x348000003480000
-DATA ProbeF32<>+1952(SB)/8, $0x4040000040400000
-DATA ProbeF32<>+1960(SB)/8, $0x4040000040400000
-DATA ProbeF32<>+1968(SB)/8, $0x4940000049400000
-DATA ProbeF32<>+1976(SB)/8, $0x4940000049400000
-DATA ProbeF32<>+1984(SB)/8, $0x4974240049742400
-DATA ProbeF32<>+1992(SB)/8, $0x4974240049742400
-DATA ProbeF32<>+2000(SB)/8, $0x3e99999a3e99999a
-DATA ProbeF32<>+2008(SB)/8, $0x3e99999a3e99999a
-DATA ProbeF32<>+2016(SB)/8, $0x404040404040404
-DATA ProbeF32<>+2024(SB)/8, $0x404040404040404
-DATA ProbeF32<>+2032(SB)/8, $0x302010003020100
-DATA ProbeF32<>+2040(SB)/8, $0x302010003020100
-DATA ProbeF32<>+2048(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2056(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2064(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2072(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+2080(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2088(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+2096(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+2104(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+2112(SB)/8, $0x3eaaaaab00000000
-DATA ProbeF32<>+2120(SB)/8, $0x3f8000003f2aaaab
-DATA ProbeF32<>+2128(SB)/8, $0x3fd555553faaaaab
-DATA ProbeF32<>+2136(SB)/8, $0x4015555540000000
-DATA ProbeF32<>+2144(SB)/8, $0x40400000402aaaab
-DATA ProbeF32<>+2152(SB)/8, $0x406aaaab40555555
-DATA ProbeF32<>+2160(SB)/8, $0x408aaaab40800000
-DATA ProbeF32<>+2168(SB)/8, $0x40a0000040955555
-DATA ProbeF32<>+2176(SB)/8, $0x4040404040404040
-DATA ProbeF32<>+2184(SB)/8, $0x4040404040404040
-DATA ProbeF32<>+2192(SB)/8, $0x40b5555540aaaaab
-DATA ProbeF32<>+2200(SB)/8, $0x40caaaab40c00000
-DATA ProbeF32<>+2208(SB)/8, $0x40e0000040d55555
-DATA ProbeF32<>+2216(SB)/8, $0x40f5555540eaaaab
-DATA ProbeF32<>+2224(SB)/8, $0x4105555541000000
-DATA ProbeF32<>+2232(SB)/8, $0x41100000410aaaab
-DATA ProbeF32<>+2240(SB)/8, $0x411aaaab41155555
-DATA ProbeF32<>+2248(SB)/8, $0x4125555541200000
-DATA ProbeF32<>+2256(SB)/8, $0x1
-DATA ProbeF32<>+2264(SB)/8, $0x1
-DATA ProbeF32<>+2272(SB)/8, $0x4000000040000000
-DATA ProbeF32<>+2280(SB)/8, $0x4000000040000000
-DATA ProbeF32<>+2288(SB)/8, $0x3f4000003f400000
-DATA ProbeF32<>+2296(SB)/8, $0x3f4000003f400000
-GLOBL ProbeF32<>(SB), RODATA|NOPTR, $2304
+#define AT(offset, word) DATA ProbeF32<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001); AT(16,0x200000002); AT(24,0x200000002)
+AT(32,0x300000003); AT(40,0x300000003); AT(48,0x400000004); AT(56,0x400000004)
+AT(64,0x500000005); AT(72,0x500000005); AT(80,0x600000006); AT(88,0x600000006)
+AT(96,0x700000007); AT(104,0x700000007); AT(112,0x800000008); AT(120,0x800000008)
+AT(128,0x900000009); AT(136,0x900000009); AT(144,0xa0000000a); AT(152,0xa0000000a)
+AT(160,0xb0000000b); AT(168,0xb0000000b); AT(176,0xc0000000c); AT(184,0xc0000000c)
+AT(192,0xd0000000d); AT(200,0xd0000000d); AT(208,0xe0000000e); AT(216,0xe0000000e)
+AT(224,0xf0000000f); AT(232,0xf0000000f); AT(240,0x1000000010); AT(248,0x1000000010)
+AT(256,0x1100000011); AT(264,0x1100000011); AT(272,0x1200000012); AT(280,0x1200000012)
+AT(288,0x1300000013); AT(296,0x1300000013); AT(304,0x1400000014); AT(312,0x1400000014)
+AT(320,0x1500000015); AT(328,0x1500000015); AT(336,0x1600000016); AT(344,0x1600000016)
+AT(352,0x1700000017); AT(360,0x1700000017); AT(368,0x1800000018); AT(376,0x1800000018)
+AT(384,0x1900000019); AT(392,0x1900000019); AT(400,0x1a0000001a); AT(408,0x1a0000001a)
+AT(416,0x1b0000001b); AT(424,0x1b0000001b); AT(432,0x1c0000001c); AT(440,0x1c0000001c)
+AT(448,0x1d0000001d); AT(456,0x1d0000001d); AT(464,0x1e0000001e); AT(472,0x1e0000001e)
+AT(480,0x1f0000001f); AT(488,0x1f0000001f); AT(496,0x2000000020); AT(504,0x2000000020)
+AT(512,0x2100000021); AT(520,0x2100000021); AT(528,0x2200000022); AT(536,0x2200000022)
+AT(544,0x2300000023); AT(552,0x2300000023); AT(560,0x2400000024); AT(568,0x2400000024)
+AT(576,0x2500000025); AT(584,0x2500000025); AT(592,0x2600000026); AT(600,0x2600000026)
+AT(608,0x2700000027); AT(616,0x2700000027); AT(624,0x2800000028); AT(632,0x2800000028)
+AT(640,0x2900000029); AT(648,0x2900000029); AT(656,0x2a0000002a); AT(664,0x2a0000002a)
+AT(672,0x2b0000002b); AT(680,0x2b0000002b); AT(688,0x2c0000002c); AT(696,0x2c0000002c)
+AT(704,0x2d0000002d); AT(712,0x2d0000002d); AT(720,0x2e0000002e); AT(728,0x2e0000002e)
+AT(736,0x2f0000002f); AT(744,0x2f0000002f); AT(752,0x3000000030); AT(760,0x3000000030)
+AT(768,0x3100000031); AT(776,0x3100000031); AT(784,0x3200000032); AT(792,0x3200000032)
+AT(800,0x3300000033); AT(808,0x3300000033); AT(816,0x3400000034); AT(824,0x3400000034)
+AT(832,0x3500000035); AT(840,0x3500000035); AT(848,0x3600000036); AT(856,0x3600000036)
+AT(864,0x3700000037); AT(872,0x3700000037); AT(880,0x3800000038); AT(888,0x3800000038)
+AT(896,0x3900000039); AT(904,0x3900000039); AT(912,0x3a0000003a); AT(920,0x3a0000003a)
+AT(928,0x3b0000003b); AT(936,0x3b0000003b); AT(944,0x3c0000003c); AT(952,0x3c0000003c)
+AT(960,0x3d0000003d); AT(968,0x3d0000003d); AT(976,0x3e0000003e); AT(984,0x3e0000003e)
+AT(992,0x3f0000003f); AT(1000,0x3f0000003f); AT(1008,0x4000000040); AT(1016,0x4000000040)
+AT(1024,0x4100000041); AT(1032,0x4100000041); AT(1040,0x4200000042); AT(1048,0x4200000042)
+AT(1056,0x4300000043); AT(1064,0x4300000043); AT(1072,0x4400000044); AT(1080,0x4400000044)
+AT(1088,0x4500000045); AT(1096,0x4500000045); AT(1104,0x4600000046); AT(1112,0x4600000046)
+AT(1120,0x4700000047); AT(1128,0x4700000047); AT(1136,0x4800000048); AT(1144,0x4800000048)
+AT(1152,0x4900000049); AT(1160,0x4900000049); AT(1168,0x4a0000004a); AT(1176,0x4a0000004a)
+AT(1184,0x4b0000004b); AT(1192,0x4b0000004b); AT(1200,0x4c0000004c); AT(1208,0x4c0000004c)
+AT(1216,0x4d0000004d); AT(1224,0x4d0000004d); AT(1232,0x4e0000004e); AT(1240,0x4e0000004e)
+AT(1248,0x4f0000004f); AT(1256,0x4f0000004f); AT(1264,0x5000000050); AT(1272,0x5000000050)
+AT(1280,0x5100000051); AT(1288,0x5100000051); AT(1296,0x5200000052); AT(1304,0x5200000052)
+AT(1312,0x5300000053); AT(1320,0x5300000053); AT(1328,0x5400000054); AT(1336,0x5400000054)
+AT(1344,0x5500000055); AT(1352,0x5500000055); AT(1360,0x5600000056); AT(1368,0x5600000056)
+AT(1376,0x5700000057); AT(1384,0x5700000057); AT(1392,0x5800000058); AT(1400,0x5800000058)
+AT(1408,0x80000000800000); AT(1416,0x80000000800000); AT(1424,0x4f8000004f800000); AT(1432,0x4f8000004f800000)
+AT(1440,0x3f8000003f800000); AT(1448,0x3f8000003f800000); AT(1456,0x0); AT(1464,0x0)
+AT(1472,0x348000003480000); AT(1480,0x348000003480000); AT(1488,0x4040000040400000); AT(1496,0x4040000040400000)
+AT(1504,0x8000000080000000); AT(1512,0x8000000080000000); AT(1520,0xffff0000ffff); AT(1528,0xffff0000ffff)
+AT(1536,0xc2fc0000c2fc0000); AT(1544,0xc2fc0000c2fc0000); AT(1552,0x42fe000042fe0000); AT(1560,0x42fe000042fe0000)
+AT(1568,0x4b40007f4b40007f); AT(1576,0x4b40007f4b40007f); AT(1584,0x4940000049400000); AT(1592,0x4940000049400000)
+AT(1600,0x7f0000007f); AT(1608,0x7f0000007f); AT(1616,0x4200000042000000); AT(1624,0x4200000042000000)
+AT(1632,0x7fffff007fffff); AT(1640,0x7fffff007fffff); AT(1648,0x4974240049742400); AT(1656,0x4974240049742400)
+AT(1664,0x3e99999a3e99999a); AT(1672,0x3e99999a3e99999a); AT(1680,0x404040404040404); AT(1688,0x404040404040404)
+AT(1696,0x302010003020100); AT(1704,0x302010003020100); AT(1712,0x3eaaaaab00000000); AT(1720,0x3eaaaaab00000000)
+AT(1728,0x3eaaaaab00000000); AT(1736,0x3f8000003f2aaaab); AT(1744,0x3eaaaaab00000000); AT(1752,0x3f8000003f2aaaab)
+AT(1760,0x3fd555553faaaaab); AT(1768,0x4015555540000000); AT(1776,0x3eaaaaab00000000); AT(1784,0x3f8000003f2aaaab)
+AT(1792,0x3fd555553faaaaab); AT(1800,0x4015555540000000); AT(1808,0x40400000402aaaab); AT(1816,0x406aaaab40555555)
+AT(1824,0x408aaaab40800000); AT(1832,0x40a0000040955555); AT(1840,0x4040404040404040); AT(1848,0x4040404040404040)
+AT(1856,0x40b5555540aaaaab); AT(1864,0x40caaaab40c00000); AT(1872,0x40e0000040d55555); AT(1880,0x40f5555540eaaaab)
+AT(1888,0x4105555541000000); AT(1896,0x41100000410aaaab); AT(1904,0x411aaaab41155555); AT(1912,0x4125555541200000)
+AT(1920,0x1); AT(1928,0x1); AT(1936,0x4000000040000000); AT(1944,0x4000000040000000)
+AT(1952,0x3f4000003f400000); AT(1960,0x3f4000003f400000)
+#undef AT
+GLOBL ProbeF32<>(SB), RODATA|NOPTR, $1968
 
-TEXT ·ProbeF64NEON(SB), $3040-48
+TEXT ·ProbeF64NEON(SB), $2560-48
 	MOVD dst+0(FP), R4
 	MOVD op+8(FP), R5
 	MOVD x+16(FP), R6
@@ -3027,833 +1940,698 @@ block:
 	FMOVQ 192(R12), F26
 	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 160(R3)
-	FMOVQ 208(R12), F26
-	FMOVQ F24, 176(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 192(R3)
-	FMOVQ 224(R12), F24
+	FMOVQ F27, 160(R3)
+	FMOVQ 208(R12), F27
+	FMOVQ F26, 176(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 192(R3)
+	FMOVQ 224(R12), F27
 	FMOVQ F26, 208(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 224(R3)
 	FMOVQ 240(R12), F26
-	FMOVQ F24, 240(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 240(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 256(R3)
-	FMOVQ 256(R12), F26
-	FMOVQ F24, 272(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 288(R3)
-	FMOVQ 272(R12), F24
+	FMOVQ F27, 256(R3)
+	FMOVQ 256(R12), F27
+	FMOVQ F26, 272(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 288(R3)
+	FMOVQ 272(R12), F27
 	FMOVQ F26, 304(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 320(R3)
-	FMOVQ 288(R12), F24
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 320(R3)
+	FMOVQ 288(R12), F27
 	FMOVQ F26, 336(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 352(R3)
-	FMOVQ 304(R12), F24
-	FMOVQ F26, 368(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 384(R3)
-	FMOVQ 320(R12), F26
-	FMOVQ F24, 400(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 352(R3)
+	FMOVQ 304(R12), F26
+	FMOVQ F27, 368(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 416(R3)
-	FMOVQ 336(R12), F26
-	FMOVQ F24, 432(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 384(R3)
+	FMOVQ 320(R12), F27
+	FMOVQ F26, 400(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 416(R3)
+	FMOVQ 336(R12), F27
+	FMOVQ F26, 432(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 448(R3)
+	FMOVQ 352(R12), F26
+	FMOVQ F27, 464(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 448(R3)
-	FMOVQ 352(R12), F24
-	FMOVQ F26, 464(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
 	FMOVQ F26, 480(R3)
 	FMOVQ 368(R12), F26
-	FMOVQ F24, 496(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 496(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 512(R3)
-	FMOVQ 384(R12), F26
-	FMOVQ F24, 528(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 544(R3)
-	FMOVQ 400(R12), F26
-	FMOVQ F24, 560(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 512(R3)
+	FMOVQ 384(R12), F27
+	FMOVQ F26, 528(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 544(R3)
+	FMOVQ 400(R12), F27
+	FMOVQ F26, 560(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 576(R3)
 	FMOVQ 416(R12), F26
-	FMOVQ F24, 592(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 592(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 608(R3)
-	FMOVQ 432(R12), F24
+	FMOVQ F27, 608(R3)
+	FMOVQ 432(R12), F27
 	FMOVQ F26, 624(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 640(R3)
-	FMOVQ 448(R12), F26
-	FMOVQ F24, 656(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 640(R3)
+	FMOVQ 448(R12), F27
+	FMOVQ F26, 656(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 672(R3)
+	FMOVQ 464(R12), F27
+	FMOVQ F26, 688(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 704(R3)
+	FMOVQ 480(R12), F26
+	FMOVQ F27, 720(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 672(R3)
-	FMOVQ 464(R12), F26
-	FMOVQ F24, 688(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 704(R3)
-	FMOVQ 480(R12), F24
-	FMOVQ F26, 720(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 736(R3)
-	FMOVQ 496(R12), F24
+	FMOVQ F27, 736(R3)
+	FMOVQ 496(R12), F27
 	FMOVQ F26, 752(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 768(R3)
-	FMOVQ 512(R12), F24
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 768(R3)
+	FMOVQ 512(R12), F27
 	FMOVQ F26, 784(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 800(R3)
 	FMOVQ 528(R12), F26
-	FMOVQ F24, 816(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 816(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 832(R3)
 	FMOVQ 544(R12), F26
-	FMOVQ F24, 848(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 848(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 864(R3)
-	FMOVQ 560(R12), F24
+	FMOVQ F27, 864(R3)
+	FMOVQ 560(R12), F27
 	FMOVQ F26, 880(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 896(R3)
-	FMOVQ 576(R12), F26
-	FMOVQ F24, 912(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 896(R3)
+	FMOVQ 576(R12), F27
+	FMOVQ F26, 912(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 928(R3)
 	FMOVQ 592(R12), F26
-	FMOVQ F24, 944(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 944(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 960(R3)
-	FMOVQ 608(R12), F26
-	FMOVQ F24, 976(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 992(R3)
-	FMOVQ 624(R12), F26
-	FMOVQ F24, 1008(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 1024(R3)
-	FMOVQ 640(R12), F24
+	FMOVQ F27, 960(R3)
+	FMOVQ 608(R12), F27
+	FMOVQ F26, 976(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 992(R3)
+	FMOVQ 624(R12), F27
+	FMOVQ F26, 1008(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1024(R3)
+	FMOVQ 640(R12), F27
 	FMOVQ F26, 1040(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1056(R3)
 	FMOVQ 656(R12), F26
-	FMOVQ F24, 1072(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 1072(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1088(R3)
-	FMOVQ 672(R12), F26
-	FMOVQ F24, 1104(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 1120(R3)
-	FMOVQ 688(R12), F24
+	FMOVQ F27, 1088(R3)
+	FMOVQ 672(R12), F27
+	FMOVQ F26, 1104(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1120(R3)
+	FMOVQ 688(R12), F27
 	FMOVQ F26, 1136(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 1152(R3)
-	FMOVQ 704(R12), F24
-	FMOVQ F26, 1168(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 1184(R3)
-	FMOVQ 720(R12), F24
-	FMOVQ F26, 1200(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 1216(R3)
-	FMOVQ 736(R12), F26
-	FMOVQ F24, 1232(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1152(R3)
+	FMOVQ 704(R12), F26
+	FMOVQ F27, 1168(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1248(R3)
-	FMOVQ 752(R12), F26
-	FMOVQ F24, 1264(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F26, 1184(R3)
+	FMOVQ 720(R12), F26
+	FMOVQ F27, 1200(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 1280(R3)
-	FMOVQ 768(R12), F24
-	FMOVQ F26, 1296(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 1312(R3)
-	FMOVQ 784(R12), F26
-	FMOVQ F24, 1328(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 1216(R3)
+	FMOVQ 736(R12), F27
+	FMOVQ F26, 1232(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1248(R3)
+	FMOVQ 752(R12), F27
+	FMOVQ F26, 1264(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1280(R3)
+	FMOVQ 768(R12), F26
+	FMOVQ F27, 1296(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1344(R3)
-	FMOVQ 800(R12), F26
-	FMOVQ F24, 1360(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1376(R3)
-	FMOVQ 816(R12), F26
-	FMOVQ F24, 1392(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 1312(R3)
+	FMOVQ 784(R12), F27
+	FMOVQ F26, 1328(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1344(R3)
+	FMOVQ 800(R12), F27
+	FMOVQ F26, 1360(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1376(R3)
+	FMOVQ 816(R12), F27
+	FMOVQ F26, 1392(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1408(R3)
 	FMOVQ 832(R12), F26
-	FMOVQ F24, 1424(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 1424(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 1440(R3)
-	FMOVQ 848(R12), F24
+	FMOVQ F27, 1440(R3)
+	FMOVQ 848(R12), F27
 	FMOVQ F26, 1456(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 1472(R3)
-	FMOVQ 864(R12), F26
-	FMOVQ F24, 1488(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1472(R3)
+	FMOVQ 864(R12), F27
+	FMOVQ F26, 1488(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1504(R3)
 	FMOVQ 880(R12), F26
-	FMOVQ F24, 1520(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 1520(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 1536(R3)
-	FMOVQ 896(R12), F24
-	FMOVQ F26, 1552(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 1568(R3)
-	FMOVQ 912(R12), F26
-	FMOVQ F24, 1584(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F26, 1536(R3)
+	FMOVQ 896(R12), F26
+	FMOVQ F27, 1552(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1600(R3)
-	FMOVQ 928(R12), F26
-	FMOVQ F24, 1616(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 1568(R3)
+	FMOVQ 912(R12), F27
+	FMOVQ F26, 1584(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1600(R3)
+	FMOVQ 928(R12), F27
+	FMOVQ F26, 1616(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1632(R3)
+	FMOVQ 944(R12), F26
+	FMOVQ F27, 1648(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 1632(R3)
-	FMOVQ 944(R12), F24
-	FMOVQ F26, 1648(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 1664(R3)
-	FMOVQ 960(R12), F26
-	FMOVQ F24, 1680(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1696(R3)
-	FMOVQ 976(R12), F26
-	FMOVQ F24, 1712(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 1728(R3)
-	FMOVQ 992(R12), F24
+	FMOVQ F27, 1664(R3)
+	FMOVQ 960(R12), F27
+	FMOVQ F26, 1680(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1696(R3)
+	FMOVQ 976(R12), F27
+	FMOVQ F26, 1712(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1728(R3)
+	FMOVQ 992(R12), F27
 	FMOVQ F26, 1744(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 1760(R3)
-	FMOVQ 1008(R12), F24
-	FMOVQ F26, 1776(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 1792(R3)
-	FMOVQ 1024(R12), F24
-	FMOVQ F26, 1808(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 1824(R3)
-	FMOVQ 1040(R12), F26
-	FMOVQ F24, 1840(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 1760(R3)
+	FMOVQ 1008(R12), F26
+	FMOVQ F27, 1776(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 1792(R3)
+	FMOVQ 1024(R12), F27
+	FMOVQ F26, 1808(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1824(R3)
+	FMOVQ 1040(R12), F27
+	FMOVQ F26, 1840(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1856(R3)
 	FMOVQ 1056(R12), F26
-	FMOVQ F24, 1872(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 1872(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 1888(R3)
-	FMOVQ 1072(R12), F24
-	FMOVQ F26, 1904(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 1920(R3)
-	FMOVQ 1088(R12), F26
-	FMOVQ F24, 1936(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F26, 1888(R3)
+	FMOVQ 1072(R12), F26
+	FMOVQ F27, 1904(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 1952(R3)
-	FMOVQ 1104(R12), F26
-	FMOVQ F24, 1968(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	FMOVQ F27, 1920(R3)
+	FMOVQ 1088(R12), F27
+	FMOVQ F26, 1936(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 1952(R3)
+	FMOVQ 1104(R12), F27
+	FMOVQ F26, 1968(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 1984(R3)
 	FMOVQ 1120(R12), F26
-	FMOVQ F24, 2000(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 2000(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2016(R3)
-	FMOVQ 1136(R12), F26
-	FMOVQ F24, 2032(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 2048(R3)
-	FMOVQ 1152(R12), F24
+	FMOVQ F27, 2016(R3)
+	FMOVQ 1136(R12), F27
+	FMOVQ F26, 2032(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2048(R3)
+	FMOVQ 1152(R12), F27
 	FMOVQ F26, 2064(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 2080(R3)
-	FMOVQ 1168(R12), F26
-	FMOVQ F24, 2096(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2080(R3)
+	FMOVQ 1168(R12), F27
+	FMOVQ F26, 2096(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 2112(R3)
 	FMOVQ 1184(R12), F26
-	FMOVQ F24, 2128(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 2128(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 2144(R3)
-	FMOVQ 1200(R12), F24
+	FMOVQ F27, 2144(R3)
+	FMOVQ 1200(R12), F27
 	FMOVQ F26, 2160(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 2176(R3)
-	FMOVQ 1216(R12), F24
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2176(R3)
+	FMOVQ 1216(R12), F27
 	FMOVQ F26, 2192(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 2208(R3)
-	FMOVQ 1232(R12), F24
-	FMOVQ F26, 2224(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 2208(R3)
+	FMOVQ 1232(R12), F26
+	FMOVQ F27, 2224(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
+	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
 	FMOVQ F26, 2240(R3)
 	FMOVQ 1248(R12), F26
-	FMOVQ F24, 2256(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 2256(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2272(R3)
-	FMOVQ 1264(R12), F26
-	FMOVQ F24, 2288(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 2304(R3)
-	FMOVQ 1280(R12), F24
+	FMOVQ F27, 2272(R3)
+	FMOVQ 1264(R12), F27
+	FMOVQ F26, 2288(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2304(R3)
+	FMOVQ 1280(R12), F27
 	FMOVQ F26, 2320(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
 	FMOVQ F26, 2336(R3)
 	FMOVQ 1296(R12), F26
-	FMOVQ F24, 2352(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 2352(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2368(R3)
-	FMOVQ 1312(R12), F26
-	FMOVQ F24, 2384(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
+	FMOVQ F27, 2368(R3)
+	FMOVQ 1312(R12), F27
+	FMOVQ F26, 2384(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2400(R3)
+	FMOVQ 1328(R12), F27
+	FMOVQ F26, 2416(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2432(R3)
+	FMOVQ 1344(R12), F27
+	FMOVQ F26, 2448(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F26, 2464(R3)
+	FMOVQ 1360(R12), F26
+	FMOVQ F27, 2480(R3)
+	WORD $0x6efa8c1b // cmeq v27.2d, v0.2d, v26.2d
 	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2400(R3)
-	FMOVQ 1328(R12), F26
-	FMOVQ F24, 2416(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2432(R3)
-	FMOVQ 1344(R12), F26
-	FMOVQ F24, 2448(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 2464(R3)
-	FMOVQ 1360(R12), F24
-	FMOVQ F26, 2480(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 2496(R3)
-	FMOVQ 1376(R12), F26
-	FMOVQ F24, 2512(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2528(R3)
-	FMOVQ 1392(R12), F26
-	FMOVQ F24, 2544(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 2560(R3)
-	FMOVQ 1408(R12), F24
-	FMOVQ F26, 2576(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 2592(R3)
-	FMOVQ 1424(R12), F24
-	FMOVQ F26, 2608(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 2624(R3)
-	FMOVQ 1440(R12), F24
-	FMOVQ F26, 2640(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 2656(R3)
-	FMOVQ 1456(R12), F26
-	FMOVQ F24, 2672(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2688(R3)
-	FMOVQ 1472(R12), F26
-	FMOVQ F24, 2704(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 2720(R3)
-	FMOVQ 1488(R12), F24
-	FMOVQ F26, 2736(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 2752(R3)
-	FMOVQ 1504(R12), F26
-	FMOVQ F24, 2768(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2784(R3)
-	FMOVQ 1520(R12), F26
-	FMOVQ F24, 2800(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2816(R3)
-	FMOVQ 1536(R12), F26
-	FMOVQ F24, 2832(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2848(R3)
-	FMOVQ 1552(R12), F26
-	FMOVQ F24, 2864(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 2880(R3)
-	FMOVQ 1568(R12), F24
-	FMOVQ F26, 2896(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F26, 2912(R3)
-	FMOVQ 1584(R12), F26
-	FMOVQ F24, 2928(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F26, 2944(R3)
-	FMOVQ 1600(R12), F26
-	FMOVQ F24, 2960(R3)
-	WORD $0x6efa8c18 // cmeq v24.2d, v0.2d, v26.2d
-	WORD $0x6efa8c3a // cmeq v26.2d, v1.2d, v26.2d
-	FMOVQ F24, 2976(R3)
-	FMOVQ 1616(R12), F24
-	FMOVQ F26, 2992(R3)
-	WORD $0x6ef88c1a // cmeq v26.2d, v0.2d, v24.2d
-	WORD $0x6ef88c38 // cmeq v24.2d, v1.2d, v24.2d
-	FMOVQ F24, 3008(R3)
-	FMOVQ 1632(R12), F24
-	WORD $0x6ef88c00 // cmeq v0.2d, v0.2d, v24.2d
-	WORD $0x6ef88c21 // cmeq v1.2d, v1.2d, v24.2d
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	FMOVQ F27, 2496(R3)
+	FMOVQ 1376(R12), F27
+	FMOVQ F26, 2512(R3)
+	WORD $0x6efb8c1a // cmeq v26.2d, v0.2d, v27.2d
+	WORD $0x6efb8c3b // cmeq v27.2d, v1.2d, v27.2d
+	FMOVQ F27, 2528(R3)
+	FMOVQ 1392(R12), F27
+	WORD $0x6efb8c00 // cmeq v0.2d, v0.2d, v27.2d
+	WORD $0x6efb8c21 // cmeq v1.2d, v1.2d, v27.2d
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x4ea61ce3 // orr v3.16b, v7.16b, v6.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea71c83 // orr v3.16b, v4.16b, v7.16b
+	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eab1d03 // orr v3.16b, v8.16b, v11.16b
-	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
-	WORD $0x4eac1da4 // orr v4.16b, v13.16b, v12.16b
-	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
+	WORD $0x4ea81d23 // orr v3.16b, v9.16b, v8.16b
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	WORD $0x4ead1d44 // orr v4.16b, v10.16b, v13.16b
+	WORD $0x4ea41d64 // orr v4.16b, v11.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eb11dc3 // orr v3.16b, v14.16b, v17.16b
-	WORD $0x4ea31de3 // orr v3.16b, v15.16b, v3.16b
-	WORD $0x4eb21e64 // orr v4.16b, v19.16b, v18.16b
-	WORD $0x4ea41e04 // orr v4.16b, v16.16b, v4.16b
+	WORD $0x4eaf1d83 // orr v3.16b, v12.16b, v15.16b
+	WORD $0x4eb01e24 // orr v4.16b, v17.16b, v16.16b
+	WORD $0x4ea41dc4 // orr v4.16b, v14.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4eb71e84 // orr v4.16b, v20.16b, v23.16b
-	WORD $0x4ea41ea4 // orr v4.16b, v21.16b, v4.16b
-	WORD $0x4eb91ec5 // orr v5.16b, v22.16b, v25.16b
-	FMOVQ 176(R3), F6
-	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4eb51e44 // orr v4.16b, v18.16b, v21.16b
+	WORD $0x4ea41e64 // orr v4.16b, v19.16b, v4.16b
+	WORD $0x4eb61ee5 // orr v5.16b, v23.16b, v22.16b
+	WORD $0x4ea51e85 // orr v5.16b, v20.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 192(R3), F3
-	FMOVQ 208(R3), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 160(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 240(R3), F4
-	FMOVQ 272(R3), F5
+	WORD $0x4eb81f23 // orr v3.16b, v25.16b, v24.16b
+	FMOVQ 176(R3), F4
+	FMOVQ 208(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 224(R3), F5
+	FMOVQ 160(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 224(R3), F4
+	FMOVQ 240(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 192(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 272(R3), F5
+	FMOVQ 304(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 256(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 288(R3), F4
-	FMOVQ 304(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 256(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	FMOVQ 336(R3), F5
-	FMOVQ 320(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 352(R3), F5
 	FMOVQ 368(R3), F6
-	FMOVQ 352(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 400(R3), F4
-	FMOVQ 432(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 384(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 448(R3), F5
-	FMOVQ 464(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 416(R3), F6
+	FMOVQ 320(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 496(R3), F5
-	FMOVQ 528(R3), F6
+	FMOVQ 400(R3), F5
+	FMOVQ 432(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 480(R3), F6
+	FMOVQ 384(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 512(R3), F6
-	FMOVQ 560(R3), F7
+	FMOVQ 448(R3), F6
+	FMOVQ 464(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 544(R3), F7
-	FMOVQ 592(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 416(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 608(R3), F3
-	FMOVQ 624(R3), F4
+	FMOVQ 496(R3), F3
+	FMOVQ 480(R3), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 528(R3), F4
+	FMOVQ 560(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 512(R3), F5
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	FMOVQ 576(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 656(R3), F4
-	FMOVQ 688(R3), F5
+	FMOVQ 592(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 640(R3), F5
+	FMOVQ 544(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 704(R3), F4
-	FMOVQ 720(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 672(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 752(R3), F5
-	FMOVQ 736(R3), F6
+	FMOVQ 624(R3), F5
+	FMOVQ 656(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 784(R3), F6
-	FMOVQ 768(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 816(R3), F4
-	FMOVQ 848(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 800(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 864(R3), F5
-	FMOVQ 880(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 832(R3), F6
+	FMOVQ 608(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 912(R3), F5
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 640(R3), F4
+	FMOVQ 688(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 704(R3), F5
+	FMOVQ 720(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 672(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 752(R3), F5
+	FMOVQ 784(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 736(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 800(R3), F6
+	FMOVQ 816(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 768(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 848(R3), F4
+	FMOVQ 832(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 880(R3), F5
+	FMOVQ 912(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 864(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 928(R3), F5
 	FMOVQ 944(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 896(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 928(R3), F6
-	FMOVQ 976(R3), F7
+	FMOVQ 976(R3), F6
+	FMOVQ 1008(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	FMOVQ 960(R3), F7
-	FMOVQ 1008(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1024(R3), F4
-	FMOVQ 1040(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 992(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 1072(R3), F5
-	FMOVQ 1104(R3), F6
+	FMOVQ 1040(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 1056(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1120(R3), F5
-	FMOVQ 1136(R3), F6
+	FMOVQ 1072(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 1024(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1088(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1168(R3), F6
+	FMOVQ 1104(R3), F6
+	FMOVQ 1136(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 1088(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	FMOVQ 1152(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1200(R3), F7
-	FMOVQ 1184(R3), F8
+	FMOVQ 1168(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1232(R3), F5
-	FMOVQ 1264(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1216(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1280(R3), F6
-	FMOVQ 1296(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1248(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1328(R3), F6
-	FMOVQ 1360(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1312(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 1344(R3), F7
-	FMOVQ 1392(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 1376(R3), F8
-	FMOVQ 1424(R3), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 1120(R3), F8
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 1440(R3), F3
-	FMOVQ 1456(R3), F4
+	FMOVQ 1200(R3), F3
+	FMOVQ 1184(R3), F4
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1408(R3), F4
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ 1488(R3), F4
-	FMOVQ 1520(R3), F5
+	FMOVQ 1232(R3), F4
+	FMOVQ 1264(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1472(R3), F5
+	FMOVQ 1216(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1536(R3), F4
-	FMOVQ 1552(R3), F5
+	FMOVQ 1280(R3), F4
+	FMOVQ 1296(R3), F5
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1504(R3), F5
+	FMOVQ 1248(R3), F5
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1328(R3), F5
+	FMOVQ 1360(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1312(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 1344(R3), F4
+	FMOVQ 1392(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1408(R3), F5
+	FMOVQ 1424(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1376(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1456(R3), F5
+	FMOVQ 1488(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R3), F6
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1504(R3), F6
+	FMOVQ 1520(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 1472(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	FMOVQ 1552(R3), F4
+	FMOVQ 1536(R3), F5
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 1584(R3), F5
 	FMOVQ 1616(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 1568(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1632(R3), F4
-	FMOVQ 1648(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1600(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 1680(R3), F5
-	FMOVQ 1712(R3), F6
+	FMOVQ 1632(R3), F5
+	FMOVQ 1648(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1664(R3), F6
+	FMOVQ 1600(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 1680(R3), F6
+	FMOVQ 1712(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 1664(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1728(R3), F5
+	FMOVQ 1696(R3), F5
 	FMOVQ 1744(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1696(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 1776(R3), F6
-	FMOVQ 1760(R3), F7
+	FMOVQ 1760(R3), F6
+	FMOVQ 1776(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1808(R3), F7
-	FMOVQ 1792(R3), F8
+	FMOVQ 1728(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 1808(R3), F6
+	FMOVQ 1840(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 1792(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 1856(R3), F7
+	FMOVQ 1872(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 1824(R3), F8
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 1840(R3), F4
-	FMOVQ 1872(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 1824(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVQ 1904(R3), F4
 	FMOVQ 1888(R3), F5
-	FMOVQ 1904(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 1856(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 1936(R3), F5
 	FMOVQ 1968(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 1920(R3), F6
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 1984(R3), F5
+	FMOVQ 2000(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 1952(R3), F6
-	FMOVQ 2000(R3), F7
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	FMOVQ 2032(R3), F6
+	FMOVQ 2064(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 1984(R3), F7
-	FMOVQ 2032(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2016(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVQ 2048(R3), F5
-	FMOVQ 2064(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2016(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	FMOVQ 2096(R3), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2112(R3), F6
 	FMOVQ 2128(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	FMOVQ 2080(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2144(R3), F6
-	FMOVQ 2160(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2112(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2160(R3), F6
 	FMOVQ 2192(R3), F7
-	FMOVQ 2176(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2144(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ 2208(R3), F7
 	FMOVQ 2224(R3), F8
-	FMOVQ 2208(R3), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 2176(R3), F8
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 2256(R3), F4
-	FMOVQ 2288(R3), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 2240(R3), F5
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	FMOVQ 2304(R3), F5
-	FMOVQ 2320(R3), F6
+	FMOVQ 2256(R3), F5
+	FMOVQ 2240(R3), F6
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2272(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 2352(R3), F5
-	FMOVQ 2384(R3), F6
+	FMOVQ 2288(R3), F6
+	FMOVQ 2320(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2272(R3), F7
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	FMOVQ 2336(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 2368(R3), F6
-	FMOVQ 2416(R3), F7
+	FMOVQ 2352(R3), F7
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2400(R3), F7
-	FMOVQ 2448(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 2464(R3), F5
-	FMOVQ 2480(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2432(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 2512(R3), F6
-	FMOVQ 2544(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2496(R3), F7
+	FMOVQ 2304(R3), F7
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2560(R3), F6
-	FMOVQ 2576(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2528(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 2608(R3), F7
-	FMOVQ 2592(R3), F8
+	FMOVQ 2384(R3), F7
+	FMOVQ 2416(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2640(R3), F8
-	FMOVQ 2624(R3), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 2672(R3), F5
-	FMOVQ 2704(R3), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2656(R3), F6
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	FMOVQ 2720(R3), F6
-	FMOVQ 2736(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2688(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2768(R3), F6
-	FMOVQ 2800(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2752(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 2784(R3), F7
-	FMOVQ 2832(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2816(R3), F8
-	FMOVQ 2864(R3), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2880(R3), F6
-	FMOVQ 2896(R3), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2848(R3), F7
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	FMOVQ 2928(R3), F7
-	FMOVQ 2960(R3), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2912(R3), F8
+	FMOVQ 2368(R3), F8
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2976(R3), F7
-	FMOVQ 2992(R3), F8
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 2400(R3), F6
+	FMOVQ 2448(R3), F7
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2464(R3), F7
+	FMOVQ 2480(R3), F8
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2944(R3), F8
+	FMOVQ 2432(R3), F8
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	FMOVQ 3008(R3), F8
-	WORD $0x4ea81f48 // orr v8.16b, v26.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ 2512(R3), F7
+	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
+	FMOVQ 2496(R3), F8
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	FMOVQ 2528(R3), F1
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
@@ -3908,3622 +2686,2175 @@ general:
 	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
 	WORD $0x4e64d44f // fadd v15.2d, v2.2d, v4.2d
 	WORD $0x4e65d470 // fadd v16.2d, v3.2d, v5.2d
-	WORD $0x6e64dc51 // fmul v17.2d, v2.2d, v4.2d
-	WORD $0x6e65dc72 // fmul v18.2d, v3.2d, v5.2d
-	WORD $0x6e64fc53 // fdiv v19.2d, v2.2d, v4.2d
-	WORD $0x6e65fc74 // fdiv v20.2d, v3.2d, v5.2d
-	WORD $0x6ee1f855 // fsqrt v21.2d, v2.2d
-	WORD $0x6ee1f876 // fsqrt v22.2d, v3.2d
-	VMOV V6.B16, V23.B16
-	WORD $0x4e64cc57 // fmla v23.2d, v2.2d, v4.2d
-	VMOV V7.B16, V24.B16
-	WORD $0x4e65cc78 // fmla v24.2d, v3.2d, v5.2d
-	WORD $0x6ee0f859 // fneg v25.2d, v2.2d
-	WORD $0x6ee0f87a // fneg v26.2d, v3.2d
-	WORD $0x6ee0f8db // fneg v27.2d, v6.2d
-	FMOVQ F12, 160(R3)
-	WORD $0x6ee0f8ec // fneg v12.2d, v7.2d
-	FMOVQ F11, 176(R3)
-	WORD $0x6ee0f88b // fneg v11.2d, v4.2d
-	FMOVQ F11, 192(R3)
-	WORD $0x6ee0f8ab // fneg v11.2d, v5.2d
-	FMOVQ F11, 208(R3)
-	WORD $0x4ee0f84b // fabs v11.2d, v2.2d
-	FMOVQ F12, 224(R3)
-	WORD $0x4ee0f86c // fabs v12.2d, v3.2d
-	FMOVQ F27, 240(R3)
-	VMOV V4.B16, V27.B16
-	WORD $0x6ea81c5b // bit v27.16b, v2.16b, v8.16b
-	FMOVQ F27, 256(R3)
-	VMOV V5.B16, V27.B16
-	WORD $0x6ea91c7b // bit v27.16b, v3.16b, v9.16b
-	FMOVQ F27, 272(R3)
-	WORD $0x6ee4e45b // fcmgt v27.2d, v2.2d, v4.2d
-	FMOVQ F15, 288(R3)
-	VMOV V4.B16, V15.B16
-	WORD $0x6ebb1c4f // bit v15.16b, v2.16b, v27.16b
-	FMOVQ F27, 304(R3)
+	WORD $0x6ee0f851 // fneg v17.2d, v2.2d
+	WORD $0x6ee0f872 // fneg v18.2d, v3.2d
+	WORD $0x6ee0f8d3 // fneg v19.2d, v6.2d
+	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
+	WORD $0x4ee0f855 // fabs v21.2d, v2.2d
+	WORD $0x4ee0f876 // fabs v22.2d, v3.2d
+	VMOV V4.B16, V23.B16
+	WORD $0x6ea81c57 // bit v23.16b, v2.16b, v8.16b
+	VMOV V5.B16, V24.B16
+	WORD $0x6ea91c78 // bit v24.16b, v3.16b, v9.16b
+	WORD $0x6ee4e459 // fcmgt v25.2d, v2.2d, v4.2d
+	VMOV V4.B16, V26.B16
+	WORD $0x6eb91c5a // bit v26.16b, v2.16b, v25.16b
 	WORD $0x6ee5e47b // fcmgt v27.2d, v3.2d, v5.2d
-	FMOVQ F15, 320(R3)
-	VMOV V5.B16, V15.B16
-	WORD $0x6ebb1c6f // bit v15.16b, v3.16b, v27.16b
-	FMOVQ F27, 336(R3)
-	WORD $0x4ee0f89b // fabs v27.2d, v4.2d
-	FMOVQ F15, 352(R3)
-	WORD $0x4e7be56f // fcmeq v15.2d, v11.2d, v27.2d
-	FMOVQ F15, 368(R3)
-	WORD $0x6eebe76f // fcmgt v15.2d, v27.2d, v11.2d
-	FMOVQ F16, 384(R3)
-	WORD $0x4ea41c50 // orr v16.16b, v2.16b, v4.16b
-	FMOVQ F16, 400(R3)
-	VMOV V4.B16, V16.B16
-	WORD $0x6eaf1c50 // bit v16.16b, v2.16b, v15.16b
-	FMOVQ F1, 416(R3)
-	WORD $0x4ee0f8a1 // fabs v1.2d, v5.2d
-	FMOVQ F0, 432(R3)
-	WORD $0x4e61e580 // fcmeq v0.2d, v12.2d, v1.2d
-	FMOVQ F0, 448(R3)
-	WORD $0x6eece420 // fcmgt v0.2d, v1.2d, v12.2d
-	FMOVQ F9, 464(R3)
-	WORD $0x4ea51c69 // orr v9.16b, v3.16b, v5.16b
-	FMOVQ F9, 480(R3)
-	VMOV V5.B16, V9.B16
-	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
-	FMOVQ F14, 496(R3)
-	WORD $0x4e241c4e // and v14.16b, v2.16b, v4.16b
-	FMOVQ F14, 512(R3)
-	VMOV V2.B16, V14.B16
-	WORD $0x6eaf1c8e // bit v14.16b, v4.16b, v15.16b
-	FMOVQ F8, 528(R3)
-	WORD $0x4e251c68 // and v8.16b, v3.16b, v5.16b
-	FMOVQ F8, 544(R3)
-	VMOV V3.B16, V8.B16
-	WORD $0x6ea01ca8 // bit v8.16b, v5.16b, v0.16b
-	FMOVQ F13, 560(R3)
-	FMOVQ 1648(R12), F13
-	FMOVQ F26, 576(R3)
-	WORD $0x6eebe5ba // fcmgt v26.2d, v13.2d, v11.2d
+	FMOVQ F12, 160(R3)
+	VMOV V5.B16, V12.B16
+	WORD $0x6ebb1c6c // bit v12.16b, v3.16b, v27.16b
+	FMOVQ F11, 176(R3)
+	WORD $0x4ee0f88b // fabs v11.2d, v4.2d
+	FMOVQ F27, 192(R3)
+	WORD $0x4e6be6bb // fcmeq v27.2d, v21.2d, v11.2d
+	WORD $0x6ef5e56b // fcmgt v11.2d, v11.2d, v21.2d
+	FMOVQ F27, 208(R3)
+	WORD $0x4ea41c5b // orr v27.16b, v2.16b, v4.16b
+	FMOVQ F27, 224(R3)
+	WORD $0x4ee0f8bb // fabs v27.2d, v5.2d
+	FMOVQ F11, 240(R3)
+	WORD $0x4e7be6cb // fcmeq v11.2d, v22.2d, v27.2d
+	WORD $0x6ef6e77b // fcmgt v27.2d, v27.2d, v22.2d
+	FMOVQ F11, 256(R3)
+	WORD $0x4ea51c6b // orr v11.16b, v3.16b, v5.16b
+	FMOVQ F11, 272(R3)
+	WORD $0x4e241c4b // and v11.16b, v2.16b, v4.16b
+	FMOVQ F11, 288(R3)
+	WORD $0x4e251c6b // and v11.16b, v3.16b, v5.16b
+	FMOVQ F11, 304(R3)
+	FMOVQ 1408(R12), F11
+	FMOVQ F27, 320(R3)
+	WORD $0x6ef5e57b // fcmgt v27.2d, v11.2d, v21.2d
+	FMOVQ F25, 336(R3)
+	FMOVQ 1424(R12), F25
+	FMOVQ F12, 352(R3)
+	FMOVQ 1440(R12), F12
+	WORD $0x6ebb1f2c // bit v12.16b, v25.16b, v27.16b
+	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
+	WORD $0x6ef6e56b // fcmgt v11.2d, v11.2d, v22.2d
+	FMOVQ F27, 368(R3)
+	FMOVQ 1440(R12), F27
+	WORD $0x6eeb1f79 // bif v25.16b, v27.16b, v11.16b
+	WORD $0x6e79ded9 // fmul v25.2d, v22.2d, v25.2d
+	WORD $0x0e61685b // fcvtn v27.2s, v2.2d
+	WORD $0x4e61687b // fcvtn2 v27.4s, v3.2d
+	FMOVQ F11, 384(R3)
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	WORD $0x4e6168ab // fcvtn2 v11.4s, v5.2d
+	FMOVQ F11, 400(R3)
+	WORD $0x0e216b6b // fcvtn v11.4h, v27.4s
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	FMOVQ F25, 416(R3)
+	WORD $0x4ee19859 // frintz v25.2d, v2.2d
+	FMOVQ F25, 432(R3)
+	WORD $0x4ee19879 // frintz v25.2d, v3.2d
+	FMOVQ F25, 448(R3)
+	WORD $0x0e612979 // xtn v25.4h, v11.4s
+	WORD $0x0e217b39 // fcvtl v25.4s, v25.4h
+	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
+	FMOVQ F12, 464(R3)
+	FMOVQ 1456(R12), F12
+	WORD $0x4ebb358c // cmgt v12.4s, v12.4s, v27.4s
+	FMOVQ F12, 480(R3)
+	WORD $0x4ea0fb6c // fabs v12.4s, v27.4s
+	FMOVQ F27, 496(R3)
+	WORD $0x6eb9e59b // fcmgt v27.4s, v12.4s, v25.4s
+	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
+	FMOVQ 1472(R12), F25
+	FMOVQ F26, 512(R3)
+	WORD $0x6eb9857a // sub v26.4s, v11.4s, v25.4s
+	WORD $0x6eec1d7a // bif v26.16b, v11.16b, v12.16b
+	WORD $0x4eb9856c // add v12.4s, v11.4s, v25.4s
+	WORD $0x6efb1d6c // bif v12.16b, v11.16b, v27.16b
+	WORD $0x4ee2349b // cmgt v27.2d, v4.2d, v2.2d
+	WORD $0x4ee334b9 // cmgt v25.2d, v5.2d, v3.2d
+	FMOVQ F25, 528(R3)
+	WORD $0x6e62e499 // fcmge v25.2d, v4.2d, v2.2d
+	FMOVQ F25, 544(R3)
+	WORD $0x6e63e4b9 // fcmge v25.2d, v5.2d, v3.2d
+	FMOVQ F25, 560(R3)
+	WORD $0x4e64e459 // fcmeq v25.2d, v2.2d, v4.2d
+	FMOVQ F25, 576(R3)
+	WORD $0x4e65e479 // fcmeq v25.2d, v3.2d, v5.2d
 	FMOVQ F25, 592(R3)
-	FMOVQ 1664(R12), F25
-	FMOVQ F23, 608(R3)
-	FMOVQ 1680(R12), F23
-	WORD $0x6eba1f37 // bit v23.16b, v25.16b, v26.16b
-	WORD $0x6e77dd77 // fmul v23.2d, v11.2d, v23.2d
-	FMOVQ F24, 624(R3)
-	WORD $0x6f4c06f8 // ushr v24.2d, v23.2d, #52
-	FMOVQ F7, 640(R3)
-	FMOVQ 1696(R12), F7
-	WORD $0x6ee78718 // sub v24.2d, v24.2d, v7.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	FMOVQ F6, 656(R3)
-	FMOVQ 1712(R12), F6
-	FMOVQ F22, 672(R3)
-	FMOVQ 1728(R12), F22
-	WORD $0x6e761cda // bsl v26.16b, v6.16b, v22.16b
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD $0x6eece5ba // fcmgt v26.2d, v13.2d, v12.2d
-	FMOVQ 1680(R12), F13
-	WORD $0x6eba1f2d // bit v13.16b, v25.16b, v26.16b
-	WORD $0x6e6ddd8d // fmul v13.2d, v12.2d, v13.2d
-	WORD $0x6f4c05b9 // ushr v25.2d, v13.2d, #52
-	WORD $0x6ee78739 // sub v25.2d, v25.2d, v7.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x6e761cda // bsl v26.16b, v6.16b, v22.16b
-	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
-	FMOVQ 1744(R12), F26
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	FMOVQ 1680(R12), F6
-	WORD $0x4ea61ef7 // orr v23.16b, v23.16b, v6.16b
-	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
-	WORD $0x4ea61dad // orr v13.16b, v13.16b, v6.16b
-	WORD $0x0e616846 // fcvtn v6.2s, v2.2d
-	WORD $0x4e616866 // fcvtn2 v6.4s, v3.2d
-	FMOVQ F6, 688(R3)
-	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
-	WORD $0x4e6168a6 // fcvtn2 v6.4s, v5.2d
-	FMOVQ F6, 704(R3)
-	WORD $0x4ee19846 // frintz v6.2d, v2.2d
-	FMOVQ F6, 720(R3)
-	WORD $0x4ee19866 // frintz v6.2d, v3.2d
-	FMOVQ F6, 736(R3)
-	WORD $0x4e70d5c6 // fadd v6.2d, v14.2d, v16.2d
-	WORD $0x4e69d51a // fadd v26.2d, v8.2d, v9.2d
-	WORD $0x4eeed4c7 // fsub v7.2d, v6.2d, v14.2d
-	FMOVQ F13, 752(R3)
-	WORD $0x4ee8d74d // fsub v13.2d, v26.2d, v8.2d
-	WORD $0x4ee7d607 // fsub v7.2d, v16.2d, v7.2d
-	WORD $0x4eedd52d // fsub v13.2d, v9.2d, v13.2d
-	FMOVQ F9, 768(R3)
-	FMOVQ 1760(R12), F9
-	FMOVQ F16, 784(R3)
-	FMOVQ 1680(R12), F16
-	WORD $0x6ea91dd0 // bit v16.16b, v14.16b, v9.16b
-	FMOVQ F14, 800(R3)
-	FMOVQ 1680(R12), F14
-	WORD $0x6ea91d0e // bit v14.16b, v8.16b, v9.16b
-	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x6eea84ce // sub v14.2d, v6.2d, v10.2d
-	WORD $0x6eea8750 // sub v16.2d, v26.2d, v10.2d
-	FMOVQ F8, 816(R3)
-	WORD $0x6ee7e6c8 // fcmgt v8.2d, v22.2d, v7.2d
-	FMOVQ F7, 832(R3)
-	WORD $0x6eede6c7 // fcmgt v7.2d, v22.2d, v13.2d
-	WORD $0x6ee81cce // bif v14.16b, v6.16b, v8.16b
-	WORD $0x6ee71f50 // bif v16.16b, v26.16b, v7.16b
-	WORD $0x4ee0fa27 // fabs v7.2d, v17.2d
-	WORD $0x4ee0fa48 // fabs v8.2d, v18.2d
-	FMOVQ F13, 848(R3)
-	FMOVQ 1776(R12), F13
-	FMOVQ F26, 864(R3)
-	WORD $0x6ee7e5ba // fcmgt v26.2d, v13.2d, v7.2d
-	FMOVQ F6, 880(R3)
-	WORD $0x6ee8e5a6 // fcmgt v6.2d, v13.2d, v8.2d
-	FMOVQ F16, 896(R3)
-	FMOVQ 1792(R12), F16
+	WORD $0x4e62e459 // fcmeq v25.2d, v2.2d, v2.2d
+	FMOVQ F27, 608(R3)
+	WORD $0x4e64e49b // fcmeq v27.2d, v4.2d, v4.2d
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	FMOVQ F25, 624(R3)
+	WORD $0x4e63e479 // fcmeq v25.2d, v3.2d, v3.2d
+	FMOVQ F27, 640(R3)
+	WORD $0x4e65e4bb // fcmeq v27.2d, v5.2d, v5.2d
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	FMOVQ F25, 656(R3)
+	WORD $0x6ee23499 // cmhi v25.2d, v4.2d, v2.2d
+	FMOVQ F25, 672(R3)
+	WORD $0x6ee334b9 // cmhi v25.2d, v5.2d, v3.2d
+	FMOVQ F25, 688(R3)
+	WORD $0x6ee48c59 // cmeq v25.2d, v2.2d, v4.2d
+	FMOVQ F25, 704(R3)
+	WORD $0x6ee58c79 // cmeq v25.2d, v3.2d, v5.2d
+	FMOVQ F25, 720(R3)
+	FMOVQ 64(R12), F25
+	FMOVQ F27, 736(R3)
+	WORD $0x4ef98c5b // cmtst v27.2d, v2.2d, v25.2d
+	FMOVQ F27, 752(R3)
+	WORD $0x4ef98c7b // cmtst v27.2d, v3.2d, v25.2d
+	FMOVQ F27, 768(R3)
+	WORD $0x4e2d1d1b // and v27.16b, v8.16b, v13.16b
+	FMOVQ F27, 784(R3)
+	WORD $0x4e2e1d3b // and v27.16b, v9.16b, v14.16b
+	FMOVQ F27, 800(R3)
+	WORD $0x4ead1d1b // orr v27.16b, v8.16b, v13.16b
+	FMOVQ F27, 816(R3)
+	WORD $0x4eae1d3b // orr v27.16b, v9.16b, v14.16b
+	FMOVQ F27, 832(R3)
+	WORD $0x6e2d1d1b // eor v27.16b, v8.16b, v13.16b
+	FMOVQ F27, 848(R3)
+	WORD $0x6e2e1d3b // eor v27.16b, v9.16b, v14.16b
+	WORD $0x4e6d1d0d // bic v13.16b, v8.16b, v13.16b
+	WORD $0x4e6e1d2e // bic v14.16b, v9.16b, v14.16b
+	FMOVQ F14, 864(R3)
+	FMOVQ 1440(R12), F14
+	FMOVQ F13, 880(R3)
+	WORD $0x6eee844d // sub v13.2d, v2.2d, v14.2d
+	FMOVQ F27, 896(R3)
+	WORD $0x6eee847b // sub v27.2d, v3.2d, v14.2d
+	FMOVQ 1488(R12), F14
+	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
+	WORD $0x6efb35ce // cmhi v14.2d, v14.2d, v27.2d
+	FMOVQ 1456(R12), F27
 	FMOVQ F14, 912(R3)
-	FMOVQ 1680(R12), F14
-	WORD $0x6e6e1e1a // bsl v26.16b, v16.16b, v14.16b
-	WORD $0x6e6e1e06 // bsl v6.16b, v16.16b, v14.16b
-	WORD $0x6e7add69 // fmul v9.2d, v11.2d, v26.2d
-	FMOVQ F23, 928(R3)
-	WORD $0x6e66dd97 // fmul v23.2d, v12.2d, v6.2d
-	FMOVQ F25, 944(R3)
-	WORD $0x6e7adf79 // fmul v25.2d, v27.2d, v26.2d
-	FMOVQ F24, 960(R3)
-	WORD $0x6e66dc38 // fmul v24.2d, v1.2d, v6.2d
-	WORD $0x6e7adf5a // fmul v26.2d, v26.2d, v26.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e7adcfa // fmul v26.2d, v7.2d, v26.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6ee0fb5a // fneg v26.2d, v26.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e79cd3a // fmla v26.2d, v9.2d, v25.2d
-	WORD $0x4e78cee6 // fmla v6.2d, v23.2d, v24.2d
-	WORD $0x4e76e629 // fcmeq v9.2d, v17.2d, v22.2d
-	WORD $0x4e76e657 // fcmeq v23.2d, v18.2d, v22.2d
-	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
-	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
-	WORD $0x6ea91dfa // bit v26.16b, v15.16b, v9.16b
-	WORD $0x6eb71c06 // bit v6.16b, v0.16b, v23.16b
-	WORD $0x4eea8620 // add v0.2d, v17.2d, v10.2d
-	WORD $0x4eea8649 // add v9.2d, v18.2d, v10.2d
-	WORD $0x6eea862f // sub v15.2d, v17.2d, v10.2d
-	WORD $0x6eea8657 // sub v23.2d, v18.2d, v10.2d
-	WORD $0x6efae6d8 // fcmgt v24.2d, v22.2d, v26.2d
-	WORD $0x6ee6e6d9 // fcmgt v25.2d, v22.2d, v6.2d
-	WORD $0x6ef81e2f // bif v15.16b, v17.16b, v24.16b
-	WORD $0x6ef91e57 // bif v23.16b, v18.16b, v25.16b
-	WORD $0x6eebe5b8 // fcmgt v24.2d, v13.2d, v11.2d
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	WORD $0x6e6e1e18 // bsl v24.16b, v16.16b, v14.16b
-	WORD $0x6eed1dd0 // bif v16.16b, v14.16b, v13.16b
-	WORD $0x6e78df0d // fmul v13.2d, v24.2d, v24.2d
-	WORD $0x6e70de19 // fmul v25.2d, v16.2d, v16.2d
-	FMOVQ F23, 976(R3)
-	WORD $0x4ee0fa77 // fabs v23.2d, v19.2d
-	FMOVQ F15, 992(R3)
-	WORD $0x4ee0fa8f // fabs v15.2d, v20.2d
-	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
-	WORD $0x6e79ddef // fmul v15.2d, v15.2d, v25.2d
-	FMOVQ F9, 1008(R3)
-	WORD $0x6e6ddd69 // fmul v9.2d, v11.2d, v13.2d
-	FMOVQ F18, 1024(R3)
-	WORD $0x6e79dd92 // fmul v18.2d, v12.2d, v25.2d
-	WORD $0x4efbcee9 // fmls v9.2d, v23.2d, v27.2d
-	WORD $0x4ee1cdf2 // fmls v18.2d, v15.2d, v1.2d
-	WORD $0x4eea866f // add v15.2d, v19.2d, v10.2d
-	WORD $0x4eea8697 // add v23.2d, v20.2d, v10.2d
-	FMOVQ F23, 1040(R3)
-	WORD $0x6eea8677 // sub v23.2d, v19.2d, v10.2d
-	FMOVQ F15, 1056(R3)
-	WORD $0x6eea868f // sub v15.2d, v20.2d, v10.2d
-	FMOVQ F0, 1072(R3)
-	WORD $0x6ee9e6c0 // fcmgt v0.2d, v22.2d, v9.2d
-	FMOVQ F9, 1088(R3)
-	WORD $0x6ef2e6c9 // fcmgt v9.2d, v22.2d, v18.2d
-	WORD $0x6ee01e77 // bif v23.16b, v19.16b, v0.16b
-	WORD $0x6ee91e8f // bif v15.16b, v20.16b, v9.16b
-	WORD $0x6e78dea0 // fmul v0.2d, v21.2d, v24.2d
-	FMOVQ 672(R3), F9
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
-	WORD $0x6e6ddc4d // fmul v13.2d, v2.2d, v13.2d
-	WORD $0x6e79dc78 // fmul v24.2d, v3.2d, v25.2d
-	WORD $0x4ee0cc0d // fmls v13.2d, v0.2d, v0.2d
-	WORD $0x4ef0ce18 // fmls v24.2d, v16.2d, v16.2d
-	WORD $0x4eea86a0 // add v0.2d, v21.2d, v10.2d
-	WORD $0x4eea8530 // add v16.2d, v9.2d, v10.2d
-	WORD $0x6eea86b9 // sub v25.2d, v21.2d, v10.2d
-	FMOVQ F15, 1104(R3)
-	WORD $0x6eea852f // sub v15.2d, v9.2d, v10.2d
-	WORD $0x6eede6ca // fcmgt v10.2d, v22.2d, v13.2d
-	FMOVQ F23, 1120(R3)
-	WORD $0x6ef8e6d7 // fcmgt v23.2d, v22.2d, v24.2d
-	WORD $0x6eea1eb9 // bif v25.16b, v21.16b, v10.16b
-	WORD $0x6ef71d2f // bif v15.16b, v9.16b, v23.16b
-	FMOVQ 1808(R12), F10
-	WORD $0x6eea84e7 // sub v7.2d, v7.2d, v10.2d
-	WORD $0x6eea8508 // sub v8.2d, v8.2d, v10.2d
-	FMOVQ 1824(R12), F23
-	WORD $0x6ee736e7 // cmhi v7.2d, v23.2d, v7.2d
-	WORD $0x6ee836e8 // cmhi v8.2d, v23.2d, v8.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	FMOVQ 656(R3), F23
-	WORD $0x4ee0faea // fabs v10.2d, v23.2d
-	FMOVQ 640(R3), F9
-	FMOVQ F15, 1136(R3)
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	FMOVQ F25, 1152(R3)
-	FMOVQ 1840(R12), F25
-	FMOVQ F16, 1168(R3)
-	WORD $0x6eea3730 // cmhi v16.2d, v25.2d, v10.2d
-	FMOVQ F0, 1184(R3)
-	WORD $0x6eef3720 // cmhi v0.2d, v25.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x6ef6e768 // fcmgt v8.2d, v27.2d, v22.2d
-	WORD $0x6ef6e430 // fcmgt v16.2d, v1.2d, v22.2d
-	FMOVQ 1856(R12), F25
-	FMOVQ F21, 1200(R3)
-	WORD $0x6efbe735 // fcmgt v21.2d, v25.2d, v27.2d
-	FMOVQ F24, 1216(R3)
-	WORD $0x6ee1e738 // fcmgt v24.2d, v25.2d, v1.2d
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
-	FMOVQ 1648(R12), F21
-	WORD $0x6efbe6b8 // fcmgt v24.2d, v21.2d, v27.2d
-	FMOVQ F13, 1232(R3)
-	FMOVQ 1664(R12), F13
-	WORD $0x6ef81dcd // bif v13.16b, v14.16b, v24.16b
-	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
-	WORD $0x6f4c05bb // ushr v27.2d, v13.2d, #52
-	FMOVQ F20, 1248(R3)
-	FMOVQ 1696(R12), F20
-	WORD $0x6ef4877b // sub v27.2d, v27.2d, v20.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	FMOVQ F19, 1264(R3)
-	FMOVQ 1712(R12), F19
-	WORD $0x6e761e78 // bsl v24.16b, v19.16b, v22.16b
-	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
-	WORD $0x6ee1e6bb // fcmgt v27.2d, v21.2d, v1.2d
-	FMOVQ F18, 1280(R3)
-	FMOVQ 1664(R12), F18
-	WORD $0x6efb1dd2 // bif v18.16b, v14.16b, v27.16b
-	WORD $0x6e72dc21 // fmul v1.2d, v1.2d, v18.2d
-	WORD $0x6f4c0432 // ushr v18.2d, v1.2d, #52
-	WORD $0x6ef48652 // sub v18.2d, v18.2d, v20.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6e761e7b // bsl v27.16b, v19.16b, v22.16b
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	FMOVQ 1744(R12), F27
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	FMOVQ F17, 1296(R3)
-	FMOVQ 1680(R12), F17
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
-	FMOVQ 1760(R12), F17
-	WORD $0x6eb11c8d // bit v13.16b, v4.16b, v17.16b
-	WORD $0x6eb11ca1 // bit v1.16b, v5.16b, v17.16b
-	WORD $0x4ea01cfb // orr v27.16b, v7.16b, v0.16b
+	WORD $0x4ee6376e // cmgt v14.2d, v27.2d, v6.2d
+	WORD $0x4ee7377b // cmgt v27.2d, v27.2d, v7.2d
+	FMOVQ F13, 928(R3)
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	FMOVQ F27, 944(R3)
+	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
 	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	FMOVQ F6, 1312(R3)
-	VMOV V2.B16, V6.B16
-	FMOVQ F26, 1328(R3)
-	VMOV V3.B16, V26.B16
-	FMOVQ F0, 1344(R3)
-	VMOV V4.B16, V0.B16
-	FMOVQ F7, 1360(R3)
-	VMOV V5.B16, V7.B16
-	VMOV V23.B16, V17.B16
-	FMOVQ F1, 1376(R3)
-	VMOV V9.B16, V1.B16
-	FMOVQ F13, 1392(R3)
-	FMOVQ 608(R3), F13
-	FMOVQ 624(R3), F19
+	FMOVQ F14, 960(R3)
+	VMOV V15.B16, V14.B16
+	FMOVQ F12, 976(R3)
+	VMOV V16.B16, V12.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x6ef6e560 // fcmgt v0.2d, v11.2d, v22.2d
-	WORD $0x6ef6e581 // fcmgt v1.2d, v12.2d, v22.2d
-	WORD $0x6eebe726 // fcmgt v6.2d, v25.2d, v11.2d
-	WORD $0x6eece727 // fcmgt v7.2d, v25.2d, v12.2d
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
-	WORD $0x6eeae726 // fcmgt v6.2d, v25.2d, v10.2d
-	WORD $0x6eefe727 // fcmgt v7.2d, v25.2d, v15.2d
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	FMOVQ 960(R3), F6
-	WORD $0x4e78d4c7 // fadd v7.2d, v6.2d, v24.2d
-	FMOVQ 944(R3), F13
-	WORD $0x4e72d5b1 // fadd v17.2d, v13.2d, v18.2d
-	WORD $0x4e76e6f3 // fcmeq v19.2d, v23.2d, v22.2d
-	WORD $0x4e76e53a // fcmeq v26.2d, v9.2d, v22.2d
-	WORD $0x6eeae6bb // fcmgt v27.2d, v21.2d, v10.2d
-	FMOVQ 1664(R12), F25
-	WORD $0x6efb1dd9 // bif v25.16b, v14.16b, v27.16b
-	WORD $0x6e79dd4a // fmul v10.2d, v10.2d, v25.2d
-	WORD $0x6f4c0559 // ushr v25.2d, v10.2d, #52
-	WORD $0x6ef48739 // sub v25.2d, v25.2d, v20.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	FMOVQ 1712(R12), F13
-	WORD $0x6e761dbb // bsl v27.16b, v13.16b, v22.16b
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x6eefe6bb // fcmgt v27.2d, v21.2d, v15.2d
-	FMOVQ 1664(R12), F21
-	WORD $0x6efb1dd5 // bif v21.16b, v14.16b, v27.16b
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x6f4c05f5 // ushr v21.2d, v15.2d, #52
-	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6e761dbb // bsl v27.16b, v13.16b, v22.16b
-	WORD $0x4efbd6b5 // fsub v21.2d, v21.2d, v27.2d
-	WORD $0x6eb31cf9 // bit v25.16b, v7.16b, v19.16b
-	WORD $0x6eba1e35 // bit v21.16b, v17.16b, v26.16b
-	WORD $0x6ef9e4fb // fcmgt v27.2d, v7.2d, v25.2d
-	WORD $0x6e791cfb // bsl v27.16b, v7.16b, v25.16b
-	WORD $0x6ef5e62d // fcmgt v13.2d, v17.2d, v21.2d
-	WORD $0x6e751e2d // bsl v13.16b, v17.16b, v21.16b
-	FMOVQ 1760(R12), F20
-	FMOVQ 928(R3), F6
-	WORD $0x6eb41c46 // bit v6.16b, v2.16b, v20.16b
-	FMOVQ F18, 1408(R3)
-	FMOVQ 752(R3), F18
-	WORD $0x6eb41c72 // bit v18.16b, v3.16b, v20.16b
-	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
-	WORD $0x4eedd631 // fsub v17.2d, v17.2d, v13.2d
-	FMOVQ F24, 1424(R3)
-	FMOVQ 1872(R12), F24
-	FMOVQ F16, 1440(R3)
-	WORD $0x6ef8e4f0 // fcmgt v16.2d, v7.2d, v24.2d
-	WORD $0x6ef01f07 // bif v7.16b, v24.16b, v16.16b
-	WORD $0x6ef8e630 // fcmgt v16.2d, v17.2d, v24.2d
-	WORD $0x6ef01f11 // bif v17.16b, v24.16b, v16.16b
-	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
-	FMOVQ 1888(R12), F16
-	FMOVQ F8, 1456(R3)
-	WORD $0x6ef0e4e8 // fcmgt v8.2d, v7.2d, v16.2d
-	WORD $0x6e701ce8 // bsl v8.16b, v7.16b, v16.16b
-	FMOVQ 1904(R12), F14
-	FMOVQ F12, 1472(R3)
-	WORD $0x6ee8e5cc // fcmgt v12.2d, v14.2d, v8.2d
-	WORD $0x6eec1dc8 // bif v8.16b, v14.16b, v12.16b
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD $0x6ef0e4ec // fcmgt v12.2d, v7.2d, v16.2d
-	WORD $0x6e701cec // bsl v12.16b, v7.16b, v16.16b
-	FMOVQ F11, 1488(R3)
-	WORD $0x6eece5cb // fcmgt v11.2d, v14.2d, v12.2d
-	WORD $0x6eeb1dcc // bif v12.16b, v14.16b, v11.16b
-	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x6ef0e4eb // fcmgt v11.2d, v7.2d, v16.2d
-	WORD $0x6eeb1e07 // bif v7.16b, v16.16b, v11.16b
-	WORD $0x6ee7e5cb // fcmgt v11.2d, v14.2d, v7.2d
-	WORD $0x6eeb1dc7 // bif v7.16b, v14.16b, v11.16b
-	FMOVQ 1920(R12), F11
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e6bd587 // fadd v7.2d, v12.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e6bd507 // fadd v7.2d, v8.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e619a27 // frintm v7.2d, v17.2d
-	WORD $0x6ef0e4e8 // fcmgt v8.2d, v7.2d, v16.2d
-	WORD $0x6e701ce8 // bsl v8.16b, v7.16b, v16.16b
-	WORD $0x6ee8e5cc // fcmgt v12.2d, v14.2d, v8.2d
-	WORD $0x6eec1dc8 // bif v8.16b, v14.16b, v12.16b
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD $0x6ef0e4ec // fcmgt v12.2d, v7.2d, v16.2d
-	WORD $0x6e701cec // bsl v12.16b, v7.16b, v16.16b
-	WORD $0x6eece5d1 // fcmgt v17.2d, v14.2d, v12.2d
-	WORD $0x6ef11dcc // bif v12.16b, v14.16b, v17.16b
-	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x6ef0e4f1 // fcmgt v17.2d, v7.2d, v16.2d
-	WORD $0x6ef11e07 // bif v7.16b, v16.16b, v17.16b
-	WORD $0x6ee7e5d1 // fcmgt v17.2d, v14.2d, v7.2d
-	WORD $0x6ef11dc7 // bif v7.16b, v14.16b, v17.16b
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67de47 // fmul v7.2d, v18.2d, v7.2d
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x6ee01ec6 // bif v6.16b, v22.16b, v0.16b
-	WORD $0x6ee11ec7 // bif v7.16b, v22.16b, v1.16b
-	FMOVQ 1392(R3), F8
-	WORD $0x6ee01ec8 // bif v8.16b, v22.16b, v0.16b
-	FMOVQ 1376(R3), F12
-	WORD $0x6ee11ecc // bif v12.16b, v22.16b, v1.16b
-	WORD $0x4e731c11 // bic v17.16b, v0.16b, v19.16b
-	WORD $0x4e7a1c32 // bic v18.16b, v1.16b, v26.16b
-	FMOVQ 1744(R12), F19
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	FMOVQ 1680(R12), F26
-	WORD $0x4eba1d4a // orr v10.16b, v10.16b, v26.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4eba1def // orr v15.16b, v15.16b, v26.16b
-	WORD $0x6eb41eea // bit v10.16b, v23.16b, v20.16b
-	WORD $0x6eb41d2f // bit v15.16b, v9.16b, v20.16b
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4eedd6b5 // fsub v21.2d, v21.2d, v13.2d
-	WORD $0x6ef8e733 // fcmgt v19.2d, v25.2d, v24.2d
-	WORD $0x6ef31f19 // bif v25.16b, v24.16b, v19.16b
-	WORD $0x6ef8e6b3 // fcmgt v19.2d, v21.2d, v24.2d
-	WORD $0x6ef31f15 // bif v21.16b, v24.16b, v19.16b
-	WORD $0x4e619b33 // frintm v19.2d, v25.2d
-	WORD $0x6ef0e679 // fcmgt v25.2d, v19.2d, v16.2d
-	WORD $0x6e701e79 // bsl v25.16b, v19.16b, v16.16b
-	WORD $0x6ef9e5d8 // fcmgt v24.2d, v14.2d, v25.2d
-	WORD $0x6ef81dd9 // bif v25.16b, v14.16b, v24.16b
-	WORD $0x4ef9d673 // fsub v19.2d, v19.2d, v25.2d
-	WORD $0x6ef0e678 // fcmgt v24.2d, v19.2d, v16.2d
-	WORD $0x6e701e78 // bsl v24.16b, v19.16b, v16.16b
-	WORD $0x6ef8e5da // fcmgt v26.2d, v14.2d, v24.2d
-	WORD $0x6efa1dd8 // bif v24.16b, v14.16b, v26.16b
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x6ef0e67a // fcmgt v26.2d, v19.2d, v16.2d
-	WORD $0x6efa1e13 // bif v19.16b, v16.16b, v26.16b
-	WORD $0x6ef3e5da // fcmgt v26.2d, v14.2d, v19.2d
-	WORD $0x6efa1dd3 // bif v19.16b, v14.16b, v26.16b
-	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
-	WORD $0x4e6bd713 // fadd v19.2d, v24.2d, v11.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
-	WORD $0x4e6bd733 // fadd v19.2d, v25.2d, v11.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
-	WORD $0x4e619ab3 // frintm v19.2d, v21.2d
-	WORD $0x6ef0e675 // fcmgt v21.2d, v19.2d, v16.2d
-	WORD $0x6e701e75 // bsl v21.16b, v19.16b, v16.16b
-	WORD $0x6ef5e5d8 // fcmgt v24.2d, v14.2d, v21.2d
-	WORD $0x6ef81dd5 // bif v21.16b, v14.16b, v24.16b
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x6ef0e678 // fcmgt v24.2d, v19.2d, v16.2d
-	WORD $0x6e701e78 // bsl v24.16b, v19.16b, v16.16b
-	WORD $0x6ef8e5d9 // fcmgt v25.2d, v14.2d, v24.2d
-	WORD $0x6ef91dd8 // bif v24.16b, v14.16b, v25.16b
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x6ef0e679 // fcmgt v25.2d, v19.2d, v16.2d
-	WORD $0x6ef91e13 // bif v19.16b, v16.16b, v25.16b
-	WORD $0x6ef3e5d9 // fcmgt v25.2d, v14.2d, v19.2d
-	WORD $0x6ef91dd3 // bif v19.16b, v14.16b, v25.16b
-	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	WORD $0x4e6bd713 // fadd v19.2d, v24.2d, v11.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	WORD $0x4e6bd6b3 // fadd v19.2d, v21.2d, v11.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	WORD $0x6ef11eca // bif v10.16b, v22.16b, v17.16b
-	WORD $0x6ef21ecf // bif v15.16b, v22.16b, v18.16b
-	WORD $0x6ee0fb71 // fneg v17.2d, v27.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e619a31 // frintm v17.2d, v17.2d
-	WORD $0x6ef0e632 // fcmgt v18.2d, v17.2d, v16.2d
-	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
-	WORD $0x6ef2e5d3 // fcmgt v19.2d, v14.2d, v18.2d
-	WORD $0x6ef31dd2 // bif v18.16b, v14.16b, v19.16b
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	WORD $0x6ef0e633 // fcmgt v19.2d, v17.2d, v16.2d
-	WORD $0x6e701e33 // bsl v19.16b, v17.16b, v16.16b
-	WORD $0x6ef3e5d5 // fcmgt v21.2d, v14.2d, v19.2d
-	WORD $0x6ef51dd3 // bif v19.16b, v14.16b, v21.16b
-	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	WORD $0x6ef0e635 // fcmgt v21.2d, v17.2d, v16.2d
-	WORD $0x6ef51e11 // bif v17.16b, v16.16b, v21.16b
-	WORD $0x6ef1e5d5 // fcmgt v21.2d, v14.2d, v17.2d
-	WORD $0x6ef51dd1 // bif v17.16b, v14.16b, v21.16b
-	WORD $0x4e6bd631 // fadd v17.2d, v17.2d, v11.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	FMOVQ 608(R3), F21
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
-	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4e6bd652 // fadd v18.2d, v18.2d, v11.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD $0x4e6199ad // frintm v13.2d, v13.2d
-	WORD $0x6ef0e5b2 // fcmgt v18.2d, v13.2d, v16.2d
-	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
-	WORD $0x6ef2e5d3 // fcmgt v19.2d, v14.2d, v18.2d
-	WORD $0x6ef31dd2 // bif v18.16b, v14.16b, v19.16b
-	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
-	WORD $0x6ef0e5b3 // fcmgt v19.2d, v13.2d, v16.2d
-	WORD $0x6e701db3 // bsl v19.16b, v13.16b, v16.16b
-	WORD $0x6ef3e5d8 // fcmgt v24.2d, v14.2d, v19.2d
-	WORD $0x6ef81dd3 // bif v19.16b, v14.16b, v24.16b
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x6ef0e5b8 // fcmgt v24.2d, v13.2d, v16.2d
-	WORD $0x6ef81e0d // bif v13.16b, v16.16b, v24.16b
-	WORD $0x6eede5d8 // fcmgt v24.2d, v14.2d, v13.2d
-	WORD $0x6ef81dcd // bif v13.16b, v14.16b, v24.16b
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	FMOVQ 624(R3), F24
-	WORD $0x6e6ddf0d // fmul v13.2d, v24.2d, v13.2d
-	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	WORD $0x4e6bd652 // fadd v18.2d, v18.2d, v11.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
-	WORD $0x6ee01ed1 // bif v17.16b, v22.16b, v0.16b
-	WORD $0x6ee11ecd // bif v13.16b, v22.16b, v1.16b
-	FMOVQ 1360(R3), F0
-	WORD $0x6ee01c46 // bif v6.16b, v2.16b, v0.16b
-	FMOVQ 1344(R3), F1
-	WORD $0x6ee11c67 // bif v7.16b, v3.16b, v1.16b
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11cac // bif v12.16b, v5.16b, v1.16b
-	WORD $0x6ee01eea // bif v10.16b, v23.16b, v0.16b
-	WORD $0x6ee11d2f // bif v15.16b, v9.16b, v1.16b
-	WORD $0x6ee01eb1 // bif v17.16b, v21.16b, v0.16b
-	WORD $0x6ee11f0d // bif v13.16b, v24.16b, v1.16b
-	VMOV V7.B16, V26.B16
-	FMOVQ 1424(R3), F24
-	VMOV V13.B16, V19.B16
-	FMOVQ 1408(R3), F18
-	FMOVQ 1440(R3), F16
-	VMOV V17.B16, V13.B16
-	VMOV V10.B16, V17.B16
-	FMOVQ 1488(R3), F11
-	VMOV V12.B16, V7.B16
-	FMOVQ 1472(R3), F12
-	VMOV V15.B16, V1.B16
-	VMOV V8.B16, V0.B16
-	FMOVQ 1456(R3), F8
+	WORD $0x4ee4d44c // fsub v12.2d, v2.2d, v4.2d
+	WORD $0x4ee5d46e // fsub v14.2d, v3.2d, v5.2d
+	WORD $0x6ead1d8f // bit v15.16b, v12.16b, v13.16b
+	WORD $0x6eaa1dd0 // bit v16.16b, v14.16b, v10.16b
+	VMOV V15.B16, V14.B16
+	VMOV V16.B16, V12.B16
 usual1:
-	WORD $0x6e60dcca // fmul v10.2d, v6.2d, v0.2d
-	WORD $0x6e67df4e // fmul v14.2d, v26.2d, v7.2d
-	VMOV V17.B16, V15.B16
-	WORD $0x4e60cccf // fmla v15.2d, v6.2d, v0.2d
-	VMOV V1.B16, V20.B16
-	WORD $0x4e67cf54 // fmla v20.2d, v26.2d, v7.2d
-	WORD $0x6ee0f955 // fneg v21.2d, v10.2d
-	WORD $0x6ee0f9d9 // fneg v25.2d, v14.2d
-	WORD $0x4e60ccd5 // fmla v21.2d, v6.2d, v0.2d
-	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
-	WORD $0x4e75d620 // fadd v0.2d, v17.2d, v21.2d
-	WORD $0x4e79d426 // fadd v6.2d, v1.2d, v25.2d
-	WORD $0x4ef1d407 // fsub v7.2d, v0.2d, v17.2d
-	WORD $0x4ee1d4da // fsub v26.2d, v6.2d, v1.2d
-	WORD $0x4ee7d41b // fsub v27.2d, v0.2d, v7.2d
-	FMOVQ F18, 1408(R3)
-	WORD $0x4efad4d2 // fsub v18.2d, v6.2d, v26.2d
-	WORD $0x4efbd631 // fsub v17.2d, v17.2d, v27.2d
-	WORD $0x4ef2d421 // fsub v1.2d, v1.2d, v18.2d
-	WORD $0x4ee7d6a7 // fsub v7.2d, v21.2d, v7.2d
-	WORD $0x4efad732 // fsub v18.2d, v25.2d, v26.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
-	WORD $0x4e60d551 // fadd v17.2d, v10.2d, v0.2d
-	WORD $0x4e66d5d2 // fadd v18.2d, v14.2d, v6.2d
-	WORD $0x4eead635 // fsub v21.2d, v17.2d, v10.2d
-	WORD $0x4eeed659 // fsub v25.2d, v18.2d, v14.2d
-	WORD $0x4ef5d63a // fsub v26.2d, v17.2d, v21.2d
-	WORD $0x4ef9d65b // fsub v27.2d, v18.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd5ce // fsub v14.2d, v14.2d, v27.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4eefd62a // fsub v10.2d, v17.2d, v15.2d
-	WORD $0x4ef4d64e // fsub v14.2d, v18.2d, v20.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4eedd5e6 // fsub v6.2d, v15.2d, v13.2d
-	WORD $0x4ef3d687 // fsub v7.2d, v20.2d, v19.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	FMOVQ 1760(R12), F6
-	FMOVQ 1680(R12), F7
-	WORD $0x6ee61cef // bif v15.16b, v7.16b, v6.16b
-	WORD $0x6ee61cf4 // bif v20.16b, v7.16b, v6.16b
-	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
-	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
-	FMOVQ 608(R3), F10
-	FMOVQ 0(R12), F13
-	WORD $0x6eed854e // sub v14.2d, v10.2d, v13.2d
-	FMOVQ 624(R3), F15
-	WORD $0x6eed85f1 // sub v17.2d, v15.2d, v13.2d
-	WORD $0x6ee0e6d2 // fcmgt v18.2d, v22.2d, v0.2d
-	WORD $0x6ee1e6d3 // fcmgt v19.2d, v22.2d, v1.2d
-	WORD $0x6ef21d4e // bif v14.16b, v10.16b, v18.16b
-	WORD $0x6ef31df1 // bif v17.16b, v15.16b, v19.16b
-	FMOVQ 592(R3), F18
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	FMOVQ 576(R3), F20
-	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
-	FMOVQ 1328(R3), F25
-	WORD $0x6ef6e739 // fcmgt v25.2d, v25.2d, v22.2d
-	FMOVQ 1312(R3), F26
-	WORD $0x6ef6e75a // fcmgt v26.2d, v26.2d, v22.2d
-	FMOVQ 1072(R3), F27
-	FMOVQ 1296(R3), F7
-	WORD $0x6e671f79 // bsl v25.16b, v27.16b, v7.16b
-	FMOVQ 1008(R3), F27
-	FMOVQ F1, 1072(R3)
-	FMOVQ 1024(R3), F1
-	WORD $0x6e611f7a // bsl v26.16b, v27.16b, v1.16b
-	WORD $0x4e67e4fb // fcmeq v27.2d, v7.2d, v7.2d
-	FMOVQ F0, 1008(R3)
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	FMOVQ F24, 1424(R3)
-	FMOVQ 1728(R12), F24
-	FMOVQ F16, 1440(R3)
-	WORD $0x4ee73710 // cmgt v16.2d, v24.2d, v7.2d
-	FMOVQ F8, 1456(R3)
-	WORD $0x4ee13708 // cmgt v8.2d, v24.2d, v1.2d
-	FMOVQ F0, 1312(R3)
-	FMOVQ 1088(R3), F0
-	WORD $0x6ef6e400 // fcmgt v0.2d, v0.2d, v22.2d
-	FMOVQ F27, 1088(R3)
-	FMOVQ 1280(R3), F27
-	WORD $0x6ef6e77b // fcmgt v27.2d, v27.2d, v22.2d
-	FMOVQ F8, 1280(R3)
-	FMOVQ 1056(R3), F8
-	FMOVQ F26, 1328(R3)
-	FMOVQ 1264(R3), F26
-	WORD $0x6e7a1d00 // bsl v0.16b, v8.16b, v26.16b
-	FMOVQ 1040(R3), F8
-	FMOVQ F0, 1056(R3)
-	FMOVQ 1248(R3), F0
-	WORD $0x6e601d1b // bsl v27.16b, v8.16b, v0.16b
-	WORD $0x4e7ae748 // fcmeq v8.2d, v26.2d, v26.2d
-	FMOVQ F8, 1040(R3)
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	FMOVQ F8, 1344(R3)
-	WORD $0x4efa3708 // cmgt v8.2d, v24.2d, v26.2d
-	FMOVQ F27, 1360(R3)
-	WORD $0x4ee0371b // cmgt v27.2d, v24.2d, v0.2d
-	FMOVQ F27, 1504(R3)
-	FMOVQ 1232(R3), F27
-	WORD $0x6ef6e77b // fcmgt v27.2d, v27.2d, v22.2d
-	FMOVQ F8, 1232(R3)
-	FMOVQ 1216(R3), F8
-	WORD $0x6ef6e508 // fcmgt v8.2d, v8.2d, v22.2d
-	FMOVQ 1184(R3), F22
-	FMOVQ F16, 1216(R3)
-	FMOVQ 1200(R3), F16
-	WORD $0x6e701edb // bsl v27.16b, v22.16b, v16.16b
-	FMOVQ 1168(R3), F22
-	FMOVQ F27, 1184(R3)
-	FMOVQ 672(R3), F27
-	WORD $0x6e7b1ec8 // bsl v8.16b, v22.16b, v27.16b
-	WORD $0x4e70e616 // fcmeq v22.2d, v16.2d, v16.2d
-	FMOVQ F22, 1168(R3)
-	WORD $0x4e7be776 // fcmeq v22.2d, v27.2d, v27.2d
-	FMOVQ F22, 1520(R3)
-	WORD $0x4ef03716 // cmgt v22.2d, v24.2d, v16.2d
-	FMOVQ F8, 1536(R3)
-	WORD $0x4efb3708 // cmgt v8.2d, v24.2d, v27.2d
-	FMOVQ F8, 1552(R3)
-	WORD $0x4ee23488 // cmgt v8.2d, v4.2d, v2.2d
-	FMOVQ F8, 1568(R3)
-	WORD $0x4ee334a8 // cmgt v8.2d, v5.2d, v3.2d
-	FMOVQ F8, 1584(R3)
-	WORD $0x6e62e488 // fcmge v8.2d, v4.2d, v2.2d
-	FMOVQ F8, 1600(R3)
-	WORD $0x6e63e4a8 // fcmge v8.2d, v5.2d, v3.2d
-	FMOVQ F8, 1616(R3)
-	WORD $0x4e64e448 // fcmeq v8.2d, v2.2d, v4.2d
-	FMOVQ F8, 1632(R3)
-	WORD $0x4e65e468 // fcmeq v8.2d, v3.2d, v5.2d
-	FMOVQ F8, 1648(R3)
-	WORD $0x4e62e448 // fcmeq v8.2d, v2.2d, v2.2d
-	FMOVQ F22, 1664(R3)
-	WORD $0x4e64e496 // fcmeq v22.2d, v4.2d, v4.2d
-	WORD $0x4e361d16 // and v22.16b, v8.16b, v22.16b
-	FMOVQ F8, 1680(R3)
-	WORD $0x4e63e468 // fcmeq v8.2d, v3.2d, v3.2d
-	FMOVQ F22, 1696(R3)
-	WORD $0x4e65e4b6 // fcmeq v22.2d, v5.2d, v5.2d
-	WORD $0x4e361d16 // and v22.16b, v8.16b, v22.16b
-	FMOVQ F8, 1712(R3)
-	WORD $0x6ee23488 // cmhi v8.2d, v4.2d, v2.2d
-	FMOVQ F8, 1728(R3)
-	WORD $0x6ee334a8 // cmhi v8.2d, v5.2d, v3.2d
-	FMOVQ F8, 1744(R3)
-	WORD $0x6ee48c48 // cmeq v8.2d, v2.2d, v4.2d
-	FMOVQ F8, 1760(R3)
-	WORD $0x6ee58c68 // cmeq v8.2d, v3.2d, v5.2d
-	FMOVQ F8, 1776(R3)
-	FMOVQ 64(R12), F8
-	FMOVQ F22, 1792(R3)
-	WORD $0x4ee88c56 // cmtst v22.2d, v2.2d, v8.2d
-	FMOVQ F22, 1808(R3)
-	WORD $0x4ee88c76 // cmtst v22.2d, v3.2d, v8.2d
-	FMOVQ F22, 1824(R3)
-	FMOVQ 528(R3), F22
-	FMOVQ F25, 1840(R3)
-	FMOVQ 560(R3), F25
-	FMOVQ F21, 1856(R3)
-	WORD $0x4e391ed5 // and v21.16b, v22.16b, v25.16b
-	FMOVQ F21, 1872(R3)
-	FMOVQ 464(R3), F21
-	FMOVQ F19, 1888(R3)
-	FMOVQ 496(R3), F19
-	FMOVQ F17, 1904(R3)
-	WORD $0x4e331eb1 // and v17.16b, v21.16b, v19.16b
-	FMOVQ F17, 1920(R3)
-	WORD $0x4eb91ed1 // orr v17.16b, v22.16b, v25.16b
-	FMOVQ F17, 1936(R3)
-	WORD $0x4eb31eb1 // orr v17.16b, v21.16b, v19.16b
-	FMOVQ F17, 1952(R3)
-	WORD $0x6e391ed1 // eor v17.16b, v22.16b, v25.16b
-	FMOVQ F17, 1968(R3)
-	WORD $0x6e331eb1 // eor v17.16b, v21.16b, v19.16b
-	WORD $0x4e791ed9 // bic v25.16b, v22.16b, v25.16b
-	WORD $0x4e731eb3 // bic v19.16b, v21.16b, v19.16b
-	FMOVQ F19, 496(R3)
-	FMOVQ 1680(R12), F19
-	FMOVQ F25, 560(R3)
-	WORD $0x6ef38459 // sub v25.2d, v2.2d, v19.2d
-	FMOVQ F17, 1984(R3)
-	WORD $0x6ef38471 // sub v17.2d, v3.2d, v19.2d
-	FMOVQ 1936(R12), F19
-	WORD $0x6ef93679 // cmhi v25.2d, v19.2d, v25.2d
-	WORD $0x6ef13671 // cmhi v17.2d, v19.2d, v17.2d
-	WORD $0x4ef73713 // cmgt v19.2d, v24.2d, v23.2d
-	FMOVQ F17, 2000(R3)
-	WORD $0x4ee93711 // cmgt v17.2d, v24.2d, v9.2d
-	FMOVQ F25, 2016(R3)
-	FMOVQ 432(R3), F25
-	WORD $0x6eed8f38 // cmeq v24.2d, v25.2d, v13.2d
-	FMOVQ F17, 2032(R3)
-	FMOVQ 416(R3), F17
-	FMOVQ F19, 2048(R3)
-	WORD $0x6eed8e33 // cmeq v19.2d, v17.2d, v13.2d
-	WORD $0x4eb31f0d // orr v13.16b, v24.16b, v19.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 16(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1daf // orr v15.16b, v13.16b, v10.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	FMOVQ F14, 2064(R3)
-	FMOVQ 288(R3), F14
-	FMOVQ 384(R3), F21
+	VMOV V14.B16, V16.B16
+	VMOV V12.B16, V27.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ee4d44d // fsub v13.2d, v2.2d, v4.2d
-	WORD $0x4ee5d46e // fsub v14.2d, v3.2d, v5.2d
-	FMOVQ 288(R3), F21
-	WORD $0x6ef81ead // bif v13.16b, v21.16b, v24.16b
-	FMOVQ 384(R3), F24
-	WORD $0x6ef31f0e // bif v14.16b, v24.16b, v19.16b
-	VMOV V14.B16, V21.B16
-	VMOV V13.B16, V14.B16
+	WORD $0x6e64dc4f // fmul v15.2d, v2.2d, v4.2d
+	WORD $0x6e65dc70 // fmul v16.2d, v3.2d, v5.2d
+	WORD $0x6ead1dee // bit v14.16b, v15.16b, v13.16b
+	WORD $0x6eaa1e0c // bit v12.16b, v16.16b, v10.16b
+	VMOV V12.B16, V27.B16
+	VMOV V14.B16, V16.B16
 usual2:
-	FMOVQ 16(R12), F13
-	WORD $0x6eed8f33 // cmeq v19.2d, v25.2d, v13.2d
-	WORD $0x6eed8e2d // cmeq v13.2d, v17.2d, v13.2d
-	WORD $0x4ead1e78 // orr v24.16b, v19.16b, v13.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVQ 32(R12), F10
+	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2d // cmeq v13.2d, v1.2d, v10.2d
+	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V22.B16
-	VMOV V21.B16, V6.B16
+	VMOV V16.B16, V15.B16
+	VMOV V27.B16, V10.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x6eb31cee // bit v14.16b, v7.16b, v19.16b
-	WORD $0x6ead1c35 // bit v21.16b, v1.16b, v13.16b
-	VMOV V14.B16, V22.B16
-	VMOV V21.B16, V6.B16
+	WORD $0x6e64fc4a // fdiv v10.2d, v2.2d, v4.2d
+	WORD $0x6e65fc6e // fdiv v14.2d, v3.2d, v5.2d
+	WORD $0x6eac1d50 // bit v16.16b, v10.16b, v12.16b
+	WORD $0x6ead1ddb // bit v27.16b, v14.16b, v13.16b
+	VMOV V16.B16, V15.B16
+	VMOV V27.B16, V10.B16
 usual3:
-	FMOVQ 32(R12), F13
-	WORD $0x6eed8f2e // cmeq v14.2d, v25.2d, v13.2d
-	WORD $0x6eed8e33 // cmeq v19.2d, v17.2d, v13.2d
-	WORD $0x4eb31dd5 // orr v21.16b, v14.16b, v19.16b
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
+	FMOVQ 48(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V22.B16, V24.B16
-	VMOV V6.B16, V13.B16
+	VMOV V15.B16, V16.B16
+	VMOV V10.B16, V27.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6eae1f56 // bit v22.16b, v26.16b, v14.16b
-	WORD $0x6eb31c06 // bit v6.16b, v0.16b, v19.16b
-	VMOV V22.B16, V24.B16
-	VMOV V6.B16, V13.B16
+	WORD $0x6ee1f84e // fsqrt v14.2d, v2.2d
+	WORD $0x6ee1f870 // fsqrt v16.2d, v3.2d
+	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
+	WORD $0x6eac1e0a // bit v10.16b, v16.16b, v12.16b
+	VMOV V10.B16, V27.B16
+	VMOV V15.B16, V16.B16
 usual4:
-	FMOVQ 48(R12), F6
-	WORD $0x6ee68f2e // cmeq v14.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61dd3 // orr v19.16b, v14.16b, v6.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	WORD $0x6ef98c0a // cmeq v10.2d, v0.2d, v25.2d
+	WORD $0x6ef98c2c // cmeq v12.2d, v1.2d, v25.2d
+	WORD $0x4eac1d4d // orr v13.16b, v10.16b, v12.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V24.B16, V21.B16
-	VMOV V13.B16, V22.B16
+	VMOV V16.B16, V14.B16
+	VMOV V27.B16, V15.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6eae1e18 // bit v24.16b, v16.16b, v14.16b
-	WORD $0x6ea61f6d // bit v13.16b, v27.16b, v6.16b
-	VMOV V13.B16, V22.B16
-	VMOV V24.B16, V21.B16
+	VMOV V6.B16, V13.B16
+	WORD $0x4e64cc4d // fmla v13.2d, v2.2d, v4.2d
+	VMOV V7.B16, V14.B16
+	WORD $0x4e65cc6e // fmla v14.2d, v3.2d, v5.2d
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	WORD $0x6eac1ddb // bit v27.16b, v14.16b, v12.16b
+	VMOV V27.B16, V15.B16
+	VMOV V16.B16, V14.B16
 usual5:
-	WORD $0x6ee88f26 // cmeq v6.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81ccd // orr v13.16b, v6.16b, v8.16b
+	FMOVQ 80(R12), F10
+	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V14.B16
-	VMOV V22.B16, V19.B16
+	VMOV V14.B16, V16.B16
+	VMOV V15.B16, V25.B16
 	CBZ R15, usual6
 	MOVD $1, R1
-	WORD $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
-	WORD $0x6ea81df6 // bit v22.16b, v15.16b, v8.16b
-	VMOV V22.B16, V19.B16
-	VMOV V21.B16, V14.B16
+	VMOV V6.B16, V13.B16
+	WORD $0x4ee4cc4d // fmls v13.2d, v2.2d, v4.2d
+	VMOV V7.B16, V16.B16
+	WORD $0x4ee5cc70 // fmls v16.2d, v3.2d, v5.2d
+	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
+	WORD $0x6eaa1e0f // bit v15.16b, v16.16b, v10.16b
+	VMOV V15.B16, V25.B16
+	VMOV V14.B16, V16.B16
 usual6:
-	FMOVQ 80(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 96(R12), F10
+	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2d // cmeq v13.2d, v1.2d, v10.2d
+	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V21.B16
-	VMOV V19.B16, V22.B16
+	VMOV V16.B16, V15.B16
+	VMOV V25.B16, V27.B16
 	CBZ R15, usual7
 	MOVD $1, R1
-	VMOV V23.B16, V13.B16
-	WORD $0x4ee4cc4d // fmls v13.2d, v2.2d, v4.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4ee5cc75 // fmls v21.2d, v3.2d, v5.2d
-	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
-	WORD $0x6ea61eb3 // bit v19.16b, v21.16b, v6.16b
-	VMOV V19.B16, V22.B16
-	VMOV V14.B16, V21.B16
+	VMOV V19.B16, V14.B16
+	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
+	VMOV V20.B16, V15.B16
+	WORD $0x4e65cc6f // fmla v15.2d, v3.2d, v5.2d
+	WORD $0x6eac1dd0 // bit v16.16b, v14.16b, v12.16b
+	WORD $0x6ead1df9 // bit v25.16b, v15.16b, v13.16b
+	VMOV V25.B16, V27.B16
+	VMOV V16.B16, V15.B16
 usual7:
-	FMOVQ 96(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e2d // cmeq v13.2d, v17.2d, v6.2d
-	WORD $0x4ead1d0e // orr v14.16b, v8.16b, v13.16b
+	FMOVQ 112(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V19.B16
-	VMOV V22.B16, V24.B16
+	VMOV V15.B16, V16.B16
+	VMOV V27.B16, V25.B16
 	CBZ R15, usual8
 	MOVD $1, R1
-	FMOVQ 240(R3), F14
-	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
-	FMOVQ 224(R3), F19
-	WORD $0x4e65cc73 // fmla v19.2d, v3.2d, v5.2d
-	WORD $0x6ea81dd5 // bit v21.16b, v14.16b, v8.16b
-	WORD $0x6ead1e76 // bit v22.16b, v19.16b, v13.16b
-	VMOV V22.B16, V24.B16
-	VMOV V21.B16, V19.B16
+	WORD $0x4ee4cc53 // fmls v19.2d, v2.2d, v4.2d
+	WORD $0x4ee5cc74 // fmls v20.2d, v3.2d, v5.2d
+	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
+	WORD $0x6eac1e9b // bit v27.16b, v20.16b, v12.16b
+	VMOV V27.B16, V25.B16
+	VMOV V15.B16, V16.B16
 usual8:
-	FMOVQ 112(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	FMOVQ 128(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V21.B16
-	VMOV V24.B16, V22.B16
+	VMOV V16.B16, V15.B16
+	VMOV V25.B16, V19.B16
 	CBZ R15, usual9
 	MOVD $1, R1
-	FMOVQ 240(R3), F14
-	WORD $0x4ee4cc4e // fmls v14.2d, v2.2d, v4.2d
-	FMOVQ 224(R3), F21
-	WORD $0x4ee5cc75 // fmls v21.2d, v3.2d, v5.2d
-	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
-	WORD $0x6ea81eb8 // bit v24.16b, v21.16b, v8.16b
-	VMOV V24.B16, V22.B16
-	VMOV V19.B16, V21.B16
+	FMOVQ 1504(R12), F14
+	VMOV V4.B16, V15.B16
+	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
+	VMOV V5.B16, V19.B16
+	WORD $0x4e6ecc73 // fmla v19.2d, v3.2d, v14.2d
+	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
+	WORD $0x6eac1e79 // bit v25.16b, v19.16b, v12.16b
+	VMOV V25.B16, V19.B16
+	VMOV V16.B16, V15.B16
 usual9:
-	FMOVQ 128(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	FMOVQ 144(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V19.B16
-	VMOV V22.B16, V24.B16
+	VMOV V15.B16, V16.B16
+	VMOV V19.B16, V20.B16
 	CBZ R15, usual10
 	MOVD $1, R1
-	FMOVQ 1952(R12), F14
-	VMOV V4.B16, V19.B16
-	WORD $0x4e6ecc53 // fmla v19.2d, v2.2d, v14.2d
-	VMOV V5.B16, V24.B16
-	WORD $0x4e6ecc78 // fmla v24.2d, v3.2d, v14.2d
-	WORD $0x6ead1e75 // bit v21.16b, v19.16b, v13.16b
-	WORD $0x6ea81f16 // bit v22.16b, v24.16b, v8.16b
-	VMOV V22.B16, V24.B16
-	VMOV V21.B16, V19.B16
+	FMOVQ 1504(R12), F14
+	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
+	FMOVQ 1504(R12), F16
+	WORD $0x4e65cc70 // fmla v16.2d, v3.2d, v5.2d
+	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
+	WORD $0x6eac1e13 // bit v19.16b, v16.16b, v12.16b
+	VMOV V19.B16, V20.B16
+	VMOV V15.B16, V16.B16
 usual10:
-	FMOVQ 144(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	FMOVQ 160(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V21.B16
-	VMOV V24.B16, V22.B16
+	VMOV V16.B16, V15.B16
+	VMOV V20.B16, V19.B16
 	CBZ R15, usual11
 	MOVD $1, R1
-	FMOVQ 1952(R12), F14
-	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
-	FMOVQ 1952(R12), F21
-	WORD $0x4e65cc75 // fmla v21.2d, v3.2d, v5.2d
-	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
-	WORD $0x6ea81eb8 // bit v24.16b, v21.16b, v8.16b
-	VMOV V24.B16, V22.B16
-	VMOV V19.B16, V21.B16
+	WORD $0x6ead1e30 // bit v16.16b, v17.16b, v13.16b
+	WORD $0x6eac1e54 // bit v20.16b, v18.16b, v12.16b
+	VMOV V20.B16, V19.B16
+	VMOV V16.B16, V15.B16
 usual11:
-	FMOVQ 160(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	FMOVQ 176(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V19.B16
-	VMOV V22.B16, V24.B16
+	VMOV V15.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual12
 	MOVD $1, R1
-	WORD $0x6ead1e55 // bit v21.16b, v18.16b, v13.16b
-	WORD $0x6ea81e96 // bit v22.16b, v20.16b, v8.16b
-	VMOV V22.B16, V24.B16
-	VMOV V21.B16, V19.B16
+	WORD $0x6ead1eaf // bit v15.16b, v21.16b, v13.16b
+	WORD $0x6eac1ed3 // bit v19.16b, v22.16b, v12.16b
+	VMOV V19.B16, V17.B16
+	VMOV V15.B16, V16.B16
 usual12:
-	FMOVQ 176(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	FMOVQ 192(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V21.B16
-	VMOV V24.B16, V22.B16
+	VMOV V16.B16, V15.B16
+	VMOV V17.B16, V18.B16
 	CBZ R15, usual13
 	MOVD $1, R1
-	WORD $0x6ead1d73 // bit v19.16b, v11.16b, v13.16b
-	WORD $0x6ea81d98 // bit v24.16b, v12.16b, v8.16b
-	VMOV V24.B16, V22.B16
-	VMOV V19.B16, V21.B16
+	FMOVQ 1520(R12), F14
+	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
+	FMOVQ 1520(R12), F15
+	WORD $0x6e631caf // bsl v15.16b, v5.16b, v3.16b
+	WORD $0x6ead1dd0 // bit v16.16b, v14.16b, v13.16b
+	WORD $0x6eac1df1 // bit v17.16b, v15.16b, v12.16b
+	VMOV V17.B16, V18.B16
+	VMOV V16.B16, V15.B16
 usual13:
-	FMOVQ 192(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
+	FMOVQ 208(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V19.B16
-	VMOV V22.B16, V24.B16
+	VMOV V15.B16, V16.B16
+	VMOV V18.B16, V17.B16
 	CBZ R15, usual14
 	MOVD $1, R1
-	FMOVQ 1760(R12), F14
-	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
-	FMOVQ 1760(R12), F19
-	WORD $0x6e631cb3 // bsl v19.16b, v5.16b, v3.16b
-	WORD $0x6ead1dd5 // bit v21.16b, v14.16b, v13.16b
-	WORD $0x6ea81e76 // bit v22.16b, v19.16b, v8.16b
-	VMOV V22.B16, V24.B16
-	VMOV V21.B16, V19.B16
+	FMOVQ 1520(R12), F14
+	WORD $0x4e2e1c90 // and v16.16b, v4.16b, v14.16b
+	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
+	WORD $0x6e301c50 // eor v16.16b, v2.16b, v16.16b
+	WORD $0x6e2e1c6e // eor v14.16b, v3.16b, v14.16b
+	WORD $0x6ead1e0f // bit v15.16b, v16.16b, v13.16b
+	WORD $0x6eac1dd2 // bit v18.16b, v14.16b, v12.16b
+	VMOV V18.B16, V17.B16
+	VMOV V15.B16, V16.B16
 usual14:
-	FMOVQ 208(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 224(R12), F12
+	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
+	WORD $0x6eec8c2e // cmeq v14.2d, v1.2d, v12.2d
+	WORD $0x4eae1daf // orr v15.16b, v13.16b, v14.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V21.B16
-	VMOV V24.B16, V22.B16
+	VMOV V16.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	CBZ R15, usual15
 	MOVD $1, R1
-	FMOVQ 1760(R12), F14
-	WORD $0x4e2e1c95 // and v21.16b, v4.16b, v14.16b
-	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
-	WORD $0x6e351c55 // eor v21.16b, v2.16b, v21.16b
-	WORD $0x6e2e1c6e // eor v14.16b, v3.16b, v14.16b
-	WORD $0x6ead1eb3 // bit v19.16b, v21.16b, v13.16b
-	WORD $0x6ea81dd8 // bit v24.16b, v14.16b, v8.16b
-	VMOV V24.B16, V22.B16
-	VMOV V19.B16, V21.B16
+	WORD $0x6ead1ef0 // bit v16.16b, v23.16b, v13.16b
+	WORD $0x6eae1f11 // bit v17.16b, v24.16b, v14.16b
+	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V18.B16
 usual15:
-	FMOVQ 224(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e2e // cmeq v14.2d, v17.2d, v8.2d
-	WORD $0x4eae1db3 // orr v19.16b, v13.16b, v14.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVQ 240(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V24.B16
-	VMOV V22.B16, V8.B16
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual16
 	MOVD $1, R1
-	FMOVQ 256(R3), F8
-	WORD $0x6ead1d15 // bit v21.16b, v8.16b, v13.16b
-	FMOVQ 272(R3), F13
-	WORD $0x6eae1db6 // bit v22.16b, v13.16b, v14.16b
-	VMOV V21.B16, V24.B16
-	VMOV V22.B16, V8.B16
+	FMOVQ 512(R3), F15
+	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
+	FMOVQ 352(R3), F14
+	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
+	VMOV V19.B16, V17.B16
+	VMOV V18.B16, V16.B16
 usual16:
-	FMOVQ 240(R12), F13
-	WORD $0x6eed8f2e // cmeq v14.2d, v25.2d, v13.2d
-	WORD $0x6eed8e2d // cmeq v13.2d, v17.2d, v13.2d
-	WORD $0x4ead1dd3 // orr v19.16b, v14.16b, v13.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVQ 256(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V24.B16, V21.B16
-	VMOV V8.B16, V22.B16
+	VMOV V16.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	CBZ R15, usual17
 	MOVD $1, R1
-	FMOVQ 320(R3), F19
-	WORD $0x6eae1e78 // bit v24.16b, v19.16b, v14.16b
-	FMOVQ 352(R3), F14
-	WORD $0x6ead1dc8 // bit v8.16b, v14.16b, v13.16b
-	VMOV V8.B16, V22.B16
-	VMOV V24.B16, V21.B16
+	FMOVQ 1536(R12), F15
+	WORD $0x4e2f1c52 // and v18.16b, v2.16b, v15.16b
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	WORD $0x4e8f1a4f // uzp1 v15.4s, v18.4s, v15.4s
+	WORD $0x0e6129ef // xtn v15.4h, v15.4s
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e6179f2 // fcvtl v18.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x6eae1e50 // bit v16.16b, v18.16b, v14.16b
+	WORD $0x6ead1df1 // bit v17.16b, v15.16b, v13.16b
+	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V18.B16
 usual17:
-	FMOVQ 256(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 272(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V19.B16
-	VMOV V22.B16, V24.B16
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual18
 	MOVD $1, R1
-	FMOVQ 304(R3), F14
-	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
-	FMOVQ 256(R3), F19
-	WORD $0x4eae1e6e // orr v14.16b, v19.16b, v14.16b
-	FMOVQ 336(R3), F19
-	WORD $0x6e631cb3 // bsl v19.16b, v5.16b, v3.16b
-	FMOVQ 272(R3), F24
-	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
-	WORD $0x6ead1dd5 // bit v21.16b, v14.16b, v13.16b
-	WORD $0x6ea81e76 // bit v22.16b, v19.16b, v8.16b
-	VMOV V22.B16, V24.B16
-	VMOV V21.B16, V19.B16
+	FMOVQ 336(R3), F15
+	WORD $0x6e621c8f // bsl v15.16b, v4.16b, v2.16b
+	WORD $0x4eaf1eef // orr v15.16b, v23.16b, v15.16b
+	FMOVQ 192(R3), F16
+	WORD $0x6e631cb0 // bsl v16.16b, v5.16b, v3.16b
+	WORD $0x4eb01f10 // orr v16.16b, v24.16b, v16.16b
+	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
+	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
+	VMOV V19.B16, V17.B16
+	VMOV V18.B16, V16.B16
 usual18:
-	FMOVQ 272(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 288(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V21.B16
-	VMOV V24.B16, V22.B16
+	VMOV V16.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	CBZ R15, usual19
 	MOVD $1, R1
-	FMOVQ 528(R3), F14
-	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
-	FMOVQ 320(R3), F21
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	FMOVQ 464(R3), F21
-	WORD $0x6e631cb5 // bsl v21.16b, v5.16b, v3.16b
-	FMOVQ 352(R3), F22
-	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
-	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
-	WORD $0x6ea81eb8 // bit v24.16b, v21.16b, v8.16b
-	VMOV V24.B16, V22.B16
-	VMOV V19.B16, V21.B16
+	VMOV V2.B16, V15.B16
+	WORD $0x6ea81c8f // bit v15.16b, v4.16b, v8.16b
+	FMOVQ 512(R3), F18
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	VMOV V3.B16, V18.B16
+	WORD $0x6ea91cb2 // bit v18.16b, v5.16b, v9.16b
+	FMOVQ 352(R3), F19
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6ead1e51 // bit v17.16b, v18.16b, v13.16b
+	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V18.B16
 usual19:
-	FMOVQ 288(R12), F8
-	WORD $0x6ee88f2d // cmeq v13.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81dae // orr v14.16b, v13.16b, v8.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 304(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V19.B16
-	VMOV V22.B16, V24.B16
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual20
 	MOVD $1, R1
-	FMOVQ 368(R3), F14
-	FMOVQ 400(R3), F19
-	FMOVQ 784(R3), F24
-	WORD $0x6eae1e78 // bit v24.16b, v19.16b, v14.16b
-	FMOVQ 448(R3), F19
-	FMOVQ 480(R3), F6
-	FMOVQ 768(R3), F20
-	WORD $0x6eb31cd4 // bit v20.16b, v6.16b, v19.16b
-	WORD $0x6ead1f15 // bit v21.16b, v24.16b, v13.16b
-	WORD $0x6ea81e96 // bit v22.16b, v20.16b, v8.16b
-	VMOV V22.B16, V24.B16
-	FMOVQ 576(R3), F20
-	VMOV V21.B16, V19.B16
+	FMOVQ 240(R3), F15
+	WORD $0x6e641c4f // bsl v15.16b, v2.16b, v4.16b
+	FMOVQ 208(R3), F16
+	FMOVQ 224(R3), F17
+	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
+	FMOVQ 320(R3), F20
+	WORD $0x6e651c74 // bsl v20.16b, v3.16b, v5.16b
+	FMOVQ 256(R3), F23
+	FMOVQ 272(R3), F24
+	WORD $0x6eb71f14 // bit v20.16b, v24.16b, v23.16b
+	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
+	WORD $0x6ead1e93 // bit v19.16b, v20.16b, v13.16b
+	VMOV V19.B16, V17.B16
+	VMOV V18.B16, V16.B16
 usual20:
-	FMOVQ 304(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 320(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V14.B16
-	VMOV V24.B16, V21.B16
+	VMOV V16.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	CBZ R15, usual21
 	MOVD $1, R1
-	FMOVQ 368(R3), F13
-	FMOVQ 512(R3), F14
-	FMOVQ 800(R3), F21
-	WORD $0x6ead1dd5 // bit v21.16b, v14.16b, v13.16b
-	FMOVQ 448(R3), F13
-	FMOVQ 544(R3), F22
-	FMOVQ 816(R3), F14
-	WORD $0x6ead1ece // bit v14.16b, v22.16b, v13.16b
-	WORD $0x6ea81eb3 // bit v19.16b, v21.16b, v8.16b
-	WORD $0x6ea61dd8 // bit v24.16b, v14.16b, v6.16b
-	VMOV V24.B16, V21.B16
-	VMOV V19.B16, V14.B16
+	FMOVQ 240(R3), F15
+	WORD $0x6e621c8f // bsl v15.16b, v4.16b, v2.16b
+	FMOVQ 208(R3), F18
+	FMOVQ 288(R3), F19
+	WORD $0x6eb21e6f // bit v15.16b, v19.16b, v18.16b
+	FMOVQ 320(R3), F18
+	WORD $0x6e631cb2 // bsl v18.16b, v5.16b, v3.16b
+	FMOVQ 256(R3), F20
+	FMOVQ 304(R3), F23
+	WORD $0x6eb41ef2 // bit v18.16b, v23.16b, v20.16b
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6ead1e51 // bit v17.16b, v18.16b, v13.16b
+	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V18.B16
 usual21:
-	FMOVQ 320(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 336(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V19.B16
-	VMOV V21.B16, V22.B16
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual22
 	MOVD $1, R1
-	WORD $0x4e77d44d // fadd v13.2d, v2.2d, v23.2d
-	WORD $0x4e69d473 // fadd v19.2d, v3.2d, v9.2d
-	FMOVQ 528(R3), F22
-	WORD $0x6ef61c8d // bif v13.16b, v4.16b, v22.16b
-	FMOVQ 464(R3), F24
-	WORD $0x6ef81cb3 // bif v19.16b, v5.16b, v24.16b
-	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
-	WORD $0x6ea61e75 // bit v21.16b, v19.16b, v6.16b
-	VMOV V21.B16, V22.B16
-	VMOV V14.B16, V19.B16
+	WORD $0x4e66d44f // fadd v15.2d, v2.2d, v6.2d
+	WORD $0x4e67d470 // fadd v16.2d, v3.2d, v7.2d
+	WORD $0x6ee81c8f // bif v15.16b, v4.16b, v8.16b
+	WORD $0x6ee91cb0 // bif v16.16b, v5.16b, v9.16b
+	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
+	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
+	VMOV V19.B16, V17.B16
+	VMOV V18.B16, V16.B16
 usual22:
-	FMOVQ 336(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 352(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V14.B16
-	VMOV V22.B16, V21.B16
+	VMOV V16.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	CBZ R15, usual23
 	MOVD $1, R1
-	WORD $0x4e61988d // frintm v13.2d, v4.2d
-	FMOVQ 1888(R12), F14
-	WORD $0x6eeee5b5 // fcmgt v21.2d, v13.2d, v14.2d
-	WORD $0x6e6e1db5 // bsl v21.16b, v13.16b, v14.16b
-	FMOVQ 1904(R12), F24
-	WORD $0x6ef5e714 // fcmgt v20.2d, v24.2d, v21.2d
-	WORD $0x6ef41f15 // bif v21.16b, v24.16b, v20.16b
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
-	WORD $0x6eeee5b4 // fcmgt v20.2d, v13.2d, v14.2d
-	WORD $0x6e6e1db4 // bsl v20.16b, v13.16b, v14.16b
-	WORD $0x6ef4e712 // fcmgt v18.2d, v24.2d, v20.2d
-	WORD $0x6ef21f14 // bif v20.16b, v24.16b, v18.16b
-	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
-	WORD $0x6eeee5b2 // fcmgt v18.2d, v13.2d, v14.2d
-	WORD $0x6ef21dcd // bif v13.16b, v14.16b, v18.16b
-	WORD $0x6eede712 // fcmgt v18.2d, v24.2d, v13.2d
-	WORD $0x6ef21f0d // bif v13.16b, v24.16b, v18.16b
-	FMOVQ 1920(R12), F18
-	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x6e6ddc4d // fmul v13.2d, v2.2d, v13.2d
-	WORD $0x4e72d694 // fadd v20.2d, v20.2d, v18.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
-	WORD $0x4e72d6b4 // fadd v20.2d, v21.2d, v18.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
-	WORD $0x4e6198b4 // frintm v20.2d, v5.2d
-	WORD $0x6eeee695 // fcmgt v21.2d, v20.2d, v14.2d
-	WORD $0x6e6e1e95 // bsl v21.16b, v20.16b, v14.16b
-	WORD $0x6ef5e70f // fcmgt v15.2d, v24.2d, v21.2d
-	WORD $0x6eef1f15 // bif v21.16b, v24.16b, v15.16b
-	WORD $0x4ef5d68f // fsub v15.2d, v20.2d, v21.2d
-	WORD $0x6eeee5f4 // fcmgt v20.2d, v15.2d, v14.2d
-	WORD $0x6e6e1df4 // bsl v20.16b, v15.16b, v14.16b
-	WORD $0x6ef4e70a // fcmgt v10.2d, v24.2d, v20.2d
-	WORD $0x6eea1f14 // bif v20.16b, v24.16b, v10.16b
-	WORD $0x4ef4d5ea // fsub v10.2d, v15.2d, v20.2d
-	WORD $0x6eeee54f // fcmgt v15.2d, v10.2d, v14.2d
-	WORD $0x6eef1dca // bif v10.16b, v14.16b, v15.16b
-	WORD $0x6eeae70f // fcmgt v15.2d, v24.2d, v10.2d
-	WORD $0x6eef1f0a // bif v10.16b, v24.16b, v15.16b
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
-	WORD $0x4e72d68f // fadd v15.2d, v20.2d, v18.2d
+	WORD $0x4e61988f // frintm v15.2d, v4.2d
+	FMOVQ 1552(R12), F18
+	WORD $0x6ef2e5f3 // fcmgt v19.2d, v15.2d, v18.2d
+	WORD $0x6e721df3 // bsl v19.16b, v15.16b, v18.16b
+	FMOVQ 1568(R12), F20
+	WORD $0x6ef3e697 // fcmgt v23.2d, v20.2d, v19.2d
+	WORD $0x6ef71e93 // bif v19.16b, v20.16b, v23.16b
+	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
+	WORD $0x6ef2e5f7 // fcmgt v23.2d, v15.2d, v18.2d
+	WORD $0x6e721df7 // bsl v23.16b, v15.16b, v18.16b
+	WORD $0x6ef7e698 // fcmgt v24.2d, v20.2d, v23.2d
+	WORD $0x6ef81e97 // bif v23.16b, v20.16b, v24.16b
+	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
+	WORD $0x6ef2e5f8 // fcmgt v24.2d, v15.2d, v18.2d
+	WORD $0x6ef81e4f // bif v15.16b, v18.16b, v24.16b
+	WORD $0x6eefe698 // fcmgt v24.2d, v20.2d, v15.2d
+	WORD $0x6ef81e8f // bif v15.16b, v20.16b, v24.16b
+	FMOVQ 1584(R12), F24
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x4e72d6af // fadd v15.2d, v21.2d, v18.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x6ea81db3 // bit v19.16b, v13.16b, v8.16b
-	WORD $0x6ea61d56 // bit v22.16b, v10.16b, v6.16b
-	VMOV V22.B16, V21.B16
-	FMOVQ 576(R3), F20
-	FMOVQ 592(R3), F18
-	FMOVQ 624(R3), F15
-	VMOV V19.B16, V14.B16
-	FMOVQ 608(R3), F10
+	WORD $0x6e6fdc4f // fmul v15.2d, v2.2d, v15.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e6198b3 // frintm v19.2d, v5.2d
+	WORD $0x6ef2e677 // fcmgt v23.2d, v19.2d, v18.2d
+	WORD $0x6e721e77 // bsl v23.16b, v19.16b, v18.16b
+	WORD $0x6ef7e699 // fcmgt v25.2d, v20.2d, v23.2d
+	WORD $0x6ef91e97 // bif v23.16b, v20.16b, v25.16b
+	WORD $0x4ef7d673 // fsub v19.2d, v19.2d, v23.2d
+	WORD $0x6ef2e679 // fcmgt v25.2d, v19.2d, v18.2d
+	WORD $0x6e721e79 // bsl v25.16b, v19.16b, v18.16b
+	WORD $0x6ef9e69b // fcmgt v27.2d, v20.2d, v25.2d
+	WORD $0x6efb1e99 // bif v25.16b, v20.16b, v27.16b
+	WORD $0x4ef9d673 // fsub v19.2d, v19.2d, v25.2d
+	WORD $0x6ef2e67b // fcmgt v27.2d, v19.2d, v18.2d
+	WORD $0x6ebb1e72 // bit v18.16b, v19.16b, v27.16b
+	WORD $0x6ef2e693 // fcmgt v19.2d, v20.2d, v18.2d
+	WORD $0x6eb31e54 // bit v20.16b, v18.16b, v19.16b
+	WORD $0x4e78d692 // fadd v18.2d, v20.2d, v24.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dc72 // fmul v18.2d, v3.2d, v18.2d
+	WORD $0x4e78d733 // fadd v19.2d, v25.2d, v24.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x4e78d6f3 // fadd v19.2d, v23.2d, v24.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6ead1e51 // bit v17.16b, v18.16b, v13.16b
+	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V18.B16
 usual23:
-	FMOVQ 352(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 368(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V19.B16
-	VMOV V21.B16, V22.B16
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual24
 	MOVD $1, R1
-	FMOVQ 1968(R12), F13
-	WORD $0x4e6dd493 // fadd v19.2d, v4.2d, v13.2d
-	WORD $0x4e6dd4ad // fadd v13.2d, v5.2d, v13.2d
-	WORD $0x6f7c0673 // ushr v19.2d, v19.2d, #4
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x4ef38453 // add v19.2d, v2.2d, v19.2d
-	WORD $0x6f7c05ad // ushr v13.2d, v13.2d, #4
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x4eed846d // add v13.2d, v3.2d, v13.2d
-	WORD $0x6ea81e6e // bit v14.16b, v19.16b, v8.16b
-	WORD $0x6ea61db5 // bit v21.16b, v13.16b, v6.16b
-	VMOV V21.B16, V22.B16
-	VMOV V14.B16, V19.B16
+	FMOVQ 1600(R12), F15
+	WORD $0x4e6fd490 // fadd v16.2d, v4.2d, v15.2d
+	WORD $0x4e6fd4af // fadd v15.2d, v5.2d, v15.2d
+	WORD $0x6f7c0610 // ushr v16.2d, v16.2d, #4
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x4ef08450 // add v16.2d, v2.2d, v16.2d
+	WORD $0x6f7c05ef // ushr v15.2d, v15.2d, #4
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x4eef846f // add v15.2d, v3.2d, v15.2d
+	WORD $0x6eae1e12 // bit v18.16b, v16.16b, v14.16b
+	WORD $0x6ead1df3 // bit v19.16b, v15.16b, v13.16b
+	VMOV V19.B16, V17.B16
+	VMOV V18.B16, V16.B16
 usual24:
-	FMOVQ 368(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 384(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V14.B16
-	VMOV V22.B16, V21.B16
+	VMOV V16.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	CBZ R15, usual25
 	MOVD $1, R1
-	FMOVQ 960(R3), F13
-	WORD $0x6ea81db3 // bit v19.16b, v13.16b, v8.16b
-	FMOVQ 944(R3), F8
-	WORD $0x6ea61d16 // bit v22.16b, v8.16b, v6.16b
-	VMOV V22.B16, V21.B16
-	VMOV V19.B16, V14.B16
+	FMOVQ 464(R3), F15
+	WORD $0x6f4c05f2 // ushr v18.2d, v15.2d, #52
+	FMOVQ 1616(R12), F19
+	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	FMOVQ 368(R3), F20
+	FMOVQ 1632(R12), F23
+	FMOVQ 1456(R12), F24
+	WORD $0x6eb41ef8 // bit v24.16b, v23.16b, v20.16b
+	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
+	FMOVQ 416(R3), F20
+	WORD $0x6f4c0698 // ushr v24.2d, v20.2d, #52
+	WORD $0x6ef38718 // sub v24.2d, v24.2d, v19.2d
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	FMOVQ 384(R3), F25
+	FMOVQ 1456(R12), F27
+	WORD $0x6ef91f77 // bif v23.16b, v27.16b, v25.16b
+	WORD $0x4ef7d717 // fsub v23.2d, v24.2d, v23.2d
+	WORD $0x6eae1e50 // bit v16.16b, v18.16b, v14.16b
+	WORD $0x6ead1ef1 // bit v17.16b, v23.16b, v13.16b
+	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V18.B16
 usual25:
-	FMOVQ 384(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 400(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V19.B16
-	VMOV V21.B16, V22.B16
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual26
 	MOVD $1, R1
-	WORD $0x6f4c044d // ushr v13.2d, v2.2d, #52
-	FMOVQ 1696(R12), F19
-	WORD $0x6ef385ad // sub v13.2d, v13.2d, v19.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f4c0476 // ushr v22.2d, v3.2d, #52
-	WORD $0x6ef386d6 // sub v22.2d, v22.2d, v19.2d
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
-	WORD $0x6ea61ed5 // bit v21.16b, v22.16b, v6.16b
-	VMOV V21.B16, V22.B16
-	VMOV V14.B16, V19.B16
+	WORD $0x6f4c044f // ushr v15.2d, v2.2d, #52
+	FMOVQ 1616(R12), F16
+	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6f4c0471 // ushr v17.2d, v3.2d, #52
+	WORD $0x6ef08630 // sub v16.2d, v17.2d, v16.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
+	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
+	VMOV V19.B16, V17.B16
+	VMOV V18.B16, V16.B16
 usual26:
-	FMOVQ 400(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 416(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V14.B16
-	VMOV V22.B16, V21.B16
+	VMOV V16.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	CBZ R15, usual27
 	MOVD $1, R1
-	FMOVQ 928(R3), F13
-	WORD $0x6ea81db3 // bit v19.16b, v13.16b, v8.16b
-	FMOVQ 752(R3), F8
-	WORD $0x6ea61d16 // bit v22.16b, v8.16b, v6.16b
-	VMOV V22.B16, V21.B16
-	VMOV V19.B16, V14.B16
+	FMOVQ 464(R3), F15
+	FMOVQ 1648(R12), F18
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	FMOVQ 1440(R12), F19
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	FMOVQ 416(R3), F20
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
+	WORD $0x6ead1e51 // bit v17.16b, v18.16b, v13.16b
+	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V18.B16
 usual27:
-	FMOVQ 416(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 432(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V19.B16
-	VMOV V21.B16, V22.B16
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual28
 	MOVD $1, R1
-	WORD $0x4f54044d // sshr v13.2d, v2.2d, #44
-	WORD $0x4f540473 // sshr v19.2d, v3.2d, #44
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
-	WORD $0x6ea61e75 // bit v21.16b, v19.16b, v6.16b
-	VMOV V21.B16, V22.B16
-	VMOV V14.B16, V19.B16
+	WORD $0x4f54044f // sshr v15.2d, v2.2d, #44
+	WORD $0x4f540470 // sshr v16.2d, v3.2d, #44
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
+	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
+	VMOV V19.B16, V17.B16
+	VMOV V18.B16, V16.B16
 usual28:
-	FMOVQ 432(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 448(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V14.B16
-	VMOV V22.B16, V21.B16
+	VMOV V16.B16, V18.B16
+	VMOV V17.B16, V19.B16
 	CBZ R15, usual29
 	MOVD $1, R1
-	FMOVQ 528(R3), F13
-	FMOVQ 464(R3), F14
-	WORD $0x4e8e19b5 // uzp1 v21.4s, v13.4s, v14.4s
-	FMOVQ 688(R3), F24
-	FMOVQ 704(R3), F14
-	WORD $0x6e6e1f15 // bsl v21.16b, v24.16b, v14.16b
-	WORD $0x0e617aad // fcvtl v13.2d, v21.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x6ea81db3 // bit v19.16b, v13.16b, v8.16b
-	WORD $0x6ea61eb6 // bit v22.16b, v21.16b, v6.16b
-	VMOV V22.B16, V21.B16
-	VMOV V19.B16, V14.B16
+	WORD $0x4e89190f // uzp1 v15.4s, v8.4s, v9.4s
+	FMOVQ 496(R3), F18
+	FMOVQ 400(R3), F19
+	WORD $0x6e731e4f // bsl v15.16b, v18.16b, v19.16b
+	WORD $0x0e6179f4 // fcvtl v20.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x6eae1e90 // bit v16.16b, v20.16b, v14.16b
+	WORD $0x6ead1df1 // bit v17.16b, v15.16b, v13.16b
+	VMOV V17.B16, V19.B16
+	VMOV V16.B16, V18.B16
 usual29:
-	FMOVQ 448(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 464(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
+	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V19.B16
-	VMOV V21.B16, V22.B16
+	VMOV V18.B16, V16.B16
+	VMOV V19.B16, V17.B16
 	CBZ R15, usual30
 	MOVD $1, R1
-	FMOVQ 704(R3), F13
-	FMOVQ 688(R3), F19
-	WORD $0x6eb3e5ad // fcmgt v13.4s, v13.4s, v19.4s
-	WORD $0x0f20a5b3 // sxtl v19.2d, v13.2s
-	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
-	WORD $0x6e771c53 // bsl v19.16b, v2.16b, v23.16b
-	WORD $0x6e691c6d // bsl v13.16b, v3.16b, v9.16b
-	WORD $0x6ea81e6e // bit v14.16b, v19.16b, v8.16b
-	WORD $0x6ea61db5 // bit v21.16b, v13.16b, v6.16b
-	VMOV V21.B16, V22.B16
-	VMOV V14.B16, V19.B16
+	FMOVQ 400(R3), F15
+	FMOVQ 496(R3), F16
+	WORD $0x6eb0e5ef // fcmgt v15.4s, v15.4s, v16.4s
+	WORD $0x0f20a5f0 // sxtl v16.2d, v15.2s
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x6e661c50 // bsl v16.16b, v2.16b, v6.16b
+	WORD $0x6e671c6f // bsl v15.16b, v3.16b, v7.16b
+	WORD $0x6eae1e12 // bit v18.16b, v16.16b, v14.16b
+	WORD $0x6ead1df3 // bit v19.16b, v15.16b, v13.16b
+	VMOV V19.B16, V17.B16
+	VMOV V18.B16, V16.B16
 usual30:
-	FMOVQ 464(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0d // orr v13.16b, v8.16b, v6.16b
+	FMOVQ 480(R12), F13
+	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c2f // cmeq v15.2d, v1.2d, v13.2d
+	WORD $0x4eaf1dd2 // orr v18.16b, v14.16b, v15.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVD F28, R15
+	VMOV V16.B16, V19.B16
+	VMOV V17.B16, V20.B16
+	CBZ R15, usual31
+	MOVD $1, R1
+	FMOVQ 1440(R12), F18
+	WORD $0x6ef2e6b3 // fcmgt v19.2d, v21.2d, v18.2d
+	WORD $0x6ef2e6d4 // fcmgt v20.2d, v22.2d, v18.2d
+	FMOVQ 1664(R12), F23
+	WORD $0x6ef5e6f8 // fcmgt v24.2d, v23.2d, v21.2d
+	WORD $0x6ef6e6f9 // fcmgt v25.2d, v23.2d, v22.2d
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x4eb41e78 // orr v24.16b, v19.16b, v20.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVD F28, R15
+	VMOV V21.B16, V25.B16
+	VMOV V22.B16, V27.B16
+	VMOV V4.B16, V13.B16
+	VMOV V5.B16, V12.B16
+	VMOV V6.B16, V10.B16
+	FMOVQ F9, 192(R3)
+	VMOV V7.B16, V9.B16
+	CBZ R15, usual32
+	MOVD $1, R1
+	VMOV V21.B16, V9.B16
+	VMOV V22.B16, V10.B16
+	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V13.B16
+	VMOV V6.B16, V24.B16
+	VMOV V7.B16, V25.B16
+repeat33:
+	FMOVQ 1440(R12), F18
+	WORD $0x6ef2e537 // fcmgt v23.2d, v9.2d, v18.2d
+	WORD $0x6ef2e55b // fcmgt v27.2d, v10.2d, v18.2d
+	FMOVQ F8, 208(R3)
+	FMOVQ 1664(R12), F8
+	FMOVQ F26, 240(R3)
+	WORD $0x6ee9e51a // fcmgt v26.2d, v8.2d, v9.2d
+	FMOVQ F11, 256(R3)
+	WORD $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e2b1f6b // and v11.16b, v27.16b, v11.16b
+	FMOVQ 1680(R12), F26
+	WORD $0x6e7add3b // fmul v27.2d, v9.2d, v26.2d
+	WORD $0x6e7add5a // fmul v26.2d, v10.2d, v26.2d
+	FMOVQ F3, 320(R3)
+	WORD $0x4e69d583 // fadd v3.2d, v12.2d, v9.2d
+	FMOVQ F2, 336(R3)
+	WORD $0x4e6ad5a2 // fadd v2.2d, v13.2d, v10.2d
+	WORD $0x6eb71f69 // bit v9.16b, v27.16b, v23.16b
+	WORD $0x6eab1f4a // bit v10.16b, v26.16b, v11.16b
+	WORD $0x6eb71f0c // bit v12.16b, v24.16b, v23.16b
+	WORD $0x6eab1f2d // bit v13.16b, v25.16b, v11.16b
+	WORD $0x6eb71c78 // bit v24.16b, v3.16b, v23.16b
+	WORD $0x6eab1c59 // bit v25.16b, v2.16b, v11.16b
+	WORD $0x6ef2e522 // fcmgt v2.2d, v9.2d, v18.2d
+	WORD $0x6ef2e543 // fcmgt v3.2d, v10.2d, v18.2d
+	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
+	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
+	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	FMOVQ 240(R3), F26
+	FMOVQ 256(R3), F11
+	FMOVQ 208(R3), F8
+	FMOVQ 320(R3), F3
+	FMOVQ 336(R3), F2
+	CBNZ R15, repeat33
+	WORD $0x6eb31d35 // bit v21.16b, v9.16b, v19.16b
+	WORD $0x6eb41d56 // bit v22.16b, v10.16b, v20.16b
+	WORD $0x6ef31c8c // bif v12.16b, v4.16b, v19.16b
+	WORD $0x6ef41cad // bif v13.16b, v5.16b, v20.16b
+	WORD $0x6ef31cd8 // bif v24.16b, v6.16b, v19.16b
+	WORD $0x6ef41cf9 // bif v25.16b, v7.16b, v20.16b
+	VMOV V22.B16, V27.B16
+	VMOV V24.B16, V10.B16
+	VMOV V25.B16, V9.B16
+	VMOV V21.B16, V25.B16
+	FMOVQ F12, 352(R3)
+	VMOV V13.B16, V12.B16
+	FMOVQ 352(R3), F13
+usual32:
+	WORD $0x6eae1db0 // bit v16.16b, v13.16b, v14.16b
+	WORD $0x6eaf1d91 // bit v17.16b, v12.16b, v15.16b
+	VMOV V17.B16, V20.B16
+	VMOV V16.B16, V19.B16
+	FMOVQ 192(R3), F9
+usual31:
+	FMOVQ 496(R12), F10
+	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
 	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	VMOV V19.B16, V14.B16
-	VMOV V22.B16, V21.B16
-	CBZ R15, usual31
-	MOVD $1, R1
-	FMOVQ 1680(R12), F13
-	WORD $0x6eede56e // fcmgt v14.2d, v11.2d, v13.2d
-	WORD $0x6eede595 // fcmgt v21.2d, v12.2d, v13.2d
-	FMOVQ 1984(R12), F24
-	WORD $0x6eebe714 // fcmgt v20.2d, v24.2d, v11.2d
-	WORD $0x6eece712 // fcmgt v18.2d, v24.2d, v12.2d
-	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
-	WORD $0x4eb21dd4 // orr v20.16b, v14.16b, v18.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V21.B16
-	VMOV V12.B16, V15.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V27.B16
-	VMOV V23.B16, V16.B16
-	VMOV V9.B16, V0.B16
-	CBZ R15, usual32
-	MOVD $1, R1
-	VMOV V11.B16, V0.B16
-	VMOV V12.B16, V10.B16
-	VMOV V4.B16, V15.B16
-	VMOV V5.B16, V16.B16
-	VMOV V23.B16, V20.B16
-	VMOV V9.B16, V21.B16
-repeat33:
-	FMOVQ 1680(R12), F13
-	WORD $0x6eede418 // fcmgt v24.2d, v0.2d, v13.2d
-	WORD $0x6eede55b // fcmgt v27.2d, v10.2d, v13.2d
-	FMOVQ 1984(R12), F26
-	WORD $0x6ee0e741 // fcmgt v1.2d, v26.2d, v0.2d
-	WORD $0x6eeae747 // fcmgt v7.2d, v26.2d, v10.2d
-	WORD $0x4e211f01 // and v1.16b, v24.16b, v1.16b
-	WORD $0x4e271f67 // and v7.16b, v27.16b, v7.16b
-	FMOVQ 2000(R12), F24
-	WORD $0x6e78dc1b // fmul v27.2d, v0.2d, v24.2d
-	WORD $0x6e78dd58 // fmul v24.2d, v10.2d, v24.2d
-	WORD $0x4e60d5f1 // fadd v17.2d, v15.2d, v0.2d
-	WORD $0x4e6ad619 // fadd v25.2d, v16.2d, v10.2d
-	WORD $0x6ea11f60 // bit v0.16b, v27.16b, v1.16b
-	WORD $0x6ea71f0a // bit v10.16b, v24.16b, v7.16b
-	WORD $0x6ea11e8f // bit v15.16b, v20.16b, v1.16b
-	WORD $0x6ea71eb0 // bit v16.16b, v21.16b, v7.16b
-	WORD $0x6ea11e34 // bit v20.16b, v17.16b, v1.16b
-	WORD $0x6ea71f35 // bit v21.16b, v25.16b, v7.16b
-	WORD $0x6eede401 // fcmgt v1.2d, v0.2d, v13.2d
-	WORD $0x6eede547 // fcmgt v7.2d, v10.2d, v13.2d
-	WORD $0x6ee0e751 // fcmgt v17.2d, v26.2d, v0.2d
-	WORD $0x6eeae758 // fcmgt v24.2d, v26.2d, v10.2d
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	FMOVQ 1264(R3), F26
-	FMOVQ 432(R3), F25
-	FMOVQ 416(R3), F17
-	FMOVQ 1296(R3), F7
-	FMOVQ 1024(R3), F1
-	CBNZ R15, repeat33
-	WORD $0x6eae1c0b // bit v11.16b, v0.16b, v14.16b
-	WORD $0x6eb21d4c // bit v12.16b, v10.16b, v18.16b
-	WORD $0x6eee1c8f // bif v15.16b, v4.16b, v14.16b
-	WORD $0x6ef21cb0 // bif v16.16b, v5.16b, v18.16b
-	WORD $0x6eee1ef4 // bif v20.16b, v23.16b, v14.16b
-	WORD $0x6ef21d35 // bif v21.16b, v9.16b, v18.16b
-	VMOV V16.B16, V27.B16
-	VMOV V20.B16, V16.B16
-	VMOV V15.B16, V10.B16
-	VMOV V12.B16, V15.B16
-	VMOV V21.B16, V0.B16
-	VMOV V11.B16, V21.B16
-usual32:
-	WORD $0x6ea81d53 // bit v19.16b, v10.16b, v8.16b
-	WORD $0x6ea61f76 // bit v22.16b, v27.16b, v6.16b
-	FMOVQ 672(R3), F27
-	VMOV V22.B16, V21.B16
-	FMOVQ 576(R3), F20
-	FMOVQ 592(R3), F18
-	FMOVQ 1200(R3), F16
-	FMOVQ 624(R3), F15
-	VMOV V19.B16, V14.B16
-	FMOVQ 608(R3), F10
-	FMOVQ 1248(R3), F0
-usual31:
-	FMOVQ 480(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e2b // cmeq v11.2d, v17.2d, v6.2d
-	WORD $0x4eab1d0c // orr v12.16b, v8.16b, v11.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V15.B16
 	CBZ R15, usual34
 	MOVD $1, R1
-	WORD $0x4e61884c // frintn v12.2d, v2.2d
-	WORD $0x4e61886d // frintn v13.2d, v3.2d
-	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
-	WORD $0x6eab1db5 // bit v21.16b, v13.16b, v11.16b
-	VMOV V21.B16, V19.B16
-	VMOV V14.B16, V13.B16
+	WORD $0x4e61884d // frintn v13.2d, v2.2d
+	WORD $0x4e61886e // frintn v14.2d, v3.2d
+	WORD $0x6eac1db3 // bit v19.16b, v13.16b, v12.16b
+	WORD $0x6eaa1dd4 // bit v20.16b, v14.16b, v10.16b
+	VMOV V20.B16, V15.B16
+	VMOV V19.B16, V14.B16
 usual34:
-	FMOVQ 496(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 512(R12), F10
+	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V21.B16
+	VMOV V14.B16, V16.B16
+	VMOV V15.B16, V17.B16
 	CBZ R15, usual35
 	MOVD $1, R1
-	FMOVQ 288(R3), F12
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	FMOVQ 384(R3), F11
-	WORD $0x6ea81d73 // bit v19.16b, v11.16b, v8.16b
-	VMOV V19.B16, V21.B16
-	VMOV V13.B16, V14.B16
+	WORD $0x0f20a56d // sxtl v13.2d, v11.2s
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
+	WORD $0x6eaa1d6f // bit v15.16b, v11.16b, v10.16b
+	VMOV V15.B16, V17.B16
+	VMOV V14.B16, V16.B16
 usual35:
-	FMOVQ 512(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	FMOVQ 528(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V21.B16, V19.B16
+	VMOV V16.B16, V13.B16
+	VMOV V17.B16, V14.B16
 	CBZ R15, usual36
 	MOVD $1, R1
-	WORD $0x6eab1cee // bit v14.16b, v7.16b, v11.16b
-	WORD $0x6ea81c35 // bit v21.16b, v1.16b, v8.16b
-	VMOV V21.B16, V19.B16
-	VMOV V14.B16, V13.B16
+	FMOVQ 432(R3), F12
+	WORD $0x6eab1d90 // bit v16.16b, v12.16b, v11.16b
+	FMOVQ 448(R3), F11
+	WORD $0x6eaa1d71 // bit v17.16b, v11.16b, v10.16b
+	VMOV V17.B16, V14.B16
+	VMOV V16.B16, V13.B16
 usual36:
-	FMOVQ 528(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	FMOVQ 544(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V21.B16
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
 	CBZ R15, usual37
 	MOVD $1, R1
-	WORD $0x6eab1f4d // bit v13.16b, v26.16b, v11.16b
-	WORD $0x6ea81c13 // bit v19.16b, v0.16b, v8.16b
-	VMOV V19.B16, V21.B16
-	VMOV V13.B16, V14.B16
+	WORD $0x0f20a74c // sxtl v12.2d, v26.2s
+	WORD $0x4f20a74f // sxtl2 v15.2d, v26.4s
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
 usual37:
-	FMOVQ 544(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	FMOVQ 560(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V21.B16, V19.B16
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
 	CBZ R15, usual38
-	MOVD $1, R1
-	WORD $0x6eab1e0e // bit v14.16b, v16.16b, v11.16b
-	WORD $0x6ea81f75 // bit v21.16b, v27.16b, v8.16b
-	VMOV V21.B16, V19.B16
-	VMOV V14.B16, V13.B16
-usual38:
-	FMOVQ 560(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V21.B16
-	CBZ R15, usual39
-	MOVD $1, R1
-	WORD $0x6eab1d4d // bit v13.16b, v10.16b, v11.16b
-	WORD $0x6ea81df3 // bit v19.16b, v15.16b, v8.16b
-	VMOV V19.B16, V21.B16
-	VMOV V13.B16, V14.B16
-usual39:
-	FMOVQ 576(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V21.B16, V19.B16
-	CBZ R15, usual40
-	MOVD $1, R1
-	FMOVQ 720(R3), F12
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	FMOVQ 736(R3), F11
-	WORD $0x6ea81d75 // bit v21.16b, v11.16b, v8.16b
-	VMOV V21.B16, V19.B16
-	VMOV V14.B16, V13.B16
-usual40:
-	FMOVQ 592(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V21.B16
-	CBZ R15, usual41
-	MOVD $1, R1
-	FMOVQ 912(R3), F12
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	FMOVQ 896(R3), F11
-	WORD $0x6ea81d73 // bit v19.16b, v11.16b, v8.16b
-	VMOV V19.B16, V21.B16
-	VMOV V13.B16, V14.B16
-usual41:
-	FMOVQ 608(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V21.B16, V19.B16
-	CBZ R15, usual42
-	MOVD $1, R1
-	FMOVQ 992(R3), F12
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	FMOVQ 976(R3), F11
-	WORD $0x6ea81d75 // bit v21.16b, v11.16b, v8.16b
-	VMOV V21.B16, V19.B16
-	VMOV V14.B16, V13.B16
-usual42:
-	FMOVQ 624(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V21.B16
-	CBZ R15, usual43
-	MOVD $1, R1
-	FMOVQ 1120(R3), F12
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	FMOVQ 1104(R3), F11
-	WORD $0x6ea81d73 // bit v19.16b, v11.16b, v8.16b
-	VMOV V19.B16, V21.B16
-	VMOV V13.B16, V14.B16
-usual43:
-	FMOVQ 640(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V21.B16, V19.B16
-	CBZ R15, usual44
-	MOVD $1, R1
-	FMOVQ 1152(R3), F12
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	FMOVQ 1136(R3), F11
-	WORD $0x6ea81d75 // bit v21.16b, v11.16b, v8.16b
-	VMOV V21.B16, V19.B16
-	VMOV V14.B16, V13.B16
-usual44:
-	FMOVQ 656(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V21.B16
-	CBZ R15, usual45
-	MOVD $1, R1
-	FMOVQ 2064(R3), F12
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	FMOVQ 1904(R3), F11
-	WORD $0x6ea81d73 // bit v19.16b, v11.16b, v8.16b
-	VMOV V19.B16, V21.B16
-	VMOV V13.B16, V14.B16
-usual45:
-	FMOVQ 672(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V13.B16
-	VMOV V21.B16, V19.B16
-	CBZ R15, usual46
 	MOVD $1, R1
 	WORD $0x4e61984c // frintm v12.2d, v2.2d
 	WORD $0x4e61986d // frintm v13.2d, v3.2d
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	WORD $0x6ea81db5 // bit v21.16b, v13.16b, v8.16b
-	VMOV V21.B16, V19.B16
-	VMOV V14.B16, V13.B16
-usual46:
-	FMOVQ 688(R12), F8
-	WORD $0x6ee88f2b // cmeq v11.2d, v25.2d, v8.2d
-	WORD $0x6ee88e28 // cmeq v8.2d, v17.2d, v8.2d
-	WORD $0x4ea81d6c // orr v12.16b, v11.16b, v8.16b
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
+usual38:
+	FMOVQ 576(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V21.B16
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
+	CBZ R15, usual39
+	MOVD $1, R1
+	FMOVQ 480(R3), F12
+	FMOVQ 976(R3), F15
+	WORD $0x6eec1f4f // bif v15.16b, v26.16b, v12.16b
+	WORD $0x0f20a5f0 // sxtl v16.2d, v15.2s
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x6eab1e0d // bit v13.16b, v16.16b, v11.16b
+	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
+usual39:
+	FMOVQ 592(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
+	CBZ R15, usual40
+	MOVD $1, R1
+	WORD $0x4ee1884c // frintp v12.2d, v2.2d
+	WORD $0x4ee1886d // frintp v13.2d, v3.2d
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
+usual40:
+	FMOVQ 608(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
+	CBZ R15, usual41
+	MOVD $1, R1
+	FMOVQ 480(R3), F12
+	FMOVQ 976(R3), F15
+	WORD $0x6eec1dfa // bif v26.16b, v15.16b, v12.16b
+	WORD $0x0f20a74c // sxtl v12.2d, v26.2s
+	WORD $0x4f20a74f // sxtl2 v15.2d, v26.4s
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
+usual41:
+	FMOVQ 624(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
+	CBZ R15, usual42
+	MOVD $1, R1
+	FMOVQ 176(R3), F12
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	FMOVQ 1696(R12), F13
+	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
+	FMOVQ 1712(R12), F14
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	ADD $1728, R12, R13
+	VLD1 (R13), [V28.B16]
+	VTBL V12.B16, [V28.B16], V12.B16
+	FMOVQ 160(R3), F17
+	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
+	WORD $0x4ead9e31 // mul v17.4s, v17.4s, v13.4s
+	WORD $0x4eae1e31 // orr v17.16b, v17.16b, v14.16b
+	VTBL V17.B16, [V28.B16], V17.B16
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
+usual42:
+	FMOVQ 640(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
+	CBZ R15, usual43
+	MOVD $1, R1
+	FMOVQ 32(R12), F12
+	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
+	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
+	FMOVQ 1696(R12), F16
+	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
+	FMOVQ 1712(R12), F17
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	ADD $1744, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16]
+	VTBL V15.B16, [V28.B16, V29.B16], V15.B16
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x6eab1ded // bit v13.16b, v15.16b, v11.16b
+	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
+usual43:
+	FMOVQ 656(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
+	CBZ R15, usual44
+	MOVD $1, R1
+	FMOVQ 96(R12), F12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
+	FMOVQ 1696(R12), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	FMOVQ 1712(R12), F17
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	ADD $1776, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
+usual44:
+	FMOVQ 672(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
+	CBZ R15, usual45
+	MOVD $1, R1
+	FMOVQ 224(R12), F12
+	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
+	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
+	FMOVQ 1696(R12), F16
+	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
+	FMOVQ 1712(R12), F17
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	ADD $1776, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	FMOVQ 1840(R12), F19
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	ADD $1856, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	ADD $1776, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x6e331d8c // eor v12.16b, v12.16b, v19.16b
+	ADD $1856, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x6eab1ded // bit v13.16b, v15.16b, v11.16b
+	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
+usual45:
+	FMOVQ 688(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
+	CBZ R15, usual46
+	MOVD $1, R1
+	FMOVQ 480(R12), F12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	MOVD $·table69fd2ef1(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V14.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V14.D[1]
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	MOVD $·table69fd2ef1(SB), R14
+	VMOV V12.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V13.D[0]
+	VMOV V12.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V13.D[1]
+	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
+usual46:
+	FMOVQ 704(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
 	CBZ R15, usual47
 	MOVD $1, R1
-	FMOVQ 192(R3), F12
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	FMOVQ 208(R3), F21
-	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
-	FMOVQ 1888(R3), F24
-	WORD $0x6ef8e5ce // fcmgt v14.2d, v14.2d, v24.2d
-	FMOVQ 1856(R3), F9
-	WORD $0x6ee9e6d6 // fcmgt v22.2d, v22.2d, v9.2d
-	VMOV V18.B16, V23.B16
-	WORD $0x6eae1d97 // bit v23.16b, v12.16b, v14.16b
-	VMOV V20.B16, V6.B16
-	WORD $0x6eb61ea6 // bit v6.16b, v21.16b, v22.16b
-	WORD $0x6eae1e4c // bit v12.16b, v18.16b, v14.16b
-	WORD $0x6eb61e95 // bit v21.16b, v20.16b, v22.16b
-	WORD $0x4e6cd6ee // fadd v14.2d, v23.2d, v12.2d
-	WORD $0x4e75d4d6 // fadd v22.2d, v6.2d, v21.2d
-	WORD $0x4ef7d5cf // fsub v15.2d, v14.2d, v23.2d
-	WORD $0x4ee6d6ca // fsub v10.2d, v22.2d, v6.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4eead6aa // fsub v10.2d, v21.2d, v10.2d
-	FMOVQ 1760(R12), F15
-	FMOVQ 1680(R12), F21
-	WORD $0x6eef1eb7 // bif v23.16b, v21.16b, v15.16b
-	WORD $0x6eef1ea6 // bif v6.16b, v21.16b, v15.16b
-	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
-	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	FMOVQ 0(R12), F10
-	WORD $0x4eea85d7 // add v23.2d, v14.2d, v10.2d
-	WORD $0x4eea86cf // add v15.2d, v22.2d, v10.2d
-	WORD $0x6eea85d5 // sub v21.2d, v14.2d, v10.2d
-	WORD $0x6eea86c9 // sub v9.2d, v22.2d, v10.2d
-	FMOVQ 1728(R12), F10
-	WORD $0x6eece558 // fcmgt v24.2d, v10.2d, v12.2d
-	WORD $0x6ee6e554 // fcmgt v20.2d, v10.2d, v6.2d
-	WORD $0x6ef81dd5 // bif v21.16b, v14.16b, v24.16b
-	WORD $0x6ef41ec9 // bif v9.16b, v22.16b, v20.16b
-	WORD $0x6eeae58c // fcmgt v12.2d, v12.2d, v10.2d
-	WORD $0x6eeae4c6 // fcmgt v6.2d, v6.2d, v10.2d
-	WORD $0x6eec1dd7 // bif v23.16b, v14.16b, v12.16b
-	WORD $0x6ee61ecf // bif v15.16b, v22.16b, v6.16b
-	WORD $0x4e6ee5c6 // fcmeq v6.2d, v14.2d, v14.2d
-	WORD $0x4e76e6cc // fcmeq v12.2d, v22.2d, v22.2d
-	FMOVQ 1728(R12), F20
-	WORD $0x4eee3698 // cmgt v24.2d, v20.2d, v14.2d
-	WORD $0x4ef6368a // cmgt v10.2d, v20.2d, v22.2d
-	WORD $0x6eb81eb7 // bit v23.16b, v21.16b, v24.16b
-	WORD $0x6eaa1d2f // bit v15.16b, v9.16b, v10.16b
-	WORD $0x6ea61eee // bit v14.16b, v23.16b, v6.16b
-	WORD $0x6eac1df6 // bit v22.16b, v15.16b, v12.16b
-	WORD $0x6ee0f9c6 // fneg v6.2d, v14.2d
-	WORD $0x6ee0fac9 // fneg v9.2d, v22.2d
-	WORD $0x6eab1ccd // bit v13.16b, v6.16b, v11.16b
-	WORD $0x6ea81d33 // bit v19.16b, v9.16b, v8.16b
-	FMOVQ 656(R3), F23
-	VMOV V19.B16, V21.B16
-	FMOVQ 576(R3), F20
-	FMOVQ 624(R3), F15
-	VMOV V13.B16, V14.B16
-	FMOVQ 608(R3), F10
-	FMOVQ 640(R3), F9
+	FMOVQ 992(R12), F12
+	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
+	MOVD $·table0714490d(SB), R14
+	VMOV V15.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V16.D[0]
+	VMOV V15.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V16.D[1]
+	WORD $0x4e2c1c6f // and v15.16b, v3.16b, v12.16b
+	MOVD $·table0714490d(SB), R14
+	VMOV V15.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[0]
+	VMOV V15.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V17.D[1]
+	WORD $0x6eab1e0d // bit v13.16b, v16.16b, v11.16b
+	WORD $0x6eaa1e2e // bit v14.16b, v17.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
 usual47:
-	FMOVQ 704(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 720(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V12.B16
-	VMOV V21.B16, V13.B16
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
 	CBZ R15, usual48
 	MOVD $1, R1
-	FMOVQ 1216(R3), F11
-	FMOVQ 1840(R3), F12
-	FMOVQ 992(R3), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	FMOVQ 1280(R3), F19
-	FMOVQ 1328(R3), F22
-	FMOVQ 976(R3), F24
-	WORD $0x6eb31ed8 // bit v24.16b, v22.16b, v19.16b
-	FMOVQ 1088(R3), F9
-	WORD $0x6ee91ced // bif v13.16b, v7.16b, v9.16b
-	FMOVQ 1312(R3), F23
-	WORD $0x6ef71c38 // bif v24.16b, v1.16b, v23.16b
-	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
-	WORD $0x6ea61f15 // bit v21.16b, v24.16b, v6.16b
-	FMOVQ 656(R3), F23
-	VMOV V21.B16, V13.B16
-	VMOV V14.B16, V12.B16
-	FMOVQ 640(R3), F9
+	WORD $0x4ee4844c // add v12.2d, v2.2d, v4.2d
+	WORD $0x4ee5846d // add v13.2d, v3.2d, v5.2d
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
 usual48:
-	FMOVQ 720(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 736(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V14.B16
-	VMOV V13.B16, V19.B16
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
 	CBZ R15, usual49
 	MOVD $1, R1
-	FMOVQ 1232(R3), F11
-	FMOVQ 1056(R3), F14
-	FMOVQ 1120(R3), F19
-	WORD $0x6eab1dd3 // bit v19.16b, v14.16b, v11.16b
-	FMOVQ 1504(R3), F21
-	FMOVQ 1360(R3), F22
-	FMOVQ 1104(R3), F24
-	WORD $0x6eb51ed8 // bit v24.16b, v22.16b, v21.16b
-	FMOVQ 1040(R3), F9
-	WORD $0x6ee91f53 // bif v19.16b, v26.16b, v9.16b
-	FMOVQ 1344(R3), F23
-	WORD $0x6ef71c18 // bif v24.16b, v0.16b, v23.16b
-	WORD $0x6ea81e6c // bit v12.16b, v19.16b, v8.16b
-	WORD $0x6ea61f0d // bit v13.16b, v24.16b, v6.16b
-	FMOVQ 656(R3), F23
-	VMOV V13.B16, V19.B16
-	VMOV V12.B16, V14.B16
-	FMOVQ 640(R3), F9
+	WORD $0x6ee4844c // sub v12.2d, v2.2d, v4.2d
+	WORD $0x6ee5846f // sub v15.2d, v3.2d, v5.2d
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
 usual49:
-	FMOVQ 736(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 752(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V12.B16
-	VMOV V19.B16, V13.B16
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
 	CBZ R15, usual50
 	MOVD $1, R1
-	FMOVQ 1664(R3), F11
-	FMOVQ 1184(R3), F12
-	FMOVQ 1152(R3), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	FMOVQ 1552(R3), F21
-	FMOVQ 1536(R3), F22
-	FMOVQ 1136(R3), F24
-	WORD $0x6eb51ed8 // bit v24.16b, v22.16b, v21.16b
-	FMOVQ 1168(R3), F9
-	WORD $0x6ee91e0d // bif v13.16b, v16.16b, v9.16b
-	FMOVQ 1520(R3), F23
-	WORD $0x6ef71f78 // bif v24.16b, v27.16b, v23.16b
-	WORD $0x6ea81dae // bit v14.16b, v13.16b, v8.16b
-	WORD $0x6ea61f13 // bit v19.16b, v24.16b, v6.16b
-	FMOVQ 656(R3), F23
-	VMOV V19.B16, V13.B16
-	VMOV V14.B16, V12.B16
-	FMOVQ 640(R3), F9
+	FMOVQ 608(R3), F12
+	WORD $0x6e641c4c // bsl v12.16b, v2.16b, v4.16b
+	FMOVQ 528(R3), F13
+	WORD $0x6e651c6d // bsl v13.16b, v3.16b, v5.16b
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
 usual50:
-	FMOVQ 752(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 768(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V14.B16
-	VMOV V13.B16, V19.B16
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
 	CBZ R15, usual51
 	MOVD $1, R1
-	FMOVQ 240(R3), F11
-	WORD $0x4ee4cc4b // fmls v11.2d, v2.2d, v4.2d
-	FMOVQ 224(R3), F14
-	WORD $0x4ee5cc6e // fmls v14.2d, v3.2d, v5.2d
-	WORD $0x6e64de53 // fmul v19.2d, v18.2d, v4.2d
-	WORD $0x6e65de95 // fmul v21.2d, v20.2d, v5.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
-	FMOVQ 1808(R12), F22
-	WORD $0x6ef68673 // sub v19.2d, v19.2d, v22.2d
-	WORD $0x6ef686b5 // sub v21.2d, v21.2d, v22.2d
-	FMOVQ 1824(R12), F22
-	WORD $0x6ef336d3 // cmhi v19.2d, v22.2d, v19.2d
-	WORD $0x6ef536d5 // cmhi v21.2d, v22.2d, v21.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	FMOVQ 240(R3), F22
-	WORD $0x4ee0fad8 // fabs v24.2d, v22.2d
-	FMOVQ 224(R3), F9
-	WORD $0x4ee0f937 // fabs v23.2d, v9.2d
-	FMOVQ 1840(R12), F15
-	WORD $0x6ef835ea // cmhi v10.2d, v15.2d, v24.2d
-	WORD $0x6ef735ef // cmhi v15.2d, v15.2d, v23.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eaa1e6a // orr v10.16b, v19.16b, v10.16b
-	WORD $0x4eaf1eaf // orr v15.16b, v21.16b, v15.16b
-	WORD $0x4eaf1d53 // orr v19.16b, v10.16b, v15.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVQ 608(R3), F12
+	WORD $0x6e621c8c // bsl v12.16b, v4.16b, v2.16b
+	FMOVQ 528(R3), F15
+	WORD $0x6e631caf // bsl v15.16b, v5.16b, v3.16b
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
+usual51:
+	FMOVQ 784(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V21.B16
-	VMOV V20.B16, V27.B16
-	VMOV V4.B16, V16.B16
-	VMOV V5.B16, V0.B16
-	VMOV V22.B16, V26.B16
-	VMOV V9.B16, V1.B16
-	VMOV V11.B16, V7.B16
-	VMOV V14.B16, V17.B16
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
 	CBZ R15, usual52
 	MOVD $1, R1
-	FMOVQ 1888(R3), F0
-	FMOVQ 1728(R12), F1
-	WORD $0x6ee1e407 // fcmgt v7.2d, v0.2d, v1.2d
-	FMOVQ 1856(R3), F16
-	WORD $0x6ee1e611 // fcmgt v17.2d, v16.2d, v1.2d
-	FMOVQ 1856(R12), F19
-	WORD $0x6ee0e675 // fcmgt v21.2d, v19.2d, v0.2d
-	WORD $0x6ef0e67a // fcmgt v26.2d, v19.2d, v16.2d
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	FMOVQ 1456(R3), F21
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	FMOVQ 1440(R3), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x6ef8e675 // fcmgt v21.2d, v19.2d, v24.2d
-	WORD $0x6ef7e673 // fcmgt v19.2d, v19.2d, v23.2d
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	FMOVQ 1648(R12), F19
-	WORD $0x6ee0e675 // fcmgt v21.2d, v19.2d, v0.2d
-	FMOVQ 1664(R12), F26
-	FMOVQ 1680(R12), F27
-	WORD $0x6eb51f5b // bit v27.16b, v26.16b, v21.16b
-	WORD $0x6e7bdc00 // fmul v0.2d, v0.2d, v27.2d
-	WORD $0x6f4c041b // ushr v27.2d, v0.2d, #52
-	FMOVQ 1696(R12), F25
-	WORD $0x6ef9877b // sub v27.2d, v27.2d, v25.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	FMOVQ F3, 192(R3)
-	FMOVQ 1712(R12), F3
-	WORD $0x6e611c75 // bsl v21.16b, v3.16b, v1.16b
-	WORD $0x4ef5d775 // fsub v21.2d, v27.2d, v21.2d
-	WORD $0x6ef0e67b // fcmgt v27.2d, v19.2d, v16.2d
-	FMOVQ F2, 208(R3)
-	FMOVQ 1680(R12), F2
-	WORD $0x6ebb1f42 // bit v2.16b, v26.16b, v27.16b
-	WORD $0x6e62de02 // fmul v2.2d, v16.2d, v2.2d
-	WORD $0x6f4c0450 // ushr v16.2d, v2.2d, #52
-	WORD $0x6ef98610 // sub v16.2d, v16.2d, v25.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6e611c7b // bsl v27.16b, v3.16b, v1.16b
-	WORD $0x4efbd610 // fsub v16.2d, v16.2d, v27.2d
-	FMOVQ 1424(R3), F27
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
-	FMOVQ 1408(R3), F27
-	WORD $0x4e7bd610 // fadd v16.2d, v16.2d, v27.2d
-	WORD $0x4e61e6db // fcmeq v27.2d, v22.2d, v1.2d
-	FMOVQ F6, 256(R3)
-	WORD $0x4e61e526 // fcmeq v6.2d, v9.2d, v1.2d
-	FMOVQ F13, 272(R3)
-	WORD $0x6ef8e66d // fcmgt v13.2d, v19.2d, v24.2d
-	FMOVQ F8, 288(R3)
-	FMOVQ 1680(R12), F8
-	WORD $0x6ead1f48 // bit v8.16b, v26.16b, v13.16b
-	WORD $0x6e68df08 // fmul v8.2d, v24.2d, v8.2d
-	WORD $0x6f4c0518 // ushr v24.2d, v8.2d, #52
-	WORD $0x6ef98718 // sub v24.2d, v24.2d, v25.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x6e611c6d // bsl v13.16b, v3.16b, v1.16b
-	WORD $0x4eedd70d // fsub v13.2d, v24.2d, v13.2d
-	WORD $0x6ef7e673 // fcmgt v19.2d, v19.2d, v23.2d
-	FMOVQ 1680(R12), F24
-	WORD $0x6ef31f1a // bif v26.16b, v24.16b, v19.16b
-	WORD $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
-	WORD $0x6f4c06fa // ushr v26.2d, v23.2d, #52
-	WORD $0x6ef98759 // sub v25.2d, v26.2d, v25.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x6ef31c23 // bif v3.16b, v1.16b, v19.16b
-	WORD $0x4ee3d723 // fsub v3.2d, v25.2d, v3.2d
-	WORD $0x6ebb1ead // bit v13.16b, v21.16b, v27.16b
-	WORD $0x6ea61e03 // bit v3.16b, v16.16b, v6.16b
-	WORD $0x6eede6b3 // fcmgt v19.2d, v21.2d, v13.2d
-	WORD $0x6e6d1eb3 // bsl v19.16b, v21.16b, v13.16b
-	WORD $0x6ee3e619 // fcmgt v25.2d, v16.2d, v3.2d
-	WORD $0x6e631e19 // bsl v25.16b, v16.16b, v3.16b
-	FMOVQ 1744(R12), F26
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	FMOVQ 1680(R12), F24
-	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	FMOVQ F12, 304(R3)
-	FMOVQ 1760(R12), F12
-	WORD $0x6eac1e40 // bit v0.16b, v18.16b, v12.16b
-	WORD $0x6eac1e82 // bit v2.16b, v20.16b, v12.16b
-	WORD $0x4ef3d6b5 // fsub v21.2d, v21.2d, v19.2d
-	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
-	FMOVQ 1872(R12), F20
-	WORD $0x6ef4e6b2 // fcmgt v18.2d, v21.2d, v20.2d
-	WORD $0x6ef21e95 // bif v21.16b, v20.16b, v18.16b
-	WORD $0x6ef4e612 // fcmgt v18.2d, v16.2d, v20.2d
-	WORD $0x6ef21e90 // bif v16.16b, v20.16b, v18.16b
-	WORD $0x4e619ab2 // frintm v18.2d, v21.2d
-	FMOVQ 1888(R12), F21
-	WORD $0x6ef5e654 // fcmgt v20.2d, v18.2d, v21.2d
-	WORD $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
-	FMOVQ F5, 320(R3)
-	FMOVQ 1904(R12), F5
-	WORD $0x6ef4e4a9 // fcmgt v9.2d, v5.2d, v20.2d
-	WORD $0x6ee91cb4 // bif v20.16b, v5.16b, v9.16b
-	WORD $0x4ef4d649 // fsub v9.2d, v18.2d, v20.2d
-	WORD $0x6ef5e532 // fcmgt v18.2d, v9.2d, v21.2d
-	WORD $0x6e751d32 // bsl v18.16b, v9.16b, v21.16b
-	FMOVQ F4, 336(R3)
-	WORD $0x6ef2e4a4 // fcmgt v4.2d, v5.2d, v18.2d
-	WORD $0x6ee41cb2 // bif v18.16b, v5.16b, v4.16b
-	WORD $0x4ef2d524 // fsub v4.2d, v9.2d, v18.2d
-	WORD $0x6ef5e489 // fcmgt v9.2d, v4.2d, v21.2d
-	WORD $0x6ee91ea4 // bif v4.16b, v21.16b, v9.16b
-	WORD $0x6ee4e4a9 // fcmgt v9.2d, v5.2d, v4.2d
-	WORD $0x6ee91ca4 // bif v4.16b, v5.16b, v9.16b
-	FMOVQ 1920(R12), F9
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e69d644 // fadd v4.2d, v18.2d, v9.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e69d684 // fadd v4.2d, v20.2d, v9.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e619a04 // frintm v4.2d, v16.2d
-	WORD $0x6ef5e490 // fcmgt v16.2d, v4.2d, v21.2d
-	WORD $0x6e751c90 // bsl v16.16b, v4.16b, v21.16b
-	WORD $0x6ef0e4b2 // fcmgt v18.2d, v5.2d, v16.2d
-	WORD $0x6ef21cb0 // bif v16.16b, v5.16b, v18.16b
-	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD $0x6ef5e492 // fcmgt v18.2d, v4.2d, v21.2d
-	WORD $0x6e751c92 // bsl v18.16b, v4.16b, v21.16b
-	WORD $0x6ef2e4b4 // fcmgt v20.2d, v5.2d, v18.2d
-	WORD $0x6ef41cb2 // bif v18.16b, v5.16b, v20.16b
-	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
-	WORD $0x6ef5e494 // fcmgt v20.2d, v4.2d, v21.2d
-	WORD $0x6ef41ea4 // bif v4.16b, v21.16b, v20.16b
-	WORD $0x6ee4e4b4 // fcmgt v20.2d, v5.2d, v4.2d
-	WORD $0x6ef41ca4 // bif v4.16b, v5.16b, v20.16b
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e69d644 // fadd v4.2d, v18.2d, v9.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e69d604 // fadd v4.2d, v16.2d, v9.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6ee71c20 // bif v0.16b, v1.16b, v7.16b
-	WORD $0x6ef11c22 // bif v2.16b, v1.16b, v17.16b
-	FMOVQ 1392(R3), F4
-	WORD $0x6ee71c24 // bif v4.16b, v1.16b, v7.16b
-	FMOVQ 1376(R3), F16
-	WORD $0x6ef11c30 // bif v16.16b, v1.16b, v17.16b
-	WORD $0x4e7b1cf2 // bic v18.16b, v7.16b, v27.16b
-	WORD $0x4e661e26 // bic v6.16b, v17.16b, v6.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	WORD $0x4e3a1ef4 // and v20.16b, v23.16b, v26.16b
-	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
-	WORD $0x6eac1ec8 // bit v8.16b, v22.16b, v12.16b
-	FMOVQ 224(R3), F23
-	WORD $0x6eac1ef4 // bit v20.16b, v23.16b, v12.16b
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
-	FMOVQ 1872(R12), F24
-	WORD $0x6ef8e5ba // fcmgt v26.2d, v13.2d, v24.2d
-	WORD $0x6efa1f0d // bif v13.16b, v24.16b, v26.16b
-	WORD $0x6ef8e47a // fcmgt v26.2d, v3.2d, v24.2d
-	WORD $0x6eba1c78 // bit v24.16b, v3.16b, v26.16b
-	WORD $0x4e6199a3 // frintm v3.2d, v13.2d
-	WORD $0x6ef5e46d // fcmgt v13.2d, v3.2d, v21.2d
-	WORD $0x6e751c6d // bsl v13.16b, v3.16b, v21.16b
-	WORD $0x6eede4ba // fcmgt v26.2d, v5.2d, v13.2d
-	WORD $0x6efa1cad // bif v13.16b, v5.16b, v26.16b
-	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD $0x6ef5e47a // fcmgt v26.2d, v3.2d, v21.2d
-	WORD $0x6e751c7a // bsl v26.16b, v3.16b, v21.16b
-	WORD $0x6efae4bb // fcmgt v27.2d, v5.2d, v26.2d
-	WORD $0x6efb1cba // bif v26.16b, v5.16b, v27.16b
-	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
-	WORD $0x6ef5e47b // fcmgt v27.2d, v3.2d, v21.2d
-	WORD $0x6efb1ea3 // bif v3.16b, v21.16b, v27.16b
-	WORD $0x6ee3e4bb // fcmgt v27.2d, v5.2d, v3.2d
-	WORD $0x6efb1ca3 // bif v3.16b, v5.16b, v27.16b
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x4e69d748 // fadd v8.2d, v26.2d, v9.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x4e69d5a8 // fadd v8.2d, v13.2d, v9.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x4e619b08 // frintm v8.2d, v24.2d
-	WORD $0x6ef5e50d // fcmgt v13.2d, v8.2d, v21.2d
-	WORD $0x6e751d0d // bsl v13.16b, v8.16b, v21.16b
-	WORD $0x6eede4b8 // fcmgt v24.2d, v5.2d, v13.2d
-	WORD $0x6ef81cad // bif v13.16b, v5.16b, v24.16b
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x6ef5e518 // fcmgt v24.2d, v8.2d, v21.2d
-	WORD $0x6e751d18 // bsl v24.16b, v8.16b, v21.16b
-	WORD $0x6ef8e4ba // fcmgt v26.2d, v5.2d, v24.2d
-	WORD $0x6efa1cb8 // bif v24.16b, v5.16b, v26.16b
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x6ef5e51a // fcmgt v26.2d, v8.2d, v21.2d
-	WORD $0x6efa1ea8 // bif v8.16b, v21.16b, v26.16b
-	WORD $0x6ee8e4ba // fcmgt v26.2d, v5.2d, v8.2d
-	WORD $0x6efa1ca8 // bif v8.16b, v5.16b, v26.16b
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
-	WORD $0x4e69d714 // fadd v20.2d, v24.2d, v9.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
-	WORD $0x4e69d5ad // fadd v13.2d, v13.2d, v9.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
-	WORD $0x6ef21c23 // bif v3.16b, v1.16b, v18.16b
-	WORD $0x6ee61c28 // bif v8.16b, v1.16b, v6.16b
-	WORD $0x6ee0fa66 // fneg v6.2d, v19.2d
-	WORD $0x6ee0fb2d // fneg v13.2d, v25.2d
-	WORD $0x4e6198c6 // frintm v6.2d, v6.2d
-	WORD $0x6ef5e4d2 // fcmgt v18.2d, v6.2d, v21.2d
-	WORD $0x6e751cd2 // bsl v18.16b, v6.16b, v21.16b
-	WORD $0x6ef2e4b3 // fcmgt v19.2d, v5.2d, v18.2d
-	WORD $0x6ef31cb2 // bif v18.16b, v5.16b, v19.16b
-	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
-	WORD $0x6ef5e4d3 // fcmgt v19.2d, v6.2d, v21.2d
-	WORD $0x6e751cd3 // bsl v19.16b, v6.16b, v21.16b
-	WORD $0x6ef3e4b4 // fcmgt v20.2d, v5.2d, v19.2d
-	WORD $0x6ef41cb3 // bif v19.16b, v5.16b, v20.16b
-	WORD $0x4ef3d4c6 // fsub v6.2d, v6.2d, v19.2d
-	WORD $0x6ef5e4d4 // fcmgt v20.2d, v6.2d, v21.2d
-	WORD $0x6ef41ea6 // bif v6.16b, v21.16b, v20.16b
-	WORD $0x6ee6e4b4 // fcmgt v20.2d, v5.2d, v6.2d
-	WORD $0x6ef41ca6 // bif v6.16b, v5.16b, v20.16b
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	WORD $0x4e69d673 // fadd v19.2d, v19.2d, v9.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
-	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
-	WORD $0x4e6199ad // frintm v13.2d, v13.2d
-	WORD $0x6ef5e5b2 // fcmgt v18.2d, v13.2d, v21.2d
-	WORD $0x6e751db2 // bsl v18.16b, v13.16b, v21.16b
-	WORD $0x6ef2e4b3 // fcmgt v19.2d, v5.2d, v18.2d
-	WORD $0x6ef31cb2 // bif v18.16b, v5.16b, v19.16b
-	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
-	WORD $0x6ef5e5b3 // fcmgt v19.2d, v13.2d, v21.2d
-	WORD $0x6e751db3 // bsl v19.16b, v13.16b, v21.16b
-	WORD $0x6ef3e4b4 // fcmgt v20.2d, v5.2d, v19.2d
-	WORD $0x6ef41cb3 // bif v19.16b, v5.16b, v20.16b
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x6ef5e5b4 // fcmgt v20.2d, v13.2d, v21.2d
-	WORD $0x6eb41db5 // bit v21.16b, v13.16b, v20.16b
-	WORD $0x6ef5e4ad // fcmgt v13.2d, v5.2d, v21.2d
-	WORD $0x6ead1ea5 // bit v5.16b, v21.16b, v13.16b
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65ddc5 // fmul v5.2d, v14.2d, v5.2d
-	WORD $0x4e69d66d // fadd v13.2d, v19.2d, v9.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x4e69d649 // fadd v9.2d, v18.2d, v9.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6ee71c26 // bif v6.16b, v1.16b, v7.16b
-	WORD $0x6ef11c25 // bif v5.16b, v1.16b, v17.16b
-	FMOVQ 592(R3), F7
-	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
-	FMOVQ 576(R3), F7
-	WORD $0x6eef1ce2 // bif v2.16b, v7.16b, v15.16b
-	FMOVQ 336(R3), F7
-	WORD $0x6eea1ce4 // bif v4.16b, v7.16b, v10.16b
-	FMOVQ 320(R3), F9
-	WORD $0x6eef1d30 // bif v16.16b, v9.16b, v15.16b
-	WORD $0x6eaa1c76 // bit v22.16b, v3.16b, v10.16b
-	WORD $0x6eaf1d17 // bit v23.16b, v8.16b, v15.16b
-	WORD $0x6eea1d66 // bif v6.16b, v11.16b, v10.16b
-	WORD $0x6eef1dc5 // bif v5.16b, v14.16b, v15.16b
-	VMOV V2.B16, V27.B16
-	VMOV V22.B16, V26.B16
-	FMOVQ 432(R3), F25
-	VMOV V0.B16, V21.B16
-	VMOV V5.B16, V17.B16
-	FMOVQ 272(R3), F13
-	FMOVQ 304(R3), F12
-	FMOVQ 288(R3), F8
-	VMOV V6.B16, V7.B16
-	FMOVQ 256(R3), F6
-	VMOV V9.B16, V5.B16
-	FMOVQ 192(R3), F3
-	FMOVQ 208(R3), F2
-	VMOV V23.B16, V1.B16
-	VMOV V16.B16, V0.B16
-	VMOV V4.B16, V16.B16
-	FMOVQ 336(R3), F4
+	FMOVQ 288(R3), F12
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	FMOVQ 304(R3), F11
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
 usual52:
-	WORD $0x6e70dea9 // fmul v9.2d, v21.2d, v16.2d
-	WORD $0x6e60df6a // fmul v10.2d, v27.2d, v0.2d
-	VMOV V26.B16, V15.B16
-	WORD $0x4e70ceaf // fmla v15.2d, v21.2d, v16.2d
-	VMOV V1.B16, V18.B16
-	WORD $0x4e60cf72 // fmla v18.2d, v27.2d, v0.2d
-	WORD $0x6ee0f933 // fneg v19.2d, v9.2d
-	WORD $0x6ee0f954 // fneg v20.2d, v10.2d
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	WORD $0x4e60cf74 // fmla v20.2d, v27.2d, v0.2d
-	WORD $0x4e73d740 // fadd v0.2d, v26.2d, v19.2d
-	WORD $0x4e74d430 // fadd v16.2d, v1.2d, v20.2d
-	WORD $0x4efad415 // fsub v21.2d, v0.2d, v26.2d
-	WORD $0x4ee1d616 // fsub v22.2d, v16.2d, v1.2d
-	WORD $0x4ef5d417 // fsub v23.2d, v0.2d, v21.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
-	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	WORD $0x4e73d6f3 // fadd v19.2d, v23.2d, v19.2d
-	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
-	WORD $0x4e60d534 // fadd v20.2d, v9.2d, v0.2d
-	WORD $0x4e70d555 // fadd v21.2d, v10.2d, v16.2d
-	WORD $0x4ee9d696 // fsub v22.2d, v20.2d, v9.2d
-	WORD $0x4eead6b7 // fsub v23.2d, v21.2d, v10.2d
-	WORD $0x4ef6d698 // fsub v24.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6ba // fsub v26.2d, v21.2d, v23.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
-	WORD $0x4ef7d610 // fsub v16.2d, v16.2d, v23.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e70d549 // fadd v9.2d, v10.2d, v16.2d
-	WORD $0x4eefd68a // fsub v10.2d, v20.2d, v15.2d
-	WORD $0x4ef2d6b0 // fsub v16.2d, v21.2d, v18.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
-	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
-	WORD $0x4ef1d649 // fsub v9.2d, v18.2d, v17.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	FMOVQ 1760(R12), F7
-	FMOVQ 1680(R12), F9
-	WORD $0x6ee71d2f // bif v15.16b, v9.16b, v7.16b
-	WORD $0x6ee71d32 // bif v18.16b, v9.16b, v7.16b
-	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
-	WORD $0x6e72dc21 // fmul v1.2d, v1.2d, v18.2d
-	FMOVQ 0(R12), F7
-	WORD $0x4ee7856a // add v10.2d, v11.2d, v7.2d
-	WORD $0x4ee785cf // add v15.2d, v14.2d, v7.2d
-	WORD $0x6ee78570 // sub v16.2d, v11.2d, v7.2d
-	WORD $0x6ee785d1 // sub v17.2d, v14.2d, v7.2d
-	FMOVQ 1728(R12), F18
-	WORD $0x6ee0e653 // fcmgt v19.2d, v18.2d, v0.2d
-	WORD $0x6ee1e654 // fcmgt v20.2d, v18.2d, v1.2d
-	WORD $0x6ef31d70 // bif v16.16b, v11.16b, v19.16b
-	WORD $0x6ef41dd1 // bif v17.16b, v14.16b, v20.16b
-	WORD $0x6ef2e400 // fcmgt v0.2d, v0.2d, v18.2d
-	WORD $0x6ef2e421 // fcmgt v1.2d, v1.2d, v18.2d
-	WORD $0x6ee01d6a // bif v10.16b, v11.16b, v0.16b
-	WORD $0x6ee11dcf // bif v15.16b, v14.16b, v1.16b
-	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
-	WORD $0x4e6ee5c1 // fcmeq v1.2d, v14.2d, v14.2d
-	FMOVQ 1728(R12), F19
-	WORD $0x4eeb3674 // cmgt v20.2d, v19.2d, v11.2d
-	WORD $0x4eee3675 // cmgt v21.2d, v19.2d, v14.2d
-	WORD $0x6eb41e0a // bit v10.16b, v16.16b, v20.16b
-	WORD $0x6eb51e2f // bit v15.16b, v17.16b, v21.16b
-	WORD $0x6ea01d4b // bit v11.16b, v10.16b, v0.16b
-	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
-	WORD $0x6ee0f960 // fneg v0.2d, v11.2d
-	WORD $0x6ee0f9c1 // fneg v1.2d, v14.2d
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	WORD $0x6ea61c2d // bit v13.16b, v1.16b, v6.16b
-	FMOVQ 672(R3), F27
-	FMOVQ 1264(R3), F26
-	FMOVQ 656(R3), F23
-	VMOV V13.B16, V19.B16
-	FMOVQ 416(R3), F17
-	FMOVQ 1200(R3), F16
-	FMOVQ 624(R3), F15
-	VMOV V12.B16, V14.B16
-	FMOVQ 608(R3), F10
-	FMOVQ 640(R3), F9
-	FMOVQ 1296(R3), F7
-	FMOVQ 1024(R3), F1
-	FMOVQ 1248(R3), F0
-usual51:
-	FMOVQ 768(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 800(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V12.B16
-	VMOV V19.B16, V13.B16
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
 	CBZ R15, usual53
 	MOVD $1, R1
-	WORD $0x4ee1884b // frintp v11.2d, v2.2d
-	WORD $0x4ee1886c // frintp v12.2d, v3.2d
-	WORD $0x6ea81d6e // bit v14.16b, v11.16b, v8.16b
-	WORD $0x6ea61d93 // bit v19.16b, v12.16b, v6.16b
-	VMOV V19.B16, V13.B16
-	VMOV V14.B16, V12.B16
+	FMOVQ 224(R3), F12
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	FMOVQ 272(R3), F11
+	WORD $0x6eaa1d6e // bit v14.16b, v11.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
 usual53:
-	FMOVQ 784(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 816(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V14.B16
-	VMOV V13.B16, V18.B16
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V14.B16
 	CBZ R15, usual54
 	MOVD $1, R1
-	FMOVQ 880(R3), F11
-	FMOVQ 0(R12), F14
-	WORD $0x4eee8572 // add v18.2d, v11.2d, v14.2d
-	FMOVQ 864(R3), F19
-	WORD $0x4eee8674 // add v20.2d, v19.2d, v14.2d
-	FMOVQ 832(R3), F21
-	FMOVQ 1728(R12), F22
-	WORD $0x6ef6e6b5 // fcmgt v21.2d, v21.2d, v22.2d
-	FMOVQ 848(R3), F24
-	WORD $0x6ef6e718 // fcmgt v24.2d, v24.2d, v22.2d
-	WORD $0x6ef51d72 // bif v18.16b, v11.16b, v21.16b
-	WORD $0x6ef81e74 // bif v20.16b, v19.16b, v24.16b
-	WORD $0x4e6be575 // fcmeq v21.2d, v11.2d, v11.2d
-	WORD $0x4e73e678 // fcmeq v24.2d, v19.2d, v19.2d
-	FMOVQ 1728(R12), F9
-	WORD $0x4eeb3537 // cmgt v23.2d, v9.2d, v11.2d
-	FMOVQ F5, 320(R3)
-	WORD $0x4ef33525 // cmgt v5.2d, v9.2d, v19.2d
-	FMOVQ F4, 336(R3)
-	FMOVQ 912(R3), F4
-	WORD $0x6eb71c92 // bit v18.16b, v4.16b, v23.16b
-	FMOVQ 896(R3), F4
-	WORD $0x6ea51c94 // bit v20.16b, v4.16b, v5.16b
-	WORD $0x6eb51e4b // bit v11.16b, v18.16b, v21.16b
-	WORD $0x6eb81e93 // bit v19.16b, v20.16b, v24.16b
-	WORD $0x6ea81d6c // bit v12.16b, v11.16b, v8.16b
-	WORD $0x6ea61e6d // bit v13.16b, v19.16b, v6.16b
-	FMOVQ 656(R3), F23
-	VMOV V13.B16, V18.B16
-	VMOV V12.B16, V14.B16
-	FMOVQ 640(R3), F9
-	FMOVQ 320(R3), F5
-	FMOVQ 336(R3), F4
+	WORD $0x6e241c4c // eor v12.16b, v2.16b, v4.16b
+	WORD $0x6e251c6d // eor v13.16b, v3.16b, v5.16b
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	VMOV V16.B16, V14.B16
+	VMOV V15.B16, V13.B16
 usual54:
-	FMOVQ 800(R12), F6
-	WORD $0x6ee68f28 // cmeq v8.2d, v25.2d, v6.2d
-	WORD $0x6ee68e26 // cmeq v6.2d, v17.2d, v6.2d
-	WORD $0x4ea61d0b // orr v11.16b, v8.16b, v6.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 832(R12), F10
+	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V12.B16
-	VMOV V18.B16, V13.B16
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
 	CBZ R15, usual55
-	MOVD $1, R1
-	FMOVQ 1216(R3), F11
-	FMOVQ 992(R3), F12
-	FMOVQ 1840(R3), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	FMOVQ 1280(R3), F11
-	FMOVQ 976(R3), F12
-	FMOVQ 1328(R3), F19
-	WORD $0x6eab1d93 // bit v19.16b, v12.16b, v11.16b
-	FMOVQ 1088(R3), F11
-	WORD $0x6eab1da7 // bit v7.16b, v13.16b, v11.16b
-	FMOVQ 1312(R3), F11
-	WORD $0x6eab1e61 // bit v1.16b, v19.16b, v11.16b
-	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
-	WORD $0x6ea61c32 // bit v18.16b, v1.16b, v6.16b
-	VMOV V18.B16, V13.B16
-	VMOV V14.B16, V12.B16
-usual55:
-	FMOVQ 816(R12), F1
-	WORD $0x6ee18f26 // cmeq v6.2d, v25.2d, v1.2d
-	WORD $0x6ee18e21 // cmeq v1.2d, v17.2d, v1.2d
-	WORD $0x4ea11cc7 // orr v7.16b, v6.16b, v1.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	VMOV V12.B16, V8.B16
-	VMOV V13.B16, V11.B16
-	CBZ R15, usual56
-	MOVD $1, R1
-	FMOVQ 1232(R3), F7
-	FMOVQ 1120(R3), F8
-	FMOVQ 1056(R3), F11
-	WORD $0x6ea71d0b // bit v11.16b, v8.16b, v7.16b
-	FMOVQ 1504(R3), F7
-	FMOVQ 1104(R3), F8
-	FMOVQ 1360(R3), F14
-	WORD $0x6ea71d0e // bit v14.16b, v8.16b, v7.16b
-	FMOVQ 1040(R3), F7
-	WORD $0x6ea71d7a // bit v26.16b, v11.16b, v7.16b
-	FMOVQ 1344(R3), F7
-	WORD $0x6ea71dc0 // bit v0.16b, v14.16b, v7.16b
-	WORD $0x6ea61f4c // bit v12.16b, v26.16b, v6.16b
-	WORD $0x6ea11c0d // bit v13.16b, v0.16b, v1.16b
-	VMOV V13.B16, V11.B16
-	VMOV V12.B16, V8.B16
-usual56:
-	FMOVQ 832(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
-	VMOV V11.B16, V12.B16
-	CBZ R15, usual57
-	MOVD $1, R1
-	FMOVQ 1664(R3), F6
-	FMOVQ 1152(R3), F7
-	FMOVQ 1184(R3), F12
-	WORD $0x6ea61cec // bit v12.16b, v7.16b, v6.16b
-	FMOVQ 1552(R3), F6
-	FMOVQ 1136(R3), F7
-	FMOVQ 1536(R3), F13
-	WORD $0x6ea61ced // bit v13.16b, v7.16b, v6.16b
-	FMOVQ 1168(R3), F6
-	WORD $0x6ea61d90 // bit v16.16b, v12.16b, v6.16b
-	FMOVQ 1520(R3), F6
-	WORD $0x6ea61dbb // bit v27.16b, v13.16b, v6.16b
-	WORD $0x6ea11e08 // bit v8.16b, v16.16b, v1.16b
-	WORD $0x6ea01f6b // bit v11.16b, v27.16b, v0.16b
-	VMOV V11.B16, V12.B16
-	VMOV V8.B16, V7.B16
-usual57:
-	FMOVQ 848(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
-	VMOV V12.B16, V11.B16
-	CBZ R15, usual58
-	MOVD $1, R1
-	FMOVQ 0(R12), F6
-	WORD $0x4ee68548 // add v8.2d, v10.2d, v6.2d
-	WORD $0x4ee685e6 // add v6.2d, v15.2d, v6.2d
-	FMOVQ 1008(R3), F11
-	FMOVQ 1728(R12), F13
-	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
-	FMOVQ 1072(R3), F14
-	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
-	WORD $0x6eeb1d48 // bif v8.16b, v10.16b, v11.16b
-	WORD $0x6eed1de6 // bif v6.16b, v15.16b, v13.16b
-	WORD $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD $0x4e6fe5ed // fcmeq v13.2d, v15.2d, v15.2d
-	FMOVQ 1728(R12), F14
-	WORD $0x4eea35d0 // cmgt v16.2d, v14.2d, v10.2d
-	WORD $0x4eef35ce // cmgt v14.2d, v14.2d, v15.2d
-	FMOVQ 2064(R3), F18
-	WORD $0x6eb01e48 // bit v8.16b, v18.16b, v16.16b
-	FMOVQ 1904(R3), F16
-	WORD $0x6eae1e06 // bit v6.16b, v16.16b, v14.16b
-	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
-	WORD $0x6ead1ccf // bit v15.16b, v6.16b, v13.16b
-	WORD $0x6ea11d47 // bit v7.16b, v10.16b, v1.16b
-	WORD $0x6ea01dec // bit v12.16b, v15.16b, v0.16b
-	VMOV V12.B16, V11.B16
-	VMOV V7.B16, V8.B16
-usual58:
-	FMOVQ 864(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
-	VMOV V11.B16, V10.B16
-	CBZ R15, usual59
-	MOVD $1, R1
-	FMOVQ 176(R3), F6
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	FMOVQ 2016(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 2032(R12), F10
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	ADD $2048, R12, R13
-	VLD1 (R13), [V28.B16]
-	VTBL V6.B16, [V28.B16], V6.B16
-	FMOVQ 160(R3), F12
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4ea79d8c // mul v12.4s, v12.4s, v7.4s
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	VTBL V12.B16, [V28.B16], V12.B16
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	WORD $0x6ea01d8b // bit v11.16b, v12.16b, v0.16b
-	VMOV V11.B16, V10.B16
-	VMOV V8.B16, V7.B16
-usual59:
-	FMOVQ 880(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
-	VMOV V10.B16, V11.B16
-	CBZ R15, usual60
-	MOVD $1, R1
-	FMOVQ 32(R12), F6
-	WORD $0x4e261c48 // and v8.16b, v2.16b, v6.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	FMOVQ 2016(R12), F11
-	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
-	FMOVQ 2032(R12), F12
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	ADD $2064, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
-	WORD $0x6ea11d07 // bit v7.16b, v8.16b, v1.16b
-	WORD $0x6ea01cca // bit v10.16b, v6.16b, v0.16b
-	VMOV V10.B16, V11.B16
-	VMOV V7.B16, V8.B16
-usual60:
-	FMOVQ 896(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
-	VMOV V11.B16, V10.B16
-	CBZ R15, usual61
-	MOVD $1, R1
-	FMOVQ 96(R12), F6
-	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 2016(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 2032(R12), F12
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6ea11ce8 // bit v8.16b, v7.16b, v1.16b
-	WORD $0x6ea01ccb // bit v11.16b, v6.16b, v0.16b
-	VMOV V11.B16, V10.B16
-	VMOV V8.B16, V7.B16
-usual61:
-	FMOVQ 912(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
-	VMOV V10.B16, V11.B16
-	CBZ R15, usual62
-	MOVD $1, R1
-	FMOVQ 224(R12), F6
-	WORD $0x4e261c48 // and v8.16b, v2.16b, v6.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	FMOVQ 2016(R12), F11
-	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
-	FMOVQ 2032(R12), F12
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 2160(R12), F14
-	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-	ADD $2176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
-	ADD $2176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61d66 // orr v6.16b, v11.16b, v6.16b
-	WORD $0x6ea11d07 // bit v7.16b, v8.16b, v1.16b
-	WORD $0x6ea01cca // bit v10.16b, v6.16b, v0.16b
-	VMOV V10.B16, V11.B16
-	VMOV V7.B16, V8.B16
-usual62:
-	FMOVQ 928(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
-	VMOV V11.B16, V10.B16
-	CBZ R15, usual63
-	MOVD $1, R1
-	FMOVQ 480(R12), F6
-	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
-	MOVD $·table69fd2ef1(SB), R14
-	VMOV V7.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V7.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	MOVD $·table69fd2ef1(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x6ea11d48 // bit v8.16b, v10.16b, v1.16b
-	WORD $0x6ea01ceb // bit v11.16b, v7.16b, v0.16b
-	VMOV V11.B16, V10.B16
-	VMOV V8.B16, V7.B16
-usual63:
-	FMOVQ 944(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
-	VMOV V10.B16, V11.B16
-	CBZ R15, usual64
-	MOVD $1, R1
-	FMOVQ 992(R12), F6
-	WORD $0x4e261c48 // and v8.16b, v2.16b, v6.16b
-	MOVD $·table0714490d(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x4e261c68 // and v8.16b, v3.16b, v6.16b
-	MOVD $·table0714490d(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6ea11d67 // bit v7.16b, v11.16b, v1.16b
-	WORD $0x6ea01d8a // bit v10.16b, v12.16b, v0.16b
-	VMOV V10.B16, V11.B16
-	VMOV V7.B16, V8.B16
-usual64:
-	FMOVQ 960(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
-	VMOV V11.B16, V10.B16
-	CBZ R15, usual65
-	MOVD $1, R1
-	WORD $0x4ee48446 // add v6.2d, v2.2d, v4.2d
-	WORD $0x4ee58467 // add v7.2d, v3.2d, v5.2d
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	WORD $0x6ea01ceb // bit v11.16b, v7.16b, v0.16b
-	VMOV V11.B16, V10.B16
-	VMOV V8.B16, V7.B16
-usual65:
-	FMOVQ 976(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
-	VMOV V10.B16, V11.B16
-	CBZ R15, usual66
-	MOVD $1, R1
-	WORD $0x6ee48446 // sub v6.2d, v2.2d, v4.2d
-	WORD $0x6ee58468 // sub v8.2d, v3.2d, v5.2d
-	WORD $0x6ea11cc7 // bit v7.16b, v6.16b, v1.16b
-	WORD $0x6ea01d0a // bit v10.16b, v8.16b, v0.16b
-	VMOV V10.B16, V11.B16
-	VMOV V7.B16, V8.B16
-usual66:
-	FMOVQ 992(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
-	VMOV V11.B16, V10.B16
-	CBZ R15, usual67
-	MOVD $1, R1
-	FMOVQ 1568(R3), F6
-	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	FMOVQ 1584(R3), F7
-	WORD $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	WORD $0x6ea01ceb // bit v11.16b, v7.16b, v0.16b
-	VMOV V11.B16, V10.B16
-	VMOV V8.B16, V7.B16
-usual67:
-	FMOVQ 1008(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
-	VMOV V10.B16, V11.B16
-	CBZ R15, usual68
-	MOVD $1, R1
-	FMOVQ 1568(R3), F6
-	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	FMOVQ 1584(R3), F8
-	WORD $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD $0x6ea11cc7 // bit v7.16b, v6.16b, v1.16b
-	WORD $0x6ea01d0a // bit v10.16b, v8.16b, v0.16b
-	VMOV V10.B16, V11.B16
-	VMOV V7.B16, V8.B16
-usual68:
-	FMOVQ 1024(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
-	VMOV V11.B16, V10.B16
-	CBZ R15, usual69
-	MOVD $1, R1
-	FMOVQ 512(R3), F6
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	FMOVQ 544(R3), F1
-	WORD $0x6ea01c2b // bit v11.16b, v1.16b, v0.16b
-	VMOV V11.B16, V10.B16
-	VMOV V8.B16, V7.B16
-usual69:
-	FMOVQ 1040(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
-	VMOV V10.B16, V11.B16
-	CBZ R15, usual70
-	MOVD $1, R1
-	FMOVQ 400(R3), F6
-	WORD $0x6ea11cc7 // bit v7.16b, v6.16b, v1.16b
-	FMOVQ 480(R3), F1
-	WORD $0x6ea01c2a // bit v10.16b, v1.16b, v0.16b
-	VMOV V10.B16, V11.B16
-	VMOV V7.B16, V8.B16
-usual70:
-	FMOVQ 1056(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
-	VMOV V11.B16, V10.B16
-	CBZ R15, usual71
-	MOVD $1, R1
-	WORD $0x6e241c46 // eor v6.16b, v2.16b, v4.16b
-	WORD $0x6e251c67 // eor v7.16b, v3.16b, v5.16b
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	WORD $0x6ea01ceb // bit v11.16b, v7.16b, v0.16b
-	VMOV V11.B16, V10.B16
-	VMOV V8.B16, V7.B16
-usual71:
-	FMOVQ 1072(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c26 // orr v6.16b, v1.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V8.B16
-	VMOV V10.B16, V11.B16
-	CBZ R15, usual72
 	MOVD $1, R1
 	WORD $0x4e641c44 // bic v4.16b, v2.16b, v4.16b
 	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	WORD $0x6ea11c87 // bit v7.16b, v4.16b, v1.16b
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	VMOV V10.B16, V11.B16
-	VMOV V7.B16, V8.B16
-usual72:
-	FMOVQ 1088(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6eab1c8d // bit v13.16b, v4.16b, v11.16b
+	WORD $0x6eaa1cae // bit v14.16b, v5.16b, v10.16b
+	VMOV V14.B16, V16.B16
+	VMOV V13.B16, V15.B16
+usual55:
+	FMOVQ 848(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41caa // orr v10.16b, v5.16b, v4.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	VMOV V11.B16, V6.B16
-	CBZ R15, usual73
+	VMOV V15.B16, V11.B16
+	VMOV V16.B16, V12.B16
+	CBZ R15, usual56
 	MOVD $1, R1
-	FMOVQ 400(R3), F4
-	WORD $0x4e771c84 // bic v4.16b, v4.16b, v23.16b
-	FMOVQ 480(R3), F5
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	WORD $0x6ea01cab // bit v11.16b, v5.16b, v0.16b
-	VMOV V11.B16, V6.B16
-	VMOV V8.B16, V5.B16
-usual73:
-	FMOVQ 1104(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 224(R3), F10
+	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
+	FMOVQ 272(R3), F10
+	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
+	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
+	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
+	VMOV V16.B16, V12.B16
+	VMOV V15.B16, V11.B16
+usual56:
+	FMOVQ 864(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual74
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V10.B16
+	CBZ R15, usual57
 	MOVD $1, R1
-	WORD $0x4f455444 // shl v4.2d, v2.2d, #5
+	WORD $0x4f455446 // shl v6.2d, v2.2d, #5
 	WORD $0x4f455467 // shl v7.2d, v3.2d, #5
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual74:
-	FMOVQ 1120(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
+	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
+	VMOV V12.B16, V10.B16
+	VMOV V11.B16, V7.B16
+usual57:
+	FMOVQ 880(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual75
+	VMOV V7.B16, V11.B16
+	VMOV V10.B16, V12.B16
+	CBZ R15, usual58
 	MOVD $1, R1
-	WORD $0x6f790444 // ushr v4.2d, v2.2d, #7
-	WORD $0x6f790465 // ushr v5.2d, v3.2d, #7
-	WORD $0x6ea11c87 // bit v7.16b, v4.16b, v1.16b
-	WORD $0x6ea01ca8 // bit v8.16b, v5.16b, v0.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual75:
-	FMOVQ 1136(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6f790446 // ushr v6.2d, v2.2d, #7
+	WORD $0x6f79046b // ushr v11.2d, v3.2d, #7
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+	WORD $0x6ea41d6a // bit v10.16b, v11.16b, v4.16b
+	VMOV V10.B16, V12.B16
+	VMOV V7.B16, V11.B16
+usual58:
+	FMOVQ 896(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual76
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V10.B16
+	CBZ R15, usual59
 	MOVD $1, R1
-	WORD $0x4f770444 // sshr v4.2d, v2.2d, #9
+	WORD $0x4f770446 // sshr v6.2d, v2.2d, #9
 	WORD $0x4f770467 // sshr v7.2d, v3.2d, #9
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
-usual76:
-	FMOVQ 1152(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
+	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
+	VMOV V12.B16, V10.B16
+	VMOV V11.B16, V7.B16
+usual59:
+	FMOVQ 912(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CBZ R15, usual77
+	VMOV V7.B16, V11.B16
+	VMOV V10.B16, V12.B16
+	CBZ R15, usual60
 	MOVD $1, R1
-	FMOVQ 720(R3), F4
-	WORD $0x4ee1b885 // fcvtzs v5.2d, v4.2d
-	FMOVQ 736(R3), F6
-	WORD $0x4ee1b8c9 // fcvtzs v9.2d, v6.2d
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	WORD $0x6ea01d28 // bit v8.16b, v9.16b, v0.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
-usual77:
-	FMOVQ 1168(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c24 // orr v4.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 432(R3), F6
+	WORD $0x4ee1b8cb // fcvtzs v11.2d, v6.2d
+	FMOVQ 448(R3), F12
+	WORD $0x4ee1b98d // fcvtzs v13.2d, v12.2d
+	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
+	WORD $0x6ea41daa // bit v10.16b, v13.16b, v4.16b
+	VMOV V10.B16, V12.B16
+	VMOV V7.B16, V11.B16
+usual60:
+	FMOVQ 928(R12), F4
+	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
-	CBZ R15, usual78
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V10.B16
+	CBZ R15, usual61
 	MOVD $1, R1
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 2240(R12), F3
+	FMOVQ 1472(R12), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
+	WORD $0x6ea41c4c // bit v12.16b, v2.16b, v4.16b
+	VMOV V12.B16, V10.B16
+	VMOV V11.B16, V7.B16
+usual61:
+	FMOVQ 944(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V10.B16, V6.B16
+	CBZ R15, usual62
+	MOVD $1, R1
+	FMOVQ 432(R3), F4
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	FMOVQ 448(R3), F5
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
+	VMOV V10.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual62:
+	FMOVQ 960(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V10.B16
+	CBZ R15, usual63
+	MOVD $1, R1
+	FMOVQ 1440(R12), F4
+	FMOVQ 1920(R12), F7
+	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91c8a // bit v10.16b, v4.16b, v9.16b
+	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V10.B16
+	VMOV V5.B16, V7.B16
+usual63:
+	FMOVQ 976(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V10.B16, V6.B16
+	CBZ R15, usual64
+	MOVD $1, R1
+	WORD $0x6e205904 // mvn v4.16b, v8.16b
+	WORD $0x6e205925 // mvn v5.16b, v9.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F8
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	FMOVQ 1440(R12), F9
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d24 // bsl v4.16b, v9.16b, v11.16b
+	WORD $0x6e6b1d25 // bsl v5.16b, v9.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
+	VMOV V10.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual64:
+	FMOVQ 992(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual65
+	MOVD $1, R1
+	FMOVQ 544(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 560(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
 	VMOV V6.B16, V8.B16
 	VMOV V5.B16, V7.B16
-usual78:
-	FMOVQ 1184(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+usual65:
+	FMOVQ 1008(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V3.B16
-	VMOV V8.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual66
+	MOVD $1, R1
+	FMOVQ 544(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 560(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual66:
+	FMOVQ 1024(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual67
+	MOVD $1, R1
+	FMOVQ 576(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 592(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
+usual67:
+	FMOVQ 1040(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual68
+	MOVD $1, R1
+	FMOVQ 576(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 592(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual68:
+	FMOVQ 1056(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual69
+	MOVD $1, R1
+	FMOVQ 640(R3), F4
+	FMOVQ 1920(R12), F7
+	FMOVQ 1440(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 736(R3), F9
+	FMOVQ 1440(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
+usual69:
+	FMOVQ 1072(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual70
+	MOVD $1, R1
+	FMOVQ 640(R3), F4
+	FMOVQ 960(R3), F5
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 736(R3), F6
+	FMOVQ 944(R3), F9
+	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual70:
+	FMOVQ 1088(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual71
+	MOVD $1, R1
+	FMOVQ 624(R3), F4
+	FMOVQ 1920(R12), F7
+	FMOVQ 1440(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 656(R3), F9
+	FMOVQ 1440(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
+usual71:
+	FMOVQ 1104(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual72
+	MOVD $1, R1
+	FMOVQ 624(R3), F4
+	FMOVQ 960(R3), F5
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 656(R3), F6
+	FMOVQ 944(R3), F9
+	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual72:
+	FMOVQ 1120(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual73
+	MOVD $1, R1
+	FMOVQ 608(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 528(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
+usual73:
+	FMOVQ 1136(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual74
+	MOVD $1, R1
+	FMOVQ 608(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 528(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual74:
+	FMOVQ 1152(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual75
+	MOVD $1, R1
+	FMOVQ 672(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 688(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
+usual75:
+	FMOVQ 1168(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual76
+	MOVD $1, R1
+	FMOVQ 672(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 688(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual76:
+	FMOVQ 1184(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
+	CBZ R15, usual77
+	MOVD $1, R1
+	FMOVQ 704(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 720(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
+usual77:
+	FMOVQ 1200(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
+	CBZ R15, usual78
+	MOVD $1, R1
+	FMOVQ 704(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 720(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
+usual78:
+	FMOVQ 1216(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
 	CBZ R15, usual79
 	MOVD $1, R1
-	FMOVQ 720(R3), F2
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 736(R3), F3
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
-	WORD $0x6ea01c68 // bit v8.16b, v3.16b, v0.16b
-	VMOV V8.B16, V4.B16
-	VMOV V7.B16, V3.B16
+	FMOVQ 752(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 768(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
 usual79:
-	FMOVQ 1200(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1232(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
 	CBZ R15, usual80
 	MOVD $1, R1
-	FMOVQ 528(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 464(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
+	FMOVQ 752(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 768(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
 usual80:
-	FMOVQ 1216(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1248(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
 	CBZ R15, usual81
 	MOVD $1, R1
-	FMOVQ 528(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 464(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
+	FMOVQ 784(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 800(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
 usual81:
-	FMOVQ 1232(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1264(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
 	CBZ R15, usual82
 	MOVD $1, R1
-	FMOVQ 1600(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1616(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
+	FMOVQ 784(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 800(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
 usual82:
-	FMOVQ 1248(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1280(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
 	CBZ R15, usual83
 	MOVD $1, R1
-	FMOVQ 1600(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1616(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
+	FMOVQ 816(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 832(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
 usual83:
-	FMOVQ 1264(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1296(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
 	CBZ R15, usual84
 	MOVD $1, R1
-	FMOVQ 1632(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1648(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
+	FMOVQ 816(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 832(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
 usual84:
-	FMOVQ 1280(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1312(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
 	CBZ R15, usual85
 	MOVD $1, R1
-	FMOVQ 1632(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1648(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
+	FMOVQ 848(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 896(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
 usual85:
-	FMOVQ 1296(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1328(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
 	CBZ R15, usual86
 	MOVD $1, R1
-	FMOVQ 1696(R3), F2
-	FMOVQ 2256(R12), F5
-	FMOVQ 1680(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1792(R3), F7
-	FMOVQ 1680(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
+	FMOVQ 848(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 896(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
 usual86:
-	FMOVQ 1312(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1344(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
 	CBZ R15, usual87
 	MOVD $1, R1
-	FMOVQ 1696(R3), F2
-	FMOVQ 2048(R3), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ 1792(R3), F4
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
+	FMOVQ 880(R3), F4
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 864(R3), F9
+	FMOVQ 1920(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
 usual87:
-	FMOVQ 1328(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1360(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
+	VMOV V7.B16, V5.B16
+	VMOV V8.B16, V6.B16
 	CBZ R15, usual88
 	MOVD $1, R1
-	FMOVQ 1680(R3), F2
-	FMOVQ 2256(R12), F5
-	FMOVQ 1680(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1712(R3), F7
-	FMOVQ 1680(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
+	FMOVQ 880(R3), F4
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FMOVQ 864(R3), F5
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	FMOVQ 960(R3), F6
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	FMOVQ 944(R3), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 1440(R12), F10
+	FMOVQ 1920(R12), F11
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V5.B16
 usual88:
-	FMOVQ 1344(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 1376(R12), F2
+	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
+	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	VMOV V5.B16, V7.B16
+	VMOV V6.B16, V8.B16
 	CBZ R15, usual89
 	MOVD $1, R1
-	FMOVQ 1680(R3), F2
-	FMOVQ 2048(R3), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ 1712(R3), F4
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
+	FMOVQ 928(R3), F4
+	FMOVQ 1920(R12), F7
+	FMOVQ 1440(R12), F8
+	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
+	FMOVQ 912(R3), F9
+	FMOVQ 1440(R12), F10
+	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
+	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	VMOV V6.B16, V8.B16
+	VMOV V5.B16, V7.B16
 usual89:
-	FMOVQ 1360(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
+	FMOVQ 1392(R12), F2
+	WORD $0x6ee28c00 // cmeq v0.2d, v0.2d, v2.2d
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
 	CBZ R15, usual90
 	MOVD $1, R1
-	FMOVQ 1568(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1584(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual90:
-	FMOVQ 1376(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual91
-	MOVD $1, R1
-	FMOVQ 1568(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1584(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual91:
-	FMOVQ 1392(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual92
-	MOVD $1, R1
-	FMOVQ 1728(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1744(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual92:
-	FMOVQ 1408(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual93
-	MOVD $1, R1
-	FMOVQ 1728(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1744(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual93:
-	FMOVQ 1424(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual94
-	MOVD $1, R1
-	FMOVQ 1760(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1776(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual94:
-	FMOVQ 1440(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual95
-	MOVD $1, R1
-	FMOVQ 1760(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1776(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual95:
-	FMOVQ 1456(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual96
-	MOVD $1, R1
-	FMOVQ 1808(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1824(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual96:
-	FMOVQ 1472(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual97
-	MOVD $1, R1
-	FMOVQ 1808(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1824(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual97:
-	FMOVQ 1488(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual98
-	MOVD $1, R1
-	FMOVQ 1872(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1920(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual98:
-	FMOVQ 1504(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual99
-	MOVD $1, R1
-	FMOVQ 1872(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1920(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual99:
-	FMOVQ 1520(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual100
-	MOVD $1, R1
-	FMOVQ 1936(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1952(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual100:
-	FMOVQ 1536(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual101
-	MOVD $1, R1
-	FMOVQ 1936(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1952(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual101:
-	FMOVQ 1552(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual102
-	MOVD $1, R1
-	FMOVQ 1968(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1984(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual102:
-	FMOVQ 1568(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual103
-	MOVD $1, R1
-	FMOVQ 1968(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1984(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual103:
-	FMOVQ 1584(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual104
-	MOVD $1, R1
-	FMOVQ 560(R3), F2
-	FMOVQ 1680(R12), F5
-	FMOVQ 2256(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 496(R3), F7
-	FMOVQ 2256(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual104:
-	FMOVQ 1600(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual105
-	MOVD $1, R1
-	FMOVQ 560(R3), F2
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 496(R3), F3
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 2048(R3), F4
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 2032(R3), F7
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 1680(R12), F8
-	FMOVQ 2256(R12), F9
-	WORD $0x6e691d02 // bsl v2.16b, v8.16b, v9.16b
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual105:
-	FMOVQ 1616(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual106
-	MOVD $1, R1
-	FMOVQ 2016(R3), F2
-	FMOVQ 2256(R12), F5
-	FMOVQ 1680(R12), F6
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 2000(R3), F7
-	FMOVQ 1680(R12), F8
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	VMOV V4.B16, V6.B16
-	VMOV V3.B16, V5.B16
-usual106:
-	FMOVQ 1632(R12), F0
-	WORD $0x6ee08f21 // cmeq v1.2d, v25.2d, v0.2d
-	WORD $0x6ee08e20 // cmeq v0.2d, v17.2d, v0.2d
-	WORD $0x4ea01c22 // orr v2.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CBZ R15, usual107
-	MOVD $1, R1
-	FMOVQ 2016(R3), F2
-	FMOVQ 2048(R3), F3
+	FMOVQ 928(R3), F2
+	FMOVQ 960(R3), F3
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	FMOVQ 2000(R3), F3
-	FMOVQ 2032(R3), F4
+	FMOVQ 912(R3), F3
+	FMOVQ 944(R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 1680(R12), F4
-	FMOVQ 2256(R12), F7
-	WORD $0x6e671c82 // bsl v2.16b, v4.16b, v7.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
-usual107:
+	FMOVQ 1440(R12), F4
+	FMOVQ 1920(R12), F5
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	WORD $0x6ea01c47 // bit v7.16b, v2.16b, v0.16b
+	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
+	VMOV V8.B16, V4.B16
+	VMOV V7.B16, V3.B16
+usual90:
 	FMOVQ F3, 0(R4)
 	FMOVQ F4, 16(R4)
 	ADD $32, R4, R4
@@ -7540,19 +4871,19 @@ usual107:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2240(R12), F0
+	FMOVQ 1472(R12), F0
 	FMOVQ F0, 48(R3)
-	FMOVQ 2272(R12), F0
+	FMOVQ 1936(R12), F0
 	FMOVQ F0, 64(R3)
 	FMOVQ F0, 80(R3)
-	FMOVQ 2272(R12), F0
+	FMOVQ 1936(R12), F0
 	FMOVQ F0, 96(R3)
 	FMOVQ F0, 112(R3)
-	FMOVQ 2272(R12), F0
+	FMOVQ 1936(R12), F0
 	FMOVQ F0, 128(R3)
 	FMOVQ F0, 144(R3)
 	ADD $0, R0, R2
-copy108:
+copy91:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -7571,7 +4902,7 @@ copy108:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 128(R13)
 	CMP $1, R2
-	BGE copy108
+	BGE copy91
 	ADD $16, R3, R4
 	ADD $48, R3, R5
 	ADD $64, R3, R6
@@ -7583,296 +4914,78 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy109:
+copy92:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy109
+	BGE copy92
 done:
 	RET
 
-DATA ProbeF64<>+0(SB)/8, $0x1
-DATA ProbeF64<>+8(SB)/8, $0x1
-DATA ProbeF64<>+16(SB)/8, $0x2
-DATA ProbeF64<>+24(SB)/8, $0x2
-DATA ProbeF64<>+32(SB)/8, $0x3
-DATA ProbeF64<>+40(SB)/8, $0x3
-DATA ProbeF64<>+48(SB)/8, $0x4
-DATA ProbeF64<>+56(SB)/8, $0x4
-DATA ProbeF64<>+64(SB)/8, $0x5
-DATA ProbeF64<>+72(SB)/8, $0x5
-DATA ProbeF64<>+80(SB)/8, $0x6
-DATA ProbeF64<>+88(SB)/8, $0x6
-DATA ProbeF64<>+96(SB)/8, $0x7
-DATA ProbeF64<>+104(SB)/8, $0x7
-DATA ProbeF64<>+112(SB)/8, $0x8
-DATA ProbeF64<>+120(SB)/8, $0x8
-DATA ProbeF64<>+128(SB)/8, $0x9
-DATA ProbeF64<>+136(SB)/8, $0x9
-DATA ProbeF64<>+144(SB)/8, $0xa
-DATA ProbeF64<>+152(SB)/8, $0xa
-DATA ProbeF64<>+160(SB)/8, $0xb
-DATA ProbeF64<>+168(SB)/8, $0xb
-DATA ProbeF64<>+176(SB)/8, $0xc
-DATA ProbeF64<>+184(SB)/8, $0xc
-DATA ProbeF64<>+192(SB)/8, $0xd
-DATA ProbeF64<>+200(SB)/8, $0xd
-DATA ProbeF64<>+208(SB)/8, $0xe
-DATA ProbeF64<>+216(SB)/8, $0xe
-DATA ProbeF64<>+224(SB)/8, $0xf
-DATA ProbeF64<>+232(SB)/8, $0xf
-DATA ProbeF64<>+240(SB)/8, $0x10
-DATA ProbeF64<>+248(SB)/8, $0x10
-DATA ProbeF64<>+256(SB)/8, $0x11
-DATA ProbeF64<>+264(SB)/8, $0x11
-DATA ProbeF64<>+272(SB)/8, $0x12
-DATA ProbeF64<>+280(SB)/8, $0x12
-DATA ProbeF64<>+288(SB)/8, $0x13
-DATA ProbeF64<>+296(SB)/8, $0x13
-DATA ProbeF64<>+304(SB)/8, $0x14
-DATA ProbeF64<>+312(SB)/8, $0x14
-DATA ProbeF64<>+320(SB)/8, $0x15
-DATA ProbeF64<>+328(SB)/8, $0x15
-DATA ProbeF64<>+336(SB)/8, $0x16
-DATA ProbeF64<>+344(SB)/8, $0x16
-DATA ProbeF64<>+352(SB)/8, $0x17
-DATA ProbeF64<>+360(SB)/8, $0x17
-DATA ProbeF64<>+368(SB)/8, $0x18
-DATA ProbeF64<>+376(SB)/8, $0x18
-DATA ProbeF64<>+384(SB)/8, $0x19
-DATA ProbeF64<>+392(SB)/8, $0x19
-DATA ProbeF64<>+400(SB)/8, $0x1a
-DATA ProbeF64<>+408(SB)/8, $0x1a
-DATA ProbeF64<>+416(SB)/8, $0x1b
-DATA ProbeF64<>+424(SB)/8, $0x1b
-DATA ProbeF64<>+432(SB)/8, $0x1c
-DATA ProbeF64<>+440(SB)/8, $0x1c
-DATA ProbeF64<>+448(SB)/8, $0x1d
-DATA ProbeF64<>+456(SB)/8, $0x1d
-DATA ProbeF64<>+464(SB)/8, $0x1e
-DATA ProbeF64<>+472(SB)/8, $0x1e
-DATA ProbeF64<>+480(SB)/8, $0x1f
-DATA ProbeF64<>+488(SB)/8, $0x1f
-DATA ProbeF64<>+496(SB)/8, $0x20
-DATA ProbeF64<>+504(SB)/8, $0x20
-DATA ProbeF64<>+512(SB)/8, $0x21
-DATA ProbeF64<>+520(SB)/8, $0x21
-DATA ProbeF64<>+528(SB)/8, $0x22
-DATA ProbeF64<>+536(SB)/8, $0x22
-DATA ProbeF64<>+544(SB)/8, $0x23
-DATA ProbeF64<>+552(SB)/8, $0x23
-DATA ProbeF64<>+560(SB)/8, $0x24
-DATA ProbeF64<>+568(SB)/8, $0x24
-DATA ProbeF64<>+576(SB)/8, $0x25
-DATA ProbeF64<>+584(SB)/8, $0x25
-DATA ProbeF64<>+592(SB)/8, $0x26
-DATA ProbeF64<>+600(SB)/8, $0x26
-DATA ProbeF64<>+608(SB)/8, $0x27
-DATA ProbeF64<>+616(SB)/8, $0x27
-DATA ProbeF64<>+624(SB)/8, $0x28
-DATA ProbeF64<>+632(SB)/8, $0x28
-DATA ProbeF64<>+640(SB)/8, $0x29
-DATA ProbeF64<>+648(SB)/8, $0x29
-DATA ProbeF64<>+656(SB)/8, $0x2a
-DATA ProbeF64<>+664(SB)/8, $0x2a
-DATA ProbeF64<>+672(SB)/8, $0x2b
-DATA ProbeF64<>+680(SB)/8, $0x2b
-DATA ProbeF64<>+688(SB)/8, $0x2c
-DATA ProbeF64<>+696(SB)/8, $0x2c
-DATA ProbeF64<>+704(SB)/8, $0x2d
-DATA ProbeF64<>+712(SB)/8, $0x2d
-DATA ProbeF64<>+720(SB)/8, $0x2e
-DATA ProbeF64<>+728(SB)/8, $0x2e
-DATA ProbeF64<>+736(SB)/8, $0x2f
-DATA ProbeF64<>+744(SB)/8, $0x2f
-DATA ProbeF64<>+752(SB)/8, $0x30
-DATA ProbeF64<>+760(SB)/8, $0x30
-DATA ProbeF64<>+768(SB)/8, $0x31
-DATA ProbeF64<>+776(SB)/8, $0x31
-DATA ProbeF64<>+784(SB)/8, $0x32
-DATA ProbeF64<>+792(SB)/8, $0x32
-DATA ProbeF64<>+800(SB)/8, $0x33
-DATA ProbeF64<>+808(SB)/8, $0x33
-DATA ProbeF64<>+816(SB)/8, $0x34
-DATA ProbeF64<>+824(SB)/8, $0x34
-DATA ProbeF64<>+832(SB)/8, $0x35
-DATA ProbeF64<>+840(SB)/8, $0x35
-DATA ProbeF64<>+848(SB)/8, $0x36
-DATA ProbeF64<>+856(SB)/8, $0x36
-DATA ProbeF64<>+864(SB)/8, $0x37
-DATA ProbeF64<>+872(SB)/8, $0x37
-DATA ProbeF64<>+880(SB)/8, $0x38
-DATA ProbeF64<>+888(SB)/8, $0x38
-DATA ProbeF64<>+896(SB)/8, $0x39
-DATA ProbeF64<>+904(SB)/8, $0x39
-DATA ProbeF64<>+912(SB)/8, $0x3a
-DATA ProbeF64<>+920(SB)/8, $0x3a
-DATA ProbeF64<>+928(SB)/8, $0x3b
-DATA ProbeF64<>+936(SB)/8, $0x3b
-DATA ProbeF64<>+944(SB)/8, $0x3c
-DATA ProbeF64<>+952(SB)/8, $0x3c
-DATA ProbeF64<>+960(SB)/8, $0x3d
-DATA ProbeF64<>+968(SB)/8, $0x3d
-DATA ProbeF64<>+976(SB)/8, $0x3e
-DATA ProbeF64<>+984(SB)/8, $0x3e
-DATA ProbeF64<>+992(SB)/8, $0x3f
-DATA ProbeF64<>+1000(SB)/8, $0x3f
-DATA ProbeF64<>+1008(SB)/8, $0x40
-DATA ProbeF64<>+1016(SB)/8, $0x40
-DATA ProbeF64<>+1024(SB)/8, $0x41
-DATA ProbeF64<>+1032(SB)/8, $0x41
-DATA ProbeF64<>+1040(SB)/8, $0x42
-DATA ProbeF64<>+1048(SB)/8, $0x42
-DATA ProbeF64<>+1056(SB)/8, $0x43
-DATA ProbeF64<>+1064(SB)/8, $0x43
-DATA ProbeF64<>+1072(SB)/8, $0x44
-DATA ProbeF64<>+1080(SB)/8, $0x44
-DATA ProbeF64<>+1088(SB)/8, $0x45
-DATA ProbeF64<>+1096(SB)/8, $0x45
-DATA ProbeF64<>+1104(SB)/8, $0x46
-DATA ProbeF64<>+1112(SB)/8, $0x46
-DATA ProbeF64<>+1120(SB)/8, $0x47
-DATA ProbeF64<>+1128(SB)/8, $0x47
-DATA ProbeF64<>+1136(SB)/8, $0x48
-DATA ProbeF64<>+1144(SB)/8, $0x48
-DATA ProbeF64<>+1152(SB)/8, $0x49
-DATA ProbeF64<>+1160(SB)/8, $0x49
-DATA ProbeF64<>+1168(SB)/8, $0x4a
-DATA ProbeF64<>+1176(SB)/8, $0x4a
-DATA ProbeF64<>+1184(SB)/8, $0x4b
-DATA ProbeF64<>+1192(SB)/8, $0x4b
-DATA ProbeF64<>+1200(SB)/8, $0x4c
-DATA ProbeF64<>+1208(SB)/8, $0x4c
-DATA ProbeF64<>+1216(SB)/8, $0x4d
-DATA ProbeF64<>+1224(SB)/8, $0x4d
-DATA ProbeF64<>+1232(SB)/8, $0x4e
-DATA ProbeF64<>+1240(SB)/8, $0x4e
-DATA ProbeF64<>+1248(SB)/8, $0x4f
-DATA ProbeF64<>+1256(SB)/8, $0x4f
-DATA ProbeF64<>+1264(SB)/8, $0x50
-DATA ProbeF64<>+1272(SB)/8, $0x50
-DATA ProbeF64<>+1280(SB)/8, $0x51
-DATA ProbeF64<>+1288(SB)/8, $0x51
-DATA ProbeF64<>+1296(SB)/8, $0x52
-DATA ProbeF64<>+1304(SB)/8, $0x52
-DATA ProbeF64<>+1312(SB)/8, $0x53
-DATA ProbeF64<>+1320(SB)/8, $0x53
-DATA ProbeF64<>+1328(SB)/8, $0x54
-DATA ProbeF64<>+1336(SB)/8, $0x54
-DATA ProbeF64<>+1344(SB)/8, $0x55
-DATA ProbeF64<>+1352(SB)/8, $0x55
-DATA ProbeF64<>+1360(SB)/8, $0x56
-DATA ProbeF64<>+1368(SB)/8, $0x56
-DATA ProbeF64<>+1376(SB)/8, $0x57
-DATA ProbeF64<>+1384(SB)/8, $0x57
-DATA ProbeF64<>+1392(SB)/8, $0x58
-DATA ProbeF64<>+1400(SB)/8, $0x58
-DATA ProbeF64<>+1408(SB)/8, $0x59
-DATA ProbeF64<>+1416(SB)/8, $0x59
-DATA ProbeF64<>+1424(SB)/8, $0x5a
-DATA ProbeF64<>+1432(SB)/8, $0x5a
-DATA ProbeF64<>+1440(SB)/8, $0x5b
-DATA ProbeF64<>+1448(SB)/8, $0x5b
-DATA ProbeF64<>+1456(SB)/8, $0x5c
-DATA ProbeF64<>+1464(SB)/8, $0x5c
-DATA ProbeF64<>+1472(SB)/8, $0x5d
-DATA ProbeF64<>+1480(SB)/8, $0x5d
-DATA ProbeF64<>+1488(SB)/8, $0x5e
-DATA ProbeF64<>+1496(SB)/8, $0x5e
-DATA ProbeF64<>+1504(SB)/8, $0x5f
-DATA ProbeF64<>+1512(SB)/8, $0x5f
-DATA ProbeF64<>+1520(SB)/8, $0x60
-DATA ProbeF64<>+1528(SB)/8, $0x60
-DATA ProbeF64<>+1536(SB)/8, $0x61
-DATA ProbeF64<>+1544(SB)/8, $0x61
-DATA ProbeF64<>+1552(SB)/8, $0x62
-DATA ProbeF64<>+1560(SB)/8, $0x62
-DATA ProbeF64<>+1568(SB)/8, $0x63
-DATA ProbeF64<>+1576(SB)/8, $0x63
-DATA ProbeF64<>+1584(SB)/8, $0x64
-DATA ProbeF64<>+1592(SB)/8, $0x64
-DATA ProbeF64<>+1600(SB)/8, $0x65
-DATA ProbeF64<>+1608(SB)/8, $0x65
-DATA ProbeF64<>+1616(SB)/8, $0x66
-DATA ProbeF64<>+1624(SB)/8, $0x66
-DATA ProbeF64<>+1632(SB)/8, $0x67
-DATA ProbeF64<>+1640(SB)/8, $0x67
-DATA ProbeF64<>+1648(SB)/8, $0x10000000000000
-DATA ProbeF64<>+1656(SB)/8, $0x10000000000000
-DATA ProbeF64<>+1664(SB)/8, $0x43f0000000000000
-DATA ProbeF64<>+1672(SB)/8, $0x43f0000000000000
-DATA ProbeF64<>+1680(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1688(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+1696(SB)/8, $0x3ff
-DATA ProbeF64<>+1704(SB)/8, $0x3ff
-DATA ProbeF64<>+1712(SB)/8, $0x4050000000000000
-DATA ProbeF64<>+1720(SB)/8, $0x4050000000000000
-DATA ProbeF64<>+1744(SB)/8, $0xfffffffffffff
-DATA ProbeF64<>+1752(SB)/8, $0xfffffffffffff
-DATA ProbeF64<>+1760(SB)/8, $0x8000000000000000
-DATA ProbeF64<>+1768(SB)/8, $0x8000000000000000
-DATA ProbeF64<>+1776(SB)/8, $0x6b0000000000000
-DATA ProbeF64<>+1784(SB)/8, $0x6b0000000000000
-DATA ProbeF64<>+1792(SB)/8, $0x4350000000000000
-DATA ProbeF64<>+1800(SB)/8, $0x4350000000000000
-DATA ProbeF64<>+1808(SB)/8, $0x6d0000000000000
-DATA ProbeF64<>+1816(SB)/8, $0x6d0000000000000
-DATA ProbeF64<>+1824(SB)/8, $0x78f0000000000000
-DATA ProbeF64<>+1832(SB)/8, $0x78f0000000000000
-DATA ProbeF64<>+1840(SB)/8, $0x7fc0000000000000
-DATA ProbeF64<>+1848(SB)/8, $0x7fc0000000000000
-DATA ProbeF64<>+1856(SB)/8, $0x7ff0000000000000
-DATA ProbeF64<>+1864(SB)/8, $0x7ff0000000000000
-DATA ProbeF64<>+1872(SB)/8, $0xc05c800000000000
-DATA ProbeF64<>+1880(SB)/8, $0xc05c800000000000
-DATA ProbeF64<>+1888(SB)/8, $0xc08ff00000000000
-DATA ProbeF64<>+1896(SB)/8, $0xc08ff00000000000
-DATA ProbeF64<>+1904(SB)/8, $0x408ff80000000000
-DATA ProbeF64<>+1912(SB)/8, $0x408ff80000000000
-DATA ProbeF64<>+1920(SB)/8, $0x43380000000003ff
-DATA ProbeF64<>+1928(SB)/8, $0x43380000000003ff
-DATA ProbeF64<>+1936(SB)/8, $0x69000000000000
-DATA ProbeF64<>+1944(SB)/8, $0x69000000000000
-DATA ProbeF64<>+1952(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1960(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+1968(SB)/8, $0x42f8000000000000
-DATA ProbeF64<>+1976(SB)/8, $0x42f8000000000000
-DATA ProbeF64<>+1984(SB)/8, $0x412e848000000000
-DATA ProbeF64<>+1992(SB)/8, $0x412e848000000000
-DATA ProbeF64<>+2000(SB)/8, $0x3fd3333333333333
-DATA ProbeF64<>+2008(SB)/8, $0x3fd3333333333333
-DATA ProbeF64<>+2016(SB)/8, $0x808080808080808
-DATA ProbeF64<>+2024(SB)/8, $0x808080808080808
-DATA ProbeF64<>+2032(SB)/8, $0x706050403020100
-DATA ProbeF64<>+2040(SB)/8, $0x706050403020100
-DATA ProbeF64<>+2056(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+2072(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+2080(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+2088(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+2104(SB)/8, $0x3fd5555555555555
-DATA ProbeF64<>+2112(SB)/8, $0x3fe5555555555555
-DATA ProbeF64<>+2120(SB)/8, $0x3ff0000000000000
-DATA ProbeF64<>+2128(SB)/8, $0x3ff5555555555555
-DATA ProbeF64<>+2136(SB)/8, $0x3ffaaaaaaaaaaaab
-DATA ProbeF64<>+2144(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+2152(SB)/8, $0x4002aaaaaaaaaaab
-DATA ProbeF64<>+2160(SB)/8, $0x4040404040404040
-DATA ProbeF64<>+2168(SB)/8, $0x4040404040404040
-DATA ProbeF64<>+2176(SB)/8, $0x4005555555555555
-DATA ProbeF64<>+2184(SB)/8, $0x4008000000000000
-DATA ProbeF64<>+2192(SB)/8, $0x400aaaaaaaaaaaab
-DATA ProbeF64<>+2200(SB)/8, $0x400d555555555555
-DATA ProbeF64<>+2208(SB)/8, $0x4010000000000000
-DATA ProbeF64<>+2216(SB)/8, $0x4011555555555555
-DATA ProbeF64<>+2224(SB)/8, $0x4012aaaaaaaaaaab
-DATA ProbeF64<>+2232(SB)/8, $0x4014000000000000
-DATA ProbeF64<>+2240(SB)/8, $0x100000001
-DATA ProbeF64<>+2248(SB)/8, $0x100000001
-DATA ProbeF64<>+2256(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+2264(SB)/8, $0x4000000000000000
-DATA ProbeF64<>+2272(SB)/8, $0x3fe8000000000000
-DATA ProbeF64<>+2280(SB)/8, $0x3fe8000000000000
-GLOBL ProbeF64<>(SB), RODATA|NOPTR, $2288
+#define AT(offset, word) DATA ProbeF64<>+offset(SB)/8, $word
+AT(0,0x1); AT(8,0x1); AT(16,0x2); AT(24,0x2)
+AT(32,0x3); AT(40,0x3); AT(48,0x4); AT(56,0x4)
+AT(64,0x5); AT(72,0x5); AT(80,0x6); AT(88,0x6)
+AT(96,0x7); AT(104,0x7); AT(112,0x8); AT(120,0x8)
+AT(128,0x9); AT(136,0x9); AT(144,0xa); AT(152,0xa)
+AT(160,0xb); AT(168,0xb); AT(176,0xc); AT(184,0xc)
+AT(192,0xd); AT(200,0xd); AT(208,0xe); AT(216,0xe)
+AT(224,0xf); AT(232,0xf); AT(240,0x10); AT(248,0x10)
+AT(256,0x11); AT(264,0x11); AT(272,0x12); AT(280,0x12)
+AT(288,0x13); AT(296,0x13); AT(304,0x14); AT(312,0x14)
+AT(320,0x15); AT(328,0x15); AT(336,0x16); AT(344,0x16)
+AT(352,0x17); AT(360,0x17); AT(368,0x18); AT(376,0x18)
+AT(384,0x19); AT(392,0x19); AT(400,0x1a); AT(408,0x1a)
+AT(416,0x1b); AT(424,0x1b); AT(432,0x1c); AT(440,0x1c)
+AT(448,0x1d); AT(456,0x1d); AT(464,0x1e); AT(472,0x1e)
+AT(480,0x1f); AT(488,0x1f); AT(496,0x20); AT(504,0x20)
+AT(512,0x21); AT(520,0x21); AT(528,0x22); AT(536,0x22)
+AT(544,0x23); AT(552,0x23); AT(560,0x24); AT(568,0x24)
+AT(576,0x25); AT(584,0x25); AT(592,0x26); AT(600,0x26)
+AT(608,0x27); AT(616,0x27); AT(624,0x28); AT(632,0x28)
+AT(640,0x29); AT(648,0x29); AT(656,0x2a); AT(664,0x2a)
+AT(672,0x2b); AT(680,0x2b); AT(688,0x2c); AT(696,0x2c)
+AT(704,0x2d); AT(712,0x2d); AT(720,0x2e); AT(728,0x2e)
+AT(736,0x2f); AT(744,0x2f); AT(752,0x30); AT(760,0x30)
+AT(768,0x31); AT(776,0x31); AT(784,0x32); AT(792,0x32)
+AT(800,0x33); AT(808,0x33); AT(816,0x34); AT(824,0x34)
+AT(832,0x35); AT(840,0x35); AT(848,0x36); AT(856,0x36)
+AT(864,0x37); AT(872,0x37); AT(880,0x38); AT(888,0x38)
+AT(896,0x39); AT(904,0x39); AT(912,0x3a); AT(920,0x3a)
+AT(928,0x3b); AT(936,0x3b); AT(944,0x3c); AT(952,0x3c)
+AT(960,0x3d); AT(968,0x3d); AT(976,0x3e); AT(984,0x3e)
+AT(992,0x3f); AT(1000,0x3f); AT(1008,0x40); AT(1016,0x40)
+AT(1024,0x41); AT(1032,0x41); AT(1040,0x42); AT(1048,0x42)
+AT(1056,0x43); AT(1064,0x43); AT(1072,0x44); AT(1080,0x44)
+AT(1088,0x45); AT(1096,0x45); AT(1104,0x46); AT(1112,0x46)
+AT(1120,0x47); AT(1128,0x47); AT(1136,0x48); AT(1144,0x48)
+AT(1152,0x49); AT(1160,0x49); AT(1168,0x4a); AT(1176,0x4a)
+AT(1184,0x4b); AT(1192,0x4b); AT(1200,0x4c); AT(1208,0x4c)
+AT(1216,0x4d); AT(1224,0x4d); AT(1232,0x4e); AT(1240,0x4e)
+AT(1248,0x4f); AT(1256,0x4f); AT(1264,0x50); AT(1272,0x50)
+AT(1280,0x51); AT(1288,0x51); AT(1296,0x52); AT(1304,0x52)
+AT(1312,0x53); AT(1320,0x53); AT(1328,0x54); AT(1336,0x54)
+AT(1344,0x55); AT(1352,0x55); AT(1360,0x56); AT(1368,0x56)
+AT(1376,0x57); AT(1384,0x57); AT(1392,0x58); AT(1400,0x58)
+AT(1408,0x10000000000000); AT(1416,0x10000000000000); AT(1424,0x43f0000000000000); AT(1432,0x43f0000000000000)
+AT(1440,0x3ff0000000000000); AT(1448,0x3ff0000000000000); AT(1456,0x0); AT(1464,0x0)
+AT(1472,0x100000001); AT(1480,0x100000001); AT(1488,0x69000000000000); AT(1496,0x69000000000000)
+AT(1504,0x4008000000000000); AT(1512,0x4008000000000000); AT(1520,0x8000000000000000); AT(1528,0x8000000000000000)
+AT(1536,0xffff); AT(1544,0xffff); AT(1552,0xc08ff00000000000); AT(1560,0xc08ff00000000000)
+AT(1568,0x408ff80000000000); AT(1576,0x408ff80000000000); AT(1584,0x43380000000003ff); AT(1592,0x43380000000003ff)
+AT(1600,0x42f8000000000000); AT(1608,0x42f8000000000000); AT(1616,0x3ff); AT(1624,0x3ff)
+AT(1632,0x4050000000000000); AT(1640,0x4050000000000000); AT(1648,0xfffffffffffff); AT(1656,0xfffffffffffff)
+AT(1664,0x412e848000000000); AT(1672,0x412e848000000000); AT(1680,0x3fd3333333333333); AT(1688,0x3fd3333333333333)
+AT(1696,0x808080808080808); AT(1704,0x808080808080808); AT(1712,0x706050403020100); AT(1720,0x706050403020100)
+AT(1728,0x0); AT(1736,0x3fd5555555555555); AT(1744,0x0); AT(1752,0x3fd5555555555555)
+AT(1760,0x3fe5555555555555); AT(1768,0x3ff0000000000000); AT(1776,0x0); AT(1784,0x3fd5555555555555)
+AT(1792,0x3fe5555555555555); AT(1800,0x3ff0000000000000); AT(1808,0x3ff5555555555555); AT(1816,0x3ffaaaaaaaaaaaab)
+AT(1824,0x4000000000000000); AT(1832,0x4002aaaaaaaaaaab); AT(1840,0x4040404040404040); AT(1848,0x4040404040404040)
+AT(1856,0x4005555555555555); AT(1864,0x4008000000000000); AT(1872,0x400aaaaaaaaaaaab); AT(1880,0x400d555555555555)
+AT(1888,0x4010000000000000); AT(1896,0x4011555555555555); AT(1904,0x4012aaaaaaaaaaab); AT(1912,0x4014000000000000)
+AT(1920,0x4000000000000000); AT(1928,0x4000000000000000); AT(1936,0x3fe8000000000000); AT(1944,0x3fe8000000000000)
+#undef AT
+GLOBL ProbeF64<>(SB), RODATA|NOPTR, $1952

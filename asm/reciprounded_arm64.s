@@ -4,118 +4,6 @@
 
 #include "textflag.h"
 
-TEXT ·RecipRoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RecipRoundedF32ToNearestEven<>(SB), R12
-blocks:
-	CMP $16, R0
-	BLT singles
-	FMOVQ 0(R12), F27
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e20ff60 // fdiv v0.4s, v27.4s, v0.4s
-	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
-	WORD $0x6e22ff62 // fdiv v2.4s, v27.4s, v2.4s
-	WORD $0x6e23ff63 // fdiv v3.4s, v27.4s, v3.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
-	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6e20ff60 // fdiv v0.4s, v27.4s, v0.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA RecipRoundedF32ToNearestEven<>+0(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToNearestEven<>+8(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToNearestEven<>+16(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToNearestEven<>+24(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToNearestEven<>+32(SB)/8, $0x3f4000003f400000
-DATA RecipRoundedF32ToNearestEven<>+40(SB)/8, $0x3f4000003f400000
-GLOBL RecipRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $48
-
 TEXT ·RecipRoundedF32ToZeroNEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
@@ -162,18 +50,26 @@ block:
 	VMOV V8.B16, V1.B16
 	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
 	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
-	WORD $0x6eba8482 // sub v2.4s, v4.4s, v26.4s
-	WORD $0x6eba84a3 // sub v3.4s, v5.4s, v26.4s
-	WORD $0x6eba84c9 // sub v9.4s, v6.4s, v26.4s
-	WORD $0x6eba84ea // sub v10.4s, v7.4s, v26.4s
-	WORD $0x6eade72b // fcmgt v11.4s, v25.4s, v13.4s
-	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
-	WORD $0x6ea1e721 // fcmgt v1.4s, v25.4s, v1.4s
-	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
-	WORD $0x6eab1c44 // bit v4.16b, v2.16b, v11.16b
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x6ea11d26 // bit v6.16b, v9.16b, v1.16b
-	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
+	WORD $0x6eade742 // fcmgt v2.4s, v26.4s, v13.4s
+	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
+	WORD $0x6ea1e741 // fcmgt v1.4s, v26.4s, v1.4s
+	WORD $0x6ea8e743 // fcmgt v3.4s, v26.4s, v8.4s
+	WORD $0x6eb98488 // sub v8.4s, v4.4s, v25.4s
+	WORD $0x6eb984a9 // sub v9.4s, v5.4s, v25.4s
+	WORD $0x6eb984ca // sub v10.4s, v6.4s, v25.4s
+	WORD $0x6eb984eb // sub v11.4s, v7.4s, v25.4s
+	WORD $0x6ee21c88 // bif v8.16b, v4.16b, v2.16b
+	WORD $0x6ee01ca9 // bif v9.16b, v5.16b, v0.16b
+	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
+	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
+	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -219,9 +115,11 @@ general:
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
 	WORD $0x4ea0cc62 // fmls v2.4s, v3.4s, v0.4s
-	WORD $0x6eb88420 // sub v0.4s, v1.4s, v24.4s
-	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6ea2e700 // fcmgt v0.4s, v24.4s, v2.4s
+	WORD $0x6eb78422 // sub v2.4s, v1.4s, v23.4s
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -274,18 +172,12 @@ copy3:
 done:
 	RET
 
-DATA RecipRoundedF32ToZero<>+0(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToZero<>+8(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToZero<>+16(SB)/8, $0x100000001
-DATA RecipRoundedF32ToZero<>+24(SB)/8, $0x100000001
-DATA RecipRoundedF32ToZero<>+48(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToZero<>+56(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToZero<>+64(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToZero<>+72(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToZero<>+80(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToZero<>+88(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToZero<>+96(SB)/8, $0x3f4000003f400000
-DATA RecipRoundedF32ToZero<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA RecipRoundedF32ToZero<>+offset(SB)/8, $word
+AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x0); AT(24,0x0)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0x1880000018800000); AT(56,0x1880000018800000)
+AT(64,0x4c0000004c000000); AT(72,0x4c0000004c000000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL RecipRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
 
 TEXT ·RecipRoundedF32ToNegativeInfNEON(SB), $64-24
@@ -300,7 +192,7 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 16(R12), F24
+	FMOVQ 0(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
 block:
@@ -335,46 +227,46 @@ block:
 	VMOV V8.B16, V1.B16
 	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
 	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
-	WORD $0x4ebb8482 // add v2.4s, v4.4s, v27.4s
-	WORD $0x4ebb84a3 // add v3.4s, v5.4s, v27.4s
-	WORD $0x4ebb84c9 // add v9.4s, v6.4s, v27.4s
-	WORD $0x4ebb84ea // add v10.4s, v7.4s, v27.4s
-	WORD $0x6ebb848b // sub v11.4s, v4.4s, v27.4s
-	WORD $0x6ebb84ac // sub v12.4s, v5.4s, v27.4s
-	WORD $0x6ebb84ce // sub v14.4s, v6.4s, v27.4s
-	WORD $0x6ebb84ef // sub v15.4s, v7.4s, v27.4s
-	WORD $0x6eade750 // fcmgt v16.4s, v26.4s, v13.4s
-	WORD $0x6ea0e751 // fcmgt v17.4s, v26.4s, v0.4s
-	WORD $0x6ea1e752 // fcmgt v18.4s, v26.4s, v1.4s
-	WORD $0x6ea8e753 // fcmgt v19.4s, v26.4s, v8.4s
-	WORD $0x6ef01c8b // bif v11.16b, v4.16b, v16.16b
-	WORD $0x6ef11cac // bif v12.16b, v5.16b, v17.16b
-	WORD $0x6ef21cce // bif v14.16b, v6.16b, v18.16b
-	WORD $0x6ef31cef // bif v15.16b, v7.16b, v19.16b
-	WORD $0x6ebae5ad // fcmgt v13.4s, v13.4s, v26.4s
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
-	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
-	WORD $0x6eed1c82 // bif v2.16b, v4.16b, v13.16b
-	WORD $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
-	WORD $0x6ee11cc9 // bif v9.16b, v6.16b, v1.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x4ea43702 // cmgt v2.4s, v24.4s, v4.4s
+	WORD $0x4ea53703 // cmgt v3.4s, v24.4s, v5.4s
+	WORD $0x4ea63709 // cmgt v9.4s, v24.4s, v6.4s
+	WORD $0x4ea7370a // cmgt v10.4s, v24.4s, v7.4s
+	WORD $0x6ebbe5ab // fcmgt v11.4s, v13.4s, v27.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42e // fcmgt v14.4s, v1.4s, v27.4s
+	WORD $0x6ebbe50f // fcmgt v15.4s, v8.4s, v27.4s
+	WORD $0x6eade76d // fcmgt v13.4s, v27.4s, v13.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
+	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
+	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
+	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
+	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
+	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
+	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
+	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
+	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
+	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
+	WORD $0x4eba84c8 // add v8.4s, v6.4s, v26.4s
+	WORD $0x4eba84ed // add v13.4s, v7.4s, v26.4s
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
+	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
+	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
+	WORD $0x6ea21c10 // bit v16.16b, v0.16b, v2.16b
+	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
+	WORD $0x6ea91d12 // bit v18.16b, v8.16b, v9.16b
+	WORD $0x6eaa1db3 // bit v19.16b, v13.16b, v10.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
-	WORD $0x4e27e4ed // fcmeq v13.4s, v7.4s, v7.4s
-	WORD $0x4ea43710 // cmgt v16.4s, v24.4s, v4.4s
-	WORD $0x4ea53711 // cmgt v17.4s, v24.4s, v5.4s
-	WORD $0x4ea63712 // cmgt v18.4s, v24.4s, v6.4s
-	WORD $0x4ea73713 // cmgt v19.4s, v24.4s, v7.4s
-	WORD $0x6eb01c4b // bit v11.16b, v2.16b, v16.16b
-	WORD $0x6eb11c6c // bit v12.16b, v3.16b, v17.16b
-	WORD $0x6eb21d2e // bit v14.16b, v9.16b, v18.16b
-	WORD $0x6eb31d4f // bit v15.16b, v10.16b, v19.16b
-	WORD $0x6ea01d64 // bit v4.16b, v11.16b, v0.16b
-	WORD $0x6ea11d85 // bit v5.16b, v12.16b, v1.16b
-	WORD $0x6ea81dc6 // bit v6.16b, v14.16b, v8.16b
-	WORD $0x6ead1de7 // bit v7.16b, v15.16b, v13.16b
+	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
+	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
+	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
+	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
+	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -405,7 +297,7 @@ singles:
 	FMOVQ 16(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
@@ -421,16 +313,16 @@ general:
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
 	WORD $0x4ea0cc62 // fmls v2.4s, v3.4s, v0.4s
-	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
-	WORD $0x6eba8423 // sub v3.4s, v1.4s, v26.4s
-	WORD $0x6ea2e724 // fcmgt v4.4s, v25.4s, v2.4s
-	WORD $0x6ee41c23 // bif v3.16b, v1.16b, v4.16b
-	WORD $0x6eb9e442 // fcmgt v2.4s, v2.4s, v25.4s
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x4ea136c4 // cmgt v4.4s, v22.4s, v1.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4ea136c0 // cmgt v0.4s, v22.4s, v1.4s
+	WORD $0x6ebae443 // fcmgt v3.4s, v2.4s, v26.4s
+	WORD $0x6ea2e742 // fcmgt v2.4s, v26.4s, v2.4s
+	WORD $0x6eb98424 // sub v4.4s, v1.4s, v25.4s
+	WORD $0x6ee21c24 // bif v4.16b, v1.16b, v2.16b
+	WORD $0x4eb98422 // add v2.4s, v1.4s, v25.4s
+	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -483,18 +375,12 @@ copy3:
 done:
 	RET
 
-DATA RecipRoundedF32ToNegativeInf<>+0(SB)/8, $0x100000001
-DATA RecipRoundedF32ToNegativeInf<>+8(SB)/8, $0x100000001
-DATA RecipRoundedF32ToNegativeInf<>+32(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToNegativeInf<>+40(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToNegativeInf<>+48(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToNegativeInf<>+56(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToNegativeInf<>+64(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToNegativeInf<>+72(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToNegativeInf<>+80(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToNegativeInf<>+88(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToNegativeInf<>+96(SB)/8, $0x3f4000003f400000
-DATA RecipRoundedF32ToNegativeInf<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA RecipRoundedF32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1880000018800000); AT(56,0x1880000018800000)
+AT(64,0x4c0000004c000000); AT(72,0x4c0000004c000000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL RecipRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
 TEXT ·RecipRoundedF32ToPositiveInfNEON(SB), $64-24
@@ -509,7 +395,7 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 16(R12), F24
+	FMOVQ 0(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
 block:
@@ -544,46 +430,46 @@ block:
 	VMOV V8.B16, V1.B16
 	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
 	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
-	WORD $0x4ebb8482 // add v2.4s, v4.4s, v27.4s
-	WORD $0x4ebb84a3 // add v3.4s, v5.4s, v27.4s
-	WORD $0x4ebb84c9 // add v9.4s, v6.4s, v27.4s
-	WORD $0x4ebb84ea // add v10.4s, v7.4s, v27.4s
-	WORD $0x6ebb848b // sub v11.4s, v4.4s, v27.4s
-	WORD $0x6ebb84ac // sub v12.4s, v5.4s, v27.4s
-	WORD $0x6ebb84ce // sub v14.4s, v6.4s, v27.4s
-	WORD $0x6ebb84ef // sub v15.4s, v7.4s, v27.4s
-	WORD $0x6eade750 // fcmgt v16.4s, v26.4s, v13.4s
-	WORD $0x6ea0e751 // fcmgt v17.4s, v26.4s, v0.4s
-	WORD $0x6ea1e752 // fcmgt v18.4s, v26.4s, v1.4s
-	WORD $0x6ea8e753 // fcmgt v19.4s, v26.4s, v8.4s
-	WORD $0x6ef01c8b // bif v11.16b, v4.16b, v16.16b
-	WORD $0x6ef11cac // bif v12.16b, v5.16b, v17.16b
-	WORD $0x6ef21cce // bif v14.16b, v6.16b, v18.16b
-	WORD $0x6ef31cef // bif v15.16b, v7.16b, v19.16b
-	WORD $0x6ebae5ad // fcmgt v13.4s, v13.4s, v26.4s
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
-	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
-	WORD $0x6eed1c82 // bif v2.16b, v4.16b, v13.16b
-	WORD $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
-	WORD $0x6ee11cc9 // bif v9.16b, v6.16b, v1.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
-	WORD $0x4e27e4ed // fcmeq v13.4s, v7.4s, v7.4s
-	WORD $0x4ea43710 // cmgt v16.4s, v24.4s, v4.4s
-	WORD $0x4ea53711 // cmgt v17.4s, v24.4s, v5.4s
-	WORD $0x4ea63712 // cmgt v18.4s, v24.4s, v6.4s
-	WORD $0x4ea73713 // cmgt v19.4s, v24.4s, v7.4s
-	WORD $0x6eb01d62 // bit v2.16b, v11.16b, v16.16b
-	WORD $0x6eb11d83 // bit v3.16b, v12.16b, v17.16b
-	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
-	WORD $0x6eb31dea // bit v10.16b, v15.16b, v19.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
-	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
+	WORD $0x4ea43702 // cmgt v2.4s, v24.4s, v4.4s
+	WORD $0x4ea53703 // cmgt v3.4s, v24.4s, v5.4s
+	WORD $0x4ea63709 // cmgt v9.4s, v24.4s, v6.4s
+	WORD $0x4ea7370a // cmgt v10.4s, v24.4s, v7.4s
+	WORD $0x6ebbe5ab // fcmgt v11.4s, v13.4s, v27.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42e // fcmgt v14.4s, v1.4s, v27.4s
+	WORD $0x6ebbe50f // fcmgt v15.4s, v8.4s, v27.4s
+	WORD $0x6eade76d // fcmgt v13.4s, v27.4s, v13.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
+	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
+	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
+	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
+	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
+	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
+	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
+	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
+	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
+	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
+	WORD $0x4eba84c8 // add v8.4s, v6.4s, v26.4s
+	WORD $0x4eba84ed // add v13.4s, v7.4s, v26.4s
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
+	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
+	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
+	WORD $0x6ea21e00 // bit v0.16b, v16.16b, v2.16b
+	WORD $0x6ea31e21 // bit v1.16b, v17.16b, v3.16b
+	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
+	WORD $0x6eaa1e6d // bit v13.16b, v19.16b, v10.16b
+	WORD $0x4e24e482 // fcmeq v2.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a3 // fcmeq v3.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c9 // fcmeq v9.4s, v6.4s, v6.4s
+	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -614,7 +500,7 @@ singles:
 	FMOVQ 16(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
@@ -630,16 +516,16 @@ general:
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
 	WORD $0x4ea0cc62 // fmls v2.4s, v3.4s, v0.4s
-	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
-	WORD $0x6eba8423 // sub v3.4s, v1.4s, v26.4s
-	WORD $0x6ea2e724 // fcmgt v4.4s, v25.4s, v2.4s
-	WORD $0x6ee41c23 // bif v3.16b, v1.16b, v4.16b
-	WORD $0x6eb9e442 // fcmgt v2.4s, v2.4s, v25.4s
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x4ea136c4 // cmgt v4.4s, v22.4s, v1.4s
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4ea136c0 // cmgt v0.4s, v22.4s, v1.4s
+	WORD $0x6ebae443 // fcmgt v3.4s, v2.4s, v26.4s
+	WORD $0x6ea2e742 // fcmgt v2.4s, v26.4s, v2.4s
+	WORD $0x6eb98424 // sub v4.4s, v1.4s, v25.4s
+	WORD $0x6ee21c24 // bif v4.16b, v1.16b, v2.16b
+	WORD $0x4eb98422 // add v2.4s, v1.4s, v25.4s
+	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
+	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -692,131 +578,13 @@ copy3:
 done:
 	RET
 
-DATA RecipRoundedF32ToPositiveInf<>+0(SB)/8, $0x100000001
-DATA RecipRoundedF32ToPositiveInf<>+8(SB)/8, $0x100000001
-DATA RecipRoundedF32ToPositiveInf<>+32(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToPositiveInf<>+40(SB)/8, $0x3f8000003f800000
-DATA RecipRoundedF32ToPositiveInf<>+48(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToPositiveInf<>+56(SB)/8, $0x1880000018800000
-DATA RecipRoundedF32ToPositiveInf<>+64(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToPositiveInf<>+72(SB)/8, $0x4c0000004c000000
-DATA RecipRoundedF32ToPositiveInf<>+80(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToPositiveInf<>+88(SB)/8, $0x7fc000007fc00000
-DATA RecipRoundedF32ToPositiveInf<>+96(SB)/8, $0x3f4000003f400000
-DATA RecipRoundedF32ToPositiveInf<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA RecipRoundedF32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1880000018800000); AT(56,0x1880000018800000)
+AT(64,0x4c0000004c000000); AT(72,0x4c0000004c000000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL RecipRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
-
-TEXT ·RecipRoundedF64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RecipRoundedF64ToNearestEven<>(SB), R12
-blocks:
-	CMP $8, R0
-	BLT singles
-	FMOVQ 0(R12), F27
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
-	WORD $0x6e61ff61 // fdiv v1.2d, v27.2d, v1.2d
-	WORD $0x6e62ff62 // fdiv v2.2d, v27.2d, v2.2d
-	WORD $0x6e63ff63 // fdiv v3.2d, v27.2d, v3.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-single:
-	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA RecipRoundedF64ToNearestEven<>+0(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToNearestEven<>+8(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToNearestEven<>+16(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToNearestEven<>+24(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToNearestEven<>+32(SB)/8, $0x3fe8000000000000
-DATA RecipRoundedF64ToNearestEven<>+40(SB)/8, $0x3fe8000000000000
-GLOBL RecipRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $48
 
 TEXT ·RecipRoundedF64ToZeroNEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -864,18 +632,26 @@ block:
 	VMOV V8.B16, V1.B16
 	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
 	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
-	WORD $0x6efa8482 // sub v2.2d, v4.2d, v26.2d
-	WORD $0x6efa84a3 // sub v3.2d, v5.2d, v26.2d
-	WORD $0x6efa84c9 // sub v9.2d, v6.2d, v26.2d
-	WORD $0x6efa84ea // sub v10.2d, v7.2d, v26.2d
-	WORD $0x6eede72b // fcmgt v11.2d, v25.2d, v13.2d
-	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
-	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
-	WORD $0x6ee8e728 // fcmgt v8.2d, v25.2d, v8.2d
-	WORD $0x6eab1c44 // bit v4.16b, v2.16b, v11.16b
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x6ea11d26 // bit v6.16b, v9.16b, v1.16b
-	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
+	WORD $0x6eede742 // fcmgt v2.2d, v26.2d, v13.2d
+	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
+	WORD $0x6ee1e741 // fcmgt v1.2d, v26.2d, v1.2d
+	WORD $0x6ee8e743 // fcmgt v3.2d, v26.2d, v8.2d
+	WORD $0x6ef98488 // sub v8.2d, v4.2d, v25.2d
+	WORD $0x6ef984a9 // sub v9.2d, v5.2d, v25.2d
+	WORD $0x6ef984ca // sub v10.2d, v6.2d, v25.2d
+	WORD $0x6ef984eb // sub v11.2d, v7.2d, v25.2d
+	WORD $0x6ee21c88 // bif v8.16b, v4.16b, v2.16b
+	WORD $0x6ee01ca9 // bif v9.16b, v5.16b, v0.16b
+	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
+	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
+	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
+	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -921,9 +697,11 @@ general:
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
 	WORD $0x4ee0cc62 // fmls v2.2d, v3.2d, v0.2d
-	WORD $0x6ef88420 // sub v0.2d, v1.2d, v24.2d
-	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x6ee2e700 // fcmgt v0.2d, v24.2d, v2.2d
+	WORD $0x6ef78422 // sub v2.2d, v1.2d, v23.2d
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -976,18 +754,12 @@ copy3:
 done:
 	RET
 
-DATA RecipRoundedF64ToZero<>+0(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToZero<>+8(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToZero<>+16(SB)/8, $0x1
-DATA RecipRoundedF64ToZero<>+24(SB)/8, $0x1
-DATA RecipRoundedF64ToZero<>+48(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToZero<>+56(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToZero<>+64(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToZero<>+72(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToZero<>+80(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToZero<>+88(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToZero<>+96(SB)/8, $0x3fe8000000000000
-DATA RecipRoundedF64ToZero<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA RecipRoundedF64ToZero<>+offset(SB)/8, $word
+AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x0); AT(24,0x0)
+AT(32,0x1); AT(40,0x1); AT(48,0x6b0000000000000); AT(56,0x6b0000000000000)
+AT(64,0x4350000000000000); AT(72,0x4350000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL RecipRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
 
 TEXT ·RecipRoundedF64ToNegativeInfNEON(SB), $64-24
@@ -1002,7 +774,7 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 16(R12), F24
+	FMOVQ 0(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
 block:
@@ -1037,46 +809,46 @@ block:
 	VMOV V8.B16, V1.B16
 	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
 	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
-	WORD $0x4efb8482 // add v2.2d, v4.2d, v27.2d
-	WORD $0x4efb84a3 // add v3.2d, v5.2d, v27.2d
-	WORD $0x4efb84c9 // add v9.2d, v6.2d, v27.2d
-	WORD $0x4efb84ea // add v10.2d, v7.2d, v27.2d
-	WORD $0x6efb848b // sub v11.2d, v4.2d, v27.2d
-	WORD $0x6efb84ac // sub v12.2d, v5.2d, v27.2d
-	WORD $0x6efb84ce // sub v14.2d, v6.2d, v27.2d
-	WORD $0x6efb84ef // sub v15.2d, v7.2d, v27.2d
-	WORD $0x6eede750 // fcmgt v16.2d, v26.2d, v13.2d
-	WORD $0x6ee0e751 // fcmgt v17.2d, v26.2d, v0.2d
-	WORD $0x6ee1e752 // fcmgt v18.2d, v26.2d, v1.2d
-	WORD $0x6ee8e753 // fcmgt v19.2d, v26.2d, v8.2d
-	WORD $0x6ef01c8b // bif v11.16b, v4.16b, v16.16b
-	WORD $0x6ef11cac // bif v12.16b, v5.16b, v17.16b
-	WORD $0x6ef21cce // bif v14.16b, v6.16b, v18.16b
-	WORD $0x6ef31cef // bif v15.16b, v7.16b, v19.16b
-	WORD $0x6efae5ad // fcmgt v13.2d, v13.2d, v26.2d
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
-	WORD $0x6efae508 // fcmgt v8.2d, v8.2d, v26.2d
-	WORD $0x6eed1c82 // bif v2.16b, v4.16b, v13.16b
-	WORD $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
-	WORD $0x6ee11cc9 // bif v9.16b, v6.16b, v1.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x4ee43702 // cmgt v2.2d, v24.2d, v4.2d
+	WORD $0x4ee53703 // cmgt v3.2d, v24.2d, v5.2d
+	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
+	WORD $0x4ee7370a // cmgt v10.2d, v24.2d, v7.2d
+	WORD $0x6efbe5ab // fcmgt v11.2d, v13.2d, v27.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42e // fcmgt v14.2d, v1.2d, v27.2d
+	WORD $0x6efbe50f // fcmgt v15.2d, v8.2d, v27.2d
+	WORD $0x6eede76d // fcmgt v13.2d, v27.2d, v13.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6ee8e768 // fcmgt v8.2d, v27.2d, v8.2d
+	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
+	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
+	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
+	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
+	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
+	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
+	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
+	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
+	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
+	WORD $0x4efa84c8 // add v8.2d, v6.2d, v26.2d
+	WORD $0x4efa84ed // add v13.2d, v7.2d, v26.2d
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
+	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
+	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
+	WORD $0x6ea21c10 // bit v16.16b, v0.16b, v2.16b
+	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
+	WORD $0x6ea91d12 // bit v18.16b, v8.16b, v9.16b
+	WORD $0x6eaa1db3 // bit v19.16b, v13.16b, v10.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD $0x4e67e4ed // fcmeq v13.2d, v7.2d, v7.2d
-	WORD $0x4ee43710 // cmgt v16.2d, v24.2d, v4.2d
-	WORD $0x4ee53711 // cmgt v17.2d, v24.2d, v5.2d
-	WORD $0x4ee63712 // cmgt v18.2d, v24.2d, v6.2d
-	WORD $0x4ee73713 // cmgt v19.2d, v24.2d, v7.2d
-	WORD $0x6eb01c4b // bit v11.16b, v2.16b, v16.16b
-	WORD $0x6eb11c6c // bit v12.16b, v3.16b, v17.16b
-	WORD $0x6eb21d2e // bit v14.16b, v9.16b, v18.16b
-	WORD $0x6eb31d4f // bit v15.16b, v10.16b, v19.16b
-	WORD $0x6ea01d64 // bit v4.16b, v11.16b, v0.16b
-	WORD $0x6ea11d85 // bit v5.16b, v12.16b, v1.16b
-	WORD $0x6ea81dc6 // bit v6.16b, v14.16b, v8.16b
-	WORD $0x6ead1de7 // bit v7.16b, v15.16b, v13.16b
+	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
+	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
+	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
+	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
+	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -1107,7 +879,7 @@ singles:
 	FMOVQ 16(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
@@ -1123,16 +895,16 @@ general:
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
 	WORD $0x4ee0cc62 // fmls v2.2d, v3.2d, v0.2d
-	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
-	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
-	WORD $0x6ee2e724 // fcmgt v4.2d, v25.2d, v2.2d
-	WORD $0x6ee41c23 // bif v3.16b, v1.16b, v4.16b
-	WORD $0x6ef9e442 // fcmgt v2.2d, v2.2d, v25.2d
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x4ee136c4 // cmgt v4.2d, v22.2d, v1.2d
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4ee136c0 // cmgt v0.2d, v22.2d, v1.2d
+	WORD $0x6efae443 // fcmgt v3.2d, v2.2d, v26.2d
+	WORD $0x6ee2e742 // fcmgt v2.2d, v26.2d, v2.2d
+	WORD $0x6ef98424 // sub v4.2d, v1.2d, v25.2d
+	WORD $0x6ee21c24 // bif v4.16b, v1.16b, v2.16b
+	WORD $0x4ef98422 // add v2.2d, v1.2d, v25.2d
+	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -1185,18 +957,12 @@ copy3:
 done:
 	RET
 
-DATA RecipRoundedF64ToNegativeInf<>+0(SB)/8, $0x1
-DATA RecipRoundedF64ToNegativeInf<>+8(SB)/8, $0x1
-DATA RecipRoundedF64ToNegativeInf<>+32(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToNegativeInf<>+40(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToNegativeInf<>+48(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToNegativeInf<>+56(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToNegativeInf<>+64(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToNegativeInf<>+72(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToNegativeInf<>+80(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToNegativeInf<>+88(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToNegativeInf<>+96(SB)/8, $0x3fe8000000000000
-DATA RecipRoundedF64ToNegativeInf<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA RecipRoundedF64ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x6b0000000000000); AT(56,0x6b0000000000000)
+AT(64,0x4350000000000000); AT(72,0x4350000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL RecipRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
 TEXT ·RecipRoundedF64ToPositiveInfNEON(SB), $64-24
@@ -1211,7 +977,7 @@ blocks:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 16(R12), F24
+	FMOVQ 0(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
 block:
@@ -1246,46 +1012,46 @@ block:
 	VMOV V8.B16, V1.B16
 	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
 	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
-	WORD $0x4efb8482 // add v2.2d, v4.2d, v27.2d
-	WORD $0x4efb84a3 // add v3.2d, v5.2d, v27.2d
-	WORD $0x4efb84c9 // add v9.2d, v6.2d, v27.2d
-	WORD $0x4efb84ea // add v10.2d, v7.2d, v27.2d
-	WORD $0x6efb848b // sub v11.2d, v4.2d, v27.2d
-	WORD $0x6efb84ac // sub v12.2d, v5.2d, v27.2d
-	WORD $0x6efb84ce // sub v14.2d, v6.2d, v27.2d
-	WORD $0x6efb84ef // sub v15.2d, v7.2d, v27.2d
-	WORD $0x6eede750 // fcmgt v16.2d, v26.2d, v13.2d
-	WORD $0x6ee0e751 // fcmgt v17.2d, v26.2d, v0.2d
-	WORD $0x6ee1e752 // fcmgt v18.2d, v26.2d, v1.2d
-	WORD $0x6ee8e753 // fcmgt v19.2d, v26.2d, v8.2d
-	WORD $0x6ef01c8b // bif v11.16b, v4.16b, v16.16b
-	WORD $0x6ef11cac // bif v12.16b, v5.16b, v17.16b
-	WORD $0x6ef21cce // bif v14.16b, v6.16b, v18.16b
-	WORD $0x6ef31cef // bif v15.16b, v7.16b, v19.16b
-	WORD $0x6efae5ad // fcmgt v13.2d, v13.2d, v26.2d
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
-	WORD $0x6efae508 // fcmgt v8.2d, v8.2d, v26.2d
-	WORD $0x6eed1c82 // bif v2.16b, v4.16b, v13.16b
-	WORD $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
-	WORD $0x6ee11cc9 // bif v9.16b, v6.16b, v1.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD $0x4e67e4ed // fcmeq v13.2d, v7.2d, v7.2d
-	WORD $0x4ee43710 // cmgt v16.2d, v24.2d, v4.2d
-	WORD $0x4ee53711 // cmgt v17.2d, v24.2d, v5.2d
-	WORD $0x4ee63712 // cmgt v18.2d, v24.2d, v6.2d
-	WORD $0x4ee73713 // cmgt v19.2d, v24.2d, v7.2d
-	WORD $0x6eb01d62 // bit v2.16b, v11.16b, v16.16b
-	WORD $0x6eb11d83 // bit v3.16b, v12.16b, v17.16b
-	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
-	WORD $0x6eb31dea // bit v10.16b, v15.16b, v19.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
-	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
+	WORD $0x4ee43702 // cmgt v2.2d, v24.2d, v4.2d
+	WORD $0x4ee53703 // cmgt v3.2d, v24.2d, v5.2d
+	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
+	WORD $0x4ee7370a // cmgt v10.2d, v24.2d, v7.2d
+	WORD $0x6efbe5ab // fcmgt v11.2d, v13.2d, v27.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42e // fcmgt v14.2d, v1.2d, v27.2d
+	WORD $0x6efbe50f // fcmgt v15.2d, v8.2d, v27.2d
+	WORD $0x6eede76d // fcmgt v13.2d, v27.2d, v13.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6ee8e768 // fcmgt v8.2d, v27.2d, v8.2d
+	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
+	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
+	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
+	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
+	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
+	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
+	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
+	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
+	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
+	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
+	WORD $0x4efa84c8 // add v8.2d, v6.2d, v26.2d
+	WORD $0x4efa84ed // add v13.2d, v7.2d, v26.2d
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
+	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
+	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
+	WORD $0x6ea21e00 // bit v0.16b, v16.16b, v2.16b
+	WORD $0x6ea31e21 // bit v1.16b, v17.16b, v3.16b
+	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
+	WORD $0x6eaa1e6d // bit v13.16b, v19.16b, v10.16b
+	WORD $0x4e64e482 // fcmeq v2.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a3 // fcmeq v3.2d, v5.2d, v5.2d
+	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
+	WORD $0x4e67e4ea // fcmeq v10.2d, v7.2d, v7.2d
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -1316,7 +1082,7 @@ singles:
 	FMOVQ 16(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
@@ -1332,16 +1098,16 @@ general:
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
 	WORD $0x4ee0cc62 // fmls v2.2d, v3.2d, v0.2d
-	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
-	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
-	WORD $0x6ee2e724 // fcmgt v4.2d, v25.2d, v2.2d
-	WORD $0x6ee41c23 // bif v3.16b, v1.16b, v4.16b
-	WORD $0x6ef9e442 // fcmgt v2.2d, v2.2d, v25.2d
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x4ee136c4 // cmgt v4.2d, v22.2d, v1.2d
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
+	WORD $0x4ee136c0 // cmgt v0.2d, v22.2d, v1.2d
+	WORD $0x6efae443 // fcmgt v3.2d, v2.2d, v26.2d
+	WORD $0x6ee2e742 // fcmgt v2.2d, v26.2d, v2.2d
+	WORD $0x6ef98424 // sub v4.2d, v1.2d, v25.2d
+	WORD $0x6ee21c24 // bif v4.16b, v1.16b, v2.16b
+	WORD $0x4ef98422 // add v2.2d, v1.2d, v25.2d
+	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
+	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -1394,16 +1160,10 @@ copy3:
 done:
 	RET
 
-DATA RecipRoundedF64ToPositiveInf<>+0(SB)/8, $0x1
-DATA RecipRoundedF64ToPositiveInf<>+8(SB)/8, $0x1
-DATA RecipRoundedF64ToPositiveInf<>+32(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToPositiveInf<>+40(SB)/8, $0x3ff0000000000000
-DATA RecipRoundedF64ToPositiveInf<>+48(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToPositiveInf<>+56(SB)/8, $0x6b0000000000000
-DATA RecipRoundedF64ToPositiveInf<>+64(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToPositiveInf<>+72(SB)/8, $0x4350000000000000
-DATA RecipRoundedF64ToPositiveInf<>+80(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToPositiveInf<>+88(SB)/8, $0x7ff8000000000000
-DATA RecipRoundedF64ToPositiveInf<>+96(SB)/8, $0x3fe8000000000000
-DATA RecipRoundedF64ToPositiveInf<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA RecipRoundedF64ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x6b0000000000000); AT(56,0x6b0000000000000)
+AT(64,0x4350000000000000); AT(72,0x4350000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL RecipRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

@@ -5,9 +5,6 @@
 package asm
 
 //go:noescape
-func AddRoundedF32ToNearestEvenNEON(dst, x, y *float32, count int)
-
-//go:noescape
 func AddRoundedF32ToZeroNEON(dst, x, y *float32, count int)
 
 //go:noescape
@@ -15,9 +12,6 @@ func AddRoundedF32ToNegativeInfNEON(dst, x, y *float32, count int)
 
 //go:noescape
 func AddRoundedF32ToPositiveInfNEON(dst, x, y *float32, count int)
-
-//go:noescape
-func AddRoundedF64ToNearestEvenNEON(dst, x, y *float64, count int)
 
 //go:noescape
 func AddRoundedF64ToZeroNEON(dst, x, y *float64, count int)
@@ -29,9 +23,6 @@ func AddRoundedF64ToNegativeInfNEON(dst, x, y *float64, count int)
 func AddRoundedF64ToPositiveInfNEON(dst, x, y *float64, count int)
 
 //go:noescape
-func DivRoundedF32ToNearestEvenNEON(dst, x, y *float32, count int)
-
-//go:noescape
 func DivRoundedF32ToZeroNEON(dst, x, y *float32, count int)
 
 //go:noescape
@@ -39,9 +30,6 @@ func DivRoundedF32ToNegativeInfNEON(dst, x, y *float32, count int)
 
 //go:noescape
 func DivRoundedF32ToPositiveInfNEON(dst, x, y *float32, count int)
-
-//go:noescape
-func DivRoundedF64ToNearestEvenNEON(dst, x, y *float64, count int)
 
 //go:noescape
 func DivRoundedF64ToZeroNEON(dst, x, y *float64, count int)
@@ -53,9 +41,6 @@ func DivRoundedF64ToNegativeInfNEON(dst, x, y *float64, count int)
 func DivRoundedF64ToPositiveInfNEON(dst, x, y *float64, count int)
 
 //go:noescape
-func FMARoundedF32ToNearestEvenNEON(dst, x, y, z *float32, count int)
-
-//go:noescape
 func FMARoundedF32ToZeroNEON(dst, x, y, z *float32, count int)
 
 //go:noescape
@@ -63,9 +48,6 @@ func FMARoundedF32ToNegativeInfNEON(dst, x, y, z *float32, count int)
 
 //go:noescape
 func FMARoundedF32ToPositiveInfNEON(dst, x, y, z *float32, count int)
-
-//go:noescape
-func FMARoundedF64ToNearestEvenNEON(dst, x, y, z *float64, count int)
 
 //go:noescape
 func FMARoundedF64ToZeroNEON(dst, x, y, z *float64, count int)
@@ -77,9 +59,6 @@ func FMARoundedF64ToNegativeInfNEON(dst, x, y, z *float64, count int)
 func FMARoundedF64ToPositiveInfNEON(dst, x, y, z *float64, count int)
 
 //go:noescape
-func MulRoundedF32ToNearestEvenNEON(dst, x, y *float32, count int)
-
-//go:noescape
 func MulRoundedF32ToZeroNEON(dst, x, y *float32, count int)
 
 //go:noescape
@@ -87,9 +66,6 @@ func MulRoundedF32ToNegativeInfNEON(dst, x, y *float32, count int)
 
 //go:noescape
 func MulRoundedF32ToPositiveInfNEON(dst, x, y *float32, count int)
-
-//go:noescape
-func MulRoundedF64ToNearestEvenNEON(dst, x, y *float64, count int)
 
 //go:noescape
 func MulRoundedF64ToZeroNEON(dst, x, y *float64, count int)
@@ -101,9 +77,6 @@ func MulRoundedF64ToNegativeInfNEON(dst, x, y *float64, count int)
 func MulRoundedF64ToPositiveInfNEON(dst, x, y *float64, count int)
 
 //go:noescape
-func RecipRoundedF32ToNearestEvenNEON(dst, x *float32, count int)
-
-//go:noescape
 func RecipRoundedF32ToZeroNEON(dst, x *float32, count int)
 
 //go:noescape
@@ -111,9 +84,6 @@ func RecipRoundedF32ToNegativeInfNEON(dst, x *float32, count int)
 
 //go:noescape
 func RecipRoundedF32ToPositiveInfNEON(dst, x *float32, count int)
-
-//go:noescape
-func RecipRoundedF64ToNearestEvenNEON(dst, x *float64, count int)
 
 //go:noescape
 func RecipRoundedF64ToZeroNEON(dst, x *float64, count int)
@@ -125,9 +95,6 @@ func RecipRoundedF64ToNegativeInfNEON(dst, x *float64, count int)
 func RecipRoundedF64ToPositiveInfNEON(dst, x *float64, count int)
 
 //go:noescape
-func SqrtRoundedF32ToNearestEvenNEON(dst, x *float32, count int)
-
-//go:noescape
 func SqrtRoundedF32ToZeroNEON(dst, x *float32, count int)
 
 //go:noescape
@@ -135,9 +102,6 @@ func SqrtRoundedF32ToNegativeInfNEON(dst, x *float32, count int)
 
 //go:noescape
 func SqrtRoundedF32ToPositiveInfNEON(dst, x *float32, count int)
-
-//go:noescape
-func SqrtRoundedF64ToNearestEvenNEON(dst, x *float64, count int)
 
 //go:noescape
 func SqrtRoundedF64ToZeroNEON(dst, x *float64, count int)
@@ -149,9 +113,6 @@ func SqrtRoundedF64ToNegativeInfNEON(dst, x *float64, count int)
 func SqrtRoundedF64ToPositiveInfNEON(dst, x *float64, count int)
 
 //go:noescape
-func SubRoundedF32ToNearestEvenNEON(dst, x, y *float32, count int)
-
-//go:noescape
 func SubRoundedF32ToZeroNEON(dst, x, y *float32, count int)
 
 //go:noescape
@@ -159,9 +120,6 @@ func SubRoundedF32ToNegativeInfNEON(dst, x, y *float32, count int)
 
 //go:noescape
 func SubRoundedF32ToPositiveInfNEON(dst, x, y *float32, count int)
-
-//go:noescape
-func SubRoundedF64ToNearestEvenNEON(dst, x, y *float64, count int)
 
 //go:noescape
 func SubRoundedF64ToZeroNEON(dst, x, y *float64, count int)

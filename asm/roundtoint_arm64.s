@@ -173,18 +173,11 @@ copy2:
 done:
 	RET
 
-DATA RoundToIntF32<>+0(SB)/8, $0xc3e0000000000000
-DATA RoundToIntF32<>+8(SB)/8, $0xc3e0000000000000
-DATA RoundToIntF32<>+16(SB)/8, $0x43e0000000000000
-DATA RoundToIntF32<>+24(SB)/8, $0x43e0000000000000
-DATA RoundToIntF32<>+32(SB)/8, $0x7fffffffffffffff
-DATA RoundToIntF32<>+40(SB)/8, $0x7fffffffffffffff
-DATA RoundToIntF32<>+48(SB)/8, $0x8000000080000000
-DATA RoundToIntF32<>+56(SB)/8, $0x8000000080000000
-DATA RoundToIntF32<>+64(SB)/8, $0x3effffff3effffff
-DATA RoundToIntF32<>+72(SB)/8, $0x3effffff3effffff
-DATA RoundToIntF32<>+80(SB)/8, $0x3f4000003f400000
-DATA RoundToIntF32<>+88(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA RoundToIntF32<>+offset(SB)/8, $word
+AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
+AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x3effffff3effffff); AT(72,0x3effffff3effffff); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+#undef AT
 GLOBL RoundToIntF32<>(SB), RODATA|NOPTR, $96
 
 TEXT ·RoundToIntF64NEON(SB), $64-24
@@ -316,16 +309,386 @@ copy2:
 done:
 	RET
 
-DATA RoundToIntF64<>+0(SB)/8, $0xc3e0000000000000
-DATA RoundToIntF64<>+8(SB)/8, $0xc3e0000000000000
-DATA RoundToIntF64<>+16(SB)/8, $0x8000000000000000
-DATA RoundToIntF64<>+24(SB)/8, $0x8000000000000000
-DATA RoundToIntF64<>+32(SB)/8, $0x3fdfffffffffffff
-DATA RoundToIntF64<>+40(SB)/8, $0x3fdfffffffffffff
-DATA RoundToIntF64<>+48(SB)/8, $0x43e0000000000000
-DATA RoundToIntF64<>+56(SB)/8, $0x43e0000000000000
-DATA RoundToIntF64<>+64(SB)/8, $0x7fffffffffffffff
-DATA RoundToIntF64<>+72(SB)/8, $0x7fffffffffffffff
-DATA RoundToIntF64<>+80(SB)/8, $0x3fe8000000000000
-DATA RoundToIntF64<>+88(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA RoundToIntF64<>+offset(SB)/8, $word
+AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
+AT(32,0x3fdfffffffffffff); AT(40,0x3fdfffffffffffff); AT(48,0x43e0000000000000); AT(56,0x43e0000000000000)
+AT(64,0x7fffffffffffffff); AT(72,0x7fffffffffffffff); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+#undef AT
 GLOBL RoundToIntF64<>(SB), RODATA|NOPTR, $96
+
+TEXT ·RoundToIntF16NEON(SB), $80-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $RoundToIntF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	VMOV V23.B16, V4.B16
+	WORD $0x6eb81c04 // bit v4.16b, v0.16b, v24.16b
+	VMOV V23.B16, V5.B16
+	WORD $0x6eb81c25 // bit v5.16b, v1.16b, v24.16b
+	VMOV V23.B16, V6.B16
+	WORD $0x6eb81c46 // bit v6.16b, v2.16b, v24.16b
+	VMOV V23.B16, V7.B16
+	WORD $0x6eb81c67 // bit v7.16b, v3.16b, v24.16b
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x4ea19821 // frintz v1.4s, v1.4s
+	WORD $0x4ea19842 // frintz v2.4s, v2.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x6e7ae488 // fcmge v8.2d, v4.2d, v26.2d
+	WORD $0x6e7ae409 // fcmge v9.2d, v0.2d, v26.2d
+	WORD $0x6e7ae4aa // fcmge v10.2d, v5.2d, v26.2d
+	WORD $0x6e7ae42b // fcmge v11.2d, v1.2d, v26.2d
+	WORD $0x6e7ae4cc // fcmge v12.2d, v6.2d, v26.2d
+	WORD $0x6e7ae44d // fcmge v13.2d, v2.2d, v26.2d
+	WORD $0x6e7ae4ee // fcmge v14.2d, v7.2d, v26.2d
+	WORD $0x6e7ae46f // fcmge v15.2d, v3.2d, v26.2d
+	WORD $0x6efbe490 // fcmgt v16.2d, v4.2d, v27.2d
+	WORD $0x6ef01f64 // bif v4.16b, v27.16b, v16.16b
+	WORD $0x6efbe410 // fcmgt v16.2d, v0.2d, v27.2d
+	WORD $0x6ef01f60 // bif v0.16b, v27.16b, v16.16b
+	WORD $0x6efbe4b0 // fcmgt v16.2d, v5.2d, v27.2d
+	WORD $0x6ef01f65 // bif v5.16b, v27.16b, v16.16b
+	WORD $0x6efbe430 // fcmgt v16.2d, v1.2d, v27.2d
+	WORD $0x6ef01f61 // bif v1.16b, v27.16b, v16.16b
+	WORD $0x6efbe4d0 // fcmgt v16.2d, v6.2d, v27.2d
+	WORD $0x6ef01f66 // bif v6.16b, v27.16b, v16.16b
+	WORD $0x6efbe450 // fcmgt v16.2d, v2.2d, v27.2d
+	WORD $0x6ef01f62 // bif v2.16b, v27.16b, v16.16b
+	WORD $0x6efbe4f0 // fcmgt v16.2d, v7.2d, v27.2d
+	WORD $0x6ef01f67 // bif v7.16b, v27.16b, v16.16b
+	WORD $0x6efbe470 // fcmgt v16.2d, v3.2d, v27.2d
+	WORD $0x6ef01f63 // bif v3.16b, v27.16b, v16.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	WORD $0x6ea81f24 // bit v4.16b, v25.16b, v8.16b
+	WORD $0x6ea91f20 // bit v0.16b, v25.16b, v9.16b
+	WORD $0x6eaa1f25 // bit v5.16b, v25.16b, v10.16b
+	WORD $0x6eab1f21 // bit v1.16b, v25.16b, v11.16b
+	WORD $0x6eac1f26 // bit v6.16b, v25.16b, v12.16b
+	WORD $0x6ead1f22 // bit v2.16b, v25.16b, v13.16b
+	WORD $0x6eae1f27 // bit v7.16b, v25.16b, v14.16b
+	WORD $0x6eaf1f23 // bit v3.16b, v25.16b, v15.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F1, 48(R4)
+	FMOVQ F6, 64(R4)
+	FMOVQ F2, 80(R4)
+	FMOVQ F7, 96(R4)
+	FMOVQ F3, 112(R4)
+	ADD $128, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	VMOV V23.B16, V1.B16
+	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
+	WORD $0x6e7ae403 // fcmge v3.2d, v0.2d, v26.2d
+	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
+	WORD $0x6ea31f20 // bit v0.16b, v25.16b, v3.16b
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 80(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA RoundToIntF16<>+offset(SB)/8, $word
+AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
+AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x3effffff3effffff); AT(72,0x3effffff3effffff); AT(80,0x100000001); AT(88,0x100000001)
+#undef AT
+GLOBL RoundToIntF16<>(SB), RODATA|NOPTR, $96
+
+TEXT ·RoundToIntBF16NEON(SB), $80-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $RoundToIntBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	VMOV V23.B16, V4.B16
+	WORD $0x6eb81c04 // bit v4.16b, v0.16b, v24.16b
+	VMOV V23.B16, V5.B16
+	WORD $0x6eb81c25 // bit v5.16b, v1.16b, v24.16b
+	VMOV V23.B16, V6.B16
+	WORD $0x6eb81c46 // bit v6.16b, v2.16b, v24.16b
+	VMOV V23.B16, V7.B16
+	WORD $0x6eb81c67 // bit v7.16b, v3.16b, v24.16b
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x4ea19821 // frintz v1.4s, v1.4s
+	WORD $0x4ea19842 // frintz v2.4s, v2.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x6e7ae488 // fcmge v8.2d, v4.2d, v26.2d
+	WORD $0x6e7ae409 // fcmge v9.2d, v0.2d, v26.2d
+	WORD $0x6e7ae4aa // fcmge v10.2d, v5.2d, v26.2d
+	WORD $0x6e7ae42b // fcmge v11.2d, v1.2d, v26.2d
+	WORD $0x6e7ae4cc // fcmge v12.2d, v6.2d, v26.2d
+	WORD $0x6e7ae44d // fcmge v13.2d, v2.2d, v26.2d
+	WORD $0x6e7ae4ee // fcmge v14.2d, v7.2d, v26.2d
+	WORD $0x6e7ae46f // fcmge v15.2d, v3.2d, v26.2d
+	WORD $0x6efbe490 // fcmgt v16.2d, v4.2d, v27.2d
+	WORD $0x6ef01f64 // bif v4.16b, v27.16b, v16.16b
+	WORD $0x6efbe410 // fcmgt v16.2d, v0.2d, v27.2d
+	WORD $0x6ef01f60 // bif v0.16b, v27.16b, v16.16b
+	WORD $0x6efbe4b0 // fcmgt v16.2d, v5.2d, v27.2d
+	WORD $0x6ef01f65 // bif v5.16b, v27.16b, v16.16b
+	WORD $0x6efbe430 // fcmgt v16.2d, v1.2d, v27.2d
+	WORD $0x6ef01f61 // bif v1.16b, v27.16b, v16.16b
+	WORD $0x6efbe4d0 // fcmgt v16.2d, v6.2d, v27.2d
+	WORD $0x6ef01f66 // bif v6.16b, v27.16b, v16.16b
+	WORD $0x6efbe450 // fcmgt v16.2d, v2.2d, v27.2d
+	WORD $0x6ef01f62 // bif v2.16b, v27.16b, v16.16b
+	WORD $0x6efbe4f0 // fcmgt v16.2d, v7.2d, v27.2d
+	WORD $0x6ef01f67 // bif v7.16b, v27.16b, v16.16b
+	WORD $0x6efbe470 // fcmgt v16.2d, v3.2d, v27.2d
+	WORD $0x6ef01f63 // bif v3.16b, v27.16b, v16.16b
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	WORD $0x6ea81f24 // bit v4.16b, v25.16b, v8.16b
+	WORD $0x6ea91f20 // bit v0.16b, v25.16b, v9.16b
+	WORD $0x6eaa1f25 // bit v5.16b, v25.16b, v10.16b
+	WORD $0x6eab1f21 // bit v1.16b, v25.16b, v11.16b
+	WORD $0x6eac1f26 // bit v6.16b, v25.16b, v12.16b
+	WORD $0x6ead1f22 // bit v2.16b, v25.16b, v13.16b
+	WORD $0x6eae1f27 // bit v7.16b, v25.16b, v14.16b
+	WORD $0x6eaf1f23 // bit v3.16b, v25.16b, v15.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F0, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F1, 48(R4)
+	FMOVQ F6, 64(R4)
+	FMOVQ F2, 80(R4)
+	FMOVQ F7, 96(R4)
+	FMOVQ F3, 112(R4)
+	ADD $128, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	VMOV V23.B16, V1.B16
+	WORD $0x6eb81c01 // bit v1.16b, v0.16b, v24.16b
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
+	WORD $0x6e7ae403 // fcmge v3.2d, v0.2d, v26.2d
+	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
+	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
+	WORD $0x6ea31f20 // bit v0.16b, v25.16b, v3.16b
+	FMOVQ F1, 0(R4)
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 80(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $48, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<3, R3, R13
+	FMOVD 16(R13), F0
+	ADD R2<<3, R4, R13
+	FMOVD F0, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA RoundToIntBF16<>+offset(SB)/8, $word
+AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
+AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
+AT(64,0x3effffff3effffff); AT(72,0x3effffff3effffff); AT(80,0x100000001); AT(88,0x100000001)
+#undef AT
+GLOBL RoundToIntBF16<>(SB), RODATA|NOPTR, $96

@@ -102,10 +102,10 @@ copy2:
 done:
 	RET
 
-DATA SaturateF32<>+16(SB)/8, $0x3f8000003f800000
-DATA SaturateF32<>+24(SB)/8, $0x3f8000003f800000
-DATA SaturateF32<>+32(SB)/8, $0x3f4000003f400000
-DATA SaturateF32<>+40(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SaturateF32<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
+AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
+#undef AT
 GLOBL SaturateF32<>(SB), RODATA|NOPTR, $48
 
 TEXT ·SaturateF64NEON(SB), $64-24
@@ -206,8 +206,303 @@ copy2:
 done:
 	RET
 
-DATA SaturateF64<>+16(SB)/8, $0x3ff0000000000000
-DATA SaturateF64<>+24(SB)/8, $0x3ff0000000000000
-DATA SaturateF64<>+32(SB)/8, $0x3fe8000000000000
-DATA SaturateF64<>+40(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SaturateF64<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
+AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
+#undef AT
 GLOBL SaturateF64<>(SB), RODATA|NOPTR, $48
+
+TEXT ·SaturateF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $SaturateF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
+	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x0e612885 // xtn v5.4h, v4.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
+	WORD $0x6eb98485 // sub v5.4s, v4.4s, v25.4s
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612805 // xtn v5.4h, v0.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	WORD $0x6eb98405 // sub v5.4s, v0.4s, v25.4s
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612825 // xtn v5.4h, v1.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
+	WORD $0x6eb98425 // sub v5.4s, v1.4s, v25.4s
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x0e612845 // xtn v5.4h, v2.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
+	WORD $0x6eb98445 // sub v5.4s, v2.4s, v25.4s
+	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
+	VUZP1 V4.H8, V4.H8, V3.H8
+	FMOVD F3, 0(R4)
+	VUZP1 V0.H8, V0.H8, V3.H8
+	FMOVD F3, 8(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
+	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
+	WORD $0x6ea0e741 // fcmgt v1.4s, v26.4s, v0.4s
+	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
+	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x6eb98422 // sub v2.4s, v1.4s, v25.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA SaturateF16<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
+AT(32,0x100000001); AT(40,0x100000001)
+#undef AT
+GLOBL SaturateF16<>(SB), RODATA|NOPTR, $48
+
+TEXT ·SaturateBF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $SaturateBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
+	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
+	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
+	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	VUZP1 V0.H8, V0.H8, V4.H8
+	FMOVD F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x6ebbe401 // fcmgt v1.4s, v0.4s, v27.4s
+	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
+	WORD $0x6ea0e741 // fcmgt v1.4s, v26.4s, v0.4s
+	WORD $0x6ee11f40 // bif v0.16b, v26.16b, v1.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA SaturateBF16<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
+AT(32,0x100000001); AT(40,0x100000001)
+#undef AT
+GLOBL SaturateBF16<>(SB), RODATA|NOPTR, $48

@@ -93,8 +93,9 @@ copy2:
 done:
 	RET
 
-DATA SignbitF32<>+0(SB)/8, $0x3f4000003f400000
-DATA SignbitF32<>+8(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SignbitF32<>+offset(SB)/8, $word
+AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000)
+#undef AT
 GLOBL SignbitF32<>(SB), RODATA|NOPTR, $16
 
 TEXT ·SignbitF64NEON(SB), $64-24
@@ -196,6 +197,205 @@ copy2:
 done:
 	RET
 
-DATA SignbitF64<>+0(SB)/8, $0x3fe8000000000000
-DATA SignbitF64<>+8(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SignbitF64<>+offset(SB)/8, $word
+AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000)
+#undef AT
 GLOBL SignbitF64<>(SB), RODATA|NOPTR, $16
+
+TEXT ·SignbitF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $SignbitF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
+	WORD $0x6f310421 // ushr v1.4s, v1.4s, #15
+	WORD $0x6f310442 // ushr v2.4s, v2.4s, #15
+	WORD $0x6f310463 // ushr v3.4s, v3.4s, #15
+	VUZP1 V0.H8, V0.H8, V4.H8
+	VUZP1 V4.B16, V4.B16, V4.B16
+	FMOVS F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA SignbitF16<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001)
+#undef AT
+GLOBL SignbitF16<>(SB), RODATA|NOPTR, $16
+
+TEXT ·SignbitBF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $SignbitBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
+	WORD $0x6f310421 // ushr v1.4s, v1.4s, #15
+	WORD $0x6f310442 // ushr v2.4s, v2.4s, #15
+	WORD $0x6f310463 // ushr v3.4s, v3.4s, #15
+	VUZP1 V0.H8, V0.H8, V4.H8
+	VUZP1 V4.B16, V4.B16, V4.B16
+	FMOVS F4, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 4(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 8(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	VUZP1 V0.B16, V0.B16, V0.B16
+	FMOVS F0, 12(R4)
+	ADD $16, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
+	VUZP1 V0.H8, V0.H8, V1.H8
+	VUZP1 V1.B16, V1.B16, V1.B16
+	FMOVS F1, 0(R4)
+	ADD $4, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy1:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy1
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<0, R3, R13
+	MOVB 16(R13), R14
+	ADD R2<<0, R4, R13
+	MOVB R14, 0(R13)
+	CMP $1, R2
+	BGE copy2
+done:
+	RET
+
+#define AT(offset, word) DATA SignbitBF16<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001)
+#undef AT
+GLOBL SignbitBF16<>(SB), RODATA|NOPTR, $16

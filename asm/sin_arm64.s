@@ -11,122 +11,153 @@ TEXT ·SinF32NEON(SB), $96-24
 	ADD $16, RSP, R3
 	MOVD $SinF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 32(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ 48(R12), F4
-	VMOV V27.B16, V5.B16
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	WORD $0x4ebbd4a4 // fsub v4.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4c7 // fsub v7.4s, v6.4s, v27.4s
-	FMOVQ 64(R12), F8
-	VMOV V26.B16, V9.B16
-	WORD $0x4e28cc89 // fmla v9.4s, v4.4s, v8.4s
-	VMOV V26.B16, V10.B16
-	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	WORD $0x4ebad528 // fsub v8.4s, v9.4s, v26.4s
-	WORD $0x4ebad549 // fsub v9.4s, v10.4s, v26.4s
-	FMOVQ 80(R12), F10
-	WORD $0x4e2acc82 // fmla v2.4s, v4.4s, v10.4s
-	WORD $0x4e2acce3 // fmla v3.4s, v7.4s, v10.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	FMOVQ 128(R12), F4
-	WORD $0x4e241ca7 // and v7.16b, v5.16b, v4.16b
-	FMOVQ 144(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 160(R12), F11
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 48(R12), F6
+	VMOV V27.B16, V7.B16
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V27.B16, V8.B16
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	VMOV V27.B16, V9.B16
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	WORD $0x4ebbd4e6 // fsub v6.4s, v7.4s, v27.4s
+	WORD $0x4ebbd50a // fsub v10.4s, v8.4s, v27.4s
+	WORD $0x4ebbd52b // fsub v11.4s, v9.4s, v27.4s
+	FMOVQ 64(R12), F12
+	VMOV V26.B16, V13.B16
+	WORD $0x4e2ccccd // fmla v13.4s, v6.4s, v12.4s
+	VMOV V26.B16, V14.B16
+	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
+	VMOV V26.B16, V15.B16
+	WORD $0x4e2ccd6f // fmla v15.4s, v11.4s, v12.4s
+	WORD $0x4ebad5ac // fsub v12.4s, v13.4s, v26.4s
+	WORD $0x4ebad5cd // fsub v13.4s, v14.4s, v26.4s
+	WORD $0x4ebad5ee // fsub v14.4s, v15.4s, v26.4s
+	FMOVQ 80(R12), F15
+	WORD $0x4e2fccc3 // fmla v3.4s, v6.4s, v15.4s
+	WORD $0x4e2fcd44 // fmla v4.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd65 // fmla v5.4s, v11.4s, v15.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	FMOVQ 96(R12), F15
+	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
+	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
+	FMOVQ 112(R12), F15
+	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
+	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	WORD $0x6e26dc6f // fmul v15.4s, v3.4s, v6.4s
+	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F19
+	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
+	FMOVQ 144(R12), F20
+	WORD $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
+	FMOVQ 144(R12), F21
+	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
+	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
+	WORD $0x4e34ce0d // fmla v13.4s, v16.4s, v20.4s
+	WORD $0x4e35ce2e // fmla v14.4s, v17.4s, v21.4s
+	FMOVQ 160(R12), F15
+	FMOVQ 176(R12), F16
+	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
+	FMOVQ 176(R12), F17
+	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
+	FMOVQ 176(R12), F18
+	WORD $0x4e2bcdf2 // fmla v18.4s, v15.4s, v11.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	FMOVQ 192(R12), F15
+	WORD $0x4e2f1cf0 // and v16.16b, v7.16b, v15.16b
+	FMOVQ 208(R12), F17
+	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
+	FMOVQ 224(R12), F18
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
-	FMOVQ 304(R12), F16
-	FMOVQ 320(R12), F17
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	FMOVQ 320(R12), F18
-	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
-	FMOVQ 336(R12), F16
-	FMOVQ 352(R12), F19
-	WORD $0x4e2ece13 // fmla v19.4s, v16.4s, v14.4s
-	FMOVQ 352(R12), F20
-	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
-	VMOV V12.B16, V16.B16
-	WORD $0x4e22cd70 // fmla v16.4s, v11.4s, v2.4s
-	VMOV V10.B16, V21.B16
-	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
-	WORD $0x4eb0d596 // fsub v22.4s, v12.4s, v16.4s
-	WORD $0x4eb5d557 // fsub v23.4s, v10.4s, v21.4s
-	WORD $0x4e22cd76 // fmla v22.4s, v11.4s, v2.4s
-	WORD $0x4e23cdb7 // fmla v23.4s, v13.4s, v3.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x4e2f1d14 // and v20.16b, v8.16b, v15.16b
+	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
+	WORD $0x4eb21e94 // orr v20.16b, v20.16b, v18.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
+	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e28cd67 // fmla v7.4s, v11.4s, v8.4s
-	WORD $0x4e29cda4 // fmla v4.4s, v13.4s, v9.4s
-	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
-	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x6e31dd88 // fmul v8.4s, v12.4s, v17.4s
-	WORD $0x6e32dd49 // fmul v9.4s, v10.4s, v18.4s
-	WORD $0x4e33cc48 // fmla v8.4s, v2.4s, v19.4s
-	WORD $0x4e34cc69 // fmla v9.4s, v3.4s, v20.4s
-	WORD $0x4e28cdc7 // fmla v7.4s, v14.4s, v8.4s
-	WORD $0x4e29cde4 // fmla v4.4s, v15.4s, v9.4s
-	WORD $0x4e27d602 // fadd v2.4s, v16.4s, v7.4s
-	WORD $0x4e24d6a3 // fadd v3.4s, v21.4s, v4.4s
-	WORD $0x4f3b54a4 // shl v4.4s, v5.4s, #27
-	WORD $0x4f3b54c5 // shl v5.4s, v6.4s, #27
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	FMOVQ 432(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4e26ce70 // fmla v16.4s, v19.4s, v6.4s
+	WORD $0x4e2aceb4 // fmla v20.4s, v21.4s, v10.4s
+	WORD $0x4e2bce2f // fmla v15.4s, v17.4s, v11.4s
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	WORD $0x4e2dced4 // fmla v20.4s, v22.4s, v13.4s
+	WORD $0x4e2eceef // fmla v15.4s, v23.4s, v14.4s
+	WORD $0x4e23ce50 // fmla v16.4s, v18.4s, v3.4s
+	WORD $0x4e24ced4 // fmla v20.4s, v22.4s, v4.4s
+	WORD $0x4e25ceef // fmla v15.4s, v23.4s, v5.4s
+	WORD $0x4e30d663 // fadd v3.4s, v19.4s, v16.4s
+	WORD $0x4e34d6a4 // fadd v4.4s, v21.4s, v20.4s
+	WORD $0x4e2fd625 // fadd v5.4s, v17.4s, v15.4s
+	WORD $0x4f3b54e6 // shl v6.4s, v7.4s, #27
+	WORD $0x4f3b5507 // shl v7.4s, v8.4s, #27
+	WORD $0x4f3b5528 // shl v8.4s, v9.4s, #27
+	FMOVQ 432(R12), F9
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
+	FMOVQ F2, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 single:
 	CMP $4, R0
 	BLT tail
@@ -162,7 +193,7 @@ general:
 	VMOV V5.B16, V9.B16
 	VMOV V4.B16, V10.B16
 	CBZ R15, usual1
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
@@ -170,7 +201,7 @@ general:
 	VMOV V5.B16, V10.B16
 	VMOV V4.B16, V11.B16
 	CBZ R15, usual2
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
 	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
 	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
@@ -327,49 +358,46 @@ usual2:
 	VMOV V10.B16, V9.B16
 	VMOV V11.B16, V10.B16
 usual1:
-	FMOVQ 128(R12), F1
-	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
-	FMOVQ 144(R12), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	WORD $0x6e29dd21 // fmul v1.4s, v9.4s, v9.4s
+	WORD $0x6e21dd23 // fmul v3.4s, v9.4s, v1.4s
+	FMOVQ 128(R12), F4
+	FMOVQ 144(R12), F5
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	WORD $0x4e25cc6a // fmla v10.4s, v3.4s, v5.4s
 	FMOVQ 160(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 176(R12), F4
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 192(R12), F3
+	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
+	FMOVQ 208(R12), F4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	FMOVQ 224(R12), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
-	FMOVQ 304(R12), F11
-	FMOVQ 320(R12), F12
-	WORD $0x4e25cd6c // fmla v12.4s, v11.4s, v5.4s
-	FMOVQ 336(R12), F11
-	FMOVQ 352(R12), F13
-	WORD $0x4e25cd6d // fmla v13.4s, v11.4s, v5.4s
-	VMOV V3.B16, V11.B16
-	WORD $0x4e29cc8b // fmla v11.4s, v4.4s, v9.4s
-	WORD $0x4eabd46e // fsub v14.4s, v3.4s, v11.4s
-	WORD $0x4e29cc8e // fmla v14.4s, v4.4s, v9.4s
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e2acc81 // fmla v1.4s, v4.4s, v10.4s
-	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e2dcc83 // fmla v3.4s, v4.4s, v13.4s
-	WORD $0x4e23cca1 // fmla v1.4s, v5.4s, v3.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
+	WORD $0x4e29cca3 // fmla v3.4s, v5.4s, v9.4s
+	WORD $0x4e23d481 // fadd v1.4s, v4.4s, v3.4s
 	WORD $0x4f3b5503 // shl v3.4s, v8.4s, #27
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	FMOVQ 432(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 432(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 864(R12), F1
 	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
 	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
@@ -417,118 +445,36 @@ copy5:
 done:
 	RET
 
-DATA SinF32<>+0(SB)/8, $0x4b4000004b400000
-DATA SinF32<>+8(SB)/8, $0x4b4000004b400000
-DATA SinF32<>+16(SB)/8, $0x3dc000003dc00000
-DATA SinF32<>+24(SB)/8, $0x3dc000003dc00000
-DATA SinF32<>+32(SB)/8, $0x4800000048000000
-DATA SinF32<>+40(SB)/8, $0x4800000048000000
-DATA SinF32<>+48(SB)/8, $0x40a2f98340a2f983
-DATA SinF32<>+56(SB)/8, $0x40a2f98340a2f983
-DATA SinF32<>+64(SB)/8, $0xb1bbbd2eb1bbbd2e
-DATA SinF32<>+72(SB)/8, $0xb1bbbd2eb1bbbd2e
-DATA SinF32<>+80(SB)/8, $0xbe490fdbbe490fdb
-DATA SinF32<>+88(SB)/8, $0xbe490fdbbe490fdb
-DATA SinF32<>+96(SB)/8, $0x31bbbd2e31bbbd2e
-DATA SinF32<>+104(SB)/8, $0x31bbbd2e31bbbd2e
-DATA SinF32<>+112(SB)/8, $0x25772ced25772ced
-DATA SinF32<>+120(SB)/8, $0x25772ced25772ced
-DATA SinF32<>+128(SB)/8, $0xf0000000f
-DATA SinF32<>+136(SB)/8, $0xf0000000f
-DATA SinF32<>+144(SB)/8, $0x404040404040404
-DATA SinF32<>+152(SB)/8, $0x404040404040404
-DATA SinF32<>+160(SB)/8, $0x302010003020100
-DATA SinF32<>+168(SB)/8, $0x302010003020100
-DATA SinF32<>+176(SB)/8, $0x3e47c5c200000000
-DATA SinF32<>+184(SB)/8, $0x3f0e39da3ec3ef15
-DATA SinF32<>+192(SB)/8, $0x3f54db313f3504f3
-DATA SinF32<>+200(SB)/8, $0x3f7b14be3f6c835e
-DATA SinF32<>+208(SB)/8, $0x3f7b14be3f800000
-DATA SinF32<>+216(SB)/8, $0x3f54db313f6c835e
-DATA SinF32<>+224(SB)/8, $0x3f0e39da3f3504f3
-DATA SinF32<>+232(SB)/8, $0x3e47c5c23ec3ef15
-DATA SinF32<>+240(SB)/8, $0x3f7b14be3f800000
-DATA SinF32<>+248(SB)/8, $0x3f54db313f6c835e
-DATA SinF32<>+256(SB)/8, $0x3f0e39da3f3504f3
-DATA SinF32<>+264(SB)/8, $0x3e47c5c23ec3ef15
-DATA SinF32<>+272(SB)/8, $0xbe47c5c200000000
-DATA SinF32<>+280(SB)/8, $0xbf0e39dabec3ef15
-DATA SinF32<>+288(SB)/8, $0xbf54db31bf3504f3
-DATA SinF32<>+296(SB)/8, $0xbf7b14bebf6c835e
-DATA SinF32<>+304(SB)/8, $0x3d2a96193d2a9619
-DATA SinF32<>+312(SB)/8, $0x3d2a96193d2a9619
-DATA SinF32<>+320(SB)/8, $0xbefffffebefffffe
-DATA SinF32<>+328(SB)/8, $0xbefffffebefffffe
-DATA SinF32<>+336(SB)/8, $0x3c087c0b3c087c0b
-DATA SinF32<>+344(SB)/8, $0x3c087c0b3c087c0b
-DATA SinF32<>+352(SB)/8, $0xbe2aaaaabe2aaaaa
-DATA SinF32<>+360(SB)/8, $0xbe2aaaaabe2aaaaa
-DATA SinF32<>+368(SB)/8, $0xb0e5967d00000000
-DATA SinF32<>+376(SB)/8, $0xb24a32e731d5d52c
-DATA SinF32<>+384(SB)/8, $0x3290ea1a324fe77a
-DATA SinF32<>+392(SB)/8, $0x32ff75cb32f328d4
-DATA SinF32<>+400(SB)/8, $0x32ff75cb00000000
-DATA SinF32<>+408(SB)/8, $0x3290ea1a32f328d4
-DATA SinF32<>+416(SB)/8, $0xb24a32e7324fe77a
-DATA SinF32<>+424(SB)/8, $0xb0e5967d31d5d52c
-DATA SinF32<>+432(SB)/8, $0x8000000080000000
-DATA SinF32<>+440(SB)/8, $0x8000000080000000
-DATA SinF32<>+448(SB)/8, $0x7f8000007f800000
-DATA SinF32<>+456(SB)/8, $0x7f8000007f800000
-DATA SinF32<>+464(SB)/8, $0x40ffffffffffffff
-DATA SinF32<>+472(SB)/8, $0x40ffffffffffffff
-DATA SinF32<>+480(SB)/8, $0x7
-DATA SinF32<>+488(SB)/8, $0x7
-DATA SinF32<>+496(SB)/8, $0x808080808080808
-DATA SinF32<>+504(SB)/8, $0x808080808080808
-DATA SinF32<>+512(SB)/8, $0x706050403020100
-DATA SinF32<>+520(SB)/8, $0x706050403020100
-DATA SinF32<>+528(SB)/8, $0x4020000000000000
-DATA SinF32<>+536(SB)/8, $0x41145f4000000000
-DATA SinF32<>+544(SB)/8, $0x42145f306dc00000
-DATA SinF32<>+552(SB)/8, $0x43145f306dc9c880
-DATA SinF32<>+560(SB)/8, $0xc349f246c6efab58
-DATA SinF32<>+568(SB)/8, $0x435c9c882a53f84e
-DATA SinF32<>+576(SB)/8, $0x434054a7f09d5f48
-DATA SinF32<>+584(SB)/8, $0x4353f84eafa3ea6a
-DATA SinF32<>+592(SB)/8, $0xc007419f246c6efa
-DATA SinF32<>+600(SB)/8, $0xc00f246c6efab580
-DATA SinF32<>+608(SB)/8, $0x400391054a7f09d6
-DATA SinF32<>+616(SB)/8, $0x3fe529fc2757d1f8
-DATA SinF32<>+624(SB)/8, $0xbfbec54170565900
-DATA SinF32<>+632(SB)/8, $0x4005f47d4d377036
-DATA SinF32<>+640(SB)/8, $0xbfd596447e493ad0
-DATA SinF32<>+648(SB)/8, $0xbff11f924eb53360
-DATA SinF32<>+656(SB)/8, $0xbcb6b01ec5417056
-DATA SinF32<>+664(SB)/8, $0xbcbec54170565912
-DATA SinF32<>+672(SB)/8, $0xbc770565911f9240
-DATA SinF32<>+680(SB)/8, $0xbcb65911f924eb54
-DATA SinF32<>+688(SB)/8, $0xbcb1f924eb53361e
-DATA SinF32<>+696(SB)/8, $0x3cbb14acc9e21c82
-DATA SinF32<>+704(SB)/8, $0xbcb3361de37df00e
-DATA SinF32<>+712(SB)/8, $0xbcbde37df00d74e2
-DATA SinF32<>+720(SB)/8, $0x3fa0000000000000
-DATA SinF32<>+728(SB)/8, $0x3fa0000000000000
-DATA SinF32<>+736(SB)/8, $0xc040000000000000
-DATA SinF32<>+744(SB)/8, $0xc040000000000000
-DATA SinF32<>+752(SB)/8, $0x4338000000000000
-DATA SinF32<>+760(SB)/8, $0x4338000000000000
-DATA SinF32<>+768(SB)/8, $0xb956447e493ad4cc
-DATA SinF32<>+776(SB)/8, $0x391b6c52b3278880
-DATA SinF32<>+784(SB)/8, $0xb96d6a66c3bc6fbe
-DATA SinF32<>+792(SB)/8, $0x39693c439041fe52
-DATA SinF32<>+800(SB)/8, $0x393c820ff28b1d60
-DATA SinF32<>+808(SB)/8, $0x392fe5163abdebc0
-DATA SinF32<>+816(SB)/8, $0x396163abdebbc562
-DATA SinF32<>+824(SB)/8, $0xb96421443a9e48dc
-DATA SinF32<>+832(SB)/8, $0x3fc921fb54442d18
-DATA SinF32<>+840(SB)/8, $0x3fc921fb54442d18
-DATA SinF32<>+848(SB)/8, $0x3c61a62633145c07
-DATA SinF32<>+856(SB)/8, $0x3c61a62633145c07
-DATA SinF32<>+864(SB)/8, $0x7fc000007fc00000
-DATA SinF32<>+872(SB)/8, $0x7fc000007fc00000
-DATA SinF32<>+880(SB)/8, $0x3f4000003f400000
-DATA SinF32<>+888(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SinF32<>+offset(SB)/8, $word
+AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
+AT(32,0x4800000048000000); AT(40,0x4800000048000000); AT(48,0x40a2f98340a2f983); AT(56,0x40a2f98340a2f983)
+AT(64,0xb1bbbd2eb1bbbd2e); AT(72,0xb1bbbd2eb1bbbd2e); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
+AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
+AT(128,0x3c087c0b3c087c0b); AT(136,0x3c087c0b3c087c0b); AT(144,0xbe2aaaaabe2aaaaa); AT(152,0xbe2aaaaabe2aaaaa)
+AT(160,0x3d2a96193d2a9619); AT(168,0x3d2a96193d2a9619); AT(176,0xbefffffebefffffe); AT(184,0xbefffffebefffffe)
+AT(192,0xf0000000f); AT(200,0xf0000000f); AT(208,0x404040404040404); AT(216,0x404040404040404)
+AT(224,0x302010003020100); AT(232,0x302010003020100); AT(240,0x3e47c5c200000000); AT(248,0x3f0e39da3ec3ef15)
+AT(256,0x3f54db313f3504f3); AT(264,0x3f7b14be3f6c835e); AT(272,0x3f7b14be3f800000); AT(280,0x3f54db313f6c835e)
+AT(288,0x3f0e39da3f3504f3); AT(296,0x3e47c5c23ec3ef15); AT(304,0x3f7b14be3f800000); AT(312,0x3f54db313f6c835e)
+AT(320,0x3f0e39da3f3504f3); AT(328,0x3e47c5c23ec3ef15); AT(336,0xbe47c5c200000000); AT(344,0xbf0e39dabec3ef15)
+AT(352,0xbf54db31bf3504f3); AT(360,0xbf7b14bebf6c835e); AT(368,0xb0e5967d00000000); AT(376,0xb24a32e731d5d52c)
+AT(384,0x3290ea1a324fe77a); AT(392,0x32ff75cb32f328d4); AT(400,0x32ff75cb00000000); AT(408,0x3290ea1a32f328d4)
+AT(416,0xb24a32e7324fe77a); AT(424,0xb0e5967d31d5d52c); AT(432,0x8000000080000000); AT(440,0x8000000080000000)
+AT(448,0x7f8000007f800000); AT(456,0x7f8000007f800000); AT(464,0x40ffffffffffffff); AT(472,0x40ffffffffffffff)
+AT(480,0x7); AT(488,0x7); AT(496,0x808080808080808); AT(504,0x808080808080808)
+AT(512,0x706050403020100); AT(520,0x706050403020100); AT(528,0x4020000000000000); AT(536,0x41145f4000000000)
+AT(544,0x42145f306dc00000); AT(552,0x43145f306dc9c880); AT(560,0xc349f246c6efab58); AT(568,0x435c9c882a53f84e)
+AT(576,0x434054a7f09d5f48); AT(584,0x4353f84eafa3ea6a); AT(592,0xc007419f246c6efa); AT(600,0xc00f246c6efab580)
+AT(608,0x400391054a7f09d6); AT(616,0x3fe529fc2757d1f8); AT(624,0xbfbec54170565900); AT(632,0x4005f47d4d377036)
+AT(640,0xbfd596447e493ad0); AT(648,0xbff11f924eb53360); AT(656,0xbcb6b01ec5417056); AT(664,0xbcbec54170565912)
+AT(672,0xbc770565911f9240); AT(680,0xbcb65911f924eb54); AT(688,0xbcb1f924eb53361e); AT(696,0x3cbb14acc9e21c82)
+AT(704,0xbcb3361de37df00e); AT(712,0xbcbde37df00d74e2); AT(720,0x3fa0000000000000); AT(728,0x3fa0000000000000)
+AT(736,0xc040000000000000); AT(744,0xc040000000000000); AT(752,0x4338000000000000); AT(760,0x4338000000000000)
+AT(768,0xb956447e493ad4cc); AT(776,0x391b6c52b3278880); AT(784,0xb96d6a66c3bc6fbe); AT(792,0x39693c439041fe52)
+AT(800,0x393c820ff28b1d60); AT(808,0x392fe5163abdebc0); AT(816,0x396163abdebbc562); AT(824,0xb96421443a9e48dc)
+AT(832,0x3fc921fb54442d18); AT(840,0x3fc921fb54442d18); AT(848,0x3c61a62633145c07); AT(856,0x3c61a62633145c07)
+AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000); AT(880,0x3f4000003f400000); AT(888,0x3f4000003f400000)
+#undef AT
 GLOBL SinF32<>(SB), RODATA|NOPTR, $896
 
 TEXT ·SinF64NEON(SB), $64-24
@@ -540,156 +486,150 @@ TEXT ·SinF64NEON(SB), $64-24
 blocks:
 	CMP $4, R0
 	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
 	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F5
+	FMOVQ 112(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x4ee4d4a7 // fsub v7.2d, v5.2d, v4.2d
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	FMOVQ 48(R12), F8
-	FMOVQ 64(R12), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e6acce2 // fmla v2.2d, v7.2d, v10.2d
-	WORD $0x4e6acc83 // fmla v3.2d, v4.2d, v10.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	FMOVQ 96(R12), F10
+	VMOV V27.B16, V4.B16
+	WORD $0x4e78cc44 // fmla v4.2d, v2.2d, v24.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
+	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
+	VMOV V26.B16, V8.B16
+	WORD $0x4e77ccc8 // fmla v8.2d, v6.2d, v23.2d
+	VMOV V26.B16, V9.B16
+	WORD $0x4e77cce9 // fmla v9.2d, v7.2d, v23.2d
+	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
+	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
+	WORD $0x4e76ccc2 // fmla v2.2d, v6.2d, v22.2d
+	WORD $0x4e76cce3 // fmla v3.2d, v7.2d, v22.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	WORD $0x4e75ccc8 // fmla v8.2d, v6.2d, v21.2d
+	WORD $0x4e75cce9 // fmla v9.2d, v7.2d, v21.2d
+	FMOVQ 128(R12), F10
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
 	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x4e6acc88 // fmla v8.2d, v4.2d, v10.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x4e6acc88 // fmla v8.2d, v4.2d, v10.2d
-	FMOVQ 128(R12), F4
-	WORD $0x4e241ca7 // and v7.16b, v5.16b, v4.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 160(R12), F11
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	ADD $176, R12, R13
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
+	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F13
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ 160(R12), F14
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	FMOVQ 176(R12), F12
+	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
+	FMOVQ 176(R12), F13
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	FMOVQ 192(R12), F14
+	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
+	FMOVQ 192(R12), F12
+	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
+	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
+	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
+	FMOVQ 208(R12), F10
+	FMOVQ 224(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 224(R12), F12
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	FMOVQ 240(R12), F10
+	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	FMOVQ 240(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 256(R12), F12
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	FMOVQ 256(R12), F10
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	FMOVQ 272(R12), F10
+	WORD $0x4e2a1c8b // and v11.16b, v4.16b, v10.16b
+	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
+	FMOVQ 288(R12), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	FMOVQ 304(R12), F13
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 240(R12), F13
-	WORD $0x6e2d1cee // eor v14.16b, v7.16b, v13.16b
-	ADD $256, R12, R13
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	FMOVQ 384(R12), F15
+	WORD $0x6e2f1d70 // eor v16.16b, v11.16b, v15.16b
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e2d1c8b // eor v11.16b, v4.16b, v13.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
 	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $256, R12, R13
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x6e2f1d4d // eor v13.16b, v10.16b, v15.16b
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $320, R12, R13
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6e62dc50 // fmul v16.2d, v2.2d, v2.2d
-	WORD $0x6e63dc71 // fmul v17.2d, v3.2d, v3.2d
-	FMOVQ 384(R12), F18
-	FMOVQ 400(R12), F19
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	FMOVQ 400(R12), F20
-	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
-	FMOVQ 416(R12), F18
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	FMOVQ 416(R12), F19
-	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
-	FMOVQ 432(R12), F20
-	WORD $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 432(R12), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 448(R12), F19
-	FMOVQ 464(R12), F21
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 464(R12), F22
-	WORD $0x4e71ce76 // fmla v22.2d, v19.2d, v17.2d
-	FMOVQ 480(R12), F19
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	FMOVQ 480(R12), F21
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	FMOVQ 496(R12), F22
-	WORD $0x4e70ce76 // fmla v22.2d, v19.2d, v16.2d
-	FMOVQ 496(R12), F19
-	WORD $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
-	VMOV V10.B16, V23.B16
-	WORD $0x4e63cdf7 // fmla v23.2d, v15.2d, v3.2d
-	WORD $0x4ef5d598 // fsub v24.2d, v12.2d, v21.2d
-	WORD $0x4ef7d559 // fsub v25.2d, v10.2d, v23.2d
-	WORD $0x4e62cdb8 // fmla v24.2d, v13.2d, v2.2d
-	WORD $0x4e63cdf9 // fmla v25.2d, v15.2d, v3.2d
-	ADD $512, R12, R13
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $576, R12, R13
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $576, R12, R13
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	WORD $0x4e69cda7 // fmla v7.2d, v13.2d, v9.2d
-	WORD $0x4e68cde4 // fmla v4.2d, v15.2d, v8.2d
-	WORD $0x4e67d707 // fadd v7.2d, v24.2d, v7.2d
-	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
-	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x6e74dd88 // fmul v8.2d, v12.2d, v20.2d
-	WORD $0x6e72dd49 // fmul v9.2d, v10.2d, v18.2d
-	WORD $0x4e76cc48 // fmla v8.2d, v2.2d, v22.2d
-	WORD $0x4e73cc69 // fmla v9.2d, v3.2d, v19.2d
-	WORD $0x4e68ce07 // fmla v7.2d, v16.2d, v8.2d
-	WORD $0x4e69ce24 // fmla v4.2d, v17.2d, v9.2d
-	WORD $0x4e67d6a2 // fadd v2.2d, v21.2d, v7.2d
-	WORD $0x4e64d6e3 // fadd v3.2d, v23.2d, v4.2d
-	WORD $0x4f7b54a4 // shl v4.2d, v5.2d, #59
-	WORD $0x4f7b54c5 // shl v5.2d, v6.2d, #59
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	FMOVQ 640(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	ADD $592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	ADD $528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x4e66cdcb // fmla v11.2d, v14.2d, v6.2d
+	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
+	WORD $0x4e68cdeb // fmla v11.2d, v15.2d, v8.2d
+	WORD $0x4e69ce2a // fmla v10.2d, v17.2d, v9.2d
+	WORD $0x4e62cdeb // fmla v11.2d, v15.2d, v2.2d
+	WORD $0x4e63ce2a // fmla v10.2d, v17.2d, v3.2d
+	WORD $0x4e6bd5c2 // fadd v2.2d, v14.2d, v11.2d
+	WORD $0x4e6ad583 // fadd v3.2d, v12.2d, v10.2d
+	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
+	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
 	FMOVQ F0, 0(R4)
@@ -703,21 +643,21 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $2, R1
-	FMOVQ 32(R12), F27
+	FMOVQ 0(R12), F27
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 16(R12), F2
+	FMOVQ 48(R12), F2
 	VMOV V27.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	WORD $0x4efbd462 // fsub v2.2d, v3.2d, v27.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
+	FMOVQ 64(R12), F4
+	FMOVQ 16(R12), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	FMOVQ 64(R12), F6
+	FMOVQ 16(R12), F6
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	FMOVQ 80(R12), F6
 	VMOV V1.B16, V7.B16
@@ -725,9 +665,9 @@ general:
 	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
 	FMOVQ 96(R12), F7
 	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 112(R12), F7
+	FMOVQ 128(R12), F7
 	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 0(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205847 // mvn v7.16b, v2.16b
 	FMOVQ 656(R12), F8
@@ -844,64 +784,61 @@ usual2:
 	VMOV V11.B16, V10.B16
 	VMOV V12.B16, V11.B16
 usual1:
-	FMOVQ 128(R12), F1
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	FMOVQ 144(R12), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 160(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 240(R12), F4
-	WORD $0x6e241c24 // eor v4.16b, v1.16b, v4.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x6e6add41 // fmul v1.2d, v10.2d, v10.2d
+	WORD $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
+	FMOVQ 144(R12), F4
+	FMOVQ 160(R12), F5
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	FMOVQ 176(R12), F4
+	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
+	FMOVQ 192(R12), F5
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	WORD $0x4e65cc6b // fmla v11.2d, v3.2d, v5.2d
+	FMOVQ 208(R12), F3
+	FMOVQ 224(R12), F4
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	FMOVQ 240(R12), F3
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	FMOVQ 256(R12), F4
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	FMOVQ 272(R12), F3
+	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	FMOVQ 288(R12), F4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	FMOVQ 304(R12), F4
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e6add46 // fmul v6.2d, v10.2d, v10.2d
-	FMOVQ 384(R12), F12
-	FMOVQ 400(R12), F13
-	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	FMOVQ 432(R12), F13
-	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
-	FMOVQ 448(R12), F12
-	FMOVQ 464(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e66cdcc // fmla v12.2d, v14.2d, v6.2d
-	FMOVQ 496(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	VMOV V3.B16, V12.B16
-	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
-	WORD $0x4eecd46f // fsub v15.2d, v3.2d, v12.2d
-	WORD $0x4e6accaf // fmla v15.2d, v5.2d, v10.2d
-	ADD $512, R12, R13
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	FMOVQ 384(R12), F5
+	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
+	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $576, R12, R13
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4e6bcca1 // fmla v1.2d, v5.2d, v11.2d
-	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x6e6adca4 // fmul v4.2d, v5.2d, v10.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x4e6ecc83 // fmla v3.2d, v4.2d, v14.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	ADD $528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x4e6bccc3 // fmla v3.2d, v6.2d, v11.2d
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4e63d481 // fadd v1.2d, v4.2d, v3.2d
 	WORD $0x4f7b5523 // shl v3.2d, v9.2d, #59
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	FMOVQ 640(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 32(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -955,98 +892,31 @@ copy5:
 done:
 	RET
 
-DATA SinF64<>+0(SB)/8, $0x4270000000000000
-DATA SinF64<>+8(SB)/8, $0x4270000000000000
-DATA SinF64<>+16(SB)/8, $0x40145f306dc9c883
-DATA SinF64<>+24(SB)/8, $0x40145f306dc9c883
-DATA SinF64<>+32(SB)/8, $0x4338000000000000
-DATA SinF64<>+40(SB)/8, $0x4338000000000000
-DATA SinF64<>+48(SB)/8, $0x3c61a62633145c07
-DATA SinF64<>+56(SB)/8, $0x3c61a62633145c07
-DATA SinF64<>+64(SB)/8, $0x3fb8000000000000
-DATA SinF64<>+72(SB)/8, $0x3fb8000000000000
-DATA SinF64<>+80(SB)/8, $0xbfc921fb54442d18
-DATA SinF64<>+88(SB)/8, $0xbfc921fb54442d18
-DATA SinF64<>+96(SB)/8, $0xbc61a62633145c07
-DATA SinF64<>+104(SB)/8, $0xbc61a62633145c07
-DATA SinF64<>+112(SB)/8, $0x38ef1976b7ed8fbc
-DATA SinF64<>+120(SB)/8, $0x38ef1976b7ed8fbc
-DATA SinF64<>+128(SB)/8, $0xf
-DATA SinF64<>+136(SB)/8, $0xf
-DATA SinF64<>+144(SB)/8, $0x808080808080808
-DATA SinF64<>+152(SB)/8, $0x808080808080808
-DATA SinF64<>+160(SB)/8, $0x706050403020100
-DATA SinF64<>+168(SB)/8, $0x706050403020100
-DATA SinF64<>+184(SB)/8, $0x3fc8f8b83c69a60b
-DATA SinF64<>+192(SB)/8, $0x3fd87de2a6aea963
-DATA SinF64<>+200(SB)/8, $0x3fe1c73b39ae68c8
-DATA SinF64<>+208(SB)/8, $0x3fe6a09e667f3bcd
-DATA SinF64<>+216(SB)/8, $0x3fea9b66290ea1a3
-DATA SinF64<>+224(SB)/8, $0x3fed906bcf328d46
-DATA SinF64<>+232(SB)/8, $0x3fef6297cff75cb0
-DATA SinF64<>+240(SB)/8, $0x4040404040404040
-DATA SinF64<>+248(SB)/8, $0x4040404040404040
-DATA SinF64<>+256(SB)/8, $0x3ff0000000000000
-DATA SinF64<>+264(SB)/8, $0x3fef6297cff75cb0
-DATA SinF64<>+272(SB)/8, $0x3fed906bcf328d46
-DATA SinF64<>+280(SB)/8, $0x3fea9b66290ea1a3
-DATA SinF64<>+288(SB)/8, $0x3fe6a09e667f3bcd
-DATA SinF64<>+296(SB)/8, $0x3fe1c73b39ae68c8
-DATA SinF64<>+304(SB)/8, $0x3fd87de2a6aea963
-DATA SinF64<>+312(SB)/8, $0x3fc8f8b83c69a60b
-DATA SinF64<>+328(SB)/8, $0xbfc8f8b83c69a60b
-DATA SinF64<>+336(SB)/8, $0xbfd87de2a6aea963
-DATA SinF64<>+344(SB)/8, $0xbfe1c73b39ae68c8
-DATA SinF64<>+352(SB)/8, $0xbfe6a09e667f3bcd
-DATA SinF64<>+360(SB)/8, $0xbfea9b66290ea1a3
-DATA SinF64<>+368(SB)/8, $0xbfed906bcf328d46
-DATA SinF64<>+376(SB)/8, $0xbfef6297cff75cb0
-DATA SinF64<>+384(SB)/8, $0x3ef9ffe2d174941e
-DATA SinF64<>+392(SB)/8, $0x3ef9ffe2d174941e
-DATA SinF64<>+400(SB)/8, $0xbf56c16c08516e44
-DATA SinF64<>+408(SB)/8, $0xbf56c16c08516e44
-DATA SinF64<>+416(SB)/8, $0x3fa555555554f6e3
-DATA SinF64<>+424(SB)/8, $0x3fa555555554f6e3
-DATA SinF64<>+432(SB)/8, $0xbfdffffffffffffd
-DATA SinF64<>+440(SB)/8, $0xbfdffffffffffffd
-DATA SinF64<>+448(SB)/8, $0x3ec71cad7005f8b4
-DATA SinF64<>+456(SB)/8, $0x3ec71cad7005f8b4
-DATA SinF64<>+464(SB)/8, $0xbf2a01a010990110
-DATA SinF64<>+472(SB)/8, $0xbf2a01a010990110
-DATA SinF64<>+480(SB)/8, $0x3f8111111110f5b5
-DATA SinF64<>+488(SB)/8, $0x3f8111111110f5b5
-DATA SinF64<>+496(SB)/8, $0xbfc5555555555555
-DATA SinF64<>+504(SB)/8, $0xbfc5555555555555
-DATA SinF64<>+520(SB)/8, $0xbc626d19b9ff8d82
-DATA SinF64<>+528(SB)/8, $0xbc672cedd3d5a610
-DATA SinF64<>+536(SB)/8, $0x3c8b25dd267f6600
-DATA SinF64<>+544(SB)/8, $0xbc8bdd3413b26456
-DATA SinF64<>+552(SB)/8, $0x3c39f630e8b6dac8
-DATA SinF64<>+560(SB)/8, $0x3c7457e610231ac2
-DATA SinF64<>+568(SB)/8, $0x3c7562172a361fd3
-DATA SinF64<>+584(SB)/8, $0x3c7562172a361fd3
-DATA SinF64<>+592(SB)/8, $0x3c7457e610231ac2
-DATA SinF64<>+600(SB)/8, $0x3c39f630e8b6dac8
-DATA SinF64<>+608(SB)/8, $0xbc8bdd3413b26456
-DATA SinF64<>+616(SB)/8, $0x3c8b25dd267f6600
-DATA SinF64<>+624(SB)/8, $0xbc672cedd3d5a610
-DATA SinF64<>+632(SB)/8, $0xbc626d19b9ff8d82
-DATA SinF64<>+640(SB)/8, $0x8000000000000000
-DATA SinF64<>+648(SB)/8, $0x8000000000000000
-DATA SinF64<>+656(SB)/8, $0x7ff0000000000000
-DATA SinF64<>+664(SB)/8, $0x7ff0000000000000
-DATA SinF64<>+672(SB)/8, $0x40ffffffffffffff
-DATA SinF64<>+680(SB)/8, $0x40ffffffffffffff
-DATA SinF64<>+688(SB)/8, $0x3f
-DATA SinF64<>+696(SB)/8, $0x3f
-DATA SinF64<>+704(SB)/8, $0x3fa0000000000000
-DATA SinF64<>+712(SB)/8, $0x3fa0000000000000
-DATA SinF64<>+720(SB)/8, $0xc040000000000000
-DATA SinF64<>+728(SB)/8, $0xc040000000000000
-DATA SinF64<>+736(SB)/8, $0x3fc921fb54442d18
-DATA SinF64<>+744(SB)/8, $0x3fc921fb54442d18
-DATA SinF64<>+752(SB)/8, $0x7ff8000000000000
-DATA SinF64<>+760(SB)/8, $0x7ff8000000000000
-DATA SinF64<>+768(SB)/8, $0x3fe8000000000000
-DATA SinF64<>+776(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SinF64<>+offset(SB)/8, $word
+AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
+AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
+AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
+AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x4270000000000000); AT(120,0x4270000000000000)
+AT(128,0x38ef1976b7ed8fbc); AT(136,0x38ef1976b7ed8fbc); AT(144,0x3ec71cad7005f8b4); AT(152,0x3ec71cad7005f8b4)
+AT(160,0xbf2a01a010990110); AT(168,0xbf2a01a010990110); AT(176,0x3f8111111110f5b5); AT(184,0x3f8111111110f5b5)
+AT(192,0xbfc5555555555555); AT(200,0xbfc5555555555555); AT(208,0x3ef9ffe2d174941e); AT(216,0x3ef9ffe2d174941e)
+AT(224,0xbf56c16c08516e44); AT(232,0xbf56c16c08516e44); AT(240,0x3fa555555554f6e3); AT(248,0x3fa555555554f6e3)
+AT(256,0xbfdffffffffffffd); AT(264,0xbfdffffffffffffd); AT(272,0xf); AT(280,0xf)
+AT(288,0x808080808080808); AT(296,0x808080808080808); AT(304,0x706050403020100); AT(312,0x706050403020100)
+AT(320,0x0); AT(328,0x3fc8f8b83c69a60b); AT(336,0x3fd87de2a6aea963); AT(344,0x3fe1c73b39ae68c8)
+AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fea9b66290ea1a3); AT(368,0x3fed906bcf328d46); AT(376,0x3fef6297cff75cb0)
+AT(384,0x4040404040404040); AT(392,0x4040404040404040); AT(400,0x3ff0000000000000); AT(408,0x3fef6297cff75cb0)
+AT(416,0x3fed906bcf328d46); AT(424,0x3fea9b66290ea1a3); AT(432,0x3fe6a09e667f3bcd); AT(440,0x3fe1c73b39ae68c8)
+AT(448,0x3fd87de2a6aea963); AT(456,0x3fc8f8b83c69a60b); AT(464,0x0); AT(472,0xbfc8f8b83c69a60b)
+AT(480,0xbfd87de2a6aea963); AT(488,0xbfe1c73b39ae68c8); AT(496,0xbfe6a09e667f3bcd); AT(504,0xbfea9b66290ea1a3)
+AT(512,0xbfed906bcf328d46); AT(520,0xbfef6297cff75cb0); AT(528,0x0); AT(536,0xbc626d19b9ff8d82)
+AT(544,0xbc672cedd3d5a610); AT(552,0x3c8b25dd267f6600); AT(560,0xbc8bdd3413b26456); AT(568,0x3c39f630e8b6dac8)
+AT(576,0x3c7457e610231ac2); AT(584,0x3c7562172a361fd3); AT(592,0x0); AT(600,0x3c7562172a361fd3)
+AT(608,0x3c7457e610231ac2); AT(616,0x3c39f630e8b6dac8); AT(624,0xbc8bdd3413b26456); AT(632,0x3c8b25dd267f6600)
+AT(640,0xbc672cedd3d5a610); AT(648,0xbc626d19b9ff8d82); AT(656,0x7ff0000000000000); AT(664,0x7ff0000000000000)
+AT(672,0x40ffffffffffffff); AT(680,0x40ffffffffffffff); AT(688,0x3f); AT(696,0x3f)
+AT(704,0x3fa0000000000000); AT(712,0x3fa0000000000000); AT(720,0xc040000000000000); AT(728,0xc040000000000000)
+AT(736,0x3fc921fb54442d18); AT(744,0x3fc921fb54442d18); AT(752,0x7ff8000000000000); AT(760,0x7ff8000000000000)
+AT(768,0x3fe8000000000000); AT(776,0x3fe8000000000000)
+#undef AT
 GLOBL SinF64<>(SB), RODATA|NOPTR, $784

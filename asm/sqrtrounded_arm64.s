@@ -4,114 +4,6 @@
 
 #include "textflag.h"
 
-TEXT ·SqrtRoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SqrtRoundedF32ToNearestEven<>(SB), R12
-blocks:
-	CMP $16, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA SqrtRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000007fc00000
-DATA SqrtRoundedF32ToNearestEven<>+8(SB)/8, $0x7fc000007fc00000
-DATA SqrtRoundedF32ToNearestEven<>+16(SB)/8, $0x3f4000003f400000
-DATA SqrtRoundedF32ToNearestEven<>+24(SB)/8, $0x3f4000003f400000
-GLOBL SqrtRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
 TEXT ·SqrtRoundedF32ToZeroNEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
@@ -163,14 +55,22 @@ block:
 	WORD $0x4eadcda1 // fmls v1.4s, v13.4s, v13.4s
 	WORD $0x4eaecdc2 // fmls v2.4s, v14.4s, v14.4s
 	WORD $0x4eafcde3 // fmls v3.4s, v15.4s, v15.4s
-	WORD $0x6eb88488 // sub v8.4s, v4.4s, v24.4s
-	WORD $0x6eb884a9 // sub v9.4s, v5.4s, v24.4s
-	WORD $0x6eb884ca // sub v10.4s, v6.4s, v24.4s
-	WORD $0x6eb884eb // sub v11.4s, v7.4s, v24.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
-	WORD $0x6ea1e6e1 // fcmgt v1.4s, v23.4s, v1.4s
-	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
-	WORD $0x6ea3e6e3 // fcmgt v3.4s, v23.4s, v3.4s
+	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
+	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
+	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
+	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
+	WORD $0x6eb78488 // sub v8.4s, v4.4s, v23.4s
+	WORD $0x6eb784a9 // sub v9.4s, v5.4s, v23.4s
+	WORD $0x6eb784ca // sub v10.4s, v6.4s, v23.4s
+	WORD $0x6eb784eb // sub v11.4s, v7.4s, v23.4s
+	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
+	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
+	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
+	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
+	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
 	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
 	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
@@ -219,8 +119,10 @@ general:
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	WORD $0x6eb88422 // sub v2.4s, v1.4s, v24.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
+	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
+	WORD $0x6eb78422 // sub v2.4s, v1.4s, v23.4s
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
@@ -274,18 +176,12 @@ copy3:
 done:
 	RET
 
-DATA SqrtRoundedF32ToZero<>+0(SB)/8, $0x1880000018800000
-DATA SqrtRoundedF32ToZero<>+8(SB)/8, $0x1880000018800000
-DATA SqrtRoundedF32ToZero<>+16(SB)/8, $0x4c0000004c000000
-DATA SqrtRoundedF32ToZero<>+24(SB)/8, $0x4c0000004c000000
-DATA SqrtRoundedF32ToZero<>+32(SB)/8, $0x3f8000003f800000
-DATA SqrtRoundedF32ToZero<>+40(SB)/8, $0x3f8000003f800000
-DATA SqrtRoundedF32ToZero<>+48(SB)/8, $0x100000001
-DATA SqrtRoundedF32ToZero<>+56(SB)/8, $0x100000001
-DATA SqrtRoundedF32ToZero<>+80(SB)/8, $0x7fc000007fc00000
-DATA SqrtRoundedF32ToZero<>+88(SB)/8, $0x7fc000007fc00000
-DATA SqrtRoundedF32ToZero<>+96(SB)/8, $0x3f4000003f400000
-DATA SqrtRoundedF32ToZero<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SqrtRoundedF32ToZero<>+offset(SB)/8, $word
+AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
+AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL SqrtRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
 
 TEXT ·SqrtRoundedF32ToNegativeInfNEON(SB), $64-24
@@ -302,7 +198,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -340,46 +236,46 @@ block:
 	WORD $0x4eadcda1 // fmls v1.4s, v13.4s, v13.4s
 	WORD $0x4eaecdc2 // fmls v2.4s, v14.4s, v14.4s
 	WORD $0x4eafcde3 // fmls v3.4s, v15.4s, v15.4s
-	WORD $0x4ebb8488 // add v8.4s, v4.4s, v27.4s
-	WORD $0x4ebb84a9 // add v9.4s, v5.4s, v27.4s
-	WORD $0x4ebb84ca // add v10.4s, v6.4s, v27.4s
-	WORD $0x4ebb84eb // add v11.4s, v7.4s, v27.4s
-	WORD $0x6ebb848c // sub v12.4s, v4.4s, v27.4s
-	WORD $0x6ebb84ad // sub v13.4s, v5.4s, v27.4s
-	WORD $0x6ebb84ce // sub v14.4s, v6.4s, v27.4s
-	WORD $0x6ebb84ef // sub v15.4s, v7.4s, v27.4s
-	WORD $0x6ea0e750 // fcmgt v16.4s, v26.4s, v0.4s
-	WORD $0x6ea1e751 // fcmgt v17.4s, v26.4s, v1.4s
-	WORD $0x6ea2e752 // fcmgt v18.4s, v26.4s, v2.4s
-	WORD $0x6ea3e753 // fcmgt v19.4s, v26.4s, v3.4s
-	WORD $0x6ef01c8c // bif v12.16b, v4.16b, v16.16b
-	WORD $0x6ef11cad // bif v13.16b, v5.16b, v17.16b
-	WORD $0x6ef21cce // bif v14.16b, v6.16b, v18.16b
-	WORD $0x6ef31cef // bif v15.16b, v7.16b, v19.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
-	WORD $0x6ebae442 // fcmgt v2.4s, v2.4s, v26.4s
-	WORD $0x6ebae463 // fcmgt v3.4s, v3.4s, v26.4s
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
+	WORD $0x4ea436c8 // cmgt v8.4s, v22.4s, v4.4s
+	WORD $0x4ea536c9 // cmgt v9.4s, v22.4s, v5.4s
+	WORD $0x4ea636ca // cmgt v10.4s, v22.4s, v6.4s
+	WORD $0x4ea736cb // cmgt v11.4s, v22.4s, v7.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
+	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
+	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
+	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
+	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
+	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
+	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
+	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
+	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
+	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
+	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
+	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
+	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
+	WORD $0x6ea81c10 // bit v16.16b, v0.16b, v8.16b
+	WORD $0x6ea91c31 // bit v17.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c52 // bit v18.16b, v2.16b, v10.16b
+	WORD $0x6eab1c73 // bit v19.16b, v3.16b, v11.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
 	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
 	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x4ea436d0 // cmgt v16.4s, v22.4s, v4.4s
-	WORD $0x4ea536d1 // cmgt v17.4s, v22.4s, v5.4s
-	WORD $0x4ea636d2 // cmgt v18.4s, v22.4s, v6.4s
-	WORD $0x4ea736d3 // cmgt v19.4s, v22.4s, v7.4s
-	WORD $0x6eb01d0c // bit v12.16b, v8.16b, v16.16b
-	WORD $0x6eb11d2d // bit v13.16b, v9.16b, v17.16b
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
-	WORD $0x6ea01d84 // bit v4.16b, v12.16b, v0.16b
-	WORD $0x6ea11da5 // bit v5.16b, v13.16b, v1.16b
-	WORD $0x6ea21dc6 // bit v6.16b, v14.16b, v2.16b
-	WORD $0x6ea31de7 // bit v7.16b, v15.16b, v3.16b
+	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
+	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
+	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
+	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -410,7 +306,7 @@ singles:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
@@ -425,16 +321,16 @@ general:
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	WORD $0x4ebb8422 // add v2.4s, v1.4s, v27.4s
-	WORD $0x6ebb8423 // sub v3.4s, v1.4s, v27.4s
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41c23 // bif v3.16b, v1.16b, v4.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4ea136c2 // cmgt v2.4s, v22.4s, v1.4s
+	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
+	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
+	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
+	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x4ea136c4 // cmgt v4.4s, v22.4s, v1.4s
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -487,18 +383,12 @@ copy3:
 done:
 	RET
 
-DATA SqrtRoundedF32ToNegativeInf<>+0(SB)/8, $0x100000001
-DATA SqrtRoundedF32ToNegativeInf<>+8(SB)/8, $0x100000001
-DATA SqrtRoundedF32ToNegativeInf<>+32(SB)/8, $0x1880000018800000
-DATA SqrtRoundedF32ToNegativeInf<>+40(SB)/8, $0x1880000018800000
-DATA SqrtRoundedF32ToNegativeInf<>+48(SB)/8, $0x4c0000004c000000
-DATA SqrtRoundedF32ToNegativeInf<>+56(SB)/8, $0x4c0000004c000000
-DATA SqrtRoundedF32ToNegativeInf<>+64(SB)/8, $0x3f8000003f800000
-DATA SqrtRoundedF32ToNegativeInf<>+72(SB)/8, $0x3f8000003f800000
-DATA SqrtRoundedF32ToNegativeInf<>+80(SB)/8, $0x7fc000007fc00000
-DATA SqrtRoundedF32ToNegativeInf<>+88(SB)/8, $0x7fc000007fc00000
-DATA SqrtRoundedF32ToNegativeInf<>+96(SB)/8, $0x3f4000003f400000
-DATA SqrtRoundedF32ToNegativeInf<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SqrtRoundedF32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL SqrtRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
 TEXT ·SqrtRoundedF32ToPositiveInfNEON(SB), $64-24
@@ -515,7 +405,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -553,46 +443,46 @@ block:
 	WORD $0x4eadcda1 // fmls v1.4s, v13.4s, v13.4s
 	WORD $0x4eaecdc2 // fmls v2.4s, v14.4s, v14.4s
 	WORD $0x4eafcde3 // fmls v3.4s, v15.4s, v15.4s
-	WORD $0x4ebb8488 // add v8.4s, v4.4s, v27.4s
-	WORD $0x4ebb84a9 // add v9.4s, v5.4s, v27.4s
-	WORD $0x4ebb84ca // add v10.4s, v6.4s, v27.4s
-	WORD $0x4ebb84eb // add v11.4s, v7.4s, v27.4s
-	WORD $0x6ebb848c // sub v12.4s, v4.4s, v27.4s
-	WORD $0x6ebb84ad // sub v13.4s, v5.4s, v27.4s
-	WORD $0x6ebb84ce // sub v14.4s, v6.4s, v27.4s
-	WORD $0x6ebb84ef // sub v15.4s, v7.4s, v27.4s
-	WORD $0x6ea0e750 // fcmgt v16.4s, v26.4s, v0.4s
-	WORD $0x6ea1e751 // fcmgt v17.4s, v26.4s, v1.4s
-	WORD $0x6ea2e752 // fcmgt v18.4s, v26.4s, v2.4s
-	WORD $0x6ea3e753 // fcmgt v19.4s, v26.4s, v3.4s
-	WORD $0x6ef01c8c // bif v12.16b, v4.16b, v16.16b
-	WORD $0x6ef11cad // bif v13.16b, v5.16b, v17.16b
-	WORD $0x6ef21cce // bif v14.16b, v6.16b, v18.16b
-	WORD $0x6ef31cef // bif v15.16b, v7.16b, v19.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
-	WORD $0x6ebae442 // fcmgt v2.4s, v2.4s, v26.4s
-	WORD $0x6ebae463 // fcmgt v3.4s, v3.4s, v26.4s
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x4ea436d0 // cmgt v16.4s, v22.4s, v4.4s
-	WORD $0x4ea536d1 // cmgt v17.4s, v22.4s, v5.4s
-	WORD $0x4ea636d2 // cmgt v18.4s, v22.4s, v6.4s
-	WORD $0x4ea736d3 // cmgt v19.4s, v22.4s, v7.4s
-	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
-	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
-	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
-	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
+	WORD $0x4ea436c8 // cmgt v8.4s, v22.4s, v4.4s
+	WORD $0x4ea536c9 // cmgt v9.4s, v22.4s, v5.4s
+	WORD $0x4ea636ca // cmgt v10.4s, v22.4s, v6.4s
+	WORD $0x4ea736cb // cmgt v11.4s, v22.4s, v7.4s
+	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
+	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
+	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
+	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
+	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
+	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
+	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
+	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
+	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
+	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
+	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
+	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
+	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
+	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
+	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
+	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
+	WORD $0x6ea81e00 // bit v0.16b, v16.16b, v8.16b
+	WORD $0x6ea91e21 // bit v1.16b, v17.16b, v9.16b
+	WORD $0x6eaa1e42 // bit v2.16b, v18.16b, v10.16b
+	WORD $0x6eab1e63 // bit v3.16b, v19.16b, v11.16b
+	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
+	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
 	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
 	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -623,7 +513,7 @@ singles:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $4, R0
@@ -638,16 +528,16 @@ general:
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	WORD $0x4ebb8422 // add v2.4s, v1.4s, v27.4s
-	WORD $0x6ebb8423 // sub v3.4s, v1.4s, v27.4s
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41c23 // bif v3.16b, v1.16b, v4.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x4ea136c4 // cmgt v4.4s, v22.4s, v1.4s
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	WORD $0x4ea136c2 // cmgt v2.4s, v22.4s, v1.4s
+	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
+	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
+	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
+	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
+	WORD $0x4eba8420 // add v0.4s, v1.4s, v26.4s
+	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -700,127 +590,13 @@ copy3:
 done:
 	RET
 
-DATA SqrtRoundedF32ToPositiveInf<>+0(SB)/8, $0x100000001
-DATA SqrtRoundedF32ToPositiveInf<>+8(SB)/8, $0x100000001
-DATA SqrtRoundedF32ToPositiveInf<>+32(SB)/8, $0x1880000018800000
-DATA SqrtRoundedF32ToPositiveInf<>+40(SB)/8, $0x1880000018800000
-DATA SqrtRoundedF32ToPositiveInf<>+48(SB)/8, $0x4c0000004c000000
-DATA SqrtRoundedF32ToPositiveInf<>+56(SB)/8, $0x4c0000004c000000
-DATA SqrtRoundedF32ToPositiveInf<>+64(SB)/8, $0x3f8000003f800000
-DATA SqrtRoundedF32ToPositiveInf<>+72(SB)/8, $0x3f8000003f800000
-DATA SqrtRoundedF32ToPositiveInf<>+80(SB)/8, $0x7fc000007fc00000
-DATA SqrtRoundedF32ToPositiveInf<>+88(SB)/8, $0x7fc000007fc00000
-DATA SqrtRoundedF32ToPositiveInf<>+96(SB)/8, $0x3f4000003f400000
-DATA SqrtRoundedF32ToPositiveInf<>+104(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SqrtRoundedF32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
+#undef AT
 GLOBL SqrtRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
-
-TEXT ·SqrtRoundedF64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SqrtRoundedF64ToNearestEven<>(SB), R12
-blocks:
-	CMP $8, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA SqrtRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToNearestEven<>+16(SB)/8, $0x3fe8000000000000
-DATA SqrtRoundedF64ToNearestEven<>+24(SB)/8, $0x3fe8000000000000
-GLOBL SqrtRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 TEXT ·SqrtRoundedF64ToZeroNEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -873,14 +649,22 @@ block:
 	WORD $0x4eedcda1 // fmls v1.2d, v13.2d, v13.2d
 	WORD $0x4eeecdc2 // fmls v2.2d, v14.2d, v14.2d
 	WORD $0x4eefcde3 // fmls v3.2d, v15.2d, v15.2d
-	WORD $0x6ef88488 // sub v8.2d, v4.2d, v24.2d
-	WORD $0x6ef884a9 // sub v9.2d, v5.2d, v24.2d
-	WORD $0x6ef884ca // sub v10.2d, v6.2d, v24.2d
-	WORD $0x6ef884eb // sub v11.2d, v7.2d, v24.2d
-	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
-	WORD $0x6ee1e6e1 // fcmgt v1.2d, v23.2d, v1.2d
-	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
-	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
+	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
+	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
+	WORD $0x6ee2e702 // fcmgt v2.2d, v24.2d, v2.2d
+	WORD $0x6ee3e703 // fcmgt v3.2d, v24.2d, v3.2d
+	WORD $0x6ef78488 // sub v8.2d, v4.2d, v23.2d
+	WORD $0x6ef784a9 // sub v9.2d, v5.2d, v23.2d
+	WORD $0x6ef784ca // sub v10.2d, v6.2d, v23.2d
+	WORD $0x6ef784eb // sub v11.2d, v7.2d, v23.2d
+	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
+	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
+	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
+	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
+	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
+	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
 	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
 	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
 	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
@@ -929,8 +713,10 @@ general:
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	WORD $0x6ef88422 // sub v2.2d, v1.2d, v24.2d
-	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
+	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
+	WORD $0x6ef78422 // sub v2.2d, v1.2d, v23.2d
+	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
@@ -984,18 +770,12 @@ copy3:
 done:
 	RET
 
-DATA SqrtRoundedF64ToZero<>+0(SB)/8, $0x6b0000000000000
-DATA SqrtRoundedF64ToZero<>+8(SB)/8, $0x6b0000000000000
-DATA SqrtRoundedF64ToZero<>+16(SB)/8, $0x4350000000000000
-DATA SqrtRoundedF64ToZero<>+24(SB)/8, $0x4350000000000000
-DATA SqrtRoundedF64ToZero<>+32(SB)/8, $0x3ff0000000000000
-DATA SqrtRoundedF64ToZero<>+40(SB)/8, $0x3ff0000000000000
-DATA SqrtRoundedF64ToZero<>+48(SB)/8, $0x1
-DATA SqrtRoundedF64ToZero<>+56(SB)/8, $0x1
-DATA SqrtRoundedF64ToZero<>+80(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToZero<>+88(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToZero<>+96(SB)/8, $0x3fe8000000000000
-DATA SqrtRoundedF64ToZero<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SqrtRoundedF64ToZero<>+offset(SB)/8, $word
+AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
+AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x1); AT(72,0x1); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL SqrtRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
 
 TEXT ·SqrtRoundedF64ToNegativeInfNEON(SB), $64-24
@@ -1012,7 +792,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1050,46 +830,46 @@ block:
 	WORD $0x4eedcda1 // fmls v1.2d, v13.2d, v13.2d
 	WORD $0x4eeecdc2 // fmls v2.2d, v14.2d, v14.2d
 	WORD $0x4eefcde3 // fmls v3.2d, v15.2d, v15.2d
-	WORD $0x4efb8488 // add v8.2d, v4.2d, v27.2d
-	WORD $0x4efb84a9 // add v9.2d, v5.2d, v27.2d
-	WORD $0x4efb84ca // add v10.2d, v6.2d, v27.2d
-	WORD $0x4efb84eb // add v11.2d, v7.2d, v27.2d
-	WORD $0x6efb848c // sub v12.2d, v4.2d, v27.2d
-	WORD $0x6efb84ad // sub v13.2d, v5.2d, v27.2d
-	WORD $0x6efb84ce // sub v14.2d, v6.2d, v27.2d
-	WORD $0x6efb84ef // sub v15.2d, v7.2d, v27.2d
-	WORD $0x6ee0e750 // fcmgt v16.2d, v26.2d, v0.2d
-	WORD $0x6ee1e751 // fcmgt v17.2d, v26.2d, v1.2d
-	WORD $0x6ee2e752 // fcmgt v18.2d, v26.2d, v2.2d
-	WORD $0x6ee3e753 // fcmgt v19.2d, v26.2d, v3.2d
-	WORD $0x6ef01c8c // bif v12.16b, v4.16b, v16.16b
-	WORD $0x6ef11cad // bif v13.16b, v5.16b, v17.16b
-	WORD $0x6ef21cce // bif v14.16b, v6.16b, v18.16b
-	WORD $0x6ef31cef // bif v15.16b, v7.16b, v19.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
-	WORD $0x6efae442 // fcmgt v2.2d, v2.2d, v26.2d
-	WORD $0x6efae463 // fcmgt v3.2d, v3.2d, v26.2d
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
+	WORD $0x4ee436c8 // cmgt v8.2d, v22.2d, v4.2d
+	WORD $0x4ee536c9 // cmgt v9.2d, v22.2d, v5.2d
+	WORD $0x4ee636ca // cmgt v10.2d, v22.2d, v6.2d
+	WORD $0x4ee736cb // cmgt v11.2d, v22.2d, v7.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
+	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
+	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
+	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
+	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
+	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
+	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
+	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
+	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
+	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
+	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
+	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
+	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
+	WORD $0x6ea81c10 // bit v16.16b, v0.16b, v8.16b
+	WORD $0x6ea91c31 // bit v17.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c52 // bit v18.16b, v2.16b, v10.16b
+	WORD $0x6eab1c73 // bit v19.16b, v3.16b, v11.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
 	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
 	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x4ee436d0 // cmgt v16.2d, v22.2d, v4.2d
-	WORD $0x4ee536d1 // cmgt v17.2d, v22.2d, v5.2d
-	WORD $0x4ee636d2 // cmgt v18.2d, v22.2d, v6.2d
-	WORD $0x4ee736d3 // cmgt v19.2d, v22.2d, v7.2d
-	WORD $0x6eb01d0c // bit v12.16b, v8.16b, v16.16b
-	WORD $0x6eb11d2d // bit v13.16b, v9.16b, v17.16b
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
-	WORD $0x6ea01d84 // bit v4.16b, v12.16b, v0.16b
-	WORD $0x6ea11da5 // bit v5.16b, v13.16b, v1.16b
-	WORD $0x6ea21dc6 // bit v6.16b, v14.16b, v2.16b
-	WORD $0x6ea31de7 // bit v7.16b, v15.16b, v3.16b
+	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
+	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
+	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
+	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -1120,7 +900,7 @@ singles:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
@@ -1135,16 +915,16 @@ general:
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	WORD $0x4efb8422 // add v2.2d, v1.2d, v27.2d
-	WORD $0x6efb8423 // sub v3.2d, v1.2d, v27.2d
-	WORD $0x6ee0e744 // fcmgt v4.2d, v26.2d, v0.2d
-	WORD $0x6ee41c23 // bif v3.16b, v1.16b, v4.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	WORD $0x4ee136c2 // cmgt v2.2d, v22.2d, v1.2d
+	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
+	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
+	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
+	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x4ee136c4 // cmgt v4.2d, v22.2d, v1.2d
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -1197,18 +977,12 @@ copy3:
 done:
 	RET
 
-DATA SqrtRoundedF64ToNegativeInf<>+0(SB)/8, $0x1
-DATA SqrtRoundedF64ToNegativeInf<>+8(SB)/8, $0x1
-DATA SqrtRoundedF64ToNegativeInf<>+32(SB)/8, $0x6b0000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+40(SB)/8, $0x6b0000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+48(SB)/8, $0x4350000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+56(SB)/8, $0x4350000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+64(SB)/8, $0x3ff0000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+72(SB)/8, $0x3ff0000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+80(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+88(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+96(SB)/8, $0x3fe8000000000000
-DATA SqrtRoundedF64ToNegativeInf<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SqrtRoundedF64ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL SqrtRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
 
 TEXT ·SqrtRoundedF64ToPositiveInfNEON(SB), $64-24
@@ -1225,7 +999,7 @@ blocks:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1263,46 +1037,46 @@ block:
 	WORD $0x4eedcda1 // fmls v1.2d, v13.2d, v13.2d
 	WORD $0x4eeecdc2 // fmls v2.2d, v14.2d, v14.2d
 	WORD $0x4eefcde3 // fmls v3.2d, v15.2d, v15.2d
-	WORD $0x4efb8488 // add v8.2d, v4.2d, v27.2d
-	WORD $0x4efb84a9 // add v9.2d, v5.2d, v27.2d
-	WORD $0x4efb84ca // add v10.2d, v6.2d, v27.2d
-	WORD $0x4efb84eb // add v11.2d, v7.2d, v27.2d
-	WORD $0x6efb848c // sub v12.2d, v4.2d, v27.2d
-	WORD $0x6efb84ad // sub v13.2d, v5.2d, v27.2d
-	WORD $0x6efb84ce // sub v14.2d, v6.2d, v27.2d
-	WORD $0x6efb84ef // sub v15.2d, v7.2d, v27.2d
-	WORD $0x6ee0e750 // fcmgt v16.2d, v26.2d, v0.2d
-	WORD $0x6ee1e751 // fcmgt v17.2d, v26.2d, v1.2d
-	WORD $0x6ee2e752 // fcmgt v18.2d, v26.2d, v2.2d
-	WORD $0x6ee3e753 // fcmgt v19.2d, v26.2d, v3.2d
-	WORD $0x6ef01c8c // bif v12.16b, v4.16b, v16.16b
-	WORD $0x6ef11cad // bif v13.16b, v5.16b, v17.16b
-	WORD $0x6ef21cce // bif v14.16b, v6.16b, v18.16b
-	WORD $0x6ef31cef // bif v15.16b, v7.16b, v19.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
-	WORD $0x6efae442 // fcmgt v2.2d, v2.2d, v26.2d
-	WORD $0x6efae463 // fcmgt v3.2d, v3.2d, v26.2d
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x4ee436d0 // cmgt v16.2d, v22.2d, v4.2d
-	WORD $0x4ee536d1 // cmgt v17.2d, v22.2d, v5.2d
-	WORD $0x4ee636d2 // cmgt v18.2d, v22.2d, v6.2d
-	WORD $0x4ee736d3 // cmgt v19.2d, v22.2d, v7.2d
-	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
-	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
-	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
-	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
+	WORD $0x4ee436c8 // cmgt v8.2d, v22.2d, v4.2d
+	WORD $0x4ee536c9 // cmgt v9.2d, v22.2d, v5.2d
+	WORD $0x4ee636ca // cmgt v10.2d, v22.2d, v6.2d
+	WORD $0x4ee736cb // cmgt v11.2d, v22.2d, v7.2d
+	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
+	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
+	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
+	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
+	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
+	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
+	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
+	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
+	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
+	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
+	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
+	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
+	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
+	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
+	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
+	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
+	WORD $0x6ea81e00 // bit v0.16b, v16.16b, v8.16b
+	WORD $0x6ea91e21 // bit v1.16b, v17.16b, v9.16b
+	WORD $0x6eaa1e42 // bit v2.16b, v18.16b, v10.16b
+	WORD $0x6eab1e63 // bit v3.16b, v19.16b, v11.16b
+	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
+	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
+	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
 	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
 	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -1333,7 +1107,7 @@ singles:
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12), F22
 	FMOVQ 80(R12), F21
 single:
 	CMP $2, R0
@@ -1348,16 +1122,16 @@ general:
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	WORD $0x4efb8422 // add v2.2d, v1.2d, v27.2d
-	WORD $0x6efb8423 // sub v3.2d, v1.2d, v27.2d
-	WORD $0x6ee0e744 // fcmgt v4.2d, v26.2d, v0.2d
-	WORD $0x6ee41c23 // bif v3.16b, v1.16b, v4.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x4ee136c4 // cmgt v4.2d, v22.2d, v1.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	WORD $0x4ee136c2 // cmgt v2.2d, v22.2d, v1.2d
+	WORD $0x6efbe403 // fcmgt v3.2d, v0.2d, v27.2d
+	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
+	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
+	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
+	WORD $0x4efa8420 // add v0.2d, v1.2d, v26.2d
+	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -1410,16 +1184,10 @@ copy3:
 done:
 	RET
 
-DATA SqrtRoundedF64ToPositiveInf<>+0(SB)/8, $0x1
-DATA SqrtRoundedF64ToPositiveInf<>+8(SB)/8, $0x1
-DATA SqrtRoundedF64ToPositiveInf<>+32(SB)/8, $0x6b0000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+40(SB)/8, $0x6b0000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+48(SB)/8, $0x4350000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+56(SB)/8, $0x4350000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+64(SB)/8, $0x3ff0000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+72(SB)/8, $0x3ff0000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+80(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+88(SB)/8, $0x7ff8000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+96(SB)/8, $0x3fe8000000000000
-DATA SqrtRoundedF64ToPositiveInf<>+104(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SqrtRoundedF64ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
+AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
+#undef AT
 GLOBL SqrtRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112

@@ -4,129 +4,6 @@
 
 #include "textflag.h"
 
-TEXT ·SubRoundedF32ToNearestEvenNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SubRoundedF32ToNearestEven<>(SB), R12
-blocks:
-	CMP $16, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-16, R0, R0
-	CMP $16, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-4, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA SubRoundedF32ToNearestEven<>+0(SB)/8, $0x7fc000007fc00000
-DATA SubRoundedF32ToNearestEven<>+8(SB)/8, $0x7fc000007fc00000
-DATA SubRoundedF32ToNearestEven<>+16(SB)/8, $0x3f4000003f400000
-DATA SubRoundedF32ToNearestEven<>+24(SB)/8, $0x3f4000003f400000
-GLOBL SubRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
 TEXT ·SubRoundedF32ToZeroNEON(SB), $80-32
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
@@ -198,14 +75,22 @@ block:
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6eb98408 // sub v8.4s, v0.4s, v25.4s
-	WORD $0x6eb98429 // sub v9.4s, v1.4s, v25.4s
-	WORD $0x6eb9844a // sub v10.4s, v2.4s, v25.4s
-	WORD $0x6eb9846b // sub v11.4s, v3.4s, v25.4s
-	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
-	WORD $0x6ea5e705 // fcmgt v5.4s, v24.4s, v5.4s
-	WORD $0x6ea6e706 // fcmgt v6.4s, v24.4s, v6.4s
-	WORD $0x6ea7e707 // fcmgt v7.4s, v24.4s, v7.4s
+	WORD $0x6ea4e724 // fcmgt v4.4s, v25.4s, v4.4s
+	WORD $0x6ea5e725 // fcmgt v5.4s, v25.4s, v5.4s
+	WORD $0x6ea6e726 // fcmgt v6.4s, v25.4s, v6.4s
+	WORD $0x6ea7e727 // fcmgt v7.4s, v25.4s, v7.4s
+	WORD $0x6eb88408 // sub v8.4s, v0.4s, v24.4s
+	WORD $0x6eb88429 // sub v9.4s, v1.4s, v24.4s
+	WORD $0x6eb8844a // sub v10.4s, v2.4s, v24.4s
+	WORD $0x6eb8846b // sub v11.4s, v3.4s, v24.4s
+	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
+	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
+	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
+	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
 	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
 	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
 	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
@@ -259,8 +144,10 @@ general:
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	WORD $0x6efb1f43 // bif v3.16b, v26.16b, v27.16b
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6eb98402 // sub v2.4s, v0.4s, v25.4s
-	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
+	WORD $0x6ea1e721 // fcmgt v1.4s, v25.4s, v1.4s
+	WORD $0x6eb88402 // sub v2.4s, v0.4s, v24.4s
+	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
@@ -322,16 +209,11 @@ copy3:
 done:
 	RET
 
-DATA SubRoundedF32ToZero<>+0(SB)/8, $0x8000000080000000
-DATA SubRoundedF32ToZero<>+8(SB)/8, $0x8000000080000000
-DATA SubRoundedF32ToZero<>+16(SB)/8, $0x3f8000003f800000
-DATA SubRoundedF32ToZero<>+24(SB)/8, $0x3f8000003f800000
-DATA SubRoundedF32ToZero<>+32(SB)/8, $0x100000001
-DATA SubRoundedF32ToZero<>+40(SB)/8, $0x100000001
-DATA SubRoundedF32ToZero<>+64(SB)/8, $0x7fc000007fc00000
-DATA SubRoundedF32ToZero<>+72(SB)/8, $0x7fc000007fc00000
-DATA SubRoundedF32ToZero<>+80(SB)/8, $0x3f4000003f400000
-DATA SubRoundedF32ToZero<>+88(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SubRoundedF32ToZero<>+offset(SB)/8, $word
+AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
+AT(32,0x0); AT(40,0x0); AT(48,0x100000001); AT(56,0x100000001)
+AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+#undef AT
 GLOBL SubRoundedF32ToZero<>(SB), RODATA|NOPTR, $96
 
 TEXT ·SubRoundedF32ToNegativeInfNEON(SB), $80-32
@@ -348,7 +230,7 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
+	FMOVQ 0(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -406,46 +288,46 @@ block:
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4ebb8408 // add v8.4s, v0.4s, v27.4s
-	WORD $0x4ebb8429 // add v9.4s, v1.4s, v27.4s
-	WORD $0x4ebb844a // add v10.4s, v2.4s, v27.4s
-	WORD $0x4ebb846b // add v11.4s, v3.4s, v27.4s
-	WORD $0x6ebb840c // sub v12.4s, v0.4s, v27.4s
-	WORD $0x6ebb842d // sub v13.4s, v1.4s, v27.4s
-	WORD $0x6ebb844e // sub v14.4s, v2.4s, v27.4s
-	WORD $0x6ebb846f // sub v15.4s, v3.4s, v27.4s
-	WORD $0x6ea4e750 // fcmgt v16.4s, v26.4s, v4.4s
-	WORD $0x6ea5e751 // fcmgt v17.4s, v26.4s, v5.4s
-	WORD $0x6ea6e752 // fcmgt v18.4s, v26.4s, v6.4s
-	WORD $0x6ea7e753 // fcmgt v19.4s, v26.4s, v7.4s
-	WORD $0x6ef01c0c // bif v12.16b, v0.16b, v16.16b
-	WORD $0x6ef11c2d // bif v13.16b, v1.16b, v17.16b
-	WORD $0x6ef21c4e // bif v14.16b, v2.16b, v18.16b
-	WORD $0x6ef31c6f // bif v15.16b, v3.16b, v19.16b
-	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
-	WORD $0x6ebae4a5 // fcmgt v5.4s, v5.4s, v26.4s
-	WORD $0x6ebae4c6 // fcmgt v6.4s, v6.4s, v26.4s
-	WORD $0x6ebae4e7 // fcmgt v7.4s, v7.4s, v26.4s
-	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
-	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
-	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
-	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x4ea036f0 // cmgt v16.4s, v23.4s, v0.4s
-	WORD $0x4ea136f1 // cmgt v17.4s, v23.4s, v1.4s
-	WORD $0x4ea236f2 // cmgt v18.4s, v23.4s, v2.4s
-	WORD $0x4ea336f3 // cmgt v19.4s, v23.4s, v3.4s
-	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
-	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
-	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
-	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4ea036e8 // cmgt v8.4s, v23.4s, v0.4s
+	WORD $0x4ea136e9 // cmgt v9.4s, v23.4s, v1.4s
+	WORD $0x4ea236ea // cmgt v10.4s, v23.4s, v2.4s
+	WORD $0x4ea336eb // cmgt v11.4s, v23.4s, v3.4s
+	WORD $0x6ebbe48c // fcmgt v12.4s, v4.4s, v27.4s
+	WORD $0x6ebbe4ad // fcmgt v13.4s, v5.4s, v27.4s
+	WORD $0x6ebbe4ce // fcmgt v14.4s, v6.4s, v27.4s
+	WORD $0x6ebbe4ef // fcmgt v15.4s, v7.4s, v27.4s
+	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
+	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
+	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
+	WORD $0x6ea7e767 // fcmgt v7.4s, v27.4s, v7.4s
+	WORD $0x6eba8410 // sub v16.4s, v0.4s, v26.4s
+	WORD $0x6eba8431 // sub v17.4s, v1.4s, v26.4s
+	WORD $0x6eba8452 // sub v18.4s, v2.4s, v26.4s
+	WORD $0x6eba8473 // sub v19.4s, v3.4s, v26.4s
+	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
+	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
+	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
+	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
+	WORD $0x4eba8404 // add v4.4s, v0.4s, v26.4s
+	WORD $0x4eba8425 // add v5.4s, v1.4s, v26.4s
+	WORD $0x4eba8446 // add v6.4s, v2.4s, v26.4s
+	WORD $0x4eba8467 // add v7.4s, v3.4s, v26.4s
+	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
+	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
+	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
+	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
+	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
+	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
+	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
+	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
@@ -480,7 +362,7 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
+	FMOVQ 0(R12), F23
 	FMOVQ 64(R12), F22
 single:
 	CMP $4, R0
@@ -500,16 +382,16 @@ general:
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ebb8402 // add v2.4s, v0.4s, v27.4s
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x4ea036e4 // cmgt v4.4s, v23.4s, v0.4s
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x4ea036e2 // cmgt v2.4s, v23.4s, v0.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	WORD $0x4eba8401 // add v1.4s, v0.4s, v26.4s
+	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
@@ -571,16 +453,11 @@ copy3:
 done:
 	RET
 
-DATA SubRoundedF32ToNegativeInf<>+0(SB)/8, $0x100000001
-DATA SubRoundedF32ToNegativeInf<>+8(SB)/8, $0x100000001
-DATA SubRoundedF32ToNegativeInf<>+32(SB)/8, $0x8000000080000000
-DATA SubRoundedF32ToNegativeInf<>+40(SB)/8, $0x8000000080000000
-DATA SubRoundedF32ToNegativeInf<>+48(SB)/8, $0x3f8000003f800000
-DATA SubRoundedF32ToNegativeInf<>+56(SB)/8, $0x3f8000003f800000
-DATA SubRoundedF32ToNegativeInf<>+64(SB)/8, $0x7fc000007fc00000
-DATA SubRoundedF32ToNegativeInf<>+72(SB)/8, $0x7fc000007fc00000
-DATA SubRoundedF32ToNegativeInf<>+80(SB)/8, $0x3f4000003f400000
-DATA SubRoundedF32ToNegativeInf<>+88(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SubRoundedF32ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
+AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+#undef AT
 GLOBL SubRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $96
 
 TEXT ·SubRoundedF32ToPositiveInfNEON(SB), $80-32
@@ -597,7 +474,7 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
+	FMOVQ 0(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -655,46 +532,46 @@ block:
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4ebb8408 // add v8.4s, v0.4s, v27.4s
-	WORD $0x4ebb8429 // add v9.4s, v1.4s, v27.4s
-	WORD $0x4ebb844a // add v10.4s, v2.4s, v27.4s
-	WORD $0x4ebb846b // add v11.4s, v3.4s, v27.4s
-	WORD $0x6ebb840c // sub v12.4s, v0.4s, v27.4s
-	WORD $0x6ebb842d // sub v13.4s, v1.4s, v27.4s
-	WORD $0x6ebb844e // sub v14.4s, v2.4s, v27.4s
-	WORD $0x6ebb846f // sub v15.4s, v3.4s, v27.4s
-	WORD $0x6ea4e750 // fcmgt v16.4s, v26.4s, v4.4s
-	WORD $0x6ea5e751 // fcmgt v17.4s, v26.4s, v5.4s
-	WORD $0x6ea6e752 // fcmgt v18.4s, v26.4s, v6.4s
-	WORD $0x6ea7e753 // fcmgt v19.4s, v26.4s, v7.4s
-	WORD $0x6ef01c0c // bif v12.16b, v0.16b, v16.16b
-	WORD $0x6ef11c2d // bif v13.16b, v1.16b, v17.16b
-	WORD $0x6ef21c4e // bif v14.16b, v2.16b, v18.16b
-	WORD $0x6ef31c6f // bif v15.16b, v3.16b, v19.16b
-	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
-	WORD $0x6ebae4a5 // fcmgt v5.4s, v5.4s, v26.4s
-	WORD $0x6ebae4c6 // fcmgt v6.4s, v6.4s, v26.4s
-	WORD $0x6ebae4e7 // fcmgt v7.4s, v7.4s, v26.4s
-	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
-	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
-	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
-	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x4ea036f0 // cmgt v16.4s, v23.4s, v0.4s
-	WORD $0x4ea136f1 // cmgt v17.4s, v23.4s, v1.4s
-	WORD $0x4ea236f2 // cmgt v18.4s, v23.4s, v2.4s
-	WORD $0x4ea336f3 // cmgt v19.4s, v23.4s, v3.4s
-	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
-	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
-	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
-	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4ea036e8 // cmgt v8.4s, v23.4s, v0.4s
+	WORD $0x4ea136e9 // cmgt v9.4s, v23.4s, v1.4s
+	WORD $0x4ea236ea // cmgt v10.4s, v23.4s, v2.4s
+	WORD $0x4ea336eb // cmgt v11.4s, v23.4s, v3.4s
+	WORD $0x6ebbe48c // fcmgt v12.4s, v4.4s, v27.4s
+	WORD $0x6ebbe4ad // fcmgt v13.4s, v5.4s, v27.4s
+	WORD $0x6ebbe4ce // fcmgt v14.4s, v6.4s, v27.4s
+	WORD $0x6ebbe4ef // fcmgt v15.4s, v7.4s, v27.4s
+	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
+	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
+	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
+	WORD $0x6ea7e767 // fcmgt v7.4s, v27.4s, v7.4s
+	WORD $0x6eba8410 // sub v16.4s, v0.4s, v26.4s
+	WORD $0x6eba8431 // sub v17.4s, v1.4s, v26.4s
+	WORD $0x6eba8452 // sub v18.4s, v2.4s, v26.4s
+	WORD $0x6eba8473 // sub v19.4s, v3.4s, v26.4s
+	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
+	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
+	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
+	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
+	WORD $0x4eba8404 // add v4.4s, v0.4s, v26.4s
+	WORD $0x4eba8425 // add v5.4s, v1.4s, v26.4s
+	WORD $0x4eba8446 // add v6.4s, v2.4s, v26.4s
+	WORD $0x4eba8467 // add v7.4s, v3.4s, v26.4s
+	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
+	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
+	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
+	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
+	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
+	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
+	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
+	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
+	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
+	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
 	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
@@ -725,7 +602,7 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
+	FMOVQ 0(R12), F23
 	FMOVQ 64(R12), F22
 single:
 	CMP $4, R0
@@ -745,16 +622,16 @@ general:
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ebb8402 // add v2.4s, v0.4s, v27.4s
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x6ebae421 // fcmgt v1.4s, v1.4s, v26.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x4ea036e4 // cmgt v4.4s, v23.4s, v0.4s
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x4ea036e2 // cmgt v2.4s, v23.4s, v0.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	WORD $0x4eba8401 // add v1.4s, v0.4s, v26.4s
+	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -815,140 +692,12 @@ copy3:
 done:
 	RET
 
-DATA SubRoundedF32ToPositiveInf<>+0(SB)/8, $0x100000001
-DATA SubRoundedF32ToPositiveInf<>+8(SB)/8, $0x100000001
-DATA SubRoundedF32ToPositiveInf<>+32(SB)/8, $0x8000000080000000
-DATA SubRoundedF32ToPositiveInf<>+40(SB)/8, $0x8000000080000000
-DATA SubRoundedF32ToPositiveInf<>+48(SB)/8, $0x3f8000003f800000
-DATA SubRoundedF32ToPositiveInf<>+56(SB)/8, $0x3f8000003f800000
-DATA SubRoundedF32ToPositiveInf<>+64(SB)/8, $0x7fc000007fc00000
-DATA SubRoundedF32ToPositiveInf<>+72(SB)/8, $0x7fc000007fc00000
-DATA SubRoundedF32ToPositiveInf<>+80(SB)/8, $0x3f4000003f400000
-DATA SubRoundedF32ToPositiveInf<>+88(SB)/8, $0x3f4000003f400000
+#define AT(offset, word) DATA SubRoundedF32ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
+AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
+#undef AT
 GLOBL SubRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·SubRoundedF64ToNearestEvenNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SubRoundedF64ToNearestEven<>(SB), R12
-blocks:
-	CMP $8, R0
-	BLT singles
-block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $4, R1
-	FMOVQ 0(R12), F27
-single:
-	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBZ R15, usual1
-	MOVD $4, R1
-	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
-usual1:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $1, R0
-	BLT finish
-	ADD $-1, R1, R1
-	CMP $0, R1
-	BGE single
-	B blocks
-tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
-copy2:
-	ADD $-1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
-	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	B general
-finish:
-	CMP $0, R0
-	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
-copy3:
-	ADD $-1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
-	BGE copy3
-done:
-	RET
-
-DATA SubRoundedF64ToNearestEven<>+0(SB)/8, $0x7ff8000000000000
-DATA SubRoundedF64ToNearestEven<>+8(SB)/8, $0x7ff8000000000000
-DATA SubRoundedF64ToNearestEven<>+16(SB)/8, $0x3fe8000000000000
-DATA SubRoundedF64ToNearestEven<>+24(SB)/8, $0x3fe8000000000000
-GLOBL SubRoundedF64ToNearestEven<>(SB), RODATA|NOPTR, $32
 
 TEXT ·SubRoundedF64ToZeroNEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -1021,14 +770,22 @@ block:
 	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
 	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x6ef98408 // sub v8.2d, v0.2d, v25.2d
-	WORD $0x6ef98429 // sub v9.2d, v1.2d, v25.2d
-	WORD $0x6ef9844a // sub v10.2d, v2.2d, v25.2d
-	WORD $0x6ef9846b // sub v11.2d, v3.2d, v25.2d
-	WORD $0x6ee4e704 // fcmgt v4.2d, v24.2d, v4.2d
-	WORD $0x6ee5e705 // fcmgt v5.2d, v24.2d, v5.2d
-	WORD $0x6ee6e706 // fcmgt v6.2d, v24.2d, v6.2d
-	WORD $0x6ee7e707 // fcmgt v7.2d, v24.2d, v7.2d
+	WORD $0x6ee4e724 // fcmgt v4.2d, v25.2d, v4.2d
+	WORD $0x6ee5e725 // fcmgt v5.2d, v25.2d, v5.2d
+	WORD $0x6ee6e726 // fcmgt v6.2d, v25.2d, v6.2d
+	WORD $0x6ee7e727 // fcmgt v7.2d, v25.2d, v7.2d
+	WORD $0x6ef88408 // sub v8.2d, v0.2d, v24.2d
+	WORD $0x6ef88429 // sub v9.2d, v1.2d, v24.2d
+	WORD $0x6ef8844a // sub v10.2d, v2.2d, v24.2d
+	WORD $0x6ef8846b // sub v11.2d, v3.2d, v24.2d
+	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
+	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
+	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
+	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
+	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
 	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
 	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
 	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
@@ -1082,8 +839,10 @@ general:
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x6efb1f43 // bif v3.16b, v26.16b, v27.16b
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x6ef98402 // sub v2.2d, v0.2d, v25.2d
-	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
+	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
+	WORD $0x6ef88402 // sub v2.2d, v0.2d, v24.2d
+	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
@@ -1145,16 +904,11 @@ copy3:
 done:
 	RET
 
-DATA SubRoundedF64ToZero<>+0(SB)/8, $0x8000000000000000
-DATA SubRoundedF64ToZero<>+8(SB)/8, $0x8000000000000000
-DATA SubRoundedF64ToZero<>+16(SB)/8, $0x3ff0000000000000
-DATA SubRoundedF64ToZero<>+24(SB)/8, $0x3ff0000000000000
-DATA SubRoundedF64ToZero<>+32(SB)/8, $0x1
-DATA SubRoundedF64ToZero<>+40(SB)/8, $0x1
-DATA SubRoundedF64ToZero<>+64(SB)/8, $0x7ff8000000000000
-DATA SubRoundedF64ToZero<>+72(SB)/8, $0x7ff8000000000000
-DATA SubRoundedF64ToZero<>+80(SB)/8, $0x3fe8000000000000
-DATA SubRoundedF64ToZero<>+88(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SubRoundedF64ToZero<>+offset(SB)/8, $word
+AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
+AT(32,0x0); AT(40,0x0); AT(48,0x1); AT(56,0x1)
+AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+#undef AT
 GLOBL SubRoundedF64ToZero<>(SB), RODATA|NOPTR, $96
 
 TEXT ·SubRoundedF64ToNegativeInfNEON(SB), $80-32
@@ -1171,7 +925,7 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
+	FMOVQ 0(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1229,46 +983,46 @@ block:
 	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
 	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4efb8408 // add v8.2d, v0.2d, v27.2d
-	WORD $0x4efb8429 // add v9.2d, v1.2d, v27.2d
-	WORD $0x4efb844a // add v10.2d, v2.2d, v27.2d
-	WORD $0x4efb846b // add v11.2d, v3.2d, v27.2d
-	WORD $0x6efb840c // sub v12.2d, v0.2d, v27.2d
-	WORD $0x6efb842d // sub v13.2d, v1.2d, v27.2d
-	WORD $0x6efb844e // sub v14.2d, v2.2d, v27.2d
-	WORD $0x6efb846f // sub v15.2d, v3.2d, v27.2d
-	WORD $0x6ee4e750 // fcmgt v16.2d, v26.2d, v4.2d
-	WORD $0x6ee5e751 // fcmgt v17.2d, v26.2d, v5.2d
-	WORD $0x6ee6e752 // fcmgt v18.2d, v26.2d, v6.2d
-	WORD $0x6ee7e753 // fcmgt v19.2d, v26.2d, v7.2d
-	WORD $0x6ef01c0c // bif v12.16b, v0.16b, v16.16b
-	WORD $0x6ef11c2d // bif v13.16b, v1.16b, v17.16b
-	WORD $0x6ef21c4e // bif v14.16b, v2.16b, v18.16b
-	WORD $0x6ef31c6f // bif v15.16b, v3.16b, v19.16b
-	WORD $0x6efae484 // fcmgt v4.2d, v4.2d, v26.2d
-	WORD $0x6efae4a5 // fcmgt v5.2d, v5.2d, v26.2d
-	WORD $0x6efae4c6 // fcmgt v6.2d, v6.2d, v26.2d
-	WORD $0x6efae4e7 // fcmgt v7.2d, v7.2d, v26.2d
-	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
-	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
-	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
-	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x4ee036f0 // cmgt v16.2d, v23.2d, v0.2d
-	WORD $0x4ee136f1 // cmgt v17.2d, v23.2d, v1.2d
-	WORD $0x4ee236f2 // cmgt v18.2d, v23.2d, v2.2d
-	WORD $0x4ee336f3 // cmgt v19.2d, v23.2d, v3.2d
-	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
-	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
-	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
-	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4ee036e8 // cmgt v8.2d, v23.2d, v0.2d
+	WORD $0x4ee136e9 // cmgt v9.2d, v23.2d, v1.2d
+	WORD $0x4ee236ea // cmgt v10.2d, v23.2d, v2.2d
+	WORD $0x4ee336eb // cmgt v11.2d, v23.2d, v3.2d
+	WORD $0x6efbe48c // fcmgt v12.2d, v4.2d, v27.2d
+	WORD $0x6efbe4ad // fcmgt v13.2d, v5.2d, v27.2d
+	WORD $0x6efbe4ce // fcmgt v14.2d, v6.2d, v27.2d
+	WORD $0x6efbe4ef // fcmgt v15.2d, v7.2d, v27.2d
+	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
+	WORD $0x6ee5e765 // fcmgt v5.2d, v27.2d, v5.2d
+	WORD $0x6ee6e766 // fcmgt v6.2d, v27.2d, v6.2d
+	WORD $0x6ee7e767 // fcmgt v7.2d, v27.2d, v7.2d
+	WORD $0x6efa8410 // sub v16.2d, v0.2d, v26.2d
+	WORD $0x6efa8431 // sub v17.2d, v1.2d, v26.2d
+	WORD $0x6efa8452 // sub v18.2d, v2.2d, v26.2d
+	WORD $0x6efa8473 // sub v19.2d, v3.2d, v26.2d
+	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
+	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
+	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
+	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
+	WORD $0x4efa8404 // add v4.2d, v0.2d, v26.2d
+	WORD $0x4efa8425 // add v5.2d, v1.2d, v26.2d
+	WORD $0x4efa8446 // add v6.2d, v2.2d, v26.2d
+	WORD $0x4efa8467 // add v7.2d, v3.2d, v26.2d
+	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
+	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
+	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
+	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
+	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
+	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
+	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
+	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
@@ -1303,7 +1057,7 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
+	FMOVQ 0(R12), F23
 	FMOVQ 64(R12), F22
 single:
 	CMP $2, R0
@@ -1323,16 +1077,16 @@ general:
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
-	WORD $0x6efb8403 // sub v3.2d, v0.2d, v27.2d
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x4ee036e4 // cmgt v4.2d, v23.2d, v0.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x4ee036e2 // cmgt v2.2d, v23.2d, v0.2d
+	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	WORD $0x4efa8401 // add v1.2d, v0.2d, v26.2d
+	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
@@ -1394,16 +1148,11 @@ copy3:
 done:
 	RET
 
-DATA SubRoundedF64ToNegativeInf<>+0(SB)/8, $0x1
-DATA SubRoundedF64ToNegativeInf<>+8(SB)/8, $0x1
-DATA SubRoundedF64ToNegativeInf<>+32(SB)/8, $0x8000000000000000
-DATA SubRoundedF64ToNegativeInf<>+40(SB)/8, $0x8000000000000000
-DATA SubRoundedF64ToNegativeInf<>+48(SB)/8, $0x3ff0000000000000
-DATA SubRoundedF64ToNegativeInf<>+56(SB)/8, $0x3ff0000000000000
-DATA SubRoundedF64ToNegativeInf<>+64(SB)/8, $0x7ff8000000000000
-DATA SubRoundedF64ToNegativeInf<>+72(SB)/8, $0x7ff8000000000000
-DATA SubRoundedF64ToNegativeInf<>+80(SB)/8, $0x3fe8000000000000
-DATA SubRoundedF64ToNegativeInf<>+88(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SubRoundedF64ToNegativeInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
+AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+#undef AT
 GLOBL SubRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $96
 
 TEXT ·SubRoundedF64ToPositiveInfNEON(SB), $80-32
@@ -1420,7 +1169,7 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
+	FMOVQ 0(R12), F23
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -1478,46 +1227,46 @@ block:
 	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
 	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4efb8408 // add v8.2d, v0.2d, v27.2d
-	WORD $0x4efb8429 // add v9.2d, v1.2d, v27.2d
-	WORD $0x4efb844a // add v10.2d, v2.2d, v27.2d
-	WORD $0x4efb846b // add v11.2d, v3.2d, v27.2d
-	WORD $0x6efb840c // sub v12.2d, v0.2d, v27.2d
-	WORD $0x6efb842d // sub v13.2d, v1.2d, v27.2d
-	WORD $0x6efb844e // sub v14.2d, v2.2d, v27.2d
-	WORD $0x6efb846f // sub v15.2d, v3.2d, v27.2d
-	WORD $0x6ee4e750 // fcmgt v16.2d, v26.2d, v4.2d
-	WORD $0x6ee5e751 // fcmgt v17.2d, v26.2d, v5.2d
-	WORD $0x6ee6e752 // fcmgt v18.2d, v26.2d, v6.2d
-	WORD $0x6ee7e753 // fcmgt v19.2d, v26.2d, v7.2d
-	WORD $0x6ef01c0c // bif v12.16b, v0.16b, v16.16b
-	WORD $0x6ef11c2d // bif v13.16b, v1.16b, v17.16b
-	WORD $0x6ef21c4e // bif v14.16b, v2.16b, v18.16b
-	WORD $0x6ef31c6f // bif v15.16b, v3.16b, v19.16b
-	WORD $0x6efae484 // fcmgt v4.2d, v4.2d, v26.2d
-	WORD $0x6efae4a5 // fcmgt v5.2d, v5.2d, v26.2d
-	WORD $0x6efae4c6 // fcmgt v6.2d, v6.2d, v26.2d
-	WORD $0x6efae4e7 // fcmgt v7.2d, v7.2d, v26.2d
-	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
-	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
-	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
-	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x4ee036f0 // cmgt v16.2d, v23.2d, v0.2d
-	WORD $0x4ee136f1 // cmgt v17.2d, v23.2d, v1.2d
-	WORD $0x4ee236f2 // cmgt v18.2d, v23.2d, v2.2d
-	WORD $0x4ee336f3 // cmgt v19.2d, v23.2d, v3.2d
-	WORD $0x6eb01d88 // bit v8.16b, v12.16b, v16.16b
-	WORD $0x6eb11da9 // bit v9.16b, v13.16b, v17.16b
-	WORD $0x6eb21dca // bit v10.16b, v14.16b, v18.16b
-	WORD $0x6eb31deb // bit v11.16b, v15.16b, v19.16b
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
+	WORD $0x4ee036e8 // cmgt v8.2d, v23.2d, v0.2d
+	WORD $0x4ee136e9 // cmgt v9.2d, v23.2d, v1.2d
+	WORD $0x4ee236ea // cmgt v10.2d, v23.2d, v2.2d
+	WORD $0x4ee336eb // cmgt v11.2d, v23.2d, v3.2d
+	WORD $0x6efbe48c // fcmgt v12.2d, v4.2d, v27.2d
+	WORD $0x6efbe4ad // fcmgt v13.2d, v5.2d, v27.2d
+	WORD $0x6efbe4ce // fcmgt v14.2d, v6.2d, v27.2d
+	WORD $0x6efbe4ef // fcmgt v15.2d, v7.2d, v27.2d
+	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
+	WORD $0x6ee5e765 // fcmgt v5.2d, v27.2d, v5.2d
+	WORD $0x6ee6e766 // fcmgt v6.2d, v27.2d, v6.2d
+	WORD $0x6ee7e767 // fcmgt v7.2d, v27.2d, v7.2d
+	WORD $0x6efa8410 // sub v16.2d, v0.2d, v26.2d
+	WORD $0x6efa8431 // sub v17.2d, v1.2d, v26.2d
+	WORD $0x6efa8452 // sub v18.2d, v2.2d, v26.2d
+	WORD $0x6efa8473 // sub v19.2d, v3.2d, v26.2d
+	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
+	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
+	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
+	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
+	WORD $0x4efa8404 // add v4.2d, v0.2d, v26.2d
+	WORD $0x4efa8425 // add v5.2d, v1.2d, v26.2d
+	WORD $0x4efa8446 // add v6.2d, v2.2d, v26.2d
+	WORD $0x4efa8467 // add v7.2d, v3.2d, v26.2d
+	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
+	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
+	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
+	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
+	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
+	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
+	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
+	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
+	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
@@ -1548,7 +1297,7 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
+	FMOVQ 0(R12), F23
 	FMOVQ 64(R12), F22
 single:
 	CMP $2, R0
@@ -1568,16 +1317,16 @@ general:
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x6ef91f03 // bif v3.16b, v24.16b, v25.16b
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
-	WORD $0x6efb8403 // sub v3.2d, v0.2d, v27.2d
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x4ee036e4 // cmgt v4.2d, v23.2d, v0.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
+	WORD $0x4ee036e2 // cmgt v2.2d, v23.2d, v0.2d
+	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	WORD $0x4efa8401 // add v1.2d, v0.2d, v26.2d
+	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -1638,14 +1387,9 @@ copy3:
 done:
 	RET
 
-DATA SubRoundedF64ToPositiveInf<>+0(SB)/8, $0x1
-DATA SubRoundedF64ToPositiveInf<>+8(SB)/8, $0x1
-DATA SubRoundedF64ToPositiveInf<>+32(SB)/8, $0x8000000000000000
-DATA SubRoundedF64ToPositiveInf<>+40(SB)/8, $0x8000000000000000
-DATA SubRoundedF64ToPositiveInf<>+48(SB)/8, $0x3ff0000000000000
-DATA SubRoundedF64ToPositiveInf<>+56(SB)/8, $0x3ff0000000000000
-DATA SubRoundedF64ToPositiveInf<>+64(SB)/8, $0x7ff8000000000000
-DATA SubRoundedF64ToPositiveInf<>+72(SB)/8, $0x7ff8000000000000
-DATA SubRoundedF64ToPositiveInf<>+80(SB)/8, $0x3fe8000000000000
-DATA SubRoundedF64ToPositiveInf<>+88(SB)/8, $0x3fe8000000000000
+#define AT(offset, word) DATA SubRoundedF64ToPositiveInf<>+offset(SB)/8, $word
+AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
+AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
+AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
+#undef AT
 GLOBL SubRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $96

@@ -78,7 +78,7 @@ var offloadPaths = []string{"one-core", "all-cores", "gpu-host", "gpu-pinned", "
 // offload also writes its figures in the benchmark format.
 func offload(o options, out, figures io.Writer, dev *gpu.Device, k suite.Kernel) error {
 	if !o.benchstat {
-		fmt.Fprintf(out, "\n%s on %s, nanoseconds an element\n%10s", k.Title(), k.T, "n")
+		fmt.Fprintf(out, "\n%s on %s, nanoseconds an element\n%10s", k.Title(), k.Type(), "n")
 		for _, name := range offloadPaths {
 			fmt.Fprintf(out, "%14s", name)
 		}

@@ -57,7 +57,7 @@ func parseFlags() (o options, err error) {
 		kernels, problem := suite.Matching(pattern)
 		fail(problem)
 		return slices.DeleteFunc(kernels, func(k suite.Kernel) bool {
-			return *types != "" && !slices.Contains(list(*types), string(k.T))
+			return *types != "" && !slices.Contains(list(*types), k.Type())
 		})
 	}
 	lengths := func(texts string) (all []int) {

@@ -31,7 +31,7 @@ func resident(o options, out io.Writer, dev *gpu.Device) error {
 			printBenchmarks(out, "Resident/"+k.Title(), k, o.resident, contenders...)
 			continue
 		}
-		fmt.Fprintf(out, "%-28s%-11s%9.0f", k.Title(), k.T, bytes/contenders[0].perCall())
+		fmt.Fprintf(out, "%-28s%-11s%9.0f", k.Title(), k.Type(), bytes/contenders[0].perCall())
 		for _, c := range contenders[1:] {
 			fmt.Fprintf(out, "%9.0f%8.2fx", bytes/c.perCall(), c.perCall()/contenders[0].perCall())
 		}

@@ -52,7 +52,7 @@ func (t *table) add(r result) {
 		}
 		return fmt.Sprintf("%.3f", c.perCall()/float64(r.n))
 	}
-	fmt.Fprintf(t.out, "%-26s%-11s%9d%9s", r.Title(), r.T, r.n, time(r.standard))
+	fmt.Fprintf(t.out, "%-26s%-11s%9d%9s", r.Title(), r.Type(), r.n, time(r.standard))
 	for _, c := range r.ours {
 		fmt.Fprintf(t.out, "%9s", time(c))
 	}
@@ -67,7 +67,7 @@ func (t *table) add(r result) {
 		ratio := best.perCall() / r.ours[0].perCall()
 		fmt.Fprintf(t.out, "  %-10s%8s%7.2fx", best.name, time(best), ratio)
 		if t.overPeer == nil || ratio < slices.Min(t.overPeer) {
-			t.slowest = fmt.Sprintf("%.2fx for %s on %s", ratio, r.Title(), r.T)
+			t.slowest = fmt.Sprintf("%.2fx for %s on %s", ratio, r.Title(), r.Type())
 		}
 		const most = 10 // so that one slow peer cannot carry the mean
 		t.overPeer = append(t.overPeer, min(ratio, most))
@@ -101,7 +101,7 @@ func printBenchmarks(out io.Writer, name string, k suite.Kernel, n int, contende
 	for _, c := range contenders {
 		if c != nil {
 			fmt.Fprintf(out, "Benchmark%s/type=%s/n=%d/on=%s %d %.2f ns/op %.5f ns/elem\n",
-				name, k.T, n, c.name, c.times, c.perCall(), c.perCall()/float64(n))
+				name, k.Type(), n, c.name, c.times, c.perCall(), c.perCall()/float64(n))
 		}
 	}
 }

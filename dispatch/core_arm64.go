@@ -12,6 +12,7 @@ import (
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/internal/race"
+	"github.com/devmath-go/devmath/num"
 )
 
 func Atan2F32(dst, y, x []float32) {
@@ -200,6 +201,40 @@ func FMAF64(dst, x, y, z []float64) {
 	}
 }
 
+func FMAF16(dst, x, y, z []num.Float16) {
+	for len(dst) > piece {
+		FMAF16(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMAF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMAF16Slice(dst, x, y, z)
+	}
+}
+
+func FMABF16(dst, x, y, z []num.BFloat16) {
+	for len(dst) > piece {
+		FMABF16(dst[:piece], x[:piece], y[:piece], z[:piece])
+		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Read(operand.Of(z))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FMABF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
+	default:
+		portable.FMABF16Slice(dst, x, y, z)
+	}
+}
+
 func LogF32(dst, x []float32) {
 	for len(dst) > piece {
 		LogF32(dst[:piece], x[:piece])
@@ -349,6 +384,36 @@ func SqrtF64(dst, x []float64) {
 		asm.SqrtF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.SqrtF64Slice(dst, x)
+	}
+}
+
+func SqrtF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		SqrtF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtF16Slice(dst, x)
+	}
+}
+
+func SqrtBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		SqrtBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SqrtBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SqrtBF16Slice(dst, x)
 	}
 }
 

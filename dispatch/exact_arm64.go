@@ -45,6 +45,36 @@ func AbsF64(dst, x []float64) {
 	}
 }
 
+func AbsF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		AbsF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AbsF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.AbsF16Slice(dst, x)
+	}
+}
+
+func AbsBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		AbsBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AbsBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.AbsBF16Slice(dst, x)
+	}
+}
+
 func AddF32(dst, x, y []float32) {
 	for len(dst) > piece {
 		AddF32(dst[:piece], x[:piece], y[:piece])
@@ -74,6 +104,38 @@ func AddF64(dst, x, y []float64) {
 		asm.AddF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.AddF64Slice(dst, x, y)
+	}
+}
+
+func AddF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		AddF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AddF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.AddF16Slice(dst, x, y)
+	}
+}
+
+func AddBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		AddBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.AddBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.AddBF16Slice(dst, x, y)
 	}
 }
 
@@ -107,6 +169,36 @@ func CeilF64(dst, x []float64) {
 	}
 }
 
+func CeilF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		CeilF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CeilF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CeilF16Slice(dst, x)
+	}
+}
+
+func CeilBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		CeilBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CeilBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.CeilBF16Slice(dst, x)
+	}
+}
+
 func ClassifyF32(dst []num.Class, x []float32) {
 	for len(dst) > piece {
 		ClassifyF32(dst[:piece], x[:piece])
@@ -134,6 +226,36 @@ func ClassifyF64(dst []num.Class, x []float64) {
 		asm.ClassifyF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.ClassifyF64Slice(dst, x)
+	}
+}
+
+func ClassifyF16(dst []num.Class, x []num.Float16) {
+	for len(dst) > piece {
+		ClassifyF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ClassifyF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ClassifyF16Slice(dst, x)
+	}
+}
+
+func ClassifyBF16(dst []num.Class, x []num.BFloat16) {
+	for len(dst) > piece {
+		ClassifyBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ClassifyBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.ClassifyBF16Slice(dst, x)
 	}
 }
 
@@ -169,6 +291,38 @@ func CopysignF64(dst, x, y []float64) {
 	}
 }
 
+func CopysignF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		CopysignF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CopysignF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CopysignF16Slice(dst, x, y)
+	}
+}
+
+func CopysignBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		CopysignBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.CopysignBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.CopysignBF16Slice(dst, x, y)
+	}
+}
+
 func DimF32(dst, x, y []float32) {
 	for len(dst) > piece {
 		DimF32(dst[:piece], x[:piece], y[:piece])
@@ -198,6 +352,38 @@ func DimF64(dst, x, y []float64) {
 		asm.DimF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.DimF64Slice(dst, x, y)
+	}
+}
+
+func DimF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		DimF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DimF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DimF16Slice(dst, x, y)
+	}
+}
+
+func DimBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		DimBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DimBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DimBF16Slice(dst, x, y)
 	}
 }
 
@@ -233,6 +419,38 @@ func DivF64(dst, x, y []float64) {
 	}
 }
 
+func DivF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		DivF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivF16Slice(dst, x, y)
+	}
+}
+
+func DivBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		DivBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.DivBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.DivBF16Slice(dst, x, y)
+	}
+}
+
 func FloorF32(dst, x []float32) {
 	for len(dst) > piece {
 		FloorF32(dst[:piece], x[:piece])
@@ -260,6 +478,36 @@ func FloorF64(dst, x []float64) {
 		asm.FloorF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.FloorF64Slice(dst, x)
+	}
+}
+
+func FloorF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		FloorF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FloorF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.FloorF16Slice(dst, x)
+	}
+}
+
+func FloorBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		FloorBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FloorBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.FloorBF16Slice(dst, x)
 	}
 }
 
@@ -295,6 +543,38 @@ func FmaxF64(dst, x, y []float64) {
 	}
 }
 
+func FmaxF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		FmaxF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FmaxF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FmaxF16Slice(dst, x, y)
+	}
+}
+
+func FmaxBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		FmaxBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FmaxBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FmaxBF16Slice(dst, x, y)
+	}
+}
+
 func FminF32(dst, x, y []float32) {
 	for len(dst) > piece {
 		FminF32(dst[:piece], x[:piece], y[:piece])
@@ -327,6 +607,38 @@ func FminF64(dst, x, y []float64) {
 	}
 }
 
+func FminF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		FminF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FminF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FminF16Slice(dst, x, y)
+	}
+}
+
+func FminBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		FminBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FminBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.FminBF16Slice(dst, x, y)
+	}
+}
+
 func FractF32(frac, floor, x []float32) {
 	for len(frac) > piece {
 		FractF32(frac[:piece], floor[:piece], x[:piece])
@@ -356,6 +668,38 @@ func FractF64(frac, floor, x []float64) {
 		asm.FractF64NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
 	default:
 		portable.FractF64Slice(frac, floor, x)
+	}
+}
+
+func FractF16(frac, floor, x []num.Float16) {
+	for len(frac) > piece {
+		FractF16(frac[:piece], floor[:piece], x[:piece])
+		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(floor))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FractF16NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FractF16Slice(frac, floor, x)
+	}
+}
+
+func FractBF16(frac, floor, x []num.BFloat16) {
+	for len(frac) > piece {
+		FractBF16(frac[:piece], floor[:piece], x[:piece])
+		frac, floor, x = frac[piece:], floor[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(frac))
+	race.Write(operand.Of(floor))
+	switch isa.Active {
+	case isa.NEON:
+		asm.FractBF16NEON(unsafe.SliceData(frac), unsafe.SliceData(floor), unsafe.SliceData(x), len(frac))
+	default:
+		portable.FractBF16Slice(frac, floor, x)
 	}
 }
 
@@ -609,6 +953,36 @@ func IsFiniteF64(dst []bool, x []float64) {
 	}
 }
 
+func IsFiniteF16(dst []bool, x []num.Float16) {
+	for len(dst) > piece {
+		IsFiniteF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsFiniteF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsFiniteF16Slice(dst, x)
+	}
+}
+
+func IsFiniteBF16(dst []bool, x []num.BFloat16) {
+	for len(dst) > piece {
+		IsFiniteBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsFiniteBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsFiniteBF16Slice(dst, x)
+	}
+}
+
 func IsInfF32(dst []bool, x []float32) {
 	for len(dst) > piece {
 		IsInfF32(dst[:piece], x[:piece])
@@ -636,6 +1010,36 @@ func IsInfF64(dst []bool, x []float64) {
 		asm.IsInfF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.IsInfF64Slice(dst, x)
+	}
+}
+
+func IsInfF16(dst []bool, x []num.Float16) {
+	for len(dst) > piece {
+		IsInfF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsInfF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsInfF16Slice(dst, x)
+	}
+}
+
+func IsInfBF16(dst []bool, x []num.BFloat16) {
+	for len(dst) > piece {
+		IsInfBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsInfBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsInfBF16Slice(dst, x)
 	}
 }
 
@@ -669,6 +1073,36 @@ func IsNaNF64(dst []bool, x []float64) {
 	}
 }
 
+func IsNaNF16(dst []bool, x []num.Float16) {
+	for len(dst) > piece {
+		IsNaNF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsNaNF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsNaNF16Slice(dst, x)
+	}
+}
+
+func IsNaNBF16(dst []bool, x []num.BFloat16) {
+	for len(dst) > piece {
+		IsNaNBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsNaNBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsNaNBF16Slice(dst, x)
+	}
+}
+
 func IsNormalF32(dst []bool, x []float32) {
 	for len(dst) > piece {
 		IsNormalF32(dst[:piece], x[:piece])
@@ -696,6 +1130,36 @@ func IsNormalF64(dst []bool, x []float64) {
 		asm.IsNormalF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.IsNormalF64Slice(dst, x)
+	}
+}
+
+func IsNormalF16(dst []bool, x []num.Float16) {
+	for len(dst) > piece {
+		IsNormalF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsNormalF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsNormalF16Slice(dst, x)
+	}
+}
+
+func IsNormalBF16(dst []bool, x []num.BFloat16) {
+	for len(dst) > piece {
+		IsNormalBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IsNormalBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IsNormalBF16Slice(dst, x)
 	}
 }
 
@@ -763,6 +1227,70 @@ func LdexpF64I64(dst, x []float64, n []int64) {
 	}
 }
 
+func LdexpF16I32(dst, x []num.Float16, n []int32) {
+	for len(dst) > piece {
+		LdexpF16I32(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LdexpF16I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF16I32Slice(dst, x, n)
+	}
+}
+
+func LdexpF16I64(dst, x []num.Float16, n []int64) {
+	for len(dst) > piece {
+		LdexpF16I64(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LdexpF16I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpF16I64Slice(dst, x, n)
+	}
+}
+
+func LdexpBF16I32(dst, x []num.BFloat16, n []int32) {
+	for len(dst) > piece {
+		LdexpBF16I32(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LdexpBF16I32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpBF16I32Slice(dst, x, n)
+	}
+}
+
+func LdexpBF16I64(dst, x []num.BFloat16, n []int64) {
+	for len(dst) > piece {
+		LdexpBF16I64(dst[:piece], x[:piece], n[:piece])
+		dst, x, n = dst[piece:], x[piece:], n[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(n))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LdexpBF16I64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(n), len(dst))
+	default:
+		portable.LdexpBF16I64Slice(dst, x, n)
+	}
+}
+
 func LogbF32(dst, x []float32) {
 	for len(dst) > piece {
 		LogbF32(dst[:piece], x[:piece])
@@ -790,6 +1318,36 @@ func LogbF64(dst, x []float64) {
 		asm.LogbF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.LogbF64Slice(dst, x)
+	}
+}
+
+func LogbF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		LogbF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LogbF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.LogbF16Slice(dst, x)
+	}
+}
+
+func LogbBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		LogbBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.LogbBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.LogbBF16Slice(dst, x)
 	}
 }
 
@@ -825,6 +1383,38 @@ func MaxMagF64(dst, x, y []float64) {
 	}
 }
 
+func MaxMagF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		MaxMagF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MaxMagF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MaxMagF16Slice(dst, x, y)
+	}
+}
+
+func MaxMagBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		MaxMagBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MaxMagBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MaxMagBF16Slice(dst, x, y)
+	}
+}
+
 func MinMagF32(dst, x, y []float32) {
 	for len(dst) > piece {
 		MinMagF32(dst[:piece], x[:piece], y[:piece])
@@ -854,6 +1444,38 @@ func MinMagF64(dst, x, y []float64) {
 		asm.MinMagF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.MinMagF64Slice(dst, x, y)
+	}
+}
+
+func MinMagF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		MinMagF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MinMagF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MinMagF16Slice(dst, x, y)
+	}
+}
+
+func MinMagBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		MinMagBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MinMagBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MinMagBF16Slice(dst, x, y)
 	}
 }
 
@@ -921,6 +1543,38 @@ func ModfF64(whole, frac, x []float64) {
 	}
 }
 
+func ModfF16(whole, frac, x []num.Float16) {
+	for len(whole) > piece {
+		ModfF16(whole[:piece], frac[:piece], x[:piece])
+		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(whole))
+	race.Write(operand.Of(frac))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ModfF16NEON(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+	default:
+		portable.ModfF16Slice(whole, frac, x)
+	}
+}
+
+func ModfBF16(whole, frac, x []num.BFloat16) {
+	for len(whole) > piece {
+		ModfBF16(whole[:piece], frac[:piece], x[:piece])
+		whole, frac, x = whole[piece:], frac[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(whole))
+	race.Write(operand.Of(frac))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ModfBF16NEON(unsafe.SliceData(whole), unsafe.SliceData(frac), unsafe.SliceData(x), len(whole))
+	default:
+		portable.ModfBF16Slice(whole, frac, x)
+	}
+}
+
 func MulF32(dst, x, y []float32) {
 	for len(dst) > piece {
 		MulF32(dst[:piece], x[:piece], y[:piece])
@@ -950,6 +1604,38 @@ func MulF64(dst, x, y []float64) {
 		asm.MulF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.MulF64Slice(dst, x, y)
+	}
+}
+
+func MulF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		MulF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulF16Slice(dst, x, y)
+	}
+}
+
+func MulBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		MulBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.MulBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.MulBF16Slice(dst, x, y)
 	}
 }
 
@@ -983,6 +1669,36 @@ func NaNF64(dst []float64, payload []uint64) {
 	}
 }
 
+func NaNF16(dst []num.Float16, payload []uint64) {
+	for len(dst) > piece {
+		NaNF16(dst[:piece], payload[:piece])
+		dst, payload = dst[piece:], payload[piece:]
+	}
+	race.Read(operand.Of(payload))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NaNF16NEON(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+	default:
+		portable.NaNF16Slice(dst, payload)
+	}
+}
+
+func NaNBF16(dst []num.BFloat16, payload []uint64) {
+	for len(dst) > piece {
+		NaNBF16(dst[:piece], payload[:piece])
+		dst, payload = dst[piece:], payload[piece:]
+	}
+	race.Read(operand.Of(payload))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NaNBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(payload), len(dst))
+	default:
+		portable.NaNBF16Slice(dst, payload)
+	}
+}
+
 func NegF32(dst, x []float32) {
 	for len(dst) > piece {
 		NegF32(dst[:piece], x[:piece])
@@ -1010,6 +1726,36 @@ func NegF64(dst, x []float64) {
 		asm.NegF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.NegF64Slice(dst, x)
+	}
+}
+
+func NegF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		NegF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NegF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NegF16Slice(dst, x)
+	}
+}
+
+func NegBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		NegBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NegBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NegBF16Slice(dst, x)
 	}
 }
 
@@ -1105,6 +1851,38 @@ func NextafterF64(dst, x, y []float64) {
 	}
 }
 
+func NextafterF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		NextafterF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextafterF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NextafterF16Slice(dst, x, y)
+	}
+}
+
+func NextafterBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		NextafterBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextafterBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NextafterBF16Slice(dst, x, y)
+	}
+}
+
 func RecipF32(dst, x []float32) {
 	for len(dst) > piece {
 		RecipF32(dst[:piece], x[:piece])
@@ -1132,6 +1910,36 @@ func RecipF64(dst, x []float64) {
 		asm.RecipF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.RecipF64Slice(dst, x)
+	}
+}
+
+func RecipF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		RecipF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipF16Slice(dst, x)
+	}
+}
+
+func RecipBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		RecipBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RecipBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RecipBF16Slice(dst, x)
 	}
 }
 
@@ -1231,6 +2039,36 @@ func RoundF64(dst, x []float64) {
 	}
 }
 
+func RoundF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		RoundF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundF16Slice(dst, x)
+	}
+}
+
+func RoundBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		RoundBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundBF16Slice(dst, x)
+	}
+}
+
 func RoundToEvenF32(dst, x []float32) {
 	for len(dst) > piece {
 		RoundToEvenF32(dst[:piece], x[:piece])
@@ -1258,6 +2096,36 @@ func RoundToEvenF64(dst, x []float64) {
 		asm.RoundToEvenF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.RoundToEvenF64Slice(dst, x)
+	}
+}
+
+func RoundToEvenF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		RoundToEvenF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundToEvenF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToEvenF16Slice(dst, x)
+	}
+}
+
+func RoundToEvenBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		RoundToEvenBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundToEvenBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToEvenBF16Slice(dst, x)
 	}
 }
 
@@ -1291,6 +2159,36 @@ func RoundToIntF64(dst []int64, x []float64) {
 	}
 }
 
+func RoundToIntF16(dst []int64, x []num.Float16) {
+	for len(dst) > piece {
+		RoundToIntF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundToIntF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToIntF16Slice(dst, x)
+	}
+}
+
+func RoundToIntBF16(dst []int64, x []num.BFloat16) {
+	for len(dst) > piece {
+		RoundToIntBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.RoundToIntBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.RoundToIntBF16Slice(dst, x)
+	}
+}
+
 func SaturateF32(dst, x []float32) {
 	for len(dst) > piece {
 		SaturateF32(dst[:piece], x[:piece])
@@ -1318,6 +2216,36 @@ func SaturateF64(dst, x []float64) {
 		asm.SaturateF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.SaturateF64Slice(dst, x)
+	}
+}
+
+func SaturateF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		SaturateF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SaturateF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SaturateF16Slice(dst, x)
+	}
+}
+
+func SaturateBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		SaturateBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SaturateBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SaturateBF16Slice(dst, x)
 	}
 }
 
@@ -1383,6 +2311,36 @@ func SignbitF64(dst []bool, x []float64) {
 	}
 }
 
+func SignbitF16(dst []bool, x []num.Float16) {
+	for len(dst) > piece {
+		SignbitF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SignbitF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SignbitF16Slice(dst, x)
+	}
+}
+
+func SignbitBF16(dst []bool, x []num.BFloat16) {
+	for len(dst) > piece {
+		SignbitBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SignbitBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.SignbitBF16Slice(dst, x)
+	}
+}
+
 func SubF32(dst, x, y []float32) {
 	for len(dst) > piece {
 		SubF32(dst[:piece], x[:piece], y[:piece])
@@ -1415,6 +2373,38 @@ func SubF64(dst, x, y []float64) {
 	}
 }
 
+func SubF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		SubF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubF16Slice(dst, x, y)
+	}
+}
+
+func SubBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		SubBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.SubBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.SubBF16Slice(dst, x, y)
+	}
+}
+
 func TruncF32(dst, x []float32) {
 	for len(dst) > piece {
 		TruncF32(dst[:piece], x[:piece])
@@ -1442,5 +2432,35 @@ func TruncF64(dst, x []float64) {
 		asm.TruncF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.TruncF64Slice(dst, x)
+	}
+}
+
+func TruncF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		TruncF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.TruncF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.TruncF16Slice(dst, x)
+	}
+}
+
+func TruncBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		TruncBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.TruncBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.TruncBF16Slice(dst, x)
 	}
 }

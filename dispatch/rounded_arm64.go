@@ -14,22 +14,6 @@ import (
 	"github.com/devmath-go/devmath/internal/race"
 )
 
-func AddRoundedF32ToNearestEven(dst, x, y []float32) {
-	for len(dst) > piece {
-		AddRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.AddRoundedF32ToNearestEvenSlice(dst, x, y)
-	}
-}
-
 func AddRoundedF32ToZero(dst, x, y []float32) {
 	for len(dst) > piece {
 		AddRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
@@ -75,22 +59,6 @@ func AddRoundedF32ToPositiveInf(dst, x, y []float32) {
 		asm.AddRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.AddRoundedF32ToPositiveInfSlice(dst, x, y)
-	}
-}
-
-func AddRoundedF64ToNearestEven(dst, x, y []float64) {
-	for len(dst) > piece {
-		AddRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.AddRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.AddRoundedF64ToNearestEvenSlice(dst, x, y)
 	}
 }
 
@@ -142,22 +110,6 @@ func AddRoundedF64ToPositiveInf(dst, x, y []float64) {
 	}
 }
 
-func DivRoundedF32ToNearestEven(dst, x, y []float32) {
-	for len(dst) > piece {
-		DivRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DivRoundedF32ToNearestEvenSlice(dst, x, y)
-	}
-}
-
 func DivRoundedF32ToZero(dst, x, y []float32) {
 	for len(dst) > piece {
 		DivRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
@@ -206,22 +158,6 @@ func DivRoundedF32ToPositiveInf(dst, x, y []float32) {
 	}
 }
 
-func DivRoundedF64ToNearestEven(dst, x, y []float64) {
-	for len(dst) > piece {
-		DivRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.DivRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.DivRoundedF64ToNearestEvenSlice(dst, x, y)
-	}
-}
-
 func DivRoundedF64ToZero(dst, x, y []float64) {
 	for len(dst) > piece {
 		DivRoundedF64ToZero(dst[:piece], x[:piece], y[:piece])
@@ -267,23 +203,6 @@ func DivRoundedF64ToPositiveInf(dst, x, y []float64) {
 		asm.DivRoundedF64ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.DivRoundedF64ToPositiveInfSlice(dst, x, y)
-	}
-}
-
-func FMARoundedF32ToNearestEven(dst, x, y, z []float32) {
-	for len(dst) > piece {
-		FMARoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMARoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	default:
-		portable.FMARoundedF32ToNearestEvenSlice(dst, x, y, z)
 	}
 }
 
@@ -338,23 +257,6 @@ func FMARoundedF32ToPositiveInf(dst, x, y, z []float32) {
 	}
 }
 
-func FMARoundedF64ToNearestEven(dst, x, y, z []float64) {
-	for len(dst) > piece {
-		FMARoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece], z[:piece])
-		dst, x, y, z = dst[piece:], x[piece:], y[piece:], z[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Read(operand.Of(z))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FMARoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z), len(dst))
-	default:
-		portable.FMARoundedF64ToNearestEvenSlice(dst, x, y, z)
-	}
-}
-
 func FMARoundedF64ToZero(dst, x, y, z []float64) {
 	for len(dst) > piece {
 		FMARoundedF64ToZero(dst[:piece], x[:piece], y[:piece], z[:piece])
@@ -406,22 +308,6 @@ func FMARoundedF64ToPositiveInf(dst, x, y, z []float64) {
 	}
 }
 
-func MulRoundedF32ToNearestEven(dst, x, y []float32) {
-	for len(dst) > piece {
-		MulRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MulRoundedF32ToNearestEvenSlice(dst, x, y)
-	}
-}
-
 func MulRoundedF32ToZero(dst, x, y []float32) {
 	for len(dst) > piece {
 		MulRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
@@ -467,22 +353,6 @@ func MulRoundedF32ToPositiveInf(dst, x, y []float32) {
 		asm.MulRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.MulRoundedF32ToPositiveInfSlice(dst, x, y)
-	}
-}
-
-func MulRoundedF64ToNearestEven(dst, x, y []float64) {
-	for len(dst) > piece {
-		MulRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.MulRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.MulRoundedF64ToNearestEvenSlice(dst, x, y)
 	}
 }
 
@@ -534,21 +404,6 @@ func MulRoundedF64ToPositiveInf(dst, x, y []float64) {
 	}
 }
 
-func RecipRoundedF32ToNearestEven(dst, x []float32) {
-	for len(dst) > piece {
-		RecipRoundedF32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RecipRoundedF32ToNearestEvenSlice(dst, x)
-	}
-}
-
 func RecipRoundedF32ToZero(dst, x []float32) {
 	for len(dst) > piece {
 		RecipRoundedF32ToZero(dst[:piece], x[:piece])
@@ -591,21 +446,6 @@ func RecipRoundedF32ToPositiveInf(dst, x []float32) {
 		asm.RecipRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.RecipRoundedF32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func RecipRoundedF64ToNearestEven(dst, x []float64) {
-	for len(dst) > piece {
-		RecipRoundedF64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.RecipRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.RecipRoundedF64ToNearestEvenSlice(dst, x)
 	}
 }
 
@@ -654,21 +494,6 @@ func RecipRoundedF64ToPositiveInf(dst, x []float64) {
 	}
 }
 
-func SqrtRoundedF32ToNearestEven(dst, x []float32) {
-	for len(dst) > piece {
-		SqrtRoundedF32ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SqrtRoundedF32ToNearestEvenSlice(dst, x)
-	}
-}
-
 func SqrtRoundedF32ToZero(dst, x []float32) {
 	for len(dst) > piece {
 		SqrtRoundedF32ToZero(dst[:piece], x[:piece])
@@ -711,21 +536,6 @@ func SqrtRoundedF32ToPositiveInf(dst, x []float32) {
 		asm.SqrtRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.SqrtRoundedF32ToPositiveInfSlice(dst, x)
-	}
-}
-
-func SqrtRoundedF64ToNearestEven(dst, x []float64) {
-	for len(dst) > piece {
-		SqrtRoundedF64ToNearestEven(dst[:piece], x[:piece])
-		dst, x = dst[piece:], x[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SqrtRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
-	default:
-		portable.SqrtRoundedF64ToNearestEvenSlice(dst, x)
 	}
 }
 
@@ -774,22 +584,6 @@ func SqrtRoundedF64ToPositiveInf(dst, x []float64) {
 	}
 }
 
-func SubRoundedF32ToNearestEven(dst, x, y []float32) {
-	for len(dst) > piece {
-		SubRoundedF32ToNearestEven(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubRoundedF32ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.SubRoundedF32ToNearestEvenSlice(dst, x, y)
-	}
-}
-
 func SubRoundedF32ToZero(dst, x, y []float32) {
 	for len(dst) > piece {
 		SubRoundedF32ToZero(dst[:piece], x[:piece], y[:piece])
@@ -835,22 +629,6 @@ func SubRoundedF32ToPositiveInf(dst, x, y []float32) {
 		asm.SubRoundedF32ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.SubRoundedF32ToPositiveInfSlice(dst, x, y)
-	}
-}
-
-func SubRoundedF64ToNearestEven(dst, x, y []float64) {
-	for len(dst) > piece {
-		SubRoundedF64ToNearestEven(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.SubRoundedF64ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.SubRoundedF64ToNearestEvenSlice(dst, x, y)
 	}
 }
 

@@ -5,6 +5,7 @@ package generic
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/num"
 )
@@ -22,10 +23,10 @@ import (
 func CMul[T num.Complex](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CMulC64(complex64(x), complex64(y))
-		return T(r0)
+		r0 := portable.CMulC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CMulC128(complex128(x), complex128(y))
-		return T(r0)
+		r0 := portable.CMulC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
+		return operand.Cast[T](r0)
 	}
 }

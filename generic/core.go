@@ -5,12 +5,14 @@ package generic
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
 // Atan2 returns the angle of the point (x, y), in [-Pi, Pi].
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP.
 //
 // Special cases are:
 //
@@ -22,16 +24,24 @@ import (
 func Atan2[T num.Real](y, x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Atan2F32(float32(y), float32(x))
-		return T(r0)
+		r0 := portable.Atan2F32(operand.Cast[float32](y), operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.Atan2F64(operand.Cast[float64](y), operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.Atan2F16(r0, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.Atan2F64(float64(y), float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.Atan2BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
 // Cos returns the cosine of x, in radians.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -41,16 +51,24 @@ func Atan2[T num.Real](y, x T) T {
 func Cos[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.CosF32(float32(x))
-		return T(r0)
+		r0 := portable.CosF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CosF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.CosF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.CosF64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.CosBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
 // Erf returns the error function of x.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -60,16 +78,24 @@ func Cos[T num.Real](x T) T {
 func Erf[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ErfF32(float32(x))
-		return T(r0)
+		r0 := portable.ErfF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.ErfF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.ErfF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.ErfF64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.ErfBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
 // Exp returns e**x, the base-e exponential of x.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -80,16 +106,25 @@ func Erf[T num.Real](x T) T {
 func Exp[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ExpF32(float32(x))
-		return T(r0)
+		r0 := portable.ExpF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.ExpF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.ExpF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.ExpF64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.ExpBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
 // Exp2 returns 2**x, the base-2 exponential of x.
-// The error is at most 1 ULP. A result that the type can hold is exact.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
+// type can hold is exact.
 //
 // Special cases are:
 //
@@ -100,11 +135,19 @@ func Exp[T num.Real](x T) T {
 func Exp2[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Exp2F32(float32(x))
-		return T(r0)
+		r0 := portable.Exp2F32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.Exp2F64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.Exp2F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.Exp2F64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.Exp2BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
@@ -113,16 +156,22 @@ func Exp2[T num.Real](x T) T {
 func FMA[T num.Real](x, y, z T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FMAF32(float32(x), float32(y), float32(z))
-		return T(r0)
+		r0 := portable.FMAF32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.FMAF64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.FMAF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y), operand.Cast[num.Float16](z))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.FMAF64(float64(x), float64(y), float64(z))
-		return T(r0)
+		r0 := portable.FMABF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y), operand.Cast[num.BFloat16](z))
+		return operand.Cast[T](r0)
 	}
 }
 
 // Log returns the natural logarithm of x.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -134,16 +183,25 @@ func FMA[T num.Real](x, y, z T) T {
 func Log[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.LogF32(float32(x))
-		return T(r0)
+		r0 := portable.LogF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.LogF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.LogF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.LogF64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.LogBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
 // Log2 returns the base-2 logarithm of x.
-// The error is at most 1 ULP. A result that the type can hold is exact.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
+// type can hold is exact.
 //
 // Special cases are:
 //
@@ -155,16 +213,25 @@ func Log[T num.Real](x T) T {
 func Log2[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.Log2F32(float32(x))
-		return T(r0)
+		r0 := portable.Log2F32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.Log2F64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.Log2F16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.Log2F64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.Log2BF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
 // Pow returns x**y.
-// The error is at most 1 ULP. A result that the type can hold is exact.
+// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP. A result that the
+// type can hold is exact.
 //
 // Special cases are:
 //
@@ -180,16 +247,24 @@ func Log2[T num.Real](x T) T {
 func Pow[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.PowF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.PowF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.PowF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.PowF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.PowF64(float64(x), float64(y))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.PowBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
 // Sin returns the sine of x, in radians.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -199,11 +274,19 @@ func Pow[T num.Real](x, y T) T {
 func Sin[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SinF32(float32(x))
-		return T(r0)
+		r0 := portable.SinF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.SinF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.SinF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.SinF64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.SinBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
@@ -219,16 +302,22 @@ func Sin[T num.Real](x T) T {
 func Sqrt[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SqrtF32(float32(x))
-		return T(r0)
+		r0 := portable.SqrtF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.SqrtF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.SqrtF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.SqrtF64(float64(x))
-		return T(r0)
+		r0 := portable.SqrtBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
 // Tanh returns the hyperbolic tangent of x.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -238,10 +327,18 @@ func Sqrt[T num.Real](x T) T {
 func Tanh[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.TanhF32(float32(x))
-		return T(r0)
+		r0 := portable.TanhF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.TanhF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.TanhF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.TanhF64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.TanhBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }

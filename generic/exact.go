@@ -5,7 +5,9 @@ package generic
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -14,11 +16,17 @@ import (
 func Abs[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AbsF32(float32(x))
-		return T(r0)
+		r0 := portable.AbsF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.AbsF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.AbsF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.AbsF64(float64(x))
-		return T(r0)
+		r0 := portable.AbsBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -27,11 +35,17 @@ func Abs[T num.Real](x T) T {
 func Add[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.AddF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.AddF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.AddF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.AddF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.AddF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.AddBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -43,11 +57,17 @@ func Add[T num.Real](x, y T) T {
 func Ceil[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.CeilF32(float32(x))
-		return T(r0)
+		r0 := portable.CeilF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CeilF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.CeilF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CeilF64(float64(x))
-		return T(r0)
+		r0 := portable.CeilBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -55,11 +75,17 @@ func Ceil[T num.Real](x T) T {
 func Classify[T num.Real](x T) num.Class {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ClassifyF32(float32(x))
-		return num.Class(r0)
+		r0 := portable.ClassifyF32(operand.Cast[float32](x))
+		return operand.Cast[num.Class](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.ClassifyF64(operand.Cast[float64](x))
+		return operand.Cast[num.Class](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.ClassifyF16(operand.Cast[num.Float16](x))
+		return operand.Cast[num.Class](r0)
 	default:
-		r0 := portable.ClassifyF64(float64(x))
-		return num.Class(r0)
+		r0 := portable.ClassifyBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[num.Class](r0)
 	}
 }
 
@@ -68,11 +94,17 @@ func Classify[T num.Real](x T) num.Class {
 func Copysign[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.CopysignF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.CopysignF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.CopysignF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.CopysignF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CopysignF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.CopysignBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -86,11 +118,17 @@ func Copysign[T num.Real](x, y T) T {
 func Dim[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.DimF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.DimF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.DimF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.DimF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.DimF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.DimBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -99,11 +137,17 @@ func Dim[T num.Real](x, y T) T {
 func Div[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.DivF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.DivF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.DivF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.DivF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.DivF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.DivBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -111,11 +155,17 @@ func Div[T num.Real](x, y T) T {
 func Floor[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FloorF32(float32(x))
-		return T(r0)
+		r0 := portable.FloorF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.FloorF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.FloorF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.FloorF64(float64(x))
-		return T(r0)
+		r0 := portable.FloorBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -129,11 +179,17 @@ func Floor[T num.Real](x T) T {
 func Fmax[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FmaxF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.FmaxF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.FmaxF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.FmaxF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.FmaxF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.FmaxBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -147,11 +203,17 @@ func Fmax[T num.Real](x, y T) T {
 func Fmin[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FminF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.FminF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.FminF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.FminF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.FminF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.FminBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -166,11 +228,17 @@ func Fmin[T num.Real](x, y T) T {
 func Fract[T num.Real](x T) (frac, floor T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0, r1 := portable.FractF32(float32(x))
-		return T(r0), T(r1)
+		r0, r1 := portable.FractF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0), operand.Cast[T](r1)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0, r1 := portable.FractF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0), operand.Cast[T](r1)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0, r1 := portable.FractF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0), operand.Cast[T](r1)
 	default:
-		r0, r1 := portable.FractF64(float64(x))
-		return T(r0), T(r1)
+		r0, r1 := portable.FractBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0), operand.Cast[T](r1)
 	}
 }
 
@@ -185,11 +253,19 @@ func Fract[T num.Real](x T) (frac, floor T) {
 func Frexp[T num.Real](x T) (frac T, exp int32) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0, r1 := portable.FrexpF32(float32(x))
-		return T(r0), int32(r1)
+		r0, r1 := portable.FrexpF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0), operand.Cast[int32](r1)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0, r1 := portable.FrexpF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0), operand.Cast[int32](r1)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0, r1 := []num.Float16{*new(num.Float16)}, []int32{*new(int32)}
+		tiled.FrexpF16(r0, r1, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
 	default:
-		r0, r1 := portable.FrexpF64(float64(x))
-		return T(r0), int32(r1)
+		r0, r1 := []num.BFloat16{*new(num.BFloat16)}, []int32{*new(int32)}
+		tiled.FrexpBF16(r0, r1, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
 	}
 }
 
@@ -203,11 +279,19 @@ func Frexp[T num.Real](x T) (frac T, exp int32) {
 func Ilogb[T num.Real](x T) int32 {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.IlogbF32(float32(x))
-		return int32(r0)
+		r0 := portable.IlogbF32(operand.Cast[float32](x))
+		return operand.Cast[int32](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.IlogbF64(operand.Cast[float64](x))
+		return operand.Cast[int32](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []int32{*new(int32)}
+		tiled.IlogbF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[int32](r0[0])
 	default:
-		r0 := portable.IlogbF64(float64(x))
-		return int32(r0)
+		r0 := []int32{*new(int32)}
+		tiled.IlogbBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[int32](r0[0])
 	}
 }
 
@@ -216,47 +300,49 @@ func Ilogb[T num.Real](x T) int32 {
 func IntAbs[T num.Signed](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.IntAbsI32(int32(x))
-		return T(r0)
+		r0 := portable.IntAbsI32(operand.Cast[int32](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.IntAbsI64(int64(x))
-		return T(r0)
+		r0 := portable.IntAbsI64(operand.Cast[int64](x))
+		return operand.Cast[T](r0)
 	}
 }
 
 // IntMax returns the larger of x and y.
 func IntMax[T num.Integer](x, y T) T {
+	kindT := operand.KindOf[T]()
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
-		r0 := portable.IntMaxI32(int32(x), int32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && ^T(0) < 0:
-		r0 := portable.IntMaxI64(int64(x), int64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) > 0:
-		r0 := portable.IntMaxU32(uint32(x), uint32(y))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Signed:
+		r0 := portable.IntMaxI32(operand.Cast[int32](x), operand.Cast[int32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8 && kindT == operand.Signed:
+		r0 := portable.IntMaxI64(operand.Cast[int64](x), operand.Cast[int64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Unsigned:
+		r0 := portable.IntMaxU32(operand.Cast[uint32](x), operand.Cast[uint32](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.IntMaxU64(uint64(x), uint64(y))
-		return T(r0)
+		r0 := portable.IntMaxU64(operand.Cast[uint64](x), operand.Cast[uint64](y))
+		return operand.Cast[T](r0)
 	}
 }
 
 // IntMin returns the smaller of x and y.
 func IntMin[T num.Integer](x, y T) T {
+	kindT := operand.KindOf[T]()
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
-		r0 := portable.IntMinI32(int32(x), int32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && ^T(0) < 0:
-		r0 := portable.IntMinI64(int64(x), int64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) > 0:
-		r0 := portable.IntMinU32(uint32(x), uint32(y))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Signed:
+		r0 := portable.IntMinI32(operand.Cast[int32](x), operand.Cast[int32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8 && kindT == operand.Signed:
+		r0 := portable.IntMinI64(operand.Cast[int64](x), operand.Cast[int64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Unsigned:
+		r0 := portable.IntMinU32(operand.Cast[uint32](x), operand.Cast[uint32](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.IntMinU64(uint64(x), uint64(y))
-		return T(r0)
+		r0 := portable.IntMinU64(operand.Cast[uint64](x), operand.Cast[uint64](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -264,11 +350,17 @@ func IntMin[T num.Integer](x, y T) T {
 func IsFinite[T num.Real](x T) bool {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.IsFiniteF32(float32(x))
-		return bool(r0)
+		r0 := portable.IsFiniteF32(operand.Cast[float32](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.IsFiniteF64(operand.Cast[float64](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.IsFiniteF16(operand.Cast[num.Float16](x))
+		return operand.Cast[bool](r0)
 	default:
-		r0 := portable.IsFiniteF64(float64(x))
-		return bool(r0)
+		r0 := portable.IsFiniteBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[bool](r0)
 	}
 }
 
@@ -276,11 +368,17 @@ func IsFinite[T num.Real](x T) bool {
 func IsInf[T num.Real](x T) bool {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.IsInfF32(float32(x))
-		return bool(r0)
+		r0 := portable.IsInfF32(operand.Cast[float32](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.IsInfF64(operand.Cast[float64](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.IsInfF16(operand.Cast[num.Float16](x))
+		return operand.Cast[bool](r0)
 	default:
-		r0 := portable.IsInfF64(float64(x))
-		return bool(r0)
+		r0 := portable.IsInfBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[bool](r0)
 	}
 }
 
@@ -288,11 +386,17 @@ func IsInf[T num.Real](x T) bool {
 func IsNaN[T num.Real](x T) bool {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.IsNaNF32(float32(x))
-		return bool(r0)
+		r0 := portable.IsNaNF32(operand.Cast[float32](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.IsNaNF64(operand.Cast[float64](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.IsNaNF16(operand.Cast[num.Float16](x))
+		return operand.Cast[bool](r0)
 	default:
-		r0 := portable.IsNaNF64(float64(x))
-		return bool(r0)
+		r0 := portable.IsNaNBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[bool](r0)
 	}
 }
 
@@ -300,11 +404,17 @@ func IsNaN[T num.Real](x T) bool {
 func IsNormal[T num.Real](x T) bool {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.IsNormalF32(float32(x))
-		return bool(r0)
+		r0 := portable.IsNormalF32(operand.Cast[float32](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.IsNormalF64(operand.Cast[float64](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.IsNormalF16(operand.Cast[num.Float16](x))
+		return operand.Cast[bool](r0)
 	default:
-		r0 := portable.IsNormalF64(float64(x))
-		return bool(r0)
+		r0 := portable.IsNormalBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[bool](r0)
 	}
 }
 
@@ -313,17 +423,29 @@ func IsNormal[T num.Real](x T) bool {
 func Ldexp[T num.Real, I num.Signed](x T, n I) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 4:
-		r0 := portable.LdexpF32I32(float32(x), int32(n))
-		return T(r0)
+		r0 := portable.LdexpF32I32(operand.Cast[float32](x), operand.Cast[int32](n))
+		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 8:
-		r0 := portable.LdexpF32I64(float32(x), int64(n))
-		return T(r0)
+		r0 := portable.LdexpF32I64(operand.Cast[float32](x), operand.Cast[int64](n))
+		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 4:
-		r0 := portable.LdexpF64I32(float64(x), int32(n))
-		return T(r0)
+		r0 := portable.LdexpF64I32(operand.Cast[float64](x), operand.Cast[int32](n))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 8:
+		r0 := portable.LdexpF64I64(operand.Cast[float64](x), operand.Cast[int64](n))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16 && unsafe.Sizeof(*new(I)) == 4:
+		r0 := portable.LdexpF16I32(operand.Cast[num.Float16](x), operand.Cast[int32](n))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16 && unsafe.Sizeof(*new(I)) == 8:
+		r0 := portable.LdexpF16I64(operand.Cast[num.Float16](x), operand.Cast[int64](n))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && unsafe.Sizeof(*new(I)) == 4:
+		r0 := portable.LdexpBF16I32(operand.Cast[num.BFloat16](x), operand.Cast[int32](n))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.LdexpF64I64(float64(x), int64(n))
-		return T(r0)
+		r0 := portable.LdexpBF16I64(operand.Cast[num.BFloat16](x), operand.Cast[int64](n))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -337,11 +459,17 @@ func Ldexp[T num.Real, I num.Signed](x T, n I) T {
 func Logb[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.LogbF32(float32(x))
-		return T(r0)
+		r0 := portable.LogbF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.LogbF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.LogbF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.LogbF64(float64(x))
-		return T(r0)
+		r0 := portable.LogbBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -350,11 +478,17 @@ func Logb[T num.Real](x T) T {
 func MaxMag[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.MaxMagF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.MaxMagF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.MaxMagF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.MaxMagF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.MaxMagF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.MaxMagBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -363,11 +497,17 @@ func MaxMag[T num.Real](x, y T) T {
 func MinMag[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.MinMagF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.MinMagF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.MinMagF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.MinMagF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.MinMagF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.MinMagBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -382,11 +522,19 @@ func MinMag[T num.Real](x, y T) T {
 func Mod[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ModF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.ModF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.ModF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.ModF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.ModF64(float64(x), float64(y))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.ModBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
@@ -399,11 +547,17 @@ func Mod[T num.Real](x, y T) T {
 func Modf[T num.Real](x T) (whole, frac T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0, r1 := portable.ModfF32(float32(x))
-		return T(r0), T(r1)
+		r0, r1 := portable.ModfF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0), operand.Cast[T](r1)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0, r1 := portable.ModfF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0), operand.Cast[T](r1)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0, r1 := portable.ModfF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0), operand.Cast[T](r1)
 	default:
-		r0, r1 := portable.ModfF64(float64(x))
-		return T(r0), T(r1)
+		r0, r1 := portable.ModfBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0), operand.Cast[T](r1)
 	}
 }
 
@@ -412,11 +566,17 @@ func Modf[T num.Real](x T) (whole, frac T) {
 func Mul[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.MulF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.MulF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.MulF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.MulF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.MulF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.MulBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -424,11 +584,17 @@ func Mul[T num.Real](x, y T) T {
 func NaN[T num.Real](payload uint64) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.NaNF32(uint64(payload))
-		return T(r0)
+		r0 := portable.NaNF32(operand.Cast[uint64](payload))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.NaNF64(operand.Cast[uint64](payload))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.NaNF16(operand.Cast[uint64](payload))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.NaNF64(uint64(payload))
-		return T(r0)
+		r0 := portable.NaNBF16(operand.Cast[uint64](payload))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -437,11 +603,17 @@ func NaN[T num.Real](payload uint64) T {
 func Neg[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.NegF32(float32(x))
-		return T(r0)
+		r0 := portable.NegF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.NegF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.NegF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.NegF64(float64(x))
-		return T(r0)
+		r0 := portable.NegBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -454,11 +626,19 @@ func Neg[T num.Real](x T) T {
 func NextDown[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.NextDownF32(float32(x))
-		return T(r0)
+		r0 := portable.NextDownF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.NextDownF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.NextDownF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.NextDownF64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.NextDownBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
@@ -471,11 +651,19 @@ func NextDown[T num.Real](x T) T {
 func NextUp[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.NextUpF32(float32(x))
-		return T(r0)
+		r0 := portable.NextUpF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.NextUpF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.NextUpF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.NextUpF64(float64(x))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.NextUpBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
@@ -489,11 +677,17 @@ func NextUp[T num.Real](x T) T {
 func Nextafter[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.NextafterF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.NextafterF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.NextafterF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.NextafterF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.NextafterF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.NextafterBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -502,11 +696,17 @@ func Nextafter[T num.Real](x, y T) T {
 func Recip[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RecipF32(float32(x))
-		return T(r0)
+		r0 := portable.RecipF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.RecipF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.RecipF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.RecipF64(float64(x))
-		return T(r0)
+		r0 := portable.RecipBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -520,11 +720,19 @@ func Recip[T num.Real](x T) T {
 func Remainder[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RemainderF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.RemainderF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.RemainderF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.RemainderF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.RemainderF64(float64(x), float64(y))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.RemainderBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
@@ -542,11 +750,19 @@ func Remainder[T num.Real](x, y T) T {
 func Remquo[T num.Real](x, y T) (rem T, quo int32) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0, r1 := portable.RemquoF32(float32(x), float32(y))
-		return T(r0), int32(r1)
+		r0, r1 := portable.RemquoF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0), operand.Cast[int32](r1)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0, r1 := portable.RemquoF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0), operand.Cast[int32](r1)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0, r1 := []num.Float16{*new(num.Float16)}, []int32{*new(int32)}
+		tiled.RemquoF16(r0, r1, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
 	default:
-		r0, r1 := portable.RemquoF64(float64(x), float64(y))
-		return T(r0), int32(r1)
+		r0, r1 := []num.BFloat16{*new(num.BFloat16)}, []int32{*new(int32)}
+		tiled.RemquoBF16(r0, r1, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+		return operand.Cast[T](r0[0]), operand.Cast[int32](r1[0])
 	}
 }
 
@@ -554,11 +770,17 @@ func Remquo[T num.Real](x, y T) (rem T, quo int32) {
 func Round[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RoundF32(float32(x))
-		return T(r0)
+		r0 := portable.RoundF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.RoundF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.RoundF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.RoundF64(float64(x))
-		return T(r0)
+		r0 := portable.RoundBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -566,11 +788,17 @@ func Round[T num.Real](x T) T {
 func RoundToEven[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RoundToEvenF32(float32(x))
-		return T(r0)
+		r0 := portable.RoundToEvenF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.RoundToEvenF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.RoundToEvenF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.RoundToEvenF64(float64(x))
-		return T(r0)
+		r0 := portable.RoundToEvenBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -579,11 +807,17 @@ func RoundToEven[T num.Real](x T) T {
 func RoundToInt[T num.Real](x T) int64 {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.RoundToIntF32(float32(x))
-		return int64(r0)
+		r0 := portable.RoundToIntF32(operand.Cast[float32](x))
+		return operand.Cast[int64](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.RoundToIntF64(operand.Cast[float64](x))
+		return operand.Cast[int64](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.RoundToIntF16(operand.Cast[num.Float16](x))
+		return operand.Cast[int64](r0)
 	default:
-		r0 := portable.RoundToIntF64(float64(x))
-		return int64(r0)
+		r0 := portable.RoundToIntBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[int64](r0)
 	}
 }
 
@@ -596,11 +830,17 @@ func RoundToInt[T num.Real](x T) int64 {
 func Saturate[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SaturateF32(float32(x))
-		return T(r0)
+		r0 := portable.SaturateF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.SaturateF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.SaturateF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.SaturateF64(float64(x))
-		return T(r0)
+		r0 := portable.SaturateBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -615,11 +855,19 @@ func Saturate[T num.Real](x T) T {
 func Scalb[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.ScalbF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.ScalbF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.ScalbF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := []num.Float16{*new(num.Float16)}
+		tiled.ScalbF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+		return operand.Cast[T](r0[0])
 	default:
-		r0 := portable.ScalbF64(float64(x), float64(y))
-		return T(r0)
+		r0 := []num.BFloat16{*new(num.BFloat16)}
+		tiled.ScalbBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+		return operand.Cast[T](r0[0])
 	}
 }
 
@@ -632,11 +880,17 @@ func Scalb[T num.Real](x, y T) T {
 func Signbit[T num.Real](x T) bool {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SignbitF32(float32(x))
-		return bool(r0)
+		r0 := portable.SignbitF32(operand.Cast[float32](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.SignbitF64(operand.Cast[float64](x))
+		return operand.Cast[bool](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.SignbitF16(operand.Cast[num.Float16](x))
+		return operand.Cast[bool](r0)
 	default:
-		r0 := portable.SignbitF64(float64(x))
-		return bool(r0)
+		r0 := portable.SignbitBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[bool](r0)
 	}
 }
 
@@ -645,11 +899,17 @@ func Signbit[T num.Real](x T) bool {
 func Sub[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SubF32(float32(x), float32(y))
-		return T(r0)
+		r0 := portable.SubF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.SubF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.SubF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.SubF64(float64(x), float64(y))
-		return T(r0)
+		r0 := portable.SubBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -657,10 +917,16 @@ func Sub[T num.Real](x, y T) T {
 func Trunc[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.TruncF32(float32(x))
-		return T(r0)
+		r0 := portable.TruncF32(operand.Cast[float32](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 8:
+		r0 := portable.TruncF64(operand.Cast[float64](x))
+		return operand.Cast[T](r0)
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		r0 := portable.TruncF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := portable.TruncF64(float64(x))
-		return T(r0)
+		r0 := portable.TruncBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
+	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -14,229 +15,516 @@ import (
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func AddRounded[T num.Real](x, y T, mode num.Rounding) T {
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		r0 := portable.AddRoundedF32ToNearestEven(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		r0 := portable.AddRoundedF32ToZero(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		r0 := portable.AddRoundedF32ToNegativeInf(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		r0 := portable.AddRoundedF32ToPositiveInf(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		r0 := portable.AddRoundedF64ToNearestEven(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		r0 := portable.AddRoundedF64ToZero(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		r0 := portable.AddRoundedF64ToNegativeInf(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		r0 := portable.AddRoundedF64ToPositiveInf(float64(x), float64(y))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.AddF32(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.AddRoundedF32ToZero(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.AddRoundedF32ToNegativeInf(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.AddRoundedF32ToPositiveInf(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.AddF64(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.AddRoundedF64ToZero(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.AddRoundedF64ToNegativeInf(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.AddRoundedF64ToPositiveInf(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.AddF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.AddRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.AddRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.AddRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		}
 	default:
-		panic(operand.In("generic.AddRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.AddBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.AddRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.AddRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.AddRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		}
 	}
+	panic(operand.In("generic.AddRounded", operand.NoKernel(mode)))
 }
 
 // DivRounded returns x / y, rounded in the given mode.
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func DivRounded[T num.Real](x, y T, mode num.Rounding) T {
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		r0 := portable.DivRoundedF32ToNearestEven(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		r0 := portable.DivRoundedF32ToZero(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		r0 := portable.DivRoundedF32ToNegativeInf(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		r0 := portable.DivRoundedF32ToPositiveInf(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		r0 := portable.DivRoundedF64ToNearestEven(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		r0 := portable.DivRoundedF64ToZero(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		r0 := portable.DivRoundedF64ToNegativeInf(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		r0 := portable.DivRoundedF64ToPositiveInf(float64(x), float64(y))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.DivF32(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.DivRoundedF32ToZero(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.DivRoundedF32ToNegativeInf(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.DivRoundedF32ToPositiveInf(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.DivF64(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.DivRoundedF64ToZero(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.DivRoundedF64ToNegativeInf(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.DivRoundedF64ToPositiveInf(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.DivF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.DivRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.DivRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.DivRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		}
 	default:
-		panic(operand.In("generic.DivRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.DivBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.DivRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.DivRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.DivRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		}
 	}
+	panic(operand.In("generic.DivRounded", operand.NoKernel(mode)))
 }
 
 // FMARounded returns x*y + z as one operation, rounded in the given mode.
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		r0 := portable.FMARoundedF32ToNearestEven(float32(x), float32(y), float32(z))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		r0 := portable.FMARoundedF32ToZero(float32(x), float32(y), float32(z))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		r0 := portable.FMARoundedF32ToNegativeInf(float32(x), float32(y), float32(z))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		r0 := portable.FMARoundedF32ToPositiveInf(float32(x), float32(y), float32(z))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		r0 := portable.FMARoundedF64ToNearestEven(float64(x), float64(y), float64(z))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		r0 := portable.FMARoundedF64ToZero(float64(x), float64(y), float64(z))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		r0 := portable.FMARoundedF64ToNegativeInf(float64(x), float64(y), float64(z))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		r0 := portable.FMARoundedF64ToPositiveInf(float64(x), float64(y), float64(z))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.FMAF32(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.FMARoundedF32ToZero(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.FMARoundedF32ToNegativeInf(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.FMARoundedF32ToPositiveInf(operand.Cast[float32](x), operand.Cast[float32](y), operand.Cast[float32](z))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.FMAF64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.FMARoundedF64ToZero(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.FMARoundedF64ToNegativeInf(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.FMARoundedF64ToPositiveInf(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.FMAF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y), operand.Cast[num.Float16](z))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.FMARoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.FMARoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.FMARoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)}, []num.Float16{operand.Cast[num.Float16](z)})
+			return operand.Cast[T](r0[0])
+		}
 	default:
-		panic(operand.In("generic.FMARounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.FMABF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y), operand.Cast[num.BFloat16](z))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.FMARoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.FMARoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.FMARoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)}, []num.BFloat16{operand.Cast[num.BFloat16](z)})
+			return operand.Cast[T](r0[0])
+		}
 	}
+	panic(operand.In("generic.FMARounded", operand.NoKernel(mode)))
 }
 
 // MulRounded returns x * y, rounded in the given mode.
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func MulRounded[T num.Real](x, y T, mode num.Rounding) T {
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		r0 := portable.MulRoundedF32ToNearestEven(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		r0 := portable.MulRoundedF32ToZero(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		r0 := portable.MulRoundedF32ToNegativeInf(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		r0 := portable.MulRoundedF32ToPositiveInf(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		r0 := portable.MulRoundedF64ToNearestEven(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		r0 := portable.MulRoundedF64ToZero(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		r0 := portable.MulRoundedF64ToNegativeInf(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		r0 := portable.MulRoundedF64ToPositiveInf(float64(x), float64(y))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.MulF32(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.MulRoundedF32ToZero(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.MulRoundedF32ToNegativeInf(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.MulRoundedF32ToPositiveInf(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.MulF64(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.MulRoundedF64ToZero(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.MulRoundedF64ToNegativeInf(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.MulRoundedF64ToPositiveInf(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.MulF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.MulRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.MulRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.MulRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		}
 	default:
-		panic(operand.In("generic.MulRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.MulBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.MulRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.MulRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.MulRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		}
 	}
+	panic(operand.In("generic.MulRounded", operand.NoKernel(mode)))
 }
 
 // RecipRounded returns 1 / x, rounded in the given mode.
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func RecipRounded[T num.Real](x T, mode num.Rounding) T {
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		r0 := portable.RecipRoundedF32ToNearestEven(float32(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		r0 := portable.RecipRoundedF32ToZero(float32(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		r0 := portable.RecipRoundedF32ToNegativeInf(float32(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		r0 := portable.RecipRoundedF32ToPositiveInf(float32(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		r0 := portable.RecipRoundedF64ToNearestEven(float64(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		r0 := portable.RecipRoundedF64ToZero(float64(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		r0 := portable.RecipRoundedF64ToNegativeInf(float64(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		r0 := portable.RecipRoundedF64ToPositiveInf(float64(x))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.RecipF32(operand.Cast[float32](x))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.RecipRoundedF32ToZero(operand.Cast[float32](x))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.RecipRoundedF32ToNegativeInf(operand.Cast[float32](x))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.RecipRoundedF32ToPositiveInf(operand.Cast[float32](x))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.RecipF64(operand.Cast[float64](x))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.RecipRoundedF64ToZero(operand.Cast[float64](x))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.RecipRoundedF64ToNegativeInf(operand.Cast[float64](x))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.RecipRoundedF64ToPositiveInf(operand.Cast[float64](x))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.RecipF16(operand.Cast[num.Float16](x))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.RecipRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.RecipRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.RecipRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
+			return operand.Cast[T](r0[0])
+		}
 	default:
-		panic(operand.In("generic.RecipRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.RecipBF16(operand.Cast[num.BFloat16](x))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.RecipRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.RecipRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.RecipRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+			return operand.Cast[T](r0[0])
+		}
 	}
+	panic(operand.In("generic.RecipRounded", operand.NoKernel(mode)))
 }
 
 // SqrtRounded returns the square root of x, rounded in the given mode.
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func SqrtRounded[T num.Real](x T, mode num.Rounding) T {
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		r0 := portable.SqrtRoundedF32ToNearestEven(float32(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		r0 := portable.SqrtRoundedF32ToZero(float32(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		r0 := portable.SqrtRoundedF32ToNegativeInf(float32(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		r0 := portable.SqrtRoundedF32ToPositiveInf(float32(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		r0 := portable.SqrtRoundedF64ToNearestEven(float64(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		r0 := portable.SqrtRoundedF64ToZero(float64(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		r0 := portable.SqrtRoundedF64ToNegativeInf(float64(x))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		r0 := portable.SqrtRoundedF64ToPositiveInf(float64(x))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.SqrtF32(operand.Cast[float32](x))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.SqrtRoundedF32ToZero(operand.Cast[float32](x))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.SqrtRoundedF32ToNegativeInf(operand.Cast[float32](x))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.SqrtRoundedF32ToPositiveInf(operand.Cast[float32](x))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.SqrtF64(operand.Cast[float64](x))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.SqrtRoundedF64ToZero(operand.Cast[float64](x))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.SqrtRoundedF64ToNegativeInf(operand.Cast[float64](x))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.SqrtRoundedF64ToPositiveInf(operand.Cast[float64](x))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.SqrtF16(operand.Cast[num.Float16](x))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.SqrtRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.SqrtRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.SqrtRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)})
+			return operand.Cast[T](r0[0])
+		}
 	default:
-		panic(operand.In("generic.SqrtRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.SqrtBF16(operand.Cast[num.BFloat16](x))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.SqrtRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.SqrtRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.SqrtRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
+			return operand.Cast[T](r0[0])
+		}
 	}
+	panic(operand.In("generic.SqrtRounded", operand.NoKernel(mode)))
 }
 
 // SubRounded returns x - y, rounded in the given mode.
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func SubRounded[T num.Real](x, y T, mode num.Rounding) T {
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		r0 := portable.SubRoundedF32ToNearestEven(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		r0 := portable.SubRoundedF32ToZero(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		r0 := portable.SubRoundedF32ToNegativeInf(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		r0 := portable.SubRoundedF32ToPositiveInf(float32(x), float32(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		r0 := portable.SubRoundedF64ToNearestEven(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		r0 := portable.SubRoundedF64ToZero(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		r0 := portable.SubRoundedF64ToNegativeInf(float64(x), float64(y))
-		return T(r0)
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		r0 := portable.SubRoundedF64ToPositiveInf(float64(x), float64(y))
-		return T(r0)
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.SubF32(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.SubRoundedF32ToZero(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.SubRoundedF32ToNegativeInf(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.SubRoundedF32ToPositiveInf(operand.Cast[float32](x), operand.Cast[float32](y))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.SubF64(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := portable.SubRoundedF64ToZero(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToNegativeInf:
+			r0 := portable.SubRoundedF64ToNegativeInf(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		case num.ToPositiveInf:
+			r0 := portable.SubRoundedF64ToPositiveInf(operand.Cast[float64](x), operand.Cast[float64](y))
+			return operand.Cast[T](r0)
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.SubF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.SubRoundedF16ToZero(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.SubRoundedF16ToNegativeInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.Float16{*new(num.Float16)}
+			tiled.SubRoundedF16ToPositiveInf(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
+			return operand.Cast[T](r0[0])
+		}
 	default:
-		panic(operand.In("generic.SubRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			r0 := portable.SubBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+			return operand.Cast[T](r0)
+		case num.ToZero:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.SubRoundedBF16ToZero(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToNegativeInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.SubRoundedBF16ToNegativeInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		case num.ToPositiveInf:
+			r0 := []num.BFloat16{*new(num.BFloat16)}
+			tiled.SubRoundedBF16ToPositiveInf(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
+			return operand.Cast[T](r0[0])
+		}
 	}
+	panic(operand.In("generic.SubRounded", operand.NoKernel(mode)))
 }

@@ -13,7 +13,7 @@ import (
 
 // Element is the types that an [Array] can hold.
 type Element interface {
-	num.Real | num.Complex | num.Integer | ~bool | ~uint8
+	num.Number | num.Complex | ~bool | ~uint8
 }
 
 // An Array is an argument of a function: what [Host] returns, a [*Pinned] or a [*Buffer].
@@ -42,10 +42,14 @@ func viewOf[T Element](a Array[T]) view {
 }
 
 func elemOf[T Element]() ir.Elem {
-	if kind := reflect.TypeFor[T]().Kind(); kind != reflect.Uint8 {
+	switch kind := reflect.TypeFor[T]().Kind(); kind {
+	case reflect.Uint8:
+		return ir.Class
+	case reflect.Struct:
+		return map[operand.Kind]ir.Elem{operand.Float16: ir.Float16, operand.BFloat16: ir.BFloat16}[operand.KindOf[T]()]
+	default:
 		return ir.Elem(kind.String())
 	}
-	return ir.Class
 }
 
 // address returns that of element i, for the driver.

@@ -39,7 +39,7 @@ func instance(name string, mode num.Rounding, views ...view) (*defs.Instance, er
 			return in, nil
 		}
 	}
-	return nil, operand.UnknownMode(mode)
+	return nil, operand.NoKernel(mode)
 }
 
 // apply is every function that works element by element.

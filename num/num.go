@@ -1,5 +1,5 @@
-// Package num holds the types that the functions of devmath share: the
-// constraints on their element types, the rounding modes and the classes of values.
+// Package num holds the types that the functions of devmath share: the 16-bit floats,
+// the constraints on element types, the rounding modes and the classes of values.
 package num
 
 import "golang.org/x/exp/constraints"
@@ -7,14 +7,24 @@ import "golang.org/x/exp/constraints"
 // Float is float32, float64 and the types defined from them.
 type Float interface{ constraints.Float }
 
+// Half is [Float16], [BFloat16] and the types defined from them.
+type Half interface {
+	~struct{ ieee uint16 } | ~struct{ brain uint16 }
+}
+
 // Real is the element type of the real functions.
-type Real interface{ Float }
+type Real interface{ Float | Half }
 
 // Signed is int32, int64 and the types defined from them.
 type Signed interface{ ~int32 | ~int64 }
 
 // Integer is the integers of 32 and 64 bits.
 type Integer interface{ Signed | ~uint32 | ~uint64 }
+
+// Number is the types that can be converted.
+type Number interface {
+	Real | Integer | ~int16 | ~uint16
+}
 
 // Complex is complex64, complex128 and the types defined from them.
 type Complex interface{ constraints.Complex }

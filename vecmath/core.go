@@ -7,11 +7,12 @@ import (
 
 	"github.com/devmath-go/devmath/dispatch"
 	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
 // Atan2 sets each element of dst to the angle of the point (x, y), in [-Pi, Pi].
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP.
 //
 // Special cases are:
 //
@@ -29,13 +30,17 @@ func Atan2[T num.Real](dst, y, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.Atan2F32(operand.As[float32](dst), operand.As[float32](y), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.Atan2F64(operand.As[float64](dst), operand.As[float64](y), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.Atan2F16(operand.As[num.Float16](dst), operand.As[num.Float16](y), operand.As[num.Float16](x))
+	default:
+		tiled.Atan2BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](y), operand.As[num.BFloat16](x))
 	}
 }
 
 // Cos sets each element of dst to the cosine of x, in radians.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -50,13 +55,17 @@ func Cos[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.CosF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.CosF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.CosF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.CosBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
 // Erf sets each element of dst to the error function of x.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -71,13 +80,17 @@ func Erf[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.ErfF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.ErfF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.ErfF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.ErfBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
 // Exp sets each element of dst to e**x, the base-e exponential of x.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -93,13 +106,18 @@ func Exp[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.ExpF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.ExpF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.ExpF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.ExpBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
 // Exp2 sets each element of dst to 2**x, the base-2 exponential of x.
-// The error is at most 1 ULP. A result that the type can hold is exact.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
+// type can hold is exact.
 //
 // Special cases are:
 //
@@ -115,8 +133,12 @@ func Exp2[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.Exp2F32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.Exp2F64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.Exp2F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.Exp2BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -132,13 +154,17 @@ func FMA[T num.Real](dst, x, y, z []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.FMAF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.FMAF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.FMAF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+	default:
+		dispatch.FMABF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
 	}
 }
 
 // Log sets each element of dst to the natural logarithm of x.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -155,13 +181,18 @@ func Log[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.LogF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.LogF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.LogF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.LogBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
 // Log2 sets each element of dst to the base-2 logarithm of x.
-// The error is at most 1 ULP. A result that the type can hold is exact.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded. A result that the
+// type can hold is exact.
 //
 // Special cases are:
 //
@@ -178,13 +209,18 @@ func Log2[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.Log2F32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.Log2F64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.Log2F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.Log2BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
 // Pow sets each element of dst to x**y.
-// The error is at most 1 ULP. A result that the type can hold is exact.
+// The error is at most 1 ULP. A 16-bit result is within 0.501 ULP. A result that the
+// type can hold is exact.
 //
 // Special cases are:
 //
@@ -206,13 +242,17 @@ func Pow[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.PowF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.PowF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.PowF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		tiled.PowBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
 // Sin sets each element of dst to the sine of x, in radians.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -227,8 +267,12 @@ func Sin[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.SinF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.SinF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.SinF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.SinBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -249,13 +293,17 @@ func Sqrt[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.SqrtF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.SqrtF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.SqrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.SqrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
 // Tanh sets each element of dst to the hyperbolic tangent of x.
-// The error is at most 1 ULP.
+// The error is at most 1 ULP. A 16-bit result is correctly rounded.
 //
 // Special cases are:
 //
@@ -270,7 +318,11 @@ func Tanh[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.TanhF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.TanhF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.TanhF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.TanhBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/dispatch"
 	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -20,8 +21,12 @@ func Abs[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.AbsF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.AbsF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.AbsF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.AbsBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -36,8 +41,12 @@ func Add[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.AddF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.AddF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.AddF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.AddBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -54,8 +63,12 @@ func Ceil[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.CeilF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.CeilF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.CeilF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.CeilBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -68,8 +81,12 @@ func Classify[T num.Real](dst []num.Class, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.ClassifyF32(operand.As[num.Class](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.ClassifyF64(operand.As[num.Class](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.ClassifyF16(operand.As[num.Class](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.ClassifyBF16(operand.As[num.Class](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -84,8 +101,12 @@ func Copysign[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.CopysignF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.CopysignF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.CopysignF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.CopysignBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -105,8 +126,12 @@ func Dim[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.DimF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.DimF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.DimF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.DimBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -121,8 +146,12 @@ func Div[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.DivF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.DivF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.DivF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.DivBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -135,8 +164,12 @@ func Floor[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.FloorF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.FloorF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.FloorF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.FloorBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -156,8 +189,12 @@ func Fmax[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.FmaxF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.FmaxF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.FmaxF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.FmaxBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -177,8 +214,12 @@ func Fmin[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.FminF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.FminF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.FminF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.FminBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -201,8 +242,12 @@ func Fract[T num.Real](frac, floor, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.FractF32(operand.As[float32](frac), operand.As[float32](floor), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.FractF64(operand.As[float64](frac), operand.As[float64](floor), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.FractF16(operand.As[num.Float16](frac), operand.As[num.Float16](floor), operand.As[num.Float16](x))
+	default:
+		dispatch.FractBF16(operand.As[num.BFloat16](frac), operand.As[num.BFloat16](floor), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -224,8 +269,12 @@ func Frexp[T num.Real](frac []T, exp []int32, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.FrexpF32(operand.As[float32](frac), operand.As[int32](exp), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.FrexpF64(operand.As[float64](frac), operand.As[int32](exp), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.FrexpF16(operand.As[num.Float16](frac), operand.As[int32](exp), operand.As[num.Float16](x))
+	default:
+		tiled.FrexpBF16(operand.As[num.BFloat16](frac), operand.As[int32](exp), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -244,8 +293,12 @@ func Ilogb[T num.Real](dst []int32, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.IlogbF32(operand.As[int32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.IlogbF64(operand.As[int32](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.IlogbF16(operand.As[int32](dst), operand.As[num.Float16](x))
+	default:
+		tiled.IlogbBF16(operand.As[int32](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -271,12 +324,13 @@ func IntMax[T num.Integer](dst, x, y []T) {
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.IntMax", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
+	kindT := operand.KindOf[T]()
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
+	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Signed:
 		dispatch.IntMaxI32(operand.As[int32](dst), operand.As[int32](x), operand.As[int32](y))
-	case unsafe.Sizeof(*new(T)) == 8 && ^T(0) < 0:
+	case unsafe.Sizeof(*new(T)) == 8 && kindT == operand.Signed:
 		dispatch.IntMaxI64(operand.As[int64](dst), operand.As[int64](x), operand.As[int64](y))
-	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) > 0:
+	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Unsigned:
 		dispatch.IntMaxU32(operand.As[uint32](dst), operand.As[uint32](x), operand.As[uint32](y))
 	default:
 		dispatch.IntMaxU64(operand.As[uint64](dst), operand.As[uint64](x), operand.As[uint64](y))
@@ -290,12 +344,13 @@ func IntMin[T num.Integer](dst, x, y []T) {
 		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.IntMin", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
+	kindT := operand.KindOf[T]()
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) < 0:
+	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Signed:
 		dispatch.IntMinI32(operand.As[int32](dst), operand.As[int32](x), operand.As[int32](y))
-	case unsafe.Sizeof(*new(T)) == 8 && ^T(0) < 0:
+	case unsafe.Sizeof(*new(T)) == 8 && kindT == operand.Signed:
 		dispatch.IntMinI64(operand.As[int64](dst), operand.As[int64](x), operand.As[int64](y))
-	case unsafe.Sizeof(*new(T)) == 4 && ^T(0) > 0:
+	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Unsigned:
 		dispatch.IntMinU32(operand.As[uint32](dst), operand.As[uint32](x), operand.As[uint32](y))
 	default:
 		dispatch.IntMinU64(operand.As[uint64](dst), operand.As[uint64](x), operand.As[uint64](y))
@@ -311,8 +366,12 @@ func IsFinite[T num.Real](dst []bool, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.IsFiniteF32(operand.As[bool](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.IsFiniteF64(operand.As[bool](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.IsFiniteF16(operand.As[bool](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.IsFiniteBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -325,8 +384,12 @@ func IsInf[T num.Real](dst []bool, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.IsInfF32(operand.As[bool](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.IsInfF64(operand.As[bool](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.IsInfF16(operand.As[bool](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.IsInfBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -339,8 +402,12 @@ func IsNaN[T num.Real](dst []bool, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.IsNaNF32(operand.As[bool](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.IsNaNF64(operand.As[bool](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.IsNaNF16(operand.As[bool](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.IsNaNBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -354,8 +421,12 @@ func IsNormal[T num.Real](dst []bool, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.IsNormalF32(operand.As[bool](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.IsNormalF64(operand.As[bool](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.IsNormalF16(operand.As[bool](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.IsNormalBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -374,8 +445,16 @@ func Ldexp[T num.Real, I num.Signed](dst, x []T, n []I) {
 		dispatch.LdexpF32I64(operand.As[float32](dst), operand.As[float32](x), operand.As[int64](n))
 	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 4:
 		dispatch.LdexpF64I32(operand.As[float64](dst), operand.As[float64](x), operand.As[int32](n))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 8:
 		dispatch.LdexpF64I64(operand.As[float64](dst), operand.As[float64](x), operand.As[int64](n))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16 && unsafe.Sizeof(*new(I)) == 4:
+		dispatch.LdexpF16I32(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[int32](n))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16 && unsafe.Sizeof(*new(I)) == 8:
+		dispatch.LdexpF16I64(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[int64](n))
+	case unsafe.Sizeof(*new(T)) == 2 && unsafe.Sizeof(*new(I)) == 4:
+		dispatch.LdexpBF16I32(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[int32](n))
+	default:
+		dispatch.LdexpBF16I64(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[int64](n))
 	}
 }
 
@@ -394,8 +473,12 @@ func Logb[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.LogbF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.LogbF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.LogbF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.LogbBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -410,8 +493,12 @@ func MaxMag[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.MaxMagF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.MaxMagF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.MaxMagF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.MaxMagBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -426,8 +513,12 @@ func MinMag[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.MinMagF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.MinMagF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.MinMagF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.MinMagBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -449,8 +540,12 @@ func Mod[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.ModF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.ModF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.ModF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		tiled.ModBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -471,8 +566,12 @@ func Modf[T num.Real](whole, frac, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.ModfF32(operand.As[float32](whole), operand.As[float32](frac), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.ModfF64(operand.As[float64](whole), operand.As[float64](frac), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.ModfF16(operand.As[num.Float16](whole), operand.As[num.Float16](frac), operand.As[num.Float16](x))
+	default:
+		dispatch.ModfBF16(operand.As[num.BFloat16](whole), operand.As[num.BFloat16](frac), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -487,8 +586,12 @@ func Mul[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.MulF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.MulF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.MulF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.MulBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -502,8 +605,12 @@ func NaN[T num.Real](dst []T, payload []uint64) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.NaNF32(operand.As[float32](dst), operand.As[uint64](payload))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.NaNF64(operand.As[float64](dst), operand.As[uint64](payload))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.NaNF16(operand.As[num.Float16](dst), operand.As[uint64](payload))
+	default:
+		dispatch.NaNBF16(operand.As[num.BFloat16](dst), operand.As[uint64](payload))
 	}
 }
 
@@ -517,8 +624,12 @@ func Neg[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.NegF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.NegF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.NegF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.NegBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -536,8 +647,12 @@ func NextDown[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.NextDownF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.NextDownF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.NextDownF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.NextDownBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -555,8 +670,12 @@ func NextUp[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.NextUpF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.NextUpF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.NextUpF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		tiled.NextUpBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -576,8 +695,12 @@ func Nextafter[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.NextafterF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.NextafterF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.NextafterF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.NextafterBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -591,8 +714,12 @@ func Recip[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.RecipF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.RecipF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.RecipF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.RecipBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -613,8 +740,12 @@ func Remainder[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.RemainderF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.RemainderF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.RemainderF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		tiled.RemainderBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -641,8 +772,12 @@ func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.RemquoF32(operand.As[float32](rem), operand.As[int32](quo), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.RemquoF64(operand.As[float64](rem), operand.As[int32](quo), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.RemquoF16(operand.As[num.Float16](rem), operand.As[int32](quo), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		tiled.RemquoBF16(operand.As[num.BFloat16](rem), operand.As[int32](quo), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -656,8 +791,12 @@ func Round[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.RoundF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.RoundF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.RoundF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.RoundBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -671,8 +810,12 @@ func RoundToEven[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.RoundToEvenF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.RoundToEvenF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.RoundToEvenF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.RoundToEvenBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -687,8 +830,12 @@ func RoundToInt[T num.Real](dst []int64, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.RoundToIntF32(operand.As[int64](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.RoundToIntF64(operand.As[int64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.RoundToIntF16(operand.As[int64](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.RoundToIntBF16(operand.As[int64](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -706,8 +853,12 @@ func Saturate[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.SaturateF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.SaturateF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.SaturateF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.SaturateBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -729,8 +880,12 @@ func Scalb[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.ScalbF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.ScalbF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		tiled.ScalbF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		tiled.ScalbBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -748,8 +903,12 @@ func Signbit[T num.Real](dst []bool, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.SignbitF32(operand.As[bool](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.SignbitF64(operand.As[bool](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.SignbitF16(operand.As[bool](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.SignbitBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -764,8 +923,12 @@ func Sub[T num.Real](dst, x, y []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.SubF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.SubF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.SubF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+	default:
+		dispatch.SubBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 
@@ -778,7 +941,11 @@ func Trunc[T num.Real](dst, x []T) {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		dispatch.TruncF32(operand.As[float32](dst), operand.As[float32](x))
-	default:
+	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.TruncF64(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		dispatch.TruncF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+	default:
+		dispatch.TruncBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/dispatch"
 	"github.com/devmath-go/devmath/internal/operand"
+	"github.com/devmath-go/devmath/internal/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -19,25 +20,68 @@ func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 		panic(operand.In("vecmath.AddRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		dispatch.AddRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		dispatch.AddRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		dispatch.AddRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		dispatch.AddRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		dispatch.AddRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		dispatch.AddRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		dispatch.AddRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		dispatch.AddRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.AddF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToZero:
+			dispatch.AddRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToNegativeInf:
+			dispatch.AddRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToPositiveInf:
+			dispatch.AddRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.AddF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToZero:
+			dispatch.AddRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToNegativeInf:
+			dispatch.AddRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToPositiveInf:
+			dispatch.AddRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.AddF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToZero:
+			tiled.AddRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToNegativeInf:
+			tiled.AddRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToPositiveInf:
+			tiled.AddRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		}
 	default:
-		panic(operand.In("vecmath.AddRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.AddBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToZero:
+			tiled.AddRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToNegativeInf:
+			tiled.AddRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToPositiveInf:
+			tiled.AddRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		}
 	}
+	panic(operand.In("vecmath.AddRounded", operand.NoKernel(mode)))
 }
 
 // DivRounded sets each element of dst to x / y, rounded in the given mode.
@@ -49,25 +93,68 @@ func DivRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 		panic(operand.In("vecmath.DivRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		dispatch.DivRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		dispatch.DivRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		dispatch.DivRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		dispatch.DivRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		dispatch.DivRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		dispatch.DivRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		dispatch.DivRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		dispatch.DivRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.DivF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToZero:
+			dispatch.DivRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToNegativeInf:
+			dispatch.DivRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToPositiveInf:
+			dispatch.DivRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.DivF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToZero:
+			dispatch.DivRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToNegativeInf:
+			dispatch.DivRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToPositiveInf:
+			dispatch.DivRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.DivF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToZero:
+			tiled.DivRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToNegativeInf:
+			tiled.DivRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToPositiveInf:
+			tiled.DivRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		}
 	default:
-		panic(operand.In("vecmath.DivRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.DivBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToZero:
+			tiled.DivRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToNegativeInf:
+			tiled.DivRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToPositiveInf:
+			tiled.DivRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		}
 	}
+	panic(operand.In("vecmath.DivRounded", operand.NoKernel(mode)))
 }
 
 // FMARounded sets each element of dst to x*y + z as one operation, rounded in the given
@@ -81,25 +168,68 @@ func FMARounded[T num.Real](dst, x, y, z []T, mode num.Rounding) {
 		panic(operand.In("vecmath.FMARounded", operand.Check([]string{"dst", "x", "y", "z"}, 1, dstSpan, xSpan, ySpan, zSpan)))
 	}
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		dispatch.FMARoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		dispatch.FMARoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		dispatch.FMARoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		dispatch.FMARoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		dispatch.FMARoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		dispatch.FMARoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		dispatch.FMARoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		dispatch.FMARoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.FMAF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+			return
+		case num.ToZero:
+			dispatch.FMARoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+			return
+		case num.ToNegativeInf:
+			dispatch.FMARoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+			return
+		case num.ToPositiveInf:
+			dispatch.FMARoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.FMAF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+			return
+		case num.ToZero:
+			dispatch.FMARoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+			return
+		case num.ToNegativeInf:
+			dispatch.FMARoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+			return
+		case num.ToPositiveInf:
+			dispatch.FMARoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.FMAF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+			return
+		case num.ToZero:
+			tiled.FMARoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+			return
+		case num.ToNegativeInf:
+			tiled.FMARoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+			return
+		case num.ToPositiveInf:
+			tiled.FMARoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+			return
+		}
 	default:
-		panic(operand.In("vecmath.FMARounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.FMABF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+			return
+		case num.ToZero:
+			tiled.FMARoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+			return
+		case num.ToNegativeInf:
+			tiled.FMARoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+			return
+		case num.ToPositiveInf:
+			tiled.FMARoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+			return
+		}
 	}
+	panic(operand.In("vecmath.FMARounded", operand.NoKernel(mode)))
 }
 
 // MulRounded sets each element of dst to x * y, rounded in the given mode.
@@ -111,25 +241,68 @@ func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 		panic(operand.In("vecmath.MulRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		dispatch.MulRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		dispatch.MulRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		dispatch.MulRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		dispatch.MulRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		dispatch.MulRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		dispatch.MulRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		dispatch.MulRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		dispatch.MulRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.MulF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToZero:
+			dispatch.MulRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToNegativeInf:
+			dispatch.MulRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToPositiveInf:
+			dispatch.MulRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.MulF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToZero:
+			dispatch.MulRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToNegativeInf:
+			dispatch.MulRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToPositiveInf:
+			dispatch.MulRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.MulF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToZero:
+			tiled.MulRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToNegativeInf:
+			tiled.MulRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToPositiveInf:
+			tiled.MulRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		}
 	default:
-		panic(operand.In("vecmath.MulRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.MulBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToZero:
+			tiled.MulRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToNegativeInf:
+			tiled.MulRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToPositiveInf:
+			tiled.MulRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		}
 	}
+	panic(operand.In("vecmath.MulRounded", operand.NoKernel(mode)))
 }
 
 // RecipRounded sets each element of dst to 1 / x, rounded in the given mode.
@@ -140,25 +313,68 @@ func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 		panic(operand.In("vecmath.RecipRounded", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		dispatch.RecipRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		dispatch.RecipRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		dispatch.RecipRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		dispatch.RecipRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		dispatch.RecipRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		dispatch.RecipRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		dispatch.RecipRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		dispatch.RecipRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.RecipF32(operand.As[float32](dst), operand.As[float32](x))
+			return
+		case num.ToZero:
+			dispatch.RecipRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x))
+			return
+		case num.ToNegativeInf:
+			dispatch.RecipRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x))
+			return
+		case num.ToPositiveInf:
+			dispatch.RecipRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.RecipF64(operand.As[float64](dst), operand.As[float64](x))
+			return
+		case num.ToZero:
+			dispatch.RecipRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x))
+			return
+		case num.ToNegativeInf:
+			dispatch.RecipRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x))
+			return
+		case num.ToPositiveInf:
+			dispatch.RecipRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.RecipF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			return
+		case num.ToZero:
+			tiled.RecipRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			return
+		case num.ToNegativeInf:
+			tiled.RecipRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			return
+		case num.ToPositiveInf:
+			tiled.RecipRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			return
+		}
 	default:
-		panic(operand.In("vecmath.RecipRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.RecipBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			return
+		case num.ToZero:
+			tiled.RecipRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			return
+		case num.ToNegativeInf:
+			tiled.RecipRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			return
+		case num.ToPositiveInf:
+			tiled.RecipRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			return
+		}
 	}
+	panic(operand.In("vecmath.RecipRounded", operand.NoKernel(mode)))
 }
 
 // SqrtRounded sets each element of dst to the square root of x, rounded in the given
@@ -170,25 +386,68 @@ func SqrtRounded[T num.Real](dst, x []T, mode num.Rounding) {
 		panic(operand.In("vecmath.SqrtRounded", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		dispatch.SqrtRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		dispatch.SqrtRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		dispatch.SqrtRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		dispatch.SqrtRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		dispatch.SqrtRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		dispatch.SqrtRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		dispatch.SqrtRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		dispatch.SqrtRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.SqrtF32(operand.As[float32](dst), operand.As[float32](x))
+			return
+		case num.ToZero:
+			dispatch.SqrtRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x))
+			return
+		case num.ToNegativeInf:
+			dispatch.SqrtRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x))
+			return
+		case num.ToPositiveInf:
+			dispatch.SqrtRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.SqrtF64(operand.As[float64](dst), operand.As[float64](x))
+			return
+		case num.ToZero:
+			dispatch.SqrtRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x))
+			return
+		case num.ToNegativeInf:
+			dispatch.SqrtRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x))
+			return
+		case num.ToPositiveInf:
+			dispatch.SqrtRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.SqrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			return
+		case num.ToZero:
+			tiled.SqrtRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			return
+		case num.ToNegativeInf:
+			tiled.SqrtRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			return
+		case num.ToPositiveInf:
+			tiled.SqrtRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			return
+		}
 	default:
-		panic(operand.In("vecmath.SqrtRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.SqrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			return
+		case num.ToZero:
+			tiled.SqrtRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			return
+		case num.ToNegativeInf:
+			tiled.SqrtRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			return
+		case num.ToPositiveInf:
+			tiled.SqrtRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			return
+		}
 	}
+	panic(operand.In("vecmath.SqrtRounded", operand.NoKernel(mode)))
 }
 
 // SubRounded sets each element of dst to x - y, rounded in the given mode.
@@ -200,23 +459,66 @@ func SubRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 		panic(operand.In("vecmath.SubRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNearestEven:
-		dispatch.SubRoundedF32ToNearestEven(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToZero:
-		dispatch.SubRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToNegativeInf:
-		dispatch.SubRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 4 && mode == num.ToPositiveInf:
-		dispatch.SubRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNearestEven:
-		dispatch.SubRoundedF64ToNearestEven(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToZero:
-		dispatch.SubRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToNegativeInf:
-		dispatch.SubRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
-	case unsafe.Sizeof(*new(T)) == 8 && mode == num.ToPositiveInf:
-		dispatch.SubRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+	case unsafe.Sizeof(*new(T)) == 4:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.SubF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToZero:
+			dispatch.SubRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToNegativeInf:
+			dispatch.SubRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		case num.ToPositiveInf:
+			dispatch.SubRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 8:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.SubF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToZero:
+			dispatch.SubRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToNegativeInf:
+			dispatch.SubRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		case num.ToPositiveInf:
+			dispatch.SubRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			return
+		}
+	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.SubF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToZero:
+			tiled.SubRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToNegativeInf:
+			tiled.SubRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		case num.ToPositiveInf:
+			tiled.SubRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			return
+		}
 	default:
-		panic(operand.In("vecmath.SubRounded", operand.UnknownMode(mode)))
+		switch mode {
+		case num.ToNearestEven:
+			dispatch.SubBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToZero:
+			tiled.SubRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToNegativeInf:
+			tiled.SubRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		case num.ToPositiveInf:
+			tiled.SubRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			return
+		}
 	}
+	panic(operand.In("vecmath.SubRounded", operand.NoKernel(mode)))
 }

@@ -37,6 +37,9 @@ const cudaNames = "Exp Exp2 Exp10 Expm1 Log Log2 Log10 Log1p Sin Cos Tan SinPi C
 	"Nextafter Remainder Erf Erfc Erfcx Erfinv Erfcinv NormCDF NormCDFInv Lgamma J0 J1 Y0 Y1"
 
 func cudaStatement(k suite.Kernel) string {
+	if k.T.Half() {
+		return ""
+	}
 	call := cudaCalls[k.Function.Name]
 	if slices.Contains(strings.Fields(cudaNames), k.Function.Name) && k.I != ir.Int64 {
 		call = strings.ToLower(k.Function.Name)

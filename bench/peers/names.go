@@ -35,7 +35,7 @@ var spellings = map[string]struct{ mkl, svml, sleef string }{
 
 func candidates(k suite.Kernel, level isa.Level) (all []candidate) {
 	f := k.Function
-	if k.Rows > 0 || f.Rounded() || slices.ContainsFunc(k.Params, func(p ir.Param) bool { return p.Elem.Kind() != ir.KindFloat }) {
+	if k.Rows > 0 || k.T.Half() || f.Rounded() || slices.ContainsFunc(k.Params, func(p ir.Param) bool { return p.Elem.Kind() != ir.KindFloat }) {
 		return nil
 	}
 	name, fast := strings.CutPrefix(f.Name, "Fast")

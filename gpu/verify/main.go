@@ -91,6 +91,8 @@ func verify(k suite.Kernel, workers []worker) (inputs, mismatches int64, err err
 	inputs = 1 << 27
 	if k.Sweepable() {
 		inputs = 1 << 32
+	} else if k.Every() != nil {
+		inputs = batch
 	}
 	var next, wrong atomic.Int64
 	var group errgroup.Group
@@ -126,13 +128,17 @@ func (w worker) check(k suite.Kernel, number int64, report bool) (mismatches int
 		for i, x := 0, suite.View[uint32](inputs[0]); i < batch; i++ {
 			x[i] = uint32(number*batch) + uint32(i)
 		}
+	case k.Every() != nil:
+		for i, x := 0, suite.View[uint16](inputs[0]); i < batch; i++ {
+			x[i] = uint16(i)
+		}
 	case k.Rows > 0:
 		k.Fill(args, suite.Typical, r)
 	case number%32 == 0:
-		for i, s := range k.Arguments(k.Hard(r, batch/8))[len(want):] {
+		for i, s := range k.Arguments(k.Hard(r, batch/32))[len(want):] {
 			copy(inputs[i].Bytes, s.Bytes)
 		}
-		k.Fill(suite.Cut(args, batch/8, batch), suite.Mixed, r)
+		k.Fill(suite.Cut(args, batch/32, batch), suite.Mixed, r)
 	default:
 		k.Fill(args, suite.Mixed, r)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/suite"
 )
 
@@ -43,7 +44,13 @@ func measure(args []string) error {
 		o := newOracle(k)
 		tried, jobs := fmt.Sprint(*samples), searches
 		job := func(i int) []finding { return o.search(suite.Seeded(uint64(100+i)), *samples/searches) }
-		if *sweep && k.Sweepable() {
+		switch every := k.Every(); {
+		case every != nil && *samples >= len(every):
+			share := len(every) / jobs
+			tried, job = "all", func(i int) []finding { return worstFirst(o.check(every[i*share:][:share])) }
+		case *sweep && k.Function.Family == defs.ConvertFamily && k.I.Size() == 4:
+			tried, jobs, job = "all", sweepRuns, o.sweepConversion
+		case *sweep && k.Sweepable():
 			tried, jobs, job = "all", sweepRuns, o.sweep
 		}
 		worst := worstOfAll(jobs, job)
@@ -52,9 +59,9 @@ func measure(args []string) error {
 			at = "`" + suite.Describe(k.Inputs(), worst.input) + "`"
 		}
 		rows = append(rows, fmt.Sprintf("| `%s` | %s | %v | %.3f | %s | %s |\n",
-			k.Title(), k.T, k.Function.MaxULP, math.Ceil(1000*worst.ulp)/1000, tried, at))
+			k.Title(), k.Type(), k.MaxULP, math.Ceil(1000*worst.ulp)/1000, tried, at))
 		fmt.Print(rows[len(rows)-1])
-		if worst.ulp > k.Function.MaxULP {
+		if worst.ulp > k.MaxULP {
 			got := suite.Row(k.Run(k.Vector, []suite.Case{worst.input}), 0)
 			err = errors.Join(err, fmt.Errorf("%s is over its bound: f(%s) = %s, want %x",
 				k.Name, suite.Describe(k.Inputs(), worst.input), suite.Describe(k.Outputs(), got), o.want(worst.input)[0].Bits))

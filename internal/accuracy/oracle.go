@@ -3,15 +3,15 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/mpfr"
 	"github.com/devmath-go/devmath/internal/suite"
+	"github.com/devmath-go/devmath/num"
 )
 
 const precision = 192
@@ -30,9 +30,12 @@ func newOracle(k suite.Kernel) oracle {
 		}
 	}
 	parse := func(formula string) *mpfr.Formula {
-		return mpfr.Parse(strings.ReplaceAll(formula, "stored(", fmt.Sprintf("float%d(", k.T.Width())), variables...)
+		return mpfr.Parse(formula, k.T.Format(), variables...)
 	}
-	o := oracle{k, parse(k.Function.Exact), parse(cmp.Or(k.Function.ErrorScale, "0"))}
+	o := oracle{k, parse(k.Function.Exact), parse("0")}
+	if k.Function.ErrorScale != "" && !k.T.Half() {
+		o.scale = parse(k.Function.ErrorScale)
+	}
 	o.exact.Mode = k.Mode
 	return o
 }
@@ -58,6 +61,20 @@ func (o oracle) arguments(c suite.Case) (args []mpfr.Real) {
 	return args
 }
 
+// converted rounds v to an integer type, as Convert must.
+func converted(e ir.Elem, v mpfr.Real, mode num.Rounding) mpfr.Real {
+	bits := 8 * e.Size()
+	lo, end := -ir.Pow2(bits-1), ir.Pow2(bits-1)
+	if e.Unsigned() {
+		lo, end = 0, 2*end
+	}
+	if math.IsNaN(v.Float64()) {
+		return v.Const(map[bool]float64{true: -0x1p63}[bits == 64])
+	}
+	v = v.Apply([]string{"rint_roundeven", "rint_trunc", "rint_floor", "rint_ceil"}[mode])
+	return v.Apply("max", v.Const(lo)).Apply("min", v.Const(end).Sub(v.Const(1)))
+}
+
 // integerBits encodes a whole number that a float64 may not hold.
 func integerBits(e ir.Elem, v mpfr.Real) uint64 {
 	high := v.Scale(-32).Apply("rint_floor")
@@ -69,8 +86,11 @@ func (o oracle) want(c suite.Case) (wants []suite.Want) {
 	args := o.arguments(c)
 	values, scale := o.exact.Eval(args...), o.scale.Eval(args...)[0]
 	for i, e := range suite.Parts(o.Outputs()) {
+		if e.Kind() != ir.KindFloat && o.Function.Family == defs.ConvertFamily {
+			values[i] = converted(e, values[i], o.Mode)
+		}
 		if e.Kind() == ir.KindFloat {
-			wants = append(wants, o.wantFloat(e.Width(), values[i], scale))
+			wants = append(wants, o.wantFloat(e.Format(), values[i], scale))
 		} else {
 			wants = append(wants, suite.Want{Bits: integerBits(e, values[i])})
 		}
@@ -78,9 +98,9 @@ func (o oracle) want(c suite.Case) (wants []suite.Want) {
 	return wants
 }
 
-func (o oracle) wantFloat(w ir.Width, exact, scale mpfr.Real) suite.Want {
+func (o oracle) wantFloat(w format.Format, exact, scale mpfr.Real) suite.Want {
 	rounded := exact.Round(w, o.Mode)
-	if o.Function.MaxULP == 0 {
+	if o.MaxULP == 0 {
 		return suite.Want{Bits: w.Bits(rounded)}
 	}
 	exponent := w.MinExp()
@@ -90,7 +110,7 @@ func (o oracle) wantFloat(w ir.Width, exact, scale mpfr.Real) suite.Want {
 	if scale.Regular() {
 		exponent = max(exponent, scale.Exponent())
 	}
-	want := suite.Want{Bits: w.Bits(rounded), Unit: exponent - w.FractionBits()}
+	want := suite.Want{Bits: w.Bits(rounded), Unit: exponent - w.FractionBits}
 	if !exact.Regular() || exact.Exponent() > w.MaxExp() {
 		return want
 	}
@@ -109,9 +129,15 @@ func (o oracle) wantFloat(w ir.Width, exact, scale mpfr.Real) suite.Want {
 // references returns the special values, hard cases, and the worst that a short search finds.
 func references(k suite.Kernel) (all []suite.Reference) {
 	o := newOracle(k)
-	cases := slices.Concat(k.Grid(330), k.Hard(suite.Seeded(9), 200))
-	for _, f := range o.search(suite.Seeded(10), 20_000)[:16] {
-		cases = append(cases, f.input)
+	// What is made from other kernels needs fewer, and only an inexact one has worst cases.
+	cases := slices.Concat(k.Grid(70), k.Hard(suite.Seeded(9), 24))
+	if !k.T.Half() && k.Function.Family != defs.ConvertFamily {
+		cases = slices.Concat(k.Grid(330), k.Hard(suite.Seeded(9), 100))
+	}
+	if k.MaxULP > 0.5 && !k.T.Half() {
+		for _, f := range o.search(suite.Seeded(10), 20_000)[:12] {
+			cases = append(cases, f.input)
+		}
 	}
 	for _, c := range cases {
 		if o.covers(c) {

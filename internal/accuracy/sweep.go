@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/suite"
-	"github.com/devmath-go/devmath/num"
 )
 
 // sweepRuns is the number of runs of consecutive encodings that a sweep is cut into.
@@ -43,7 +43,7 @@ func (o oracle) sweep(run int) []finding {
 		}
 	}
 	confirmed := o.check([]suite.Case{{worst}})
-	if worstULP <= o.Function.MaxULP+1e-6 || len(confirmed) == 0 || confirmed[0].ulp > o.Function.MaxULP {
+	if worstULP <= o.MaxULP+1e-6 || len(confirmed) == 0 || confirmed[0].ulp > o.MaxULP {
 		return confirmed
 	}
 	// A false alarm: the result depends on the format here, so only MPFR can judge this run.
@@ -76,7 +76,7 @@ func (o oracle) worstOf(got, want suite.Slice, scale float64) (worst int, worstU
 				ulp = ir.Inf
 			}
 		case f.MaxULP == 0:
-			if math.Float32bits(narrow) != narrowed(exact, o.Mode) {
+			if y != exact && uint64(math.Float32bits(narrow)) != ir.BitsIn(format.Float32, exact, o.Mode) || math.Signbit(y) != math.Signbit(exact) {
 				ulp = ir.Inf
 			}
 		case y != y, scale == 0 && math.Signbit(y) != math.Signbit(exact), f.Limit != 0 && math.Abs(y) > f.Limit,
@@ -96,16 +96,48 @@ func (o oracle) worstOf(got, want suite.Slice, scale float64) (worst int, worstU
 	return worst, worstULP
 }
 
-// narrowed returns the bits of x as a float32.
-func narrowed(x float64, mode num.Rounding) uint32 {
-	nearest := float32(x)
-	bits, excess := math.Float32bits(nearest), math.Abs(float64(nearest))-math.Abs(x)
-	outward := mode == num.ToPositiveInf && x > 0 || mode == num.ToNegativeInf && x < 0
-	switch {
-	case outward && excess < 0:
-		return bits + 1
-	case !outward && mode != num.ToNearestEven && excess > 0:
-		return bits - 1
+// sweepConversion checks a run of 32-bit sources, which a float64 holds exactly. Conversion is
+// monotonic, so among equal results in a row only the first and the last need checking.
+func (o oracle) sweepConversion(run int) []finding {
+	const perRun = 1 << 32 / sweepRuns
+	args := []suite.Slice{suite.NewSlice(o.T, perRun), suite.NewSlice(o.I, perRun)}
+	for i, x := 0, suite.View[uint32](args[1]); i < perRun; i++ {
+		x[i] = uint32(run*perRun + i)
 	}
-	return bits
+	o.Vector(args)
+	size := 8 * o.T.Size()
+	lo, end := -ir.Pow2(size-1), ir.Pow2(size-1)
+	if o.T.Unsigned() {
+		lo, end = 0, 2*end
+	}
+	kind, f, source := o.T.Kind(), o.T.Format(), o.I
+	round := []func(float64) float64{math.RoundToEven, math.Trunc, math.Floor, math.Ceil}[o.Mode]
+	got := suite.Bits(args[0])
+	for i, bits := range got {
+		if 1 < i && i < perRun-1 && got[i-1] == bits && got[i+1] == bits {
+			continue
+		}
+		word := uint32(run*perRun + i)
+		v := float64(math.Float32frombits(word))
+		if source != ir.Float32 {
+			v = float64(int64(source.Extend(uint64(word))))
+		}
+		var want uint64
+		switch whole := round(v); {
+		case kind == ir.KindFloat:
+			want = ir.BitsIn(f, v, o.Mode)
+		case v != v:
+			want = 1 << 63
+		case whole >= end:
+			want = uint64(end/2)*2 - 1
+		case whole < 0:
+			want = uint64(int64(max(whole, lo)))
+		default:
+			want = uint64(whole)
+		}
+		if want&(1<<size-1) != bits {
+			return []finding{{suite.Case{uint64(word)}, ir.Inf}}
+		}
+	}
+	return nil
 }

@@ -18,6 +18,9 @@ type angle struct {
 // angleSteps is the number of steps in a half turn.
 const angleSteps = 16
 
+// largestSquare bounds r². It exceeds (π/32)² because the choice of steps rests on a rounded 16/π.
+func largestSquare(w Width) float64 { return ByWidth(w, 0.0105, 0.00965) }
+
 // halfTurns returns a word whose sign bit tells whether the number of half turns is odd.
 func (a angle) halfTurns() Int { return Shl(a.steps, int(a.steps.Width)-5) }
 

@@ -33,11 +33,15 @@ func init() {
 	} {
 		f := Function{
 			Name: op.name, Family: op.family, Device: op.device, Doc: op.doc, MaxULP: 0.5, Exact: op.exact,
-			Typical: []Range{{Lo: -10, Hi: 10}}, Hard: op.hard,
+			Typical: []Range{{Lo: -10, Hi: 10}}, Hard: op.hard, OwnHalf: op.name == "FMA",
 			Body: func(c *Call) {
 				var inputs []Float
 				for name := range strings.FieldsSeq(op.inputs) {
 					inputs = append(inputs, c.Float(name))
+				}
+				if c.T.Half() {
+					c.SetFloat("dst", fmaToOdd(inputs[0], inputs[1], inputs[2], c.T))
+					return
 				}
 				c.SetFloat("dst", RarelyNaN(Rounded(op.of(inputs), c.Mode)))
 			},
@@ -61,6 +65,20 @@ var _ = define(Function{
 	Special: []string{"Dim(+Inf, +Inf) = 0", "Dim(x, y) = NaN if either is NaN"},
 	Typical: []Range{{Lo: -10, Hi: 10}}, Hard: hardSum,
 })
+
+// fmaToOdd returns x·y+z rounded to odd, for 16-bit values, whose product is exact if it is in range.
+func fmaToOdd(x, y, z Float, e Elem) Float {
+	w := x.Width
+	product := Mul(x, y)
+	sum := twoSum(product, z)
+	unusual := Beyond(sum.hi, Pow2(w.MaxExp()))
+	if e == BFloat16 {
+		unusual = unusual.Or(Less(Abs(product), w.MinNormal()).AndNot(Equal(x, 0)).AndNot(Equal(y, 0)))
+	}
+	wider := twoSum(Mul(x.To(W64), y.To(W64)), z.To(W64))
+	odd := Select(IsFinite(wider.hi), wider.toOdd(), wider.hi)
+	return Rare(unusual, Float{Node: convert(odd.Node, Float64, Float32, ToOdd)}, sum.toOdd())
+}
 
 func hardSum(r *rand.Rand, w Width) []float64 {
 	x := eitherSign(r, oneOf(r, 1, w.MaxFinite(), magnitude(r, w.MinExp()-8, w.MaxExp())))

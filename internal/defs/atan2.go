@@ -1,7 +1,6 @@
 package defs
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -21,60 +20,87 @@ var _ = define(Function{
 		"Atan2(y, x) = NaN if either is NaN",
 	},
 	Typical: []Range{{Lo: -10, Hi: 10}},
-	Hard: func(r *rand.Rand, w Width) []float64 {
-		x := oneOf(r, magnitude(r, 0, 1), magnitude(r, w.MinExp()-w.FractionBits(), w.MaxExp()+1))
-		return []float64{eitherSign(r, x*oneOf(r, magnitude(r, -5, 1), magnitude(r, -60, 60))), oneOf(r, x, x, -x)}
-	},
+	Hard:    hardPoint,
 })
 
-// atan2 finds atan(a/b) in the first octant, and adds a multiple of π/2 that is
+var _ = define(Function{
+	Name: "Atan2Pi", Family: ElementaryFamily, Device: "atan2pi", Doc: "the angle of the point (x, y) divided by Pi, in [-1, 1]",
+	Body:   func(c *Call) { c.SetFloat("dst", inHalfTurns.atan2(c.Float("y"), c.Float("x"))) },
+	MaxULP: 1, Limit: 1, Exact: "atan2pi(y, x)",
+	Special: []string{
+		"Atan2Pi(±0, x) = ±0 for x > 0 or x = +0, and ±1 for x < 0 or x = -0",
+		"Atan2Pi(y, ±0) = 0.5 with the sign of y, for y other than zero",
+		"Atan2Pi(y, +Inf) = 0 and Atan2Pi(y, -Inf) = 1 with the sign of y, for finite y",
+		"Atan2Pi(±Inf, x) = ±0.5 for finite x, ±0.25 for x = +Inf, and ±0.75 for x = -Inf",
+		"Atan2Pi(y, x) = NaN if either is NaN",
+	},
+	Typical: []Range{{Lo: -10, Hi: 10}},
+	Hard:    hardPoint,
+})
+
+func atan2(y, x Float) Float { return inRadians.atan2(y, x) }
+
+// atan2 finds atan(a/b) in the first octant, and adds a multiple of a right angle that is
 // signed so that the sum has the magnitude of the result.
-func atan2(y, x Float) Float {
+func (u angleUnit) atan2(y, x Float) Float {
 	w := x.Width
 	steep := ILess(Bits(Abs(x)), Bits(Abs(y)))
 	a, b := Select(steep, Abs(x), Abs(y)), Select(steep, Abs(y), Abs(x))
 
 	unusual := Outside(b, ByWidth(w, 0x1p-80, 0x1p-900), Pow2(w.MaxExp()-4))
-	factor := Select(Less(b, 1), ByWidth(w, 0x1p80, 0x1p200), 0x1p-8)
+	if u == inHalfTurns {
+		// Even a tiny quotient needs its remainder, which must not underflow.
+		unusual = unusual.Or(Less(a, ByWidth(w, 0x1p-80, 0x1p-900)))
+	}
+	factor := Select(Less(b, ByWidth(w, 0x1p40, 0x1p800)), ByWidth(w, 0x1p80, 0x1p200), 0x1p-8)
 	degenerate := Less(0, b).And(Less(b, Inf)).Not()
 	scaled := RareAll(unusual, []Float{
 		Select(degenerate, Select(Equal(a, Inf), 1, 0), Mul(a, factor)),
 		Select(degenerate, 1, Mul(b, factor)),
 	}, []Float{a, b})
 
-	halfPi := math.Round(math.Pi/2/angleGrid(w)) * angleGrid(w)
-	flat := FromBits(And(Sar(Bits(x), int(w)-1), w.Bits(-2*halfPi)))
-	base := Select(steep, MulSign(x.Const(-halfPi), x), flat)
-	baseError := Mul(base, fit.Value(w, fmt.Sprintf("pi/2/%x-1", halfPi)))
-	angle := Copysign(atanRatio(scaled[0], scaled[1], wide{base, baseError}), y)
+	right := u.rightAngle(w)
+	flat := FromBits(And(Sar(Bits(x), int(w)-1), w.Bits(-2*right)))
+	base := Select(steep, MulSign(x.Const(-right), x), flat)
+	angle := Copysign(u.atanRatio(scaled[0], scaled[1], base), y)
 	return Rare(unusual, Select(Unordered(x, y), NaN, angle), angle)
 }
 
-// atanRatio returns base + atan(a/b), for 0 ≤ a ≤ b and a base whose high word is on the angleGrid:
+// atanRatio returns base + atan(a/b), for 0 ≤ a ≤ b and a multiple base of the rightAngle:
 //
 //	atan(a/b) = atan c + atan t,  t = (a - c·b)/(b + c·a).
 //
 // The difference of the encodings of b and a is 2**FractionBits·log2(b/a) to within 0.09, which picks
 // c, one of four to a binade. Each atan c lies on the angleGrid, so it adds exactly.
-func atanRatio(a, b Float, base wide) Float {
+func (u angleUnit) atanRatio(a, b, base Float) Float {
 	const pieces, perBinadeBits, slack = 16, 2, 0.086
 	w := a.Width
 	tangents, angles := make([]float64, pieces), make([]float64, pieces)
 	for j := range pieces - 1 {
 		lo, hi := math.Exp2(-float64(j+1)/4-slack), min(1, math.Exp2(-float64(j)/4+slack))
-		middle := math.Sqrt(math.Atan(lo) * math.Atan(hi))
-		angles[j], tangents[j] = fit.Anchor{Of: "tan(x)", Lo: 0.99 * middle, Hi: middle, Grid: angleGrid(w)}.Point(w)
+		middle := math.Sqrt(math.Atan(lo)*math.Atan(hi)) / u.radians()
+		angles[j], tangents[j] = fit.Anchor{Of: u.name("tan") + "(x)", Lo: 0.99 * middle, Hi: middle, Grid: angleGrid(w)}.Point(w)
 	}
 	index := IMin(Shr(ISub(Bits(b), Bits(a)), w.FractionBits()-perBinadeBits), pieces-1)
 
 	c := Lookup(tangents, index)
 	numerator, denominator := FMA(Neg(c), b, a), FMA(c, a, b)
 	t := Div(numerator, denominator)
-	low := FMA(FMA(Neg(t), denominator, numerator), roughReciprocal(denominator), base.lo)
+	remainder := FMA(Neg(t), denominator, numerator)
+	anchor := Add(base, Lookup(angles, index))
 	square := Mul(t, t)
-	p := polynomial(square, fit.Minimax{Of: "(atan(sqrt(x))/sqrt(x)-1)/x", Weight: "x", Hi: 0.0065, Terms: ByWidth(w, 2, 5)})
-	return Add(Add(base.hi, Lookup(angles, index)), Add(t, FMA(Mul(t, square), p, low)))
+	series := u.series(square, "atan", 0.0065, ByWidth(w, 2, 5))
+	if u == inRadians {
+		low := FMA(remainder, roughReciprocal(denominator), rightAngleError(base))
+		return Add(anchor, Add(t, FMA(Mul(t, square), series, low)))
+	}
+	scale := wideConst(t, magnifiedRadian)
+	low := Mul(Mul(remainder, magnification/math.Pi), roughReciprocal(denominator))
+	return FMA(FMA(t, scale.hi, FMA(t, FMA(square, series, scale.lo), low)), 1.0/magnification, anchor)
 }
 
-// angleGrid is the last place of π. Sums of its multiples are exact up to 4.
-func angleGrid(w Width) float64 { return Pow2(1 - w.FractionBits()) }
+func hardPoint(r *rand.Rand, w Width) []float64 {
+	x := oneOf(r, magnitude(r, 0, 1), magnitude(r, w.MinExp()-w.FractionBits(), w.MaxExp()+1))
+	slope := oneOf(r, magnitude(r, -5, 1), magnitude(r, -5, 1), magnitude(r, -60, 60), magnitude(r, w.MinExp()-4, w.MinExp()+8))
+	return []float64{eitherSign(r, x*slope), oneOf(r, x, x, -x)}
+}

@@ -9,7 +9,7 @@ func predicate(test func(Float) Mask) func(*Call) {
 	return func(c *Call) { c.SetBool("dst", test(c.Float("x"))) }
 }
 
-const isNormalFormula = "abs(x) < inf && abs(x) >= when(stored(0x1p-150) == 0, 0x1p-126, 0x1p-1022)"
+const isNormalFormula = "abs(x) < inf && abs(x) >= minnormal"
 
 var _ = define(Function{
 	Name: "IsNaN", Family: ExactFamily, Device: "isnan __isnan", Doc: "whether x is a NaN",
@@ -28,20 +28,22 @@ var _ = define(Function{
 
 var _ = define(Function{
 	Name: "IsNormal", Family: ExactFamily, Device: "isnormal", Doc: "whether x is finite, and neither zero nor subnormal",
-	Body:  predicate(func(x Float) Mask { return notNormal(x).Not() }),
-	Exact: isNormalFormula,
+	Body:    func(c *Call) { c.SetBool("dst", notNormal(c.Float("x"), c.T).Not()) },
+	OwnHalf: true,
+	Exact:   isNormalFormula,
 })
 
 var _ = define(Function{
 	Name: "Classify", Family: ExactFamily, Device: "fpclassify", Doc: "the class of x",
-	Body:  func(c *Call) { c.SetInt("dst", Class, classify(c.Float("x"))) },
-	Exact: "when(" + isNormalFormula + ", 4, when(x != x, 0, when(abs(x) == inf, 1, when(x == 0, 2, 3))))",
+	Body:    func(c *Call) { c.SetInt("dst", Class, classify(c.Float("x"), c.T)) },
+	OwnHalf: true,
+	Exact:   "when(" + isNormalFormula + ", 4, when(x != x, 0, when(abs(x) == inf, 1, when(x == 0, 2, 3))))",
 })
 
-func notNormal(x Float) Mask { return Outside(Abs(x), x.Width.MinNormal(), Inf) }
+func notNormal(x Float, e Elem) Mask { return Outside(Abs(x), e.Format().MinNormal(), Inf) }
 
-func classify(x Float) Int {
+func classify(x Float, e Elem) Int {
 	small := ISelect(Equal(x, 0), int(num.Zero), int(num.Subnormal))
 	other := ISelect(IsFinite(x), small, ISelect(IsNaN(x), int(num.NaN), int(num.Infinite)))
-	return RareInt(notNormal(x), other, other.Const(int(num.Normal)))
+	return RareInt(notNormal(x, e), other, other.Const(int(num.Normal)))
 }

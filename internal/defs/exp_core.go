@@ -1,6 +1,8 @@
 package defs
 
 import (
+	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/fit"
@@ -10,12 +12,79 @@ import (
 // expTableBits is how many bits after the point the exponentials take from a table.
 const expTableBits = 4
 
+// expTerms is how many terms of the series, after the constant, that table leaves to a polynomial.
+func expTerms(w Width) int { return ByWidth(w, 3, 6) }
+
+// A radix is the base b of an exponential and a logarithm.
+type radix struct {
+	exp, log string  // their names in formulas
+	log2     float64 // of b
+}
+
+var (
+	base2  = radix{"exp2", "log2", 1}
+	baseE  = radix{"exp", "log", math.Log2E}
+	base10 = radix{"exp10", "log10", math.Ln10 / math.Ln2}
+)
+
+// An expMethod computes 2**frac(n) · b**r, where n has tableBits bits after the point.
+type expMethod struct {
+	tableBits func(Width) int
+	fraction  func(b radix, n Step, r Float) Float
+}
+
+var accurateExp = expMethod{func(Width) int { return expTableBits }, radix.fraction}
+
+// exponential takes x = n·log_b(2) + r, with n a multiple of the table's step, so that
+//
+//	b**x = 2**floor(n) · 2**frac(n) · (1 + r·q(r)).
+func (b radix) exponential(x Float, method expMethod) Float {
+	w := x.Width
+	unusual := Beyond(x, math.Floor(float64(-w.MinExp())/b.log2))
+	limit := math.Ceil(expLimit(w) / b.log2)
+	a := Rare(unusual, Clamp(x, -limit, limit), x)
+
+	n := Nearest(a, b.log2, method.tableBits(w))
+	y := method.fraction(b, n, b.remainder(a, n))
+
+	return Rare(unusual, Select(IsNaN(x), NaN, scaleAnywhere(y, n)), n.Scale(y))
+}
+
+// remainder returns r = x - n·log_b(2).
+func (b radix) remainder(x Float, n Step) Float {
+	if b == base2 {
+		return Sub(x, n.Value)
+	}
+	logOfTwo := fit.Parts(x.Width, b.log+"(2)", 2)
+	return FMA(n.Value, -logOfTwo[1], FMA(n.Value, -logOfTwo[0], x))
+}
+
+// expRadius bounds the remainder of a step with so many bits after the point.
+func (b radix) expRadius(bits int) float64 { return 1.002 * Pow2(-bits-1) / b.log2 }
+
+// expSlope returns (b**r - 1)/r, for the remainder r of n.
+func (b radix) expSlope(n Step, r Float, terms int) Float {
+	radius := b.expRadius(n.Bits)
+	return polynomial(r, fit.Minimax{Of: "(" + b.exp + "(x)-1)/x", Weight: "x", Lo: -radius, Hi: radius, Terms: terms})
+}
+
+// fraction returns 2**frac(n) · b**r.
+func (b radix) fraction(n Step, r Float) Float {
+	return expFraction(n, r, b.expSlope(n, r, expTerms(r.Width)))
+}
+
+// tabledPower returns t and ε with factor·2**frac(n) = t·(1+ε). The factor is a power of two.
+func tabledPower(n Step, factor float64) (t, relativeError Float) {
+	w, entries := n.Value.Width, 1<<n.Bits
+	power := fmt.Sprintf("exp2(j/%d)", entries)
+	return Lookup(fit.Table(w, fmt.Sprint(factor, "*", power), entries), n.Index),
+		Lookup(fit.Table(w, power+"/stored("+power+")-1", entries), n.Index)
+}
+
 // expFraction returns 2**frac(n) · (1 + r·q), where frac(n) = n - floor(n).
 // The table's rounding error is folded into the second factor.
 func expFraction(n Step, r, q Float) Float {
-	const power = "exp2(j/16)"
-	t := Lookup(fit.Table(r.Width, power, 1<<expTableBits), n.Index)
-	relativeError := Lookup(fit.Table(r.Width, power+"/stored("+power+")-1", 1<<expTableBits), n.Index)
+	t, relativeError := tabledPower(n, 1)
 	return FMA(t, FMA(r, q, relativeError), t)
 }
 
@@ -34,4 +103,10 @@ func hardExponent(r *rand.Rand, w Width) float64 {
 	top, bottom := float64(w.MaxExp()+1), float64(w.MinExp()-w.FractionBits()-1)
 	return oneOf(r, uniform(r, bottom, top), uniform(r, -2, 2), uniform(r, bottom-1, float64(w.MinExp()+1)),
 		near(r, top, 8), near(r, bottom, 8))
+}
+
+// hardExp draws an argument of the exponential.
+func (b radix) hardExp(r *rand.Rand, w Width) []float64 {
+	x := hardExponent(r, w) / b.log2
+	return []float64{oneOf(r, x, x, x, math.Round(x))}
 }

@@ -23,7 +23,7 @@ var _ = define(Function{
 		x := c.Float("x")
 		normal := ISub(Shr(Bits(Abs(x)), x.Width.FractionBits()), x.Width.MaxExp())
 		limit := ISelect(Equal(x, 0), math.MinInt32, math.MaxInt32)
-		c.SetInt("dst", Int32, RareInt(notNormal(x), ISelect(zeroOrNotFinite(x), limit, ToInt(Exponent(x))), normal))
+		c.SetInt("dst", Int32, RareInt(notNormal(x, c.T), ISelect(zeroOrNotFinite(x), limit, ToInt(Exponent(x))), normal))
 	},
 	Exact:   "when(x == 0, -0x1p31, when(abs(x) < inf, exponent(x), 0x1p31-1))",
 	Special: []string{"Ilogb(±0) = -2147483648", "Ilogb(±Inf) = 2147483647", "Ilogb(NaN) = 2147483647"},
@@ -44,7 +44,7 @@ var _ = define(Function{
 
 var _ = define(Function{
 	Name: "Ldexp", Family: ExactFamily, Device: "ldexp scalbn scalbln", Doc: "x * 2**n",
-	I: signedTypes,
+	I: &Types{"I", signedTypes.Constraint, signedTypes.Elems},
 	Body: func(c *Call) {
 		x, n := c.Float("x"), c.Int("n", TypeI)
 		c.SetFloat("dst", Canonical(Scale(x, ToFloat(IMin(IMax(n, -beyondAnyScale), beyondAnyScale).To(x.Width)))))

@@ -27,7 +27,8 @@ const (
 	RoundedFamily    Family = "rounded"
 	ComplexFamily    Family = "complex"
 	ReduceFamily     Family = "reduce"
-	ProbeFamily      Family = "probe" // for tests of the back ends; not public
+	ConvertFamily    Family = "convert"
+	InternalFamily   Family = "internal" // not public
 )
 
 // A Function is a definition, with all that its docs and tests need.
@@ -41,6 +42,12 @@ type Function struct {
 	T, I      *Types // the type parameters; T is real unless set, or in the complex family
 	Body      func(*Call)
 	Reduction *Reduction // in place of Body
+	// Admits, if set, says which types go together.
+	Admits func(Variant) bool
+	// OwnHalf says that Body itself serves the 16-bit types, where no other mode is asked for.
+	OwnHalf bool
+	// TieBreak says which way the true value lies if the float64 result is halfway between 16-bit values.
+	TieBreak float64
 
 	MaxULP     float64 // bounds the error; 0.5 is correctly rounded, and 0 is exact
 	KeepsExact bool    // a result that the type can hold comes out exactly
@@ -68,18 +75,19 @@ type Function struct {
 	kernels func() []*Instance
 }
 
-// Types are the element types that a constraint admits.
+// Types are the element types that a type parameter may have.
 type Types struct {
-	Constraint string
-	Elems      []Elem
+	Name, Constraint string
+	Elems            []Elem
 }
 
 var (
-	realTypes    = &Types{"num.Real", []Elem{Float32, Float64}}
-	floatTypes   = &Types{"num.Float", []Elem{Float32, Float64}}
-	complexTypes = &Types{"num.Complex", []Elem{Complex64, Complex128}}
-	signedTypes  = &Types{"num.Signed", []Elem{Int32, Int64}}
-	integerTypes = &Types{"num.Integer", []Elem{Int32, Int64, Uint32, Uint64}}
+	realTypes    = &Types{"T", "num.Real", []Elem{Float32, Float64, Float16, BFloat16}}
+	floatTypes   = &Types{"T", "num.Float", []Elem{Float32, Float64}}
+	halfTypes    = &Types{"T", "num.Half", []Elem{Float16, BFloat16}}
+	complexTypes = &Types{"T", "num.Complex", []Elem{Complex64, Complex128}}
+	signedTypes  = &Types{"T", "num.Signed", []Elem{Int32, Int64}}
+	integerTypes = &Types{"T", "num.Integer", []Elem{Int32, Int64, Uint32, Uint64}}
 )
 
 // A Reduction combines all the elements of a slice.
@@ -100,6 +108,8 @@ type Instance struct {
 	Function *Function
 	Variant
 	*Kernel
+	MaxULP float64
+	Plan   *Plan // if set, it takes the place of the kernel on a CPU
 }
 
 var functions []*Function
@@ -123,7 +133,7 @@ func All() []*Function {
 }
 
 // Rounded reports whether the function takes a rounding mode.
-func (f *Function) Rounded() bool { return f.Family == RoundedFamily }
+func (f *Function) Rounded() bool { return f.Family == RoundedFamily || f.Family == ConvertFamily }
 
 // Instances returns the function's kernels.
 func (f *Function) Instances() []*Instance { return f.kernels() }
@@ -139,7 +149,9 @@ func (f *Function) variants() (variants []Variant) {
 	for _, t := range f.T.Elems {
 		for _, i := range seconds {
 			for _, mode := range modes {
-				variants = append(variants, Variant{T: t, I: i, Mode: mode})
+				if v := (Variant{T: t, I: i, Mode: mode}); f.Admits == nil || f.Admits(v) {
+					variants = append(variants, v)
+				}
 			}
 		}
 	}
@@ -152,15 +164,31 @@ func (f *Function) trace() (instances []*Instance) {
 		if f.Rounded() {
 			name += v.Mode.String()
 		}
-		in := &Instance{Function: f, Variant: v}
-		if f.Reduction != nil {
+		in := &Instance{Function: f, Variant: v, MaxULP: f.MaxULP}
+		switch {
+		case f.Reduction != nil:
 			in.Kernel = Fold(name+"Rows", v.T, FoldRows, FoldColumns, f.Reduction.Combine)
-		} else {
+		case f.T == realTypes && v.T.Half() && !(f.OwnHalf && v.Mode == f.Rounds):
+			f.widened(in, name, instances)
+		default:
 			in.Kernel = Trace(name, v, f.Body)
 		}
 		instances = append(instances, in)
 	}
+	if f.Family == ConvertFamily {
+		chain(instances)
+	}
 	return instances
+}
+
+// Instance returns the kernel for a variant, or nil.
+func (f *Function) Instance(v Variant) *Instance { return find(f.Instances(), v) }
+
+func find(instances []*Instance, v Variant) *Instance {
+	if i := slices.IndexFunc(instances, func(in *Instance) bool { return in.Variant == v }); i >= 0 {
+		return instances[i]
+	}
+	return nil
 }
 
 func unary(f func(x Float) Float) func(*Call) {

@@ -1,11 +1,10 @@
 package defs
 
 import (
-	"github.com/devmath-go/devmath/internal/fit"
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
+var logFunction = define(Function{
 	Name: "Log", Family: CoreFamily, Device: "log", Doc: "the natural logarithm of x",
 	Body: unary(log), MaxULP: 1, Exact: "log(x)",
 	Special: []string{"Log(1) = 0", "Log(+Inf) = +Inf", "Log(±0) = -Inf", "Log(x) = NaN for x < 0", "Log(NaN) = NaN"},
@@ -19,8 +18,5 @@ var _ = define(Function{
 func log(x Float) Float {
 	a := reduceLog(x)
 	tabled := a.tabled("log")
-	p := polynomial(a.r, fit.Minimax{
-		Of: "(log1p(x)-x)/(x*x)", Weight: "x", Lo: -logRadius, Hi: logRadius, Terms: ByWidth(x.Width, 4, 8),
-	})
-	return logSpecial(x, Add(tabled.hi, Add(a.r, FMA(Mul(a.r, a.r), p, tabled.lo))))
+	return logSpecial(x, Add(tabled.hi, Add(a.r, logCurvature(a.r, tabled.lo))))
 }

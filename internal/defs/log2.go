@@ -4,7 +4,7 @@ import (
 	. "github.com/devmath-go/devmath/internal/ir"
 )
 
-var _ = define(Function{
+var log2Function = define(Function{
 	Name: "Log2", Family: CoreFamily, Device: "log2", Doc: "the base-2 logarithm of x",
 	Body: unary(log2), MaxULP: 1, KeepsExact: true, Exact: "log2(x)",
 	Special: []string{"Log2(1) = 0", "Log2(+Inf) = +Inf", "Log2(±0) = -Inf", "Log2(x) = NaN for x < 0", "Log2(NaN) = NaN"},
@@ -12,9 +12,4 @@ var _ = define(Function{
 	Hard:    hardLogarithm,
 })
 
-// log2 reduces as log does. Then log2 x = log2(2**e / inverse) + r·slope(r).
-func log2(x Float) Float {
-	a := reduceLog(x)
-	tabled, slope := a.tabled("log2"), a.slope("log2", ByWidth(x.Width, 5, 9))
-	return logSpecial(x, Add(tabled.hi, FMA(a.r, slope.hi, FMA(a.r, slope.lo, tabled.lo))))
-}
+func log2(x Float) Float { return base2.logarithm(x) }

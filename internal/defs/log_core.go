@@ -32,18 +32,49 @@ func logUnusual(x Float) Mask { return Outside(x, x.Width.MinNormal(), Pow2(x.Wi
 
 // reduceLog reduces |x|. It takes zeros, infinities and NaN for 1.
 func reduceLog(x Float) logArgument {
-	w := x.Width
-	unusual, a := logUnusual(x), Abs(x)
-	regular := Less(0, a).And(Less(a, Inf))
-	shifted := Bits(Rare(unusual, Select(regular, Mantissa(x), 1), x))
+	return reduceLogWith(x, 0, fit.Table(x.Width, logInverses, logPieces))
+}
 
-	overlap := int(logOverlap * Pow2(w.FractionBits()-logTableBits))
-	shifted = IAdd(shifted, overlap)
-	index := Shr(shifted, w.FractionBits()-logTableBits)
-	m := FromBits(ISub(Or(And(shifted, w.FractionMask()), w.Bits(1)), overlap))
-	e := NormalExponent(FromBits(shifted))
-	r := FMA(m, Lookup(fit.Table(w, logInverses, logPieces), index), -1)
-	return logArgument{Rare(unusual, Add(e, Select(regular, Exponent(x), 0)), e), r, index}
+// reduceLogWith is [reduceLog] for a table that starts so many pieces below the one that holds 1.
+func reduceLogWith(x Float, piecesBelow int, inverses []float64) logArgument {
+	w := x.Width
+	offset := logOffset(w, piecesBelow)
+	split := func(normal Float) (m, e, index Float) {
+		shifted := IAdd(Bits(normal), offset)
+		e, piece := logPiece(shifted)
+		return FromBits(ISub(Or(And(shifted, w.FractionMask()), w.Bits(1)), offset)), e, FromBits(piece)
+	}
+	// An unusual x is split by way of its mantissa.
+	regular := Less(0, Abs(x)).And(Less(Abs(x), Inf))
+	m, e, index := split(x)
+	anyM, carry, anyIndex := split(Select(regular, Mantissa(x), 1))
+	parts := RareAll(logUnusual(x), []Float{anyM, Select(regular, Add(carry, Exponent(x)), carry), anyIndex}, []Float{m, e, index})
+	m, e, index = parts[0], parts[1], parts[2]
+	return logArgument{e, FMA(m, Lookup(inverses, Bits(index)), -1), Bits(index)}
+}
+
+// logOffset, added to an encoding, moves the start of the first piece to a power of two.
+func logOffset(w Width, piecesBelow int) int {
+	return int((float64(piecesBelow) + logOverlap) * Pow2(w.FractionBits()-logTableBits))
+}
+
+func logPiece(shifted Int) (e Float, index Int) {
+	return NormalExponent(FromBits(shifted)), Shr(shifted, shifted.Width.FractionBits()-logTableBits)
+}
+
+// logCurvature returns log(1+r) - r + small.
+func logCurvature(r, small Float) Float {
+	p := polynomial(r, fit.Minimax{
+		Of: "(log1p(x)-x)/(x*x)", Weight: "x", Lo: -logRadius, Hi: logRadius, Terms: ByWidth(r.Width, 4, 8),
+	})
+	return FMA(Mul(r, r), p, small)
+}
+
+// logarithm returns log_b x = log_b(2**e / inverse) + r·slope(r).
+func (b radix) logarithm(x Float) Float {
+	a := reduceLog(x)
+	tabled, slope := a.tabled(b.log), a.slope(b.log, ByWidth(x.Width, 5, 9))
+	return logSpecial(x, Add(tabled.hi, FMA(a.r, slope.hi, FMA(a.r, slope.lo, tabled.lo))))
 }
 
 // tabled returns log(2**e / inverse) for the logarithm of that name. The high parts
@@ -70,9 +101,12 @@ func (a logArgument) slope(log string, terms int) wide {
 }
 
 // logSpecial gives y, a logarithm of x, the values for x outside (0, Inf).
-func logSpecial(x, y Float) Float {
+func logSpecial(x, y Float) Float { return Rare(logUnusual(x), logAtEdges(x, y), y) }
+
+// logAtEdges is the rare path of [logSpecial].
+func logAtEdges(x, y Float) Float {
 	special := Select(Equal(x, 0), -Inf, Select(Equal(x, Inf), Inf, NaN))
-	return Rare(logUnusual(x), Select(Less(0, x).And(Less(x, Inf)), y, special), y)
+	return Select(Less(0, x).And(Less(x, Inf)), y, special)
 }
 
 func hardLogarithm(r *rand.Rand, w Width) []float64 {

@@ -21,7 +21,7 @@ var _ = define(Function{
 
 var _ = define(Function{
 	Name: "Nextafter", Family: ExactFamily, Device: "nextafter", Doc: "the next value after x in the direction of y",
-	Body: binary(nextafter), Exact: "when(stored(0x1p-150) == 0, nextafter32(x, y), nextafter64(x, y))",
+	Body: nextafter, OwnHalf: true, Exact: "nextafter(x, y)",
 	Special: []string{"Nextafter(x, y) = y for x = y", "Nextafter(0, -0) = -0", "Nextafter(x, y) = NaN if either is NaN"},
 })
 
@@ -32,9 +32,11 @@ func nextAtInfinity(x Float, direction float64) Float {
 	return Select(Equal(x, -direction*Inf), -direction*x.Width.MaxFinite(), Canonical(x))
 }
 
-func nextafter(x, y Float) Float {
-	start := Bits(Select(Equal(x, 0), Copysign(0, y), x))
-	inward := Less(MulSign(y, FromBits(start)), Abs(x))
-	stepped := FromBits(ISelect(inward, ISub(start, 1), IAdd(start, 1)))
-	return Select(Unordered(x, y), NaN, Select(Equal(x, y), y, stepped))
+func nextafter(c *Call) {
+	f, from, to := c.T.Format(), c.Encoding("x"), c.Encoding("y")
+	x, y := Decode(from, c.T), Decode(to, c.T)
+	stepped := ISelect(Less(x, y).Xor(Less(x, 0)), IAdd(from, 1), ISub(from, 1))
+	fromZero := Or(And(to, f.SignBit()), 1)
+	unusual := ISelect(Unordered(x, y), f.Bits(NaN), ISelect(Equal(x, y), to, fromZero))
+	c.SetEncoding("dst", RareInt(Less(x, y).Or(Less(y, x)).Not().Or(Equal(x, 0)), unusual, stepped))
 }

@@ -6,8 +6,9 @@ import (
 )
 
 // Probe tests the back ends: its input op chooses one operation, which is applied to x, y and z.
+// The directed operations are left to the functions that are just one of them.
 var Probe = define(Function{
-	Name: "Probe", Family: ProbeFamily,
+	Name: "Probe", Family: InternalFamily, T: floatTypes,
 	Body: func(c *Call) {
 		op := c.Int("op", Int32)
 		results := probes(c.Float("x"), c.Float("y"), c.Float("z"))
@@ -24,7 +25,7 @@ var Probe = define(Function{
 })
 
 // ProbeCount is at least the number of operations that Probe chooses from.
-const ProbeCount = 116
+const ProbeCount = 101
 
 func probes(x, y, z Float) []Float {
 	w := x.Width
@@ -37,6 +38,7 @@ func probes(x, y, z Float) []Float {
 		Add(x, y), Sub(x, y), Mul(x, y), Div(x, y), Sqrt(x),
 		FMA(x, y, z), FMA(Neg(x), y, z), FMA(x, y, Neg(z)), FMA(x, Neg(y), Neg(z)), FMA(x, 3, y), FMA(x, y, 3),
 		Neg(x), Abs(x), Copysign(x, y), MulSign(x, y), Min(x, y), Max(x, y),
+		Decode(And(i, 0xFFFF).To(W32), Float16).To(w),
 		Least.Of(x, y), Greatest.Of(x, y), LeastMagnitude.Of(x, y), GreatestMagnitude.Of(x, y),
 		Select(less, Add(x, z), y),
 		Scale(x, y), n.Scale(x), Exponent(x), NormalExponent(x), Mantissa(x), ToFloat(Sar(i, int(w)-20)),
@@ -45,10 +47,7 @@ func probes(x, y, z Float) []Float {
 			func(v []Float) []Float { return []Float{Mul(v[0], 0.3), v[2], Add(v[1], v[0])} })[1],
 	}
 	for mode := range num.ToPositiveInf + 1 {
-		results = append(results, Round(x, mode))
-		for _, arithmetic := range []Float{Add(x, y), Mul(x, y), Div(x, y), Sqrt(x), FMA(x, y, z)} {
-			results = append(results, Rounded(arithmetic, mode))
-		}
+		results = append(results, Round(x, mode), FromBits(Encode(x.To(W32), Float16, mode).To(w)))
 	}
 	for size := 2; size <= 64; size *= 2 {
 		table := make([]float64, size)

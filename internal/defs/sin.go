@@ -24,33 +24,72 @@ var _ = define(Function{
 	Hard:    hardAngle,
 })
 
-func sin(x Float) Float {
+var _ = define(Function{
+	Name: "Sincos", Family: ElementaryFamily, Device: "sincos", Doc: "the sine and the cosine of x, in radians",
+	Note: "The results are those of Sin and Cos.",
+	Body: sineAndCosine(sincos), MaxULP: 1, Limit: 1, Exact: "sin(x), cos(x)",
+	Special: []string{"Sincos(±0) = ±0, 1", "Sincos(±Inf) = NaN, NaN", "Sincos(NaN) = NaN, NaN"},
+	Typical: []Range{{Lo: -100, Hi: 100}},
+	Hard:    hardAngle,
+})
+
+func sineAndCosine(f func(x Float) (sin, cos Float)) func(*Call) {
+	return func(c *Call) {
+		sin, cos := f(c.Float("x"))
+		c.SetFloat("sin", sin)
+		c.SetFloat("cos", cos)
+	}
+}
+
+func sincos(x Float) (sin, cos Float) {
 	a := reduceAngle(x)
-	return finiteOnly(x, MulSign(a.wave("sinpi(j/16)", "cospi(j/16)"), FromBits(Xor(a.halfTurns(), Bits(x)))))
+	return finiteOnly(x, MulSign(a.sin(), x)), finiteOnly(x, a.cos())
+}
+
+func sin(x Float) Float {
+	y, _ := sincos(x)
+	return y
 }
 
 func cos(x Float) Float {
-	a := reduceAngle(x)
-	return finiteOnly(x, MulSign(a.wave("cospi(j/16)", "-sinpi(j/16)"), FromBits(a.halfTurns())))
+	_, y := sincos(x)
+	return y
+}
+
+func (a angle) sin() Float {
+	return MulSign(a.wave("sinpi(j/16)", "cospi(j/16)"), FromBits(a.halfTurns()))
+}
+
+func (a angle) cos() Float {
+	return MulSign(a.wave("cospi(j/16)", "-sinpi(j/16)"), FromBits(a.halfTurns()))
 }
 
 // wave evaluates the sinusoid that has the given value V and slope S at jπ/16, half turns aside:
 //
-//	V·cos r + S·sin r = V + S·r + r²·(V·c(r²) + S·r·s(r²)).
+//	V·cos r + S·sin r = V + (S·r + S·(sin r - r) + V·(cos r - 1)).
+//
+// Rounding the bracket costs a quarter of a last place at most, unless adding V is exact.
 func (a angle) wave(value, slope string) Float {
 	r := a.r.hi
-	w := r.Width
-	valueHi, valueLo := fit.TableParts(w, value, angleSteps)
-	v, s := Lookup(valueHi, a.steps), Lookup(fit.Table(w, slope, angleSteps), a.steps)
-
 	square := Mul(r, r)
-	radius, terms := ByWidth(w, 0.0105, 0.00965), ByWidth(w, 2, 4)
-	cosine := polynomial(square, fit.Minimax{Of: "(cos(sqrt(x))-1)/x", Weight: "2*x", Hi: radius, Terms: terms})
-	sine := polynomial(square, fit.Minimax{Of: "(sin(sqrt(x))/sqrt(x)-1)/x", Weight: "x", Hi: radius, Terms: terms})
+	sineTail := FMA(Mul(r, square), sineSeries(square), a.r.lo)
+	cosineTail := Mul(square, cosineSeries(square))
 
-	linear := fastTwoFMA(s, r, v)
-	low := Add(linear.lo, FMA(s, a.r.lo, Lookup(valueLo, a.steps)))
-	return Add(linear.hi, FMA(square, FMA(Mul(s, r), sine, Mul(v, cosine)), low))
+	valueHi, valueLo := fit.TableParts(r.Width, value, angleSteps)
+	v, s := Lookup(valueHi, a.steps), Lookup(fit.Table(r.Width, slope, angleSteps), a.steps)
+	return Add(v, FMA(s, r, FMA(s, sineTail, FMA(v, cosineTail, Lookup(valueLo, a.steps)))))
+}
+
+// sineSeries returns (sin r - r)/r³ from r², for the r of an angle.
+func sineSeries(square Float) Float {
+	w := square.Width
+	return polynomial(square, fit.Minimax{Of: "(sin(sqrt(x))/sqrt(x)-1)/x", Weight: "x", Hi: largestSquare(w), Terms: ByWidth(w, 2, 4)})
+}
+
+// cosineSeries returns (cos r - 1)/r² from r², for the r of an angle.
+func cosineSeries(square Float) Float {
+	w := square.Width
+	return polynomial(square, fit.Minimax{Of: "(cos(sqrt(x))-1)/x", Weight: "2*x", Hi: largestSquare(w), Terms: ByWidth(w, 2, 4)})
 }
 
 // finiteOnly returns y, or NaN where the angle x is not finite.
@@ -60,6 +99,6 @@ func hardAngle(r *rand.Rand, w Width) []float64 {
 	zero := math.Round(magnitude(r, 0, w.FractionBits()-4)) * math.Pi / 2
 	// Of all float64 values, this one is nearest to a multiple of π/2.
 	const closest = 6381956970095103 * 0x1p797
-	return []float64{eitherSign(r, oneOf(r, zero, near(r, zero, 8), zero+uniform(r, -0.3, 0.3), uniform(r, 0, 4),
-		magnitude(r, 10, w.MaxExp()), oneOf(r, closest, 2*closest, 1.23e300, zero, zero, zero)))}
+	return []float64{eitherSign(r, oneOf(r, zero, near(r, zero, 8), near(r, zero, 24), zero+uniform(r, -0.3, 0.3),
+		uniform(r, 0, 4), magnitude(r, 10, w.MaxExp()), oneOf(r, closest, 2*closest, 1.23e300, zero, zero, zero)))}
 }

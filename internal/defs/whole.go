@@ -65,14 +65,14 @@ var _ = define(Function{
 	Body: func(c *Call) {
 		x := c.Float("x")
 		floor := Round(x, num.ToNegativeInf)
-		rest := Min(1-Pow2(-x.Width.FractionBits()-1), Sub(x, floor))
+		rest := Min(1-Pow2(-c.T.Format().FractionBits-1), Sub(x, floor))
 		parts := RareAll(IsNaN(rest), []Float{atInfinity(x), Canonical(x)}, []Float{Select(Equal(x, 0), x, rest), floor})
 		c.SetFloat("frac", parts[0])
 		c.SetFloat("floor", parts[1])
 	},
 	MaxULP: 0.5, Hard: hardHalf,
-	Exact: "when(x == 0 || abs(x) == inf, copysign(0, x), when(stored(x-rint_floor(x)) == 1, " +
-		"when(stored(1-0x1p-53) == 1, 1-0x1p-24, 1-0x1p-53), x-rint_floor(x))), rint_floor(x)",
+	OwnHalf: true,
+	Exact:   "when(x == 0 || abs(x) == inf, copysign(0, x), min(x-rint_floor(x), nextafter(1, 0))+0*x), rint_floor(x)",
 	Special: []string{"Fract(±0) = ±0, ±0", "Fract(±Inf) = ±0, ±Inf", "Fract(NaN) = NaN, NaN"},
 })
 

@@ -11,7 +11,7 @@ import (
 // HIPOptions make the compiler keep to IEEE 754: no contraction, no flushing, exact division and roots.
 var HIPOptions = []string{"-O3", "-ffp-contract=off", "-fno-gpu-flush-denormals-to-zero", "-fhip-fp32-correctly-rounded-divide-sqrt"}
 
-const hipKernel = `typedef float f32; typedef double f64; typedef unsigned char u8;
+const hipKernel = `typedef float f32; typedef double f64; typedef unsigned char u8; typedef unsigned short u16; typedef short s16;
 typedef unsigned u32; typedef unsigned long long u64; typedef int s32; typedef long long s64;
 #define AS(type, bits) __builtin_bit_cast(type, bits)
 #define EACH _Pragma("unroll") for (s64 e = 0, i = start; e < $count; e++, i += $threads)
@@ -30,7 +30,7 @@ func (p Program) HIP() string {
 	lowered(p.Kernel, ir.OpNeg, ir.OpAbs, ir.OpToInt, ir.OpToFloat, ir.OpSar, ir.OpULess).Walk(w)
 	var params []string
 	for i, param := range p.Params {
-		letter := map[ir.Kind]string{ir.KindFloat: "f", ir.KindInt: "u"}[param.Elem.Kind()]
+		letter := map[ir.Kind]string{ir.KindFloat: "f", ir.KindInt: "u"}[param.Elem.Lane().Kind]
 		params = append(params, fmt.Sprintf("%s%d *arg%d", letter, 8*param.Elem.PartSize(), i))
 	}
 	inside := "i < n"
@@ -108,8 +108,8 @@ func (w *hip) load(n *ir.Node) string {
 		return fmt.Sprintf("%s < n ? arg1[%[1]s] : %s", at, hipConstant(n.Type, n.Width.Bits(w.Identity)))
 	}
 	e, extend := w.Params[n.Param].Elem, ""
-	if e.Kind() == ir.KindInt {
-		extend = fmt.Sprintf("(s%d)", e.Width())
+	if e.Signed() {
+		extend = fmt.Sprintf("(s%d)", 8*e.Size())
 	}
 	fmt.Fprintf(&w.loads, "%s in%d[$count] = {}; EACH if (i < n) in%[2]d[e] = %sarg%d[i * %d + %d];\n",
 		hipType(n.Type), n.ID, extend, n.Param, e.Parts(), n.Imm)

@@ -3,6 +3,7 @@ package device
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
@@ -15,7 +16,7 @@ import (
 // Then it loads again any that need a rare path, and takes them through the whole kernel.
 func (p Program) PTX() string {
 	k := lowered(p.Kernel, ir.OpNeg, ir.OpAbs, ir.OpUnordered, ir.OpDirected, ir.OpToInt, ir.OpToFloat,
-		ir.OpSar, ir.OpULess, ir.OpIMin, ir.OpIMax)
+		ir.OpSar, ir.OpULess, ir.OpIMin, ir.OpIMax, ir.OpFromFloat16, ir.OpToFloat16)
 	data, offsets := tables(k)
 	count, ordinary := p.perThread(), k.Ordinary()
 	w := &ptx{Program: p, offsets: offsets}
@@ -45,7 +46,7 @@ func (p Program) PTX() string {
 
 	fmt.Fprintf(&module, ".visible .entry %s(%s) .maxntid %d {\n", p.Name, strings.Join(params, ", "), Threads)
 	fmt.Fprintf(&module, ".reg .b64 %%arg<%d>, %%tables, %%index, %%first, %%at, %%d<%d>;\n", len(params), w.registers)
-	fmt.Fprintf(&module, ".reg .b32 %%block, %%thread, %%left, %%pending, %%word, %%w<%d>;\n.reg .pred %%inside, %%p<%[1]d>;\n", w.registers)
+	fmt.Fprintf(&module, ".reg .b16 %%half;\n.reg .b32 %%block, %%thread, %%left, %%pending, %%word, %%w<%d>;\n.reg .pred %%inside, %%p<%[1]d>;\n", w.registers)
 	return module.String() + code + "ret;\n}\n"
 }
 
@@ -93,7 +94,7 @@ func (w *ptx) locate(count int) {
 func (w *ptx) newRegister(t ir.Type) string {
 	w.registers++
 	if t.Kind == ir.KindMask {
-		return fmt.Sprint("%p", w.registers-1)
+		return "%p" + strconv.Itoa(w.registers-1)
 	}
 	return fmt.Sprint(ir.ByWidth(t.Width, "%w", "%d"), w.registers-1)
 }
@@ -128,7 +129,8 @@ var ptxArithmetic = map[ir.Op]string{
 	ir.OpAdd: "add.$R.f$W $D, $0, $1", ir.OpSub: "sub.$R.f$W $D, $0, $1", ir.OpMul: "mul.$R.f$W $D, $0, $1",
 	ir.OpDiv: "div.$R.f$W $D, $0, $1", ir.OpSqrt: "sqrt.$R.f$W $D, $0", ir.OpFMA: "fma.$R.f$W $D, $0, $1, $2",
 	ir.OpRound: "cvt.$Ri.f$W.f$W $D, $0", ir.OpToInt: "cvt.rzi.s$W.f$W $D, $0",
-	ir.OpLess: "setp.lt.f$W $D, $0, $1", ir.OpLessEq: "setp.le.f$W $D, $0, $1",
+	ir.OpToFloat16: "cvt.$R.f16.f32 %half, $0;\ncvt.u32.u16 $D, %half;\nsetp.nan.f32 %inside, $0, $0;\n@%inside mov.b32 $D, 0x7E00",
+	ir.OpLess:      "setp.lt.f$W $D, $0, $1", ir.OpLessEq: "setp.le.f$W $D, $0, $1",
 	ir.OpEqual: "setp.eq.f$W $D, $0, $1", ir.OpUnordered: "setp.nan.f$W $D, $0, $1",
 }
 
@@ -140,7 +142,8 @@ var ptxOthers = map[ir.Op]string{
 	ir.OpILess: "setp.lt.s$W $D, $0, $1", ir.OpULess: "setp.lo.u$W $D, $0, $1", ir.OpIEqual: "setp.eq.s$W $D, $0, $1",
 	ir.OpAnd: "and.$B $D, $0, $1", ir.OpOr: "or.$B $D, $0, $1", ir.OpXor: "xor.$B $D, $0, $1", ir.OpNot: "not.$B $D, $0",
 	ir.OpAndNot: "not.$B $D, $1;\nand.$B $D, $D, $0", ir.OpBitcast: "mov.$B $D, $0",
-	ir.OpSelect: "selp.$B $D, $1, $2, $0", ir.OpToFloat: "cvt.rn.f$W.s$W $D, $0",
+	ir.OpFromFloat16: "cvt.u16.u32 %half, $0;\ncvt.f32.f16 $D, %half",
+	ir.OpSelect:      "selp.$B $D, $1, $2, $0", ir.OpToFloat: "cvt.rn.f$W.s$W $D, $0",
 }
 
 var ptxModes = []string{num.ToNearestEven: "rn", num.ToZero: "rz", num.ToNegativeInf: "rm", num.ToPositiveInf: "rp"}
@@ -166,7 +169,7 @@ func (w *ptx) Compute(n *ir.Node) {
 		return
 	case ir.OpDirected:
 		op, mode = n.Base, num.Rounding(n.Imm)
-	case ir.OpRound:
+	case ir.OpRound, ir.OpToFloat16:
 		mode = num.Rounding(n.Imm)
 	case ir.OpResize:
 		template = map[ir.Kind]string{
@@ -204,7 +207,8 @@ func (w *ptx) access(n *ir.Node) {
 	if n.Op == ir.OpStore {
 		fmt.Fprintf(&w.stores, "%s st.global.b%d %s, %s;\n", test, 8*e.PartSize(), at, w.value(n.Args[0]))
 	} else {
-		fmt.Fprintf(&w.loads, "mov.b%d %s, %#x;\n%s ld.global.s%d %[2]s, %[6]s;\n", n.Width, w.value(n), padding, test, 8*e.PartSize(), at)
+		fmt.Fprintf(&w.loads, "mov.b%d %s, %#x;\n%s ld.global.%s%d %[2]s, %[7]s;\n", n.Width, w.value(n), padding, test,
+			map[bool]string{true: "s", false: "u"}[e.Signed()], 8*e.PartSize(), at)
 	}
 }
 

@@ -45,7 +45,7 @@ func (c column) floats(scale int) []float64 {
 // each of those fits is a projection, which Lawson's iteration then levels.
 func (m Minimax) solve(w ir.Width) ([]float64, string) {
 	points := 2 * (60 + 8*m.Terms)
-	formula := mpfr.Parse(inFormat(w, m.Of+", "+m.Weight), "x")
+	formula := mpfr.Parse(m.Of+", "+m.Weight, w.Format(), "x")
 	lo, hi := asStated(m.Lo), asStated(m.Hi)
 	residual, powers := make(column, points), make([]column, m.Terms)
 	for i := range points {

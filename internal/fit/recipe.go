@@ -7,7 +7,6 @@ package fit
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
 )
@@ -82,8 +81,4 @@ func (a Anchor) String() string {
 // At returns a formula of x with another formula in the place of x.
 func At(formula, argument string) string {
 	return variableX.ReplaceAllLiteralString(formula, "("+argument+")")
-}
-
-func inFormat(w ir.Width, formula string) string {
-	return strings.ReplaceAll(formula, "stored(", fmt.Sprintf("float%d(", w))
 }

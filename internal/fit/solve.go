@@ -23,7 +23,7 @@ func init() {
 	}
 }
 
-func nearest(w ir.Width, x mpfr.Real) float64 { return x.Round(w, num.ToNearestEven) }
+func nearest(w ir.Width, x mpfr.Real) float64 { return x.Round(w.Format(), num.ToNearestEven) }
 
 // asStated rounds the end of an interval as the recipe's text does.
 func asStated(x float64) float64 {
@@ -32,7 +32,7 @@ func asStated(x float64) float64 {
 }
 
 func (t table) solve(w ir.Width) ([]float64, string) {
-	formula := mpfr.Parse(inFormat(w, t.formula), "j")
+	formula := mpfr.Parse(t.formula, w.Format(), "j")
 	values := make([]float64, t.parts*t.entries)
 	for j := range t.entries {
 		rest := formula.Eval(mpfr.New(float64(j), mpfr.MaxPrecision))[0]
@@ -46,7 +46,7 @@ func (t table) solve(w ir.Width) ([]float64, string) {
 
 func (a Anchor) solve(w ir.Width) ([]float64, string) {
 	const candidates = 4096
-	formula := mpfr.Parse(inFormat(w, a.Of), "x")
+	formula := mpfr.Parse(a.Of, w.Format(), "x")
 	at := func(x float64) mpfr.Real { return formula.Eval(mpfr.New(x, precision/2))[0] }
 	lo, hi := asStated(a.Lo), asStated(a.Hi)
 	first, last := at(lo).Float64(), at(hi).Float64()

@@ -35,9 +35,9 @@ type arch struct {
 }
 
 var arches = []arch{
-	{"amd64", "!purego", []string{"AVX512", "AVX2"}},
+	{"amd64", x86.Constraint, []string{"AVX512", "AVX2"}},
 	{"arm64", "!purego", []string{"NEON"}},
-	{"other", "purego || !(amd64 || arm64)", nil},
+	{"other", "purego || !(amd64 && !openbsd || arm64)", nil},
 }
 
 // A page is the data of a template.
@@ -65,7 +65,7 @@ func generate() (files, error) {
 		f := function{definition}
 		families[f.Family] = append(families[f.Family], f)
 		g.kernels(f)
-		for _, in := range f.Instances() {
+		for _, in := range own(f) {
 			for _, n := range in.Live() {
 				if n.Op != ir.OpLookup {
 					continue
@@ -82,18 +82,26 @@ func generate() (files, error) {
 		g.family(family, functions)
 	}
 	g.tables(tables)
+	g.source("num/half.go", "num", page{})
 	return g.files, g.err
 }
 
+// builtinTypes spells a signature for avo, which cannot import.
+var builtinTypes = strings.NewReplacer(string(ir.Class), "uint8", string(ir.Float16), "uint16", string(ir.BFloat16), "uint16")
+
 func (g *generator) kernels(f function) {
 	name := strings.ToLower(f.Name)
-	amd64, arm64 := x86.NewFile(), &neon.File{}
-	for _, in := range f.Instances() {
-		g.err = errors.Join(g.err, amd64.Add(in.Kernel, "func("+strings.ReplaceAll(pointerParams(in), string(ir.Class), "uint8")+")"))
+	amd64, arm64 := &x86.File{}, &neon.File{}
+	if len(own(f)) == 0 {
+		return
+	}
+	for _, in := range own(f) {
+		g.err = errors.Join(g.err, amd64.Add(in.Kernel, "func("+builtinTypes.Replace(pointerParams(in))+")"))
 		arm64.Add(in.Kernel)
 	}
-	text, err := amd64.Bytes()
-	g.files["asm/"+name+"_amd64.s"], g.err = text, errors.Join(g.err, err)
+	text, err := amd64.Text()
+	g.err = errors.Join(g.err, err)
+	g.assembly("asm/"+name+"_amd64.s", x86.Constraint, text)
 	g.assembly("asm/"+name+"_arm64.s", "!purego", arm64.String())
 	g.source("internal/portable/"+name+"_gen.go", "portable", page{Functions: []function{f}})
 }
@@ -107,9 +115,10 @@ func (g *generator) family(family defs.Family, functions []function) {
 		}
 	}
 	g.source("internal/suite/"+name+"_gen.go", "suite", all)
-	if family == defs.ProbeFamily {
+	if family == defs.InternalFamily {
 		return
 	}
+	g.source("internal/tiled/"+name+"_gen.go", "tiled", all)
 	g.source("vecmath/"+name+".go", "vecmath", all)
 	g.source("gpu/"+name+".go", "gpu", all)
 	g.source("internal/suite/ongpu/"+name+"_gen.go", "ongpu", all)
@@ -142,7 +151,7 @@ var importable = [][]string{
 	{"math", "unsafe"},
 	{
 		module + "asm", module + "dispatch", module + "generic", module + "gpu", module + "internal/isa", module + "internal/operand",
-		module + "internal/portable", module + "internal/race", module + "internal/reduce", module + "num", module + "vecmath",
+		module + "internal/portable", module + "internal/race", module + "internal/reduce", module + "internal/tiled", module + "num", module + "vecmath",
 	},
 }
 

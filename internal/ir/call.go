@@ -40,10 +40,10 @@ func Trace(name string, v Variant, body func(*Call)) *Kernel {
 	return k
 }
 
-func (c *Call) load(p Param) []*Node {
+func (c *Call) load(p Param, least Width) []*Node {
 	parts := make([]*Node, p.Elem.Parts())
 	for i := range parts {
-		t := Type{p.Elem.Kind(), max(p.Elem.Width(), c.T.Width())}
+		t := Type{p.Elem.Lane().Kind, max(p.Elem.Width(), least)}
 		parts[i] = c.graph.Add(Attrs{Op: OpLoad, Type: t, Param: len(c.inputs), Imm: uint64(i)})
 	}
 	c.inputs = append(c.inputs, p)
@@ -69,20 +69,44 @@ func (c *Call) param(name string, e Elem) Param {
 	return Param{Name: name, Elem: cmp.Or(map[Elem]Elem{TypeT: c.T, TypeI: c.I}[e], e), Decl: string(e)}
 }
 
-// Float declares an input of type T.
-func (c *Call) Float(name string) Float { return Float{c.load(c.param(name, TypeT))[0]} }
+// Input declares an input of type e, and returns it as it is stored: a 16-bit float as its encoding.
+func (c *Call) Input(name string, e Elem) *Node { return c.load(c.param(name, e), W32)[0] }
+
+// Output is the counterpart of [Call.Input].
+func (c *Call) Output(name string, e Elem, stored *Node) { c.store(c.param(name, e), stored) }
+
+// Encoding declares an input of type T, and returns its bits.
+func (c *Call) Encoding(name string) Int {
+	stored := c.Input(name, TypeT)
+	if stored.Kind == KindFloat {
+		return Bits(Float{stored})
+	}
+	return Int{stored}
+}
+
+// SetEncoding declares an output of type T by its bits.
+func (c *Call) SetEncoding(name string, bits Int) {
+	if c.T.Half() {
+		c.Output(name, TypeT, bits.Node)
+	} else {
+		c.Output(name, TypeT, FromBits(bits).Node)
+	}
+}
+
+// Float declares an input of type T. A 16-bit one becomes a float32.
+func (c *Call) Float(name string) Float { return Decode(c.Encoding(name), c.T) }
 
 // Complex declares an input of the complex type T.
 func (c *Call) Complex(name string) Complex {
-	parts := c.load(c.param(name, TypeT))
+	parts := c.load(c.param(name, TypeT), W32)
 	return Complex{Float{parts[0]}, Float{parts[1]}}
 }
 
 // Int declares an input of integer type e. Its sign is extended to the width of T.
-func (c *Call) Int(name string, e Elem) Int { return Int{c.load(c.param(name, e))[0]} }
+func (c *Call) Int(name string, e Elem) Int { return Int{c.load(c.param(name, e), c.T.Width())[0]} }
 
 // SetFloat declares an output of type T.
-func (c *Call) SetFloat(name string, x Float) { c.store(c.param(name, TypeT), x.Node) }
+func (c *Call) SetFloat(name string, x Float) { c.SetEncoding(name, Encode(x, c.T, c.Mode)) }
 
 // SetComplex declares an output of the complex type T.
 func (c *Call) SetComplex(name string, z Complex) {
@@ -90,7 +114,7 @@ func (c *Call) SetComplex(name string, z Complex) {
 }
 
 // SetInt declares an output of integer type e, which must be able to hold i.
-func (c *Call) SetInt(name string, e Elem, i Int) { c.store(c.param(name, e), i.Node) }
+func (c *Call) SetInt(name string, e Elem, i Int) { c.Output(name, e, i.Node) }
 
 // SetBool declares an output of type bool.
 func (c *Call) SetBool(name string, m Mask) { c.SetInt(name, Bool, ISelect(m, 1, 0)) }

@@ -9,7 +9,9 @@ func Rare[U Real](m Mask, unusual U, usual Float) Float {
 }
 
 // RareInt is [Rare] for integers.
-func RareInt(m Mask, unusual, usual Int) Int { return Bits(Rare(m, FromBits(unusual), FromBits(usual))) }
+func RareInt(m Mask, unusual, usual Int) Int {
+	return Bits(Rare(m, FromBits(unusual), FromBits(usual)))
+}
 
 // RareAll is [Rare] for several values that share their work.
 // Integers pass through it as [FromBits] of themselves.
@@ -18,7 +20,7 @@ func RareAll(m Mask, unusual, usual []Float) []Float {
 	for i := range usual {
 		args = append(args, m.choose(unusual[i].Node, usual[i].Node))
 	}
-	return results(m.Graph.Add(Attrs{Op: OpRare}, append(args, nodesOf(usual)...)...), usual)
+	return results(m.Graph.Add(Attrs{Op: OpRare}, append(args, nodesOf(usual)...)...))
 }
 
 // While replaces the state by step(state) in each lane for as long as more(state) holds there.
@@ -34,7 +36,7 @@ func While(state []Float, more func([]Float) Mask, step func([]Float) []Float) [
 		next[i] = Select(active, next[i], vars[i])
 	}
 	args := slices.Concat([]*Node{more(next).Node}, nodesOf(vars), nodesOf(state), nodesOf(next))
-	return RareAll(more(state), results(g.Add(Attrs{Op: OpLoop}, args...), state), state)
+	return RareAll(more(state), results(g.Add(Attrs{Op: OpLoop}, args...)), state)
 }
 
 // LoopVar returns a new state variable for a loop.
@@ -62,8 +64,9 @@ func (n *Node) Result(i int) *Node {
 	return n.Graph.Add(Attrs{Op: OpResult, Type: n.Args[1+i].Type, Imm: uint64(i)}, n)
 }
 
-func results(construct *Node, like []Float) []Float {
-	out := make([]Float, len(like))
+// results adds them all to the graph, so that walking it later adds nothing.
+func results(construct *Node) []Float {
+	out := make([]Float, len(construct.Args)/map[Op]int{OpRare: 2, OpLoop: 3}[construct.Op])
 	for i := range out {
 		out[i] = Float{construct.Result(i)}
 	}

@@ -16,16 +16,26 @@ func directed(op Op, a, b, c Float, mode num.Rounding) Float {
 	y, shortfall := map[Op]func(a, b, c Float) (y, shortfall Float){
 		OpAdd: sumShortfall, OpMul: productShortfall, OpDiv: quotientShortfall, OpSqrt: rootShortfall, OpFMA: fmaShortfall,
 	}[op](a, b, c)
-	larger, smaller := FromBits(IAdd(Bits(y), 1)), FromBits(ISub(Bits(y), 1))
-	inward := Select(Less(shortfall, 0), smaller, y)
-	if mode == num.ToZero {
+	bits := Redirect(Bits(y), Signbit(y), Greater(shortfall, 0), Less(shortfall, 0), mode)
+	return Select(IsNaN(y), y, FromBits(bits))
+}
+
+// ToOdd is the mode that takes the neighbour whose last bit is set. Only [Redirect] knows it.
+const ToOdd = num.ToPositiveInf + 1
+
+// Redirect turns the encoding of a nearest value into that for another mode.
+// The masks say where its magnitude is short of the exact one, and where it is too long.
+func Redirect(bits Int, negative, short, long Mask, mode num.Rounding) Int {
+	inward, outward := ISelect(long, ISub(bits, 1), bits), ISelect(short, IAdd(bits, 1), bits)
+	switch mode {
+	case num.ToZero:
 		return inward
+	case num.ToNegativeInf:
+		return ISelect(negative, outward, inward)
+	case num.ToPositiveInf:
+		return ISelect(negative, inward, outward)
 	}
-	outward := Select(Greater(shortfall, 0), larger, y)
-	if mode == num.ToNegativeInf {
-		inward, outward = outward, inward
-	}
-	return Select(IsNaN(y), y, Select(Signbit(y), inward, outward))
+	return ISelect(short.Or(long), Or(inward, 1), bits)
 }
 
 func sumShortfall(a, b, _ Float) (y, shortfall Float) {

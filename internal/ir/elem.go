@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/devmath-go/devmath/internal/format"
+
 // Elem is the element type of a slice, by its name in Go.
 type Elem string
 
@@ -7,6 +9,10 @@ type Elem string
 const (
 	Float32    Elem = "float32"
 	Float64    Elem = "float64"
+	Float16    Elem = "num.Float16"
+	BFloat16   Elem = "num.BFloat16"
+	Int16      Elem = "int16"
+	Uint16     Elem = "uint16"
 	Complex64  Elem = "complex64"
 	Complex128 Elem = "complex128"
 	Int32      Elem = "int32"
@@ -24,6 +30,10 @@ var layouts = map[Elem]struct {
 }{
 	Float32:    {KindFloat, 4, 1, "F32"},
 	Float64:    {KindFloat, 8, 1, "F64"},
+	Float16:    {KindFloat, 2, 1, "F16"},
+	BFloat16:   {KindFloat, 2, 1, "BF16"},
+	Int16:      {KindInt, 2, 1, "I16"},
+	Uint16:     {KindInt, 2, 1, "U16"},
 	Complex64:  {KindFloat, 4, 2, "C64"},
 	Complex128: {KindFloat, 8, 2, "C128"},
 	Int32:      {KindInt, 4, 1, "I32"},
@@ -34,7 +44,7 @@ var layouts = map[Elem]struct {
 	Class:      {KindInt, 1, 1, "Class"},
 }
 
-// Kind returns the kind of the lanes that hold the element.
+// Kind returns the kind of the element's value.
 func (e Elem) Kind() Kind { return layouts[e].kind }
 
 // Parts returns 2 for a complex type, and otherwise 1.
@@ -53,4 +63,37 @@ func (e Elem) Width() Width { return max(W32, Width(8*e.PartSize())) }
 func (e Elem) Tag() string { return layouts[e].tag }
 
 // Unsigned reports whether e is an unsigned integer type.
-func (e Elem) Unsigned() bool { return e == Uint32 || e == Uint64 }
+func (e Elem) Unsigned() bool { return e == Uint16 || e == Uint32 || e == Uint64 }
+
+// Half reports whether e is a 16-bit floating-point type.
+func (e Elem) Half() bool { return e == Float16 || e == BFloat16 }
+
+// Format returns that of a floating-point part.
+func (e Elem) Format() format.Format {
+	switch e {
+	case Float16:
+		return format.Float16
+	case BFloat16:
+		return format.BFloat16
+	}
+	return e.Width().Format()
+}
+
+// Lane returns the type that a part is loaded as.
+func (e Elem) Lane() Type {
+	if e.Half() {
+		return Type{KindInt, W32}
+	}
+	return Type{e.Kind(), e.Width()}
+}
+
+// Signed reports whether loading an element into a wider lane extends its sign.
+func (e Elem) Signed() bool { return e.Kind() == KindInt && !e.Unsigned() }
+
+// Extend returns the bits of a part in 64.
+func (e Elem) Extend(bits uint64) uint64 {
+	if e.Signed() {
+		return uint64(Width(8 * e.PartSize()).Signed(bits))
+	}
+	return bits
+}

@@ -46,8 +46,7 @@ func (e *evaluator) observe(n *Node) uint64 {
 func (e *evaluator) Compute(n *Node) {
 	switch n.Op {
 	case OpLoad:
-		stored := e.kernel.Params[n.Param].Elem.Width()
-		e.lanes[n.ID] = lane{bits: uint64(stored.Signed(e.inputs[n.Param][n.Imm])) & n.Width.allBits()}
+		e.lanes[n.ID] = lane{bits: e.kernel.Params[n.Param].Elem.Extend(e.inputs[n.Param][n.Imm]) & n.Width.allBits()}
 	case OpStore:
 		stored := Width(8 * e.kernel.Params[n.Param].Elem.PartSize())
 		e.outputs = append(e.outputs, e.observe(n.Args[0])&stored.allBits())

@@ -56,6 +56,10 @@ func Expand(n *Node) *Node {
 		return ISub(Bits(Add(x, wholeShift(w))), w.Bits(wholeShift(w))).Node
 	case OpToFloat:
 		return Sub(FromBits(IAdd(i, w.Bits(wholeShift(w)))), wholeShift(w)).Node
+	case OpFromFloat16:
+		return fromFloat16(i).Node
+	case OpToFloat16:
+		return toFloat16(x, num.Rounding(n.Imm)).Node
 	case OpSar:
 		sign := w.SignBit() >> n.Imm
 		return ISub(Xor(Shr(i, int(n.Imm)), sign), sign).Node

@@ -69,7 +69,9 @@ const (
 )
 
 // Of returns the extreme of a and b.
-func (e Extreme) Of(a, b Float) Float { return Float{Build(OpExtreme, KindFloat, int(e), floats(a, b)...)} }
+func (e Extreme) Of(a, b Float) Float {
+	return Float{Build(OpExtreme, KindFloat, int(e), floats(a, b)...)}
+}
 
 // Clamp limits x to [lo, hi]. NaN gives lo.
 func Clamp(x Float, lo, hi float64) Float { return Min(Max(x, lo), hi) }

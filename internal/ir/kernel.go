@@ -55,6 +55,32 @@ func (k *Kernel) Rewrite(lower func(*Node) *Node) *Kernel {
 	return &Kernel{Name: k.Name, Params: k.Params, Graph: g, Stores: lookUpAll(copies, k.Stores), Rows: k.Rows}
 }
 
+// Apply copies the kernel's work into the graph of the inputs, which are the
+// parts of its own in order, and returns the parts of its outputs.
+func (k *Kernel) Apply(inputs ...*Node) (outputs []*Node) {
+	g, copies := inputs[0].Graph, map[*Node]*Node{}
+	firstPart := make([]int, len(k.Params)+1)
+	for i, p := range k.Params {
+		firstPart[i+1] = firstPart[i] + map[bool]int{false: p.Elem.Parts()}[p.Output]
+	}
+	for _, n := range k.Live() {
+		switch n.Op {
+		case OpLoad:
+			copies[n] = resize(inputs[firstPart[n.Param]+int(n.Imm)], n.Width)
+		case OpLoopVar:
+			copies[n] = g.LoopVar(n.Type)
+		case OpStore:
+			outputs = append(outputs, copies[n.Args[0]])
+		case OpRare, OpLoop:
+			copies[n] = g.Add(n.Attrs, lookUpAll(copies, n.Args)...)
+			results(copies[n])
+		default:
+			copies[n] = g.Add(n.Attrs, lookUpAll(copies, n.Args)...)
+		}
+	}
+	return outputs
+}
+
 // The shape of the kernels of reductions, which package reduce relies on.
 const (
 	FoldRows    = 8

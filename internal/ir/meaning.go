@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -134,6 +135,10 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 		if 0.5 <= fraction && fraction < 1 {
 			return rounded(2 * fraction)
 		}
+	case OpToFloat16:
+		if x == x || args[0] == (lane{bits: w.Bits(NaN)}) {
+			return lane{bits: BitsIn(format.Float16, x, num.Rounding(n.Imm))}
+		}
 	case OpToInt:
 		fits := math.Abs(x) < Pow2(w.FractionBits()-1) || n.Imm == anyMagnitude && -Pow2(int(w)-1) <= x && x < Pow2(int(w)-1)
 		if x == math.Trunc(x) && fits {
@@ -197,6 +202,11 @@ func applyInt(n *Node, w Width, a, b uint64) lane {
 		return lane{bits: uint64(i)}
 	case OpLookup:
 		return lane{bits: n.Table.At(w, int(a%uint64(n.Table.Len(w))))}
+	case OpFromFloat16:
+		if v := format.Float16.Value(a); a>>16 == 0 {
+			return lane{w.Bits(v), map[bool]certainty{true: someNaN}[v != v]}
+		}
+		return lane{certainty: undefined}
 	case OpToFloat:
 		if math.Abs(float64(i)) < Pow2(w.FractionBits()-1) {
 			return lane{bits: w.Bits(float64(i))}

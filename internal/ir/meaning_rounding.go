@@ -1,9 +1,11 @@
 package ir
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 
+	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -52,14 +54,27 @@ func inMode(op Op, w Width, x, y, z float64, mode num.Rounding) float64 {
 	if op == OpFMA && missing == 0 && mode == num.ToNegativeInf {
 		return -nearest(op, w, -x, y, -z) // which differs in the sign of a zero
 	}
-	outward := missing != 0 && missing < 0 == math.Signbit(result)
-	if missing == 0 || ![]bool{num.ToZero: !outward, num.ToNegativeInf: missing < 0, num.ToPositiveInf: missing > 0}[mode] {
-		return result
+	return w.Value(stepped(w.Bits(result), math.Signbit(result), missing, mode))
+}
+
+// BitsIn rounds v to a format in the given mode, and encodes it.
+func BitsIn(f format.Format, v float64, mode num.Rounding) uint64 {
+	if v != v {
+		return f.Bits(v)
 	}
-	if outward {
-		return w.Value(w.Bits(result) + 1)
+	return stepped(f.Bits(v), math.Signbit(v), cmp.Compare(v, f.Round(v)), mode)
+}
+
+// stepped turns the encoding of a nearest value into that for a mode, given the sign of what it misses.
+func stepped(bits uint64, negative bool, missing int, mode num.Rounding) uint64 {
+	outward := missing < 0 == negative
+	switch {
+	case missing == 0 || ![...]bool{num.ToZero: !outward, num.ToNegativeInf: missing < 0, num.ToPositiveInf: missing > 0}[mode]:
+		return bits
+	case outward:
+		return bits + 1
 	}
-	return w.Value(w.Bits(result) - 1)
+	return bits - 1
 }
 
 func finite(x float64) bool { return x-x == 0 }

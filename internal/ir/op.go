@@ -69,6 +69,8 @@ const (
 	OpMantissa
 	OpToInt
 	OpToFloat
+	OpFromFloat16
+	OpToFloat16 // in mode Imm
 	OpSar
 	OpULess
 	OpAnyBits

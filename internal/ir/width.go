@@ -1,6 +1,10 @@
 package ir
 
-import "math"
+import (
+	"math"
+
+	"github.com/devmath-go/devmath/internal/format"
+)
 
 // Width is the size of a lane in bits. It also names the IEEE format of that size.
 type Width int
@@ -22,44 +26,21 @@ func ByWidth[T any](w Width, for32, for64 T) T {
 // Bytes returns the size of a lane in memory.
 func (w Width) Bytes() int { return int(w) / 8 }
 
-// FractionBits returns the number of bits after the binary point of a mantissa.
-func (w Width) FractionBits() int { return ByWidth(w, 23, 52) }
+// Format returns the format of that size. The next methods are short for its own.
+func (w Width) Format() format.Format { return ByWidth(w, format.Float32, format.Float64) }
 
-// MaxExp returns the exponent of the largest finite value, which is also the bias.
-func (w Width) MaxExp() int { return ByWidth(w, 127, 1023) }
-
-// MinExp returns the exponent of the smallest normal value.
-func (w Width) MinExp() int { return 1 - w.MaxExp() }
-
-// MinNormal returns the smallest positive normal value.
-func (w Width) MinNormal() float64 { return Pow2(w.MinExp()) }
-
-// MaxFinite returns the largest finite value.
-func (w Width) MaxFinite() float64 { return ByWidth(w, math.MaxFloat32, math.MaxFloat64) }
-
-// SignBit returns the mask of the sign.
-func (w Width) SignBit() uint64 { return 1 << (w - 1) }
-
-// FractionMask returns the mask of the bits after the binary point.
-func (w Width) FractionMask() uint64 { return 1<<w.FractionBits() - 1 }
+func (w Width) FractionBits() int         { return w.Format().FractionBits }
+func (w Width) MaxExp() int               { return w.Format().MaxExp() }
+func (w Width) MinExp() int               { return w.Format().MinExp() }
+func (w Width) MinNormal() float64        { return w.Format().MinNormal() }
+func (w Width) MaxFinite() float64        { return w.Format().MaxFinite() }
+func (w Width) SignBit() uint64           { return w.Format().SignBit() }
+func (w Width) FractionMask() uint64      { return w.Format().FractionMask() }
+func (w Width) Bits(v float64) uint64     { return w.Format().Bits(v) }
+func (w Width) Value(bits uint64) float64 { return w.Format().Value(bits) }
+func (w Width) Round(v float64) float64   { return w.Format().Round(v) }
 
 func (w Width) allBits() uint64 { return math.MaxUint64 >> (64 - w) }
-
-// Bits rounds v to the format and encodes it. Every NaN gives the canonical one.
-func (w Width) Bits(v float64) uint64 {
-	if v != v {
-		return ByWidth[uint64](w, 0x7FC00000, 0x7FF8000000000000)
-	}
-	return ByWidth(w, uint64(math.Float32bits(float32(v))), math.Float64bits(v))
-}
-
-// Value decodes bits.
-func (w Width) Value(bits uint64) float64 {
-	return ByWidth(w, float64(math.Float32frombits(uint32(bits))), math.Float64frombits(bits))
-}
-
-// Round rounds v to the format.
-func (w Width) Round(v float64) float64 { return w.Value(w.Bits(v)) }
 
 // Signed reads bits as a signed integer.
 func (w Width) Signed(bits uint64) int64 { return int64(bits<<(64-w)) >> (64 - w) }

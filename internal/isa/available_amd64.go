@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build !purego && !openbsd
 
 package isa
 
@@ -8,7 +8,7 @@ import "github.com/klauspost/cpuid/v2"
 // cpuid reports a vector extension only if the operating system saves its registers.
 func Available() []Level {
 	switch cpu := &cpuid.CPU; {
-	case !cpu.Supports(cpuid.AVX, cpuid.AVX2, cpuid.FMA3):
+	case !cpu.Supports(cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.F16C):
 		return []Level{Generic}
 	case !cpu.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.BMI2):
 		return []Level{Generic, AVX2}

@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
 )
@@ -17,17 +18,18 @@ import (
 type Formula struct {
 	// Mode matters only to the sign of a sum that is exactly zero.
 	Mode      num.Rounding
+	format    format.Format
 	results   []ast.Expr
 	variables []string
 }
 
 // Parse returns the formula with the given variables. It panics if the text is not one.
-func Parse(text string, variables ...string) *Formula {
+func Parse(text string, f format.Format, variables ...string) *Formula {
 	list, err := parser.ParseExpr("results(" + text + ")")
 	if err != nil {
 		panic(fmt.Sprintf("mpfr: formula %q: %v", text, err))
 	}
-	return &Formula{results: list.(*ast.CallExpr).Args, variables: variables}
+	return &Formula{format: f, results: list.(*ast.CallExpr).Args, variables: variables}
 }
 
 // Eval returns the value of each expression, at the precision of the first argument.
@@ -54,7 +56,7 @@ func (f *Formula) eval(e ast.Expr, args []Real) Real {
 		if i := slices.Index(f.variables, e.Name); i >= 0 {
 			return args[i]
 		}
-		if v, ok := map[string]float64{"inf": ir.Inf, "nan": ir.NaN}[e.Name]; ok {
+		if v, ok := map[string]float64{"inf": ir.Inf, "nan": ir.NaN, "minnormal": f.format.MinNormal()}[e.Name]; ok {
 			return like.Const(v)
 		}
 		return call("const_"+e.Name, like.Precision(), modes[num.ToNearestEven])
@@ -77,6 +79,9 @@ func (f *Formula) eval(e ast.Expr, args []Real) Real {
 			return f.eval(e.Args[2], args)
 		}
 		operands := f.evalAll(e.Args, args)
+		if composite, ok := inFormat[name]; ok {
+			return composite(f.format, operands)
+		}
 		if composite, ok := composites[name]; ok {
 			return composite(operands)
 		}

@@ -39,9 +39,11 @@ static int regular(real x) { __mpfr_struct v = view(&x); return mpfr_regular_p(&
 import "C"
 
 import (
+	"math"
 	"sync"
 	"unsafe"
 
+	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
 )
@@ -121,10 +123,17 @@ var modes = []C.mpfr_rnd_t{
 	num.ToNearestEven: C.MPFR_RNDN, num.ToZero: C.MPFR_RNDZ, num.ToNegativeInf: C.MPFR_RNDD, num.ToPositiveInf: C.MPFR_RNDU,
 }
 
-// Round returns x rounded to a float of width w.
-func (x Real) Round(w ir.Width, mode num.Rounding) float64 {
-	return float64(C.toFloat(x.c, C.int(w), modes[mode]))
+// Round returns x rounded to a format.
+func (x Real) Round(f format.Format, mode num.Rounding) float64 {
+	if f.Size >= 32 {
+		return float64(C.toFloat(x.c, C.int(f.Size), modes[mode]))
+	}
+	odd := x.Round(format.Float64, num.ToZero)
+	if x.Sub(x.Const(odd)).Regular() {
+		odd = math.Float64frombits(math.Float64bits(odd) | 1)
+	}
+	return f.Value(ir.BitsIn(f, odd, mode))
 }
 
 // Float64 returns the nearest float64.
-func (x Real) Float64() float64 { return x.Round(ir.W64, num.ToNearestEven) }
+func (x Real) Float64() float64 { return x.Round(format.Float64, num.ToNearestEven) }

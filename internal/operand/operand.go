@@ -51,8 +51,11 @@ func Check(names []string, outputs int, spans ...Span) error {
 	return nil
 }
 
-// UnknownMode returns the error for a rounding mode that is none of the four.
-func UnknownMode(mode num.Rounding) error {
+// NoKernel returns the error of a call that has no kernel: its mode is unknown, or its types do not go together.
+func NoKernel(mode num.Rounding) error {
+	if mode <= num.ToPositiveInf {
+		return errors.New("the element types do not go together")
+	}
 	return errors.New("unknown rounding mode " + strconv.Itoa(int(mode)))
 }
 

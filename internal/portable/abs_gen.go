@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func AbsF32Slice(dst, x []float32) {
@@ -32,4 +34,28 @@ func AbsF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	return v3
+}
+
+func AbsF16Slice(dst, x []num.Float16) {
+	for i := range dst {
+		dst[i] = AbsF16(x[i])
+	}
+}
+
+func AbsF16(x num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	return num.Float16FromBits(uint16(v1))
+}
+
+func AbsBF16Slice(dst, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = AbsBF16(x[i])
+	}
+}
+
+func AbsBF16(x num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	return num.BFloat16FromBits(uint16(v1))
 }

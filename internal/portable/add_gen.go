@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func AddF32Slice(dst, x, y []float32) {
@@ -42,4 +44,127 @@ func AddF64(x float64, y float64) float64 {
 		v5 = math.Float64frombits(0x7ff8000000000000)
 	}
 	return v5
+}
+
+func AddF16Slice(dst, x, y []num.Float16) {
+	for i := range dst {
+		dst[i] = AddF16(x[i], y[i])
+	}
+}
+
+func AddF16(x num.Float16, y num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint32(y.Bits())
+	v18 := v17 & 0x7fff
+	v19 := v18 << 13
+	v20 := v19 + 0x38000000
+	v21 := v20 + 0x800000
+	v22 := math.Float32frombits(v21)
+	v23 := v22 - 6.1035156e-05
+	v24 := int32(v18) < 31744
+	v25 := v20 + 0x38000000
+	v26 := v25
+	if v24 {
+		v26 = v20
+	}
+	v27 := int32(v18) < 1024
+	v28 := math.Float32bits(v23)
+	v29 := v26
+	if v27 {
+		v29 = v28
+	}
+	v30 := v17 & 0x8000
+	v31 := v30 << 16
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := v16 + v33
+	v35 := v34 == v34
+	v36 := !v35
+	v37 := v34
+	if v36 {
+		v37 = math.Float32frombits(0x7fc00000)
+	}
+	v38 := math.Float32bits(v37)
+	v39 := v38 & 0x7fffffff
+	v40 := math.Float32frombits(v39)
+	v41 := v40 < 65536
+	v42 := float32(65536)
+	if v41 {
+		v42 = v40
+	}
+	v43 := 6.1035156e-05 < v42
+	v44 := float32(6.1035156e-05)
+	if v43 {
+		v44 = v42
+	}
+	v45 := math.Float32bits(v44)
+	v46 := v45 & 0x7f800000
+	v47 := v46 + 0x6800000
+	v48 := math.Float32frombits(v47)
+	v49 := v42 + v48
+	v50 := math.Float32bits(v49)
+	v51 := v50 - v47
+	v52 := v46 - 0x38800000
+	v53 := v52 >> 13
+	v54 := v53 + v51
+	v55 := v37 == v37
+	v56 := v38 >> 16
+	v57 := v56 & 0x8000
+	v58 := v54 | v57
+	v59 := uint32(0x7e00)
+	if v55 {
+		v59 = v58
+	}
+	return num.Float16FromBits(uint16(v59))
+}
+
+func AddBF16Slice(dst, x, y []num.BFloat16) {
+	for i := range dst {
+		dst[i] = AddBF16(x[i], y[i])
+	}
+}
+
+func AddBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint32(y.Bits())
+	v4 := v3 << 16
+	v5 := math.Float32frombits(v4)
+	v6 := v2 + v5
+	v7 := v6 == v6
+	v8 := !v7
+	v9 := v6
+	if v8 {
+		v9 = math.Float32frombits(0x7fc00000)
+	}
+	v10 := math.Float32bits(v9)
+	v11 := v10 + 0x7fff
+	v12 := v10 >> 16
+	v13 := v12 & 0x1
+	v14 := v11 + v13
+	v15 := v14 >> 16
+	return num.BFloat16FromBits(uint16(v15))
 }

@@ -6,25 +6,6 @@ import (
 	"math"
 )
 
-func AddRoundedF32ToNearestEvenSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = AddRoundedF32ToNearestEven(x[i], y[i])
-	}
-}
-
-func AddRoundedF32ToNearestEven(x float32, y float32) float32 {
-	v0 := float32(x)
-	v1 := float32(y)
-	v2 := v0 + v1
-	v3 := v2 == v2
-	v4 := !v3
-	v5 := v2
-	if v4 {
-		v5 = math.Float32frombits(0x7fc00000)
-	}
-	return v5
-}
-
 func AddRoundedF32ToZeroSlice(dst, x, y []float32) {
 	for i := range dst {
 		dst[i] = AddRoundedF32ToZero(x[i], y[i])
@@ -58,20 +39,25 @@ func AddRoundedF32ToZero(x float32, y float32) float32 {
 	v17 := math.Float32frombits(v16)
 	v18 := float32(v13 * v17)
 	v19 := math.Float32bits(v11)
-	v20 := v19 - 0x1
-	v21 := math.Float32frombits(v20)
-	v22 := v18 < 0
-	v23 := v11
-	if v22 {
-		v23 = v21
+	v20 := v18 < 0
+	v21 := v19 - 0x1
+	v22 := v19
+	if v20 {
+		v22 = v21
 	}
-	v24 := v23 == v23
-	v25 := !v24
-	v26 := v23
-	if v25 {
-		v26 = math.Float32frombits(0x7fc00000)
+	v23 := v11 == v11
+	v24 := math.Float32frombits(v22)
+	v25 := v11
+	if v23 {
+		v25 = v24
 	}
-	return v26
+	v26 := v25 == v25
+	v27 := !v26
+	v28 := v25
+	if v27 {
+		v28 = math.Float32frombits(0x7fc00000)
+	}
+	return v28
 }
 
 func AddRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -109,38 +95,37 @@ func AddRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v19 := math.Float32frombits(v18)
 	v20 := float32(v15 * v19)
 	v21 := math.Float32bits(v13)
-	v22 := v21 + 0x1
-	v23 := math.Float32frombits(v22)
-	v24 := v21 - 0x1
-	v25 := math.Float32frombits(v24)
-	v26 := v20 < 0
-	v27 := v13
-	if v26 {
-		v27 = v25
+	v22 := int32(v21) < 0
+	v23 := 0 < v20
+	v24 := v20 < 0
+	v25 := v21 - 0x1
+	v26 := v21
+	if v24 {
+		v26 = v25
 	}
-	v28 := 0 < v20
-	v29 := v13
-	if v28 {
-		v29 = v23
+	v27 := v21 + 0x1
+	v28 := v21
+	if v23 {
+		v28 = v27
+	}
+	v29 := v28
+	if v22 {
+		v29 = v26
 	}
 	v30 := v13 == v13
-	v31 := int32(v21) < 0
-	v32 := v29
-	if v31 {
-		v32 = v27
-	}
-	v33 := v13
+	v31 := math.Float32frombits(v29)
+	v32 := v13
 	if v30 {
-		v33 = v32
+		v32 = v31
 	}
-	v34 := -v33
-	v35 := v34 == v34
-	v36 := !v35
-	v37 := v34
-	if v36 {
-		v37 = math.Float32frombits(0x7fc00000)
+	v33 := -v32
+	v34 := v33 == v33
+	v35 := !v34
+	v36 := v33
+	if v35 {
+		v36 = math.Float32frombits(0x7fc00000)
 	}
-	return v37
+	return v36
 }
 
 func AddRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -176,56 +161,36 @@ func AddRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v17 := math.Float32frombits(v16)
 	v18 := float32(v13 * v17)
 	v19 := math.Float32bits(v11)
-	v20 := v19 + 0x1
-	v21 := math.Float32frombits(v20)
-	v22 := v19 - 0x1
-	v23 := math.Float32frombits(v22)
-	v24 := v18 < 0
-	v25 := v11
-	if v24 {
-		v25 = v23
+	v20 := int32(v19) < 0
+	v21 := 0 < v18
+	v22 := v18 < 0
+	v23 := v19 - 0x1
+	v24 := v19
+	if v22 {
+		v24 = v23
 	}
-	v26 := 0 < v18
-	v27 := v11
-	if v26 {
-		v27 = v21
+	v25 := v19 + 0x1
+	v26 := v19
+	if v21 {
+		v26 = v25
+	}
+	v27 := v26
+	if v20 {
+		v27 = v24
 	}
 	v28 := v11 == v11
-	v29 := int32(v19) < 0
-	v30 := v27
-	if v29 {
-		v30 = v25
-	}
-	v31 := v11
+	v29 := math.Float32frombits(v27)
+	v30 := v11
 	if v28 {
-		v31 = v30
+		v30 = v29
 	}
-	v32 := v31 == v31
-	v33 := !v32
-	v34 := v31
-	if v33 {
-		v34 = math.Float32frombits(0x7fc00000)
+	v31 := v30 == v30
+	v32 := !v31
+	v33 := v30
+	if v32 {
+		v33 = math.Float32frombits(0x7fc00000)
 	}
-	return v34
-}
-
-func AddRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = AddRoundedF64ToNearestEven(x[i], y[i])
-	}
-}
-
-func AddRoundedF64ToNearestEven(x float64, y float64) float64 {
-	v0 := float64(x)
-	v1 := float64(y)
-	v2 := v0 + v1
-	v3 := v2 == v2
-	v4 := !v3
-	v5 := v2
-	if v4 {
-		v5 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v5
+	return v33
 }
 
 func AddRoundedF64ToZeroSlice(dst, x, y []float64) {
@@ -261,20 +226,25 @@ func AddRoundedF64ToZero(x float64, y float64) float64 {
 	v17 := math.Float64frombits(v16)
 	v18 := float64(v13 * v17)
 	v19 := math.Float64bits(v11)
-	v20 := v19 - 0x1
-	v21 := math.Float64frombits(v20)
-	v22 := v18 < 0
-	v23 := v11
-	if v22 {
-		v23 = v21
+	v20 := v18 < 0
+	v21 := v19 - 0x1
+	v22 := v19
+	if v20 {
+		v22 = v21
 	}
-	v24 := v23 == v23
-	v25 := !v24
-	v26 := v23
-	if v25 {
-		v26 = math.Float64frombits(0x7ff8000000000000)
+	v23 := v11 == v11
+	v24 := math.Float64frombits(v22)
+	v25 := v11
+	if v23 {
+		v25 = v24
 	}
-	return v26
+	v26 := v25 == v25
+	v27 := !v26
+	v28 := v25
+	if v27 {
+		v28 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v28
 }
 
 func AddRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -312,38 +282,37 @@ func AddRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v19 := math.Float64frombits(v18)
 	v20 := float64(v15 * v19)
 	v21 := math.Float64bits(v13)
-	v22 := v21 + 0x1
-	v23 := math.Float64frombits(v22)
-	v24 := v21 - 0x1
-	v25 := math.Float64frombits(v24)
-	v26 := v20 < 0
-	v27 := v13
-	if v26 {
-		v27 = v25
+	v22 := int64(v21) < 0
+	v23 := 0 < v20
+	v24 := v20 < 0
+	v25 := v21 - 0x1
+	v26 := v21
+	if v24 {
+		v26 = v25
 	}
-	v28 := 0 < v20
-	v29 := v13
-	if v28 {
-		v29 = v23
+	v27 := v21 + 0x1
+	v28 := v21
+	if v23 {
+		v28 = v27
+	}
+	v29 := v28
+	if v22 {
+		v29 = v26
 	}
 	v30 := v13 == v13
-	v31 := int64(v21) < 0
-	v32 := v29
-	if v31 {
-		v32 = v27
-	}
-	v33 := v13
+	v31 := math.Float64frombits(v29)
+	v32 := v13
 	if v30 {
-		v33 = v32
+		v32 = v31
 	}
-	v34 := -v33
-	v35 := v34 == v34
-	v36 := !v35
-	v37 := v34
-	if v36 {
-		v37 = math.Float64frombits(0x7ff8000000000000)
+	v33 := -v32
+	v34 := v33 == v33
+	v35 := !v34
+	v36 := v33
+	if v35 {
+		v36 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v37
+	return v36
 }
 
 func AddRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -379,35 +348,34 @@ func AddRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v17 := math.Float64frombits(v16)
 	v18 := float64(v13 * v17)
 	v19 := math.Float64bits(v11)
-	v20 := v19 + 0x1
-	v21 := math.Float64frombits(v20)
-	v22 := v19 - 0x1
-	v23 := math.Float64frombits(v22)
-	v24 := v18 < 0
-	v25 := v11
-	if v24 {
-		v25 = v23
+	v20 := int64(v19) < 0
+	v21 := 0 < v18
+	v22 := v18 < 0
+	v23 := v19 - 0x1
+	v24 := v19
+	if v22 {
+		v24 = v23
 	}
-	v26 := 0 < v18
-	v27 := v11
-	if v26 {
-		v27 = v21
+	v25 := v19 + 0x1
+	v26 := v19
+	if v21 {
+		v26 = v25
+	}
+	v27 := v26
+	if v20 {
+		v27 = v24
 	}
 	v28 := v11 == v11
-	v29 := int64(v19) < 0
-	v30 := v27
-	if v29 {
-		v30 = v25
-	}
-	v31 := v11
+	v29 := math.Float64frombits(v27)
+	v30 := v11
 	if v28 {
-		v31 = v30
+		v30 = v29
 	}
-	v32 := v31 == v31
-	v33 := !v32
-	v34 := v31
-	if v33 {
-		v34 = math.Float64frombits(0x7ff8000000000000)
+	v31 := v30 == v30
+	v32 := !v31
+	v33 := v30
+	if v32 {
+		v33 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v34
+	return v33
 }

@@ -83,3 +83,101 @@ func ClassifyF64(x float64) num.Class {
 	v15 := math.Float64bits(v6)
 	return num.Class(v15)
 }
+
+func ClassifyF16Slice(dst []num.Class, x []num.Float16) {
+	for i := range dst {
+		dst[i] = ClassifyF16(x[i])
+	}
+}
+
+func ClassifyF16(x num.Float16) num.Class {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := v15 & 0x7fffffff
+	v17 := v16 - 0x38800000
+	v18 := v17 < 0x47000000
+	v19 := !v18
+	v20 := float32(6e-45)
+	if v19 {
+		v21 := math.Float32frombits(v15)
+		v22 := v21 == 0
+		v23 := uint32(0x3)
+		if v22 {
+			v23 = 0x2
+		}
+		v24 := math.Float32frombits(v16)
+		v25 := v24 < math.Float32frombits(0x7f800000)
+		v26 := v21 == v21
+		v27 := uint32(0x0)
+		if v26 {
+			v27 = 0x1
+		}
+		v28 := v27
+		if v25 {
+			v28 = v23
+		}
+		v29 := math.Float32frombits(v28)
+		v20 = v29
+	}
+	v30 := math.Float32bits(v20)
+	return num.Class(v30)
+}
+
+func ClassifyBF16Slice(dst []num.Class, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = ClassifyBF16(x[i])
+	}
+}
+
+func ClassifyBF16(x num.BFloat16) num.Class {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := v1 & 0x7fffffff
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x7f000000
+	v5 := !v4
+	v6 := float32(6e-45)
+	if v5 {
+		v7 := math.Float32frombits(v1)
+		v8 := v7 == 0
+		v9 := uint32(0x3)
+		if v8 {
+			v9 = 0x2
+		}
+		v10 := math.Float32frombits(v2)
+		v11 := v10 < math.Float32frombits(0x7f800000)
+		v12 := v7 == v7
+		v13 := uint32(0x0)
+		if v12 {
+			v13 = 0x1
+		}
+		v14 := v13
+		if v11 {
+			v14 = v9
+		}
+		v15 := math.Float32frombits(v14)
+		v6 = v15
+	}
+	v16 := math.Float32bits(v6)
+	return num.Class(v16)
+}

@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func CopysignF32Slice(dst, x, y []float32) {
@@ -14,12 +16,12 @@ func CopysignF32Slice(dst, x, y []float32) {
 
 func CopysignF32(x float32, y float32) float32 {
 	v0 := float32(x)
-	v1 := float32(y)
-	v2 := math.Float32bits(v0)
-	v3 := v2 & 0x7fffffff
-	v4 := math.Float32bits(v1)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := float32(y)
+	v4 := math.Float32bits(v3)
 	v5 := v4 & 0x80000000
-	v6 := v3 | v5
+	v6 := v2 | v5
 	v7 := math.Float32frombits(v6)
 	return v7
 }
@@ -32,12 +34,42 @@ func CopysignF64Slice(dst, x, y []float64) {
 
 func CopysignF64(x float64, y float64) float64 {
 	v0 := float64(x)
-	v1 := float64(y)
-	v2 := math.Float64bits(v0)
-	v3 := v2 & 0x7fffffffffffffff
-	v4 := math.Float64bits(v1)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := float64(y)
+	v4 := math.Float64bits(v3)
 	v5 := v4 & 0x8000000000000000
-	v6 := v3 | v5
+	v6 := v2 | v5
 	v7 := math.Float64frombits(v6)
 	return v7
+}
+
+func CopysignF16Slice(dst, x, y []num.Float16) {
+	for i := range dst {
+		dst[i] = CopysignF16(x[i], y[i])
+	}
+}
+
+func CopysignF16(x num.Float16, y num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0xffff7fff
+	v2 := uint32(y.Bits())
+	v3 := v2 & 0x8000
+	v4 := v1 | v3
+	return num.Float16FromBits(uint16(v4))
+}
+
+func CopysignBF16Slice(dst, x, y []num.BFloat16) {
+	for i := range dst {
+		dst[i] = CopysignBF16(x[i], y[i])
+	}
+}
+
+func CopysignBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0xffff7fff
+	v2 := uint32(y.Bits())
+	v3 := v2 & 0x8000
+	v4 := v1 | v3
+	return num.BFloat16FromBits(uint16(v4))
 }

@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func DimF32Slice(dst, x, y []float32) {
@@ -52,4 +54,137 @@ func DimF64(x float64, y float64) float64 {
 		v7 = math.Float64frombits(0x7ff8000000000000)
 	}
 	return v7
+}
+
+func DimF16Slice(dst, x, y []num.Float16) {
+	for i := range dst {
+		dst[i] = DimF16(x[i], y[i])
+	}
+}
+
+func DimF16(x num.Float16, y num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint32(y.Bits())
+	v18 := v17 & 0x7fff
+	v19 := v18 << 13
+	v20 := v19 + 0x38000000
+	v21 := v20 + 0x800000
+	v22 := math.Float32frombits(v21)
+	v23 := v22 - 6.1035156e-05
+	v24 := int32(v18) < 31744
+	v25 := v20 + 0x38000000
+	v26 := v25
+	if v24 {
+		v26 = v20
+	}
+	v27 := int32(v18) < 1024
+	v28 := math.Float32bits(v23)
+	v29 := v26
+	if v27 {
+		v29 = v28
+	}
+	v30 := v17 & 0x8000
+	v31 := v30 << 16
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := v16 <= v33
+	v35 := v16 - v33
+	v36 := v35
+	if v34 {
+		v36 = 0
+	}
+	v37 := v36 == v36
+	v38 := !v37
+	v39 := v36
+	if v38 {
+		v39 = math.Float32frombits(0x7fc00000)
+	}
+	v40 := math.Float32bits(v39)
+	v41 := v40 & 0x7fffffff
+	v42 := math.Float32frombits(v41)
+	v43 := v42 < 65536
+	v44 := float32(65536)
+	if v43 {
+		v44 = v42
+	}
+	v45 := 6.1035156e-05 < v44
+	v46 := float32(6.1035156e-05)
+	if v45 {
+		v46 = v44
+	}
+	v47 := math.Float32bits(v46)
+	v48 := v47 & 0x7f800000
+	v49 := v48 + 0x6800000
+	v50 := math.Float32frombits(v49)
+	v51 := v44 + v50
+	v52 := math.Float32bits(v51)
+	v53 := v52 - v49
+	v54 := v48 - 0x38800000
+	v55 := v54 >> 13
+	v56 := v55 + v53
+	v57 := v39 == v39
+	v58 := v40 >> 16
+	v59 := v58 & 0x8000
+	v60 := v56 | v59
+	v61 := uint32(0x7e00)
+	if v57 {
+		v61 = v60
+	}
+	return num.Float16FromBits(uint16(v61))
+}
+
+func DimBF16Slice(dst, x, y []num.BFloat16) {
+	for i := range dst {
+		dst[i] = DimBF16(x[i], y[i])
+	}
+}
+
+func DimBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint32(y.Bits())
+	v4 := v3 << 16
+	v5 := math.Float32frombits(v4)
+	v6 := v2 <= v5
+	v7 := v2 - v5
+	v8 := v7
+	if v6 {
+		v8 = 0
+	}
+	v9 := v8 == v8
+	v10 := !v9
+	v11 := v8
+	if v10 {
+		v11 = math.Float32frombits(0x7fc00000)
+	}
+	v12 := math.Float32bits(v11)
+	v13 := v12 + 0x7fff
+	v14 := v12 >> 16
+	v15 := v14 & 0x1
+	v16 := v13 + v15
+	v17 := v16 >> 16
+	return num.BFloat16FromBits(uint16(v17))
 }

@@ -6,25 +6,6 @@ import (
 	"math"
 )
 
-func DivRoundedF32ToNearestEvenSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = DivRoundedF32ToNearestEven(x[i], y[i])
-	}
-}
-
-func DivRoundedF32ToNearestEven(x float32, y float32) float32 {
-	v0 := float32(x)
-	v1 := float32(y)
-	v2 := float32(v0 / v1)
-	v3 := v2 == v2
-	v4 := !v3
-	v5 := v2
-	if v4 {
-		v5 = math.Float32frombits(0x7fc00000)
-	}
-	return v5
-}
-
 func DivRoundedF32ToZeroSlice(dst, x, y []float32) {
 	for i := range dst {
 		dst[i] = DivRoundedF32ToZero(x[i], y[i])
@@ -54,20 +35,25 @@ func DivRoundedF32ToZero(x float32, y float32) float32 {
 	v16 := math.Float32frombits(v15)
 	v17 := float32(v5 * v8)
 	v18 := fma32(v13, v16, v17)
-	v19 := v9 - 0x1
-	v20 := math.Float32frombits(v19)
-	v21 := v18 < 0
-	v22 := v2
-	if v21 {
-		v22 = v20
+	v19 := v18 < 0
+	v20 := v9 - 0x1
+	v21 := v9
+	if v19 {
+		v21 = v20
 	}
-	v23 := v22 == v22
-	v24 := !v23
-	v25 := v22
-	if v24 {
-		v25 = math.Float32frombits(0x7fc00000)
+	v22 := v2 == v2
+	v23 := math.Float32frombits(v21)
+	v24 := v2
+	if v22 {
+		v24 = v23
 	}
-	return v25
+	v25 := v24 == v24
+	v26 := !v25
+	v27 := v24
+	if v26 {
+		v27 = math.Float32frombits(0x7fc00000)
+	}
+	return v27
 }
 
 func DivRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -99,37 +85,36 @@ func DivRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v16 := math.Float32frombits(v15)
 	v17 := float32(v5 * v8)
 	v18 := fma32(v13, v16, v17)
-	v19 := v9 + 0x1
-	v20 := math.Float32frombits(v19)
-	v21 := v9 - 0x1
-	v22 := math.Float32frombits(v21)
-	v23 := v18 < 0
-	v24 := v2
-	if v23 {
-		v24 = v22
+	v19 := int32(v9) < 0
+	v20 := 0 < v18
+	v21 := v18 < 0
+	v22 := v9 - 0x1
+	v23 := v9
+	if v21 {
+		v23 = v22
 	}
-	v25 := 0 < v18
-	v26 := v2
-	if v25 {
-		v26 = v20
+	v24 := v9 + 0x1
+	v25 := v9
+	if v20 {
+		v25 = v24
+	}
+	v26 := v23
+	if v19 {
+		v26 = v25
 	}
 	v27 := v2 == v2
-	v28 := int32(v9) < 0
-	v29 := v24
-	if v28 {
-		v29 = v26
-	}
-	v30 := v2
+	v28 := math.Float32frombits(v26)
+	v29 := v2
 	if v27 {
-		v30 = v29
+		v29 = v28
 	}
-	v31 := v30 == v30
-	v32 := !v31
-	v33 := v30
-	if v32 {
-		v33 = math.Float32frombits(0x7fc00000)
+	v30 := v29 == v29
+	v31 := !v30
+	v32 := v29
+	if v31 {
+		v32 = math.Float32frombits(0x7fc00000)
 	}
-	return v33
+	return v32
 }
 
 func DivRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -161,56 +146,36 @@ func DivRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v16 := math.Float32frombits(v15)
 	v17 := float32(v5 * v8)
 	v18 := fma32(v13, v16, v17)
-	v19 := v9 + 0x1
-	v20 := math.Float32frombits(v19)
-	v21 := v9 - 0x1
-	v22 := math.Float32frombits(v21)
-	v23 := v18 < 0
-	v24 := v2
-	if v23 {
-		v24 = v22
+	v19 := int32(v9) < 0
+	v20 := 0 < v18
+	v21 := v18 < 0
+	v22 := v9 - 0x1
+	v23 := v9
+	if v21 {
+		v23 = v22
 	}
-	v25 := 0 < v18
-	v26 := v2
-	if v25 {
-		v26 = v20
+	v24 := v9 + 0x1
+	v25 := v9
+	if v20 {
+		v25 = v24
+	}
+	v26 := v25
+	if v19 {
+		v26 = v23
 	}
 	v27 := v2 == v2
-	v28 := int32(v9) < 0
-	v29 := v26
-	if v28 {
-		v29 = v24
-	}
-	v30 := v2
+	v28 := math.Float32frombits(v26)
+	v29 := v2
 	if v27 {
-		v30 = v29
+		v29 = v28
 	}
-	v31 := v30 == v30
-	v32 := !v31
-	v33 := v30
-	if v32 {
-		v33 = math.Float32frombits(0x7fc00000)
+	v30 := v29 == v29
+	v31 := !v30
+	v32 := v29
+	if v31 {
+		v32 = math.Float32frombits(0x7fc00000)
 	}
-	return v33
-}
-
-func DivRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = DivRoundedF64ToNearestEven(x[i], y[i])
-	}
-}
-
-func DivRoundedF64ToNearestEven(x float64, y float64) float64 {
-	v0 := float64(x)
-	v1 := float64(y)
-	v2 := float64(v0 / v1)
-	v3 := v2 == v2
-	v4 := !v3
-	v5 := v2
-	if v4 {
-		v5 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v5
+	return v32
 }
 
 func DivRoundedF64ToZeroSlice(dst, x, y []float64) {
@@ -242,20 +207,25 @@ func DivRoundedF64ToZero(x float64, y float64) float64 {
 	v16 := math.Float64frombits(v15)
 	v17 := float64(v5 * v8)
 	v18 := fma64(v13, v16, v17)
-	v19 := v9 - 0x1
-	v20 := math.Float64frombits(v19)
-	v21 := v18 < 0
-	v22 := v2
-	if v21 {
-		v22 = v20
+	v19 := v18 < 0
+	v20 := v9 - 0x1
+	v21 := v9
+	if v19 {
+		v21 = v20
 	}
-	v23 := v22 == v22
-	v24 := !v23
-	v25 := v22
-	if v24 {
-		v25 = math.Float64frombits(0x7ff8000000000000)
+	v22 := v2 == v2
+	v23 := math.Float64frombits(v21)
+	v24 := v2
+	if v22 {
+		v24 = v23
 	}
-	return v25
+	v25 := v24 == v24
+	v26 := !v25
+	v27 := v24
+	if v26 {
+		v27 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v27
 }
 
 func DivRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -287,37 +257,36 @@ func DivRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v16 := math.Float64frombits(v15)
 	v17 := float64(v5 * v8)
 	v18 := fma64(v13, v16, v17)
-	v19 := v9 + 0x1
-	v20 := math.Float64frombits(v19)
-	v21 := v9 - 0x1
-	v22 := math.Float64frombits(v21)
-	v23 := v18 < 0
-	v24 := v2
-	if v23 {
-		v24 = v22
+	v19 := int64(v9) < 0
+	v20 := 0 < v18
+	v21 := v18 < 0
+	v22 := v9 - 0x1
+	v23 := v9
+	if v21 {
+		v23 = v22
 	}
-	v25 := 0 < v18
-	v26 := v2
-	if v25 {
-		v26 = v20
+	v24 := v9 + 0x1
+	v25 := v9
+	if v20 {
+		v25 = v24
+	}
+	v26 := v23
+	if v19 {
+		v26 = v25
 	}
 	v27 := v2 == v2
-	v28 := int64(v9) < 0
-	v29 := v24
-	if v28 {
-		v29 = v26
-	}
-	v30 := v2
+	v28 := math.Float64frombits(v26)
+	v29 := v2
 	if v27 {
-		v30 = v29
+		v29 = v28
 	}
-	v31 := v30 == v30
-	v32 := !v31
-	v33 := v30
-	if v32 {
-		v33 = math.Float64frombits(0x7ff8000000000000)
+	v30 := v29 == v29
+	v31 := !v30
+	v32 := v29
+	if v31 {
+		v32 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v33
+	return v32
 }
 
 func DivRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -349,35 +318,34 @@ func DivRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v16 := math.Float64frombits(v15)
 	v17 := float64(v5 * v8)
 	v18 := fma64(v13, v16, v17)
-	v19 := v9 + 0x1
-	v20 := math.Float64frombits(v19)
-	v21 := v9 - 0x1
-	v22 := math.Float64frombits(v21)
-	v23 := v18 < 0
-	v24 := v2
-	if v23 {
-		v24 = v22
+	v19 := int64(v9) < 0
+	v20 := 0 < v18
+	v21 := v18 < 0
+	v22 := v9 - 0x1
+	v23 := v9
+	if v21 {
+		v23 = v22
 	}
-	v25 := 0 < v18
-	v26 := v2
-	if v25 {
-		v26 = v20
+	v24 := v9 + 0x1
+	v25 := v9
+	if v20 {
+		v25 = v24
+	}
+	v26 := v25
+	if v19 {
+		v26 = v23
 	}
 	v27 := v2 == v2
-	v28 := int64(v9) < 0
-	v29 := v26
-	if v28 {
-		v29 = v24
-	}
-	v30 := v2
+	v28 := math.Float64frombits(v26)
+	v29 := v2
 	if v27 {
-		v30 = v29
+		v29 = v28
 	}
-	v31 := v30 == v30
-	v32 := !v31
-	v33 := v30
-	if v32 {
-		v33 = math.Float64frombits(0x7ff8000000000000)
+	v30 := v29 == v29
+	v31 := !v30
+	v32 := v29
+	if v31 {
+		v32 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v33
+	return v32
 }

@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func FMAF32Slice(dst, x, y, z []float32) {
@@ -44,4 +46,346 @@ func FMAF64(x float64, y float64, z float64) float64 {
 		v6 = math.Float64frombits(0x7ff8000000000000)
 	}
 	return v6
+}
+
+func FMAF16Slice(dst, x, y, z []num.Float16) {
+	for i := range dst {
+		dst[i] = FMAF16(x[i], y[i], z[i])
+	}
+}
+
+func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint32(y.Bits())
+	v18 := v17 & 0x7fff
+	v19 := v18 << 13
+	v20 := v19 + 0x38000000
+	v21 := v20 + 0x800000
+	v22 := math.Float32frombits(v21)
+	v23 := v22 - 6.1035156e-05
+	v24 := int32(v18) < 31744
+	v25 := v20 + 0x38000000
+	v26 := v25
+	if v24 {
+		v26 = v20
+	}
+	v27 := int32(v18) < 1024
+	v28 := math.Float32bits(v23)
+	v29 := v26
+	if v27 {
+		v29 = v28
+	}
+	v30 := v17 & 0x8000
+	v31 := v30 << 16
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := uint32(z.Bits())
+	v35 := v34 & 0x7fff
+	v36 := v35 << 13
+	v37 := v36 + 0x38000000
+	v38 := v37 + 0x800000
+	v39 := math.Float32frombits(v38)
+	v40 := v39 - 6.1035156e-05
+	v41 := int32(v35) < 31744
+	v42 := v37 + 0x38000000
+	v43 := v42
+	if v41 {
+		v43 = v37
+	}
+	v44 := int32(v35) < 1024
+	v45 := math.Float32bits(v40)
+	v46 := v43
+	if v44 {
+		v46 = v45
+	}
+	v47 := v34 & 0x8000
+	v48 := v47 << 16
+	v49 := v46 | v48
+	v50 := math.Float32frombits(v49)
+	v51 := float32(v16 * v33)
+	v52 := v51 + v50
+	v53 := v52 - v51
+	v54 := v52 - v53
+	v55 := v51 - v54
+	v56 := v50 - v53
+	v57 := v55 + v56
+	v58 := math.Float32bits(v52)
+	v59 := v58 & 0x7fffffff
+	v60 := v59 < 0x7f000000
+	v61 := !v60
+	v62 := v58 & 0x80000000
+	v63 := 0x3f800000 | v62
+	v64 := math.Float32frombits(v63)
+	v65 := float32(v57 * v64)
+	v66 := 0 < v65
+	v67 := v65 < 0
+	v68 := v58 - 0x1
+	v69 := v58
+	if v67 {
+		v69 = v68
+	}
+	v70 := v66 || v67
+	v71 := v69 | 0x1
+	v72 := v58
+	if v70 {
+		v72 = v71
+	}
+	v73 := math.Float32frombits(v72)
+	v74 := v73
+	if v61 {
+		v75 := float64(v16)
+		v76 := float64(v33)
+		v77 := float64(v75 * v76)
+		v78 := float64(v50)
+		v79 := v77 + v78
+		v80 := v79 - v77
+		v81 := v79 - v80
+		v82 := v77 - v81
+		v83 := v78 - v80
+		v84 := v82 + v83
+		v85 := math.Float64bits(v79)
+		v86 := v85 & 0x7fffffffffffffff
+		v87 := math.Float64frombits(v86)
+		v88 := v87 < math.Float64frombits(0x7ff0000000000000)
+		v89 := v85 & 0x8000000000000000
+		v90 := 0x3ff0000000000000 | v89
+		v91 := math.Float64frombits(v90)
+		v92 := float64(v84 * v91)
+		v93 := 0 < v92
+		v94 := v92 < 0
+		v95 := v85 - 0x1
+		v96 := v85
+		if v94 {
+			v96 = v95
+		}
+		v97 := v93 || v94
+		v98 := v96 | 0x1
+		v99 := v85
+		if v97 {
+			v99 = v98
+		}
+		v100 := math.Float64frombits(v99)
+		v101 := v79
+		if v88 {
+			v101 = v100
+		}
+		v102 := float32(v101)
+		v103 := v102 == v102
+		v104 := float32(math.Float32frombits(0x7fc00000))
+		if v103 {
+			v104 = v102
+		}
+		v105 := float64(v104)
+		v106 := math.Float64bits(v105)
+		v107 := v106 & 0x7fffffffffffffff
+		v108 := math.Float64frombits(v107)
+		v109 := math.Float32bits(v104)
+		v110 := math.Float64bits(v101)
+		v111 := v110 & 0x7fffffffffffffff
+		v112 := math.Float64frombits(v111)
+		v113 := v108 < v112
+		v114 := v112 < v108
+		v115 := v109 - 0x1
+		v116 := v114
+		v117 := v109
+		if v116 {
+			v117 = v115
+		}
+		v118 := v113 || v114
+		v119 := v117 | 0x1
+		v120 := v118
+		v121 := v109
+		if v120 {
+			v121 = v119
+		}
+		v122 := math.Float32frombits(v121)
+		v74 = v122
+	}
+	v123 := math.Float32bits(v74)
+	v124 := v123 & 0x7fffffff
+	v125 := math.Float32frombits(v124)
+	v126 := v125 < 65536
+	v127 := float32(65536)
+	if v126 {
+		v127 = v125
+	}
+	v128 := 6.1035156e-05 < v127
+	v129 := float32(6.1035156e-05)
+	if v128 {
+		v129 = v127
+	}
+	v130 := math.Float32bits(v129)
+	v131 := v130 & 0x7f800000
+	v132 := v131 + 0x6800000
+	v133 := math.Float32frombits(v132)
+	v134 := v127 + v133
+	v135 := math.Float32bits(v134)
+	v136 := v135 - v132
+	v137 := v131 - 0x38800000
+	v138 := v137 >> 13
+	v139 := v138 + v136
+	v140 := v74 == v74
+	v141 := v123 >> 16
+	v142 := v141 & 0x8000
+	v143 := v139 | v142
+	v144 := uint32(0x7e00)
+	if v140 {
+		v144 = v143
+	}
+	return num.Float16FromBits(uint16(v144))
+}
+
+func FMABF16Slice(dst, x, y, z []num.BFloat16) {
+	for i := range dst {
+		dst[i] = FMABF16(x[i], y[i], z[i])
+	}
+}
+
+func FMABF16(x num.BFloat16, y num.BFloat16, z num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint32(y.Bits())
+	v4 := v3 << 16
+	v5 := math.Float32frombits(v4)
+	v6 := uint32(z.Bits())
+	v7 := v6 << 16
+	v8 := math.Float32frombits(v7)
+	v9 := float32(v2 * v5)
+	v10 := v9 + v8
+	v11 := v10 - v9
+	v12 := v10 - v11
+	v13 := v9 - v12
+	v14 := v8 - v11
+	v15 := v13 + v14
+	v16 := math.Float32bits(v10)
+	v17 := v16 & 0x7fffffff
+	v18 := v17 < 0x7f000000
+	v19 := !v18
+	v20 := math.Float32bits(v9)
+	v21 := v20 & 0x7fffffff
+	v22 := math.Float32frombits(v21)
+	v23 := v22 < 1.1754944e-38
+	v24 := v2 == 0
+	v25 := v23 && !v24
+	v26 := v5 == 0
+	v27 := v25 && !v26
+	v28 := v19 || v27
+	v29 := v16 & 0x80000000
+	v30 := 0x3f800000 | v29
+	v31 := math.Float32frombits(v30)
+	v32 := float32(v15 * v31)
+	v33 := 0 < v32
+	v34 := v32 < 0
+	v35 := v16 - 0x1
+	v36 := v16
+	if v34 {
+		v36 = v35
+	}
+	v37 := v33 || v34
+	v38 := v36 | 0x1
+	v39 := v16
+	if v37 {
+		v39 = v38
+	}
+	v40 := math.Float32frombits(v39)
+	v41 := v40
+	if v28 {
+		v42 := float64(v2)
+		v43 := float64(v5)
+		v44 := float64(v42 * v43)
+		v45 := float64(v8)
+		v46 := v44 + v45
+		v47 := v46 - v44
+		v48 := v46 - v47
+		v49 := v44 - v48
+		v50 := v45 - v47
+		v51 := v49 + v50
+		v52 := math.Float64bits(v46)
+		v53 := v52 & 0x7fffffffffffffff
+		v54 := math.Float64frombits(v53)
+		v55 := v54 < math.Float64frombits(0x7ff0000000000000)
+		v56 := v52 & 0x8000000000000000
+		v57 := 0x3ff0000000000000 | v56
+		v58 := math.Float64frombits(v57)
+		v59 := float64(v51 * v58)
+		v60 := 0 < v59
+		v61 := v59 < 0
+		v62 := v52 - 0x1
+		v63 := v52
+		if v61 {
+			v63 = v62
+		}
+		v64 := v60 || v61
+		v65 := v63 | 0x1
+		v66 := v52
+		if v64 {
+			v66 = v65
+		}
+		v67 := math.Float64frombits(v66)
+		v68 := v46
+		if v55 {
+			v68 = v67
+		}
+		v69 := float32(v68)
+		v70 := v69 == v69
+		v71 := float32(math.Float32frombits(0x7fc00000))
+		if v70 {
+			v71 = v69
+		}
+		v72 := float64(v71)
+		v73 := math.Float64bits(v72)
+		v74 := v73 & 0x7fffffffffffffff
+		v75 := math.Float64frombits(v74)
+		v76 := math.Float32bits(v71)
+		v77 := math.Float64bits(v68)
+		v78 := v77 & 0x7fffffffffffffff
+		v79 := math.Float64frombits(v78)
+		v80 := v75 < v79
+		v81 := v79 < v75
+		v82 := v76 - 0x1
+		v83 := v81
+		v84 := v76
+		if v83 {
+			v84 = v82
+		}
+		v85 := v80 || v81
+		v86 := v84 | 0x1
+		v87 := v85
+		v88 := v76
+		if v87 {
+			v88 = v86
+		}
+		v89 := math.Float32frombits(v88)
+		v41 = v89
+	}
+	v90 := math.Float32bits(v41)
+	v91 := v90 + 0x7fff
+	v92 := v90 >> 16
+	v93 := v92 & 0x1
+	v94 := v91 + v93
+	v95 := v94 >> 16
+	return num.BFloat16FromBits(uint16(v95))
 }

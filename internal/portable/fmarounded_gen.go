@@ -6,26 +6,6 @@ import (
 	"math"
 )
 
-func FMARoundedF32ToNearestEvenSlice(dst, x, y, z []float32) {
-	for i := range dst {
-		dst[i] = FMARoundedF32ToNearestEven(x[i], y[i], z[i])
-	}
-}
-
-func FMARoundedF32ToNearestEven(x float32, y float32, z float32) float32 {
-	v0 := float32(x)
-	v1 := float32(y)
-	v2 := float32(z)
-	v3 := fma32(v0, v1, v2)
-	v4 := v3 == v3
-	v5 := !v4
-	v6 := v3
-	if v5 {
-		v6 = math.Float32frombits(0x7fc00000)
-	}
-	return v6
-}
-
 func FMARoundedF32ToZeroSlice(dst, x, y, z []float32) {
 	for i := range dst {
 		dst[i] = FMARoundedF32ToZero(x[i], y[i], z[i])
@@ -346,20 +326,25 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 	v211 := math.Float32frombits(v210)
 	v212 := float32(v207 * v211)
 	v213 := math.Float32bits(v3)
-	v214 := v213 - 0x1
-	v215 := math.Float32frombits(v214)
-	v216 := v212 < 0
-	v217 := v3
-	if v216 {
-		v217 = v215
+	v214 := v212 < 0
+	v215 := v213 - 0x1
+	v216 := v213
+	if v214 {
+		v216 = v215
 	}
-	v218 := v217 == v217
-	v219 := !v218
-	v220 := v217
-	if v219 {
-		v220 = math.Float32frombits(0x7fc00000)
+	v217 := v3 == v3
+	v218 := math.Float32frombits(v216)
+	v219 := v3
+	if v217 {
+		v219 = v218
 	}
-	return v220
+	v220 := v219 == v219
+	v221 := !v220
+	v222 := v219
+	if v221 {
+		v222 = math.Float32frombits(0x7fc00000)
+	}
+	return v222
 }
 
 func FMARoundedF32ToNegativeInfSlice(dst, x, y, z []float32) {
@@ -684,38 +669,37 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 	v213 := math.Float32frombits(v212)
 	v214 := float32(v209 * v213)
 	v215 := math.Float32bits(v5)
-	v216 := v215 + 0x1
-	v217 := math.Float32frombits(v216)
-	v218 := v215 - 0x1
-	v219 := math.Float32frombits(v218)
-	v220 := v214 < 0
-	v221 := v5
-	if v220 {
-		v221 = v219
+	v216 := int32(v215) < 0
+	v217 := 0 < v214
+	v218 := v214 < 0
+	v219 := v215 - 0x1
+	v220 := v215
+	if v218 {
+		v220 = v219
 	}
-	v222 := 0 < v214
-	v223 := v5
-	if v222 {
-		v223 = v217
+	v221 := v215 + 0x1
+	v222 := v215
+	if v217 {
+		v222 = v221
+	}
+	v223 := v222
+	if v216 {
+		v223 = v220
 	}
 	v224 := v5 == v5
-	v225 := int32(v215) < 0
-	v226 := v223
-	if v225 {
-		v226 = v221
-	}
-	v227 := v5
+	v225 := math.Float32frombits(v223)
+	v226 := v5
 	if v224 {
-		v227 = v226
+		v226 = v225
 	}
-	v228 := -v227
-	v229 := v228 == v228
-	v230 := !v229
-	v231 := v228
-	if v230 {
-		v231 = math.Float32frombits(0x7fc00000)
+	v227 := -v226
+	v228 := v227 == v227
+	v229 := !v228
+	v230 := v227
+	if v229 {
+		v230 = math.Float32frombits(0x7fc00000)
 	}
-	return v231
+	return v230
 }
 
 func FMARoundedF32ToPositiveInfSlice(dst, x, y, z []float32) {
@@ -1038,57 +1022,36 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 	v211 := math.Float32frombits(v210)
 	v212 := float32(v207 * v211)
 	v213 := math.Float32bits(v3)
-	v214 := v213 + 0x1
-	v215 := math.Float32frombits(v214)
-	v216 := v213 - 0x1
-	v217 := math.Float32frombits(v216)
-	v218 := v212 < 0
-	v219 := v3
-	if v218 {
-		v219 = v217
+	v214 := int32(v213) < 0
+	v215 := 0 < v212
+	v216 := v212 < 0
+	v217 := v213 - 0x1
+	v218 := v213
+	if v216 {
+		v218 = v217
 	}
-	v220 := 0 < v212
-	v221 := v3
-	if v220 {
-		v221 = v215
+	v219 := v213 + 0x1
+	v220 := v213
+	if v215 {
+		v220 = v219
+	}
+	v221 := v220
+	if v214 {
+		v221 = v218
 	}
 	v222 := v3 == v3
-	v223 := int32(v213) < 0
-	v224 := v221
-	if v223 {
-		v224 = v219
-	}
-	v225 := v3
+	v223 := math.Float32frombits(v221)
+	v224 := v3
 	if v222 {
-		v225 = v224
+		v224 = v223
 	}
-	v226 := v225 == v225
-	v227 := !v226
-	v228 := v225
-	if v227 {
-		v228 = math.Float32frombits(0x7fc00000)
+	v225 := v224 == v224
+	v226 := !v225
+	v227 := v224
+	if v226 {
+		v227 = math.Float32frombits(0x7fc00000)
 	}
-	return v228
-}
-
-func FMARoundedF64ToNearestEvenSlice(dst, x, y, z []float64) {
-	for i := range dst {
-		dst[i] = FMARoundedF64ToNearestEven(x[i], y[i], z[i])
-	}
-}
-
-func FMARoundedF64ToNearestEven(x float64, y float64, z float64) float64 {
-	v0 := float64(x)
-	v1 := float64(y)
-	v2 := float64(z)
-	v3 := fma64(v0, v1, v2)
-	v4 := v3 == v3
-	v5 := !v4
-	v6 := v3
-	if v5 {
-		v6 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v6
+	return v227
 }
 
 func FMARoundedF64ToZeroSlice(dst, x, y, z []float64) {
@@ -1411,20 +1374,25 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 	v211 := math.Float64frombits(v210)
 	v212 := float64(v207 * v211)
 	v213 := math.Float64bits(v3)
-	v214 := v213 - 0x1
-	v215 := math.Float64frombits(v214)
-	v216 := v212 < 0
-	v217 := v3
-	if v216 {
-		v217 = v215
+	v214 := v212 < 0
+	v215 := v213 - 0x1
+	v216 := v213
+	if v214 {
+		v216 = v215
 	}
-	v218 := v217 == v217
-	v219 := !v218
-	v220 := v217
-	if v219 {
-		v220 = math.Float64frombits(0x7ff8000000000000)
+	v217 := v3 == v3
+	v218 := math.Float64frombits(v216)
+	v219 := v3
+	if v217 {
+		v219 = v218
 	}
-	return v220
+	v220 := v219 == v219
+	v221 := !v220
+	v222 := v219
+	if v221 {
+		v222 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v222
 }
 
 func FMARoundedF64ToNegativeInfSlice(dst, x, y, z []float64) {
@@ -1749,38 +1717,37 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 	v213 := math.Float64frombits(v212)
 	v214 := float64(v209 * v213)
 	v215 := math.Float64bits(v5)
-	v216 := v215 + 0x1
-	v217 := math.Float64frombits(v216)
-	v218 := v215 - 0x1
-	v219 := math.Float64frombits(v218)
-	v220 := v214 < 0
-	v221 := v5
-	if v220 {
-		v221 = v219
+	v216 := int64(v215) < 0
+	v217 := 0 < v214
+	v218 := v214 < 0
+	v219 := v215 - 0x1
+	v220 := v215
+	if v218 {
+		v220 = v219
 	}
-	v222 := 0 < v214
-	v223 := v5
-	if v222 {
-		v223 = v217
+	v221 := v215 + 0x1
+	v222 := v215
+	if v217 {
+		v222 = v221
+	}
+	v223 := v222
+	if v216 {
+		v223 = v220
 	}
 	v224 := v5 == v5
-	v225 := int64(v215) < 0
-	v226 := v223
-	if v225 {
-		v226 = v221
-	}
-	v227 := v5
+	v225 := math.Float64frombits(v223)
+	v226 := v5
 	if v224 {
-		v227 = v226
+		v226 = v225
 	}
-	v228 := -v227
-	v229 := v228 == v228
-	v230 := !v229
-	v231 := v228
-	if v230 {
-		v231 = math.Float64frombits(0x7ff8000000000000)
+	v227 := -v226
+	v228 := v227 == v227
+	v229 := !v228
+	v230 := v227
+	if v229 {
+		v230 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v231
+	return v230
 }
 
 func FMARoundedF64ToPositiveInfSlice(dst, x, y, z []float64) {
@@ -2103,35 +2070,34 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 	v211 := math.Float64frombits(v210)
 	v212 := float64(v207 * v211)
 	v213 := math.Float64bits(v3)
-	v214 := v213 + 0x1
-	v215 := math.Float64frombits(v214)
-	v216 := v213 - 0x1
-	v217 := math.Float64frombits(v216)
-	v218 := v212 < 0
-	v219 := v3
-	if v218 {
-		v219 = v217
+	v214 := int64(v213) < 0
+	v215 := 0 < v212
+	v216 := v212 < 0
+	v217 := v213 - 0x1
+	v218 := v213
+	if v216 {
+		v218 = v217
 	}
-	v220 := 0 < v212
-	v221 := v3
-	if v220 {
-		v221 = v215
+	v219 := v213 + 0x1
+	v220 := v213
+	if v215 {
+		v220 = v219
+	}
+	v221 := v220
+	if v214 {
+		v221 = v218
 	}
 	v222 := v3 == v3
-	v223 := int64(v213) < 0
-	v224 := v221
-	if v223 {
-		v224 = v219
-	}
-	v225 := v3
+	v223 := math.Float64frombits(v221)
+	v224 := v3
 	if v222 {
-		v225 = v224
+		v224 = v223
 	}
-	v226 := v225 == v225
-	v227 := !v226
-	v228 := v225
-	if v227 {
-		v228 = math.Float64frombits(0x7ff8000000000000)
+	v225 := v224 == v224
+	v226 := !v225
+	v227 := v224
+	if v226 {
+		v227 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v228
+	return v227
 }

@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func FmaxF32Slice(dst, x, y []float32) {
@@ -90,4 +92,200 @@ func FmaxF64(x float64, y float64) float64 {
 		v14 = v17
 	}
 	return v14
+}
+
+func FmaxF16Slice(dst, x, y []num.Float16) {
+	for i := range dst {
+		dst[i] = FmaxF16(x[i], y[i])
+	}
+}
+
+func FmaxF16(x num.Float16, y num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint32(y.Bits())
+	v18 := v17 & 0x7fff
+	v19 := v18 << 13
+	v20 := v19 + 0x38000000
+	v21 := v20 + 0x800000
+	v22 := math.Float32frombits(v21)
+	v23 := v22 - 6.1035156e-05
+	v24 := int32(v18) < 31744
+	v25 := v20 + 0x38000000
+	v26 := v25
+	if v24 {
+		v26 = v20
+	}
+	v27 := int32(v18) < 1024
+	v28 := math.Float32bits(v23)
+	v29 := v26
+	if v27 {
+		v29 = v28
+	}
+	v30 := v17 & 0x8000
+	v31 := v30 << 16
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := v16 == v16
+	v35 := v33 == v33
+	v36 := v34 && v35
+	v37 := !v36
+	v38 := v33 < v16
+	v39 := v33
+	if v38 {
+		v39 = v16
+	}
+	v40 := math.Float32bits(v39)
+	v41 := v16 < v33
+	v42 := v16
+	if v41 {
+		v42 = v33
+	}
+	v43 := math.Float32bits(v42)
+	v44 := v40 & v43
+	v45 := math.Float32frombits(v44)
+	v46 := v45
+	if v37 {
+		v47 := v33
+		if v34 {
+			v47 = v16
+		}
+		v48 := v47 == v47
+		v49 := float32(math.Float32frombits(0x7fc00000))
+		if v48 {
+			v49 = v47
+		}
+		v46 = v49
+	}
+	v50 := math.Float32bits(v46)
+	v51 := v50 & 0x7fffffff
+	v52 := math.Float32frombits(v51)
+	v53 := v52 < 65536
+	v54 := float32(65536)
+	if v53 {
+		v54 = v52
+	}
+	v55 := 6.1035156e-05 < v54
+	v56 := float32(6.1035156e-05)
+	if v55 {
+		v56 = v54
+	}
+	v57 := math.Float32bits(v56)
+	v58 := v57 & 0x7f800000
+	v59 := v58 + 0x6800000
+	v60 := math.Float32frombits(v59)
+	v61 := v54 + v60
+	v62 := math.Float32bits(v61)
+	v63 := v62 - v59
+	v64 := v58 - 0x38800000
+	v65 := v64 >> 13
+	v66 := v65 + v63
+	v67 := v46 == v46
+	v68 := v50 >> 16
+	v69 := v68 & 0x8000
+	v70 := v66 | v69
+	v71 := uint32(0x7e00)
+	if v67 {
+		v71 = v70
+	}
+	v72 := v71 & 0x7fff
+	v73 := v72 << 13
+	v74 := v73 + 0x38000000
+	v75 := v74 + 0x800000
+	v76 := math.Float32frombits(v75)
+	v77 := v76 - 6.1035156e-05
+	v78 := int32(v72) < 31744
+	v79 := v74 + 0x38000000
+	v80 := v79
+	if v78 {
+		v80 = v74
+	}
+	v81 := int32(v72) < 1024
+	v82 := math.Float32bits(v77)
+	v83 := v80
+	if v81 {
+		v83 = v82
+	}
+	v84 := v71 & 0x8000
+	v85 := v84 << 16
+	v86 := v83 | v85
+	v87 := v86 & 0x7fffffff
+	v88 := math.Float32frombits(v87)
+	v89 := v52 < v88
+	v90 := v71 - 0x1
+	v91 := v71
+	if v89 {
+		v91 = v90
+	}
+	return num.Float16FromBits(uint16(v91))
+}
+
+func FmaxBF16Slice(dst, x, y []num.BFloat16) {
+	for i := range dst {
+		dst[i] = FmaxBF16(x[i], y[i])
+	}
+}
+
+func FmaxBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint32(y.Bits())
+	v4 := v3 << 16
+	v5 := math.Float32frombits(v4)
+	v6 := v2 == v2
+	v7 := v5 == v5
+	v8 := v6 && v7
+	v9 := !v8
+	v10 := v5 < v2
+	v11 := v5
+	if v10 {
+		v11 = v2
+	}
+	v12 := math.Float32bits(v11)
+	v13 := v2 < v5
+	v14 := v2
+	if v13 {
+		v14 = v5
+	}
+	v15 := math.Float32bits(v14)
+	v16 := v12 & v15
+	v17 := math.Float32frombits(v16)
+	v18 := v17
+	if v9 {
+		v19 := v5
+		if v6 {
+			v19 = v2
+		}
+		v20 := v19 == v19
+		v21 := float32(math.Float32frombits(0x7fc00000))
+		if v20 {
+			v21 = v19
+		}
+		v18 = v21
+	}
+	v22 := math.Float32bits(v18)
+	v23 := v22 >> 16
+	return num.BFloat16FromBits(uint16(v23))
 }

@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func FractF32Slice(frac, floor, x []float32) {
@@ -90,4 +92,186 @@ func FractF64(x float64) (float64, float64) {
 		v9, v10 = v16, v17
 	}
 	return v9, v10
+}
+
+func FractF16Slice(frac, floor, x []num.Float16) {
+	for i := range frac {
+		frac[i], floor[i] = FractF16(x[i])
+	}
+}
+
+func FractF16(x num.Float16) (num.Float16, num.Float16) {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := float32(math.Floor(float64(v16)))
+	v18 := v16 - v17
+	v19 := 0.9995117 < v18
+	v20 := v18
+	if v19 {
+		v20 = 0.9995117
+	}
+	v21 := v20 == v20
+	v22 := !v21
+	v23 := v16 == 0
+	v24 := v20
+	if v23 {
+		v24 = v16
+	}
+	v25 := v24
+	v26 := v17
+	if v22 {
+		v27 := v16 == v16
+		v28 := v15 & 0x80000000
+		v29 := 0x0 | v28
+		v30 := math.Float32frombits(v29)
+		v31 := float32(math.Float32frombits(0x7fc00000))
+		if v27 {
+			v31 = v30
+		}
+		v32 := float32(math.Float32frombits(0x7fc00000))
+		if v27 {
+			v32 = v16
+		}
+		v25, v26 = v31, v32
+	}
+	v33 := math.Float32bits(v25)
+	v34 := v33 & 0x7fffffff
+	v35 := math.Float32frombits(v34)
+	v36 := v35 < 65536
+	v37 := float32(65536)
+	if v36 {
+		v37 = v35
+	}
+	v38 := 6.1035156e-05 < v37
+	v39 := float32(6.1035156e-05)
+	if v38 {
+		v39 = v37
+	}
+	v40 := math.Float32bits(v39)
+	v41 := v40 & 0x7f800000
+	v42 := v41 + 0x6800000
+	v43 := math.Float32frombits(v42)
+	v44 := v37 + v43
+	v45 := math.Float32bits(v44)
+	v46 := v45 - v42
+	v47 := v41 - 0x38800000
+	v48 := v47 >> 13
+	v49 := v48 + v46
+	v50 := v25 == v25
+	v51 := v33 >> 16
+	v52 := v51 & 0x8000
+	v53 := v49 | v52
+	v54 := uint32(0x7e00)
+	if v50 {
+		v54 = v53
+	}
+	v55 := math.Float32bits(v26)
+	v56 := v55 & 0x7fffffff
+	v57 := math.Float32frombits(v56)
+	v58 := v57 < 65536
+	v59 := float32(65536)
+	if v58 {
+		v59 = v57
+	}
+	v60 := 6.1035156e-05 < v59
+	v61 := float32(6.1035156e-05)
+	if v60 {
+		v61 = v59
+	}
+	v62 := math.Float32bits(v61)
+	v63 := v62 & 0x7f800000
+	v64 := v63 + 0x6800000
+	v65 := math.Float32frombits(v64)
+	v66 := v59 + v65
+	v67 := math.Float32bits(v66)
+	v68 := v67 - v64
+	v69 := v63 - 0x38800000
+	v70 := v69 >> 13
+	v71 := v70 + v68
+	v72 := v26 == v26
+	v73 := v55 >> 16
+	v74 := v73 & 0x8000
+	v75 := v71 | v74
+	v76 := uint32(0x7e00)
+	if v72 {
+		v76 = v75
+	}
+	return num.Float16FromBits(uint16(v54)), num.Float16FromBits(uint16(v76))
+}
+
+func FractBF16Slice(frac, floor, x []num.BFloat16) {
+	for i := range frac {
+		frac[i], floor[i] = FractBF16(x[i])
+	}
+}
+
+func FractBF16(x num.BFloat16) (num.BFloat16, num.BFloat16) {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := float32(math.Floor(float64(v2)))
+	v4 := v2 - v3
+	v5 := 0.99609375 < v4
+	v6 := v4
+	if v5 {
+		v6 = 0.99609375
+	}
+	v7 := v6 == v6
+	v8 := !v7
+	v9 := v2 == 0
+	v10 := v6
+	if v9 {
+		v10 = v2
+	}
+	v11 := v10
+	v12 := v3
+	if v8 {
+		v13 := v2 == v2
+		v14 := v1 & 0x80000000
+		v15 := 0x0 | v14
+		v16 := math.Float32frombits(v15)
+		v17 := float32(math.Float32frombits(0x7fc00000))
+		if v13 {
+			v17 = v16
+		}
+		v18 := float32(math.Float32frombits(0x7fc00000))
+		if v13 {
+			v18 = v2
+		}
+		v11, v12 = v17, v18
+	}
+	v19 := math.Float32bits(v11)
+	v20 := v19 + 0x7fff
+	v21 := v19 >> 16
+	v22 := v21 & 0x1
+	v23 := v20 + v22
+	v24 := v23 >> 16
+	v25 := math.Float32bits(v12)
+	v26 := v25 + 0x7fff
+	v27 := v25 >> 16
+	v28 := v27 & 0x1
+	v29 := v26 + v28
+	v30 := v29 >> 16
+	return num.BFloat16FromBits(uint16(v24)), num.BFloat16FromBits(uint16(v30))
 }

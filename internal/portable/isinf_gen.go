@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func IsInfF32Slice(dst []bool, x []float32) {
@@ -38,6 +40,64 @@ func IsInfF64(x float64) bool {
 	v3 := math.Float64frombits(v2)
 	v4 := v3 == math.Float64frombits(0x7ff0000000000000)
 	v5 := uint64(0x0)
+	if v4 {
+		v5 = 0x1
+	}
+	return v5 != 0
+}
+
+func IsInfF16Slice(dst []bool, x []num.Float16) {
+	for i := range dst {
+		dst[i] = IsInfF16(x[i])
+	}
+}
+
+func IsInfF16(x num.Float16) bool {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := v15 & 0x7fffffff
+	v17 := math.Float32frombits(v16)
+	v18 := v17 == math.Float32frombits(0x7f800000)
+	v19 := uint32(0x0)
+	if v18 {
+		v19 = 0x1
+	}
+	return v19 != 0
+}
+
+func IsInfBF16Slice(dst []bool, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = IsInfBF16(x[i])
+	}
+}
+
+func IsInfBF16(x num.BFloat16) bool {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 == math.Float32frombits(0x7f800000)
+	v5 := uint32(0x0)
 	if v4 {
 		v5 = 0x1
 	}

@@ -2,6 +2,12 @@
 
 package portable
 
+import (
+	"math"
+
+	"github.com/devmath-go/devmath/num"
+)
+
 func IsNaNF32Slice(dst []bool, x []float32) {
 	for i := range dst {
 		dst[i] = IsNaNF32(x[i])
@@ -32,4 +38,60 @@ func IsNaNF64(x float64) bool {
 		v2 = 0x0
 	}
 	return v2 != 0
+}
+
+func IsNaNF16Slice(dst []bool, x []num.Float16) {
+	for i := range dst {
+		dst[i] = IsNaNF16(x[i])
+	}
+}
+
+func IsNaNF16(x num.Float16) bool {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := v16 == v16
+	v18 := uint32(0x1)
+	if v17 {
+		v18 = 0x0
+	}
+	return v18 != 0
+}
+
+func IsNaNBF16Slice(dst []bool, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = IsNaNBF16(x[i])
+	}
+}
+
+func IsNaNBF16(x num.BFloat16) bool {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := v2 == v2
+	v4 := uint32(0x1)
+	if v3 {
+		v4 = 0x0
+	}
+	return v4 != 0
 }

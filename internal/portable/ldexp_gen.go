@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func LdexpF32I32Slice(dst, x []float32, n []int32) {
@@ -277,4 +279,400 @@ func LdexpF64I64(x float64, n int64) float64 {
 		v36 = v34
 	}
 	return v36
+}
+
+func LdexpF16I32Slice(dst, x []num.Float16, n []int32) {
+	for i := range dst {
+		dst[i] = LdexpF16I32(x[i], n[i])
+	}
+}
+
+func LdexpF16I32(x num.Float16, n int32) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint32(n)
+	v18 := uint32(max(int32(v17), -4096))
+	v19 := uint32(min(int32(v18), 4096))
+	v20 := float32(int32(v19))
+	v21 := float32(math.Floor(float64(v20)))
+	v22 := -126 < v21
+	v23 := float32(-126)
+	if v22 {
+		v23 = v21
+	}
+	v24 := v23 < 127
+	v25 := float32(127)
+	if v24 {
+		v25 = v23
+	}
+	v26 := v21 - v25
+	v27 := -126 < v26
+	v28 := float32(-126)
+	if v27 {
+		v28 = v26
+	}
+	v29 := v28 < 127
+	v30 := float32(127)
+	if v29 {
+		v30 = v28
+	}
+	v31 := v26 - v30
+	v32 := -126 < v31
+	v33 := float32(-126)
+	if v32 {
+		v33 = v31
+	}
+	v34 := v33 < 127
+	v35 := float32(127)
+	if v34 {
+		v35 = v33
+	}
+	v36 := v35 + 1.2583039e+07
+	v37 := math.Float32bits(v36)
+	v38 := v37 << 23
+	v39 := math.Float32frombits(v38)
+	v40 := float32(v16 * v39)
+	v41 := v30 + 1.2583039e+07
+	v42 := math.Float32bits(v41)
+	v43 := v42 << 23
+	v44 := math.Float32frombits(v43)
+	v45 := float32(v40 * v44)
+	v46 := v25 + 1.2583039e+07
+	v47 := math.Float32bits(v46)
+	v48 := v47 << 23
+	v49 := math.Float32frombits(v48)
+	v50 := float32(v45 * v49)
+	v51 := v50 == v50
+	v52 := float32(math.Float32frombits(0x7fc00000))
+	if v51 {
+		v52 = v50
+	}
+	v53 := math.Float32bits(v52)
+	v54 := v53 & 0x7fffffff
+	v55 := math.Float32frombits(v54)
+	v56 := v55 < 65536
+	v57 := float32(65536)
+	if v56 {
+		v57 = v55
+	}
+	v58 := 6.1035156e-05 < v57
+	v59 := float32(6.1035156e-05)
+	if v58 {
+		v59 = v57
+	}
+	v60 := math.Float32bits(v59)
+	v61 := v60 & 0x7f800000
+	v62 := v61 + 0x6800000
+	v63 := math.Float32frombits(v62)
+	v64 := v57 + v63
+	v65 := math.Float32bits(v64)
+	v66 := v65 - v62
+	v67 := v61 - 0x38800000
+	v68 := v67 >> 13
+	v69 := v68 + v66
+	v70 := v52 == v52
+	v71 := v53 >> 16
+	v72 := v71 & 0x8000
+	v73 := v69 | v72
+	v74 := uint32(0x7e00)
+	if v70 {
+		v74 = v73
+	}
+	return num.Float16FromBits(uint16(v74))
+}
+
+func LdexpF16I64Slice(dst, x []num.Float16, n []int64) {
+	for i := range dst {
+		dst[i] = LdexpF16I64(x[i], n[i])
+	}
+}
+
+func LdexpF16I64(x num.Float16, n int64) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint64(n)
+	v18 := uint64(max(int64(v17), -4096))
+	v19 := uint64(min(int64(v18), 4096))
+	v20 := uint32(int64(v19))
+	v21 := float32(int32(v20))
+	v22 := float32(math.Floor(float64(v21)))
+	v23 := -126 < v22
+	v24 := float32(-126)
+	if v23 {
+		v24 = v22
+	}
+	v25 := v24 < 127
+	v26 := float32(127)
+	if v25 {
+		v26 = v24
+	}
+	v27 := v22 - v26
+	v28 := -126 < v27
+	v29 := float32(-126)
+	if v28 {
+		v29 = v27
+	}
+	v30 := v29 < 127
+	v31 := float32(127)
+	if v30 {
+		v31 = v29
+	}
+	v32 := v27 - v31
+	v33 := -126 < v32
+	v34 := float32(-126)
+	if v33 {
+		v34 = v32
+	}
+	v35 := v34 < 127
+	v36 := float32(127)
+	if v35 {
+		v36 = v34
+	}
+	v37 := v36 + 1.2583039e+07
+	v38 := math.Float32bits(v37)
+	v39 := v38 << 23
+	v40 := math.Float32frombits(v39)
+	v41 := float32(v16 * v40)
+	v42 := v31 + 1.2583039e+07
+	v43 := math.Float32bits(v42)
+	v44 := v43 << 23
+	v45 := math.Float32frombits(v44)
+	v46 := float32(v41 * v45)
+	v47 := v26 + 1.2583039e+07
+	v48 := math.Float32bits(v47)
+	v49 := v48 << 23
+	v50 := math.Float32frombits(v49)
+	v51 := float32(v46 * v50)
+	v52 := v51 == v51
+	v53 := float32(math.Float32frombits(0x7fc00000))
+	if v52 {
+		v53 = v51
+	}
+	v54 := math.Float32bits(v53)
+	v55 := v54 & 0x7fffffff
+	v56 := math.Float32frombits(v55)
+	v57 := v56 < 65536
+	v58 := float32(65536)
+	if v57 {
+		v58 = v56
+	}
+	v59 := 6.1035156e-05 < v58
+	v60 := float32(6.1035156e-05)
+	if v59 {
+		v60 = v58
+	}
+	v61 := math.Float32bits(v60)
+	v62 := v61 & 0x7f800000
+	v63 := v62 + 0x6800000
+	v64 := math.Float32frombits(v63)
+	v65 := v58 + v64
+	v66 := math.Float32bits(v65)
+	v67 := v66 - v63
+	v68 := v62 - 0x38800000
+	v69 := v68 >> 13
+	v70 := v69 + v67
+	v71 := v53 == v53
+	v72 := v54 >> 16
+	v73 := v72 & 0x8000
+	v74 := v70 | v73
+	v75 := uint32(0x7e00)
+	if v71 {
+		v75 = v74
+	}
+	return num.Float16FromBits(uint16(v75))
+}
+
+func LdexpBF16I32Slice(dst, x []num.BFloat16, n []int32) {
+	for i := range dst {
+		dst[i] = LdexpBF16I32(x[i], n[i])
+	}
+}
+
+func LdexpBF16I32(x num.BFloat16, n int32) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint32(n)
+	v4 := uint32(max(int32(v3), -4096))
+	v5 := uint32(min(int32(v4), 4096))
+	v6 := float32(int32(v5))
+	v7 := float32(math.Floor(float64(v6)))
+	v8 := -126 < v7
+	v9 := float32(-126)
+	if v8 {
+		v9 = v7
+	}
+	v10 := v9 < 127
+	v11 := float32(127)
+	if v10 {
+		v11 = v9
+	}
+	v12 := v7 - v11
+	v13 := -126 < v12
+	v14 := float32(-126)
+	if v13 {
+		v14 = v12
+	}
+	v15 := v14 < 127
+	v16 := float32(127)
+	if v15 {
+		v16 = v14
+	}
+	v17 := v12 - v16
+	v18 := -126 < v17
+	v19 := float32(-126)
+	if v18 {
+		v19 = v17
+	}
+	v20 := v19 < 127
+	v21 := float32(127)
+	if v20 {
+		v21 = v19
+	}
+	v22 := v21 + 1.2583039e+07
+	v23 := math.Float32bits(v22)
+	v24 := v23 << 23
+	v25 := math.Float32frombits(v24)
+	v26 := float32(v2 * v25)
+	v27 := v16 + 1.2583039e+07
+	v28 := math.Float32bits(v27)
+	v29 := v28 << 23
+	v30 := math.Float32frombits(v29)
+	v31 := float32(v26 * v30)
+	v32 := v11 + 1.2583039e+07
+	v33 := math.Float32bits(v32)
+	v34 := v33 << 23
+	v35 := math.Float32frombits(v34)
+	v36 := float32(v31 * v35)
+	v37 := v36 == v36
+	v38 := float32(math.Float32frombits(0x7fc00000))
+	if v37 {
+		v38 = v36
+	}
+	v39 := math.Float32bits(v38)
+	v40 := v39 + 0x7fff
+	v41 := v39 >> 16
+	v42 := v41 & 0x1
+	v43 := v40 + v42
+	v44 := v43 >> 16
+	return num.BFloat16FromBits(uint16(v44))
+}
+
+func LdexpBF16I64Slice(dst, x []num.BFloat16, n []int64) {
+	for i := range dst {
+		dst[i] = LdexpBF16I64(x[i], n[i])
+	}
+}
+
+func LdexpBF16I64(x num.BFloat16, n int64) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint64(n)
+	v4 := uint64(max(int64(v3), -4096))
+	v5 := uint64(min(int64(v4), 4096))
+	v6 := uint32(int64(v5))
+	v7 := float32(int32(v6))
+	v8 := float32(math.Floor(float64(v7)))
+	v9 := -126 < v8
+	v10 := float32(-126)
+	if v9 {
+		v10 = v8
+	}
+	v11 := v10 < 127
+	v12 := float32(127)
+	if v11 {
+		v12 = v10
+	}
+	v13 := v8 - v12
+	v14 := -126 < v13
+	v15 := float32(-126)
+	if v14 {
+		v15 = v13
+	}
+	v16 := v15 < 127
+	v17 := float32(127)
+	if v16 {
+		v17 = v15
+	}
+	v18 := v13 - v17
+	v19 := -126 < v18
+	v20 := float32(-126)
+	if v19 {
+		v20 = v18
+	}
+	v21 := v20 < 127
+	v22 := float32(127)
+	if v21 {
+		v22 = v20
+	}
+	v23 := v22 + 1.2583039e+07
+	v24 := math.Float32bits(v23)
+	v25 := v24 << 23
+	v26 := math.Float32frombits(v25)
+	v27 := float32(v2 * v26)
+	v28 := v17 + 1.2583039e+07
+	v29 := math.Float32bits(v28)
+	v30 := v29 << 23
+	v31 := math.Float32frombits(v30)
+	v32 := float32(v27 * v31)
+	v33 := v12 + 1.2583039e+07
+	v34 := math.Float32bits(v33)
+	v35 := v34 << 23
+	v36 := math.Float32frombits(v35)
+	v37 := float32(v32 * v36)
+	v38 := v37 == v37
+	v39 := float32(math.Float32frombits(0x7fc00000))
+	if v38 {
+		v39 = v37
+	}
+	v40 := math.Float32bits(v39)
+	v41 := v40 + 0x7fff
+	v42 := v40 >> 16
+	v43 := v42 & 0x1
+	v44 := v41 + v43
+	v45 := v44 >> 16
+	return num.BFloat16FromBits(uint16(v45))
 }

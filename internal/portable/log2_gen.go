@@ -15,93 +15,103 @@ func Log2F32Slice(dst, x []float32) {
 func Log2F32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 - 0x800000
-	v3 := v2 < 0x7e800000
-	v4 := !v3
-	v5 := v1 & 0x7fffffff
-	v6 := math.Float32frombits(v5)
-	v7 := 0 < v6
-	v8 := v6 < math.Float32frombits(0x7f800000)
-	v9 := v7 && v8
-	v10 := v6 < 1.1754944e-38
-	v11 := float32(1)
-	if v10 {
-		v11 = 4.2949673e+09
+	v2 := v1 + 0x3e000
+	v3 := v2 >> 23
+	v4 := v3 - 0x7f
+	v5 := float32(int32(v4))
+	v6 := v2 >> 19
+	v7 := v2 & 0x7fffff
+	v8 := v7 | 0x3f800000
+	v9 := v8 - 0x3e000
+	v10 := math.Float32frombits(v9)
+	v11 := math.Float32frombits(v6)
+	v12 := v1 - 0x800000
+	v13 := v12 < 0x7e800000
+	v14 := !v13
+	v15 := v10
+	v16 := v5
+	v17 := v11
+	if v14 {
+		v18 := v1 & 0x7fffffff
+		v19 := math.Float32frombits(v18)
+		v20 := 0 < v19
+		v21 := v19 < math.Float32frombits(0x7f800000)
+		v22 := v20 && v21
+		v23 := v19 < 1.1754944e-38
+		v24 := float32(1)
+		if v23 {
+			v24 = 4.2949673e+09
+		}
+		v25 := float32(v19 * v24)
+		v26 := math.Float32bits(v25)
+		v27 := v26 & 0x7fffff
+		v28 := v27 | 0x3f800000
+		v29 := math.Float32frombits(v28)
+		v30 := float32(1)
+		if v22 {
+			v30 = v29
+		}
+		v31 := math.Float32bits(v30)
+		v32 := v31 + 0x3e000
+		v33 := v32 >> 23
+		v34 := v33 - 0x7f
+		v35 := float32(int32(v34))
+		v36 := v32 >> 19
+		v37 := v32 & 0x7fffff
+		v38 := v37 | 0x3f800000
+		v39 := v38 - 0x3e000
+		v40 := math.Float32frombits(v39)
+		v41 := math.Float32frombits(v36)
+		v42 := v26 >> 23
+		v43 := v42 - 0x7f
+		v44 := float32(int32(v43))
+		v45 := float32(0)
+		if v23 {
+			v45 = 32
+		}
+		v46 := v44 - v45
+		v47 := v35 + v46
+		v48 := v35
+		if v22 {
+			v48 = v47
+		}
+		v15, v16, v17 = v40, v48, v41
 	}
-	v12 := float32(v6 * v11)
-	v13 := math.Float32bits(v12)
-	v14 := v0
-	if v4 {
-		v15 := v13 & 0x7fffff
-		v16 := v15 | 0x3f800000
-		v17 := math.Float32frombits(v16)
-		v18 := float32(1)
-		if v9 {
-			v18 = v17
+	v49 := math.Float32bits(v17)
+	v50 := math.Float32frombits(table52fa328b[v49&15])
+	v51 := fma32(v15, v50, -1)
+	v52 := math.Float32frombits(table419eb3f4[v49&15])
+	v53 := math.Float32frombits(table96a84bb2[v49&15])
+	v54 := v16 + v52
+	v55 := fma32(0.28893903, v51, -0.36098522)
+	v56 := fma32(v55, v51, 0.48089814)
+	v57 := fma32(v56, v51, -0.72134745)
+	v58 := fma32(v57, v51, 1.9278195e-08)
+	v59 := fma32(v51, v58, v53)
+	v60 := fma32(v51, 1.442695, v59)
+	v61 := v54 + v60
+	v62 := v61
+	if v14 {
+		v63 := v0 == 0
+		v64 := v0 == math.Float32frombits(0x7f800000)
+		v65 := float32(math.Float32frombits(0x7fc00000))
+		if v64 {
+			v65 = math.Float32frombits(0x7f800000)
 		}
-		v14 = v18
+		v66 := v65
+		if v63 {
+			v66 = math.Float32frombits(0xff800000)
+		}
+		v67 := 0 < v0
+		v68 := v0 < math.Float32frombits(0x7f800000)
+		v69 := v67 && v68
+		v70 := v66
+		if v69 {
+			v70 = v61
+		}
+		v62 = v70
 	}
-	v19 := math.Float32bits(v14)
-	v20 := v19 + 0x3e000
-	v21 := v20 >> 19
-	v22 := v20 & 0x7fffff
-	v23 := v22 | 0x3f800000
-	v24 := v23 - 0x3e000
-	v25 := math.Float32frombits(v24)
-	v26 := v20 >> 23
-	v27 := v26 - 0x7f
-	v28 := float32(int32(v27))
-	v29 := math.Float32frombits(table52fa328b[v21&15])
-	v30 := fma32(v25, v29, -1)
-	v31 := v28
-	if v4 {
-		v32 := v13 >> 23
-		v33 := v32 - 0x7f
-		v34 := float32(int32(v33))
-		v35 := float32(0)
-		if v10 {
-			v35 = 32
-		}
-		v36 := v34 - v35
-		v37 := float32(0)
-		if v9 {
-			v37 = v36
-		}
-		v38 := v28 + v37
-		v31 = v38
-	}
-	v39 := math.Float32frombits(table419eb3f4[v21&15])
-	v40 := math.Float32frombits(table96a84bb2[v21&15])
-	v41 := v31 + v39
-	v42 := fma32(0.28893903, v30, -0.36098522)
-	v43 := fma32(v42, v30, 0.48089814)
-	v44 := fma32(v43, v30, -0.72134745)
-	v45 := fma32(v44, v30, 1.9278195e-08)
-	v46 := fma32(v30, v45, v40)
-	v47 := fma32(v30, 1.442695, v46)
-	v48 := v41 + v47
-	v49 := v48
-	if v4 {
-		v50 := v0 == 0
-		v51 := v0 == math.Float32frombits(0x7f800000)
-		v52 := float32(math.Float32frombits(0x7fc00000))
-		if v51 {
-			v52 = math.Float32frombits(0x7f800000)
-		}
-		v53 := v52
-		if v50 {
-			v53 = math.Float32frombits(0xff800000)
-		}
-		v54 := 0 < v0
-		v55 := v0 < math.Float32frombits(0x7f800000)
-		v56 := v54 && v55
-		v57 := v53
-		if v56 {
-			v57 = v48
-		}
-		v49 = v57
-	}
-	return v49
+	return v62
 }
 
 func Log2F64Slice(dst, x []float64) {
@@ -113,96 +123,106 @@ func Log2F64Slice(dst, x []float64) {
 func Log2F64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := v1 - 0x10000000000000
-	v3 := v2 < 0x7fd0000000000000
-	v4 := !v3
-	v5 := v1 & 0x7fffffffffffffff
-	v6 := math.Float64frombits(v5)
-	v7 := 0 < v6
-	v8 := v6 < math.Float64frombits(0x7ff0000000000000)
-	v9 := v7 && v8
-	v10 := v6 < 2.2250738585072014e-308
-	v11 := float64(1)
-	if v10 {
-		v11 = 1.8446744073709552e+19
+	v2 := v1 + 0x7c0000000000
+	v3 := v2 >> 52
+	v4 := v3 - 0x3ff
+	v5 := float64(int64(v4))
+	v6 := v2 >> 48
+	v7 := v2 & 0xfffffffffffff
+	v8 := v7 | 0x3ff0000000000000
+	v9 := v8 - 0x7c0000000000
+	v10 := math.Float64frombits(v9)
+	v11 := math.Float64frombits(v6)
+	v12 := v1 - 0x10000000000000
+	v13 := v12 < 0x7fd0000000000000
+	v14 := !v13
+	v15 := v10
+	v16 := v5
+	v17 := v11
+	if v14 {
+		v18 := v1 & 0x7fffffffffffffff
+		v19 := math.Float64frombits(v18)
+		v20 := 0 < v19
+		v21 := v19 < math.Float64frombits(0x7ff0000000000000)
+		v22 := v20 && v21
+		v23 := v19 < 2.2250738585072014e-308
+		v24 := float64(1)
+		if v23 {
+			v24 = 1.8446744073709552e+19
+		}
+		v25 := float64(v19 * v24)
+		v26 := math.Float64bits(v25)
+		v27 := v26 & 0xfffffffffffff
+		v28 := v27 | 0x3ff0000000000000
+		v29 := math.Float64frombits(v28)
+		v30 := float64(1)
+		if v22 {
+			v30 = v29
+		}
+		v31 := math.Float64bits(v30)
+		v32 := v31 + 0x7c0000000000
+		v33 := v32 >> 52
+		v34 := v33 - 0x3ff
+		v35 := float64(int64(v34))
+		v36 := v32 >> 48
+		v37 := v32 & 0xfffffffffffff
+		v38 := v37 | 0x3ff0000000000000
+		v39 := v38 - 0x7c0000000000
+		v40 := math.Float64frombits(v39)
+		v41 := math.Float64frombits(v36)
+		v42 := v26 >> 52
+		v43 := v42 - 0x3ff
+		v44 := float64(int64(v43))
+		v45 := float64(0)
+		if v23 {
+			v45 = 64
+		}
+		v46 := v44 - v45
+		v47 := v35 + v46
+		v48 := v35
+		if v22 {
+			v48 = v47
+		}
+		v15, v16, v17 = v40, v48, v41
 	}
-	v12 := float64(v6 * v11)
-	v13 := math.Float64bits(v12)
-	v14 := v0
-	if v4 {
-		v15 := v13 & 0xfffffffffffff
-		v16 := v15 | 0x3ff0000000000000
-		v17 := math.Float64frombits(v16)
-		v18 := float64(1)
-		if v9 {
-			v18 = v17
+	v49 := math.Float64bits(v17)
+	v50 := math.Float64frombits(table83c8973f[v49&15])
+	v51 := fma64(v15, v50, -1)
+	v52 := math.Float64frombits(tableb03d3bb1[v49&15])
+	v53 := math.Float64frombits(tableed96b952[v49&15])
+	v54 := v16 + v52
+	v55 := float64(v51 * v51)
+	v56 := fma64(-0.18070375857791288, v51, 0.2060988412091965)
+	v57 := fma64(0.16070736922158735, v55, v56)
+	v58 := fma64(-0.2404488628458158, v51, 0.2885390083847736)
+	v59 := fma64(v57, v55, v58)
+	v60 := fma64(-0.3606737603195899, v51, 0.4808983469629536)
+	v61 := fma64(v59, v55, v60)
+	v62 := fma64(v61, v51, -0.7213475204444735)
+	v63 := fma64(v62, v51, 2.129745838572514e-17)
+	v64 := fma64(v51, v63, v53)
+	v65 := fma64(v51, 1.4426950408889634, v64)
+	v66 := v54 + v65
+	v67 := v66
+	if v14 {
+		v68 := v0 == 0
+		v69 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v70 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v69 {
+			v70 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v14 = v18
+		v71 := v70
+		if v68 {
+			v71 = math.Float64frombits(0xfff0000000000000)
+		}
+		v72 := 0 < v0
+		v73 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v74 := v72 && v73
+		v75 := v71
+		if v74 {
+			v75 = v66
+		}
+		v67 = v75
 	}
-	v19 := math.Float64bits(v14)
-	v20 := v19 + 0x7c0000000000
-	v21 := v20 >> 48
-	v22 := v20 & 0xfffffffffffff
-	v23 := v22 | 0x3ff0000000000000
-	v24 := v23 - 0x7c0000000000
-	v25 := math.Float64frombits(v24)
-	v26 := v20 >> 52
-	v27 := v26 - 0x3ff
-	v28 := float64(int64(v27))
-	v29 := math.Float64frombits(table83c8973f[v21&15])
-	v30 := fma64(v25, v29, -1)
-	v31 := v28
-	if v4 {
-		v32 := v13 >> 52
-		v33 := v32 - 0x3ff
-		v34 := float64(int64(v33))
-		v35 := float64(0)
-		if v10 {
-			v35 = 64
-		}
-		v36 := v34 - v35
-		v37 := float64(0)
-		if v9 {
-			v37 = v36
-		}
-		v38 := v28 + v37
-		v31 = v38
-	}
-	v39 := math.Float64frombits(tableb03d3bb1[v21&15])
-	v40 := math.Float64frombits(tableed96b952[v21&15])
-	v41 := v31 + v39
-	v42 := float64(v30 * v30)
-	v43 := fma64(-0.18070375857791288, v30, 0.2060988412091965)
-	v44 := fma64(0.16070736922158735, v42, v43)
-	v45 := fma64(-0.2404488628458158, v30, 0.2885390083847736)
-	v46 := fma64(v44, v42, v45)
-	v47 := fma64(-0.3606737603195899, v30, 0.4808983469629536)
-	v48 := fma64(v46, v42, v47)
-	v49 := fma64(v48, v30, -0.7213475204444735)
-	v50 := fma64(v49, v30, 2.129745838572514e-17)
-	v51 := fma64(v30, v50, v40)
-	v52 := fma64(v30, 1.4426950408889634, v51)
-	v53 := v41 + v52
-	v54 := v53
-	if v4 {
-		v55 := v0 == 0
-		v56 := v0 == math.Float64frombits(0x7ff0000000000000)
-		v57 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v56 {
-			v57 = math.Float64frombits(0x7ff0000000000000)
-		}
-		v58 := v57
-		if v55 {
-			v58 = math.Float64frombits(0xfff0000000000000)
-		}
-		v59 := 0 < v0
-		v60 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v61 := v59 && v60
-		v62 := v58
-		if v61 {
-			v62 = v53
-		}
-		v54 = v62
-	}
-	return v54
+	return v67
 }

@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func LogbF32Slice(dst, x []float32) {
@@ -96,4 +98,180 @@ func LogbF64(x float64) float64 {
 		v16 = v20
 	}
 	return v16
+}
+
+func LogbF16Slice(dst, x []num.Float16) {
+	for i := range dst {
+		dst[i] = LogbF16(x[i])
+	}
+}
+
+func LogbF16(x num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := v15 & 0x7fffffff
+	v17 := math.Float32frombits(v16)
+	v18 := v16 - 0x1
+	v19 := v18 < 0x7f7fffff
+	v20 := !v19
+	v21 := v17 < 1.1754944e-38
+	v22 := float32(1)
+	if v21 {
+		v22 = 4.2949673e+09
+	}
+	v23 := float32(v17 * v22)
+	v24 := math.Float32bits(v23)
+	v25 := v24 >> 23
+	v26 := v25 - 0x7f
+	v27 := float32(int32(v26))
+	v28 := float32(0)
+	if v21 {
+		v28 = 32
+	}
+	v29 := v27 - v28
+	v30 := v29
+	if v20 {
+		v31 := math.Float32frombits(v15)
+		v32 := v31 == 0
+		v33 := v17 == v17
+		v34 := float32(math.Float32frombits(0x7fc00000))
+		if v33 {
+			v34 = v17
+		}
+		v35 := v34
+		if v32 {
+			v35 = math.Float32frombits(0xff800000)
+		}
+		v30 = v35
+	}
+	v36 := math.Float32bits(v30)
+	v37 := v36 & 0x7fffffff
+	v38 := math.Float32frombits(v37)
+	v39 := v38 < 65536
+	v40 := float32(65536)
+	if v39 {
+		v40 = v38
+	}
+	v41 := 6.1035156e-05 < v40
+	v42 := float32(6.1035156e-05)
+	if v41 {
+		v42 = v40
+	}
+	v43 := math.Float32bits(v42)
+	v44 := v43 & 0x7f800000
+	v45 := v44 + 0x6800000
+	v46 := math.Float32frombits(v45)
+	v47 := v40 + v46
+	v48 := math.Float32bits(v47)
+	v49 := v48 - v45
+	v50 := v44 - 0x38800000
+	v51 := v50 >> 13
+	v52 := v51 + v49
+	v53 := v30 == v30
+	v54 := v36 >> 16
+	v55 := v54 & 0x8000
+	v56 := v52 | v55
+	v57 := uint32(0x7e00)
+	if v53 {
+		v57 = v56
+	}
+	v58 := v57 & 0x7fff
+	v59 := v58 << 13
+	v60 := v59 + 0x38000000
+	v61 := v60 + 0x800000
+	v62 := math.Float32frombits(v61)
+	v63 := v62 - 6.1035156e-05
+	v64 := int32(v58) < 31744
+	v65 := v60 + 0x38000000
+	v66 := v65
+	if v64 {
+		v66 = v60
+	}
+	v67 := int32(v58) < 1024
+	v68 := math.Float32bits(v63)
+	v69 := v66
+	if v67 {
+		v69 = v68
+	}
+	v70 := v57 & 0x8000
+	v71 := v70 << 16
+	v72 := v69 | v71
+	v73 := v72 & 0x7fffffff
+	v74 := math.Float32frombits(v73)
+	v75 := v38 < v74
+	v76 := v57 - 0x1
+	v77 := v57
+	if v75 {
+		v77 = v76
+	}
+	return num.Float16FromBits(uint16(v77))
+}
+
+func LogbBF16Slice(dst, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = LogbBF16(x[i])
+	}
+}
+
+func LogbBF16(x num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 - 0x1
+	v5 := v4 < 0x7f7fffff
+	v6 := !v5
+	v7 := v3 < 1.1754944e-38
+	v8 := float32(1)
+	if v7 {
+		v8 = 4.2949673e+09
+	}
+	v9 := float32(v3 * v8)
+	v10 := math.Float32bits(v9)
+	v11 := v10 >> 23
+	v12 := v11 - 0x7f
+	v13 := float32(int32(v12))
+	v14 := float32(0)
+	if v7 {
+		v14 = 32
+	}
+	v15 := v13 - v14
+	v16 := v15
+	if v6 {
+		v17 := math.Float32frombits(v1)
+		v18 := v17 == 0
+		v19 := v3 == v3
+		v20 := float32(math.Float32frombits(0x7fc00000))
+		if v19 {
+			v20 = v3
+		}
+		v21 := v20
+		if v18 {
+			v21 = math.Float32frombits(0xff800000)
+		}
+		v16 = v21
+	}
+	v22 := math.Float32bits(v16)
+	v23 := v22 >> 16
+	return num.BFloat16FromBits(uint16(v23))
 }

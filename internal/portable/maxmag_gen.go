@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func MaxMagF32Slice(dst, x, y []float32) {
@@ -98,4 +100,204 @@ func MaxMagF64(x float64, y float64) float64 {
 		v18 = v21
 	}
 	return v18
+}
+
+func MaxMagF16Slice(dst, x, y []num.Float16) {
+	for i := range dst {
+		dst[i] = MaxMagF16(x[i], y[i])
+	}
+}
+
+func MaxMagF16(x num.Float16, y num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint32(y.Bits())
+	v18 := v17 & 0x7fff
+	v19 := v18 << 13
+	v20 := v19 + 0x38000000
+	v21 := v20 + 0x800000
+	v22 := math.Float32frombits(v21)
+	v23 := v22 - 6.1035156e-05
+	v24 := int32(v18) < 31744
+	v25 := v20 + 0x38000000
+	v26 := v25
+	if v24 {
+		v26 = v20
+	}
+	v27 := int32(v18) < 1024
+	v28 := math.Float32bits(v23)
+	v29 := v26
+	if v27 {
+		v29 = v28
+	}
+	v30 := v17 & 0x8000
+	v31 := v30 << 16
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := v16 == v16
+	v35 := v33 == v33
+	v36 := v34 && v35
+	v37 := !v36
+	v38 := v15 & 0x7fffffff
+	v39 := math.Float32frombits(v38)
+	v40 := v32 & 0x7fffffff
+	v41 := math.Float32frombits(v40)
+	v42 := v39 == v41
+	v43 := v39 < v41
+	v44 := v15 & v32
+	v45 := math.Float32frombits(v44)
+	v46 := v16
+	if v43 {
+		v46 = v33
+	}
+	v47 := v46
+	if v42 {
+		v47 = v45
+	}
+	v48 := v47
+	if v37 {
+		v49 := v33
+		if v34 {
+			v49 = v16
+		}
+		v50 := v49 == v49
+		v51 := float32(math.Float32frombits(0x7fc00000))
+		if v50 {
+			v51 = v49
+		}
+		v48 = v51
+	}
+	v52 := math.Float32bits(v48)
+	v53 := v52 & 0x7fffffff
+	v54 := math.Float32frombits(v53)
+	v55 := v54 < 65536
+	v56 := float32(65536)
+	if v55 {
+		v56 = v54
+	}
+	v57 := 6.1035156e-05 < v56
+	v58 := float32(6.1035156e-05)
+	if v57 {
+		v58 = v56
+	}
+	v59 := math.Float32bits(v58)
+	v60 := v59 & 0x7f800000
+	v61 := v60 + 0x6800000
+	v62 := math.Float32frombits(v61)
+	v63 := v56 + v62
+	v64 := math.Float32bits(v63)
+	v65 := v64 - v61
+	v66 := v60 - 0x38800000
+	v67 := v66 >> 13
+	v68 := v67 + v65
+	v69 := v48 == v48
+	v70 := v52 >> 16
+	v71 := v70 & 0x8000
+	v72 := v68 | v71
+	v73 := uint32(0x7e00)
+	if v69 {
+		v73 = v72
+	}
+	v74 := v73 & 0x7fff
+	v75 := v74 << 13
+	v76 := v75 + 0x38000000
+	v77 := v76 + 0x800000
+	v78 := math.Float32frombits(v77)
+	v79 := v78 - 6.1035156e-05
+	v80 := int32(v74) < 31744
+	v81 := v76 + 0x38000000
+	v82 := v81
+	if v80 {
+		v82 = v76
+	}
+	v83 := int32(v74) < 1024
+	v84 := math.Float32bits(v79)
+	v85 := v82
+	if v83 {
+		v85 = v84
+	}
+	v86 := v73 & 0x8000
+	v87 := v86 << 16
+	v88 := v85 | v87
+	v89 := v88 & 0x7fffffff
+	v90 := math.Float32frombits(v89)
+	v91 := v54 < v90
+	v92 := v73 - 0x1
+	v93 := v73
+	if v91 {
+		v93 = v92
+	}
+	return num.Float16FromBits(uint16(v93))
+}
+
+func MaxMagBF16Slice(dst, x, y []num.BFloat16) {
+	for i := range dst {
+		dst[i] = MaxMagBF16(x[i], y[i])
+	}
+}
+
+func MaxMagBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint32(y.Bits())
+	v4 := v3 << 16
+	v5 := math.Float32frombits(v4)
+	v6 := v2 == v2
+	v7 := v5 == v5
+	v8 := v6 && v7
+	v9 := !v8
+	v10 := v1 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := v4 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := v11 == v13
+	v15 := v11 < v13
+	v16 := v1 & v4
+	v17 := math.Float32frombits(v16)
+	v18 := v2
+	if v15 {
+		v18 = v5
+	}
+	v19 := v18
+	if v14 {
+		v19 = v17
+	}
+	v20 := v19
+	if v9 {
+		v21 := v5
+		if v6 {
+			v21 = v2
+		}
+		v22 := v21 == v21
+		v23 := float32(math.Float32frombits(0x7fc00000))
+		if v22 {
+			v23 = v21
+		}
+		v20 = v23
+	}
+	v24 := math.Float32bits(v20)
+	v25 := v24 >> 16
+	return num.BFloat16FromBits(uint16(v25))
 }

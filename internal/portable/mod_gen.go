@@ -14,11 +14,11 @@ func ModF32Slice(dst, x, y []float32) {
 
 func ModF32(x float32, y float32) float32 {
 	v0 := float32(x)
-	v1 := float32(y)
-	v2 := math.Float32bits(v0)
-	v3 := v2 & 0x7fffffff
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := v1 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
-	v5 := math.Float32bits(v1)
+	v5 := math.Float32bits(v2)
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := v4 < math.Float32frombits(0x7f800000)
@@ -175,7 +175,7 @@ func ModF32(x float32, y float32) float32 {
 		v103 = v102
 	}
 	v104 := math.Float32bits(v103)
-	v105 := v2 & 0x80000000
+	v105 := v1 & 0x80000000
 	v106 := v104 ^ v105
 	v107 := math.Float32frombits(v106)
 	v108 := v107
@@ -201,11 +201,11 @@ func ModF64Slice(dst, x, y []float64) {
 
 func ModF64(x float64, y float64) float64 {
 	v0 := float64(x)
-	v1 := float64(y)
-	v2 := math.Float64bits(v0)
-	v3 := v2 & 0x7fffffffffffffff
+	v1 := math.Float64bits(v0)
+	v2 := float64(y)
+	v3 := v1 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
-	v5 := math.Float64bits(v1)
+	v5 := math.Float64bits(v2)
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := v4 < math.Float64frombits(0x7ff0000000000000)
@@ -362,7 +362,7 @@ func ModF64(x float64, y float64) float64 {
 		v103 = v102
 	}
 	v104 := math.Float64bits(v103)
-	v105 := v2 & 0x8000000000000000
+	v105 := v1 & 0x8000000000000000
 	v106 := v104 ^ v105
 	v107 := math.Float64frombits(v106)
 	v108 := v107

@@ -6,25 +6,6 @@ import (
 	"math"
 )
 
-func MulRoundedF32ToNearestEvenSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = MulRoundedF32ToNearestEven(x[i], y[i])
-	}
-}
-
-func MulRoundedF32ToNearestEven(x float32, y float32) float32 {
-	v0 := float32(x)
-	v1 := float32(y)
-	v2 := float32(v0 * v1)
-	v3 := v2 == v2
-	v4 := !v3
-	v5 := v2
-	if v4 {
-		v5 = math.Float32frombits(0x7fc00000)
-	}
-	return v5
-}
-
 func MulRoundedF32ToZeroSlice(dst, x, y []float32) {
 	for i := range dst {
 		dst[i] = MulRoundedF32ToZero(x[i], y[i])
@@ -65,20 +46,25 @@ func MulRoundedF32ToZero(x float32, y float32) float32 {
 	if v20 {
 		v23 = v22
 	}
-	v24 := v3 - 0x1
-	v25 := math.Float32frombits(v24)
-	v26 := v23 < 0
-	v27 := v2
-	if v26 {
-		v27 = v25
+	v24 := v23 < 0
+	v25 := v3 - 0x1
+	v26 := v3
+	if v24 {
+		v26 = v25
 	}
-	v28 := v27 == v27
-	v29 := !v28
-	v30 := v27
-	if v29 {
-		v30 = math.Float32frombits(0x7fc00000)
+	v27 := v2 == v2
+	v28 := math.Float32frombits(v26)
+	v29 := v2
+	if v27 {
+		v29 = v28
 	}
-	return v30
+	v30 := v29 == v29
+	v31 := !v30
+	v32 := v29
+	if v31 {
+		v32 = math.Float32frombits(0x7fc00000)
+	}
+	return v32
 }
 
 func MulRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -121,37 +107,36 @@ func MulRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	if v20 {
 		v23 = v22
 	}
-	v24 := v3 + 0x1
-	v25 := math.Float32frombits(v24)
-	v26 := v3 - 0x1
-	v27 := math.Float32frombits(v26)
-	v28 := v23 < 0
-	v29 := v2
-	if v28 {
-		v29 = v27
+	v24 := int32(v3) < 0
+	v25 := 0 < v23
+	v26 := v23 < 0
+	v27 := v3 - 0x1
+	v28 := v3
+	if v26 {
+		v28 = v27
 	}
-	v30 := 0 < v23
-	v31 := v2
-	if v30 {
-		v31 = v25
+	v29 := v3 + 0x1
+	v30 := v3
+	if v25 {
+		v30 = v29
+	}
+	v31 := v28
+	if v24 {
+		v31 = v30
 	}
 	v32 := v2 == v2
-	v33 := int32(v3) < 0
-	v34 := v29
-	if v33 {
-		v34 = v31
-	}
-	v35 := v2
+	v33 := math.Float32frombits(v31)
+	v34 := v2
 	if v32 {
-		v35 = v34
+		v34 = v33
 	}
-	v36 := v35 == v35
-	v37 := !v36
-	v38 := v35
-	if v37 {
-		v38 = math.Float32frombits(0x7fc00000)
+	v35 := v34 == v34
+	v36 := !v35
+	v37 := v34
+	if v36 {
+		v37 = math.Float32frombits(0x7fc00000)
 	}
-	return v38
+	return v37
 }
 
 func MulRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -194,56 +179,36 @@ func MulRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	if v20 {
 		v23 = v22
 	}
-	v24 := v3 + 0x1
-	v25 := math.Float32frombits(v24)
-	v26 := v3 - 0x1
-	v27 := math.Float32frombits(v26)
-	v28 := v23 < 0
-	v29 := v2
-	if v28 {
-		v29 = v27
+	v24 := int32(v3) < 0
+	v25 := 0 < v23
+	v26 := v23 < 0
+	v27 := v3 - 0x1
+	v28 := v3
+	if v26 {
+		v28 = v27
 	}
-	v30 := 0 < v23
-	v31 := v2
-	if v30 {
-		v31 = v25
+	v29 := v3 + 0x1
+	v30 := v3
+	if v25 {
+		v30 = v29
+	}
+	v31 := v30
+	if v24 {
+		v31 = v28
 	}
 	v32 := v2 == v2
-	v33 := int32(v3) < 0
-	v34 := v31
-	if v33 {
-		v34 = v29
-	}
-	v35 := v2
+	v33 := math.Float32frombits(v31)
+	v34 := v2
 	if v32 {
-		v35 = v34
+		v34 = v33
 	}
-	v36 := v35 == v35
-	v37 := !v36
-	v38 := v35
-	if v37 {
-		v38 = math.Float32frombits(0x7fc00000)
+	v35 := v34 == v34
+	v36 := !v35
+	v37 := v34
+	if v36 {
+		v37 = math.Float32frombits(0x7fc00000)
 	}
-	return v38
-}
-
-func MulRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = MulRoundedF64ToNearestEven(x[i], y[i])
-	}
-}
-
-func MulRoundedF64ToNearestEven(x float64, y float64) float64 {
-	v0 := float64(x)
-	v1 := float64(y)
-	v2 := float64(v0 * v1)
-	v3 := v2 == v2
-	v4 := !v3
-	v5 := v2
-	if v4 {
-		v5 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v5
+	return v37
 }
 
 func MulRoundedF64ToZeroSlice(dst, x, y []float64) {
@@ -286,20 +251,25 @@ func MulRoundedF64ToZero(x float64, y float64) float64 {
 	if v20 {
 		v23 = v22
 	}
-	v24 := v3 - 0x1
-	v25 := math.Float64frombits(v24)
-	v26 := v23 < 0
-	v27 := v2
-	if v26 {
-		v27 = v25
+	v24 := v23 < 0
+	v25 := v3 - 0x1
+	v26 := v3
+	if v24 {
+		v26 = v25
 	}
-	v28 := v27 == v27
-	v29 := !v28
-	v30 := v27
-	if v29 {
-		v30 = math.Float64frombits(0x7ff8000000000000)
+	v27 := v2 == v2
+	v28 := math.Float64frombits(v26)
+	v29 := v2
+	if v27 {
+		v29 = v28
 	}
-	return v30
+	v30 := v29 == v29
+	v31 := !v30
+	v32 := v29
+	if v31 {
+		v32 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v32
 }
 
 func MulRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -342,37 +312,36 @@ func MulRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	if v20 {
 		v23 = v22
 	}
-	v24 := v3 + 0x1
-	v25 := math.Float64frombits(v24)
-	v26 := v3 - 0x1
-	v27 := math.Float64frombits(v26)
-	v28 := v23 < 0
-	v29 := v2
-	if v28 {
-		v29 = v27
+	v24 := int64(v3) < 0
+	v25 := 0 < v23
+	v26 := v23 < 0
+	v27 := v3 - 0x1
+	v28 := v3
+	if v26 {
+		v28 = v27
 	}
-	v30 := 0 < v23
-	v31 := v2
-	if v30 {
-		v31 = v25
+	v29 := v3 + 0x1
+	v30 := v3
+	if v25 {
+		v30 = v29
+	}
+	v31 := v28
+	if v24 {
+		v31 = v30
 	}
 	v32 := v2 == v2
-	v33 := int64(v3) < 0
-	v34 := v29
-	if v33 {
-		v34 = v31
-	}
-	v35 := v2
+	v33 := math.Float64frombits(v31)
+	v34 := v2
 	if v32 {
-		v35 = v34
+		v34 = v33
 	}
-	v36 := v35 == v35
-	v37 := !v36
-	v38 := v35
-	if v37 {
-		v38 = math.Float64frombits(0x7ff8000000000000)
+	v35 := v34 == v34
+	v36 := !v35
+	v37 := v34
+	if v36 {
+		v37 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v38
+	return v37
 }
 
 func MulRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -415,35 +384,34 @@ func MulRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	if v20 {
 		v23 = v22
 	}
-	v24 := v3 + 0x1
-	v25 := math.Float64frombits(v24)
-	v26 := v3 - 0x1
-	v27 := math.Float64frombits(v26)
-	v28 := v23 < 0
-	v29 := v2
-	if v28 {
-		v29 = v27
+	v24 := int64(v3) < 0
+	v25 := 0 < v23
+	v26 := v23 < 0
+	v27 := v3 - 0x1
+	v28 := v3
+	if v26 {
+		v28 = v27
 	}
-	v30 := 0 < v23
-	v31 := v2
-	if v30 {
-		v31 = v25
+	v29 := v3 + 0x1
+	v30 := v3
+	if v25 {
+		v30 = v29
+	}
+	v31 := v30
+	if v24 {
+		v31 = v28
 	}
 	v32 := v2 == v2
-	v33 := int64(v3) < 0
-	v34 := v31
-	if v33 {
-		v34 = v29
-	}
-	v35 := v2
+	v33 := math.Float64frombits(v31)
+	v34 := v2
 	if v32 {
-		v35 = v34
+		v34 = v33
 	}
-	v36 := v35 == v35
-	v37 := !v36
-	v38 := v35
-	if v37 {
-		v38 = math.Float64frombits(0x7ff8000000000000)
+	v35 := v34 == v34
+	v36 := !v35
+	v37 := v34
+	if v36 {
+		v37 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v38
+	return v37
 }

@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func NaNF32Slice(dst []float32, payload []uint64) {
@@ -33,4 +35,32 @@ func NaNF64(payload uint64) float64 {
 	v2 := v1 | 0x7ff8000000000000
 	v3 := math.Float64frombits(v2)
 	return v3
+}
+
+func NaNF16Slice(dst []num.Float16, payload []uint64) {
+	for i := range dst {
+		dst[i] = NaNF16(payload[i])
+	}
+}
+
+func NaNF16(payload uint64) num.Float16 {
+	v0 := uint64(payload)
+	v1 := uint32(int64(v0))
+	v2 := v1 & 0x3ff
+	v3 := v2 | 0x7e00
+	return num.Float16FromBits(uint16(v3))
+}
+
+func NaNBF16Slice(dst []num.BFloat16, payload []uint64) {
+	for i := range dst {
+		dst[i] = NaNBF16(payload[i])
+	}
+}
+
+func NaNBF16(payload uint64) num.BFloat16 {
+	v0 := uint64(payload)
+	v1 := uint32(int64(v0))
+	v2 := v1 & 0x7f
+	v3 := v2 | 0x7fc0
+	return num.BFloat16FromBits(uint16(v3))
 }

@@ -2,6 +2,12 @@
 
 package portable
 
+import (
+	"math"
+
+	"github.com/devmath-go/devmath/num"
+)
+
 func NegF32Slice(dst, x []float32) {
 	for i := range dst {
 		dst[i] = NegF32(x[i])
@@ -10,8 +16,10 @@ func NegF32Slice(dst, x []float32) {
 
 func NegF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := -v0
-	return v1
+	v1 := math.Float32bits(v0)
+	v2 := v1 ^ 0x80000000
+	v3 := math.Float32frombits(v2)
+	return v3
 }
 
 func NegF64Slice(dst, x []float64) {
@@ -22,6 +30,32 @@ func NegF64Slice(dst, x []float64) {
 
 func NegF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := -v0
-	return v1
+	v1 := math.Float64bits(v0)
+	v2 := v1 ^ 0x8000000000000000
+	v3 := math.Float64frombits(v2)
+	return v3
+}
+
+func NegF16Slice(dst, x []num.Float16) {
+	for i := range dst {
+		dst[i] = NegF16(x[i])
+	}
+}
+
+func NegF16(x num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 ^ 0x8000
+	return num.Float16FromBits(uint16(v1))
+}
+
+func NegBF16Slice(dst, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = NegBF16(x[i])
+	}
+}
+
+func NegBF16(x num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 ^ 0x8000
+	return num.BFloat16FromBits(uint16(v1))
 }

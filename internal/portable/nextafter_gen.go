@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func NextafterF32Slice(dst, x, y []float32) {
@@ -14,44 +16,44 @@ func NextafterF32Slice(dst, x, y []float32) {
 
 func NextafterF32(x float32, y float32) float32 {
 	v0 := float32(x)
-	v1 := float32(y)
-	v2 := v0 == 0
-	v3 := math.Float32bits(v1)
-	v4 := v3 & 0x80000000
-	v5 := 0x0 | v4
-	v6 := math.Float32frombits(v5)
-	v7 := v0
-	if v2 {
-		v7 = v6
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := v0 < v2
+	v4 := v0 < 0
+	v5 := v3 != v4
+	v6 := v1 + 0x1
+	v7 := v1 - 0x1
+	v8 := v7
+	if v5 {
+		v8 = v6
 	}
-	v8 := math.Float32bits(v7)
-	v9 := v8 & 0x80000000
-	v10 := v3 ^ v9
-	v11 := math.Float32frombits(v10)
-	v12 := math.Float32bits(v0)
-	v13 := v12 & 0x7fffffff
-	v14 := math.Float32frombits(v13)
-	v15 := v11 < v14
-	v16 := v8 - 0x1
-	v17 := v8 + 0x1
-	v18 := v17
-	if v15 {
-		v18 = v16
+	v9 := v2 < v0
+	v10 := v3 || v9
+	v11 := !v10
+	v12 := v0 == 0
+	v13 := v11 || v12
+	v14 := math.Float32frombits(v8)
+	v15 := v14
+	if v13 {
+		v16 := math.Float32bits(v2)
+		v17 := v16 & 0x80000000
+		v18 := v17 | 0x1
+		v19 := v0 == v0
+		v20 := v2 == v2
+		v21 := v19 && v20
+		v22 := v0 == v2
+		v23 := v18
+		if v22 {
+			v23 = v16
+		}
+		v24 := uint32(0x7fc00000)
+		if v21 {
+			v24 = v23
+		}
+		v25 := math.Float32frombits(v24)
+		v15 = v25
 	}
-	v19 := math.Float32frombits(v18)
-	v20 := v0 == v0
-	v21 := v1 == v1
-	v22 := v20 && v21
-	v23 := v0 == v1
-	v24 := v19
-	if v23 {
-		v24 = v1
-	}
-	v25 := float32(math.Float32frombits(0x7fc00000))
-	if v22 {
-		v25 = v24
-	}
-	return v25
+	return v15
 }
 
 func NextafterF64Slice(dst, x, y []float64) {
@@ -62,42 +64,183 @@ func NextafterF64Slice(dst, x, y []float64) {
 
 func NextafterF64(x float64, y float64) float64 {
 	v0 := float64(x)
-	v1 := float64(y)
-	v2 := v0 == 0
-	v3 := math.Float64bits(v1)
-	v4 := v3 & 0x8000000000000000
-	v5 := 0x0 | v4
-	v6 := math.Float64frombits(v5)
-	v7 := v0
-	if v2 {
-		v7 = v6
+	v1 := math.Float64bits(v0)
+	v2 := float64(y)
+	v3 := v0 < v2
+	v4 := v0 < 0
+	v5 := v3 != v4
+	v6 := v1 + 0x1
+	v7 := v1 - 0x1
+	v8 := v7
+	if v5 {
+		v8 = v6
 	}
-	v8 := math.Float64bits(v7)
-	v9 := v8 & 0x8000000000000000
-	v10 := v3 ^ v9
-	v11 := math.Float64frombits(v10)
-	v12 := math.Float64bits(v0)
-	v13 := v12 & 0x7fffffffffffffff
-	v14 := math.Float64frombits(v13)
-	v15 := v11 < v14
-	v16 := v8 - 0x1
-	v17 := v8 + 0x1
+	v9 := v2 < v0
+	v10 := v3 || v9
+	v11 := !v10
+	v12 := v0 == 0
+	v13 := v11 || v12
+	v14 := math.Float64frombits(v8)
+	v15 := v14
+	if v13 {
+		v16 := math.Float64bits(v2)
+		v17 := v16 & 0x8000000000000000
+		v18 := v17 | 0x1
+		v19 := v0 == v0
+		v20 := v2 == v2
+		v21 := v19 && v20
+		v22 := v0 == v2
+		v23 := v18
+		if v22 {
+			v23 = v16
+		}
+		v24 := uint64(0x7ff8000000000000)
+		if v21 {
+			v24 = v23
+		}
+		v25 := math.Float64frombits(v24)
+		v15 = v25
+	}
+	return v15
+}
+
+func NextafterF16Slice(dst, x, y []num.Float16) {
+	for i := range dst {
+		dst[i] = NextafterF16(x[i], y[i])
+	}
+}
+
+func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := uint32(y.Bits())
+	v2 := v0 & 0x7fff
+	v3 := v2 << 13
+	v4 := v3 + 0x38000000
+	v5 := v4 + 0x800000
+	v6 := math.Float32frombits(v5)
+	v7 := v6 - 6.1035156e-05
+	v8 := int32(v2) < 31744
+	v9 := v4 + 0x38000000
+	v10 := v9
+	if v8 {
+		v10 = v4
+	}
+	v11 := int32(v2) < 1024
+	v12 := math.Float32bits(v7)
+	v13 := v10
+	if v11 {
+		v13 = v12
+	}
+	v14 := v0 & 0x8000
+	v15 := v14 << 16
+	v16 := v13 | v15
+	v17 := math.Float32frombits(v16)
+	v18 := v1 & 0x7fff
+	v19 := v18 << 13
+	v20 := v19 + 0x38000000
+	v21 := v20 + 0x800000
+	v22 := math.Float32frombits(v21)
+	v23 := v22 - 6.1035156e-05
+	v24 := int32(v18) < 31744
+	v25 := v20 + 0x38000000
+	v26 := v25
+	if v24 {
+		v26 = v20
+	}
+	v27 := int32(v18) < 1024
+	v28 := math.Float32bits(v23)
+	v29 := v26
+	if v27 {
+		v29 = v28
+	}
+	v30 := v1 & 0x8000
+	v31 := v30 << 16
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := v17 < v33
+	v35 := v17 < 0
+	v36 := v34 != v35
+	v37 := v0 + 0x1
+	v38 := v0 - 0x1
+	v39 := v38
+	if v36 {
+		v39 = v37
+	}
+	v40 := v33 < v17
+	v41 := v34 || v40
+	v42 := !v41
+	v43 := v17 == 0
+	v44 := v42 || v43
+	v45 := math.Float32frombits(v39)
+	v46 := v45
+	if v44 {
+		v47 := v30 | 0x1
+		v48 := v17 == v17
+		v49 := v33 == v33
+		v50 := v48 && v49
+		v51 := v17 == v33
+		v52 := v47
+		if v51 {
+			v52 = v1
+		}
+		v53 := uint32(0x7e00)
+		if v50 {
+			v53 = v52
+		}
+		v54 := math.Float32frombits(v53)
+		v46 = v54
+	}
+	v55 := math.Float32bits(v46)
+	return num.Float16FromBits(uint16(v55))
+}
+
+func NextafterBF16Slice(dst, x, y []num.BFloat16) {
+	for i := range dst {
+		dst[i] = NextafterBF16(x[i], y[i])
+	}
+}
+
+func NextafterBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := uint32(y.Bits())
+	v2 := v0 << 16
+	v3 := math.Float32frombits(v2)
+	v4 := v1 << 16
+	v5 := math.Float32frombits(v4)
+	v6 := v3 < v5
+	v7 := v3 < 0
+	v8 := v6 != v7
+	v9 := v0 + 0x1
+	v10 := v0 - 0x1
+	v11 := v10
+	if v8 {
+		v11 = v9
+	}
+	v12 := v5 < v3
+	v13 := v6 || v12
+	v14 := !v13
+	v15 := v3 == 0
+	v16 := v14 || v15
+	v17 := math.Float32frombits(v11)
 	v18 := v17
-	if v15 {
-		v18 = v16
+	if v16 {
+		v19 := v1 & 0x8000
+		v20 := v19 | 0x1
+		v21 := v3 == v3
+		v22 := v5 == v5
+		v23 := v21 && v22
+		v24 := v3 == v5
+		v25 := v20
+		if v24 {
+			v25 = v1
+		}
+		v26 := uint32(0x7fc0)
+		if v23 {
+			v26 = v25
+		}
+		v27 := math.Float32frombits(v26)
+		v18 = v27
 	}
-	v19 := math.Float64frombits(v18)
-	v20 := v0 == v0
-	v21 := v1 == v1
-	v22 := v20 && v21
-	v23 := v0 == v1
-	v24 := v19
-	if v23 {
-		v24 = v1
-	}
-	v25 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v22 {
-		v25 = v24
-	}
-	return v25
+	v28 := math.Float32bits(v18)
+	return num.BFloat16FromBits(uint16(v28))
 }

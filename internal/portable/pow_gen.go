@@ -14,249 +14,260 @@ func PowF32Slice(dst, x, y []float32) {
 
 func PowF32(x float32, y float32) float32 {
 	v0 := float32(x)
-	v1 := float32(y)
-	v2 := math.Float32bits(v0)
-	v3 := v2 - 0x800000
-	v4 := v3 < 0x7e800000
-	v5 := !v4
-	v6 := v2 & 0x7fffffff
-	v7 := math.Float32frombits(v6)
-	v8 := 0 < v7
-	v9 := v7 < math.Float32frombits(0x7f800000)
-	v10 := v8 && v9
-	v11 := v7 < 1.1754944e-38
-	v12 := float32(1)
-	if v11 {
-		v12 = 4.2949673e+09
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := v1 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := 0 < v4
+	v6 := v4 < math.Float32frombits(0x7f800000)
+	v7 := v1 + 0x3e000
+	v8 := v7 >> 23
+	v9 := v8 - 0x7f
+	v10 := float32(int32(v9))
+	v11 := v7 >> 19
+	v12 := v7 & 0x7fffff
+	v13 := v12 | 0x3f800000
+	v14 := v13 - 0x3e000
+	v15 := math.Float32frombits(v14)
+	v16 := math.Float32frombits(v11)
+	v17 := v1 - 0x800000
+	v18 := v17 < 0x7e800000
+	v19 := !v18
+	v20 := v15
+	v21 := v10
+	v22 := v16
+	if v19 {
+		v23 := v5 && v6
+		v24 := v4 < 1.1754944e-38
+		v25 := float32(1)
+		if v24 {
+			v25 = 4.2949673e+09
+		}
+		v26 := float32(v4 * v25)
+		v27 := math.Float32bits(v26)
+		v28 := v27 & 0x7fffff
+		v29 := v28 | 0x3f800000
+		v30 := math.Float32frombits(v29)
+		v31 := float32(1)
+		if v23 {
+			v31 = v30
+		}
+		v32 := math.Float32bits(v31)
+		v33 := v32 + 0x3e000
+		v34 := v33 >> 23
+		v35 := v34 - 0x7f
+		v36 := float32(int32(v35))
+		v37 := v33 >> 19
+		v38 := v33 & 0x7fffff
+		v39 := v38 | 0x3f800000
+		v40 := v39 - 0x3e000
+		v41 := math.Float32frombits(v40)
+		v42 := math.Float32frombits(v37)
+		v43 := v27 >> 23
+		v44 := v43 - 0x7f
+		v45 := float32(int32(v44))
+		v46 := float32(0)
+		if v24 {
+			v46 = 32
+		}
+		v47 := v45 - v46
+		v48 := v36 + v47
+		v49 := v36
+		if v23 {
+			v49 = v48
+		}
+		v20, v21, v22 = v41, v49, v42
 	}
-	v13 := float32(v7 * v12)
-	v14 := math.Float32bits(v13)
-	v15 := v0
-	if v5 {
-		v16 := v14 & 0x7fffff
-		v17 := v16 | 0x3f800000
-		v18 := math.Float32frombits(v17)
-		v19 := float32(1)
-		if v10 {
-			v19 = v18
+	v50 := math.Float32bits(v22)
+	v51 := math.Float32frombits(table52fa328b[v50&15])
+	v52 := fma32(v20, v51, -1)
+	v53 := math.Float32frombits(table419eb3f4[v50&15])
+	v54 := math.Float32frombits(table96a84bb2[v50&15])
+	v55 := v21 + v53
+	v56 := fma32(0.28893903, v52, -0.36098522)
+	v57 := fma32(v56, v52, 0.48089814)
+	v58 := fma32(v57, v52, -0.72134745)
+	v59 := fma32(v58, v52, 1.9278195e-08)
+	v60 := fma32(1.442695, v52, v55)
+	v61 := v55 - v60
+	v62 := fma32(1.442695, v52, v61)
+	v63 := fma32(v59, v52, v54)
+	v64 := v62 + v63
+	v65 := math.Float32bits(v2)
+	v66 := v65 & 0x7fffffff
+	v67 := v66 < 0x43000000
+	v68 := !v67
+	v69 := v60
+	v70 := v64
+	if v68 {
+		v71 := v60 + v64
+		v72 := float32(v2 * v71)
+		v73 := math.Float32bits(v72)
+		v74 := v73 & 0x7fffffff
+		v75 := math.Float32frombits(v74)
+		v76 := v75 < 160
+		v77 := v68 && v76
+		v78 := v60
+		v79 := v64
+		if v77 {
+			v80 := fma32(-0.24076153, v52, 0.28874722)
+			v81 := fma32(v80, v52, -0.36067364)
+			v82 := fma32(v81, v52, -3.514231e-09)
+			v83 := 0.48089835 + v82
+			v84 := 0.48089835 - v83
+			v85 := v84 + v82
+			v86 := fma32(v83, v52, -0.7213475)
+			v87 := -0.7213475 - v86
+			v88 := fma32(v83, v52, v87)
+			v89 := fma32(v85, v52, -9.629815e-09)
+			v90 := v88 + v89
+			v91 := fma32(v86, v52, 1.442695)
+			v92 := 1.442695 - v91
+			v93 := fma32(v86, v52, v92)
+			v94 := fma32(v90, v52, 1.925963e-08)
+			v95 := v93 + v94
+			v96 := fma32(v91, v52, v55)
+			v97 := v55 - v96
+			v98 := fma32(v91, v52, v97)
+			v99 := fma32(v95, v52, v54)
+			v100 := v98 + v99
+			v78, v79 = v96, v100
 		}
-		v15 = v19
+		v69, v70 = v78, v79
 	}
-	v20 := math.Float32bits(v15)
-	v21 := v20 + 0x3e000
-	v22 := v21 >> 19
-	v23 := v21 & 0x7fffff
-	v24 := v23 | 0x3f800000
-	v25 := v24 - 0x3e000
-	v26 := math.Float32frombits(v25)
-	v27 := v21 >> 23
-	v28 := v27 - 0x7f
-	v29 := float32(int32(v28))
-	v30 := math.Float32frombits(table52fa328b[v22&15])
-	v31 := fma32(v26, v30, -1)
-	v32 := v29
-	if v5 {
-		v33 := v14 >> 23
-		v34 := v33 - 0x7f
-		v35 := float32(int32(v34))
-		v36 := float32(0)
-		if v11 {
-			v36 = 32
+	v101 := v69 + v70
+	v102 := fma32(v2, v101, 786432)
+	v103 := v102 - 786432
+	v104 := math.Float32bits(v102)
+	v105 := -v103
+	v106 := fma32(v2, v69, v105)
+	v107 := fma32(v2, v70, v106)
+	v108 := fma32(0.055503435, v107, 0.2402343)
+	v109 := fma32(v108, v107, 0.6931472)
+	v110 := math.Float32frombits(table2db08dbd[v104&15])
+	v111 := math.Float32frombits(tableed5516f3[v104&15])
+	v112 := fma32(v107, v109, v111)
+	v113 := fma32(v110, v112, v110)
+	v114 := v19 || v68
+	v115 := math.Float32bits(v103)
+	v116 := v115 & 0x7fffffff
+	v117 := v116 < 0x42fa0000
+	v118 := !v117
+	v119 := v114 || v118
+	v120 := v104 >> 4
+	v121 := math.Float32bits(v113)
+	v122 := v120 << 23
+	v123 := v121 + v122
+	v124 := math.Float32frombits(v123)
+	v125 := v124
+	if v119 {
+		v126 := math.Float32frombits(v116)
+		v127 := v126 < 160
+		v128 := v127 && v5
+		v129 := v128 && v6
+		v130 := v4 - 1
+		v131 := float32(v130 * v2)
+		v132 := 0 < v131
+		v133 := v131 < 0
+		v134 := float32(1)
+		if v133 {
+			v134 = 0
 		}
-		v37 := v35 - v36
-		v38 := float32(0)
-		if v10 {
-			v38 = v37
-		}
-		v39 := v29 + v38
-		v32 = v39
-	}
-	v40 := fma32(0.28893903, v31, -0.36098522)
-	v41 := fma32(v40, v31, 0.48089814)
-	v42 := fma32(v41, v31, -0.72134745)
-	v43 := fma32(v42, v31, 1.9278195e-08)
-	v44 := math.Float32frombits(table419eb3f4[v22&15])
-	v45 := math.Float32frombits(table96a84bb2[v22&15])
-	v46 := v32 + v44
-	v47 := fma32(1.442695, v31, v46)
-	v48 := v46 - v47
-	v49 := fma32(1.442695, v31, v48)
-	v50 := fma32(v43, v31, v45)
-	v51 := v49 + v50
-	v52 := math.Float32bits(v1)
-	v53 := v52 & 0x7fffffff
-	v54 := v53 < 0x43000000
-	v55 := !v54
-	v56 := v47
-	v57 := v51
-	if v55 {
-		v58 := float32(v1 * v47)
-		v59 := math.Float32bits(v58)
-		v60 := v59 & 0x7fffffff
-		v61 := math.Float32frombits(v60)
-		v62 := v61 < 160
-		v63 := v55 && v62
-		v64 := v47
-		v65 := v51
-		if v63 {
-			v66 := fma32(-0.24076153, v31, 0.28874722)
-			v67 := fma32(v66, v31, -0.36067364)
-			v68 := fma32(v67, v31, -3.514231e-09)
-			v69 := 0.48089835 + v68
-			v70 := 0.48089835 - v69
-			v71 := v70 + v68
-			v72 := fma32(v69, v31, -0.7213475)
-			v73 := -0.7213475 - v72
-			v74 := fma32(v69, v31, v73)
-			v75 := fma32(v71, v31, -9.629815e-09)
-			v76 := v74 + v75
-			v77 := fma32(v72, v31, 1.442695)
-			v78 := 1.442695 - v77
-			v79 := fma32(v72, v31, v78)
-			v80 := fma32(v76, v31, 1.925963e-08)
-			v81 := v79 + v80
-			v82 := fma32(v77, v31, v46)
-			v83 := v46 - v82
-			v84 := fma32(v77, v31, v83)
-			v85 := fma32(v81, v31, v45)
-			v86 := v84 + v85
-			v64, v65 = v82, v86
-		}
-		v56, v57 = v64, v65
-	}
-	v87 := v56 + v57
-	v88 := fma32(v1, v87, 786432)
-	v89 := v88 - 786432
-	v90 := math.Float32bits(v88)
-	v91 := -v89
-	v92 := fma32(v1, v56, v91)
-	v93 := fma32(v1, v57, v92)
-	v94 := fma32(0.0555033, v93, 0.2402343)
-	v95 := fma32(v94, v93, 0.6931472)
-	v96 := math.Float32frombits(table2db08dbd[v90&15])
-	v97 := math.Float32frombits(tableed5516f3[v90&15])
-	v98 := fma32(v93, v95, v97)
-	v99 := fma32(v96, v98, v96)
-	v100 := v5 || v55
-	v101 := math.Float32bits(v89)
-	v102 := v101 & 0x7fffffff
-	v103 := v102 < 0x42fa0000
-	v104 := !v103
-	v105 := v100 || v104
-	v106 := v90 >> 4
-	v107 := math.Float32bits(v99)
-	v108 := v106 << 23
-	v109 := v107 + v108
-	v110 := math.Float32frombits(v109)
-	v111 := v110
-	if v105 {
-		v112 := math.Float32frombits(v102)
-		v113 := v112 < 160
-		v114 := v113 && v8
-		v115 := v114 && v9
-		v116 := v7 - 1
-		v117 := float32(v116 * v1)
-		v118 := 0 < v117
-		v119 := v117 < 0
-		v120 := float32(1)
-		if v119 {
-			v120 = 0
-		}
-		v121 := v120
-		if v118 {
-			v121 = math.Float32frombits(0x7f800000)
-		}
-		v122 := v89 < -151
-		v123 := v99
-		if v122 {
-			v123 = 0
-		}
-		v124 := float32(math.Floor(float64(v89)))
-		v125 := -126 < v124
-		v126 := float32(-126)
-		if v125 {
-			v126 = v124
-		}
-		v127 := v126 < 127
-		v128 := float32(127)
-		if v127 {
-			v128 = v126
-		}
-		v129 := v124 - v128
-		v130 := -126 < v129
-		v131 := float32(-126)
-		if v130 {
-			v131 = v129
-		}
-		v132 := v131 < 127
-		v133 := float32(127)
+		v135 := v134
 		if v132 {
-			v133 = v131
+			v135 = math.Float32frombits(0x7f800000)
 		}
-		v134 := v129 - v133
-		v135 := -126 < v134
-		v136 := float32(-126)
-		if v135 {
-			v136 = v134
+		v136 := v103 < -151
+		v137 := v113
+		if v136 {
+			v137 = 0
 		}
-		v137 := v136 < 127
-		v138 := float32(127)
-		if v137 {
-			v138 = v136
+		v138 := float32(math.Floor(float64(v103)))
+		v139 := -126 < v138
+		v140 := float32(-126)
+		if v139 {
+			v140 = v138
 		}
-		v139 := v138 + 1.2583039e+07
-		v140 := math.Float32bits(v139)
-		v141 := v140 << 23
-		v142 := math.Float32frombits(v141)
-		v143 := float32(v123 * v142)
-		v144 := v133 + 1.2583039e+07
-		v145 := math.Float32bits(v144)
-		v146 := v145 << 23
-		v147 := math.Float32frombits(v146)
-		v148 := float32(v143 * v147)
-		v149 := v128 + 1.2583039e+07
-		v150 := math.Float32bits(v149)
-		v151 := v150 << 23
-		v152 := math.Float32frombits(v151)
-		v153 := float32(v148 * v152)
-		v154 := v121
-		if v115 {
-			v154 = v153
+		v141 := v140 < 127
+		v142 := float32(127)
+		if v141 {
+			v142 = v140
 		}
-		v155 := float32(v1 * 0.5)
-		v156 := float32(math.Trunc(float64(v1)))
-		v157 := v156 == v1
-		v158 := float32(math.Trunc(float64(v155)))
-		v159 := v158 == v155
-		v160 := v157 && !v159
-		v161 := math.Float32bits(v154)
-		v162 := v161 & 0x7fffffff
-		v163 := v2 & 0x80000000
-		v164 := v162 | v163
-		v165 := math.Float32frombits(v164)
-		v166 := v154
-		if v160 {
-			v166 = v165
+		v143 := v138 - v142
+		v144 := -126 < v143
+		v145 := float32(-126)
+		if v144 {
+			v145 = v143
 		}
-		v167 := v0 < 0
-		v168 := v167 && v9
-		v169 := v168 && !v157
-		v170 := v0 == v0
-		v171 := v1 == v1
-		v172 := v170 && v171
-		v173 := !v172
-		v174 := v0 == 1
-		v175 := v173 && !v174
-		v176 := v1 == 0
-		v177 := v175 && !v176
-		v178 := v169 || v177
-		v179 := v166
-		if v178 {
-			v179 = math.Float32frombits(0x7fc00000)
+		v146 := v145 < 127
+		v147 := float32(127)
+		if v146 {
+			v147 = v145
 		}
-		v111 = v179
+		v148 := v143 - v147
+		v149 := -126 < v148
+		v150 := float32(-126)
+		if v149 {
+			v150 = v148
+		}
+		v151 := v150 < 127
+		v152 := float32(127)
+		if v151 {
+			v152 = v150
+		}
+		v153 := v152 + 1.2583039e+07
+		v154 := math.Float32bits(v153)
+		v155 := v154 << 23
+		v156 := math.Float32frombits(v155)
+		v157 := float32(v137 * v156)
+		v158 := v147 + 1.2583039e+07
+		v159 := math.Float32bits(v158)
+		v160 := v159 << 23
+		v161 := math.Float32frombits(v160)
+		v162 := float32(v157 * v161)
+		v163 := v142 + 1.2583039e+07
+		v164 := math.Float32bits(v163)
+		v165 := v164 << 23
+		v166 := math.Float32frombits(v165)
+		v167 := float32(v162 * v166)
+		v168 := v135
+		if v129 {
+			v168 = v167
+		}
+		v169 := float32(v2 * 0.5)
+		v170 := float32(math.Trunc(float64(v2)))
+		v171 := v170 == v2
+		v172 := float32(math.Trunc(float64(v169)))
+		v173 := v172 == v169
+		v174 := v171 && !v173
+		v175 := math.Float32bits(v168)
+		v176 := v175 & 0x7fffffff
+		v177 := v1 & 0x80000000
+		v178 := v176 | v177
+		v179 := math.Float32frombits(v178)
+		v180 := v168
+		if v174 {
+			v180 = v179
+		}
+		v181 := v0 < 0
+		v182 := v181 && v6
+		v183 := v182 && !v171
+		v184 := v0 == v0
+		v185 := v2 == v2
+		v186 := v184 && v185
+		v187 := !v186
+		v188 := v0 == 1
+		v189 := v187 && !v188
+		v190 := v2 == 0
+		v191 := v189 && !v190
+		v192 := v183 || v191
+		v193 := v180
+		if v192 {
+			v193 = math.Float32frombits(0x7fc00000)
+		}
+		v125 = v193
 	}
-	return v111
+	return v125
 }
 
 func PowF64Slice(dst, x, y []float64) {
@@ -267,261 +278,272 @@ func PowF64Slice(dst, x, y []float64) {
 
 func PowF64(x float64, y float64) float64 {
 	v0 := float64(x)
-	v1 := float64(y)
-	v2 := math.Float64bits(v0)
-	v3 := v2 - 0x10000000000000
-	v4 := v3 < 0x7fd0000000000000
-	v5 := !v4
-	v6 := v2 & 0x7fffffffffffffff
-	v7 := math.Float64frombits(v6)
-	v8 := 0 < v7
-	v9 := v7 < math.Float64frombits(0x7ff0000000000000)
-	v10 := v8 && v9
-	v11 := v7 < 2.2250738585072014e-308
-	v12 := float64(1)
-	if v11 {
-		v12 = 1.8446744073709552e+19
+	v1 := math.Float64bits(v0)
+	v2 := float64(y)
+	v3 := v1 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := 0 < v4
+	v6 := v4 < math.Float64frombits(0x7ff0000000000000)
+	v7 := v1 + 0x7c0000000000
+	v8 := v7 >> 52
+	v9 := v8 - 0x3ff
+	v10 := float64(int64(v9))
+	v11 := v7 >> 48
+	v12 := v7 & 0xfffffffffffff
+	v13 := v12 | 0x3ff0000000000000
+	v14 := v13 - 0x7c0000000000
+	v15 := math.Float64frombits(v14)
+	v16 := math.Float64frombits(v11)
+	v17 := v1 - 0x10000000000000
+	v18 := v17 < 0x7fd0000000000000
+	v19 := !v18
+	v20 := v15
+	v21 := v10
+	v22 := v16
+	if v19 {
+		v23 := v5 && v6
+		v24 := v4 < 2.2250738585072014e-308
+		v25 := float64(1)
+		if v24 {
+			v25 = 1.8446744073709552e+19
+		}
+		v26 := float64(v4 * v25)
+		v27 := math.Float64bits(v26)
+		v28 := v27 & 0xfffffffffffff
+		v29 := v28 | 0x3ff0000000000000
+		v30 := math.Float64frombits(v29)
+		v31 := float64(1)
+		if v23 {
+			v31 = v30
+		}
+		v32 := math.Float64bits(v31)
+		v33 := v32 + 0x7c0000000000
+		v34 := v33 >> 52
+		v35 := v34 - 0x3ff
+		v36 := float64(int64(v35))
+		v37 := v33 >> 48
+		v38 := v33 & 0xfffffffffffff
+		v39 := v38 | 0x3ff0000000000000
+		v40 := v39 - 0x7c0000000000
+		v41 := math.Float64frombits(v40)
+		v42 := math.Float64frombits(v37)
+		v43 := v27 >> 52
+		v44 := v43 - 0x3ff
+		v45 := float64(int64(v44))
+		v46 := float64(0)
+		if v24 {
+			v46 = 64
+		}
+		v47 := v45 - v46
+		v48 := v36 + v47
+		v49 := v36
+		if v23 {
+			v49 = v48
+		}
+		v20, v21, v22 = v41, v49, v42
 	}
-	v13 := float64(v7 * v12)
-	v14 := math.Float64bits(v13)
-	v15 := v0
-	if v5 {
-		v16 := v14 & 0xfffffffffffff
-		v17 := v16 | 0x3ff0000000000000
-		v18 := math.Float64frombits(v17)
-		v19 := float64(1)
-		if v10 {
-			v19 = v18
+	v50 := math.Float64bits(v22)
+	v51 := math.Float64frombits(table83c8973f[v50&15])
+	v52 := fma64(v20, v51, -1)
+	v53 := float64(v52 * v52)
+	v54 := math.Float64frombits(tableb03d3bb1[v50&15])
+	v55 := math.Float64frombits(tableed96b952[v50&15])
+	v56 := v21 + v54
+	v57 := fma64(0.16066799583984806, v52, -0.18033651886214794)
+	v58 := fma64(-0.14463222728463926, v53, v57)
+	v59 := fma64(0.20609893036931112, v52, -0.24044917359042264)
+	v60 := fma64(v58, v53, v59)
+	v61 := fma64(0.2885390083216478, v52, -0.3606737602222609)
+	v62 := fma64(v60, v53, v61)
+	v63 := fma64(0.48089834696296785, v52, -0.7213475204444817)
+	v64 := fma64(v62, v53, v63)
+	v65 := fma64(v64, v52, 2.0826301795764362e-17)
+	v66 := fma64(1.4426950408889634, v52, v56)
+	v67 := v56 - v66
+	v68 := fma64(1.4426950408889634, v52, v67)
+	v69 := fma64(v65, v52, v55)
+	v70 := v68 + v69
+	v71 := math.Float64bits(v2)
+	v72 := v71 & 0x7fffffffffffffff
+	v73 := v72 < 0x4060000000000000
+	v74 := !v73
+	v75 := v66
+	v76 := v70
+	if v74 {
+		v77 := v66 + v70
+		v78 := float64(v2 * v77)
+		v79 := math.Float64bits(v78)
+		v80 := v79 & 0x7fffffffffffffff
+		v81 := math.Float64frombits(v80)
+		v82 := v81 < 1100
+		v83 := v74 && v82
+		v84 := v66
+		v85 := v70
+		if v83 {
+			v86 := fma64(-0.14462071505614207, v52, 0.16029898718543176)
+			v87 := fma64(0.13153025994973605, v53, v86)
+			v88 := fma64(-0.18033651966400902, v52, 0.2060992917969285)
+			v89 := fma64(v87, v53, v88)
+			v90 := fma64(-0.24044917363215565, v52, 0.28853900817774797)
+			v91 := fma64(v89, v53, v90)
+			v92 := fma64(v91, v52, -0.36067376022222003)
+			v93 := fma64(v92, v52, 2.5288808324062953e-17)
+			v94 := 0.4808983469629878 + v93
+			v95 := 0.4808983469629878 - v94
+			v96 := v95 + v93
+			v97 := fma64(v94, v52, -0.7213475204444817)
+			v98 := -0.7213475204444817 - v97
+			v99 := fma64(v94, v52, v98)
+			v100 := fma64(v96, v52, -1.0177636870465517e-17)
+			v101 := v99 + v100
+			v102 := fma64(v97, v52, 1.4426950408889634)
+			v103 := 1.4426950408889634 - v102
+			v104 := fma64(v97, v52, v103)
+			v105 := fma64(v101, v52, 2.0355273740931033e-17)
+			v106 := v104 + v105
+			v107 := fma64(v102, v52, v56)
+			v108 := v56 - v107
+			v109 := fma64(v102, v52, v108)
+			v110 := fma64(v106, v52, v55)
+			v111 := v109 + v110
+			v84, v85 = v107, v111
 		}
-		v15 = v19
+		v75, v76 = v84, v85
 	}
-	v20 := math.Float64bits(v15)
-	v21 := v20 + 0x7c0000000000
-	v22 := v21 >> 48
-	v23 := v21 & 0xfffffffffffff
-	v24 := v23 | 0x3ff0000000000000
-	v25 := v24 - 0x7c0000000000
-	v26 := math.Float64frombits(v25)
-	v27 := v21 >> 52
-	v28 := v27 - 0x3ff
-	v29 := float64(int64(v28))
-	v30 := math.Float64frombits(table83c8973f[v22&15])
-	v31 := fma64(v26, v30, -1)
-	v32 := v29
-	if v5 {
-		v33 := v14 >> 52
-		v34 := v33 - 0x3ff
-		v35 := float64(int64(v34))
-		v36 := float64(0)
-		if v11 {
-			v36 = 64
+	v112 := v75 + v76
+	v113 := fma64(v2, v112, 4.22212465065984e+14)
+	v114 := v113 - 4.22212465065984e+14
+	v115 := math.Float64bits(v113)
+	v116 := -v114
+	v117 := fma64(v2, v75, v116)
+	v118 := fma64(v2, v76, v117)
+	v119 := fma64(0.000154038166691529, v118, 0.0013333818917363243)
+	v120 := fma64(v119, v118, 0.009618129105686456)
+	v121 := fma64(v120, v118, 0.05550410865212271)
+	v122 := fma64(v121, v118, 0.2402265069591011)
+	v123 := fma64(v122, v118, 0.6931471805599468)
+	v124 := math.Float64frombits(table3fc24b98[v115&15])
+	v125 := math.Float64frombits(tableeafa5a81[v115&15])
+	v126 := fma64(v118, v123, v125)
+	v127 := fma64(v124, v126, v124)
+	v128 := v19 || v74
+	v129 := math.Float64bits(v114)
+	v130 := v129 & 0x7fffffffffffffff
+	v131 := v130 < 0x408fe80000000000
+	v132 := !v131
+	v133 := v128 || v132
+	v134 := v115 >> 4
+	v135 := math.Float64bits(v127)
+	v136 := v134 << 52
+	v137 := v135 + v136
+	v138 := math.Float64frombits(v137)
+	v139 := v138
+	if v133 {
+		v140 := math.Float64frombits(v130)
+		v141 := v140 < 1100
+		v142 := v141 && v5
+		v143 := v142 && v6
+		v144 := v4 - 1
+		v145 := float64(v144 * v2)
+		v146 := 0 < v145
+		v147 := v145 < 0
+		v148 := float64(1)
+		if v147 {
+			v148 = 0
 		}
-		v37 := v35 - v36
-		v38 := float64(0)
-		if v10 {
-			v38 = v37
-		}
-		v39 := v29 + v38
-		v32 = v39
-	}
-	v40 := float64(v31 * v31)
-	v41 := fma64(0.16066799583984806, v31, -0.18033651886214794)
-	v42 := fma64(-0.14463222728463926, v40, v41)
-	v43 := fma64(0.20609893036931112, v31, -0.24044917359042264)
-	v44 := fma64(v42, v40, v43)
-	v45 := fma64(0.2885390083216478, v31, -0.3606737602222609)
-	v46 := fma64(v44, v40, v45)
-	v47 := fma64(0.48089834696296785, v31, -0.7213475204444817)
-	v48 := fma64(v46, v40, v47)
-	v49 := fma64(v48, v31, 2.0826301795764362e-17)
-	v50 := math.Float64frombits(tableb03d3bb1[v22&15])
-	v51 := math.Float64frombits(tableed96b952[v22&15])
-	v52 := v32 + v50
-	v53 := fma64(1.4426950408889634, v31, v52)
-	v54 := v52 - v53
-	v55 := fma64(1.4426950408889634, v31, v54)
-	v56 := fma64(v49, v31, v51)
-	v57 := v55 + v56
-	v58 := math.Float64bits(v1)
-	v59 := v58 & 0x7fffffffffffffff
-	v60 := v59 < 0x4060000000000000
-	v61 := !v60
-	v62 := v53
-	v63 := v57
-	if v61 {
-		v64 := float64(v1 * v53)
-		v65 := math.Float64bits(v64)
-		v66 := v65 & 0x7fffffffffffffff
-		v67 := math.Float64frombits(v66)
-		v68 := v67 < 1100
-		v69 := v61 && v68
-		v70 := v53
-		v71 := v57
-		if v69 {
-			v72 := fma64(-0.14462071505614207, v31, 0.16029898718543176)
-			v73 := fma64(0.13153025994973605, v40, v72)
-			v74 := fma64(-0.18033651966400902, v31, 0.2060992917969285)
-			v75 := fma64(v73, v40, v74)
-			v76 := fma64(-0.24044917363215565, v31, 0.28853900817774797)
-			v77 := fma64(v75, v40, v76)
-			v78 := fma64(v77, v31, -0.36067376022222003)
-			v79 := fma64(v78, v31, 2.5288808324062953e-17)
-			v80 := 0.4808983469629878 + v79
-			v81 := 0.4808983469629878 - v80
-			v82 := v81 + v79
-			v83 := fma64(v80, v31, -0.7213475204444817)
-			v84 := -0.7213475204444817 - v83
-			v85 := fma64(v80, v31, v84)
-			v86 := fma64(v82, v31, -1.0177636870465517e-17)
-			v87 := v85 + v86
-			v88 := fma64(v83, v31, 1.4426950408889634)
-			v89 := 1.4426950408889634 - v88
-			v90 := fma64(v83, v31, v89)
-			v91 := fma64(v87, v31, 2.0355273740931033e-17)
-			v92 := v90 + v91
-			v93 := fma64(v88, v31, v52)
-			v94 := v52 - v93
-			v95 := fma64(v88, v31, v94)
-			v96 := fma64(v92, v31, v51)
-			v97 := v95 + v96
-			v70, v71 = v93, v97
-		}
-		v62, v63 = v70, v71
-	}
-	v98 := v62 + v63
-	v99 := fma64(v1, v98, 4.22212465065984e+14)
-	v100 := v99 - 4.22212465065984e+14
-	v101 := math.Float64bits(v99)
-	v102 := -v100
-	v103 := fma64(v1, v62, v102)
-	v104 := fma64(v1, v63, v103)
-	v105 := fma64(0.00015403816610613027, v104, 0.0013333818792835002)
-	v106 := fma64(v105, v104, 0.009618129105686947)
-	v107 := fma64(v106, v104, 0.05550410865213133)
-	v108 := fma64(v107, v104, 0.2402265069591011)
-	v109 := fma64(v108, v104, 0.6931471805599468)
-	v110 := math.Float64frombits(table3fc24b98[v101&15])
-	v111 := math.Float64frombits(tableeafa5a81[v101&15])
-	v112 := fma64(v104, v109, v111)
-	v113 := fma64(v110, v112, v110)
-	v114 := v5 || v61
-	v115 := math.Float64bits(v100)
-	v116 := v115 & 0x7fffffffffffffff
-	v117 := v116 < 0x408fe80000000000
-	v118 := !v117
-	v119 := v114 || v118
-	v120 := v101 >> 4
-	v121 := math.Float64bits(v113)
-	v122 := v120 << 52
-	v123 := v121 + v122
-	v124 := math.Float64frombits(v123)
-	v125 := v124
-	if v119 {
-		v126 := math.Float64frombits(v116)
-		v127 := v126 < 1100
-		v128 := v127 && v8
-		v129 := v128 && v9
-		v130 := v7 - 1
-		v131 := float64(v130 * v1)
-		v132 := 0 < v131
-		v133 := v131 < 0
-		v134 := float64(1)
-		if v133 {
-			v134 = 0
-		}
-		v135 := v134
-		if v132 {
-			v135 = math.Float64frombits(0x7ff0000000000000)
-		}
-		v136 := v100 < -1076
-		v137 := v113
-		if v136 {
-			v137 = 0
-		}
-		v138 := float64(math.Floor(float64(v100)))
-		v139 := -1022 < v138
-		v140 := float64(-1022)
-		if v139 {
-			v140 = v138
-		}
-		v141 := v140 < 1023
-		v142 := float64(1023)
-		if v141 {
-			v142 = v140
-		}
-		v143 := v138 - v142
-		v144 := -1022 < v143
-		v145 := float64(-1022)
-		if v144 {
-			v145 = v143
-		}
-		v146 := v145 < 1023
-		v147 := float64(1023)
+		v149 := v148
 		if v146 {
-			v147 = v145
+			v149 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v148 := v143 - v147
-		v149 := -1022 < v148
-		v150 := float64(-1022)
-		if v149 {
-			v150 = v148
+		v150 := v114 < -1076
+		v151 := v127
+		if v150 {
+			v151 = 0
 		}
-		v151 := v150 < 1023
-		v152 := float64(1023)
-		if v151 {
-			v152 = v150
+		v152 := float64(math.Floor(float64(v114)))
+		v153 := -1022 < v152
+		v154 := float64(-1022)
+		if v153 {
+			v154 = v152
 		}
-		v153 := v152 + 6.755399441056767e+15
-		v154 := math.Float64bits(v153)
-		v155 := v154 << 52
-		v156 := math.Float64frombits(v155)
-		v157 := float64(v137 * v156)
-		v158 := v147 + 6.755399441056767e+15
-		v159 := math.Float64bits(v158)
-		v160 := v159 << 52
-		v161 := math.Float64frombits(v160)
-		v162 := float64(v157 * v161)
-		v163 := v142 + 6.755399441056767e+15
-		v164 := math.Float64bits(v163)
-		v165 := v164 << 52
-		v166 := math.Float64frombits(v165)
-		v167 := float64(v162 * v166)
-		v168 := v135
-		if v129 {
-			v168 = v167
+		v155 := v154 < 1023
+		v156 := float64(1023)
+		if v155 {
+			v156 = v154
 		}
-		v169 := float64(v1 * 0.5)
-		v170 := float64(math.Trunc(float64(v1)))
-		v171 := v170 == v1
-		v172 := float64(math.Trunc(float64(v169)))
-		v173 := v172 == v169
-		v174 := v171 && !v173
-		v175 := math.Float64bits(v168)
-		v176 := v175 & 0x7fffffffffffffff
-		v177 := v2 & 0x8000000000000000
-		v178 := v176 | v177
-		v179 := math.Float64frombits(v178)
-		v180 := v168
-		if v174 {
-			v180 = v179
+		v157 := v152 - v156
+		v158 := -1022 < v157
+		v159 := float64(-1022)
+		if v158 {
+			v159 = v157
 		}
-		v181 := v0 < 0
-		v182 := v181 && v9
-		v183 := v182 && !v171
-		v184 := v0 == v0
-		v185 := v1 == v1
-		v186 := v184 && v185
-		v187 := !v186
-		v188 := v0 == 1
-		v189 := v187 && !v188
-		v190 := v1 == 0
-		v191 := v189 && !v190
-		v192 := v183 || v191
-		v193 := v180
-		if v192 {
-			v193 = math.Float64frombits(0x7ff8000000000000)
+		v160 := v159 < 1023
+		v161 := float64(1023)
+		if v160 {
+			v161 = v159
 		}
-		v125 = v193
+		v162 := v157 - v161
+		v163 := -1022 < v162
+		v164 := float64(-1022)
+		if v163 {
+			v164 = v162
+		}
+		v165 := v164 < 1023
+		v166 := float64(1023)
+		if v165 {
+			v166 = v164
+		}
+		v167 := v166 + 6.755399441056767e+15
+		v168 := math.Float64bits(v167)
+		v169 := v168 << 52
+		v170 := math.Float64frombits(v169)
+		v171 := float64(v151 * v170)
+		v172 := v161 + 6.755399441056767e+15
+		v173 := math.Float64bits(v172)
+		v174 := v173 << 52
+		v175 := math.Float64frombits(v174)
+		v176 := float64(v171 * v175)
+		v177 := v156 + 6.755399441056767e+15
+		v178 := math.Float64bits(v177)
+		v179 := v178 << 52
+		v180 := math.Float64frombits(v179)
+		v181 := float64(v176 * v180)
+		v182 := v149
+		if v143 {
+			v182 = v181
+		}
+		v183 := float64(v2 * 0.5)
+		v184 := float64(math.Trunc(float64(v2)))
+		v185 := v184 == v2
+		v186 := float64(math.Trunc(float64(v183)))
+		v187 := v186 == v183
+		v188 := v185 && !v187
+		v189 := math.Float64bits(v182)
+		v190 := v189 & 0x7fffffffffffffff
+		v191 := v1 & 0x8000000000000000
+		v192 := v190 | v191
+		v193 := math.Float64frombits(v192)
+		v194 := v182
+		if v188 {
+			v194 = v193
+		}
+		v195 := v0 < 0
+		v196 := v195 && v6
+		v197 := v196 && !v185
+		v198 := v0 == v0
+		v199 := v2 == v2
+		v200 := v198 && v199
+		v201 := !v200
+		v202 := v0 == 1
+		v203 := v201 && !v202
+		v204 := v2 == 0
+		v205 := v203 && !v204
+		v206 := v197 || v205
+		v207 := v194
+		if v206 {
+			v207 = math.Float64frombits(0x7ff8000000000000)
+		}
+		v139 = v207
 	}
-	return v125
+	return v139
 }

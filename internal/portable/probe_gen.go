@@ -15,1760 +15,954 @@ func ProbeF32Slice(dst []float32, op []int32, x, y, z []float32) {
 func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v0 := uint32(op)
 	v1 := float32(x)
-	v2 := float32(y)
-	v3 := float32(z)
-	v4 := math.Float32bits(v1)
-	v5 := math.Float32bits(v2)
-	v6 := v1 < v2
-	v7 := v4 & 0x1
-	v8 := v5 & 0x1
-	v9 := v7 == v8
-	v10 := v1 + v2
-	v11 := float32(v1 * v2)
-	v12 := float32(v1 / v2)
-	v13 := float32(math.Sqrt(float64(v1)))
-	v14 := fma32(v1, v2, v3)
-	v15 := -v1
-	v16 := -v3
-	v17 := -v2
-	v18 := v4 & 0x7fffffff
-	v19 := math.Float32frombits(v18)
-	v20 := v5 & 0x80000000
-	v21 := v2
-	if v6 {
-		v21 = v1
+	v2 := math.Float32bits(v1)
+	v3 := float32(y)
+	v4 := math.Float32bits(v3)
+	v5 := float32(z)
+	v6 := math.Float32bits(v5)
+	v7 := v1 < v3
+	v8 := v2 & 0x1
+	v9 := v4 & 0x1
+	v10 := v8 == v9
+	v11 := v1 + v3
+	v12 := -v1
+	v13 := -v5
+	v14 := v2 & 0x7fffffff
+	v15 := math.Float32frombits(v14)
+	v16 := v4 & 0x80000000
+	v17 := v3
+	if v7 {
+		v17 = v1
 	}
-	v22 := v2 < v1
-	v23 := v2
-	if v22 {
-		v23 = v1
+	v18 := v3 < v1
+	v19 := v3
+	if v18 {
+		v19 = v1
 	}
-	v24 := v5 & 0x7fffffff
+	v20 := v4 & 0x7fffffff
+	v21 := math.Float32frombits(v20)
+	v22 := v15 == v21
+	v23 := v15 < v21
+	v24 := v2 | v4
 	v25 := math.Float32frombits(v24)
-	v26 := v19 == v25
-	v27 := v19 < v25
-	v28 := v4 | v5
-	v29 := math.Float32frombits(v28)
-	v30 := v2
-	if v27 {
-		v30 = v1
+	v26 := v2 & v4
+	v27 := math.Float32frombits(v26)
+	v28 := v15 < 1.1754944e-38
+	v29 := float32(1)
+	if v28 {
+		v29 = 4.2949673e+09
 	}
-	v31 := v4 & v5
-	v32 := math.Float32frombits(v31)
-	v33 := v1
-	if v27 {
-		v33 = v2
-	}
-	v34 := v19 < 1.1754944e-38
-	v35 := float32(1)
+	v30 := float32(v15 * v29)
+	v31 := math.Float32bits(v30)
+	v32 := float64(v1)
+	v33 := float64(v3)
+	v34 := v15 < 65536
+	v35 := float32(65536)
 	if v34 {
-		v35 = 4.2949673e+09
+		v35 = v15
 	}
-	v36 := float32(v19 * v35)
-	v37 := math.Float32bits(v36)
-	v38 := v37 >> 23
-	v39 := v38 - 0x7f
-	v40 := float32(int32(v39))
-	v41 := float32(0)
-	if v34 {
-		v41 = 32
+	v36 := 6.1035156e-05 < v35
+	v37 := float32(6.1035156e-05)
+	if v36 {
+		v37 = v35
 	}
-	v42 := v40 - v41
-	v43 := v37 & 0x7fffff
-	v44 := v43 | 0x3f800000
-	v45 := float64(v1)
-	v46 := float64(v2)
-	v47 := float32(math.Trunc(float64(v1)))
-	v48 := v33 + v30
-	v49 := v48 - v33
-	v50 := v30 - v49
-	v51 := math.Float32bits(v33)
-	v52 := v51 & 0x80000000
-	v53 := 0x3f800000 | v52
-	v54 := math.Float32frombits(v53)
-	v55 := float32(v50 * v54)
-	v56 := math.Float32bits(v48)
-	v57 := v56 - 0x1
+	v38 := math.Float32bits(v37)
+	v39 := v38 & 0x7f800000
+	v40 := v39 + 0x6800000
+	v41 := math.Float32frombits(v40)
+	v42 := v35 + v41
+	v43 := math.Float32bits(v42)
+	v44 := v43 - v40
+	v45 := v39 - 0x38800000
+	v46 := v45 >> 13
+	v47 := v46 + v44
+	v48 := v1 == v1
+	v49 := v2 >> 16
+	v50 := v49 & 0x8000
+	v51 := v47 | v50
+	v52 := uint32(0x7e00)
+	if v48 {
+		v52 = v51
+	}
+	v53 := float32(math.Trunc(float64(v1)))
+	v54 := v52 & 0x7fff
+	v55 := v54 << 13
+	v56 := v55 + 0x38000000
+	v57 := v56 + 0x800000
 	v58 := math.Float32frombits(v57)
-	v59 := v55 < 0
-	v60 := v48
-	if v59 {
-		v60 = v58
+	v59 := v58 - 6.1035156e-05
+	v60 := int32(v54) < 31744
+	v61 := v56 + 0x38000000
+	v62 := v61
+	if v60 {
+		v62 = v56
 	}
-	v61 := math.Float32bits(v11)
-	v62 := v61 & 0x7fffffff
-	v63 := math.Float32frombits(v62)
-	v64 := v63 < 3.3087225e-24
-	v65 := float32(1)
-	if v64 {
-		v65 = 3.3554432e+07
+	v63 := int32(v54) < 1024
+	v64 := math.Float32bits(v59)
+	v65 := v62
+	if v63 {
+		v65 = v64
 	}
-	v66 := float32(v19 * v65)
-	v67 := float32(v25 * v65)
-	v68 := float32(v65 * v65)
-	v69 := float32(v63 * v68)
-	v70 := -v69
-	v71 := fma32(v66, v67, v70)
-	v72 := v11 == 0
-	v73 := v25
-	if v27 {
-		v73 = v19
+	v66 := v52 & 0x8000
+	v67 := v66 << 16
+	v68 := v65 | v67
+	v69 := v68 & 0x7fffffff
+	v70 := math.Float32frombits(v69)
+	v71 := int32(v2) < 0
+	v72 := v70 < v15
+	v73 := v15 < v70
+	v74 := v52 - 0x1
+	v75 := v52
+	if v73 {
+		v75 = v74
 	}
-	v74 := v71
+	v76 := v52 + 0x1
+	v77 := v52
 	if v72 {
-		v74 = v73
+		v77 = v76
 	}
-	v75 := v61 + 0x1
-	v76 := math.Float32frombits(v75)
-	v77 := v61 - 0x1
-	v78 := math.Float32frombits(v77)
-	v79 := v74 < 0
-	v80 := v11
-	if v79 {
-		v80 = v78
+	v78 := v1 <= v3
+	v79 := v1 == v3
+	v80 := v3 == v3
+	v81 := v48 && v80
+	v82 := int32(v2) < int32(v4)
+	v83 := v2 < v4
+	v84 := v2 == v4
+	v85 := v2 & 0x5
+	v86 := v85 == 0x0
+	v87 := v7 && v10
+	v88 := v7 || v10
+	v89 := v7 != v10
+	v90 := v7 && !v10
+	v91 := v2 - 0x3f800000
+	v92 := v91 < 0x3480000
+	v93 := int32(v6) < 0
+	v94 := v0 == 0x1
+	v95 := v11
+	if v94 {
+		v96 := v1 - v3
+		v95 = v96
 	}
-	v81 := v19 < 3.3087225e-24
-	v82 := float32(1)
-	if v81 {
-		v82 = 3.3554432e+07
+	v97 := v0 == 0x2
+	v98 := v95
+	if v97 {
+		v99 := float32(v1 * v3)
+		v98 = v99
 	}
-	v83 := float32(v82 * v82)
-	v84 := math.Float32bits(v12)
-	v85 := v84 & 0x7fffffff
-	v86 := math.Float32frombits(v85)
-	v87 := float32(v86 * v83)
-	v88 := -v87
-	v89 := float32(v19 * v83)
-	v90 := fma32(v88, v25, v89)
-	v91 := v84 + 0x1
-	v92 := math.Float32frombits(v91)
-	v93 := v84 - 0x1
-	v94 := math.Float32frombits(v93)
-	v95 := v90 < 0
-	v96 := v12
-	if v95 {
-		v96 = v94
+	v100 := v0 == 0x3
+	v101 := v98
+	if v100 {
+		v102 := float32(v1 / v3)
+		v101 = v102
 	}
-	v97 := float32(v13 * v82)
-	v98 := -v97
-	v99 := float32(v1 * v83)
-	v100 := fma32(v98, v97, v99)
-	v101 := math.Float32bits(v13)
-	v102 := v101 + 0x1
-	v103 := math.Float32frombits(v102)
-	v104 := v101 - 0x1
-	v105 := math.Float32frombits(v104)
-	v106 := v100 < 0
-	v107 := v13
+	v103 := v0 == 0x4
+	v104 := v101
+	if v103 {
+		v105 := float32(math.Sqrt(float64(v1)))
+		v104 = v105
+	}
+	v106 := v0 == 0x5
+	v107 := v104
 	if v106 {
-		v107 = v105
+		v108 := fma32(v1, v3, v5)
+		v107 = v108
 	}
-	v108 := v62 - 0x19800000
-	v109 := v108 < 0x64800000
-	v110 := !v109
-	v111 := math.Float32bits(v3)
-	v112 := v111 & 0x7fffffff
-	v113 := v112 < 0x7e000000
-	v114 := !v113
-	v115 := v110 || v114
-	v116 := 0 < v25
-	v117 := v25 < math.Float32frombits(0x7f800000)
-	v118 := v116 && v117
-	v119 := v25 < 1.1754944e-38
-	v120 := float32(1)
-	if v119 {
-		v120 = 4.2949673e+09
+	v109 := v0 == 0x6
+	v110 := v107
+	if v109 {
+		v111 := fma32(v12, v3, v5)
+		v110 = v111
 	}
-	v121 := float32(v25 * v120)
-	v122 := math.Float32bits(v121)
-	v123 := v122 >> 23
-	v124 := v123 - 0x7f
-	v125 := float32(int32(v124))
-	v126 := float32(0)
-	if v119 {
-		v126 = 32
+	v112 := v0 == 0x7
+	v113 := v110
+	if v112 {
+		v114 := fma32(v1, v3, v13)
+		v113 = v114
 	}
-	v127 := v125 - v126
-	v128 := v122 & 0x7fffff
-	v129 := v128 | 0x3f800000
-	v130 := v129 & 0x7fffffff
-	v131 := v130 | v20
-	v132 := math.Float32frombits(v131)
-	v133 := v1
-	v134 := v2
-	v135 := v3
-	v136 := v14
+	v115 := v0 == 0x8
+	v116 := v113
 	if v115 {
-		v137 := math.Float32frombits(v112)
-		v138 := 0 < v19
-		v139 := v19 < math.Float32frombits(0x7f800000)
-		v140 := v138 && v139
-		v141 := v140 && v118
-		v142 := v137 < math.Float32frombits(0x7f800000)
-		v143 := v141 && v142
-		v144 := v42 + v127
-		v145 := v3 == 0
-		v146 := v137 < 1.1754944e-38
-		v147 := float32(1)
-		if v146 {
-			v147 = 4.2949673e+09
-		}
-		v148 := float32(v137 * v147)
-		v149 := math.Float32bits(v148)
-		v150 := v149 >> 23
-		v151 := v150 - 0x7f
-		v152 := float32(int32(v151))
-		v153 := float32(0)
-		if v146 {
-			v153 = 32
-		}
-		v154 := v152 - v153
-		v155 := v154
-		if v145 {
-			v155 = v144
-		}
-		v156 := v155 < v144
-		v157 := v155
-		if v156 {
-			v157 = v144
-		}
-		v158 := v44 & 0x7fffffff
-		v159 := v4 & 0x80000000
-		v160 := v158 | v159
-		v161 := math.Float32frombits(v160)
-		v162 := v144 - v157
-		v163 := -56 < v162
-		v164 := float32(-56)
-		if v163 {
-			v164 = v162
-		}
-		v165 := float32(math.Floor(float64(v164)))
-		v166 := -126 < v165
-		v167 := float32(-126)
-		if v166 {
-			v167 = v165
-		}
-		v168 := v167 < 127
-		v169 := float32(127)
-		if v168 {
-			v169 = v167
-		}
-		v170 := v165 - v169
-		v171 := -126 < v170
-		v172 := float32(-126)
-		if v171 {
-			v172 = v170
-		}
-		v173 := v172 < 127
-		v174 := float32(127)
-		if v173 {
-			v174 = v172
-		}
-		v175 := v170 - v174
-		v176 := -126 < v175
-		v177 := float32(-126)
-		if v176 {
-			v177 = v175
-		}
-		v178 := v177 < 127
-		v179 := float32(127)
-		if v178 {
-			v179 = v177
-		}
-		v180 := v179 + 1.2583039e+07
-		v181 := math.Float32bits(v180)
-		v182 := v181 << 23
-		v183 := math.Float32frombits(v182)
-		v184 := float32(v161 * v183)
-		v185 := v174 + 1.2583039e+07
-		v186 := math.Float32bits(v185)
-		v187 := v186 << 23
-		v188 := math.Float32frombits(v187)
-		v189 := float32(v184 * v188)
-		v190 := v169 + 1.2583039e+07
-		v191 := math.Float32bits(v190)
-		v192 := v191 << 23
-		v193 := math.Float32frombits(v192)
-		v194 := float32(v189 * v193)
-		v195 := float32(0)
-		if v143 {
-			v195 = v194
-		}
-		v196 := float32(0)
-		if v143 {
-			v196 = v132
-		}
-		v197 := v143 && !v145
-		v198 := v149 & 0x7fffff
-		v199 := v198 | 0x3f800000
-		v200 := v199 & 0x7fffffff
-		v201 := v111 & 0x80000000
-		v202 := v200 | v201
-		v203 := math.Float32frombits(v202)
-		v204 := v155 - v157
-		v205 := -56 < v204
-		v206 := float32(-56)
-		if v205 {
-			v206 = v204
-		}
-		v207 := float32(math.Floor(float64(v206)))
-		v208 := -126 < v207
-		v209 := float32(-126)
-		if v208 {
-			v209 = v207
-		}
-		v210 := v209 < 127
-		v211 := float32(127)
-		if v210 {
-			v211 = v209
-		}
-		v212 := v207 - v211
-		v213 := -126 < v212
-		v214 := float32(-126)
-		if v213 {
-			v214 = v212
-		}
-		v215 := v214 < 127
-		v216 := float32(127)
-		if v215 {
-			v216 = v214
-		}
-		v217 := v212 - v216
-		v218 := -126 < v217
-		v219 := float32(-126)
-		if v218 {
-			v219 = v217
-		}
-		v220 := v219 < 127
-		v221 := float32(127)
-		if v220 {
-			v221 = v219
-		}
-		v222 := v221 + 1.2583039e+07
-		v223 := math.Float32bits(v222)
-		v224 := v223 << 23
-		v225 := math.Float32frombits(v224)
-		v226 := float32(v203 * v225)
-		v227 := v216 + 1.2583039e+07
-		v228 := math.Float32bits(v227)
-		v229 := v228 << 23
-		v230 := math.Float32frombits(v229)
-		v231 := float32(v226 * v230)
-		v232 := v211 + 1.2583039e+07
-		v233 := math.Float32bits(v232)
-		v234 := v233 << 23
-		v235 := math.Float32frombits(v234)
-		v236 := float32(v231 * v235)
-		v237 := float32(0)
-		if v197 {
-			v237 = v236
-		}
-		v238 := -v157
-		v239 := float32(math.Floor(float64(v238)))
-		v240 := -126 < v239
-		v241 := float32(-126)
-		if v240 {
-			v241 = v239
-		}
-		v242 := v241 < 127
-		v243 := float32(127)
-		if v242 {
-			v243 = v241
-		}
-		v244 := v239 - v243
-		v245 := -126 < v244
-		v246 := float32(-126)
-		if v245 {
-			v246 = v244
-		}
-		v247 := v246 < 127
-		v248 := float32(127)
-		if v247 {
-			v248 = v246
-		}
-		v249 := v244 - v248
-		v250 := -126 < v249
-		v251 := float32(-126)
-		if v250 {
-			v251 = v249
-		}
-		v252 := v251 < 127
-		v253 := float32(127)
-		if v252 {
-			v253 = v251
-		}
-		v254 := v253 + 1.2583039e+07
-		v255 := math.Float32bits(v254)
-		v256 := v255 << 23
-		v257 := math.Float32frombits(v256)
-		v258 := float32(v14 * v257)
-		v259 := v248 + 1.2583039e+07
-		v260 := math.Float32bits(v259)
-		v261 := v260 << 23
-		v262 := math.Float32frombits(v261)
-		v263 := float32(v258 * v262)
-		v264 := v243 + 1.2583039e+07
-		v265 := math.Float32bits(v264)
-		v266 := v265 << 23
-		v267 := math.Float32frombits(v266)
-		v268 := float32(v263 * v267)
-		v269 := float32(0)
-		if v143 {
-			v269 = v268
-		}
-		v133, v134, v135, v136 = v195, v196, v237, v269
+		v117 := -v3
+		v118 := fma32(v1, v117, v13)
+		v116 = v118
 	}
-	v270 := float32(v133 * v134)
-	v271 := fma32(v133, v134, v135)
-	v272 := -v270
-	v273 := fma32(v133, v134, v272)
-	v274 := v135 + v273
-	v275 := v274 - v135
-	v276 := v274 - v275
-	v277 := v135 - v276
-	v278 := v273 - v275
-	v279 := v277 + v278
-	v280 := v270 + v274
-	v281 := v280 - v270
-	v282 := v280 - v281
-	v283 := v270 - v282
-	v284 := v274 - v281
-	v285 := v283 + v284
-	v286 := v280 - v271
-	v287 := v286 + v285
-	v288 := v287 + v279
-	v289 := v271 - v136
-	v290 := v289 + v288
-	v291 := math.Float32bits(v271)
-	v292 := v291 & 0x80000000
-	v293 := 0x3f800000 | v292
-	v294 := math.Float32frombits(v293)
-	v295 := float32(v290 * v294)
-	v296 := math.Float32bits(v14)
-	v297 := v296 - 0x1
-	v298 := math.Float32frombits(v297)
-	v299 := v295 < 0
-	v300 := v14
-	if v299 {
-		v300 = v298
+	v119 := v0 == 0x9
+	v120 := v116
+	if v119 {
+		v121 := fma32(v1, 3, v3)
+		v120 = v121
 	}
-	v301 := math.Float32bits(v15)
-	v302 := v301 & 0x7fffffff
-	v303 := math.Float32frombits(v302)
-	v304 := 0 < v74
-	v305 := v11
-	if v304 {
-		v305 = v76
+	v122 := v0 == 0xa
+	v123 := v120
+	if v122 {
+		v124 := fma32(v1, v3, 3)
+		v123 = v124
 	}
-	v306 := v11 == v11
-	v307 := int32(v61) < 0
-	v308 := 0 < v90
-	v309 := v12
-	if v308 {
-		v309 = v92
+	v125 := v0 == 0xb
+	v126 := v123
+	if v125 {
+		v126 = v12
 	}
-	v310 := v12 == v12
-	v311 := int32(v84) < 0
-	v312 := 0 < v100
-	v313 := v13
-	if v312 {
-		v313 = v103
+	v127 := v0 == 0xc
+	v128 := v126
+	if v127 {
+		v128 = v15
 	}
-	v314 := v13 == v13
-	v315 := int32(v101) < 0
-	v316 := v1 <= v2
-	v317 := v1 == v2
-	v318 := v1 == v1
-	v319 := v2 == v2
-	v320 := v318 && v319
-	v321 := int32(v4) < int32(v5)
-	v322 := v4 < v5
-	v323 := v4 == v5
-	v324 := v4 & 0x5
-	v325 := v324 == 0x0
-	v326 := v6 && v9
-	v327 := v6 || v9
-	v328 := v6 != v9
-	v329 := v6 && !v9
-	v330 := v4 - 0x3f800000
-	v331 := v330 < 0x3480000
-	v332 := int32(v111) < 0
-	v333 := v0 == 0x1
-	v334 := v10
-	if v333 {
-		v335 := v1 - v2
-		v334 = v335
+	v129 := v0 == 0xd
+	v130 := v128
+	if v129 {
+		v131 := v14 | v16
+		v132 := math.Float32frombits(v131)
+		v130 = v132
 	}
-	v336 := v0 == 0x2
-	v337 := v334
-	if v336 {
-		v337 = v11
+	v133 := v0 == 0xe
+	v134 := v130
+	if v133 {
+		v135 := v2 ^ v16
+		v136 := math.Float32frombits(v135)
+		v134 = v136
 	}
-	v338 := v0 == 0x3
-	v339 := v337
-	if v338 {
-		v339 = v12
+	v137 := v0 == 0xf
+	v138 := v134
+	if v137 {
+		v138 = v17
 	}
-	v340 := v0 == 0x4
-	v341 := v339
-	if v340 {
-		v341 = v13
+	v139 := v0 == 0x10
+	v140 := v138
+	if v139 {
+		v140 = v19
 	}
-	v342 := v0 == 0x5
-	v343 := v341
-	if v342 {
-		v343 = v14
+	v141 := v0 == 0x11
+	v142 := v140
+	if v141 {
+		v143 := v2 & 0xffff
+		v144 := v143 & 0x7fff
+		v145 := v144 << 13
+		v146 := v145 + 0x38000000
+		v147 := v146 + 0x800000
+		v148 := math.Float32frombits(v147)
+		v149 := v148 - 6.1035156e-05
+		v150 := int32(v144) < 31744
+		v151 := v146 + 0x38000000
+		v152 := v151
+		if v150 {
+			v152 = v146
+		}
+		v153 := int32(v144) < 1024
+		v154 := math.Float32bits(v149)
+		v155 := v152
+		if v153 {
+			v155 = v154
+		}
+		v156 := v143 & 0x8000
+		v157 := v156 << 16
+		v158 := v155 | v157
+		v159 := math.Float32frombits(v158)
+		v142 = v159
 	}
-	v344 := v0 == 0x6
-	v345 := v343
-	if v344 {
-		v346 := fma32(v15, v2, v3)
-		v345 = v346
+	v160 := v0 == 0x12
+	v161 := v142
+	if v160 {
+		v162 := math.Float32bits(v17)
+		v163 := v1
+		if v18 {
+			v163 = v3
+		}
+		v164 := math.Float32bits(v163)
+		v165 := v162 | v164
+		v166 := math.Float32frombits(v165)
+		v161 = v166
 	}
-	v347 := v0 == 0x7
-	v348 := v345
-	if v347 {
-		v349 := fma32(v1, v2, v16)
-		v348 = v349
+	v167 := v0 == 0x13
+	v168 := v161
+	if v167 {
+		v169 := math.Float32bits(v19)
+		v170 := v1
+		if v7 {
+			v170 = v3
+		}
+		v171 := math.Float32bits(v170)
+		v172 := v169 & v171
+		v173 := math.Float32frombits(v172)
+		v168 = v173
 	}
-	v350 := v0 == 0x8
-	v351 := v348
-	if v350 {
-		v352 := fma32(v1, v17, v16)
-		v351 = v352
-	}
-	v353 := v0 == 0x9
-	v354 := v351
-	if v353 {
-		v355 := fma32(v1, 3, v2)
-		v354 = v355
-	}
-	v356 := v0 == 0xa
-	v357 := v354
-	if v356 {
-		v358 := fma32(v1, v2, 3)
-		v357 = v358
-	}
-	v359 := v0 == 0xb
-	v360 := v357
-	if v359 {
-		v360 = v15
-	}
-	v361 := v0 == 0xc
-	v362 := v360
-	if v361 {
-		v362 = v19
-	}
-	v363 := v0 == 0xd
-	v364 := v362
-	if v363 {
-		v365 := v18 | v20
-		v366 := math.Float32frombits(v365)
-		v364 = v366
-	}
-	v367 := v0 == 0xe
-	v368 := v364
-	if v367 {
-		v369 := v4 ^ v20
-		v370 := math.Float32frombits(v369)
-		v368 = v370
-	}
-	v371 := v0 == 0xf
-	v372 := v368
-	if v371 {
-		v372 = v21
-	}
-	v373 := v0 == 0x10
-	v374 := v372
-	if v373 {
-		v374 = v23
-	}
-	v375 := v0 == 0x11
-	v376 := v374
-	if v375 {
-		v377 := math.Float32bits(v21)
-		v378 := v1
+	v174 := v0 == 0x14
+	v175 := v168
+	if v174 {
+		v176 := v3
+		if v23 {
+			v176 = v1
+		}
+		v177 := v176
 		if v22 {
-			v378 = v2
+			v177 = v25
 		}
-		v379 := math.Float32bits(v378)
-		v380 := v377 | v379
-		v381 := math.Float32frombits(v380)
-		v376 = v381
+		v175 = v177
 	}
-	v382 := v0 == 0x12
-	v383 := v376
-	if v382 {
-		v384 := math.Float32bits(v23)
-		v385 := v1
-		if v6 {
-			v385 = v2
+	v178 := v0 == 0x15
+	v179 := v175
+	if v178 {
+		v180 := v1
+		if v23 {
+			v180 = v3
 		}
-		v386 := math.Float32bits(v385)
-		v387 := v384 & v386
-		v388 := math.Float32frombits(v387)
-		v383 = v388
-	}
-	v389 := v0 == 0x13
-	v390 := v383
-	if v389 {
-		v391 := v30
-		if v26 {
-			v391 = v29
+		v181 := v180
+		if v22 {
+			v181 = v27
 		}
-		v390 = v391
+		v179 = v181
 	}
-	v392 := v0 == 0x14
-	v393 := v390
-	if v392 {
-		v394 := v33
-		if v26 {
-			v394 = v32
+	v182 := v0 == 0x16
+	v183 := v179
+	if v182 {
+		v184 := v1 + v5
+		v185 := v3
+		if v7 {
+			v185 = v184
 		}
-		v393 = v394
+		v183 = v185
 	}
-	v395 := v0 == 0x15
-	v396 := v393
-	if v395 {
-		v397 := v1 + v3
-		v398 := v2
-		if v6 {
-			v398 = v397
+	v186 := v0 == 0x17
+	v187 := v183
+	if v186 {
+		v188 := float32(math.Floor(float64(v3)))
+		v189 := -126 < v188
+		v190 := float32(-126)
+		if v189 {
+			v190 = v188
 		}
-		v396 = v398
-	}
-	v399 := v0 == 0x16
-	v400 := v396
-	if v399 {
-		v401 := float32(math.Floor(float64(v2)))
-		v402 := -126 < v401
-		v403 := float32(-126)
-		if v402 {
-			v403 = v401
+		v191 := v190 < 127
+		v192 := float32(127)
+		if v191 {
+			v192 = v190
 		}
-		v404 := v403 < 127
-		v405 := float32(127)
-		if v404 {
-			v405 = v403
+		v193 := v188 - v192
+		v194 := -126 < v193
+		v195 := float32(-126)
+		if v194 {
+			v195 = v193
 		}
-		v406 := v401 - v405
-		v407 := -126 < v406
-		v408 := float32(-126)
-		if v407 {
-			v408 = v406
+		v196 := v195 < 127
+		v197 := float32(127)
+		if v196 {
+			v197 = v195
 		}
-		v409 := v408 < 127
-		v410 := float32(127)
-		if v409 {
-			v410 = v408
+		v198 := v193 - v197
+		v199 := -126 < v198
+		v200 := float32(-126)
+		if v199 {
+			v200 = v198
 		}
-		v411 := v406 - v410
-		v412 := -126 < v411
-		v413 := float32(-126)
-		if v412 {
-			v413 = v411
+		v201 := v200 < 127
+		v202 := float32(127)
+		if v201 {
+			v202 = v200
 		}
-		v414 := v413 < 127
-		v415 := float32(127)
-		if v414 {
-			v415 = v413
+		v203 := v202 + 1.2583039e+07
+		v204 := math.Float32bits(v203)
+		v205 := v204 << 23
+		v206 := math.Float32frombits(v205)
+		v207 := float32(v1 * v206)
+		v208 := v197 + 1.2583039e+07
+		v209 := math.Float32bits(v208)
+		v210 := v209 << 23
+		v211 := math.Float32frombits(v210)
+		v212 := float32(v207 * v211)
+		v213 := v192 + 1.2583039e+07
+		v214 := math.Float32bits(v213)
+		v215 := v214 << 23
+		v216 := math.Float32frombits(v215)
+		v217 := float32(v212 * v216)
+		v187 = v217
+	}
+	v218 := v0 == 0x18
+	v219 := v187
+	if v218 {
+		v220 := v3 + 786432
+		v221 := math.Float32bits(v220)
+		v222 := v221 >> 4
+		v223 := v222 << 23
+		v224 := v2 + v223
+		v225 := math.Float32frombits(v224)
+		v219 = v225
+	}
+	v226 := v0 == 0x19
+	v227 := v219
+	if v226 {
+		v228 := v31 >> 23
+		v229 := v228 - 0x7f
+		v230 := float32(int32(v229))
+		v231 := float32(0)
+		if v28 {
+			v231 = 32
 		}
-		v416 := v415 + 1.2583039e+07
-		v417 := math.Float32bits(v416)
-		v418 := v417 << 23
-		v419 := math.Float32frombits(v418)
-		v420 := float32(v1 * v419)
-		v421 := v410 + 1.2583039e+07
-		v422 := math.Float32bits(v421)
-		v423 := v422 << 23
-		v424 := math.Float32frombits(v423)
-		v425 := float32(v420 * v424)
-		v426 := v405 + 1.2583039e+07
-		v427 := math.Float32bits(v426)
-		v428 := v427 << 23
-		v429 := math.Float32frombits(v428)
-		v430 := float32(v425 * v429)
-		v400 = v430
+		v232 := v230 - v231
+		v227 = v232
 	}
-	v431 := v0 == 0x17
-	v432 := v400
-	if v431 {
-		v433 := v2 + 786432
-		v434 := math.Float32bits(v433)
-		v435 := v434 >> 4
-		v436 := v435 << 23
-		v437 := v4 + v436
-		v438 := math.Float32frombits(v437)
-		v432 = v438
+	v233 := v0 == 0x1a
+	v234 := v227
+	if v233 {
+		v235 := v2 >> 23
+		v236 := v235 - 0x7f
+		v237 := float32(int32(v236))
+		v234 = v237
 	}
-	v439 := v0 == 0x18
-	v440 := v432
-	if v439 {
-		v440 = v42
+	v238 := v0 == 0x1b
+	v239 := v234
+	if v238 {
+		v240 := v31 & 0x7fffff
+		v241 := v240 | 0x3f800000
+		v242 := math.Float32frombits(v241)
+		v239 = v242
 	}
-	v441 := v0 == 0x19
-	v442 := v440
-	if v441 {
-		v443 := v4 >> 23
-		v444 := v443 - 0x7f
-		v445 := float32(int32(v444))
-		v442 = v445
+	v243 := v0 == 0x1c
+	v244 := v239
+	if v243 {
+		v245 := uint32(int32(v2) >> 12)
+		v246 := float32(int32(v245))
+		v244 = v246
 	}
-	v446 := v0 == 0x1a
-	v447 := v442
-	if v446 {
-		v448 := math.Float32frombits(v44)
-		v447 = v448
-	}
-	v449 := v0 == 0x1b
-	v450 := v447
-	if v449 {
-		v451 := uint32(int32(v4) >> 12)
-		v452 := float32(int32(v451))
-		v450 = v452
-	}
-	v453 := v0 == 0x1c
-	v454 := v450
-	if v453 {
-		v455 := v6
-		v456 := v46
-		if v455 {
-			v456 = v45
+	v247 := v0 == 0x1d
+	v248 := v244
+	if v247 {
+		v249 := v7
+		v250 := v33
+		if v249 {
+			v250 = v32
 		}
-		v457 := float32(v456)
-		v454 = v457
+		v251 := float32(v250)
+		v248 = v251
 	}
-	v458 := v0 == 0x1d
-	v459 := v454
-	if v458 {
-		v460 := v45 < v46
-		v461 := v460
-		v462 := v3
-		if v461 {
-			v462 = v1
+	v252 := v0 == 0x1e
+	v253 := v248
+	if v252 {
+		v254 := v32 < v33
+		v255 := v254
+		v256 := v5
+		if v255 {
+			v256 = v1
 		}
-		v459 = v462
+		v253 = v256
 	}
-	v463 := v0 == 0x1e
-	v464 := v459
-	if v463 {
-		v465 := 1 < v19
-		v466 := v19 < 1e+06
-		v467 := v465 && v466
-		v468 := v19
-		_ = v468
-		v469 := v2
-		v470 := v3
-		_ = v470
-		if v467 {
-			v471 := v19
-			v472 := v2
-			v473 := v3
+	v257 := v0 == 0x1f
+	v258 := v253
+	if v257 {
+		v259 := 1 < v15
+		v260 := v15 < 1e+06
+		v261 := v259 && v260
+		v262 := v15
+		_ = v262
+		v263 := v3
+		v264 := v5
+		_ = v264
+		if v261 {
+			v265 := v15
+			v266 := v3
+			v267 := v5
 			for {
-				v474 := 1 < v471
-				v475 := v471 < 1e+06
-				v476 := v474 && v475
-				v477 := float32(v471 * 0.3)
-				v478 := v472 + v471
-				v479 := v471
-				if v476 {
-					v479 = v477
+				v268 := 1 < v265
+				v269 := v265 < 1e+06
+				v270 := v268 && v269
+				v271 := float32(v265 * 0.3)
+				v272 := v266 + v265
+				v273 := v265
+				if v270 {
+					v273 = v271
 				}
-				v480 := v472
-				if v476 {
-					v480 = v473
+				v274 := v266
+				if v270 {
+					v274 = v267
 				}
-				v481 := v473
-				if v476 {
-					v481 = v478
+				v275 := v267
+				if v270 {
+					v275 = v272
 				}
-				v482 := 1 < v479
-				v483 := v479 < 1e+06
-				v484 := v482 && v483
-				v471, v472, v473 = v479, v480, v481
-				if !v484 {
+				v276 := 1 < v273
+				v277 := v273 < 1e+06
+				v278 := v276 && v277
+				v265, v266, v267 = v273, v274, v275
+				if !v278 {
 					break
 				}
 			}
-			v485 := v471
-			v486 := v472
-			v487 := v473
-			v468, v469, v470 = v485, v486, v487
+			v279 := v265
+			v280 := v266
+			v281 := v267
+			v262, v263, v264 = v279, v280, v281
 		}
-		v464 = v469
+		v258 = v263
 	}
-	v488 := v0 == 0x1f
-	v489 := v464
-	if v488 {
-		v490 := float32(math.RoundToEven(float64(v1)))
-		v489 = v490
+	v282 := v0 == 0x20
+	v283 := v258
+	if v282 {
+		v284 := float32(math.RoundToEven(float64(v1)))
+		v283 = v284
 	}
-	v491 := v0 == 0x20
-	v492 := v489
-	if v491 {
-		v492 = v10
+	v285 := v0 == 0x21
+	v286 := v283
+	if v285 {
+		v287 := math.Float32frombits(v52)
+		v286 = v287
 	}
-	v493 := v0 == 0x21
-	v494 := v492
-	if v493 {
-		v494 = v11
+	v288 := v0 == 0x22
+	v289 := v286
+	if v288 {
+		v289 = v53
 	}
-	v495 := v0 == 0x22
-	v496 := v494
-	if v495 {
-		v496 = v12
+	v290 := v0 == 0x23
+	v291 := v289
+	if v290 {
+		v292 := math.Float32frombits(v75)
+		v291 = v292
 	}
-	v497 := v0 == 0x23
-	v498 := v496
-	if v497 {
-		v498 = v13
+	v293 := v0 == 0x24
+	v294 := v291
+	if v293 {
+		v295 := float32(math.Floor(float64(v1)))
+		v294 = v295
 	}
-	v499 := v0 == 0x24
-	v500 := v498
-	if v499 {
-		v500 = v14
-	}
-	v501 := v0 == 0x25
-	v502 := v500
-	if v501 {
-		v502 = v47
-	}
-	v503 := v0 == 0x26
-	v504 := v502
-	if v503 {
-		v504 = v60
-	}
-	v505 := v0 == 0x27
-	v506 := v504
-	if v505 {
-		v506 = v80
-	}
-	v507 := v0 == 0x28
-	v508 := v506
-	if v507 {
-		v508 = v96
-	}
-	v509 := v0 == 0x29
-	v510 := v508
-	if v509 {
-		v510 = v107
-	}
-	v511 := v0 == 0x2a
-	v512 := v510
-	if v511 {
-		v512 = v300
-	}
-	v513 := v0 == 0x2b
-	v514 := v512
-	if v513 {
-		v515 := float32(math.Floor(float64(v1)))
-		v514 = v515
-	}
-	v516 := v0 == 0x2c
-	v517 := v514
-	if v516 {
-		v518 := math.Float32bits(v17)
-		v519 := v518 & 0x7fffffff
-		v520 := math.Float32frombits(v519)
-		v521 := v303 < v520
-		v522 := v15
-		if v521 {
-			v522 = v17
+	v296 := v0 == 0x25
+	v297 := v294
+	if v296 {
+		v298 := v75
+		if v71 {
+			v298 = v77
 		}
-		v523 := v17
-		if v521 {
-			v523 = v15
+		v299 := math.Float32frombits(v298)
+		v297 = v299
+	}
+	v300 := v0 == 0x26
+	v301 := v297
+	if v300 {
+		v302 := float32(math.Ceil(float64(v1)))
+		v301 = v302
+	}
+	v303 := v0 == 0x27
+	v304 := v301
+	if v303 {
+		v305 := v77
+		if v71 {
+			v305 = v75
 		}
-		v524 := v522 + v523
-		v525 := v524 - v522
-		v526 := v523 - v525
-		v527 := math.Float32bits(v522)
-		v528 := v527 & 0x80000000
-		v529 := 0x3f800000 | v528
-		v530 := math.Float32frombits(v529)
-		v531 := float32(v526 * v530)
-		v532 := math.Float32bits(v524)
-		v533 := v532 + 0x1
-		v534 := math.Float32frombits(v533)
-		v535 := v532 - 0x1
-		v536 := math.Float32frombits(v535)
-		v537 := v531 < 0
-		v538 := v524
-		if v537 {
-			v538 = v536
+		v306 := math.Float32frombits(v305)
+		v304 = v306
+	}
+	v307 := v0 == 0x28
+	v308 := v304
+	if v307 {
+		v309 := math.Float32frombits(tablebe2ed013[v2&1])
+		v308 = v309
+	}
+	v310 := v0 == 0x29
+	v311 := v308
+	if v310 {
+		v312 := math.Float32frombits(tableb2dbf35c[v2&3])
+		v311 = v312
+	}
+	v313 := v0 == 0x2a
+	v314 := v311
+	if v313 {
+		v315 := math.Float32frombits(table90abf2b8[v2&7])
+		v314 = v315
+	}
+	v316 := v0 == 0x2b
+	v317 := v314
+	if v316 {
+		v318 := math.Float32frombits(table466add8b[v2&15])
+		v317 = v318
+	}
+	v319 := v0 == 0x2c
+	v320 := v317
+	if v319 {
+		v321 := math.Float32frombits(tablecc201000[v2&31])
+		v320 = v321
+	}
+	v322 := v0 == 0x2d
+	v323 := v320
+	if v322 {
+		v324 := math.Float32frombits(table819562f8[v2&63])
+		v323 = v324
+	}
+	v325 := v0 == 0x2e
+	v326 := v323
+	if v325 {
+		v327 := v2 + v4
+		v328 := math.Float32frombits(v327)
+		v326 = v328
+	}
+	v329 := v0 == 0x2f
+	v330 := v326
+	if v329 {
+		v331 := v2 - v4
+		v332 := math.Float32frombits(v331)
+		v330 = v332
+	}
+	v333 := v0 == 0x30
+	v334 := v330
+	if v333 {
+		v335 := uint32(min(int32(v2), int32(v4)))
+		v336 := math.Float32frombits(v335)
+		v334 = v336
+	}
+	v337 := v0 == 0x31
+	v338 := v334
+	if v337 {
+		v339 := uint32(max(int32(v2), int32(v4)))
+		v340 := math.Float32frombits(v339)
+		v338 = v340
+	}
+	v341 := v0 == 0x32
+	v342 := v338
+	if v341 {
+		v342 = v27
+	}
+	v343 := v0 == 0x33
+	v344 := v342
+	if v343 {
+		v344 = v25
+	}
+	v345 := v0 == 0x34
+	v346 := v344
+	if v345 {
+		v347 := v2 ^ v4
+		v348 := math.Float32frombits(v347)
+		v346 = v348
+	}
+	v349 := v0 == 0x35
+	v350 := v346
+	if v349 {
+		v351 := v2 &^ v4
+		v352 := math.Float32frombits(v351)
+		v350 = v352
+	}
+	v353 := v0 == 0x36
+	v354 := v350
+	if v353 {
+		v355 := v24 &^ v6
+		v356 := math.Float32frombits(v355)
+		v354 = v356
+	}
+	v357 := v0 == 0x37
+	v358 := v354
+	if v357 {
+		v359 := v2 << 5
+		v360 := math.Float32frombits(v359)
+		v358 = v360
+	}
+	v361 := v0 == 0x38
+	v362 := v358
+	if v361 {
+		v363 := v2 >> 7
+		v364 := math.Float32frombits(v363)
+		v362 = v364
+	}
+	v365 := v0 == 0x39
+	v366 := v362
+	if v365 {
+		v367 := uint32(int32(v2) >> 9)
+		v368 := math.Float32frombits(v367)
+		v366 = v368
+	}
+	v369 := v0 == 0x3a
+	v370 := v366
+	if v369 {
+		v371 := uint32(int32(v53))
+		v372 := math.Float32frombits(v371)
+		v370 = v372
+	}
+	v373 := v0 == 0x3b
+	v374 := v370
+	if v373 {
+		v375 := uint64(int32(v2))
+		v376 := v375 + 0x1
+		v377 := uint32(int64(v376))
+		v378 := math.Float32frombits(v377)
+		v374 = v378
+	}
+	v379 := v0 == 0x3c
+	v380 := v374
+	if v379 {
+		v381 := uint32(int32(v53))
+		v382 := math.Float32frombits(v381)
+		v380 = v382
+	}
+	v383 := v0 == 0x3d
+	v384 := v380
+	if v383 {
+		v385 := float32(2)
+		if v7 {
+			v385 = 1
 		}
-		v539 := 0 < v531
-		v540 := v524
-		if v539 {
-			v540 = v534
+		v384 = v385
+	}
+	v386 := v0 == 0x3e
+	v387 := v384
+	if v386 {
+		v388 := !v7
+		v389 := v388 != v93
+		v390 := float32(2)
+		if v389 {
+			v390 = 1
 		}
-		v541 := v524 == v524
-		v542 := int32(v532) < 0
-		v543 := v540
-		if v542 {
-			v543 = v538
+		v387 = v390
+	}
+	v391 := v0 == 0x3f
+	v392 := v387
+	if v391 {
+		v393 := float32(2)
+		if v78 {
+			v393 = 1
 		}
-		v544 := v524
-		if v541 {
-			v544 = v543
+		v392 = v393
+	}
+	v394 := v0 == 0x40
+	v395 := v392
+	if v394 {
+		v396 := !v78
+		v397 := v396 != v93
+		v398 := float32(2)
+		if v397 {
+			v398 = 1
 		}
-		v545 := -v544
-		v517 = v545
+		v395 = v398
 	}
-	v546 := v0 == 0x2d
-	v547 := v517
-	if v546 {
-		v548 := v80
-		if v307 {
-			v548 = v305
+	v399 := v0 == 0x41
+	v400 := v395
+	if v399 {
+		v401 := float32(2)
+		if v79 {
+			v401 = 1
 		}
-		v549 := v11
-		if v306 {
-			v549 = v548
+		v400 = v401
+	}
+	v402 := v0 == 0x42
+	v403 := v400
+	if v402 {
+		v404 := !v79
+		v405 := v404 != v93
+		v406 := float32(2)
+		if v405 {
+			v406 = 1
 		}
-		v547 = v549
+		v403 = v406
 	}
-	v550 := v0 == 0x2e
-	v551 := v547
-	if v550 {
-		v552 := v96
-		if v311 {
-			v552 = v309
+	v407 := v0 == 0x43
+	v408 := v403
+	if v407 {
+		v409 := float32(1)
+		if v81 {
+			v409 = 2
 		}
-		v553 := v12
-		if v310 {
-			v553 = v552
+		v408 = v409
+	}
+	v410 := v0 == 0x44
+	v411 := v408
+	if v410 {
+		v412 := v81 != v93
+		v413 := float32(2)
+		if v412 {
+			v413 = 1
 		}
-		v551 = v553
+		v411 = v413
 	}
-	v554 := v0 == 0x2f
-	v555 := v551
-	if v554 {
-		v556 := v107
-		if v315 {
-			v556 = v313
+	v414 := v0 == 0x45
+	v415 := v411
+	if v414 {
+		v416 := float32(1)
+		if v48 {
+			v416 = 2
 		}
-		v557 := v13
-		if v314 {
-			v557 = v556
+		v415 = v416
+	}
+	v417 := v0 == 0x46
+	v418 := v415
+	if v417 {
+		v419 := v48 != v93
+		v420 := float32(2)
+		if v419 {
+			v420 = 1
 		}
-		v555 = v557
+		v418 = v420
 	}
-	v558 := v0 == 0x30
-	v559 := v555
-	if v558 {
-		v560 := fma32(v15, v2, v16)
-		v561 := float32(v15 * v2)
-		v562 := math.Float32bits(v561)
-		v563 := v562 & 0x7fffffff
-		v564 := v563 - 0x19800000
-		v565 := v564 < 0x64800000
-		v566 := !v565
-		v567 := math.Float32bits(v16)
-		v568 := v567 & 0x7fffffff
-		v569 := v568 < 0x7e000000
-		v570 := !v569
-		v571 := v566 || v570
-		v572 := v15
-		v573 := v2
-		v574 := v16
-		v575 := v560
-		if v571 {
-			v576 := math.Float32frombits(v568)
-			v577 := 0 < v303
-			v578 := v303 < math.Float32frombits(0x7f800000)
-			v579 := v577 && v578
-			v580 := v579 && v118
-			v581 := v576 < math.Float32frombits(0x7f800000)
-			v582 := v580 && v581
-			v583 := v303 < 1.1754944e-38
-			v584 := float32(1)
-			if v583 {
-				v584 = 4.2949673e+09
-			}
-			v585 := float32(v303 * v584)
-			v586 := math.Float32bits(v585)
-			v587 := v586 >> 23
-			v588 := v587 - 0x7f
-			v589 := float32(int32(v588))
-			v590 := float32(0)
-			if v583 {
-				v590 = 32
-			}
-			v591 := v589 - v590
-			v592 := v591 + v127
-			v593 := v16 == 0
-			v594 := v576 < 1.1754944e-38
-			v595 := float32(1)
-			if v594 {
-				v595 = 4.2949673e+09
-			}
-			v596 := float32(v576 * v595)
-			v597 := math.Float32bits(v596)
-			v598 := v597 >> 23
-			v599 := v598 - 0x7f
-			v600 := float32(int32(v599))
-			v601 := float32(0)
-			if v594 {
-				v601 = 32
-			}
-			v602 := v600 - v601
-			v603 := v602
-			if v593 {
-				v603 = v592
-			}
-			v604 := v603 < v592
-			v605 := v603
-			if v604 {
-				v605 = v592
-			}
-			v606 := v586 & 0x7fffff
-			v607 := v606 | 0x3f800000
-			v608 := v607 & 0x7fffffff
-			v609 := v301 & 0x80000000
-			v610 := v608 | v609
-			v611 := math.Float32frombits(v610)
-			v612 := v592 - v605
-			v613 := -56 < v612
-			v614 := float32(-56)
-			if v613 {
-				v614 = v612
-			}
-			v615 := float32(math.Floor(float64(v614)))
-			v616 := -126 < v615
-			v617 := float32(-126)
-			if v616 {
-				v617 = v615
-			}
-			v618 := v617 < 127
-			v619 := float32(127)
-			if v618 {
-				v619 = v617
-			}
-			v620 := v615 - v619
-			v621 := -126 < v620
-			v622 := float32(-126)
-			if v621 {
-				v622 = v620
-			}
-			v623 := v622 < 127
-			v624 := float32(127)
-			if v623 {
-				v624 = v622
-			}
-			v625 := v620 - v624
-			v626 := -126 < v625
-			v627 := float32(-126)
-			if v626 {
-				v627 = v625
-			}
-			v628 := v627 < 127
-			v629 := float32(127)
-			if v628 {
-				v629 = v627
-			}
-			v630 := v629 + 1.2583039e+07
-			v631 := math.Float32bits(v630)
-			v632 := v631 << 23
-			v633 := math.Float32frombits(v632)
-			v634 := float32(v611 * v633)
-			v635 := v624 + 1.2583039e+07
-			v636 := math.Float32bits(v635)
-			v637 := v636 << 23
-			v638 := math.Float32frombits(v637)
-			v639 := float32(v634 * v638)
-			v640 := v619 + 1.2583039e+07
-			v641 := math.Float32bits(v640)
-			v642 := v641 << 23
-			v643 := math.Float32frombits(v642)
-			v644 := float32(v639 * v643)
-			v645 := float32(0)
-			if v582 {
-				v645 = v644
-			}
-			v646 := float32(0)
-			if v582 {
-				v646 = v132
-			}
-			v647 := v582 && !v593
-			v648 := v597 & 0x7fffff
-			v649 := v648 | 0x3f800000
-			v650 := v649 & 0x7fffffff
-			v651 := v567 & 0x80000000
-			v652 := v650 | v651
-			v653 := math.Float32frombits(v652)
-			v654 := v603 - v605
-			v655 := -56 < v654
-			v656 := float32(-56)
-			if v655 {
-				v656 = v654
-			}
-			v657 := float32(math.Floor(float64(v656)))
-			v658 := -126 < v657
-			v659 := float32(-126)
-			if v658 {
-				v659 = v657
-			}
-			v660 := v659 < 127
-			v661 := float32(127)
-			if v660 {
-				v661 = v659
-			}
-			v662 := v657 - v661
-			v663 := -126 < v662
-			v664 := float32(-126)
-			if v663 {
-				v664 = v662
-			}
-			v665 := v664 < 127
-			v666 := float32(127)
-			if v665 {
-				v666 = v664
-			}
-			v667 := v662 - v666
-			v668 := -126 < v667
-			v669 := float32(-126)
-			if v668 {
-				v669 = v667
-			}
-			v670 := v669 < 127
-			v671 := float32(127)
-			if v670 {
-				v671 = v669
-			}
-			v672 := v671 + 1.2583039e+07
-			v673 := math.Float32bits(v672)
-			v674 := v673 << 23
-			v675 := math.Float32frombits(v674)
-			v676 := float32(v653 * v675)
-			v677 := v666 + 1.2583039e+07
-			v678 := math.Float32bits(v677)
-			v679 := v678 << 23
-			v680 := math.Float32frombits(v679)
-			v681 := float32(v676 * v680)
-			v682 := v661 + 1.2583039e+07
-			v683 := math.Float32bits(v682)
-			v684 := v683 << 23
-			v685 := math.Float32frombits(v684)
-			v686 := float32(v681 * v685)
-			v687 := float32(0)
-			if v647 {
-				v687 = v686
-			}
-			v688 := -v605
-			v689 := float32(math.Floor(float64(v688)))
-			v690 := -126 < v689
-			v691 := float32(-126)
-			if v690 {
-				v691 = v689
-			}
-			v692 := v691 < 127
-			v693 := float32(127)
-			if v692 {
-				v693 = v691
-			}
-			v694 := v689 - v693
-			v695 := -126 < v694
-			v696 := float32(-126)
-			if v695 {
-				v696 = v694
-			}
-			v697 := v696 < 127
-			v698 := float32(127)
-			if v697 {
-				v698 = v696
-			}
-			v699 := v694 - v698
-			v700 := -126 < v699
-			v701 := float32(-126)
-			if v700 {
-				v701 = v699
-			}
-			v702 := v701 < 127
-			v703 := float32(127)
-			if v702 {
-				v703 = v701
-			}
-			v704 := v703 + 1.2583039e+07
-			v705 := math.Float32bits(v704)
-			v706 := v705 << 23
-			v707 := math.Float32frombits(v706)
-			v708 := float32(v560 * v707)
-			v709 := v698 + 1.2583039e+07
-			v710 := math.Float32bits(v709)
-			v711 := v710 << 23
-			v712 := math.Float32frombits(v711)
-			v713 := float32(v708 * v712)
-			v714 := v693 + 1.2583039e+07
-			v715 := math.Float32bits(v714)
-			v716 := v715 << 23
-			v717 := math.Float32frombits(v716)
-			v718 := float32(v713 * v717)
-			v719 := float32(0)
-			if v582 {
-				v719 = v718
-			}
-			v572, v573, v574, v575 = v645, v646, v687, v719
+	v421 := v0 == 0x47
+	v422 := v418
+	if v421 {
+		v423 := float32(2)
+		if v82 {
+			v423 = 1
 		}
-		v720 := float32(v572 * v573)
-		v721 := fma32(v572, v573, v574)
-		v722 := -v720
-		v723 := fma32(v572, v573, v722)
-		v724 := v574 + v723
-		v725 := v724 - v574
-		v726 := v724 - v725
-		v727 := v574 - v726
-		v728 := v723 - v725
-		v729 := v727 + v728
-		v730 := v720 + v724
-		v731 := v730 - v720
-		v732 := v730 - v731
-		v733 := v720 - v732
-		v734 := v724 - v731
-		v735 := v733 + v734
-		v736 := v730 - v721
-		v737 := v736 + v735
-		v738 := v737 + v729
-		v739 := v721 - v575
-		v740 := v739 + v738
-		v741 := math.Float32bits(v721)
-		v742 := v741 & 0x80000000
-		v743 := 0x3f800000 | v742
-		v744 := math.Float32frombits(v743)
-		v745 := float32(v740 * v744)
-		v746 := math.Float32bits(v560)
-		v747 := v746 + 0x1
-		v748 := math.Float32frombits(v747)
-		v749 := v746 - 0x1
-		v750 := math.Float32frombits(v749)
-		v751 := v745 < 0
-		v752 := v560
-		if v751 {
-			v752 = v750
+		v422 = v423
+	}
+	v424 := v0 == 0x48
+	v425 := v422
+	if v424 {
+		v426 := !v82
+		v427 := v426 != v93
+		v428 := float32(2)
+		if v427 {
+			v428 = 1
 		}
-		v753 := 0 < v745
-		v754 := v560
-		if v753 {
-			v754 = v748
+		v425 = v428
+	}
+	v429 := v0 == 0x49
+	v430 := v425
+	if v429 {
+		v431 := float32(2)
+		if v83 {
+			v431 = 1
 		}
-		v755 := v560 == v560
-		v756 := int32(v746) < 0
-		v757 := v754
-		if v756 {
-			v757 = v752
+		v430 = v431
+	}
+	v432 := v0 == 0x4a
+	v433 := v430
+	if v432 {
+		v434 := !v83
+		v435 := v434 != v93
+		v436 := float32(2)
+		if v435 {
+			v436 = 1
 		}
-		v758 := v560
-		if v755 {
-			v758 = v757
+		v433 = v436
+	}
+	v437 := v0 == 0x4b
+	v438 := v433
+	if v437 {
+		v439 := float32(2)
+		if v84 {
+			v439 = 1
 		}
-		v759 := -v758
-		v559 = v759
+		v438 = v439
 	}
-	v760 := v0 == 0x31
-	v761 := v559
-	if v760 {
-		v762 := float32(math.Ceil(float64(v1)))
-		v761 = v762
-	}
-	v763 := v0 == 0x32
-	v764 := v761
-	if v763 {
-		v765 := v56 + 0x1
-		v766 := math.Float32frombits(v765)
-		v767 := 0 < v55
-		v768 := v48
-		if v767 {
-			v768 = v766
+	v440 := v0 == 0x4c
+	v441 := v438
+	if v440 {
+		v442 := !v84
+		v443 := v442 != v93
+		v444 := float32(2)
+		if v443 {
+			v444 = 1
 		}
-		v769 := v48 == v48
-		v770 := int32(v56) < 0
-		v771 := v768
-		if v770 {
-			v771 = v60
+		v441 = v444
+	}
+	v445 := v0 == 0x4d
+	v446 := v441
+	if v445 {
+		v447 := float32(1)
+		if v86 {
+			v447 = 2
 		}
-		v772 := v48
-		if v769 {
-			v772 = v771
+		v446 = v447
+	}
+	v448 := v0 == 0x4e
+	v449 := v446
+	if v448 {
+		v450 := v86 != v93
+		v451 := float32(2)
+		if v450 {
+			v451 = 1
 		}
-		v764 = v772
+		v449 = v451
 	}
-	v773 := v0 == 0x33
-	v774 := v764
-	if v773 {
-		v775 := v305
-		if v307 {
-			v775 = v80
+	v452 := v0 == 0x4f
+	v453 := v449
+	if v452 {
+		v454 := float32(2)
+		if v87 {
+			v454 = 1
 		}
-		v776 := v11
-		if v306 {
-			v776 = v775
+		v453 = v454
+	}
+	v455 := v0 == 0x50
+	v456 := v453
+	if v455 {
+		v457 := !v87
+		v458 := v457 != v93
+		v459 := float32(2)
+		if v458 {
+			v459 = 1
 		}
-		v774 = v776
+		v456 = v459
 	}
-	v777 := v0 == 0x34
-	v778 := v774
-	if v777 {
-		v779 := v309
-		if v311 {
-			v779 = v96
+	v460 := v0 == 0x51
+	v461 := v456
+	if v460 {
+		v462 := float32(2)
+		if v88 {
+			v462 = 1
 		}
-		v780 := v12
-		if v310 {
-			v780 = v779
+		v461 = v462
+	}
+	v463 := v0 == 0x52
+	v464 := v461
+	if v463 {
+		v465 := !v88
+		v466 := v465 != v93
+		v467 := float32(2)
+		if v466 {
+			v467 = 1
 		}
-		v778 = v780
+		v464 = v467
 	}
-	v781 := v0 == 0x35
-	v782 := v778
-	if v781 {
-		v783 := v313
-		if v315 {
-			v783 = v107
+	v468 := v0 == 0x53
+	v469 := v464
+	if v468 {
+		v470 := float32(2)
+		if v89 {
+			v470 = 1
 		}
-		v784 := v13
-		if v314 {
-			v784 = v783
+		v469 = v470
+	}
+	v471 := v0 == 0x54
+	v472 := v469
+	if v471 {
+		v473 := !v89
+		v474 := v473 != v93
+		v475 := float32(2)
+		if v474 {
+			v475 = 1
 		}
-		v782 = v784
+		v472 = v475
 	}
-	v785 := v0 == 0x36
-	v786 := v782
-	if v785 {
-		v787 := v296 + 0x1
-		v788 := math.Float32frombits(v787)
-		v789 := 0 < v295
-		v790 := v14
-		if v789 {
-			v790 = v788
+	v476 := v0 == 0x55
+	v477 := v472
+	if v476 {
+		v478 := float32(2)
+		if v90 {
+			v478 = 1
 		}
-		v791 := v14 == v14
-		v792 := int32(v296) < 0
-		v793 := v790
-		if v792 {
-			v793 = v300
+		v477 = v478
+	}
+	v479 := v0 == 0x56
+	v480 := v477
+	if v479 {
+		v481 := !v90
+		v482 := v481 != v93
+		v483 := float32(2)
+		if v482 {
+			v483 = 1
 		}
-		v794 := v14
-		if v791 {
-			v794 = v793
+		v480 = v483
+	}
+	v484 := v0 == 0x57
+	v485 := v480
+	if v484 {
+		v486 := float32(1)
+		if v92 {
+			v486 = 2
 		}
-		v786 = v794
+		v485 = v486
 	}
-	v795 := v0 == 0x37
-	v796 := v786
-	if v795 {
-		v797 := math.Float32frombits(tablebe2ed013[v4&1])
-		v796 = v797
-	}
-	v798 := v0 == 0x38
-	v799 := v796
-	if v798 {
-		v800 := math.Float32frombits(tableb2dbf35c[v4&3])
-		v799 = v800
-	}
-	v801 := v0 == 0x39
-	v802 := v799
-	if v801 {
-		v803 := math.Float32frombits(table90abf2b8[v4&7])
-		v802 = v803
-	}
-	v804 := v0 == 0x3a
-	v805 := v802
-	if v804 {
-		v806 := math.Float32frombits(table466add8b[v4&15])
-		v805 = v806
-	}
-	v807 := v0 == 0x3b
-	v808 := v805
-	if v807 {
-		v809 := math.Float32frombits(tablecc201000[v4&31])
-		v808 = v809
-	}
-	v810 := v0 == 0x3c
-	v811 := v808
-	if v810 {
-		v812 := math.Float32frombits(table819562f8[v4&63])
-		v811 = v812
-	}
-	v813 := v0 == 0x3d
-	v814 := v811
-	if v813 {
-		v815 := v4 + v5
-		v816 := math.Float32frombits(v815)
-		v814 = v816
-	}
-	v817 := v0 == 0x3e
-	v818 := v814
-	if v817 {
-		v819 := v4 - v5
-		v820 := math.Float32frombits(v819)
-		v818 = v820
-	}
-	v821 := v0 == 0x3f
-	v822 := v818
-	if v821 {
-		v823 := uint32(min(int32(v4), int32(v5)))
-		v824 := math.Float32frombits(v823)
-		v822 = v824
-	}
-	v825 := v0 == 0x40
-	v826 := v822
-	if v825 {
-		v827 := uint32(max(int32(v4), int32(v5)))
-		v828 := math.Float32frombits(v827)
-		v826 = v828
-	}
-	v829 := v0 == 0x41
-	v830 := v826
-	if v829 {
-		v830 = v32
-	}
-	v831 := v0 == 0x42
-	v832 := v830
-	if v831 {
-		v832 = v29
-	}
-	v833 := v0 == 0x43
-	v834 := v832
-	if v833 {
-		v835 := v4 ^ v5
-		v836 := math.Float32frombits(v835)
-		v834 = v836
-	}
-	v837 := v0 == 0x44
-	v838 := v834
-	if v837 {
-		v839 := v4 &^ v5
-		v840 := math.Float32frombits(v839)
-		v838 = v840
-	}
-	v841 := v0 == 0x45
-	v842 := v838
-	if v841 {
-		v843 := v28 &^ v111
-		v844 := math.Float32frombits(v843)
-		v842 = v844
-	}
-	v845 := v0 == 0x46
-	v846 := v842
-	if v845 {
-		v847 := v4 << 5
-		v848 := math.Float32frombits(v847)
-		v846 = v848
-	}
-	v849 := v0 == 0x47
-	v850 := v846
-	if v849 {
-		v851 := v4 >> 7
-		v852 := math.Float32frombits(v851)
-		v850 = v852
-	}
-	v853 := v0 == 0x48
-	v854 := v850
-	if v853 {
-		v855 := uint32(int32(v4) >> 9)
-		v856 := math.Float32frombits(v855)
-		v854 = v856
-	}
-	v857 := v0 == 0x49
-	v858 := v854
-	if v857 {
-		v859 := uint32(int32(v47))
-		v860 := math.Float32frombits(v859)
-		v858 = v860
-	}
-	v861 := v0 == 0x4a
-	v862 := v858
-	if v861 {
-		v863 := uint64(int32(v4))
-		v864 := v863 + 0x1
-		v865 := uint32(int64(v864))
-		v866 := math.Float32frombits(v865)
-		v862 = v866
-	}
-	v867 := v0 == 0x4b
-	v868 := v862
-	if v867 {
-		v869 := uint32(int32(v47))
-		v870 := math.Float32frombits(v869)
-		v868 = v870
-	}
-	v871 := v0 == 0x4c
-	v872 := v868
-	if v871 {
-		v873 := float32(2)
-		if v6 {
-			v873 = 1
+	v487 := v0 == 0x58
+	v488 := v485
+	if v487 {
+		v489 := v92 != v93
+		v490 := float32(2)
+		if v489 {
+			v490 = 1
 		}
-		v872 = v873
+		v488 = v490
 	}
-	v874 := v0 == 0x4d
-	v875 := v872
-	if v874 {
-		v876 := !v6
-		v877 := v876 != v332
-		v878 := float32(2)
-		if v877 {
-			v878 = 1
-		}
-		v875 = v878
-	}
-	v879 := v0 == 0x4e
-	v880 := v875
-	if v879 {
-		v881 := float32(2)
-		if v316 {
-			v881 = 1
-		}
-		v880 = v881
-	}
-	v882 := v0 == 0x4f
-	v883 := v880
-	if v882 {
-		v884 := !v316
-		v885 := v884 != v332
-		v886 := float32(2)
-		if v885 {
-			v886 = 1
-		}
-		v883 = v886
-	}
-	v887 := v0 == 0x50
-	v888 := v883
-	if v887 {
-		v889 := float32(2)
-		if v317 {
-			v889 = 1
-		}
-		v888 = v889
-	}
-	v890 := v0 == 0x51
-	v891 := v888
-	if v890 {
-		v892 := !v317
-		v893 := v892 != v332
-		v894 := float32(2)
-		if v893 {
-			v894 = 1
-		}
-		v891 = v894
-	}
-	v895 := v0 == 0x52
-	v896 := v891
-	if v895 {
-		v897 := float32(1)
-		if v320 {
-			v897 = 2
-		}
-		v896 = v897
-	}
-	v898 := v0 == 0x53
-	v899 := v896
-	if v898 {
-		v900 := v320 != v332
-		v901 := float32(2)
-		if v900 {
-			v901 = 1
-		}
-		v899 = v901
-	}
-	v902 := v0 == 0x54
-	v903 := v899
-	if v902 {
-		v904 := float32(1)
-		if v318 {
-			v904 = 2
-		}
-		v903 = v904
-	}
-	v905 := v0 == 0x55
-	v906 := v903
-	if v905 {
-		v907 := v318 != v332
-		v908 := float32(2)
-		if v907 {
-			v908 = 1
-		}
-		v906 = v908
-	}
-	v909 := v0 == 0x56
-	v910 := v906
-	if v909 {
-		v911 := float32(2)
-		if v321 {
-			v911 = 1
-		}
-		v910 = v911
-	}
-	v912 := v0 == 0x57
-	v913 := v910
-	if v912 {
-		v914 := !v321
-		v915 := v914 != v332
-		v916 := float32(2)
-		if v915 {
-			v916 = 1
-		}
-		v913 = v916
-	}
-	v917 := v0 == 0x58
-	v918 := v913
-	if v917 {
-		v919 := float32(2)
-		if v322 {
-			v919 = 1
-		}
-		v918 = v919
-	}
-	v920 := v0 == 0x59
-	v921 := v918
-	if v920 {
-		v922 := !v322
-		v923 := v922 != v332
-		v924 := float32(2)
-		if v923 {
-			v924 = 1
-		}
-		v921 = v924
-	}
-	v925 := v0 == 0x5a
-	v926 := v921
-	if v925 {
-		v927 := float32(2)
-		if v323 {
-			v927 = 1
-		}
-		v926 = v927
-	}
-	v928 := v0 == 0x5b
-	v929 := v926
-	if v928 {
-		v930 := !v323
-		v931 := v930 != v332
-		v932 := float32(2)
-		if v931 {
-			v932 = 1
-		}
-		v929 = v932
-	}
-	v933 := v0 == 0x5c
-	v934 := v929
-	if v933 {
-		v935 := float32(1)
-		if v325 {
-			v935 = 2
-		}
-		v934 = v935
-	}
-	v936 := v0 == 0x5d
-	v937 := v934
-	if v936 {
-		v938 := v325 != v332
-		v939 := float32(2)
-		if v938 {
-			v939 = 1
-		}
-		v937 = v939
-	}
-	v940 := v0 == 0x5e
-	v941 := v937
-	if v940 {
-		v942 := float32(2)
-		if v326 {
-			v942 = 1
-		}
-		v941 = v942
-	}
-	v943 := v0 == 0x5f
-	v944 := v941
-	if v943 {
-		v945 := !v326
-		v946 := v945 != v332
-		v947 := float32(2)
-		if v946 {
-			v947 = 1
-		}
-		v944 = v947
-	}
-	v948 := v0 == 0x60
-	v949 := v944
-	if v948 {
-		v950 := float32(2)
-		if v327 {
-			v950 = 1
-		}
-		v949 = v950
-	}
-	v951 := v0 == 0x61
-	v952 := v949
-	if v951 {
-		v953 := !v327
-		v954 := v953 != v332
-		v955 := float32(2)
-		if v954 {
-			v955 = 1
-		}
-		v952 = v955
-	}
-	v956 := v0 == 0x62
-	v957 := v952
-	if v956 {
-		v958 := float32(2)
-		if v328 {
-			v958 = 1
-		}
-		v957 = v958
-	}
-	v959 := v0 == 0x63
-	v960 := v957
-	if v959 {
-		v961 := !v328
-		v962 := v961 != v332
-		v963 := float32(2)
-		if v962 {
-			v963 = 1
-		}
-		v960 = v963
-	}
-	v964 := v0 == 0x64
-	v965 := v960
-	if v964 {
-		v966 := float32(2)
-		if v329 {
-			v966 = 1
-		}
-		v965 = v966
-	}
-	v967 := v0 == 0x65
-	v968 := v965
-	if v967 {
-		v969 := !v329
-		v970 := v969 != v332
-		v971 := float32(2)
-		if v970 {
-			v971 = 1
-		}
-		v968 = v971
-	}
-	v972 := v0 == 0x66
-	v973 := v968
-	if v972 {
-		v974 := float32(1)
-		if v331 {
-			v974 = 2
-		}
-		v973 = v974
-	}
-	v975 := v0 == 0x67
-	v976 := v973
-	if v975 {
-		v977 := v331 != v332
-		v978 := float32(2)
-		if v977 {
-			v978 = 1
-		}
-		v976 = v978
-	}
-	return v976
+	return v488
 }
 
 func ProbeF64Slice(dst []float64, op []int32, x, y, z []float64) {
@@ -1780,1758 +974,962 @@ func ProbeF64Slice(dst []float64, op []int32, x, y, z []float64) {
 func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v0 := uint64(op)
 	v1 := float64(x)
-	v2 := float64(y)
-	v3 := float64(z)
-	v4 := math.Float64bits(v1)
-	v5 := math.Float64bits(v2)
-	v6 := v1 < v2
-	v7 := v4 & 0x1
-	v8 := v5 & 0x1
-	v9 := v7 == v8
-	v10 := v1 + v2
-	v11 := float64(v1 * v2)
-	v12 := float64(v1 / v2)
-	v13 := float64(math.Sqrt(float64(v1)))
-	v14 := fma64(v1, v2, v3)
-	v15 := -v1
-	v16 := -v3
-	v17 := -v2
-	v18 := v4 & 0x7fffffffffffffff
-	v19 := math.Float64frombits(v18)
-	v20 := v5 & 0x8000000000000000
-	v21 := v2
-	if v6 {
-		v21 = v1
+	v2 := math.Float64bits(v1)
+	v3 := float64(y)
+	v4 := math.Float64bits(v3)
+	v5 := float64(z)
+	v6 := math.Float64bits(v5)
+	v7 := v1 < v3
+	v8 := v2 & 0x1
+	v9 := v4 & 0x1
+	v10 := v8 == v9
+	v11 := v1 + v3
+	v12 := -v1
+	v13 := -v5
+	v14 := v2 & 0x7fffffffffffffff
+	v15 := math.Float64frombits(v14)
+	v16 := v4 & 0x8000000000000000
+	v17 := v3
+	if v7 {
+		v17 = v1
 	}
-	v22 := v2 < v1
-	v23 := v2
-	if v22 {
-		v23 = v1
+	v18 := v3 < v1
+	v19 := v3
+	if v18 {
+		v19 = v1
 	}
-	v24 := v5 & 0x7fffffffffffffff
+	v20 := v4 & 0x7fffffffffffffff
+	v21 := math.Float64frombits(v20)
+	v22 := v15 == v21
+	v23 := v15 < v21
+	v24 := v2 | v4
 	v25 := math.Float64frombits(v24)
-	v26 := v19 == v25
-	v27 := v19 < v25
-	v28 := v4 | v5
-	v29 := math.Float64frombits(v28)
-	v30 := v2
-	if v27 {
-		v30 = v1
+	v26 := v2 & v4
+	v27 := math.Float64frombits(v26)
+	v28 := v15 < 2.2250738585072014e-308
+	v29 := float64(1)
+	if v28 {
+		v29 = 1.8446744073709552e+19
 	}
-	v31 := v4 & v5
-	v32 := math.Float64frombits(v31)
-	v33 := v1
-	if v27 {
-		v33 = v2
+	v30 := float64(v15 * v29)
+	v31 := math.Float64bits(v30)
+	v32 := float32(v1)
+	v33 := float32(v3)
+	v34 := math.Float32bits(v32)
+	v35 := v34 & 0x7fffffff
+	v36 := math.Float32frombits(v35)
+	v37 := v36 < 65536
+	v38 := float32(65536)
+	if v37 {
+		v38 = v36
 	}
-	v34 := v19 < 2.2250738585072014e-308
-	v35 := float64(1)
-	if v34 {
-		v35 = 1.8446744073709552e+19
+	v39 := 6.1035156e-05 < v38
+	v40 := float32(6.1035156e-05)
+	if v39 {
+		v40 = v38
 	}
-	v36 := float64(v19 * v35)
-	v37 := math.Float64bits(v36)
-	v38 := v37 >> 52
-	v39 := v38 - 0x3ff
-	v40 := float64(int64(v39))
-	v41 := float64(0)
-	if v34 {
-		v41 = 64
+	v41 := math.Float32bits(v40)
+	v42 := v41 & 0x7f800000
+	v43 := v42 + 0x6800000
+	v44 := math.Float32frombits(v43)
+	v45 := v38 + v44
+	v46 := math.Float32bits(v45)
+	v47 := v46 - v43
+	v48 := v42 - 0x38800000
+	v49 := v48 >> 13
+	v50 := v49 + v47
+	v51 := v32 == v32
+	v52 := v34 >> 16
+	v53 := v52 & 0x8000
+	v54 := v50 | v53
+	v55 := uint32(0x7e00)
+	if v51 {
+		v55 = v54
 	}
-	v42 := v40 - v41
-	v43 := v37 & 0xfffffffffffff
-	v44 := v43 | 0x3ff0000000000000
-	v45 := float32(v1)
-	v46 := float32(v2)
-	v47 := float64(math.Trunc(float64(v1)))
-	v48 := v33 + v30
-	v49 := v48 - v33
-	v50 := v30 - v49
-	v51 := math.Float64bits(v33)
-	v52 := v51 & 0x8000000000000000
-	v53 := 0x3ff0000000000000 | v52
-	v54 := math.Float64frombits(v53)
-	v55 := float64(v50 * v54)
-	v56 := math.Float64bits(v48)
-	v57 := v56 - 0x1
-	v58 := math.Float64frombits(v57)
-	v59 := v55 < 0
-	v60 := v48
-	if v59 {
-		v60 = v58
+	v56 := float64(math.Trunc(float64(v1)))
+	v57 := v55 & 0x7fff
+	v58 := v57 << 13
+	v59 := v58 + 0x38000000
+	v60 := v59 + 0x800000
+	v61 := math.Float32frombits(v60)
+	v62 := v61 - 6.1035156e-05
+	v63 := int32(v57) < 31744
+	v64 := v59 + 0x38000000
+	v65 := v64
+	if v63 {
+		v65 = v59
 	}
-	v61 := math.Float64bits(v11)
-	v62 := v61 & 0x7fffffffffffffff
-	v63 := math.Float64frombits(v62)
-	v64 := v63 < 1.8051943758648296e-276
-	v65 := float64(1)
-	if v64 {
-		v65 = 1.8014398509481984e+16
+	v66 := int32(v57) < 1024
+	v67 := math.Float32bits(v62)
+	v68 := v65
+	if v66 {
+		v68 = v67
 	}
-	v66 := float64(v19 * v65)
-	v67 := float64(v25 * v65)
-	v68 := float64(v65 * v65)
-	v69 := float64(v63 * v68)
-	v70 := -v69
-	v71 := fma64(v66, v67, v70)
-	v72 := v11 == 0
-	v73 := v25
-	if v27 {
-		v73 = v19
+	v69 := v55 & 0x8000
+	v70 := v69 << 16
+	v71 := v68 | v70
+	v72 := v71 & 0x7fffffff
+	v73 := math.Float32frombits(v72)
+	v74 := int32(v34) < 0
+	v75 := v73 < v36
+	v76 := v36 < v73
+	v77 := v55 - 0x1
+	v78 := v55
+	if v76 {
+		v78 = v77
 	}
-	v74 := v71
-	if v72 {
-		v74 = v73
+	v79 := v55 + 0x1
+	v80 := v55
+	if v75 {
+		v80 = v79
 	}
-	v75 := v61 + 0x1
-	v76 := math.Float64frombits(v75)
-	v77 := v61 - 0x1
-	v78 := math.Float64frombits(v77)
-	v79 := v74 < 0
-	v80 := v11
-	if v79 {
-		v80 = v78
+	v81 := v1 <= v3
+	v82 := v1 == v3
+	v83 := v1 == v1
+	v84 := v3 == v3
+	v85 := v83 && v84
+	v86 := int64(v2) < int64(v4)
+	v87 := v2 < v4
+	v88 := v2 == v4
+	v89 := v2 & 0x5
+	v90 := v89 == 0x0
+	v91 := v7 && v10
+	v92 := v7 || v10
+	v93 := v7 != v10
+	v94 := v7 && !v10
+	v95 := v2 - 0x3ff0000000000000
+	v96 := v95 < 0x69000000000000
+	v97 := int64(v6) < 0
+	v98 := v0 == 0x1
+	v99 := v11
+	if v98 {
+		v100 := v1 - v3
+		v99 = v100
 	}
-	v81 := v19 < 1.8051943758648296e-276
-	v82 := float64(1)
-	if v81 {
-		v82 = 1.8014398509481984e+16
+	v101 := v0 == 0x2
+	v102 := v99
+	if v101 {
+		v103 := float64(v1 * v3)
+		v102 = v103
 	}
-	v83 := float64(v82 * v82)
-	v84 := math.Float64bits(v12)
-	v85 := v84 & 0x7fffffffffffffff
-	v86 := math.Float64frombits(v85)
-	v87 := float64(v86 * v83)
-	v88 := -v87
-	v89 := float64(v19 * v83)
-	v90 := fma64(v88, v25, v89)
-	v91 := v84 + 0x1
-	v92 := math.Float64frombits(v91)
-	v93 := v84 - 0x1
-	v94 := math.Float64frombits(v93)
-	v95 := v90 < 0
-	v96 := v12
-	if v95 {
-		v96 = v94
+	v104 := v0 == 0x3
+	v105 := v102
+	if v104 {
+		v106 := float64(v1 / v3)
+		v105 = v106
 	}
-	v97 := float64(v13 * v82)
-	v98 := -v97
-	v99 := float64(v1 * v83)
-	v100 := fma64(v98, v97, v99)
-	v101 := math.Float64bits(v13)
-	v102 := v101 + 0x1
-	v103 := math.Float64frombits(v102)
-	v104 := v101 - 0x1
-	v105 := math.Float64frombits(v104)
-	v106 := v100 < 0
-	v107 := v13
-	if v106 {
-		v107 = v105
+	v107 := v0 == 0x4
+	v108 := v105
+	if v107 {
+		v109 := float64(math.Sqrt(float64(v1)))
+		v108 = v109
 	}
-	v108 := v62 - 0x6d0000000000000
-	v109 := v108 < 0x78f0000000000000
-	v110 := !v109
-	v111 := math.Float64bits(v3)
-	v112 := v111 & 0x7fffffffffffffff
-	v113 := v112 < 0x7fc0000000000000
-	v114 := !v113
-	v115 := v110 || v114
-	v116 := 0 < v25
-	v117 := v25 < math.Float64frombits(0x7ff0000000000000)
-	v118 := v116 && v117
-	v119 := v25 < 2.2250738585072014e-308
-	v120 := float64(1)
+	v110 := v0 == 0x5
+	v111 := v108
+	if v110 {
+		v112 := fma64(v1, v3, v5)
+		v111 = v112
+	}
+	v113 := v0 == 0x6
+	v114 := v111
+	if v113 {
+		v115 := fma64(v12, v3, v5)
+		v114 = v115
+	}
+	v116 := v0 == 0x7
+	v117 := v114
+	if v116 {
+		v118 := fma64(v1, v3, v13)
+		v117 = v118
+	}
+	v119 := v0 == 0x8
+	v120 := v117
 	if v119 {
-		v120 = 1.8446744073709552e+19
+		v121 := -v3
+		v122 := fma64(v1, v121, v13)
+		v120 = v122
 	}
-	v121 := float64(v25 * v120)
-	v122 := math.Float64bits(v121)
-	v123 := v122 >> 52
-	v124 := v123 - 0x3ff
-	v125 := float64(int64(v124))
-	v126 := float64(0)
-	if v119 {
-		v126 = 64
+	v123 := v0 == 0x9
+	v124 := v120
+	if v123 {
+		v125 := fma64(v1, 3, v3)
+		v124 = v125
 	}
-	v127 := v125 - v126
-	v128 := v122 & 0xfffffffffffff
-	v129 := v128 | 0x3ff0000000000000
-	v130 := v129 & 0x7fffffffffffffff
-	v131 := v130 | v20
-	v132 := math.Float64frombits(v131)
-	v133 := v1
-	v134 := v2
-	v135 := v3
-	v136 := v14
-	if v115 {
-		v137 := math.Float64frombits(v112)
-		v138 := 0 < v19
-		v139 := v19 < math.Float64frombits(0x7ff0000000000000)
-		v140 := v138 && v139
-		v141 := v140 && v118
-		v142 := v137 < math.Float64frombits(0x7ff0000000000000)
-		v143 := v141 && v142
-		v144 := v42 + v127
-		v145 := v3 == 0
-		v146 := v137 < 2.2250738585072014e-308
-		v147 := float64(1)
-		if v146 {
-			v147 = 1.8446744073709552e+19
+	v126 := v0 == 0xa
+	v127 := v124
+	if v126 {
+		v128 := fma64(v1, v3, 3)
+		v127 = v128
+	}
+	v129 := v0 == 0xb
+	v130 := v127
+	if v129 {
+		v130 = v12
+	}
+	v131 := v0 == 0xc
+	v132 := v130
+	if v131 {
+		v132 = v15
+	}
+	v133 := v0 == 0xd
+	v134 := v132
+	if v133 {
+		v135 := v14 | v16
+		v136 := math.Float64frombits(v135)
+		v134 = v136
+	}
+	v137 := v0 == 0xe
+	v138 := v134
+	if v137 {
+		v139 := v2 ^ v16
+		v140 := math.Float64frombits(v139)
+		v138 = v140
+	}
+	v141 := v0 == 0xf
+	v142 := v138
+	if v141 {
+		v142 = v17
+	}
+	v143 := v0 == 0x10
+	v144 := v142
+	if v143 {
+		v144 = v19
+	}
+	v145 := v0 == 0x11
+	v146 := v144
+	if v145 {
+		v147 := v2 & 0xffff
+		v148 := uint32(int64(v147))
+		v149 := v148 & 0x7fff
+		v150 := v149 << 13
+		v151 := v150 + 0x38000000
+		v152 := v151 + 0x800000
+		v153 := math.Float32frombits(v152)
+		v154 := v153 - 6.1035156e-05
+		v155 := int32(v149) < 31744
+		v156 := v151 + 0x38000000
+		v157 := v156
+		if v155 {
+			v157 = v151
 		}
-		v148 := float64(v137 * v147)
-		v149 := math.Float64bits(v148)
-		v150 := v149 >> 52
-		v151 := v150 - 0x3ff
-		v152 := float64(int64(v151))
-		v153 := float64(0)
-		if v146 {
-			v153 = 64
+		v158 := int32(v149) < 1024
+		v159 := math.Float32bits(v154)
+		v160 := v157
+		if v158 {
+			v160 = v159
 		}
-		v154 := v152 - v153
-		v155 := v154
-		if v145 {
-			v155 = v144
+		v161 := v148 & 0x8000
+		v162 := v161 << 16
+		v163 := v160 | v162
+		v164 := math.Float32frombits(v163)
+		v165 := float64(v164)
+		v146 = v165
+	}
+	v166 := v0 == 0x12
+	v167 := v146
+	if v166 {
+		v168 := math.Float64bits(v17)
+		v169 := v1
+		if v18 {
+			v169 = v3
 		}
-		v156 := v155 < v144
-		v157 := v155
-		if v156 {
-			v157 = v144
+		v170 := math.Float64bits(v169)
+		v171 := v168 | v170
+		v172 := math.Float64frombits(v171)
+		v167 = v172
+	}
+	v173 := v0 == 0x13
+	v174 := v167
+	if v173 {
+		v175 := math.Float64bits(v19)
+		v176 := v1
+		if v7 {
+			v176 = v3
 		}
-		v158 := v44 & 0x7fffffffffffffff
-		v159 := v4 & 0x8000000000000000
-		v160 := v158 | v159
-		v161 := math.Float64frombits(v160)
-		v162 := v144 - v157
-		v163 := -114 < v162
-		v164 := float64(-114)
-		if v163 {
-			v164 = v162
+		v177 := math.Float64bits(v176)
+		v178 := v175 & v177
+		v179 := math.Float64frombits(v178)
+		v174 = v179
+	}
+	v180 := v0 == 0x14
+	v181 := v174
+	if v180 {
+		v182 := v3
+		if v23 {
+			v182 = v1
 		}
-		v165 := float64(math.Floor(float64(v164)))
-		v166 := -1022 < v165
-		v167 := float64(-1022)
-		if v166 {
-			v167 = v165
+		v183 := v182
+		if v22 {
+			v183 = v25
 		}
-		v168 := v167 < 1023
-		v169 := float64(1023)
-		if v168 {
-			v169 = v167
+		v181 = v183
+	}
+	v184 := v0 == 0x15
+	v185 := v181
+	if v184 {
+		v186 := v1
+		if v23 {
+			v186 = v3
 		}
-		v170 := v165 - v169
-		v171 := -1022 < v170
-		v172 := float64(-1022)
-		if v171 {
-			v172 = v170
+		v187 := v186
+		if v22 {
+			v187 = v27
 		}
-		v173 := v172 < 1023
-		v174 := float64(1023)
-		if v173 {
-			v174 = v172
+		v185 = v187
+	}
+	v188 := v0 == 0x16
+	v189 := v185
+	if v188 {
+		v190 := v1 + v5
+		v191 := v3
+		if v7 {
+			v191 = v190
 		}
-		v175 := v170 - v174
-		v176 := -1022 < v175
-		v177 := float64(-1022)
-		if v176 {
-			v177 = v175
+		v189 = v191
+	}
+	v192 := v0 == 0x17
+	v193 := v189
+	if v192 {
+		v194 := float64(math.Floor(float64(v3)))
+		v195 := -1022 < v194
+		v196 := float64(-1022)
+		if v195 {
+			v196 = v194
 		}
-		v178 := v177 < 1023
-		v179 := float64(1023)
-		if v178 {
-			v179 = v177
+		v197 := v196 < 1023
+		v198 := float64(1023)
+		if v197 {
+			v198 = v196
 		}
-		v180 := v179 + 6.755399441056767e+15
-		v181 := math.Float64bits(v180)
-		v182 := v181 << 52
-		v183 := math.Float64frombits(v182)
-		v184 := float64(v161 * v183)
-		v185 := v174 + 6.755399441056767e+15
-		v186 := math.Float64bits(v185)
-		v187 := v186 << 52
-		v188 := math.Float64frombits(v187)
-		v189 := float64(v184 * v188)
-		v190 := v169 + 6.755399441056767e+15
-		v191 := math.Float64bits(v190)
-		v192 := v191 << 52
-		v193 := math.Float64frombits(v192)
-		v194 := float64(v189 * v193)
-		v195 := float64(0)
-		if v143 {
-			v195 = v194
+		v199 := v194 - v198
+		v200 := -1022 < v199
+		v201 := float64(-1022)
+		if v200 {
+			v201 = v199
 		}
-		v196 := float64(0)
-		if v143 {
-			v196 = v132
+		v202 := v201 < 1023
+		v203 := float64(1023)
+		if v202 {
+			v203 = v201
 		}
-		v197 := v143 && !v145
-		v198 := v149 & 0xfffffffffffff
-		v199 := v198 | 0x3ff0000000000000
-		v200 := v199 & 0x7fffffffffffffff
-		v201 := v111 & 0x8000000000000000
-		v202 := v200 | v201
-		v203 := math.Float64frombits(v202)
-		v204 := v155 - v157
-		v205 := -114 < v204
-		v206 := float64(-114)
+		v204 := v199 - v203
+		v205 := -1022 < v204
+		v206 := float64(-1022)
 		if v205 {
 			v206 = v204
 		}
-		v207 := float64(math.Floor(float64(v206)))
-		v208 := -1022 < v207
-		v209 := float64(-1022)
-		if v208 {
-			v209 = v207
+		v207 := v206 < 1023
+		v208 := float64(1023)
+		if v207 {
+			v208 = v206
 		}
-		v210 := v209 < 1023
-		v211 := float64(1023)
-		if v210 {
-			v211 = v209
-		}
-		v212 := v207 - v211
-		v213 := -1022 < v212
-		v214 := float64(-1022)
-		if v213 {
-			v214 = v212
-		}
-		v215 := v214 < 1023
-		v216 := float64(1023)
-		if v215 {
-			v216 = v214
-		}
-		v217 := v212 - v216
-		v218 := -1022 < v217
-		v219 := float64(-1022)
-		if v218 {
-			v219 = v217
-		}
-		v220 := v219 < 1023
-		v221 := float64(1023)
-		if v220 {
-			v221 = v219
-		}
-		v222 := v221 + 6.755399441056767e+15
-		v223 := math.Float64bits(v222)
-		v224 := v223 << 52
-		v225 := math.Float64frombits(v224)
-		v226 := float64(v203 * v225)
-		v227 := v216 + 6.755399441056767e+15
-		v228 := math.Float64bits(v227)
+		v209 := v208 + 6.755399441056767e+15
+		v210 := math.Float64bits(v209)
+		v211 := v210 << 52
+		v212 := math.Float64frombits(v211)
+		v213 := float64(v1 * v212)
+		v214 := v203 + 6.755399441056767e+15
+		v215 := math.Float64bits(v214)
+		v216 := v215 << 52
+		v217 := math.Float64frombits(v216)
+		v218 := float64(v213 * v217)
+		v219 := v198 + 6.755399441056767e+15
+		v220 := math.Float64bits(v219)
+		v221 := v220 << 52
+		v222 := math.Float64frombits(v221)
+		v223 := float64(v218 * v222)
+		v193 = v223
+	}
+	v224 := v0 == 0x18
+	v225 := v193
+	if v224 {
+		v226 := v3 + 4.22212465065984e+14
+		v227 := math.Float64bits(v226)
+		v228 := v227 >> 4
 		v229 := v228 << 52
-		v230 := math.Float64frombits(v229)
-		v231 := float64(v226 * v230)
-		v232 := v211 + 6.755399441056767e+15
-		v233 := math.Float64bits(v232)
-		v234 := v233 << 52
-		v235 := math.Float64frombits(v234)
-		v236 := float64(v231 * v235)
+		v230 := v2 + v229
+		v231 := math.Float64frombits(v230)
+		v225 = v231
+	}
+	v232 := v0 == 0x19
+	v233 := v225
+	if v232 {
+		v234 := v31 >> 52
+		v235 := v234 - 0x3ff
+		v236 := float64(int64(v235))
 		v237 := float64(0)
-		if v197 {
-			v237 = v236
+		if v28 {
+			v237 = 64
 		}
-		v238 := -v157
-		v239 := float64(math.Floor(float64(v238)))
-		v240 := -1022 < v239
-		v241 := float64(-1022)
-		if v240 {
-			v241 = v239
+		v238 := v236 - v237
+		v233 = v238
+	}
+	v239 := v0 == 0x1a
+	v240 := v233
+	if v239 {
+		v241 := v2 >> 52
+		v242 := v241 - 0x3ff
+		v243 := float64(int64(v242))
+		v240 = v243
+	}
+	v244 := v0 == 0x1b
+	v245 := v240
+	if v244 {
+		v246 := v31 & 0xfffffffffffff
+		v247 := v246 | 0x3ff0000000000000
+		v248 := math.Float64frombits(v247)
+		v245 = v248
+	}
+	v249 := v0 == 0x1c
+	v250 := v245
+	if v249 {
+		v251 := uint64(int64(v2) >> 44)
+		v252 := float64(int64(v251))
+		v250 = v252
+	}
+	v253 := v0 == 0x1d
+	v254 := v250
+	if v253 {
+		v255 := v7
+		v256 := v33
+		if v255 {
+			v256 = v32
 		}
-		v242 := v241 < 1023
-		v243 := float64(1023)
-		if v242 {
-			v243 = v241
+		v257 := float64(v256)
+		v254 = v257
+	}
+	v258 := v0 == 0x1e
+	v259 := v254
+	if v258 {
+		v260 := v32 < v33
+		v261 := v260
+		v262 := v5
+		if v261 {
+			v262 = v1
 		}
-		v244 := v239 - v243
-		v245 := -1022 < v244
-		v246 := float64(-1022)
-		if v245 {
-			v246 = v244
-		}
-		v247 := v246 < 1023
-		v248 := float64(1023)
-		if v247 {
-			v248 = v246
-		}
-		v249 := v244 - v248
-		v250 := -1022 < v249
-		v251 := float64(-1022)
-		if v250 {
-			v251 = v249
-		}
-		v252 := v251 < 1023
-		v253 := float64(1023)
-		if v252 {
-			v253 = v251
-		}
-		v254 := v253 + 6.755399441056767e+15
-		v255 := math.Float64bits(v254)
-		v256 := v255 << 52
-		v257 := math.Float64frombits(v256)
-		v258 := float64(v14 * v257)
-		v259 := v248 + 6.755399441056767e+15
-		v260 := math.Float64bits(v259)
-		v261 := v260 << 52
-		v262 := math.Float64frombits(v261)
-		v263 := float64(v258 * v262)
-		v264 := v243 + 6.755399441056767e+15
-		v265 := math.Float64bits(v264)
-		v266 := v265 << 52
-		v267 := math.Float64frombits(v266)
-		v268 := float64(v263 * v267)
-		v269 := float64(0)
-		if v143 {
-			v269 = v268
-		}
-		v133, v134, v135, v136 = v195, v196, v237, v269
+		v259 = v262
 	}
-	v270 := float64(v133 * v134)
-	v271 := fma64(v133, v134, v135)
-	v272 := -v270
-	v273 := fma64(v133, v134, v272)
-	v274 := v135 + v273
-	v275 := v274 - v135
-	v276 := v274 - v275
-	v277 := v135 - v276
-	v278 := v273 - v275
-	v279 := v277 + v278
-	v280 := v270 + v274
-	v281 := v280 - v270
-	v282 := v280 - v281
-	v283 := v270 - v282
-	v284 := v274 - v281
-	v285 := v283 + v284
-	v286 := v280 - v271
-	v287 := v286 + v285
-	v288 := v287 + v279
-	v289 := v271 - v136
-	v290 := v289 + v288
-	v291 := math.Float64bits(v271)
-	v292 := v291 & 0x8000000000000000
-	v293 := 0x3ff0000000000000 | v292
-	v294 := math.Float64frombits(v293)
-	v295 := float64(v290 * v294)
-	v296 := math.Float64bits(v14)
-	v297 := v296 - 0x1
-	v298 := math.Float64frombits(v297)
-	v299 := v295 < 0
-	v300 := v14
-	if v299 {
-		v300 = v298
-	}
-	v301 := math.Float64bits(v15)
-	v302 := v301 & 0x7fffffffffffffff
-	v303 := math.Float64frombits(v302)
-	v304 := 0 < v74
-	v305 := v11
-	if v304 {
-		v305 = v76
-	}
-	v306 := v11 == v11
-	v307 := int64(v61) < 0
-	v308 := 0 < v90
-	v309 := v12
-	if v308 {
-		v309 = v92
-	}
-	v310 := v12 == v12
-	v311 := int64(v84) < 0
-	v312 := 0 < v100
-	v313 := v13
-	if v312 {
-		v313 = v103
-	}
-	v314 := v13 == v13
-	v315 := int64(v101) < 0
-	v316 := v1 <= v2
-	v317 := v1 == v2
-	v318 := v1 == v1
-	v319 := v2 == v2
-	v320 := v318 && v319
-	v321 := int64(v4) < int64(v5)
-	v322 := v4 < v5
-	v323 := v4 == v5
-	v324 := v4 & 0x5
-	v325 := v324 == 0x0
-	v326 := v6 && v9
-	v327 := v6 || v9
-	v328 := v6 != v9
-	v329 := v6 && !v9
-	v330 := v4 - 0x3ff0000000000000
-	v331 := v330 < 0x69000000000000
-	v332 := int64(v111) < 0
-	v333 := v0 == 0x1
-	v334 := v10
-	if v333 {
-		v335 := v1 - v2
-		v334 = v335
-	}
-	v336 := v0 == 0x2
-	v337 := v334
-	if v336 {
-		v337 = v11
-	}
-	v338 := v0 == 0x3
-	v339 := v337
-	if v338 {
-		v339 = v12
-	}
-	v340 := v0 == 0x4
-	v341 := v339
-	if v340 {
-		v341 = v13
-	}
-	v342 := v0 == 0x5
-	v343 := v341
-	if v342 {
-		v343 = v14
-	}
-	v344 := v0 == 0x6
-	v345 := v343
-	if v344 {
-		v346 := fma64(v15, v2, v3)
-		v345 = v346
-	}
-	v347 := v0 == 0x7
-	v348 := v345
-	if v347 {
-		v349 := fma64(v1, v2, v16)
-		v348 = v349
-	}
-	v350 := v0 == 0x8
-	v351 := v348
-	if v350 {
-		v352 := fma64(v1, v17, v16)
-		v351 = v352
-	}
-	v353 := v0 == 0x9
-	v354 := v351
-	if v353 {
-		v355 := fma64(v1, 3, v2)
-		v354 = v355
-	}
-	v356 := v0 == 0xa
-	v357 := v354
-	if v356 {
-		v358 := fma64(v1, v2, 3)
-		v357 = v358
-	}
-	v359 := v0 == 0xb
-	v360 := v357
-	if v359 {
-		v360 = v15
-	}
-	v361 := v0 == 0xc
-	v362 := v360
-	if v361 {
-		v362 = v19
-	}
-	v363 := v0 == 0xd
-	v364 := v362
-	if v363 {
-		v365 := v18 | v20
-		v366 := math.Float64frombits(v365)
-		v364 = v366
-	}
-	v367 := v0 == 0xe
-	v368 := v364
-	if v367 {
-		v369 := v4 ^ v20
-		v370 := math.Float64frombits(v369)
-		v368 = v370
-	}
-	v371 := v0 == 0xf
-	v372 := v368
-	if v371 {
-		v372 = v21
-	}
-	v373 := v0 == 0x10
-	v374 := v372
-	if v373 {
-		v374 = v23
-	}
-	v375 := v0 == 0x11
-	v376 := v374
-	if v375 {
-		v377 := math.Float64bits(v21)
-		v378 := v1
-		if v22 {
-			v378 = v2
-		}
-		v379 := math.Float64bits(v378)
-		v380 := v377 | v379
-		v381 := math.Float64frombits(v380)
-		v376 = v381
-	}
-	v382 := v0 == 0x12
-	v383 := v376
-	if v382 {
-		v384 := math.Float64bits(v23)
-		v385 := v1
-		if v6 {
-			v385 = v2
-		}
-		v386 := math.Float64bits(v385)
-		v387 := v384 & v386
-		v388 := math.Float64frombits(v387)
-		v383 = v388
-	}
-	v389 := v0 == 0x13
-	v390 := v383
-	if v389 {
-		v391 := v30
-		if v26 {
-			v391 = v29
-		}
-		v390 = v391
-	}
-	v392 := v0 == 0x14
-	v393 := v390
-	if v392 {
-		v394 := v33
-		if v26 {
-			v394 = v32
-		}
-		v393 = v394
-	}
-	v395 := v0 == 0x15
-	v396 := v393
-	if v395 {
-		v397 := v1 + v3
-		v398 := v2
-		if v6 {
-			v398 = v397
-		}
-		v396 = v398
-	}
-	v399 := v0 == 0x16
-	v400 := v396
-	if v399 {
-		v401 := float64(math.Floor(float64(v2)))
-		v402 := -1022 < v401
-		v403 := float64(-1022)
-		if v402 {
-			v403 = v401
-		}
-		v404 := v403 < 1023
-		v405 := float64(1023)
-		if v404 {
-			v405 = v403
-		}
-		v406 := v401 - v405
-		v407 := -1022 < v406
-		v408 := float64(-1022)
-		if v407 {
-			v408 = v406
-		}
-		v409 := v408 < 1023
-		v410 := float64(1023)
-		if v409 {
-			v410 = v408
-		}
-		v411 := v406 - v410
-		v412 := -1022 < v411
-		v413 := float64(-1022)
-		if v412 {
-			v413 = v411
-		}
-		v414 := v413 < 1023
-		v415 := float64(1023)
-		if v414 {
-			v415 = v413
-		}
-		v416 := v415 + 6.755399441056767e+15
-		v417 := math.Float64bits(v416)
-		v418 := v417 << 52
-		v419 := math.Float64frombits(v418)
-		v420 := float64(v1 * v419)
-		v421 := v410 + 6.755399441056767e+15
-		v422 := math.Float64bits(v421)
-		v423 := v422 << 52
-		v424 := math.Float64frombits(v423)
-		v425 := float64(v420 * v424)
-		v426 := v405 + 6.755399441056767e+15
-		v427 := math.Float64bits(v426)
-		v428 := v427 << 52
-		v429 := math.Float64frombits(v428)
-		v430 := float64(v425 * v429)
-		v400 = v430
-	}
-	v431 := v0 == 0x17
-	v432 := v400
-	if v431 {
-		v433 := v2 + 4.22212465065984e+14
-		v434 := math.Float64bits(v433)
-		v435 := v434 >> 4
-		v436 := v435 << 52
-		v437 := v4 + v436
-		v438 := math.Float64frombits(v437)
-		v432 = v438
-	}
-	v439 := v0 == 0x18
-	v440 := v432
-	if v439 {
-		v440 = v42
-	}
-	v441 := v0 == 0x19
-	v442 := v440
-	if v441 {
-		v443 := v4 >> 52
-		v444 := v443 - 0x3ff
-		v445 := float64(int64(v444))
-		v442 = v445
-	}
-	v446 := v0 == 0x1a
-	v447 := v442
-	if v446 {
-		v448 := math.Float64frombits(v44)
-		v447 = v448
-	}
-	v449 := v0 == 0x1b
-	v450 := v447
-	if v449 {
-		v451 := uint64(int64(v4) >> 44)
-		v452 := float64(int64(v451))
-		v450 = v452
-	}
-	v453 := v0 == 0x1c
-	v454 := v450
-	if v453 {
-		v455 := v6
-		v456 := v46
-		if v455 {
-			v456 = v45
-		}
-		v457 := float64(v456)
-		v454 = v457
-	}
-	v458 := v0 == 0x1d
-	v459 := v454
-	if v458 {
-		v460 := v45 < v46
-		v461 := v460
-		v462 := v3
-		if v461 {
-			v462 = v1
-		}
-		v459 = v462
-	}
-	v463 := v0 == 0x1e
-	v464 := v459
-	if v463 {
-		v465 := 1 < v19
-		v466 := v19 < 1e+06
-		v467 := v465 && v466
-		v468 := v19
-		_ = v468
-		v469 := v2
-		v470 := v3
-		_ = v470
-		if v467 {
-			v471 := v19
-			v472 := v2
-			v473 := v3
+	v263 := v0 == 0x1f
+	v264 := v259
+	if v263 {
+		v265 := 1 < v15
+		v266 := v15 < 1e+06
+		v267 := v265 && v266
+		v268 := v15
+		_ = v268
+		v269 := v3
+		v270 := v5
+		_ = v270
+		if v267 {
+			v271 := v15
+			v272 := v3
+			v273 := v5
 			for {
-				v474 := 1 < v471
-				v475 := v471 < 1e+06
-				v476 := v474 && v475
-				v477 := float64(v471 * 0.3)
-				v478 := v472 + v471
-				v479 := v471
-				if v476 {
-					v479 = v477
+				v274 := 1 < v271
+				v275 := v271 < 1e+06
+				v276 := v274 && v275
+				v277 := float64(v271 * 0.3)
+				v278 := v272 + v271
+				v279 := v271
+				if v276 {
+					v279 = v277
 				}
-				v480 := v472
-				if v476 {
-					v480 = v473
+				v280 := v272
+				if v276 {
+					v280 = v273
 				}
-				v481 := v473
-				if v476 {
-					v481 = v478
+				v281 := v273
+				if v276 {
+					v281 = v278
 				}
-				v482 := 1 < v479
-				v483 := v479 < 1e+06
-				v484 := v482 && v483
-				v471, v472, v473 = v479, v480, v481
-				if !v484 {
+				v282 := 1 < v279
+				v283 := v279 < 1e+06
+				v284 := v282 && v283
+				v271, v272, v273 = v279, v280, v281
+				if !v284 {
 					break
 				}
 			}
-			v485 := v471
-			v486 := v472
-			v487 := v473
-			v468, v469, v470 = v485, v486, v487
+			v285 := v271
+			v286 := v272
+			v287 := v273
+			v268, v269, v270 = v285, v286, v287
 		}
-		v464 = v469
+		v264 = v269
 	}
-	v488 := v0 == 0x1f
-	v489 := v464
-	if v488 {
-		v490 := float64(math.RoundToEven(float64(v1)))
-		v489 = v490
+	v288 := v0 == 0x20
+	v289 := v264
+	if v288 {
+		v290 := float64(math.RoundToEven(float64(v1)))
+		v289 = v290
 	}
-	v491 := v0 == 0x20
-	v492 := v489
-	if v491 {
-		v492 = v10
+	v291 := v0 == 0x21
+	v292 := v289
+	if v291 {
+		v293 := uint64(int32(v55))
+		v294 := math.Float64frombits(v293)
+		v292 = v294
 	}
-	v493 := v0 == 0x21
-	v494 := v492
-	if v493 {
-		v494 = v11
+	v295 := v0 == 0x22
+	v296 := v292
+	if v295 {
+		v296 = v56
 	}
-	v495 := v0 == 0x22
-	v496 := v494
-	if v495 {
-		v496 = v12
+	v297 := v0 == 0x23
+	v298 := v296
+	if v297 {
+		v299 := uint64(int32(v78))
+		v300 := math.Float64frombits(v299)
+		v298 = v300
 	}
-	v497 := v0 == 0x23
-	v498 := v496
+	v301 := v0 == 0x24
+	v302 := v298
+	if v301 {
+		v303 := float64(math.Floor(float64(v1)))
+		v302 = v303
+	}
+	v304 := v0 == 0x25
+	v305 := v302
+	if v304 {
+		v306 := v78
+		if v74 {
+			v306 = v80
+		}
+		v307 := uint64(int32(v306))
+		v308 := math.Float64frombits(v307)
+		v305 = v308
+	}
+	v309 := v0 == 0x26
+	v310 := v305
+	if v309 {
+		v311 := float64(math.Ceil(float64(v1)))
+		v310 = v311
+	}
+	v312 := v0 == 0x27
+	v313 := v310
+	if v312 {
+		v314 := v80
+		if v74 {
+			v314 = v78
+		}
+		v315 := uint64(int32(v314))
+		v316 := math.Float64frombits(v315)
+		v313 = v316
+	}
+	v317 := v0 == 0x28
+	v318 := v313
+	if v317 {
+		v319 := math.Float64frombits(tablef0ada6b4[v2&1])
+		v318 = v319
+	}
+	v320 := v0 == 0x29
+	v321 := v318
+	if v320 {
+		v322 := math.Float64frombits(table051f3c75[v2&3])
+		v321 = v322
+	}
+	v323 := v0 == 0x2a
+	v324 := v321
+	if v323 {
+		v325 := math.Float64frombits(table721d574c[v2&7])
+		v324 = v325
+	}
+	v326 := v0 == 0x2b
+	v327 := v324
+	if v326 {
+		v328 := math.Float64frombits(tablefce1cc2a[v2&15])
+		v327 = v328
+	}
+	v329 := v0 == 0x2c
+	v330 := v327
+	if v329 {
+		v331 := math.Float64frombits(table69fd2ef1[v2&31])
+		v330 = v331
+	}
+	v332 := v0 == 0x2d
+	v333 := v330
+	if v332 {
+		v334 := math.Float64frombits(table0714490d[v2&63])
+		v333 = v334
+	}
+	v335 := v0 == 0x2e
+	v336 := v333
+	if v335 {
+		v337 := v2 + v4
+		v338 := math.Float64frombits(v337)
+		v336 = v338
+	}
+	v339 := v0 == 0x2f
+	v340 := v336
+	if v339 {
+		v341 := v2 - v4
+		v342 := math.Float64frombits(v341)
+		v340 = v342
+	}
+	v343 := v0 == 0x30
+	v344 := v340
+	if v343 {
+		v345 := uint64(min(int64(v2), int64(v4)))
+		v346 := math.Float64frombits(v345)
+		v344 = v346
+	}
+	v347 := v0 == 0x31
+	v348 := v344
+	if v347 {
+		v349 := uint64(max(int64(v2), int64(v4)))
+		v350 := math.Float64frombits(v349)
+		v348 = v350
+	}
+	v351 := v0 == 0x32
+	v352 := v348
+	if v351 {
+		v352 = v27
+	}
+	v353 := v0 == 0x33
+	v354 := v352
+	if v353 {
+		v354 = v25
+	}
+	v355 := v0 == 0x34
+	v356 := v354
+	if v355 {
+		v357 := v2 ^ v4
+		v358 := math.Float64frombits(v357)
+		v356 = v358
+	}
+	v359 := v0 == 0x35
+	v360 := v356
+	if v359 {
+		v361 := v2 &^ v4
+		v362 := math.Float64frombits(v361)
+		v360 = v362
+	}
+	v363 := v0 == 0x36
+	v364 := v360
+	if v363 {
+		v365 := v24 &^ v6
+		v366 := math.Float64frombits(v365)
+		v364 = v366
+	}
+	v367 := v0 == 0x37
+	v368 := v364
+	if v367 {
+		v369 := v2 << 5
+		v370 := math.Float64frombits(v369)
+		v368 = v370
+	}
+	v371 := v0 == 0x38
+	v372 := v368
+	if v371 {
+		v373 := v2 >> 7
+		v374 := math.Float64frombits(v373)
+		v372 = v374
+	}
+	v375 := v0 == 0x39
+	v376 := v372
+	if v375 {
+		v377 := uint64(int64(v2) >> 9)
+		v378 := math.Float64frombits(v377)
+		v376 = v378
+	}
+	v379 := v0 == 0x3a
+	v380 := v376
+	if v379 {
+		v381 := uint64(int64(v56))
+		v382 := math.Float64frombits(v381)
+		v380 = v382
+	}
+	v383 := v0 == 0x3b
+	v384 := v380
+	if v383 {
+		v385 := uint32(int64(v2))
+		v386 := v385 + 0x1
+		v387 := uint64(int32(v386))
+		v388 := math.Float64frombits(v387)
+		v384 = v388
+	}
+	v389 := v0 == 0x3c
+	v390 := v384
+	if v389 {
+		v391 := uint64(int64(v56))
+		v392 := math.Float64frombits(v391)
+		v390 = v392
+	}
+	v393 := v0 == 0x3d
+	v394 := v390
+	if v393 {
+		v395 := float64(2)
+		if v7 {
+			v395 = 1
+		}
+		v394 = v395
+	}
+	v396 := v0 == 0x3e
+	v397 := v394
+	if v396 {
+		v398 := !v7
+		v399 := v398 != v97
+		v400 := float64(2)
+		if v399 {
+			v400 = 1
+		}
+		v397 = v400
+	}
+	v401 := v0 == 0x3f
+	v402 := v397
+	if v401 {
+		v403 := float64(2)
+		if v81 {
+			v403 = 1
+		}
+		v402 = v403
+	}
+	v404 := v0 == 0x40
+	v405 := v402
+	if v404 {
+		v406 := !v81
+		v407 := v406 != v97
+		v408 := float64(2)
+		if v407 {
+			v408 = 1
+		}
+		v405 = v408
+	}
+	v409 := v0 == 0x41
+	v410 := v405
+	if v409 {
+		v411 := float64(2)
+		if v82 {
+			v411 = 1
+		}
+		v410 = v411
+	}
+	v412 := v0 == 0x42
+	v413 := v410
+	if v412 {
+		v414 := !v82
+		v415 := v414 != v97
+		v416 := float64(2)
+		if v415 {
+			v416 = 1
+		}
+		v413 = v416
+	}
+	v417 := v0 == 0x43
+	v418 := v413
+	if v417 {
+		v419 := float64(1)
+		if v85 {
+			v419 = 2
+		}
+		v418 = v419
+	}
+	v420 := v0 == 0x44
+	v421 := v418
+	if v420 {
+		v422 := v85 != v97
+		v423 := float64(2)
+		if v422 {
+			v423 = 1
+		}
+		v421 = v423
+	}
+	v424 := v0 == 0x45
+	v425 := v421
+	if v424 {
+		v426 := float64(1)
+		if v83 {
+			v426 = 2
+		}
+		v425 = v426
+	}
+	v427 := v0 == 0x46
+	v428 := v425
+	if v427 {
+		v429 := v83 != v97
+		v430 := float64(2)
+		if v429 {
+			v430 = 1
+		}
+		v428 = v430
+	}
+	v431 := v0 == 0x47
+	v432 := v428
+	if v431 {
+		v433 := float64(2)
+		if v86 {
+			v433 = 1
+		}
+		v432 = v433
+	}
+	v434 := v0 == 0x48
+	v435 := v432
+	if v434 {
+		v436 := !v86
+		v437 := v436 != v97
+		v438 := float64(2)
+		if v437 {
+			v438 = 1
+		}
+		v435 = v438
+	}
+	v439 := v0 == 0x49
+	v440 := v435
+	if v439 {
+		v441 := float64(2)
+		if v87 {
+			v441 = 1
+		}
+		v440 = v441
+	}
+	v442 := v0 == 0x4a
+	v443 := v440
+	if v442 {
+		v444 := !v87
+		v445 := v444 != v97
+		v446 := float64(2)
+		if v445 {
+			v446 = 1
+		}
+		v443 = v446
+	}
+	v447 := v0 == 0x4b
+	v448 := v443
+	if v447 {
+		v449 := float64(2)
+		if v88 {
+			v449 = 1
+		}
+		v448 = v449
+	}
+	v450 := v0 == 0x4c
+	v451 := v448
+	if v450 {
+		v452 := !v88
+		v453 := v452 != v97
+		v454 := float64(2)
+		if v453 {
+			v454 = 1
+		}
+		v451 = v454
+	}
+	v455 := v0 == 0x4d
+	v456 := v451
+	if v455 {
+		v457 := float64(1)
+		if v90 {
+			v457 = 2
+		}
+		v456 = v457
+	}
+	v458 := v0 == 0x4e
+	v459 := v456
+	if v458 {
+		v460 := v90 != v97
+		v461 := float64(2)
+		if v460 {
+			v461 = 1
+		}
+		v459 = v461
+	}
+	v462 := v0 == 0x4f
+	v463 := v459
+	if v462 {
+		v464 := float64(2)
+		if v91 {
+			v464 = 1
+		}
+		v463 = v464
+	}
+	v465 := v0 == 0x50
+	v466 := v463
+	if v465 {
+		v467 := !v91
+		v468 := v467 != v97
+		v469 := float64(2)
+		if v468 {
+			v469 = 1
+		}
+		v466 = v469
+	}
+	v470 := v0 == 0x51
+	v471 := v466
+	if v470 {
+		v472 := float64(2)
+		if v92 {
+			v472 = 1
+		}
+		v471 = v472
+	}
+	v473 := v0 == 0x52
+	v474 := v471
+	if v473 {
+		v475 := !v92
+		v476 := v475 != v97
+		v477 := float64(2)
+		if v476 {
+			v477 = 1
+		}
+		v474 = v477
+	}
+	v478 := v0 == 0x53
+	v479 := v474
+	if v478 {
+		v480 := float64(2)
+		if v93 {
+			v480 = 1
+		}
+		v479 = v480
+	}
+	v481 := v0 == 0x54
+	v482 := v479
+	if v481 {
+		v483 := !v93
+		v484 := v483 != v97
+		v485 := float64(2)
+		if v484 {
+			v485 = 1
+		}
+		v482 = v485
+	}
+	v486 := v0 == 0x55
+	v487 := v482
+	if v486 {
+		v488 := float64(2)
+		if v94 {
+			v488 = 1
+		}
+		v487 = v488
+	}
+	v489 := v0 == 0x56
+	v490 := v487
+	if v489 {
+		v491 := !v94
+		v492 := v491 != v97
+		v493 := float64(2)
+		if v492 {
+			v493 = 1
+		}
+		v490 = v493
+	}
+	v494 := v0 == 0x57
+	v495 := v490
+	if v494 {
+		v496 := float64(1)
+		if v96 {
+			v496 = 2
+		}
+		v495 = v496
+	}
+	v497 := v0 == 0x58
+	v498 := v495
 	if v497 {
-		v498 = v13
-	}
-	v499 := v0 == 0x24
-	v500 := v498
-	if v499 {
-		v500 = v14
-	}
-	v501 := v0 == 0x25
-	v502 := v500
-	if v501 {
-		v502 = v47
-	}
-	v503 := v0 == 0x26
-	v504 := v502
-	if v503 {
-		v504 = v60
-	}
-	v505 := v0 == 0x27
-	v506 := v504
-	if v505 {
-		v506 = v80
-	}
-	v507 := v0 == 0x28
-	v508 := v506
-	if v507 {
-		v508 = v96
-	}
-	v509 := v0 == 0x29
-	v510 := v508
-	if v509 {
-		v510 = v107
-	}
-	v511 := v0 == 0x2a
-	v512 := v510
-	if v511 {
-		v512 = v300
-	}
-	v513 := v0 == 0x2b
-	v514 := v512
-	if v513 {
-		v515 := float64(math.Floor(float64(v1)))
-		v514 = v515
-	}
-	v516 := v0 == 0x2c
-	v517 := v514
-	if v516 {
-		v518 := math.Float64bits(v17)
-		v519 := v518 & 0x7fffffffffffffff
-		v520 := math.Float64frombits(v519)
-		v521 := v303 < v520
-		v522 := v15
-		if v521 {
-			v522 = v17
+		v499 := v96 != v97
+		v500 := float64(2)
+		if v499 {
+			v500 = 1
 		}
-		v523 := v17
-		if v521 {
-			v523 = v15
-		}
-		v524 := v522 + v523
-		v525 := v524 - v522
-		v526 := v523 - v525
-		v527 := math.Float64bits(v522)
-		v528 := v527 & 0x8000000000000000
-		v529 := 0x3ff0000000000000 | v528
-		v530 := math.Float64frombits(v529)
-		v531 := float64(v526 * v530)
-		v532 := math.Float64bits(v524)
-		v533 := v532 + 0x1
-		v534 := math.Float64frombits(v533)
-		v535 := v532 - 0x1
-		v536 := math.Float64frombits(v535)
-		v537 := v531 < 0
-		v538 := v524
-		if v537 {
-			v538 = v536
-		}
-		v539 := 0 < v531
-		v540 := v524
-		if v539 {
-			v540 = v534
-		}
-		v541 := v524 == v524
-		v542 := int64(v532) < 0
-		v543 := v540
-		if v542 {
-			v543 = v538
-		}
-		v544 := v524
-		if v541 {
-			v544 = v543
-		}
-		v545 := -v544
-		v517 = v545
+		v498 = v500
 	}
-	v546 := v0 == 0x2d
-	v547 := v517
-	if v546 {
-		v548 := v80
-		if v307 {
-			v548 = v305
-		}
-		v549 := v11
-		if v306 {
-			v549 = v548
-		}
-		v547 = v549
-	}
-	v550 := v0 == 0x2e
-	v551 := v547
-	if v550 {
-		v552 := v96
-		if v311 {
-			v552 = v309
-		}
-		v553 := v12
-		if v310 {
-			v553 = v552
-		}
-		v551 = v553
-	}
-	v554 := v0 == 0x2f
-	v555 := v551
-	if v554 {
-		v556 := v107
-		if v315 {
-			v556 = v313
-		}
-		v557 := v13
-		if v314 {
-			v557 = v556
-		}
-		v555 = v557
-	}
-	v558 := v0 == 0x30
-	v559 := v555
-	if v558 {
-		v560 := fma64(v15, v2, v16)
-		v561 := float64(v15 * v2)
-		v562 := math.Float64bits(v561)
-		v563 := v562 & 0x7fffffffffffffff
-		v564 := v563 - 0x6d0000000000000
-		v565 := v564 < 0x78f0000000000000
-		v566 := !v565
-		v567 := math.Float64bits(v16)
-		v568 := v567 & 0x7fffffffffffffff
-		v569 := v568 < 0x7fc0000000000000
-		v570 := !v569
-		v571 := v566 || v570
-		v572 := v15
-		v573 := v2
-		v574 := v16
-		v575 := v560
-		if v571 {
-			v576 := math.Float64frombits(v568)
-			v577 := 0 < v303
-			v578 := v303 < math.Float64frombits(0x7ff0000000000000)
-			v579 := v577 && v578
-			v580 := v579 && v118
-			v581 := v576 < math.Float64frombits(0x7ff0000000000000)
-			v582 := v580 && v581
-			v583 := v303 < 2.2250738585072014e-308
-			v584 := float64(1)
-			if v583 {
-				v584 = 1.8446744073709552e+19
-			}
-			v585 := float64(v303 * v584)
-			v586 := math.Float64bits(v585)
-			v587 := v586 >> 52
-			v588 := v587 - 0x3ff
-			v589 := float64(int64(v588))
-			v590 := float64(0)
-			if v583 {
-				v590 = 64
-			}
-			v591 := v589 - v590
-			v592 := v591 + v127
-			v593 := v16 == 0
-			v594 := v576 < 2.2250738585072014e-308
-			v595 := float64(1)
-			if v594 {
-				v595 = 1.8446744073709552e+19
-			}
-			v596 := float64(v576 * v595)
-			v597 := math.Float64bits(v596)
-			v598 := v597 >> 52
-			v599 := v598 - 0x3ff
-			v600 := float64(int64(v599))
-			v601 := float64(0)
-			if v594 {
-				v601 = 64
-			}
-			v602 := v600 - v601
-			v603 := v602
-			if v593 {
-				v603 = v592
-			}
-			v604 := v603 < v592
-			v605 := v603
-			if v604 {
-				v605 = v592
-			}
-			v606 := v586 & 0xfffffffffffff
-			v607 := v606 | 0x3ff0000000000000
-			v608 := v607 & 0x7fffffffffffffff
-			v609 := v301 & 0x8000000000000000
-			v610 := v608 | v609
-			v611 := math.Float64frombits(v610)
-			v612 := v592 - v605
-			v613 := -114 < v612
-			v614 := float64(-114)
-			if v613 {
-				v614 = v612
-			}
-			v615 := float64(math.Floor(float64(v614)))
-			v616 := -1022 < v615
-			v617 := float64(-1022)
-			if v616 {
-				v617 = v615
-			}
-			v618 := v617 < 1023
-			v619 := float64(1023)
-			if v618 {
-				v619 = v617
-			}
-			v620 := v615 - v619
-			v621 := -1022 < v620
-			v622 := float64(-1022)
-			if v621 {
-				v622 = v620
-			}
-			v623 := v622 < 1023
-			v624 := float64(1023)
-			if v623 {
-				v624 = v622
-			}
-			v625 := v620 - v624
-			v626 := -1022 < v625
-			v627 := float64(-1022)
-			if v626 {
-				v627 = v625
-			}
-			v628 := v627 < 1023
-			v629 := float64(1023)
-			if v628 {
-				v629 = v627
-			}
-			v630 := v629 + 6.755399441056767e+15
-			v631 := math.Float64bits(v630)
-			v632 := v631 << 52
-			v633 := math.Float64frombits(v632)
-			v634 := float64(v611 * v633)
-			v635 := v624 + 6.755399441056767e+15
-			v636 := math.Float64bits(v635)
-			v637 := v636 << 52
-			v638 := math.Float64frombits(v637)
-			v639 := float64(v634 * v638)
-			v640 := v619 + 6.755399441056767e+15
-			v641 := math.Float64bits(v640)
-			v642 := v641 << 52
-			v643 := math.Float64frombits(v642)
-			v644 := float64(v639 * v643)
-			v645 := float64(0)
-			if v582 {
-				v645 = v644
-			}
-			v646 := float64(0)
-			if v582 {
-				v646 = v132
-			}
-			v647 := v582 && !v593
-			v648 := v597 & 0xfffffffffffff
-			v649 := v648 | 0x3ff0000000000000
-			v650 := v649 & 0x7fffffffffffffff
-			v651 := v567 & 0x8000000000000000
-			v652 := v650 | v651
-			v653 := math.Float64frombits(v652)
-			v654 := v603 - v605
-			v655 := -114 < v654
-			v656 := float64(-114)
-			if v655 {
-				v656 = v654
-			}
-			v657 := float64(math.Floor(float64(v656)))
-			v658 := -1022 < v657
-			v659 := float64(-1022)
-			if v658 {
-				v659 = v657
-			}
-			v660 := v659 < 1023
-			v661 := float64(1023)
-			if v660 {
-				v661 = v659
-			}
-			v662 := v657 - v661
-			v663 := -1022 < v662
-			v664 := float64(-1022)
-			if v663 {
-				v664 = v662
-			}
-			v665 := v664 < 1023
-			v666 := float64(1023)
-			if v665 {
-				v666 = v664
-			}
-			v667 := v662 - v666
-			v668 := -1022 < v667
-			v669 := float64(-1022)
-			if v668 {
-				v669 = v667
-			}
-			v670 := v669 < 1023
-			v671 := float64(1023)
-			if v670 {
-				v671 = v669
-			}
-			v672 := v671 + 6.755399441056767e+15
-			v673 := math.Float64bits(v672)
-			v674 := v673 << 52
-			v675 := math.Float64frombits(v674)
-			v676 := float64(v653 * v675)
-			v677 := v666 + 6.755399441056767e+15
-			v678 := math.Float64bits(v677)
-			v679 := v678 << 52
-			v680 := math.Float64frombits(v679)
-			v681 := float64(v676 * v680)
-			v682 := v661 + 6.755399441056767e+15
-			v683 := math.Float64bits(v682)
-			v684 := v683 << 52
-			v685 := math.Float64frombits(v684)
-			v686 := float64(v681 * v685)
-			v687 := float64(0)
-			if v647 {
-				v687 = v686
-			}
-			v688 := -v605
-			v689 := float64(math.Floor(float64(v688)))
-			v690 := -1022 < v689
-			v691 := float64(-1022)
-			if v690 {
-				v691 = v689
-			}
-			v692 := v691 < 1023
-			v693 := float64(1023)
-			if v692 {
-				v693 = v691
-			}
-			v694 := v689 - v693
-			v695 := -1022 < v694
-			v696 := float64(-1022)
-			if v695 {
-				v696 = v694
-			}
-			v697 := v696 < 1023
-			v698 := float64(1023)
-			if v697 {
-				v698 = v696
-			}
-			v699 := v694 - v698
-			v700 := -1022 < v699
-			v701 := float64(-1022)
-			if v700 {
-				v701 = v699
-			}
-			v702 := v701 < 1023
-			v703 := float64(1023)
-			if v702 {
-				v703 = v701
-			}
-			v704 := v703 + 6.755399441056767e+15
-			v705 := math.Float64bits(v704)
-			v706 := v705 << 52
-			v707 := math.Float64frombits(v706)
-			v708 := float64(v560 * v707)
-			v709 := v698 + 6.755399441056767e+15
-			v710 := math.Float64bits(v709)
-			v711 := v710 << 52
-			v712 := math.Float64frombits(v711)
-			v713 := float64(v708 * v712)
-			v714 := v693 + 6.755399441056767e+15
-			v715 := math.Float64bits(v714)
-			v716 := v715 << 52
-			v717 := math.Float64frombits(v716)
-			v718 := float64(v713 * v717)
-			v719 := float64(0)
-			if v582 {
-				v719 = v718
-			}
-			v572, v573, v574, v575 = v645, v646, v687, v719
-		}
-		v720 := float64(v572 * v573)
-		v721 := fma64(v572, v573, v574)
-		v722 := -v720
-		v723 := fma64(v572, v573, v722)
-		v724 := v574 + v723
-		v725 := v724 - v574
-		v726 := v724 - v725
-		v727 := v574 - v726
-		v728 := v723 - v725
-		v729 := v727 + v728
-		v730 := v720 + v724
-		v731 := v730 - v720
-		v732 := v730 - v731
-		v733 := v720 - v732
-		v734 := v724 - v731
-		v735 := v733 + v734
-		v736 := v730 - v721
-		v737 := v736 + v735
-		v738 := v737 + v729
-		v739 := v721 - v575
-		v740 := v739 + v738
-		v741 := math.Float64bits(v721)
-		v742 := v741 & 0x8000000000000000
-		v743 := 0x3ff0000000000000 | v742
-		v744 := math.Float64frombits(v743)
-		v745 := float64(v740 * v744)
-		v746 := math.Float64bits(v560)
-		v747 := v746 + 0x1
-		v748 := math.Float64frombits(v747)
-		v749 := v746 - 0x1
-		v750 := math.Float64frombits(v749)
-		v751 := v745 < 0
-		v752 := v560
-		if v751 {
-			v752 = v750
-		}
-		v753 := 0 < v745
-		v754 := v560
-		if v753 {
-			v754 = v748
-		}
-		v755 := v560 == v560
-		v756 := int64(v746) < 0
-		v757 := v754
-		if v756 {
-			v757 = v752
-		}
-		v758 := v560
-		if v755 {
-			v758 = v757
-		}
-		v759 := -v758
-		v559 = v759
-	}
-	v760 := v0 == 0x31
-	v761 := v559
-	if v760 {
-		v762 := float64(math.Ceil(float64(v1)))
-		v761 = v762
-	}
-	v763 := v0 == 0x32
-	v764 := v761
-	if v763 {
-		v765 := v56 + 0x1
-		v766 := math.Float64frombits(v765)
-		v767 := 0 < v55
-		v768 := v48
-		if v767 {
-			v768 = v766
-		}
-		v769 := v48 == v48
-		v770 := int64(v56) < 0
-		v771 := v768
-		if v770 {
-			v771 = v60
-		}
-		v772 := v48
-		if v769 {
-			v772 = v771
-		}
-		v764 = v772
-	}
-	v773 := v0 == 0x33
-	v774 := v764
-	if v773 {
-		v775 := v305
-		if v307 {
-			v775 = v80
-		}
-		v776 := v11
-		if v306 {
-			v776 = v775
-		}
-		v774 = v776
-	}
-	v777 := v0 == 0x34
-	v778 := v774
-	if v777 {
-		v779 := v309
-		if v311 {
-			v779 = v96
-		}
-		v780 := v12
-		if v310 {
-			v780 = v779
-		}
-		v778 = v780
-	}
-	v781 := v0 == 0x35
-	v782 := v778
-	if v781 {
-		v783 := v313
-		if v315 {
-			v783 = v107
-		}
-		v784 := v13
-		if v314 {
-			v784 = v783
-		}
-		v782 = v784
-	}
-	v785 := v0 == 0x36
-	v786 := v782
-	if v785 {
-		v787 := v296 + 0x1
-		v788 := math.Float64frombits(v787)
-		v789 := 0 < v295
-		v790 := v14
-		if v789 {
-			v790 = v788
-		}
-		v791 := v14 == v14
-		v792 := int64(v296) < 0
-		v793 := v790
-		if v792 {
-			v793 = v300
-		}
-		v794 := v14
-		if v791 {
-			v794 = v793
-		}
-		v786 = v794
-	}
-	v795 := v0 == 0x37
-	v796 := v786
-	if v795 {
-		v797 := math.Float64frombits(tablef0ada6b4[v4&1])
-		v796 = v797
-	}
-	v798 := v0 == 0x38
-	v799 := v796
-	if v798 {
-		v800 := math.Float64frombits(table051f3c75[v4&3])
-		v799 = v800
-	}
-	v801 := v0 == 0x39
-	v802 := v799
-	if v801 {
-		v803 := math.Float64frombits(table721d574c[v4&7])
-		v802 = v803
-	}
-	v804 := v0 == 0x3a
-	v805 := v802
-	if v804 {
-		v806 := math.Float64frombits(tablefce1cc2a[v4&15])
-		v805 = v806
-	}
-	v807 := v0 == 0x3b
-	v808 := v805
-	if v807 {
-		v809 := math.Float64frombits(table69fd2ef1[v4&31])
-		v808 = v809
-	}
-	v810 := v0 == 0x3c
-	v811 := v808
-	if v810 {
-		v812 := math.Float64frombits(table0714490d[v4&63])
-		v811 = v812
-	}
-	v813 := v0 == 0x3d
-	v814 := v811
-	if v813 {
-		v815 := v4 + v5
-		v816 := math.Float64frombits(v815)
-		v814 = v816
-	}
-	v817 := v0 == 0x3e
-	v818 := v814
-	if v817 {
-		v819 := v4 - v5
-		v820 := math.Float64frombits(v819)
-		v818 = v820
-	}
-	v821 := v0 == 0x3f
-	v822 := v818
-	if v821 {
-		v823 := uint64(min(int64(v4), int64(v5)))
-		v824 := math.Float64frombits(v823)
-		v822 = v824
-	}
-	v825 := v0 == 0x40
-	v826 := v822
-	if v825 {
-		v827 := uint64(max(int64(v4), int64(v5)))
-		v828 := math.Float64frombits(v827)
-		v826 = v828
-	}
-	v829 := v0 == 0x41
-	v830 := v826
-	if v829 {
-		v830 = v32
-	}
-	v831 := v0 == 0x42
-	v832 := v830
-	if v831 {
-		v832 = v29
-	}
-	v833 := v0 == 0x43
-	v834 := v832
-	if v833 {
-		v835 := v4 ^ v5
-		v836 := math.Float64frombits(v835)
-		v834 = v836
-	}
-	v837 := v0 == 0x44
-	v838 := v834
-	if v837 {
-		v839 := v4 &^ v5
-		v840 := math.Float64frombits(v839)
-		v838 = v840
-	}
-	v841 := v0 == 0x45
-	v842 := v838
-	if v841 {
-		v843 := v28 &^ v111
-		v844 := math.Float64frombits(v843)
-		v842 = v844
-	}
-	v845 := v0 == 0x46
-	v846 := v842
-	if v845 {
-		v847 := v4 << 5
-		v848 := math.Float64frombits(v847)
-		v846 = v848
-	}
-	v849 := v0 == 0x47
-	v850 := v846
-	if v849 {
-		v851 := v4 >> 7
-		v852 := math.Float64frombits(v851)
-		v850 = v852
-	}
-	v853 := v0 == 0x48
-	v854 := v850
-	if v853 {
-		v855 := uint64(int64(v4) >> 9)
-		v856 := math.Float64frombits(v855)
-		v854 = v856
-	}
-	v857 := v0 == 0x49
-	v858 := v854
-	if v857 {
-		v859 := uint64(int64(v47))
-		v860 := math.Float64frombits(v859)
-		v858 = v860
-	}
-	v861 := v0 == 0x4a
-	v862 := v858
-	if v861 {
-		v863 := uint32(int64(v4))
-		v864 := v863 + 0x1
-		v865 := uint64(int32(v864))
-		v866 := math.Float64frombits(v865)
-		v862 = v866
-	}
-	v867 := v0 == 0x4b
-	v868 := v862
-	if v867 {
-		v869 := uint64(int64(v47))
-		v870 := math.Float64frombits(v869)
-		v868 = v870
-	}
-	v871 := v0 == 0x4c
-	v872 := v868
-	if v871 {
-		v873 := float64(2)
-		if v6 {
-			v873 = 1
-		}
-		v872 = v873
-	}
-	v874 := v0 == 0x4d
-	v875 := v872
-	if v874 {
-		v876 := !v6
-		v877 := v876 != v332
-		v878 := float64(2)
-		if v877 {
-			v878 = 1
-		}
-		v875 = v878
-	}
-	v879 := v0 == 0x4e
-	v880 := v875
-	if v879 {
-		v881 := float64(2)
-		if v316 {
-			v881 = 1
-		}
-		v880 = v881
-	}
-	v882 := v0 == 0x4f
-	v883 := v880
-	if v882 {
-		v884 := !v316
-		v885 := v884 != v332
-		v886 := float64(2)
-		if v885 {
-			v886 = 1
-		}
-		v883 = v886
-	}
-	v887 := v0 == 0x50
-	v888 := v883
-	if v887 {
-		v889 := float64(2)
-		if v317 {
-			v889 = 1
-		}
-		v888 = v889
-	}
-	v890 := v0 == 0x51
-	v891 := v888
-	if v890 {
-		v892 := !v317
-		v893 := v892 != v332
-		v894 := float64(2)
-		if v893 {
-			v894 = 1
-		}
-		v891 = v894
-	}
-	v895 := v0 == 0x52
-	v896 := v891
-	if v895 {
-		v897 := float64(1)
-		if v320 {
-			v897 = 2
-		}
-		v896 = v897
-	}
-	v898 := v0 == 0x53
-	v899 := v896
-	if v898 {
-		v900 := v320 != v332
-		v901 := float64(2)
-		if v900 {
-			v901 = 1
-		}
-		v899 = v901
-	}
-	v902 := v0 == 0x54
-	v903 := v899
-	if v902 {
-		v904 := float64(1)
-		if v318 {
-			v904 = 2
-		}
-		v903 = v904
-	}
-	v905 := v0 == 0x55
-	v906 := v903
-	if v905 {
-		v907 := v318 != v332
-		v908 := float64(2)
-		if v907 {
-			v908 = 1
-		}
-		v906 = v908
-	}
-	v909 := v0 == 0x56
-	v910 := v906
-	if v909 {
-		v911 := float64(2)
-		if v321 {
-			v911 = 1
-		}
-		v910 = v911
-	}
-	v912 := v0 == 0x57
-	v913 := v910
-	if v912 {
-		v914 := !v321
-		v915 := v914 != v332
-		v916 := float64(2)
-		if v915 {
-			v916 = 1
-		}
-		v913 = v916
-	}
-	v917 := v0 == 0x58
-	v918 := v913
-	if v917 {
-		v919 := float64(2)
-		if v322 {
-			v919 = 1
-		}
-		v918 = v919
-	}
-	v920 := v0 == 0x59
-	v921 := v918
-	if v920 {
-		v922 := !v322
-		v923 := v922 != v332
-		v924 := float64(2)
-		if v923 {
-			v924 = 1
-		}
-		v921 = v924
-	}
-	v925 := v0 == 0x5a
-	v926 := v921
-	if v925 {
-		v927 := float64(2)
-		if v323 {
-			v927 = 1
-		}
-		v926 = v927
-	}
-	v928 := v0 == 0x5b
-	v929 := v926
-	if v928 {
-		v930 := !v323
-		v931 := v930 != v332
-		v932 := float64(2)
-		if v931 {
-			v932 = 1
-		}
-		v929 = v932
-	}
-	v933 := v0 == 0x5c
-	v934 := v929
-	if v933 {
-		v935 := float64(1)
-		if v325 {
-			v935 = 2
-		}
-		v934 = v935
-	}
-	v936 := v0 == 0x5d
-	v937 := v934
-	if v936 {
-		v938 := v325 != v332
-		v939 := float64(2)
-		if v938 {
-			v939 = 1
-		}
-		v937 = v939
-	}
-	v940 := v0 == 0x5e
-	v941 := v937
-	if v940 {
-		v942 := float64(2)
-		if v326 {
-			v942 = 1
-		}
-		v941 = v942
-	}
-	v943 := v0 == 0x5f
-	v944 := v941
-	if v943 {
-		v945 := !v326
-		v946 := v945 != v332
-		v947 := float64(2)
-		if v946 {
-			v947 = 1
-		}
-		v944 = v947
-	}
-	v948 := v0 == 0x60
-	v949 := v944
-	if v948 {
-		v950 := float64(2)
-		if v327 {
-			v950 = 1
-		}
-		v949 = v950
-	}
-	v951 := v0 == 0x61
-	v952 := v949
-	if v951 {
-		v953 := !v327
-		v954 := v953 != v332
-		v955 := float64(2)
-		if v954 {
-			v955 = 1
-		}
-		v952 = v955
-	}
-	v956 := v0 == 0x62
-	v957 := v952
-	if v956 {
-		v958 := float64(2)
-		if v328 {
-			v958 = 1
-		}
-		v957 = v958
-	}
-	v959 := v0 == 0x63
-	v960 := v957
-	if v959 {
-		v961 := !v328
-		v962 := v961 != v332
-		v963 := float64(2)
-		if v962 {
-			v963 = 1
-		}
-		v960 = v963
-	}
-	v964 := v0 == 0x64
-	v965 := v960
-	if v964 {
-		v966 := float64(2)
-		if v329 {
-			v966 = 1
-		}
-		v965 = v966
-	}
-	v967 := v0 == 0x65
-	v968 := v965
-	if v967 {
-		v969 := !v329
-		v970 := v969 != v332
-		v971 := float64(2)
-		if v970 {
-			v971 = 1
-		}
-		v968 = v971
-	}
-	v972 := v0 == 0x66
-	v973 := v968
-	if v972 {
-		v974 := float64(1)
-		if v331 {
-			v974 = 2
-		}
-		v973 = v974
-	}
-	v975 := v0 == 0x67
-	v976 := v973
-	if v975 {
-		v977 := v331 != v332
-		v978 := float64(2)
-		if v977 {
-			v978 = 1
-		}
-		v976 = v978
-	}
-	return v976
+	return v498
 }

@@ -6,24 +6,6 @@ import (
 	"math"
 )
 
-func RecipRoundedF32ToNearestEvenSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = RecipRoundedF32ToNearestEven(x[i])
-	}
-}
-
-func RecipRoundedF32ToNearestEven(x float32) float32 {
-	v0 := float32(x)
-	v1 := float32(1 / v0)
-	v2 := v1 == v1
-	v3 := !v2
-	v4 := v1
-	if v3 {
-		v4 = math.Float32frombits(0x7fc00000)
-	}
-	return v4
-}
-
 func RecipRoundedF32ToZeroSlice(dst, x []float32) {
 	for i := range dst {
 		dst[i] = RecipRoundedF32ToZero(x[i])
@@ -49,20 +31,25 @@ func RecipRoundedF32ToZero(x float32) float32 {
 	v12 := math.Float32frombits(v11)
 	v13 := float32(1 * v4)
 	v14 := fma32(v9, v12, v13)
-	v15 := v5 - 0x1
-	v16 := math.Float32frombits(v15)
-	v17 := v14 < 0
-	v18 := v1
-	if v17 {
-		v18 = v16
+	v15 := v14 < 0
+	v16 := v5 - 0x1
+	v17 := v5
+	if v15 {
+		v17 = v16
 	}
-	v19 := v18 == v18
-	v20 := !v19
-	v21 := v18
-	if v20 {
-		v21 = math.Float32frombits(0x7fc00000)
+	v18 := v1 == v1
+	v19 := math.Float32frombits(v17)
+	v20 := v1
+	if v18 {
+		v20 = v19
 	}
-	return v21
+	v21 := v20 == v20
+	v22 := !v21
+	v23 := v20
+	if v22 {
+		v23 = math.Float32frombits(0x7fc00000)
+	}
+	return v23
 }
 
 func RecipRoundedF32ToNegativeInfSlice(dst, x []float32) {
@@ -90,37 +77,36 @@ func RecipRoundedF32ToNegativeInf(x float32) float32 {
 	v12 := math.Float32frombits(v11)
 	v13 := float32(1 * v4)
 	v14 := fma32(v9, v12, v13)
-	v15 := v5 + 0x1
-	v16 := math.Float32frombits(v15)
-	v17 := v5 - 0x1
-	v18 := math.Float32frombits(v17)
-	v19 := v14 < 0
-	v20 := v1
-	if v19 {
-		v20 = v18
+	v15 := int32(v5) < 0
+	v16 := 0 < v14
+	v17 := v14 < 0
+	v18 := v5 - 0x1
+	v19 := v5
+	if v17 {
+		v19 = v18
 	}
-	v21 := 0 < v14
-	v22 := v1
-	if v21 {
-		v22 = v16
+	v20 := v5 + 0x1
+	v21 := v5
+	if v16 {
+		v21 = v20
+	}
+	v22 := v19
+	if v15 {
+		v22 = v21
 	}
 	v23 := v1 == v1
-	v24 := int32(v5) < 0
-	v25 := v20
-	if v24 {
-		v25 = v22
-	}
-	v26 := v1
+	v24 := math.Float32frombits(v22)
+	v25 := v1
 	if v23 {
-		v26 = v25
+		v25 = v24
 	}
-	v27 := v26 == v26
-	v28 := !v27
-	v29 := v26
-	if v28 {
-		v29 = math.Float32frombits(0x7fc00000)
+	v26 := v25 == v25
+	v27 := !v26
+	v28 := v25
+	if v27 {
+		v28 = math.Float32frombits(0x7fc00000)
 	}
-	return v29
+	return v28
 }
 
 func RecipRoundedF32ToPositiveInfSlice(dst, x []float32) {
@@ -148,55 +134,36 @@ func RecipRoundedF32ToPositiveInf(x float32) float32 {
 	v12 := math.Float32frombits(v11)
 	v13 := float32(1 * v4)
 	v14 := fma32(v9, v12, v13)
-	v15 := v5 + 0x1
-	v16 := math.Float32frombits(v15)
-	v17 := v5 - 0x1
-	v18 := math.Float32frombits(v17)
-	v19 := v14 < 0
-	v20 := v1
-	if v19 {
-		v20 = v18
+	v15 := int32(v5) < 0
+	v16 := 0 < v14
+	v17 := v14 < 0
+	v18 := v5 - 0x1
+	v19 := v5
+	if v17 {
+		v19 = v18
 	}
-	v21 := 0 < v14
-	v22 := v1
-	if v21 {
-		v22 = v16
+	v20 := v5 + 0x1
+	v21 := v5
+	if v16 {
+		v21 = v20
+	}
+	v22 := v21
+	if v15 {
+		v22 = v19
 	}
 	v23 := v1 == v1
-	v24 := int32(v5) < 0
-	v25 := v22
-	if v24 {
-		v25 = v20
-	}
-	v26 := v1
+	v24 := math.Float32frombits(v22)
+	v25 := v1
 	if v23 {
-		v26 = v25
+		v25 = v24
 	}
-	v27 := v26 == v26
-	v28 := !v27
-	v29 := v26
-	if v28 {
-		v29 = math.Float32frombits(0x7fc00000)
+	v26 := v25 == v25
+	v27 := !v26
+	v28 := v25
+	if v27 {
+		v28 = math.Float32frombits(0x7fc00000)
 	}
-	return v29
-}
-
-func RecipRoundedF64ToNearestEvenSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = RecipRoundedF64ToNearestEven(x[i])
-	}
-}
-
-func RecipRoundedF64ToNearestEven(x float64) float64 {
-	v0 := float64(x)
-	v1 := float64(1 / v0)
-	v2 := v1 == v1
-	v3 := !v2
-	v4 := v1
-	if v3 {
-		v4 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v4
+	return v28
 }
 
 func RecipRoundedF64ToZeroSlice(dst, x []float64) {
@@ -224,20 +191,25 @@ func RecipRoundedF64ToZero(x float64) float64 {
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
 	v14 := fma64(v9, v12, v13)
-	v15 := v5 - 0x1
-	v16 := math.Float64frombits(v15)
-	v17 := v14 < 0
-	v18 := v1
-	if v17 {
-		v18 = v16
+	v15 := v14 < 0
+	v16 := v5 - 0x1
+	v17 := v5
+	if v15 {
+		v17 = v16
 	}
-	v19 := v18 == v18
-	v20 := !v19
-	v21 := v18
-	if v20 {
-		v21 = math.Float64frombits(0x7ff8000000000000)
+	v18 := v1 == v1
+	v19 := math.Float64frombits(v17)
+	v20 := v1
+	if v18 {
+		v20 = v19
 	}
-	return v21
+	v21 := v20 == v20
+	v22 := !v21
+	v23 := v20
+	if v22 {
+		v23 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v23
 }
 
 func RecipRoundedF64ToNegativeInfSlice(dst, x []float64) {
@@ -265,37 +237,36 @@ func RecipRoundedF64ToNegativeInf(x float64) float64 {
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
 	v14 := fma64(v9, v12, v13)
-	v15 := v5 + 0x1
-	v16 := math.Float64frombits(v15)
-	v17 := v5 - 0x1
-	v18 := math.Float64frombits(v17)
-	v19 := v14 < 0
-	v20 := v1
-	if v19 {
-		v20 = v18
+	v15 := int64(v5) < 0
+	v16 := 0 < v14
+	v17 := v14 < 0
+	v18 := v5 - 0x1
+	v19 := v5
+	if v17 {
+		v19 = v18
 	}
-	v21 := 0 < v14
-	v22 := v1
-	if v21 {
-		v22 = v16
+	v20 := v5 + 0x1
+	v21 := v5
+	if v16 {
+		v21 = v20
+	}
+	v22 := v19
+	if v15 {
+		v22 = v21
 	}
 	v23 := v1 == v1
-	v24 := int64(v5) < 0
-	v25 := v20
-	if v24 {
-		v25 = v22
-	}
-	v26 := v1
+	v24 := math.Float64frombits(v22)
+	v25 := v1
 	if v23 {
-		v26 = v25
+		v25 = v24
 	}
-	v27 := v26 == v26
-	v28 := !v27
-	v29 := v26
-	if v28 {
-		v29 = math.Float64frombits(0x7ff8000000000000)
+	v26 := v25 == v25
+	v27 := !v26
+	v28 := v25
+	if v27 {
+		v28 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v29
+	return v28
 }
 
 func RecipRoundedF64ToPositiveInfSlice(dst, x []float64) {
@@ -323,35 +294,34 @@ func RecipRoundedF64ToPositiveInf(x float64) float64 {
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
 	v14 := fma64(v9, v12, v13)
-	v15 := v5 + 0x1
-	v16 := math.Float64frombits(v15)
-	v17 := v5 - 0x1
-	v18 := math.Float64frombits(v17)
-	v19 := v14 < 0
-	v20 := v1
-	if v19 {
-		v20 = v18
+	v15 := int64(v5) < 0
+	v16 := 0 < v14
+	v17 := v14 < 0
+	v18 := v5 - 0x1
+	v19 := v5
+	if v17 {
+		v19 = v18
 	}
-	v21 := 0 < v14
-	v22 := v1
-	if v21 {
-		v22 = v16
+	v20 := v5 + 0x1
+	v21 := v5
+	if v16 {
+		v21 = v20
+	}
+	v22 := v21
+	if v15 {
+		v22 = v19
 	}
 	v23 := v1 == v1
-	v24 := int64(v5) < 0
-	v25 := v22
-	if v24 {
-		v25 = v20
-	}
-	v26 := v1
+	v24 := math.Float64frombits(v22)
+	v25 := v1
 	if v23 {
-		v26 = v25
+		v25 = v24
 	}
-	v27 := v26 == v26
-	v28 := !v27
-	v29 := v26
-	if v28 {
-		v29 = math.Float64frombits(0x7ff8000000000000)
+	v26 := v25 == v25
+	v27 := !v26
+	v28 := v25
+	if v27 {
+		v28 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v29
+	return v28
 }

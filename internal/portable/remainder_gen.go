@@ -14,11 +14,11 @@ func RemainderF32Slice(dst, x, y []float32) {
 
 func RemainderF32(x float32, y float32) float32 {
 	v0 := float32(x)
-	v1 := float32(y)
-	v2 := math.Float32bits(v0)
-	v3 := v2 & 0x7fffffff
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := v1 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
-	v5 := math.Float32bits(v1)
+	v5 := math.Float32bits(v2)
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := v4 < math.Float32frombits(0x7f800000)
@@ -185,7 +185,7 @@ func RemainderF32(x float32, y float32) float32 {
 		v113 = v112
 	}
 	v114 := math.Float32bits(v113)
-	v115 := v2 & 0x80000000
+	v115 := v1 & 0x80000000
 	v116 := v114 ^ v115
 	v117 := math.Float32frombits(v116)
 	v118 := v117
@@ -211,11 +211,11 @@ func RemainderF64Slice(dst, x, y []float64) {
 
 func RemainderF64(x float64, y float64) float64 {
 	v0 := float64(x)
-	v1 := float64(y)
-	v2 := math.Float64bits(v0)
-	v3 := v2 & 0x7fffffffffffffff
+	v1 := math.Float64bits(v0)
+	v2 := float64(y)
+	v3 := v1 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
-	v5 := math.Float64bits(v1)
+	v5 := math.Float64bits(v2)
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := v4 < math.Float64frombits(0x7ff0000000000000)
@@ -382,7 +382,7 @@ func RemainderF64(x float64, y float64) float64 {
 		v113 = v112
 	}
 	v114 := math.Float64bits(v113)
-	v115 := v2 & 0x8000000000000000
+	v115 := v1 & 0x8000000000000000
 	v116 := v114 ^ v115
 	v117 := math.Float64frombits(v116)
 	v118 := v117

@@ -14,23 +14,23 @@ func RemquoF32Slice(rem []float32, quo []int32, x, y []float32) {
 
 func RemquoF32(x float32, y float32) (float32, int32) {
 	v0 := float32(x)
-	v1 := float32(y)
-	v2 := math.Float32bits(v0)
-	v3 := v2 & 0x7fffffff
-	v4 := math.Float32frombits(v3)
-	v5 := math.Float32bits(v1)
-	v6 := v5 & 0x7fffffff
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := math.Float32bits(v2)
+	v4 := v1 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v3 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
-	v8 := v4 < math.Float32frombits(0x7f800000)
+	v8 := v5 < math.Float32frombits(0x7f800000)
 	v9 := 0 < v7
 	v10 := v8 && v9
 	v11 := float32(v7 * 2.097152e+06)
-	v12 := v4 < v11
+	v12 := v5 < v11
 	v13 := v7 < math.Float32frombits(0x7f800000)
 	v14 := v12 && v13
 	v15 := !v14
 	v16 := v10 && v13
-	v17 := v4
+	v17 := v5
 	v18 := v7
 	if v15 {
 		v19 := float32(1)
@@ -39,7 +39,7 @@ func RemquoF32(x float32, y float32) (float32, int32) {
 		}
 		v20 := float32(0)
 		if v16 {
-			v20 = v4
+			v20 = v5
 		}
 		v21 := float32(v19 * 2.097152e+06)
 		v22 := math.Float32bits(v20)
@@ -194,7 +194,7 @@ func RemquoF32(x float32, y float32) (float32, int32) {
 		v119 = v118
 	}
 	v120 := math.Float32bits(v119)
-	v121 := v2 & 0x80000000
+	v121 := v1 & 0x80000000
 	v122 := v120 ^ v121
 	v123 := math.Float32frombits(v122)
 	v124 := v123
@@ -209,7 +209,7 @@ func RemquoF32(x float32, y float32) (float32, int32) {
 		}
 		v124 = v126
 	}
-	v127 := v2 ^ v5
+	v127 := v1 ^ v3
 	v128 := int32(v127) < 0
 	v129 := 0x0 - v113
 	v130 := v113
@@ -227,23 +227,23 @@ func RemquoF64Slice(rem []float64, quo []int32, x, y []float64) {
 
 func RemquoF64(x float64, y float64) (float64, int32) {
 	v0 := float64(x)
-	v1 := float64(y)
-	v2 := math.Float64bits(v0)
-	v3 := v2 & 0x7fffffffffffffff
-	v4 := math.Float64frombits(v3)
-	v5 := math.Float64bits(v1)
-	v6 := v5 & 0x7fffffffffffffff
+	v1 := math.Float64bits(v0)
+	v2 := float64(y)
+	v3 := math.Float64bits(v2)
+	v4 := v1 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v3 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
-	v8 := v4 < math.Float64frombits(0x7ff0000000000000)
+	v8 := v5 < math.Float64frombits(0x7ff0000000000000)
 	v9 := 0 < v7
 	v10 := v8 && v9
 	v11 := float64(v7 * 1.125899906842624e+15)
-	v12 := v4 < v11
+	v12 := v5 < v11
 	v13 := v7 < math.Float64frombits(0x7ff0000000000000)
 	v14 := v12 && v13
 	v15 := !v14
 	v16 := v10 && v13
-	v17 := v4
+	v17 := v5
 	v18 := v7
 	if v15 {
 		v19 := float64(1)
@@ -252,7 +252,7 @@ func RemquoF64(x float64, y float64) (float64, int32) {
 		}
 		v20 := float64(0)
 		if v16 {
-			v20 = v4
+			v20 = v5
 		}
 		v21 := float64(v19 * 1.125899906842624e+15)
 		v22 := math.Float64bits(v20)
@@ -407,7 +407,7 @@ func RemquoF64(x float64, y float64) (float64, int32) {
 		v119 = v118
 	}
 	v120 := math.Float64bits(v119)
-	v121 := v2 & 0x8000000000000000
+	v121 := v1 & 0x8000000000000000
 	v122 := v120 ^ v121
 	v123 := math.Float64frombits(v122)
 	v124 := v123
@@ -422,7 +422,7 @@ func RemquoF64(x float64, y float64) (float64, int32) {
 		}
 		v124 = v126
 	}
-	v127 := v2 ^ v5
+	v127 := v1 ^ v3
 	v128 := int64(v127) < 0
 	v129 := 0x0 - v113
 	v130 := v113

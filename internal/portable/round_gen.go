@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func RoundF32Slice(dst, x []float32) {
@@ -50,4 +52,134 @@ func RoundF64(x float64) float64 {
 		v9 = math.Float64frombits(0x7ff8000000000000)
 	}
 	return v9
+}
+
+func RoundF16Slice(dst, x []num.Float16) {
+	for i := range dst {
+		dst[i] = RoundF16(x[i])
+	}
+}
+
+func RoundF16(x num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := v15 & 0x80000000
+	v18 := 0x3effffff | v17
+	v19 := math.Float32frombits(v18)
+	v20 := v16 + v19
+	v21 := float32(math.Trunc(float64(v20)))
+	v22 := v21 == v21
+	v23 := !v22
+	v24 := v21
+	if v23 {
+		v24 = math.Float32frombits(0x7fc00000)
+	}
+	v25 := math.Float32bits(v24)
+	v26 := v25 & 0x7fffffff
+	v27 := math.Float32frombits(v26)
+	v28 := v27 < 65536
+	v29 := float32(65536)
+	if v28 {
+		v29 = v27
+	}
+	v30 := 6.1035156e-05 < v29
+	v31 := float32(6.1035156e-05)
+	if v30 {
+		v31 = v29
+	}
+	v32 := math.Float32bits(v31)
+	v33 := v32 & 0x7f800000
+	v34 := v33 + 0x6800000
+	v35 := math.Float32frombits(v34)
+	v36 := v29 + v35
+	v37 := math.Float32bits(v36)
+	v38 := v37 - v34
+	v39 := v33 - 0x38800000
+	v40 := v39 >> 13
+	v41 := v40 + v38
+	v42 := v24 == v24
+	v43 := v25 >> 16
+	v44 := v43 & 0x8000
+	v45 := v41 | v44
+	v46 := uint32(0x7e00)
+	if v42 {
+		v46 = v45
+	}
+	v47 := v46 & 0x7fff
+	v48 := v47 << 13
+	v49 := v48 + 0x38000000
+	v50 := v49 + 0x800000
+	v51 := math.Float32frombits(v50)
+	v52 := v51 - 6.1035156e-05
+	v53 := int32(v47) < 31744
+	v54 := v49 + 0x38000000
+	v55 := v54
+	if v53 {
+		v55 = v49
+	}
+	v56 := int32(v47) < 1024
+	v57 := math.Float32bits(v52)
+	v58 := v55
+	if v56 {
+		v58 = v57
+	}
+	v59 := v46 & 0x8000
+	v60 := v59 << 16
+	v61 := v58 | v60
+	v62 := v61 & 0x7fffffff
+	v63 := math.Float32frombits(v62)
+	v64 := v27 < v63
+	v65 := v46 - 0x1
+	v66 := v46
+	if v64 {
+		v66 = v65
+	}
+	return num.Float16FromBits(uint16(v66))
+}
+
+func RoundBF16Slice(dst, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = RoundBF16(x[i])
+	}
+}
+
+func RoundBF16(x num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := v1 & 0x80000000
+	v4 := 0x3effffff | v3
+	v5 := math.Float32frombits(v4)
+	v6 := v2 + v5
+	v7 := float32(math.Trunc(float64(v6)))
+	v8 := v7 == v7
+	v9 := !v8
+	v10 := v7
+	if v9 {
+		v10 = math.Float32frombits(0x7fc00000)
+	}
+	v11 := math.Float32bits(v10)
+	v12 := v11 >> 16
+	return num.BFloat16FromBits(uint16(v12))
 }

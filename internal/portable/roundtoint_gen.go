@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func RoundToIntF32Slice(dst []int64, x []float32) {
@@ -61,4 +63,84 @@ func RoundToIntF64(x float64) int64 {
 		v11 = 0x7fffffffffffffff
 	}
 	return int64(v11)
+}
+
+func RoundToIntF16Slice(dst []int64, x []num.Float16) {
+	for i := range dst {
+		dst[i] = RoundToIntF16(x[i])
+	}
+}
+
+func RoundToIntF16(x num.Float16) int64 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := v15 & 0x80000000
+	v18 := 0x3effffff | v17
+	v19 := math.Float32frombits(v18)
+	v20 := v16 + v19
+	v21 := float32(math.Trunc(float64(v20)))
+	v22 := float64(v21)
+	v23 := 9.223372036854776e+18 <= v22
+	v24 := -9.223372036854776e+18 < v22
+	v25 := float64(-9.223372036854776e+18)
+	if v24 {
+		v25 = v22
+	}
+	v26 := uint64(int64(v25))
+	v27 := v26
+	if v23 {
+		v27 = 0x7fffffffffffffff
+	}
+	return int64(v27)
+}
+
+func RoundToIntBF16Slice(dst []int64, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = RoundToIntBF16(x[i])
+	}
+}
+
+func RoundToIntBF16(x num.BFloat16) int64 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := v1 & 0x80000000
+	v4 := 0x3effffff | v3
+	v5 := math.Float32frombits(v4)
+	v6 := v2 + v5
+	v7 := float32(math.Trunc(float64(v6)))
+	v8 := float64(v7)
+	v9 := 9.223372036854776e+18 <= v8
+	v10 := -9.223372036854776e+18 < v8
+	v11 := float64(-9.223372036854776e+18)
+	if v10 {
+		v11 = v8
+	}
+	v12 := uint64(int64(v11))
+	v13 := v12
+	if v9 {
+		v13 = 0x7fffffffffffffff
+	}
+	return int64(v13)
 }

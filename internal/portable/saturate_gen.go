@@ -2,6 +2,12 @@
 
 package portable
 
+import (
+	"math"
+
+	"github.com/devmath-go/devmath/num"
+)
+
 func SaturateF32Slice(dst, x []float32) {
 	for i := range dst {
 		dst[i] = SaturateF32(x[i])
@@ -42,4 +48,132 @@ func SaturateF64(x float64) float64 {
 		v4 = v2
 	}
 	return v4
+}
+
+func SaturateF16Slice(dst, x []num.Float16) {
+	for i := range dst {
+		dst[i] = SaturateF16(x[i])
+	}
+}
+
+func SaturateF16(x num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := 0 < v16
+	v18 := float32(0)
+	if v17 {
+		v18 = v16
+	}
+	v19 := v18 < 1
+	v20 := float32(1)
+	if v19 {
+		v20 = v18
+	}
+	v21 := math.Float32bits(v20)
+	v22 := v21 & 0x7fffffff
+	v23 := math.Float32frombits(v22)
+	v24 := v23 < 65536
+	v25 := float32(65536)
+	if v24 {
+		v25 = v23
+	}
+	v26 := 6.1035156e-05 < v25
+	v27 := float32(6.1035156e-05)
+	if v26 {
+		v27 = v25
+	}
+	v28 := math.Float32bits(v27)
+	v29 := v28 & 0x7f800000
+	v30 := v29 + 0x6800000
+	v31 := math.Float32frombits(v30)
+	v32 := v25 + v31
+	v33 := math.Float32bits(v32)
+	v34 := v33 - v30
+	v35 := v29 - 0x38800000
+	v36 := v35 >> 13
+	v37 := v36 + v34
+	v38 := v20 == v20
+	v39 := v21 >> 16
+	v40 := v39 & 0x8000
+	v41 := v37 | v40
+	v42 := uint32(0x7e00)
+	if v38 {
+		v42 = v41
+	}
+	v43 := v42 & 0x7fff
+	v44 := v43 << 13
+	v45 := v44 + 0x38000000
+	v46 := v45 + 0x800000
+	v47 := math.Float32frombits(v46)
+	v48 := v47 - 6.1035156e-05
+	v49 := int32(v43) < 31744
+	v50 := v45 + 0x38000000
+	v51 := v50
+	if v49 {
+		v51 = v45
+	}
+	v52 := int32(v43) < 1024
+	v53 := math.Float32bits(v48)
+	v54 := v51
+	if v52 {
+		v54 = v53
+	}
+	v55 := v42 & 0x8000
+	v56 := v55 << 16
+	v57 := v54 | v56
+	v58 := v57 & 0x7fffffff
+	v59 := math.Float32frombits(v58)
+	v60 := v23 < v59
+	v61 := v42 - 0x1
+	v62 := v42
+	if v60 {
+		v62 = v61
+	}
+	return num.Float16FromBits(uint16(v62))
+}
+
+func SaturateBF16Slice(dst, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = SaturateBF16(x[i])
+	}
+}
+
+func SaturateBF16(x num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := 0 < v2
+	v4 := float32(0)
+	if v3 {
+		v4 = v2
+	}
+	v5 := v4 < 1
+	v6 := float32(1)
+	if v5 {
+		v6 = v4
+	}
+	v7 := math.Float32bits(v6)
+	v8 := v7 >> 16
+	return num.BFloat16FromBits(uint16(v8))
 }

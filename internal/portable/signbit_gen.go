@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func SignbitF32Slice(dst []bool, x []float32) {
@@ -30,4 +32,28 @@ func SignbitF64(x float64) bool {
 	v1 := math.Float64bits(v0)
 	v2 := v1 >> 63
 	return v2 != 0
+}
+
+func SignbitF16Slice(dst []bool, x []num.Float16) {
+	for i := range dst {
+		dst[i] = SignbitF16(x[i])
+	}
+}
+
+func SignbitF16(x num.Float16) bool {
+	v0 := uint32(x.Bits())
+	v1 := v0 >> 15
+	return v1 != 0
+}
+
+func SignbitBF16Slice(dst []bool, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = SignbitBF16(x[i])
+	}
+}
+
+func SignbitBF16(x num.BFloat16) bool {
+	v0 := uint32(x.Bits())
+	v1 := v0 >> 15
+	return v1 != 0
 }

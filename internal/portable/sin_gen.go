@@ -103,37 +103,35 @@ func SinF32(x float32) float32 {
 		v15, v16, v17 = v19, v20, v21
 	}
 	v83 := math.Float32bits(v15)
-	v84 := math.Float32frombits(table23ea7b4e[v83&15])
-	v85 := math.Float32frombits(tablefe409713[v83&15])
-	v86 := float32(v16 * v16)
-	v87 := fma32(0.04164705, v86, -0.49999994)
-	v88 := fma32(0.008330355, v86, -0.16666666)
-	v89 := fma32(v85, v16, v84)
-	v90 := v84 - v89
-	v91 := fma32(v85, v16, v90)
+	v84 := float32(v16 * v16)
+	v85 := float32(v16 * v84)
+	v86 := fma32(0.008330355, v84, -0.16666666)
+	v87 := fma32(v85, v86, v17)
+	v88 := fma32(0.04164705, v84, -0.49999994)
+	v89 := float32(v84 * v88)
+	v90 := math.Float32frombits(table23ea7b4e[v83&15])
+	v91 := math.Float32frombits(tablefe409713[v83&15])
 	v92 := math.Float32frombits(tablee8929218[v83&15])
-	v93 := fma32(v85, v17, v92)
-	v94 := v91 + v93
-	v95 := float32(v85 * v16)
-	v96 := float32(v84 * v87)
-	v97 := fma32(v95, v88, v96)
-	v98 := fma32(v86, v97, v94)
-	v99 := v89 + v98
-	v100 := v83 << 27
-	v101 := v100 ^ v1
-	v102 := math.Float32bits(v99)
-	v103 := v101 & 0x80000000
-	v104 := v102 ^ v103
-	v105 := math.Float32frombits(v104)
-	v106 := v105
+	v93 := fma32(v90, v89, v92)
+	v94 := fma32(v91, v87, v93)
+	v95 := fma32(v91, v16, v94)
+	v96 := v90 + v95
+	v97 := v83 << 27
+	v98 := math.Float32bits(v96)
+	v99 := v97 & 0x80000000
+	v100 := v98 ^ v99
+	v101 := v1 & 0x80000000
+	v102 := v100 ^ v101
+	v103 := math.Float32frombits(v102)
+	v104 := v103
 	if v13 {
-		v107 := float32(math.Float32frombits(0x7fc00000))
+		v105 := float32(math.Float32frombits(0x7fc00000))
 		if v14 {
-			v107 = v105
+			v105 = v103
 		}
-		v106 = v107
+		v104 = v105
 	}
-	return v106
+	return v104
 }
 
 func SinF64Slice(dst, x []float64) {
@@ -226,39 +224,37 @@ func SinF64(x float64) float64 {
 		v15, v16, v17 = v19, v20, v21
 	}
 	v76 := math.Float64bits(v15)
-	v77 := math.Float64frombits(table57c1fee7[v76&15])
-	v78 := math.Float64frombits(tablea05b27ee[v76&15])
-	v79 := float64(v16 * v16)
-	v80 := fma64(2.4795107575265836e-05, v79, -0.0013888888363656907)
-	v81 := fma64(v80, v79, 0.041666666666498896)
-	v82 := fma64(v81, v79, -0.49999999999999983)
-	v83 := fma64(2.7551676568530053e-06, v79, -0.0001984126941341276)
-	v84 := fma64(v83, v79, 0.008333333333321183)
-	v85 := fma64(v84, v79, -0.16666666666666666)
-	v86 := fma64(v78, v16, v77)
-	v87 := v77 - v86
-	v88 := fma64(v78, v16, v87)
+	v77 := float64(v16 * v16)
+	v78 := float64(v16 * v77)
+	v79 := fma64(2.7551676568530053e-06, v77, -0.0001984126941341276)
+	v80 := fma64(v79, v77, 0.008333333333321183)
+	v81 := fma64(v80, v77, -0.16666666666666666)
+	v82 := fma64(v78, v81, v17)
+	v83 := fma64(2.4795107575265836e-05, v77, -0.0013888888363656907)
+	v84 := fma64(v83, v77, 0.041666666666498896)
+	v85 := fma64(v84, v77, -0.49999999999999983)
+	v86 := float64(v77 * v85)
+	v87 := math.Float64frombits(table57c1fee7[v76&15])
+	v88 := math.Float64frombits(tablea05b27ee[v76&15])
 	v89 := math.Float64frombits(table3b34cb8c[v76&15])
-	v90 := fma64(v78, v17, v89)
-	v91 := v88 + v90
-	v92 := float64(v78 * v16)
-	v93 := float64(v77 * v82)
-	v94 := fma64(v92, v85, v93)
-	v95 := fma64(v79, v94, v91)
-	v96 := v86 + v95
-	v97 := v76 << 59
-	v98 := v97 ^ v1
-	v99 := math.Float64bits(v96)
-	v100 := v98 & 0x8000000000000000
-	v101 := v99 ^ v100
-	v102 := math.Float64frombits(v101)
-	v103 := v102
+	v90 := fma64(v87, v86, v89)
+	v91 := fma64(v88, v82, v90)
+	v92 := fma64(v88, v16, v91)
+	v93 := v87 + v92
+	v94 := v76 << 59
+	v95 := math.Float64bits(v93)
+	v96 := v94 & 0x8000000000000000
+	v97 := v95 ^ v96
+	v98 := v1 & 0x8000000000000000
+	v99 := v97 ^ v98
+	v100 := math.Float64frombits(v99)
+	v101 := v100
 	if v13 {
-		v104 := float64(math.Float64frombits(0x7ff8000000000000))
+		v102 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v14 {
-			v104 = v102
+			v102 = v100
 		}
-		v103 = v104
+		v101 = v102
 	}
-	return v103
+	return v101
 }

@@ -6,24 +6,6 @@ import (
 	"math"
 )
 
-func SqrtRoundedF32ToNearestEvenSlice(dst, x []float32) {
-	for i := range dst {
-		dst[i] = SqrtRoundedF32ToNearestEven(x[i])
-	}
-}
-
-func SqrtRoundedF32ToNearestEven(x float32) float32 {
-	v0 := float32(x)
-	v1 := float32(math.Sqrt(float64(v0)))
-	v2 := v1 == v1
-	v3 := !v2
-	v4 := v1
-	if v3 {
-		v4 = math.Float32frombits(0x7fc00000)
-	}
-	return v4
-}
-
 func SqrtRoundedF32ToZeroSlice(dst, x []float32) {
 	for i := range dst {
 		dst[i] = SqrtRoundedF32ToZero(x[i])
@@ -47,20 +29,25 @@ func SqrtRoundedF32ToZero(x float32) float32 {
 	v10 := float32(v0 * v9)
 	v11 := fma32(v8, v7, v10)
 	v12 := math.Float32bits(v1)
-	v13 := v12 - 0x1
-	v14 := math.Float32frombits(v13)
-	v15 := v11 < 0
-	v16 := v1
-	if v15 {
-		v16 = v14
+	v13 := v11 < 0
+	v14 := v12 - 0x1
+	v15 := v12
+	if v13 {
+		v15 = v14
 	}
-	v17 := v16 == v16
-	v18 := !v17
-	v19 := v16
-	if v18 {
-		v19 = math.Float32frombits(0x7fc00000)
+	v16 := v1 == v1
+	v17 := math.Float32frombits(v15)
+	v18 := v1
+	if v16 {
+		v18 = v17
 	}
-	return v19
+	v19 := v18 == v18
+	v20 := !v19
+	v21 := v18
+	if v20 {
+		v21 = math.Float32frombits(0x7fc00000)
+	}
+	return v21
 }
 
 func SqrtRoundedF32ToNegativeInfSlice(dst, x []float32) {
@@ -86,37 +73,36 @@ func SqrtRoundedF32ToNegativeInf(x float32) float32 {
 	v10 := float32(v0 * v9)
 	v11 := fma32(v8, v7, v10)
 	v12 := math.Float32bits(v1)
-	v13 := v12 + 0x1
-	v14 := math.Float32frombits(v13)
-	v15 := v12 - 0x1
-	v16 := math.Float32frombits(v15)
-	v17 := v11 < 0
-	v18 := v1
-	if v17 {
-		v18 = v16
+	v13 := int32(v12) < 0
+	v14 := 0 < v11
+	v15 := v11 < 0
+	v16 := v12 - 0x1
+	v17 := v12
+	if v15 {
+		v17 = v16
 	}
-	v19 := 0 < v11
-	v20 := v1
-	if v19 {
-		v20 = v14
+	v18 := v12 + 0x1
+	v19 := v12
+	if v14 {
+		v19 = v18
+	}
+	v20 := v17
+	if v13 {
+		v20 = v19
 	}
 	v21 := v1 == v1
-	v22 := int32(v12) < 0
-	v23 := v18
-	if v22 {
-		v23 = v20
-	}
-	v24 := v1
+	v22 := math.Float32frombits(v20)
+	v23 := v1
 	if v21 {
-		v24 = v23
+		v23 = v22
 	}
-	v25 := v24 == v24
-	v26 := !v25
-	v27 := v24
-	if v26 {
-		v27 = math.Float32frombits(0x7fc00000)
+	v24 := v23 == v23
+	v25 := !v24
+	v26 := v23
+	if v25 {
+		v26 = math.Float32frombits(0x7fc00000)
 	}
-	return v27
+	return v26
 }
 
 func SqrtRoundedF32ToPositiveInfSlice(dst, x []float32) {
@@ -142,55 +128,36 @@ func SqrtRoundedF32ToPositiveInf(x float32) float32 {
 	v10 := float32(v0 * v9)
 	v11 := fma32(v8, v7, v10)
 	v12 := math.Float32bits(v1)
-	v13 := v12 + 0x1
-	v14 := math.Float32frombits(v13)
-	v15 := v12 - 0x1
-	v16 := math.Float32frombits(v15)
-	v17 := v11 < 0
-	v18 := v1
-	if v17 {
-		v18 = v16
+	v13 := int32(v12) < 0
+	v14 := 0 < v11
+	v15 := v11 < 0
+	v16 := v12 - 0x1
+	v17 := v12
+	if v15 {
+		v17 = v16
 	}
-	v19 := 0 < v11
-	v20 := v1
-	if v19 {
-		v20 = v14
+	v18 := v12 + 0x1
+	v19 := v12
+	if v14 {
+		v19 = v18
+	}
+	v20 := v19
+	if v13 {
+		v20 = v17
 	}
 	v21 := v1 == v1
-	v22 := int32(v12) < 0
-	v23 := v20
-	if v22 {
-		v23 = v18
-	}
-	v24 := v1
+	v22 := math.Float32frombits(v20)
+	v23 := v1
 	if v21 {
-		v24 = v23
+		v23 = v22
 	}
-	v25 := v24 == v24
-	v26 := !v25
-	v27 := v24
-	if v26 {
-		v27 = math.Float32frombits(0x7fc00000)
+	v24 := v23 == v23
+	v25 := !v24
+	v26 := v23
+	if v25 {
+		v26 = math.Float32frombits(0x7fc00000)
 	}
-	return v27
-}
-
-func SqrtRoundedF64ToNearestEvenSlice(dst, x []float64) {
-	for i := range dst {
-		dst[i] = SqrtRoundedF64ToNearestEven(x[i])
-	}
-}
-
-func SqrtRoundedF64ToNearestEven(x float64) float64 {
-	v0 := float64(x)
-	v1 := float64(math.Sqrt(float64(v0)))
-	v2 := v1 == v1
-	v3 := !v2
-	v4 := v1
-	if v3 {
-		v4 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v4
+	return v26
 }
 
 func SqrtRoundedF64ToZeroSlice(dst, x []float64) {
@@ -216,20 +183,25 @@ func SqrtRoundedF64ToZero(x float64) float64 {
 	v10 := float64(v0 * v9)
 	v11 := fma64(v8, v7, v10)
 	v12 := math.Float64bits(v1)
-	v13 := v12 - 0x1
-	v14 := math.Float64frombits(v13)
-	v15 := v11 < 0
-	v16 := v1
-	if v15 {
-		v16 = v14
+	v13 := v11 < 0
+	v14 := v12 - 0x1
+	v15 := v12
+	if v13 {
+		v15 = v14
 	}
-	v17 := v16 == v16
-	v18 := !v17
-	v19 := v16
-	if v18 {
-		v19 = math.Float64frombits(0x7ff8000000000000)
+	v16 := v1 == v1
+	v17 := math.Float64frombits(v15)
+	v18 := v1
+	if v16 {
+		v18 = v17
 	}
-	return v19
+	v19 := v18 == v18
+	v20 := !v19
+	v21 := v18
+	if v20 {
+		v21 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v21
 }
 
 func SqrtRoundedF64ToNegativeInfSlice(dst, x []float64) {
@@ -255,37 +227,36 @@ func SqrtRoundedF64ToNegativeInf(x float64) float64 {
 	v10 := float64(v0 * v9)
 	v11 := fma64(v8, v7, v10)
 	v12 := math.Float64bits(v1)
-	v13 := v12 + 0x1
-	v14 := math.Float64frombits(v13)
-	v15 := v12 - 0x1
-	v16 := math.Float64frombits(v15)
-	v17 := v11 < 0
-	v18 := v1
-	if v17 {
-		v18 = v16
+	v13 := int64(v12) < 0
+	v14 := 0 < v11
+	v15 := v11 < 0
+	v16 := v12 - 0x1
+	v17 := v12
+	if v15 {
+		v17 = v16
 	}
-	v19 := 0 < v11
-	v20 := v1
-	if v19 {
-		v20 = v14
+	v18 := v12 + 0x1
+	v19 := v12
+	if v14 {
+		v19 = v18
+	}
+	v20 := v17
+	if v13 {
+		v20 = v19
 	}
 	v21 := v1 == v1
-	v22 := int64(v12) < 0
-	v23 := v18
-	if v22 {
-		v23 = v20
-	}
-	v24 := v1
+	v22 := math.Float64frombits(v20)
+	v23 := v1
 	if v21 {
-		v24 = v23
+		v23 = v22
 	}
-	v25 := v24 == v24
-	v26 := !v25
-	v27 := v24
-	if v26 {
-		v27 = math.Float64frombits(0x7ff8000000000000)
+	v24 := v23 == v23
+	v25 := !v24
+	v26 := v23
+	if v25 {
+		v26 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v27
+	return v26
 }
 
 func SqrtRoundedF64ToPositiveInfSlice(dst, x []float64) {
@@ -311,35 +282,34 @@ func SqrtRoundedF64ToPositiveInf(x float64) float64 {
 	v10 := float64(v0 * v9)
 	v11 := fma64(v8, v7, v10)
 	v12 := math.Float64bits(v1)
-	v13 := v12 + 0x1
-	v14 := math.Float64frombits(v13)
-	v15 := v12 - 0x1
-	v16 := math.Float64frombits(v15)
-	v17 := v11 < 0
-	v18 := v1
-	if v17 {
-		v18 = v16
+	v13 := int64(v12) < 0
+	v14 := 0 < v11
+	v15 := v11 < 0
+	v16 := v12 - 0x1
+	v17 := v12
+	if v15 {
+		v17 = v16
 	}
-	v19 := 0 < v11
-	v20 := v1
-	if v19 {
-		v20 = v14
+	v18 := v12 + 0x1
+	v19 := v12
+	if v14 {
+		v19 = v18
+	}
+	v20 := v19
+	if v13 {
+		v20 = v17
 	}
 	v21 := v1 == v1
-	v22 := int64(v12) < 0
-	v23 := v20
-	if v22 {
-		v23 = v18
-	}
-	v24 := v1
+	v22 := math.Float64frombits(v20)
+	v23 := v1
 	if v21 {
-		v24 = v23
+		v23 = v22
 	}
-	v25 := v24 == v24
-	v26 := !v25
-	v27 := v24
-	if v26 {
-		v27 = math.Float64frombits(0x7ff8000000000000)
+	v24 := v23 == v23
+	v25 := !v24
+	v26 := v23
+	if v25 {
+		v26 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v27
+	return v26
 }

@@ -6,25 +6,6 @@ import (
 	"math"
 )
 
-func SubRoundedF32ToNearestEvenSlice(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = SubRoundedF32ToNearestEven(x[i], y[i])
-	}
-}
-
-func SubRoundedF32ToNearestEven(x float32, y float32) float32 {
-	v0 := float32(x)
-	v1 := float32(y)
-	v2 := v0 - v1
-	v3 := v2 == v2
-	v4 := !v3
-	v5 := v2
-	if v4 {
-		v5 = math.Float32frombits(0x7fc00000)
-	}
-	return v5
-}
-
 func SubRoundedF32ToZeroSlice(dst, x, y []float32) {
 	for i := range dst {
 		dst[i] = SubRoundedF32ToZero(x[i], y[i])
@@ -59,20 +40,25 @@ func SubRoundedF32ToZero(x float32, y float32) float32 {
 	v18 := math.Float32frombits(v17)
 	v19 := float32(v14 * v18)
 	v20 := math.Float32bits(v12)
-	v21 := v20 - 0x1
-	v22 := math.Float32frombits(v21)
-	v23 := v19 < 0
-	v24 := v12
-	if v23 {
-		v24 = v22
+	v21 := v19 < 0
+	v22 := v20 - 0x1
+	v23 := v20
+	if v21 {
+		v23 = v22
 	}
-	v25 := v24 == v24
-	v26 := !v25
-	v27 := v24
-	if v26 {
-		v27 = math.Float32frombits(0x7fc00000)
+	v24 := v12 == v12
+	v25 := math.Float32frombits(v23)
+	v26 := v12
+	if v24 {
+		v26 = v25
 	}
-	return v27
+	v27 := v26 == v26
+	v28 := !v27
+	v29 := v26
+	if v28 {
+		v29 = math.Float32frombits(0x7fc00000)
+	}
+	return v29
 }
 
 func SubRoundedF32ToNegativeInfSlice(dst, x, y []float32) {
@@ -109,38 +95,37 @@ func SubRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v18 := math.Float32frombits(v17)
 	v19 := float32(v14 * v18)
 	v20 := math.Float32bits(v12)
-	v21 := v20 + 0x1
-	v22 := math.Float32frombits(v21)
-	v23 := v20 - 0x1
-	v24 := math.Float32frombits(v23)
-	v25 := v19 < 0
-	v26 := v12
-	if v25 {
-		v26 = v24
+	v21 := int32(v20) < 0
+	v22 := 0 < v19
+	v23 := v19 < 0
+	v24 := v20 - 0x1
+	v25 := v20
+	if v23 {
+		v25 = v24
 	}
-	v27 := 0 < v19
-	v28 := v12
-	if v27 {
-		v28 = v22
+	v26 := v20 + 0x1
+	v27 := v20
+	if v22 {
+		v27 = v26
+	}
+	v28 := v27
+	if v21 {
+		v28 = v25
 	}
 	v29 := v12 == v12
-	v30 := int32(v20) < 0
-	v31 := v28
-	if v30 {
-		v31 = v26
-	}
-	v32 := v12
+	v30 := math.Float32frombits(v28)
+	v31 := v12
 	if v29 {
-		v32 = v31
+		v31 = v30
 	}
-	v33 := -v32
-	v34 := v33 == v33
-	v35 := !v34
-	v36 := v33
-	if v35 {
-		v36 = math.Float32frombits(0x7fc00000)
+	v32 := -v31
+	v33 := v32 == v32
+	v34 := !v33
+	v35 := v32
+	if v34 {
+		v35 = math.Float32frombits(0x7fc00000)
 	}
-	return v36
+	return v35
 }
 
 func SubRoundedF32ToPositiveInfSlice(dst, x, y []float32) {
@@ -177,56 +162,36 @@ func SubRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v18 := math.Float32frombits(v17)
 	v19 := float32(v14 * v18)
 	v20 := math.Float32bits(v12)
-	v21 := v20 + 0x1
-	v22 := math.Float32frombits(v21)
-	v23 := v20 - 0x1
-	v24 := math.Float32frombits(v23)
-	v25 := v19 < 0
-	v26 := v12
-	if v25 {
-		v26 = v24
+	v21 := int32(v20) < 0
+	v22 := 0 < v19
+	v23 := v19 < 0
+	v24 := v20 - 0x1
+	v25 := v20
+	if v23 {
+		v25 = v24
 	}
-	v27 := 0 < v19
-	v28 := v12
-	if v27 {
-		v28 = v22
+	v26 := v20 + 0x1
+	v27 := v20
+	if v22 {
+		v27 = v26
+	}
+	v28 := v27
+	if v21 {
+		v28 = v25
 	}
 	v29 := v12 == v12
-	v30 := int32(v20) < 0
-	v31 := v28
-	if v30 {
-		v31 = v26
-	}
-	v32 := v12
+	v30 := math.Float32frombits(v28)
+	v31 := v12
 	if v29 {
-		v32 = v31
+		v31 = v30
 	}
-	v33 := v32 == v32
-	v34 := !v33
-	v35 := v32
-	if v34 {
-		v35 = math.Float32frombits(0x7fc00000)
+	v32 := v31 == v31
+	v33 := !v32
+	v34 := v31
+	if v33 {
+		v34 = math.Float32frombits(0x7fc00000)
 	}
-	return v35
-}
-
-func SubRoundedF64ToNearestEvenSlice(dst, x, y []float64) {
-	for i := range dst {
-		dst[i] = SubRoundedF64ToNearestEven(x[i], y[i])
-	}
-}
-
-func SubRoundedF64ToNearestEven(x float64, y float64) float64 {
-	v0 := float64(x)
-	v1 := float64(y)
-	v2 := v0 - v1
-	v3 := v2 == v2
-	v4 := !v3
-	v5 := v2
-	if v4 {
-		v5 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v5
+	return v34
 }
 
 func SubRoundedF64ToZeroSlice(dst, x, y []float64) {
@@ -263,20 +228,25 @@ func SubRoundedF64ToZero(x float64, y float64) float64 {
 	v18 := math.Float64frombits(v17)
 	v19 := float64(v14 * v18)
 	v20 := math.Float64bits(v12)
-	v21 := v20 - 0x1
-	v22 := math.Float64frombits(v21)
-	v23 := v19 < 0
-	v24 := v12
-	if v23 {
-		v24 = v22
+	v21 := v19 < 0
+	v22 := v20 - 0x1
+	v23 := v20
+	if v21 {
+		v23 = v22
 	}
-	v25 := v24 == v24
-	v26 := !v25
-	v27 := v24
-	if v26 {
-		v27 = math.Float64frombits(0x7ff8000000000000)
+	v24 := v12 == v12
+	v25 := math.Float64frombits(v23)
+	v26 := v12
+	if v24 {
+		v26 = v25
 	}
-	return v27
+	v27 := v26 == v26
+	v28 := !v27
+	v29 := v26
+	if v28 {
+		v29 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v29
 }
 
 func SubRoundedF64ToNegativeInfSlice(dst, x, y []float64) {
@@ -313,38 +283,37 @@ func SubRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v18 := math.Float64frombits(v17)
 	v19 := float64(v14 * v18)
 	v20 := math.Float64bits(v12)
-	v21 := v20 + 0x1
-	v22 := math.Float64frombits(v21)
-	v23 := v20 - 0x1
-	v24 := math.Float64frombits(v23)
-	v25 := v19 < 0
-	v26 := v12
-	if v25 {
-		v26 = v24
+	v21 := int64(v20) < 0
+	v22 := 0 < v19
+	v23 := v19 < 0
+	v24 := v20 - 0x1
+	v25 := v20
+	if v23 {
+		v25 = v24
 	}
-	v27 := 0 < v19
-	v28 := v12
-	if v27 {
-		v28 = v22
+	v26 := v20 + 0x1
+	v27 := v20
+	if v22 {
+		v27 = v26
+	}
+	v28 := v27
+	if v21 {
+		v28 = v25
 	}
 	v29 := v12 == v12
-	v30 := int64(v20) < 0
-	v31 := v28
-	if v30 {
-		v31 = v26
-	}
-	v32 := v12
+	v30 := math.Float64frombits(v28)
+	v31 := v12
 	if v29 {
-		v32 = v31
+		v31 = v30
 	}
-	v33 := -v32
-	v34 := v33 == v33
-	v35 := !v34
-	v36 := v33
-	if v35 {
-		v36 = math.Float64frombits(0x7ff8000000000000)
+	v32 := -v31
+	v33 := v32 == v32
+	v34 := !v33
+	v35 := v32
+	if v34 {
+		v35 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v36
+	return v35
 }
 
 func SubRoundedF64ToPositiveInfSlice(dst, x, y []float64) {
@@ -381,35 +350,34 @@ func SubRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v18 := math.Float64frombits(v17)
 	v19 := float64(v14 * v18)
 	v20 := math.Float64bits(v12)
-	v21 := v20 + 0x1
-	v22 := math.Float64frombits(v21)
-	v23 := v20 - 0x1
-	v24 := math.Float64frombits(v23)
-	v25 := v19 < 0
-	v26 := v12
-	if v25 {
-		v26 = v24
+	v21 := int64(v20) < 0
+	v22 := 0 < v19
+	v23 := v19 < 0
+	v24 := v20 - 0x1
+	v25 := v20
+	if v23 {
+		v25 = v24
 	}
-	v27 := 0 < v19
-	v28 := v12
-	if v27 {
-		v28 = v22
+	v26 := v20 + 0x1
+	v27 := v20
+	if v22 {
+		v27 = v26
+	}
+	v28 := v27
+	if v21 {
+		v28 = v25
 	}
 	v29 := v12 == v12
-	v30 := int64(v20) < 0
-	v31 := v28
-	if v30 {
-		v31 = v26
-	}
-	v32 := v12
+	v30 := math.Float64frombits(v28)
+	v31 := v12
 	if v29 {
-		v32 = v31
+		v31 = v30
 	}
-	v33 := v32 == v32
-	v34 := !v33
-	v35 := v32
-	if v34 {
-		v35 = math.Float64frombits(0x7ff8000000000000)
+	v32 := v31 == v31
+	v33 := !v32
+	v34 := v31
+	if v33 {
+		v34 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v35
+	return v34
 }

@@ -40,7 +40,7 @@ func TestErrorBounds(t *testing.T) {
 		eachBackEnd(k, func(backEnd string, call func([]Slice)) {
 			outputs := k.Run(call, cases)
 			for i, c := range cases {
-				if got := Row(outputs, i); k.Error(got, wants[i]) > k.Function.MaxULP {
+				if got := Row(outputs, i); k.Error(got, wants[i]) > k.MaxULP {
 					t.Errorf("%s: f(%s) = %s, %.3f ULP from %x", backEnd,
 						Describe(k.Inputs(), c), Describe(k.Outputs(), got), k.Error(got, wants[i]), wants[i][0].Bits)
 				}
@@ -52,7 +52,7 @@ func TestErrorBounds(t *testing.T) {
 // The measure itself must see each kind of fault.
 func TestErrorMeasure(t *testing.T) {
 	kernels, _ := Matching("Exp2|Sin")
-	exp2, sin := kernels[1], kernels[3]
+	exp2, sin := kernels[1], kernels[5]
 	one, bits := ir.W64.Bits(1), ir.W64.Bits
 	for name, c := range map[string]struct {
 		k    Kernel

@@ -4,6 +4,7 @@ package suite
 
 import (
 	"github.com/devmath-go/devmath/generic"
+	"github.com/devmath-go/devmath/num"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
@@ -26,6 +27,28 @@ func init() {
 			}
 		},
 	}
+	entries["Atan2F16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Atan2(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, y, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Atan2[num.Float16](y[i], x[i])
+			}
+		},
+	}
+	entries["Atan2BF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Atan2(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, y, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Atan2[num.BFloat16](y[i], x[i])
+			}
+		},
+	}
 	entries["CosF32"] = entry{
 		vector: func(a []Slice) { vecmath.Cos(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -41,6 +64,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Cos[float64](x[i])
+			}
+		},
+	}
+	entries["CosF16"] = entry{
+		vector: func(a []Slice) { vecmath.Cos(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Cos[num.Float16](x[i])
+			}
+		},
+	}
+	entries["CosBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Cos(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Cos[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -62,6 +103,24 @@ func init() {
 			}
 		},
 	}
+	entries["ErfF16"] = entry{
+		vector: func(a []Slice) { vecmath.Erf(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Erf[num.Float16](x[i])
+			}
+		},
+	}
+	entries["ErfBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Erf(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Erf[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["ExpF32"] = entry{
 		vector: func(a []Slice) { vecmath.Exp(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -80,6 +139,24 @@ func init() {
 			}
 		},
 	}
+	entries["ExpF16"] = entry{
+		vector: func(a []Slice) { vecmath.Exp(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Exp[num.Float16](x[i])
+			}
+		},
+	}
+	entries["ExpBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Exp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Exp[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["Exp2F32"] = entry{
 		vector: func(a []Slice) { vecmath.Exp2(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -95,6 +172,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Exp2[float64](x[i])
+			}
+		},
+	}
+	entries["Exp2F16"] = entry{
+		vector: func(a []Slice) { vecmath.Exp2(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Exp2[num.Float16](x[i])
+			}
+		},
+	}
+	entries["Exp2BF16"] = entry{
+		vector: func(a []Slice) { vecmath.Exp2(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Exp2[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -120,6 +215,28 @@ func init() {
 			}
 		},
 	}
+	entries["FMAF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMA(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMA[num.Float16](x[i], y[i], z[i])
+			}
+		},
+	}
+	entries["FMABF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMA(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMA[num.BFloat16](x[i], y[i], z[i])
+			}
+		},
+	}
 	entries["LogF32"] = entry{
 		vector: func(a []Slice) { vecmath.Log(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -135,6 +252,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Log[float64](x[i])
+			}
+		},
+	}
+	entries["LogF16"] = entry{
+		vector: func(a []Slice) { vecmath.Log(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Log[num.Float16](x[i])
+			}
+		},
+	}
+	entries["LogBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Log(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Log[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -156,6 +291,24 @@ func init() {
 			}
 		},
 	}
+	entries["Log2F16"] = entry{
+		vector: func(a []Slice) { vecmath.Log2(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Log2[num.Float16](x[i])
+			}
+		},
+	}
+	entries["Log2BF16"] = entry{
+		vector: func(a []Slice) { vecmath.Log2(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Log2[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["PowF32"] = entry{
 		vector: func(a []Slice) { vecmath.Pow(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -171,6 +324,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.Pow[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["PowF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Pow(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Pow[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["PowBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Pow(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Pow[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -192,6 +367,24 @@ func init() {
 			}
 		},
 	}
+	entries["SinF16"] = entry{
+		vector: func(a []Slice) { vecmath.Sin(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Sin[num.Float16](x[i])
+			}
+		},
+	}
+	entries["SinBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Sin(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Sin[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["SqrtF32"] = entry{
 		vector: func(a []Slice) { vecmath.Sqrt(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -210,6 +403,24 @@ func init() {
 			}
 		},
 	}
+	entries["SqrtF16"] = entry{
+		vector: func(a []Slice) { vecmath.Sqrt(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Sqrt[num.Float16](x[i])
+			}
+		},
+	}
+	entries["SqrtBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Sqrt(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Sqrt[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["TanhF32"] = entry{
 		vector: func(a []Slice) { vecmath.Tanh(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -225,6 +436,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Tanh[float64](x[i])
+			}
+		},
+	}
+	entries["TanhF16"] = entry{
+		vector: func(a []Slice) { vecmath.Tanh(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Tanh[num.Float16](x[i])
+			}
+		},
+	}
+	entries["TanhBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Tanh(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Tanh[num.BFloat16](x[i])
 			}
 		},
 	}

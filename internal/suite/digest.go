@@ -17,6 +17,9 @@ func (k Kernel) DigestCases() []Case {
 	if k.Rows > 0 {
 		return k.Cases(Typical, r, 10007)
 	}
+	if every := k.Every(); every != nil {
+		return every
+	}
 	return slices.Concat(k.Cases(Typical, r, 4096), k.Cases(Mixed, r, 8191), k.Grid(700))
 }
 

@@ -27,6 +27,24 @@ func init() {
 			}
 		},
 	}
+	entries["AbsF16"] = entry{
+		vector: func(a []Slice) { vecmath.Abs(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Abs[num.Float16](x[i])
+			}
+		},
+	}
+	entries["AbsBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Abs(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Abs[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["AddF32"] = entry{
 		vector: func(a []Slice) { vecmath.Add(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -42,6 +60,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.Add[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["AddF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Add(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Add[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["AddBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Add(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Add[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -63,6 +103,24 @@ func init() {
 			}
 		},
 	}
+	entries["CeilF16"] = entry{
+		vector: func(a []Slice) { vecmath.Ceil(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Ceil[num.Float16](x[i])
+			}
+		},
+	}
+	entries["CeilBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Ceil(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Ceil[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["ClassifyF32"] = entry{
 		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -78,6 +136,24 @@ func init() {
 			dst, x := View[num.Class](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Classify[float64](x[i])
+			}
+		},
+	}
+	entries["ClassifyF16"] = entry{
+		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Class](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Classify[num.Float16](x[i])
+			}
+		},
+	}
+	entries["ClassifyBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Classify(View[num.Class](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Class](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Classify[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -99,6 +175,28 @@ func init() {
 			}
 		},
 	}
+	entries["CopysignF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Copysign(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Copysign[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["CopysignBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Copysign(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Copysign[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
 	entries["DimF32"] = entry{
 		vector: func(a []Slice) { vecmath.Dim(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -114,6 +212,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.Dim[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["DimF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Dim(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Dim[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["DimBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Dim(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Dim[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -135,6 +255,28 @@ func init() {
 			}
 		},
 	}
+	entries["DivF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Div(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Div[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["DivBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Div(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Div[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
 	entries["FloorF32"] = entry{
 		vector: func(a []Slice) { vecmath.Floor(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -150,6 +292,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Floor[float64](x[i])
+			}
+		},
+	}
+	entries["FloorF16"] = entry{
+		vector: func(a []Slice) { vecmath.Floor(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Floor[num.Float16](x[i])
+			}
+		},
+	}
+	entries["FloorBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Floor(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Floor[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -171,6 +331,28 @@ func init() {
 			}
 		},
 	}
+	entries["FmaxF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Fmax(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Fmax[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["FmaxBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Fmax(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Fmax[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
 	entries["FminF32"] = entry{
 		vector: func(a []Slice) { vecmath.Fmin(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -186,6 +368,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.Fmin[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["FminF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Fmin(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Fmin[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["FminBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Fmin(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Fmin[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -207,6 +411,28 @@ func init() {
 			}
 		},
 	}
+	entries["FractF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Fract(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			frac, floor, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range frac {
+				frac[i], floor[i] = generic.Fract[num.Float16](x[i])
+			}
+		},
+	}
+	entries["FractBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Fract(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			frac, floor, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range frac {
+				frac[i], floor[i] = generic.Fract[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["FrexpF32"] = entry{
 		vector: func(a []Slice) { vecmath.Frexp(View[float32](a[0]), View[int32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -225,6 +451,24 @@ func init() {
 			}
 		},
 	}
+	entries["FrexpF16"] = entry{
+		vector: func(a []Slice) { vecmath.Frexp(View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2])) },
+		scalar: func(a []Slice) {
+			frac, exp, x := View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2])
+			for i := range frac {
+				frac[i], exp[i] = generic.Frexp[num.Float16](x[i])
+			}
+		},
+	}
+	entries["FrexpBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Frexp(View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2])) },
+		scalar: func(a []Slice) {
+			frac, exp, x := View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2])
+			for i := range frac {
+				frac[i], exp[i] = generic.Frexp[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["IlogbF32"] = entry{
 		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -240,6 +484,24 @@ func init() {
 			dst, x := View[int32](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Ilogb[float64](x[i])
+			}
+		},
+	}
+	entries["IlogbF16"] = entry{
+		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int32](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Ilogb[num.Float16](x[i])
+			}
+		},
+	}
+	entries["IlogbBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Ilogb(View[int32](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Ilogb[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -351,6 +613,24 @@ func init() {
 			}
 		},
 	}
+	entries["IsFiniteF16"] = entry{
+		vector: func(a []Slice) { vecmath.IsFinite(View[bool](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.IsFinite[num.Float16](x[i])
+			}
+		},
+	}
+	entries["IsFiniteBF16"] = entry{
+		vector: func(a []Slice) { vecmath.IsFinite(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.IsFinite[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["IsInfF32"] = entry{
 		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -366,6 +646,24 @@ func init() {
 			dst, x := View[bool](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.IsInf[float64](x[i])
+			}
+		},
+	}
+	entries["IsInfF16"] = entry{
+		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.IsInf[num.Float16](x[i])
+			}
+		},
+	}
+	entries["IsInfBF16"] = entry{
+		vector: func(a []Slice) { vecmath.IsInf(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.IsInf[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -387,6 +685,24 @@ func init() {
 			}
 		},
 	}
+	entries["IsNaNF16"] = entry{
+		vector: func(a []Slice) { vecmath.IsNaN(View[bool](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.IsNaN[num.Float16](x[i])
+			}
+		},
+	}
+	entries["IsNaNBF16"] = entry{
+		vector: func(a []Slice) { vecmath.IsNaN(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.IsNaN[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["IsNormalF32"] = entry{
 		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -405,12 +721,30 @@ func init() {
 			}
 		},
 	}
+	entries["IsNormalF16"] = entry{
+		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.IsNormal[num.Float16](x[i])
+			}
+		},
+	}
+	entries["IsNormalBF16"] = entry{
+		vector: func(a []Slice) { vecmath.IsNormal(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.IsNormal[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["LdexpF32I32"] = entry{
 		vector: func(a []Slice) { vecmath.Ldexp(View[float32](a[0]), View[float32](a[1]), View[int32](a[2])) },
 		scalar: func(a []Slice) {
 			dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int32](a[2])
 			for i := range dst {
-				dst[i] = generic.Ldexp[float32](x[i], n[i])
+				dst[i] = generic.Ldexp[float32, int32](x[i], n[i])
 			}
 		},
 	}
@@ -419,7 +753,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, n := View[float32](a[0]), View[float32](a[1]), View[int64](a[2])
 			for i := range dst {
-				dst[i] = generic.Ldexp[float32](x[i], n[i])
+				dst[i] = generic.Ldexp[float32, int64](x[i], n[i])
 			}
 		},
 	}
@@ -428,7 +762,7 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int32](a[2])
 			for i := range dst {
-				dst[i] = generic.Ldexp[float64](x[i], n[i])
+				dst[i] = generic.Ldexp[float64, int32](x[i], n[i])
 			}
 		},
 	}
@@ -437,7 +771,43 @@ func init() {
 		scalar: func(a []Slice) {
 			dst, x, n := View[float64](a[0]), View[float64](a[1]), View[int64](a[2])
 			for i := range dst {
-				dst[i] = generic.Ldexp[float64](x[i], n[i])
+				dst[i] = generic.Ldexp[float64, int64](x[i], n[i])
+			}
+		},
+	}
+	entries["LdexpF16I32"] = entry{
+		vector: func(a []Slice) { vecmath.Ldexp(View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int32](a[2])
+			for i := range dst {
+				dst[i] = generic.Ldexp[num.Float16, int32](x[i], n[i])
+			}
+		},
+	}
+	entries["LdexpF16I64"] = entry{
+		vector: func(a []Slice) { vecmath.Ldexp(View[num.Float16](a[0]), View[num.Float16](a[1]), View[int64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, n := View[num.Float16](a[0]), View[num.Float16](a[1]), View[int64](a[2])
+			for i := range dst {
+				dst[i] = generic.Ldexp[num.Float16, int64](x[i], n[i])
+			}
+		},
+	}
+	entries["LdexpBF16I32"] = entry{
+		vector: func(a []Slice) { vecmath.Ldexp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int32](a[2])
+			for i := range dst {
+				dst[i] = generic.Ldexp[num.BFloat16, int32](x[i], n[i])
+			}
+		},
+	}
+	entries["LdexpBF16I64"] = entry{
+		vector: func(a []Slice) { vecmath.Ldexp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int64](a[2])) },
+		scalar: func(a []Slice) {
+			dst, x, n := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[int64](a[2])
+			for i := range dst {
+				dst[i] = generic.Ldexp[num.BFloat16, int64](x[i], n[i])
 			}
 		},
 	}
@@ -459,6 +829,24 @@ func init() {
 			}
 		},
 	}
+	entries["LogbF16"] = entry{
+		vector: func(a []Slice) { vecmath.Logb(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Logb[num.Float16](x[i])
+			}
+		},
+	}
+	entries["LogbBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Logb(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Logb[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["MaxMagF32"] = entry{
 		vector: func(a []Slice) { vecmath.MaxMag(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -474,6 +862,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.MaxMag[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["MaxMagF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MaxMag(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.MaxMag[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["MaxMagBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MaxMag(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.MaxMag[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -495,6 +905,28 @@ func init() {
 			}
 		},
 	}
+	entries["MinMagF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MinMag(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.MinMag[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["MinMagBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MinMag(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.MinMag[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
 	entries["ModF32"] = entry{
 		vector: func(a []Slice) { vecmath.Mod(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -510,6 +942,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.Mod[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["ModF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Mod(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Mod[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["ModBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Mod(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Mod[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -531,6 +985,28 @@ func init() {
 			}
 		},
 	}
+	entries["ModfF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Modf(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			whole, frac, x := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range whole {
+				whole[i], frac[i] = generic.Modf[num.Float16](x[i])
+			}
+		},
+	}
+	entries["ModfBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Modf(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			whole, frac, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range whole {
+				whole[i], frac[i] = generic.Modf[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["MulF32"] = entry{
 		vector: func(a []Slice) { vecmath.Mul(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -546,6 +1022,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.Mul[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["MulF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Mul(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Mul[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["MulBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Mul(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Mul[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -567,6 +1065,24 @@ func init() {
 			}
 		},
 	}
+	entries["NaNF16"] = entry{
+		vector: func(a []Slice) { vecmath.NaN(View[num.Float16](a[0]), View[uint64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, payload := View[num.Float16](a[0]), View[uint64](a[1])
+			for i := range dst {
+				dst[i] = generic.NaN[num.Float16](payload[i])
+			}
+		},
+	}
+	entries["NaNBF16"] = entry{
+		vector: func(a []Slice) { vecmath.NaN(View[num.BFloat16](a[0]), View[uint64](a[1])) },
+		scalar: func(a []Slice) {
+			dst, payload := View[num.BFloat16](a[0]), View[uint64](a[1])
+			for i := range dst {
+				dst[i] = generic.NaN[num.BFloat16](payload[i])
+			}
+		},
+	}
 	entries["NegF32"] = entry{
 		vector: func(a []Slice) { vecmath.Neg(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -582,6 +1098,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Neg[float64](x[i])
+			}
+		},
+	}
+	entries["NegF16"] = entry{
+		vector: func(a []Slice) { vecmath.Neg(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Neg[num.Float16](x[i])
+			}
+		},
+	}
+	entries["NegBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Neg(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Neg[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -603,6 +1137,24 @@ func init() {
 			}
 		},
 	}
+	entries["NextDownF16"] = entry{
+		vector: func(a []Slice) { vecmath.NextDown(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.NextDown[num.Float16](x[i])
+			}
+		},
+	}
+	entries["NextDownBF16"] = entry{
+		vector: func(a []Slice) { vecmath.NextDown(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.NextDown[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["NextUpF32"] = entry{
 		vector: func(a []Slice) { vecmath.NextUp(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -618,6 +1170,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.NextUp[float64](x[i])
+			}
+		},
+	}
+	entries["NextUpF16"] = entry{
+		vector: func(a []Slice) { vecmath.NextUp(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.NextUp[num.Float16](x[i])
+			}
+		},
+	}
+	entries["NextUpBF16"] = entry{
+		vector: func(a []Slice) { vecmath.NextUp(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.NextUp[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -639,6 +1209,28 @@ func init() {
 			}
 		},
 	}
+	entries["NextafterF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Nextafter(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Nextafter[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["NextafterBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Nextafter(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Nextafter[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
 	entries["RecipF32"] = entry{
 		vector: func(a []Slice) { vecmath.Recip(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -657,6 +1249,24 @@ func init() {
 			}
 		},
 	}
+	entries["RecipF16"] = entry{
+		vector: func(a []Slice) { vecmath.Recip(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Recip[num.Float16](x[i])
+			}
+		},
+	}
+	entries["RecipBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Recip(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Recip[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["RemainderF32"] = entry{
 		vector: func(a []Slice) { vecmath.Remainder(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -672,6 +1282,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.Remainder[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["RemainderF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Remainder(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Remainder[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["RemainderBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Remainder(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Remainder[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -697,6 +1329,28 @@ func init() {
 			}
 		},
 	}
+	entries["RemquoF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Remquo(View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]))
+		},
+		scalar: func(a []Slice) {
+			rem, quo, x, y := View[num.Float16](a[0]), View[int32](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
+			for i := range rem {
+				rem[i], quo[i] = generic.Remquo[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["RemquoBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Remquo(View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]))
+		},
+		scalar: func(a []Slice) {
+			rem, quo, x, y := View[num.BFloat16](a[0]), View[int32](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
+			for i := range rem {
+				rem[i], quo[i] = generic.Remquo[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
 	entries["RoundF32"] = entry{
 		vector: func(a []Slice) { vecmath.Round(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -712,6 +1366,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Round[float64](x[i])
+			}
+		},
+	}
+	entries["RoundF16"] = entry{
+		vector: func(a []Slice) { vecmath.Round(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Round[num.Float16](x[i])
+			}
+		},
+	}
+	entries["RoundBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Round(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Round[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -733,6 +1405,24 @@ func init() {
 			}
 		},
 	}
+	entries["RoundToEvenF16"] = entry{
+		vector: func(a []Slice) { vecmath.RoundToEven(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.RoundToEven[num.Float16](x[i])
+			}
+		},
+	}
+	entries["RoundToEvenBF16"] = entry{
+		vector: func(a []Slice) { vecmath.RoundToEven(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.RoundToEven[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["RoundToIntF32"] = entry{
 		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -748,6 +1438,24 @@ func init() {
 			dst, x := View[int64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.RoundToInt[float64](x[i])
+			}
+		},
+	}
+	entries["RoundToIntF16"] = entry{
+		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int64](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.RoundToInt[num.Float16](x[i])
+			}
+		},
+	}
+	entries["RoundToIntBF16"] = entry{
+		vector: func(a []Slice) { vecmath.RoundToInt(View[int64](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.RoundToInt[num.BFloat16](x[i])
 			}
 		},
 	}
@@ -769,6 +1477,24 @@ func init() {
 			}
 		},
 	}
+	entries["SaturateF16"] = entry{
+		vector: func(a []Slice) { vecmath.Saturate(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Saturate[num.Float16](x[i])
+			}
+		},
+	}
+	entries["SaturateBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Saturate(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Saturate[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["ScalbF32"] = entry{
 		vector: func(a []Slice) { vecmath.Scalb(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -784,6 +1510,28 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.Scalb[float64](x[i], y[i])
+			}
+		},
+	}
+	entries["ScalbF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Scalb(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Scalb[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["ScalbBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Scalb(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Scalb[num.BFloat16](x[i], y[i])
 			}
 		},
 	}
@@ -805,6 +1553,24 @@ func init() {
 			}
 		},
 	}
+	entries["SignbitF16"] = entry{
+		vector: func(a []Slice) { vecmath.Signbit(View[bool](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Signbit[num.Float16](x[i])
+			}
+		},
+	}
+	entries["SignbitBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Signbit(View[bool](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[bool](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Signbit[num.BFloat16](x[i])
+			}
+		},
+	}
 	entries["SubF32"] = entry{
 		vector: func(a []Slice) { vecmath.Sub(View[float32](a[0]), View[float32](a[1]), View[float32](a[2])) },
 		scalar: func(a []Slice) {
@@ -823,6 +1589,28 @@ func init() {
 			}
 		},
 	}
+	entries["SubF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Sub(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.Sub[num.Float16](x[i], y[i])
+			}
+		},
+	}
+	entries["SubBF16"] = entry{
+		vector: func(a []Slice) {
+			vecmath.Sub(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]))
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.Sub[num.BFloat16](x[i], y[i])
+			}
+		},
+	}
 	entries["TruncF32"] = entry{
 		vector: func(a []Slice) { vecmath.Trunc(View[float32](a[0]), View[float32](a[1])) },
 		scalar: func(a []Slice) {
@@ -838,6 +1626,24 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.Trunc[float64](x[i])
+			}
+		},
+	}
+	entries["TruncF16"] = entry{
+		vector: func(a []Slice) { vecmath.Trunc(View[num.Float16](a[0]), View[num.Float16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.Trunc[num.Float16](x[i])
+			}
+		},
+	}
+	entries["TruncBF16"] = entry{
+		vector: func(a []Slice) { vecmath.Trunc(View[num.BFloat16](a[0]), View[num.BFloat16](a[1])) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.Trunc[num.BFloat16](x[i])
 			}
 		},
 	}

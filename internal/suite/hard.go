@@ -4,18 +4,19 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
 // Grid returns every combination of special values, or as many of the commonest as make at most limit cases.
 func (k Kernel) Grid(limit int) []Case {
-	values := specials(k.T.Width())
-	for {
+	for count := len(specials(format.Float32)); ; count-- {
 		cases := []Case{nil}
 		for _, e := range Parts(k.Inputs()) {
 			var longer []Case
 			for _, c := range cases {
-				for _, v := range values {
+				for _, v := range specials(e.Format())[:count] {
 					longer = append(longer, append(slices.Clip(c), Encode(e, v)))
 				}
 			}
@@ -24,7 +25,6 @@ func (k Kernel) Grid(limit int) []Case {
 		if len(cases) <= limit {
 			return cases
 		}
-		values = values[:len(values)-1]
 	}
 }
 
@@ -51,11 +51,14 @@ func (k Kernel) Hard(r *rand.Rand, n int) []Case {
 		switch choice := r.IntN(8); {
 		case choice < 5 && k.Function.Hard != nil:
 			for i, v := range k.Function.Hard(r, w) {
-				c[i] = Encode(elems[i], v)
+				// An integer can lie nearer to a tie than any float does.
+				if c[i] = Encode(elems[i], v); k.Function.Family == defs.ConvertFamily {
+					c[i] = truncate(elems[i], c[i]+r.Uint64N(3)-1)
+				}
 			}
 		case choice == 5:
 			if i := r.IntN(len(c)); elems[i].Kind() == ir.KindFloat {
-				c[i] = Nudge(r, elems[i], points[r.IntN(len(points))]^r.Uint64()&w.SignBit())
+				c[i] = Nudge(r, elems[i], Encode(elems[i], w.Value(points[r.IntN(len(points))]^r.Uint64()&w.SignBit())))
 			}
 		}
 	}
@@ -64,6 +67,6 @@ func (k Kernel) Hard(r *rand.Rand, n int) []Case {
 
 // Nudge moves a part by a number of last places that is as likely to be small as large.
 func Nudge(r *rand.Rand, e ir.Elem, bits uint64) uint64 {
-	reach := uint64(1) << r.IntN(1+r.IntN(e.Width().FractionBits()))
+	reach := uint64(1) << r.IntN(1+r.IntN(min(e.Format().FractionBits, 8*e.PartSize()-2)))
 	return truncate(e, bits+r.Uint64N(2*reach+1)-reach)
 }

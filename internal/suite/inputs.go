@@ -3,6 +3,7 @@ package suite
 import (
 	"math/rand/v2"
 
+	"github.com/devmath-go/devmath/internal/format"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -30,7 +31,7 @@ func (k Kernel) Cases(draw Draw, r *rand.Rand, n int) []Case {
 // Encode returns v as a part of an element of type e.
 func Encode(e ir.Elem, v float64) uint64 {
 	if e.Kind() == ir.KindFloat {
-		return e.Width().Bits(v)
+		return e.Format().Bits(v)
 	}
 	limit := ir.Pow2(8*e.PartSize() - 1)
 	if v != v {
@@ -42,12 +43,12 @@ func Encode(e ir.Elem, v float64) uint64 {
 // Decode is the inverse of [Encode].
 func Decode(e ir.Elem, bits uint64) float64 {
 	if e.Kind() == ir.KindFloat {
-		return e.Width().Value(bits)
+		return e.Format().Value(bits)
 	}
 	if e.Unsigned() {
 		return float64(bits)
 	}
-	return float64(e.Width().Signed(bits))
+	return float64(int64(e.Extend(bits)))
 }
 
 func truncate(e ir.Elem, bits uint64) uint64 { return bits & (1<<(8*e.PartSize()) - 1) }
@@ -58,7 +59,7 @@ func Typical(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
 	span := ranges[min(input, len(ranges)-1)]
 	if span.Log {
 		lo, hi := Encode(e, span.Lo), Encode(e, span.Hi)
-		return lo + r.Uint64N(hi-lo)
+		return lo + r.Uint64N(min(hi, Encode(e, e.Format().MaxFinite()))-lo)
 	}
 	return Encode(e, span.Lo+float64((span.Hi-span.Lo)*r.Float64()))
 }
@@ -67,7 +68,7 @@ func Typical(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
 func Wide(_ Kernel, r *rand.Rand, e ir.Elem, _ int) uint64 { return truncate(e, r.Uint64()) }
 
 // specials returns the values that most functions treat apart, the commonest first.
-func specials(w ir.Width) []float64 {
+func specials(w format.Format) []float64 {
 	least := w.Value(1)
 	return []float64{
 		0, ir.NegZero, ir.Inf, -ir.Inf, ir.NaN, 1, -1, 0.5, -0.5, 2, -2, 3, -3,
@@ -79,7 +80,7 @@ func specials(w ir.Width) []float64 {
 func Mixed(k Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
 	switch r.IntN(8) {
 	case 0:
-		values := specials(e.Width())
+		values := specials(e.Format())
 		return Encode(e, values[r.IntN(len(values))])
 	case 1:
 		return Encode(e, float64(r.IntN(161)-80)/4)
@@ -103,11 +104,19 @@ func (k Kernel) HalfSpecial(r *rand.Rand, n int) []Case {
 	return cases
 }
 
-// Fill draws new inputs into the slices of a call.
+// Fill draws new inputs into the slices of a call. For speed, most
+// of a long slice is drawn values with some of their low bits changed.
 func (k Kernel) Fill(args []Slice, draw Draw, r *rand.Rand) {
 	for input, s := range args[len(k.Outputs()):] {
-		for i := range s.Len() * s.Elem.Parts() {
+		parts := s.Len() * s.Elem.Parts()
+		drawn := min(parts, max(1<<12, parts/16))
+		for i := range drawn {
 			s.setPart(i, draw(k, r, s.Elem, input))
+		}
+		for i := drawn; i < parts; i++ {
+			random := r.Uint64()
+			noise := random >> 32 & (1<<(random&31*uint64(s.Elem.PartSize())/8) - 1)
+			s.setPart(i, s.part(int(random>>5&(1<<24-1)*uint64(drawn)>>24))^noise)
 		}
 	}
 }

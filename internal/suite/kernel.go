@@ -4,6 +4,7 @@ package suite
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
@@ -38,7 +39,7 @@ func Matching(pattern string) (kernels []Kernel, err error) {
 		return nil, err
 	}
 	for _, f := range defs.All() {
-		if f != defs.Probe && (matcher.MatchString(f.Name) || matcher.MatchString(string(f.Family))) {
+		if f.Family != defs.InternalFamily && (matcher.MatchString(f.Name) || matcher.MatchString(string(f.Family))) {
 			kernels = append(kernels, Of(f)...)
 		}
 	}
@@ -63,13 +64,29 @@ func Elementwise() (kernels []Kernel) {
 
 // Title returns the function's name, with the rounding mode or second type if it has one.
 func (k Kernel) Title() string {
-	if k.I != "" {
-		return k.Function.Name + "/" + string(k.I)
+	title := k.Function.Name
+	if k.I != "" && k.T.Parts() == 1 {
+		title += "/" + strings.TrimPrefix(string(k.I), "num.")
 	}
 	if k.Function.Rounded() {
-		return k.Function.Name + "/" + k.Mode.String()
+		title += "/" + k.Mode.String()
 	}
-	return k.Function.Name
+	return title
+}
+
+// Type returns the name of T, without its package.
+func (k Kernel) Type() string { return strings.TrimPrefix(string(k.T), "num.") }
+
+// Every returns all the inputs of a kernel that takes one 16-bit value, and otherwise nil.
+func (k Kernel) Every() (cases []Case) {
+	if inputs := k.Inputs(); len(inputs) == 1 && inputs[0].Elem.Size() == 2 {
+		all := make([]uint64, 1<<16)
+		for i := range all {
+			all[i] = uint64(i)
+			cases = append(cases, all[i:i+1])
+		}
+	}
+	return cases
 }
 
 // Sweepable reports whether all the kernel's inputs can be tried: it takes one float32.

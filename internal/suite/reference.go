@@ -25,15 +25,15 @@ func (k Kernel) Error(got []uint64, want []Want) (ulp float64) {
 }
 
 func (k Kernel) partError(e ir.Elem, bits uint64, want Want) float64 {
-	f, w := k.Function, e.Width()
+	f, w := k.Function, e.Format()
 	got, rounded := w.Value(bits), w.Value(want.Bits)
 	exact, relative := want.Offset == 0, f.ErrorScale == ""
 	switch {
-	case bits == want.Bits && f.MaxULP == 0, f.CarriesNaN && e.Kind() == ir.KindFloat && got != got && rounded != rounded:
+	case bits == want.Bits && k.MaxULP == 0, f.CarriesNaN && e.Kind() == ir.KindFloat && got != got && rounded != rounded:
 		return 0
 	case bits == want.Bits:
 		return math.Abs(want.Offset)
-	case e.Kind() != ir.KindFloat, f.MaxULP <= 0.5, got != got, rounded != rounded,
+	case e.Kind() != ir.KindFloat, k.MaxULP <= 0.5, got != got, rounded != rounded,
 		exact && f.KeepsExact,
 		exact && (rounded == 0 || math.IsInf(rounded, 0)) && (relative || e.Parts() == 1),
 		relative && math.Signbit(got) != math.Signbit(rounded),
@@ -56,8 +56,8 @@ func Describe(params []ir.Param, bits []uint64) string {
 	for i, e := range Parts(params) {
 		switch v := Decode(e, bits[i]); {
 		case e.Kind() != ir.KindFloat:
-			texts = append(texts, fmt.Sprint(e.Width().Signed(bits[i])))
-		case v != v && bits[i] != e.Width().Bits(v):
+			texts = append(texts, fmt.Sprint(int64(e.Extend(bits[i]))))
+		case v != v && bits[i] != e.Format().Bits(v):
 			texts = append(texts, fmt.Sprintf("NaN(%#x)", bits[i]))
 		default:
 			texts = append(texts, fmt.Sprintf("%x", v))

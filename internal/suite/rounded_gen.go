@@ -97,6 +97,94 @@ func init() {
 			}
 		},
 	}
+	entries["AddRoundedF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.AddRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddRounded[num.Float16](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["AddRoundedF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.AddRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddRounded[num.Float16](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["AddRoundedF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.AddRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddRounded[num.Float16](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["AddRoundedF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.AddRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddRounded[num.Float16](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["AddRoundedBF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.AddRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["AddRoundedBF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.AddRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["AddRoundedBF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.AddRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["AddRoundedBF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.AddRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
 	entries["DivRoundedF32ToNearestEven"] = entry{
 		vector: func(a []Slice) {
 			vecmath.DivRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
@@ -182,6 +270,94 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["DivRoundedF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[num.Float16](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["DivRoundedF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[num.Float16](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["DivRoundedF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[num.Float16](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["DivRoundedF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[num.Float16](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["DivRoundedBF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["DivRoundedBF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["DivRoundedBF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["DivRoundedBF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.DivRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], num.ToPositiveInf)
 			}
 		},
 	}
@@ -273,6 +449,94 @@ func init() {
 			}
 		},
 	}
+	entries["FMARoundedF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["FMARoundedF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], num.ToZero)
+			}
+		},
+	}
+	entries["FMARoundedF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["FMARoundedF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["FMARoundedBF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["FMARoundedBF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], num.ToZero)
+			}
+		},
+	}
+	entries["FMARoundedBF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["FMARoundedBF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.FMARounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
+			for i := range dst {
+				dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], num.ToPositiveInf)
+			}
+		},
+	}
 	entries["MulRoundedF32ToNearestEven"] = entry{
 		vector: func(a []Slice) {
 			vecmath.MulRounded(View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), num.ToNearestEven)
@@ -361,6 +625,94 @@ func init() {
 			}
 		},
 	}
+	entries["MulRoundedF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[num.Float16](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["MulRoundedF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[num.Float16](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["MulRoundedF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[num.Float16](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["MulRoundedF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[num.Float16](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["MulRoundedBF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["MulRoundedBF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["MulRoundedBF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["MulRoundedBF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.MulRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
 	entries["RecipRoundedF32ToNearestEven"] = entry{
 		vector: func(a []Slice) { vecmath.RecipRounded(View[float32](a[0]), View[float32](a[1]), num.ToNearestEven) },
 		scalar: func(a []Slice) {
@@ -433,6 +785,90 @@ func init() {
 			}
 		},
 	}
+	entries["RecipRoundedF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.RecipRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[num.Float16](x[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["RecipRoundedF16ToZero"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[num.Float16](x[i], num.ToZero)
+			}
+		},
+	}
+	entries["RecipRoundedF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.RecipRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[num.Float16](x[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["RecipRoundedF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.RecipRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[num.Float16](x[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["RecipRoundedBF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.RecipRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[num.BFloat16](x[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["RecipRoundedBF16ToZero"] = entry{
+		vector: func(a []Slice) { vecmath.RecipRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[num.BFloat16](x[i], num.ToZero)
+			}
+		},
+	}
+	entries["RecipRoundedBF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.RecipRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[num.BFloat16](x[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["RecipRoundedBF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.RecipRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.RecipRounded[num.BFloat16](x[i], num.ToPositiveInf)
+			}
+		},
+	}
 	entries["SqrtRoundedF32ToNearestEven"] = entry{
 		vector: func(a []Slice) { vecmath.SqrtRounded(View[float32](a[0]), View[float32](a[1]), num.ToNearestEven) },
 		scalar: func(a []Slice) {
@@ -502,6 +938,90 @@ func init() {
 			dst, x := View[float64](a[0]), View[float64](a[1])
 			for i := range dst {
 				dst[i] = generic.SqrtRounded[float64](x[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["SqrtRoundedF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SqrtRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[num.Float16](x[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["SqrtRoundedF16ToZero"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToZero) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[num.Float16](x[i], num.ToZero)
+			}
+		},
+	}
+	entries["SqrtRoundedF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SqrtRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[num.Float16](x[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["SqrtRoundedF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SqrtRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[num.Float16](x[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["SqrtRoundedBF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SqrtRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[num.BFloat16](x[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["SqrtRoundedBF16ToZero"] = entry{
+		vector: func(a []Slice) { vecmath.SqrtRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToZero) },
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[num.BFloat16](x[i], num.ToZero)
+			}
+		},
+	}
+	entries["SqrtRoundedBF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SqrtRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[num.BFloat16](x[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["SqrtRoundedBF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SqrtRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+			for i := range dst {
+				dst[i] = generic.SqrtRounded[num.BFloat16](x[i], num.ToPositiveInf)
 			}
 		},
 	}
@@ -590,6 +1110,94 @@ func init() {
 			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
 			for i := range dst {
 				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["SubRoundedF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[num.Float16](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["SubRoundedF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[num.Float16](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["SubRoundedF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[num.Float16](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["SubRoundedF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[num.Float16](x[i], y[i], num.ToPositiveInf)
+			}
+		},
+	}
+	entries["SubRoundedBF16ToNearestEven"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNearestEven)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], num.ToNearestEven)
+			}
+		},
+	}
+	entries["SubRoundedBF16ToZero"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToZero)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], num.ToZero)
+			}
+		},
+	}
+	entries["SubRoundedBF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToNegativeInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], num.ToNegativeInf)
+			}
+		},
+	}
+	entries["SubRoundedBF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) {
+			vecmath.SubRounded(View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), num.ToPositiveInf)
+		},
+		scalar: func(a []Slice) {
+			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+			for i := range dst {
+				dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], num.ToPositiveInf)
 			}
 		},
 	}

@@ -46,6 +46,8 @@ func (s Slice) part(i int) uint64 {
 	switch s.Elem.PartSize() {
 	case 1:
 		return uint64(s.Bytes[i])
+	case 2:
+		return uint64(binary.NativeEndian.Uint16(s.Bytes[2*i:]))
 	case 4:
 		return uint64(binary.NativeEndian.Uint32(s.Bytes[4*i:]))
 	}
@@ -53,11 +55,23 @@ func (s Slice) part(i int) uint64 {
 }
 
 func (s Slice) setPart(i int, bits uint64) {
-	if s.Elem.PartSize() == 4 {
+	switch s.Elem.PartSize() {
+	case 2:
+		binary.NativeEndian.PutUint16(s.Bytes[2*i:], uint16(bits))
+	case 4:
 		binary.NativeEndian.PutUint32(s.Bytes[4*i:], uint32(bits))
-	} else {
+	default:
 		binary.NativeEndian.PutUint64(s.Bytes[8*i:], bits)
 	}
+}
+
+// Bits returns the bits of every part.
+func Bits(s Slice) []uint64 {
+	bits := make([]uint64, s.Len()*s.Elem.Parts())
+	for i := range bits {
+		bits[i] = s.part(i)
+	}
+	return bits
 }
 
 // A Case is the bits of each part of one element of each input.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/isa"
 )
 
@@ -28,6 +29,9 @@ func TestAnyPlace(t *testing.T) {
 		for _, level := range isa.Available() {
 			for trial := range 3 * (maxLength + 1) {
 				n := trial / 3
+				if k.Plan != nil && r.IntN(6) > 0 {
+					continue // the kernels that it calls have had every trial
+				}
 				first := r.IntN(len(cases) - n + 1)
 				args := make([]Slice, len(want))
 				around, expected := make([][]byte, len(want)), make([][]byte, len(want))
@@ -108,7 +112,7 @@ func TestBadSlices(t *testing.T) {
 						continue
 					}
 					refused("overlap", func(args []Slice) {
-						shared := NewSlice(k.T, 8*n).Bytes
+						shared := NewSlice(ir.Complex128, 2*n).Bytes
 						args[i].Bytes, args[out].Bytes = shared[16:][:len(args[i].Bytes)], shared[16+shift:][:len(args[out].Bytes)]
 					})
 				}

@@ -24,6 +24,7 @@ var sizedOpcodes = map[string]uint32{
 }
 
 // fixedOpcodes have one arrangement for the result and one for the operands.
+// The suffix .h marks the form for 16-bit lanes.
 var fixedOpcodes = map[string]struct {
 	word           uint32
 	result, source string
@@ -33,6 +34,9 @@ var fixedOpcodes = map[string]struct {
 	"bsl": {0x6E601C00, "16b", "16b"}, "bit": {0x6EA01C00, "16b", "16b"}, "bif": {0x6EE01C00, "16b", "16b"},
 	"fcvtl": {0x0E617800, "2d", "2s"}, "fcvtl2": {0x4E617800, "2d", "4s"},
 	"fcvtn": {0x0E616800, "2s", "2d"}, "fcvtn2": {0x4E616800, "4s", "2d"},
+	"xtn":     {0x0E612800, "4h", "4s"},
+	"fcvtl.h": {0x0E217800, "4s", "4h"}, "fcvtn.h": {0x0E216800, "4h", "4s"},
+	"sxtl.h": {0x0F10A400, "4s", "4h"}, "uxtl.h": {0x2F10A400, "4s", "4h"},
 	"sxtl": {0x0F20A400, "2d", "2s"}, "sxtl2": {0x4F20A400, "2d", "4s"},
 }
 
@@ -60,5 +64,5 @@ func encode(name string, w ir.Width, shift int, registers ...vector.Place) (word
 	if shiftOpcodes[name] != 0 {
 		operands = append(operands, fmt.Sprintf("#%d", shift))
 	}
-	return word, name + " " + strings.Join(operands, ", ")
+	return word, strings.TrimSuffix(name, ".h") + " " + strings.Join(operands, ", ")
 }

@@ -1,6 +1,7 @@
 package neon
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -19,7 +20,8 @@ func (m *machine) load(n *ir.Node) vector.Inst {
 	return vector.Inst{Emit: func(o vector.Operands) {
 		m.emit(sizedMoves[bytes] + " " + at + ", " + m.operand(o.Def))
 		if bytes < 16 {
-			m.word("sxtl", n.Width, 0, o.Def, o.Def)
+			extend := map[ir.Elem]string{ir.Int32: "sxtl", ir.Int16: "sxtl.h"}[m.kernel.Params[n.Param].Elem]
+			m.word(cmp.Or(extend, "uxtl.h"), n.Width, 0, o.Def, o.Def)
 		}
 	}}
 }

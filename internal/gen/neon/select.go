@@ -9,7 +9,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var target = vector.Target{Name: "NEON", Bytes: 16, Vectors: firstTable, Lower: lower}
+var target = vector.Target{Name: "NEON", Bytes: 16, Vectors: firstTable, BlockLimit: 110, Lower: lower}
 
 const (
 	opTableBytes  = vector.OpMachine + iota // the bytes of Table that Args[0] names, or zero past its end
@@ -19,8 +19,12 @@ const (
 
 func lower(n *ir.Node) *ir.Node {
 	switch n.Op {
-	case ir.OpNeg, ir.OpAbs, ir.OpToInt, ir.OpToFloat, ir.OpSar, ir.OpULess, ir.OpAnyBits:
+	case ir.OpNeg, ir.OpAbs, ir.OpToInt, ir.OpToFloat, ir.OpSar, ir.OpULess, ir.OpAnyBits, ir.OpFromFloat16:
 		return nil
+	case ir.OpToFloat16:
+		if num.Rounding(n.Imm) == num.ToNearestEven {
+			return nil
+		}
 	case ir.OpIMin, ir.OpIMax:
 		if n.Width == ir.W32 {
 			return nil
@@ -105,6 +109,12 @@ func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Inst {
 			mask, yes, no := o.Uses[0], o.Uses[1], o.Uses[2]
 			sources := [][]vector.Place{{yes, no}, {no, mask}, {yes, mask}}[o.Tied]
 			m.word([]string{"bsl", "bif", "bit"}[o.Tied], n.Width, 0, o.Def, sources[0], sources[1])
+		}}
+	case ir.OpFromFloat16, ir.OpToFloat16:
+		steps := map[ir.Op][2]string{ir.OpFromFloat16: {"xtn", "fcvtl.h"}, ir.OpToFloat16: {"fcvtn.h", "uxtl.h"}}[n.Op]
+		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) {
+			m.word(steps[0], n.Width, 0, o.Def, o.Uses[0])
+			m.word(steps[1], n.Width, 0, o.Def, o.Def)
 		}}
 	case opTableBytes:
 		return m.tableBytes(n)

@@ -37,6 +37,8 @@ func element(e ir.Elem, parts []string) string {
 		return parts[0] + " != 0"
 	case len(parts) == 2:
 		return "complex(" + parts[0] + ", " + parts[1] + ")"
+	case e.Half():
+		return string(e) + "FromBits(uint16(" + parts[0] + "))"
 	case e.Kind() == ir.KindInt:
 		return string(e) + "(" + parts[0] + ")"
 	}
@@ -124,6 +126,8 @@ func (w *writer) template(n *ir.Node) string {
 		switch {
 		case w.kernel.Rows > 0:
 			return p.Name + "[$N]"
+		case p.Elem.Half():
+			return "$T(" + p.Name + ".Bits())"
 		case p.Elem.Parts() == 2:
 			return []string{"real", "imag"}[n.Imm] + "(" + p.Name + ")"
 		}

@@ -104,12 +104,12 @@ func (c *compiler) program(k *ir.Kernel, elements int, partial bool) *program {
 // chooseBlock returns the block with the most vectors that a limit on code
 // allows, and that nearly fits the registers: a few spills cost less than waiting.
 func (c *compiler) chooseBlock() *program {
-	const mostVectors, mostInstructions = 4, 280
+	const mostVectors = 4
 	ordinary := c.kernel.Ordinary()
 	for c.interleave = mostVectors; ; c.interleave-- {
 		p := c.program(ordinary, c.interleave*c.lanes, false)
 		vectors, masks := p.pressure(c.target)
-		if c.interleave == 1 || 4*vectors <= 5*c.target.Vectors && masks <= 2*c.target.Masks && p.size <= mostInstructions {
+		if c.interleave == 1 || 4*vectors <= 5*c.target.Vectors && masks <= 2*c.target.Masks && p.size <= c.target.BlockLimit {
 			return p
 		}
 	}

@@ -23,6 +23,8 @@ type Target struct {
 	Bytes   int // in a vector
 	Vectors int // registers to allocate, numbered from 0
 	Masks   int // likewise; zero if masks are vectors
+	// BlockLimit is the most instructions that interleaving may lead to.
+	BlockLimit int
 	// Lower replaces an operation that Select does not know, and returns nil for the others.
 	Lower func(*ir.Node) *ir.Node
 }

@@ -60,10 +60,9 @@ func Lanes(w ir.Width, bytes int, lane func(i int) int) ir.Table {
 // Data returns the assembly for a read-only symbol, which is the same on every architecture.
 func Data(symbol string, data ir.Table) string {
 	var text strings.Builder
+	fmt.Fprintf(&text, "\n#define AT(offset, word) DATA %s+offset(SB)/8, $word", symbol)
 	for i := range data.Len(ir.W64) {
-		if word := data.At(ir.W64, i); word != 0 {
-			fmt.Fprintf(&text, "DATA %s+%d(SB)/8, $%#x\n", symbol, 8*i, word)
-		}
+		fmt.Fprintf(&text, "%sAT(%d,%#x)", map[bool]string{true: "\n", false: "; "}[i%4 == 0], 8*i, data.At(ir.W64, i))
 	}
-	return fmt.Sprintf("\n%sGLOBL %s(SB), RODATA|NOPTR, $%d\n", &text, symbol, len(data))
+	return fmt.Sprintf("%s\n#undef AT\nGLOBL %s(SB), RODATA|NOPTR, $%d\n", &text, symbol, len(data))
 }

@@ -23,7 +23,7 @@ func (c *compiler) stageInputs() {
 			m.Store(Address{Frame, 8 * i}, Pointer+Scalar(i))
 			continue
 		}
-		t := ir.Type{Kind: p.Elem.Kind(), Width: p.Elem.Width()}
+		t := p.Elem.Lane()
 		padding := new(ir.Graph).Const(t, ir.Padding(t))
 		m.Move(scratch, Place{Where: InPool, Constant: padding})
 		for offset := c.stagingOffset(i); offset < c.stagingOffset(i+1); offset += c.target.Bytes {

@@ -32,6 +32,8 @@ var commonForms = map[ir.Op]form{
 	vector.OpUMaxWords: {name: "VPMAXUD"},
 }
 
+var roundingControls = []int{num.ToNearestEven: 0, num.ToNegativeInf: 1, num.ToPositiveInf: 2, num.ToZero: 3}
+
 func spell(name string, w ir.Width) string {
 	return strings.NewReplacer("#", ir.ByWidth(w, "PS", "PD"), "%", ir.ByWidth(w, "D", "Q")).Replace(name)
 }
@@ -44,8 +46,7 @@ func commonForm(n *ir.Node, round string) (form, bool) {
 		name := map[ir.Op]string{ir.OpShl: "VPSLL%", ir.OpShr: "VPSRL%", ir.OpSar: "VPSRA%"}[n.Op]
 		return form{name: name, immediates: []int{int(n.Imm)}}, true
 	case ir.OpRound:
-		control := []int{num.ToNearestEven: 0, num.ToNegativeInf: 1, num.ToPositiveInf: 2, num.ToZero: 3}[n.Imm]
-		return form{name: round, immediates: []int{quietly | control}}, true
+		return form{name: round, immediates: []int{quietly | roundingControls[n.Imm]}}, true
 	case ir.OpToInt:
 		return form{name: ir.ByWidth(n.Width, "VCVTTPS2DQ", "VCVTTPD2QQ")}, true
 	case ir.OpToFloat:
@@ -138,7 +139,10 @@ func underNot(n *ir.Node) (test *ir.Node, opposite int) {
 }
 
 // common returns the instruction for a node that both instruction sets treat alike.
-func (m *machine) common(n *ir.Node) (vector.Inst, bool) {
+func (m *machine) common(n *ir.Node, c vector.Context) (vector.Inst, bool) {
+	if inst, ok := m.half(n, c); ok {
+		return inst, true
+	}
 	switch n.Op {
 	case ir.OpFMA:
 		return m.fma(n, ""), true

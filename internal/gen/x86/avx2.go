@@ -10,7 +10,7 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-var avx2Target = vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, Lower: lowerAVX2}
+var avx2Target = vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 220, Lower: lowerAVX2}
 
 type avx2 struct{ *machine }
 
@@ -22,7 +22,7 @@ const (
 
 func lowerAVX2(n *ir.Node) *ir.Node {
 	switch n.Op {
-	case ir.OpNeg, ir.OpMin, ir.OpMax, ir.OpUnordered:
+	case ir.OpNeg, ir.OpMin, ir.OpMax, ir.OpUnordered, ir.OpFromFloat16, ir.OpToFloat16:
 		return nil
 	case ir.OpToInt, ir.OpToFloat, ir.OpSar, ir.OpIMin, ir.OpIMax:
 		if n.Width == ir.W32 {
@@ -54,8 +54,8 @@ func permuteAndBlend(n *ir.Node, table ir.Table) *ir.Node {
 
 func (m *avx2) Test(mask vector.Place) { m.op("VTESTPS", nil, mask, mask) }
 
-func (m *avx2) Select(n *ir.Node, _ vector.Context) vector.Inst {
-	if inst, ok := m.common(n); ok {
+func (m *avx2) Select(n *ir.Node, c vector.Context) vector.Inst {
+	if inst, ok := m.common(n, c); ok {
 		return inst
 	}
 	if f, ok := commonForm(n, "VROUND#"); ok {

@@ -12,7 +12,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var avx512Target = vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, Lower: lowerAVX512}
+var avx512Target = vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, BlockLimit: 280, Lower: lowerAVX512}
 
 type avx512 struct{ *machine }
 
@@ -60,7 +60,7 @@ var roundingSuffixes = []string{num.ToZero: ".RZ_SAE", num.ToNegativeInf: ".RD_S
 func (m *avx512) Test(mask vector.Place) { m.op("KORTESTW", nil, mask, mask) }
 
 func (m *avx512) Select(n *ir.Node, c vector.Context) vector.Inst {
-	if inst, ok := m.common(n); ok {
+	if inst, ok := m.common(n, c); ok {
 		return inst
 	}
 	if f, ok := avx512Form(n); ok {

@@ -50,8 +50,10 @@ func (m *machine) resizingMove(n *ir.Node) string {
 	switch {
 	case lane == stored:
 		return spell("VMOVU#", n.Width)
-	case n.Op == ir.OpLoad:
+	case n.Op == ir.OpLoad && m.kernel.Params[n.Param].Elem.Signed():
 		return "VPMOVSX" + stored + lane
+	case n.Op == ir.OpLoad:
+		return "VPMOVZX" + stored + lane
 	}
 	return "VPMOV" + lane + stored
 }

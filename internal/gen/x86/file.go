@@ -3,9 +3,9 @@ package x86
 
 import (
 	"fmt"
+	"regexp"
+	"strings"
 
-	"github.com/mmcloughlin/avo/attr"
-	"github.com/mmcloughlin/avo/buildtags"
 	"github.com/mmcloughlin/avo/gotypes"
 	avo "github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
@@ -15,15 +15,13 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// A File is an assembly file in the making.
-type File struct{ file *avo.File }
+// Constraint is the build constraint of the kernels. OpenBSD lets no program read its code.
+const Constraint = "!purego && !openbsd"
 
-// NewFile returns an empty file.
-func NewFile() *File {
-	file := avo.NewFile()
-	file.Constraints = buildtags.Not("purego").ToConstraints()
-	file.Includes = []string{"textflag.h"}
-	return &File{file}
+// A File is the body of an assembly file in the making.
+type File struct {
+	functions avo.File
+	pools     strings.Builder
 }
 
 // Add writes the kernel for AVX-512 and for AVX2. The signature is that of both, in Go.
@@ -32,7 +30,6 @@ func (f *File) Add(k *ir.Kernel, signature string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", k.Name, err)
 	}
-	constants := avo.NewStaticGlobal(k.Name)
 	pool := &vector.Pool{}
 	for _, target := range []*vector.Target{&avx512Target, &avx2Target} {
 		base := &machine{target: target, kernel: k, pool: pool, function: avo.NewFunction(k.Name + target.Name)}
@@ -41,29 +38,23 @@ func (f *File) Add(k *ir.Kernel, signature string) error {
 		if target == &avx512Target {
 			m = &avx512{base}
 		}
-		base.enter(vector.Compile(k, target, m), constants.Base())
-		f.file.AddSection(base.function)
+		base.enter(vector.Compile(k, target, m), operand.NewDataAddr(operand.NewStaticSymbol(k.Name), 0))
+		f.functions.AddSection(base.function)
 	}
-	if data := pool.Data(); data != "" {
-		f.addData(constants, data)
-	} else {
-		f.addData(constants, ir.NewTable(ir.W64, 0))
+	// A pool is laid out as code, since the linker aligns no data to a cache line.
+	fmt.Fprintf(&f.pools, "\nTEXT %s<>(SB), NOSPLIT, $0\n\tPCALIGN $64", k.Name)
+	for data, i := pool.Data(), 0; i < data.Len(ir.W64); i++ {
+		fmt.Fprintf(&f.pools, "%sQUAD $%#x", map[bool]string{true: "\n\t", false: "; "}[i%4 == 0], data.At(ir.W64, i))
 	}
+	f.pools.WriteString("\n\tRET\n")
 	return nil
 }
 
-func (f *File) addData(global *avo.Global, data ir.Table) {
-	global.Attributes = attr.RODATA | attr.NOPTR
-	for i := range data.Len(ir.W64) {
-		if word := data.At(ir.W64, i); word != 0 {
-			global.Data = append(global.Data, avo.NewDatum(8*i, operand.U64(word)))
-		}
-	}
-	global.Size = len(data)
-	f.file.AddSection(global)
+// Text returns the file without its header. Operands are not lined up, which saves a tenth of its size.
+func (f *File) Text() (string, error) {
+	text, err := printer.NewGoAsm(printer.Config{}).Print(&f.functions)
+	_, body, _ := strings.Cut(string(text), "\n")
+	return spaces.ReplaceAllString(body, " ") + f.pools.String(), err
 }
 
-// Bytes returns the text of the file.
-func (f *File) Bytes() ([]byte, error) {
-	return printer.NewGoAsm(printer.Config{Name: "go generate"}).Print(f.file)
-}
+var spaces = regexp.MustCompile("  +")

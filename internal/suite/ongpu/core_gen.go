@@ -4,6 +4,7 @@ package ongpu
 
 import (
 	"github.com/devmath-go/devmath/gpu"
+	"github.com/devmath-go/devmath/num"
 )
 
 func init() {
@@ -15,12 +16,28 @@ func init() {
 		dst, y, x := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Atan2(c.device, dst, y, x) }
 	}
+	binders["Atan2F16"] = func(c *Call) func() error {
+		dst, y, x := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Atan2(c.device, dst, y, x) }
+	}
+	binders["Atan2BF16"] = func(c *Call) func() error {
+		dst, y, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Atan2(c.device, dst, y, x) }
+	}
 	binders["CosF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Cos(c.device, dst, x) }
 	}
 	binders["CosF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Cos(c.device, dst, x) }
+	}
+	binders["CosF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Cos(c.device, dst, x) }
+	}
+	binders["CosBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Cos(c.device, dst, x) }
 	}
 	binders["ErfF32"] = func(c *Call) func() error {
@@ -31,12 +48,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Erf(c.device, dst, x) }
 	}
+	binders["ErfF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Erf(c.device, dst, x) }
+	}
+	binders["ErfBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Erf(c.device, dst, x) }
+	}
 	binders["ExpF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Exp(c.device, dst, x) }
 	}
 	binders["ExpF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Exp(c.device, dst, x) }
+	}
+	binders["ExpF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Exp(c.device, dst, x) }
+	}
+	binders["ExpBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Exp(c.device, dst, x) }
 	}
 	binders["Exp2F32"] = func(c *Call) func() error {
@@ -47,12 +80,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Exp2(c.device, dst, x) }
 	}
+	binders["Exp2F16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Exp2(c.device, dst, x) }
+	}
+	binders["Exp2BF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Exp2(c.device, dst, x) }
+	}
 	binders["FMAF32"] = func(c *Call) func() error {
 		dst, x, y, z := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2), place[float32](c, 3)
 		return func() error { return gpu.FMA(c.device, dst, x, y, z) }
 	}
 	binders["FMAF64"] = func(c *Call) func() error {
 		dst, x, y, z := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2), place[float64](c, 3)
+		return func() error { return gpu.FMA(c.device, dst, x, y, z) }
+	}
+	binders["FMAF16"] = func(c *Call) func() error {
+		dst, x, y, z := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2), place[num.Float16](c, 3)
+		return func() error { return gpu.FMA(c.device, dst, x, y, z) }
+	}
+	binders["FMABF16"] = func(c *Call) func() error {
+		dst, x, y, z := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2), place[num.BFloat16](c, 3)
 		return func() error { return gpu.FMA(c.device, dst, x, y, z) }
 	}
 	binders["LogF32"] = func(c *Call) func() error {
@@ -63,12 +112,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Log(c.device, dst, x) }
 	}
+	binders["LogF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Log(c.device, dst, x) }
+	}
+	binders["LogBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Log(c.device, dst, x) }
+	}
 	binders["Log2F32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Log2(c.device, dst, x) }
 	}
 	binders["Log2F64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Log2(c.device, dst, x) }
+	}
+	binders["Log2F16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Log2(c.device, dst, x) }
+	}
+	binders["Log2BF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Log2(c.device, dst, x) }
 	}
 	binders["PowF32"] = func(c *Call) func() error {
@@ -79,12 +144,28 @@ func init() {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Pow(c.device, dst, x, y) }
 	}
+	binders["PowF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Pow(c.device, dst, x, y) }
+	}
+	binders["PowBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Pow(c.device, dst, x, y) }
+	}
 	binders["SinF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Sin(c.device, dst, x) }
 	}
 	binders["SinF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Sin(c.device, dst, x) }
+	}
+	binders["SinF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Sin(c.device, dst, x) }
+	}
+	binders["SinBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Sin(c.device, dst, x) }
 	}
 	binders["SqrtF32"] = func(c *Call) func() error {
@@ -95,12 +176,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Sqrt(c.device, dst, x) }
 	}
+	binders["SqrtF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Sqrt(c.device, dst, x) }
+	}
+	binders["SqrtBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Sqrt(c.device, dst, x) }
+	}
 	binders["TanhF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Tanh(c.device, dst, x) }
 	}
 	binders["TanhF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Tanh(c.device, dst, x) }
+	}
+	binders["TanhF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Tanh(c.device, dst, x) }
+	}
+	binders["TanhBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Tanh(c.device, dst, x) }
 	}
 }

@@ -16,12 +16,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Abs(c.device, dst, x) }
 	}
+	binders["AbsF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Abs(c.device, dst, x) }
+	}
+	binders["AbsBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Abs(c.device, dst, x) }
+	}
 	binders["AddF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Add(c.device, dst, x, y) }
 	}
 	binders["AddF64"] = func(c *Call) func() error {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.Add(c.device, dst, x, y) }
+	}
+	binders["AddF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Add(c.device, dst, x, y) }
+	}
+	binders["AddBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.Add(c.device, dst, x, y) }
 	}
 	binders["CeilF32"] = func(c *Call) func() error {
@@ -32,12 +48,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Ceil(c.device, dst, x) }
 	}
+	binders["CeilF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Ceil(c.device, dst, x) }
+	}
+	binders["CeilBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Ceil(c.device, dst, x) }
+	}
 	binders["ClassifyF32"] = func(c *Call) func() error {
 		dst, x := place[num.Class](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Classify(c.device, dst, x) }
 	}
 	binders["ClassifyF64"] = func(c *Call) func() error {
 		dst, x := place[num.Class](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Classify(c.device, dst, x) }
+	}
+	binders["ClassifyF16"] = func(c *Call) func() error {
+		dst, x := place[num.Class](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Classify(c.device, dst, x) }
+	}
+	binders["ClassifyBF16"] = func(c *Call) func() error {
+		dst, x := place[num.Class](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Classify(c.device, dst, x) }
 	}
 	binders["CopysignF32"] = func(c *Call) func() error {
@@ -48,12 +80,28 @@ func init() {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Copysign(c.device, dst, x, y) }
 	}
+	binders["CopysignF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Copysign(c.device, dst, x, y) }
+	}
+	binders["CopysignBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Copysign(c.device, dst, x, y) }
+	}
 	binders["DimF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Dim(c.device, dst, x, y) }
 	}
 	binders["DimF64"] = func(c *Call) func() error {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.Dim(c.device, dst, x, y) }
+	}
+	binders["DimF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Dim(c.device, dst, x, y) }
+	}
+	binders["DimBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.Dim(c.device, dst, x, y) }
 	}
 	binders["DivF32"] = func(c *Call) func() error {
@@ -64,12 +112,28 @@ func init() {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Div(c.device, dst, x, y) }
 	}
+	binders["DivF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Div(c.device, dst, x, y) }
+	}
+	binders["DivBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Div(c.device, dst, x, y) }
+	}
 	binders["FloorF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Floor(c.device, dst, x) }
 	}
 	binders["FloorF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Floor(c.device, dst, x) }
+	}
+	binders["FloorF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Floor(c.device, dst, x) }
+	}
+	binders["FloorBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Floor(c.device, dst, x) }
 	}
 	binders["FmaxF32"] = func(c *Call) func() error {
@@ -80,12 +144,28 @@ func init() {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Fmax(c.device, dst, x, y) }
 	}
+	binders["FmaxF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Fmax(c.device, dst, x, y) }
+	}
+	binders["FmaxBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Fmax(c.device, dst, x, y) }
+	}
 	binders["FminF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Fmin(c.device, dst, x, y) }
 	}
 	binders["FminF64"] = func(c *Call) func() error {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.Fmin(c.device, dst, x, y) }
+	}
+	binders["FminF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Fmin(c.device, dst, x, y) }
+	}
+	binders["FminBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.Fmin(c.device, dst, x, y) }
 	}
 	binders["FractF32"] = func(c *Call) func() error {
@@ -96,6 +176,14 @@ func init() {
 		frac, floor, x := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Fract(c.device, frac, floor, x) }
 	}
+	binders["FractF16"] = func(c *Call) func() error {
+		frac, floor, x := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Fract(c.device, frac, floor, x) }
+	}
+	binders["FractBF16"] = func(c *Call) func() error {
+		frac, floor, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Fract(c.device, frac, floor, x) }
+	}
 	binders["FrexpF32"] = func(c *Call) func() error {
 		frac, exp, x := place[float32](c, 0), place[int32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Frexp(c.device, frac, exp, x) }
@@ -104,12 +192,28 @@ func init() {
 		frac, exp, x := place[float64](c, 0), place[int32](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Frexp(c.device, frac, exp, x) }
 	}
+	binders["FrexpF16"] = func(c *Call) func() error {
+		frac, exp, x := place[num.Float16](c, 0), place[int32](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Frexp(c.device, frac, exp, x) }
+	}
+	binders["FrexpBF16"] = func(c *Call) func() error {
+		frac, exp, x := place[num.BFloat16](c, 0), place[int32](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Frexp(c.device, frac, exp, x) }
+	}
 	binders["IlogbF32"] = func(c *Call) func() error {
 		dst, x := place[int32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Ilogb(c.device, dst, x) }
 	}
 	binders["IlogbF64"] = func(c *Call) func() error {
 		dst, x := place[int32](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Ilogb(c.device, dst, x) }
+	}
+	binders["IlogbF16"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Ilogb(c.device, dst, x) }
+	}
+	binders["IlogbBF16"] = func(c *Call) func() error {
+		dst, x := place[int32](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Ilogb(c.device, dst, x) }
 	}
 	binders["IntAbsI32"] = func(c *Call) func() error {
@@ -160,12 +264,28 @@ func init() {
 		dst, x := place[bool](c, 0), place[float64](c, 1)
 		return func() error { return gpu.IsFinite(c.device, dst, x) }
 	}
+	binders["IsFiniteF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.IsFinite(c.device, dst, x) }
+	}
+	binders["IsFiniteBF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.IsFinite(c.device, dst, x) }
+	}
 	binders["IsInfF32"] = func(c *Call) func() error {
 		dst, x := place[bool](c, 0), place[float32](c, 1)
 		return func() error { return gpu.IsInf(c.device, dst, x) }
 	}
 	binders["IsInfF64"] = func(c *Call) func() error {
 		dst, x := place[bool](c, 0), place[float64](c, 1)
+		return func() error { return gpu.IsInf(c.device, dst, x) }
+	}
+	binders["IsInfF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.IsInf(c.device, dst, x) }
+	}
+	binders["IsInfBF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.IsInf(c.device, dst, x) }
 	}
 	binders["IsNaNF32"] = func(c *Call) func() error {
@@ -176,12 +296,28 @@ func init() {
 		dst, x := place[bool](c, 0), place[float64](c, 1)
 		return func() error { return gpu.IsNaN(c.device, dst, x) }
 	}
+	binders["IsNaNF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.IsNaN(c.device, dst, x) }
+	}
+	binders["IsNaNBF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.IsNaN(c.device, dst, x) }
+	}
 	binders["IsNormalF32"] = func(c *Call) func() error {
 		dst, x := place[bool](c, 0), place[float32](c, 1)
 		return func() error { return gpu.IsNormal(c.device, dst, x) }
 	}
 	binders["IsNormalF64"] = func(c *Call) func() error {
 		dst, x := place[bool](c, 0), place[float64](c, 1)
+		return func() error { return gpu.IsNormal(c.device, dst, x) }
+	}
+	binders["IsNormalF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.IsNormal(c.device, dst, x) }
+	}
+	binders["IsNormalBF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.IsNormal(c.device, dst, x) }
 	}
 	binders["LdexpF32I32"] = func(c *Call) func() error {
@@ -200,12 +336,36 @@ func init() {
 		dst, x, n := place[float64](c, 0), place[float64](c, 1), place[int64](c, 2)
 		return func() error { return gpu.Ldexp(c.device, dst, x, n) }
 	}
+	binders["LdexpF16I32"] = func(c *Call) func() error {
+		dst, x, n := place[num.Float16](c, 0), place[num.Float16](c, 1), place[int32](c, 2)
+		return func() error { return gpu.Ldexp(c.device, dst, x, n) }
+	}
+	binders["LdexpF16I64"] = func(c *Call) func() error {
+		dst, x, n := place[num.Float16](c, 0), place[num.Float16](c, 1), place[int64](c, 2)
+		return func() error { return gpu.Ldexp(c.device, dst, x, n) }
+	}
+	binders["LdexpBF16I32"] = func(c *Call) func() error {
+		dst, x, n := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[int32](c, 2)
+		return func() error { return gpu.Ldexp(c.device, dst, x, n) }
+	}
+	binders["LdexpBF16I64"] = func(c *Call) func() error {
+		dst, x, n := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[int64](c, 2)
+		return func() error { return gpu.Ldexp(c.device, dst, x, n) }
+	}
 	binders["LogbF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Logb(c.device, dst, x) }
 	}
 	binders["LogbF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Logb(c.device, dst, x) }
+	}
+	binders["LogbF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Logb(c.device, dst, x) }
+	}
+	binders["LogbBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Logb(c.device, dst, x) }
 	}
 	binders["MaxMagF32"] = func(c *Call) func() error {
@@ -216,12 +376,28 @@ func init() {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.MaxMag(c.device, dst, x, y) }
 	}
+	binders["MaxMagF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.MaxMag(c.device, dst, x, y) }
+	}
+	binders["MaxMagBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.MaxMag(c.device, dst, x, y) }
+	}
 	binders["MinMagF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.MinMag(c.device, dst, x, y) }
 	}
 	binders["MinMagF64"] = func(c *Call) func() error {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.MinMag(c.device, dst, x, y) }
+	}
+	binders["MinMagF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.MinMag(c.device, dst, x, y) }
+	}
+	binders["MinMagBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.MinMag(c.device, dst, x, y) }
 	}
 	binders["ModF32"] = func(c *Call) func() error {
@@ -232,12 +408,28 @@ func init() {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Mod(c.device, dst, x, y) }
 	}
+	binders["ModF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Mod(c.device, dst, x, y) }
+	}
+	binders["ModBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Mod(c.device, dst, x, y) }
+	}
 	binders["ModfF32"] = func(c *Call) func() error {
 		whole, frac, x := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Modf(c.device, whole, frac, x) }
 	}
 	binders["ModfF64"] = func(c *Call) func() error {
 		whole, frac, x := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.Modf(c.device, whole, frac, x) }
+	}
+	binders["ModfF16"] = func(c *Call) func() error {
+		whole, frac, x := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Modf(c.device, whole, frac, x) }
+	}
+	binders["ModfBF16"] = func(c *Call) func() error {
+		whole, frac, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.Modf(c.device, whole, frac, x) }
 	}
 	binders["MulF32"] = func(c *Call) func() error {
@@ -248,12 +440,28 @@ func init() {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Mul(c.device, dst, x, y) }
 	}
+	binders["MulF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Mul(c.device, dst, x, y) }
+	}
+	binders["MulBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Mul(c.device, dst, x, y) }
+	}
 	binders["NaNF32"] = func(c *Call) func() error {
 		dst, payload := place[float32](c, 0), place[uint64](c, 1)
 		return func() error { return gpu.NaN(c.device, dst, payload) }
 	}
 	binders["NaNF64"] = func(c *Call) func() error {
 		dst, payload := place[float64](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.NaN(c.device, dst, payload) }
+	}
+	binders["NaNF16"] = func(c *Call) func() error {
+		dst, payload := place[num.Float16](c, 0), place[uint64](c, 1)
+		return func() error { return gpu.NaN(c.device, dst, payload) }
+	}
+	binders["NaNBF16"] = func(c *Call) func() error {
+		dst, payload := place[num.BFloat16](c, 0), place[uint64](c, 1)
 		return func() error { return gpu.NaN(c.device, dst, payload) }
 	}
 	binders["NegF32"] = func(c *Call) func() error {
@@ -264,12 +472,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Neg(c.device, dst, x) }
 	}
+	binders["NegF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Neg(c.device, dst, x) }
+	}
+	binders["NegBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Neg(c.device, dst, x) }
+	}
 	binders["NextDownF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.NextDown(c.device, dst, x) }
 	}
 	binders["NextDownF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.NextDown(c.device, dst, x) }
+	}
+	binders["NextDownF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.NextDown(c.device, dst, x) }
+	}
+	binders["NextDownBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.NextDown(c.device, dst, x) }
 	}
 	binders["NextUpF32"] = func(c *Call) func() error {
@@ -280,12 +504,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.NextUp(c.device, dst, x) }
 	}
+	binders["NextUpF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.NextUp(c.device, dst, x) }
+	}
+	binders["NextUpBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.NextUp(c.device, dst, x) }
+	}
 	binders["NextafterF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Nextafter(c.device, dst, x, y) }
 	}
 	binders["NextafterF64"] = func(c *Call) func() error {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.Nextafter(c.device, dst, x, y) }
+	}
+	binders["NextafterF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Nextafter(c.device, dst, x, y) }
+	}
+	binders["NextafterBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.Nextafter(c.device, dst, x, y) }
 	}
 	binders["RecipF32"] = func(c *Call) func() error {
@@ -296,12 +536,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Recip(c.device, dst, x) }
 	}
+	binders["RecipF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Recip(c.device, dst, x) }
+	}
+	binders["RecipBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Recip(c.device, dst, x) }
+	}
 	binders["RemainderF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Remainder(c.device, dst, x, y) }
 	}
 	binders["RemainderF64"] = func(c *Call) func() error {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.Remainder(c.device, dst, x, y) }
+	}
+	binders["RemainderF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Remainder(c.device, dst, x, y) }
+	}
+	binders["RemainderBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.Remainder(c.device, dst, x, y) }
 	}
 	binders["RemquoF32"] = func(c *Call) func() error {
@@ -312,12 +568,28 @@ func init() {
 		rem, quo, x, y := place[float64](c, 0), place[int32](c, 1), place[float64](c, 2), place[float64](c, 3)
 		return func() error { return gpu.Remquo(c.device, rem, quo, x, y) }
 	}
+	binders["RemquoF16"] = func(c *Call) func() error {
+		rem, quo, x, y := place[num.Float16](c, 0), place[int32](c, 1), place[num.Float16](c, 2), place[num.Float16](c, 3)
+		return func() error { return gpu.Remquo(c.device, rem, quo, x, y) }
+	}
+	binders["RemquoBF16"] = func(c *Call) func() error {
+		rem, quo, x, y := place[num.BFloat16](c, 0), place[int32](c, 1), place[num.BFloat16](c, 2), place[num.BFloat16](c, 3)
+		return func() error { return gpu.Remquo(c.device, rem, quo, x, y) }
+	}
 	binders["RoundF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Round(c.device, dst, x) }
 	}
 	binders["RoundF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Round(c.device, dst, x) }
+	}
+	binders["RoundF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Round(c.device, dst, x) }
+	}
+	binders["RoundBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Round(c.device, dst, x) }
 	}
 	binders["RoundToEvenF32"] = func(c *Call) func() error {
@@ -328,12 +600,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.RoundToEven(c.device, dst, x) }
 	}
+	binders["RoundToEvenF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.RoundToEven(c.device, dst, x) }
+	}
+	binders["RoundToEvenBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.RoundToEven(c.device, dst, x) }
+	}
 	binders["RoundToIntF32"] = func(c *Call) func() error {
 		dst, x := place[int64](c, 0), place[float32](c, 1)
 		return func() error { return gpu.RoundToInt(c.device, dst, x) }
 	}
 	binders["RoundToIntF64"] = func(c *Call) func() error {
 		dst, x := place[int64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.RoundToInt(c.device, dst, x) }
+	}
+	binders["RoundToIntF16"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.RoundToInt(c.device, dst, x) }
+	}
+	binders["RoundToIntBF16"] = func(c *Call) func() error {
+		dst, x := place[int64](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.RoundToInt(c.device, dst, x) }
 	}
 	binders["SaturateF32"] = func(c *Call) func() error {
@@ -344,12 +632,28 @@ func init() {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Saturate(c.device, dst, x) }
 	}
+	binders["SaturateF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Saturate(c.device, dst, x) }
+	}
+	binders["SaturateBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Saturate(c.device, dst, x) }
+	}
 	binders["ScalbF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Scalb(c.device, dst, x, y) }
 	}
 	binders["ScalbF64"] = func(c *Call) func() error {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+		return func() error { return gpu.Scalb(c.device, dst, x, y) }
+	}
+	binders["ScalbF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Scalb(c.device, dst, x, y) }
+	}
+	binders["ScalbBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
 		return func() error { return gpu.Scalb(c.device, dst, x, y) }
 	}
 	binders["SignbitF32"] = func(c *Call) func() error {
@@ -360,6 +664,14 @@ func init() {
 		dst, x := place[bool](c, 0), place[float64](c, 1)
 		return func() error { return gpu.Signbit(c.device, dst, x) }
 	}
+	binders["SignbitF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Signbit(c.device, dst, x) }
+	}
+	binders["SignbitBF16"] = func(c *Call) func() error {
+		dst, x := place[bool](c, 0), place[num.BFloat16](c, 1)
+		return func() error { return gpu.Signbit(c.device, dst, x) }
+	}
 	binders["SubF32"] = func(c *Call) func() error {
 		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
 		return func() error { return gpu.Sub(c.device, dst, x, y) }
@@ -368,12 +680,28 @@ func init() {
 		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
 		return func() error { return gpu.Sub(c.device, dst, x, y) }
 	}
+	binders["SubF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+		return func() error { return gpu.Sub(c.device, dst, x, y) }
+	}
+	binders["SubBF16"] = func(c *Call) func() error {
+		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+		return func() error { return gpu.Sub(c.device, dst, x, y) }
+	}
 	binders["TruncF32"] = func(c *Call) func() error {
 		dst, x := place[float32](c, 0), place[float32](c, 1)
 		return func() error { return gpu.Trunc(c.device, dst, x) }
 	}
 	binders["TruncF64"] = func(c *Call) func() error {
 		dst, x := place[float64](c, 0), place[float64](c, 1)
+		return func() error { return gpu.Trunc(c.device, dst, x) }
+	}
+	binders["TruncF16"] = func(c *Call) func() error {
+		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+		return func() error { return gpu.Trunc(c.device, dst, x) }
+	}
+	binders["TruncBF16"] = func(c *Call) func() error {
+		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
 		return func() error { return gpu.Trunc(c.device, dst, x) }
 	}
 }

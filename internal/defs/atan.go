@@ -1,0 +1,70 @@
+package defs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/devmath-go/devmath/internal/fit"
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = define(Function{
+	Name: "Atan", Family: ElementaryFamily, Device: "atan", Doc: "the arctangent of x, in radians",
+	Body: unary(inRadians.atan), MaxULP: 1, Exact: "atan(x)",
+	Special: []string{"Atan(±0) = ±0", "Atan(±Inf) = ±Pi/2", "Atan(NaN) = NaN"},
+	Typical: []Range{{Lo: -10, Hi: 10}},
+	Hard:    hardTangent,
+})
+
+var _ = define(Function{
+	Name: "AtanPi", Family: ElementaryFamily, Device: "atanpi", Doc: "the arctangent of x, divided by Pi",
+	Body: unary(inHalfTurns.atan), MaxULP: 1, Limit: 0.5, Exact: "atanpi(x)",
+	Special: []string{"AtanPi(±0) = ±0", "AtanPi(±1) = ±0.25", "AtanPi(±Inf) = ±0.5", "AtanPi(NaN) = NaN"},
+	Typical: []Range{{Lo: -10, Hi: 10}},
+	Hard:    hardTangent,
+})
+
+// atan takes c from a table, two to a binade, where atan c is all but exact:
+//
+//	atan x = atan c + atan t,  t = (x - c)/(1 + c·x).
+//
+// Unless c is zero, t is so small beside the result that it needs no low word.
+func (u angleUnit) atan(x Float) Float {
+	// The pieces start above the powers of two, so that t is small where the result's last place halves.
+	const pieces, start, flat = 16, 0x1.ap-5, 0x1p60
+	w := x.Width
+	pieceBits := w.FractionBits() - 1
+	edge := func(j int) float64 { return w.Value(w.Bits(start) + uint64(j)<<pieceBits) }
+	tangents, angles := make([]float64, pieces), make([]float64, pieces)
+	for j := 1; j < pieces; j++ {
+		end := math.Atan(edge(j + 1))
+		if j == pieces-1 {
+			end = math.Pi / 2
+		}
+		middle := math.Tan((math.Atan(edge(j)) + end) / 2)
+		tangents[j], angles[j] = fit.Anchor{Of: u.name("atan") + "(x)", Lo: 0.998 * middle, Hi: 1.002 * middle}.Point(w)
+	}
+	index := Shr(ISub(Bits(Clamp(Abs(x), start, edge(pieces-1))), w.Bits(start)), pieceBits)
+
+	unusual := Beyond(x, flat)
+	a := Rare(unusual, Min(Abs(x), flat), Abs(x))
+	c, anchor := Lookup(tangents, index), Lookup(angles, index)
+	t := Div(Sub(a, c), FMA(c, a, 1))
+	square := Mul(t, t)
+	series := u.series(square, "atan", 0.0078, ByWidth(w, 2, 5))
+
+	y := Add(anchor, FMA(Mul(t, square), series, t))
+	if u == inHalfTurns {
+		scale := wideConst(t, magnifiedRadian)
+		y = FMA(FMA(t, scale.hi, Mul(t, FMA(square, series, scale.lo))), 1.0/magnification, anchor)
+	}
+	y = Copysign(y, x)
+	return Rare(unusual, Select(IsNaN(x), NaN, y), y)
+}
+
+func hardTangent(r *rand.Rand, w Width) []float64 {
+	edge := math.Ldexp(oneOf(r, 1, 1.125, math.Pi/2, 1.625), r.IntN(8)-4)
+	return []float64{eitherSign(r, oneOf(r, near(r, edge, 4), magnitude(r, -5, 5), magnitude(r, -30, 64), tinyAngle(r, w)))}
+}
+
+func tinyAngle(r *rand.Rand, w Width) float64 { return magnitude(r, w.MinExp()-4, w.MinExp()+6) }

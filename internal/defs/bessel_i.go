@@ -1,0 +1,61 @@
+package defs
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = define(Function{
+	Name: "I0", Family: SpecialFamily, Device: "i0 cyl_bessel_i0", Doc: "the order-zero modified Bessel function of the first kind",
+	Body: unary(func(x Float) Float { return besselI(0, x) }), MaxULP: 2, Exact: "i0(x)",
+	Special: []string{"I0(±0) = 1", "I0(±Inf) = +Inf", "I0(NaN) = NaN"},
+	Typical: []Range{{Lo: -50, Hi: 50}},
+	Hard:    hardBesselI,
+})
+
+var _ = define(Function{
+	Name: "I1", Family: SpecialFamily, Device: "i1 cyl_bessel_i1", Doc: "the order-one modified Bessel function of the first kind",
+	Body: unary(func(x Float) Float { return besselI(1, x) }), MaxULP: 2, Exact: "i1(x)", TieBreak: tiesOutward,
+	Special: []string{"I1(±0) = ±0", "I1(±Inf) = ±Inf", "I1(NaN) = NaN"},
+	Typical: []Range{{Lo: -50, Hi: 50}},
+	Hard:    hardBesselI,
+})
+
+// besselI is the exponential of
+//
+//	log I(a) = a + power·log a + s(a),  a = |x|,
+//
+// where the power is -1/2 in the last piece and the order elsewhere, so that s is smooth at both ends.
+func besselI(order int, x Float) Float {
+	w := x.Width
+	unusual := Outside(Abs(x), 4*w.MinNormal(), ByWidth(w, 91.0, 713))
+	a := Rare(unusual, Min(Abs(x), ByWidth(w, 93.0, 715)), Abs(x))
+	p := halfLine(a, ByWidth(w, 15.0, 20))
+	s := p.curve(ByWidth(w, 5, 13), func(_, hi float64) target {
+		if hi == Inf {
+			return absolutely(fmt.Sprintf("log(i%d(x)*sqrt(x))-x", order))
+		}
+		return absolutely(fmt.Sprintf("log(i%d(x)/pow(x, %[1]d))-x", order))
+	})
+	power, log := Select(p.inLast(), -0.5, order), coarseLog(a)
+	fraction, n := coarseExp(a, a.Const(1), wide{FMA(power, log.hi, s.hi), FMA(power, log.lo, s.lo)})
+
+	anywhere := Select(Equal(x, 0), 1-order, Scale(fraction, n.Value))
+	return Rare(unusual, Select(IsNaN(x), NaN, withParity(order, anywhere, x)), withParity(order, n.Scale(fraction), x))
+}
+
+// withParity turns y = f(|x|) into f(x), for a function that is even or odd as its order is.
+func withParity(order int, y, x Float) Float {
+	if order%2 == 0 {
+		return y
+	}
+	return MulSign(y, x)
+}
+
+func hardBesselI(r *rand.Rand, w Width) []float64 {
+	overflow := ByWidth(w, 91.9, 713.99)
+	return []float64{eitherSign(r, oneOf(r, uniform(r, 0, 2), uniform(r, 0, 30), uniform(r, 0, overflow), near(r, overflow, 7),
+		magnitude(r, -30, 5), w.MinNormal()*magnitude(r, -w.FractionBits(), 4)))}
+}

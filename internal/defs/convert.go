@@ -1,0 +1,140 @@
+package defs
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
+)
+
+var numbers = []Elem{Float32, Float64, Float16, BFloat16, Int16, Uint16, Int32, Uint32, Int64, Uint64}
+
+var convertFunction, convertToOdd *Function
+
+func init() {
+	body := func(c *Call) { c.Output("dst", TypeT, convert(c.Input("x", TypeI), c.I, c.T, c.Mode)) }
+	convertFunction = define(Function{
+		Name: "Convert", Family: ConvertFamily, Device: "cvtrt* llrint lrint *2bfloat16* bfloat162*",
+		Doc: "x, rounded once in the given mode",
+		Note: "At least one of the types must be floating-point. An integer result saturates. As in CUDA, " +
+			"a NaN gives 0 as an integer of 16 or 32 bits, and the bits 1<<63 as one of 64.",
+		T: &Types{"D", "num.Number", numbers}, I: &Types{"S", "num.Number", numbers},
+		Admits: func(v Variant) bool { return v.T.Kind() == KindFloat || v.I.Kind() == KindFloat },
+		Body:   body, Exact: "x",
+		Typical: []Range{{Lo: -30000, Hi: 30000}},
+		Hard: func(r *rand.Rand, _ Width) []float64 {
+			// A tie or an exact value of some type, with a little to either side.
+			short := math.Round(magnitude(r, 0, int(oneOf(r, 9, 12, 25, 33, 53)))) * Pow2(int(oneOf(r, -1, uniform(r, 0, 40), uniform(r, -160, 128))))
+			return []float64{eitherSign(r, oneOf(r, short, near(r, short, 20)))}
+		},
+	})
+	convertToOdd = define(Function{
+		Name: "ConvertToOdd", Family: InternalFamily, Rounds: ToOdd, Body: body,
+		T: floatTypes, I: &Types{Elems: []Elem{Float64, Int32, Uint32, Int64, Uint64}},
+		Admits: func(v Variant) bool { return v.T != v.I && v.T == hub(v.I, Float16) },
+	})
+}
+
+// hub returns the type through which a conversion goes first, or to if it is direct. A step that is
+// not exact rounds to odd, which keeps enough of what is lost for the last step to round as if once.
+func hub(from, to Elem) Elem {
+	switch {
+	case from.Size() == 2:
+		return Float32
+	case from == Float32 && to.Size() == 8, from.Kind() == KindInt && from.Size() == 8:
+		return Float64
+	case to.Half() && from != Float32:
+		return Float32
+	}
+	return to
+}
+
+// convert takes and returns what is stored: a float, an integer, or the encoding of a 16-bit float.
+func convert(x *Node, from, to Elem, mode num.Rounding) *Node {
+	if via := hub(from, to); via != to {
+		return convert(convert(x, from, via, ToOdd), via, to, mode)
+	}
+	w := to.Width()
+	if from.Kind() == KindInt {
+		return intToFloat(Int{Node: x}, from, w, mode).Node
+	}
+	v := Float{Node: x}
+	switch {
+	case from.Half():
+		v = Decode(Int{Node: x}, from)
+	case to.Kind() == KindInt:
+		return floatToInt(Round(v, mode), to).Node
+	case to.Half():
+		return Encode(Canonical(v), to, mode).Node
+	case w < v.Width && mode != num.ToNearestEven:
+		nearest := Abs(Canonical(v.To(w)).To(W64))
+		bits := Redirect(Bits(Canonical(v.To(w))), Less(v, 0), Less(nearest, Abs(v)), Greater(nearest, Abs(v)), mode)
+		return FromBits(bits).Node
+	}
+	return Canonical(v.To(w)).Node
+}
+
+// intToFloat converts the two halves of a long integer, which is exact, and adds them.
+func intToFloat(i Int, from Elem, w Width, mode num.Rounding) Float {
+	bits, half := 8*from.Size(), int(w)/2
+	if i = i.To(w); bits == half && from == Uint32 {
+		i = And(i, uint64(1)<<half-1)
+	}
+	if bits == half {
+		return ToFloat(i)
+	}
+	upper := map[bool]func(Int, int) Int{true: Shr, false: Sar}[from.Unsigned()](i, half)
+	hi, lo := Mul(ToFloat(upper), Pow2(half)), ToFloat(And(i, uint64(1)<<half-1))
+	if mode == ToOdd {
+		return fastTwoSum(hi, lo).toOdd()
+	}
+	return Rounded(Add(hi, lo), mode)
+}
+
+// toOdd returns the one of the two floats around a normalized sum whose last bit is set, or the sum if it is a float.
+func (a wide) toOdd() Float {
+	outward := Mul(a.lo, Copysign(1, a.hi))
+	return FromBits(Redirect(Bits(a.hi), Less(a.hi, 0), Greater(outward, 0), Less(outward, 0), ToOdd))
+}
+
+// floatToInt converts a whole number, and saturates.
+func floatToInt(x Float, to Elem) Int {
+	bits, w := 8*to.Size(), x.Width
+	lo, end := -Pow2(bits-1), Pow2(bits-1)
+	if to.Unsigned() {
+		lo, end = 0, 2*end
+	}
+	var i Int
+	switch {
+	case bits < int(w):
+		i = ToInt(Clamp(x, lo, end-1))
+	case to.Unsigned():
+		upper := GreaterEq(x, end/2)
+		i = saturatedInt(Select(upper, Sub(x, end/2), Max(x, 0)))
+		i = ISelect(upper, Or(i, w.SignBit()), i)
+	default:
+		i = saturatedInt(x)
+	}
+	return ISelect(IsNaN(x), map[bool]uint64{true: 1 << 63}[bits == 64], i)
+}
+
+// conversion returns an instance of Convert.
+func conversion(to, from Elem, mode num.Rounding) *Instance {
+	return convertFunction.Instance(Variant{T: to, I: from, Mode: mode})
+}
+
+// chain gives each conversion that is not direct the plan of its steps.
+func chain(conversions []*Instance) {
+	for _, in := range conversions {
+		from, source, plan := in.I, "x", &Plan{}
+		for via := hub(from, in.T); via != in.T; from, via = via, hub(via, in.T) {
+			exact := find(conversions, Variant{T: via, I: from})
+			next := plan.scratch(via)
+			plan.add(cmp.Or(convertToOdd.Instance(Variant{T: via, I: from, Mode: ToOdd}), exact), next, source)
+			source, in.Plan = next, plan
+		}
+		plan.add(find(conversions, Variant{T: in.T, I: from, Mode: in.Mode}), "dst", source)
+	}
+}

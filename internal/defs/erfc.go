@@ -1,0 +1,93 @@
+package defs
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = define(Function{
+	Name: "Erfc", Family: SpecialFamily, Device: "erfc", Doc: "1 - Erf(x), the complementary error function of x",
+	Body: unary(erfc), MaxULP: 2, Limit: 2, Exact: "erfc(x)",
+	Special: []string{"Erfc(±0) = 1", "Erfc(+Inf) = 0", "Erfc(-Inf) = 2", "Erfc(NaN) = NaN"},
+	Typical: []Range{{Lo: -4, Hi: 8}},
+	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{hardGaussian(r, w)} },
+})
+
+var _ = define(Function{
+	Name: "NormCDF", Family: SpecialFamily, Device: "ncdf normcdf",
+	Doc:  "the probability that a standard normal variable is below x",
+	Body: unary(normCDF), MaxULP: 2, Limit: 1, Exact: "erfc(-x/sqrt(2))/2",
+	Special: []string{"NormCDF(±0) = 0.5", "NormCDF(+Inf) = 1", "NormCDF(-Inf) = 0", "NormCDF(NaN) = NaN"},
+	Typical: []Range{{Lo: -6, Hi: 6}},
+	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{math.Sqrt2 * hardGaussian(r, w)} },
+})
+
+var _ = define(Function{
+	Name: "Erfcx", Family: SpecialFamily, Device: "erfcx", Doc: "Exp(x*x) * Erfc(x), the scaled complementary error function of x",
+	Body: unary(erfcx), MaxULP: 2, Exact: "erfcx(x)",
+	Special: []string{"Erfcx(±0) = 1", "Erfcx(+Inf) = 0", "Erfcx(-Inf) = +Inf", "Erfcx(NaN) = NaN"},
+	Typical: []Range{{Lo: -5, Hi: 25}},
+	Hard: func(r *rand.Rand, w Width) []float64 {
+		return []float64{oneOf(r, hardGaussian(r, w), hardGaussian(r, w), magnitude(r, 3, 8), w.MaxFinite()*magnitude(r, -6, 0))}
+	},
+})
+
+func erfc(x Float) Float { return gaussianTail(x, Less(x, 0), 1, 2) }
+
+func normCDF(x Float) Float { return gaussianTail(x, Greater(x, 0), 0.5, 1) }
+
+// gaussianTail returns the area beyond |x| under a bell exp(-k·x²) of the given total area,
+// or where complement is true, the rest of the area. The tail is
+//
+//	exp(-k·x² + g(|x|)),  g(a) = log(erfcx(√k·a)·total/2),
+//
+// where g varies slowly, and k is a power of two.
+func gaussianTail(x Float, complement Mask, k, total float64) Float {
+	w := x.Width
+	at := func(unscaled float64) float64 { return unscaled / math.Sqrt(k) }
+	unusual := Beyond(x, math.Floor(at(ByWidth(w, 9.0, 26))))
+	vanishes := ByWidth(w, 10.1, 27.3) // where erfc rounds to zero
+	a := Rare(unusual, Min(Abs(x), at(vanishes)), Abs(x))
+	g := widening(a, at(vanishes+0.01), ByWidth(w, 2, 4)).curve(ByWidth(w, 5, 13), func(_, _ float64) target {
+		return absolutely(fmt.Sprintf("log(erfcx(sqrt(%v)*x)*%v)", k, total/2))
+	})
+	ka := a
+	if k != 1 {
+		ka = Mul(a, k)
+	}
+	fraction, n := coarseExp(Neg(ka), a, g)
+	tail := Rare(unusual, Select(IsNaN(x), NaN, scaleAnywhere(fraction, n)), n.Scale(fraction))
+	return Select(complement, Sub(total, tail), tail)
+}
+
+// erfcx fits the function itself, or x·erfcx(x) for large x, and reflects it by
+//
+//	erfcx(-a) = 2·exp(a²) - erfcx(a).
+//
+// For large a, the second term is too small to count, with or without its factor a.
+func erfcx(x Float) Float {
+	w := x.Width
+	a := Abs(x)
+	p := halfLine(a, 15)
+	right := p.curve(ByWidth(w, 6, 14), func(_, hi float64) target {
+		if hi == Inf {
+			return relatively("x*erfcx(x)")
+		}
+		return relatively("erfcx(x)")
+	})
+
+	capped := Min(a, ByWidth(w, 9.4, 26.64)) // where exp(a²) is still finite, but twice that is not
+	fraction, n := coarseExp(capped, capped, exactly(x.Const(0)))
+	left := Sub(FMA(n.Scale(fraction), 2, Neg(right.hi)), right.lo)
+
+	y := Select(Less(x, 0), left, Div(right.rounded(), Select(p.inLast(), a, 1)))
+	return Rare(IsNaN(x), NaN, y)
+}
+
+// hardGaussian draws x for which exp(±x²) is anywhere in range, near 1, or at an edge of the range.
+func hardGaussian(r *rand.Rand, w Width) float64 {
+	return eitherSign(r, oneOf(r, math.Sqrt(math.Ln2*math.Abs(hardExponent(r, w))), uniform(r, 0, 1), magnitude(r, -8, 5)))
+}

@@ -1,0 +1,83 @@
+package defs
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = define(Function{
+	Name: "Erfinv", Family: SpecialFamily, Device: "erfinv", Doc: "the inverse error function of x",
+	Body: unary(erfinv), MaxULP: 2, Exact: "erfinv(x)",
+	Special: []string{"Erfinv(±0) = ±0", "Erfinv(±1) = ±Inf", "Erfinv(x) = NaN for |x| > 1", "Erfinv(NaN) = NaN"},
+	Typical: []Range{{Lo: -1, Hi: 1}},
+	Hard: func(r *rand.Rand, w Width) []float64 {
+		return []float64{eitherSign(r, oneOf(r, 1-magnitude(r, -w.FractionBits()-1, 0), hardProbability(r, w)))}
+	},
+})
+
+var _ = define(Function{
+	Name: "Erfcinv", Family: SpecialFamily, Device: "erfcinv", Doc: "the inverse of Erfc at x",
+	Body: unary(erfcinv), MaxULP: 2, Exact: "erfcinv(x)",
+	Special: []string{
+		"Erfcinv(1) = 0", "Erfcinv(±0) = +Inf", "Erfcinv(2) = -Inf", "Erfcinv(x) = NaN for x < 0 or x > 2", "Erfcinv(NaN) = NaN",
+	},
+	Typical: []Range{{Lo: 0, Hi: 2}},
+	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{2 * hardProbability(r, w)} },
+})
+
+var _ = define(Function{
+	Name: "NormCDFInv", Family: SpecialFamily, Device: "ncdfinv", Doc: "the inverse of NormCDF at x, the standard normal quantile",
+	Body: unary(normCDFInv), MaxULP: 2, Exact: "0-sqrt(2)*erfcinv(2*x)",
+	Special: []string{
+		"NormCDFInv(0.5) = 0", "NormCDFInv(±0) = -Inf", "NormCDFInv(1) = +Inf",
+		"NormCDFInv(x) = NaN for x < 0 or x > 1", "NormCDFInv(NaN) = NaN",
+	},
+	Typical: []Range{{Lo: 0, Hi: 1}},
+	Hard:    func(r *rand.Rand, w Width) []float64 { return []float64{hardProbability(r, w)} },
+})
+
+func erfinv(x Float) Float { return gaussianQuantile(x, Sub(1, Abs(x)), 1) }
+
+func erfcinv(x Float) Float { return gaussianQuantile(Sub(1, x), Min(x, Sub(2, x)), 1) }
+
+func normCDFInv(x Float) Float {
+	return gaussianQuantile(FMA(x, 2, -1), Min(Add(x, x), FMA(x, -2, 2)), 2)
+}
+
+// gaussianQuantile returns √k·erfinv(x), given also q = 1 - |x|. The smaller of |x| and q must be exact.
+//
+// But for the far tails, it is min(|x|, 1/2) times a curve in q, whose pieces shrink toward the pole at q = 0.
+func gaussianQuantile(x, q Float, k float64) Float {
+	const binades = 16
+	w := x.Width
+	belowOne := 1 - Pow2(-w.FractionBits()-1)
+	ratio := geometric(Min(q, belowOne), -binades, binades, mostPieces(w)).curve(ByWidth(w, 7, 20), func(_, _ float64) target {
+		return relatively(fmt.Sprintf("sqrt(%v)*erfcinv(x)/min(1-x, 0.5)", k))
+	})
+	factor := Min(Abs(x), 0.5)
+	y := Copysign(FMA(factor, ratio.hi, Mul(factor, ratio.lo)), x)
+
+	unusual := GreaterEq(q, Pow2(-binades)).Not()
+	special := Select(Equal(q, 0), Copysign(Inf, x), NaN)
+	return Rare(unusual, Rare(unusual.And(Less(0, q)), Copysign(farQuantile(q, k), x), special), y)
+}
+
+// farQuantile returns √k·erfcinv(q) for q < exp(-11), from
+//
+//	erfcinv(q)² = L + h(√L),  L = -log q,  h(√L) ≈ -log(π·L)/2.
+func farQuantile(q Float, k float64) Float {
+	w := q.Width
+	l := coarseLog(q).neg()
+	h := geometric(Sqrt(l.rounded()), 1, 4, 4).curve(ByWidth(w, 8, 18), func(_, _ float64) target {
+		return target{"pow(erfcinv(exp(-x*x)), 2)-x*x", "0.6/max(x*x, 11)"}
+	})
+	return Sqrt(Mul(l.addCoarse(h).rounded(), k))
+}
+
+func hardProbability(r *rand.Rand, w Width) float64 {
+	least := w.MinExp() - w.FractionBits()
+	return oneOf(r, uniform(r, 0, 1), uniform(r, 0, 1), near(r, 0.5, 1), near(r, Pow2(-r.IntN(19)), 4),
+		magnitude(r, -24, 0), magnitude(r, least, 0), magnitude(r, least, w.MinExp()+2), 1-magnitude(r, -w.FractionBits()-1, 0))
+}

@@ -1,0 +1,28 @@
+package defs
+
+import (
+	"math"
+
+	"github.com/devmath-go/devmath/internal/fit"
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = fasterThan(tanhFunction, "fast_tanhf", 3.5, unary(fastTanh))
+
+// fastTanh takes |x| = n·ln2/2 + r with a whole n. With T = 2**n and t = tanh r, the addition theorem gives
+//
+//	tanh|x| = ((T-1) + (T+1)·t) / ((T+1) + (T-1)·t).
+func fastTanh(x Float) Float {
+	const radius = 0.1734
+	w := x.Width
+	a := Min(Abs(x), ByWidth(w, 10, 20))
+	n := Nearest(a, 2*math.Log2E, 0)
+	r := FMA(n.Value, -math.Ln2/2, a)
+	square := Mul(r, r)
+	p := polynomial(square, fit.Minimax{Of: "(tanh(sqrt(x))/sqrt(x)-1)/x", Weight: "x", Hi: radius * radius, Terms: ByWidth(w, 2, 6)})
+	t := FMA(Mul(r, square), p, r)
+
+	power := n.Scale(x.Const(1))
+	below, above := Sub(power, 1), Add(power, 1)
+	return Rare(IsNaN(x), NaN, Copysign(Div(FMA(above, t, below), FMA(below, t, above)), x))
+}

@@ -1,0 +1,142 @@
+package defs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = defineNorm(Function{
+	Name: "Hypot", Device: "hypot", Doc: "Sqrt(x*x + y*y)", KeepsExact: true, Exact: "hypot(x, y)",
+	Special: []string{"Hypot(±Inf, y) = +Inf for any y", "Hypot(x, ±Inf) = +Inf for any x", "Hypot(±Inf, NaN) = +Inf", "Hypot(±0, ±0) = 0"},
+}, euclideanNorm, "x", "y")
+
+var _ = defineNorm(Function{
+	Name: "Rhypot", Device: "rhypot", Doc: "1/Sqrt(x*x + y*y)", Exact: "1/hypot(x, y)",
+	Special: []string{"Rhypot(±Inf, y) = 0 for any y", "Rhypot(x, ±Inf) = 0 for any x", "Rhypot(±Inf, NaN) = 0", "Rhypot(±0, ±0) = +Inf"},
+}, reciprocalNorm, "x", "y")
+
+var _ = defineNorm(Function{
+	Name: "Norm3", Device: "len3 norm3d", Doc: "Sqrt(x*x + y*y + z*z)", Exact: "hypot(hypot(x, y), z)",
+	Special: []string{"Norm3(x, y, z) = +Inf if any is infinite", "Norm3(NaN, 1, ±Inf) = +Inf", "Norm3(±0, ±0, ±0) = 0"},
+}, euclideanNorm, "x", "y", "z")
+
+var _ = defineNorm(Function{
+	Name: "Rnorm3", Device: "rlen3 rnorm3d", Doc: "1/Sqrt(x*x + y*y + z*z)", Exact: "1/hypot(hypot(x, y), z)",
+	Special: []string{"Rnorm3(x, y, z) = 0 if any is infinite", "Rnorm3(NaN, 1, ±Inf) = 0", "Rnorm3(±0, ±0, ±0) = +Inf"},
+}, reciprocalNorm, "x", "y", "z")
+
+var _ = defineNorm(Function{
+	Name: "Norm4", Device: "len4 norm4d", Doc: "Sqrt(x*x + y*y + z*z + w*w)", Exact: "hypot(hypot(x, y), hypot(z, w))",
+	Special: []string{"Norm4(x, y, z, w) = +Inf if any is infinite", "Norm4(NaN, 1, 1, ±Inf) = +Inf", "Norm4(±0, ±0, ±0, ±0) = 0"},
+}, euclideanNorm, "x", "y", "z", "w")
+
+var _ = defineNorm(Function{
+	Name: "Rnorm4", Device: "rlen4 rnorm4d", Doc: "1/Sqrt(x*x + y*y + z*z + w*w)", Exact: "1/hypot(hypot(x, y), hypot(z, w))",
+	Special: []string{"Rnorm4(x, y, z, w) = 0 if any is infinite", "Rnorm4(NaN, 1, 1, ±Inf) = 0", "Rnorm4(±0, ±0, ±0, ±0) = +Inf"},
+}, reciprocalNorm, "x", "y", "z", "w")
+
+func defineNorm(f Function, norm func(...Float) Float, inputs ...string) *Function {
+	f.Family, f.MaxULP, f.Typical = ElementaryFamily, 1, []Range{{Lo: -100, Hi: 100}}
+	f.Note = "No step on the way overflows or underflows."
+	f.Body = func(c *Call) {
+		var v []Float
+		for _, name := range inputs {
+			v = append(v, c.Float(name))
+		}
+		c.SetFloat("dst", norm(v...))
+	}
+	f.Hard = func(r *rand.Rand, w Width) []float64 { return hardVector(r, w, len(inputs)) }
+	return define(f)
+}
+
+// euclideanNorm corrects the root of the sum of squares by a step of Newton's method.
+func euclideanNorm(v ...Float) Float {
+	return normAnywhere(v, 1, quickSumOfSquares(v), func(s wide) Float {
+		root := Sqrt(s.hi)
+		return FMA(Add(FMA(Neg(root), root, s.hi), s.lo), roughHalfReciprocal(root), root)
+	})
+}
+
+func reciprocalNorm(v ...Float) Float {
+	return normAnywhere(v, -1, sumOfSquares(v), func(s wide) Float {
+		e, terms := shortInverseSqrt(s.hi)
+		return e.corrected(e.y, FMA(s.lo, e.yPower(2), e.residual()), terms)
+	})
+}
+
+// normAnywhere returns root(sum), the length of v to the power 1 or -1, given the sum of its squares.
+// Where that is too near an end of the range, it sums again with v scaled by a power of two.
+func normAnywhere(v []Float, power int, sum wide, root func(wide) Float) Float {
+	exponents := sum.hi.Width.MaxExp() + 1
+	limit, shift := Pow2(exponents*5/8), exponents*3/4
+
+	// Max drops a NaN in its first operand, so an infinity wins.
+	largest := sum.hi.Const(0)
+	for _, x := range v {
+		largest = Max(Abs(x), largest)
+	}
+	unusual := Outside(sum.hi, 1/limit, limit)
+	extreme := unusual.And(Less(0, largest)).And(Less(largest, Inf)).AndNot(IsNaN(sum.hi))
+	towardOne := func(k int) Float { return Select(Less(sum.hi, 1), Pow2(k), Pow2(-k)) }
+
+	// The other lanes are scaled to zero, as underflow in any lane is slow.
+	var scaled []Float
+	for _, x := range v {
+		scaled = append(scaled, Mul(x, Select(extreme, towardOne(shift), 0)))
+	}
+	y := root(rareWide(unusual, rareWide(extreme, sumOfSquares(scaled), exactly(sum.hi.Const(1))), sum))
+
+	edge := Select(Equal(largest, Inf), math.Pow(Inf, float64(power)), Select(IsNaN(sum.hi), NaN, math.Pow(0, float64(power))))
+	return Rare(unusual, Rare(extreme, Mul(y, towardOne(-power*shift)), edge), y)
+}
+
+// sumOfSquares returns the plain sum and its error.
+func sumOfSquares(v []Float) wide {
+	if len(v) == 2 {
+		return sumOfTwoSquares(Max(Abs(v[0]), Abs(v[1])), Min(Abs(v[1]), Abs(v[0])))
+	}
+	sum := Mul(v[0], v[0])
+	for _, x := range v[1:] {
+		sum = FMA(x, x, sum)
+	}
+	// Added again on top of their sum, the squares need no sorting for each rounding error to be known.
+	twice := fastTwoFMA(v[0], v[0], sum)
+	for _, x := range v[1:] {
+		next := fastTwoFMA(x, x, twice.hi)
+		twice = wide{next.hi, Add(twice.lo, next.lo)}
+	}
+	return wide{sum, Add(FMA(sum, -2, twice.hi), twice.lo)}
+}
+
+// quickSumOfSquares leaves a pair unsorted, which costs its root 0.35 of a last place instead of 0.18.
+// A reciprocal root, or one that is rounded again to a subnormal number, has no room for that.
+func quickSumOfSquares(v []Float) wide {
+	if len(v) == 2 {
+		return sumOfTwoSquares(v[0], v[1])
+	}
+	return sumOfSquares(v)
+}
+
+// sumOfTwoSquares returns a²+b², to within a rounding of b².
+func sumOfTwoSquares(a, b Float) wide {
+	sum := FMA(a, a, Mul(b, b))
+	return wide{sum, FMA(b, b, FMA(a, a, Neg(sum)))}
+}
+
+// hardVector draws n parts of like size, anywhere in the range. Some start with a Pythagorean pair.
+func hardVector(r *rand.Rand, w Width, n int) []float64 {
+	bottom := w.MinExp() - w.FractionBits()
+	scale := Pow2(int(oneOf(r, 0, uniform(r, float64(bottom), float64(w.MaxExp())), float64(w.MinExp()-r.IntN(4)), float64(w.MaxExp()-r.IntN(4)))))
+	v := make([]float64, n)
+	for i := range v {
+		v[i] = scale * eitherSign(r, oneOf(r, uniform(r, 0, 2), near(r, 1, 3), near(r, math.Sqrt2, 3), magnitude(r, -30, 0)))
+	}
+	if r.IntN(8) == 0 {
+		half := w.FractionBits() / 2
+		p, q, unit := float64(r.IntN(1<<half)), float64(r.IntN(1<<half)), scale*Pow2(-2*half)
+		v[0], v[1] = (p*p-q*q)*unit, 2*p*q*unit
+	}
+	return v
+}

@@ -1,0 +1,43 @@
+package defs
+
+import (
+	"fmt"
+
+	"github.com/devmath-go/devmath/internal/fit"
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+// A logOperand is a double word, whose low word is a few last places at most.
+// Its high word is positive, normal, and below 2**(MaxExp-2).
+type logOperand struct {
+	wide
+	moreExponent func(e Float) Float // if set, gives back to e a power of two that was taken out
+}
+
+// orHuge replaces u by 2**k·x in the lanes of m, for an x that may be too large itself.
+func (u logOperand) orHuge(m Mask, x Float, k int) logOperand {
+	const takenOut = 4
+	return logOperand{
+		rareWide(m, exactly(Mul(x, Pow2(k-takenOut))), u.wide),
+		func(e Float) Float { return Rare(m, Add(e, takenOut), e) },
+	}
+}
+
+// log reduces the high word exactly, as [reduceLog] does. With δ = u.lo·inverse / 2**e,
+//
+//	log u = log(2**e / inverse) + r + δ + (r+δ)²·p(r+δ).
+func (u logOperand) log() Float {
+	w := u.hi.Width
+	shifted := IAdd(Bits(u.hi), logOffset(w, 0))
+	e, index := logPiece(shifted)
+	if u.moreExponent != nil {
+		e = u.moreExponent(e)
+	}
+	// Subtracting the biased exponent leaves inverse / 2**e.
+	biased := Lookup(fit.Table(w, fmt.Sprintf("0x1p%d*%s", w.MaxExp(), logInverses), logPieces), index)
+	factor := FromBits(ISub(Bits(biased), And(shifted, w.Bits(Inf))))
+
+	a := logArgument{e, FMA(u.hi, factor, -1), index}
+	tabled := a.tabled("log")
+	return Add(tabled.hi, Add(a.r, logCurvature(FMA(u.lo, factor, a.r), FMA(u.lo, factor, tabled.lo))))
+}

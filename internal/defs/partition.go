@@ -1,0 +1,114 @@
+package defs
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/devmath-go/devmath/internal/fit"
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+// A partition cuts the range of x into pieces that widen as floats do:
+// the leading bits of key = scale·x + offset name the piece.
+type partition struct {
+	x, key          Float
+	scale, offset   float64
+	lowest, binades int  // the key runs from 2**lowest through so many binades, a power of two
+	pieces          int  // a power of two, and no fewer than the binades
+	endless         bool // the last piece reaches infinity
+}
+
+// mostPieces is the length of the longest table that stays in registers.
+func mostPieces(w Width) int { return ByWidth(w, 32, 16) }
+
+// geometric cuts up [2**lowest, 2**(lowest+binades)).
+func geometric(x Float, lowest, binades, pieces int) partition {
+	return partition{x: x, key: x, scale: 1, lowest: lowest, binades: binades, pieces: pieces}
+}
+
+// widening cuts up [0, limit).
+func widening(x Float, limit float64, binades int) partition {
+	scale := x.Width.Round((Pow2(binades) - 1) / limit)
+	return partition{x: x, key: FMA(x, scale, 1), scale: scale, offset: 1, binades: binades, pieces: mostPieces(x.Width)}
+}
+
+// halfLine cuts up [0, limit) and stretches the last piece to infinity.
+func halfLine(x Float, limit float64) partition {
+	p := widening(x, limit, 4)
+	p.endless = true
+	return p
+}
+
+// firstKey returns the least key of piece j.
+func (p partition) firstKey(j int) float64 {
+	perBinade := p.pieces / p.binades
+	return Pow2(p.lowest+j/perBinade) * float64(perBinade+j%perBinade) / float64(perBinade)
+}
+
+func (p partition) start(j int) float64 { return (p.firstKey(j) - p.offset) / p.scale }
+
+// below reports whether the piece of x lies below an edge between pieces.
+// As the key is rounded, that is not quite x < edge.
+func (p partition) below(edge float64) Mask { return Less(p.key, float64(p.scale*edge)+p.offset) }
+
+// inLast reports whether x is in the last piece.
+func (p partition) inLast() Mask { return GreaterEq(p.key, p.firstKey(p.pieces-1)) }
+
+// A target is a formula to fit, with the weight of its error as in [fit.Minimax].
+type target struct{ of, weight string }
+
+func relatively(formula string) target { return target{formula, "1/(" + formula + ")"} }
+
+func absolutely(formula string) target { return target{formula, "1"} }
+
+// curve approximates a function whose formula may differ from one piece [lo, hi) to the next.
+// The result is coarse: its high word is a constant for the piece, and its low word a
+// polynomial in the distance from the middle, or in 1/x for a piece that reaches infinity.
+func (p partition) curve(terms int, on func(lo, hi float64) target) wide {
+	w, n := p.x.Width, p.pieces
+	perBinade := n / p.binades
+	x, key := p.x, p.key
+	centers, levels, rows := make([]float64, n), make([]float64, n), make([][]float64, n)
+	for j := range n {
+		lo, hi := p.start(j), p.start(j+1)
+		f := on(lo, hi)
+		if p.endless && j == n-1 {
+			f = on(lo, Inf)
+			f, lo, hi = target{fit.At(f.of, "1/x"), fit.At(f.weight, "1/x")}, 0, 1/lo
+			x, key = Select(p.inLast(), Div(1, x), x), Min(key, p.firstKey(j))
+		}
+		row := (j + (w.MaxExp()+p.lowest)*perBinade) % n // the low bits of the exponent are part of the index
+		centers[row], levels[row], rows[row] = f.expand(w, lo, hi, terms)
+	}
+	index := Shr(Bits(key), w.FractionBits()-bits.TrailingZeros(uint(perBinade)))
+	return wide{Lookup(levels, index), piecewiseInPairs(Sub(x, Lookup(centers, index)), rows, index)}
+}
+
+// expand fits level + p(x - center) on [lo, hi]. The center is such that the difference is exact.
+func (f target) expand(w Width, lo, hi float64, terms int) (center, level float64, p []float64) {
+	middle := W32.Round((lo + hi) / 2)
+	if lo > 0 {
+		center = middle
+	}
+	level = fit.Value(w, onCoarseGrid(fit.At(f.of, fmt.Sprintf("%x", middle)), 12))
+	shifted := fmt.Sprintf("%x+x", center)
+	return center, level, fit.Minimax{
+		Of: fmt.Sprintf("%s-(%x)", fit.At(f.of, shifted), level), Weight: fit.At(f.weight, shifted),
+		Lo: lo - center, Hi: hi - center, Terms: terms,
+	}.Coefficients(w)
+}
+
+// piecewiseInPairs is [piecewise] with the higher terms taken in pairs, as in [polynomial].
+func piecewiseInPairs(x Float, rows [][]float64, index Int) Float {
+	const long = 7
+	c := func(k int) Float { return Lookup(columnOf(rows, k), index) }
+	k := len(rows[0]) - 1
+	top := c(k)
+	for ; len(rows[0]) >= long && k > 2; k -= 2 {
+		top = FMA(top, Mul(x, x), FMA(c(k-1), x, c(k-2)))
+	}
+	for k--; k >= 0; k-- {
+		top = FMA(top, x, c(k))
+	}
+	return top
+}

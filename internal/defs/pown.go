@@ -1,0 +1,90 @@
+package defs
+
+import (
+	"math"
+	"math/rand/v2"
+
+	. "github.com/devmath-go/devmath/internal/ir"
+)
+
+var _ = define(Function{
+	Name: "Pown", Family: ElementaryFamily, Device: "pown powi", Doc: "x**n",
+	Body: withWholeN(pown), MaxULP: 1, KeepsExact: true, Exact: "pow(x, n)",
+	Special: []string{
+		"Pown(x, 0) = 1 for any x", "Pown(NaN, n) = NaN for any other n",
+		"Pown(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0",
+		"Pown(±0, n) = ±0 for an odd n > 0, and +0 for an even n > 0",
+		"Pown(±Inf, n) = Pown(±0, -n)", "Pown(-1, 16777217) = -1",
+	},
+	Typical: []Range{{Lo: 0.01, Hi: 100}, {Lo: -10, Hi: 10}},
+	Hard: func(r *rand.Rand, w Width) []float64 {
+		if r.IntN(2) == 0 {
+			return hardPower(r, w)
+		}
+		n := eitherSign(r, magnitude(r, 0, 31))
+		return []float64{eitherSign(r, math.Exp2(hardExponent(r, w)/n)), n}
+	},
+})
+
+var _ = define(Function{
+	Name: "Rootn", Family: ElementaryFamily, Device: "rootn", Doc: "x**(1/n), the nth root of x",
+	Body: withWholeN(rootn), MaxULP: 1,
+	Exact: "when(n == 0 || x < 0 && fmod(n, 2) == 0, nan, copysign(pow(abs(x), 1/n), when(fmod(n, 2) == 0, 1, x)))",
+	Special: []string{
+		"Rootn(x, 0) = NaN", "Rootn(NaN, n) = NaN", "Rootn(x, n) = NaN for x < 0 and an even n",
+		"Rootn(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0",
+		"Rootn(±0, n) = ±0 for an odd n > 0, and +0 for an even n > 0",
+		"Rootn(+Inf, n) = +Inf for n > 0, and +0 for n < 0",
+		"Rootn(-Inf, n) = -Inf for an odd n > 0, and -0 for an odd n < 0",
+	},
+	Typical: []Range{{Lo: 1e-6, Hi: 1e6, Log: true}, {Lo: 2, Hi: 20}},
+	Hard: func(r *rand.Rand, w Width) []float64 {
+		x := oneOf(r, hardLogarithm(r, w)[0], math.Exp2(hardExponent(r, w)))
+		return []float64{eitherSign(r, x), eitherSign(r, oneOf(r, 1, magnitude(r, 0, 3), magnitude(r, 0, 31)))}
+	},
+})
+
+func withWholeN(f func(x Float, n Int) Float) func(*Call) {
+	return func(c *Call) { c.SetFloat("dst", f(c.Float("x"), c.Int("n", Int32))) }
+}
+
+// pown is as pow. The part of n that a float32 cannot hold goes into the precise logarithm, as a relative change.
+func pown(x Float, n Int) Float {
+	a, y := reduceLog(x), int32AsWide(n)
+	precise := a.preciseLog2()
+	if x.Width == W32 {
+		precise.lo = FMA(precise.hi, Div(y.lo, y.hi), precise.lo)
+	}
+	p := a.raise(x, y.hi, precise)
+	return p.result(Select(IsNaN(x).AndNot(IEqual(n, 0)), NaN, p.withOddSign(x, y.hi, n)))
+}
+
+// rootn is 2**(L/n) for L = log2|x|. With a step s near that quotient, the remainder is (L - s·n)/n.
+func rootn(x Float, n Int) Float {
+	w := x.Width
+	y, log := int32AsWide(n).hi, reduceLog(x).absoluteLog2()
+	inverse := Div(1, y)
+	step := Nearest(log.rounded(), inverse, expTableBits)
+	r := Mul(Add(FMA(Neg(step.Value), y, log.hi), log.lo), inverse)
+	// A zero n leaves the step infinite or NaN.
+	p := powerParts{exp2Fraction(step, r), step, logUnusual(x).Or(Beyond(step.Value, float64(-w.MinExp()-1)))}
+
+	undefined := IsNaN(x).Or(IEqual(n, 0)).Or(Less(x, 0).AndNot(AnyBits(n, 1)))
+	return p.result(Select(undefined, NaN, p.withOddSign(x, y, n)))
+}
+
+// withOddSign returns [powMagnitude], with the sign of x if n is odd.
+func (p powerParts) withOddSign(x, y Float, n Int) Float {
+	result := powMagnitude(x, y, p.fraction, p.n)
+	return Select(AnyBits(n, 1), Copysign(result, x), result)
+}
+
+// int32AsWide converts any int32 exactly.
+func int32AsWide(n Int) wide {
+	if n.Width == W64 {
+		return exactly(ToFloat(n))
+	}
+	const lowBits, convertible = 16, 1 << 21
+	sum := fastTwoSum(Mul(ToFloat(Sar(n, lowBits)), 1<<lowBits), ToFloat(And(n, 1<<lowBits-1)))
+	return rareWide(ULess(IAdd(n, convertible), 2*convertible).Not(), sum, exactly(ToFloat(n)))
+}

@@ -1,0 +1,74 @@
+// Package format describes the binary floating-point formats, and encodes values in them.
+package format
+
+import "math"
+
+// A Format has a sign, an exponent, and FractionBits after the binary point, in Size bits.
+type Format struct{ Size, FractionBits int }
+
+// The formats.
+var (
+	Float16  = Format{16, 10}
+	BFloat16 = Format{16, 7}
+	Float32  = Format{32, 23}
+	Float64  = Format{64, 52}
+)
+
+// MaxExp returns the exponent of the largest finite value, which is also the bias.
+func (f Format) MaxExp() int { return 1<<(f.Size-f.FractionBits-2) - 1 }
+
+// MinExp returns the exponent of the smallest normal value.
+func (f Format) MinExp() int { return 1 - f.MaxExp() }
+
+// MinNormal returns the smallest positive normal value.
+func (f Format) MinNormal() float64 { return f.Value(1 << f.FractionBits) }
+
+// MaxFinite returns the largest finite value.
+func (f Format) MaxFinite() float64 { return f.Value(f.InfBits() - 1) }
+
+// SignBit returns the mask of the sign.
+func (f Format) SignBit() uint64 { return 1 << (f.Size - 1) }
+
+// FractionMask returns the mask of the bits after the binary point.
+func (f Format) FractionMask() uint64 { return 1<<f.FractionBits - 1 }
+
+// InfBits returns the encoding of +Inf.
+func (f Format) InfBits() uint64 { return f.SignBit() - 1 - f.FractionMask() }
+
+// Bits rounds v to the nearest value, and encodes that. Every NaN gives the positive quiet one.
+func (f Format) Bits(v float64) uint64 {
+	switch {
+	case v != v:
+		return f.InfBits() | 1<<(f.FractionBits-1)
+	case f.Size == 64:
+		return math.Float64bits(v)
+	case f.Size == 32:
+		return uint64(math.Float32bits(float32(v)))
+	}
+	sign, a := math.Float64bits(v)>>63*f.SignBit(), min(math.Abs(v), 0x1p128)
+	exponent := max(int(math.Float64bits(a)>>52)-1023, f.MinExp())
+	// The leading bit of a normal value, or a carry, adds to the exponent's field.
+	units := uint64(math.RoundToEven(a * pow2(f.FractionBits-exponent)))
+	return sign | min(uint64(exponent-f.MinExp())<<f.FractionBits+units, f.InfBits())
+}
+
+// Value decodes bits.
+func (f Format) Value(bits uint64) float64 {
+	switch f {
+	case Float64:
+		return math.Float64frombits(bits)
+	case Float32, BFloat16:
+		return float64(math.Float32frombits(uint32(bits << (32 - f.Size))))
+	}
+	magnitude := bits &^ f.SignBit()
+	wide := bits>>(f.Size-1)<<63 | magnitude<<(52-f.FractionBits)
+	if magnitude >= f.InfBits() {
+		return math.Float64frombits(wide | Float64.InfBits())
+	}
+	return math.Float64frombits(wide) * pow2(1023-f.MaxExp())
+}
+
+// Round returns the value nearest to v.
+func (f Format) Round(v float64) float64 { return f.Value(f.Bits(v)) }
+
+func pow2(n int) float64 { return math.Float64frombits(uint64(n+1023) << 52) }

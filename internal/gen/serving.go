@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/format"
+)
+
+// servers maps each instance to the one with the shortest name that is the same program.
+var servers = sync.OnceValue(func() map[*defs.Instance]*defs.Instance {
+	var all []*defs.Instance
+	for _, f := range defs.All() {
+		all = append(all, f.Instances()...)
+	}
+	slices.SortStableFunc(all, func(a, b *defs.Instance) int { return cmp.Compare(len(a.Function.Name), len(b.Function.Name)) })
+	byProgram, servers := map[string]*defs.Instance{}, map[*defs.Instance]*defs.Instance{}
+	for _, in := range all {
+		// Rewriting numbers the nodes afresh.
+		program := []byte(each(in.Params, "$elem", " "))
+		for _, n := range in.Rewrite(nil).Graph.Nodes {
+			program = fmt.Append(program, n.Attrs)
+			for _, a := range n.Args {
+				program = fmt.Append(program, " ", a.ID)
+			}
+		}
+		servers[in] = cmp.Or(byProgram[string(program)], in)
+		byProgram[string(program)] = servers[in]
+	}
+	return servers
+})
+
+// serving returns the instance whose code computes in.
+func serving(in *defs.Instance) *defs.Instance { return servers()[in] }
+
+// own returns the instances of f that have CPU kernels of their own.
+func own(f function) []*defs.Instance {
+	return slices.DeleteFunc(slices.Clone(f.Instances()), func(in *defs.Instance) bool { return in.Plan != nil || serving(in) != in })
+}
+
+// slicesOf returns the function that computes an instance on slices, as package from names it.
+func slicesOf(from string, in *defs.Instance) string {
+	in = serving(in)
+	return strings.TrimPrefix(map[bool]string{true: "dispatch.", false: "tiled."}[in.Plan == nil], from+".") + in.Name
+}
+
+// redo returns the statements that compute element j of one output again.
+func redo(in *defs.Instance, output int) string {
+	r, results := in.Plan.Redo, slices.Repeat([]string{"_"}, len(in.Outputs()))
+	results[output] = "y"
+	value := "y"
+	for _, stage := range r.Narrow.Plan.Stages {
+		value = "portable." + serving(stage.Instance).Name + "(" + value + ")"
+	}
+	return fmt.Sprintf("%s := portable.%s(float64(%s[j]))\n%s[j] = %s",
+		strings.Join(results, ", "), serving(r.Instance).Name, r.Args[len(r.Args)-1], in.Params[output].Name, value)
+}
+
+// A half is a 16-bit type of package num.
+type half struct {
+	Name, Field, Doc string
+	format.Format
+}
+
+func halves() []half {
+	return []half{
+		{"Float16", "ieee", "A Float16 is an IEEE 754 binary16 value: 5 bits of exponent and 11 of precision.", format.Float16},
+		{"BFloat16", "brain", "A BFloat16 is the upper half of a float32: 8 bits of exponent and 8 of precision.", format.BFloat16},
+	}
+}

@@ -1,0 +1,76 @@
+package num
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+
+	"github.com/devmath-go/devmath/internal/format"
+)
+
+// shortest returns the float64 that prints with the fewest digits and still reads back as v in format f.
+func shortest(f format.Format, v float64) float64 {
+	for digits := 0; v-v == 0; digits++ {
+		// Above a power of two the gap is wider, so a decimal on the far side may serve where the nearest does not.
+		for _, near := range []float64{v, v * (1 + math.Ldexp(1, -f.FractionBits-3))} {
+			if short, _ := strconv.ParseFloat(strconv.FormatFloat(near, 'e', digits, 64), 64); f.Round(short) == v {
+				return short
+			}
+		}
+	}
+	return v
+}
+
+func text(f format.Format, v float64) []byte {
+	return strconv.AppendFloat(nil, shortest(f, v), 'g', -1, 64)
+}
+
+// printFloat follows fmt's rules for a float32: without a precision, %v and %g use the fewest digits.
+func printFloat(s fmt.State, verb rune, f format.Format, v float64) {
+	if _, precise := s.Precision(); !precise && (verb == 'v' || verb == 'g' || verb == 'G' || verb == 's') {
+		v = shortest(f, v)
+	}
+	if verb == 's' {
+		verb = 'v'
+	}
+	fmt.Fprintf(s, fmt.FormatString(s, verb), v)
+}
+
+// parse rounds a number to format f once.
+func parse(function string, f format.Format, s string) (uint16, error) {
+	v, err := strconv.ParseFloat(s, 64)
+	if err != nil {
+		return 0, &strconv.NumError{Func: function, Num: s, Err: err.(*strconv.NumError).Err}
+	}
+	// If v is halfway between two values, the digits that it lost decide.
+	below, above := math.Nextafter(v, math.Inf(-1)), math.Nextafter(v, math.Inf(1))
+	bits := f.Bits(v)
+	if v != 0 && f.Bits(below) != f.Bits(above) {
+		if exact, ok := new(big.Rat).SetString(s); ok {
+			bits = f.Bits([]float64{below, v, above}[1+exact.Cmp(new(big.Rat).SetFloat64(v))])
+		}
+	}
+	if math.IsInf(f.Value(bits), 0) && !math.IsInf(v, 0) {
+		return 0, &strconv.NumError{Func: function, Num: s, Err: strconv.ErrRange}
+	}
+	return uint16(bits), nil
+}
+
+// jsonText quotes what JSON has no number for.
+func jsonText(f format.Format, v float64) []byte {
+	if v-v != 0 {
+		return strconv.AppendQuote(nil, string(text(f, v)))
+	}
+	return text(f, v)
+}
+
+func fromJSON(data []byte, unmarshalText func([]byte) error) error {
+	if string(data) == "null" {
+		return nil
+	}
+	if unquoted, err := strconv.Unquote(string(data)); err == nil {
+		data = []byte(unquoted)
+	}
+	return unmarshalText(data)
+}
