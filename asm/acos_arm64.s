@@ -213,15 +213,14 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6e21e5a1 // fcmge v1.4s, v13.4s, v1.4s
 	WORD $0x6e6c1c01 // bsl v1.16b, v0.16b, v12.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V0.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -484,7 +483,6 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 128(R12), F3
@@ -492,9 +490,9 @@ general:
 	FMOVQ 336(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V0.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -65,10 +65,12 @@ block:
 	WORD $0x4e27cca1 // fmla v1.4s, v5.4s, v7.4s
 	WORD $0x4eb88444 // add v4.4s, v2.4s, v24.4s
 	WORD $0x4eb88465 // add v5.4s, v3.4s, v24.4s
-	WORD $0x6f290486 // ushr v6.4s, v4.4s, #23
+	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
 	WORD $0x6eb784c6 // sub v6.4s, v6.4s, v23.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6f2904a7 // ushr v7.4s, v5.4s, #23
+	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb784e7 // sub v7.4s, v7.4s, v23.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6f2d0488 // ushr v8.4s, v4.4s, #19
@@ -178,8 +180,6 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	VMOV V4.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 448(R12), F5
@@ -187,56 +187,56 @@ general:
 	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
 	FMOVQ 464(R12), F1
 	WORD $0x6ee21c24 // bif v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V6.B16
+	VMOV V5.B16, V1.B16
 usual1:
-	WORD $0x4eb784a1 // add v1.4s, v5.4s, v23.4s
-	WORD $0x6f290424 // ushr v4.4s, v1.4s, #23
-	WORD $0x6eb68484 // sub v4.4s, v4.4s, v22.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6f2d0427 // ushr v7.4s, v1.4s, #19
+	WORD $0x4eb78425 // add v5.4s, v1.4s, v23.4s
+	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6f2d04a7 // ushr v7.4s, v5.4s, #19
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 480(R12), F8
-	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
-	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	VMOV V8.B16, V6.B16
 usual2:
-	WORD $0x4e351ce4 // and v4.16b, v7.16b, v21.16b
-	WORD $0x4eb49c84 // mul v4.4s, v4.4s, v20.4s
-	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4eb49ce7 // mul v7.4s, v7.4s, v20.4s
+	WORD $0x4eb31ce7 // orr v7.16b, v7.16b, v19.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e321c21 // and v1.16b, v1.16b, v18.16b
-	WORD $0x6ea184e1 // sub v1.4s, v7.4s, v1.4s
-	VMOV V17.B16, V7.B16
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD $0x6ea58505 // sub v5.4s, v8.4s, v5.4s
+	VMOV V17.B16, V8.B16
+	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e30cd05 // fmla v5.4s, v8.4s, v16.4s
-	WORD $0x4e2fcd04 // fmla v4.4s, v8.4s, v15.4s
-	VMOV V7.B16, V8.B16
-	WORD $0x4e21ccc8 // fmla v8.4s, v6.4s, v1.4s
-	WORD $0x4e21ccc4 // fmla v4.4s, v6.4s, v1.4s
-	VMOV V13.B16, V1.B16
-	WORD $0x4e28cdc1 // fmla v1.4s, v14.4s, v8.4s
-	VMOV V12.B16, V6.B16
-	WORD $0x4e28cc26 // fmla v6.4s, v1.4s, v8.4s
-	FMOVQ 432(R12), F1
-	WORD $0x4e28ccc1 // fmla v1.4s, v6.4s, v8.4s
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x4e21ccc4 // fmla v4.4s, v6.4s, v1.4s
-	WORD $0x4e24d4e1 // fadd v1.4s, v7.4s, v4.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e30ccc1 // fmla v1.4s, v6.4s, v16.4s
+	WORD $0x4e2fccc7 // fmla v7.4s, v6.4s, v15.4s
+	VMOV V8.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	VMOV V13.B16, V4.B16
+	WORD $0x4e26cdc4 // fmla v4.4s, v14.4s, v6.4s
+	VMOV V12.B16, V5.B16
+	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
+	FMOVQ 432(R12), F4
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
+	WORD $0x4e27d504 // fadd v4.4s, v8.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x6e3be403 // fcmge v3.4s, v0.4s, v27.4s
@@ -246,8 +246,9 @@ usual2:
 	FMOVQ 496(R12), F0
 	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual3:
-	FMOVQ F4, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -368,10 +369,12 @@ block:
 	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
 	WORD $0x4ef88444 // add v4.2d, v2.2d, v24.2d
 	WORD $0x4ef88465 // add v5.2d, v3.2d, v24.2d
-	WORD $0x6f4c0486 // ushr v6.2d, v4.2d, #52
+	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef784c6 // sub v6.2d, v6.2d, v23.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6f4c04a7 // ushr v7.2d, v5.2d, #52
+	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	WORD $0x6f500488 // ushr v8.2d, v4.2d, #48
@@ -530,8 +533,6 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	VMOV V4.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 720(R12), F5
@@ -539,78 +540,78 @@ general:
 	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
 	FMOVQ 736(R12), F1
 	WORD $0x6ee21c24 // bif v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V6.B16
+	VMOV V5.B16, V1.B16
 usual1:
-	WORD $0x4ef784a1 // add v1.2d, v5.2d, v23.2d
-	WORD $0x6f4c0424 // ushr v4.2d, v1.2d, #52
-	WORD $0x6ef68484 // sub v4.2d, v4.2d, v22.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6f500427 // ushr v7.2d, v1.2d, #48
+	WORD $0x4ef78425 // add v5.2d, v1.2d, v23.2d
+	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6f5004a7 // ushr v7.2d, v5.2d, #48
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 752(R12), F8
-	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
+	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	VMOV V8.B16, V6.B16
 usual2:
-	WORD $0x4e351ce4 // and v4.16b, v7.16b, v21.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eb49c84 // mul v4.4s, v4.4s, v20.4s
-	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
+	WORD $0x4eb49ce7 // mul v7.4s, v7.4s, v20.4s
+	WORD $0x4eb31ce7 // orr v7.16b, v7.16b, v19.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e321c89 // eor v9.16b, v4.16b, v18.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e321ce9 // eor v9.16b, v7.16b, v18.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
-	WORD $0x6ee184e1 // sub v1.2d, v7.2d, v1.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	WORD $0x6ee58505 // sub v5.2d, v8.2d, v5.2d
+	VMOV V16.B16, V8.B16
+	WORD $0x4e65cc28 // fmla v8.2d, v1.2d, v5.2d
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD $0x4e6fcd05 // fmla v5.2d, v8.2d, v15.2d
-	WORD $0x4e6ecd04 // fmla v4.2d, v8.2d, v14.2d
-	VMOV V7.B16, V8.B16
-	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
-	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
-	WORD $0x6e68dd01 // fmul v1.2d, v8.2d, v8.2d
-	FMOVQ 608(R12), F6
-	WORD $0x4e68cda6 // fmla v6.2d, v13.2d, v8.2d
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4e6fccc1 // fmla v1.2d, v6.2d, v15.2d
+	WORD $0x4e6eccc7 // fmla v7.2d, v6.2d, v14.2d
+	VMOV V8.B16, V6.B16
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
+	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
+	FMOVQ 608(R12), F5
+	WORD $0x4e66cda5 // fmla v5.2d, v13.2d, v6.2d
 	FMOVQ 624(R12), F9
-	WORD $0x4e61cd26 // fmla v6.2d, v9.2d, v1.2d
+	WORD $0x4e64cd25 // fmla v5.2d, v9.2d, v4.2d
 	FMOVQ 640(R12), F9
 	FMOVQ 656(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
-	FMOVQ 672(R12), F6
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	FMOVQ 672(R12), F5
 	FMOVQ 688(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
-	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	WORD $0x4e64d4e1 // fadd v1.2d, v7.2d, v4.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
+	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
+	FMOVQ 704(R12), F5
+	WORD $0x4e66cd25 // fmla v5.2d, v9.2d, v6.2d
+	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
+	WORD $0x4e67d504 // fadd v4.2d, v8.2d, v7.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x6e7be403 // fcmge v3.2d, v0.2d, v27.2d
@@ -620,8 +621,9 @@ usual2:
 	FMOVQ 768(R12), F0
 	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual3:
-	FMOVQ F4, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

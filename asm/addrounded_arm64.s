@@ -148,13 +148,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -368,13 +366,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -602,13 +598,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -809,13 +803,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11ee0 // bif v0.16b, v23.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1029,13 +1021,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1263,13 +1253,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11ec0 // bif v0.16b, v22.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -4,151 +4,190 @@
 
 #include "textflag.h"
 
-TEXT ·AsinF32NEON(SB), $64-24
+TEXT ·AsinF32NEON(SB), $128-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $AsinF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $16, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 48(R5), F3
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
+	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
+	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x6ebbe4c9 // fcmgt v9.4s, v6.4s, v27.4s
-	WORD $0x6ebbe4ea // fcmgt v10.4s, v7.4s, v27.4s
-	WORD $0x6ebbe50b // fcmgt v11.4s, v8.4s, v27.4s
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e2ccccd // fmla v13.4s, v6.4s, v12.4s
-	FMOVQ 64(R12), F14
-	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
-	FMOVQ 64(R12), F15
-	WORD $0x4e2ccd0f // fmla v15.4s, v8.4s, v12.4s
-	WORD $0x6ea1f9ac // fsqrt v12.4s, v13.4s
-	WORD $0x6ea1f9d0 // fsqrt v16.4s, v14.4s
-	WORD $0x6ea1f9f1 // fsqrt v17.4s, v15.4s
-	VMOV V3.B16, V18.B16
-	WORD $0x6ea91d92 // bit v18.16b, v12.16b, v9.16b
-	VMOV V4.B16, V19.B16
-	WORD $0x6eaa1e13 // bit v19.16b, v16.16b, v10.16b
-	VMOV V5.B16, V20.B16
-	WORD $0x6eab1e34 // bit v20.16b, v17.16b, v11.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	FMOVQ 80(R12), F21
-	VMOV V27.B16, V22.B16
-	WORD $0x4e35ccd6 // fmla v22.4s, v6.4s, v21.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e35cce6 // fmla v6.4s, v7.4s, v21.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e35cd07 // fmla v7.4s, v8.4s, v21.4s
-	WORD $0x6ea3e6c8 // fcmgt v8.4s, v22.4s, v3.4s
-	WORD $0x6ea81c76 // bit v22.16b, v3.16b, v8.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6ea5e4e3 // fcmgt v3.4s, v7.4s, v5.4s
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	WORD $0x4e2cd743 // fadd v3.4s, v26.4s, v12.4s
-	WORD $0x4e30d744 // fadd v4.4s, v26.4s, v16.4s
-	WORD $0x4e31d745 // fadd v5.4s, v26.4s, v17.4s
-	WORD $0x4ebad468 // fsub v8.4s, v3.4s, v26.4s
-	WORD $0x4ebad495 // fsub v21.4s, v4.4s, v26.4s
-	WORD $0x4ebad4b7 // fsub v23.4s, v5.4s, v26.4s
-	WORD $0x4ea8cd0d // fmls v13.4s, v8.4s, v8.4s
-	WORD $0x4eb5ceae // fmls v14.4s, v21.4s, v21.4s
-	WORD $0x4eb7ceef // fmls v15.4s, v23.4s, v23.4s
-	FMOVQ 96(R12), F8
-	WORD $0x6eac850c // sub v12.4s, v8.4s, v12.4s
-	WORD $0x6eb08510 // sub v16.4s, v8.4s, v16.4s
-	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ 112(R12), F17
-	WORD $0x4e2ccdb1 // fmla v17.4s, v13.4s, v12.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
+	FMOVQ 16(R12), F8
+	WORD $0x6ea8e489 // fcmgt v9.4s, v4.4s, v8.4s
+	WORD $0x6ea8e4aa // fcmgt v10.4s, v5.4s, v8.4s
+	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
+	WORD $0x6ea8e4ec // fcmgt v12.4s, v7.4s, v8.4s
+	FMOVQ 32(R12), F13
+	FMOVQ 48(R12), F14
+	WORD $0x4e2dcc8e // fmla v14.4s, v4.4s, v13.4s
+	FMOVQ 48(R12), F15
+	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
+	FMOVQ 48(R12), F16
+	WORD $0x4e2dccd0 // fmla v16.4s, v6.4s, v13.4s
+	FMOVQ 48(R12), F17
+	WORD $0x4e2dccf1 // fmla v17.4s, v7.4s, v13.4s
+	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
+	WORD $0x6ea1f9f2 // fsqrt v18.4s, v15.4s
+	WORD $0x6ea1fa13 // fsqrt v19.4s, v16.4s
+	WORD $0x6ea1fa34 // fsqrt v20.4s, v17.4s
+	VMOV V4.B16, V21.B16
+	WORD $0x6ea91db5 // bit v21.16b, v13.16b, v9.16b
+	VMOV V5.B16, V22.B16
+	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
+	VMOV V6.B16, V23.B16
+	WORD $0x6eab1e77 // bit v23.16b, v19.16b, v11.16b
+	VMOV V7.B16, V24.B16
+	WORD $0x6eac1e98 // bit v24.16b, v20.16b, v12.16b
+	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
+	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
+	WORD $0x6e26dcdb // fmul v27.4s, v6.4s, v6.4s
+	FMOVQ F3, 48(R3)
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	FMOVQ F2, 64(R3)
+	FMOVQ 64(R12), F2
+	FMOVQ F1, 80(R3)
+	VMOV V8.B16, V1.B16
+	WORD $0x4e22cc81 // fmla v1.4s, v4.4s, v2.4s
+	VMOV V8.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	VMOV V8.B16, V5.B16
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
+	WORD $0x6eb9e422 // fcmgt v2.4s, v1.4s, v25.4s
+	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
+	WORD $0x6ebae482 // fcmgt v2.4s, v4.4s, v26.4s
+	WORD $0x6ea21f44 // bit v4.16b, v26.16b, v2.16b
+	WORD $0x6ebbe4a2 // fcmgt v2.4s, v5.4s, v27.4s
+	WORD $0x6ea21f65 // bit v5.16b, v27.16b, v2.16b
+	WORD $0x6ea3e502 // fcmgt v2.4s, v8.4s, v3.4s
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
+	FMOVQ 80(R12), F2
+	WORD $0x4e2dd443 // fadd v3.4s, v2.4s, v13.4s
+	WORD $0x4e32d446 // fadd v6.4s, v2.4s, v18.4s
+	WORD $0x4e33d447 // fadd v7.4s, v2.4s, v19.4s
+	WORD $0x4e34d459 // fadd v25.4s, v2.4s, v20.4s
+	WORD $0x4ea2d47a // fsub v26.4s, v3.4s, v2.4s
+	WORD $0x4ea2d4db // fsub v27.4s, v6.4s, v2.4s
+	FMOVQ F0, 96(R3)
+	WORD $0x4ea2d4e0 // fsub v0.4s, v7.4s, v2.4s
+	WORD $0x4ea2d722 // fsub v2.4s, v25.4s, v2.4s
+	WORD $0x4ebacf4e // fmls v14.4s, v26.4s, v26.4s
+	WORD $0x4ebbcf6f // fmls v15.4s, v27.4s, v27.4s
+	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
+	WORD $0x4ea2cc51 // fmls v17.4s, v2.4s, v2.4s
+	FMOVQ 96(R12), F0
+	WORD $0x6ead8402 // sub v2.4s, v0.4s, v13.4s
+	WORD $0x6eb2840d // sub v13.4s, v0.4s, v18.4s
+	WORD $0x6eb38412 // sub v18.4s, v0.4s, v19.4s
+	WORD $0x6eb48400 // sub v0.4s, v0.4s, v20.4s
+	FMOVQ 112(R12), F19
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
+	FMOVQ 112(R12), F2
+	WORD $0x4e2dcde2 // fmla v2.4s, v15.4s, v13.4s
 	FMOVQ 112(R12), F13
-	WORD $0x4e28cded // fmla v13.4s, v15.4s, v8.4s
-	WORD $0x6ee91e43 // bif v3.16b, v18.16b, v9.16b
-	WORD $0x6eea1e64 // bif v4.16b, v19.16b, v10.16b
-	WORD $0x6eeb1e85 // bif v5.16b, v20.16b, v11.16b
-	FMOVQ 128(R12), F8
-	WORD $0x6ee91d11 // bif v17.16b, v8.16b, v9.16b
-	WORD $0x6eea1d0c // bif v12.16b, v8.16b, v10.16b
-	WORD $0x6eab1da8 // bit v8.16b, v13.16b, v11.16b
-	WORD $0x6e36de49 // fmul v9.4s, v18.4s, v22.4s
-	WORD $0x6e26de6a // fmul v10.4s, v19.4s, v6.4s
-	WORD $0x6e27de8b // fmul v11.4s, v20.4s, v7.4s
-	FMOVQ 144(R12), F13
-	FMOVQ 160(R12), F14
-	WORD $0x4e36cdae // fmla v14.4s, v13.4s, v22.4s
+	WORD $0x4e32ce0d // fmla v13.4s, v16.4s, v18.4s
+	FMOVQ 112(R12), F14
+	WORD $0x4e20ce2e // fmla v14.4s, v17.4s, v0.4s
+	WORD $0x6ee91ea3 // bif v3.16b, v21.16b, v9.16b
+	WORD $0x6eea1ec6 // bif v6.16b, v22.16b, v10.16b
+	WORD $0x6eeb1ee7 // bif v7.16b, v23.16b, v11.16b
+	WORD $0x6eec1f19 // bif v25.16b, v24.16b, v12.16b
+	FMOVQ 128(R12), F0
+	WORD $0x6ee91c13 // bif v19.16b, v0.16b, v9.16b
+	WORD $0x6eea1c02 // bif v2.16b, v0.16b, v10.16b
+	WORD $0x6eeb1c0d // bif v13.16b, v0.16b, v11.16b
+	WORD $0x6eac1dc0 // bit v0.16b, v14.16b, v12.16b
+	WORD $0x6e21dea9 // fmul v9.4s, v21.4s, v1.4s
+	WORD $0x6e24deca // fmul v10.4s, v22.4s, v4.4s
+	WORD $0x6e25deeb // fmul v11.4s, v23.4s, v5.4s
+	WORD $0x6e28df0c // fmul v12.4s, v24.4s, v8.4s
+	FMOVQ 144(R12), F14
 	FMOVQ 160(R12), F15
-	WORD $0x4e26cdaf // fmla v15.4s, v13.4s, v6.4s
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
 	FMOVQ 160(R12), F16
-	WORD $0x4e27cdb0 // fmla v16.4s, v13.4s, v7.4s
-	FMOVQ 176(R12), F13
-	WORD $0x4e36cdcd // fmla v13.4s, v14.4s, v22.4s
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 160(R12), F17
+	WORD $0x4e25cdd1 // fmla v17.4s, v14.4s, v5.4s
+	FMOVQ 160(R12), F18
+	WORD $0x4e28cdd2 // fmla v18.4s, v14.4s, v8.4s
 	FMOVQ 176(R12), F14
-	WORD $0x4e26cdee // fmla v14.4s, v15.4s, v6.4s
+	WORD $0x4e21cdee // fmla v14.4s, v15.4s, v1.4s
 	FMOVQ 176(R12), F15
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVQ 192(R12), F16
-	WORD $0x4e36cdb0 // fmla v16.4s, v13.4s, v22.4s
-	FMOVQ 192(R12), F13
-	WORD $0x4e26cdcd // fmla v13.4s, v14.4s, v6.4s
+	WORD $0x4e24ce0f // fmla v15.4s, v16.4s, v4.4s
+	FMOVQ 176(R12), F16
+	WORD $0x4e25ce30 // fmla v16.4s, v17.4s, v5.4s
+	FMOVQ 176(R12), F17
+	WORD $0x4e28ce51 // fmla v17.4s, v18.4s, v8.4s
+	FMOVQ 192(R12), F18
+	WORD $0x4e21cdd2 // fmla v18.4s, v14.4s, v1.4s
 	FMOVQ 192(R12), F14
-	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
-	FMOVQ 208(R12), F15
-	WORD $0x4e36ce0f // fmla v15.4s, v16.4s, v22.4s
-	FMOVQ 208(R12), F16
-	WORD $0x4e26cdb0 // fmla v16.4s, v13.4s, v6.4s
-	FMOVQ 208(R12), F6
-	WORD $0x4e27cdc6 // fmla v6.4s, v14.4s, v7.4s
-	WORD $0x4e2fcd31 // fmla v17.4s, v9.4s, v15.4s
-	WORD $0x4e30cd4c // fmla v12.4s, v10.4s, v16.4s
-	WORD $0x4e26cd68 // fmla v8.4s, v11.4s, v6.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 224(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-12, R0, R0
-	CMP $12, R0
+	WORD $0x4e24cdee // fmla v14.4s, v15.4s, v4.4s
+	FMOVQ 192(R12), F15
+	WORD $0x4e25ce0f // fmla v15.4s, v16.4s, v5.4s
+	FMOVQ 192(R12), F16
+	WORD $0x4e28ce30 // fmla v16.4s, v17.4s, v8.4s
+	FMOVQ 208(R12), F17
+	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
+	FMOVQ 208(R12), F1
+	WORD $0x4e24cdc1 // fmla v1.4s, v14.4s, v4.4s
+	FMOVQ 208(R12), F4
+	WORD $0x4e25cde4 // fmla v4.4s, v15.4s, v5.4s
+	FMOVQ 208(R12), F5
+	WORD $0x4e28ce05 // fmla v5.4s, v16.4s, v8.4s
+	WORD $0x4e31cd33 // fmla v19.4s, v9.4s, v17.4s
+	WORD $0x4e21cd42 // fmla v2.4s, v10.4s, v1.4s
+	WORD $0x4e24cd6d // fmla v13.4s, v11.4s, v4.4s
+	WORD $0x4e25cd80 // fmla v0.4s, v12.4s, v5.4s
+	WORD $0x4e33d461 // fadd v1.4s, v3.4s, v19.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e2dd4e3 // fadd v3.4s, v7.4s, v13.4s
+	WORD $0x4e20d720 // fadd v0.4s, v25.4s, v0.4s
+	FMOVQ 224(R12), F4
+	FMOVQ 96(R3), F5
+	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
+	FMOVQ 80(R3), F5
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+	FMOVQ 64(R3), F5
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	FMOVQ 48(R3), F5
+	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 16(R4)
+	FMOVQ F3, 32(R4)
+	FMOVQ F0, 48(R4)
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
+	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 80(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 	FMOVQ 96(R12), F22
 	FMOVQ 112(R12), F21
 	FMOVQ 128(R12), F20
@@ -158,8 +197,8 @@ singles:
 	FMOVQ 192(R12), F16
 	FMOVQ 208(R12), F15
 	FMOVQ 224(R12), F14
-	FMOVQ 32(R12), F13
-	FMOVQ 32(R12), F12
+	FMOVQ 0(R12), F13
+	FMOVQ 0(R12), F12
 	FMOVQ 240(R12), F11
 single:
 	CMP $4, R0
@@ -167,51 +206,49 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	VMOV V24.B16, V4.B16
-	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
-	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e37cc48 // fmla v8.4s, v2.4s, v23.4s
-	WORD $0x6ea7e502 // fcmgt v2.4s, v8.4s, v7.4s
-	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
-	WORD $0x4e25d742 // fadd v2.4s, v26.4s, v5.4s
-	WORD $0x4ebad447 // fsub v7.4s, v2.4s, v26.4s
-	WORD $0x4ea7cce4 // fmls v4.4s, v7.4s, v7.4s
-	WORD $0x6ea586c5 // sub v5.4s, v22.4s, v5.4s
-	VMOV V21.B16, V7.B16
-	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
-	WORD $0x6ee31cc2 // bif v2.16b, v6.16b, v3.16b
-	WORD $0x6ee31e87 // bif v7.16b, v20.16b, v3.16b
-	WORD $0x6e28dcc3 // fmul v3.4s, v6.4s, v8.4s
-	VMOV V18.B16, V4.B16
-	WORD $0x4e28ce64 // fmla v4.4s, v19.4s, v8.4s
-	VMOV V17.B16, V5.B16
-	WORD $0x4e28cc85 // fmla v5.4s, v4.4s, v8.4s
-	VMOV V16.B16, V4.B16
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	VMOV V15.B16, V5.B16
-	WORD $0x4e28cc85 // fmla v5.4s, v4.4s, v8.4s
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
+	VMOV V24.B16, V3.B16
+	WORD $0x4e39cc23 // fmla v3.4s, v1.4s, v25.4s
+	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e37cc27 // fmla v7.4s, v1.4s, v23.4s
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
+	WORD $0x4e24d746 // fadd v6.4s, v26.4s, v4.4s
+	WORD $0x4ebad4c8 // fsub v8.4s, v6.4s, v26.4s
+	WORD $0x4ea8cd03 // fmls v3.4s, v8.4s, v8.4s
+	WORD $0x6ea486c4 // sub v4.4s, v22.4s, v4.4s
+	VMOV V21.B16, V8.B16
+	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
+	WORD $0x6ee21ca6 // bif v6.16b, v5.16b, v2.16b
+	WORD $0x6ee21e88 // bif v8.16b, v20.16b, v2.16b
+	WORD $0x6e27dca2 // fmul v2.4s, v5.4s, v7.4s
+	VMOV V18.B16, V3.B16
+	WORD $0x4e27ce63 // fmla v3.4s, v19.4s, v7.4s
+	VMOV V17.B16, V4.B16
+	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
+	VMOV V16.B16, V3.B16
+	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
+	VMOV V15.B16, V4.B16
+	WORD $0x4e27cc64 // fmla v4.4s, v3.4s, v7.4s
+	WORD $0x4e24cc48 // fmla v8.4s, v2.4s, v4.4s
+	WORD $0x4e28d4c2 // fadd v2.4s, v6.4s, v8.4s
 	WORD $0x6eae1c02 // bit v2.16b, v0.16b, v14.16b
 	WORD $0x6ea135a0 // cmhi v0.4s, v13.4s, v1.4s
 	WORD $0x6e205803 // mvn v3.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6e21e581 // fcmge v1.4s, v12.4s, v1.4s
 	WORD $0x6e6b1c41 // bsl v1.16b, v2.16b, v11.16b
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V2.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -254,9 +291,9 @@ done:
 	RET
 
 #define AT(offset, word) DATA AsinF32<>+offset(SB)/8, $word
-AT(0,0x3f0000003f000000); AT(8,0x3f0000003f000000); AT(16,0xbfc90fdabfc90fda); AT(24,0xbfc90fdabfc90fda)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0xc0000000c0000000); AT(56,0xc0000000c0000000)
-AT(64,0x4000000040000000); AT(72,0x4000000040000000); AT(80,0xbf000000bf000000); AT(88,0xbf000000bf000000)
+AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
+AT(32,0xc0000000c0000000); AT(40,0xc0000000c0000000); AT(48,0x4000000040000000); AT(56,0x4000000040000000)
+AT(64,0xbf000000bf000000); AT(72,0xbf000000bf000000); AT(80,0xbfc90fdabfc90fda); AT(88,0xbfc90fdabfc90fda)
 AT(96,0x7e7333337e733333); AT(104,0x7e7333337e733333); AT(112,0xb3a22169b3a22169); AT(120,0xb3a22169b3a22169)
 AT(128,0x0); AT(136,0x0); AT(144,0x3d2ce6473d2ce647); AT(152,0x3d2ce6473d2ce647)
 AT(160,0x3cc5da9c3cc5da9c); AT(168,0x3cc5da9c3cc5da9c); AT(176,0x3d3a45163d3a4516); AT(184,0x3d3a45163d3a4516)
@@ -292,139 +329,136 @@ block:
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x6efbe4c9 // fcmgt v9.2d, v6.2d, v27.2d
-	WORD $0x6efbe4ea // fcmgt v10.2d, v7.2d, v27.2d
-	WORD $0x6efbe50b // fcmgt v11.2d, v8.2d, v27.2d
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e6ccccd // fmla v13.2d, v6.2d, v12.2d
-	FMOVQ 64(R12), F14
-	WORD $0x4e6cccee // fmla v14.2d, v7.2d, v12.2d
-	FMOVQ 64(R12), F15
-	WORD $0x4e6ccd0f // fmla v15.2d, v8.2d, v12.2d
-	WORD $0x6ee1f9ac // fsqrt v12.2d, v13.2d
-	WORD $0x6ee1f9d0 // fsqrt v16.2d, v14.2d
-	WORD $0x6ee1f9f1 // fsqrt v17.2d, v15.2d
-	VMOV V3.B16, V18.B16
-	WORD $0x6ea91d92 // bit v18.16b, v12.16b, v9.16b
-	VMOV V4.B16, V19.B16
-	WORD $0x6eaa1e13 // bit v19.16b, v16.16b, v10.16b
-	VMOV V5.B16, V20.B16
-	WORD $0x6eab1e34 // bit v20.16b, v17.16b, v11.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
+	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
+	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
+	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F10
+	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
+	FMOVQ 64(R12), F11
+	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
+	WORD $0x6ee1f949 // fsqrt v9.2d, v10.2d
+	WORD $0x6ee1f96d // fsqrt v13.2d, v11.2d
+	WORD $0x6ee1f98e // fsqrt v14.2d, v12.2d
+	VMOV V3.B16, V15.B16
+	WORD $0x6ea61d2f // bit v15.16b, v9.16b, v6.16b
+	VMOV V4.B16, V16.B16
+	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
+	VMOV V5.B16, V17.B16
+	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
+	WORD $0x6e63dc72 // fmul v18.2d, v3.2d, v3.2d
+	WORD $0x6e64dc93 // fmul v19.2d, v4.2d, v4.2d
+	WORD $0x6e65dcb4 // fmul v20.2d, v5.2d, v5.2d
 	FMOVQ 80(R12), F21
 	VMOV V27.B16, V22.B16
-	WORD $0x4e75ccd6 // fmla v22.2d, v6.2d, v21.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e75cce6 // fmla v6.2d, v7.2d, v21.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e75cd07 // fmla v7.2d, v8.2d, v21.2d
-	WORD $0x6ee3e6c8 // fcmgt v8.2d, v22.2d, v3.2d
-	WORD $0x6ea81c76 // bit v22.16b, v3.16b, v8.16b
-	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6ee5e4e3 // fcmgt v3.2d, v7.2d, v5.2d
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	WORD $0x4e6cd743 // fadd v3.2d, v26.2d, v12.2d
-	WORD $0x4e70d744 // fadd v4.2d, v26.2d, v16.2d
-	WORD $0x4e71d745 // fadd v5.2d, v26.2d, v17.2d
-	WORD $0x4efad468 // fsub v8.2d, v3.2d, v26.2d
-	WORD $0x4efad495 // fsub v21.2d, v4.2d, v26.2d
-	WORD $0x4efad4b7 // fsub v23.2d, v5.2d, v26.2d
-	WORD $0x4ee8cd0d // fmls v13.2d, v8.2d, v8.2d
-	WORD $0x4ef5ceae // fmls v14.2d, v21.2d, v21.2d
-	WORD $0x4ef7ceef // fmls v15.2d, v23.2d, v23.2d
-	FMOVQ 96(R12), F8
-	WORD $0x6eec850c // sub v12.2d, v8.2d, v12.2d
-	WORD $0x6ef08510 // sub v16.2d, v8.2d, v16.2d
-	WORD $0x6ef18508 // sub v8.2d, v8.2d, v17.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e6ccdb1 // fmla v17.2d, v13.2d, v12.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e70cdcc // fmla v12.2d, v14.2d, v16.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e68cded // fmla v13.2d, v15.2d, v8.2d
-	WORD $0x6ee91e43 // bif v3.16b, v18.16b, v9.16b
-	WORD $0x6eea1e64 // bif v4.16b, v19.16b, v10.16b
-	WORD $0x6eeb1e85 // bif v5.16b, v20.16b, v11.16b
-	FMOVQ 128(R12), F8
-	WORD $0x6ee91d11 // bif v17.16b, v8.16b, v9.16b
-	WORD $0x6eea1d0c // bif v12.16b, v8.16b, v10.16b
-	WORD $0x6eab1da8 // bit v8.16b, v13.16b, v11.16b
-	WORD $0x6e76de49 // fmul v9.2d, v18.2d, v22.2d
-	WORD $0x6e66de6a // fmul v10.2d, v19.2d, v6.2d
-	WORD $0x6e67de8b // fmul v11.2d, v20.2d, v7.2d
-	WORD $0x6e76decd // fmul v13.2d, v22.2d, v22.2d
-	WORD $0x6e66dcce // fmul v14.2d, v6.2d, v6.2d
-	WORD $0x6e67dcef // fmul v15.2d, v7.2d, v7.2d
-	FMOVQ 144(R12), F16
-	FMOVQ 160(R12), F18
-	WORD $0x4e76ce12 // fmla v18.2d, v16.2d, v22.2d
-	FMOVQ 160(R12), F19
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e67ce14 // fmla v20.2d, v16.2d, v7.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	WORD $0x4e6ece13 // fmla v19.2d, v16.2d, v14.2d
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	FMOVQ 192(R12), F16
+	WORD $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
+	VMOV V27.B16, V3.B16
+	WORD $0x4e75cc83 // fmla v3.2d, v4.2d, v21.2d
+	VMOV V27.B16, V4.B16
+	WORD $0x4e75cca4 // fmla v4.2d, v5.2d, v21.2d
+	WORD $0x6ef2e6c5 // fcmgt v5.2d, v22.2d, v18.2d
+	WORD $0x6ea51e56 // bit v22.16b, v18.16b, v5.16b
+	WORD $0x6ef3e465 // fcmgt v5.2d, v3.2d, v19.2d
+	WORD $0x6ea51e63 // bit v3.16b, v19.16b, v5.16b
+	WORD $0x6ef4e485 // fcmgt v5.2d, v4.2d, v20.2d
+	WORD $0x6ea51e84 // bit v4.16b, v20.16b, v5.16b
+	WORD $0x4e69d745 // fadd v5.2d, v26.2d, v9.2d
+	WORD $0x4e6dd752 // fadd v18.2d, v26.2d, v13.2d
+	WORD $0x4e6ed753 // fadd v19.2d, v26.2d, v14.2d
+	WORD $0x4efad4b4 // fsub v20.2d, v5.2d, v26.2d
+	WORD $0x4efad655 // fsub v21.2d, v18.2d, v26.2d
+	WORD $0x4efad677 // fsub v23.2d, v19.2d, v26.2d
+	WORD $0x4ef4ce8a // fmls v10.2d, v20.2d, v20.2d
+	WORD $0x4ef5ceab // fmls v11.2d, v21.2d, v21.2d
+	WORD $0x4ef7ceec // fmls v12.2d, v23.2d, v23.2d
+	FMOVQ 96(R12), F20
+	WORD $0x6ee98689 // sub v9.2d, v20.2d, v9.2d
+	WORD $0x6eed868d // sub v13.2d, v20.2d, v13.2d
+	WORD $0x6eee868e // sub v14.2d, v20.2d, v14.2d
+	FMOVQ 112(R12), F20
+	WORD $0x4e69cd54 // fmla v20.2d, v10.2d, v9.2d
+	FMOVQ 112(R12), F9
+	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
+	FMOVQ 112(R12), F10
+	WORD $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
+	WORD $0x6ee61de5 // bif v5.16b, v15.16b, v6.16b
+	WORD $0x6ee71e12 // bif v18.16b, v16.16b, v7.16b
+	WORD $0x6ee81e33 // bif v19.16b, v17.16b, v8.16b
+	FMOVQ 128(R12), F11
+	WORD $0x6ee61d74 // bif v20.16b, v11.16b, v6.16b
+	WORD $0x6ee71d69 // bif v9.16b, v11.16b, v7.16b
+	WORD $0x6ea81d4b // bit v11.16b, v10.16b, v8.16b
+	WORD $0x6e76dde6 // fmul v6.2d, v15.2d, v22.2d
+	WORD $0x6e63de07 // fmul v7.2d, v16.2d, v3.2d
+	WORD $0x6e64de28 // fmul v8.2d, v17.2d, v4.2d
+	WORD $0x6e76deca // fmul v10.2d, v22.2d, v22.2d
+	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
+	FMOVQ 144(R12), F14
+	FMOVQ 160(R12), F15
+	WORD $0x4e76cdcf // fmla v15.2d, v14.2d, v22.2d
+	FMOVQ 160(R12), F16
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	FMOVQ 160(R12), F17
+	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
+	FMOVQ 176(R12), F14
+	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
+	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
+	WORD $0x4e6dcdd1 // fmla v17.2d, v14.2d, v13.2d
+	FMOVQ 192(R12), F14
 	FMOVQ 208(R12), F21
-	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
+	WORD $0x4e76cdd5 // fmla v21.2d, v14.2d, v22.2d
 	FMOVQ 208(R12), F23
-	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
+	WORD $0x4e63cdd7 // fmla v23.2d, v14.2d, v3.2d
 	FMOVQ 208(R12), F24
-	WORD $0x4e67ce18 // fmla v24.2d, v16.2d, v7.2d
-	WORD $0x4e6dce55 // fmla v21.2d, v18.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	FMOVQ 224(R12), F16
-	FMOVQ 240(R12), F18
-	WORD $0x4e76ce12 // fmla v18.2d, v16.2d, v22.2d
-	FMOVQ 240(R12), F19
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	FMOVQ 240(R12), F20
-	WORD $0x4e67ce14 // fmla v20.2d, v16.2d, v7.2d
-	WORD $0x4e6dceb2 // fmla v18.2d, v21.2d, v13.2d
-	WORD $0x4e6ecef3 // fmla v19.2d, v23.2d, v14.2d
-	WORD $0x4e6fcf14 // fmla v20.2d, v24.2d, v15.2d
-	FMOVQ 256(R12), F16
+	WORD $0x4e64cdd8 // fmla v24.2d, v14.2d, v4.2d
+	WORD $0x4e6acdf5 // fmla v21.2d, v15.2d, v10.2d
+	WORD $0x4e6cce17 // fmla v23.2d, v16.2d, v12.2d
+	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
+	FMOVQ 224(R12), F14
+	FMOVQ 240(R12), F15
+	WORD $0x4e76cdcf // fmla v15.2d, v14.2d, v22.2d
+	FMOVQ 240(R12), F16
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	FMOVQ 240(R12), F17
+	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
+	WORD $0x4e6aceaf // fmla v15.2d, v21.2d, v10.2d
+	WORD $0x4e6ccef0 // fmla v16.2d, v23.2d, v12.2d
+	WORD $0x4e6dcf11 // fmla v17.2d, v24.2d, v13.2d
+	FMOVQ 256(R12), F14
 	FMOVQ 272(R12), F21
-	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
+	WORD $0x4e76cdd5 // fmla v21.2d, v14.2d, v22.2d
 	FMOVQ 272(R12), F23
-	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
+	WORD $0x4e63cdd7 // fmla v23.2d, v14.2d, v3.2d
 	FMOVQ 272(R12), F24
-	WORD $0x4e67ce18 // fmla v24.2d, v16.2d, v7.2d
-	WORD $0x4e6dce55 // fmla v21.2d, v18.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	FMOVQ 288(R12), F16
-	FMOVQ 304(R12), F18
-	WORD $0x4e76ce12 // fmla v18.2d, v16.2d, v22.2d
-	FMOVQ 304(R12), F19
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	FMOVQ 304(R12), F20
-	WORD $0x4e67ce14 // fmla v20.2d, v16.2d, v7.2d
-	WORD $0x4e6dceb2 // fmla v18.2d, v21.2d, v13.2d
-	WORD $0x4e6ecef3 // fmla v19.2d, v23.2d, v14.2d
-	WORD $0x4e6fcf14 // fmla v20.2d, v24.2d, v15.2d
-	FMOVQ 320(R12), F13
-	WORD $0x4e76ce4d // fmla v13.2d, v18.2d, v22.2d
-	FMOVQ 320(R12), F14
-	WORD $0x4e66ce6e // fmla v14.2d, v19.2d, v6.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e67ce86 // fmla v6.2d, v20.2d, v7.2d
-	WORD $0x4e6dcd31 // fmla v17.2d, v9.2d, v13.2d
-	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
-	WORD $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x4e64cdd8 // fmla v24.2d, v14.2d, v4.2d
+	WORD $0x4e6acdf5 // fmla v21.2d, v15.2d, v10.2d
+	WORD $0x4e6cce17 // fmla v23.2d, v16.2d, v12.2d
+	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
+	FMOVQ 288(R12), F14
+	FMOVQ 304(R12), F15
+	WORD $0x4e76cdcf // fmla v15.2d, v14.2d, v22.2d
+	FMOVQ 304(R12), F16
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	FMOVQ 304(R12), F17
+	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
+	WORD $0x4e6aceaf // fmla v15.2d, v21.2d, v10.2d
+	WORD $0x4e6ccef0 // fmla v16.2d, v23.2d, v12.2d
+	WORD $0x4e6dcf11 // fmla v17.2d, v24.2d, v13.2d
+	FMOVQ 320(R12), F10
+	WORD $0x4e76cdea // fmla v10.2d, v15.2d, v22.2d
+	FMOVQ 320(R12), F12
+	WORD $0x4e63ce0c // fmla v12.2d, v16.2d, v3.2d
+	FMOVQ 320(R12), F3
+	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
+	WORD $0x4e6accd4 // fmla v20.2d, v6.2d, v10.2d
+	WORD $0x4e6ccce9 // fmla v9.2d, v7.2d, v12.2d
+	WORD $0x4e63cd0b // fmla v11.2d, v8.2d, v3.2d
+	WORD $0x4e74d4a3 // fadd v3.2d, v5.2d, v20.2d
+	WORD $0x4e69d644 // fadd v4.2d, v18.2d, v9.2d
+	WORD $0x4e6bd665 // fadd v5.2d, v19.2d, v11.2d
 	FMOVQ 336(R12), F6
 	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
 	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
@@ -464,48 +498,47 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	VMOV V24.B16, V4.B16
-	WORD $0x4e79cc44 // fmla v4.2d, v2.2d, v25.2d
-	WORD $0x6ee1f885 // fsqrt v5.2d, v4.2d
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e77cc48 // fmla v8.2d, v2.2d, v23.2d
-	WORD $0x6ee7e502 // fcmgt v2.2d, v8.2d, v7.2d
-	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
-	WORD $0x4e65d742 // fadd v2.2d, v26.2d, v5.2d
-	WORD $0x4efad447 // fsub v7.2d, v2.2d, v26.2d
-	WORD $0x4ee7cce4 // fmls v4.2d, v7.2d, v7.2d
-	WORD $0x6ee586c5 // sub v5.2d, v22.2d, v5.2d
-	VMOV V21.B16, V7.B16
-	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
-	WORD $0x6ee31cc2 // bif v2.16b, v6.16b, v3.16b
-	WORD $0x6ee31e87 // bif v7.16b, v20.16b, v3.16b
-	WORD $0x6e68dcc3 // fmul v3.2d, v6.2d, v8.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e68ce65 // fmla v5.2d, v19.2d, v8.2d
-	WORD $0x4e64ce25 // fmla v5.2d, v17.2d, v4.2d
-	VMOV V15.B16, V6.B16
-	WORD $0x4e68ce06 // fmla v6.2d, v16.2d, v8.2d
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	VMOV V13.B16, V5.B16
-	WORD $0x4e68cdc5 // fmla v5.2d, v14.2d, v8.2d
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	VMOV V11.B16, V6.B16
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 288(R12), F5
+	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
+	VMOV V24.B16, V3.B16
+	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
+	WORD $0x6ee1f864 // fsqrt v4.2d, v3.2d
+	VMOV V1.B16, V5.B16
+	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e77cc27 // fmla v7.2d, v1.2d, v23.2d
+	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
+	WORD $0x4e64d746 // fadd v6.2d, v26.2d, v4.2d
+	WORD $0x4efad4c8 // fsub v8.2d, v6.2d, v26.2d
+	WORD $0x4ee8cd03 // fmls v3.2d, v8.2d, v8.2d
+	WORD $0x6ee486c4 // sub v4.2d, v22.2d, v4.2d
+	VMOV V21.B16, V8.B16
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	WORD $0x6ee21ca6 // bif v6.16b, v5.16b, v2.16b
+	WORD $0x6ee21e88 // bif v8.16b, v20.16b, v2.16b
+	WORD $0x6e67dca2 // fmul v2.2d, v5.2d, v7.2d
+	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
+	VMOV V18.B16, V4.B16
+	WORD $0x4e67ce64 // fmla v4.2d, v19.2d, v7.2d
+	WORD $0x4e63ce24 // fmla v4.2d, v17.2d, v3.2d
+	VMOV V15.B16, V5.B16
+	WORD $0x4e67ce05 // fmla v5.2d, v16.2d, v7.2d
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	VMOV V13.B16, V4.B16
+	WORD $0x4e67cdc4 // fmla v4.2d, v14.2d, v7.2d
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	VMOV V11.B16, V5.B16
+	WORD $0x4e67cd85 // fmla v5.2d, v12.2d, v7.2d
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	FMOVQ 288(R12), F4
 	FMOVQ 304(R12), F9
-	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
-	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
-	FMOVQ 320(R12), F4
-	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
-	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e67cc89 // fmla v9.2d, v4.2d, v7.2d
+	WORD $0x4e63cca9 // fmla v9.2d, v5.2d, v3.2d
+	FMOVQ 320(R12), F3
+	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
+	WORD $0x4e63cc48 // fmla v8.2d, v2.2d, v3.2d
+	WORD $0x4e68d4c2 // fadd v2.2d, v6.2d, v8.2d
 	FMOVQ 336(R12), F3
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	FMOVQ 32(R12), F0
@@ -513,7 +546,6 @@ general:
 	WORD $0x6e205803 // mvn v3.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	FMOVQ 32(R12), F3
@@ -521,9 +553,9 @@ general:
 	FMOVQ 352(R12), F3
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V2.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

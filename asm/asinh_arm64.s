@@ -61,10 +61,12 @@ block:
 	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
 	WORD $0x4eb98544 // add v4.4s, v10.4s, v25.4s
 	WORD $0x4eb98565 // add v5.4s, v11.4s, v25.4s
-	WORD $0x6f290486 // ushr v6.4s, v4.4s, #23
+	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
 	WORD $0x6eb884c6 // sub v6.4s, v6.4s, v24.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6f2904a7 // ushr v7.4s, v5.4s, #23
+	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb884e7 // sub v7.4s, v7.4s, v24.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6f2d0488 // ushr v8.4s, v4.4s, #19
@@ -175,8 +177,6 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	VMOV V2.B16, V7.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 464(R12), F6
@@ -184,58 +184,58 @@ general:
 	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
 	FMOVQ 480(R12), F5
 	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
-	VMOV V2.B16, V7.B16
+	VMOV V6.B16, V5.B16
 usual1:
-	WORD $0x4eb884c2 // add v2.4s, v6.4s, v24.4s
-	WORD $0x6f290445 // ushr v5.4s, v2.4s, #23
-	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f2d0448 // ushr v8.4s, v2.4s, #19
+	WORD $0x4eb884a6 // add v6.4s, v5.4s, v24.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb784e7 // sub v7.4s, v7.4s, v23.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V9.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 496(R12), F9
-	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
-	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
 usual2:
-	WORD $0x4e361d05 // and v5.16b, v8.16b, v22.16b
-	WORD $0x4eb59ca5 // mul v5.4s, v5.4s, v21.4s
-	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
+	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
-	WORD $0x6ea28502 // sub v2.4s, v8.4s, v2.4s
-	VMOV V18.B16, V8.B16
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	VMOV V18.B16, V9.B16
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e31cd26 // fmla v6.4s, v9.4s, v17.4s
-	WORD $0x4e30cd25 // fmla v5.4s, v9.4s, v16.4s
-	VMOV V8.B16, V9.B16
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	WORD $0x4e22cce5 // fmla v5.4s, v7.4s, v2.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e31cce5 // fmla v5.4s, v7.4s, v17.4s
+	WORD $0x4e30cce8 // fmla v8.4s, v7.4s, v16.4s
+	VMOV V9.B16, V7.B16
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
 	VMOV V14.B16, V2.B16
-	WORD $0x4e29cde2 // fmla v2.4s, v15.4s, v9.4s
-	VMOV V13.B16, V7.B16
-	WORD $0x4e29cc47 // fmla v7.4s, v2.4s, v9.4s
+	WORD $0x4e27cde2 // fmla v2.4s, v15.4s, v7.4s
+	VMOV V13.B16, V6.B16
+	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
 	FMOVQ 432(R12), F2
-	WORD $0x4e29cce2 // fmla v2.4s, v7.4s, v9.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x4e22cce5 // fmla v5.4s, v7.4s, v2.4s
-	WORD $0x4e25d502 // fadd v2.4s, v8.4s, v5.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
+	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
+	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
 	FMOVQ 448(R12), F5
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	FMOVQ 112(R12), F4
@@ -245,9 +245,9 @@ usual2:
 	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V2.B16
 usual3:
-	FMOVQ F5, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -364,10 +364,12 @@ block:
 	WORD $0x4e69cce3 // fmla v3.2d, v7.2d, v9.2d
 	WORD $0x4ef98544 // add v4.2d, v10.2d, v25.2d
 	WORD $0x4ef98565 // add v5.2d, v11.2d, v25.2d
-	WORD $0x6f4c0486 // ushr v6.2d, v4.2d, #52
+	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef884c6 // sub v6.2d, v6.2d, v24.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6f4c04a7 // ushr v7.2d, v5.2d, #52
+	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef884e7 // sub v7.2d, v7.2d, v24.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	WORD $0x6f500488 // ushr v8.2d, v4.2d, #48
@@ -527,8 +529,6 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	VMOV V2.B16, V7.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 736(R12), F6
@@ -536,80 +536,80 @@ general:
 	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
 	FMOVQ 752(R12), F5
 	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
-	VMOV V2.B16, V7.B16
+	VMOV V6.B16, V5.B16
 usual1:
-	WORD $0x4ef884c2 // add v2.2d, v6.2d, v24.2d
-	WORD $0x6f4c0445 // ushr v5.2d, v2.2d, #52
-	WORD $0x6ef784a5 // sub v5.2d, v5.2d, v23.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500448 // ushr v8.2d, v2.2d, #48
+	WORD $0x4ef884a6 // add v6.2d, v5.2d, v24.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V9.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 768(R12), F9
-	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
+	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
+	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
 usual2:
-	WORD $0x4e361d05 // and v5.16b, v8.16b, v22.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb59ca5 // mul v5.4s, v5.4s, v21.4s
-	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
+	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e331caa // eor v10.16b, v5.16b, v19.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x6e331d0a // eor v10.16b, v8.16b, v19.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
-	WORD $0x6ee28502 // sub v2.2d, v8.2d, v2.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	WORD $0x6ee68526 // sub v6.2d, v9.2d, v6.2d
+	VMOV V17.B16, V9.B16
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4e70cd26 // fmla v6.2d, v9.2d, v16.2d
-	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
-	VMOV V8.B16, V9.B16
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
-	WORD $0x6e69dd22 // fmul v2.2d, v9.2d, v9.2d
-	FMOVQ 608(R12), F7
-	WORD $0x4e69cdc7 // fmla v7.2d, v14.2d, v9.2d
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4e70cce5 // fmla v5.2d, v7.2d, v16.2d
+	WORD $0x4e6fcce8 // fmla v8.2d, v7.2d, v15.2d
+	VMOV V9.B16, V7.B16
+	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
+	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
+	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
+	FMOVQ 608(R12), F6
+	WORD $0x4e67cdc6 // fmla v6.2d, v14.2d, v7.2d
 	FMOVQ 624(R12), F10
-	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
+	WORD $0x4e62cd46 // fmla v6.2d, v10.2d, v2.2d
 	FMOVQ 640(R12), F10
 	FMOVQ 656(R12), F11
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	FMOVQ 672(R12), F7
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	WORD $0x4e62cccb // fmla v11.2d, v6.2d, v2.2d
+	FMOVQ 672(R12), F6
 	FMOVQ 688(R12), F10
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 704(R12), F7
-	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
-	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	WORD $0x4e65d502 // fadd v2.2d, v8.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	FMOVQ 704(R12), F6
+	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
+	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
+	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
 	FMOVQ 720(R12), F5
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	FMOVQ 128(R12), F4
@@ -619,9 +619,9 @@ usual2:
 	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V2.B16
 usual3:
-	FMOVQ F5, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -30,127 +30,124 @@ block:
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x6ebbe4c9 // fcmgt v9.4s, v6.4s, v27.4s
-	WORD $0x6ebbe4ea // fcmgt v10.4s, v7.4s, v27.4s
-	WORD $0x6ebbe50b // fcmgt v11.4s, v8.4s, v27.4s
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e2ccccd // fmla v13.4s, v6.4s, v12.4s
-	FMOVQ 64(R12), F14
-	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
-	FMOVQ 64(R12), F15
-	WORD $0x4e2ccd0f // fmla v15.4s, v8.4s, v12.4s
-	WORD $0x6ea1f9ac // fsqrt v12.4s, v13.4s
-	WORD $0x6ea1f9d0 // fsqrt v16.4s, v14.4s
-	WORD $0x6ea1f9f1 // fsqrt v17.4s, v15.4s
-	VMOV V3.B16, V18.B16
-	WORD $0x6ea91d92 // bit v18.16b, v12.16b, v9.16b
-	VMOV V4.B16, V19.B16
-	WORD $0x6eaa1e13 // bit v19.16b, v16.16b, v10.16b
-	VMOV V5.B16, V20.B16
-	WORD $0x6eab1e34 // bit v20.16b, v17.16b, v11.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
+	WORD $0x6ebbe4a8 // fcmgt v8.4s, v5.4s, v27.4s
+	FMOVQ 48(R12), F9
+	FMOVQ 64(R12), F10
+	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
+	FMOVQ 64(R12), F11
+	WORD $0x4e29cc8b // fmla v11.4s, v4.4s, v9.4s
+	FMOVQ 64(R12), F12
+	WORD $0x4e29ccac // fmla v12.4s, v5.4s, v9.4s
+	WORD $0x6ea1f949 // fsqrt v9.4s, v10.4s
+	WORD $0x6ea1f96d // fsqrt v13.4s, v11.4s
+	WORD $0x6ea1f98e // fsqrt v14.4s, v12.4s
+	VMOV V3.B16, V15.B16
+	WORD $0x6ea61d2f // bit v15.16b, v9.16b, v6.16b
+	VMOV V4.B16, V16.B16
+	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
+	VMOV V5.B16, V17.B16
+	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
+	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
+	WORD $0x6e24dc93 // fmul v19.4s, v4.4s, v4.4s
+	WORD $0x6e25dcb4 // fmul v20.4s, v5.4s, v5.4s
 	FMOVQ 80(R12), F21
 	VMOV V27.B16, V22.B16
-	WORD $0x4e35ccd6 // fmla v22.4s, v6.4s, v21.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e35cce6 // fmla v6.4s, v7.4s, v21.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e35cd07 // fmla v7.4s, v8.4s, v21.4s
-	WORD $0x6ea3e6c8 // fcmgt v8.4s, v22.4s, v3.4s
-	WORD $0x6ea81c76 // bit v22.16b, v3.16b, v8.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6ea5e4e3 // fcmgt v3.4s, v7.4s, v5.4s
-	WORD $0x6ea31ca7 // bit v7.16b, v5.16b, v3.16b
-	FMOVQ 96(R12), F3
-	FMOVQ 112(R12), F4
-	WORD $0x6ea91c64 // bit v4.16b, v3.16b, v9.16b
-	FMOVQ 112(R12), F5
-	WORD $0x6eaa1c65 // bit v5.16b, v3.16b, v10.16b
-	FMOVQ 112(R12), F8
-	WORD $0x6eeb1d03 // bif v3.16b, v8.16b, v11.16b
-	WORD $0x6e3ade48 // fmul v8.4s, v18.4s, v26.4s
-	WORD $0x6e3ade75 // fmul v21.4s, v19.4s, v26.4s
-	WORD $0x6e3ade97 // fmul v23.4s, v20.4s, v26.4s
-	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
-	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
-	WORD $0x4e37d477 // fadd v23.4s, v3.4s, v23.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	WORD $0x4e3ace44 // fmla v4.4s, v18.4s, v26.4s
-	WORD $0x4e3ace65 // fmla v5.4s, v19.4s, v26.4s
-	WORD $0x4e3ace83 // fmla v3.4s, v20.4s, v26.4s
-	WORD $0x4eaccd8d // fmls v13.4s, v12.4s, v12.4s
-	WORD $0x4eb0ce0e // fmls v14.4s, v16.4s, v16.4s
-	WORD $0x4eb1ce2f // fmls v15.4s, v17.4s, v17.4s
+	WORD $0x4e35cc76 // fmla v22.4s, v3.4s, v21.4s
+	VMOV V27.B16, V3.B16
+	WORD $0x4e35cc83 // fmla v3.4s, v4.4s, v21.4s
+	VMOV V27.B16, V4.B16
+	WORD $0x4e35cca4 // fmla v4.4s, v5.4s, v21.4s
+	WORD $0x6eb2e6c5 // fcmgt v5.4s, v22.4s, v18.4s
+	WORD $0x6ea51e56 // bit v22.16b, v18.16b, v5.16b
+	WORD $0x6eb3e465 // fcmgt v5.4s, v3.4s, v19.4s
+	WORD $0x6ea51e63 // bit v3.16b, v19.16b, v5.16b
+	WORD $0x6eb4e485 // fcmgt v5.4s, v4.4s, v20.4s
+	WORD $0x6ea51e84 // bit v4.16b, v20.16b, v5.16b
+	FMOVQ 96(R12), F5
+	FMOVQ 112(R12), F18
+	WORD $0x6ea61cb2 // bit v18.16b, v5.16b, v6.16b
+	FMOVQ 112(R12), F19
+	WORD $0x6ea71cb3 // bit v19.16b, v5.16b, v7.16b
+	FMOVQ 112(R12), F20
+	WORD $0x6ee81e85 // bif v5.16b, v20.16b, v8.16b
+	WORD $0x6e3addf4 // fmul v20.4s, v15.4s, v26.4s
+	WORD $0x6e3ade15 // fmul v21.4s, v16.4s, v26.4s
+	WORD $0x6e3ade37 // fmul v23.4s, v17.4s, v26.4s
+	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
+	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
+	WORD $0x4e37d4b7 // fadd v23.4s, v5.4s, v23.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x4e3acdf2 // fmla v18.4s, v15.4s, v26.4s
+	WORD $0x4e3ace13 // fmla v19.4s, v16.4s, v26.4s
+	WORD $0x4e3ace25 // fmla v5.4s, v17.4s, v26.4s
+	WORD $0x4ea9cd2a // fmls v10.4s, v9.4s, v9.4s
+	WORD $0x4eadcdab // fmls v11.4s, v13.4s, v13.4s
+	WORD $0x4eaecdcc // fmls v12.4s, v14.4s, v14.4s
 	FMOVQ 128(R12), F24
-	WORD $0x6eac870c // sub v12.4s, v24.4s, v12.4s
-	WORD $0x6eb08710 // sub v16.4s, v24.4s, v16.4s
-	WORD $0x6eb18711 // sub v17.4s, v24.4s, v17.4s
-	VMOV V4.B16, V24.B16
-	WORD $0x4e2ccdb8 // fmla v24.4s, v13.4s, v12.4s
-	VMOV V5.B16, V12.B16
-	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
-	VMOV V3.B16, V13.B16
-	WORD $0x4e31cded // fmla v13.4s, v15.4s, v17.4s
-	WORD $0x6ea91f04 // bit v4.16b, v24.16b, v9.16b
-	WORD $0x6eaa1d85 // bit v5.16b, v12.16b, v10.16b
-	WORD $0x6eab1da3 // bit v3.16b, v13.16b, v11.16b
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e36cd2a // fmla v10.4s, v9.4s, v22.4s
-	FMOVQ 160(R12), F11
-	WORD $0x4e26cd2b // fmla v11.4s, v9.4s, v6.4s
-	FMOVQ 160(R12), F12
-	WORD $0x4e27cd2c // fmla v12.4s, v9.4s, v7.4s
-	FMOVQ 176(R12), F9
-	WORD $0x4e36cd49 // fmla v9.4s, v10.4s, v22.4s
-	FMOVQ 176(R12), F10
-	WORD $0x4e26cd6a // fmla v10.4s, v11.4s, v6.4s
-	FMOVQ 176(R12), F11
-	WORD $0x4e27cd8b // fmla v11.4s, v12.4s, v7.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4e36cd2c // fmla v12.4s, v9.4s, v22.4s
+	WORD $0x6ea98709 // sub v9.4s, v24.4s, v9.4s
+	WORD $0x6ead870d // sub v13.4s, v24.4s, v13.4s
+	WORD $0x6eae870e // sub v14.4s, v24.4s, v14.4s
+	VMOV V18.B16, V24.B16
+	WORD $0x4e29cd58 // fmla v24.4s, v10.4s, v9.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
+	VMOV V5.B16, V10.B16
+	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
+	WORD $0x6ea61f12 // bit v18.16b, v24.16b, v6.16b
+	WORD $0x6ea71d33 // bit v19.16b, v9.16b, v7.16b
+	WORD $0x6ea81d45 // bit v5.16b, v10.16b, v8.16b
+	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F7
+	WORD $0x4e36ccc7 // fmla v7.4s, v6.4s, v22.4s
+	FMOVQ 160(R12), F8
+	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
+	FMOVQ 160(R12), F9
+	WORD $0x4e24ccc9 // fmla v9.4s, v6.4s, v4.4s
+	FMOVQ 176(R12), F6
+	WORD $0x4e36cce6 // fmla v6.4s, v7.4s, v22.4s
+	FMOVQ 176(R12), F7
+	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
+	FMOVQ 176(R12), F8
+	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
 	FMOVQ 192(R12), F9
-	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
-	FMOVQ 192(R12), F10
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	FMOVQ 208(R12), F11
-	WORD $0x4e36cd8b // fmla v11.4s, v12.4s, v22.4s
-	FMOVQ 208(R12), F12
-	WORD $0x4e26cd2c // fmla v12.4s, v9.4s, v6.4s
+	WORD $0x4e36ccc9 // fmla v9.4s, v6.4s, v22.4s
+	FMOVQ 192(R12), F6
+	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
+	FMOVQ 192(R12), F7
+	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
+	FMOVQ 208(R12), F8
+	WORD $0x4e36cd28 // fmla v8.4s, v9.4s, v22.4s
 	FMOVQ 208(R12), F9
-	WORD $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
-	FMOVQ 224(R12), F10
-	WORD $0x4e2bceca // fmla v10.4s, v22.4s, v11.4s
-	FMOVQ 224(R12), F11
-	WORD $0x4e2ccccb // fmla v11.4s, v6.4s, v12.4s
-	FMOVQ 224(R12), F6
-	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	WORD $0x4e2ace44 // fmla v4.4s, v18.4s, v10.4s
-	WORD $0x4e2bce65 // fmla v5.4s, v19.4s, v11.4s
-	WORD $0x4e26ce83 // fmla v3.4s, v20.4s, v6.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x4e23d6e3 // fadd v3.4s, v23.4s, v3.4s
+	WORD $0x4e23ccc9 // fmla v9.4s, v6.4s, v3.4s
+	FMOVQ 208(R12), F6
+	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
+	FMOVQ 224(R12), F7
+	WORD $0x4e28cec7 // fmla v7.4s, v22.4s, v8.4s
+	FMOVQ 224(R12), F8
+	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
+	FMOVQ 224(R12), F3
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
+	WORD $0x4e27cdf2 // fmla v18.4s, v15.4s, v7.4s
+	WORD $0x4e28ce13 // fmla v19.4s, v16.4s, v8.4s
+	WORD $0x4e23ce25 // fmla v5.4s, v17.4s, v3.4s
+	WORD $0x4e32d683 // fadd v3.4s, v20.4s, v18.4s
+	WORD $0x4e33d6a4 // fadd v4.4s, v21.4s, v19.4s
+	WORD $0x4e25d6e5 // fadd v5.4s, v23.4s, v5.4s
 	FMOVQ 240(R12), F6
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	FMOVQ 256(R12), F6
-	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea61c43 // bit v3.16b, v2.16b, v6.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F3, 32(R4)
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
 	ADD $48, R4, R4
 	ADD $48, R5, R5
 	ADD $-12, R0, R0
@@ -183,48 +180,46 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	VMOV V24.B16, V4.B16
-	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
-	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e37cc48 // fmla v8.4s, v2.4s, v23.4s
-	WORD $0x6ea7e502 // fcmgt v2.4s, v8.4s, v7.4s
-	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
-	VMOV V21.B16, V2.B16
-	WORD $0x6ea31ec2 // bit v2.16b, v22.16b, v3.16b
-	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4e3accc2 // fmla v2.4s, v6.4s, v26.4s
-	WORD $0x4ea5cca4 // fmls v4.4s, v5.4s, v5.4s
-	WORD $0x6ea58685 // sub v5.4s, v20.4s, v5.4s
-	VMOV V2.B16, V9.B16
-	WORD $0x4e25cc89 // fmla v9.4s, v4.4s, v5.4s
-	WORD $0x6ea31d22 // bit v2.16b, v9.16b, v3.16b
-	VMOV V18.B16, V3.B16
-	WORD $0x4e28ce63 // fmla v3.4s, v19.4s, v8.4s
-	VMOV V17.B16, V4.B16
-	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
-	VMOV V16.B16, V3.B16
-	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
-	VMOV V15.B16, V4.B16
-	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
-	VMOV V14.B16, V3.B16
-	WORD $0x4e24cd03 // fmla v3.4s, v8.4s, v4.4s
-	WORD $0x4e23ccc2 // fmla v2.4s, v6.4s, v3.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
+	VMOV V24.B16, V3.B16
+	WORD $0x4e39cc23 // fmla v3.4s, v1.4s, v25.4s
+	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x4e37cc27 // fmla v7.4s, v1.4s, v23.4s
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
+	VMOV V21.B16, V6.B16
+	WORD $0x6ea21ec6 // bit v6.16b, v22.16b, v2.16b
+	WORD $0x6e3adca8 // fmul v8.4s, v5.4s, v26.4s
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
+	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
+	WORD $0x6ea48684 // sub v4.4s, v20.4s, v4.4s
+	VMOV V6.B16, V9.B16
+	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
+	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
+	VMOV V18.B16, V2.B16
+	WORD $0x4e27ce62 // fmla v2.4s, v19.4s, v7.4s
+	VMOV V17.B16, V3.B16
+	WORD $0x4e27cc43 // fmla v3.4s, v2.4s, v7.4s
+	VMOV V16.B16, V2.B16
+	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e27cc43 // fmla v3.4s, v2.4s, v7.4s
+	VMOV V14.B16, V2.B16
+	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	WORD $0x4e26d502 // fadd v2.4s, v8.4s, v6.4s
 	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 	WORD $0x6eac1c02 // bit v2.16b, v0.16b, v12.16b
 	WORD $0x6ea13560 // cmhi v0.4s, v11.4s, v1.4s
 	WORD $0x6e205803 // mvn v3.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	FMOVQ 32(R12), F3
@@ -232,9 +227,9 @@ general:
 	FMOVQ 272(R12), F3
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V2.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -321,101 +316,99 @@ block:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6efbe4a7 // fcmgt v7.2d, v5.2d, v27.2d
-	VMOV V24.B16, V8.B16
-	WORD $0x4e79cc88 // fmla v8.2d, v4.2d, v25.2d
-	VMOV V24.B16, V9.B16
-	WORD $0x4e79cca9 // fmla v9.2d, v5.2d, v25.2d
-	WORD $0x6ee1f90a // fsqrt v10.2d, v8.2d
-	WORD $0x6ee1f92b // fsqrt v11.2d, v9.2d
-	VMOV V2.B16, V12.B16
-	WORD $0x6ea61d4c // bit v12.16b, v10.16b, v6.16b
-	VMOV V3.B16, V13.B16
-	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
+	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
+	VMOV V24.B16, V6.B16
+	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
+	VMOV V24.B16, V7.B16
+	WORD $0x4e79cc67 // fmla v7.2d, v3.2d, v25.2d
+	WORD $0x6ee1f8c8 // fsqrt v8.2d, v6.2d
+	WORD $0x6ee1f8e9 // fsqrt v9.2d, v7.2d
+	VMOV V2.B16, V10.B16
+	WORD $0x6ea41d0a // bit v10.16b, v8.16b, v4.16b
+	VMOV V3.B16, V11.B16
+	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
+	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	VMOV V27.B16, V14.B16
-	WORD $0x4e77cc8e // fmla v14.2d, v4.2d, v23.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4e77cca4 // fmla v4.2d, v5.2d, v23.2d
-	WORD $0x6ee2e5c5 // fcmgt v5.2d, v14.2d, v2.2d
-	WORD $0x6ea51c4e // bit v14.16b, v2.16b, v5.16b
-	WORD $0x6ee3e482 // fcmgt v2.2d, v4.2d, v3.2d
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	VMOV V21.B16, V2.B16
-	WORD $0x6ea61ec2 // bit v2.16b, v22.16b, v6.16b
+	WORD $0x4e77cc4e // fmla v14.2d, v2.2d, v23.2d
+	VMOV V27.B16, V2.B16
+	WORD $0x4e77cc62 // fmla v2.2d, v3.2d, v23.2d
+	WORD $0x6eece5c3 // fcmgt v3.2d, v14.2d, v12.2d
+	WORD $0x6ea31d8e // bit v14.16b, v12.16b, v3.16b
+	WORD $0x6eede443 // fcmgt v3.2d, v2.2d, v13.2d
+	WORD $0x6ea31da2 // bit v2.16b, v13.16b, v3.16b
 	VMOV V21.B16, V3.B16
-	WORD $0x6ea71ec3 // bit v3.16b, v22.16b, v7.16b
-	WORD $0x6e7add85 // fmul v5.2d, v12.2d, v26.2d
-	WORD $0x6e7addaf // fmul v15.2d, v13.2d, v26.2d
-	WORD $0x4e65d445 // fadd v5.2d, v2.2d, v5.2d
-	WORD $0x4e6fd46f // fadd v15.2d, v3.2d, v15.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
-	WORD $0x4e7acd82 // fmla v2.2d, v12.2d, v26.2d
-	WORD $0x4e7acda3 // fmla v3.2d, v13.2d, v26.2d
-	WORD $0x4eeacd48 // fmls v8.2d, v10.2d, v10.2d
-	WORD $0x4eebcd69 // fmls v9.2d, v11.2d, v11.2d
-	WORD $0x6eea868a // sub v10.2d, v20.2d, v10.2d
-	WORD $0x6eeb868b // sub v11.2d, v20.2d, v11.2d
-	VMOV V2.B16, V16.B16
-	WORD $0x4e6acd10 // fmla v16.2d, v8.2d, v10.2d
-	VMOV V3.B16, V8.B16
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	WORD $0x6ea61e02 // bit v2.16b, v16.16b, v6.16b
-	WORD $0x6ea71d03 // bit v3.16b, v8.16b, v7.16b
-	WORD $0x6e6eddc6 // fmul v6.2d, v14.2d, v14.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e6ece68 // fmla v8.2d, v19.2d, v14.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e64ce69 // fmla v9.2d, v19.2d, v4.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 192(R12), F10
-	FMOVQ 208(R12), F11
-	WORD $0x4e6ecd4b // fmla v11.2d, v10.2d, v14.2d
+	WORD $0x6ea41ec3 // bit v3.16b, v22.16b, v4.16b
+	VMOV V21.B16, V12.B16
+	WORD $0x6ea51ecc // bit v12.16b, v22.16b, v5.16b
+	WORD $0x6e7add4d // fmul v13.2d, v10.2d, v26.2d
+	WORD $0x6e7add6f // fmul v15.2d, v11.2d, v26.2d
+	WORD $0x4e6dd46d // fadd v13.2d, v3.2d, v13.2d
+	WORD $0x4e6fd58f // fadd v15.2d, v12.2d, v15.2d
+	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
+	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
+	WORD $0x4e7acd43 // fmla v3.2d, v10.2d, v26.2d
+	WORD $0x4e7acd6c // fmla v12.2d, v11.2d, v26.2d
+	WORD $0x4ee8cd06 // fmls v6.2d, v8.2d, v8.2d
+	WORD $0x4ee9cd27 // fmls v7.2d, v9.2d, v9.2d
+	WORD $0x6ee88688 // sub v8.2d, v20.2d, v8.2d
+	WORD $0x6ee98689 // sub v9.2d, v20.2d, v9.2d
+	VMOV V3.B16, V16.B16
+	WORD $0x4e68ccd0 // fmla v16.2d, v6.2d, v8.2d
+	VMOV V12.B16, V6.B16
+	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
+	WORD $0x6ea41e03 // bit v3.16b, v16.16b, v4.16b
+	WORD $0x6ea51ccc // bit v12.16b, v6.16b, v5.16b
+	WORD $0x6e6eddc4 // fmul v4.2d, v14.2d, v14.2d
+	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	VMOV V18.B16, V6.B16
+	WORD $0x4e6ece66 // fmla v6.2d, v19.2d, v14.2d
+	VMOV V18.B16, V7.B16
+	WORD $0x4e62ce67 // fmla v7.2d, v19.2d, v2.2d
+	FMOVQ 176(R12), F8
+	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ 192(R12), F8
+	FMOVQ 208(R12), F9
+	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
 	FMOVQ 208(R12), F16
-	WORD $0x4e64cd50 // fmla v16.2d, v10.2d, v4.2d
-	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
-	WORD $0x4e67cd30 // fmla v16.2d, v9.2d, v7.2d
-	FMOVQ 224(R12), F8
-	FMOVQ 240(R12), F9
-	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
-	FMOVQ 240(R12), F10
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	WORD $0x4e67ce0a // fmla v10.2d, v16.2d, v7.2d
-	FMOVQ 256(R12), F8
-	FMOVQ 272(R12), F11
-	WORD $0x4e6ecd0b // fmla v11.2d, v8.2d, v14.2d
+	WORD $0x4e62cd10 // fmla v16.2d, v8.2d, v2.2d
+	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
+	WORD $0x4e65ccf0 // fmla v16.2d, v7.2d, v5.2d
+	FMOVQ 224(R12), F6
+	FMOVQ 240(R12), F7
+	WORD $0x4e6eccc7 // fmla v7.2d, v6.2d, v14.2d
+	FMOVQ 240(R12), F8
+	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
+	WORD $0x4e65ce08 // fmla v8.2d, v16.2d, v5.2d
+	FMOVQ 256(R12), F6
+	FMOVQ 272(R12), F9
+	WORD $0x4e6eccc9 // fmla v9.2d, v6.2d, v14.2d
 	FMOVQ 272(R12), F16
-	WORD $0x4e64cd10 // fmla v16.2d, v8.2d, v4.2d
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd50 // fmla v16.2d, v10.2d, v7.2d
-	FMOVQ 288(R12), F8
-	FMOVQ 304(R12), F9
-	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
-	FMOVQ 304(R12), F10
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	WORD $0x4e67ce0a // fmla v10.2d, v16.2d, v7.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e6ecd26 // fmla v6.2d, v9.2d, v14.2d
-	FMOVQ 320(R12), F7
-	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
-	FMOVQ 336(R12), F8
-	WORD $0x4e66cdc8 // fmla v8.2d, v14.2d, v6.2d
+	WORD $0x4e62ccd0 // fmla v16.2d, v6.2d, v2.2d
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd10 // fmla v16.2d, v8.2d, v5.2d
+	FMOVQ 288(R12), F6
+	FMOVQ 304(R12), F7
+	WORD $0x4e6eccc7 // fmla v7.2d, v6.2d, v14.2d
+	FMOVQ 304(R12), F8
+	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
+	WORD $0x4e65ce08 // fmla v8.2d, v16.2d, v5.2d
+	FMOVQ 320(R12), F4
+	WORD $0x4e6ecce4 // fmla v4.2d, v7.2d, v14.2d
+	FMOVQ 320(R12), F5
+	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
 	FMOVQ 336(R12), F6
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	WORD $0x4e68cd82 // fmla v2.2d, v12.2d, v8.2d
-	WORD $0x4e66cda3 // fmla v3.2d, v13.2d, v6.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4e64cdc6 // fmla v6.2d, v14.2d, v4.2d
+	FMOVQ 336(R12), F4
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	WORD $0x4e66cd43 // fmla v3.2d, v10.2d, v6.2d
+	WORD $0x4e64cd6c // fmla v12.2d, v11.2d, v4.2d
+	WORD $0x4e63d5a2 // fadd v2.2d, v13.2d, v3.2d
+	WORD $0x4e6cd5e3 // fadd v3.2d, v15.2d, v12.2d
 	FMOVQ 352(R12), F4
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
@@ -456,52 +449,51 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	VMOV V24.B16, V4.B16
-	WORD $0x4e79cc44 // fmla v4.2d, v2.2d, v25.2d
-	WORD $0x6ee1f885 // fsqrt v5.2d, v4.2d
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e77cc48 // fmla v8.2d, v2.2d, v23.2d
-	WORD $0x6ee7e502 // fcmgt v2.2d, v8.2d, v7.2d
-	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
-	VMOV V21.B16, V2.B16
-	WORD $0x6ea31ec2 // bit v2.16b, v22.16b, v3.16b
-	WORD $0x6e7adcc7 // fmul v7.2d, v6.2d, v26.2d
-	WORD $0x4e67d447 // fadd v7.2d, v2.2d, v7.2d
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x4e7accc2 // fmla v2.2d, v6.2d, v26.2d
-	WORD $0x4ee5cca4 // fmls v4.2d, v5.2d, v5.2d
-	WORD $0x6ee58685 // sub v5.2d, v20.2d, v5.2d
-	VMOV V2.B16, V9.B16
-	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
-	WORD $0x6ea31d22 // bit v2.16b, v9.16b, v3.16b
-	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e68ce64 // fmla v4.2d, v19.2d, v8.2d
-	WORD $0x4e63ce24 // fmla v4.2d, v17.2d, v3.2d
-	VMOV V15.B16, V5.B16
-	WORD $0x4e68ce05 // fmla v5.2d, v16.2d, v8.2d
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V13.B16, V4.B16
-	WORD $0x4e68cdc4 // fmla v4.2d, v14.2d, v8.2d
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	VMOV V11.B16, V5.B16
-	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	FMOVQ 288(R12), F4
+	WORD $0x6efbe422 // fcmgt v2.2d, v1.2d, v27.2d
+	VMOV V24.B16, V3.B16
+	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
+	WORD $0x6ee1f864 // fsqrt v4.2d, v3.2d
+	VMOV V1.B16, V5.B16
+	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e77cc27 // fmla v7.2d, v1.2d, v23.2d
+	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
+	VMOV V21.B16, V6.B16
+	WORD $0x6ea21ec6 // bit v6.16b, v22.16b, v2.16b
+	WORD $0x6e7adca8 // fmul v8.2d, v5.2d, v26.2d
+	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4e7acca6 // fmla v6.2d, v5.2d, v26.2d
+	WORD $0x4ee4cc83 // fmls v3.2d, v4.2d, v4.2d
+	WORD $0x6ee48684 // sub v4.2d, v20.2d, v4.2d
+	VMOV V6.B16, V9.B16
+	WORD $0x4e64cc69 // fmla v9.2d, v3.2d, v4.2d
+	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
+	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
+	VMOV V18.B16, V3.B16
+	WORD $0x4e67ce63 // fmla v3.2d, v19.2d, v7.2d
+	WORD $0x4e62ce23 // fmla v3.2d, v17.2d, v2.2d
+	VMOV V15.B16, V4.B16
+	WORD $0x4e67ce04 // fmla v4.2d, v16.2d, v7.2d
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	VMOV V13.B16, V3.B16
+	WORD $0x4e67cdc3 // fmla v3.2d, v14.2d, v7.2d
+	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
+	VMOV V11.B16, V4.B16
+	WORD $0x4e67cd84 // fmla v4.2d, v12.2d, v7.2d
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	FMOVQ 288(R12), F3
 	FMOVQ 304(R12), F9
-	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
-	WORD $0x4e63cca9 // fmla v9.2d, v5.2d, v3.2d
-	FMOVQ 320(R12), F3
-	WORD $0x4e68cd23 // fmla v3.2d, v9.2d, v8.2d
-	FMOVQ 336(R12), F4
-	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
-	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
+	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
+	FMOVQ 320(R12), F2
+	WORD $0x4e67cd22 // fmla v2.2d, v9.2d, v7.2d
+	FMOVQ 336(R12), F3
+	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e66d502 // fadd v2.2d, v8.2d, v6.2d
 	FMOVQ 352(R12), F3
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	FMOVQ 368(R12), F3
@@ -511,7 +503,6 @@ general:
 	WORD $0x6e205803 // mvn v3.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 160(R12), F3
@@ -519,9 +510,9 @@ general:
 	FMOVQ 384(R12), F3
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V2.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

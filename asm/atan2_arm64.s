@@ -158,8 +158,6 @@ general:
 	WORD $0x6e205866 // mvn v6.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V2.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 368(R12), F7
@@ -178,15 +176,15 @@ general:
 	WORD $0x6ee81ec7 // bif v7.16b, v22.16b, v8.16b
 	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
-	VMOV V7.B16, V8.B16
-	VMOV V9.B16, V7.B16
+	VMOV V9.B16, V5.B16
+	VMOV V7.B16, V2.B16
 usual1:
-	WORD $0x4f210422 // sshr v2.4s, v1.4s, #31
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	WORD $0x4e341c25 // and v5.16b, v1.16b, v20.16b
-	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ea78504 // sub v4.4s, v8.4s, v7.4s
+	WORD $0x4f210427 // sshr v7.4s, v1.4s, #31
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e341c28 // and v8.16b, v1.16b, v20.16b
+	WORD $0x6e281e68 // eor v8.16b, v19.16b, v8.16b
+	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
+	WORD $0x6ea58444 // sub v4.4s, v2.4s, v5.4s
 	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
 	WORD $0x4ebb6c84 // smin v4.4s, v4.4s, v27.4s
 	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
@@ -194,33 +192,32 @@ usual1:
 	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V7.B16, V9.B16
-	WORD $0x4ea8cca9 // fmls v9.4s, v5.4s, v8.4s
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	WORD $0x6e28fd25 // fdiv v5.4s, v9.4s, v8.4s
-	WORD $0x4ea8cca9 // fmls v9.4s, v5.4s, v8.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VMOV V5.B16, V9.B16
+	WORD $0x4ea2cd09 // fmls v9.4s, v8.4s, v2.4s
+	WORD $0x4e25cd02 // fmla v2.4s, v8.4s, v5.4s
+	WORD $0x6e22fd25 // fdiv v5.4s, v9.4s, v2.4s
+	WORD $0x4ea2cca9 // fmls v9.4s, v5.4s, v2.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
 	VMOV V15.B16, V10.B16
-	WORD $0x4e27ce0a // fmla v10.4s, v16.4s, v7.4s
+	WORD $0x4e28ce0a // fmla v10.4s, v16.4s, v8.4s
 	FMOVQ 144(R12), F11
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x6ea28562 // sub v2.4s, v11.4s, v2.4s
 	FMOVQ 304(R12), F11
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x4e2acce2 // fmla v2.4s, v7.4s, v10.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
+	WORD $0x6e28dca2 // fmul v2.4s, v5.4s, v8.4s
+	WORD $0x4e2acc47 // fmla v7.4s, v2.4s, v10.4s
+	WORD $0x4e27d4a2 // fadd v2.4s, v5.4s, v7.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	FMOVQ 48(R12), F4
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
@@ -229,9 +226,9 @@ usual1:
 	FMOVQ 416(R12), F1
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V2.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -492,8 +489,6 @@ general:
 	WORD $0x6e205866 // mvn v6.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V2.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 560(R12), F7
@@ -512,66 +507,65 @@ general:
 	WORD $0x6ee81ec7 // bif v7.16b, v22.16b, v8.16b
 	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
 	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
-	VMOV V7.B16, V8.B16
-	VMOV V9.B16, V7.B16
+	VMOV V9.B16, V5.B16
+	VMOV V7.B16, V2.B16
 usual1:
-	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	WORD $0x4e341c25 // and v5.16b, v1.16b, v20.16b
-	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee78504 // sub v4.2d, v8.2d, v7.2d
+	WORD $0x4f410427 // sshr v7.2d, v1.2d, #63
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
+	WORD $0x4e341c28 // and v8.16b, v1.16b, v20.16b
+	WORD $0x6e281e68 // eor v8.16b, v19.16b, v8.16b
+	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
+	WORD $0x6ee58444 // sub v4.2d, v2.2d, v5.2d
 	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4ee43765 // cmgt v5.2d, v27.2d, v4.2d
-	WORD $0x6ee51f64 // bif v4.16b, v27.16b, v5.16b
+	WORD $0x4ee43768 // cmgt v8.2d, v27.2d, v4.2d
+	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
 	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x4eb29c84 // mul v4.4s, v4.4s, v18.4s
 	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	WORD $0x6e301c89 // eor v9.16b, v4.16b, v16.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	VMOV V7.B16, V10.B16
-	WORD $0x4ee8ccaa // fmls v10.2d, v5.2d, v8.2d
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	WORD $0x6e68fd45 // fdiv v5.2d, v10.2d, v8.2d
-	WORD $0x4ee8ccaa // fmls v10.2d, v5.2d, v8.2d
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x4ee2cd0a // fmls v10.2d, v8.2d, v2.2d
+	WORD $0x4e65cd02 // fmla v2.2d, v8.2d, v5.2d
+	WORD $0x6e62fd45 // fdiv v5.2d, v10.2d, v2.2d
+	WORD $0x4ee2ccaa // fmls v10.2d, v5.2d, v2.2d
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
 	FMOVQ 144(R12), F9
-	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
+	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
 	FMOVQ 432(R12), F11
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
 	FMOVQ 448(R12), F9
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
+	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
 	FMOVQ 464(R12), F11
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
 	FMOVQ 480(R12), F9
-	WORD $0x6ee88528 // sub v8.2d, v9.2d, v8.2d
+	WORD $0x6ee28522 // sub v2.2d, v9.2d, v2.2d
 	FMOVQ 496(R12), F9
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e68cd42 // fmla v2.2d, v10.2d, v8.2d
-	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
-	WORD $0x4e6bcce2 // fmla v2.2d, v7.2d, v11.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
+	WORD $0x6e68dca2 // fmul v2.2d, v5.2d, v8.2d
+	WORD $0x4e6bcc47 // fmla v7.2d, v2.2d, v11.2d
+	WORD $0x4e67d4a2 // fadd v2.2d, v5.2d, v7.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	FMOVQ 48(R12), F4
 	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
@@ -580,9 +574,9 @@ usual1:
 	FMOVQ 608(R12), F1
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V2.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

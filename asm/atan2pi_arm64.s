@@ -169,8 +169,6 @@ general:
 	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	VMOV V2.B16, V7.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 400(R12), F6
@@ -188,15 +186,13 @@ general:
 	WORD $0x6ee71e66 // bif v6.16b, v19.16b, v7.16b
 	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
 	WORD $0x6ea31cc2 // bit v2.16b, v6.16b, v3.16b
-	VMOV V2.B16, V7.B16
-	VMOV V5.B16, V6.B16
 usual1:
-	WORD $0x4f210422 // sshr v2.4s, v1.4s, #31
-	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
-	WORD $0x4e311c25 // and v5.16b, v1.16b, v17.16b
-	WORD $0x6e251e05 // eor v5.16b, v16.16b, v5.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ea684e4 // sub v4.4s, v7.4s, v6.4s
+	WORD $0x4f210426 // sshr v6.4s, v1.4s, #31
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	WORD $0x4e311c27 // and v7.16b, v1.16b, v17.16b
+	WORD $0x6e271e07 // eor v7.16b, v16.16b, v7.16b
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ea58444 // sub v4.4s, v2.4s, v5.4s
 	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
 	WORD $0x4ebb6c84 // smin v4.4s, v4.4s, v27.4s
 	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
@@ -204,43 +200,41 @@ usual1:
 	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
 	ADD $192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V6.B16, V8.B16
-	WORD $0x4ea7cca8 // fmls v8.4s, v5.4s, v7.4s
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	WORD $0x6e27fd05 // fdiv v5.4s, v8.4s, v7.4s
-	WORD $0x4ea7cca8 // fmls v8.4s, v5.4s, v7.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VMOV V5.B16, V8.B16
+	WORD $0x4ea2cce8 // fmls v8.4s, v7.4s, v2.4s
+	WORD $0x4e25cce2 // fmla v2.4s, v7.4s, v5.4s
+	WORD $0x6e22fd05 // fdiv v5.4s, v8.4s, v2.4s
+	WORD $0x4ea2cca8 // fmls v8.4s, v5.4s, v2.4s
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
-	FMOVQ 128(R12), F6
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	FMOVQ 128(R12), F7
 	FMOVQ 144(R12), F9
-	WORD $0x4e24ccc9 // fmla v9.4s, v6.4s, v4.4s
-	WORD $0x6e3add06 // fmul v6.4s, v8.4s, v26.4s
+	WORD $0x4e26cce9 // fmla v9.4s, v7.4s, v6.4s
+	WORD $0x6e3add07 // fmul v7.4s, v8.4s, v26.4s
 	FMOVQ 160(R12), F8
-	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6ea28502 // sub v2.4s, v8.4s, v2.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
 	FMOVQ 320(R12), F7
-	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	WORD $0x4e3acca6 // fmla v6.4s, v5.4s, v26.4s
-	WORD $0x4e39ccc2 // fmla v2.4s, v6.4s, v25.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x4e29ccc7 // fmla v7.4s, v6.4s, v9.4s
+	WORD $0x4e27cca2 // fmla v2.4s, v5.4s, v7.4s
+	WORD $0x4e3acca2 // fmla v2.4s, v5.4s, v26.4s
+	WORD $0x4e39cc44 // fmla v4.4s, v2.4s, v25.4s
+	FMOVQ 64(R12), F2
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	FMOVQ 432(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	VMOV V2.B16, V4.B16
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
 usual2:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
@@ -514,8 +508,6 @@ general:
 	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	VMOV V2.B16, V7.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 592(R12), F6
@@ -533,77 +525,73 @@ general:
 	WORD $0x6ee71e66 // bif v6.16b, v19.16b, v7.16b
 	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
 	WORD $0x6ea31cc2 // bit v2.16b, v6.16b, v3.16b
-	VMOV V2.B16, V7.B16
-	VMOV V5.B16, V6.B16
 usual1:
-	WORD $0x4f410422 // sshr v2.2d, v1.2d, #63
-	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
-	WORD $0x4e311c25 // and v5.16b, v1.16b, v17.16b
-	WORD $0x6e251e05 // eor v5.16b, v16.16b, v5.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee684e4 // sub v4.2d, v7.2d, v6.2d
+	WORD $0x4f410426 // sshr v6.2d, v1.2d, #63
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	WORD $0x4e311c27 // and v7.16b, v1.16b, v17.16b
+	WORD $0x6e271e07 // eor v7.16b, v16.16b, v7.16b
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ee58444 // sub v4.2d, v2.2d, v5.2d
 	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4ee43765 // cmgt v5.2d, v27.2d, v4.2d
-	WORD $0x6ee51f64 // bif v4.16b, v27.16b, v5.16b
+	WORD $0x4ee43767 // cmgt v7.2d, v27.2d, v4.2d
+	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
 	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x4eaf9c84 // mul v4.4s, v4.4s, v15.4s
 	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	FMOVQ 128(R12), F8
 	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	VMOV V6.B16, V9.B16
-	WORD $0x4ee7cca9 // fmls v9.2d, v5.2d, v7.2d
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x6e67fd25 // fdiv v5.2d, v9.2d, v7.2d
-	WORD $0x4ee7cca9 // fmls v9.2d, v5.2d, v7.2d
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	VMOV V5.B16, V9.B16
+	WORD $0x4ee2cce9 // fmls v9.2d, v7.2d, v2.2d
+	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
+	WORD $0x6e62fd25 // fdiv v5.2d, v9.2d, v2.2d
+	WORD $0x4ee2cca9 // fmls v9.2d, v5.2d, v2.2d
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dca4 // fmul v4.2d, v5.2d, v5.2d
-	FMOVQ 416(R12), F6
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	FMOVQ 416(R12), F7
 	FMOVQ 432(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	FMOVQ 448(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	FMOVQ 448(R12), F7
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
 	FMOVQ 464(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	FMOVQ 480(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	FMOVQ 480(R12), F7
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
 	WORD $0x6e7add28 // fmul v8.2d, v9.2d, v26.2d
 	FMOVQ 496(R12), F9
-	WORD $0x6ee78527 // sub v7.2d, v9.2d, v7.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x6ee28522 // sub v2.2d, v9.2d, v2.2d
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
 	FMOVQ 512(R12), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	WORD $0x4e7acca7 // fmla v7.2d, v5.2d, v26.2d
-	WORD $0x4e79cce2 // fmla v2.2d, v7.2d, v25.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
+	WORD $0x4e7acca2 // fmla v2.2d, v5.2d, v26.2d
+	WORD $0x4e79cc44 // fmla v4.2d, v2.2d, v25.2d
+	FMOVQ 64(R12), F2
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	FMOVQ 624(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	VMOV V2.B16, V4.B16
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
 usual2:
 	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4

@@ -173,44 +173,43 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea1e6e5 // fcmgt v5.4s, v23.4s, v1.4s
 	WORD $0x6e771c25 // bsl v5.16b, v1.16b, v23.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V1.B16
 usual1:
-	WORD $0x4e361c41 // and v1.16b, v2.16b, v22.16b
-	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
 	ADD $96, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4ea2d4a6 // fsub v6.4s, v5.4s, v2.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4ea5d426 // fsub v6.4s, v1.4s, v5.4s
 	VMOV V19.B16, V7.B16
-	WORD $0x4e25cc47 // fmla v7.4s, v2.4s, v5.4s
-	WORD $0x6e27fcc2 // fdiv v2.4s, v6.4s, v7.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	WORD $0x6e27fcc1 // fdiv v1.4s, v6.4s, v7.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	VMOV V17.B16, V6.B16
 	WORD $0x4e25ce46 // fmla v6.4s, v18.4s, v5.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	WORD $0x6eb01c01 // bit v1.16b, v0.16b, v16.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6e6f1c20 // bsl v0.16b, v1.16b, v15.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual2:
-	FMOVQ F2, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -472,37 +471,37 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ee1e6e5 // fcmgt v5.2d, v23.2d, v1.2d
 	WORD $0x6e771c25 // bsl v5.16b, v1.16b, v23.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V1.B16
 usual1:
-	WORD $0x4e361c41 // and v1.16b, v2.16b, v22.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x6e331c26 // eor v6.16b, v1.16b, v19.16b
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x6e331c46 // eor v6.16b, v2.16b, v19.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x4ee2d4a6 // fsub v6.2d, v5.2d, v2.2d
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ee5d426 // fsub v6.2d, v1.2d, v5.2d
 	VMOV V18.B16, V7.B16
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
-	WORD $0x6e67fcc2 // fdiv v2.2d, v6.2d, v7.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
+	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
+	WORD $0x6e67fcc1 // fdiv v1.2d, v6.2d, v7.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	VMOV V16.B16, V6.B16
 	WORD $0x4e65ce26 // fmla v6.2d, v17.2d, v5.2d
 	VMOV V15.B16, V7.B16
@@ -511,21 +510,20 @@ usual1:
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
 	VMOV V13.B16, V7.B16
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
-	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x6eac1c01 // bit v1.16b, v0.16b, v12.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e6b1c20 // bsl v0.16b, v1.16b, v11.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual2:
-	FMOVQ F2, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -61,10 +61,12 @@ block:
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0x4eba8586 // add v6.4s, v12.4s, v26.4s
 	WORD $0x4eba85a7 // add v7.4s, v13.4s, v26.4s
-	WORD $0x6f2904c8 // ushr v8.4s, v6.4s, #23
+	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
 	WORD $0x6eb98508 // sub v8.4s, v8.4s, v25.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6f2904e9 // ushr v9.4s, v7.4s, #23
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
 	WORD $0x6eb98529 // sub v9.4s, v9.4s, v25.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x6f2d04ca // ushr v10.4s, v6.4s, #19
@@ -185,7 +187,8 @@ general:
 	WORD $0x4ea3cce2 // fmls v2.4s, v7.4s, v3.4s
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	WORD $0x4eb984c3 // add v3.4s, v6.4s, v25.4s
-	WORD $0x6f290464 // ushr v4.4s, v3.4s, #23
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb88484 // sub v4.4s, v4.4s, v24.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
@@ -228,7 +231,6 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
@@ -237,9 +239,9 @@ general:
 	FMOVQ 464(R12), F4
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V2.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -347,7 +349,8 @@ block:
 	WORD $0x4ee3cce2 // fmls v2.2d, v7.2d, v3.2d
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	WORD $0x4ef984c3 // add v3.2d, v6.2d, v25.2d
-	WORD $0x6f4c0464 // ushr v4.2d, v3.2d, #52
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef88484 // sub v4.2d, v4.2d, v24.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
@@ -454,7 +457,8 @@ general:
 	WORD $0x4ee3cce2 // fmls v2.2d, v7.2d, v3.2d
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	WORD $0x4ef984c3 // add v3.2d, v6.2d, v25.2d
-	WORD $0x6f4c0464 // ushr v4.2d, v3.2d, #52
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef88484 // sub v4.2d, v4.2d, v24.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
@@ -520,7 +524,6 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	WORD $0x4e7be421 // fcmeq v1.2d, v1.2d, v27.2d
@@ -529,9 +532,9 @@ general:
 	FMOVQ 736(R12), F4
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V2.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

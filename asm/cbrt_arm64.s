@@ -229,14 +229,12 @@ usual1:
 	WORD $0x4e28d4e6 // fadd v6.4s, v7.4s, v8.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x6e3be421 // fcmge v1.4s, v1.4s, v27.4s
 	WORD $0x6ee11da0 // bif v0.16b, v13.16b, v1.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 272(R12), F1
@@ -244,12 +242,11 @@ usual1:
 	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
 	WORD $0x6e25dcc1 // fmul v1.4s, v6.4s, v5.4s
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	VMOV V0.B16, V1.B16
 usual4:
-	WORD $0x6ea21cc1 // bit v1.16b, v6.16b, v2.16b
-	VMOV V1.B16, V7.B16
+	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
+	VMOV V0.B16, V6.B16
 usual3:
-	FMOVQ F7, 0(R4)
+	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -535,7 +532,6 @@ usual1:
 	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x6e7be421 // fcmge v1.2d, v1.2d, v27.2d
@@ -543,7 +539,6 @@ usual1:
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 304(R12), F1
@@ -551,12 +546,11 @@ usual1:
 	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
 	WORD $0x6e65dd01 // fmul v1.2d, v8.2d, v5.2d
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	VMOV V0.B16, V1.B16
 usual4:
-	WORD $0x6ea21d01 // bit v1.16b, v8.16b, v2.16b
-	VMOV V1.B16, V6.B16
+	WORD $0x6ea21d00 // bit v0.16b, v8.16b, v2.16b
+	VMOV V0.B16, V8.B16
 usual3:
-	FMOVQ F6, 0(R4)
+	FMOVQ F8, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -137,8 +137,6 @@ general:
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V8.B16
-	VMOV V5.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
@@ -239,12 +237,12 @@ usual2:
 	WORD $0x6ee01f2e // bif v14.16b, v25.16b, v0.16b
 	WORD $0x6ea61c6d // bit v13.16b, v3.16b, v6.16b
 	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
-	VMOV V14.B16, V9.B16
-	VMOV V13.B16, V8.B16
+	VMOV V14.B16, V5.B16
+	VMOV V13.B16, V3.B16
 usual1:
-	WORD $0x4e893900 // zip1 v0.4s, v8.4s, v9.4s
+	WORD $0x4e853860 // zip1 v0.4s, v3.4s, v5.4s
 	FMOVQ F0, 0(R4)
-	WORD $0x4e897900 // zip2 v0.4s, v8.4s, v9.4s
+	WORD $0x4e857860 // zip2 v0.4s, v3.4s, v5.4s
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
@@ -439,8 +437,6 @@ general:
 	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V8.B16
-	VMOV V5.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
@@ -541,12 +537,12 @@ usual2:
 	WORD $0x6ee01f2e // bif v14.16b, v25.16b, v0.16b
 	WORD $0x6ea61c6d // bit v13.16b, v3.16b, v6.16b
 	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
-	VMOV V14.B16, V9.B16
-	VMOV V13.B16, V8.B16
+	VMOV V14.B16, V5.B16
+	VMOV V13.B16, V3.B16
 usual1:
-	WORD $0x4ec93900 // zip1 v0.2d, v8.2d, v9.2d
+	WORD $0x4ec53860 // zip1 v0.2d, v3.2d, v5.2d
 	FMOVQ F0, 0(R4)
-	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
+	WORD $0x4ec57860 // zip2 v0.2d, v3.2d, v5.2d
 	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5

@@ -183,17 +183,11 @@ general:
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V3.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V8.B16
-	VMOV V4.B16, V9.B16
-	VMOV V3.B16, V10.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
@@ -268,14 +262,14 @@ general:
 	WORD $0x4eebd5f9 // fsub v25.2d, v15.2d, v11.2d
 	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
 	WORD $0x4ef9d5fb // fsub v27.2d, v15.2d, v25.2d
-	FMOVQ F6, 48(R3)
-	WORD $0x4efad606 // fsub v6.2d, v16.2d, v26.2d
+	FMOVQ F1, 48(R3)
+	WORD $0x4efad601 // fsub v1.2d, v16.2d, v26.2d
 	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
+	WORD $0x4ee1d581 // fsub v1.2d, v12.2d, v1.2d
 	WORD $0x4ef9d62c // fsub v12.2d, v17.2d, v25.2d
 	WORD $0x4efad651 // fsub v17.2d, v18.2d, v26.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
+	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
 	WORD $0x4e75d66c // fadd v12.2d, v19.2d, v21.2d
 	WORD $0x4e76d691 // fadd v17.2d, v20.2d, v22.2d
 	WORD $0x4ef3d592 // fsub v18.2d, v12.2d, v19.2d
@@ -301,7 +295,7 @@ general:
 	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
 	WORD $0x4e71d60f // fadd v15.2d, v16.2d, v17.2d
 	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
 	ADD $768, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
@@ -311,7 +305,7 @@ general:
 	WORD $0x4e77d640 // fadd v0.2d, v18.2d, v23.2d
 	WORD $0x4e78d668 // fadd v8.2d, v19.2d, v24.2d
 	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
 	FMOVQ 832(R12), F8
 	WORD $0x6e68de89 // fmul v9.2d, v20.2d, v8.2d
 	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
@@ -323,77 +317,67 @@ general:
 	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
 	WORD $0x4e6fceac // fmla v12.2d, v21.2d, v15.2d
 	WORD $0x4e68cc0b // fmla v11.2d, v0.2d, v8.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e68cc2c // fmla v12.2d, v1.2d, v8.2d
 	WORD $0x4e6bd520 // fadd v0.2d, v9.2d, v11.2d
-	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
+	WORD $0x4e6cd541 // fadd v1.2d, v10.2d, v12.2d
 	WORD $0x0e616808 // fcvtn v8.2s, v0.2d
-	WORD $0x4e6168c8 // fcvtn2 v8.4s, v6.2d
+	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
 	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
 	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
 	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
 	WORD $0x0e616809 // fcvtn v9.2s, v0.2d
-	WORD $0x4e6168c9 // fcvtn2 v9.4s, v6.2d
+	WORD $0x4e616829 // fcvtn2 v9.4s, v1.2d
 	WORD $0x4e8e19a0 // uzp1 v0.4s, v13.4s, v14.4s
-	WORD $0x6ee71c40 // bif v0.16b, v2.16b, v7.16b
-	WORD $0x6ee71c88 // bif v8.16b, v4.16b, v7.16b
-	WORD $0x6ee71c69 // bif v9.16b, v3.16b, v7.16b
-	VMOV V9.B16, V10.B16
-	VMOV V8.B16, V9.B16
-	VMOV V0.B16, V8.B16
-	FMOVQ 48(R3), F6
+	WORD $0x6ea71c02 // bit v2.16b, v0.16b, v7.16b
+	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
+	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
+	FMOVQ 48(R3), F1
 usual2:
-	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
-	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
-	WORD $0x6ea11c6a // bit v10.16b, v3.16b, v1.16b
-	VMOV V8.B16, V7.B16
-	VMOV V9.B16, V8.B16
-	VMOV V10.B16, V9.B16
 usual1:
-	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
-	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
-	FMOVQ 128(R12), F3
-	FMOVQ 144(R12), F4
-	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
-	FMOVQ 160(R12), F2
-	FMOVQ 176(R12), F3
-	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 192(R12), F2
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	FMOVQ 208(R12), F3
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 224(R12), F3
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
+	FMOVQ 128(R12), F8
+	FMOVQ 144(R12), F9
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
+	FMOVQ 160(R12), F7
+	FMOVQ 176(R12), F8
+	WORD $0x4e20cce8 // fmla v8.4s, v7.4s, v0.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ 192(R12), F7
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	FMOVQ 208(R12), F8
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ 224(R12), F8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4f3b54e4 // shl v4.4s, v7.4s, #27
-	FMOVQ 304(R12), F7
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
+	FMOVQ 304(R12), F9
+	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	WORD $0x4e29cce2 // fmla v2.4s, v7.4s, v9.4s
-	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
-	WORD $0x4e22d460 // fadd v0.4s, v3.4s, v2.4s
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4e20cd07 // fmla v7.4s, v8.4s, v0.4s
+	WORD $0x4e23cd27 // fmla v7.4s, v9.4s, v3.4s
+	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
+	WORD $0x4e27d500 // fadd v0.4s, v8.4s, v7.4s
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V2.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	FMOVQ 864(R12), F2
 	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
 	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V2.B16
+	VMOV V6.B16, V0.B16
 usual3:
-	FMOVQ F2, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -663,17 +647,11 @@ general:
 	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V8.B16
-	VMOV V5.B16, V9.B16
-	VMOV V4.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V9.B16
-	VMOV V5.B16, V10.B16
-	VMOV V4.B16, V11.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	WORD $0x6f480409 // ushr v9.2d, v0.2d, #56
@@ -759,87 +737,77 @@ general:
 	WORD $0x4e6cd540 // fadd v0.2d, v10.2d, v12.2d
 	WORD $0x4ee0d543 // fsub v3.2d, v10.2d, v0.2d
 	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	WORD $0x6ee81c4b // bif v11.16b, v2.16b, v8.16b
-	WORD $0x6ee81ca0 // bif v0.16b, v5.16b, v8.16b
-	WORD $0x6ee81c83 // bif v3.16b, v4.16b, v8.16b
-	VMOV V0.B16, V10.B16
-	VMOV V11.B16, V9.B16
-	VMOV V3.B16, V11.B16
+	WORD $0x6ea81d62 // bit v2.16b, v11.16b, v8.16b
+	WORD $0x6ea81c05 // bit v5.16b, v0.16b, v8.16b
+	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
 usual2:
-	WORD $0x6ea11c49 // bit v9.16b, v2.16b, v1.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
-	WORD $0x6ea11c8b // bit v11.16b, v4.16b, v1.16b
-	VMOV V9.B16, V8.B16
-	VMOV V10.B16, V9.B16
-	VMOV V11.B16, V10.B16
 usual1:
-	WORD $0x6e69dd20 // fmul v0.2d, v9.2d, v9.2d
-	WORD $0x6e60dd22 // fmul v2.2d, v9.2d, v0.2d
-	FMOVQ 112(R12), F3
-	FMOVQ 128(R12), F4
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	FMOVQ 160(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
-	FMOVQ 192(R12), F2
-	FMOVQ 208(R12), F3
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	FMOVQ 224(R12), F2
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 240(R12), F3
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 256(R12), F2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	FMOVQ 272(R12), F3
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 288(R12), F3
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6e65dca0 // fmul v0.2d, v5.2d, v5.2d
+	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
+	FMOVQ 112(R12), F8
+	FMOVQ 128(R12), F9
+	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	FMOVQ 176(R12), F9
+	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
+	WORD $0x4e69cc64 // fmla v4.2d, v3.2d, v9.2d
+	FMOVQ 192(R12), F3
+	FMOVQ 208(R12), F8
+	WORD $0x4e60cc68 // fmla v8.2d, v3.2d, v0.2d
+	FMOVQ 224(R12), F3
+	WORD $0x4e60cd03 // fmla v3.2d, v8.2d, v0.2d
+	FMOVQ 240(R12), F8
+	WORD $0x4e60cc68 // fmla v8.2d, v3.2d, v0.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	FMOVQ 256(R12), F3
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	FMOVQ 272(R12), F8
+	WORD $0x4ea89c63 // mul v3.4s, v3.4s, v8.4s
+	FMOVQ 288(R12), F8
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 368(R12), F4
-	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 368(R12), F9
+	WORD $0x6e291c69 // eor v9.16b, v3.16b, v9.16b
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4f7b5505 // shl v5.2d, v8.2d, #59
-	FMOVQ 448(R12), F8
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
+	FMOVQ 448(R12), F10
+	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $656, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
-	WORD $0x4e62d460 // fadd v0.2d, v3.2d, v2.2d
-	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x4e60cd03 // fmla v3.2d, v8.2d, v0.2d
+	WORD $0x4e64cd43 // fmla v3.2d, v10.2d, v4.2d
+	WORD $0x4e65cd43 // fmla v3.2d, v10.2d, v5.2d
+	WORD $0x4e63d500 // fadd v0.2d, v8.2d, v3.2d
+	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V2.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	FMOVQ 816(R12), F2
 	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
 	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
-	VMOV V7.B16, V2.B16
+	VMOV V7.B16, V0.B16
 usual3:
-	FMOVQ F2, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -193,19 +193,19 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
 	WORD $0x6e751c24 // bsl v4.16b, v1.16b, v21.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual1:
-	VMOV V25.B16, V1.B16
-	WORD $0x4e34cc81 // fmla v1.4s, v4.4s, v20.4s
-	WORD $0x4eb9d425 // fsub v5.4s, v1.4s, v25.4s
-	WORD $0x4e33cca4 // fmla v4.4s, v5.4s, v19.4s
-	WORD $0x4e32cca4 // fmla v4.4s, v5.4s, v18.4s
-	WORD $0x4e311c26 // and v6.16b, v1.16b, v17.16b
+	VMOV V25.B16, V4.B16
+	WORD $0x4e34cc24 // fmla v4.4s, v1.4s, v20.4s
+	WORD $0x4eb9d485 // fsub v5.4s, v4.4s, v25.4s
+	WORD $0x4e33cca1 // fmla v1.4s, v5.4s, v19.4s
+	WORD $0x4e32cca1 // fmla v1.4s, v5.4s, v18.4s
+	WORD $0x4e311c86 // and v6.16b, v4.16b, v17.16b
 	WORD $0x4eb09cc6 // mul v6.4s, v6.4s, v16.4s
 	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
 	ADD $144, R12, R13
@@ -215,11 +215,11 @@ usual1:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	VMOV V13.B16, V8.B16
-	WORD $0x4e24cdc8 // fmla v8.4s, v14.4s, v4.4s
+	WORD $0x4e21cdc8 // fmla v8.4s, v14.4s, v1.4s
 	VMOV V24.B16, V9.B16
-	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
-	WORD $0x4e29cc86 // fmla v6.4s, v4.4s, v9.4s
-	WORD $0x6f3c0421 // ushr v1.4s, v1.4s, #4
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x4e29cc26 // fmla v6.4s, v1.4s, v9.4s
+	WORD $0x6f3c0481 // ushr v1.4s, v4.4s, #4
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
 	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
 	VMOV V1.B16, V4.B16
@@ -234,7 +234,6 @@ usual1:
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
@@ -266,9 +265,9 @@ usual1:
 	FMOVQ 400(R12), F4
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V4.B16
+	VMOV V3.B16, V1.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -543,19 +542,19 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ee1e6c4 // fcmgt v4.2d, v22.2d, v1.2d
 	WORD $0x6e761c24 // bsl v4.16b, v1.16b, v22.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual1:
-	VMOV V25.B16, V1.B16
-	WORD $0x4e75cc81 // fmla v1.2d, v4.2d, v21.2d
-	WORD $0x4ef9d425 // fsub v5.2d, v1.2d, v25.2d
-	WORD $0x4e74cca4 // fmla v4.2d, v5.2d, v20.2d
-	WORD $0x4e73cca4 // fmla v4.2d, v5.2d, v19.2d
-	WORD $0x4e321c26 // and v6.16b, v1.16b, v18.16b
+	VMOV V25.B16, V4.B16
+	WORD $0x4e75cc24 // fmla v4.2d, v1.2d, v21.2d
+	WORD $0x4ef9d485 // fsub v5.2d, v4.2d, v25.2d
+	WORD $0x4e74cca1 // fmla v1.2d, v5.2d, v20.2d
+	WORD $0x4e73cca1 // fmla v1.2d, v5.2d, v19.2d
+	WORD $0x4e321c86 // and v6.16b, v4.16b, v18.16b
 	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
 	WORD $0x4eb19cc6 // mul v6.4s, v6.4s, v17.4s
 	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
@@ -575,17 +574,17 @@ usual1:
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	VMOV V13.B16, V8.B16
-	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
+	WORD $0x4e61cdc8 // fmla v8.2d, v14.2d, v1.2d
 	VMOV V12.B16, V9.B16
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
 	FMOVQ 448(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
 	FMOVQ 464(R12), F9
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
 	FMOVQ 480(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	WORD $0x6f7c0421 // ushr v1.2d, v1.2d, #4
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
+	WORD $0x4e68cc26 // fmla v6.2d, v1.2d, v8.2d
+	WORD $0x6f7c0481 // ushr v1.2d, v4.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
 	VMOV V1.B16, V4.B16
@@ -601,7 +600,6 @@ usual1:
 	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
@@ -633,9 +631,9 @@ usual1:
 	FMOVQ 608(R12), F4
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V4.B16
+	VMOV V3.B16, V1.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -204,16 +204,15 @@ usual1:
 	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x6ea0e5c0 // fcmgt v0.4s, v14.4s, v0.4s
 	FMOVQ 480(R12), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -515,7 +514,6 @@ usual1:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 672(R12), F2
@@ -523,9 +521,9 @@ usual1:
 	FMOVQ 688(R12), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

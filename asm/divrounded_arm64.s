@@ -145,13 +145,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -377,13 +375,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -609,13 +605,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -814,13 +808,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1046,13 +1038,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1278,13 +1268,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

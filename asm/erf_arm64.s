@@ -264,13 +264,11 @@ general:
 	WORD $0x6eb41c02 // bit v2.16b, v0.16b, v20.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V0.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x6ee11e62 // bif v2.16b, v19.16b, v1.16b
-	VMOV V2.B16, V0.B16
 usual1:
-	FMOVQ F0, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -651,13 +649,11 @@ general:
 	WORD $0x6eb41c02 // bit v2.16b, v0.16b, v20.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V0.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	WORD $0x6ee11e62 // bif v2.16b, v19.16b, v1.16b
-	VMOV V2.B16, V0.B16
 usual1:
-	FMOVQ F0, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

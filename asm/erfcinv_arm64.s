@@ -132,21 +132,21 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 144(R12), F25
 	FMOVQ 64(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 80(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ea0d701 // fsub v1.4s, v24.4s, v0.4s
-	WORD $0x4ea0d6e2 // fsub v2.4s, v23.4s, v0.4s
+	FMOVQ 32(R12), F2
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x6ea2e760 // fcmgt v0.4s, v27.4s, v2.4s
 	WORD $0x6e7b1c40 // bsl v0.16b, v2.16b, v27.16b
 	WORD $0x6f2a0403 // ushr v3.4s, v0.4s, #22
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	FMOVQ 80(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	FMOVQ 96(R12), F4
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	FMOVQ 112(R12), F5
@@ -235,7 +235,6 @@ general:
 	WORD $0x6e205806 // mvn v6.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V7.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	FMOVQ 1312(R12), F7
@@ -248,78 +247,82 @@ general:
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	FMOVQ 1360(R12), F8
-	WORD $0x4ea8844a // add v10.4s, v2.4s, v8.4s
-	WORD $0x6f29054b // ushr v11.4s, v10.4s, #23
-	FMOVQ 1376(R12), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d054d // ushr v13.4s, v10.4s, #19
-	FMOVQ 1392(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 64(R12), F15
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
-	FMOVQ 1408(R12), F16
-	WORD $0x6eb08450 // sub v16.4s, v2.4s, v16.4s
+	WORD $0x6ea8844a // sub v10.4s, v2.4s, v8.4s
+	FMOVQ 1376(R12), F11
+	WORD $0x6eaa356a // cmhi v10.4s, v11.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 1392(R12), F12
+	WORD $0x4eac844d // add v13.4s, v2.4s, v12.4s
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	FMOVQ 1408(R12), F15
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6f2d05b0 // ushr v16.4s, v13.4s, #19
 	FMOVQ 1424(R12), F17
-	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	FMOVQ 64(R12), F18
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
+	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	VMOV V13.B16, V20.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea7e451 // fcmgt v17.4s, v2.4s, v7.4s
-	FMOVQ 1328(R12), F18
-	WORD $0x6ea2e652 // fcmgt v18.4s, v18.4s, v2.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 1408(R12), F18
-	WORD $0x6ea2e652 // fcmgt v18.4s, v18.4s, v2.4s
-	FMOVQ 1440(R12), F19
-	WORD $0x6ef21f13 // bif v19.16b, v24.16b, v18.16b
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x4e2e1c53 // and v19.16b, v2.16b, v14.16b
-	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
-	WORD $0x6ef11f13 // bif v19.16b, v24.16b, v17.16b
-	WORD $0x4ea88673 // add v19.4s, v19.4s, v8.4s
-	WORD $0x6f290674 // ushr v20.4s, v19.4s, #23
-	WORD $0x6eac8694 // sub v20.4s, v20.4s, v12.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6f2d0675 // ushr v21.4s, v19.4s, #19
-	WORD $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6ea885c8 // sub v8.4s, v14.4s, v8.4s
+	WORD $0x6ea7e453 // fcmgt v19.4s, v2.4s, v7.4s
+	FMOVQ 1328(R12), F20
+	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x6ea88448 // sub v8.4s, v2.4s, v8.4s
+	WORD $0x6ea83568 // cmhi v8.4s, v11.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBZ R15, usual4
+	MOVD $1, R1
+	FMOVQ 1360(R12), F10
+	WORD $0x6ea2e54a // fcmgt v10.4s, v10.4s, v2.4s
+	FMOVQ 1440(R12), F11
+	WORD $0x6eea1f0b // bif v11.16b, v24.16b, v10.16b
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x4e311c4b // and v11.16b, v2.16b, v17.16b
+	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6eaf8673 // sub v19.4s, v19.4s, v15.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0574 // ushr v20.4s, v11.4s, #19
+	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
+	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
+	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eac8442 // sub v2.4s, v2.4s, v12.4s
+	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	FMOVQ 1456(R12), F12
-	WORD $0x6eb21d87 // bit v7.16b, v12.16b, v18.16b
+	WORD $0x6eaa1d87 // bit v7.16b, v12.16b, v10.16b
 	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
-	WORD $0x6eb11c54 // bit v20.16b, v2.16b, v17.16b
-	WORD $0x6eb01d48 // bit v8.16b, v10.16b, v16.16b
-	WORD $0x6eb01d74 // bit v20.16b, v11.16b, v16.16b
-	WORD $0x6eb01db5 // bit v21.16b, v13.16b, v16.16b
-	VMOV V20.B16, V19.B16
-	VMOV V21.B16, V20.B16
-	VMOV V8.B16, V18.B16
+	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
+	WORD $0x6ea81d6d // bit v13.16b, v11.16b, v8.16b
+	WORD $0x6ea81c4e // bit v14.16b, v2.16b, v8.16b
+	WORD $0x6ea81e90 // bit v16.16b, v20.16b, v8.16b
+usual4:
 usual3:
 	FMOVQ 1472(R12), F2
-	WORD $0x4e221e82 // and v2.16b, v20.16b, v2.16b
+	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	FMOVQ 1552(R12), F8
-	WORD $0x4e27ce48 // fmla v8.4s, v18.4s, v7.4s
+	WORD $0x4e27cda8 // fmla v8.4s, v13.4s, v7.4s
 	ADD $1568, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
@@ -327,9 +330,9 @@ usual3:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	FMOVQ 1696(R12), F10
-	WORD $0x4e2ace67 // fmla v7.4s, v19.4s, v10.4s
+	WORD $0x4e2acdc7 // fmla v7.4s, v14.4s, v10.4s
 	FMOVQ 1712(R12), F10
-	WORD $0x4e2ace62 // fmla v2.4s, v19.4s, v10.4s
+	WORD $0x4e2acdc2 // fmla v2.4s, v14.4s, v10.4s
 	FMOVQ 1728(R12), F10
 	FMOVQ 1744(R12), F11
 	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
@@ -393,12 +396,11 @@ usual3:
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6eb91c22 // bit v2.16b, v1.16b, v25.16b
 	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
-	VMOV V9.B16, V8.B16
 usual2:
-	WORD $0x6ea01c68 // bit v8.16b, v3.16b, v0.16b
-	VMOV V8.B16, V7.B16
+	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
+	VMOV V9.B16, V3.B16
 usual1:
-	FMOVQ F7, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -413,14 +415,14 @@ tail:
 	FMOVQ 1952(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -429,14 +431,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -483,9 +485,9 @@ AT(1216,0xb8e3006b3812d5c2); AT(1224,0x38aadb7b38a2852e); AT(1232,0x38c06c1ab8d0
 AT(1248,0x388a9cb43876093b); AT(1256,0xb81aa63237eae270); AT(1264,0xb8b1e885386beb8d); AT(1272,0x370666ffb8a141a5)
 AT(1280,0x37d2c279b8778517); AT(1288,0xb8f830ca38f9d9de); AT(1296,0xb71661eb3777f2d1); AT(1304,0x38e10c413829171c)
 AT(1312,0x0); AT(1320,0x0); AT(1328,0x7f8000007f800000); AT(1336,0x7f8000007f800000)
-AT(1344,0x7fc000007fc00000); AT(1352,0x7fc000007fc00000); AT(1360,0x3e0000003e000); AT(1368,0x3e0000003e000)
-AT(1376,0x7f0000007f); AT(1384,0x7f0000007f); AT(1392,0x7fffff007fffff); AT(1400,0x7fffff007fffff)
-AT(1408,0x80000000800000); AT(1416,0x80000000800000); AT(1424,0x7e8000007e800000); AT(1432,0x7e8000007e800000)
+AT(1344,0x7fc000007fc00000); AT(1352,0x7fc000007fc00000); AT(1360,0x80000000800000); AT(1368,0x80000000800000)
+AT(1376,0x7e8000007e800000); AT(1384,0x7e8000007e800000); AT(1392,0x3e0000003e000); AT(1400,0x3e0000003e000)
+AT(1408,0x7f0000007f); AT(1416,0x7f0000007f); AT(1424,0x7fffff007fffff); AT(1432,0x7fffff007fffff)
 AT(1440,0x4f8000004f800000); AT(1448,0x4f8000004f800000); AT(1456,0x4200000042000000); AT(1464,0x4200000042000000)
 AT(1472,0xf0000000f); AT(1480,0xf0000000f); AT(1488,0x3f7000003f800000); AT(1496,0x3f5800003f640000)
 AT(1504,0x3f4400003f4c0000); AT(1512,0x3f3000003f380000); AT(1520,0x3f2400003f2c0000); AT(1528,0x3f1800003f1c0000)
@@ -506,7 +508,7 @@ AT(1952,0x3f4000003f400000); AT(1960,0x3f4000003f400000)
 #undef AT
 GLOBL ErfcinvF32<>(SB), RODATA|NOPTR, $1968
 
-TEXT ·ErfcinvF64NEON(SB), $80-24
+TEXT ·ErfcinvF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -739,442 +741,442 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 144(R12), F25
 	FMOVQ 64(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 80(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0d701 // fsub v1.2d, v24.2d, v0.2d
-	WORD $0x4ee0d6e2 // fsub v2.2d, v23.2d, v0.2d
+	FMOVQ 32(R12), F2
+	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
 	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x6ee2e760 // fcmgt v0.2d, v27.2d, v2.2d
 	WORD $0x6e7b1c40 // bsl v0.16b, v2.16b, v27.16b
 	WORD $0x6f4c0403 // ushr v3.2d, v0.2d, #52
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	FMOVQ 80(R12), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	FMOVQ 96(R12), F5
+	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
+	FMOVQ 112(R12), F6
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 128(R12), F7
-	WORD $0x6e271c68 // eor v8.16b, v3.16b, v7.16b
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	FMOVQ 128(R12), F8
+	WORD $0x6e281c69 // eor v9.16b, v3.16b, v8.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
 	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
 	ADD $800, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $864, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	ADD $928, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $992, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e60cd2b // fmla v11.2d, v9.2d, v0.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	ADD $1056, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1120, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
 	ADD $1184, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e60cd2c // fmla v12.2d, v9.2d, v0.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $1504, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e60cd2b // fmla v11.2d, v9.2d, v0.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	ADD $1568, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1632, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
 	ADD $1696, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $1760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e60cd2c // fmla v12.2d, v9.2d, v0.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	ADD $1824, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $1888, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	ADD $1952, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $2016, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e60cd2b // fmla v11.2d, v9.2d, v0.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	ADD $2080, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $2144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
 	ADD $2208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $2272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e60cd2c // fmla v12.2d, v9.2d, v0.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	ADD $2336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $2400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	ADD $2464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $2528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e60cd2b // fmla v11.2d, v9.2d, v0.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
 	ADD $2592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $2656, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
 	ADD $2720, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $2784, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e60cd2c // fmla v12.2d, v9.2d, v0.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
 	ADD $2848, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $2912, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4e60cd83 // fmla v3.2d, v12.2d, v0.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x4e60cda3 // fmla v3.2d, v13.2d, v0.2d
 	WORD $0x4ee0f820 // fabs v0.2d, v1.2d
-	WORD $0x6ee0e748 // fcmgt v8.2d, v26.2d, v0.2d
-	WORD $0x6ee81f40 // bif v0.16b, v26.16b, v8.16b
+	WORD $0x6ee0e749 // fcmgt v9.2d, v26.2d, v0.2d
+	WORD $0x6ee91f40 // bif v0.16b, v26.16b, v9.16b
 	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
+	WORD $0x4e67cc03 // fmla v3.2d, v0.2d, v7.2d
 	WORD $0x6eb91c23 // bit v3.16b, v1.16b, v25.16b
 	FMOVQ 48(R12), F0
 	WORD $0x6e60e440 // fcmge v0.2d, v2.2d, v0.2d
-	WORD $0x6e205806 // mvn v6.16b, v0.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	WORD $0x6e205807 // mvn v7.16b, v0.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 2976(R12), F8
-	WORD $0x4e68e449 // fcmeq v9.2d, v2.2d, v8.2d
-	FMOVQ 2992(R12), F10
-	WORD $0x6eb91c2a // bit v10.16b, v1.16b, v25.16b
-	FMOVQ 3008(R12), F11
-	WORD $0x6ee91d6a // bif v10.16b, v11.16b, v9.16b
-	WORD $0x6ee8e449 // fcmgt v9.2d, v2.2d, v8.2d
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 2976(R12), F9
+	WORD $0x4e69e44a // fcmeq v10.2d, v2.2d, v9.2d
+	FMOVQ 2992(R12), F11
+	WORD $0x6eb91c2b // bit v11.16b, v1.16b, v25.16b
+	FMOVQ 3008(R12), F12
+	WORD $0x6eea1d8b // bif v11.16b, v12.16b, v10.16b
+	WORD $0x6ee9e44a // fcmgt v10.2d, v2.2d, v9.2d
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V9.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 3024(R12), F9
-	WORD $0x4ee9844b // add v11.2d, v2.2d, v9.2d
-	WORD $0x6f4c056c // ushr v12.2d, v11.2d, #52
+	FMOVQ 3024(R12), F10
+	WORD $0x6eea844c // sub v12.2d, v2.2d, v10.2d
 	FMOVQ 3040(R12), F13
-	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
-	FMOVQ 3056(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ 64(R12), F16
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x6ee9856b // sub v11.2d, v11.2d, v9.2d
+	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 3056(R12), F14
+	WORD $0x4eee844f // add v15.2d, v2.2d, v14.2d
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
 	FMOVQ 3072(R12), F17
-	WORD $0x6ef18451 // sub v17.2d, v2.2d, v17.2d
-	FMOVQ 3088(R12), F18
-	WORD $0x6ef13651 // cmhi v17.2d, v18.2d, v17.2d
-	WORD $0x6e205a32 // mvn v18.16b, v17.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f5005f2 // ushr v18.2d, v15.2d, #48
+	FMOVQ 3088(R12), F19
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	FMOVQ 64(R12), F20
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	WORD $0x6eee85ef // sub v15.2d, v15.2d, v14.2d
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V19.B16
-	VMOV V12.B16, V20.B16
-	VMOV V14.B16, V21.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ee8e452 // fcmgt v18.2d, v2.2d, v8.2d
-	FMOVQ 2992(R12), F19
-	WORD $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	FMOVQ 3072(R12), F19
-	WORD $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
-	FMOVQ 3104(R12), F20
-	WORD $0x6ef31f14 // bif v20.16b, v24.16b, v19.16b
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	WORD $0x4e2f1c54 // and v20.16b, v2.16b, v15.16b
-	WORD $0x4eb01e94 // orr v20.16b, v20.16b, v16.16b
-	WORD $0x6ef21f14 // bif v20.16b, v24.16b, v18.16b
-	WORD $0x4ee98694 // add v20.2d, v20.2d, v9.2d
-	WORD $0x6f4c0695 // ushr v21.2d, v20.2d, #52
-	WORD $0x6eed86b5 // sub v21.2d, v21.2d, v13.2d
+	WORD $0x6ee9e455 // fcmgt v21.2d, v2.2d, v9.2d
+	FMOVQ 2992(R12), F22
+	WORD $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
+	WORD $0x6eea844a // sub v10.2d, v2.2d, v10.2d
+	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBZ R15, usual4
+	MOVD $1, R1
+	FMOVQ 3024(R12), F12
+	WORD $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
+	FMOVQ 3104(R12), F13
+	WORD $0x6eec1f0d // bif v13.16b, v24.16b, v12.16b
+	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
+	WORD $0x4e331c4d // and v13.16b, v2.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x4ee0f9b5 // fabs v21.2d, v13.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x6ef186b5 // sub v21.2d, v21.2d, v17.2d
 	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	FMOVQ F0, 48(R3)
-	WORD $0x6f500680 // ushr v0.2d, v20.2d, #48
-	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6ee985e9 // sub v9.2d, v15.2d, v9.2d
+	WORD $0x6f5005b6 // ushr v22.2d, v13.2d, #48
+	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6eed8442 // sub v2.2d, v2.2d, v13.2d
+	WORD $0x6ef18442 // sub v2.2d, v2.2d, v17.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	FMOVQ 3120(R12), F13
-	WORD $0x6eb31da8 // bit v8.16b, v13.16b, v19.16b
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	FMOVQ 3120(R12), F14
+	WORD $0x6eac1dc9 // bit v9.16b, v14.16b, v12.16b
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
 	WORD $0x4e62d6a2 // fadd v2.2d, v21.2d, v2.2d
-	WORD $0x6eb21c55 // bit v21.16b, v2.16b, v18.16b
-	WORD $0x6eb11d69 // bit v9.16b, v11.16b, v17.16b
-	WORD $0x6eb11d95 // bit v21.16b, v12.16b, v17.16b
-	WORD $0x6eb11dc0 // bit v0.16b, v14.16b, v17.16b
-	VMOV V21.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V9.B16, V19.B16
-	FMOVQ 48(R3), F0
+	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
+	WORD $0x6eaa1c50 // bit v16.16b, v2.16b, v10.16b
+	WORD $0x6eaa1ed2 // bit v18.16b, v22.16b, v10.16b
+usual4:
 usual3:
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
+	WORD $0x4e241e42 // and v2.16b, v18.16b, v4.16b
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	ADD $3136, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x6e281c48 // eor v8.16b, v2.16b, v8.16b
 	ADD $3200, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
 	FMOVQ 3264(R12), F9
-	WORD $0x4e68ce69 // fmla v9.2d, v19.2d, v8.2d
+	WORD $0x4e64cde9 // fmla v9.2d, v15.2d, v4.2d
 	ADD $3280, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $3344, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
 	ADD $3408, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $3472, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	FMOVQ 3536(R12), F7
-	WORD $0x4e67ce88 // fmla v8.2d, v20.2d, v7.2d
-	FMOVQ 3552(R12), F7
-	WORD $0x4e67ce82 // fmla v2.2d, v20.2d, v7.2d
-	WORD $0x6e69dd27 // fmul v7.2d, v9.2d, v9.2d
-	FMOVQ 3568(R12), F11
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	FMOVQ 3536(R12), F8
+	WORD $0x4e68ce04 // fmla v4.2d, v16.2d, v8.2d
+	FMOVQ 3552(R12), F8
+	WORD $0x4e68ce02 // fmla v2.2d, v16.2d, v8.2d
+	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
+	FMOVQ 3568(R12), F10
 	FMOVQ 3584(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 3600(R12), F11
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 3616(R12), F11
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	FMOVQ 3600(R12), F10
+	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
+	FMOVQ 3616(R12), F10
 	FMOVQ 3632(R12), F13
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	WORD $0x4e67cd8d // fmla v13.2d, v12.2d, v7.2d
-	FMOVQ 3648(R12), F11
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
+	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	FMOVQ 3648(R12), F10
+	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
 	FMOVQ 3664(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	WORD $0x4e6ccce2 // fmla v2.2d, v7.2d, v12.2d
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	WORD $0x4e6ccd02 // fmla v2.2d, v8.2d, v12.2d
 	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x6ee0f907 // fneg v7.2d, v8.2d
+	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4e62d4e8 // fadd v8.2d, v7.2d, v2.2d
+	WORD $0x4e62d488 // fadd v8.2d, v4.2d, v2.2d
 	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
 	WORD $0x6f4c0509 // ushr v9.2d, v8.2d, #52
-	FMOVQ 3680(R12), F11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	FMOVQ 3680(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4ea49d24 // mul v4.4s, v9.4s, v4.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	ADD $3696, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V5.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V6.B16
 	ADD $3728, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
 	ADD $3760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
 	ADD $3792, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
 	ADD $3824, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V13.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
 	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
+	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
 	ADD $3856, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $3888, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
 	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $3920, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $3952, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V13.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
 	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $3984, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4016, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
 	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4048, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4080, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V13.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
 	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $4112, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
 	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V13.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
 	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $4240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
 	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	WORD $0x4e68cd84 // fmla v4.2d, v12.2d, v8.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
+	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD $0x6eb91c22 // bit v2.16b, v1.16b, v25.16b
-	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
-	VMOV V10.B16, V9.B16
+	WORD $0x6ea71c4b // bit v11.16b, v2.16b, v7.16b
 usual2:
-	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x6ea01c6b // bit v11.16b, v3.16b, v0.16b
+	VMOV V11.B16, V3.B16
 usual1:
-	FMOVQ F8, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1189,14 +1191,14 @@ tail:
 	FMOVQ 4336(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1205,14 +1207,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -1311,9 +1313,9 @@ AT(2880,0xbf1ecd91105783f5); AT(2888,0xbf1c0aac89611c6d); AT(2896,0x3f04971a93af
 AT(2912,0x3f13bcee62063814); AT(2920,0x3f18d38507de82a2); AT(2928,0x3f1a5ed9e22cf76d); AT(2936,0x3ef471ffc3f6782f)
 AT(2944,0xbf10fbaf527cd89d); AT(2952,0xbef92416a4ff8d8e); AT(2960,0xbf1f2fc540120149); AT(2968,0xbf01ba5348f3ad8a)
 AT(2976,0x0); AT(2984,0x0); AT(2992,0x7ff0000000000000); AT(3000,0x7ff0000000000000)
-AT(3008,0x7ff8000000000000); AT(3016,0x7ff8000000000000); AT(3024,0x7c0000000000); AT(3032,0x7c0000000000)
-AT(3040,0x3ff); AT(3048,0x3ff); AT(3056,0xfffffffffffff); AT(3064,0xfffffffffffff)
-AT(3072,0x10000000000000); AT(3080,0x10000000000000); AT(3088,0x7fd0000000000000); AT(3096,0x7fd0000000000000)
+AT(3008,0x7ff8000000000000); AT(3016,0x7ff8000000000000); AT(3024,0x10000000000000); AT(3032,0x10000000000000)
+AT(3040,0x7fd0000000000000); AT(3048,0x7fd0000000000000); AT(3056,0x7c0000000000); AT(3064,0x7c0000000000)
+AT(3072,0x3ff); AT(3080,0x3ff); AT(3088,0xfffffffffffff); AT(3096,0xfffffffffffff)
 AT(3104,0x43f0000000000000); AT(3112,0x43f0000000000000); AT(3120,0x4050000000000000); AT(3128,0x4050000000000000)
 AT(3136,0x3ff0000000000000); AT(3144,0x3fee000000000000); AT(3152,0x3fec800000000000); AT(3160,0x3feb000000000000)
 AT(3168,0x3fe9800000000000); AT(3176,0x3fe8800000000000); AT(3184,0x3fe7000000000000); AT(3192,0x3fe6000000000000)

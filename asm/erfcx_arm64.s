@@ -297,14 +297,12 @@ general:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	FMOVQ 1408(R12), F2
 	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -850,14 +848,12 @@ general:
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	FMOVQ 2608(R12), F2
 	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VMOV V1.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

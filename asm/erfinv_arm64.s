@@ -218,8 +218,6 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 1280(R12), F25
 	FMOVQ 32(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -230,223 +228,228 @@ general:
 	WORD $0x6ea2e763 // fcmgt v3.4s, v27.4s, v2.4s
 	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
 	WORD $0x6f2a0464 // ushr v4.4s, v3.4s, #22
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	WORD $0x4eb69c84 // mul v4.4s, v4.4s, v22.4s
-	FMOVQ 96(R12), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 64(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ 80(R12), F5
+	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
+	FMOVQ 96(R12), F6
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	ADD $112, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 176(R12), F7
-	WORD $0x6e271c87 // eor v7.16b, v4.16b, v7.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	FMOVQ 176(R12), F8
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
 	ADD $192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $704, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e23cd4b // fmla v11.4s, v10.4s, v3.4s
-	WORD $0x4e29cd0b // fmla v11.4s, v8.4s, v9.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e23cd6c // fmla v12.4s, v11.4s, v3.4s
+	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
 	ADD $768, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $832, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	ADD $896, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e23cd0a // fmla v10.4s, v8.4s, v3.4s
-	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4e23cd2b // fmla v11.4s, v9.4s, v3.4s
+	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
 	ADD $1024, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $1088, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e23cd48 // fmla v8.4s, v10.4s, v3.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4e23cd69 // fmla v9.4s, v11.4s, v3.4s
 	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x4e23cd04 // fmla v4.4s, v8.4s, v3.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4e23cd24 // fmla v4.4s, v9.4s, v3.4s
 	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
 	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
 	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
-	WORD $0x4e26cc23 // fmla v3.4s, v1.4s, v6.4s
+	WORD $0x4e27cc23 // fmla v3.4s, v1.4s, v7.4s
 	WORD $0x6eb91c03 // bit v3.16b, v0.16b, v25.16b
 	FMOVQ 48(R12), F1
 	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
 	WORD $0x6e205824 // mvn v4.16b, v1.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
-	FMOVQ 1296(R12), F6
-	WORD $0x4e26e447 // fcmeq v7.4s, v2.4s, v6.4s
-	FMOVQ 1312(R12), F8
-	WORD $0x6eb91c08 // bit v8.16b, v0.16b, v25.16b
-	FMOVQ 1328(R12), F9
-	WORD $0x6ee71d28 // bif v8.16b, v9.16b, v7.16b
-	WORD $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	FMOVQ 1296(R12), F7
+	WORD $0x4e27e448 // fcmeq v8.4s, v2.4s, v7.4s
+	FMOVQ 1312(R12), F9
+	WORD $0x6eb91c09 // bit v9.16b, v0.16b, v25.16b
+	FMOVQ 1328(R12), F10
+	WORD $0x6ee81d49 // bif v9.16b, v10.16b, v8.16b
+	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V7.B16
 	CBZ R15, usual2
 	MOVD $2, R1
-	FMOVQ 1344(R12), F7
-	WORD $0x4ea78449 // add v9.4s, v2.4s, v7.4s
-	WORD $0x6f29052a // ushr v10.4s, v9.4s, #23
+	FMOVQ 1344(R12), F8
+	WORD $0x6ea8844a // sub v10.4s, v2.4s, v8.4s
 	FMOVQ 1360(R12), F11
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6f2d052c // ushr v12.4s, v9.4s, #19
-	FMOVQ 1376(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 32(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
+	WORD $0x6eaa356a // cmhi v10.4s, v11.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 1376(R12), F12
+	WORD $0x4eac844d // add v13.4s, v2.4s, v12.4s
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	FMOVQ 1392(R12), F15
-	WORD $0x6eaf844f // sub v15.4s, v2.4s, v15.4s
-	FMOVQ 1408(R12), F16
-	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
-	WORD $0x6e2059f0 // mvn v16.16b, v15.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6f2d05b0 // ushr v16.4s, v13.4s, #19
+	FMOVQ 1408(R12), F17
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	FMOVQ 32(R12), F18
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
+	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V17.B16
-	VMOV V10.B16, V18.B16
-	VMOV V12.B16, V19.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea6e450 // fcmgt v16.4s, v2.4s, v6.4s
-	FMOVQ 1312(R12), F17
-	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	FMOVQ 1392(R12), F17
-	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
-	FMOVQ 1424(R12), F18
-	WORD $0x6ef11f12 // bif v18.16b, v24.16b, v17.16b
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x4e2d1c52 // and v18.16b, v2.16b, v13.16b
-	WORD $0x4eae1e52 // orr v18.16b, v18.16b, v14.16b
-	WORD $0x6ef01f12 // bif v18.16b, v24.16b, v16.16b
-	WORD $0x4ea78652 // add v18.4s, v18.4s, v7.4s
-	WORD $0x6f290653 // ushr v19.4s, v18.4s, #23
-	WORD $0x6eab8673 // sub v19.4s, v19.4s, v11.4s
+	WORD $0x6ea7e453 // fcmgt v19.4s, v2.4s, v7.4s
+	FMOVQ 1312(R12), F20
+	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x6ea88448 // sub v8.4s, v2.4s, v8.4s
+	WORD $0x6ea83568 // cmhi v8.4s, v11.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBZ R15, usual4
+	MOVD $2, R1
+	FMOVQ 1344(R12), F10
+	WORD $0x6ea2e54a // fcmgt v10.4s, v10.4s, v2.4s
+	FMOVQ 1424(R12), F11
+	WORD $0x6eea1f0b // bif v11.16b, v24.16b, v10.16b
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x4e311c4b // and v11.16b, v2.16b, v17.16b
+	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6eaf8673 // sub v19.4s, v19.4s, v15.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
-	WORD $0x4e2d1e4d // and v13.16b, v18.16b, v13.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6ea785a7 // sub v7.4s, v13.4s, v7.4s
+	WORD $0x6f2d0574 // ushr v20.4s, v11.4s, #19
+	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
+	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
+	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eab8442 // sub v2.4s, v2.4s, v11.4s
+	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 1440(R12), F11
-	WORD $0x6eb11d66 // bit v6.16b, v11.16b, v17.16b
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	FMOVQ 1440(R12), F12
+	WORD $0x6eaa1d87 // bit v7.16b, v12.16b, v10.16b
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
-	WORD $0x6eb01c53 // bit v19.16b, v2.16b, v16.16b
-	WORD $0x6eaf1d27 // bit v7.16b, v9.16b, v15.16b
-	WORD $0x6eaf1d53 // bit v19.16b, v10.16b, v15.16b
-	WORD $0x6eaf1d94 // bit v20.16b, v12.16b, v15.16b
-	VMOV V19.B16, V18.B16
-	VMOV V20.B16, V19.B16
-	VMOV V7.B16, V17.B16
+	WORD $0x6ea81d6d // bit v13.16b, v11.16b, v8.16b
+	WORD $0x6ea81c4e // bit v14.16b, v2.16b, v8.16b
+	WORD $0x6ea81e90 // bit v16.16b, v20.16b, v8.16b
+usual4:
 usual3:
 	FMOVQ 1456(R12), F2
-	WORD $0x4e221e62 // and v2.16b, v19.16b, v2.16b
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	ADD $1472, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1536(R12), F7
-	WORD $0x4e26ce27 // fmla v7.4s, v17.4s, v6.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	FMOVQ 1536(R12), F8
+	WORD $0x4e27cda8 // fmla v8.4s, v13.4s, v7.4s
 	ADD $1552, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $1616, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ 1680(R12), F9
-	WORD $0x4e29ce46 // fmla v6.4s, v18.4s, v9.4s
-	FMOVQ 1696(R12), F9
-	WORD $0x4e29ce42 // fmla v2.4s, v18.4s, v9.4s
-	FMOVQ 1712(R12), F9
-	FMOVQ 1728(R12), F10
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 1744(R12), F9
-	WORD $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 1680(R12), F10
+	WORD $0x4e2acdc7 // fmla v7.4s, v14.4s, v10.4s
+	FMOVQ 1696(R12), F10
+	WORD $0x4e2acdc2 // fmla v2.4s, v14.4s, v10.4s
+	FMOVQ 1712(R12), F10
+	FMOVQ 1728(R12), F11
+	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
+	FMOVQ 1744(R12), F10
+	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4e22d4c7 // fadd v7.4s, v6.4s, v2.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6f2904e9 // ushr v9.4s, v7.4s, #23
-	FMOVQ 1760(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x4e22d4e8 // fadd v8.4s, v7.4s, v2.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6f29050a // ushr v10.4s, v8.4s, #23
+	FMOVQ 1760(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4ea59d45 // mul v5.4s, v10.4s, v5.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	ADD $1776, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V5.B16, [V28.B16], V9.B16
+	VTBL V5.B16, [V28.B16], V6.B16
 	ADD $1792, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V5.B16, [V28.B16], V10.B16
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	ADD $1808, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V5.B16, [V28.B16], V10.B16
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
 	ADD $1824, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V5.B16, [V28.B16], V12.B16
 	ADD $1840, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V5.B16, [V28.B16], V13.B16
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
 	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
 	ADD $1856, R12, R13
 	VLD1 (R13), [V28.B16]
@@ -454,7 +457,7 @@ usual3:
 	ADD $1872, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V5.B16, [V28.B16], V12.B16
-	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
+	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
 	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
 	ADD $1888, R12, R13
 	VLD1 (R13), [V28.B16]
@@ -462,25 +465,24 @@ usual3:
 	ADD $1904, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V5.B16, [V28.B16], V13.B16
-	WORD $0x4e27cd4d // fmla v13.4s, v10.4s, v7.4s
+	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
 	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
 	ADD $1920, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V5.B16, [V28.B16], V5.B16
-	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e28cda5 // fmla v5.4s, v13.4s, v8.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6eb91c02 // bit v2.16b, v0.16b, v25.16b
-	WORD $0x6ea41c48 // bit v8.16b, v2.16b, v4.16b
-	VMOV V8.B16, V7.B16
+	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
 usual2:
-	WORD $0x6ea11c67 // bit v7.16b, v3.16b, v1.16b
-	VMOV V7.B16, V6.B16
+	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	VMOV V9.B16, V3.B16
 usual1:
-	FMOVQ F6, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -495,14 +497,14 @@ tail:
 	FMOVQ 1936(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -511,14 +513,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -565,9 +567,9 @@ AT(1216,0x388a9cb43876093b); AT(1224,0xb81aa63237eae270); AT(1232,0xb8b1e885386b
 AT(1248,0x37d2c279b8778517); AT(1256,0xb8f830ca38f9d9de); AT(1264,0xb71661eb3777f2d1); AT(1272,0x38e10c413829171c)
 AT(1280,0x8000000080000000); AT(1288,0x8000000080000000); AT(1296,0x0); AT(1304,0x0)
 AT(1312,0x7f8000007f800000); AT(1320,0x7f8000007f800000); AT(1328,0x7fc000007fc00000); AT(1336,0x7fc000007fc00000)
-AT(1344,0x3e0000003e000); AT(1352,0x3e0000003e000); AT(1360,0x7f0000007f); AT(1368,0x7f0000007f)
-AT(1376,0x7fffff007fffff); AT(1384,0x7fffff007fffff); AT(1392,0x80000000800000); AT(1400,0x80000000800000)
-AT(1408,0x7e8000007e800000); AT(1416,0x7e8000007e800000); AT(1424,0x4f8000004f800000); AT(1432,0x4f8000004f800000)
+AT(1344,0x80000000800000); AT(1352,0x80000000800000); AT(1360,0x7e8000007e800000); AT(1368,0x7e8000007e800000)
+AT(1376,0x3e0000003e000); AT(1384,0x3e0000003e000); AT(1392,0x7f0000007f); AT(1400,0x7f0000007f)
+AT(1408,0x7fffff007fffff); AT(1416,0x7fffff007fffff); AT(1424,0x4f8000004f800000); AT(1432,0x4f8000004f800000)
 AT(1440,0x4200000042000000); AT(1448,0x4200000042000000); AT(1456,0xf0000000f); AT(1464,0xf0000000f)
 AT(1472,0x3f7000003f800000); AT(1480,0x3f5800003f640000); AT(1488,0x3f4400003f4c0000); AT(1496,0x3f3000003f380000)
 AT(1504,0x3f2400003f2c0000); AT(1512,0x3f1800003f1c0000); AT(1520,0x3f0c00003f140000); AT(1528,0x3f0400003f080000)
@@ -816,8 +818,6 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 128(R12), F25
 	FMOVQ 32(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -828,424 +828,428 @@ general:
 	WORD $0x6ee2e763 // fcmgt v3.2d, v27.2d, v2.2d
 	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
 	WORD $0x6f4c0464 // ushr v4.2d, v3.2d, #52
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
+	FMOVQ 64(R12), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eb69c84 // mul v4.4s, v4.4s, v22.4s
-	FMOVQ 96(R12), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 80(R12), F6
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	FMOVQ 96(R12), F7
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	ADD $144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 112(R12), F7
-	WORD $0x6e271c88 // eor v8.16b, v4.16b, v7.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 112(R12), F9
+	WORD $0x6e291c8a // eor v10.16b, v4.16b, v9.16b
 	ADD $208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
 	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	ADD $656, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $720, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e63cd6c // fmla v12.2d, v11.2d, v3.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e63cdae // fmla v14.2d, v13.2d, v3.2d
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
 	ADD $784, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $848, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $912, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $976, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
 	ADD $1040, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1104, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $1168, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $1232, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e63cd6e // fmla v14.2d, v11.2d, v3.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	ADD $1296, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $1424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $1488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
 	ADD $1552, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1616, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $1680, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $1744, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e63cd6e // fmla v14.2d, v11.2d, v3.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	ADD $1808, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $1936, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $2000, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
 	ADD $2064, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $2128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $2192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $2256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e63cd6e // fmla v14.2d, v11.2d, v3.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	ADD $2320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $2384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $2448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $2512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
 	ADD $2576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $2640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $2704, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $2768, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e63cd6e // fmla v14.2d, v11.2d, v3.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	ADD $2832, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $2896, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4e63cd84 // fmla v4.2d, v12.2d, v3.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
+	WORD $0x4e63cdc4 // fmla v4.2d, v14.2d, v3.2d
 	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
 	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
 	WORD $0x6e64dc23 // fmul v3.2d, v1.2d, v4.2d
-	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
+	WORD $0x4e68cc23 // fmla v3.2d, v1.2d, v8.2d
 	WORD $0x6eb91c03 // bit v3.16b, v0.16b, v25.16b
 	FMOVQ 48(R12), F1
 	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
 	WORD $0x6e205824 // mvn v4.16b, v1.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 2960(R12), F6
-	WORD $0x4e66e448 // fcmeq v8.2d, v2.2d, v6.2d
-	FMOVQ 2976(R12), F9
-	WORD $0x6eb91c09 // bit v9.16b, v0.16b, v25.16b
-	FMOVQ 2992(R12), F10
-	WORD $0x6ee81d49 // bif v9.16b, v10.16b, v8.16b
-	WORD $0x6ee6e448 // fcmgt v8.2d, v2.2d, v6.2d
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	FMOVQ 2960(R12), F8
+	WORD $0x4e68e44a // fcmeq v10.2d, v2.2d, v8.2d
+	FMOVQ 2976(R12), F11
+	WORD $0x6eb91c0b // bit v11.16b, v0.16b, v25.16b
+	FMOVQ 2992(R12), F12
+	WORD $0x6eea1d8b // bif v11.16b, v12.16b, v10.16b
+	WORD $0x6ee8e44a // fcmgt v10.2d, v2.2d, v8.2d
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 3008(R12), F8
-	WORD $0x4ee8844a // add v10.2d, v2.2d, v8.2d
-	WORD $0x6f4c054b // ushr v11.2d, v10.2d, #52
-	FMOVQ 3024(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
+	FMOVQ 3008(R12), F10
+	WORD $0x6eea844c // sub v12.2d, v2.2d, v10.2d
+	FMOVQ 3024(R12), F13
+	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 3040(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 32(R12), F15
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6ee8854a // sub v10.2d, v10.2d, v8.2d
-	FMOVQ 3056(R12), F16
-	WORD $0x6ef08450 // sub v16.2d, v2.2d, v16.2d
-	FMOVQ 3072(R12), F17
-	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x4eee844f // add v15.2d, v2.2d, v14.2d
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	FMOVQ 3056(R12), F17
+	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f5005f2 // ushr v18.2d, v15.2d, #48
+	FMOVQ 3072(R12), F19
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	FMOVQ 32(R12), F20
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	WORD $0x6eee85ef // sub v15.2d, v15.2d, v14.2d
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	VMOV V13.B16, V20.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ee6e451 // fcmgt v17.2d, v2.2d, v6.2d
-	FMOVQ 2976(R12), F18
-	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 3056(R12), F18
-	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
-	FMOVQ 3088(R12), F19
-	WORD $0x6ef21f13 // bif v19.16b, v24.16b, v18.16b
-	WORD $0x6e73dc42 // fmul v2.2d, v2.2d, v19.2d
-	WORD $0x4e2e1c53 // and v19.16b, v2.16b, v14.16b
-	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
-	WORD $0x6ef11f13 // bif v19.16b, v24.16b, v17.16b
-	WORD $0x4ee88673 // add v19.2d, v19.2d, v8.2d
-	WORD $0x6f4c0674 // ushr v20.2d, v19.2d, #52
-	WORD $0x6eec8694 // sub v20.2d, v20.2d, v12.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6f500675 // ushr v21.2d, v19.2d, #48
-	WORD $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6ee885c8 // sub v8.2d, v14.2d, v8.2d
+	WORD $0x6ee8e455 // fcmgt v21.2d, v2.2d, v8.2d
+	FMOVQ 2976(R12), F22
+	WORD $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
+	WORD $0x6eea844a // sub v10.2d, v2.2d, v10.2d
+	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBZ R15, usual4
+	MOVD $1, R1
+	FMOVQ 3008(R12), F12
+	WORD $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
+	FMOVQ 3088(R12), F13
+	WORD $0x6eec1f0d // bif v13.16b, v24.16b, v12.16b
+	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
+	WORD $0x4e331c4d // and v13.16b, v2.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x4ee0f9b5 // fabs v21.2d, v13.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x6ef186b5 // sub v21.2d, v21.2d, v17.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x6f5005b6 // ushr v22.2d, v13.2d, #48
+	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6eec8442 // sub v2.2d, v2.2d, v12.2d
+	WORD $0x6ef18442 // sub v2.2d, v2.2d, v17.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	FMOVQ 3104(R12), F12
-	WORD $0x6eb21d86 // bit v6.16b, v12.16b, v18.16b
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x4e62d682 // fadd v2.2d, v20.2d, v2.2d
-	WORD $0x6eb11c54 // bit v20.16b, v2.16b, v17.16b
-	WORD $0x6eb01d48 // bit v8.16b, v10.16b, v16.16b
-	WORD $0x6eb01d74 // bit v20.16b, v11.16b, v16.16b
-	WORD $0x6eb01db5 // bit v21.16b, v13.16b, v16.16b
-	VMOV V20.B16, V19.B16
-	VMOV V21.B16, V20.B16
-	VMOV V8.B16, V18.B16
+	FMOVQ 3104(R12), F14
+	WORD $0x6eac1dc8 // bit v8.16b, v14.16b, v12.16b
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4e62d6a2 // fadd v2.2d, v21.2d, v2.2d
+	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
+	WORD $0x6eaa1c50 // bit v16.16b, v2.16b, v10.16b
+	WORD $0x6eaa1ed2 // bit v18.16b, v22.16b, v10.16b
+usual4:
 usual3:
-	WORD $0x4e371e82 // and v2.16b, v20.16b, v23.16b
+	WORD $0x4e251e42 // and v2.16b, v18.16b, v5.16b
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
 	ADD $3120, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x6e291c48 // eor v8.16b, v2.16b, v9.16b
 	ADD $3184, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 3248(R12), F8
-	WORD $0x4e66ce48 // fmla v8.2d, v18.2d, v6.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	FMOVQ 3248(R12), F9
+	WORD $0x4e65cde9 // fmla v9.2d, v15.2d, v5.2d
 	ADD $3264, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $3328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
 	ADD $3392, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $3456, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	FMOVQ 3520(R12), F7
-	WORD $0x4e67ce66 // fmla v6.2d, v19.2d, v7.2d
-	FMOVQ 3536(R12), F7
-	WORD $0x4e67ce62 // fmla v2.2d, v19.2d, v7.2d
-	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	FMOVQ 3520(R12), F8
+	WORD $0x4e68ce05 // fmla v5.2d, v16.2d, v8.2d
+	FMOVQ 3536(R12), F8
+	WORD $0x4e68ce02 // fmla v2.2d, v16.2d, v8.2d
+	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
 	FMOVQ 3552(R12), F10
-	FMOVQ 3568(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 3568(R12), F12
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
 	FMOVQ 3584(R12), F10
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 3600(R12), F10
-	FMOVQ 3616(R12), F12
 	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	FMOVQ 3600(R12), F10
+	FMOVQ 3616(R12), F13
+	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
 	FMOVQ 3632(R12), F10
-	WORD $0x4e68cd8a // fmla v10.2d, v12.2d, v8.2d
-	FMOVQ 3648(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	WORD $0x4e6bcce2 // fmla v2.2d, v7.2d, v11.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
+	FMOVQ 3648(R12), F12
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	WORD $0x4e6ccd02 // fmla v2.2d, v8.2d, v12.2d
+	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4e62d4c7 // fadd v7.2d, v6.2d, v2.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6f4c04e8 // ushr v8.2d, v7.2d, #52
+	WORD $0x4e62d4a8 // fadd v8.2d, v5.2d, v2.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6f4c0509 // ushr v9.2d, v8.2d, #52
 	FMOVQ 3664(R12), F10
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	WORD $0x4ea69d26 // mul v6.4s, v9.4s, v6.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	ADD $3680, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V7.B16
 	ADD $3712, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
 	ADD $3744, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
 	ADD $3776, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V12.B16
 	ADD $3808, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e67cd8d // fmla v13.2d, v12.2d, v7.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
 	ADD $3840, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
 	ADD $3872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $3904, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
 	ADD $3936, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $3968, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4000, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4032, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4064, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $4096, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $4224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
+	VTBL V6.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
-	WORD $0x4e67cd85 // fmla v5.2d, v12.2d, v7.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
 	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD $0x6eb91c02 // bit v2.16b, v0.16b, v25.16b
-	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
 usual2:
-	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
-	VMOV V8.B16, V6.B16
+	WORD $0x6ea11c6b // bit v11.16b, v3.16b, v1.16b
+	VMOV V11.B16, V3.B16
 usual1:
-	FMOVQ F6, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1260,14 +1264,14 @@ tail:
 	FMOVQ 4320(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1276,14 +1280,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -1382,9 +1386,9 @@ AT(2880,0x3f04971a93af1846); AT(2888,0xbf03f559d0f89e65); AT(2896,0x3f13bcee6206
 AT(2912,0x3f1a5ed9e22cf76d); AT(2920,0x3ef471ffc3f6782f); AT(2928,0xbf10fbaf527cd89d); AT(2936,0xbef92416a4ff8d8e)
 AT(2944,0xbf1f2fc540120149); AT(2952,0xbf01ba5348f3ad8a); AT(2960,0x0); AT(2968,0x0)
 AT(2976,0x7ff0000000000000); AT(2984,0x7ff0000000000000); AT(2992,0x7ff8000000000000); AT(3000,0x7ff8000000000000)
-AT(3008,0x7c0000000000); AT(3016,0x7c0000000000); AT(3024,0x3ff); AT(3032,0x3ff)
-AT(3040,0xfffffffffffff); AT(3048,0xfffffffffffff); AT(3056,0x10000000000000); AT(3064,0x10000000000000)
-AT(3072,0x7fd0000000000000); AT(3080,0x7fd0000000000000); AT(3088,0x43f0000000000000); AT(3096,0x43f0000000000000)
+AT(3008,0x10000000000000); AT(3016,0x10000000000000); AT(3024,0x7fd0000000000000); AT(3032,0x7fd0000000000000)
+AT(3040,0x7c0000000000); AT(3048,0x7c0000000000); AT(3056,0x3ff); AT(3064,0x3ff)
+AT(3072,0xfffffffffffff); AT(3080,0xfffffffffffff); AT(3088,0x43f0000000000000); AT(3096,0x43f0000000000000)
 AT(3104,0x4050000000000000); AT(3112,0x4050000000000000); AT(3120,0x3ff0000000000000); AT(3128,0x3fee000000000000)
 AT(3136,0x3fec800000000000); AT(3144,0x3feb000000000000); AT(3152,0x3fe9800000000000); AT(3160,0x3fe8800000000000)
 AT(3168,0x3fe7000000000000); AT(3176,0x3fe6000000000000); AT(3184,0x3fe5800000000000); AT(3192,0x3fe4800000000000)

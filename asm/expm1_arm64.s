@@ -218,7 +218,6 @@ usual1:
 	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
@@ -254,9 +253,9 @@ usual1:
 	WORD $0x6e651f20 // bsl v0.16b, v25.16b, v5.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V4.B16
 usual2:
-	FMOVQ F8, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -552,7 +551,6 @@ usual1:
 	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	WORD $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
@@ -588,9 +586,9 @@ usual1:
 	WORD $0x6e651f20 // bsl v0.16b, v25.16b, v5.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V4.B16
 usual2:
-	FMOVQ F8, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -4,10 +4,6 @@
 
 package asm
 
-import (
-	"github.com/devmath-go/devmath/num"
-)
-
 //go:noescape
 func FastCosF32AVX512(dst, x *float32, count int)
 
@@ -19,30 +15,6 @@ func FastCosF64AVX512(dst, x *float64, count int)
 
 //go:noescape
 func FastCosF64AVX2(dst, x *float64, count int)
-
-//go:noescape
-func FastDivF32AVX512(dst, x, y *float32, count int)
-
-//go:noescape
-func FastDivF32AVX2(dst, x, y *float32, count int)
-
-//go:noescape
-func FastDivF64AVX512(dst, x, y *float64, count int)
-
-//go:noescape
-func FastDivF64AVX2(dst, x, y *float64, count int)
-
-//go:noescape
-func FastDivF16AVX512(dst, x, y *num.Float16, count int)
-
-//go:noescape
-func FastDivF16AVX2(dst, x, y *num.Float16, count int)
-
-//go:noescape
-func FastDivBF16AVX512(dst, x, y *num.BFloat16, count int)
-
-//go:noescape
-func FastDivBF16AVX2(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func FastExpF32AVX512(dst, x *float32, count int)

@@ -4,27 +4,11 @@
 
 package asm
 
-import (
-	"github.com/devmath-go/devmath/num"
-)
-
 //go:noescape
 func FastCosF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func FastCosF64NEON(dst, x *float64, count int)
-
-//go:noescape
-func FastDivF32NEON(dst, x, y *float32, count int)
-
-//go:noescape
-func FastDivF64NEON(dst, x, y *float64, count int)
-
-//go:noescape
-func FastDivF16NEON(dst, x, y *num.Float16, count int)
-
-//go:noescape
-func FastDivBF16NEON(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func FastExpF32NEON(dst, x *float32, count int)

@@ -207,7 +207,6 @@ usual1:
 	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
@@ -241,9 +240,9 @@ usual1:
 	FMOVQ 416(R12), F4
 	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
 	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V4.B16
+	VMOV V2.B16, V3.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -550,7 +549,6 @@ usual1:
 	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
@@ -585,9 +583,9 @@ usual1:
 	FMOVQ 480(R12), F4
 	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
 	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V4.B16
+	VMOV V2.B16, V3.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -45,16 +45,20 @@ block:
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
 	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
-	WORD $0x6f290404 // ushr v4.4s, v0.4s, #23
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6f290425 // ushr v5.4s, v1.4s, #23
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f290446 // ushr v6.4s, v2.4s, #23
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
 	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6f290467 // ushr v7.4s, v3.4s, #23
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
@@ -151,114 +155,118 @@ singles:
 	BLT done
 	MOVD $4, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 352(R12), F23
-	FMOVQ 368(R12), F22
-	FMOVQ 16(R12), F21
-	FMOVQ 160(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
+	FMOVQ 352(R12), F26
+	FMOVQ 16(R12), F25
+	FMOVQ 160(R12), F24
+	FMOVQ 368(R12), F23
+	FMOVQ 32(R12), F22
+	FMOVQ 48(R12), F21
+	FMOVQ 64(R12), F20
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f2d0423 // ushr v3.4s, v1.4s, #19
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x6eb98401 // sub v1.4s, v0.4s, v25.4s
+	WORD $0x6ea13701 // cmhi v1.4s, v24.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x4ebb8403 // add v3.4s, v0.4s, v27.4s
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD $0x6eb68484 // sub v4.4s, v4.4s, v22.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V6.B16
-	VMOV V2.B16, V7.B16
-	VMOV V3.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6eb7e4c7 // fcmgt v7.4s, v6.4s, v23.4s
-	WORD $0x6ea6e6c8 // fcmgt v8.4s, v22.4s, v6.4s
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x6eb984c8 // sub v8.4s, v6.4s, v25.4s
+	WORD $0x6ea83708 // cmhi v8.4s, v24.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBZ R15, usual2
+	MOVD $4, R1
 	FMOVQ 16(R12), F8
 	WORD $0x6ea6e508 // fcmgt v8.4s, v8.4s, v6.4s
 	FMOVQ 384(R12), F9
-	WORD $0x6ee81e69 // bif v9.16b, v19.16b, v8.16b
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e391cc9 // and v9.16b, v6.16b, v25.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	WORD $0x6ee71e69 // bif v9.16b, v19.16b, v7.16b
+	FMOVQ 64(R12), F10
+	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
-	WORD $0x6f29052a // ushr v10.4s, v9.4s, #23
-	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eb6854a // sub v10.4s, v10.4s, v22.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x6f2d052b // ushr v11.4s, v9.4s, #19
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eba84c6 // sub v6.4s, v6.4s, v26.4s
+	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	FMOVQ 400(R12), F12
 	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
 	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
 	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
-	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
-	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
-	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
-	VMOV V11.B16, V8.B16
-	VMOV V10.B16, V7.B16
-	VMOV V9.B16, V6.B16
+	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
+usual2:
 usual1:
-	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
-	WORD $0x4eb19c21 // mul v1.4s, v1.4s, v17.4s
-	FMOVQ 112(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 80(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	FMOVQ 96(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 112(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ 128(R12), F3
-	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 128(R12), F7
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	FMOVQ 144(R12), F2
-	FMOVQ 304(R12), F6
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	FMOVQ 320(R12), F2
-	WORD $0x4e23ccc2 // fmla v2.4s, v6.4s, v3.4s
-	FMOVQ 336(R12), F6
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ 144(R12), F4
+	FMOVQ 304(R12), F5
+	WORD $0x4e27cc85 // fmla v5.4s, v4.4s, v7.4s
+	FMOVQ 320(R12), F4
+	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
+	FMOVQ 336(R12), F5
+	WORD $0x4e27cc85 // fmla v5.4s, v4.4s, v7.4s
+	WORD $0x4e25cce3 // fmla v3.4s, v7.4s, v5.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual2
+	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
-	WORD $0x4e36e403 // fcmeq v3.4s, v0.4s, v22.4s
+	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
 	FMOVQ 416(R12), F5
-	WORD $0x6e651ec3 // bsl v3.16b, v22.16b, v5.16b
+	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
 	FMOVQ 432(R12), F5
-	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x6ea0e6c0 // fcmgt v0.4s, v22.4s, v0.4s
+	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	VMOV V3.B16, V2.B16
-usual2:
-	FMOVQ F2, 0(R4)
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
+	VMOV V4.B16, V3.B16
+usual3:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -273,14 +281,14 @@ tail:
 	FMOVQ 448(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -289,14 +297,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 done:
 	RET
 
@@ -312,7 +320,7 @@ AT(224,0x3f430e003f4cced2); AT(232,0x3f321f183f3a2c13); AT(240,0xbeb64dcebed48a4
 AT(256,0xbe1155bbbe453fb8); AT(264,0xbd3ba690bdbeda9e); AT(272,0x3db33c7500000000); AT(280,0x3e7de1153e2df464)
 AT(288,0x3ec8d6fa3ea4cc79); AT(296,0x3f05f5d73eeb446d); AT(304,0x3ef65ab93ef65ab9); AT(312,0x3ef65ab93ef65ab9)
 AT(320,0xbf38aa41bf38aa41); AT(328,0xbf38aa41bf38aa41); AT(336,0x3fb8aa3b3fb8aa3b); AT(344,0x3fb8aa3b3fb8aa3b)
-AT(352,0x0); AT(360,0x0); AT(368,0x7f8000007f800000); AT(376,0x7f8000007f800000)
+AT(352,0x7f8000007f800000); AT(360,0x7f8000007f800000); AT(368,0x0); AT(376,0x0)
 AT(384,0x4f8000004f800000); AT(392,0x4f8000004f800000); AT(400,0x4200000042000000); AT(408,0x4200000042000000)
 AT(416,0x7fc000007fc00000); AT(424,0x7fc000007fc00000); AT(432,0xff800000ff800000); AT(440,0xff800000ff800000)
 AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000)
@@ -356,13 +364,16 @@ block:
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
 	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
-	WORD $0x6f4c0403 // ushr v3.2d, v0.2d, #52
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f4c0424 // ushr v4.2d, v1.2d, #52
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6f4c0445 // ushr v5.2d, v2.2d, #52
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
@@ -505,136 +516,140 @@ singles:
 	BLT done
 	MOVD $3, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 576(R12), F23
-	FMOVQ 592(R12), F22
-	FMOVQ 16(R12), F21
-	FMOVQ 160(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
+	FMOVQ 576(R12), F26
+	FMOVQ 16(R12), F25
+	FMOVQ 160(R12), F24
+	FMOVQ 592(R12), F23
+	FMOVQ 32(R12), F22
+	FMOVQ 48(R12), F21
+	FMOVQ 64(R12), F20
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x4efb8401 // add v1.2d, v0.2d, v27.2d
-	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
-	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6f500423 // ushr v3.2d, v1.2d, #48
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	WORD $0x6ef58404 // sub v4.2d, v0.2d, v21.2d
-	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x6ef98401 // sub v1.2d, v0.2d, v25.2d
+	WORD $0x6ee13701 // cmhi v1.2d, v24.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x4efb8403 // add v3.2d, v0.2d, v27.2d
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6ef68484 // sub v4.2d, v4.2d, v22.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V6.B16
-	VMOV V2.B16, V7.B16
-	VMOV V3.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6ef7e4c7 // fcmgt v7.2d, v6.2d, v23.2d
-	WORD $0x6ee6e6c8 // fcmgt v8.2d, v22.2d, v6.2d
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x6ef984c8 // sub v8.2d, v6.2d, v25.2d
+	WORD $0x6ee83708 // cmhi v8.2d, v24.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBZ R15, usual2
+	MOVD $3, R1
 	FMOVQ 16(R12), F8
 	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
 	FMOVQ 608(R12), F9
-	WORD $0x6ee81e69 // bif v9.16b, v19.16b, v8.16b
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x4e391cc9 // and v9.16b, v6.16b, v25.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	WORD $0x6ee71e69 // bif v9.16b, v19.16b, v7.16b
+	FMOVQ 64(R12), F10
+	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	WORD $0x4efb8529 // add v9.2d, v9.2d, v27.2d
-	WORD $0x6f4c052a // ushr v10.2d, v9.2d, #52
-	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ef6854a // sub v10.2d, v10.2d, v22.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	WORD $0x6f50052b // ushr v11.2d, v9.2d, #48
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
+	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	FMOVQ 624(R12), F12
 	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
 	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
-	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
-	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
-	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
-	VMOV V11.B16, V8.B16
-	VMOV V10.B16, V7.B16
-	VMOV V9.B16, V6.B16
+	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
+usual2:
 usual1:
-	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb19c21 // mul v1.4s, v1.4s, v17.4s
-	FMOVQ 112(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 80(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	FMOVQ 96(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 112(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	ADD $176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ 128(R12), F3
-	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 128(R12), F7
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	FMOVQ 144(R12), F8
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	WORD $0x4e66cc68 // fmla v8.2d, v3.2d, v6.2d
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x6e68dd02 // fmul v2.2d, v8.2d, v8.2d
-	FMOVQ 432(R12), F3
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
+	FMOVQ 432(R12), F5
 	FMOVQ 448(R12), F6
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	FMOVQ 464(R12), F3
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	FMOVQ 480(R12), F3
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	FMOVQ 464(R12), F5
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ 480(R12), F5
 	FMOVQ 496(R12), F7
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
-	FMOVQ 512(R12), F3
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 512(R12), F5
 	FMOVQ 528(R12), F6
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
-	FMOVQ 544(R12), F2
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	FMOVQ 560(R12), F3
-	WORD $0x4e68cc43 // fmla v3.2d, v2.2d, v8.2d
-	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
+	FMOVQ 544(R12), F4
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	FMOVQ 560(R12), F5
+	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
+	WORD $0x4e65cd03 // fmla v3.2d, v8.2d, v5.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual2
+	CBZ R15, usual3
 	MOVD $3, R1
 	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
-	WORD $0x4e76e403 // fcmeq v3.2d, v0.2d, v22.2d
+	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
 	FMOVQ 640(R12), F5
-	WORD $0x6e651ec3 // bsl v3.16b, v22.16b, v5.16b
+	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
 	FMOVQ 656(R12), F5
-	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
-	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
+	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	VMOV V3.B16, V2.B16
-usual2:
-	FMOVQ F2, 0(R4)
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
+	VMOV V4.B16, V3.B16
+usual3:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -649,14 +664,14 @@ tail:
 	FMOVQ 672(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -665,14 +680,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 done:
 	RET
 
@@ -695,7 +710,7 @@ AT(448,0x3fca6187043867a0); AT(456,0x3fca6187043867a0); AT(464,0x3fc46527353a53b
 AT(480,0xbfcec708344d2096); AT(488,0xbfcec708344d2096); AT(496,0x3fd2776c4f9f7d01); AT(504,0x3fd2776c4f9f7d01)
 AT(512,0xbfd7154765375cfa); AT(520,0xbfd7154765375cfa); AT(528,0x3fdec709dc3a1741); AT(536,0x3fdec709dc3a1741)
 AT(544,0xbfe71547652b82f2); AT(552,0xbfe71547652b82f2); AT(560,0x3ff71547652b82fe); AT(568,0x3ff71547652b82fe)
-AT(576,0x0); AT(584,0x0); AT(592,0x7ff0000000000000); AT(600,0x7ff0000000000000)
+AT(576,0x7ff0000000000000); AT(584,0x7ff0000000000000); AT(592,0x0); AT(600,0x0)
 AT(608,0x43f0000000000000); AT(616,0x43f0000000000000); AT(624,0x4050000000000000); AT(632,0x4050000000000000)
 AT(640,0x7ff8000000000000); AT(648,0x7ff8000000000000); AT(656,0xfff0000000000000); AT(664,0xfff0000000000000)
 AT(672,0x3fe8000000000000); AT(680,0x3fe8000000000000)

@@ -29,24 +29,26 @@ block:
 	FMOVQ 16(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
-	WORD $0x4ebb8404 // add v4.4s, v0.4s, v27.4s
-	WORD $0x4ebb8425 // add v5.4s, v1.4s, v27.4s
-	WORD $0x6f290486 // ushr v6.4s, v4.4s, #23
-	WORD $0x6eb784c6 // sub v6.4s, v6.4s, v23.4s
+	WORD $0x6eb78404 // sub v4.4s, v0.4s, v23.4s
+	WORD $0x6eb78425 // sub v5.4s, v1.4s, v23.4s
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6f2904a7 // ushr v7.4s, v5.4s, #23
-	WORD $0x6eb784e7 // sub v7.4s, v7.4s, v23.4s
+	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
+	WORD $0x6eb684e7 // sub v7.4s, v7.4s, v22.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0488 // ushr v8.4s, v4.4s, #19
-	WORD $0x6f2d04a9 // ushr v9.4s, v5.4s, #19
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4eb51c84 // orr v4.16b, v4.16b, v21.16b
-	WORD $0x4eb51ca5 // orr v5.16b, v5.16b, v21.16b
-	WORD $0x6ebb8484 // sub v4.4s, v4.4s, v27.4s
-	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	WORD $0x6eb48400 // sub v0.4s, v0.4s, v20.4s
-	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
+	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
+	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
 	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
 	WORD $0x4eba9d08 // mul v8.4s, v8.4s, v26.4s
 	WORD $0x4eb91d08 // orr v8.16b, v8.16b, v25.16b
@@ -58,110 +60,110 @@ block:
 	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	VMOV V18.B16, V12.B16
-	WORD $0x4e2acc8c // fmla v12.4s, v4.4s, v10.4s
-	VMOV V18.B16, V4.B16
-	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
+	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
+	VMOV V18.B16, V0.B16
+	WORD $0x4e2bcc20 // fmla v0.4s, v1.4s, v11.4s
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
 	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
 	FMOVQ 352(R12), F7
 	FMOVQ 368(R12), F10
 	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
 	FMOVQ 368(R12), F11
-	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
+	WORD $0x4e20cceb // fmla v11.4s, v7.4s, v0.4s
 	FMOVQ 384(R12), F7
 	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
 	FMOVQ 384(R12), F10
-	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
+	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
 	FMOVQ 400(R12), F11
 	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
 	FMOVQ 400(R12), F7
-	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
+	WORD $0x4e20cd47 // fmla v7.4s, v10.4s, v0.4s
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	WORD $0x4e27cc89 // fmla v9.4s, v4.4s, v7.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x4e28d4aa // fadd v10.4s, v5.4s, v8.4s
-	WORD $0x4e29d4cb // fadd v11.4s, v6.4s, v9.4s
-	VMOV V24.B16, V12.B16
-	WORD $0x4e2acc4c // fmla v12.4s, v2.4s, v10.4s
+	WORD $0x4e27cc09 // fmla v9.4s, v0.4s, v7.4s
+	WORD $0x4e28d420 // fadd v0.4s, v1.4s, v8.4s
+	WORD $0x4e29d4c7 // fadd v7.4s, v6.4s, v9.4s
 	VMOV V24.B16, V10.B16
-	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
-	WORD $0x4eb8d58b // fsub v11.4s, v12.4s, v24.4s
-	WORD $0x4eb8d54d // fsub v13.4s, v10.4s, v24.4s
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 416(R12), F1
-	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea76481 // umax v1.4s, v4.4s, v7.4s
-	FMOVQ 432(R12), F4
-	WORD $0x6ea13481 // cmhi v1.4s, v4.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eaf65c4 // umax v4.4s, v14.4s, v15.4s
-	FMOVQ 448(R12), F7
-	WORD $0x6ea434e4 // cmhi v4.4s, v7.4s, v4.4s
+	WORD $0x4e20cc4a // fmla v10.4s, v2.4s, v0.4s
+	VMOV V24.B16, V0.B16
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	WORD $0x4eb8d547 // fsub v7.4s, v10.4s, v24.4s
+	WORD $0x4eb8d40b // fsub v11.4s, v0.4s, v24.4s
+	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
+	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 416(R12), F5
+	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x6ead6585 // umax v5.4s, v12.4s, v13.4s
+	FMOVQ 432(R12), F12
+	WORD $0x6ea53585 // cmhi v5.4s, v12.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eaf65cc // umax v12.4s, v14.4s, v15.4s
+	FMOVQ 448(R12), F13
+	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea0f960 // fneg v0.4s, v11.4s
-	WORD $0x6ea0f9a1 // fneg v1.4s, v13.4s
-	WORD $0x4e25cc40 // fmla v0.4s, v2.4s, v5.4s
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	WORD $0x4e28cc40 // fmla v0.4s, v2.4s, v8.4s
-	WORD $0x4e29cc61 // fmla v1.4s, v3.4s, v9.4s
-	FMOVQ 464(R12), F2
-	WORD $0x4e221d83 // and v3.16b, v12.16b, v2.16b
-	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
-	WORD $0x4eb91c63 // orr v3.16b, v3.16b, v25.16b
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 544(R12), F5
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
+	WORD $0x6ea0f965 // fneg v5.4s, v11.4s
+	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4e28cc44 // fmla v4.4s, v2.4s, v8.4s
+	WORD $0x4e29cc65 // fmla v5.4s, v3.4s, v9.4s
+	FMOVQ 464(R12), F1
+	WORD $0x4e211d42 // and v2.16b, v10.16b, v1.16b
 	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
 	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 544(R12), F6
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	ADD $560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
-	WORD $0x6e21dc45 // fmul v5.4s, v2.4s, v1.4s
-	FMOVQ 624(R12), F6
-	FMOVQ 640(R12), F7
-	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
-	FMOVQ 640(R12), F0
-	WORD $0x4e21ccc0 // fmla v0.4s, v6.4s, v1.4s
-	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
-	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
-	WORD $0x6f3b0580 // ushr v0.4s, v12.4s, #5
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
+	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	ADD $480, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
+	ADD $560, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
+	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
+	FMOVQ 624(R12), F7
+	FMOVQ 640(R12), F8
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	FMOVQ 640(R12), F4
+	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
+	WORD $0x4e28cc62 // fmla v2.4s, v3.4s, v8.4s
+	WORD $0x4e24ccc1 // fmla v1.4s, v6.4s, v4.4s
+	WORD $0x6f3b0543 // ushr v3.4s, v10.4s, #5
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x6f3b0400 // ushr v0.4s, v0.4s, #5
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6f3b0541 // ushr v1.4s, v10.4s, #5
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	FMOVQ F2, 0(R4)
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -173,274 +175,302 @@ singles:
 	BLT done
 	MOVD $2, R1
 	FMOVQ 656(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 672(R12), F25
-	FMOVQ 688(R12), F24
-	FMOVQ 96(R12), F23
+	FMOVQ 672(R12), F26
+	FMOVQ 688(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F23
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	FMOVQ 704(R12), F4
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	WORD $0x4eba8406 // add v6.4s, v0.4s, v26.4s
-	WORD $0x6f2904c7 // ushr v7.4s, v6.4s, #23
-	FMOVQ 64(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
-	FMOVQ 80(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	FMOVQ 96(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6eba84c6 // sub v6.4s, v6.4s, v26.4s
-	FMOVQ 112(R12), F12
-	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
-	FMOVQ 416(R12), F13
-	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 64(R12), F2
+	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
+	FMOVQ 416(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
+	FMOVQ 704(R12), F7
+	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4eb88409 // add v9.4s, v0.4s, v24.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	FMOVQ 80(R12), F11
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6f2d052c // ushr v12.4s, v9.4s, #19
+	FMOVQ 96(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	FMOVQ 112(R12), F14
+	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V9.B16, V16.B16
 	CBZ R15, usual1
 	MOVD $2, R1
-	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
-	FMOVQ 112(R12), F15
-	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
-	FMOVQ 720(R12), F16
-	WORD $0x6eef1ef0 // bif v16.16b, v23.16b, v15.16b
-	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	WORD $0x6eee1ef1 // bif v17.16b, v23.16b, v14.16b
-	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
-	WORD $0x6f290632 // ushr v18.4s, v17.4s, #23
-	WORD $0x6ea88652 // sub v18.4s, v18.4s, v8.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0633 // ushr v19.4s, v17.4s, #19
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
-	WORD $0x6f29060b // ushr v11.4s, v16.4s, #23
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 736(R12), F11
-	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
-	WORD $0x6eae1d12 // bit v18.16b, v8.16b, v14.16b
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
-	WORD $0x6eac1cf2 // bit v18.16b, v7.16b, v12.16b
-	WORD $0x6eac1d33 // bit v19.16b, v9.16b, v12.16b
-	VMOV V19.B16, V16.B16
-	VMOV V18.B16, V15.B16
-	VMOV V10.B16, V14.B16
-usual1:
-	FMOVQ 128(R12), F6
-	WORD $0x4e261e06 // and v6.16b, v16.16b, v6.16b
-	FMOVQ 16(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 144(R12), F10
-	WORD $0x4e29cdca // fmla v10.4s, v14.4s, v9.4s
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	FMOVQ 352(R12), F11
-	FMOVQ 368(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	FMOVQ 384(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	WORD $0x4ea0f82c // fabs v12.4s, v1.4s
-	FMOVQ 432(R12), F14
-	WORD $0x6eac35cc // cmhi v12.4s, v14.4s, v12.4s
-	WORD $0x6e20598e // mvn v14.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	WORD $0x4e261c6f // and v15.16b, v3.16b, v6.16b
+	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
+	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V15.B16
-	VMOV V11.B16, V16.B16
 	CBZ R15, usual2
 	MOVD $2, R1
-	WORD $0x4e2bd52f // fadd v15.4s, v9.4s, v11.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	FMOVQ 752(R12), F16
-	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
-	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	VMOV V9.B16, V17.B16
-	VMOV V11.B16, V18.B16
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 768(R12), F17
-	FMOVQ 784(R12), F18
-	WORD $0x4e2ace32 // fmla v18.4s, v17.4s, v10.4s
-	FMOVQ 800(R12), F17
-	WORD $0x4e2ace51 // fmla v17.4s, v18.4s, v10.4s
-	FMOVQ 816(R12), F18
-	WORD $0x4e2ace32 // fmla v18.4s, v17.4s, v10.4s
-	FMOVQ 832(R12), F17
-	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 384(R12), F18
-	WORD $0x4e2ace72 // fmla v18.4s, v19.4s, v10.4s
-	FMOVQ 384(R12), F20
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x4e2ace74 // fmla v20.4s, v19.4s, v10.4s
-	FMOVQ 848(R12), F19
-	WORD $0x4e2ace33 // fmla v19.4s, v17.4s, v10.4s
-	WORD $0x4e33d691 // fadd v17.4s, v20.4s, v19.4s
-	FMOVQ 864(R12), F19
-	WORD $0x4e2ace53 // fmla v19.4s, v18.4s, v10.4s
-	FMOVQ 864(R12), F20
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
-	FMOVQ 880(R12), F18
-	WORD $0x4e2ace32 // fmla v18.4s, v17.4s, v10.4s
-	WORD $0x4e32d691 // fadd v17.4s, v20.4s, v18.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e2ace72 // fmla v18.4s, v19.4s, v10.4s
-	WORD $0x4eb2d534 // fsub v20.4s, v9.4s, v18.4s
-	WORD $0x4e2ace74 // fmla v20.4s, v19.4s, v10.4s
-	WORD $0x4e2ace26 // fmla v6.4s, v17.4s, v10.4s
-	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
-	WORD $0x6eef1d32 // bif v18.16b, v9.16b, v15.16b
-	WORD $0x6eef1d66 // bif v6.16b, v11.16b, v15.16b
-	VMOV V18.B16, V17.B16
-	VMOV V6.B16, V18.B16
-usual3:
-	WORD $0x6eac1d31 // bit v17.16b, v9.16b, v12.16b
-	WORD $0x6eac1d72 // bit v18.16b, v11.16b, v12.16b
-	VMOV V18.B16, V16.B16
-	VMOV V17.B16, V15.B16
+	FMOVQ 64(R12), F4
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	FMOVQ 720(R12), F15
+	FMOVQ 112(R12), F16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6e30dcaf // fmul v15.4s, v5.4s, v16.4s
+	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
+	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
+	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6f2d0612 // ushr v18.4s, v16.4s, #19
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
+	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 736(R12), F14
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
+	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
+	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
+	WORD $0x6ea21c8a // bit v10.16b, v4.16b, v2.16b
+	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
 usual2:
-	WORD $0x4e30d5e6 // fadd v6.4s, v15.4s, v16.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4e26cc29 // fmla v9.4s, v1.4s, v6.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	WORD $0x6ea0f8ca // fneg v10.4s, v6.4s
-	WORD $0x4e2fcc2a // fmla v10.4s, v1.4s, v15.4s
-	WORD $0x4e30cc2a // fmla v10.4s, v1.4s, v16.4s
-	FMOVQ 464(R12), F11
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	WORD $0x4ea79d67 // mul v7.4s, v11.4s, v7.4s
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+usual1:
+	FMOVQ 128(R12), F2
+	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
+	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	FMOVQ 144(R12), F12
+	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
+	ADD $224, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	FMOVQ 352(R12), F10
+	FMOVQ 368(R12), F11
+	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
+	FMOVQ 384(R12), F10
+	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
+	FMOVQ 400(R12), F11
+	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
+	VMOV V2.B16, V10.B16
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
+	FMOVQ 48(R12), F13
+	WORD $0x4e2bcc2d // fmla v13.4s, v1.4s, v11.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eabd5ae // fsub v14.4s, v13.4s, v11.4s
+	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
+	WORD $0x4e29cc2f // fmla v15.4s, v1.4s, v9.4s
+	WORD $0x4e2acc2f // fmla v15.4s, v1.4s, v10.4s
+	FMOVQ 464(R12), F10
+	WORD $0x4e2a1db0 // and v16.16b, v13.16b, v10.16b
+	WORD $0x4eb79e10 // mul v16.4s, v16.4s, v23.4s
+	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 544(R12), F11
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	FMOVQ 544(R12), F18
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
 	ADD $560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6e2adce8 // fmul v8.4s, v7.4s, v10.4s
-	FMOVQ 624(R12), F11
-	FMOVQ 640(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
-	WORD $0x4eae1da8 // orr v8.16b, v13.16b, v14.16b
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	FMOVQ 448(R12), F11
-	WORD $0x6eaa356b // cmhi v11.4s, v11.4s, v10.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD $0x6f3b0529 // ushr v9.4s, v9.4s, #5
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4ea984e9 // add v9.4s, v7.4s, v9.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	FMOVQ 624(R12), F19
+	FMOVQ 640(R12), F20
+	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
+	WORD $0x4e34ce30 // fmla v16.4s, v17.4s, v20.4s
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	FMOVQ 432(R12), F17
+	WORD $0x6eaf3631 // cmhi v17.4s, v17.4s, v15.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
+	WORD $0x4ea0f831 // fabs v17.4s, v1.4s
+	FMOVQ 448(R12), F20
+	WORD $0x6eb13691 // cmhi v17.4s, v20.4s, v17.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
+	WORD $0x6f3b05ad // ushr v13.4s, v13.4s, #5
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V11.B16
+	CBZ R15, usual3
+	MOVD $2, R1
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x6ebae5d4 // fcmgt v20.4s, v14.4s, v26.4s
+	WORD $0x6e7a1dd4 // bsl v20.16b, v14.16b, v26.16b
+	WORD $0x6eb4e735 // fcmgt v21.4s, v25.4s, v20.4s
+	WORD $0x6ef51f34 // bif v20.16b, v25.16b, v21.16b
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x6ebae5d5 // fcmgt v21.4s, v14.4s, v26.4s
+	WORD $0x6e7a1dd5 // bsl v21.16b, v14.16b, v26.16b
+	WORD $0x6eb5e736 // fcmgt v22.4s, v25.4s, v21.4s
+	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x6ebae5d6 // fcmgt v22.4s, v14.4s, v26.4s
+	WORD $0x6ef61f4e // bif v14.16b, v26.16b, v22.16b
+	WORD $0x6eaee736 // fcmgt v22.4s, v25.4s, v14.4s
+	WORD $0x6ef61f2e // bif v14.16b, v25.16b, v22.16b
+	FMOVQ 752(R12), F22
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4e36d6b0 // fadd v16.4s, v21.4s, v22.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4e36d690 // fadd v16.4s, v20.4s, v22.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	FMOVQ 768(R12), F16
+	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
+	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
+	WORD $0x4e261e2f // and v15.16b, v17.16b, v6.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $2, R1
-	FMOVQ 752(R12), F11
-	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6ebbe44a // fcmgt v10.4s, v2.4s, v27.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6e771f62 // bsl v2.16b, v27.16b, v23.16b
-	WORD $0x6eaa1c82 // bit v2.16b, v4.16b, v10.16b
-	FMOVQ 896(R12), F4
-	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
-	WORD $0x6ea41f67 // bit v7.16b, v27.16b, v4.16b
-	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
-	WORD $0x6eb9e486 // fcmgt v6.4s, v4.4s, v25.4s
-	WORD $0x6e791c86 // bsl v6.16b, v4.16b, v25.16b
-	WORD $0x6ea6e70a // fcmgt v10.4s, v24.4s, v6.4s
-	WORD $0x6eea1f06 // bif v6.16b, v24.16b, v10.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6eb9e48a // fcmgt v10.4s, v4.4s, v25.4s
-	WORD $0x6e791c8a // bsl v10.16b, v4.16b, v25.16b
-	WORD $0x6eaae70b // fcmgt v11.4s, v24.4s, v10.4s
-	WORD $0x6eeb1f0a // bif v10.16b, v24.16b, v11.16b
+	FMOVQ 784(R12), F16
+	FMOVQ 800(R12), F17
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	FMOVQ 816(R12), F16
+	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
+	FMOVQ 832(R12), F17
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	FMOVQ 848(R12), F16
+	WORD $0x4e31d614 // fadd v20.4s, v16.4s, v17.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 384(R12), F17
+	WORD $0x4e2cce91 // fmla v17.4s, v20.4s, v12.4s
+	FMOVQ 384(R12), F21
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x4e2cce95 // fmla v21.4s, v20.4s, v12.4s
+	FMOVQ 864(R12), F20
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e34d6b0 // fadd v16.4s, v21.4s, v20.4s
+	FMOVQ 880(R12), F20
+	WORD $0x4e2cce34 // fmla v20.4s, v17.4s, v12.4s
+	FMOVQ 880(R12), F21
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4e2cce35 // fmla v21.4s, v17.4s, v12.4s
+	FMOVQ 896(R12), F17
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	WORD $0x4e31d6b0 // fadd v16.4s, v21.4s, v17.4s
+	VMOV V9.B16, V17.B16
+	WORD $0x4e2cce91 // fmla v17.4s, v20.4s, v12.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x4e2cce89 // fmla v9.4s, v20.4s, v12.4s
+	WORD $0x4e2cce02 // fmla v2.4s, v16.4s, v12.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x4e22d629 // fadd v9.4s, v17.4s, v2.4s
+	VMOV V11.B16, V12.B16
+	WORD $0x4e29cc2c // fmla v12.4s, v1.4s, v9.4s
+	WORD $0x4eabd589 // fsub v9.4s, v12.4s, v11.4s
+	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
+	WORD $0x4e31cc2b // fmla v11.4s, v1.4s, v17.4s
+	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
+	WORD $0x4e2a1d82 // and v2.16b, v12.16b, v10.16b
+	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	ADD $480, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x6e321c42 // eor v2.16b, v2.16b, v18.16b
+	ADD $560, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x6e2bdc44 // fmul v4.4s, v2.4s, v11.4s
+	FMOVQ 640(R12), F10
+	WORD $0x4e2bce6a // fmla v10.4s, v19.4s, v11.4s
+	WORD $0x4e2acc82 // fmla v2.4s, v4.4s, v10.4s
+	WORD $0x4e219924 // frintm v4.4s, v9.4s
+	WORD $0x6ebae489 // fcmgt v9.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c89 // bsl v9.16b, v4.16b, v26.16b
+	WORD $0x6ea9e72a // fcmgt v10.4s, v25.4s, v9.4s
+	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6ebae48a // fcmgt v10.4s, v4.4s, v26.4s
+	WORD $0x6e7a1c8a // bsl v10.16b, v4.16b, v26.16b
+	WORD $0x6eaae72b // fcmgt v11.4s, v25.4s, v10.4s
+	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
 	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6eb9e48b // fcmgt v11.4s, v4.4s, v25.4s
+	WORD $0x6ebae48b // fcmgt v11.4s, v4.4s, v26.4s
+	WORD $0x6eeb1f44 // bif v4.16b, v26.16b, v11.16b
+	WORD $0x6ea4e72b // fcmgt v11.4s, v25.4s, v4.4s
 	WORD $0x6eeb1f24 // bif v4.16b, v25.16b, v11.16b
-	WORD $0x6ea4e70b // fcmgt v11.4s, v24.4s, v4.4s
-	WORD $0x6eeb1f04 // bif v4.16b, v24.16b, v11.16b
-	FMOVQ 912(R12), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e2bd547 // fadd v7.4s, v10.4s, v11.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	FMOVQ 928(R12), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4ea19824 // frintz v4.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4ea19866 // frintz v6.4s, v3.4s
-	WORD $0x4e23e4c3 // fcmeq v3.4s, v6.4s, v3.4s
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	FMOVQ 944(R12), F6
-	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	WORD $0x6ea31cc2 // bit v2.16b, v6.16b, v3.16b
-	WORD $0x6ea0e763 // fcmgt v3.4s, v27.4s, v0.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e37e400 // fcmeq v0.4s, v0.4s, v23.4s
-	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
-	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ 960(R12), F1
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6ea81c49 // bit v9.16b, v2.16b, v8.16b
-	VMOV V9.B16, V11.B16
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e36d544 // fadd v4.4s, v10.4s, v22.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e36d524 // fadd v4.4s, v9.4s, v22.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6eaf1c4e // bit v14.16b, v2.16b, v15.16b
 usual4:
-	FMOVQ F11, 0(R4)
+	FMOVQ 912(R12), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	FMOVQ 928(R12), F4
+	VMOV V1.B16, V9.B16
+	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
+	WORD $0x4ea0f922 // fabs v2.4s, v9.4s
+	FMOVQ 112(R12), F4
+	WORD $0x4e24e449 // fcmeq v9.4s, v2.4s, v4.4s
+	WORD $0x6ea0e76a // fcmgt v10.4s, v27.4s, v0.4s
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x6ebbe442 // fcmgt v2.4s, v2.4s, v27.4s
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x4e21e42a // fcmeq v10.4s, v1.4s, v1.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e24e40a // fcmeq v10.4s, v0.4s, v4.4s
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4e3be42a // fcmeq v10.4s, v1.4s, v27.4s
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
+	WORD $0x6ea51ce4 // bit v4.16b, v7.16b, v5.16b
+	WORD $0x6ea61dc4 // bit v4.16b, v14.16b, v6.16b
+	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
+	FMOVQ 944(R12), F1
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ 960(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c8d // bit v13.16b, v4.16b, v3.16b
+usual3:
+	FMOVQ F13, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -493,8 +523,8 @@ done:
 #define AT(offset, word) DATA FastPowF32<>+offset(SB)/8, $word
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0x404040404040404); AT(24,0x404040404040404)
 AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x48c0000048c00000); AT(56,0x48c0000048c00000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x7fffff007fffff); AT(88,0x7fffff007fffff)
-AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x80000000800000); AT(120,0x80000000800000)
+AT(64,0x80000000800000); AT(72,0x80000000800000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
+AT(96,0x7fffff007fffff); AT(104,0x7fffff007fffff); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
 AT(128,0xf0000000f); AT(136,0xf0000000f); AT(144,0xbf800000bf800000); AT(152,0xbf800000bf800000)
 AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
 AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
@@ -504,8 +534,8 @@ AT(288,0x3492d9f700000000); AT(296,0xb69d5be7b68f5801); AT(304,0x36c055feb589a62
 AT(320,0x36f1931836a0463c); AT(328,0xb635c813b5f561c1); AT(336,0x369dcc963687492c); AT(344,0xb6d3758f3510536f)
 AT(352,0xbeb8c559beb8c559); AT(360,0xbeb8c559beb8c559); AT(368,0x3ef672e73ef672e7); AT(376,0x3ef672e73ef672e7)
 AT(384,0xbf38aa3bbf38aa3b); AT(392,0xbf38aa3bbf38aa3b); AT(400,0x3fb8aa3a3fb8aa3a); AT(408,0x3fb8aa3a3fb8aa3a)
-AT(416,0x7e8000007e800000); AT(424,0x7e8000007e800000); AT(432,0x4180000041800000); AT(440,0x4180000041800000)
-AT(448,0x42fa000042fa0000); AT(456,0x42fa000042fa0000); AT(464,0x1f0000001f); AT(472,0x1f0000001f)
+AT(416,0x7e8000007e800000); AT(424,0x7e8000007e800000); AT(432,0x42fa000042fa0000); AT(440,0x42fa000042fa0000)
+AT(448,0x4180000041800000); AT(456,0x4180000041800000); AT(464,0x1f0000001f); AT(472,0x1f0000001f)
 AT(480,0x3f82cd873f800000); AT(488,0x3f88980f3f85aac3); AT(496,0x3f8ea43a3f8b95c2); AT(504,0x3f94f4f03f91c3d3)
 AT(512,0x3f9b8d3a3f9837f0); AT(520,0x3fa270433f9ef532); AT(528,0x3fa9a15b3fa5fed7); AT(536,0x3fb123f63fad583f)
 AT(544,0x4040404040404040); AT(552,0x4040404040404040); AT(560,0x3fb8fbaf3fb504f3); AT(568,0x3fc12c4d3fbd08a4)
@@ -514,13 +544,13 @@ AT(608,0x3fefe4ba3feac0c7); AT(616,0x3ffa83b33ff5257d); AT(624,0x3e75fe893e75fe8
 AT(640,0x3f3172c33f3172c3); AT(648,0x3f3172c33f3172c3); AT(656,0x0); AT(664,0x0)
 AT(672,0xc2fc0000c2fc0000); AT(680,0xc2fc0000c2fc0000); AT(688,0x42fe000042fe0000); AT(696,0x42fe000042fe0000)
 AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x4f8000004f800000); AT(728,0x4f8000004f800000)
-AT(736,0x4200000042000000); AT(744,0x4200000042000000); AT(752,0x4320000043200000); AT(760,0x4320000043200000)
-AT(768,0xbe768a31be768a31); AT(776,0xbe768a31be768a31); AT(784,0x3e93d6ad3e93d6ad); AT(792,0x3e93d6ad3e93d6ad)
-AT(800,0xbeb8aa37beb8aa37); AT(808,0xbeb8aa37beb8aa37); AT(816,0xb1717f01b1717f01); AT(824,0xb1717f01b1717f01)
-AT(832,0x3ef6384f3ef6384f); AT(840,0x3ef6384f3ef6384f); AT(848,0xb2257060b2257060); AT(856,0xb2257060b2257060)
-AT(864,0x3fb8aa3b3fb8aa3b); AT(872,0x3fb8aa3b3fb8aa3b); AT(880,0x32a5706032a57060); AT(888,0x32a5706032a57060)
-AT(896,0xc3170000c3170000); AT(904,0xc3170000c3170000); AT(912,0x4b40007f4b40007f); AT(920,0x4b40007f4b40007f)
-AT(928,0x3f0000003f000000); AT(936,0x3f0000003f000000); AT(944,0x8000000080000000); AT(952,0x8000000080000000)
+AT(736,0x4200000042000000); AT(744,0x4200000042000000); AT(752,0x4b40007f4b40007f); AT(760,0x4b40007f4b40007f)
+AT(768,0x4320000043200000); AT(776,0x4320000043200000); AT(784,0xbe768a31be768a31); AT(792,0xbe768a31be768a31)
+AT(800,0x3e93d6ad3e93d6ad); AT(808,0x3e93d6ad3e93d6ad); AT(816,0xbeb8aa37beb8aa37); AT(824,0xbeb8aa37beb8aa37)
+AT(832,0xb1717f01b1717f01); AT(840,0xb1717f01b1717f01); AT(848,0x3ef6384f3ef6384f); AT(856,0x3ef6384f3ef6384f)
+AT(864,0xb2257060b2257060); AT(872,0xb2257060b2257060); AT(880,0x3fb8aa3b3fb8aa3b); AT(888,0x3fb8aa3b3fb8aa3b)
+AT(896,0x32a5706032a57060); AT(904,0x32a5706032a57060); AT(912,0x3f0000003f000000); AT(920,0x3f0000003f000000)
+AT(928,0xc0000000c0000000); AT(936,0xc0000000c0000000); AT(944,0x8000000080000000); AT(952,0x8000000080000000)
 AT(960,0x7fc000007fc00000); AT(968,0x7fc000007fc00000); AT(976,0x3f4000003f400000); AT(984,0x3f4000003f400000)
 #undef AT
 GLOBL FastPowF32<>(SB), RODATA|NOPTR, $992
@@ -556,17 +586,18 @@ blocks:
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
-	WORD $0x6f4c0443 // ushr v3.2d, v2.2d, #52
-	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
+	WORD $0x6ef58402 // sub v2.2d, v0.2d, v21.2d
+	WORD $0x6ee23682 // cmhi v2.2d, v20.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6ef38463 // sub v3.2d, v3.2d, v19.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500444 // ushr v4.2d, v2.2d, #48
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6ef28400 // sub v0.2d, v0.2d, v18.2d
-	WORD $0x6ee03620 // cmhi v0.2d, v17.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
@@ -580,14 +611,14 @@ block:
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	VMOV V16.B16, V7.B16
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
+	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
 	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
@@ -595,7 +626,7 @@ block:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
 	VMOV V14.B16, V5.B16
 	WORD $0x4e67cde5 // fmla v5.2d, v15.2d, v7.2d
@@ -611,54 +642,54 @@ block:
 	FMOVQ 704(R12), F5
 	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
 	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	FMOVQ 720(R12), F5
-	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e64d445 // fadd v5.2d, v2.2d, v4.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
-	WORD $0x4ef6d4c5 // fsub v5.2d, v6.2d, v22.2d
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
+	WORD $0x4e64d403 // fadd v3.2d, v0.2d, v4.2d
+	VMOV V22.B16, V5.B16
+	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
+	WORD $0x4ef6d4a3 // fsub v3.2d, v5.2d, v22.2d
+	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	FMOVQ 720(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
 	FMOVQ 736(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ee0f8a0 // fneg v0.2d, v5.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	WORD $0x4e3a1cc1 // and v1.16b, v6.16b, v26.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
+	WORD $0x4e3a1ca0 // and v0.16b, v5.16b, v26.16b
+	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
+	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
+	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
 	ADD $752, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x6e371c21 // eor v1.16b, v1.16b, v23.16b
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x6e371c00 // eor v0.16b, v0.16b, v23.16b
 	ADD $816, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6e60dc22 // fmul v2.2d, v1.2d, v0.2d
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x6e62dc01 // fmul v1.2d, v0.2d, v2.2d
 	FMOVQ 880(R12), F3
 	FMOVQ 896(R12), F4
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	FMOVQ 912(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
 	FMOVQ 928(R12), F4
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	FMOVQ 944(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
+	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
 	FMOVQ 960(R12), F4
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	WORD $0x6f7c04c0 // ushr v0.2d, v6.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -671,316 +702,355 @@ singles:
 	BLT done
 	MOVD $1, R1
 	FMOVQ 976(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 992(R12), F25
-	FMOVQ 1008(R12), F24
-	FMOVQ 128(R12), F23
+	FMOVQ 992(R12), F26
+	FMOVQ 1008(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F23
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	FMOVQ 1024(R12), F4
-	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
-	WORD $0x4efa8406 // add v6.2d, v0.2d, v26.2d
-	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
-	FMOVQ 96(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	FMOVQ 112(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 96(R12), F2
+	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
+	FMOVQ 112(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
+	FMOVQ 1024(R12), F7
+	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	FMOVQ 128(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
-	FMOVQ 144(R12), F12
-	WORD $0x6eec840c // sub v12.2d, v0.2d, v12.2d
-	FMOVQ 160(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
+	FMOVQ 144(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	FMOVQ 160(R12), F14
+	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
+	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V9.B16, V16.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
-	FMOVQ 144(R12), F15
-	WORD $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	FMOVQ 1040(R12), F16
-	WORD $0x6eef1ef0 // bif v16.16b, v23.16b, v15.16b
-	WORD $0x6e70dc50 // fmul v16.2d, v2.2d, v16.2d
-	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	WORD $0x6eee1ef1 // bif v17.16b, v23.16b, v14.16b
-	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x6f4c0632 // ushr v18.2d, v17.2d, #52
-	WORD $0x6ee88652 // sub v18.2d, v18.2d, v8.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500633 // ushr v19.2d, v17.2d, #48
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
-	WORD $0x6f4c060b // ushr v11.2d, v16.2d, #52
-	WORD $0x6ee88568 // sub v8.2d, v11.2d, v8.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 1056(R12), F11
-	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
-	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	WORD $0x6eae1d12 // bit v18.16b, v8.16b, v14.16b
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
-	WORD $0x6eac1cf2 // bit v18.16b, v7.16b, v12.16b
-	WORD $0x6eac1d33 // bit v19.16b, v9.16b, v12.16b
-	VMOV V19.B16, V16.B16
-	VMOV V18.B16, V15.B16
-	VMOV V10.B16, V14.B16
-usual1:
-	FMOVQ 16(R12), F6
-	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 64(R12), F11
-	WORD $0x6e2b1cec // eor v12.16b, v7.16b, v11.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	FMOVQ 176(R12), F16
-	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
-	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F15
-	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
-	FMOVQ 224(R12), F14
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 240(R12), F14
-	FMOVQ 256(R12), F17
-	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 272(R12), F14
-	FMOVQ 672(R12), F15
-	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
-	WORD $0x4e6cce2f // fmla v15.2d, v17.2d, v12.2d
-	FMOVQ 688(R12), F14
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	FMOVQ 704(R12), F15
-	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
-	VMOV V7.B16, V14.B16
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	WORD $0x4ee0f82f // fabs v15.2d, v1.2d
-	FMOVQ 720(R12), F17
-	WORD $0x6eef362f // cmhi v15.2d, v17.2d, v15.2d
-	WORD $0x6e2059f1 // mvn v17.16b, v15.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x4e261c6f // and v15.16b, v3.16b, v6.16b
+	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
+	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V18.B16
-	VMOV V14.B16, V19.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4e6ed552 // fadd v18.2d, v10.2d, v14.2d
-	WORD $0x6e72dc32 // fmul v18.2d, v1.2d, v18.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	FMOVQ 1072(R12), F19
-	WORD $0x6ef2e672 // fcmgt v18.2d, v19.2d, v18.2d
-	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	VMOV V10.B16, V20.B16
-	VMOV V14.B16, V21.B16
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 1088(R12), F20
-	FMOVQ 1104(R12), F21
-	WORD $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
-	FMOVQ 1120(R12), F20
-	WORD $0x4e6cce95 // fmla v21.2d, v20.2d, v12.2d
-	FMOVQ 1136(R12), F20
-	FMOVQ 1152(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	WORD $0x4e6cceb6 // fmla v22.2d, v21.2d, v12.2d
-	FMOVQ 1168(R12), F20
-	FMOVQ 1184(R12), F21
-	WORD $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
-	WORD $0x4e6cced5 // fmla v21.2d, v22.2d, v12.2d
-	FMOVQ 1200(R12), F12
-	WORD $0x4e70ceac // fmla v12.2d, v21.2d, v16.2d
-	FMOVQ 1216(R12), F20
-	WORD $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
-	FMOVQ 1232(R12), F12
-	WORD $0x4e74d595 // fadd v21.2d, v12.2d, v20.2d
-	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
-	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	FMOVQ 1248(R12), F20
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	FMOVQ 1248(R12), F22
-	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	FMOVQ 1264(R12), F21
-	WORD $0x4e70cd95 // fmla v21.2d, v12.2d, v16.2d
-	WORD $0x4e75d6cc // fadd v12.2d, v22.2d, v21.2d
-	FMOVQ 704(R12), F21
-	WORD $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
-	FMOVQ 704(R12), F22
-	WORD $0x4ef5d6d6 // fsub v22.2d, v22.2d, v21.2d
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 1280(R12), F20
-	WORD $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
-	WORD $0x4e74d6cc // fadd v12.2d, v22.2d, v20.2d
-	VMOV V10.B16, V20.B16
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	WORD $0x4ef4d556 // fsub v22.2d, v10.2d, v20.2d
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	WORD $0x4e70cd87 // fmla v7.2d, v12.2d, v16.2d
-	WORD $0x4e67d6c7 // fadd v7.2d, v22.2d, v7.2d
-	WORD $0x6ef21d54 // bif v20.16b, v10.16b, v18.16b
-	WORD $0x6ef21dc7 // bif v7.16b, v14.16b, v18.16b
-	VMOV V7.B16, V21.B16
-usual3:
-	WORD $0x6eaf1d54 // bit v20.16b, v10.16b, v15.16b
-	WORD $0x6eaf1dd5 // bit v21.16b, v14.16b, v15.16b
-	VMOV V21.B16, V19.B16
-	VMOV V20.B16, V18.B16
+	FMOVQ 96(R12), F4
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	FMOVQ 1040(R12), F15
+	FMOVQ 160(R12), F16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6e70dcaf // fmul v15.2d, v5.2d, v16.2d
+	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
+	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
+	WORD $0x4ef88610 // add v16.2d, v16.2d, v24.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6eeb8631 // sub v17.2d, v17.2d, v11.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500612 // ushr v18.2d, v16.2d, #48
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6ef885ad // sub v13.2d, v13.2d, v24.2d
+	WORD $0x4ee0f9ee // fabs v14.2d, v15.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 1056(R12), F14
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
+	WORD $0x6ea21c8a // bit v10.16b, v4.16b, v2.16b
+	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
 usual2:
-	WORD $0x4e73d647 // fadd v7.2d, v18.2d, v19.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
-	FMOVQ 80(R12), F7
-	WORD $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
-	WORD $0x6ee0f8ec // fneg v12.2d, v7.2d
-	WORD $0x4e72cc2c // fmla v12.2d, v1.2d, v18.2d
-	WORD $0x4e73cc2c // fmla v12.2d, v1.2d, v19.2d
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+usual1:
+	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 64(R12), F13
+	WORD $0x6e2d1c4e // eor v14.16b, v2.16b, v13.16b
+	ADD $352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	FMOVQ 176(R12), F15
+	WORD $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
+	ADD $416, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $480, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	ADD $544, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $608, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
+	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	FMOVQ 224(R12), F12
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 240(R12), F12
+	FMOVQ 256(R12), F16
+	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
+	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
+	FMOVQ 272(R12), F12
+	FMOVQ 672(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e6ace0e // fmla v14.2d, v16.2d, v10.2d
+	FMOVQ 688(R12), F12
+	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
+	FMOVQ 704(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	VMOV V2.B16, V12.B16
+	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
+	WORD $0x4e6cd52e // fadd v14.2d, v9.2d, v12.2d
+	FMOVQ 80(R12), F16
+	WORD $0x4e6ecc30 // fmla v16.2d, v1.2d, v14.2d
+	FMOVQ 80(R12), F14
+	WORD $0x4eeed611 // fsub v17.2d, v16.2d, v14.2d
+	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
+	WORD $0x4e69cc32 // fmla v18.2d, v1.2d, v9.2d
+	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
+	WORD $0x4e371e0c // and v12.16b, v16.16b, v23.16b
+	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
+	WORD $0x4ea49d8c // mul v12.4s, v12.4s, v4.4s
+	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
 	ADD $752, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
 	ADD $816, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x6e6cdcc8 // fmul v8.2d, v6.2d, v12.2d
-	FMOVQ 880(R12), F9
-	FMOVQ 896(R12), F11
-	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
-	FMOVQ 912(R12), F9
-	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
-	FMOVQ 928(R12), F11
-	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
-	FMOVQ 944(R12), F9
-	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
-	FMOVQ 960(R12), F11
-	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
-	WORD $0x4e6bcd06 // fmla v6.2d, v8.2d, v11.2d
-	WORD $0x4eb11da8 // orr v8.16b, v13.16b, v17.16b
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	FMOVQ 736(R12), F11
-	WORD $0x6ee9356b // cmhi v11.2d, v11.2d, v9.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD $0x6f7c054a // ushr v10.2d, v10.2d, #4
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4eea84ca // add v10.2d, v6.2d, v10.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1e6c // orr v12.16b, v19.16b, v12.16b
+	WORD $0x6e72dd93 // fmul v19.2d, v12.2d, v18.2d
+	FMOVQ 880(R12), F20
+	FMOVQ 896(R12), F21
+	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	FMOVQ 912(R12), F22
+	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
+	FMOVQ 928(R12), F21
+	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
+	FMOVQ 944(R12), F22
+	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
+	FMOVQ 960(R12), F21
+	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
+	WORD $0x4e75ce6c // fmla v12.2d, v19.2d, v21.2d
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	FMOVQ 720(R12), F19
+	WORD $0x6ef23673 // cmhi v19.2d, v19.2d, v18.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
+	FMOVQ 736(R12), F21
+	WORD $0x6ef336b3 // cmhi v19.2d, v21.2d, v19.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	WORD $0x6f7c0610 // ushr v16.2d, v16.2d, #4
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x4ef08590 // add v16.2d, v12.2d, v16.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V11.B16
+	CBZ R15, usual3
+	MOVD $1, R1
+	WORD $0x4e619a31 // frintm v17.2d, v17.2d
+	WORD $0x6efae635 // fcmgt v21.2d, v17.2d, v26.2d
+	WORD $0x6e7a1e35 // bsl v21.16b, v17.16b, v26.16b
+	WORD $0x6ef5e736 // fcmgt v22.2d, v25.2d, v21.2d
+	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
+	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
+	WORD $0x6efae636 // fcmgt v22.2d, v17.2d, v26.2d
+	WORD $0x6e7a1e36 // bsl v22.16b, v17.16b, v26.16b
+	WORD $0x6ef6e727 // fcmgt v7.2d, v25.2d, v22.2d
+	WORD $0x6ee71f36 // bif v22.16b, v25.16b, v7.16b
+	WORD $0x4ef6d627 // fsub v7.2d, v17.2d, v22.2d
+	WORD $0x6efae4f1 // fcmgt v17.2d, v7.2d, v26.2d
+	WORD $0x6ef11f47 // bif v7.16b, v26.16b, v17.16b
+	WORD $0x6ee7e731 // fcmgt v17.2d, v25.2d, v7.2d
+	WORD $0x6ef11f27 // bif v7.16b, v25.16b, v17.16b
+	FMOVQ 1072(R12), F17
+	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
+	WORD $0x4e71d6cc // fadd v12.2d, v22.2d, v17.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	WORD $0x4e71d6ac // fadd v12.2d, v21.2d, v17.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	FMOVQ 1088(R12), F12
+	WORD $0x6ef2e58c // fcmgt v12.2d, v12.2d, v18.2d
+	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	WORD $0x4e261e6c // and v12.16b, v19.16b, v6.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 1072(R12), F11
-	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x6efbe449 // fcmgt v9.2d, v2.2d, v27.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6e771f62 // bsl v2.16b, v27.16b, v23.16b
-	WORD $0x6ea91c82 // bit v2.16b, v4.16b, v9.16b
-	FMOVQ 1296(R12), F4
-	WORD $0x6ee7e484 // fcmgt v4.2d, v4.2d, v7.2d
-	WORD $0x6ea41f66 // bit v6.16b, v27.16b, v4.16b
-	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
-	WORD $0x6ef9e487 // fcmgt v7.2d, v4.2d, v25.2d
-	WORD $0x6e791c87 // bsl v7.16b, v4.16b, v25.16b
-	WORD $0x6ee7e709 // fcmgt v9.2d, v24.2d, v7.2d
-	WORD $0x6ee91f07 // bif v7.16b, v24.16b, v9.16b
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x6ef9e489 // fcmgt v9.2d, v4.2d, v25.2d
-	WORD $0x6e791c89 // bsl v9.16b, v4.16b, v25.16b
-	WORD $0x6ee9e70b // fcmgt v11.2d, v24.2d, v9.2d
-	WORD $0x6eeb1f09 // bif v9.16b, v24.16b, v11.16b
+	FMOVQ 1104(R12), F18
+	FMOVQ 1120(R12), F19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	FMOVQ 1136(R12), F18
+	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
+	FMOVQ 1152(R12), F18
+	FMOVQ 1168(R12), F21
+	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
+	WORD $0x4e6ace75 // fmla v21.2d, v19.2d, v10.2d
+	FMOVQ 1184(R12), F18
+	FMOVQ 1200(R12), F19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	WORD $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
+	FMOVQ 1216(R12), F10
+	WORD $0x4e6fce6a // fmla v10.2d, v19.2d, v15.2d
+	FMOVQ 1232(R12), F18
+	WORD $0x4e6fcd52 // fmla v18.2d, v10.2d, v15.2d
+	FMOVQ 1248(R12), F10
+	WORD $0x4e72d553 // fadd v19.2d, v10.2d, v18.2d
+	WORD $0x4ef3d54a // fsub v10.2d, v10.2d, v19.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	FMOVQ 1264(R12), F18
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
+	FMOVQ 1264(R12), F21
+	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
+	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
+	FMOVQ 1280(R12), F19
+	WORD $0x4e6fcd53 // fmla v19.2d, v10.2d, v15.2d
+	WORD $0x4e73d6aa // fadd v10.2d, v21.2d, v19.2d
+	FMOVQ 704(R12), F19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	FMOVQ 704(R12), F21
+	WORD $0x4ef3d6b5 // fsub v21.2d, v21.2d, v19.2d
+	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
+	FMOVQ 1296(R12), F18
+	WORD $0x4e6fcd52 // fmla v18.2d, v10.2d, v15.2d
+	WORD $0x4e72d6aa // fadd v10.2d, v21.2d, v18.2d
+	VMOV V9.B16, V18.B16
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
+	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
+	WORD $0x4e6fce69 // fmla v9.2d, v19.2d, v15.2d
+	WORD $0x4e6fcd42 // fmla v2.2d, v10.2d, v15.2d
+	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
+	WORD $0x4e62d649 // fadd v9.2d, v18.2d, v2.2d
+	VMOV V14.B16, V10.B16
+	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
+	WORD $0x4eeed549 // fsub v9.2d, v10.2d, v14.2d
+	WORD $0x6ee0f92e // fneg v14.2d, v9.2d
+	WORD $0x4e72cc2e // fmla v14.2d, v1.2d, v18.2d
+	WORD $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
+	WORD $0x4e371d42 // and v2.16b, v10.16b, v23.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	ADD $752, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x6e2d1c42 // eor v2.16b, v2.16b, v13.16b
+	ADD $816, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x6e6edc44 // fmul v4.2d, v2.2d, v14.2d
+	FMOVQ 896(R12), F10
+	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
+	FMOVQ 912(R12), F11
+	WORD $0x4e6ecd4b // fmla v11.2d, v10.2d, v14.2d
+	FMOVQ 928(R12), F10
+	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
+	FMOVQ 944(R12), F11
+	WORD $0x4e6ecd4b // fmla v11.2d, v10.2d, v14.2d
+	FMOVQ 960(R12), F10
+	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
+	WORD $0x4e6acc82 // fmla v2.2d, v4.2d, v10.2d
+	WORD $0x4e619924 // frintm v4.2d, v9.2d
+	WORD $0x6efae489 // fcmgt v9.2d, v4.2d, v26.2d
+	WORD $0x6e7a1c89 // bsl v9.16b, v4.16b, v26.16b
+	WORD $0x6ee9e72a // fcmgt v10.2d, v25.2d, v9.2d
+	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
 	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ef9e48b // fcmgt v11.2d, v4.2d, v25.2d
+	WORD $0x6efae48a // fcmgt v10.2d, v4.2d, v26.2d
+	WORD $0x6e7a1c8a // bsl v10.16b, v4.16b, v26.16b
+	WORD $0x6eeae72b // fcmgt v11.2d, v25.2d, v10.2d
+	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x6efae48b // fcmgt v11.2d, v4.2d, v26.2d
+	WORD $0x6eeb1f44 // bif v4.16b, v26.16b, v11.16b
+	WORD $0x6ee4e72b // fcmgt v11.2d, v25.2d, v4.2d
 	WORD $0x6eeb1f24 // bif v4.16b, v25.16b, v11.16b
-	WORD $0x6ee4e70b // fcmgt v11.2d, v24.2d, v4.2d
-	WORD $0x6eeb1f04 // bif v4.16b, v24.16b, v11.16b
-	FMOVQ 1312(R12), F11
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x4e6bd526 // fadd v6.2d, v9.2d, v11.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4e6bd4e6 // fadd v6.2d, v7.2d, v11.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	FMOVQ 1328(R12), F3
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x4ee19824 // frintz v4.2d, v1.2d
-	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
-	WORD $0x4ee19866 // frintz v6.2d, v3.2d
-	WORD $0x4e63e4c3 // fcmeq v3.2d, v6.2d, v3.2d
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	FMOVQ 1344(R12), F6
-	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	WORD $0x6ea31cc2 // bit v2.16b, v6.16b, v3.16b
-	WORD $0x6ee0e763 // fcmgt v3.2d, v27.2d, v0.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e77e400 // fcmeq v0.2d, v0.2d, v23.2d
-	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
-	WORD $0x4e7be421 // fcmeq v1.2d, v1.2d, v27.2d
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ 1360(R12), F1
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6ea81c4a // bit v10.16b, v2.16b, v8.16b
-	VMOV V10.B16, V11.B16
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e71d544 // fadd v4.2d, v10.2d, v17.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e71d524 // fadd v4.2d, v9.2d, v17.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6eac1c47 // bit v7.16b, v2.16b, v12.16b
 usual4:
-	FMOVQ F11, 0(R4)
+	FMOVQ 1312(R12), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	WORD $0x4e618842 // frintn v2.2d, v2.2d
+	FMOVQ 1328(R12), F4
+	VMOV V1.B16, V9.B16
+	WORD $0x4e64cc49 // fmla v9.2d, v2.2d, v4.2d
+	WORD $0x4ee0f922 // fabs v2.2d, v9.2d
+	FMOVQ 160(R12), F4
+	WORD $0x4e64e449 // fcmeq v9.2d, v2.2d, v4.2d
+	WORD $0x6ee0e76a // fcmgt v10.2d, v27.2d, v0.2d
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x6efbe442 // fcmgt v2.2d, v2.2d, v27.2d
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD $0x4e61e42a // fcmeq v10.2d, v1.2d, v1.2d
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e64e40a // fcmeq v10.2d, v0.2d, v4.2d
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4e7be42a // fcmeq v10.2d, v1.2d, v27.2d
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
+	FMOVQ 1024(R12), F1
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
+	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
+	FMOVQ 1344(R12), F1
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ 1360(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c90 // bit v16.16b, v4.16b, v3.16b
+usual3:
+	FMOVQ F16, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1034,9 +1104,9 @@ done:
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
 AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
 AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
-AT(96,0x3ff); AT(104,0x3ff); AT(112,0xfffffffffffff); AT(120,0xfffffffffffff)
-AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
-AT(160,0x7fd0000000000000); AT(168,0x7fd0000000000000); AT(176,0xbff0000000000000); AT(184,0xbff0000000000000)
+AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
+AT(128,0x3ff); AT(136,0x3ff); AT(144,0xfffffffffffff); AT(152,0xfffffffffffff)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0xbff0000000000000); AT(184,0xbff0000000000000)
 AT(192,0xbfc7222bd94f1b75); AT(200,0xbfc7222bd94f1b75); AT(208,0x3fca6173e6ae4753); AT(216,0x3fca6173e6ae4753)
 AT(224,0x3fc49059ebfcacf3); AT(232,0x3fc49059ebfcacf3); AT(240,0xbfcec706c6e05c2d); AT(248,0xbfcec706c6e05c2d)
 AT(256,0x3fd2776c50eab4aa); AT(264,0x3fd2776c50eab4aa); AT(272,0xbfd71547655050fb); AT(280,0xbfd71547655050fb)
@@ -1053,8 +1123,8 @@ AT(576,0x3d3661e393a16b95); AT(584,0xbd266cccab240e90); AT(592,0xbd3532c412ba94d
 AT(608,0xbd250520a377c7ec); AT(616,0x3d290d43956fa5d8); AT(624,0xbd3ce60916e52e91); AT(632,0xbd30144751b3314f)
 AT(640,0xbd3927dfc23d9780); AT(648,0x3d2871a7610e40bd); AT(656,0xbd33167ccc538261); AT(664,0x3cf3c6764fc87b4a)
 AT(672,0x3fdec709dc3a09df); AT(680,0x3fdec709dc3a09df); AT(688,0xbfe71547652b8279); AT(696,0xbfe71547652b8279)
-AT(704,0x3ff71547652b82fe); AT(712,0x3ff71547652b82fe); AT(720,0x4030000000000000); AT(728,0x4030000000000000)
-AT(736,0x408fe80000000000); AT(744,0x408fe80000000000); AT(752,0x3ff0000000000000); AT(760,0x3ff0b5586cf9890f)
+AT(704,0x3ff71547652b82fe); AT(712,0x3ff71547652b82fe); AT(720,0x408fe80000000000); AT(728,0x408fe80000000000)
+AT(736,0x4030000000000000); AT(744,0x4030000000000000); AT(752,0x3ff0000000000000); AT(760,0x3ff0b5586cf9890f)
 AT(768,0x3ff172b83c7d517b); AT(776,0x3ff2387a6e756238); AT(784,0x3ff306fe0a31b715); AT(792,0x3ff3dea64c123422)
 AT(800,0x3ff4bfdad5362a27); AT(808,0x3ff5ab07dd485429); AT(816,0x3ff6a09e667f3bcd); AT(824,0x3ff7a11473eb0187)
 AT(832,0x3ff8ace5422aa0db); AT(840,0x3ff9c49182a3f090); AT(848,0x3ffae89f995ad3ad); AT(856,0x3ffc199bdd85529c)
@@ -1064,15 +1134,15 @@ AT(928,0x3fac6b08d6e8b3ec); AT(936,0x3fac6b08d6e8b3ec); AT(944,0x3fcebfbdff82c59
 AT(960,0x3fe62e42fefa39fd); AT(968,0x3fe62e42fefa39fd); AT(976,0x0); AT(984,0x0)
 AT(992,0xc08ff00000000000); AT(1000,0xc08ff00000000000); AT(1008,0x408ff80000000000); AT(1016,0x408ff80000000000)
 AT(1024,0x7ff0000000000000); AT(1032,0x7ff0000000000000); AT(1040,0x43f0000000000000); AT(1048,0x43f0000000000000)
-AT(1056,0x4050000000000000); AT(1064,0x4050000000000000); AT(1072,0x4091300000000000); AT(1080,0x4091300000000000)
-AT(1088,0xbfc282ee7cbec101); AT(1096,0xbfc282ee7cbec101); AT(1104,0x3fc484ad5dc58c93); AT(1112,0x3fc484ad5dc58c93)
-AT(1120,0x3fc0d5fbca75913e); AT(1128,0x3fc0d5fbca75913e); AT(1136,0xbfc715445f1d9dd9); AT(1144,0xbfc715445f1d9dd9)
-AT(1152,0x3fca61762aff8f93); AT(1160,0x3fca61762aff8f93); AT(1168,0xbfcec709dc8cd7bf); AT(1176,0xbfcec709dc8cd7bf)
-AT(1184,0x3fd2776c50ef98d9); AT(1192,0x3fd2776c50ef98d9); AT(1200,0xbfd71547652b8187); AT(1208,0xbfd71547652b8187)
-AT(1216,0x3c7d27f05548af0c); AT(1224,0x3c7d27f05548af0c); AT(1232,0x3fdec709dc3a03fd); AT(1240,0x3fdec709dc3a03fd)
-AT(1248,0xbfe71547652b82fe); AT(1256,0xbfe71547652b82fe); AT(1264,0xbc6777d0ffda0d24); AT(1272,0xbc6777d0ffda0d24)
-AT(1280,0x3c7777d0ffda0d24); AT(1288,0x3c7777d0ffda0d24); AT(1296,0xc090d00000000000); AT(1304,0xc090d00000000000)
-AT(1312,0x43380000000003ff); AT(1320,0x43380000000003ff); AT(1328,0x3fe0000000000000); AT(1336,0x3fe0000000000000)
+AT(1056,0x4050000000000000); AT(1064,0x4050000000000000); AT(1072,0x43380000000003ff); AT(1080,0x43380000000003ff)
+AT(1088,0x4091300000000000); AT(1096,0x4091300000000000); AT(1104,0xbfc282ee7cbec101); AT(1112,0xbfc282ee7cbec101)
+AT(1120,0x3fc484ad5dc58c93); AT(1128,0x3fc484ad5dc58c93); AT(1136,0x3fc0d5fbca75913e); AT(1144,0x3fc0d5fbca75913e)
+AT(1152,0xbfc715445f1d9dd9); AT(1160,0xbfc715445f1d9dd9); AT(1168,0x3fca61762aff8f93); AT(1176,0x3fca61762aff8f93)
+AT(1184,0xbfcec709dc8cd7bf); AT(1192,0xbfcec709dc8cd7bf); AT(1200,0x3fd2776c50ef98d9); AT(1208,0x3fd2776c50ef98d9)
+AT(1216,0xbfd71547652b8187); AT(1224,0xbfd71547652b8187); AT(1232,0x3c7d27f05548af0c); AT(1240,0x3c7d27f05548af0c)
+AT(1248,0x3fdec709dc3a03fd); AT(1256,0x3fdec709dc3a03fd); AT(1264,0xbfe71547652b82fe); AT(1272,0xbfe71547652b82fe)
+AT(1280,0xbc6777d0ffda0d24); AT(1288,0xbc6777d0ffda0d24); AT(1296,0x3c7777d0ffda0d24); AT(1304,0x3c7777d0ffda0d24)
+AT(1312,0x3fe0000000000000); AT(1320,0x3fe0000000000000); AT(1328,0xc000000000000000); AT(1336,0xc000000000000000)
 AT(1344,0x8000000000000000); AT(1352,0x8000000000000000); AT(1360,0x7ff8000000000000); AT(1368,0x7ff8000000000000)
 AT(1376,0x3fe8000000000000); AT(1384,0x3fe8000000000000)
 #undef AT

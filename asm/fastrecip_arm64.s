@@ -109,16 +109,15 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6e20ff60 // fdiv v0.4s, v27.4s, v0.4s
 	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
 	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V1.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -288,16 +287,15 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6e60ff60 // fdiv v0.2d, v27.2d, v0.2d
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
 	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V1.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

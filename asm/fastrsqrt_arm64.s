@@ -144,7 +144,6 @@ usual1:
 	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V3.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
@@ -152,9 +151,9 @@ usual1:
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
 	WORD $0x6ee21e40 // bif v0.16b, v18.16b, v2.16b
 	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 usual2:
-	FMOVQ F3, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -375,7 +374,6 @@ usual1:
 	WORD $0x4e66cc64 // fmla v4.2d, v3.2d, v6.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V3.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
@@ -383,9 +381,9 @@ usual1:
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	WORD $0x6ee21e00 // bif v0.16b, v16.16b, v2.16b
 	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 usual2:
-	FMOVQ F3, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

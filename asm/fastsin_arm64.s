@@ -162,7 +162,6 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	FMOVQ 176(R12), F5
@@ -351,8 +350,9 @@ general:
 	VMOV V0.B16, V5.B16
 usual2:
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	VMOV V5.B16, V2.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -619,7 +619,6 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	FMOVQ 224(R12), F5
@@ -775,8 +774,9 @@ general:
 	VMOV V0.B16, V5.B16
 usual2:
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V1.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

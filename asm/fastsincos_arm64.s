@@ -213,8 +213,6 @@ general:
 	WORD $0x6e205886 // mvn v6.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V7.B16
-	VMOV V2.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	FMOVQ 368(R12), F7
@@ -417,9 +415,11 @@ general:
 usual2:
 	WORD $0x6ea41d87 // bit v7.16b, v12.16b, v4.16b
 	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
+	VMOV V7.B16, V12.B16
+	VMOV V10.B16, V2.B16
 usual1:
-	FMOVQ F7, 0(R4)
-	FMOVQ F10, 0(R5)
+	FMOVQ F12, 0(R4)
+	FMOVQ F2, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -741,8 +741,6 @@ general:
 	WORD $0x6e205866 // mvn v6.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V7.B16
-	VMOV V1.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 512(R12), F7
@@ -915,9 +913,11 @@ general:
 usual2:
 	WORD $0x6ea31da7 // bit v7.16b, v13.16b, v3.16b
 	WORD $0x6ea31c2a // bit v10.16b, v1.16b, v3.16b
+	VMOV V7.B16, V13.B16
+	VMOV V10.B16, V1.B16
 usual1:
-	FMOVQ F7, 0(R4)
-	FMOVQ F10, 0(R5)
+	FMOVQ F13, 0(R4)
+	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -144,16 +144,15 @@ usual1:
 	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
 	WORD $0x6ee21e40 // bif v0.16b, v18.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -374,16 +373,15 @@ usual1:
 	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	WORD $0x6ee21e00 // bif v0.16b, v16.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

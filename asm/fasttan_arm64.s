@@ -183,7 +183,6 @@ general:
 	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	FMOVQ 304(R12), F9
@@ -375,8 +374,9 @@ general:
 	VMOV V0.B16, V9.B16
 usual2:
 	WORD $0x6ea71c49 // bit v9.16b, v2.16b, v7.16b
+	VMOV V9.B16, V2.B16
 usual1:
-	FMOVQ F9, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -678,7 +678,6 @@ general:
 	WORD $0x6e2058c8 // mvn v8.16b, v6.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	FMOVQ 432(R12), F9
@@ -828,8 +827,9 @@ general:
 	VMOV V0.B16, V9.B16
 usual2:
 	WORD $0x6ea61c29 // bit v9.16b, v1.16b, v6.16b
+	VMOV V9.B16, V1.B16
 usual1:
-	FMOVQ F9, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -175,13 +175,11 @@ general:
 	WORD $0x6eb31c01 // bit v1.16b, v0.16b, v19.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V0.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee41e41 // bif v1.16b, v18.16b, v4.16b
-	VMOV V1.B16, V0.B16
 usual1:
-	FMOVQ F0, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -447,13 +445,11 @@ general:
 	WORD $0x6eaf1c01 // bit v1.16b, v0.16b, v15.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V0.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee41dc1 // bif v1.16b, v14.16b, v4.16b
-	VMOV V1.B16, V0.B16
 usual1:
-	FMOVQ F0, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

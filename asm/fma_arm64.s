@@ -72,13 +72,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -209,13 +207,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -499,7 +495,6 @@ general:
 	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
@@ -571,9 +566,9 @@ general:
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
 	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 usual1:
-	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
+	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -816,7 +811,6 @@ general:
 	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
@@ -888,10 +882,9 @@ general:
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
 	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	VMOV V4.B16, V5.B16
 usual1:
-	WORD $0x4eb084a0 // add v0.4s, v5.4s, v16.4s
-	WORD $0x6f3004a1 // ushr v1.4s, v5.4s, #16
+	WORD $0x4eb08480 // add v0.4s, v4.4s, v16.4s
+	WORD $0x6f300481 // ushr v1.4s, v4.4s, #16
 	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16

@@ -152,10 +152,7 @@ general:
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
@@ -175,7 +172,8 @@ general:
 	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6f2904cb // ushr v11.4s, v6.4s, #23
+	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
 	FMOVQ 208(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
@@ -186,7 +184,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6f29052e // ushr v14.4s, v9.4s, #23
+	WORD $0x4ea0f92e // fabs v14.4s, v9.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
@@ -197,7 +196,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6f2904ae // ushr v14.4s, v5.4s, #23
+	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
@@ -305,35 +305,32 @@ general:
 	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
 	WORD $0x6ee41c68 // bif v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V9.B16
-	VMOV V2.B16, V8.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V6.B16
+	VMOV V8.B16, V6.B16
 usual1:
-	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
-	WORD $0x6ea0f802 // fneg v2.4s, v0.4s
-	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
-	WORD $0x4e22d504 // fadd v4.4s, v8.4s, v2.4s
-	WORD $0x4ea8d485 // fsub v5.4s, v4.4s, v8.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e24d405 // fadd v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0d4a6 // fsub v6.4s, v5.4s, v0.4s
-	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
+	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
+	VMOV V2.B16, V5.B16
+	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
+	WORD $0x6ea0f887 // fneg v7.4s, v4.4s
+	WORD $0x4e21cc07 // fmla v7.4s, v0.4s, v1.4s
+	WORD $0x4e27d440 // fadd v0.4s, v2.4s, v7.4s
+	WORD $0x4ea2d401 // fsub v1.4s, v0.4s, v2.4s
+	WORD $0x4ea1d408 // fsub v8.4s, v0.4s, v1.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
+	WORD $0x4ea4d447 // fsub v7.4s, v2.4s, v4.4s
+	WORD $0x4ea7d448 // fsub v8.4s, v2.4s, v7.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4ea1d4a4 // fsub v4.4s, v5.4s, v1.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea9d422 // fsub v2.4s, v1.4s, v9.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
 	FMOVQ 64(R12), F1
 	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
@@ -344,14 +341,12 @@ usual1:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	VMOV V3.B16, V2.B16
 usual2:
-	FMOVQ F2, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -590,10 +585,7 @@ general:
 	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V4.B16, V9.B16
+	VMOV V4.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
@@ -613,7 +605,8 @@ general:
 	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6f2904cb // ushr v11.4s, v6.4s, #23
+	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
 	FMOVQ 208(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
@@ -624,7 +617,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6f29052e // ushr v14.4s, v9.4s, #23
+	WORD $0x4ea0f92e // fabs v14.4s, v9.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
@@ -635,7 +629,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6f2904ae // ushr v14.4s, v5.4s, #23
+	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
@@ -743,35 +738,32 @@ general:
 	WORD $0x6ea01d21 // bit v1.16b, v9.16b, v0.16b
 	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
 	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	VMOV V8.B16, V9.B16
-	VMOV V2.B16, V8.B16
-	VMOV V1.B16, V7.B16
-	VMOV V3.B16, V6.B16
+	VMOV V8.B16, V6.B16
 usual1:
-	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
-	WORD $0x6ea0f802 // fneg v2.4s, v0.4s
-	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
-	WORD $0x4e22d503 // fadd v3.4s, v8.4s, v2.4s
-	WORD $0x4ea8d465 // fsub v5.4s, v3.4s, v8.4s
-	WORD $0x4ea5d466 // fsub v6.4s, v3.4s, v5.4s
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d405 // fadd v5.4s, v0.4s, v3.4s
-	WORD $0x4ea0d4a6 // fsub v6.4s, v5.4s, v0.4s
-	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4ea1d4a3 // fsub v3.4s, v5.4s, v1.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
+	VMOV V2.B16, V5.B16
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x6ea0f807 // fneg v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	WORD $0x4e27d441 // fadd v1.4s, v2.4s, v7.4s
+	WORD $0x4ea2d423 // fsub v3.4s, v1.4s, v2.4s
+	WORD $0x4ea3d428 // fsub v8.4s, v1.4s, v3.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e21d403 // fadd v3.4s, v0.4s, v1.4s
+	WORD $0x4ea0d467 // fsub v7.4s, v3.4s, v0.4s
+	WORD $0x4ea7d468 // fsub v8.4s, v3.4s, v7.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea5d461 // fsub v1.4s, v3.4s, v5.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea9d422 // fsub v2.4s, v1.4s, v9.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 0(R12), F1
 	WORD $0x4ea43421 // cmgt v1.4s, v1.4s, v4.4s
 	WORD $0x6eb9e402 // fcmgt v2.4s, v0.4s, v25.4s
@@ -789,14 +781,12 @@ usual1:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 272(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual2:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1027,10 +1017,7 @@ general:
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
@@ -1050,7 +1037,8 @@ general:
 	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6f2904cb // ushr v11.4s, v6.4s, #23
+	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
 	FMOVQ 208(R12), F12
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
@@ -1061,7 +1049,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6f29052e // ushr v14.4s, v9.4s, #23
+	WORD $0x4ea0f92e // fabs v14.4s, v9.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
@@ -1072,7 +1061,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6f2904ae // ushr v14.4s, v5.4s, #23
+	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
@@ -1180,35 +1170,32 @@ general:
 	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
 	WORD $0x6ee41c68 // bif v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V9.B16
-	VMOV V2.B16, V8.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V6.B16
+	VMOV V8.B16, V6.B16
 usual1:
-	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
-	WORD $0x6ea0f802 // fneg v2.4s, v0.4s
-	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
-	WORD $0x4e22d504 // fadd v4.4s, v8.4s, v2.4s
-	WORD $0x4ea8d485 // fsub v5.4s, v4.4s, v8.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e24d405 // fadd v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0d4a6 // fsub v6.4s, v5.4s, v0.4s
-	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
+	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
+	VMOV V2.B16, V5.B16
+	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
+	WORD $0x6ea0f887 // fneg v7.4s, v4.4s
+	WORD $0x4e21cc07 // fmla v7.4s, v0.4s, v1.4s
+	WORD $0x4e27d440 // fadd v0.4s, v2.4s, v7.4s
+	WORD $0x4ea2d401 // fsub v1.4s, v0.4s, v2.4s
+	WORD $0x4ea1d408 // fsub v8.4s, v0.4s, v1.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
+	WORD $0x4ea4d447 // fsub v7.4s, v2.4s, v4.4s
+	WORD $0x4ea7d448 // fsub v8.4s, v2.4s, v7.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4ea1d4a4 // fsub v4.4s, v5.4s, v1.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea9d422 // fsub v2.4s, v1.4s, v9.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 0(R12), F1
 	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6eb9e402 // fcmgt v2.4s, v0.4s, v25.4s
@@ -1225,14 +1212,12 @@ usual1:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	VMOV V3.B16, V2.B16
 usual2:
-	FMOVQ F2, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1452,10 +1437,7 @@ general:
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
@@ -1475,7 +1457,8 @@ general:
 	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6f4c04cb // ushr v11.2d, v6.2d, #52
+	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	FMOVQ 208(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
@@ -1486,7 +1469,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	WORD $0x6f4c052e // ushr v14.2d, v9.2d, #52
+	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eec85ce // sub v14.2d, v14.2d, v12.2d
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
@@ -1497,7 +1481,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x6f4c04ae // ushr v14.2d, v5.2d, #52
+	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
@@ -1605,35 +1590,32 @@ general:
 	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
 	WORD $0x6ee41c68 // bif v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V9.B16
-	VMOV V2.B16, V8.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V6.B16
+	VMOV V8.B16, V6.B16
 usual1:
-	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
-	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
-	WORD $0x4e62d504 // fadd v4.2d, v8.2d, v2.2d
-	WORD $0x4ee8d485 // fsub v5.2d, v4.2d, v8.2d
-	WORD $0x4ee5d486 // fsub v6.2d, v4.2d, v5.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e64d405 // fadd v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0d4a6 // fsub v6.2d, v5.2d, v0.2d
-	WORD $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
+	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
+	VMOV V2.B16, V5.B16
+	WORD $0x4e61cc05 // fmla v5.2d, v0.2d, v1.2d
+	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
+	WORD $0x4e61cc07 // fmla v7.2d, v0.2d, v1.2d
+	WORD $0x4e67d440 // fadd v0.2d, v2.2d, v7.2d
+	WORD $0x4ee2d401 // fsub v1.2d, v0.2d, v2.2d
+	WORD $0x4ee1d408 // fsub v8.2d, v0.2d, v1.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x4e60d482 // fadd v2.2d, v4.2d, v0.2d
+	WORD $0x4ee4d447 // fsub v7.2d, v2.2d, v4.2d
+	WORD $0x4ee7d448 // fsub v8.2d, v2.2d, v7.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
 	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ee1d4a4 // fsub v4.2d, v5.2d, v1.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee9d422 // fsub v2.2d, v1.2d, v9.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
 	FMOVQ 64(R12), F1
 	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
@@ -1644,14 +1626,12 @@ usual1:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	VMOV V3.B16, V2.B16
 usual2:
-	FMOVQ F2, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1890,10 +1870,7 @@ general:
 	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V4.B16, V9.B16
+	VMOV V4.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
@@ -1913,7 +1890,8 @@ general:
 	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6f4c04cb // ushr v11.2d, v6.2d, #52
+	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	FMOVQ 208(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
@@ -1924,7 +1902,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	WORD $0x6f4c052e // ushr v14.2d, v9.2d, #52
+	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eec85ce // sub v14.2d, v14.2d, v12.2d
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
@@ -1935,7 +1914,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x6f4c04ae // ushr v14.2d, v5.2d, #52
+	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
@@ -2043,35 +2023,32 @@ general:
 	WORD $0x6ea01d21 // bit v1.16b, v9.16b, v0.16b
 	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
 	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	VMOV V8.B16, V9.B16
-	VMOV V2.B16, V8.B16
-	VMOV V1.B16, V7.B16
-	VMOV V3.B16, V6.B16
+	VMOV V8.B16, V6.B16
 usual1:
-	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
-	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
-	WORD $0x4e62d503 // fadd v3.2d, v8.2d, v2.2d
-	WORD $0x4ee8d465 // fsub v5.2d, v3.2d, v8.2d
-	WORD $0x4ee5d466 // fsub v6.2d, v3.2d, v5.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d405 // fadd v5.2d, v0.2d, v3.2d
-	WORD $0x4ee0d4a6 // fsub v6.2d, v5.2d, v0.2d
-	WORD $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
-	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4ee1d4a3 // fsub v3.2d, v5.2d, v1.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e61dc60 // fmul v0.2d, v3.2d, v1.2d
+	VMOV V2.B16, V5.B16
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x6ee0f807 // fneg v7.2d, v0.2d
+	WORD $0x4e61cc67 // fmla v7.2d, v3.2d, v1.2d
+	WORD $0x4e67d441 // fadd v1.2d, v2.2d, v7.2d
+	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
+	WORD $0x4ee3d428 // fsub v8.2d, v1.2d, v3.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e61d403 // fadd v3.2d, v0.2d, v1.2d
+	WORD $0x4ee0d467 // fsub v7.2d, v3.2d, v0.2d
+	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4ee5d461 // fsub v1.2d, v3.2d, v5.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee9d422 // fsub v2.2d, v1.2d, v9.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	FMOVQ 0(R12), F1
 	WORD $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
 	WORD $0x6ef9e402 // fcmgt v2.2d, v0.2d, v25.2d
@@ -2089,14 +2066,12 @@ usual1:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 272(R12), F2
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual2:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -2327,10 +2302,7 @@ general:
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
@@ -2350,7 +2322,8 @@ general:
 	FMOVQ 192(R12), F11
 	WORD $0x6eea1eeb // bif v11.16b, v23.16b, v10.16b
 	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6f4c04cb // ushr v11.2d, v6.2d, #52
+	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	FMOVQ 208(R12), F12
 	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
@@ -2361,7 +2334,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6eeb1eee // bif v14.16b, v23.16b, v11.16b
 	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
-	WORD $0x6f4c052e // ushr v14.2d, v9.2d, #52
+	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eec85ce // sub v14.2d, v14.2d, v12.2d
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
@@ -2372,7 +2346,8 @@ general:
 	FMOVQ 192(R12), F14
 	WORD $0x6ee81eee // bif v14.16b, v23.16b, v8.16b
 	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x6f4c04ae // ushr v14.2d, v5.2d, #52
+	WORD $0x4ee0f8ae // fabs v14.2d, v5.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	WORD $0x6ee81f2d // bif v13.16b, v25.16b, v8.16b
@@ -2480,35 +2455,32 @@ general:
 	WORD $0x6ea41d21 // bit v1.16b, v9.16b, v4.16b
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
 	WORD $0x6ee41c68 // bif v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V9.B16
-	VMOV V2.B16, V8.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V6.B16
+	VMOV V8.B16, V6.B16
 usual1:
-	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
-	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
-	WORD $0x4e62d504 // fadd v4.2d, v8.2d, v2.2d
-	WORD $0x4ee8d485 // fsub v5.2d, v4.2d, v8.2d
-	WORD $0x4ee5d486 // fsub v6.2d, v4.2d, v5.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e64d405 // fadd v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0d4a6 // fsub v6.2d, v5.2d, v0.2d
-	WORD $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
+	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
+	VMOV V2.B16, V5.B16
+	WORD $0x4e61cc05 // fmla v5.2d, v0.2d, v1.2d
+	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
+	WORD $0x4e61cc07 // fmla v7.2d, v0.2d, v1.2d
+	WORD $0x4e67d440 // fadd v0.2d, v2.2d, v7.2d
+	WORD $0x4ee2d401 // fsub v1.2d, v0.2d, v2.2d
+	WORD $0x4ee1d408 // fsub v8.2d, v0.2d, v1.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x4e60d482 // fadd v2.2d, v4.2d, v0.2d
+	WORD $0x4ee4d447 // fsub v7.2d, v2.2d, v4.2d
+	WORD $0x4ee7d448 // fsub v8.2d, v2.2d, v7.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
 	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ee1d4a4 // fsub v4.2d, v5.2d, v1.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee9d422 // fsub v2.2d, v1.2d, v9.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6ef61ee1 // bif v1.16b, v23.16b, v22.16b
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6ef61ee5 // bif v5.16b, v23.16b, v22.16b
+	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	FMOVQ 0(R12), F1
 	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ef9e402 // fcmgt v2.2d, v0.2d, v25.2d
@@ -2525,14 +2497,12 @@ usual1:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 272(R12), F1
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	VMOV V3.B16, V2.B16
 usual2:
-	FMOVQ F2, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -97,16 +97,15 @@ general:
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
 	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V5.B16
 usual1:
-	FMOVQ F6, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -254,16 +253,15 @@ general:
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
 	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
 	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V5.B16
 usual1:
-	FMOVQ F6, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -483,21 +481,20 @@ general:
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6ee01f41 // bif v1.16b, v26.16b, v0.16b
 	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V5.B16
 usual1:
-	WORD $0x0e2168c0 // fcvtn v0.4h, v6.4s
+	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612801 // xtn v1.4h, v0.4s
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
+	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
@@ -678,16 +675,15 @@ general:
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
 	WORD $0x6ee01f61 // bif v1.16b, v27.16b, v0.16b
 	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V5.B16
 usual1:
-	WORD $0x6f3004c0 // ushr v0.4s, v6.4s, #16
+	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
 	ADD $8, R4, R4

@@ -94,8 +94,6 @@ general:
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
-	VMOV V1.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
@@ -105,10 +103,11 @@ general:
 	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V0.B16, V6.B16
+	VMOV V5.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual1:
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 0(R5)
+	FMOVQ F2, 0(R4)
+	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -255,8 +254,6 @@ general:
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
-	VMOV V1.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
@@ -266,10 +263,11 @@ general:
 	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V0.B16, V6.B16
+	VMOV V5.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual1:
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 0(R5)
+	FMOVQ F2, 0(R4)
+	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -455,8 +453,6 @@ general:
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
-	VMOV V1.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
@@ -466,11 +462,12 @@ general:
 	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V0.B16, V6.B16
+	VMOV V5.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual1:
-	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
+	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	VUZP1 V0.H8, V0.H8, V2.H8
 	FMOVD F2, 0(R4)
@@ -684,8 +681,6 @@ general:
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
-	VMOV V1.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
@@ -695,17 +690,18 @@ general:
 	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
 	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	VMOV V0.B16, V6.B16
+	VMOV V5.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual1:
-	WORD $0x4eba84a0 // add v0.4s, v5.4s, v26.4s
-	WORD $0x6f3004a1 // ushr v1.4s, v5.4s, #16
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4eba84c1 // add v1.4s, v6.4s, v26.4s
-	WORD $0x6f3004c2 // ushr v2.4s, v6.4s, #16
+	WORD $0x4eba8440 // add v0.4s, v2.4s, v26.4s
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4eba8422 // add v2.4s, v1.4s, v26.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
 	VUZP1 V0.H8, V0.H8, V2.H8
 	FMOVD F2, 0(R4)

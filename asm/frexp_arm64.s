@@ -78,23 +78,27 @@ block:
 	WORD $0x6eb41c2b // bit v11.16b, v1.16b, v20.16b
 	WORD $0x6eb41c4d // bit v13.16b, v2.16b, v20.16b
 	WORD $0x6eb41c6f // bit v15.16b, v3.16b, v20.16b
-	WORD $0x6f290480 // ushr v0.4s, v4.4s, #23
+	WORD $0x4ea0f880 // fabs v0.4s, v4.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
 	WORD $0x6eb38400 // sub v0.4s, v0.4s, v19.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	FMOVQ 160(R12), F1
 	WORD $0x6e611e48 // bsl v8.16b, v18.16b, v1.16b
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x6f2904a2 // ushr v2.4s, v5.4s, #23
+	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
 	WORD $0x6eb38442 // sub v2.4s, v2.4s, v19.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x6e611e4a // bsl v10.16b, v18.16b, v1.16b
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6f2904c3 // ushr v3.4s, v6.4s, #23
+	WORD $0x4ea0f8c3 // fabs v3.4s, v6.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eb38463 // sub v3.4s, v3.4s, v19.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e611e4c // bsl v12.16b, v18.16b, v1.16b
 	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6f2904e4 // ushr v4.4s, v7.4s, #23
+	WORD $0x4ea0f8e4 // fabs v4.4s, v7.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb38484 // sub v4.4s, v4.4s, v19.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6eae1e41 // bit v1.16b, v18.16b, v14.16b
@@ -155,6 +159,7 @@ general:
 	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
 	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
 	WORD $0x6eb21c05 // bit v5.16b, v0.16b, v18.16b
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb18421 // sub v1.4s, v1.4s, v17.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -163,19 +168,16 @@ general:
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	VMOV V1.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
 	WORD $0x6ee31de0 // bif v0.16b, v15.16b, v3.16b
 	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
 	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	VMOV V1.B16, V6.B16
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
 usual1:
-	WORD $0x4ea1b8c0 // fcvtzs v0.4s, v6.4s
-	FMOVQ F4, 0(R4)
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	FMOVQ F5, 0(R4)
 	FMOVQ F0, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -316,24 +318,28 @@ block:
 	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
 	WORD $0x6eb31c4d // bit v13.16b, v2.16b, v19.16b
 	WORD $0x6eb31c6f // bit v15.16b, v3.16b, v19.16b
-	WORD $0x6f4c0480 // ushr v0.2d, v4.2d, #52
+	WORD $0x4ee0f880 // fabs v0.2d, v4.2d
+	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
 	WORD $0x6ef28400 // sub v0.2d, v0.2d, v18.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	FMOVQ 144(R12), F1
 	FMOVQ 160(R12), F2
 	WORD $0x6e621c28 // bsl v8.16b, v1.16b, v2.16b
 	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x6f4c04a3 // ushr v3.2d, v5.2d, #52
+	WORD $0x4ee0f8a3 // fabs v3.2d, v5.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6ef28463 // sub v3.2d, v3.2d, v18.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
 	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x6f4c04c4 // ushr v4.2d, v6.2d, #52
+	WORD $0x4ee0f8c4 // fabs v4.2d, v6.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
 	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD $0x6f4c04e5 // ushr v5.2d, v7.2d, #52
+	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef284a5 // sub v5.2d, v5.2d, v18.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	WORD $0x6eae1c22 // bit v2.16b, v1.16b, v14.16b
@@ -398,6 +404,7 @@ general:
 	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
 	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
 	WORD $0x6eb21c05 // bit v5.16b, v0.16b, v18.16b
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6ef18421 // sub v1.2d, v1.2d, v17.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
@@ -406,19 +413,16 @@ general:
 	WORD $0x4e7bd421 // fadd v1.2d, v1.2d, v27.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V4.B16
-	VMOV V1.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
 	WORD $0x6ee31de0 // bif v0.16b, v15.16b, v3.16b
 	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
 	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	VMOV V1.B16, V6.B16
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
 usual1:
-	WORD $0x4ee1b8c0 // fcvtzs v0.2d, v6.2d
-	FMOVQ F4, 0(R4)
+	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
+	FMOVQ F5, 0(R4)
 	VUZP1 V0.S4, V0.S4, V1.S4
 	FMOVD F1, 0(R5)
 	ADD $16, R4, R4

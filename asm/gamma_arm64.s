@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·GammaF32NEON(SB), $112-24
+TEXT ·GammaF32NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -112,7 +112,8 @@ block:
 	WORD $0x4eabd403 // fsub v3.4s, v0.4s, v11.4s
 	WORD $0x6ea11ee3 // bit v3.16b, v23.16b, v1.16b
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	WORD $0x6f290401 // ushr v1.4s, v0.4s, #23
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	FMOVQ 1168(R12), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -300,28 +301,26 @@ usual1:
 	WORD $0x4ea9d48c // fsub v12.4s, v4.4s, v9.4s
 	FMOVQ 64(R12), F13
 	WORD $0x6ea61dac // bit v12.16b, v13.16b, v6.16b
-	FMOVQ 80(R12), F6
-	WORD $0x4ea6848e // add v14.4s, v4.4s, v6.4s
-	WORD $0x6f2905cf // ushr v15.4s, v14.4s, #23
-	FMOVQ 1168(R12), F16
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6f2d05d1 // ushr v17.4s, v14.4s, #19
-	FMOVQ 1184(R12), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVQ 0(R12), F19
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
-	FMOVQ 160(R12), F20
-	WORD $0x6eb48495 // sub v21.4s, v4.4s, v20.4s
-	FMOVQ 176(R12), F22
-	WORD $0x6eb536d5 // cmhi v21.4s, v22.4s, v21.4s
-	WORD $0x6e205ab7 // mvn v23.16b, v21.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
+	FMOVQ 160(R12), F6
+	WORD $0x6ea6848e // sub v14.4s, v4.4s, v6.4s
+	FMOVQ 176(R12), F15
+	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	FMOVQ 80(R12), F16
+	WORD $0x4eb08491 // add v17.4s, v4.4s, v16.4s
+	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	FMOVQ 1168(R12), F19
+	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6f2d0634 // ushr v20.4s, v17.4s, #19
+	FMOVQ 1184(R12), F21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	FMOVQ 0(R12), F22
+	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
+	WORD $0x6eb08631 // sub v17.4s, v17.4s, v16.4s
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V24.B16
-	VMOV V15.B16, V25.B16
-	VMOV V17.B16, V26.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
@@ -330,47 +329,53 @@ usual1:
 	FMOVQ 1728(R12), F25
 	WORD $0x6ea4e73a // fcmgt v26.4s, v25.4s, v4.4s
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	FMOVQ 160(R12), F26
-	WORD $0x6ea4e75b // fcmgt v27.4s, v26.4s, v4.4s
-	FMOVQ 1744(R12), F9
-	WORD $0x6efb1d09 // bif v9.16b, v8.16b, v27.16b
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4e321c89 // and v9.16b, v4.16b, v18.16b
-	WORD $0x4eb31d29 // orr v9.16b, v9.16b, v19.16b
-	WORD $0x6ef81d09 // bif v9.16b, v8.16b, v24.16b
-	WORD $0x4ea68529 // add v9.4s, v9.4s, v6.4s
-	WORD $0x6f29053a // ushr v26.4s, v9.4s, #23
-	WORD $0x6eb0875a // sub v26.4s, v26.4s, v16.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6f2d0539 // ushr v25.4s, v9.4s, #19
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4eb31d29 // orr v9.16b, v9.16b, v19.16b
-	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
+	WORD $0x6ea68498 // sub v24.4s, v4.4s, v6.4s
+	WORD $0x6eb835f8 // cmhi v24.4s, v15.4s, v24.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 160(R12), F24
+	WORD $0x6ea4e71a // fcmgt v26.4s, v24.4s, v4.4s
+	FMOVQ 1744(R12), F27
+	WORD $0x6efa1d1b // bif v27.16b, v8.16b, v26.16b
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x4e351c9b // and v27.16b, v4.16b, v21.16b
+	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
+	WORD $0x4eb0877b // add v27.4s, v27.4s, v16.4s
+	WORD $0x4ea0fb69 // fabs v9.4s, v27.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	WORD $0x6eb38529 // sub v9.4s, v9.4s, v19.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6f2d0778 // ushr v24.4s, v27.4s, #19
+	WORD $0x4e351f7b // and v27.16b, v27.16b, v21.16b
+	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
+	WORD $0x6eb0877b // sub v27.4s, v27.4s, v16.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb08484 // sub v4.4s, v4.4s, v16.4s
+	WORD $0x6eb38484 // sub v4.4s, v4.4s, v19.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 1760(R12), F22
-	WORD $0x6e771edb // bsl v27.16b, v22.16b, v23.16b
-	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
-	WORD $0x4e24d744 // fadd v4.4s, v26.4s, v4.4s
-	WORD $0x6eb81c9a // bit v26.16b, v4.16b, v24.16b
-	WORD $0x6eb51dc9 // bit v9.16b, v14.16b, v21.16b
-	WORD $0x6eb51dfa // bit v26.16b, v15.16b, v21.16b
-	WORD $0x6eb51e39 // bit v25.16b, v17.16b, v21.16b
-	VMOV V9.B16, V24.B16
-	FMOVQ F25, 48(R3)
-	VMOV V26.B16, V25.B16
-	FMOVQ 48(R3), F26
+	FMOVQ 1760(R12), F25
+	WORD $0x6e771f3a // bsl v26.16b, v25.16b, v23.16b
+	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x6eae1f71 // bit v17.16b, v27.16b, v14.16b
+	WORD $0x6eae1c92 // bit v18.16b, v4.16b, v14.16b
+	WORD $0x6eae1f14 // bit v20.16b, v24.16b, v14.16b
+usual3:
 usual2:
 	FMOVQ 96(R12), F4
-	WORD $0x4e241f49 // and v9.16b, v26.16b, v4.16b
+	WORD $0x4e241e89 // and v9.16b, v20.16b, v4.16b
 	WORD $0x4ea79d29 // mul v9.4s, v9.4s, v7.4s
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	ADD $1200, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	VMOV V13.B16, V15.B16
-	WORD $0x4e2ecf0f // fmla v15.4s, v24.4s, v14.4s
+	VMOV V13.B16, V20.B16
+	WORD $0x4e2ece34 // fmla v20.4s, v17.4s, v14.4s
 	ADD $1264, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
@@ -378,206 +383,200 @@ usual2:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	FMOVQ 1392(R12), F17
-	WORD $0x4e31cf2e // fmla v14.4s, v25.4s, v17.4s
-	FMOVQ 1408(R12), F21
-	WORD $0x4e35cf29 // fmla v9.4s, v25.4s, v21.4s
-	FMOVQ 1424(R12), F22
-	FMOVQ 1440(R12), F23
-	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
-	FMOVQ 1456(R12), F22
-	WORD $0x4e2fcef6 // fmla v22.4s, v23.4s, v15.4s
-	FMOVQ 1472(R12), F23
-	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
-	WORD $0x4e37cec9 // fmla v9.4s, v22.4s, v23.4s
+	WORD $0x4e31ce4e // fmla v14.4s, v18.4s, v17.4s
+	FMOVQ 1408(R12), F23
+	WORD $0x4e37ce49 // fmla v9.4s, v18.4s, v23.4s
+	FMOVQ 1424(R12), F18
+	FMOVQ 1440(R12), F24
+	WORD $0x4e34ce58 // fmla v24.4s, v18.4s, v20.4s
+	FMOVQ 1456(R12), F18
+	WORD $0x4e34cf12 // fmla v18.4s, v24.4s, v20.4s
+	FMOVQ 1472(R12), F24
+	WORD $0x4e34ce58 // fmla v24.4s, v18.4s, v20.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x4e38ce49 // fmla v9.4s, v18.4s, v24.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x4e2fd5d6 // fadd v22.4s, v14.4s, v15.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e34d5d2 // fadd v18.4s, v14.4s, v20.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
 	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
 	WORD $0x4e29cd85 // fmla v5.4s, v12.4s, v9.4s
 	WORD $0x4ea18809 // frintp v9.4s, v0.4s
 	FMOVQ 1712(R12), F14
-	WORD $0x6ea9e5cf // fcmgt v15.4s, v14.4s, v9.4s
-	WORD $0x6eef1dc9 // bif v9.16b, v14.16b, v15.16b
+	WORD $0x6ea9e5d4 // fcmgt v20.4s, v14.4s, v9.4s
+	WORD $0x6ef41dc9 // bif v9.16b, v14.16b, v20.16b
 	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V15.B16
-	VMOV V11.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 1776(R12), F15
-	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
-	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	VMOV V12.B16, V23.B16
-	VMOV V11.B16, V24.B16
-	VMOV V5.B16, V25.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x4e218817 // frintn v23.4s, v0.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x6e37def8 // fmul v24.4s, v23.4s, v23.4s
-	WORD $0x6ea0fb19 // fneg v25.4s, v24.4s
-	WORD $0x4e37cef9 // fmla v25.4s, v23.4s, v23.4s
-	FMOVQ 1792(R12), F26
-	FMOVQ 1808(R12), F27
-	WORD $0x4e38cf5b // fmla v27.4s, v26.4s, v24.4s
-	FMOVQ 1824(R12), F26
-	WORD $0x4e38cf7a // fmla v26.4s, v27.4s, v24.4s
-	FMOVQ 1840(R12), F27
-	WORD $0x4e38cf5b // fmla v27.4s, v26.4s, v24.4s
-	FMOVQ 1856(R12), F26
-	WORD $0x6e3adf15 // fmul v21.4s, v24.4s, v26.4s
-	WORD $0x6ea0fab1 // fneg v17.4s, v21.4s
-	WORD $0x4e3acf11 // fmla v17.4s, v24.4s, v26.4s
-	WORD $0x4e3acf31 // fmla v17.4s, v25.4s, v26.4s
-	WORD $0x4e3bcf11 // fmla v17.4s, v24.4s, v27.4s
-	WORD $0x4e35d518 // fadd v24.4s, v8.4s, v21.4s
-	WORD $0x4eb8d519 // fsub v25.4s, v8.4s, v24.4s
-	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
-	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	WORD $0x4e31d715 // fadd v21.4s, v24.4s, v17.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
-	WORD $0x6e37dc18 // fmul v24.4s, v0.4s, v23.4s
-	WORD $0x6ea0fb19 // fneg v25.4s, v24.4s
-	WORD $0x4e37cc19 // fmla v25.4s, v0.4s, v23.4s
-	WORD $0x6e38deb7 // fmul v23.4s, v21.4s, v24.4s
-	WORD $0x6ea0fafa // fneg v26.4s, v23.4s
-	WORD $0x4e38ceba // fmla v26.4s, v21.4s, v24.4s
-	WORD $0x4e38ce3a // fmla v26.4s, v17.4s, v24.4s
-	WORD $0x4e39ceba // fmla v26.4s, v21.4s, v25.4s
-	WORD $0x4ea0faf1 // fabs v17.4s, v23.4s
-	WORD $0x4ea68635 // add v21.4s, v17.4s, v6.4s
-	WORD $0x6f2906b8 // ushr v24.4s, v21.4s, #23
-	WORD $0x6eb08718 // sub v24.4s, v24.4s, v16.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6f2d06b9 // ushr v25.4s, v21.4s, #19
-	WORD $0x4e321eb5 // and v21.16b, v21.16b, v18.16b
-	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
-	WORD $0x6ea686b5 // sub v21.4s, v21.4s, v6.4s
-	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
-	FMOVQ 176(R12), F27
-	WORD $0x6eb43774 // cmhi v20.4s, v27.4s, v20.4s
-	WORD $0x6e205a9b // mvn v27.16b, v20.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	FMOVQ 1776(R12), F20
+	WORD $0x6ea0e694 // fcmgt v20.4s, v20.4s, v0.4s
+	WORD $0x4e341d34 // and v20.16b, v9.16b, v20.16b
+	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
-	FMOVQ F3, 48(R3)
-	VMOV V21.B16, V3.B16
-	FMOVQ F9, 64(R3)
-	VMOV V24.B16, V9.B16
-	FMOVQ F0, 80(R3)
-	VMOV V25.B16, V0.B16
+	VMOV V12.B16, V24.B16
+	VMOV V11.B16, V25.B16
+	VMOV V5.B16, V26.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x4ea0fa20 // fabs v0.4s, v17.4s
-	WORD $0x6eaee403 // fcmgt v3.4s, v0.4s, v14.4s
-	FMOVQ 1728(R12), F9
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
-	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
-	FMOVQ 160(R12), F9
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
-	FMOVQ 1744(R12), F17
-	WORD $0x6ee91d11 // bif v17.16b, v8.16b, v9.16b
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x4e321c11 // and v17.16b, v0.16b, v18.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x6ee31d11 // bif v17.16b, v8.16b, v3.16b
-	WORD $0x4ea68631 // add v17.4s, v17.4s, v6.4s
-	WORD $0x6f29063b // ushr v27.4s, v17.4s, #23
-	WORD $0x6eb0877b // sub v27.4s, v27.4s, v16.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6f2d0628 // ushr v8.4s, v17.4s, #19
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x6ea68626 // sub v6.4s, v17.4s, v6.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb08400 // sub v0.4s, v0.4s, v16.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 1760(R12), F16
-	WORD $0x6e6e1e09 // bsl v9.16b, v16.16b, v14.16b
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x4e20d760 // fadd v0.4s, v27.4s, v0.4s
-	WORD $0x6ea31c1b // bit v27.16b, v0.16b, v3.16b
-	WORD $0x6eb41ea6 // bit v6.16b, v21.16b, v20.16b
-	WORD $0x6eb41f1b // bit v27.16b, v24.16b, v20.16b
-	WORD $0x6eb41f28 // bit v8.16b, v25.16b, v20.16b
-	VMOV V27.B16, V9.B16
-	VMOV V6.B16, V3.B16
-	VMOV V8.B16, V0.B16
-usual5:
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
-	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
+	WORD $0x4e218818 // frintn v24.4s, v0.4s
+	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
+	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
+	WORD $0x6ea0fb3a // fneg v26.4s, v25.4s
+	WORD $0x4e38cf1a // fmla v26.4s, v24.4s, v24.4s
+	FMOVQ 1792(R12), F27
+	FMOVQ 1808(R12), F23
+	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
+	FMOVQ 1824(R12), F27
+	WORD $0x4e39cefb // fmla v27.4s, v23.4s, v25.4s
+	FMOVQ 1840(R12), F23
+	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
+	FMOVQ 1856(R12), F27
+	WORD $0x6e3bdf31 // fmul v17.4s, v25.4s, v27.4s
+	WORD $0x6ea0fa2d // fneg v13.4s, v17.4s
+	WORD $0x4e3bcf2d // fmla v13.4s, v25.4s, v27.4s
+	WORD $0x4e3bcf4d // fmla v13.4s, v26.4s, v27.4s
+	WORD $0x4e37cf2d // fmla v13.4s, v25.4s, v23.4s
+	WORD $0x4e31d517 // fadd v23.4s, v8.4s, v17.4s
+	WORD $0x4eb7d519 // fsub v25.4s, v8.4s, v23.4s
+	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
+	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	WORD $0x4e2dd6f1 // fadd v17.4s, v23.4s, v13.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x4e2dd6ed // fadd v13.4s, v23.4s, v13.4s
+	WORD $0x6e38dc17 // fmul v23.4s, v0.4s, v24.4s
+	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
+	WORD $0x4e38cc19 // fmla v25.4s, v0.4s, v24.4s
+	WORD $0x6e37de38 // fmul v24.4s, v17.4s, v23.4s
+	WORD $0x6ea0fb1a // fneg v26.4s, v24.4s
+	WORD $0x4e37ce3a // fmla v26.4s, v17.4s, v23.4s
+	WORD $0x4e37cdba // fmla v26.4s, v13.4s, v23.4s
+	WORD $0x4e39ce3a // fmla v26.4s, v17.4s, v25.4s
+	WORD $0x4ea0fb0d // fabs v13.4s, v24.4s
+	WORD $0x6ea685a6 // sub v6.4s, v13.4s, v6.4s
+	WORD $0x6ea635e6 // cmhi v6.4s, v15.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4eb085af // add v15.4s, v13.4s, v16.4s
+	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6f2d05f7 // ushr v23.4s, v15.4s, #19
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBZ R15, usual6
+	MOVD $1, R1
+	WORD $0x6eaee5b9 // fcmgt v25.4s, v13.4s, v14.4s
+	FMOVQ 1728(R12), F27
+	WORD $0x6eade77b // fcmgt v27.4s, v27.4s, v13.4s
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
+	WORD $0x4e261f26 // and v6.16b, v25.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBZ R15, usual7
+	MOVD $1, R1
+	FMOVQ 160(R12), F25
+	WORD $0x6eade739 // fcmgt v25.4s, v25.4s, v13.4s
+	FMOVQ 1744(R12), F27
+	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	WORD $0x4e351dbb // and v27.16b, v13.16b, v21.16b
+	WORD $0x4eb61f7b // orr v27.16b, v27.16b, v22.16b
+	WORD $0x4eb0877b // add v27.4s, v27.4s, v16.4s
+	WORD $0x4ea0fb68 // fabs v8.4s, v27.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ F3, 48(R3)
+	WORD $0x6f2d0763 // ushr v3.4s, v27.4s, #19
+	WORD $0x4e351f75 // and v21.16b, v27.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x6eb086b0 // sub v16.4s, v21.4s, v16.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD $0x6eb385ad // sub v13.4s, v13.4s, v19.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 1760(R12), F19
+	WORD $0x6e6e1e79 // bsl v25.16b, v19.16b, v14.16b
+	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6ea61e0f // bit v15.16b, v16.16b, v6.16b
+	WORD $0x6ea61d11 // bit v17.16b, v8.16b, v6.16b
+	WORD $0x6ea61c77 // bit v23.16b, v3.16b, v6.16b
+	FMOVQ 48(R3), F3
+usual7:
+usual6:
+	WORD $0x4e241ee6 // and v6.16b, v23.16b, v4.16b
+	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
 	ADD $1200, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e26cc6d // fmla v13.4s, v3.4s, v6.4s
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 64(R12), F13
+	WORD $0x4e28cded // fmla v13.4s, v15.4s, v8.4s
 	ADD $1264, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $1328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	FMOVQ 1392(R12), F6
-	WORD $0x4e26cd23 // fmla v3.4s, v9.4s, v6.4s
-	FMOVQ 1408(R12), F6
-	WORD $0x4e26cd20 // fmla v0.4s, v9.4s, v6.4s
-	FMOVQ 1872(R12), F6
-	FMOVQ 1888(R12), F8
-	WORD $0x4e2dccc8 // fmla v8.4s, v6.4s, v13.4s
-	FMOVQ 1904(R12), F6
-	WORD $0x4e2dcd06 // fmla v6.4s, v8.4s, v13.4s
-	WORD $0x6e2ddda8 // fmul v8.4s, v13.4s, v13.4s
-	WORD $0x4e26cd00 // fmla v0.4s, v8.4s, v6.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	WORD $0x6e37ff46 // fdiv v6.4s, v26.4s, v23.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f986 // fneg v6.4s, v12.4s
-	WORD $0x6eef1d86 // bif v6.16b, v12.16b, v15.16b
-	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
-	WORD $0x6eef1ca0 // bif v0.16b, v5.16b, v15.16b
-	VMOV V0.B16, V25.B16
-	VMOV V3.B16, V24.B16
-	VMOV V6.B16, V23.B16
-	FMOVQ 64(R3), F9
-	FMOVQ 48(R3), F3
-	FMOVQ 80(R3), F0
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 1392(R12), F15
+	WORD $0x4e2fce28 // fmla v8.4s, v17.4s, v15.4s
+	FMOVQ 1408(R12), F15
+	WORD $0x4e2fce26 // fmla v6.4s, v17.4s, v15.4s
+	FMOVQ 1872(R12), F15
+	FMOVQ 1888(R12), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	FMOVQ 1904(R12), F15
+	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x4e2fce06 // fmla v6.4s, v16.4s, v15.4s
+	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
+	WORD $0x6e38ff4d // fdiv v13.4s, v26.4s, v24.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f98d // fneg v13.4s, v12.4s
+	WORD $0x6ef41d8d // bif v13.16b, v12.16b, v20.16b
+	WORD $0x6ef41d68 // bif v8.16b, v11.16b, v20.16b
+	WORD $0x6ef41ca6 // bif v6.16b, v5.16b, v20.16b
+	VMOV V6.B16, V26.B16
+	VMOV V8.B16, V25.B16
+	VMOV V13.B16, V24.B16
+usual5:
+	WORD $0x6ea11d98 // bit v24.16b, v12.16b, v1.16b
+	WORD $0x6ea11d79 // bit v25.16b, v11.16b, v1.16b
+	WORD $0x6ea11cba // bit v26.16b, v5.16b, v1.16b
+	VMOV V24.B16, V12.B16
+	VMOV V25.B16, V11.B16
+	VMOV V26.B16, V5.B16
 usual4:
-	WORD $0x6ea11d97 // bit v23.16b, v12.16b, v1.16b
-	WORD $0x6ea11d78 // bit v24.16b, v11.16b, v1.16b
-	WORD $0x6ea11cb9 // bit v25.16b, v5.16b, v1.16b
-	VMOV V23.B16, V15.B16
-	VMOV V24.B16, V23.B16
-	VMOV V25.B16, V24.B16
-usual3:
-	WORD $0x4e38d6e5 // fadd v5.4s, v23.4s, v24.4s
-	WORD $0x4e36cde5 // fmla v5.4s, v15.4s, v22.4s
-	FMOVQ 1488(R12), F6
-	FMOVQ 112(R12), F8
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
-	FMOVQ 1504(R12), F6
-	WORD $0x4e26ccb7 // fmla v23.4s, v5.4s, v6.4s
-	WORD $0x4e36cdf7 // fmla v23.4s, v15.4s, v22.4s
-	WORD $0x4e38d6e6 // fadd v6.4s, v23.4s, v24.4s
-	FMOVQ 1520(R12), F11
-	WORD $0x4e2bcca6 // fmla v6.4s, v5.4s, v11.4s
-	FMOVQ 1536(R12), F11
-	FMOVQ 1552(R12), F12
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
-	FMOVQ 0(R12), F11
-	WORD $0x4e26cd8b // fmla v11.4s, v12.4s, v6.4s
-	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e25d566 // fadd v6.4s, v11.4s, v5.4s
+	WORD $0x4e32cd86 // fmla v6.4s, v12.4s, v18.4s
+	FMOVQ 1488(R12), F8
+	FMOVQ 112(R12), F13
+	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
+	FMOVQ 112(R12), F6
+	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
+	FMOVQ 1504(R12), F8
+	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
+	WORD $0x4e32cd8b // fmla v11.4s, v12.4s, v18.4s
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
+	FMOVQ 1520(R12), F8
+	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
+	FMOVQ 1536(R12), F8
+	FMOVQ 1552(R12), F11
+	WORD $0x4e25cd0b // fmla v11.4s, v8.4s, v5.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4e25cd68 // fmla v8.4s, v11.4s, v5.4s
+	WORD $0x4e241da4 // and v4.16b, v13.16b, v4.16b
 	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
 	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
 	ADD $1568, R12, R13
@@ -586,20 +585,19 @@ usual3:
 	ADD $1632, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e2bccc4 // fmla v4.4s, v6.4s, v11.4s
+	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
 	WORD $0x4e24cce7 // fmla v7.4s, v7.4s, v4.4s
-	WORD $0x6f3c0504 // ushr v4.4s, v8.4s, #4
+	WORD $0x6f3c05a4 // ushr v4.4s, v13.4s, #4
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual6
+	CBZ R15, usual8
 	MOVD $1, R1
 	FMOVQ 1920(R12), F2
-	WORD $0x6ea5e442 // fcmgt v2.4s, v2.4s, v5.4s
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	WORD $0x6ea21dc7 // bit v7.16b, v14.16b, v2.16b
-	WORD $0x4e2198a2 // frintm v2.4s, v5.4s
+	WORD $0x4e2198c2 // frintm v2.4s, v6.4s
 	FMOVQ 1936(R12), F5
 	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
 	WORD $0x6e651c46 // bsl v6.16b, v2.16b, v5.16b
@@ -644,9 +642,9 @@ usual3:
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
-	VMOV V8.B16, V6.B16
-usual6:
-	FMOVQ F6, 0(R4)
+	VMOV V8.B16, V4.B16
+usual8:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -661,14 +659,14 @@ tail:
 	FMOVQ 2032(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -677,14 +675,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy8:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
 
@@ -937,7 +935,8 @@ block:
 	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
 	WORD $0x6ea11ea3 // bit v3.16b, v21.16b, v1.16b
 	WORD $0x4ef48400 // add v0.2d, v0.2d, v20.2d
-	WORD $0x6f4c0401 // ushr v1.2d, v0.2d, #52
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	FMOVQ 2304(R12), F5
 	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
@@ -1239,68 +1238,73 @@ usual1:
 	WORD $0x4ee9d48e // fsub v14.2d, v4.2d, v9.2d
 	FMOVQ 96(R12), F15
 	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	FMOVQ 112(R12), F6
-	WORD $0x4ee68490 // add v16.2d, v4.2d, v6.2d
-	WORD $0x6f4c0611 // ushr v17.2d, v16.2d, #52
-	FMOVQ 2304(R12), F18
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
-	FMOVQ 2320(R12), F20
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 0(R12), F21
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x6ee68610 // sub v16.2d, v16.2d, v6.2d
-	FMOVQ 176(R12), F22
-	WORD $0x6ef68497 // sub v23.2d, v4.2d, v22.2d
-	FMOVQ 192(R12), F24
-	WORD $0x6ef73717 // cmhi v23.2d, v24.2d, v23.2d
-	WORD $0x6e205af9 // mvn v25.16b, v23.16b
-	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
+	FMOVQ 176(R12), F6
+	WORD $0x6ee68490 // sub v16.2d, v4.2d, v6.2d
+	FMOVQ 192(R12), F17
+	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVQ 112(R12), F18
+	WORD $0x4ef28493 // add v19.2d, v4.2d, v18.2d
+	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
+	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
+	FMOVQ 2304(R12), F21
+	WORD $0x6ef58694 // sub v20.2d, v20.2d, v21.2d
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x6f500676 // ushr v22.2d, v19.2d, #48
+	FMOVQ 2320(R12), F23
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	FMOVQ 0(R12), F24
+	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
+	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V26.B16
-	VMOV V17.B16, V27.B16
-	VMOV V19.B16, V9.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 3312(R12), F9
-	WORD $0x6ee9e499 // fcmgt v25.2d, v4.2d, v9.2d
-	FMOVQ 3328(R12), F26
-	WORD $0x6ee4e75b // fcmgt v27.2d, v26.2d, v4.2d
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	FMOVQ 176(R12), F27
-	WORD $0x6ee4e77a // fcmgt v26.2d, v27.2d, v4.2d
-	FMOVQ 3344(R12), F27
-	WORD $0x6efa1d1b // bif v27.16b, v8.16b, v26.16b
-	WORD $0x6e7bdc84 // fmul v4.2d, v4.2d, v27.2d
-	WORD $0x4e341c9b // and v27.16b, v4.16b, v20.16b
-	WORD $0x4eb51f7b // orr v27.16b, v27.16b, v21.16b
-	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
-	WORD $0x4ee6877b // add v27.2d, v27.2d, v6.2d
-	WORD $0x6f4c0778 // ushr v24.2d, v27.2d, #52
-	WORD $0x6ef28718 // sub v24.2d, v24.2d, v18.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x6f500776 // ushr v22.2d, v27.2d, #48
-	WORD $0x4e341f7b // and v27.16b, v27.16b, v20.16b
-	WORD $0x4eb51f7b // orr v27.16b, v27.16b, v21.16b
-	WORD $0x6ee6877b // sub v27.2d, v27.2d, v6.2d
+	FMOVQ 3312(R12), F25
+	WORD $0x6ef9e49a // fcmgt v26.2d, v4.2d, v25.2d
+	FMOVQ 3328(R12), F27
+	WORD $0x6ee4e769 // fcmgt v9.2d, v27.2d, v4.2d
+	WORD $0x4e291f49 // and v9.16b, v26.16b, v9.16b
+	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
+	WORD $0x6ee68490 // sub v16.2d, v4.2d, v6.2d
+	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 176(R12), F16
+	WORD $0x6ee4e61a // fcmgt v26.2d, v16.2d, v4.2d
+	FMOVQ 3344(R12), F16
+	WORD $0x6efa1d10 // bif v16.16b, v8.16b, v26.16b
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	WORD $0x4e371c90 // and v16.16b, v4.16b, v23.16b
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x4ee0fa1b // fabs v27.2d, v16.2d
+	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
+	WORD $0x6ef5877b // sub v27.2d, v27.2d, v21.2d
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	WORD $0x6f500611 // ushr v17.2d, v16.2d, #48
+	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
+	WORD $0x6ef58484 // sub v4.2d, v4.2d, v21.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 3360(R12), F21
-	WORD $0x6e691eba // bsl v26.16b, v21.16b, v9.16b
+	FMOVQ 3360(R12), F24
+	WORD $0x6e791f1a // bsl v26.16b, v24.16b, v25.16b
 	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
-	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
-	WORD $0x6eb91c98 // bit v24.16b, v4.16b, v25.16b
-	WORD $0x6eb71e1b // bit v27.16b, v16.16b, v23.16b
-	WORD $0x6eb71e38 // bit v24.16b, v17.16b, v23.16b
-	WORD $0x6eb71e76 // bit v22.16b, v19.16b, v23.16b
-	VMOV V27.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	VMOV V22.B16, V9.B16
+	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
+	WORD $0x6ea91e13 // bit v19.16b, v16.16b, v9.16b
+	WORD $0x6ea91c94 // bit v20.16b, v4.16b, v9.16b
+	WORD $0x6ea91e36 // bit v22.16b, v17.16b, v9.16b
+usual3:
 usual2:
-	WORD $0x4e271d24 // and v4.16b, v9.16b, v7.16b
+	WORD $0x4e271ec4 // and v4.16b, v22.16b, v7.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
 	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
@@ -1313,7 +1317,7 @@ usual2:
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
 	VMOV V15.B16, V17.B16
-	WORD $0x4e69cf51 // fmla v17.2d, v26.2d, v9.2d
+	WORD $0x4e69ce71 // fmla v17.2d, v19.2d, v9.2d
 	ADD $2464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
@@ -1329,31 +1333,31 @@ usual2:
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	WORD $0x4eb01c84 // orr v4.16b, v4.16b, v16.16b
 	FMOVQ 2720(R12), F16
-	WORD $0x4e70cf69 // fmla v9.2d, v27.2d, v16.2d
+	WORD $0x4e70ce89 // fmla v9.2d, v20.2d, v16.2d
 	FMOVQ 2736(R12), F19
-	WORD $0x4e73cf64 // fmla v4.2d, v27.2d, v19.2d
-	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x4e73ce84 // fmla v4.2d, v20.2d, v19.2d
+	WORD $0x6e71de34 // fmul v20.2d, v17.2d, v17.2d
 	FMOVQ 2752(R12), F22
-	FMOVQ 2768(R12), F23
-	WORD $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
-	FMOVQ 2784(R12), F22
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	FMOVQ 2800(R12), F22
-	FMOVQ 2816(R12), F24
+	FMOVQ 2768(R12), F24
 	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
+	FMOVQ 2784(R12), F22
+	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
+	FMOVQ 2800(R12), F22
+	FMOVQ 2816(R12), F25
+	WORD $0x4e71ced9 // fmla v25.2d, v22.2d, v17.2d
+	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
 	FMOVQ 2832(R12), F22
-	FMOVQ 2848(R12), F23
-	WORD $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
+	FMOVQ 2848(R12), F24
+	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
+	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
 	FMOVQ 2864(R12), F22
-	WORD $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
-	FMOVQ 2880(R12), F23
-	WORD $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
-	WORD $0x4e77cea4 // fmla v4.2d, v21.2d, v23.2d
+	WORD $0x4e71cf16 // fmla v22.2d, v24.2d, v17.2d
+	FMOVQ 2880(R12), F24
+	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
+	WORD $0x4e78ce84 // fmla v4.2d, v20.2d, v24.2d
 	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e71d535 // fadd v21.2d, v9.2d, v17.2d
-	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
+	WORD $0x4e71d534 // fadd v20.2d, v9.2d, v17.2d
+	WORD $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
 	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
 	WORD $0x4e64cdc5 // fmla v5.2d, v14.2d, v4.2d
@@ -1364,10 +1368,7 @@ usual2:
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V17.B16
-	VMOV V12.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	CBZ R15, usual3
+	CBZ R15, usual4
 	MOVD $1, R1
 	FMOVQ 3376(R12), F17
 	WORD $0x6ee0e631 // fcmgt v17.2d, v17.2d, v0.2d
@@ -1375,269 +1376,267 @@ usual2:
 	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	VMOV V14.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	VMOV V5.B16, V24.B16
-	CBZ R15, usual4
+	VMOV V12.B16, V24.B16
+	VMOV V5.B16, V25.B16
+	CBZ R15, usual5
 	MOVD $1, R1
 	WORD $0x4e618816 // frintn v22.2d, v0.2d
 	WORD $0x4ef6d416 // fsub v22.2d, v0.2d, v22.2d
-	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	FMOVQ 3392(R12), F26
-	FMOVQ 3408(R12), F27
-	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
-	FMOVQ 3424(R12), F26
-	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
-	FMOVQ 3440(R12), F26
-	FMOVQ 3456(R12), F19
-	WORD $0x4e77cf53 // fmla v19.2d, v26.2d, v23.2d
-	WORD $0x4e79cf73 // fmla v19.2d, v27.2d, v25.2d
-	FMOVQ 3472(R12), F26
+	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
+	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
+	WORD $0x4e76ced9 // fmla v25.2d, v22.2d, v22.2d
+	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
+	FMOVQ 3392(R12), F27
+	FMOVQ 3408(R12), F19
+	WORD $0x4e78cf73 // fmla v19.2d, v27.2d, v24.2d
+	FMOVQ 3424(R12), F27
+	WORD $0x4e7acf73 // fmla v19.2d, v27.2d, v26.2d
+	FMOVQ 3440(R12), F27
+	FMOVQ 3456(R12), F16
+	WORD $0x4e78cf70 // fmla v16.2d, v27.2d, v24.2d
+	WORD $0x4e7ace70 // fmla v16.2d, v19.2d, v26.2d
+	FMOVQ 3472(R12), F19
 	FMOVQ 3488(R12), F27
-	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
-	WORD $0x4e79ce7b // fmla v27.2d, v19.2d, v25.2d
-	FMOVQ 3504(R12), F19
-	WORD $0x4e77cf73 // fmla v19.2d, v27.2d, v23.2d
-	FMOVQ 3520(R12), F25
-	WORD $0x6e79defa // fmul v26.2d, v23.2d, v25.2d
+	WORD $0x4e78ce7b // fmla v27.2d, v19.2d, v24.2d
+	WORD $0x4e7ace1b // fmla v27.2d, v16.2d, v26.2d
+	FMOVQ 3504(R12), F16
+	WORD $0x4e78cf70 // fmla v16.2d, v27.2d, v24.2d
+	FMOVQ 3520(R12), F19
+	WORD $0x6e73df1a // fmul v26.2d, v24.2d, v19.2d
 	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	WORD $0x4e73cefb // fmla v27.2d, v23.2d, v19.2d
-	WORD $0x4e7ad513 // fadd v19.2d, v8.2d, v26.2d
-	WORD $0x4ef3d517 // fsub v23.2d, v8.2d, v19.2d
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e77d678 // fadd v24.2d, v19.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x6e76dc17 // fmul v23.2d, v0.2d, v22.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
+	WORD $0x4e73cf1b // fmla v27.2d, v24.2d, v19.2d
+	WORD $0x4e73cf3b // fmla v27.2d, v25.2d, v19.2d
+	WORD $0x4e70cf1b // fmla v27.2d, v24.2d, v16.2d
+	WORD $0x4e7ad510 // fadd v16.2d, v8.2d, v26.2d
+	WORD $0x4ef0d513 // fsub v19.2d, v8.2d, v16.2d
+	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
+	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	WORD $0x4e73d618 // fadd v24.2d, v16.2d, v19.2d
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x6e76dc13 // fmul v19.2d, v0.2d, v22.2d
+	WORD $0x6ee0fa79 // fneg v25.2d, v19.2d
 	WORD $0x4e76cc19 // fmla v25.2d, v0.2d, v22.2d
-	WORD $0x6e77df16 // fmul v22.2d, v24.2d, v23.2d
+	WORD $0x6e73df16 // fmul v22.2d, v24.2d, v19.2d
 	WORD $0x6ee0fada // fneg v26.2d, v22.2d
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD $0x4e77ce7a // fmla v26.2d, v19.2d, v23.2d
+	WORD $0x4e73cf1a // fmla v26.2d, v24.2d, v19.2d
+	WORD $0x4e73ce1a // fmla v26.2d, v16.2d, v19.2d
 	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
-	WORD $0x4ee0fad3 // fabs v19.2d, v22.2d
-	WORD $0x4ee68677 // add v23.2d, v19.2d, v6.2d
-	WORD $0x6f4c06f8 // ushr v24.2d, v23.2d, #52
-	WORD $0x6ef28718 // sub v24.2d, v24.2d, v18.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x6f5006f9 // ushr v25.2d, v23.2d, #48
-	WORD $0x4e341ef7 // and v23.16b, v23.16b, v20.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
-	WORD $0x6ee686f7 // sub v23.2d, v23.2d, v6.2d
-	FMOVQ 176(R12), F16
-	WORD $0x6ef08670 // sub v16.2d, v19.2d, v16.2d
-	FMOVQ F3, 48(R3)
-	FMOVQ 192(R12), F3
-	WORD $0x6ef03463 // cmhi v3.2d, v3.2d, v16.2d
-	WORD $0x6e205870 // mvn v16.16b, v3.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	FMOVQ F4, 64(R3)
-	VMOV V23.B16, V4.B16
-	FMOVQ F0, 80(R3)
-	VMOV V24.B16, V0.B16
-	VMOV V25.B16, V15.B16
-	CBZ R15, usual5
-	MOVD $1, R1
-	WORD $0x4ee0fa60 // fabs v0.2d, v19.2d
-	WORD $0x6ee9e404 // fcmgt v4.2d, v0.2d, v9.2d
-	FMOVQ 3328(R12), F15
-	WORD $0x6ee0e5ef // fcmgt v15.2d, v15.2d, v0.2d
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	FMOVQ 176(R12), F15
-	WORD $0x6ee0e5ef // fcmgt v15.2d, v15.2d, v0.2d
-	FMOVQ 3344(R12), F16
-	WORD $0x6eef1d10 // bif v16.16b, v8.16b, v15.16b
-	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
-	WORD $0x4e341c10 // and v16.16b, v0.16b, v20.16b
-	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
-	WORD $0x6ee41d10 // bif v16.16b, v8.16b, v4.16b
-	WORD $0x4ee68610 // add v16.2d, v16.2d, v6.2d
-	WORD $0x6f4c0613 // ushr v19.2d, v16.2d, #52
-	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500608 // ushr v8.2d, v16.2d, #48
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
+	WORD $0x4ee0fad0 // fabs v16.2d, v22.2d
 	WORD $0x6ee68606 // sub v6.2d, v16.2d, v6.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6ef28400 // sub v0.2d, v0.2d, v18.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ 3360(R12), F16
-	WORD $0x6e691e0f // bsl v15.16b, v16.16b, v9.16b
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4e60d660 // fadd v0.2d, v19.2d, v0.2d
-	WORD $0x6ea41c13 // bit v19.16b, v0.16b, v4.16b
-	WORD $0x6ea31ee6 // bit v6.16b, v23.16b, v3.16b
-	WORD $0x6ea31f13 // bit v19.16b, v24.16b, v3.16b
-	WORD $0x6ea31f28 // bit v8.16b, v25.16b, v3.16b
-	VMOV V8.B16, V15.B16
-	VMOV V6.B16, V4.B16
-	VMOV V19.B16, V0.B16
-usual5:
-	WORD $0x4e271de3 // and v3.16b, v15.16b, v7.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4eaa9c63 // mul v3.4s, v3.4s, v10.4s
-	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e2d1c68 // eor v8.16b, v3.16b, v13.16b
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 96(R12), F15
-	WORD $0x4e66cc8f // fmla v15.2d, v4.2d, v6.2d
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $2592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $2656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	FMOVQ 2720(R12), F6
-	WORD $0x4e66cc04 // fmla v4.2d, v0.2d, v6.2d
-	FMOVQ 2736(R12), F6
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
-	WORD $0x6e6fdde0 // fmul v0.2d, v15.2d, v15.2d
-	FMOVQ 3536(R12), F6
-	FMOVQ 3552(R12), F8
-	WORD $0x4e6fccc8 // fmla v8.2d, v6.2d, v15.2d
-	FMOVQ 3568(R12), F6
-	WORD $0x4e60ccc8 // fmla v8.2d, v6.2d, v0.2d
-	FMOVQ 3584(R12), F6
-	FMOVQ 3600(R12), F16
-	WORD $0x4e6fccd0 // fmla v16.2d, v6.2d, v15.2d
-	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
-	FMOVQ 3616(R12), F6
-	WORD $0x4e6fce06 // fmla v6.2d, v16.2d, v15.2d
-	FMOVQ 3632(R12), F8
-	WORD $0x4e6fccc8 // fmla v8.2d, v6.2d, v15.2d
-	WORD $0x4e68cc03 // fmla v3.2d, v0.2d, v8.2d
-	WORD $0x4e63d5e0 // fadd v0.2d, v15.2d, v3.2d
-	WORD $0x6e76ff43 // fdiv v3.2d, v26.2d, v22.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d583 // fadd v3.2d, v12.2d, v4.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f9c4 // fneg v4.2d, v14.2d
-	WORD $0x6ef11dc4 // bif v4.16b, v14.16b, v17.16b
-	WORD $0x6ef11d83 // bif v3.16b, v12.16b, v17.16b
-	WORD $0x6ef11ca0 // bif v0.16b, v5.16b, v17.16b
-	VMOV V0.B16, V24.B16
-	VMOV V3.B16, V23.B16
-	VMOV V4.B16, V22.B16
+	FMOVQ 192(R12), F19
+	WORD $0x6ee63666 // cmhi v6.2d, v19.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ef28613 // add v19.2d, v16.2d, v18.2d
+	WORD $0x4ee0fa78 // fabs v24.2d, v19.2d
+	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
+	WORD $0x6ef58718 // sub v24.2d, v24.2d, v21.2d
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6f500679 // ushr v25.2d, v19.2d, #48
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1e73 // orr v19.16b, v19.16b, v27.16b
+	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBZ R15, usual6
+	MOVD $1, R1
+	FMOVQ F3, 48(R3)
+	WORD $0x6ee9e603 // fcmgt v3.2d, v16.2d, v9.2d
+	FMOVQ F4, 64(R3)
+	FMOVQ 3328(R12), F4
+	WORD $0x6ef0e484 // fcmgt v4.2d, v4.2d, v16.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBZ R15, usual7
+	MOVD $1, R1
+	FMOVQ 176(R12), F4
+	WORD $0x6ef0e484 // fcmgt v4.2d, v4.2d, v16.2d
+	FMOVQ 3344(R12), F6
+	WORD $0x6ee41d06 // bif v6.16b, v8.16b, v4.16b
+	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
+	WORD $0x4e371cd0 // and v16.16b, v6.16b, v23.16b
+	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x4ee0fa08 // fabs v8.2d, v16.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ef58508 // sub v8.2d, v8.2d, v21.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ F0, 80(R3)
+	WORD $0x6f500600 // ushr v0.2d, v16.2d, #48
+	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
+	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
+	WORD $0x6ef584c6 // sub v6.2d, v6.2d, v21.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 3360(R12), F18
+	WORD $0x6e691e44 // bsl v4.16b, v18.16b, v9.16b
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x6ea31e13 // bit v19.16b, v16.16b, v3.16b
+	WORD $0x6ea31c98 // bit v24.16b, v4.16b, v3.16b
+	WORD $0x6ea31c19 // bit v25.16b, v0.16b, v3.16b
+	FMOVQ 80(R3), F0
+usual7:
 	FMOVQ 64(R3), F4
 	FMOVQ 48(R3), F3
-	FMOVQ 80(R3), F0
-usual4:
+usual6:
+	WORD $0x4e271f26 // and v6.16b, v25.16b, v7.16b
+	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	ADD $2336, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e2d1cd0 // eor v16.16b, v6.16b, v13.16b
+	ADD $2400, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
+	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
+	ADD $2464, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	ADD $2528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
+	ADD $2592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	ADD $2656, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
+	FMOVQ 2720(R12), F16
+	WORD $0x4e70cf08 // fmla v8.2d, v24.2d, v16.2d
+	FMOVQ 2736(R12), F16
+	WORD $0x4e70cf06 // fmla v6.2d, v24.2d, v16.2d
+	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
+	FMOVQ 3536(R12), F18
+	FMOVQ 3552(R12), F19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	FMOVQ 3568(R12), F18
+	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
+	FMOVQ 3584(R12), F18
+	FMOVQ 3600(R12), F21
+	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
+	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
+	FMOVQ 3616(R12), F18
+	WORD $0x4e6fceb2 // fmla v18.2d, v21.2d, v15.2d
+	FMOVQ 3632(R12), F19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	WORD $0x4e73ce06 // fmla v6.2d, v16.2d, v19.2d
+	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x6e76ff4f // fdiv v15.2d, v26.2d, v22.2d
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
+	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
+	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
+	WORD $0x6ef11dcf // bif v15.16b, v14.16b, v17.16b
+	WORD $0x6ef11d88 // bif v8.16b, v12.16b, v17.16b
+	WORD $0x6ef11ca6 // bif v6.16b, v5.16b, v17.16b
+	VMOV V6.B16, V25.B16
+	VMOV V8.B16, V24.B16
+	VMOV V15.B16, V22.B16
+usual5:
 	WORD $0x6ea11dd6 // bit v22.16b, v14.16b, v1.16b
-	WORD $0x6ea11d97 // bit v23.16b, v12.16b, v1.16b
-	WORD $0x6ea11cb8 // bit v24.16b, v5.16b, v1.16b
-	VMOV V22.B16, V17.B16
-	VMOV V23.B16, V22.B16
-	VMOV V24.B16, V23.B16
-usual3:
-	WORD $0x4e77d6c5 // fadd v5.2d, v22.2d, v23.2d
-	WORD $0x4e75ce25 // fmla v5.2d, v17.2d, v21.2d
-	FMOVQ 2896(R12), F6
-	FMOVQ 128(R12), F8
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	FMOVQ 128(R12), F5
-	WORD $0x4ee5d505 // fsub v5.2d, v8.2d, v5.2d
-	FMOVQ 2912(R12), F6
-	WORD $0x4e66ccb6 // fmla v22.2d, v5.2d, v6.2d
-	WORD $0x4e75ce36 // fmla v22.2d, v17.2d, v21.2d
-	WORD $0x4e77d6c6 // fadd v6.2d, v22.2d, v23.2d
-	FMOVQ 2928(R12), F12
-	WORD $0x4e6ccca6 // fmla v6.2d, v5.2d, v12.2d
-	FMOVQ 2944(R12), F12
-	FMOVQ 2960(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	FMOVQ 2976(R12), F12
-	WORD $0x4e66cdcc // fmla v12.2d, v14.2d, v6.2d
-	FMOVQ 2992(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	FMOVQ 3008(R12), F12
-	WORD $0x4e66cdcc // fmla v12.2d, v14.2d, v6.2d
-	FMOVQ 3024(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea11d98 // bit v24.16b, v12.16b, v1.16b
+	WORD $0x6ea11cb9 // bit v25.16b, v5.16b, v1.16b
+	VMOV V22.B16, V14.B16
+	VMOV V24.B16, V12.B16
+	VMOV V25.B16, V5.B16
+usual4:
+	WORD $0x4e65d586 // fadd v6.2d, v12.2d, v5.2d
+	WORD $0x4e74cdc6 // fmla v6.2d, v14.2d, v20.2d
+	FMOVQ 2896(R12), F8
+	FMOVQ 128(R12), F15
+	WORD $0x4e68cccf // fmla v15.2d, v6.2d, v8.2d
+	FMOVQ 128(R12), F6
+	WORD $0x4ee6d5e6 // fsub v6.2d, v15.2d, v6.2d
+	FMOVQ 2912(R12), F8
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e74cdcc // fmla v12.2d, v14.2d, v20.2d
+	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
+	FMOVQ 2928(R12), F8
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	FMOVQ 2944(R12), F8
+	FMOVQ 2960(R12), F12
+	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
+	FMOVQ 2976(R12), F8
+	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
+	FMOVQ 2992(R12), F12
+	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
+	FMOVQ 3008(R12), F8
+	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
+	FMOVQ 3024(R12), F12
+	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
 	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
 	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
 	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
 	ADD $3040, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e2d1ceb // eor v11.16b, v7.16b, v13.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e2d1cea // eor v10.16b, v7.16b, v13.16b
 	ADD $3104, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	ADD $3168, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $3232, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	WORD $0x4e6eccc7 // fmla v7.2d, v6.2d, v14.2d
-	WORD $0x4e67cd4a // fmla v10.2d, v10.2d, v7.2d
-	WORD $0x6f7c0506 // ushr v6.2d, v8.2d, #4
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee68546 // add v6.2d, v10.2d, v6.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
+	WORD $0x4e6ccca7 // fmla v7.2d, v5.2d, v12.2d
+	WORD $0x4e67cd08 // fmla v8.2d, v8.2d, v7.2d
+	WORD $0x6f7c05e5 // ushr v5.2d, v15.2d, #4
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
-	CBZ R15, usual6
+	CBZ R15, usual8
 	MOVD $1, R1
 	FMOVQ 3648(R12), F2
-	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
-	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
-	WORD $0x4e6198a2 // frintm v2.2d, v5.2d
-	FMOVQ 3664(R12), F5
-	WORD $0x6ee5e447 // fcmgt v7.2d, v2.2d, v5.2d
-	WORD $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	FMOVQ 3680(R12), F8
-	WORD $0x6ee7e50b // fcmgt v11.2d, v8.2d, v7.2d
-	WORD $0x6eeb1d07 // bif v7.16b, v8.16b, v11.16b
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6ea21d28 // bit v8.16b, v9.16b, v2.16b
+	WORD $0x4e6198c2 // frintm v2.2d, v6.2d
+	FMOVQ 3664(R12), F6
+	WORD $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
+	WORD $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
+	FMOVQ 3680(R12), F10
+	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
+	WORD $0x6eeb1d47 // bif v7.16b, v10.16b, v11.16b
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x6ee5e44b // fcmgt v11.2d, v2.2d, v5.2d
-	WORD $0x6e651c4b // bsl v11.16b, v2.16b, v5.16b
-	WORD $0x6eebe50c // fcmgt v12.2d, v8.2d, v11.2d
-	WORD $0x6eec1d0b // bif v11.16b, v8.16b, v12.16b
+	WORD $0x6ee6e44b // fcmgt v11.2d, v2.2d, v6.2d
+	WORD $0x6e661c4b // bsl v11.16b, v2.16b, v6.16b
+	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
 	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
-	WORD $0x6ee5e44c // fcmgt v12.2d, v2.2d, v5.2d
-	WORD $0x6eac1c45 // bit v5.16b, v2.16b, v12.16b
-	WORD $0x6ee5e502 // fcmgt v2.2d, v8.2d, v5.2d
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	WORD $0x6ee6e44c // fcmgt v12.2d, v2.2d, v6.2d
+	WORD $0x6eac1c46 // bit v6.16b, v2.16b, v12.16b
+	WORD $0x6ee6e542 // fcmgt v2.2d, v10.2d, v6.2d
+	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
 	FMOVQ 3696(R12), F2
-	WORD $0x4e62d505 // fadd v5.2d, v8.2d, v2.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	WORD $0x4e62d546 // fadd v6.2d, v10.2d, v2.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x4e62d568 // fadd v8.2d, v11.2d, v2.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x6ee9e405 // fcmgt v5.2d, v0.2d, v9.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	WORD $0x6ee9e406 // fcmgt v6.2d, v0.2d, v9.2d
 	FMOVQ 2288(R12), F7
 	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
 	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
@@ -1648,16 +1647,16 @@ usual3:
 	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
 	FMOVQ 3744(R12), F7
 	WORD $0x6ee41ce9 // bif v9.16b, v7.16b, v4.16b
-	WORD $0x6ea51c49 // bit v9.16b, v2.16b, v5.16b
+	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
 	FMOVQ 144(R12), F2
 	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
 	FMOVQ 0(R12), F3
 	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
 	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
-	WORD $0x6ea11cc9 // bit v9.16b, v6.16b, v1.16b
-	VMOV V9.B16, V7.B16
-usual6:
-	FMOVQ F7, 0(R4)
+	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
+	VMOV V9.B16, V5.B16
+usual8:
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1672,14 +1671,14 @@ tail:
 	FMOVQ 3760(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1688,14 +1687,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy8:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
 

@@ -129,8 +129,6 @@ general:
 	WORD $0x6ea2e729 // fcmgt v9.4s, v25.4s, v2.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
@@ -162,15 +160,16 @@ general:
 usual2:
 	WORD $0x6ea51c4a // bit v10.16b, v2.16b, v5.16b
 	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
+	VMOV V11.B16, V3.B16
+	VMOV V10.B16, V2.B16
 usual1:
-	WORD $0x6ea1f940 // fsqrt v0.4s, v10.4s
-	WORD $0x4ea0cc0a // fmls v10.4s, v0.4s, v0.4s
-	WORD $0x4e2bd541 // fadd v1.4s, v10.4s, v11.4s
+	WORD $0x6ea1f840 // fsqrt v0.4s, v2.4s
+	WORD $0x4ea0cc02 // fmls v2.4s, v0.4s, v0.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
 	WORD $0x6ea086c2 // sub v2.4s, v22.4s, v0.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e3ae481 // fcmeq v1.4s, v4.4s, v26.4s
@@ -178,7 +177,6 @@ usual1:
 	WORD $0x6ea11f48 // bit v8.16b, v26.16b, v1.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 128(R12), F1
@@ -186,11 +184,11 @@ usual1:
 	WORD $0x6e621c29 // bsl v9.16b, v1.16b, v2.16b
 	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
 	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
-	VMOV V8.B16, V1.B16
 usual4:
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x6ea51c08 // bit v8.16b, v0.16b, v5.16b
+	VMOV V8.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -374,8 +372,6 @@ general:
 	WORD $0x6ee2e729 // fcmgt v9.2d, v25.2d, v2.2d
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
@@ -407,15 +403,16 @@ general:
 usual2:
 	WORD $0x6ea51c4a // bit v10.16b, v2.16b, v5.16b
 	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
+	VMOV V11.B16, V3.B16
+	VMOV V10.B16, V2.B16
 usual1:
-	WORD $0x6ee1f940 // fsqrt v0.2d, v10.2d
-	WORD $0x4ee0cc0a // fmls v10.2d, v0.2d, v0.2d
-	WORD $0x4e6bd541 // fadd v1.2d, v10.2d, v11.2d
+	WORD $0x6ee1f840 // fsqrt v0.2d, v2.2d
+	WORD $0x4ee0cc02 // fmls v2.2d, v0.2d, v0.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x6ee086c2 // sub v2.2d, v22.2d, v0.2d
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e7ae481 // fcmeq v1.2d, v4.2d, v26.2d
@@ -423,7 +420,6 @@ usual1:
 	WORD $0x6ea11f48 // bit v8.16b, v26.16b, v1.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 128(R12), F1
@@ -431,11 +427,11 @@ usual1:
 	WORD $0x6e621c29 // bsl v9.16b, v1.16b, v2.16b
 	WORD $0x6e69dc01 // fmul v1.2d, v0.2d, v9.2d
 	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
-	VMOV V8.B16, V1.B16
 usual4:
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x6ea51c08 // bit v8.16b, v0.16b, v5.16b
+	VMOV V8.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

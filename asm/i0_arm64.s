@@ -111,7 +111,8 @@ block:
 	WORD $0x4e23cce1 // fmla v1.4s, v7.4s, v3.4s
 	WORD $0x6e6d1dc2 // bsl v2.16b, v14.16b, v13.16b
 	WORD $0x4eb78403 // add v3.4s, v0.4s, v23.4s
-	WORD $0x6f290465 // ushr v5.4s, v3.4s, #23
+	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x6f2d0466 // ushr v6.4s, v3.4s, #19
@@ -192,8 +193,6 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 1664(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -207,38 +206,38 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 1680(R12), F4
+	FMOVQ 1664(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual1:
-	VMOV V27.B16, V1.B16
-	WORD $0x4e3bcc81 // fmla v1.4s, v4.4s, v27.4s
-	WORD $0x6e3ae425 // fcmge v5.4s, v1.4s, v26.4s
-	WORD $0x6e24ff66 // fdiv v6.4s, v27.4s, v4.4s
-	WORD $0x6ee51c86 // bif v6.16b, v4.16b, v5.16b
-	WORD $0x6ea1e747 // fcmgt v7.4s, v26.4s, v1.4s
-	WORD $0x6ee71f41 // bif v1.16b, v26.16b, v7.16b
-	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
+	VMOV V27.B16, V4.B16
+	WORD $0x4e3bcc24 // fmla v4.4s, v1.4s, v27.4s
+	WORD $0x6e3ae485 // fcmge v5.4s, v4.4s, v26.4s
+	WORD $0x6e21ff66 // fdiv v6.4s, v27.4s, v1.4s
+	WORD $0x6ee51c26 // bif v6.16b, v1.16b, v5.16b
+	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
+	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
+	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
 	FMOVQ 176(R12), F7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
+	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	FMOVQ 192(R12), F8
-	WORD $0x6e281c28 // eor v8.16b, v1.16b, v8.16b
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
 	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
@@ -246,14 +245,14 @@ usual1:
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	ADD $656, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $720, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -261,7 +260,7 @@ usual1:
 	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
 	ADD $784, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $848, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -269,7 +268,7 @@ usual1:
 	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
 	ADD $912, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $976, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -277,83 +276,89 @@ usual1:
 	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
 	ADD $1040, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $1104, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	WORD $0x4e26cd41 // fmla v1.4s, v10.4s, v6.4s
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4e26cd44 // fmla v4.4s, v10.4s, v6.4s
 	FMOVQ 208(R12), F6
 	FMOVQ 224(R12), F8
 	WORD $0x6e681cc5 // bsl v5.16b, v6.16b, v8.16b
-	WORD $0x4eb78486 // add v6.4s, v4.4s, v23.4s
-	WORD $0x6f2904c9 // ushr v9.4s, v6.4s, #23
-	FMOVQ 240(R12), F10
-	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6f2d04cb // ushr v11.4s, v6.4s, #19
-	FMOVQ 256(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	FMOVQ 0(R12), F13
-	WORD $0x4ead1cc6 // orr v6.16b, v6.16b, v13.16b
-	WORD $0x6eb784c6 // sub v6.4s, v6.4s, v23.4s
-	FMOVQ 144(R12), F14
-	WORD $0x6eae848e // sub v14.4s, v4.4s, v14.4s
-	FMOVQ 160(R12), F15
-	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
-	WORD $0x6e2059cf // mvn v15.16b, v14.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 144(R12), F6
+	WORD $0x6ea68429 // sub v9.4s, v1.4s, v6.4s
+	FMOVQ 160(R12), F10
+	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 64(R12), F11
+	WORD $0x4eab842c // add v12.4s, v1.4s, v11.4s
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	FMOVQ 240(R12), F14
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6f2d058f // ushr v15.4s, v12.4s, #19
+	FMOVQ 256(R12), F16
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	FMOVQ 0(R12), F17
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x6eab858c // sub v12.4s, v12.4s, v11.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V16.B16
-	VMOV V9.B16, V17.B16
-	VMOV V11.B16, V18.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ea0f88f // fabs v15.4s, v4.4s
-	WORD $0x6ea8e5f0 // fcmgt v16.4s, v15.4s, v8.4s
-	FMOVQ 1696(R12), F17
-	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	FMOVQ 144(R12), F17
-	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
-	FMOVQ 1712(R12), F18
-	WORD $0x6ef11f72 // bif v18.16b, v27.16b, v17.16b
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x4e2c1df2 // and v18.16b, v15.16b, v12.16b
-	WORD $0x4ead1e52 // orr v18.16b, v18.16b, v13.16b
-	WORD $0x6ef01f72 // bif v18.16b, v27.16b, v16.16b
-	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
-	WORD $0x6f290653 // ushr v19.4s, v18.4s, #23
-	WORD $0x6eaa8673 // sub v19.4s, v19.4s, v10.4s
+	WORD $0x4ea0f832 // fabs v18.4s, v1.4s
+	WORD $0x6ea8e653 // fcmgt v19.4s, v18.4s, v8.4s
+	FMOVQ 1680(R12), F20
+	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
+	WORD $0x6ea68646 // sub v6.4s, v18.4s, v6.4s
+	WORD $0x6ea63546 // cmhi v6.4s, v10.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 144(R12), F9
+	WORD $0x6eb2e529 // fcmgt v9.4s, v9.4s, v18.4s
+	FMOVQ 1696(R12), F10
+	WORD $0x6ee91f6a // bif v10.16b, v27.16b, v9.16b
+	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
+	WORD $0x4e301d52 // and v18.16b, v10.16b, v16.16b
+	WORD $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
+	WORD $0x4eab8652 // add v18.4s, v18.4s, v11.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
-	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eb7858c // sub v12.4s, v12.4s, v23.4s
-	WORD $0x6f2905ed // ushr v13.4s, v15.4s, #23
-	WORD $0x6eaa85aa // sub v10.4s, v13.4s, v10.4s
+	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 1728(R12), F13
-	WORD $0x6e681db1 // bsl v17.16b, v13.16b, v8.16b
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
-	WORD $0x6eb01d53 // bit v19.16b, v10.16b, v16.16b
-	WORD $0x6eae1ccc // bit v12.16b, v6.16b, v14.16b
-	WORD $0x6eae1d33 // bit v19.16b, v9.16b, v14.16b
-	WORD $0x6eae1d74 // bit v20.16b, v11.16b, v14.16b
-	VMOV V20.B16, V18.B16
-	VMOV V19.B16, V17.B16
-	VMOV V12.B16, V16.B16
+	FMOVQ 1712(R12), F14
+	WORD $0x6e681dc9 // bsl v9.16b, v14.16b, v8.16b
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	WORD $0x6ea61d2d // bit v13.16b, v9.16b, v6.16b
+	WORD $0x6ea61e8f // bit v15.16b, v20.16b, v6.16b
+usual3:
 usual2:
 	FMOVQ 80(R12), F6
-	WORD $0x4e261e49 // and v9.16b, v18.16b, v6.16b
+	WORD $0x4e261de9 // and v9.16b, v15.16b, v6.16b
 	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
 	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
 	ADD $1168, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	FMOVQ 1232(R12), F11
-	WORD $0x4e2ace0b // fmla v11.4s, v16.4s, v10.4s
+	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
 	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
@@ -361,9 +366,9 @@ usual2:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	FMOVQ 1376(R12), F12
-	WORD $0x4e2cce2a // fmla v10.4s, v17.4s, v12.4s
+	WORD $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
 	FMOVQ 1392(R12), F12
-	WORD $0x4e2cce29 // fmla v9.4s, v17.4s, v12.4s
+	WORD $0x4e2ccda9 // fmla v9.4s, v13.4s, v12.4s
 	FMOVQ 1408(R12), F12
 	FMOVQ 1424(R12), F13
 	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
@@ -373,9 +378,9 @@ usual2:
 	WORD $0x4e2ccda9 // fmla v9.4s, v13.4s, v12.4s
 	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
 	WORD $0x4e2acca7 // fmla v7.4s, v5.4s, v10.4s
-	WORD $0x4e29cca1 // fmla v1.4s, v5.4s, v9.4s
-	WORD $0x4e21d4e5 // fadd v5.4s, v7.4s, v1.4s
-	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
+	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
+	WORD $0x4e24d4e5 // fadd v5.4s, v7.4s, v4.4s
+	WORD $0x4e3bcc25 // fmla v5.4s, v1.4s, v27.4s
 	FMOVQ 1456(R12), F9
 	FMOVQ 96(R12), F10
 	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
@@ -383,8 +388,8 @@ usual2:
 	WORD $0x4ea5d545 // fsub v5.4s, v10.4s, v5.4s
 	FMOVQ 1472(R12), F9
 	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	WORD $0x4e3bcc87 // fmla v7.4s, v4.4s, v27.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e3bcc27 // fmla v7.4s, v1.4s, v27.4s
+	WORD $0x4e24d4e1 // fadd v1.4s, v7.4s, v4.4s
 	FMOVQ 1488(R12), F4
 	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
 	FMOVQ 1504(R12), F4
@@ -408,43 +413,44 @@ usual2:
 	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBZ R15, usual3
+	CBZ R15, usual4
 	MOVD $1, R1
 	WORD $0x4e28e403 // fcmeq v3.4s, v0.4s, v8.4s
 	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
-	WORD $0x6eb6e485 // fcmgt v5.4s, v4.4s, v22.4s
-	WORD $0x6e761c85 // bsl v5.16b, v4.16b, v22.16b
-	FMOVQ 1744(R12), F6
-	WORD $0x6ea5e4c8 // fcmgt v8.4s, v6.4s, v5.4s
-	WORD $0x6ee81cc5 // bif v5.16b, v6.16b, v8.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6eb6e488 // fcmgt v8.4s, v4.4s, v22.4s
-	WORD $0x6e761c88 // bsl v8.16b, v4.16b, v22.16b
-	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
-	WORD $0x6ee91cc8 // bif v8.16b, v6.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6eb6e489 // fcmgt v9.4s, v4.4s, v22.4s
-	WORD $0x6ee91ec4 // bif v4.16b, v22.16b, v9.16b
-	WORD $0x6ea4e4c9 // fcmgt v9.4s, v6.4s, v4.4s
-	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
+	FMOVQ 1728(R12), F5
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	FMOVQ 1744(R12), F8
+	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
+	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6ea5e489 // fcmgt v9.4s, v4.4s, v5.4s
+	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
+	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6ea5e48a // fcmgt v10.4s, v4.4s, v5.4s
+	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
+	WORD $0x6ea5e504 // fcmgt v4.4s, v8.4s, v5.4s
+	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
 	FMOVQ 1760(R12), F4
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x4e24d507 // fadd v7.4s, v8.4s, v4.4s
+	WORD $0x4e24d505 // fadd v5.4s, v8.4s, v4.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x4e24d527 // fadd v7.4s, v9.4s, v4.4s
 	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	WORD $0x6ea31f64 // bit v4.16b, v27.16b, v3.16b
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	FMOVQ 1776(R12), F3
 	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-usual3:
-	FMOVQ F4, 0(R4)
+	VMOV V4.B16, V1.B16
+usual4:
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -459,14 +465,14 @@ tail:
 	FMOVQ 1792(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -475,14 +481,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -539,9 +545,9 @@ AT(1536,0x3f85aac33f800000); AT(1544,0x3f91c3d33f8b95c2); AT(1552,0x3f9ef5323f98
 AT(1568,0x3fbd08a43fb504f3); AT(1576,0x3fce248c3fc5672a); AT(1584,0x3fe0ccdf3fd744fd); AT(1592,0x3ff5257d3feac0c7)
 AT(1600,0x3346cb6a00000000); AT(1608,0x334b2482b24e0611); AT(1616,0x331b85f233092801); AT(1624,0xb2006c56b3051aa8)
 AT(1632,0xb302e5a2329302ae); AT(1640,0x31d1daf231b3d0e5); AT(1648,0xb1b4b0dab27ce182); AT(1656,0x31b0a147b1d290be)
-AT(1664,0xc2fc0000c2fc0000); AT(1672,0xc2fc0000c2fc0000); AT(1680,0x42ba000042ba0000); AT(1688,0x42ba000042ba0000)
-AT(1696,0x7f8000007f800000); AT(1704,0x7f8000007f800000); AT(1712,0x4f8000004f800000); AT(1720,0x4f8000004f800000)
-AT(1728,0x4200000042000000); AT(1736,0x4200000042000000); AT(1744,0x42fe000042fe0000); AT(1752,0x42fe000042fe0000)
+AT(1664,0x42ba000042ba0000); AT(1672,0x42ba000042ba0000); AT(1680,0x7f8000007f800000); AT(1688,0x7f8000007f800000)
+AT(1696,0x4f8000004f800000); AT(1704,0x4f8000004f800000); AT(1712,0x4200000042000000); AT(1720,0x4200000042000000)
+AT(1728,0xc2fc0000c2fc0000); AT(1736,0xc2fc0000c2fc0000); AT(1744,0x42fe000042fe0000); AT(1752,0x42fe000042fe0000)
 AT(1760,0x4b40007f4b40007f); AT(1768,0x4b40007f4b40007f); AT(1776,0x7fc000007fc00000); AT(1784,0x7fc000007fc00000)
 AT(1792,0x3f4000003f400000); AT(1800,0x3f4000003f400000)
 #undef AT
@@ -718,7 +724,8 @@ block:
 	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
 	WORD $0x6e6d1dc2 // bsl v2.16b, v14.16b, v13.16b
 	WORD $0x4ef58403 // add v3.2d, v0.2d, v21.2d
-	WORD $0x6f4c0465 // ushr v5.2d, v3.2d, #52
+	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	FMOVQ 2160(R12), F6
 	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
@@ -839,8 +846,6 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -854,349 +859,355 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	FMOVQ 3136(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual1:
-	FMOVQ 192(R12), F1
+	FMOVQ 192(R12), F4
 	VMOV V27.B16, V5.B16
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	WORD $0x6e7ae4a1 // fcmge v1.2d, v5.2d, v26.2d
-	WORD $0x6e64ff66 // fdiv v6.2d, v27.2d, v4.2d
-	WORD $0x6ee11c86 // bif v6.16b, v4.16b, v1.16b
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	WORD $0x6e7ae4a4 // fcmge v4.2d, v5.2d, v26.2d
+	WORD $0x6e61ff66 // fdiv v6.2d, v27.2d, v1.2d
+	WORD $0x6ee41c26 // bif v6.16b, v1.16b, v4.16b
 	WORD $0x6ee5e747 // fcmgt v7.2d, v26.2d, v5.2d
 	WORD $0x6ee71f45 // bif v5.16b, v26.16b, v7.16b
 	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
 	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	FMOVQ 64(R12), F7
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e361ca8 // eor v8.16b, v5.16b, v22.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 80(R12), F9
+	WORD $0x6e291caa // eor v10.16b, v5.16b, v9.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
 	ADD $624, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $688, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	ADD $752, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $816, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e66cdae // fmla v14.2d, v13.2d, v6.2d
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
 	ADD $1136, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1200, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $1264, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $1328, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	ADD $1392, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1456, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $1520, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $1584, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
 	ADD $1648, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1712, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $1776, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $1840, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	ADD $1904, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1968, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e66cd89 // fmla v9.2d, v12.2d, v6.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e66cdcb // fmla v11.2d, v14.2d, v6.2d
 	ADD $2032, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $2096, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD $0x4e66cd25 // fmla v5.2d, v9.2d, v6.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	WORD $0x4e66cd65 // fmla v5.2d, v11.2d, v6.2d
 	FMOVQ 208(R12), F6
-	FMOVQ 224(R12), F8
-	WORD $0x6e681cc1 // bsl v1.16b, v6.16b, v8.16b
-	FMOVQ 96(R12), F6
-	WORD $0x4ee68489 // add v9.2d, v4.2d, v6.2d
-	WORD $0x6f4c052a // ushr v10.2d, v9.2d, #52
-	FMOVQ 2160(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	FMOVQ 2176(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 0(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x6ee68529 // sub v9.2d, v9.2d, v6.2d
-	FMOVQ 160(R12), F15
-	WORD $0x6eef848f // sub v15.2d, v4.2d, v15.2d
-	FMOVQ 176(R12), F16
-	WORD $0x6eef360f // cmhi v15.2d, v16.2d, v15.2d
-	WORD $0x6e2059f0 // mvn v16.16b, v15.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	FMOVQ 224(R12), F10
+	WORD $0x6e6a1cc4 // bsl v4.16b, v6.16b, v10.16b
+	FMOVQ 160(R12), F6
+	WORD $0x6ee6842b // sub v11.2d, v1.2d, v6.2d
+	FMOVQ 176(R12), F12
+	WORD $0x6eeb358b // cmhi v11.2d, v12.2d, v11.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	FMOVQ 96(R12), F13
+	WORD $0x4eed842e // add v14.2d, v1.2d, v13.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	FMOVQ 2160(R12), F16
+	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
+	FMOVQ 2176(R12), F18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	FMOVQ 0(R12), F19
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
+	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V17.B16
-	VMOV V10.B16, V18.B16
-	VMOV V12.B16, V19.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ee0f890 // fabs v16.2d, v4.2d
-	WORD $0x6ee8e611 // fcmgt v17.2d, v16.2d, v8.2d
-	FMOVQ 3152(R12), F18
-	WORD $0x6ef0e652 // fcmgt v18.2d, v18.2d, v16.2d
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 160(R12), F18
-	WORD $0x6ef0e652 // fcmgt v18.2d, v18.2d, v16.2d
-	FMOVQ 3168(R12), F19
-	WORD $0x6ef21f73 // bif v19.16b, v27.16b, v18.16b
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	WORD $0x4e2d1e13 // and v19.16b, v16.16b, v13.16b
-	WORD $0x4eae1e73 // orr v19.16b, v19.16b, v14.16b
-	WORD $0x6ef11f73 // bif v19.16b, v27.16b, v17.16b
-	WORD $0x4ee68673 // add v19.2d, v19.2d, v6.2d
-	WORD $0x6f4c0674 // ushr v20.2d, v19.2d, #52
-	WORD $0x6eeb8694 // sub v20.2d, v20.2d, v11.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6f500675 // ushr v21.2d, v19.2d, #48
-	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6ee685a6 // sub v6.2d, v13.2d, v6.2d
-	WORD $0x6f4c060d // ushr v13.2d, v16.2d, #52
-	WORD $0x6eeb85ab // sub v11.2d, v13.2d, v11.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 3184(R12), F13
-	WORD $0x6e681db2 // bsl v18.16b, v13.16b, v8.16b
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4e6bd68b // fadd v11.2d, v20.2d, v11.2d
-	WORD $0x6eb11d74 // bit v20.16b, v11.16b, v17.16b
-	WORD $0x6eaf1d26 // bit v6.16b, v9.16b, v15.16b
-	WORD $0x6eaf1d54 // bit v20.16b, v10.16b, v15.16b
-	WORD $0x6eaf1d95 // bit v21.16b, v12.16b, v15.16b
-	VMOV V21.B16, V19.B16
-	VMOV V20.B16, V18.B16
-	VMOV V6.B16, V17.B16
+	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
+	WORD $0x6eeae695 // fcmgt v21.2d, v20.2d, v10.2d
+	FMOVQ 3152(R12), F22
+	WORD $0x6ef4e6d6 // fcmgt v22.2d, v22.2d, v20.2d
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x6ee68686 // sub v6.2d, v20.2d, v6.2d
+	WORD $0x6ee63586 // cmhi v6.2d, v12.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 160(R12), F11
+	WORD $0x6ef4e56b // fcmgt v11.2d, v11.2d, v20.2d
+	FMOVQ 3168(R12), F12
+	WORD $0x6eeb1f6c // bif v12.16b, v27.16b, v11.16b
+	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
+	WORD $0x4e321d94 // and v20.16b, v12.16b, v18.16b
+	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
+	WORD $0x4eed8694 // add v20.2d, v20.2d, v13.2d
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x6ef086b5 // sub v21.2d, v21.2d, v16.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x6f500696 // ushr v22.2d, v20.2d, #48
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x6eed864d // sub v13.2d, v18.2d, v13.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	FMOVQ 3184(R12), F16
+	WORD $0x6e6a1e0b // bsl v11.16b, v16.16b, v10.16b
+	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd6ab // fadd v11.2d, v21.2d, v11.2d
+	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
+	WORD $0x6ea61d6f // bit v15.16b, v11.16b, v6.16b
+	WORD $0x6ea61ed1 // bit v17.16b, v22.16b, v6.16b
+usual3:
 usual2:
-	WORD $0x4e391e66 // and v6.16b, v19.16b, v25.16b
+	WORD $0x4e391e26 // and v6.16b, v17.16b, v25.16b
 	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
 	WORD $0x4eb89cc6 // mul v6.4s, v6.4s, v24.4s
-	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	ADD $2192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e361cca // eor v10.16b, v6.16b, v22.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x6e291ccc // eor v12.16b, v6.16b, v9.16b
 	ADD $2256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	FMOVQ 2320(R12), F11
-	WORD $0x4e69ce2b // fmla v11.2d, v17.2d, v9.2d
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	FMOVQ 2320(R12), F13
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
 	ADD $2336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $2400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $2464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $2528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	FMOVQ 2592(R12), F10
-	WORD $0x4e6ace49 // fmla v9.2d, v18.2d, v10.2d
-	FMOVQ 2608(R12), F10
-	WORD $0x4e6ace46 // fmla v6.2d, v18.2d, v10.2d
-	WORD $0x6e6bdd6a // fmul v10.2d, v11.2d, v11.2d
-	FMOVQ 2624(R12), F12
-	FMOVQ 2640(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 2656(R12), F12
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2672(R12), F12
-	FMOVQ 2688(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 2704(R12), F12
-	WORD $0x4e6bcdcc // fmla v12.2d, v14.2d, v11.2d
-	FMOVQ 2720(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4e6dcd46 // fmla v6.2d, v10.2d, v13.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e69cc27 // fmla v7.2d, v1.2d, v9.2d
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	WORD $0x4e65d4e1 // fadd v1.2d, v7.2d, v5.2d
-	WORD $0x4e7bcc81 // fmla v1.2d, v4.2d, v27.2d
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	FMOVQ 2592(R12), F12
+	WORD $0x4e6ccdeb // fmla v11.2d, v15.2d, v12.2d
+	FMOVQ 2608(R12), F12
+	WORD $0x4e6ccde6 // fmla v6.2d, v15.2d, v12.2d
+	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
+	FMOVQ 2624(R12), F14
+	FMOVQ 2640(R12), F15
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	FMOVQ 2656(R12), F14
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	FMOVQ 2672(R12), F14
+	FMOVQ 2688(R12), F16
+	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
+	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
+	FMOVQ 2704(R12), F14
+	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
+	FMOVQ 2720(R12), F15
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4e6fcd86 // fmla v6.2d, v12.2d, v15.2d
+	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
+	WORD $0x4e6bcc88 // fmla v8.2d, v4.2d, v11.2d
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	WORD $0x4e65d504 // fadd v4.2d, v8.2d, v5.2d
+	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
 	FMOVQ 2736(R12), F6
-	FMOVQ 112(R12), F9
-	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
-	FMOVQ 112(R12), F1
-	WORD $0x4ee1d521 // fsub v1.2d, v9.2d, v1.2d
+	FMOVQ 112(R12), F11
+	WORD $0x4e66cc8b // fmla v11.2d, v4.2d, v6.2d
+	FMOVQ 112(R12), F4
+	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
 	FMOVQ 2752(R12), F6
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	WORD $0x4e7bcc87 // fmla v7.2d, v4.2d, v27.2d
-	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
+	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
 	FMOVQ 2768(R12), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
 	FMOVQ 2784(R12), F5
 	FMOVQ 2800(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
 	FMOVQ 2816(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
 	FMOVQ 2832(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
 	FMOVQ 2848(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
 	FMOVQ 2864(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	WORD $0x4e391d25 // and v5.16b, v9.16b, v25.16b
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
+	WORD $0x4e391d65 // and v5.16b, v11.16b, v25.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
 	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	ADD $2880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e361caa // eor v10.16b, v5.16b, v22.16b
+	WORD $0x6e291ca8 // eor v8.16b, v5.16b, v9.16b
 	ADD $2944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	ADD $3008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $3072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
 	WORD $0x4e65cce7 // fmla v7.2d, v7.2d, v5.2d
-	WORD $0x6f7c0524 // ushr v4.2d, v9.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
+	WORD $0x6f7c0561 // ushr v1.2d, v11.2d, #4
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	CBZ R15, usual3
+	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x4e68e403 // fcmeq v3.2d, v0.2d, v8.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	WORD $0x4e6ae403 // fcmeq v3.2d, v0.2d, v10.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
 	FMOVQ 3200(R12), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
 	FMOVQ 3216(R12), F8
 	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
 	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x6ee5e429 // fcmgt v9.2d, v1.2d, v5.2d
-	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
+	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
 	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
 	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x6ee5e42a // fcmgt v10.2d, v1.2d, v5.2d
-	WORD $0x6eaa1c25 // bit v5.16b, v1.16b, v10.16b
-	WORD $0x6ee5e501 // fcmgt v1.2d, v8.2d, v5.2d
-	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
-	FMOVQ 3232(R12), F1
-	WORD $0x4e61d505 // fadd v5.2d, v8.2d, v1.2d
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
+	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
+	WORD $0x6ee5e504 // fcmgt v4.2d, v8.2d, v5.2d
+	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
+	FMOVQ 3232(R12), F4
+	WORD $0x4e64d505 // fadd v5.2d, v8.2d, v4.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD $0x4e61d527 // fadd v7.2d, v9.2d, v1.2d
+	WORD $0x4e64d527 // fadd v7.2d, v9.2d, v4.2d
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6ea31f61 // bit v1.16b, v27.16b, v3.16b
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x6ea31f64 // bit v4.16b, v27.16b, v3.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	FMOVQ 3248(R12), F3
-	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V5.B16
-usual3:
-	FMOVQ F5, 0(R4)
+	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
+	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
+usual4:
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1211,14 +1222,14 @@ tail:
 	FMOVQ 192(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1227,14 +1238,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 

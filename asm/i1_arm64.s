@@ -110,7 +110,8 @@ block:
 	WORD $0x4e24cd02 // fmla v2.4s, v8.4s, v4.4s
 	WORD $0x6e7b1dc3 // bsl v3.16b, v14.16b, v27.16b
 	WORD $0x4eb78424 // add v4.4s, v1.4s, v23.4s
-	WORD $0x6f290486 // ushr v6.4s, v4.4s, #23
+	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
 	WORD $0x6ead84c6 // sub v6.4s, v6.4s, v13.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6f2d0487 // ushr v7.4s, v4.4s, #19
@@ -194,8 +195,6 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 1664(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -209,38 +208,38 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 1680(R12), F4
+	FMOVQ 1664(R12), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual1:
-	VMOV V27.B16, V1.B16
-	WORD $0x4e3bcc81 // fmla v1.4s, v4.4s, v27.4s
-	WORD $0x6e3ae425 // fcmge v5.4s, v1.4s, v26.4s
-	WORD $0x6e24ff66 // fdiv v6.4s, v27.4s, v4.4s
-	WORD $0x6ee51c86 // bif v6.16b, v4.16b, v5.16b
-	WORD $0x6ea1e747 // fcmgt v7.4s, v26.4s, v1.4s
-	WORD $0x6ee71f41 // bif v1.16b, v26.16b, v7.16b
-	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
+	VMOV V27.B16, V4.B16
+	WORD $0x4e3bcc24 // fmla v4.4s, v1.4s, v27.4s
+	WORD $0x6e3ae485 // fcmge v5.4s, v4.4s, v26.4s
+	WORD $0x6e21ff66 // fdiv v6.4s, v27.4s, v1.4s
+	WORD $0x6ee51c26 // bif v6.16b, v1.16b, v5.16b
+	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
+	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
+	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
 	FMOVQ 176(R12), F7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
+	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	FMOVQ 192(R12), F8
-	WORD $0x6e281c28 // eor v8.16b, v1.16b, v8.16b
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
@@ -248,14 +247,14 @@ usual1:
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $704, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -263,7 +262,7 @@ usual1:
 	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
 	ADD $768, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $832, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -271,7 +270,7 @@ usual1:
 	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
 	ADD $896, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
@@ -279,83 +278,89 @@ usual1:
 	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
 	ADD $1024, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $1088, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	WORD $0x4e26cd41 // fmla v1.4s, v10.4s, v6.4s
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4e26cd44 // fmla v4.4s, v10.4s, v6.4s
 	FMOVQ 208(R12), F6
 	WORD $0x6e7b1cc5 // bsl v5.16b, v6.16b, v27.16b
-	WORD $0x4eb78486 // add v6.4s, v4.4s, v23.4s
-	WORD $0x6f2904c8 // ushr v8.4s, v6.4s, #23
-	FMOVQ 224(R12), F9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6f2d04ca // ushr v10.4s, v6.4s, #19
-	FMOVQ 240(R12), F11
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	FMOVQ 0(R12), F12
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	WORD $0x6eb784c6 // sub v6.4s, v6.4s, v23.4s
-	FMOVQ 144(R12), F13
-	WORD $0x6ead848d // sub v13.4s, v4.4s, v13.4s
-	FMOVQ 160(R12), F14
-	WORD $0x6ead35cd // cmhi v13.4s, v14.4s, v13.4s
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 144(R12), F6
+	WORD $0x6ea68428 // sub v8.4s, v1.4s, v6.4s
+	FMOVQ 160(R12), F9
+	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	FMOVQ 64(R12), F10
+	WORD $0x4eaa842b // add v11.4s, v1.4s, v10.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
+	FMOVQ 224(R12), F13
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6f2d056e // ushr v14.4s, v11.4s, #19
+	FMOVQ 240(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 0(R12), F16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V10.B16, V17.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ea0f88e // fabs v14.4s, v4.4s
-	FMOVQ 1696(R12), F15
-	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
-	FMOVQ 1712(R12), F17
-	WORD $0x6eaee631 // fcmgt v17.4s, v17.4s, v14.4s
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	FMOVQ 144(R12), F17
-	WORD $0x6eaee631 // fcmgt v17.4s, v17.4s, v14.4s
-	FMOVQ 1728(R12), F18
-	WORD $0x6ef11f72 // bif v18.16b, v27.16b, v17.16b
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4e2b1dd2 // and v18.16b, v14.16b, v11.16b
-	WORD $0x4eac1e52 // orr v18.16b, v18.16b, v12.16b
-	WORD $0x6ef01f72 // bif v18.16b, v27.16b, v16.16b
-	WORD $0x4eb78652 // add v18.4s, v18.4s, v23.4s
-	WORD $0x6f290653 // ushr v19.4s, v18.4s, #23
-	WORD $0x6ea98673 // sub v19.4s, v19.4s, v9.4s
+	WORD $0x4ea0f831 // fabs v17.4s, v1.4s
+	FMOVQ 1680(R12), F18
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	FMOVQ 1696(R12), F20
+	WORD $0x6eb1e694 // fcmgt v20.4s, v20.4s, v17.4s
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
+	WORD $0x6ea68626 // sub v6.4s, v17.4s, v6.4s
+	WORD $0x6ea63526 // cmhi v6.4s, v9.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 144(R12), F8
+	WORD $0x6eb1e508 // fcmgt v8.4s, v8.4s, v17.4s
+	FMOVQ 1712(R12), F9
+	WORD $0x6ee81f69 // bif v9.16b, v27.16b, v8.16b
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x4e2f1d31 // and v17.16b, v9.16b, v15.16b
+	WORD $0x4eb01e31 // orr v17.16b, v17.16b, v16.16b
+	WORD $0x4eaa8631 // add v17.4s, v17.4s, v10.4s
+	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6ead8673 // sub v19.4s, v19.4s, v13.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0654 // ushr v20.4s, v18.4s, #19
-	WORD $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
-	WORD $0x6f2905cc // ushr v12.4s, v14.4s, #23
-	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6f2d0634 // ushr v20.4s, v17.4s, #19
+	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eaa85ea // sub v10.4s, v15.4s, v10.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 1744(R12), F12
-	WORD $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
-	WORD $0x6eb01d33 // bit v19.16b, v9.16b, v16.16b
-	WORD $0x6ead1ccb // bit v11.16b, v6.16b, v13.16b
-	WORD $0x6ead1d13 // bit v19.16b, v8.16b, v13.16b
-	WORD $0x6ead1d54 // bit v20.16b, v10.16b, v13.16b
-	VMOV V20.B16, V17.B16
-	VMOV V19.B16, V16.B16
-	VMOV V11.B16, V15.B16
+	FMOVQ 1728(R12), F13
+	WORD $0x6e721da8 // bsl v8.16b, v13.16b, v18.16b
+	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
+	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
+	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
+	WORD $0x6ea61d0c // bit v12.16b, v8.16b, v6.16b
+	WORD $0x6ea61e8e // bit v14.16b, v20.16b, v6.16b
+usual3:
 usual2:
 	FMOVQ 80(R12), F6
-	WORD $0x4e261e28 // and v8.16b, v17.16b, v6.16b
+	WORD $0x4e261dc8 // and v8.16b, v14.16b, v6.16b
 	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
 	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
 	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	FMOVQ 1216(R12), F10
-	WORD $0x4e29cdea // fmla v10.4s, v15.4s, v9.4s
+	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
 	ADD $1232, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
@@ -363,9 +368,9 @@ usual2:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	FMOVQ 1360(R12), F11
-	WORD $0x4e2bce09 // fmla v9.4s, v16.4s, v11.4s
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
 	FMOVQ 1376(R12), F11
-	WORD $0x4e2bce08 // fmla v8.4s, v16.4s, v11.4s
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
 	FMOVQ 1392(R12), F11
 	FMOVQ 1408(R12), F12
 	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
@@ -375,9 +380,9 @@ usual2:
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
 	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	WORD $0x4e28cca1 // fmla v1.4s, v5.4s, v8.4s
-	WORD $0x4e21d4e5 // fadd v5.4s, v7.4s, v1.4s
-	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
+	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
+	WORD $0x4e24d4e5 // fadd v5.4s, v7.4s, v4.4s
+	WORD $0x4e3bcc25 // fmla v5.4s, v1.4s, v27.4s
 	FMOVQ 1440(R12), F8
 	FMOVQ 96(R12), F9
 	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
@@ -385,8 +390,8 @@ usual2:
 	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
 	FMOVQ 1456(R12), F8
 	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	WORD $0x4e3bcc87 // fmla v7.4s, v4.4s, v27.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e3bcc27 // fmla v7.4s, v1.4s, v27.4s
+	WORD $0x4e24d4e1 // fadd v1.4s, v7.4s, v4.4s
 	FMOVQ 1472(R12), F4
 	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
 	FMOVQ 1488(R12), F4
@@ -413,35 +418,35 @@ usual2:
 	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V6.B16
-	CBZ R15, usual3
+	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 1696(R12), F3
+	FMOVQ 1680(R12), F3
 	WORD $0x4e23e406 // fcmeq v6.4s, v0.4s, v3.4s
 	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	WORD $0x6eb6e4a8 // fcmgt v8.4s, v5.4s, v22.4s
-	WORD $0x6e761ca8 // bsl v8.16b, v5.16b, v22.16b
-	FMOVQ 1760(R12), F9
-	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
-	WORD $0x6eea1d28 // bif v8.16b, v9.16b, v10.16b
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6eb6e4aa // fcmgt v10.4s, v5.4s, v22.4s
-	WORD $0x6e761caa // bsl v10.16b, v5.16b, v22.16b
-	WORD $0x6eaae52b // fcmgt v11.4s, v9.4s, v10.4s
-	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6eb6e4ab // fcmgt v11.4s, v5.4s, v22.4s
-	WORD $0x6eeb1ec5 // bif v5.16b, v22.16b, v11.16b
-	WORD $0x6ea5e52b // fcmgt v11.4s, v9.4s, v5.4s
-	WORD $0x6eab1ca9 // bit v9.16b, v5.16b, v11.16b
+	FMOVQ 1744(R12), F8
+	WORD $0x6ea8e4a9 // fcmgt v9.4s, v5.4s, v8.4s
+	WORD $0x6e681ca9 // bsl v9.16b, v5.16b, v8.16b
+	FMOVQ 1760(R12), F10
+	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
+	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6ea8e4ab // fcmgt v11.4s, v5.4s, v8.4s
+	WORD $0x6e681cab // bsl v11.16b, v5.16b, v8.16b
+	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
+	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x6ea8e4ac // fcmgt v12.4s, v5.4s, v8.4s
+	WORD $0x6eac1ca8 // bit v8.16b, v5.16b, v12.16b
+	WORD $0x6ea8e545 // fcmgt v5.4s, v10.4s, v8.4s
+	WORD $0x6ea51d0a // bit v10.16b, v8.16b, v5.16b
 	FMOVQ 1776(R12), F5
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e25d549 // fadd v9.4s, v10.4s, v5.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e25d548 // fadd v8.4s, v10.4s, v5.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e25d568 // fadd v8.4s, v11.4s, v5.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
 	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
 	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
@@ -450,9 +455,9 @@ usual2:
 	FMOVQ 1792(R12), F3
 	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V6.B16
-usual3:
-	FMOVQ F6, 0(R4)
+	VMOV V1.B16, V4.B16
+usual4:
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -467,14 +472,14 @@ tail:
 	FMOVQ 1808(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -483,14 +488,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -547,9 +552,9 @@ AT(1536,0x3f9ef5323f9837f0); AT(1544,0x3fad583f3fa5fed7); AT(1552,0x3fbd08a43fb5
 AT(1568,0x3fe0ccdf3fd744fd); AT(1576,0x3ff5257d3feac0c7); AT(1584,0x3346cb6a00000000); AT(1592,0x334b2482b24e0611)
 AT(1600,0x331b85f233092801); AT(1608,0xb2006c56b3051aa8); AT(1616,0xb302e5a2329302ae); AT(1624,0x31d1daf231b3d0e5)
 AT(1632,0xb1b4b0dab27ce182); AT(1640,0x31b0a147b1d290be); AT(1648,0x8000000080000000); AT(1656,0x8000000080000000)
-AT(1664,0xc2fc0000c2fc0000); AT(1672,0xc2fc0000c2fc0000); AT(1680,0x42ba000042ba0000); AT(1688,0x42ba000042ba0000)
-AT(1696,0x0); AT(1704,0x0); AT(1712,0x7f8000007f800000); AT(1720,0x7f8000007f800000)
-AT(1728,0x4f8000004f800000); AT(1736,0x4f8000004f800000); AT(1744,0x4200000042000000); AT(1752,0x4200000042000000)
+AT(1664,0x42ba000042ba0000); AT(1672,0x42ba000042ba0000); AT(1680,0x0); AT(1688,0x0)
+AT(1696,0x7f8000007f800000); AT(1704,0x7f8000007f800000); AT(1712,0x4f8000004f800000); AT(1720,0x4f8000004f800000)
+AT(1728,0x4200000042000000); AT(1736,0x4200000042000000); AT(1744,0xc2fc0000c2fc0000); AT(1752,0xc2fc0000c2fc0000)
 AT(1760,0x42fe000042fe0000); AT(1768,0x42fe000042fe0000); AT(1776,0x4b40007f4b40007f); AT(1784,0x4b40007f4b40007f)
 AT(1792,0x7fc000007fc00000); AT(1800,0x7fc000007fc00000); AT(1808,0x3f4000003f400000); AT(1816,0x3f4000003f400000)
 #undef AT
@@ -725,7 +730,8 @@ block:
 	WORD $0x4e64cce2 // fmla v2.2d, v7.2d, v4.2d
 	WORD $0x6e7b1dc3 // bsl v3.16b, v14.16b, v27.16b
 	WORD $0x4ef58424 // add v4.2d, v1.2d, v21.2d
-	WORD $0x6f4c0486 // ushr v6.2d, v4.2d, #52
+	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
+	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	FMOVQ 2144(R12), F7
 	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
@@ -849,8 +855,6 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -864,354 +868,360 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	FMOVQ 3136(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual1:
-	FMOVQ 192(R12), F1
+	FMOVQ 192(R12), F4
 	VMOV V27.B16, V5.B16
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	WORD $0x6e7ae4a1 // fcmge v1.2d, v5.2d, v26.2d
-	WORD $0x6e64ff66 // fdiv v6.2d, v27.2d, v4.2d
-	WORD $0x6ee11c86 // bif v6.16b, v4.16b, v1.16b
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	WORD $0x6e7ae4a4 // fcmge v4.2d, v5.2d, v26.2d
+	WORD $0x6e61ff66 // fdiv v6.2d, v27.2d, v1.2d
+	WORD $0x6ee41c26 // bif v6.16b, v1.16b, v4.16b
 	WORD $0x6ee5e747 // fcmgt v7.2d, v26.2d, v5.2d
 	WORD $0x6ee71f45 // bif v5.16b, v26.16b, v7.16b
 	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
 	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	FMOVQ 64(R12), F7
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e361ca8 // eor v8.16b, v5.16b, v22.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	FMOVQ 80(R12), F9
+	WORD $0x6e291caa // eor v10.16b, v5.16b, v9.16b
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $800, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e66cdae // fmla v14.2d, v13.2d, v6.2d
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
 	ADD $864, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $928, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $992, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $1056, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
 	ADD $1120, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1184, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	ADD $1504, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	ADD $1568, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
+	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
 	ADD $1632, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1696, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	ADD $1760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $1824, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
 	ADD $1888, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $1952, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e66cd89 // fmla v9.2d, v12.2d, v6.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e66cdcb // fmla v11.2d, v14.2d, v6.2d
 	ADD $2016, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $2080, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD $0x4e66cd25 // fmla v5.2d, v9.2d, v6.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	WORD $0x4e66cd65 // fmla v5.2d, v11.2d, v6.2d
 	FMOVQ 208(R12), F6
-	WORD $0x6e7b1cc1 // bsl v1.16b, v6.16b, v27.16b
-	FMOVQ 96(R12), F6
-	WORD $0x4ee68488 // add v8.2d, v4.2d, v6.2d
-	WORD $0x6f4c0509 // ushr v9.2d, v8.2d, #52
-	FMOVQ 2144(R12), F10
-	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x6f50050b // ushr v11.2d, v8.2d, #48
-	FMOVQ 2160(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	FMOVQ 0(R12), F13
-	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
-	WORD $0x6ee68508 // sub v8.2d, v8.2d, v6.2d
-	FMOVQ 160(R12), F14
-	WORD $0x6eee848e // sub v14.2d, v4.2d, v14.2d
-	FMOVQ 176(R12), F15
-	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
-	WORD $0x6e2059cf // mvn v15.16b, v14.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x6e7b1cc4 // bsl v4.16b, v6.16b, v27.16b
+	FMOVQ 160(R12), F6
+	WORD $0x6ee6842a // sub v10.2d, v1.2d, v6.2d
+	FMOVQ 176(R12), F11
+	WORD $0x6eea356a // cmhi v10.2d, v11.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 96(R12), F12
+	WORD $0x4eec842d // add v13.2d, v1.2d, v12.2d
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	FMOVQ 2144(R12), F15
+	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x6f5005b0 // ushr v16.2d, v13.2d, #48
+	FMOVQ 2160(R12), F17
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	FMOVQ 0(R12), F18
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
+	WORD $0x6eec85ad // sub v13.2d, v13.2d, v12.2d
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V16.B16
-	VMOV V9.B16, V17.B16
-	VMOV V11.B16, V18.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ee0f88f // fabs v15.2d, v4.2d
-	FMOVQ 3152(R12), F16
-	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
-	FMOVQ 3168(R12), F18
-	WORD $0x6eefe652 // fcmgt v18.2d, v18.2d, v15.2d
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 160(R12), F18
-	WORD $0x6eefe652 // fcmgt v18.2d, v18.2d, v15.2d
-	FMOVQ 3184(R12), F19
-	WORD $0x6ef21f73 // bif v19.16b, v27.16b, v18.16b
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	WORD $0x4e2c1df3 // and v19.16b, v15.16b, v12.16b
-	WORD $0x4ead1e73 // orr v19.16b, v19.16b, v13.16b
-	WORD $0x6ef11f73 // bif v19.16b, v27.16b, v17.16b
-	WORD $0x4ee68673 // add v19.2d, v19.2d, v6.2d
-	WORD $0x6f4c0674 // ushr v20.2d, v19.2d, #52
-	WORD $0x6eea8694 // sub v20.2d, v20.2d, v10.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6f500675 // ushr v21.2d, v19.2d, #48
-	WORD $0x4e2c1e6c // and v12.16b, v19.16b, v12.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6ee68586 // sub v6.2d, v12.2d, v6.2d
-	WORD $0x6f4c05ec // ushr v12.2d, v15.2d, #52
-	WORD $0x6eea858a // sub v10.2d, v12.2d, v10.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 3200(R12), F12
-	WORD $0x6e701d92 // bsl v18.16b, v12.16b, v16.16b
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
-	WORD $0x6eb11d54 // bit v20.16b, v10.16b, v17.16b
-	WORD $0x6eae1d06 // bit v6.16b, v8.16b, v14.16b
-	WORD $0x6eae1d34 // bit v20.16b, v9.16b, v14.16b
-	WORD $0x6eae1d75 // bit v21.16b, v11.16b, v14.16b
-	VMOV V21.B16, V18.B16
-	VMOV V20.B16, V17.B16
-	VMOV V6.B16, V16.B16
+	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
+	FMOVQ 3152(R12), F20
+	WORD $0x6ef4e675 // fcmgt v21.2d, v19.2d, v20.2d
+	FMOVQ 3168(R12), F22
+	WORD $0x6ef3e6d6 // fcmgt v22.2d, v22.2d, v19.2d
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	WORD $0x6ee68666 // sub v6.2d, v19.2d, v6.2d
+	WORD $0x6ee63566 // cmhi v6.2d, v11.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 160(R12), F10
+	WORD $0x6ef3e54a // fcmgt v10.2d, v10.2d, v19.2d
+	FMOVQ 3184(R12), F11
+	WORD $0x6eea1f6b // bif v11.16b, v27.16b, v10.16b
+	WORD $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
+	WORD $0x4e311d73 // and v19.16b, v11.16b, v17.16b
+	WORD $0x4eb21e73 // orr v19.16b, v19.16b, v18.16b
+	WORD $0x4eec8673 // add v19.2d, v19.2d, v12.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x6eef86b5 // sub v21.2d, v21.2d, v15.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x6f500676 // ushr v22.2d, v19.2d, #48
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x6eec862c // sub v12.2d, v17.2d, v12.2d
+	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6eef856b // sub v11.2d, v11.2d, v15.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 3200(R12), F15
+	WORD $0x6e741dea // bsl v10.16b, v15.16b, v20.16b
+	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
+	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
+	WORD $0x6ea61d8d // bit v13.16b, v12.16b, v6.16b
+	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
+	WORD $0x6ea61ed0 // bit v16.16b, v22.16b, v6.16b
+usual3:
 usual2:
-	WORD $0x4e391e46 // and v6.16b, v18.16b, v25.16b
+	WORD $0x4e391e06 // and v6.16b, v16.16b, v25.16b
 	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
 	WORD $0x4eb89cc6 // mul v6.4s, v6.4s, v24.4s
-	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	ADD $2176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e361cc9 // eor v9.16b, v6.16b, v22.16b
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x6e291ccb // eor v11.16b, v6.16b, v9.16b
 	ADD $2240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	FMOVQ 2304(R12), F10
-	WORD $0x4e68ce0a // fmla v10.2d, v16.2d, v8.2d
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	FMOVQ 2304(R12), F12
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $2320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $2384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
 	ADD $2448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	ADD $2512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	FMOVQ 2576(R12), F9
-	WORD $0x4e69ce28 // fmla v8.2d, v17.2d, v9.2d
-	FMOVQ 2592(R12), F9
-	WORD $0x4e69ce26 // fmla v6.2d, v17.2d, v9.2d
-	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
-	FMOVQ 2608(R12), F11
-	FMOVQ 2624(R12), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 2640(R12), F11
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 2656(R12), F11
-	FMOVQ 2672(R12), F13
-	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 2688(R12), F11
-	WORD $0x4e6acdab // fmla v11.2d, v13.2d, v10.2d
-	FMOVQ 2704(R12), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4e6ccd26 // fmla v6.2d, v9.2d, v12.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	WORD $0x4e65d4e1 // fadd v1.2d, v7.2d, v5.2d
-	WORD $0x4e7bcc81 // fmla v1.2d, v4.2d, v27.2d
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	FMOVQ 2576(R12), F11
+	WORD $0x4e6bcdca // fmla v10.2d, v14.2d, v11.2d
+	FMOVQ 2592(R12), F11
+	WORD $0x4e6bcdc6 // fmla v6.2d, v14.2d, v11.2d
+	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
+	FMOVQ 2608(R12), F13
+	FMOVQ 2624(R12), F14
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	FMOVQ 2640(R12), F13
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	FMOVQ 2656(R12), F13
+	FMOVQ 2672(R12), F15
+	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
+	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
+	FMOVQ 2688(R12), F13
+	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
+	FMOVQ 2704(R12), F14
+	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	WORD $0x4e6ecd66 // fmla v6.2d, v11.2d, v14.2d
+	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
+	WORD $0x4e6acc88 // fmla v8.2d, v4.2d, v10.2d
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	WORD $0x4e65d504 // fadd v4.2d, v8.2d, v5.2d
+	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
 	FMOVQ 2720(R12), F6
-	FMOVQ 112(R12), F8
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
-	FMOVQ 112(R12), F1
-	WORD $0x4ee1d501 // fsub v1.2d, v8.2d, v1.2d
+	FMOVQ 112(R12), F10
+	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
+	FMOVQ 112(R12), F4
+	WORD $0x4ee4d544 // fsub v4.2d, v10.2d, v4.2d
 	FMOVQ 2736(R12), F6
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	WORD $0x4e7bcc87 // fmla v7.2d, v4.2d, v27.2d
-	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
+	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
 	FMOVQ 2752(R12), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
 	FMOVQ 2768(R12), F5
 	FMOVQ 2784(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
 	FMOVQ 2800(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
 	FMOVQ 2816(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
 	FMOVQ 2832(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
 	FMOVQ 2848(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	WORD $0x4e391d05 // and v5.16b, v8.16b, v25.16b
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
+	WORD $0x4e391d45 // and v5.16b, v10.16b, v25.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
 	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	ADD $2864, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e361ca9 // eor v9.16b, v5.16b, v22.16b
+	WORD $0x6e291ca8 // eor v8.16b, v5.16b, v9.16b
 	ADD $2928, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	ADD $2992, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $3056, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
 	WORD $0x4e65cce7 // fmla v7.2d, v7.2d, v5.2d
-	FMOVQ 3120(R12), F4
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x6f7c0505 // ushr v5.2d, v8.2d, #4
+	FMOVQ 3120(R12), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x6f7c0545 // ushr v5.2d, v10.2d, #4
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x4ee584e5 // add v5.2d, v7.2d, v5.2d
-	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
+	WORD $0x6e211ca5 // eor v5.16b, v5.16b, v1.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	CBZ R15, usual3
+	CBZ R15, usual4
 	MOVD $1, R1
 	FMOVQ 3152(R12), F3
 	WORD $0x4e63e406 // fcmeq v6.2d, v0.2d, v3.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
 	FMOVQ 3216(R12), F8
-	WORD $0x6ee8e429 // fcmgt v9.2d, v1.2d, v8.2d
-	WORD $0x6e681c29 // bsl v9.16b, v1.16b, v8.16b
+	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
 	FMOVQ 3232(R12), F10
 	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
 	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x6ee8e42b // fcmgt v11.2d, v1.2d, v8.2d
-	WORD $0x6e681c2b // bsl v11.16b, v1.16b, v8.16b
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x6ee8e48b // fcmgt v11.2d, v4.2d, v8.2d
+	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
 	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
 	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
-	WORD $0x6ee8e42c // fcmgt v12.2d, v1.2d, v8.2d
-	WORD $0x6eac1c28 // bit v8.16b, v1.16b, v12.16b
-	WORD $0x6ee8e541 // fcmgt v1.2d, v10.2d, v8.2d
-	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
-	FMOVQ 3248(R12), F1
-	WORD $0x4e61d548 // fadd v8.2d, v10.2d, v1.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x6ee8e48c // fcmgt v12.2d, v4.2d, v8.2d
+	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
+	WORD $0x6ee8e544 // fcmgt v4.2d, v10.2d, v8.2d
+	WORD $0x6ea41d0a // bit v10.16b, v8.16b, v4.16b
+	FMOVQ 3248(R12), F4
+	WORD $0x4e64d548 // fadd v8.2d, v10.2d, v4.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d568 // fadd v8.2d, v11.2d, v1.2d
+	WORD $0x4e64d568 // fadd v8.2d, v11.2d, v4.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dce1 // fmul v1.2d, v7.2d, v1.2d
-	WORD $0x6ea61c61 // bit v1.16b, v3.16b, v6.16b
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
 	FMOVQ 3264(R12), F3
 	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
 	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	VMOV V1.B16, V6.B16
-usual3:
-	FMOVQ F6, 0(R4)
+	VMOV V1.B16, V5.B16
+usual4:
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1226,14 +1236,14 @@ tail:
 	FMOVQ 192(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1242,14 +1252,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 

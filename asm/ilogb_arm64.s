@@ -83,7 +83,6 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e38e400 // fcmeq v0.4s, v0.4s, v24.4s
@@ -94,6 +93,7 @@ general:
 	VMOV V17.B16, V6.B16
 	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -102,9 +102,9 @@ general:
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V2.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -239,7 +239,6 @@ general:
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e78e400 // fcmeq v0.2d, v0.2d, v24.2d
@@ -250,6 +249,7 @@ general:
 	VMOV V17.B16, V6.B16
 	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
 	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
@@ -258,9 +258,9 @@ general:
 	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V2.B16
 usual1:
-	VUZP1 V5.S4, V5.S4, V0.S4
+	VUZP1 V2.S4, V2.S4, V0.S4
 	FMOVD F0, 0(R4)
 	ADD $8, R4, R4
 	ADD $16, R5, R5

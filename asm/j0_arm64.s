@@ -296,17 +296,11 @@ general:
 	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V18.B16
-	VMOV V15.B16, V19.B16
-	VMOV V13.B16, V20.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V19.B16
-	VMOV V15.B16, V20.B16
-	VMOV V13.B16, V21.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	WORD $0x0e617833 // fcvtl v19.2d, v1.2s
@@ -351,101 +345,101 @@ general:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
 	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	FMOVQ F17, 48(R3)
-	WORD $0x6e77de71 // fmul v17.2d, v19.2d, v23.2d
-	FMOVQ F0, 64(R3)
-	WORD $0x6e7ade80 // fmul v0.2d, v20.2d, v26.2d
-	FMOVQ F16, 80(R3)
+	FMOVQ F12, 48(R3)
+	WORD $0x6e77de6c // fmul v12.2d, v19.2d, v23.2d
+	FMOVQ F17, 64(R3)
+	WORD $0x6e7ade91 // fmul v17.2d, v20.2d, v26.2d
+	FMOVQ F0, 80(R3)
+	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
+	FMOVQ F16, 96(R3)
 	WORD $0x6ee0fa30 // fneg v16.2d, v17.2d
-	FMOVQ F2, 96(R3)
-	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
-	WORD $0x4e77ce70 // fmla v16.2d, v19.2d, v23.2d
-	WORD $0x4e7ace82 // fmla v2.2d, v20.2d, v26.2d
+	WORD $0x4e77ce60 // fmla v0.2d, v19.2d, v23.2d
+	WORD $0x4e7ace90 // fmla v16.2d, v20.2d, v26.2d
 	FMOVQ 1856(R12), F23
 	WORD $0x6e77df1a // fmul v26.2d, v24.2d, v23.2d
 	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
 	WORD $0x4e618b5a // frintn v26.2d, v26.2d
 	WORD $0x4e618af7 // frintn v23.2d, v23.2d
-	FMOVQ F3, 112(R3)
-	FMOVQ 1872(R12), F3
-	WORD $0x4e63cf58 // fmla v24.2d, v26.2d, v3.2d
-	WORD $0x4e63cef9 // fmla v25.2d, v23.2d, v3.2d
-	WORD $0x4e7bd703 // fadd v3.2d, v24.2d, v27.2d
+	FMOVQ F2, 112(R3)
+	FMOVQ 1872(R12), F2
+	WORD $0x4e62cf58 // fmla v24.2d, v26.2d, v2.2d
+	WORD $0x4e62cef9 // fmla v25.2d, v23.2d, v2.2d
+	WORD $0x4e7bd702 // fadd v2.2d, v24.2d, v27.2d
 	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
-	WORD $0x4e64d477 // fadd v23.2d, v3.2d, v4.2d
+	WORD $0x4e64d457 // fadd v23.2d, v2.2d, v4.2d
 	WORD $0x4e6ed4b8 // fadd v24.2d, v5.2d, v14.2d
 	FMOVQ 1888(R12), F25
 	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	WORD $0x4ef9d6fa // fsub v26.2d, v23.2d, v25.2d
 	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
+	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
 	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
-	WORD $0x4e64d479 // fadd v25.2d, v3.2d, v4.2d
+	WORD $0x4e64d459 // fadd v25.2d, v2.2d, v4.2d
 	WORD $0x4e6ed4ba // fadd v26.2d, v5.2d, v14.2d
-	WORD $0x4ee3d73b // fsub v27.2d, v25.2d, v3.2d
-	FMOVQ F7, 128(R3)
-	WORD $0x4ee5d747 // fsub v7.2d, v26.2d, v5.2d
-	FMOVQ F1, 144(R3)
-	WORD $0x4efbd721 // fsub v1.2d, v25.2d, v27.2d
-	FMOVQ F6, 160(R3)
-	WORD $0x4ee7d746 // fsub v6.2d, v26.2d, v7.2d
-	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
-	WORD $0x4ee6d4a3 // fsub v3.2d, v5.2d, v6.2d
+	WORD $0x4ee2d73b // fsub v27.2d, v25.2d, v2.2d
+	FMOVQ F3, 128(R3)
+	WORD $0x4ee5d743 // fsub v3.2d, v26.2d, v5.2d
+	FMOVQ F7, 144(R3)
+	WORD $0x4efbd727 // fsub v7.2d, v25.2d, v27.2d
+	FMOVQ F1, 160(R3)
+	WORD $0x4ee3d741 // fsub v1.2d, v26.2d, v3.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
 	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4ee7d5c5 // fsub v5.2d, v14.2d, v7.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e71d524 // fadd v4.2d, v9.2d, v17.2d
-	WORD $0x4e60d565 // fadd v5.2d, v11.2d, v0.2d
-	WORD $0x4ee9d486 // fsub v6.2d, v4.2d, v9.2d
-	WORD $0x4eebd4a7 // fsub v7.2d, v5.2d, v11.2d
-	WORD $0x4ee6d48e // fsub v14.2d, v4.2d, v6.2d
-	WORD $0x4ee7d4bb // fsub v27.2d, v5.2d, v7.2d
+	WORD $0x4ee3d5c3 // fsub v3.2d, v14.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e6cd523 // fadd v3.2d, v9.2d, v12.2d
+	WORD $0x4e71d564 // fadd v4.2d, v11.2d, v17.2d
+	WORD $0x4ee9d465 // fsub v5.2d, v3.2d, v9.2d
+	WORD $0x4eebd487 // fsub v7.2d, v4.2d, v11.2d
+	WORD $0x4ee5d46e // fsub v14.2d, v3.2d, v5.2d
+	WORD $0x4ee7d49b // fsub v27.2d, v4.2d, v7.2d
 	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
 	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee6d626 // fsub v6.2d, v17.2d, v6.2d
-	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	WORD $0x4e64d727 // fadd v7.2d, v25.2d, v4.2d
-	WORD $0x4e65d749 // fadd v9.2d, v26.2d, v5.2d
-	WORD $0x4ef9d4eb // fsub v11.2d, v7.2d, v25.2d
-	WORD $0x4efad52e // fsub v14.2d, v9.2d, v26.2d
-	WORD $0x4eebd4f1 // fsub v17.2d, v7.2d, v11.2d
-	WORD $0x4eeed53b // fsub v27.2d, v9.2d, v14.2d
+	WORD $0x4ee5d585 // fsub v5.2d, v12.2d, v5.2d
+	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x4e63d729 // fadd v9.2d, v25.2d, v3.2d
+	WORD $0x4e64d74b // fadd v11.2d, v26.2d, v4.2d
+	WORD $0x4ef9d52c // fsub v12.2d, v9.2d, v25.2d
+	WORD $0x4efad56e // fsub v14.2d, v11.2d, v26.2d
+	WORD $0x4eecd531 // fsub v17.2d, v9.2d, v12.2d
+	WORD $0x4eeed57b // fsub v27.2d, v11.2d, v14.2d
 	WORD $0x4ef1d731 // fsub v17.2d, v25.2d, v17.2d
 	WORD $0x4efbd759 // fsub v25.2d, v26.2d, v27.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
+	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	ADD $1904, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	WORD $0x4e65ce82 // fmla v2.2d, v20.2d, v5.2d
-	WORD $0x4e70d4c4 // fadd v4.2d, v6.2d, v16.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x4e63ce60 // fmla v0.2d, v19.2d, v3.2d
+	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e70d4e3 // fadd v3.2d, v7.2d, v16.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVQ 1968(R12), F2
-	WORD $0x6e62dce3 // fmul v3.2d, v7.2d, v2.2d
-	WORD $0x6e62dd24 // fmul v4.2d, v9.2d, v2.2d
+	WORD $0x6e62dd23 // fmul v3.2d, v9.2d, v2.2d
+	WORD $0x6e62dd64 // fmul v4.2d, v11.2d, v2.2d
 	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
-	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
-	FMOVQ 1984(R12), F11
-	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
+	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
+	WORD $0x4e62cd25 // fmla v5.2d, v9.2d, v2.2d
+	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
+	FMOVQ 1984(R12), F12
+	WORD $0x4e6ccd25 // fmla v5.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd67 // fmla v7.2d, v11.2d, v12.2d
+	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
+	WORD $0x4e62cc27 // fmla v7.2d, v1.2d, v2.2d
 	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
+	WORD $0x4e67d481 // fadd v1.2d, v4.2d, v7.2d
 	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
 	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
@@ -455,45 +449,36 @@ general:
 	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
 	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
 	WORD $0x4e981ae0 // uzp1 v0.4s, v23.4s, v24.4s
-	WORD $0x6ef21d40 // bif v0.16b, v10.16b, v18.16b
-	WORD $0x6ef21de2 // bif v2.16b, v15.16b, v18.16b
-	WORD $0x6ef21da3 // bif v3.16b, v13.16b, v18.16b
-	VMOV V3.B16, V21.B16
-	VMOV V2.B16, V20.B16
-	VMOV V0.B16, V19.B16
-	FMOVQ 48(R3), F17
-	FMOVQ 80(R3), F16
-	FMOVQ 128(R3), F7
-	FMOVQ 160(R3), F6
-	FMOVQ 112(R3), F3
-	FMOVQ 96(R3), F2
-	FMOVQ 144(R3), F1
-	FMOVQ 64(R3), F0
+	WORD $0x6eb21c0a // bit v10.16b, v0.16b, v18.16b
+	WORD $0x6eb21c4f // bit v15.16b, v2.16b, v18.16b
+	WORD $0x6eb21c6d // bit v13.16b, v3.16b, v18.16b
+	FMOVQ 64(R3), F17
+	FMOVQ 96(R3), F16
+	FMOVQ 48(R3), F12
+	FMOVQ 144(R3), F7
+	FMOVQ 128(R3), F3
+	FMOVQ 112(R3), F2
+	FMOVQ 160(R3), F1
+	FMOVQ 80(R3), F0
 usual2:
-	WORD $0x6eac1d53 // bit v19.16b, v10.16b, v12.16b
-	WORD $0x6eac1df4 // bit v20.16b, v15.16b, v12.16b
-	WORD $0x6eac1db5 // bit v21.16b, v13.16b, v12.16b
-	VMOV V19.B16, V18.B16
-	VMOV V20.B16, V19.B16
-	VMOV V21.B16, V20.B16
 usual1:
-	WORD $0x4e26cd13 // fmla v19.4s, v8.4s, v6.4s
+	WORD $0x4e26cd0f // fmla v15.4s, v8.4s, v6.4s
 	FMOVQ 64(R12), F4
 	FMOVQ 0(R12), F5
-	WORD $0x4e24ce65 // fmla v5.4s, v19.4s, v4.4s
+	WORD $0x4e24cde5 // fmla v5.4s, v15.4s, v4.4s
 	FMOVQ 0(R12), F4
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x4ea58645 // add v5.4s, v18.4s, v5.4s
+	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
 	FMOVQ 96(R12), F8
-	WORD $0x4e28cc93 // fmla v19.4s, v4.4s, v8.4s
+	WORD $0x4e28cc8f // fmla v15.4s, v4.4s, v8.4s
 	FMOVQ 1200(R12), F4
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	WORD $0x6e33de65 // fmul v5.4s, v19.4s, v19.4s
-	WORD $0x6e25de68 // fmul v8.4s, v19.4s, v5.4s
+	WORD $0x6e2fdde5 // fmul v5.4s, v15.4s, v15.4s
+	WORD $0x6e25dde8 // fmul v8.4s, v15.4s, v5.4s
 	FMOVQ 1216(R12), F9
 	FMOVQ 1232(R12), F10
 	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x4e2acd14 // fmla v20.4s, v8.4s, v10.4s
+	WORD $0x4e2acd0d // fmla v13.4s, v8.4s, v10.4s
 	FMOVQ 1248(R12), F8
 	FMOVQ 1264(R12), F9
 	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
@@ -514,8 +499,8 @@ usual1:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
-	WORD $0x4e34cd48 // fmla v8.4s, v10.4s, v20.4s
-	WORD $0x4e33cd48 // fmla v8.4s, v10.4s, v19.4s
+	WORD $0x4e2dcd48 // fmla v8.4s, v10.4s, v13.4s
+	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
 	WORD $0x4e28d525 // fadd v5.4s, v9.4s, v8.4s
 	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
 	FMOVQ 1488(R12), F8
@@ -544,7 +529,6 @@ usual1:
 	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
 	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
@@ -553,9 +537,9 @@ usual1:
 	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
 	WORD $0x6eb11c20 // bit v0.16b, v1.16b, v17.16b
 	WORD $0x6eac1c20 // bit v0.16b, v1.16b, v12.16b
-	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual3:
-	FMOVQ F2, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -1128,17 +1112,11 @@ general:
 	WORD $0x6ee1e6b5 // fcmgt v21.2d, v21.2d, v1.2d
 	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V22.B16
-	VMOV V19.B16, V23.B16
-	VMOV V17.B16, V24.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	WORD $0x4e351e96 // and v22.16b, v20.16b, v21.16b
 	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V23.B16
-	VMOV V19.B16, V24.B16
-	VMOV V17.B16, V25.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	WORD $0x6f480437 // ushr v23.2d, v1.2d, #56
@@ -1224,32 +1202,23 @@ general:
 	WORD $0x4e6bd504 // fadd v4.2d, v8.2d, v11.2d
 	WORD $0x4ee4d505 // fsub v5.2d, v8.2d, v4.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6ef61db9 // bif v25.16b, v13.16b, v22.16b
-	WORD $0x6ef61e64 // bif v4.16b, v19.16b, v22.16b
-	WORD $0x6ef61e25 // bif v5.16b, v17.16b, v22.16b
-	VMOV V4.B16, V24.B16
-	VMOV V25.B16, V23.B16
-	VMOV V5.B16, V25.B16
+	WORD $0x6eb61f2d // bit v13.16b, v25.16b, v22.16b
+	WORD $0x6eb61c93 // bit v19.16b, v4.16b, v22.16b
+	WORD $0x6eb61cb1 // bit v17.16b, v5.16b, v22.16b
 usual2:
-	WORD $0x6eaf1db7 // bit v23.16b, v13.16b, v15.16b
-	WORD $0x6eaf1e78 // bit v24.16b, v19.16b, v15.16b
-	WORD $0x6eaf1e39 // bit v25.16b, v17.16b, v15.16b
-	VMOV V23.B16, V22.B16
-	VMOV V24.B16, V23.B16
-	VMOV V25.B16, V24.B16
 usual1:
-	WORD $0x4e67cd97 // fmla v23.2d, v12.2d, v7.2d
+	WORD $0x4e67cd93 // fmla v19.2d, v12.2d, v7.2d
 	FMOVQ 96(R12), F4
 	VMOV V14.B16, V5.B16
-	WORD $0x4e64cee5 // fmla v5.2d, v23.2d, v4.2d
+	WORD $0x4e64ce65 // fmla v5.2d, v19.2d, v4.2d
 	WORD $0x4eeed4a4 // fsub v4.2d, v5.2d, v14.2d
-	WORD $0x4ee586c5 // add v5.2d, v22.2d, v5.2d
+	WORD $0x4ee585a5 // add v5.2d, v13.2d, v5.2d
 	FMOVQ 128(R12), F6
-	WORD $0x4e66cc97 // fmla v23.2d, v4.2d, v6.2d
+	WORD $0x4e66cc93 // fmla v19.2d, v4.2d, v6.2d
 	FMOVQ 2096(R12), F4
 	WORD $0x6ee484a4 // sub v4.2d, v5.2d, v4.2d
-	WORD $0x6e77dee5 // fmul v5.2d, v23.2d, v23.2d
-	WORD $0x6e65dee6 // fmul v6.2d, v23.2d, v5.2d
+	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
+	WORD $0x6e65de66 // fmul v6.2d, v19.2d, v5.2d
 	FMOVQ 2112(R12), F8
 	FMOVQ 2128(R12), F11
 	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
@@ -1257,7 +1226,7 @@ usual1:
 	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
 	FMOVQ 2160(R12), F11
 	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
-	WORD $0x4e6bccd8 // fmla v24.2d, v6.2d, v11.2d
+	WORD $0x4e6bccd1 // fmla v17.2d, v6.2d, v11.2d
 	FMOVQ 2176(R12), F6
 	FMOVQ 2192(R12), F8
 	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
@@ -1297,8 +1266,8 @@ usual1:
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
 	WORD $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	WORD $0x4e78cd86 // fmla v6.2d, v12.2d, v24.2d
-	WORD $0x4e77cd86 // fmla v6.2d, v12.2d, v23.2d
+	WORD $0x4e71cd86 // fmla v6.2d, v12.2d, v17.2d
+	WORD $0x4e73cd86 // fmla v6.2d, v12.2d, v19.2d
 	WORD $0x4e66d505 // fadd v5.2d, v8.2d, v6.2d
 	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
 	FMOVQ 2624(R12), F6
@@ -1343,7 +1312,6 @@ usual1:
 	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
 	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
@@ -1352,9 +1320,9 @@ usual1:
 	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
 	WORD $0x6eb51c20 // bit v0.16b, v1.16b, v21.16b
 	WORD $0x6eaf1c20 // bit v0.16b, v1.16b, v15.16b
-	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual3:
-	FMOVQ F2, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

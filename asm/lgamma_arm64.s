@@ -120,7 +120,8 @@ block:
 	WORD $0x6ea31ec1 // bit v1.16b, v22.16b, v3.16b
 	WORD $0x6e751f62 // bsl v2.16b, v27.16b, v21.16b
 	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
-	WORD $0x6f290403 // ushr v3.4s, v0.4s, #23
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6f2d0407 // ushr v7.4s, v0.4s, #19
@@ -179,8 +180,6 @@ singles:
 	BLT done
 	MOVD $1, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 96(R12), F26
-	FMOVQ 16(R12), F25
 single:
 	CMP $4, R0
 	BLT tail
@@ -203,353 +202,355 @@ usual1:
 	FMOVQ 32(R12), F7
 	VMOV V27.B16, V8.B16
 	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	WORD $0x6e39e509 // fcmge v9.4s, v8.4s, v25.4s
-	WORD $0x6e26ff6a // fdiv v10.4s, v27.4s, v6.4s
-	WORD $0x6ee91cca // bif v10.16b, v6.16b, v9.16b
-	WORD $0x6ea8e72b // fcmgt v11.4s, v25.4s, v8.4s
-	WORD $0x6e791d0b // bsl v11.16b, v8.16b, v25.16b
-	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
+	FMOVQ 16(R12), F9
+	WORD $0x6e29e50a // fcmge v10.4s, v8.4s, v9.4s
+	WORD $0x6e26ff6b // fdiv v11.4s, v27.4s, v6.4s
+	WORD $0x6eea1ccb // bif v11.16b, v6.16b, v10.16b
+	WORD $0x6ea8e52c // fcmgt v12.4s, v9.4s, v8.4s
+	WORD $0x6eac1d09 // bit v9.16b, v8.16b, v12.16b
+	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
 	FMOVQ 160(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	FMOVQ 48(R12), F12
-	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
 	FMOVQ 64(R12), F13
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
 	ADD $256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	FMOVQ 176(R12), F15
-	WORD $0x6e2f1d6f // eor v15.16b, v11.16b, v15.16b
+	WORD $0x6e2f1d2f // eor v15.16b, v9.16b, v15.16b
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
 	ADD $384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	ADD $448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
 	ADD $512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	ADD $704, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e2ace11 // fmla v17.4s, v16.4s, v10.4s
+	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
 	ADD $768, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	ADD $832, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4e2ace30 // fmla v16.4s, v17.4s, v10.4s
+	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
 	ADD $896, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
 	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e2ace11 // fmla v17.4s, v16.4s, v10.4s
+	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
 	ADD $1024, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	ADD $1088, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4e2ace30 // fmla v16.4s, v17.4s, v10.4s
+	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
 	ADD $1152, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $1216, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4e2ace0b // fmla v11.4s, v16.4s, v10.4s
-	FMOVQ 192(R12), F10
-	WORD $0x6ea8e54a // fcmgt v10.4s, v10.4s, v8.4s
-	WORD $0x4ea91d4f // orr v15.16b, v10.16b, v9.16b
+	WORD $0x4eaf1d29 // orr v9.16b, v9.16b, v15.16b
+	WORD $0x4e2bce09 // fmla v9.4s, v16.4s, v11.4s
+	FMOVQ 192(R12), F11
+	WORD $0x6ea8e56b // fcmgt v11.4s, v11.4s, v8.4s
+	WORD $0x4eaa1d6f // orr v15.16b, v11.16b, v10.16b
 	FMOVQ 208(R12), F16
 	WORD $0x6ea8e608 // fcmgt v8.4s, v16.4s, v8.4s
 	WORD $0x6ea81f67 // bit v7.16b, v27.16b, v8.16b
 	FMOVQ 224(R12), F8
-	WORD $0x6ea91d07 // bit v7.16b, v8.16b, v9.16b
+	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	FMOVQ 80(R12), F7
-	WORD $0x6eaa1ce6 // bit v6.16b, v7.16b, v10.16b
-	WORD $0x6e7a1f69 // bsl v9.16b, v27.16b, v26.16b
-	FMOVQ 112(R12), F8
-	WORD $0x4ea8840a // add v10.4s, v0.4s, v8.4s
-	WORD $0x6f290550 // ushr v16.4s, v10.4s, #23
-	FMOVQ 240(R12), F17
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d0552 // ushr v18.4s, v10.4s, #19
-	FMOVQ 1280(R12), F19
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	FMOVQ 0(R12), F20
-	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
-	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
+	WORD $0x6eab1ce6 // bit v6.16b, v7.16b, v11.16b
+	FMOVQ 96(R12), F8
+	WORD $0x6e681f6a // bsl v10.16b, v27.16b, v8.16b
+	FMOVQ 112(R12), F11
+	WORD $0x4eab8410 // add v16.4s, v0.4s, v11.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	FMOVQ 240(R12), F18
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6f2d0613 // ushr v19.4s, v16.4s, #19
+	FMOVQ 1280(R12), F20
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	FMOVQ 0(R12), F21
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x6eab8610 // sub v16.4s, v16.4s, v11.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V21.B16
-	VMOV V16.B16, V22.B16
-	VMOV V18.B16, V23.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6ebae4b5 // fcmgt v21.4s, v5.4s, v26.4s
-	FMOVQ 1600(R12), F22
-	WORD $0x6ea5e6d7 // fcmgt v23.4s, v22.4s, v5.4s
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	FMOVQ 128(R12), F23
+	WORD $0x6ea8e4b6 // fcmgt v22.4s, v5.4s, v8.4s
+	FMOVQ 1600(R12), F23
 	WORD $0x6ea5e6f8 // fcmgt v24.4s, v23.4s, v5.4s
-	FMOVQ 1616(R12), F23
-	WORD $0x6ef81f77 // bif v23.16b, v27.16b, v24.16b
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	WORD $0x4e331cb7 // and v23.16b, v5.16b, v19.16b
-	WORD $0x4eb41ef7 // orr v23.16b, v23.16b, v20.16b
-	WORD $0x6ef51f77 // bif v23.16b, v27.16b, v21.16b
-	WORD $0x4ea886f7 // add v23.4s, v23.4s, v8.4s
-	WORD $0x6f2906e3 // ushr v3.4s, v23.4s, #23
-	WORD $0x6eb18463 // sub v3.4s, v3.4s, v17.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d06e1 // ushr v1.4s, v23.4s, #19
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	WORD $0x4eb41ef7 // orr v23.16b, v23.16b, v20.16b
-	WORD $0x6ea886f7 // sub v23.4s, v23.4s, v8.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb184a5 // sub v5.4s, v5.4s, v17.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1632(R12), F20
-	WORD $0x6e7a1e98 // bsl v24.16b, v20.16b, v26.16b
-	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	WORD $0x6eb51ca3 // bit v3.16b, v5.16b, v21.16b
-	WORD $0x6ea21d57 // bit v23.16b, v10.16b, v2.16b
-	WORD $0x6ea21e03 // bit v3.16b, v16.16b, v2.16b
-	WORD $0x6ea21e41 // bit v1.16b, v18.16b, v2.16b
-	VMOV V3.B16, V22.B16
-	VMOV V23.B16, V21.B16
-	VMOV V1.B16, V23.B16
-usual2:
-	FMOVQ 1296(R12), F1
-	WORD $0x4e211ee3 // and v3.16b, v23.16b, v1.16b
-	WORD $0x4eac9c63 // mul v3.4s, v3.4s, v12.4s
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V7.B16, V10.B16
-	WORD $0x4e25ceaa // fmla v10.4s, v21.4s, v5.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 1504(R12), F16
-	WORD $0x4e30cec5 // fmla v5.4s, v22.4s, v16.4s
-	FMOVQ 1520(R12), F18
-	WORD $0x4e32cec3 // fmla v3.4s, v22.4s, v18.4s
-	FMOVQ 1536(R12), F20
-	FMOVQ 1552(R12), F21
-	WORD $0x4e2ace95 // fmla v21.4s, v20.4s, v10.4s
-	FMOVQ 1568(R12), F20
-	WORD $0x4e2aceb4 // fmla v20.4s, v21.4s, v10.4s
-	FMOVQ 1584(R12), F21
-	WORD $0x4e2ace95 // fmla v21.4s, v20.4s, v10.4s
-	WORD $0x6e2add54 // fmul v20.4s, v10.4s, v10.4s
-	WORD $0x4e35ce83 // fmla v3.4s, v20.4s, v21.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4a9 // fadd v9.4s, v5.4s, v10.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x6eef1dc9 // bif v9.16b, v14.16b, v15.16b
-	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
-	WORD $0x4e2bd5c5 // fadd v5.4s, v14.4s, v11.4s
-	WORD $0x6eef1f45 // bif v5.16b, v26.16b, v15.16b
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	WORD $0x6ea184b8 // sub v24.4s, v5.4s, v1.4s
+	WORD $0x6eb83478 // cmhi v24.4s, v3.4s, v24.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V10.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x6ebae404 // fcmgt v4.4s, v0.4s, v26.4s
-	FMOVQ 1600(R12), F10
-	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
-	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
-	WORD $0x4ea1880b // frintp v11.4s, v0.4s
-	WORD $0x6eabe74e // fcmgt v14.4s, v26.4s, v11.4s
-	WORD $0x6eee1f4b // bif v11.16b, v26.16b, v14.16b
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	WORD $0x4e20e40e // fcmeq v14.4s, v0.4s, v0.4s
-	FMOVQ 1648(R12), F15
-	WORD $0x6e6f1d4e // bsl v14.16b, v10.16b, v15.16b
-	WORD $0x6ea41c6e // bit v14.16b, v3.16b, v4.16b
-	FMOVQ 1664(R12), F4
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
+	FMOVQ 128(R12), F24
+	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
+	FMOVQ 1616(R12), F26
+	WORD $0x6ef91f7a // bif v26.16b, v27.16b, v25.16b
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e341cba // and v26.16b, v5.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x4eab875a // add v26.4s, v26.4s, v11.4s
+	WORD $0x4ea0fb58 // fabs v24.4s, v26.4s
+	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
+	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6f2d0743 // ushr v3.4s, v26.4s, #19
+	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x6eab875a // sub v26.4s, v26.4s, v11.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
+	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 1632(R12), F21
+	WORD $0x6e681eb9 // bsl v25.16b, v21.16b, v8.16b
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x6eb61f50 // bit v16.16b, v26.16b, v22.16b
+	WORD $0x6eb61cb1 // bit v17.16b, v5.16b, v22.16b
+	WORD $0x6eb61c73 // bit v19.16b, v3.16b, v22.16b
+usual3:
+usual2:
+	FMOVQ 1296(R12), F3
+	WORD $0x4e231e65 // and v5.16b, v19.16b, v3.16b
+	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	ADD $1312, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e33ce15 // fmla v21.4s, v16.4s, v19.4s
+	ADD $1376, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	ADD $1440, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	FMOVQ 1504(R12), F19
+	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
+	FMOVQ 1520(R12), F22
+	WORD $0x4e36ce25 // fmla v5.4s, v17.4s, v22.4s
+	FMOVQ 1536(R12), F17
+	FMOVQ 1552(R12), F23
+	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
+	FMOVQ 1568(R12), F17
+	WORD $0x4e35cef1 // fmla v17.4s, v23.4s, v21.4s
+	FMOVQ 1584(R12), F23
+	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
+	WORD $0x6e35deb1 // fmul v17.4s, v21.4s, v21.4s
+	WORD $0x4e37ce25 // fmla v5.4s, v17.4s, v23.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4e35d550 // fadd v16.4s, v10.4s, v21.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x6eef1dd0 // bif v16.16b, v14.16b, v15.16b
+	WORD $0x6eef1d25 // bif v5.16b, v9.16b, v15.16b
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	WORD $0x6eef1d09 // bif v9.16b, v8.16b, v15.16b
+	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
+	VMOV V9.B16, V5.B16
+	WORD $0x4e30ccc5 // fmla v5.4s, v6.4s, v16.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V11.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6e29dccb // fmul v11.4s, v6.4s, v9.4s
-	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
-	WORD $0x4e29cccf // fmla v15.4s, v6.4s, v9.4s
-	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
-	WORD $0x4e218806 // frintn v6.4s, v0.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
-	WORD $0x4e26cccf // fmla v15.4s, v6.4s, v6.4s
-	FMOVQ 1680(R12), F20
-	FMOVQ 1696(R12), F21
-	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
-	FMOVQ 1712(R12), F20
-	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
-	FMOVQ 1728(R12), F21
-	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
-	FMOVQ 1744(R12), F20
-	WORD $0x6e34dd36 // fmul v22.4s, v9.4s, v20.4s
-	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
-	WORD $0x4e34cd37 // fmla v23.4s, v9.4s, v20.4s
-	WORD $0x4e34cdf7 // fmla v23.4s, v15.4s, v20.4s
-	WORD $0x4e35cd37 // fmla v23.4s, v9.4s, v21.4s
-	WORD $0x4e36d769 // fadd v9.4s, v27.4s, v22.4s
-	WORD $0x4ea9d76f // fsub v15.4s, v27.4s, v9.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e2fd534 // fadd v20.4s, v9.4s, v15.4s
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x6e26dc0f // fmul v15.4s, v0.4s, v6.4s
-	WORD $0x6ea0f9f5 // fneg v21.4s, v15.4s
-	WORD $0x4e26cc15 // fmla v21.4s, v0.4s, v6.4s
-	WORD $0x6e2fde80 // fmul v0.4s, v20.4s, v15.4s
-	WORD $0x6ea0f806 // fneg v6.4s, v0.4s
-	WORD $0x4e2fce86 // fmla v6.4s, v20.4s, v15.4s
-	WORD $0x4e2fcd26 // fmla v6.4s, v9.4s, v15.4s
-	WORD $0x4e35ce86 // fmla v6.4s, v20.4s, v21.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea8852f // add v15.4s, v9.4s, v8.4s
-	WORD $0x6f2905f4 // ushr v20.4s, v15.4s, #23
-	WORD $0x6eb18694 // sub v20.4s, v20.4s, v17.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6f2d05f5 // ushr v21.4s, v15.4s, #19
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	FMOVQ 0(R12), F22
-	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
-	WORD $0x6ea885ef // sub v15.4s, v15.4s, v8.4s
-	FMOVQ 128(R12), F23
-	WORD $0x6eb78537 // sub v23.4s, v9.4s, v23.4s
-	FMOVQ 144(R12), F24
-	WORD $0x6eb73717 // cmhi v23.4s, v24.4s, v23.4s
-	WORD $0x6e205af8 // mvn v24.16b, v23.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
+	FMOVQ 1600(R12), F10
+	WORD $0x6ea0e54e // fcmgt v14.4s, v10.4s, v0.4s
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4ea1880e // frintp v14.4s, v0.4s
+	WORD $0x6eaee50f // fcmgt v15.4s, v8.4s, v14.4s
+	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
+	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
+	WORD $0x4e20e40f // fcmeq v15.4s, v0.4s, v0.4s
+	FMOVQ 1648(R12), F17
+	WORD $0x6e711d4f // bsl v15.16b, v10.16b, v17.16b
+	WORD $0x6ea41caf // bit v15.16b, v5.16b, v4.16b
+	FMOVQ 1664(R12), F4
+	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
+	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V18.B16
-	VMOV V20.B16, V16.B16
-	VMOV V21.B16, V7.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
-	WORD $0x6ebae4e9 // fcmgt v9.4s, v7.4s, v26.4s
-	WORD $0x6ea7e54a // fcmgt v10.4s, v10.4s, v7.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e30dcce // fmul v14.4s, v6.4s, v16.4s
+	WORD $0x6ea0f9d1 // fneg v17.4s, v14.4s
+	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
+	WORD $0x4e29d626 // fadd v6.4s, v17.4s, v9.4s
+	WORD $0x4e218809 // frintn v9.4s, v0.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
+	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
+	WORD $0x4e29cd31 // fmla v17.4s, v9.4s, v9.4s
+	FMOVQ 1680(R12), F21
+	FMOVQ 1696(R12), F23
+	WORD $0x4e30ceb7 // fmla v23.4s, v21.4s, v16.4s
+	FMOVQ 1712(R12), F21
+	WORD $0x4e30cef5 // fmla v21.4s, v23.4s, v16.4s
+	FMOVQ 1728(R12), F23
+	WORD $0x4e30ceb7 // fmla v23.4s, v21.4s, v16.4s
+	FMOVQ 1744(R12), F21
+	WORD $0x6e35de18 // fmul v24.4s, v16.4s, v21.4s
+	WORD $0x6ea0fb19 // fneg v25.4s, v24.4s
+	WORD $0x4e35ce19 // fmla v25.4s, v16.4s, v21.4s
+	WORD $0x4e35ce39 // fmla v25.4s, v17.4s, v21.4s
+	WORD $0x4e37ce19 // fmla v25.4s, v16.4s, v23.4s
+	WORD $0x4e38d770 // fadd v16.4s, v27.4s, v24.4s
+	WORD $0x4eb0d771 // fsub v17.4s, v27.4s, v16.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e31d615 // fadd v21.4s, v16.4s, v17.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e29dc11 // fmul v17.4s, v0.4s, v9.4s
+	WORD $0x6ea0fa37 // fneg v23.4s, v17.4s
+	WORD $0x4e29cc17 // fmla v23.4s, v0.4s, v9.4s
+	WORD $0x6e31dea0 // fmul v0.4s, v21.4s, v17.4s
+	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
+	WORD $0x4e31cea9 // fmla v9.4s, v21.4s, v17.4s
+	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
+	WORD $0x4e37cea9 // fmla v9.4s, v21.4s, v23.4s
+	WORD $0x4ea0f810 // fabs v16.4s, v0.4s
+	WORD $0x6ea18601 // sub v1.4s, v16.4s, v1.4s
+	FMOVQ 144(R12), F17
+	WORD $0x6ea13621 // cmhi v1.4s, v17.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4eab8611 // add v17.4s, v16.4s, v11.4s
+	WORD $0x4ea0fa35 // fabs v21.4s, v17.4s
+	WORD $0x6f2906b5 // ushr v21.4s, v21.4s, #23
+	WORD $0x6eb286b5 // sub v21.4s, v21.4s, v18.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6f2d0637 // ushr v23.4s, v17.4s, #19
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	FMOVQ 0(R12), F24
+	WORD $0x4eb81e31 // orr v17.16b, v17.16b, v24.16b
+	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBZ R15, usual6
+	MOVD $1, R1
+	WORD $0x6ea8e619 // fcmgt v25.4s, v16.4s, v8.4s
+	WORD $0x6eb0e54a // fcmgt v10.4s, v10.4s, v16.4s
+	WORD $0x4e2a1f2a // and v10.16b, v25.16b, v10.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBZ R15, usual7
+	MOVD $1, R1
 	FMOVQ 128(R12), F10
-	WORD $0x6ea7e54a // fcmgt v10.4s, v10.4s, v7.4s
-	FMOVQ 1616(R12), F16
-	WORD $0x6eea1f70 // bif v16.16b, v27.16b, v10.16b
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x4e331cf0 // and v16.16b, v7.16b, v19.16b
-	WORD $0x4eb61e10 // orr v16.16b, v16.16b, v22.16b
-	WORD $0x6ee91f70 // bif v16.16b, v27.16b, v9.16b
-	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
-	WORD $0x6f290612 // ushr v18.4s, v16.4s, #23
-	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0618 // ushr v24.4s, v16.4s, #19
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x4eb61e10 // orr v16.16b, v16.16b, v22.16b
-	WORD $0x6ea88608 // sub v8.4s, v16.4s, v8.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 1632(R12), F16
-	WORD $0x6e7a1e0a // bsl v10.16b, v16.16b, v26.16b
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	WORD $0x6ea91cf2 // bit v18.16b, v7.16b, v9.16b
-	WORD $0x6eb71de8 // bit v8.16b, v15.16b, v23.16b
-	WORD $0x6eb71e92 // bit v18.16b, v20.16b, v23.16b
-	WORD $0x6eb71eb8 // bit v24.16b, v21.16b, v23.16b
-	VMOV V18.B16, V16.B16
-	VMOV V8.B16, V18.B16
-	VMOV V24.B16, V7.B16
-usual5:
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	WORD $0x6eb0e54a // fcmgt v10.4s, v10.4s, v16.4s
+	FMOVQ 1616(R12), F25
+	WORD $0x6eea1f79 // bif v25.16b, v27.16b, v10.16b
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x4e341e19 // and v25.16b, v16.16b, v20.16b
+	WORD $0x4eb81f39 // orr v25.16b, v25.16b, v24.16b
+	WORD $0x4eab8739 // add v25.4s, v25.4s, v11.4s
+	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
+	WORD $0x6eb2875a // sub v26.4s, v26.4s, v18.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6f2d0736 // ushr v22.4s, v25.4s, #19
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x6eab868b // sub v11.4s, v20.4s, v11.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 1632(R12), F18
+	WORD $0x6eaa1e48 // bit v8.16b, v18.16b, v10.16b
+	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
+	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
+	WORD $0x6ea11d71 // bit v17.16b, v11.16b, v1.16b
+	WORD $0x6ea11d15 // bit v21.16b, v8.16b, v1.16b
+	WORD $0x6ea11ed7 // bit v23.16b, v22.16b, v1.16b
+usual7:
+usual6:
+	WORD $0x4e231ee1 // and v1.16b, v23.16b, v3.16b
 	WORD $0x4eac9c21 // mul v1.4s, v1.4s, v12.4s
 	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 80(R12), F8
-	WORD $0x4e27ce48 // fmla v8.4s, v18.4s, v7.4s
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x4e23ce27 // fmla v7.4s, v17.4s, v3.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ 1504(R12), F9
-	WORD $0x4e29ce07 // fmla v7.4s, v16.4s, v9.4s
-	FMOVQ 1520(R12), F9
-	WORD $0x4e29ce01 // fmla v1.4s, v16.4s, v9.4s
-	FMOVQ 1760(R12), F9
+	WORD $0x4e33cea3 // fmla v3.4s, v21.4s, v19.4s
+	FMOVQ 1520(R12), F8
+	WORD $0x4e28cea1 // fmla v1.4s, v21.4s, v8.4s
+	FMOVQ 1760(R12), F8
 	FMOVQ 1776(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 1792(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e29cd41 // fmla v1.4s, v10.4s, v9.4s
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
-	WORD $0x6e20fcc0 // fdiv v0.4s, v6.4s, v0.4s
+	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
+	FMOVQ 1792(R12), F8
+	WORD $0x4e27cd48 // fmla v8.4s, v10.4s, v7.4s
+	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
+	WORD $0x4e28cd41 // fmla v1.4s, v10.4s, v8.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x6e20fd20 // fdiv v0.4s, v9.4s, v0.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e27d561 // fadd v1.4s, v11.4s, v7.4s
-	WORD $0x4eabd426 // fsub v6.4s, v1.4s, v11.4s
-	WORD $0x4ea6d428 // fsub v8.4s, v1.4s, v6.4s
-	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x4e23d5c1 // fadd v1.4s, v14.4s, v3.4s
+	WORD $0x4eaed427 // fsub v7.4s, v1.4s, v14.4s
+	WORD $0x4ea7d428 // fsub v8.4s, v1.4s, v7.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea41c0e // bit v14.16b, v0.16b, v4.16b
-	VMOV V14.B16, V11.B16
+	WORD $0x6ea41c0f // bit v15.16b, v0.16b, v4.16b
+usual5:
+	WORD $0x6ea21caf // bit v15.16b, v5.16b, v2.16b
+	VMOV V15.B16, V5.B16
 usual4:
-	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
-	VMOV V11.B16, V10.B16
-usual3:
-	FMOVQ F10, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -564,14 +565,14 @@ tail:
 	FMOVQ 1808(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -580,14 +581,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
 
@@ -833,7 +834,8 @@ block:
 	WORD $0x6ea31e81 // bit v1.16b, v20.16b, v3.16b
 	WORD $0x6e731f62 // bsl v2.16b, v27.16b, v19.16b
 	WORD $0x4ef28400 // add v0.2d, v0.2d, v18.2d
-	WORD $0x6f4c0403 // ushr v3.2d, v0.2d, #52
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	FMOVQ 2288(R12), F7
 	WORD $0x6ee78463 // sub v3.2d, v3.2d, v7.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
@@ -916,8 +918,6 @@ singles:
 	BLT done
 	MOVD $1, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 128(R12), F26
-	FMOVQ 16(R12), F25
 single:
 	CMP $2, R0
 	BLT tail
@@ -940,216 +940,224 @@ usual1:
 	FMOVQ 32(R12), F7
 	VMOV V27.B16, V8.B16
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	WORD $0x6e79e509 // fcmge v9.2d, v8.2d, v25.2d
-	WORD $0x6e66ff6a // fdiv v10.2d, v27.2d, v6.2d
-	WORD $0x6ee91cca // bif v10.16b, v6.16b, v9.16b
-	WORD $0x6ee8e72b // fcmgt v11.2d, v25.2d, v8.2d
-	WORD $0x6e791d0b // bsl v11.16b, v8.16b, v25.16b
-	WORD $0x6f4e056b // ushr v11.2d, v11.2d, #50
+	FMOVQ 16(R12), F9
+	WORD $0x6e69e50a // fcmge v10.2d, v8.2d, v9.2d
+	WORD $0x6e66ff6b // fdiv v11.2d, v27.2d, v6.2d
+	WORD $0x6eea1ccb // bif v11.16b, v6.16b, v10.16b
+	WORD $0x6ee8e52c // fcmgt v12.2d, v9.2d, v8.2d
+	WORD $0x6eac1d09 // bit v9.16b, v8.16b, v12.16b
+	WORD $0x6f4e0529 // ushr v9.2d, v9.2d, #50
 	FMOVQ 48(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
 	FMOVQ 64(R12), F13
-	WORD $0x4ead9d6b // mul v11.4s, v11.4s, v13.4s
+	WORD $0x4ead9d29 // mul v9.4s, v9.4s, v13.4s
 	FMOVQ 80(R12), F14
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
+	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
 	FMOVQ 96(R12), F16
-	WORD $0x6e301d71 // eor v17.16b, v11.16b, v16.16b
+	WORD $0x6e301d31 // eor v17.16b, v9.16b, v16.16b
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
 	ADD $352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	ADD $672, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	ADD $736, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	ADD $800, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4e6ace95 // fmla v21.2d, v20.2d, v10.2d
+	WORD $0x4e6bce95 // fmla v21.2d, v20.2d, v11.2d
 	WORD $0x4e73ce55 // fmla v21.2d, v18.2d, v19.2d
 	ADD $864, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $928, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
 	ADD $992, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	ADD $1056, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
+	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	ADD $1120, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $1184, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
 	ADD $1248, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4e6ace55 // fmla v21.2d, v18.2d, v10.2d
+	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
 	ADD $1504, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	ADD $1568, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
+	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	ADD $1632, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $1696, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
 	ADD $1760, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	ADD $1824, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4e6ace55 // fmla v21.2d, v18.2d, v10.2d
+	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
 	ADD $1888, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
 	ADD $1952, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
 	ADD $2016, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	ADD $2080, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
 	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
+	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	ADD $2144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $2208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	WORD $0x4e6ace8b // fmla v11.2d, v20.2d, v10.2d
-	FMOVQ 192(R12), F10
-	WORD $0x6ee8e54a // fcmgt v10.2d, v10.2d, v8.2d
-	WORD $0x4ea91d51 // orr v17.16b, v10.16b, v9.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4e6bce89 // fmla v9.2d, v20.2d, v11.2d
+	FMOVQ 192(R12), F11
+	WORD $0x6ee8e56b // fcmgt v11.2d, v11.2d, v8.2d
+	WORD $0x4eaa1d71 // orr v17.16b, v11.16b, v10.16b
 	FMOVQ 208(R12), F18
 	WORD $0x6ee8e648 // fcmgt v8.2d, v18.2d, v8.2d
 	WORD $0x6ea81f67 // bit v7.16b, v27.16b, v8.16b
 	FMOVQ 2272(R12), F8
-	WORD $0x6ea91d07 // bit v7.16b, v8.16b, v9.16b
+	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	FMOVQ 112(R12), F7
-	WORD $0x6eaa1ce6 // bit v6.16b, v7.16b, v10.16b
-	WORD $0x6e7a1f69 // bsl v9.16b, v27.16b, v26.16b
-	FMOVQ 144(R12), F8
-	WORD $0x4ee8840a // add v10.2d, v0.2d, v8.2d
-	WORD $0x6f4c0552 // ushr v18.2d, v10.2d, #52
-	FMOVQ 2288(R12), F19
-	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500554 // ushr v20.2d, v10.2d, #48
-	FMOVQ 2304(R12), F21
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
-	FMOVQ 0(R12), F22
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	WORD $0x6ee8854a // sub v10.2d, v10.2d, v8.2d
+	WORD $0x6eab1ce6 // bit v6.16b, v7.16b, v11.16b
+	FMOVQ 128(R12), F8
+	WORD $0x6e681f6a // bsl v10.16b, v27.16b, v8.16b
+	FMOVQ 144(R12), F11
+	WORD $0x4eeb8412 // add v18.2d, v0.2d, v11.2d
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	FMOVQ 2288(R12), F20
+	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6f500655 // ushr v21.2d, v18.2d, #48
+	FMOVQ 2304(R12), F22
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	FMOVQ 0(R12), F23
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x6eeb8652 // sub v18.2d, v18.2d, v11.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V23.B16
-	VMOV V18.B16, V24.B16
-	VMOV V20.B16, V3.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6efae4a3 // fcmgt v3.2d, v5.2d, v26.2d
-	FMOVQ 2880(R12), F23
-	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	FMOVQ 160(R12), F24
-	WORD $0x6ee5e701 // fcmgt v1.2d, v24.2d, v5.2d
-	FMOVQ 2896(R12), F24
-	WORD $0x6ee11f78 // bif v24.16b, v27.16b, v1.16b
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
-	WORD $0x4e351cb8 // and v24.16b, v5.16b, v21.16b
-	WORD $0x4eb61f18 // orr v24.16b, v24.16b, v22.16b
-	WORD $0x6ee31f78 // bif v24.16b, v27.16b, v3.16b
-	WORD $0x4ee88718 // add v24.2d, v24.2d, v8.2d
-	WORD $0x6f4c0717 // ushr v23.2d, v24.2d, #52
-	WORD $0x6ef386f7 // sub v23.2d, v23.2d, v19.2d
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6f500707 // ushr v7.2d, v24.2d, #48
-	WORD $0x4e351f18 // and v24.16b, v24.16b, v21.16b
-	WORD $0x4eb61f18 // orr v24.16b, v24.16b, v22.16b
-	WORD $0x6ee88718 // sub v24.2d, v24.2d, v8.2d
+	WORD $0x6ee8e4b8 // fcmgt v24.2d, v5.2d, v8.2d
+	FMOVQ 2880(R12), F25
+	WORD $0x6ee5e73a // fcmgt v26.2d, v25.2d, v5.2d
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e381c98 // and v24.16b, v4.16b, v24.16b
+	WORD $0x6ee184ba // sub v26.2d, v5.2d, v1.2d
+	WORD $0x6efa347a // cmhi v26.2d, v3.2d, v26.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 160(R12), F26
+	WORD $0x6ee5e743 // fcmgt v3.2d, v26.2d, v5.2d
+	FMOVQ 2896(R12), F26
+	WORD $0x6ee31f7a // bif v26.16b, v27.16b, v3.16b
+	WORD $0x6e7adca5 // fmul v5.2d, v5.2d, v26.2d
+	WORD $0x4e361cba // and v26.16b, v5.16b, v22.16b
+	WORD $0x4eb71f5a // orr v26.16b, v26.16b, v23.16b
+	WORD $0x4eeb875a // add v26.2d, v26.2d, v11.2d
+	WORD $0x4ee0fb41 // fabs v1.2d, v26.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
+	WORD $0x6ef48421 // sub v1.2d, v1.2d, v20.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ F2, 48(R3)
+	WORD $0x6f500742 // ushr v2.2d, v26.2d, #48
+	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
+	WORD $0x4eb71f5a // orr v26.16b, v26.16b, v23.16b
+	WORD $0x6eeb875a // sub v26.2d, v26.2d, v11.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
+	WORD $0x6ef484a5 // sub v5.2d, v5.2d, v20.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 2912(R12), F22
-	WORD $0x6e7a1ec1 // bsl v1.16b, v22.16b, v26.16b
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	WORD $0x4e61d6e1 // fadd v1.2d, v23.2d, v1.2d
-	WORD $0x6ea31c37 // bit v23.16b, v1.16b, v3.16b
-	WORD $0x6ea21d58 // bit v24.16b, v10.16b, v2.16b
-	WORD $0x6ea21e57 // bit v23.16b, v18.16b, v2.16b
-	WORD $0x6ea21e87 // bit v7.16b, v20.16b, v2.16b
-	VMOV V7.B16, V3.B16
-	FMOVQ F23, 48(R3)
-	VMOV V24.B16, V23.B16
-	FMOVQ 48(R3), F24
+	FMOVQ 2912(R12), F23
+	WORD $0x6e681ee3 // bsl v3.16b, v23.16b, v8.16b
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6eb81f52 // bit v18.16b, v26.16b, v24.16b
+	WORD $0x6eb81c33 // bit v19.16b, v1.16b, v24.16b
+	WORD $0x6eb81c55 // bit v21.16b, v2.16b, v24.16b
+	FMOVQ 48(R3), F2
+usual3:
 usual2:
-	WORD $0x4e2c1c61 // and v1.16b, v3.16b, v12.16b
+	WORD $0x4e2c1ea1 // and v1.16b, v21.16b, v12.16b
 	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
 	WORD $0x4ead9c21 // mul v1.4s, v1.4s, v13.4s
 	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
@@ -1159,17 +1167,17 @@ usual2:
 	WORD $0x6e301c25 // eor v5.16b, v1.16b, v16.16b
 	ADD $2384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	FMOVQ 112(R12), F7
-	WORD $0x4e63cee7 // fmla v7.2d, v23.2d, v3.2d
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	VMOV V7.B16, V21.B16
+	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
 	ADD $2448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $2512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
 	ADD $2576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
@@ -1178,237 +1186,233 @@ usual2:
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	FMOVQ 2704(R12), F5
-	WORD $0x4e65cf03 // fmla v3.2d, v24.2d, v5.2d
-	FMOVQ 2720(R12), F10
-	WORD $0x4e6acf01 // fmla v1.2d, v24.2d, v10.2d
-	WORD $0x6e67dcf2 // fmul v18.2d, v7.2d, v7.2d
-	FMOVQ 2736(R12), F20
-	FMOVQ 2752(R12), F22
-	WORD $0x4e67ce96 // fmla v22.2d, v20.2d, v7.2d
-	FMOVQ 2768(R12), F20
-	WORD $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 2784(R12), F20
-	FMOVQ 2800(R12), F23
-	WORD $0x4e67ce97 // fmla v23.2d, v20.2d, v7.2d
-	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
-	FMOVQ 2816(R12), F20
-	FMOVQ 2832(R12), F22
-	WORD $0x4e67ce96 // fmla v22.2d, v20.2d, v7.2d
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	FMOVQ 2848(R12), F20
-	WORD $0x4e67ced4 // fmla v20.2d, v22.2d, v7.2d
-	FMOVQ 2864(R12), F22
-	WORD $0x4e67ce96 // fmla v22.2d, v20.2d, v7.2d
-	WORD $0x4e76ce41 // fmla v1.2d, v18.2d, v22.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4e67d469 // fadd v9.2d, v3.2d, v7.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e65ce63 // fmla v3.2d, v19.2d, v5.2d
+	FMOVQ 2720(R12), F18
+	WORD $0x4e72ce61 // fmla v1.2d, v19.2d, v18.2d
+	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
+	FMOVQ 2736(R12), F23
+	FMOVQ 2752(R12), F24
+	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
+	FMOVQ 2768(R12), F23
+	WORD $0x4e73cef8 // fmla v24.2d, v23.2d, v19.2d
+	FMOVQ 2784(R12), F23
+	FMOVQ 2800(R12), F25
+	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
+	WORD $0x4e73cf19 // fmla v25.2d, v24.2d, v19.2d
+	FMOVQ 2816(R12), F23
+	FMOVQ 2832(R12), F24
+	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
+	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
+	FMOVQ 2848(R12), F23
+	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
+	FMOVQ 2864(R12), F24
+	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
+	WORD $0x4e78ce61 // fmla v1.2d, v19.2d, v24.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4e75d46a // fadd v10.2d, v3.2d, v21.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6ef11de9 // bif v9.16b, v15.16b, v17.16b
-	WORD $0x6ef11d61 // bif v1.16b, v11.16b, v17.16b
-	WORD $0x4e6bd5e3 // fadd v3.2d, v15.2d, v11.2d
-	WORD $0x6ef11f43 // bif v3.16b, v26.16b, v17.16b
+	WORD $0x6ef11dea // bif v10.16b, v15.16b, v17.16b
+	WORD $0x6ef11d21 // bif v1.16b, v9.16b, v17.16b
+	WORD $0x4e69d5e3 // fadd v3.2d, v15.2d, v9.2d
+	WORD $0x6ef11d03 // bif v3.16b, v8.16b, v17.16b
 	WORD $0x4e61ccc3 // fmla v3.2d, v6.2d, v1.2d
 	VMOV V3.B16, V1.B16
-	WORD $0x4e69ccc1 // fmla v1.2d, v6.2d, v9.2d
+	WORD $0x4e6accc1 // fmla v1.2d, v6.2d, v10.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V7.B16
-	CBZ R15, usual3
-	MOVD $1, R1
-	WORD $0x6efae404 // fcmgt v4.2d, v0.2d, v26.2d
-	FMOVQ 2880(R12), F7
-	WORD $0x6ee0e4eb // fcmgt v11.2d, v7.2d, v0.2d
-	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
-	WORD $0x4ee1880b // frintp v11.2d, v0.2d
-	WORD $0x6eebe74f // fcmgt v15.2d, v26.2d, v11.2d
-	WORD $0x6eef1f4b // bif v11.16b, v26.16b, v15.16b
-	WORD $0x6ee0e56b // fcmgt v11.2d, v11.2d, v0.2d
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	WORD $0x4e60e40f // fcmeq v15.2d, v0.2d, v0.2d
-	FMOVQ 2928(R12), F17
-	WORD $0x6e711cef // bsl v15.16b, v7.16b, v17.16b
-	WORD $0x6ea41c2f // bit v15.16b, v1.16b, v4.16b
-	FMOVQ 2944(R12), F4
-	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
-	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V11.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
-	WORD $0x6ee0f971 // fneg v17.2d, v11.2d
-	WORD $0x4e69ccd1 // fmla v17.2d, v6.2d, v9.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4e618806 // frintn v6.2d, v0.2d
-	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
-	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
-	WORD $0x6ee0f931 // fneg v17.2d, v9.2d
-	WORD $0x4e66ccd1 // fmla v17.2d, v6.2d, v6.2d
-	WORD $0x6e69dd32 // fmul v18.2d, v9.2d, v9.2d
-	FMOVQ 2960(R12), F20
-	FMOVQ 2976(R12), F22
-	WORD $0x4e69ce96 // fmla v22.2d, v20.2d, v9.2d
-	FMOVQ 2992(R12), F20
-	WORD $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 3008(R12), F20
-	FMOVQ 3024(R12), F23
-	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
-	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
-	FMOVQ 3040(R12), F20
-	FMOVQ 3056(R12), F22
-	WORD $0x4e69ce96 // fmla v22.2d, v20.2d, v9.2d
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	FMOVQ 3072(R12), F18
-	WORD $0x4e69ced2 // fmla v18.2d, v22.2d, v9.2d
-	FMOVQ 3088(R12), F20
-	WORD $0x6e74dd36 // fmul v22.2d, v9.2d, v20.2d
-	WORD $0x6ee0fad7 // fneg v23.2d, v22.2d
-	WORD $0x4e74cd37 // fmla v23.2d, v9.2d, v20.2d
-	WORD $0x4e74ce37 // fmla v23.2d, v17.2d, v20.2d
-	WORD $0x4e72cd37 // fmla v23.2d, v9.2d, v18.2d
-	WORD $0x4e76d769 // fadd v9.2d, v27.2d, v22.2d
-	WORD $0x4ee9d771 // fsub v17.2d, v27.2d, v9.2d
-	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
-	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
-	WORD $0x4e71d532 // fadd v18.2d, v9.2d, v17.2d
-	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	WORD $0x6e66dc11 // fmul v17.2d, v0.2d, v6.2d
-	WORD $0x6ee0fa34 // fneg v20.2d, v17.2d
-	WORD $0x4e66cc14 // fmla v20.2d, v0.2d, v6.2d
-	WORD $0x6e71de40 // fmul v0.2d, v18.2d, v17.2d
-	WORD $0x6ee0f806 // fneg v6.2d, v0.2d
-	WORD $0x4e71ce46 // fmla v6.2d, v18.2d, v17.2d
-	WORD $0x4e71cd26 // fmla v6.2d, v9.2d, v17.2d
-	WORD $0x4e74ce46 // fmla v6.2d, v18.2d, v20.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x4ee88531 // add v17.2d, v9.2d, v8.2d
-	WORD $0x6f4c0632 // ushr v18.2d, v17.2d, #52
-	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	FMOVQ 0(R12), F22
-	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
-	WORD $0x6ee88631 // sub v17.2d, v17.2d, v8.2d
-	FMOVQ 160(R12), F23
-	WORD $0x6ef78537 // sub v23.2d, v9.2d, v23.2d
-	FMOVQ 176(R12), F24
-	WORD $0x6ef73717 // cmhi v23.2d, v24.2d, v23.2d
-	WORD $0x6e205af8 // mvn v24.16b, v23.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
+	FMOVQ 2880(R12), F9
+	WORD $0x6ee0e52f // fcmgt v15.2d, v9.2d, v0.2d
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x4ee1880f // frintp v15.2d, v0.2d
+	WORD $0x6eefe511 // fcmgt v17.2d, v8.2d, v15.2d
+	WORD $0x6ef11d0f // bif v15.16b, v8.16b, v17.16b
+	WORD $0x6ee0e5ef // fcmgt v15.2d, v15.2d, v0.2d
+	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
+	WORD $0x4e60e411 // fcmeq v17.2d, v0.2d, v0.2d
+	FMOVQ 2928(R12), F19
+	WORD $0x6e731d31 // bsl v17.16b, v9.16b, v19.16b
+	WORD $0x6ea41c31 // bit v17.16b, v1.16b, v4.16b
+	FMOVQ 2944(R12), F4
+	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
+	WORD $0x4e241de4 // and v4.16b, v15.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V17.B16, V10.B16
-	VMOV V18.B16, V5.B16
-	VMOV V20.B16, V16.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x4ee0f925 // fabs v5.2d, v9.2d
-	WORD $0x6efae4a9 // fcmgt v9.2d, v5.2d, v26.2d
-	WORD $0x6ee5e4e7 // fcmgt v7.2d, v7.2d, v5.2d
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	FMOVQ 160(R12), F9
-	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	FMOVQ 2896(R12), F10
-	WORD $0x6ee91f6a // bif v10.16b, v27.16b, v9.16b
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x4e351caa // and v10.16b, v5.16b, v21.16b
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	WORD $0x6ee71f6a // bif v10.16b, v27.16b, v7.16b
-	WORD $0x4ee8854a // add v10.2d, v10.2d, v8.2d
-	WORD $0x6f4c0550 // ushr v16.2d, v10.2d, #52
-	WORD $0x6ef38610 // sub v16.2d, v16.2d, v19.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f500558 // ushr v24.2d, v10.2d, #48
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	WORD $0x6ee88548 // sub v8.2d, v10.2d, v8.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 2912(R12), F10
-	WORD $0x6e7a1d49 // bsl v9.16b, v10.16b, v26.16b
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x6ea71cb0 // bit v16.16b, v5.16b, v7.16b
-	WORD $0x6eb71e28 // bit v8.16b, v17.16b, v23.16b
-	WORD $0x6eb71e50 // bit v16.16b, v18.16b, v23.16b
-	WORD $0x6eb71e98 // bit v24.16b, v20.16b, v23.16b
-	VMOV V8.B16, V10.B16
-	VMOV V16.B16, V5.B16
-	VMOV V24.B16, V16.B16
-usual5:
-	WORD $0x4e2c1e07 // and v7.16b, v16.16b, v12.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	WORD $0x6e6adccf // fmul v15.2d, v6.2d, v10.2d
+	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
+	WORD $0x4e6accd3 // fmla v19.2d, v6.2d, v10.2d
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
+	WORD $0x4e618806 // frintn v6.2d, v0.2d
+	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
+	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
+	WORD $0x6ee0f953 // fneg v19.2d, v10.2d
+	WORD $0x4e66ccd3 // fmla v19.2d, v6.2d, v6.2d
+	WORD $0x6e6add55 // fmul v21.2d, v10.2d, v10.2d
+	FMOVQ 2960(R12), F23
+	FMOVQ 2976(R12), F24
+	WORD $0x4e6acef8 // fmla v24.2d, v23.2d, v10.2d
+	FMOVQ 2992(R12), F23
+	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
+	FMOVQ 3008(R12), F23
+	FMOVQ 3024(R12), F25
+	WORD $0x4e6acef9 // fmla v25.2d, v23.2d, v10.2d
+	WORD $0x4e75cf19 // fmla v25.2d, v24.2d, v21.2d
+	FMOVQ 3040(R12), F23
+	FMOVQ 3056(R12), F24
+	WORD $0x4e6acef8 // fmla v24.2d, v23.2d, v10.2d
+	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
+	FMOVQ 3072(R12), F21
+	WORD $0x4e6acf15 // fmla v21.2d, v24.2d, v10.2d
+	FMOVQ 3088(R12), F23
+	WORD $0x6e77dd58 // fmul v24.2d, v10.2d, v23.2d
+	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
+	WORD $0x4e77cd59 // fmla v25.2d, v10.2d, v23.2d
+	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
+	WORD $0x4e75cd59 // fmla v25.2d, v10.2d, v21.2d
+	WORD $0x4e78d76a // fadd v10.2d, v27.2d, v24.2d
+	WORD $0x4eead773 // fsub v19.2d, v27.2d, v10.2d
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
+	WORD $0x4e73d555 // fadd v21.2d, v10.2d, v19.2d
+	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
+	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	WORD $0x6e66dc13 // fmul v19.2d, v0.2d, v6.2d
+	WORD $0x6ee0fa77 // fneg v23.2d, v19.2d
+	WORD $0x4e66cc17 // fmla v23.2d, v0.2d, v6.2d
+	WORD $0x6e73dea0 // fmul v0.2d, v21.2d, v19.2d
+	WORD $0x6ee0f806 // fneg v6.2d, v0.2d
+	WORD $0x4e73cea6 // fmla v6.2d, v21.2d, v19.2d
+	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
+	WORD $0x4e77cea6 // fmla v6.2d, v21.2d, v23.2d
+	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
+	FMOVQ 160(R12), F19
+	WORD $0x6ef38553 // sub v19.2d, v10.2d, v19.2d
+	FMOVQ 176(R12), F21
+	WORD $0x6ef336b3 // cmhi v19.2d, v21.2d, v19.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eeb8555 // add v21.2d, v10.2d, v11.2d
+	WORD $0x4ee0fab7 // fabs v23.2d, v21.2d
+	WORD $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
+	WORD $0x6ef486f7 // sub v23.2d, v23.2d, v20.2d
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x6f5006b8 // ushr v24.2d, v21.2d, #48
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	FMOVQ 0(R12), F25
+	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
+	WORD $0x6eeb86b5 // sub v21.2d, v21.2d, v11.2d
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVD F28, R15
+	CBZ R15, usual6
+	MOVD $1, R1
+	WORD $0x6ee8e55a // fcmgt v26.2d, v10.2d, v8.2d
+	WORD $0x6eeae529 // fcmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e291f49 // and v9.16b, v26.16b, v9.16b
+	WORD $0x4e291e69 // and v9.16b, v19.16b, v9.16b
+	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVD F28, R15
+	CBZ R15, usual7
+	MOVD $1, R1
+	FMOVQ 160(R12), F19
+	WORD $0x6eeae673 // fcmgt v19.2d, v19.2d, v10.2d
+	FMOVQ 2896(R12), F26
+	WORD $0x6ef31f7a // bif v26.16b, v27.16b, v19.16b
+	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
+	WORD $0x4e361d5a // and v26.16b, v10.16b, v22.16b
+	WORD $0x4eb91f5a // orr v26.16b, v26.16b, v25.16b
+	WORD $0x4eeb875a // add v26.2d, v26.2d, v11.2d
+	WORD $0x4ee0fb52 // fabs v18.2d, v26.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6ef48652 // sub v18.2d, v18.2d, v20.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6f500745 // ushr v5.2d, v26.2d, #48
+	WORD $0x4e361f56 // and v22.16b, v26.16b, v22.16b
+	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
+	WORD $0x6eeb86cb // sub v11.2d, v22.2d, v11.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ef4854a // sub v10.2d, v10.2d, v20.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ 2912(R12), F20
+	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
+	WORD $0x6ea91d75 // bit v21.16b, v11.16b, v9.16b
+	WORD $0x6ea91d17 // bit v23.16b, v8.16b, v9.16b
+	WORD $0x6ea91cb8 // bit v24.16b, v5.16b, v9.16b
+usual7:
+usual6:
+	WORD $0x4e2c1f05 // and v5.16b, v24.16b, v12.16b
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
+	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
 	ADD $2320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 96(R12), F9
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x6e301ca9 // eor v9.16b, v5.16b, v16.16b
 	ADD $2384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	FMOVQ 112(R12), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4e68cea7 // fmla v7.2d, v21.2d, v8.2d
 	ADD $2448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $2512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	ADD $2576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $2640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
 	FMOVQ 2704(R12), F9
-	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	WORD $0x4e69cee8 // fmla v8.2d, v23.2d, v9.2d
 	FMOVQ 2720(R12), F9
-	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x6e6cdd85 // fmul v5.2d, v12.2d, v12.2d
-	FMOVQ 3104(R12), F9
-	FMOVQ 3120(R12), F10
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	FMOVQ 3136(R12), F9
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 3152(R12), F9
-	FMOVQ 3168(R12), F13
-	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
-	WORD $0x4e65cd4d // fmla v13.2d, v10.2d, v5.2d
-	FMOVQ 3184(R12), F9
-	WORD $0x4e6ccda9 // fmla v9.2d, v13.2d, v12.2d
-	FMOVQ 3200(R12), F10
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	WORD $0x4e6acca7 // fmla v7.2d, v5.2d, v10.2d
-	WORD $0x4e67d585 // fadd v5.2d, v12.2d, v7.2d
+	WORD $0x4e69cee5 // fmla v5.2d, v23.2d, v9.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	FMOVQ 3104(R12), F10
+	FMOVQ 3120(R12), F11
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	FMOVQ 3136(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 3152(R12), F10
+	FMOVQ 3168(R12), F12
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 3184(R12), F10
+	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
+	FMOVQ 3200(R12), F11
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	WORD $0x4e6bcd25 // fmla v5.2d, v9.2d, v11.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
 	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e68d565 // fadd v5.2d, v11.2d, v8.2d
-	WORD $0x4eebd4a6 // fsub v6.2d, v5.2d, v11.2d
+	WORD $0x4e68d5e5 // fadd v5.2d, v15.2d, v8.2d
+	WORD $0x4eefd4a6 // fsub v6.2d, v5.2d, v15.2d
 	WORD $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
-	WORD $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
+	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
 	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ea41c0f // bit v15.16b, v0.16b, v4.16b
-	VMOV V15.B16, V11.B16
+	WORD $0x6ea41c11 // bit v17.16b, v0.16b, v4.16b
+usual5:
+	WORD $0x6ea21c31 // bit v17.16b, v1.16b, v2.16b
+	VMOV V17.B16, V1.B16
 usual4:
-	WORD $0x6ea21c2b // bit v11.16b, v1.16b, v2.16b
-	VMOV V11.B16, V7.B16
-usual3:
-	FMOVQ F7, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1423,14 +1427,14 @@ tail:
 	FMOVQ 3216(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy6:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy8
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1439,14 +1443,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 done:
 	RET
 

@@ -121,7 +121,8 @@ block:
 	WORD $0x6ea31ec1 // bit v1.16b, v22.16b, v3.16b
 	WORD $0x6e751f62 // bsl v2.16b, v27.16b, v21.16b
 	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
-	WORD $0x6f290403 // ushr v3.4s, v0.4s, #23
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6f2d0407 // ushr v7.4s, v0.4s, #19
@@ -297,7 +298,8 @@ usual1:
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
 	FMOVQ 112(R12), F17
 	WORD $0x4eb18412 // add v18.4s, v0.4s, v17.4s
-	WORD $0x6f290653 // ushr v19.4s, v18.4s, #23
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
 	FMOVQ 240(R12), F20
 	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
@@ -309,15 +311,21 @@ usual1:
 	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V24.B16
-	VMOV V19.B16, V25.B16
-	VMOV V21.B16, V26.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	WORD $0x6eace4b8 // fcmgt v24.4s, v5.4s, v12.4s
 	FMOVQ 1616(R12), F25
 	WORD $0x6ea5e73a // fcmgt v26.4s, v25.4s, v5.4s
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e381c98 // and v24.16b, v4.16b, v24.16b
+	WORD $0x6ea184ba // sub v26.4s, v5.4s, v1.4s
+	WORD $0x6eba347a // cmhi v26.4s, v3.4s, v26.4s
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
 	FMOVQ 128(R12), F26
 	WORD $0x6ea5e75b // fcmgt v27.4s, v26.4s, v5.4s
 	FMOVQ 1632(R12), F8
@@ -325,105 +333,101 @@ usual1:
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	WORD $0x4e361ca8 // and v8.16b, v5.16b, v22.16b
 	WORD $0x4eb71d08 // orr v8.16b, v8.16b, v23.16b
-	WORD $0x6ef81d68 // bif v8.16b, v11.16b, v24.16b
 	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
-	WORD $0x6f29051a // ushr v26.4s, v8.4s, #23
+	WORD $0x4ea0f91a // fabs v26.4s, v8.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
 	WORD $0x6eb4875a // sub v26.4s, v26.4s, v20.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x6f2d0503 // ushr v3.4s, v8.4s, #19
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
 	WORD $0x4eb71d08 // orr v8.16b, v8.16b, v23.16b
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb484a5 // sub v5.4s, v5.4s, v20.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1648(R12), F1
-	WORD $0x6e6c1c3b // bsl v27.16b, v1.16b, v12.16b
+	FMOVQ 1648(R12), F23
+	WORD $0x6e6c1efb // bsl v27.16b, v23.16b, v12.16b
 	WORD $0x4ebbd4a5 // fsub v5.4s, v5.4s, v27.4s
 	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
-	WORD $0x6eb81cba // bit v26.16b, v5.16b, v24.16b
-	WORD $0x6ea21e48 // bit v8.16b, v18.16b, v2.16b
-	WORD $0x6ea21e7a // bit v26.16b, v19.16b, v2.16b
-	WORD $0x6ea21ea3 // bit v3.16b, v21.16b, v2.16b
-	VMOV V26.B16, V25.B16
-	VMOV V3.B16, V26.B16
-	VMOV V8.B16, V24.B16
+	WORD $0x6eb81d12 // bit v18.16b, v8.16b, v24.16b
+	WORD $0x6eb81cb3 // bit v19.16b, v5.16b, v24.16b
+	WORD $0x6eb81c75 // bit v21.16b, v3.16b, v24.16b
+usual3:
 usual2:
-	FMOVQ 1296(R12), F1
-	WORD $0x4e211f43 // and v3.16b, v26.16b, v1.16b
-	WORD $0x4ead9c63 // mul v3.4s, v3.4s, v13.4s
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
+	FMOVQ 1296(R12), F3
+	WORD $0x4e231ea5 // and v5.16b, v21.16b, v3.16b
+	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
+	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V7.B16, V8.B16
-	WORD $0x4e25cf08 // fmla v8.4s, v24.4s, v5.4s
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e28ce55 // fmla v21.4s, v18.4s, v8.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	FMOVQ 1504(R12), F18
-	WORD $0x4e32cf25 // fmla v5.4s, v25.4s, v18.4s
-	FMOVQ 1520(R12), F19
-	WORD $0x4e33cf23 // fmla v3.4s, v25.4s, v19.4s
-	FMOVQ 1536(R12), F21
+	WORD $0x4e32ce68 // fmla v8.4s, v19.4s, v18.4s
+	FMOVQ 1520(R12), F23
+	WORD $0x4e37ce65 // fmla v5.4s, v19.4s, v23.4s
+	FMOVQ 1536(R12), F19
 	FMOVQ 1552(R12), F24
-	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
-	FMOVQ 1568(R12), F21
-	WORD $0x4e28cf15 // fmla v21.4s, v24.4s, v8.4s
+	WORD $0x4e35ce78 // fmla v24.4s, v19.4s, v21.4s
+	FMOVQ 1568(R12), F19
+	WORD $0x4e35cf13 // fmla v19.4s, v24.4s, v21.4s
 	FMOVQ 1584(R12), F24
-	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
-	WORD $0x6e28dd15 // fmul v21.4s, v8.4s, v8.4s
-	WORD $0x4e38cea3 // fmla v3.4s, v21.4s, v24.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x4e28d4aa // fadd v10.4s, v5.4s, v8.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4e35ce78 // fmla v24.4s, v19.4s, v21.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x4e38ce65 // fmla v5.4s, v19.4s, v24.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4e35d50a // fadd v10.4s, v8.4s, v21.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
 	WORD $0x6ef01dea // bif v10.16b, v15.16b, v16.16b
-	WORD $0x6ef01d23 // bif v3.16b, v9.16b, v16.16b
-	WORD $0x4e29d5e5 // fadd v5.4s, v15.4s, v9.4s
-	WORD $0x6ef01d85 // bif v5.16b, v12.16b, v16.16b
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e2accc3 // fmla v3.4s, v6.4s, v10.4s
-	WORD $0x6eace408 // fcmgt v8.4s, v0.4s, v12.4s
-	WORD $0x4ea18809 // frintp v9.4s, v0.4s
-	WORD $0x6ea9e58f // fcmgt v15.4s, v12.4s, v9.4s
-	WORD $0x6eef1d89 // bif v9.16b, v12.16b, v15.16b
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
+	WORD $0x6ef01d25 // bif v5.16b, v9.16b, v16.16b
+	WORD $0x4e29d5e8 // fadd v8.4s, v15.4s, v9.4s
+	WORD $0x6ef01d88 // bif v8.16b, v12.16b, v16.16b
+	WORD $0x4e25ccc8 // fmla v8.4s, v6.4s, v5.4s
+	VMOV V8.B16, V5.B16
+	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
+	WORD $0x6eace409 // fcmgt v9.4s, v0.4s, v12.4s
+	WORD $0x4ea1880f // frintp v15.4s, v0.4s
+	WORD $0x6eafe590 // fcmgt v16.4s, v12.4s, v15.4s
+	WORD $0x6ef01d8f // bif v15.16b, v12.16b, v16.16b
+	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V15.B16
-	CBZ R15, usual3
+	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 1616(R12), F15
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
-	WORD $0x4ea91e10 // orr v16.16b, v16.16b, v9.16b
+	FMOVQ 1616(R12), F16
+	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
+	WORD $0x4e331d33 // and v19.16b, v9.16b, v19.16b
+	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
 	WORD $0x4e20e415 // fcmeq v21.4s, v0.4s, v0.4s
 	FMOVQ 1664(R12), F24
-	WORD $0x6e781df5 // bsl v21.16b, v15.16b, v24.16b
-	WORD $0x6eb01c75 // bit v21.16b, v3.16b, v16.16b
-	FMOVQ 1680(R12), F16
-	WORD $0x6ea0e610 // fcmgt v16.4s, v16.4s, v0.4s
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	WORD $0x6e781e15 // bsl v21.16b, v16.16b, v24.16b
+	WORD $0x6eb31cb5 // bit v21.16b, v5.16b, v19.16b
+	FMOVQ 1680(R12), F19
+	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V24.B16
-	CBZ R15, usual4
+	CBZ R15, usual5
 	MOVD $1, R1
 	WORD $0x6e2adcd8 // fmul v24.4s, v6.4s, v10.4s
 	WORD $0x6ea0fb19 // fneg v25.4s, v24.4s
 	WORD $0x4e2accd9 // fmla v25.4s, v6.4s, v10.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
-	WORD $0x4e218806 // frintn v6.4s, v0.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x4e28d726 // fadd v6.4s, v25.4s, v8.4s
+	WORD $0x4e218808 // frintn v8.4s, v0.4s
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6ea0f959 // fneg v25.4s, v10.4s
-	WORD $0x4e26ccd9 // fmla v25.4s, v6.4s, v6.4s
+	WORD $0x4e28cd19 // fmla v25.4s, v8.4s, v8.4s
 	FMOVQ 1696(R12), F26
 	FMOVQ 1712(R12), F27
 	WORD $0x4e2acf5b // fmla v27.4s, v26.4s, v10.4s
@@ -432,132 +436,131 @@ usual2:
 	FMOVQ 1744(R12), F27
 	WORD $0x4e2acf5b // fmla v27.4s, v26.4s, v10.4s
 	FMOVQ 1760(R12), F26
-	WORD $0x6e3add53 // fmul v19.4s, v10.4s, v26.4s
-	WORD $0x6ea0fa72 // fneg v18.4s, v19.4s
+	WORD $0x6e3add57 // fmul v23.4s, v10.4s, v26.4s
+	WORD $0x6ea0faf2 // fneg v18.4s, v23.4s
 	WORD $0x4e3acd52 // fmla v18.4s, v10.4s, v26.4s
 	WORD $0x4e3acf32 // fmla v18.4s, v25.4s, v26.4s
 	WORD $0x4e3bcd52 // fmla v18.4s, v10.4s, v27.4s
-	WORD $0x4e33d56a // fadd v10.4s, v11.4s, v19.4s
+	WORD $0x4e37d56a // fadd v10.4s, v11.4s, v23.4s
 	WORD $0x4eaad579 // fsub v25.4s, v11.4s, v10.4s
-	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
+	WORD $0x4e32d557 // fadd v23.4s, v10.4s, v18.4s
+	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x6e26dc12 // fmul v18.4s, v0.4s, v6.4s
+	WORD $0x6e28dc12 // fmul v18.4s, v0.4s, v8.4s
 	WORD $0x6ea0fa59 // fneg v25.4s, v18.4s
-	WORD $0x4e26cc19 // fmla v25.4s, v0.4s, v6.4s
-	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
-	WORD $0x6ea0f8da // fneg v26.4s, v6.4s
-	WORD $0x4e32ce7a // fmla v26.4s, v19.4s, v18.4s
+	WORD $0x4e28cc19 // fmla v25.4s, v0.4s, v8.4s
+	WORD $0x6e32dee8 // fmul v8.4s, v23.4s, v18.4s
+	WORD $0x6ea0f91a // fneg v26.4s, v8.4s
+	WORD $0x4e32cefa // fmla v26.4s, v23.4s, v18.4s
 	WORD $0x4e32cd5a // fmla v26.4s, v10.4s, v18.4s
-	WORD $0x4e39ce7a // fmla v26.4s, v19.4s, v25.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
+	WORD $0x4e39cefa // fmla v26.4s, v23.4s, v25.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x6ea18541 // sub v1.4s, v10.4s, v1.4s
+	FMOVQ 144(R12), F18
+	WORD $0x6ea13641 // cmhi v1.4s, v18.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4eb18552 // add v18.4s, v10.4s, v17.4s
-	WORD $0x6f290653 // ushr v19.4s, v18.4s, #23
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ea0fa57 // fabs v23.4s, v18.4s
+	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
+	WORD $0x6eb486f7 // sub v23.4s, v23.4s, v20.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x6f2d0659 // ushr v25.4s, v18.4s, #19
 	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	FMOVQ 0(R12), F27
+	WORD $0x4ebb1e52 // orr v18.16b, v18.16b, v27.16b
 	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	FMOVQ 128(R12), F27
-	WORD $0x6ebb855b // sub v27.4s, v10.4s, v27.4s
-	FMOVQ 144(R12), F7
-	WORD $0x6ebb34e7 // cmhi v7.4s, v7.4s, v27.4s
-	WORD $0x6e2058fb // mvn v27.16b, v7.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V14.B16
-	VMOV V19.B16, V13.B16
-	VMOV V25.B16, V1.B16
-	CBZ R15, usual5
+	CBZ R15, usual6
 	MOVD $1, R1
-	WORD $0x4ea0f941 // fabs v1.4s, v10.4s
-	WORD $0x6eace42a // fcmgt v10.4s, v1.4s, v12.4s
-	WORD $0x6ea1e5ed // fcmgt v13.4s, v15.4s, v1.4s
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	FMOVQ 128(R12), F13
-	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
-	FMOVQ 1632(R12), F14
-	WORD $0x6eed1d6e // bif v14.16b, v11.16b, v13.16b
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4e361c2e // and v14.16b, v1.16b, v22.16b
-	WORD $0x4eb71dce // orr v14.16b, v14.16b, v23.16b
-	WORD $0x6eea1d6e // bif v14.16b, v11.16b, v10.16b
-	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
-	WORD $0x6f2905cf // ushr v15.4s, v14.4s, #23
-	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6f2d05db // ushr v27.4s, v14.4s, #19
-	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
-	WORD $0x4eb71dce // orr v14.16b, v14.16b, v23.16b
-	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6eace547 // fcmgt v7.4s, v10.4s, v12.4s
+	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
+	FMOVD F28, R15
+	CBZ R15, usual7
+	MOVD $1, R1
+	FMOVQ 128(R12), F7
+	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
+	FMOVQ 1632(R12), F16
+	WORD $0x6ee71d70 // bif v16.16b, v11.16b, v7.16b
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x4e361d50 // and v16.16b, v10.16b, v22.16b
+	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	WORD $0x4ea0fa0b // fabs v11.4s, v16.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	WORD $0x6eb4856b // sub v11.4s, v11.4s, v20.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6f2d060e // ushr v14.4s, v16.4s, #19
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eb4854a // sub v10.4s, v10.4s, v20.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	FMOVQ 1648(R12), F17
-	WORD $0x6e6c1e2d // bsl v13.16b, v17.16b, v12.16b
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
-	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
-	WORD $0x6ea71e4e // bit v14.16b, v18.16b, v7.16b
-	WORD $0x6ea71e6f // bit v15.16b, v19.16b, v7.16b
-	WORD $0x6ea71f3b // bit v27.16b, v25.16b, v7.16b
-	VMOV V15.B16, V13.B16
-	VMOV V27.B16, V1.B16
-usual5:
-	FMOVQ 1296(R12), F7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	FMOVQ 48(R12), F7
-	WORD $0x4ea79c21 // mul v1.4s, v1.4s, v7.4s
-	FMOVQ 64(R12), F7
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x6e6c1e27 // bsl v7.16b, v17.16b, v12.16b
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x6ea11e12 // bit v18.16b, v16.16b, v1.16b
+	WORD $0x6ea11cf7 // bit v23.16b, v7.16b, v1.16b
+	WORD $0x6ea11dd9 // bit v25.16b, v14.16b, v1.16b
+usual7:
+usual6:
+	WORD $0x4e231f21 // and v1.16b, v25.16b, v3.16b
+	WORD $0x4ead9c21 // mul v1.4s, v1.4s, v13.4s
+	FMOVQ 64(R12), F3
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	ADD $1312, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 80(R12), F10
-	WORD $0x4e27cdca // fmla v10.4s, v14.4s, v7.4s
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	FMOVQ 80(R12), F7
+	WORD $0x4e23ce47 // fmla v7.4s, v18.4s, v3.4s
 	ADD $1376, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $1440, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ 1504(R12), F14
-	WORD $0x4e2ecda7 // fmla v7.4s, v13.4s, v14.4s
-	FMOVQ 1520(R12), F14
-	WORD $0x4e2ecda1 // fmla v1.4s, v13.4s, v14.4s
-	FMOVQ 1776(R12), F13
-	FMOVQ 1792(R12), F14
-	WORD $0x4e2acdae // fmla v14.4s, v13.4s, v10.4s
-	FMOVQ 1808(R12), F13
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
-	WORD $0x4e2dcdc1 // fmla v1.4s, v14.4s, v13.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	WORD $0x6e26ff46 // fdiv v6.4s, v26.4s, v6.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e27d706 // fadd v6.4s, v24.4s, v7.4s
-	WORD $0x4eb8d4ca // fsub v10.4s, v6.4s, v24.4s
-	WORD $0x4eaad4cd // fsub v13.4s, v6.4s, v10.4s
-	WORD $0x4eadd70d // fsub v13.4s, v24.4s, v13.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	FMOVQ 1504(R12), F10
+	WORD $0x4e2acee3 // fmla v3.4s, v23.4s, v10.4s
+	FMOVQ 1520(R12), F10
+	WORD $0x4e2acee1 // fmla v1.4s, v23.4s, v10.4s
+	FMOVQ 1776(R12), F10
+	FMOVQ 1792(R12), F11
+	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
+	FMOVQ 1808(R12), F10
+	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	WORD $0x4e2acd61 // fmla v1.4s, v11.4s, v10.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x6e28ff47 // fdiv v7.4s, v26.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e23d707 // fadd v7.4s, v24.4s, v3.4s
+	WORD $0x4eb8d4e8 // fsub v8.4s, v7.4s, v24.4s
+	WORD $0x4ea8d4ea // fsub v10.4s, v7.4s, v8.4s
+	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
 	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6eb01c35 // bit v21.16b, v1.16b, v16.16b
-	VMOV V21.B16, V24.B16
+	WORD $0x6eb31c35 // bit v21.16b, v1.16b, v19.16b
+usual5:
+	WORD $0x6ea21cb5 // bit v21.16b, v5.16b, v2.16b
+	VMOV V21.B16, V5.B16
 usual4:
-	WORD $0x6ea21c78 // bit v24.16b, v3.16b, v2.16b
-	VMOV V24.B16, V15.B16
-usual3:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	FMOVQ 1600(R12), F1
-	CBZ R15, usual6
+	CBZ R15, usual8
 	MOVD $1, R1
 	FMOVQ 224(R12), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
@@ -565,15 +568,16 @@ usual3:
 	FMOVQ 1824(R12), F3
 	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
 	FMOVQ 1840(R12), F1
-	WORD $0x6ee11d60 // bif v0.16b, v11.16b, v1.16b
-	WORD $0x6ea91c0c // bit v12.16b, v0.16b, v9.16b
-	WORD $0x6ea81d6c // bit v12.16b, v11.16b, v8.16b
+	FMOVQ 0(R12), F3
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	WORD $0x6eaf1c0c // bit v12.16b, v0.16b, v15.16b
+	WORD $0x6ea91c6c // bit v12.16b, v3.16b, v9.16b
 	WORD $0x4ea1b980 // fcvtzs v0.4s, v12.4s
 	FMOVQ 1600(R12), F1
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	VMOV V0.B16, V1.B16
-usual6:
-	FMOVQ F15, 0(R4)
+usual8:
+	FMOVQ F5, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -591,14 +595,14 @@ tail:
 	FMOVQ 1856(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<2, R6, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -609,7 +613,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $4, R0, R2
-copy8:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
@@ -620,7 +624,7 @@ copy8:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
 
@@ -687,7 +691,7 @@ AT(1856,0x3f4000003f400000); AT(1864,0x3f4000003f400000)
 #undef AT
 GLOBL LgammaSignF32<>(SB), RODATA|NOPTR, $1872
 
-TEXT ·LgammaSignF64NEON(SB), $80-32
+TEXT ·LgammaSignF64NEON(SB), $96-32
 	MOVD dst+0(FP), R4
 	MOVD sign+8(FP), R5
 	MOVD x+16(FP), R6
@@ -869,7 +873,8 @@ block:
 	WORD $0x6ea31e81 // bit v1.16b, v20.16b, v3.16b
 	WORD $0x6e731f62 // bsl v2.16b, v27.16b, v19.16b
 	WORD $0x4ef28400 // add v0.2d, v0.2d, v18.2d
-	WORD $0x6f4c0403 // ushr v3.2d, v0.2d, #52
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	FMOVQ 2288(R12), F7
 	WORD $0x6ee78463 // sub v3.2d, v3.2d, v7.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
@@ -1136,7 +1141,8 @@ usual1:
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
 	FMOVQ 144(R12), F19
 	WORD $0x4ef38414 // add v20.2d, v0.2d, v19.2d
-	WORD $0x6f4c0695 // ushr v21.2d, v20.2d, #52
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
 	FMOVQ 2288(R12), F22
 	WORD $0x6ef686b5 // sub v21.2d, v21.2d, v22.2d
 	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
@@ -1148,47 +1154,51 @@ usual1:
 	WORD $0x6ef38694 // sub v20.2d, v20.2d, v19.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V20.B16, V26.B16
-	VMOV V21.B16, V27.B16
-	VMOV V23.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6eece4a8 // fcmgt v8.2d, v5.2d, v12.2d
-	FMOVQ 2896(R12), F26
-	WORD $0x6ee5e75b // fcmgt v27.2d, v26.2d, v5.2d
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	FMOVQ 160(R12), F27
-	WORD $0x6ee5e763 // fcmgt v3.2d, v27.2d, v5.2d
-	FMOVQ 2912(R12), F27
-	WORD $0x6ee31d7b // bif v27.16b, v11.16b, v3.16b
-	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
-	WORD $0x4e381cbb // and v27.16b, v5.16b, v24.16b
-	WORD $0x4eb91f7b // orr v27.16b, v27.16b, v25.16b
-	WORD $0x6ee81d7b // bif v27.16b, v11.16b, v8.16b
-	WORD $0x4ef3877b // add v27.2d, v27.2d, v19.2d
-	WORD $0x6f4c0761 // ushr v1.2d, v27.2d, #52
+	WORD $0x6eece4ba // fcmgt v26.2d, v5.2d, v12.2d
+	FMOVQ 2896(R12), F27
+	WORD $0x6ee5e768 // fcmgt v8.2d, v27.2d, v5.2d
+	WORD $0x4e281f48 // and v8.16b, v26.16b, v8.16b
+	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
+	WORD $0x6ee184ba // sub v26.2d, v5.2d, v1.2d
+	WORD $0x6efa347a // cmhi v26.2d, v3.2d, v26.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	FMOVQ 160(R12), F26
+	WORD $0x6ee5e743 // fcmgt v3.2d, v26.2d, v5.2d
+	FMOVQ 2912(R12), F26
+	WORD $0x6ee31d7a // bif v26.16b, v11.16b, v3.16b
+	WORD $0x6e7adca5 // fmul v5.2d, v5.2d, v26.2d
+	WORD $0x4e381cba // and v26.16b, v5.16b, v24.16b
+	WORD $0x4eb91f5a // orr v26.16b, v26.16b, v25.16b
+	WORD $0x4ef3875a // add v26.2d, v26.2d, v19.2d
+	WORD $0x4ee0fb41 // fabs v1.2d, v26.2d
+	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6ef68421 // sub v1.2d, v1.2d, v22.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6f50076b // ushr v11.2d, v27.2d, #48
-	WORD $0x4e381f7b // and v27.16b, v27.16b, v24.16b
-	WORD $0x4eb91f7b // orr v27.16b, v27.16b, v25.16b
-	WORD $0x6ef3877b // sub v27.2d, v27.2d, v19.2d
+	WORD $0x6f50074b // ushr v11.2d, v26.2d, #48
+	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
+	WORD $0x4eb91f5a // orr v26.16b, v26.16b, v25.16b
+	WORD $0x6ef3875a // sub v26.2d, v26.2d, v19.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef684a5 // sub v5.2d, v5.2d, v22.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	FMOVQ 2928(R12), F25
 	WORD $0x6e6c1f23 // bsl v3.16b, v25.16b, v12.16b
 	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	WORD $0x6ea81c61 // bit v1.16b, v3.16b, v8.16b
-	WORD $0x6ea21e9b // bit v27.16b, v20.16b, v2.16b
-	WORD $0x6ea21ea1 // bit v1.16b, v21.16b, v2.16b
-	WORD $0x6ea21eeb // bit v11.16b, v23.16b, v2.16b
-	VMOV V27.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	VMOV V11.B16, V8.B16
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6ea81f54 // bit v20.16b, v26.16b, v8.16b
+	WORD $0x6ea81c35 // bit v21.16b, v1.16b, v8.16b
+	WORD $0x6ea81d77 // bit v23.16b, v11.16b, v8.16b
+usual3:
 usual2:
-	WORD $0x4e2d1d01 // and v1.16b, v8.16b, v13.16b
+	WORD $0x4e2d1ee1 // and v1.16b, v23.16b, v13.16b
 	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
 	WORD $0x4eae9c21 // mul v1.4s, v1.4s, v14.4s
 	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
@@ -1201,7 +1211,7 @@ usual2:
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
 	VMOV V7.B16, V8.B16
-	WORD $0x4e63cf48 // fmla v8.2d, v26.2d, v3.2d
+	WORD $0x4e63ce88 // fmla v8.2d, v20.2d, v3.2d
 	ADD $2448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
@@ -1217,9 +1227,9 @@ usual2:
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	FMOVQ 2704(R12), F5
-	WORD $0x4e65cf63 // fmla v3.2d, v27.2d, v5.2d
+	WORD $0x4e65cea3 // fmla v3.2d, v21.2d, v5.2d
 	FMOVQ 2720(R12), F11
-	WORD $0x4e6bcf61 // fmla v1.2d, v27.2d, v11.2d
+	WORD $0x4e6bcea1 // fmla v1.2d, v21.2d, v11.2d
 	WORD $0x6e68dd14 // fmul v20.2d, v8.2d, v8.2d
 	FMOVQ 2736(R12), F21
 	FMOVQ 2752(R12), F23
@@ -1258,8 +1268,7 @@ usual2:
 	WORD $0x6ee0e529 // fcmgt v9.2d, v9.2d, v0.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V16.B16
-	CBZ R15, usual3
+	CBZ R15, usual4
 	MOVD $1, R1
 	FMOVQ 2896(R12), F16
 	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
@@ -1274,8 +1283,7 @@ usual2:
 	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V20.B16, V21.B16
-	CBZ R15, usual4
+	CBZ R15, usual5
 	MOVD $1, R1
 	WORD $0x6e6adcd5 // fmul v21.2d, v6.2d, v10.2d
 	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
@@ -1325,154 +1333,153 @@ usual2:
 	WORD $0x4e77cd7b // fmla v27.2d, v11.2d, v23.2d
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
 	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	WORD $0x4ef38577 // add v23.2d, v11.2d, v19.2d
-	WORD $0x6f4c06f9 // ushr v25.2d, v23.2d, #52
-	WORD $0x6ef68739 // sub v25.2d, v25.2d, v22.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x6f5006fa // ushr v26.2d, v23.2d, #48
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	FMOVQ 0(R12), F5
-	WORD $0x4ea51ef7 // orr v23.16b, v23.16b, v5.16b
-	WORD $0x6ef386f7 // sub v23.2d, v23.2d, v19.2d
-	FMOVQ 160(R12), F7
-	WORD $0x6ee78567 // sub v7.2d, v11.2d, v7.2d
-	FMOVQ 176(R12), F17
-	WORD $0x6ee73627 // cmhi v7.2d, v17.2d, v7.2d
-	WORD $0x6e2058f1 // mvn v17.16b, v7.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVQ 160(R12), F23
+	WORD $0x6ef78577 // sub v23.2d, v11.2d, v23.2d
+	FMOVQ 176(R12), F25
+	WORD $0x6ef73737 // cmhi v23.2d, v25.2d, v23.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4ef38579 // add v25.2d, v11.2d, v19.2d
+	WORD $0x4ee0fb3a // fabs v26.2d, v25.2d
+	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
+	WORD $0x6ef6875a // sub v26.2d, v26.2d, v22.2d
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD $0x6f500725 // ushr v5.2d, v25.2d, #48
+	WORD $0x4e381f39 // and v25.16b, v25.16b, v24.16b
+	FMOVQ 0(R12), F7
+	WORD $0x4ea71f39 // orr v25.16b, v25.16b, v7.16b
+	WORD $0x6ef38739 // sub v25.2d, v25.2d, v19.2d
+	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
 	FMOVD F28, R15
-	VMOV V23.B16, V15.B16
-	VMOV V25.B16, V14.B16
-	VMOV V26.B16, V13.B16
-	CBZ R15, usual5
+	CBZ R15, usual6
 	MOVD $1, R1
+	WORD $0x6eece571 // fcmgt v17.2d, v11.2d, v12.2d
+	WORD $0x6eebe610 // fcmgt v16.2d, v16.2d, v11.2d
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x4e301ef0 // and v16.16b, v23.16b, v16.16b
+	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	FMOVD F28, R15
+	CBZ R15, usual7
+	MOVD $1, R1
+	FMOVQ 160(R12), F17
+	WORD $0x6eebe631 // fcmgt v17.2d, v17.2d, v11.2d
+	FMOVQ 2912(R12), F23
+	WORD $0x6ef11d57 // bif v23.16b, v10.16b, v17.16b
+	WORD $0x6e77dd6b // fmul v11.2d, v11.2d, v23.2d
+	WORD $0x4e381d77 // and v23.16b, v11.16b, v24.16b
+	WORD $0x4ea71ef7 // orr v23.16b, v23.16b, v7.16b
+	WORD $0x4ef386f7 // add v23.2d, v23.2d, v19.2d
+	WORD $0x4ee0faea // fabs v10.2d, v23.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ef6854a // sub v10.2d, v10.2d, v22.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ F8, 64(R3)
+	WORD $0x6f5006e8 // ushr v8.2d, v23.2d, #48
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x4ea71ee7 // orr v7.16b, v23.16b, v7.16b
+	WORD $0x6ef384e7 // sub v7.2d, v7.2d, v19.2d
 	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
-	WORD $0x6eebe60e // fcmgt v14.2d, v16.2d, v11.2d
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	FMOVQ 160(R12), F14
-	WORD $0x6eebe5ce // fcmgt v14.2d, v14.2d, v11.2d
-	FMOVQ 2912(R12), F15
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x4e381d6f // and v15.16b, v11.16b, v24.16b
-	WORD $0x4ea51def // orr v15.16b, v15.16b, v5.16b
-	WORD $0x6eed1d4f // bif v15.16b, v10.16b, v13.16b
-	WORD $0x4ef385ef // add v15.2d, v15.2d, v19.2d
-	WORD $0x6f4c05f0 // ushr v16.2d, v15.2d, #52
-	WORD $0x6ef68610 // sub v16.2d, v16.2d, v22.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f5005f1 // ushr v17.2d, v15.2d, #48
-	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
-	WORD $0x4ea51de5 // orr v5.16b, v15.16b, v5.16b
-	WORD $0x6ef384a5 // sub v5.2d, v5.2d, v19.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	WORD $0x6ef6856b // sub v11.2d, v11.2d, v22.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 2928(R12), F15
-	WORD $0x6e6c1dee // bsl v14.16b, v15.16b, v12.16b
-	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
-	WORD $0x6ead1d70 // bit v16.16b, v11.16b, v13.16b
-	WORD $0x6ea71ee5 // bit v5.16b, v23.16b, v7.16b
-	WORD $0x6ea71f30 // bit v16.16b, v25.16b, v7.16b
-	WORD $0x6ea71f51 // bit v17.16b, v26.16b, v7.16b
-	VMOV V5.B16, V15.B16
-	VMOV V16.B16, V14.B16
-	VMOV V17.B16, V13.B16
-usual5:
-	FMOVQ 48(R12), F5
-	WORD $0x4e251da5 // and v5.16b, v13.16b, v5.16b
+	FMOVQ 2928(R12), F19
+	WORD $0x6e6c1e71 // bsl v17.16b, v19.16b, v12.16b
+	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6eb01cf9 // bit v25.16b, v7.16b, v16.16b
+	WORD $0x6eb01d5a // bit v26.16b, v10.16b, v16.16b
+	WORD $0x6eb01d05 // bit v5.16b, v8.16b, v16.16b
+	FMOVQ 64(R3), F8
+usual7:
+usual6:
+	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
 	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 64(R12), F7
-	WORD $0x4ea79ca5 // mul v5.4s, v5.4s, v7.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4eae9ca5 // mul v5.4s, v5.4s, v14.4s
+	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
 	ADD $2320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 96(R12), F11
-	WORD $0x6e2b1cab // eor v11.16b, v5.16b, v11.16b
+	FMOVQ 96(R12), F10
+	WORD $0x6e2a1caa // eor v10.16b, v5.16b, v10.16b
 	ADD $2384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
-	FMOVQ 112(R12), F13
-	WORD $0x4e67cded // fmla v13.2d, v15.2d, v7.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
+	FMOVQ 112(R12), F11
+	WORD $0x4e67cf2b // fmla v11.2d, v25.2d, v7.2d
 	ADD $2448, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $2512, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
 	ADD $2576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $2640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	FMOVQ 2704(R12), F11
-	WORD $0x4e6bcdc7 // fmla v7.2d, v14.2d, v11.2d
-	FMOVQ 2720(R12), F11
-	WORD $0x4e6bcdc5 // fmla v5.2d, v14.2d, v11.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	FMOVQ 3120(R12), F14
-	FMOVQ 3136(R12), F15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 3152(R12), F14
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 3168(R12), F14
-	FMOVQ 3184(R12), F16
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	WORD $0x4e6bcdf0 // fmla v16.2d, v15.2d, v11.2d
-	FMOVQ 3200(R12), F14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	FMOVQ 3216(R12), F15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4e6fcd65 // fmla v5.2d, v11.2d, v15.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	FMOVQ 2704(R12), F10
+	WORD $0x4e6acf47 // fmla v7.2d, v26.2d, v10.2d
+	FMOVQ 2720(R12), F10
+	WORD $0x4e6acf45 // fmla v5.2d, v26.2d, v10.2d
+	WORD $0x6e6bdd6a // fmul v10.2d, v11.2d, v11.2d
+	FMOVQ 3120(R12), F13
+	FMOVQ 3136(R12), F14
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	FMOVQ 3152(R12), F13
+	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
+	FMOVQ 3168(R12), F13
+	FMOVQ 3184(R12), F15
+	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
+	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
+	FMOVQ 3200(R12), F13
+	WORD $0x4e6bcded // fmla v13.2d, v15.2d, v11.2d
+	FMOVQ 3216(R12), F14
+	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
+	WORD $0x4e6ecd45 // fmla v5.2d, v10.2d, v14.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
 	WORD $0x6e66ff66 // fdiv v6.2d, v27.2d, v6.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e67d6a6 // fadd v6.2d, v21.2d, v7.2d
-	WORD $0x4ef5d4cb // fsub v11.2d, v6.2d, v21.2d
-	WORD $0x4eebd4cd // fsub v13.2d, v6.2d, v11.2d
-	WORD $0x4eedd6ad // fsub v13.2d, v21.2d, v13.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD $0x4ef5d4ca // fsub v10.2d, v6.2d, v21.2d
+	WORD $0x4eead4cb // fsub v11.2d, v6.2d, v10.2d
+	WORD $0x4eebd6ab // fsub v11.2d, v21.2d, v11.2d
+	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
 	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
 	WORD $0x6eb21c74 // bit v20.16b, v3.16b, v18.16b
-	VMOV V20.B16, V21.B16
+usual5:
+	WORD $0x6ea21c34 // bit v20.16b, v1.16b, v2.16b
+	VMOV V20.B16, V1.B16
 usual4:
-	WORD $0x6ea21c35 // bit v21.16b, v1.16b, v2.16b
-	VMOV V21.B16, V16.B16
-usual3:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	FMOVQ 2880(R12), F1
-	CBZ R15, usual6
+	FMOVQ 2880(R12), F3
+	CBZ R15, usual8
 	MOVD $1, R1
-	FMOVQ 2272(R12), F1
-	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	FMOVQ 3232(R12), F3
-	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	FMOVQ 3248(R12), F1
-	FMOVQ 0(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	FMOVQ 2272(R12), F3
+	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
+	WORD $0x4e618863 // frintn v3.2d, v3.2d
+	FMOVQ 3232(R12), F4
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	FMOVQ 3248(R12), F3
+	FMOVQ 0(R12), F4
+	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
 	WORD $0x6ea91c0c // bit v12.16b, v0.16b, v9.16b
-	WORD $0x6ea81c6c // bit v12.16b, v3.16b, v8.16b
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
 	WORD $0x4ee1b980 // fcvtzs v0.2d, v12.2d
-	FMOVQ 2880(R12), F1
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V1.B16
-usual6:
-	FMOVQ F16, 0(R4)
-	VUZP1 V1.S4, V1.S4, V0.S4
+	FMOVQ 2880(R12), F3
+	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
+	VMOV V0.B16, V3.B16
+usual8:
+	FMOVQ F1, 0(R4)
+	VUZP1 V3.S4, V3.S4, V0.S4
 	FMOVD F0, 0(R5)
 	ADD $16, R4, R4
 	ADD $8, R5, R5
@@ -1490,14 +1497,14 @@ tail:
 	FMOVQ 3264(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy7:
+copy9:
 	ADD $-1, R2, R2
 	ADD R2<<3, R6, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy9
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -1508,7 +1515,7 @@ finish:
 	MOVD 0(R3), R4
 	MOVD 8(R3), R5
 	ADD $2, R0, R2
-copy8:
+copy10:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
@@ -1519,7 +1526,7 @@ copy8:
 	ADD R2<<2, R5, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy8
+	BGE copy10
 done:
 	RET
 

@@ -45,13 +45,16 @@ block:
 	WORD $0x4eb98469 // add v9.4s, v3.4s, v25.4s
 	WORD $0x4eb9848a // add v10.4s, v4.4s, v25.4s
 	WORD $0x4eb984ab // add v11.4s, v5.4s, v25.4s
-	WORD $0x6f29052c // ushr v12.4s, v9.4s, #23
+	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
 	WORD $0x6eb8858c // sub v12.4s, v12.4s, v24.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6f29054d // ushr v13.4s, v10.4s, #23
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
 	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6f29056e // ushr v14.4s, v11.4s, #23
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	WORD $0x6eb885ce // sub v14.4s, v14.4s, v24.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x6f2d052f // ushr v15.4s, v9.4s, #19
@@ -189,65 +192,63 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	FMOVQ 480(R12), F5
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	VMOV V2.B16, V6.B16
 usual1:
-	WORD $0x4eb684a2 // add v2.4s, v5.4s, v22.4s
-	WORD $0x6f290447 // ushr v7.4s, v2.4s, #23
+	WORD $0x4eb684a6 // add v6.4s, v5.4s, v22.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
 	WORD $0x6eb584e7 // sub v7.4s, v7.4s, v21.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0448 // ushr v8.4s, v2.4s, #19
+	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V9.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	FMOVQ 496(R12), F9
 	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
 usual2:
-	WORD $0x4e341d07 // and v7.16b, v8.16b, v20.16b
-	WORD $0x4eb39ce7 // mul v7.4s, v7.4s, v19.4s
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
+	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
+	WORD $0x4eb39d08 // mul v8.4s, v8.4s, v19.4s
+	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
 	ADD $128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
-	WORD $0x6ea28502 // sub v2.4s, v8.4s, v2.4s
-	VMOV V16.B16, V8.B16
-	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e311cc6 // and v6.16b, v6.16b, v17.16b
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	VMOV V16.B16, V9.B16
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e2fcd25 // fmla v5.4s, v9.4s, v15.4s
-	WORD $0x4e2ecd27 // fmla v7.4s, v9.4s, v14.4s
-	VMOV V8.B16, V9.B16
-	WORD $0x4e22ccc9 // fmla v9.4s, v6.4s, v2.4s
-	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e2fcce5 // fmla v5.4s, v7.4s, v15.4s
+	WORD $0x4e2ecce8 // fmla v8.4s, v7.4s, v14.4s
+	VMOV V9.B16, V7.B16
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
 	FMOVQ 400(R12), F2
-	WORD $0x4e29cda2 // fmla v2.4s, v13.4s, v9.4s
+	WORD $0x4e27cda2 // fmla v2.4s, v13.4s, v7.4s
 	FMOVQ 416(R12), F6
-	WORD $0x4e29cc46 // fmla v6.4s, v2.4s, v9.4s
+	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
 	FMOVQ 432(R12), F2
-	WORD $0x4e29ccc2 // fmla v2.4s, v6.4s, v9.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
-	WORD $0x4e27d502 // fadd v2.4s, v8.4s, v7.4s
+	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
+	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
+	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
 	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
 	FMOVQ 448(R12), F5
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V0.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	WORD $0x4e3ae420 // fcmeq v0.4s, v1.4s, v26.4s
@@ -261,9 +262,9 @@ usual2:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
 	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
-	VMOV V4.B16, V0.B16
+	VMOV V4.B16, V2.B16
 usual3:
-	FMOVQ F0, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -365,10 +366,12 @@ block:
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
 	WORD $0x4ef98446 // add v6.2d, v2.2d, v25.2d
 	WORD $0x4ef98467 // add v7.2d, v3.2d, v25.2d
-	WORD $0x6f4c04c8 // ushr v8.2d, v6.2d, #52
+	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
 	WORD $0x6ef88508 // sub v8.2d, v8.2d, v24.2d
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x6f4c04e9 // ushr v9.2d, v7.2d, #52
+	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
+	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
 	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
 	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
 	WORD $0x6f5004ca // ushr v10.2d, v6.2d, #48
@@ -521,89 +524,87 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	FMOVQ 752(R12), F5
 	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	WORD $0x6ee31f42 // bif v2.16b, v26.16b, v3.16b
-	VMOV V2.B16, V6.B16
 usual1:
-	WORD $0x4ef684a2 // add v2.2d, v5.2d, v22.2d
-	WORD $0x6f4c0447 // ushr v7.2d, v2.2d, #52
+	WORD $0x4ef684a6 // add v6.2d, v5.2d, v22.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
 	WORD $0x6ef584e7 // sub v7.2d, v7.2d, v21.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500448 // ushr v8.2d, v2.2d, #48
+	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V9.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 768(R12), F9
 	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
 	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
+	VMOV V9.B16, V7.B16
 usual2:
-	WORD $0x4e341d07 // and v7.16b, v8.16b, v20.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eb39ce7 // mul v7.4s, v7.4s, v19.4s
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
+	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
+	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
+	WORD $0x4eb39d08 // mul v8.4s, v8.4s, v19.4s
+	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
 	ADD $160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e311cea // eor v10.16b, v7.16b, v17.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x6e311d0a // eor v10.16b, v8.16b, v17.16b
 	ADD $224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
-	WORD $0x6ee28502 // sub v2.2d, v8.2d, v2.2d
-	VMOV V15.B16, V8.B16
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x6ee68526 // sub v6.2d, v9.2d, v6.2d
+	VMOV V15.B16, V9.B16
+	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD $0x4e6ecd25 // fmla v5.2d, v9.2d, v14.2d
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4e6ecce5 // fmla v5.2d, v7.2d, v14.2d
 	FMOVQ 576(R12), F10
-	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
-	VMOV V8.B16, V9.B16
-	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
-	WORD $0x6e69dd22 // fmul v2.2d, v9.2d, v9.2d
+	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
+	VMOV V9.B16, V7.B16
+	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
+	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
+	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
 	FMOVQ 592(R12), F6
 	FMOVQ 608(R12), F10
-	WORD $0x4e69ccca // fmla v10.2d, v6.2d, v9.2d
+	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
 	FMOVQ 624(R12), F6
 	WORD $0x4e62ccca // fmla v10.2d, v6.2d, v2.2d
 	FMOVQ 640(R12), F6
 	FMOVQ 656(R12), F11
-	WORD $0x4e69cccb // fmla v11.2d, v6.2d, v9.2d
+	WORD $0x4e67cccb // fmla v11.2d, v6.2d, v7.2d
 	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
 	FMOVQ 672(R12), F6
 	FMOVQ 688(R12), F10
-	WORD $0x4e69ccca // fmla v10.2d, v6.2d, v9.2d
+	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	FMOVQ 704(R12), F6
-	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4e67d502 // fadd v2.2d, v8.2d, v7.2d
+	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
+	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
+	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
 	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
 	FMOVQ 720(R12), F5
 	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V0.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x4e7ae420 // fcmeq v0.2d, v1.2d, v26.2d
@@ -617,9 +618,9 @@ usual2:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
 	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
-	VMOV V4.B16, V0.B16
+	VMOV V4.B16, V2.B16
 usual3:
-	FMOVQ F0, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -11,7 +11,7 @@ TEXT ·Log2F32NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $Log2F32<>(SB), R12
 blocks:
-	CMP $16, R0
+	CMP $12, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -23,273 +23,252 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
-	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
-	WORD $0x6eba8446 // sub v6.4s, v2.4s, v26.4s
-	WORD $0x6eba8467 // sub v7.4s, v3.4s, v26.4s
+	WORD $0x6eba8403 // sub v3.4s, v0.4s, v26.4s
+	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
+	WORD $0x6eba8445 // sub v5.4s, v2.4s, v26.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 224(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
 	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
 	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
-	WORD $0x6f290404 // ushr v4.4s, v0.4s, #23
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6f290425 // ushr v5.4s, v1.4s, #23
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f290446 // ushr v6.4s, v2.4s, #23
-	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6f290467 // ushr v7.4s, v3.4s, #23
-	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0408 // ushr v8.4s, v0.4s, #19
-	WORD $0x6f2d0429 // ushr v9.4s, v1.4s, #19
-	WORD $0x6f2d044a // ushr v10.4s, v2.4s, #19
-	WORD $0x6f2d046b // ushr v11.4s, v3.4s, #19
+	WORD $0x6f2d0406 // ushr v6.4s, v0.4s, #19
+	WORD $0x6f2d0427 // ushr v7.4s, v1.4s, #19
+	WORD $0x6f2d0448 // ushr v8.4s, v2.4s, #19
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
 	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
 	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
 	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
 	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
+	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
+	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
+	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
+	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
 	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
 	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	WORD $0x4eb59d29 // mul v9.4s, v9.4s, v21.4s
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
-	WORD $0x4eb59d4a // mul v10.4s, v10.4s, v21.4s
-	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
-	WORD $0x4eb59d6b // mul v11.4s, v11.4s, v21.4s
-	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VMOV V19.B16, V16.B16
-	WORD $0x4e2ccc10 // fmla v16.4s, v0.4s, v12.4s
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	VMOV V19.B16, V12.B16
+	WORD $0x4e29cc0c // fmla v12.4s, v0.4s, v9.4s
 	VMOV V19.B16, V0.B16
-	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
+	WORD $0x4e2acc20 // fmla v0.4s, v1.4s, v10.4s
 	VMOV V19.B16, V1.B16
-	WORD $0x4e2ecc41 // fmla v1.4s, v2.4s, v14.4s
-	VMOV V19.B16, V2.B16
-	WORD $0x4e2fcc62 // fmla v2.4s, v3.4s, v15.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e2bcc41 // fmla v1.4s, v2.4s, v11.4s
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4e2cd4a4 // fadd v4.4s, v5.4s, v12.4s
-	WORD $0x4e2dd4c5 // fadd v5.4s, v6.4s, v13.4s
-	WORD $0x4e2ed4e6 // fadd v6.4s, v7.4s, v14.4s
-	FMOVQ 368(R12), F7
-	WORD $0x4e30ce47 // fmla v7.4s, v18.4s, v16.4s
-	FMOVQ 368(R12), F12
-	WORD $0x4e20ce4c // fmla v12.4s, v18.4s, v0.4s
-	FMOVQ 368(R12), F13
-	WORD $0x4e21ce4d // fmla v13.4s, v18.4s, v1.4s
-	FMOVQ 368(R12), F14
-	WORD $0x4e22ce4e // fmla v14.4s, v18.4s, v2.4s
-	FMOVQ 384(R12), F15
-	WORD $0x4e30ccef // fmla v15.4s, v7.4s, v16.4s
-	FMOVQ 384(R12), F7
-	WORD $0x4e20cd87 // fmla v7.4s, v12.4s, v0.4s
-	FMOVQ 384(R12), F12
-	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
-	FMOVQ 384(R12), F13
-	WORD $0x4e22cdcd // fmla v13.4s, v14.4s, v2.4s
-	FMOVQ 400(R12), F14
-	WORD $0x4e30cdee // fmla v14.4s, v15.4s, v16.4s
-	FMOVQ 400(R12), F15
-	WORD $0x4e20ccef // fmla v15.4s, v7.4s, v0.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e21cd87 // fmla v7.4s, v12.4s, v1.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e22cdac // fmla v12.4s, v13.4s, v2.4s
-	FMOVQ 416(R12), F13
-	WORD $0x4e30cdcd // fmla v13.4s, v14.4s, v16.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e20cdee // fmla v14.4s, v15.4s, v0.4s
-	FMOVQ 416(R12), F15
-	WORD $0x4e21ccef // fmla v15.4s, v7.4s, v1.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e22cd87 // fmla v7.4s, v12.4s, v2.4s
-	WORD $0x4e2dce08 // fmla v8.4s, v16.4s, v13.4s
-	WORD $0x4e2ecc09 // fmla v9.4s, v0.4s, v14.4s
-	WORD $0x4e2fcc2a // fmla v10.4s, v1.4s, v15.4s
-	WORD $0x4e27cc4b // fmla v11.4s, v2.4s, v7.4s
-	FMOVQ 432(R12), F7
-	WORD $0x4e27ce08 // fmla v8.4s, v16.4s, v7.4s
-	WORD $0x4e27cc09 // fmla v9.4s, v0.4s, v7.4s
-	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
-	WORD $0x4e27cc4b // fmla v11.4s, v2.4s, v7.4s
-	WORD $0x4e28d460 // fadd v0.4s, v3.4s, v8.4s
-	WORD $0x4e29d481 // fadd v1.4s, v4.4s, v9.4s
-	WORD $0x4e2ad4a2 // fadd v2.4s, v5.4s, v10.4s
-	WORD $0x4e2bd4c3 // fadd v3.4s, v6.4s, v11.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x4e29d483 // fadd v3.4s, v4.4s, v9.4s
+	WORD $0x4e2ad4a4 // fadd v4.4s, v5.4s, v10.4s
+	VMOV V17.B16, V5.B16
+	WORD $0x4e2cce45 // fmla v5.4s, v18.4s, v12.4s
+	VMOV V17.B16, V9.B16
+	WORD $0x4e20ce49 // fmla v9.4s, v18.4s, v0.4s
+	VMOV V17.B16, V10.B16
+	WORD $0x4e21ce4a // fmla v10.4s, v18.4s, v1.4s
+	VMOV V16.B16, V11.B16
+	WORD $0x4e2cccab // fmla v11.4s, v5.4s, v12.4s
+	VMOV V16.B16, V5.B16
+	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
+	VMOV V16.B16, V9.B16
+	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
+	VMOV V15.B16, V10.B16
+	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
+	VMOV V15.B16, V11.B16
+	WORD $0x4e20ccab // fmla v11.4s, v5.4s, v0.4s
+	VMOV V15.B16, V5.B16
+	WORD $0x4e21cd25 // fmla v5.4s, v9.4s, v1.4s
+	VMOV V14.B16, V9.B16
+	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
+	VMOV V14.B16, V10.B16
+	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
+	VMOV V14.B16, V11.B16
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	WORD $0x4e29cd86 // fmla v6.4s, v12.4s, v9.4s
+	WORD $0x4e2acc07 // fmla v7.4s, v0.4s, v10.4s
+	WORD $0x4e2bcc28 // fmla v8.4s, v1.4s, v11.4s
+	FMOVQ 432(R12), F5
+	WORD $0x4e25cd86 // fmla v6.4s, v12.4s, v5.4s
+	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
+	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
+	WORD $0x4e26d440 // fadd v0.4s, v2.4s, v6.4s
+	WORD $0x4e27d461 // fadd v1.4s, v3.4s, v7.4s
+	WORD $0x4e28d482 // fadd v2.4s, v4.4s, v8.4s
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-16, R0, R0
-	CMP $16, R0
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-12, R0, R0
+	CMP $12, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $4, R1
+	MOVD $3, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 448(R12), F23
-	FMOVQ 464(R12), F22
-	FMOVQ 16(R12), F21
-	FMOVQ 160(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
+	FMOVQ 448(R12), F26
+	FMOVQ 16(R12), F25
+	FMOVQ 224(R12), F24
+	FMOVQ 464(R12), F23
+	FMOVQ 32(R12), F22
+	FMOVQ 48(R12), F21
+	FMOVQ 64(R12), F20
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f2d0423 // ushr v3.4s, v1.4s, #19
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x6eb98401 // sub v1.4s, v0.4s, v25.4s
+	WORD $0x6ea13701 // cmhi v1.4s, v24.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x4ebb8403 // add v3.4s, v0.4s, v27.4s
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD $0x6eb68484 // sub v4.4s, v4.4s, v22.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6f2d0465 // ushr v5.4s, v3.4s, #19
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V6.B16
-	VMOV V2.B16, V7.B16
-	VMOV V3.B16, V8.B16
 	CBZ R15, usual1
-	MOVD $4, R1
+	MOVD $3, R1
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6eb7e4c7 // fcmgt v7.4s, v6.4s, v23.4s
-	WORD $0x6ea6e6c8 // fcmgt v8.4s, v22.4s, v6.4s
+	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x6eb984c8 // sub v8.4s, v6.4s, v25.4s
+	WORD $0x6ea83708 // cmhi v8.4s, v24.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBZ R15, usual2
+	MOVD $3, R1
 	FMOVQ 16(R12), F8
 	WORD $0x6ea6e508 // fcmgt v8.4s, v8.4s, v6.4s
 	FMOVQ 480(R12), F9
-	WORD $0x6ee81e69 // bif v9.16b, v19.16b, v8.16b
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e391cc9 // and v9.16b, v6.16b, v25.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	WORD $0x6ee71e69 // bif v9.16b, v19.16b, v7.16b
+	FMOVQ 64(R12), F10
+	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
-	WORD $0x6f29052a // ushr v10.4s, v9.4s, #23
-	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	WORD $0x6eb6854a // sub v10.4s, v10.4s, v22.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x6f2d052b // ushr v11.4s, v9.4s, #19
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	WORD $0x6ebb8529 // sub v9.4s, v9.4s, v27.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eba84c6 // sub v6.4s, v6.4s, v26.4s
+	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	FMOVQ 496(R12), F12
 	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
 	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
 	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
-	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
-	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
-	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
-	VMOV V11.B16, V8.B16
-	VMOV V10.B16, V7.B16
-	VMOV V9.B16, V6.B16
+	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
+usual2:
 usual1:
-	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
-	WORD $0x4eb19c21 // mul v1.4s, v1.4s, v17.4s
-	FMOVQ 112(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ 128(R12), F3
-	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
+	FMOVQ 80(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	FMOVQ 96(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 112(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 128(R12), F7
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVQ 144(R12), F6
-	FMOVQ 368(R12), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	FMOVQ 384(R12), F6
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	FMOVQ 416(R12), F6
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $368, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ 144(R12), F4
+	FMOVQ 160(R12), F6
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	FMOVQ 176(R12), F4
+	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
+	FMOVQ 192(R12), F6
+	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
+	FMOVQ 208(R12), F4
+	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
+	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
+	FMOVQ 432(R12), F4
+	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual2
-	MOVD $4, R1
+	CBZ R15, usual3
+	MOVD $3, R1
 	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
-	WORD $0x4e36e403 // fcmeq v3.4s, v0.4s, v22.4s
+	WORD $0x4e3ae404 // fcmeq v4.4s, v0.4s, v26.4s
 	FMOVQ 512(R12), F5
-	WORD $0x6e651ec3 // bsl v3.16b, v22.16b, v5.16b
+	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
 	FMOVQ 528(R12), F5
-	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x6ea0e6c0 // fcmgt v0.4s, v22.4s, v0.4s
+	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	VMOV V3.B16, V2.B16
-usual2:
-	FMOVQ F2, 0(R4)
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
+	VMOV V4.B16, V3.B16
+usual3:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -304,14 +283,14 @@ tail:
 	FMOVQ 544(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -320,14 +299,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 done:
 	RET
 
@@ -337,16 +316,16 @@ AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7ffff
 AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0xf0000000f); AT(88,0xf0000000f)
 AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
 AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3e93efd13e93efd1); AT(152,0x3e93efd13e93efd1)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x3f7000003f800000); AT(184,0x3f5800003f640000)
-AT(192,0x3f4400003f4c0000); AT(200,0x3f3000003f380000); AT(208,0x3f2400003f2c0000); AT(216,0x3f1800003f1c0000)
-AT(224,0x3f0c00003f140000); AT(232,0x3f0400003f080000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
-AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
-AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
-AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
-AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0xbeb8d30ebeb8d30e); AT(376,0xbeb8d30ebeb8d30e)
-AT(384,0x3ef638483ef63848); AT(392,0x3ef638483ef63848); AT(400,0xbf38aa3abf38aa3a); AT(408,0xbf38aa3abf38aa3a)
-AT(416,0x32a5993332a59933); AT(424,0x32a5993332a59933); AT(432,0x3fb8aa3b3fb8aa3b); AT(440,0x3fb8aa3b3fb8aa3b)
-AT(448,0x0); AT(456,0x0); AT(464,0x7f8000007f800000); AT(472,0x7f8000007f800000)
+AT(160,0xbeb8d30ebeb8d30e); AT(168,0xbeb8d30ebeb8d30e); AT(176,0x3ef638483ef63848); AT(184,0x3ef638483ef63848)
+AT(192,0xbf38aa3abf38aa3a); AT(200,0xbf38aa3abf38aa3a); AT(208,0x32a5993332a59933); AT(216,0x32a5993332a59933)
+AT(224,0x7e8000007e800000); AT(232,0x7e8000007e800000); AT(240,0x3f7000003f800000); AT(248,0x3f5800003f640000)
+AT(256,0x3f4400003f4c0000); AT(264,0x3f3000003f380000); AT(272,0x3f2400003f2c0000); AT(280,0x3f1800003f1c0000)
+AT(288,0x3f0c00003f140000); AT(296,0x3f0400003f080000); AT(304,0x3dbeb00000000000); AT(312,0x3e7b00003e2b2000)
+AT(320,0x3ec544003ea7b800); AT(328,0x3f0a63003ef3f000); AT(336,0x3f2477003f12e000); AT(344,0x3f4088003f36f000)
+AT(352,0x3f5ee7003f4a6100); AT(360,0x3f74a3003f699c00); AT(368,0x3492d9f700000000); AT(376,0xb69d5be7b68f5801)
+AT(384,0x36c055feb589a627); AT(392,0xb69f0197b6201ac7); AT(400,0x36f1931836a0463c); AT(408,0xb635c813b5f561c1)
+AT(416,0x369dcc963687492c); AT(424,0xb6d3758f3510536f); AT(432,0x3fb8aa3b3fb8aa3b); AT(440,0x3fb8aa3b3fb8aa3b)
+AT(448,0x7f8000007f800000); AT(456,0x7f8000007f800000); AT(464,0x0); AT(472,0x0)
 AT(480,0x4f8000004f800000); AT(488,0x4f8000004f800000); AT(496,0x4200000042000000); AT(504,0x4200000042000000)
 AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000); AT(528,0xff800000ff800000); AT(536,0xff800000ff800000)
 AT(544,0x3f4000003f400000); AT(552,0x3f4000003f400000)
@@ -390,10 +369,12 @@ block:
 	CBNZ R15, singles
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x6f4c0402 // ushr v2.2d, v0.2d, #52
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
 	WORD $0x6ef98442 // sub v2.2d, v2.2d, v25.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6f4c0423 // ushr v3.2d, v1.2d, #52
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
@@ -510,146 +491,150 @@ singles:
 	BLT done
 	MOVD $2, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 720(R12), F23
-	FMOVQ 736(R12), F22
-	FMOVQ 16(R12), F21
-	FMOVQ 224(R12), F20
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F17
+	FMOVQ 720(R12), F26
+	FMOVQ 16(R12), F25
+	FMOVQ 224(R12), F24
+	FMOVQ 736(R12), F23
+	FMOVQ 32(R12), F22
+	FMOVQ 48(R12), F21
+	FMOVQ 64(R12), F20
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	WORD $0x4efb8401 // add v1.2d, v0.2d, v27.2d
-	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
-	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6f500423 // ushr v3.2d, v1.2d, #48
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	WORD $0x6ef58404 // sub v4.2d, v0.2d, v21.2d
-	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x6ef98401 // sub v1.2d, v0.2d, v25.2d
+	WORD $0x6ee13701 // cmhi v1.2d, v24.2d, v1.2d
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x4efb8403 // add v3.2d, v0.2d, v27.2d
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6ef68484 // sub v4.2d, v4.2d, v22.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
+	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V6.B16
-	VMOV V2.B16, V7.B16
-	VMOV V3.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6ef7e4c7 // fcmgt v7.2d, v6.2d, v23.2d
-	WORD $0x6ee6e6c8 // fcmgt v8.2d, v22.2d, v6.2d
+	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x6ef984c8 // sub v8.2d, v6.2d, v25.2d
+	WORD $0x6ee83708 // cmhi v8.2d, v24.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
+	CBZ R15, usual2
+	MOVD $2, R1
 	FMOVQ 16(R12), F8
 	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
 	FMOVQ 752(R12), F9
-	WORD $0x6ee81e69 // bif v9.16b, v19.16b, v8.16b
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x4e391cc9 // and v9.16b, v6.16b, v25.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	WORD $0x6ee71e69 // bif v9.16b, v19.16b, v7.16b
+	FMOVQ 64(R12), F10
+	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x4e351cc9 // and v9.16b, v6.16b, v21.16b
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	WORD $0x4efb8529 // add v9.2d, v9.2d, v27.2d
-	WORD $0x6f4c052a // ushr v10.2d, v9.2d, #52
-	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6ef6854a // sub v10.2d, v10.2d, v22.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	WORD $0x6f50052b // ushr v11.2d, v9.2d, #48
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
 	WORD $0x6efb8529 // sub v9.2d, v9.2d, v27.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
+	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	FMOVQ 768(R12), F12
 	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
 	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
-	WORD $0x6ea41c29 // bit v9.16b, v1.16b, v4.16b
-	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
-	WORD $0x6ea41c6b // bit v11.16b, v3.16b, v4.16b
-	VMOV V11.B16, V8.B16
-	VMOV V10.B16, V7.B16
-	VMOV V9.B16, V6.B16
+	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
+usual2:
 usual1:
-	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb19c21 // mul v1.4s, v1.4s, v17.4s
-	FMOVQ 112(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ 80(R12), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	FMOVQ 96(R12), F6
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	FMOVQ 112(R12), F6
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ 128(R12), F3
-	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	FMOVQ 128(R12), F7
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	FMOVQ 144(R12), F8
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	WORD $0x4e66cc68 // fmla v8.2d, v3.2d, v6.2d
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	ADD $496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	ADD $560, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
 	FMOVQ 160(R12), F6
 	FMOVQ 176(R12), F7
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	FMOVQ 192(R12), F6
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	FMOVQ 208(R12), F6
 	FMOVQ 624(R12), F9
 	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
 	FMOVQ 640(R12), F6
 	FMOVQ 656(R12), F7
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
-	FMOVQ 672(R12), F3
-	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
+	FMOVQ 672(R12), F4
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
 	FMOVQ 688(R12), F6
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	WORD $0x4e66cd01 // fmla v1.2d, v8.2d, v6.2d
-	FMOVQ 704(R12), F3
-	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
+	FMOVQ 704(R12), F4
+	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
-	CBZ R15, usual2
+	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
-	WORD $0x4e76e403 // fcmeq v3.2d, v0.2d, v22.2d
+	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
 	FMOVQ 784(R12), F5
-	WORD $0x6e651ec3 // bsl v3.16b, v22.16b, v5.16b
+	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
 	FMOVQ 800(R12), F5
-	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
-	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
+	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	VMOV V3.B16, V2.B16
-usual2:
-	FMOVQ F2, 0(R4)
+	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
+	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
+	VMOV V4.B16, V3.B16
+usual3:
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -664,14 +649,14 @@ tail:
 	FMOVQ 816(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -680,14 +665,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 done:
 	RET
 
@@ -714,8 +699,8 @@ AT(576,0xbd3ce60916e52e91); AT(584,0xbd30144751b3314f); AT(592,0xbd3927dfc23d978
 AT(608,0xbd33167ccc538261); AT(616,0x3cf3c6764fc87b4a); AT(624,0x3fd2776c512880fb); AT(632,0x3fd2776c512880fb)
 AT(640,0xbfd7154765464553); AT(648,0xbfd7154765464553); AT(656,0x3fdec709dc3a0195); AT(664,0x3fdec709dc3a0195)
 AT(672,0xbfe71547652b82b4); AT(680,0xbfe71547652b82b4); AT(688,0x3c788de6755ad036); AT(696,0x3c788de6755ad036)
-AT(704,0x3ff71547652b82fe); AT(712,0x3ff71547652b82fe); AT(720,0x0); AT(728,0x0)
-AT(736,0x7ff0000000000000); AT(744,0x7ff0000000000000); AT(752,0x43f0000000000000); AT(760,0x43f0000000000000)
+AT(704,0x3ff71547652b82fe); AT(712,0x3ff71547652b82fe); AT(720,0x7ff0000000000000); AT(728,0x7ff0000000000000)
+AT(736,0x0); AT(744,0x0); AT(752,0x43f0000000000000); AT(760,0x43f0000000000000)
 AT(768,0x4050000000000000); AT(776,0x4050000000000000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)
 AT(800,0xfff0000000000000); AT(808,0xfff0000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
 #undef AT

@@ -46,6 +46,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
@@ -55,6 +56,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -64,6 +66,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
 	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
@@ -73,6 +76,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
@@ -114,6 +118,7 @@ general:
 	VMOV V22.B16, V5.B16
 	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
@@ -121,7 +126,6 @@ general:
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
@@ -129,9 +133,9 @@ general:
 	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
 	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V4.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -231,6 +235,7 @@ block:
 	VMOV V23.B16, V5.B16
 	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
 	WORD $0x6ef68400 // sub v0.2d, v0.2d, v22.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
@@ -240,6 +245,7 @@ block:
 	VMOV V23.B16, V5.B16
 	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
 	WORD $0x6ef68421 // sub v1.2d, v1.2d, v22.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
@@ -249,6 +255,7 @@ block:
 	VMOV V23.B16, V5.B16
 	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
 	WORD $0x6ef68442 // sub v2.2d, v2.2d, v22.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
@@ -258,6 +265,7 @@ block:
 	VMOV V23.B16, V5.B16
 	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6ef68463 // sub v3.2d, v3.2d, v22.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
@@ -299,6 +307,7 @@ general:
 	VMOV V22.B16, V5.B16
 	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
 	WORD $0x6ef584a5 // sub v5.2d, v5.2d, v21.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
@@ -306,7 +315,6 @@ general:
 	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e7be400 // fcmeq v0.2d, v0.2d, v27.2d
@@ -314,9 +322,9 @@ general:
 	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
 	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V4.B16
 usual1:
-	FMOVQ F5, 0(R4)
+	FMOVQ F4, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -422,6 +430,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
@@ -431,6 +440,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -440,6 +450,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
 	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
@@ -449,6 +460,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
@@ -533,6 +545,7 @@ general:
 	VMOV V22.B16, V5.B16
 	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
@@ -540,7 +553,6 @@ general:
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e3ae400 // fcmeq v0.4s, v0.4s, v26.4s
@@ -548,14 +560,14 @@ general:
 	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
 	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V4.B16
 usual1:
-	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
+	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x0e612801 // xtn v1.4h, v0.4s
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
+	WORD $0x4ea0f882 // fabs v2.4s, v4.4s
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
 	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
@@ -661,6 +673,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
@@ -670,6 +683,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
@@ -679,6 +693,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
 	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
@@ -688,6 +703,7 @@ block:
 	VMOV V24.B16, V5.B16
 	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
 	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
@@ -739,6 +755,7 @@ general:
 	VMOV V22.B16, V5.B16
 	WORD $0x6ea41ee5 // bit v5.16b, v23.16b, v4.16b
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
 	WORD $0x6eb584a5 // sub v5.4s, v5.4s, v21.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
@@ -746,7 +763,6 @@ general:
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
@@ -754,9 +770,9 @@ general:
 	WORD $0x6ee31e61 // bif v1.16b, v19.16b, v3.16b
 	WORD $0x6ea01e41 // bit v1.16b, v18.16b, v0.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V4.B16
 usual1:
-	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
+	WORD $0x6f300480 // ushr v0.4s, v4.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
 	ADD $8, R4, R4

@@ -131,8 +131,6 @@ general:
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V7.B16
-	VMOV V1.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	VMOV V23.B16, V7.B16
@@ -144,7 +142,6 @@ general:
 	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V11.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
@@ -153,6 +150,7 @@ general:
 	FMOVQ 96(R12), F14
 	WORD $0x6eed1eee // bif v14.16b, v23.16b, v13.16b
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
 	FMOVQ 112(R12), F14
 	WORD $0x6eae856b // sub v11.4s, v11.4s, v14.4s
@@ -169,6 +167,7 @@ repeat3:
 	FMOVQ 96(R12), F16
 	WORD $0x6eef1ef0 // bif v16.16b, v23.16b, v15.16b
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
 	FMOVQ 112(R12), F16
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
@@ -220,33 +219,31 @@ repeat3:
 	FMOVD F28, R15
 	CBNZ R15, repeat3
 	WORD $0x6eaa1da8 // bit v8.16b, v13.16b, v10.16b
-	VMOV V8.B16, V11.B16
 usual2:
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
+	WORD $0x6ea41c48 // bit v8.16b, v2.16b, v4.16b
 	WORD $0x6ea41c27 // bit v7.16b, v1.16b, v4.16b
-	VMOV V7.B16, V8.B16
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V2.B16
+	VMOV V7.B16, V1.B16
 usual1:
-	WORD $0x6e28fce1 // fdiv v1.4s, v7.4s, v8.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4ea8cc27 // fmls v7.4s, v1.4s, v8.4s
-	WORD $0x6ea7e761 // fcmgt v1.4s, v27.4s, v7.4s
-	WORD $0x4e28d4e2 // fadd v2.4s, v7.4s, v8.4s
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	WORD $0x6e21fc47 // fdiv v7.4s, v2.4s, v1.4s
+	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
+	WORD $0x4ea1cce2 // fmls v2.4s, v7.4s, v1.4s
+	WORD $0x6ea2e767 // fcmgt v7.4s, v27.4s, v2.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x6ea71c22 // bit v2.16b, v1.16b, v7.16b
 	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
-	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 224(R12), F2
 	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
 	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual4:
-	FMOVQ F2, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -435,8 +432,6 @@ general:
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V7.B16
-	VMOV V1.B16, V8.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	VMOV V23.B16, V7.B16
@@ -448,7 +443,6 @@ general:
 	WORD $0x6e69e54a // fcmge v10.2d, v10.2d, v9.2d
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V11.B16
 	CBZ R15, usual2
 	MOVD $4, R1
 	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
@@ -457,6 +451,7 @@ general:
 	FMOVQ 96(R12), F14
 	WORD $0x6eed1eee // bif v14.16b, v23.16b, v13.16b
 	WORD $0x6e6edd6b // fmul v11.2d, v11.2d, v14.2d
+	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
 	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
 	FMOVQ 112(R12), F14
 	WORD $0x6eee856b // sub v11.2d, v11.2d, v14.2d
@@ -473,6 +468,7 @@ repeat3:
 	FMOVQ 96(R12), F16
 	WORD $0x6eef1ef0 // bif v16.16b, v23.16b, v15.16b
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
 	FMOVQ 112(R12), F16
 	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
@@ -524,33 +520,31 @@ repeat3:
 	FMOVD F28, R15
 	CBNZ R15, repeat3
 	WORD $0x6eaa1da8 // bit v8.16b, v13.16b, v10.16b
-	VMOV V8.B16, V11.B16
 usual2:
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
+	WORD $0x6ea41c48 // bit v8.16b, v2.16b, v4.16b
 	WORD $0x6ea41c27 // bit v7.16b, v1.16b, v4.16b
-	VMOV V7.B16, V8.B16
-	VMOV V11.B16, V7.B16
+	VMOV V8.B16, V2.B16
+	VMOV V7.B16, V1.B16
 usual1:
-	WORD $0x6e68fce1 // fdiv v1.2d, v7.2d, v8.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4ee8cc27 // fmls v7.2d, v1.2d, v8.2d
-	WORD $0x6ee7e761 // fcmgt v1.2d, v27.2d, v7.2d
-	WORD $0x4e68d4e2 // fadd v2.2d, v7.2d, v8.2d
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	WORD $0x6e61fc47 // fdiv v7.2d, v2.2d, v1.2d
+	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
+	WORD $0x4ee1cce2 // fmls v2.2d, v7.2d, v1.2d
+	WORD $0x6ee2e767 // fcmgt v7.2d, v27.2d, v2.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6ea71c22 // bit v2.16b, v1.16b, v7.16b
 	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
-	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V2.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 224(R12), F2
 	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
 	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
 usual4:
-	FMOVQ F2, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -77,8 +77,6 @@ general:
 	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
@@ -88,10 +86,11 @@ general:
 	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V2.B16
+	VMOV V5.B16, V1.B16
 usual1:
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 0(R5)
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -220,8 +219,6 @@ general:
 	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
@@ -231,10 +228,11 @@ general:
 	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V2.B16
+	VMOV V5.B16, V1.B16
 usual1:
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 0(R5)
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -460,8 +458,6 @@ general:
 	WORD $0x6eba1c02 // bit v2.16b, v0.16b, v26.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
@@ -471,24 +467,25 @@ general:
 	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V2.B16
+	VMOV V5.B16, V1.B16
 usual1:
-	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
+	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612803 // xtn v3.4h, v0.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
+	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
+	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612823 // xtn v3.4h, v1.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f8c3 // fabs v3.4s, v6.4s
-	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
 	WORD $0x6ebb8423 // sub v3.4s, v1.4s, v27.4s
 	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	VUZP1 V0.H8, V0.H8, V2.H8
@@ -649,8 +646,6 @@ general:
 	WORD $0x6ebb1c02 // bit v2.16b, v0.16b, v27.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
@@ -660,10 +655,11 @@ general:
 	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V2.B16
+	VMOV V5.B16, V1.B16
 usual1:
-	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
-	WORD $0x6f3004c1 // ushr v1.4s, v6.4s, #16
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
 	VUZP1 V0.H8, V0.H8, V2.H8
 	FMOVD F2, 0(R4)
 	VUZP1 V1.H8, V1.H8, V0.H8

@@ -175,13 +175,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -406,13 +404,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -637,13 +633,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -872,13 +866,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee01ec2 // bif v2.16b, v22.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1103,13 +1095,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1334,13 +1324,11 @@ general:
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ee01ea2 // bif v2.16b, v21.16b, v0.16b
-	VMOV V2.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -112,7 +112,6 @@ general:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e391c23 // and v3.16b, v1.16b, v25.16b
@@ -124,9 +123,8 @@ general:
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
 	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
 	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	VMOV V5.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -291,7 +289,6 @@ general:
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e391c23 // and v3.16b, v1.16b, v25.16b
@@ -303,9 +300,8 @@ general:
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
 	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
 	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	VMOV V5.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -504,7 +500,6 @@ general:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e391c25 // and v5.16b, v1.16b, v25.16b
@@ -516,10 +511,9 @@ general:
 	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
 	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
 	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	VMOV V0.B16, V5.B16
 usual1:
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6
@@ -707,7 +701,6 @@ general:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e391c25 // and v5.16b, v1.16b, v25.16b
@@ -719,10 +712,9 @@ general:
 	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
 	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
 	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	VMOV V0.B16, V5.B16
 usual1:
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $8, R6, R6

@@ -82,7 +82,6 @@ general:
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e38e402 // fcmeq v2.4s, v0.4s, v24.4s
@@ -90,9 +89,9 @@ general:
 	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
 	WORD $0x6ea21ec0 // bit v0.16b, v22.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -220,7 +219,6 @@ general:
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x4e78e402 // fcmeq v2.2d, v0.2d, v24.2d
@@ -228,9 +226,9 @@ general:
 	WORD $0x6ee41ee0 // bif v0.16b, v23.16b, v4.16b
 	WORD $0x6ea21ec0 // bit v0.16b, v22.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F4, 0(R4)
+	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

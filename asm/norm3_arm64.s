@@ -211,8 +211,6 @@ general:
 	WORD $0x6ea3e72a // fcmgt v10.4s, v25.4s, v3.4s
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
@@ -254,15 +252,16 @@ general:
 usual2:
 	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
 	WORD $0x6ea61c8c // bit v12.16b, v4.16b, v6.16b
+	VMOV V12.B16, V4.B16
+	VMOV V11.B16, V3.B16
 usual1:
-	WORD $0x6ea1f960 // fsqrt v0.4s, v11.4s
-	WORD $0x4ea0cc0b // fmls v11.4s, v0.4s, v0.4s
-	WORD $0x4e2cd561 // fadd v1.4s, v11.4s, v12.4s
+	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
+	WORD $0x4ea0cc03 // fmls v3.4s, v0.4s, v0.4s
+	WORD $0x4e24d461 // fadd v1.4s, v3.4s, v4.4s
 	WORD $0x6ea086a2 // sub v2.4s, v21.4s, v0.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e3ae4a1 // fcmeq v1.4s, v5.4s, v26.4s
@@ -270,7 +269,6 @@ usual1:
 	WORD $0x6ea11f49 // bit v9.16b, v26.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 144(R12), F1
@@ -278,11 +276,11 @@ usual1:
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
 	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
 	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-	VMOV V9.B16, V1.B16
 usual4:
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
+	VMOV V9.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -557,8 +555,6 @@ general:
 	WORD $0x6ee3e72a // fcmgt v10.2d, v25.2d, v3.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
@@ -600,15 +596,16 @@ general:
 usual2:
 	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
 	WORD $0x6ea61c8c // bit v12.16b, v4.16b, v6.16b
+	VMOV V12.B16, V4.B16
+	VMOV V11.B16, V3.B16
 usual1:
-	WORD $0x6ee1f960 // fsqrt v0.2d, v11.2d
-	WORD $0x4ee0cc0b // fmls v11.2d, v0.2d, v0.2d
-	WORD $0x4e6cd561 // fadd v1.2d, v11.2d, v12.2d
+	WORD $0x6ee1f860 // fsqrt v0.2d, v3.2d
+	WORD $0x4ee0cc03 // fmls v3.2d, v0.2d, v0.2d
+	WORD $0x4e64d461 // fadd v1.2d, v3.2d, v4.2d
 	WORD $0x6ee086a2 // sub v2.2d, v21.2d, v0.2d
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e7ae4a1 // fcmeq v1.2d, v5.2d, v26.2d
@@ -616,7 +613,6 @@ usual1:
 	WORD $0x6ea11f49 // bit v9.16b, v26.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 144(R12), F1
@@ -624,11 +620,11 @@ usual1:
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
 	WORD $0x6e6adc01 // fmul v1.2d, v0.2d, v10.2d
 	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-	VMOV V9.B16, V1.B16
 usual4:
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
+	VMOV V9.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

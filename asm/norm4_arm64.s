@@ -213,8 +213,6 @@ general:
 	WORD $0x6ea4e72b // fcmgt v11.4s, v25.4s, v4.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
@@ -263,15 +261,16 @@ general:
 usual2:
 	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
 	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
+	VMOV V13.B16, V5.B16
+	VMOV V12.B16, V4.B16
 usual1:
-	WORD $0x6ea1f980 // fsqrt v0.4s, v12.4s
-	WORD $0x4ea0cc0c // fmls v12.4s, v0.4s, v0.4s
-	WORD $0x4e2dd581 // fadd v1.4s, v12.4s, v13.4s
+	WORD $0x6ea1f880 // fsqrt v0.4s, v4.4s
+	WORD $0x4ea0cc04 // fmls v4.4s, v0.4s, v0.4s
+	WORD $0x4e25d481 // fadd v1.4s, v4.4s, v5.4s
 	WORD $0x6ea086a2 // sub v2.4s, v21.4s, v0.4s
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	WORD $0x4e3ae4c1 // fcmeq v1.4s, v6.4s, v26.4s
@@ -280,7 +279,6 @@ usual1:
 	WORD $0x6ea11f4a // bit v10.16b, v26.16b, v1.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $3, R1
 	FMOVQ 128(R12), F1
@@ -288,11 +286,11 @@ usual1:
 	WORD $0x6e621c2b // bsl v11.16b, v1.16b, v2.16b
 	WORD $0x6e2bdc01 // fmul v1.4s, v0.4s, v11.4s
 	WORD $0x6ea91c2a // bit v10.16b, v1.16b, v9.16b
-	VMOV V10.B16, V1.B16
 usual4:
-	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
+	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
+	VMOV V10.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -577,8 +575,6 @@ general:
 	WORD $0x6ee4e72b // fcmgt v11.2d, v25.2d, v4.2d
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
@@ -627,15 +623,16 @@ general:
 usual2:
 	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
 	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
+	VMOV V13.B16, V5.B16
+	VMOV V12.B16, V4.B16
 usual1:
-	WORD $0x6ee1f980 // fsqrt v0.2d, v12.2d
-	WORD $0x4ee0cc0c // fmls v12.2d, v0.2d, v0.2d
-	WORD $0x4e6dd581 // fadd v1.2d, v12.2d, v13.2d
+	WORD $0x6ee1f880 // fsqrt v0.2d, v4.2d
+	WORD $0x4ee0cc04 // fmls v4.2d, v0.2d, v0.2d
+	WORD $0x4e65d481 // fadd v1.2d, v4.2d, v5.2d
 	WORD $0x6ee086a2 // sub v2.2d, v21.2d, v0.2d
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	WORD $0x4e7ae4c1 // fcmeq v1.2d, v6.2d, v26.2d
@@ -644,7 +641,6 @@ usual1:
 	WORD $0x6ea11f4a // bit v10.16b, v26.16b, v1.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $3, R1
 	FMOVQ 128(R12), F1
@@ -652,11 +648,11 @@ usual1:
 	WORD $0x6e621c2b // bsl v11.16b, v1.16b, v2.16b
 	WORD $0x6e6bdc01 // fmul v1.2d, v0.2d, v11.2d
 	WORD $0x6ea91c2a // bit v10.16b, v1.16b, v9.16b
-	VMOV V10.B16, V1.B16
 usual4:
-	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
+	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
+	VMOV V10.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

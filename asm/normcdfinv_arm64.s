@@ -136,27 +136,26 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 160(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 48(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	VMOV V23.B16, V1.B16
+	FMOVQ 80(R12), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4e20d402 // fadd v2.4s, v0.4s, v0.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4e36cc03 // fmla v3.4s, v0.4s, v22.4s
-	WORD $0x6ea2e460 // fcmgt v0.4s, v3.4s, v2.4s
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	WORD $0x6ea3e740 // fcmgt v0.4s, v26.4s, v3.4s
-	WORD $0x6e7a1c60 // bsl v0.16b, v3.16b, v26.16b
+	FMOVQ 48(R12), F3
+	VMOV V27.B16, V4.B16
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	WORD $0x6ea2e480 // fcmgt v0.4s, v4.4s, v2.4s
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6ea4e740 // fcmgt v0.4s, v26.4s, v4.4s
+	WORD $0x6e7a1c80 // bsl v0.16b, v4.16b, v26.16b
 	WORD $0x6f2a0402 // ushr v2.4s, v0.4s, #22
-	FMOVQ 96(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 112(R12), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	FMOVQ 96(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 112(R12), F3
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
 	FMOVQ 128(R12), F5
 	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	ADD $176, R12, R13
@@ -239,176 +238,177 @@ general:
 	WORD $0x4e26cc02 // fmla v2.4s, v0.4s, v6.4s
 	WORD $0x6eb81c22 // bit v2.16b, v1.16b, v24.16b
 	FMOVQ 64(R12), F0
-	WORD $0x6e20e460 // fcmge v0.4s, v3.4s, v0.4s
+	WORD $0x6e20e480 // fcmge v0.4s, v4.4s, v0.4s
 	WORD $0x6e205806 // mvn v6.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V7.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	FMOVQ 1328(R12), F7
-	WORD $0x4e27e468 // fcmeq v8.4s, v3.4s, v7.4s
+	WORD $0x4e27e488 // fcmeq v8.4s, v4.4s, v7.4s
 	FMOVQ 1344(R12), F9
 	WORD $0x6eb81c29 // bit v9.16b, v1.16b, v24.16b
 	FMOVQ 1360(R12), F10
 	WORD $0x6ee81d49 // bif v9.16b, v10.16b, v8.16b
-	WORD $0x6ea7e468 // fcmgt v8.4s, v3.4s, v7.4s
+	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	FMOVQ 1376(R12), F8
-	WORD $0x4ea8846a // add v10.4s, v3.4s, v8.4s
-	WORD $0x6f29054b // ushr v11.4s, v10.4s, #23
-	FMOVQ 1392(R12), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d054d // ushr v13.4s, v10.4s, #19
-	FMOVQ 1408(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x6ea8848a // sub v10.4s, v4.4s, v8.4s
+	FMOVQ 1392(R12), F11
+	WORD $0x6eaa356a // cmhi v10.4s, v11.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 1408(R12), F12
+	WORD $0x4eac848d // add v13.4s, v4.4s, v12.4s
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
 	FMOVQ 1424(R12), F15
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
-	FMOVQ 1440(R12), F16
-	WORD $0x6eb08470 // sub v16.4s, v3.4s, v16.4s
-	FMOVQ 1456(R12), F17
-	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6f2d05b0 // ushr v16.4s, v13.4s, #19
+	FMOVQ 1440(R12), F17
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	FMOVQ 1456(R12), F18
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
+	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	VMOV V13.B16, V20.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea7e471 // fcmgt v17.4s, v3.4s, v7.4s
-	FMOVQ 1344(R12), F18
-	WORD $0x6ea3e652 // fcmgt v18.4s, v18.4s, v3.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	FMOVQ 1440(R12), F18
-	WORD $0x6ea3e652 // fcmgt v18.4s, v18.4s, v3.4s
-	FMOVQ 1472(R12), F19
-	FMOVQ 1424(R12), F20
-	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x4e2e1c73 // and v19.16b, v3.16b, v14.16b
-	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
-	FMOVQ 1424(R12), F20
-	WORD $0x6ef11e93 // bif v19.16b, v20.16b, v17.16b
-	WORD $0x4ea88673 // add v19.4s, v19.4s, v8.4s
-	WORD $0x6f290674 // ushr v20.4s, v19.4s, #23
-	WORD $0x6eac8694 // sub v20.4s, v20.4s, v12.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6f2d0675 // ushr v21.4s, v19.4s, #19
-	WORD $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6ea885c8 // sub v8.4s, v14.4s, v8.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6ea7e493 // fcmgt v19.4s, v4.4s, v7.4s
+	FMOVQ 1344(R12), F20
+	WORD $0x6ea4e694 // fcmgt v20.4s, v20.4s, v4.4s
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x6ea88488 // sub v8.4s, v4.4s, v8.4s
+	WORD $0x6ea83568 // cmhi v8.4s, v11.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVD F28, R15
+	CBZ R15, usual4
+	MOVD $1, R1
+	FMOVQ 1376(R12), F10
+	WORD $0x6ea4e54a // fcmgt v10.4s, v10.4s, v4.4s
+	FMOVQ 1472(R12), F11
+	FMOVQ 1456(R12), F19
+	WORD $0x6eaa1d73 // bit v19.16b, v11.16b, v10.16b
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x4e311c8b // and v11.16b, v4.16b, v17.16b
+	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	WORD $0x6eaf8673 // sub v19.4s, v19.4s, v15.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0574 // ushr v20.4s, v11.4s, #19
+	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
+	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
+	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD $0x6eaf8484 // sub v4.4s, v4.4s, v15.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	FMOVQ 1488(R12), F12
-	WORD $0x6eb21d87 // bit v7.16b, v12.16b, v18.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e23d683 // fadd v3.4s, v20.4s, v3.4s
-	WORD $0x6eb11c74 // bit v20.16b, v3.16b, v17.16b
-	WORD $0x6eb01d48 // bit v8.16b, v10.16b, v16.16b
-	WORD $0x6eb01d74 // bit v20.16b, v11.16b, v16.16b
-	WORD $0x6eb01db5 // bit v21.16b, v13.16b, v16.16b
-	VMOV V20.B16, V19.B16
-	VMOV V21.B16, V20.B16
-	VMOV V8.B16, V18.B16
+	WORD $0x6eaa1d87 // bit v7.16b, v12.16b, v10.16b
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	WORD $0x6ea81d6d // bit v13.16b, v11.16b, v8.16b
+	WORD $0x6ea81c8e // bit v14.16b, v4.16b, v8.16b
+	WORD $0x6ea81e90 // bit v16.16b, v20.16b, v8.16b
+usual4:
 usual3:
-	FMOVQ 1504(R12), F3
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	FMOVQ 1504(R12), F4
+	WORD $0x4e241e04 // and v4.16b, v16.16b, v4.16b
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	ADD $1520, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VMOV V23.B16, V8.B16
-	WORD $0x4e27ce48 // fmla v8.4s, v18.4s, v7.4s
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	FMOVQ 80(R12), F8
+	WORD $0x4e27cda8 // fmla v8.4s, v13.4s, v7.4s
 	ADD $1584, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	ADD $1648, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	FMOVQ 1712(R12), F10
-	WORD $0x4e2ace67 // fmla v7.4s, v19.4s, v10.4s
+	WORD $0x4e2acdc7 // fmla v7.4s, v14.4s, v10.4s
 	FMOVQ 1728(R12), F10
-	WORD $0x4e2ace63 // fmla v3.4s, v19.4s, v10.4s
+	WORD $0x4e2acdc4 // fmla v4.4s, v14.4s, v10.4s
 	FMOVQ 1744(R12), F10
 	FMOVQ 1760(R12), F11
 	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
 	FMOVQ 1776(R12), F10
 	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
 	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x4e2acd63 // fmla v3.4s, v11.4s, v10.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	WORD $0x4e2acd64 // fmla v4.4s, v11.4s, v10.4s
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e23d4e8 // fadd v8.4s, v7.4s, v3.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x4e24d4e8 // fadd v8.4s, v7.4s, v4.4s
 	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
 	WORD $0x6f29050a // ushr v10.4s, v8.4s, #23
 	FMOVQ 1792(R12), F11
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4ea49d44 // mul v4.4s, v10.4s, v4.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea39d43 // mul v3.4s, v10.4s, v3.4s
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	ADD $1808, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V5.B16
+	VTBL V3.B16, [V28.B16], V5.B16
 	ADD $1824, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V10.B16
+	VTBL V3.B16, [V28.B16], V10.B16
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	ADD $1840, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V10.B16
+	VTBL V3.B16, [V28.B16], V10.B16
 	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
 	ADD $1856, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V12.B16
+	VTBL V3.B16, [V28.B16], V12.B16
 	ADD $1872, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V13.B16
+	VTBL V3.B16, [V28.B16], V13.B16
 	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
 	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
 	ADD $1888, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V10.B16
+	VTBL V3.B16, [V28.B16], V10.B16
 	ADD $1904, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V12.B16
+	VTBL V3.B16, [V28.B16], V12.B16
 	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
 	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
 	ADD $1920, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V10.B16
+	VTBL V3.B16, [V28.B16], V10.B16
 	ADD $1936, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V13.B16
+	VTBL V3.B16, [V28.B16], V13.B16
 	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
 	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
 	ADD $1952, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V4.B16, [V28.B16], V4.B16
-	WORD $0x4e28cda4 // fmla v4.4s, v13.4s, v8.4s
+	VTBL V3.B16, [V28.B16], V3.B16
+	WORD $0x4e28cda3 // fmla v3.4s, v13.4s, v8.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
 	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
 	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6eb81c23 // bit v3.16b, v1.16b, v24.16b
 	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
-	VMOV V9.B16, V8.B16
 usual2:
-	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
-	VMOV V8.B16, V7.B16
+	WORD $0x6ea01c49 // bit v9.16b, v2.16b, v0.16b
+	VMOV V9.B16, V2.B16
 usual1:
-	FMOVQ F7, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -423,14 +423,14 @@ tail:
 	FMOVQ 1968(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -439,14 +439,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -494,9 +494,9 @@ AT(1248,0x38b3a5b4b76a82fc); AT(1256,0x382e3d43b887e7dd); AT(1264,0xb8cf44fa3893
 AT(1280,0xb896c32738d75012); AT(1288,0x38ed0bffb8cac194); AT(1296,0x3541a972b8cfcc19); AT(1304,0x38e4e606b82463f7)
 AT(1312,0xb87954bab88431f4); AT(1320,0xb8c81c6bb8b4ef6b); AT(1328,0x0); AT(1336,0x0)
 AT(1344,0x7f8000007f800000); AT(1352,0x7f8000007f800000); AT(1360,0x7fc000007fc00000); AT(1368,0x7fc000007fc00000)
-AT(1376,0x3e0000003e000); AT(1384,0x3e0000003e000); AT(1392,0x7f0000007f); AT(1400,0x7f0000007f)
-AT(1408,0x7fffff007fffff); AT(1416,0x7fffff007fffff); AT(1424,0x3f8000003f800000); AT(1432,0x3f8000003f800000)
-AT(1440,0x80000000800000); AT(1448,0x80000000800000); AT(1456,0x7e8000007e800000); AT(1464,0x7e8000007e800000)
+AT(1376,0x80000000800000); AT(1384,0x80000000800000); AT(1392,0x7e8000007e800000); AT(1400,0x7e8000007e800000)
+AT(1408,0x3e0000003e000); AT(1416,0x3e0000003e000); AT(1424,0x7f0000007f); AT(1432,0x7f0000007f)
+AT(1440,0x7fffff007fffff); AT(1448,0x7fffff007fffff); AT(1456,0x3f8000003f800000); AT(1464,0x3f8000003f800000)
 AT(1472,0x4f8000004f800000); AT(1480,0x4f8000004f800000); AT(1488,0x4200000042000000); AT(1496,0x4200000042000000)
 AT(1504,0xf0000000f); AT(1512,0xf0000000f); AT(1520,0x3f7000003f800000); AT(1528,0x3f5800003f640000)
 AT(1536,0x3f4400003f4c0000); AT(1544,0x3f3000003f380000); AT(1552,0x3f2400003f2c0000); AT(1560,0x3f1800003f1c0000)
@@ -516,7 +516,7 @@ AT(1952,0xb885cebb3863d29f); AT(1960,0x37a9e7fbb812cb52); AT(1968,0x3f4000003f40
 #undef AT
 GLOBL NormCDFInvF32<>(SB), RODATA|NOPTR, $1984
 
-TEXT ·NormCDFInvF64NEON(SB), $96-24
+TEXT ·NormCDFInvF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -753,25 +753,24 @@ singles:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 160(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 48(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	VMOV V23.B16, V1.B16
+	FMOVQ 80(R12), F1
 	WORD $0x4e7bcc01 // fmla v1.2d, v0.2d, v27.2d
 	WORD $0x4e60d402 // fadd v2.2d, v0.2d, v0.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e76cc03 // fmla v3.2d, v0.2d, v22.2d
-	WORD $0x6ee2e460 // fcmgt v0.2d, v3.2d, v2.2d
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	WORD $0x6ee3e740 // fcmgt v0.2d, v26.2d, v3.2d
-	WORD $0x6e7a1c60 // bsl v0.16b, v3.16b, v26.16b
+	FMOVQ 48(R12), F3
+	VMOV V27.B16, V4.B16
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x6ee2e480 // fcmgt v0.2d, v4.2d, v2.2d
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6ee4e740 // fcmgt v0.2d, v26.2d, v4.2d
+	WORD $0x6e7a1c80 // bsl v0.16b, v4.16b, v26.16b
 	WORD $0x6f4c0402 // ushr v2.2d, v0.2d, #52
-	FMOVQ 96(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	FMOVQ 96(R12), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
 	FMOVQ 112(R12), F5
 	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
@@ -961,241 +960,239 @@ general:
 	WORD $0x4e67cc02 // fmla v2.2d, v0.2d, v7.2d
 	WORD $0x6eb81c22 // bit v2.16b, v1.16b, v24.16b
 	FMOVQ 64(R12), F0
-	WORD $0x6e60e460 // fcmge v0.2d, v3.2d, v0.2d
+	WORD $0x6e60e480 // fcmge v0.2d, v4.2d, v0.2d
 	WORD $0x6e205807 // mvn v7.16b, v0.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V9.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	FMOVQ 2992(R12), F9
-	WORD $0x4e69e46a // fcmeq v10.2d, v3.2d, v9.2d
+	WORD $0x4e69e48a // fcmeq v10.2d, v4.2d, v9.2d
 	FMOVQ 3008(R12), F11
 	WORD $0x6eb81c2b // bit v11.16b, v1.16b, v24.16b
 	FMOVQ 3024(R12), F12
 	WORD $0x6eea1d8b // bif v11.16b, v12.16b, v10.16b
-	WORD $0x6ee9e46a // fcmgt v10.2d, v3.2d, v9.2d
+	WORD $0x6ee9e48a // fcmgt v10.2d, v4.2d, v9.2d
 	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V10.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	FMOVQ 3040(R12), F10
-	WORD $0x4eea846c // add v12.2d, v3.2d, v10.2d
-	WORD $0x6f4c058d // ushr v13.2d, v12.2d, #52
-	FMOVQ 3056(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f50058f // ushr v15.2d, v12.2d, #48
-	FMOVQ 3072(R12), F16
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x6eea848c // sub v12.2d, v4.2d, v10.2d
+	FMOVQ 3056(R12), F13
+	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 3072(R12), F14
+	WORD $0x4eee848f // add v15.2d, v4.2d, v14.2d
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
 	FMOVQ 3088(R12), F17
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	WORD $0x6eea858c // sub v12.2d, v12.2d, v10.2d
-	FMOVQ 3104(R12), F18
-	WORD $0x6ef28472 // sub v18.2d, v3.2d, v18.2d
-	FMOVQ 3120(R12), F19
-	WORD $0x6ef23672 // cmhi v18.2d, v19.2d, v18.2d
-	WORD $0x6e205a53 // mvn v19.16b, v18.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f5005f2 // ushr v18.2d, v15.2d, #48
+	FMOVQ 3104(R12), F19
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	FMOVQ 3120(R12), F20
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	WORD $0x6eee85ef // sub v15.2d, v15.2d, v14.2d
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V20.B16
-	VMOV V13.B16, V21.B16
-	FMOVQ F0, 48(R3)
-	VMOV V15.B16, V0.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x4ee0f860 // fabs v0.2d, v3.2d
-	WORD $0x6ee9e403 // fcmgt v3.2d, v0.2d, v9.2d
-	FMOVQ 3008(R12), F19
-	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
-	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
-	FMOVQ 3104(R12), F19
-	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
-	FMOVQ 3136(R12), F20
-	FMOVQ 3088(R12), F21
-	WORD $0x6eb31e95 // bit v21.16b, v20.16b, v19.16b
-	WORD $0x6e75dc00 // fmul v0.2d, v0.2d, v21.2d
-	WORD $0x4e301c14 // and v20.16b, v0.16b, v16.16b
-	WORD $0x4eb11e94 // orr v20.16b, v20.16b, v17.16b
-	FMOVQ 3088(R12), F21
-	WORD $0x6ee31eb4 // bif v20.16b, v21.16b, v3.16b
-	WORD $0x4eea8694 // add v20.2d, v20.2d, v10.2d
-	WORD $0x6f4c0695 // ushr v21.2d, v20.2d, #52
-	WORD $0x6eee86b5 // sub v21.2d, v21.2d, v14.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x6ee9e495 // fcmgt v21.2d, v4.2d, v9.2d
+	FMOVQ 3008(R12), F22
+	WORD $0x6ee4e6d6 // fcmgt v22.2d, v22.2d, v4.2d
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
+	WORD $0x6eea848a // sub v10.2d, v4.2d, v10.2d
+	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	FMOVD F28, R15
+	CBZ R15, usual4
+	MOVD $1, R1
+	FMOVQ 3040(R12), F12
+	WORD $0x6ee4e58c // fcmgt v12.2d, v12.2d, v4.2d
+	FMOVQ 3136(R12), F13
+	FMOVQ 3120(R12), F21
+	WORD $0x6eac1db5 // bit v21.16b, v13.16b, v12.16b
+	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD $0x4e331c8d // and v13.16b, v4.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
+	WORD $0x4ee0f9b5 // fabs v21.2d, v13.2d
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD $0x6ef186b5 // sub v21.2d, v21.2d, v17.2d
 	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	FMOVQ F2, 64(R3)
-	WORD $0x6f500682 // ushr v2.2d, v20.2d, #48
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eea860a // sub v10.2d, v16.2d, v10.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6eee8400 // sub v0.2d, v0.2d, v14.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x6f5005b6 // ushr v22.2d, v13.2d, #48
+	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6ef18484 // sub v4.2d, v4.2d, v17.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	FMOVQ 3152(R12), F14
-	WORD $0x6eb31dc9 // bit v9.16b, v14.16b, v19.16b
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x4e60d6a0 // fadd v0.2d, v21.2d, v0.2d
-	WORD $0x6ea31c15 // bit v21.16b, v0.16b, v3.16b
-	WORD $0x6eb21d8a // bit v10.16b, v12.16b, v18.16b
-	WORD $0x6eb21db5 // bit v21.16b, v13.16b, v18.16b
-	WORD $0x6eb21de2 // bit v2.16b, v15.16b, v18.16b
-	VMOV V10.B16, V20.B16
-	VMOV V2.B16, V0.B16
-	FMOVQ 64(R3), F2
+	WORD $0x6eac1dc9 // bit v9.16b, v14.16b, v12.16b
+	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
+	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
+	WORD $0x6eaa1c90 // bit v16.16b, v4.16b, v10.16b
+	WORD $0x6eaa1ed2 // bit v18.16b, v22.16b, v10.16b
+usual4:
 usual3:
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	WORD $0x4e231e43 // and v3.16b, v18.16b, v3.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	ADD $3168, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e281c04 // eor v4.16b, v0.16b, v8.16b
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	WORD $0x6e281c68 // eor v8.16b, v3.16b, v8.16b
 	ADD $3232, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	VMOV V23.B16, V8.B16
-	WORD $0x4e63ce88 // fmla v8.2d, v20.2d, v3.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	FMOVQ 80(R12), F9
+	WORD $0x4e64cde9 // fmla v9.2d, v15.2d, v4.2d
 	ADD $3296, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $3360, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
 	ADD $3424, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	ADD $3488, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	FMOVQ 3552(R12), F4
-	WORD $0x4e64cea3 // fmla v3.2d, v21.2d, v4.2d
-	FMOVQ 3568(R12), F4
-	WORD $0x4e64cea0 // fmla v0.2d, v21.2d, v4.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	FMOVQ 3584(R12), F9
-	FMOVQ 3600(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 3616(R12), F9
-	WORD $0x4e64cd2a // fmla v10.2d, v9.2d, v4.2d
-	FMOVQ 3632(R12), F9
-	FMOVQ 3648(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e64cd4c // fmla v12.2d, v10.2d, v4.2d
-	FMOVQ 3664(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 3680(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4e6acc80 // fmla v0.2d, v4.2d, v10.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	FMOVQ 3552(R12), F8
+	WORD $0x4e68ce04 // fmla v4.2d, v16.2d, v8.2d
+	FMOVQ 3568(R12), F8
+	WORD $0x4e68ce03 // fmla v3.2d, v16.2d, v8.2d
+	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
+	FMOVQ 3584(R12), F10
+	FMOVQ 3600(R12), F12
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	FMOVQ 3616(R12), F10
+	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
+	FMOVQ 3632(R12), F10
+	FMOVQ 3648(R12), F13
+	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	FMOVQ 3664(R12), F10
+	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
+	FMOVQ 3680(R12), F12
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	WORD $0x4e6ccd03 // fmla v3.2d, v8.2d, v12.2d
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4e60d464 // fadd v4.2d, v3.2d, v0.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6f4c0488 // ushr v8.2d, v4.2d, #52
-	FMOVQ 3696(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4ea59d05 // mul v5.4s, v8.4s, v5.4s
+	WORD $0x4e63d488 // fadd v8.2d, v4.2d, v3.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6f4c0509 // ushr v9.2d, v8.2d, #52
+	FMOVQ 3696(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	ADD $3712, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V5.B16, [V28.B16, V29.B16], V6.B16
 	ADD $3744, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
 	ADD $3776, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
+	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
 	ADD $3808, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
 	ADD $3840, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e64cd4c // fmla v12.2d, v10.2d, v4.2d
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
 	ADD $3872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $3904, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	WORD $0x4e69cd8a // fmla v10.2d, v12.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $3936, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $3968, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $4000, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4032, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	WORD $0x4e69cd8a // fmla v10.2d, v12.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4064, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4096, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $4128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	WORD $0x4e69cd8a // fmla v10.2d, v12.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
 	ADD $4256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V8.B16
+	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
 	ADD $4288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	WORD $0x4e69cd8a // fmla v10.2d, v12.2d, v9.2d
+	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
 	ADD $4320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
 	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
-	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e7bdc00 // fmul v0.2d, v0.2d, v27.2d
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6eb81c20 // bit v0.16b, v1.16b, v24.16b
-	WORD $0x6ea71c0b // bit v11.16b, v0.16b, v7.16b
-	VMOV V11.B16, V10.B16
-	FMOVQ 48(R3), F0
+	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e7bdc63 // fmul v3.2d, v3.2d, v27.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6eb81c23 // bit v3.16b, v1.16b, v24.16b
+	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
 usual2:
-	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
-	VMOV V10.B16, V9.B16
+	WORD $0x6ea01c4b // bit v11.16b, v2.16b, v0.16b
+	VMOV V11.B16, V2.B16
 usual1:
-	FMOVQ F9, 0(R4)
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1210,14 +1207,14 @@ tail:
 	FMOVQ 4352(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1226,14 +1223,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -1333,9 +1330,9 @@ AT(2912,0x3f17ab02a2135e75); AT(2920,0x3f1d353018c19a97); AT(2928,0xbee777eb00b0
 AT(2944,0x3ec2ed3a31bd7bb7); AT(2952,0x3f1315db08b3281d); AT(2960,0x3f02983b0b7ce84b); AT(2968,0xbf1fb4720a3a102d)
 AT(2976,0xbf1a6908e0542ee5); AT(2984,0x3f1d9ed08ae7f5cf); AT(2992,0x0); AT(3000,0x0)
 AT(3008,0x7ff0000000000000); AT(3016,0x7ff0000000000000); AT(3024,0x7ff8000000000000); AT(3032,0x7ff8000000000000)
-AT(3040,0x7c0000000000); AT(3048,0x7c0000000000); AT(3056,0x3ff); AT(3064,0x3ff)
-AT(3072,0xfffffffffffff); AT(3080,0xfffffffffffff); AT(3088,0x3ff0000000000000); AT(3096,0x3ff0000000000000)
-AT(3104,0x10000000000000); AT(3112,0x10000000000000); AT(3120,0x7fd0000000000000); AT(3128,0x7fd0000000000000)
+AT(3040,0x10000000000000); AT(3048,0x10000000000000); AT(3056,0x7fd0000000000000); AT(3064,0x7fd0000000000000)
+AT(3072,0x7c0000000000); AT(3080,0x7c0000000000); AT(3088,0x3ff); AT(3096,0x3ff)
+AT(3104,0xfffffffffffff); AT(3112,0xfffffffffffff); AT(3120,0x3ff0000000000000); AT(3128,0x3ff0000000000000)
 AT(3136,0x43f0000000000000); AT(3144,0x43f0000000000000); AT(3152,0x4050000000000000); AT(3160,0x4050000000000000)
 AT(3168,0x3ff0000000000000); AT(3176,0x3fee000000000000); AT(3184,0x3fec800000000000); AT(3192,0x3feb000000000000)
 AT(3200,0x3fe9800000000000); AT(3208,0x3fe8800000000000); AT(3216,0x3fe7000000000000); AT(3224,0x3fe6000000000000)

@@ -12,7 +12,7 @@ TEXT ·PowF32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $PowF32<>(SB), R12
 blocks:
-	CMP $8, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -24,437 +24,409 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
+	FMOVQ 192(R12), F15
+	FMOVQ 208(R12), F14
+	FMOVQ 224(R12), F13
+	FMOVQ 240(R12), F12
+	FMOVQ 256(R12), F11
+	FMOVQ 272(R12), F10
 block:
 	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4ebb8404 // add v4.4s, v0.4s, v27.4s
-	WORD $0x4ebb8425 // add v5.4s, v1.4s, v27.4s
-	WORD $0x6f290486 // ushr v6.4s, v4.4s, #23
-	WORD $0x6eb584c6 // sub v6.4s, v6.4s, v21.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6f2904a7 // ushr v7.4s, v5.4s, #23
-	WORD $0x6eb584e7 // sub v7.4s, v7.4s, v21.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d0488 // ushr v8.4s, v4.4s, #19
-	WORD $0x6f2d04a9 // ushr v9.4s, v5.4s, #19
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
-	WORD $0x4eb31ca5 // orr v5.16b, v5.16b, v19.16b
-	WORD $0x6ebb8484 // sub v4.4s, v4.4s, v27.4s
-	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
-	WORD $0x6eb28421 // sub v1.4s, v1.4s, v18.4s
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
-	WORD $0x4eb81d29 // orr v9.16b, v9.16b, v24.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 224(R12), F12
-	WORD $0x4e2acc8c // fmla v12.4s, v4.4s, v10.4s
-	FMOVQ 224(R12), F4
-	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
-	FMOVQ 368(R12), F7
-	FMOVQ 384(R12), F10
-	WORD $0x4e2cccea // fmla v10.4s, v7.4s, v12.4s
-	FMOVQ 384(R12), F11
-	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
-	FMOVQ 400(R12), F10
-	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
-	FMOVQ 416(R12), F11
-	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
-	FMOVQ 432(R12), F10
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
-	FMOVQ 432(R12), F11
-	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x4e2ccee7 // fmla v7.4s, v23.4s, v12.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e24ceed // fmla v13.4s, v23.4s, v4.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ccee5 // fmla v5.4s, v23.4s, v12.4s
-	WORD $0x4e24cee6 // fmla v6.4s, v23.4s, v4.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	WORD $0x4e24cd69 // fmla v9.4s, v11.4s, v4.4s
-	WORD $0x4e28d4a4 // fadd v4.4s, v5.4s, v8.4s
-	WORD $0x4e29d4c5 // fadd v5.4s, v6.4s, v9.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f868 // fabs v8.4s, v3.4s
-	WORD $0x4e24d4e9 // fadd v9.4s, v7.4s, v4.4s
-	WORD $0x4e25d5aa // fadd v10.4s, v13.4s, v5.4s
-	VMOV V22.B16, V11.B16
-	WORD $0x4e29cc4b // fmla v11.4s, v2.4s, v9.4s
-	VMOV V22.B16, V9.B16
-	WORD $0x4e2acc69 // fmla v9.4s, v3.4s, v10.4s
-	WORD $0x4eb6d56a // fsub v10.4s, v11.4s, v22.4s
-	WORD $0x4eb6d52c // fsub v12.4s, v9.4s, v22.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 448(R12), F1
-	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea864c1 // umax v1.4s, v6.4s, v8.4s
-	FMOVQ 464(R12), F6
-	WORD $0x6ea134c1 // cmhi v1.4s, v6.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eaf65c6 // umax v6.4s, v14.4s, v15.4s
-	FMOVQ 480(R12), F8
-	WORD $0x6ea63506 // cmhi v6.4s, v8.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, singles
-	WORD $0x6ea0f940 // fneg v0.4s, v10.4s
-	WORD $0x6ea0f981 // fneg v1.4s, v12.4s
-	WORD $0x4e27cc40 // fmla v0.4s, v2.4s, v7.4s
-	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
-	WORD $0x4e24cc40 // fmla v0.4s, v2.4s, v4.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	FMOVQ 496(R12), F2
-	FMOVQ 512(R12), F3
-	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
-	FMOVQ 512(R12), F4
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	FMOVQ 528(R12), F2
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	FMOVQ 528(R12), F3
-	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
-	WORD $0x4e3a1d64 // and v4.16b, v11.16b, v26.16b
+	FMOVQ 0(R6), F1
+	WORD $0x6eb58402 // sub v2.4s, v0.4s, v21.4s
+	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb38463 // sub v3.4s, v3.4s, v19.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
 	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $544, R12, R13
+	ADD $288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e3a1d26 // and v6.16b, v9.16b, v26.16b
-	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
-	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $608, R12, R13
+	VMOV V16.B16, V6.B16
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	ADD $352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
+	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
-	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
-	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
-	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
-	WORD $0x6f3c0560 // ushr v0.4s, v11.4s, #4
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	VMOV V14.B16, V3.B16
+	WORD $0x4e26cde3 // fmla v3.4s, v15.4s, v6.4s
+	VMOV V13.B16, V5.B16
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	VMOV V12.B16, V3.B16
+	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	VMOV V0.B16, V3.B16
+	WORD $0x4e26cee3 // fmla v3.4s, v23.4s, v6.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4e26cee0 // fmla v0.4s, v23.4s, v6.4s
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e20d464 // fadd v4.4s, v3.4s, v0.4s
+	VMOV V22.B16, V5.B16
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x4eb6d4a4 // fsub v4.4s, v5.4s, v22.4s
+	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
+	WORD $0x6ea63546 // cmhi v6.4s, v10.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	FMOVQ 480(R12), F8
+	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6ea0f882 // fneg v2.4s, v4.4s
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	FMOVQ 496(R12), F0
+	FMOVQ 512(R12), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ 528(R12), F0
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	WORD $0x4e3a1ca1 // and v1.16b, v5.16b, v26.16b
+	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
+	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	ADD $544, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $608, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	WORD $0x4e21cc63 // fmla v3.4s, v3.4s, v1.4s
+	WORD $0x6f3c04a0 // ushr v0.4s, v5.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
-	WORD $0x6f3c0521 // ushr v1.4s, v9.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-8, R0, R0
-	CMP $8, R0
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $1, R1
 	FMOVQ 672(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 688(R12), F25
-	FMOVQ 704(R12), F24
+	FMOVQ 688(R12), F26
+	FMOVQ 704(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F23
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	FMOVQ 720(R12), F4
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	WORD $0x4eba8406 // add v6.4s, v0.4s, v26.4s
-	WORD $0x6f2904c7 // ushr v7.4s, v6.4s, #23
-	FMOVQ 96(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
-	FMOVQ 112(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 96(R12), F2
+	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
+	FMOVQ 112(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
+	FMOVQ 720(R12), F7
+	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4eb88409 // add v9.4s, v0.4s, v24.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
 	FMOVQ 128(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6eba84c6 // sub v6.4s, v6.4s, v26.4s
-	FMOVQ 144(R12), F12
-	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
-	FMOVQ 448(R12), F13
-	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6f2d052c // ushr v12.4s, v9.4s, #19
+	FMOVQ 144(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	FMOVQ 160(R12), F14
+	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V9.B16, V16.B16
 	CBZ R15, usual1
-	MOVD $2, R1
-	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
-	FMOVQ 144(R12), F15
-	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
-	FMOVQ 736(R12), F16
-	FMOVQ 128(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e31dc50 // fmul v16.4s, v2.4s, v17.4s
-	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	FMOVQ 128(R12), F18
-	WORD $0x6eee1e51 // bif v17.16b, v18.16b, v14.16b
-	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
-	WORD $0x6f290633 // ushr v19.4s, v17.4s, #23
-	WORD $0x6ea88673 // sub v19.4s, v19.4s, v8.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0634 // ushr v20.4s, v17.4s, #19
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
-	WORD $0x6f29060b // ushr v11.4s, v16.4s, #23
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 752(R12), F11
-	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	WORD $0x6eae1d13 // bit v19.16b, v8.16b, v14.16b
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
-	WORD $0x6eac1cf3 // bit v19.16b, v7.16b, v12.16b
-	WORD $0x6eac1d34 // bit v20.16b, v9.16b, v12.16b
-	VMOV V20.B16, V16.B16
-	VMOV V19.B16, V15.B16
-	VMOV V10.B16, V14.B16
-usual1:
-	FMOVQ 16(R12), F6
-	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
-	FMOVQ 32(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 224(R12), F11
-	WORD $0x4e2acdcb // fmla v11.4s, v14.4s, v10.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	FMOVQ 368(R12), F12
-	FMOVQ 384(R12), F14
-	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
-	FMOVQ 432(R12), F12
-	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
-	FMOVQ 64(R12), F14
-	VMOV V10.B16, V15.B16
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x4eafd550 // fsub v16.4s, v10.4s, v15.4s
-	WORD $0x4e2bcdd0 // fmla v16.4s, v14.4s, v11.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e2bcd91 // fmla v17.4s, v12.4s, v11.4s
-	WORD $0x4e31d60c // fadd v12.4s, v16.4s, v17.4s
-	WORD $0x4ea0f830 // fabs v16.4s, v1.4s
-	FMOVQ 464(R12), F17
-	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	MOVD $1, R1
+	WORD $0x4e261c6f // and v15.16b, v3.16b, v6.16b
+	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
+	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V18.B16
-	VMOV V12.B16, V19.B16
 	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x4e2cd5f2 // fadd v18.4s, v15.4s, v12.4s
-	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	FMOVQ 768(R12), F19
-	WORD $0x6eb2e672 // fcmgt v18.4s, v19.4s, v18.4s
-	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V20.B16
-	VMOV V12.B16, V21.B16
-	CBZ R15, usual3
-	MOVD $2, R1
-	FMOVQ 784(R12), F20
-	FMOVQ 800(R12), F21
-	WORD $0x4e2bce95 // fmla v21.4s, v20.4s, v11.4s
-	FMOVQ 816(R12), F20
-	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
-	FMOVQ 832(R12), F21
-	WORD $0x4e2bce95 // fmla v21.4s, v20.4s, v11.4s
-	FMOVQ 848(R12), F20
-	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 864(R12), F21
-	WORD $0x4e2bced5 // fmla v21.4s, v22.4s, v11.4s
-	FMOVQ 864(R12), F23
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
-	FMOVQ 880(R12), F22
-	WORD $0x4e2bce96 // fmla v22.4s, v20.4s, v11.4s
-	WORD $0x4e36d6f4 // fadd v20.4s, v23.4s, v22.4s
-	VMOV V14.B16, V22.B16
-	WORD $0x4e2bceb6 // fmla v22.4s, v21.4s, v11.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4e2bceae // fmla v14.4s, v21.4s, v11.4s
-	FMOVQ 896(R12), F21
-	WORD $0x4e2bce95 // fmla v21.4s, v20.4s, v11.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	VMOV V10.B16, V20.B16
-	WORD $0x4e2bced4 // fmla v20.4s, v22.4s, v11.4s
-	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
-	WORD $0x4e2bceca // fmla v10.4s, v22.4s, v11.4s
-	WORD $0x4e2bcdc7 // fmla v7.4s, v14.4s, v11.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x6ef21df4 // bif v20.16b, v15.16b, v18.16b
-	WORD $0x6ef21d87 // bif v7.16b, v12.16b, v18.16b
-	VMOV V7.B16, V21.B16
-usual3:
-	WORD $0x6eb01df4 // bit v20.16b, v15.16b, v16.16b
-	WORD $0x6eb01d95 // bit v21.16b, v12.16b, v16.16b
-	VMOV V21.B16, V19.B16
-	VMOV V20.B16, V18.B16
+	MOVD $1, R1
+	FMOVQ 96(R12), F4
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	FMOVQ 736(R12), F15
+	FMOVQ 160(R12), F16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6e30dcaf // fmul v15.4s, v5.4s, v16.4s
+	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
+	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
+	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6f2d0612 // ushr v18.4s, v16.4s, #19
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
+	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 752(R12), F14
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
+	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
+	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
+	WORD $0x6ea21c8a // bit v10.16b, v4.16b, v2.16b
+	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
 usual2:
-	WORD $0x4e33d647 // fadd v7.4s, v18.4s, v19.4s
-	FMOVQ 80(R12), F10
-	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
-	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
-	WORD $0x4e32cc2b // fmla v11.4s, v1.4s, v18.4s
-	WORD $0x4e33cc2b // fmla v11.4s, v1.4s, v19.4s
-	FMOVQ 496(R12), F12
+usual1:
+	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
+	FMOVQ 32(R12), F4
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 176(R12), F13
+	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
+	ADD $352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $416, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	FMOVQ 192(R12), F10
+	FMOVQ 208(R12), F12
+	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
+	FMOVQ 224(R12), F10
+	WORD $0x4e2dcd8a // fmla v10.4s, v12.4s, v13.4s
+	FMOVQ 240(R12), F12
+	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
+	FMOVQ 256(R12), F10
+	WORD $0x4e2dcd8a // fmla v10.4s, v12.4s, v13.4s
+	FMOVQ 64(R12), F12
+	VMOV V9.B16, V14.B16
+	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
+	WORD $0x4eaed52f // fsub v15.4s, v9.4s, v14.4s
+	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
+	VMOV V2.B16, V16.B16
+	WORD $0x4e2dcd50 // fmla v16.4s, v10.4s, v13.4s
+	WORD $0x4e30d5ea // fadd v10.4s, v15.4s, v16.4s
+	WORD $0x4e2ad5cf // fadd v15.4s, v14.4s, v10.4s
+	FMOVQ 80(R12), F16
+	WORD $0x4e2fcc30 // fmla v16.4s, v1.4s, v15.4s
+	FMOVQ 80(R12), F15
+	WORD $0x4eafd611 // fsub v17.4s, v16.4s, v15.4s
+	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
+	WORD $0x4e2ecc32 // fmla v18.4s, v1.4s, v14.4s
+	WORD $0x4e2acc32 // fmla v18.4s, v1.4s, v10.4s
+	FMOVQ 496(R12), F10
 	FMOVQ 512(R12), F14
-	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
-	FMOVQ 528(R12), F12
-	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
+	FMOVQ 528(R12), F19
+	WORD $0x4e32cdd3 // fmla v19.4s, v14.4s, v18.4s
+	WORD $0x4e371e0e // and v14.16b, v16.16b, v23.16b
+	WORD $0x4ea49dce // mul v14.4s, v14.4s, v4.4s
+	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	ADD $608, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e2ccd66 // fmla v6.4s, v11.4s, v12.4s
-	WORD $0x4e26cd08 // fmla v8.4s, v8.4s, v6.4s
-	WORD $0x4eb11da6 // orr v6.16b, v13.16b, v17.16b
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	FMOVQ 480(R12), F11
-	WORD $0x6ea9356b // cmhi v11.4s, v11.4s, v9.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e33ce4e // fmla v14.4s, v18.4s, v19.4s
+	WORD $0x4e2ece94 // fmla v20.4s, v20.4s, v14.4s
+	WORD $0x4ea0fa2e // fabs v14.4s, v17.4s
+	FMOVQ 272(R12), F18
+	WORD $0x6eae3652 // cmhi v18.4s, v18.4s, v14.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x4ea0f832 // fabs v18.4s, v1.4s
+	FMOVQ 480(R12), F19
+	WORD $0x6eb23672 // cmhi v18.4s, v19.4s, v18.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x6f3c0610 // ushr v16.4s, v16.4s, #4
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x4eb08690 // add v16.4s, v20.4s, v16.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V11.B16
+	CBZ R15, usual3
+	MOVD $1, R1
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x6ebae633 // fcmgt v19.4s, v17.4s, v26.4s
+	WORD $0x6e7a1e33 // bsl v19.16b, v17.16b, v26.16b
+	WORD $0x6eb3e735 // fcmgt v21.4s, v25.4s, v19.4s
+	WORD $0x6ef51f33 // bif v19.16b, v25.16b, v21.16b
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6ebae635 // fcmgt v21.4s, v17.4s, v26.4s
+	WORD $0x6e7a1e35 // bsl v21.16b, v17.16b, v26.16b
+	WORD $0x6eb5e736 // fcmgt v22.4s, v25.4s, v21.4s
+	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6ebae636 // fcmgt v22.4s, v17.4s, v26.4s
+	WORD $0x6ef61f51 // bif v17.16b, v26.16b, v22.16b
+	WORD $0x6eb1e736 // fcmgt v22.4s, v25.4s, v17.4s
+	WORD $0x6ef61f31 // bif v17.16b, v25.16b, v22.16b
+	FMOVQ 768(R12), F22
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x4e36d6b4 // fadd v20.4s, v21.4s, v22.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	FMOVQ 784(R12), F19
+	WORD $0x6eaee66e // fcmgt v14.4s, v19.4s, v14.4s
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4e261e4e // and v14.16b, v18.16b, v6.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
 	CBZ R15, usual4
-	MOVD $2, R1
-	FMOVQ 768(R12), F11
-	WORD $0x6ea9e569 // fcmgt v9.4s, v11.4s, v9.4s
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	FMOVQ 128(R12), F9
+	MOVD $1, R1
+	FMOVQ 800(R12), F18
+	FMOVQ 816(R12), F19
+	WORD $0x4e2dce53 // fmla v19.4s, v18.4s, v13.4s
+	FMOVQ 832(R12), F18
+	WORD $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
+	FMOVQ 848(R12), F19
+	WORD $0x4e2dce53 // fmla v19.4s, v18.4s, v13.4s
+	FMOVQ 864(R12), F18
+	WORD $0x4e33d654 // fadd v20.4s, v18.4s, v19.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 880(R12), F19
+	WORD $0x4e2dce93 // fmla v19.4s, v20.4s, v13.4s
+	FMOVQ 880(R12), F21
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4e2dce95 // fmla v21.4s, v20.4s, v13.4s
+	FMOVQ 896(R12), F20
+	WORD $0x4e2dce54 // fmla v20.4s, v18.4s, v13.4s
+	WORD $0x4e34d6b2 // fadd v18.4s, v21.4s, v20.4s
+	VMOV V12.B16, V20.B16
+	WORD $0x4e2dce74 // fmla v20.4s, v19.4s, v13.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4e2dce6c // fmla v12.4s, v19.4s, v13.4s
+	FMOVQ 912(R12), F19
+	WORD $0x4e2dce53 // fmla v19.4s, v18.4s, v13.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	VMOV V9.B16, V18.B16
+	WORD $0x4e2dce92 // fmla v18.4s, v20.4s, v13.4s
+	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
+	WORD $0x4e2dce89 // fmla v9.4s, v20.4s, v13.4s
+	WORD $0x4e2dcd82 // fmla v2.4s, v12.4s, v13.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x4e22d649 // fadd v9.4s, v18.4s, v2.4s
+	VMOV V15.B16, V12.B16
+	WORD $0x4e29cc2c // fmla v12.4s, v1.4s, v9.4s
+	WORD $0x4eafd589 // fsub v9.4s, v12.4s, v15.4s
+	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
+	WORD $0x4e32cc2d // fmla v13.4s, v1.4s, v18.4s
+	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
+	FMOVQ 512(R12), F2
+	WORD $0x4e2dcd42 // fmla v2.4s, v10.4s, v13.4s
+	FMOVQ 528(R12), F10
+	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
+	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	ADD $544, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $608, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e2acda2 // fmla v2.4s, v13.4s, v10.4s
+	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
+	WORD $0x4e219922 // frintm v2.4s, v9.4s
+	WORD $0x6ebae449 // fcmgt v9.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c49 // bsl v9.16b, v2.16b, v26.16b
+	WORD $0x6ea9e72a // fcmgt v10.4s, v25.4s, v9.4s
+	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
 	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6ebbe44b // fcmgt v11.4s, v2.4s, v27.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6e691f62 // bsl v2.16b, v27.16b, v9.16b
-	WORD $0x6eab1c82 // bit v2.16b, v4.16b, v11.16b
-	FMOVQ 912(R12), F4
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x6ea41f68 // bit v8.16b, v27.16b, v4.16b
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x6eb9e487 // fcmgt v7.4s, v4.4s, v25.4s
-	WORD $0x6e791c87 // bsl v7.16b, v4.16b, v25.16b
-	WORD $0x6ea7e70b // fcmgt v11.4s, v24.4s, v7.4s
-	WORD $0x6eeb1f07 // bif v7.16b, v24.16b, v11.16b
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6eb9e48b // fcmgt v11.4s, v4.4s, v25.4s
-	WORD $0x6e791c8b // bsl v11.16b, v4.16b, v25.16b
-	WORD $0x6eabe70c // fcmgt v12.4s, v24.4s, v11.4s
-	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6eb9e48c // fcmgt v12.4s, v4.4s, v25.4s
-	WORD $0x6eec1f24 // bif v4.16b, v25.16b, v12.16b
-	WORD $0x6ea4e70c // fcmgt v12.4s, v24.4s, v4.4s
-	WORD $0x6eec1f04 // bif v4.16b, v24.16b, v12.16b
-	FMOVQ 928(R12), F12
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x6ebae44a // fcmgt v10.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c4a // bsl v10.16b, v2.16b, v26.16b
+	WORD $0x6eaae72b // fcmgt v11.4s, v25.4s, v10.4s
+	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x6ebae44b // fcmgt v11.4s, v2.4s, v26.4s
+	WORD $0x6eeb1f42 // bif v2.16b, v26.16b, v11.16b
+	WORD $0x6ea2e72b // fcmgt v11.4s, v25.4s, v2.4s
+	WORD $0x6eeb1f22 // bif v2.16b, v25.16b, v11.16b
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x4e36d544 // fadd v4.4s, v10.4s, v22.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	WORD $0x4e2cd568 // fadd v8.4s, v11.4s, v12.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	FMOVQ 944(R12), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4ea19824 // frintz v4.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4ea19867 // frintz v7.4s, v3.4s
-	WORD $0x4e23e4e3 // fcmeq v3.4s, v7.4s, v3.4s
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	FMOVQ 960(R12), F7
-	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
-	WORD $0x6ea31ce2 // bit v2.16b, v7.16b, v3.16b
-	WORD $0x6ea0e763 // fcmgt v3.4s, v27.4s, v0.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e29e400 // fcmeq v0.4s, v0.4s, v9.4s
-	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
-	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ 976(R12), F1
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
-	VMOV V10.B16, V11.B16
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e36d524 // fadd v4.4s, v9.4s, v22.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6eae1c51 // bit v17.16b, v2.16b, v14.16b
 usual4:
-	FMOVQ F11, 0(R4)
+	FMOVQ 928(R12), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	FMOVQ 944(R12), F4
+	VMOV V1.B16, V9.B16
+	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
+	WORD $0x4ea0f922 // fabs v2.4s, v9.4s
+	FMOVQ 160(R12), F4
+	WORD $0x4e24e449 // fcmeq v9.4s, v2.4s, v4.4s
+	WORD $0x6ea0e76a // fcmgt v10.4s, v27.4s, v0.4s
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x6ebbe442 // fcmgt v2.4s, v2.4s, v27.4s
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
+	WORD $0x4e21e42a // fcmeq v10.4s, v1.4s, v1.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e24e40a // fcmeq v10.4s, v0.4s, v4.4s
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4e3be42a // fcmeq v10.4s, v1.4s, v27.4s
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
+	WORD $0x6ea51ce4 // bit v4.16b, v7.16b, v5.16b
+	WORD $0x6ea61e24 // bit v4.16b, v17.16b, v6.16b
+	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
+	FMOVQ 960(R12), F1
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ 976(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c90 // bit v16.16b, v4.16b, v3.16b
+usual3:
+	FMOVQ F16, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -508,19 +480,19 @@ done:
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
 AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
-AT(128,0x3f8000003f800000); AT(136,0x3f8000003f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
-AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
-AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
-AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
-AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
-AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
-AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0x3e93efd13e93efd1); AT(376,0x3e93efd13e93efd1)
-AT(384,0xbeb8d30ebeb8d30e); AT(392,0xbeb8d30ebeb8d30e); AT(400,0x3ef638483ef63848); AT(408,0x3ef638483ef63848)
-AT(416,0xbf38aa3abf38aa3a); AT(424,0xbf38aa3abf38aa3a); AT(432,0x32a5993332a59933); AT(440,0x32a5993332a59933)
-AT(448,0x7e8000007e800000); AT(456,0x7e8000007e800000); AT(464,0x4300000043000000); AT(472,0x4300000043000000)
-AT(480,0x42fa000042fa0000); AT(488,0x42fa000042fa0000); AT(496,0x3d6357923d635792); AT(504,0x3d6357923d635792)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7e8000007e800000); AT(120,0x7e8000007e800000)
+AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x7fffff007fffff); AT(152,0x7fffff007fffff)
+AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0xbf800000bf800000); AT(184,0xbf800000bf800000)
+AT(192,0x3e93efd13e93efd1); AT(200,0x3e93efd13e93efd1); AT(208,0xbeb8d30ebeb8d30e); AT(216,0xbeb8d30ebeb8d30e)
+AT(224,0x3ef638483ef63848); AT(232,0x3ef638483ef63848); AT(240,0xbf38aa3abf38aa3a); AT(248,0xbf38aa3abf38aa3a)
+AT(256,0x32a5993332a59933); AT(264,0x32a5993332a59933); AT(272,0x42fa000042fa0000); AT(280,0x42fa000042fa0000)
+AT(288,0x3f7000003f800000); AT(296,0x3f5800003f640000); AT(304,0x3f4400003f4c0000); AT(312,0x3f3000003f380000)
+AT(320,0x3f2400003f2c0000); AT(328,0x3f1800003f1c0000); AT(336,0x3f0c00003f140000); AT(344,0x3f0400003f080000)
+AT(352,0x3dbeb00000000000); AT(360,0x3e7b00003e2b2000); AT(368,0x3ec544003ea7b800); AT(376,0x3f0a63003ef3f000)
+AT(384,0x3f2477003f12e000); AT(392,0x3f4088003f36f000); AT(400,0x3f5ee7003f4a6100); AT(408,0x3f74a3003f699c00)
+AT(416,0x3492d9f700000000); AT(424,0xb69d5be7b68f5801); AT(432,0x36c055feb589a627); AT(440,0xb69f0197b6201ac7)
+AT(448,0x36f1931836a0463c); AT(456,0xb635c813b5f561c1); AT(464,0x369dcc963687492c); AT(472,0xb6d3758f3510536f)
+AT(480,0x4300000043000000); AT(488,0x4300000043000000); AT(496,0x3d6357923d635792); AT(504,0x3d6357923d635792)
 AT(512,0x3e75fffb3e75fffb); AT(520,0x3e75fffb3e75fffb); AT(528,0x3f3172183f317218); AT(536,0x3f3172183f317218)
 AT(544,0x3f85aac33f800000); AT(552,0x3f91c3d33f8b95c2); AT(560,0x3f9ef5323f9837f0); AT(568,0x3fad583f3fa5fed7)
 AT(576,0x3fbd08a43fb504f3); AT(584,0x3fce248c3fc5672a); AT(592,0x3fe0ccdf3fd744fd); AT(600,0x3ff5257d3feac0c7)
@@ -529,12 +501,12 @@ AT(640,0xb302e5a2329302ae); AT(648,0x31d1daf231b3d0e5); AT(656,0xb1b4b0dab27ce18
 AT(672,0x0); AT(680,0x0); AT(688,0xc2fc0000c2fc0000); AT(696,0xc2fc0000c2fc0000)
 AT(704,0x42fe000042fe0000); AT(712,0x42fe000042fe0000); AT(720,0x7f8000007f800000); AT(728,0x7f8000007f800000)
 AT(736,0x4f8000004f800000); AT(744,0x4f8000004f800000); AT(752,0x4200000042000000); AT(760,0x4200000042000000)
-AT(768,0x4320000043200000); AT(776,0x4320000043200000); AT(784,0xbe768a31be768a31); AT(792,0xbe768a31be768a31)
-AT(800,0x3e93d6ad3e93d6ad); AT(808,0x3e93d6ad3e93d6ad); AT(816,0xbeb8aa37beb8aa37); AT(824,0xbeb8aa37beb8aa37)
-AT(832,0xb1717f01b1717f01); AT(840,0xb1717f01b1717f01); AT(848,0x3ef6384f3ef6384f); AT(856,0x3ef6384f3ef6384f)
-AT(864,0xbf38aa3bbf38aa3b); AT(872,0xbf38aa3bbf38aa3b); AT(880,0xb2257060b2257060); AT(888,0xb2257060b2257060)
-AT(896,0x32a5706032a57060); AT(904,0x32a5706032a57060); AT(912,0xc3170000c3170000); AT(920,0xc3170000c3170000)
-AT(928,0x4b40007f4b40007f); AT(936,0x4b40007f4b40007f); AT(944,0x3f0000003f000000); AT(952,0x3f0000003f000000)
+AT(768,0x4b40007f4b40007f); AT(776,0x4b40007f4b40007f); AT(784,0x4320000043200000); AT(792,0x4320000043200000)
+AT(800,0xbe768a31be768a31); AT(808,0xbe768a31be768a31); AT(816,0x3e93d6ad3e93d6ad); AT(824,0x3e93d6ad3e93d6ad)
+AT(832,0xbeb8aa37beb8aa37); AT(840,0xbeb8aa37beb8aa37); AT(848,0xb1717f01b1717f01); AT(856,0xb1717f01b1717f01)
+AT(864,0x3ef6384f3ef6384f); AT(872,0x3ef6384f3ef6384f); AT(880,0xbf38aa3bbf38aa3b); AT(888,0xbf38aa3bbf38aa3b)
+AT(896,0xb2257060b2257060); AT(904,0xb2257060b2257060); AT(912,0x32a5706032a57060); AT(920,0x32a5706032a57060)
+AT(928,0x3f0000003f000000); AT(936,0x3f0000003f000000); AT(944,0xc0000000c0000000); AT(952,0xc0000000c0000000)
 AT(960,0x8000000080000000); AT(968,0x8000000080000000); AT(976,0x7fc000007fc00000); AT(984,0x7fc000007fc00000)
 AT(992,0x3f4000003f400000); AT(1000,0x3f4000003f400000)
 #undef AT
@@ -570,17 +542,18 @@ blocks:
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
-	WORD $0x6f4c0443 // ushr v3.2d, v2.2d, #52
-	WORD $0x6ef48463 // sub v3.2d, v3.2d, v20.2d
+	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
+	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6ef28463 // sub v3.2d, v3.2d, v18.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500444 // ushr v4.2d, v2.2d, #48
-	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
-	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6ef18400 // sub v0.2d, v0.2d, v17.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
+	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
@@ -594,8 +567,8 @@ block:
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	VMOV V15.B16, V7.B16
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
-	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
+	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
+	WORD $0x6e67dce0 // fmul v0.2d, v7.2d, v7.2d
 	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
@@ -613,79 +586,79 @@ block:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	VMOV V13.B16, V5.B16
 	WORD $0x4e67cdc5 // fmla v5.2d, v14.2d, v7.2d
-	WORD $0x4e62cd85 // fmla v5.2d, v12.2d, v2.2d
+	WORD $0x4e60cd85 // fmla v5.2d, v12.2d, v0.2d
 	FMOVQ 656(R12), F6
 	WORD $0x4e67cd66 // fmla v6.2d, v11.2d, v7.2d
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
 	FMOVQ 672(R12), F5
 	FMOVQ 688(R12), F8
 	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	WORD $0x4e60ccc8 // fmla v8.2d, v6.2d, v0.2d
 	FMOVQ 704(R12), F5
 	FMOVQ 720(R12), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
-	FMOVQ 736(R12), F2
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
+	FMOVQ 736(R12), F0
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
 	VMOV V3.B16, V5.B16
 	WORD $0x4e67cec5 // fmla v5.2d, v22.2d, v7.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4e67cec3 // fmla v3.2d, v22.2d, v7.2d
-	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
-	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	FMOVQ 752(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e62d4a4 // fadd v4.2d, v5.2d, v2.2d
-	VMOV V21.B16, V6.B16
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	WORD $0x4ef5d4c4 // fsub v4.2d, v6.2d, v21.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
+	WORD $0x4e67cc04 // fmla v4.2d, v0.2d, v7.2d
+	WORD $0x4e64d460 // fadd v0.2d, v3.2d, v4.2d
+	WORD $0x4e60d4a3 // fadd v3.2d, v5.2d, v0.2d
+	VMOV V21.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	WORD $0x4ef5d483 // fsub v3.2d, v4.2d, v21.2d
+	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	FMOVQ 752(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
 	FMOVQ 768(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
+	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVQ 784(R12), F0
+	FMOVQ 800(R12), F1
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVQ 816(R12), F0
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 784(R12), F1
-	FMOVQ 800(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 816(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 832(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 848(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4e3a1cc1 // and v1.16b, v6.16b, v26.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	FMOVQ 832(R12), F1
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVQ 848(R12), F0
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	FMOVQ 864(R12), F1
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e3a1c80 // and v0.16b, v4.16b, v26.16b
+	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
+	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
+	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e371c24 // eor v4.16b, v1.16b, v23.16b
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x6e371c05 // eor v5.16b, v0.16b, v23.16b
 	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e61cc63 // fmla v3.2d, v3.2d, v1.2d
-	WORD $0x6f7c04c0 // ushr v0.2d, v6.2d, #4
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	WORD $0x4e60cc63 // fmla v3.2d, v3.2d, v0.2d
+	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
 	FMOVQ F0, 0(R4)
@@ -700,334 +673,377 @@ singles:
 	BLT done
 	MOVD $1, R1
 	FMOVQ 1136(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 1152(R12), F25
-	FMOVQ 1168(R12), F24
+	FMOVQ 1152(R12), F26
+	FMOVQ 1168(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F23
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	FMOVQ 1184(R12), F4
-	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
-	WORD $0x4efa8406 // add v6.2d, v0.2d, v26.2d
-	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
-	FMOVQ 112(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	FMOVQ 128(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	FMOVQ 112(R12), F2
+	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
+	FMOVQ 128(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
+	FMOVQ 1184(R12), F7
+	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	FMOVQ 144(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
-	FMOVQ 160(R12), F12
-	WORD $0x6eec840c // sub v12.2d, v0.2d, v12.2d
-	FMOVQ 176(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
+	FMOVQ 160(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	FMOVQ 176(R12), F14
+	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
+	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V9.B16, V16.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
-	FMOVQ 160(R12), F15
-	WORD $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	FMOVQ 1200(R12), F16
-	FMOVQ 144(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e71dc50 // fmul v16.2d, v2.2d, v17.2d
-	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	FMOVQ 144(R12), F18
-	WORD $0x6eee1e51 // bif v17.16b, v18.16b, v14.16b
-	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x6f4c0633 // ushr v19.2d, v17.2d, #52
-	WORD $0x6ee88673 // sub v19.2d, v19.2d, v8.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
-	WORD $0x6f4c060b // ushr v11.2d, v16.2d, #52
-	WORD $0x6ee88568 // sub v8.2d, v11.2d, v8.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 1216(R12), F11
-	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
-	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
-	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
-	WORD $0x6eae1d13 // bit v19.16b, v8.16b, v14.16b
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
-	WORD $0x6eac1cf3 // bit v19.16b, v7.16b, v12.16b
-	WORD $0x6eac1d34 // bit v20.16b, v9.16b, v12.16b
-	VMOV V20.B16, V16.B16
-	VMOV V19.B16, V15.B16
-	VMOV V10.B16, V14.B16
-usual1:
-	FMOVQ 16(R12), F6
-	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 64(R12), F11
-	WORD $0x6e2b1cec // eor v12.16b, v7.16b, v11.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	FMOVQ 192(R12), F16
-	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
-	WORD $0x6e70de0a // fmul v10.2d, v16.2d, v16.2d
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x4e6ed5ec // fadd v12.2d, v15.2d, v14.2d
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F15
-	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
-	FMOVQ 240(R12), F14
-	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
-	FMOVQ 256(R12), F14
-	FMOVQ 656(R12), F17
-	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	FMOVQ 672(R12), F14
-	FMOVQ 688(R12), F15
-	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
-	WORD $0x4e6ace2f // fmla v15.2d, v17.2d, v10.2d
-	FMOVQ 704(R12), F14
-	FMOVQ 720(R12), F17
-	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	FMOVQ 736(R12), F14
-	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
-	FMOVQ 80(R12), F15
-	VMOV V12.B16, V17.B16
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	WORD $0x4ef1d592 // fsub v18.2d, v12.2d, v17.2d
-	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x4e70cdd3 // fmla v19.2d, v14.2d, v16.2d
-	WORD $0x4e73d64e // fadd v14.2d, v18.2d, v19.2d
-	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
-	FMOVQ 752(R12), F19
-	WORD $0x6ef23672 // cmhi v18.2d, v19.2d, v18.2d
-	WORD $0x6e205a53 // mvn v19.16b, v18.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	WORD $0x4e261c6f // and v15.16b, v3.16b, v6.16b
+	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
+	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V17.B16, V20.B16
-	VMOV V14.B16, V21.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4e6ed634 // fadd v20.2d, v17.2d, v14.2d
-	WORD $0x6e74dc34 // fmul v20.2d, v1.2d, v20.2d
-	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
-	FMOVQ 1232(R12), F21
-	WORD $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	VMOV V17.B16, V22.B16
-	VMOV V14.B16, V23.B16
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 1248(R12), F22
-	FMOVQ 1264(R12), F23
-	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
-	FMOVQ 1280(R12), F22
-	WORD $0x4e6aced7 // fmla v23.2d, v22.2d, v10.2d
-	FMOVQ 1296(R12), F22
-	FMOVQ 1312(R12), F4
-	WORD $0x4e70cec4 // fmla v4.2d, v22.2d, v16.2d
-	WORD $0x4e6acee4 // fmla v4.2d, v23.2d, v10.2d
-	FMOVQ 1328(R12), F22
-	FMOVQ 1344(R12), F23
-	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
-	WORD $0x4e6acc97 // fmla v23.2d, v4.2d, v10.2d
-	FMOVQ 1360(R12), F4
-	WORD $0x4e70cee4 // fmla v4.2d, v23.2d, v16.2d
-	FMOVQ 1376(R12), F10
-	WORD $0x4e70cc8a // fmla v10.2d, v4.2d, v16.2d
-	FMOVQ 1392(R12), F4
-	WORD $0x4e6ad496 // fadd v22.2d, v4.2d, v10.2d
-	WORD $0x4ef6d484 // fsub v4.2d, v4.2d, v22.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	FMOVQ 720(R12), F10
-	WORD $0x4e70ceca // fmla v10.2d, v22.2d, v16.2d
-	FMOVQ 720(R12), F23
-	WORD $0x4eead6f7 // fsub v23.2d, v23.2d, v10.2d
-	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
-	FMOVQ 1408(R12), F22
-	WORD $0x4e70cc96 // fmla v22.2d, v4.2d, v16.2d
-	WORD $0x4e76d6e4 // fadd v4.2d, v23.2d, v22.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e70cd56 // fmla v22.2d, v10.2d, v16.2d
-	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
-	WORD $0x4e70cd4f // fmla v15.2d, v10.2d, v16.2d
-	FMOVQ 1424(R12), F10
-	WORD $0x4e70cc8a // fmla v10.2d, v4.2d, v16.2d
-	WORD $0x4e6ad5e4 // fadd v4.2d, v15.2d, v10.2d
-	VMOV V12.B16, V10.B16
-	WORD $0x4e70ceca // fmla v10.2d, v22.2d, v16.2d
-	WORD $0x4eead58c // fsub v12.2d, v12.2d, v10.2d
-	WORD $0x4e70cecc // fmla v12.2d, v22.2d, v16.2d
-	WORD $0x4e70cc87 // fmla v7.2d, v4.2d, v16.2d
-	WORD $0x4e67d584 // fadd v4.2d, v12.2d, v7.2d
-	WORD $0x6ef41e2a // bif v10.16b, v17.16b, v20.16b
-	WORD $0x6ef41dc4 // bif v4.16b, v14.16b, v20.16b
-	VMOV V4.B16, V23.B16
-	VMOV V10.B16, V22.B16
-usual3:
-	WORD $0x6eb21e36 // bit v22.16b, v17.16b, v18.16b
-	WORD $0x6eb21dd7 // bit v23.16b, v14.16b, v18.16b
-	VMOV V23.B16, V21.B16
-	VMOV V22.B16, V20.B16
+	FMOVQ 112(R12), F4
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	FMOVQ 1200(R12), F15
+	FMOVQ 176(R12), F16
+	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
+	WORD $0x6e70dcaf // fmul v15.2d, v5.2d, v16.2d
+	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
+	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
+	WORD $0x4ef88610 // add v16.2d, v16.2d, v24.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6eeb8631 // sub v17.2d, v17.2d, v11.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500612 // ushr v18.2d, v16.2d, #48
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6ef885ad // sub v13.2d, v13.2d, v24.2d
+	WORD $0x4ee0f9ee // fabs v14.2d, v15.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 1216(R12), F14
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
+	WORD $0x6ea21c8a // bit v10.16b, v4.16b, v2.16b
+	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
 usual2:
-	WORD $0x4e75d684 // fadd v4.2d, v20.2d, v21.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e64cc27 // fmla v7.2d, v1.2d, v4.2d
-	FMOVQ 96(R12), F4
-	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
-	WORD $0x6ee0f88a // fneg v10.2d, v4.2d
-	WORD $0x4e74cc2a // fmla v10.2d, v1.2d, v20.2d
-	WORD $0x4e75cc2a // fmla v10.2d, v1.2d, v21.2d
+usual1:
+	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	ADD $272, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 64(R12), F13
+	WORD $0x6e2d1c4e // eor v14.16b, v2.16b, v13.16b
+	ADD $336, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	FMOVQ 192(R12), F15
+	WORD $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
+	WORD $0x6e6fdde9 // fmul v9.2d, v15.2d, v15.2d
+	ADD $400, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	ADD $464, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	ADD $528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	ADD $592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ 208(R12), F12
+	FMOVQ 224(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	FMOVQ 240(R12), F12
+	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
+	FMOVQ 256(R12), F12
+	FMOVQ 656(R12), F16
+	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
+	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
+	FMOVQ 672(R12), F12
+	FMOVQ 688(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e69ce0e // fmla v14.2d, v16.2d, v9.2d
+	FMOVQ 704(R12), F12
+	FMOVQ 720(R12), F16
+	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
+	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
+	FMOVQ 736(R12), F12
+	WORD $0x4e6fce0c // fmla v12.2d, v16.2d, v15.2d
+	FMOVQ 80(R12), F14
+	VMOV V10.B16, V16.B16
+	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
+	WORD $0x4ef0d551 // fsub v17.2d, v10.2d, v16.2d
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VMOV V2.B16, V18.B16
+	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
+	WORD $0x4e72d62c // fadd v12.2d, v17.2d, v18.2d
+	WORD $0x4e6cd611 // fadd v17.2d, v16.2d, v12.2d
+	FMOVQ 96(R12), F18
+	WORD $0x4e71cc32 // fmla v18.2d, v1.2d, v17.2d
+	FMOVQ 96(R12), F17
+	WORD $0x4ef1d653 // fsub v19.2d, v18.2d, v17.2d
+	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
+	WORD $0x4e70cc34 // fmla v20.2d, v1.2d, v16.2d
+	WORD $0x4e6ccc34 // fmla v20.2d, v1.2d, v12.2d
 	FMOVQ 784(R12), F12
-	FMOVQ 800(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 816(R12), F12
-	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
-	FMOVQ 832(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 848(R12), F12
-	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
-	FMOVQ 864(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	FMOVQ 800(R12), F16
+	WORD $0x4e74cd90 // fmla v16.2d, v12.2d, v20.2d
+	FMOVQ 816(R12), F21
+	WORD $0x4e74ce15 // fmla v21.2d, v16.2d, v20.2d
+	FMOVQ 832(R12), F16
+	WORD $0x4e74ceb0 // fmla v16.2d, v21.2d, v20.2d
+	FMOVQ 848(R12), F21
+	WORD $0x4e74ce15 // fmla v21.2d, v16.2d, v20.2d
+	FMOVQ 864(R12), F16
+	WORD $0x4e74ceb0 // fmla v16.2d, v21.2d, v20.2d
+	WORD $0x4e371e55 // and v21.16b, v18.16b, v23.16b
+	WORD $0x4e952ab5 // trn1 v21.4s, v21.4s, v21.4s
+	WORD $0x4ea49eb5 // mul v21.4s, v21.4s, v4.4s
+	WORD $0x4eab1eb5 // orr v21.16b, v21.16b, v11.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2b1cc9 // eor v9.16b, v6.16b, v11.16b
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
+	WORD $0x6e2d1ea7 // eor v7.16b, v21.16b, v13.16b
 	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1ecd // orr v13.16b, v22.16b, v13.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x4e6ecd46 // fmla v6.2d, v10.2d, v14.2d
-	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
-	WORD $0x4eb31da6 // orr v6.16b, v13.16b, v19.16b
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	FMOVQ 768(R12), F10
-	WORD $0x6ee9354a // cmhi v10.2d, v10.2d, v9.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x6f7c04e7 // ushr v7.2d, v7.2d, #4
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71ea7 // orr v7.16b, v21.16b, v7.16b
+	WORD $0x4e70ce87 // fmla v7.2d, v20.2d, v16.2d
+	WORD $0x4e67cdad // fmla v13.2d, v13.2d, v7.2d
+	WORD $0x4ee0fa67 // fabs v7.2d, v19.2d
+	FMOVQ 752(R12), F16
+	WORD $0x6ee73610 // cmhi v16.2d, v16.2d, v7.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
+	WORD $0x4ee0f830 // fabs v16.2d, v1.2d
+	FMOVQ 768(R12), F20
+	WORD $0x6ef03690 // cmhi v16.2d, v20.2d, v16.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
+	WORD $0x6f7c0652 // ushr v18.2d, v18.2d, #4
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4ef285b2 // add v18.2d, v13.2d, v18.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V10.B16
+	CBZ R15, usual3
+	MOVD $1, R1
+	WORD $0x4e619a73 // frintm v19.2d, v19.2d
+	WORD $0x6efae674 // fcmgt v20.2d, v19.2d, v26.2d
+	WORD $0x6e7a1e74 // bsl v20.16b, v19.16b, v26.16b
+	WORD $0x6ef4e735 // fcmgt v21.2d, v25.2d, v20.2d
+	WORD $0x6ef51f34 // bif v20.16b, v25.16b, v21.16b
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x6efae675 // fcmgt v21.2d, v19.2d, v26.2d
+	WORD $0x6e7a1e75 // bsl v21.16b, v19.16b, v26.16b
+	WORD $0x6ef5e736 // fcmgt v22.2d, v25.2d, v21.2d
+	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x6efae676 // fcmgt v22.2d, v19.2d, v26.2d
+	WORD $0x6ef61f53 // bif v19.16b, v26.16b, v22.16b
+	WORD $0x6ef3e736 // fcmgt v22.2d, v25.2d, v19.2d
+	WORD $0x6ef61f33 // bif v19.16b, v25.16b, v22.16b
+	FMOVQ 1232(R12), F22
+	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e76d6b3 // fadd v19.2d, v21.2d, v22.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	FMOVQ 1248(R12), F19
+	WORD $0x6ee7e667 // fcmgt v7.2d, v19.2d, v7.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 1232(R12), F10
-	WORD $0x6ee9e549 // fcmgt v9.2d, v10.2d, v9.2d
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	FMOVQ 144(R12), F9
+	FMOVQ 1264(R12), F16
+	FMOVQ 1280(R12), F19
+	WORD $0x4e6fce13 // fmla v19.2d, v16.2d, v15.2d
+	FMOVQ 1296(R12), F16
+	WORD $0x4e69ce13 // fmla v19.2d, v16.2d, v9.2d
+	FMOVQ 1312(R12), F16
+	FMOVQ 1328(R12), F20
+	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
+	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
+	FMOVQ 1344(R12), F16
+	FMOVQ 1360(R12), F19
+	WORD $0x4e6fce13 // fmla v19.2d, v16.2d, v15.2d
+	WORD $0x4e69ce93 // fmla v19.2d, v20.2d, v9.2d
+	FMOVQ 1376(R12), F9
+	WORD $0x4e6fce69 // fmla v9.2d, v19.2d, v15.2d
+	FMOVQ 1392(R12), F16
+	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
+	FMOVQ 1408(R12), F9
+	WORD $0x4e70d533 // fadd v19.2d, v9.2d, v16.2d
+	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	FMOVQ 720(R12), F16
+	WORD $0x4e6fce70 // fmla v16.2d, v19.2d, v15.2d
+	FMOVQ 720(R12), F20
+	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
+	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
+	FMOVQ 1424(R12), F19
+	WORD $0x4e6fcd33 // fmla v19.2d, v9.2d, v15.2d
+	WORD $0x4e73d689 // fadd v9.2d, v20.2d, v19.2d
+	VMOV V14.B16, V19.B16
+	WORD $0x4e6fce13 // fmla v19.2d, v16.2d, v15.2d
+	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
+	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
+	FMOVQ 1440(R12), F16
+	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
+	WORD $0x4e70d5c9 // fadd v9.2d, v14.2d, v16.2d
+	VMOV V10.B16, V14.B16
+	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fce6a // fmla v10.2d, v19.2d, v15.2d
+	WORD $0x4e6fcd22 // fmla v2.2d, v9.2d, v15.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e62d5c9 // fadd v9.2d, v14.2d, v2.2d
+	VMOV V17.B16, V10.B16
+	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
+	WORD $0x4ef1d549 // fsub v9.2d, v10.2d, v17.2d
+	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
+	WORD $0x4e6ecc2f // fmla v15.2d, v1.2d, v14.2d
+	WORD $0x4e62cc2f // fmla v15.2d, v1.2d, v2.2d
+	FMOVQ 800(R12), F2
+	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
+	FMOVQ 816(R12), F12
+	WORD $0x4e6fcc4c // fmla v12.2d, v2.2d, v15.2d
+	FMOVQ 832(R12), F2
+	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
+	FMOVQ 848(R12), F12
+	WORD $0x4e6fcc4c // fmla v12.2d, v2.2d, v15.2d
+	FMOVQ 864(R12), F2
+	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
+	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x4ea49d44 // mul v4.4s, v10.4s, v4.4s
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 64(R12), F11
+	WORD $0x6e2b1c8b // eor v11.16b, v4.16b, v11.16b
+	ADD $944, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	ADD $1008, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $1072, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	WORD $0x4e62cde4 // fmla v4.2d, v15.2d, v2.2d
+	WORD $0x4e64cd4a // fmla v10.2d, v10.2d, v4.2d
+	WORD $0x4e619922 // frintm v2.2d, v9.2d
+	WORD $0x6efae444 // fcmgt v4.2d, v2.2d, v26.2d
+	WORD $0x6e7a1c44 // bsl v4.16b, v2.16b, v26.16b
+	WORD $0x6ee4e729 // fcmgt v9.2d, v25.2d, v4.2d
+	WORD $0x6ee91f24 // bif v4.16b, v25.16b, v9.16b
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6efae449 // fcmgt v9.2d, v2.2d, v26.2d
+	WORD $0x6e7a1c49 // bsl v9.16b, v2.16b, v26.16b
+	WORD $0x6ee9e72b // fcmgt v11.2d, v25.2d, v9.2d
+	WORD $0x6eeb1f29 // bif v9.16b, v25.16b, v11.16b
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x6efbe44a // fcmgt v10.2d, v2.2d, v27.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6e691f62 // bsl v2.16b, v27.16b, v9.16b
-	FMOVQ 1184(R12), F11
-	WORD $0x6eaa1d62 // bit v2.16b, v11.16b, v10.16b
-	FMOVQ 1440(R12), F10
-	WORD $0x6ee4e54a // fcmgt v10.2d, v10.2d, v4.2d
-	WORD $0x6eaa1f68 // bit v8.16b, v27.16b, v10.16b
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6ef9e48a // fcmgt v10.2d, v4.2d, v25.2d
-	WORD $0x6e791c8a // bsl v10.16b, v4.16b, v25.16b
-	WORD $0x6eeae70b // fcmgt v11.2d, v24.2d, v10.2d
-	WORD $0x6eeb1f0a // bif v10.16b, v24.16b, v11.16b
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6ef9e48b // fcmgt v11.2d, v4.2d, v25.2d
-	WORD $0x6e791c8b // bsl v11.16b, v4.16b, v25.16b
-	WORD $0x6eebe70c // fcmgt v12.2d, v24.2d, v11.2d
-	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x6ef9e48c // fcmgt v12.2d, v4.2d, v25.2d
-	WORD $0x6eec1f24 // bif v4.16b, v25.16b, v12.16b
-	WORD $0x6ee4e70c // fcmgt v12.2d, v24.2d, v4.2d
-	WORD $0x6eec1f04 // bif v4.16b, v24.16b, v12.16b
-	FMOVQ 1456(R12), F12
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x6efae44b // fcmgt v11.2d, v2.2d, v26.2d
+	WORD $0x6eeb1f42 // bif v2.16b, v26.16b, v11.16b
+	WORD $0x6ee2e72b // fcmgt v11.2d, v25.2d, v2.2d
+	WORD $0x6eeb1f22 // bif v2.16b, v25.16b, v11.16b
+	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dd42 // fmul v2.2d, v10.2d, v2.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x4e6cd568 // fadd v8.2d, v11.2d, v12.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x4e6cd548 // fadd v8.2d, v10.2d, v12.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	FMOVQ 1472(R12), F3
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x4ee19824 // frintz v4.2d, v1.2d
-	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
-	WORD $0x4ee19868 // frintz v8.2d, v3.2d
-	WORD $0x4e63e503 // fcmeq v3.2d, v8.2d, v3.2d
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	FMOVQ 1488(R12), F8
-	WORD $0x6e621c08 // bsl v8.16b, v0.16b, v2.16b
-	WORD $0x6ea31d02 // bit v2.16b, v8.16b, v3.16b
-	WORD $0x6ee0e763 // fcmgt v3.2d, v27.2d, v0.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e69e400 // fcmeq v0.2d, v0.2d, v9.2d
-	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
-	WORD $0x4e7be421 // fcmeq v1.2d, v1.2d, v27.2d
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ 1504(R12), F1
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6ea61c47 // bit v7.16b, v2.16b, v6.16b
-	VMOV V7.B16, V10.B16
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6ea71c4d // bit v13.16b, v2.16b, v7.16b
 usual4:
-	FMOVQ F10, 0(R4)
+	FMOVQ 1456(R12), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	WORD $0x4e618842 // frintn v2.2d, v2.2d
+	FMOVQ 1472(R12), F4
+	VMOV V1.B16, V7.B16
+	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
+	WORD $0x4ee0f8e2 // fabs v2.2d, v7.2d
+	FMOVQ 176(R12), F4
+	WORD $0x4e64e447 // fcmeq v7.2d, v2.2d, v4.2d
+	WORD $0x6ee0e769 // fcmgt v9.2d, v27.2d, v0.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6efbe442 // fcmgt v2.2d, v2.2d, v27.2d
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4e671c42 // bic v2.16b, v2.16b, v7.16b
+	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e64e409 // fcmeq v9.2d, v0.2d, v4.2d
+	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
+	WORD $0x4e7be429 // fcmeq v9.2d, v1.2d, v27.2d
+	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
+	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
+	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
+	FMOVQ 1184(R12), F1
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6ea61da4 // bit v4.16b, v13.16b, v6.16b
+	WORD $0x6ee71f60 // bif v0.16b, v27.16b, v7.16b
+	FMOVQ 1488(R12), F1
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ 1504(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
+usual3:
+	FMOVQ F18, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1081,9 +1097,9 @@ done:
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
 AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
 AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x3ff71547652b82fe); AT(88,0x3ff71547652b82fe)
-AT(96,0x42f8000000000000); AT(104,0x42f8000000000000); AT(112,0x3ff); AT(120,0x3ff)
-AT(128,0xfffffffffffff); AT(136,0xfffffffffffff); AT(144,0x3ff0000000000000); AT(152,0x3ff0000000000000)
-AT(160,0x10000000000000); AT(168,0x10000000000000); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
+AT(96,0x42f8000000000000); AT(104,0x42f8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3ff); AT(152,0x3ff)
+AT(160,0xfffffffffffff); AT(168,0xfffffffffffff); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
 AT(192,0xbff0000000000000); AT(200,0xbff0000000000000); AT(208,0x3fc490c4d5d2b081); AT(216,0x3fc490c4d5d2b081)
 AT(224,0xbfc715445d64c9ef); AT(232,0xbfc715445d64c9ef); AT(240,0xbfc2834f0f114d12); AT(248,0xbfc2834f0f114d12)
 AT(256,0x3fca617322d6a07b); AT(264,0x3fca617322d6a07b); AT(272,0x3ff0000000000000); AT(280,0x3fee000000000000)
@@ -1101,8 +1117,8 @@ AT(608,0xbd3ce60916e52e91); AT(616,0xbd30144751b3314f); AT(624,0xbd3927dfc23d978
 AT(640,0xbd33167ccc538261); AT(648,0x3cf3c6764fc87b4a); AT(656,0xbfcec709dc75e659); AT(664,0xbfcec709dc75e659)
 AT(672,0x3fd2776c511726e6); AT(680,0x3fd2776c511726e6); AT(688,0xbfd71547652b8467); AT(696,0xbfd71547652b8467)
 AT(704,0x3fdec709dc3a0296); AT(712,0x3fdec709dc3a0296); AT(720,0xbfe71547652b82fe); AT(728,0xbfe71547652b82fe)
-AT(736,0x3c7802d6df7cdef2); AT(744,0x3c7802d6df7cdef2); AT(752,0x4060000000000000); AT(760,0x4060000000000000)
-AT(768,0x408fe80000000000); AT(776,0x408fe80000000000); AT(784,0x3f2430a9c6cc19bd); AT(792,0x3f2430a9c6cc19bd)
+AT(736,0x3c7802d6df7cdef2); AT(744,0x3c7802d6df7cdef2); AT(752,0x408fe80000000000); AT(760,0x408fe80000000000)
+AT(768,0x4060000000000000); AT(776,0x4060000000000000); AT(784,0x3f2430a9c6cc19bd); AT(792,0x3f2430a9c6cc19bd)
 AT(800,0x3f55d89be78eb91c); AT(808,0x3f55d89be78eb91c); AT(816,0x3f83b2ab6fa9396c); AT(824,0x3f83b2ab6fa9396c)
 AT(832,0x3fac6b08d6e8b3ec); AT(840,0x3fac6b08d6e8b3ec); AT(848,0x3fcebfbdff82c59d); AT(856,0x3fcebfbdff82c59d)
 AT(864,0x3fe62e42fefa39fd); AT(872,0x3fe62e42fefa39fd); AT(880,0x3ff0000000000000); AT(888,0x3ff0b5586cf9890f)
@@ -1116,15 +1132,15 @@ AT(1088,0x3c8db72fc1f0eab4); AT(1096,0x3c71affc2b91ce27); AT(1104,0x3c8c1a7792cb
 AT(1120,0x3c74a385a63d07a7); AT(1128,0xbc8ff7128fd391f0); AT(1136,0x0); AT(1144,0x0)
 AT(1152,0xc08ff00000000000); AT(1160,0xc08ff00000000000); AT(1168,0x408ff80000000000); AT(1176,0x408ff80000000000)
 AT(1184,0x7ff0000000000000); AT(1192,0x7ff0000000000000); AT(1200,0x43f0000000000000); AT(1208,0x43f0000000000000)
-AT(1216,0x4050000000000000); AT(1224,0x4050000000000000); AT(1232,0x4091300000000000); AT(1240,0x4091300000000000)
-AT(1248,0xbfc282ee7cbec101); AT(1256,0xbfc282ee7cbec101); AT(1264,0x3fc484ad5dc58c93); AT(1272,0x3fc484ad5dc58c93)
-AT(1280,0x3fc0d5fbca75913e); AT(1288,0x3fc0d5fbca75913e); AT(1296,0xbfc715445f1d9dd9); AT(1304,0xbfc715445f1d9dd9)
-AT(1312,0x3fca61762aff8f93); AT(1320,0x3fca61762aff8f93); AT(1328,0xbfcec709dc8cd7bf); AT(1336,0xbfcec709dc8cd7bf)
-AT(1344,0x3fd2776c50ef98d9); AT(1352,0x3fd2776c50ef98d9); AT(1360,0xbfd71547652b8187); AT(1368,0xbfd71547652b8187)
-AT(1376,0x3c7d27f05548af0c); AT(1384,0x3c7d27f05548af0c); AT(1392,0x3fdec709dc3a03fd); AT(1400,0x3fdec709dc3a03fd)
-AT(1408,0xbc6777d0ffda0d24); AT(1416,0xbc6777d0ffda0d24); AT(1424,0x3c7777d0ffda0d24); AT(1432,0x3c7777d0ffda0d24)
-AT(1440,0xc090d00000000000); AT(1448,0xc090d00000000000); AT(1456,0x43380000000003ff); AT(1464,0x43380000000003ff)
-AT(1472,0x3fe0000000000000); AT(1480,0x3fe0000000000000); AT(1488,0x8000000000000000); AT(1496,0x8000000000000000)
+AT(1216,0x4050000000000000); AT(1224,0x4050000000000000); AT(1232,0x43380000000003ff); AT(1240,0x43380000000003ff)
+AT(1248,0x4091300000000000); AT(1256,0x4091300000000000); AT(1264,0xbfc282ee7cbec101); AT(1272,0xbfc282ee7cbec101)
+AT(1280,0x3fc484ad5dc58c93); AT(1288,0x3fc484ad5dc58c93); AT(1296,0x3fc0d5fbca75913e); AT(1304,0x3fc0d5fbca75913e)
+AT(1312,0xbfc715445f1d9dd9); AT(1320,0xbfc715445f1d9dd9); AT(1328,0x3fca61762aff8f93); AT(1336,0x3fca61762aff8f93)
+AT(1344,0xbfcec709dc8cd7bf); AT(1352,0xbfcec709dc8cd7bf); AT(1360,0x3fd2776c50ef98d9); AT(1368,0x3fd2776c50ef98d9)
+AT(1376,0xbfd71547652b8187); AT(1384,0xbfd71547652b8187); AT(1392,0x3c7d27f05548af0c); AT(1400,0x3c7d27f05548af0c)
+AT(1408,0x3fdec709dc3a03fd); AT(1416,0x3fdec709dc3a03fd); AT(1424,0xbc6777d0ffda0d24); AT(1432,0xbc6777d0ffda0d24)
+AT(1440,0x3c7777d0ffda0d24); AT(1448,0x3c7777d0ffda0d24); AT(1456,0x3fe0000000000000); AT(1464,0x3fe0000000000000)
+AT(1472,0xc000000000000000); AT(1480,0xc000000000000000); AT(1488,0x8000000000000000); AT(1496,0x8000000000000000)
 AT(1504,0x7ff8000000000000); AT(1512,0x7ff8000000000000); AT(1520,0x3fe8000000000000); AT(1528,0x3fe8000000000000)
 #undef AT
 GLOBL PowF64<>(SB), RODATA|NOPTR, $1536

@@ -34,17 +34,18 @@ blocks:
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4ebb8402 // add v2.4s, v0.4s, v27.4s
-	WORD $0x6f290443 // ushr v3.4s, v2.4s, #23
-	WORD $0x6eb58463 // sub v3.4s, v3.4s, v21.4s
+	WORD $0x6eb58402 // sub v2.4s, v0.4s, v21.4s
+	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eb38463 // sub v3.4s, v3.4s, v19.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0444 // ushr v4.4s, v2.4s, #19
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
-	WORD $0x6ea03620 // cmhi v0.4s, v17.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
 	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
@@ -52,10 +53,10 @@ block:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	VMOV V16.B16, V6.B16
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	WORD $0x4eaf8422 // add v2.4s, v1.4s, v15.4s
-	WORD $0x6ea235c2 // cmhi v2.4s, v14.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	WORD $0x4eaf8420 // add v0.4s, v1.4s, v15.4s
+	WORD $0x6ea035c0 // cmhi v0.4s, v14.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
@@ -78,25 +79,25 @@ block:
 	WORD $0x4e26cee3 // fmla v3.4s, v23.4s, v6.4s
 	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	FMOVQ 496(R12), F6
-	WORD $0x6ea434c4 // cmhi v4.4s, v6.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e23d4a6 // fadd v6.4s, v5.4s, v3.4s
-	VMOV V22.B16, V7.B16
-	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
-	WORD $0x4eb6d4e6 // fsub v6.4s, v7.4s, v22.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
+	WORD $0x4e23d4a4 // fadd v4.4s, v5.4s, v3.4s
+	VMOV V22.B16, V6.B16
+	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
+	WORD $0x4eb6d4c4 // fsub v4.4s, v6.4s, v22.4s
+	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
+	FMOVQ 496(R12), F8
+	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
 	FMOVQ 512(R12), F9
 	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea81c82 // orr v2.16b, v4.16b, v8.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea81ce2 // orr v2.16b, v7.16b, v8.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea0f8c0 // fneg v0.4s, v6.4s
+	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
 	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
 	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
 	FMOVQ 528(R12), F1
@@ -104,7 +105,7 @@ block:
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	FMOVQ 560(R12), F1
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	WORD $0x4e3a1ce2 // and v2.16b, v7.16b, v26.16b
+	WORD $0x4e3a1cc2 // and v2.16b, v6.16b, v26.16b
 	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
 	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
 	ADD $576, R12, R13
@@ -115,7 +116,7 @@ block:
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x6f3c04e0 // ushr v0.4s, v7.4s, #4
+	WORD $0x6f3c04c0 // ushr v0.4s, v6.4s, #4
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 0(R4)
@@ -130,297 +131,321 @@ singles:
 	BLT done
 	MOVD $1, R1
 	FMOVQ 704(R12), F27
-	FMOVQ 0(R12), F26
+	FMOVQ 720(R12), F26
+	FMOVQ 736(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 32(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	FMOVQ 720(R12), F4
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	WORD $0x4eba8406 // add v6.4s, v0.4s, v26.4s
-	WORD $0x6f2904c7 // ushr v7.4s, v6.4s, #23
-	FMOVQ 96(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
-	FMOVQ 112(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	FMOVQ 128(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6eba84c6 // sub v6.4s, v6.4s, v26.4s
+	FMOVQ 96(R12), F2
+	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
+	FMOVQ 112(R12), F4
+	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
+	FMOVQ 752(R12), F7
+	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4eb88408 // add v8.4s, v0.4s, v24.4s
+	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	FMOVQ 128(R12), F10
+	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6f2d050b // ushr v11.4s, v8.4s, #19
 	FMOVQ 144(R12), F12
-	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
 	FMOVQ 160(R12), F13
-	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
+	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V9.B16, V16.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
-	FMOVQ 144(R12), F15
-	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
-	FMOVQ 736(R12), F16
-	FMOVQ 128(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e31dc50 // fmul v16.4s, v2.4s, v17.4s
-	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	FMOVQ 128(R12), F18
-	WORD $0x6eee1e51 // bif v17.16b, v18.16b, v14.16b
-	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
-	WORD $0x6f290633 // ushr v19.4s, v17.4s, #23
-	WORD $0x6ea88673 // sub v19.4s, v19.4s, v8.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6f2d0634 // ushr v20.4s, v17.4s, #19
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
-	WORD $0x6f29060b // ushr v11.4s, v16.4s, #23
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 752(R12), F11
-	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	WORD $0x6eae1d13 // bit v19.16b, v8.16b, v14.16b
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
-	WORD $0x6eac1cf3 // bit v19.16b, v7.16b, v12.16b
-	WORD $0x6eac1d34 // bit v20.16b, v9.16b, v12.16b
-	VMOV V20.B16, V16.B16
-	VMOV V19.B16, V15.B16
-	VMOV V10.B16, V14.B16
-usual1:
-	FMOVQ 16(R12), F6
-	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
-	FMOVQ 32(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 176(R12), F11
-	WORD $0x4e2acdcb // fmla v11.4s, v14.4s, v10.4s
-	FMOVQ 192(R12), F10
-	WORD $0x4eaa842a // add v10.4s, v1.4s, v10.4s
-	FMOVQ 208(R12), F12
-	WORD $0x6eaa358a // cmhi v10.4s, v12.4s, v10.4s
-	WORD $0x6e20594c // mvn v12.16b, v10.16b
-	WORD $0x4e21d82e // scvtf v14.4s, v1.4s
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4e261c6e // and v14.16b, v3.16b, v6.16b
+	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
+	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V27.B16, V17.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4f30042c // sshr v12.4s, v1.4s, #16
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 768(R12), F16
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	FMOVQ 784(R12), F16
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	FMOVQ 96(R12), F4
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	FMOVQ 768(R12), F14
+	FMOVQ 160(R12), F15
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6e2fdcae // fmul v14.4s, v5.4s, v15.4s
+	WORD $0x4e2c1dcf // and v15.16b, v14.16b, v12.16b
+	WORD $0x4ead1def // orr v15.16b, v15.16b, v13.16b
+	WORD $0x4eb885ef // add v15.4s, v15.4s, v24.4s
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6eaa8610 // sub v16.4s, v16.4s, v10.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e30d591 // fadd v17.4s, v12.4s, v16.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6eaa1dd1 // bit v17.16b, v14.16b, v10.16b
-	WORD $0x6eaa1f6c // bit v12.16b, v27.16b, v10.16b
-	VMOV V17.B16, V16.B16
-	VMOV V12.B16, V17.B16
+	WORD $0x6f2d05f1 // ushr v17.4s, v15.4s, #19
+	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eb8858c // sub v12.4s, v12.4s, v24.4s
+	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD $0x6eaa85aa // sub v10.4s, v13.4s, v10.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 784(R12), F13
+	WORD $0x6e7b1da4 // bsl v4.16b, v13.16b, v27.16b
+	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	WORD $0x6ea21d88 // bit v8.16b, v12.16b, v2.16b
+	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
+	WORD $0x6ea21e2b // bit v11.16b, v17.16b, v2.16b
 usual2:
-	ADD $336, R12, R13
+usual1:
+	WORD $0x4e371d62 // and v2.16b, v11.16b, v23.16b
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	FMOVQ 48(R12), F4
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	FMOVQ 224(R12), F12
-	FMOVQ 240(R12), F14
-	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
-	FMOVQ 256(R12), F12
-	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
-	FMOVQ 464(R12), F14
-	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
-	FMOVQ 480(R12), F12
-	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
-	FMOVQ 64(R12), F14
-	VMOV V10.B16, V15.B16
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x4eafd552 // fsub v18.4s, v10.4s, v15.4s
-	WORD $0x4e2bcdd2 // fmla v18.4s, v14.4s, v11.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e2bcd93 // fmla v19.4s, v12.4s, v11.4s
-	WORD $0x4e33d64c // fadd v12.4s, v18.4s, v19.4s
-	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
-	FMOVQ 496(R12), F19
-	WORD $0x6eb23672 // cmhi v18.4s, v19.4s, v18.4s
-	WORD $0x6e205a53 // mvn v19.16b, v18.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 176(R12), F11
+	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	FMOVQ 192(R12), F8
+	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
+	FMOVQ 208(R12), F10
+	WORD $0x6ea83548 // cmhi v8.4s, v10.4s, v8.4s
+	WORD $0x6e20590a // mvn v10.16b, v8.16b
+	WORD $0x4e21d82c // scvtf v12.4s, v1.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V20.B16
-	VMOV V12.B16, V21.B16
+	VMOV V27.B16, V13.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x4e2cd5f4 // fadd v20.4s, v15.4s, v12.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	FMOVQ 800(R12), F21
-	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	VMOV V15.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 816(R12), F22
-	FMOVQ 832(R12), F23
-	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
-	FMOVQ 848(R12), F22
-	WORD $0x4e2bcef6 // fmla v22.4s, v23.4s, v11.4s
-	FMOVQ 864(R12), F23
-	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
-	FMOVQ 880(R12), F22
-	WORD $0x4e37d6d8 // fadd v24.4s, v22.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 896(R12), F23
-	WORD $0x4e2bcf17 // fmla v23.4s, v24.4s, v11.4s
-	FMOVQ 896(R12), F25
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4e2bcf19 // fmla v25.4s, v24.4s, v11.4s
-	FMOVQ 912(R12), F24
-	WORD $0x4e2bced8 // fmla v24.4s, v22.4s, v11.4s
-	WORD $0x4e38d736 // fadd v22.4s, v25.4s, v24.4s
-	VMOV V14.B16, V24.B16
-	WORD $0x4e2bcef8 // fmla v24.4s, v23.4s, v11.4s
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	WORD $0x4e2bceee // fmla v14.4s, v23.4s, v11.4s
-	FMOVQ 928(R12), F23
-	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	VMOV V10.B16, V22.B16
-	WORD $0x4e2bcf16 // fmla v22.4s, v24.4s, v11.4s
-	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
-	WORD $0x4e2bcf0a // fmla v10.4s, v24.4s, v11.4s
-	WORD $0x4e2bcdc7 // fmla v7.4s, v14.4s, v11.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x6e30fe2a // fdiv v10.4s, v17.4s, v16.4s
-	WORD $0x4e2acec7 // fmla v7.4s, v22.4s, v10.4s
-	WORD $0x6ef41df6 // bif v22.16b, v15.16b, v20.16b
-	WORD $0x6ef41d87 // bif v7.16b, v12.16b, v20.16b
-	VMOV V7.B16, V23.B16
-usual4:
-	WORD $0x6eb21df6 // bit v22.16b, v15.16b, v18.16b
-	WORD $0x6eb21d97 // bit v23.16b, v12.16b, v18.16b
-	VMOV V23.B16, V21.B16
-	VMOV V22.B16, V20.B16
+	WORD $0x4f30042a // sshr v10.4s, v1.4s, #16
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 800(R12), F13
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 816(R12), F13
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e2dd54e // fadd v14.4s, v10.4s, v13.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
+	WORD $0x6ea81f6a // bit v10.16b, v27.16b, v8.16b
+	VMOV V10.B16, V13.B16
+	VMOV V14.B16, V12.B16
 usual3:
-	WORD $0x4e35d687 // fadd v7.4s, v20.4s, v21.4s
-	FMOVQ 80(R12), F10
-	WORD $0x4e27ce0a // fmla v10.4s, v16.4s, v7.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
-	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
-	WORD $0x4e34ce0b // fmla v11.4s, v16.4s, v20.4s
-	WORD $0x4e35ce0b // fmla v11.4s, v16.4s, v21.4s
-	FMOVQ 528(R12), F12
+	ADD $336, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	ADD $400, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	FMOVQ 224(R12), F9
+	FMOVQ 240(R12), F10
+	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
+	FMOVQ 256(R12), F9
+	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
+	FMOVQ 464(R12), F10
+	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
+	FMOVQ 480(R12), F9
+	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
+	FMOVQ 64(R12), F10
+	VMOV V8.B16, V14.B16
+	WORD $0x4e2bcd4e // fmla v14.4s, v10.4s, v11.4s
+	WORD $0x4eaed50f // fsub v15.4s, v8.4s, v14.4s
+	WORD $0x4e2bcd4f // fmla v15.4s, v10.4s, v11.4s
+	VMOV V2.B16, V16.B16
+	WORD $0x4e2bcd30 // fmla v16.4s, v9.4s, v11.4s
+	WORD $0x4e30d5e9 // fadd v9.4s, v15.4s, v16.4s
+	WORD $0x4e29d5cf // fadd v15.4s, v14.4s, v9.4s
+	FMOVQ 80(R12), F16
+	WORD $0x4e2fcd90 // fmla v16.4s, v12.4s, v15.4s
+	FMOVQ 80(R12), F15
+	WORD $0x4eafd611 // fsub v17.4s, v16.4s, v15.4s
+	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
+	WORD $0x4e2ecd92 // fmla v18.4s, v12.4s, v14.4s
+	WORD $0x4e29cd92 // fmla v18.4s, v12.4s, v9.4s
+	FMOVQ 528(R12), F9
 	FMOVQ 544(R12), F14
-	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
-	FMOVQ 560(R12), F12
-	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	WORD $0x4e32cd2e // fmla v14.4s, v9.4s, v18.4s
+	FMOVQ 560(R12), F19
+	WORD $0x4e32cdd3 // fmla v19.4s, v14.4s, v18.4s
+	WORD $0x4e371e0e // and v14.16b, v16.16b, v23.16b
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4ea41dce // orr v14.16b, v14.16b, v4.16b
 	ADD $576, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	ADD $640, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e2ccd66 // fmla v6.4s, v11.4s, v12.4s
-	WORD $0x4e26cd08 // fmla v8.4s, v8.4s, v6.4s
-	WORD $0x4eb31da6 // orr v6.16b, v13.16b, v19.16b
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	FMOVQ 512(R12), F11
-	WORD $0x6ea9356b // cmhi v11.4s, v11.4s, v9.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4e33ce4e // fmla v14.4s, v18.4s, v19.4s
+	WORD $0x4e2ece94 // fmla v20.4s, v20.4s, v14.4s
+	WORD $0x4ea0fa2e // fabs v14.4s, v17.4s
+	FMOVQ 496(R12), F18
+	WORD $0x6eae3652 // cmhi v18.4s, v18.4s, v14.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x4ea0f992 // fabs v18.4s, v12.4s
+	FMOVQ 512(R12), F19
+	WORD $0x6eb23672 // cmhi v18.4s, v19.4s, v18.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x6f3c0610 // ushr v16.4s, v16.4s, #4
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x4eb08690 // add v16.4s, v20.4s, v16.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V11.B16
+	CBZ R15, usual4
+	MOVD $1, R1
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x6ebae633 // fcmgt v19.4s, v17.4s, v26.4s
+	WORD $0x6e7a1e33 // bsl v19.16b, v17.16b, v26.16b
+	WORD $0x6eb3e735 // fcmgt v21.4s, v25.4s, v19.4s
+	WORD $0x6ef51f33 // bif v19.16b, v25.16b, v21.16b
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6ebae635 // fcmgt v21.4s, v17.4s, v26.4s
+	WORD $0x6e7a1e35 // bsl v21.16b, v17.16b, v26.16b
+	WORD $0x6eb5e727 // fcmgt v7.4s, v25.4s, v21.4s
+	WORD $0x6ee71f35 // bif v21.16b, v25.16b, v7.16b
+	WORD $0x4eb5d627 // fsub v7.4s, v17.4s, v21.4s
+	WORD $0x6ebae4f1 // fcmgt v17.4s, v7.4s, v26.4s
+	WORD $0x6ef11f47 // bif v7.16b, v26.16b, v17.16b
+	WORD $0x6ea7e731 // fcmgt v17.4s, v25.4s, v7.4s
+	WORD $0x6ef11f27 // bif v7.16b, v25.16b, v17.16b
+	FMOVQ 832(R12), F17
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
+	WORD $0x4e31d6b4 // fadd v20.4s, v21.4s, v17.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	FMOVQ 848(R12), F19
+	WORD $0x6eaee66e // fcmgt v14.4s, v19.4s, v14.4s
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4e261e4e // and v14.16b, v18.16b, v6.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVD F28, R15
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x4e20e40b // fcmeq v11.4s, v0.4s, v0.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 704(R12), F12
-	WORD $0x6eac8c2c // cmeq v12.4s, v1.4s, v12.4s
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	FMOVQ 800(R12), F12
-	WORD $0x6ea9e589 // fcmgt v9.4s, v12.4s, v9.4s
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	FMOVQ 128(R12), F5
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6ebbe449 // fcmgt v9.4s, v2.4s, v27.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea21f65 // bit v5.16b, v27.16b, v2.16b
-	WORD $0x6ea91c85 // bit v5.16b, v4.16b, v9.16b
-	FMOVQ 944(R12), F2
-	WORD $0x6ea7e442 // fcmgt v2.4s, v2.4s, v7.4s
-	WORD $0x6ea21f68 // bit v8.16b, v27.16b, v2.16b
-	WORD $0x4e2198e2 // frintm v2.4s, v7.4s
-	FMOVQ 960(R12), F4
-	WORD $0x6ea4e447 // fcmgt v7.4s, v2.4s, v4.4s
-	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
-	FMOVQ 976(R12), F9
-	WORD $0x6ea7e52c // fcmgt v12.4s, v9.4s, v7.4s
-	WORD $0x6eec1d27 // bif v7.16b, v9.16b, v12.16b
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6ea4e44c // fcmgt v12.4s, v2.4s, v4.4s
-	WORD $0x6e641c4c // bsl v12.16b, v2.16b, v4.16b
-	WORD $0x6eace52d // fcmgt v13.4s, v9.4s, v12.4s
-	WORD $0x6eed1d2c // bif v12.16b, v9.16b, v13.16b
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	WORD $0x6ea4e44d // fcmgt v13.4s, v2.4s, v4.4s
-	WORD $0x6ead1c44 // bit v4.16b, v2.16b, v13.16b
-	WORD $0x6ea4e522 // fcmgt v2.4s, v9.4s, v4.4s
-	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
-	FMOVQ 992(R12), F2
-	WORD $0x4e22d524 // fadd v4.4s, v9.4s, v2.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	WORD $0x4e22d588 // fadd v8.4s, v12.4s, v2.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	FMOVQ 864(R12), F18
+	FMOVQ 880(R12), F19
+	WORD $0x4e2bce53 // fmla v19.4s, v18.4s, v11.4s
+	FMOVQ 896(R12), F18
+	WORD $0x4e2bce72 // fmla v18.4s, v19.4s, v11.4s
+	FMOVQ 912(R12), F19
+	WORD $0x4e2bce53 // fmla v19.4s, v18.4s, v11.4s
+	FMOVQ 928(R12), F18
+	WORD $0x4e33d654 // fadd v20.4s, v18.4s, v19.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 944(R12), F19
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	FMOVQ 944(R12), F21
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4e2bce95 // fmla v21.4s, v20.4s, v11.4s
+	FMOVQ 960(R12), F20
+	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
+	WORD $0x4e34d6b2 // fadd v18.4s, v21.4s, v20.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x4e2bce74 // fmla v20.4s, v19.4s, v11.4s
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	WORD $0x4e2bce6a // fmla v10.4s, v19.4s, v11.4s
+	FMOVQ 976(R12), F19
+	WORD $0x4e2bce53 // fmla v19.4s, v18.4s, v11.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	VMOV V8.B16, V18.B16
+	WORD $0x4e2bce92 // fmla v18.4s, v20.4s, v11.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4e2bce88 // fmla v8.4s, v20.4s, v11.4s
+	WORD $0x4e2bcd42 // fmla v2.4s, v10.4s, v11.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x6e2cfda8 // fdiv v8.4s, v13.4s, v12.4s
+	WORD $0x4e28ce42 // fmla v2.4s, v18.4s, v8.4s
+	WORD $0x4e22d648 // fadd v8.4s, v18.4s, v2.4s
+	VMOV V15.B16, V10.B16
+	WORD $0x4e28cd8a // fmla v10.4s, v12.4s, v8.4s
+	WORD $0x4eafd548 // fsub v8.4s, v10.4s, v15.4s
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x4e32cd8b // fmla v11.4s, v12.4s, v18.4s
+	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
+	FMOVQ 544(R12), F2
+	WORD $0x4e2bcd22 // fmla v2.4s, v9.4s, v11.4s
+	FMOVQ 560(R12), F9
+	WORD $0x4e2bcc49 // fmla v9.4s, v2.4s, v11.4s
+	WORD $0x4e371d42 // and v2.16b, v10.16b, v23.16b
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	ADD $576, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $640, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e29cd62 // fmla v2.4s, v11.4s, v9.4s
+	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
+	WORD $0x4e219902 // frintm v2.4s, v8.4s
+	WORD $0x6ebae448 // fcmgt v8.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c48 // bsl v8.16b, v2.16b, v26.16b
+	WORD $0x6ea8e729 // fcmgt v9.4s, v25.4s, v8.4s
+	WORD $0x6ee91f28 // bif v8.16b, v25.16b, v9.16b
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6ebae449 // fcmgt v9.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c49 // bsl v9.16b, v2.16b, v26.16b
+	WORD $0x6ea9e72a // fcmgt v10.4s, v25.4s, v9.4s
+	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6ebae44a // fcmgt v10.4s, v2.4s, v26.4s
+	WORD $0x6eea1f42 // bif v2.16b, v26.16b, v10.16b
+	WORD $0x6ea2e72a // fcmgt v10.4s, v25.4s, v2.4s
+	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	FMOVQ 1008(R12), F2
-	WORD $0x4ea28c21 // cmtst v1.4s, v1.4s, v2.4s
-	FMOVQ 1024(R12), F2
-	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	FMOVQ 1040(R12), F0
-	WORD $0x6eab1c05 // bit v5.16b, v0.16b, v11.16b
-	WORD $0x6ea61caa // bit v10.16b, v5.16b, v6.16b
-	VMOV V10.B16, V11.B16
+	WORD $0x4e31d524 // fadd v4.4s, v9.4s, v17.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e31d504 // fadd v4.4s, v8.4s, v17.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6eae1c47 // bit v7.16b, v2.16b, v14.16b
 usual5:
-	FMOVQ F11, 0(R4)
+	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 704(R12), F4
+	WORD $0x6ea48c24 // cmeq v4.4s, v1.4s, v4.4s
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	FMOVQ 160(R12), F4
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6ebbe4a8 // fcmgt v8.4s, v5.4s, v27.4s
+	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
+	WORD $0x6ea51f64 // bit v4.16b, v27.16b, v5.16b
+	FMOVQ 752(R12), F5
+	WORD $0x6ea81ca4 // bit v4.16b, v5.16b, v8.16b
+	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
+	FMOVQ 992(R12), F5
+	WORD $0x4ea58c21 // cmtst v1.4s, v1.4s, v5.4s
+	FMOVQ 1008(R12), F5
+	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ 1024(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c90 // bit v16.16b, v4.16b, v3.16b
+usual4:
+	FMOVQ F16, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -433,9 +458,9 @@ usual5:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1056(R12), F0
+	FMOVQ 1040(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1008(R12), F0
+	FMOVQ 992(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy6:
@@ -474,9 +499,9 @@ done:
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
 AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
-AT(128,0x3f8000003f800000); AT(136,0x3f8000003f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0xbf800000bf800000); AT(184,0xbf800000bf800000)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7e8000007e800000); AT(120,0x7e8000007e800000)
+AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x7fffff007fffff); AT(152,0x7fffff007fffff)
+AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0xbf800000bf800000); AT(184,0xbf800000bf800000)
 AT(192,0x20000000200000); AT(200,0x20000000200000); AT(208,0x40000000400000); AT(216,0x40000000400000)
 AT(224,0x3e93efd13e93efd1); AT(232,0x3e93efd13e93efd1); AT(240,0xbeb8d30ebeb8d30e); AT(248,0xbeb8d30ebeb8d30e)
 AT(256,0x3ef638483ef63848); AT(264,0x3ef638483ef63848); AT(272,0x3f7000003f800000); AT(280,0x3f5800003f640000)
@@ -486,27 +511,26 @@ AT(352,0x3ec544003ea7b800); AT(360,0x3f0a63003ef3f000); AT(368,0x3f2477003f12e00
 AT(384,0x3f5ee7003f4a6100); AT(392,0x3f74a3003f699c00); AT(400,0x3492d9f700000000); AT(408,0xb69d5be7b68f5801)
 AT(416,0x36c055feb589a627); AT(424,0xb69f0197b6201ac7); AT(432,0x36f1931836a0463c); AT(440,0xb635c813b5f561c1)
 AT(448,0x369dcc963687492c); AT(456,0xb6d3758f3510536f); AT(464,0xbf38aa3abf38aa3a); AT(472,0xbf38aa3abf38aa3a)
-AT(480,0x32a5993332a59933); AT(488,0x32a5993332a59933); AT(496,0x4300000043000000); AT(504,0x4300000043000000)
-AT(512,0x42fa000042fa0000); AT(520,0x42fa000042fa0000); AT(528,0x3d6357923d635792); AT(536,0x3d6357923d635792)
+AT(480,0x32a5993332a59933); AT(488,0x32a5993332a59933); AT(496,0x42fa000042fa0000); AT(504,0x42fa000042fa0000)
+AT(512,0x4300000043000000); AT(520,0x4300000043000000); AT(528,0x3d6357923d635792); AT(536,0x3d6357923d635792)
 AT(544,0x3e75fffb3e75fffb); AT(552,0x3e75fffb3e75fffb); AT(560,0x3f3172183f317218); AT(568,0x3f3172183f317218)
 AT(576,0x3f85aac33f800000); AT(584,0x3f91c3d33f8b95c2); AT(592,0x3f9ef5323f9837f0); AT(600,0x3fad583f3fa5fed7)
 AT(608,0x3fbd08a43fb504f3); AT(616,0x3fce248c3fc5672a); AT(624,0x3fe0ccdf3fd744fd); AT(632,0x3ff5257d3feac0c7)
 AT(640,0x3346cb6a00000000); AT(648,0x334b2482b24e0611); AT(656,0x331b85f233092801); AT(664,0xb2006c56b3051aa8)
 AT(672,0xb302e5a2329302ae); AT(680,0x31d1daf231b3d0e5); AT(688,0xb1b4b0dab27ce182); AT(696,0x31b0a147b1d290be)
-AT(704,0x0); AT(712,0x0); AT(720,0x7f8000007f800000); AT(728,0x7f8000007f800000)
-AT(736,0x4f8000004f800000); AT(744,0x4f8000004f800000); AT(752,0x4200000042000000); AT(760,0x4200000042000000)
-AT(768,0x4780000047800000); AT(776,0x4780000047800000); AT(784,0xffff0000ffff); AT(792,0xffff0000ffff)
-AT(800,0x4320000043200000); AT(808,0x4320000043200000); AT(816,0xbe768a31be768a31); AT(824,0xbe768a31be768a31)
-AT(832,0x3e93d6ad3e93d6ad); AT(840,0x3e93d6ad3e93d6ad); AT(848,0xbeb8aa37beb8aa37); AT(856,0xbeb8aa37beb8aa37)
-AT(864,0xb1717f01b1717f01); AT(872,0xb1717f01b1717f01); AT(880,0x3ef6384f3ef6384f); AT(888,0x3ef6384f3ef6384f)
-AT(896,0xbf38aa3bbf38aa3b); AT(904,0xbf38aa3bbf38aa3b); AT(912,0xb2257060b2257060); AT(920,0xb2257060b2257060)
-AT(928,0x32a5706032a57060); AT(936,0x32a5706032a57060); AT(944,0xc3170000c3170000); AT(952,0xc3170000c3170000)
-AT(960,0xc2fc0000c2fc0000); AT(968,0xc2fc0000c2fc0000); AT(976,0x42fe000042fe0000); AT(984,0x42fe000042fe0000)
-AT(992,0x4b40007f4b40007f); AT(1000,0x4b40007f4b40007f); AT(1008,0x100000001); AT(1016,0x100000001)
-AT(1024,0x8000000080000000); AT(1032,0x8000000080000000); AT(1040,0x7fc000007fc00000); AT(1048,0x7fc000007fc00000)
-AT(1056,0x3f4000003f400000); AT(1064,0x3f4000003f400000)
+AT(704,0x0); AT(712,0x0); AT(720,0xc2fc0000c2fc0000); AT(728,0xc2fc0000c2fc0000)
+AT(736,0x42fe000042fe0000); AT(744,0x42fe000042fe0000); AT(752,0x7f8000007f800000); AT(760,0x7f8000007f800000)
+AT(768,0x4f8000004f800000); AT(776,0x4f8000004f800000); AT(784,0x4200000042000000); AT(792,0x4200000042000000)
+AT(800,0x4780000047800000); AT(808,0x4780000047800000); AT(816,0xffff0000ffff); AT(824,0xffff0000ffff)
+AT(832,0x4b40007f4b40007f); AT(840,0x4b40007f4b40007f); AT(848,0x4320000043200000); AT(856,0x4320000043200000)
+AT(864,0xbe768a31be768a31); AT(872,0xbe768a31be768a31); AT(880,0x3e93d6ad3e93d6ad); AT(888,0x3e93d6ad3e93d6ad)
+AT(896,0xbeb8aa37beb8aa37); AT(904,0xbeb8aa37beb8aa37); AT(912,0xb1717f01b1717f01); AT(920,0xb1717f01b1717f01)
+AT(928,0x3ef6384f3ef6384f); AT(936,0x3ef6384f3ef6384f); AT(944,0xbf38aa3bbf38aa3b); AT(952,0xbf38aa3bbf38aa3b)
+AT(960,0xb2257060b2257060); AT(968,0xb2257060b2257060); AT(976,0x32a5706032a57060); AT(984,0x32a5706032a57060)
+AT(992,0x100000001); AT(1000,0x100000001); AT(1008,0x8000000080000000); AT(1016,0x8000000080000000)
+AT(1024,0x7fc000007fc00000); AT(1032,0x7fc000007fc00000); AT(1040,0x3f4000003f400000); AT(1048,0x3f4000003f400000)
 #undef AT
-GLOBL PownF32<>(SB), RODATA|NOPTR, $1072
+GLOBL PownF32<>(SB), RODATA|NOPTR, $1056
 
 TEXT ·PownF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -539,17 +563,18 @@ block:
 	FMOVQ 0(R5), F0
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
-	WORD $0x6f4c0443 // ushr v3.2d, v2.2d, #52
-	WORD $0x6ef48463 // sub v3.2d, v3.2d, v20.2d
+	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
+	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6ef28463 // sub v3.2d, v3.2d, v18.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500444 // ushr v4.2d, v2.2d, #48
-	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
-	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6ef18400 // sub v0.2d, v0.2d, v17.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
+	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
@@ -563,9 +588,9 @@ block:
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	VMOV V15.B16, V7.B16
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
+	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
+	WORD $0x4e61d820 // scvtf v0.2d, v1.2d
+	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
 	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
@@ -583,79 +608,79 @@ block:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	VMOV V13.B16, V5.B16
 	WORD $0x4e67cdc5 // fmla v5.2d, v14.2d, v7.2d
-	WORD $0x4e62cd85 // fmla v5.2d, v12.2d, v2.2d
+	WORD $0x4e61cd85 // fmla v5.2d, v12.2d, v1.2d
 	FMOVQ 656(R12), F6
 	WORD $0x4e67cd66 // fmla v6.2d, v11.2d, v7.2d
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
 	FMOVQ 672(R12), F5
 	FMOVQ 688(R12), F8
 	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
 	FMOVQ 704(R12), F5
 	FMOVQ 720(R12), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
-	FMOVQ 736(R12), F2
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x4e61cd06 // fmla v6.2d, v8.2d, v1.2d
+	FMOVQ 736(R12), F1
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
 	VMOV V3.B16, V5.B16
 	WORD $0x4e67cec5 // fmla v5.2d, v22.2d, v7.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4e67cec3 // fmla v3.2d, v22.2d, v7.2d
-	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
-	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	FMOVQ 752(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e62d4a4 // fadd v4.2d, v5.2d, v2.2d
-	VMOV V21.B16, V6.B16
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	WORD $0x4ef5d4c4 // fsub v4.2d, v6.2d, v21.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
+	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
+	WORD $0x4e64d461 // fadd v1.2d, v3.2d, v4.2d
+	WORD $0x4e61d4a3 // fadd v3.2d, v5.2d, v1.2d
+	VMOV V21.B16, V4.B16
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4ef5d483 // fsub v3.2d, v4.2d, v21.2d
+	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
+	FMOVQ 752(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
 	FMOVQ 768(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
+	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 784(R12), F0
+	FMOVQ 800(R12), F1
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVQ 816(R12), F0
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 784(R12), F1
-	FMOVQ 800(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 816(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 832(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 848(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4e3a1cc1 // and v1.16b, v6.16b, v26.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	FMOVQ 832(R12), F1
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVQ 848(R12), F0
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	FMOVQ 864(R12), F1
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e3a1c80 // and v0.16b, v4.16b, v26.16b
+	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
+	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
+	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e371c24 // eor v4.16b, v1.16b, v23.16b
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	WORD $0x6e371c05 // eor v5.16b, v0.16b, v23.16b
 	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
+	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e61cc63 // fmla v3.2d, v3.2d, v1.2d
-	WORD $0x6f7c04c0 // ushr v0.2d, v6.2d, #4
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	WORD $0x4e60cc63 // fmla v3.2d, v3.2d, v0.2d
+	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
 	FMOVQ F0, 0(R4)
@@ -670,8 +695,11 @@ singles:
 	BLT done
 	MOVD $1, R1
 	FMOVQ 1136(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 1152(R12), F25
+	FMOVQ 1152(R12), F26
+	FMOVQ 1168(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F23
+	FMOVQ 32(R12), F22
 single:
 	CMP $2, R0
 	BLT tail
@@ -679,315 +707,352 @@ general:
 	FMOVQ 0(R5), F0
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
-	FMOVQ 1168(R12), F4
-	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
-	WORD $0x4efa8406 // add v6.2d, v0.2d, v26.2d
-	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
-	FMOVQ 112(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	FMOVQ 128(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	FMOVQ 144(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
+	FMOVQ 112(R12), F2
+	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
+	FMOVQ 128(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	WORD $0x6ef9e4a6 // fcmgt v6.2d, v5.2d, v25.2d
+	FMOVQ 1184(R12), F7
+	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4ef88408 // add v8.2d, v0.2d, v24.2d
+	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
+	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	FMOVQ 144(R12), F10
+	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x6f50050b // ushr v11.2d, v8.2d, #48
 	FMOVQ 160(R12), F12
-	WORD $0x6eec840c // sub v12.2d, v0.2d, v12.2d
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
 	FMOVQ 176(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
+	WORD $0x6ef88508 // sub v8.2d, v8.2d, v24.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V9.B16, V16.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e251c6e // and v14.16b, v3.16b, v5.16b
-	FMOVQ 160(R12), F15
-	WORD $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	FMOVQ 1184(R12), F16
-	FMOVQ 144(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6e71dc50 // fmul v16.2d, v2.2d, v17.2d
-	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	FMOVQ 144(R12), F18
-	WORD $0x6eee1e51 // bif v17.16b, v18.16b, v14.16b
-	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x6f4c0633 // ushr v19.2d, v17.2d, #52
-	WORD $0x6ee88673 // sub v19.2d, v19.2d, v8.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
-	WORD $0x6f4c060b // ushr v11.2d, v16.2d, #52
-	WORD $0x6ee88568 // sub v8.2d, v11.2d, v8.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 1200(R12), F11
-	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
-	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
-	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
-	WORD $0x6eae1d13 // bit v19.16b, v8.16b, v14.16b
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
-	WORD $0x6eac1cf3 // bit v19.16b, v7.16b, v12.16b
-	WORD $0x6eac1d34 // bit v20.16b, v9.16b, v12.16b
-	VMOV V20.B16, V16.B16
-	VMOV V19.B16, V15.B16
-	VMOV V10.B16, V14.B16
+	WORD $0x4e261c6e // and v14.16b, v3.16b, v6.16b
+	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
+	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBZ R15, usual2
+	MOVD $1, R1
+	FMOVQ 112(R12), F4
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	FMOVQ 1200(R12), F14
+	FMOVQ 176(R12), F15
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
+	WORD $0x6e6fdcae // fmul v14.2d, v5.2d, v15.2d
+	WORD $0x4e2c1dcf // and v15.16b, v14.16b, v12.16b
+	WORD $0x4ead1def // orr v15.16b, v15.16b, v13.16b
+	WORD $0x4ef885ef // add v15.2d, v15.2d, v24.2d
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6eea8610 // sub v16.2d, v16.2d, v10.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f5005f1 // ushr v17.2d, v15.2d, #48
+	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6ef8858c // sub v12.2d, v12.2d, v24.2d
+	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6eea85aa // sub v10.2d, v13.2d, v10.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ 1216(R12), F13
+	WORD $0x6e791da4 // bsl v4.16b, v13.16b, v25.16b
+	WORD $0x4ee4d544 // fsub v4.2d, v10.2d, v4.2d
+	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
+	WORD $0x6ea21d88 // bit v8.16b, v12.16b, v2.16b
+	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
+	WORD $0x6ea21e2b // bit v11.16b, v17.16b, v2.16b
+usual2:
 usual1:
-	FMOVQ 16(R12), F6
-	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4e371d62 // and v2.16b, v11.16b, v23.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
+	FMOVQ 48(R12), F4
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	ADD $272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	FMOVQ 64(R12), F11
-	WORD $0x6e2b1cec // eor v12.16b, v7.16b, v11.16b
+	WORD $0x6e2b1c4c // eor v12.16b, v2.16b, v11.16b
 	ADD $336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	FMOVQ 192(R12), F16
-	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
-	WORD $0x4e61d82a // scvtf v10.2d, v1.2d
-	WORD $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	FMOVQ 192(R12), F13
+	WORD $0x4e6acd0d // fmla v13.2d, v8.2d, v10.2d
+	WORD $0x4e61d828 // scvtf v8.2d, v1.2d
+	WORD $0x6e6dddaa // fmul v10.2d, v13.2d, v13.2d
 	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
 	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x4e71d5ec // fadd v12.2d, v15.2d, v17.2d
-	FMOVQ 208(R12), F15
-	FMOVQ 224(R12), F17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	FMOVQ 240(R12), F15
-	WORD $0x4e6ecdf1 // fmla v17.2d, v15.2d, v14.2d
-	FMOVQ 256(R12), F15
-	FMOVQ 656(R12), F18
-	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	FMOVQ 672(R12), F15
-	FMOVQ 688(R12), F17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 704(R12), F15
-	FMOVQ 720(R12), F18
-	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	FMOVQ 736(R12), F15
-	WORD $0x4e70ce4f // fmla v15.2d, v18.2d, v16.2d
-	FMOVQ 80(R12), F17
-	VMOV V12.B16, V18.B16
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x4ef2d593 // fsub v19.2d, v12.2d, v18.2d
-	WORD $0x4e70ce33 // fmla v19.2d, v17.2d, v16.2d
-	VMOV V7.B16, V20.B16
-	WORD $0x4e70cdf4 // fmla v20.2d, v15.2d, v16.2d
-	WORD $0x4e74d66f // fadd v15.2d, v19.2d, v20.2d
-	WORD $0x4ee0f953 // fabs v19.2d, v10.2d
-	FMOVQ 752(R12), F20
-	WORD $0x6ef33693 // cmhi v19.2d, v20.2d, v19.2d
-	WORD $0x6e205a74 // mvn v20.16b, v19.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	VMOV V18.B16, V21.B16
-	VMOV V15.B16, V22.B16
-	CBZ R15, usual2
-	MOVD $1, R1
-	WORD $0x4e6fd655 // fadd v21.2d, v18.2d, v15.2d
-	WORD $0x6e75dd55 // fmul v21.2d, v10.2d, v21.2d
-	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
-	FMOVQ 1216(R12), F22
-	WORD $0x6ef5e6d5 // fcmgt v21.2d, v22.2d, v21.2d
-	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
-	FMOVD F28, R15
-	VMOV V18.B16, V23.B16
-	VMOV V15.B16, V24.B16
-	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 1232(R12), F23
-	FMOVQ 1248(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	FMOVQ 1264(R12), F23
-	WORD $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
-	FMOVQ 1280(R12), F23
-	FMOVQ 1296(R12), F4
-	WORD $0x4e70cee4 // fmla v4.2d, v23.2d, v16.2d
-	WORD $0x4e6ecf04 // fmla v4.2d, v24.2d, v14.2d
-	FMOVQ 1312(R12), F23
-	FMOVQ 1328(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e6ecc98 // fmla v24.2d, v4.2d, v14.2d
-	FMOVQ 1344(R12), F4
-	WORD $0x4e70cf04 // fmla v4.2d, v24.2d, v16.2d
-	FMOVQ 1360(R12), F14
-	WORD $0x4e70cc8e // fmla v14.2d, v4.2d, v16.2d
-	FMOVQ 1376(R12), F4
-	WORD $0x4e6ed497 // fadd v23.2d, v4.2d, v14.2d
-	WORD $0x4ef7d484 // fsub v4.2d, v4.2d, v23.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	FMOVQ 720(R12), F14
-	WORD $0x4e70ceee // fmla v14.2d, v23.2d, v16.2d
-	FMOVQ 720(R12), F24
-	WORD $0x4eeed718 // fsub v24.2d, v24.2d, v14.2d
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	FMOVQ 1392(R12), F23
-	WORD $0x4e70cc97 // fmla v23.2d, v4.2d, v16.2d
-	WORD $0x4e77d704 // fadd v4.2d, v24.2d, v23.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x4e70cdd7 // fmla v23.2d, v14.2d, v16.2d
-	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
-	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	FMOVQ 1408(R12), F14
-	WORD $0x4e70cc8e // fmla v14.2d, v4.2d, v16.2d
-	WORD $0x4e6ed624 // fadd v4.2d, v17.2d, v14.2d
-	VMOV V12.B16, V14.B16
-	WORD $0x4e70ceee // fmla v14.2d, v23.2d, v16.2d
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD $0x4e70ceec // fmla v12.2d, v23.2d, v16.2d
-	WORD $0x4e70cc87 // fmla v7.2d, v4.2d, v16.2d
-	WORD $0x4e67d584 // fadd v4.2d, v12.2d, v7.2d
-	WORD $0x6ef51e4e // bif v14.16b, v18.16b, v21.16b
-	WORD $0x6ef51de4 // bif v4.16b, v15.16b, v21.16b
-	VMOV V4.B16, V24.B16
-	VMOV V14.B16, V23.B16
-usual3:
-	WORD $0x6eb31e57 // bit v23.16b, v18.16b, v19.16b
-	WORD $0x6eb31df8 // bit v24.16b, v15.16b, v19.16b
-	VMOV V24.B16, V22.B16
-	VMOV V23.B16, V21.B16
-usual2:
-	WORD $0x4e76d6a4 // fadd v4.2d, v21.2d, v22.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
-	FMOVQ 96(R12), F4
-	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
-	WORD $0x6ee0f88c // fneg v12.2d, v4.2d
-	WORD $0x4e75cd4c // fmla v12.2d, v10.2d, v21.2d
-	WORD $0x4e76cd4c // fmla v12.2d, v10.2d, v22.2d
-	FMOVQ 784(R12), F14
+	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	FMOVQ 208(R12), F12
+	FMOVQ 224(R12), F14
+	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
+	FMOVQ 240(R12), F12
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 256(R12), F12
+	FMOVQ 656(R12), F15
+	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
+	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
+	FMOVQ 672(R12), F12
+	FMOVQ 688(R12), F14
+	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
+	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
+	FMOVQ 704(R12), F12
+	FMOVQ 720(R12), F15
+	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
+	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
+	FMOVQ 736(R12), F12
+	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
+	FMOVQ 80(R12), F14
+	VMOV V9.B16, V15.B16
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4eefd530 // fsub v16.2d, v9.2d, v15.2d
+	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
+	VMOV V2.B16, V17.B16
+	WORD $0x4e6dcd91 // fmla v17.2d, v12.2d, v13.2d
+	WORD $0x4e71d60c // fadd v12.2d, v16.2d, v17.2d
+	WORD $0x4e6cd5f0 // fadd v16.2d, v15.2d, v12.2d
+	FMOVQ 96(R12), F17
+	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
+	FMOVQ 96(R12), F16
+	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
+	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
+	WORD $0x4e6fcd13 // fmla v19.2d, v8.2d, v15.2d
+	WORD $0x4e6ccd13 // fmla v19.2d, v8.2d, v12.2d
+	FMOVQ 784(R12), F12
 	FMOVQ 800(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 816(R12), F14
-	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	WORD $0x4e73cd8f // fmla v15.2d, v12.2d, v19.2d
+	FMOVQ 816(R12), F20
+	WORD $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
 	FMOVQ 832(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 848(R12), F14
-	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
+	FMOVQ 848(R12), F20
+	WORD $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
 	FMOVQ 864(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
+	WORD $0x4e371e34 // and v20.16b, v17.16b, v23.16b
+	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	WORD $0x4ea41e94 // orr v20.16b, v20.16b, v4.16b
 	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2b1cc9 // eor v9.16b, v6.16b, v11.16b
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
+	WORD $0x6e2b1e87 // eor v7.16b, v20.16b, v11.16b
 	ADD $944, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1eab // orr v11.16b, v21.16b, v11.16b
 	ADD $1008, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
 	ADD $1072, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x4e6fcd86 // fmla v6.2d, v12.2d, v15.2d
-	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
-	WORD $0x4eb41da6 // orr v6.16b, v13.16b, v20.16b
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	FMOVQ 768(R12), F11
-	WORD $0x6ee9356b // cmhi v11.2d, v11.2d, v9.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x6f7c04e7 // ushr v7.2d, v7.2d, #4
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	WORD $0x4ea71e87 // orr v7.16b, v20.16b, v7.16b
+	WORD $0x4e6fce67 // fmla v7.2d, v19.2d, v15.2d
+	WORD $0x4e67cd6b // fmla v11.2d, v11.2d, v7.2d
+	WORD $0x4ee0fa47 // fabs v7.2d, v18.2d
+	FMOVQ 752(R12), F15
+	WORD $0x6ee735ef // cmhi v15.2d, v15.2d, v7.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
+	WORD $0x4ee0f90f // fabs v15.2d, v8.2d
+	FMOVQ 768(R12), F19
+	WORD $0x6eef366f // cmhi v15.2d, v19.2d, v15.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
+	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
+	CBZ R15, usual3
+	MOVD $1, R1
+	WORD $0x4e619a52 // frintm v18.2d, v18.2d
+	WORD $0x6efbe653 // fcmgt v19.2d, v18.2d, v27.2d
+	WORD $0x6e7b1e53 // bsl v19.16b, v18.16b, v27.16b
+	WORD $0x6ef3e754 // fcmgt v20.2d, v26.2d, v19.2d
+	WORD $0x6ef41f53 // bif v19.16b, v26.16b, v20.16b
+	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
+	WORD $0x6efbe654 // fcmgt v20.2d, v18.2d, v27.2d
+	WORD $0x6e7b1e54 // bsl v20.16b, v18.16b, v27.16b
+	WORD $0x6ef4e755 // fcmgt v21.2d, v26.2d, v20.2d
+	WORD $0x6ef51f54 // bif v20.16b, v26.16b, v21.16b
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x6efbe655 // fcmgt v21.2d, v18.2d, v27.2d
+	WORD $0x6ef51f72 // bif v18.16b, v27.16b, v21.16b
+	WORD $0x6ef2e755 // fcmgt v21.2d, v26.2d, v18.2d
+	WORD $0x6ef51f52 // bif v18.16b, v26.16b, v21.16b
+	FMOVQ 1232(R12), F21
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	WORD $0x4e75d692 // fadd v18.2d, v20.2d, v21.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	FMOVQ 1248(R12), F18
+	WORD $0x6ee7e647 // fcmgt v7.2d, v18.2d, v7.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e261de7 // and v7.16b, v15.16b, v6.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x4e60e40b // fcmeq v11.2d, v0.2d, v0.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 1136(R12), F12
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	FMOVQ 1216(R12), F12
-	WORD $0x6ee9e589 // fcmgt v9.2d, v12.2d, v9.2d
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	FMOVQ 144(R12), F5
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6efbe449 // fcmgt v9.2d, v2.2d, v27.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ea21f65 // bit v5.16b, v27.16b, v2.16b
-	FMOVQ 1168(R12), F2
-	WORD $0x6ea91c45 // bit v5.16b, v2.16b, v9.16b
-	FMOVQ 1424(R12), F2
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	WORD $0x6ea21f68 // bit v8.16b, v27.16b, v2.16b
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	WORD $0x6ef9e444 // fcmgt v4.2d, v2.2d, v25.2d
-	WORD $0x6e791c44 // bsl v4.16b, v2.16b, v25.16b
-	FMOVQ 1440(R12), F9
-	WORD $0x6ee4e52a // fcmgt v10.2d, v9.2d, v4.2d
-	WORD $0x6eea1d24 // bif v4.16b, v9.16b, v10.16b
+	FMOVQ 1264(R12), F15
+	FMOVQ 1280(R12), F18
+	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
+	FMOVQ 1296(R12), F15
+	WORD $0x4e6acdf2 // fmla v18.2d, v15.2d, v10.2d
+	FMOVQ 1312(R12), F15
+	FMOVQ 1328(R12), F19
+	WORD $0x4e6dcdf3 // fmla v19.2d, v15.2d, v13.2d
+	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
+	FMOVQ 1344(R12), F15
+	FMOVQ 1360(R12), F18
+	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
+	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ 1376(R12), F10
+	WORD $0x4e6dce4a // fmla v10.2d, v18.2d, v13.2d
+	FMOVQ 1392(R12), F15
+	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
+	FMOVQ 1408(R12), F10
+	WORD $0x4e6fd552 // fadd v18.2d, v10.2d, v15.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	FMOVQ 720(R12), F15
+	WORD $0x4e6dce4f // fmla v15.2d, v18.2d, v13.2d
+	FMOVQ 720(R12), F19
+	WORD $0x4eefd673 // fsub v19.2d, v19.2d, v15.2d
+	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
+	FMOVQ 1424(R12), F18
+	WORD $0x4e6dcd52 // fmla v18.2d, v10.2d, v13.2d
+	WORD $0x4e72d66a // fadd v10.2d, v19.2d, v18.2d
+	VMOV V14.B16, V18.B16
+	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	FMOVQ 1440(R12), F15
+	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
+	WORD $0x4e6fd5ca // fadd v10.2d, v14.2d, v15.2d
+	VMOV V9.B16, V14.B16
+	WORD $0x4e6dce4e // fmla v14.2d, v18.2d, v13.2d
+	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
+	WORD $0x4e6dce49 // fmla v9.2d, v18.2d, v13.2d
+	WORD $0x4e6dcd42 // fmla v2.2d, v10.2d, v13.2d
+	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
+	WORD $0x4e62d5c9 // fadd v9.2d, v14.2d, v2.2d
+	VMOV V16.B16, V10.B16
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	WORD $0x4ef0d549 // fsub v9.2d, v10.2d, v16.2d
+	WORD $0x6ee0f92d // fneg v13.2d, v9.2d
+	WORD $0x4e6ecd0d // fmla v13.2d, v8.2d, v14.2d
+	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
+	FMOVQ 800(R12), F2
+	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
+	FMOVQ 816(R12), F12
+	WORD $0x4e6dcc4c // fmla v12.2d, v2.2d, v13.2d
+	FMOVQ 832(R12), F2
+	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
+	FMOVQ 848(R12), F12
+	WORD $0x4e6dcc4c // fmla v12.2d, v2.2d, v13.2d
+	FMOVQ 864(R12), F2
+	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
+	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x4eb69d4a // mul v10.4s, v10.4s, v22.4s
+	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
+	ADD $880, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	FMOVQ 64(R12), F12
+	WORD $0x6e2c1c8c // eor v12.16b, v4.16b, v12.16b
+	ADD $944, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
+	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	ADD $1008, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	ADD $1072, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
+	WORD $0x4e62cda4 // fmla v4.2d, v13.2d, v2.2d
+	WORD $0x4e64cd4a // fmla v10.2d, v10.2d, v4.2d
+	WORD $0x4e619922 // frintm v2.2d, v9.2d
+	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
+	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ef9e44a // fcmgt v10.2d, v2.2d, v25.2d
-	WORD $0x6e791c4a // bsl v10.16b, v2.16b, v25.16b
-	WORD $0x6eeae52c // fcmgt v12.2d, v9.2d, v10.2d
-	WORD $0x6eec1d2a // bif v10.16b, v9.16b, v12.16b
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x6ef9e44c // fcmgt v12.2d, v2.2d, v25.2d
-	WORD $0x6eec1f22 // bif v2.16b, v25.16b, v12.16b
-	WORD $0x6ee2e52c // fcmgt v12.2d, v9.2d, v2.2d
-	WORD $0x6eac1c49 // bit v9.16b, v2.16b, v12.16b
-	FMOVQ 1456(R12), F2
-	WORD $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x4e62d549 // fadd v9.2d, v10.2d, v2.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x6efbe449 // fcmgt v9.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c49 // bsl v9.16b, v2.16b, v27.16b
+	WORD $0x6ee9e74c // fcmgt v12.2d, v26.2d, v9.2d
+	WORD $0x6eec1f49 // bif v9.16b, v26.16b, v12.16b
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x6efbe44c // fcmgt v12.2d, v2.2d, v27.2d
+	WORD $0x6eec1f62 // bif v2.16b, v27.16b, v12.16b
+	WORD $0x6ee2e74c // fcmgt v12.2d, v26.2d, v2.2d
+	WORD $0x6eec1f42 // bif v2.16b, v26.16b, v12.16b
+	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	FMOVQ 1472(R12), F2
-	WORD $0x4ee28c21 // cmtst v1.2d, v1.2d, v2.2d
-	FMOVQ 1488(R12), F2
-	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	FMOVQ 1504(R12), F0
-	WORD $0x6eab1c05 // bit v5.16b, v0.16b, v11.16b
-	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x6e62dd42 // fmul v2.2d, v10.2d, v2.2d
+	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6ea71c4b // bit v11.16b, v2.16b, v7.16b
 usual4:
-	FMOVQ F11, 0(R4)
+	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 1168(R12), F4
+	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	FMOVQ 176(R12), F4
+	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6ef9e4a7 // fcmgt v7.2d, v5.2d, v25.2d
+	WORD $0x6ee5e725 // fcmgt v5.2d, v25.2d, v5.2d
+	WORD $0x6ea51f24 // bit v4.16b, v25.16b, v5.16b
+	FMOVQ 1184(R12), F5
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	WORD $0x6ea61d64 // bit v4.16b, v11.16b, v6.16b
+	FMOVQ 1456(R12), F5
+	WORD $0x4ee58c21 // cmtst v1.2d, v1.2d, v5.2d
+	FMOVQ 1472(R12), F5
+	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
+	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	FMOVQ 1488(R12), F0
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
+usual3:
+	FMOVQ F17, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $8, R6, R6
@@ -1000,9 +1065,9 @@ usual4:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1520(R12), F0
+	FMOVQ 1504(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1536(R12), F0
+	FMOVQ 1520(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy5:
@@ -1041,9 +1106,9 @@ done:
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
 AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
 AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x3ff71547652b82fe); AT(88,0x3ff71547652b82fe)
-AT(96,0x42f8000000000000); AT(104,0x42f8000000000000); AT(112,0x3ff); AT(120,0x3ff)
-AT(128,0xfffffffffffff); AT(136,0xfffffffffffff); AT(144,0x3ff0000000000000); AT(152,0x3ff0000000000000)
-AT(160,0x10000000000000); AT(168,0x10000000000000); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
+AT(96,0x42f8000000000000); AT(104,0x42f8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3ff); AT(152,0x3ff)
+AT(160,0xfffffffffffff); AT(168,0xfffffffffffff); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
 AT(192,0xbff0000000000000); AT(200,0xbff0000000000000); AT(208,0x3fc490c4d5d2b081); AT(216,0x3fc490c4d5d2b081)
 AT(224,0xbfc715445d64c9ef); AT(232,0xbfc715445d64c9ef); AT(240,0xbfc2834f0f114d12); AT(248,0xbfc2834f0f114d12)
 AT(256,0x3fca617322d6a07b); AT(264,0x3fca617322d6a07b); AT(272,0x3ff0000000000000); AT(280,0x3fee000000000000)
@@ -1061,8 +1126,8 @@ AT(608,0xbd3ce60916e52e91); AT(616,0xbd30144751b3314f); AT(624,0xbd3927dfc23d978
 AT(640,0xbd33167ccc538261); AT(648,0x3cf3c6764fc87b4a); AT(656,0xbfcec709dc75e659); AT(664,0xbfcec709dc75e659)
 AT(672,0x3fd2776c511726e6); AT(680,0x3fd2776c511726e6); AT(688,0xbfd71547652b8467); AT(696,0xbfd71547652b8467)
 AT(704,0x3fdec709dc3a0296); AT(712,0x3fdec709dc3a0296); AT(720,0xbfe71547652b82fe); AT(728,0xbfe71547652b82fe)
-AT(736,0x3c7802d6df7cdef2); AT(744,0x3c7802d6df7cdef2); AT(752,0x4060000000000000); AT(760,0x4060000000000000)
-AT(768,0x408fe80000000000); AT(776,0x408fe80000000000); AT(784,0x3f2430a9c6cc19bd); AT(792,0x3f2430a9c6cc19bd)
+AT(736,0x3c7802d6df7cdef2); AT(744,0x3c7802d6df7cdef2); AT(752,0x408fe80000000000); AT(760,0x408fe80000000000)
+AT(768,0x4060000000000000); AT(776,0x4060000000000000); AT(784,0x3f2430a9c6cc19bd); AT(792,0x3f2430a9c6cc19bd)
 AT(800,0x3f55d89be78eb91c); AT(808,0x3f55d89be78eb91c); AT(816,0x3f83b2ab6fa9396c); AT(824,0x3f83b2ab6fa9396c)
 AT(832,0x3fac6b08d6e8b3ec); AT(840,0x3fac6b08d6e8b3ec); AT(848,0x3fcebfbdff82c59d); AT(856,0x3fcebfbdff82c59d)
 AT(864,0x3fe62e42fefa39fd); AT(872,0x3fe62e42fefa39fd); AT(880,0x3ff0000000000000); AT(888,0x3ff0b5586cf9890f)
@@ -1073,19 +1138,18 @@ AT(992,0x3ffd5818dcfba487); AT(1000,0x3ffea4afa2a490da); AT(1008,0x0); AT(1016,0
 AT(1024,0xbc801b15eaa59348); AT(1032,0x3c968efde3a8a894); AT(1040,0x3c834d754db0abb6); AT(1048,0x3c859f48a72a4c6d)
 AT(1056,0x3c7690cebb7aafb0); AT(1064,0x3c9063e1e21c5409); AT(1072,0xbc93b3efbf5e2228); AT(1080,0xbc7b32dcb94da51d)
 AT(1088,0x3c8db72fc1f0eab4); AT(1096,0x3c71affc2b91ce27); AT(1104,0x3c8c1a7792cb3387); AT(1112,0x3c736eae30af0cb3)
-AT(1120,0x3c74a385a63d07a7); AT(1128,0xbc8ff7128fd391f0); AT(1136,0x0); AT(1144,0x0)
-AT(1152,0xc08ff00000000000); AT(1160,0xc08ff00000000000); AT(1168,0x7ff0000000000000); AT(1176,0x7ff0000000000000)
-AT(1184,0x43f0000000000000); AT(1192,0x43f0000000000000); AT(1200,0x4050000000000000); AT(1208,0x4050000000000000)
-AT(1216,0x4091300000000000); AT(1224,0x4091300000000000); AT(1232,0xbfc282ee7cbec101); AT(1240,0xbfc282ee7cbec101)
-AT(1248,0x3fc484ad5dc58c93); AT(1256,0x3fc484ad5dc58c93); AT(1264,0x3fc0d5fbca75913e); AT(1272,0x3fc0d5fbca75913e)
-AT(1280,0xbfc715445f1d9dd9); AT(1288,0xbfc715445f1d9dd9); AT(1296,0x3fca61762aff8f93); AT(1304,0x3fca61762aff8f93)
-AT(1312,0xbfcec709dc8cd7bf); AT(1320,0xbfcec709dc8cd7bf); AT(1328,0x3fd2776c50ef98d9); AT(1336,0x3fd2776c50ef98d9)
-AT(1344,0xbfd71547652b8187); AT(1352,0xbfd71547652b8187); AT(1360,0x3c7d27f05548af0c); AT(1368,0x3c7d27f05548af0c)
-AT(1376,0x3fdec709dc3a03fd); AT(1384,0x3fdec709dc3a03fd); AT(1392,0xbc6777d0ffda0d24); AT(1400,0xbc6777d0ffda0d24)
-AT(1408,0x3c7777d0ffda0d24); AT(1416,0x3c7777d0ffda0d24); AT(1424,0xc090d00000000000); AT(1432,0xc090d00000000000)
-AT(1440,0x408ff80000000000); AT(1448,0x408ff80000000000); AT(1456,0x43380000000003ff); AT(1464,0x43380000000003ff)
-AT(1472,0x1); AT(1480,0x1); AT(1488,0x8000000000000000); AT(1496,0x8000000000000000)
-AT(1504,0x7ff8000000000000); AT(1512,0x7ff8000000000000); AT(1520,0x3fe8000000000000); AT(1528,0x3fe8000000000000)
-AT(1536,0x100000001); AT(1544,0x100000001)
+AT(1120,0x3c74a385a63d07a7); AT(1128,0xbc8ff7128fd391f0); AT(1136,0xc08ff00000000000); AT(1144,0xc08ff00000000000)
+AT(1152,0x408ff80000000000); AT(1160,0x408ff80000000000); AT(1168,0x0); AT(1176,0x0)
+AT(1184,0x7ff0000000000000); AT(1192,0x7ff0000000000000); AT(1200,0x43f0000000000000); AT(1208,0x43f0000000000000)
+AT(1216,0x4050000000000000); AT(1224,0x4050000000000000); AT(1232,0x43380000000003ff); AT(1240,0x43380000000003ff)
+AT(1248,0x4091300000000000); AT(1256,0x4091300000000000); AT(1264,0xbfc282ee7cbec101); AT(1272,0xbfc282ee7cbec101)
+AT(1280,0x3fc484ad5dc58c93); AT(1288,0x3fc484ad5dc58c93); AT(1296,0x3fc0d5fbca75913e); AT(1304,0x3fc0d5fbca75913e)
+AT(1312,0xbfc715445f1d9dd9); AT(1320,0xbfc715445f1d9dd9); AT(1328,0x3fca61762aff8f93); AT(1336,0x3fca61762aff8f93)
+AT(1344,0xbfcec709dc8cd7bf); AT(1352,0xbfcec709dc8cd7bf); AT(1360,0x3fd2776c50ef98d9); AT(1368,0x3fd2776c50ef98d9)
+AT(1376,0xbfd71547652b8187); AT(1384,0xbfd71547652b8187); AT(1392,0x3c7d27f05548af0c); AT(1400,0x3c7d27f05548af0c)
+AT(1408,0x3fdec709dc3a03fd); AT(1416,0x3fdec709dc3a03fd); AT(1424,0xbc6777d0ffda0d24); AT(1432,0xbc6777d0ffda0d24)
+AT(1440,0x3c7777d0ffda0d24); AT(1448,0x3c7777d0ffda0d24); AT(1456,0x1); AT(1464,0x1)
+AT(1472,0x8000000000000000); AT(1480,0x8000000000000000); AT(1488,0x7ff8000000000000); AT(1496,0x7ff8000000000000)
+AT(1504,0x3fe8000000000000); AT(1512,0x3fe8000000000000); AT(1520,0x100000001); AT(1528,0x100000001)
 #undef AT
-GLOBL PownF64<>(SB), RODATA|NOPTR, $1552
+GLOBL PownF64<>(SB), RODATA|NOPTR, $1536

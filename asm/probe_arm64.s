@@ -512,263 +512,218 @@ general:
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V27.B16
 	CBZ R15, usual1
 	MOVD $1, R1
 	WORD $0x4ea2d43b // fsub v27.4s, v1.4s, v2.4s
 	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
-	VMOV V8.B16, V27.B16
 usual1:
 	FMOVQ 16(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6e22dc28 // fmul v8.4s, v1.4s, v2.4s
-	WORD $0x6ea51d1b // bit v27.16b, v8.16b, v5.16b
-	VMOV V27.B16, V8.B16
+	WORD $0x6e22dc3b // fmul v27.4s, v1.4s, v2.4s
+	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
 usual2:
 	FMOVQ 32(R12), F5
 	WORD $0x6ea58c1b // cmeq v27.4s, v0.4s, v5.4s
 	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x6e22fc25 // fdiv v5.4s, v1.4s, v2.4s
 	WORD $0x6ebb1ca8 // bit v8.16b, v5.16b, v27.16b
-	VMOV V8.B16, V5.B16
 usual3:
-	FMOVQ 48(R12), F8
-	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 48(R12), F5
+	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V27.B16
 	CBZ R15, usual4
 	MOVD $1, R1
 	WORD $0x6ea1f83b // fsqrt v27.4s, v1.4s
-	WORD $0x6ea81f65 // bit v5.16b, v27.16b, v8.16b
-	VMOV V5.B16, V27.B16
+	WORD $0x6ea51f68 // bit v8.16b, v27.16b, v5.16b
 usual4:
 	WORD $0x6eba8c05 // cmeq v5.4s, v0.4s, v26.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V8.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	VMOV V3.B16, V8.B16
-	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x6ea51d1b // bit v27.16b, v8.16b, v5.16b
-	VMOV V27.B16, V8.B16
+	VMOV V3.B16, V26.B16
+	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
+	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
 usual5:
 	FMOVQ 80(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V26.B16
 	CBZ R15, usual6
 	MOVD $1, R1
 	VMOV V3.B16, V26.B16
 	WORD $0x4ea2cc3a // fmls v26.4s, v1.4s, v2.4s
 	WORD $0x6ea51f48 // bit v8.16b, v26.16b, v5.16b
-	VMOV V8.B16, V26.B16
 usual6:
 	FMOVQ 96(R12), F5
-	WORD $0x6ea58c08 // cmeq v8.4s, v0.4s, v5.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6ea58c1a // cmeq v26.4s, v0.4s, v5.4s
+	WORD $0x6ebaa75c // umaxp v28.4s, v26.4s, v26.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V27.B16
 	CBZ R15, usual7
 	MOVD $1, R1
 	VMOV V10.B16, V27.B16
 	WORD $0x4e22cc3b // fmla v27.4s, v1.4s, v2.4s
-	WORD $0x6ea81f7a // bit v26.16b, v27.16b, v8.16b
-	VMOV V26.B16, V27.B16
+	WORD $0x6eba1f68 // bit v8.16b, v27.16b, v26.16b
 usual7:
-	FMOVQ 112(R12), F8
-	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 112(R12), F26
+	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	WORD $0x6ebaa75c // umaxp v28.4s, v26.4s, v26.4s
 	FMOVD F28, R15
-	VMOV V27.B16, V26.B16
 	CBZ R15, usual8
 	MOVD $1, R1
 	WORD $0x4ea2cc2a // fmls v10.4s, v1.4s, v2.4s
-	WORD $0x6ea81d5b // bit v27.16b, v10.16b, v8.16b
-	VMOV V27.B16, V26.B16
+	WORD $0x6eba1d48 // bit v8.16b, v10.16b, v26.16b
 usual8:
-	FMOVQ 128(R12), F8
-	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 128(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V10.B16
 	CBZ R15, usual9
 	MOVD $1, R1
-	FMOVQ 1488(R12), F10
+	FMOVQ 1488(R12), F26
 	VMOV V2.B16, V27.B16
-	WORD $0x4e2acc3b // fmla v27.4s, v1.4s, v10.4s
-	WORD $0x6ea81f7a // bit v26.16b, v27.16b, v8.16b
-	VMOV V26.B16, V10.B16
+	WORD $0x4e3acc3b // fmla v27.4s, v1.4s, v26.4s
+	WORD $0x6eaa1f68 // bit v8.16b, v27.16b, v10.16b
 usual9:
-	FMOVQ 144(R12), F8
-	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 144(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V26.B16
 	CBZ R15, usual10
 	MOVD $1, R1
 	FMOVQ 1488(R12), F26
 	WORD $0x4e22cc3a // fmla v26.4s, v1.4s, v2.4s
-	WORD $0x6ea81f4a // bit v10.16b, v26.16b, v8.16b
-	VMOV V10.B16, V26.B16
+	WORD $0x6eaa1f48 // bit v8.16b, v26.16b, v10.16b
 usual10:
-	FMOVQ 160(R12), F8
-	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 160(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V10.B16
 	CBZ R15, usual11
 	MOVD $1, R1
-	WORD $0x6ea81d3a // bit v26.16b, v9.16b, v8.16b
-	VMOV V26.B16, V10.B16
+	WORD $0x6eaa1d28 // bit v8.16b, v9.16b, v10.16b
 usual11:
-	FMOVQ 176(R12), F8
-	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 176(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V9.B16
 	CBZ R15, usual12
 	MOVD $1, R1
-	WORD $0x6ea81d6a // bit v10.16b, v11.16b, v8.16b
-	VMOV V10.B16, V9.B16
+	WORD $0x6ea91d68 // bit v8.16b, v11.16b, v9.16b
 usual12:
-	FMOVQ 192(R12), F8
-	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 192(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V10.B16
 	CBZ R15, usual13
 	MOVD $1, R1
 	FMOVQ 1504(R12), F10
 	WORD $0x6e611c4a // bsl v10.16b, v2.16b, v1.16b
-	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
-	VMOV V9.B16, V10.B16
+	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
 usual13:
-	FMOVQ 208(R12), F8
-	WORD $0x6ea88c08 // cmeq v8.4s, v0.4s, v8.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 208(R12), F9
+	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V9.B16
 	CBZ R15, usual14
 	MOVD $1, R1
-	FMOVQ 1504(R12), F9
-	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	VMOV V10.B16, V9.B16
+	FMOVQ 1504(R12), F10
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6e2a1c2a // eor v10.16b, v1.16b, v10.16b
+	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
 usual14:
-	FMOVQ 224(R12), F8
-	WORD $0x6ea88c0a // cmeq v10.4s, v0.4s, v8.4s
+	FMOVQ 224(R12), F9
+	WORD $0x6ea98c0a // cmeq v10.4s, v0.4s, v9.4s
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V26.B16
 	CBZ R15, usual15
 	MOVD $1, R1
-	WORD $0x6eaa1d89 // bit v9.16b, v12.16b, v10.16b
-	VMOV V9.B16, V26.B16
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual15:
-	FMOVQ 240(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 240(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V10.B16
 	CBZ R15, usual16
 	MOVD $1, R1
-	WORD $0x6ea91dda // bit v26.16b, v14.16b, v9.16b
-	VMOV V26.B16, V10.B16
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
 usual16:
-	FMOVQ 256(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 256(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V26.B16
 	CBZ R15, usual17
 	MOVD $1, R1
 	FMOVQ 1520(R12), F26
 	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
 	WORD $0x0e612b5a // xtn v26.4h, v26.4s
 	WORD $0x0e217b5a // fcvtl v26.4s, v26.4h
-	WORD $0x6ea91f4a // bit v10.16b, v26.16b, v9.16b
-	VMOV V10.B16, V26.B16
+	WORD $0x6eaa1f48 // bit v8.16b, v26.16b, v10.16b
 usual17:
-	FMOVQ 272(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 272(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V26.B16, V10.B16
 	CBZ R15, usual18
 	MOVD $1, R1
 	WORD $0x6e611c4d // bsl v13.16b, v2.16b, v1.16b
-	WORD $0x4ead1d8a // orr v10.16b, v12.16b, v13.16b
-	WORD $0x6ea91d5a // bit v26.16b, v10.16b, v9.16b
-	VMOV V26.B16, V10.B16
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual18:
-	FMOVQ 288(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 288(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual19
 	MOVD $1, R1
 	VMOV V1.B16, V12.B16
 	WORD $0x6ea41c4c // bit v12.16b, v2.16b, v4.16b
 	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
-	VMOV V10.B16, V12.B16
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual19:
-	FMOVQ 304(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 304(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual20
 	MOVD $1, R1
-	VMOV V2.B16, V10.B16
-	WORD $0x6eaf1c2a // bit v10.16b, v1.16b, v15.16b
-	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
-	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
-	VMOV V12.B16, V10.B16
+	VMOV V2.B16, V12.B16
+	WORD $0x6eaf1c2c // bit v12.16b, v1.16b, v15.16b
+	WORD $0x6eb01e2c // bit v12.16b, v17.16b, v16.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual20:
-	FMOVQ 320(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 320(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual21
 	MOVD $1, R1
 	WORD $0x6e611c4f // bsl v15.16b, v2.16b, v1.16b
 	WORD $0x6eb01e4f // bit v15.16b, v18.16b, v16.16b
-	WORD $0x6ea91dea // bit v10.16b, v15.16b, v9.16b
-	VMOV V10.B16, V12.B16
+	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
 usual21:
-	FMOVQ 336(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 336(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual22
 	MOVD $1, R1
-	WORD $0x4e23d42a // fadd v10.4s, v1.4s, v3.4s
-	WORD $0x6ee41c4a // bif v10.16b, v2.16b, v4.16b
-	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
-	VMOV V12.B16, V10.B16
+	WORD $0x4e23d42c // fadd v12.4s, v1.4s, v3.4s
+	WORD $0x6ee41c4c // bif v12.16b, v2.16b, v4.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual22:
-	FMOVQ 352(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 352(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual23
 	MOVD $1, R1
 	WORD $0x4e21984c // frintm v12.4s, v2.4s
@@ -798,32 +753,29 @@ usual22:
 	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
 	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
-	VMOV V10.B16, V12.B16
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual23:
-	FMOVQ 368(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 368(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual24
 	MOVD $1, R1
-	FMOVQ 1584(R12), F10
-	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
-	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaa842a // add v10.4s, v1.4s, v10.4s
-	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
-	VMOV V12.B16, V10.B16
+	FMOVQ 1584(R12), F12
+	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
+	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual24:
-	FMOVQ 384(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 384(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual25
 	MOVD $1, R1
-	WORD $0x6f29068c // ushr v12.4s, v20.4s, #23
+	WORD $0x4ea0fa8c // fabs v12.4s, v20.4s
+	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
 	FMOVQ 1600(R12), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
@@ -831,54 +783,46 @@ usual24:
 	FMOVQ 1456(R12), F15
 	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
 	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
-	VMOV V10.B16, V12.B16
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual25:
-	FMOVQ 400(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 400(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual26
 	MOVD $1, R1
-	WORD $0x6f29042a // ushr v10.4s, v1.4s, #23
+	WORD $0x6f29056c // ushr v12.4s, v11.4s, #23
 	FMOVQ 1600(R12), F13
-	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
-	VMOV V12.B16, V10.B16
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual26:
-	FMOVQ 416(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 416(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual27
 	MOVD $1, R1
 	FMOVQ 1632(R12), F12
 	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
 	FMOVQ 1440(R12), F13
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6ea91d8a // bit v10.16b, v12.16b, v9.16b
-	VMOV V10.B16, V12.B16
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual27:
-	FMOVQ 432(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 432(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual28
 	MOVD $1, R1
-	WORD $0x4f34042a // sshr v10.4s, v1.4s, #12
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
-	VMOV V12.B16, V10.B16
+	WORD $0x4f34042c // sshr v12.4s, v1.4s, #12
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual28:
-	FMOVQ 448(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 448(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual29
 	MOVD $1, R1
 	WORD $0x0f20a48c // sxtl v12.2d, v4.2s
@@ -888,29 +832,25 @@ usual28:
 	WORD $0x6e781dcd // bsl v13.16b, v14.16b, v24.16b
 	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
 	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
-	WORD $0x6ea91dea // bit v10.16b, v15.16b, v9.16b
-	VMOV V10.B16, V12.B16
+	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
 usual29:
-	FMOVQ 464(R12), F9
-	WORD $0x6ea98c09 // cmeq v9.4s, v0.4s, v9.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 464(R12), F10
+	WORD $0x6eaa8c0a // cmeq v10.4s, v0.4s, v10.4s
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual30
 	MOVD $1, R1
-	WORD $0x6ef5e6ea // fcmgt v10.2d, v23.2d, v21.2d
+	WORD $0x6ef5e6ec // fcmgt v12.2d, v23.2d, v21.2d
 	FMOVQ 144(R3), F13
 	WORD $0x6eede70d // fcmgt v13.2d, v24.2d, v13.2d
-	WORD $0x4e8d194a // uzp1 v10.4s, v10.4s, v13.4s
-	WORD $0x6e631c2a // bsl v10.16b, v1.16b, v3.16b
-	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
-	VMOV V12.B16, V10.B16
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x6e631c2c // bsl v12.16b, v1.16b, v3.16b
+	WORD $0x6eaa1d88 // bit v8.16b, v12.16b, v10.16b
 usual30:
-	FMOVQ 480(R12), F9
-	WORD $0x6ea98c0c // cmeq v12.4s, v0.4s, v9.4s
+	FMOVQ 480(R12), F10
+	WORD $0x6eaa8c0c // cmeq v12.4s, v0.4s, v10.4s
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V13.B16
 	CBZ R15, usual31
 	MOVD $1, R1
 	FMOVQ 1440(R12), F13
@@ -920,9 +860,8 @@ usual30:
 	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V16.B16
-	VMOV V2.B16, V19.B16
-	VMOV V3.B16, V20.B16
+	VMOV V2.B16, V16.B16
+	VMOV V3.B16, V19.B16
 	CBZ R15, usual32
 	MOVD $1, R1
 	VMOV V11.B16, V16.B16
@@ -930,143 +869,124 @@ usual30:
 	VMOV V3.B16, V20.B16
 repeat33:
 	FMOVQ 1440(R12), F5
-	WORD $0x6ea5e608 // fcmgt v8.4s, v16.4s, v5.4s
-	FMOVQ 1648(R12), F9
-	WORD $0x6eb0e52d // fcmgt v13.4s, v9.4s, v16.4s
-	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
+	WORD $0x6ea5e609 // fcmgt v9.4s, v16.4s, v5.4s
+	FMOVQ 1648(R12), F10
+	WORD $0x6eb0e54d // fcmgt v13.4s, v10.4s, v16.4s
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	FMOVQ 1664(R12), F13
 	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
-	WORD $0x6ea81db0 // bit v16.16b, v13.16b, v8.16b
-	WORD $0x6ea81e93 // bit v19.16b, v20.16b, v8.16b
-	WORD $0x6ea81df4 // bit v20.16b, v15.16b, v8.16b
-	WORD $0x6ea5e608 // fcmgt v8.4s, v16.4s, v5.4s
-	WORD $0x6eb0e529 // fcmgt v9.4s, v9.4s, v16.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x6ea91db0 // bit v16.16b, v13.16b, v9.16b
+	WORD $0x6ea91e93 // bit v19.16b, v20.16b, v9.16b
+	WORD $0x6ea91df4 // bit v20.16b, v15.16b, v9.16b
+	WORD $0x6ea5e609 // fcmgt v9.4s, v16.4s, v5.4s
+	WORD $0x6eb0e54a // fcmgt v10.4s, v10.4s, v16.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBNZ R15, repeat33
 	WORD $0x6eae1e0b // bit v11.16b, v16.16b, v14.16b
 	WORD $0x6eee1c53 // bif v19.16b, v2.16b, v14.16b
 	WORD $0x6eee1c74 // bif v20.16b, v3.16b, v14.16b
-	VMOV V11.B16, V16.B16
+	VMOV V19.B16, V16.B16
+	VMOV V20.B16, V19.B16
 usual32:
-	WORD $0x6eac1e6a // bit v10.16b, v19.16b, v12.16b
-	VMOV V10.B16, V13.B16
+	WORD $0x6eac1e08 // bit v8.16b, v16.16b, v12.16b
 usual31:
 	FMOVQ 496(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V8.B16
 	CBZ R15, usual34
 	MOVD $1, R1
-	WORD $0x4e218828 // frintn v8.4s, v1.4s
-	WORD $0x6ea51d0d // bit v13.16b, v8.16b, v5.16b
-	VMOV V13.B16, V8.B16
+	WORD $0x4e218829 // frintn v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual34:
 	FMOVQ 512(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual35
 	MOVD $1, R1
 	WORD $0x6ea51f28 // bit v8.16b, v25.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual35:
 	FMOVQ 528(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual36
 	MOVD $1, R1
-	FMOVQ 112(R3), F8
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	FMOVQ 112(R3), F9
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual36:
 	FMOVQ 544(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual37
 	MOVD $1, R1
 	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual37:
 	FMOVQ 560(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual38
 	MOVD $1, R1
-	WORD $0x4e219828 // frintm v8.4s, v1.4s
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x4e219829 // frintm v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual38:
 	FMOVQ 576(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual39
 	MOVD $1, R1
 	FMOVQ 128(R3), F9
 	FMOVQ 192(R3), F10
 	WORD $0x6ee91eca // bif v10.16b, v22.16b, v9.16b
 	WORD $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual39:
 	FMOVQ 592(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual40
 	MOVD $1, R1
-	WORD $0x4ea18828 // frintp v8.4s, v1.4s
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x4ea18829 // frintp v9.4s, v1.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual40:
 	FMOVQ 608(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual41
 	MOVD $1, R1
 	FMOVQ 128(R3), F9
 	FMOVQ 192(R3), F10
 	WORD $0x6ee91d56 // bif v22.16b, v10.16b, v9.16b
 	WORD $0x6ea51ec8 // bit v8.16b, v22.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual41:
 	FMOVQ 624(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual42
 	MOVD $1, R1
-	FMOVQ 96(R3), F8
+	FMOVQ 96(R3), F9
 	FMOVQ 1680(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	FMOVQ 1696(R12), F11
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	ADD $1712, R12, R13
 	VLD1 (R13), [V28.B16]
-	VTBL V8.B16, [V28.B16], V8.B16
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	VTBL V9.B16, [V28.B16], V9.B16
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual42:
 	FMOVQ 640(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual43
 	MOVD $1, R1
 	FMOVQ 32(R12), F9
@@ -1079,32 +999,28 @@ usual42:
 	VLD1 (R13), [V28.B16]
 	VTBL V9.B16, [V28.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual43:
 	FMOVQ 656(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual44
 	MOVD $1, R1
-	FMOVQ 96(R12), F8
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	FMOVQ 96(R12), F9
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
 	FMOVQ 1680(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	FMOVQ 1696(R12), F11
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	ADD $1744, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual44:
 	FMOVQ 672(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual45
 	MOVD $1, R1
 	FMOVQ 224(R12), F9
@@ -1117,38 +1033,34 @@ usual44:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual45:
 	FMOVQ 688(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual46
 	MOVD $1, R1
-	FMOVQ 480(R12), F8
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	FMOVQ 480(R12), F9
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
 	FMOVQ 1680(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	FMOVQ 1696(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	ADD $1776, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	FMOVQ 1840(R12), F11
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
 	ADD $1856, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual46:
 	FMOVQ 704(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual47
 	MOVD $1, R1
 	FMOVQ 992(R12), F9
@@ -1167,592 +1079,505 @@ usual46:
 	ADD R13<<2, R14, R13
 	VLD1 (R13), V11.S[3]
 	WORD $0x6ea51d68 // bit v8.16b, v11.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual47:
 	FMOVQ 720(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual48
 	MOVD $1, R1
-	WORD $0x4ea28428 // add v8.4s, v1.4s, v2.4s
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x4ea28429 // add v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual48:
 	FMOVQ 736(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual49
 	MOVD $1, R1
 	WORD $0x6ea28429 // sub v9.4s, v1.4s, v2.4s
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual49:
 	FMOVQ 752(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual50
 	MOVD $1, R1
-	WORD $0x4ea26c28 // smin v8.4s, v1.4s, v2.4s
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x4ea26c29 // smin v9.4s, v1.4s, v2.4s
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual50:
 	FMOVQ 768(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual51
 	MOVD $1, R1
 	WORD $0x4ea26429 // smax v9.4s, v1.4s, v2.4s
 	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual51:
 	FMOVQ 784(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual52
 	MOVD $1, R1
-	WORD $0x6ea51e49 // bit v9.16b, v18.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x6ea51e48 // bit v8.16b, v18.16b, v5.16b
 usual52:
 	FMOVQ 800(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual53
 	MOVD $1, R1
 	WORD $0x6ea51e28 // bit v8.16b, v17.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual53:
 	FMOVQ 816(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V8.B16
 	CBZ R15, usual54
 	MOVD $1, R1
-	WORD $0x6e221c28 // eor v8.16b, v1.16b, v2.16b
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	VMOV V9.B16, V8.B16
+	WORD $0x6e221c29 // eor v9.16b, v1.16b, v2.16b
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
 usual54:
 	FMOVQ 832(R12), F5
 	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual55
 	MOVD $1, R1
 	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
 	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
-	VMOV V8.B16, V9.B16
 usual55:
 	FMOVQ 848(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V5.B16
 	CBZ R15, usual56
 	MOVD $1, R1
 	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
-	WORD $0x6ea21c69 // bit v9.16b, v3.16b, v2.16b
-	VMOV V9.B16, V5.B16
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
 usual56:
 	FMOVQ 864(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
 	CBZ R15, usual57
 	MOVD $1, R1
 	WORD $0x4f255423 // shl v3.4s, v1.4s, #5
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	VMOV V5.B16, V3.B16
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
 usual57:
 	FMOVQ 880(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
 	CBZ R15, usual58
 	MOVD $1, R1
-	WORD $0x6f390425 // ushr v5.4s, v1.4s, #7
-	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
-	VMOV V3.B16, V5.B16
+	WORD $0x6f390423 // ushr v3.4s, v1.4s, #7
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
 usual58:
 	FMOVQ 896(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
 	CBZ R15, usual59
 	MOVD $1, R1
 	WORD $0x4f370423 // sshr v3.4s, v1.4s, #9
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	VMOV V5.B16, V3.B16
+	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
 usual59:
 	FMOVQ 912(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
 	CBZ R15, usual60
 	MOVD $1, R1
-	FMOVQ 112(R3), F5
-	WORD $0x4ea1b8a8 // fcvtzs v8.4s, v5.4s
-	WORD $0x6ea21d03 // bit v3.16b, v8.16b, v2.16b
-	VMOV V3.B16, V5.B16
+	FMOVQ 112(R3), F3
+	WORD $0x4ea1b865 // fcvtzs v5.4s, v3.4s
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
 usual60:
 	FMOVQ 928(R12), F2
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V3.B16
 	CBZ R15, usual61
 	MOVD $1, R1
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ 1920(R12), F8
-	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
-	WORD $0x4ee88421 // add v1.2d, v1.2d, v8.2d
+	FMOVQ 1920(R12), F5
+	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
+	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
 	WORD $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	VMOV V5.B16, V3.B16
+	WORD $0x6ea21c28 // bit v8.16b, v1.16b, v2.16b
 usual61:
 	FMOVQ 944(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual62
 	MOVD $1, R1
 	FMOVQ 112(R3), F2
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual62:
 	FMOVQ 960(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual63
 	MOVD $1, R1
-	FMOVQ 1440(R12), F3
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea41c65 // bit v5.16b, v3.16b, v4.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 1440(R12), F2
+	FMOVQ 1936(R12), F3
+	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
+	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
 usual63:
 	FMOVQ 976(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual64
 	MOVD $1, R1
 	WORD $0x6e205882 // mvn v2.16b, v4.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual64:
 	FMOVQ 992(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual65
 	MOVD $1, R1
-	FMOVQ 160(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 160(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual65:
 	FMOVQ 1008(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual66
 	MOVD $1, R1
 	FMOVQ 160(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual66:
 	FMOVQ 1024(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual67
 	MOVD $1, R1
-	FMOVQ 176(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 176(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual67:
 	FMOVQ 1040(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual68
 	MOVD $1, R1
 	FMOVQ 176(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual68:
 	FMOVQ 1056(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual69
 	MOVD $1, R1
-	FMOVQ 272(R3), F3
-	FMOVQ 1936(R12), F4
-	FMOVQ 1440(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 272(R3), F2
+	FMOVQ 1936(R12), F3
+	FMOVQ 1440(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual69:
 	FMOVQ 1072(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual70
 	MOVD $1, R1
 	FMOVQ 272(R3), F2
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual70:
 	FMOVQ 1088(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual71
 	MOVD $1, R1
-	FMOVQ 208(R3), F3
-	FMOVQ 1936(R12), F4
-	FMOVQ 1440(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 208(R3), F2
+	FMOVQ 1936(R12), F3
+	FMOVQ 1440(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual71:
 	FMOVQ 1104(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual72
 	MOVD $1, R1
 	FMOVQ 208(R3), F2
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual72:
 	FMOVQ 1120(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual73
 	MOVD $1, R1
-	FMOVQ 224(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 224(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual73:
 	FMOVQ 1136(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual74
 	MOVD $1, R1
 	FMOVQ 224(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual74:
 	FMOVQ 1152(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual75
 	MOVD $1, R1
-	FMOVQ 240(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 240(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual75:
 	FMOVQ 1168(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual76
 	MOVD $1, R1
 	FMOVQ 240(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual76:
 	FMOVQ 1184(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual77
 	MOVD $1, R1
-	FMOVQ 256(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 256(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual77:
 	FMOVQ 1200(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual78
 	MOVD $1, R1
 	FMOVQ 256(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual78:
 	FMOVQ 1216(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual79
 	MOVD $1, R1
-	FMOVQ 288(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 288(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual79:
 	FMOVQ 1232(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual80
 	MOVD $1, R1
 	FMOVQ 288(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual80:
 	FMOVQ 1248(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual81
 	MOVD $1, R1
-	FMOVQ 304(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 304(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual81:
 	FMOVQ 1264(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual82
 	MOVD $1, R1
 	FMOVQ 304(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual82:
 	FMOVQ 1280(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual83
 	MOVD $1, R1
-	FMOVQ 320(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 320(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual83:
 	FMOVQ 1296(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual84
 	MOVD $1, R1
 	FMOVQ 320(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual84:
 	FMOVQ 1312(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual85
 	MOVD $1, R1
-	FMOVQ 352(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 352(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual85:
 	FMOVQ 1328(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual86
 	MOVD $1, R1
 	FMOVQ 352(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual86:
 	FMOVQ 1344(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual87
 	MOVD $1, R1
-	FMOVQ 336(R3), F3
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 336(R3), F2
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 usual87:
 	FMOVQ 1360(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V2.B16
 	CBZ R15, usual88
 	MOVD $1, R1
 	FMOVQ 336(R3), F2
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 1440(R12), F4
-	FMOVQ 1936(R12), F5
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	VMOV V3.B16, V2.B16
+	FMOVQ 1440(R12), F3
+	FMOVQ 1936(R12), F4
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
 usual88:
 	FMOVQ 1376(R12), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V3.B16
 	CBZ R15, usual89
 	MOVD $1, R1
-	FMOVQ 1936(R12), F3
-	FMOVQ 1440(R12), F4
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	FMOVQ 1936(R12), F2
+	FMOVQ 1440(R12), F3
+	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
+	WORD $0x6ea11c68 // bit v8.16b, v3.16b, v1.16b
 usual89:
 	FMOVQ 1392(R12), F1
 	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V1.B16
 	CBZ R15, usual90
 	MOVD $1, R1
 	WORD $0x6e261ce1 // eor v1.16b, v7.16b, v6.16b
 	FMOVQ 1440(R12), F2
-	FMOVQ 1936(R12), F4
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	VMOV V3.B16, V1.B16
+	FMOVQ 1936(R12), F3
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
 usual90:
-	FMOVQ F1, 0(R4)
+	FMOVQ F8, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -2834,521 +2659,430 @@ general:
 	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
 	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	FMOVQ F14, 960(R3)
-	VMOV V15.B16, V14.B16
-	FMOVQ F12, 976(R3)
-	VMOV V16.B16, V12.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4ee4d44c // fsub v12.2d, v2.2d, v4.2d
+	WORD $0x4ee4d45b // fsub v27.2d, v2.2d, v4.2d
+	FMOVQ F14, 960(R3)
 	WORD $0x4ee5d46e // fsub v14.2d, v3.2d, v5.2d
-	WORD $0x6ead1d8f // bit v15.16b, v12.16b, v13.16b
+	WORD $0x6ead1f6f // bit v15.16b, v27.16b, v13.16b
 	WORD $0x6eaa1dd0 // bit v16.16b, v14.16b, v10.16b
-	VMOV V15.B16, V14.B16
-	VMOV V16.B16, V12.B16
+	FMOVQ 960(R3), F14
 usual1:
 	FMOVQ 16(R12), F10
 	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1daf // orr v15.16b, v13.16b, v10.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V12.B16, V27.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6e64dc4f // fmul v15.2d, v2.2d, v4.2d
-	WORD $0x6e65dc70 // fmul v16.2d, v3.2d, v5.2d
-	WORD $0x6ead1dee // bit v14.16b, v15.16b, v13.16b
-	WORD $0x6eaa1e0c // bit v12.16b, v16.16b, v10.16b
-	VMOV V12.B16, V27.B16
-	VMOV V14.B16, V16.B16
+	WORD $0x6e64dc5b // fmul v27.2d, v2.2d, v4.2d
+	FMOVQ F14, 960(R3)
+	WORD $0x6e65dc6e // fmul v14.2d, v3.2d, v5.2d
+	WORD $0x6ead1f6f // bit v15.16b, v27.16b, v13.16b
+	WORD $0x6eaa1dd0 // bit v16.16b, v14.16b, v10.16b
+	FMOVQ 960(R3), F14
 usual2:
 	FMOVQ 32(R12), F10
-	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2d // cmeq v13.2d, v1.2d, v10.2d
-	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c3b // cmeq v27.2d, v1.2d, v10.2d
+	WORD $0x4ebb1daa // orr v10.16b, v13.16b, v27.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V15.B16
-	VMOV V27.B16, V10.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x6e64fc4a // fdiv v10.2d, v2.2d, v4.2d
+	FMOVQ F14, 960(R3)
 	WORD $0x6e65fc6e // fdiv v14.2d, v3.2d, v5.2d
-	WORD $0x6eac1d50 // bit v16.16b, v10.16b, v12.16b
-	WORD $0x6ead1ddb // bit v27.16b, v14.16b, v13.16b
-	VMOV V16.B16, V15.B16
-	VMOV V27.B16, V10.B16
+	WORD $0x6ead1d4f // bit v15.16b, v10.16b, v13.16b
+	WORD $0x6ebb1dd0 // bit v16.16b, v14.16b, v27.16b
+	FMOVQ 960(R3), F14
 usual3:
-	FMOVQ 48(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 48(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1dbb // orr v27.16b, v13.16b, v10.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V16.B16
-	VMOV V10.B16, V27.B16
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6ee1f84e // fsqrt v14.2d, v2.2d
-	WORD $0x6ee1f870 // fsqrt v16.2d, v3.2d
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	WORD $0x6eac1e0a // bit v10.16b, v16.16b, v12.16b
-	VMOV V10.B16, V27.B16
-	VMOV V15.B16, V16.B16
+	WORD $0x6ee1f85b // fsqrt v27.2d, v2.2d
+	FMOVQ F14, 960(R3)
+	WORD $0x6ee1f86e // fsqrt v14.2d, v3.2d
+	WORD $0x6ead1f6f // bit v15.16b, v27.16b, v13.16b
+	WORD $0x6eaa1dd0 // bit v16.16b, v14.16b, v10.16b
+	FMOVQ 960(R3), F14
 usual4:
 	WORD $0x6ef98c0a // cmeq v10.2d, v0.2d, v25.2d
-	WORD $0x6ef98c2c // cmeq v12.2d, v1.2d, v25.2d
-	WORD $0x4eac1d4d // orr v13.16b, v10.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6ef98c2d // cmeq v13.2d, v1.2d, v25.2d
+	WORD $0x4ead1d59 // orr v25.16b, v10.16b, v13.16b
+	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V14.B16
-	VMOV V27.B16, V15.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	VMOV V6.B16, V13.B16
-	WORD $0x4e64cc4d // fmla v13.2d, v2.2d, v4.2d
-	VMOV V7.B16, V14.B16
-	WORD $0x4e65cc6e // fmla v14.2d, v3.2d, v5.2d
-	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	WORD $0x6eac1ddb // bit v27.16b, v14.16b, v12.16b
-	VMOV V27.B16, V15.B16
-	VMOV V16.B16, V14.B16
+	VMOV V6.B16, V25.B16
+	WORD $0x4e64cc59 // fmla v25.2d, v2.2d, v4.2d
+	VMOV V7.B16, V27.B16
+	WORD $0x4e65cc7b // fmla v27.2d, v3.2d, v5.2d
+	WORD $0x6eaa1f2f // bit v15.16b, v25.16b, v10.16b
+	WORD $0x6ead1f70 // bit v16.16b, v27.16b, v13.16b
 usual5:
 	FMOVQ 80(R12), F10
-	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x4eaa1db9 // orr v25.16b, v13.16b, v10.16b
+	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V15.B16, V25.B16
 	CBZ R15, usual6
 	MOVD $1, R1
-	VMOV V6.B16, V13.B16
-	WORD $0x4ee4cc4d // fmls v13.2d, v2.2d, v4.2d
-	VMOV V7.B16, V16.B16
-	WORD $0x4ee5cc70 // fmls v16.2d, v3.2d, v5.2d
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6eaa1e0f // bit v15.16b, v16.16b, v10.16b
-	VMOV V15.B16, V25.B16
-	VMOV V14.B16, V16.B16
+	VMOV V6.B16, V25.B16
+	WORD $0x4ee4cc59 // fmls v25.2d, v2.2d, v4.2d
+	VMOV V7.B16, V27.B16
+	WORD $0x4ee5cc7b // fmls v27.2d, v3.2d, v5.2d
+	WORD $0x6ead1f2f // bit v15.16b, v25.16b, v13.16b
+	WORD $0x6eaa1f70 // bit v16.16b, v27.16b, v10.16b
 usual6:
 	FMOVQ 96(R12), F10
-	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
-	WORD $0x6eea8c2d // cmeq v13.2d, v1.2d, v10.2d
-	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c39 // cmeq v25.2d, v1.2d, v10.2d
+	WORD $0x4eb91dbb // orr v27.16b, v13.16b, v25.16b
+	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V15.B16
-	VMOV V25.B16, V27.B16
 	CBZ R15, usual7
 	MOVD $1, R1
-	VMOV V19.B16, V14.B16
-	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e65cc6f // fmla v15.2d, v3.2d, v5.2d
-	WORD $0x6eac1dd0 // bit v16.16b, v14.16b, v12.16b
-	WORD $0x6ead1df9 // bit v25.16b, v15.16b, v13.16b
-	VMOV V25.B16, V27.B16
-	VMOV V16.B16, V15.B16
+	VMOV V19.B16, V27.B16
+	WORD $0x4e64cc5b // fmla v27.2d, v2.2d, v4.2d
+	VMOV V20.B16, V10.B16
+	WORD $0x4e65cc6a // fmla v10.2d, v3.2d, v5.2d
+	WORD $0x6ead1f6f // bit v15.16b, v27.16b, v13.16b
+	WORD $0x6eb91d50 // bit v16.16b, v10.16b, v25.16b
 usual7:
-	FMOVQ 112(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 112(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db9 // orr v25.16b, v13.16b, v10.16b
+	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V16.B16
-	VMOV V27.B16, V25.B16
 	CBZ R15, usual8
 	MOVD $1, R1
 	WORD $0x4ee4cc53 // fmls v19.2d, v2.2d, v4.2d
 	WORD $0x4ee5cc74 // fmls v20.2d, v3.2d, v5.2d
 	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
-	WORD $0x6eac1e9b // bit v27.16b, v20.16b, v12.16b
-	VMOV V27.B16, V25.B16
-	VMOV V15.B16, V16.B16
+	WORD $0x6eaa1e90 // bit v16.16b, v20.16b, v10.16b
 usual8:
-	FMOVQ 128(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 128(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V15.B16
-	VMOV V25.B16, V19.B16
 	CBZ R15, usual9
 	MOVD $1, R1
-	FMOVQ 1504(R12), F14
-	VMOV V4.B16, V15.B16
-	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
-	VMOV V5.B16, V19.B16
-	WORD $0x4e6ecc73 // fmla v19.2d, v3.2d, v14.2d
-	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
-	WORD $0x6eac1e79 // bit v25.16b, v19.16b, v12.16b
-	VMOV V25.B16, V19.B16
-	VMOV V16.B16, V15.B16
+	FMOVQ 1504(R12), F19
+	VMOV V4.B16, V20.B16
+	WORD $0x4e73cc54 // fmla v20.2d, v2.2d, v19.2d
+	VMOV V5.B16, V25.B16
+	WORD $0x4e73cc79 // fmla v25.2d, v3.2d, v19.2d
+	WORD $0x6ead1e8f // bit v15.16b, v20.16b, v13.16b
+	WORD $0x6eaa1f30 // bit v16.16b, v25.16b, v10.16b
 usual9:
-	FMOVQ 144(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 144(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V16.B16
-	VMOV V19.B16, V20.B16
 	CBZ R15, usual10
 	MOVD $1, R1
-	FMOVQ 1504(R12), F14
-	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
-	FMOVQ 1504(R12), F16
-	WORD $0x4e65cc70 // fmla v16.2d, v3.2d, v5.2d
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-	WORD $0x6eac1e13 // bit v19.16b, v16.16b, v12.16b
-	VMOV V19.B16, V20.B16
-	VMOV V15.B16, V16.B16
+	FMOVQ 1504(R12), F19
+	WORD $0x4e64cc53 // fmla v19.2d, v2.2d, v4.2d
+	FMOVQ 1504(R12), F20
+	WORD $0x4e65cc74 // fmla v20.2d, v3.2d, v5.2d
+	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
+	WORD $0x6eaa1e90 // bit v16.16b, v20.16b, v10.16b
 usual10:
-	FMOVQ 160(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 160(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db3 // orr v19.16b, v13.16b, v10.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V15.B16
-	VMOV V20.B16, V19.B16
 	CBZ R15, usual11
 	MOVD $1, R1
-	WORD $0x6ead1e30 // bit v16.16b, v17.16b, v13.16b
-	WORD $0x6eac1e54 // bit v20.16b, v18.16b, v12.16b
-	VMOV V20.B16, V19.B16
-	VMOV V16.B16, V15.B16
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
 usual11:
-	FMOVQ 176(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 176(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual12
 	MOVD $1, R1
 	WORD $0x6ead1eaf // bit v15.16b, v21.16b, v13.16b
-	WORD $0x6eac1ed3 // bit v19.16b, v22.16b, v12.16b
-	VMOV V19.B16, V17.B16
-	VMOV V15.B16, V16.B16
+	WORD $0x6eaa1ed0 // bit v16.16b, v22.16b, v10.16b
 usual12:
-	FMOVQ 192(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 192(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V15.B16
-	VMOV V17.B16, V18.B16
 	CBZ R15, usual13
 	MOVD $1, R1
-	FMOVQ 1520(R12), F14
-	WORD $0x6e621c8e // bsl v14.16b, v4.16b, v2.16b
-	FMOVQ 1520(R12), F15
-	WORD $0x6e631caf // bsl v15.16b, v5.16b, v3.16b
-	WORD $0x6ead1dd0 // bit v16.16b, v14.16b, v13.16b
-	WORD $0x6eac1df1 // bit v17.16b, v15.16b, v12.16b
-	VMOV V17.B16, V18.B16
-	VMOV V16.B16, V15.B16
+	FMOVQ 1520(R12), F17
+	WORD $0x6e621c91 // bsl v17.16b, v4.16b, v2.16b
+	FMOVQ 1520(R12), F18
+	WORD $0x6e631cb2 // bsl v18.16b, v5.16b, v3.16b
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
 usual13:
-	FMOVQ 208(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
-	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
+	FMOVQ 208(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V16.B16
-	VMOV V18.B16, V17.B16
 	CBZ R15, usual14
 	MOVD $1, R1
-	FMOVQ 1520(R12), F14
-	WORD $0x4e2e1c90 // and v16.16b, v4.16b, v14.16b
-	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
-	WORD $0x6e301c50 // eor v16.16b, v2.16b, v16.16b
-	WORD $0x6e2e1c6e // eor v14.16b, v3.16b, v14.16b
-	WORD $0x6ead1e0f // bit v15.16b, v16.16b, v13.16b
-	WORD $0x6eac1dd2 // bit v18.16b, v14.16b, v12.16b
-	VMOV V18.B16, V17.B16
-	VMOV V15.B16, V16.B16
+	FMOVQ 1520(R12), F17
+	WORD $0x4e311c92 // and v18.16b, v4.16b, v17.16b
+	WORD $0x4e311cb1 // and v17.16b, v5.16b, v17.16b
+	WORD $0x6e321c52 // eor v18.16b, v2.16b, v18.16b
+	WORD $0x6e311c71 // eor v17.16b, v3.16b, v17.16b
+	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
+	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
 usual14:
-	FMOVQ 224(R12), F12
-	WORD $0x6eec8c0d // cmeq v13.2d, v0.2d, v12.2d
-	WORD $0x6eec8c2e // cmeq v14.2d, v1.2d, v12.2d
-	WORD $0x4eae1daf // orr v15.16b, v13.16b, v14.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 224(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c31 // cmeq v17.2d, v1.2d, v10.2d
+	WORD $0x4eb11db2 // orr v18.16b, v13.16b, v17.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
-	VMOV V17.B16, V19.B16
 	CBZ R15, usual15
 	MOVD $1, R1
-	WORD $0x6ead1ef0 // bit v16.16b, v23.16b, v13.16b
-	WORD $0x6eae1f11 // bit v17.16b, v24.16b, v14.16b
-	VMOV V17.B16, V19.B16
-	VMOV V16.B16, V18.B16
+	WORD $0x6ead1eef // bit v15.16b, v23.16b, v13.16b
+	WORD $0x6eb11f10 // bit v16.16b, v24.16b, v17.16b
 usual15:
 	FMOVQ 240(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual16
 	MOVD $1, R1
-	FMOVQ 512(R3), F15
-	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
-	FMOVQ 352(R3), F14
-	WORD $0x6ead1dd3 // bit v19.16b, v14.16b, v13.16b
-	VMOV V19.B16, V17.B16
-	VMOV V18.B16, V16.B16
+	FMOVQ 512(R3), F18
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	FMOVQ 352(R3), F17
+	WORD $0x6ead1e30 // bit v16.16b, v17.16b, v13.16b
 usual16:
 	FMOVQ 256(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
-	VMOV V17.B16, V19.B16
 	CBZ R15, usual17
 	MOVD $1, R1
-	FMOVQ 1536(R12), F15
-	WORD $0x4e2f1c52 // and v18.16b, v2.16b, v15.16b
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	WORD $0x4e8f1a4f // uzp1 v15.4s, v18.4s, v15.4s
-	WORD $0x0e6129ef // xtn v15.4h, v15.4s
-	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
-	WORD $0x0e6179f2 // fcvtl v18.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x6eae1e50 // bit v16.16b, v18.16b, v14.16b
-	WORD $0x6ead1df1 // bit v17.16b, v15.16b, v13.16b
-	VMOV V17.B16, V19.B16
-	VMOV V16.B16, V18.B16
+	FMOVQ 1536(R12), F18
+	WORD $0x4e321c53 // and v19.16b, v2.16b, v18.16b
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
+	WORD $0x4e921a72 // uzp1 v18.4s, v19.4s, v18.4s
+	WORD $0x0e612a52 // xtn v18.4h, v18.4s
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x6eb11e6f // bit v15.16b, v19.16b, v17.16b
+	WORD $0x6ead1e50 // bit v16.16b, v18.16b, v13.16b
 usual17:
 	FMOVQ 272(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual18
 	MOVD $1, R1
-	FMOVQ 336(R3), F15
-	WORD $0x6e621c8f // bsl v15.16b, v4.16b, v2.16b
-	WORD $0x4eaf1eef // orr v15.16b, v23.16b, v15.16b
-	FMOVQ 192(R3), F16
-	WORD $0x6e631cb0 // bsl v16.16b, v5.16b, v3.16b
-	WORD $0x4eb01f10 // orr v16.16b, v24.16b, v16.16b
-	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
-	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
-	VMOV V19.B16, V17.B16
-	VMOV V18.B16, V16.B16
+	FMOVQ 336(R3), F18
+	WORD $0x6e621c92 // bsl v18.16b, v4.16b, v2.16b
+	WORD $0x4eb21ef2 // orr v18.16b, v23.16b, v18.16b
+	FMOVQ 192(R3), F19
+	WORD $0x6e631cb3 // bsl v19.16b, v5.16b, v3.16b
+	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
 usual18:
 	FMOVQ 288(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
-	VMOV V17.B16, V19.B16
 	CBZ R15, usual19
 	MOVD $1, R1
-	VMOV V2.B16, V15.B16
-	WORD $0x6ea81c8f // bit v15.16b, v4.16b, v8.16b
-	FMOVQ 512(R3), F18
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	VMOV V3.B16, V18.B16
-	WORD $0x6ea91cb2 // bit v18.16b, v5.16b, v9.16b
-	FMOVQ 352(R3), F19
+	VMOV V2.B16, V18.B16
+	WORD $0x6ea81c92 // bit v18.16b, v4.16b, v8.16b
+	FMOVQ 512(R3), F19
 	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6ead1e51 // bit v17.16b, v18.16b, v13.16b
-	VMOV V17.B16, V19.B16
-	VMOV V16.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x6ea91cb3 // bit v19.16b, v5.16b, v9.16b
+	FMOVQ 352(R3), F20
+	WORD $0x4e331e93 // and v19.16b, v20.16b, v19.16b
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
 usual19:
 	FMOVQ 304(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual20
 	MOVD $1, R1
-	FMOVQ 240(R3), F15
-	WORD $0x6e641c4f // bsl v15.16b, v2.16b, v4.16b
-	FMOVQ 208(R3), F16
-	FMOVQ 224(R3), F17
-	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	FMOVQ 320(R3), F20
-	WORD $0x6e651c74 // bsl v20.16b, v3.16b, v5.16b
-	FMOVQ 256(R3), F23
-	FMOVQ 272(R3), F24
-	WORD $0x6eb71f14 // bit v20.16b, v24.16b, v23.16b
-	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
-	WORD $0x6ead1e93 // bit v19.16b, v20.16b, v13.16b
-	VMOV V19.B16, V17.B16
-	VMOV V18.B16, V16.B16
+	FMOVQ 240(R3), F18
+	WORD $0x6e641c52 // bsl v18.16b, v2.16b, v4.16b
+	FMOVQ 208(R3), F19
+	FMOVQ 224(R3), F20
+	WORD $0x6eb31e92 // bit v18.16b, v20.16b, v19.16b
+	FMOVQ 320(R3), F23
+	WORD $0x6e651c77 // bsl v23.16b, v3.16b, v5.16b
+	FMOVQ 256(R3), F24
+	FMOVQ 272(R3), F25
+	WORD $0x6eb81f37 // bit v23.16b, v25.16b, v24.16b
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	WORD $0x6ead1ef0 // bit v16.16b, v23.16b, v13.16b
 usual20:
 	FMOVQ 320(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
-	VMOV V17.B16, V19.B16
 	CBZ R15, usual21
 	MOVD $1, R1
-	FMOVQ 240(R3), F15
-	WORD $0x6e621c8f // bsl v15.16b, v4.16b, v2.16b
-	FMOVQ 208(R3), F18
-	FMOVQ 288(R3), F19
-	WORD $0x6eb21e6f // bit v15.16b, v19.16b, v18.16b
-	FMOVQ 320(R3), F18
-	WORD $0x6e631cb2 // bsl v18.16b, v5.16b, v3.16b
-	FMOVQ 256(R3), F20
-	FMOVQ 304(R3), F23
-	WORD $0x6eb41ef2 // bit v18.16b, v23.16b, v20.16b
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6ead1e51 // bit v17.16b, v18.16b, v13.16b
-	VMOV V17.B16, V19.B16
-	VMOV V16.B16, V18.B16
+	FMOVQ 240(R3), F18
+	WORD $0x6e621c92 // bsl v18.16b, v4.16b, v2.16b
+	FMOVQ 208(R3), F19
+	FMOVQ 288(R3), F20
+	WORD $0x6eb31e92 // bit v18.16b, v20.16b, v19.16b
+	FMOVQ 320(R3), F19
+	WORD $0x6e631cb3 // bsl v19.16b, v5.16b, v3.16b
+	FMOVQ 256(R3), F23
+	FMOVQ 304(R3), F24
+	WORD $0x6eb71f13 // bit v19.16b, v24.16b, v23.16b
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
 usual21:
 	FMOVQ 336(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual22
 	MOVD $1, R1
-	WORD $0x4e66d44f // fadd v15.2d, v2.2d, v6.2d
-	WORD $0x4e67d470 // fadd v16.2d, v3.2d, v7.2d
-	WORD $0x6ee81c8f // bif v15.16b, v4.16b, v8.16b
-	WORD $0x6ee91cb0 // bif v16.16b, v5.16b, v9.16b
-	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
-	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
-	VMOV V19.B16, V17.B16
-	VMOV V18.B16, V16.B16
+	WORD $0x4e66d452 // fadd v18.2d, v2.2d, v6.2d
+	WORD $0x4e67d473 // fadd v19.2d, v3.2d, v7.2d
+	WORD $0x6ee81c92 // bif v18.16b, v4.16b, v8.16b
+	WORD $0x6ee91cb3 // bif v19.16b, v5.16b, v9.16b
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
 usual22:
 	FMOVQ 352(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
+	WORD $0x6eed8c11 // cmeq v17.2d, v0.2d, v13.2d
 	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	WORD $0x4ead1e32 // orr v18.16b, v17.16b, v13.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
-	VMOV V17.B16, V19.B16
 	CBZ R15, usual23
 	MOVD $1, R1
-	WORD $0x4e61988f // frintm v15.2d, v4.2d
-	FMOVQ 1552(R12), F18
-	WORD $0x6ef2e5f3 // fcmgt v19.2d, v15.2d, v18.2d
-	WORD $0x6e721df3 // bsl v19.16b, v15.16b, v18.16b
-	FMOVQ 1568(R12), F20
-	WORD $0x6ef3e697 // fcmgt v23.2d, v20.2d, v19.2d
-	WORD $0x6ef71e93 // bif v19.16b, v20.16b, v23.16b
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x6ef2e5f7 // fcmgt v23.2d, v15.2d, v18.2d
-	WORD $0x6e721df7 // bsl v23.16b, v15.16b, v18.16b
-	WORD $0x6ef7e698 // fcmgt v24.2d, v20.2d, v23.2d
-	WORD $0x6ef81e97 // bif v23.16b, v20.16b, v24.16b
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x6ef2e5f8 // fcmgt v24.2d, v15.2d, v18.2d
-	WORD $0x6ef81e4f // bif v15.16b, v18.16b, v24.16b
-	WORD $0x6eefe698 // fcmgt v24.2d, v20.2d, v15.2d
-	WORD $0x6ef81e8f // bif v15.16b, v20.16b, v24.16b
-	FMOVQ 1584(R12), F24
-	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdc4f // fmul v15.2d, v2.2d, v15.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
-	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	WORD $0x4e6198b3 // frintm v19.2d, v5.2d
-	WORD $0x6ef2e677 // fcmgt v23.2d, v19.2d, v18.2d
-	WORD $0x6e721e77 // bsl v23.16b, v19.16b, v18.16b
-	WORD $0x6ef7e699 // fcmgt v25.2d, v20.2d, v23.2d
-	WORD $0x6ef91e97 // bif v23.16b, v20.16b, v25.16b
-	WORD $0x4ef7d673 // fsub v19.2d, v19.2d, v23.2d
-	WORD $0x6ef2e679 // fcmgt v25.2d, v19.2d, v18.2d
-	WORD $0x6e721e79 // bsl v25.16b, v19.16b, v18.16b
-	WORD $0x6ef9e69b // fcmgt v27.2d, v20.2d, v25.2d
-	WORD $0x6efb1e99 // bif v25.16b, v20.16b, v27.16b
-	WORD $0x4ef9d673 // fsub v19.2d, v19.2d, v25.2d
-	WORD $0x6ef2e67b // fcmgt v27.2d, v19.2d, v18.2d
-	WORD $0x6ebb1e72 // bit v18.16b, v19.16b, v27.16b
-	WORD $0x6ef2e693 // fcmgt v19.2d, v20.2d, v18.2d
-	WORD $0x6eb31e54 // bit v20.16b, v18.16b, v19.16b
-	WORD $0x4e78d692 // fadd v18.2d, v20.2d, v24.2d
+	WORD $0x4e619892 // frintm v18.2d, v4.2d
+	FMOVQ 1552(R12), F19
+	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
+	WORD $0x6e731e54 // bsl v20.16b, v18.16b, v19.16b
+	FMOVQ 1568(R12), F23
+	WORD $0x6ef4e6f8 // fcmgt v24.2d, v23.2d, v20.2d
+	WORD $0x6ef81ef4 // bif v20.16b, v23.16b, v24.16b
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x6ef3e658 // fcmgt v24.2d, v18.2d, v19.2d
+	WORD $0x6e731e58 // bsl v24.16b, v18.16b, v19.16b
+	WORD $0x6ef8e6f9 // fcmgt v25.2d, v23.2d, v24.2d
+	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
+	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
+	WORD $0x6ef3e659 // fcmgt v25.2d, v18.2d, v19.2d
+	WORD $0x6ef91e72 // bif v18.16b, v19.16b, v25.16b
+	WORD $0x6ef2e6f9 // fcmgt v25.2d, v23.2d, v18.2d
+	WORD $0x6ef91ef2 // bif v18.16b, v23.16b, v25.16b
+	FMOVQ 1584(R12), F25
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dc72 // fmul v18.2d, v3.2d, v18.2d
-	WORD $0x4e78d733 // fadd v19.2d, v25.2d, v24.2d
+	WORD $0x6e72dc52 // fmul v18.2d, v2.2d, v18.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
+	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x4e6198b4 // frintm v20.2d, v5.2d
+	WORD $0x6ef3e698 // fcmgt v24.2d, v20.2d, v19.2d
+	WORD $0x6e731e98 // bsl v24.16b, v20.16b, v19.16b
+	WORD $0x6ef8e6fb // fcmgt v27.2d, v23.2d, v24.2d
+	WORD $0x6efb1ef8 // bif v24.16b, v23.16b, v27.16b
+	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	WORD $0x6ef3e69b // fcmgt v27.2d, v20.2d, v19.2d
+	WORD $0x6e731e9b // bsl v27.16b, v20.16b, v19.16b
+	WORD $0x6efbe6ea // fcmgt v10.2d, v23.2d, v27.2d
+	WORD $0x6eea1efb // bif v27.16b, v23.16b, v10.16b
+	WORD $0x4efbd68a // fsub v10.2d, v20.2d, v27.2d
+	WORD $0x6ef3e554 // fcmgt v20.2d, v10.2d, v19.2d
+	WORD $0x6eb41d53 // bit v19.16b, v10.16b, v20.16b
+	WORD $0x6ef3e6ea // fcmgt v10.2d, v23.2d, v19.2d
+	WORD $0x6eaa1e77 // bit v23.16b, v19.16b, v10.16b
+	WORD $0x4e79d6ea // fadd v10.2d, v23.2d, v25.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x4e79d773 // fadd v19.2d, v27.2d, v25.2d
 	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x4e78d6f3 // fadd v19.2d, v23.2d, v24.2d
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x4e79d713 // fadd v19.2d, v24.2d, v25.2d
 	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6ead1e51 // bit v17.16b, v18.16b, v13.16b
-	VMOV V17.B16, V19.B16
-	VMOV V16.B16, V18.B16
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x6eb11e4f // bit v15.16b, v18.16b, v17.16b
+	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
 usual23:
-	FMOVQ 368(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 368(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual24
 	MOVD $1, R1
-	FMOVQ 1600(R12), F15
-	WORD $0x4e6fd490 // fadd v16.2d, v4.2d, v15.2d
-	WORD $0x4e6fd4af // fadd v15.2d, v5.2d, v15.2d
-	WORD $0x6f7c0610 // ushr v16.2d, v16.2d, #4
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x4ef08450 // add v16.2d, v2.2d, v16.2d
-	WORD $0x6f7c05ef // ushr v15.2d, v15.2d, #4
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x4eef846f // add v15.2d, v3.2d, v15.2d
-	WORD $0x6eae1e12 // bit v18.16b, v16.16b, v14.16b
-	WORD $0x6ead1df3 // bit v19.16b, v15.16b, v13.16b
-	VMOV V19.B16, V17.B16
-	VMOV V18.B16, V16.B16
+	FMOVQ 1600(R12), F17
+	WORD $0x4e71d492 // fadd v18.2d, v4.2d, v17.2d
+	WORD $0x4e71d4b1 // fadd v17.2d, v5.2d, v17.2d
+	WORD $0x6f7c0652 // ushr v18.2d, v18.2d, #4
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4ef28452 // add v18.2d, v2.2d, v18.2d
+	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x4ef18471 // add v17.2d, v3.2d, v17.2d
+	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
+	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
 usual24:
-	FMOVQ 384(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 384(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
-	VMOV V17.B16, V19.B16
 	CBZ R15, usual25
 	MOVD $1, R1
-	FMOVQ 464(R3), F15
-	WORD $0x6f4c05f2 // ushr v18.2d, v15.2d, #52
+	FMOVQ 464(R3), F17
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
 	FMOVQ 1616(R12), F19
 	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
@@ -3358,133 +3092,110 @@ usual24:
 	WORD $0x6eb41ef8 // bit v24.16b, v23.16b, v20.16b
 	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
 	FMOVQ 416(R3), F20
-	WORD $0x6f4c0698 // ushr v24.2d, v20.2d, #52
+	WORD $0x4ee0fa98 // fabs v24.2d, v20.2d
+	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
 	WORD $0x6ef38718 // sub v24.2d, v24.2d, v19.2d
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
 	FMOVQ 384(R3), F25
 	FMOVQ 1456(R12), F27
 	WORD $0x6ef91f77 // bif v23.16b, v27.16b, v25.16b
 	WORD $0x4ef7d717 // fsub v23.2d, v24.2d, v23.2d
-	WORD $0x6eae1e50 // bit v16.16b, v18.16b, v14.16b
-	WORD $0x6ead1ef1 // bit v17.16b, v23.16b, v13.16b
-	VMOV V17.B16, V19.B16
-	VMOV V16.B16, V18.B16
+	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
+	WORD $0x6eaa1ef0 // bit v16.16b, v23.16b, v10.16b
 usual25:
-	FMOVQ 400(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 400(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual26
 	MOVD $1, R1
-	WORD $0x6f4c044f // ushr v15.2d, v2.2d, #52
-	FMOVQ 1616(R12), F16
-	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6f4c0471 // ushr v17.2d, v3.2d, #52
-	WORD $0x6ef08630 // sub v16.2d, v17.2d, v16.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
-	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
-	VMOV V19.B16, V17.B16
-	VMOV V18.B16, V16.B16
+	WORD $0x6f4c06b1 // ushr v17.2d, v21.2d, #52
+	FMOVQ 1616(R12), F18
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f4c06d3 // ushr v19.2d, v22.2d, #52
+	WORD $0x6ef28672 // sub v18.2d, v19.2d, v18.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
 usual26:
-	FMOVQ 416(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 416(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
-	VMOV V17.B16, V19.B16
 	CBZ R15, usual27
 	MOVD $1, R1
-	FMOVQ 464(R3), F15
+	FMOVQ 464(R3), F17
 	FMOVQ 1648(R12), F18
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	FMOVQ 1440(R12), F19
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
 	FMOVQ 416(R3), F20
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6ead1e51 // bit v17.16b, v18.16b, v13.16b
-	VMOV V17.B16, V19.B16
-	VMOV V16.B16, V18.B16
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
 usual27:
-	FMOVQ 432(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 432(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual28
 	MOVD $1, R1
-	WORD $0x4f54044f // sshr v15.2d, v2.2d, #44
-	WORD $0x4f540470 // sshr v16.2d, v3.2d, #44
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
-	WORD $0x6ead1e13 // bit v19.16b, v16.16b, v13.16b
-	VMOV V19.B16, V17.B16
-	VMOV V18.B16, V16.B16
+	WORD $0x4f540451 // sshr v17.2d, v2.2d, #44
+	WORD $0x4f540472 // sshr v18.2d, v3.2d, #44
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
 usual28:
-	FMOVQ 448(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 448(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V18.B16
-	VMOV V17.B16, V19.B16
 	CBZ R15, usual29
 	MOVD $1, R1
-	WORD $0x4e89190f // uzp1 v15.4s, v8.4s, v9.4s
+	WORD $0x4e891911 // uzp1 v17.4s, v8.4s, v9.4s
 	FMOVQ 496(R3), F18
 	FMOVQ 400(R3), F19
-	WORD $0x6e731e4f // bsl v15.16b, v18.16b, v19.16b
-	WORD $0x0e6179f4 // fcvtl v20.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x6eae1e90 // bit v16.16b, v20.16b, v14.16b
-	WORD $0x6ead1df1 // bit v17.16b, v15.16b, v13.16b
-	VMOV V17.B16, V19.B16
-	VMOV V16.B16, V18.B16
+	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
+	WORD $0x0e617a34 // fcvtl v20.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x6ead1e8f // bit v15.16b, v20.16b, v13.16b
+	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
 usual29:
-	FMOVQ 464(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2d // cmeq v13.2d, v1.2d, v13.2d
-	WORD $0x4ead1dcf // orr v15.16b, v14.16b, v13.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
+	FMOVQ 464(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V18.B16, V16.B16
-	VMOV V19.B16, V17.B16
 	CBZ R15, usual30
 	MOVD $1, R1
-	FMOVQ 400(R3), F15
-	FMOVQ 496(R3), F16
-	WORD $0x6eb0e5ef // fcmgt v15.4s, v15.4s, v16.4s
-	WORD $0x0f20a5f0 // sxtl v16.2d, v15.2s
-	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
-	WORD $0x6e661c50 // bsl v16.16b, v2.16b, v6.16b
-	WORD $0x6e671c6f // bsl v15.16b, v3.16b, v7.16b
-	WORD $0x6eae1e12 // bit v18.16b, v16.16b, v14.16b
-	WORD $0x6ead1df3 // bit v19.16b, v15.16b, v13.16b
-	VMOV V19.B16, V17.B16
-	VMOV V18.B16, V16.B16
+	FMOVQ 400(R3), F17
+	FMOVQ 496(R3), F18
+	WORD $0x6eb2e631 // fcmgt v17.4s, v17.4s, v18.4s
+	WORD $0x0f20a632 // sxtl v18.2d, v17.2s
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x6e661c52 // bsl v18.16b, v2.16b, v6.16b
+	WORD $0x6e671c71 // bsl v17.16b, v3.16b, v7.16b
+	WORD $0x6ead1e4f // bit v15.16b, v18.16b, v13.16b
+	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
 usual30:
-	FMOVQ 480(R12), F13
-	WORD $0x6eed8c0e // cmeq v14.2d, v0.2d, v13.2d
-	WORD $0x6eed8c2f // cmeq v15.2d, v1.2d, v13.2d
-	WORD $0x4eaf1dd2 // orr v18.16b, v14.16b, v15.16b
+	FMOVQ 480(R12), F10
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
+	WORD $0x6eea8c31 // cmeq v17.2d, v1.2d, v10.2d
+	WORD $0x4eb11db2 // orr v18.16b, v13.16b, v17.16b
 	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V19.B16
-	VMOV V17.B16, V20.B16
 	CBZ R15, usual31
 	MOVD $1, R1
 	FMOVQ 1440(R12), F18
@@ -3498,222 +3209,185 @@ usual30:
 	WORD $0x4eb41e78 // orr v24.16b, v19.16b, v20.16b
 	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
 	FMOVD F28, R15
-	VMOV V21.B16, V25.B16
-	VMOV V22.B16, V27.B16
-	VMOV V4.B16, V13.B16
-	VMOV V5.B16, V12.B16
+	VMOV V4.B16, V25.B16
+	VMOV V5.B16, V27.B16
 	VMOV V6.B16, V10.B16
-	FMOVQ F9, 192(R3)
-	VMOV V7.B16, V9.B16
+	FMOVQ F14, 960(R3)
+	VMOV V7.B16, V14.B16
 	CBZ R15, usual32
 	MOVD $1, R1
-	VMOV V21.B16, V9.B16
-	VMOV V22.B16, V10.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V24.B16
-	VMOV V7.B16, V25.B16
+	VMOV V21.B16, V10.B16
+	VMOV V22.B16, V14.B16
+	VMOV V4.B16, V24.B16
+	VMOV V5.B16, V25.B16
+	VMOV V6.B16, V27.B16
+	FMOVQ F9, 192(R3)
+	VMOV V7.B16, V9.B16
 repeat33:
 	FMOVQ 1440(R12), F18
-	WORD $0x6ef2e537 // fcmgt v23.2d, v9.2d, v18.2d
-	WORD $0x6ef2e55b // fcmgt v27.2d, v10.2d, v18.2d
+	WORD $0x6ef2e557 // fcmgt v23.2d, v10.2d, v18.2d
 	FMOVQ F8, 208(R3)
-	FMOVQ 1664(R12), F8
-	FMOVQ F26, 240(R3)
-	WORD $0x6ee9e51a // fcmgt v26.2d, v8.2d, v9.2d
-	FMOVQ F11, 256(R3)
-	WORD $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD $0x6ef2e5c8 // fcmgt v8.2d, v14.2d, v18.2d
+	FMOVQ F12, 240(R3)
+	FMOVQ 1664(R12), F12
+	FMOVQ F26, 256(R3)
+	WORD $0x6eeae59a // fcmgt v26.2d, v12.2d, v10.2d
+	FMOVQ F11, 320(R3)
+	WORD $0x6eeee58b // fcmgt v11.2d, v12.2d, v14.2d
 	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD $0x4e2b1f6b // and v11.16b, v27.16b, v11.16b
-	FMOVQ 1680(R12), F26
-	WORD $0x6e7add3b // fmul v27.2d, v9.2d, v26.2d
-	WORD $0x6e7add5a // fmul v26.2d, v10.2d, v26.2d
-	FMOVQ F3, 320(R3)
-	WORD $0x4e69d583 // fadd v3.2d, v12.2d, v9.2d
-	FMOVQ F2, 336(R3)
-	WORD $0x4e6ad5a2 // fadd v2.2d, v13.2d, v10.2d
-	WORD $0x6eb71f69 // bit v9.16b, v27.16b, v23.16b
-	WORD $0x6eab1f4a // bit v10.16b, v26.16b, v11.16b
-	WORD $0x6eb71f0c // bit v12.16b, v24.16b, v23.16b
-	WORD $0x6eab1f2d // bit v13.16b, v25.16b, v11.16b
-	WORD $0x6eb71c78 // bit v24.16b, v3.16b, v23.16b
-	WORD $0x6eab1c59 // bit v25.16b, v2.16b, v11.16b
-	WORD $0x6ef2e522 // fcmgt v2.2d, v9.2d, v18.2d
-	WORD $0x6ef2e543 // fcmgt v3.2d, v10.2d, v18.2d
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	FMOVQ 1680(R12), F11
+	WORD $0x6e6bdd5a // fmul v26.2d, v10.2d, v11.2d
+	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
+	FMOVQ F3, 336(R3)
+	WORD $0x4e6ad703 // fadd v3.2d, v24.2d, v10.2d
+	FMOVQ F2, 352(R3)
+	WORD $0x4e6ed722 // fadd v2.2d, v25.2d, v14.2d
+	WORD $0x6eb71f4a // bit v10.16b, v26.16b, v23.16b
+	WORD $0x6ea81d6e // bit v14.16b, v11.16b, v8.16b
+	WORD $0x6eb71f78 // bit v24.16b, v27.16b, v23.16b
+	WORD $0x6ea81d39 // bit v25.16b, v9.16b, v8.16b
+	WORD $0x6eb71c7b // bit v27.16b, v3.16b, v23.16b
+	WORD $0x6ea81c49 // bit v9.16b, v2.16b, v8.16b
+	WORD $0x6ef2e542 // fcmgt v2.2d, v10.2d, v18.2d
+	WORD $0x6ef2e5c3 // fcmgt v3.2d, v14.2d, v18.2d
+	WORD $0x6eeae588 // fcmgt v8.2d, v12.2d, v10.2d
+	WORD $0x6eeee58b // fcmgt v11.2d, v12.2d, v14.2d
+	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	FMOVQ 240(R3), F26
-	FMOVQ 256(R3), F11
+	FMOVQ 256(R3), F26
+	FMOVQ 240(R3), F12
+	FMOVQ 320(R3), F11
 	FMOVQ 208(R3), F8
-	FMOVQ 320(R3), F3
-	FMOVQ 336(R3), F2
+	FMOVQ 336(R3), F3
+	FMOVQ 352(R3), F2
 	CBNZ R15, repeat33
-	WORD $0x6eb31d35 // bit v21.16b, v9.16b, v19.16b
-	WORD $0x6eb41d56 // bit v22.16b, v10.16b, v20.16b
-	WORD $0x6ef31c8c // bif v12.16b, v4.16b, v19.16b
-	WORD $0x6ef41cad // bif v13.16b, v5.16b, v20.16b
-	WORD $0x6ef31cd8 // bif v24.16b, v6.16b, v19.16b
-	WORD $0x6ef41cf9 // bif v25.16b, v7.16b, v20.16b
-	VMOV V22.B16, V27.B16
-	VMOV V24.B16, V10.B16
-	VMOV V25.B16, V9.B16
-	VMOV V21.B16, V25.B16
-	FMOVQ F12, 352(R3)
-	VMOV V13.B16, V12.B16
-	FMOVQ 352(R3), F13
-usual32:
-	WORD $0x6eae1db0 // bit v16.16b, v13.16b, v14.16b
-	WORD $0x6eaf1d91 // bit v17.16b, v12.16b, v15.16b
-	VMOV V17.B16, V20.B16
-	VMOV V16.B16, V19.B16
+	WORD $0x6eb31d55 // bit v21.16b, v10.16b, v19.16b
+	WORD $0x6eb41dd6 // bit v22.16b, v14.16b, v20.16b
+	WORD $0x6ef31c98 // bif v24.16b, v4.16b, v19.16b
+	WORD $0x6ef41cb9 // bif v25.16b, v5.16b, v20.16b
+	WORD $0x6ef31cdb // bif v27.16b, v6.16b, v19.16b
+	WORD $0x6ef41ce9 // bif v9.16b, v7.16b, v20.16b
+	VMOV V9.B16, V14.B16
+	VMOV V27.B16, V10.B16
+	VMOV V25.B16, V27.B16
+	VMOV V24.B16, V25.B16
 	FMOVQ 192(R3), F9
+usual32:
+	WORD $0x6ead1f2f // bit v15.16b, v25.16b, v13.16b
+	WORD $0x6eb11f70 // bit v16.16b, v27.16b, v17.16b
+	FMOVQ 960(R3), F14
 usual31:
 	FMOVQ 496(R12), F10
-	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V19.B16, V14.B16
-	VMOV V20.B16, V15.B16
 	CBZ R15, usual34
 	MOVD $1, R1
-	WORD $0x4e61884d // frintn v13.2d, v2.2d
-	WORD $0x4e61886e // frintn v14.2d, v3.2d
-	WORD $0x6eac1db3 // bit v19.16b, v13.16b, v12.16b
-	WORD $0x6eaa1dd4 // bit v20.16b, v14.16b, v10.16b
-	VMOV V20.B16, V15.B16
-	VMOV V19.B16, V14.B16
+	WORD $0x4e618851 // frintn v17.2d, v2.2d
+	WORD $0x4e618872 // frintn v18.2d, v3.2d
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
 usual34:
 	FMOVQ 512(R12), F10
-	WORD $0x6eea8c0c // cmeq v12.2d, v0.2d, v10.2d
+	WORD $0x6eea8c0d // cmeq v13.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x4eaa1db1 // orr v17.16b, v13.16b, v10.16b
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V15.B16, V17.B16
 	CBZ R15, usual35
 	MOVD $1, R1
-	WORD $0x0f20a56d // sxtl v13.2d, v11.2s
+	WORD $0x0f20a571 // sxtl v17.2d, v11.2s
 	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6eaa1d6f // bit v15.16b, v11.16b, v10.16b
-	VMOV V15.B16, V17.B16
-	VMOV V14.B16, V16.B16
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
 usual35:
 	FMOVQ 528(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V13.B16
-	VMOV V17.B16, V14.B16
 	CBZ R15, usual36
 	MOVD $1, R1
-	FMOVQ 432(R3), F12
-	WORD $0x6eab1d90 // bit v16.16b, v12.16b, v11.16b
+	FMOVQ 432(R3), F13
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	FMOVQ 448(R3), F11
-	WORD $0x6eaa1d71 // bit v17.16b, v11.16b, v10.16b
-	VMOV V17.B16, V14.B16
-	VMOV V16.B16, V13.B16
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
 usual36:
 	FMOVQ 544(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual37
 	MOVD $1, R1
-	WORD $0x0f20a74c // sxtl v12.2d, v26.2s
-	WORD $0x4f20a74f // sxtl2 v15.2d, v26.4s
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	WORD $0x0f20a74d // sxtl v13.2d, v26.2s
+	WORD $0x4f20a751 // sxtl2 v17.2d, v26.4s
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
 usual37:
 	FMOVQ 560(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual38
 	MOVD $1, R1
-	WORD $0x4e61984c // frintm v12.2d, v2.2d
-	WORD $0x4e61986d // frintm v13.2d, v3.2d
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
+	WORD $0x4e61984d // frintm v13.2d, v2.2d
+	WORD $0x4e619871 // frintm v17.2d, v3.2d
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
 usual38:
 	FMOVQ 576(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual39
 	MOVD $1, R1
-	FMOVQ 480(R3), F12
-	FMOVQ 976(R3), F15
-	WORD $0x6eec1f4f // bif v15.16b, v26.16b, v12.16b
-	WORD $0x0f20a5f0 // sxtl v16.2d, v15.2s
-	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
-	WORD $0x6eab1e0d // bit v13.16b, v16.16b, v11.16b
-	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	FMOVQ 480(R3), F13
+	WORD $0x6e7a1d8d // bsl v13.16b, v12.16b, v26.16b
+	WORD $0x0f20a5b1 // sxtl v17.2d, v13.2s
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
 usual39:
 	FMOVQ 592(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual40
 	MOVD $1, R1
-	WORD $0x4ee1884c // frintp v12.2d, v2.2d
-	WORD $0x4ee1886d // frintp v13.2d, v3.2d
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
+	WORD $0x4ee1884d // frintp v13.2d, v2.2d
+	WORD $0x4ee18871 // frintp v17.2d, v3.2d
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
 usual40:
 	FMOVQ 608(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
 	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual41
 	MOVD $1, R1
-	FMOVQ 480(R3), F12
-	FMOVQ 976(R3), F15
-	WORD $0x6eec1dfa // bif v26.16b, v15.16b, v12.16b
-	WORD $0x0f20a74c // sxtl v12.2d, v26.2s
-	WORD $0x4f20a74f // sxtl2 v15.2d, v26.4s
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	FMOVQ 480(R3), F13
+	WORD $0x6ead1f4c // bit v12.16b, v26.16b, v13.16b
+	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
 usual41:
 	FMOVQ 624(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3721,28 +3395,24 @@ usual41:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual42
 	MOVD $1, R1
 	FMOVQ 176(R3), F12
 	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
 	FMOVQ 1696(R12), F13
 	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
-	FMOVQ 1712(R12), F14
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	FMOVQ 1712(R12), F17
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
 	ADD $1728, R12, R13
 	VLD1 (R13), [V28.B16]
 	VTBL V12.B16, [V28.B16], V12.B16
-	FMOVQ 160(R3), F17
-	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
-	WORD $0x4ead9e31 // mul v17.4s, v17.4s, v13.4s
-	WORD $0x4eae1e31 // orr v17.16b, v17.16b, v14.16b
-	VTBL V17.B16, [V28.B16], V17.B16
+	FMOVQ 160(R3), F18
+	WORD $0x4e922a52 // trn1 v18.4s, v18.4s, v18.4s
+	WORD $0x4ead9e52 // mul v18.4s, v18.4s, v13.4s
+	WORD $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
+	VTBL V18.B16, [V28.B16], V18.B16
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
-	WORD $0x6eaa1e30 // bit v16.16b, v17.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
 usual42:
 	FMOVQ 640(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3750,29 +3420,25 @@ usual42:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual43
 	MOVD $1, R1
 	FMOVQ 32(R12), F12
-	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
-	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
-	FMOVQ 1696(R12), F16
-	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
-	FMOVQ 1712(R12), F17
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
+	FMOVQ 1696(R12), F17
+	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
+	FMOVQ 1712(R12), F18
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
 	ADD $1744, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V15.B16, [V28.B16, V29.B16], V15.B16
+	VTBL V13.B16, [V28.B16, V29.B16], V13.B16
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
 	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
+	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
 	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x6eab1ded // bit v13.16b, v15.16b, v11.16b
-	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
 usual43:
 	FMOVQ 656(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3780,29 +3446,25 @@ usual43:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual44
 	MOVD $1, R1
 	FMOVQ 96(R12), F12
 	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
 	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	FMOVQ 1696(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ 1712(R12), F17
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	FMOVQ 1696(R12), F17
+	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
+	FMOVQ 1712(R12), F18
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
 	ADD $1776, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
 	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
+	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
 	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
 usual44:
 	FMOVQ 672(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3810,42 +3472,38 @@ usual44:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual45
 	MOVD $1, R1
 	FMOVQ 224(R12), F12
-	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
-	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
-	FMOVQ 1696(R12), F16
-	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
-	FMOVQ 1712(R12), F17
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
+	FMOVQ 1696(R12), F17
+	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
+	FMOVQ 1712(R12), F18
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
 	ADD $1776, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 1840(R12), F19
-	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
+	FMOVQ 1840(R12), F20
+	WORD $0x6e341dad // eor v13.16b, v13.16b, v20.16b
 	ADD $1856, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1e6d // orr v13.16b, v19.16b, v13.16b
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
 	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x4eb19d8c // mul v12.4s, v12.4s, v17.4s
+	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
 	ADD $1776, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x6e331d8c // eor v12.16b, v12.16b, v19.16b
+	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
+	WORD $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
 	ADD $1856, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
-	WORD $0x6eab1ded // bit v13.16b, v15.16b, v11.16b
-	WORD $0x6eaa1d8e // bit v14.16b, v12.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
+	WORD $0x6eab1daf // bit v15.16b, v13.16b, v11.16b
+	WORD $0x6eaa1d90 // bit v16.16b, v12.16b, v10.16b
 usual45:
 	FMOVQ 688(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3853,8 +3511,6 @@ usual45:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual46
 	MOVD $1, R1
 	FMOVQ 480(R12), F12
@@ -3862,10 +3518,10 @@ usual45:
 	MOVD $·table69fd2ef1(SB), R14
 	VMOV V13.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V14.D[0]
+	VLD1 (R13), V17.D[0]
 	VMOV V13.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V14.D[1]
+	VLD1 (R13), V17.D[1]
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
 	MOVD $·table69fd2ef1(SB), R14
 	VMOV V12.D[0], R13
@@ -3874,10 +3530,8 @@ usual45:
 	VMOV V12.D[1], R13
 	ADD R13<<3, R14, R13
 	VLD1 (R13), V13.D[1]
-	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
+	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
 usual46:
 	FMOVQ 704(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3885,31 +3539,27 @@ usual46:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual47
 	MOVD $1, R1
 	FMOVQ 992(R12), F12
-	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
 	MOVD $·table0714490d(SB), R14
-	VMOV V15.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V16.D[0]
-	VMOV V15.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V16.D[1]
-	WORD $0x4e2c1c6f // and v15.16b, v3.16b, v12.16b
-	MOVD $·table0714490d(SB), R14
-	VMOV V15.D[0], R13
+	VMOV V13.D[0], R13
 	ADD R13<<3, R14, R13
 	VLD1 (R13), V17.D[0]
-	VMOV V15.D[1], R13
+	VMOV V13.D[1], R13
 	ADD R13<<3, R14, R13
 	VLD1 (R13), V17.D[1]
-	WORD $0x6eab1e0d // bit v13.16b, v16.16b, v11.16b
-	WORD $0x6eaa1e2e // bit v14.16b, v17.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	WORD $0x4e2c1c6d // and v13.16b, v3.16b, v12.16b
+	MOVD $·table0714490d(SB), R14
+	VMOV V13.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[0]
+	VMOV V13.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V18.D[1]
+	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
 usual47:
 	FMOVQ 720(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3917,16 +3567,12 @@ usual47:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual48
 	MOVD $1, R1
 	WORD $0x4ee4844c // add v12.2d, v2.2d, v4.2d
 	WORD $0x4ee5846d // add v13.2d, v3.2d, v5.2d
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
 usual48:
 	FMOVQ 736(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3934,16 +3580,12 @@ usual48:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual49
 	MOVD $1, R1
 	WORD $0x6ee4844c // sub v12.2d, v2.2d, v4.2d
-	WORD $0x6ee5846f // sub v15.2d, v3.2d, v5.2d
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	WORD $0x6ee5846d // sub v13.2d, v3.2d, v5.2d
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
 usual49:
 	FMOVQ 752(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3951,8 +3593,6 @@ usual49:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual50
 	MOVD $1, R1
 	FMOVQ 608(R3), F12
@@ -3961,8 +3601,6 @@ usual49:
 	WORD $0x6e651c6d // bsl v13.16b, v3.16b, v5.16b
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
 usual50:
 	FMOVQ 768(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3970,18 +3608,14 @@ usual50:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual51
 	MOVD $1, R1
 	FMOVQ 608(R3), F12
 	WORD $0x6e621c8c // bsl v12.16b, v4.16b, v2.16b
-	FMOVQ 528(R3), F15
-	WORD $0x6e631caf // bsl v15.16b, v5.16b, v3.16b
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6eaa1dee // bit v14.16b, v15.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	FMOVQ 528(R3), F13
+	WORD $0x6e631cad // bsl v13.16b, v5.16b, v3.16b
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
 usual51:
 	FMOVQ 784(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -3989,16 +3623,12 @@ usual51:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual52
 	MOVD $1, R1
 	FMOVQ 288(R3), F12
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	FMOVQ 304(R3), F11
 	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
 usual52:
 	FMOVQ 800(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -4006,16 +3636,12 @@ usual52:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual53
 	MOVD $1, R1
 	FMOVQ 224(R3), F12
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	FMOVQ 272(R3), F11
-	WORD $0x6eaa1d6e // bit v14.16b, v11.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
 usual53:
 	FMOVQ 816(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -4023,16 +3649,12 @@ usual53:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V13.B16
-	VMOV V16.B16, V14.B16
 	CBZ R15, usual54
 	MOVD $1, R1
 	WORD $0x6e241c4c // eor v12.16b, v2.16b, v4.16b
 	WORD $0x6e251c6d // eor v13.16b, v3.16b, v5.16b
 	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
 	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
-	VMOV V16.B16, V14.B16
-	VMOV V15.B16, V13.B16
 usual54:
 	FMOVQ 832(R12), F10
 	WORD $0x6eea8c0b // cmeq v11.2d, v0.2d, v10.2d
@@ -4040,16 +3662,12 @@ usual54:
 	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
 	CBZ R15, usual55
 	MOVD $1, R1
 	WORD $0x4e641c44 // bic v4.16b, v2.16b, v4.16b
 	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	WORD $0x6eab1c8d // bit v13.16b, v4.16b, v11.16b
-	WORD $0x6eaa1cae // bit v14.16b, v5.16b, v10.16b
-	VMOV V14.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	WORD $0x6eab1c8f // bit v15.16b, v4.16b, v11.16b
+	WORD $0x6eaa1cb0 // bit v16.16b, v5.16b, v10.16b
 usual55:
 	FMOVQ 848(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
@@ -4057,8 +3675,6 @@ usual55:
 	WORD $0x4ea41caa // orr v10.16b, v5.16b, v4.16b
 	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V11.B16
-	VMOV V16.B16, V12.B16
 	CBZ R15, usual56
 	MOVD $1, R1
 	FMOVQ 224(R3), F10
@@ -4067,8 +3683,6 @@ usual55:
 	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
 	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
 	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
-	VMOV V16.B16, V12.B16
-	VMOV V15.B16, V11.B16
 usual56:
 	FMOVQ 864(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
@@ -4076,16 +3690,12 @@ usual56:
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual57
 	MOVD $1, R1
 	WORD $0x4f455446 // shl v6.2d, v2.2d, #5
 	WORD $0x4f455467 // shl v7.2d, v3.2d, #5
-	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
-	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
-	VMOV V12.B16, V10.B16
-	VMOV V11.B16, V7.B16
+	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
+	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
 usual57:
 	FMOVQ 880(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
@@ -4093,16 +3703,12 @@ usual57:
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual58
 	MOVD $1, R1
 	WORD $0x6f790446 // ushr v6.2d, v2.2d, #7
-	WORD $0x6f79046b // ushr v11.2d, v3.2d, #7
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	WORD $0x6ea41d6a // bit v10.16b, v11.16b, v4.16b
-	VMOV V10.B16, V12.B16
-	VMOV V7.B16, V11.B16
+	WORD $0x6f790467 // ushr v7.2d, v3.2d, #7
+	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
+	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
 usual58:
 	FMOVQ 896(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
@@ -4110,16 +3716,12 @@ usual58:
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual59
 	MOVD $1, R1
 	WORD $0x4f770446 // sshr v6.2d, v2.2d, #9
 	WORD $0x4f770467 // sshr v7.2d, v3.2d, #9
-	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
-	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
-	VMOV V12.B16, V10.B16
-	VMOV V11.B16, V7.B16
+	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
+	WORD $0x6ea41cf0 // bit v16.16b, v7.16b, v4.16b
 usual59:
 	FMOVQ 912(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
@@ -4127,18 +3729,14 @@ usual59:
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V11.B16
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual60
 	MOVD $1, R1
 	FMOVQ 432(R3), F6
-	WORD $0x4ee1b8cb // fcvtzs v11.2d, v6.2d
-	FMOVQ 448(R3), F12
-	WORD $0x4ee1b98d // fcvtzs v13.2d, v12.2d
-	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
-	WORD $0x6ea41daa // bit v10.16b, v13.16b, v4.16b
-	VMOV V10.B16, V12.B16
-	VMOV V7.B16, V11.B16
+	WORD $0x4ee1b8c7 // fcvtzs v7.2d, v6.2d
+	FMOVQ 448(R3), F10
+	WORD $0x4ee1b94b // fcvtzs v11.2d, v10.2d
+	WORD $0x6ea51cef // bit v15.16b, v7.16b, v5.16b
+	WORD $0x6ea41d70 // bit v16.16b, v11.16b, v4.16b
 usual60:
 	FMOVQ 928(R12), F4
 	WORD $0x6ee48c05 // cmeq v5.2d, v0.2d, v4.2d
@@ -4146,8 +3744,6 @@ usual60:
 	WORD $0x4ea41ca6 // orr v6.16b, v5.16b, v4.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V10.B16
 	CBZ R15, usual61
 	MOVD $1, R1
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
@@ -4155,10 +3751,8 @@ usual60:
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
-	WORD $0x6ea41c4c // bit v12.16b, v2.16b, v4.16b
-	VMOV V12.B16, V10.B16
-	VMOV V11.B16, V7.B16
+	WORD $0x6ea51c6f // bit v15.16b, v3.16b, v5.16b
+	WORD $0x6ea41c50 // bit v16.16b, v2.16b, v4.16b
 usual61:
 	FMOVQ 944(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4166,18 +3760,14 @@ usual61:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V10.B16, V6.B16
 	CBZ R15, usual62
 	MOVD $1, R1
 	FMOVQ 432(R3), F4
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	FMOVQ 448(R3), F5
 	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
-	VMOV V10.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual62:
 	FMOVQ 960(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4185,19 +3775,15 @@ usual62:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V10.B16
 	CBZ R15, usual63
 	MOVD $1, R1
 	FMOVQ 1440(R12), F4
-	FMOVQ 1920(R12), F7
-	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91c8a // bit v10.16b, v4.16b, v9.16b
-	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V10.B16
-	VMOV V5.B16, V7.B16
+	FMOVQ 1920(R12), F5
+	WORD $0x6ea81c85 // bit v5.16b, v4.16b, v8.16b
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea91c86 // bit v6.16b, v4.16b, v9.16b
+	WORD $0x6ea31caf // bit v15.16b, v5.16b, v3.16b
+	WORD $0x6ea21cd0 // bit v16.16b, v6.16b, v2.16b
 usual63:
 	FMOVQ 976(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4205,24 +3791,19 @@ usual63:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V10.B16, V6.B16
 	CBZ R15, usual64
 	MOVD $1, R1
 	WORD $0x6e205904 // mvn v4.16b, v8.16b
 	WORD $0x6e205925 // mvn v5.16b, v9.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F8
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	FMOVQ 1440(R12), F9
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d24 // bsl v4.16b, v9.16b, v11.16b
-	WORD $0x6e6b1d25 // bsl v5.16b, v9.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
-	VMOV V10.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual64:
 	FMOVQ 992(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4230,21 +3811,17 @@ usual64:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual65
 	MOVD $1, R1
 	FMOVQ 544(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 560(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 560(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual65:
 	FMOVQ 1008(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4252,26 +3829,21 @@ usual65:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual66
 	MOVD $1, R1
 	FMOVQ 544(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 560(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual66:
 	FMOVQ 1024(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4279,21 +3851,17 @@ usual66:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual67
 	MOVD $1, R1
 	FMOVQ 576(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 592(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 592(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual67:
 	FMOVQ 1040(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4301,26 +3869,21 @@ usual67:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual68
 	MOVD $1, R1
 	FMOVQ 576(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 592(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual68:
 	FMOVQ 1056(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4328,21 +3891,17 @@ usual68:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual69
 	MOVD $1, R1
 	FMOVQ 640(R3), F4
-	FMOVQ 1920(R12), F7
+	FMOVQ 1920(R12), F5
+	FMOVQ 1440(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 736(R3), F7
 	FMOVQ 1440(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 736(R3), F9
-	FMOVQ 1440(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual69:
 	FMOVQ 1072(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4350,24 +3909,19 @@ usual69:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual70
 	MOVD $1, R1
 	FMOVQ 640(R3), F4
-	FMOVQ 960(R3), F5
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 736(R3), F6
-	FMOVQ 944(R3), F9
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 736(R3), F5
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual70:
 	FMOVQ 1088(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4375,21 +3929,17 @@ usual70:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual71
 	MOVD $1, R1
 	FMOVQ 624(R3), F4
-	FMOVQ 1920(R12), F7
+	FMOVQ 1920(R12), F5
+	FMOVQ 1440(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 656(R3), F7
 	FMOVQ 1440(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 656(R3), F9
-	FMOVQ 1440(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual71:
 	FMOVQ 1104(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4397,24 +3947,19 @@ usual71:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual72
 	MOVD $1, R1
 	FMOVQ 624(R3), F4
-	FMOVQ 960(R3), F5
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 656(R3), F6
-	FMOVQ 944(R3), F9
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 656(R3), F5
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual72:
 	FMOVQ 1120(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4422,21 +3967,17 @@ usual72:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual73
 	MOVD $1, R1
 	FMOVQ 608(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 528(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 528(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual73:
 	FMOVQ 1136(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4444,26 +3985,21 @@ usual73:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual74
 	MOVD $1, R1
 	FMOVQ 608(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 528(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual74:
 	FMOVQ 1152(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4471,21 +4007,17 @@ usual74:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual75
 	MOVD $1, R1
 	FMOVQ 672(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 688(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 688(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual75:
 	FMOVQ 1168(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4493,26 +4025,21 @@ usual75:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual76
 	MOVD $1, R1
 	FMOVQ 672(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 688(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual76:
 	FMOVQ 1184(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4520,21 +4047,17 @@ usual76:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual77
 	MOVD $1, R1
 	FMOVQ 704(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 720(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 720(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual77:
 	FMOVQ 1200(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4542,26 +4065,21 @@ usual77:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual78
 	MOVD $1, R1
 	FMOVQ 704(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 720(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual78:
 	FMOVQ 1216(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4569,21 +4087,17 @@ usual78:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual79
 	MOVD $1, R1
 	FMOVQ 752(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 768(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 768(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual79:
 	FMOVQ 1232(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4591,26 +4105,21 @@ usual79:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual80
 	MOVD $1, R1
 	FMOVQ 752(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 768(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual80:
 	FMOVQ 1248(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4618,21 +4127,17 @@ usual80:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual81
 	MOVD $1, R1
 	FMOVQ 784(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 800(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 800(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual81:
 	FMOVQ 1264(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4640,26 +4145,21 @@ usual81:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual82
 	MOVD $1, R1
 	FMOVQ 784(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 800(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual82:
 	FMOVQ 1280(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4667,21 +4167,17 @@ usual82:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual83
 	MOVD $1, R1
 	FMOVQ 816(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 832(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 832(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual83:
 	FMOVQ 1296(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4689,26 +4185,21 @@ usual83:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual84
 	MOVD $1, R1
 	FMOVQ 816(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 832(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual84:
 	FMOVQ 1312(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4716,21 +4207,17 @@ usual84:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual85
 	MOVD $1, R1
 	FMOVQ 848(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 896(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 896(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual85:
 	FMOVQ 1328(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4738,26 +4225,21 @@ usual85:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual86
 	MOVD $1, R1
 	FMOVQ 848(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 896(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual86:
 	FMOVQ 1344(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4765,21 +4247,17 @@ usual86:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual87
 	MOVD $1, R1
 	FMOVQ 880(R3), F4
-	FMOVQ 1440(R12), F7
+	FMOVQ 1440(R12), F5
+	FMOVQ 1920(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 864(R3), F7
 	FMOVQ 1920(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 864(R3), F9
-	FMOVQ 1920(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual87:
 	FMOVQ 1360(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4787,26 +4265,21 @@ usual87:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
 	CBZ R15, usual88
 	MOVD $1, R1
 	FMOVQ 880(R3), F4
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	FMOVQ 864(R3), F5
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 960(R3), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	FMOVQ 944(R3), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 1440(R12), F10
-	FMOVQ 1920(R12), F11
-	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6ea31c87 // bit v7.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	VMOV V8.B16, V6.B16
-	VMOV V7.B16, V5.B16
+	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
+	FMOVQ 944(R3), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	FMOVQ 1440(R12), F7
+	FMOVQ 1920(R12), F8
+	WORD $0x6e681ce4 // bsl v4.16b, v7.16b, v8.16b
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
+	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
 usual88:
 	FMOVQ 1376(R12), F2
 	WORD $0x6ee28c03 // cmeq v3.2d, v0.2d, v2.2d
@@ -4814,21 +4287,17 @@ usual88:
 	WORD $0x4ea21c64 // orr v4.16b, v3.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual89
 	MOVD $1, R1
 	FMOVQ 928(R3), F4
-	FMOVQ 1920(R12), F7
+	FMOVQ 1920(R12), F5
+	FMOVQ 1440(R12), F6
+	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
+	FMOVQ 912(R3), F7
 	FMOVQ 1440(R12), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 912(R3), F9
-	FMOVQ 1440(R12), F10
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	VMOV V6.B16, V8.B16
-	VMOV V5.B16, V7.B16
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea31ccf // bit v15.16b, v6.16b, v3.16b
+	WORD $0x6ea21d10 // bit v16.16b, v8.16b, v2.16b
 usual89:
 	FMOVQ 1392(R12), F2
 	WORD $0x6ee28c00 // cmeq v0.2d, v0.2d, v2.2d
@@ -4836,13 +4305,10 @@ usual89:
 	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V3.B16
-	VMOV V8.B16, V4.B16
 	CBZ R15, usual90
 	MOVD $1, R1
 	FMOVQ 928(R3), F2
-	FMOVQ 960(R3), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e2e1c42 // eor v2.16b, v2.16b, v14.16b
 	FMOVQ 912(R3), F3
 	FMOVQ 944(R3), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
@@ -4850,13 +4316,11 @@ usual89:
 	FMOVQ 1920(R12), F5
 	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
 	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea01c47 // bit v7.16b, v2.16b, v0.16b
-	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
-	VMOV V8.B16, V4.B16
-	VMOV V7.B16, V3.B16
+	WORD $0x6ea01c4f // bit v15.16b, v2.16b, v0.16b
+	WORD $0x6ea11cb0 // bit v16.16b, v5.16b, v1.16b
 usual90:
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
+	FMOVQ F15, 0(R4)
+	FMOVQ F16, 16(R4)
 	ADD $32, R4, R4
 	ADD $16, R5, R5
 	ADD $32, R6, R6

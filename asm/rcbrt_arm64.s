@@ -208,7 +208,6 @@ usual1:
 	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e3be403 // fcmeq v3.4s, v0.4s, v27.4s
@@ -218,7 +217,6 @@ usual1:
 	WORD $0x6ee01da3 // bif v3.16b, v13.16b, v0.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V0.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 272(R12), F0
@@ -226,12 +224,11 @@ usual1:
 	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
 	WORD $0x6e25dcc0 // fmul v0.4s, v6.4s, v5.4s
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	VMOV V3.B16, V0.B16
 usual4:
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	VMOV V0.B16, V7.B16
+	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
+	VMOV V3.B16, V6.B16
 usual3:
-	FMOVQ F7, 0(R4)
+	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -515,7 +512,6 @@ usual1:
 	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e7be403 // fcmeq v3.2d, v0.2d, v27.2d
@@ -526,7 +522,6 @@ usual1:
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V0.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 304(R12), F0
@@ -534,12 +529,11 @@ usual1:
 	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
 	WORD $0x6e65dcc0 // fmul v0.2d, v6.2d, v5.2d
 	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	VMOV V3.B16, V0.B16
 usual4:
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	VMOV V0.B16, V7.B16
+	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
+	VMOV V3.B16, V6.B16
 usual3:
-	FMOVQ F7, 0(R4)
+	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -159,8 +159,6 @@ general:
 	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V9.B16
-	VMOV V3.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	FMOVQ 64(R12), F9
@@ -172,7 +170,6 @@ general:
 	WORD $0x6e25e56b // fcmge v11.4s, v11.4s, v5.4s
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
@@ -182,6 +179,7 @@ general:
 	FMOVQ 64(R12), F16
 	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
 	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
 	FMOVQ 80(R12), F16
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
@@ -199,6 +197,7 @@ repeat3:
 	FMOVQ 64(R12), F18
 	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
 	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
 	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
 	FMOVQ 80(R12), F17
 	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
@@ -250,49 +249,47 @@ repeat3:
 	FMOVD F28, R15
 	CBNZ R15, repeat3
 	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
-	VMOV V10.B16, V12.B16
 usual2:
-	WORD $0x6ea61c4c // bit v12.16b, v2.16b, v6.16b
+	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
 	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
-	VMOV V9.B16, V10.B16
-	VMOV V12.B16, V9.B16
+	VMOV V9.B16, V3.B16
+	VMOV V10.B16, V2.B16
 usual1:
-	WORD $0x6e2afd22 // fdiv v2.4s, v9.4s, v10.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4eaacc49 // fmls v9.4s, v2.4s, v10.4s
-	WORD $0x4e29d523 // fadd v3.4s, v9.4s, v9.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6eaae463 // fcmgt v3.4s, v3.4s, v10.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6eba1d25 // bit v5.16b, v9.16b, v26.16b
-	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	FMOVQ 80(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD $0x6eba1d2a // bit v10.16b, v9.16b, v26.16b
-	WORD $0x4eaad525 // fsub v5.4s, v9.4s, v10.4s
-	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
+	WORD $0x6e23fc45 // fdiv v5.4s, v2.4s, v3.4s
+	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
+	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
+	WORD $0x4e22d449 // fadd v9.4s, v2.4s, v2.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6ea3e529 // fcmgt v9.4s, v9.4s, v3.4s
+	FMOVQ 64(R12), F10
+	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
+	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
+	WORD $0x6ea91d45 // bit v5.16b, v10.16b, v9.16b
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	FMOVQ 80(R12), F10
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6eba1c43 // bit v3.16b, v2.16b, v26.16b
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6ea91c62 // bit v2.16b, v3.16b, v9.16b
 	FMOVQ 0(R12), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231d23 // eor v3.16b, v9.16b, v3.16b
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
 	CBZ R15, usual4
 	MOVD $3, R1
-	FMOVQ 224(R12), F5
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
-	VMOV V4.B16, V5.B16
+	FMOVQ 224(R12), F3
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
+	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
+	VMOV V4.B16, V2.B16
 usual4:
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0x4ea03720 // cmgt v0.4s, v25.4s, v0.4s
-	WORD $0x6ea28721 // sub v1.4s, v25.4s, v2.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F5, 0(R4)
-	FMOVQ F2, 0(R5)
+	WORD $0x6ea58721 // sub v1.4s, v25.4s, v5.4s
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	FMOVQ F5, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -520,8 +517,6 @@ general:
 	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V9.B16
-	VMOV V3.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	FMOVQ 64(R12), F9
@@ -533,7 +528,6 @@ general:
 	WORD $0x6e65e56b // fcmge v11.2d, v11.2d, v5.2d
 	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
@@ -543,6 +537,7 @@ general:
 	FMOVQ 64(R12), F16
 	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
 	FMOVQ 128(R12), F16
 	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
@@ -560,6 +555,7 @@ repeat3:
 	FMOVQ 64(R12), F18
 	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
 	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
 	FMOVQ 128(R12), F17
 	WORD $0x6ef185ad // sub v13.2d, v13.2d, v17.2d
@@ -611,49 +607,47 @@ repeat3:
 	FMOVD F28, R15
 	CBNZ R15, repeat3
 	WORD $0x6eab1dca // bit v10.16b, v14.16b, v11.16b
-	VMOV V10.B16, V12.B16
 usual2:
-	WORD $0x6ea61c4c // bit v12.16b, v2.16b, v6.16b
+	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
 	WORD $0x6ea61c69 // bit v9.16b, v3.16b, v6.16b
-	VMOV V9.B16, V10.B16
-	VMOV V12.B16, V9.B16
+	VMOV V9.B16, V3.B16
+	VMOV V10.B16, V2.B16
 usual1:
-	WORD $0x6e6afd22 // fdiv v2.2d, v9.2d, v10.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4eeacc49 // fmls v9.2d, v2.2d, v10.2d
-	WORD $0x4e69d523 // fadd v3.2d, v9.2d, v9.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6eeae463 // fcmgt v3.2d, v3.2d, v10.2d
-	FMOVQ 64(R12), F5
-	WORD $0x6eba1d25 // bit v5.16b, v9.16b, v26.16b
-	WORD $0x4e65d445 // fadd v5.2d, v2.2d, v5.2d
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 80(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD $0x6eba1d2a // bit v10.16b, v9.16b, v26.16b
-	WORD $0x4eead525 // fsub v5.2d, v9.2d, v10.2d
-	WORD $0x6ea31ca9 // bit v9.16b, v5.16b, v3.16b
+	WORD $0x6e63fc45 // fdiv v5.2d, v2.2d, v3.2d
+	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
+	WORD $0x4ee3cca2 // fmls v2.2d, v5.2d, v3.2d
+	WORD $0x4e62d449 // fadd v9.2d, v2.2d, v2.2d
+	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD $0x6ee3e529 // fcmgt v9.2d, v9.2d, v3.2d
+	FMOVQ 64(R12), F10
+	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
+	WORD $0x4e6ad4aa // fadd v10.2d, v5.2d, v10.2d
+	WORD $0x6ea91d45 // bit v5.16b, v10.16b, v9.16b
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	FMOVQ 80(R12), F10
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6eba1c43 // bit v3.16b, v2.16b, v26.16b
+	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD $0x6ea91c62 // bit v2.16b, v3.16b, v9.16b
 	FMOVQ 0(R12), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231d23 // eor v3.16b, v9.16b, v3.16b
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V5.B16
 	CBZ R15, usual4
 	MOVD $3, R1
-	FMOVQ 240(R12), F5
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
-	VMOV V4.B16, V5.B16
+	FMOVQ 240(R12), F3
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
+	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
+	VMOV V4.B16, V2.B16
 usual4:
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0x4ee03720 // cmgt v0.2d, v25.2d, v0.2d
-	WORD $0x6ee28721 // sub v1.2d, v25.2d, v2.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F5, 0(R4)
-	VUZP1 V2.S4, V2.S4, V0.S4
+	WORD $0x6ee58721 // sub v1.2d, v25.2d, v5.2d
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R4)
+	VUZP1 V5.S4, V5.S4, V0.S4
 	FMOVD F0, 0(R5)
 	ADD $16, R4, R4
 	ADD $8, R5, R5

@@ -179,8 +179,6 @@ general:
 	WORD $0x6e751ec9 // bsl v9.16b, v22.16b, v21.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V10.B16
-	VMOV V7.B16, V11.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
@@ -211,28 +209,29 @@ general:
 usual2:
 	WORD $0x6ea31cca // bit v10.16b, v6.16b, v3.16b
 	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
+	VMOV V11.B16, V7.B16
+	VMOV V10.B16, V6.B16
 usual1:
-	WORD $0x6f3f0540 // ushr v0.4s, v10.4s, #1
+	WORD $0x6f3f04c0 // ushr v0.4s, v6.4s, #1
 	WORD $0x6ea08680 // sub v0.4s, v20.4s, v0.4s
-	WORD $0x6e20dd41 // fmul v1.4s, v10.4s, v0.4s
+	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	VMOV V18.B16, V6.B16
-	WORD $0x4e21ce66 // fmla v6.4s, v19.4s, v1.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	VMOV V18.B16, V10.B16
+	WORD $0x4e21ce6a // fmla v10.4s, v19.4s, v1.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	FMOVQ 64(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F6
-	WORD $0x4e21cd46 // fmla v6.4s, v10.4s, v1.4s
-	WORD $0x4e21cd66 // fmla v6.4s, v11.4s, v1.4s
-	WORD $0x6e26dc01 // fmul v1.4s, v0.4s, v6.4s
-	FMOVQ 96(R12), F7
-	FMOVQ 112(R12), F10
-	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
-	WORD $0x4e2acc20 // fmla v0.4s, v1.4s, v10.4s
+	FMOVQ 80(R12), F10
+	WORD $0x4e21ccca // fmla v10.4s, v6.4s, v1.4s
+	WORD $0x4e21ccea // fmla v10.4s, v7.4s, v1.4s
+	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
+	FMOVQ 96(R12), F6
+	FMOVQ 112(R12), F7
+	WORD $0x4e2accc7 // fmla v7.4s, v6.4s, v10.4s
+	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	WORD $0x4e3ae441 // fcmeq v1.4s, v2.4s, v26.4s
@@ -241,16 +240,15 @@ usual1:
 	WORD $0x6ea11f68 // bit v8.16b, v27.16b, v1.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $3, R1
 	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
 	WORD $0x6ea51c28 // bit v8.16b, v1.16b, v5.16b
-	VMOV V8.B16, V1.B16
 usual4:
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
+	VMOV V8.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -501,8 +499,6 @@ general:
 	WORD $0x6e751ec9 // bsl v9.16b, v22.16b, v21.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V10.B16
-	VMOV V7.B16, V11.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
@@ -533,32 +529,33 @@ general:
 usual2:
 	WORD $0x6ea31cca // bit v10.16b, v6.16b, v3.16b
 	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
+	VMOV V11.B16, V7.B16
+	VMOV V10.B16, V6.B16
 usual1:
-	WORD $0x6f7f0540 // ushr v0.2d, v10.2d, #1
+	WORD $0x6f7f04c0 // ushr v0.2d, v6.2d, #1
 	WORD $0x6ee08680 // sub v0.2d, v20.2d, v0.2d
-	WORD $0x6e60dd41 // fmul v1.2d, v10.2d, v0.2d
+	WORD $0x6e60dcc1 // fmul v1.2d, v6.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	VMOV V18.B16, V6.B16
-	WORD $0x4e61ce66 // fmla v6.2d, v19.2d, v1.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
+	VMOV V18.B16, V10.B16
+	WORD $0x4e61ce6a // fmla v10.2d, v19.2d, v1.2d
+	FMOVQ 64(R12), F11
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
 	FMOVQ 80(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 96(R12), F6
-	WORD $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
-	WORD $0x4e61cd66 // fmla v6.2d, v11.2d, v1.2d
-	WORD $0x6e66dc01 // fmul v1.2d, v0.2d, v6.2d
-	FMOVQ 112(R12), F7
-	FMOVQ 128(R12), F10
-	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
-	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
+	FMOVQ 96(R12), F10
+	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
+	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
+	WORD $0x6e6adc01 // fmul v1.2d, v0.2d, v10.2d
+	FMOVQ 112(R12), F6
+	FMOVQ 128(R12), F7
+	WORD $0x4e6accc7 // fmla v7.2d, v6.2d, v10.2d
+	FMOVQ 144(R12), F6
+	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
+	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	WORD $0x4e7ae441 // fcmeq v1.2d, v2.2d, v26.2d
@@ -567,16 +564,15 @@ usual1:
 	WORD $0x6ea11f68 // bit v8.16b, v27.16b, v1.16b
 	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $3, R1
 	WORD $0x6e69dc01 // fmul v1.2d, v0.2d, v9.2d
 	WORD $0x6ea51c28 // bit v8.16b, v1.16b, v5.16b
-	VMOV V8.B16, V1.B16
 usual4:
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
+	WORD $0x6ea31c08 // bit v8.16b, v0.16b, v3.16b
+	VMOV V8.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -220,8 +220,6 @@ general:
 	WORD $0x6e741eaa // bsl v10.16b, v21.16b, v20.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
@@ -260,22 +258,24 @@ general:
 usual2:
 	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
 	WORD $0x6ea61c8c // bit v12.16b, v4.16b, v6.16b
+	VMOV V12.B16, V4.B16
+	VMOV V11.B16, V3.B16
 usual1:
-	WORD $0x6f3f0560 // ushr v0.4s, v11.4s, #1
+	WORD $0x6f3f0460 // ushr v0.4s, v3.4s, #1
 	FMOVQ 32(R12), F1
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
+	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 64(R12), F11
+	WORD $0x4e21cc4b // fmla v11.4s, v2.4s, v1.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	FMOVQ 80(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	FMOVQ 96(R12), F2
-	WORD $0x4e21cd62 // fmla v2.4s, v11.4s, v1.4s
-	WORD $0x4e21cd82 // fmla v2.4s, v12.4s, v1.4s
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
 	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
 	FMOVQ 112(R12), F3
 	FMOVQ 144(R12), F4
@@ -283,7 +283,6 @@ usual1:
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	WORD $0x4e3ae4a1 // fcmeq v1.4s, v5.4s, v26.4s
@@ -292,16 +291,15 @@ usual1:
 	WORD $0x6ea11f69 // bit v9.16b, v27.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $3, R1
 	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
 	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-	VMOV V9.B16, V1.B16
 usual4:
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
+	VMOV V9.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -558,8 +556,6 @@ general:
 	WORD $0x6e741eaa // bsl v10.16b, v21.16b, v20.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
@@ -598,24 +594,26 @@ general:
 usual2:
 	WORD $0x6ea61c6b // bit v11.16b, v3.16b, v6.16b
 	WORD $0x6ea61c8c // bit v12.16b, v4.16b, v6.16b
+	VMOV V12.B16, V4.B16
+	VMOV V11.B16, V3.B16
 usual1:
-	WORD $0x6f7f0560 // ushr v0.2d, v11.2d, #1
+	WORD $0x6f7f0460 // ushr v0.2d, v3.2d, #1
 	FMOVQ 32(R12), F1
 	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
-	WORD $0x6e60dd61 // fmul v1.2d, v11.2d, v0.2d
+	WORD $0x6e60dc61 // fmul v1.2d, v3.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	FMOVQ 64(R12), F11
+	WORD $0x4e61cc4b // fmla v11.2d, v2.2d, v1.2d
 	FMOVQ 80(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	WORD $0x4e61cd62 // fmla v2.2d, v11.2d, v1.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	FMOVQ 96(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
 	FMOVQ 112(R12), F2
-	WORD $0x4e61cd62 // fmla v2.2d, v11.2d, v1.2d
-	WORD $0x4e61cd82 // fmla v2.2d, v12.2d, v1.2d
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
 	WORD $0x6e62dc01 // fmul v1.2d, v0.2d, v2.2d
 	FMOVQ 128(R12), F3
 	FMOVQ 144(R12), F4
@@ -625,7 +623,6 @@ usual1:
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x4e7ae4a1 // fcmeq v1.2d, v5.2d, v26.2d
@@ -634,16 +631,15 @@ usual1:
 	WORD $0x6ea11f69 // bit v9.16b, v27.16b, v1.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V9.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $2, R1
 	WORD $0x6e6adc01 // fmul v1.2d, v0.2d, v10.2d
 	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
-	VMOV V9.B16, V1.B16
 usual4:
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
+	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
+	VMOV V9.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -206,8 +206,6 @@ general:
 	WORD $0x6e6c1eab // bsl v11.16b, v21.16b, v12.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
@@ -253,11 +251,13 @@ general:
 usual2:
 	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
 	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
+	VMOV V13.B16, V5.B16
+	VMOV V12.B16, V4.B16
 usual1:
-	WORD $0x6f3f0580 // ushr v0.4s, v12.4s, #1
+	WORD $0x6f3f0480 // ushr v0.4s, v4.4s, #1
 	FMOVQ 32(R12), F1
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	WORD $0x6e20dd81 // fmul v1.4s, v12.4s, v0.4s
+	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 48(R12), F2
 	FMOVQ 64(R12), F3
@@ -267,8 +267,8 @@ usual1:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	FMOVQ 96(R12), F2
-	WORD $0x4e21cd82 // fmla v2.4s, v12.4s, v1.4s
-	WORD $0x4e21cda2 // fmla v2.4s, v13.4s, v1.4s
+	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
+	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
 	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
 	FMOVQ 112(R12), F3
 	FMOVQ 128(R12), F4
@@ -276,7 +276,6 @@ usual1:
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x4e3ae4c1 // fcmeq v1.4s, v6.4s, v26.4s
@@ -285,16 +284,15 @@ usual1:
 	WORD $0x6ea11f6a // bit v10.16b, v27.16b, v1.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $2, R1
 	WORD $0x6e2bdc01 // fmul v1.4s, v0.4s, v11.4s
 	WORD $0x6ea91c2a // bit v10.16b, v1.16b, v9.16b
-	VMOV V10.B16, V1.B16
 usual4:
-	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
+	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
+	VMOV V10.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -585,8 +583,6 @@ general:
 	WORD $0x6e6c1eab // bsl v11.16b, v21.16b, v12.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
@@ -632,11 +628,13 @@ general:
 usual2:
 	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
 	WORD $0x6ea71cad // bit v13.16b, v5.16b, v7.16b
+	VMOV V13.B16, V5.B16
+	VMOV V12.B16, V4.B16
 usual1:
-	WORD $0x6f7f0580 // ushr v0.2d, v12.2d, #1
+	WORD $0x6f7f0480 // ushr v0.2d, v4.2d, #1
 	FMOVQ 32(R12), F1
 	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
-	WORD $0x6e60dd81 // fmul v1.2d, v12.2d, v0.2d
+	WORD $0x6e60dc81 // fmul v1.2d, v4.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	FMOVQ 48(R12), F2
 	FMOVQ 64(R12), F3
@@ -648,8 +646,8 @@ usual1:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
 	FMOVQ 112(R12), F2
-	WORD $0x4e61cd82 // fmla v2.2d, v12.2d, v1.2d
-	WORD $0x4e61cda2 // fmla v2.2d, v13.2d, v1.2d
+	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
+	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
 	WORD $0x6e62dc01 // fmul v1.2d, v0.2d, v2.2d
 	FMOVQ 128(R12), F3
 	FMOVQ 144(R12), F4
@@ -659,7 +657,6 @@ usual1:
 	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x4e7ae4c1 // fcmeq v1.2d, v6.2d, v26.2d
@@ -668,16 +665,15 @@ usual1:
 	WORD $0x6ea11f6a // bit v10.16b, v27.16b, v1.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V1.B16
 	CBZ R15, usual4
 	MOVD $2, R1
 	WORD $0x6e6bdc01 // fmul v1.2d, v0.2d, v11.2d
 	WORD $0x6ea91c2a // bit v10.16b, v1.16b, v9.16b
-	VMOV V10.B16, V1.B16
 usual4:
-	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
+	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
+	VMOV V10.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -31,26 +31,28 @@ block:
 	WORD $0x4eb68465 // add v5.4s, v3.4s, v22.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4ebb8406 // add v6.4s, v0.4s, v27.4s
-	WORD $0x4ebb8427 // add v7.4s, v1.4s, v27.4s
-	WORD $0x6f2904c8 // ushr v8.4s, v6.4s, #23
-	WORD $0x6eb58508 // sub v8.4s, v8.4s, v21.4s
+	WORD $0x6eb58406 // sub v6.4s, v0.4s, v21.4s
+	WORD $0x6eb58427 // sub v7.4s, v1.4s, v21.4s
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	WORD $0x6eb48508 // sub v8.4s, v8.4s, v20.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6f2904e9 // ushr v9.4s, v7.4s, #23
-	WORD $0x6eb58529 // sub v9.4s, v9.4s, v21.4s
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
+	WORD $0x6eb48529 // sub v9.4s, v9.4s, v20.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6f2d04ca // ushr v10.4s, v6.4s, #19
-	WORD $0x6f2d04eb // ushr v11.4s, v7.4s, #19
-	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	WORD $0x6f2d040a // ushr v10.4s, v0.4s, #19
+	WORD $0x6f2d042b // ushr v11.4s, v1.4s, #19
 	FMOVQ 128(R12), F12
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x6ebb84c6 // sub v6.4s, v6.4s, v27.4s
-	WORD $0x6ebb84e7 // sub v7.4s, v7.4s, v27.4s
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
 	FMOVQ 144(R12), F12
-	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
-	WORD $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
+	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
 	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
 	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
 	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
@@ -62,43 +64,43 @@ block:
 	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
 	FMOVQ 224(R12), F14
-	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
-	FMOVQ 224(R12), F6
-	WORD $0x4e2dcce6 // fmla v6.4s, v7.4s, v13.4s
+	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
+	FMOVQ 224(R12), F0
+	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
 	WORD $0x4e2cd528 // fadd v8.4s, v9.4s, v12.4s
 	FMOVQ 368(R12), F9
 	FMOVQ 384(R12), F12
 	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
 	FMOVQ 384(R12), F13
-	WORD $0x4e26cd2d // fmla v13.4s, v9.4s, v6.4s
+	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
 	FMOVQ 400(R12), F9
 	WORD $0x4e2ecd89 // fmla v9.4s, v12.4s, v14.4s
 	FMOVQ 400(R12), F12
-	WORD $0x4e26cdac // fmla v12.4s, v13.4s, v6.4s
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
 	FMOVQ 416(R12), F13
 	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
 	FMOVQ 416(R12), F9
-	WORD $0x4e26cd89 // fmla v9.4s, v12.4s, v6.4s
+	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
 	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	WORD $0x4e29cccb // fmla v11.4s, v6.4s, v9.4s
-	FMOVQ 128(R12), F6
-	WORD $0x6e22fcc9 // fdiv v9.4s, v6.4s, v2.4s
-	WORD $0x6e23fcc6 // fdiv v6.4s, v6.4s, v3.4s
-	WORD $0x4e2ad4ec // fadd v12.4s, v7.4s, v10.4s
+	WORD $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
+	FMOVQ 144(R12), F0
+	WORD $0x6e22fc09 // fdiv v9.4s, v0.4s, v2.4s
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	WORD $0x4e2ad42c // fadd v12.4s, v1.4s, v10.4s
 	WORD $0x4e2bd50d // fadd v13.4s, v8.4s, v11.4s
 	VMOV V23.B16, V14.B16
 	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
 	VMOV V23.B16, V12.B16
-	WORD $0x4e26cdac // fmla v12.4s, v13.4s, v6.4s
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
 	WORD $0x4eb7d5cd // fsub v13.4s, v14.4s, v23.4s
 	WORD $0x4eb7d58f // fsub v15.4s, v12.4s, v23.4s
 	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
@@ -107,34 +109,34 @@ block:
 	FMOVQ 432(R12), F5
 	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 448(R12), F1
-	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6eb16601 // umax v1.4s, v16.4s, v17.4s
-	FMOVQ 464(R12), F5
-	WORD $0x6ea134a1 // cmhi v1.4s, v5.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	FMOVQ 448(R12), F6
+	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6eb16606 // umax v6.4s, v16.4s, v17.4s
+	FMOVQ 464(R12), F7
+	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4ea2cda7 // fmls v7.4s, v13.4s, v2.4s
+	WORD $0x4ea2cda1 // fmls v1.4s, v13.4s, v2.4s
 	WORD $0x4ea3cde8 // fmls v8.4s, v15.4s, v3.4s
-	WORD $0x4e2ad4e0 // fadd v0.4s, v7.4s, v10.4s
-	WORD $0x4e2bd501 // fadd v1.4s, v8.4s, v11.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd502 // fadd v2.4s, v8.4s, v11.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	FMOVQ 480(R12), F2
 	FMOVQ 496(R12), F3
-	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	FMOVQ 496(R12), F4
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
+	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	FMOVQ 512(R12), F2
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
 	FMOVQ 512(R12), F3
-	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
 	WORD $0x4e3a1dc4 // and v4.16b, v14.16b, v26.16b
 	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
 	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
@@ -149,8 +151,8 @@ block:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
-	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e23cc06 // fmla v6.4s, v0.4s, v3.4s
 	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
 	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
 	WORD $0x6f3c05c0 // ushr v0.4s, v14.4s, #4
@@ -172,11 +174,10 @@ singles:
 	BLT done
 	MOVD $2, R1
 	FMOVQ 656(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 128(R12), F25
-	FMOVQ 672(R12), F24
-	FMOVQ 688(R12), F23
-	FMOVQ 96(R12), F22
+	FMOVQ 672(R12), F26
+	FMOVQ 688(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F23
 single:
 	CMP $4, R0
 	BLT tail
@@ -191,8 +192,7 @@ general:
 	WORD $0x4e21d824 // scvtf v4.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V5.B16
-	VMOV V27.B16, V6.B16
+	VMOV V27.B16, V5.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4f300423 // sshr v3.4s, v1.4s, #16
@@ -207,189 +207,190 @@ general:
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
 	WORD $0x6ea21f63 // bit v3.16b, v27.16b, v2.16b
-	VMOV V6.B16, V5.B16
-	VMOV V3.B16, V6.B16
+	VMOV V3.B16, V5.B16
+	VMOV V6.B16, V4.B16
 usual1:
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	FMOVQ 736(R12), F4
-	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
-	WORD $0x4eba8407 // add v7.4s, v0.4s, v26.4s
-	WORD $0x6f2904e8 // ushr v8.4s, v7.4s, #23
-	WORD $0x6eb68508 // sub v8.4s, v8.4s, v22.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6f2d04e9 // ushr v9.4s, v7.4s, #19
-	FMOVQ 112(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	FMOVQ 128(R12), F11
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	WORD $0x6eba84e7 // sub v7.4s, v7.4s, v26.4s
-	FMOVQ 144(R12), F12
-	WORD $0x6eac840c // sub v12.4s, v0.4s, v12.4s
-	FMOVQ 448(R12), F13
-	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	FMOVQ 96(R12), F2
+	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
+	FMOVQ 448(R12), F5
+	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
+	WORD $0x6ebbe4c7 // fcmgt v7.4s, v6.4s, v27.4s
+	FMOVQ 736(R12), F8
+	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4eb88409 // add v9.4s, v0.4s, v24.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	FMOVQ 112(R12), F11
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6f2d052c // ushr v12.4s, v9.4s, #19
+	FMOVQ 128(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	FMOVQ 144(R12), F14
+	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
+	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V14.B16
-	VMOV V8.B16, V15.B16
-	VMOV V9.B16, V16.B16
 	CBZ R15, usual2
 	MOVD $2, R1
-	WORD $0x4e261c6e // and v14.16b, v3.16b, v6.16b
-	FMOVQ 144(R12), F15
-	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
-	FMOVQ 752(R12), F16
-	WORD $0x6eef1f30 // bif v16.16b, v25.16b, v15.16b
-	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	WORD $0x6eee1f31 // bif v17.16b, v25.16b, v14.16b
-	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
-	WORD $0x6f290632 // ushr v18.4s, v17.4s, #23
-	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6f2d0633 // ushr v19.4s, v17.4s, #19
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6eba854a // sub v10.4s, v10.4s, v26.4s
-	WORD $0x6f29060b // ushr v11.4s, v16.4s, #23
-	WORD $0x6eb6856b // sub v11.4s, v11.4s, v22.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 768(R12), F16
-	WORD $0x6e7b1e0f // bsl v15.16b, v16.16b, v27.16b
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
-	WORD $0x6eae1d72 // bit v18.16b, v11.16b, v14.16b
-	WORD $0x6eac1cea // bit v10.16b, v7.16b, v12.16b
-	WORD $0x6eac1d12 // bit v18.16b, v8.16b, v12.16b
-	WORD $0x6eac1d33 // bit v19.16b, v9.16b, v12.16b
-	VMOV V19.B16, V16.B16
-	VMOV V18.B16, V15.B16
-	VMOV V10.B16, V14.B16
-usual2:
-	FMOVQ 16(R12), F7
-	WORD $0x4e271e08 // and v8.16b, v16.16b, v7.16b
-	FMOVQ 32(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 224(R12), F12
-	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	FMOVQ 368(R12), F14
-	FMOVQ 384(R12), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	FMOVQ 400(R12), F14
-	WORD $0x4e2ccdee // fmla v14.4s, v15.4s, v12.4s
-	FMOVQ 416(R12), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fcd88 // fmla v8.4s, v12.4s, v15.4s
-	WORD $0x6e25ff2c // fdiv v12.4s, v25.4s, v5.4s
-	WORD $0x4e28d56e // fadd v14.4s, v11.4s, v8.4s
-	FMOVQ 64(R12), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	FMOVQ 64(R12), F14
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	WORD $0x4ea5cdcb // fmls v11.4s, v14.4s, v5.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	FMOVQ 480(R12), F11
-	FMOVQ 496(R12), F12
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	FMOVQ 512(R12), F11
-	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e2bcd07 // fmla v7.4s, v8.4s, v11.4s
-	WORD $0x4e27cd29 // fmla v9.4s, v9.4s, v7.4s
-	WORD $0x4ea0f9c7 // fabs v7.4s, v14.4s
-	FMOVQ 464(R12), F8
-	WORD $0x6ea73508 // cmhi v8.4s, v8.4s, v7.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
-	WORD $0x6f3c05ea // ushr v10.4s, v15.4s, #4
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaa852a // add v10.4s, v9.4s, v10.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4e271c6f // and v15.16b, v3.16b, v7.16b
+	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
+	WORD $0x6ea234a2 // cmhi v2.4s, v5.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V11.B16
 	CBZ R15, usual3
 	MOVD $2, R1
+	FMOVQ 96(R12), F5
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	FMOVQ 752(R12), F15
+	FMOVQ 144(R12), F16
+	WORD $0x6ea51df0 // bit v16.16b, v15.16b, v5.16b
+	WORD $0x6e30dccf // fmul v15.4s, v6.4s, v16.4s
+	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
+	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
+	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6f2d0612 // ushr v18.4s, v16.4s, #19
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6eb885ad // sub v13.4s, v13.4s, v24.4s
+	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 768(R12), F14
+	WORD $0x6e7b1dc5 // bsl v5.16b, v14.16b, v27.16b
+	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
+	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
+	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
+	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
+	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
+usual3:
+usual2:
+	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
+	FMOVQ 32(R12), F5
+	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	ADD $160, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 224(R12), F13
+	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
+	ADD $240, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $304, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	FMOVQ 368(R12), F10
+	FMOVQ 384(R12), F12
+	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
+	FMOVQ 400(R12), F10
+	WORD $0x4e2dcd8a // fmla v10.4s, v12.4s, v13.4s
+	FMOVQ 416(R12), F12
+	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
+	WORD $0x4e2ccda2 // fmla v2.4s, v13.4s, v12.4s
+	FMOVQ 144(R12), F10
+	WORD $0x6e24fd4c // fdiv v12.4s, v10.4s, v4.4s
+	WORD $0x4e22d52d // fadd v13.4s, v9.4s, v2.4s
+	FMOVQ 64(R12), F14
+	WORD $0x4e2ccdae // fmla v14.4s, v13.4s, v12.4s
+	FMOVQ 64(R12), F13
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x4ea4cda9 // fmls v9.4s, v13.4s, v4.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	FMOVQ 480(R12), F9
+	FMOVQ 496(R12), F12
+	WORD $0x4e22cd2c // fmla v12.4s, v9.4s, v2.4s
+	FMOVQ 512(R12), F9
+	WORD $0x4e22cd89 // fmla v9.4s, v12.4s, v2.4s
+	WORD $0x4e371dcc // and v12.16b, v14.16b, v23.16b
+	WORD $0x4ea59d85 // mul v5.4s, v12.4s, v5.4s
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
+	ADD $528, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	ADD $592, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	WORD $0x4e29cc45 // fmla v5.4s, v2.4s, v9.4s
+	WORD $0x4e25cd6b // fmla v11.4s, v11.4s, v5.4s
+	WORD $0x4ea0f9a2 // fabs v2.4s, v13.4s
+	FMOVQ 464(R12), F5
+	WORD $0x6ea234a5 // cmhi v5.4s, v5.4s, v2.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x6f3c05c5 // ushr v5.4s, v14.4s, #4
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBZ R15, usual4
+	MOVD $2, R1
+	WORD $0x4e2199a9 // frintm v9.4s, v13.4s
+	WORD $0x6ebae52c // fcmgt v12.4s, v9.4s, v26.4s
+	WORD $0x6e7a1d2c // bsl v12.16b, v9.16b, v26.16b
+	WORD $0x6eace72d // fcmgt v13.4s, v25.4s, v12.4s
+	WORD $0x6eed1f2c // bif v12.16b, v25.16b, v13.16b
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6ebae52d // fcmgt v13.4s, v9.4s, v26.4s
+	WORD $0x6e7a1d2d // bsl v13.16b, v9.16b, v26.16b
+	WORD $0x6eade72e // fcmgt v14.4s, v25.4s, v13.4s
+	WORD $0x6eee1f2d // bif v13.16b, v25.16b, v14.16b
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x6ebae52e // fcmgt v14.4s, v9.4s, v26.4s
+	WORD $0x6eee1f49 // bif v9.16b, v26.16b, v14.16b
+	WORD $0x6ea9e72e // fcmgt v14.4s, v25.4s, v9.4s
+	WORD $0x6eee1f29 // bif v9.16b, v25.16b, v14.16b
+	FMOVQ 784(R12), F14
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x4e20e40b // fcmeq v11.4s, v0.4s, v0.4s
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	FMOVQ 656(R12), F12
 	WORD $0x6eac8c2c // cmeq v12.4s, v1.4s, v12.4s
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x6ea0e76c // fcmgt v12.4s, v27.4s, v0.4s
-	FMOVQ 784(R12), F13
+	FMOVQ 800(R12), F13
 	WORD $0x4ead8c21 // cmtst v1.4s, v1.4s, v13.4s
 	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	FMOVQ 800(R12), F12
-	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6e791f62 // bsl v2.16b, v27.16b, v25.16b
-	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
-	FMOVQ 816(R12), F4
-	WORD $0x6eaee484 // fcmgt v4.4s, v4.4s, v14.4s
-	WORD $0x6ea41f69 // bit v9.16b, v27.16b, v4.16b
-	WORD $0x4e2199c4 // frintm v4.4s, v14.4s
-	WORD $0x6eb8e485 // fcmgt v5.4s, v4.4s, v24.4s
-	WORD $0x6e781c85 // bsl v5.16b, v4.16b, v24.16b
-	WORD $0x6ea5e6e6 // fcmgt v6.4s, v23.4s, v5.4s
-	WORD $0x6ee61ee5 // bif v5.16b, v23.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6eb8e486 // fcmgt v6.4s, v4.4s, v24.4s
-	WORD $0x6e781c86 // bsl v6.16b, v4.16b, v24.16b
-	WORD $0x6ea6e6e7 // fcmgt v7.4s, v23.4s, v6.4s
-	WORD $0x6ee71ee6 // bif v6.16b, v23.16b, v7.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6eb8e487 // fcmgt v7.4s, v4.4s, v24.4s
-	WORD $0x6ee71f04 // bif v4.16b, v24.16b, v7.16b
-	WORD $0x6ea4e6e7 // fcmgt v7.4s, v23.4s, v4.4s
-	WORD $0x6ee71ee4 // bif v4.16b, v23.16b, v7.16b
-	FMOVQ 832(R12), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	FMOVQ 848(R12), F3
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ 864(R12), F0
-	WORD $0x6eab1c02 // bit v2.16b, v0.16b, v11.16b
-	WORD $0x6ea81c4a // bit v10.16b, v2.16b, v8.16b
-	VMOV V10.B16, V11.B16
-usual3:
-	FMOVQ F11, 0(R4)
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	FMOVQ 816(R12), F6
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
+	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
+	WORD $0x6ea41f6a // bit v10.16b, v27.16b, v4.16b
+	WORD $0x6ea61d0a // bit v10.16b, v8.16b, v6.16b
+	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
+	FMOVQ 832(R12), F2
+	WORD $0x6ee21d40 // bif v0.16b, v10.16b, v2.16b
+	WORD $0x6ea11c0a // bit v10.16b, v0.16b, v1.16b
+	FMOVQ 848(R12), F0
+	WORD $0x6eab1c0a // bit v10.16b, v0.16b, v11.16b
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+usual4:
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -402,12 +403,12 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 880(R12), F0
+	FMOVQ 864(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 784(R12), F0
+	FMOVQ 800(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -418,7 +419,7 @@ copy4:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -428,14 +429,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy5:
+copy6:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy5
+	BGE copy6
 done:
 	RET
 
@@ -443,8 +444,8 @@ done:
 AT(0,0x3e0000003e000); AT(8,0x3e0000003e000); AT(16,0xf0000000f); AT(24,0xf0000000f)
 AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
 AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x20000000200000); AT(88,0x20000000200000)
-AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
-AT(128,0x3f8000003f800000); AT(136,0x3f8000003f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
+AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
+AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
 AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
 AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
 AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
@@ -464,12 +465,12 @@ AT(640,0xb1b4b0dab27ce182); AT(648,0x31b0a147b1d290be); AT(656,0x0); AT(664,0x0)
 AT(672,0xc2fc0000c2fc0000); AT(680,0xc2fc0000c2fc0000); AT(688,0x42fe000042fe0000); AT(696,0x42fe000042fe0000)
 AT(704,0x4780000047800000); AT(712,0x4780000047800000); AT(720,0xffff0000ffff); AT(728,0xffff0000ffff)
 AT(736,0x7f8000007f800000); AT(744,0x7f8000007f800000); AT(752,0x4f8000004f800000); AT(760,0x4f8000004f800000)
-AT(768,0x4200000042000000); AT(776,0x4200000042000000); AT(784,0x100000001); AT(792,0x100000001)
-AT(800,0x4320000043200000); AT(808,0x4320000043200000); AT(816,0xc3170000c3170000); AT(824,0xc3170000c3170000)
-AT(832,0x4b40007f4b40007f); AT(840,0x4b40007f4b40007f); AT(848,0x8000000080000000); AT(856,0x8000000080000000)
-AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000); AT(880,0x3f4000003f400000); AT(888,0x3f4000003f400000)
+AT(768,0x4200000042000000); AT(776,0x4200000042000000); AT(784,0x4b40007f4b40007f); AT(792,0x4b40007f4b40007f)
+AT(800,0x100000001); AT(808,0x100000001); AT(816,0x4320000043200000); AT(824,0x4320000043200000)
+AT(832,0x8000000080000000); AT(840,0x8000000080000000); AT(848,0x7fc000007fc00000); AT(856,0x7fc000007fc00000)
+AT(864,0x3f4000003f400000); AT(872,0x3f4000003f400000)
 #undef AT
-GLOBL RootnF32<>(SB), RODATA|NOPTR, $896
+GLOBL RootnF32<>(SB), RODATA|NOPTR, $880
 
 TEXT ·RootnF64NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -504,17 +505,18 @@ block:
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4efb8402 // add v2.2d, v0.2d, v27.2d
-	WORD $0x6f4c0443 // ushr v3.2d, v2.2d, #52
-	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
+	WORD $0x6ef58402 // sub v2.2d, v0.2d, v21.2d
+	WORD $0x6ee23682 // cmhi v2.2d, v20.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x6ef38463 // sub v3.2d, v3.2d, v19.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500444 // ushr v4.2d, v2.2d, #48
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6ef28400 // sub v0.2d, v0.2d, v18.2d
-	WORD $0x6ee03620 // cmhi v0.2d, v17.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
@@ -528,14 +530,14 @@ block:
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	VMOV V16.B16, V7.B16
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
+	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
 	ADD $416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	ADD $480, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
 	ADD $544, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
@@ -543,7 +545,7 @@ block:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
 	VMOV V14.B16, V5.B16
 	WORD $0x4e67cde5 // fmla v5.2d, v15.2d, v7.2d
@@ -559,9 +561,9 @@ block:
 	FMOVQ 704(R12), F5
 	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
 	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
-	FMOVQ 128(R12), F3
+	FMOVQ 160(R12), F3
 	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
-	WORD $0x4e64d445 // fadd v5.2d, v2.2d, v4.2d
+	WORD $0x4e64d405 // fadd v5.2d, v0.2d, v4.2d
 	VMOV V22.B16, V6.B16
 	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
 	WORD $0x4ef6d4c5 // fsub v5.2d, v6.2d, v22.2d
@@ -569,12 +571,12 @@ block:
 	FMOVQ 720(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4ee1cca2 // fmls v2.2d, v5.2d, v1.2d
-	WORD $0x4e64d440 // fadd v0.2d, v2.2d, v4.2d
+	WORD $0x4ee1cca0 // fmls v0.2d, v5.2d, v1.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	FMOVQ 736(R12), F1
 	FMOVQ 752(R12), F2
@@ -623,11 +625,10 @@ singles:
 	BLT done
 	MOVD $1, R1
 	FMOVQ 1088(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 128(R12), F25
-	FMOVQ 1104(R12), F24
-	FMOVQ 1120(R12), F23
-	FMOVQ 96(R12), F22
+	FMOVQ 1104(R12), F26
+	FMOVQ 1120(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F23
 single:
 	CMP $2, R0
 	BLT tail
@@ -636,228 +637,229 @@ general:
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
 	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	FMOVQ 1136(R12), F5
-	WORD $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
-	WORD $0x4efa8407 // add v7.2d, v0.2d, v26.2d
-	WORD $0x6f4c04e8 // ushr v8.2d, v7.2d, #52
-	WORD $0x6ef68508 // sub v8.2d, v8.2d, v22.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x6f5004e9 // ushr v9.2d, v7.2d, #48
-	FMOVQ 112(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	FMOVQ 96(R12), F3
+	WORD $0x6ee38404 // sub v4.2d, v0.2d, v3.2d
+	FMOVQ 112(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD $0x6efbe4c7 // fcmgt v7.2d, v6.2d, v27.2d
+	FMOVQ 1136(R12), F8
+	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
 	FMOVQ 128(R12), F11
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	WORD $0x6efa84e7 // sub v7.2d, v7.2d, v26.2d
-	FMOVQ 144(R12), F12
-	WORD $0x6eec840c // sub v12.2d, v0.2d, v12.2d
-	FMOVQ 160(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
+	FMOVQ 144(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	FMOVQ 160(R12), F14
+	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
+	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V7.B16, V14.B16
-	VMOV V8.B16, V15.B16
-	VMOV V9.B16, V16.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e261c8e // and v14.16b, v4.16b, v6.16b
-	FMOVQ 144(R12), F15
-	WORD $0x6ee3e5ef // fcmgt v15.2d, v15.2d, v3.2d
-	FMOVQ 1152(R12), F16
-	WORD $0x6eef1f30 // bif v16.16b, v25.16b, v15.16b
-	WORD $0x6e70dc70 // fmul v16.2d, v3.2d, v16.2d
-	WORD $0x4e2a1e11 // and v17.16b, v16.16b, v10.16b
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	WORD $0x6eee1f31 // bif v17.16b, v25.16b, v14.16b
-	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x6f4c0632 // ushr v18.2d, v17.2d, #52
-	WORD $0x6ef68652 // sub v18.2d, v18.2d, v22.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500633 // ushr v19.2d, v17.2d, #48
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6efa854a // sub v10.2d, v10.2d, v26.2d
-	WORD $0x6f4c060b // ushr v11.2d, v16.2d, #52
-	WORD $0x6ef6856b // sub v11.2d, v11.2d, v22.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1168(R12), F16
-	WORD $0x6e7b1e0f // bsl v15.16b, v16.16b, v27.16b
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4e6bd64b // fadd v11.2d, v18.2d, v11.2d
-	WORD $0x6eae1d72 // bit v18.16b, v11.16b, v14.16b
-	WORD $0x6eac1cea // bit v10.16b, v7.16b, v12.16b
-	WORD $0x6eac1d12 // bit v18.16b, v8.16b, v12.16b
-	WORD $0x6eac1d33 // bit v19.16b, v9.16b, v12.16b
-	VMOV V19.B16, V16.B16
-	VMOV V18.B16, V15.B16
-	VMOV V10.B16, V14.B16
-usual1:
-	FMOVQ 16(R12), F7
-	WORD $0x4e271e08 // and v8.16b, v16.16b, v7.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	FMOVQ 32(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 64(R12), F12
-	WORD $0x6e2c1d10 // eor v16.16b, v8.16b, v12.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	FMOVQ 176(R12), F17
-	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d08 // orr v8.16b, v8.16b, v14.16b
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD $0x6e71de2e // fmul v14.2d, v17.2d, v17.2d
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F16
-	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
-	FMOVQ 224(R12), F15
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	FMOVQ 240(R12), F15
-	FMOVQ 256(R12), F18
-	WORD $0x4e71cdf2 // fmla v18.2d, v15.2d, v17.2d
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	FMOVQ 272(R12), F15
-	FMOVQ 672(R12), F16
-	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
-	WORD $0x4e6ece50 // fmla v16.2d, v18.2d, v14.2d
-	FMOVQ 688(R12), F14
-	WORD $0x4e71ce0e // fmla v14.2d, v16.2d, v17.2d
-	FMOVQ 704(R12), F15
-	WORD $0x4e71cdcf // fmla v15.2d, v14.2d, v17.2d
-	WORD $0x4e6fce28 // fmla v8.2d, v17.2d, v15.2d
-	WORD $0x6e62ff2e // fdiv v14.2d, v25.2d, v2.2d
-	WORD $0x4e68d56f // fadd v15.2d, v11.2d, v8.2d
-	FMOVQ 80(R12), F16
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4eefd60f // fsub v15.2d, v16.2d, v15.2d
-	WORD $0x4ee2cdeb // fmls v11.2d, v15.2d, v2.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
-	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
-	FMOVQ 736(R12), F11
-	FMOVQ 752(R12), F14
-	WORD $0x4e68cd6e // fmla v14.2d, v11.2d, v8.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e68cdcb // fmla v11.2d, v14.2d, v8.2d
-	FMOVQ 784(R12), F14
-	WORD $0x4e68cd6e // fmla v14.2d, v11.2d, v8.2d
-	FMOVQ 800(R12), F11
-	WORD $0x4e68cdcb // fmla v11.2d, v14.2d, v8.2d
-	FMOVQ 816(R12), F14
-	WORD $0x4e68cd6e // fmla v14.2d, v11.2d, v8.2d
-	WORD $0x4e271e07 // and v7.16b, v16.16b, v7.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e2c1cea // eor v10.16b, v7.16b, v12.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD $0x4e6ecd07 // fmla v7.2d, v8.2d, v14.2d
-	WORD $0x4e67cd29 // fmla v9.2d, v9.2d, v7.2d
-	WORD $0x4ee0f9e7 // fabs v7.2d, v15.2d
-	FMOVQ 720(R12), F8
-	WORD $0x6ee73508 // cmhi v8.2d, v8.2d, v7.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
-	WORD $0x6f7c060a // ushr v10.2d, v16.2d, #4
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4eea852a // add v10.2d, v9.2d, v10.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	WORD $0x4e271c8f // and v15.16b, v4.16b, v7.16b
+	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
+	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V11.B16
 	CBZ R15, usual2
 	MOVD $1, R1
+	FMOVQ 96(R12), F5
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	FMOVQ 1152(R12), F15
+	FMOVQ 160(R12), F16
+	WORD $0x6ea51df0 // bit v16.16b, v15.16b, v5.16b
+	WORD $0x6e70dccf // fmul v15.2d, v6.2d, v16.2d
+	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
+	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
+	WORD $0x4ef88610 // add v16.2d, v16.2d, v24.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6eeb8631 // sub v17.2d, v17.2d, v11.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500612 // ushr v18.2d, v16.2d, #48
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6ef885ad // sub v13.2d, v13.2d, v24.2d
+	WORD $0x4ee0f9ee // fabs v14.2d, v15.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 1168(R12), F14
+	WORD $0x6e7b1dc5 // bsl v5.16b, v14.16b, v27.16b
+	WORD $0x4ee5d565 // fsub v5.2d, v11.2d, v5.2d
+	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
+	WORD $0x6ea31da9 // bit v9.16b, v13.16b, v3.16b
+	WORD $0x6ea31caa // bit v10.16b, v5.16b, v3.16b
+	WORD $0x6ea31e4c // bit v12.16b, v18.16b, v3.16b
+usual2:
+usual1:
+	WORD $0x4e371d83 // and v3.16b, v12.16b, v23.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	FMOVQ 32(R12), F5
+	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	ADD $288, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	FMOVQ 64(R12), F13
+	WORD $0x6e2d1c6e // eor v14.16b, v3.16b, v13.16b
+	ADD $352, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	FMOVQ 176(R12), F15
+	WORD $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
+	ADD $416, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	ADD $480, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	ADD $544, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	ADD $608, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
+	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
+	FMOVQ 192(R12), F12
+	FMOVQ 208(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	FMOVQ 224(R12), F12
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 240(R12), F12
+	FMOVQ 256(R12), F16
+	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
+	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
+	FMOVQ 272(R12), F12
+	FMOVQ 672(R12), F14
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e6ace0e // fmla v14.2d, v16.2d, v10.2d
+	FMOVQ 688(R12), F10
+	WORD $0x4e6fcdca // fmla v10.2d, v14.2d, v15.2d
+	FMOVQ 704(R12), F12
+	WORD $0x4e6fcd4c // fmla v12.2d, v10.2d, v15.2d
+	WORD $0x4e6ccde3 // fmla v3.2d, v15.2d, v12.2d
+	FMOVQ 160(R12), F10
+	WORD $0x6e62fd4c // fdiv v12.2d, v10.2d, v2.2d
+	WORD $0x4e63d52e // fadd v14.2d, v9.2d, v3.2d
+	FMOVQ 80(R12), F15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	FMOVQ 80(R12), F14
+	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
+	WORD $0x4ee2cdc9 // fmls v9.2d, v14.2d, v2.2d
+	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	FMOVQ 736(R12), F9
+	FMOVQ 752(R12), F12
+	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	FMOVQ 768(R12), F9
+	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
+	FMOVQ 784(R12), F12
+	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	FMOVQ 800(R12), F9
+	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
+	FMOVQ 816(R12), F12
+	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	WORD $0x4e371de9 // and v9.16b, v15.16b, v23.16b
+	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
+	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
+	ADD $832, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x6e2d1cab // eor v11.16b, v5.16b, v13.16b
+	ADD $896, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	ADD $960, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	ADD $1024, R12, R13
+	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
+	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
+	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
+	WORD $0x4e65cd29 // fmla v9.2d, v9.2d, v5.2d
+	WORD $0x4ee0f9c3 // fabs v3.2d, v14.2d
+	FMOVQ 720(R12), F5
+	WORD $0x6ee334a5 // cmhi v5.2d, v5.2d, v3.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6f7c05e5 // ushr v5.2d, v15.2d, #4
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee58525 // add v5.2d, v9.2d, v5.2d
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBZ R15, usual3
+	MOVD $1, R1
+	WORD $0x4e6199cb // frintm v11.2d, v14.2d
+	WORD $0x6efae56c // fcmgt v12.2d, v11.2d, v26.2d
+	WORD $0x6e7a1d6c // bsl v12.16b, v11.16b, v26.16b
+	WORD $0x6eece72d // fcmgt v13.2d, v25.2d, v12.2d
+	WORD $0x6eed1f2c // bif v12.16b, v25.16b, v13.16b
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x6efae56d // fcmgt v13.2d, v11.2d, v26.2d
+	WORD $0x6e7a1d6d // bsl v13.16b, v11.16b, v26.16b
+	WORD $0x6eede72e // fcmgt v14.2d, v25.2d, v13.2d
+	WORD $0x6eee1f2d // bif v13.16b, v25.16b, v14.16b
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	WORD $0x6efae56e // fcmgt v14.2d, v11.2d, v26.2d
+	WORD $0x6eee1f4b // bif v11.16b, v26.16b, v14.16b
+	WORD $0x6eebe72e // fcmgt v14.2d, v25.2d, v11.2d
+	WORD $0x6eee1f2b // bif v11.16b, v25.16b, v14.16b
+	FMOVQ 1184(R12), F14
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ed5ab // fadd v11.2d, v13.2d, v14.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ed58b // fadd v11.2d, v12.2d, v14.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	WORD $0x4e60e40b // fcmeq v11.2d, v0.2d, v0.2d
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	FMOVQ 1088(R12), F12
 	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x6ee0e76c // fcmgt v12.2d, v27.2d, v0.2d
-	FMOVQ 1184(R12), F13
+	FMOVQ 1200(R12), F13
 	WORD $0x4eed8c21 // cmtst v1.2d, v1.2d, v13.2d
 	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	FMOVQ 1200(R12), F12
-	WORD $0x6ee7e587 // fcmgt v7.2d, v12.2d, v7.2d
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
-	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
+	FMOVQ 1216(R12), F6
+	WORD $0x6ee3e4c3 // fcmgt v3.2d, v6.2d, v3.2d
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
 	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6e791f62 // bsl v2.16b, v27.16b, v25.16b
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	FMOVQ 1216(R12), F3
-	WORD $0x6eefe463 // fcmgt v3.2d, v3.2d, v15.2d
-	WORD $0x6ea31f69 // bit v9.16b, v27.16b, v3.16b
-	WORD $0x4e6199e3 // frintm v3.2d, v15.2d
-	WORD $0x6ef8e465 // fcmgt v5.2d, v3.2d, v24.2d
-	WORD $0x6e781c65 // bsl v5.16b, v3.16b, v24.16b
-	WORD $0x6ee5e6e6 // fcmgt v6.2d, v23.2d, v5.2d
-	WORD $0x6ee61ee5 // bif v5.16b, v23.16b, v6.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6ef8e466 // fcmgt v6.2d, v3.2d, v24.2d
-	WORD $0x6e781c66 // bsl v6.16b, v3.16b, v24.16b
-	WORD $0x6ee6e6e7 // fcmgt v7.2d, v23.2d, v6.2d
-	WORD $0x6ee71ee6 // bif v6.16b, v23.16b, v7.16b
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x6ef8e467 // fcmgt v7.2d, v3.2d, v24.2d
-	WORD $0x6ee71f03 // bif v3.16b, v24.16b, v7.16b
-	WORD $0x6ee3e6e7 // fcmgt v7.2d, v23.2d, v3.2d
-	WORD $0x6ee71ee3 // bif v3.16b, v23.16b, v7.16b
-	FMOVQ 1232(R12), F7
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 1248(R12), F3
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ 1264(R12), F0
-	WORD $0x6eab1c02 // bit v2.16b, v0.16b, v11.16b
-	WORD $0x6ea81c4a // bit v10.16b, v2.16b, v8.16b
-	VMOV V10.B16, V11.B16
-usual2:
-	FMOVQ F11, 0(R4)
+	WORD $0x6ea21f6a // bit v10.16b, v27.16b, v2.16b
+	WORD $0x6ea61d0a // bit v10.16b, v8.16b, v6.16b
+	WORD $0x6ea31d2a // bit v10.16b, v9.16b, v3.16b
+	FMOVQ 1232(R12), F2
+	WORD $0x6ee21d40 // bif v0.16b, v10.16b, v2.16b
+	WORD $0x6ea11c0a // bit v10.16b, v0.16b, v1.16b
+	FMOVQ 1248(R12), F0
+	WORD $0x6eab1c0a // bit v10.16b, v0.16b, v11.16b
+	WORD $0x6ea41d45 // bit v5.16b, v10.16b, v4.16b
+usual3:
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $8, R6, R6
@@ -870,12 +872,12 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1280(R12), F0
+	FMOVQ 1264(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1296(R12), F0
+	FMOVQ 1280(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy3:
+copy4:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -886,7 +888,7 @@ copy3:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy4
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -896,14 +898,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy5:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy5
 done:
 	RET
 
@@ -911,9 +913,9 @@ done:
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
 AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
 AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
-AT(96,0x3ff); AT(104,0x3ff); AT(112,0xfffffffffffff); AT(120,0xfffffffffffff)
-AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
-AT(160,0x7fd0000000000000); AT(168,0x7fd0000000000000); AT(176,0xbff0000000000000); AT(184,0xbff0000000000000)
+AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
+AT(128,0x3ff); AT(136,0x3ff); AT(144,0xfffffffffffff); AT(152,0xfffffffffffff)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0xbff0000000000000); AT(184,0xbff0000000000000)
 AT(192,0xbfc7222bd94f1b75); AT(200,0xbfc7222bd94f1b75); AT(208,0x3fca6173e6ae4753); AT(216,0x3fca6173e6ae4753)
 AT(224,0x3fc49059ebfcacf3); AT(232,0x3fc49059ebfcacf3); AT(240,0xbfcec706c6e05c2d); AT(248,0xbfcec706c6e05c2d)
 AT(256,0x3fd2776c50eab4aa); AT(264,0x3fd2776c50eab4aa); AT(272,0xbfd71547655050fb); AT(280,0xbfd71547655050fb)
@@ -945,9 +947,9 @@ AT(1056,0x3c8c1a7792cb3387); AT(1064,0x3c736eae30af0cb3); AT(1072,0x3c74a385a63d
 AT(1088,0x0); AT(1096,0x0); AT(1104,0xc08ff00000000000); AT(1112,0xc08ff00000000000)
 AT(1120,0x408ff80000000000); AT(1128,0x408ff80000000000); AT(1136,0x7ff0000000000000); AT(1144,0x7ff0000000000000)
 AT(1152,0x43f0000000000000); AT(1160,0x43f0000000000000); AT(1168,0x4050000000000000); AT(1176,0x4050000000000000)
-AT(1184,0x1); AT(1192,0x1); AT(1200,0x4091300000000000); AT(1208,0x4091300000000000)
-AT(1216,0xc090d00000000000); AT(1224,0xc090d00000000000); AT(1232,0x43380000000003ff); AT(1240,0x43380000000003ff)
-AT(1248,0x8000000000000000); AT(1256,0x8000000000000000); AT(1264,0x7ff8000000000000); AT(1272,0x7ff8000000000000)
-AT(1280,0x3fe8000000000000); AT(1288,0x3fe8000000000000); AT(1296,0x100000001); AT(1304,0x100000001)
+AT(1184,0x43380000000003ff); AT(1192,0x43380000000003ff); AT(1200,0x1); AT(1208,0x1)
+AT(1216,0x4091300000000000); AT(1224,0x4091300000000000); AT(1232,0x8000000000000000); AT(1240,0x8000000000000000)
+AT(1248,0x7ff8000000000000); AT(1256,0x7ff8000000000000); AT(1264,0x3fe8000000000000); AT(1272,0x3fe8000000000000)
+AT(1280,0x100000001); AT(1288,0x100000001)
 #undef AT
-GLOBL RootnF64<>(SB), RODATA|NOPTR, $1312
+GLOBL RootnF64<>(SB), RODATA|NOPTR, $1296

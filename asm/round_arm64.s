@@ -77,13 +77,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11f20 // bif v0.16b, v25.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -204,13 +202,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11f20 // bif v0.16b, v25.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -388,23 +384,21 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11f00 // bif v0.16b, v24.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6eb98402 // sub v2.4s, v0.4s, v25.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
+	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612822 // xtn v2.4h, v1.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x6eb98422 // sub v2.4s, v1.4s, v25.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 0(R4)
 	ADD $8, R4, R4
 	ADD $8, R5, R5
 	ADD $-4, R0, R0
@@ -543,13 +537,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11f20 // bif v0.16b, v25.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	WORD $0x6f300460 // ushr v0.4s, v3.4s, #16
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
 	ADD $8, R4, R4

@@ -216,7 +216,6 @@ usual1:
 	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V5.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e3be402 // fcmeq v2.4s, v0.4s, v27.4s
@@ -226,7 +225,6 @@ usual1:
 	WORD $0x6ee01da2 // bif v2.16b, v13.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V0.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 272(R12), F0
@@ -234,12 +232,11 @@ usual1:
 	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
 	WORD $0x6e24dcc0 // fmul v0.4s, v6.4s, v4.4s
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	VMOV V2.B16, V0.B16
 usual4:
-	WORD $0x6ea11cc0 // bit v0.16b, v6.16b, v1.16b
-	VMOV V0.B16, V5.B16
+	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
+	VMOV V2.B16, V6.B16
 usual3:
-	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -489,7 +486,6 @@ usual1:
 	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V5.B16
 	CBZ R15, usual3
 	MOVD $4, R1
 	WORD $0x4e7be402 // fcmeq v2.2d, v0.2d, v27.2d
@@ -499,7 +495,6 @@ usual1:
 	WORD $0x6ee01d82 // bif v2.16b, v12.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V2.B16, V0.B16
 	CBZ R15, usual4
 	MOVD $4, R1
 	FMOVQ 288(R12), F0
@@ -507,12 +502,11 @@ usual1:
 	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
 	WORD $0x6e64dcc0 // fmul v0.2d, v6.2d, v4.2d
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	VMOV V2.B16, V0.B16
 usual4:
-	WORD $0x6ea11cc0 // bit v0.16b, v6.16b, v1.16b
-	VMOV V0.B16, V5.B16
+	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
+	VMOV V2.B16, V6.B16
 usual3:
-	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -12,81 +12,121 @@ TEXT ·ScalbF32NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $ScalbF32<>(SB), R12
 blocks:
-	CMP $12, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
+	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
+	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	WORD $0x6ea336e3 // cmhi v3.4s, v23.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea436c4 // cmhi v4.4s, v22.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ 0(R5), F3
-	FMOVQ 16(R5), F4
-	FMOVQ 32(R5), F5
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
+	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
+	WORD $0x6eb8e464 // fcmgt v4.4s, v3.4s, v24.4s
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x6ea2e6e4 // fcmgt v4.4s, v23.4s, v2.4s
+	WORD $0x6ee41ee2 // bif v2.16b, v23.16b, v4.16b
+	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
+	WORD $0x6ee41ee3 // bif v3.16b, v23.16b, v4.16b
 	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x6ebbe406 // fcmgt v6.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c06 // bsl v6.16b, v0.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6ebbe407 // fcmgt v7.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c07 // bsl v7.16b, v0.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
-	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
-	WORD $0x6ea0e748 // fcmgt v8.4s, v26.4s, v0.4s
-	WORD $0x6ee81f40 // bif v0.16b, v26.16b, v8.16b
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe426 // fcmgt v6.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c26 // bsl v6.16b, v1.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6ebbe427 // fcmgt v7.4s, v1.4s, v27.4s
-	WORD $0x6ee71f61 // bif v1.16b, v27.16b, v7.16b
-	WORD $0x6ea1e747 // fcmgt v7.4s, v26.4s, v1.4s
-	WORD $0x6ee71f41 // bif v1.16b, v26.16b, v7.16b
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e39d4a2 // fadd v2.4s, v5.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6eb8e422 // fcmgt v2.4s, v1.4s, v24.4s
+	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
+	WORD $0x6ea2e6e3 // fcmgt v3.4s, v23.4s, v2.4s
+	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
 	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
 	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
@@ -95,111 +135,40 @@ block:
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
 	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
 	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
 	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x6ee31f00 // bif v0.16b, v24.16b, v3.16b
-	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
-	WORD $0x6ee51f02 // bif v2.16b, v24.16b, v5.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-12, R0, R0
-	CMP $12, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 112(R12), F19
-single:
-	CMP $4, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x6ea23703 // cmhi v3.4s, v24.4s, v2.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x6ea336c3 // cmhi v3.4s, v22.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
 	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6eb7e425 // fcmgt v5.4s, v1.4s, v23.4s
-	WORD $0x6e771c25 // bsl v5.16b, v1.16b, v23.16b
-	WORD $0x6ea5e6c6 // fcmgt v6.4s, v22.4s, v5.4s
-	WORD $0x6ee61ec5 // bif v5.16b, v22.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-usual1:
-	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
-	WORD $0x6e7b1ca6 // bsl v6.16b, v5.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6ebbe4a7 // fcmgt v7.4s, v5.4s, v27.4s
-	WORD $0x6e7b1ca7 // bsl v7.16b, v5.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6ebbe4a8 // fcmgt v8.4s, v5.4s, v27.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x6ea2e662 // fcmgt v2.4s, v19.4s, v2.4s
+	MOVD $2, R1
 	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
 	WORD $0x6ea41ea1 // bit v1.16b, v21.16b, v4.16b
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x6ea31ca0 // bit v0.16b, v5.16b, v3.16b
-	VMOV V0.B16, V6.B16
-usual2:
-	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
-	WORD $0x6ee01e86 // bif v6.16b, v20.16b, v0.16b
-	FMOVQ F6, 0(R4)
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11e80 // bif v0.16b, v20.16b, v1.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+usual1:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -217,7 +186,7 @@ tail:
 	FMOVQ 128(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
@@ -228,7 +197,7 @@ copy3:
 	ADD R2<<2, R3, R13
 	FMOVS F0, 48(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -238,22 +207,22 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy4:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy3
 done:
 	RET
 
 #define AT(offset, word) DATA ScalbF32<>+offset(SB)/8, $word
 AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
-AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0xc5800000c5800000); AT(88,0xc5800000c5800000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
+AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xc5800000c5800000); AT(56,0xc5800000c5800000)
+AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
+AT(96,0x0); AT(104,0x0); AT(112,0x7fc000007fc00000); AT(120,0x7fc000007fc00000)
 AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
 #undef AT
 GLOBL ScalbF32<>(SB), RODATA|NOPTR, $144
@@ -266,81 +235,121 @@ TEXT ·ScalbF64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $ScalbF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
+	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	WORD $0x6ee336e3 // cmhi v3.2d, v23.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ee436c4 // cmhi v4.2d, v22.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ 0(R5), F3
-	FMOVQ 16(R5), F4
-	FMOVQ 32(R5), F5
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
+	WORD $0x6ef8e444 // fcmgt v4.2d, v2.2d, v24.2d
+	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
+	WORD $0x6ef8e464 // fcmgt v4.2d, v3.2d, v24.2d
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x6ee2e6e4 // fcmgt v4.2d, v23.2d, v2.2d
+	WORD $0x6ee41ee2 // bif v2.16b, v23.16b, v4.16b
+	WORD $0x6ee3e6e4 // fcmgt v4.2d, v23.2d, v3.2d
+	WORD $0x6ee41ee3 // bif v3.16b, v23.16b, v4.16b
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6efbe406 // fcmgt v6.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c06 // bsl v6.16b, v0.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x6efbe407 // fcmgt v7.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c07 // bsl v7.16b, v0.16b, v27.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x6efbe408 // fcmgt v8.2d, v0.2d, v27.2d
-	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
-	WORD $0x6ee0e748 // fcmgt v8.2d, v26.2d, v0.2d
-	WORD $0x6ee81f40 // bif v0.16b, v26.16b, v8.16b
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD $0x4e79d4e3 // fadd v3.2d, v7.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e79d4c3 // fadd v3.2d, v6.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x6efbe423 // fcmgt v3.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
-	WORD $0x6ee3e746 // fcmgt v6.2d, v26.2d, v3.2d
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6efbe426 // fcmgt v6.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c26 // bsl v6.16b, v1.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x6efbe427 // fcmgt v7.2d, v1.2d, v27.2d
-	WORD $0x6ee71f61 // bif v1.16b, v27.16b, v7.16b
-	WORD $0x6ee1e747 // fcmgt v7.2d, v26.2d, v1.2d
-	WORD $0x6ee71f41 // bif v1.16b, v26.16b, v7.16b
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e618863 // frintn v3.2d, v3.2d
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e79d4a2 // fadd v2.2d, v5.2d, v25.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e79d482 // fadd v2.2d, v4.2d, v25.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x4e619862 // frintm v2.2d, v3.2d
+	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ee2e745 // fcmgt v5.2d, v26.2d, v2.2d
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e79d482 // fadd v2.2d, v4.2d, v25.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4e79d462 // fadd v2.2d, v3.2d, v25.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+single:
+	CMP $2, R0
+	BLT tail
+general:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
+	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
+	WORD $0x6ee2e6e3 // fcmgt v3.2d, v23.2d, v2.2d
+	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
+	WORD $0x4e618842 // frintn v2.2d, v2.2d
 	WORD $0x4e619842 // frintm v2.2d, v2.2d
 	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
 	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
@@ -349,111 +358,40 @@ block:
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
 	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ee4e746 // fcmgt v6.2d, v26.2d, v4.2d
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
+	WORD $0x6ee4e745 // fcmgt v5.2d, v26.2d, v4.2d
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x6efbe445 // fcmgt v5.2d, v2.2d, v27.2d
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ee2e745 // fcmgt v5.2d, v26.2d, v2.2d
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
 	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x6ee31f00 // bif v0.16b, v24.16b, v3.16b
-	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
-	WORD $0x6ee51f02 // bif v2.16b, v24.16b, v5.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $-6, R0, R0
-	CMP $6, R0
-	BGE block
-singles:
-	CMP $1, R0
-	BLT done
-	MOVD $3, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 64(R12), F24
-	FMOVQ 80(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 48(R12), F20
-	FMOVQ 112(R12), F19
-single:
-	CMP $2, R0
-	BLT tail
-general:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x6ee23703 // cmhi v3.2d, v24.2d, v2.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ee336c3 // cmhi v3.2d, v22.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
 	CBZ R15, usual1
-	MOVD $3, R1
-	WORD $0x6ef7e425 // fcmgt v5.2d, v1.2d, v23.2d
-	WORD $0x6e771c25 // bsl v5.16b, v1.16b, v23.16b
-	WORD $0x6ee5e6c6 // fcmgt v6.2d, v22.2d, v5.2d
-	WORD $0x6ee61ec5 // bif v5.16b, v22.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-usual1:
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	WORD $0x4e6198a5 // frintm v5.2d, v5.2d
-	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	WORD $0x6e7b1ca6 // bsl v6.16b, v5.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	WORD $0x6efbe4a7 // fcmgt v7.2d, v5.2d, v27.2d
-	WORD $0x6e7b1ca7 // bsl v7.16b, v5.16b, v27.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4e79d4c6 // fadd v6.2d, v6.2d, v25.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x6ee2e662 // fcmgt v2.2d, v19.2d, v2.2d
+	MOVD $2, R1
 	WORD $0x6ee1e6a4 // fcmgt v4.2d, v21.2d, v1.2d
 	WORD $0x6ea41ea1 // bit v1.16b, v21.16b, v4.16b
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x6ea31ca0 // bit v0.16b, v5.16b, v3.16b
-	VMOV V0.B16, V6.B16
-usual2:
-	WORD $0x4e66e4c0 // fcmeq v0.2d, v6.2d, v6.2d
-	WORD $0x6ee01e86 // bif v6.16b, v20.16b, v0.16b
-	FMOVQ F6, 0(R4)
+	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD $0x6ee11e80 // bif v0.16b, v20.16b, v1.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+usual1:
+	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -471,7 +409,7 @@ tail:
 	FMOVQ 128(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
-copy3:
+copy2:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
@@ -482,7 +420,7 @@ copy3:
 	ADD R2<<3, R3, R13
 	FMOVD F0, 48(R13)
 	CMP $1, R2
-	BGE copy3
+	BGE copy2
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	ADD $48, R3, R6
@@ -492,22 +430,22 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy4:
+copy3:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy4
+	BGE copy3
 done:
 	RET
 
 #define AT(offset, word) DATA ScalbF64<>+offset(SB)/8, $word
 AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
-AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0x7ff8000000000000); AT(56,0x7ff8000000000000)
-AT(64,0x40b0000000000000); AT(72,0x40b0000000000000); AT(80,0xc0b0000000000000); AT(88,0xc0b0000000000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
+AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0xc0b0000000000000); AT(56,0xc0b0000000000000)
+AT(64,0x40b0000000000000); AT(72,0x40b0000000000000); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
+AT(96,0x0); AT(104,0x0); AT(112,0x7ff8000000000000); AT(120,0x7ff8000000000000)
 AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000)
 #undef AT
 GLOBL ScalbF64<>(SB), RODATA|NOPTR, $144

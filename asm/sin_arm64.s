@@ -189,17 +189,11 @@ general:
 	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V8.B16
-	VMOV V5.B16, V9.B16
-	VMOV V4.B16, V10.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V9.B16
-	VMOV V5.B16, V10.B16
-	VMOV V4.B16, V11.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
@@ -273,16 +267,16 @@ general:
 	WORD $0x4e73d5b1 // fadd v17.2d, v13.2d, v19.2d
 	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
 	WORD $0x4eedd63b // fsub v27.2d, v17.2d, v13.2d
-	FMOVQ F7, 48(R3)
-	WORD $0x4efad607 // fsub v7.2d, v16.2d, v26.2d
-	FMOVQ F6, 64(R3)
-	WORD $0x4efbd626 // fsub v6.2d, v17.2d, v27.2d
-	WORD $0x4ee7d587 // fsub v7.2d, v12.2d, v7.2d
-	WORD $0x4ee6d5a6 // fsub v6.2d, v13.2d, v6.2d
+	FMOVQ F2, 48(R3)
+	WORD $0x4efad602 // fsub v2.2d, v16.2d, v26.2d
+	FMOVQ F7, 64(R3)
+	WORD $0x4efbd627 // fsub v7.2d, v17.2d, v27.2d
+	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
+	WORD $0x4ee7d5a7 // fsub v7.2d, v13.2d, v7.2d
 	WORD $0x4efad64c // fsub v12.2d, v18.2d, v26.2d
 	WORD $0x4efbd66d // fsub v13.2d, v19.2d, v27.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	WORD $0x4e76d68c // fadd v12.2d, v20.2d, v22.2d
 	WORD $0x4e77d6ad // fadd v13.2d, v21.2d, v23.2d
 	WORD $0x4ef4d592 // fsub v18.2d, v12.2d, v20.2d
@@ -307,8 +301,8 @@ general:
 	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
 	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
 	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
-	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
+	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
 	ADD $768, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
@@ -317,8 +311,8 @@ general:
 	WORD $0x4e6bcc39 // fmla v25.2d, v1.2d, v11.2d
 	WORD $0x4e78d641 // fadd v1.2d, v18.2d, v24.2d
 	WORD $0x4e79d669 // fadd v9.2d, v19.2d, v25.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x4e69d4e2 // fadd v2.2d, v7.2d, v9.2d
 	FMOVQ 832(R12), F7
 	WORD $0x6e67de89 // fmul v9.2d, v20.2d, v7.2d
 	WORD $0x6e67deaa // fmul v10.2d, v21.2d, v7.2d
@@ -330,64 +324,55 @@ general:
 	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
 	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
 	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
-	WORD $0x4e67cccc // fmla v12.2d, v6.2d, v7.2d
+	WORD $0x4e67cc4c // fmla v12.2d, v2.2d, v7.2d
 	WORD $0x4e6bd521 // fadd v1.2d, v9.2d, v11.2d
-	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
+	WORD $0x4e6cd542 // fadd v2.2d, v10.2d, v12.2d
 	WORD $0x0e616827 // fcvtn v7.2s, v1.2d
-	WORD $0x4e6168c7 // fcvtn2 v7.4s, v6.2d
+	WORD $0x4e616847 // fcvtn2 v7.4s, v2.2d
 	WORD $0x0e6178e9 // fcvtl v9.2d, v7.2s
 	WORD $0x4e6178ea // fcvtl2 v10.2d, v7.4s
 	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
 	WORD $0x0e616829 // fcvtn v9.2s, v1.2d
-	WORD $0x4e6168c9 // fcvtn2 v9.4s, v6.2d
+	WORD $0x4e616849 // fcvtn2 v9.4s, v2.2d
 	WORD $0x4e8f19c1 // uzp1 v1.4s, v14.4s, v15.4s
-	WORD $0x6ee81c61 // bif v1.16b, v3.16b, v8.16b
-	WORD $0x6ee81ca7 // bif v7.16b, v5.16b, v8.16b
-	WORD $0x6ee81c89 // bif v9.16b, v4.16b, v8.16b
-	VMOV V9.B16, V11.B16
-	VMOV V7.B16, V10.B16
-	VMOV V1.B16, V9.B16
-	FMOVQ 48(R3), F7
-	FMOVQ 64(R3), F6
+	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
+	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
+	WORD $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
+	FMOVQ 64(R3), F7
+	FMOVQ 48(R3), F2
 usual2:
-	WORD $0x6ea21c69 // bit v9.16b, v3.16b, v2.16b
-	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
-	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
-	VMOV V9.B16, V8.B16
-	VMOV V10.B16, V9.B16
-	VMOV V11.B16, V10.B16
 usual1:
-	WORD $0x6e29dd21 // fmul v1.4s, v9.4s, v9.4s
-	WORD $0x6e21dd23 // fmul v3.4s, v9.4s, v1.4s
-	FMOVQ 128(R12), F4
-	FMOVQ 144(R12), F5
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	WORD $0x4e25cc6a // fmla v10.4s, v3.4s, v5.4s
-	FMOVQ 160(R12), F3
-	FMOVQ 176(R12), F4
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 192(R12), F3
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	FMOVQ 208(R12), F4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	FMOVQ 224(R12), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
+	FMOVQ 128(R12), F9
+	FMOVQ 144(R12), F10
+	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
+	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
+	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 192(R12), F8
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	FMOVQ 208(R12), F9
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	FMOVQ 224(R12), F9
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	ADD $240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
 	ADD $304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
 	ADD $368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
-	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
-	WORD $0x4e29cca3 // fmla v3.4s, v5.4s, v9.4s
-	WORD $0x4e23d481 // fadd v1.4s, v4.4s, v3.4s
-	WORD $0x4f3b5503 // shl v3.4s, v8.4s, #27
+	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
+	WORD $0x4e21cd28 // fmla v8.4s, v9.4s, v1.4s
+	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
+	WORD $0x4e25cd48 // fmla v8.4s, v10.4s, v5.4s
+	WORD $0x4e28d521 // fadd v1.4s, v9.4s, v8.4s
+	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
 	FMOVQ 432(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
@@ -395,15 +380,14 @@ usual1:
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	FMOVQ 864(R12), F1
 	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
 	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
-	VMOV V7.B16, V1.B16
+	VMOV V7.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -674,17 +658,11 @@ general:
 	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V9.B16
-	VMOV V6.B16, V10.B16
-	VMOV V5.B16, V11.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
-	VMOV V3.B16, V10.B16
-	VMOV V6.B16, V11.B16
-	VMOV V5.B16, V12.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
@@ -770,71 +748,62 @@ general:
 	WORD $0x4e6dd561 // fadd v1.2d, v11.2d, v13.2d
 	WORD $0x4ee1d564 // fsub v4.2d, v11.2d, v1.2d
 	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	WORD $0x6ee91c6c // bif v12.16b, v3.16b, v9.16b
-	WORD $0x6ee91cc1 // bif v1.16b, v6.16b, v9.16b
-	WORD $0x6ee91ca4 // bif v4.16b, v5.16b, v9.16b
-	VMOV V1.B16, V11.B16
-	VMOV V12.B16, V10.B16
-	VMOV V4.B16, V12.B16
+	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
+	WORD $0x6ea91c26 // bit v6.16b, v1.16b, v9.16b
+	WORD $0x6ea91c85 // bit v5.16b, v4.16b, v9.16b
 usual2:
-	WORD $0x6ea21c6a // bit v10.16b, v3.16b, v2.16b
-	WORD $0x6ea21ccb // bit v11.16b, v6.16b, v2.16b
-	WORD $0x6ea21cac // bit v12.16b, v5.16b, v2.16b
-	VMOV V10.B16, V9.B16
-	VMOV V11.B16, V10.B16
-	VMOV V12.B16, V11.B16
 usual1:
-	WORD $0x6e6add41 // fmul v1.2d, v10.2d, v10.2d
-	WORD $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
-	FMOVQ 144(R12), F4
-	FMOVQ 160(R12), F5
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	WORD $0x4e65cc6b // fmla v11.2d, v3.2d, v5.2d
-	FMOVQ 208(R12), F3
-	FMOVQ 224(R12), F4
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	FMOVQ 240(R12), F3
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	FMOVQ 256(R12), F4
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	FMOVQ 272(R12), F3
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	FMOVQ 288(R12), F4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	FMOVQ 304(R12), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
+	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
+	FMOVQ 144(R12), F9
+	FMOVQ 160(R12), F10
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	FMOVQ 176(R12), F9
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	FMOVQ 192(R12), F10
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x4e6acc85 // fmla v5.2d, v4.2d, v10.2d
+	FMOVQ 208(R12), F4
+	FMOVQ 224(R12), F9
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	FMOVQ 240(R12), F4
+	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
+	FMOVQ 256(R12), F9
+	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	FMOVQ 272(R12), F4
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	FMOVQ 288(R12), F9
+	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
+	FMOVQ 304(R12), F9
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
 	ADD $320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 384(R12), F5
-	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	FMOVQ 384(R12), F10
+	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
 	ADD $400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
 	ADD $464, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	ADD $528, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
+	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	ADD $592, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	WORD $0x4e6bccc3 // fmla v3.2d, v6.2d, v11.2d
-	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
-	WORD $0x4e63d481 // fadd v1.2d, v4.2d, v3.2d
-	WORD $0x4f7b5523 // shl v3.2d, v9.2d, #59
+	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
+	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
+	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
+	WORD $0x4e65cd64 // fmla v4.2d, v11.2d, v5.2d
+	WORD $0x4e66cd64 // fmla v4.2d, v11.2d, v6.2d
+	WORD $0x4e64d521 // fadd v1.2d, v9.2d, v4.2d
+	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
 	FMOVQ 32(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
@@ -842,15 +811,14 @@ usual1:
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V1.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	FMOVQ 752(R12), F1
 	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
-	VMOV V8.B16, V1.B16
+	VMOV V8.B16, V0.B16
 usual3:
-	FMOVQ F1, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

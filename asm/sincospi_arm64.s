@@ -240,25 +240,24 @@ usual1:
 	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 736(R12), F5
 	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
 	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
+	VMOV V5.B16, V0.B16
 usual2:
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V0.B16
 	CBZ R15, usual3
 	MOVD $2, R1
-	FMOVQ 736(R12), F0
-	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
+	FMOVQ 736(R12), F3
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	VMOV V1.B16, V4.B16
 usual3:
-	FMOVQ F5, 0(R4)
-	FMOVQ F0, 0(R5)
+	FMOVQ F0, 0(R4)
+	FMOVQ F4, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -588,25 +587,24 @@ usual1:
 	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
 	CBZ R15, usual2
 	MOVD $1, R1
 	FMOVQ 944(R12), F5
 	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
 	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
+	VMOV V5.B16, V0.B16
 usual2:
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V4.B16, V0.B16
 	CBZ R15, usual3
 	MOVD $1, R1
-	FMOVQ 944(R12), F0
-	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
+	FMOVQ 944(R12), F3
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V0.B16
+	VMOV V1.B16, V4.B16
 usual3:
-	FMOVQ F5, 0(R4)
-	FMOVQ F0, 0(R5)
+	FMOVQ F0, 0(R4)
+	FMOVQ F4, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6

@@ -189,19 +189,19 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $3, R1
 	WORD $0x6ea1e6c4 // fcmgt v4.4s, v22.4s, v1.4s
 	WORD $0x6e761c24 // bsl v4.16b, v1.16b, v22.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual1:
-	VMOV V25.B16, V1.B16
-	WORD $0x4e35cc81 // fmla v1.4s, v4.4s, v21.4s
-	WORD $0x4eb9d425 // fsub v5.4s, v1.4s, v25.4s
-	WORD $0x4e34cca4 // fmla v4.4s, v5.4s, v20.4s
+	VMOV V25.B16, V4.B16
+	WORD $0x4e35cc24 // fmla v4.4s, v1.4s, v21.4s
+	WORD $0x4eb9d485 // fsub v5.4s, v4.4s, v25.4s
+	WORD $0x4e34cca1 // fmla v1.4s, v5.4s, v20.4s
 	WORD $0x6e33dca6 // fmul v6.4s, v5.4s, v19.4s
-	WORD $0x4e26d487 // fadd v7.4s, v4.4s, v6.4s
+	WORD $0x4e26d427 // fadd v7.4s, v1.4s, v6.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
 	VMOV V17.B16, V9.B16
 	WORD $0x4e28ce49 // fmla v9.4s, v18.4s, v8.4s
@@ -215,39 +215,36 @@ usual1:
 	WORD $0x6e28dceb // fmul v11.4s, v7.4s, v8.4s
 	WORD $0x4e29cd66 // fmla v6.4s, v11.4s, v9.4s
 	FMOVQ 176(R12), F9
-	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
+	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V9.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	FMOVQ 288(R12), F9
-	WORD $0x6ee21d21 // bif v1.16b, v9.16b, v2.16b
-	VMOV V1.B16, V9.B16
+	WORD $0x6ee21d24 // bif v4.16b, v9.16b, v2.16b
 usual2:
-	FMOVQ 192(R12), F1
-	WORD $0x6ea98421 // sub v1.4s, v1.4s, v9.4s
-	WORD $0x4e21d52b // fadd v11.4s, v9.4s, v1.4s
-	WORD $0x4ea9d56c // fsub v12.4s, v11.4s, v9.4s
+	FMOVQ 192(R12), F9
+	WORD $0x6ea48529 // sub v9.4s, v9.4s, v4.4s
+	WORD $0x4e29d48b // fadd v11.4s, v4.4s, v9.4s
+	WORD $0x4ea4d56c // fsub v12.4s, v11.4s, v4.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
 	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	VMOV V9.B16, V12.B16
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	WORD $0x4eacd52d // fsub v13.4s, v9.4s, v12.4s
-	WORD $0x4e24cd6d // fmla v13.4s, v11.4s, v4.4s
-	WORD $0x6e28dd24 // fmul v4.4s, v9.4s, v8.4s
-	WORD $0x6ea0f828 // fneg v8.4s, v1.4s
-	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
-	WORD $0x4e28d5a1 // fadd v1.4s, v13.4s, v8.4s
-	WORD $0x4e26cd61 // fmla v1.4s, v11.4s, v6.4s
-	WORD $0x4e2acc81 // fmla v1.4s, v4.4s, v10.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
+	VMOV V4.B16, V12.B16
+	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
+	WORD $0x4eacd48d // fsub v13.4s, v4.4s, v12.4s
+	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
+	WORD $0x6e28dc81 // fmul v1.4s, v4.4s, v8.4s
+	WORD $0x6ea0f924 // fneg v4.4s, v9.4s
+	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x4e26cd64 // fmla v4.4s, v11.4s, v6.4s
+	WORD $0x4e2acc24 // fmla v4.4s, v1.4s, v10.4s
+	WORD $0x4e24d581 // fadd v1.4s, v12.4s, v4.4s
 	FMOVQ 208(R12), F4
 	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual3
 	MOVD $3, R1
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
@@ -280,9 +277,9 @@ usual2:
 	FMOVQ 320(R12), F4
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V4.B16
+	VMOV V3.B16, V1.B16
 usual3:
-	FMOVQ F4, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -490,19 +487,19 @@ general:
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $2, R1
 	WORD $0x6ee1e6c4 // fcmgt v4.2d, v22.2d, v1.2d
 	WORD $0x6e761c24 // bsl v4.16b, v1.16b, v22.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	VMOV V4.B16, V1.B16
 usual1:
-	VMOV V25.B16, V1.B16
-	WORD $0x4e75cc81 // fmla v1.2d, v4.2d, v21.2d
-	WORD $0x4ef9d425 // fsub v5.2d, v1.2d, v25.2d
-	WORD $0x4e74cca4 // fmla v4.2d, v5.2d, v20.2d
+	VMOV V25.B16, V4.B16
+	WORD $0x4e75cc24 // fmla v4.2d, v1.2d, v21.2d
+	WORD $0x4ef9d485 // fsub v5.2d, v4.2d, v25.2d
+	WORD $0x4e74cca1 // fmla v1.2d, v5.2d, v20.2d
 	WORD $0x6e73dca6 // fmul v6.2d, v5.2d, v19.2d
-	WORD $0x4e66d487 // fadd v7.2d, v4.2d, v6.2d
+	WORD $0x4e66d427 // fadd v7.2d, v1.2d, v6.2d
 	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	VMOV V17.B16, V9.B16
 	WORD $0x4e68ce49 // fmla v9.2d, v18.2d, v8.2d
@@ -524,39 +521,36 @@ usual1:
 	WORD $0x6e68dceb // fmul v11.2d, v7.2d, v8.2d
 	WORD $0x4e69cd66 // fmla v6.2d, v11.2d, v9.2d
 	FMOVQ 240(R12), F9
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V9.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 352(R12), F9
-	WORD $0x6ee21d21 // bif v1.16b, v9.16b, v2.16b
-	VMOV V1.B16, V9.B16
+	WORD $0x6ee21d24 // bif v4.16b, v9.16b, v2.16b
 usual2:
-	FMOVQ 256(R12), F1
-	WORD $0x6ee98421 // sub v1.2d, v1.2d, v9.2d
-	WORD $0x4e61d52b // fadd v11.2d, v9.2d, v1.2d
-	WORD $0x4ee9d56c // fsub v12.2d, v11.2d, v9.2d
+	FMOVQ 256(R12), F9
+	WORD $0x6ee48529 // sub v9.2d, v9.2d, v4.2d
+	WORD $0x4e69d48b // fadd v11.2d, v4.2d, v9.2d
+	WORD $0x4ee4d56c // fsub v12.2d, v11.2d, v4.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
-	VMOV V9.B16, V12.B16
-	WORD $0x4e64cd6c // fmla v12.2d, v11.2d, v4.2d
-	WORD $0x4eecd52d // fsub v13.2d, v9.2d, v12.2d
-	WORD $0x4e64cd6d // fmla v13.2d, v11.2d, v4.2d
-	WORD $0x6e68dd24 // fmul v4.2d, v9.2d, v8.2d
-	WORD $0x6ee0f828 // fneg v8.2d, v1.2d
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d5a1 // fadd v1.2d, v13.2d, v8.2d
-	WORD $0x4e66cd61 // fmla v1.2d, v11.2d, v6.2d
-	WORD $0x4e6acc81 // fmla v1.2d, v4.2d, v10.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	VMOV V4.B16, V12.B16
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4eecd48d // fsub v13.2d, v4.2d, v12.2d
+	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
+	WORD $0x6e68dc81 // fmul v1.2d, v4.2d, v8.2d
+	WORD $0x6ee0f924 // fneg v4.2d, v9.2d
+	WORD $0x4e67cd24 // fmla v4.2d, v9.2d, v7.2d
+	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
+	WORD $0x4e66cd64 // fmla v4.2d, v11.2d, v6.2d
+	WORD $0x4e6acc24 // fmla v4.2d, v1.2d, v10.2d
+	WORD $0x4e64d581 // fadd v1.2d, v12.2d, v4.2d
 	FMOVQ 272(R12), F4
 	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
@@ -589,9 +583,9 @@ usual2:
 	FMOVQ 384(R12), F4
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V4.B16
+	VMOV V3.B16, V1.B16
 usual3:
-	FMOVQ F4, 0(R4)
+	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

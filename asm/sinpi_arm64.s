@@ -215,7 +215,6 @@ usual1:
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $3, R1
 	FMOVQ 464(R12), F3
@@ -223,9 +222,9 @@ usual1:
 	FMOVQ 480(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V0.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -531,7 +530,6 @@ usual1:
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 672(R12), F3
@@ -539,9 +537,9 @@ usual1:
 	FMOVQ 688(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V0.B16
 usual2:
-	FMOVQ F4, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

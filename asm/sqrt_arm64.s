@@ -58,13 +58,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -165,13 +163,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	FMOVQ F3, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -299,13 +295,11 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11f60 // bif v0.16b, v27.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)
@@ -447,16 +441,14 @@ general:
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
 	MOVD $4, R1
 	WORD $0x6ee11f20 // bif v0.16b, v25.16b, v1.16b
-	VMOV V0.B16, V3.B16
 usual1:
-	WORD $0x4ebb8460 // add v0.4s, v3.4s, v27.4s
-	WORD $0x6f300461 // ushr v1.4s, v3.4s, #16
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
 	VUZP1 V0.H8, V0.H8, V1.H8
 	FMOVD F1, 0(R4)

@@ -209,7 +209,6 @@ usual1:
 	WORD $0x6ea7e607 // fcmgt v7.4s, v16.4s, v7.4s
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 368(R12), F8
@@ -234,22 +233,20 @@ usual1:
 	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
 	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
 	WORD $0x6ea71d06 // bit v6.16b, v8.16b, v7.16b
-	VMOV V6.B16, V8.B16
 usual2:
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x6e201d00 // eor v0.16b, v8.16b, v0.16b
+	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	WORD $0x6ea1e5e1 // fcmgt v1.4s, v15.4s, v1.4s
 	FMOVQ 448(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V0.B16
 usual3:
-	FMOVQ F4, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -570,7 +567,6 @@ usual1:
 	WORD $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
 	CBZ R15, usual2
 	MOVD $2, R1
 	FMOVQ 480(R12), F8
@@ -596,13 +592,11 @@ usual1:
 	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
 	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
 	WORD $0x6ea71d06 // bit v6.16b, v8.16b, v7.16b
-	VMOV V6.B16, V8.B16
 usual2:
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x6e201d00 // eor v0.16b, v8.16b, v0.16b
+	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
 	CBZ R15, usual3
 	MOVD $2, R1
 	FMOVQ 528(R12), F3
@@ -610,9 +604,9 @@ usual2:
 	FMOVQ 576(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V0.B16
 usual3:
-	FMOVQ F4, 0(R4)
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·Y1F32NEON(SB), $176-24
+TEXT ·Y1F32NEON(SB), $160-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -309,156 +309,149 @@ general:
 	WORD $0x4e33cdf0 // fmla v16.4s, v15.4s, v19.4s
 	FMOVQ 112(R12), F15
 	WORD $0x6ea135ef // cmhi v15.4s, v15.4s, v1.4s
-	WORD $0x6e2059f3 // mvn v19.16b, v15.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V20.B16
-	VMOV V18.B16, V21.B16
-	VMOV V16.B16, V22.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V13.B16, V20.B16
-	VMOV V18.B16, V21.B16
-	VMOV V16.B16, V22.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x0e617834 // fcvtl v20.2d, v1.2s
-	WORD $0x4e617835 // fcvtl2 v21.2d, v1.4s
+	WORD $0x0e617833 // fcvtl v19.2d, v1.2s
+	WORD $0x4e617834 // fcvtl2 v20.2d, v1.4s
+	WORD $0x6f480675 // ushr v21.2d, v19.2d, #56
 	WORD $0x6f480696 // ushr v22.2d, v20.2d, #56
-	WORD $0x6f4806b7 // ushr v23.2d, v21.2d, #56
-	FMOVQ 1744(R12), F24
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-	FMOVQ 1760(R12), F24
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4e962ad6 // trn1 v22.4s, v22.4s, v22.4s
-	FMOVQ 1776(R12), F25
-	WORD $0x4eb99ed6 // mul v22.4s, v22.4s, v25.4s
-	FMOVQ 1792(R12), F26
-	WORD $0x4eba1ed6 // orr v22.16b, v22.16b, v26.16b
+	FMOVQ 1744(R12), F23
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
+	FMOVQ 1760(R12), F23
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4e952ab5 // trn1 v21.4s, v21.4s, v21.4s
+	FMOVQ 1776(R12), F24
+	WORD $0x4eb89eb5 // mul v21.4s, v21.4s, v24.4s
+	FMOVQ 1792(R12), F25
+	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
 	ADD $1808, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e972af7 // trn1 v23.4s, v23.4s, v23.4s
-	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
-	WORD $0x4eba1ef7 // orr v23.16b, v23.16b, v26.16b
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e7bde99 // fmul v25.2d, v20.2d, v27.2d
-	WORD $0x6e78deba // fmul v26.2d, v21.2d, v24.2d
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e962ad6 // trn1 v22.4s, v22.4s, v22.4s
+	WORD $0x4eb89ed6 // mul v22.4s, v22.4s, v24.4s
+	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	WORD $0x6e7ade78 // fmul v24.2d, v19.2d, v26.2d
+	WORD $0x6e77de99 // fmul v25.2d, v20.2d, v23.2d
+	WORD $0x6ee0fb1b // fneg v27.2d, v24.2d
 	WORD $0x6ee0fb27 // fneg v7.2d, v25.2d
-	WORD $0x6ee0fb42 // fneg v2.2d, v26.2d
-	WORD $0x4e7bce87 // fmla v7.2d, v20.2d, v27.2d
-	WORD $0x4e78cea2 // fmla v2.2d, v21.2d, v24.2d
+	WORD $0x4e7ace7b // fmla v27.2d, v19.2d, v26.2d
+	WORD $0x4e77ce87 // fmla v7.2d, v20.2d, v23.2d
 	ADD $1872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
-	WORD $0x6e78de86 // fmul v6.2d, v20.2d, v24.2d
-	WORD $0x6e7bdea5 // fmul v5.2d, v21.2d, v27.2d
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	WORD $0x6e77de62 // fmul v2.2d, v19.2d, v23.2d
+	WORD $0x6e7ade86 // fmul v6.2d, v20.2d, v26.2d
+	WORD $0x6ee0f845 // fneg v5.2d, v2.2d
 	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
-	WORD $0x6ee0f8ac // fneg v12.2d, v5.2d
-	WORD $0x4e78ce91 // fmla v17.2d, v20.2d, v24.2d
-	WORD $0x4e7bceac // fmla v12.2d, v21.2d, v27.2d
+	WORD $0x4e77ce65 // fmla v5.2d, v19.2d, v23.2d
+	WORD $0x4e7ace91 // fmla v17.2d, v20.2d, v26.2d
 	ADD $1936, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
-	WORD $0x6e78de8e // fmul v14.2d, v20.2d, v24.2d
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
+	WORD $0x6e77de6c // fmul v12.2d, v19.2d, v23.2d
+	WORD $0x6e7ade8e // fmul v14.2d, v20.2d, v26.2d
 	FMOVQ F3, 48(R3)
-	WORD $0x6e7bdea3 // fmul v3.2d, v21.2d, v27.2d
+	WORD $0x6ee0f983 // fneg v3.2d, v12.2d
 	FMOVQ F0, 64(R3)
 	WORD $0x6ee0f9c0 // fneg v0.2d, v14.2d
+	WORD $0x4e77ce63 // fmla v3.2d, v19.2d, v23.2d
+	WORD $0x4e7ace80 // fmla v0.2d, v20.2d, v26.2d
+	FMOVQ 2000(R12), F23
+	WORD $0x6e77df1a // fmul v26.2d, v24.2d, v23.2d
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x4e618b5a // frintn v26.2d, v26.2d
+	WORD $0x4e618af7 // frintn v23.2d, v23.2d
 	FMOVQ F4, 80(R3)
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	WORD $0x4e78ce80 // fmla v0.2d, v20.2d, v24.2d
-	WORD $0x4e7bcea4 // fmla v4.2d, v21.2d, v27.2d
-	FMOVQ 2000(R12), F24
-	WORD $0x6e78df3b // fmul v27.2d, v25.2d, v24.2d
-	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
-	WORD $0x4e618b7b // frintn v27.2d, v27.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	FMOVQ F8, 96(R3)
-	FMOVQ 2016(R12), F8
-	WORD $0x4e68cf79 // fmla v25.2d, v27.2d, v8.2d
-	WORD $0x4e68cf1a // fmla v26.2d, v24.2d, v8.2d
+	FMOVQ 2016(R12), F4
+	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
+	WORD $0x4e64cef9 // fmla v25.2d, v23.2d, v4.2d
+	WORD $0x4e7bd704 // fadd v4.2d, v24.2d, v27.2d
 	WORD $0x4e67d727 // fadd v7.2d, v25.2d, v7.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD $0x4e66d4e8 // fadd v8.2d, v7.2d, v6.2d
-	WORD $0x4e65d458 // fadd v24.2d, v2.2d, v5.2d
+	WORD $0x4e62d497 // fadd v23.2d, v4.2d, v2.2d
+	WORD $0x4e66d4f8 // fadd v24.2d, v7.2d, v6.2d
 	FMOVQ 2032(R12), F25
-	WORD $0x4e79d508 // fadd v8.2d, v8.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4ef9d51a // fsub v26.2d, v8.2d, v25.2d
+	WORD $0x4ef9d6fa // fsub v26.2d, v23.2d, v25.2d
 	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4e66d4f9 // fadd v25.2d, v7.2d, v6.2d
-	WORD $0x4e65d45a // fadd v26.2d, v2.2d, v5.2d
-	WORD $0x4ee7d73b // fsub v27.2d, v25.2d, v7.2d
+	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
+	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
+	WORD $0x4e62d499 // fadd v25.2d, v4.2d, v2.2d
+	WORD $0x4e66d4fa // fadd v26.2d, v7.2d, v6.2d
+	WORD $0x4ee4d73b // fsub v27.2d, v25.2d, v4.2d
+	FMOVQ F8, 96(R3)
+	WORD $0x4ee7d748 // fsub v8.2d, v26.2d, v7.2d
 	FMOVQ F10, 112(R3)
-	WORD $0x4ee2d74a // fsub v10.2d, v26.2d, v2.2d
+	WORD $0x4efbd72a // fsub v10.2d, v25.2d, v27.2d
 	FMOVQ F1, 128(R3)
-	WORD $0x4efbd721 // fsub v1.2d, v25.2d, v27.2d
-	FMOVQ F9, 144(R3)
-	WORD $0x4eead749 // fsub v9.2d, v26.2d, v10.2d
+	WORD $0x4ee8d741 // fsub v1.2d, v26.2d, v8.2d
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
 	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e6ed625 // fadd v5.2d, v17.2d, v14.2d
-	WORD $0x4e63d586 // fadd v6.2d, v12.2d, v3.2d
-	WORD $0x4ef1d4a7 // fsub v7.2d, v5.2d, v17.2d
-	WORD $0x4eecd4c9 // fsub v9.2d, v6.2d, v12.2d
-	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
-	WORD $0x4ee9d4db // fsub v27.2d, v6.2d, v9.2d
-	WORD $0x4eead62a // fsub v10.2d, v17.2d, v10.2d
-	WORD $0x4efbd58c // fsub v12.2d, v12.2d, v27.2d
-	WORD $0x4ee7d5c7 // fsub v7.2d, v14.2d, v7.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x4e65d729 // fadd v9.2d, v25.2d, v5.2d
+	WORD $0x4e6cd4a4 // fadd v4.2d, v5.2d, v12.2d
+	WORD $0x4e6ed626 // fadd v6.2d, v17.2d, v14.2d
+	WORD $0x4ee5d487 // fsub v7.2d, v4.2d, v5.2d
+	WORD $0x4ef1d4c8 // fsub v8.2d, v6.2d, v17.2d
+	WORD $0x4ee7d48a // fsub v10.2d, v4.2d, v7.2d
+	WORD $0x4ee8d4db // fsub v27.2d, v6.2d, v8.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4efbd62a // fsub v10.2d, v17.2d, v27.2d
+	WORD $0x4ee7d587 // fsub v7.2d, v12.2d, v7.2d
+	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d547 // fadd v7.2d, v10.2d, v8.2d
+	WORD $0x4e64d728 // fadd v8.2d, v25.2d, v4.2d
 	WORD $0x4e66d74a // fadd v10.2d, v26.2d, v6.2d
-	WORD $0x4ef9d52c // fsub v12.2d, v9.2d, v25.2d
+	WORD $0x4ef9d50c // fsub v12.2d, v8.2d, v25.2d
 	WORD $0x4efad54e // fsub v14.2d, v10.2d, v26.2d
-	WORD $0x4eecd531 // fsub v17.2d, v9.2d, v12.2d
+	WORD $0x4eecd511 // fsub v17.2d, v8.2d, v12.2d
 	WORD $0x4eeed55b // fsub v27.2d, v10.2d, v14.2d
 	WORD $0x4ef1d731 // fsub v17.2d, v25.2d, v17.2d
 	WORD $0x4efbd759 // fsub v25.2d, v26.2d, v27.2d
-	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
+	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
 	WORD $0x4e66d726 // fadd v6.2d, v25.2d, v6.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
 	ADD $2048, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e65ce80 // fmla v0.2d, v20.2d, v5.2d
-	WORD $0x4e66cea4 // fmla v4.2d, v21.2d, v6.2d
+	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
+	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
+	WORD $0x4e64ce63 // fmla v3.2d, v19.2d, v4.2d
+	WORD $0x4e66ce80 // fmla v0.2d, v20.2d, v6.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
-	FMOVQ 2112(R12), F2
-	WORD $0x6e62dd23 // fmul v3.2d, v9.2d, v2.2d
-	WORD $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
+	FMOVQ 2112(R12), F1
+	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
+	WORD $0x6e61dd44 // fmul v4.2d, v10.2d, v1.2d
 	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
 	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x4e62cd25 // fmla v5.2d, v9.2d, v2.2d
-	WORD $0x4e62cd46 // fmla v6.2d, v10.2d, v2.2d
+	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
+	WORD $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
 	FMOVQ 2128(R12), F7
-	WORD $0x4e67cd25 // fmla v5.2d, v9.2d, v7.2d
+	WORD $0x4e67cd05 // fmla v5.2d, v8.2d, v7.2d
 	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
-	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
 	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
 	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
 	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
@@ -469,42 +462,35 @@ general:
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
 	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x4e981900 // uzp1 v0.4s, v8.4s, v24.4s
-	WORD $0x6ef31da0 // bif v0.16b, v13.16b, v19.16b
-	WORD $0x6ef31e42 // bif v2.16b, v18.16b, v19.16b
-	WORD $0x6ef31e03 // bif v3.16b, v16.16b, v19.16b
-	VMOV V3.B16, V22.B16
-	VMOV V2.B16, V21.B16
-	VMOV V0.B16, V20.B16
+	WORD $0x4e981ae0 // uzp1 v0.4s, v23.4s, v24.4s
+	WORD $0x6eaf1c0d // bit v13.16b, v0.16b, v15.16b
+	WORD $0x6eaf1c52 // bit v18.16b, v2.16b, v15.16b
+	WORD $0x6eaf1c70 // bit v16.16b, v3.16b, v15.16b
 	FMOVQ 112(R3), F10
-	FMOVQ 144(R3), F9
 	FMOVQ 96(R3), F8
 	FMOVQ 80(R3), F4
 	FMOVQ 48(R3), F3
 	FMOVQ 128(R3), F1
 	FMOVQ 64(R3), F0
 usual2:
-	WORD $0x6eaf1db4 // bit v20.16b, v13.16b, v15.16b
-	WORD $0x6eaf1e55 // bit v21.16b, v18.16b, v15.16b
-	WORD $0x6eaf1e16 // bit v22.16b, v16.16b, v15.16b
 usual1:
-	WORD $0x4e29cd75 // fmla v21.4s, v11.4s, v9.4s
+	WORD $0x4e29cd72 // fmla v18.4s, v11.4s, v9.4s
 	FMOVQ 48(R12), F2
 	FMOVQ 0(R12), F5
-	WORD $0x4e22cea5 // fmla v5.4s, v21.4s, v2.4s
+	WORD $0x4e22ce45 // fmla v5.4s, v18.4s, v2.4s
 	FMOVQ 0(R12), F2
 	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4ea58685 // add v5.4s, v20.4s, v5.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
 	FMOVQ 80(R12), F6
-	WORD $0x4e26cc55 // fmla v21.4s, v2.4s, v6.4s
+	WORD $0x4e26cc52 // fmla v18.4s, v2.4s, v6.4s
 	FMOVQ 1344(R12), F2
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x6e35dea5 // fmul v5.4s, v21.4s, v21.4s
-	WORD $0x6e25dea6 // fmul v6.4s, v21.4s, v5.4s
+	WORD $0x6e32de45 // fmul v5.4s, v18.4s, v18.4s
+	WORD $0x6e25de46 // fmul v6.4s, v18.4s, v5.4s
 	FMOVQ 1360(R12), F7
 	FMOVQ 1376(R12), F11
 	WORD $0x4e25cceb // fmla v11.4s, v7.4s, v5.4s
-	WORD $0x4e2bccd6 // fmla v22.4s, v6.4s, v11.4s
+	WORD $0x4e2bccd0 // fmla v16.4s, v6.4s, v11.4s
 	FMOVQ 1392(R12), F6
 	FMOVQ 1408(R12), F7
 	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
@@ -525,8 +511,8 @@ usual1:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
 	WORD $0x4e25cda7 // fmla v7.4s, v13.4s, v5.4s
-	WORD $0x4e36cdc7 // fmla v7.4s, v14.4s, v22.4s
-	WORD $0x4e35cdc7 // fmla v7.4s, v14.4s, v21.4s
+	WORD $0x4e30cdc7 // fmla v7.4s, v14.4s, v16.4s
+	WORD $0x4e32cdc7 // fmla v7.4s, v14.4s, v18.4s
 	WORD $0x4e27d5a5 // fadd v5.4s, v13.4s, v7.4s
 	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
 	FMOVQ 1632(R12), F7
@@ -560,7 +546,6 @@ usual1:
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	FMOVQ 2144(R12), F4
@@ -577,7 +562,6 @@ usual1:
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V8.B16, V9.B16
 	CBZ R15, usual4
 	MOVD $1, R1
 	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
@@ -594,70 +578,76 @@ usual1:
 	FMOVQ 2288(R12), F14
 	WORD $0x4e29cdae // fmla v14.4s, v13.4s, v9.4s
 	FMOVQ 2304(R12), F13
-	WORD $0x4ead840f // add v15.4s, v0.4s, v13.4s
-	WORD $0x6f2905f0 // ushr v16.4s, v15.4s, #23
-	FMOVQ 2320(R12), F17
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d05f2 // ushr v18.4s, v15.4s, #19
-	FMOVQ 2336(R12), F19
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	FMOVQ 208(R12), F20
-	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
-	WORD $0x6ead85ef // sub v15.4s, v15.4s, v13.4s
-	FMOVQ 2352(R12), F21
-	WORD $0x6eb58415 // sub v21.4s, v0.4s, v21.4s
+	WORD $0x6ead840f // sub v15.4s, v0.4s, v13.4s
+	FMOVQ 2320(R12), F16
+	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	FMOVQ 2336(R12), F17
+	WORD $0x4eb18412 // add v18.4s, v0.4s, v17.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
+	FMOVQ 2352(R12), F20
+	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6f2d0655 // ushr v21.4s, v18.4s, #19
 	FMOVQ 2368(R12), F22
-	WORD $0x6eb536d5 // cmhi v21.4s, v22.4s, v21.4s
-	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	FMOVQ 208(R12), F23
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
-	VMOV V15.B16, V23.B16
-	VMOV V16.B16, V24.B16
-	VMOV V18.B16, V25.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6ea4e436 // fcmgt v22.4s, v1.4s, v4.4s
-	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
-	FMOVQ 2352(R12), F22
-	WORD $0x6ea1e6d6 // fcmgt v22.4s, v22.4s, v1.4s
-	FMOVQ 2384(R12), F23
-	FMOVQ 208(R12), F24
-	WORD $0x6eb61ef8 // bit v24.16b, v23.16b, v22.16b
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	WORD $0x4e331c37 // and v23.16b, v1.16b, v19.16b
-	WORD $0x4eb41ef7 // orr v23.16b, v23.16b, v20.16b
-	FMOVQ 208(R12), F24
-	WORD $0x6ee31f17 // bif v23.16b, v24.16b, v3.16b
-	WORD $0x4ead86f7 // add v23.4s, v23.4s, v13.4s
-	WORD $0x6f2906f8 // ushr v24.4s, v23.4s, #23
-	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6f2d06f9 // ushr v25.4s, v23.4s, #19
-	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x6ead866d // sub v13.4s, v19.4s, v13.4s
+	WORD $0x6ea4e438 // fcmgt v24.4s, v1.4s, v4.4s
+	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
+	WORD $0x6ead842d // sub v13.4s, v1.4s, v13.4s
+	WORD $0x6ead360d // cmhi v13.4s, v16.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBZ R15, usual6
+	MOVD $1, R1
+	FMOVQ 2304(R12), F13
+	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
+	FMOVQ 2384(R12), F15
+	FMOVQ 208(R12), F16
+	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x4e361c2f // and v15.16b, v1.16b, v22.16b
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
+	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6f2d05f8 // ushr v24.4s, v15.4s, #19
+	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb18421 // sub v1.4s, v1.4s, v17.4s
+	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	FMOVQ 2400(R12), F17
-	WORD $0x6eb61e24 // bit v4.16b, v17.16b, v22.16b
+	WORD $0x6ead1e24 // bit v4.16b, v17.16b, v13.16b
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d701 // fadd v1.4s, v24.4s, v1.4s
-	WORD $0x6ea31c38 // bit v24.16b, v1.16b, v3.16b
-	WORD $0x6eb51ded // bit v13.16b, v15.16b, v21.16b
-	WORD $0x6eb51e18 // bit v24.16b, v16.16b, v21.16b
-	WORD $0x6eb51e59 // bit v25.16b, v18.16b, v21.16b
-	VMOV V13.B16, V23.B16
+	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
+	WORD $0x6ea31df2 // bit v18.16b, v15.16b, v3.16b
+	WORD $0x6ea31c33 // bit v19.16b, v1.16b, v3.16b
+	WORD $0x6ea31f15 // bit v21.16b, v24.16b, v3.16b
+usual6:
 usual5:
-	WORD $0x4e261f21 // and v1.16b, v25.16b, v6.16b
+	WORD $0x4e261ea1 // and v1.16b, v21.16b, v6.16b
 	WORD $0x4eab9c21 // mul v1.4s, v1.4s, v11.4s
 	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
 	ADD $2416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
 	FMOVQ 2480(R12), F4
-	WORD $0x4e23cee4 // fmla v4.4s, v23.4s, v3.4s
+	WORD $0x4e23ce44 // fmla v4.4s, v18.4s, v3.4s
 	ADD $2496, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
@@ -665,9 +655,9 @@ usual5:
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
 	FMOVQ 2624(R12), F6
-	WORD $0x4e26cf03 // fmla v3.4s, v24.4s, v6.4s
+	WORD $0x4e26ce63 // fmla v3.4s, v19.4s, v6.4s
 	FMOVQ 2640(R12), F6
-	WORD $0x4e26cf01 // fmla v1.4s, v24.4s, v6.4s
+	WORD $0x4e26ce61 // fmla v1.4s, v19.4s, v6.4s
 	FMOVQ 2656(R12), F6
 	FMOVQ 2672(R12), F11
 	WORD $0x4e24cccb // fmla v11.4s, v6.4s, v4.4s
@@ -684,12 +674,11 @@ usual5:
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
 	WORD $0x6ea71c08 // bit v8.16b, v0.16b, v7.16b
-	VMOV V8.B16, V9.B16
 usual4:
-	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
-	VMOV V9.B16, V7.B16
+	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	VMOV V8.B16, V5.B16
 usual3:
-	FMOVQ F7, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-4, R0, R0
@@ -704,14 +693,14 @@ tail:
 	FMOVQ 2736(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy6:
+copy7:
 	ADD $-1, R2, R2
 	ADD R2<<2, R5, R13
 	FMOVS 0(R13), F0
 	ADD R2<<2, R3, R13
 	FMOVS F0, 32(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy7
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -720,14 +709,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $4, R0, R2
-copy7:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<2, R3, R13
 	FMOVS 16(R13), F0
 	ADD R2<<2, R4, R13
 	FMOVS F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy8
 done:
 	RET
 
@@ -804,9 +793,9 @@ AT(2176,0xff800000ff800000); AT(2184,0xff800000ff800000); AT(2192,0x3ad71b3d3ad7
 AT(2208,0xbd22f6f1bd22f6f1); AT(2216,0xbd22f6f1bd22f6f1); AT(2224,0x3ea2f9803ea2f980); AT(2232,0x3ea2f9803ea2f980)
 AT(2240,0x3899101538991015); AT(2248,0x3899101538991015); AT(2256,0xbb41bb74bb41bb74); AT(2264,0xbb41bb74bb41bb74)
 AT(2272,0x3d5e9cdd3d5e9cdd); AT(2280,0x3d5e9cdd3d5e9cdd); AT(2288,0xbe48c331be48c331); AT(2296,0xbe48c331be48c331)
-AT(2304,0x3e0000003e000); AT(2312,0x3e0000003e000); AT(2320,0x7f0000007f); AT(2328,0x7f0000007f)
-AT(2336,0x7fffff007fffff); AT(2344,0x7fffff007fffff); AT(2352,0x80000000800000); AT(2360,0x80000000800000)
-AT(2368,0x7e8000007e800000); AT(2376,0x7e8000007e800000); AT(2384,0x4f8000004f800000); AT(2392,0x4f8000004f800000)
+AT(2304,0x80000000800000); AT(2312,0x80000000800000); AT(2320,0x7e8000007e800000); AT(2328,0x7e8000007e800000)
+AT(2336,0x3e0000003e000); AT(2344,0x3e0000003e000); AT(2352,0x7f0000007f); AT(2360,0x7f0000007f)
+AT(2368,0x7fffff007fffff); AT(2376,0x7fffff007fffff); AT(2384,0x4f8000004f800000); AT(2392,0x4f8000004f800000)
 AT(2400,0x4200000042000000); AT(2408,0x4200000042000000); AT(2416,0x3f7000003f800000); AT(2424,0x3f5800003f640000)
 AT(2432,0x3f4400003f4c0000); AT(2440,0x3f3000003f380000); AT(2448,0x3f2400003f2c0000); AT(2456,0x3f1800003f1c0000)
 AT(2464,0x3f0c00003f140000); AT(2472,0x3f0400003f080000); AT(2480,0xbf800000bf800000); AT(2488,0xbf800000bf800000)
@@ -821,7 +810,7 @@ AT(2720,0xbf22f983bf22f983); AT(2728,0xbf22f983bf22f983); AT(2736,0x3f4000003f40
 #undef AT
 GLOBL Y1F32<>(SB), RODATA|NOPTR, $2752
 
-TEXT ·Y1F64NEON(SB), $80-24
+TEXT ·Y1F64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -1329,128 +1318,114 @@ general:
 	WORD $0x4e77ce54 // fmla v20.2d, v18.2d, v23.2d
 	FMOVQ 144(R12), F18
 	WORD $0x6ee13652 // cmhi v18.2d, v18.2d, v1.2d
-	WORD $0x6e205a57 // mvn v23.16b, v18.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V24.B16
-	VMOV V22.B16, V25.B16
-	VMOV V20.B16, V26.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
+	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
+	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V24.B16
-	VMOV V22.B16, V25.B16
-	VMOV V20.B16, V26.B16
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6f480438 // ushr v24.2d, v1.2d, #56
-	FMOVQ 3264(R12), F25
-	WORD $0x4e391c39 // and v25.16b, v1.16b, v25.16b
-	FMOVQ 3280(R12), F26
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x6f480437 // ushr v23.2d, v1.2d, #56
+	FMOVQ 3264(R12), F24
+	WORD $0x4e381c38 // and v24.16b, v1.16b, v24.16b
+	FMOVQ 3280(R12), F25
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V24.D[0], R13
+	VMOV V23.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V24.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V23.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x6e7adf3b // fmul v27.2d, v25.2d, v26.2d
-	WORD $0x6ee0fb68 // fneg v8.2d, v27.2d
-	WORD $0x4e7acf28 // fmla v8.2d, v25.2d, v26.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79df1a // fmul v26.2d, v24.2d, v25.2d
+	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
+	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V24.D[0], R13
+	VMOV V23.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V24.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V23.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x6e7adf22 // fmul v2.2d, v25.2d, v26.2d
-	WORD $0x6ee0f849 // fneg v9.2d, v2.2d
-	WORD $0x4e7acf29 // fmla v9.2d, v25.2d, v26.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79df08 // fmul v8.2d, v24.2d, v25.2d
+	WORD $0x6ee0f902 // fneg v2.2d, v8.2d
+	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V24.D[0], R13
+	VMOV V23.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V24.D[1], R13
+	VLD1 (R13), V25.D[0]
+	VMOV V23.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x6e7adf27 // fmul v7.2d, v25.2d, v26.2d
-	WORD $0x6ee0f8e6 // fneg v6.2d, v7.2d
-	WORD $0x4e7acf26 // fmla v6.2d, v25.2d, v26.2d
-	FMOVQ 3296(R12), F26
-	WORD $0x6e7adf7a // fmul v26.2d, v27.2d, v26.2d
-	WORD $0x4e618b5a // frintn v26.2d, v26.2d
-	FMOVQ 3312(R12), F5
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	WORD $0x4e68d765 // fadd v5.2d, v27.2d, v8.2d
-	WORD $0x4e62d4a8 // fadd v8.2d, v5.2d, v2.2d
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
-	WORD $0x4ef1d51a // fsub v26.2d, v8.2d, v17.2d
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4e62d4ba // fadd v26.2d, v5.2d, v2.2d
-	WORD $0x4ee5d75b // fsub v27.2d, v26.2d, v5.2d
-	FMOVQ F3, 48(R3)
-	WORD $0x4efbd743 // fsub v3.2d, v26.2d, v27.2d
-	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	VLD1 (R13), V25.D[1]
+	WORD $0x6e79df09 // fmul v9.2d, v24.2d, v25.2d
+	WORD $0x6ee0f927 // fneg v7.2d, v9.2d
+	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
+	FMOVQ 3296(R12), F25
+	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
+	WORD $0x4e618b39 // frintn v25.2d, v25.2d
+	FMOVQ 3312(R12), F6
+	WORD $0x4e66cf3a // fmla v26.2d, v25.2d, v6.2d
+	WORD $0x4e7bd746 // fadd v6.2d, v26.2d, v27.2d
+	WORD $0x4e68d4d9 // fadd v25.2d, v6.2d, v8.2d
+	WORD $0x4e71d739 // fadd v25.2d, v25.2d, v17.2d
+	WORD $0x4ef1d73a // fsub v26.2d, v25.2d, v17.2d
+	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
+	WORD $0x4e68d4da // fadd v26.2d, v6.2d, v8.2d
+	WORD $0x4ee6d75b // fsub v27.2d, v26.2d, v6.2d
+	WORD $0x4efbd745 // fsub v5.2d, v26.2d, v27.2d
+	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
+	WORD $0x4efbd506 // fsub v6.2d, v8.2d, v27.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e69d446 // fadd v6.2d, v2.2d, v9.2d
+	WORD $0x4ee2d4c8 // fsub v8.2d, v6.2d, v2.2d
+	WORD $0x4ee8d4db // fsub v27.2d, v6.2d, v8.2d
 	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e67d523 // fadd v3.2d, v9.2d, v7.2d
-	WORD $0x4ee9d465 // fsub v5.2d, v3.2d, v9.2d
-	WORD $0x4ee5d47b // fsub v27.2d, v3.2d, v5.2d
-	WORD $0x4efbd529 // fsub v9.2d, v9.2d, v27.2d
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e63d747 // fadd v7.2d, v26.2d, v3.2d
-	WORD $0x4efad4e9 // fsub v9.2d, v7.2d, v26.2d
-	WORD $0x4ee9d4fb // fsub v27.2d, v7.2d, v9.2d
+	WORD $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e66d748 // fadd v8.2d, v26.2d, v6.2d
+	WORD $0x4efad509 // fsub v9.2d, v8.2d, v26.2d
+	WORD $0x4ee9d51b // fsub v27.2d, v8.2d, v9.2d
 	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
+	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V24.D[0], R13
+	VMOV V23.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V3.D[0]
-	VMOV V24.D[1], R13
+	VLD1 (R13), V6.D[0]
+	VMOV V23.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V3.D[1]
-	WORD $0x4e63cf26 // fmla v6.2d, v25.2d, v3.2d
-	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ 3328(R12), F3
-	WORD $0x6e63dce5 // fmul v5.2d, v7.2d, v3.2d
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	WORD $0x4e73cce6 // fmla v6.2d, v7.2d, v19.2d
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e66d4a2 // fadd v2.2d, v5.2d, v6.2d
-	WORD $0x4ee2d4a3 // fsub v3.2d, v5.2d, v2.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6ef71e08 // bif v8.16b, v16.16b, v23.16b
-	WORD $0x6ef71ec2 // bif v2.16b, v22.16b, v23.16b
-	WORD $0x6ef71e83 // bif v3.16b, v20.16b, v23.16b
-	VMOV V3.B16, V26.B16
-	VMOV V2.B16, V25.B16
-	VMOV V8.B16, V24.B16
-	FMOVQ 48(R3), F3
+	VLD1 (R13), V6.D[1]
+	WORD $0x4e66cf07 // fmla v7.2d, v24.2d, v6.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	FMOVQ 3328(R12), F5
+	WORD $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
+	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x4e73cd07 // fmla v7.2d, v8.2d, v19.2d
+	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
+	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
+	WORD $0x4ee2d4c5 // fsub v5.2d, v6.2d, v2.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6eb21f30 // bit v16.16b, v25.16b, v18.16b
+	WORD $0x6eb21c56 // bit v22.16b, v2.16b, v18.16b
+	WORD $0x6eb21cb4 // bit v20.16b, v5.16b, v18.16b
 usual2:
-	WORD $0x6eb21e18 // bit v24.16b, v16.16b, v18.16b
-	WORD $0x6eb21ed9 // bit v25.16b, v22.16b, v18.16b
-	WORD $0x6eb21e9a // bit v26.16b, v20.16b, v18.16b
 usual1:
-	WORD $0x4e6bcdf9 // fmla v25.2d, v15.2d, v11.2d
+	WORD $0x4e6bcdf6 // fmla v22.2d, v15.2d, v11.2d
 	VMOV V17.B16, V2.B16
-	WORD $0x4e6ecf22 // fmla v2.2d, v25.2d, v14.2d
+	WORD $0x4e6ecec2 // fmla v2.2d, v22.2d, v14.2d
 	WORD $0x4ef1d445 // fsub v5.2d, v2.2d, v17.2d
-	WORD $0x4ee28702 // add v2.2d, v24.2d, v2.2d
-	WORD $0x4e75ccb9 // fmla v25.2d, v5.2d, v21.2d
+	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
+	WORD $0x4e75ccb6 // fmla v22.2d, v5.2d, v21.2d
 	FMOVQ 2496(R12), F5
 	WORD $0x6ee58442 // sub v2.2d, v2.2d, v5.2d
-	WORD $0x6e79df25 // fmul v5.2d, v25.2d, v25.2d
-	WORD $0x6e65df26 // fmul v6.2d, v25.2d, v5.2d
+	WORD $0x6e76dec5 // fmul v5.2d, v22.2d, v22.2d
+	WORD $0x6e65dec6 // fmul v6.2d, v22.2d, v5.2d
 	FMOVQ 2512(R12), F7
 	FMOVQ 2528(R12), F8
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
@@ -1458,7 +1433,7 @@ usual1:
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	FMOVQ 2560(R12), F8
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x4e68ccda // fmla v26.2d, v6.2d, v8.2d
+	WORD $0x4e68ccd4 // fmla v20.2d, v6.2d, v8.2d
 	FMOVQ 2576(R12), F6
 	FMOVQ 2592(R12), F7
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
@@ -1498,8 +1473,8 @@ usual1:
 	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
 	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
 	WORD $0x4e65cdc7 // fmla v7.2d, v14.2d, v5.2d
-	WORD $0x4e7ace27 // fmla v7.2d, v17.2d, v26.2d
-	WORD $0x4e79ce27 // fmla v7.2d, v17.2d, v25.2d
+	WORD $0x4e74ce27 // fmla v7.2d, v17.2d, v20.2d
+	WORD $0x4e76ce27 // fmla v7.2d, v17.2d, v22.2d
 	WORD $0x4e67d5c5 // fadd v5.2d, v14.2d, v7.2d
 	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
 	FMOVQ 3024(R12), F7
@@ -1549,7 +1524,6 @@ usual1:
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
-	VMOV V5.B16, V7.B16
 	CBZ R15, usual3
 	MOVD $1, R1
 	FMOVQ 3344(R12), F4
@@ -1566,7 +1540,6 @@ usual1:
 	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
-	VMOV V10.B16, V11.B16
 	CBZ R15, usual4
 	MOVD $1, R1
 	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
@@ -1593,63 +1566,69 @@ usual1:
 	FMOVQ 3568(R12), F14
 	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
 	FMOVQ 3584(R12), F12
-	WORD $0x4eec8410 // add v16.2d, v0.2d, v12.2d
-	WORD $0x6f4c0611 // ushr v17.2d, v16.2d, #52
-	FMOVQ 3600(R12), F18
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
-	FMOVQ 3616(R12), F20
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 2256(R12), F21
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x6eec8610 // sub v16.2d, v16.2d, v12.2d
-	FMOVQ 3632(R12), F22
-	WORD $0x6ef68416 // sub v22.2d, v0.2d, v22.2d
+	WORD $0x6eec8410 // sub v16.2d, v0.2d, v12.2d
+	FMOVQ 3600(R12), F17
+	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVQ 3616(R12), F18
+	WORD $0x4ef28413 // add v19.2d, v0.2d, v18.2d
+	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
+	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
+	FMOVQ 3632(R12), F21
+	WORD $0x6ef58694 // sub v20.2d, v20.2d, v21.2d
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x6f500676 // ushr v22.2d, v19.2d, #48
 	FMOVQ 3648(R12), F23
-	WORD $0x6ef636f6 // cmhi v22.2d, v23.2d, v22.2d
-	WORD $0x6e205ad7 // mvn v23.16b, v22.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	FMOVQ 2256(R12), F24
+	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
+	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
+	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
 	FMOVD F28, R15
-	VMOV V16.B16, V24.B16
-	VMOV V17.B16, V25.B16
-	VMOV V19.B16, V26.B16
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6ee4e437 // fcmgt v23.2d, v1.2d, v4.2d
-	WORD $0x4e231ee3 // and v3.16b, v23.16b, v3.16b
-	FMOVQ 3632(R12), F23
-	WORD $0x6ee1e6f7 // fcmgt v23.2d, v23.2d, v1.2d
-	FMOVQ 3664(R12), F24
-	FMOVQ 2256(R12), F25
-	WORD $0x6eb71f19 // bit v25.16b, v24.16b, v23.16b
-	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
-	WORD $0x4e341c38 // and v24.16b, v1.16b, v20.16b
-	WORD $0x4eb51f18 // orr v24.16b, v24.16b, v21.16b
-	FMOVQ 2256(R12), F25
-	WORD $0x6ee31f38 // bif v24.16b, v25.16b, v3.16b
-	WORD $0x4eec8718 // add v24.2d, v24.2d, v12.2d
-	WORD $0x6f4c0719 // ushr v25.2d, v24.2d, #52
-	WORD $0x6ef28739 // sub v25.2d, v25.2d, v18.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x6f50071a // ushr v26.2d, v24.2d, #48
-	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6eec868c // sub v12.2d, v20.2d, v12.2d
+	WORD $0x6ee4e439 // fcmgt v25.2d, v1.2d, v4.2d
+	WORD $0x4e231f23 // and v3.16b, v25.16b, v3.16b
+	WORD $0x4e231e03 // and v3.16b, v16.16b, v3.16b
+	WORD $0x6eec842c // sub v12.2d, v1.2d, v12.2d
+	WORD $0x6eec362c // cmhi v12.2d, v17.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBZ R15, usual6
+	MOVD $1, R1
+	FMOVQ 3584(R12), F12
+	WORD $0x6ee1e58c // fcmgt v12.2d, v12.2d, v1.2d
+	FMOVQ 3664(R12), F16
+	FMOVQ 2256(R12), F17
+	WORD $0x6eac1e11 // bit v17.16b, v16.16b, v12.16b
+	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
+	WORD $0x4e371c30 // and v16.16b, v1.16b, v23.16b
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6ef58631 // sub v17.2d, v17.2d, v21.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500619 // ushr v25.2d, v16.2d, #48
+	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef28421 // sub v1.2d, v1.2d, v18.2d
+	WORD $0x6ef58421 // sub v1.2d, v1.2d, v21.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	FMOVQ 3680(R12), F18
-	WORD $0x6eb71e44 // bit v4.16b, v18.16b, v23.16b
+	WORD $0x6eac1e44 // bit v4.16b, v18.16b, v12.16b
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
-	WORD $0x6ea31c39 // bit v25.16b, v1.16b, v3.16b
-	WORD $0x6eb61e0c // bit v12.16b, v16.16b, v22.16b
-	WORD $0x6eb61e39 // bit v25.16b, v17.16b, v22.16b
-	WORD $0x6eb61e7a // bit v26.16b, v19.16b, v22.16b
-	VMOV V12.B16, V24.B16
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x6ea31e13 // bit v19.16b, v16.16b, v3.16b
+	WORD $0x6ea31c34 // bit v20.16b, v1.16b, v3.16b
+	WORD $0x6ea31f36 // bit v22.16b, v25.16b, v3.16b
+usual6:
 usual5:
-	WORD $0x4e261f41 // and v1.16b, v26.16b, v6.16b
+	WORD $0x4e261ec1 // and v1.16b, v22.16b, v6.16b
 	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
 	WORD $0x4ea89c21 // mul v1.4s, v1.4s, v8.4s
 	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
@@ -1662,7 +1641,7 @@ usual5:
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
 	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 	FMOVQ 3824(R12), F6
-	WORD $0x4e63cf06 // fmla v6.2d, v24.2d, v3.2d
+	WORD $0x4e63ce66 // fmla v6.2d, v19.2d, v3.2d
 	ADD $3840, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
@@ -1678,9 +1657,9 @@ usual5:
 	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	FMOVQ 4096(R12), F4
-	WORD $0x4e64cf23 // fmla v3.2d, v25.2d, v4.2d
+	WORD $0x4e64ce83 // fmla v3.2d, v20.2d, v4.2d
 	FMOVQ 4112(R12), F4
-	WORD $0x4e64cf21 // fmla v1.2d, v25.2d, v4.2d
+	WORD $0x4e64ce81 // fmla v1.2d, v20.2d, v4.2d
 	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
 	FMOVQ 4128(R12), F8
 	FMOVQ 4144(R12), F9
@@ -1705,12 +1684,11 @@ usual5:
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
-	VMOV V10.B16, V11.B16
 usual4:
-	WORD $0x6ea21cab // bit v11.16b, v5.16b, v2.16b
-	VMOV V11.B16, V7.B16
+	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
+	VMOV V10.B16, V5.B16
 usual3:
-	FMOVQ F7, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1725,14 +1703,14 @@ tail:
 	FMOVQ 4272(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
-copy6:
+copy7:
 	ADD $-1, R2, R2
 	ADD R2<<3, R5, R13
 	FMOVD 0(R13), F0
 	ADD R2<<3, R3, R13
 	FMOVD F0, 32(R13)
 	CMP $1, R2
-	BGE copy6
+	BGE copy7
 	ADD $16, R3, R4
 	ADD $32, R3, R5
 	B general
@@ -1741,14 +1719,14 @@ finish:
 	BGE done
 	MOVD 0(R3), R4
 	ADD $2, R0, R2
-copy7:
+copy8:
 	ADD $-1, R2, R2
 	ADD R2<<3, R3, R13
 	FMOVD 16(R13), F0
 	ADD R2<<3, R4, R13
 	FMOVD F0, 0(R13)
 	CMP $1, R2
-	BGE copy7
+	BGE copy8
 done:
 	RET
 
@@ -1865,9 +1843,9 @@ AT(3456,0xbfa45f306dc9c6ce); AT(3464,0xbfa45f306dc9c6ce); AT(3472,0x3fd45f306dc9
 AT(3488,0x3e431365ec6940e7); AT(3496,0x3e431365ec6940e7); AT(3504,0xbeb0a76e58771933); AT(3512,0xbeb0a76e58771933)
 AT(3520,0x3f12c7dbf389fa3f); AT(3528,0x3f12c7dbf389fa3f); AT(3536,0xbf6835b9788c717c); AT(3544,0xbf6835b9788c717c)
 AT(3552,0x3fabd3975c75af7d); AT(3560,0x3fabd3975c75af7d); AT(3568,0xbfc91866143cbc86); AT(3576,0xbfc91866143cbc86)
-AT(3584,0x7c0000000000); AT(3592,0x7c0000000000); AT(3600,0x3ff); AT(3608,0x3ff)
-AT(3616,0xfffffffffffff); AT(3624,0xfffffffffffff); AT(3632,0x10000000000000); AT(3640,0x10000000000000)
-AT(3648,0x7fd0000000000000); AT(3656,0x7fd0000000000000); AT(3664,0x43f0000000000000); AT(3672,0x43f0000000000000)
+AT(3584,0x10000000000000); AT(3592,0x10000000000000); AT(3600,0x7fd0000000000000); AT(3608,0x7fd0000000000000)
+AT(3616,0x7c0000000000); AT(3624,0x7c0000000000); AT(3632,0x3ff); AT(3640,0x3ff)
+AT(3648,0xfffffffffffff); AT(3656,0xfffffffffffff); AT(3664,0x43f0000000000000); AT(3672,0x43f0000000000000)
 AT(3680,0x4050000000000000); AT(3688,0x4050000000000000); AT(3696,0x3ff0000000000000); AT(3704,0x3fee000000000000)
 AT(3712,0x3fec800000000000); AT(3720,0x3feb000000000000); AT(3728,0x3fe9800000000000); AT(3736,0x3fe8800000000000)
 AT(3744,0x3fe7000000000000); AT(3752,0x3fe6000000000000); AT(3760,0x3fe5800000000000); AT(3768,0x3fe4800000000000)

@@ -12,7 +12,6 @@ import (
 	"github.com/devmath-go/devmath/internal/operand"
 	"github.com/devmath-go/devmath/internal/portable"
 	"github.com/devmath-go/devmath/internal/race"
-	"github.com/devmath-go/devmath/num"
 )
 
 func FastCosF32(dst, x []float32) {
@@ -42,70 +41,6 @@ func FastCosF64(dst, x []float64) {
 		asm.FastCosF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.FastCosF64Slice(dst, x)
-	}
-}
-
-func FastDivF32(dst, x, y []float32) {
-	for len(dst) > piece {
-		FastDivF32(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FastDivF32NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FastDivF32Slice(dst, x, y)
-	}
-}
-
-func FastDivF64(dst, x, y []float64) {
-	for len(dst) > piece {
-		FastDivF64(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FastDivF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FastDivF64Slice(dst, x, y)
-	}
-}
-
-func FastDivF16(dst, x, y []num.Float16) {
-	for len(dst) > piece {
-		FastDivF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FastDivF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FastDivF16Slice(dst, x, y)
-	}
-}
-
-func FastDivBF16(dst, x, y []num.BFloat16) {
-	for len(dst) > piece {
-		FastDivBF16(dst[:piece], x[:piece], y[:piece])
-		dst, x, y = dst[piece:], x[piece:], y[piece:]
-	}
-	race.Read(operand.Of(x))
-	race.Read(operand.Of(y))
-	race.Write(operand.Of(dst))
-	switch isa.Active {
-	case isa.NEON:
-		asm.FastDivBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
-	default:
-		portable.FastDivBF16Slice(dst, x, y)
 	}
 }
 

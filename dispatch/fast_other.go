@@ -6,7 +6,6 @@ package dispatch
 
 import (
 	"github.com/devmath-go/devmath/internal/portable"
-	"github.com/devmath-go/devmath/num"
 )
 
 func FastCosF32(dst, x []float32) {
@@ -15,22 +14,6 @@ func FastCosF32(dst, x []float32) {
 
 func FastCosF64(dst, x []float64) {
 	portable.FastCosF64Slice(dst, x)
-}
-
-func FastDivF32(dst, x, y []float32) {
-	portable.FastDivF32Slice(dst, x, y)
-}
-
-func FastDivF64(dst, x, y []float64) {
-	portable.FastDivF64Slice(dst, x, y)
-}
-
-func FastDivF16(dst, x, y []num.Float16) {
-	portable.FastDivF16Slice(dst, x, y)
-}
-
-func FastDivBF16(dst, x, y []num.BFloat16) {
-	portable.FastDivBF16Slice(dst, x, y)
 }
 
 func FastExpF32(dst, x []float32) {

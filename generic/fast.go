@@ -50,16 +50,16 @@ func FastCos[T num.Real](x T) T {
 func FastDiv[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.FastDivF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		r0 := portable.DivF32(operand.Cast[float32](x), operand.Cast[float32](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.FastDivF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		r0 := portable.DivF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := portable.FastDivF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		r0 := portable.DivF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.FastDivBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		r0 := portable.DivBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 		return operand.Cast[T](r0)
 	}
 }

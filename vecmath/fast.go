@@ -53,13 +53,13 @@ func FastDiv[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastDivF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.DivF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastDivF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.DivF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FastDivF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.DivF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
 	default:
-		dispatch.FastDivBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.DivBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 

@@ -67,10 +67,9 @@ const beyondAnyScale = 4096
 func zeroOrNotFinite(x Float) Mask { return ULess(ISub(Bits(Abs(x)), 1), x.Width.Bits(Inf)-1).Not() }
 
 func scalb(x, y Float) Float {
-	unusual := Beyond(y, beyondAnyScale)
-	n := Round(Rare(unusual, Clamp(y, -beyondAnyScale, beyondAnyScale), y), num.ToNearestEven)
-	scaled := Scale(x, n)
-	return Canonical(Rare(unusual, Select(IsFinite(y), scaled, Mul(x, Max(0, y))), scaled))
+	scaled := Scale(x, Round(Clamp(y, -beyondAnyScale, beyondAnyScale), num.ToNearestEven))
+	unusual := Beyond(y, Inf).Or(IsNaN(x))
+	return Rare(unusual, Canonical(Mul(x, Max(0, y))), scaled)
 }
 
 func hardScaling(r *rand.Rand, w Width) []float64 {

@@ -26,5 +26,5 @@ func (b radix) fastExp(x Float) Float { return b.exponential(x, roughExp) }
 func fastPow(x, y Float) Float {
 	a := reduceLog(x)
 	p := exp2OfProduct(x, y, a.absoluteLog2(), a.preciseLog2(), fastPowLargeY, roughExp)
-	return p.result(powSpecial(x, y, p.fraction, p.n))
+	return p.result(p.signed(x, y))
 }

@@ -27,7 +27,7 @@ var _ = define(Function{
 
 var _ = define(Function{
 	Name: "FastDiv", Family: FastFamily, Device: "fast_dividef __fdividef fdividef", Doc: "x/y",
-	Body: binary(func(x, y Float) Float { return Canonical(Div(x, y)) }), MaxULP: 2, Exact: "x/y",
+	Body: binary(func(x, y Float) Float { return RarelyNaN(Div(x, y)) }), MaxULP: 2, Exact: "x/y",
 	Special: []string{"FastDiv(1, ±0) = ±Inf", "FastDiv(1, ±Inf) = ±0", "FastDiv(±0, ±0) = NaN", "FastDiv(±Inf, ±Inf) = NaN"},
 	Typical: []Range{{Lo: -100, Hi: 100}},
 	Hard: func(r *rand.Rand, w Width) []float64 {

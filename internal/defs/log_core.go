@@ -30,7 +30,7 @@ const logInverses = "when(j == 1 || j == 6 || j == 7, rint_floor(32/(1+j/16))/32
 // logUnusual reports whether x is anything but a positive normal number below the last binade.
 func logUnusual(x Float) Mask { return Outside(x, x.Width.MinNormal(), Pow2(x.Width.MaxExp())) }
 
-// reduceLog reduces |x|. It takes zeros, infinities and NaN for 1.
+// reduceLog reduces |x|. For zeros, infinities and NaN the result is undefined.
 func reduceLog(x Float) logArgument {
 	return reduceLogWith(x, 0, fit.Table(x.Width, logInverses, logPieces))
 }
@@ -44,14 +44,19 @@ func reduceLogWith(x Float, piecesBelow int, inverses []float64) logArgument {
 		e, piece := logPiece(shifted)
 		return FromBits(ISub(Or(And(shifted, w.FractionMask()), w.Bits(1)), offset)), e, FromBits(piece)
 	}
-	// An unusual x is split by way of its mantissa.
-	regular := Less(0, Abs(x)).And(Less(Abs(x), Inf))
+	// A subnormal or huge x is split by way of its mantissa.
+	unusual := logUnusual(x)
+	extreme := unusual.And(isRegular(x)).And(logUnusual(Abs(x)))
 	m, e, index := split(x)
-	anyM, carry, anyIndex := split(Select(regular, Mantissa(x), 1))
-	parts := RareAll(logUnusual(x), []Float{anyM, Select(regular, Add(carry, Exponent(x)), carry), anyIndex}, []Float{m, e, index})
+	anyM, carry, anyIndex := split(Mantissa(x))
+	usual := []Float{m, e, index}
+	parts := RareAll(unusual, RareAll(extreme, []Float{anyM, Add(carry, Exponent(x)), anyIndex}, usual), usual)
 	m, e, index = parts[0], parts[1], parts[2]
 	return logArgument{e, FMA(m, Lookup(inverses, Bits(index)), -1), Bits(index)}
 }
+
+// isRegular reports whether x is finite and not zero.
+func isRegular(x Float) Mask { return Less(0, Abs(x)).And(Less(Abs(x), Inf)) }
 
 // logOffset, added to an encoding, moves the start of the first piece to a power of two.
 func logOffset(w Width, piecesBelow int) int {

@@ -41,7 +41,7 @@ var _ = define(Function{
 func pow(x, y Float) Float {
 	a := reduceLog(x)
 	p := a.raise(x, y, a.preciseLog2())
-	return p.result(powSpecial(x, y, p.fraction, p.n))
+	return p.result(p.signed(x, y))
 }
 
 func powr(x, y Float) Float {
@@ -50,14 +50,24 @@ func powr(x, y Float) Float {
 	// Where x is 0, 1 or Inf, the logarithm's kind is all that counts.
 	log := Select(Equal(x, 0), -Inf, Sub(x, 1))
 	undefined := Less(x, 0).Or(IsNaN(Mul(y, log)))
-	return p.result(Select(undefined, NaN, powMagnitude(x, y, p.fraction, p.n)))
+	return p.result(Select(undefined, NaN, p.magnitude(x, y)))
 }
 
-// A powerParts is fraction·2**floor(n). That is x**y, and normal, except in unusual lanes.
+// A powerParts is |x|**y = fraction·2**floor(n), which is normal except in unusual lanes.
+// Those take careful, which is the power wherever that is within the reach of the exponentials.
 type powerParts struct {
-	fraction Float
-	n        Step
-	unusual  Mask
+	fraction, careful Float
+	n                 Step
+	unusual           Mask
+}
+
+func newPowerParts(x, fraction Float, n Step) powerParts {
+	unusual := logUnusual(x).Or(Beyond(n.Value, float64(-x.Width.MinExp()-1)))
+	return powerParts{fraction, Scale(fraction, n.Value), n, unusual}
+}
+
+func (p powerParts) withinReach(x Float) Mask {
+	return isRegular(x).And(Less(Abs(p.n.Value), expLimit(x.Width)))
 }
 
 // The sizes of y from which Pow and FastPow need the precise logarithm.
@@ -72,14 +82,14 @@ func (a logArgument) raise(x, y Float, precise wide) powerParts {
 // exp2OfProduct returns 2**(y·log), for a logarithm of x. Its error is multiplied
 // by y, so a y from the given size on takes the precise one.
 func exp2OfProduct(x, y Float, log, precise wide, large float64, method expMethod) powerParts {
-	w := x.Width
-	largeY := Beyond(y, large)
-	needsCare := largeY.And(Less(Abs(Mul(y, log.rounded())), expLimit(w)))
-	log = rareWide(largeY, rareWide(needsCare, precise, log), log)
-
-	n := Nearest(y, log.rounded(), method.tableBits(w))
-	fraction := method.fraction(base2, n, FMA(y, log.lo, FMA(y, log.hi, Neg(n.Value))))
-	return powerParts{fraction, n, logUnusual(x).Or(largeY).Or(Beyond(n.Value, float64(-w.MinExp()-1)))}
+	with := func(log wide) powerParts {
+		n := Nearest(y, log.rounded(), method.tableBits(x.Width))
+		return newPowerParts(x, method.fraction(base2, n, FMA(y, log.lo, FMA(y, log.hi, Neg(n.Value)))), n)
+	}
+	p, largeY := with(log), Beyond(y, large)
+	p.unusual = p.unusual.Or(largeY)
+	p.careful = Rare(largeY.And(p.withinReach(x)), with(precise).careful, p.careful)
+	return p
 }
 
 // result returns the power, given its value in the unusual lanes.
@@ -106,27 +116,20 @@ func (a logArgument) preciseLog2() wide {
 	return sum.mulAdd(r, wideConst(r, "-1/(2*log(2))")).mulAdd(r, wideConst(r, "1/log(2)")).mulAdd(r, a.tabled("log2"))
 }
 
-// powMagnitude returns |x|**y for any x and y, given that it is fraction·2**floor(n) where that is in range.
-func powMagnitude(x, y, fraction Float, n Step) Float {
-	a := Abs(x)
-	inRange := Less(Abs(n.Value), expLimit(x.Width)).And(Less(0, a)).And(Less(a, Inf))
-	// Elsewhere the sign of (|x|-1)·y decides, and where that is zero or has none the result is 1.
-	direction := Mul(Sub(a, 1), y)
-	extreme := Select(Greater(direction, 0), Inf, Select(Less(direction, 0), 0, 1))
-	return Select(inRange, scaleAnywhere(fraction, n), extreme)
+// magnitude returns |x|**y for any x and y.
+func (p powerParts) magnitude(x, y Float) Float {
+	// Out of reach the sign of (|x|-1)·y decides, and where that is zero or has none the result is 1.
+	direction := Mul(Sub(Abs(x), 1), y)
+	return Select(p.withinReach(x), p.careful, Select(Greater(direction, 0), Inf, Select(Less(direction, 0), 0, 1)))
 }
 
-// powSpecial gives [powMagnitude] the sign of x**y, or makes it NaN.
-func powSpecial(x, y, fraction Float, n Step) Float {
-	result := powMagnitude(x, y, fraction, n)
-	half := Mul(y, 0.5)
-	whole := Equal(Round(y, num.ToZero), y)
-	odd := whole.AndNot(Equal(Round(half, num.ToZero), half))
-	result = Select(odd, Copysign(result, x), result)
-
-	invalid := Less(x, 0).And(IsFinite(x)).AndNot(whole)
+// signed gives the magnitude the sign of x**y, or makes it NaN.
+func (p powerParts) signed(x, y Float) Float {
+	parity := Abs(FMA(Round(Mul(y, 0.5), num.ToNearestEven), -2, y)) // the distance to an even number
+	odd := Equal(parity, 1)
+	invalid := Less(x, 0).And(IsFinite(x)).And(Less(0, parity)).AndNot(odd)
 	undefined := Unordered(x, y).AndNot(Equal(x, 1)).AndNot(Equal(y, 0))
-	return Select(invalid.Or(undefined), NaN, result)
+	return Select(invalid.Or(undefined), NaN, Copysign(p.magnitude(x, y), Select(odd, x, 0)))
 }
 
 func hardPower(r *rand.Rand, w Width) []float64 {

@@ -61,21 +61,20 @@ func pown(x Float, n Int) Float {
 
 // rootn is 2**(L/n) for L = log2|x|. With a step s near that quotient, the remainder is (L - s·n)/n.
 func rootn(x Float, n Int) Float {
-	w := x.Width
 	y, log := int32AsWide(n).hi, reduceLog(x).absoluteLog2()
 	inverse := Div(1, y)
 	step := Nearest(log.rounded(), inverse, expTableBits)
 	r := Mul(Add(FMA(Neg(step.Value), y, log.hi), log.lo), inverse)
 	// A zero n leaves the step infinite or NaN.
-	p := powerParts{exp2Fraction(step, r), step, logUnusual(x).Or(Beyond(step.Value, float64(-w.MinExp()-1)))}
+	p := newPowerParts(x, exp2Fraction(step, r), step)
 
 	undefined := IsNaN(x).Or(IEqual(n, 0)).Or(Less(x, 0).AndNot(AnyBits(n, 1)))
 	return p.result(Select(undefined, NaN, p.withOddSign(x, y, n)))
 }
 
-// withOddSign returns [powMagnitude], with the sign of x if n is odd.
+// withOddSign returns the magnitude, with the sign of x if n is odd.
 func (p powerParts) withOddSign(x, y Float, n Int) Float {
-	result := powMagnitude(x, y, p.fraction, p.n)
+	result := p.magnitude(x, y)
 	return Select(AnyBits(n, 1), Copysign(result, x), result)
 }
 

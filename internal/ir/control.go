@@ -18,9 +18,26 @@ func RareInt(m Mask, unusual, usual Int) Int {
 func RareAll(m Mask, unusual, usual []Float) []Float {
 	args := []*Node{m.Node}
 	for i := range usual {
-		args = append(args, m.choose(unusual[i].Node, usual[i].Node))
+		if taken := unusual[i].Node; changesOnlyWithin(taken, usual[i].Node, m.Node) {
+			args = append(args, taken)
+		} else {
+			args = append(args, m.choose(taken, usual[i].Node))
+		}
 	}
 	return results(m.Graph.Add(Attrs{Op: OpRare}, append(args, nodesOf(usual)...)...))
+}
+
+// changesOnlyWithin reports whether value is a rare change to usual, under a condition that implies m.
+func changesOnlyWithin(value, usual, m *Node) bool {
+	if value.Op != OpResult || value.Args[0].Op != OpRare {
+		return false
+	}
+	cond, _, skipped := value.Args[0].Branch()
+	return skipped[value.Imm] == usual && implies(cond, m)
+}
+
+func implies(a, b *Node) bool {
+	return a == b || (a.Op == OpAnd || a.Op == OpAndNot) && implies(a.Args[0], b) || a.Op == OpAnd && implies(a.Args[1], b)
 }
 
 // While replaces the state by step(state) in each lane for as long as more(state) holds there.

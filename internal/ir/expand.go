@@ -41,7 +41,7 @@ func Expand(n *Node) *Node {
 		return FromBits(IAdd(Bits(x), Shl(whole, w.FractionBits()))).Node
 	case OpExponent:
 		if n.Imm == normalOnly {
-			return ToFloat(ISub(Shr(Bits(x), w.FractionBits()), w.MaxExp())).Node
+			return ToFloat(ISub(Shr(Bits(Abs(x)), w.FractionBits()), w.MaxExp())).Node
 		}
 		normal, subnormal := normalize(x)
 		return Sub(NormalExponent(normal), Select(subnormal, int(w), 0)).Node

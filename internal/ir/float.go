@@ -82,7 +82,7 @@ func Scale[A, B Real](x A, n B) Float { return floatOp(OpScale, floats(x, n)...)
 // Exponent returns floor(log2|x|), for finite x other than zero.
 func Exponent(x Float) Float { return floatOp(OpExponent, x.Node) }
 
-// NormalExponent is [Exponent] for positive normal x only, which is cheaper on most machines.
+// NormalExponent is [Exponent] for normal x only, which is cheaper on most machines.
 func NormalExponent(x Float) Float { return Float{Build(OpExponent, KindFloat, normalOnly, x.Node)} }
 
 const normalOnly = 1

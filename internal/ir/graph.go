@@ -92,6 +92,10 @@ func simplify(n *Node) *Node {
 		if n.Args[0].Op == n.Op {
 			return n.Args[0].Args[0]
 		}
+	case OpAbs:
+		if inner := n.Args[0]; inner.Op == OpAbs {
+			return inner
+		}
 	case OpShl, OpShr, OpSar:
 		if n.Imm == 0 {
 			return n.Args[0]

@@ -128,7 +128,7 @@ func applyFloat(n *Node, w Width, args []lane, bits [3]uint64) lane {
 			}
 		}
 	case OpExponent:
-		if 0.5 <= fraction && fraction < 1 && (n.Imm != normalOnly || x >= w.MinNormal()) {
+		if 0.5 <= fraction && fraction < 1 && (n.Imm != normalOnly || normal(x)) {
 			return rounded(float64(exponent - 1))
 		}
 	case OpMantissa:

@@ -40,49 +40,50 @@ func AcoshF32(x float32) float32 {
 	}
 	v22 := math.Float32bits(v19)
 	v23 := v22 + 0x3e000
-	v24 := v23 >> 23
-	v25 := v24 - 0x7f
-	v26 := float32(int32(v25))
-	v27 := v23 >> 19
-	v28 := v26
+	v24 := v23 & 0x7fffffff
+	v25 := v24 >> 23
+	v26 := v25 - 0x7f
+	v27 := float32(int32(v26))
+	v28 := v23 >> 19
+	v29 := v27
 	if v18 {
-		v29 := v26 + 4
-		v28 = v29
+		v30 := v27 + 4
+		v29 = v30
 	}
-	v30 := math.Float32frombits(table44cedace[v27&15])
-	v31 := math.Float32bits(v30)
-	v32 := v23 & 0x7f800000
-	v33 := v31 - v32
-	v34 := math.Float32frombits(v33)
-	v35 := fma32(v19, v34, -1)
-	v36 := math.Float32frombits(tablea9dbce77[v27&15])
-	v37 := math.Float32frombits(table668e5cb4[v27&15])
-	v38 := fma32(v28, 0.69314575, v36)
-	v39 := fma32(v28, 1.4286068e-06, v37)
-	v40 := fma32(v20, v34, v35)
-	v41 := fma32(v20, v34, v39)
-	v42 := fma32(0.20025735, v40, -0.2502282)
-	v43 := fma32(v42, v40, 0.33333322)
-	v44 := fma32(v43, v40, -0.49999994)
-	v45 := float32(v40 * v40)
-	v46 := fma32(v45, v44, v41)
-	v47 := v35 + v46
-	v48 := v38 + v47
-	v49 := v48
+	v31 := math.Float32frombits(table44cedace[v28&15])
+	v32 := math.Float32bits(v31)
+	v33 := v23 & 0x7f800000
+	v34 := v32 - v33
+	v35 := math.Float32frombits(v34)
+	v36 := fma32(v19, v35, -1)
+	v37 := math.Float32frombits(tablea9dbce77[v28&15])
+	v38 := math.Float32frombits(table668e5cb4[v28&15])
+	v39 := fma32(v29, 0.69314575, v37)
+	v40 := fma32(v29, 1.4286068e-06, v38)
+	v41 := fma32(v20, v35, v36)
+	v42 := fma32(v20, v35, v40)
+	v43 := fma32(0.20025735, v41, -0.2502282)
+	v44 := fma32(v43, v41, 0.33333322)
+	v45 := fma32(v44, v41, -0.49999994)
+	v46 := float32(v41 * v41)
+	v47 := fma32(v46, v45, v42)
+	v48 := v36 + v47
+	v49 := v39 + v48
+	v50 := v49
 	if v18 {
-		v50 := 1 <= v0
-		v51 := v0 < math.Float32frombits(0x7f800000)
-		v52 := float32(math.Float32frombits(0x7f800000))
+		v51 := 1 <= v0
+		v52 := v0 < math.Float32frombits(0x7f800000)
+		v53 := float32(math.Float32frombits(0x7f800000))
+		if v52 {
+			v53 = v49
+		}
+		v54 := float32(math.Float32frombits(0x7fc00000))
 		if v51 {
-			v52 = v48
+			v54 = v53
 		}
-		v53 := float32(math.Float32frombits(0x7fc00000))
-		if v50 {
-			v53 = v52
-		}
-		v49 = v53
+		v50 = v54
 	}
-	return v49
+	return v50
 }
 
 func AcoshF64Slice(dst, x []float64) {
@@ -119,51 +120,52 @@ func AcoshF64(x float64) float64 {
 	}
 	v22 := math.Float64bits(v19)
 	v23 := v22 + 0x7c0000000000
-	v24 := v23 >> 52
-	v25 := v24 - 0x3ff
-	v26 := float64(int64(v25))
-	v27 := v23 >> 48
-	v28 := v26
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := v24 >> 52
+	v26 := v25 - 0x3ff
+	v27 := float64(int64(v26))
+	v28 := v23 >> 48
+	v29 := v27
 	if v18 {
-		v29 := v26 + 4
-		v28 = v29
+		v30 := v27 + 4
+		v29 = v30
 	}
-	v30 := math.Float64frombits(table21720b1e[v27&15])
-	v31 := math.Float64bits(v30)
-	v32 := v23 & 0x7ff0000000000000
-	v33 := v31 - v32
-	v34 := math.Float64frombits(v33)
-	v35 := fma64(v19, v34, -1)
-	v36 := math.Float64frombits(table7093dc26[v27&15])
-	v37 := math.Float64frombits(table1d524922[v27&15])
-	v38 := fma64(v28, 0.6931471805598903, v36)
-	v39 := fma64(v28, 5.497923018708371e-14, v37)
-	v40 := fma64(v20, v34, v35)
-	v41 := fma64(v20, v34, v39)
-	v42 := float64(v40 * v40)
-	v43 := fma64(-0.12525416777859402, v40, 0.14285684401911058)
-	v44 := fma64(0.11138914699334652, v42, v43)
-	v45 := fma64(-0.16666645164546343, v40, 0.2000000001303702)
-	v46 := fma64(v44, v42, v45)
-	v47 := fma64(-0.25000000006727724, v40, 0.3333333333333148)
-	v48 := fma64(v46, v42, v47)
-	v49 := fma64(v48, v40, -0.49999999999999434)
-	v50 := fma64(v42, v49, v41)
-	v51 := v35 + v50
-	v52 := v38 + v51
-	v53 := v52
+	v31 := math.Float64frombits(table21720b1e[v28&15])
+	v32 := math.Float64bits(v31)
+	v33 := v23 & 0x7ff0000000000000
+	v34 := v32 - v33
+	v35 := math.Float64frombits(v34)
+	v36 := fma64(v19, v35, -1)
+	v37 := math.Float64frombits(table7093dc26[v28&15])
+	v38 := math.Float64frombits(table1d524922[v28&15])
+	v39 := fma64(v29, 0.6931471805598903, v37)
+	v40 := fma64(v29, 5.497923018708371e-14, v38)
+	v41 := fma64(v20, v35, v36)
+	v42 := fma64(v20, v35, v40)
+	v43 := float64(v41 * v41)
+	v44 := fma64(-0.12525416777859402, v41, 0.14285684401911058)
+	v45 := fma64(0.11138914699334652, v43, v44)
+	v46 := fma64(-0.16666645164546343, v41, 0.2000000001303702)
+	v47 := fma64(v45, v43, v46)
+	v48 := fma64(-0.25000000006727724, v41, 0.3333333333333148)
+	v49 := fma64(v47, v43, v48)
+	v50 := fma64(v49, v41, -0.49999999999999434)
+	v51 := fma64(v43, v50, v42)
+	v52 := v36 + v51
+	v53 := v39 + v52
+	v54 := v53
 	if v18 {
-		v54 := 1 <= v0
-		v55 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v56 := float64(math.Float64frombits(0x7ff0000000000000))
+		v55 := 1 <= v0
+		v56 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v57 := float64(math.Float64frombits(0x7ff0000000000000))
+		if v56 {
+			v57 = v53
+		}
+		v58 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v55 {
-			v56 = v52
+			v58 = v57
 		}
-		v57 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v54 {
-			v57 = v56
-		}
-		v53 = v57
+		v54 = v58
 	}
-	return v53
+	return v54
 }

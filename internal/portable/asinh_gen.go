@@ -39,54 +39,55 @@ func AsinhF32(x float32) float32 {
 	}
 	v21 := math.Float32bits(v18)
 	v22 := v21 + 0x3e000
-	v23 := v22 >> 23
-	v24 := v23 - 0x7f
-	v25 := float32(int32(v24))
-	v26 := v22 >> 19
-	v27 := v25
+	v23 := v22 & 0x7fffffff
+	v24 := v23 >> 23
+	v25 := v24 - 0x7f
+	v26 := float32(int32(v25))
+	v27 := v22 >> 19
+	v28 := v26
 	if v17 {
-		v28 := v25 + 4
-		v27 = v28
+		v29 := v26 + 4
+		v28 = v29
 	}
-	v29 := math.Float32frombits(table44cedace[v26&15])
-	v30 := math.Float32bits(v29)
-	v31 := v22 & 0x7f800000
-	v32 := v30 - v31
-	v33 := math.Float32frombits(v32)
-	v34 := fma32(v18, v33, -1)
-	v35 := math.Float32frombits(tablea9dbce77[v26&15])
-	v36 := math.Float32frombits(table668e5cb4[v26&15])
-	v37 := fma32(v27, 0.69314575, v35)
-	v38 := fma32(v27, 1.4286068e-06, v36)
-	v39 := fma32(v19, v33, v34)
-	v40 := fma32(v19, v33, v38)
-	v41 := fma32(0.20025735, v39, -0.2502282)
-	v42 := fma32(v41, v39, 0.33333322)
-	v43 := fma32(v42, v39, -0.49999994)
-	v44 := float32(v39 * v39)
-	v45 := fma32(v44, v43, v40)
-	v46 := v34 + v45
-	v47 := v37 + v46
-	v48 := math.Float32bits(v47)
-	v49 := v48 & 0x7fffffff
-	v50 := v1 & 0x80000000
-	v51 := v49 | v50
-	v52 := math.Float32frombits(v51)
-	v53 := v52
+	v30 := math.Float32frombits(table44cedace[v27&15])
+	v31 := math.Float32bits(v30)
+	v32 := v22 & 0x7f800000
+	v33 := v31 - v32
+	v34 := math.Float32frombits(v33)
+	v35 := fma32(v18, v34, -1)
+	v36 := math.Float32frombits(tablea9dbce77[v27&15])
+	v37 := math.Float32frombits(table668e5cb4[v27&15])
+	v38 := fma32(v28, 0.69314575, v36)
+	v39 := fma32(v28, 1.4286068e-06, v37)
+	v40 := fma32(v19, v34, v35)
+	v41 := fma32(v19, v34, v39)
+	v42 := fma32(0.20025735, v40, -0.2502282)
+	v43 := fma32(v42, v40, 0.33333322)
+	v44 := fma32(v43, v40, -0.49999994)
+	v45 := float32(v40 * v40)
+	v46 := fma32(v45, v44, v41)
+	v47 := v35 + v46
+	v48 := v38 + v47
+	v49 := math.Float32bits(v48)
+	v50 := v49 & 0x7fffffff
+	v51 := v1 & 0x80000000
+	v52 := v50 | v51
+	v53 := math.Float32frombits(v52)
+	v54 := v53
 	if v17 {
-		v54 := v3 < math.Float32frombits(0x7f800000)
-		v55 := v0 == v0
-		v56 := float32(math.Float32frombits(0x7fc00000))
+		v55 := v3 < math.Float32frombits(0x7f800000)
+		v56 := v0 == v0
+		v57 := float32(math.Float32frombits(0x7fc00000))
+		if v56 {
+			v57 = v0
+		}
+		v58 := v57
 		if v55 {
-			v56 = v0
+			v58 = v53
 		}
-		v57 := v56
-		if v54 {
-			v57 = v52
-		}
-		v53 = v57
+		v54 = v58
 	}
-	return v53
+	return v54
 }
 
 func AsinhF64Slice(dst, x []float64) {
@@ -122,56 +123,57 @@ func AsinhF64(x float64) float64 {
 	}
 	v21 := math.Float64bits(v18)
 	v22 := v21 + 0x7c0000000000
-	v23 := v22 >> 52
-	v24 := v23 - 0x3ff
-	v25 := float64(int64(v24))
-	v26 := v22 >> 48
-	v27 := v25
+	v23 := v22 & 0x7fffffffffffffff
+	v24 := v23 >> 52
+	v25 := v24 - 0x3ff
+	v26 := float64(int64(v25))
+	v27 := v22 >> 48
+	v28 := v26
 	if v17 {
-		v28 := v25 + 4
-		v27 = v28
+		v29 := v26 + 4
+		v28 = v29
 	}
-	v29 := math.Float64frombits(table21720b1e[v26&15])
-	v30 := math.Float64bits(v29)
-	v31 := v22 & 0x7ff0000000000000
-	v32 := v30 - v31
-	v33 := math.Float64frombits(v32)
-	v34 := fma64(v18, v33, -1)
-	v35 := math.Float64frombits(table7093dc26[v26&15])
-	v36 := math.Float64frombits(table1d524922[v26&15])
-	v37 := fma64(v27, 0.6931471805598903, v35)
-	v38 := fma64(v27, 5.497923018708371e-14, v36)
-	v39 := fma64(v19, v33, v34)
-	v40 := fma64(v19, v33, v38)
-	v41 := float64(v39 * v39)
-	v42 := fma64(-0.12525416777859402, v39, 0.14285684401911058)
-	v43 := fma64(0.11138914699334652, v41, v42)
-	v44 := fma64(-0.16666645164546343, v39, 0.2000000001303702)
-	v45 := fma64(v43, v41, v44)
-	v46 := fma64(-0.25000000006727724, v39, 0.3333333333333148)
-	v47 := fma64(v45, v41, v46)
-	v48 := fma64(v47, v39, -0.49999999999999434)
-	v49 := fma64(v41, v48, v40)
-	v50 := v34 + v49
-	v51 := v37 + v50
-	v52 := math.Float64bits(v51)
-	v53 := v52 & 0x7fffffffffffffff
-	v54 := v1 & 0x8000000000000000
-	v55 := v53 | v54
-	v56 := math.Float64frombits(v55)
-	v57 := v56
+	v30 := math.Float64frombits(table21720b1e[v27&15])
+	v31 := math.Float64bits(v30)
+	v32 := v22 & 0x7ff0000000000000
+	v33 := v31 - v32
+	v34 := math.Float64frombits(v33)
+	v35 := fma64(v18, v34, -1)
+	v36 := math.Float64frombits(table7093dc26[v27&15])
+	v37 := math.Float64frombits(table1d524922[v27&15])
+	v38 := fma64(v28, 0.6931471805598903, v36)
+	v39 := fma64(v28, 5.497923018708371e-14, v37)
+	v40 := fma64(v19, v34, v35)
+	v41 := fma64(v19, v34, v39)
+	v42 := float64(v40 * v40)
+	v43 := fma64(-0.12525416777859402, v40, 0.14285684401911058)
+	v44 := fma64(0.11138914699334652, v42, v43)
+	v45 := fma64(-0.16666645164546343, v40, 0.2000000001303702)
+	v46 := fma64(v44, v42, v45)
+	v47 := fma64(-0.25000000006727724, v40, 0.3333333333333148)
+	v48 := fma64(v46, v42, v47)
+	v49 := fma64(v48, v40, -0.49999999999999434)
+	v50 := fma64(v42, v49, v41)
+	v51 := v35 + v50
+	v52 := v38 + v51
+	v53 := math.Float64bits(v52)
+	v54 := v53 & 0x7fffffffffffffff
+	v55 := v1 & 0x8000000000000000
+	v56 := v54 | v55
+	v57 := math.Float64frombits(v56)
+	v58 := v57
 	if v17 {
-		v58 := v3 < math.Float64frombits(0x7ff0000000000000)
-		v59 := v0 == v0
-		v60 := float64(math.Float64frombits(0x7ff8000000000000))
+		v59 := v3 < math.Float64frombits(0x7ff0000000000000)
+		v60 := v0 == v0
+		v61 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v60 {
+			v61 = v0
+		}
+		v62 := v61
 		if v59 {
-			v60 = v0
+			v62 = v57
 		}
-		v61 := v60
-		if v58 {
-			v61 = v56
-		}
-		v57 = v61
+		v58 = v62
 	}
-	return v57
+	return v58
 }

@@ -31,54 +31,55 @@ func AtanhF32(x float32) float32 {
 	v15 := float32(v14 * v9)
 	v16 := math.Float32bits(v10)
 	v17 := v16 + 0x3e000
-	v18 := v17 >> 23
-	v19 := v18 - 0x7f
-	v20 := float32(int32(v19))
-	v21 := v17 >> 19
-	v22 := math.Float32frombits(table44cedace[v21&15])
-	v23 := math.Float32bits(v22)
-	v24 := v17 & 0x7f800000
-	v25 := v23 - v24
-	v26 := math.Float32frombits(v25)
-	v27 := fma32(v10, v26, -1)
-	v28 := math.Float32frombits(tablea9dbce77[v21&15])
-	v29 := math.Float32frombits(table668e5cb4[v21&15])
-	v30 := fma32(v20, 0.69314575, v28)
-	v31 := fma32(v20, 1.4286068e-06, v29)
-	v32 := fma32(v15, v26, v27)
-	v33 := fma32(v15, v26, v31)
-	v34 := fma32(0.20025735, v32, -0.2502282)
-	v35 := fma32(v34, v32, 0.33333322)
-	v36 := fma32(v35, v32, -0.49999994)
-	v37 := float32(v32 * v32)
-	v38 := fma32(v37, v36, v33)
-	v39 := v27 + v38
-	v40 := v30 + v39
-	v41 := float32(v40 * 0.5)
-	v42 := v3 < 0.00012207031
-	v43 := v41
-	if v42 {
-		v43 = v3
+	v18 := v17 & 0x7fffffff
+	v19 := v18 >> 23
+	v20 := v19 - 0x7f
+	v21 := float32(int32(v20))
+	v22 := v17 >> 19
+	v23 := math.Float32frombits(table44cedace[v22&15])
+	v24 := math.Float32bits(v23)
+	v25 := v17 & 0x7f800000
+	v26 := v24 - v25
+	v27 := math.Float32frombits(v26)
+	v28 := fma32(v10, v27, -1)
+	v29 := math.Float32frombits(tablea9dbce77[v22&15])
+	v30 := math.Float32frombits(table668e5cb4[v22&15])
+	v31 := fma32(v21, 0.69314575, v29)
+	v32 := fma32(v21, 1.4286068e-06, v30)
+	v33 := fma32(v15, v27, v28)
+	v34 := fma32(v15, v27, v32)
+	v35 := fma32(0.20025735, v33, -0.2502282)
+	v36 := fma32(v35, v33, 0.33333322)
+	v37 := fma32(v36, v33, -0.49999994)
+	v38 := float32(v33 * v33)
+	v39 := fma32(v38, v37, v34)
+	v40 := v28 + v39
+	v41 := v31 + v40
+	v42 := float32(v41 * 0.5)
+	v43 := v3 < 0.00012207031
+	v44 := v42
+	if v43 {
+		v44 = v3
 	}
-	v44 := math.Float32bits(v43)
-	v45 := v44 & 0x7fffffff
-	v46 := v1 & 0x80000000
-	v47 := v45 | v46
-	v48 := math.Float32frombits(v47)
-	v49 := v2 < 0x3f800000
-	v50 := !v49
-	v51 := v48
-	if v50 {
-		v52 := v3 == 1
-		v53 := 0x7f800000 | v46
-		v54 := math.Float32frombits(v53)
-		v55 := float32(math.Float32frombits(0x7fc00000))
-		if v52 {
-			v55 = v54
+	v45 := math.Float32bits(v44)
+	v46 := v45 & 0x7fffffff
+	v47 := v1 & 0x80000000
+	v48 := v46 | v47
+	v49 := math.Float32frombits(v48)
+	v50 := v2 < 0x3f800000
+	v51 := !v50
+	v52 := v49
+	if v51 {
+		v53 := v3 == 1
+		v54 := 0x7f800000 | v47
+		v55 := math.Float32frombits(v54)
+		v56 := float32(math.Float32frombits(0x7fc00000))
+		if v53 {
+			v56 = v55
 		}
-		v51 = v55
+		v52 = v56
 	}
-	return v51
+	return v52
 }
 
 func AtanhF64Slice(dst, x []float64) {
@@ -106,56 +107,57 @@ func AtanhF64(x float64) float64 {
 	v15 := float64(v14 * v9)
 	v16 := math.Float64bits(v10)
 	v17 := v16 + 0x7c0000000000
-	v18 := v17 >> 52
-	v19 := v18 - 0x3ff
-	v20 := float64(int64(v19))
-	v21 := v17 >> 48
-	v22 := math.Float64frombits(table21720b1e[v21&15])
-	v23 := math.Float64bits(v22)
-	v24 := v17 & 0x7ff0000000000000
-	v25 := v23 - v24
-	v26 := math.Float64frombits(v25)
-	v27 := fma64(v10, v26, -1)
-	v28 := math.Float64frombits(table7093dc26[v21&15])
-	v29 := math.Float64frombits(table1d524922[v21&15])
-	v30 := fma64(v20, 0.6931471805598903, v28)
-	v31 := fma64(v20, 5.497923018708371e-14, v29)
-	v32 := fma64(v15, v26, v27)
-	v33 := fma64(v15, v26, v31)
-	v34 := float64(v32 * v32)
-	v35 := fma64(-0.12525416777859402, v32, 0.14285684401911058)
-	v36 := fma64(0.11138914699334652, v34, v35)
-	v37 := fma64(-0.16666645164546343, v32, 0.2000000001303702)
-	v38 := fma64(v36, v34, v37)
-	v39 := fma64(-0.25000000006727724, v32, 0.3333333333333148)
-	v40 := fma64(v38, v34, v39)
-	v41 := fma64(v40, v32, -0.49999999999999434)
-	v42 := fma64(v34, v41, v33)
-	v43 := v27 + v42
-	v44 := v30 + v43
-	v45 := float64(v44 * 0.5)
-	v46 := v3 < 3.725290298461914e-09
-	v47 := v45
-	if v46 {
-		v47 = v3
+	v18 := v17 & 0x7fffffffffffffff
+	v19 := v18 >> 52
+	v20 := v19 - 0x3ff
+	v21 := float64(int64(v20))
+	v22 := v17 >> 48
+	v23 := math.Float64frombits(table21720b1e[v22&15])
+	v24 := math.Float64bits(v23)
+	v25 := v17 & 0x7ff0000000000000
+	v26 := v24 - v25
+	v27 := math.Float64frombits(v26)
+	v28 := fma64(v10, v27, -1)
+	v29 := math.Float64frombits(table7093dc26[v22&15])
+	v30 := math.Float64frombits(table1d524922[v22&15])
+	v31 := fma64(v21, 0.6931471805598903, v29)
+	v32 := fma64(v21, 5.497923018708371e-14, v30)
+	v33 := fma64(v15, v27, v28)
+	v34 := fma64(v15, v27, v32)
+	v35 := float64(v33 * v33)
+	v36 := fma64(-0.12525416777859402, v33, 0.14285684401911058)
+	v37 := fma64(0.11138914699334652, v35, v36)
+	v38 := fma64(-0.16666645164546343, v33, 0.2000000001303702)
+	v39 := fma64(v37, v35, v38)
+	v40 := fma64(-0.25000000006727724, v33, 0.3333333333333148)
+	v41 := fma64(v39, v35, v40)
+	v42 := fma64(v41, v33, -0.49999999999999434)
+	v43 := fma64(v35, v42, v34)
+	v44 := v28 + v43
+	v45 := v31 + v44
+	v46 := float64(v45 * 0.5)
+	v47 := v3 < 3.725290298461914e-09
+	v48 := v46
+	if v47 {
+		v48 = v3
 	}
-	v48 := math.Float64bits(v47)
-	v49 := v48 & 0x7fffffffffffffff
-	v50 := v1 & 0x8000000000000000
-	v51 := v49 | v50
-	v52 := math.Float64frombits(v51)
-	v53 := v2 < 0x3ff0000000000000
-	v54 := !v53
-	v55 := v52
-	if v54 {
-		v56 := v3 == 1
-		v57 := 0x7ff0000000000000 | v50
-		v58 := math.Float64frombits(v57)
-		v59 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v56 {
-			v59 = v58
+	v49 := math.Float64bits(v48)
+	v50 := v49 & 0x7fffffffffffffff
+	v51 := v1 & 0x8000000000000000
+	v52 := v50 | v51
+	v53 := math.Float64frombits(v52)
+	v54 := v2 < 0x3ff0000000000000
+	v55 := !v54
+	v56 := v53
+	if v55 {
+		v57 := v3 == 1
+		v58 := 0x7ff0000000000000 | v51
+		v59 := math.Float64frombits(v58)
+		v60 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v57 {
+			v60 = v59
 		}
-		v55 = v59
+		v56 = v60
 	}
-	return v55
+	return v56
 }

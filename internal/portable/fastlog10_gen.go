@@ -15,99 +15,103 @@ func FastLog10F32Slice(dst, x []float32) {
 func FastLog10F32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 + 0x43e000
-	v3 := v2 >> 23
-	v4 := v3 - 0x7f
-	v5 := float32(int32(v4))
-	v6 := v2 >> 19
-	v7 := v2 & 0x7fffff
-	v8 := v7 | 0x3f800000
-	v9 := v8 - 0x43e000
-	v10 := math.Float32frombits(v9)
-	v11 := math.Float32frombits(v6)
-	v12 := v1 - 0x800000
-	v13 := v12 < 0x7e800000
-	v14 := !v13
-	v15 := v10
-	v16 := v5
-	v17 := v11
-	if v14 {
-		v18 := v1 & 0x7fffffff
-		v19 := math.Float32frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float32frombits(0x7f800000)
-		v22 := v20 && v21
-		v23 := v19 < 1.1754944e-38
-		v24 := float32(1)
-		if v23 {
-			v24 = 4.2949673e+09
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
+	v5 := v1 + 0x43e000
+	v6 := v5 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := v5 >> 19
+	v11 := v5 & 0x7fffff
+	v12 := v11 | 0x3f800000
+	v13 := v12 - 0x43e000
+	v14 := math.Float32frombits(v13)
+	v15 := math.Float32frombits(v10)
+	v16 := v14
+	v17 := v9
+	v18 := v15
+	if v4 {
+		v19 := v1 & 0x7fffffff
+		v20 := math.Float32frombits(v19)
+		v21 := 0 < v20
+		v22 := v20 < math.Float32frombits(0x7f800000)
+		v23 := v21 && v22
+		v24 := v4 && v23
+		v25 := v19 - 0x800000
+		v26 := v25 < 0x7e800000
+		v27 := !v26
+		v28 := v24 && v27
+		v29 := v14
+		v30 := v9
+		v31 := v15
+		if v28 {
+			v32 := v20 < 1.1754944e-38
+			v33 := float32(1)
+			if v32 {
+				v33 = 4.2949673e+09
+			}
+			v34 := float32(v20 * v33)
+			v35 := math.Float32bits(v34)
+			v36 := v35 & 0x7fffff
+			v37 := v36 | 0x3f800000
+			v38 := v37 + 0x43e000
+			v39 := v38 & 0x7fffffff
+			v40 := v39 >> 23
+			v41 := v40 - 0x7f
+			v42 := float32(int32(v41))
+			v43 := v38 >> 19
+			v44 := v38 & 0x7fffff
+			v45 := v44 | 0x3f800000
+			v46 := v45 - 0x43e000
+			v47 := math.Float32frombits(v46)
+			v48 := math.Float32frombits(v43)
+			v49 := v35 & 0x7fffffff
+			v50 := v49 >> 23
+			v51 := v50 - 0x7f
+			v52 := float32(int32(v51))
+			v53 := float32(0)
+			if v32 {
+				v53 = 32
+			}
+			v54 := v52 - v53
+			v55 := v42 + v54
+			v29, v30, v31 = v47, v55, v48
 		}
-		v25 := float32(v19 * v24)
-		v26 := math.Float32bits(v25)
-		v27 := v26 & 0x7fffff
-		v28 := v27 | 0x3f800000
-		v29 := math.Float32frombits(v28)
-		v30 := float32(1)
-		if v22 {
-			v30 = v29
-		}
-		v31 := math.Float32bits(v30)
-		v32 := v31 + 0x43e000
-		v33 := v32 >> 23
-		v34 := v33 - 0x7f
-		v35 := float32(int32(v34))
-		v36 := v32 >> 19
-		v37 := v32 & 0x7fffff
-		v38 := v37 | 0x3f800000
-		v39 := v38 - 0x43e000
-		v40 := math.Float32frombits(v39)
-		v41 := math.Float32frombits(v36)
-		v42 := v26 >> 23
-		v43 := v42 - 0x7f
-		v44 := float32(int32(v43))
-		v45 := float32(0)
-		if v23 {
-			v45 = 32
-		}
-		v46 := v44 - v45
-		v47 := v35 + v46
-		v48 := v35
-		if v22 {
-			v48 = v47
-		}
-		v15, v16, v17 = v40, v48, v41
+		v16, v17, v18 = v29, v30, v31
 	}
-	v49 := math.Float32bits(v17)
-	v50 := math.Float32frombits(table077d519a[v49&15])
-	v51 := fma32(v15, v50, -1)
-	v52 := math.Float32frombits(table85a86704[v49&15])
-	v53 := fma32(v16, 0.30103, v52)
-	v54 := fma32(-0.10861474, v51, 0.14488155)
-	v55 := fma32(v54, v51, -0.21714725)
-	v56 := fma32(v55, v51, 0.43429446)
-	v57 := fma32(v51, v56, v53)
-	v58 := v57
-	if v14 {
-		v59 := v0 == 0
-		v60 := v0 == math.Float32frombits(0x7f800000)
-		v61 := float32(math.Float32frombits(0x7fc00000))
-		if v60 {
-			v61 = math.Float32frombits(0x7f800000)
+	v56 := math.Float32bits(v18)
+	v57 := math.Float32frombits(table077d519a[v56&15])
+	v58 := fma32(v16, v57, -1)
+	v59 := math.Float32frombits(table85a86704[v56&15])
+	v60 := fma32(v17, 0.30103, v59)
+	v61 := fma32(-0.10861474, v58, 0.14488155)
+	v62 := fma32(v61, v58, -0.21714725)
+	v63 := fma32(v62, v58, 0.43429446)
+	v64 := fma32(v58, v63, v60)
+	v65 := v64
+	if v4 {
+		v66 := v0 == 0
+		v67 := v0 == math.Float32frombits(0x7f800000)
+		v68 := float32(math.Float32frombits(0x7fc00000))
+		if v67 {
+			v68 = math.Float32frombits(0x7f800000)
 		}
-		v62 := v61
-		if v59 {
-			v62 = math.Float32frombits(0xff800000)
+		v69 := v68
+		if v66 {
+			v69 = math.Float32frombits(0xff800000)
 		}
-		v63 := 0 < v0
-		v64 := v0 < math.Float32frombits(0x7f800000)
-		v65 := v63 && v64
-		v66 := v62
-		if v65 {
-			v66 = v57
+		v70 := 0 < v0
+		v71 := v0 < math.Float32frombits(0x7f800000)
+		v72 := v70 && v71
+		v73 := v69
+		if v72 {
+			v73 = v64
 		}
-		v58 = v66
+		v65 = v73
 	}
-	return v58
+	return v65
 }
 
 func FastLog10F64Slice(dst, x []float64) {
@@ -119,103 +123,107 @@ func FastLog10F64Slice(dst, x []float64) {
 func FastLog10F64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := v1 + 0x87c0000000000
-	v3 := v2 >> 52
-	v4 := v3 - 0x3ff
-	v5 := float64(int64(v4))
-	v6 := v2 >> 48
-	v7 := v2 & 0xfffffffffffff
-	v8 := v7 | 0x3ff0000000000000
-	v9 := v8 - 0x87c0000000000
-	v10 := math.Float64frombits(v9)
-	v11 := math.Float64frombits(v6)
-	v12 := v1 - 0x10000000000000
-	v13 := v12 < 0x7fd0000000000000
-	v14 := !v13
-	v15 := v10
-	v16 := v5
-	v17 := v11
-	if v14 {
-		v18 := v1 & 0x7fffffffffffffff
-		v19 := math.Float64frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float64frombits(0x7ff0000000000000)
-		v22 := v20 && v21
-		v23 := v19 < 2.2250738585072014e-308
-		v24 := float64(1)
-		if v23 {
-			v24 = 1.8446744073709552e+19
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	v5 := v1 + 0x87c0000000000
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := v6 >> 52
+	v8 := v7 - 0x3ff
+	v9 := float64(int64(v8))
+	v10 := v5 >> 48
+	v11 := v5 & 0xfffffffffffff
+	v12 := v11 | 0x3ff0000000000000
+	v13 := v12 - 0x87c0000000000
+	v14 := math.Float64frombits(v13)
+	v15 := math.Float64frombits(v10)
+	v16 := v14
+	v17 := v9
+	v18 := v15
+	if v4 {
+		v19 := v1 & 0x7fffffffffffffff
+		v20 := math.Float64frombits(v19)
+		v21 := 0 < v20
+		v22 := v20 < math.Float64frombits(0x7ff0000000000000)
+		v23 := v21 && v22
+		v24 := v4 && v23
+		v25 := v19 - 0x10000000000000
+		v26 := v25 < 0x7fd0000000000000
+		v27 := !v26
+		v28 := v24 && v27
+		v29 := v14
+		v30 := v9
+		v31 := v15
+		if v28 {
+			v32 := v20 < 2.2250738585072014e-308
+			v33 := float64(1)
+			if v32 {
+				v33 = 1.8446744073709552e+19
+			}
+			v34 := float64(v20 * v33)
+			v35 := math.Float64bits(v34)
+			v36 := v35 & 0xfffffffffffff
+			v37 := v36 | 0x3ff0000000000000
+			v38 := v37 + 0x87c0000000000
+			v39 := v38 & 0x7fffffffffffffff
+			v40 := v39 >> 52
+			v41 := v40 - 0x3ff
+			v42 := float64(int64(v41))
+			v43 := v38 >> 48
+			v44 := v38 & 0xfffffffffffff
+			v45 := v44 | 0x3ff0000000000000
+			v46 := v45 - 0x87c0000000000
+			v47 := math.Float64frombits(v46)
+			v48 := math.Float64frombits(v43)
+			v49 := v35 & 0x7fffffffffffffff
+			v50 := v49 >> 52
+			v51 := v50 - 0x3ff
+			v52 := float64(int64(v51))
+			v53 := float64(0)
+			if v32 {
+				v53 = 64
+			}
+			v54 := v52 - v53
+			v55 := v42 + v54
+			v29, v30, v31 = v47, v55, v48
 		}
-		v25 := float64(v19 * v24)
-		v26 := math.Float64bits(v25)
-		v27 := v26 & 0xfffffffffffff
-		v28 := v27 | 0x3ff0000000000000
-		v29 := math.Float64frombits(v28)
-		v30 := float64(1)
-		if v22 {
-			v30 = v29
-		}
-		v31 := math.Float64bits(v30)
-		v32 := v31 + 0x87c0000000000
-		v33 := v32 >> 52
-		v34 := v33 - 0x3ff
-		v35 := float64(int64(v34))
-		v36 := v32 >> 48
-		v37 := v32 & 0xfffffffffffff
-		v38 := v37 | 0x3ff0000000000000
-		v39 := v38 - 0x87c0000000000
-		v40 := math.Float64frombits(v39)
-		v41 := math.Float64frombits(v36)
-		v42 := v26 >> 52
-		v43 := v42 - 0x3ff
-		v44 := float64(int64(v43))
-		v45 := float64(0)
-		if v23 {
-			v45 = 64
-		}
-		v46 := v44 - v45
-		v47 := v35 + v46
-		v48 := v35
-		if v22 {
-			v48 = v47
-		}
-		v15, v16, v17 = v40, v48, v41
+		v16, v17, v18 = v29, v30, v31
 	}
-	v49 := math.Float64bits(v17)
-	v50 := math.Float64frombits(table3b3c41d6[v49&15])
-	v51 := fma64(v15, v50, -1)
-	v52 := math.Float64frombits(tablead4baff9[v49&15])
-	v53 := fma64(v16, 0.3010299956639812, v52)
-	v54 := float64(v51 * v51)
-	v55 := fma64(-0.054366166356258426, v51, 0.06204364486850489)
-	v56 := fma64(0.047523122356581605, v54, v55)
-	v57 := fma64(-0.07238237095169442, v51, 0.08685889530449144)
-	v58 := fma64(v56, v54, v57)
-	v59 := fma64(-0.1085736204818686, v51, 0.1447648273013422)
-	v60 := fma64(v58, v54, v59)
-	v61 := fma64(v60, v51, -0.2171472409516259)
-	v62 := fma64(v61, v51, 0.4342944819032518)
-	v63 := fma64(v51, v62, v53)
-	v64 := v63
-	if v14 {
-		v65 := v0 == 0
-		v66 := v0 == math.Float64frombits(0x7ff0000000000000)
-		v67 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v66 {
-			v67 = math.Float64frombits(0x7ff0000000000000)
+	v56 := math.Float64bits(v18)
+	v57 := math.Float64frombits(table3b3c41d6[v56&15])
+	v58 := fma64(v16, v57, -1)
+	v59 := math.Float64frombits(tablead4baff9[v56&15])
+	v60 := fma64(v17, 0.3010299956639812, v59)
+	v61 := float64(v58 * v58)
+	v62 := fma64(-0.054366166356258426, v58, 0.06204364486850489)
+	v63 := fma64(0.047523122356581605, v61, v62)
+	v64 := fma64(-0.07238237095169442, v58, 0.08685889530449144)
+	v65 := fma64(v63, v61, v64)
+	v66 := fma64(-0.1085736204818686, v58, 0.1447648273013422)
+	v67 := fma64(v65, v61, v66)
+	v68 := fma64(v67, v58, -0.2171472409516259)
+	v69 := fma64(v68, v58, 0.4342944819032518)
+	v70 := fma64(v58, v69, v60)
+	v71 := v70
+	if v4 {
+		v72 := v0 == 0
+		v73 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v74 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v73 {
+			v74 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v68 := v67
-		if v65 {
-			v68 = math.Float64frombits(0xfff0000000000000)
+		v75 := v74
+		if v72 {
+			v75 = math.Float64frombits(0xfff0000000000000)
 		}
-		v69 := 0 < v0
-		v70 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v71 := v69 && v70
-		v72 := v68
-		if v71 {
-			v72 = v63
+		v76 := 0 < v0
+		v77 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v78 := v76 && v77
+		v79 := v75
+		if v78 {
+			v79 = v70
 		}
-		v64 = v72
+		v71 = v79
 	}
-	return v64
+	return v71
 }

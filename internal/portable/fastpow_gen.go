@@ -16,251 +16,300 @@ func FastPowF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := float32(y)
-	v3 := v1 & 0x7fffffff
-	v4 := math.Float32frombits(v3)
-	v5 := 0 < v4
-	v6 := v4 < math.Float32frombits(0x7f800000)
-	v7 := v1 + 0x3e000
-	v8 := v7 >> 23
-	v9 := v8 - 0x7f
-	v10 := float32(int32(v9))
-	v11 := v7 >> 19
-	v12 := v7 & 0x7fffff
-	v13 := v12 | 0x3f800000
-	v14 := v13 - 0x3e000
-	v15 := math.Float32frombits(v14)
-	v16 := math.Float32frombits(v11)
-	v17 := v1 - 0x800000
-	v18 := v17 < 0x7e800000
-	v19 := !v18
-	v20 := v15
-	v21 := v10
-	v22 := v16
-	if v19 {
-		v23 := v5 && v6
-		v24 := v4 < 1.1754944e-38
-		v25 := float32(1)
-		if v24 {
-			v25 = 4.2949673e+09
+	v3 := v1 - 0x800000
+	v4 := v3 < 0x7e800000
+	v5 := !v4
+	v6 := v1 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := 0 < v7
+	v9 := v7 < math.Float32frombits(0x7f800000)
+	v10 := v8 && v9
+	v11 := v1 + 0x3e000
+	v12 := v11 & 0x7fffffff
+	v13 := v12 >> 23
+	v14 := v13 - 0x7f
+	v15 := float32(int32(v14))
+	v16 := v11 >> 19
+	v17 := v11 & 0x7fffff
+	v18 := v17 | 0x3f800000
+	v19 := v18 - 0x3e000
+	v20 := math.Float32frombits(v19)
+	v21 := math.Float32frombits(v16)
+	v22 := v20
+	v23 := v15
+	v24 := v21
+	if v5 {
+		v25 := v5 && v10
+		v26 := v6 - 0x800000
+		v27 := v26 < 0x7e800000
+		v28 := !v27
+		v29 := v25 && v28
+		v30 := v20
+		v31 := v15
+		v32 := v21
+		if v29 {
+			v33 := v7 < 1.1754944e-38
+			v34 := float32(1)
+			if v33 {
+				v34 = 4.2949673e+09
+			}
+			v35 := float32(v7 * v34)
+			v36 := math.Float32bits(v35)
+			v37 := v36 & 0x7fffff
+			v38 := v37 | 0x3f800000
+			v39 := v38 + 0x3e000
+			v40 := v39 & 0x7fffffff
+			v41 := v40 >> 23
+			v42 := v41 - 0x7f
+			v43 := float32(int32(v42))
+			v44 := v39 >> 19
+			v45 := v39 & 0x7fffff
+			v46 := v45 | 0x3f800000
+			v47 := v46 - 0x3e000
+			v48 := math.Float32frombits(v47)
+			v49 := math.Float32frombits(v44)
+			v50 := v36 & 0x7fffffff
+			v51 := v50 >> 23
+			v52 := v51 - 0x7f
+			v53 := float32(int32(v52))
+			v54 := float32(0)
+			if v33 {
+				v54 = 32
+			}
+			v55 := v53 - v54
+			v56 := v43 + v55
+			v30, v31, v32 = v48, v56, v49
 		}
-		v26 := float32(v4 * v25)
-		v27 := math.Float32bits(v26)
-		v28 := v27 & 0x7fffff
-		v29 := v28 | 0x3f800000
-		v30 := math.Float32frombits(v29)
-		v31 := float32(1)
-		if v23 {
-			v31 = v30
-		}
-		v32 := math.Float32bits(v31)
-		v33 := v32 + 0x3e000
-		v34 := v33 >> 23
-		v35 := v34 - 0x7f
-		v36 := float32(int32(v35))
-		v37 := v33 >> 19
-		v38 := v33 & 0x7fffff
-		v39 := v38 | 0x3f800000
-		v40 := v39 - 0x3e000
-		v41 := math.Float32frombits(v40)
-		v42 := math.Float32frombits(v37)
-		v43 := v27 >> 23
-		v44 := v43 - 0x7f
-		v45 := float32(int32(v44))
-		v46 := float32(0)
-		if v24 {
-			v46 = 32
-		}
-		v47 := v45 - v46
-		v48 := v36 + v47
-		v49 := v36
-		if v23 {
-			v49 = v48
-		}
-		v20, v21, v22 = v41, v49, v42
+		v22, v23, v24 = v30, v31, v32
 	}
-	v50 := math.Float32bits(v22)
-	v51 := math.Float32frombits(table52fa328b[v50&15])
-	v52 := fma32(v20, v51, -1)
-	v53 := math.Float32frombits(table419eb3f4[v50&15])
-	v54 := math.Float32frombits(table96a84bb2[v50&15])
-	v55 := v21 + v53
-	v56 := fma32(-0.36088064, v52, 0.4813454)
-	v57 := fma32(v56, v52, -0.7213475)
-	v58 := fma32(v57, v52, 1.4426949)
-	v59 := fma32(v52, v58, v54)
-	v60 := math.Float32bits(v2)
-	v61 := v60 & 0x7fffffff
-	v62 := v61 < 0x41800000
-	v63 := !v62
-	v64 := v55
-	v65 := v59
-	if v63 {
-		v66 := v55 + v59
-		v67 := float32(v2 * v66)
-		v68 := math.Float32bits(v67)
-		v69 := v68 & 0x7fffffff
-		v70 := math.Float32frombits(v69)
-		v71 := v70 < 160
-		v72 := v63 && v71
-		v73 := v55
-		v74 := v59
-		if v72 {
-			v75 := fma32(-0.24076153, v52, 0.28874722)
-			v76 := fma32(v75, v52, -0.36067364)
-			v77 := fma32(v76, v52, -3.514231e-09)
-			v78 := 0.48089835 + v77
-			v79 := 0.48089835 - v78
-			v80 := v79 + v77
-			v81 := fma32(v78, v52, -0.7213475)
-			v82 := -0.7213475 - v81
-			v83 := fma32(v78, v52, v82)
-			v84 := fma32(v80, v52, -9.629815e-09)
-			v85 := v83 + v84
-			v86 := fma32(v81, v52, 1.442695)
-			v87 := 1.442695 - v86
-			v88 := fma32(v81, v52, v87)
-			v89 := fma32(v85, v52, 1.925963e-08)
-			v90 := v88 + v89
-			v91 := fma32(v86, v52, v55)
-			v92 := v55 - v91
-			v93 := fma32(v86, v52, v92)
-			v94 := fma32(v90, v52, v54)
-			v95 := v93 + v94
-			v73, v74 = v91, v95
+	v57 := math.Float32bits(v24)
+	v58 := math.Float32frombits(table52fa328b[v57&15])
+	v59 := fma32(v22, v58, -1)
+	v60 := math.Float32frombits(table419eb3f4[v57&15])
+	v61 := math.Float32frombits(table96a84bb2[v57&15])
+	v62 := v23 + v60
+	v63 := fma32(-0.36088064, v59, 0.4813454)
+	v64 := fma32(v63, v59, -0.7213475)
+	v65 := fma32(v64, v59, 1.4426949)
+	v66 := fma32(v59, v65, v61)
+	v67 := v62 + v66
+	v68 := fma32(v2, v67, 393216)
+	v69 := v68 - 393216
+	v70 := math.Float32bits(v68)
+	v71 := -v69
+	v72 := fma32(v2, v62, v71)
+	v73 := fma32(v2, v66, v72)
+	v74 := math.Float32frombits(table78fd0109[v70&31])
+	v75 := float32(v74 * v73)
+	v76 := fma32(0.24022879, v73, 0.6931574)
+	v77 := fma32(v75, v76, v74)
+	v78 := math.Float32bits(v69)
+	v79 := v78 & 0x7fffffff
+	v80 := v79 < 0x42fa0000
+	v81 := !v80
+	v82 := v5 || v81
+	v83 := math.Float32bits(v2)
+	v84 := v83 & 0x7fffffff
+	v85 := v84 < 0x41800000
+	v86 := !v85
+	v87 := v82 || v86
+	v88 := v70 >> 5
+	v89 := math.Float32bits(v77)
+	v90 := v88 << 23
+	v91 := v89 + v90
+	v92 := math.Float32frombits(v91)
+	v93 := v92
+	if v87 {
+		v94 := math.Float32frombits(v79)
+		v95 := float32(math.Floor(float64(v69)))
+		v96 := -126 < v95
+		v97 := float32(-126)
+		if v96 {
+			v97 = v95
 		}
-		v64, v65 = v73, v74
-	}
-	v96 := v64 + v65
-	v97 := fma32(v2, v96, 393216)
-	v98 := v97 - 393216
-	v99 := math.Float32bits(v97)
-	v100 := -v98
-	v101 := fma32(v2, v64, v100)
-	v102 := fma32(v2, v65, v101)
-	v103 := math.Float32frombits(table78fd0109[v99&31])
-	v104 := float32(v103 * v102)
-	v105 := fma32(0.24022879, v102, 0.6931574)
-	v106 := fma32(v104, v105, v103)
-	v107 := v19 || v63
-	v108 := math.Float32bits(v98)
-	v109 := v108 & 0x7fffffff
-	v110 := v109 < 0x42fa0000
-	v111 := !v110
-	v112 := v107 || v111
-	v113 := v99 >> 5
-	v114 := math.Float32bits(v106)
-	v115 := v113 << 23
-	v116 := v114 + v115
-	v117 := math.Float32frombits(v116)
-	v118 := v117
-	if v112 {
-		v119 := math.Float32frombits(v109)
-		v120 := v119 < 160
-		v121 := v120 && v5
-		v122 := v121 && v6
-		v123 := v4 - 1
-		v124 := float32(v123 * v2)
-		v125 := 0 < v124
-		v126 := v124 < 0
-		v127 := float32(1)
+		v98 := v97 < 127
+		v99 := float32(127)
+		if v98 {
+			v99 = v97
+		}
+		v100 := v95 - v99
+		v101 := -126 < v100
+		v102 := float32(-126)
+		if v101 {
+			v102 = v100
+		}
+		v103 := v102 < 127
+		v104 := float32(127)
+		if v103 {
+			v104 = v102
+		}
+		v105 := v100 - v104
+		v106 := -126 < v105
+		v107 := float32(-126)
+		if v106 {
+			v107 = v105
+		}
+		v108 := v107 < 127
+		v109 := float32(127)
+		if v108 {
+			v109 = v107
+		}
+		v110 := v109 + 1.2583039e+07
+		v111 := math.Float32bits(v110)
+		v112 := v111 << 23
+		v113 := math.Float32frombits(v112)
+		v114 := float32(v77 * v113)
+		v115 := v104 + 1.2583039e+07
+		v116 := math.Float32bits(v115)
+		v117 := v116 << 23
+		v118 := math.Float32frombits(v117)
+		v119 := float32(v114 * v118)
+		v120 := v99 + 1.2583039e+07
+		v121 := math.Float32bits(v120)
+		v122 := v121 << 23
+		v123 := math.Float32frombits(v122)
+		v124 := float32(v119 * v123)
+		v125 := v94 < 160
+		v126 := v10 && v125
+		v127 := v86 && v126
+		v128 := v124
+		if v127 {
+			v129 := fma32(-0.24076153, v59, 0.28874722)
+			v130 := fma32(v129, v59, -0.36067364)
+			v131 := fma32(v130, v59, -3.514231e-09)
+			v132 := 0.48089835 + v131
+			v133 := 0.48089835 - v132
+			v134 := v133 + v131
+			v135 := fma32(v132, v59, -0.7213475)
+			v136 := -0.7213475 - v135
+			v137 := fma32(v132, v59, v136)
+			v138 := fma32(v134, v59, -9.629815e-09)
+			v139 := v137 + v138
+			v140 := fma32(v135, v59, 1.442695)
+			v141 := 1.442695 - v140
+			v142 := fma32(v135, v59, v141)
+			v143 := fma32(v139, v59, 1.925963e-08)
+			v144 := v142 + v143
+			v145 := fma32(v140, v59, v62)
+			v146 := v62 - v145
+			v147 := fma32(v140, v59, v146)
+			v148 := fma32(v144, v59, v61)
+			v149 := v147 + v148
+			v150 := v145 + v149
+			v151 := fma32(v2, v150, 393216)
+			v152 := v151 - 393216
+			v153 := math.Float32bits(v151)
+			v154 := -v152
+			v155 := fma32(v2, v145, v154)
+			v156 := fma32(v2, v149, v155)
+			v157 := math.Float32frombits(table78fd0109[v153&31])
+			v158 := float32(v157 * v156)
+			v159 := fma32(0.24022879, v156, 0.6931574)
+			v160 := fma32(v158, v159, v157)
+			v161 := float32(math.Floor(float64(v152)))
+			v162 := -126 < v161
+			v163 := float32(-126)
+			if v162 {
+				v163 = v161
+			}
+			v164 := v163 < 127
+			v165 := float32(127)
+			if v164 {
+				v165 = v163
+			}
+			v166 := v161 - v165
+			v167 := -126 < v166
+			v168 := float32(-126)
+			if v167 {
+				v168 = v166
+			}
+			v169 := v168 < 127
+			v170 := float32(127)
+			if v169 {
+				v170 = v168
+			}
+			v171 := v166 - v170
+			v172 := -126 < v171
+			v173 := float32(-126)
+			if v172 {
+				v173 = v171
+			}
+			v174 := v173 < 127
+			v175 := float32(127)
+			if v174 {
+				v175 = v173
+			}
+			v176 := v175 + 1.2583039e+07
+			v177 := math.Float32bits(v176)
+			v178 := v177 << 23
+			v179 := math.Float32frombits(v178)
+			v180 := float32(v160 * v179)
+			v181 := v170 + 1.2583039e+07
+			v182 := math.Float32bits(v181)
+			v183 := v182 << 23
+			v184 := math.Float32frombits(v183)
+			v185 := float32(v180 * v184)
+			v186 := v165 + 1.2583039e+07
+			v187 := math.Float32bits(v186)
+			v188 := v187 << 23
+			v189 := math.Float32frombits(v188)
+			v190 := float32(v185 * v189)
+			v128 = v190
+		}
+		v191 := float32(v2 * 0.5)
+		v192 := float32(math.RoundToEven(float64(v191)))
+		v193 := fma32(v192, -2, v2)
+		v194 := math.Float32bits(v193)
+		v195 := v194 & 0x7fffffff
+		v196 := math.Float32frombits(v195)
+		v197 := v196 == 1
+		v198 := v0 < 0
+		v199 := v198 && v9
+		v200 := 0 < v196
+		v201 := v199 && v200
+		v202 := v201 && !v197
+		v203 := v0 == v0
+		v204 := v2 == v2
+		v205 := v203 && v204
+		v206 := !v205
+		v207 := v0 == 1
+		v208 := v206 && !v207
+		v209 := v2 == 0
+		v210 := v208 && !v209
+		v211 := v202 || v210
+		v212 := v7 - 1
+		v213 := float32(v212 * v2)
+		v214 := 0 < v213
+		v215 := v213 < 0
+		v216 := float32(1)
+		if v215 {
+			v216 = 0
+		}
+		v217 := v216
+		if v214 {
+			v217 = math.Float32frombits(0x7f800000)
+		}
+		v218 := v217
 		if v126 {
-			v127 = 0
+			v218 = v128
 		}
-		v128 := v127
-		if v125 {
-			v128 = math.Float32frombits(0x7f800000)
+		v219 := float32(0)
+		if v197 {
+			v219 = v0
 		}
-		v129 := v98 < -151
-		v130 := v106
-		if v129 {
-			v130 = 0
+		v220 := math.Float32bits(v218)
+		v221 := v220 & 0x7fffffff
+		v222 := math.Float32bits(v219)
+		v223 := v222 & 0x80000000
+		v224 := v221 | v223
+		v225 := math.Float32frombits(v224)
+		v226 := v225
+		if v211 {
+			v226 = math.Float32frombits(0x7fc00000)
 		}
-		v131 := float32(math.Floor(float64(v98)))
-		v132 := -126 < v131
-		v133 := float32(-126)
-		if v132 {
-			v133 = v131
-		}
-		v134 := v133 < 127
-		v135 := float32(127)
-		if v134 {
-			v135 = v133
-		}
-		v136 := v131 - v135
-		v137 := -126 < v136
-		v138 := float32(-126)
-		if v137 {
-			v138 = v136
-		}
-		v139 := v138 < 127
-		v140 := float32(127)
-		if v139 {
-			v140 = v138
-		}
-		v141 := v136 - v140
-		v142 := -126 < v141
-		v143 := float32(-126)
-		if v142 {
-			v143 = v141
-		}
-		v144 := v143 < 127
-		v145 := float32(127)
-		if v144 {
-			v145 = v143
-		}
-		v146 := v145 + 1.2583039e+07
-		v147 := math.Float32bits(v146)
-		v148 := v147 << 23
-		v149 := math.Float32frombits(v148)
-		v150 := float32(v130 * v149)
-		v151 := v140 + 1.2583039e+07
-		v152 := math.Float32bits(v151)
-		v153 := v152 << 23
-		v154 := math.Float32frombits(v153)
-		v155 := float32(v150 * v154)
-		v156 := v135 + 1.2583039e+07
-		v157 := math.Float32bits(v156)
-		v158 := v157 << 23
-		v159 := math.Float32frombits(v158)
-		v160 := float32(v155 * v159)
-		v161 := v128
-		if v122 {
-			v161 = v160
-		}
-		v162 := float32(v2 * 0.5)
-		v163 := float32(math.Trunc(float64(v2)))
-		v164 := v163 == v2
-		v165 := float32(math.Trunc(float64(v162)))
-		v166 := v165 == v162
-		v167 := v164 && !v166
-		v168 := math.Float32bits(v161)
-		v169 := v168 & 0x7fffffff
-		v170 := v1 & 0x80000000
-		v171 := v169 | v170
-		v172 := math.Float32frombits(v171)
-		v173 := v161
-		if v167 {
-			v173 = v172
-		}
-		v174 := v0 < 0
-		v175 := v174 && v6
-		v176 := v175 && !v164
-		v177 := v0 == v0
-		v178 := v2 == v2
-		v179 := v177 && v178
-		v180 := !v179
-		v181 := v0 == 1
-		v182 := v180 && !v181
-		v183 := v2 == 0
-		v184 := v182 && !v183
-		v185 := v176 || v184
-		v186 := v173
-		if v185 {
-			v186 = math.Float32frombits(0x7fc00000)
-		}
-		v118 = v186
+		v93 = v226
 	}
-	return v118
+	return v93
 }
 
 func FastPowF64Slice(dst, x, y []float64) {
@@ -273,264 +322,317 @@ func FastPowF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := float64(y)
-	v3 := v1 & 0x7fffffffffffffff
-	v4 := math.Float64frombits(v3)
-	v5 := 0 < v4
-	v6 := v4 < math.Float64frombits(0x7ff0000000000000)
-	v7 := v1 + 0x7c0000000000
-	v8 := v7 >> 52
-	v9 := v8 - 0x3ff
-	v10 := float64(int64(v9))
-	v11 := v7 >> 48
-	v12 := v7 & 0xfffffffffffff
-	v13 := v12 | 0x3ff0000000000000
-	v14 := v13 - 0x7c0000000000
-	v15 := math.Float64frombits(v14)
-	v16 := math.Float64frombits(v11)
-	v17 := v1 - 0x10000000000000
-	v18 := v17 < 0x7fd0000000000000
-	v19 := !v18
-	v20 := v15
-	v21 := v10
-	v22 := v16
-	if v19 {
-		v23 := v5 && v6
-		v24 := v4 < 2.2250738585072014e-308
-		v25 := float64(1)
-		if v24 {
-			v25 = 1.8446744073709552e+19
+	v3 := v1 - 0x10000000000000
+	v4 := v3 < 0x7fd0000000000000
+	v5 := !v4
+	v6 := v1 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := 0 < v7
+	v9 := v7 < math.Float64frombits(0x7ff0000000000000)
+	v10 := v8 && v9
+	v11 := v1 + 0x7c0000000000
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := v12 >> 52
+	v14 := v13 - 0x3ff
+	v15 := float64(int64(v14))
+	v16 := v11 >> 48
+	v17 := v11 & 0xfffffffffffff
+	v18 := v17 | 0x3ff0000000000000
+	v19 := v18 - 0x7c0000000000
+	v20 := math.Float64frombits(v19)
+	v21 := math.Float64frombits(v16)
+	v22 := v20
+	v23 := v15
+	v24 := v21
+	if v5 {
+		v25 := v5 && v10
+		v26 := v6 - 0x10000000000000
+		v27 := v26 < 0x7fd0000000000000
+		v28 := !v27
+		v29 := v25 && v28
+		v30 := v20
+		v31 := v15
+		v32 := v21
+		if v29 {
+			v33 := v7 < 2.2250738585072014e-308
+			v34 := float64(1)
+			if v33 {
+				v34 = 1.8446744073709552e+19
+			}
+			v35 := float64(v7 * v34)
+			v36 := math.Float64bits(v35)
+			v37 := v36 & 0xfffffffffffff
+			v38 := v37 | 0x3ff0000000000000
+			v39 := v38 + 0x7c0000000000
+			v40 := v39 & 0x7fffffffffffffff
+			v41 := v40 >> 52
+			v42 := v41 - 0x3ff
+			v43 := float64(int64(v42))
+			v44 := v39 >> 48
+			v45 := v39 & 0xfffffffffffff
+			v46 := v45 | 0x3ff0000000000000
+			v47 := v46 - 0x7c0000000000
+			v48 := math.Float64frombits(v47)
+			v49 := math.Float64frombits(v44)
+			v50 := v36 & 0x7fffffffffffffff
+			v51 := v50 >> 52
+			v52 := v51 - 0x3ff
+			v53 := float64(int64(v52))
+			v54 := float64(0)
+			if v33 {
+				v54 = 64
+			}
+			v55 := v53 - v54
+			v56 := v43 + v55
+			v30, v31, v32 = v48, v56, v49
 		}
-		v26 := float64(v4 * v25)
-		v27 := math.Float64bits(v26)
-		v28 := v27 & 0xfffffffffffff
-		v29 := v28 | 0x3ff0000000000000
-		v30 := math.Float64frombits(v29)
-		v31 := float64(1)
-		if v23 {
-			v31 = v30
-		}
-		v32 := math.Float64bits(v31)
-		v33 := v32 + 0x7c0000000000
-		v34 := v33 >> 52
-		v35 := v34 - 0x3ff
-		v36 := float64(int64(v35))
-		v37 := v33 >> 48
-		v38 := v33 & 0xfffffffffffff
-		v39 := v38 | 0x3ff0000000000000
-		v40 := v39 - 0x7c0000000000
-		v41 := math.Float64frombits(v40)
-		v42 := math.Float64frombits(v37)
-		v43 := v27 >> 52
-		v44 := v43 - 0x3ff
-		v45 := float64(int64(v44))
-		v46 := float64(0)
-		if v24 {
-			v46 = 64
-		}
-		v47 := v45 - v46
-		v48 := v36 + v47
-		v49 := v36
-		if v23 {
-			v49 = v48
-		}
-		v20, v21, v22 = v41, v49, v42
+		v22, v23, v24 = v30, v31, v32
 	}
-	v50 := math.Float64bits(v22)
-	v51 := math.Float64frombits(table83c8973f[v50&15])
-	v52 := fma64(v20, v51, -1)
-	v53 := math.Float64frombits(tableb03d3bb1[v50&15])
-	v54 := math.Float64frombits(tableed96b952[v50&15])
-	v55 := v21 + v53
-	v56 := float64(v52 * v52)
-	v57 := fma64(-0.1807303248480953, v52, 0.20609902156553037)
-	v58 := fma64(0.16065525076678674, v56, v57)
-	v59 := fma64(-0.24044880591165577, v52, 0.28853900815995337)
-	v60 := fma64(v58, v56, v59)
-	v61 := fma64(-0.36067376035613535, v52, 0.4808983469630714)
-	v62 := fma64(v60, v56, v61)
-	v63 := fma64(v62, v52, -0.7213475204444669)
-	v64 := fma64(v63, v52, 1.4426950408889634)
-	v65 := fma64(v52, v64, v54)
-	v66 := math.Float64bits(v2)
-	v67 := v66 & 0x7fffffffffffffff
-	v68 := v67 < 0x4030000000000000
-	v69 := !v68
-	v70 := v55
-	v71 := v65
-	if v69 {
-		v72 := v55 + v65
-		v73 := float64(v2 * v72)
-		v74 := math.Float64bits(v73)
-		v75 := v74 & 0x7fffffffffffffff
-		v76 := math.Float64frombits(v75)
-		v77 := v76 < 1100
-		v78 := v69 && v77
-		v79 := v55
-		v80 := v65
-		if v78 {
-			v81 := fma64(-0.14462071505614207, v52, 0.16029898718543176)
-			v82 := fma64(0.13153025994973605, v56, v81)
-			v83 := fma64(-0.18033651966400902, v52, 0.2060992917969285)
-			v84 := fma64(v82, v56, v83)
-			v85 := fma64(-0.24044917363215565, v52, 0.28853900817774797)
-			v86 := fma64(v84, v56, v85)
-			v87 := fma64(v86, v52, -0.36067376022222003)
-			v88 := fma64(v87, v52, 2.5288808324062953e-17)
-			v89 := 0.4808983469629878 + v88
-			v90 := 0.4808983469629878 - v89
-			v91 := v90 + v88
-			v92 := fma64(v89, v52, -0.7213475204444817)
-			v93 := -0.7213475204444817 - v92
-			v94 := fma64(v89, v52, v93)
-			v95 := fma64(v91, v52, -1.0177636870465517e-17)
-			v96 := v94 + v95
-			v97 := fma64(v92, v52, 1.4426950408889634)
-			v98 := 1.4426950408889634 - v97
-			v99 := fma64(v92, v52, v98)
-			v100 := fma64(v96, v52, 2.0355273740931033e-17)
-			v101 := v99 + v100
-			v102 := fma64(v97, v52, v55)
-			v103 := v55 - v102
-			v104 := fma64(v97, v52, v103)
-			v105 := fma64(v101, v52, v54)
-			v106 := v104 + v105
-			v79, v80 = v102, v106
+	v57 := math.Float64bits(v24)
+	v58 := math.Float64frombits(table83c8973f[v57&15])
+	v59 := fma64(v22, v58, -1)
+	v60 := math.Float64frombits(tableb03d3bb1[v57&15])
+	v61 := math.Float64frombits(tableed96b952[v57&15])
+	v62 := v23 + v60
+	v63 := float64(v59 * v59)
+	v64 := fma64(-0.1807303248480953, v59, 0.20609902156553037)
+	v65 := fma64(0.16065525076678674, v63, v64)
+	v66 := fma64(-0.24044880591165577, v59, 0.28853900815995337)
+	v67 := fma64(v65, v63, v66)
+	v68 := fma64(-0.36067376035613535, v59, 0.4808983469630714)
+	v69 := fma64(v67, v63, v68)
+	v70 := fma64(v69, v59, -0.7213475204444669)
+	v71 := fma64(v70, v59, 1.4426950408889634)
+	v72 := fma64(v59, v71, v61)
+	v73 := v62 + v72
+	v74 := fma64(v2, v73, 4.22212465065984e+14)
+	v75 := v74 - 4.22212465065984e+14
+	v76 := math.Float64bits(v74)
+	v77 := -v75
+	v78 := fma64(v2, v62, v77)
+	v79 := fma64(v2, v72, v78)
+	v80 := math.Float64frombits(table3fc24b98[v76&15])
+	v81 := float64(v80 * v79)
+	v82 := fma64(0.000154038166691529, v79, 0.0013333818917363243)
+	v83 := fma64(v82, v79, 0.009618129105686456)
+	v84 := fma64(v83, v79, 0.05550410865212271)
+	v85 := fma64(v84, v79, 0.2402265069591011)
+	v86 := fma64(v85, v79, 0.6931471805599468)
+	v87 := fma64(v81, v86, v80)
+	v88 := math.Float64bits(v75)
+	v89 := v88 & 0x7fffffffffffffff
+	v90 := v89 < 0x408fe80000000000
+	v91 := !v90
+	v92 := v5 || v91
+	v93 := math.Float64bits(v2)
+	v94 := v93 & 0x7fffffffffffffff
+	v95 := v94 < 0x4030000000000000
+	v96 := !v95
+	v97 := v92 || v96
+	v98 := v76 >> 4
+	v99 := math.Float64bits(v87)
+	v100 := v98 << 52
+	v101 := v99 + v100
+	v102 := math.Float64frombits(v101)
+	v103 := v102
+	if v97 {
+		v104 := math.Float64frombits(v89)
+		v105 := float64(math.Floor(float64(v75)))
+		v106 := -1022 < v105
+		v107 := float64(-1022)
+		if v106 {
+			v107 = v105
 		}
-		v70, v71 = v79, v80
-	}
-	v107 := v70 + v71
-	v108 := fma64(v2, v107, 4.22212465065984e+14)
-	v109 := v108 - 4.22212465065984e+14
-	v110 := math.Float64bits(v108)
-	v111 := -v109
-	v112 := fma64(v2, v70, v111)
-	v113 := fma64(v2, v71, v112)
-	v114 := math.Float64frombits(table3fc24b98[v110&15])
-	v115 := float64(v114 * v113)
-	v116 := fma64(0.000154038166691529, v113, 0.0013333818917363243)
-	v117 := fma64(v116, v113, 0.009618129105686456)
-	v118 := fma64(v117, v113, 0.05550410865212271)
-	v119 := fma64(v118, v113, 0.2402265069591011)
-	v120 := fma64(v119, v113, 0.6931471805599468)
-	v121 := fma64(v115, v120, v114)
-	v122 := v19 || v69
-	v123 := math.Float64bits(v109)
-	v124 := v123 & 0x7fffffffffffffff
-	v125 := v124 < 0x408fe80000000000
-	v126 := !v125
-	v127 := v122 || v126
-	v128 := v110 >> 4
-	v129 := math.Float64bits(v121)
-	v130 := v128 << 52
-	v131 := v129 + v130
-	v132 := math.Float64frombits(v131)
-	v133 := v132
-	if v127 {
-		v134 := math.Float64frombits(v124)
-		v135 := v134 < 1100
-		v136 := v135 && v5
-		v137 := v136 && v6
-		v138 := v4 - 1
-		v139 := float64(v138 * v2)
-		v140 := 0 < v139
-		v141 := v139 < 0
-		v142 := float64(1)
-		if v141 {
-			v142 = 0
+		v108 := v107 < 1023
+		v109 := float64(1023)
+		if v108 {
+			v109 = v107
 		}
-		v143 := v142
-		if v140 {
-			v143 = math.Float64frombits(0x7ff0000000000000)
+		v110 := v105 - v109
+		v111 := -1022 < v110
+		v112 := float64(-1022)
+		if v111 {
+			v112 = v110
 		}
-		v144 := v109 < -1076
-		v145 := v121
-		if v144 {
-			v145 = 0
+		v113 := v112 < 1023
+		v114 := float64(1023)
+		if v113 {
+			v114 = v112
 		}
-		v146 := float64(math.Floor(float64(v109)))
-		v147 := -1022 < v146
-		v148 := float64(-1022)
-		if v147 {
-			v148 = v146
+		v115 := v110 - v114
+		v116 := -1022 < v115
+		v117 := float64(-1022)
+		if v116 {
+			v117 = v115
 		}
-		v149 := v148 < 1023
-		v150 := float64(1023)
-		if v149 {
-			v150 = v148
+		v118 := v117 < 1023
+		v119 := float64(1023)
+		if v118 {
+			v119 = v117
 		}
-		v151 := v146 - v150
-		v152 := -1022 < v151
-		v153 := float64(-1022)
-		if v152 {
-			v153 = v151
-		}
-		v154 := v153 < 1023
-		v155 := float64(1023)
-		if v154 {
-			v155 = v153
-		}
-		v156 := v151 - v155
-		v157 := -1022 < v156
-		v158 := float64(-1022)
-		if v157 {
-			v158 = v156
-		}
-		v159 := v158 < 1023
-		v160 := float64(1023)
-		if v159 {
-			v160 = v158
-		}
-		v161 := v160 + 6.755399441056767e+15
-		v162 := math.Float64bits(v161)
-		v163 := v162 << 52
-		v164 := math.Float64frombits(v163)
-		v165 := float64(v145 * v164)
-		v166 := v155 + 6.755399441056767e+15
-		v167 := math.Float64bits(v166)
-		v168 := v167 << 52
-		v169 := math.Float64frombits(v168)
-		v170 := float64(v165 * v169)
-		v171 := v150 + 6.755399441056767e+15
-		v172 := math.Float64bits(v171)
-		v173 := v172 << 52
-		v174 := math.Float64frombits(v173)
-		v175 := float64(v170 * v174)
-		v176 := v143
+		v120 := v119 + 6.755399441056767e+15
+		v121 := math.Float64bits(v120)
+		v122 := v121 << 52
+		v123 := math.Float64frombits(v122)
+		v124 := float64(v87 * v123)
+		v125 := v114 + 6.755399441056767e+15
+		v126 := math.Float64bits(v125)
+		v127 := v126 << 52
+		v128 := math.Float64frombits(v127)
+		v129 := float64(v124 * v128)
+		v130 := v109 + 6.755399441056767e+15
+		v131 := math.Float64bits(v130)
+		v132 := v131 << 52
+		v133 := math.Float64frombits(v132)
+		v134 := float64(v129 * v133)
+		v135 := v104 < 1100
+		v136 := v10 && v135
+		v137 := v96 && v136
+		v138 := v134
 		if v137 {
-			v176 = v175
+			v139 := fma64(-0.14462071505614207, v59, 0.16029898718543176)
+			v140 := fma64(0.13153025994973605, v63, v139)
+			v141 := fma64(-0.18033651966400902, v59, 0.2060992917969285)
+			v142 := fma64(v140, v63, v141)
+			v143 := fma64(-0.24044917363215565, v59, 0.28853900817774797)
+			v144 := fma64(v142, v63, v143)
+			v145 := fma64(v144, v59, -0.36067376022222003)
+			v146 := fma64(v145, v59, 2.5288808324062953e-17)
+			v147 := 0.4808983469629878 + v146
+			v148 := 0.4808983469629878 - v147
+			v149 := v148 + v146
+			v150 := fma64(v147, v59, -0.7213475204444817)
+			v151 := -0.7213475204444817 - v150
+			v152 := fma64(v147, v59, v151)
+			v153 := fma64(v149, v59, -1.0177636870465517e-17)
+			v154 := v152 + v153
+			v155 := fma64(v150, v59, 1.4426950408889634)
+			v156 := 1.4426950408889634 - v155
+			v157 := fma64(v150, v59, v156)
+			v158 := fma64(v154, v59, 2.0355273740931033e-17)
+			v159 := v157 + v158
+			v160 := fma64(v155, v59, v62)
+			v161 := v62 - v160
+			v162 := fma64(v155, v59, v161)
+			v163 := fma64(v159, v59, v61)
+			v164 := v162 + v163
+			v165 := v160 + v164
+			v166 := fma64(v2, v165, 4.22212465065984e+14)
+			v167 := v166 - 4.22212465065984e+14
+			v168 := math.Float64bits(v166)
+			v169 := -v167
+			v170 := fma64(v2, v160, v169)
+			v171 := fma64(v2, v164, v170)
+			v172 := math.Float64frombits(table3fc24b98[v168&15])
+			v173 := float64(v172 * v171)
+			v174 := fma64(0.000154038166691529, v171, 0.0013333818917363243)
+			v175 := fma64(v174, v171, 0.009618129105686456)
+			v176 := fma64(v175, v171, 0.05550410865212271)
+			v177 := fma64(v176, v171, 0.2402265069591011)
+			v178 := fma64(v177, v171, 0.6931471805599468)
+			v179 := fma64(v173, v178, v172)
+			v180 := float64(math.Floor(float64(v167)))
+			v181 := -1022 < v180
+			v182 := float64(-1022)
+			if v181 {
+				v182 = v180
+			}
+			v183 := v182 < 1023
+			v184 := float64(1023)
+			if v183 {
+				v184 = v182
+			}
+			v185 := v180 - v184
+			v186 := -1022 < v185
+			v187 := float64(-1022)
+			if v186 {
+				v187 = v185
+			}
+			v188 := v187 < 1023
+			v189 := float64(1023)
+			if v188 {
+				v189 = v187
+			}
+			v190 := v185 - v189
+			v191 := -1022 < v190
+			v192 := float64(-1022)
+			if v191 {
+				v192 = v190
+			}
+			v193 := v192 < 1023
+			v194 := float64(1023)
+			if v193 {
+				v194 = v192
+			}
+			v195 := v194 + 6.755399441056767e+15
+			v196 := math.Float64bits(v195)
+			v197 := v196 << 52
+			v198 := math.Float64frombits(v197)
+			v199 := float64(v179 * v198)
+			v200 := v189 + 6.755399441056767e+15
+			v201 := math.Float64bits(v200)
+			v202 := v201 << 52
+			v203 := math.Float64frombits(v202)
+			v204 := float64(v199 * v203)
+			v205 := v184 + 6.755399441056767e+15
+			v206 := math.Float64bits(v205)
+			v207 := v206 << 52
+			v208 := math.Float64frombits(v207)
+			v209 := float64(v204 * v208)
+			v138 = v209
 		}
-		v177 := float64(v2 * 0.5)
-		v178 := float64(math.Trunc(float64(v2)))
-		v179 := v178 == v2
-		v180 := float64(math.Trunc(float64(v177)))
-		v181 := v180 == v177
-		v182 := v179 && !v181
-		v183 := math.Float64bits(v176)
-		v184 := v183 & 0x7fffffffffffffff
-		v185 := v1 & 0x8000000000000000
-		v186 := v184 | v185
-		v187 := math.Float64frombits(v186)
-		v188 := v176
-		if v182 {
-			v188 = v187
+		v210 := float64(v2 * 0.5)
+		v211 := float64(math.RoundToEven(float64(v210)))
+		v212 := fma64(v211, -2, v2)
+		v213 := math.Float64bits(v212)
+		v214 := v213 & 0x7fffffffffffffff
+		v215 := math.Float64frombits(v214)
+		v216 := v215 == 1
+		v217 := v0 < 0
+		v218 := v217 && v9
+		v219 := 0 < v215
+		v220 := v218 && v219
+		v221 := v220 && !v216
+		v222 := v0 == v0
+		v223 := v2 == v2
+		v224 := v222 && v223
+		v225 := !v224
+		v226 := v0 == 1
+		v227 := v225 && !v226
+		v228 := v2 == 0
+		v229 := v227 && !v228
+		v230 := v221 || v229
+		v231 := v7 - 1
+		v232 := float64(v231 * v2)
+		v233 := 0 < v232
+		v234 := v232 < 0
+		v235 := float64(1)
+		if v234 {
+			v235 = 0
 		}
-		v189 := v0 < 0
-		v190 := v189 && v6
-		v191 := v190 && !v179
-		v192 := v0 == v0
-		v193 := v2 == v2
-		v194 := v192 && v193
-		v195 := !v194
-		v196 := v0 == 1
-		v197 := v195 && !v196
-		v198 := v2 == 0
-		v199 := v197 && !v198
-		v200 := v191 || v199
-		v201 := v188
-		if v200 {
-			v201 = math.Float64frombits(0x7ff8000000000000)
+		v236 := v235
+		if v233 {
+			v236 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v133 = v201
+		v237 := v236
+		if v136 {
+			v237 = v138
+		}
+		v238 := float64(0)
+		if v216 {
+			v238 = v0
+		}
+		v239 := math.Float64bits(v237)
+		v240 := v239 & 0x7fffffffffffffff
+		v241 := math.Float64bits(v238)
+		v242 := v241 & 0x8000000000000000
+		v243 := v240 | v242
+		v244 := math.Float64frombits(v243)
+		v245 := v244
+		if v230 {
+			v245 = math.Float64frombits(0x7ff8000000000000)
+		}
+		v103 = v245
 	}
-	return v133
+	return v103
 }

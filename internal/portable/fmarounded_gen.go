@@ -56,295 +56,298 @@ func FMARoundedF32ToZero(x float32, y float32, z float32) float32 {
 		}
 		v37 := float32(v22 * v36)
 		v38 := math.Float32bits(v37)
-		v39 := v38 >> 23
-		v40 := v39 - 0x7f
-		v41 := float32(int32(v40))
-		v42 := float32(0)
+		v39 := v38 & 0x7fffffff
+		v40 := v39 >> 23
+		v41 := v40 - 0x7f
+		v42 := float32(int32(v41))
+		v43 := float32(0)
 		if v35 {
-			v42 = 32
+			v43 = 32
 		}
-		v43 := v41 - v42
-		v44 := v28 < 1.1754944e-38
-		v45 := float32(1)
-		if v44 {
-			v45 = 4.2949673e+09
+		v44 := v42 - v43
+		v45 := v28 < 1.1754944e-38
+		v46 := float32(1)
+		if v45 {
+			v46 = 4.2949673e+09
 		}
-		v46 := float32(v28 * v45)
-		v47 := math.Float32bits(v46)
-		v48 := v47 >> 23
-		v49 := v48 - 0x7f
-		v50 := float32(int32(v49))
-		v51 := float32(0)
-		if v44 {
-			v51 = 32
+		v47 := float32(v28 * v46)
+		v48 := math.Float32bits(v47)
+		v49 := v48 & 0x7fffffff
+		v50 := v49 >> 23
+		v51 := v50 - 0x7f
+		v52 := float32(int32(v51))
+		v53 := float32(0)
+		if v45 {
+			v53 = 32
 		}
-		v52 := v50 - v51
-		v53 := v43 + v52
-		v54 := v2 == 0
-		v55 := v19 < 1.1754944e-38
-		v56 := float32(1)
-		if v55 {
-			v56 = 4.2949673e+09
+		v54 := v52 - v53
+		v55 := v44 + v54
+		v56 := v2 == 0
+		v57 := v19 < 1.1754944e-38
+		v58 := float32(1)
+		if v57 {
+			v58 = 4.2949673e+09
 		}
-		v57 := float32(v19 * v56)
-		v58 := math.Float32bits(v57)
-		v59 := v58 >> 23
-		v60 := v59 - 0x7f
-		v61 := float32(int32(v60))
-		v62 := float32(0)
-		if v55 {
-			v62 = 32
+		v59 := float32(v19 * v58)
+		v60 := math.Float32bits(v59)
+		v61 := v60 & 0x7fffffff
+		v62 := v61 >> 23
+		v63 := v62 - 0x7f
+		v64 := float32(int32(v63))
+		v65 := float32(0)
+		if v57 {
+			v65 = 32
 		}
-		v63 := v61 - v62
-		v64 := v63
-		if v54 {
-			v64 = v53
+		v66 := v64 - v65
+		v67 := v66
+		if v56 {
+			v67 = v55
 		}
-		v65 := v64 < v53
-		v66 := v64
-		if v65 {
-			v66 = v53
+		v68 := v67 < v55
+		v69 := v67
+		if v68 {
+			v69 = v55
 		}
-		v67 := v38 & 0x7fffff
-		v68 := v67 | 0x3f800000
-		v69 := v68 & 0x7fffffff
-		v70 := v20 & 0x80000000
-		v71 := v69 | v70
-		v72 := math.Float32frombits(v71)
-		v73 := v53 - v66
-		v74 := -56 < v73
-		v75 := float32(-56)
-		if v74 {
-			v75 = v73
-		}
-		v76 := float32(math.Floor(float64(v75)))
-		v77 := -126 < v76
-		v78 := float32(-126)
+		v70 := v38 & 0x7fffff
+		v71 := v70 | 0x3f800000
+		v72 := v71 & 0x7fffffff
+		v73 := v20 & 0x80000000
+		v74 := v72 | v73
+		v75 := math.Float32frombits(v74)
+		v76 := v55 - v69
+		v77 := -56 < v76
+		v78 := float32(-56)
 		if v77 {
 			v78 = v76
 		}
-		v79 := v78 < 127
-		v80 := float32(127)
-		if v79 {
-			v80 = v78
+		v79 := float32(math.Floor(float64(v78)))
+		v80 := -126 < v79
+		v81 := float32(-126)
+		if v80 {
+			v81 = v79
 		}
-		v81 := v76 - v80
-		v82 := -126 < v81
-		v83 := float32(-126)
+		v82 := v81 < 127
+		v83 := float32(127)
 		if v82 {
 			v83 = v81
 		}
-		v84 := v83 < 127
-		v85 := float32(127)
-		if v84 {
-			v85 = v83
+		v84 := v79 - v83
+		v85 := -126 < v84
+		v86 := float32(-126)
+		if v85 {
+			v86 = v84
 		}
-		v86 := v81 - v85
-		v87 := -126 < v86
-		v88 := float32(-126)
+		v87 := v86 < 127
+		v88 := float32(127)
 		if v87 {
 			v88 = v86
 		}
-		v89 := v88 < 127
-		v90 := float32(127)
-		if v89 {
-			v90 = v88
+		v89 := v84 - v88
+		v90 := -126 < v89
+		v91 := float32(-126)
+		if v90 {
+			v91 = v89
 		}
-		v91 := v90 + 1.2583039e+07
-		v92 := math.Float32bits(v91)
-		v93 := v92 << 23
-		v94 := math.Float32frombits(v93)
-		v95 := float32(v72 * v94)
-		v96 := v85 + 1.2583039e+07
-		v97 := math.Float32bits(v96)
-		v98 := v97 << 23
-		v99 := math.Float32frombits(v98)
-		v100 := float32(v95 * v99)
-		v101 := v80 + 1.2583039e+07
-		v102 := math.Float32bits(v101)
-		v103 := v102 << 23
-		v104 := math.Float32frombits(v103)
-		v105 := float32(v100 * v104)
-		v106 := float32(0)
+		v92 := v91 < 127
+		v93 := float32(127)
+		if v92 {
+			v93 = v91
+		}
+		v94 := v93 + 1.2583039e+07
+		v95 := math.Float32bits(v94)
+		v96 := v95 << 23
+		v97 := math.Float32frombits(v96)
+		v98 := float32(v75 * v97)
+		v99 := v88 + 1.2583039e+07
+		v100 := math.Float32bits(v99)
+		v101 := v100 << 23
+		v102 := math.Float32frombits(v101)
+		v103 := float32(v98 * v102)
+		v104 := v83 + 1.2583039e+07
+		v105 := math.Float32bits(v104)
+		v106 := v105 << 23
+		v107 := math.Float32frombits(v106)
+		v108 := float32(v103 * v107)
+		v109 := float32(0)
 		if v34 {
-			v106 = v105
+			v109 = v108
 		}
-		v107 := v47 & 0x7fffff
-		v108 := v107 | 0x3f800000
-		v109 := v108 & 0x7fffffff
-		v110 := v26 & 0x80000000
-		v111 := v109 | v110
-		v112 := math.Float32frombits(v111)
-		v113 := float32(0)
+		v110 := v48 & 0x7fffff
+		v111 := v110 | 0x3f800000
+		v112 := v111 & 0x7fffffff
+		v113 := v26 & 0x80000000
+		v114 := v112 | v113
+		v115 := math.Float32frombits(v114)
+		v116 := float32(0)
 		if v34 {
-			v113 = v112
+			v116 = v115
 		}
-		v114 := v34 && !v54
-		v115 := v58 & 0x7fffff
-		v116 := v115 | 0x3f800000
-		v117 := v116 & 0x7fffffff
-		v118 := v10 & 0x80000000
-		v119 := v117 | v118
-		v120 := math.Float32frombits(v119)
-		v121 := v64 - v66
-		v122 := -56 < v121
-		v123 := float32(-56)
-		if v122 {
-			v123 = v121
-		}
-		v124 := float32(math.Floor(float64(v123)))
-		v125 := -126 < v124
-		v126 := float32(-126)
+		v117 := v34 && !v56
+		v118 := v60 & 0x7fffff
+		v119 := v118 | 0x3f800000
+		v120 := v119 & 0x7fffffff
+		v121 := v10 & 0x80000000
+		v122 := v120 | v121
+		v123 := math.Float32frombits(v122)
+		v124 := v67 - v69
+		v125 := -56 < v124
+		v126 := float32(-56)
 		if v125 {
 			v126 = v124
 		}
-		v127 := v126 < 127
-		v128 := float32(127)
-		if v127 {
-			v128 = v126
+		v127 := float32(math.Floor(float64(v126)))
+		v128 := -126 < v127
+		v129 := float32(-126)
+		if v128 {
+			v129 = v127
 		}
-		v129 := v124 - v128
-		v130 := -126 < v129
-		v131 := float32(-126)
+		v130 := v129 < 127
+		v131 := float32(127)
 		if v130 {
 			v131 = v129
 		}
-		v132 := v131 < 127
-		v133 := float32(127)
-		if v132 {
-			v133 = v131
+		v132 := v127 - v131
+		v133 := -126 < v132
+		v134 := float32(-126)
+		if v133 {
+			v134 = v132
 		}
-		v134 := v129 - v133
-		v135 := -126 < v134
-		v136 := float32(-126)
+		v135 := v134 < 127
+		v136 := float32(127)
 		if v135 {
 			v136 = v134
 		}
-		v137 := v136 < 127
-		v138 := float32(127)
-		if v137 {
-			v138 = v136
+		v137 := v132 - v136
+		v138 := -126 < v137
+		v139 := float32(-126)
+		if v138 {
+			v139 = v137
 		}
-		v139 := v138 + 1.2583039e+07
-		v140 := math.Float32bits(v139)
-		v141 := v140 << 23
-		v142 := math.Float32frombits(v141)
-		v143 := float32(v120 * v142)
-		v144 := v133 + 1.2583039e+07
-		v145 := math.Float32bits(v144)
-		v146 := v145 << 23
-		v147 := math.Float32frombits(v146)
-		v148 := float32(v143 * v147)
-		v149 := v128 + 1.2583039e+07
-		v150 := math.Float32bits(v149)
-		v151 := v150 << 23
-		v152 := math.Float32frombits(v151)
-		v153 := float32(v148 * v152)
-		v154 := float32(0)
-		if v114 {
-			v154 = v153
+		v140 := v139 < 127
+		v141 := float32(127)
+		if v140 {
+			v141 = v139
 		}
-		v155 := -v66
-		v156 := float32(math.Floor(float64(v155)))
-		v157 := -126 < v156
-		v158 := float32(-126)
-		if v157 {
-			v158 = v156
+		v142 := v141 + 1.2583039e+07
+		v143 := math.Float32bits(v142)
+		v144 := v143 << 23
+		v145 := math.Float32frombits(v144)
+		v146 := float32(v123 * v145)
+		v147 := v136 + 1.2583039e+07
+		v148 := math.Float32bits(v147)
+		v149 := v148 << 23
+		v150 := math.Float32frombits(v149)
+		v151 := float32(v146 * v150)
+		v152 := v131 + 1.2583039e+07
+		v153 := math.Float32bits(v152)
+		v154 := v153 << 23
+		v155 := math.Float32frombits(v154)
+		v156 := float32(v151 * v155)
+		v157 := float32(0)
+		if v117 {
+			v157 = v156
 		}
-		v159 := v158 < 127
-		v160 := float32(127)
-		if v159 {
-			v160 = v158
+		v158 := -v69
+		v159 := float32(math.Floor(float64(v158)))
+		v160 := -126 < v159
+		v161 := float32(-126)
+		if v160 {
+			v161 = v159
 		}
-		v161 := v156 - v160
-		v162 := -126 < v161
-		v163 := float32(-126)
+		v162 := v161 < 127
+		v163 := float32(127)
 		if v162 {
 			v163 = v161
 		}
-		v164 := v163 < 127
-		v165 := float32(127)
-		if v164 {
-			v165 = v163
+		v164 := v159 - v163
+		v165 := -126 < v164
+		v166 := float32(-126)
+		if v165 {
+			v166 = v164
 		}
-		v166 := v161 - v165
-		v167 := -126 < v166
-		v168 := float32(-126)
+		v167 := v166 < 127
+		v168 := float32(127)
 		if v167 {
 			v168 = v166
 		}
-		v169 := v168 < 127
-		v170 := float32(127)
-		if v169 {
-			v170 = v168
+		v169 := v164 - v168
+		v170 := -126 < v169
+		v171 := float32(-126)
+		if v170 {
+			v171 = v169
 		}
-		v171 := v170 + 1.2583039e+07
-		v172 := math.Float32bits(v171)
-		v173 := v172 << 23
-		v174 := math.Float32frombits(v173)
-		v175 := float32(v3 * v174)
-		v176 := v165 + 1.2583039e+07
-		v177 := math.Float32bits(v176)
-		v178 := v177 << 23
-		v179 := math.Float32frombits(v178)
-		v180 := float32(v175 * v179)
-		v181 := v160 + 1.2583039e+07
-		v182 := math.Float32bits(v181)
-		v183 := v182 << 23
-		v184 := math.Float32frombits(v183)
-		v185 := float32(v180 * v184)
-		v186 := float32(0)
+		v172 := v171 < 127
+		v173 := float32(127)
+		if v172 {
+			v173 = v171
+		}
+		v174 := v173 + 1.2583039e+07
+		v175 := math.Float32bits(v174)
+		v176 := v175 << 23
+		v177 := math.Float32frombits(v176)
+		v178 := float32(v3 * v177)
+		v179 := v168 + 1.2583039e+07
+		v180 := math.Float32bits(v179)
+		v181 := v180 << 23
+		v182 := math.Float32frombits(v181)
+		v183 := float32(v178 * v182)
+		v184 := v163 + 1.2583039e+07
+		v185 := math.Float32bits(v184)
+		v186 := v185 << 23
+		v187 := math.Float32frombits(v186)
+		v188 := float32(v183 * v187)
+		v189 := float32(0)
 		if v34 {
-			v186 = v185
+			v189 = v188
 		}
-		v15, v16, v17, v18 = v106, v113, v154, v186
+		v15, v16, v17, v18 = v109, v116, v157, v189
 	}
-	v187 := float32(v15 * v16)
-	v188 := fma32(v15, v16, v17)
-	v189 := -v187
-	v190 := fma32(v15, v16, v189)
-	v191 := v17 + v190
-	v192 := v191 - v17
-	v193 := v191 - v192
-	v194 := v17 - v193
-	v195 := v190 - v192
-	v196 := v194 + v195
-	v197 := v187 + v191
-	v198 := v197 - v187
-	v199 := v197 - v198
-	v200 := v187 - v199
-	v201 := v191 - v198
-	v202 := v200 + v201
-	v203 := v197 - v188
-	v204 := v203 + v202
-	v205 := v204 + v196
-	v206 := v188 - v18
+	v190 := float32(v15 * v16)
+	v191 := fma32(v15, v16, v17)
+	v192 := -v190
+	v193 := fma32(v15, v16, v192)
+	v194 := v17 + v193
+	v195 := v194 - v17
+	v196 := v194 - v195
+	v197 := v17 - v196
+	v198 := v193 - v195
+	v199 := v197 + v198
+	v200 := v190 + v194
+	v201 := v200 - v190
+	v202 := v200 - v201
+	v203 := v190 - v202
+	v204 := v194 - v201
+	v205 := v203 + v204
+	v206 := v200 - v191
 	v207 := v206 + v205
-	v208 := math.Float32bits(v188)
-	v209 := v208 & 0x80000000
-	v210 := 0x3f800000 | v209
-	v211 := math.Float32frombits(v210)
-	v212 := float32(v207 * v211)
-	v213 := math.Float32bits(v3)
-	v214 := v212 < 0
-	v215 := v213 - 0x1
-	v216 := v213
-	if v214 {
-		v216 = v215
-	}
-	v217 := v3 == v3
-	v218 := math.Float32frombits(v216)
-	v219 := v3
+	v208 := v207 + v199
+	v209 := v191 - v18
+	v210 := v209 + v208
+	v211 := math.Float32bits(v191)
+	v212 := v211 & 0x80000000
+	v213 := 0x3f800000 | v212
+	v214 := math.Float32frombits(v213)
+	v215 := float32(v210 * v214)
+	v216 := math.Float32bits(v3)
+	v217 := v215 < 0
+	v218 := v216 - 0x1
+	v219 := v216
 	if v217 {
 		v219 = v218
 	}
-	v220 := v219 == v219
-	v221 := !v220
-	v222 := v219
-	if v221 {
-		v222 = math.Float32frombits(0x7fc00000)
+	v220 := v3 == v3
+	v221 := math.Float32frombits(v219)
+	v222 := v3
+	if v220 {
+		v222 = v221
 	}
-	return v222
+	v223 := v222 == v222
+	v224 := !v223
+	v225 := v222
+	if v224 {
+		v225 = math.Float32frombits(0x7fc00000)
+	}
+	return v225
 }
 
 func FMARoundedF32ToNegativeInfSlice(dst, x, y, z []float32) {
@@ -399,307 +402,310 @@ func FMARoundedF32ToNegativeInf(x float32, y float32, z float32) float32 {
 		}
 		v39 := float32(v24 * v38)
 		v40 := math.Float32bits(v39)
-		v41 := v40 >> 23
-		v42 := v41 - 0x7f
-		v43 := float32(int32(v42))
-		v44 := float32(0)
+		v41 := v40 & 0x7fffffff
+		v42 := v41 >> 23
+		v43 := v42 - 0x7f
+		v44 := float32(int32(v43))
+		v45 := float32(0)
 		if v37 {
-			v44 = 32
+			v45 = 32
 		}
-		v45 := v43 - v44
-		v46 := v30 < 1.1754944e-38
-		v47 := float32(1)
-		if v46 {
-			v47 = 4.2949673e+09
+		v46 := v44 - v45
+		v47 := v30 < 1.1754944e-38
+		v48 := float32(1)
+		if v47 {
+			v48 = 4.2949673e+09
 		}
-		v48 := float32(v30 * v47)
-		v49 := math.Float32bits(v48)
-		v50 := v49 >> 23
-		v51 := v50 - 0x7f
-		v52 := float32(int32(v51))
-		v53 := float32(0)
-		if v46 {
-			v53 = 32
+		v49 := float32(v30 * v48)
+		v50 := math.Float32bits(v49)
+		v51 := v50 & 0x7fffffff
+		v52 := v51 >> 23
+		v53 := v52 - 0x7f
+		v54 := float32(int32(v53))
+		v55 := float32(0)
+		if v47 {
+			v55 = 32
 		}
-		v54 := v52 - v53
-		v55 := v45 + v54
-		v56 := v4 == 0
-		v57 := v21 < 1.1754944e-38
-		v58 := float32(1)
-		if v57 {
-			v58 = 4.2949673e+09
+		v56 := v54 - v55
+		v57 := v46 + v56
+		v58 := v4 == 0
+		v59 := v21 < 1.1754944e-38
+		v60 := float32(1)
+		if v59 {
+			v60 = 4.2949673e+09
 		}
-		v59 := float32(v21 * v58)
-		v60 := math.Float32bits(v59)
-		v61 := v60 >> 23
-		v62 := v61 - 0x7f
-		v63 := float32(int32(v62))
-		v64 := float32(0)
-		if v57 {
-			v64 = 32
+		v61 := float32(v21 * v60)
+		v62 := math.Float32bits(v61)
+		v63 := v62 & 0x7fffffff
+		v64 := v63 >> 23
+		v65 := v64 - 0x7f
+		v66 := float32(int32(v65))
+		v67 := float32(0)
+		if v59 {
+			v67 = 32
 		}
-		v65 := v63 - v64
-		v66 := v65
-		if v56 {
-			v66 = v55
+		v68 := v66 - v67
+		v69 := v68
+		if v58 {
+			v69 = v57
 		}
-		v67 := v66 < v55
-		v68 := v66
-		if v67 {
-			v68 = v55
+		v70 := v69 < v57
+		v71 := v69
+		if v70 {
+			v71 = v57
 		}
-		v69 := v40 & 0x7fffff
-		v70 := v69 | 0x3f800000
-		v71 := v70 & 0x7fffffff
-		v72 := v22 & 0x80000000
-		v73 := v71 | v72
-		v74 := math.Float32frombits(v73)
-		v75 := v55 - v68
-		v76 := -56 < v75
-		v77 := float32(-56)
-		if v76 {
-			v77 = v75
-		}
-		v78 := float32(math.Floor(float64(v77)))
-		v79 := -126 < v78
-		v80 := float32(-126)
+		v72 := v40 & 0x7fffff
+		v73 := v72 | 0x3f800000
+		v74 := v73 & 0x7fffffff
+		v75 := v22 & 0x80000000
+		v76 := v74 | v75
+		v77 := math.Float32frombits(v76)
+		v78 := v57 - v71
+		v79 := -56 < v78
+		v80 := float32(-56)
 		if v79 {
 			v80 = v78
 		}
-		v81 := v80 < 127
-		v82 := float32(127)
-		if v81 {
-			v82 = v80
+		v81 := float32(math.Floor(float64(v80)))
+		v82 := -126 < v81
+		v83 := float32(-126)
+		if v82 {
+			v83 = v81
 		}
-		v83 := v78 - v82
-		v84 := -126 < v83
-		v85 := float32(-126)
+		v84 := v83 < 127
+		v85 := float32(127)
 		if v84 {
 			v85 = v83
 		}
-		v86 := v85 < 127
-		v87 := float32(127)
-		if v86 {
-			v87 = v85
+		v86 := v81 - v85
+		v87 := -126 < v86
+		v88 := float32(-126)
+		if v87 {
+			v88 = v86
 		}
-		v88 := v83 - v87
-		v89 := -126 < v88
-		v90 := float32(-126)
+		v89 := v88 < 127
+		v90 := float32(127)
 		if v89 {
 			v90 = v88
 		}
-		v91 := v90 < 127
-		v92 := float32(127)
-		if v91 {
-			v92 = v90
+		v91 := v86 - v90
+		v92 := -126 < v91
+		v93 := float32(-126)
+		if v92 {
+			v93 = v91
 		}
-		v93 := v92 + 1.2583039e+07
-		v94 := math.Float32bits(v93)
-		v95 := v94 << 23
-		v96 := math.Float32frombits(v95)
-		v97 := float32(v74 * v96)
-		v98 := v87 + 1.2583039e+07
-		v99 := math.Float32bits(v98)
-		v100 := v99 << 23
-		v101 := math.Float32frombits(v100)
-		v102 := float32(v97 * v101)
-		v103 := v82 + 1.2583039e+07
-		v104 := math.Float32bits(v103)
-		v105 := v104 << 23
-		v106 := math.Float32frombits(v105)
-		v107 := float32(v102 * v106)
-		v108 := float32(0)
+		v94 := v93 < 127
+		v95 := float32(127)
+		if v94 {
+			v95 = v93
+		}
+		v96 := v95 + 1.2583039e+07
+		v97 := math.Float32bits(v96)
+		v98 := v97 << 23
+		v99 := math.Float32frombits(v98)
+		v100 := float32(v77 * v99)
+		v101 := v90 + 1.2583039e+07
+		v102 := math.Float32bits(v101)
+		v103 := v102 << 23
+		v104 := math.Float32frombits(v103)
+		v105 := float32(v100 * v104)
+		v106 := v85 + 1.2583039e+07
+		v107 := math.Float32bits(v106)
+		v108 := v107 << 23
+		v109 := math.Float32frombits(v108)
+		v110 := float32(v105 * v109)
+		v111 := float32(0)
 		if v36 {
-			v108 = v107
+			v111 = v110
 		}
-		v109 := v49 & 0x7fffff
-		v110 := v109 | 0x3f800000
-		v111 := v110 & 0x7fffffff
-		v112 := v28 & 0x80000000
-		v113 := v111 | v112
-		v114 := math.Float32frombits(v113)
-		v115 := float32(0)
+		v112 := v50 & 0x7fffff
+		v113 := v112 | 0x3f800000
+		v114 := v113 & 0x7fffffff
+		v115 := v28 & 0x80000000
+		v116 := v114 | v115
+		v117 := math.Float32frombits(v116)
+		v118 := float32(0)
 		if v36 {
-			v115 = v114
+			v118 = v117
 		}
-		v116 := v36 && !v56
-		v117 := v60 & 0x7fffff
-		v118 := v117 | 0x3f800000
-		v119 := v118 & 0x7fffffff
-		v120 := v12 & 0x80000000
-		v121 := v119 | v120
-		v122 := math.Float32frombits(v121)
-		v123 := v66 - v68
-		v124 := -56 < v123
-		v125 := float32(-56)
-		if v124 {
-			v125 = v123
-		}
-		v126 := float32(math.Floor(float64(v125)))
-		v127 := -126 < v126
-		v128 := float32(-126)
+		v119 := v36 && !v58
+		v120 := v62 & 0x7fffff
+		v121 := v120 | 0x3f800000
+		v122 := v121 & 0x7fffffff
+		v123 := v12 & 0x80000000
+		v124 := v122 | v123
+		v125 := math.Float32frombits(v124)
+		v126 := v69 - v71
+		v127 := -56 < v126
+		v128 := float32(-56)
 		if v127 {
 			v128 = v126
 		}
-		v129 := v128 < 127
-		v130 := float32(127)
-		if v129 {
-			v130 = v128
+		v129 := float32(math.Floor(float64(v128)))
+		v130 := -126 < v129
+		v131 := float32(-126)
+		if v130 {
+			v131 = v129
 		}
-		v131 := v126 - v130
-		v132 := -126 < v131
-		v133 := float32(-126)
+		v132 := v131 < 127
+		v133 := float32(127)
 		if v132 {
 			v133 = v131
 		}
-		v134 := v133 < 127
-		v135 := float32(127)
-		if v134 {
-			v135 = v133
+		v134 := v129 - v133
+		v135 := -126 < v134
+		v136 := float32(-126)
+		if v135 {
+			v136 = v134
 		}
-		v136 := v131 - v135
-		v137 := -126 < v136
-		v138 := float32(-126)
+		v137 := v136 < 127
+		v138 := float32(127)
 		if v137 {
 			v138 = v136
 		}
-		v139 := v138 < 127
-		v140 := float32(127)
-		if v139 {
-			v140 = v138
+		v139 := v134 - v138
+		v140 := -126 < v139
+		v141 := float32(-126)
+		if v140 {
+			v141 = v139
 		}
-		v141 := v140 + 1.2583039e+07
-		v142 := math.Float32bits(v141)
-		v143 := v142 << 23
-		v144 := math.Float32frombits(v143)
-		v145 := float32(v122 * v144)
-		v146 := v135 + 1.2583039e+07
-		v147 := math.Float32bits(v146)
-		v148 := v147 << 23
-		v149 := math.Float32frombits(v148)
-		v150 := float32(v145 * v149)
-		v151 := v130 + 1.2583039e+07
-		v152 := math.Float32bits(v151)
-		v153 := v152 << 23
-		v154 := math.Float32frombits(v153)
-		v155 := float32(v150 * v154)
-		v156 := float32(0)
-		if v116 {
-			v156 = v155
+		v142 := v141 < 127
+		v143 := float32(127)
+		if v142 {
+			v143 = v141
 		}
-		v157 := -v68
-		v158 := float32(math.Floor(float64(v157)))
-		v159 := -126 < v158
-		v160 := float32(-126)
-		if v159 {
-			v160 = v158
+		v144 := v143 + 1.2583039e+07
+		v145 := math.Float32bits(v144)
+		v146 := v145 << 23
+		v147 := math.Float32frombits(v146)
+		v148 := float32(v125 * v147)
+		v149 := v138 + 1.2583039e+07
+		v150 := math.Float32bits(v149)
+		v151 := v150 << 23
+		v152 := math.Float32frombits(v151)
+		v153 := float32(v148 * v152)
+		v154 := v133 + 1.2583039e+07
+		v155 := math.Float32bits(v154)
+		v156 := v155 << 23
+		v157 := math.Float32frombits(v156)
+		v158 := float32(v153 * v157)
+		v159 := float32(0)
+		if v119 {
+			v159 = v158
 		}
-		v161 := v160 < 127
-		v162 := float32(127)
-		if v161 {
-			v162 = v160
+		v160 := -v71
+		v161 := float32(math.Floor(float64(v160)))
+		v162 := -126 < v161
+		v163 := float32(-126)
+		if v162 {
+			v163 = v161
 		}
-		v163 := v158 - v162
-		v164 := -126 < v163
-		v165 := float32(-126)
+		v164 := v163 < 127
+		v165 := float32(127)
 		if v164 {
 			v165 = v163
 		}
-		v166 := v165 < 127
-		v167 := float32(127)
-		if v166 {
-			v167 = v165
+		v166 := v161 - v165
+		v167 := -126 < v166
+		v168 := float32(-126)
+		if v167 {
+			v168 = v166
 		}
-		v168 := v163 - v167
-		v169 := -126 < v168
-		v170 := float32(-126)
+		v169 := v168 < 127
+		v170 := float32(127)
 		if v169 {
 			v170 = v168
 		}
-		v171 := v170 < 127
-		v172 := float32(127)
-		if v171 {
-			v172 = v170
+		v171 := v166 - v170
+		v172 := -126 < v171
+		v173 := float32(-126)
+		if v172 {
+			v173 = v171
 		}
-		v173 := v172 + 1.2583039e+07
-		v174 := math.Float32bits(v173)
-		v175 := v174 << 23
-		v176 := math.Float32frombits(v175)
-		v177 := float32(v5 * v176)
-		v178 := v167 + 1.2583039e+07
-		v179 := math.Float32bits(v178)
-		v180 := v179 << 23
-		v181 := math.Float32frombits(v180)
-		v182 := float32(v177 * v181)
-		v183 := v162 + 1.2583039e+07
-		v184 := math.Float32bits(v183)
-		v185 := v184 << 23
-		v186 := math.Float32frombits(v185)
-		v187 := float32(v182 * v186)
-		v188 := float32(0)
+		v174 := v173 < 127
+		v175 := float32(127)
+		if v174 {
+			v175 = v173
+		}
+		v176 := v175 + 1.2583039e+07
+		v177 := math.Float32bits(v176)
+		v178 := v177 << 23
+		v179 := math.Float32frombits(v178)
+		v180 := float32(v5 * v179)
+		v181 := v170 + 1.2583039e+07
+		v182 := math.Float32bits(v181)
+		v183 := v182 << 23
+		v184 := math.Float32frombits(v183)
+		v185 := float32(v180 * v184)
+		v186 := v165 + 1.2583039e+07
+		v187 := math.Float32bits(v186)
+		v188 := v187 << 23
+		v189 := math.Float32frombits(v188)
+		v190 := float32(v185 * v189)
+		v191 := float32(0)
 		if v36 {
-			v188 = v187
+			v191 = v190
 		}
-		v17, v18, v19, v20 = v108, v115, v156, v188
+		v17, v18, v19, v20 = v111, v118, v159, v191
 	}
-	v189 := float32(v17 * v18)
-	v190 := fma32(v17, v18, v19)
-	v191 := -v189
-	v192 := fma32(v17, v18, v191)
-	v193 := v19 + v192
-	v194 := v193 - v19
-	v195 := v193 - v194
-	v196 := v19 - v195
-	v197 := v192 - v194
-	v198 := v196 + v197
-	v199 := v189 + v193
-	v200 := v199 - v189
-	v201 := v199 - v200
-	v202 := v189 - v201
-	v203 := v193 - v200
-	v204 := v202 + v203
-	v205 := v199 - v190
-	v206 := v205 + v204
-	v207 := v206 + v198
-	v208 := v190 - v20
+	v192 := float32(v17 * v18)
+	v193 := fma32(v17, v18, v19)
+	v194 := -v192
+	v195 := fma32(v17, v18, v194)
+	v196 := v19 + v195
+	v197 := v196 - v19
+	v198 := v196 - v197
+	v199 := v19 - v198
+	v200 := v195 - v197
+	v201 := v199 + v200
+	v202 := v192 + v196
+	v203 := v202 - v192
+	v204 := v202 - v203
+	v205 := v192 - v204
+	v206 := v196 - v203
+	v207 := v205 + v206
+	v208 := v202 - v193
 	v209 := v208 + v207
-	v210 := math.Float32bits(v190)
-	v211 := v210 & 0x80000000
-	v212 := 0x3f800000 | v211
-	v213 := math.Float32frombits(v212)
-	v214 := float32(v209 * v213)
-	v215 := math.Float32bits(v5)
-	v216 := int32(v215) < 0
-	v217 := 0 < v214
-	v218 := v214 < 0
-	v219 := v215 - 0x1
-	v220 := v215
-	if v218 {
-		v220 = v219
+	v210 := v209 + v201
+	v211 := v193 - v20
+	v212 := v211 + v210
+	v213 := math.Float32bits(v193)
+	v214 := v213 & 0x80000000
+	v215 := 0x3f800000 | v214
+	v216 := math.Float32frombits(v215)
+	v217 := float32(v212 * v216)
+	v218 := math.Float32bits(v5)
+	v219 := int32(v218) < 0
+	v220 := 0 < v217
+	v221 := v217 < 0
+	v222 := v218 - 0x1
+	v223 := v218
+	if v221 {
+		v223 = v222
 	}
-	v221 := v215 + 0x1
-	v222 := v215
-	if v217 {
-		v222 = v221
+	v224 := v218 + 0x1
+	v225 := v218
+	if v220 {
+		v225 = v224
 	}
-	v223 := v222
-	if v216 {
-		v223 = v220
+	v226 := v225
+	if v219 {
+		v226 = v223
 	}
-	v224 := v5 == v5
-	v225 := math.Float32frombits(v223)
-	v226 := v5
-	if v224 {
-		v226 = v225
+	v227 := v5 == v5
+	v228 := math.Float32frombits(v226)
+	v229 := v5
+	if v227 {
+		v229 = v228
 	}
-	v227 := -v226
-	v228 := v227 == v227
-	v229 := !v228
-	v230 := v227
-	if v229 {
-		v230 = math.Float32frombits(0x7fc00000)
+	v230 := -v229
+	v231 := v230 == v230
+	v232 := !v231
+	v233 := v230
+	if v232 {
+		v233 = math.Float32frombits(0x7fc00000)
 	}
-	return v230
+	return v233
 }
 
 func FMARoundedF32ToPositiveInfSlice(dst, x, y, z []float32) {
@@ -752,306 +758,309 @@ func FMARoundedF32ToPositiveInf(x float32, y float32, z float32) float32 {
 		}
 		v37 := float32(v22 * v36)
 		v38 := math.Float32bits(v37)
-		v39 := v38 >> 23
-		v40 := v39 - 0x7f
-		v41 := float32(int32(v40))
-		v42 := float32(0)
+		v39 := v38 & 0x7fffffff
+		v40 := v39 >> 23
+		v41 := v40 - 0x7f
+		v42 := float32(int32(v41))
+		v43 := float32(0)
 		if v35 {
-			v42 = 32
+			v43 = 32
 		}
-		v43 := v41 - v42
-		v44 := v28 < 1.1754944e-38
-		v45 := float32(1)
-		if v44 {
-			v45 = 4.2949673e+09
+		v44 := v42 - v43
+		v45 := v28 < 1.1754944e-38
+		v46 := float32(1)
+		if v45 {
+			v46 = 4.2949673e+09
 		}
-		v46 := float32(v28 * v45)
-		v47 := math.Float32bits(v46)
-		v48 := v47 >> 23
-		v49 := v48 - 0x7f
-		v50 := float32(int32(v49))
-		v51 := float32(0)
-		if v44 {
-			v51 = 32
+		v47 := float32(v28 * v46)
+		v48 := math.Float32bits(v47)
+		v49 := v48 & 0x7fffffff
+		v50 := v49 >> 23
+		v51 := v50 - 0x7f
+		v52 := float32(int32(v51))
+		v53 := float32(0)
+		if v45 {
+			v53 = 32
 		}
-		v52 := v50 - v51
-		v53 := v43 + v52
-		v54 := v2 == 0
-		v55 := v19 < 1.1754944e-38
-		v56 := float32(1)
-		if v55 {
-			v56 = 4.2949673e+09
+		v54 := v52 - v53
+		v55 := v44 + v54
+		v56 := v2 == 0
+		v57 := v19 < 1.1754944e-38
+		v58 := float32(1)
+		if v57 {
+			v58 = 4.2949673e+09
 		}
-		v57 := float32(v19 * v56)
-		v58 := math.Float32bits(v57)
-		v59 := v58 >> 23
-		v60 := v59 - 0x7f
-		v61 := float32(int32(v60))
-		v62 := float32(0)
-		if v55 {
-			v62 = 32
+		v59 := float32(v19 * v58)
+		v60 := math.Float32bits(v59)
+		v61 := v60 & 0x7fffffff
+		v62 := v61 >> 23
+		v63 := v62 - 0x7f
+		v64 := float32(int32(v63))
+		v65 := float32(0)
+		if v57 {
+			v65 = 32
 		}
-		v63 := v61 - v62
-		v64 := v63
-		if v54 {
-			v64 = v53
+		v66 := v64 - v65
+		v67 := v66
+		if v56 {
+			v67 = v55
 		}
-		v65 := v64 < v53
-		v66 := v64
-		if v65 {
-			v66 = v53
+		v68 := v67 < v55
+		v69 := v67
+		if v68 {
+			v69 = v55
 		}
-		v67 := v38 & 0x7fffff
-		v68 := v67 | 0x3f800000
-		v69 := v68 & 0x7fffffff
-		v70 := v20 & 0x80000000
-		v71 := v69 | v70
-		v72 := math.Float32frombits(v71)
-		v73 := v53 - v66
-		v74 := -56 < v73
-		v75 := float32(-56)
-		if v74 {
-			v75 = v73
-		}
-		v76 := float32(math.Floor(float64(v75)))
-		v77 := -126 < v76
-		v78 := float32(-126)
+		v70 := v38 & 0x7fffff
+		v71 := v70 | 0x3f800000
+		v72 := v71 & 0x7fffffff
+		v73 := v20 & 0x80000000
+		v74 := v72 | v73
+		v75 := math.Float32frombits(v74)
+		v76 := v55 - v69
+		v77 := -56 < v76
+		v78 := float32(-56)
 		if v77 {
 			v78 = v76
 		}
-		v79 := v78 < 127
-		v80 := float32(127)
-		if v79 {
-			v80 = v78
+		v79 := float32(math.Floor(float64(v78)))
+		v80 := -126 < v79
+		v81 := float32(-126)
+		if v80 {
+			v81 = v79
 		}
-		v81 := v76 - v80
-		v82 := -126 < v81
-		v83 := float32(-126)
+		v82 := v81 < 127
+		v83 := float32(127)
 		if v82 {
 			v83 = v81
 		}
-		v84 := v83 < 127
-		v85 := float32(127)
-		if v84 {
-			v85 = v83
+		v84 := v79 - v83
+		v85 := -126 < v84
+		v86 := float32(-126)
+		if v85 {
+			v86 = v84
 		}
-		v86 := v81 - v85
-		v87 := -126 < v86
-		v88 := float32(-126)
+		v87 := v86 < 127
+		v88 := float32(127)
 		if v87 {
 			v88 = v86
 		}
-		v89 := v88 < 127
-		v90 := float32(127)
-		if v89 {
-			v90 = v88
+		v89 := v84 - v88
+		v90 := -126 < v89
+		v91 := float32(-126)
+		if v90 {
+			v91 = v89
 		}
-		v91 := v90 + 1.2583039e+07
-		v92 := math.Float32bits(v91)
-		v93 := v92 << 23
-		v94 := math.Float32frombits(v93)
-		v95 := float32(v72 * v94)
-		v96 := v85 + 1.2583039e+07
-		v97 := math.Float32bits(v96)
-		v98 := v97 << 23
-		v99 := math.Float32frombits(v98)
-		v100 := float32(v95 * v99)
-		v101 := v80 + 1.2583039e+07
-		v102 := math.Float32bits(v101)
-		v103 := v102 << 23
-		v104 := math.Float32frombits(v103)
-		v105 := float32(v100 * v104)
-		v106 := float32(0)
+		v92 := v91 < 127
+		v93 := float32(127)
+		if v92 {
+			v93 = v91
+		}
+		v94 := v93 + 1.2583039e+07
+		v95 := math.Float32bits(v94)
+		v96 := v95 << 23
+		v97 := math.Float32frombits(v96)
+		v98 := float32(v75 * v97)
+		v99 := v88 + 1.2583039e+07
+		v100 := math.Float32bits(v99)
+		v101 := v100 << 23
+		v102 := math.Float32frombits(v101)
+		v103 := float32(v98 * v102)
+		v104 := v83 + 1.2583039e+07
+		v105 := math.Float32bits(v104)
+		v106 := v105 << 23
+		v107 := math.Float32frombits(v106)
+		v108 := float32(v103 * v107)
+		v109 := float32(0)
 		if v34 {
-			v106 = v105
+			v109 = v108
 		}
-		v107 := v47 & 0x7fffff
-		v108 := v107 | 0x3f800000
-		v109 := v108 & 0x7fffffff
-		v110 := v26 & 0x80000000
-		v111 := v109 | v110
-		v112 := math.Float32frombits(v111)
-		v113 := float32(0)
+		v110 := v48 & 0x7fffff
+		v111 := v110 | 0x3f800000
+		v112 := v111 & 0x7fffffff
+		v113 := v26 & 0x80000000
+		v114 := v112 | v113
+		v115 := math.Float32frombits(v114)
+		v116 := float32(0)
 		if v34 {
-			v113 = v112
+			v116 = v115
 		}
-		v114 := v34 && !v54
-		v115 := v58 & 0x7fffff
-		v116 := v115 | 0x3f800000
-		v117 := v116 & 0x7fffffff
-		v118 := v10 & 0x80000000
-		v119 := v117 | v118
-		v120 := math.Float32frombits(v119)
-		v121 := v64 - v66
-		v122 := -56 < v121
-		v123 := float32(-56)
-		if v122 {
-			v123 = v121
-		}
-		v124 := float32(math.Floor(float64(v123)))
-		v125 := -126 < v124
-		v126 := float32(-126)
+		v117 := v34 && !v56
+		v118 := v60 & 0x7fffff
+		v119 := v118 | 0x3f800000
+		v120 := v119 & 0x7fffffff
+		v121 := v10 & 0x80000000
+		v122 := v120 | v121
+		v123 := math.Float32frombits(v122)
+		v124 := v67 - v69
+		v125 := -56 < v124
+		v126 := float32(-56)
 		if v125 {
 			v126 = v124
 		}
-		v127 := v126 < 127
-		v128 := float32(127)
-		if v127 {
-			v128 = v126
+		v127 := float32(math.Floor(float64(v126)))
+		v128 := -126 < v127
+		v129 := float32(-126)
+		if v128 {
+			v129 = v127
 		}
-		v129 := v124 - v128
-		v130 := -126 < v129
-		v131 := float32(-126)
+		v130 := v129 < 127
+		v131 := float32(127)
 		if v130 {
 			v131 = v129
 		}
-		v132 := v131 < 127
-		v133 := float32(127)
-		if v132 {
-			v133 = v131
+		v132 := v127 - v131
+		v133 := -126 < v132
+		v134 := float32(-126)
+		if v133 {
+			v134 = v132
 		}
-		v134 := v129 - v133
-		v135 := -126 < v134
-		v136 := float32(-126)
+		v135 := v134 < 127
+		v136 := float32(127)
 		if v135 {
 			v136 = v134
 		}
-		v137 := v136 < 127
-		v138 := float32(127)
-		if v137 {
-			v138 = v136
+		v137 := v132 - v136
+		v138 := -126 < v137
+		v139 := float32(-126)
+		if v138 {
+			v139 = v137
 		}
-		v139 := v138 + 1.2583039e+07
-		v140 := math.Float32bits(v139)
-		v141 := v140 << 23
-		v142 := math.Float32frombits(v141)
-		v143 := float32(v120 * v142)
-		v144 := v133 + 1.2583039e+07
-		v145 := math.Float32bits(v144)
-		v146 := v145 << 23
-		v147 := math.Float32frombits(v146)
-		v148 := float32(v143 * v147)
-		v149 := v128 + 1.2583039e+07
-		v150 := math.Float32bits(v149)
-		v151 := v150 << 23
-		v152 := math.Float32frombits(v151)
-		v153 := float32(v148 * v152)
-		v154 := float32(0)
-		if v114 {
-			v154 = v153
+		v140 := v139 < 127
+		v141 := float32(127)
+		if v140 {
+			v141 = v139
 		}
-		v155 := -v66
-		v156 := float32(math.Floor(float64(v155)))
-		v157 := -126 < v156
-		v158 := float32(-126)
-		if v157 {
-			v158 = v156
+		v142 := v141 + 1.2583039e+07
+		v143 := math.Float32bits(v142)
+		v144 := v143 << 23
+		v145 := math.Float32frombits(v144)
+		v146 := float32(v123 * v145)
+		v147 := v136 + 1.2583039e+07
+		v148 := math.Float32bits(v147)
+		v149 := v148 << 23
+		v150 := math.Float32frombits(v149)
+		v151 := float32(v146 * v150)
+		v152 := v131 + 1.2583039e+07
+		v153 := math.Float32bits(v152)
+		v154 := v153 << 23
+		v155 := math.Float32frombits(v154)
+		v156 := float32(v151 * v155)
+		v157 := float32(0)
+		if v117 {
+			v157 = v156
 		}
-		v159 := v158 < 127
-		v160 := float32(127)
-		if v159 {
-			v160 = v158
+		v158 := -v69
+		v159 := float32(math.Floor(float64(v158)))
+		v160 := -126 < v159
+		v161 := float32(-126)
+		if v160 {
+			v161 = v159
 		}
-		v161 := v156 - v160
-		v162 := -126 < v161
-		v163 := float32(-126)
+		v162 := v161 < 127
+		v163 := float32(127)
 		if v162 {
 			v163 = v161
 		}
-		v164 := v163 < 127
-		v165 := float32(127)
-		if v164 {
-			v165 = v163
+		v164 := v159 - v163
+		v165 := -126 < v164
+		v166 := float32(-126)
+		if v165 {
+			v166 = v164
 		}
-		v166 := v161 - v165
-		v167 := -126 < v166
-		v168 := float32(-126)
+		v167 := v166 < 127
+		v168 := float32(127)
 		if v167 {
 			v168 = v166
 		}
-		v169 := v168 < 127
-		v170 := float32(127)
-		if v169 {
-			v170 = v168
+		v169 := v164 - v168
+		v170 := -126 < v169
+		v171 := float32(-126)
+		if v170 {
+			v171 = v169
 		}
-		v171 := v170 + 1.2583039e+07
-		v172 := math.Float32bits(v171)
-		v173 := v172 << 23
-		v174 := math.Float32frombits(v173)
-		v175 := float32(v3 * v174)
-		v176 := v165 + 1.2583039e+07
-		v177 := math.Float32bits(v176)
-		v178 := v177 << 23
-		v179 := math.Float32frombits(v178)
-		v180 := float32(v175 * v179)
-		v181 := v160 + 1.2583039e+07
-		v182 := math.Float32bits(v181)
-		v183 := v182 << 23
-		v184 := math.Float32frombits(v183)
-		v185 := float32(v180 * v184)
-		v186 := float32(0)
+		v172 := v171 < 127
+		v173 := float32(127)
+		if v172 {
+			v173 = v171
+		}
+		v174 := v173 + 1.2583039e+07
+		v175 := math.Float32bits(v174)
+		v176 := v175 << 23
+		v177 := math.Float32frombits(v176)
+		v178 := float32(v3 * v177)
+		v179 := v168 + 1.2583039e+07
+		v180 := math.Float32bits(v179)
+		v181 := v180 << 23
+		v182 := math.Float32frombits(v181)
+		v183 := float32(v178 * v182)
+		v184 := v163 + 1.2583039e+07
+		v185 := math.Float32bits(v184)
+		v186 := v185 << 23
+		v187 := math.Float32frombits(v186)
+		v188 := float32(v183 * v187)
+		v189 := float32(0)
 		if v34 {
-			v186 = v185
+			v189 = v188
 		}
-		v15, v16, v17, v18 = v106, v113, v154, v186
+		v15, v16, v17, v18 = v109, v116, v157, v189
 	}
-	v187 := float32(v15 * v16)
-	v188 := fma32(v15, v16, v17)
-	v189 := -v187
-	v190 := fma32(v15, v16, v189)
-	v191 := v17 + v190
-	v192 := v191 - v17
-	v193 := v191 - v192
-	v194 := v17 - v193
-	v195 := v190 - v192
-	v196 := v194 + v195
-	v197 := v187 + v191
-	v198 := v197 - v187
-	v199 := v197 - v198
-	v200 := v187 - v199
-	v201 := v191 - v198
-	v202 := v200 + v201
-	v203 := v197 - v188
-	v204 := v203 + v202
-	v205 := v204 + v196
-	v206 := v188 - v18
+	v190 := float32(v15 * v16)
+	v191 := fma32(v15, v16, v17)
+	v192 := -v190
+	v193 := fma32(v15, v16, v192)
+	v194 := v17 + v193
+	v195 := v194 - v17
+	v196 := v194 - v195
+	v197 := v17 - v196
+	v198 := v193 - v195
+	v199 := v197 + v198
+	v200 := v190 + v194
+	v201 := v200 - v190
+	v202 := v200 - v201
+	v203 := v190 - v202
+	v204 := v194 - v201
+	v205 := v203 + v204
+	v206 := v200 - v191
 	v207 := v206 + v205
-	v208 := math.Float32bits(v188)
-	v209 := v208 & 0x80000000
-	v210 := 0x3f800000 | v209
-	v211 := math.Float32frombits(v210)
-	v212 := float32(v207 * v211)
-	v213 := math.Float32bits(v3)
-	v214 := int32(v213) < 0
-	v215 := 0 < v212
-	v216 := v212 < 0
-	v217 := v213 - 0x1
-	v218 := v213
-	if v216 {
-		v218 = v217
+	v208 := v207 + v199
+	v209 := v191 - v18
+	v210 := v209 + v208
+	v211 := math.Float32bits(v191)
+	v212 := v211 & 0x80000000
+	v213 := 0x3f800000 | v212
+	v214 := math.Float32frombits(v213)
+	v215 := float32(v210 * v214)
+	v216 := math.Float32bits(v3)
+	v217 := int32(v216) < 0
+	v218 := 0 < v215
+	v219 := v215 < 0
+	v220 := v216 - 0x1
+	v221 := v216
+	if v219 {
+		v221 = v220
 	}
-	v219 := v213 + 0x1
-	v220 := v213
-	if v215 {
-		v220 = v219
+	v222 := v216 + 0x1
+	v223 := v216
+	if v218 {
+		v223 = v222
 	}
-	v221 := v220
-	if v214 {
-		v221 = v218
+	v224 := v223
+	if v217 {
+		v224 = v221
 	}
-	v222 := v3 == v3
-	v223 := math.Float32frombits(v221)
-	v224 := v3
-	if v222 {
-		v224 = v223
+	v225 := v3 == v3
+	v226 := math.Float32frombits(v224)
+	v227 := v3
+	if v225 {
+		v227 = v226
 	}
-	v225 := v224 == v224
-	v226 := !v225
-	v227 := v224
-	if v226 {
-		v227 = math.Float32frombits(0x7fc00000)
+	v228 := v227 == v227
+	v229 := !v228
+	v230 := v227
+	if v229 {
+		v230 = math.Float32frombits(0x7fc00000)
 	}
-	return v227
+	return v230
 }
 
 func FMARoundedF64ToZeroSlice(dst, x, y, z []float64) {
@@ -1104,295 +1113,298 @@ func FMARoundedF64ToZero(x float64, y float64, z float64) float64 {
 		}
 		v37 := float64(v22 * v36)
 		v38 := math.Float64bits(v37)
-		v39 := v38 >> 52
-		v40 := v39 - 0x3ff
-		v41 := float64(int64(v40))
-		v42 := float64(0)
+		v39 := v38 & 0x7fffffffffffffff
+		v40 := v39 >> 52
+		v41 := v40 - 0x3ff
+		v42 := float64(int64(v41))
+		v43 := float64(0)
 		if v35 {
-			v42 = 64
+			v43 = 64
 		}
-		v43 := v41 - v42
-		v44 := v28 < 2.2250738585072014e-308
-		v45 := float64(1)
-		if v44 {
-			v45 = 1.8446744073709552e+19
+		v44 := v42 - v43
+		v45 := v28 < 2.2250738585072014e-308
+		v46 := float64(1)
+		if v45 {
+			v46 = 1.8446744073709552e+19
 		}
-		v46 := float64(v28 * v45)
-		v47 := math.Float64bits(v46)
-		v48 := v47 >> 52
-		v49 := v48 - 0x3ff
-		v50 := float64(int64(v49))
-		v51 := float64(0)
-		if v44 {
-			v51 = 64
+		v47 := float64(v28 * v46)
+		v48 := math.Float64bits(v47)
+		v49 := v48 & 0x7fffffffffffffff
+		v50 := v49 >> 52
+		v51 := v50 - 0x3ff
+		v52 := float64(int64(v51))
+		v53 := float64(0)
+		if v45 {
+			v53 = 64
 		}
-		v52 := v50 - v51
-		v53 := v43 + v52
-		v54 := v2 == 0
-		v55 := v19 < 2.2250738585072014e-308
-		v56 := float64(1)
-		if v55 {
-			v56 = 1.8446744073709552e+19
+		v54 := v52 - v53
+		v55 := v44 + v54
+		v56 := v2 == 0
+		v57 := v19 < 2.2250738585072014e-308
+		v58 := float64(1)
+		if v57 {
+			v58 = 1.8446744073709552e+19
 		}
-		v57 := float64(v19 * v56)
-		v58 := math.Float64bits(v57)
-		v59 := v58 >> 52
-		v60 := v59 - 0x3ff
-		v61 := float64(int64(v60))
-		v62 := float64(0)
-		if v55 {
-			v62 = 64
+		v59 := float64(v19 * v58)
+		v60 := math.Float64bits(v59)
+		v61 := v60 & 0x7fffffffffffffff
+		v62 := v61 >> 52
+		v63 := v62 - 0x3ff
+		v64 := float64(int64(v63))
+		v65 := float64(0)
+		if v57 {
+			v65 = 64
 		}
-		v63 := v61 - v62
-		v64 := v63
-		if v54 {
-			v64 = v53
+		v66 := v64 - v65
+		v67 := v66
+		if v56 {
+			v67 = v55
 		}
-		v65 := v64 < v53
-		v66 := v64
-		if v65 {
-			v66 = v53
+		v68 := v67 < v55
+		v69 := v67
+		if v68 {
+			v69 = v55
 		}
-		v67 := v38 & 0xfffffffffffff
-		v68 := v67 | 0x3ff0000000000000
-		v69 := v68 & 0x7fffffffffffffff
-		v70 := v20 & 0x8000000000000000
-		v71 := v69 | v70
-		v72 := math.Float64frombits(v71)
-		v73 := v53 - v66
-		v74 := -114 < v73
-		v75 := float64(-114)
-		if v74 {
-			v75 = v73
-		}
-		v76 := float64(math.Floor(float64(v75)))
-		v77 := -1022 < v76
-		v78 := float64(-1022)
+		v70 := v38 & 0xfffffffffffff
+		v71 := v70 | 0x3ff0000000000000
+		v72 := v71 & 0x7fffffffffffffff
+		v73 := v20 & 0x8000000000000000
+		v74 := v72 | v73
+		v75 := math.Float64frombits(v74)
+		v76 := v55 - v69
+		v77 := -114 < v76
+		v78 := float64(-114)
 		if v77 {
 			v78 = v76
 		}
-		v79 := v78 < 1023
-		v80 := float64(1023)
-		if v79 {
-			v80 = v78
+		v79 := float64(math.Floor(float64(v78)))
+		v80 := -1022 < v79
+		v81 := float64(-1022)
+		if v80 {
+			v81 = v79
 		}
-		v81 := v76 - v80
-		v82 := -1022 < v81
-		v83 := float64(-1022)
+		v82 := v81 < 1023
+		v83 := float64(1023)
 		if v82 {
 			v83 = v81
 		}
-		v84 := v83 < 1023
-		v85 := float64(1023)
-		if v84 {
-			v85 = v83
+		v84 := v79 - v83
+		v85 := -1022 < v84
+		v86 := float64(-1022)
+		if v85 {
+			v86 = v84
 		}
-		v86 := v81 - v85
-		v87 := -1022 < v86
-		v88 := float64(-1022)
+		v87 := v86 < 1023
+		v88 := float64(1023)
 		if v87 {
 			v88 = v86
 		}
-		v89 := v88 < 1023
-		v90 := float64(1023)
-		if v89 {
-			v90 = v88
+		v89 := v84 - v88
+		v90 := -1022 < v89
+		v91 := float64(-1022)
+		if v90 {
+			v91 = v89
 		}
-		v91 := v90 + 6.755399441056767e+15
-		v92 := math.Float64bits(v91)
-		v93 := v92 << 52
-		v94 := math.Float64frombits(v93)
-		v95 := float64(v72 * v94)
-		v96 := v85 + 6.755399441056767e+15
-		v97 := math.Float64bits(v96)
-		v98 := v97 << 52
-		v99 := math.Float64frombits(v98)
-		v100 := float64(v95 * v99)
-		v101 := v80 + 6.755399441056767e+15
-		v102 := math.Float64bits(v101)
-		v103 := v102 << 52
-		v104 := math.Float64frombits(v103)
-		v105 := float64(v100 * v104)
-		v106 := float64(0)
+		v92 := v91 < 1023
+		v93 := float64(1023)
+		if v92 {
+			v93 = v91
+		}
+		v94 := v93 + 6.755399441056767e+15
+		v95 := math.Float64bits(v94)
+		v96 := v95 << 52
+		v97 := math.Float64frombits(v96)
+		v98 := float64(v75 * v97)
+		v99 := v88 + 6.755399441056767e+15
+		v100 := math.Float64bits(v99)
+		v101 := v100 << 52
+		v102 := math.Float64frombits(v101)
+		v103 := float64(v98 * v102)
+		v104 := v83 + 6.755399441056767e+15
+		v105 := math.Float64bits(v104)
+		v106 := v105 << 52
+		v107 := math.Float64frombits(v106)
+		v108 := float64(v103 * v107)
+		v109 := float64(0)
 		if v34 {
-			v106 = v105
+			v109 = v108
 		}
-		v107 := v47 & 0xfffffffffffff
-		v108 := v107 | 0x3ff0000000000000
-		v109 := v108 & 0x7fffffffffffffff
-		v110 := v26 & 0x8000000000000000
-		v111 := v109 | v110
-		v112 := math.Float64frombits(v111)
-		v113 := float64(0)
+		v110 := v48 & 0xfffffffffffff
+		v111 := v110 | 0x3ff0000000000000
+		v112 := v111 & 0x7fffffffffffffff
+		v113 := v26 & 0x8000000000000000
+		v114 := v112 | v113
+		v115 := math.Float64frombits(v114)
+		v116 := float64(0)
 		if v34 {
-			v113 = v112
+			v116 = v115
 		}
-		v114 := v34 && !v54
-		v115 := v58 & 0xfffffffffffff
-		v116 := v115 | 0x3ff0000000000000
-		v117 := v116 & 0x7fffffffffffffff
-		v118 := v10 & 0x8000000000000000
-		v119 := v117 | v118
-		v120 := math.Float64frombits(v119)
-		v121 := v64 - v66
-		v122 := -114 < v121
-		v123 := float64(-114)
-		if v122 {
-			v123 = v121
-		}
-		v124 := float64(math.Floor(float64(v123)))
-		v125 := -1022 < v124
-		v126 := float64(-1022)
+		v117 := v34 && !v56
+		v118 := v60 & 0xfffffffffffff
+		v119 := v118 | 0x3ff0000000000000
+		v120 := v119 & 0x7fffffffffffffff
+		v121 := v10 & 0x8000000000000000
+		v122 := v120 | v121
+		v123 := math.Float64frombits(v122)
+		v124 := v67 - v69
+		v125 := -114 < v124
+		v126 := float64(-114)
 		if v125 {
 			v126 = v124
 		}
-		v127 := v126 < 1023
-		v128 := float64(1023)
-		if v127 {
-			v128 = v126
+		v127 := float64(math.Floor(float64(v126)))
+		v128 := -1022 < v127
+		v129 := float64(-1022)
+		if v128 {
+			v129 = v127
 		}
-		v129 := v124 - v128
-		v130 := -1022 < v129
-		v131 := float64(-1022)
+		v130 := v129 < 1023
+		v131 := float64(1023)
 		if v130 {
 			v131 = v129
 		}
-		v132 := v131 < 1023
-		v133 := float64(1023)
-		if v132 {
-			v133 = v131
+		v132 := v127 - v131
+		v133 := -1022 < v132
+		v134 := float64(-1022)
+		if v133 {
+			v134 = v132
 		}
-		v134 := v129 - v133
-		v135 := -1022 < v134
-		v136 := float64(-1022)
+		v135 := v134 < 1023
+		v136 := float64(1023)
 		if v135 {
 			v136 = v134
 		}
-		v137 := v136 < 1023
-		v138 := float64(1023)
-		if v137 {
-			v138 = v136
+		v137 := v132 - v136
+		v138 := -1022 < v137
+		v139 := float64(-1022)
+		if v138 {
+			v139 = v137
 		}
-		v139 := v138 + 6.755399441056767e+15
-		v140 := math.Float64bits(v139)
-		v141 := v140 << 52
-		v142 := math.Float64frombits(v141)
-		v143 := float64(v120 * v142)
-		v144 := v133 + 6.755399441056767e+15
-		v145 := math.Float64bits(v144)
-		v146 := v145 << 52
-		v147 := math.Float64frombits(v146)
-		v148 := float64(v143 * v147)
-		v149 := v128 + 6.755399441056767e+15
-		v150 := math.Float64bits(v149)
-		v151 := v150 << 52
-		v152 := math.Float64frombits(v151)
-		v153 := float64(v148 * v152)
-		v154 := float64(0)
-		if v114 {
-			v154 = v153
+		v140 := v139 < 1023
+		v141 := float64(1023)
+		if v140 {
+			v141 = v139
 		}
-		v155 := -v66
-		v156 := float64(math.Floor(float64(v155)))
-		v157 := -1022 < v156
-		v158 := float64(-1022)
-		if v157 {
-			v158 = v156
+		v142 := v141 + 6.755399441056767e+15
+		v143 := math.Float64bits(v142)
+		v144 := v143 << 52
+		v145 := math.Float64frombits(v144)
+		v146 := float64(v123 * v145)
+		v147 := v136 + 6.755399441056767e+15
+		v148 := math.Float64bits(v147)
+		v149 := v148 << 52
+		v150 := math.Float64frombits(v149)
+		v151 := float64(v146 * v150)
+		v152 := v131 + 6.755399441056767e+15
+		v153 := math.Float64bits(v152)
+		v154 := v153 << 52
+		v155 := math.Float64frombits(v154)
+		v156 := float64(v151 * v155)
+		v157 := float64(0)
+		if v117 {
+			v157 = v156
 		}
-		v159 := v158 < 1023
-		v160 := float64(1023)
-		if v159 {
-			v160 = v158
+		v158 := -v69
+		v159 := float64(math.Floor(float64(v158)))
+		v160 := -1022 < v159
+		v161 := float64(-1022)
+		if v160 {
+			v161 = v159
 		}
-		v161 := v156 - v160
-		v162 := -1022 < v161
-		v163 := float64(-1022)
+		v162 := v161 < 1023
+		v163 := float64(1023)
 		if v162 {
 			v163 = v161
 		}
-		v164 := v163 < 1023
-		v165 := float64(1023)
-		if v164 {
-			v165 = v163
+		v164 := v159 - v163
+		v165 := -1022 < v164
+		v166 := float64(-1022)
+		if v165 {
+			v166 = v164
 		}
-		v166 := v161 - v165
-		v167 := -1022 < v166
-		v168 := float64(-1022)
+		v167 := v166 < 1023
+		v168 := float64(1023)
 		if v167 {
 			v168 = v166
 		}
-		v169 := v168 < 1023
-		v170 := float64(1023)
-		if v169 {
-			v170 = v168
+		v169 := v164 - v168
+		v170 := -1022 < v169
+		v171 := float64(-1022)
+		if v170 {
+			v171 = v169
 		}
-		v171 := v170 + 6.755399441056767e+15
-		v172 := math.Float64bits(v171)
-		v173 := v172 << 52
-		v174 := math.Float64frombits(v173)
-		v175 := float64(v3 * v174)
-		v176 := v165 + 6.755399441056767e+15
-		v177 := math.Float64bits(v176)
-		v178 := v177 << 52
-		v179 := math.Float64frombits(v178)
-		v180 := float64(v175 * v179)
-		v181 := v160 + 6.755399441056767e+15
-		v182 := math.Float64bits(v181)
-		v183 := v182 << 52
-		v184 := math.Float64frombits(v183)
-		v185 := float64(v180 * v184)
-		v186 := float64(0)
+		v172 := v171 < 1023
+		v173 := float64(1023)
+		if v172 {
+			v173 = v171
+		}
+		v174 := v173 + 6.755399441056767e+15
+		v175 := math.Float64bits(v174)
+		v176 := v175 << 52
+		v177 := math.Float64frombits(v176)
+		v178 := float64(v3 * v177)
+		v179 := v168 + 6.755399441056767e+15
+		v180 := math.Float64bits(v179)
+		v181 := v180 << 52
+		v182 := math.Float64frombits(v181)
+		v183 := float64(v178 * v182)
+		v184 := v163 + 6.755399441056767e+15
+		v185 := math.Float64bits(v184)
+		v186 := v185 << 52
+		v187 := math.Float64frombits(v186)
+		v188 := float64(v183 * v187)
+		v189 := float64(0)
 		if v34 {
-			v186 = v185
+			v189 = v188
 		}
-		v15, v16, v17, v18 = v106, v113, v154, v186
+		v15, v16, v17, v18 = v109, v116, v157, v189
 	}
-	v187 := float64(v15 * v16)
-	v188 := fma64(v15, v16, v17)
-	v189 := -v187
-	v190 := fma64(v15, v16, v189)
-	v191 := v17 + v190
-	v192 := v191 - v17
-	v193 := v191 - v192
-	v194 := v17 - v193
-	v195 := v190 - v192
-	v196 := v194 + v195
-	v197 := v187 + v191
-	v198 := v197 - v187
-	v199 := v197 - v198
-	v200 := v187 - v199
-	v201 := v191 - v198
-	v202 := v200 + v201
-	v203 := v197 - v188
-	v204 := v203 + v202
-	v205 := v204 + v196
-	v206 := v188 - v18
+	v190 := float64(v15 * v16)
+	v191 := fma64(v15, v16, v17)
+	v192 := -v190
+	v193 := fma64(v15, v16, v192)
+	v194 := v17 + v193
+	v195 := v194 - v17
+	v196 := v194 - v195
+	v197 := v17 - v196
+	v198 := v193 - v195
+	v199 := v197 + v198
+	v200 := v190 + v194
+	v201 := v200 - v190
+	v202 := v200 - v201
+	v203 := v190 - v202
+	v204 := v194 - v201
+	v205 := v203 + v204
+	v206 := v200 - v191
 	v207 := v206 + v205
-	v208 := math.Float64bits(v188)
-	v209 := v208 & 0x8000000000000000
-	v210 := 0x3ff0000000000000 | v209
-	v211 := math.Float64frombits(v210)
-	v212 := float64(v207 * v211)
-	v213 := math.Float64bits(v3)
-	v214 := v212 < 0
-	v215 := v213 - 0x1
-	v216 := v213
-	if v214 {
-		v216 = v215
-	}
-	v217 := v3 == v3
-	v218 := math.Float64frombits(v216)
-	v219 := v3
+	v208 := v207 + v199
+	v209 := v191 - v18
+	v210 := v209 + v208
+	v211 := math.Float64bits(v191)
+	v212 := v211 & 0x8000000000000000
+	v213 := 0x3ff0000000000000 | v212
+	v214 := math.Float64frombits(v213)
+	v215 := float64(v210 * v214)
+	v216 := math.Float64bits(v3)
+	v217 := v215 < 0
+	v218 := v216 - 0x1
+	v219 := v216
 	if v217 {
 		v219 = v218
 	}
-	v220 := v219 == v219
-	v221 := !v220
-	v222 := v219
-	if v221 {
-		v222 = math.Float64frombits(0x7ff8000000000000)
+	v220 := v3 == v3
+	v221 := math.Float64frombits(v219)
+	v222 := v3
+	if v220 {
+		v222 = v221
 	}
-	return v222
+	v223 := v222 == v222
+	v224 := !v223
+	v225 := v222
+	if v224 {
+		v225 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v225
 }
 
 func FMARoundedF64ToNegativeInfSlice(dst, x, y, z []float64) {
@@ -1447,307 +1459,310 @@ func FMARoundedF64ToNegativeInf(x float64, y float64, z float64) float64 {
 		}
 		v39 := float64(v24 * v38)
 		v40 := math.Float64bits(v39)
-		v41 := v40 >> 52
-		v42 := v41 - 0x3ff
-		v43 := float64(int64(v42))
-		v44 := float64(0)
+		v41 := v40 & 0x7fffffffffffffff
+		v42 := v41 >> 52
+		v43 := v42 - 0x3ff
+		v44 := float64(int64(v43))
+		v45 := float64(0)
 		if v37 {
-			v44 = 64
+			v45 = 64
 		}
-		v45 := v43 - v44
-		v46 := v30 < 2.2250738585072014e-308
-		v47 := float64(1)
-		if v46 {
-			v47 = 1.8446744073709552e+19
+		v46 := v44 - v45
+		v47 := v30 < 2.2250738585072014e-308
+		v48 := float64(1)
+		if v47 {
+			v48 = 1.8446744073709552e+19
 		}
-		v48 := float64(v30 * v47)
-		v49 := math.Float64bits(v48)
-		v50 := v49 >> 52
-		v51 := v50 - 0x3ff
-		v52 := float64(int64(v51))
-		v53 := float64(0)
-		if v46 {
-			v53 = 64
+		v49 := float64(v30 * v48)
+		v50 := math.Float64bits(v49)
+		v51 := v50 & 0x7fffffffffffffff
+		v52 := v51 >> 52
+		v53 := v52 - 0x3ff
+		v54 := float64(int64(v53))
+		v55 := float64(0)
+		if v47 {
+			v55 = 64
 		}
-		v54 := v52 - v53
-		v55 := v45 + v54
-		v56 := v4 == 0
-		v57 := v21 < 2.2250738585072014e-308
-		v58 := float64(1)
-		if v57 {
-			v58 = 1.8446744073709552e+19
+		v56 := v54 - v55
+		v57 := v46 + v56
+		v58 := v4 == 0
+		v59 := v21 < 2.2250738585072014e-308
+		v60 := float64(1)
+		if v59 {
+			v60 = 1.8446744073709552e+19
 		}
-		v59 := float64(v21 * v58)
-		v60 := math.Float64bits(v59)
-		v61 := v60 >> 52
-		v62 := v61 - 0x3ff
-		v63 := float64(int64(v62))
-		v64 := float64(0)
-		if v57 {
-			v64 = 64
+		v61 := float64(v21 * v60)
+		v62 := math.Float64bits(v61)
+		v63 := v62 & 0x7fffffffffffffff
+		v64 := v63 >> 52
+		v65 := v64 - 0x3ff
+		v66 := float64(int64(v65))
+		v67 := float64(0)
+		if v59 {
+			v67 = 64
 		}
-		v65 := v63 - v64
-		v66 := v65
-		if v56 {
-			v66 = v55
+		v68 := v66 - v67
+		v69 := v68
+		if v58 {
+			v69 = v57
 		}
-		v67 := v66 < v55
-		v68 := v66
-		if v67 {
-			v68 = v55
+		v70 := v69 < v57
+		v71 := v69
+		if v70 {
+			v71 = v57
 		}
-		v69 := v40 & 0xfffffffffffff
-		v70 := v69 | 0x3ff0000000000000
-		v71 := v70 & 0x7fffffffffffffff
-		v72 := v22 & 0x8000000000000000
-		v73 := v71 | v72
-		v74 := math.Float64frombits(v73)
-		v75 := v55 - v68
-		v76 := -114 < v75
-		v77 := float64(-114)
-		if v76 {
-			v77 = v75
-		}
-		v78 := float64(math.Floor(float64(v77)))
-		v79 := -1022 < v78
-		v80 := float64(-1022)
+		v72 := v40 & 0xfffffffffffff
+		v73 := v72 | 0x3ff0000000000000
+		v74 := v73 & 0x7fffffffffffffff
+		v75 := v22 & 0x8000000000000000
+		v76 := v74 | v75
+		v77 := math.Float64frombits(v76)
+		v78 := v57 - v71
+		v79 := -114 < v78
+		v80 := float64(-114)
 		if v79 {
 			v80 = v78
 		}
-		v81 := v80 < 1023
-		v82 := float64(1023)
-		if v81 {
-			v82 = v80
+		v81 := float64(math.Floor(float64(v80)))
+		v82 := -1022 < v81
+		v83 := float64(-1022)
+		if v82 {
+			v83 = v81
 		}
-		v83 := v78 - v82
-		v84 := -1022 < v83
-		v85 := float64(-1022)
+		v84 := v83 < 1023
+		v85 := float64(1023)
 		if v84 {
 			v85 = v83
 		}
-		v86 := v85 < 1023
-		v87 := float64(1023)
-		if v86 {
-			v87 = v85
+		v86 := v81 - v85
+		v87 := -1022 < v86
+		v88 := float64(-1022)
+		if v87 {
+			v88 = v86
 		}
-		v88 := v83 - v87
-		v89 := -1022 < v88
-		v90 := float64(-1022)
+		v89 := v88 < 1023
+		v90 := float64(1023)
 		if v89 {
 			v90 = v88
 		}
-		v91 := v90 < 1023
-		v92 := float64(1023)
-		if v91 {
-			v92 = v90
+		v91 := v86 - v90
+		v92 := -1022 < v91
+		v93 := float64(-1022)
+		if v92 {
+			v93 = v91
 		}
-		v93 := v92 + 6.755399441056767e+15
-		v94 := math.Float64bits(v93)
-		v95 := v94 << 52
-		v96 := math.Float64frombits(v95)
-		v97 := float64(v74 * v96)
-		v98 := v87 + 6.755399441056767e+15
-		v99 := math.Float64bits(v98)
-		v100 := v99 << 52
-		v101 := math.Float64frombits(v100)
-		v102 := float64(v97 * v101)
-		v103 := v82 + 6.755399441056767e+15
-		v104 := math.Float64bits(v103)
-		v105 := v104 << 52
-		v106 := math.Float64frombits(v105)
-		v107 := float64(v102 * v106)
-		v108 := float64(0)
+		v94 := v93 < 1023
+		v95 := float64(1023)
+		if v94 {
+			v95 = v93
+		}
+		v96 := v95 + 6.755399441056767e+15
+		v97 := math.Float64bits(v96)
+		v98 := v97 << 52
+		v99 := math.Float64frombits(v98)
+		v100 := float64(v77 * v99)
+		v101 := v90 + 6.755399441056767e+15
+		v102 := math.Float64bits(v101)
+		v103 := v102 << 52
+		v104 := math.Float64frombits(v103)
+		v105 := float64(v100 * v104)
+		v106 := v85 + 6.755399441056767e+15
+		v107 := math.Float64bits(v106)
+		v108 := v107 << 52
+		v109 := math.Float64frombits(v108)
+		v110 := float64(v105 * v109)
+		v111 := float64(0)
 		if v36 {
-			v108 = v107
+			v111 = v110
 		}
-		v109 := v49 & 0xfffffffffffff
-		v110 := v109 | 0x3ff0000000000000
-		v111 := v110 & 0x7fffffffffffffff
-		v112 := v28 & 0x8000000000000000
-		v113 := v111 | v112
-		v114 := math.Float64frombits(v113)
-		v115 := float64(0)
+		v112 := v50 & 0xfffffffffffff
+		v113 := v112 | 0x3ff0000000000000
+		v114 := v113 & 0x7fffffffffffffff
+		v115 := v28 & 0x8000000000000000
+		v116 := v114 | v115
+		v117 := math.Float64frombits(v116)
+		v118 := float64(0)
 		if v36 {
-			v115 = v114
+			v118 = v117
 		}
-		v116 := v36 && !v56
-		v117 := v60 & 0xfffffffffffff
-		v118 := v117 | 0x3ff0000000000000
-		v119 := v118 & 0x7fffffffffffffff
-		v120 := v12 & 0x8000000000000000
-		v121 := v119 | v120
-		v122 := math.Float64frombits(v121)
-		v123 := v66 - v68
-		v124 := -114 < v123
-		v125 := float64(-114)
-		if v124 {
-			v125 = v123
-		}
-		v126 := float64(math.Floor(float64(v125)))
-		v127 := -1022 < v126
-		v128 := float64(-1022)
+		v119 := v36 && !v58
+		v120 := v62 & 0xfffffffffffff
+		v121 := v120 | 0x3ff0000000000000
+		v122 := v121 & 0x7fffffffffffffff
+		v123 := v12 & 0x8000000000000000
+		v124 := v122 | v123
+		v125 := math.Float64frombits(v124)
+		v126 := v69 - v71
+		v127 := -114 < v126
+		v128 := float64(-114)
 		if v127 {
 			v128 = v126
 		}
-		v129 := v128 < 1023
-		v130 := float64(1023)
-		if v129 {
-			v130 = v128
+		v129 := float64(math.Floor(float64(v128)))
+		v130 := -1022 < v129
+		v131 := float64(-1022)
+		if v130 {
+			v131 = v129
 		}
-		v131 := v126 - v130
-		v132 := -1022 < v131
-		v133 := float64(-1022)
+		v132 := v131 < 1023
+		v133 := float64(1023)
 		if v132 {
 			v133 = v131
 		}
-		v134 := v133 < 1023
-		v135 := float64(1023)
-		if v134 {
-			v135 = v133
+		v134 := v129 - v133
+		v135 := -1022 < v134
+		v136 := float64(-1022)
+		if v135 {
+			v136 = v134
 		}
-		v136 := v131 - v135
-		v137 := -1022 < v136
-		v138 := float64(-1022)
+		v137 := v136 < 1023
+		v138 := float64(1023)
 		if v137 {
 			v138 = v136
 		}
-		v139 := v138 < 1023
-		v140 := float64(1023)
-		if v139 {
-			v140 = v138
+		v139 := v134 - v138
+		v140 := -1022 < v139
+		v141 := float64(-1022)
+		if v140 {
+			v141 = v139
 		}
-		v141 := v140 + 6.755399441056767e+15
-		v142 := math.Float64bits(v141)
-		v143 := v142 << 52
-		v144 := math.Float64frombits(v143)
-		v145 := float64(v122 * v144)
-		v146 := v135 + 6.755399441056767e+15
-		v147 := math.Float64bits(v146)
-		v148 := v147 << 52
-		v149 := math.Float64frombits(v148)
-		v150 := float64(v145 * v149)
-		v151 := v130 + 6.755399441056767e+15
-		v152 := math.Float64bits(v151)
-		v153 := v152 << 52
-		v154 := math.Float64frombits(v153)
-		v155 := float64(v150 * v154)
-		v156 := float64(0)
-		if v116 {
-			v156 = v155
+		v142 := v141 < 1023
+		v143 := float64(1023)
+		if v142 {
+			v143 = v141
 		}
-		v157 := -v68
-		v158 := float64(math.Floor(float64(v157)))
-		v159 := -1022 < v158
-		v160 := float64(-1022)
-		if v159 {
-			v160 = v158
+		v144 := v143 + 6.755399441056767e+15
+		v145 := math.Float64bits(v144)
+		v146 := v145 << 52
+		v147 := math.Float64frombits(v146)
+		v148 := float64(v125 * v147)
+		v149 := v138 + 6.755399441056767e+15
+		v150 := math.Float64bits(v149)
+		v151 := v150 << 52
+		v152 := math.Float64frombits(v151)
+		v153 := float64(v148 * v152)
+		v154 := v133 + 6.755399441056767e+15
+		v155 := math.Float64bits(v154)
+		v156 := v155 << 52
+		v157 := math.Float64frombits(v156)
+		v158 := float64(v153 * v157)
+		v159 := float64(0)
+		if v119 {
+			v159 = v158
 		}
-		v161 := v160 < 1023
-		v162 := float64(1023)
-		if v161 {
-			v162 = v160
+		v160 := -v71
+		v161 := float64(math.Floor(float64(v160)))
+		v162 := -1022 < v161
+		v163 := float64(-1022)
+		if v162 {
+			v163 = v161
 		}
-		v163 := v158 - v162
-		v164 := -1022 < v163
-		v165 := float64(-1022)
+		v164 := v163 < 1023
+		v165 := float64(1023)
 		if v164 {
 			v165 = v163
 		}
-		v166 := v165 < 1023
-		v167 := float64(1023)
-		if v166 {
-			v167 = v165
+		v166 := v161 - v165
+		v167 := -1022 < v166
+		v168 := float64(-1022)
+		if v167 {
+			v168 = v166
 		}
-		v168 := v163 - v167
-		v169 := -1022 < v168
-		v170 := float64(-1022)
+		v169 := v168 < 1023
+		v170 := float64(1023)
 		if v169 {
 			v170 = v168
 		}
-		v171 := v170 < 1023
-		v172 := float64(1023)
-		if v171 {
-			v172 = v170
+		v171 := v166 - v170
+		v172 := -1022 < v171
+		v173 := float64(-1022)
+		if v172 {
+			v173 = v171
 		}
-		v173 := v172 + 6.755399441056767e+15
-		v174 := math.Float64bits(v173)
-		v175 := v174 << 52
-		v176 := math.Float64frombits(v175)
-		v177 := float64(v5 * v176)
-		v178 := v167 + 6.755399441056767e+15
-		v179 := math.Float64bits(v178)
-		v180 := v179 << 52
-		v181 := math.Float64frombits(v180)
-		v182 := float64(v177 * v181)
-		v183 := v162 + 6.755399441056767e+15
-		v184 := math.Float64bits(v183)
-		v185 := v184 << 52
-		v186 := math.Float64frombits(v185)
-		v187 := float64(v182 * v186)
-		v188 := float64(0)
+		v174 := v173 < 1023
+		v175 := float64(1023)
+		if v174 {
+			v175 = v173
+		}
+		v176 := v175 + 6.755399441056767e+15
+		v177 := math.Float64bits(v176)
+		v178 := v177 << 52
+		v179 := math.Float64frombits(v178)
+		v180 := float64(v5 * v179)
+		v181 := v170 + 6.755399441056767e+15
+		v182 := math.Float64bits(v181)
+		v183 := v182 << 52
+		v184 := math.Float64frombits(v183)
+		v185 := float64(v180 * v184)
+		v186 := v165 + 6.755399441056767e+15
+		v187 := math.Float64bits(v186)
+		v188 := v187 << 52
+		v189 := math.Float64frombits(v188)
+		v190 := float64(v185 * v189)
+		v191 := float64(0)
 		if v36 {
-			v188 = v187
+			v191 = v190
 		}
-		v17, v18, v19, v20 = v108, v115, v156, v188
+		v17, v18, v19, v20 = v111, v118, v159, v191
 	}
-	v189 := float64(v17 * v18)
-	v190 := fma64(v17, v18, v19)
-	v191 := -v189
-	v192 := fma64(v17, v18, v191)
-	v193 := v19 + v192
-	v194 := v193 - v19
-	v195 := v193 - v194
-	v196 := v19 - v195
-	v197 := v192 - v194
-	v198 := v196 + v197
-	v199 := v189 + v193
-	v200 := v199 - v189
-	v201 := v199 - v200
-	v202 := v189 - v201
-	v203 := v193 - v200
-	v204 := v202 + v203
-	v205 := v199 - v190
-	v206 := v205 + v204
-	v207 := v206 + v198
-	v208 := v190 - v20
+	v192 := float64(v17 * v18)
+	v193 := fma64(v17, v18, v19)
+	v194 := -v192
+	v195 := fma64(v17, v18, v194)
+	v196 := v19 + v195
+	v197 := v196 - v19
+	v198 := v196 - v197
+	v199 := v19 - v198
+	v200 := v195 - v197
+	v201 := v199 + v200
+	v202 := v192 + v196
+	v203 := v202 - v192
+	v204 := v202 - v203
+	v205 := v192 - v204
+	v206 := v196 - v203
+	v207 := v205 + v206
+	v208 := v202 - v193
 	v209 := v208 + v207
-	v210 := math.Float64bits(v190)
-	v211 := v210 & 0x8000000000000000
-	v212 := 0x3ff0000000000000 | v211
-	v213 := math.Float64frombits(v212)
-	v214 := float64(v209 * v213)
-	v215 := math.Float64bits(v5)
-	v216 := int64(v215) < 0
-	v217 := 0 < v214
-	v218 := v214 < 0
-	v219 := v215 - 0x1
-	v220 := v215
-	if v218 {
-		v220 = v219
+	v210 := v209 + v201
+	v211 := v193 - v20
+	v212 := v211 + v210
+	v213 := math.Float64bits(v193)
+	v214 := v213 & 0x8000000000000000
+	v215 := 0x3ff0000000000000 | v214
+	v216 := math.Float64frombits(v215)
+	v217 := float64(v212 * v216)
+	v218 := math.Float64bits(v5)
+	v219 := int64(v218) < 0
+	v220 := 0 < v217
+	v221 := v217 < 0
+	v222 := v218 - 0x1
+	v223 := v218
+	if v221 {
+		v223 = v222
 	}
-	v221 := v215 + 0x1
-	v222 := v215
-	if v217 {
-		v222 = v221
+	v224 := v218 + 0x1
+	v225 := v218
+	if v220 {
+		v225 = v224
 	}
-	v223 := v222
-	if v216 {
-		v223 = v220
+	v226 := v225
+	if v219 {
+		v226 = v223
 	}
-	v224 := v5 == v5
-	v225 := math.Float64frombits(v223)
-	v226 := v5
-	if v224 {
-		v226 = v225
+	v227 := v5 == v5
+	v228 := math.Float64frombits(v226)
+	v229 := v5
+	if v227 {
+		v229 = v228
 	}
-	v227 := -v226
-	v228 := v227 == v227
-	v229 := !v228
-	v230 := v227
-	if v229 {
-		v230 = math.Float64frombits(0x7ff8000000000000)
+	v230 := -v229
+	v231 := v230 == v230
+	v232 := !v231
+	v233 := v230
+	if v232 {
+		v233 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v230
+	return v233
 }
 
 func FMARoundedF64ToPositiveInfSlice(dst, x, y, z []float64) {
@@ -1800,304 +1815,307 @@ func FMARoundedF64ToPositiveInf(x float64, y float64, z float64) float64 {
 		}
 		v37 := float64(v22 * v36)
 		v38 := math.Float64bits(v37)
-		v39 := v38 >> 52
-		v40 := v39 - 0x3ff
-		v41 := float64(int64(v40))
-		v42 := float64(0)
+		v39 := v38 & 0x7fffffffffffffff
+		v40 := v39 >> 52
+		v41 := v40 - 0x3ff
+		v42 := float64(int64(v41))
+		v43 := float64(0)
 		if v35 {
-			v42 = 64
+			v43 = 64
 		}
-		v43 := v41 - v42
-		v44 := v28 < 2.2250738585072014e-308
-		v45 := float64(1)
-		if v44 {
-			v45 = 1.8446744073709552e+19
+		v44 := v42 - v43
+		v45 := v28 < 2.2250738585072014e-308
+		v46 := float64(1)
+		if v45 {
+			v46 = 1.8446744073709552e+19
 		}
-		v46 := float64(v28 * v45)
-		v47 := math.Float64bits(v46)
-		v48 := v47 >> 52
-		v49 := v48 - 0x3ff
-		v50 := float64(int64(v49))
-		v51 := float64(0)
-		if v44 {
-			v51 = 64
+		v47 := float64(v28 * v46)
+		v48 := math.Float64bits(v47)
+		v49 := v48 & 0x7fffffffffffffff
+		v50 := v49 >> 52
+		v51 := v50 - 0x3ff
+		v52 := float64(int64(v51))
+		v53 := float64(0)
+		if v45 {
+			v53 = 64
 		}
-		v52 := v50 - v51
-		v53 := v43 + v52
-		v54 := v2 == 0
-		v55 := v19 < 2.2250738585072014e-308
-		v56 := float64(1)
-		if v55 {
-			v56 = 1.8446744073709552e+19
+		v54 := v52 - v53
+		v55 := v44 + v54
+		v56 := v2 == 0
+		v57 := v19 < 2.2250738585072014e-308
+		v58 := float64(1)
+		if v57 {
+			v58 = 1.8446744073709552e+19
 		}
-		v57 := float64(v19 * v56)
-		v58 := math.Float64bits(v57)
-		v59 := v58 >> 52
-		v60 := v59 - 0x3ff
-		v61 := float64(int64(v60))
-		v62 := float64(0)
-		if v55 {
-			v62 = 64
+		v59 := float64(v19 * v58)
+		v60 := math.Float64bits(v59)
+		v61 := v60 & 0x7fffffffffffffff
+		v62 := v61 >> 52
+		v63 := v62 - 0x3ff
+		v64 := float64(int64(v63))
+		v65 := float64(0)
+		if v57 {
+			v65 = 64
 		}
-		v63 := v61 - v62
-		v64 := v63
-		if v54 {
-			v64 = v53
+		v66 := v64 - v65
+		v67 := v66
+		if v56 {
+			v67 = v55
 		}
-		v65 := v64 < v53
-		v66 := v64
-		if v65 {
-			v66 = v53
+		v68 := v67 < v55
+		v69 := v67
+		if v68 {
+			v69 = v55
 		}
-		v67 := v38 & 0xfffffffffffff
-		v68 := v67 | 0x3ff0000000000000
-		v69 := v68 & 0x7fffffffffffffff
-		v70 := v20 & 0x8000000000000000
-		v71 := v69 | v70
-		v72 := math.Float64frombits(v71)
-		v73 := v53 - v66
-		v74 := -114 < v73
-		v75 := float64(-114)
-		if v74 {
-			v75 = v73
-		}
-		v76 := float64(math.Floor(float64(v75)))
-		v77 := -1022 < v76
-		v78 := float64(-1022)
+		v70 := v38 & 0xfffffffffffff
+		v71 := v70 | 0x3ff0000000000000
+		v72 := v71 & 0x7fffffffffffffff
+		v73 := v20 & 0x8000000000000000
+		v74 := v72 | v73
+		v75 := math.Float64frombits(v74)
+		v76 := v55 - v69
+		v77 := -114 < v76
+		v78 := float64(-114)
 		if v77 {
 			v78 = v76
 		}
-		v79 := v78 < 1023
-		v80 := float64(1023)
-		if v79 {
-			v80 = v78
+		v79 := float64(math.Floor(float64(v78)))
+		v80 := -1022 < v79
+		v81 := float64(-1022)
+		if v80 {
+			v81 = v79
 		}
-		v81 := v76 - v80
-		v82 := -1022 < v81
-		v83 := float64(-1022)
+		v82 := v81 < 1023
+		v83 := float64(1023)
 		if v82 {
 			v83 = v81
 		}
-		v84 := v83 < 1023
-		v85 := float64(1023)
-		if v84 {
-			v85 = v83
+		v84 := v79 - v83
+		v85 := -1022 < v84
+		v86 := float64(-1022)
+		if v85 {
+			v86 = v84
 		}
-		v86 := v81 - v85
-		v87 := -1022 < v86
-		v88 := float64(-1022)
+		v87 := v86 < 1023
+		v88 := float64(1023)
 		if v87 {
 			v88 = v86
 		}
-		v89 := v88 < 1023
-		v90 := float64(1023)
-		if v89 {
-			v90 = v88
+		v89 := v84 - v88
+		v90 := -1022 < v89
+		v91 := float64(-1022)
+		if v90 {
+			v91 = v89
 		}
-		v91 := v90 + 6.755399441056767e+15
-		v92 := math.Float64bits(v91)
-		v93 := v92 << 52
-		v94 := math.Float64frombits(v93)
-		v95 := float64(v72 * v94)
-		v96 := v85 + 6.755399441056767e+15
-		v97 := math.Float64bits(v96)
-		v98 := v97 << 52
-		v99 := math.Float64frombits(v98)
-		v100 := float64(v95 * v99)
-		v101 := v80 + 6.755399441056767e+15
-		v102 := math.Float64bits(v101)
-		v103 := v102 << 52
-		v104 := math.Float64frombits(v103)
-		v105 := float64(v100 * v104)
-		v106 := float64(0)
+		v92 := v91 < 1023
+		v93 := float64(1023)
+		if v92 {
+			v93 = v91
+		}
+		v94 := v93 + 6.755399441056767e+15
+		v95 := math.Float64bits(v94)
+		v96 := v95 << 52
+		v97 := math.Float64frombits(v96)
+		v98 := float64(v75 * v97)
+		v99 := v88 + 6.755399441056767e+15
+		v100 := math.Float64bits(v99)
+		v101 := v100 << 52
+		v102 := math.Float64frombits(v101)
+		v103 := float64(v98 * v102)
+		v104 := v83 + 6.755399441056767e+15
+		v105 := math.Float64bits(v104)
+		v106 := v105 << 52
+		v107 := math.Float64frombits(v106)
+		v108 := float64(v103 * v107)
+		v109 := float64(0)
 		if v34 {
-			v106 = v105
+			v109 = v108
 		}
-		v107 := v47 & 0xfffffffffffff
-		v108 := v107 | 0x3ff0000000000000
-		v109 := v108 & 0x7fffffffffffffff
-		v110 := v26 & 0x8000000000000000
-		v111 := v109 | v110
-		v112 := math.Float64frombits(v111)
-		v113 := float64(0)
+		v110 := v48 & 0xfffffffffffff
+		v111 := v110 | 0x3ff0000000000000
+		v112 := v111 & 0x7fffffffffffffff
+		v113 := v26 & 0x8000000000000000
+		v114 := v112 | v113
+		v115 := math.Float64frombits(v114)
+		v116 := float64(0)
 		if v34 {
-			v113 = v112
+			v116 = v115
 		}
-		v114 := v34 && !v54
-		v115 := v58 & 0xfffffffffffff
-		v116 := v115 | 0x3ff0000000000000
-		v117 := v116 & 0x7fffffffffffffff
-		v118 := v10 & 0x8000000000000000
-		v119 := v117 | v118
-		v120 := math.Float64frombits(v119)
-		v121 := v64 - v66
-		v122 := -114 < v121
-		v123 := float64(-114)
-		if v122 {
-			v123 = v121
-		}
-		v124 := float64(math.Floor(float64(v123)))
-		v125 := -1022 < v124
-		v126 := float64(-1022)
+		v117 := v34 && !v56
+		v118 := v60 & 0xfffffffffffff
+		v119 := v118 | 0x3ff0000000000000
+		v120 := v119 & 0x7fffffffffffffff
+		v121 := v10 & 0x8000000000000000
+		v122 := v120 | v121
+		v123 := math.Float64frombits(v122)
+		v124 := v67 - v69
+		v125 := -114 < v124
+		v126 := float64(-114)
 		if v125 {
 			v126 = v124
 		}
-		v127 := v126 < 1023
-		v128 := float64(1023)
-		if v127 {
-			v128 = v126
+		v127 := float64(math.Floor(float64(v126)))
+		v128 := -1022 < v127
+		v129 := float64(-1022)
+		if v128 {
+			v129 = v127
 		}
-		v129 := v124 - v128
-		v130 := -1022 < v129
-		v131 := float64(-1022)
+		v130 := v129 < 1023
+		v131 := float64(1023)
 		if v130 {
 			v131 = v129
 		}
-		v132 := v131 < 1023
-		v133 := float64(1023)
-		if v132 {
-			v133 = v131
+		v132 := v127 - v131
+		v133 := -1022 < v132
+		v134 := float64(-1022)
+		if v133 {
+			v134 = v132
 		}
-		v134 := v129 - v133
-		v135 := -1022 < v134
-		v136 := float64(-1022)
+		v135 := v134 < 1023
+		v136 := float64(1023)
 		if v135 {
 			v136 = v134
 		}
-		v137 := v136 < 1023
-		v138 := float64(1023)
-		if v137 {
-			v138 = v136
+		v137 := v132 - v136
+		v138 := -1022 < v137
+		v139 := float64(-1022)
+		if v138 {
+			v139 = v137
 		}
-		v139 := v138 + 6.755399441056767e+15
-		v140 := math.Float64bits(v139)
-		v141 := v140 << 52
-		v142 := math.Float64frombits(v141)
-		v143 := float64(v120 * v142)
-		v144 := v133 + 6.755399441056767e+15
-		v145 := math.Float64bits(v144)
-		v146 := v145 << 52
-		v147 := math.Float64frombits(v146)
-		v148 := float64(v143 * v147)
-		v149 := v128 + 6.755399441056767e+15
-		v150 := math.Float64bits(v149)
-		v151 := v150 << 52
-		v152 := math.Float64frombits(v151)
-		v153 := float64(v148 * v152)
-		v154 := float64(0)
-		if v114 {
-			v154 = v153
+		v140 := v139 < 1023
+		v141 := float64(1023)
+		if v140 {
+			v141 = v139
 		}
-		v155 := -v66
-		v156 := float64(math.Floor(float64(v155)))
-		v157 := -1022 < v156
-		v158 := float64(-1022)
-		if v157 {
-			v158 = v156
+		v142 := v141 + 6.755399441056767e+15
+		v143 := math.Float64bits(v142)
+		v144 := v143 << 52
+		v145 := math.Float64frombits(v144)
+		v146 := float64(v123 * v145)
+		v147 := v136 + 6.755399441056767e+15
+		v148 := math.Float64bits(v147)
+		v149 := v148 << 52
+		v150 := math.Float64frombits(v149)
+		v151 := float64(v146 * v150)
+		v152 := v131 + 6.755399441056767e+15
+		v153 := math.Float64bits(v152)
+		v154 := v153 << 52
+		v155 := math.Float64frombits(v154)
+		v156 := float64(v151 * v155)
+		v157 := float64(0)
+		if v117 {
+			v157 = v156
 		}
-		v159 := v158 < 1023
-		v160 := float64(1023)
-		if v159 {
-			v160 = v158
+		v158 := -v69
+		v159 := float64(math.Floor(float64(v158)))
+		v160 := -1022 < v159
+		v161 := float64(-1022)
+		if v160 {
+			v161 = v159
 		}
-		v161 := v156 - v160
-		v162 := -1022 < v161
-		v163 := float64(-1022)
+		v162 := v161 < 1023
+		v163 := float64(1023)
 		if v162 {
 			v163 = v161
 		}
-		v164 := v163 < 1023
-		v165 := float64(1023)
-		if v164 {
-			v165 = v163
+		v164 := v159 - v163
+		v165 := -1022 < v164
+		v166 := float64(-1022)
+		if v165 {
+			v166 = v164
 		}
-		v166 := v161 - v165
-		v167 := -1022 < v166
-		v168 := float64(-1022)
+		v167 := v166 < 1023
+		v168 := float64(1023)
 		if v167 {
 			v168 = v166
 		}
-		v169 := v168 < 1023
-		v170 := float64(1023)
-		if v169 {
-			v170 = v168
+		v169 := v164 - v168
+		v170 := -1022 < v169
+		v171 := float64(-1022)
+		if v170 {
+			v171 = v169
 		}
-		v171 := v170 + 6.755399441056767e+15
-		v172 := math.Float64bits(v171)
-		v173 := v172 << 52
-		v174 := math.Float64frombits(v173)
-		v175 := float64(v3 * v174)
-		v176 := v165 + 6.755399441056767e+15
-		v177 := math.Float64bits(v176)
-		v178 := v177 << 52
-		v179 := math.Float64frombits(v178)
-		v180 := float64(v175 * v179)
-		v181 := v160 + 6.755399441056767e+15
-		v182 := math.Float64bits(v181)
-		v183 := v182 << 52
-		v184 := math.Float64frombits(v183)
-		v185 := float64(v180 * v184)
-		v186 := float64(0)
+		v172 := v171 < 1023
+		v173 := float64(1023)
+		if v172 {
+			v173 = v171
+		}
+		v174 := v173 + 6.755399441056767e+15
+		v175 := math.Float64bits(v174)
+		v176 := v175 << 52
+		v177 := math.Float64frombits(v176)
+		v178 := float64(v3 * v177)
+		v179 := v168 + 6.755399441056767e+15
+		v180 := math.Float64bits(v179)
+		v181 := v180 << 52
+		v182 := math.Float64frombits(v181)
+		v183 := float64(v178 * v182)
+		v184 := v163 + 6.755399441056767e+15
+		v185 := math.Float64bits(v184)
+		v186 := v185 << 52
+		v187 := math.Float64frombits(v186)
+		v188 := float64(v183 * v187)
+		v189 := float64(0)
 		if v34 {
-			v186 = v185
+			v189 = v188
 		}
-		v15, v16, v17, v18 = v106, v113, v154, v186
+		v15, v16, v17, v18 = v109, v116, v157, v189
 	}
-	v187 := float64(v15 * v16)
-	v188 := fma64(v15, v16, v17)
-	v189 := -v187
-	v190 := fma64(v15, v16, v189)
-	v191 := v17 + v190
-	v192 := v191 - v17
-	v193 := v191 - v192
-	v194 := v17 - v193
-	v195 := v190 - v192
-	v196 := v194 + v195
-	v197 := v187 + v191
-	v198 := v197 - v187
-	v199 := v197 - v198
-	v200 := v187 - v199
-	v201 := v191 - v198
-	v202 := v200 + v201
-	v203 := v197 - v188
-	v204 := v203 + v202
-	v205 := v204 + v196
-	v206 := v188 - v18
+	v190 := float64(v15 * v16)
+	v191 := fma64(v15, v16, v17)
+	v192 := -v190
+	v193 := fma64(v15, v16, v192)
+	v194 := v17 + v193
+	v195 := v194 - v17
+	v196 := v194 - v195
+	v197 := v17 - v196
+	v198 := v193 - v195
+	v199 := v197 + v198
+	v200 := v190 + v194
+	v201 := v200 - v190
+	v202 := v200 - v201
+	v203 := v190 - v202
+	v204 := v194 - v201
+	v205 := v203 + v204
+	v206 := v200 - v191
 	v207 := v206 + v205
-	v208 := math.Float64bits(v188)
-	v209 := v208 & 0x8000000000000000
-	v210 := 0x3ff0000000000000 | v209
-	v211 := math.Float64frombits(v210)
-	v212 := float64(v207 * v211)
-	v213 := math.Float64bits(v3)
-	v214 := int64(v213) < 0
-	v215 := 0 < v212
-	v216 := v212 < 0
-	v217 := v213 - 0x1
-	v218 := v213
-	if v216 {
-		v218 = v217
+	v208 := v207 + v199
+	v209 := v191 - v18
+	v210 := v209 + v208
+	v211 := math.Float64bits(v191)
+	v212 := v211 & 0x8000000000000000
+	v213 := 0x3ff0000000000000 | v212
+	v214 := math.Float64frombits(v213)
+	v215 := float64(v210 * v214)
+	v216 := math.Float64bits(v3)
+	v217 := int64(v216) < 0
+	v218 := 0 < v215
+	v219 := v215 < 0
+	v220 := v216 - 0x1
+	v221 := v216
+	if v219 {
+		v221 = v220
 	}
-	v219 := v213 + 0x1
-	v220 := v213
-	if v215 {
-		v220 = v219
+	v222 := v216 + 0x1
+	v223 := v216
+	if v218 {
+		v223 = v222
 	}
-	v221 := v220
-	if v214 {
-		v221 = v218
+	v224 := v223
+	if v217 {
+		v224 = v221
 	}
-	v222 := v3 == v3
-	v223 := math.Float64frombits(v221)
-	v224 := v3
-	if v222 {
-		v224 = v223
+	v225 := v3 == v3
+	v226 := math.Float64frombits(v224)
+	v227 := v3
+	if v225 {
+		v227 = v226
 	}
-	v225 := v224 == v224
-	v226 := !v225
-	v227 := v224
-	if v226 {
-		v227 = math.Float64frombits(0x7ff8000000000000)
+	v228 := v227 == v227
+	v229 := !v228
+	v230 := v227
+	if v229 {
+		v230 = math.Float64frombits(0x7ff8000000000000)
 	}
-	return v227
+	return v230
 }

@@ -36,27 +36,28 @@ func FrexpF32(x float32) (float32, int32) {
 	v17 := v1 & 0x80000000
 	v18 := v16 | v17
 	v19 := math.Float32frombits(v18)
-	v20 := v10 >> 23
-	v21 := v20 - 0x7f
-	v22 := float32(int32(v21))
-	v23 := float32(0)
+	v20 := v10 & 0x7fffffff
+	v21 := v20 >> 23
+	v22 := v21 - 0x7f
+	v23 := float32(int32(v22))
+	v24 := float32(0)
 	if v7 {
-		v23 = 32
+		v24 = 32
 	}
-	v24 := v22 - v23
-	v25 := v24 + 1
-	v26 := v19
-	v27 := v25
+	v25 := v23 - v24
+	v26 := v25 + 1
+	v27 := v19
+	v28 := v26
 	if v6 {
-		v28 := v0 == v0
-		v29 := float32(math.Float32frombits(0x7fc00000))
-		if v28 {
-			v29 = v0
+		v29 := v0 == v0
+		v30 := float32(math.Float32frombits(0x7fc00000))
+		if v29 {
+			v30 = v0
 		}
-		v26, v27 = v29, 0
+		v27, v28 = v30, 0
 	}
-	v30 := uint32(int32(v27))
-	return v26, int32(v30)
+	v31 := uint32(int32(v28))
+	return v27, int32(v31)
 }
 
 func FrexpF64Slice(frac []float64, exp []int32, x []float64) {
@@ -89,25 +90,26 @@ func FrexpF64(x float64) (float64, int32) {
 	v17 := v1 & 0x8000000000000000
 	v18 := v16 | v17
 	v19 := math.Float64frombits(v18)
-	v20 := v10 >> 52
-	v21 := v20 - 0x3ff
-	v22 := float64(int64(v21))
-	v23 := float64(0)
+	v20 := v10 & 0x7fffffffffffffff
+	v21 := v20 >> 52
+	v22 := v21 - 0x3ff
+	v23 := float64(int64(v22))
+	v24 := float64(0)
 	if v7 {
-		v23 = 64
+		v24 = 64
 	}
-	v24 := v22 - v23
-	v25 := v24 + 1
-	v26 := v19
-	v27 := v25
+	v25 := v23 - v24
+	v26 := v25 + 1
+	v27 := v19
+	v28 := v26
 	if v6 {
-		v28 := v0 == v0
-		v29 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v28 {
-			v29 = v0
+		v29 := v0 == v0
+		v30 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v29 {
+			v30 = v0
 		}
-		v26, v27 = v29, 0
+		v27, v28 = v30, 0
 	}
-	v30 := uint64(int64(v27))
-	return v26, int32(v30)
+	v31 := uint64(int64(v28))
+	return v27, int32(v31)
 }

@@ -67,320 +67,326 @@ func GammaF32(x float32) float32 {
 		v34 = -1
 	}
 	v35 := math.Float32bits(v7)
-	v36 := v35 + 0x3e000
-	v37 := v36 >> 23
-	v38 := v37 - 0x7f
-	v39 := float32(int32(v38))
-	v40 := v36 >> 19
-	v41 := v36 & 0x7fffff
-	v42 := v41 | 0x3f800000
-	v43 := v42 - 0x3e000
-	v44 := math.Float32frombits(v43)
-	v45 := math.Float32frombits(v40)
-	v46 := v35 - 0x800000
-	v47 := v46 < 0x7e800000
-	v48 := !v47
-	v49 := v44
-	v50 := v39
-	v51 := v45
-	if v48 {
-		v52 := v35 & 0x7fffffff
-		v53 := math.Float32frombits(v52)
-		v54 := 0 < v53
-		v55 := v53 < math.Float32frombits(0x7f800000)
-		v56 := v54 && v55
-		v57 := v53 < 1.1754944e-38
-		v58 := float32(1)
-		if v57 {
-			v58 = 4.2949673e+09
-		}
-		v59 := float32(v53 * v58)
-		v60 := math.Float32bits(v59)
-		v61 := v60 & 0x7fffff
-		v62 := v61 | 0x3f800000
-		v63 := math.Float32frombits(v62)
-		v64 := float32(1)
-		if v56 {
-			v64 = v63
-		}
-		v65 := math.Float32bits(v64)
-		v66 := v65 + 0x3e000
-		v67 := v66 >> 23
-		v68 := v67 - 0x7f
-		v69 := float32(int32(v68))
-		v70 := v66 >> 19
-		v71 := v66 & 0x7fffff
-		v72 := v71 | 0x3f800000
-		v73 := v72 - 0x3e000
-		v74 := math.Float32frombits(v73)
-		v75 := math.Float32frombits(v70)
-		v76 := v60 >> 23
-		v77 := v76 - 0x7f
-		v78 := float32(int32(v77))
-		v79 := float32(0)
-		if v57 {
-			v79 = 32
-		}
-		v80 := v78 - v79
-		v81 := v69 + v80
-		v82 := v69
-		if v56 {
-			v82 = v81
-		}
-		v49, v50, v51 = v74, v82, v75
-	}
-	v83 := math.Float32bits(v51)
-	v84 := math.Float32frombits(table52fa328b[v83&15])
-	v85 := fma32(v49, v84, -1)
-	v86 := math.Float32frombits(tablea9dbce77[v83&15])
-	v87 := math.Float32frombits(table668e5cb4[v83&15])
-	v88 := fma32(v50, 0.69314575, v86)
-	v89 := fma32(v50, 1.4286068e-06, v87)
-	v90 := fma32(0.20028505, v85, -0.25026)
-	v91 := fma32(v90, v85, 0.3333332)
-	v92 := fma32(v91, v85, -0.4999999)
-	v93 := float32(v85 * v85)
-	v94 := fma32(v93, v92, v89)
-	v95 := v88 - 1
-	v96 := v95 + v85
-	v97 := v95 - v96
-	v98 := v97 + v85
-	v99 := v98 + v94
-	v100 := fma32(v34, v99, v31)
-	v101 := float32(math.Ceil(float64(v0)))
-	v102 := v101 < 0
-	v103 := float32(0)
-	if v102 {
-		v103 = v101
-	}
-	v104 := v0 < v103
-	v105 := v34
-	v106 := v20
-	v107 := v100
-	if v4 {
-		v108 := v0 < -4.656613e-10
-		v109 := v104 && v108
-		v110 := v34
-		v111 := v20
-		v112 := v100
-		if v109 {
-			v113 := float32(math.RoundToEven(float64(v0)))
-			v114 := v0 - v113
-			v115 := float32(v114 * v114)
-			v116 := -v115
-			v117 := fma32(v114, v114, v116)
-			v118 := fma32(0.024754386, v115, -0.19046168)
-			v119 := fma32(v118, v115, 0.8117185)
-			v120 := fma32(v119, v115, 8.607675e-05)
-			v121 := float32(v115 * -1.6450195)
-			v122 := -v121
-			v123 := fma32(v115, -1.6450195, v122)
-			v124 := fma32(v117, -1.6450195, v123)
-			v125 := fma32(v115, v120, v124)
-			v126 := 1 + v121
-			v127 := 1 - v126
-			v128 := v127 + v121
-			v129 := v128 + v125
-			v130 := v126 + v129
-			v131 := v126 - v130
-			v132 := v131 + v129
-			v133 := float32(v0 * v114)
-			v134 := -v133
-			v135 := fma32(v0, v114, v134)
-			v136 := float32(v130 * v133)
-			v137 := -v136
-			v138 := fma32(v130, v133, v137)
-			v139 := fma32(v132, v133, v138)
-			v140 := fma32(v130, v135, v139)
-			v141 := math.Float32bits(v136)
-			v142 := v141 & 0x7fffffff
-			v143 := v142 + 0x3e000
-			v144 := v143 >> 23
-			v145 := v144 - 0x7f
-			v146 := float32(int32(v145))
-			v147 := v143 >> 19
-			v148 := v143 & 0x7fffff
-			v149 := v148 | 0x3f800000
-			v150 := v149 - 0x3e000
-			v151 := math.Float32frombits(v150)
-			v152 := math.Float32frombits(v147)
-			v153 := v142 - 0x800000
-			v154 := v153 < 0x7e800000
-			v155 := !v154
-			v156 := v151
-			v157 := v146
-			v158 := v152
-			if v155 {
-				v159 := v142 & 0x7fffffff
-				v160 := math.Float32frombits(v159)
-				v161 := 0 < v160
-				v162 := v160 < math.Float32frombits(0x7f800000)
-				v163 := v161 && v162
-				v164 := v160 < 1.1754944e-38
-				v165 := float32(1)
-				if v164 {
-					v165 = 4.2949673e+09
-				}
-				v166 := float32(v160 * v165)
-				v167 := math.Float32bits(v166)
-				v168 := v167 & 0x7fffff
-				v169 := v168 | 0x3f800000
-				v170 := math.Float32frombits(v169)
-				v171 := float32(1)
-				if v163 {
-					v171 = v170
-				}
-				v172 := math.Float32bits(v171)
-				v173 := v172 + 0x3e000
-				v174 := v173 >> 23
-				v175 := v174 - 0x7f
-				v176 := float32(int32(v175))
-				v177 := v173 >> 19
-				v178 := v173 & 0x7fffff
-				v179 := v178 | 0x3f800000
-				v180 := v179 - 0x3e000
-				v181 := math.Float32frombits(v180)
-				v182 := math.Float32frombits(v177)
-				v183 := v167 >> 23
-				v184 := v183 - 0x7f
-				v185 := float32(int32(v184))
-				v186 := float32(0)
-				if v164 {
-					v186 = 32
-				}
-				v187 := v185 - v186
-				v188 := v176 + v187
-				v189 := v176
-				if v163 {
-					v189 = v188
-				}
-				v156, v157, v158 = v181, v189, v182
+	v36 := v35 - 0x800000
+	v37 := v36 < 0x7e800000
+	v38 := !v37
+	v39 := v35 + 0x3e000
+	v40 := v39 & 0x7fffffff
+	v41 := v40 >> 23
+	v42 := v41 - 0x7f
+	v43 := float32(int32(v42))
+	v44 := v39 >> 19
+	v45 := v39 & 0x7fffff
+	v46 := v45 | 0x3f800000
+	v47 := v46 - 0x3e000
+	v48 := math.Float32frombits(v47)
+	v49 := math.Float32frombits(v44)
+	v50 := v48
+	v51 := v43
+	v52 := v49
+	if v38 {
+		v53 := v35 & 0x7fffffff
+		v54 := math.Float32frombits(v53)
+		v55 := 0 < v54
+		v56 := v54 < math.Float32frombits(0x7f800000)
+		v57 := v55 && v56
+		v58 := v38 && v57
+		v59 := v53 - 0x800000
+		v60 := v59 < 0x7e800000
+		v61 := !v60
+		v62 := v58 && v61
+		v63 := v48
+		v64 := v43
+		v65 := v49
+		if v62 {
+			v66 := v54 < 1.1754944e-38
+			v67 := float32(1)
+			if v66 {
+				v67 = 4.2949673e+09
 			}
-			v190 := math.Float32bits(v158)
-			v191 := math.Float32frombits(table52fa328b[v190&15])
-			v192 := fma32(v156, v191, -1)
-			v193 := math.Float32frombits(tablea9dbce77[v190&15])
-			v194 := math.Float32frombits(table668e5cb4[v190&15])
-			v195 := fma32(v157, 0.69314575, v193)
-			v196 := fma32(v157, 1.4286068e-06, v194)
-			v197 := fma32(-0.2502949, v192, 0.3335297)
-			v198 := fma32(v197, v192, -0.49999988)
-			v199 := float32(v192 * v192)
-			v200 := fma32(v199, v198, v196)
-			v201 := v192 + v200
-			v202 := float32(v140 / v136)
-			v203 := v201 + v202
-			v204 := v20 + v195
-			v205 := v100 + v203
-			v206 := -v204
-			v207 := -v205
-			v208 := -v34
-			v110, v111, v112 = v208, v206, v207
+			v68 := float32(v54 * v67)
+			v69 := math.Float32bits(v68)
+			v70 := v69 & 0x7fffff
+			v71 := v70 | 0x3f800000
+			v72 := v71 + 0x3e000
+			v73 := v72 & 0x7fffffff
+			v74 := v73 >> 23
+			v75 := v74 - 0x7f
+			v76 := float32(int32(v75))
+			v77 := v72 >> 19
+			v78 := v72 & 0x7fffff
+			v79 := v78 | 0x3f800000
+			v80 := v79 - 0x3e000
+			v81 := math.Float32frombits(v80)
+			v82 := math.Float32frombits(v77)
+			v83 := v69 & 0x7fffffff
+			v84 := v83 >> 23
+			v85 := v84 - 0x7f
+			v86 := float32(int32(v85))
+			v87 := float32(0)
+			if v66 {
+				v87 = 32
+			}
+			v88 := v86 - v87
+			v89 := v76 + v88
+			v63, v64, v65 = v81, v89, v82
 		}
-		v105, v106, v107 = v110, v111, v112
+		v50, v51, v52 = v63, v64, v65
 	}
-	v209 := v106 + v107
-	v210 := fma32(v105, v96, v209)
-	v211 := fma32(v210, 1.442695, 786432)
-	v212 := v211 - 786432
-	v213 := math.Float32bits(v211)
-	v214 := fma32(v212, -0.69311523, v106)
-	v215 := fma32(v105, v96, v214)
-	v216 := v215 + v107
-	v217 := fma32(v212, -3.1946183e-05, v216)
-	v218 := fma32(0.16666973, v217, 0.5000163)
-	v219 := fma32(v218, v217, 1)
-	v220 := math.Float32frombits(table2db08dbd[v213&15])
-	v221 := math.Float32frombits(tableed5516f3[v213&15])
-	v222 := fma32(v217, v219, v221)
-	v223 := fma32(v220, v222, v220)
-	v224 := v213 >> 4
-	v225 := math.Float32bits(v223)
-	v226 := v224 << 23
-	v227 := v225 + v226
-	v228 := math.Float32frombits(v227)
-	v229 := v228
+	v90 := math.Float32bits(v52)
+	v91 := math.Float32frombits(table52fa328b[v90&15])
+	v92 := fma32(v50, v91, -1)
+	v93 := math.Float32frombits(tablea9dbce77[v90&15])
+	v94 := math.Float32frombits(table668e5cb4[v90&15])
+	v95 := fma32(v51, 0.69314575, v93)
+	v96 := fma32(v51, 1.4286068e-06, v94)
+	v97 := fma32(0.20028505, v92, -0.25026)
+	v98 := fma32(v97, v92, 0.3333332)
+	v99 := fma32(v98, v92, -0.4999999)
+	v100 := float32(v92 * v92)
+	v101 := fma32(v100, v99, v96)
+	v102 := v95 - 1
+	v103 := v102 + v92
+	v104 := v102 - v103
+	v105 := v104 + v92
+	v106 := v105 + v101
+	v107 := fma32(v34, v106, v31)
+	v108 := float32(math.Ceil(float64(v0)))
+	v109 := v108 < 0
+	v110 := float32(0)
+	if v109 {
+		v110 = v108
+	}
+	v111 := v0 < v110
+	v112 := v34
+	v113 := v20
+	v114 := v107
 	if v4 {
-		v230 := v212 < -151
-		v231 := v223
-		if v230 {
-			v231 = 0
+		v115 := v0 < -4.656613e-10
+		v116 := v111 && v115
+		v117 := v34
+		v118 := v20
+		v119 := v107
+		if v116 {
+			v120 := float32(math.RoundToEven(float64(v0)))
+			v121 := v0 - v120
+			v122 := float32(v121 * v121)
+			v123 := -v122
+			v124 := fma32(v121, v121, v123)
+			v125 := fma32(0.024754386, v122, -0.19046168)
+			v126 := fma32(v125, v122, 0.8117185)
+			v127 := fma32(v126, v122, 8.607675e-05)
+			v128 := float32(v122 * -1.6450195)
+			v129 := -v128
+			v130 := fma32(v122, -1.6450195, v129)
+			v131 := fma32(v124, -1.6450195, v130)
+			v132 := fma32(v122, v127, v131)
+			v133 := 1 + v128
+			v134 := 1 - v133
+			v135 := v134 + v128
+			v136 := v135 + v132
+			v137 := v133 + v136
+			v138 := v133 - v137
+			v139 := v138 + v136
+			v140 := float32(v0 * v121)
+			v141 := -v140
+			v142 := fma32(v0, v121, v141)
+			v143 := float32(v137 * v140)
+			v144 := -v143
+			v145 := fma32(v137, v140, v144)
+			v146 := fma32(v139, v140, v145)
+			v147 := fma32(v137, v142, v146)
+			v148 := math.Float32bits(v143)
+			v149 := v148 & 0x7fffffff
+			v150 := v149 - 0x800000
+			v151 := v150 < 0x7e800000
+			v152 := !v151
+			v153 := v149 + 0x3e000
+			v154 := v153 & 0x7fffffff
+			v155 := v154 >> 23
+			v156 := v155 - 0x7f
+			v157 := float32(int32(v156))
+			v158 := v153 >> 19
+			v159 := v153 & 0x7fffff
+			v160 := v159 | 0x3f800000
+			v161 := v160 - 0x3e000
+			v162 := math.Float32frombits(v161)
+			v163 := math.Float32frombits(v158)
+			v164 := v162
+			v165 := v157
+			v166 := v163
+			if v152 {
+				v167 := math.Float32frombits(v149)
+				v168 := 0 < v167
+				v169 := v167 < math.Float32frombits(0x7f800000)
+				v170 := v168 && v169
+				v171 := v152 && v170
+				v172 := v171 && v152
+				v173 := v162
+				v174 := v157
+				v175 := v163
+				if v172 {
+					v176 := v149 & 0x7fffffff
+					v177 := math.Float32frombits(v176)
+					v178 := v177 < 1.1754944e-38
+					v179 := float32(1)
+					if v178 {
+						v179 = 4.2949673e+09
+					}
+					v180 := float32(v177 * v179)
+					v181 := math.Float32bits(v180)
+					v182 := v181 & 0x7fffff
+					v183 := v182 | 0x3f800000
+					v184 := v183 + 0x3e000
+					v185 := v184 & 0x7fffffff
+					v186 := v185 >> 23
+					v187 := v186 - 0x7f
+					v188 := float32(int32(v187))
+					v189 := v184 >> 19
+					v190 := v184 & 0x7fffff
+					v191 := v190 | 0x3f800000
+					v192 := v191 - 0x3e000
+					v193 := math.Float32frombits(v192)
+					v194 := math.Float32frombits(v189)
+					v195 := v181 & 0x7fffffff
+					v196 := v195 >> 23
+					v197 := v196 - 0x7f
+					v198 := float32(int32(v197))
+					v199 := float32(0)
+					if v178 {
+						v199 = 32
+					}
+					v200 := v198 - v199
+					v201 := v188 + v200
+					v173, v174, v175 = v193, v201, v194
+				}
+				v164, v165, v166 = v173, v174, v175
+			}
+			v202 := math.Float32bits(v166)
+			v203 := math.Float32frombits(table52fa328b[v202&15])
+			v204 := fma32(v164, v203, -1)
+			v205 := math.Float32frombits(tablea9dbce77[v202&15])
+			v206 := math.Float32frombits(table668e5cb4[v202&15])
+			v207 := fma32(v165, 0.69314575, v205)
+			v208 := fma32(v165, 1.4286068e-06, v206)
+			v209 := fma32(-0.2502949, v204, 0.3335297)
+			v210 := fma32(v209, v204, -0.49999988)
+			v211 := float32(v204 * v204)
+			v212 := fma32(v211, v210, v208)
+			v213 := v204 + v212
+			v214 := float32(v147 / v143)
+			v215 := v213 + v214
+			v216 := v20 + v207
+			v217 := v107 + v215
+			v218 := -v216
+			v219 := -v217
+			v220 := -v34
+			v117, v118, v119 = v220, v218, v219
 		}
-		v232 := float32(math.Floor(float64(v212)))
-		v233 := -126 < v232
-		v234 := float32(-126)
-		if v233 {
-			v234 = v232
+		v112, v113, v114 = v117, v118, v119
+	}
+	v221 := v113 + v114
+	v222 := fma32(v112, v103, v221)
+	v223 := fma32(v222, 1.442695, 786432)
+	v224 := v223 - 786432
+	v225 := math.Float32bits(v223)
+	v226 := fma32(v224, -0.69311523, v113)
+	v227 := fma32(v112, v103, v226)
+	v228 := v227 + v114
+	v229 := fma32(v224, -3.1946183e-05, v228)
+	v230 := fma32(0.16666973, v229, 0.5000163)
+	v231 := fma32(v230, v229, 1)
+	v232 := math.Float32frombits(table2db08dbd[v225&15])
+	v233 := math.Float32frombits(tableed5516f3[v225&15])
+	v234 := fma32(v229, v231, v233)
+	v235 := fma32(v232, v234, v232)
+	v236 := v225 >> 4
+	v237 := math.Float32bits(v235)
+	v238 := v236 << 23
+	v239 := v237 + v238
+	v240 := math.Float32frombits(v239)
+	v241 := v240
+	if v4 {
+		v242 := v224 < -151
+		v243 := v235
+		if v242 {
+			v243 = 0
 		}
-		v235 := v234 < 127
-		v236 := float32(127)
-		if v235 {
-			v236 = v234
-		}
-		v237 := v232 - v236
-		v238 := -126 < v237
-		v239 := float32(-126)
-		if v238 {
-			v239 = v237
-		}
-		v240 := v239 < 127
-		v241 := float32(127)
-		if v240 {
-			v241 = v239
-		}
-		v242 := v237 - v241
-		v243 := -126 < v242
-		v244 := float32(-126)
-		if v243 {
-			v244 = v242
-		}
-		v245 := v244 < 127
-		v246 := float32(127)
+		v244 := float32(math.Floor(float64(v224)))
+		v245 := -126 < v244
+		v246 := float32(-126)
 		if v245 {
 			v246 = v244
 		}
-		v247 := v246 + 1.2583039e+07
-		v248 := math.Float32bits(v247)
-		v249 := v248 << 23
-		v250 := math.Float32frombits(v249)
-		v251 := float32(v231 * v250)
-		v252 := v241 + 1.2583039e+07
-		v253 := math.Float32bits(v252)
-		v254 := v253 << 23
-		v255 := math.Float32frombits(v254)
-		v256 := float32(v251 * v255)
-		v257 := v236 + 1.2583039e+07
-		v258 := math.Float32bits(v257)
-		v259 := v258 << 23
-		v260 := math.Float32frombits(v259)
-		v261 := float32(v256 * v260)
-		v262 := 0 < v0
-		v263 := float32(v0 * 0.5)
-		v264 := float32(math.RoundToEven(float64(v263)))
-		v265 := fma32(v264, -2, v0)
-		v266 := math.Float32bits(v261)
-		v267 := v266 & 0x7fffffff
-		v268 := math.Float32bits(v265)
-		v269 := v268 & 0x80000000
-		v270 := v267 | v269
-		v271 := math.Float32frombits(v270)
-		v272 := float32(math.Float32frombits(0x7fc00000))
-		if v104 {
-			v272 = v271
+		v247 := v246 < 127
+		v248 := float32(127)
+		if v247 {
+			v248 = v246
 		}
-		v273 := v272
-		if v262 {
-			v273 = v261
+		v249 := v244 - v248
+		v250 := -126 < v249
+		v251 := float32(-126)
+		if v250 {
+			v251 = v249
 		}
-		v274 := v6 < 4.656613e-10
-		v275 := float32(1 / v0)
-		v276 := v273
+		v252 := v251 < 127
+		v253 := float32(127)
+		if v252 {
+			v253 = v251
+		}
+		v254 := v249 - v253
+		v255 := -126 < v254
+		v256 := float32(-126)
+		if v255 {
+			v256 = v254
+		}
+		v257 := v256 < 127
+		v258 := float32(127)
+		if v257 {
+			v258 = v256
+		}
+		v259 := v258 + 1.2583039e+07
+		v260 := math.Float32bits(v259)
+		v261 := v260 << 23
+		v262 := math.Float32frombits(v261)
+		v263 := float32(v243 * v262)
+		v264 := v253 + 1.2583039e+07
+		v265 := math.Float32bits(v264)
+		v266 := v265 << 23
+		v267 := math.Float32frombits(v266)
+		v268 := float32(v263 * v267)
+		v269 := v248 + 1.2583039e+07
+		v270 := math.Float32bits(v269)
+		v271 := v270 << 23
+		v272 := math.Float32frombits(v271)
+		v273 := float32(v268 * v272)
+		v274 := 0 < v0
+		v275 := float32(v0 * 0.5)
+		v276 := float32(math.RoundToEven(float64(v275)))
+		v277 := fma32(v276, -2, v0)
+		v278 := math.Float32bits(v273)
+		v279 := v278 & 0x7fffffff
+		v280 := math.Float32bits(v277)
+		v281 := v280 & 0x80000000
+		v282 := v279 | v281
+		v283 := math.Float32frombits(v282)
+		v284 := float32(math.Float32frombits(0x7fc00000))
+		if v111 {
+			v284 = v283
+		}
+		v285 := v284
 		if v274 {
-			v276 = v275
+			v285 = v273
 		}
-		v229 = v276
+		v286 := v6 < 4.656613e-10
+		v287 := float32(1 / v0)
+		v288 := v285
+		if v286 {
+			v288 = v287
+		}
+		v241 = v288
 	}
-	return v229
+	return v241
 }
 
 func GammaF64Slice(dst, x []float64) {
@@ -463,335 +469,341 @@ func GammaF64(x float64) float64 {
 		v53 = -1
 	}
 	v54 := math.Float64bits(v7)
-	v55 := v54 + 0x7c0000000000
-	v56 := v55 >> 52
-	v57 := v56 - 0x3ff
-	v58 := float64(int64(v57))
-	v59 := v55 >> 48
-	v60 := v55 & 0xfffffffffffff
-	v61 := v60 | 0x3ff0000000000000
-	v62 := v61 - 0x7c0000000000
-	v63 := math.Float64frombits(v62)
-	v64 := math.Float64frombits(v59)
-	v65 := v54 - 0x10000000000000
-	v66 := v65 < 0x7fd0000000000000
-	v67 := !v66
-	v68 := v63
-	v69 := v58
-	v70 := v64
-	if v67 {
-		v71 := v54 & 0x7fffffffffffffff
-		v72 := math.Float64frombits(v71)
-		v73 := 0 < v72
-		v74 := v72 < math.Float64frombits(0x7ff0000000000000)
-		v75 := v73 && v74
-		v76 := v72 < 2.2250738585072014e-308
-		v77 := float64(1)
-		if v76 {
-			v77 = 1.8446744073709552e+19
-		}
-		v78 := float64(v72 * v77)
-		v79 := math.Float64bits(v78)
-		v80 := v79 & 0xfffffffffffff
-		v81 := v80 | 0x3ff0000000000000
-		v82 := math.Float64frombits(v81)
-		v83 := float64(1)
-		if v75 {
-			v83 = v82
-		}
-		v84 := math.Float64bits(v83)
-		v85 := v84 + 0x7c0000000000
-		v86 := v85 >> 52
-		v87 := v86 - 0x3ff
-		v88 := float64(int64(v87))
-		v89 := v85 >> 48
-		v90 := v85 & 0xfffffffffffff
-		v91 := v90 | 0x3ff0000000000000
-		v92 := v91 - 0x7c0000000000
-		v93 := math.Float64frombits(v92)
-		v94 := math.Float64frombits(v89)
-		v95 := v79 >> 52
-		v96 := v95 - 0x3ff
-		v97 := float64(int64(v96))
-		v98 := float64(0)
-		if v76 {
-			v98 = 64
-		}
-		v99 := v97 - v98
-		v100 := v88 + v99
-		v101 := v88
-		if v75 {
-			v101 = v100
-		}
-		v68, v69, v70 = v93, v101, v94
-	}
-	v102 := math.Float64bits(v70)
-	v103 := math.Float64frombits(table83c8973f[v102&15])
-	v104 := fma64(v68, v103, -1)
-	v105 := math.Float64frombits(table7093dc26[v102&15])
-	v106 := math.Float64frombits(table1d524922[v102&15])
-	v107 := fma64(v69, 0.6931471805598903, v105)
-	v108 := fma64(v69, 5.497923018708371e-14, v106)
-	v109 := float64(v104 * v104)
-	v110 := fma64(0.11137664396834678, v104, -0.12499965243097387)
-	v111 := fma64(-0.10028277419255267, v109, v110)
-	v112 := fma64(0.14285687039135556, v104, -0.16666666684857057)
-	v113 := fma64(v111, v109, v112)
-	v114 := fma64(0.20000000011385616, v104, -0.24999999999996625)
-	v115 := fma64(v113, v109, v114)
-	v116 := fma64(v115, v104, 0.3333333333333176)
-	v117 := fma64(v116, v104, -0.5)
-	v118 := fma64(v109, v117, v108)
-	v119 := v107 - 1
-	v120 := v119 + v104
-	v121 := v119 - v120
-	v122 := v121 + v104
-	v123 := v122 + v118
-	v124 := fma64(v53, v123, v50)
-	v125 := float64(math.Ceil(float64(v0)))
-	v126 := v125 < 0
-	v127 := float64(0)
-	if v126 {
-		v127 = v125
-	}
-	v128 := v0 < v127
-	v129 := v53
-	v130 := v20
-	v131 := v124
-	if v4 {
-		v132 := v0 < -8.673617379884035e-19
-		v133 := v128 && v132
-		v134 := v53
-		v135 := v20
-		v136 := v124
-		if v133 {
-			v137 := float64(math.RoundToEven(float64(v0)))
-			v138 := v0 - v137
-			v139 := float64(v138 * v138)
-			v140 := -v139
-			v141 := fma64(v138, v138, v140)
-			v142 := float64(v139 * v139)
-			v143 := fma64(-6.972166625863443e-06, v139, 0.00014842787051429196)
-			v144 := fma64(2.450928169247624e-07, v142, v143)
-			v145 := fma64(-0.0023460809021594344, v139, 0.026147847806426087)
-			v146 := fma64(v144, v142, v145)
-			v147 := fma64(-0.19075182412156078, v139, 0.8117424252833418)
-			v148 := fma64(v146, v142, v147)
-			v149 := fma64(v148, v139, 8.546440177365458e-05)
-			v150 := float64(v139 * -1.64501953125)
-			v151 := -v150
-			v152 := fma64(v139, -1.64501953125, v151)
-			v153 := fma64(v141, -1.64501953125, v152)
-			v154 := fma64(v139, v149, v153)
-			v155 := 1 + v150
-			v156 := 1 - v155
-			v157 := v156 + v150
-			v158 := v157 + v154
-			v159 := v155 + v158
-			v160 := v155 - v159
-			v161 := v160 + v158
-			v162 := float64(v0 * v138)
-			v163 := -v162
-			v164 := fma64(v0, v138, v163)
-			v165 := float64(v159 * v162)
-			v166 := -v165
-			v167 := fma64(v159, v162, v166)
-			v168 := fma64(v161, v162, v167)
-			v169 := fma64(v159, v164, v168)
-			v170 := math.Float64bits(v165)
-			v171 := v170 & 0x7fffffffffffffff
-			v172 := v171 + 0x7c0000000000
-			v173 := v172 >> 52
-			v174 := v173 - 0x3ff
-			v175 := float64(int64(v174))
-			v176 := v172 >> 48
-			v177 := v172 & 0xfffffffffffff
-			v178 := v177 | 0x3ff0000000000000
-			v179 := v178 - 0x7c0000000000
-			v180 := math.Float64frombits(v179)
-			v181 := math.Float64frombits(v176)
-			v182 := v171 - 0x10000000000000
-			v183 := v182 < 0x7fd0000000000000
-			v184 := !v183
-			v185 := v180
-			v186 := v175
-			v187 := v181
-			if v184 {
-				v188 := v171 & 0x7fffffffffffffff
-				v189 := math.Float64frombits(v188)
-				v190 := 0 < v189
-				v191 := v189 < math.Float64frombits(0x7ff0000000000000)
-				v192 := v190 && v191
-				v193 := v189 < 2.2250738585072014e-308
-				v194 := float64(1)
-				if v193 {
-					v194 = 1.8446744073709552e+19
-				}
-				v195 := float64(v189 * v194)
-				v196 := math.Float64bits(v195)
-				v197 := v196 & 0xfffffffffffff
-				v198 := v197 | 0x3ff0000000000000
-				v199 := math.Float64frombits(v198)
-				v200 := float64(1)
-				if v192 {
-					v200 = v199
-				}
-				v201 := math.Float64bits(v200)
-				v202 := v201 + 0x7c0000000000
-				v203 := v202 >> 52
-				v204 := v203 - 0x3ff
-				v205 := float64(int64(v204))
-				v206 := v202 >> 48
-				v207 := v202 & 0xfffffffffffff
-				v208 := v207 | 0x3ff0000000000000
-				v209 := v208 - 0x7c0000000000
-				v210 := math.Float64frombits(v209)
-				v211 := math.Float64frombits(v206)
-				v212 := v196 >> 52
-				v213 := v212 - 0x3ff
-				v214 := float64(int64(v213))
-				v215 := float64(0)
-				if v193 {
-					v215 = 64
-				}
-				v216 := v214 - v215
-				v217 := v205 + v216
-				v218 := v205
-				if v192 {
-					v218 = v217
-				}
-				v185, v186, v187 = v210, v218, v211
+	v55 := v54 - 0x10000000000000
+	v56 := v55 < 0x7fd0000000000000
+	v57 := !v56
+	v58 := v54 + 0x7c0000000000
+	v59 := v58 & 0x7fffffffffffffff
+	v60 := v59 >> 52
+	v61 := v60 - 0x3ff
+	v62 := float64(int64(v61))
+	v63 := v58 >> 48
+	v64 := v58 & 0xfffffffffffff
+	v65 := v64 | 0x3ff0000000000000
+	v66 := v65 - 0x7c0000000000
+	v67 := math.Float64frombits(v66)
+	v68 := math.Float64frombits(v63)
+	v69 := v67
+	v70 := v62
+	v71 := v68
+	if v57 {
+		v72 := v54 & 0x7fffffffffffffff
+		v73 := math.Float64frombits(v72)
+		v74 := 0 < v73
+		v75 := v73 < math.Float64frombits(0x7ff0000000000000)
+		v76 := v74 && v75
+		v77 := v57 && v76
+		v78 := v72 - 0x10000000000000
+		v79 := v78 < 0x7fd0000000000000
+		v80 := !v79
+		v81 := v77 && v80
+		v82 := v67
+		v83 := v62
+		v84 := v68
+		if v81 {
+			v85 := v73 < 2.2250738585072014e-308
+			v86 := float64(1)
+			if v85 {
+				v86 = 1.8446744073709552e+19
 			}
-			v219 := math.Float64bits(v187)
-			v220 := math.Float64frombits(table83c8973f[v219&15])
-			v221 := fma64(v185, v220, -1)
-			v222 := math.Float64frombits(table7093dc26[v219&15])
-			v223 := math.Float64frombits(table1d524922[v219&15])
-			v224 := fma64(v186, 0.6931471805598903, v222)
-			v225 := fma64(v186, 5.497923018708371e-14, v223)
-			v226 := float64(v221 * v221)
-			v227 := fma64(0.143114642302111, v221, -0.16666637030291037)
-			v228 := fma64(-0.1252933803511815, v226, v227)
-			v229 := fma64(0.19999981467141884, v221, -0.2500000001167285)
-			v230 := fma64(v228, v226, v229)
-			v231 := fma64(v230, v221, 0.3333333333734627)
-			v232 := fma64(v231, v221, -0.4999999999999864)
-			v233 := fma64(v226, v232, v225)
-			v234 := v221 + v233
-			v235 := float64(v169 / v165)
-			v236 := v234 + v235
-			v237 := v20 + v224
-			v238 := v124 + v236
-			v239 := -v237
-			v240 := -v238
-			v241 := -v53
-			v134, v135, v136 = v241, v239, v240
+			v87 := float64(v73 * v86)
+			v88 := math.Float64bits(v87)
+			v89 := v88 & 0xfffffffffffff
+			v90 := v89 | 0x3ff0000000000000
+			v91 := v90 + 0x7c0000000000
+			v92 := v91 & 0x7fffffffffffffff
+			v93 := v92 >> 52
+			v94 := v93 - 0x3ff
+			v95 := float64(int64(v94))
+			v96 := v91 >> 48
+			v97 := v91 & 0xfffffffffffff
+			v98 := v97 | 0x3ff0000000000000
+			v99 := v98 - 0x7c0000000000
+			v100 := math.Float64frombits(v99)
+			v101 := math.Float64frombits(v96)
+			v102 := v88 & 0x7fffffffffffffff
+			v103 := v102 >> 52
+			v104 := v103 - 0x3ff
+			v105 := float64(int64(v104))
+			v106 := float64(0)
+			if v85 {
+				v106 = 64
+			}
+			v107 := v105 - v106
+			v108 := v95 + v107
+			v82, v83, v84 = v100, v108, v101
 		}
-		v129, v130, v131 = v134, v135, v136
+		v69, v70, v71 = v82, v83, v84
 	}
-	v242 := v130 + v131
-	v243 := fma64(v129, v120, v242)
-	v244 := fma64(v243, 1.4426950408889634, 4.22212465065984e+14)
-	v245 := v244 - 4.22212465065984e+14
-	v246 := math.Float64bits(v244)
-	v247 := fma64(v245, -0.6931471805582987, v130)
-	v248 := fma64(v129, v120, v247)
-	v249 := v248 + v131
-	v250 := fma64(v245, -1.6465949582897082e-12, v249)
-	v251 := fma64(0.0013889142561684415, v250, 0.008333496388480894)
-	v252 := fma64(v251, v250, 0.04166666665856701)
-	v253 := fma64(v252, v250, 0.16666666662847118)
-	v254 := fma64(v253, v250, 0.5000000000000008)
-	v255 := fma64(v254, v250, 1.0000000000000022)
-	v256 := math.Float64frombits(table3fc24b98[v246&15])
-	v257 := math.Float64frombits(tableeafa5a81[v246&15])
-	v258 := fma64(v250, v255, v257)
-	v259 := fma64(v256, v258, v256)
-	v260 := v246 >> 4
-	v261 := math.Float64bits(v259)
-	v262 := v260 << 52
-	v263 := v261 + v262
-	v264 := math.Float64frombits(v263)
-	v265 := v264
+	v109 := math.Float64bits(v71)
+	v110 := math.Float64frombits(table83c8973f[v109&15])
+	v111 := fma64(v69, v110, -1)
+	v112 := math.Float64frombits(table7093dc26[v109&15])
+	v113 := math.Float64frombits(table1d524922[v109&15])
+	v114 := fma64(v70, 0.6931471805598903, v112)
+	v115 := fma64(v70, 5.497923018708371e-14, v113)
+	v116 := float64(v111 * v111)
+	v117 := fma64(0.11137664396834678, v111, -0.12499965243097387)
+	v118 := fma64(-0.10028277419255267, v116, v117)
+	v119 := fma64(0.14285687039135556, v111, -0.16666666684857057)
+	v120 := fma64(v118, v116, v119)
+	v121 := fma64(0.20000000011385616, v111, -0.24999999999996625)
+	v122 := fma64(v120, v116, v121)
+	v123 := fma64(v122, v111, 0.3333333333333176)
+	v124 := fma64(v123, v111, -0.5)
+	v125 := fma64(v116, v124, v115)
+	v126 := v114 - 1
+	v127 := v126 + v111
+	v128 := v126 - v127
+	v129 := v128 + v111
+	v130 := v129 + v125
+	v131 := fma64(v53, v130, v50)
+	v132 := float64(math.Ceil(float64(v0)))
+	v133 := v132 < 0
+	v134 := float64(0)
+	if v133 {
+		v134 = v132
+	}
+	v135 := v0 < v134
+	v136 := v53
+	v137 := v20
+	v138 := v131
 	if v4 {
-		v266 := v245 < -1076
-		v267 := v259
-		if v266 {
-			v267 = 0
+		v139 := v0 < -8.673617379884035e-19
+		v140 := v135 && v139
+		v141 := v53
+		v142 := v20
+		v143 := v131
+		if v140 {
+			v144 := float64(math.RoundToEven(float64(v0)))
+			v145 := v0 - v144
+			v146 := float64(v145 * v145)
+			v147 := -v146
+			v148 := fma64(v145, v145, v147)
+			v149 := float64(v146 * v146)
+			v150 := fma64(-6.972166625863443e-06, v146, 0.00014842787051429196)
+			v151 := fma64(2.450928169247624e-07, v149, v150)
+			v152 := fma64(-0.0023460809021594344, v146, 0.026147847806426087)
+			v153 := fma64(v151, v149, v152)
+			v154 := fma64(-0.19075182412156078, v146, 0.8117424252833418)
+			v155 := fma64(v153, v149, v154)
+			v156 := fma64(v155, v146, 8.546440177365458e-05)
+			v157 := float64(v146 * -1.64501953125)
+			v158 := -v157
+			v159 := fma64(v146, -1.64501953125, v158)
+			v160 := fma64(v148, -1.64501953125, v159)
+			v161 := fma64(v146, v156, v160)
+			v162 := 1 + v157
+			v163 := 1 - v162
+			v164 := v163 + v157
+			v165 := v164 + v161
+			v166 := v162 + v165
+			v167 := v162 - v166
+			v168 := v167 + v165
+			v169 := float64(v0 * v145)
+			v170 := -v169
+			v171 := fma64(v0, v145, v170)
+			v172 := float64(v166 * v169)
+			v173 := -v172
+			v174 := fma64(v166, v169, v173)
+			v175 := fma64(v168, v169, v174)
+			v176 := fma64(v166, v171, v175)
+			v177 := math.Float64bits(v172)
+			v178 := v177 & 0x7fffffffffffffff
+			v179 := v178 - 0x10000000000000
+			v180 := v179 < 0x7fd0000000000000
+			v181 := !v180
+			v182 := v178 + 0x7c0000000000
+			v183 := v182 & 0x7fffffffffffffff
+			v184 := v183 >> 52
+			v185 := v184 - 0x3ff
+			v186 := float64(int64(v185))
+			v187 := v182 >> 48
+			v188 := v182 & 0xfffffffffffff
+			v189 := v188 | 0x3ff0000000000000
+			v190 := v189 - 0x7c0000000000
+			v191 := math.Float64frombits(v190)
+			v192 := math.Float64frombits(v187)
+			v193 := v191
+			v194 := v186
+			v195 := v192
+			if v181 {
+				v196 := math.Float64frombits(v178)
+				v197 := 0 < v196
+				v198 := v196 < math.Float64frombits(0x7ff0000000000000)
+				v199 := v197 && v198
+				v200 := v181 && v199
+				v201 := v200 && v181
+				v202 := v191
+				v203 := v186
+				v204 := v192
+				if v201 {
+					v205 := v178 & 0x7fffffffffffffff
+					v206 := math.Float64frombits(v205)
+					v207 := v206 < 2.2250738585072014e-308
+					v208 := float64(1)
+					if v207 {
+						v208 = 1.8446744073709552e+19
+					}
+					v209 := float64(v206 * v208)
+					v210 := math.Float64bits(v209)
+					v211 := v210 & 0xfffffffffffff
+					v212 := v211 | 0x3ff0000000000000
+					v213 := v212 + 0x7c0000000000
+					v214 := v213 & 0x7fffffffffffffff
+					v215 := v214 >> 52
+					v216 := v215 - 0x3ff
+					v217 := float64(int64(v216))
+					v218 := v213 >> 48
+					v219 := v213 & 0xfffffffffffff
+					v220 := v219 | 0x3ff0000000000000
+					v221 := v220 - 0x7c0000000000
+					v222 := math.Float64frombits(v221)
+					v223 := math.Float64frombits(v218)
+					v224 := v210 & 0x7fffffffffffffff
+					v225 := v224 >> 52
+					v226 := v225 - 0x3ff
+					v227 := float64(int64(v226))
+					v228 := float64(0)
+					if v207 {
+						v228 = 64
+					}
+					v229 := v227 - v228
+					v230 := v217 + v229
+					v202, v203, v204 = v222, v230, v223
+				}
+				v193, v194, v195 = v202, v203, v204
+			}
+			v231 := math.Float64bits(v195)
+			v232 := math.Float64frombits(table83c8973f[v231&15])
+			v233 := fma64(v193, v232, -1)
+			v234 := math.Float64frombits(table7093dc26[v231&15])
+			v235 := math.Float64frombits(table1d524922[v231&15])
+			v236 := fma64(v194, 0.6931471805598903, v234)
+			v237 := fma64(v194, 5.497923018708371e-14, v235)
+			v238 := float64(v233 * v233)
+			v239 := fma64(0.143114642302111, v233, -0.16666637030291037)
+			v240 := fma64(-0.1252933803511815, v238, v239)
+			v241 := fma64(0.19999981467141884, v233, -0.2500000001167285)
+			v242 := fma64(v240, v238, v241)
+			v243 := fma64(v242, v233, 0.3333333333734627)
+			v244 := fma64(v243, v233, -0.4999999999999864)
+			v245 := fma64(v238, v244, v237)
+			v246 := v233 + v245
+			v247 := float64(v176 / v172)
+			v248 := v246 + v247
+			v249 := v20 + v236
+			v250 := v131 + v248
+			v251 := -v249
+			v252 := -v250
+			v253 := -v53
+			v141, v142, v143 = v253, v251, v252
 		}
-		v268 := float64(math.Floor(float64(v245)))
-		v269 := -1022 < v268
-		v270 := float64(-1022)
-		if v269 {
-			v270 = v268
+		v136, v137, v138 = v141, v142, v143
+	}
+	v254 := v137 + v138
+	v255 := fma64(v136, v127, v254)
+	v256 := fma64(v255, 1.4426950408889634, 4.22212465065984e+14)
+	v257 := v256 - 4.22212465065984e+14
+	v258 := math.Float64bits(v256)
+	v259 := fma64(v257, -0.6931471805582987, v137)
+	v260 := fma64(v136, v127, v259)
+	v261 := v260 + v138
+	v262 := fma64(v257, -1.6465949582897082e-12, v261)
+	v263 := fma64(0.0013889142561684415, v262, 0.008333496388480894)
+	v264 := fma64(v263, v262, 0.04166666665856701)
+	v265 := fma64(v264, v262, 0.16666666662847118)
+	v266 := fma64(v265, v262, 0.5000000000000008)
+	v267 := fma64(v266, v262, 1.0000000000000022)
+	v268 := math.Float64frombits(table3fc24b98[v258&15])
+	v269 := math.Float64frombits(tableeafa5a81[v258&15])
+	v270 := fma64(v262, v267, v269)
+	v271 := fma64(v268, v270, v268)
+	v272 := v258 >> 4
+	v273 := math.Float64bits(v271)
+	v274 := v272 << 52
+	v275 := v273 + v274
+	v276 := math.Float64frombits(v275)
+	v277 := v276
+	if v4 {
+		v278 := v257 < -1076
+		v279 := v271
+		if v278 {
+			v279 = 0
 		}
-		v271 := v270 < 1023
-		v272 := float64(1023)
-		if v271 {
-			v272 = v270
-		}
-		v273 := v268 - v272
-		v274 := -1022 < v273
-		v275 := float64(-1022)
-		if v274 {
-			v275 = v273
-		}
-		v276 := v275 < 1023
-		v277 := float64(1023)
-		if v276 {
-			v277 = v275
-		}
-		v278 := v273 - v277
-		v279 := -1022 < v278
-		v280 := float64(-1022)
-		if v279 {
-			v280 = v278
-		}
-		v281 := v280 < 1023
-		v282 := float64(1023)
+		v280 := float64(math.Floor(float64(v257)))
+		v281 := -1022 < v280
+		v282 := float64(-1022)
 		if v281 {
 			v282 = v280
 		}
-		v283 := v282 + 6.755399441056767e+15
-		v284 := math.Float64bits(v283)
-		v285 := v284 << 52
-		v286 := math.Float64frombits(v285)
-		v287 := float64(v267 * v286)
-		v288 := v277 + 6.755399441056767e+15
-		v289 := math.Float64bits(v288)
-		v290 := v289 << 52
-		v291 := math.Float64frombits(v290)
-		v292 := float64(v287 * v291)
-		v293 := v272 + 6.755399441056767e+15
-		v294 := math.Float64bits(v293)
-		v295 := v294 << 52
-		v296 := math.Float64frombits(v295)
-		v297 := float64(v292 * v296)
-		v298 := 0 < v0
-		v299 := float64(v0 * 0.5)
-		v300 := float64(math.RoundToEven(float64(v299)))
-		v301 := fma64(v300, -2, v0)
-		v302 := math.Float64bits(v297)
-		v303 := v302 & 0x7fffffffffffffff
-		v304 := math.Float64bits(v301)
-		v305 := v304 & 0x8000000000000000
-		v306 := v303 | v305
-		v307 := math.Float64frombits(v306)
-		v308 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v128 {
-			v308 = v307
+		v283 := v282 < 1023
+		v284 := float64(1023)
+		if v283 {
+			v284 = v282
 		}
-		v309 := v308
-		if v298 {
-			v309 = v297
+		v285 := v280 - v284
+		v286 := -1022 < v285
+		v287 := float64(-1022)
+		if v286 {
+			v287 = v285
 		}
-		v310 := v6 < 8.673617379884035e-19
-		v311 := float64(1 / v0)
-		v312 := v309
+		v288 := v287 < 1023
+		v289 := float64(1023)
+		if v288 {
+			v289 = v287
+		}
+		v290 := v285 - v289
+		v291 := -1022 < v290
+		v292 := float64(-1022)
+		if v291 {
+			v292 = v290
+		}
+		v293 := v292 < 1023
+		v294 := float64(1023)
+		if v293 {
+			v294 = v292
+		}
+		v295 := v294 + 6.755399441056767e+15
+		v296 := math.Float64bits(v295)
+		v297 := v296 << 52
+		v298 := math.Float64frombits(v297)
+		v299 := float64(v279 * v298)
+		v300 := v289 + 6.755399441056767e+15
+		v301 := math.Float64bits(v300)
+		v302 := v301 << 52
+		v303 := math.Float64frombits(v302)
+		v304 := float64(v299 * v303)
+		v305 := v284 + 6.755399441056767e+15
+		v306 := math.Float64bits(v305)
+		v307 := v306 << 52
+		v308 := math.Float64frombits(v307)
+		v309 := float64(v304 * v308)
+		v310 := 0 < v0
+		v311 := float64(v0 * 0.5)
+		v312 := float64(math.RoundToEven(float64(v311)))
+		v313 := fma64(v312, -2, v0)
+		v314 := math.Float64bits(v309)
+		v315 := v314 & 0x7fffffffffffffff
+		v316 := math.Float64bits(v313)
+		v317 := v316 & 0x8000000000000000
+		v318 := v315 | v317
+		v319 := math.Float64frombits(v318)
+		v320 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v135 {
+			v320 = v319
+		}
+		v321 := v320
 		if v310 {
-			v312 = v311
+			v321 = v309
 		}
-		v265 = v312
+		v322 := v6 < 8.673617379884035e-19
+		v323 := float64(1 / v0)
+		v324 := v321
+		if v322 {
+			v324 = v323
+		}
+		v277 = v324
 	}
-	return v265
+	return v277
 }

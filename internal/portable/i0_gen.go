@@ -60,165 +60,169 @@ func I0F32(x float32) float32 {
 		v30 = -0.5
 	}
 	v31 := math.Float32bits(v7)
-	v32 := v31 + 0x3e000
-	v33 := v32 >> 23
-	v34 := v33 - 0x7f
-	v35 := float32(int32(v34))
-	v36 := v32 >> 19
-	v37 := v32 & 0x7fffff
-	v38 := v37 | 0x3f800000
-	v39 := v38 - 0x3e000
-	v40 := math.Float32frombits(v39)
-	v41 := math.Float32frombits(v36)
-	v42 := v31 - 0x800000
-	v43 := v42 < 0x7e800000
-	v44 := !v43
-	v45 := v40
-	v46 := v35
-	v47 := v41
-	if v44 {
-		v48 := v31 & 0x7fffffff
-		v49 := math.Float32frombits(v48)
-		v50 := 0 < v49
-		v51 := v49 < math.Float32frombits(0x7f800000)
-		v52 := v50 && v51
-		v53 := v49 < 1.1754944e-38
-		v54 := float32(1)
-		if v53 {
-			v54 = 4.2949673e+09
+	v32 := v31 - 0x800000
+	v33 := v32 < 0x7e800000
+	v34 := !v33
+	v35 := v31 + 0x3e000
+	v36 := v35 & 0x7fffffff
+	v37 := v36 >> 23
+	v38 := v37 - 0x7f
+	v39 := float32(int32(v38))
+	v40 := v35 >> 19
+	v41 := v35 & 0x7fffff
+	v42 := v41 | 0x3f800000
+	v43 := v42 - 0x3e000
+	v44 := math.Float32frombits(v43)
+	v45 := math.Float32frombits(v40)
+	v46 := v44
+	v47 := v39
+	v48 := v45
+	if v34 {
+		v49 := v31 & 0x7fffffff
+		v50 := math.Float32frombits(v49)
+		v51 := 0 < v50
+		v52 := v50 < math.Float32frombits(0x7f800000)
+		v53 := v51 && v52
+		v54 := v34 && v53
+		v55 := v49 - 0x800000
+		v56 := v55 < 0x7e800000
+		v57 := !v56
+		v58 := v54 && v57
+		v59 := v44
+		v60 := v39
+		v61 := v45
+		if v58 {
+			v62 := v50 < 1.1754944e-38
+			v63 := float32(1)
+			if v62 {
+				v63 = 4.2949673e+09
+			}
+			v64 := float32(v50 * v63)
+			v65 := math.Float32bits(v64)
+			v66 := v65 & 0x7fffff
+			v67 := v66 | 0x3f800000
+			v68 := v67 + 0x3e000
+			v69 := v68 & 0x7fffffff
+			v70 := v69 >> 23
+			v71 := v70 - 0x7f
+			v72 := float32(int32(v71))
+			v73 := v68 >> 19
+			v74 := v68 & 0x7fffff
+			v75 := v74 | 0x3f800000
+			v76 := v75 - 0x3e000
+			v77 := math.Float32frombits(v76)
+			v78 := math.Float32frombits(v73)
+			v79 := v65 & 0x7fffffff
+			v80 := v79 >> 23
+			v81 := v80 - 0x7f
+			v82 := float32(int32(v81))
+			v83 := float32(0)
+			if v62 {
+				v83 = 32
+			}
+			v84 := v82 - v83
+			v85 := v72 + v84
+			v59, v60, v61 = v77, v85, v78
 		}
-		v55 := float32(v49 * v54)
-		v56 := math.Float32bits(v55)
-		v57 := v56 & 0x7fffff
-		v58 := v57 | 0x3f800000
-		v59 := math.Float32frombits(v58)
-		v60 := float32(1)
-		if v52 {
-			v60 = v59
-		}
-		v61 := math.Float32bits(v60)
-		v62 := v61 + 0x3e000
-		v63 := v62 >> 23
-		v64 := v63 - 0x7f
-		v65 := float32(int32(v64))
-		v66 := v62 >> 19
-		v67 := v62 & 0x7fffff
-		v68 := v67 | 0x3f800000
-		v69 := v68 - 0x3e000
-		v70 := math.Float32frombits(v69)
-		v71 := math.Float32frombits(v66)
-		v72 := v56 >> 23
-		v73 := v72 - 0x7f
-		v74 := float32(int32(v73))
-		v75 := float32(0)
-		if v53 {
-			v75 = 32
-		}
-		v76 := v74 - v75
-		v77 := v65 + v76
-		v78 := v65
-		if v52 {
-			v78 = v77
-		}
-		v45, v46, v47 = v70, v78, v71
+		v46, v47, v48 = v59, v60, v61
 	}
-	v79 := math.Float32bits(v47)
-	v80 := math.Float32frombits(table52fa328b[v79&15])
-	v81 := fma32(v45, v80, -1)
-	v82 := math.Float32frombits(tablea9dbce77[v79&15])
-	v83 := math.Float32frombits(table668e5cb4[v79&15])
-	v84 := fma32(v46, 0.69314575, v82)
-	v85 := fma32(v46, 1.4286068e-06, v83)
-	v86 := fma32(-0.2502949, v81, 0.3335297)
-	v87 := fma32(v86, v81, -0.49999988)
-	v88 := float32(v81 * v81)
-	v89 := fma32(v88, v87, v85)
-	v90 := v81 + v89
-	v91 := fma32(v30, v84, v18)
-	v92 := fma32(v30, v90, v29)
-	v93 := v91 + v92
-	v94 := fma32(v7, 1, v93)
-	v95 := fma32(v94, 1.442695, 786432)
-	v96 := v95 - 786432
-	v97 := math.Float32bits(v95)
-	v98 := fma32(v96, -0.69311523, v91)
-	v99 := fma32(v7, 1, v98)
-	v100 := v99 + v92
-	v101 := fma32(v96, -3.1946183e-05, v100)
-	v102 := fma32(0.16666973, v101, 0.5000163)
-	v103 := fma32(v102, v101, 1)
-	v104 := math.Float32frombits(table2db08dbd[v97&15])
-	v105 := math.Float32frombits(tableed5516f3[v97&15])
-	v106 := fma32(v101, v103, v105)
-	v107 := fma32(v104, v106, v104)
-	v108 := v97 >> 4
-	v109 := math.Float32bits(v107)
-	v110 := v108 << 23
-	v111 := v109 + v110
-	v112 := math.Float32frombits(v111)
-	v113 := v112
+	v86 := math.Float32bits(v48)
+	v87 := math.Float32frombits(table52fa328b[v86&15])
+	v88 := fma32(v46, v87, -1)
+	v89 := math.Float32frombits(tablea9dbce77[v86&15])
+	v90 := math.Float32frombits(table668e5cb4[v86&15])
+	v91 := fma32(v47, 0.69314575, v89)
+	v92 := fma32(v47, 1.4286068e-06, v90)
+	v93 := fma32(-0.2502949, v88, 0.3335297)
+	v94 := fma32(v93, v88, -0.49999988)
+	v95 := float32(v88 * v88)
+	v96 := fma32(v95, v94, v92)
+	v97 := v88 + v96
+	v98 := fma32(v30, v91, v18)
+	v99 := fma32(v30, v97, v29)
+	v100 := v98 + v99
+	v101 := fma32(v7, 1, v100)
+	v102 := fma32(v101, 1.442695, 786432)
+	v103 := v102 - 786432
+	v104 := math.Float32bits(v102)
+	v105 := fma32(v103, -0.69311523, v98)
+	v106 := fma32(v7, 1, v105)
+	v107 := v106 + v99
+	v108 := fma32(v103, -3.1946183e-05, v107)
+	v109 := fma32(0.16666973, v108, 0.5000163)
+	v110 := fma32(v109, v108, 1)
+	v111 := math.Float32frombits(table2db08dbd[v104&15])
+	v112 := math.Float32frombits(tableed5516f3[v104&15])
+	v113 := fma32(v108, v110, v112)
+	v114 := fma32(v111, v113, v111)
+	v115 := v104 >> 4
+	v116 := math.Float32bits(v114)
+	v117 := v115 << 23
+	v118 := v116 + v117
+	v119 := math.Float32frombits(v118)
+	v120 := v119
 	if v6 {
-		v114 := v0 == 0
-		v115 := float32(math.Floor(float64(v96)))
-		v116 := -126 < v115
-		v117 := float32(-126)
-		if v116 {
-			v117 = v115
-		}
-		v118 := v117 < 127
-		v119 := float32(127)
-		if v118 {
-			v119 = v117
-		}
-		v120 := v115 - v119
-		v121 := -126 < v120
-		v122 := float32(-126)
-		if v121 {
-			v122 = v120
-		}
-		v123 := v122 < 127
-		v124 := float32(127)
+		v121 := v0 == 0
+		v122 := float32(math.Floor(float64(v103)))
+		v123 := -126 < v122
+		v124 := float32(-126)
 		if v123 {
 			v124 = v122
 		}
-		v125 := v120 - v124
-		v126 := -126 < v125
-		v127 := float32(-126)
-		if v126 {
-			v127 = v125
+		v125 := v124 < 127
+		v126 := float32(127)
+		if v125 {
+			v126 = v124
 		}
-		v128 := v127 < 127
-		v129 := float32(127)
+		v127 := v122 - v126
+		v128 := -126 < v127
+		v129 := float32(-126)
 		if v128 {
 			v129 = v127
 		}
-		v130 := v129 + 1.2583039e+07
-		v131 := math.Float32bits(v130)
-		v132 := v131 << 23
-		v133 := math.Float32frombits(v132)
-		v134 := float32(v107 * v133)
-		v135 := v124 + 1.2583039e+07
-		v136 := math.Float32bits(v135)
-		v137 := v136 << 23
-		v138 := math.Float32frombits(v137)
-		v139 := float32(v134 * v138)
-		v140 := v119 + 1.2583039e+07
-		v141 := math.Float32bits(v140)
-		v142 := v141 << 23
-		v143 := math.Float32frombits(v142)
-		v144 := float32(v139 * v143)
-		v145 := v144
-		if v114 {
-			v145 = 1
+		v130 := v129 < 127
+		v131 := float32(127)
+		if v130 {
+			v131 = v129
 		}
-		v146 := v0 == v0
-		v147 := float32(math.Float32frombits(0x7fc00000))
-		if v146 {
-			v147 = v145
+		v132 := v127 - v131
+		v133 := -126 < v132
+		v134 := float32(-126)
+		if v133 {
+			v134 = v132
 		}
-		v113 = v147
+		v135 := v134 < 127
+		v136 := float32(127)
+		if v135 {
+			v136 = v134
+		}
+		v137 := v136 + 1.2583039e+07
+		v138 := math.Float32bits(v137)
+		v139 := v138 << 23
+		v140 := math.Float32frombits(v139)
+		v141 := float32(v114 * v140)
+		v142 := v131 + 1.2583039e+07
+		v143 := math.Float32bits(v142)
+		v144 := v143 << 23
+		v145 := math.Float32frombits(v144)
+		v146 := float32(v141 * v145)
+		v147 := v126 + 1.2583039e+07
+		v148 := math.Float32bits(v147)
+		v149 := v148 << 23
+		v150 := math.Float32frombits(v149)
+		v151 := float32(v146 * v150)
+		v152 := v151
+		if v121 {
+			v152 = 1
+		}
+		v153 := v0 == v0
+		v154 := float32(math.Float32frombits(0x7fc00000))
+		if v153 {
+			v154 = v152
+		}
+		v120 = v154
 	}
-	return v113
+	return v120
 }
 
 func I0F64Slice(dst, x []float64) {
@@ -292,170 +296,174 @@ func I0F64(x float64) float64 {
 		v47 = -0.5
 	}
 	v48 := math.Float64bits(v7)
-	v49 := v48 + 0x7c0000000000
-	v50 := v49 >> 52
-	v51 := v50 - 0x3ff
-	v52 := float64(int64(v51))
-	v53 := v49 >> 48
-	v54 := v49 & 0xfffffffffffff
-	v55 := v54 | 0x3ff0000000000000
-	v56 := v55 - 0x7c0000000000
-	v57 := math.Float64frombits(v56)
-	v58 := math.Float64frombits(v53)
-	v59 := v48 - 0x10000000000000
-	v60 := v59 < 0x7fd0000000000000
-	v61 := !v60
-	v62 := v57
-	v63 := v52
-	v64 := v58
-	if v61 {
-		v65 := v48 & 0x7fffffffffffffff
-		v66 := math.Float64frombits(v65)
-		v67 := 0 < v66
-		v68 := v66 < math.Float64frombits(0x7ff0000000000000)
-		v69 := v67 && v68
-		v70 := v66 < 2.2250738585072014e-308
-		v71 := float64(1)
-		if v70 {
-			v71 = 1.8446744073709552e+19
+	v49 := v48 - 0x10000000000000
+	v50 := v49 < 0x7fd0000000000000
+	v51 := !v50
+	v52 := v48 + 0x7c0000000000
+	v53 := v52 & 0x7fffffffffffffff
+	v54 := v53 >> 52
+	v55 := v54 - 0x3ff
+	v56 := float64(int64(v55))
+	v57 := v52 >> 48
+	v58 := v52 & 0xfffffffffffff
+	v59 := v58 | 0x3ff0000000000000
+	v60 := v59 - 0x7c0000000000
+	v61 := math.Float64frombits(v60)
+	v62 := math.Float64frombits(v57)
+	v63 := v61
+	v64 := v56
+	v65 := v62
+	if v51 {
+		v66 := v48 & 0x7fffffffffffffff
+		v67 := math.Float64frombits(v66)
+		v68 := 0 < v67
+		v69 := v67 < math.Float64frombits(0x7ff0000000000000)
+		v70 := v68 && v69
+		v71 := v51 && v70
+		v72 := v66 - 0x10000000000000
+		v73 := v72 < 0x7fd0000000000000
+		v74 := !v73
+		v75 := v71 && v74
+		v76 := v61
+		v77 := v56
+		v78 := v62
+		if v75 {
+			v79 := v67 < 2.2250738585072014e-308
+			v80 := float64(1)
+			if v79 {
+				v80 = 1.8446744073709552e+19
+			}
+			v81 := float64(v67 * v80)
+			v82 := math.Float64bits(v81)
+			v83 := v82 & 0xfffffffffffff
+			v84 := v83 | 0x3ff0000000000000
+			v85 := v84 + 0x7c0000000000
+			v86 := v85 & 0x7fffffffffffffff
+			v87 := v86 >> 52
+			v88 := v87 - 0x3ff
+			v89 := float64(int64(v88))
+			v90 := v85 >> 48
+			v91 := v85 & 0xfffffffffffff
+			v92 := v91 | 0x3ff0000000000000
+			v93 := v92 - 0x7c0000000000
+			v94 := math.Float64frombits(v93)
+			v95 := math.Float64frombits(v90)
+			v96 := v82 & 0x7fffffffffffffff
+			v97 := v96 >> 52
+			v98 := v97 - 0x3ff
+			v99 := float64(int64(v98))
+			v100 := float64(0)
+			if v79 {
+				v100 = 64
+			}
+			v101 := v99 - v100
+			v102 := v89 + v101
+			v76, v77, v78 = v94, v102, v95
 		}
-		v72 := float64(v66 * v71)
-		v73 := math.Float64bits(v72)
-		v74 := v73 & 0xfffffffffffff
-		v75 := v74 | 0x3ff0000000000000
-		v76 := math.Float64frombits(v75)
-		v77 := float64(1)
-		if v69 {
-			v77 = v76
-		}
-		v78 := math.Float64bits(v77)
-		v79 := v78 + 0x7c0000000000
-		v80 := v79 >> 52
-		v81 := v80 - 0x3ff
-		v82 := float64(int64(v81))
-		v83 := v79 >> 48
-		v84 := v79 & 0xfffffffffffff
-		v85 := v84 | 0x3ff0000000000000
-		v86 := v85 - 0x7c0000000000
-		v87 := math.Float64frombits(v86)
-		v88 := math.Float64frombits(v83)
-		v89 := v73 >> 52
-		v90 := v89 - 0x3ff
-		v91 := float64(int64(v90))
-		v92 := float64(0)
-		if v70 {
-			v92 = 64
-		}
-		v93 := v91 - v92
-		v94 := v82 + v93
-		v95 := v82
-		if v69 {
-			v95 = v94
-		}
-		v62, v63, v64 = v87, v95, v88
+		v63, v64, v65 = v76, v77, v78
 	}
-	v96 := math.Float64bits(v64)
-	v97 := math.Float64frombits(table83c8973f[v96&15])
-	v98 := fma64(v62, v97, -1)
-	v99 := math.Float64frombits(table7093dc26[v96&15])
-	v100 := math.Float64frombits(table1d524922[v96&15])
-	v101 := fma64(v63, 0.6931471805598903, v99)
-	v102 := fma64(v63, 5.497923018708371e-14, v100)
-	v103 := float64(v98 * v98)
-	v104 := fma64(0.143114642302111, v98, -0.16666637030291037)
-	v105 := fma64(-0.1252933803511815, v103, v104)
-	v106 := fma64(0.19999981467141884, v98, -0.2500000001167285)
-	v107 := fma64(v105, v103, v106)
-	v108 := fma64(v107, v98, 0.3333333333734627)
-	v109 := fma64(v108, v98, -0.4999999999999864)
-	v110 := fma64(v103, v109, v102)
-	v111 := v98 + v110
-	v112 := fma64(v47, v101, v18)
-	v113 := fma64(v47, v111, v46)
-	v114 := v112 + v113
-	v115 := fma64(v7, 1, v114)
-	v116 := fma64(v115, 1.4426950408889634, 4.22212465065984e+14)
-	v117 := v116 - 4.22212465065984e+14
-	v118 := math.Float64bits(v116)
-	v119 := fma64(v117, -0.6931471805582987, v112)
-	v120 := fma64(v7, 1, v119)
-	v121 := v120 + v113
-	v122 := fma64(v117, -1.6465949582897082e-12, v121)
-	v123 := fma64(0.0013889142561684415, v122, 0.008333496388480894)
-	v124 := fma64(v123, v122, 0.04166666665856701)
-	v125 := fma64(v124, v122, 0.16666666662847118)
-	v126 := fma64(v125, v122, 0.5000000000000008)
-	v127 := fma64(v126, v122, 1.0000000000000022)
-	v128 := math.Float64frombits(table3fc24b98[v118&15])
-	v129 := math.Float64frombits(tableeafa5a81[v118&15])
-	v130 := fma64(v122, v127, v129)
-	v131 := fma64(v128, v130, v128)
-	v132 := v118 >> 4
-	v133 := math.Float64bits(v131)
-	v134 := v132 << 52
-	v135 := v133 + v134
-	v136 := math.Float64frombits(v135)
-	v137 := v136
+	v103 := math.Float64bits(v65)
+	v104 := math.Float64frombits(table83c8973f[v103&15])
+	v105 := fma64(v63, v104, -1)
+	v106 := math.Float64frombits(table7093dc26[v103&15])
+	v107 := math.Float64frombits(table1d524922[v103&15])
+	v108 := fma64(v64, 0.6931471805598903, v106)
+	v109 := fma64(v64, 5.497923018708371e-14, v107)
+	v110 := float64(v105 * v105)
+	v111 := fma64(0.143114642302111, v105, -0.16666637030291037)
+	v112 := fma64(-0.1252933803511815, v110, v111)
+	v113 := fma64(0.19999981467141884, v105, -0.2500000001167285)
+	v114 := fma64(v112, v110, v113)
+	v115 := fma64(v114, v105, 0.3333333333734627)
+	v116 := fma64(v115, v105, -0.4999999999999864)
+	v117 := fma64(v110, v116, v109)
+	v118 := v105 + v117
+	v119 := fma64(v47, v108, v18)
+	v120 := fma64(v47, v118, v46)
+	v121 := v119 + v120
+	v122 := fma64(v7, 1, v121)
+	v123 := fma64(v122, 1.4426950408889634, 4.22212465065984e+14)
+	v124 := v123 - 4.22212465065984e+14
+	v125 := math.Float64bits(v123)
+	v126 := fma64(v124, -0.6931471805582987, v119)
+	v127 := fma64(v7, 1, v126)
+	v128 := v127 + v120
+	v129 := fma64(v124, -1.6465949582897082e-12, v128)
+	v130 := fma64(0.0013889142561684415, v129, 0.008333496388480894)
+	v131 := fma64(v130, v129, 0.04166666665856701)
+	v132 := fma64(v131, v129, 0.16666666662847118)
+	v133 := fma64(v132, v129, 0.5000000000000008)
+	v134 := fma64(v133, v129, 1.0000000000000022)
+	v135 := math.Float64frombits(table3fc24b98[v125&15])
+	v136 := math.Float64frombits(tableeafa5a81[v125&15])
+	v137 := fma64(v129, v134, v136)
+	v138 := fma64(v135, v137, v135)
+	v139 := v125 >> 4
+	v140 := math.Float64bits(v138)
+	v141 := v139 << 52
+	v142 := v140 + v141
+	v143 := math.Float64frombits(v142)
+	v144 := v143
 	if v6 {
-		v138 := v0 == 0
-		v139 := float64(math.Floor(float64(v117)))
-		v140 := -1022 < v139
-		v141 := float64(-1022)
-		if v140 {
-			v141 = v139
-		}
-		v142 := v141 < 1023
-		v143 := float64(1023)
-		if v142 {
-			v143 = v141
-		}
-		v144 := v139 - v143
-		v145 := -1022 < v144
-		v146 := float64(-1022)
-		if v145 {
-			v146 = v144
-		}
-		v147 := v146 < 1023
-		v148 := float64(1023)
+		v145 := v0 == 0
+		v146 := float64(math.Floor(float64(v124)))
+		v147 := -1022 < v146
+		v148 := float64(-1022)
 		if v147 {
 			v148 = v146
 		}
-		v149 := v144 - v148
-		v150 := -1022 < v149
-		v151 := float64(-1022)
-		if v150 {
-			v151 = v149
+		v149 := v148 < 1023
+		v150 := float64(1023)
+		if v149 {
+			v150 = v148
 		}
-		v152 := v151 < 1023
-		v153 := float64(1023)
+		v151 := v146 - v150
+		v152 := -1022 < v151
+		v153 := float64(-1022)
 		if v152 {
 			v153 = v151
 		}
-		v154 := v153 + 6.755399441056767e+15
-		v155 := math.Float64bits(v154)
-		v156 := v155 << 52
-		v157 := math.Float64frombits(v156)
-		v158 := float64(v131 * v157)
-		v159 := v148 + 6.755399441056767e+15
-		v160 := math.Float64bits(v159)
-		v161 := v160 << 52
-		v162 := math.Float64frombits(v161)
-		v163 := float64(v158 * v162)
-		v164 := v143 + 6.755399441056767e+15
-		v165 := math.Float64bits(v164)
-		v166 := v165 << 52
-		v167 := math.Float64frombits(v166)
-		v168 := float64(v163 * v167)
-		v169 := v168
-		if v138 {
-			v169 = 1
+		v154 := v153 < 1023
+		v155 := float64(1023)
+		if v154 {
+			v155 = v153
 		}
-		v170 := v0 == v0
-		v171 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v170 {
-			v171 = v169
+		v156 := v151 - v155
+		v157 := -1022 < v156
+		v158 := float64(-1022)
+		if v157 {
+			v158 = v156
 		}
-		v137 = v171
+		v159 := v158 < 1023
+		v160 := float64(1023)
+		if v159 {
+			v160 = v158
+		}
+		v161 := v160 + 6.755399441056767e+15
+		v162 := math.Float64bits(v161)
+		v163 := v162 << 52
+		v164 := math.Float64frombits(v163)
+		v165 := float64(v138 * v164)
+		v166 := v155 + 6.755399441056767e+15
+		v167 := math.Float64bits(v166)
+		v168 := v167 << 52
+		v169 := math.Float64frombits(v168)
+		v170 := float64(v165 * v169)
+		v171 := v150 + 6.755399441056767e+15
+		v172 := math.Float64bits(v171)
+		v173 := v172 << 52
+		v174 := math.Float64frombits(v173)
+		v175 := float64(v170 * v174)
+		v176 := v175
+		if v145 {
+			v176 = 1
+		}
+		v177 := v0 == v0
+		v178 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v177 {
+			v178 = v176
+		}
+		v144 = v178
 	}
-	return v137
+	return v144
 }

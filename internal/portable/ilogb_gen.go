@@ -39,24 +39,25 @@ func IlogbF32(x float32) int32 {
 		}
 		v17 := float32(v10 * v16)
 		v18 := math.Float32bits(v17)
-		v19 := v18 >> 23
-		v20 := v19 - 0x7f
-		v21 := float32(int32(v20))
-		v22 := float32(0)
+		v19 := v18 & 0x7fffffff
+		v20 := v19 >> 23
+		v21 := v20 - 0x7f
+		v22 := float32(int32(v21))
+		v23 := float32(0)
 		if v15 {
-			v22 = 32
+			v23 = 32
 		}
-		v23 := v21 - v22
-		v24 := uint32(int32(v23))
-		v25 := v12
+		v24 := v22 - v23
+		v25 := uint32(int32(v24))
+		v26 := v12
 		if v14 {
-			v25 = v24
+			v26 = v25
 		}
-		v26 := math.Float32frombits(v25)
-		v9 = v26
+		v27 := math.Float32frombits(v26)
+		v9 = v27
 	}
-	v27 := math.Float32bits(v9)
-	return int32(v27)
+	v28 := math.Float32bits(v9)
+	return int32(v28)
 }
 
 func IlogbF64Slice(dst []int32, x []float64) {
@@ -92,22 +93,23 @@ func IlogbF64(x float64) int32 {
 		}
 		v17 := float64(v10 * v16)
 		v18 := math.Float64bits(v17)
-		v19 := v18 >> 52
-		v20 := v19 - 0x3ff
-		v21 := float64(int64(v20))
-		v22 := float64(0)
+		v19 := v18 & 0x7fffffffffffffff
+		v20 := v19 >> 52
+		v21 := v20 - 0x3ff
+		v22 := float64(int64(v21))
+		v23 := float64(0)
 		if v15 {
-			v22 = 64
+			v23 = 64
 		}
-		v23 := v21 - v22
-		v24 := uint64(int64(v23))
-		v25 := v12
+		v24 := v22 - v23
+		v25 := uint64(int64(v24))
+		v26 := v12
 		if v14 {
-			v25 = v24
+			v26 = v25
 		}
-		v26 := math.Float64frombits(v25)
-		v9 = v26
+		v27 := math.Float64frombits(v26)
+		v9 = v27
 	}
-	v27 := math.Float64bits(v9)
-	return int32(v27)
+	v28 := math.Float64bits(v9)
+	return int32(v28)
 }

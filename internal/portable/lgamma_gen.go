@@ -73,245 +73,251 @@ func LgammaF32(x float32) float32 {
 		v37 = 1
 	}
 	v38 := v1 + 0x3e000
-	v39 := v38 >> 23
-	v40 := v39 - 0x7f
-	v41 := float32(int32(v40))
-	v42 := v38 >> 19
-	v43 := v38 & 0x7fffff
-	v44 := v43 | 0x3f800000
-	v45 := v44 - 0x3e000
-	v46 := math.Float32frombits(v45)
-	v47 := math.Float32frombits(v42)
-	v48 := v46
-	v49 := v41
-	v50 := v47
+	v39 := v38 & 0x7fffffff
+	v40 := v39 >> 23
+	v41 := v40 - 0x7f
+	v42 := float32(int32(v41))
+	v43 := v38 >> 19
+	v44 := v38 & 0x7fffff
+	v45 := v44 | 0x3f800000
+	v46 := v45 - 0x3e000
+	v47 := math.Float32frombits(v46)
+	v48 := math.Float32frombits(v43)
+	v49 := v47
+	v50 := v42
+	v51 := v48
 	if v4 {
-		v51 := 0 < v6
-		v52 := v6 < math.Float32frombits(0x7f800000)
-		v53 := v51 && v52
-		v54 := v6 < 1.1754944e-38
-		v55 := float32(1)
-		if v54 {
-			v55 = 4.2949673e+09
-		}
-		v56 := float32(v6 * v55)
-		v57 := math.Float32bits(v56)
-		v58 := v57 & 0x7fffff
-		v59 := v58 | 0x3f800000
-		v60 := math.Float32frombits(v59)
-		v61 := float32(1)
-		if v53 {
-			v61 = v60
-		}
-		v62 := math.Float32bits(v61)
-		v63 := v62 + 0x3e000
-		v64 := v63 >> 23
-		v65 := v64 - 0x7f
-		v66 := float32(int32(v65))
-		v67 := v63 >> 19
-		v68 := v63 & 0x7fffff
-		v69 := v68 | 0x3f800000
-		v70 := v69 - 0x3e000
-		v71 := math.Float32frombits(v70)
-		v72 := math.Float32frombits(v67)
-		v73 := v57 >> 23
-		v74 := v73 - 0x7f
-		v75 := float32(int32(v74))
-		v76 := float32(0)
-		if v54 {
-			v76 = 32
-		}
-		v77 := v75 - v76
-		v78 := v66 + v77
-		v79 := v66
-		if v53 {
-			v79 = v78
-		}
-		v48, v49, v50 = v71, v79, v72
-	}
-	v80 := math.Float32bits(v50)
-	v81 := math.Float32frombits(table52fa328b[v80&15])
-	v82 := fma32(v48, v81, -1)
-	v83 := math.Float32frombits(tablea9dbce77[v80&15])
-	v84 := math.Float32frombits(table668e5cb4[v80&15])
-	v85 := fma32(v49, 0.69314575, v83)
-	v86 := fma32(v49, 1.4286068e-06, v84)
-	v87 := fma32(0.20028505, v82, -0.25026)
-	v88 := fma32(v87, v82, 0.3333332)
-	v89 := fma32(v88, v82, -0.4999999)
-	v90 := float32(v82 * v82)
-	v91 := fma32(v90, v89, v86)
-	v92 := v85 - v37
-	v93 := v92 + v82
-	v94 := v92 - v93
-	v95 := v94 + v82
-	v96 := v95 + v91
-	v97 := v16
-	if v31 {
-		v97 = v93
-	}
-	v98 := v29
-	if v31 {
-		v98 = v96
-	}
-	v99 := v16 + v29
-	v100 := float32(0)
-	if v31 {
-		v100 = v99
-	}
-	v101 := fma32(v36, v98, v100)
-	v102 := fma32(v36, v97, v101)
-	v103 := v102
-	if v4 {
-		v104 := 0 < v0
-		v105 := v0 < math.Float32frombits(0x7f800000)
-		v106 := v104 && v105
-		v107 := float32(math.Ceil(float64(v0)))
-		v108 := v107 < 0
-		v109 := float32(0)
-		if v108 {
-			v109 = v107
-		}
-		v110 := v0 < v109
-		v111 := v106 || v110
-		v112 := v0 == v0
-		v113 := float32(math.Float32frombits(0x7fc00000))
-		if v112 {
-			v113 = math.Float32frombits(0x7f800000)
-		}
-		v114 := v113
-		if v111 {
-			v114 = v102
-		}
-		v115 := v0 < -4.656613e-10
-		v116 := v110 && v115
-		v117 := v114
-		if v116 {
-			v118 := float32(v36 * v97)
-			v119 := -v118
-			v120 := fma32(v36, v97, v119)
-			v121 := v120 + v101
-			v122 := float32(math.RoundToEven(float64(v0)))
-			v123 := v0 - v122
-			v124 := float32(v123 * v123)
-			v125 := -v124
-			v126 := fma32(v123, v123, v125)
-			v127 := fma32(0.024754386, v124, -0.19046168)
-			v128 := fma32(v127, v124, 0.8117185)
-			v129 := fma32(v128, v124, 8.607675e-05)
-			v130 := float32(v124 * -1.6450195)
-			v131 := -v130
-			v132 := fma32(v124, -1.6450195, v131)
-			v133 := fma32(v126, -1.6450195, v132)
-			v134 := fma32(v124, v129, v133)
-			v135 := 1 + v130
-			v136 := 1 - v135
-			v137 := v136 + v130
-			v138 := v137 + v134
-			v139 := v135 + v138
-			v140 := v135 - v139
-			v141 := v140 + v138
-			v142 := float32(v0 * v123)
-			v143 := -v142
-			v144 := fma32(v0, v123, v143)
-			v145 := float32(v139 * v142)
-			v146 := -v145
-			v147 := fma32(v139, v142, v146)
-			v148 := fma32(v141, v142, v147)
-			v149 := fma32(v139, v144, v148)
-			v150 := math.Float32bits(v145)
-			v151 := v150 & 0x7fffffff
-			v152 := v151 + 0x3e000
-			v153 := v152 >> 23
-			v154 := v153 - 0x7f
-			v155 := float32(int32(v154))
-			v156 := v152 >> 19
-			v157 := v152 & 0x7fffff
-			v158 := v157 | 0x3f800000
-			v159 := v158 - 0x3e000
-			v160 := math.Float32frombits(v159)
-			v161 := math.Float32frombits(v156)
-			v162 := v151 - 0x800000
-			v163 := v162 < 0x7e800000
-			v164 := !v163
-			v165 := v160
-			v166 := v155
-			v167 := v161
-			if v164 {
-				v168 := v151 & 0x7fffffff
-				v169 := math.Float32frombits(v168)
-				v170 := 0 < v169
-				v171 := v169 < math.Float32frombits(0x7f800000)
-				v172 := v170 && v171
-				v173 := v169 < 1.1754944e-38
-				v174 := float32(1)
-				if v173 {
-					v174 = 4.2949673e+09
-				}
-				v175 := float32(v169 * v174)
-				v176 := math.Float32bits(v175)
-				v177 := v176 & 0x7fffff
-				v178 := v177 | 0x3f800000
-				v179 := math.Float32frombits(v178)
-				v180 := float32(1)
-				if v172 {
-					v180 = v179
-				}
-				v181 := math.Float32bits(v180)
-				v182 := v181 + 0x3e000
-				v183 := v182 >> 23
-				v184 := v183 - 0x7f
-				v185 := float32(int32(v184))
-				v186 := v182 >> 19
-				v187 := v182 & 0x7fffff
-				v188 := v187 | 0x3f800000
-				v189 := v188 - 0x3e000
-				v190 := math.Float32frombits(v189)
-				v191 := math.Float32frombits(v186)
-				v192 := v176 >> 23
-				v193 := v192 - 0x7f
-				v194 := float32(int32(v193))
-				v195 := float32(0)
-				if v173 {
-					v195 = 32
-				}
-				v196 := v194 - v195
-				v197 := v185 + v196
-				v198 := v185
-				if v172 {
-					v198 = v197
-				}
-				v165, v166, v167 = v190, v198, v191
+		v52 := 0 < v6
+		v53 := v6 < math.Float32frombits(0x7f800000)
+		v54 := v52 && v53
+		v55 := v4 && v54
+		v56 := v5 - 0x800000
+		v57 := v56 < 0x7e800000
+		v58 := !v57
+		v59 := v55 && v58
+		v60 := v47
+		v61 := v42
+		v62 := v48
+		if v59 {
+			v63 := v6 < 1.1754944e-38
+			v64 := float32(1)
+			if v63 {
+				v64 = 4.2949673e+09
 			}
-			v199 := math.Float32bits(v167)
-			v200 := math.Float32frombits(table52fa328b[v199&15])
-			v201 := fma32(v165, v200, -1)
-			v202 := math.Float32frombits(tablea9dbce77[v199&15])
-			v203 := math.Float32frombits(table668e5cb4[v199&15])
-			v204 := fma32(v166, 0.69314575, v202)
-			v205 := fma32(v166, 1.4286068e-06, v203)
-			v206 := fma32(-0.2502949, v201, 0.3335297)
-			v207 := fma32(v206, v201, -0.49999988)
-			v208 := float32(v201 * v201)
-			v209 := fma32(v208, v207, v205)
-			v210 := v201 + v209
-			v211 := float32(v149 / v145)
-			v212 := v210 + v211
-			v213 := v118 + v204
-			v214 := v213 - v118
-			v215 := v213 - v214
-			v216 := v118 - v215
-			v217 := v204 - v214
-			v218 := v216 + v217
-			v219 := v121 + v212
-			v220 := v218 + v219
-			v221 := v213 + v220
-			v222 := -v221
-			v117 = v222
+			v65 := float32(v6 * v64)
+			v66 := math.Float32bits(v65)
+			v67 := v66 & 0x7fffff
+			v68 := v67 | 0x3f800000
+			v69 := v68 + 0x3e000
+			v70 := v69 & 0x7fffffff
+			v71 := v70 >> 23
+			v72 := v71 - 0x7f
+			v73 := float32(int32(v72))
+			v74 := v69 >> 19
+			v75 := v69 & 0x7fffff
+			v76 := v75 | 0x3f800000
+			v77 := v76 - 0x3e000
+			v78 := math.Float32frombits(v77)
+			v79 := math.Float32frombits(v74)
+			v80 := v66 & 0x7fffffff
+			v81 := v80 >> 23
+			v82 := v81 - 0x7f
+			v83 := float32(int32(v82))
+			v84 := float32(0)
+			if v63 {
+				v84 = 32
+			}
+			v85 := v83 - v84
+			v86 := v73 + v85
+			v60, v61, v62 = v78, v86, v79
 		}
-		v103 = v117
+		v49, v50, v51 = v60, v61, v62
 	}
-	return v103
+	v87 := math.Float32bits(v51)
+	v88 := math.Float32frombits(table52fa328b[v87&15])
+	v89 := fma32(v49, v88, -1)
+	v90 := math.Float32frombits(tablea9dbce77[v87&15])
+	v91 := math.Float32frombits(table668e5cb4[v87&15])
+	v92 := fma32(v50, 0.69314575, v90)
+	v93 := fma32(v50, 1.4286068e-06, v91)
+	v94 := fma32(0.20028505, v89, -0.25026)
+	v95 := fma32(v94, v89, 0.3333332)
+	v96 := fma32(v95, v89, -0.4999999)
+	v97 := float32(v89 * v89)
+	v98 := fma32(v97, v96, v93)
+	v99 := v92 - v37
+	v100 := v99 + v89
+	v101 := v99 - v100
+	v102 := v101 + v89
+	v103 := v102 + v98
+	v104 := v16
+	if v31 {
+		v104 = v100
+	}
+	v105 := v29
+	if v31 {
+		v105 = v103
+	}
+	v106 := v16 + v29
+	v107 := float32(0)
+	if v31 {
+		v107 = v106
+	}
+	v108 := fma32(v36, v105, v107)
+	v109 := fma32(v36, v104, v108)
+	v110 := v109
+	if v4 {
+		v111 := 0 < v0
+		v112 := v0 < math.Float32frombits(0x7f800000)
+		v113 := v111 && v112
+		v114 := float32(math.Ceil(float64(v0)))
+		v115 := v114 < 0
+		v116 := float32(0)
+		if v115 {
+			v116 = v114
+		}
+		v117 := v0 < v116
+		v118 := v113 || v117
+		v119 := v0 == v0
+		v120 := float32(math.Float32frombits(0x7fc00000))
+		if v119 {
+			v120 = math.Float32frombits(0x7f800000)
+		}
+		v121 := v120
+		if v118 {
+			v121 = v109
+		}
+		v122 := v0 < -4.656613e-10
+		v123 := v117 && v122
+		v124 := v121
+		if v123 {
+			v125 := float32(v36 * v104)
+			v126 := -v125
+			v127 := fma32(v36, v104, v126)
+			v128 := v127 + v108
+			v129 := float32(math.RoundToEven(float64(v0)))
+			v130 := v0 - v129
+			v131 := float32(v130 * v130)
+			v132 := -v131
+			v133 := fma32(v130, v130, v132)
+			v134 := fma32(0.024754386, v131, -0.19046168)
+			v135 := fma32(v134, v131, 0.8117185)
+			v136 := fma32(v135, v131, 8.607675e-05)
+			v137 := float32(v131 * -1.6450195)
+			v138 := -v137
+			v139 := fma32(v131, -1.6450195, v138)
+			v140 := fma32(v133, -1.6450195, v139)
+			v141 := fma32(v131, v136, v140)
+			v142 := 1 + v137
+			v143 := 1 - v142
+			v144 := v143 + v137
+			v145 := v144 + v141
+			v146 := v142 + v145
+			v147 := v142 - v146
+			v148 := v147 + v145
+			v149 := float32(v0 * v130)
+			v150 := -v149
+			v151 := fma32(v0, v130, v150)
+			v152 := float32(v146 * v149)
+			v153 := -v152
+			v154 := fma32(v146, v149, v153)
+			v155 := fma32(v148, v149, v154)
+			v156 := fma32(v146, v151, v155)
+			v157 := math.Float32bits(v152)
+			v158 := v157 & 0x7fffffff
+			v159 := v158 - 0x800000
+			v160 := v159 < 0x7e800000
+			v161 := !v160
+			v162 := v158 + 0x3e000
+			v163 := v162 & 0x7fffffff
+			v164 := v163 >> 23
+			v165 := v164 - 0x7f
+			v166 := float32(int32(v165))
+			v167 := v162 >> 19
+			v168 := v162 & 0x7fffff
+			v169 := v168 | 0x3f800000
+			v170 := v169 - 0x3e000
+			v171 := math.Float32frombits(v170)
+			v172 := math.Float32frombits(v167)
+			v173 := v171
+			v174 := v166
+			v175 := v172
+			if v161 {
+				v176 := math.Float32frombits(v158)
+				v177 := 0 < v176
+				v178 := v176 < math.Float32frombits(0x7f800000)
+				v179 := v177 && v178
+				v180 := v161 && v179
+				v181 := v180 && v161
+				v182 := v171
+				v183 := v166
+				v184 := v172
+				if v181 {
+					v185 := v158 & 0x7fffffff
+					v186 := math.Float32frombits(v185)
+					v187 := v186 < 1.1754944e-38
+					v188 := float32(1)
+					if v187 {
+						v188 = 4.2949673e+09
+					}
+					v189 := float32(v186 * v188)
+					v190 := math.Float32bits(v189)
+					v191 := v190 & 0x7fffff
+					v192 := v191 | 0x3f800000
+					v193 := v192 + 0x3e000
+					v194 := v193 & 0x7fffffff
+					v195 := v194 >> 23
+					v196 := v195 - 0x7f
+					v197 := float32(int32(v196))
+					v198 := v193 >> 19
+					v199 := v193 & 0x7fffff
+					v200 := v199 | 0x3f800000
+					v201 := v200 - 0x3e000
+					v202 := math.Float32frombits(v201)
+					v203 := math.Float32frombits(v198)
+					v204 := v190 & 0x7fffffff
+					v205 := v204 >> 23
+					v206 := v205 - 0x7f
+					v207 := float32(int32(v206))
+					v208 := float32(0)
+					if v187 {
+						v208 = 32
+					}
+					v209 := v207 - v208
+					v210 := v197 + v209
+					v182, v183, v184 = v202, v210, v203
+				}
+				v173, v174, v175 = v182, v183, v184
+			}
+			v211 := math.Float32bits(v175)
+			v212 := math.Float32frombits(table52fa328b[v211&15])
+			v213 := fma32(v173, v212, -1)
+			v214 := math.Float32frombits(tablea9dbce77[v211&15])
+			v215 := math.Float32frombits(table668e5cb4[v211&15])
+			v216 := fma32(v174, 0.69314575, v214)
+			v217 := fma32(v174, 1.4286068e-06, v215)
+			v218 := fma32(-0.2502949, v213, 0.3335297)
+			v219 := fma32(v218, v213, -0.49999988)
+			v220 := float32(v213 * v213)
+			v221 := fma32(v220, v219, v217)
+			v222 := v213 + v221
+			v223 := float32(v156 / v152)
+			v224 := v222 + v223
+			v225 := v125 + v216
+			v226 := v225 - v125
+			v227 := v225 - v226
+			v228 := v125 - v227
+			v229 := v216 - v226
+			v230 := v228 + v229
+			v231 := v128 + v224
+			v232 := v230 + v231
+			v233 := v225 + v232
+			v234 := -v233
+			v124 = v234
+		}
+		v110 = v124
+	}
+	return v110
 }
 
 func LgammaF64Slice(dst, x []float64) {
@@ -398,257 +404,263 @@ func LgammaF64(x float64) float64 {
 		v54 = 1
 	}
 	v55 := v1 + 0x7c0000000000
-	v56 := v55 >> 52
-	v57 := v56 - 0x3ff
-	v58 := float64(int64(v57))
-	v59 := v55 >> 48
-	v60 := v55 & 0xfffffffffffff
-	v61 := v60 | 0x3ff0000000000000
-	v62 := v61 - 0x7c0000000000
-	v63 := math.Float64frombits(v62)
-	v64 := math.Float64frombits(v59)
-	v65 := v63
-	v66 := v58
-	v67 := v64
+	v56 := v55 & 0x7fffffffffffffff
+	v57 := v56 >> 52
+	v58 := v57 - 0x3ff
+	v59 := float64(int64(v58))
+	v60 := v55 >> 48
+	v61 := v55 & 0xfffffffffffff
+	v62 := v61 | 0x3ff0000000000000
+	v63 := v62 - 0x7c0000000000
+	v64 := math.Float64frombits(v63)
+	v65 := math.Float64frombits(v60)
+	v66 := v64
+	v67 := v59
+	v68 := v65
 	if v4 {
-		v68 := 0 < v6
-		v69 := v6 < math.Float64frombits(0x7ff0000000000000)
-		v70 := v68 && v69
-		v71 := v6 < 2.2250738585072014e-308
-		v72 := float64(1)
-		if v71 {
-			v72 = 1.8446744073709552e+19
-		}
-		v73 := float64(v6 * v72)
-		v74 := math.Float64bits(v73)
-		v75 := v74 & 0xfffffffffffff
-		v76 := v75 | 0x3ff0000000000000
-		v77 := math.Float64frombits(v76)
-		v78 := float64(1)
-		if v70 {
-			v78 = v77
-		}
-		v79 := math.Float64bits(v78)
-		v80 := v79 + 0x7c0000000000
-		v81 := v80 >> 52
-		v82 := v81 - 0x3ff
-		v83 := float64(int64(v82))
-		v84 := v80 >> 48
-		v85 := v80 & 0xfffffffffffff
-		v86 := v85 | 0x3ff0000000000000
-		v87 := v86 - 0x7c0000000000
-		v88 := math.Float64frombits(v87)
-		v89 := math.Float64frombits(v84)
-		v90 := v74 >> 52
-		v91 := v90 - 0x3ff
-		v92 := float64(int64(v91))
-		v93 := float64(0)
-		if v71 {
-			v93 = 64
-		}
-		v94 := v92 - v93
-		v95 := v83 + v94
-		v96 := v83
-		if v70 {
-			v96 = v95
-		}
-		v65, v66, v67 = v88, v96, v89
-	}
-	v97 := math.Float64bits(v67)
-	v98 := math.Float64frombits(table83c8973f[v97&15])
-	v99 := fma64(v65, v98, -1)
-	v100 := math.Float64frombits(table7093dc26[v97&15])
-	v101 := math.Float64frombits(table1d524922[v97&15])
-	v102 := fma64(v66, 0.6931471805598903, v100)
-	v103 := fma64(v66, 5.497923018708371e-14, v101)
-	v104 := float64(v99 * v99)
-	v105 := fma64(0.11137664396834678, v99, -0.12499965243097387)
-	v106 := fma64(-0.10028277419255267, v104, v105)
-	v107 := fma64(0.14285687039135556, v99, -0.16666666684857057)
-	v108 := fma64(v106, v104, v107)
-	v109 := fma64(0.20000000011385616, v99, -0.24999999999996625)
-	v110 := fma64(v108, v104, v109)
-	v111 := fma64(v110, v99, 0.3333333333333176)
-	v112 := fma64(v111, v99, -0.5)
-	v113 := fma64(v104, v112, v103)
-	v114 := v102 - v54
-	v115 := v114 + v99
-	v116 := v114 - v115
-	v117 := v116 + v99
-	v118 := v117 + v113
-	v119 := v16
-	if v48 {
-		v119 = v115
-	}
-	v120 := v46
-	if v48 {
-		v120 = v118
-	}
-	v121 := v16 + v46
-	v122 := float64(0)
-	if v48 {
-		v122 = v121
-	}
-	v123 := fma64(v53, v120, v122)
-	v124 := fma64(v53, v119, v123)
-	v125 := v124
-	if v4 {
-		v126 := 0 < v0
-		v127 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v128 := v126 && v127
-		v129 := float64(math.Ceil(float64(v0)))
-		v130 := v129 < 0
-		v131 := float64(0)
-		if v130 {
-			v131 = v129
-		}
-		v132 := v0 < v131
-		v133 := v128 || v132
-		v134 := v0 == v0
-		v135 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v134 {
-			v135 = math.Float64frombits(0x7ff0000000000000)
-		}
-		v136 := v135
-		if v133 {
-			v136 = v124
-		}
-		v137 := v0 < -8.673617379884035e-19
-		v138 := v132 && v137
-		v139 := v136
-		if v138 {
-			v140 := float64(v53 * v119)
-			v141 := -v140
-			v142 := fma64(v53, v119, v141)
-			v143 := v142 + v123
-			v144 := float64(math.RoundToEven(float64(v0)))
-			v145 := v0 - v144
-			v146 := float64(v145 * v145)
-			v147 := -v146
-			v148 := fma64(v145, v145, v147)
-			v149 := float64(v146 * v146)
-			v150 := fma64(-6.972166625863443e-06, v146, 0.00014842787051429196)
-			v151 := fma64(2.450928169247624e-07, v149, v150)
-			v152 := fma64(-0.0023460809021594344, v146, 0.026147847806426087)
-			v153 := fma64(v151, v149, v152)
-			v154 := fma64(-0.19075182412156078, v146, 0.8117424252833418)
-			v155 := fma64(v153, v149, v154)
-			v156 := fma64(v155, v146, 8.546440177365458e-05)
-			v157 := float64(v146 * -1.64501953125)
-			v158 := -v157
-			v159 := fma64(v146, -1.64501953125, v158)
-			v160 := fma64(v148, -1.64501953125, v159)
-			v161 := fma64(v146, v156, v160)
-			v162 := 1 + v157
-			v163 := 1 - v162
-			v164 := v163 + v157
-			v165 := v164 + v161
-			v166 := v162 + v165
-			v167 := v162 - v166
-			v168 := v167 + v165
-			v169 := float64(v0 * v145)
-			v170 := -v169
-			v171 := fma64(v0, v145, v170)
-			v172 := float64(v166 * v169)
-			v173 := -v172
-			v174 := fma64(v166, v169, v173)
-			v175 := fma64(v168, v169, v174)
-			v176 := fma64(v166, v171, v175)
-			v177 := math.Float64bits(v172)
-			v178 := v177 & 0x7fffffffffffffff
-			v179 := v178 + 0x7c0000000000
-			v180 := v179 >> 52
-			v181 := v180 - 0x3ff
-			v182 := float64(int64(v181))
-			v183 := v179 >> 48
-			v184 := v179 & 0xfffffffffffff
-			v185 := v184 | 0x3ff0000000000000
-			v186 := v185 - 0x7c0000000000
-			v187 := math.Float64frombits(v186)
-			v188 := math.Float64frombits(v183)
-			v189 := v178 - 0x10000000000000
-			v190 := v189 < 0x7fd0000000000000
-			v191 := !v190
-			v192 := v187
-			v193 := v182
-			v194 := v188
-			if v191 {
-				v195 := v178 & 0x7fffffffffffffff
-				v196 := math.Float64frombits(v195)
-				v197 := 0 < v196
-				v198 := v196 < math.Float64frombits(0x7ff0000000000000)
-				v199 := v197 && v198
-				v200 := v196 < 2.2250738585072014e-308
-				v201 := float64(1)
-				if v200 {
-					v201 = 1.8446744073709552e+19
-				}
-				v202 := float64(v196 * v201)
-				v203 := math.Float64bits(v202)
-				v204 := v203 & 0xfffffffffffff
-				v205 := v204 | 0x3ff0000000000000
-				v206 := math.Float64frombits(v205)
-				v207 := float64(1)
-				if v199 {
-					v207 = v206
-				}
-				v208 := math.Float64bits(v207)
-				v209 := v208 + 0x7c0000000000
-				v210 := v209 >> 52
-				v211 := v210 - 0x3ff
-				v212 := float64(int64(v211))
-				v213 := v209 >> 48
-				v214 := v209 & 0xfffffffffffff
-				v215 := v214 | 0x3ff0000000000000
-				v216 := v215 - 0x7c0000000000
-				v217 := math.Float64frombits(v216)
-				v218 := math.Float64frombits(v213)
-				v219 := v203 >> 52
-				v220 := v219 - 0x3ff
-				v221 := float64(int64(v220))
-				v222 := float64(0)
-				if v200 {
-					v222 = 64
-				}
-				v223 := v221 - v222
-				v224 := v212 + v223
-				v225 := v212
-				if v199 {
-					v225 = v224
-				}
-				v192, v193, v194 = v217, v225, v218
+		v69 := 0 < v6
+		v70 := v6 < math.Float64frombits(0x7ff0000000000000)
+		v71 := v69 && v70
+		v72 := v4 && v71
+		v73 := v5 - 0x10000000000000
+		v74 := v73 < 0x7fd0000000000000
+		v75 := !v74
+		v76 := v72 && v75
+		v77 := v64
+		v78 := v59
+		v79 := v65
+		if v76 {
+			v80 := v6 < 2.2250738585072014e-308
+			v81 := float64(1)
+			if v80 {
+				v81 = 1.8446744073709552e+19
 			}
-			v226 := math.Float64bits(v194)
-			v227 := math.Float64frombits(table83c8973f[v226&15])
-			v228 := fma64(v192, v227, -1)
-			v229 := math.Float64frombits(table7093dc26[v226&15])
-			v230 := math.Float64frombits(table1d524922[v226&15])
-			v231 := fma64(v193, 0.6931471805598903, v229)
-			v232 := fma64(v193, 5.497923018708371e-14, v230)
-			v233 := float64(v228 * v228)
-			v234 := fma64(0.143114642302111, v228, -0.16666637030291037)
-			v235 := fma64(-0.1252933803511815, v233, v234)
-			v236 := fma64(0.19999981467141884, v228, -0.2500000001167285)
-			v237 := fma64(v235, v233, v236)
-			v238 := fma64(v237, v228, 0.3333333333734627)
-			v239 := fma64(v238, v228, -0.4999999999999864)
-			v240 := fma64(v233, v239, v232)
-			v241 := v228 + v240
-			v242 := float64(v176 / v172)
-			v243 := v241 + v242
-			v244 := v140 + v231
-			v245 := v244 - v140
-			v246 := v244 - v245
-			v247 := v140 - v246
-			v248 := v231 - v245
-			v249 := v247 + v248
-			v250 := v143 + v243
-			v251 := v249 + v250
-			v252 := v244 + v251
-			v253 := -v252
-			v139 = v253
+			v82 := float64(v6 * v81)
+			v83 := math.Float64bits(v82)
+			v84 := v83 & 0xfffffffffffff
+			v85 := v84 | 0x3ff0000000000000
+			v86 := v85 + 0x7c0000000000
+			v87 := v86 & 0x7fffffffffffffff
+			v88 := v87 >> 52
+			v89 := v88 - 0x3ff
+			v90 := float64(int64(v89))
+			v91 := v86 >> 48
+			v92 := v86 & 0xfffffffffffff
+			v93 := v92 | 0x3ff0000000000000
+			v94 := v93 - 0x7c0000000000
+			v95 := math.Float64frombits(v94)
+			v96 := math.Float64frombits(v91)
+			v97 := v83 & 0x7fffffffffffffff
+			v98 := v97 >> 52
+			v99 := v98 - 0x3ff
+			v100 := float64(int64(v99))
+			v101 := float64(0)
+			if v80 {
+				v101 = 64
+			}
+			v102 := v100 - v101
+			v103 := v90 + v102
+			v77, v78, v79 = v95, v103, v96
 		}
-		v125 = v139
+		v66, v67, v68 = v77, v78, v79
 	}
-	return v125
+	v104 := math.Float64bits(v68)
+	v105 := math.Float64frombits(table83c8973f[v104&15])
+	v106 := fma64(v66, v105, -1)
+	v107 := math.Float64frombits(table7093dc26[v104&15])
+	v108 := math.Float64frombits(table1d524922[v104&15])
+	v109 := fma64(v67, 0.6931471805598903, v107)
+	v110 := fma64(v67, 5.497923018708371e-14, v108)
+	v111 := float64(v106 * v106)
+	v112 := fma64(0.11137664396834678, v106, -0.12499965243097387)
+	v113 := fma64(-0.10028277419255267, v111, v112)
+	v114 := fma64(0.14285687039135556, v106, -0.16666666684857057)
+	v115 := fma64(v113, v111, v114)
+	v116 := fma64(0.20000000011385616, v106, -0.24999999999996625)
+	v117 := fma64(v115, v111, v116)
+	v118 := fma64(v117, v106, 0.3333333333333176)
+	v119 := fma64(v118, v106, -0.5)
+	v120 := fma64(v111, v119, v110)
+	v121 := v109 - v54
+	v122 := v121 + v106
+	v123 := v121 - v122
+	v124 := v123 + v106
+	v125 := v124 + v120
+	v126 := v16
+	if v48 {
+		v126 = v122
+	}
+	v127 := v46
+	if v48 {
+		v127 = v125
+	}
+	v128 := v16 + v46
+	v129 := float64(0)
+	if v48 {
+		v129 = v128
+	}
+	v130 := fma64(v53, v127, v129)
+	v131 := fma64(v53, v126, v130)
+	v132 := v131
+	if v4 {
+		v133 := 0 < v0
+		v134 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v135 := v133 && v134
+		v136 := float64(math.Ceil(float64(v0)))
+		v137 := v136 < 0
+		v138 := float64(0)
+		if v137 {
+			v138 = v136
+		}
+		v139 := v0 < v138
+		v140 := v135 || v139
+		v141 := v0 == v0
+		v142 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v141 {
+			v142 = math.Float64frombits(0x7ff0000000000000)
+		}
+		v143 := v142
+		if v140 {
+			v143 = v131
+		}
+		v144 := v0 < -8.673617379884035e-19
+		v145 := v139 && v144
+		v146 := v143
+		if v145 {
+			v147 := float64(v53 * v126)
+			v148 := -v147
+			v149 := fma64(v53, v126, v148)
+			v150 := v149 + v130
+			v151 := float64(math.RoundToEven(float64(v0)))
+			v152 := v0 - v151
+			v153 := float64(v152 * v152)
+			v154 := -v153
+			v155 := fma64(v152, v152, v154)
+			v156 := float64(v153 * v153)
+			v157 := fma64(-6.972166625863443e-06, v153, 0.00014842787051429196)
+			v158 := fma64(2.450928169247624e-07, v156, v157)
+			v159 := fma64(-0.0023460809021594344, v153, 0.026147847806426087)
+			v160 := fma64(v158, v156, v159)
+			v161 := fma64(-0.19075182412156078, v153, 0.8117424252833418)
+			v162 := fma64(v160, v156, v161)
+			v163 := fma64(v162, v153, 8.546440177365458e-05)
+			v164 := float64(v153 * -1.64501953125)
+			v165 := -v164
+			v166 := fma64(v153, -1.64501953125, v165)
+			v167 := fma64(v155, -1.64501953125, v166)
+			v168 := fma64(v153, v163, v167)
+			v169 := 1 + v164
+			v170 := 1 - v169
+			v171 := v170 + v164
+			v172 := v171 + v168
+			v173 := v169 + v172
+			v174 := v169 - v173
+			v175 := v174 + v172
+			v176 := float64(v0 * v152)
+			v177 := -v176
+			v178 := fma64(v0, v152, v177)
+			v179 := float64(v173 * v176)
+			v180 := -v179
+			v181 := fma64(v173, v176, v180)
+			v182 := fma64(v175, v176, v181)
+			v183 := fma64(v173, v178, v182)
+			v184 := math.Float64bits(v179)
+			v185 := v184 & 0x7fffffffffffffff
+			v186 := v185 - 0x10000000000000
+			v187 := v186 < 0x7fd0000000000000
+			v188 := !v187
+			v189 := v185 + 0x7c0000000000
+			v190 := v189 & 0x7fffffffffffffff
+			v191 := v190 >> 52
+			v192 := v191 - 0x3ff
+			v193 := float64(int64(v192))
+			v194 := v189 >> 48
+			v195 := v189 & 0xfffffffffffff
+			v196 := v195 | 0x3ff0000000000000
+			v197 := v196 - 0x7c0000000000
+			v198 := math.Float64frombits(v197)
+			v199 := math.Float64frombits(v194)
+			v200 := v198
+			v201 := v193
+			v202 := v199
+			if v188 {
+				v203 := math.Float64frombits(v185)
+				v204 := 0 < v203
+				v205 := v203 < math.Float64frombits(0x7ff0000000000000)
+				v206 := v204 && v205
+				v207 := v188 && v206
+				v208 := v207 && v188
+				v209 := v198
+				v210 := v193
+				v211 := v199
+				if v208 {
+					v212 := v185 & 0x7fffffffffffffff
+					v213 := math.Float64frombits(v212)
+					v214 := v213 < 2.2250738585072014e-308
+					v215 := float64(1)
+					if v214 {
+						v215 = 1.8446744073709552e+19
+					}
+					v216 := float64(v213 * v215)
+					v217 := math.Float64bits(v216)
+					v218 := v217 & 0xfffffffffffff
+					v219 := v218 | 0x3ff0000000000000
+					v220 := v219 + 0x7c0000000000
+					v221 := v220 & 0x7fffffffffffffff
+					v222 := v221 >> 52
+					v223 := v222 - 0x3ff
+					v224 := float64(int64(v223))
+					v225 := v220 >> 48
+					v226 := v220 & 0xfffffffffffff
+					v227 := v226 | 0x3ff0000000000000
+					v228 := v227 - 0x7c0000000000
+					v229 := math.Float64frombits(v228)
+					v230 := math.Float64frombits(v225)
+					v231 := v217 & 0x7fffffffffffffff
+					v232 := v231 >> 52
+					v233 := v232 - 0x3ff
+					v234 := float64(int64(v233))
+					v235 := float64(0)
+					if v214 {
+						v235 = 64
+					}
+					v236 := v234 - v235
+					v237 := v224 + v236
+					v209, v210, v211 = v229, v237, v230
+				}
+				v200, v201, v202 = v209, v210, v211
+			}
+			v238 := math.Float64bits(v202)
+			v239 := math.Float64frombits(table83c8973f[v238&15])
+			v240 := fma64(v200, v239, -1)
+			v241 := math.Float64frombits(table7093dc26[v238&15])
+			v242 := math.Float64frombits(table1d524922[v238&15])
+			v243 := fma64(v201, 0.6931471805598903, v241)
+			v244 := fma64(v201, 5.497923018708371e-14, v242)
+			v245 := float64(v240 * v240)
+			v246 := fma64(0.143114642302111, v240, -0.16666637030291037)
+			v247 := fma64(-0.1252933803511815, v245, v246)
+			v248 := fma64(0.19999981467141884, v240, -0.2500000001167285)
+			v249 := fma64(v247, v245, v248)
+			v250 := fma64(v249, v240, 0.3333333333734627)
+			v251 := fma64(v250, v240, -0.4999999999999864)
+			v252 := fma64(v245, v251, v244)
+			v253 := v240 + v252
+			v254 := float64(v183 / v179)
+			v255 := v253 + v254
+			v256 := v147 + v243
+			v257 := v256 - v147
+			v258 := v256 - v257
+			v259 := v147 - v258
+			v260 := v243 - v257
+			v261 := v259 + v260
+			v262 := v150 + v255
+			v263 := v261 + v262
+			v264 := v256 + v263
+			v265 := -v264
+			v146 = v265
+		}
+		v132 = v146
+	}
+	return v132
 }

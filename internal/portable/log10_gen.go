@@ -15,104 +15,108 @@ func Log10F32Slice(dst, x []float32) {
 func Log10F32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 + 0x3e000
-	v3 := v2 >> 23
-	v4 := v3 - 0x7f
-	v5 := float32(int32(v4))
-	v6 := v2 >> 19
-	v7 := v2 & 0x7fffff
-	v8 := v7 | 0x3f800000
-	v9 := v8 - 0x3e000
-	v10 := math.Float32frombits(v9)
-	v11 := math.Float32frombits(v6)
-	v12 := v1 - 0x800000
-	v13 := v12 < 0x7e800000
-	v14 := !v13
-	v15 := v10
-	v16 := v5
-	v17 := v11
-	if v14 {
-		v18 := v1 & 0x7fffffff
-		v19 := math.Float32frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float32frombits(0x7f800000)
-		v22 := v20 && v21
-		v23 := v19 < 1.1754944e-38
-		v24 := float32(1)
-		if v23 {
-			v24 = 4.2949673e+09
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
+	v5 := v1 + 0x3e000
+	v6 := v5 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := v5 >> 19
+	v11 := v5 & 0x7fffff
+	v12 := v11 | 0x3f800000
+	v13 := v12 - 0x3e000
+	v14 := math.Float32frombits(v13)
+	v15 := math.Float32frombits(v10)
+	v16 := v14
+	v17 := v9
+	v18 := v15
+	if v4 {
+		v19 := v1 & 0x7fffffff
+		v20 := math.Float32frombits(v19)
+		v21 := 0 < v20
+		v22 := v20 < math.Float32frombits(0x7f800000)
+		v23 := v21 && v22
+		v24 := v4 && v23
+		v25 := v19 - 0x800000
+		v26 := v25 < 0x7e800000
+		v27 := !v26
+		v28 := v24 && v27
+		v29 := v14
+		v30 := v9
+		v31 := v15
+		if v28 {
+			v32 := v20 < 1.1754944e-38
+			v33 := float32(1)
+			if v32 {
+				v33 = 4.2949673e+09
+			}
+			v34 := float32(v20 * v33)
+			v35 := math.Float32bits(v34)
+			v36 := v35 & 0x7fffff
+			v37 := v36 | 0x3f800000
+			v38 := v37 + 0x3e000
+			v39 := v38 & 0x7fffffff
+			v40 := v39 >> 23
+			v41 := v40 - 0x7f
+			v42 := float32(int32(v41))
+			v43 := v38 >> 19
+			v44 := v38 & 0x7fffff
+			v45 := v44 | 0x3f800000
+			v46 := v45 - 0x3e000
+			v47 := math.Float32frombits(v46)
+			v48 := math.Float32frombits(v43)
+			v49 := v35 & 0x7fffffff
+			v50 := v49 >> 23
+			v51 := v50 - 0x7f
+			v52 := float32(int32(v51))
+			v53 := float32(0)
+			if v32 {
+				v53 = 32
+			}
+			v54 := v52 - v53
+			v55 := v42 + v54
+			v29, v30, v31 = v47, v55, v48
 		}
-		v25 := float32(v19 * v24)
-		v26 := math.Float32bits(v25)
-		v27 := v26 & 0x7fffff
-		v28 := v27 | 0x3f800000
-		v29 := math.Float32frombits(v28)
-		v30 := float32(1)
-		if v22 {
-			v30 = v29
-		}
-		v31 := math.Float32bits(v30)
-		v32 := v31 + 0x3e000
-		v33 := v32 >> 23
-		v34 := v33 - 0x7f
-		v35 := float32(int32(v34))
-		v36 := v32 >> 19
-		v37 := v32 & 0x7fffff
-		v38 := v37 | 0x3f800000
-		v39 := v38 - 0x3e000
-		v40 := math.Float32frombits(v39)
-		v41 := math.Float32frombits(v36)
-		v42 := v26 >> 23
-		v43 := v42 - 0x7f
-		v44 := float32(int32(v43))
-		v45 := float32(0)
-		if v23 {
-			v45 = 32
-		}
-		v46 := v44 - v45
-		v47 := v35 + v46
-		v48 := v35
-		if v22 {
-			v48 = v47
-		}
-		v15, v16, v17 = v40, v48, v41
+		v16, v17, v18 = v29, v30, v31
 	}
-	v49 := math.Float32bits(v17)
-	v50 := math.Float32frombits(table52fa328b[v49&15])
-	v51 := fma32(v15, v50, -1)
-	v52 := math.Float32frombits(tableb49a62d4[v49&15])
-	v53 := math.Float32frombits(tableae02a7ff[v49&15])
-	v54 := fma32(v16, 0.3010254, v52)
-	v55 := fma32(v16, 4.605039e-06, v53)
-	v56 := fma32(0.086978585, v51, -0.10867153)
-	v57 := fma32(v56, v51, 0.14476477)
-	v58 := fma32(v57, v51, -0.21714722)
-	v59 := fma32(v58, v51, -1.00974615e-08)
-	v60 := fma32(v51, v59, v55)
-	v61 := fma32(v51, 0.4342945, v60)
-	v62 := v54 + v61
-	v63 := v62
-	if v14 {
-		v64 := v0 == 0
-		v65 := v0 == math.Float32frombits(0x7f800000)
-		v66 := float32(math.Float32frombits(0x7fc00000))
-		if v65 {
-			v66 = math.Float32frombits(0x7f800000)
+	v56 := math.Float32bits(v18)
+	v57 := math.Float32frombits(table52fa328b[v56&15])
+	v58 := fma32(v16, v57, -1)
+	v59 := math.Float32frombits(tableb49a62d4[v56&15])
+	v60 := math.Float32frombits(tableae02a7ff[v56&15])
+	v61 := fma32(v17, 0.3010254, v59)
+	v62 := fma32(v17, 4.605039e-06, v60)
+	v63 := fma32(0.086978585, v58, -0.10867153)
+	v64 := fma32(v63, v58, 0.14476477)
+	v65 := fma32(v64, v58, -0.21714722)
+	v66 := fma32(v65, v58, -1.00974615e-08)
+	v67 := fma32(v58, v66, v62)
+	v68 := fma32(v58, 0.4342945, v67)
+	v69 := v61 + v68
+	v70 := v69
+	if v4 {
+		v71 := v0 == 0
+		v72 := v0 == math.Float32frombits(0x7f800000)
+		v73 := float32(math.Float32frombits(0x7fc00000))
+		if v72 {
+			v73 = math.Float32frombits(0x7f800000)
 		}
-		v67 := v66
-		if v64 {
-			v67 = math.Float32frombits(0xff800000)
+		v74 := v73
+		if v71 {
+			v74 = math.Float32frombits(0xff800000)
 		}
-		v68 := 0 < v0
-		v69 := v0 < math.Float32frombits(0x7f800000)
-		v70 := v68 && v69
-		v71 := v67
-		if v70 {
-			v71 = v62
+		v75 := 0 < v0
+		v76 := v0 < math.Float32frombits(0x7f800000)
+		v77 := v75 && v76
+		v78 := v74
+		if v77 {
+			v78 = v69
 		}
-		v63 = v71
+		v70 = v78
 	}
-	return v63
+	return v70
 }
 
 func Log10F64Slice(dst, x []float64) {
@@ -124,107 +128,111 @@ func Log10F64Slice(dst, x []float64) {
 func Log10F64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := v1 + 0x7c0000000000
-	v3 := v2 >> 52
-	v4 := v3 - 0x3ff
-	v5 := float64(int64(v4))
-	v6 := v2 >> 48
-	v7 := v2 & 0xfffffffffffff
-	v8 := v7 | 0x3ff0000000000000
-	v9 := v8 - 0x7c0000000000
-	v10 := math.Float64frombits(v9)
-	v11 := math.Float64frombits(v6)
-	v12 := v1 - 0x10000000000000
-	v13 := v12 < 0x7fd0000000000000
-	v14 := !v13
-	v15 := v10
-	v16 := v5
-	v17 := v11
-	if v14 {
-		v18 := v1 & 0x7fffffffffffffff
-		v19 := math.Float64frombits(v18)
-		v20 := 0 < v19
-		v21 := v19 < math.Float64frombits(0x7ff0000000000000)
-		v22 := v20 && v21
-		v23 := v19 < 2.2250738585072014e-308
-		v24 := float64(1)
-		if v23 {
-			v24 = 1.8446744073709552e+19
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	v5 := v1 + 0x7c0000000000
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := v6 >> 52
+	v8 := v7 - 0x3ff
+	v9 := float64(int64(v8))
+	v10 := v5 >> 48
+	v11 := v5 & 0xfffffffffffff
+	v12 := v11 | 0x3ff0000000000000
+	v13 := v12 - 0x7c0000000000
+	v14 := math.Float64frombits(v13)
+	v15 := math.Float64frombits(v10)
+	v16 := v14
+	v17 := v9
+	v18 := v15
+	if v4 {
+		v19 := v1 & 0x7fffffffffffffff
+		v20 := math.Float64frombits(v19)
+		v21 := 0 < v20
+		v22 := v20 < math.Float64frombits(0x7ff0000000000000)
+		v23 := v21 && v22
+		v24 := v4 && v23
+		v25 := v19 - 0x10000000000000
+		v26 := v25 < 0x7fd0000000000000
+		v27 := !v26
+		v28 := v24 && v27
+		v29 := v14
+		v30 := v9
+		v31 := v15
+		if v28 {
+			v32 := v20 < 2.2250738585072014e-308
+			v33 := float64(1)
+			if v32 {
+				v33 = 1.8446744073709552e+19
+			}
+			v34 := float64(v20 * v33)
+			v35 := math.Float64bits(v34)
+			v36 := v35 & 0xfffffffffffff
+			v37 := v36 | 0x3ff0000000000000
+			v38 := v37 + 0x7c0000000000
+			v39 := v38 & 0x7fffffffffffffff
+			v40 := v39 >> 52
+			v41 := v40 - 0x3ff
+			v42 := float64(int64(v41))
+			v43 := v38 >> 48
+			v44 := v38 & 0xfffffffffffff
+			v45 := v44 | 0x3ff0000000000000
+			v46 := v45 - 0x7c0000000000
+			v47 := math.Float64frombits(v46)
+			v48 := math.Float64frombits(v43)
+			v49 := v35 & 0x7fffffffffffffff
+			v50 := v49 >> 52
+			v51 := v50 - 0x3ff
+			v52 := float64(int64(v51))
+			v53 := float64(0)
+			if v32 {
+				v53 = 64
+			}
+			v54 := v52 - v53
+			v55 := v42 + v54
+			v29, v30, v31 = v47, v55, v48
 		}
-		v25 := float64(v19 * v24)
-		v26 := math.Float64bits(v25)
-		v27 := v26 & 0xfffffffffffff
-		v28 := v27 | 0x3ff0000000000000
-		v29 := math.Float64frombits(v28)
-		v30 := float64(1)
-		if v22 {
-			v30 = v29
-		}
-		v31 := math.Float64bits(v30)
-		v32 := v31 + 0x7c0000000000
-		v33 := v32 >> 52
-		v34 := v33 - 0x3ff
-		v35 := float64(int64(v34))
-		v36 := v32 >> 48
-		v37 := v32 & 0xfffffffffffff
-		v38 := v37 | 0x3ff0000000000000
-		v39 := v38 - 0x7c0000000000
-		v40 := math.Float64frombits(v39)
-		v41 := math.Float64frombits(v36)
-		v42 := v26 >> 52
-		v43 := v42 - 0x3ff
-		v44 := float64(int64(v43))
-		v45 := float64(0)
-		if v23 {
-			v45 = 64
-		}
-		v46 := v44 - v45
-		v47 := v35 + v46
-		v48 := v35
-		if v22 {
-			v48 = v47
-		}
-		v15, v16, v17 = v40, v48, v41
+		v16, v17, v18 = v29, v30, v31
 	}
-	v49 := math.Float64bits(v17)
-	v50 := math.Float64frombits(table83c8973f[v49&15])
-	v51 := fma64(v15, v50, -1)
-	v52 := math.Float64frombits(tablea12bb56c[v49&15])
-	v53 := math.Float64frombits(table30414352[v49&15])
-	v54 := fma64(v16, 0.3010299956640665, v52)
-	v55 := fma64(v16, -8.532344317057107e-14, v53)
-	v56 := float64(v51 * v51)
-	v57 := fma64(-0.05439724995861951, v51, 0.06204193333394012)
-	v58 := fma64(0.04837771378890041, v56, v57)
-	v59 := fma64(-0.0723823201436275, v51, 0.08685889644291497)
-	v60 := fma64(v58, v56, v59)
-	v61 := fma64(-0.10857362050511545, v51, 0.14476482730107365)
-	v62 := fma64(v60, v56, v61)
-	v63 := fma64(v62, v51, -0.21714724095162344)
-	v64 := fma64(v63, v51, 1.126682234170468e-17)
-	v65 := fma64(v51, v64, v55)
-	v66 := fma64(v51, 0.4342944819032518, v65)
-	v67 := v54 + v66
-	v68 := v67
-	if v14 {
-		v69 := v0 == 0
-		v70 := v0 == math.Float64frombits(0x7ff0000000000000)
-		v71 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v70 {
-			v71 = math.Float64frombits(0x7ff0000000000000)
+	v56 := math.Float64bits(v18)
+	v57 := math.Float64frombits(table83c8973f[v56&15])
+	v58 := fma64(v16, v57, -1)
+	v59 := math.Float64frombits(tablea12bb56c[v56&15])
+	v60 := math.Float64frombits(table30414352[v56&15])
+	v61 := fma64(v17, 0.3010299956640665, v59)
+	v62 := fma64(v17, -8.532344317057107e-14, v60)
+	v63 := float64(v58 * v58)
+	v64 := fma64(-0.05439724995861951, v58, 0.06204193333394012)
+	v65 := fma64(0.04837771378890041, v63, v64)
+	v66 := fma64(-0.0723823201436275, v58, 0.08685889644291497)
+	v67 := fma64(v65, v63, v66)
+	v68 := fma64(-0.10857362050511545, v58, 0.14476482730107365)
+	v69 := fma64(v67, v63, v68)
+	v70 := fma64(v69, v58, -0.21714724095162344)
+	v71 := fma64(v70, v58, 1.126682234170468e-17)
+	v72 := fma64(v58, v71, v62)
+	v73 := fma64(v58, 0.4342944819032518, v72)
+	v74 := v61 + v73
+	v75 := v74
+	if v4 {
+		v76 := v0 == 0
+		v77 := v0 == math.Float64frombits(0x7ff0000000000000)
+		v78 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v77 {
+			v78 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v72 := v71
-		if v69 {
-			v72 = math.Float64frombits(0xfff0000000000000)
+		v79 := v78
+		if v76 {
+			v79 = math.Float64frombits(0xfff0000000000000)
 		}
-		v73 := 0 < v0
-		v74 := v0 < math.Float64frombits(0x7ff0000000000000)
-		v75 := v73 && v74
-		v76 := v72
-		if v75 {
-			v76 = v67
+		v80 := 0 < v0
+		v81 := v0 < math.Float64frombits(0x7ff0000000000000)
+		v82 := v80 && v81
+		v83 := v79
+		if v82 {
+			v83 = v74
 		}
-		v68 = v76
+		v75 = v83
 	}
-	return v68
+	return v75
 }

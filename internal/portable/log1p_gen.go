@@ -29,62 +29,63 @@ func Log1pF32(x float32) float32 {
 	}
 	v11 := math.Float32bits(v8)
 	v12 := v11 + 0x3e000
-	v13 := v12 >> 23
-	v14 := v13 - 0x7f
-	v15 := float32(int32(v14))
-	v16 := v12 >> 19
-	v17 := v15
+	v13 := v12 & 0x7fffffff
+	v14 := v13 >> 23
+	v15 := v14 - 0x7f
+	v16 := float32(int32(v15))
+	v17 := v12 >> 19
+	v18 := v16
 	if v7 {
-		v18 := v15 + 4
-		v17 = v18
+		v19 := v16 + 4
+		v18 = v19
 	}
-	v19 := math.Float32frombits(table44cedace[v16&15])
-	v20 := math.Float32bits(v19)
-	v21 := v12 & 0x7f800000
-	v22 := v20 - v21
-	v23 := math.Float32frombits(v22)
-	v24 := fma32(v8, v23, -1)
-	v25 := math.Float32frombits(tablea9dbce77[v16&15])
-	v26 := math.Float32frombits(table668e5cb4[v16&15])
-	v27 := fma32(v17, 0.69314575, v25)
-	v28 := fma32(v17, 1.4286068e-06, v26)
-	v29 := fma32(v9, v23, v24)
-	v30 := fma32(v9, v23, v28)
-	v31 := fma32(0.20025735, v29, -0.2502282)
-	v32 := fma32(v31, v29, 0.33333322)
-	v33 := fma32(v32, v29, -0.49999994)
-	v34 := float32(v29 * v29)
-	v35 := fma32(v34, v33, v30)
-	v36 := v24 + v35
-	v37 := v27 + v36
-	v38 := math.Float32bits(v37)
-	v39 := v38 & 0x7fffffff
-	v40 := math.Float32bits(v0)
-	v41 := v40 & 0x80000000
-	v42 := v39 | v41
-	v43 := math.Float32frombits(v42)
-	v44 := v43
+	v20 := math.Float32frombits(table44cedace[v17&15])
+	v21 := math.Float32bits(v20)
+	v22 := v12 & 0x7f800000
+	v23 := v21 - v22
+	v24 := math.Float32frombits(v23)
+	v25 := fma32(v8, v24, -1)
+	v26 := math.Float32frombits(tablea9dbce77[v17&15])
+	v27 := math.Float32frombits(table668e5cb4[v17&15])
+	v28 := fma32(v18, 0.69314575, v26)
+	v29 := fma32(v18, 1.4286068e-06, v27)
+	v30 := fma32(v9, v24, v25)
+	v31 := fma32(v9, v24, v29)
+	v32 := fma32(0.20025735, v30, -0.2502282)
+	v33 := fma32(v32, v30, 0.33333322)
+	v34 := fma32(v33, v30, -0.49999994)
+	v35 := float32(v30 * v30)
+	v36 := fma32(v35, v34, v31)
+	v37 := v25 + v36
+	v38 := v28 + v37
+	v39 := math.Float32bits(v38)
+	v40 := v39 & 0x7fffffff
+	v41 := math.Float32bits(v0)
+	v42 := v41 & 0x80000000
+	v43 := v40 | v42
+	v44 := math.Float32frombits(v43)
+	v45 := v44
 	if v7 {
-		v45 := v1 == 0
-		v46 := v1 == math.Float32frombits(0x7f800000)
-		v47 := float32(math.Float32frombits(0x7fc00000))
+		v46 := v1 == 0
+		v47 := v1 == math.Float32frombits(0x7f800000)
+		v48 := float32(math.Float32frombits(0x7fc00000))
+		if v47 {
+			v48 = math.Float32frombits(0x7f800000)
+		}
+		v49 := v48
 		if v46 {
-			v47 = math.Float32frombits(0x7f800000)
+			v49 = math.Float32frombits(0xff800000)
 		}
-		v48 := v47
-		if v45 {
-			v48 = math.Float32frombits(0xff800000)
+		v50 := 0 < v1
+		v51 := v1 < math.Float32frombits(0x7f800000)
+		v52 := v50 && v51
+		v53 := v49
+		if v52 {
+			v53 = v44
 		}
-		v49 := 0 < v1
-		v50 := v1 < math.Float32frombits(0x7f800000)
-		v51 := v49 && v50
-		v52 := v48
-		if v51 {
-			v52 = v43
-		}
-		v44 = v52
+		v45 = v53
 	}
-	return v44
+	return v45
 }
 
 func Log1pF64Slice(dst, x []float64) {
@@ -110,64 +111,65 @@ func Log1pF64(x float64) float64 {
 	}
 	v11 := math.Float64bits(v8)
 	v12 := v11 + 0x7c0000000000
-	v13 := v12 >> 52
-	v14 := v13 - 0x3ff
-	v15 := float64(int64(v14))
-	v16 := v12 >> 48
-	v17 := v15
+	v13 := v12 & 0x7fffffffffffffff
+	v14 := v13 >> 52
+	v15 := v14 - 0x3ff
+	v16 := float64(int64(v15))
+	v17 := v12 >> 48
+	v18 := v16
 	if v7 {
-		v18 := v15 + 4
-		v17 = v18
+		v19 := v16 + 4
+		v18 = v19
 	}
-	v19 := math.Float64frombits(table21720b1e[v16&15])
-	v20 := math.Float64bits(v19)
-	v21 := v12 & 0x7ff0000000000000
-	v22 := v20 - v21
-	v23 := math.Float64frombits(v22)
-	v24 := fma64(v8, v23, -1)
-	v25 := math.Float64frombits(table7093dc26[v16&15])
-	v26 := math.Float64frombits(table1d524922[v16&15])
-	v27 := fma64(v17, 0.6931471805598903, v25)
-	v28 := fma64(v17, 5.497923018708371e-14, v26)
-	v29 := fma64(v9, v23, v24)
-	v30 := fma64(v9, v23, v28)
-	v31 := float64(v29 * v29)
-	v32 := fma64(-0.12525416777859402, v29, 0.14285684401911058)
-	v33 := fma64(0.11138914699334652, v31, v32)
-	v34 := fma64(-0.16666645164546343, v29, 0.2000000001303702)
-	v35 := fma64(v33, v31, v34)
-	v36 := fma64(-0.25000000006727724, v29, 0.3333333333333148)
-	v37 := fma64(v35, v31, v36)
-	v38 := fma64(v37, v29, -0.49999999999999434)
-	v39 := fma64(v31, v38, v30)
-	v40 := v24 + v39
-	v41 := v27 + v40
-	v42 := math.Float64bits(v41)
-	v43 := v42 & 0x7fffffffffffffff
-	v44 := math.Float64bits(v0)
-	v45 := v44 & 0x8000000000000000
-	v46 := v43 | v45
-	v47 := math.Float64frombits(v46)
-	v48 := v47
+	v20 := math.Float64frombits(table21720b1e[v17&15])
+	v21 := math.Float64bits(v20)
+	v22 := v12 & 0x7ff0000000000000
+	v23 := v21 - v22
+	v24 := math.Float64frombits(v23)
+	v25 := fma64(v8, v24, -1)
+	v26 := math.Float64frombits(table7093dc26[v17&15])
+	v27 := math.Float64frombits(table1d524922[v17&15])
+	v28 := fma64(v18, 0.6931471805598903, v26)
+	v29 := fma64(v18, 5.497923018708371e-14, v27)
+	v30 := fma64(v9, v24, v25)
+	v31 := fma64(v9, v24, v29)
+	v32 := float64(v30 * v30)
+	v33 := fma64(-0.12525416777859402, v30, 0.14285684401911058)
+	v34 := fma64(0.11138914699334652, v32, v33)
+	v35 := fma64(-0.16666645164546343, v30, 0.2000000001303702)
+	v36 := fma64(v34, v32, v35)
+	v37 := fma64(-0.25000000006727724, v30, 0.3333333333333148)
+	v38 := fma64(v36, v32, v37)
+	v39 := fma64(v38, v30, -0.49999999999999434)
+	v40 := fma64(v32, v39, v31)
+	v41 := v25 + v40
+	v42 := v28 + v41
+	v43 := math.Float64bits(v42)
+	v44 := v43 & 0x7fffffffffffffff
+	v45 := math.Float64bits(v0)
+	v46 := v45 & 0x8000000000000000
+	v47 := v44 | v46
+	v48 := math.Float64frombits(v47)
+	v49 := v48
 	if v7 {
-		v49 := v1 == 0
-		v50 := v1 == math.Float64frombits(0x7ff0000000000000)
-		v51 := float64(math.Float64frombits(0x7ff8000000000000))
+		v50 := v1 == 0
+		v51 := v1 == math.Float64frombits(0x7ff0000000000000)
+		v52 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v51 {
+			v52 = math.Float64frombits(0x7ff0000000000000)
+		}
+		v53 := v52
 		if v50 {
-			v51 = math.Float64frombits(0x7ff0000000000000)
+			v53 = math.Float64frombits(0xfff0000000000000)
 		}
-		v52 := v51
-		if v49 {
-			v52 = math.Float64frombits(0xfff0000000000000)
+		v54 := 0 < v1
+		v55 := v1 < math.Float64frombits(0x7ff0000000000000)
+		v56 := v54 && v55
+		v57 := v53
+		if v56 {
+			v57 = v48
 		}
-		v53 := 0 < v1
-		v54 := v1 < math.Float64frombits(0x7ff0000000000000)
-		v55 := v53 && v54
-		v56 := v52
-		if v55 {
-			v56 = v47
-		}
-		v48 = v56
+		v49 = v57
 	}
-	return v48
+	return v49
 }

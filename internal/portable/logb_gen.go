@@ -29,29 +29,30 @@ func LogbF32(x float32) float32 {
 	}
 	v9 := float32(v3 * v8)
 	v10 := math.Float32bits(v9)
-	v11 := v10 >> 23
-	v12 := v11 - 0x7f
-	v13 := float32(int32(v12))
-	v14 := float32(0)
+	v11 := v10 & 0x7fffffff
+	v12 := v11 >> 23
+	v13 := v12 - 0x7f
+	v14 := float32(int32(v13))
+	v15 := float32(0)
 	if v7 {
-		v14 = 32
+		v15 = 32
 	}
-	v15 := v13 - v14
-	v16 := v15
+	v16 := v14 - v15
+	v17 := v16
 	if v6 {
-		v17 := v0 == 0
-		v18 := v3 == v3
-		v19 := float32(math.Float32frombits(0x7fc00000))
+		v18 := v0 == 0
+		v19 := v3 == v3
+		v20 := float32(math.Float32frombits(0x7fc00000))
+		if v19 {
+			v20 = v3
+		}
+		v21 := v20
 		if v18 {
-			v19 = v3
+			v21 = math.Float32frombits(0xff800000)
 		}
-		v20 := v19
-		if v17 {
-			v20 = math.Float32frombits(0xff800000)
-		}
-		v16 = v20
+		v17 = v21
 	}
-	return v16
+	return v17
 }
 
 func LogbF64Slice(dst, x []float64) {
@@ -75,29 +76,30 @@ func LogbF64(x float64) float64 {
 	}
 	v9 := float64(v3 * v8)
 	v10 := math.Float64bits(v9)
-	v11 := v10 >> 52
-	v12 := v11 - 0x3ff
-	v13 := float64(int64(v12))
-	v14 := float64(0)
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := v11 >> 52
+	v13 := v12 - 0x3ff
+	v14 := float64(int64(v13))
+	v15 := float64(0)
 	if v7 {
-		v14 = 64
+		v15 = 64
 	}
-	v15 := v13 - v14
-	v16 := v15
+	v16 := v14 - v15
+	v17 := v16
 	if v6 {
-		v17 := v0 == 0
-		v18 := v3 == v3
-		v19 := float64(math.Float64frombits(0x7ff8000000000000))
+		v18 := v0 == 0
+		v19 := v3 == v3
+		v20 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v19 {
+			v20 = v3
+		}
+		v21 := v20
 		if v18 {
-			v19 = v3
+			v21 = math.Float64frombits(0xfff0000000000000)
 		}
-		v20 := v19
-		if v17 {
-			v20 = math.Float64frombits(0xfff0000000000000)
-		}
-		v16 = v20
+		v17 = v21
 	}
-	return v16
+	return v17
 }
 
 func LogbF16Slice(dst, x []num.Float16) {
@@ -141,90 +143,91 @@ func LogbF16(x num.Float16) num.Float16 {
 	}
 	v23 := float32(v17 * v22)
 	v24 := math.Float32bits(v23)
-	v25 := v24 >> 23
-	v26 := v25 - 0x7f
-	v27 := float32(int32(v26))
-	v28 := float32(0)
+	v25 := v24 & 0x7fffffff
+	v26 := v25 >> 23
+	v27 := v26 - 0x7f
+	v28 := float32(int32(v27))
+	v29 := float32(0)
 	if v21 {
-		v28 = 32
+		v29 = 32
 	}
-	v29 := v27 - v28
-	v30 := v29
+	v30 := v28 - v29
+	v31 := v30
 	if v20 {
-		v31 := math.Float32frombits(v15)
-		v32 := v31 == 0
-		v33 := v17 == v17
-		v34 := float32(math.Float32frombits(0x7fc00000))
+		v32 := math.Float32frombits(v15)
+		v33 := v32 == 0
+		v34 := v17 == v17
+		v35 := float32(math.Float32frombits(0x7fc00000))
+		if v34 {
+			v35 = v17
+		}
+		v36 := v35
 		if v33 {
-			v34 = v17
+			v36 = math.Float32frombits(0xff800000)
 		}
-		v35 := v34
-		if v32 {
-			v35 = math.Float32frombits(0xff800000)
-		}
-		v30 = v35
+		v31 = v36
 	}
-	v36 := math.Float32bits(v30)
-	v37 := v36 & 0x7fffffff
-	v38 := math.Float32frombits(v37)
-	v39 := v38 < 65536
-	v40 := float32(65536)
-	if v39 {
-		v40 = v38
+	v37 := math.Float32bits(v31)
+	v38 := v37 & 0x7fffffff
+	v39 := math.Float32frombits(v38)
+	v40 := v39 < 65536
+	v41 := float32(65536)
+	if v40 {
+		v41 = v39
 	}
-	v41 := 6.1035156e-05 < v40
-	v42 := float32(6.1035156e-05)
-	if v41 {
-		v42 = v40
+	v42 := 6.1035156e-05 < v41
+	v43 := float32(6.1035156e-05)
+	if v42 {
+		v43 = v41
 	}
-	v43 := math.Float32bits(v42)
-	v44 := v43 & 0x7f800000
-	v45 := v44 + 0x6800000
-	v46 := math.Float32frombits(v45)
-	v47 := v40 + v46
-	v48 := math.Float32bits(v47)
-	v49 := v48 - v45
-	v50 := v44 - 0x38800000
-	v51 := v50 >> 13
-	v52 := v51 + v49
-	v53 := v30 == v30
-	v54 := v36 >> 16
-	v55 := v54 & 0x8000
-	v56 := v52 | v55
-	v57 := uint32(0x7e00)
-	if v53 {
-		v57 = v56
+	v44 := math.Float32bits(v43)
+	v45 := v44 & 0x7f800000
+	v46 := v45 + 0x6800000
+	v47 := math.Float32frombits(v46)
+	v48 := v41 + v47
+	v49 := math.Float32bits(v48)
+	v50 := v49 - v46
+	v51 := v45 - 0x38800000
+	v52 := v51 >> 13
+	v53 := v52 + v50
+	v54 := v31 == v31
+	v55 := v37 >> 16
+	v56 := v55 & 0x8000
+	v57 := v53 | v56
+	v58 := uint32(0x7e00)
+	if v54 {
+		v58 = v57
 	}
-	v58 := v57 & 0x7fff
-	v59 := v58 << 13
-	v60 := v59 + 0x38000000
-	v61 := v60 + 0x800000
-	v62 := math.Float32frombits(v61)
-	v63 := v62 - 6.1035156e-05
-	v64 := int32(v58) < 31744
-	v65 := v60 + 0x38000000
-	v66 := v65
-	if v64 {
-		v66 = v60
+	v59 := v58 & 0x7fff
+	v60 := v59 << 13
+	v61 := v60 + 0x38000000
+	v62 := v61 + 0x800000
+	v63 := math.Float32frombits(v62)
+	v64 := v63 - 6.1035156e-05
+	v65 := int32(v59) < 31744
+	v66 := v61 + 0x38000000
+	v67 := v66
+	if v65 {
+		v67 = v61
 	}
-	v67 := int32(v58) < 1024
-	v68 := math.Float32bits(v63)
-	v69 := v66
-	if v67 {
-		v69 = v68
+	v68 := int32(v59) < 1024
+	v69 := math.Float32bits(v64)
+	v70 := v67
+	if v68 {
+		v70 = v69
 	}
-	v70 := v57 & 0x8000
-	v71 := v70 << 16
-	v72 := v69 | v71
-	v73 := v72 & 0x7fffffff
-	v74 := math.Float32frombits(v73)
-	v75 := v38 < v74
-	v76 := v57 - 0x1
-	v77 := v57
-	if v75 {
-		v77 = v76
+	v71 := v58 & 0x8000
+	v72 := v71 << 16
+	v73 := v70 | v72
+	v74 := v73 & 0x7fffffff
+	v75 := math.Float32frombits(v74)
+	v76 := v39 < v75
+	v77 := v58 - 0x1
+	v78 := v58
+	if v76 {
+		v78 = v77
 	}
-	return num.Float16FromBits(uint16(v77))
+	return num.Float16FromBits(uint16(v78))
 }
 
 func LogbBF16Slice(dst, x []num.BFloat16) {
@@ -248,30 +251,31 @@ func LogbBF16(x num.BFloat16) num.BFloat16 {
 	}
 	v9 := float32(v3 * v8)
 	v10 := math.Float32bits(v9)
-	v11 := v10 >> 23
-	v12 := v11 - 0x7f
-	v13 := float32(int32(v12))
-	v14 := float32(0)
+	v11 := v10 & 0x7fffffff
+	v12 := v11 >> 23
+	v13 := v12 - 0x7f
+	v14 := float32(int32(v13))
+	v15 := float32(0)
 	if v7 {
-		v14 = 32
+		v15 = 32
 	}
-	v15 := v13 - v14
-	v16 := v15
+	v16 := v14 - v15
+	v17 := v16
 	if v6 {
-		v17 := math.Float32frombits(v1)
-		v18 := v17 == 0
-		v19 := v3 == v3
-		v20 := float32(math.Float32frombits(0x7fc00000))
+		v18 := math.Float32frombits(v1)
+		v19 := v18 == 0
+		v20 := v3 == v3
+		v21 := float32(math.Float32frombits(0x7fc00000))
+		if v20 {
+			v21 = v3
+		}
+		v22 := v21
 		if v19 {
-			v20 = v3
+			v22 = math.Float32frombits(0xff800000)
 		}
-		v21 := v20
-		if v18 {
-			v21 = math.Float32frombits(0xff800000)
-		}
-		v16 = v21
+		v17 = v22
 	}
-	v22 := math.Float32bits(v16)
-	v23 := v22 >> 16
-	return num.BFloat16FromBits(uint16(v23))
+	v23 := math.Float32bits(v17)
+	v24 := v23 >> 16
+	return num.BFloat16FromBits(uint16(v24))
 }

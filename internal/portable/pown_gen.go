@@ -16,265 +16,312 @@ func PownF32(x float32, n int32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := uint32(n)
-	v3 := v1 & 0x7fffffff
-	v4 := math.Float32frombits(v3)
-	v5 := 0 < v4
-	v6 := v4 < math.Float32frombits(0x7f800000)
-	v7 := v1 + 0x3e000
-	v8 := v7 >> 23
-	v9 := v8 - 0x7f
-	v10 := float32(int32(v9))
-	v11 := v7 >> 19
-	v12 := v7 & 0x7fffff
-	v13 := v12 | 0x3f800000
-	v14 := v13 - 0x3e000
-	v15 := math.Float32frombits(v14)
-	v16 := math.Float32frombits(v11)
-	v17 := v1 - 0x800000
-	v18 := v17 < 0x7e800000
-	v19 := !v18
-	v20 := v15
-	v21 := v10
-	v22 := v16
-	if v19 {
-		v23 := v5 && v6
-		v24 := v4 < 1.1754944e-38
-		v25 := float32(1)
-		if v24 {
-			v25 = 4.2949673e+09
+	v3 := v1 - 0x800000
+	v4 := v3 < 0x7e800000
+	v5 := !v4
+	v6 := v1 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := 0 < v7
+	v9 := v7 < math.Float32frombits(0x7f800000)
+	v10 := v8 && v9
+	v11 := v1 + 0x3e000
+	v12 := v11 & 0x7fffffff
+	v13 := v12 >> 23
+	v14 := v13 - 0x7f
+	v15 := float32(int32(v14))
+	v16 := v11 >> 19
+	v17 := v11 & 0x7fffff
+	v18 := v17 | 0x3f800000
+	v19 := v18 - 0x3e000
+	v20 := math.Float32frombits(v19)
+	v21 := math.Float32frombits(v16)
+	v22 := v20
+	v23 := v15
+	v24 := v21
+	if v5 {
+		v25 := v5 && v10
+		v26 := v6 - 0x800000
+		v27 := v26 < 0x7e800000
+		v28 := !v27
+		v29 := v25 && v28
+		v30 := v20
+		v31 := v15
+		v32 := v21
+		if v29 {
+			v33 := v7 < 1.1754944e-38
+			v34 := float32(1)
+			if v33 {
+				v34 = 4.2949673e+09
+			}
+			v35 := float32(v7 * v34)
+			v36 := math.Float32bits(v35)
+			v37 := v36 & 0x7fffff
+			v38 := v37 | 0x3f800000
+			v39 := v38 + 0x3e000
+			v40 := v39 & 0x7fffffff
+			v41 := v40 >> 23
+			v42 := v41 - 0x7f
+			v43 := float32(int32(v42))
+			v44 := v39 >> 19
+			v45 := v39 & 0x7fffff
+			v46 := v45 | 0x3f800000
+			v47 := v46 - 0x3e000
+			v48 := math.Float32frombits(v47)
+			v49 := math.Float32frombits(v44)
+			v50 := v36 & 0x7fffffff
+			v51 := v50 >> 23
+			v52 := v51 - 0x7f
+			v53 := float32(int32(v52))
+			v54 := float32(0)
+			if v33 {
+				v54 = 32
+			}
+			v55 := v53 - v54
+			v56 := v43 + v55
+			v30, v31, v32 = v48, v56, v49
 		}
-		v26 := float32(v4 * v25)
-		v27 := math.Float32bits(v26)
-		v28 := v27 & 0x7fffff
-		v29 := v28 | 0x3f800000
-		v30 := math.Float32frombits(v29)
-		v31 := float32(1)
-		if v23 {
-			v31 = v30
-		}
-		v32 := math.Float32bits(v31)
-		v33 := v32 + 0x3e000
-		v34 := v33 >> 23
-		v35 := v34 - 0x7f
-		v36 := float32(int32(v35))
-		v37 := v33 >> 19
-		v38 := v33 & 0x7fffff
-		v39 := v38 | 0x3f800000
-		v40 := v39 - 0x3e000
-		v41 := math.Float32frombits(v40)
-		v42 := math.Float32frombits(v37)
-		v43 := v27 >> 23
-		v44 := v43 - 0x7f
-		v45 := float32(int32(v44))
-		v46 := float32(0)
-		if v24 {
-			v46 = 32
-		}
-		v47 := v45 - v46
-		v48 := v36 + v47
-		v49 := v36
-		if v23 {
-			v49 = v48
-		}
-		v20, v21, v22 = v41, v49, v42
+		v22, v23, v24 = v30, v31, v32
 	}
-	v50 := math.Float32bits(v22)
-	v51 := math.Float32frombits(table52fa328b[v50&15])
-	v52 := fma32(v20, v51, -1)
-	v53 := v2 + 0x200000
-	v54 := v53 < 0x400000
-	v55 := !v54
-	v56 := float32(int32(v2))
-	v57 := v56
-	v58 := float32(0)
-	if v55 {
-		v59 := uint32(int32(v2) >> 16)
-		v60 := float32(int32(v59))
-		v61 := float32(v60 * 65536)
-		v62 := v2 & 0xffff
-		v63 := float32(int32(v62))
-		v64 := v61 + v63
-		v65 := v61 - v64
-		v66 := v65 + v63
-		v57, v58 = v64, v66
+	v57 := math.Float32bits(v24)
+	v58 := math.Float32frombits(table52fa328b[v57&15])
+	v59 := fma32(v22, v58, -1)
+	v60 := v2 + 0x200000
+	v61 := v60 < 0x400000
+	v62 := !v61
+	v63 := float32(int32(v2))
+	v64 := v63
+	v65 := float32(0)
+	if v62 {
+		v66 := uint32(int32(v2) >> 16)
+		v67 := float32(int32(v66))
+		v68 := float32(v67 * 65536)
+		v69 := v2 & 0xffff
+		v70 := float32(int32(v69))
+		v71 := v68 + v70
+		v72 := v68 - v71
+		v73 := v72 + v70
+		v64, v65 = v71, v73
 	}
-	v67 := math.Float32frombits(table419eb3f4[v50&15])
-	v68 := math.Float32frombits(table96a84bb2[v50&15])
-	v69 := v21 + v67
-	v70 := fma32(0.28893903, v52, -0.36098522)
-	v71 := fma32(v70, v52, 0.48089814)
-	v72 := fma32(v71, v52, -0.72134745)
-	v73 := fma32(v72, v52, 1.9278195e-08)
-	v74 := fma32(1.442695, v52, v69)
-	v75 := v69 - v74
-	v76 := fma32(1.442695, v52, v75)
-	v77 := fma32(v73, v52, v68)
-	v78 := v76 + v77
-	v79 := math.Float32bits(v57)
-	v80 := v79 & 0x7fffffff
-	v81 := v80 < 0x43000000
-	v82 := !v81
-	v83 := v74
-	v84 := v78
-	if v82 {
-		v85 := v74 + v78
-		v86 := float32(v57 * v85)
-		v87 := math.Float32bits(v86)
-		v88 := v87 & 0x7fffffff
-		v89 := math.Float32frombits(v88)
-		v90 := v89 < 160
-		v91 := v82 && v90
-		v92 := v74
-		v93 := v78
-		if v91 {
-			v94 := fma32(-0.24076153, v52, 0.28874722)
-			v95 := fma32(v94, v52, -0.36067364)
-			v96 := fma32(v95, v52, -3.514231e-09)
-			v97 := 0.48089835 + v96
-			v98 := 0.48089835 - v97
-			v99 := v98 + v96
-			v100 := fma32(v97, v52, -0.7213475)
-			v101 := -0.7213475 - v100
-			v102 := fma32(v97, v52, v101)
-			v103 := fma32(v99, v52, -9.629815e-09)
-			v104 := v102 + v103
-			v105 := fma32(v100, v52, 1.442695)
-			v106 := 1.442695 - v105
-			v107 := fma32(v100, v52, v106)
-			v108 := fma32(v104, v52, 1.925963e-08)
-			v109 := v107 + v108
-			v110 := fma32(v105, v52, v69)
-			v111 := v69 - v110
-			v112 := fma32(v105, v52, v111)
-			v113 := fma32(v109, v52, v68)
-			v114 := v112 + v113
-			v115 := float32(v58 / v57)
-			v116 := fma32(v110, v115, v114)
-			v92, v93 = v110, v116
+	v74 := math.Float32frombits(table419eb3f4[v57&15])
+	v75 := math.Float32frombits(table96a84bb2[v57&15])
+	v76 := v23 + v74
+	v77 := fma32(0.28893903, v59, -0.36098522)
+	v78 := fma32(v77, v59, 0.48089814)
+	v79 := fma32(v78, v59, -0.72134745)
+	v80 := fma32(v79, v59, 1.9278195e-08)
+	v81 := fma32(1.442695, v59, v76)
+	v82 := v76 - v81
+	v83 := fma32(1.442695, v59, v82)
+	v84 := fma32(v80, v59, v75)
+	v85 := v83 + v84
+	v86 := v81 + v85
+	v87 := fma32(v64, v86, 786432)
+	v88 := v87 - 786432
+	v89 := math.Float32bits(v87)
+	v90 := -v88
+	v91 := fma32(v64, v81, v90)
+	v92 := fma32(v64, v85, v91)
+	v93 := fma32(0.055503435, v92, 0.2402343)
+	v94 := fma32(v93, v92, 0.6931472)
+	v95 := math.Float32frombits(table2db08dbd[v89&15])
+	v96 := math.Float32frombits(tableed5516f3[v89&15])
+	v97 := fma32(v92, v94, v96)
+	v98 := fma32(v95, v97, v95)
+	v99 := math.Float32bits(v88)
+	v100 := v99 & 0x7fffffff
+	v101 := v100 < 0x42fa0000
+	v102 := !v101
+	v103 := v5 || v102
+	v104 := math.Float32bits(v64)
+	v105 := v104 & 0x7fffffff
+	v106 := v105 < 0x43000000
+	v107 := !v106
+	v108 := v103 || v107
+	v109 := v89 >> 4
+	v110 := math.Float32bits(v98)
+	v111 := v109 << 23
+	v112 := v110 + v111
+	v113 := math.Float32frombits(v112)
+	v114 := v113
+	if v108 {
+		v115 := math.Float32frombits(v100)
+		v116 := float32(math.Floor(float64(v88)))
+		v117 := -126 < v116
+		v118 := float32(-126)
+		if v117 {
+			v118 = v116
 		}
-		v83, v84 = v92, v93
+		v119 := v118 < 127
+		v120 := float32(127)
+		if v119 {
+			v120 = v118
+		}
+		v121 := v116 - v120
+		v122 := -126 < v121
+		v123 := float32(-126)
+		if v122 {
+			v123 = v121
+		}
+		v124 := v123 < 127
+		v125 := float32(127)
+		if v124 {
+			v125 = v123
+		}
+		v126 := v121 - v125
+		v127 := -126 < v126
+		v128 := float32(-126)
+		if v127 {
+			v128 = v126
+		}
+		v129 := v128 < 127
+		v130 := float32(127)
+		if v129 {
+			v130 = v128
+		}
+		v131 := v130 + 1.2583039e+07
+		v132 := math.Float32bits(v131)
+		v133 := v132 << 23
+		v134 := math.Float32frombits(v133)
+		v135 := float32(v98 * v134)
+		v136 := v125 + 1.2583039e+07
+		v137 := math.Float32bits(v136)
+		v138 := v137 << 23
+		v139 := math.Float32frombits(v138)
+		v140 := float32(v135 * v139)
+		v141 := v120 + 1.2583039e+07
+		v142 := math.Float32bits(v141)
+		v143 := v142 << 23
+		v144 := math.Float32frombits(v143)
+		v145 := float32(v140 * v144)
+		v146 := v115 < 160
+		v147 := v10 && v146
+		v148 := v107 && v147
+		v149 := v145
+		if v148 {
+			v150 := fma32(-0.24076153, v59, 0.28874722)
+			v151 := fma32(v150, v59, -0.36067364)
+			v152 := fma32(v151, v59, -3.514231e-09)
+			v153 := 0.48089835 + v152
+			v154 := 0.48089835 - v153
+			v155 := v154 + v152
+			v156 := fma32(v153, v59, -0.7213475)
+			v157 := -0.7213475 - v156
+			v158 := fma32(v153, v59, v157)
+			v159 := fma32(v155, v59, -9.629815e-09)
+			v160 := v158 + v159
+			v161 := fma32(v156, v59, 1.442695)
+			v162 := 1.442695 - v161
+			v163 := fma32(v156, v59, v162)
+			v164 := fma32(v160, v59, 1.925963e-08)
+			v165 := v163 + v164
+			v166 := fma32(v161, v59, v76)
+			v167 := v76 - v166
+			v168 := fma32(v161, v59, v167)
+			v169 := fma32(v165, v59, v75)
+			v170 := v168 + v169
+			v171 := float32(v65 / v64)
+			v172 := fma32(v166, v171, v170)
+			v173 := v166 + v172
+			v174 := fma32(v64, v173, 786432)
+			v175 := v174 - 786432
+			v176 := math.Float32bits(v174)
+			v177 := -v175
+			v178 := fma32(v64, v166, v177)
+			v179 := fma32(v64, v172, v178)
+			v180 := fma32(0.055503435, v179, 0.2402343)
+			v181 := fma32(v180, v179, 0.6931472)
+			v182 := math.Float32frombits(table2db08dbd[v176&15])
+			v183 := math.Float32frombits(tableed5516f3[v176&15])
+			v184 := fma32(v179, v181, v183)
+			v185 := fma32(v182, v184, v182)
+			v186 := float32(math.Floor(float64(v175)))
+			v187 := -126 < v186
+			v188 := float32(-126)
+			if v187 {
+				v188 = v186
+			}
+			v189 := v188 < 127
+			v190 := float32(127)
+			if v189 {
+				v190 = v188
+			}
+			v191 := v186 - v190
+			v192 := -126 < v191
+			v193 := float32(-126)
+			if v192 {
+				v193 = v191
+			}
+			v194 := v193 < 127
+			v195 := float32(127)
+			if v194 {
+				v195 = v193
+			}
+			v196 := v191 - v195
+			v197 := -126 < v196
+			v198 := float32(-126)
+			if v197 {
+				v198 = v196
+			}
+			v199 := v198 < 127
+			v200 := float32(127)
+			if v199 {
+				v200 = v198
+			}
+			v201 := v200 + 1.2583039e+07
+			v202 := math.Float32bits(v201)
+			v203 := v202 << 23
+			v204 := math.Float32frombits(v203)
+			v205 := float32(v185 * v204)
+			v206 := v195 + 1.2583039e+07
+			v207 := math.Float32bits(v206)
+			v208 := v207 << 23
+			v209 := math.Float32frombits(v208)
+			v210 := float32(v205 * v209)
+			v211 := v190 + 1.2583039e+07
+			v212 := math.Float32bits(v211)
+			v213 := v212 << 23
+			v214 := math.Float32frombits(v213)
+			v215 := float32(v210 * v214)
+			v149 = v215
+		}
+		v216 := v0 == v0
+		v217 := !v216
+		v218 := v2 == 0x0
+		v219 := v217 && !v218
+		v220 := v7 - 1
+		v221 := float32(v220 * v64)
+		v222 := 0 < v221
+		v223 := v221 < 0
+		v224 := float32(1)
+		if v223 {
+			v224 = 0
+		}
+		v225 := v224
+		if v222 {
+			v225 = math.Float32frombits(0x7f800000)
+		}
+		v226 := v225
+		if v147 {
+			v226 = v149
+		}
+		v227 := v2 & 0x1
+		v228 := v227 == 0x0
+		v229 := math.Float32bits(v226)
+		v230 := v229 & 0x7fffffff
+		v231 := v1 & 0x80000000
+		v232 := v230 | v231
+		v233 := math.Float32frombits(v232)
+		v234 := v233
+		if v228 {
+			v234 = v226
+		}
+		v235 := v234
+		if v219 {
+			v235 = math.Float32frombits(0x7fc00000)
+		}
+		v114 = v235
 	}
-	v117 := v83 + v84
-	v118 := fma32(v57, v117, 786432)
-	v119 := v118 - 786432
-	v120 := math.Float32bits(v118)
-	v121 := -v119
-	v122 := fma32(v57, v83, v121)
-	v123 := fma32(v57, v84, v122)
-	v124 := fma32(0.055503435, v123, 0.2402343)
-	v125 := fma32(v124, v123, 0.6931472)
-	v126 := math.Float32frombits(table2db08dbd[v120&15])
-	v127 := math.Float32frombits(tableed5516f3[v120&15])
-	v128 := fma32(v123, v125, v127)
-	v129 := fma32(v126, v128, v126)
-	v130 := v19 || v82
-	v131 := math.Float32bits(v119)
-	v132 := v131 & 0x7fffffff
-	v133 := v132 < 0x42fa0000
-	v134 := !v133
-	v135 := v130 || v134
-	v136 := v120 >> 4
-	v137 := math.Float32bits(v129)
-	v138 := v136 << 23
-	v139 := v137 + v138
-	v140 := math.Float32frombits(v139)
-	v141 := v140
-	if v135 {
-		v142 := math.Float32frombits(v132)
-		v143 := v0 == v0
-		v144 := !v143
-		v145 := v2 == 0x0
-		v146 := v144 && !v145
-		v147 := v142 < 160
-		v148 := v147 && v5
-		v149 := v148 && v6
-		v150 := v4 - 1
-		v151 := float32(v150 * v57)
-		v152 := 0 < v151
-		v153 := v151 < 0
-		v154 := float32(1)
-		if v153 {
-			v154 = 0
-		}
-		v155 := v154
-		if v152 {
-			v155 = math.Float32frombits(0x7f800000)
-		}
-		v156 := v119 < -151
-		v157 := v129
-		if v156 {
-			v157 = 0
-		}
-		v158 := float32(math.Floor(float64(v119)))
-		v159 := -126 < v158
-		v160 := float32(-126)
-		if v159 {
-			v160 = v158
-		}
-		v161 := v160 < 127
-		v162 := float32(127)
-		if v161 {
-			v162 = v160
-		}
-		v163 := v158 - v162
-		v164 := -126 < v163
-		v165 := float32(-126)
-		if v164 {
-			v165 = v163
-		}
-		v166 := v165 < 127
-		v167 := float32(127)
-		if v166 {
-			v167 = v165
-		}
-		v168 := v163 - v167
-		v169 := -126 < v168
-		v170 := float32(-126)
-		if v169 {
-			v170 = v168
-		}
-		v171 := v170 < 127
-		v172 := float32(127)
-		if v171 {
-			v172 = v170
-		}
-		v173 := v172 + 1.2583039e+07
-		v174 := math.Float32bits(v173)
-		v175 := v174 << 23
-		v176 := math.Float32frombits(v175)
-		v177 := float32(v157 * v176)
-		v178 := v167 + 1.2583039e+07
-		v179 := math.Float32bits(v178)
-		v180 := v179 << 23
-		v181 := math.Float32frombits(v180)
-		v182 := float32(v177 * v181)
-		v183 := v162 + 1.2583039e+07
-		v184 := math.Float32bits(v183)
-		v185 := v184 << 23
-		v186 := math.Float32frombits(v185)
-		v187 := float32(v182 * v186)
-		v188 := v155
-		if v149 {
-			v188 = v187
-		}
-		v189 := v2 & 0x1
-		v190 := v189 == 0x0
-		v191 := math.Float32bits(v188)
-		v192 := v191 & 0x7fffffff
-		v193 := v1 & 0x80000000
-		v194 := v192 | v193
-		v195 := math.Float32frombits(v194)
-		v196 := v195
-		if v190 {
-			v196 = v188
-		}
-		v197 := v196
-		if v146 {
-			v197 = math.Float32frombits(0x7fc00000)
-		}
-		v141 = v197
-	}
-	return v141
+	return v114
 }
 
 func PownF64Slice(dst, x []float64, n []int32) {
@@ -287,259 +334,309 @@ func PownF64(x float64, n int32) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := uint64(n)
-	v3 := v1 & 0x7fffffffffffffff
-	v4 := math.Float64frombits(v3)
-	v5 := 0 < v4
-	v6 := v4 < math.Float64frombits(0x7ff0000000000000)
-	v7 := v1 + 0x7c0000000000
-	v8 := v7 >> 52
-	v9 := v8 - 0x3ff
-	v10 := float64(int64(v9))
-	v11 := v7 >> 48
-	v12 := v7 & 0xfffffffffffff
-	v13 := v12 | 0x3ff0000000000000
-	v14 := v13 - 0x7c0000000000
-	v15 := math.Float64frombits(v14)
-	v16 := math.Float64frombits(v11)
-	v17 := v1 - 0x10000000000000
-	v18 := v17 < 0x7fd0000000000000
-	v19 := !v18
-	v20 := v15
-	v21 := v10
-	v22 := v16
-	if v19 {
-		v23 := v5 && v6
-		v24 := v4 < 2.2250738585072014e-308
-		v25 := float64(1)
-		if v24 {
-			v25 = 1.8446744073709552e+19
+	v3 := v1 - 0x10000000000000
+	v4 := v3 < 0x7fd0000000000000
+	v5 := !v4
+	v6 := v1 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := 0 < v7
+	v9 := v7 < math.Float64frombits(0x7ff0000000000000)
+	v10 := v8 && v9
+	v11 := v1 + 0x7c0000000000
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := v12 >> 52
+	v14 := v13 - 0x3ff
+	v15 := float64(int64(v14))
+	v16 := v11 >> 48
+	v17 := v11 & 0xfffffffffffff
+	v18 := v17 | 0x3ff0000000000000
+	v19 := v18 - 0x7c0000000000
+	v20 := math.Float64frombits(v19)
+	v21 := math.Float64frombits(v16)
+	v22 := v20
+	v23 := v15
+	v24 := v21
+	if v5 {
+		v25 := v5 && v10
+		v26 := v6 - 0x10000000000000
+		v27 := v26 < 0x7fd0000000000000
+		v28 := !v27
+		v29 := v25 && v28
+		v30 := v20
+		v31 := v15
+		v32 := v21
+		if v29 {
+			v33 := v7 < 2.2250738585072014e-308
+			v34 := float64(1)
+			if v33 {
+				v34 = 1.8446744073709552e+19
+			}
+			v35 := float64(v7 * v34)
+			v36 := math.Float64bits(v35)
+			v37 := v36 & 0xfffffffffffff
+			v38 := v37 | 0x3ff0000000000000
+			v39 := v38 + 0x7c0000000000
+			v40 := v39 & 0x7fffffffffffffff
+			v41 := v40 >> 52
+			v42 := v41 - 0x3ff
+			v43 := float64(int64(v42))
+			v44 := v39 >> 48
+			v45 := v39 & 0xfffffffffffff
+			v46 := v45 | 0x3ff0000000000000
+			v47 := v46 - 0x7c0000000000
+			v48 := math.Float64frombits(v47)
+			v49 := math.Float64frombits(v44)
+			v50 := v36 & 0x7fffffffffffffff
+			v51 := v50 >> 52
+			v52 := v51 - 0x3ff
+			v53 := float64(int64(v52))
+			v54 := float64(0)
+			if v33 {
+				v54 = 64
+			}
+			v55 := v53 - v54
+			v56 := v43 + v55
+			v30, v31, v32 = v48, v56, v49
 		}
-		v26 := float64(v4 * v25)
-		v27 := math.Float64bits(v26)
-		v28 := v27 & 0xfffffffffffff
-		v29 := v28 | 0x3ff0000000000000
-		v30 := math.Float64frombits(v29)
-		v31 := float64(1)
-		if v23 {
-			v31 = v30
-		}
-		v32 := math.Float64bits(v31)
-		v33 := v32 + 0x7c0000000000
-		v34 := v33 >> 52
-		v35 := v34 - 0x3ff
-		v36 := float64(int64(v35))
-		v37 := v33 >> 48
-		v38 := v33 & 0xfffffffffffff
-		v39 := v38 | 0x3ff0000000000000
-		v40 := v39 - 0x7c0000000000
-		v41 := math.Float64frombits(v40)
-		v42 := math.Float64frombits(v37)
-		v43 := v27 >> 52
-		v44 := v43 - 0x3ff
-		v45 := float64(int64(v44))
-		v46 := float64(0)
-		if v24 {
-			v46 = 64
-		}
-		v47 := v45 - v46
-		v48 := v36 + v47
-		v49 := v36
-		if v23 {
-			v49 = v48
-		}
-		v20, v21, v22 = v41, v49, v42
+		v22, v23, v24 = v30, v31, v32
 	}
-	v50 := math.Float64bits(v22)
-	v51 := math.Float64frombits(table83c8973f[v50&15])
-	v52 := fma64(v20, v51, -1)
-	v53 := float64(int64(v2))
-	v54 := float64(v52 * v52)
-	v55 := math.Float64frombits(tableb03d3bb1[v50&15])
-	v56 := math.Float64frombits(tableed96b952[v50&15])
-	v57 := v21 + v55
-	v58 := fma64(0.16066799583984806, v52, -0.18033651886214794)
-	v59 := fma64(-0.14463222728463926, v54, v58)
-	v60 := fma64(0.20609893036931112, v52, -0.24044917359042264)
-	v61 := fma64(v59, v54, v60)
-	v62 := fma64(0.2885390083216478, v52, -0.3606737602222609)
-	v63 := fma64(v61, v54, v62)
-	v64 := fma64(0.48089834696296785, v52, -0.7213475204444817)
-	v65 := fma64(v63, v54, v64)
-	v66 := fma64(v65, v52, 2.0826301795764362e-17)
-	v67 := fma64(1.4426950408889634, v52, v57)
-	v68 := v57 - v67
-	v69 := fma64(1.4426950408889634, v52, v68)
-	v70 := fma64(v66, v52, v56)
-	v71 := v69 + v70
-	v72 := math.Float64bits(v53)
-	v73 := v72 & 0x7fffffffffffffff
-	v74 := v73 < 0x4060000000000000
-	v75 := !v74
-	v76 := v67
-	v77 := v71
-	if v75 {
-		v78 := v67 + v71
-		v79 := float64(v53 * v78)
-		v80 := math.Float64bits(v79)
-		v81 := v80 & 0x7fffffffffffffff
-		v82 := math.Float64frombits(v81)
-		v83 := v82 < 1100
-		v84 := v75 && v83
-		v85 := v67
-		v86 := v71
-		if v84 {
-			v87 := fma64(-0.14462071505614207, v52, 0.16029898718543176)
-			v88 := fma64(0.13153025994973605, v54, v87)
-			v89 := fma64(-0.18033651966400902, v52, 0.2060992917969285)
-			v90 := fma64(v88, v54, v89)
-			v91 := fma64(-0.24044917363215565, v52, 0.28853900817774797)
-			v92 := fma64(v90, v54, v91)
-			v93 := fma64(v92, v52, -0.36067376022222003)
-			v94 := fma64(v93, v52, 2.5288808324062953e-17)
-			v95 := 0.4808983469629878 + v94
-			v96 := 0.4808983469629878 - v95
-			v97 := v96 + v94
-			v98 := fma64(v95, v52, -0.7213475204444817)
-			v99 := -0.7213475204444817 - v98
-			v100 := fma64(v95, v52, v99)
-			v101 := fma64(v97, v52, -1.0177636870465517e-17)
-			v102 := v100 + v101
-			v103 := fma64(v98, v52, 1.4426950408889634)
-			v104 := 1.4426950408889634 - v103
-			v105 := fma64(v98, v52, v104)
-			v106 := fma64(v102, v52, 2.0355273740931033e-17)
-			v107 := v105 + v106
-			v108 := fma64(v103, v52, v57)
-			v109 := v57 - v108
-			v110 := fma64(v103, v52, v109)
-			v111 := fma64(v107, v52, v56)
-			v112 := v110 + v111
-			v85, v86 = v108, v112
+	v57 := math.Float64bits(v24)
+	v58 := math.Float64frombits(table83c8973f[v57&15])
+	v59 := fma64(v22, v58, -1)
+	v60 := float64(int64(v2))
+	v61 := float64(v59 * v59)
+	v62 := math.Float64frombits(tableb03d3bb1[v57&15])
+	v63 := math.Float64frombits(tableed96b952[v57&15])
+	v64 := v23 + v62
+	v65 := fma64(0.16066799583984806, v59, -0.18033651886214794)
+	v66 := fma64(-0.14463222728463926, v61, v65)
+	v67 := fma64(0.20609893036931112, v59, -0.24044917359042264)
+	v68 := fma64(v66, v61, v67)
+	v69 := fma64(0.2885390083216478, v59, -0.3606737602222609)
+	v70 := fma64(v68, v61, v69)
+	v71 := fma64(0.48089834696296785, v59, -0.7213475204444817)
+	v72 := fma64(v70, v61, v71)
+	v73 := fma64(v72, v59, 2.0826301795764362e-17)
+	v74 := fma64(1.4426950408889634, v59, v64)
+	v75 := v64 - v74
+	v76 := fma64(1.4426950408889634, v59, v75)
+	v77 := fma64(v73, v59, v63)
+	v78 := v76 + v77
+	v79 := v74 + v78
+	v80 := fma64(v60, v79, 4.22212465065984e+14)
+	v81 := v80 - 4.22212465065984e+14
+	v82 := math.Float64bits(v80)
+	v83 := -v81
+	v84 := fma64(v60, v74, v83)
+	v85 := fma64(v60, v78, v84)
+	v86 := fma64(0.000154038166691529, v85, 0.0013333818917363243)
+	v87 := fma64(v86, v85, 0.009618129105686456)
+	v88 := fma64(v87, v85, 0.05550410865212271)
+	v89 := fma64(v88, v85, 0.2402265069591011)
+	v90 := fma64(v89, v85, 0.6931471805599468)
+	v91 := math.Float64frombits(table3fc24b98[v82&15])
+	v92 := math.Float64frombits(tableeafa5a81[v82&15])
+	v93 := fma64(v85, v90, v92)
+	v94 := fma64(v91, v93, v91)
+	v95 := math.Float64bits(v81)
+	v96 := v95 & 0x7fffffffffffffff
+	v97 := v96 < 0x408fe80000000000
+	v98 := !v97
+	v99 := v5 || v98
+	v100 := math.Float64bits(v60)
+	v101 := v100 & 0x7fffffffffffffff
+	v102 := v101 < 0x4060000000000000
+	v103 := !v102
+	v104 := v99 || v103
+	v105 := v82 >> 4
+	v106 := math.Float64bits(v94)
+	v107 := v105 << 52
+	v108 := v106 + v107
+	v109 := math.Float64frombits(v108)
+	v110 := v109
+	if v104 {
+		v111 := math.Float64frombits(v96)
+		v112 := float64(math.Floor(float64(v81)))
+		v113 := -1022 < v112
+		v114 := float64(-1022)
+		if v113 {
+			v114 = v112
 		}
-		v76, v77 = v85, v86
+		v115 := v114 < 1023
+		v116 := float64(1023)
+		if v115 {
+			v116 = v114
+		}
+		v117 := v112 - v116
+		v118 := -1022 < v117
+		v119 := float64(-1022)
+		if v118 {
+			v119 = v117
+		}
+		v120 := v119 < 1023
+		v121 := float64(1023)
+		if v120 {
+			v121 = v119
+		}
+		v122 := v117 - v121
+		v123 := -1022 < v122
+		v124 := float64(-1022)
+		if v123 {
+			v124 = v122
+		}
+		v125 := v124 < 1023
+		v126 := float64(1023)
+		if v125 {
+			v126 = v124
+		}
+		v127 := v126 + 6.755399441056767e+15
+		v128 := math.Float64bits(v127)
+		v129 := v128 << 52
+		v130 := math.Float64frombits(v129)
+		v131 := float64(v94 * v130)
+		v132 := v121 + 6.755399441056767e+15
+		v133 := math.Float64bits(v132)
+		v134 := v133 << 52
+		v135 := math.Float64frombits(v134)
+		v136 := float64(v131 * v135)
+		v137 := v116 + 6.755399441056767e+15
+		v138 := math.Float64bits(v137)
+		v139 := v138 << 52
+		v140 := math.Float64frombits(v139)
+		v141 := float64(v136 * v140)
+		v142 := v111 < 1100
+		v143 := v10 && v142
+		v144 := v103 && v143
+		v145 := v141
+		if v144 {
+			v146 := fma64(-0.14462071505614207, v59, 0.16029898718543176)
+			v147 := fma64(0.13153025994973605, v61, v146)
+			v148 := fma64(-0.18033651966400902, v59, 0.2060992917969285)
+			v149 := fma64(v147, v61, v148)
+			v150 := fma64(-0.24044917363215565, v59, 0.28853900817774797)
+			v151 := fma64(v149, v61, v150)
+			v152 := fma64(v151, v59, -0.36067376022222003)
+			v153 := fma64(v152, v59, 2.5288808324062953e-17)
+			v154 := 0.4808983469629878 + v153
+			v155 := 0.4808983469629878 - v154
+			v156 := v155 + v153
+			v157 := fma64(v154, v59, -0.7213475204444817)
+			v158 := -0.7213475204444817 - v157
+			v159 := fma64(v154, v59, v158)
+			v160 := fma64(v156, v59, -1.0177636870465517e-17)
+			v161 := v159 + v160
+			v162 := fma64(v157, v59, 1.4426950408889634)
+			v163 := 1.4426950408889634 - v162
+			v164 := fma64(v157, v59, v163)
+			v165 := fma64(v161, v59, 2.0355273740931033e-17)
+			v166 := v164 + v165
+			v167 := fma64(v162, v59, v64)
+			v168 := v64 - v167
+			v169 := fma64(v162, v59, v168)
+			v170 := fma64(v166, v59, v63)
+			v171 := v169 + v170
+			v172 := v167 + v171
+			v173 := fma64(v60, v172, 4.22212465065984e+14)
+			v174 := v173 - 4.22212465065984e+14
+			v175 := math.Float64bits(v173)
+			v176 := -v174
+			v177 := fma64(v60, v167, v176)
+			v178 := fma64(v60, v171, v177)
+			v179 := fma64(0.000154038166691529, v178, 0.0013333818917363243)
+			v180 := fma64(v179, v178, 0.009618129105686456)
+			v181 := fma64(v180, v178, 0.05550410865212271)
+			v182 := fma64(v181, v178, 0.2402265069591011)
+			v183 := fma64(v182, v178, 0.6931471805599468)
+			v184 := math.Float64frombits(table3fc24b98[v175&15])
+			v185 := math.Float64frombits(tableeafa5a81[v175&15])
+			v186 := fma64(v178, v183, v185)
+			v187 := fma64(v184, v186, v184)
+			v188 := float64(math.Floor(float64(v174)))
+			v189 := -1022 < v188
+			v190 := float64(-1022)
+			if v189 {
+				v190 = v188
+			}
+			v191 := v190 < 1023
+			v192 := float64(1023)
+			if v191 {
+				v192 = v190
+			}
+			v193 := v188 - v192
+			v194 := -1022 < v193
+			v195 := float64(-1022)
+			if v194 {
+				v195 = v193
+			}
+			v196 := v195 < 1023
+			v197 := float64(1023)
+			if v196 {
+				v197 = v195
+			}
+			v198 := v193 - v197
+			v199 := -1022 < v198
+			v200 := float64(-1022)
+			if v199 {
+				v200 = v198
+			}
+			v201 := v200 < 1023
+			v202 := float64(1023)
+			if v201 {
+				v202 = v200
+			}
+			v203 := v202 + 6.755399441056767e+15
+			v204 := math.Float64bits(v203)
+			v205 := v204 << 52
+			v206 := math.Float64frombits(v205)
+			v207 := float64(v187 * v206)
+			v208 := v197 + 6.755399441056767e+15
+			v209 := math.Float64bits(v208)
+			v210 := v209 << 52
+			v211 := math.Float64frombits(v210)
+			v212 := float64(v207 * v211)
+			v213 := v192 + 6.755399441056767e+15
+			v214 := math.Float64bits(v213)
+			v215 := v214 << 52
+			v216 := math.Float64frombits(v215)
+			v217 := float64(v212 * v216)
+			v145 = v217
+		}
+		v218 := v0 == v0
+		v219 := !v218
+		v220 := v2 == 0x0
+		v221 := v219 && !v220
+		v222 := v7 - 1
+		v223 := float64(v222 * v60)
+		v224 := 0 < v223
+		v225 := v223 < 0
+		v226 := float64(1)
+		if v225 {
+			v226 = 0
+		}
+		v227 := v226
+		if v224 {
+			v227 = math.Float64frombits(0x7ff0000000000000)
+		}
+		v228 := v227
+		if v143 {
+			v228 = v145
+		}
+		v229 := v2 & 0x1
+		v230 := v229 == 0x0
+		v231 := math.Float64bits(v228)
+		v232 := v231 & 0x7fffffffffffffff
+		v233 := v1 & 0x8000000000000000
+		v234 := v232 | v233
+		v235 := math.Float64frombits(v234)
+		v236 := v235
+		if v230 {
+			v236 = v228
+		}
+		v237 := v236
+		if v221 {
+			v237 = math.Float64frombits(0x7ff8000000000000)
+		}
+		v110 = v237
 	}
-	v113 := v76 + v77
-	v114 := fma64(v53, v113, 4.22212465065984e+14)
-	v115 := v114 - 4.22212465065984e+14
-	v116 := math.Float64bits(v114)
-	v117 := -v115
-	v118 := fma64(v53, v76, v117)
-	v119 := fma64(v53, v77, v118)
-	v120 := fma64(0.000154038166691529, v119, 0.0013333818917363243)
-	v121 := fma64(v120, v119, 0.009618129105686456)
-	v122 := fma64(v121, v119, 0.05550410865212271)
-	v123 := fma64(v122, v119, 0.2402265069591011)
-	v124 := fma64(v123, v119, 0.6931471805599468)
-	v125 := math.Float64frombits(table3fc24b98[v116&15])
-	v126 := math.Float64frombits(tableeafa5a81[v116&15])
-	v127 := fma64(v119, v124, v126)
-	v128 := fma64(v125, v127, v125)
-	v129 := v19 || v75
-	v130 := math.Float64bits(v115)
-	v131 := v130 & 0x7fffffffffffffff
-	v132 := v131 < 0x408fe80000000000
-	v133 := !v132
-	v134 := v129 || v133
-	v135 := v116 >> 4
-	v136 := math.Float64bits(v128)
-	v137 := v135 << 52
-	v138 := v136 + v137
-	v139 := math.Float64frombits(v138)
-	v140 := v139
-	if v134 {
-		v141 := math.Float64frombits(v131)
-		v142 := v0 == v0
-		v143 := !v142
-		v144 := v2 == 0x0
-		v145 := v143 && !v144
-		v146 := v141 < 1100
-		v147 := v146 && v5
-		v148 := v147 && v6
-		v149 := v4 - 1
-		v150 := float64(v149 * v53)
-		v151 := 0 < v150
-		v152 := v150 < 0
-		v153 := float64(1)
-		if v152 {
-			v153 = 0
-		}
-		v154 := v153
-		if v151 {
-			v154 = math.Float64frombits(0x7ff0000000000000)
-		}
-		v155 := v115 < -1076
-		v156 := v128
-		if v155 {
-			v156 = 0
-		}
-		v157 := float64(math.Floor(float64(v115)))
-		v158 := -1022 < v157
-		v159 := float64(-1022)
-		if v158 {
-			v159 = v157
-		}
-		v160 := v159 < 1023
-		v161 := float64(1023)
-		if v160 {
-			v161 = v159
-		}
-		v162 := v157 - v161
-		v163 := -1022 < v162
-		v164 := float64(-1022)
-		if v163 {
-			v164 = v162
-		}
-		v165 := v164 < 1023
-		v166 := float64(1023)
-		if v165 {
-			v166 = v164
-		}
-		v167 := v162 - v166
-		v168 := -1022 < v167
-		v169 := float64(-1022)
-		if v168 {
-			v169 = v167
-		}
-		v170 := v169 < 1023
-		v171 := float64(1023)
-		if v170 {
-			v171 = v169
-		}
-		v172 := v171 + 6.755399441056767e+15
-		v173 := math.Float64bits(v172)
-		v174 := v173 << 52
-		v175 := math.Float64frombits(v174)
-		v176 := float64(v156 * v175)
-		v177 := v166 + 6.755399441056767e+15
-		v178 := math.Float64bits(v177)
-		v179 := v178 << 52
-		v180 := math.Float64frombits(v179)
-		v181 := float64(v176 * v180)
-		v182 := v161 + 6.755399441056767e+15
-		v183 := math.Float64bits(v182)
-		v184 := v183 << 52
-		v185 := math.Float64frombits(v184)
-		v186 := float64(v181 * v185)
-		v187 := v154
-		if v148 {
-			v187 = v186
-		}
-		v188 := v2 & 0x1
-		v189 := v188 == 0x0
-		v190 := math.Float64bits(v187)
-		v191 := v190 & 0x7fffffffffffffff
-		v192 := v1 & 0x8000000000000000
-		v193 := v191 | v192
-		v194 := math.Float64frombits(v193)
-		v195 := v194
-		if v189 {
-			v195 = v187
-		}
-		v196 := v195
-		if v145 {
-			v196 = math.Float64frombits(0x7ff8000000000000)
-		}
-		v140 = v196
-	}
-	return v140
+	return v110
 }

@@ -16,242 +16,289 @@ func PowrF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := float32(y)
-	v3 := v1 & 0x7fffffff
-	v4 := math.Float32frombits(v3)
-	v5 := 0 < v4
-	v6 := v4 < math.Float32frombits(0x7f800000)
-	v7 := v1 + 0x3e000
-	v8 := v7 >> 23
-	v9 := v8 - 0x7f
-	v10 := float32(int32(v9))
-	v11 := v7 >> 19
-	v12 := v7 & 0x7fffff
-	v13 := v12 | 0x3f800000
-	v14 := v13 - 0x3e000
-	v15 := math.Float32frombits(v14)
-	v16 := math.Float32frombits(v11)
-	v17 := v1 - 0x800000
-	v18 := v17 < 0x7e800000
-	v19 := !v18
-	v20 := v15
-	v21 := v10
-	v22 := v16
-	if v19 {
-		v23 := v5 && v6
-		v24 := v4 < 1.1754944e-38
-		v25 := float32(1)
-		if v24 {
-			v25 = 4.2949673e+09
+	v3 := v1 - 0x800000
+	v4 := v3 < 0x7e800000
+	v5 := !v4
+	v6 := v1 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := 0 < v7
+	v9 := v7 < math.Float32frombits(0x7f800000)
+	v10 := v8 && v9
+	v11 := v1 + 0x3e000
+	v12 := v11 & 0x7fffffff
+	v13 := v12 >> 23
+	v14 := v13 - 0x7f
+	v15 := float32(int32(v14))
+	v16 := v11 >> 19
+	v17 := v11 & 0x7fffff
+	v18 := v17 | 0x3f800000
+	v19 := v18 - 0x3e000
+	v20 := math.Float32frombits(v19)
+	v21 := math.Float32frombits(v16)
+	v22 := v20
+	v23 := v15
+	v24 := v21
+	if v5 {
+		v25 := v5 && v10
+		v26 := v6 - 0x800000
+		v27 := v26 < 0x7e800000
+		v28 := !v27
+		v29 := v25 && v28
+		v30 := v20
+		v31 := v15
+		v32 := v21
+		if v29 {
+			v33 := v7 < 1.1754944e-38
+			v34 := float32(1)
+			if v33 {
+				v34 = 4.2949673e+09
+			}
+			v35 := float32(v7 * v34)
+			v36 := math.Float32bits(v35)
+			v37 := v36 & 0x7fffff
+			v38 := v37 | 0x3f800000
+			v39 := v38 + 0x3e000
+			v40 := v39 & 0x7fffffff
+			v41 := v40 >> 23
+			v42 := v41 - 0x7f
+			v43 := float32(int32(v42))
+			v44 := v39 >> 19
+			v45 := v39 & 0x7fffff
+			v46 := v45 | 0x3f800000
+			v47 := v46 - 0x3e000
+			v48 := math.Float32frombits(v47)
+			v49 := math.Float32frombits(v44)
+			v50 := v36 & 0x7fffffff
+			v51 := v50 >> 23
+			v52 := v51 - 0x7f
+			v53 := float32(int32(v52))
+			v54 := float32(0)
+			if v33 {
+				v54 = 32
+			}
+			v55 := v53 - v54
+			v56 := v43 + v55
+			v30, v31, v32 = v48, v56, v49
 		}
-		v26 := float32(v4 * v25)
-		v27 := math.Float32bits(v26)
-		v28 := v27 & 0x7fffff
-		v29 := v28 | 0x3f800000
-		v30 := math.Float32frombits(v29)
-		v31 := float32(1)
-		if v23 {
-			v31 = v30
-		}
-		v32 := math.Float32bits(v31)
-		v33 := v32 + 0x3e000
-		v34 := v33 >> 23
-		v35 := v34 - 0x7f
-		v36 := float32(int32(v35))
-		v37 := v33 >> 19
-		v38 := v33 & 0x7fffff
-		v39 := v38 | 0x3f800000
-		v40 := v39 - 0x3e000
-		v41 := math.Float32frombits(v40)
-		v42 := math.Float32frombits(v37)
-		v43 := v27 >> 23
-		v44 := v43 - 0x7f
-		v45 := float32(int32(v44))
-		v46 := float32(0)
-		if v24 {
-			v46 = 32
-		}
-		v47 := v45 - v46
-		v48 := v36 + v47
-		v49 := v36
-		if v23 {
-			v49 = v48
-		}
-		v20, v21, v22 = v41, v49, v42
+		v22, v23, v24 = v30, v31, v32
 	}
-	v50 := math.Float32bits(v22)
-	v51 := math.Float32frombits(table52fa328b[v50&15])
-	v52 := fma32(v20, v51, -1)
-	v53 := math.Float32frombits(table419eb3f4[v50&15])
-	v54 := math.Float32frombits(table96a84bb2[v50&15])
-	v55 := v21 + v53
-	v56 := fma32(0.28893903, v52, -0.36098522)
-	v57 := fma32(v56, v52, 0.48089814)
-	v58 := fma32(v57, v52, -0.72134745)
-	v59 := fma32(v58, v52, 1.9278195e-08)
-	v60 := fma32(1.442695, v52, v55)
-	v61 := v55 - v60
-	v62 := fma32(1.442695, v52, v61)
-	v63 := fma32(v59, v52, v54)
-	v64 := v62 + v63
-	v65 := math.Float32bits(v2)
-	v66 := v65 & 0x7fffffff
-	v67 := v66 < 0x43000000
-	v68 := !v67
-	v69 := v60
-	v70 := v64
-	if v68 {
-		v71 := v60 + v64
-		v72 := float32(v2 * v71)
-		v73 := math.Float32bits(v72)
-		v74 := v73 & 0x7fffffff
-		v75 := math.Float32frombits(v74)
-		v76 := v75 < 160
-		v77 := v68 && v76
-		v78 := v60
-		v79 := v64
-		if v77 {
-			v80 := fma32(-0.24076153, v52, 0.28874722)
-			v81 := fma32(v80, v52, -0.36067364)
-			v82 := fma32(v81, v52, -3.514231e-09)
-			v83 := 0.48089835 + v82
-			v84 := 0.48089835 - v83
-			v85 := v84 + v82
-			v86 := fma32(v83, v52, -0.7213475)
-			v87 := -0.7213475 - v86
-			v88 := fma32(v83, v52, v87)
-			v89 := fma32(v85, v52, -9.629815e-09)
-			v90 := v88 + v89
-			v91 := fma32(v86, v52, 1.442695)
-			v92 := 1.442695 - v91
-			v93 := fma32(v86, v52, v92)
-			v94 := fma32(v90, v52, 1.925963e-08)
-			v95 := v93 + v94
-			v96 := fma32(v91, v52, v55)
-			v97 := v55 - v96
-			v98 := fma32(v91, v52, v97)
-			v99 := fma32(v95, v52, v54)
-			v100 := v98 + v99
-			v78, v79 = v96, v100
+	v57 := math.Float32bits(v24)
+	v58 := math.Float32frombits(table52fa328b[v57&15])
+	v59 := fma32(v22, v58, -1)
+	v60 := math.Float32frombits(table419eb3f4[v57&15])
+	v61 := math.Float32frombits(table96a84bb2[v57&15])
+	v62 := v23 + v60
+	v63 := fma32(0.28893903, v59, -0.36098522)
+	v64 := fma32(v63, v59, 0.48089814)
+	v65 := fma32(v64, v59, -0.72134745)
+	v66 := fma32(v65, v59, 1.9278195e-08)
+	v67 := fma32(1.442695, v59, v62)
+	v68 := v62 - v67
+	v69 := fma32(1.442695, v59, v68)
+	v70 := fma32(v66, v59, v61)
+	v71 := v69 + v70
+	v72 := v67 + v71
+	v73 := fma32(v2, v72, 786432)
+	v74 := v73 - 786432
+	v75 := math.Float32bits(v73)
+	v76 := -v74
+	v77 := fma32(v2, v67, v76)
+	v78 := fma32(v2, v71, v77)
+	v79 := fma32(0.055503435, v78, 0.2402343)
+	v80 := fma32(v79, v78, 0.6931472)
+	v81 := math.Float32frombits(table2db08dbd[v75&15])
+	v82 := math.Float32frombits(tableed5516f3[v75&15])
+	v83 := fma32(v78, v80, v82)
+	v84 := fma32(v81, v83, v81)
+	v85 := math.Float32bits(v74)
+	v86 := v85 & 0x7fffffff
+	v87 := v86 < 0x42fa0000
+	v88 := !v87
+	v89 := v5 || v88
+	v90 := math.Float32bits(v2)
+	v91 := v90 & 0x7fffffff
+	v92 := v91 < 0x43000000
+	v93 := !v92
+	v94 := v89 || v93
+	v95 := v75 >> 4
+	v96 := math.Float32bits(v84)
+	v97 := v95 << 23
+	v98 := v96 + v97
+	v99 := math.Float32frombits(v98)
+	v100 := v99
+	if v94 {
+		v101 := math.Float32frombits(v86)
+		v102 := float32(math.Floor(float64(v74)))
+		v103 := -126 < v102
+		v104 := float32(-126)
+		if v103 {
+			v104 = v102
 		}
-		v69, v70 = v78, v79
-	}
-	v101 := v69 + v70
-	v102 := fma32(v2, v101, 786432)
-	v103 := v102 - 786432
-	v104 := math.Float32bits(v102)
-	v105 := -v103
-	v106 := fma32(v2, v69, v105)
-	v107 := fma32(v2, v70, v106)
-	v108 := fma32(0.055503435, v107, 0.2402343)
-	v109 := fma32(v108, v107, 0.6931472)
-	v110 := math.Float32frombits(table2db08dbd[v104&15])
-	v111 := math.Float32frombits(tableed5516f3[v104&15])
-	v112 := fma32(v107, v109, v111)
-	v113 := fma32(v110, v112, v110)
-	v114 := v19 || v68
-	v115 := math.Float32bits(v103)
-	v116 := v115 & 0x7fffffff
-	v117 := v116 < 0x42fa0000
-	v118 := !v117
-	v119 := v114 || v118
-	v120 := v104 >> 4
-	v121 := math.Float32bits(v113)
-	v122 := v120 << 23
-	v123 := v121 + v122
-	v124 := math.Float32frombits(v123)
-	v125 := v124
-	if v119 {
-		v126 := math.Float32frombits(v116)
-		v127 := v0 == 0
-		v128 := v0 - 1
-		v129 := v128
-		if v127 {
-			v129 = math.Float32frombits(0xff800000)
+		v105 := v104 < 127
+		v106 := float32(127)
+		if v105 {
+			v106 = v104
 		}
-		v130 := v0 < 0
-		v131 := float32(v2 * v129)
-		v132 := v131 == v131
-		v133 := !v132
-		v134 := v130 || v133
-		v135 := v126 < 160
-		v136 := v135 && v5
-		v137 := v136 && v6
-		v138 := v4 - 1
-		v139 := float32(v138 * v2)
-		v140 := 0 < v139
-		v141 := v139 < 0
-		v142 := float32(1)
-		if v141 {
-			v142 = 0
+		v107 := v102 - v106
+		v108 := -126 < v107
+		v109 := float32(-126)
+		if v108 {
+			v109 = v107
 		}
-		v143 := v142
-		if v140 {
-			v143 = math.Float32frombits(0x7f800000)
+		v110 := v109 < 127
+		v111 := float32(127)
+		if v110 {
+			v111 = v109
 		}
-		v144 := v103 < -151
-		v145 := v113
-		if v144 {
-			v145 = 0
+		v112 := v107 - v111
+		v113 := -126 < v112
+		v114 := float32(-126)
+		if v113 {
+			v114 = v112
 		}
-		v146 := float32(math.Floor(float64(v103)))
-		v147 := -126 < v146
-		v148 := float32(-126)
-		if v147 {
-			v148 = v146
+		v115 := v114 < 127
+		v116 := float32(127)
+		if v115 {
+			v116 = v114
 		}
-		v149 := v148 < 127
-		v150 := float32(127)
-		if v149 {
-			v150 = v148
-		}
-		v151 := v146 - v150
-		v152 := -126 < v151
-		v153 := float32(-126)
-		if v152 {
-			v153 = v151
-		}
-		v154 := v153 < 127
-		v155 := float32(127)
-		if v154 {
-			v155 = v153
-		}
-		v156 := v151 - v155
-		v157 := -126 < v156
-		v158 := float32(-126)
-		if v157 {
-			v158 = v156
-		}
-		v159 := v158 < 127
-		v160 := float32(127)
-		if v159 {
-			v160 = v158
-		}
-		v161 := v160 + 1.2583039e+07
-		v162 := math.Float32bits(v161)
-		v163 := v162 << 23
-		v164 := math.Float32frombits(v163)
-		v165 := float32(v145 * v164)
-		v166 := v155 + 1.2583039e+07
-		v167 := math.Float32bits(v166)
-		v168 := v167 << 23
-		v169 := math.Float32frombits(v168)
-		v170 := float32(v165 * v169)
-		v171 := v150 + 1.2583039e+07
-		v172 := math.Float32bits(v171)
-		v173 := v172 << 23
-		v174 := math.Float32frombits(v173)
-		v175 := float32(v170 * v174)
-		v176 := v143
-		if v137 {
-			v176 = v175
-		}
-		v177 := v176
+		v117 := v116 + 1.2583039e+07
+		v118 := math.Float32bits(v117)
+		v119 := v118 << 23
+		v120 := math.Float32frombits(v119)
+		v121 := float32(v84 * v120)
+		v122 := v111 + 1.2583039e+07
+		v123 := math.Float32bits(v122)
+		v124 := v123 << 23
+		v125 := math.Float32frombits(v124)
+		v126 := float32(v121 * v125)
+		v127 := v106 + 1.2583039e+07
+		v128 := math.Float32bits(v127)
+		v129 := v128 << 23
+		v130 := math.Float32frombits(v129)
+		v131 := float32(v126 * v130)
+		v132 := v101 < 160
+		v133 := v10 && v132
+		v134 := v93 && v133
+		v135 := v131
 		if v134 {
-			v177 = math.Float32frombits(0x7fc00000)
+			v136 := fma32(-0.24076153, v59, 0.28874722)
+			v137 := fma32(v136, v59, -0.36067364)
+			v138 := fma32(v137, v59, -3.514231e-09)
+			v139 := 0.48089835 + v138
+			v140 := 0.48089835 - v139
+			v141 := v140 + v138
+			v142 := fma32(v139, v59, -0.7213475)
+			v143 := -0.7213475 - v142
+			v144 := fma32(v139, v59, v143)
+			v145 := fma32(v141, v59, -9.629815e-09)
+			v146 := v144 + v145
+			v147 := fma32(v142, v59, 1.442695)
+			v148 := 1.442695 - v147
+			v149 := fma32(v142, v59, v148)
+			v150 := fma32(v146, v59, 1.925963e-08)
+			v151 := v149 + v150
+			v152 := fma32(v147, v59, v62)
+			v153 := v62 - v152
+			v154 := fma32(v147, v59, v153)
+			v155 := fma32(v151, v59, v61)
+			v156 := v154 + v155
+			v157 := v152 + v156
+			v158 := fma32(v2, v157, 786432)
+			v159 := v158 - 786432
+			v160 := math.Float32bits(v158)
+			v161 := -v159
+			v162 := fma32(v2, v152, v161)
+			v163 := fma32(v2, v156, v162)
+			v164 := fma32(0.055503435, v163, 0.2402343)
+			v165 := fma32(v164, v163, 0.6931472)
+			v166 := math.Float32frombits(table2db08dbd[v160&15])
+			v167 := math.Float32frombits(tableed5516f3[v160&15])
+			v168 := fma32(v163, v165, v167)
+			v169 := fma32(v166, v168, v166)
+			v170 := float32(math.Floor(float64(v159)))
+			v171 := -126 < v170
+			v172 := float32(-126)
+			if v171 {
+				v172 = v170
+			}
+			v173 := v172 < 127
+			v174 := float32(127)
+			if v173 {
+				v174 = v172
+			}
+			v175 := v170 - v174
+			v176 := -126 < v175
+			v177 := float32(-126)
+			if v176 {
+				v177 = v175
+			}
+			v178 := v177 < 127
+			v179 := float32(127)
+			if v178 {
+				v179 = v177
+			}
+			v180 := v175 - v179
+			v181 := -126 < v180
+			v182 := float32(-126)
+			if v181 {
+				v182 = v180
+			}
+			v183 := v182 < 127
+			v184 := float32(127)
+			if v183 {
+				v184 = v182
+			}
+			v185 := v184 + 1.2583039e+07
+			v186 := math.Float32bits(v185)
+			v187 := v186 << 23
+			v188 := math.Float32frombits(v187)
+			v189 := float32(v169 * v188)
+			v190 := v179 + 1.2583039e+07
+			v191 := math.Float32bits(v190)
+			v192 := v191 << 23
+			v193 := math.Float32frombits(v192)
+			v194 := float32(v189 * v193)
+			v195 := v174 + 1.2583039e+07
+			v196 := math.Float32bits(v195)
+			v197 := v196 << 23
+			v198 := math.Float32frombits(v197)
+			v199 := float32(v194 * v198)
+			v135 = v199
 		}
-		v125 = v177
+		v200 := v0 == 0
+		v201 := v0 - 1
+		v202 := v201
+		if v200 {
+			v202 = math.Float32frombits(0xff800000)
+		}
+		v203 := v0 < 0
+		v204 := float32(v2 * v202)
+		v205 := v204 == v204
+		v206 := !v205
+		v207 := v203 || v206
+		v208 := v7 - 1
+		v209 := float32(v208 * v2)
+		v210 := 0 < v209
+		v211 := v209 < 0
+		v212 := float32(1)
+		if v211 {
+			v212 = 0
+		}
+		v213 := v212
+		if v210 {
+			v213 = math.Float32frombits(0x7f800000)
+		}
+		v214 := v213
+		if v133 {
+			v214 = v135
+		}
+		v215 := v214
+		if v207 {
+			v215 = math.Float32frombits(0x7fc00000)
+		}
+		v100 = v215
 	}
-	return v125
+	return v100
 }
 
 func PowrF64Slice(dst, x, y []float64) {
@@ -264,254 +311,304 @@ func PowrF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := float64(y)
-	v3 := v1 & 0x7fffffffffffffff
-	v4 := math.Float64frombits(v3)
-	v5 := 0 < v4
-	v6 := v4 < math.Float64frombits(0x7ff0000000000000)
-	v7 := v1 + 0x7c0000000000
-	v8 := v7 >> 52
-	v9 := v8 - 0x3ff
-	v10 := float64(int64(v9))
-	v11 := v7 >> 48
-	v12 := v7 & 0xfffffffffffff
-	v13 := v12 | 0x3ff0000000000000
-	v14 := v13 - 0x7c0000000000
-	v15 := math.Float64frombits(v14)
-	v16 := math.Float64frombits(v11)
-	v17 := v1 - 0x10000000000000
-	v18 := v17 < 0x7fd0000000000000
-	v19 := !v18
-	v20 := v15
-	v21 := v10
-	v22 := v16
-	if v19 {
-		v23 := v5 && v6
-		v24 := v4 < 2.2250738585072014e-308
-		v25 := float64(1)
-		if v24 {
-			v25 = 1.8446744073709552e+19
+	v3 := v1 - 0x10000000000000
+	v4 := v3 < 0x7fd0000000000000
+	v5 := !v4
+	v6 := v1 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := 0 < v7
+	v9 := v7 < math.Float64frombits(0x7ff0000000000000)
+	v10 := v8 && v9
+	v11 := v1 + 0x7c0000000000
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := v12 >> 52
+	v14 := v13 - 0x3ff
+	v15 := float64(int64(v14))
+	v16 := v11 >> 48
+	v17 := v11 & 0xfffffffffffff
+	v18 := v17 | 0x3ff0000000000000
+	v19 := v18 - 0x7c0000000000
+	v20 := math.Float64frombits(v19)
+	v21 := math.Float64frombits(v16)
+	v22 := v20
+	v23 := v15
+	v24 := v21
+	if v5 {
+		v25 := v5 && v10
+		v26 := v6 - 0x10000000000000
+		v27 := v26 < 0x7fd0000000000000
+		v28 := !v27
+		v29 := v25 && v28
+		v30 := v20
+		v31 := v15
+		v32 := v21
+		if v29 {
+			v33 := v7 < 2.2250738585072014e-308
+			v34 := float64(1)
+			if v33 {
+				v34 = 1.8446744073709552e+19
+			}
+			v35 := float64(v7 * v34)
+			v36 := math.Float64bits(v35)
+			v37 := v36 & 0xfffffffffffff
+			v38 := v37 | 0x3ff0000000000000
+			v39 := v38 + 0x7c0000000000
+			v40 := v39 & 0x7fffffffffffffff
+			v41 := v40 >> 52
+			v42 := v41 - 0x3ff
+			v43 := float64(int64(v42))
+			v44 := v39 >> 48
+			v45 := v39 & 0xfffffffffffff
+			v46 := v45 | 0x3ff0000000000000
+			v47 := v46 - 0x7c0000000000
+			v48 := math.Float64frombits(v47)
+			v49 := math.Float64frombits(v44)
+			v50 := v36 & 0x7fffffffffffffff
+			v51 := v50 >> 52
+			v52 := v51 - 0x3ff
+			v53 := float64(int64(v52))
+			v54 := float64(0)
+			if v33 {
+				v54 = 64
+			}
+			v55 := v53 - v54
+			v56 := v43 + v55
+			v30, v31, v32 = v48, v56, v49
 		}
-		v26 := float64(v4 * v25)
-		v27 := math.Float64bits(v26)
-		v28 := v27 & 0xfffffffffffff
-		v29 := v28 | 0x3ff0000000000000
-		v30 := math.Float64frombits(v29)
-		v31 := float64(1)
-		if v23 {
-			v31 = v30
-		}
-		v32 := math.Float64bits(v31)
-		v33 := v32 + 0x7c0000000000
-		v34 := v33 >> 52
-		v35 := v34 - 0x3ff
-		v36 := float64(int64(v35))
-		v37 := v33 >> 48
-		v38 := v33 & 0xfffffffffffff
-		v39 := v38 | 0x3ff0000000000000
-		v40 := v39 - 0x7c0000000000
-		v41 := math.Float64frombits(v40)
-		v42 := math.Float64frombits(v37)
-		v43 := v27 >> 52
-		v44 := v43 - 0x3ff
-		v45 := float64(int64(v44))
-		v46 := float64(0)
-		if v24 {
-			v46 = 64
-		}
-		v47 := v45 - v46
-		v48 := v36 + v47
-		v49 := v36
-		if v23 {
-			v49 = v48
-		}
-		v20, v21, v22 = v41, v49, v42
+		v22, v23, v24 = v30, v31, v32
 	}
-	v50 := math.Float64bits(v22)
-	v51 := math.Float64frombits(table83c8973f[v50&15])
-	v52 := fma64(v20, v51, -1)
-	v53 := float64(v52 * v52)
-	v54 := math.Float64frombits(tableb03d3bb1[v50&15])
-	v55 := math.Float64frombits(tableed96b952[v50&15])
-	v56 := v21 + v54
-	v57 := fma64(0.16066799583984806, v52, -0.18033651886214794)
-	v58 := fma64(-0.14463222728463926, v53, v57)
-	v59 := fma64(0.20609893036931112, v52, -0.24044917359042264)
-	v60 := fma64(v58, v53, v59)
-	v61 := fma64(0.2885390083216478, v52, -0.3606737602222609)
-	v62 := fma64(v60, v53, v61)
-	v63 := fma64(0.48089834696296785, v52, -0.7213475204444817)
-	v64 := fma64(v62, v53, v63)
-	v65 := fma64(v64, v52, 2.0826301795764362e-17)
-	v66 := fma64(1.4426950408889634, v52, v56)
-	v67 := v56 - v66
-	v68 := fma64(1.4426950408889634, v52, v67)
-	v69 := fma64(v65, v52, v55)
-	v70 := v68 + v69
-	v71 := math.Float64bits(v2)
-	v72 := v71 & 0x7fffffffffffffff
-	v73 := v72 < 0x4060000000000000
-	v74 := !v73
-	v75 := v66
-	v76 := v70
-	if v74 {
-		v77 := v66 + v70
-		v78 := float64(v2 * v77)
-		v79 := math.Float64bits(v78)
-		v80 := v79 & 0x7fffffffffffffff
-		v81 := math.Float64frombits(v80)
-		v82 := v81 < 1100
-		v83 := v74 && v82
-		v84 := v66
-		v85 := v70
-		if v83 {
-			v86 := fma64(-0.14462071505614207, v52, 0.16029898718543176)
-			v87 := fma64(0.13153025994973605, v53, v86)
-			v88 := fma64(-0.18033651966400902, v52, 0.2060992917969285)
-			v89 := fma64(v87, v53, v88)
-			v90 := fma64(-0.24044917363215565, v52, 0.28853900817774797)
-			v91 := fma64(v89, v53, v90)
-			v92 := fma64(v91, v52, -0.36067376022222003)
-			v93 := fma64(v92, v52, 2.5288808324062953e-17)
-			v94 := 0.4808983469629878 + v93
-			v95 := 0.4808983469629878 - v94
-			v96 := v95 + v93
-			v97 := fma64(v94, v52, -0.7213475204444817)
-			v98 := -0.7213475204444817 - v97
-			v99 := fma64(v94, v52, v98)
-			v100 := fma64(v96, v52, -1.0177636870465517e-17)
-			v101 := v99 + v100
-			v102 := fma64(v97, v52, 1.4426950408889634)
-			v103 := 1.4426950408889634 - v102
-			v104 := fma64(v97, v52, v103)
-			v105 := fma64(v101, v52, 2.0355273740931033e-17)
-			v106 := v104 + v105
-			v107 := fma64(v102, v52, v56)
-			v108 := v56 - v107
-			v109 := fma64(v102, v52, v108)
-			v110 := fma64(v106, v52, v55)
-			v111 := v109 + v110
-			v84, v85 = v107, v111
+	v57 := math.Float64bits(v24)
+	v58 := math.Float64frombits(table83c8973f[v57&15])
+	v59 := fma64(v22, v58, -1)
+	v60 := float64(v59 * v59)
+	v61 := math.Float64frombits(tableb03d3bb1[v57&15])
+	v62 := math.Float64frombits(tableed96b952[v57&15])
+	v63 := v23 + v61
+	v64 := fma64(0.16066799583984806, v59, -0.18033651886214794)
+	v65 := fma64(-0.14463222728463926, v60, v64)
+	v66 := fma64(0.20609893036931112, v59, -0.24044917359042264)
+	v67 := fma64(v65, v60, v66)
+	v68 := fma64(0.2885390083216478, v59, -0.3606737602222609)
+	v69 := fma64(v67, v60, v68)
+	v70 := fma64(0.48089834696296785, v59, -0.7213475204444817)
+	v71 := fma64(v69, v60, v70)
+	v72 := fma64(v71, v59, 2.0826301795764362e-17)
+	v73 := fma64(1.4426950408889634, v59, v63)
+	v74 := v63 - v73
+	v75 := fma64(1.4426950408889634, v59, v74)
+	v76 := fma64(v72, v59, v62)
+	v77 := v75 + v76
+	v78 := v73 + v77
+	v79 := fma64(v2, v78, 4.22212465065984e+14)
+	v80 := v79 - 4.22212465065984e+14
+	v81 := math.Float64bits(v79)
+	v82 := -v80
+	v83 := fma64(v2, v73, v82)
+	v84 := fma64(v2, v77, v83)
+	v85 := fma64(0.000154038166691529, v84, 0.0013333818917363243)
+	v86 := fma64(v85, v84, 0.009618129105686456)
+	v87 := fma64(v86, v84, 0.05550410865212271)
+	v88 := fma64(v87, v84, 0.2402265069591011)
+	v89 := fma64(v88, v84, 0.6931471805599468)
+	v90 := math.Float64frombits(table3fc24b98[v81&15])
+	v91 := math.Float64frombits(tableeafa5a81[v81&15])
+	v92 := fma64(v84, v89, v91)
+	v93 := fma64(v90, v92, v90)
+	v94 := math.Float64bits(v80)
+	v95 := v94 & 0x7fffffffffffffff
+	v96 := v95 < 0x408fe80000000000
+	v97 := !v96
+	v98 := v5 || v97
+	v99 := math.Float64bits(v2)
+	v100 := v99 & 0x7fffffffffffffff
+	v101 := v100 < 0x4060000000000000
+	v102 := !v101
+	v103 := v98 || v102
+	v104 := v81 >> 4
+	v105 := math.Float64bits(v93)
+	v106 := v104 << 52
+	v107 := v105 + v106
+	v108 := math.Float64frombits(v107)
+	v109 := v108
+	if v103 {
+		v110 := math.Float64frombits(v95)
+		v111 := float64(math.Floor(float64(v80)))
+		v112 := -1022 < v111
+		v113 := float64(-1022)
+		if v112 {
+			v113 = v111
 		}
-		v75, v76 = v84, v85
+		v114 := v113 < 1023
+		v115 := float64(1023)
+		if v114 {
+			v115 = v113
+		}
+		v116 := v111 - v115
+		v117 := -1022 < v116
+		v118 := float64(-1022)
+		if v117 {
+			v118 = v116
+		}
+		v119 := v118 < 1023
+		v120 := float64(1023)
+		if v119 {
+			v120 = v118
+		}
+		v121 := v116 - v120
+		v122 := -1022 < v121
+		v123 := float64(-1022)
+		if v122 {
+			v123 = v121
+		}
+		v124 := v123 < 1023
+		v125 := float64(1023)
+		if v124 {
+			v125 = v123
+		}
+		v126 := v125 + 6.755399441056767e+15
+		v127 := math.Float64bits(v126)
+		v128 := v127 << 52
+		v129 := math.Float64frombits(v128)
+		v130 := float64(v93 * v129)
+		v131 := v120 + 6.755399441056767e+15
+		v132 := math.Float64bits(v131)
+		v133 := v132 << 52
+		v134 := math.Float64frombits(v133)
+		v135 := float64(v130 * v134)
+		v136 := v115 + 6.755399441056767e+15
+		v137 := math.Float64bits(v136)
+		v138 := v137 << 52
+		v139 := math.Float64frombits(v138)
+		v140 := float64(v135 * v139)
+		v141 := v110 < 1100
+		v142 := v10 && v141
+		v143 := v102 && v142
+		v144 := v140
+		if v143 {
+			v145 := fma64(-0.14462071505614207, v59, 0.16029898718543176)
+			v146 := fma64(0.13153025994973605, v60, v145)
+			v147 := fma64(-0.18033651966400902, v59, 0.2060992917969285)
+			v148 := fma64(v146, v60, v147)
+			v149 := fma64(-0.24044917363215565, v59, 0.28853900817774797)
+			v150 := fma64(v148, v60, v149)
+			v151 := fma64(v150, v59, -0.36067376022222003)
+			v152 := fma64(v151, v59, 2.5288808324062953e-17)
+			v153 := 0.4808983469629878 + v152
+			v154 := 0.4808983469629878 - v153
+			v155 := v154 + v152
+			v156 := fma64(v153, v59, -0.7213475204444817)
+			v157 := -0.7213475204444817 - v156
+			v158 := fma64(v153, v59, v157)
+			v159 := fma64(v155, v59, -1.0177636870465517e-17)
+			v160 := v158 + v159
+			v161 := fma64(v156, v59, 1.4426950408889634)
+			v162 := 1.4426950408889634 - v161
+			v163 := fma64(v156, v59, v162)
+			v164 := fma64(v160, v59, 2.0355273740931033e-17)
+			v165 := v163 + v164
+			v166 := fma64(v161, v59, v63)
+			v167 := v63 - v166
+			v168 := fma64(v161, v59, v167)
+			v169 := fma64(v165, v59, v62)
+			v170 := v168 + v169
+			v171 := v166 + v170
+			v172 := fma64(v2, v171, 4.22212465065984e+14)
+			v173 := v172 - 4.22212465065984e+14
+			v174 := math.Float64bits(v172)
+			v175 := -v173
+			v176 := fma64(v2, v166, v175)
+			v177 := fma64(v2, v170, v176)
+			v178 := fma64(0.000154038166691529, v177, 0.0013333818917363243)
+			v179 := fma64(v178, v177, 0.009618129105686456)
+			v180 := fma64(v179, v177, 0.05550410865212271)
+			v181 := fma64(v180, v177, 0.2402265069591011)
+			v182 := fma64(v181, v177, 0.6931471805599468)
+			v183 := math.Float64frombits(table3fc24b98[v174&15])
+			v184 := math.Float64frombits(tableeafa5a81[v174&15])
+			v185 := fma64(v177, v182, v184)
+			v186 := fma64(v183, v185, v183)
+			v187 := float64(math.Floor(float64(v173)))
+			v188 := -1022 < v187
+			v189 := float64(-1022)
+			if v188 {
+				v189 = v187
+			}
+			v190 := v189 < 1023
+			v191 := float64(1023)
+			if v190 {
+				v191 = v189
+			}
+			v192 := v187 - v191
+			v193 := -1022 < v192
+			v194 := float64(-1022)
+			if v193 {
+				v194 = v192
+			}
+			v195 := v194 < 1023
+			v196 := float64(1023)
+			if v195 {
+				v196 = v194
+			}
+			v197 := v192 - v196
+			v198 := -1022 < v197
+			v199 := float64(-1022)
+			if v198 {
+				v199 = v197
+			}
+			v200 := v199 < 1023
+			v201 := float64(1023)
+			if v200 {
+				v201 = v199
+			}
+			v202 := v201 + 6.755399441056767e+15
+			v203 := math.Float64bits(v202)
+			v204 := v203 << 52
+			v205 := math.Float64frombits(v204)
+			v206 := float64(v186 * v205)
+			v207 := v196 + 6.755399441056767e+15
+			v208 := math.Float64bits(v207)
+			v209 := v208 << 52
+			v210 := math.Float64frombits(v209)
+			v211 := float64(v206 * v210)
+			v212 := v191 + 6.755399441056767e+15
+			v213 := math.Float64bits(v212)
+			v214 := v213 << 52
+			v215 := math.Float64frombits(v214)
+			v216 := float64(v211 * v215)
+			v144 = v216
+		}
+		v217 := v0 == 0
+		v218 := v0 - 1
+		v219 := v218
+		if v217 {
+			v219 = math.Float64frombits(0xfff0000000000000)
+		}
+		v220 := v0 < 0
+		v221 := float64(v2 * v219)
+		v222 := v221 == v221
+		v223 := !v222
+		v224 := v220 || v223
+		v225 := v7 - 1
+		v226 := float64(v225 * v2)
+		v227 := 0 < v226
+		v228 := v226 < 0
+		v229 := float64(1)
+		if v228 {
+			v229 = 0
+		}
+		v230 := v229
+		if v227 {
+			v230 = math.Float64frombits(0x7ff0000000000000)
+		}
+		v231 := v230
+		if v142 {
+			v231 = v144
+		}
+		v232 := v231
+		if v224 {
+			v232 = math.Float64frombits(0x7ff8000000000000)
+		}
+		v109 = v232
 	}
-	v112 := v75 + v76
-	v113 := fma64(v2, v112, 4.22212465065984e+14)
-	v114 := v113 - 4.22212465065984e+14
-	v115 := math.Float64bits(v113)
-	v116 := -v114
-	v117 := fma64(v2, v75, v116)
-	v118 := fma64(v2, v76, v117)
-	v119 := fma64(0.000154038166691529, v118, 0.0013333818917363243)
-	v120 := fma64(v119, v118, 0.009618129105686456)
-	v121 := fma64(v120, v118, 0.05550410865212271)
-	v122 := fma64(v121, v118, 0.2402265069591011)
-	v123 := fma64(v122, v118, 0.6931471805599468)
-	v124 := math.Float64frombits(table3fc24b98[v115&15])
-	v125 := math.Float64frombits(tableeafa5a81[v115&15])
-	v126 := fma64(v118, v123, v125)
-	v127 := fma64(v124, v126, v124)
-	v128 := v19 || v74
-	v129 := math.Float64bits(v114)
-	v130 := v129 & 0x7fffffffffffffff
-	v131 := v130 < 0x408fe80000000000
-	v132 := !v131
-	v133 := v128 || v132
-	v134 := v115 >> 4
-	v135 := math.Float64bits(v127)
-	v136 := v134 << 52
-	v137 := v135 + v136
-	v138 := math.Float64frombits(v137)
-	v139 := v138
-	if v133 {
-		v140 := math.Float64frombits(v130)
-		v141 := v0 == 0
-		v142 := v0 - 1
-		v143 := v142
-		if v141 {
-			v143 = math.Float64frombits(0xfff0000000000000)
-		}
-		v144 := v0 < 0
-		v145 := float64(v2 * v143)
-		v146 := v145 == v145
-		v147 := !v146
-		v148 := v144 || v147
-		v149 := v140 < 1100
-		v150 := v149 && v5
-		v151 := v150 && v6
-		v152 := v4 - 1
-		v153 := float64(v152 * v2)
-		v154 := 0 < v153
-		v155 := v153 < 0
-		v156 := float64(1)
-		if v155 {
-			v156 = 0
-		}
-		v157 := v156
-		if v154 {
-			v157 = math.Float64frombits(0x7ff0000000000000)
-		}
-		v158 := v114 < -1076
-		v159 := v127
-		if v158 {
-			v159 = 0
-		}
-		v160 := float64(math.Floor(float64(v114)))
-		v161 := -1022 < v160
-		v162 := float64(-1022)
-		if v161 {
-			v162 = v160
-		}
-		v163 := v162 < 1023
-		v164 := float64(1023)
-		if v163 {
-			v164 = v162
-		}
-		v165 := v160 - v164
-		v166 := -1022 < v165
-		v167 := float64(-1022)
-		if v166 {
-			v167 = v165
-		}
-		v168 := v167 < 1023
-		v169 := float64(1023)
-		if v168 {
-			v169 = v167
-		}
-		v170 := v165 - v169
-		v171 := -1022 < v170
-		v172 := float64(-1022)
-		if v171 {
-			v172 = v170
-		}
-		v173 := v172 < 1023
-		v174 := float64(1023)
-		if v173 {
-			v174 = v172
-		}
-		v175 := v174 + 6.755399441056767e+15
-		v176 := math.Float64bits(v175)
-		v177 := v176 << 52
-		v178 := math.Float64frombits(v177)
-		v179 := float64(v159 * v178)
-		v180 := v169 + 6.755399441056767e+15
-		v181 := math.Float64bits(v180)
-		v182 := v181 << 52
-		v183 := math.Float64frombits(v182)
-		v184 := float64(v179 * v183)
-		v185 := v164 + 6.755399441056767e+15
-		v186 := math.Float64bits(v185)
-		v187 := v186 << 52
-		v188 := math.Float64frombits(v187)
-		v189 := float64(v184 * v188)
-		v190 := v157
-		if v151 {
-			v190 = v189
-		}
-		v191 := v190
-		if v148 {
-			v191 = math.Float64frombits(0x7ff8000000000000)
-		}
-		v139 = v191
-	}
-	return v139
+	return v109
 }

@@ -389,580 +389,581 @@ func ProbeF32(op int32, x float32, y float32, z float32) float32 {
 	v226 := v0 == 0x19
 	v227 := v219
 	if v226 {
-		v228 := v31 >> 23
-		v229 := v228 - 0x7f
-		v230 := float32(int32(v229))
-		v231 := float32(0)
+		v228 := v31 & 0x7fffffff
+		v229 := v228 >> 23
+		v230 := v229 - 0x7f
+		v231 := float32(int32(v230))
+		v232 := float32(0)
 		if v28 {
-			v231 = 32
+			v232 = 32
 		}
-		v232 := v230 - v231
-		v227 = v232
+		v233 := v231 - v232
+		v227 = v233
 	}
-	v233 := v0 == 0x1a
-	v234 := v227
-	if v233 {
-		v235 := v2 >> 23
-		v236 := v235 - 0x7f
-		v237 := float32(int32(v236))
-		v234 = v237
+	v234 := v0 == 0x1a
+	v235 := v227
+	if v234 {
+		v236 := v14 >> 23
+		v237 := v236 - 0x7f
+		v238 := float32(int32(v237))
+		v235 = v238
 	}
-	v238 := v0 == 0x1b
-	v239 := v234
-	if v238 {
-		v240 := v31 & 0x7fffff
-		v241 := v240 | 0x3f800000
-		v242 := math.Float32frombits(v241)
-		v239 = v242
+	v239 := v0 == 0x1b
+	v240 := v235
+	if v239 {
+		v241 := v31 & 0x7fffff
+		v242 := v241 | 0x3f800000
+		v243 := math.Float32frombits(v242)
+		v240 = v243
 	}
-	v243 := v0 == 0x1c
-	v244 := v239
-	if v243 {
-		v245 := uint32(int32(v2) >> 12)
-		v246 := float32(int32(v245))
-		v244 = v246
+	v244 := v0 == 0x1c
+	v245 := v240
+	if v244 {
+		v246 := uint32(int32(v2) >> 12)
+		v247 := float32(int32(v246))
+		v245 = v247
 	}
-	v247 := v0 == 0x1d
-	v248 := v244
-	if v247 {
-		v249 := v7
-		v250 := v33
-		if v249 {
-			v250 = v32
+	v248 := v0 == 0x1d
+	v249 := v245
+	if v248 {
+		v250 := v7
+		v251 := v33
+		if v250 {
+			v251 = v32
 		}
-		v251 := float32(v250)
-		v248 = v251
+		v252 := float32(v251)
+		v249 = v252
 	}
-	v252 := v0 == 0x1e
-	v253 := v248
-	if v252 {
-		v254 := v32 < v33
-		v255 := v254
-		v256 := v5
-		if v255 {
-			v256 = v1
+	v253 := v0 == 0x1e
+	v254 := v249
+	if v253 {
+		v255 := v32 < v33
+		v256 := v255
+		v257 := v5
+		if v256 {
+			v257 = v1
 		}
-		v253 = v256
+		v254 = v257
 	}
-	v257 := v0 == 0x1f
-	v258 := v253
-	if v257 {
-		v259 := 1 < v15
-		v260 := v15 < 1e+06
-		v261 := v259 && v260
-		v262 := v15
-		_ = v262
-		v263 := v3
-		v264 := v5
-		_ = v264
-		if v261 {
-			v265 := v15
-			v266 := v3
-			v267 := v5
+	v258 := v0 == 0x1f
+	v259 := v254
+	if v258 {
+		v260 := 1 < v15
+		v261 := v15 < 1e+06
+		v262 := v260 && v261
+		v263 := v15
+		_ = v263
+		v264 := v3
+		v265 := v5
+		_ = v265
+		if v262 {
+			v266 := v15
+			v267 := v3
+			v268 := v5
 			for {
-				v268 := 1 < v265
-				v269 := v265 < 1e+06
-				v270 := v268 && v269
-				v271 := float32(v265 * 0.3)
-				v272 := v266 + v265
-				v273 := v265
-				if v270 {
-					v273 = v271
-				}
+				v269 := 1 < v266
+				v270 := v266 < 1e+06
+				v271 := v269 && v270
+				v272 := float32(v266 * 0.3)
+				v273 := v267 + v266
 				v274 := v266
-				if v270 {
-					v274 = v267
+				if v271 {
+					v274 = v272
 				}
 				v275 := v267
-				if v270 {
-					v275 = v272
+				if v271 {
+					v275 = v268
 				}
-				v276 := 1 < v273
-				v277 := v273 < 1e+06
-				v278 := v276 && v277
-				v265, v266, v267 = v273, v274, v275
-				if !v278 {
+				v276 := v268
+				if v271 {
+					v276 = v273
+				}
+				v277 := 1 < v274
+				v278 := v274 < 1e+06
+				v279 := v277 && v278
+				v266, v267, v268 = v274, v275, v276
+				if !v279 {
 					break
 				}
 			}
-			v279 := v265
 			v280 := v266
 			v281 := v267
-			v262, v263, v264 = v279, v280, v281
+			v282 := v268
+			v263, v264, v265 = v280, v281, v282
 		}
-		v258 = v263
+		v259 = v264
 	}
-	v282 := v0 == 0x20
-	v283 := v258
-	if v282 {
-		v284 := float32(math.RoundToEven(float64(v1)))
-		v283 = v284
+	v283 := v0 == 0x20
+	v284 := v259
+	if v283 {
+		v285 := float32(math.RoundToEven(float64(v1)))
+		v284 = v285
 	}
-	v285 := v0 == 0x21
-	v286 := v283
-	if v285 {
-		v287 := math.Float32frombits(v52)
-		v286 = v287
+	v286 := v0 == 0x21
+	v287 := v284
+	if v286 {
+		v288 := math.Float32frombits(v52)
+		v287 = v288
 	}
-	v288 := v0 == 0x22
-	v289 := v286
-	if v288 {
-		v289 = v53
+	v289 := v0 == 0x22
+	v290 := v287
+	if v289 {
+		v290 = v53
 	}
-	v290 := v0 == 0x23
-	v291 := v289
-	if v290 {
-		v292 := math.Float32frombits(v75)
-		v291 = v292
+	v291 := v0 == 0x23
+	v292 := v290
+	if v291 {
+		v293 := math.Float32frombits(v75)
+		v292 = v293
 	}
-	v293 := v0 == 0x24
-	v294 := v291
-	if v293 {
-		v295 := float32(math.Floor(float64(v1)))
-		v294 = v295
+	v294 := v0 == 0x24
+	v295 := v292
+	if v294 {
+		v296 := float32(math.Floor(float64(v1)))
+		v295 = v296
 	}
-	v296 := v0 == 0x25
-	v297 := v294
-	if v296 {
-		v298 := v75
+	v297 := v0 == 0x25
+	v298 := v295
+	if v297 {
+		v299 := v75
 		if v71 {
-			v298 = v77
+			v299 = v77
 		}
-		v299 := math.Float32frombits(v298)
-		v297 = v299
+		v300 := math.Float32frombits(v299)
+		v298 = v300
 	}
-	v300 := v0 == 0x26
-	v301 := v297
-	if v300 {
-		v302 := float32(math.Ceil(float64(v1)))
-		v301 = v302
+	v301 := v0 == 0x26
+	v302 := v298
+	if v301 {
+		v303 := float32(math.Ceil(float64(v1)))
+		v302 = v303
 	}
-	v303 := v0 == 0x27
-	v304 := v301
-	if v303 {
-		v305 := v77
+	v304 := v0 == 0x27
+	v305 := v302
+	if v304 {
+		v306 := v77
 		if v71 {
-			v305 = v75
+			v306 = v75
 		}
-		v306 := math.Float32frombits(v305)
-		v304 = v306
+		v307 := math.Float32frombits(v306)
+		v305 = v307
 	}
-	v307 := v0 == 0x28
-	v308 := v304
-	if v307 {
-		v309 := math.Float32frombits(tablebe2ed013[v2&1])
-		v308 = v309
+	v308 := v0 == 0x28
+	v309 := v305
+	if v308 {
+		v310 := math.Float32frombits(tablebe2ed013[v2&1])
+		v309 = v310
 	}
-	v310 := v0 == 0x29
-	v311 := v308
-	if v310 {
-		v312 := math.Float32frombits(tableb2dbf35c[v2&3])
-		v311 = v312
+	v311 := v0 == 0x29
+	v312 := v309
+	if v311 {
+		v313 := math.Float32frombits(tableb2dbf35c[v2&3])
+		v312 = v313
 	}
-	v313 := v0 == 0x2a
-	v314 := v311
-	if v313 {
-		v315 := math.Float32frombits(table90abf2b8[v2&7])
-		v314 = v315
+	v314 := v0 == 0x2a
+	v315 := v312
+	if v314 {
+		v316 := math.Float32frombits(table90abf2b8[v2&7])
+		v315 = v316
 	}
-	v316 := v0 == 0x2b
-	v317 := v314
-	if v316 {
-		v318 := math.Float32frombits(table466add8b[v2&15])
-		v317 = v318
+	v317 := v0 == 0x2b
+	v318 := v315
+	if v317 {
+		v319 := math.Float32frombits(table466add8b[v2&15])
+		v318 = v319
 	}
-	v319 := v0 == 0x2c
-	v320 := v317
-	if v319 {
-		v321 := math.Float32frombits(tablecc201000[v2&31])
-		v320 = v321
+	v320 := v0 == 0x2c
+	v321 := v318
+	if v320 {
+		v322 := math.Float32frombits(tablecc201000[v2&31])
+		v321 = v322
 	}
-	v322 := v0 == 0x2d
-	v323 := v320
-	if v322 {
-		v324 := math.Float32frombits(table819562f8[v2&63])
-		v323 = v324
+	v323 := v0 == 0x2d
+	v324 := v321
+	if v323 {
+		v325 := math.Float32frombits(table819562f8[v2&63])
+		v324 = v325
 	}
-	v325 := v0 == 0x2e
-	v326 := v323
-	if v325 {
-		v327 := v2 + v4
-		v328 := math.Float32frombits(v327)
-		v326 = v328
+	v326 := v0 == 0x2e
+	v327 := v324
+	if v326 {
+		v328 := v2 + v4
+		v329 := math.Float32frombits(v328)
+		v327 = v329
 	}
-	v329 := v0 == 0x2f
-	v330 := v326
-	if v329 {
-		v331 := v2 - v4
-		v332 := math.Float32frombits(v331)
-		v330 = v332
+	v330 := v0 == 0x2f
+	v331 := v327
+	if v330 {
+		v332 := v2 - v4
+		v333 := math.Float32frombits(v332)
+		v331 = v333
 	}
-	v333 := v0 == 0x30
-	v334 := v330
-	if v333 {
-		v335 := uint32(min(int32(v2), int32(v4)))
-		v336 := math.Float32frombits(v335)
-		v334 = v336
+	v334 := v0 == 0x30
+	v335 := v331
+	if v334 {
+		v336 := uint32(min(int32(v2), int32(v4)))
+		v337 := math.Float32frombits(v336)
+		v335 = v337
 	}
-	v337 := v0 == 0x31
-	v338 := v334
-	if v337 {
-		v339 := uint32(max(int32(v2), int32(v4)))
-		v340 := math.Float32frombits(v339)
-		v338 = v340
+	v338 := v0 == 0x31
+	v339 := v335
+	if v338 {
+		v340 := uint32(max(int32(v2), int32(v4)))
+		v341 := math.Float32frombits(v340)
+		v339 = v341
 	}
-	v341 := v0 == 0x32
-	v342 := v338
-	if v341 {
-		v342 = v27
+	v342 := v0 == 0x32
+	v343 := v339
+	if v342 {
+		v343 = v27
 	}
-	v343 := v0 == 0x33
-	v344 := v342
-	if v343 {
-		v344 = v25
+	v344 := v0 == 0x33
+	v345 := v343
+	if v344 {
+		v345 = v25
 	}
-	v345 := v0 == 0x34
-	v346 := v344
-	if v345 {
-		v347 := v2 ^ v4
-		v348 := math.Float32frombits(v347)
-		v346 = v348
+	v346 := v0 == 0x34
+	v347 := v345
+	if v346 {
+		v348 := v2 ^ v4
+		v349 := math.Float32frombits(v348)
+		v347 = v349
 	}
-	v349 := v0 == 0x35
-	v350 := v346
-	if v349 {
-		v351 := v2 &^ v4
-		v352 := math.Float32frombits(v351)
-		v350 = v352
+	v350 := v0 == 0x35
+	v351 := v347
+	if v350 {
+		v352 := v2 &^ v4
+		v353 := math.Float32frombits(v352)
+		v351 = v353
 	}
-	v353 := v0 == 0x36
-	v354 := v350
-	if v353 {
-		v355 := v24 &^ v6
-		v356 := math.Float32frombits(v355)
-		v354 = v356
+	v354 := v0 == 0x36
+	v355 := v351
+	if v354 {
+		v356 := v24 &^ v6
+		v357 := math.Float32frombits(v356)
+		v355 = v357
 	}
-	v357 := v0 == 0x37
-	v358 := v354
-	if v357 {
-		v359 := v2 << 5
-		v360 := math.Float32frombits(v359)
-		v358 = v360
+	v358 := v0 == 0x37
+	v359 := v355
+	if v358 {
+		v360 := v2 << 5
+		v361 := math.Float32frombits(v360)
+		v359 = v361
 	}
-	v361 := v0 == 0x38
-	v362 := v358
-	if v361 {
-		v363 := v2 >> 7
-		v364 := math.Float32frombits(v363)
-		v362 = v364
+	v362 := v0 == 0x38
+	v363 := v359
+	if v362 {
+		v364 := v2 >> 7
+		v365 := math.Float32frombits(v364)
+		v363 = v365
 	}
-	v365 := v0 == 0x39
-	v366 := v362
-	if v365 {
-		v367 := uint32(int32(v2) >> 9)
-		v368 := math.Float32frombits(v367)
-		v366 = v368
+	v366 := v0 == 0x39
+	v367 := v363
+	if v366 {
+		v368 := uint32(int32(v2) >> 9)
+		v369 := math.Float32frombits(v368)
+		v367 = v369
 	}
-	v369 := v0 == 0x3a
-	v370 := v366
-	if v369 {
-		v371 := uint32(int32(v53))
-		v372 := math.Float32frombits(v371)
-		v370 = v372
+	v370 := v0 == 0x3a
+	v371 := v367
+	if v370 {
+		v372 := uint32(int32(v53))
+		v373 := math.Float32frombits(v372)
+		v371 = v373
 	}
-	v373 := v0 == 0x3b
-	v374 := v370
-	if v373 {
-		v375 := uint64(int32(v2))
-		v376 := v375 + 0x1
-		v377 := uint32(int64(v376))
-		v378 := math.Float32frombits(v377)
-		v374 = v378
+	v374 := v0 == 0x3b
+	v375 := v371
+	if v374 {
+		v376 := uint64(int32(v2))
+		v377 := v376 + 0x1
+		v378 := uint32(int64(v377))
+		v379 := math.Float32frombits(v378)
+		v375 = v379
 	}
-	v379 := v0 == 0x3c
-	v380 := v374
-	if v379 {
-		v381 := uint32(int32(v53))
-		v382 := math.Float32frombits(v381)
-		v380 = v382
+	v380 := v0 == 0x3c
+	v381 := v375
+	if v380 {
+		v382 := uint32(int32(v53))
+		v383 := math.Float32frombits(v382)
+		v381 = v383
 	}
-	v383 := v0 == 0x3d
-	v384 := v380
-	if v383 {
-		v385 := float32(2)
+	v384 := v0 == 0x3d
+	v385 := v381
+	if v384 {
+		v386 := float32(2)
 		if v7 {
-			v385 = 1
+			v386 = 1
 		}
-		v384 = v385
+		v385 = v386
 	}
-	v386 := v0 == 0x3e
-	v387 := v384
-	if v386 {
-		v388 := !v7
-		v389 := v388 != v93
-		v390 := float32(2)
-		if v389 {
-			v390 = 1
+	v387 := v0 == 0x3e
+	v388 := v385
+	if v387 {
+		v389 := !v7
+		v390 := v389 != v93
+		v391 := float32(2)
+		if v390 {
+			v391 = 1
 		}
-		v387 = v390
+		v388 = v391
 	}
-	v391 := v0 == 0x3f
-	v392 := v387
-	if v391 {
-		v393 := float32(2)
+	v392 := v0 == 0x3f
+	v393 := v388
+	if v392 {
+		v394 := float32(2)
 		if v78 {
-			v393 = 1
+			v394 = 1
 		}
-		v392 = v393
+		v393 = v394
 	}
-	v394 := v0 == 0x40
-	v395 := v392
-	if v394 {
-		v396 := !v78
-		v397 := v396 != v93
-		v398 := float32(2)
-		if v397 {
-			v398 = 1
+	v395 := v0 == 0x40
+	v396 := v393
+	if v395 {
+		v397 := !v78
+		v398 := v397 != v93
+		v399 := float32(2)
+		if v398 {
+			v399 = 1
 		}
-		v395 = v398
+		v396 = v399
 	}
-	v399 := v0 == 0x41
-	v400 := v395
-	if v399 {
-		v401 := float32(2)
+	v400 := v0 == 0x41
+	v401 := v396
+	if v400 {
+		v402 := float32(2)
 		if v79 {
-			v401 = 1
+			v402 = 1
 		}
-		v400 = v401
+		v401 = v402
 	}
-	v402 := v0 == 0x42
-	v403 := v400
-	if v402 {
-		v404 := !v79
-		v405 := v404 != v93
-		v406 := float32(2)
-		if v405 {
-			v406 = 1
+	v403 := v0 == 0x42
+	v404 := v401
+	if v403 {
+		v405 := !v79
+		v406 := v405 != v93
+		v407 := float32(2)
+		if v406 {
+			v407 = 1
 		}
-		v403 = v406
+		v404 = v407
 	}
-	v407 := v0 == 0x43
-	v408 := v403
-	if v407 {
-		v409 := float32(1)
+	v408 := v0 == 0x43
+	v409 := v404
+	if v408 {
+		v410 := float32(1)
 		if v81 {
-			v409 = 2
+			v410 = 2
 		}
-		v408 = v409
+		v409 = v410
 	}
-	v410 := v0 == 0x44
-	v411 := v408
-	if v410 {
-		v412 := v81 != v93
-		v413 := float32(2)
-		if v412 {
-			v413 = 1
+	v411 := v0 == 0x44
+	v412 := v409
+	if v411 {
+		v413 := v81 != v93
+		v414 := float32(2)
+		if v413 {
+			v414 = 1
 		}
-		v411 = v413
+		v412 = v414
 	}
-	v414 := v0 == 0x45
-	v415 := v411
-	if v414 {
-		v416 := float32(1)
+	v415 := v0 == 0x45
+	v416 := v412
+	if v415 {
+		v417 := float32(1)
 		if v48 {
-			v416 = 2
+			v417 = 2
 		}
-		v415 = v416
+		v416 = v417
 	}
-	v417 := v0 == 0x46
-	v418 := v415
-	if v417 {
-		v419 := v48 != v93
-		v420 := float32(2)
-		if v419 {
-			v420 = 1
+	v418 := v0 == 0x46
+	v419 := v416
+	if v418 {
+		v420 := v48 != v93
+		v421 := float32(2)
+		if v420 {
+			v421 = 1
 		}
-		v418 = v420
+		v419 = v421
 	}
-	v421 := v0 == 0x47
-	v422 := v418
-	if v421 {
-		v423 := float32(2)
+	v422 := v0 == 0x47
+	v423 := v419
+	if v422 {
+		v424 := float32(2)
 		if v82 {
-			v423 = 1
+			v424 = 1
 		}
-		v422 = v423
+		v423 = v424
 	}
-	v424 := v0 == 0x48
-	v425 := v422
-	if v424 {
-		v426 := !v82
-		v427 := v426 != v93
-		v428 := float32(2)
-		if v427 {
-			v428 = 1
+	v425 := v0 == 0x48
+	v426 := v423
+	if v425 {
+		v427 := !v82
+		v428 := v427 != v93
+		v429 := float32(2)
+		if v428 {
+			v429 = 1
 		}
-		v425 = v428
+		v426 = v429
 	}
-	v429 := v0 == 0x49
-	v430 := v425
-	if v429 {
-		v431 := float32(2)
+	v430 := v0 == 0x49
+	v431 := v426
+	if v430 {
+		v432 := float32(2)
 		if v83 {
-			v431 = 1
+			v432 = 1
 		}
-		v430 = v431
+		v431 = v432
 	}
-	v432 := v0 == 0x4a
-	v433 := v430
-	if v432 {
-		v434 := !v83
-		v435 := v434 != v93
-		v436 := float32(2)
-		if v435 {
-			v436 = 1
+	v433 := v0 == 0x4a
+	v434 := v431
+	if v433 {
+		v435 := !v83
+		v436 := v435 != v93
+		v437 := float32(2)
+		if v436 {
+			v437 = 1
 		}
-		v433 = v436
+		v434 = v437
 	}
-	v437 := v0 == 0x4b
-	v438 := v433
-	if v437 {
-		v439 := float32(2)
+	v438 := v0 == 0x4b
+	v439 := v434
+	if v438 {
+		v440 := float32(2)
 		if v84 {
-			v439 = 1
+			v440 = 1
 		}
-		v438 = v439
+		v439 = v440
 	}
-	v440 := v0 == 0x4c
-	v441 := v438
-	if v440 {
-		v442 := !v84
-		v443 := v442 != v93
-		v444 := float32(2)
-		if v443 {
-			v444 = 1
+	v441 := v0 == 0x4c
+	v442 := v439
+	if v441 {
+		v443 := !v84
+		v444 := v443 != v93
+		v445 := float32(2)
+		if v444 {
+			v445 = 1
 		}
-		v441 = v444
+		v442 = v445
 	}
-	v445 := v0 == 0x4d
-	v446 := v441
-	if v445 {
-		v447 := float32(1)
+	v446 := v0 == 0x4d
+	v447 := v442
+	if v446 {
+		v448 := float32(1)
 		if v86 {
-			v447 = 2
+			v448 = 2
 		}
-		v446 = v447
+		v447 = v448
 	}
-	v448 := v0 == 0x4e
-	v449 := v446
-	if v448 {
-		v450 := v86 != v93
-		v451 := float32(2)
-		if v450 {
-			v451 = 1
+	v449 := v0 == 0x4e
+	v450 := v447
+	if v449 {
+		v451 := v86 != v93
+		v452 := float32(2)
+		if v451 {
+			v452 = 1
 		}
-		v449 = v451
+		v450 = v452
 	}
-	v452 := v0 == 0x4f
-	v453 := v449
-	if v452 {
-		v454 := float32(2)
+	v453 := v0 == 0x4f
+	v454 := v450
+	if v453 {
+		v455 := float32(2)
 		if v87 {
-			v454 = 1
+			v455 = 1
 		}
-		v453 = v454
+		v454 = v455
 	}
-	v455 := v0 == 0x50
-	v456 := v453
-	if v455 {
-		v457 := !v87
-		v458 := v457 != v93
-		v459 := float32(2)
-		if v458 {
-			v459 = 1
+	v456 := v0 == 0x50
+	v457 := v454
+	if v456 {
+		v458 := !v87
+		v459 := v458 != v93
+		v460 := float32(2)
+		if v459 {
+			v460 = 1
 		}
-		v456 = v459
+		v457 = v460
 	}
-	v460 := v0 == 0x51
-	v461 := v456
-	if v460 {
-		v462 := float32(2)
+	v461 := v0 == 0x51
+	v462 := v457
+	if v461 {
+		v463 := float32(2)
 		if v88 {
-			v462 = 1
+			v463 = 1
 		}
-		v461 = v462
+		v462 = v463
 	}
-	v463 := v0 == 0x52
-	v464 := v461
-	if v463 {
-		v465 := !v88
-		v466 := v465 != v93
-		v467 := float32(2)
-		if v466 {
-			v467 = 1
+	v464 := v0 == 0x52
+	v465 := v462
+	if v464 {
+		v466 := !v88
+		v467 := v466 != v93
+		v468 := float32(2)
+		if v467 {
+			v468 = 1
 		}
-		v464 = v467
+		v465 = v468
 	}
-	v468 := v0 == 0x53
-	v469 := v464
-	if v468 {
-		v470 := float32(2)
+	v469 := v0 == 0x53
+	v470 := v465
+	if v469 {
+		v471 := float32(2)
 		if v89 {
-			v470 = 1
+			v471 = 1
 		}
-		v469 = v470
+		v470 = v471
 	}
-	v471 := v0 == 0x54
-	v472 := v469
-	if v471 {
-		v473 := !v89
-		v474 := v473 != v93
-		v475 := float32(2)
-		if v474 {
-			v475 = 1
+	v472 := v0 == 0x54
+	v473 := v470
+	if v472 {
+		v474 := !v89
+		v475 := v474 != v93
+		v476 := float32(2)
+		if v475 {
+			v476 = 1
 		}
-		v472 = v475
+		v473 = v476
 	}
-	v476 := v0 == 0x55
-	v477 := v472
-	if v476 {
-		v478 := float32(2)
+	v477 := v0 == 0x55
+	v478 := v473
+	if v477 {
+		v479 := float32(2)
 		if v90 {
-			v478 = 1
+			v479 = 1
 		}
-		v477 = v478
+		v478 = v479
 	}
-	v479 := v0 == 0x56
-	v480 := v477
-	if v479 {
-		v481 := !v90
-		v482 := v481 != v93
-		v483 := float32(2)
-		if v482 {
-			v483 = 1
+	v480 := v0 == 0x56
+	v481 := v478
+	if v480 {
+		v482 := !v90
+		v483 := v482 != v93
+		v484 := float32(2)
+		if v483 {
+			v484 = 1
 		}
-		v480 = v483
+		v481 = v484
 	}
-	v484 := v0 == 0x57
-	v485 := v480
-	if v484 {
-		v486 := float32(1)
+	v485 := v0 == 0x57
+	v486 := v481
+	if v485 {
+		v487 := float32(1)
 		if v92 {
-			v486 = 2
+			v487 = 2
 		}
-		v485 = v486
+		v486 = v487
 	}
-	v487 := v0 == 0x58
-	v488 := v485
-	if v487 {
-		v489 := v92 != v93
-		v490 := float32(2)
-		if v489 {
-			v490 = 1
+	v488 := v0 == 0x58
+	v489 := v486
+	if v488 {
+		v490 := v92 != v93
+		v491 := float32(2)
+		if v490 {
+			v491 = 1
 		}
-		v488 = v490
+		v489 = v491
 	}
-	return v488
+	return v489
 }
 
 func ProbeF64Slice(dst []float64, op []int32, x, y, z []float64) {
@@ -1354,582 +1355,583 @@ func ProbeF64(op int32, x float64, y float64, z float64) float64 {
 	v232 := v0 == 0x19
 	v233 := v225
 	if v232 {
-		v234 := v31 >> 52
-		v235 := v234 - 0x3ff
-		v236 := float64(int64(v235))
-		v237 := float64(0)
+		v234 := v31 & 0x7fffffffffffffff
+		v235 := v234 >> 52
+		v236 := v235 - 0x3ff
+		v237 := float64(int64(v236))
+		v238 := float64(0)
 		if v28 {
-			v237 = 64
+			v238 = 64
 		}
-		v238 := v236 - v237
-		v233 = v238
+		v239 := v237 - v238
+		v233 = v239
 	}
-	v239 := v0 == 0x1a
-	v240 := v233
-	if v239 {
-		v241 := v2 >> 52
-		v242 := v241 - 0x3ff
-		v243 := float64(int64(v242))
-		v240 = v243
+	v240 := v0 == 0x1a
+	v241 := v233
+	if v240 {
+		v242 := v14 >> 52
+		v243 := v242 - 0x3ff
+		v244 := float64(int64(v243))
+		v241 = v244
 	}
-	v244 := v0 == 0x1b
-	v245 := v240
-	if v244 {
-		v246 := v31 & 0xfffffffffffff
-		v247 := v246 | 0x3ff0000000000000
-		v248 := math.Float64frombits(v247)
-		v245 = v248
+	v245 := v0 == 0x1b
+	v246 := v241
+	if v245 {
+		v247 := v31 & 0xfffffffffffff
+		v248 := v247 | 0x3ff0000000000000
+		v249 := math.Float64frombits(v248)
+		v246 = v249
 	}
-	v249 := v0 == 0x1c
-	v250 := v245
-	if v249 {
-		v251 := uint64(int64(v2) >> 44)
-		v252 := float64(int64(v251))
-		v250 = v252
+	v250 := v0 == 0x1c
+	v251 := v246
+	if v250 {
+		v252 := uint64(int64(v2) >> 44)
+		v253 := float64(int64(v252))
+		v251 = v253
 	}
-	v253 := v0 == 0x1d
-	v254 := v250
-	if v253 {
-		v255 := v7
-		v256 := v33
-		if v255 {
-			v256 = v32
+	v254 := v0 == 0x1d
+	v255 := v251
+	if v254 {
+		v256 := v7
+		v257 := v33
+		if v256 {
+			v257 = v32
 		}
-		v257 := float64(v256)
-		v254 = v257
+		v258 := float64(v257)
+		v255 = v258
 	}
-	v258 := v0 == 0x1e
-	v259 := v254
-	if v258 {
-		v260 := v32 < v33
-		v261 := v260
-		v262 := v5
-		if v261 {
-			v262 = v1
+	v259 := v0 == 0x1e
+	v260 := v255
+	if v259 {
+		v261 := v32 < v33
+		v262 := v261
+		v263 := v5
+		if v262 {
+			v263 = v1
 		}
-		v259 = v262
+		v260 = v263
 	}
-	v263 := v0 == 0x1f
-	v264 := v259
-	if v263 {
-		v265 := 1 < v15
-		v266 := v15 < 1e+06
-		v267 := v265 && v266
-		v268 := v15
-		_ = v268
-		v269 := v3
-		v270 := v5
-		_ = v270
-		if v267 {
-			v271 := v15
-			v272 := v3
-			v273 := v5
+	v264 := v0 == 0x1f
+	v265 := v260
+	if v264 {
+		v266 := 1 < v15
+		v267 := v15 < 1e+06
+		v268 := v266 && v267
+		v269 := v15
+		_ = v269
+		v270 := v3
+		v271 := v5
+		_ = v271
+		if v268 {
+			v272 := v15
+			v273 := v3
+			v274 := v5
 			for {
-				v274 := 1 < v271
-				v275 := v271 < 1e+06
-				v276 := v274 && v275
-				v277 := float64(v271 * 0.3)
-				v278 := v272 + v271
-				v279 := v271
-				if v276 {
-					v279 = v277
-				}
+				v275 := 1 < v272
+				v276 := v272 < 1e+06
+				v277 := v275 && v276
+				v278 := float64(v272 * 0.3)
+				v279 := v273 + v272
 				v280 := v272
-				if v276 {
-					v280 = v273
+				if v277 {
+					v280 = v278
 				}
 				v281 := v273
-				if v276 {
-					v281 = v278
+				if v277 {
+					v281 = v274
 				}
-				v282 := 1 < v279
-				v283 := v279 < 1e+06
-				v284 := v282 && v283
-				v271, v272, v273 = v279, v280, v281
-				if !v284 {
+				v282 := v274
+				if v277 {
+					v282 = v279
+				}
+				v283 := 1 < v280
+				v284 := v280 < 1e+06
+				v285 := v283 && v284
+				v272, v273, v274 = v280, v281, v282
+				if !v285 {
 					break
 				}
 			}
-			v285 := v271
 			v286 := v272
 			v287 := v273
-			v268, v269, v270 = v285, v286, v287
+			v288 := v274
+			v269, v270, v271 = v286, v287, v288
 		}
-		v264 = v269
+		v265 = v270
 	}
-	v288 := v0 == 0x20
-	v289 := v264
-	if v288 {
-		v290 := float64(math.RoundToEven(float64(v1)))
-		v289 = v290
+	v289 := v0 == 0x20
+	v290 := v265
+	if v289 {
+		v291 := float64(math.RoundToEven(float64(v1)))
+		v290 = v291
 	}
-	v291 := v0 == 0x21
-	v292 := v289
-	if v291 {
-		v293 := uint64(int32(v55))
-		v294 := math.Float64frombits(v293)
-		v292 = v294
+	v292 := v0 == 0x21
+	v293 := v290
+	if v292 {
+		v294 := uint64(int32(v55))
+		v295 := math.Float64frombits(v294)
+		v293 = v295
 	}
-	v295 := v0 == 0x22
-	v296 := v292
-	if v295 {
-		v296 = v56
+	v296 := v0 == 0x22
+	v297 := v293
+	if v296 {
+		v297 = v56
 	}
-	v297 := v0 == 0x23
-	v298 := v296
-	if v297 {
-		v299 := uint64(int32(v78))
-		v300 := math.Float64frombits(v299)
-		v298 = v300
+	v298 := v0 == 0x23
+	v299 := v297
+	if v298 {
+		v300 := uint64(int32(v78))
+		v301 := math.Float64frombits(v300)
+		v299 = v301
 	}
-	v301 := v0 == 0x24
-	v302 := v298
-	if v301 {
-		v303 := float64(math.Floor(float64(v1)))
-		v302 = v303
+	v302 := v0 == 0x24
+	v303 := v299
+	if v302 {
+		v304 := float64(math.Floor(float64(v1)))
+		v303 = v304
 	}
-	v304 := v0 == 0x25
-	v305 := v302
-	if v304 {
-		v306 := v78
+	v305 := v0 == 0x25
+	v306 := v303
+	if v305 {
+		v307 := v78
 		if v74 {
-			v306 = v80
+			v307 = v80
 		}
-		v307 := uint64(int32(v306))
-		v308 := math.Float64frombits(v307)
-		v305 = v308
+		v308 := uint64(int32(v307))
+		v309 := math.Float64frombits(v308)
+		v306 = v309
 	}
-	v309 := v0 == 0x26
-	v310 := v305
-	if v309 {
-		v311 := float64(math.Ceil(float64(v1)))
-		v310 = v311
+	v310 := v0 == 0x26
+	v311 := v306
+	if v310 {
+		v312 := float64(math.Ceil(float64(v1)))
+		v311 = v312
 	}
-	v312 := v0 == 0x27
-	v313 := v310
-	if v312 {
-		v314 := v80
+	v313 := v0 == 0x27
+	v314 := v311
+	if v313 {
+		v315 := v80
 		if v74 {
-			v314 = v78
+			v315 = v78
 		}
-		v315 := uint64(int32(v314))
-		v316 := math.Float64frombits(v315)
-		v313 = v316
+		v316 := uint64(int32(v315))
+		v317 := math.Float64frombits(v316)
+		v314 = v317
 	}
-	v317 := v0 == 0x28
-	v318 := v313
-	if v317 {
-		v319 := math.Float64frombits(tablef0ada6b4[v2&1])
-		v318 = v319
+	v318 := v0 == 0x28
+	v319 := v314
+	if v318 {
+		v320 := math.Float64frombits(tablef0ada6b4[v2&1])
+		v319 = v320
 	}
-	v320 := v0 == 0x29
-	v321 := v318
-	if v320 {
-		v322 := math.Float64frombits(table051f3c75[v2&3])
-		v321 = v322
+	v321 := v0 == 0x29
+	v322 := v319
+	if v321 {
+		v323 := math.Float64frombits(table051f3c75[v2&3])
+		v322 = v323
 	}
-	v323 := v0 == 0x2a
-	v324 := v321
-	if v323 {
-		v325 := math.Float64frombits(table721d574c[v2&7])
-		v324 = v325
+	v324 := v0 == 0x2a
+	v325 := v322
+	if v324 {
+		v326 := math.Float64frombits(table721d574c[v2&7])
+		v325 = v326
 	}
-	v326 := v0 == 0x2b
-	v327 := v324
-	if v326 {
-		v328 := math.Float64frombits(tablefce1cc2a[v2&15])
-		v327 = v328
+	v327 := v0 == 0x2b
+	v328 := v325
+	if v327 {
+		v329 := math.Float64frombits(tablefce1cc2a[v2&15])
+		v328 = v329
 	}
-	v329 := v0 == 0x2c
-	v330 := v327
-	if v329 {
-		v331 := math.Float64frombits(table69fd2ef1[v2&31])
-		v330 = v331
+	v330 := v0 == 0x2c
+	v331 := v328
+	if v330 {
+		v332 := math.Float64frombits(table69fd2ef1[v2&31])
+		v331 = v332
 	}
-	v332 := v0 == 0x2d
-	v333 := v330
-	if v332 {
-		v334 := math.Float64frombits(table0714490d[v2&63])
-		v333 = v334
+	v333 := v0 == 0x2d
+	v334 := v331
+	if v333 {
+		v335 := math.Float64frombits(table0714490d[v2&63])
+		v334 = v335
 	}
-	v335 := v0 == 0x2e
-	v336 := v333
-	if v335 {
-		v337 := v2 + v4
-		v338 := math.Float64frombits(v337)
-		v336 = v338
+	v336 := v0 == 0x2e
+	v337 := v334
+	if v336 {
+		v338 := v2 + v4
+		v339 := math.Float64frombits(v338)
+		v337 = v339
 	}
-	v339 := v0 == 0x2f
-	v340 := v336
-	if v339 {
-		v341 := v2 - v4
-		v342 := math.Float64frombits(v341)
-		v340 = v342
+	v340 := v0 == 0x2f
+	v341 := v337
+	if v340 {
+		v342 := v2 - v4
+		v343 := math.Float64frombits(v342)
+		v341 = v343
 	}
-	v343 := v0 == 0x30
-	v344 := v340
-	if v343 {
-		v345 := uint64(min(int64(v2), int64(v4)))
-		v346 := math.Float64frombits(v345)
-		v344 = v346
+	v344 := v0 == 0x30
+	v345 := v341
+	if v344 {
+		v346 := uint64(min(int64(v2), int64(v4)))
+		v347 := math.Float64frombits(v346)
+		v345 = v347
 	}
-	v347 := v0 == 0x31
-	v348 := v344
-	if v347 {
-		v349 := uint64(max(int64(v2), int64(v4)))
-		v350 := math.Float64frombits(v349)
-		v348 = v350
+	v348 := v0 == 0x31
+	v349 := v345
+	if v348 {
+		v350 := uint64(max(int64(v2), int64(v4)))
+		v351 := math.Float64frombits(v350)
+		v349 = v351
 	}
-	v351 := v0 == 0x32
-	v352 := v348
-	if v351 {
-		v352 = v27
+	v352 := v0 == 0x32
+	v353 := v349
+	if v352 {
+		v353 = v27
 	}
-	v353 := v0 == 0x33
-	v354 := v352
-	if v353 {
-		v354 = v25
+	v354 := v0 == 0x33
+	v355 := v353
+	if v354 {
+		v355 = v25
 	}
-	v355 := v0 == 0x34
-	v356 := v354
-	if v355 {
-		v357 := v2 ^ v4
-		v358 := math.Float64frombits(v357)
-		v356 = v358
+	v356 := v0 == 0x34
+	v357 := v355
+	if v356 {
+		v358 := v2 ^ v4
+		v359 := math.Float64frombits(v358)
+		v357 = v359
 	}
-	v359 := v0 == 0x35
-	v360 := v356
-	if v359 {
-		v361 := v2 &^ v4
-		v362 := math.Float64frombits(v361)
-		v360 = v362
+	v360 := v0 == 0x35
+	v361 := v357
+	if v360 {
+		v362 := v2 &^ v4
+		v363 := math.Float64frombits(v362)
+		v361 = v363
 	}
-	v363 := v0 == 0x36
-	v364 := v360
-	if v363 {
-		v365 := v24 &^ v6
-		v366 := math.Float64frombits(v365)
-		v364 = v366
+	v364 := v0 == 0x36
+	v365 := v361
+	if v364 {
+		v366 := v24 &^ v6
+		v367 := math.Float64frombits(v366)
+		v365 = v367
 	}
-	v367 := v0 == 0x37
-	v368 := v364
-	if v367 {
-		v369 := v2 << 5
-		v370 := math.Float64frombits(v369)
-		v368 = v370
+	v368 := v0 == 0x37
+	v369 := v365
+	if v368 {
+		v370 := v2 << 5
+		v371 := math.Float64frombits(v370)
+		v369 = v371
 	}
-	v371 := v0 == 0x38
-	v372 := v368
-	if v371 {
-		v373 := v2 >> 7
-		v374 := math.Float64frombits(v373)
-		v372 = v374
+	v372 := v0 == 0x38
+	v373 := v369
+	if v372 {
+		v374 := v2 >> 7
+		v375 := math.Float64frombits(v374)
+		v373 = v375
 	}
-	v375 := v0 == 0x39
-	v376 := v372
-	if v375 {
-		v377 := uint64(int64(v2) >> 9)
-		v378 := math.Float64frombits(v377)
-		v376 = v378
+	v376 := v0 == 0x39
+	v377 := v373
+	if v376 {
+		v378 := uint64(int64(v2) >> 9)
+		v379 := math.Float64frombits(v378)
+		v377 = v379
 	}
-	v379 := v0 == 0x3a
-	v380 := v376
-	if v379 {
-		v381 := uint64(int64(v56))
-		v382 := math.Float64frombits(v381)
-		v380 = v382
+	v380 := v0 == 0x3a
+	v381 := v377
+	if v380 {
+		v382 := uint64(int64(v56))
+		v383 := math.Float64frombits(v382)
+		v381 = v383
 	}
-	v383 := v0 == 0x3b
-	v384 := v380
-	if v383 {
-		v385 := uint32(int64(v2))
-		v386 := v385 + 0x1
-		v387 := uint64(int32(v386))
-		v388 := math.Float64frombits(v387)
-		v384 = v388
+	v384 := v0 == 0x3b
+	v385 := v381
+	if v384 {
+		v386 := uint32(int64(v2))
+		v387 := v386 + 0x1
+		v388 := uint64(int32(v387))
+		v389 := math.Float64frombits(v388)
+		v385 = v389
 	}
-	v389 := v0 == 0x3c
-	v390 := v384
-	if v389 {
-		v391 := uint64(int64(v56))
-		v392 := math.Float64frombits(v391)
-		v390 = v392
+	v390 := v0 == 0x3c
+	v391 := v385
+	if v390 {
+		v392 := uint64(int64(v56))
+		v393 := math.Float64frombits(v392)
+		v391 = v393
 	}
-	v393 := v0 == 0x3d
-	v394 := v390
-	if v393 {
-		v395 := float64(2)
+	v394 := v0 == 0x3d
+	v395 := v391
+	if v394 {
+		v396 := float64(2)
 		if v7 {
-			v395 = 1
+			v396 = 1
 		}
-		v394 = v395
+		v395 = v396
 	}
-	v396 := v0 == 0x3e
-	v397 := v394
-	if v396 {
-		v398 := !v7
-		v399 := v398 != v97
-		v400 := float64(2)
-		if v399 {
-			v400 = 1
+	v397 := v0 == 0x3e
+	v398 := v395
+	if v397 {
+		v399 := !v7
+		v400 := v399 != v97
+		v401 := float64(2)
+		if v400 {
+			v401 = 1
 		}
-		v397 = v400
+		v398 = v401
 	}
-	v401 := v0 == 0x3f
-	v402 := v397
-	if v401 {
-		v403 := float64(2)
+	v402 := v0 == 0x3f
+	v403 := v398
+	if v402 {
+		v404 := float64(2)
 		if v81 {
-			v403 = 1
+			v404 = 1
 		}
-		v402 = v403
+		v403 = v404
 	}
-	v404 := v0 == 0x40
-	v405 := v402
-	if v404 {
-		v406 := !v81
-		v407 := v406 != v97
-		v408 := float64(2)
-		if v407 {
-			v408 = 1
+	v405 := v0 == 0x40
+	v406 := v403
+	if v405 {
+		v407 := !v81
+		v408 := v407 != v97
+		v409 := float64(2)
+		if v408 {
+			v409 = 1
 		}
-		v405 = v408
+		v406 = v409
 	}
-	v409 := v0 == 0x41
-	v410 := v405
-	if v409 {
-		v411 := float64(2)
+	v410 := v0 == 0x41
+	v411 := v406
+	if v410 {
+		v412 := float64(2)
 		if v82 {
-			v411 = 1
+			v412 = 1
 		}
-		v410 = v411
+		v411 = v412
 	}
-	v412 := v0 == 0x42
-	v413 := v410
-	if v412 {
-		v414 := !v82
-		v415 := v414 != v97
-		v416 := float64(2)
-		if v415 {
-			v416 = 1
+	v413 := v0 == 0x42
+	v414 := v411
+	if v413 {
+		v415 := !v82
+		v416 := v415 != v97
+		v417 := float64(2)
+		if v416 {
+			v417 = 1
 		}
-		v413 = v416
+		v414 = v417
 	}
-	v417 := v0 == 0x43
-	v418 := v413
-	if v417 {
-		v419 := float64(1)
+	v418 := v0 == 0x43
+	v419 := v414
+	if v418 {
+		v420 := float64(1)
 		if v85 {
-			v419 = 2
+			v420 = 2
 		}
-		v418 = v419
+		v419 = v420
 	}
-	v420 := v0 == 0x44
-	v421 := v418
-	if v420 {
-		v422 := v85 != v97
-		v423 := float64(2)
-		if v422 {
-			v423 = 1
+	v421 := v0 == 0x44
+	v422 := v419
+	if v421 {
+		v423 := v85 != v97
+		v424 := float64(2)
+		if v423 {
+			v424 = 1
 		}
-		v421 = v423
+		v422 = v424
 	}
-	v424 := v0 == 0x45
-	v425 := v421
-	if v424 {
-		v426 := float64(1)
+	v425 := v0 == 0x45
+	v426 := v422
+	if v425 {
+		v427 := float64(1)
 		if v83 {
-			v426 = 2
+			v427 = 2
 		}
-		v425 = v426
+		v426 = v427
 	}
-	v427 := v0 == 0x46
-	v428 := v425
-	if v427 {
-		v429 := v83 != v97
-		v430 := float64(2)
-		if v429 {
-			v430 = 1
+	v428 := v0 == 0x46
+	v429 := v426
+	if v428 {
+		v430 := v83 != v97
+		v431 := float64(2)
+		if v430 {
+			v431 = 1
 		}
-		v428 = v430
+		v429 = v431
 	}
-	v431 := v0 == 0x47
-	v432 := v428
-	if v431 {
-		v433 := float64(2)
+	v432 := v0 == 0x47
+	v433 := v429
+	if v432 {
+		v434 := float64(2)
 		if v86 {
-			v433 = 1
+			v434 = 1
 		}
-		v432 = v433
+		v433 = v434
 	}
-	v434 := v0 == 0x48
-	v435 := v432
-	if v434 {
-		v436 := !v86
-		v437 := v436 != v97
-		v438 := float64(2)
-		if v437 {
-			v438 = 1
+	v435 := v0 == 0x48
+	v436 := v433
+	if v435 {
+		v437 := !v86
+		v438 := v437 != v97
+		v439 := float64(2)
+		if v438 {
+			v439 = 1
 		}
-		v435 = v438
+		v436 = v439
 	}
-	v439 := v0 == 0x49
-	v440 := v435
-	if v439 {
-		v441 := float64(2)
+	v440 := v0 == 0x49
+	v441 := v436
+	if v440 {
+		v442 := float64(2)
 		if v87 {
-			v441 = 1
+			v442 = 1
 		}
-		v440 = v441
+		v441 = v442
 	}
-	v442 := v0 == 0x4a
-	v443 := v440
-	if v442 {
-		v444 := !v87
-		v445 := v444 != v97
-		v446 := float64(2)
-		if v445 {
-			v446 = 1
+	v443 := v0 == 0x4a
+	v444 := v441
+	if v443 {
+		v445 := !v87
+		v446 := v445 != v97
+		v447 := float64(2)
+		if v446 {
+			v447 = 1
 		}
-		v443 = v446
+		v444 = v447
 	}
-	v447 := v0 == 0x4b
-	v448 := v443
-	if v447 {
-		v449 := float64(2)
+	v448 := v0 == 0x4b
+	v449 := v444
+	if v448 {
+		v450 := float64(2)
 		if v88 {
-			v449 = 1
+			v450 = 1
 		}
-		v448 = v449
+		v449 = v450
 	}
-	v450 := v0 == 0x4c
-	v451 := v448
-	if v450 {
-		v452 := !v88
-		v453 := v452 != v97
-		v454 := float64(2)
-		if v453 {
-			v454 = 1
+	v451 := v0 == 0x4c
+	v452 := v449
+	if v451 {
+		v453 := !v88
+		v454 := v453 != v97
+		v455 := float64(2)
+		if v454 {
+			v455 = 1
 		}
-		v451 = v454
+		v452 = v455
 	}
-	v455 := v0 == 0x4d
-	v456 := v451
-	if v455 {
-		v457 := float64(1)
+	v456 := v0 == 0x4d
+	v457 := v452
+	if v456 {
+		v458 := float64(1)
 		if v90 {
-			v457 = 2
+			v458 = 2
 		}
-		v456 = v457
+		v457 = v458
 	}
-	v458 := v0 == 0x4e
-	v459 := v456
-	if v458 {
-		v460 := v90 != v97
-		v461 := float64(2)
-		if v460 {
-			v461 = 1
+	v459 := v0 == 0x4e
+	v460 := v457
+	if v459 {
+		v461 := v90 != v97
+		v462 := float64(2)
+		if v461 {
+			v462 = 1
 		}
-		v459 = v461
+		v460 = v462
 	}
-	v462 := v0 == 0x4f
-	v463 := v459
-	if v462 {
-		v464 := float64(2)
+	v463 := v0 == 0x4f
+	v464 := v460
+	if v463 {
+		v465 := float64(2)
 		if v91 {
-			v464 = 1
+			v465 = 1
 		}
-		v463 = v464
+		v464 = v465
 	}
-	v465 := v0 == 0x50
-	v466 := v463
-	if v465 {
-		v467 := !v91
-		v468 := v467 != v97
-		v469 := float64(2)
-		if v468 {
-			v469 = 1
+	v466 := v0 == 0x50
+	v467 := v464
+	if v466 {
+		v468 := !v91
+		v469 := v468 != v97
+		v470 := float64(2)
+		if v469 {
+			v470 = 1
 		}
-		v466 = v469
+		v467 = v470
 	}
-	v470 := v0 == 0x51
-	v471 := v466
-	if v470 {
-		v472 := float64(2)
+	v471 := v0 == 0x51
+	v472 := v467
+	if v471 {
+		v473 := float64(2)
 		if v92 {
-			v472 = 1
+			v473 = 1
 		}
-		v471 = v472
+		v472 = v473
 	}
-	v473 := v0 == 0x52
-	v474 := v471
-	if v473 {
-		v475 := !v92
-		v476 := v475 != v97
-		v477 := float64(2)
-		if v476 {
-			v477 = 1
+	v474 := v0 == 0x52
+	v475 := v472
+	if v474 {
+		v476 := !v92
+		v477 := v476 != v97
+		v478 := float64(2)
+		if v477 {
+			v478 = 1
 		}
-		v474 = v477
+		v475 = v478
 	}
-	v478 := v0 == 0x53
-	v479 := v474
-	if v478 {
-		v480 := float64(2)
+	v479 := v0 == 0x53
+	v480 := v475
+	if v479 {
+		v481 := float64(2)
 		if v93 {
-			v480 = 1
+			v481 = 1
 		}
-		v479 = v480
+		v480 = v481
 	}
-	v481 := v0 == 0x54
-	v482 := v479
-	if v481 {
-		v483 := !v93
-		v484 := v483 != v97
-		v485 := float64(2)
-		if v484 {
-			v485 = 1
+	v482 := v0 == 0x54
+	v483 := v480
+	if v482 {
+		v484 := !v93
+		v485 := v484 != v97
+		v486 := float64(2)
+		if v485 {
+			v486 = 1
 		}
-		v482 = v485
+		v483 = v486
 	}
-	v486 := v0 == 0x55
-	v487 := v482
-	if v486 {
-		v488 := float64(2)
+	v487 := v0 == 0x55
+	v488 := v483
+	if v487 {
+		v489 := float64(2)
 		if v94 {
-			v488 = 1
+			v489 = 1
 		}
-		v487 = v488
+		v488 = v489
 	}
-	v489 := v0 == 0x56
-	v490 := v487
-	if v489 {
-		v491 := !v94
-		v492 := v491 != v97
-		v493 := float64(2)
-		if v492 {
-			v493 = 1
+	v490 := v0 == 0x56
+	v491 := v488
+	if v490 {
+		v492 := !v94
+		v493 := v492 != v97
+		v494 := float64(2)
+		if v493 {
+			v494 = 1
 		}
-		v490 = v493
+		v491 = v494
 	}
-	v494 := v0 == 0x57
-	v495 := v490
-	if v494 {
-		v496 := float64(1)
+	v495 := v0 == 0x57
+	v496 := v491
+	if v495 {
+		v497 := float64(1)
 		if v96 {
-			v496 = 2
+			v497 = 2
 		}
-		v495 = v496
+		v496 = v497
 	}
-	v497 := v0 == 0x58
-	v498 := v495
-	if v497 {
-		v499 := v96 != v97
-		v500 := float64(2)
-		if v499 {
-			v500 = 1
+	v498 := v0 == 0x58
+	v499 := v496
+	if v498 {
+		v500 := v96 != v97
+		v501 := float64(2)
+		if v500 {
+			v501 = 1
 		}
-		v498 = v500
+		v499 = v501
 	}
-	return v498
+	return v499
 }

@@ -58,149 +58,151 @@ func RemainderF32(x float32, y float32) float32 {
 			}
 			v32 := float32(v29 * v31)
 			v33 := math.Float32bits(v32)
-			v34 := v33 >> 23
-			v35 := v34 - 0x7f
-			v36 := float32(int32(v35))
-			v37 := float32(0)
+			v34 := v33 & 0x7fffffff
+			v35 := v34 >> 23
+			v36 := v35 - 0x7f
+			v37 := float32(int32(v36))
+			v38 := float32(0)
 			if v30 {
-				v37 = 32
+				v38 = 32
 			}
-			v38 := v36 - v37
-			v39 := v20
+			v39 := v37 - v38
+			v40 := v20
 			for {
-				v40 := math.Float32bits(v39)
-				v41 := v40 & 0x7fffffff
-				v42 := math.Float32frombits(v41)
-				v43 := v21 <= v42
-				v44 := v42 < 1.1754944e-38
-				v45 := float32(1)
-				if v44 {
-					v45 = 4.2949673e+09
+				v41 := math.Float32bits(v40)
+				v42 := v41 & 0x7fffffff
+				v43 := math.Float32frombits(v42)
+				v44 := v21 <= v43
+				v45 := v43 < 1.1754944e-38
+				v46 := float32(1)
+				if v45 {
+					v46 = 4.2949673e+09
 				}
-				v46 := float32(v42 * v45)
-				v47 := math.Float32bits(v46)
-				v48 := v47 >> 23
-				v49 := v48 - 0x7f
-				v50 := float32(int32(v49))
-				v51 := float32(0)
-				if v44 {
-					v51 = 32
+				v47 := float32(v43 * v46)
+				v48 := math.Float32bits(v47)
+				v49 := v48 & 0x7fffffff
+				v50 := v49 >> 23
+				v51 := v50 - 0x7f
+				v52 := float32(int32(v51))
+				v53 := float32(0)
+				if v45 {
+					v53 = 32
 				}
-				v52 := v50 - v51
-				v53 := v52 - v38
-				v54 := v53 - 21
-				v55 := 7 < v54
-				v56 := float32(7)
-				if v55 {
-					v56 = v54
+				v54 := v52 - v53
+				v55 := v54 - v39
+				v56 := v55 - 21
+				v57 := 7 < v56
+				v58 := float32(7)
+				if v57 {
+					v58 = v56
 				}
-				v57 := float32(math.Floor(float64(v56)))
-				v58 := -126 < v57
-				v59 := float32(-126)
-				if v58 {
-					v59 = v57
-				}
-				v60 := v59 < 127
-				v61 := float32(127)
+				v59 := float32(math.Floor(float64(v58)))
+				v60 := -126 < v59
+				v61 := float32(-126)
 				if v60 {
 					v61 = v59
 				}
-				v62 := v57 - v61
-				v63 := -126 < v62
-				v64 := float32(-126)
-				if v63 {
-					v64 = v62
+				v62 := v61 < 127
+				v63 := float32(127)
+				if v62 {
+					v63 = v61
 				}
-				v65 := v64 < 127
-				v66 := float32(127)
+				v64 := v59 - v63
+				v65 := -126 < v64
+				v66 := float32(-126)
 				if v65 {
 					v66 = v64
 				}
-				v67 := v62 - v66
-				v68 := -126 < v67
-				v69 := float32(-126)
-				if v68 {
-					v69 = v67
+				v67 := v66 < 127
+				v68 := float32(127)
+				if v67 {
+					v68 = v66
 				}
-				v70 := v69 < 127
-				v71 := float32(127)
+				v69 := v64 - v68
+				v70 := -126 < v69
+				v71 := float32(-126)
 				if v70 {
 					v71 = v69
 				}
-				v72 := v71 + 1.2583039e+07
-				v73 := math.Float32bits(v72)
-				v74 := v73 << 23
-				v75 := math.Float32frombits(v74)
-				v76 := float32(v19 * v75)
-				v77 := v66 + 1.2583039e+07
-				v78 := math.Float32bits(v77)
-				v79 := v78 << 23
-				v80 := math.Float32frombits(v79)
-				v81 := float32(v76 * v80)
-				v82 := v61 + 1.2583039e+07
-				v83 := math.Float32bits(v82)
-				v84 := v83 << 23
-				v85 := math.Float32frombits(v84)
-				v86 := float32(v81 * v85)
-				v87 := float32(v39 / v86)
-				v88 := float32(math.RoundToEven(float64(v87)))
-				v89 := -v88
-				v90 := fma32(v89, v86, v39)
-				v91 := v39
-				if v43 {
-					v91 = v90
+				v72 := v71 < 127
+				v73 := float32(127)
+				if v72 {
+					v73 = v71
 				}
-				v92 := math.Float32bits(v91)
-				v93 := v92 & 0x7fffffff
-				v94 := math.Float32frombits(v93)
-				v95 := v21 <= v94
-				v39 = v91
-				if !v95 {
+				v74 := v73 + 1.2583039e+07
+				v75 := math.Float32bits(v74)
+				v76 := v75 << 23
+				v77 := math.Float32frombits(v76)
+				v78 := float32(v19 * v77)
+				v79 := v68 + 1.2583039e+07
+				v80 := math.Float32bits(v79)
+				v81 := v80 << 23
+				v82 := math.Float32frombits(v81)
+				v83 := float32(v78 * v82)
+				v84 := v63 + 1.2583039e+07
+				v85 := math.Float32bits(v84)
+				v86 := v85 << 23
+				v87 := math.Float32frombits(v86)
+				v88 := float32(v83 * v87)
+				v89 := float32(v40 / v88)
+				v90 := float32(math.RoundToEven(float64(v89)))
+				v91 := -v90
+				v92 := fma32(v91, v88, v40)
+				v93 := v40
+				if v44 {
+					v93 = v92
+				}
+				v94 := math.Float32bits(v93)
+				v95 := v94 & 0x7fffffff
+				v96 := math.Float32frombits(v95)
+				v97 := v21 <= v96
+				v40 = v93
+				if !v97 {
 					break
 				}
 			}
-			v96 := v39
-			v26 = v96
+			v98 := v40
+			v26 = v98
 		}
 		v17, v18 = v26, v19
 	}
-	v97 := float32(v17 / v18)
-	v98 := float32(math.RoundToEven(float64(v97)))
-	v99 := -v98
-	v100 := fma32(v99, v18, v17)
-	v101 := v100 + v100
-	v102 := math.Float32bits(v101)
-	v103 := v102 & 0x7fffffff
-	v104 := math.Float32frombits(v103)
-	v105 := v18 < v104
-	v106 := math.Float32bits(v18)
-	v107 := v106 & 0x7fffffff
-	v108 := math.Float32bits(v100)
-	v109 := v108 & 0x80000000
-	v110 := v107 | v109
-	v111 := math.Float32frombits(v110)
-	v112 := v100 - v111
-	v113 := v100
-	if v105 {
-		v113 = v112
+	v99 := float32(v17 / v18)
+	v100 := float32(math.RoundToEven(float64(v99)))
+	v101 := -v100
+	v102 := fma32(v101, v18, v17)
+	v103 := v102 + v102
+	v104 := math.Float32bits(v103)
+	v105 := v104 & 0x7fffffff
+	v106 := math.Float32frombits(v105)
+	v107 := v18 < v106
+	v108 := math.Float32bits(v18)
+	v109 := v108 & 0x7fffffff
+	v110 := math.Float32bits(v102)
+	v111 := v110 & 0x80000000
+	v112 := v109 | v111
+	v113 := math.Float32frombits(v112)
+	v114 := v102 - v113
+	v115 := v102
+	if v107 {
+		v115 = v114
 	}
-	v114 := math.Float32bits(v113)
-	v115 := v1 & 0x80000000
-	v116 := v114 ^ v115
-	v117 := math.Float32frombits(v116)
-	v118 := v117
+	v116 := math.Float32bits(v115)
+	v117 := v1 & 0x80000000
+	v118 := v116 ^ v117
+	v119 := math.Float32frombits(v118)
+	v120 := v119
 	if v15 {
-		v119 := float32(math.Float32frombits(0x7fc00000))
+		v121 := float32(math.Float32frombits(0x7fc00000))
 		if v10 {
-			v119 = v0
+			v121 = v0
 		}
-		v120 := v119
+		v122 := v121
 		if v16 {
-			v120 = v117
+			v122 = v119
 		}
-		v118 = v120
+		v120 = v122
 	}
-	return v118
+	return v120
 }
 
 func RemainderF64Slice(dst, x, y []float64) {
@@ -255,147 +257,149 @@ func RemainderF64(x float64, y float64) float64 {
 			}
 			v32 := float64(v29 * v31)
 			v33 := math.Float64bits(v32)
-			v34 := v33 >> 52
-			v35 := v34 - 0x3ff
-			v36 := float64(int64(v35))
-			v37 := float64(0)
+			v34 := v33 & 0x7fffffffffffffff
+			v35 := v34 >> 52
+			v36 := v35 - 0x3ff
+			v37 := float64(int64(v36))
+			v38 := float64(0)
 			if v30 {
-				v37 = 64
+				v38 = 64
 			}
-			v38 := v36 - v37
-			v39 := v20
+			v39 := v37 - v38
+			v40 := v20
 			for {
-				v40 := math.Float64bits(v39)
-				v41 := v40 & 0x7fffffffffffffff
-				v42 := math.Float64frombits(v41)
-				v43 := v21 <= v42
-				v44 := v42 < 2.2250738585072014e-308
-				v45 := float64(1)
-				if v44 {
-					v45 = 1.8446744073709552e+19
+				v41 := math.Float64bits(v40)
+				v42 := v41 & 0x7fffffffffffffff
+				v43 := math.Float64frombits(v42)
+				v44 := v21 <= v43
+				v45 := v43 < 2.2250738585072014e-308
+				v46 := float64(1)
+				if v45 {
+					v46 = 1.8446744073709552e+19
 				}
-				v46 := float64(v42 * v45)
-				v47 := math.Float64bits(v46)
-				v48 := v47 >> 52
-				v49 := v48 - 0x3ff
-				v50 := float64(int64(v49))
-				v51 := float64(0)
-				if v44 {
-					v51 = 64
+				v47 := float64(v43 * v46)
+				v48 := math.Float64bits(v47)
+				v49 := v48 & 0x7fffffffffffffff
+				v50 := v49 >> 52
+				v51 := v50 - 0x3ff
+				v52 := float64(int64(v51))
+				v53 := float64(0)
+				if v45 {
+					v53 = 64
 				}
-				v52 := v50 - v51
-				v53 := v52 - v38
-				v54 := v53 - 50
-				v55 := 7 < v54
-				v56 := float64(7)
-				if v55 {
-					v56 = v54
+				v54 := v52 - v53
+				v55 := v54 - v39
+				v56 := v55 - 50
+				v57 := 7 < v56
+				v58 := float64(7)
+				if v57 {
+					v58 = v56
 				}
-				v57 := float64(math.Floor(float64(v56)))
-				v58 := -1022 < v57
-				v59 := float64(-1022)
-				if v58 {
-					v59 = v57
-				}
-				v60 := v59 < 1023
-				v61 := float64(1023)
+				v59 := float64(math.Floor(float64(v58)))
+				v60 := -1022 < v59
+				v61 := float64(-1022)
 				if v60 {
 					v61 = v59
 				}
-				v62 := v57 - v61
-				v63 := -1022 < v62
-				v64 := float64(-1022)
-				if v63 {
-					v64 = v62
+				v62 := v61 < 1023
+				v63 := float64(1023)
+				if v62 {
+					v63 = v61
 				}
-				v65 := v64 < 1023
-				v66 := float64(1023)
+				v64 := v59 - v63
+				v65 := -1022 < v64
+				v66 := float64(-1022)
 				if v65 {
 					v66 = v64
 				}
-				v67 := v62 - v66
-				v68 := -1022 < v67
-				v69 := float64(-1022)
-				if v68 {
-					v69 = v67
+				v67 := v66 < 1023
+				v68 := float64(1023)
+				if v67 {
+					v68 = v66
 				}
-				v70 := v69 < 1023
-				v71 := float64(1023)
+				v69 := v64 - v68
+				v70 := -1022 < v69
+				v71 := float64(-1022)
 				if v70 {
 					v71 = v69
 				}
-				v72 := v71 + 6.755399441056767e+15
-				v73 := math.Float64bits(v72)
-				v74 := v73 << 52
-				v75 := math.Float64frombits(v74)
-				v76 := float64(v19 * v75)
-				v77 := v66 + 6.755399441056767e+15
-				v78 := math.Float64bits(v77)
-				v79 := v78 << 52
-				v80 := math.Float64frombits(v79)
-				v81 := float64(v76 * v80)
-				v82 := v61 + 6.755399441056767e+15
-				v83 := math.Float64bits(v82)
-				v84 := v83 << 52
-				v85 := math.Float64frombits(v84)
-				v86 := float64(v81 * v85)
-				v87 := float64(v39 / v86)
-				v88 := float64(math.RoundToEven(float64(v87)))
-				v89 := -v88
-				v90 := fma64(v89, v86, v39)
-				v91 := v39
-				if v43 {
-					v91 = v90
+				v72 := v71 < 1023
+				v73 := float64(1023)
+				if v72 {
+					v73 = v71
 				}
-				v92 := math.Float64bits(v91)
-				v93 := v92 & 0x7fffffffffffffff
-				v94 := math.Float64frombits(v93)
-				v95 := v21 <= v94
-				v39 = v91
-				if !v95 {
+				v74 := v73 + 6.755399441056767e+15
+				v75 := math.Float64bits(v74)
+				v76 := v75 << 52
+				v77 := math.Float64frombits(v76)
+				v78 := float64(v19 * v77)
+				v79 := v68 + 6.755399441056767e+15
+				v80 := math.Float64bits(v79)
+				v81 := v80 << 52
+				v82 := math.Float64frombits(v81)
+				v83 := float64(v78 * v82)
+				v84 := v63 + 6.755399441056767e+15
+				v85 := math.Float64bits(v84)
+				v86 := v85 << 52
+				v87 := math.Float64frombits(v86)
+				v88 := float64(v83 * v87)
+				v89 := float64(v40 / v88)
+				v90 := float64(math.RoundToEven(float64(v89)))
+				v91 := -v90
+				v92 := fma64(v91, v88, v40)
+				v93 := v40
+				if v44 {
+					v93 = v92
+				}
+				v94 := math.Float64bits(v93)
+				v95 := v94 & 0x7fffffffffffffff
+				v96 := math.Float64frombits(v95)
+				v97 := v21 <= v96
+				v40 = v93
+				if !v97 {
 					break
 				}
 			}
-			v96 := v39
-			v26 = v96
+			v98 := v40
+			v26 = v98
 		}
 		v17, v18 = v26, v19
 	}
-	v97 := float64(v17 / v18)
-	v98 := float64(math.RoundToEven(float64(v97)))
-	v99 := -v98
-	v100 := fma64(v99, v18, v17)
-	v101 := v100 + v100
-	v102 := math.Float64bits(v101)
-	v103 := v102 & 0x7fffffffffffffff
-	v104 := math.Float64frombits(v103)
-	v105 := v18 < v104
-	v106 := math.Float64bits(v18)
-	v107 := v106 & 0x7fffffffffffffff
-	v108 := math.Float64bits(v100)
-	v109 := v108 & 0x8000000000000000
-	v110 := v107 | v109
-	v111 := math.Float64frombits(v110)
-	v112 := v100 - v111
-	v113 := v100
-	if v105 {
-		v113 = v112
+	v99 := float64(v17 / v18)
+	v100 := float64(math.RoundToEven(float64(v99)))
+	v101 := -v100
+	v102 := fma64(v101, v18, v17)
+	v103 := v102 + v102
+	v104 := math.Float64bits(v103)
+	v105 := v104 & 0x7fffffffffffffff
+	v106 := math.Float64frombits(v105)
+	v107 := v18 < v106
+	v108 := math.Float64bits(v18)
+	v109 := v108 & 0x7fffffffffffffff
+	v110 := math.Float64bits(v102)
+	v111 := v110 & 0x8000000000000000
+	v112 := v109 | v111
+	v113 := math.Float64frombits(v112)
+	v114 := v102 - v113
+	v115 := v102
+	if v107 {
+		v115 = v114
 	}
-	v114 := math.Float64bits(v113)
-	v115 := v1 & 0x8000000000000000
-	v116 := v114 ^ v115
-	v117 := math.Float64frombits(v116)
-	v118 := v117
+	v116 := math.Float64bits(v115)
+	v117 := v1 & 0x8000000000000000
+	v118 := v116 ^ v117
+	v119 := math.Float64frombits(v118)
+	v120 := v119
 	if v15 {
-		v119 := float64(math.Float64frombits(0x7ff8000000000000))
+		v121 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v10 {
-			v119 = v0
+			v121 = v0
 		}
-		v120 := v119
+		v122 := v121
 		if v16 {
-			v120 = v117
+			v122 = v119
 		}
-		v118 = v120
+		v120 = v122
 	}
-	return v118
+	return v120
 }

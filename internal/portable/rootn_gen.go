@@ -34,204 +34,202 @@ func RootnF32(x float32, n int32) float32 {
 		v16 := v15 + v13
 		v7, v8 = v14, v16
 	}
-	v17 := v1 & 0x7fffffff
-	v18 := math.Float32frombits(v17)
-	v19 := 0 < v18
-	v20 := v18 < math.Float32frombits(0x7f800000)
-	v21 := v1 + 0x3e000
-	v22 := v21 >> 23
-	v23 := v22 - 0x7f
-	v24 := float32(int32(v23))
-	v25 := v21 >> 19
-	v26 := v21 & 0x7fffff
-	v27 := v26 | 0x3f800000
-	v28 := v27 - 0x3e000
-	v29 := math.Float32frombits(v28)
-	v30 := math.Float32frombits(v25)
-	v31 := v1 - 0x800000
-	v32 := v31 < 0x7e800000
-	v33 := !v32
-	v34 := v29
-	v35 := v24
-	v36 := v30
-	if v33 {
-		v37 := v19 && v20
-		v38 := v18 < 1.1754944e-38
-		v39 := float32(1)
-		if v38 {
-			v39 = 4.2949673e+09
+	v17 := v1 - 0x800000
+	v18 := v17 < 0x7e800000
+	v19 := !v18
+	v20 := v1 & 0x7fffffff
+	v21 := math.Float32frombits(v20)
+	v22 := 0 < v21
+	v23 := v21 < math.Float32frombits(0x7f800000)
+	v24 := v22 && v23
+	v25 := v1 + 0x3e000
+	v26 := v25 & 0x7fffffff
+	v27 := v26 >> 23
+	v28 := v27 - 0x7f
+	v29 := float32(int32(v28))
+	v30 := v25 >> 19
+	v31 := v25 & 0x7fffff
+	v32 := v31 | 0x3f800000
+	v33 := v32 - 0x3e000
+	v34 := math.Float32frombits(v33)
+	v35 := math.Float32frombits(v30)
+	v36 := v34
+	v37 := v29
+	v38 := v35
+	if v19 {
+		v39 := v19 && v24
+		v40 := v20 - 0x800000
+		v41 := v40 < 0x7e800000
+		v42 := !v41
+		v43 := v39 && v42
+		v44 := v34
+		v45 := v29
+		v46 := v35
+		if v43 {
+			v47 := v21 < 1.1754944e-38
+			v48 := float32(1)
+			if v47 {
+				v48 = 4.2949673e+09
+			}
+			v49 := float32(v21 * v48)
+			v50 := math.Float32bits(v49)
+			v51 := v50 & 0x7fffff
+			v52 := v51 | 0x3f800000
+			v53 := v52 + 0x3e000
+			v54 := v53 & 0x7fffffff
+			v55 := v54 >> 23
+			v56 := v55 - 0x7f
+			v57 := float32(int32(v56))
+			v58 := v53 >> 19
+			v59 := v53 & 0x7fffff
+			v60 := v59 | 0x3f800000
+			v61 := v60 - 0x3e000
+			v62 := math.Float32frombits(v61)
+			v63 := math.Float32frombits(v58)
+			v64 := v50 & 0x7fffffff
+			v65 := v64 >> 23
+			v66 := v65 - 0x7f
+			v67 := float32(int32(v66))
+			v68 := float32(0)
+			if v47 {
+				v68 = 32
+			}
+			v69 := v67 - v68
+			v70 := v57 + v69
+			v44, v45, v46 = v62, v70, v63
 		}
-		v40 := float32(v18 * v39)
-		v41 := math.Float32bits(v40)
-		v42 := v41 & 0x7fffff
-		v43 := v42 | 0x3f800000
-		v44 := math.Float32frombits(v43)
-		v45 := float32(1)
-		if v37 {
-			v45 = v44
-		}
-		v46 := math.Float32bits(v45)
-		v47 := v46 + 0x3e000
-		v48 := v47 >> 23
-		v49 := v48 - 0x7f
-		v50 := float32(int32(v49))
-		v51 := v47 >> 19
-		v52 := v47 & 0x7fffff
-		v53 := v52 | 0x3f800000
-		v54 := v53 - 0x3e000
-		v55 := math.Float32frombits(v54)
-		v56 := math.Float32frombits(v51)
-		v57 := v41 >> 23
-		v58 := v57 - 0x7f
-		v59 := float32(int32(v58))
-		v60 := float32(0)
-		if v38 {
-			v60 = 32
-		}
-		v61 := v59 - v60
-		v62 := v50 + v61
-		v63 := v50
-		if v37 {
-			v63 = v62
-		}
-		v34, v35, v36 = v55, v63, v56
+		v36, v37, v38 = v44, v45, v46
 	}
-	v64 := math.Float32bits(v36)
-	v65 := math.Float32frombits(table52fa328b[v64&15])
-	v66 := fma32(v34, v65, -1)
-	v67 := math.Float32frombits(table419eb3f4[v64&15])
-	v68 := math.Float32frombits(table96a84bb2[v64&15])
-	v69 := v35 + v67
-	v70 := fma32(-0.36088064, v66, 0.4813454)
-	v71 := fma32(v70, v66, -0.7213475)
-	v72 := fma32(v71, v66, 1.4426949)
-	v73 := fma32(v66, v72, v68)
-	v74 := float32(1 / v7)
-	v75 := v69 + v73
-	v76 := fma32(v75, v74, 786432)
-	v77 := v76 - 786432
-	v78 := math.Float32bits(v76)
-	v79 := -v77
-	v80 := fma32(v79, v7, v69)
-	v81 := v80 + v73
-	v82 := float32(v81 * v74)
-	v83 := fma32(0.055503435, v82, 0.2402343)
-	v84 := fma32(v83, v82, 0.6931472)
-	v85 := math.Float32frombits(table2db08dbd[v78&15])
-	v86 := math.Float32frombits(tableed5516f3[v78&15])
-	v87 := fma32(v82, v84, v86)
-	v88 := fma32(v85, v87, v85)
-	v89 := math.Float32bits(v77)
-	v90 := v89 & 0x7fffffff
-	v91 := v90 < 0x42fa0000
-	v92 := !v91
-	v93 := v33 || v92
-	v94 := v78 >> 4
-	v95 := math.Float32bits(v88)
-	v96 := v94 << 23
-	v97 := v95 + v96
-	v98 := math.Float32frombits(v97)
-	v99 := v98
-	if v93 {
-		v100 := math.Float32frombits(v90)
-		v101 := v0 == v0
-		v102 := !v101
-		v103 := v2 == 0x0
-		v104 := v102 || v103
-		v105 := v0 < 0
-		v106 := v2 & 0x1
-		v107 := v106 == 0x0
-		v108 := !v107
-		v109 := v105 && !v108
-		v110 := v104 || v109
-		v111 := v100 < 160
-		v112 := v111 && v19
-		v113 := v112 && v20
-		v114 := v18 - 1
-		v115 := float32(v114 * v7)
-		v116 := 0 < v115
-		v117 := v115 < 0
-		v118 := float32(1)
-		if v117 {
-			v118 = 0
+	v71 := math.Float32bits(v38)
+	v72 := math.Float32frombits(table52fa328b[v71&15])
+	v73 := fma32(v36, v72, -1)
+	v74 := math.Float32frombits(table419eb3f4[v71&15])
+	v75 := math.Float32frombits(table96a84bb2[v71&15])
+	v76 := v37 + v74
+	v77 := fma32(-0.36088064, v73, 0.4813454)
+	v78 := fma32(v77, v73, -0.7213475)
+	v79 := fma32(v78, v73, 1.4426949)
+	v80 := fma32(v73, v79, v75)
+	v81 := float32(1 / v7)
+	v82 := v76 + v80
+	v83 := fma32(v82, v81, 786432)
+	v84 := v83 - 786432
+	v85 := math.Float32bits(v83)
+	v86 := -v84
+	v87 := fma32(v86, v7, v76)
+	v88 := v87 + v80
+	v89 := float32(v88 * v81)
+	v90 := fma32(0.055503435, v89, 0.2402343)
+	v91 := fma32(v90, v89, 0.6931472)
+	v92 := math.Float32frombits(table2db08dbd[v85&15])
+	v93 := math.Float32frombits(tableed5516f3[v85&15])
+	v94 := fma32(v89, v91, v93)
+	v95 := fma32(v92, v94, v92)
+	v96 := math.Float32bits(v84)
+	v97 := v96 & 0x7fffffff
+	v98 := v97 < 0x42fa0000
+	v99 := !v98
+	v100 := v19 || v99
+	v101 := v85 >> 4
+	v102 := math.Float32bits(v95)
+	v103 := v101 << 23
+	v104 := v102 + v103
+	v105 := math.Float32frombits(v104)
+	v106 := v105
+	if v100 {
+		v107 := math.Float32frombits(v97)
+		v108 := float32(math.Floor(float64(v84)))
+		v109 := -126 < v108
+		v110 := float32(-126)
+		if v109 {
+			v110 = v108
 		}
-		v119 := v118
+		v111 := v110 < 127
+		v112 := float32(127)
+		if v111 {
+			v112 = v110
+		}
+		v113 := v108 - v112
+		v114 := -126 < v113
+		v115 := float32(-126)
+		if v114 {
+			v115 = v113
+		}
+		v116 := v115 < 127
+		v117 := float32(127)
 		if v116 {
-			v119 = math.Float32frombits(0x7f800000)
+			v117 = v115
 		}
-		v120 := v77 < -151
-		v121 := v88
-		if v120 {
-			v121 = 0
+		v118 := v113 - v117
+		v119 := -126 < v118
+		v120 := float32(-126)
+		if v119 {
+			v120 = v118
 		}
-		v122 := float32(math.Floor(float64(v77)))
-		v123 := -126 < v122
-		v124 := float32(-126)
-		if v123 {
-			v124 = v122
+		v121 := v120 < 127
+		v122 := float32(127)
+		if v121 {
+			v122 = v120
 		}
-		v125 := v124 < 127
-		v126 := float32(127)
-		if v125 {
-			v126 = v124
+		v123 := v122 + 1.2583039e+07
+		v124 := math.Float32bits(v123)
+		v125 := v124 << 23
+		v126 := math.Float32frombits(v125)
+		v127 := float32(v95 * v126)
+		v128 := v117 + 1.2583039e+07
+		v129 := math.Float32bits(v128)
+		v130 := v129 << 23
+		v131 := math.Float32frombits(v130)
+		v132 := float32(v127 * v131)
+		v133 := v112 + 1.2583039e+07
+		v134 := math.Float32bits(v133)
+		v135 := v134 << 23
+		v136 := math.Float32frombits(v135)
+		v137 := float32(v132 * v136)
+		v138 := v0 == v0
+		v139 := !v138
+		v140 := v2 == 0x0
+		v141 := v139 || v140
+		v142 := v0 < 0
+		v143 := v2 & 0x1
+		v144 := v143 == 0x0
+		v145 := !v144
+		v146 := v142 && !v145
+		v147 := v141 || v146
+		v148 := v21 - 1
+		v149 := float32(v148 * v7)
+		v150 := v107 < 160
+		v151 := v24 && v150
+		v152 := 0 < v149
+		v153 := v149 < 0
+		v154 := float32(1)
+		if v153 {
+			v154 = 0
 		}
-		v127 := v122 - v126
-		v128 := -126 < v127
-		v129 := float32(-126)
-		if v128 {
-			v129 = v127
+		v155 := v154
+		if v152 {
+			v155 = math.Float32frombits(0x7f800000)
 		}
-		v130 := v129 < 127
-		v131 := float32(127)
-		if v130 {
-			v131 = v129
+		v156 := v155
+		if v151 {
+			v156 = v137
 		}
-		v132 := v127 - v131
-		v133 := -126 < v132
-		v134 := float32(-126)
-		if v133 {
-			v134 = v132
+		v157 := math.Float32bits(v156)
+		v158 := v157 & 0x7fffffff
+		v159 := v1 & 0x80000000
+		v160 := v158 | v159
+		v161 := math.Float32frombits(v160)
+		v162 := v161
+		if v144 {
+			v162 = v156
 		}
-		v135 := v134 < 127
-		v136 := float32(127)
-		if v135 {
-			v136 = v134
+		v163 := v162
+		if v147 {
+			v163 = math.Float32frombits(0x7fc00000)
 		}
-		v137 := v136 + 1.2583039e+07
-		v138 := math.Float32bits(v137)
-		v139 := v138 << 23
-		v140 := math.Float32frombits(v139)
-		v141 := float32(v121 * v140)
-		v142 := v131 + 1.2583039e+07
-		v143 := math.Float32bits(v142)
-		v144 := v143 << 23
-		v145 := math.Float32frombits(v144)
-		v146 := float32(v141 * v145)
-		v147 := v126 + 1.2583039e+07
-		v148 := math.Float32bits(v147)
-		v149 := v148 << 23
-		v150 := math.Float32frombits(v149)
-		v151 := float32(v146 * v150)
-		v152 := v119
-		if v113 {
-			v152 = v151
-		}
-		v153 := math.Float32bits(v152)
-		v154 := v153 & 0x7fffffff
-		v155 := v1 & 0x80000000
-		v156 := v154 | v155
-		v157 := math.Float32frombits(v156)
-		v158 := v157
-		if v107 {
-			v158 = v152
-		}
-		v159 := v158
-		if v110 {
-			v159 = math.Float32frombits(0x7fc00000)
-		}
-		v99 = v159
+		v106 = v163
 	}
-	return v99
+	return v106
 }
 
 func RootnF64Slice(dst, x []float64, n []int32) {
@@ -245,211 +243,209 @@ func RootnF64(x float64, n int32) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := uint64(n)
 	v3 := float64(int64(v2))
-	v4 := v1 & 0x7fffffffffffffff
-	v5 := math.Float64frombits(v4)
-	v6 := 0 < v5
-	v7 := v5 < math.Float64frombits(0x7ff0000000000000)
-	v8 := v1 + 0x7c0000000000
-	v9 := v8 >> 52
-	v10 := v9 - 0x3ff
-	v11 := float64(int64(v10))
-	v12 := v8 >> 48
-	v13 := v8 & 0xfffffffffffff
-	v14 := v13 | 0x3ff0000000000000
-	v15 := v14 - 0x7c0000000000
-	v16 := math.Float64frombits(v15)
-	v17 := math.Float64frombits(v12)
-	v18 := v1 - 0x10000000000000
-	v19 := v18 < 0x7fd0000000000000
-	v20 := !v19
-	v21 := v16
-	v22 := v11
-	v23 := v17
-	if v20 {
-		v24 := v6 && v7
-		v25 := v5 < 2.2250738585072014e-308
-		v26 := float64(1)
-		if v25 {
-			v26 = 1.8446744073709552e+19
+	v4 := v1 - 0x10000000000000
+	v5 := v4 < 0x7fd0000000000000
+	v6 := !v5
+	v7 := v1 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := 0 < v8
+	v10 := v8 < math.Float64frombits(0x7ff0000000000000)
+	v11 := v9 && v10
+	v12 := v1 + 0x7c0000000000
+	v13 := v12 & 0x7fffffffffffffff
+	v14 := v13 >> 52
+	v15 := v14 - 0x3ff
+	v16 := float64(int64(v15))
+	v17 := v12 >> 48
+	v18 := v12 & 0xfffffffffffff
+	v19 := v18 | 0x3ff0000000000000
+	v20 := v19 - 0x7c0000000000
+	v21 := math.Float64frombits(v20)
+	v22 := math.Float64frombits(v17)
+	v23 := v21
+	v24 := v16
+	v25 := v22
+	if v6 {
+		v26 := v6 && v11
+		v27 := v7 - 0x10000000000000
+		v28 := v27 < 0x7fd0000000000000
+		v29 := !v28
+		v30 := v26 && v29
+		v31 := v21
+		v32 := v16
+		v33 := v22
+		if v30 {
+			v34 := v8 < 2.2250738585072014e-308
+			v35 := float64(1)
+			if v34 {
+				v35 = 1.8446744073709552e+19
+			}
+			v36 := float64(v8 * v35)
+			v37 := math.Float64bits(v36)
+			v38 := v37 & 0xfffffffffffff
+			v39 := v38 | 0x3ff0000000000000
+			v40 := v39 + 0x7c0000000000
+			v41 := v40 & 0x7fffffffffffffff
+			v42 := v41 >> 52
+			v43 := v42 - 0x3ff
+			v44 := float64(int64(v43))
+			v45 := v40 >> 48
+			v46 := v40 & 0xfffffffffffff
+			v47 := v46 | 0x3ff0000000000000
+			v48 := v47 - 0x7c0000000000
+			v49 := math.Float64frombits(v48)
+			v50 := math.Float64frombits(v45)
+			v51 := v37 & 0x7fffffffffffffff
+			v52 := v51 >> 52
+			v53 := v52 - 0x3ff
+			v54 := float64(int64(v53))
+			v55 := float64(0)
+			if v34 {
+				v55 = 64
+			}
+			v56 := v54 - v55
+			v57 := v44 + v56
+			v31, v32, v33 = v49, v57, v50
 		}
-		v27 := float64(v5 * v26)
-		v28 := math.Float64bits(v27)
-		v29 := v28 & 0xfffffffffffff
-		v30 := v29 | 0x3ff0000000000000
-		v31 := math.Float64frombits(v30)
-		v32 := float64(1)
-		if v24 {
-			v32 = v31
-		}
-		v33 := math.Float64bits(v32)
-		v34 := v33 + 0x7c0000000000
-		v35 := v34 >> 52
-		v36 := v35 - 0x3ff
-		v37 := float64(int64(v36))
-		v38 := v34 >> 48
-		v39 := v34 & 0xfffffffffffff
-		v40 := v39 | 0x3ff0000000000000
-		v41 := v40 - 0x7c0000000000
-		v42 := math.Float64frombits(v41)
-		v43 := math.Float64frombits(v38)
-		v44 := v28 >> 52
-		v45 := v44 - 0x3ff
-		v46 := float64(int64(v45))
-		v47 := float64(0)
-		if v25 {
-			v47 = 64
-		}
-		v48 := v46 - v47
-		v49 := v37 + v48
-		v50 := v37
-		if v24 {
-			v50 = v49
-		}
-		v21, v22, v23 = v42, v50, v43
+		v23, v24, v25 = v31, v32, v33
 	}
-	v51 := math.Float64bits(v23)
-	v52 := math.Float64frombits(table83c8973f[v51&15])
-	v53 := fma64(v21, v52, -1)
-	v54 := math.Float64frombits(tableb03d3bb1[v51&15])
-	v55 := math.Float64frombits(tableed96b952[v51&15])
-	v56 := v22 + v54
-	v57 := float64(v53 * v53)
-	v58 := fma64(-0.1807303248480953, v53, 0.20609902156553037)
-	v59 := fma64(0.16065525076678674, v57, v58)
-	v60 := fma64(-0.24044880591165577, v53, 0.28853900815995337)
-	v61 := fma64(v59, v57, v60)
-	v62 := fma64(-0.36067376035613535, v53, 0.4808983469630714)
-	v63 := fma64(v61, v57, v62)
-	v64 := fma64(v63, v53, -0.7213475204444669)
-	v65 := fma64(v64, v53, 1.4426950408889634)
-	v66 := fma64(v53, v65, v55)
-	v67 := float64(1 / v3)
-	v68 := v56 + v66
-	v69 := fma64(v68, v67, 4.22212465065984e+14)
-	v70 := v69 - 4.22212465065984e+14
-	v71 := math.Float64bits(v69)
-	v72 := -v70
-	v73 := fma64(v72, v3, v56)
-	v74 := v73 + v66
-	v75 := float64(v74 * v67)
-	v76 := fma64(0.000154038166691529, v75, 0.0013333818917363243)
-	v77 := fma64(v76, v75, 0.009618129105686456)
-	v78 := fma64(v77, v75, 0.05550410865212271)
-	v79 := fma64(v78, v75, 0.2402265069591011)
-	v80 := fma64(v79, v75, 0.6931471805599468)
-	v81 := math.Float64frombits(table3fc24b98[v71&15])
-	v82 := math.Float64frombits(tableeafa5a81[v71&15])
-	v83 := fma64(v75, v80, v82)
-	v84 := fma64(v81, v83, v81)
-	v85 := math.Float64bits(v70)
-	v86 := v85 & 0x7fffffffffffffff
-	v87 := v86 < 0x408fe80000000000
-	v88 := !v87
-	v89 := v20 || v88
-	v90 := v71 >> 4
-	v91 := math.Float64bits(v84)
-	v92 := v90 << 52
-	v93 := v91 + v92
-	v94 := math.Float64frombits(v93)
-	v95 := v94
-	if v89 {
-		v96 := math.Float64frombits(v86)
-		v97 := v0 == v0
-		v98 := !v97
-		v99 := v2 == 0x0
-		v100 := v98 || v99
-		v101 := v0 < 0
-		v102 := v2 & 0x1
-		v103 := v102 == 0x0
-		v104 := !v103
-		v105 := v101 && !v104
-		v106 := v100 || v105
-		v107 := v96 < 1100
-		v108 := v107 && v6
-		v109 := v108 && v7
-		v110 := v5 - 1
-		v111 := float64(v110 * v3)
-		v112 := 0 < v111
-		v113 := v111 < 0
-		v114 := float64(1)
-		if v113 {
-			v114 = 0
+	v58 := math.Float64bits(v25)
+	v59 := math.Float64frombits(table83c8973f[v58&15])
+	v60 := fma64(v23, v59, -1)
+	v61 := math.Float64frombits(tableb03d3bb1[v58&15])
+	v62 := math.Float64frombits(tableed96b952[v58&15])
+	v63 := v24 + v61
+	v64 := float64(v60 * v60)
+	v65 := fma64(-0.1807303248480953, v60, 0.20609902156553037)
+	v66 := fma64(0.16065525076678674, v64, v65)
+	v67 := fma64(-0.24044880591165577, v60, 0.28853900815995337)
+	v68 := fma64(v66, v64, v67)
+	v69 := fma64(-0.36067376035613535, v60, 0.4808983469630714)
+	v70 := fma64(v68, v64, v69)
+	v71 := fma64(v70, v60, -0.7213475204444669)
+	v72 := fma64(v71, v60, 1.4426950408889634)
+	v73 := fma64(v60, v72, v62)
+	v74 := float64(1 / v3)
+	v75 := v63 + v73
+	v76 := fma64(v75, v74, 4.22212465065984e+14)
+	v77 := v76 - 4.22212465065984e+14
+	v78 := math.Float64bits(v76)
+	v79 := -v77
+	v80 := fma64(v79, v3, v63)
+	v81 := v80 + v73
+	v82 := float64(v81 * v74)
+	v83 := fma64(0.000154038166691529, v82, 0.0013333818917363243)
+	v84 := fma64(v83, v82, 0.009618129105686456)
+	v85 := fma64(v84, v82, 0.05550410865212271)
+	v86 := fma64(v85, v82, 0.2402265069591011)
+	v87 := fma64(v86, v82, 0.6931471805599468)
+	v88 := math.Float64frombits(table3fc24b98[v78&15])
+	v89 := math.Float64frombits(tableeafa5a81[v78&15])
+	v90 := fma64(v82, v87, v89)
+	v91 := fma64(v88, v90, v88)
+	v92 := math.Float64bits(v77)
+	v93 := v92 & 0x7fffffffffffffff
+	v94 := v93 < 0x408fe80000000000
+	v95 := !v94
+	v96 := v6 || v95
+	v97 := v78 >> 4
+	v98 := math.Float64bits(v91)
+	v99 := v97 << 52
+	v100 := v98 + v99
+	v101 := math.Float64frombits(v100)
+	v102 := v101
+	if v96 {
+		v103 := math.Float64frombits(v93)
+		v104 := float64(math.Floor(float64(v77)))
+		v105 := -1022 < v104
+		v106 := float64(-1022)
+		if v105 {
+			v106 = v104
 		}
-		v115 := v114
+		v107 := v106 < 1023
+		v108 := float64(1023)
+		if v107 {
+			v108 = v106
+		}
+		v109 := v104 - v108
+		v110 := -1022 < v109
+		v111 := float64(-1022)
+		if v110 {
+			v111 = v109
+		}
+		v112 := v111 < 1023
+		v113 := float64(1023)
 		if v112 {
-			v115 = math.Float64frombits(0x7ff0000000000000)
+			v113 = v111
 		}
-		v116 := v70 < -1076
-		v117 := v84
-		if v116 {
-			v117 = 0
+		v114 := v109 - v113
+		v115 := -1022 < v114
+		v116 := float64(-1022)
+		if v115 {
+			v116 = v114
 		}
-		v118 := float64(math.Floor(float64(v70)))
-		v119 := -1022 < v118
-		v120 := float64(-1022)
-		if v119 {
-			v120 = v118
+		v117 := v116 < 1023
+		v118 := float64(1023)
+		if v117 {
+			v118 = v116
 		}
-		v121 := v120 < 1023
-		v122 := float64(1023)
-		if v121 {
-			v122 = v120
+		v119 := v118 + 6.755399441056767e+15
+		v120 := math.Float64bits(v119)
+		v121 := v120 << 52
+		v122 := math.Float64frombits(v121)
+		v123 := float64(v91 * v122)
+		v124 := v113 + 6.755399441056767e+15
+		v125 := math.Float64bits(v124)
+		v126 := v125 << 52
+		v127 := math.Float64frombits(v126)
+		v128 := float64(v123 * v127)
+		v129 := v108 + 6.755399441056767e+15
+		v130 := math.Float64bits(v129)
+		v131 := v130 << 52
+		v132 := math.Float64frombits(v131)
+		v133 := float64(v128 * v132)
+		v134 := v0 == v0
+		v135 := !v134
+		v136 := v2 == 0x0
+		v137 := v135 || v136
+		v138 := v0 < 0
+		v139 := v2 & 0x1
+		v140 := v139 == 0x0
+		v141 := !v140
+		v142 := v138 && !v141
+		v143 := v137 || v142
+		v144 := v8 - 1
+		v145 := float64(v144 * v3)
+		v146 := v103 < 1100
+		v147 := v11 && v146
+		v148 := 0 < v145
+		v149 := v145 < 0
+		v150 := float64(1)
+		if v149 {
+			v150 = 0
 		}
-		v123 := v118 - v122
-		v124 := -1022 < v123
-		v125 := float64(-1022)
-		if v124 {
-			v125 = v123
+		v151 := v150
+		if v148 {
+			v151 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v126 := v125 < 1023
-		v127 := float64(1023)
-		if v126 {
-			v127 = v125
+		v152 := v151
+		if v147 {
+			v152 = v133
 		}
-		v128 := v123 - v127
-		v129 := -1022 < v128
-		v130 := float64(-1022)
-		if v129 {
-			v130 = v128
+		v153 := math.Float64bits(v152)
+		v154 := v153 & 0x7fffffffffffffff
+		v155 := v1 & 0x8000000000000000
+		v156 := v154 | v155
+		v157 := math.Float64frombits(v156)
+		v158 := v157
+		if v140 {
+			v158 = v152
 		}
-		v131 := v130 < 1023
-		v132 := float64(1023)
-		if v131 {
-			v132 = v130
+		v159 := v158
+		if v143 {
+			v159 = math.Float64frombits(0x7ff8000000000000)
 		}
-		v133 := v132 + 6.755399441056767e+15
-		v134 := math.Float64bits(v133)
-		v135 := v134 << 52
-		v136 := math.Float64frombits(v135)
-		v137 := float64(v117 * v136)
-		v138 := v127 + 6.755399441056767e+15
-		v139 := math.Float64bits(v138)
-		v140 := v139 << 52
-		v141 := math.Float64frombits(v140)
-		v142 := float64(v137 * v141)
-		v143 := v122 + 6.755399441056767e+15
-		v144 := math.Float64bits(v143)
-		v145 := v144 << 52
-		v146 := math.Float64frombits(v145)
-		v147 := float64(v142 * v146)
-		v148 := v115
-		if v109 {
-			v148 = v147
-		}
-		v149 := math.Float64bits(v148)
-		v150 := v149 & 0x7fffffffffffffff
-		v151 := v1 & 0x8000000000000000
-		v152 := v150 | v151
-		v153 := math.Float64frombits(v152)
-		v154 := v153
-		if v103 {
-			v154 = v148
-		}
-		v155 := v154
-		if v106 {
-			v155 = math.Float64frombits(0x7ff8000000000000)
-		}
-		v95 = v155
+		v102 = v159
 	}
-	return v95
+	return v102
 }

@@ -15,26 +15,29 @@ func ScalbF32Slice(dst, x, y []float32) {
 func ScalbF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := float32(y)
-	v2 := math.Float32bits(v1)
-	v3 := v2 & 0x7fffffff
-	v4 := v3 < 0x45800000
-	v5 := !v4
-	v6 := v1
-	if v5 {
-		v7 := -4096 < v1
-		v8 := float32(-4096)
-		if v7 {
-			v8 = v1
-		}
-		v9 := v8 < 4096
-		v10 := float32(4096)
-		if v9 {
-			v10 = v8
-		}
-		v6 = v10
+	v2 := -4096 < v1
+	v3 := float32(-4096)
+	if v2 {
+		v3 = v1
 	}
-	v11 := float32(math.RoundToEven(float64(v6)))
-	v12 := float32(math.Floor(float64(v11)))
+	v4 := v3 < 4096
+	v5 := float32(4096)
+	if v4 {
+		v5 = v3
+	}
+	v6 := float32(math.RoundToEven(float64(v5)))
+	v7 := float32(math.Floor(float64(v6)))
+	v8 := -126 < v7
+	v9 := float32(-126)
+	if v8 {
+		v9 = v7
+	}
+	v10 := v9 < 127
+	v11 := float32(127)
+	if v10 {
+		v11 = v9
+	}
+	v12 := v7 - v11
 	v13 := -126 < v12
 	v14 := float32(-126)
 	if v13 {
@@ -56,54 +59,44 @@ func ScalbF32(x float32, y float32) float32 {
 	if v20 {
 		v21 = v19
 	}
-	v22 := v17 - v21
-	v23 := -126 < v22
-	v24 := float32(-126)
-	if v23 {
-		v24 = v22
-	}
-	v25 := v24 < 127
-	v26 := float32(127)
-	if v25 {
-		v26 = v24
-	}
-	v27 := v26 + 1.2583039e+07
+	v22 := v21 + 1.2583039e+07
+	v23 := math.Float32bits(v22)
+	v24 := v23 << 23
+	v25 := math.Float32frombits(v24)
+	v26 := float32(v0 * v25)
+	v27 := v16 + 1.2583039e+07
 	v28 := math.Float32bits(v27)
 	v29 := v28 << 23
 	v30 := math.Float32frombits(v29)
-	v31 := float32(v0 * v30)
-	v32 := v21 + 1.2583039e+07
+	v31 := float32(v26 * v30)
+	v32 := v11 + 1.2583039e+07
 	v33 := math.Float32bits(v32)
 	v34 := v33 << 23
 	v35 := math.Float32frombits(v34)
 	v36 := float32(v31 * v35)
-	v37 := v16 + 1.2583039e+07
-	v38 := math.Float32bits(v37)
-	v39 := v38 << 23
-	v40 := math.Float32frombits(v39)
-	v41 := float32(v36 * v40)
-	v42 := v41
-	if v5 {
-		v43 := math.Float32frombits(v3)
-		v44 := v43 < math.Float32frombits(0x7f800000)
+	v37 := math.Float32bits(v1)
+	v38 := v37 & 0x7fffffff
+	v39 := v38 < 0x7f800000
+	v40 := !v39
+	v41 := v0 == v0
+	v42 := !v41
+	v43 := v40 || v42
+	v44 := v36
+	if v43 {
 		v45 := v1 < 0
 		v46 := v1
 		if v45 {
 			v46 = 0
 		}
 		v47 := float32(v0 * v46)
-		v48 := v47
-		if v44 {
-			v48 = v41
+		v48 := v47 == v47
+		v49 := float32(math.Float32frombits(0x7fc00000))
+		if v48 {
+			v49 = v47
 		}
-		v42 = v48
+		v44 = v49
 	}
-	v49 := v42 == v42
-	v50 := float32(math.Float32frombits(0x7fc00000))
-	if v49 {
-		v50 = v42
-	}
-	return v50
+	return v44
 }
 
 func ScalbF64Slice(dst, x, y []float64) {
@@ -115,26 +108,29 @@ func ScalbF64Slice(dst, x, y []float64) {
 func ScalbF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
-	v2 := math.Float64bits(v1)
-	v3 := v2 & 0x7fffffffffffffff
-	v4 := v3 < 0x40b0000000000000
-	v5 := !v4
-	v6 := v1
-	if v5 {
-		v7 := -4096 < v1
-		v8 := float64(-4096)
-		if v7 {
-			v8 = v1
-		}
-		v9 := v8 < 4096
-		v10 := float64(4096)
-		if v9 {
-			v10 = v8
-		}
-		v6 = v10
+	v2 := -4096 < v1
+	v3 := float64(-4096)
+	if v2 {
+		v3 = v1
 	}
-	v11 := float64(math.RoundToEven(float64(v6)))
-	v12 := float64(math.Floor(float64(v11)))
+	v4 := v3 < 4096
+	v5 := float64(4096)
+	if v4 {
+		v5 = v3
+	}
+	v6 := float64(math.RoundToEven(float64(v5)))
+	v7 := float64(math.Floor(float64(v6)))
+	v8 := -1022 < v7
+	v9 := float64(-1022)
+	if v8 {
+		v9 = v7
+	}
+	v10 := v9 < 1023
+	v11 := float64(1023)
+	if v10 {
+		v11 = v9
+	}
+	v12 := v7 - v11
 	v13 := -1022 < v12
 	v14 := float64(-1022)
 	if v13 {
@@ -156,52 +152,42 @@ func ScalbF64(x float64, y float64) float64 {
 	if v20 {
 		v21 = v19
 	}
-	v22 := v17 - v21
-	v23 := -1022 < v22
-	v24 := float64(-1022)
-	if v23 {
-		v24 = v22
-	}
-	v25 := v24 < 1023
-	v26 := float64(1023)
-	if v25 {
-		v26 = v24
-	}
-	v27 := v26 + 6.755399441056767e+15
+	v22 := v21 + 6.755399441056767e+15
+	v23 := math.Float64bits(v22)
+	v24 := v23 << 52
+	v25 := math.Float64frombits(v24)
+	v26 := float64(v0 * v25)
+	v27 := v16 + 6.755399441056767e+15
 	v28 := math.Float64bits(v27)
 	v29 := v28 << 52
 	v30 := math.Float64frombits(v29)
-	v31 := float64(v0 * v30)
-	v32 := v21 + 6.755399441056767e+15
+	v31 := float64(v26 * v30)
+	v32 := v11 + 6.755399441056767e+15
 	v33 := math.Float64bits(v32)
 	v34 := v33 << 52
 	v35 := math.Float64frombits(v34)
 	v36 := float64(v31 * v35)
-	v37 := v16 + 6.755399441056767e+15
-	v38 := math.Float64bits(v37)
-	v39 := v38 << 52
-	v40 := math.Float64frombits(v39)
-	v41 := float64(v36 * v40)
-	v42 := v41
-	if v5 {
-		v43 := math.Float64frombits(v3)
-		v44 := v43 < math.Float64frombits(0x7ff0000000000000)
+	v37 := math.Float64bits(v1)
+	v38 := v37 & 0x7fffffffffffffff
+	v39 := v38 < 0x7ff0000000000000
+	v40 := !v39
+	v41 := v0 == v0
+	v42 := !v41
+	v43 := v40 || v42
+	v44 := v36
+	if v43 {
 		v45 := v1 < 0
 		v46 := v1
 		if v45 {
 			v46 = 0
 		}
 		v47 := float64(v0 * v46)
-		v48 := v47
-		if v44 {
-			v48 = v41
+		v48 := v47 == v47
+		v49 := float64(math.Float64frombits(0x7ff8000000000000))
+		if v48 {
+			v49 = v47
 		}
-		v42 = v48
+		v44 = v49
 	}
-	v49 := v42 == v42
-	v50 := float64(math.Float64frombits(0x7ff8000000000000))
-	if v49 {
-		v50 = v42
-	}
-	return v50
+	return v44
 }

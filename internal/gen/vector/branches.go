@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/devmath-go/devmath/internal/ir"
@@ -29,8 +30,23 @@ func (a *allocator) rare(s step) {
 	cond, taken, skipped := s.Branch()
 	a.machine.Test(a.fetch(cond))
 	results := a.resultsOf(s, len(taken))
-	a.copyInto(results, skipped)
+	// A usual value that only the body still needs hands its register to the result.
+	var copies, originals []*ir.Node
+	heirs := map[*ir.Node]*ir.Node{}
+	for i, v := range skipped {
+		if a.nextUse(v, s.end) == 0 && slices.Contains(a.holds, v) && heirs[v] == nil && !IsConstant(v) {
+			heirs[v], a.locked = results[i], append(a.locked, a.find(v))
+		} else {
+			copies, originals = append(copies, results[i]), append(originals, v)
+		}
+	}
+	a.copyInto(copies, originals, func(v *ir.Node) bool { return heirs[v] != nil })
 	join, after := a.clone(), a.newLabel("usual")
+	for i, n := range join.holds {
+		if join.holds[i] = cmp.Or(heirs[n], n); slices.Contains(results, join.holds[i]) {
+			a.wanted[taken[slices.Index(results, join.holds[i])]] = a.register(i)
+		}
+	}
 	a.machine.JumpIfAny(false, after)
 
 	a.machine.Set(Streak, a.interleave)
@@ -50,7 +66,7 @@ func (a *allocator) rare(s step) {
 
 func (a *allocator) loop(s step) {
 	again, vars, first, next := s.Loop()
-	a.copyInto(vars, first)
+	a.copyInto(vars, first, func(*ir.Node) bool { return false })
 	a.forget(func(n *ir.Node) bool { return IsConstant(n) || !slices.Contains(vars, n) && a.nextUse(n, a.now) == 0 })
 	head, start := a.clone(), a.newLabel("repeat")
 	a.machine.Label(start)
@@ -75,21 +91,18 @@ func (a *allocator) resultsOf(s step, count int) []*ir.Node {
 	return results
 }
 
-// copyInto gives each variable a register of its own, holding its value.
-func (a *allocator) copyInto(variables, values []*ir.Node) {
+// copyInto gives each variable a register of its own, holding its value. It takes over none that is kept.
+func (a *allocator) copyInto(variables, values []*ir.Node, kept func(*ir.Node) bool) {
 	for i, v := range values {
+		locked := len(a.locked)
 		var r Place
-		if slices.Contains(values[i+1:], v) {
+		if kept(v) || slices.Contains(values[i+1:], v) {
 			r = a.take(false)
 			a.machine.Move(r, a.find(v))
 		} else {
 			r = a.overwritable(v)
 		}
-		*a.holder(r) = variables[i]
-		a.locked = a.locked[:0]
-		for _, done := range variables[:i+1] {
-			a.locked = append(a.locked, a.find(done))
-		}
+		*a.holder(r), a.locked = variables[i], append(a.locked[:locked], r)
 	}
 }
 

@@ -15,6 +15,7 @@ type allocator struct {
 	state
 	now    int
 	pinned map[*ir.Node]Place // constants that keep a register of their own
+	wanted map[*ir.Node]Place // where values had best be computed, to save a move
 	locked []Place            // the registers of the current instruction
 	slots  []*ir.Node         // who owns each spill slot
 }
@@ -33,7 +34,7 @@ func (c *compiler) newAllocator(p *program) *allocator {
 	vectors, _ := p.pressure(c.target)
 	pinned := p.constants()
 	pinned = pinned[:max(0, min(len(pinned), c.target.Vectors-max(vectors+spare, leastUnpinned)))]
-	a := &allocator{compiler: c, program: p, pinned: map[*ir.Node]Place{}}
+	a := &allocator{compiler: c, program: p, pinned: map[*ir.Node]Place{}, wanted: map[*ir.Node]Place{}}
 	a.state = state{make([]*ir.Node, c.target.Vectors-len(pinned)+c.target.Masks), map[*ir.Node]bool{}}
 	for i, n := range pinned {
 		a.pinned[n] = Place{Index: c.target.Vectors - 1 - i}
@@ -225,7 +226,11 @@ func (a *allocator) instruction(s step) {
 			a.release()
 			a.locked = append(a.locked, o.Temps...)
 		}
-		o.Def = a.take(a.target.inMask(s.Node))
+		if r, ok := a.wanted[s.Node]; ok && *a.holder(r) == nil && !slices.Contains(a.locked, r) {
+			o.Def = r
+		} else {
+			o.Def = a.take(a.target.inMask(s.Node))
+		}
 	}
 	inst.Emit(o)
 	if s.Kind != ir.KindNone {
