@@ -373,91 +373,72 @@ block:
 	WORD $0x6ee81f62 // bif v2.16b, v27.16b, v8.16b
 	WORD $0x4ee33768 // cmgt v8.2d, v27.2d, v3.2d
 	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb49c42 // mul v2.4s, v2.4s, v20.4s
-	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e321c49 // eor v9.16b, v2.16b, v18.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4eb49c63 // mul v3.4s, v3.4s, v20.4s
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e321c6d // eor v13.16b, v3.16b, v18.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F2
+	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F12
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F3
+	WORD $0x4ec3398d // zip1 v13.2d, v12.2d, v3.2d
 	VMOV V10.B16, V14.B16
-	WORD $0x4ee4cd0e // fmls v14.2d, v8.2d, v4.2d
+	WORD $0x4ee4cd2e // fmls v14.2d, v9.2d, v4.2d
 	VMOV V11.B16, V15.B16
-	WORD $0x4ee5cd8f // fmls v15.2d, v12.2d, v5.2d
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd85 // fmla v5.2d, v12.2d, v11.2d
-	WORD $0x6e64fdc8 // fdiv v8.2d, v14.2d, v4.2d
+	WORD $0x4ee5cdaf // fmls v15.2d, v13.2d, v5.2d
+	WORD $0x4e6acd24 // fmla v4.2d, v9.2d, v10.2d
+	WORD $0x4e6bcda5 // fmla v5.2d, v13.2d, v11.2d
+	WORD $0x6e64fdc9 // fdiv v9.2d, v14.2d, v4.2d
 	WORD $0x6e65fdea // fdiv v10.2d, v15.2d, v5.2d
-	WORD $0x4ee4cd0e // fmls v14.2d, v8.2d, v4.2d
+	WORD $0x4ee4cd2e // fmls v14.2d, v9.2d, v4.2d
 	WORD $0x4ee5cd4f // fmls v15.2d, v10.2d, v5.2d
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
+	WORD $0x4ec37983 // zip2 v3.2d, v12.2d, v3.2d
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x6e68dd06 // fmul v6.2d, v8.2d, v8.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
 	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	FMOVQ 416(R12), F9
+	VMOV V18.B16, V8.B16
+	WORD $0x4e66ce68 // fmla v8.2d, v19.2d, v6.2d
+	VMOV V18.B16, V11.B16
+	WORD $0x4e67ce6b // fmla v11.2d, v19.2d, v7.2d
+	FMOVQ 416(R12), F12
+	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
+	FMOVQ 416(R12), F8
+	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
 	FMOVQ 432(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
+	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
 	FMOVQ 432(R12), F12
-	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
-	FMOVQ 448(R12), F9
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
+	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
+	FMOVQ 448(R12), F8
+	WORD $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
 	FMOVQ 448(R12), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 464(R12), F12
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	FMOVQ 464(R12), F9
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	FMOVQ 480(R12), F11
-	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
-	WORD $0x6e7addc9 // fmul v9.2d, v14.2d, v26.2d
+	WORD $0x6e7addcc // fmul v12.2d, v14.2d, v26.2d
 	WORD $0x6e7added // fmul v13.2d, v15.2d, v26.2d
-	FMOVQ 496(R12), F14
+	FMOVQ 464(R12), F14
 	WORD $0x6ee485c4 // sub v4.2d, v14.2d, v4.2d
 	WORD $0x6ee585c5 // sub v5.2d, v14.2d, v5.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
 	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
-	FMOVQ 512(R12), F9
-	WORD $0x4e6bccc9 // fmla v9.2d, v6.2d, v11.2d
-	FMOVQ 512(R12), F6
-	WORD $0x4e6ccce6 // fmla v6.2d, v7.2d, v12.2d
-	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVQ 480(R12), F12
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	FMOVQ 480(R12), F6
+	WORD $0x4e6bcce6 // fmla v6.2d, v7.2d, v11.2d
+	WORD $0x4e6ccd24 // fmla v4.2d, v9.2d, v12.2d
 	WORD $0x4e66cd45 // fmla v5.2d, v10.2d, v6.2d
-	WORD $0x4e7acd04 // fmla v4.2d, v8.2d, v26.2d
+	WORD $0x4e7acd24 // fmla v4.2d, v9.2d, v26.2d
 	WORD $0x4e7acd45 // fmla v5.2d, v10.2d, v26.2d
-	FMOVQ 528(R12), F6
+	FMOVQ 496(R12), F6
 	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
 	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
 	FMOVQ 64(R12), F4
@@ -477,13 +458,13 @@ singles:
 	MOVD $2, R1
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 528(R12), F25
+	FMOVQ 496(R12), F25
 	FMOVQ 32(R12), F24
 	FMOVQ 144(R12), F23
 	FMOVQ 32(R12), F22
-	FMOVQ 544(R12), F21
-	FMOVQ 560(R12), F20
-	FMOVQ 576(R12), F19
+	FMOVQ 512(R12), F21
+	FMOVQ 528(R12), F20
+	FMOVQ 544(R12), F19
 	FMOVQ 48(R12), F18
 	FMOVQ 64(R12), F17
 	FMOVQ 80(R12), F16
@@ -510,9 +491,9 @@ general:
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $2, R1
-	FMOVQ 592(R12), F6
+	FMOVQ 560(R12), F6
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
-	FMOVQ 608(R12), F7
+	FMOVQ 576(R12), F7
 	WORD $0x6e791ce6 // bsl v6.16b, v7.16b, v25.16b
 	WORD $0x6ef5e447 // fcmgt v7.2d, v2.2d, v21.2d
 	WORD $0x6ee2e688 // fcmgt v8.2d, v20.2d, v2.2d
@@ -535,49 +516,38 @@ usual1:
 	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
 	WORD $0x4ee43767 // cmgt v7.2d, v27.2d, v4.2d
 	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eaf9c84 // mul v4.4s, v4.4s, v15.4s
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 128(R12), F8
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F7
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 160(R13), F4
+	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
 	VMOV V5.B16, V9.B16
-	WORD $0x4ee2cce9 // fmls v9.2d, v7.2d, v2.2d
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
+	WORD $0x4ee2cd09 // fmls v9.2d, v8.2d, v2.2d
+	WORD $0x4e65cd02 // fmla v2.2d, v8.2d, v5.2d
 	WORD $0x6e62fd25 // fdiv v5.2d, v9.2d, v2.2d
 	WORD $0x4ee2cca9 // fmls v9.2d, v5.2d, v2.2d
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	FMOVQ 416(R12), F7
-	FMOVQ 432(R12), F8
+	FMOVQ 128(R12), F7
+	WORD $0x4e66cdc7 // fmla v7.2d, v14.2d, v6.2d
+	FMOVQ 416(R12), F8
 	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 448(R12), F7
+	FMOVQ 432(R12), F7
 	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 464(R12), F8
+	FMOVQ 448(R12), F8
 	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 480(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	WORD $0x6e7add28 // fmul v8.2d, v9.2d, v26.2d
-	FMOVQ 496(R12), F9
+	WORD $0x6e7add27 // fmul v7.2d, v9.2d, v26.2d
+	FMOVQ 464(R12), F9
 	WORD $0x6ee28522 // sub v2.2d, v9.2d, v2.2d
-	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
-	FMOVQ 512(R12), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	FMOVQ 480(R12), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
 	WORD $0x4e7acca2 // fmla v2.2d, v5.2d, v26.2d
 	WORD $0x4e79cc44 // fmla v4.2d, v2.2d, v25.2d
 	FMOVQ 64(R12), F2
@@ -589,7 +559,7 @@ usual1:
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 624(R12), F1
+	FMOVQ 592(R12), F1
 	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
 	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
 usual2:
@@ -606,9 +576,9 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 640(R12), F0
+	FMOVQ 608(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 640(R12), F0
+	FMOVQ 608(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy3:
@@ -647,23 +617,22 @@ done:
 AT(0,0xf); AT(8,0xf); AT(16,0x40545f306dc9c883); AT(24,0x40545f306dc9c883)
 AT(32,0x7b0000000000000); AT(40,0x7b0000000000000); AT(48,0xbff0000000000000); AT(56,0xbff0000000000000)
 AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0xbfe0000000000000); AT(88,0xbfe0000000000000)
-AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
-AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0x77f0000000000000); AT(152,0x77f0000000000000)
-AT(160,0x3fec2aa3ca3bb460); AT(168,0x3fe860470033951c); AT(176,0x3fe489ed7bb60b20); AT(184,0x3fe14e2c78e62a9e)
-AT(192,0x3fdd14fa2292ae01); AT(200,0x3fd8851ba72a72eb); AT(208,0x3fd490edc80063be); AT(216,0x3fd156d44b9b748f)
-AT(224,0x3fcd27b40723d7c9); AT(232,0x3fc886d5ecd78699); AT(240,0x3fc4a166be31477c); AT(248,0x3fc15bd478d56c7c)
-AT(256,0x3fbd2da2b4b9c282); AT(264,0x3fb8946cfb15840c); AT(272,0x3fb4a41d478086d8); AT(280,0x0)
-AT(288,0x3fcd68569f8c21e0); AT(296,0x3fca85f8ea39c520); AT(304,0x3fc73fbb8f14db60); AT(312,0x3fc432d3996fa830)
-AT(320,0x3fc160acc6822ff0); AT(328,0x3fbdd069c4da9000); AT(336,0x3fb95617f455a7e0); AT(344,0x3fb58f33c95b2840)
-AT(352,0x3fb23fd60e94ee40); AT(360,0x3faedab857afea40); AT(368,0x3faa0b26c82095c0); AT(376,0x3fa5f7c054335e00)
-AT(384,0x3fa27ee28169f800); AT(392,0x3f9f3347e2824080); AT(400,0x3f9a396b9e492c00); AT(408,0x0)
-AT(416,0xc01d2809ecd5a2cf); AT(424,0xc01d2809ecd5a2cf); AT(432,0x40221b4aa5262fc0); AT(440,0x40221b4aa5262fc0)
-AT(448,0xc0274836fd71f9d5); AT(456,0xc0274836fd71f9d5); AT(464,0x40304c26be2a84bb); AT(472,0x40304c26be2a84bb)
-AT(480,0xc03b2995e7b7b414); AT(488,0xc03b2995e7b7b414); AT(496,0x7fde666666666666); AT(504,0x7fde666666666666)
-AT(512,0xbcf6b01ec5417056); AT(520,0xbcf6b01ec5417056); AT(528,0x3f70000000000000); AT(536,0x3f70000000000000)
-AT(544,0x0); AT(552,0x0); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)
-AT(576,0x3ff0000000000000); AT(584,0x3ff0000000000000); AT(592,0x71f0000000000000); AT(600,0x71f0000000000000)
-AT(608,0x4c70000000000000); AT(616,0x4c70000000000000); AT(624,0x7ff8000000000000); AT(632,0x7ff8000000000000)
-AT(640,0x3fe8000000000000); AT(648,0x3fe8000000000000)
+AT(96,0xf0); AT(104,0xf0); AT(112,0xc01d2809ecd5a2cf); AT(120,0xc01d2809ecd5a2cf)
+AT(128,0x40221b4aa5262fc0); AT(136,0x40221b4aa5262fc0); AT(144,0x77f0000000000000); AT(152,0x77f0000000000000)
+AT(160,0x3fec2aa3ca3bb460); AT(168,0x3fcd68569f8c21e0); AT(176,0x3fe860470033951c); AT(184,0x3fca85f8ea39c520)
+AT(192,0x3fe489ed7bb60b20); AT(200,0x3fc73fbb8f14db60); AT(208,0x3fe14e2c78e62a9e); AT(216,0x3fc432d3996fa830)
+AT(224,0x3fdd14fa2292ae01); AT(232,0x3fc160acc6822ff0); AT(240,0x3fd8851ba72a72eb); AT(248,0x3fbdd069c4da9000)
+AT(256,0x3fd490edc80063be); AT(264,0x3fb95617f455a7e0); AT(272,0x3fd156d44b9b748f); AT(280,0x3fb58f33c95b2840)
+AT(288,0x3fcd27b40723d7c9); AT(296,0x3fb23fd60e94ee40); AT(304,0x3fc886d5ecd78699); AT(312,0x3faedab857afea40)
+AT(320,0x3fc4a166be31477c); AT(328,0x3faa0b26c82095c0); AT(336,0x3fc15bd478d56c7c); AT(344,0x3fa5f7c054335e00)
+AT(352,0x3fbd2da2b4b9c282); AT(360,0x3fa27ee28169f800); AT(368,0x3fb8946cfb15840c); AT(376,0x3f9f3347e2824080)
+AT(384,0x3fb4a41d478086d8); AT(392,0x3f9a396b9e492c00); AT(400,0x0); AT(408,0x0)
+AT(416,0xc0274836fd71f9d5); AT(424,0xc0274836fd71f9d5); AT(432,0x40304c26be2a84bb); AT(440,0x40304c26be2a84bb)
+AT(448,0xc03b2995e7b7b414); AT(456,0xc03b2995e7b7b414); AT(464,0x7fde666666666666); AT(472,0x7fde666666666666)
+AT(480,0xbcf6b01ec5417056); AT(488,0xbcf6b01ec5417056); AT(496,0x3f70000000000000); AT(504,0x3f70000000000000)
+AT(512,0x0); AT(520,0x0); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
+AT(544,0x3ff0000000000000); AT(552,0x3ff0000000000000); AT(560,0x71f0000000000000); AT(568,0x71f0000000000000)
+AT(576,0x4c70000000000000); AT(584,0x4c70000000000000); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
+AT(608,0x3fe8000000000000); AT(616,0x3fe8000000000000)
 #undef AT
-GLOBL Atan2PiF64<>(SB), RODATA|NOPTR, $656
+GLOBL Atan2PiF64<>(SB), RODATA|NOPTR, $624

@@ -284,6 +284,7 @@ blocks:
 	FMOVQ 96(R12), F20
 	FMOVQ 112(R12), F19
 	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -293,7 +294,7 @@ block:
 	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
 	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
 	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 144(R12), F7
+	FMOVQ 160(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
@@ -317,101 +318,74 @@ block:
 	WORD $0x6f4d04c6 // ushr v6.2d, v6.2d, #51
 	WORD $0x6f4d04e7 // ushr v7.2d, v7.2d, #51
 	WORD $0x6f4d0508 // ushr v8.2d, v8.2d, #51
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb79cc6 // mul v6.4s, v6.4s, v23.4s
-	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e351cca // eor v10.16b, v6.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F9
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F6
+	WORD $0x4ec6392a // zip1 v10.2d, v9.2d, v6.2d
+	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
 	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eb79ce7 // mul v7.4s, v7.4s, v23.4s
-	WORD $0x4eb61ce7 // orr v7.16b, v7.16b, v22.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e351cec // eor v12.16b, v7.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F11
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F7
+	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb79d08 // mul v8.4s, v8.4s, v23.4s
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e351d0e // eor v14.16b, v8.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4ee9d46a // fsub v10.2d, v3.2d, v9.2d
-	WORD $0x4eebd48c // fsub v12.2d, v4.2d, v11.2d
-	WORD $0x4eedd4ae // fsub v14.2d, v5.2d, v13.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e63cd2f // fmla v15.2d, v9.2d, v3.2d
-	VMOV V20.B16, V3.B16
-	WORD $0x4e64cd63 // fmla v3.2d, v11.2d, v4.2d
-	VMOV V20.B16, V4.B16
-	WORD $0x4e65cda4 // fmla v4.2d, v13.2d, v5.2d
-	WORD $0x6e6ffd45 // fdiv v5.2d, v10.2d, v15.2d
-	WORD $0x6e63fd83 // fdiv v3.2d, v12.2d, v3.2d
-	WORD $0x6e64fdc4 // fdiv v4.2d, v14.2d, v4.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F13
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F8
+	WORD $0x4ec839ae // zip1 v14.2d, v13.2d, v8.2d
+	WORD $0x4ec67926 // zip2 v6.2d, v9.2d, v6.2d
+	WORD $0x4ec77967 // zip2 v7.2d, v11.2d, v7.2d
+	WORD $0x4ec879a8 // zip2 v8.2d, v13.2d, v8.2d
+	WORD $0x4eead469 // fsub v9.2d, v3.2d, v10.2d
+	WORD $0x4eecd48b // fsub v11.2d, v4.2d, v12.2d
+	WORD $0x4eeed4ad // fsub v13.2d, v5.2d, v14.2d
+	VMOV V23.B16, V15.B16
+	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
+	VMOV V23.B16, V3.B16
+	WORD $0x4e64cd83 // fmla v3.2d, v12.2d, v4.2d
+	VMOV V23.B16, V4.B16
+	WORD $0x4e65cdc4 // fmla v4.2d, v14.2d, v5.2d
+	WORD $0x6e6ffd25 // fdiv v5.2d, v9.2d, v15.2d
+	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
+	WORD $0x6e64fda4 // fdiv v4.2d, v13.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
 	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
 	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e69ce6c // fmla v12.2d, v19.2d, v9.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e6ace6d // fmla v13.2d, v19.2d, v10.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e6bce6e // fmla v14.2d, v19.2d, v11.2d
-	FMOVQ 416(R12), F15
+	VMOV V21.B16, V12.B16
+	WORD $0x4e69cecc // fmla v12.2d, v22.2d, v9.2d
+	VMOV V21.B16, V13.B16
+	WORD $0x4e6acecd // fmla v13.2d, v22.2d, v10.2d
+	VMOV V21.B16, V14.B16
+	WORD $0x4e6bcece // fmla v14.2d, v22.2d, v11.2d
+	VMOV V20.B16, V15.B16
 	WORD $0x4e69cd8f // fmla v15.2d, v12.2d, v9.2d
-	FMOVQ 416(R12), F12
+	VMOV V20.B16, V12.B16
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 416(R12), F13
+	VMOV V20.B16, V13.B16
 	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 432(R12), F14
+	VMOV V19.B16, V14.B16
 	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 432(R12), F15
+	VMOV V19.B16, V15.B16
 	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
-	FMOVQ 432(R12), F12
+	VMOV V19.B16, V12.B16
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 448(R12), F13
+	VMOV V18.B16, V13.B16
 	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 448(R12), F14
+	VMOV V18.B16, V14.B16
 	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 448(R12), F15
+	VMOV V18.B16, V15.B16
 	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
 	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
@@ -422,10 +396,9 @@ block:
 	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 464(R12), F6
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
+	WORD $0x6eb11c05 // bit v5.16b, v0.16b, v17.16b
+	WORD $0x6eb11c23 // bit v3.16b, v1.16b, v17.16b
+	WORD $0x6eb11c44 // bit v4.16b, v2.16b, v17.16b
 	FMOVQ F5, 0(R4)
 	FMOVQ F3, 16(R4)
 	FMOVQ F4, 32(R4)
@@ -441,8 +414,8 @@ singles:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 0(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 144(R12), F23
+	FMOVQ 160(R12), F24
+	FMOVQ 160(R12), F23
 	FMOVQ 32(R12), F22
 	FMOVQ 48(R12), F21
 	FMOVQ 64(R12), F20
@@ -450,11 +423,8 @@ singles:
 	FMOVQ 96(R12), F18
 	FMOVQ 112(R12), F17
 	FMOVQ 128(R12), F16
-	FMOVQ 416(R12), F15
+	FMOVQ 144(R12), F15
 	FMOVQ 432(R12), F14
-	FMOVQ 448(R12), F13
-	FMOVQ 464(R12), F12
-	FMOVQ 480(R12), F11
 single:
 	CMP $2, R0
 	BLT tail
@@ -478,48 +448,39 @@ general:
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	VMOV V5.B16, V1.B16
 usual1:
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
-	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e331c46 // eor v6.16b, v2.16b, v19.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ee5d426 // fsub v6.2d, v1.2d, v5.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	WORD $0x6e67fcc1 // fdiv v1.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F2
+	WORD $0x4ec238a6 // zip1 v6.2d, v5.2d, v2.2d
+	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
+	WORD $0x4ee6d425 // fsub v5.2d, v1.2d, v6.2d
+	VMOV V21.B16, V7.B16
+	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
+	WORD $0x6e67fca1 // fdiv v1.2d, v5.2d, v7.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e65ce26 // fmla v6.2d, v17.2d, v5.2d
-	VMOV V15.B16, V7.B16
+	VMOV V19.B16, V6.B16
+	WORD $0x4e65ce86 // fmla v6.2d, v20.2d, v5.2d
+	VMOV V18.B16, V7.B16
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOV V14.B16, V6.B16
+	VMOV V17.B16, V6.B16
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOV V13.B16, V7.B16
+	VMOV V16.B16, V7.B16
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
 	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6eac1c01 // bit v1.16b, v0.16b, v12.16b
+	WORD $0x6eaf1c01 // bit v1.16b, v0.16b, v15.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e6b1c20 // bsl v0.16b, v1.16b, v11.16b
+	WORD $0x6e6e1c20 // bsl v0.16b, v1.16b, v14.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 	VMOV V0.B16, V1.B16
 usual2:
@@ -535,7 +496,7 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 496(R12), F0
+	FMOVQ 448(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy3:
@@ -567,20 +528,19 @@ done:
 
 #define AT(offset, word) DATA AtanF64<>+offset(SB)/8, $word
 AT(0,0x3faa000000000000); AT(8,0x3faa000000000000); AT(16,0x4022000000000000); AT(24,0x4022000000000000)
-AT(32,0xf); AT(40,0xf); AT(48,0x808080808080808); AT(56,0x808080808080808)
-AT(64,0x706050403020100); AT(72,0x706050403020100); AT(80,0x4040404040404040); AT(88,0x4040404040404040)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xbfb6d35d87011be5); AT(120,0xbfb6d35d87011be5)
-AT(128,0x3fbc70cd9289ce80); AT(136,0x3fbc70cd9289ce80); AT(144,0x43b0000000000000); AT(152,0x43b0000000000000)
-AT(160,0x0); AT(168,0x3fb60039c0732236); AT(176,0x3fbefbb461309c80); AT(184,0x3fc5f8373abc9470)
-AT(192,0x3fcef788e1501190); AT(200,0x3fd5edc873797460); AT(208,0x3fded886e8f29d41); AT(216,0x3fe5c4bb65dbfceb)
-AT(224,0x3fee9d9d85f06f69); AT(232,0x3ff590968e0c9d9d); AT(240,0x3ffe624aafcce1c5); AT(248,0x40055baed5cfaace)
-AT(256,0x400e3dd8122fad6d); AT(264,0x40154cd5ee631f8a); AT(272,0x401e3a739d9d3459); AT(280,0x4032111171de69ad)
-AT(288,0x0); AT(296,0x3fb5f26ba3e1f0d6); AT(304,0x3fbed55064cca07c); AT(312,0x3fc5c1f1733f4ada)
-AT(320,0x3fce621562aee661); AT(328,0x3fd520617455807e); AT(336,0x3fdcbe52bef35c22); AT(344,0x3fe31d8e661a8418)
-AT(352,0x3fe86ce6ca6383c2); AT(360,0x3fedd6c5724b020e); AT(368,0x3ff160ab2b250246); AT(376,0x3ff366056a53f6be)
-AT(384,0x3ff4feb4690a3ba1); AT(392,0x3ff629a3f229bbb3); AT(400,0x3ff7071ab4bb73e0); AT(408,0x3ff83f7f3f8d696e)
-AT(416,0xbfc24924168ba919); AT(424,0xbfc24924168ba919); AT(432,0x3fc999999964007e); AT(440,0x3fc999999964007e)
-AT(448,0xbfd5555555555190); AT(456,0xbfd5555555555190); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
-AT(480,0x7ff8000000000000); AT(488,0x7ff8000000000000); AT(496,0x3fe8000000000000); AT(504,0x3fe8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
+AT(64,0xbfb6d35d87011be5); AT(72,0xbfb6d35d87011be5); AT(80,0x3fbc70cd9289ce80); AT(88,0x3fbc70cd9289ce80)
+AT(96,0xbfc24924168ba919); AT(104,0xbfc24924168ba919); AT(112,0x3fc999999964007e); AT(120,0x3fc999999964007e)
+AT(128,0xbfd5555555555190); AT(136,0xbfd5555555555190); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
+AT(160,0x43b0000000000000); AT(168,0x43b0000000000000); AT(176,0x0); AT(184,0x0)
+AT(192,0x3fb60039c0732236); AT(200,0x3fb5f26ba3e1f0d6); AT(208,0x3fbefbb461309c80); AT(216,0x3fbed55064cca07c)
+AT(224,0x3fc5f8373abc9470); AT(232,0x3fc5c1f1733f4ada); AT(240,0x3fcef788e1501190); AT(248,0x3fce621562aee661)
+AT(256,0x3fd5edc873797460); AT(264,0x3fd520617455807e); AT(272,0x3fded886e8f29d41); AT(280,0x3fdcbe52bef35c22)
+AT(288,0x3fe5c4bb65dbfceb); AT(296,0x3fe31d8e661a8418); AT(304,0x3fee9d9d85f06f69); AT(312,0x3fe86ce6ca6383c2)
+AT(320,0x3ff590968e0c9d9d); AT(328,0x3fedd6c5724b020e); AT(336,0x3ffe624aafcce1c5); AT(344,0x3ff160ab2b250246)
+AT(352,0x40055baed5cfaace); AT(360,0x3ff366056a53f6be); AT(368,0x400e3dd8122fad6d); AT(376,0x3ff4feb4690a3ba1)
+AT(384,0x40154cd5ee631f8a); AT(392,0x3ff629a3f229bbb3); AT(400,0x401e3a739d9d3459); AT(408,0x3ff7071ab4bb73e0)
+AT(416,0x4032111171de69ad); AT(424,0x3ff83f7f3f8d696e); AT(432,0x7ff8000000000000); AT(440,0x7ff8000000000000)
+AT(448,0x3fe8000000000000); AT(456,0x3fe8000000000000)
 #undef AT
-GLOBL AtanF64<>(SB), RODATA|NOPTR, $512
+GLOBL AtanF64<>(SB), RODATA|NOPTR, $464

@@ -310,134 +310,188 @@ TEXT ·AtanhF64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $AtanhF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F12
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13742 // cmhi v2.2d, v26.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 16(R5), F1
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4e61d422 // fadd v2.2d, v1.2d, v1.2d
-	WORD $0x6ee0f823 // fneg v3.2d, v1.2d
-	WORD $0x4e63d764 // fadd v4.2d, v27.2d, v3.2d
-	WORD $0x4ee4d765 // fsub v5.2d, v27.2d, v4.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x6e64ff65 // fdiv v5.2d, v27.2d, v4.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
-	WORD $0x4efbd4c7 // fsub v7.2d, v6.2d, v27.2d
-	WORD $0x4ee4cce2 // fmls v2.2d, v7.2d, v4.2d
-	WORD $0x4ee3cce2 // fmls v2.2d, v7.2d, v3.2d
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ef984c3 // add v3.2d, v6.2d, v25.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef88484 // sub v4.2d, v4.2d, v24.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
-	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
-	WORD $0x4eb51ca5 // orr v5.16b, v5.16b, v21.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e341ca8 // eor v8.16b, v5.16b, v20.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
-	WORD $0x6ee384e3 // sub v3.2d, v7.2d, v3.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD $0x4e71cc86 // fmla v6.2d, v4.2d, v17.2d
-	WORD $0x4e70cc85 // fmla v5.2d, v4.2d, v16.2d
-	VMOV V7.B16, V4.B16
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
-	VMOV V14.B16, V3.B16
-	WORD $0x4e64cde3 // fmla v3.2d, v15.2d, v4.2d
-	WORD $0x4e62cda3 // fmla v3.2d, v13.2d, v2.2d
-	FMOVQ 624(R12), F8
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
-	FMOVQ 640(R12), F3
-	FMOVQ 656(R12), F9
-	WORD $0x4e64cc69 // fmla v9.2d, v3.2d, v4.2d
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	FMOVQ 672(R12), F3
-	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4e65d4e2 // fadd v2.2d, v7.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	FMOVQ 688(R12), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 704(R12), F3
-	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 720(R12), F1
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $-2, R0, R0
-	CMP $2, R0
+	WORD $0x4e62d444 // fadd v4.2d, v2.2d, v2.2d
+	WORD $0x4e63d465 // fadd v5.2d, v3.2d, v3.2d
+	WORD $0x6ee0f846 // fneg v6.2d, v2.2d
+	WORD $0x6ee0f867 // fneg v7.2d, v3.2d
+	WORD $0x4e66d768 // fadd v8.2d, v27.2d, v6.2d
+	WORD $0x4e67d769 // fadd v9.2d, v27.2d, v7.2d
+	WORD $0x4ee8d76a // fsub v10.2d, v27.2d, v8.2d
+	WORD $0x4ee9d76b // fsub v11.2d, v27.2d, v9.2d
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x6e68ff6a // fdiv v10.2d, v27.2d, v8.2d
+	WORD $0x6e69ff6b // fdiv v11.2d, v27.2d, v9.2d
+	VMOV V27.B16, V12.B16
+	WORD $0x4e6acc8c // fmla v12.2d, v4.2d, v10.2d
+	VMOV V27.B16, V13.B16
+	WORD $0x4e6bccad // fmla v13.2d, v5.2d, v11.2d
+	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
+	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
+	WORD $0x4ee8cdc4 // fmls v4.2d, v14.2d, v8.2d
+	WORD $0x4ee9cde5 // fmls v5.2d, v15.2d, v9.2d
+	WORD $0x4ee6cdc4 // fmls v4.2d, v14.2d, v6.2d
+	WORD $0x4ee7cde5 // fmls v5.2d, v15.2d, v7.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x4efa8586 // add v6.2d, v12.2d, v26.2d
+	WORD $0x4efa85a7 // add v7.2d, v13.2d, v26.2d
+	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
+	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	WORD $0x6ef98529 // sub v9.2d, v9.2d, v25.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x6f5004ca // ushr v10.2d, v6.2d, #48
+	WORD $0x6f5004eb // ushr v11.2d, v7.2d, #48
+	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
+	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
+	VMOV V10.S[0], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F14
+	VMOV V10.S[2], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
+	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
+	VMOV V11.S[0], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F17
+	VMOV V11.S[2], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
+	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
+	WORD $0x6ee68606 // sub v6.2d, v16.2d, v6.2d
+	WORD $0x6ee78667 // sub v7.2d, v19.2d, v7.2d
+	VMOV V22.B16, V16.B16
+	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
+	VMOV V22.B16, V12.B16
+	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
+	WORD $0x4ecf79cd // zip2 v13.2d, v14.2d, v15.2d
+	WORD $0x4ed27a2e // zip2 v14.2d, v17.2d, v18.2d
+	VMOV V10.S[0], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F15
+	VMOV V10.S[2], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F10
+	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
+	VMOV V11.S[0], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F15
+	VMOV V11.S[2], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F11
+	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
+	FMOVQ 608(R12), F15
+	WORD $0x4e6fcd0d // fmla v13.2d, v8.2d, v15.2d
+	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
+	FMOVQ 624(R12), F15
+	WORD $0x4e6fcd0a // fmla v10.2d, v8.2d, v15.2d
+	WORD $0x4e6fcd2b // fmla v11.2d, v9.2d, v15.2d
+	VMOV V16.B16, V8.B16
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	VMOV V12.B16, V9.B16
+	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
+	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
+	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
+	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	FMOVQ 640(R12), F6
+	FMOVQ 656(R12), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 656(R12), F15
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
+	FMOVQ 672(R12), F6
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x4e65cccf // fmla v15.2d, v6.2d, v5.2d
+	FMOVQ 688(R12), F6
+	FMOVQ 704(R12), F17
+	WORD $0x4e68ccd1 // fmla v17.2d, v6.2d, v8.2d
+	FMOVQ 704(R12), F18
+	WORD $0x4e69ccd2 // fmla v18.2d, v6.2d, v9.2d
+	WORD $0x4e64ccf1 // fmla v17.2d, v7.2d, v4.2d
+	WORD $0x4e65cdf2 // fmla v18.2d, v15.2d, v5.2d
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 736(R12), F15
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
+	WORD $0x4e64ce27 // fmla v7.2d, v17.2d, v4.2d
+	WORD $0x4e65ce4f // fmla v15.2d, v18.2d, v5.2d
+	FMOVQ 752(R12), F6
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	FMOVQ 752(R12), F7
+	WORD $0x4e69cde7 // fmla v7.2d, v15.2d, v9.2d
+	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
+	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
+	WORD $0x4e6ad604 // fadd v4.2d, v16.2d, v10.2d
+	WORD $0x4e6bd585 // fadd v5.2d, v12.2d, v11.2d
+	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	FMOVQ 768(R12), F6
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FMOVQ 784(R12), F6
+	WORD $0x6ee2e4c7 // fcmgt v7.2d, v6.2d, v2.2d
+	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
+	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
+	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
+	FMOVQ 800(R12), F2
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVD $2, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 720(R12), F26
+	FMOVQ 800(R12), F26
 	FMOVQ 16(R12), F25
 	FMOVQ 32(R12), F24
 	FMOVQ 48(R12), F23
 	FMOVQ 64(R12), F22
 	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F12
+	FMOVQ 608(R12), F20
+	FMOVQ 624(R12), F19
+	FMOVQ 640(R12), F18
+	FMOVQ 656(R12), F17
+	FMOVQ 672(R12), F16
+	FMOVQ 688(R12), F15
+	FMOVQ 704(R12), F14
+	FMOVQ 720(R12), F13
+	FMOVQ 736(R12), F12
 single:
 	CMP $2, R0
 	BLT tail
@@ -462,60 +516,50 @@ general:
 	WORD $0x6ef88484 // sub v4.2d, v4.2d, v24.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
-	WORD $0x4eb51ca5 // orr v5.16b, v5.16b, v21.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e341ca8 // eor v8.16b, v5.16b, v20.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
-	WORD $0x6ee384e3 // sub v3.2d, v7.2d, v3.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	WORD $0x4e71cc86 // fmla v6.2d, v4.2d, v17.2d
-	WORD $0x4e70cc85 // fmla v5.2d, v4.2d, v16.2d
-	VMOV V7.B16, V4.B16
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x6ee38523 // sub v3.2d, v9.2d, v3.2d
+	VMOV V21.B16, V9.B16
+	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
+	WORD $0x4ec878e6 // zip2 v6.2d, v7.2d, v8.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 352(R13), F5
+	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
+	WORD $0x4e74cc86 // fmla v6.2d, v4.2d, v20.2d
+	WORD $0x4e73cc85 // fmla v5.2d, v4.2d, v19.2d
+	VMOV V9.B16, V4.B16
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
-	VMOV V14.B16, V3.B16
-	WORD $0x4e64cde3 // fmla v3.2d, v15.2d, v4.2d
-	WORD $0x4e62cda3 // fmla v3.2d, v13.2d, v2.2d
-	FMOVQ 624(R12), F8
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
-	FMOVQ 640(R12), F3
-	FMOVQ 656(R12), F9
-	WORD $0x4e64cc69 // fmla v9.2d, v3.2d, v4.2d
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	FMOVQ 672(R12), F3
-	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4e65d4e2 // fadd v2.2d, v7.2d, v5.2d
+	VMOV V17.B16, V3.B16
+	WORD $0x4e64ce43 // fmla v3.2d, v18.2d, v4.2d
+	WORD $0x4e62ce03 // fmla v3.2d, v16.2d, v2.2d
+	VMOV V14.B16, V7.B16
+	WORD $0x4e64cde7 // fmla v7.2d, v15.2d, v4.2d
+	WORD $0x4e62cc67 // fmla v7.2d, v3.2d, v2.2d
+	VMOV V12.B16, V3.B16
+	WORD $0x4e64cda3 // fmla v3.2d, v13.2d, v4.2d
+	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
+	FMOVQ 752(R12), F7
+	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
+	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
+	WORD $0x4e65d522 // fadd v2.2d, v9.2d, v5.2d
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	FMOVQ 688(R12), F3
+	FMOVQ 768(R12), F3
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 704(R12), F3
+	FMOVQ 784(R12), F3
 	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x6eba1c02 // bit v2.16b, v0.16b, v26.16b
@@ -525,11 +569,11 @@ general:
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
-	MOVD $1, R1
+	MOVD $2, R1
 	WORD $0x4e7be421 // fcmeq v1.2d, v1.2d, v27.2d
-	FMOVQ 112(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6efa1c80 // bif v0.16b, v4.16b, v26.16b
-	FMOVQ 736(R12), F4
+	FMOVQ 816(R12), F4
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	VMOV V0.B16, V2.B16
@@ -546,7 +590,7 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 752(R12), F0
+	FMOVQ 832(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy2:
@@ -578,28 +622,31 @@ done:
 
 #define AT(offset, word) DATA AtanhF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xf); AT(56,0xf)
-AT(64,0x808080808080808); AT(72,0x808080808080808); AT(80,0x706050403020100); AT(88,0x706050403020100)
-AT(96,0x4040404040404040); AT(104,0x4040404040404040); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0x3fe62e42fefa3800); AT(152,0x3fe62e42fefa3800)
-AT(160,0x3d2ef35793c76730); AT(168,0x3d2ef35793c76730); AT(176,0xbfc008541d25fc2d); AT(184,0xbfc008541d25fc2d)
-AT(192,0x3fc249221089327c); AT(200,0x3fc249221089327c); AT(208,0x3fbc83ffc7773c0d); AT(216,0x3fbc83ffc7773c0d)
-AT(224,0xbfc5555387942d3f); AT(232,0xbfc5555387942d3f); AT(240,0x7fe0000000000000); AT(248,0x7fde000000000000)
-AT(256,0x7fdc800000000000); AT(264,0x7fdb000000000000); AT(272,0x7fd9800000000000); AT(280,0x7fd8800000000000)
-AT(288,0x7fd7000000000000); AT(296,0x7fd6000000000000); AT(304,0x7fd5800000000000); AT(312,0x7fd4800000000000)
-AT(320,0x7fd3800000000000); AT(328,0x7fd3000000000000); AT(336,0x7fd2800000000000); AT(344,0x7fd1800000000000)
-AT(352,0x7fd1000000000000); AT(360,0x7fd0800000000000); AT(368,0x0); AT(376,0x3fb08598b59e4000)
-AT(384,0x3fbda72763844000); AT(392,0x3fc5bf406b544000); AT(400,0x3fcd1037f2656000); AT(408,0x3fd1178e8227e000)
-AT(416,0x3fd522ae0738a000); AT(424,0x3fd7fafa3bd81000); AT(432,0x3fd973a343135000); AT(440,0x3fdc7ff9c7455000)
-AT(448,0x3fdfb358af7a5000); AT(456,0x3fe0ae76e2d05800); AT(464,0x3fe188ee40f24000); AT(472,0x3fe35028ad9d9000)
-AT(480,0x3fe43d9ff2f92000); AT(488,0x3fe5322e26867800); AT(496,0x0); AT(504,0xbd17e5dd7009902c)
-AT(512,0x3d1a89401fa71733); AT(520,0xbd127023eb68981c); AT(528,0xbd084a7e75b6f6e4); AT(536,0x3d31ef78ce2d07f2)
-AT(544,0x3d2ebe708164c759); AT(552,0x3d346fb79bf6d4cb); AT(560,0x3d3ab73b16bf4984); AT(568,0x3d3324911f56db29)
-AT(576,0xbd3def40b87d36d9); AT(584,0xbd382de51de06076); AT(592,0xbd3accec41d52e6c); AT(600,0xbd3bd1f01ab60655)
-AT(608,0x3d3e267b0b7efae1); AT(616,0x3d05ccc45d257531); AT(624,0x3fc9999999e14593); AT(632,0x3fc9999999e14593)
-AT(640,0xbfd0000000127e37); AT(648,0xbfd0000000127e37); AT(656,0x3fd5555555555407); AT(664,0x3fd5555555555407)
-AT(672,0xbfdfffffffffff9a); AT(680,0xbfdfffffffffff9a); AT(688,0x3fe0000000000000); AT(696,0x3fe0000000000000)
-AT(704,0x3e30000000000000); AT(712,0x3e30000000000000); AT(720,0x8000000000000000); AT(728,0x8000000000000000)
-AT(736,0x7ff8000000000000); AT(744,0x7ff8000000000000); AT(752,0x3fe8000000000000); AT(760,0x3fe8000000000000)
+AT(32,0x3ff); AT(40,0x3ff); AT(48,0xf0); AT(56,0xf0)
+AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
+AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde000000000000); AT(120,0x3fb08598b59e4000)
+AT(128,0x7fdc800000000000); AT(136,0x3fbda72763844000); AT(144,0x7fdb000000000000); AT(152,0x3fc5bf406b544000)
+AT(160,0x7fd9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x7fd8800000000000); AT(184,0x3fd1178e8227e000)
+AT(192,0x7fd7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x7fd6000000000000); AT(216,0x3fd7fafa3bd81000)
+AT(224,0x7fd5800000000000); AT(232,0x3fd973a343135000); AT(240,0x7fd4800000000000); AT(248,0x3fdc7ff9c7455000)
+AT(256,0x7fd3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x7fd3000000000000); AT(280,0x3fe0ae76e2d05800)
+AT(288,0x7fd2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x7fd1800000000000); AT(312,0x3fe35028ad9d9000)
+AT(320,0x7fd1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x7fd0800000000000); AT(344,0x3fe5322e26867800)
+AT(352,0x0); AT(360,0x0); AT(368,0xbd17e5dd7009902c); AT(376,0xbd17e5dd7009902c)
+AT(384,0x3d1a89401fa71733); AT(392,0x3d1a89401fa71733); AT(400,0xbd127023eb68981c); AT(408,0xbd127023eb68981c)
+AT(416,0xbd084a7e75b6f6e4); AT(424,0xbd084a7e75b6f6e4); AT(432,0x3d31ef78ce2d07f2); AT(440,0x3d31ef78ce2d07f2)
+AT(448,0x3d2ebe708164c759); AT(456,0x3d2ebe708164c759); AT(464,0x3d346fb79bf6d4cb); AT(472,0x3d346fb79bf6d4cb)
+AT(480,0x3d3ab73b16bf4984); AT(488,0x3d3ab73b16bf4984); AT(496,0x3d3324911f56db29); AT(504,0x3d3324911f56db29)
+AT(512,0xbd3def40b87d36d9); AT(520,0xbd3def40b87d36d9); AT(528,0xbd382de51de06076); AT(536,0xbd382de51de06076)
+AT(544,0xbd3accec41d52e6c); AT(552,0xbd3accec41d52e6c); AT(560,0xbd3bd1f01ab60655); AT(568,0xbd3bd1f01ab60655)
+AT(576,0x3d3e267b0b7efae1); AT(584,0x3d3e267b0b7efae1); AT(592,0x3d05ccc45d257531); AT(600,0x3d05ccc45d257531)
+AT(608,0x3fe62e42fefa3800); AT(616,0x3fe62e42fefa3800); AT(624,0x3d2ef35793c76730); AT(632,0x3d2ef35793c76730)
+AT(640,0xbfc008541d25fc2d); AT(648,0xbfc008541d25fc2d); AT(656,0x3fc249221089327c); AT(664,0x3fc249221089327c)
+AT(672,0x3fbc83ffc7773c0d); AT(680,0x3fbc83ffc7773c0d); AT(688,0xbfc5555387942d3f); AT(696,0xbfc5555387942d3f)
+AT(704,0x3fc9999999e14593); AT(712,0x3fc9999999e14593); AT(720,0xbfd0000000127e37); AT(728,0xbfd0000000127e37)
+AT(736,0x3fd5555555555407); AT(744,0x3fd5555555555407); AT(752,0xbfdfffffffffff9a); AT(760,0xbfdfffffffffff9a)
+AT(768,0x3fe0000000000000); AT(776,0x3fe0000000000000); AT(784,0x3e30000000000000); AT(792,0x3e30000000000000)
+AT(800,0x8000000000000000); AT(808,0x8000000000000000); AT(816,0x7ff8000000000000); AT(824,0x7ff8000000000000)
+AT(832,0x3fe8000000000000); AT(840,0x3fe8000000000000)
 #undef AT
-GLOBL AtanhF64<>(SB), RODATA|NOPTR, $768
+GLOBL AtanhF64<>(SB), RODATA|NOPTR, $848

@@ -301,6 +301,7 @@ blocks:
 	FMOVQ 96(R12), F20
 	FMOVQ 112(R12), F19
 	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -310,7 +311,7 @@ block:
 	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
 	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
 	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 144(R12), F7
+	FMOVQ 160(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
@@ -334,120 +335,93 @@ block:
 	WORD $0x6f4d04c6 // ushr v6.2d, v6.2d, #51
 	WORD $0x6f4d04e7 // ushr v7.2d, v7.2d, #51
 	WORD $0x6f4d0508 // ushr v8.2d, v8.2d, #51
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb79cc6 // mul v6.4s, v6.4s, v23.4s
-	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e351cca // eor v10.16b, v6.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F9
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F6
+	WORD $0x4ec6392a // zip1 v10.2d, v9.2d, v6.2d
+	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
 	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eb79ce7 // mul v7.4s, v7.4s, v23.4s
-	WORD $0x4eb61ce7 // orr v7.16b, v7.16b, v22.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e351cec // eor v12.16b, v7.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F11
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F7
+	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb79d08 // mul v8.4s, v8.4s, v23.4s
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e351d0e // eor v14.16b, v8.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4ee9d46a // fsub v10.2d, v3.2d, v9.2d
-	WORD $0x4eebd48c // fsub v12.2d, v4.2d, v11.2d
-	WORD $0x4eedd4ae // fsub v14.2d, v5.2d, v13.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e63cd2f // fmla v15.2d, v9.2d, v3.2d
-	VMOV V20.B16, V3.B16
-	WORD $0x4e64cd63 // fmla v3.2d, v11.2d, v4.2d
-	VMOV V20.B16, V4.B16
-	WORD $0x4e65cda4 // fmla v4.2d, v13.2d, v5.2d
-	WORD $0x6e6ffd45 // fdiv v5.2d, v10.2d, v15.2d
-	WORD $0x6e63fd83 // fdiv v3.2d, v12.2d, v3.2d
-	WORD $0x6e64fdc4 // fdiv v4.2d, v14.2d, v4.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F13
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F8
+	WORD $0x4ec839ae // zip1 v14.2d, v13.2d, v8.2d
+	WORD $0x4ec67926 // zip2 v6.2d, v9.2d, v6.2d
+	WORD $0x4ec77967 // zip2 v7.2d, v11.2d, v7.2d
+	WORD $0x4ec879a8 // zip2 v8.2d, v13.2d, v8.2d
+	WORD $0x4eead469 // fsub v9.2d, v3.2d, v10.2d
+	WORD $0x4eecd48b // fsub v11.2d, v4.2d, v12.2d
+	WORD $0x4eeed4ad // fsub v13.2d, v5.2d, v14.2d
+	VMOV V23.B16, V15.B16
+	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
+	VMOV V23.B16, V3.B16
+	WORD $0x4e64cd83 // fmla v3.2d, v12.2d, v4.2d
+	VMOV V23.B16, V4.B16
+	WORD $0x4e65cdc4 // fmla v4.2d, v14.2d, v5.2d
+	WORD $0x6e6ffd25 // fdiv v5.2d, v9.2d, v15.2d
+	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
+	WORD $0x6e64fda4 // fdiv v4.2d, v13.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
 	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
 	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e69ce6c // fmla v12.2d, v19.2d, v9.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e6ace6d // fmla v13.2d, v19.2d, v10.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e6bce6e // fmla v14.2d, v19.2d, v11.2d
-	FMOVQ 416(R12), F15
+	VMOV V21.B16, V12.B16
+	WORD $0x4e69cecc // fmla v12.2d, v22.2d, v9.2d
+	VMOV V21.B16, V13.B16
+	WORD $0x4e6acecd // fmla v13.2d, v22.2d, v10.2d
+	VMOV V21.B16, V14.B16
+	WORD $0x4e6bcece // fmla v14.2d, v22.2d, v11.2d
+	VMOV V20.B16, V15.B16
 	WORD $0x4e69cd8f // fmla v15.2d, v12.2d, v9.2d
-	FMOVQ 416(R12), F12
+	VMOV V20.B16, V12.B16
 	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 416(R12), F13
+	VMOV V20.B16, V13.B16
 	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 432(R12), F14
+	VMOV V19.B16, V14.B16
 	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 432(R12), F15
+	VMOV V19.B16, V15.B16
 	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
-	FMOVQ 432(R12), F12
+	VMOV V19.B16, V12.B16
 	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 448(R12), F13
+	VMOV V18.B16, V13.B16
 	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 448(R12), F14
+	VMOV V18.B16, V14.B16
 	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 448(R12), F15
+	VMOV V18.B16, V15.B16
 	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	FMOVQ 464(R12), F12
+	VMOV V17.B16, V12.B16
 	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
-	FMOVQ 464(R12), F9
+	VMOV V17.B16, V9.B16
 	WORD $0x4e6ecd49 // fmla v9.2d, v10.2d, v14.2d
-	FMOVQ 464(R12), F10
+	VMOV V17.B16, V10.B16
 	WORD $0x4e6fcd6a // fmla v10.2d, v11.2d, v15.2d
 	WORD $0x6e6cdcab // fmul v11.2d, v5.2d, v12.2d
 	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
 	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
-	FMOVQ 480(R12), F12
+	FMOVQ 432(R12), F12
 	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
 	WORD $0x4e6ccc69 // fmla v9.2d, v3.2d, v12.2d
 	WORD $0x4e6ccc8a // fmla v10.2d, v4.2d, v12.2d
-	FMOVQ 496(R12), F3
+	FMOVQ 448(R12), F3
 	WORD $0x4e63cd66 // fmla v6.2d, v11.2d, v3.2d
 	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
 	WORD $0x4e63cd48 // fmla v8.2d, v10.2d, v3.2d
-	FMOVQ 512(R12), F3
+	FMOVQ 464(R12), F3
 	WORD $0x6ea31c06 // bit v6.16b, v0.16b, v3.16b
 	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
 	WORD $0x6ea31c48 // bit v8.16b, v2.16b, v3.16b
@@ -466,8 +440,8 @@ singles:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 0(R12), F25
-	FMOVQ 144(R12), F24
-	FMOVQ 144(R12), F23
+	FMOVQ 160(R12), F24
+	FMOVQ 160(R12), F23
 	FMOVQ 32(R12), F22
 	FMOVQ 48(R12), F21
 	FMOVQ 64(R12), F20
@@ -475,12 +449,11 @@ singles:
 	FMOVQ 96(R12), F18
 	FMOVQ 112(R12), F17
 	FMOVQ 128(R12), F16
-	FMOVQ 416(R12), F15
+	FMOVQ 144(R12), F15
 	FMOVQ 432(R12), F14
 	FMOVQ 448(R12), F13
 	FMOVQ 464(R12), F12
 	FMOVQ 480(R12), F11
-	FMOVQ 496(R12), F10
 single:
 	CMP $2, R0
 	BLT tail
@@ -504,52 +477,41 @@ general:
 	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
 	VMOV V5.B16, V1.B16
 usual1:
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
-	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e331c46 // eor v6.16b, v2.16b, v19.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ee5d426 // fsub v6.2d, v1.2d, v5.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	WORD $0x6e67fcc1 // fdiv v1.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F2
+	WORD $0x4ec238a6 // zip1 v6.2d, v5.2d, v2.2d
+	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
+	WORD $0x4ee6d425 // fsub v5.2d, v1.2d, v6.2d
+	VMOV V21.B16, V7.B16
+	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
+	WORD $0x6e67fca1 // fdiv v1.2d, v5.2d, v7.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e65ce26 // fmla v6.2d, v17.2d, v5.2d
-	VMOV V15.B16, V7.B16
+	VMOV V19.B16, V6.B16
+	WORD $0x4e65ce86 // fmla v6.2d, v20.2d, v5.2d
+	VMOV V18.B16, V7.B16
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOV V14.B16, V6.B16
+	VMOV V17.B16, V6.B16
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOV V13.B16, V7.B16
+	VMOV V16.B16, V7.B16
 	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOV V12.B16, V6.B16
+	VMOV V15.B16, V6.B16
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6e66dc25 // fmul v5.2d, v1.2d, v6.2d
-	WORD $0x4e6bcc25 // fmla v5.2d, v1.2d, v11.2d
-	WORD $0x4e6acca2 // fmla v2.2d, v5.2d, v10.2d
-	FMOVQ 512(R12), F1
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+	WORD $0x4e6ecc25 // fmla v5.2d, v1.2d, v14.2d
+	WORD $0x4e6dcca2 // fmla v2.2d, v5.2d, v13.2d
+	WORD $0x6eac1c02 // bit v2.16b, v0.16b, v12.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 528(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x6e6b1c40 // bsl v0.16b, v2.16b, v11.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	VMOV V0.B16, V2.B16
 usual2:
@@ -565,7 +527,7 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 544(R12), F0
+	FMOVQ 496(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy3:
@@ -597,22 +559,20 @@ done:
 
 #define AT(offset, word) DATA AtanPiF64<>+offset(SB)/8, $word
 AT(0,0x3faa000000000000); AT(8,0x3faa000000000000); AT(16,0x4022000000000000); AT(24,0x4022000000000000)
-AT(32,0xf); AT(40,0xf); AT(48,0x808080808080808); AT(56,0x808080808080808)
-AT(64,0x706050403020100); AT(72,0x706050403020100); AT(80,0x4040404040404040); AT(88,0x4040404040404040)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xc01d100002f463c1); AT(120,0xc01d100002f463c1)
-AT(128,0x40221b1a662662e0); AT(136,0x40221b1a662662e0); AT(144,0x43b0000000000000); AT(152,0x43b0000000000000)
-AT(160,0x0); AT(168,0x3fb5feca5134a5fa); AT(176,0x3fbefc9a5870da5d); AT(184,0x3fc5feed25aab474)
-AT(192,0x3fcef7b2830a0b1c); AT(200,0x3fd5ea8723ee1bd2); AT(208,0x3fded80a87e38eb0); AT(216,0x3fe5c3a4c47a17f4)
-AT(224,0x3fee9ccdd30270f3); AT(232,0x3ff5850f13be22e6); AT(240,0x3ffe5e2f8088509c); AT(248,0x400553fa324c8366)
-AT(256,0x400e3ec077c45cbc); AT(264,0x401546b6fcb923a2); AT(272,0x401e35fee2d6238e); AT(280,0x403209e00e560419)
-AT(288,0x0); AT(296,0x3f9befc7f2a3b5bb); AT(304,0x3fa3a19a78e9794a); AT(312,0x3fabbc2bdc7625d4)
-AT(320,0x3fb357c792483e82); AT(328,0x3fbae274700434c0); AT(336,0x3fc24c33fb57d142); AT(344,0x3fc855b8cd754599)
-AT(352,0x3fcf18e6f239291e); AT(360,0x3fd2f9c62346c715); AT(368,0x3fd61f15d768bc58); AT(376,0x3fd8b0846c1ed3c1)
-AT(384,0x3fdabb7012077905); AT(392,0x3fdc36d71c66e60c); AT(400,0x3fdd517d3add868d); AT(408,0x3fdedf2eb70b9adc)
-AT(416,0xc0274836bb54ff3f); AT(424,0xc0274836bb54ff3f); AT(432,0x40304c26be18e5f7); AT(440,0x40304c26be18e5f7)
-AT(448,0xc03b2995e7b7b136); AT(456,0xc03b2995e7b7b136); AT(464,0xbcf6b01ec5417056); AT(472,0xbcf6b01ec5417056)
-AT(480,0x40545f306dc9c883); AT(488,0x40545f306dc9c883); AT(496,0x3f70000000000000); AT(504,0x3f70000000000000)
-AT(512,0x8000000000000000); AT(520,0x8000000000000000); AT(528,0x7ff8000000000000); AT(536,0x7ff8000000000000)
-AT(544,0x3fe8000000000000); AT(552,0x3fe8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
+AT(64,0xc01d100002f463c1); AT(72,0xc01d100002f463c1); AT(80,0x40221b1a662662e0); AT(88,0x40221b1a662662e0)
+AT(96,0xc0274836bb54ff3f); AT(104,0xc0274836bb54ff3f); AT(112,0x40304c26be18e5f7); AT(120,0x40304c26be18e5f7)
+AT(128,0xc03b2995e7b7b136); AT(136,0xc03b2995e7b7b136); AT(144,0xbcf6b01ec5417056); AT(152,0xbcf6b01ec5417056)
+AT(160,0x43b0000000000000); AT(168,0x43b0000000000000); AT(176,0x0); AT(184,0x0)
+AT(192,0x3fb5feca5134a5fa); AT(200,0x3f9befc7f2a3b5bb); AT(208,0x3fbefc9a5870da5d); AT(216,0x3fa3a19a78e9794a)
+AT(224,0x3fc5feed25aab474); AT(232,0x3fabbc2bdc7625d4); AT(240,0x3fcef7b2830a0b1c); AT(248,0x3fb357c792483e82)
+AT(256,0x3fd5ea8723ee1bd2); AT(264,0x3fbae274700434c0); AT(272,0x3fded80a87e38eb0); AT(280,0x3fc24c33fb57d142)
+AT(288,0x3fe5c3a4c47a17f4); AT(296,0x3fc855b8cd754599); AT(304,0x3fee9ccdd30270f3); AT(312,0x3fcf18e6f239291e)
+AT(320,0x3ff5850f13be22e6); AT(328,0x3fd2f9c62346c715); AT(336,0x3ffe5e2f8088509c); AT(344,0x3fd61f15d768bc58)
+AT(352,0x400553fa324c8366); AT(360,0x3fd8b0846c1ed3c1); AT(368,0x400e3ec077c45cbc); AT(376,0x3fdabb7012077905)
+AT(384,0x401546b6fcb923a2); AT(392,0x3fdc36d71c66e60c); AT(400,0x401e35fee2d6238e); AT(408,0x3fdd517d3add868d)
+AT(416,0x403209e00e560419); AT(424,0x3fdedf2eb70b9adc); AT(432,0x40545f306dc9c883); AT(440,0x40545f306dc9c883)
+AT(448,0x3f70000000000000); AT(456,0x3f70000000000000); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
+AT(480,0x7ff8000000000000); AT(488,0x7ff8000000000000); AT(496,0x3fe8000000000000); AT(504,0x3fe8000000000000)
 #undef AT
-GLOBL AtanPiF64<>(SB), RODATA|NOPTR, $560
+GLOBL AtanPiF64<>(SB), RODATA|NOPTR, $512

@@ -244,43 +244,38 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ 0(R5), F0
+	WORD $0x4e3b1c01 // and v1.16b, v0.16b, v27.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 16(R5), F2
+	WORD $0x4e3b1c43 // and v3.16b, v2.16b, v27.16b
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	FMOVQ 0(R6), F4
+	WORD $0x4e3b1c85 // and v5.16b, v4.16b, v27.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	FMOVQ 16(R6), F6
+	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4f305440 // shl v0.4s, v2.4s, #16
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -291,8 +286,8 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F27
+	FMOVQ 32(R12), F26
 single:
 	CMP $4, R0
 	BLT tail
@@ -318,9 +313,9 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -356,10 +351,10 @@ done:
 	RET
 
 #define AT(offset, word) DATA CopysignF16<>+offset(SB)/8, $word
-AT(0,0xffff7fffffff7fff); AT(8,0xffff7fffffff7fff); AT(16,0x800000008000); AT(24,0x800000008000)
-AT(32,0x100000001); AT(40,0x100000001)
+AT(0,0xffff0000ffff); AT(8,0xffff0000ffff); AT(16,0xffff7fffffff7fff); AT(24,0xffff7fffffff7fff)
+AT(32,0x800000008000); AT(40,0x800000008000); AT(48,0x100000001); AT(56,0x100000001)
 #undef AT
-GLOBL CopysignF16<>(SB), RODATA|NOPTR, $48
+GLOBL CopysignF16<>(SB), RODATA|NOPTR, $64
 
 TEXT ·CopysignBF16NEON(SB), $80-32
 	MOVD dst+0(FP), R4
@@ -373,43 +368,38 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ 0(R5), F0
+	WORD $0x4e3b1c01 // and v1.16b, v0.16b, v27.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 16(R5), F2
+	WORD $0x4e3b1c43 // and v3.16b, v2.16b, v27.16b
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
+	FMOVQ 0(R6), F4
+	WORD $0x4e3b1c85 // and v5.16b, v4.16b, v27.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	FMOVQ 16(R6), F6
+	WORD $0x4e3b1cc7 // and v7.16b, v6.16b, v27.16b
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4f305440 // shl v0.4s, v2.4s, #16
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -420,8 +410,8 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F27
+	FMOVQ 32(R12), F26
 single:
 	CMP $4, R0
 	BLT tail
@@ -447,9 +437,9 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -485,7 +475,7 @@ done:
 	RET
 
 #define AT(offset, word) DATA CopysignBF16<>+offset(SB)/8, $word
-AT(0,0xffff7fffffff7fff); AT(8,0xffff7fffffff7fff); AT(16,0x800000008000); AT(24,0x800000008000)
-AT(32,0x100000001); AT(40,0x100000001)
+AT(0,0xffff0000ffff); AT(8,0xffff0000ffff); AT(16,0xffff7fffffff7fff); AT(24,0xffff7fffffff7fff)
+AT(32,0x800000008000); AT(40,0x800000008000); AT(48,0x100000001); AT(56,0x100000001)
 #undef AT
-GLOBL CopysignBF16<>(SB), RODATA|NOPTR, $48
+GLOBL CopysignBF16<>(SB), RODATA|NOPTR, $64

@@ -346,6 +346,7 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -355,7 +356,7 @@ block:
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
 	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
-	FMOVQ 160(R12), F4
+	FMOVQ 176(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -376,129 +377,102 @@ block:
 	WORD $0x4e78ccc0 // fmla v0.2d, v6.2d, v24.2d
 	WORD $0x4e78cce1 // fmla v1.2d, v7.2d, v24.2d
 	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
-	WORD $0x4e371c66 // and v6.16b, v3.16b, v23.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb69cc6 // mul v6.4s, v6.4s, v22.4s
-	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e341cc8 // eor v8.16b, v6.16b, v20.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e371c89 // and v9.16b, v4.16b, v23.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
-	WORD $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e341d2b // eor v11.16b, v9.16b, v20.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e371cac // and v12.16b, v5.16b, v23.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eb69d8c // mul v12.4s, v12.4s, v22.4s
-	WORD $0x4eb51d8c // orr v12.16b, v12.16b, v21.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e341d8e // eor v14.16b, v12.16b, v20.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	VMOV V18.B16, V11.B16
-	WORD $0x4e60ce6b // fmla v11.2d, v19.2d, v0.2d
+	WORD $0x4f445466 // shl v6.2d, v3.2d, #4
+	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
+	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F10
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F9
+	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
+	WORD $0x4f4454ac // shl v12.2d, v5.2d, #4
+	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
+	VMOV V12.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F13
+	VMOV V12.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F12
+	WORD $0x4ecc39ae // zip1 v14.2d, v13.2d, v12.2d
+	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
+	WORD $0x4ec97947 // zip2 v7.2d, v10.2d, v9.2d
+	WORD $0x4ecc79a9 // zip2 v9.2d, v13.2d, v12.2d
+	VMOV V21.B16, V10.B16
+	WORD $0x4e60ceca // fmla v10.2d, v22.2d, v0.2d
+	VMOV V21.B16, V12.B16
+	WORD $0x4e61cecc // fmla v12.2d, v22.2d, v1.2d
+	VMOV V21.B16, V13.B16
+	WORD $0x4e62cecd // fmla v13.2d, v22.2d, v2.2d
+	VMOV V20.B16, V15.B16
+	WORD $0x4e60cd4f // fmla v15.2d, v10.2d, v0.2d
+	VMOV V20.B16, V10.B16
+	WORD $0x4e61cd8a // fmla v10.2d, v12.2d, v1.2d
+	VMOV V20.B16, V12.B16
+	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
+	VMOV V19.B16, V13.B16
+	WORD $0x4e60cded // fmla v13.2d, v15.2d, v0.2d
+	VMOV V19.B16, V15.B16
+	WORD $0x4e61cd4f // fmla v15.2d, v10.2d, v1.2d
+	VMOV V19.B16, V10.B16
+	WORD $0x4e62cd8a // fmla v10.2d, v12.2d, v2.2d
 	VMOV V18.B16, V12.B16
-	WORD $0x4e61ce6c // fmla v12.2d, v19.2d, v1.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e62ce6e // fmla v14.2d, v19.2d, v2.2d
-	FMOVQ 432(R12), F15
-	WORD $0x4e60cd6f // fmla v15.2d, v11.2d, v0.2d
-	FMOVQ 432(R12), F11
-	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	FMOVQ 432(R12), F12
-	WORD $0x4e62cdcc // fmla v12.2d, v14.2d, v2.2d
-	FMOVQ 448(R12), F14
-	WORD $0x4e60cdee // fmla v14.2d, v15.2d, v0.2d
-	FMOVQ 448(R12), F15
-	WORD $0x4e61cd6f // fmla v15.2d, v11.2d, v1.2d
-	FMOVQ 448(R12), F11
-	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	FMOVQ 464(R12), F12
-	WORD $0x4e60cdcc // fmla v12.2d, v14.2d, v0.2d
-	FMOVQ 464(R12), F14
-	WORD $0x4e61cdee // fmla v14.2d, v15.2d, v1.2d
-	FMOVQ 464(R12), F15
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
-	FMOVQ 480(R12), F11
-	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
-	FMOVQ 480(R12), F14
-	WORD $0x4e62cdee // fmla v14.2d, v15.2d, v2.2d
-	WORD $0x4e6bcc06 // fmla v6.2d, v0.2d, v11.2d
-	WORD $0x4e6ccc28 // fmla v8.2d, v1.2d, v12.2d
-	WORD $0x4e6ecc49 // fmla v9.2d, v2.2d, v14.2d
+	WORD $0x4e60cdac // fmla v12.2d, v13.2d, v0.2d
+	VMOV V18.B16, V13.B16
+	WORD $0x4e61cded // fmla v13.2d, v15.2d, v1.2d
+	VMOV V18.B16, V15.B16
+	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
+	VMOV V17.B16, V10.B16
+	WORD $0x4e60cd8a // fmla v10.2d, v12.2d, v0.2d
+	VMOV V17.B16, V12.B16
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	VMOV V17.B16, V13.B16
+	WORD $0x4e62cded // fmla v13.2d, v15.2d, v2.2d
+	WORD $0x4e6acc06 // fmla v6.2d, v0.2d, v10.2d
+	WORD $0x4e6ccc27 // fmla v7.2d, v1.2d, v12.2d
+	WORD $0x4e6dcc49 // fmla v9.2d, v2.2d, v13.2d
 	WORD $0x6f7c0460 // ushr v0.2d, v3.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f7c0481 // ushr v1.2d, v4.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
 	WORD $0x6f7c04a2 // ushr v2.2d, v5.2d, #4
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
+	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
 	VMOV V0.B16, V3.B16
 	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
 	VMOV V1.B16, V4.B16
-	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
+	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x4e69cc45 // fmla v5.2d, v2.2d, v9.2d
-	WORD $0x4ee3d407 // fsub v7.2d, v0.2d, v3.2d
+	WORD $0x4ee3d408 // fsub v8.2d, v0.2d, v3.2d
 	WORD $0x4ee4d42a // fsub v10.2d, v1.2d, v4.2d
 	WORD $0x4ee5d44b // fsub v11.2d, v2.2d, v5.2d
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
+	WORD $0x4e66cc08 // fmla v8.2d, v0.2d, v6.2d
+	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
 	WORD $0x4e69cc4b // fmla v11.2d, v2.2d, v9.2d
-	FMOVQ 496(R12), F0
+	FMOVQ 448(R12), F0
 	WORD $0x6e63fc01 // fdiv v1.2d, v0.2d, v3.2d
 	WORD $0x6e64fc02 // fdiv v2.2d, v0.2d, v4.2d
 	WORD $0x6e65fc00 // fdiv v0.2d, v0.2d, v5.2d
-	FMOVQ 512(R12), F6
-	FMOVQ 528(R12), F8
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
-	FMOVQ 528(R12), F9
+	FMOVQ 464(R12), F6
+	FMOVQ 480(R12), F7
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	FMOVQ 480(R12), F9
 	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
-	FMOVQ 528(R12), F12
+	FMOVQ 480(R12), F12
 	WORD $0x4e66cc0c // fmla v12.2d, v0.2d, v6.2d
-	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	WORD $0x4e67cd01 // fmla v1.2d, v8.2d, v7.2d
 	WORD $0x4e69cd42 // fmla v2.2d, v10.2d, v9.2d
 	WORD $0x4e6ccd60 // fmla v0.2d, v11.2d, v12.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
@@ -516,12 +490,12 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $3, R1
-	FMOVQ 544(R12), F27
-	FMOVQ 560(R12), F26
+	FMOVQ 496(R12), F27
+	FMOVQ 512(R12), F26
 	FMOVQ 0(R12), F25
-	FMOVQ 576(R12), F24
-	FMOVQ 160(R12), F23
-	FMOVQ 592(R12), F22
+	FMOVQ 528(R12), F24
+	FMOVQ 176(R12), F23
+	FMOVQ 544(R12), F22
 	FMOVQ 16(R12), F21
 	FMOVQ 32(R12), F20
 	FMOVQ 48(R12), F19
@@ -531,7 +505,7 @@ singles:
 	FMOVQ 112(R12), F15
 	FMOVQ 128(R12), F14
 	FMOVQ 144(R12), F13
-	FMOVQ 432(R12), F12
+	FMOVQ 160(R12), F12
 single:
 	CMP $2, R0
 	BLT tail
@@ -554,56 +528,47 @@ usual1:
 	WORD $0x4ef9d485 // fsub v5.2d, v4.2d, v25.2d
 	WORD $0x4e74cca1 // fmla v1.2d, v5.2d, v20.2d
 	WORD $0x4e73cca1 // fmla v1.2d, v5.2d, v19.2d
-	WORD $0x4e321c86 // and v6.16b, v4.16b, v18.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb19cc6 // mul v6.4s, v6.4s, v17.4s
-	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e2f1cc8 // eor v8.16b, v6.16b, v15.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	VMOV V13.B16, V8.B16
-	WORD $0x4e61cdc8 // fmla v8.2d, v14.2d, v1.2d
-	VMOV V12.B16, V9.B16
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 464(R12), F9
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	FMOVQ 480(R12), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	WORD $0x4e68cc26 // fmla v6.2d, v1.2d, v8.2d
+	WORD $0x4f445486 // shl v6.2d, v4.2d, #4
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
+	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
+	VMOV V16.B16, V7.B16
+	WORD $0x4e61ce27 // fmla v7.2d, v17.2d, v1.2d
+	VMOV V15.B16, V9.B16
+	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
+	VMOV V14.B16, V7.B16
+	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
+	VMOV V13.B16, V9.B16
+	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
+	VMOV V12.B16, V7.B16
+	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
+	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
 	WORD $0x6f7c0481 // ushr v1.2d, v4.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	VMOV V1.B16, V4.B16
 	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	WORD $0x4ee4d428 // fsub v8.2d, v1.2d, v4.2d
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
-	FMOVQ 496(R12), F1
+	WORD $0x4ee4d427 // fsub v7.2d, v1.2d, v4.2d
+	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	FMOVQ 448(R12), F1
 	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
-	FMOVQ 512(R12), F9
-	FMOVQ 528(R12), F10
+	FMOVQ 464(R12), F9
+	FMOVQ 480(R12), F10
 	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acce1 // fmla v1.2d, v7.2d, v10.2d
 	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $3, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e66cce7 // fmla v7.2d, v7.2d, v6.2d
+	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
 	WORD $0x4e6198a3 // frintm v3.2d, v5.2d
 	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
 	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
@@ -621,14 +586,14 @@ usual1:
 	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
 	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
 	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 608(R12), F4
+	FMOVQ 560(R12), F4
 	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 	VMOV V3.B16, V1.B16
@@ -645,7 +610,7 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 624(R12), F0
+	FMOVQ 576(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy3:
@@ -678,23 +643,22 @@ done:
 #define AT(offset, word) DATA CoshF64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
 AT(32,0xbfe62e42fefa39ef); AT(40,0xbfe62e42fefa39ef); AT(48,0xbc7abc9e3b39803f); AT(56,0xbc7abc9e3b39803f)
-AT(64,0xf); AT(72,0xf); AT(80,0x808080808080808); AT(88,0x808080808080808)
-AT(96,0x706050403020100); AT(104,0x706050403020100); AT(112,0x4040404040404040); AT(120,0x4040404040404040)
-AT(128,0x3f56c187546d45d6); AT(136,0x3f56c187546d45d6); AT(144,0x3f811126f4e4ff33); AT(152,0x3f811126f4e4ff33)
-AT(160,0x4086180000000000); AT(168,0x4086180000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0b5586cf9890f)
-AT(192,0x3fe172b83c7d517b); AT(200,0x3fe2387a6e756238); AT(208,0x3fe306fe0a31b715); AT(216,0x3fe3dea64c123422)
-AT(224,0x3fe4bfdad5362a27); AT(232,0x3fe5ab07dd485429); AT(240,0x3fe6a09e667f3bcd); AT(248,0x3fe7a11473eb0187)
-AT(256,0x3fe8ace5422aa0db); AT(264,0x3fe9c49182a3f090); AT(272,0x3feae89f995ad3ad); AT(280,0x3fec199bdd85529c)
-AT(288,0x3fed5818dcfba487); AT(296,0x3feea4afa2a490da); AT(304,0x0); AT(312,0x3c979aa65d837b6d)
-AT(320,0xbc801b15eaa59348); AT(328,0x3c968efde3a8a894); AT(336,0x3c834d754db0abb6); AT(344,0x3c859f48a72a4c6d)
-AT(352,0x3c7690cebb7aafb0); AT(360,0x3c9063e1e21c5409); AT(368,0xbc93b3efbf5e2228); AT(376,0xbc7b32dcb94da51d)
-AT(384,0x3c8db72fc1f0eab4); AT(392,0x3c71affc2b91ce27); AT(400,0x3c8c1a7792cb3387); AT(408,0x3c736eae30af0cb3)
-AT(416,0x3c74a385a63d07a7); AT(424,0xbc8ff7128fd391f0); AT(432,0x3fa5555555438503); AT(440,0x3fa5555555438503)
-AT(448,0x3fc5555555405408); AT(456,0x3fc5555555405408); AT(464,0x3fe0000000000007); AT(472,0x3fe0000000000007)
-AT(480,0x3ff000000000000a); AT(488,0x3ff000000000000a); AT(496,0x3fd0000000000000); AT(504,0x3fd0000000000000)
-AT(512,0xc000000000000000); AT(520,0xc000000000000000); AT(528,0x3ff0000000000000); AT(536,0x3ff0000000000000)
-AT(544,0xc08ff00000000000); AT(552,0xc08ff00000000000); AT(560,0x408ff80000000000); AT(568,0x408ff80000000000)
-AT(576,0x43380000000003ff); AT(584,0x43380000000003ff); AT(592,0x4091300000000000); AT(600,0x4091300000000000)
-AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000); AT(624,0x3fe8000000000000); AT(632,0x3fe8000000000000)
+AT(64,0xf0); AT(72,0xf0); AT(80,0x3f56c187546d45d6); AT(88,0x3f56c187546d45d6)
+AT(96,0x3f811126f4e4ff33); AT(104,0x3f811126f4e4ff33); AT(112,0x3fa5555555438503); AT(120,0x3fa5555555438503)
+AT(128,0x3fc5555555405408); AT(136,0x3fc5555555405408); AT(144,0x3fe0000000000007); AT(152,0x3fe0000000000007)
+AT(160,0x3ff000000000000a); AT(168,0x3ff000000000000a); AT(176,0x4086180000000000); AT(184,0x4086180000000000)
+AT(192,0x3fe0000000000000); AT(200,0x0); AT(208,0x3fe0b5586cf9890f); AT(216,0x3c979aa65d837b6d)
+AT(224,0x3fe172b83c7d517b); AT(232,0xbc801b15eaa59348); AT(240,0x3fe2387a6e756238); AT(248,0x3c968efde3a8a894)
+AT(256,0x3fe306fe0a31b715); AT(264,0x3c834d754db0abb6); AT(272,0x3fe3dea64c123422); AT(280,0x3c859f48a72a4c6d)
+AT(288,0x3fe4bfdad5362a27); AT(296,0x3c7690cebb7aafb0); AT(304,0x3fe5ab07dd485429); AT(312,0x3c9063e1e21c5409)
+AT(320,0x3fe6a09e667f3bcd); AT(328,0xbc93b3efbf5e2228); AT(336,0x3fe7a11473eb0187); AT(344,0xbc7b32dcb94da51d)
+AT(352,0x3fe8ace5422aa0db); AT(360,0x3c8db72fc1f0eab4); AT(368,0x3fe9c49182a3f090); AT(376,0x3c71affc2b91ce27)
+AT(384,0x3feae89f995ad3ad); AT(392,0x3c8c1a7792cb3387); AT(400,0x3fec199bdd85529c); AT(408,0x3c736eae30af0cb3)
+AT(416,0x3fed5818dcfba487); AT(424,0x3c74a385a63d07a7); AT(432,0x3feea4afa2a490da); AT(440,0xbc8ff7128fd391f0)
+AT(448,0x3fd0000000000000); AT(456,0x3fd0000000000000); AT(464,0xc000000000000000); AT(472,0xc000000000000000)
+AT(480,0x3ff0000000000000); AT(488,0x3ff0000000000000); AT(496,0xc08ff00000000000); AT(504,0xc08ff00000000000)
+AT(512,0x408ff80000000000); AT(520,0x408ff80000000000); AT(528,0x43380000000003ff); AT(536,0x43380000000003ff)
+AT(544,0x4091300000000000); AT(552,0x4091300000000000); AT(560,0x7ff8000000000000); AT(568,0x7ff8000000000000)
+AT(576,0x3fe8000000000000); AT(584,0x3fe8000000000000)
 #undef AT
-GLOBL CoshF64<>(SB), RODATA|NOPTR, $640
+GLOBL CoshF64<>(SB), RODATA|NOPTR, $592

@@ -281,160 +281,184 @@ TEXT ·CosPiF64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $CosPiF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ea16402 // umax v2.4s, v0.4s, v1.4s
-	FMOVQ 96(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
+	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
+	FMOVQ 0(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4e7bd402 // fadd v2.2d, v0.2d, v27.2d
-	WORD $0x4e7bd423 // fadd v3.2d, v1.2d, v27.2d
-	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	VMOV V25.B16, V6.B16
-	WORD $0x4e64cf46 // fmla v6.2d, v26.2d, v4.2d
-	VMOV V25.B16, V7.B16
-	WORD $0x4e65cf47 // fmla v7.2d, v26.2d, v5.2d
-	VMOV V24.B16, V8.B16
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	VMOV V24.B16, V6.B16
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e64cec6 // fmla v6.2d, v22.2d, v4.2d
-	FMOVQ 112(R12), F9
-	WORD $0x4e65cec9 // fmla v9.2d, v22.2d, v5.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e64ccca // fmla v10.2d, v6.2d, v4.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	WORD $0x4f7b5446 // shl v6.2d, v2.2d, #59
-	WORD $0x4f7b546b // shl v11.2d, v3.2d, #59
-	FMOVQ 160(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 176(R12), F12
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	FMOVQ 192(R12), F13
-	WORD $0x4ead9c42 // mul v2.4s, v2.4s, v13.4s
-	FMOVQ 208(R12), F14
-	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 288(R12), F16
-	WORD $0x6e301c51 // eor v17.16b, v2.16b, v16.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ead9c63 // mul v3.4s, v3.4s, v13.4s
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e301c6d // eor v13.16b, v3.16b, v16.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x6e60ddd2 // fmul v18.2d, v14.2d, v0.2d
-	WORD $0x6e61de13 // fmul v19.2d, v16.2d, v1.2d
-	WORD $0x6e69dde9 // fmul v9.2d, v15.2d, v9.2d
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	WORD $0x4e67ce49 // fmla v9.2d, v18.2d, v7.2d
-	WORD $0x4e68ce6a // fmla v10.2d, v19.2d, v8.2d
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4e69cc82 // fmla v2.2d, v4.2d, v9.2d
-	WORD $0x4e6acca3 // fmla v3.2d, v5.2d, v10.2d
-	WORD $0x4e60cdc2 // fmla v2.2d, v14.2d, v0.2d
-	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
-	WORD $0x4e62d5e0 // fadd v0.2d, v15.2d, v2.2d
-	WORD $0x4e63d581 // fadd v1.2d, v12.2d, v3.2d
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
-	FMOVQ 624(R12), F2
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R12), F3
+	WORD $0x4e63d404 // fadd v4.2d, v0.2d, v3.2d
+	WORD $0x4e63d425 // fadd v5.2d, v1.2d, v3.2d
+	WORD $0x4e63d446 // fadd v6.2d, v2.2d, v3.2d
+	WORD $0x4ee3d487 // fsub v7.2d, v4.2d, v3.2d
+	WORD $0x4ee3d4a8 // fsub v8.2d, v5.2d, v3.2d
+	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
+	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	FMOVQ 32(R12), F9
+	FMOVQ 48(R12), F10
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	FMOVQ 48(R12), F11
+	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	FMOVQ 48(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 64(R12), F9
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	FMOVQ 64(R12), F10
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 64(R12), F11
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	FMOVQ 80(R12), F12
+	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	FMOVQ 80(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 80(R12), F10
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	FMOVQ 96(R12), F11
+	FMOVQ 112(R12), F13
+	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
+	FMOVQ 112(R12), F14
+	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	FMOVQ 112(R12), F15
+	WORD $0x4e68cd6f // fmla v15.2d, v11.2d, v8.2d
+	FMOVQ 128(R12), F11
+	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
+	FMOVQ 128(R12), F13
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	FMOVQ 128(R12), F14
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	FMOVQ 144(R12), F15
+	WORD $0x4e63cd6f // fmla v15.2d, v11.2d, v3.2d
+	FMOVQ 144(R12), F11
+	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	FMOVQ 144(R12), F13
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	WORD $0x4f7b548e // shl v14.2d, v4.2d, #59
+	WORD $0x4f7b54b0 // shl v16.2d, v5.2d, #59
+	WORD $0x4f7b54d1 // shl v17.2d, v6.2d, #59
+	FMOVQ 160(R12), F18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	FMOVQ 176(R12), F18
+	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F19
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F22
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F23
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F18
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F25
+	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	WORD $0x4ed77ad4 // zip2 v20.2d, v22.2d, v23.2d
+	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
+	WORD $0x6e60de76 // fmul v22.2d, v19.2d, v0.2d
+	WORD $0x6e61de97 // fmul v23.2d, v20.2d, v1.2d
+	WORD $0x6e62de59 // fmul v25.2d, v18.2d, v2.2d
+	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
+	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
+	WORD $0x6e6ddf4d // fmul v13.2d, v26.2d, v13.2d
+	WORD $0x4e6ccecf // fmla v15.2d, v22.2d, v12.2d
+	WORD $0x4e69ceeb // fmla v11.2d, v23.2d, v9.2d
+	WORD $0x4e6acf2d // fmla v13.2d, v25.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F4
+	WORD $0x4ec43924 // zip1 v4.2d, v9.2d, v4.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F9
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F5
+	WORD $0x4ec53925 // zip1 v5.2d, v9.2d, v5.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F9
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F6
+	WORD $0x4ec63926 // zip1 v6.2d, v9.2d, v6.2d
+	WORD $0x4e6fcc64 // fmla v4.2d, v3.2d, v15.2d
+	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
+	WORD $0x4e6dcd06 // fmla v6.2d, v8.2d, v13.2d
+	WORD $0x4e60ce64 // fmla v4.2d, v19.2d, v0.2d
+	WORD $0x4e61ce85 // fmla v5.2d, v20.2d, v1.2d
+	WORD $0x4e62ce46 // fmla v6.2d, v18.2d, v2.2d
+	WORD $0x4e64d6a0 // fadd v0.2d, v21.2d, v4.2d
+	WORD $0x4e65d701 // fadd v1.2d, v24.2d, v5.2d
+	WORD $0x4e66d742 // fadd v2.2d, v26.2d, v6.2d
+	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
+	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
+	WORD $0x6e311c42 // eor v2.16b, v2.16b, v17.16b
+	FMOVQ 704(R12), F3
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	FMOVQ F2, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 96(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
+	MOVD $3, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 704(R12), F15
+	FMOVQ 720(R12), F14
 single:
 	CMP $2, R0
 	BLT tail
@@ -447,11 +471,10 @@ general:
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 640(R12), F3
-	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
+	MOVD $3, R1
+	WORD $0x6e6edc03 // fmul v3.2d, v0.2d, v14.2d
 	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	FMOVQ 656(R12), F4
+	FMOVQ 736(R12), F4
 	VMOV V0.B16, V5.B16
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
@@ -475,50 +498,38 @@ usual1:
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	WORD $0x4f7b5488 // shl v8.2d, v4.2d, #59
 	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eaf9c84 // mul v4.4s, v4.4s, v15.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 288(R12), F10
-	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e63dd6c // fmul v12.2d, v11.2d, v3.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e66cd87 // fmla v7.2d, v12.2d, v6.2d
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x6e63dd2a // fmul v10.2d, v9.2d, v3.2d
+	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F4
+	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
 	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	WORD $0x4e63cd64 // fmla v4.2d, v11.2d, v3.2d
-	WORD $0x4e64d523 // fadd v3.2d, v9.2d, v4.2d
+	WORD $0x4e63cd24 // fmla v4.2d, v9.2d, v3.2d
+	WORD $0x4e64d563 // fadd v3.2d, v11.2d, v4.2d
 	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
-	FMOVQ 624(R12), F4
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 672(R12), F2
+	MOVD $3, R1
+	FMOVQ 752(R12), F2
 	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 688(R12), F2
+	FMOVQ 768(R12), F2
 	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
 	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
 	VMOV V0.B16, V3.B16
@@ -535,7 +546,7 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 704(R12), F0
+	FMOVQ 784(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy3:
@@ -566,28 +577,30 @@ done:
 	RET
 
 #define AT(offset, word) DATA CosPiF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x3f9ac4d48047b43b); AT(24,0x3f9ac4d48047b43b)
-AT(32,0xbfc86a8e3a4f0b69); AT(40,0xbfc86a8e3a4f0b69); AT(48,0x3fe9f9cb402b76f2); AT(56,0x3fe9f9cb402b76f2)
-AT(64,0xbffa51a6625307d2); AT(72,0xbffa51a6625307d2); AT(80,0x3fce1d5bdba161d8); AT(88,0x3fce1d5bdba161d8)
-AT(96,0x42e0000000000000); AT(104,0x42e0000000000000); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
+AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
+AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
+AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
+AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
 AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
-AT(160,0x8000000000000000); AT(168,0x8000000000000000); AT(176,0xf); AT(184,0xf)
-AT(192,0x808080808080808); AT(200,0x808080808080808); AT(208,0x706050403020100); AT(216,0x706050403020100)
-AT(224,0x3ff0000000000000); AT(232,0x3fef6297cff75cb0); AT(240,0x3fed906bcf328d46); AT(248,0x3fea9b66290ea1a3)
-AT(256,0x3fe6a09e667f3bcd); AT(264,0x3fe1c73b39ae68c8); AT(272,0x3fd87de2a6aea963); AT(280,0x3fc8f8b83c69a60b)
-AT(288,0x4040404040404040); AT(296,0x4040404040404040); AT(304,0x0); AT(312,0xbfc8f8b83c69a60b)
-AT(320,0xbfd87de2a6aea963); AT(328,0xbfe1c73b39ae68c8); AT(336,0xbfe6a09e667f3bcd); AT(344,0xbfea9b66290ea1a3)
-AT(352,0xbfed906bcf328d46); AT(360,0xbfef6297cff75cb0); AT(368,0x8000000000000000); AT(376,0xbfe39cd48dd807df)
-AT(384,0xbff33c5b3fdcc4d9); AT(392,0xbffbed0eb75a4c17); AT(400,0xc001c5831add62e4); AT(408,0xc004e5a90a67b34c)
-AT(416,0xc00738395bb4e344); AT(424,0xc008a65ac7042afc); AT(432,0xc00921fb54442d18); AT(440,0xc008a65ac7042afc)
-AT(448,0xc00738395bb4e344); AT(456,0xc004e5a90a67b34c); AT(464,0xc001c5831add62e4); AT(472,0xbffbed0eb75a4c17)
-AT(480,0xbff33c5b3fdcc4d9); AT(488,0xbfe39cd48dd807df); AT(496,0x0); AT(504,0x3c7562172a361fd3)
-AT(512,0x3c7457e610231ac2); AT(520,0x3c39f630e8b6dac8); AT(528,0xbc8bdd3413b26456); AT(536,0x3c8b25dd267f6600)
-AT(544,0xbc672cedd3d5a610); AT(552,0xbc626d19b9ff8d82); AT(560,0x0); AT(568,0x3c626d19b9ff8d82)
-AT(576,0x3c672cedd3d5a610); AT(584,0xbc8b25dd267f6600); AT(592,0x3c8bdd3413b26456); AT(600,0xbc39f630e8b6dac8)
-AT(608,0xbc7457e610231ac2); AT(616,0xbc7562172a361fd3); AT(624,0x0); AT(632,0x0)
-AT(640,0x3fe0000000000000); AT(648,0x3fe0000000000000); AT(656,0xc000000000000000); AT(664,0xc000000000000000)
-AT(672,0x7ff0000000000000); AT(680,0x7ff0000000000000); AT(688,0x7ff8000000000000); AT(696,0x7ff8000000000000)
-AT(704,0x3fe8000000000000); AT(712,0x3fe8000000000000)
+AT(160,0x8000000000000000); AT(168,0x8000000000000000); AT(176,0xf0); AT(184,0xf0)
+AT(192,0x3ff0000000000000); AT(200,0x8000000000000000); AT(208,0x3fef6297cff75cb0); AT(216,0xbfe39cd48dd807df)
+AT(224,0x3fed906bcf328d46); AT(232,0xbff33c5b3fdcc4d9); AT(240,0x3fea9b66290ea1a3); AT(248,0xbffbed0eb75a4c17)
+AT(256,0x3fe6a09e667f3bcd); AT(264,0xc001c5831add62e4); AT(272,0x3fe1c73b39ae68c8); AT(280,0xc004e5a90a67b34c)
+AT(288,0x3fd87de2a6aea963); AT(296,0xc00738395bb4e344); AT(304,0x3fc8f8b83c69a60b); AT(312,0xc008a65ac7042afc)
+AT(320,0x0); AT(328,0xc00921fb54442d18); AT(336,0xbfc8f8b83c69a60b); AT(344,0xc008a65ac7042afc)
+AT(352,0xbfd87de2a6aea963); AT(360,0xc00738395bb4e344); AT(368,0xbfe1c73b39ae68c8); AT(376,0xc004e5a90a67b34c)
+AT(384,0xbfe6a09e667f3bcd); AT(392,0xc001c5831add62e4); AT(400,0xbfea9b66290ea1a3); AT(408,0xbffbed0eb75a4c17)
+AT(416,0xbfed906bcf328d46); AT(424,0xbff33c5b3fdcc4d9); AT(432,0xbfef6297cff75cb0); AT(440,0xbfe39cd48dd807df)
+AT(448,0x0); AT(456,0x0); AT(464,0x3c7562172a361fd3); AT(472,0x3c7562172a361fd3)
+AT(480,0x3c7457e610231ac2); AT(488,0x3c7457e610231ac2); AT(496,0x3c39f630e8b6dac8); AT(504,0x3c39f630e8b6dac8)
+AT(512,0xbc8bdd3413b26456); AT(520,0xbc8bdd3413b26456); AT(528,0x3c8b25dd267f6600); AT(536,0x3c8b25dd267f6600)
+AT(544,0xbc672cedd3d5a610); AT(552,0xbc672cedd3d5a610); AT(560,0xbc626d19b9ff8d82); AT(568,0xbc626d19b9ff8d82)
+AT(576,0x0); AT(584,0x0); AT(592,0x3c626d19b9ff8d82); AT(600,0x3c626d19b9ff8d82)
+AT(608,0x3c672cedd3d5a610); AT(616,0x3c672cedd3d5a610); AT(624,0xbc8b25dd267f6600); AT(632,0xbc8b25dd267f6600)
+AT(640,0x3c8bdd3413b26456); AT(648,0x3c8bdd3413b26456); AT(656,0xbc39f630e8b6dac8); AT(664,0xbc39f630e8b6dac8)
+AT(672,0xbc7457e610231ac2); AT(680,0xbc7457e610231ac2); AT(688,0xbc7562172a361fd3); AT(696,0xbc7562172a361fd3)
+AT(704,0x0); AT(712,0x0); AT(720,0x3fe0000000000000); AT(728,0x3fe0000000000000)
+AT(736,0xc000000000000000); AT(744,0xc000000000000000); AT(752,0x7ff0000000000000); AT(760,0x7ff0000000000000)
+AT(768,0x7ff8000000000000); AT(776,0x7ff8000000000000); AT(784,0x3fe8000000000000); AT(792,0x3fe8000000000000)
 #undef AT
-GLOBL CosPiF64<>(SB), RODATA|NOPTR, $720
+GLOBL CosPiF64<>(SB), RODATA|NOPTR, $800

@@ -524,9 +524,6 @@ blocks:
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0d721 // fsub v1.2d, v25.2d, v0.2d
@@ -541,192 +538,123 @@ block:
 	WORD $0x6ee1e762 // fcmgt v2.2d, v27.2d, v1.2d
 	WORD $0x6ee21f61 // bif v1.16b, v27.16b, v2.16b
 	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
-	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e331c44 // eor v4.16b, v2.16b, v19.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $1184, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1504, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	ADD $1568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $1696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	ADD $1824, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1888, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $1952, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $2016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	ADD $2080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $2208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	ADD $2592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $2720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	ADD $2848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $2912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4e61cd02 // fmla v2.2d, v8.2d, v1.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 112(R13), F3
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 112(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 368(R13), F3
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 368(R13), F4
+	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 624(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 624(R13), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4ec87883 // zip2 v3.2d, v4.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 880(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 880(R13), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1136(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1136(R13), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1392(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1392(R13), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1648(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1648(R13), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1904(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1904(R13), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 2160(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 2160(R13), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 2416(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 2416(R13), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e61cc68 // fmla v8.2d, v3.2d, v1.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 2672(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 2672(R13), F2
+	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	WORD $0x4e61ccc2 // fmla v2.2d, v6.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x6ee1e743 // fcmgt v3.2d, v26.2d, v1.2d
+	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	WORD $0x6eb21c02 // bit v2.16b, v0.16b, v18.16b
+	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
+	WORD $0x6eb51c02 // bit v2.16b, v0.16b, v21.16b
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -739,7 +667,7 @@ singles:
 	MOVD $1, R1
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 144(R12), F25
+	FMOVQ 96(R12), F25
 	FMOVQ 64(R12), F24
 single:
 	CMP $2, R0
@@ -754,427 +682,348 @@ general:
 	WORD $0x6ee2e760 // fcmgt v0.2d, v27.2d, v2.2d
 	WORD $0x6e7b1c40 // bsl v0.16b, v2.16b, v27.16b
 	WORD $0x6f4c0403 // ushr v3.2d, v0.2d, #52
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
 	FMOVQ 80(R12), F4
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	FMOVQ 96(R12), F5
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 128(R12), F8
-	WORD $0x6e281c69 // eor v9.16b, v3.16b, v8.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $1184, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1504, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $1568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $1696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $1824, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1888, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $1952, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $2016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $2080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $2208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $2272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $2592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $2720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $2784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $2848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $2912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
-	WORD $0x4e60cda3 // fmla v3.2d, v13.2d, v0.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 112(R13), F5
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 112(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 368(R13), F5
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 368(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 624(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 624(R13), F10
+	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 880(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 880(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 1136(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 1136(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 1392(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 1392(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 1648(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 1648(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 1904(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 1904(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 2160(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 2160(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 2416(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 2416(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 2672(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 2672(R13), F3
+	WORD $0x4ec338c8 // zip1 v8.2d, v6.2d, v3.2d
+	WORD $0x4e60cca8 // fmla v8.2d, v5.2d, v0.2d
+	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
+	WORD $0x4e60cd03 // fmla v3.2d, v8.2d, v0.2d
 	WORD $0x4ee0f820 // fabs v0.2d, v1.2d
-	WORD $0x6ee0e749 // fcmgt v9.2d, v26.2d, v0.2d
-	WORD $0x6ee91f40 // bif v0.16b, v26.16b, v9.16b
+	WORD $0x6ee0e745 // fcmgt v5.2d, v26.2d, v0.2d
+	WORD $0x6ee51f40 // bif v0.16b, v26.16b, v5.16b
 	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
 	WORD $0x4e67cc03 // fmla v3.2d, v0.2d, v7.2d
 	WORD $0x6eb91c23 // bit v3.16b, v1.16b, v25.16b
 	FMOVQ 48(R12), F0
 	WORD $0x6e60e440 // fcmge v0.2d, v2.2d, v0.2d
-	WORD $0x6e205807 // mvn v7.16b, v0.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e205805 // mvn v5.16b, v0.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 2976(R12), F9
-	WORD $0x4e69e44a // fcmeq v10.2d, v2.2d, v9.2d
-	FMOVQ 2992(R12), F11
-	WORD $0x6eb91c2b // bit v11.16b, v1.16b, v25.16b
-	FMOVQ 3008(R12), F12
-	WORD $0x6eea1d8b // bif v11.16b, v12.16b, v10.16b
-	WORD $0x6ee9e44a // fcmgt v10.2d, v2.2d, v9.2d
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 2928(R12), F6
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	FMOVQ 2944(R12), F8
+	WORD $0x6eb91c28 // bit v8.16b, v1.16b, v25.16b
+	FMOVQ 2960(R12), F9
+	WORD $0x6ee71d28 // bif v8.16b, v9.16b, v7.16b
+	WORD $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 3024(R12), F10
-	WORD $0x6eea844c // sub v12.2d, v2.2d, v10.2d
-	FMOVQ 3040(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 3056(R12), F14
-	WORD $0x4eee844f // add v15.2d, v2.2d, v14.2d
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	FMOVQ 3072(R12), F17
-	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f5005f2 // ushr v18.2d, v15.2d, #48
-	FMOVQ 3088(R12), F19
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	FMOVQ 64(R12), F20
-	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
-	WORD $0x6eee85ef // sub v15.2d, v15.2d, v14.2d
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 2976(R12), F7
+	WORD $0x6ee78449 // sub v9.2d, v2.2d, v7.2d
+	FMOVQ 2992(R12), F10
+	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 3008(R12), F11
+	WORD $0x4eeb844c // add v12.2d, v2.2d, v11.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	FMOVQ 3024(R12), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x6f50058f // ushr v15.2d, v12.2d, #48
+	FMOVQ 3040(R12), F16
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	FMOVQ 64(R12), F17
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x6eeb858c // sub v12.2d, v12.2d, v11.2d
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ee9e455 // fcmgt v21.2d, v2.2d, v9.2d
-	FMOVQ 2992(R12), F22
-	WORD $0x6ee2e6d6 // fcmgt v22.2d, v22.2d, v2.2d
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
-	WORD $0x6eea844a // sub v10.2d, v2.2d, v10.2d
-	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x6ee6e452 // fcmgt v18.2d, v2.2d, v6.2d
+	FMOVQ 2944(R12), F19
+	WORD $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
+	WORD $0x6ee78447 // sub v7.2d, v2.2d, v7.2d
+	WORD $0x6ee73547 // cmhi v7.2d, v10.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 3024(R12), F12
-	WORD $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
-	FMOVQ 3104(R12), F13
-	WORD $0x6eec1f0d // bif v13.16b, v24.16b, v12.16b
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
-	WORD $0x4e331c4d // and v13.16b, v2.16b, v19.16b
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
-	WORD $0x4ee0f9b5 // fabs v21.2d, v13.2d
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6ef186b5 // sub v21.2d, v21.2d, v17.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6f5005b6 // ushr v22.2d, v13.2d, #48
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	FMOVQ 2976(R12), F9
+	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
+	FMOVQ 3056(R12), F10
+	WORD $0x6ee91f0a // bif v10.16b, v24.16b, v9.16b
+	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x4e301c4a // and v10.16b, v2.16b, v16.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6eee8652 // sub v18.2d, v18.2d, v14.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6f500553 // ushr v19.2d, v10.2d, #48
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
+	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6ef18442 // sub v2.2d, v2.2d, v17.2d
+	WORD $0x6eee8442 // sub v2.2d, v2.2d, v14.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	FMOVQ 3120(R12), F14
-	WORD $0x6eac1dc9 // bit v9.16b, v14.16b, v12.16b
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4e62d6a2 // fadd v2.2d, v21.2d, v2.2d
-	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
-	WORD $0x6eaa1c50 // bit v16.16b, v2.16b, v10.16b
-	WORD $0x6eaa1ed2 // bit v18.16b, v22.16b, v10.16b
+	FMOVQ 3072(R12), F11
+	WORD $0x6ea91d66 // bit v6.16b, v11.16b, v9.16b
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
+	WORD $0x6ea71d4c // bit v12.16b, v10.16b, v7.16b
+	WORD $0x6ea71c4d // bit v13.16b, v2.16b, v7.16b
+	WORD $0x6ea71e6f // bit v15.16b, v19.16b, v7.16b
 usual4:
 usual3:
-	WORD $0x4e241e42 // and v2.16b, v18.16b, v4.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $3136, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e281c48 // eor v8.16b, v2.16b, v8.16b
-	ADD $3200, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	FMOVQ 3264(R12), F9
-	WORD $0x4e64cde9 // fmla v9.2d, v15.2d, v4.2d
-	ADD $3280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $3344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	ADD $3408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $3472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	FMOVQ 3536(R12), F8
-	WORD $0x4e68ce04 // fmla v4.2d, v16.2d, v8.2d
-	FMOVQ 3552(R12), F8
-	WORD $0x4e68ce02 // fmla v2.2d, v16.2d, v8.2d
-	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
-	FMOVQ 3568(R12), F10
-	FMOVQ 3584(R12), F12
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	FMOVQ 3600(R12), F10
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	FMOVQ 3616(R12), F10
-	FMOVQ 3632(R12), F13
-	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	FMOVQ 3648(R12), F10
-	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
-	FMOVQ 3664(R12), F12
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	WORD $0x4e6ccd02 // fmla v2.2d, v8.2d, v12.2d
+	WORD $0x4f4455e2 // shl v2.2d, v15.2d, #4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	FMOVQ 3344(R12), F9
+	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 3360(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 3360(R13), F2
+	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
+	FMOVQ 3616(R12), F6
+	WORD $0x4e66cda4 // fmla v4.2d, v13.2d, v6.2d
+	FMOVQ 3632(R12), F6
+	WORD $0x4e66cda2 // fmla v2.2d, v13.2d, v6.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
+	FMOVQ 3648(R12), F7
+	FMOVQ 3664(R12), F10
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	FMOVQ 3680(R12), F7
+	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
+	FMOVQ 3696(R12), F7
+	FMOVQ 3712(R12), F11
+	WORD $0x4e69cceb // fmla v11.2d, v7.2d, v9.2d
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 3728(R12), F7
+	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
+	FMOVQ 3744(R12), F10
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
 	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4e62d488 // fadd v8.2d, v4.2d, v2.2d
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD $0x6f4c0509 // ushr v9.2d, v8.2d, #52
-	FMOVQ 3680(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $3696, R12, R13
+	WORD $0x4e62d486 // fadd v6.2d, v4.2d, v2.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
+	FMOVQ 3760(R12), F9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
+	FMOVQ 3776(R12), F9
+	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
+	FMOVQ 3792(R12), F9
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $3808, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V6.B16
-	ADD $3728, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V9.B16
+	ADD $3840, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	ADD $3760, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	ADD $3872, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	ADD $3792, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
+	ADD $3904, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	ADD $3824, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	ADD $3936, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
-	ADD $3856, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	ADD $3968, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $3888, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4000, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $3920, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	ADD $4032, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $3952, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4064, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	ADD $3984, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	ADD $4096, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4016, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4128, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $4048, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	ADD $4160, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4080, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4192, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	ADD $4112, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	ADD $4224, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4144, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4256, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $4176, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	ADD $4288, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4208, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4320, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	ADD $4240, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	ADD $4352, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4272, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4384, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $4304, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	ADD $4416, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
-	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	VTBL V7.B16, [V28.B16, V29.B16], V7.B16
+	WORD $0x4e66cd87 // fmla v7.2d, v12.2d, v6.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD $0x6eb91c22 // bit v2.16b, v1.16b, v25.16b
-	WORD $0x6ea71c4b // bit v11.16b, v2.16b, v7.16b
+	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
 usual2:
-	WORD $0x6ea01c6b // bit v11.16b, v3.16b, v0.16b
-	VMOV V11.B16, V3.B16
+	WORD $0x6ea01c68 // bit v8.16b, v3.16b, v0.16b
+	VMOV V8.B16, V3.B16
 usual1:
 	FMOVQ F3, 0(R4)
 	ADD $16, R4, R4
@@ -1188,7 +1037,7 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 4336(R12), F0
+	FMOVQ 4448(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy5:
@@ -1221,139 +1070,143 @@ done:
 #define AT(offset, word) DATA ErfcinvF64<>+offset(SB)/8, $word
 AT(0,0x3fefffffffffffff); AT(8,0x3fefffffffffffff); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
 AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0x3ef0000000000000); AT(56,0x3ef0000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf); AT(88,0xf)
-AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
-AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
-AT(160,0x40170f0000000000); AT(168,0x4016210000000000); AT(176,0x40152a0000000000); AT(184,0x4014284000000000)
-AT(192,0x40131ac000000000); AT(200,0x4011ff8000000000); AT(208,0x4010d44000000000); AT(216,0x400f2d0000000000)
-AT(224,0x400c840000000000); AT(232,0x4009a38000000000); AT(240,0x40067c0000000000); AT(248,0x4002f60000000000)
-AT(256,0x3ffdd30000000000); AT(264,0x3ff4130000000000); AT(272,0x3fecd80000000000); AT(280,0x4017f48000000000)
-AT(288,0x3f08000000000000); AT(296,0x3f18000000000000); AT(304,0x3f28000000000000); AT(312,0x3f38000000000000)
-AT(320,0x3f48000000000000); AT(328,0x3f58000000000000); AT(336,0x3f68000000000000); AT(344,0x3f78000000000000)
-AT(352,0x3f88000000000000); AT(360,0x3f98000000000000); AT(368,0x3fa8000000000000); AT(376,0x3fb8000000000000)
-AT(384,0x3fc8000000000000); AT(392,0x3fd8000000000000); AT(400,0x3fe8000000000000); AT(408,0x3ef8000000000000)
-AT(416,0xd0b8c9497aebf3a3); AT(424,0xcf89725b94459b02); AT(432,0xce5a2ace281e5fe6); AT(440,0xcd2af33fa9f0d148)
-AT(448,0xcbfbcc7737c33104); AT(456,0xcaccbac9f4020e23); AT(464,0xc99dbc8006e95b84); AT(472,0xc86ee2f3146f6bbf)
-AT(480,0xc740126dfa699704); AT(488,0xc610c41a666b9c9d); AT(496,0xc4e18fb5415327ce); AT(504,0xc3b26d63d7e6f5d0)
-AT(512,0xc28362b830e36e2f); AT(520,0xc15443335b512dd2); AT(528,0xc015a834579bfc0b); AT(536,0xd1e82907fb6deb2e)
-AT(544,0x4fd2a6dcb394031d); AT(552,0x4eb32938dbcaee04); AT(560,0x4d93b5f1e997c337); AT(568,0x4c744e8d25dfb898)
-AT(576,0x4b54f4385f8d51ae); AT(584,0x4a35acbf6af3ee30); AT(592,0x49167735f170207a); AT(600,0x47f758cb4af530e2)
-AT(608,0x46d8556e3eddd2ad); AT(616,0x45b9723e899540c0); AT(624,0x449ab83caba4a90e); AT(632,0x437c2b7e98ddc6f3)
-AT(640,0x425ddad72383eacf); AT(648,0x413fda3ad220c17d); AT(656,0x40105f506dd4c9f7); AT(664,0x50f22ec1667cb5fc)
-AT(672,0xcedc401597a20dcc); AT(680,0xcdcd0aecef6df277); AT(688,0xccbde5129e1b4254); AT(696,0xcbaed2ae922c345c)
-AT(704,0xca9fd8a2b41fd024); AT(712,0xc9907c9417a63cb1); AT(720,0xc8811fafe6477ae7); AT(728,0xc771cfa2777b7bab)
-AT(736,0xc66299dfb99a82db); AT(744,0xc5538364757c23bf); AT(752,0xc4448b39154ba5f5); AT(760,0xc335ca473d9befd9)
-AT(768,0xc2274b2696064257); AT(776,0xc1195cc1743b1a0a); AT(784,0xbff8fee5f1152bd9); AT(792,0xcfeb88c42ce0f6f7)
-AT(800,0x4df7c6ba7c78c129); AT(808,0x4cf86ea196602c91); AT(816,0x4bf9254c85015680); AT(824,0x4af9ecd02c1fa67d)
-AT(832,0x49fac878bea28697); AT(840,0x48fbb71b51477d65); AT(848,0x47fcc0d02a0a20e0); AT(856,0x46fde8334ec74c79)
-AT(864,0x45ff3387b001d1de); AT(872,0x45005552376c9f33); AT(880,0x44012a65d0534e80); AT(888,0x430222290a090412)
-AT(896,0x4203430704f21566); AT(904,0x41049509174b65e7); AT(912,0x3ff50270eb1bf9e9); AT(920,0x4ef72a7b9f94dd0d)
-AT(928,0xcd173acc45cbb686); AT(936,0xcc27df06774e4643); AT(944,0xcb389166ed63613a); AT(952,0xca4953b83ff9f07e)
-AT(960,0xc95a282d19dbf0d1); AT(968,0xc86b11db93b5c2b7); AT(976,0xc77c1386b792d278); AT(984,0xc68d3449590a0bd5)
-AT(992,0xc59e76fd0084df9c); AT(1000,0xc4afe2cdf978ec2b); AT(1008,0xc3c0c191c7e99c2c); AT(1016,0xc2d1afb49d90bfbd)
-AT(1024,0xc1e2c3edb7f5e94d); AT(1032,0xc0f40023987384b4); AT(1040,0xbff47eaf496a03f4); AT(1048,0xce06a22e1bc3a998)
-AT(1056,0x4c3290d11552b8e0); AT(1064,0x4b53153f278c0b57); AT(1072,0x4a73a4e1cd1d3151); AT(1080,0x4994415cc14b41dd)
-AT(1088,0x48b4ec926b313aad); AT(1096,0x47d5a975a88fc703); AT(1104,0x46f67a799bf19ffb); AT(1112,0x4617639810bcc43a)
-AT(1120,0x45386977bd6b0936); AT(1128,0x4459920970f20c52); AT(1136,0x437ae54e2a846982); AT(1144,0x429c6c983bf90605)
-AT(1152,0x41be357ac0286fc0); AT(1160,0x40e028e58493e873); AT(1168,0x3ff06ed1e9e564bf); AT(1176,0x4d121664df666a4c)
-AT(1184,0xcb4d76c01522a5de); AT(1192,0xca7e4a43a4783528); AT(1200,0xc9af2fde145eb605); AT(1208,0xc8e015202d54dc4c)
-AT(1216,0xc8109e55526ef01d); AT(1224,0xc7413585a656ddab); AT(1232,0xc671dd3007c1d604); AT(1240,0xc5a298278a239e7b)
-AT(1248,0xc4d36a7b8f9ccaf9); AT(1256,0xc4045910a0624ea2); AT(1264,0xc3356a09bc824f14); AT(1272,0xc266a5fb3df55215)
-AT(1280,0xc19817963e3f2b1c); AT(1288,0xc0c9ce1acc318a43); AT(1296,0xbfea10ce188e8569); AT(1304,0xcc1cb33ddd2309ba)
-AT(1312,0x4a6809ecd37e2618); AT(1320,0x49a8b78c2d61d1b3); AT(1328,0x48e974281b3d2906); AT(1336,0x482a41f6cc610f87)
-AT(1344,0x476b23aa0de58101); AT(1352,0x46ac1c77715331c6); AT(1360,0x45ed307ff2097db6); AT(1368,0x452e64ccc4cc9b1b)
-AT(1376,0x446fbfc77500ce50); AT(1384,0x43b0a4d13650cb76); AT(1392,0x42f18674cb837562); AT(1400,0x42328bc12c4d7317)
-AT(1408,0x4173bdb7add2bfb1); AT(1416,0x40b52811e833416c); AT(1424,0x3fe55d9de5d97553); AT(1432,0x4b27696cfe1c961e)
-AT(1440,0xc983c435b09a405f); AT(1448,0xc8d453fdadd47632); AT(1456,0xc824f04405a1feed); AT(1464,0xc7759ae3e1acbfb3)
-AT(1472,0xc6c6561e1ae96a94); AT(1480,0xc61724b5cb7eba97); AT(1488,0xc5680a151c6b2181); AT(1496,0xc4b90a895fb5ee58)
-AT(1504,0xc40a2b781f442fcf); AT(1512,0xc35b73d1a8d89b94); AT(1520,0xc2acec950fe43cf1); AT(1528,0xc1fea170fb224076)
-AT(1536,0xc15050df6b463721); AT(1544,0xc0a180ab22fc6936); AT(1552,0xbfe17ae4c50fa664); AT(1560,0xca333f5f2d1010e2)
-AT(1568,0x48a05f13349a997a); AT(1576,0x4800d71b911c69b8); AT(1584,0x476159a6e63c8497); AT(1592,0x46c1e84894bed0fc)
-AT(1600,0x462284eabc9af19d); AT(1608,0x458331e7cb00f10c); AT(1616,0x44e3f229264e30ae); AT(1624,0x4444c9569d263fd3)
-AT(1632,0x43a5bc1260ace3d9); AT(1640,0x4306d04da9a3030d); AT(1648,0x42680dbc2541dd91); AT(1656,0x41c97e6b47437d04)
-AT(1664,0x412b2f85037a640f); AT(1672,0x408d321b14386cc5); AT(1680,0x3fdd41c4c94b0ffd); AT(1688,0x493fe07e49be8b9c)
-AT(1696,0xc7bb67ea808ad816); AT(1704,0xc72c32a3ccb7be16); AT(1712,0xc69d0f46e2b880b4); AT(1720,0xc60e008964c27682)
-AT(1728,0xc57f09b7ae52ab24); AT(1736,0xc4f0176fe13acf79); AT(1744,0xc460ba859a2f1ad8); AT(1752,0xc3d17146b5a940ab)
-AT(1760,0xc3423fb84b621476); AT(1768,0xc2b32b0444e79a44); AT(1776,0xc22439de02e685fe); AT(1784,0xc1957507e9572213)
-AT(1792,0xc106e7f63824ea53); AT(1800,0xc078a17aa0d15c8c); AT(1808,0xbfd816b8d9a1c967); AT(1816,0xc84aacdc0d6ad085)
-AT(1824,0x46d73dbb7adebb77); AT(1832,0x4657eb637da725a1); AT(1840,0x45d8a88bfc72c127); AT(1848,0x45597793629b8aa7)
-AT(1856,0x44da5b5d39f7cdaa); AT(1864,0x445b57785dab1f4d); AT(1872,0x43dc7052c242cc6c); AT(1880,0x435dab7fbec6688d)
-AT(1888,0x42df10189d76d1eb); AT(1896,0x426053a06cd20d76); AT(1904,0x41e13e6ca70c9479); AT(1912,0x41625035694efc2a)
-AT(1920,0x40e3931fc273c2a0); AT(1928,0x40651429e1b316b2); AT(1936,0x3fd4f7d73bb84b3d); AT(1944,0x47569d9e09895046)
-AT(1952,0xc5f409b655a7152a); AT(1960,0xc584a130798d239f); AT(1968,0xc515465952fcd426); AT(1976,0xc4a5fb4e84c841a4)
-AT(1984,0xc436c2a5f9de7c15); AT(1992,0xc3c79f90d3044a72); AT(2000,0xc358960aaee702b4); AT(2008,0xc2e9ab1a32e932c9)
-AT(2016,0xc27ae529802f243a); AT(2024,0xc20c4c7f4b247b4f); AT(2032,0xc19debe1f8070c9d); AT(2040,0xc12fd16a05630e33)
-AT(2048,0xc0c107bb20d2f763); AT(2056,0xc0525eef6b7d34ab); AT(2064,0xbfd13c6f9c099d90); AT(2072,0xc6637e2b7d0e0a31)
-AT(2080,0x4511a7ade63ab4d2); AT(2088,0x44b22eff5a2dd44c); AT(2096,0x4452c2b5f6e63857); AT(2104,0x43f364c3607f751f)
-AT(2112,0x439417894619b92d); AT(2120,0x4334ddfa53ab1670); AT(2128,0x42d5bbc6e35aa553); AT(2136,0x4276b59a145c7bfa)
-AT(2144,0x4217d16d8e570ca2); AT(2152,0x41b916fbc9a7f0e2); AT(2160,0x415a9058aae06917); AT(2168,0x40fc4ab2286ac82e)
-AT(2176,0x409e5720bd8c8fbc); AT(2184,0x404064e0ce27cdd8); AT(2192,0x3fd04619cbb92871); AT(2200,0x45712b277e9450e7)
-AT(2208,0xc430063a2dfe4e09); AT(2216,0xc3e083235183a022); AT(2224,0xc3910bb044d52ac5); AT(2232,0xc341a1bc813b06ff)
-AT(2240,0xc2f247905f03f557); AT(2248,0xc2a3000193faf8a5); AT(2256,0xc253ce9f651e034a); AT(2264,0xc204b7ef227dcbfc)
-AT(2272,0xc1b5c1bf018f8656); AT(2280,0xc166f39685a0abec); AT(2288,0xc118574a68366915); AT(2296,0xc0c9f9b176a73719)
-AT(2304,0xc07beb72a0fa1818); AT(2312,0xc02e46f722bb08e9); AT(2320,0xbfc9d4157f2dd02a); AT(2328,0xc47f26dc4a554f66)
-AT(2336,0x434e5f2a380e2446); AT(2344,0x430f51181329e8e9); AT(2352,0x42d02d091aa93613); AT(2360,0x4290beedac36c66d)
-AT(2368,0x4251608bbcc1d46e); AT(2376,0x421214c82ca99ec6); AT(2384,0x41d2df4972ea25c7); AT(2392,0x4193c4b79197bfb6)
-AT(2400,0x4154cb1360c53528); AT(2408,0x4115fa2b9672309a); AT(2416,0x40d75c31ef79873f); AT(2424,0x4098fe5b6c0edb8f)
-AT(2432,0x405af099899e93b9); AT(2440,0x401d304175b12fa6); AT(2448,0x3fcd5f74ae673a4a); AT(2456,0x438d81348b693143)
-AT(2464,0xc26ed36eb4c78ce5); AT(2472,0xc23fd071104ec6b7); AT(2480,0xc210732779924504); AT(2488,0xc1e10c9bd0a4ffe0)
-AT(2496,0xc1b1b72e5646d46f); AT(2504,0xc18276213a30a775); AT(2512,0xc1534d970fcfad03); AT(2520,0xc12442ddea3c48f1)
-AT(2528,0xc0f55cd4e84c048b); AT(2536,0xc0c6a47258945ade); AT(2544,0xc0982574693e911a); AT(2552,0xc069ef9e8b298d3f)
-AT(2560,0xc03c1d3071b2e551); AT(2568,0xc00f1d2d1ca7d6f6); AT(2576,0xbfc44c2b38603811); AT(2584,0xc29debdfa9d4bae3)
-AT(2592,0x4191c00dec332cc7); AT(2600,0x417258e3e4ae3336); AT(2608,0x41530183b6b3189c); AT(2616,0x4133bcb99649141d)
-AT(2624,0x41148e06b85d8571); AT(2632,0x40f579db1b550368); AT(2640,0x40d685e2cdeec726); AT(2648,0x40b7b968bbc65d45)
-AT(2656,0x40991dc386297223); AT(2664,0x407abe89170135a3); AT(2672,0x405ca8658bb4ad39); AT(2680,0x403ee1a997c83c55)
-AT(2688,0x4020a23c4ebf5504); AT(2696,0x4001515b05ae9264); AT(2704,0x3fd2440320adfbd8); AT(2712,0x41b134bfeb20a19d)
-AT(2720,0xc0bc1378b5f9a64d); AT(2728,0xc0ad232d10f0a736); AT(2736,0xc09e532813e83ac9); AT(2744,0xc08faa397bba1b56)
-AT(2752,0xc08098ae2f054a6e); AT(2760,0xc0717a57632fd582); AT(2768,0xc062827eea63e09f); AT(2776,0xc053bd2dd0feba47)
-AT(2784,0xc0453c567c13480b); AT(2792,0xc0371c1c13d38ebc); AT(2800,0xc0298b8e076b8de7); AT(2808,0xc01ce084ae957731)
-AT(2816,0xc010e610103e6261); AT(2824,0xc005044b74a7f03c); AT(2832,0xbfbfe08be9ca2c9d); AT(2840,0xc0cb1ec60f1d234b)
-AT(2848,0xbef6f699b4b2cf09); AT(2856,0x3f1cf1f2720a311b); AT(2864,0xbf1673e810ec501f); AT(2872,0xbefde4b26ae9f1fa)
-AT(2880,0xbf1ecd91105783f5); AT(2888,0xbf1c0aac89611c6d); AT(2896,0x3f04971a93af1846); AT(2904,0xbf03f559d0f89e65)
-AT(2912,0x3f13bcee62063814); AT(2920,0x3f18d38507de82a2); AT(2928,0x3f1a5ed9e22cf76d); AT(2936,0x3ef471ffc3f6782f)
-AT(2944,0xbf10fbaf527cd89d); AT(2952,0xbef92416a4ff8d8e); AT(2960,0xbf1f2fc540120149); AT(2968,0xbf01ba5348f3ad8a)
-AT(2976,0x0); AT(2984,0x0); AT(2992,0x7ff0000000000000); AT(3000,0x7ff0000000000000)
-AT(3008,0x7ff8000000000000); AT(3016,0x7ff8000000000000); AT(3024,0x10000000000000); AT(3032,0x10000000000000)
-AT(3040,0x7fd0000000000000); AT(3048,0x7fd0000000000000); AT(3056,0x7c0000000000); AT(3064,0x7c0000000000)
-AT(3072,0x3ff); AT(3080,0x3ff); AT(3088,0xfffffffffffff); AT(3096,0xfffffffffffff)
-AT(3104,0x43f0000000000000); AT(3112,0x43f0000000000000); AT(3120,0x4050000000000000); AT(3128,0x4050000000000000)
-AT(3136,0x3ff0000000000000); AT(3144,0x3fee000000000000); AT(3152,0x3fec800000000000); AT(3160,0x3feb000000000000)
-AT(3168,0x3fe9800000000000); AT(3176,0x3fe8800000000000); AT(3184,0x3fe7000000000000); AT(3192,0x3fe6000000000000)
-AT(3200,0x3fe5800000000000); AT(3208,0x3fe4800000000000); AT(3216,0x3fe3800000000000); AT(3224,0x3fe3000000000000)
-AT(3232,0x3fe2800000000000); AT(3240,0x3fe1800000000000); AT(3248,0x3fe1000000000000); AT(3256,0x3fe0800000000000)
-AT(3264,0xbff0000000000000); AT(3272,0xbff0000000000000); AT(3280,0x0); AT(3288,0x3fb08598b59e4000)
-AT(3296,0x3fbda72763844000); AT(3304,0x3fc5bf406b544000); AT(3312,0x3fcd1037f2656000); AT(3320,0x3fd1178e8227e000)
-AT(3328,0x3fd522ae0738a000); AT(3336,0x3fd7fafa3bd81000); AT(3344,0x3fd973a343135000); AT(3352,0x3fdc7ff9c7455000)
-AT(3360,0x3fdfb358af7a5000); AT(3368,0x3fe0ae76e2d05800); AT(3376,0x3fe188ee40f24000); AT(3384,0x3fe35028ad9d9000)
-AT(3392,0x3fe43d9ff2f92000); AT(3400,0x3fe5322e26867800); AT(3408,0x0); AT(3416,0xbd17e5dd7009902c)
-AT(3424,0x3d1a89401fa71733); AT(3432,0xbd127023eb68981c); AT(3440,0xbd084a7e75b6f6e4); AT(3448,0x3d31ef78ce2d07f2)
-AT(3456,0x3d2ebe708164c759); AT(3464,0x3d346fb79bf6d4cb); AT(3472,0x3d3ab73b16bf4984); AT(3480,0x3d3324911f56db29)
-AT(3488,0xbd3def40b87d36d9); AT(3496,0xbd382de51de06076); AT(3504,0xbd3accec41d52e6c); AT(3512,0xbd3bd1f01ab60655)
-AT(3520,0x3d3e267b0b7efae1); AT(3528,0x3d05ccc45d257531); AT(3536,0x3fe62e42fefa3800); AT(3544,0x3fe62e42fefa3800)
-AT(3552,0x3d2ef35793c76730); AT(3560,0x3d2ef35793c76730); AT(3568,0x3fc25194a2221647); AT(3576,0x3fc25194a2221647)
-AT(3584,0xbfc55552d8e5a2a2); AT(3592,0xbfc55552d8e5a2a2); AT(3600,0xbfc0099d0d81be17); AT(3608,0xbfc0099d0d81be17)
-AT(3616,0x3fc999980b9c2291); AT(3624,0x3fc999980b9c2291); AT(3632,0xbfd000000020160a); AT(3640,0xbfd000000020160a)
-AT(3648,0x3fd5555555605d30); AT(3656,0x3fd5555555605d30); AT(3664,0xbfdfffffffffff0b); AT(3672,0xbfdfffffffffff0b)
-AT(3680,0x3); AT(3688,0x3); AT(3696,0xbffa150000000000); AT(3704,0xc002c20000000000)
-AT(3712,0xc008668000000000); AT(3720,0xc00dfc0000000000); AT(3728,0x4008000000000000); AT(3736,0x4018000000000000)
-AT(3744,0x4028000000000000); AT(3752,0x4038000000000000); AT(3760,0xbdc05d24bffdd883); AT(3768,0x3cf9cd4f1aeb1638)
-AT(3776,0xbbe31d48f22bd048); AT(3784,0xbadfc93141b179d2); AT(3792,0xbe002685081b182a); AT(3800,0xbd1bdcc77c0f0ee4)
-AT(3808,0x3c1d12b4156a7fc0); AT(3816,0x3b25567265adc67d); AT(3824,0x3e2b82e7396efd0c); AT(3832,0x3d19a3c14444d0c7)
-AT(3840,0xbc4d5c76a5ae58da); AT(3848,0xbb60a651d69ed864); AT(3856,0xbe4a874a63d1328c); AT(3864,0xbd3fc42ec447a374)
-AT(3872,0x3c8b29855a088d7e); AT(3880,0x3baf0e107d23fdd5); AT(3888,0x3e67f36cda8f363f); AT(3896,0x3d60f08fab6f8f52)
-AT(3904,0xbcc9506ae9599d7e); AT(3912,0xbbfd0e39da4ed6a6); AT(3920,0xbe84d1f051443b91); AT(3928,0x3d94a08470428b5b)
-AT(3936,0x3d05214652699487); AT(3944,0x3c47102850327e67); AT(3952,0x3ea0ca9f2cd978fb); AT(3960,0xbdd5784fb8cccdd8)
-AT(3968,0xbd41ab9dbf0127ef); AT(3976,0xbc928afc6d775747); AT(3984,0xbeb8f39fbabfd6b6); AT(3992,0x3e0b0a7d0921f78f)
-AT(4000,0x3d7dd65a660ed119); AT(4008,0x3cde7dca815a4bf3); AT(4016,0x3ed0b2beecae98bb); AT(4024,0xbe3dad21d95096ff)
-AT(4032,0xbdb9410bad3889ac); AT(4040,0xbd29456388926621); AT(4048,0xbee2a9e52d6fff7a); AT(4056,0x3e6e59a5fbea8a49)
-AT(4064,0x3df57e5e6c0012f2); AT(4072,0x3d752c1dea2f76c0); AT(4080,0x3ee8eb142dc5939e); AT(4088,0xbe9dce80df606fd0)
-AT(4096,0xbe32798f81698b30); AT(4104,0xbdc2025d93eae464); AT(4112,0x3efe2005936ba7a0); AT(4120,0x3ecca8c2f36ab8ca)
-AT(4128,0x3e701ffe8a0d64c1); AT(4136,0x3e0f42e0a1a70bbe); AT(4144,0xbf36ff40af630dde); AT(4152,0xbefb6932e16c45e7)
-AT(4160,0xbeacd1221f3b0daf); AT(4168,0xbe5be65a00b4fc08); AT(4176,0x3f616f98e39d4449); AT(4184,0x3f2a8e4176a62dfe)
-AT(4192,0x3eeab7c43110d928); AT(4200,0x3ea9efd69b67dcc1); AT(4208,0xbf867336adb419ad); AT(4216,0xbf5accaba30c6a51)
-AT(4224,0xbf2a58dbbef5c65c); AT(4232,0xbef9ba355dd8559a); AT(4240,0x3fac84ce770da7f4); AT(4248,0x3f8dd865d861cbdf)
-AT(4256,0x3f6d2faac8fb2a6f); AT(4264,0x3f4cbaf812557c43); AT(4272,0xbfd60082fb763168); AT(4280,0xbfc5df05dc179d84)
-AT(4288,0xbfb59129fa71f940); AT(4296,0xbfa56ac1a1194d37); AT(4304,0x3f0c6e803889a2f0); AT(4312,0xbf10b3ac88a2090f)
-AT(4320,0xbf0247518fa69d87); AT(4328,0x3ef560c97016cd45); AT(4336,0x3fe8000000000000); AT(4344,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x40170f0000000000); AT(120,0x3f08000000000000)
+AT(128,0x4016210000000000); AT(136,0x3f18000000000000); AT(144,0x40152a0000000000); AT(152,0x3f28000000000000)
+AT(160,0x4014284000000000); AT(168,0x3f38000000000000); AT(176,0x40131ac000000000); AT(184,0x3f48000000000000)
+AT(192,0x4011ff8000000000); AT(200,0x3f58000000000000); AT(208,0x4010d44000000000); AT(216,0x3f68000000000000)
+AT(224,0x400f2d0000000000); AT(232,0x3f78000000000000); AT(240,0x400c840000000000); AT(248,0x3f88000000000000)
+AT(256,0x4009a38000000000); AT(264,0x3f98000000000000); AT(272,0x40067c0000000000); AT(280,0x3fa8000000000000)
+AT(288,0x4002f60000000000); AT(296,0x3fb8000000000000); AT(304,0x3ffdd30000000000); AT(312,0x3fc8000000000000)
+AT(320,0x3ff4130000000000); AT(328,0x3fd8000000000000); AT(336,0x3fecd80000000000); AT(344,0x3fe8000000000000)
+AT(352,0x4017f48000000000); AT(360,0x3ef8000000000000); AT(368,0xd0b8c9497aebf3a3); AT(376,0x4fd2a6dcb394031d)
+AT(384,0xcf89725b94459b02); AT(392,0x4eb32938dbcaee04); AT(400,0xce5a2ace281e5fe6); AT(408,0x4d93b5f1e997c337)
+AT(416,0xcd2af33fa9f0d148); AT(424,0x4c744e8d25dfb898); AT(432,0xcbfbcc7737c33104); AT(440,0x4b54f4385f8d51ae)
+AT(448,0xcaccbac9f4020e23); AT(456,0x4a35acbf6af3ee30); AT(464,0xc99dbc8006e95b84); AT(472,0x49167735f170207a)
+AT(480,0xc86ee2f3146f6bbf); AT(488,0x47f758cb4af530e2); AT(496,0xc740126dfa699704); AT(504,0x46d8556e3eddd2ad)
+AT(512,0xc610c41a666b9c9d); AT(520,0x45b9723e899540c0); AT(528,0xc4e18fb5415327ce); AT(536,0x449ab83caba4a90e)
+AT(544,0xc3b26d63d7e6f5d0); AT(552,0x437c2b7e98ddc6f3); AT(560,0xc28362b830e36e2f); AT(568,0x425ddad72383eacf)
+AT(576,0xc15443335b512dd2); AT(584,0x413fda3ad220c17d); AT(592,0xc015a834579bfc0b); AT(600,0x40105f506dd4c9f7)
+AT(608,0xd1e82907fb6deb2e); AT(616,0x50f22ec1667cb5fc); AT(624,0xcedc401597a20dcc); AT(632,0x4df7c6ba7c78c129)
+AT(640,0xcdcd0aecef6df277); AT(648,0x4cf86ea196602c91); AT(656,0xccbde5129e1b4254); AT(664,0x4bf9254c85015680)
+AT(672,0xcbaed2ae922c345c); AT(680,0x4af9ecd02c1fa67d); AT(688,0xca9fd8a2b41fd024); AT(696,0x49fac878bea28697)
+AT(704,0xc9907c9417a63cb1); AT(712,0x48fbb71b51477d65); AT(720,0xc8811fafe6477ae7); AT(728,0x47fcc0d02a0a20e0)
+AT(736,0xc771cfa2777b7bab); AT(744,0x46fde8334ec74c79); AT(752,0xc66299dfb99a82db); AT(760,0x45ff3387b001d1de)
+AT(768,0xc5538364757c23bf); AT(776,0x45005552376c9f33); AT(784,0xc4448b39154ba5f5); AT(792,0x44012a65d0534e80)
+AT(800,0xc335ca473d9befd9); AT(808,0x430222290a090412); AT(816,0xc2274b2696064257); AT(824,0x4203430704f21566)
+AT(832,0xc1195cc1743b1a0a); AT(840,0x41049509174b65e7); AT(848,0xbff8fee5f1152bd9); AT(856,0x3ff50270eb1bf9e9)
+AT(864,0xcfeb88c42ce0f6f7); AT(872,0x4ef72a7b9f94dd0d); AT(880,0xcd173acc45cbb686); AT(888,0x4c3290d11552b8e0)
+AT(896,0xcc27df06774e4643); AT(904,0x4b53153f278c0b57); AT(912,0xcb389166ed63613a); AT(920,0x4a73a4e1cd1d3151)
+AT(928,0xca4953b83ff9f07e); AT(936,0x4994415cc14b41dd); AT(944,0xc95a282d19dbf0d1); AT(952,0x48b4ec926b313aad)
+AT(960,0xc86b11db93b5c2b7); AT(968,0x47d5a975a88fc703); AT(976,0xc77c1386b792d278); AT(984,0x46f67a799bf19ffb)
+AT(992,0xc68d3449590a0bd5); AT(1000,0x4617639810bcc43a); AT(1008,0xc59e76fd0084df9c); AT(1016,0x45386977bd6b0936)
+AT(1024,0xc4afe2cdf978ec2b); AT(1032,0x4459920970f20c52); AT(1040,0xc3c0c191c7e99c2c); AT(1048,0x437ae54e2a846982)
+AT(1056,0xc2d1afb49d90bfbd); AT(1064,0x429c6c983bf90605); AT(1072,0xc1e2c3edb7f5e94d); AT(1080,0x41be357ac0286fc0)
+AT(1088,0xc0f40023987384b4); AT(1096,0x40e028e58493e873); AT(1104,0xbff47eaf496a03f4); AT(1112,0x3ff06ed1e9e564bf)
+AT(1120,0xce06a22e1bc3a998); AT(1128,0x4d121664df666a4c); AT(1136,0xcb4d76c01522a5de); AT(1144,0x4a6809ecd37e2618)
+AT(1152,0xca7e4a43a4783528); AT(1160,0x49a8b78c2d61d1b3); AT(1168,0xc9af2fde145eb605); AT(1176,0x48e974281b3d2906)
+AT(1184,0xc8e015202d54dc4c); AT(1192,0x482a41f6cc610f87); AT(1200,0xc8109e55526ef01d); AT(1208,0x476b23aa0de58101)
+AT(1216,0xc7413585a656ddab); AT(1224,0x46ac1c77715331c6); AT(1232,0xc671dd3007c1d604); AT(1240,0x45ed307ff2097db6)
+AT(1248,0xc5a298278a239e7b); AT(1256,0x452e64ccc4cc9b1b); AT(1264,0xc4d36a7b8f9ccaf9); AT(1272,0x446fbfc77500ce50)
+AT(1280,0xc4045910a0624ea2); AT(1288,0x43b0a4d13650cb76); AT(1296,0xc3356a09bc824f14); AT(1304,0x42f18674cb837562)
+AT(1312,0xc266a5fb3df55215); AT(1320,0x42328bc12c4d7317); AT(1328,0xc19817963e3f2b1c); AT(1336,0x4173bdb7add2bfb1)
+AT(1344,0xc0c9ce1acc318a43); AT(1352,0x40b52811e833416c); AT(1360,0xbfea10ce188e8569); AT(1368,0x3fe55d9de5d97553)
+AT(1376,0xcc1cb33ddd2309ba); AT(1384,0x4b27696cfe1c961e); AT(1392,0xc983c435b09a405f); AT(1400,0x48a05f13349a997a)
+AT(1408,0xc8d453fdadd47632); AT(1416,0x4800d71b911c69b8); AT(1424,0xc824f04405a1feed); AT(1432,0x476159a6e63c8497)
+AT(1440,0xc7759ae3e1acbfb3); AT(1448,0x46c1e84894bed0fc); AT(1456,0xc6c6561e1ae96a94); AT(1464,0x462284eabc9af19d)
+AT(1472,0xc61724b5cb7eba97); AT(1480,0x458331e7cb00f10c); AT(1488,0xc5680a151c6b2181); AT(1496,0x44e3f229264e30ae)
+AT(1504,0xc4b90a895fb5ee58); AT(1512,0x4444c9569d263fd3); AT(1520,0xc40a2b781f442fcf); AT(1528,0x43a5bc1260ace3d9)
+AT(1536,0xc35b73d1a8d89b94); AT(1544,0x4306d04da9a3030d); AT(1552,0xc2acec950fe43cf1); AT(1560,0x42680dbc2541dd91)
+AT(1568,0xc1fea170fb224076); AT(1576,0x41c97e6b47437d04); AT(1584,0xc15050df6b463721); AT(1592,0x412b2f85037a640f)
+AT(1600,0xc0a180ab22fc6936); AT(1608,0x408d321b14386cc5); AT(1616,0xbfe17ae4c50fa664); AT(1624,0x3fdd41c4c94b0ffd)
+AT(1632,0xca333f5f2d1010e2); AT(1640,0x493fe07e49be8b9c); AT(1648,0xc7bb67ea808ad816); AT(1656,0x46d73dbb7adebb77)
+AT(1664,0xc72c32a3ccb7be16); AT(1672,0x4657eb637da725a1); AT(1680,0xc69d0f46e2b880b4); AT(1688,0x45d8a88bfc72c127)
+AT(1696,0xc60e008964c27682); AT(1704,0x45597793629b8aa7); AT(1712,0xc57f09b7ae52ab24); AT(1720,0x44da5b5d39f7cdaa)
+AT(1728,0xc4f0176fe13acf79); AT(1736,0x445b57785dab1f4d); AT(1744,0xc460ba859a2f1ad8); AT(1752,0x43dc7052c242cc6c)
+AT(1760,0xc3d17146b5a940ab); AT(1768,0x435dab7fbec6688d); AT(1776,0xc3423fb84b621476); AT(1784,0x42df10189d76d1eb)
+AT(1792,0xc2b32b0444e79a44); AT(1800,0x426053a06cd20d76); AT(1808,0xc22439de02e685fe); AT(1816,0x41e13e6ca70c9479)
+AT(1824,0xc1957507e9572213); AT(1832,0x41625035694efc2a); AT(1840,0xc106e7f63824ea53); AT(1848,0x40e3931fc273c2a0)
+AT(1856,0xc078a17aa0d15c8c); AT(1864,0x40651429e1b316b2); AT(1872,0xbfd816b8d9a1c967); AT(1880,0x3fd4f7d73bb84b3d)
+AT(1888,0xc84aacdc0d6ad085); AT(1896,0x47569d9e09895046); AT(1904,0xc5f409b655a7152a); AT(1912,0x4511a7ade63ab4d2)
+AT(1920,0xc584a130798d239f); AT(1928,0x44b22eff5a2dd44c); AT(1936,0xc515465952fcd426); AT(1944,0x4452c2b5f6e63857)
+AT(1952,0xc4a5fb4e84c841a4); AT(1960,0x43f364c3607f751f); AT(1968,0xc436c2a5f9de7c15); AT(1976,0x439417894619b92d)
+AT(1984,0xc3c79f90d3044a72); AT(1992,0x4334ddfa53ab1670); AT(2000,0xc358960aaee702b4); AT(2008,0x42d5bbc6e35aa553)
+AT(2016,0xc2e9ab1a32e932c9); AT(2024,0x4276b59a145c7bfa); AT(2032,0xc27ae529802f243a); AT(2040,0x4217d16d8e570ca2)
+AT(2048,0xc20c4c7f4b247b4f); AT(2056,0x41b916fbc9a7f0e2); AT(2064,0xc19debe1f8070c9d); AT(2072,0x415a9058aae06917)
+AT(2080,0xc12fd16a05630e33); AT(2088,0x40fc4ab2286ac82e); AT(2096,0xc0c107bb20d2f763); AT(2104,0x409e5720bd8c8fbc)
+AT(2112,0xc0525eef6b7d34ab); AT(2120,0x404064e0ce27cdd8); AT(2128,0xbfd13c6f9c099d90); AT(2136,0x3fd04619cbb92871)
+AT(2144,0xc6637e2b7d0e0a31); AT(2152,0x45712b277e9450e7); AT(2160,0xc430063a2dfe4e09); AT(2168,0x434e5f2a380e2446)
+AT(2176,0xc3e083235183a022); AT(2184,0x430f51181329e8e9); AT(2192,0xc3910bb044d52ac5); AT(2200,0x42d02d091aa93613)
+AT(2208,0xc341a1bc813b06ff); AT(2216,0x4290beedac36c66d); AT(2224,0xc2f247905f03f557); AT(2232,0x4251608bbcc1d46e)
+AT(2240,0xc2a3000193faf8a5); AT(2248,0x421214c82ca99ec6); AT(2256,0xc253ce9f651e034a); AT(2264,0x41d2df4972ea25c7)
+AT(2272,0xc204b7ef227dcbfc); AT(2280,0x4193c4b79197bfb6); AT(2288,0xc1b5c1bf018f8656); AT(2296,0x4154cb1360c53528)
+AT(2304,0xc166f39685a0abec); AT(2312,0x4115fa2b9672309a); AT(2320,0xc118574a68366915); AT(2328,0x40d75c31ef79873f)
+AT(2336,0xc0c9f9b176a73719); AT(2344,0x4098fe5b6c0edb8f); AT(2352,0xc07beb72a0fa1818); AT(2360,0x405af099899e93b9)
+AT(2368,0xc02e46f722bb08e9); AT(2376,0x401d304175b12fa6); AT(2384,0xbfc9d4157f2dd02a); AT(2392,0x3fcd5f74ae673a4a)
+AT(2400,0xc47f26dc4a554f66); AT(2408,0x438d81348b693143); AT(2416,0xc26ed36eb4c78ce5); AT(2424,0x4191c00dec332cc7)
+AT(2432,0xc23fd071104ec6b7); AT(2440,0x417258e3e4ae3336); AT(2448,0xc210732779924504); AT(2456,0x41530183b6b3189c)
+AT(2464,0xc1e10c9bd0a4ffe0); AT(2472,0x4133bcb99649141d); AT(2480,0xc1b1b72e5646d46f); AT(2488,0x41148e06b85d8571)
+AT(2496,0xc18276213a30a775); AT(2504,0x40f579db1b550368); AT(2512,0xc1534d970fcfad03); AT(2520,0x40d685e2cdeec726)
+AT(2528,0xc12442ddea3c48f1); AT(2536,0x40b7b968bbc65d45); AT(2544,0xc0f55cd4e84c048b); AT(2552,0x40991dc386297223)
+AT(2560,0xc0c6a47258945ade); AT(2568,0x407abe89170135a3); AT(2576,0xc0982574693e911a); AT(2584,0x405ca8658bb4ad39)
+AT(2592,0xc069ef9e8b298d3f); AT(2600,0x403ee1a997c83c55); AT(2608,0xc03c1d3071b2e551); AT(2616,0x4020a23c4ebf5504)
+AT(2624,0xc00f1d2d1ca7d6f6); AT(2632,0x4001515b05ae9264); AT(2640,0xbfc44c2b38603811); AT(2648,0x3fd2440320adfbd8)
+AT(2656,0xc29debdfa9d4bae3); AT(2664,0x41b134bfeb20a19d); AT(2672,0xc0bc1378b5f9a64d); AT(2680,0xbef6f699b4b2cf09)
+AT(2688,0xc0ad232d10f0a736); AT(2696,0x3f1cf1f2720a311b); AT(2704,0xc09e532813e83ac9); AT(2712,0xbf1673e810ec501f)
+AT(2720,0xc08faa397bba1b56); AT(2728,0xbefde4b26ae9f1fa); AT(2736,0xc08098ae2f054a6e); AT(2744,0xbf1ecd91105783f5)
+AT(2752,0xc0717a57632fd582); AT(2760,0xbf1c0aac89611c6d); AT(2768,0xc062827eea63e09f); AT(2776,0x3f04971a93af1846)
+AT(2784,0xc053bd2dd0feba47); AT(2792,0xbf03f559d0f89e65); AT(2800,0xc0453c567c13480b); AT(2808,0x3f13bcee62063814)
+AT(2816,0xc0371c1c13d38ebc); AT(2824,0x3f18d38507de82a2); AT(2832,0xc0298b8e076b8de7); AT(2840,0x3f1a5ed9e22cf76d)
+AT(2848,0xc01ce084ae957731); AT(2856,0x3ef471ffc3f6782f); AT(2864,0xc010e610103e6261); AT(2872,0xbf10fbaf527cd89d)
+AT(2880,0xc005044b74a7f03c); AT(2888,0xbef92416a4ff8d8e); AT(2896,0xbfbfe08be9ca2c9d); AT(2904,0xbf1f2fc540120149)
+AT(2912,0xc0cb1ec60f1d234b); AT(2920,0xbf01ba5348f3ad8a); AT(2928,0x0); AT(2936,0x0)
+AT(2944,0x7ff0000000000000); AT(2952,0x7ff0000000000000); AT(2960,0x7ff8000000000000); AT(2968,0x7ff8000000000000)
+AT(2976,0x10000000000000); AT(2984,0x10000000000000); AT(2992,0x7fd0000000000000); AT(3000,0x7fd0000000000000)
+AT(3008,0x7c0000000000); AT(3016,0x7c0000000000); AT(3024,0x3ff); AT(3032,0x3ff)
+AT(3040,0xfffffffffffff); AT(3048,0xfffffffffffff); AT(3056,0x43f0000000000000); AT(3064,0x43f0000000000000)
+AT(3072,0x4050000000000000); AT(3080,0x4050000000000000); AT(3088,0x3ff0000000000000); AT(3096,0x0)
+AT(3104,0x3fee000000000000); AT(3112,0x3fb08598b59e4000); AT(3120,0x3fec800000000000); AT(3128,0x3fbda72763844000)
+AT(3136,0x3feb000000000000); AT(3144,0x3fc5bf406b544000); AT(3152,0x3fe9800000000000); AT(3160,0x3fcd1037f2656000)
+AT(3168,0x3fe8800000000000); AT(3176,0x3fd1178e8227e000); AT(3184,0x3fe7000000000000); AT(3192,0x3fd522ae0738a000)
+AT(3200,0x3fe6000000000000); AT(3208,0x3fd7fafa3bd81000); AT(3216,0x3fe5800000000000); AT(3224,0x3fd973a343135000)
+AT(3232,0x3fe4800000000000); AT(3240,0x3fdc7ff9c7455000); AT(3248,0x3fe3800000000000); AT(3256,0x3fdfb358af7a5000)
+AT(3264,0x3fe3000000000000); AT(3272,0x3fe0ae76e2d05800); AT(3280,0x3fe2800000000000); AT(3288,0x3fe188ee40f24000)
+AT(3296,0x3fe1800000000000); AT(3304,0x3fe35028ad9d9000); AT(3312,0x3fe1000000000000); AT(3320,0x3fe43d9ff2f92000)
+AT(3328,0x3fe0800000000000); AT(3336,0x3fe5322e26867800); AT(3344,0xbff0000000000000); AT(3352,0xbff0000000000000)
+AT(3360,0x0); AT(3368,0x0); AT(3376,0xbd17e5dd7009902c); AT(3384,0xbd17e5dd7009902c)
+AT(3392,0x3d1a89401fa71733); AT(3400,0x3d1a89401fa71733); AT(3408,0xbd127023eb68981c); AT(3416,0xbd127023eb68981c)
+AT(3424,0xbd084a7e75b6f6e4); AT(3432,0xbd084a7e75b6f6e4); AT(3440,0x3d31ef78ce2d07f2); AT(3448,0x3d31ef78ce2d07f2)
+AT(3456,0x3d2ebe708164c759); AT(3464,0x3d2ebe708164c759); AT(3472,0x3d346fb79bf6d4cb); AT(3480,0x3d346fb79bf6d4cb)
+AT(3488,0x3d3ab73b16bf4984); AT(3496,0x3d3ab73b16bf4984); AT(3504,0x3d3324911f56db29); AT(3512,0x3d3324911f56db29)
+AT(3520,0xbd3def40b87d36d9); AT(3528,0xbd3def40b87d36d9); AT(3536,0xbd382de51de06076); AT(3544,0xbd382de51de06076)
+AT(3552,0xbd3accec41d52e6c); AT(3560,0xbd3accec41d52e6c); AT(3568,0xbd3bd1f01ab60655); AT(3576,0xbd3bd1f01ab60655)
+AT(3584,0x3d3e267b0b7efae1); AT(3592,0x3d3e267b0b7efae1); AT(3600,0x3d05ccc45d257531); AT(3608,0x3d05ccc45d257531)
+AT(3616,0x3fe62e42fefa3800); AT(3624,0x3fe62e42fefa3800); AT(3632,0x3d2ef35793c76730); AT(3640,0x3d2ef35793c76730)
+AT(3648,0x3fc25194a2221647); AT(3656,0x3fc25194a2221647); AT(3664,0xbfc55552d8e5a2a2); AT(3672,0xbfc55552d8e5a2a2)
+AT(3680,0xbfc0099d0d81be17); AT(3688,0xbfc0099d0d81be17); AT(3696,0x3fc999980b9c2291); AT(3704,0x3fc999980b9c2291)
+AT(3712,0xbfd000000020160a); AT(3720,0xbfd000000020160a); AT(3728,0x3fd5555555605d30); AT(3736,0x3fd5555555605d30)
+AT(3744,0xbfdfffffffffff0b); AT(3752,0xbfdfffffffffff0b); AT(3760,0x3); AT(3768,0x3)
+AT(3776,0x808080808080808); AT(3784,0x808080808080808); AT(3792,0x706050403020100); AT(3800,0x706050403020100)
+AT(3808,0xbffa150000000000); AT(3816,0xc002c20000000000); AT(3824,0xc008668000000000); AT(3832,0xc00dfc0000000000)
+AT(3840,0x4008000000000000); AT(3848,0x4018000000000000); AT(3856,0x4028000000000000); AT(3864,0x4038000000000000)
+AT(3872,0xbdc05d24bffdd883); AT(3880,0x3cf9cd4f1aeb1638); AT(3888,0xbbe31d48f22bd048); AT(3896,0xbadfc93141b179d2)
+AT(3904,0xbe002685081b182a); AT(3912,0xbd1bdcc77c0f0ee4); AT(3920,0x3c1d12b4156a7fc0); AT(3928,0x3b25567265adc67d)
+AT(3936,0x3e2b82e7396efd0c); AT(3944,0x3d19a3c14444d0c7); AT(3952,0xbc4d5c76a5ae58da); AT(3960,0xbb60a651d69ed864)
+AT(3968,0xbe4a874a63d1328c); AT(3976,0xbd3fc42ec447a374); AT(3984,0x3c8b29855a088d7e); AT(3992,0x3baf0e107d23fdd5)
+AT(4000,0x3e67f36cda8f363f); AT(4008,0x3d60f08fab6f8f52); AT(4016,0xbcc9506ae9599d7e); AT(4024,0xbbfd0e39da4ed6a6)
+AT(4032,0xbe84d1f051443b91); AT(4040,0x3d94a08470428b5b); AT(4048,0x3d05214652699487); AT(4056,0x3c47102850327e67)
+AT(4064,0x3ea0ca9f2cd978fb); AT(4072,0xbdd5784fb8cccdd8); AT(4080,0xbd41ab9dbf0127ef); AT(4088,0xbc928afc6d775747)
+AT(4096,0xbeb8f39fbabfd6b6); AT(4104,0x3e0b0a7d0921f78f); AT(4112,0x3d7dd65a660ed119); AT(4120,0x3cde7dca815a4bf3)
+AT(4128,0x3ed0b2beecae98bb); AT(4136,0xbe3dad21d95096ff); AT(4144,0xbdb9410bad3889ac); AT(4152,0xbd29456388926621)
+AT(4160,0xbee2a9e52d6fff7a); AT(4168,0x3e6e59a5fbea8a49); AT(4176,0x3df57e5e6c0012f2); AT(4184,0x3d752c1dea2f76c0)
+AT(4192,0x3ee8eb142dc5939e); AT(4200,0xbe9dce80df606fd0); AT(4208,0xbe32798f81698b30); AT(4216,0xbdc2025d93eae464)
+AT(4224,0x3efe2005936ba7a0); AT(4232,0x3ecca8c2f36ab8ca); AT(4240,0x3e701ffe8a0d64c1); AT(4248,0x3e0f42e0a1a70bbe)
+AT(4256,0xbf36ff40af630dde); AT(4264,0xbefb6932e16c45e7); AT(4272,0xbeacd1221f3b0daf); AT(4280,0xbe5be65a00b4fc08)
+AT(4288,0x3f616f98e39d4449); AT(4296,0x3f2a8e4176a62dfe); AT(4304,0x3eeab7c43110d928); AT(4312,0x3ea9efd69b67dcc1)
+AT(4320,0xbf867336adb419ad); AT(4328,0xbf5accaba30c6a51); AT(4336,0xbf2a58dbbef5c65c); AT(4344,0xbef9ba355dd8559a)
+AT(4352,0x3fac84ce770da7f4); AT(4360,0x3f8dd865d861cbdf); AT(4368,0x3f6d2faac8fb2a6f); AT(4376,0x3f4cbaf812557c43)
+AT(4384,0xbfd60082fb763168); AT(4392,0xbfc5df05dc179d84); AT(4400,0xbfb59129fa71f940); AT(4408,0xbfa56ac1a1194d37)
+AT(4416,0x3f0c6e803889a2f0); AT(4424,0xbf10b3ac88a2090f); AT(4432,0xbf0247518fa69d87); AT(4440,0x3ef560c97016cd45)
+AT(4448,0x3fe8000000000000); AT(4456,0x3fe8000000000000)
 #undef AT
-GLOBL ErfcinvF64<>(SB), RODATA|NOPTR, $4352
+GLOBL ErfcinvF64<>(SB), RODATA|NOPTR, $4464

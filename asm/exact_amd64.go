@@ -297,6 +297,18 @@ func IlogbF64AVX512(dst *int32, x *float64, count int)
 func IlogbF64AVX2(dst *int32, x *float64, count int)
 
 //go:noescape
+func IlogbF16AVX512(dst *int32, x *num.Float16, count int)
+
+//go:noescape
+func IlogbF16AVX2(dst *int32, x *num.Float16, count int)
+
+//go:noescape
+func IlogbBF16AVX512(dst *int32, x *num.BFloat16, count int)
+
+//go:noescape
+func IlogbBF16AVX2(dst *int32, x *num.BFloat16, count int)
+
+//go:noescape
 func IntAbsI32AVX512(dst, x *int32, count int)
 
 //go:noescape
@@ -693,6 +705,18 @@ func NextDownF64AVX512(dst, x *float64, count int)
 func NextDownF64AVX2(dst, x *float64, count int)
 
 //go:noescape
+func NextDownF16AVX512(dst, x *num.Float16, count int)
+
+//go:noescape
+func NextDownF16AVX2(dst, x *num.Float16, count int)
+
+//go:noescape
+func NextDownBF16AVX512(dst, x *num.BFloat16, count int)
+
+//go:noescape
+func NextDownBF16AVX2(dst, x *num.BFloat16, count int)
+
+//go:noescape
 func NextUpF32AVX512(dst, x *float32, count int)
 
 //go:noescape
@@ -703,6 +727,18 @@ func NextUpF64AVX512(dst, x *float64, count int)
 
 //go:noescape
 func NextUpF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func NextUpF16AVX512(dst, x *num.Float16, count int)
+
+//go:noescape
+func NextUpF16AVX2(dst, x *num.Float16, count int)
+
+//go:noescape
+func NextUpBF16AVX512(dst, x *num.BFloat16, count int)
+
+//go:noescape
+func NextUpBF16AVX2(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func NextafterF32AVX512(dst, x, y *float32, count int)
@@ -883,6 +919,18 @@ func ScalbF64AVX512(dst, x, y *float64, count int)
 
 //go:noescape
 func ScalbF64AVX2(dst, x, y *float64, count int)
+
+//go:noescape
+func ScalbF16AVX512(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func ScalbF16AVX2(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func ScalbBF16AVX512(dst, x, y *num.BFloat16, count int)
+
+//go:noescape
+func ScalbBF16AVX2(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func SignbitF32AVX512(dst *bool, x *float32, count int)

@@ -153,6 +153,12 @@ func IlogbF32NEON(dst *int32, x *float32, count int)
 func IlogbF64NEON(dst *int32, x *float64, count int)
 
 //go:noescape
+func IlogbF16NEON(dst *int32, x *num.Float16, count int)
+
+//go:noescape
+func IlogbBF16NEON(dst *int32, x *num.BFloat16, count int)
+
+//go:noescape
 func IntAbsI32NEON(dst, x *int32, count int)
 
 //go:noescape
@@ -351,10 +357,22 @@ func NextDownF32NEON(dst, x *float32, count int)
 func NextDownF64NEON(dst, x *float64, count int)
 
 //go:noescape
+func NextDownF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func NextDownBF16NEON(dst, x *num.BFloat16, count int)
+
+//go:noescape
 func NextUpF32NEON(dst, x *float32, count int)
 
 //go:noescape
 func NextUpF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func NextUpF16NEON(dst, x *num.Float16, count int)
+
+//go:noescape
+func NextUpBF16NEON(dst, x *num.BFloat16, count int)
 
 //go:noescape
 func NextafterF32NEON(dst, x, y *float32, count int)
@@ -445,6 +463,12 @@ func ScalbF32NEON(dst, x, y *float32, count int)
 
 //go:noescape
 func ScalbF64NEON(dst, x, y *float64, count int)
+
+//go:noescape
+func ScalbF16NEON(dst, x, y *num.Float16, count int)
+
+//go:noescape
+func ScalbBF16NEON(dst, x, y *num.BFloat16, count int)
 
 //go:noescape
 func SignbitF32NEON(dst *bool, x *float32, count int)

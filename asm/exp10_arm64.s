@@ -296,178 +296,181 @@ TEXT ·Exp10F64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $Exp10F64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	FMOVQ 48(R5), F3
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	VMOV V27.B16, V3.B16
-	WORD $0x4e7acc03 // fmla v3.2d, v0.2d, v26.2d
 	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc24 // fmla v4.2d, v1.2d, v26.2d
+	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
 	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc45 // fmla v5.2d, v2.2d, v26.2d
-	WORD $0x4efbd466 // fsub v6.2d, v3.2d, v27.2d
-	WORD $0x4efbd487 // fsub v7.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a8 // fsub v8.2d, v5.2d, v27.2d
-	WORD $0x4e79ccc0 // fmla v0.2d, v6.2d, v25.2d
-	WORD $0x4e79cce1 // fmla v1.2d, v7.2d, v25.2d
-	WORD $0x4e79cd02 // fmla v2.2d, v8.2d, v25.2d
-	WORD $0x4e78ccc0 // fmla v0.2d, v6.2d, v24.2d
-	WORD $0x4e78cce1 // fmla v1.2d, v7.2d, v24.2d
-	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e60cee6 // fmla v6.2d, v23.2d, v0.2d
-	VMOV V22.B16, V7.B16
-	WORD $0x4e61cee7 // fmla v7.2d, v23.2d, v1.2d
-	VMOV V22.B16, V8.B16
-	WORD $0x4e62cee8 // fmla v8.2d, v23.2d, v2.2d
-	VMOV V21.B16, V9.B16
-	WORD $0x4e60ccc9 // fmla v9.2d, v6.2d, v0.2d
-	VMOV V21.B16, V6.B16
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	VMOV V21.B16, V7.B16
-	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
-	FMOVQ 128(R12), F8
+	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
+	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
+	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
+	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
+	FMOVQ 48(R12), F12
+	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
+	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
+	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
+	FMOVQ 80(R12), F8
+	FMOVQ 96(R12), F9
+	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
+	FMOVQ 96(R12), F10
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	FMOVQ 96(R12), F11
+	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
+	FMOVQ 96(R12), F12
+	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
+	FMOVQ 112(R12), F8
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e61ccc9 // fmla v9.2d, v6.2d, v1.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e60cd07 // fmla v7.2d, v8.2d, v0.2d
-	FMOVQ 144(R12), F8
+	FMOVQ 112(R12), F9
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	FMOVQ 112(R12), F10
+	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
+	FMOVQ 112(R12), F11
+	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
+	FMOVQ 128(R12), F12
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
+	FMOVQ 128(R12), F8
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e60cce6 // fmla v6.2d, v7.2d, v0.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
-	FMOVQ 160(R12), F8
+	FMOVQ 128(R12), F9
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	FMOVQ 128(R12), F10
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	FMOVQ 144(R12), F11
+	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
+	FMOVQ 144(R12), F8
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e291c6a // and v10.16b, v3.16b, v9.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 192(R12), F11
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	FMOVQ 208(R12), F12
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 288(R12), F14
-	WORD $0x6e2e1d4f // eor v15.16b, v10.16b, v14.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	WORD $0x4e291c90 // and v16.16b, v4.16b, v9.16b
-	WORD $0x4e902a10 // trn1 v16.4s, v16.4s, v16.4s
-	WORD $0x4eab9e10 // mul v16.4s, v16.4s, v11.4s
-	WORD $0x4eac1e10 // orr v16.16b, v16.16b, v12.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x6e2e1e12 // eor v18.16b, v16.16b, v14.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e2e1d2c // eor v12.16b, v9.16b, v14.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	WORD $0x4e66cc0a // fmla v10.2d, v0.2d, v6.2d
-	WORD $0x4e67cc2e // fmla v14.2d, v1.2d, v7.2d
-	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
-	WORD $0x4e6acdad // fmla v13.2d, v13.2d, v10.2d
-	WORD $0x4e6ece31 // fmla v17.2d, v17.2d, v14.2d
-	WORD $0x4e69cd6b // fmla v11.2d, v11.2d, v9.2d
-	WORD $0x6f7c0460 // ushr v0.2d, v3.2d, #4
+	FMOVQ 144(R12), F9
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	FMOVQ 160(R12), F10
+	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
+	FMOVQ 160(R12), F11
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
+	FMOVQ 176(R12), F13
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F9
+	WORD $0x4ec939cf // zip1 v15.2d, v14.2d, v9.2d
+	WORD $0x4f4454b0 // shl v16.2d, v5.2d, #4
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
+	VMOV V16.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F17
+	VMOV V16.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F16
+	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
+	WORD $0x4f4454d3 // shl v19.2d, v6.2d, #4
+	WORD $0x4e2d1e73 // and v19.16b, v19.16b, v13.16b
+	VMOV V19.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F20
+	VMOV V19.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F19
+	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
+	WORD $0x4f4454f6 // shl v22.2d, v7.2d, #4
+	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
+	VMOV V13.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F22
+	VMOV V13.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F13
+	WORD $0x4ecd3ad7 // zip1 v23.2d, v22.2d, v13.2d
+	WORD $0x4ec979c9 // zip2 v9.2d, v14.2d, v9.2d
+	WORD $0x4ed07a2e // zip2 v14.2d, v17.2d, v16.2d
+	WORD $0x4ed37a90 // zip2 v16.2d, v20.2d, v19.2d
+	WORD $0x4ecd7acd // zip2 v13.2d, v22.2d, v13.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
+	WORD $0x4e6bcc2e // fmla v14.2d, v1.2d, v11.2d
+	WORD $0x4e6ccc50 // fmla v16.2d, v2.2d, v12.2d
+	WORD $0x4e68cc6d // fmla v13.2d, v3.2d, v8.2d
+	WORD $0x4e69cdef // fmla v15.2d, v15.2d, v9.2d
+	WORD $0x4e6ece52 // fmla v18.2d, v18.2d, v14.2d
+	WORD $0x4e70ceb5 // fmla v21.2d, v21.2d, v16.2d
+	WORD $0x4e6dcef7 // fmla v23.2d, v23.2d, v13.2d
+	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
-	WORD $0x6f7c0481 // ushr v1.2d, v4.2d, #4
+	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
+	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f7c04a2 // ushr v2.2d, v5.2d, #4
+	WORD $0x4ee18641 // add v1.2d, v18.2d, v1.2d
+	WORD $0x6f7c04c2 // ushr v2.2d, v6.2d, #4
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28562 // add v2.2d, v11.2d, v2.2d
+	WORD $0x4ee286a2 // add v2.2d, v21.2d, v2.2d
+	WORD $0x6f7c04e3 // ushr v3.2d, v7.2d, #4
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4ee386e3 // add v3.2d, v23.2d, v3.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	FMOVQ F3, 48(R4)
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
-	FMOVQ 496(R12), F27
-	FMOVQ 512(R12), F26
+	MOVD $4, R1
+	FMOVQ 448(R12), F27
+	FMOVQ 464(R12), F26
 	FMOVQ 0(R12), F25
-	FMOVQ 528(R12), F24
-	FMOVQ 112(R12), F23
-	FMOVQ 544(R12), F22
-	FMOVQ 560(R12), F21
+	FMOVQ 480(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 496(R12), F22
+	FMOVQ 512(R12), F21
 	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F19
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F15
+	FMOVQ 48(R12), F19
+	FMOVQ 64(R12), F18
+	FMOVQ 80(R12), F17
+	FMOVQ 96(R12), F16
+	FMOVQ 112(R12), F15
 	FMOVQ 128(R12), F14
 	FMOVQ 144(R12), F13
+	FMOVQ 160(R12), F12
 single:
 	CMP $2, R0
 	BLT tail
@@ -480,7 +483,7 @@ general:
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x6ef6e403 // fcmgt v3.2d, v0.2d, v22.2d
 	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
 	WORD $0x6ee3e6a4 // fcmgt v4.2d, v21.2d, v3.2d
@@ -500,45 +503,33 @@ usual1:
 	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
 	VMOV V13.B16, V7.B16
 	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 160(R12), F6
+	VMOV V12.B16, V6.B16
 	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 192(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 208(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 288(R12), F9
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4f445487 // shl v7.2d, v4.2d, #4
+	FMOVQ 176(R12), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F8
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
+	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
 	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	WORD $0x4e67cd08 // fmla v8.2d, v8.2d, v7.2d
+	WORD $0x4e67cd29 // fmla v9.2d, v9.2d, v7.2d
 	WORD $0x6f7c0483 // ushr v3.2d, v4.2d, #4
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
+	WORD $0x4ee38523 // add v3.2d, v9.2d, v3.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
-	MOVD $3, R1
+	MOVD $4, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 576(R12), F2
+	FMOVQ 528(R12), F2
 	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
-	FMOVQ 592(R12), F4
-	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
+	FMOVQ 544(R12), F4
+	WORD $0x6ea21c89 // bit v9.16b, v4.16b, v2.16b
 	WORD $0x4e6198a2 // frintm v2.2d, v5.2d
 	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
 	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
@@ -556,14 +547,14 @@ usual1:
 	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
 	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
 	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 608(R12), F4
+	FMOVQ 560(R12), F4
 	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
 	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
 	VMOV V2.B16, V3.B16
@@ -580,7 +571,7 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 624(R12), F0
+	FMOVQ 576(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy3:
@@ -612,24 +603,23 @@ done:
 
 #define AT(offset, word) DATA Exp10F64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x400a934f0979a371); AT(24,0x400a934f0979a371)
-AT(32,0xbfd34413509f79ff); AT(40,0xbfd34413509f79ff); AT(48,0x3c49dc1da994fd21); AT(56,0x3c49dc1da994fd21)
-AT(64,0x3fca7ef6ecbae013); AT(72,0x3fca7ef6ecbae013); AT(80,0x3fe142b61ee6fe42); AT(88,0x3fe142b61ee6fe42)
-AT(96,0x3ff2bd7609edc224); AT(104,0x3ff2bd7609edc224); AT(112,0x4073300000000000); AT(120,0x4073300000000000)
+AT(32,0x4073300000000000); AT(40,0x4073300000000000); AT(48,0xbfd34413509f79ff); AT(56,0xbfd34413509f79ff)
+AT(64,0x3c49dc1da994fd21); AT(72,0x3c49dc1da994fd21); AT(80,0x3fca7ef6ecbae013); AT(88,0x3fca7ef6ecbae013)
+AT(96,0x3fe142b61ee6fe42); AT(104,0x3fe142b61ee6fe42); AT(112,0x3ff2bd7609edc224); AT(120,0x3ff2bd7609edc224)
 AT(128,0x4000470591ce290c); AT(136,0x4000470591ce290c); AT(144,0x40053524c73cea72); AT(152,0x40053524c73cea72)
-AT(160,0x40026bb1bbb55521); AT(168,0x40026bb1bbb55521); AT(176,0xf); AT(184,0xf)
-AT(192,0x808080808080808); AT(200,0x808080808080808); AT(208,0x706050403020100); AT(216,0x706050403020100)
-AT(224,0x3ff0000000000000); AT(232,0x3ff0b5586cf9890f); AT(240,0x3ff172b83c7d517b); AT(248,0x3ff2387a6e756238)
-AT(256,0x3ff306fe0a31b715); AT(264,0x3ff3dea64c123422); AT(272,0x3ff4bfdad5362a27); AT(280,0x3ff5ab07dd485429)
-AT(288,0x4040404040404040); AT(296,0x4040404040404040); AT(304,0x3ff6a09e667f3bcd); AT(312,0x3ff7a11473eb0187)
-AT(320,0x3ff8ace5422aa0db); AT(328,0x3ff9c49182a3f090); AT(336,0x3ffae89f995ad3ad); AT(344,0x3ffc199bdd85529c)
-AT(352,0x3ffd5818dcfba487); AT(360,0x3ffea4afa2a490da); AT(368,0x0); AT(376,0x3c979aa65d837b6d)
-AT(384,0xbc801b15eaa59348); AT(392,0x3c968efde3a8a894); AT(400,0x3c834d754db0abb6); AT(408,0x3c859f48a72a4c6d)
-AT(416,0x3c7690cebb7aafb0); AT(424,0x3c9063e1e21c5409); AT(432,0xbc93b3efbf5e2228); AT(440,0xbc7b32dcb94da51d)
-AT(448,0x3c8db72fc1f0eab4); AT(456,0x3c71affc2b91ce27); AT(464,0x3c8c1a7792cb3387); AT(472,0x3c736eae30af0cb3)
-AT(480,0x3c74a385a63d07a7); AT(488,0xbc8ff7128fd391f0); AT(496,0xc08ff00000000000); AT(504,0xc08ff00000000000)
-AT(512,0x408ff80000000000); AT(520,0x408ff80000000000); AT(528,0x43380000000003ff); AT(536,0x43380000000003ff)
-AT(544,0xc074c00000000000); AT(552,0xc074c00000000000); AT(560,0x4074c00000000000); AT(568,0x4074c00000000000)
-AT(576,0xc090d00000000000); AT(584,0xc090d00000000000); AT(592,0x0); AT(600,0x0)
-AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000); AT(624,0x3fe8000000000000); AT(632,0x3fe8000000000000)
+AT(160,0x40026bb1bbb55521); AT(168,0x40026bb1bbb55521); AT(176,0xf0); AT(184,0xf0)
+AT(192,0x3ff0000000000000); AT(200,0x0); AT(208,0x3ff0b5586cf9890f); AT(216,0x3c979aa65d837b6d)
+AT(224,0x3ff172b83c7d517b); AT(232,0xbc801b15eaa59348); AT(240,0x3ff2387a6e756238); AT(248,0x3c968efde3a8a894)
+AT(256,0x3ff306fe0a31b715); AT(264,0x3c834d754db0abb6); AT(272,0x3ff3dea64c123422); AT(280,0x3c859f48a72a4c6d)
+AT(288,0x3ff4bfdad5362a27); AT(296,0x3c7690cebb7aafb0); AT(304,0x3ff5ab07dd485429); AT(312,0x3c9063e1e21c5409)
+AT(320,0x3ff6a09e667f3bcd); AT(328,0xbc93b3efbf5e2228); AT(336,0x3ff7a11473eb0187); AT(344,0xbc7b32dcb94da51d)
+AT(352,0x3ff8ace5422aa0db); AT(360,0x3c8db72fc1f0eab4); AT(368,0x3ff9c49182a3f090); AT(376,0x3c71affc2b91ce27)
+AT(384,0x3ffae89f995ad3ad); AT(392,0x3c8c1a7792cb3387); AT(400,0x3ffc199bdd85529c); AT(408,0x3c736eae30af0cb3)
+AT(416,0x3ffd5818dcfba487); AT(424,0x3c74a385a63d07a7); AT(432,0x3ffea4afa2a490da); AT(440,0xbc8ff7128fd391f0)
+AT(448,0xc08ff00000000000); AT(456,0xc08ff00000000000); AT(464,0x408ff80000000000); AT(472,0x408ff80000000000)
+AT(480,0x43380000000003ff); AT(488,0x43380000000003ff); AT(496,0xc074c00000000000); AT(504,0xc074c00000000000)
+AT(512,0x4074c00000000000); AT(520,0x4074c00000000000); AT(528,0xc090d00000000000); AT(536,0xc090d00000000000)
+AT(544,0x0); AT(552,0x0); AT(560,0x7ff8000000000000); AT(568,0x7ff8000000000000)
+AT(576,0x3fe8000000000000); AT(584,0x3fe8000000000000)
 #undef AT
-GLOBL Exp10F64<>(SB), RODATA|NOPTR, $640
+GLOBL Exp10F64<>(SB), RODATA|NOPTR, $592

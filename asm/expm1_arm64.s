@@ -323,161 +323,184 @@ TEXT ·Expm1F64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $Expm1F64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 192(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 80(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	VMOV V27.B16, V2.B16
-	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
 	VMOV V27.B16, V3.B16
-	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
-	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	WORD $0x4e381c46 // and v6.16b, v2.16b, v24.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb79cc6 // mul v6.4s, v6.4s, v23.4s
-	WORD $0x4eb61cc6 // orr v6.16b, v6.16b, v22.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e351cc8 // eor v8.16b, v6.16b, v21.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e381c69 // and v9.16b, v3.16b, v24.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4eb79d29 // mul v9.4s, v9.4s, v23.4s
-	WORD $0x4eb61d29 // orr v9.16b, v9.16b, v22.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e351d2b // eor v11.16b, v9.16b, v21.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	VMOV V0.B16, V9.B16
-	WORD $0x4e74cc89 // fmla v9.2d, v4.2d, v20.2d
-	VMOV V1.B16, V11.B16
-	WORD $0x4e74ccab // fmla v11.2d, v5.2d, v20.2d
-	WORD $0x4e73cc86 // fmla v6.2d, v4.2d, v19.2d
-	WORD $0x4e73cca8 // fmla v8.2d, v5.2d, v19.2d
-	WORD $0x4e66d524 // fadd v4.2d, v9.2d, v6.2d
-	WORD $0x4e68d565 // fadd v5.2d, v11.2d, v8.2d
-	VMOV V17.B16, V12.B16
-	WORD $0x4e64ce4c // fmla v12.2d, v18.2d, v4.2d
-	VMOV V17.B16, V13.B16
-	WORD $0x4e65ce4d // fmla v13.2d, v18.2d, v5.2d
-	VMOV V16.B16, V14.B16
-	WORD $0x4e64cd8e // fmla v14.2d, v12.2d, v4.2d
-	VMOV V16.B16, V12.B16
-	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
-	FMOVQ 464(R12), F13
-	WORD $0x4e64cdcd // fmla v13.2d, v14.2d, v4.2d
-	FMOVQ 464(R12), F14
-	WORD $0x4e65cd8e // fmla v14.2d, v12.2d, v5.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	FMOVQ 480(R12), F13
-	WORD $0x4e65cdcd // fmla v13.2d, v14.2d, v5.2d
-	FMOVQ 496(R12), F14
-	WORD $0x4e64cd8e // fmla v14.2d, v12.2d, v4.2d
-	FMOVQ 496(R12), F12
-	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e6ecc86 // fmla v6.2d, v4.2d, v14.2d
-	WORD $0x4e6ccca8 // fmla v8.2d, v5.2d, v12.2d
-	WORD $0x6f7c0442 // ushr v2.2d, v2.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
+	WORD $0x4e79cc03 // fmla v3.2d, v0.2d, v25.2d
+	VMOV V27.B16, V4.B16
+	WORD $0x4e79cc24 // fmla v4.2d, v1.2d, v25.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e79cc45 // fmla v5.2d, v2.2d, v25.2d
+	WORD $0x4efbd466 // fsub v6.2d, v3.2d, v27.2d
+	WORD $0x4efbd487 // fsub v7.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a8 // fsub v8.2d, v5.2d, v27.2d
+	WORD $0x4f445469 // shl v9.2d, v3.2d, #4
+	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F10
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F9
+	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
+	WORD $0x4f44548c // shl v12.2d, v4.2d, #4
+	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
+	VMOV V12.S[0], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F13
+	VMOV V12.S[2], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F12
+	WORD $0x4ecc39ae // zip1 v14.2d, v13.2d, v12.2d
+	WORD $0x4f4454af // shl v15.2d, v5.2d, #4
+	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
+	VMOV V15.S[0], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F16
+	VMOV V15.S[2], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F15
+	WORD $0x4ecf3a11 // zip1 v17.2d, v16.2d, v15.2d
+	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
+	WORD $0x4ecc79aa // zip2 v10.2d, v13.2d, v12.2d
+	WORD $0x4ecf7a0c // zip2 v12.2d, v16.2d, v15.2d
+	VMOV V0.B16, V13.B16
+	WORD $0x4e77cccd // fmla v13.2d, v6.2d, v23.2d
+	VMOV V1.B16, V15.B16
+	WORD $0x4e77ccef // fmla v15.2d, v7.2d, v23.2d
+	VMOV V2.B16, V16.B16
+	WORD $0x4e77cd10 // fmla v16.2d, v8.2d, v23.2d
+	FMOVQ 352(R12), F18
+	WORD $0x4e72ccc9 // fmla v9.2d, v6.2d, v18.2d
+	WORD $0x4e72ccea // fmla v10.2d, v7.2d, v18.2d
+	WORD $0x4e72cd0c // fmla v12.2d, v8.2d, v18.2d
+	WORD $0x4e69d5a6 // fadd v6.2d, v13.2d, v9.2d
+	WORD $0x4e6ad5e7 // fadd v7.2d, v15.2d, v10.2d
+	WORD $0x4e6cd608 // fadd v8.2d, v16.2d, v12.2d
+	FMOVQ 368(R12), F18
+	FMOVQ 384(R12), F19
+	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
+	FMOVQ 384(R12), F20
+	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
+	FMOVQ 384(R12), F21
+	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
+	FMOVQ 400(R12), F18
+	WORD $0x4e66ce72 // fmla v18.2d, v19.2d, v6.2d
+	FMOVQ 400(R12), F19
+	WORD $0x4e67ce93 // fmla v19.2d, v20.2d, v7.2d
+	FMOVQ 400(R12), F20
+	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
+	FMOVQ 416(R12), F21
+	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
+	FMOVQ 416(R12), F18
+	WORD $0x4e67ce72 // fmla v18.2d, v19.2d, v7.2d
+	FMOVQ 416(R12), F19
+	WORD $0x4e68ce93 // fmla v19.2d, v20.2d, v8.2d
+	FMOVQ 432(R12), F20
+	WORD $0x4e66ceb4 // fmla v20.2d, v21.2d, v6.2d
+	FMOVQ 432(R12), F21
+	WORD $0x4e67ce55 // fmla v21.2d, v18.2d, v7.2d
+	FMOVQ 432(R12), F18
+	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
+	FMOVQ 448(R12), F19
+	WORD $0x4e66ce93 // fmla v19.2d, v20.2d, v6.2d
+	FMOVQ 448(R12), F20
+	WORD $0x4e67ceb4 // fmla v20.2d, v21.2d, v7.2d
+	FMOVQ 448(R12), F21
+	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x4e73ccc9 // fmla v9.2d, v6.2d, v19.2d
+	WORD $0x4e74ccea // fmla v10.2d, v7.2d, v20.2d
+	WORD $0x4e75cd0c // fmla v12.2d, v8.2d, v21.2d
 	WORD $0x6f7c0463 // ushr v3.2d, v3.2d, #4
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
-	WORD $0x4e7ad444 // fadd v4.2d, v2.2d, v26.2d
-	WORD $0x4e7ad465 // fadd v5.2d, v3.2d, v26.2d
-	WORD $0x4ee2d487 // fsub v7.2d, v4.2d, v2.2d
-	WORD $0x4ee3d4aa // fsub v10.2d, v5.2d, v3.2d
-	WORD $0x4ee7d48c // fsub v12.2d, v4.2d, v7.2d
-	WORD $0x4eead4ad // fsub v13.2d, v5.2d, v10.2d
-	WORD $0x4eecd44c // fsub v12.2d, v2.2d, v12.2d
-	WORD $0x4eedd46d // fsub v13.2d, v3.2d, v13.2d
-	WORD $0x4ee7d747 // fsub v7.2d, v26.2d, v7.2d
-	WORD $0x4eead74a // fsub v10.2d, v26.2d, v10.2d
-	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4e68cc6a // fmla v10.2d, v3.2d, v8.2d
-	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
-	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
-	WORD $0x4e67d482 // fadd v2.2d, v4.2d, v7.2d
-	WORD $0x4e6ad4a3 // fadd v3.2d, v5.2d, v10.2d
-	FMOVQ 512(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	WORD $0x4ee38563 // add v3.2d, v11.2d, v3.2d
+	WORD $0x6f7c0484 // ushr v4.2d, v4.2d, #4
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4ee485c4 // add v4.2d, v14.2d, v4.2d
+	WORD $0x6f7c04a5 // ushr v5.2d, v5.2d, #4
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee58625 // add v5.2d, v17.2d, v5.2d
+	WORD $0x4e7ad466 // fadd v6.2d, v3.2d, v26.2d
+	WORD $0x4e7ad487 // fadd v7.2d, v4.2d, v26.2d
+	WORD $0x4e7ad4a8 // fadd v8.2d, v5.2d, v26.2d
+	WORD $0x4ee3d4cb // fsub v11.2d, v6.2d, v3.2d
+	WORD $0x4ee4d4ee // fsub v14.2d, v7.2d, v4.2d
+	WORD $0x4ee5d511 // fsub v17.2d, v8.2d, v5.2d
+	WORD $0x4eebd4d2 // fsub v18.2d, v6.2d, v11.2d
+	WORD $0x4eeed4f3 // fsub v19.2d, v7.2d, v14.2d
+	WORD $0x4ef1d514 // fsub v20.2d, v8.2d, v17.2d
+	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
+	WORD $0x4ef3d493 // fsub v19.2d, v4.2d, v19.2d
+	WORD $0x4ef4d4b4 // fsub v20.2d, v5.2d, v20.2d
+	WORD $0x4eebd74b // fsub v11.2d, v26.2d, v11.2d
+	WORD $0x4eeed74e // fsub v14.2d, v26.2d, v14.2d
+	WORD $0x4ef1d751 // fsub v17.2d, v26.2d, v17.2d
+	WORD $0x4e6bd64b // fadd v11.2d, v18.2d, v11.2d
+	WORD $0x4e6ed66e // fadd v14.2d, v19.2d, v14.2d
+	WORD $0x4e71d691 // fadd v17.2d, v20.2d, v17.2d
+	WORD $0x4e69cc6b // fmla v11.2d, v3.2d, v9.2d
+	WORD $0x4e6acc8e // fmla v14.2d, v4.2d, v10.2d
+	WORD $0x4e6cccb1 // fmla v17.2d, v5.2d, v12.2d
+	WORD $0x4e6dcc6b // fmla v11.2d, v3.2d, v13.2d
+	WORD $0x4e6fcc8e // fmla v14.2d, v4.2d, v15.2d
+	WORD $0x4e70ccb1 // fmla v17.2d, v5.2d, v16.2d
+	WORD $0x4e6bd4c3 // fadd v3.2d, v6.2d, v11.2d
+	WORD $0x4e6ed4e4 // fadd v4.2d, v7.2d, v14.2d
+	WORD $0x4e71d505 // fadd v5.2d, v8.2d, v17.2d
+	FMOVQ 464(R12), F6
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 528(R12), F27
-	FMOVQ 544(R12), F26
+	MOVD $3, R1
+	FMOVQ 480(R12), F27
+	FMOVQ 496(R12), F26
 	FMOVQ 16(R12), F25
 	FMOVQ 0(R12), F24
-	FMOVQ 560(R12), F23
-	FMOVQ 192(R12), F22
-	FMOVQ 576(R12), F21
-	FMOVQ 592(R12), F20
+	FMOVQ 512(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 528(R12), F21
+	FMOVQ 544(R12), F20
 	FMOVQ 32(R12), F19
 	FMOVQ 48(R12), F18
 	FMOVQ 64(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F15
-	FMOVQ 112(R12), F14
-	FMOVQ 128(R12), F13
+	FMOVQ 352(R12), F16
+	FMOVQ 368(R12), F15
+	FMOVQ 384(R12), F14
+	FMOVQ 400(R12), F13
 single:
 	CMP $2, R0
 	BLT tail
@@ -490,7 +513,7 @@ general:
 	FMOVD F28, R15
 	VMOV V0.B16, V3.B16
 	CBZ R15, usual1
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x6ef5e403 // fcmgt v3.2d, v0.2d, v21.2d
 	WORD $0x6e751c03 // bsl v3.16b, v0.16b, v21.16b
 	WORD $0x6ee3e684 // fcmgt v4.2d, v20.2d, v3.2d
@@ -500,61 +523,51 @@ usual1:
 	VMOV V24.B16, V4.B16
 	WORD $0x4e73cc64 // fmla v4.2d, v3.2d, v19.2d
 	WORD $0x4ef8d485 // fsub v5.2d, v4.2d, v24.2d
-	WORD $0x4e321c86 // and v6.16b, v4.16b, v18.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb19cc6 // mul v6.4s, v6.4s, v17.4s
-	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e2f1cc8 // eor v8.16b, v6.16b, v15.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e6ecca3 // fmla v3.2d, v5.2d, v14.2d
-	WORD $0x4e6dcca6 // fmla v6.2d, v5.2d, v13.2d
-	WORD $0x4e66d468 // fadd v8.2d, v3.2d, v6.2d
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 464(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 480(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 496(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4f445486 // shl v6.2d, v4.2d, #4
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 96(R13), F6
+	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
+	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
+	WORD $0x4e71cca3 // fmla v3.2d, v5.2d, v17.2d
+	WORD $0x4e70cca6 // fmla v6.2d, v5.2d, v16.2d
+	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
+	VMOV V14.B16, V9.B16
+	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
+	VMOV V13.B16, V10.B16
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 416(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 432(R12), F10
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 448(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
 	WORD $0x6f7c0484 // ushr v4.2d, v4.2d, #4
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
-	WORD $0x4e79d488 // fadd v8.2d, v4.2d, v25.2d
-	WORD $0x4ee4d509 // fsub v9.2d, v8.2d, v4.2d
-	WORD $0x4ee9d50a // fsub v10.2d, v8.2d, v9.2d
+	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
+	WORD $0x4e79d487 // fadd v7.2d, v4.2d, v25.2d
+	WORD $0x4ee4d4e9 // fsub v9.2d, v7.2d, v4.2d
+	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
 	WORD $0x4eead48a // fsub v10.2d, v4.2d, v10.2d
 	WORD $0x4ee9d729 // fsub v9.2d, v25.2d, v9.2d
 	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
 	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
 	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
-	FMOVQ 512(R12), F8
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
+	WORD $0x4e69d4e4 // fadd v4.2d, v7.2d, v9.2d
+	FMOVQ 464(R12), F7
+	WORD $0x6ea71c04 // bit v4.16b, v0.16b, v7.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
-	WORD $0x4e62cce7 // fmla v7.2d, v7.2d, v2.2d
+	WORD $0x4e62cd08 // fmla v8.2d, v8.2d, v2.2d
 	WORD $0x4e6198a2 // frintm v2.2d, v5.2d
 	WORD $0x6efbe443 // fcmgt v3.2d, v2.2d, v27.2d
 	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
@@ -572,17 +585,17 @@ usual1:
 	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
 	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
 	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 608(R12), F3
+	FMOVQ 560(R12), F3
 	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 624(R12), F5
+	FMOVQ 576(R12), F5
 	WORD $0x6e651f20 // bsl v0.16b, v25.16b, v5.16b
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
 	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
@@ -600,7 +613,7 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 640(R12), F0
+	FMOVQ 592(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy3:
@@ -632,25 +645,23 @@ done:
 
 #define AT(offset, word) DATA Expm1F64<>+offset(SB)/8, $word
 AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0xbff0000000000000); AT(24,0xbff0000000000000)
-AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0xf); AT(56,0xf)
-AT(64,0x808080808080808); AT(72,0x808080808080808); AT(80,0x706050403020100); AT(88,0x706050403020100)
-AT(96,0x4040404040404040); AT(104,0x4040404040404040); AT(112,0xbfe62e42fefa39ef); AT(120,0xbfe62e42fefa39ef)
-AT(128,0xbc7abc9e3b39803f); AT(136,0xbc7abc9e3b39803f); AT(144,0x3f2a01b045ae63f7); AT(152,0x3f2a01b045ae63f7)
-AT(160,0x3f56c18340578618); AT(168,0x3f56c18340578618); AT(176,0x3f811111110ded9d); AT(184,0x3f811111110ded9d)
-AT(192,0x4086200000000000); AT(200,0x4086200000000000); AT(208,0x3ff0000000000000); AT(216,0x3ff0b5586cf9890f)
-AT(224,0x3ff172b83c7d517b); AT(232,0x3ff2387a6e756238); AT(240,0x3ff306fe0a31b715); AT(248,0x3ff3dea64c123422)
-AT(256,0x3ff4bfdad5362a27); AT(264,0x3ff5ab07dd485429); AT(272,0x3ff6a09e667f3bcd); AT(280,0x3ff7a11473eb0187)
-AT(288,0x3ff8ace5422aa0db); AT(296,0x3ff9c49182a3f090); AT(304,0x3ffae89f995ad3ad); AT(312,0x3ffc199bdd85529c)
-AT(320,0x3ffd5818dcfba487); AT(328,0x3ffea4afa2a490da); AT(336,0x0); AT(344,0x3c979aa65d837b6d)
-AT(352,0xbc801b15eaa59348); AT(360,0x3c968efde3a8a894); AT(368,0x3c834d754db0abb6); AT(376,0x3c859f48a72a4c6d)
-AT(384,0x3c7690cebb7aafb0); AT(392,0x3c9063e1e21c5409); AT(400,0xbc93b3efbf5e2228); AT(408,0xbc7b32dcb94da51d)
-AT(416,0x3c8db72fc1f0eab4); AT(424,0x3c71affc2b91ce27); AT(432,0x3c8c1a7792cb3387); AT(440,0x3c736eae30af0cb3)
-AT(448,0x3c74a385a63d07a7); AT(456,0xbc8ff7128fd391f0); AT(464,0x3fa5555555498b7b); AT(472,0x3fa5555555498b7b)
-AT(480,0x3fc5555555555556); AT(488,0x3fc5555555555556); AT(496,0x3fe0000000000003); AT(504,0x3fe0000000000003)
-AT(512,0x8000000000000000); AT(520,0x8000000000000000); AT(528,0xc08ff00000000000); AT(536,0xc08ff00000000000)
-AT(544,0x408ff80000000000); AT(552,0x408ff80000000000); AT(560,0x43380000000003ff); AT(568,0x43380000000003ff)
-AT(576,0xc086200000000000); AT(584,0xc086200000000000); AT(592,0x4091300000000000); AT(600,0x4091300000000000)
-AT(608,0x0); AT(616,0x0); AT(624,0x7ff8000000000000); AT(632,0x7ff8000000000000)
-AT(640,0x3fe8000000000000); AT(648,0x3fe8000000000000)
+AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0xf0); AT(56,0xf0)
+AT(64,0xbfe62e42fefa39ef); AT(72,0xbfe62e42fefa39ef); AT(80,0x4086200000000000); AT(88,0x4086200000000000)
+AT(96,0x3ff0000000000000); AT(104,0x0); AT(112,0x3ff0b5586cf9890f); AT(120,0x3c979aa65d837b6d)
+AT(128,0x3ff172b83c7d517b); AT(136,0xbc801b15eaa59348); AT(144,0x3ff2387a6e756238); AT(152,0x3c968efde3a8a894)
+AT(160,0x3ff306fe0a31b715); AT(168,0x3c834d754db0abb6); AT(176,0x3ff3dea64c123422); AT(184,0x3c859f48a72a4c6d)
+AT(192,0x3ff4bfdad5362a27); AT(200,0x3c7690cebb7aafb0); AT(208,0x3ff5ab07dd485429); AT(216,0x3c9063e1e21c5409)
+AT(224,0x3ff6a09e667f3bcd); AT(232,0xbc93b3efbf5e2228); AT(240,0x3ff7a11473eb0187); AT(248,0xbc7b32dcb94da51d)
+AT(256,0x3ff8ace5422aa0db); AT(264,0x3c8db72fc1f0eab4); AT(272,0x3ff9c49182a3f090); AT(280,0x3c71affc2b91ce27)
+AT(288,0x3ffae89f995ad3ad); AT(296,0x3c8c1a7792cb3387); AT(304,0x3ffc199bdd85529c); AT(312,0x3c736eae30af0cb3)
+AT(320,0x3ffd5818dcfba487); AT(328,0x3c74a385a63d07a7); AT(336,0x3ffea4afa2a490da); AT(344,0xbc8ff7128fd391f0)
+AT(352,0xbc7abc9e3b39803f); AT(360,0xbc7abc9e3b39803f); AT(368,0x3f2a01b045ae63f7); AT(376,0x3f2a01b045ae63f7)
+AT(384,0x3f56c18340578618); AT(392,0x3f56c18340578618); AT(400,0x3f811111110ded9d); AT(408,0x3f811111110ded9d)
+AT(416,0x3fa5555555498b7b); AT(424,0x3fa5555555498b7b); AT(432,0x3fc5555555555556); AT(440,0x3fc5555555555556)
+AT(448,0x3fe0000000000003); AT(456,0x3fe0000000000003); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
+AT(480,0xc08ff00000000000); AT(488,0xc08ff00000000000); AT(496,0x408ff80000000000); AT(504,0x408ff80000000000)
+AT(512,0x43380000000003ff); AT(520,0x43380000000003ff); AT(528,0xc086200000000000); AT(536,0xc086200000000000)
+AT(544,0x4091300000000000); AT(552,0x4091300000000000); AT(560,0x0); AT(568,0x0)
+AT(576,0x7ff8000000000000); AT(584,0x7ff8000000000000); AT(592,0x3fe8000000000000); AT(600,0x3fe8000000000000)
 #undef AT
-GLOBL Expm1F64<>(SB), RODATA|NOPTR, $656
+GLOBL Expm1F64<>(SB), RODATA|NOPTR, $608

@@ -346,6 +346,7 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -355,7 +356,7 @@ block:
 	WORD $0x6efa8445 // sub v5.2d, v2.2d, v26.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 160(R12), F4
+	FMOVQ 176(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -388,117 +389,87 @@ block:
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
 	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
-	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e331cca // eor v10.16b, v6.16b, v19.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F9
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	WORD $0x4ec6392a // zip1 v10.2d, v9.2d, v6.2d
+	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
 	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
-	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e331cec // eor v12.16b, v7.16b, v19.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F11
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
-	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e331d0e // eor v14.16b, v8.16b, v19.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	VMOV V18.B16, V15.B16
-	WORD $0x4e69cc0f // fmla v15.2d, v0.2d, v9.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e6bcc20 // fmla v0.2d, v1.2d, v11.2d
-	VMOV V18.B16, V1.B16
-	WORD $0x4e6dcc41 // fmla v1.2d, v2.2d, v13.2d
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F13
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F8
+	WORD $0x4ec839ae // zip1 v14.2d, v13.2d, v8.2d
+	VMOV V21.B16, V15.B16
+	WORD $0x4e6acc0f // fmla v15.2d, v0.2d, v10.2d
+	VMOV V21.B16, V0.B16
+	WORD $0x4e6ccc20 // fmla v0.2d, v1.2d, v12.2d
+	VMOV V21.B16, V1.B16
+	WORD $0x4e6ecc41 // fmla v1.2d, v2.2d, v14.2d
+	WORD $0x4ec67922 // zip2 v2.2d, v9.2d, v6.2d
+	WORD $0x4ec77966 // zip2 v6.2d, v11.2d, v7.2d
+	WORD $0x4ec879a7 // zip2 v7.2d, v13.2d, v8.2d
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	WORD $0x4e66d483 // fadd v3.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a4 // fadd v4.2d, v5.2d, v7.2d
 	WORD $0x6e6fdde5 // fmul v5.2d, v15.2d, v15.2d
 	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
 	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	FMOVQ 432(R12), F8
-	FMOVQ 448(R12), F9
-	WORD $0x4e6fcd09 // fmla v9.2d, v8.2d, v15.2d
-	FMOVQ 448(R12), F10
-	WORD $0x4e60cd0a // fmla v10.2d, v8.2d, v0.2d
+	VMOV V19.B16, V8.B16
+	WORD $0x4e6fce88 // fmla v8.2d, v20.2d, v15.2d
+	VMOV V19.B16, V9.B16
+	WORD $0x4e60ce89 // fmla v9.2d, v20.2d, v0.2d
+	VMOV V19.B16, V10.B16
+	WORD $0x4e61ce8a // fmla v10.2d, v20.2d, v1.2d
+	WORD $0x4e65ce48 // fmla v8.2d, v18.2d, v5.2d
+	WORD $0x4e66ce49 // fmla v9.2d, v18.2d, v6.2d
+	WORD $0x4e67ce4a // fmla v10.2d, v18.2d, v7.2d
 	FMOVQ 448(R12), F11
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	WORD $0x4e6fce2b // fmla v11.2d, v17.2d, v15.2d
+	FMOVQ 448(R12), F12
+	WORD $0x4e60ce2c // fmla v12.2d, v17.2d, v0.2d
+	FMOVQ 448(R12), F13
+	WORD $0x4e61ce2d // fmla v13.2d, v17.2d, v1.2d
+	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
+	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
+	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
 	FMOVQ 464(R12), F8
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 480(R12), F8
-	FMOVQ 496(R12), F12
-	WORD $0x4e6fcd0c // fmla v12.2d, v8.2d, v15.2d
-	FMOVQ 496(R12), F13
-	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
-	FMOVQ 496(R12), F14
-	WORD $0x4e61cd0e // fmla v14.2d, v8.2d, v1.2d
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
-	FMOVQ 512(R12), F8
-	FMOVQ 528(R12), F9
+	FMOVQ 480(R12), F9
 	WORD $0x4e6fcd09 // fmla v9.2d, v8.2d, v15.2d
-	FMOVQ 528(R12), F10
+	FMOVQ 480(R12), F10
 	WORD $0x4e60cd0a // fmla v10.2d, v8.2d, v0.2d
-	FMOVQ 528(R12), F11
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	WORD $0x4e65cd89 // fmla v9.2d, v12.2d, v5.2d
-	WORD $0x4e66cdaa // fmla v10.2d, v13.2d, v6.2d
-	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	FMOVQ 544(R12), F5
+	FMOVQ 480(R12), F14
+	WORD $0x4e61cd0e // fmla v14.2d, v8.2d, v1.2d
+	WORD $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
+	WORD $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
+	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
+	FMOVQ 496(R12), F5
 	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
-	FMOVQ 544(R12), F6
+	FMOVQ 496(R12), F6
 	WORD $0x4e60cd46 // fmla v6.2d, v10.2d, v0.2d
-	FMOVQ 544(R12), F7
-	WORD $0x4e61cd67 // fmla v7.2d, v11.2d, v1.2d
-	FMOVQ 560(R12), F8
+	FMOVQ 496(R12), F7
+	WORD $0x4e61cdc7 // fmla v7.2d, v14.2d, v1.2d
+	FMOVQ 512(R12), F8
 	WORD $0x4e6fcca8 // fmla v8.2d, v5.2d, v15.2d
-	FMOVQ 560(R12), F5
+	FMOVQ 512(R12), F5
 	WORD $0x4e60ccc5 // fmla v5.2d, v6.2d, v0.2d
-	FMOVQ 560(R12), F6
+	FMOVQ 512(R12), F6
 	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
 	WORD $0x4e68cde2 // fmla v2.2d, v15.2d, v8.2d
 	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
@@ -516,10 +487,10 @@ singles:
 	BLT done
 	MOVD $3, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 576(R12), F26
+	FMOVQ 528(R12), F26
 	FMOVQ 16(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 592(R12), F23
+	FMOVQ 176(R12), F24
+	FMOVQ 544(R12), F23
 	FMOVQ 32(R12), F22
 	FMOVQ 48(R12), F21
 	FMOVQ 64(R12), F20
@@ -559,7 +530,7 @@ general:
 	MOVD $3, R1
 	FMOVQ 16(R12), F8
 	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
-	FMOVQ 608(R12), F9
+	FMOVQ 560(R12), F9
 	FMOVQ 64(R12), F10
 	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
@@ -578,7 +549,7 @@ general:
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 624(R12), F12
+	FMOVQ 576(R12), F12
 	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
 	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
@@ -587,49 +558,37 @@ general:
 	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
 usual2:
 usual1:
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	FMOVQ 80(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 128(R12), F7
-	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 144(R12), F8
-	WORD $0x4e66cc68 // fmla v8.2d, v3.2d, v6.2d
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F5
+	WORD $0x4ec538c7 // zip1 v7.2d, v6.2d, v5.2d
+	FMOVQ 96(R12), F8
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	WORD $0x4ec578c3 // zip2 v3.2d, v6.2d, v5.2d
 	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
 	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	FMOVQ 432(R12), F5
-	FMOVQ 448(R12), F6
+	FMOVQ 112(R12), F5
+	FMOVQ 128(R12), F6
 	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 464(R12), F5
+	FMOVQ 144(R12), F5
 	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 480(R12), F5
-	FMOVQ 496(R12), F7
+	FMOVQ 160(R12), F5
+	FMOVQ 448(R12), F7
 	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 512(R12), F5
-	FMOVQ 528(R12), F6
+	FMOVQ 464(R12), F5
+	FMOVQ 480(R12), F6
 	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
 	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 544(R12), F4
+	FMOVQ 496(R12), F4
 	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	FMOVQ 560(R12), F5
+	FMOVQ 512(R12), F5
 	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
 	WORD $0x4e65cd03 // fmla v3.2d, v8.2d, v5.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
@@ -638,9 +597,9 @@ usual1:
 	MOVD $3, R1
 	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
 	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
-	FMOVQ 640(R12), F5
+	FMOVQ 592(R12), F5
 	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 656(R12), F5
+	FMOVQ 608(R12), F5
 	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
 	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
@@ -661,7 +620,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 672(R12), F0
+	FMOVQ 624(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy4:
@@ -694,25 +653,23 @@ done:
 #define AT(offset, word) DATA FastLog2F64<>+offset(SB)/8, $word
 AT(0,0x87c0000000000); AT(8,0x87c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
 AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf); AT(88,0xf)
-AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
-AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
-AT(160,0x7fd0000000000000); AT(168,0x7fd0000000000000); AT(176,0x3ff555617b2031cf); AT(184,0x3ff47adb02b40f67)
-AT(192,0x3ff3b141a4bdba0a); AT(200,0x3ff2f65dce075f70); AT(208,0x3ff2490d42c3c9ef); AT(216,0x3ff1a7d0216c6152)
-AT(224,0x3ff11123abc94706); AT(232,0x3ff0842340f66a55); AT(240,0x3ff0000000000000); AT(248,0x3fee1e65bd4067cf)
-AT(256,0x3fec71e1e5e24788); AT(264,0x3feaf2c8929aa1d7); AT(272,0x3fe99981bcfd4bf0); AT(280,0x3fe8606ccd962069)
-AT(288,0x3fe7454fa7daa4fd); AT(296,0x3fe642df922962d0); AT(304,0xbfda902e04e45576); AT(312,0xbfd6caf32477fcb0)
-AT(320,0xbfd32c1dad742184); AT(328,0xbfcf5e5d7d190d75); AT(336,0xbfc8a7aca0f9188b); AT(344,0xbfc22e9bb9c57901)
-AT(352,0xbfb7d797313ba048); AT(360,0xbfa773f8244e029d); AT(368,0x0); AT(376,0x3fb66088b4ce8e0f)
-AT(384,0x3fc5bf6c52ee58fc); AT(392,0x3fcfba53923c42bb); AT(400,0x3fd49ace5c1d004c); AT(408,0x3fd91fe3e75f1860)
-AT(416,0x3fdd6956dcf9a4db); AT(424,0x3fe0c0d4d7821a10); AT(432,0xbfc71f0f0bcfa63c); AT(440,0xbfc71f0f0bcfa63c)
-AT(448,0x3fca6187043867a0); AT(456,0x3fca6187043867a0); AT(464,0x3fc46527353a53bb); AT(472,0x3fc46527353a53bb)
-AT(480,0xbfcec708344d2096); AT(488,0xbfcec708344d2096); AT(496,0x3fd2776c4f9f7d01); AT(504,0x3fd2776c4f9f7d01)
-AT(512,0xbfd7154765375cfa); AT(520,0xbfd7154765375cfa); AT(528,0x3fdec709dc3a1741); AT(536,0x3fdec709dc3a1741)
-AT(544,0xbfe71547652b82f2); AT(552,0xbfe71547652b82f2); AT(560,0x3ff71547652b82fe); AT(568,0x3ff71547652b82fe)
-AT(576,0x7ff0000000000000); AT(584,0x7ff0000000000000); AT(592,0x0); AT(600,0x0)
-AT(608,0x43f0000000000000); AT(616,0x43f0000000000000); AT(624,0x4050000000000000); AT(632,0x4050000000000000)
-AT(640,0x7ff8000000000000); AT(648,0x7ff8000000000000); AT(656,0xfff0000000000000); AT(664,0xfff0000000000000)
-AT(672,0x3fe8000000000000); AT(680,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfc71f0f0bcfa63c); AT(120,0xbfc71f0f0bcfa63c)
+AT(128,0x3fca6187043867a0); AT(136,0x3fca6187043867a0); AT(144,0x3fc46527353a53bb); AT(152,0x3fc46527353a53bb)
+AT(160,0xbfcec708344d2096); AT(168,0xbfcec708344d2096); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
+AT(192,0x3ff555617b2031cf); AT(200,0xbfda902e04e45576); AT(208,0x3ff47adb02b40f67); AT(216,0xbfd6caf32477fcb0)
+AT(224,0x3ff3b141a4bdba0a); AT(232,0xbfd32c1dad742184); AT(240,0x3ff2f65dce075f70); AT(248,0xbfcf5e5d7d190d75)
+AT(256,0x3ff2490d42c3c9ef); AT(264,0xbfc8a7aca0f9188b); AT(272,0x3ff1a7d0216c6152); AT(280,0xbfc22e9bb9c57901)
+AT(288,0x3ff11123abc94706); AT(296,0xbfb7d797313ba048); AT(304,0x3ff0842340f66a55); AT(312,0xbfa773f8244e029d)
+AT(320,0x3ff0000000000000); AT(328,0x0); AT(336,0x3fee1e65bd4067cf); AT(344,0x3fb66088b4ce8e0f)
+AT(352,0x3fec71e1e5e24788); AT(360,0x3fc5bf6c52ee58fc); AT(368,0x3feaf2c8929aa1d7); AT(376,0x3fcfba53923c42bb)
+AT(384,0x3fe99981bcfd4bf0); AT(392,0x3fd49ace5c1d004c); AT(400,0x3fe8606ccd962069); AT(408,0x3fd91fe3e75f1860)
+AT(416,0x3fe7454fa7daa4fd); AT(424,0x3fdd6956dcf9a4db); AT(432,0x3fe642df922962d0); AT(440,0x3fe0c0d4d7821a10)
+AT(448,0x3fd2776c4f9f7d01); AT(456,0x3fd2776c4f9f7d01); AT(464,0xbfd7154765375cfa); AT(472,0xbfd7154765375cfa)
+AT(480,0x3fdec709dc3a1741); AT(488,0x3fdec709dc3a1741); AT(496,0xbfe71547652b82f2); AT(504,0xbfe71547652b82f2)
+AT(512,0x3ff71547652b82fe); AT(520,0x3ff71547652b82fe); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
+AT(544,0x0); AT(552,0x0); AT(560,0x43f0000000000000); AT(568,0x43f0000000000000)
+AT(576,0x4050000000000000); AT(584,0x4050000000000000); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
+AT(608,0xfff0000000000000); AT(616,0xfff0000000000000); AT(624,0x3fe8000000000000); AT(632,0x3fe8000000000000)
 #undef AT
-GLOBL FastLog2F64<>(SB), RODATA|NOPTR, $688
+GLOBL FastLog2F64<>(SB), RODATA|NOPTR, $640

@@ -348,6 +348,7 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -357,7 +358,7 @@ block:
 	WORD $0x6efa8445 // sub v5.2d, v2.2d, v26.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 160(R12), F4
+	FMOVQ 176(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -390,112 +391,82 @@ block:
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
 	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
 	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
 	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
-	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e331cca // eor v10.16b, v6.16b, v19.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F9
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	WORD $0x4ec6392a // zip1 v10.2d, v9.2d, v6.2d
+	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
 	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
-	WORD $0x4eb41ce7 // orr v7.16b, v7.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e331cec // eor v12.16b, v7.16b, v19.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F11
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
 	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
-	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e331d0e // eor v14.16b, v8.16b, v19.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	VMOV V18.B16, V15.B16
-	WORD $0x4e69cc0f // fmla v15.2d, v0.2d, v9.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e6bcc20 // fmla v0.2d, v1.2d, v11.2d
-	VMOV V18.B16, V1.B16
-	WORD $0x4e6dcc41 // fmla v1.2d, v2.2d, v13.2d
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 432(R12), F8
-	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F13
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F8
+	WORD $0x4ec839ae // zip1 v14.2d, v13.2d, v8.2d
+	VMOV V21.B16, V15.B16
+	WORD $0x4e6acc0f // fmla v15.2d, v0.2d, v10.2d
+	VMOV V21.B16, V0.B16
+	WORD $0x4e6ccc20 // fmla v0.2d, v1.2d, v12.2d
+	VMOV V21.B16, V1.B16
+	WORD $0x4e6ecc41 // fmla v1.2d, v2.2d, v14.2d
+	WORD $0x4ec67922 // zip2 v2.2d, v9.2d, v6.2d
+	WORD $0x4ec77966 // zip2 v6.2d, v11.2d, v7.2d
+	WORD $0x4ec879a7 // zip2 v7.2d, v13.2d, v8.2d
+	WORD $0x4e74cc62 // fmla v2.2d, v3.2d, v20.2d
+	WORD $0x4e74cc86 // fmla v6.2d, v4.2d, v20.2d
+	WORD $0x4e74cca7 // fmla v7.2d, v5.2d, v20.2d
 	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
 	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	FMOVQ 448(R12), F8
-	FMOVQ 464(R12), F9
-	WORD $0x4e6fcd09 // fmla v9.2d, v8.2d, v15.2d
-	FMOVQ 464(R12), F10
-	WORD $0x4e60cd0a // fmla v10.2d, v8.2d, v0.2d
-	FMOVQ 464(R12), F11
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	VMOV V18.B16, V8.B16
+	WORD $0x4e6fce68 // fmla v8.2d, v19.2d, v15.2d
+	VMOV V18.B16, V9.B16
+	WORD $0x4e60ce69 // fmla v9.2d, v19.2d, v0.2d
+	VMOV V18.B16, V10.B16
+	WORD $0x4e61ce6a // fmla v10.2d, v19.2d, v1.2d
+	WORD $0x4e63ce28 // fmla v8.2d, v17.2d, v3.2d
+	WORD $0x4e64ce29 // fmla v9.2d, v17.2d, v4.2d
+	WORD $0x4e65ce2a // fmla v10.2d, v17.2d, v5.2d
+	FMOVQ 448(R12), F11
+	FMOVQ 464(R12), F12
+	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
+	FMOVQ 464(R12), F13
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	FMOVQ 464(R12), F14
+	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
+	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
+	WORD $0x4e65cd4e // fmla v14.2d, v10.2d, v5.2d
 	FMOVQ 480(R12), F8
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
-	FMOVQ 496(R12), F8
-	FMOVQ 512(R12), F12
-	WORD $0x4e6fcd0c // fmla v12.2d, v8.2d, v15.2d
-	FMOVQ 512(R12), F13
-	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
-	FMOVQ 512(R12), F14
-	WORD $0x4e61cd0e // fmla v14.2d, v8.2d, v1.2d
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	WORD $0x4e64cd4d // fmla v13.2d, v10.2d, v4.2d
-	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
-	FMOVQ 528(R12), F8
-	FMOVQ 544(R12), F9
+	FMOVQ 496(R12), F9
 	WORD $0x4e6fcd09 // fmla v9.2d, v8.2d, v15.2d
-	FMOVQ 544(R12), F10
+	FMOVQ 496(R12), F10
 	WORD $0x4e60cd0a // fmla v10.2d, v8.2d, v0.2d
-	FMOVQ 544(R12), F11
+	FMOVQ 496(R12), F11
 	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
 	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
 	WORD $0x4e64cdaa // fmla v10.2d, v13.2d, v4.2d
 	WORD $0x4e65cdcb // fmla v11.2d, v14.2d, v5.2d
-	FMOVQ 560(R12), F3
+	FMOVQ 512(R12), F3
 	WORD $0x4e6fcd23 // fmla v3.2d, v9.2d, v15.2d
-	FMOVQ 560(R12), F4
+	FMOVQ 512(R12), F4
 	WORD $0x4e60cd44 // fmla v4.2d, v10.2d, v0.2d
-	FMOVQ 560(R12), F5
+	FMOVQ 512(R12), F5
 	WORD $0x4e61cd65 // fmla v5.2d, v11.2d, v1.2d
 	FMOVQ 64(R12), F8
 	WORD $0x4e6fcc68 // fmla v8.2d, v3.2d, v15.2d
@@ -519,10 +490,10 @@ singles:
 	BLT done
 	MOVD $3, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 576(R12), F26
+	FMOVQ 528(R12), F26
 	FMOVQ 16(R12), F25
-	FMOVQ 160(R12), F24
-	FMOVQ 592(R12), F23
+	FMOVQ 176(R12), F24
+	FMOVQ 544(R12), F23
 	FMOVQ 32(R12), F22
 	FMOVQ 48(R12), F21
 	FMOVQ 64(R12), F20
@@ -562,7 +533,7 @@ general:
 	MOVD $3, R1
 	FMOVQ 16(R12), F8
 	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
-	FMOVQ 608(R12), F9
+	FMOVQ 560(R12), F9
 	FMOVQ 64(R12), F10
 	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
@@ -581,7 +552,7 @@ general:
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 624(R12), F12
+	FMOVQ 576(R12), F12
 	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
 	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
@@ -590,48 +561,36 @@ general:
 	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
 usual2:
 usual1:
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	FMOVQ 80(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 128(R12), F7
-	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 144(R12), F8
-	WORD $0x4e66cc68 // fmla v8.2d, v3.2d, v6.2d
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	FMOVQ 432(R12), F5
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F5
+	WORD $0x4ec538c7 // zip1 v7.2d, v6.2d, v5.2d
+	FMOVQ 96(R12), F8
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	WORD $0x4ec578c3 // zip2 v3.2d, v6.2d, v5.2d
+	FMOVQ 112(R12), F5
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	FMOVQ 448(R12), F5
-	FMOVQ 464(R12), F6
+	FMOVQ 128(R12), F5
+	FMOVQ 144(R12), F6
 	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 480(R12), F5
+	FMOVQ 160(R12), F5
 	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 496(R12), F5
-	FMOVQ 512(R12), F7
+	FMOVQ 448(R12), F5
+	FMOVQ 464(R12), F7
 	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 528(R12), F5
-	FMOVQ 544(R12), F6
+	FMOVQ 480(R12), F5
+	FMOVQ 496(R12), F6
 	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
 	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 560(R12), F4
+	FMOVQ 512(R12), F4
 	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
 	FMOVQ 64(R12), F5
 	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
@@ -642,9 +601,9 @@ usual1:
 	MOVD $3, R1
 	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
 	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
-	FMOVQ 640(R12), F5
+	FMOVQ 592(R12), F5
 	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 656(R12), F5
+	FMOVQ 608(R12), F5
 	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
 	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
@@ -665,7 +624,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 672(R12), F0
+	FMOVQ 624(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy4:
@@ -698,25 +657,23 @@ done:
 #define AT(offset, word) DATA FastLogF64<>+offset(SB)/8, $word
 AT(0,0x87c0000000000); AT(8,0x87c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
 AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf); AT(88,0xf)
-AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
-AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
-AT(160,0x7fd0000000000000); AT(168,0x7fd0000000000000); AT(176,0x3ff555894024b33e); AT(184,0x3ff479b799c38b05)
-AT(192,0x3ff3b0ed9fd36f7e); AT(200,0x3ff2f680d35a8588); AT(208,0x3ff248dfac1d29dc); AT(216,0x3ff1a7f195aaf790)
-AT(224,0x3ff1111191148fda); AT(232,0x3ff083f2dea89764); AT(240,0x3ff0000000000000); AT(248,0x3fee1e2e47021d10)
-AT(256,0x3fec71d53b6cbd98); AT(264,0x3feaf2a8cc250721); AT(272,0x3fe99a2baa79bbae); AT(280,0x3fe861dc660a2014)
-AT(288,0x3fe745d96e04c05a); AT(296,0x3fe6427b2074ea8e); AT(304,0xbfd269fdd0e57154); AT(312,0xbfcf91d7b8e69317)
-AT(320,0xbfca91f5c78b16ae); AT(328,0xbfc5bf25fdf488a2); AT(336,0xbfc115ac33676150); AT(344,0xbfb9368d52771bf6)
-AT(352,0xbfb085a035d28bab); AT(360,0xbfa03bc67881abc8); AT(368,0x0); AT(376,0x3faf091e0937279f)
-AT(384,0x3fbe26885777d457); AT(392,0x3fc5fe8ea75df0ef); AT(400,0x3fcc8d1d7b5d561a); AT(408,0x3fd1667a2162049c)
-AT(416,0x3fd46175d3930fcd); AT(424,0x3fd73ab5faecc27b); AT(432,0x3fe62e42fefa39ef); AT(440,0x3fe62e42fefa39ef)
-AT(448,0xbfc0072ac34da6bb); AT(456,0xbfc0072ac34da6bb); AT(464,0x3fc2492d1f37b33d); AT(472,0x3fc2492d1f37b33d)
-AT(480,0x3fbc51242e85cf1d); AT(488,0x3fbc51242e85cf1d); AT(496,0xbfc55553ff959f7d); AT(504,0xbfc55553ff959f7d)
-AT(512,0x3fc9999998708732); AT(520,0x3fc9999998708732); AT(528,0xbfd00000000bb5e9); AT(536,0xbfd00000000bb5e9)
-AT(544,0x3fd5555555555ad7); AT(552,0x3fd5555555555ad7); AT(560,0xbfdfffffffffffca); AT(568,0xbfdfffffffffffca)
-AT(576,0x7ff0000000000000); AT(584,0x7ff0000000000000); AT(592,0x0); AT(600,0x0)
-AT(608,0x43f0000000000000); AT(616,0x43f0000000000000); AT(624,0x4050000000000000); AT(632,0x4050000000000000)
-AT(640,0x7ff8000000000000); AT(648,0x7ff8000000000000); AT(656,0xfff0000000000000); AT(664,0xfff0000000000000)
-AT(672,0x3fe8000000000000); AT(680,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x3fe62e42fefa39ef); AT(120,0x3fe62e42fefa39ef)
+AT(128,0xbfc0072ac34da6bb); AT(136,0xbfc0072ac34da6bb); AT(144,0x3fc2492d1f37b33d); AT(152,0x3fc2492d1f37b33d)
+AT(160,0x3fbc51242e85cf1d); AT(168,0x3fbc51242e85cf1d); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
+AT(192,0x3ff555894024b33e); AT(200,0xbfd269fdd0e57154); AT(208,0x3ff479b799c38b05); AT(216,0xbfcf91d7b8e69317)
+AT(224,0x3ff3b0ed9fd36f7e); AT(232,0xbfca91f5c78b16ae); AT(240,0x3ff2f680d35a8588); AT(248,0xbfc5bf25fdf488a2)
+AT(256,0x3ff248dfac1d29dc); AT(264,0xbfc115ac33676150); AT(272,0x3ff1a7f195aaf790); AT(280,0xbfb9368d52771bf6)
+AT(288,0x3ff1111191148fda); AT(296,0xbfb085a035d28bab); AT(304,0x3ff083f2dea89764); AT(312,0xbfa03bc67881abc8)
+AT(320,0x3ff0000000000000); AT(328,0x0); AT(336,0x3fee1e2e47021d10); AT(344,0x3faf091e0937279f)
+AT(352,0x3fec71d53b6cbd98); AT(360,0x3fbe26885777d457); AT(368,0x3feaf2a8cc250721); AT(376,0x3fc5fe8ea75df0ef)
+AT(384,0x3fe99a2baa79bbae); AT(392,0x3fcc8d1d7b5d561a); AT(400,0x3fe861dc660a2014); AT(408,0x3fd1667a2162049c)
+AT(416,0x3fe745d96e04c05a); AT(424,0x3fd46175d3930fcd); AT(432,0x3fe6427b2074ea8e); AT(440,0x3fd73ab5faecc27b)
+AT(448,0xbfc55553ff959f7d); AT(456,0xbfc55553ff959f7d); AT(464,0x3fc9999998708732); AT(472,0x3fc9999998708732)
+AT(480,0xbfd00000000bb5e9); AT(488,0xbfd00000000bb5e9); AT(496,0x3fd5555555555ad7); AT(504,0x3fd5555555555ad7)
+AT(512,0xbfdfffffffffffca); AT(520,0xbfdfffffffffffca); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
+AT(544,0x0); AT(552,0x0); AT(560,0x43f0000000000000); AT(568,0x43f0000000000000)
+AT(576,0x4050000000000000); AT(584,0x4050000000000000); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
+AT(608,0xfff0000000000000); AT(616,0xfff0000000000000); AT(624,0x3fe8000000000000); AT(632,0x3fe8000000000000)
 #undef AT
-GLOBL FastLogF64<>(SB), RODATA|NOPTR, $688
+GLOBL FastLogF64<>(SB), RODATA|NOPTR, $640

@@ -586,72 +586,63 @@ blocks:
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x6ef58402 // sub v2.2d, v0.2d, v21.2d
-	WORD $0x6ee23682 // cmhi v2.2d, v20.2d, v2.2d
+	WORD $0x6ef98402 // sub v2.2d, v0.2d, v25.2d
+	WORD $0x6ee23702 // cmhi v2.2d, v24.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef38463 // sub v3.2d, v3.2d, v19.2d
+	WORD $0x6ef78463 // sub v3.2d, v3.2d, v23.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
-	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e371c86 // eor v6.16b, v4.16b, v23.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	VMOV V16.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	VMOV V19.B16, V8.B16
+	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
+	WORD $0x4ec678a0 // zip2 v0.2d, v5.2d, v6.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F4
+	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
-	VMOV V14.B16, V5.B16
-	WORD $0x4e67cde5 // fmla v5.2d, v15.2d, v7.2d
-	WORD $0x4e63cda5 // fmla v5.2d, v13.2d, v3.2d
-	VMOV V11.B16, V6.B16
-	WORD $0x4e67cd86 // fmla v6.2d, v12.2d, v7.2d
+	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
+	VMOV V17.B16, V5.B16
+	WORD $0x4e68ce45 // fmla v5.2d, v18.2d, v8.2d
+	WORD $0x4e63ce05 // fmla v5.2d, v16.2d, v3.2d
+	VMOV V14.B16, V6.B16
+	WORD $0x4e68cde6 // fmla v6.2d, v15.2d, v8.2d
 	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 672(R12), F5
-	WORD $0x4e67cd45 // fmla v5.2d, v10.2d, v7.2d
+	VMOV V12.B16, V5.B16
+	WORD $0x4e68cda5 // fmla v5.2d, v13.2d, v8.2d
 	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	FMOVQ 688(R12), F3
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	FMOVQ 704(R12), F5
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
+	VMOV V11.B16, V3.B16
+	WORD $0x4e68cca3 // fmla v3.2d, v5.2d, v8.2d
+	VMOV V10.B16, V5.B16
+	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
+	WORD $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
 	WORD $0x4e64d403 // fadd v3.2d, v0.2d, v4.2d
-	VMOV V22.B16, V5.B16
+	VMOV V26.B16, V5.B16
 	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x4ef6d4a3 // fsub v3.2d, v5.2d, v22.2d
+	WORD $0x4efad4a3 // fsub v3.2d, v5.2d, v26.2d
 	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	FMOVQ 720(R12), F7
+	FMOVQ 800(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	FMOVQ 736(R12), F8
+	FMOVQ 816(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
@@ -662,29 +653,33 @@ block:
 	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
-	WORD $0x4e3a1ca0 // and v0.16b, v5.16b, v26.16b
+	FMOVQ 832(R12), F0
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
 	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
-	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
-	ADD $752, R12, R13
+	FMOVQ 848(R12), F1
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	FMOVQ 864(R12), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x6e371c00 // eor v0.16b, v0.16b, v23.16b
-	ADD $816, R12, R13
+	FMOVQ 944(R12), F3
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6e62dc01 // fmul v1.2d, v0.2d, v2.2d
-	FMOVQ 880(R12), F3
-	FMOVQ 896(R12), F4
+	FMOVQ 1024(R12), F3
+	FMOVQ 1040(R12), F4
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 912(R12), F3
+	FMOVQ 1056(R12), F3
 	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	FMOVQ 928(R12), F4
+	FMOVQ 1072(R12), F4
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 944(R12), F3
+	FMOVQ 1088(R12), F3
 	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	FMOVQ 960(R12), F4
+	FMOVQ 1104(R12), F4
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
 	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
@@ -701,9 +696,9 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-	FMOVQ 976(R12), F27
-	FMOVQ 992(R12), F26
-	FMOVQ 1008(R12), F25
+	FMOVQ 1120(R12), F27
+	FMOVQ 1136(R12), F26
+	FMOVQ 1152(R12), F25
 	FMOVQ 0(R12), F24
 	FMOVQ 16(R12), F23
 single:
@@ -712,26 +707,26 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 96(R12), F2
+	FMOVQ 32(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 112(R12), F4
+	FMOVQ 48(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
 	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	FMOVQ 1024(R12), F7
+	FMOVQ 1168(R12), F7
 	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
 	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 128(R12), F11
+	FMOVQ 64(R12), F11
 	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	FMOVQ 144(R12), F13
+	FMOVQ 80(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 160(R12), F14
+	FMOVQ 96(R12), F14
 	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
 	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -747,10 +742,10 @@ general:
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 96(R12), F4
+	FMOVQ 32(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1040(R12), F15
-	FMOVQ 160(R12), F16
+	FMOVQ 1184(R12), F15
+	FMOVQ 96(R12), F16
 	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
 	WORD $0x6e70dcaf // fmul v15.2d, v5.2d, v16.2d
 	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
@@ -768,7 +763,7 @@ general:
 	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1056(R12), F14
+	FMOVQ 1200(R12), F14
 	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
 	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
 	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
@@ -777,216 +772,208 @@ general:
 	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
 usual2:
 usual1:
-	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	ADD $288, R12, R13
+	WORD $0x4f445582 // shl v2.2d, v12.2d, #4
+	FMOVQ 112(R12), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F11
+	WORD $0x4ecb388c // zip1 v12.2d, v4.2d, v11.2d
+	FMOVQ 128(R12), F13
+	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
+	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F9
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23922 // zip1 v2.2d, v9.2d, v2.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
+	FMOVQ 144(R12), F10
+	FMOVQ 160(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	FMOVQ 176(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 192(R12), F10
+	FMOVQ 208(R12), F12
+	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 224(R12), F10
+	FMOVQ 240(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 256(R12), F10
+	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
+	FMOVQ 272(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	VMOV V2.B16, V10.B16
+	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
+	WORD $0x4e6ad48b // fadd v11.2d, v4.2d, v10.2d
+	VMOV V23.B16, V12.B16
+	WORD $0x4e6bcc2c // fmla v12.2d, v1.2d, v11.2d
+	WORD $0x4ef7d58b // fsub v11.2d, v12.2d, v23.2d
+	WORD $0x6ee0f96e // fneg v14.2d, v11.2d
+	WORD $0x4e64cc2e // fmla v14.2d, v1.2d, v4.2d
+	WORD $0x4e6acc2e // fmla v14.2d, v1.2d, v10.2d
+	FMOVQ 832(R12), F10
+	WORD $0x4e2a1d8f // and v15.16b, v12.16b, v10.16b
+	WORD $0x4e8f29ef // trn1 v15.4s, v15.4s, v15.4s
+	FMOVQ 848(R12), F16
+	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
+	FMOVQ 864(R12), F17
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 64(R12), F13
-	WORD $0x6e2d1c4e // eor v14.16b, v2.16b, v13.16b
-	ADD $352, R12, R13
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
+	FMOVQ 944(R12), F19
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	FMOVQ 176(R12), F15
-	WORD $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
-	FMOVQ 192(R12), F12
-	FMOVQ 208(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F16
-	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
-	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
-	FMOVQ 272(R12), F12
-	FMOVQ 672(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e6ace0e // fmla v14.2d, v16.2d, v10.2d
-	FMOVQ 688(R12), F12
-	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
-	FMOVQ 704(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	VMOV V2.B16, V12.B16
-	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
-	WORD $0x4e6cd52e // fadd v14.2d, v9.2d, v12.2d
-	FMOVQ 80(R12), F16
-	WORD $0x4e6ecc30 // fmla v16.2d, v1.2d, v14.2d
-	FMOVQ 80(R12), F14
-	WORD $0x4eeed611 // fsub v17.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e69cc32 // fmla v18.2d, v1.2d, v9.2d
-	WORD $0x4e6ccc32 // fmla v18.2d, v1.2d, v12.2d
-	WORD $0x4e371e0c // and v12.16b, v16.16b, v23.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4ea49d8c // mul v12.4s, v12.4s, v4.4s
-	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
-	ADD $752, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1e6c // orr v12.16b, v19.16b, v12.16b
-	WORD $0x6e72dd93 // fmul v19.2d, v12.2d, v18.2d
-	FMOVQ 880(R12), F20
-	FMOVQ 896(R12), F21
-	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	FMOVQ 912(R12), F22
-	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
-	FMOVQ 928(R12), F21
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	FMOVQ 944(R12), F22
-	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
-	FMOVQ 960(R12), F21
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e75ce6c // fmla v12.2d, v19.2d, v21.2d
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	FMOVQ 720(R12), F19
-	WORD $0x6ef23673 // cmhi v19.2d, v19.2d, v18.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
-	FMOVQ 736(R12), F21
-	WORD $0x6ef336b3 // cmhi v19.2d, v21.2d, v19.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x6f7c0610 // ushr v16.2d, v16.2d, #4
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x4ef08590 // add v16.2d, v12.2d, v16.2d
+	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
+	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	WORD $0x6e6eddf2 // fmul v18.2d, v15.2d, v14.2d
+	FMOVQ 1024(R12), F20
+	FMOVQ 1040(R12), F21
+	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
+	FMOVQ 1056(R12), F22
+	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
+	FMOVQ 1072(R12), F21
+	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
+	FMOVQ 1088(R12), F22
+	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
+	FMOVQ 1104(R12), F21
+	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
+	WORD $0x4e75ce4f // fmla v15.2d, v18.2d, v21.2d
+	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
+	FMOVQ 800(R12), F18
+	WORD $0x6eee3652 // cmhi v18.2d, v18.2d, v14.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
+	FMOVQ 816(R12), F21
+	WORD $0x6ef236b2 // cmhi v18.2d, v21.2d, v18.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x6f7c058c // ushr v12.2d, v12.2d, #4
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x4e619a31 // frintm v17.2d, v17.2d
-	WORD $0x6efae635 // fcmgt v21.2d, v17.2d, v26.2d
-	WORD $0x6e7a1e35 // bsl v21.16b, v17.16b, v26.16b
+	WORD $0x4e61996b // frintm v11.2d, v11.2d
+	WORD $0x6efae575 // fcmgt v21.2d, v11.2d, v26.2d
+	WORD $0x6e7a1d75 // bsl v21.16b, v11.16b, v26.16b
 	WORD $0x6ef5e736 // fcmgt v22.2d, v25.2d, v21.2d
 	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
-	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
-	WORD $0x6efae636 // fcmgt v22.2d, v17.2d, v26.2d
-	WORD $0x6e7a1e36 // bsl v22.16b, v17.16b, v26.16b
+	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
+	WORD $0x6efae576 // fcmgt v22.2d, v11.2d, v26.2d
+	WORD $0x6e7a1d76 // bsl v22.16b, v11.16b, v26.16b
 	WORD $0x6ef6e727 // fcmgt v7.2d, v25.2d, v22.2d
 	WORD $0x6ee71f36 // bif v22.16b, v25.16b, v7.16b
-	WORD $0x4ef6d627 // fsub v7.2d, v17.2d, v22.2d
-	WORD $0x6efae4f1 // fcmgt v17.2d, v7.2d, v26.2d
-	WORD $0x6ef11f47 // bif v7.16b, v26.16b, v17.16b
-	WORD $0x6ee7e731 // fcmgt v17.2d, v25.2d, v7.2d
-	WORD $0x6ef11f27 // bif v7.16b, v25.16b, v17.16b
-	FMOVQ 1072(R12), F17
-	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
+	WORD $0x4ef6d567 // fsub v7.2d, v11.2d, v22.2d
+	WORD $0x6efae4eb // fcmgt v11.2d, v7.2d, v26.2d
+	WORD $0x6eeb1f47 // bif v7.16b, v26.16b, v11.16b
+	WORD $0x6ee7e72b // fcmgt v11.2d, v25.2d, v7.2d
+	WORD $0x6eeb1f27 // bif v7.16b, v25.16b, v11.16b
+	FMOVQ 1216(R12), F11
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
-	WORD $0x4e71d6cc // fadd v12.2d, v22.2d, v17.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x4e71d6ac // fadd v12.2d, v21.2d, v17.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	FMOVQ 1088(R12), F12
-	WORD $0x6ef2e58c // fcmgt v12.2d, v12.2d, v18.2d
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x4e261e6c // and v12.16b, v19.16b, v6.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
+	WORD $0x4e6bd6cf // fadd v15.2d, v22.2d, v11.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x4e6bd6af // fadd v15.2d, v21.2d, v11.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	FMOVQ 1232(R12), F15
+	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4e261e4e // and v14.16b, v18.16b, v6.16b
+	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 1104(R12), F18
-	FMOVQ 1120(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	FMOVQ 1136(R12), F18
-	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
-	FMOVQ 1152(R12), F18
-	FMOVQ 1168(R12), F21
-	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
-	WORD $0x4e6ace75 // fmla v21.2d, v19.2d, v10.2d
-	FMOVQ 1184(R12), F18
-	FMOVQ 1200(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	WORD $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
-	FMOVQ 1216(R12), F10
-	WORD $0x4e6fce6a // fmla v10.2d, v19.2d, v15.2d
-	FMOVQ 1232(R12), F18
-	WORD $0x4e6fcd52 // fmla v18.2d, v10.2d, v15.2d
-	FMOVQ 1248(R12), F10
-	WORD $0x4e72d553 // fadd v19.2d, v10.2d, v18.2d
-	WORD $0x4ef3d54a // fsub v10.2d, v10.2d, v19.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	FMOVQ 1248(R12), F15
 	FMOVQ 1264(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 1264(R12), F21
-	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 1280(R12), F19
-	WORD $0x4e6fcd53 // fmla v19.2d, v10.2d, v15.2d
-	WORD $0x4e73d6aa // fadd v10.2d, v21.2d, v19.2d
-	FMOVQ 704(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	FMOVQ 704(R12), F21
-	WORD $0x4ef3d6b5 // fsub v21.2d, v21.2d, v19.2d
-	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
-	FMOVQ 1296(R12), F18
-	WORD $0x4e6fcd52 // fmla v18.2d, v10.2d, v15.2d
-	WORD $0x4e72d6aa // fadd v10.2d, v21.2d, v18.2d
-	VMOV V9.B16, V18.B16
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
+	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
+	FMOVQ 1280(R12), F15
+	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
+	FMOVQ 1296(R12), F15
+	FMOVQ 1312(R12), F21
+	WORD $0x4e6dcdf5 // fmla v21.2d, v15.2d, v13.2d
+	WORD $0x4e69ce55 // fmla v21.2d, v18.2d, v9.2d
+	FMOVQ 1328(R12), F15
+	FMOVQ 1344(R12), F18
+	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
+	WORD $0x4e69ceb2 // fmla v18.2d, v21.2d, v9.2d
+	FMOVQ 1360(R12), F9
+	WORD $0x4e6dce49 // fmla v9.2d, v18.2d, v13.2d
+	FMOVQ 1376(R12), F15
+	WORD $0x4e6dcd2f // fmla v15.2d, v9.2d, v13.2d
+	FMOVQ 1392(R12), F9
+	WORD $0x4e6fd532 // fadd v18.2d, v9.2d, v15.2d
 	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
-	WORD $0x4e6fce69 // fmla v9.2d, v19.2d, v15.2d
-	WORD $0x4e6fcd42 // fmla v2.2d, v10.2d, v15.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x4e62d649 // fadd v9.2d, v18.2d, v2.2d
-	VMOV V14.B16, V10.B16
-	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
-	WORD $0x4eeed549 // fsub v9.2d, v10.2d, v14.2d
-	WORD $0x6ee0f92e // fneg v14.2d, v9.2d
-	WORD $0x4e72cc2e // fmla v14.2d, v1.2d, v18.2d
-	WORD $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
-	WORD $0x4e371d42 // and v2.16b, v10.16b, v23.16b
+	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	FMOVQ 1408(R12), F15
+	WORD $0x4e6dce4f // fmla v15.2d, v18.2d, v13.2d
+	FMOVQ 1408(R12), F21
+	WORD $0x4eefd6b5 // fsub v21.2d, v21.2d, v15.2d
+	WORD $0x4e6dce55 // fmla v21.2d, v18.2d, v13.2d
+	FMOVQ 1424(R12), F18
+	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
+	WORD $0x4e72d6a9 // fadd v9.2d, v21.2d, v18.2d
+	FMOVQ 272(R12), F18
+	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
+	FMOVQ 272(R12), F21
+	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
+	WORD $0x4e6dcdf5 // fmla v21.2d, v15.2d, v13.2d
+	FMOVQ 1440(R12), F15
+	WORD $0x4e6dcd2f // fmla v15.2d, v9.2d, v13.2d
+	WORD $0x4e6fd6a9 // fadd v9.2d, v21.2d, v15.2d
+	VMOV V4.B16, V15.B16
+	WORD $0x4e6dce4f // fmla v15.2d, v18.2d, v13.2d
+	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
+	WORD $0x4e6dce44 // fmla v4.2d, v18.2d, v13.2d
+	WORD $0x4e6dcd22 // fmla v2.2d, v9.2d, v13.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d5e4 // fadd v4.2d, v15.2d, v2.2d
+	VMOV V23.B16, V9.B16
+	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
+	WORD $0x4ef7d524 // fsub v4.2d, v9.2d, v23.2d
+	WORD $0x6ee0f88d // fneg v13.2d, v4.2d
+	WORD $0x4e6fcc2d // fmla v13.2d, v1.2d, v15.2d
+	WORD $0x4e62cc2d // fmla v13.2d, v1.2d, v2.2d
+	WORD $0x4e2a1d22 // and v2.16b, v9.16b, v10.16b
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	ADD $752, R12, R13
+	WORD $0x4eb09c42 // mul v2.4s, v2.4s, v16.4s
+	WORD $0x4eb11c42 // orr v2.16b, v2.16b, v17.16b
+	ADD $880, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e2d1c42 // eor v2.16b, v2.16b, v13.16b
-	ADD $816, R12, R13
+	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
+	WORD $0x6e331c42 // eor v2.16b, v2.16b, v19.16b
+	ADD $960, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
 	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6e6edc44 // fmul v4.2d, v2.2d, v14.2d
-	FMOVQ 896(R12), F10
-	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
-	FMOVQ 912(R12), F11
-	WORD $0x4e6ecd4b // fmla v11.2d, v10.2d, v14.2d
-	FMOVQ 928(R12), F10
-	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
-	FMOVQ 944(R12), F11
-	WORD $0x4e6ecd4b // fmla v11.2d, v10.2d, v14.2d
-	FMOVQ 960(R12), F10
-	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
-	WORD $0x4e6acc82 // fmla v2.2d, v4.2d, v10.2d
-	WORD $0x4e619924 // frintm v4.2d, v9.2d
+	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
+	WORD $0x6e6ddc49 // fmul v9.2d, v2.2d, v13.2d
+	FMOVQ 1040(R12), F10
+	WORD $0x4e6dce8a // fmla v10.2d, v20.2d, v13.2d
+	FMOVQ 1056(R12), F15
+	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
+	FMOVQ 1072(R12), F10
+	WORD $0x4e6dcdea // fmla v10.2d, v15.2d, v13.2d
+	FMOVQ 1088(R12), F15
+	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
+	FMOVQ 1104(R12), F10
+	WORD $0x4e6dcdea // fmla v10.2d, v15.2d, v13.2d
+	WORD $0x4e6acd22 // fmla v2.2d, v9.2d, v10.2d
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
 	WORD $0x6efae489 // fcmgt v9.2d, v4.2d, v26.2d
 	WORD $0x6e7a1c89 // bsl v9.16b, v4.16b, v26.16b
 	WORD $0x6ee9e72a // fcmgt v10.2d, v25.2d, v9.2d
@@ -994,32 +981,32 @@ usual1:
 	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
 	WORD $0x6efae48a // fcmgt v10.2d, v4.2d, v26.2d
 	WORD $0x6e7a1c8a // bsl v10.16b, v4.16b, v26.16b
-	WORD $0x6eeae72b // fcmgt v11.2d, v25.2d, v10.2d
-	WORD $0x6eeb1f2a // bif v10.16b, v25.16b, v11.16b
+	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
+	WORD $0x6eed1f2a // bif v10.16b, v25.16b, v13.16b
 	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6efae48b // fcmgt v11.2d, v4.2d, v26.2d
-	WORD $0x6eeb1f44 // bif v4.16b, v26.16b, v11.16b
-	WORD $0x6ee4e72b // fcmgt v11.2d, v25.2d, v4.2d
-	WORD $0x6eeb1f24 // bif v4.16b, v25.16b, v11.16b
-	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	WORD $0x6efae48d // fcmgt v13.2d, v4.2d, v26.2d
+	WORD $0x6eed1f44 // bif v4.16b, v26.16b, v13.16b
+	WORD $0x6ee4e72d // fcmgt v13.2d, v25.2d, v4.2d
+	WORD $0x6eed1f24 // bif v4.16b, v25.16b, v13.16b
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e71d544 // fadd v4.2d, v10.2d, v17.2d
+	WORD $0x4e6bd544 // fadd v4.2d, v10.2d, v11.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e71d524 // fadd v4.2d, v9.2d, v17.2d
+	WORD $0x4e6bd524 // fadd v4.2d, v9.2d, v11.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eac1c47 // bit v7.16b, v2.16b, v12.16b
+	WORD $0x6eae1c47 // bit v7.16b, v2.16b, v14.16b
 usual4:
-	FMOVQ 1312(R12), F2
+	FMOVQ 1456(R12), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	FMOVQ 1328(R12), F4
+	FMOVQ 1472(R12), F4
 	VMOV V1.B16, V9.B16
 	WORD $0x4e64cc49 // fmla v9.2d, v2.2d, v4.2d
 	WORD $0x4ee0f922 // fabs v2.2d, v9.2d
-	FMOVQ 160(R12), F4
+	FMOVQ 96(R12), F4
 	WORD $0x4e64e449 // fcmeq v9.2d, v2.2d, v4.2d
 	WORD $0x6ee0e76a // fcmgt v10.2d, v27.2d, v0.2d
 	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
@@ -1040,17 +1027,17 @@ usual4:
 	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
 	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
 	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
-	FMOVQ 1024(R12), F1
+	FMOVQ 1168(R12), F1
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
 	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	FMOVQ 1344(R12), F1
+	FMOVQ 1488(R12), F1
 	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 1360(R12), F0
+	FMOVQ 1504(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c90 // bit v16.16b, v4.16b, v3.16b
+	WORD $0x6ea31c8c // bit v12.16b, v4.16b, v3.16b
 usual3:
-	FMOVQ F16, 0(R4)
+	FMOVQ F12, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1063,9 +1050,9 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1376(R12), F0
+	FMOVQ 1520(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1376(R12), F0
+	FMOVQ 1520(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy5:
@@ -1101,49 +1088,53 @@ done:
 	RET
 
 #define AT(offset, word) DATA FastPowF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
-AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
-AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
-AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
-AT(128,0x3ff); AT(136,0x3ff); AT(144,0xfffffffffffff); AT(152,0xfffffffffffff)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0xbff0000000000000); AT(184,0xbff0000000000000)
-AT(192,0xbfc7222bd94f1b75); AT(200,0xbfc7222bd94f1b75); AT(208,0x3fca6173e6ae4753); AT(216,0x3fca6173e6ae4753)
-AT(224,0x3fc49059ebfcacf3); AT(232,0x3fc49059ebfcacf3); AT(240,0xbfcec706c6e05c2d); AT(248,0xbfcec706c6e05c2d)
-AT(256,0x3fd2776c50eab4aa); AT(264,0x3fd2776c50eab4aa); AT(272,0xbfd71547655050fb); AT(280,0xbfd71547655050fb)
-AT(288,0x3ff0000000000000); AT(296,0x3fee000000000000); AT(304,0x3fec800000000000); AT(312,0x3feb000000000000)
-AT(320,0x3fe9800000000000); AT(328,0x3fe8800000000000); AT(336,0x3fe7000000000000); AT(344,0x3fe6000000000000)
-AT(352,0x3fe5800000000000); AT(360,0x3fe4800000000000); AT(368,0x3fe3800000000000); AT(376,0x3fe3000000000000)
-AT(384,0x3fe2800000000000); AT(392,0x3fe1800000000000); AT(400,0x3fe1000000000000); AT(408,0x3fe0800000000000)
-AT(416,0x0); AT(424,0x3fb7d60496cfc000); AT(432,0x3fc563dc29ffa000); AT(440,0x3fcf5fd8a9064000)
-AT(448,0x3fd4f6fbb2cec000); AT(456,0x3fd8a8980abfc000); AT(464,0x3fde7df5fe539000); AT(472,0x3fe14c560fe68800)
-AT(480,0x3fe25c0a0463c000); AT(488,0x3fe48eef19317800); AT(496,0x3fe6ddfc2a790000); AT(504,0x3fe810fa51bf6800)
-AT(512,0x3fe94c287492c800); AT(520,0x3febdce9dcc96000); AT(528,0x3fed338120a6e000); AT(536,0x3fee9452c8a71000)
-AT(544,0x0); AT(552,0xbd12ce6312ebb81d); AT(560,0x3d3964190e41bca7); AT(568,0xbd0cb6f70109b0f1)
-AT(576,0x3d3661e393a16b95); AT(584,0xbd266cccab240e90); AT(592,0xbd3532c412ba94db); AT(600,0x3d37c407050799bf)
-AT(608,0xbd250520a377c7ec); AT(616,0x3d290d43956fa5d8); AT(624,0xbd3ce60916e52e91); AT(632,0xbd30144751b3314f)
-AT(640,0xbd3927dfc23d9780); AT(648,0x3d2871a7610e40bd); AT(656,0xbd33167ccc538261); AT(664,0x3cf3c6764fc87b4a)
-AT(672,0x3fdec709dc3a09df); AT(680,0x3fdec709dc3a09df); AT(688,0xbfe71547652b8279); AT(696,0xbfe71547652b8279)
-AT(704,0x3ff71547652b82fe); AT(712,0x3ff71547652b82fe); AT(720,0x408fe80000000000); AT(728,0x408fe80000000000)
-AT(736,0x4030000000000000); AT(744,0x4030000000000000); AT(752,0x3ff0000000000000); AT(760,0x3ff0b5586cf9890f)
-AT(768,0x3ff172b83c7d517b); AT(776,0x3ff2387a6e756238); AT(784,0x3ff306fe0a31b715); AT(792,0x3ff3dea64c123422)
-AT(800,0x3ff4bfdad5362a27); AT(808,0x3ff5ab07dd485429); AT(816,0x3ff6a09e667f3bcd); AT(824,0x3ff7a11473eb0187)
-AT(832,0x3ff8ace5422aa0db); AT(840,0x3ff9c49182a3f090); AT(848,0x3ffae89f995ad3ad); AT(856,0x3ffc199bdd85529c)
-AT(864,0x3ffd5818dcfba487); AT(872,0x3ffea4afa2a490da); AT(880,0x3f2430a9c6cc19bd); AT(888,0x3f2430a9c6cc19bd)
-AT(896,0x3f55d89be78eb91c); AT(904,0x3f55d89be78eb91c); AT(912,0x3f83b2ab6fa9396c); AT(920,0x3f83b2ab6fa9396c)
-AT(928,0x3fac6b08d6e8b3ec); AT(936,0x3fac6b08d6e8b3ec); AT(944,0x3fcebfbdff82c59d); AT(952,0x3fcebfbdff82c59d)
-AT(960,0x3fe62e42fefa39fd); AT(968,0x3fe62e42fefa39fd); AT(976,0x0); AT(984,0x0)
-AT(992,0xc08ff00000000000); AT(1000,0xc08ff00000000000); AT(1008,0x408ff80000000000); AT(1016,0x408ff80000000000)
-AT(1024,0x7ff0000000000000); AT(1032,0x7ff0000000000000); AT(1040,0x43f0000000000000); AT(1048,0x43f0000000000000)
-AT(1056,0x4050000000000000); AT(1064,0x4050000000000000); AT(1072,0x43380000000003ff); AT(1080,0x43380000000003ff)
-AT(1088,0x4091300000000000); AT(1096,0x4091300000000000); AT(1104,0xbfc282ee7cbec101); AT(1112,0xbfc282ee7cbec101)
-AT(1120,0x3fc484ad5dc58c93); AT(1128,0x3fc484ad5dc58c93); AT(1136,0x3fc0d5fbca75913e); AT(1144,0x3fc0d5fbca75913e)
-AT(1152,0xbfc715445f1d9dd9); AT(1160,0xbfc715445f1d9dd9); AT(1168,0x3fca61762aff8f93); AT(1176,0x3fca61762aff8f93)
-AT(1184,0xbfcec709dc8cd7bf); AT(1192,0xbfcec709dc8cd7bf); AT(1200,0x3fd2776c50ef98d9); AT(1208,0x3fd2776c50ef98d9)
-AT(1216,0xbfd71547652b8187); AT(1224,0xbfd71547652b8187); AT(1232,0x3c7d27f05548af0c); AT(1240,0x3c7d27f05548af0c)
-AT(1248,0x3fdec709dc3a03fd); AT(1256,0x3fdec709dc3a03fd); AT(1264,0xbfe71547652b82fe); AT(1272,0xbfe71547652b82fe)
-AT(1280,0xbc6777d0ffda0d24); AT(1288,0xbc6777d0ffda0d24); AT(1296,0x3c7777d0ffda0d24); AT(1304,0x3c7777d0ffda0d24)
-AT(1312,0x3fe0000000000000); AT(1320,0x3fe0000000000000); AT(1328,0xc000000000000000); AT(1336,0xc000000000000000)
-AT(1344,0x8000000000000000); AT(1352,0x8000000000000000); AT(1360,0x7ff8000000000000); AT(1368,0x7ff8000000000000)
-AT(1376,0x3fe8000000000000); AT(1384,0x3fe8000000000000)
+AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
+AT(32,0x10000000000000); AT(40,0x10000000000000); AT(48,0x7fd0000000000000); AT(56,0x7fd0000000000000)
+AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
+AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0xf0); AT(120,0xf0)
+AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfc7222bd94f1b75); AT(152,0xbfc7222bd94f1b75)
+AT(160,0x3fca6173e6ae4753); AT(168,0x3fca6173e6ae4753); AT(176,0x3fc49059ebfcacf3); AT(184,0x3fc49059ebfcacf3)
+AT(192,0xbfcec706c6e05c2d); AT(200,0xbfcec706c6e05c2d); AT(208,0x3fd2776c50eab4aa); AT(216,0x3fd2776c50eab4aa)
+AT(224,0xbfd71547655050fb); AT(232,0xbfd71547655050fb); AT(240,0x3fdec709dc3a09df); AT(248,0x3fdec709dc3a09df)
+AT(256,0xbfe71547652b8279); AT(264,0xbfe71547652b8279); AT(272,0x3ff71547652b82fe); AT(280,0x3ff71547652b82fe)
+AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
+AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
+AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
+AT(384,0x3fe7000000000000); AT(392,0x3fde7df5fe539000); AT(400,0x3fe6000000000000); AT(408,0x3fe14c560fe68800)
+AT(416,0x3fe5800000000000); AT(424,0x3fe25c0a0463c000); AT(432,0x3fe4800000000000); AT(440,0x3fe48eef19317800)
+AT(448,0x3fe3800000000000); AT(456,0x3fe6ddfc2a790000); AT(464,0x3fe3000000000000); AT(472,0x3fe810fa51bf6800)
+AT(480,0x3fe2800000000000); AT(488,0x3fe94c287492c800); AT(496,0x3fe1800000000000); AT(504,0x3febdce9dcc96000)
+AT(512,0x3fe1000000000000); AT(520,0x3fed338120a6e000); AT(528,0x3fe0800000000000); AT(536,0x3fee9452c8a71000)
+AT(544,0x0); AT(552,0x0); AT(560,0xbd12ce6312ebb81d); AT(568,0xbd12ce6312ebb81d)
+AT(576,0x3d3964190e41bca7); AT(584,0x3d3964190e41bca7); AT(592,0xbd0cb6f70109b0f1); AT(600,0xbd0cb6f70109b0f1)
+AT(608,0x3d3661e393a16b95); AT(616,0x3d3661e393a16b95); AT(624,0xbd266cccab240e90); AT(632,0xbd266cccab240e90)
+AT(640,0xbd3532c412ba94db); AT(648,0xbd3532c412ba94db); AT(656,0x3d37c407050799bf); AT(664,0x3d37c407050799bf)
+AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d8); AT(696,0x3d290d43956fa5d8)
+AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
+AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
+AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
+AT(800,0x408fe80000000000); AT(808,0x408fe80000000000); AT(816,0x4030000000000000); AT(824,0x4030000000000000)
+AT(832,0xf); AT(840,0xf); AT(848,0x808080808080808); AT(856,0x808080808080808)
+AT(864,0x706050403020100); AT(872,0x706050403020100); AT(880,0x3ff0000000000000); AT(888,0x3ff0b5586cf9890f)
+AT(896,0x3ff172b83c7d517b); AT(904,0x3ff2387a6e756238); AT(912,0x3ff306fe0a31b715); AT(920,0x3ff3dea64c123422)
+AT(928,0x3ff4bfdad5362a27); AT(936,0x3ff5ab07dd485429); AT(944,0x4040404040404040); AT(952,0x4040404040404040)
+AT(960,0x3ff6a09e667f3bcd); AT(968,0x3ff7a11473eb0187); AT(976,0x3ff8ace5422aa0db); AT(984,0x3ff9c49182a3f090)
+AT(992,0x3ffae89f995ad3ad); AT(1000,0x3ffc199bdd85529c); AT(1008,0x3ffd5818dcfba487); AT(1016,0x3ffea4afa2a490da)
+AT(1024,0x3f2430a9c6cc19bd); AT(1032,0x3f2430a9c6cc19bd); AT(1040,0x3f55d89be78eb91c); AT(1048,0x3f55d89be78eb91c)
+AT(1056,0x3f83b2ab6fa9396c); AT(1064,0x3f83b2ab6fa9396c); AT(1072,0x3fac6b08d6e8b3ec); AT(1080,0x3fac6b08d6e8b3ec)
+AT(1088,0x3fcebfbdff82c59d); AT(1096,0x3fcebfbdff82c59d); AT(1104,0x3fe62e42fefa39fd); AT(1112,0x3fe62e42fefa39fd)
+AT(1120,0x0); AT(1128,0x0); AT(1136,0xc08ff00000000000); AT(1144,0xc08ff00000000000)
+AT(1152,0x408ff80000000000); AT(1160,0x408ff80000000000); AT(1168,0x7ff0000000000000); AT(1176,0x7ff0000000000000)
+AT(1184,0x43f0000000000000); AT(1192,0x43f0000000000000); AT(1200,0x4050000000000000); AT(1208,0x4050000000000000)
+AT(1216,0x43380000000003ff); AT(1224,0x43380000000003ff); AT(1232,0x4091300000000000); AT(1240,0x4091300000000000)
+AT(1248,0xbfc282ee7cbec101); AT(1256,0xbfc282ee7cbec101); AT(1264,0x3fc484ad5dc58c93); AT(1272,0x3fc484ad5dc58c93)
+AT(1280,0x3fc0d5fbca75913e); AT(1288,0x3fc0d5fbca75913e); AT(1296,0xbfc715445f1d9dd9); AT(1304,0xbfc715445f1d9dd9)
+AT(1312,0x3fca61762aff8f93); AT(1320,0x3fca61762aff8f93); AT(1328,0xbfcec709dc8cd7bf); AT(1336,0xbfcec709dc8cd7bf)
+AT(1344,0x3fd2776c50ef98d9); AT(1352,0x3fd2776c50ef98d9); AT(1360,0xbfd71547652b8187); AT(1368,0xbfd71547652b8187)
+AT(1376,0x3c7d27f05548af0c); AT(1384,0x3c7d27f05548af0c); AT(1392,0x3fdec709dc3a03fd); AT(1400,0x3fdec709dc3a03fd)
+AT(1408,0xbfe71547652b82fe); AT(1416,0xbfe71547652b82fe); AT(1424,0xbc6777d0ffda0d24); AT(1432,0xbc6777d0ffda0d24)
+AT(1440,0x3c7777d0ffda0d24); AT(1448,0x3c7777d0ffda0d24); AT(1456,0x3fe0000000000000); AT(1464,0x3fe0000000000000)
+AT(1472,0xc000000000000000); AT(1480,0xc000000000000000); AT(1488,0x8000000000000000); AT(1496,0x8000000000000000)
+AT(1504,0x7ff8000000000000); AT(1512,0x7ff8000000000000); AT(1520,0x3fe8000000000000); AT(1528,0x3fe8000000000000)
 #undef AT
-GLOBL FastPowF64<>(SB), RODATA|NOPTR, $1392
+GLOBL FastPowF64<>(SB), RODATA|NOPTR, $1536

@@ -515,7 +515,7 @@ TEXT ·FastSincosF64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $FastSincosF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -525,146 +525,172 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
 block:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 208(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R6), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 128(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	VMOV V27.B16, V2.B16
-	WORD $0x4e79cc02 // fmla v2.2d, v0.2d, v25.2d
 	VMOV V27.B16, V3.B16
-	WORD $0x4e79cc23 // fmla v3.2d, v1.2d, v25.2d
-	WORD $0x4efbd444 // fsub v4.2d, v2.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	WORD $0x4e78cc80 // fmla v0.2d, v4.2d, v24.2d
-	WORD $0x4e78cca1 // fmla v1.2d, v5.2d, v24.2d
-	WORD $0x4e77cc80 // fmla v0.2d, v4.2d, v23.2d
-	WORD $0x4e77cca1 // fmla v1.2d, v5.2d, v23.2d
-	WORD $0x4e76cc80 // fmla v0.2d, v4.2d, v22.2d
-	WORD $0x4e76cca1 // fmla v1.2d, v5.2d, v22.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4e64cea8 // fmla v8.2d, v21.2d, v4.2d
-	VMOV V20.B16, V9.B16
-	WORD $0x4e65cea9 // fmla v9.2d, v21.2d, v5.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	VMOV V18.B16, V10.B16
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4e69ccc0 // fmla v0.2d, v6.2d, v9.2d
-	WORD $0x4e6acce1 // fmla v1.2d, v7.2d, v10.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e64ce26 // fmla v6.2d, v17.2d, v4.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e65ce27 // fmla v7.2d, v17.2d, v5.2d
-	VMOV V15.B16, V8.B16
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	VMOV V15.B16, V6.B16
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 224(R12), F7
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	FMOVQ 224(R12), F8
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	FMOVQ 240(R12), F5
-	WORD $0x4e251c47 // and v7.16b, v2.16b, v5.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 272(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 352(R12), F11
-	WORD $0x6e2b1cec // eor v12.16b, v7.16b, v11.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2b1ca9 // eor v9.16b, v5.16b, v11.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x4e60cce9 // fmla v9.2d, v7.2d, v0.2d
-	VMOV V8.B16, V11.B16
-	WORD $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
+	WORD $0x4e79cc03 // fmla v3.2d, v0.2d, v25.2d
+	VMOV V27.B16, V4.B16
+	WORD $0x4e79cc24 // fmla v4.2d, v1.2d, v25.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e79cc45 // fmla v5.2d, v2.2d, v25.2d
+	WORD $0x4efbd466 // fsub v6.2d, v3.2d, v27.2d
+	WORD $0x4efbd487 // fsub v7.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a8 // fsub v8.2d, v5.2d, v27.2d
+	WORD $0x4e78ccc0 // fmla v0.2d, v6.2d, v24.2d
+	WORD $0x4e78cce1 // fmla v1.2d, v7.2d, v24.2d
+	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
+	WORD $0x4e77ccc0 // fmla v0.2d, v6.2d, v23.2d
+	WORD $0x4e77cce1 // fmla v1.2d, v7.2d, v23.2d
+	WORD $0x4e77cd02 // fmla v2.2d, v8.2d, v23.2d
+	WORD $0x4e76ccc0 // fmla v0.2d, v6.2d, v22.2d
+	WORD $0x4e76cce1 // fmla v1.2d, v7.2d, v22.2d
+	WORD $0x4e76cd02 // fmla v2.2d, v8.2d, v22.2d
+	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
+	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
+	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
+	VMOV V26.B16, V9.B16
+	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
+	VMOV V26.B16, V10.B16
+	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
+	VMOV V26.B16, V11.B16
+	WORD $0x4e68cc4b // fmla v11.2d, v2.2d, v8.2d
+	VMOV V20.B16, V12.B16
+	WORD $0x4e66ceac // fmla v12.2d, v21.2d, v6.2d
+	VMOV V20.B16, V13.B16
+	WORD $0x4e67cead // fmla v13.2d, v21.2d, v7.2d
+	VMOV V20.B16, V14.B16
+	WORD $0x4e68ceae // fmla v14.2d, v21.2d, v8.2d
+	FMOVQ 144(R12), F15
+	WORD $0x4e66cd8f // fmla v15.2d, v12.2d, v6.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
+	FMOVQ 144(R12), F13
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	FMOVQ 160(R12), F14
+	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
+	FMOVQ 160(R12), F15
+	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
+	FMOVQ 160(R12), F12
+	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
+	WORD $0x4e6ecd20 // fmla v0.2d, v9.2d, v14.2d
+	WORD $0x4e6fcd41 // fmla v1.2d, v10.2d, v15.2d
+	WORD $0x4e6ccd62 // fmla v2.2d, v11.2d, v12.2d
+	FMOVQ 176(R12), F9
+	FMOVQ 192(R12), F10
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	FMOVQ 192(R12), F11
+	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	FMOVQ 192(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 208(R12), F9
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	WORD $0x4e64cd0b // fmla v11.2d, v8.2d, v4.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
+	FMOVQ 208(R12), F10
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 208(R12), F11
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	FMOVQ 224(R12), F12
+	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
+	FMOVQ 224(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 224(R12), F10
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	VMOV V26.B16, V11.B16
+	WORD $0x4e6ccccb // fmla v11.2d, v6.2d, v12.2d
+	VMOV V26.B16, V6.B16
+	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
+	VMOV V26.B16, V7.B16
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4f445468 // shl v8.2d, v3.2d, #4
+	FMOVQ 240(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F10
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F8
+	WORD $0x4ec8394c // zip1 v12.2d, v10.2d, v8.2d
+	WORD $0x4f44548d // shl v13.2d, v4.2d, #4
+	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	VMOV V13.S[0], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F14
+	VMOV V13.S[2], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F13
+	WORD $0x4ecd39cf // zip1 v15.2d, v14.2d, v13.2d
+	WORD $0x4f4454b0 // shl v16.2d, v5.2d, #4
+	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F16
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F9
+	WORD $0x4ec93a11 // zip1 v17.2d, v16.2d, v9.2d
+	WORD $0x4ec87948 // zip2 v8.2d, v10.2d, v8.2d
+	WORD $0x4ecd79ca // zip2 v10.2d, v14.2d, v13.2d
+	WORD $0x4ec97a09 // zip2 v9.2d, v16.2d, v9.2d
+	VMOV V12.B16, V13.B16
+	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
+	VMOV V15.B16, V14.B16
+	WORD $0x4e61cd4e // fmla v14.2d, v10.2d, v1.2d
+	VMOV V17.B16, V16.B16
+	WORD $0x4e62cd30 // fmla v16.2d, v9.2d, v2.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
+	WORD $0x4e67ce30 // fmla v16.2d, v17.2d, v7.2d
 	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	FMOVQ 496(R12), F12
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
-	VMOV V7.B16, V12.B16
-	WORD $0x4ee0cd4c // fmls v12.2d, v10.2d, v0.2d
-	VMOV V5.B16, V0.B16
-	WORD $0x4ee1cd00 // fmls v0.2d, v8.2d, v1.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
-	WORD $0x6e221d81 // eor v1.16b, v12.16b, v2.16b
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	FMOVQ F9, 0(R4)
-	FMOVQ F11, 16(R4)
-	FMOVQ F1, 0(R5)
+	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
+	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	FMOVQ 512(R12), F18
+	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
+	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
+	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
+	VMOV V8.B16, V18.B16
+	WORD $0x4ee0cd92 // fmls v18.2d, v12.2d, v0.2d
+	VMOV V10.B16, V0.B16
+	WORD $0x4ee1cde0 // fmls v0.2d, v15.2d, v1.2d
+	VMOV V9.B16, V1.B16
+	WORD $0x4ee2ce21 // fmls v1.2d, v17.2d, v2.2d
+	WORD $0x4e6bcd12 // fmla v18.2d, v8.2d, v11.2d
+	WORD $0x4e66cd40 // fmla v0.2d, v10.2d, v6.2d
+	WORD $0x4e67cd21 // fmla v1.2d, v9.2d, v7.2d
+	WORD $0x6e231e42 // eor v2.16b, v18.16b, v3.16b
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	FMOVQ F13, 0(R4)
+	FMOVQ F14, 16(R4)
+	FMOVQ F16, 32(R4)
+	FMOVQ F2, 0(R5)
 	FMOVQ F0, 16(R5)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $-4, R0, R0
-	CMP $4, R0
+	FMOVQ F1, 32(R5)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $48, R6, R6
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
@@ -689,234 +715,210 @@ general:
 	FMOVQ 96(R12), F5
 	FMOVQ 112(R12), F6
 	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	FMOVQ 128(R12), F7
+	FMOVQ 144(R12), F7
 	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
 	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 160(R12), F4
-	FMOVQ 176(R12), F6
+	FMOVQ 176(R12), F4
+	FMOVQ 192(R12), F6
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	FMOVQ 192(R12), F7
+	FMOVQ 208(R12), F7
 	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
 	FMOVQ 224(R12), F6
 	WORD $0x4e62cce6 // fmla v6.2d, v7.2d, v2.2d
 	VMOV V26.B16, V7.B16
 	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	FMOVQ 240(R12), F2
-	WORD $0x4e221c26 // and v6.16b, v1.16b, v2.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 272(R12), F9
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 352(R12), F11
-	WORD $0x6e2b1ccc // eor v12.16b, v6.16b, v11.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	VMOV V10.B16, V13.B16
-	WORD $0x4e63cccd // fmla v13.2d, v6.2d, v3.2d
-	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
+	WORD $0x4f445422 // shl v2.2d, v1.2d, #4
+	FMOVQ 240(R12), F6
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 256(R13), F2
+	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
+	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
+	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
+	VMOV V9.B16, V10.B16
+	WORD $0x4e63cc4a // fmla v10.2d, v2.2d, v3.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
 	WORD $0x4f7b5421 // shl v1.2d, v1.2d, #59
-	FMOVQ 496(R12), F14
-	WORD $0x4e2e1c21 // and v1.16b, v1.16b, v14.16b
-	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
-	VMOV V6.B16, V15.B16
-	WORD $0x4ee3cd4f // fmls v15.2d, v10.2d, v3.2d
-	WORD $0x4e67cccf // fmla v15.2d, v6.2d, v7.2d
-	WORD $0x6e211de1 // eor v1.16b, v15.16b, v1.16b
-	FMOVQ 208(R12), F3
-	WORD $0x6eec3463 // cmhi v3.2d, v3.2d, v12.2d
-	WORD $0x6e205866 // mvn v6.16b, v3.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
+	FMOVQ 512(R12), F11
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
+	VMOV V2.B16, V12.B16
+	WORD $0x4ee3cd2c // fmls v12.2d, v9.2d, v3.2d
+	WORD $0x4e67cc4c // fmla v12.2d, v2.2d, v7.2d
+	WORD $0x6e211d81 // eor v1.16b, v12.16b, v1.16b
+	FMOVQ 128(R12), F2
+	WORD $0x6ee83442 // cmhi v2.2d, v2.2d, v8.2d
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 512(R12), F7
-	WORD $0x6eece4e7 // fcmgt v7.2d, v7.2d, v12.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
+	MOVD $3, R1
 	FMOVQ 528(R12), F7
-	FMOVQ 528(R12), F10
+	WORD $0x6ee8e4e7 // fcmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	FMOVQ 544(R12), F7
+	FMOVQ 544(R12), F9
 	CBZ R15, usual2
-	MOVD $2, R1
-	WORD $0x6f480587 // ushr v7.2d, v12.2d, #56
-	FMOVQ 544(R12), F10
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	FMOVQ 560(R12), F12
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
+	MOVD $3, R1
+	WORD $0x6f480507 // ushr v7.2d, v8.2d, #56
+	FMOVQ 560(R12), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ 576(R12), F9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	MOVD $·table75e7ee91(SB), R14
 	VMOV V7.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
+	VLD1 (R13), V9.D[0]
 	VMOV V7.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdd4f // fmul v15.2d, v10.2d, v12.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6ccd50 // fmla v16.2d, v10.2d, v12.2d
+	VLD1 (R13), V9.D[1]
+	WORD $0x6e69dd0c // fmul v12.2d, v8.2d, v9.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e69cd0d // fmla v13.2d, v8.2d, v9.2d
 	MOVD $·table199fa808(SB), R14
 	VMOV V7.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
+	VLD1 (R13), V9.D[0]
 	VMOV V7.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdd51 // fmul v17.2d, v10.2d, v12.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e6ccd52 // fmla v18.2d, v10.2d, v12.2d
+	VLD1 (R13), V9.D[1]
+	WORD $0x6e69dd0e // fmul v14.2d, v8.2d, v9.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
+	WORD $0x4e69cd0f // fmla v15.2d, v8.2d, v9.2d
 	MOVD $·table1d44d74e(SB), R14
 	VMOV V7.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
+	VLD1 (R13), V9.D[0]
 	VMOV V7.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x6e6cdd53 // fmul v19.2d, v10.2d, v12.2d
-	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
-	WORD $0x4e6ccd54 // fmla v20.2d, v10.2d, v12.2d
-	FMOVQ 576(R12), F12
-	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
-	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 592(R12), F21
-	WORD $0x4e75cd8f // fmla v15.2d, v12.2d, v21.2d
-	WORD $0x4e70d5ec // fadd v12.2d, v15.2d, v16.2d
-	WORD $0x4e71d58f // fadd v15.2d, v12.2d, v17.2d
-	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
-	WORD $0x4efbd5f0 // fsub v16.2d, v15.2d, v27.2d
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	WORD $0x4e71d590 // fadd v16.2d, v12.2d, v17.2d
-	WORD $0x4eecd615 // fsub v21.2d, v16.2d, v12.2d
-	WORD $0x4ef5d60e // fsub v14.2d, v16.2d, v21.2d
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD $0x4ef5d62e // fsub v14.2d, v17.2d, v21.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e73d64e // fadd v14.2d, v18.2d, v19.2d
-	WORD $0x4ef2d5d1 // fsub v17.2d, v14.2d, v18.2d
-	WORD $0x4ef1d5d5 // fsub v21.2d, v14.2d, v17.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4ef1d671 // fsub v17.2d, v19.2d, v17.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6ed612 // fadd v18.2d, v16.2d, v14.2d
-	WORD $0x4ef0d653 // fsub v19.2d, v18.2d, v16.2d
-	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
-	WORD $0x4ef5d610 // fsub v16.2d, v16.2d, v21.2d
-	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
-	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	VLD1 (R13), V9.D[1]
+	WORD $0x6e69dd10 // fmul v16.2d, v8.2d, v9.2d
+	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD $0x4e69cd11 // fmla v17.2d, v8.2d, v9.2d
+	FMOVQ 592(R12), F9
+	WORD $0x6e69dd89 // fmul v9.2d, v12.2d, v9.2d
+	WORD $0x4e618929 // frintn v9.2d, v9.2d
+	FMOVQ 608(R12), F18
+	WORD $0x4e72cd2c // fmla v12.2d, v9.2d, v18.2d
+	WORD $0x4e6dd589 // fadd v9.2d, v12.2d, v13.2d
+	WORD $0x4e6ed52c // fadd v12.2d, v9.2d, v14.2d
+	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
+	WORD $0x4efbd58d // fsub v13.2d, v12.2d, v27.2d
+	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ed52d // fadd v13.2d, v9.2d, v14.2d
+	WORD $0x4ee9d5b2 // fsub v18.2d, v13.2d, v9.2d
+	WORD $0x4ef2d5b3 // fsub v19.2d, v13.2d, v18.2d
+	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	WORD $0x4e70d5ee // fadd v14.2d, v15.2d, v16.2d
+	WORD $0x4eefd5d2 // fsub v18.2d, v14.2d, v15.2d
+	WORD $0x4ef2d5d3 // fsub v19.2d, v14.2d, v18.2d
+	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e6ed5b0 // fadd v16.2d, v13.2d, v14.2d
+	WORD $0x4eedd612 // fsub v18.2d, v16.2d, v13.2d
+	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
 	MOVD $·tableca0f71e0(SB), R14
 	VMOV V7.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V14.D[0]
+	VLD1 (R13), V13.D[0]
 	VMOV V7.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V14.D[1]
-	WORD $0x4e6ecd54 // fmla v20.2d, v10.2d, v14.2d
-	WORD $0x4e74d627 // fadd v7.2d, v17.2d, v20.2d
-	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
-	FMOVQ 608(R12), F10
-	WORD $0x6e6ade4c // fmul v12.2d, v18.2d, v10.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e6ace4e // fmla v14.2d, v18.2d, v10.2d
-	FMOVQ 624(R12), F16
-	WORD $0x4e70ce4e // fmla v14.2d, v18.2d, v16.2d
-	WORD $0x4e6accee // fmla v14.2d, v7.2d, v10.2d
-	WORD $0x4e6ed587 // fadd v7.2d, v12.2d, v14.2d
-	WORD $0x4ee7d58a // fsub v10.2d, v12.2d, v7.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x6e6cdcee // fmul v14.2d, v7.2d, v12.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e6cccb0 // fmla v16.2d, v5.2d, v12.2d
-	FMOVQ 128(R12), F5
-	WORD $0x4e6cce05 // fmla v5.2d, v16.2d, v12.2d
-	FMOVQ 144(R12), F16
-	WORD $0x4e6cccb0 // fmla v16.2d, v5.2d, v12.2d
-	WORD $0x4e70cdca // fmla v10.2d, v14.2d, v16.2d
-	FMOVQ 176(R12), F5
-	WORD $0x4e6ccc85 // fmla v5.2d, v4.2d, v12.2d
-	FMOVQ 192(R12), F4
-	WORD $0x4e6ccca4 // fmla v4.2d, v5.2d, v12.2d
+	VLD1 (R13), V13.D[1]
+	WORD $0x4e6dcd11 // fmla v17.2d, v8.2d, v13.2d
+	WORD $0x4e71d5e7 // fadd v7.2d, v15.2d, v17.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	FMOVQ 624(R12), F8
+	WORD $0x6e68de09 // fmul v9.2d, v16.2d, v8.2d
+	WORD $0x6ee0f92d // fneg v13.2d, v9.2d
+	WORD $0x4e68ce0d // fmla v13.2d, v16.2d, v8.2d
+	FMOVQ 640(R12), F14
+	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
+	WORD $0x4e68cced // fmla v13.2d, v7.2d, v8.2d
+	WORD $0x4e6dd527 // fadd v7.2d, v9.2d, v13.2d
+	WORD $0x4ee7d528 // fsub v8.2d, v9.2d, v7.2d
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	WORD $0x6e69dced // fmul v13.2d, v7.2d, v9.2d
+	FMOVQ 112(R12), F14
+	WORD $0x4e69ccae // fmla v14.2d, v5.2d, v9.2d
+	FMOVQ 144(R12), F5
+	WORD $0x4e69cdc5 // fmla v5.2d, v14.2d, v9.2d
+	FMOVQ 160(R12), F14
+	WORD $0x4e69ccae // fmla v14.2d, v5.2d, v9.2d
+	WORD $0x4e6ecda8 // fmla v8.2d, v13.2d, v14.2d
+	FMOVQ 192(R12), F5
+	WORD $0x4e69cc85 // fmla v5.2d, v4.2d, v9.2d
+	FMOVQ 208(R12), F4
+	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
 	FMOVQ 224(R12), F5
-	WORD $0x4e6ccc85 // fmla v5.2d, v4.2d, v12.2d
-	WORD $0x6e65dd84 // fmul v4.2d, v12.2d, v5.2d
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea89c42 // mul v2.4s, v2.4s, v8.4s
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e2b1c48 // eor v8.16b, v2.16b, v11.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4f7b55eb // shl v11.2d, v15.2d, #59
-	FMOVQ 496(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4e64cd22 // fmla v2.2d, v9.2d, v4.2d
-	WORD $0x4e6acca2 // fmla v2.2d, v5.2d, v10.2d
-	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	FMOVQ 528(R12), F4
-	WORD $0x6ee61c80 // bif v0.16b, v4.16b, v6.16b
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
-	VMOV V4.B16, V10.B16
+	WORD $0x4e69cc85 // fmla v5.2d, v4.2d, v9.2d
+	WORD $0x6e65dd24 // fmul v4.2d, v9.2d, v5.2d
+	WORD $0x4f445585 // shl v5.2d, v12.2d, #4
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 656(R13), F6
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 656(R13), F9
+	WORD $0x4ec938cd // zip1 v13.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 912(R13), F9
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 912(R13), F14
+	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
+	WORD $0x4e64cdaf // fmla v15.2d, v13.2d, v4.2d
+	WORD $0x4e68cccf // fmla v15.2d, v6.2d, v8.2d
+	WORD $0x4e67cccf // fmla v15.2d, v6.2d, v7.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4f7b558c // shl v12.2d, v12.2d, #59
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
+	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1168(R13), F11
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1168(R13), F5
+	WORD $0x4ec53965 // zip1 v5.2d, v11.2d, v5.2d
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
+	WORD $0x4e67cd25 // fmla v5.2d, v9.2d, v7.2d
+	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
+	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+	FMOVQ 544(R12), F5
+	WORD $0x6ee31ca0 // bif v0.16b, v5.16b, v3.16b
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
+	VMOV V5.B16, V9.B16
 	VMOV V0.B16, V7.B16
 usual2:
-	WORD $0x6ea31da7 // bit v7.16b, v13.16b, v3.16b
-	WORD $0x6ea31c2a // bit v10.16b, v1.16b, v3.16b
-	VMOV V7.B16, V13.B16
-	VMOV V10.B16, V1.B16
+	WORD $0x6ea21d47 // bit v7.16b, v10.16b, v2.16b
+	WORD $0x6ea21c29 // bit v9.16b, v1.16b, v2.16b
+	VMOV V7.B16, V10.B16
+	VMOV V9.B16, V1.B16
 usual1:
-	FMOVQ F13, 0(R4)
+	FMOVQ F10, 0(R4)
 	FMOVQ F1, 0(R5)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -931,7 +933,7 @@ usual1:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 1024(R12), F0
+	FMOVQ 1424(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy3:
@@ -972,34 +974,46 @@ AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x0); AT(24,0x0)
 AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0xbfc921fb54442d18); AT(56,0xbfc921fb54442d18)
 AT(64,0xbc61a62633145c06); AT(72,0xbc61a62633145c06); AT(80,0xb91c1cd129024e08); AT(88,0xb91c1cd129024e08)
 AT(96,0x3ec71cad7005f8b4); AT(104,0x3ec71cad7005f8b4); AT(112,0xbf2a01a010990110); AT(120,0xbf2a01a010990110)
-AT(128,0x3f8111111110f5b5); AT(136,0x3f8111111110f5b5); AT(144,0xbfc5555555555555); AT(152,0xbfc5555555555555)
-AT(160,0x3ef9ffe2d174941e); AT(168,0x3ef9ffe2d174941e); AT(176,0xbf56c16c08516e44); AT(184,0xbf56c16c08516e44)
-AT(192,0x3fa555555554f6e3); AT(200,0x3fa555555554f6e3); AT(208,0x4270000000000000); AT(216,0x4270000000000000)
-AT(224,0xbfdffffffffffffd); AT(232,0xbfdffffffffffffd); AT(240,0xf); AT(248,0xf)
-AT(256,0x808080808080808); AT(264,0x808080808080808); AT(272,0x706050403020100); AT(280,0x706050403020100)
-AT(288,0x8000000000000000); AT(296,0x3fc8f8b83c69a60b); AT(304,0x3fd87de2a6aea963); AT(312,0x3fe1c73b39ae68c8)
-AT(320,0x3fe6a09e667f3bcd); AT(328,0x3fea9b66290ea1a3); AT(336,0x3fed906bcf328d46); AT(344,0x3fef6297cff75cb0)
-AT(352,0x4040404040404040); AT(360,0x4040404040404040); AT(368,0x3ff0000000000000); AT(376,0x3fef6297cff75cb0)
-AT(384,0x3fed906bcf328d46); AT(392,0x3fea9b66290ea1a3); AT(400,0x3fe6a09e667f3bcd); AT(408,0x3fe1c73b39ae68c8)
-AT(416,0x3fd87de2a6aea963); AT(424,0x3fc8f8b83c69a60b); AT(432,0x0); AT(440,0xbfc8f8b83c69a60b)
-AT(448,0xbfd87de2a6aea963); AT(456,0xbfe1c73b39ae68c8); AT(464,0xbfe6a09e667f3bcd); AT(472,0xbfea9b66290ea1a3)
-AT(480,0xbfed906bcf328d46); AT(488,0xbfef6297cff75cb0); AT(496,0x8000000000000000); AT(504,0x8000000000000000)
-AT(512,0x7ff0000000000000); AT(520,0x7ff0000000000000); AT(528,0x7ff8000000000000); AT(536,0x7ff8000000000000)
-AT(544,0x40ffffffffffffff); AT(552,0x40ffffffffffffff); AT(560,0x3f); AT(568,0x3f)
-AT(576,0x3fa0000000000000); AT(584,0x3fa0000000000000); AT(592,0xc040000000000000); AT(600,0xc040000000000000)
-AT(608,0x3fc921fb54442d18); AT(616,0x3fc921fb54442d18); AT(624,0x3c61a62633145c07); AT(632,0x3c61a62633145c07)
-AT(640,0x0); AT(648,0x3fc8f8b83c69a60b); AT(656,0x3fd87de2a6aea963); AT(664,0x3fe1c73b39ae68c8)
-AT(672,0x3fe6a09e667f3bcd); AT(680,0x3fea9b66290ea1a3); AT(688,0x3fed906bcf328d46); AT(696,0x3fef6297cff75cb0)
-AT(704,0x0); AT(712,0xbc626d19b9ff8d82); AT(720,0xbc672cedd3d5a610); AT(728,0x3c8b25dd267f6600)
-AT(736,0xbc8bdd3413b26456); AT(744,0x3c39f630e8b6dac8); AT(752,0x3c7457e610231ac2); AT(760,0x3c7562172a361fd3)
-AT(768,0x0); AT(776,0x3c7562172a361fd3); AT(784,0x3c7457e610231ac2); AT(792,0x3c39f630e8b6dac8)
-AT(800,0xbc8bdd3413b26456); AT(808,0x3c8b25dd267f6600); AT(816,0xbc672cedd3d5a610); AT(824,0xbc626d19b9ff8d82)
-AT(832,0x8000000000000000); AT(840,0xbfc8f8b83c69a60b); AT(848,0xbfd87de2a6aea963); AT(856,0xbfe1c73b39ae68c8)
-AT(864,0xbfe6a09e667f3bcd); AT(872,0xbfea9b66290ea1a3); AT(880,0xbfed906bcf328d46); AT(888,0xbfef6297cff75cb0)
-AT(896,0xbff0000000000000); AT(904,0xbfef6297cff75cb0); AT(912,0xbfed906bcf328d46); AT(920,0xbfea9b66290ea1a3)
-AT(928,0xbfe6a09e667f3bcd); AT(936,0xbfe1c73b39ae68c8); AT(944,0xbfd87de2a6aea963); AT(952,0xbfc8f8b83c69a60b)
-AT(960,0x0); AT(968,0x3c626d19b9ff8d82); AT(976,0x3c672cedd3d5a610); AT(984,0xbc8b25dd267f6600)
-AT(992,0x3c8bdd3413b26456); AT(1000,0xbc39f630e8b6dac8); AT(1008,0xbc7457e610231ac2); AT(1016,0xbc7562172a361fd3)
-AT(1024,0x3fe8000000000000); AT(1032,0x3fe8000000000000)
+AT(128,0x4270000000000000); AT(136,0x4270000000000000); AT(144,0x3f8111111110f5b5); AT(152,0x3f8111111110f5b5)
+AT(160,0xbfc5555555555555); AT(168,0xbfc5555555555555); AT(176,0x3ef9ffe2d174941e); AT(184,0x3ef9ffe2d174941e)
+AT(192,0xbf56c16c08516e44); AT(200,0xbf56c16c08516e44); AT(208,0x3fa555555554f6e3); AT(216,0x3fa555555554f6e3)
+AT(224,0xbfdffffffffffffd); AT(232,0xbfdffffffffffffd); AT(240,0xf0); AT(248,0xf0)
+AT(256,0x8000000000000000); AT(264,0x3ff0000000000000); AT(272,0x3fc8f8b83c69a60b); AT(280,0x3fef6297cff75cb0)
+AT(288,0x3fd87de2a6aea963); AT(296,0x3fed906bcf328d46); AT(304,0x3fe1c73b39ae68c8); AT(312,0x3fea9b66290ea1a3)
+AT(320,0x3fe6a09e667f3bcd); AT(328,0x3fe6a09e667f3bcd); AT(336,0x3fea9b66290ea1a3); AT(344,0x3fe1c73b39ae68c8)
+AT(352,0x3fed906bcf328d46); AT(360,0x3fd87de2a6aea963); AT(368,0x3fef6297cff75cb0); AT(376,0x3fc8f8b83c69a60b)
+AT(384,0x3ff0000000000000); AT(392,0x0); AT(400,0x3fef6297cff75cb0); AT(408,0xbfc8f8b83c69a60b)
+AT(416,0x3fed906bcf328d46); AT(424,0xbfd87de2a6aea963); AT(432,0x3fea9b66290ea1a3); AT(440,0xbfe1c73b39ae68c8)
+AT(448,0x3fe6a09e667f3bcd); AT(456,0xbfe6a09e667f3bcd); AT(464,0x3fe1c73b39ae68c8); AT(472,0xbfea9b66290ea1a3)
+AT(480,0x3fd87de2a6aea963); AT(488,0xbfed906bcf328d46); AT(496,0x3fc8f8b83c69a60b); AT(504,0xbfef6297cff75cb0)
+AT(512,0x8000000000000000); AT(520,0x8000000000000000); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
+AT(544,0x7ff8000000000000); AT(552,0x7ff8000000000000); AT(560,0x40ffffffffffffff); AT(568,0x40ffffffffffffff)
+AT(576,0x3f); AT(584,0x3f); AT(592,0x3fa0000000000000); AT(600,0x3fa0000000000000)
+AT(608,0xc040000000000000); AT(616,0xc040000000000000); AT(624,0x3fc921fb54442d18); AT(632,0x3fc921fb54442d18)
+AT(640,0x3c61a62633145c07); AT(648,0x3c61a62633145c07); AT(656,0x0); AT(664,0x3ff0000000000000)
+AT(672,0x3fc8f8b83c69a60b); AT(680,0x3fef6297cff75cb0); AT(688,0x3fd87de2a6aea963); AT(696,0x3fed906bcf328d46)
+AT(704,0x3fe1c73b39ae68c8); AT(712,0x3fea9b66290ea1a3); AT(720,0x3fe6a09e667f3bcd); AT(728,0x3fe6a09e667f3bcd)
+AT(736,0x3fea9b66290ea1a3); AT(744,0x3fe1c73b39ae68c8); AT(752,0x3fed906bcf328d46); AT(760,0x3fd87de2a6aea963)
+AT(768,0x3fef6297cff75cb0); AT(776,0x3fc8f8b83c69a60b); AT(784,0x3ff0000000000000); AT(792,0x0)
+AT(800,0x3fef6297cff75cb0); AT(808,0xbfc8f8b83c69a60b); AT(816,0x3fed906bcf328d46); AT(824,0xbfd87de2a6aea963)
+AT(832,0x3fea9b66290ea1a3); AT(840,0xbfe1c73b39ae68c8); AT(848,0x3fe6a09e667f3bcd); AT(856,0xbfe6a09e667f3bcd)
+AT(864,0x3fe1c73b39ae68c8); AT(872,0xbfea9b66290ea1a3); AT(880,0x3fd87de2a6aea963); AT(888,0xbfed906bcf328d46)
+AT(896,0x3fc8f8b83c69a60b); AT(904,0xbfef6297cff75cb0); AT(912,0x0); AT(920,0x8000000000000000)
+AT(928,0xbc626d19b9ff8d82); AT(936,0xbfc8f8b83c69a60b); AT(944,0xbc672cedd3d5a610); AT(952,0xbfd87de2a6aea963)
+AT(960,0x3c8b25dd267f6600); AT(968,0xbfe1c73b39ae68c8); AT(976,0xbc8bdd3413b26456); AT(984,0xbfe6a09e667f3bcd)
+AT(992,0x3c39f630e8b6dac8); AT(1000,0xbfea9b66290ea1a3); AT(1008,0x3c7457e610231ac2); AT(1016,0xbfed906bcf328d46)
+AT(1024,0x3c7562172a361fd3); AT(1032,0xbfef6297cff75cb0); AT(1040,0x0); AT(1048,0xbff0000000000000)
+AT(1056,0x3c7562172a361fd3); AT(1064,0xbfef6297cff75cb0); AT(1072,0x3c7457e610231ac2); AT(1080,0xbfed906bcf328d46)
+AT(1088,0x3c39f630e8b6dac8); AT(1096,0xbfea9b66290ea1a3); AT(1104,0xbc8bdd3413b26456); AT(1112,0xbfe6a09e667f3bcd)
+AT(1120,0x3c8b25dd267f6600); AT(1128,0xbfe1c73b39ae68c8); AT(1136,0xbc672cedd3d5a610); AT(1144,0xbfd87de2a6aea963)
+AT(1152,0xbc626d19b9ff8d82); AT(1160,0xbfc8f8b83c69a60b); AT(1168,0x0); AT(1176,0x0)
+AT(1184,0x3c7562172a361fd3); AT(1192,0x3c7562172a361fd3); AT(1200,0x3c7457e610231ac2); AT(1208,0x3c7457e610231ac2)
+AT(1216,0x3c39f630e8b6dac8); AT(1224,0x3c39f630e8b6dac8); AT(1232,0xbc8bdd3413b26456); AT(1240,0xbc8bdd3413b26456)
+AT(1248,0x3c8b25dd267f6600); AT(1256,0x3c8b25dd267f6600); AT(1264,0xbc672cedd3d5a610); AT(1272,0xbc672cedd3d5a610)
+AT(1280,0xbc626d19b9ff8d82); AT(1288,0xbc626d19b9ff8d82); AT(1296,0x0); AT(1304,0x0)
+AT(1312,0x3c626d19b9ff8d82); AT(1320,0x3c626d19b9ff8d82); AT(1328,0x3c672cedd3d5a610); AT(1336,0x3c672cedd3d5a610)
+AT(1344,0xbc8b25dd267f6600); AT(1352,0xbc8b25dd267f6600); AT(1360,0x3c8bdd3413b26456); AT(1368,0x3c8bdd3413b26456)
+AT(1376,0xbc39f630e8b6dac8); AT(1384,0xbc39f630e8b6dac8); AT(1392,0xbc7457e610231ac2); AT(1400,0xbc7457e610231ac2)
+AT(1408,0xbc7562172a361fd3); AT(1416,0xbc7562172a361fd3); AT(1424,0x3fe8000000000000); AT(1432,0x3fe8000000000000)
 #undef AT
-GLOBL FastSincosF64<>(SB), RODATA|NOPTR, $1040
+GLOBL FastSincosF64<>(SB), RODATA|NOPTR, $1440

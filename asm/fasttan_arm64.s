@@ -454,7 +454,7 @@ TEXT ·FastTanF64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $FastTanF64<>(SB), R12
 blocks:
-	CMP $6, R0
+	CMP $8, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -462,168 +462,171 @@ blocks:
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	FMOVQ 48(R5), F3
+	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
+	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
+	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 176(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ 96(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	VMOV V27.B16, V3.B16
-	WORD $0x4e7acc03 // fmla v3.2d, v0.2d, v26.2d
 	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc24 // fmla v4.2d, v1.2d, v26.2d
+	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
 	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc45 // fmla v5.2d, v2.2d, v26.2d
-	WORD $0x4efbd466 // fsub v6.2d, v3.2d, v27.2d
-	WORD $0x4efbd487 // fsub v7.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a8 // fsub v8.2d, v5.2d, v27.2d
-	WORD $0x4e79ccc0 // fmla v0.2d, v6.2d, v25.2d
-	WORD $0x4e79cce1 // fmla v1.2d, v7.2d, v25.2d
-	WORD $0x4e79cd02 // fmla v2.2d, v8.2d, v25.2d
-	WORD $0x4e78ccc0 // fmla v0.2d, v6.2d, v24.2d
-	WORD $0x4e78cce1 // fmla v1.2d, v7.2d, v24.2d
-	WORD $0x4e78cd02 // fmla v2.2d, v8.2d, v24.2d
-	WORD $0x4e77ccc0 // fmla v0.2d, v6.2d, v23.2d
-	WORD $0x4e77cce1 // fmla v1.2d, v7.2d, v23.2d
-	WORD $0x4e77cd02 // fmla v2.2d, v8.2d, v23.2d
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x6e66dc09 // fmul v9.2d, v0.2d, v6.2d
-	WORD $0x6e67dc2a // fmul v10.2d, v1.2d, v7.2d
-	WORD $0x6e68dc4b // fmul v11.2d, v2.2d, v8.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e66cecc // fmla v12.2d, v22.2d, v6.2d
-	VMOV V21.B16, V13.B16
-	WORD $0x4e67cecd // fmla v13.2d, v22.2d, v7.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x4e68cece // fmla v14.2d, v22.2d, v8.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e66cd8f // fmla v15.2d, v12.2d, v6.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	VMOV V19.B16, V14.B16
-	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
-	VMOV V19.B16, V15.B16
-	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
-	VMOV V19.B16, V12.B16
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e66cdcd // fmla v13.2d, v14.2d, v6.2d
-	VMOV V18.B16, V6.B16
-	WORD $0x4e67cde6 // fmla v6.2d, v15.2d, v7.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e68cd87 // fmla v7.2d, v12.2d, v8.2d
-	WORD $0x4e6dcd20 // fmla v0.2d, v9.2d, v13.2d
-	WORD $0x4e66cd41 // fmla v1.2d, v10.2d, v6.2d
-	WORD $0x4e67cd62 // fmla v2.2d, v11.2d, v7.2d
-	WORD $0x4e311c63 // and v3.16b, v3.16b, v17.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	FMOVQ 192(R12), F6
-	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
-	FMOVQ 208(R12), F7
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 288(R12), F9
-	WORD $0x6e291c6a // eor v10.16b, v3.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e291c8c // eor v12.16b, v4.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e291ca7 // eor v7.16b, v5.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	VMOV V8.B16, V7.B16
-	WORD $0x4e60cc67 // fmla v7.2d, v3.2d, v0.2d
-	VMOV V11.B16, V9.B16
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	VMOV V6.B16, V10.B16
-	WORD $0x4e62ccaa // fmla v10.2d, v5.2d, v2.2d
-	WORD $0x4ee0cd03 // fmls v3.2d, v8.2d, v0.2d
-	WORD $0x4ee1cd64 // fmls v4.2d, v11.2d, v1.2d
-	WORD $0x4ee2ccc5 // fmls v5.2d, v6.2d, v2.2d
-	WORD $0x6e63fce0 // fdiv v0.2d, v7.2d, v3.2d
-	WORD $0x6e64fd21 // fdiv v1.2d, v9.2d, v4.2d
-	WORD $0x6e65fd42 // fdiv v2.2d, v10.2d, v5.2d
+	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
+	VMOV V27.B16, V6.B16
+	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
+	VMOV V27.B16, V7.B16
+	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
+	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
+	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
+	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
+	WORD $0x4e79cd00 // fmla v0.2d, v8.2d, v25.2d
+	WORD $0x4e79cd21 // fmla v1.2d, v9.2d, v25.2d
+	WORD $0x4e79cd42 // fmla v2.2d, v10.2d, v25.2d
+	WORD $0x4e79cd63 // fmla v3.2d, v11.2d, v25.2d
+	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
+	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
+	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
+	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
+	WORD $0x4e77cd00 // fmla v0.2d, v8.2d, v23.2d
+	WORD $0x4e77cd21 // fmla v1.2d, v9.2d, v23.2d
+	WORD $0x4e77cd42 // fmla v2.2d, v10.2d, v23.2d
+	WORD $0x4e77cd63 // fmla v3.2d, v11.2d, v23.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
+	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
+	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
+	WORD $0x6e68dc0c // fmul v12.2d, v0.2d, v8.2d
+	WORD $0x6e69dc2d // fmul v13.2d, v1.2d, v9.2d
+	WORD $0x6e6adc4e // fmul v14.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc6f // fmul v15.2d, v3.2d, v11.2d
+	FMOVQ 112(R12), F16
+	WORD $0x4e68ced0 // fmla v16.2d, v22.2d, v8.2d
+	FMOVQ 112(R12), F17
+	WORD $0x4e69ced1 // fmla v17.2d, v22.2d, v9.2d
+	FMOVQ 112(R12), F18
+	WORD $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
+	FMOVQ 112(R12), F19
+	WORD $0x4e6bced3 // fmla v19.2d, v22.2d, v11.2d
+	FMOVQ 128(R12), F20
+	WORD $0x4e68ce14 // fmla v20.2d, v16.2d, v8.2d
+	FMOVQ 128(R12), F16
+	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
+	FMOVQ 128(R12), F17
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
+	FMOVQ 128(R12), F18
+	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	FMOVQ 144(R12), F19
+	WORD $0x4e68ce93 // fmla v19.2d, v20.2d, v8.2d
+	FMOVQ 144(R12), F20
+	WORD $0x4e69ce14 // fmla v20.2d, v16.2d, v9.2d
+	FMOVQ 144(R12), F16
+	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
+	FMOVQ 144(R12), F17
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	FMOVQ 160(R12), F18
+	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
+	FMOVQ 160(R12), F8
+	WORD $0x4e69ce88 // fmla v8.2d, v20.2d, v9.2d
+	FMOVQ 160(R12), F9
+	WORD $0x4e6ace09 // fmla v9.2d, v16.2d, v10.2d
+	FMOVQ 160(R12), F10
+	WORD $0x4e6bce2a // fmla v10.2d, v17.2d, v11.2d
+	WORD $0x4e72cd80 // fmla v0.2d, v12.2d, v18.2d
+	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
+	WORD $0x4e69cdc2 // fmla v2.2d, v14.2d, v9.2d
+	WORD $0x4e6acde3 // fmla v3.2d, v15.2d, v10.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	FMOVQ 176(R12), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F4
+	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F11
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F5
+	WORD $0x4ec5396c // zip1 v12.2d, v11.2d, v5.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F13
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	WORD $0x4ec639ae // zip1 v14.2d, v13.2d, v6.2d
+	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F8
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	WORD $0x4ec7390f // zip1 v15.2d, v8.2d, v7.2d
+	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
+	WORD $0x4ec57965 // zip2 v5.2d, v11.2d, v5.2d
+	WORD $0x4ec679a6 // zip2 v6.2d, v13.2d, v6.2d
+	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
+	VMOV V10.B16, V8.B16
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
+	VMOV V12.B16, V9.B16
+	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
+	VMOV V14.B16, V11.B16
+	WORD $0x4e62cccb // fmla v11.2d, v6.2d, v2.2d
+	VMOV V15.B16, V13.B16
+	WORD $0x4e63cced // fmla v13.2d, v7.2d, v3.2d
+	WORD $0x4ee0cd44 // fmls v4.2d, v10.2d, v0.2d
+	WORD $0x4ee1cd85 // fmls v5.2d, v12.2d, v1.2d
+	WORD $0x4ee2cdc6 // fmls v6.2d, v14.2d, v2.2d
+	WORD $0x4ee3cde7 // fmls v7.2d, v15.2d, v3.2d
+	WORD $0x6e64fd00 // fdiv v0.2d, v8.2d, v4.2d
+	WORD $0x6e65fd21 // fdiv v1.2d, v9.2d, v5.2d
+	WORD $0x6e66fd62 // fdiv v2.2d, v11.2d, v6.2d
+	WORD $0x6e67fda3 // fdiv v3.2d, v13.2d, v7.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $-6, R0, R0
-	CMP $6, R0
+	FMOVQ F3, 48(R4)
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-8, R0, R0
+	CMP $8, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $3, R1
+	MOVD $4, R1
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
+	FMOVQ 112(R12), F21
+	FMOVQ 128(R12), F20
+	FMOVQ 144(R12), F19
 single:
 	CMP $2, R0
 	BLT tail
@@ -644,190 +647,173 @@ general:
 	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
 	VMOV V19.B16, V5.B16
 	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
-	FMOVQ 144(R12), F6
+	FMOVQ 160(R12), F6
 	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
 	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 160(R12), F2
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
+	FMOVQ 176(R12), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	FMOVQ 192(R12), F4
-	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	FMOVQ 208(R12), F5
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 288(R12), F7
-	WORD $0x6e271c28 // eor v8.16b, v1.16b, v7.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x4e63cc28 // fmla v8.2d, v1.2d, v3.2d
-	WORD $0x4ee3ccc1 // fmls v1.2d, v6.2d, v3.2d
-	WORD $0x6e61fd01 // fdiv v1.2d, v8.2d, v1.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F1
+	WORD $0x4ec13885 // zip1 v5.2d, v4.2d, v1.2d
+	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
+	VMOV V5.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	WORD $0x4ee3cca1 // fmls v1.2d, v5.2d, v3.2d
+	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	FMOVQ 176(R12), F6
-	WORD $0x6ee334c6 // cmhi v6.2d, v6.2d, v3.2d
-	WORD $0x6e2058c8 // mvn v8.16b, v6.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	FMOVQ 96(R12), F4
+	WORD $0x6ee33484 // cmhi v4.2d, v4.2d, v3.2d
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
-	MOVD $3, R1
-	FMOVQ 432(R12), F9
-	WORD $0x6ee3e529 // fcmgt v9.2d, v9.2d, v3.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
+	MOVD $4, R1
+	FMOVQ 448(R12), F6
+	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
-	FMOVQ 448(R12), F9
+	FMOVQ 464(R12), F6
 	CBZ R15, usual2
-	MOVD $3, R1
-	WORD $0x6f480469 // ushr v9.2d, v3.2d, #56
-	FMOVQ 464(R12), F10
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	FMOVQ 480(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	MOVD $4, R1
+	WORD $0x6f480466 // ushr v6.2d, v3.2d, #56
+	FMOVQ 480(R12), F7
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	FMOVQ 496(R12), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V9.D[0], R13
+	VMOV V6.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
+	VLD1 (R13), V7.D[0]
+	VMOV V6.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc6b // fmul v11.2d, v3.2d, v10.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e6acc6c // fmla v12.2d, v3.2d, v10.2d
+	VLD1 (R13), V7.D[1]
+	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
+	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
+	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V9.D[0], R13
+	VMOV V6.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
+	VLD1 (R13), V7.D[0]
+	VMOV V6.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc6d // fmul v13.2d, v3.2d, v10.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4e6acc6e // fmla v14.2d, v3.2d, v10.2d
+	VLD1 (R13), V7.D[1]
+	WORD $0x6e67dc6a // fmul v10.2d, v3.2d, v7.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V9.D[0], R13
+	VMOV V6.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
+	VLD1 (R13), V7.D[0]
+	VMOV V6.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc6f // fmul v15.2d, v3.2d, v10.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6acc70 // fmla v16.2d, v3.2d, v10.2d
-	FMOVQ 496(R12), F10
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	FMOVQ 512(R12), F17
-	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
+	VLD1 (R13), V7.D[1]
+	WORD $0x6e67dc6c // fmul v12.2d, v3.2d, v7.2d
+	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
+	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
+	FMOVQ 512(R12), F7
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
+	FMOVQ 528(R12), F14
+	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
+	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
+	WORD $0x4e6ad4e8 // fadd v8.2d, v7.2d, v10.2d
+	WORD $0x4e7bd508 // fadd v8.2d, v8.2d, v27.2d
+	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ad4e9 // fadd v9.2d, v7.2d, v10.2d
+	WORD $0x4ee7d52e // fsub v14.2d, v9.2d, v7.2d
+	WORD $0x4eeed52f // fsub v15.2d, v9.2d, v14.2d
+	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	WORD $0x4e6cd56a // fadd v10.2d, v11.2d, v12.2d
-	WORD $0x4e6dd54b // fadd v11.2d, v10.2d, v13.2d
-	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
-	WORD $0x4efbd56c // fsub v12.2d, v11.2d, v27.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd54c // fadd v12.2d, v10.2d, v13.2d
-	WORD $0x4eead591 // fsub v17.2d, v12.2d, v10.2d
-	WORD $0x4ef1d592 // fsub v18.2d, v12.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x4e6fd5cd // fadd v13.2d, v14.2d, v15.2d
-	WORD $0x4eeed5b1 // fsub v17.2d, v13.2d, v14.2d
-	WORD $0x4ef1d5b2 // fsub v18.2d, v13.2d, v17.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4e6dd58f // fadd v15.2d, v12.2d, v13.2d
-	WORD $0x4eecd5f1 // fsub v17.2d, v15.2d, v12.2d
-	WORD $0x4ef1d5f2 // fsub v18.2d, v15.2d, v17.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x4eebd54e // fsub v14.2d, v10.2d, v11.2d
+	WORD $0x4eeed54f // fsub v15.2d, v10.2d, v14.2d
+	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
+	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6ad52c // fadd v12.2d, v9.2d, v10.2d
+	WORD $0x4ee9d58e // fsub v14.2d, v12.2d, v9.2d
+	WORD $0x4eeed58f // fsub v15.2d, v12.2d, v14.2d
+	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V9.D[0], R13
+	VMOV V6.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[0]
-	VMOV V9.D[1], R13
+	VLD1 (R13), V9.D[0]
+	VMOV V6.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V12.D[1]
-	WORD $0x4e6ccc70 // fmla v16.2d, v3.2d, v12.2d
-	WORD $0x4e70d5c3 // fadd v3.2d, v14.2d, v16.2d
-	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
-	FMOVQ 528(R12), F9
-	WORD $0x6e69ddea // fmul v10.2d, v15.2d, v9.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	FMOVQ 544(R12), F13
-	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
-	WORD $0x4e69cc6c // fmla v12.2d, v3.2d, v9.2d
-	WORD $0x4e6cd543 // fadd v3.2d, v10.2d, v12.2d
-	WORD $0x4ee3d549 // fsub v9.2d, v10.2d, v3.2d
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
-	WORD $0x6e6adc6c // fmul v12.2d, v3.2d, v10.2d
-	VMOV V21.B16, V13.B16
-	WORD $0x4e6acecd // fmla v13.2d, v22.2d, v10.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	VMOV V19.B16, V13.B16
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e271c45 // eor v5.16b, v2.16b, v7.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	VMOV V4.B16, V5.B16
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4ee5d487 // fsub v7.2d, v4.2d, v5.2d
+	VLD1 (R13), V9.D[1]
+	WORD $0x4e69cc6d // fmla v13.2d, v3.2d, v9.2d
+	WORD $0x4e6dd563 // fadd v3.2d, v11.2d, v13.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	FMOVQ 544(R12), F6
+	WORD $0x6e66dd87 // fmul v7.2d, v12.2d, v6.2d
+	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
+	WORD $0x4e66cd89 // fmla v9.2d, v12.2d, v6.2d
+	FMOVQ 560(R12), F10
+	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
+	WORD $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
+	WORD $0x4e69d4e3 // fadd v3.2d, v7.2d, v9.2d
+	WORD $0x4ee3d4e6 // fsub v6.2d, v7.2d, v3.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e67dc69 // fmul v9.2d, v3.2d, v7.2d
+	VMOV V21.B16, V10.B16
+	WORD $0x4e67ceca // fmla v10.2d, v22.2d, v7.2d
+	VMOV V20.B16, V11.B16
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	VMOV V19.B16, V10.B16
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 160(R12), F11
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
+	WORD $0x4f445507 // shl v7.2d, v8.2d, #4
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F2
+	WORD $0x4ec238e8 // zip1 v8.2d, v7.2d, v2.2d
+	WORD $0x4ec278e2 // zip2 v2.2d, v7.2d, v2.2d
+	VMOV V8.B16, V7.B16
 	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
-	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
+	WORD $0x4ee7d509 // fsub v9.2d, v8.2d, v7.2d
+	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
+	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
 	VMOV V2.B16, V10.B16
-	WORD $0x4ee3cc8a // fmls v10.2d, v4.2d, v3.2d
+	WORD $0x4ee3cd0a // fmls v10.2d, v8.2d, v3.2d
 	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4ee3cc82 // fmls v2.2d, v4.2d, v3.2d
-	WORD $0x4ee9cc82 // fmls v2.2d, v4.2d, v9.2d
-	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
-	WORD $0x4e62d544 // fadd v4.2d, v10.2d, v2.2d
-	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	WORD $0x4eeacc65 // fmls v5.2d, v3.2d, v10.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4ee2cc65 // fmls v5.2d, v3.2d, v2.2d
-	FMOVQ 560(R12), F2
-	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
-	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
+	WORD $0x4ee3cd02 // fmls v2.2d, v8.2d, v3.2d
+	WORD $0x4ee6cd02 // fmls v2.2d, v8.2d, v6.2d
+	WORD $0x4e69d4e3 // fadd v3.2d, v7.2d, v9.2d
+	WORD $0x4e62d546 // fadd v6.2d, v10.2d, v2.2d
+	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
+	WORD $0x4eeacc67 // fmls v7.2d, v3.2d, v10.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4ee2cc67 // fmls v7.2d, v3.2d, v2.2d
 	FMOVQ 576(R12), F2
+	WORD $0x6ee68442 // sub v2.2d, v2.2d, v6.2d
+	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
+	FMOVQ 592(R12), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	FMOVQ 448(R12), F2
-	WORD $0x6ee81c40 // bif v0.16b, v2.16b, v8.16b
-	VMOV V0.B16, V9.B16
+	FMOVQ 464(R12), F2
+	WORD $0x6ee51c40 // bif v0.16b, v2.16b, v5.16b
+	VMOV V0.B16, V6.B16
 usual2:
-	WORD $0x6ea61c29 // bit v9.16b, v1.16b, v6.16b
-	VMOV V9.B16, V1.B16
+	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
+	VMOV V6.B16, V1.B16
 usual1:
 	FMOVQ F1, 0(R4)
 	ADD $16, R4, R4
@@ -841,7 +827,7 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 592(R12), F0
+	FMOVQ 608(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy3:
@@ -875,21 +861,22 @@ done:
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x40145f306dc9c883); AT(24,0x40145f306dc9c883)
 AT(32,0xbfc921fb54442d18); AT(40,0xbfc921fb54442d18); AT(48,0xbc61a62633145c06); AT(56,0xbc61a62633145c06)
 AT(64,0xb91c1cd129024e08); AT(72,0xb91c1cd129024e08); AT(80,0x3f825cdfe4ef6215); AT(88,0x3f825cdfe4ef6215)
-AT(96,0x3f9664ab31deec37); AT(104,0x3f9664ab31deec37); AT(112,0x3faba1ba48ce456c); AT(120,0x3faba1ba48ce456c)
-AT(128,0x3fc11111110aff0c); AT(136,0x3fc11111110aff0c); AT(144,0x3fd55555555555dd); AT(152,0x3fd55555555555dd)
-AT(160,0xf); AT(168,0xf); AT(176,0x4270000000000000); AT(184,0x4270000000000000)
-AT(192,0x808080808080808); AT(200,0x808080808080808); AT(208,0x706050403020100); AT(216,0x706050403020100)
-AT(224,0x8000000000000000); AT(232,0x3fc7f5b630bc8370); AT(240,0x3fd78046e2595e70); AT(248,0x3fe10d1b94d57184)
-AT(256,0x3fe5b62281ecd4aa); AT(264,0x3fe98754e038f321); AT(272,0x3fec5def791a3dd2); AT(280,0x3fee1eb1e60da157)
-AT(288,0x4040404040404040); AT(296,0x4040404040404040); AT(304,0x3ff0000000000000); AT(312,0x3fee1d100fdc1616)
-AT(320,0x3fec5e49e3da2f8c); AT(328,0x3fe984d86c00da1b); AT(336,0x3fe5b62281ecd4aa); AT(344,0x3fe10ec4d8a979e2)
-AT(352,0x3fd77ffbfaf42784); AT(360,0x3fc7f702a454de7f); AT(368,0x0); AT(376,0xbfc7f5b630bc8370)
-AT(384,0xbfd78046e2595e70); AT(392,0xbfe10d1b94d57184); AT(400,0xbfe5b62281ecd4aa); AT(408,0xbfe98754e038f321)
-AT(416,0xbfec5def791a3dd2); AT(424,0xbfee1eb1e60da157); AT(432,0x7ff0000000000000); AT(440,0x7ff0000000000000)
-AT(448,0x7ff8000000000000); AT(456,0x7ff8000000000000); AT(464,0x40ffffffffffffff); AT(472,0x40ffffffffffffff)
-AT(480,0x3f); AT(488,0x3f); AT(496,0x3fa0000000000000); AT(504,0x3fa0000000000000)
-AT(512,0xc040000000000000); AT(520,0xc040000000000000); AT(528,0x3fc921fb54442d18); AT(536,0x3fc921fb54442d18)
-AT(544,0x3c61a62633145c07); AT(552,0x3c61a62633145c07); AT(560,0x7fde666666666666); AT(568,0x7fde666666666666)
-AT(576,0x8000000000000000); AT(584,0x8000000000000000); AT(592,0x3fe8000000000000); AT(600,0x3fe8000000000000)
+AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3f9664ab31deec37); AT(120,0x3f9664ab31deec37)
+AT(128,0x3faba1ba48ce456c); AT(136,0x3faba1ba48ce456c); AT(144,0x3fc11111110aff0c); AT(152,0x3fc11111110aff0c)
+AT(160,0x3fd55555555555dd); AT(168,0x3fd55555555555dd); AT(176,0xf0); AT(184,0xf0)
+AT(192,0x8000000000000000); AT(200,0x3ff0000000000000); AT(208,0x3fc7f5b630bc8370); AT(216,0x3fee1d100fdc1616)
+AT(224,0x3fd78046e2595e70); AT(232,0x3fec5e49e3da2f8c); AT(240,0x3fe10d1b94d57184); AT(248,0x3fe984d86c00da1b)
+AT(256,0x3fe5b62281ecd4aa); AT(264,0x3fe5b62281ecd4aa); AT(272,0x3fe98754e038f321); AT(280,0x3fe10ec4d8a979e2)
+AT(288,0x3fec5def791a3dd2); AT(296,0x3fd77ffbfaf42784); AT(304,0x3fee1eb1e60da157); AT(312,0x3fc7f702a454de7f)
+AT(320,0x3ff0000000000000); AT(328,0x0); AT(336,0x3fee1d100fdc1616); AT(344,0xbfc7f5b630bc8370)
+AT(352,0x3fec5e49e3da2f8c); AT(360,0xbfd78046e2595e70); AT(368,0x3fe984d86c00da1b); AT(376,0xbfe10d1b94d57184)
+AT(384,0x3fe5b62281ecd4aa); AT(392,0xbfe5b62281ecd4aa); AT(400,0x3fe10ec4d8a979e2); AT(408,0xbfe98754e038f321)
+AT(416,0x3fd77ffbfaf42784); AT(424,0xbfec5def791a3dd2); AT(432,0x3fc7f702a454de7f); AT(440,0xbfee1eb1e60da157)
+AT(448,0x7ff0000000000000); AT(456,0x7ff0000000000000); AT(464,0x7ff8000000000000); AT(472,0x7ff8000000000000)
+AT(480,0x40ffffffffffffff); AT(488,0x40ffffffffffffff); AT(496,0x3f); AT(504,0x3f)
+AT(512,0x3fa0000000000000); AT(520,0x3fa0000000000000); AT(528,0xc040000000000000); AT(536,0xc040000000000000)
+AT(544,0x3fc921fb54442d18); AT(552,0x3fc921fb54442d18); AT(560,0x3c61a62633145c07); AT(568,0x3c61a62633145c07)
+AT(576,0x7fde666666666666); AT(584,0x7fde666666666666); AT(592,0x8000000000000000); AT(600,0x8000000000000000)
+AT(608,0x3fe8000000000000); AT(616,0x3fe8000000000000)
 #undef AT
-GLOBL FastTanF64<>(SB), RODATA|NOPTR, $608
+GLOBL FastTanF64<>(SB), RODATA|NOPTR, $624

@@ -656,48 +656,40 @@ blocks:
 	FMOVQ 64(R12), F23
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	FMOVD 0(R6), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 8(R6), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	FMOVD 0(R7), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R7), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6e22dc06 // fmul v6.4s, v0.4s, v2.4s
-	WORD $0x6e23dc27 // fmul v7.4s, v1.4s, v3.4s
-	WORD $0x4e24d4c8 // fadd v8.4s, v6.4s, v4.4s
-	WORD $0x4e25d4e9 // fadd v9.4s, v7.4s, v5.4s
+	FMOVQ 0(R5), F0
+	WORD $0x4f305401 // shl v1.4s, v0.4s, #16
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	FMOVQ 0(R6), F2
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	FMOVQ 0(R7), F4
+	WORD $0x4f305485 // shl v5.4s, v4.4s, #16
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
+	WORD $0x6e22dc07 // fmul v7.4s, v0.4s, v2.4s
+	WORD $0x4e25d4c8 // fadd v8.4s, v6.4s, v5.4s
+	WORD $0x4e24d4e9 // fadd v9.4s, v7.4s, v4.4s
 	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
 	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
 	WORD $0x4ea0f8cc // fabs v12.4s, v6.4s
 	WORD $0x4ea0f8ed // fabs v13.4s, v7.4s
-	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
-	WORD $0x6eade72d // fcmgt v13.4s, v25.4s, v13.4s
-	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
+	WORD $0x6eace70c // fcmgt v12.4s, v24.4s, v12.4s
+	WORD $0x6eade70d // fcmgt v13.4s, v24.4s, v13.4s
 	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
-	WORD $0x4e601d80 // bic v0.16b, v12.16b, v0.16b
-	WORD $0x4e611da1 // bic v1.16b, v13.16b, v1.16b
-	WORD $0x4e3be442 // fcmeq v2.4s, v2.4s, v27.4s
+	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
+	WORD $0x4e611d81 // bic v1.16b, v12.16b, v1.16b
+	WORD $0x4e601da0 // bic v0.16b, v13.16b, v0.16b
 	WORD $0x4e3be463 // fcmeq v3.4s, v3.4s, v27.4s
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x4e3be442 // fcmeq v2.4s, v2.4s, v27.4s
 	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
 	WORD $0x6eab6542 // umax v2.4s, v10.4s, v11.4s
-	WORD $0x6ea236a2 // cmhi v2.4s, v21.4s, v2.4s
+	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
@@ -707,14 +699,14 @@ block:
 	WORD $0x4ea1d523 // fsub v3.4s, v9.4s, v1.4s
 	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
 	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	VMOV V23.B16, V2.B16
-	WORD $0x6eb81d02 // bit v2.16b, v8.16b, v24.16b
-	VMOV V23.B16, V3.B16
-	WORD $0x6eb81d23 // bit v3.16b, v9.16b, v24.16b
+	VMOV V22.B16, V2.B16
+	WORD $0x6eb71d02 // bit v2.16b, v8.16b, v23.16b
+	VMOV V22.B16, V3.B16
+	WORD $0x6eb71d23 // bit v3.16b, v9.16b, v23.16b
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6ebbe402 // fcmgt v2.4s, v0.4s, v27.4s
@@ -731,8 +723,8 @@ block:
 	WORD $0x4eba1ca3 // orr v3.16b, v5.16b, v26.16b
 	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
 	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
-	WORD $0x4eb68500 // add v0.4s, v8.4s, v22.4s
-	WORD $0x4eb68521 // add v1.4s, v9.4s, v22.4s
+	WORD $0x4eb58500 // add v0.4s, v8.4s, v21.4s
+	WORD $0x4eb58521 // add v1.4s, v9.4s, v21.4s
 	WORD $0x6f300502 // ushr v2.4s, v8.4s, #16
 	WORD $0x6f300523 // ushr v3.4s, v9.4s, #16
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
@@ -740,11 +732,9 @@ block:
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -759,16 +749,16 @@ singles:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 0(R12), F25
-	FMOVQ 112(R12), F24
-	FMOVQ 96(R12), F23
-	FMOVQ 32(R12), F22
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 80(R12), F16
-	FMOVQ 176(R12), F15
+	FMOVQ 128(R12), F24
+	FMOVQ 112(R12), F23
+	FMOVQ 48(R12), F22
+	FMOVQ 64(R12), F21
+	FMOVQ 80(R12), F20
+	FMOVQ 144(R12), F19
+	FMOVQ 160(R12), F18
+	FMOVQ 176(R12), F17
+	FMOVQ 96(R12), F16
+	FMOVQ 192(R12), F15
 single:
 	CMP $4, R0
 	BLT tail
@@ -949,10 +939,11 @@ done:
 
 #define AT(offset, word) DATA FMABF16<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7fff00007fff); AT(88,0x7fff00007fff)
-AT(96,0x7f0000007f000000); AT(104,0x7f0000007f000000); AT(112,0x1); AT(120,0x1)
-AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x7fc000007fc00000); AT(184,0x7fc000007fc00000)
+AT(32,0xffff0000ffff0000); AT(40,0xffff0000ffff0000); AT(48,0x80000000800000); AT(56,0x80000000800000)
+AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
+AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x7f0000007f000000); AT(120,0x7f0000007f000000)
+AT(128,0x1); AT(136,0x1); AT(144,0x7ff0000000000000); AT(152,0x7ff0000000000000)
+AT(160,0x8000000000000000); AT(168,0x8000000000000000); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
+AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)
 #undef AT
-GLOBL FMABF16<>(SB), RODATA|NOPTR, $192
+GLOBL FMABF16<>(SB), RODATA|NOPTR, $208

@@ -564,45 +564,34 @@ TEXT ·FminBF16NEON(SB), $80-32
 blocks:
 	CMP $16, R0
 	BLT singles
+	FMOVQ 0(R12), F27
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	WORD $0x4f305486 // shl v6.4s, v4.4s, #16
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x4f3054a7 // shl v7.4s, v5.4s, #16
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
+	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
+	WORD $0x4e26e4c9 // fcmeq v9.4s, v6.4s, v6.4s
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
+	WORD $0x4e20e409 // fcmeq v9.4s, v0.4s, v0.4s
+	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e26e4cb // fcmeq v11.4s, v6.4s, v6.4s
+	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x4e27e4ec // fcmeq v12.4s, v7.4s, v7.4s
+	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
+	WORD $0x4e25e4ac // fcmeq v12.4s, v5.4s, v5.4s
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
@@ -611,38 +600,34 @@ block:
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6ea4e409 // fcmgt v9.4s, v0.4s, v4.4s
-	WORD $0x6ea91c80 // bit v0.16b, v4.16b, v9.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
-	WORD $0x6ea81ca1 // bit v1.16b, v5.16b, v8.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
-	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
-	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x6ea2e4c8 // fcmgt v8.4s, v6.4s, v2.4s
+	WORD $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD $0x6ea6e449 // fcmgt v9.4s, v2.4s, v6.4s
+	WORD $0x6ea91cc2 // bit v2.16b, v6.16b, v9.16b
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
+	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
+	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
 	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
 	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
-	WORD $0x6ea7e465 // fcmgt v5.4s, v3.4s, v7.4s
-	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
+	WORD $0x6ea7e466 // fcmgt v6.4s, v3.4s, v7.4s
+	WORD $0x6ea61ce3 // bit v3.16b, v7.16b, v6.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
+	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
+	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
+	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
 	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -653,7 +638,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F27
 single:
 	CMP $4, R0
 	BLT tail
@@ -698,9 +683,9 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy2:
@@ -736,6 +721,7 @@ done:
 	RET
 
 #define AT(offset, word) DATA FminBF16<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
+AT(32,0x100000001); AT(40,0x100000001)
 #undef AT
-GLOBL FminBF16<>(SB), RODATA|NOPTR, $32
+GLOBL FminBF16<>(SB), RODATA|NOPTR, $48

@@ -543,27 +543,22 @@ blocks:
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
 block:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R6), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R6), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4e219804 // frintm v4.4s, v0.4s
-	WORD $0x4e219825 // frintm v5.4s, v1.4s
-	WORD $0x4e219846 // frintm v6.4s, v2.4s
-	WORD $0x4e219867 // frintm v7.4s, v3.4s
-	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
-	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
-	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
-	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e219844 // frintm v4.4s, v2.4s
+	WORD $0x4e219805 // frintm v5.4s, v0.4s
+	WORD $0x4e219866 // frintm v6.4s, v3.4s
+	WORD $0x4e219827 // frintm v7.4s, v1.4s
+	WORD $0x4ea4d448 // fsub v8.4s, v2.4s, v4.4s
+	WORD $0x4ea5d409 // fsub v9.4s, v0.4s, v5.4s
+	WORD $0x4ea6d46a // fsub v10.4s, v3.4s, v6.4s
+	WORD $0x4ea7d42b // fsub v11.4s, v1.4s, v7.4s
 	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
 	WORD $0x6eac1f68 // bit v8.16b, v27.16b, v12.16b
 	WORD $0x6ebbe52c // fcmgt v12.4s, v9.4s, v27.4s
@@ -584,14 +579,14 @@ block:
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4e38e40c // fcmeq v12.4s, v0.4s, v24.4s
-	WORD $0x4e38e42d // fcmeq v13.4s, v1.4s, v24.4s
-	WORD $0x4e38e44e // fcmeq v14.4s, v2.4s, v24.4s
-	WORD $0x4e38e46f // fcmeq v15.4s, v3.4s, v24.4s
-	WORD $0x6eac1c08 // bit v8.16b, v0.16b, v12.16b
-	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
-	WORD $0x6eae1c4a // bit v10.16b, v2.16b, v14.16b
-	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
+	WORD $0x4e37e44c // fcmeq v12.4s, v2.4s, v23.4s
+	WORD $0x4e37e40d // fcmeq v13.4s, v0.4s, v23.4s
+	WORD $0x4e37e46e // fcmeq v14.4s, v3.4s, v23.4s
+	WORD $0x4e37e42f // fcmeq v15.4s, v1.4s, v23.4s
+	WORD $0x6eac1c48 // bit v8.16b, v2.16b, v12.16b
+	WORD $0x6ead1c09 // bit v9.16b, v0.16b, v13.16b
+	WORD $0x6eae1c6a // bit v10.16b, v3.16b, v14.16b
+	WORD $0x6eaf1c2b // bit v11.16b, v1.16b, v15.16b
 	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
 	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
 	WORD $0x4eba8542 // add v2.4s, v10.4s, v26.4s
@@ -609,9 +604,7 @@ block:
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
 	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4eba8488 // add v8.4s, v4.4s, v26.4s
 	WORD $0x4eba84a9 // add v9.4s, v5.4s, v26.4s
 	WORD $0x4eba84ca // add v10.4s, v6.4s, v26.4s
@@ -629,25 +622,19 @@ block:
 	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
 	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	VUZP1 V0.H8, V0.H8, V8.H8
-	FMOVD F8, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R5)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R5)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R5)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R5)
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4e381c60 // and v0.16b, v3.16b, v24.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 16(R4)
+	WORD $0x4e381ca0 // and v0.16b, v5.16b, v24.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	FMOVQ F0, 0(R5)
+	WORD $0x4e381ce0 // and v0.16b, v7.16b, v24.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	FMOVQ F0, 16(R5)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -661,9 +648,9 @@ singles:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 64(R12), F24
+	FMOVQ 80(R12), F23
+	FMOVQ 96(R12), F22
 single:
 	CMP $4, R0
 	BLT tail
@@ -758,7 +745,8 @@ done:
 
 #define AT(offset, word) DATA FractBF16<>+offset(SB)/8, $word
 AT(0,0x3f7f00003f7f0000); AT(8,0x3f7f00003f7f0000); AT(16,0x7fff00007fff); AT(24,0x7fff00007fff)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x0); AT(56,0x0)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0xffff0000ffff0000); AT(56,0xffff0000ffff0000)
+AT(64,0x0); AT(72,0x0); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x8000000080000000); AT(104,0x8000000080000000)
 #undef AT
-GLOBL FractBF16<>(SB), RODATA|NOPTR, $96
+GLOBL FractBF16<>(SB), RODATA|NOPTR, $112

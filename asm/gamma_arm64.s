@@ -754,7 +754,7 @@ AT(2016,0x7fc000007fc00000); AT(2024,0x7fc000007fc00000); AT(2032,0x3f4000003f40
 #undef AT
 GLOBL GammaF32<>(SB), RODATA|NOPTR, $2048
 
-TEXT ·GammaF64NEON(SB), $112-24
+TEXT ·GammaF64NEON(SB), $80-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -780,276 +780,204 @@ blocks:
 	FMOVQ 224(R12), F13
 block:
 	FMOVQ 0(R5), F0
-	WORD $0x6ef28401 // sub v1.2d, v0.2d, v18.2d
-	WORD $0x6ee13621 // cmhi v1.2d, v17.2d, v1.2d
+	WORD $0x6ef58401 // sub v1.2d, v0.2d, v21.2d
+	WORD $0x6ee13681 // cmhi v1.2d, v20.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ef08402 // sub v2.2d, v0.2d, v16.2d
-	WORD $0x6ee235e2 // cmhi v2.2d, v15.2d, v2.2d
+	WORD $0x6ef38402 // sub v2.2d, v0.2d, v19.2d
+	WORD $0x6ee23642 // cmhi v2.2d, v18.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	VMOV V27.B16, V1.B16
-	WORD $0x4e6ecc01 // fmla v1.2d, v0.2d, v14.2d
+	WORD $0x4e71cc01 // fmla v1.2d, v0.2d, v17.2d
 	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
 	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
 	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
 	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
 	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
 	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb89c42 // mul v2.4s, v2.4s, v24.4s
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e361c45 // eor v5.16b, v2.16b, v22.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $688, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $752, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1136, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1200, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1584, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1776, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1840, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1904, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1968, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $2160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $2224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4e63cd02 // fmla v2.2d, v8.2d, v3.2d
-	WORD $0x6ee1e5a1 // fcmgt v1.2d, v13.2d, v1.2d
-	FMOVQ 2288(R12), F3
-	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
-	WORD $0x6ea11ea3 // bit v3.16b, v21.16b, v1.16b
-	WORD $0x4ef48400 // add v0.2d, v0.2d, v20.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 496(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 496(R13), F5
+	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1008(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1008(R13), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1264(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1264(R13), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1520(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1520(R13), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1776(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1776(R13), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 2032(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 2032(R13), F2
+	WORD $0x4ec238a7 // zip1 v7.2d, v5.2d, v2.2d
+	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
+	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
+	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
+	WORD $0x4eefd403 // fsub v3.2d, v0.2d, v15.2d
+	WORD $0x6ea11f03 // bit v3.16b, v24.16b, v1.16b
+	WORD $0x4ef78400 // add v0.2d, v0.2d, v23.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	FMOVQ 2304(R12), F5
-	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
+	WORD $0x6eee8421 // sub v1.2d, v1.2d, v14.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6f500405 // ushr v5.2d, v0.2d, #48
-	FMOVQ 2320(R12), F6
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	FMOVQ 0(R12), F6
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	WORD $0x6ef48400 // sub v0.2d, v0.2d, v20.2d
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e361ca7 // eor v7.16b, v5.16b, v22.16b
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	VMOV V21.B16, V8.B16
-	WORD $0x4e66cc08 // fmla v8.2d, v0.2d, v6.2d
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	ADD $2592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 2720(R12), F6
-	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 2736(R12), F6
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	WORD $0x6e68dd01 // fmul v1.2d, v8.2d, v8.2d
-	FMOVQ 2752(R12), F6
-	FMOVQ 2768(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	FMOVQ 2784(R12), F6
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	FMOVQ 2800(R12), F6
-	FMOVQ 2816(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	FMOVQ 2832(R12), F6
+	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
+	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
+	FMOVQ 0(R12), F5
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD $0x6ef78400 // sub v0.2d, v0.2d, v23.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 2288(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 2288(R13), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	VMOV V24.B16, V9.B16
+	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
+	WORD $0x4ec778a0 // zip2 v0.2d, v5.2d, v7.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F4
+	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
+	FMOVQ 2800(R12), F5
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	FMOVQ 2816(R12), F5
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
+	FMOVQ 2832(R12), F5
 	FMOVQ 2848(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
-	FMOVQ 2864(R12), F6
-	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
-	FMOVQ 2880(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	WORD $0x4e67cc25 // fmla v5.2d, v1.2d, v7.2d
-	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
-	WORD $0x4e68d401 // fadd v1.2d, v0.2d, v8.2d
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	WORD $0x4e62d480 // fadd v0.2d, v4.2d, v2.2d
-	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
-	FMOVQ 2896(R12), F5
-	VMOV V19.B16, V6.B16
-	WORD $0x4e65cc06 // fmla v6.2d, v0.2d, v5.2d
-	WORD $0x4ef3d4c0 // fsub v0.2d, v6.2d, v19.2d
+	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
+	FMOVQ 2864(R12), F5
+	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
+	FMOVQ 2880(R12), F5
+	FMOVQ 2896(R12), F8
+	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
 	FMOVQ 2912(R12), F5
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
-	WORD $0x4e62d481 // fadd v1.2d, v4.2d, v2.2d
-	FMOVQ 2928(R12), F2
+	FMOVQ 2928(R12), F7
+	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
+	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
+	FMOVQ 2944(R12), F5
+	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
+	FMOVQ 2960(R12), F7
+	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
+	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
+	WORD $0x4efbd400 // fsub v0.2d, v0.2d, v27.2d
+	WORD $0x4e69d401 // fadd v1.2d, v0.2d, v9.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x4e62d4c0 // fadd v0.2d, v6.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	FMOVQ 2976(R12), F4
+	VMOV V22.B16, V5.B16
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	WORD $0x4ef6d4a0 // fsub v0.2d, v5.2d, v22.2d
+	FMOVQ 2992(R12), F4
+	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
+	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
+	WORD $0x4e62d4c1 // fadd v1.2d, v6.2d, v2.2d
+	FMOVQ 3008(R12), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 2944(R12), F0
-	FMOVQ 2960(R12), F2
+	FMOVQ 3024(R12), F0
+	FMOVQ 3040(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 2976(R12), F0
+	FMOVQ 3056(R12), F0
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ 2992(R12), F2
+	FMOVQ 3072(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 3008(R12), F0
+	FMOVQ 3088(R12), F0
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ 3024(R12), F2
+	FMOVQ 3104(R12), F2
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e391cc0 // and v0.16b, v6.16b, v25.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4eb89c00 // mul v0.4s, v0.4s, v24.4s
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	ADD $3040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e361c04 // eor v4.16b, v0.16b, v22.16b
-	ADD $3104, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $3168, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $3232, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 3120(R13), F3
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 3120(R13), F0
+	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
+	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x4e60cc63 // fmla v3.2d, v3.2d, v0.2d
-	WORD $0x6f7c04c0 // ushr v0.2d, v6.2d, #4
+	WORD $0x4e60cc84 // fmla v4.2d, v4.2d, v0.2d
+	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -1065,9 +993,9 @@ single:
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	FMOVQ 144(R12), F1
+	FMOVQ 96(R12), F1
 	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 160(R12), F2
+	FMOVQ 112(R12), F2
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
@@ -1076,16 +1004,16 @@ general:
 	VMOV V0.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 144(R12), F4
+	FMOVQ 96(R12), F4
 	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 3296(R12), F6
+	FMOVQ 3376(R12), F6
 	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
 	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
 	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
 	VMOV V6.B16, V4.B16
 usual1:
-	FMOVQ 208(R12), F5
+	FMOVQ 160(R12), F5
 	FMOVQ 0(R12), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 16(R12), F5
@@ -1096,559 +1024,471 @@ usual1:
 	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	FMOVQ 32(R12), F7
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 80(R12), F13
-	WORD $0x6e2d1cae // eor v14.16b, v5.16b, v13.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $688, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	ADD $752, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
-	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	ADD $1136, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1200, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $1584, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	ADD $1776, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $1840, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	ADD $1904, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1968, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	ADD $2160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x4e69ce25 // fmla v5.2d, v17.2d, v9.2d
-	FMOVQ 224(R12), F9
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F10
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 240(R13), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 496(R13), F10
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 496(R13), F11
+	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
+	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F11
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 752(R13), F15
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
+	WORD $0x4e6ecdb0 // fmla v16.2d, v13.2d, v14.2d
+	WORD $0x4ecf796a // zip2 v10.2d, v11.2d, v15.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1008(R13), F11
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1008(R13), F13
+	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
+	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
+	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
+	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1264(R13), F11
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1264(R13), F13
+	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
+	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
+	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
+	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1520(R13), F11
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1520(R13), F13
+	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
+	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
+	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
+	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1776(R13), F11
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1776(R13), F13
+	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
+	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
+	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
+	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2032(R13), F11
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2032(R13), F5
+	WORD $0x4ec5396d // zip1 v13.2d, v11.2d, v5.2d
+	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
+	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
+	WORD $0x4ec57965 // zip2 v5.2d, v11.2d, v5.2d
+	WORD $0x4e69cda5 // fmla v5.2d, v13.2d, v9.2d
+	FMOVQ 176(R12), F9
 	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
-	FMOVQ 2288(R12), F9
-	WORD $0x4ee9d48e // fsub v14.2d, v4.2d, v9.2d
-	FMOVQ 96(R12), F15
-	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	FMOVQ 176(R12), F6
-	WORD $0x6ee68490 // sub v16.2d, v4.2d, v6.2d
-	FMOVQ 192(R12), F17
-	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FMOVQ 112(R12), F18
-	WORD $0x4ef28493 // add v19.2d, v4.2d, v18.2d
-	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
-	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
-	FMOVQ 2304(R12), F21
-	WORD $0x6ef58694 // sub v20.2d, v20.2d, v21.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6f500676 // ushr v22.2d, v19.2d, #48
-	FMOVQ 2320(R12), F23
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	FMOVQ 0(R12), F24
-	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
-	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	FMOVQ 192(R12), F9
+	WORD $0x4ee9d48a // fsub v10.2d, v4.2d, v9.2d
+	FMOVQ 48(R12), F11
+	WORD $0x6ea61d6a // bit v10.16b, v11.16b, v6.16b
+	FMOVQ 128(R12), F6
+	WORD $0x6ee6848d // sub v13.2d, v4.2d, v6.2d
+	FMOVQ 144(R12), F14
+	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	FMOVQ 64(R12), F15
+	WORD $0x4eef8490 // add v16.2d, v4.2d, v15.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	FMOVQ 208(R12), F18
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
+	FMOVQ 224(R12), F20
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	FMOVQ 0(R12), F21
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 3312(R12), F25
-	WORD $0x6ef9e49a // fcmgt v26.2d, v4.2d, v25.2d
-	FMOVQ 3328(R12), F27
-	WORD $0x6ee4e769 // fcmgt v9.2d, v27.2d, v4.2d
-	WORD $0x4e291f49 // and v9.16b, v26.16b, v9.16b
-	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
-	WORD $0x6ee68490 // sub v16.2d, v4.2d, v6.2d
-	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	FMOVQ 3392(R12), F22
+	WORD $0x6ef6e497 // fcmgt v23.2d, v4.2d, v22.2d
+	FMOVQ 3408(R12), F24
+	WORD $0x6ee4e719 // fcmgt v25.2d, v24.2d, v4.2d
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
+	WORD $0x6ee68497 // sub v23.2d, v4.2d, v6.2d
+	WORD $0x6ef735d7 // cmhi v23.2d, v14.2d, v23.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	FMOVQ 176(R12), F16
-	WORD $0x6ee4e61a // fcmgt v26.2d, v16.2d, v4.2d
-	FMOVQ 3344(R12), F16
-	WORD $0x6efa1d10 // bif v16.16b, v8.16b, v26.16b
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
-	WORD $0x4e371c90 // and v16.16b, v4.16b, v23.16b
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
-	WORD $0x4ee0fa1b // fabs v27.2d, v16.2d
+	FMOVQ 128(R12), F23
+	WORD $0x6ee4e6f9 // fcmgt v25.2d, v23.2d, v4.2d
+	FMOVQ 3424(R12), F26
+	WORD $0x6ef91d1a // bif v26.16b, v8.16b, v25.16b
+	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
+	WORD $0x4e341c9a // and v26.16b, v4.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x4eef875a // add v26.2d, v26.2d, v15.2d
+	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
 	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD $0x6ef5877b // sub v27.2d, v27.2d, v21.2d
+	WORD $0x6ef2877b // sub v27.2d, v27.2d, v18.2d
 	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD $0x6f500611 // ushr v17.2d, v16.2d, #48
-	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6f500749 // ushr v9.2d, v26.2d, #48
+	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	WORD $0x4eb51f5a // orr v26.16b, v26.16b, v21.16b
+	WORD $0x6eef875a // sub v26.2d, v26.2d, v15.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef58484 // sub v4.2d, v4.2d, v21.2d
+	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 3360(R12), F24
-	WORD $0x6e791f1a // bsl v26.16b, v24.16b, v25.16b
-	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
+	FMOVQ 3440(R12), F23
+	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
+	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
 	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
-	WORD $0x6ea91e13 // bit v19.16b, v16.16b, v9.16b
-	WORD $0x6ea91c94 // bit v20.16b, v4.16b, v9.16b
-	WORD $0x6ea91e36 // bit v22.16b, v17.16b, v9.16b
+	WORD $0x6ead1f50 // bit v16.16b, v26.16b, v13.16b
+	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
+	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
 usual3:
 usual2:
-	WORD $0x4e271ec4 // and v4.16b, v22.16b, v7.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e2d1c90 // eor v16.16b, v4.16b, v13.16b
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	VMOV V15.B16, V17.B16
-	WORD $0x4e69ce71 // fmla v17.2d, v19.2d, v9.2d
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31d29 // orr v9.16b, v9.16b, v19.16b
-	ADD $2592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $2656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01c84 // orr v4.16b, v4.16b, v16.16b
-	FMOVQ 2720(R12), F16
-	WORD $0x4e70ce89 // fmla v9.2d, v20.2d, v16.2d
-	FMOVQ 2736(R12), F19
-	WORD $0x4e73ce84 // fmla v4.2d, v20.2d, v19.2d
-	WORD $0x6e71de34 // fmul v20.2d, v17.2d, v17.2d
-	FMOVQ 2752(R12), F22
-	FMOVQ 2768(R12), F24
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	FMOVQ 2784(R12), F22
-	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
-	FMOVQ 2800(R12), F22
-	FMOVQ 2816(R12), F25
-	WORD $0x4e71ced9 // fmla v25.2d, v22.2d, v17.2d
-	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
-	FMOVQ 2832(R12), F22
-	FMOVQ 2848(R12), F24
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
-	FMOVQ 2864(R12), F22
-	WORD $0x4e71cf16 // fmla v22.2d, v24.2d, v17.2d
-	FMOVQ 2880(R12), F24
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	WORD $0x4e78ce84 // fmla v4.2d, v20.2d, v24.2d
+	WORD $0x4f445664 // shl v4.2d, v19.2d, #4
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 2288(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 2288(R13), F13
+	WORD $0x4ecd3933 // zip1 v19.2d, v9.2d, v13.2d
+	VMOV V11.B16, V22.B16
+	WORD $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F13
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F4
+	WORD $0x4ec439a4 // zip1 v4.2d, v13.2d, v4.2d
+	FMOVQ 2800(R12), F13
+	WORD $0x4e6dce29 // fmla v9.2d, v17.2d, v13.2d
+	FMOVQ 2816(R12), F16
+	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
+	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
+	FMOVQ 2832(R12), F19
+	FMOVQ 2848(R12), F23
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	FMOVQ 2864(R12), F19
+	WORD $0x4e71ce77 // fmla v23.2d, v19.2d, v17.2d
+	FMOVQ 2880(R12), F19
+	FMOVQ 2896(R12), F24
+	WORD $0x4e76ce78 // fmla v24.2d, v19.2d, v22.2d
+	WORD $0x4e71cef8 // fmla v24.2d, v23.2d, v17.2d
+	FMOVQ 2912(R12), F19
+	FMOVQ 2928(R12), F23
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	WORD $0x4e71cf17 // fmla v23.2d, v24.2d, v17.2d
+	FMOVQ 2944(R12), F19
+	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
+	FMOVQ 2960(R12), F23
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	WORD $0x4e77ce24 // fmla v4.2d, v17.2d, v23.2d
 	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e71d534 // fadd v20.2d, v9.2d, v17.2d
-	WORD $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e76d531 // fadd v17.2d, v9.2d, v22.2d
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
 	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e64cdc5 // fmla v5.2d, v14.2d, v4.2d
+	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
 	WORD $0x4ee18804 // frintp v4.2d, v0.2d
-	FMOVQ 3312(R12), F9
-	WORD $0x6ee4e531 // fcmgt v17.2d, v9.2d, v4.2d
-	WORD $0x6ef11d24 // bif v4.16b, v9.16b, v17.16b
+	FMOVQ 3392(R12), F9
+	WORD $0x6ee4e533 // fcmgt v19.2d, v9.2d, v4.2d
+	WORD $0x6ef31d24 // bif v4.16b, v9.16b, v19.16b
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 3376(R12), F17
-	WORD $0x6ee0e631 // fcmgt v17.2d, v17.2d, v0.2d
-	WORD $0x4e311c91 // and v17.16b, v4.16b, v17.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
+	FMOVQ 3456(R12), F19
+	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
+	WORD $0x4e331c93 // and v19.16b, v4.16b, v19.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
-	VMOV V14.B16, V22.B16
-	VMOV V12.B16, V24.B16
-	VMOV V5.B16, V25.B16
+	VMOV V10.B16, V22.B16
+	VMOV V12.B16, V23.B16
+	VMOV V5.B16, V24.B16
 	CBZ R15, usual5
 	MOVD $1, R1
 	WORD $0x4e618816 // frintn v22.2d, v0.2d
 	WORD $0x4ef6d416 // fsub v22.2d, v0.2d, v22.2d
-	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
-	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
-	WORD $0x4e76ced9 // fmla v25.2d, v22.2d, v22.2d
-	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
-	FMOVQ 3392(R12), F27
-	FMOVQ 3408(R12), F19
-	WORD $0x4e78cf73 // fmla v19.2d, v27.2d, v24.2d
-	FMOVQ 3424(R12), F27
-	WORD $0x4e7acf73 // fmla v19.2d, v27.2d, v26.2d
-	FMOVQ 3440(R12), F27
-	FMOVQ 3456(R12), F16
-	WORD $0x4e78cf70 // fmla v16.2d, v27.2d, v24.2d
-	WORD $0x4e7ace70 // fmla v16.2d, v19.2d, v26.2d
-	FMOVQ 3472(R12), F19
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	FMOVQ 3472(R12), F26
 	FMOVQ 3488(R12), F27
-	WORD $0x4e78ce7b // fmla v27.2d, v19.2d, v24.2d
-	WORD $0x4e7ace1b // fmla v27.2d, v16.2d, v26.2d
-	FMOVQ 3504(R12), F16
-	WORD $0x4e78cf70 // fmla v16.2d, v27.2d, v24.2d
-	FMOVQ 3520(R12), F19
-	WORD $0x6e73df1a // fmul v26.2d, v24.2d, v19.2d
+	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
+	FMOVQ 3504(R12), F26
+	WORD $0x4e79cf5b // fmla v27.2d, v26.2d, v25.2d
+	FMOVQ 3520(R12), F26
+	FMOVQ 3536(R12), F16
+	WORD $0x4e77cf50 // fmla v16.2d, v26.2d, v23.2d
+	WORD $0x4e79cf70 // fmla v16.2d, v27.2d, v25.2d
+	FMOVQ 3552(R12), F26
+	FMOVQ 3568(R12), F27
+	WORD $0x4e77cf5b // fmla v27.2d, v26.2d, v23.2d
+	WORD $0x4e79ce1b // fmla v27.2d, v16.2d, v25.2d
+	FMOVQ 3584(R12), F16
+	WORD $0x4e77cf70 // fmla v16.2d, v27.2d, v23.2d
+	FMOVQ 3600(R12), F25
+	WORD $0x6e79defa // fmul v26.2d, v23.2d, v25.2d
 	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e73cf1b // fmla v27.2d, v24.2d, v19.2d
-	WORD $0x4e73cf3b // fmla v27.2d, v25.2d, v19.2d
-	WORD $0x4e70cf1b // fmla v27.2d, v24.2d, v16.2d
+	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
+	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	WORD $0x4e70cefb // fmla v27.2d, v23.2d, v16.2d
 	WORD $0x4e7ad510 // fadd v16.2d, v8.2d, v26.2d
-	WORD $0x4ef0d513 // fsub v19.2d, v8.2d, v16.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
-	WORD $0x4e73d618 // fadd v24.2d, v16.2d, v19.2d
+	WORD $0x4ef0d517 // fsub v23.2d, v8.2d, v16.2d
+	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e77d618 // fadd v24.2d, v16.2d, v23.2d
 	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	WORD $0x6e76dc13 // fmul v19.2d, v0.2d, v22.2d
-	WORD $0x6ee0fa79 // fneg v25.2d, v19.2d
+	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD $0x6e76dc17 // fmul v23.2d, v0.2d, v22.2d
+	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
 	WORD $0x4e76cc19 // fmla v25.2d, v0.2d, v22.2d
-	WORD $0x6e73df16 // fmul v22.2d, v24.2d, v19.2d
+	WORD $0x6e77df16 // fmul v22.2d, v24.2d, v23.2d
 	WORD $0x6ee0fada // fneg v26.2d, v22.2d
-	WORD $0x4e73cf1a // fmla v26.2d, v24.2d, v19.2d
-	WORD $0x4e73ce1a // fmla v26.2d, v16.2d, v19.2d
+	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
+	WORD $0x4e77ce1a // fmla v26.2d, v16.2d, v23.2d
 	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
 	WORD $0x4ee0fad0 // fabs v16.2d, v22.2d
 	WORD $0x6ee68606 // sub v6.2d, v16.2d, v6.2d
-	FMOVQ 192(R12), F19
-	WORD $0x6ee63666 // cmhi v6.2d, v19.2d, v6.2d
+	WORD $0x6ee635c6 // cmhi v6.2d, v14.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ef28613 // add v19.2d, v16.2d, v18.2d
-	WORD $0x4ee0fa78 // fabs v24.2d, v19.2d
-	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
-	WORD $0x6ef58718 // sub v24.2d, v24.2d, v21.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x6f500679 // ushr v25.2d, v19.2d, #48
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1e73 // orr v19.16b, v19.16b, v27.16b
-	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
+	WORD $0x4eef860e // add v14.2d, v16.2d, v15.2d
+	WORD $0x4ee0f9d7 // fabs v23.2d, v14.2d
+	WORD $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
+	WORD $0x6ef286f7 // sub v23.2d, v23.2d, v18.2d
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x6f5005d8 // ushr v24.2d, v14.2d, #48
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	WORD $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
+	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBZ R15, usual6
 	MOVD $1, R1
-	FMOVQ F3, 48(R3)
-	WORD $0x6ee9e603 // fcmgt v3.2d, v16.2d, v9.2d
-	FMOVQ F4, 64(R3)
-	FMOVQ 3328(R12), F4
-	WORD $0x6ef0e484 // fcmgt v4.2d, v4.2d, v16.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	WORD $0x6ee9e619 // fcmgt v25.2d, v16.2d, v9.2d
+	FMOVQ 3408(R12), F27
+	WORD $0x6ef0e77b // fcmgt v27.2d, v27.2d, v16.2d
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
+	WORD $0x4e261f26 // and v6.16b, v25.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBZ R15, usual7
 	MOVD $1, R1
-	FMOVQ 176(R12), F4
-	WORD $0x6ef0e484 // fcmgt v4.2d, v4.2d, v16.2d
-	FMOVQ 3344(R12), F6
-	WORD $0x6ee41d06 // bif v6.16b, v8.16b, v4.16b
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
-	WORD $0x4e371cd0 // and v16.16b, v6.16b, v23.16b
-	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
-	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
-	WORD $0x4ee0fa08 // fabs v8.2d, v16.2d
+	FMOVQ 128(R12), F25
+	WORD $0x6ef0e739 // fcmgt v25.2d, v25.2d, v16.2d
+	FMOVQ 3424(R12), F27
+	WORD $0x6ef91d1b // bif v27.16b, v8.16b, v25.16b
+	WORD $0x6e7bde10 // fmul v16.2d, v16.2d, v27.2d
+	WORD $0x4e341e1b // and v27.16b, v16.16b, v20.16b
+	WORD $0x4eb51f7b // orr v27.16b, v27.16b, v21.16b
+	WORD $0x4eef877b // add v27.2d, v27.2d, v15.2d
+	WORD $0x4ee0fb68 // fabs v8.2d, v27.2d
 	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ef58508 // sub v8.2d, v8.2d, v21.2d
+	WORD $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ F0, 80(R3)
-	WORD $0x6f500600 // ushr v0.2d, v16.2d, #48
-	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
-	WORD $0x4ebb1e10 // orr v16.16b, v16.16b, v27.16b
+	FMOVQ F3, 48(R3)
+	WORD $0x6f500763 // ushr v3.2d, v27.2d, #48
+	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x6eef868f // sub v15.2d, v20.2d, v15.2d
+	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
 	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef584c6 // sub v6.2d, v6.2d, v21.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 3360(R12), F18
-	WORD $0x6e691e44 // bsl v4.16b, v18.16b, v9.16b
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x6ea31e13 // bit v19.16b, v16.16b, v3.16b
-	WORD $0x6ea31c98 // bit v24.16b, v4.16b, v3.16b
-	WORD $0x6ea31c19 // bit v25.16b, v0.16b, v3.16b
-	FMOVQ 80(R3), F0
-usual7:
-	FMOVQ 64(R3), F4
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	FMOVQ 3440(R12), F18
+	WORD $0x6e691e59 // bsl v25.16b, v18.16b, v9.16b
+	WORD $0x4ef9d610 // fsub v16.2d, v16.2d, v25.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
+	WORD $0x6ea61d17 // bit v23.16b, v8.16b, v6.16b
+	WORD $0x6ea61c78 // bit v24.16b, v3.16b, v6.16b
 	FMOVQ 48(R3), F3
+usual7:
 usual6:
-	WORD $0x4e271f26 // and v6.16b, v25.16b, v7.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2d1cd0 // eor v16.16b, v6.16b, v13.16b
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
-	WORD $0x4e68ce6f // fmla v15.2d, v19.2d, v8.2d
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
-	ADD $2592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $2656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
-	FMOVQ 2720(R12), F16
-	WORD $0x4e70cf08 // fmla v8.2d, v24.2d, v16.2d
-	FMOVQ 2736(R12), F16
-	WORD $0x4e70cf06 // fmla v6.2d, v24.2d, v16.2d
-	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
-	FMOVQ 3536(R12), F18
-	FMOVQ 3552(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	FMOVQ 3568(R12), F18
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	FMOVQ 3584(R12), F18
-	FMOVQ 3600(R12), F21
-	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 3616(R12), F18
-	WORD $0x4e6fceb2 // fmla v18.2d, v21.2d, v15.2d
-	FMOVQ 3632(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	WORD $0x4e73ce06 // fmla v6.2d, v16.2d, v19.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	WORD $0x6e76ff4f // fdiv v15.2d, v26.2d, v22.2d
-	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x4f445706 // shl v6.2d, v24.2d, #4
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2288(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2288(R13), F15
+	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
+	WORD $0x4e70cdcb // fmla v11.2d, v14.2d, v16.2d
+	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F14
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F6
+	WORD $0x4ec639c6 // zip1 v6.2d, v14.2d, v6.2d
+	WORD $0x4e6dcee8 // fmla v8.2d, v23.2d, v13.2d
+	FMOVQ 2816(R12), F13
+	WORD $0x4e6dcee6 // fmla v6.2d, v23.2d, v13.2d
+	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
+	FMOVQ 3616(R12), F14
+	FMOVQ 3632(R12), F15
+	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
+	FMOVQ 3648(R12), F14
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	FMOVQ 3664(R12), F14
+	FMOVQ 3680(R12), F16
+	WORD $0x4e6bcdd0 // fmla v16.2d, v14.2d, v11.2d
+	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
+	FMOVQ 3696(R12), F14
+	WORD $0x4e6bce0e // fmla v14.2d, v16.2d, v11.2d
+	FMOVQ 3712(R12), F15
+	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
+	WORD $0x4e6fcda6 // fmla v6.2d, v13.2d, v15.2d
+	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	WORD $0x6e76ff4b // fdiv v11.2d, v26.2d, v22.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
 	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x6ef11dcf // bif v15.16b, v14.16b, v17.16b
-	WORD $0x6ef11d88 // bif v8.16b, v12.16b, v17.16b
-	WORD $0x6ef11ca6 // bif v6.16b, v5.16b, v17.16b
-	VMOV V6.B16, V25.B16
-	VMOV V8.B16, V24.B16
-	VMOV V15.B16, V22.B16
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
+	WORD $0x6ef31d4b // bif v11.16b, v10.16b, v19.16b
+	WORD $0x6ef31d88 // bif v8.16b, v12.16b, v19.16b
+	WORD $0x6ef31ca6 // bif v6.16b, v5.16b, v19.16b
+	VMOV V6.B16, V24.B16
+	VMOV V8.B16, V23.B16
+	VMOV V11.B16, V22.B16
 usual5:
-	WORD $0x6ea11dd6 // bit v22.16b, v14.16b, v1.16b
-	WORD $0x6ea11d98 // bit v24.16b, v12.16b, v1.16b
-	WORD $0x6ea11cb9 // bit v25.16b, v5.16b, v1.16b
-	VMOV V22.B16, V14.B16
-	VMOV V24.B16, V12.B16
-	VMOV V25.B16, V5.B16
+	WORD $0x6ea11d56 // bit v22.16b, v10.16b, v1.16b
+	WORD $0x6ea11d97 // bit v23.16b, v12.16b, v1.16b
+	WORD $0x6ea11cb8 // bit v24.16b, v5.16b, v1.16b
+	VMOV V23.B16, V12.B16
+	VMOV V22.B16, V10.B16
+	VMOV V24.B16, V5.B16
 usual4:
 	WORD $0x4e65d586 // fadd v6.2d, v12.2d, v5.2d
-	WORD $0x4e74cdc6 // fmla v6.2d, v14.2d, v20.2d
-	FMOVQ 2896(R12), F8
-	FMOVQ 128(R12), F15
-	WORD $0x4e68cccf // fmla v15.2d, v6.2d, v8.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4ee6d5e6 // fsub v6.2d, v15.2d, v6.2d
-	FMOVQ 2912(R12), F8
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e74cdcc // fmla v12.2d, v14.2d, v20.2d
-	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
-	FMOVQ 2928(R12), F8
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	FMOVQ 2944(R12), F8
-	FMOVQ 2960(R12), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
+	WORD $0x4e71cd46 // fmla v6.2d, v10.2d, v17.2d
 	FMOVQ 2976(R12), F8
-	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
-	FMOVQ 2992(R12), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
+	FMOVQ 80(R12), F11
+	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
+	FMOVQ 80(R12), F6
+	WORD $0x4ee6d566 // fsub v6.2d, v11.2d, v6.2d
+	FMOVQ 2992(R12), F8
+	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
+	WORD $0x4e71cd4c // fmla v12.2d, v10.2d, v17.2d
+	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
 	FMOVQ 3008(R12), F8
-	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
-	FMOVQ 3024(R12), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	ADD $3040, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2d1cea // eor v10.16b, v7.16b, v13.16b
-	ADD $3104, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $3168, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $3232, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD $0x4e6ccca7 // fmla v7.2d, v5.2d, v12.2d
-	WORD $0x4e67cd08 // fmla v8.2d, v8.2d, v7.2d
-	WORD $0x6f7c05e5 // ushr v5.2d, v15.2d, #4
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	FMOVQ 3024(R12), F8
+	FMOVQ 3040(R12), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	FMOVQ 3056(R12), F8
+	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	FMOVQ 3072(R12), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	FMOVQ 3088(R12), F8
+	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	FMOVQ 3104(R12), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	WORD $0x4f445568 // shl v8.2d, v11.2d, #4
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 3120(R13), F8
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 3120(R13), F7
+	WORD $0x4ec7390c // zip1 v12.2d, v8.2d, v7.2d
+	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
+	WORD $0x4e6acca7 // fmla v7.2d, v5.2d, v10.2d
+	WORD $0x4e67cd8c // fmla v12.2d, v12.2d, v7.2d
+	WORD $0x6f7c0565 // ushr v5.2d, v11.2d, #4
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
+	WORD $0x4ee58585 // add v5.2d, v12.2d, v5.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBZ R15, usual8
 	MOVD $1, R1
-	FMOVQ 3648(R12), F2
+	FMOVQ 3728(R12), F2
 	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x6ea21d28 // bit v8.16b, v9.16b, v2.16b
+	WORD $0x6ea21d2c // bit v12.16b, v9.16b, v2.16b
 	WORD $0x4e6198c2 // frintm v2.2d, v6.2d
-	FMOVQ 3664(R12), F6
+	FMOVQ 3744(R12), F6
 	WORD $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
 	WORD $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
-	FMOVQ 3680(R12), F10
-	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
-	WORD $0x6eeb1d47 // bif v7.16b, v10.16b, v11.16b
+	FMOVQ 3760(R12), F8
+	WORD $0x6ee7e50a // fcmgt v10.2d, v8.2d, v7.2d
+	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x6ee6e44a // fcmgt v10.2d, v2.2d, v6.2d
+	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD $0x6eeb1d0a // bif v10.16b, v8.16b, v11.16b
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
 	WORD $0x6ee6e44b // fcmgt v11.2d, v2.2d, v6.2d
-	WORD $0x6e661c4b // bsl v11.16b, v2.16b, v6.16b
-	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
-	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
-	WORD $0x6ee6e44c // fcmgt v12.2d, v2.2d, v6.2d
-	WORD $0x6eac1c46 // bit v6.16b, v2.16b, v12.16b
-	WORD $0x6ee6e542 // fcmgt v2.2d, v10.2d, v6.2d
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	FMOVQ 3696(R12), F2
-	WORD $0x4e62d546 // fadd v6.2d, v10.2d, v2.2d
+	WORD $0x6eab1c46 // bit v6.16b, v2.16b, v11.16b
+	WORD $0x6ee6e502 // fcmgt v2.2d, v8.2d, v6.2d
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	FMOVQ 3776(R12), F2
+	WORD $0x4e62d506 // fadd v6.2d, v8.2d, v2.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x4e62d568 // fadd v8.2d, v11.2d, v2.2d
+	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
+	WORD $0x4e62d548 // fadd v8.2d, v10.2d, v2.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
 	WORD $0x6ee9e406 // fcmgt v6.2d, v0.2d, v9.2d
-	FMOVQ 2288(R12), F7
+	FMOVQ 192(R12), F7
 	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
 	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ 3712(R12), F8
+	FMOVQ 3792(R12), F8
 	VMOV V0.B16, V9.B16
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 3728(R12), F7
+	FMOVQ 3808(R12), F7
 	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
-	FMOVQ 3744(R12), F7
+	FMOVQ 3824(R12), F7
 	WORD $0x6ee41ce9 // bif v9.16b, v7.16b, v4.16b
 	WORD $0x6ea61c49 // bit v9.16b, v2.16b, v6.16b
-	FMOVQ 144(R12), F2
+	FMOVQ 96(R12), F2
 	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
 	FMOVQ 0(R12), F3
 	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
@@ -1668,7 +1508,7 @@ usual8:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 3760(R12), F0
+	FMOVQ 3840(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy9:
@@ -1700,122 +1540,125 @@ done:
 
 #define AT(offset, word) DATA GammaF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf); AT(40,0xf); AT(48,0x808080808080808); AT(56,0x808080808080808)
-AT(64,0x706050403020100); AT(72,0x706050403020100); AT(80,0x4040404040404040); AT(88,0x4040404040404040)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0x7c0000000000); AT(120,0x7c0000000000)
-AT(128,0x42f8000000000000); AT(136,0x42f8000000000000); AT(144,0x3c30000000000000); AT(152,0x3c30000000000000)
-AT(160,0x435600000000000); AT(168,0x435600000000000); AT(176,0x10000000000000); AT(184,0x10000000000000)
-AT(192,0x7fd0000000000000); AT(200,0x7fd0000000000000); AT(208,0x4000000000000000); AT(216,0x4000000000000000)
-AT(224,0x4004000000000000); AT(232,0x4004000000000000); AT(240,0xbff1bf0000000000); AT(248,0x3fe05a0000000000)
-AT(256,0x3fdf740000000000); AT(264,0x3fdea00000000000); AT(272,0x3fddd40000000000); AT(280,0x3fdd2c0000000000)
-AT(288,0x3fdcc00000000000); AT(296,0x3fdc740000000000); AT(304,0x3fdc240000000000); AT(312,0x3fdbe00000000000)
-AT(320,0x3fdbb40000000000); AT(328,0x3fdb380000000000); AT(336,0xbff0870000000000); AT(344,0xbff14e0000000000)
-AT(352,0xbff1c30000000000); AT(360,0xbff1f00000000000); AT(368,0x3fe4000000000000); AT(376,0x3fec000000000000)
-AT(384,0x3ff2000000000000); AT(392,0x3ff6000000000000); AT(400,0x3ffc000000000000); AT(408,0x4002000000000000)
-AT(416,0x4006000000000000); AT(424,0x400a000000000000); AT(432,0x4010000000000000); AT(440,0x4014000000000000)
-AT(448,0x4018000000000000); AT(456,0x0); AT(464,0x0); AT(472,0x3fc8000000000000)
-AT(480,0x3fd4000000000000); AT(488,0x3fdc000000000000); AT(496,0xbf3b73c3eb92ca47); AT(504,0xbfc9abae989058f0)
-AT(512,0xbf7cf2684bb25856); AT(520,0xbf41bdd683195339); AT(528,0xbef58075fbda4886); AT(536,0xbea6e900e0032fd3)
-AT(544,0xbe6806ad86e94cc2); AT(552,0xbe3e0e582fc9096a); AT(560,0xbdf30ab182c66f8b); AT(568,0xbdabb7b818f8059f)
-AT(576,0xbd70f0c631f87320); AT(584,0x3fd31ef81626eb3f); AT(592,0xbfb5b0491593d14c); AT(600,0x3fd2268db3dc0b14)
-AT(608,0xbfc161a8b0debae9); AT(616,0x3fbaa577b54ce90f); AT(624,0x3f306d0e1f886a72); AT(632,0x3fc7bb505b261aa3)
-AT(640,0x3f812fcb53cf5466); AT(648,0x3f47203dad57ddfb); AT(656,0x3f038882f72f7a79); AT(664,0x3ebaa2fe88e60b81)
-AT(672,0x3e80ef5990444e30); AT(680,0x3e50a35bf700ea04); AT(688,0x3e1347fe84fe414a); AT(696,0x3dd17963a6bb6cb1)
-AT(704,0x3d9a8ac04d24a266); AT(712,0xbfd2f941851f05aa); AT(720,0x3fbc045e6b4b4847); AT(728,0x3f86c1fa7343f59b)
-AT(736,0x3f794d7aa08947ea); AT(744,0x3f706e233ce625d6); AT(752,0xbf3bc7cbef993b16); AT(760,0xbfc4d15ad7cf23bf)
-AT(768,0xbf83c7b85b63db84); AT(776,0xbf505127a63d3dad); AT(784,0xbf10c091c3e989d9); AT(792,0xbecde49ff204a8f2)
-AT(800,0xbe9761211ca97c11); AT(808,0xbe6a5f8ce0c8cca1); AT(816,0xbe329d7c29cd189a); AT(824,0xbdf5640a6c05edb6)
-AT(832,0xbdc3b7e1f77d8ec8); AT(840,0x3fc0a2c2e4abe103); AT(848,0xbfba326ed3f3fa49); AT(856,0xbf91e1974a4c72e5)
-AT(864,0xbf67121428bfec63); AT(872,0xbf69203642611916); AT(880,0x3f49bd578f7d2b16); AT(888,0x3fc396f3c82ac5f4)
-AT(896,0x3f87bf6d20b3e693); AT(904,0x3f57d6f8c825d788); AT(912,0x3f1ecae31c0cf642); AT(920,0x3ee179d81bec3399)
-AT(928,0x3eb09350445599d1); AT(936,0x3e86301319b6f676); AT(944,0x3e52f7a486214476); AT(952,0x3e1b1783c654df3e)
-AT(960,0x3dedd5ec5a450f0e); AT(968,0xbfa17117dc7f07ec); AT(976,0x3fba483d4d850db7); AT(984,0x3f926689a5776605)
-AT(992,0x3f7af5b9e4656740); AT(1000,0x3f6595e518d265ca); AT(1008,0xbf575f40826262c1); AT(1016,0xbfc28786ab8a6b78)
-AT(1024,0xbf8c98fa9fa28232); AT(1032,0xbf6165c2067672fe); AT(1040,0xbf2c57a9ff48b71f); AT(1048,0xbef46eb3578bca8c)
-AT(1056,0xbec77c72d6c5d6ae); AT(1064,0xbea278ad8fa75587); AT(1072,0xbe7352de0c594e7e); AT(1080,0xbe4125d90ed8d9ed)
-AT(1088,0xbe1694815007a53e); AT(1096,0x3f7aaa367c5fbe82); AT(1104,0xbfbc97f319c2be06); AT(1112,0xbf985078bb10b2e9)
-AT(1120,0xbf83d4dda3b302bf); AT(1128,0xbf717e15bfbf0ffd); AT(1136,0x3f658e3d0688c7ff); AT(1144,0x3fc19212ebf840ef)
-AT(1152,0x3f913ffb656c1535); AT(1160,0x3f6969748615545e); AT(1168,0x3f3a09cf0819429f); AT(1176,0x3f07da81721b44bf)
-AT(1184,0x3ee09dbdb6bf0aca); AT(1192,0x3ebeb36649d6c369); AT(1200,0x3e93a4d512ec3c76); AT(1208,0x3e65adecd540c656)
-AT(1216,0x3e41134d61fc3dbe); AT(1224,0xbf44d8687d9f76ed); AT(1232,0x3fc011cb7f3d2922); AT(1240,0x3fa0505954059b37)
-AT(1248,0x3f8d6758f5fa2b38); AT(1256,0x3f7c85cf9f051cce); AT(1264,0xbf7453a9a6e3e35d); AT(1272,0xbfc0baa6ee22eca8)
-AT(1280,0xbf94d9f50c920135); AT(1288,0xbf72921b2adda8b5); AT(1296,0xbf47e847ed6f70f9); AT(1304,0xbf1bd03b65182afb)
-AT(1312,0xbef77ab8abd84a99); AT(1320,0xbed97b4969addf3f); AT(1328,0xbeb3f24dbbfb521e); AT(1336,0xbe8b624f64d6253c)
-AT(1344,0xbe69cea2d9d00409); AT(1352,0xbf41e652bfc172d8); AT(1360,0xbfc2704bcce4a01f); AT(1368,0xbfa64bf0d28854ad)
-AT(1376,0xbf9641b5680cfe16); AT(1384,0xbf87b3b25c1c5a58); AT(1392,0x3f83c8eb7cadbbe5); AT(1400,0x3fbff8fd703e7b47)
-AT(1408,0x3f993ccadb0842f2); AT(1416,0x3f7b239696a56abc); AT(1424,0x3f55ecb6c41cba95); AT(1432,0x3f3030358a56d372)
-AT(1440,0x3f108f98e61a75c5); AT(1448,0x3ef51e0be995adde); AT(1456,0x3ed43a7cf9551746); AT(1464,0x3eb14746f857fea2)
-AT(1472,0x3e937ce1eebeb343); AT(1480,0xbec5a4f1ed87c63d); AT(1488,0x3fc5b40d7321e110); AT(1496,0x3faf506ed7a915cd)
-AT(1504,0x3fa155ade088820a); AT(1512,0x3f944ae8296dab7d); AT(1520,0xbf9436a59938dee4); AT(1528,0xbfbea32483bd6f0c)
-AT(1536,0xbf9e8dc01054679d); AT(1544,0xbf83cef1c705b7a5); AT(1552,0xbf641113fd51a570); AT(1560,0xbf42cda2fd9d8670)
-AT(1568,0xbf2750b77c0b2e2b); AT(1576,0xbf117852431c2430); AT(1584,0xbef47c6d2fa78f33); AT(1592,0xbed5c838c3bf316f)
-AT(1600,0xbebd68c9144e0647); AT(1608,0x3f4a02639d233a7d); AT(1616,0xbfca8b9c1d33bc79); AT(1624,0xbfb6ecdc643ce83d)
-AT(1632,0xbfac35f0cd3bbf07); AT(1640,0xbfa22fe569950ffb); AT(1648,0x3fa6627edfcc9e10); AT(1656,0x3fbd64aaa4c6c38b)
-AT(1664,0x3fa278cddffd99a3); AT(1672,0x3f8cd8e90708ee79); AT(1680,0x3f72503a30552c06); AT(1688,0x3f55c7ec7d9614c6)
-AT(1696,0x3f405fa5c07cf41a); AT(1704,0x3f2cd927edd5a836); AT(1712,0x3f14b7378d600812); AT(1720,0x3efb6e23b4209dd5)
-AT(1728,0x3ee62c62301d4273); AT(1736,0xbe21b586a3633d97); AT(1744,0x3fd151322ad4b228); AT(1752,0x3fc2014cdb676b83)
-AT(1760,0x3fb8b5693196bc8b); AT(1768,0x3fb1992b6aaf5c86); AT(1776,0xbfbcde12aa3e3207); AT(1784,0xbfbc2a32e3c452a5)
-AT(1792,0xbfa64311cd2dd2c9); AT(1800,0xbf94ec34246cecb7); AT(1808,0xbf80a5d83ed26593); AT(1816,0xbf692568feda5359)
-AT(1824,0xbf56ef620f1c21b8); AT(1832,0xbf47c432f1fc67a5); AT(1840,0xbf34e9faba98bb6d); AT(1848,0xbf214080b8c71476)
-AT(1856,0xbf10b43b1dc3adf7); AT(1864,0xbf66c16c12efdff8); AT(1872,0xbfd9a4d55bead5cb); AT(1880,0xbfd03500a219d4b5)
-AT(1888,0xbfc8f033f6b50904); AT(1896,0xbfc3b6fe2f923fa7); AT(1904,0x3fdaeaf8f944ee16); AT(1912,0x3fbadb77763f3e9f)
-AT(1920,0x3faaabb9cdcb38b9); AT(1928,0x3f9e2c33b5f4cdc9); AT(1936,0x3f8e1d20f569ca9e); AT(1944,0x3f7cea9168c8e147)
-AT(1952,0x3f7003821f54bcae); AT(1960,0x3f6388595eb0318d); AT(1968,0x3f5513e117d6bf34); AT(1976,0x3f45ace0e7ff70ba)
-AT(1984,0x3f39256b5764250f); AT(1992,0xbd4b641e0f2486b6); AT(2000,0x3fea51a6625307eb); AT(2008,0x3fe493e798974dbe)
-AT(2016,0x3fe1e94ccc16391b); AT(2024,0x3fdfaa0205f510b9); AT(2032,0x3fc2da706f90c756); AT(2040,0xbfb95bce7d202be2)
-AT(2048,0xbfafa8589ff697da); AT(2056,0xbfa594a6eb3b286d); AT(2064,0xbf9b10376ee1b25a); AT(2072,0xbf908ca5be09604c)
-AT(2080,0xbf864925b4d77e05); AT(2088,0xbf8002d8fe6be3fd); AT(2096,0xbf753427dcbfa65c); AT(2104,0xbf6b330e6cf2a1ed)
-AT(2112,0xbf62e935083a619d); AT(2120,0x3fb555555555557c); AT(2128,0xbfe2788cfc6fb619); AT(2136,0xbfd385190ecfb6a0)
-AT(2144,0xbfc3da7fe09fcec9); AT(2152,0xbf982e261cfb4d1b); AT(2160,0xbf06b0306fc029fc); AT(2168,0xbf0bf8563014ff5c)
-AT(2176,0xbf184a46b640e10f); AT(2184,0x3f1584ef63e8cddf); AT(2192,0x3eeecf22c3adf82f); AT(2200,0xbf117cdb473c957f)
-AT(2208,0xbf1bd28e72ee51a5); AT(2216,0xbf14cf9183fd634f); AT(2224,0x3f00bedf2a9e7bca); AT(2232,0x3f030ebbaf450317)
-AT(2240,0xbf08776ae473a09c); AT(2248,0xbf7a071bcda0a5ad); AT(2256,0x3fa0e00000000000); AT(2264,0xbf1f18bcfa251b13)
-AT(2272,0xbf18a77282767a2e); AT(2280,0xbf1c7d340fff876f); AT(2288,0x3fe0000000000000); AT(2296,0x3fe0000000000000)
-AT(2304,0x3ff); AT(2312,0x3ff); AT(2320,0xfffffffffffff); AT(2328,0xfffffffffffff)
-AT(2336,0x3ff0000000000000); AT(2344,0x3fee000000000000); AT(2352,0x3fec800000000000); AT(2360,0x3feb000000000000)
-AT(2368,0x3fe9800000000000); AT(2376,0x3fe8800000000000); AT(2384,0x3fe7000000000000); AT(2392,0x3fe6000000000000)
-AT(2400,0x3fe5800000000000); AT(2408,0x3fe4800000000000); AT(2416,0x3fe3800000000000); AT(2424,0x3fe3000000000000)
-AT(2432,0x3fe2800000000000); AT(2440,0x3fe1800000000000); AT(2448,0x3fe1000000000000); AT(2456,0x3fe0800000000000)
-AT(2464,0x0); AT(2472,0x3fb08598b59e4000); AT(2480,0x3fbda72763844000); AT(2488,0x3fc5bf406b544000)
-AT(2496,0x3fcd1037f2656000); AT(2504,0x3fd1178e8227e000); AT(2512,0x3fd522ae0738a000); AT(2520,0x3fd7fafa3bd81000)
-AT(2528,0x3fd973a343135000); AT(2536,0x3fdc7ff9c7455000); AT(2544,0x3fdfb358af7a5000); AT(2552,0x3fe0ae76e2d05800)
-AT(2560,0x3fe188ee40f24000); AT(2568,0x3fe35028ad9d9000); AT(2576,0x3fe43d9ff2f92000); AT(2584,0x3fe5322e26867800)
-AT(2592,0x0); AT(2600,0xbd17e5dd7009902c); AT(2608,0x3d1a89401fa71733); AT(2616,0xbd127023eb68981c)
-AT(2624,0xbd084a7e75b6f6e4); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d346fb79bf6d4cb)
-AT(2656,0x3d3ab73b16bf4984); AT(2664,0x3d3324911f56db29); AT(2672,0xbd3def40b87d36d9); AT(2680,0xbd382de51de06076)
-AT(2688,0xbd3accec41d52e6c); AT(2696,0xbd3bd1f01ab60655); AT(2704,0x3d3e267b0b7efae1); AT(2712,0x3d05ccc45d257531)
-AT(2720,0x3fe62e42fefa3800); AT(2728,0x3fe62e42fefa3800); AT(2736,0x3d2ef35793c76730); AT(2744,0x3d2ef35793c76730)
-AT(2752,0x3fbc832e0361dd6f); AT(2760,0x3fbc832e0361dd6f); AT(2768,0xbfbffffa2b33d077); AT(2776,0xbfbffffa2b33d077)
-AT(2784,0xbfb9ac21c38258bd); AT(2792,0xbfb9ac21c38258bd); AT(2800,0x3fc24922492b7e01); AT(2808,0x3fc24922492b7e01)
-AT(2816,0xbfc5555555b95608); AT(2824,0xbfc5555555b95608); AT(2832,0x3fc9999999d8316e); AT(2840,0x3fc9999999d8316e)
-AT(2848,0xbfcffffffffffb40); AT(2856,0xbfcffffffffffb40); AT(2864,0x3fd555555555543a); AT(2872,0x3fd555555555543a)
-AT(2880,0xbfe0000000000000); AT(2888,0xbfe0000000000000); AT(2896,0x3ff71547652b82fe); AT(2904,0x3ff71547652b82fe)
-AT(2912,0xbfe62e42fefa0000); AT(2920,0xbfe62e42fefa0000); AT(2928,0xbd7cf79abc9e3b3a); AT(2936,0xbd7cf79abc9e3b3a)
-AT(2944,0x3f56c18753a9070d); AT(2952,0x3f56c18753a9070d); AT(2960,0x3f811126f3994ff7); AT(2968,0x3f811126f3994ff7)
-AT(2976,0x3fa55555554385a2); AT(2984,0x3fa55555554385a2); AT(2992,0x3fc55555554055cc); AT(3000,0x3fc55555554055cc)
-AT(3008,0x3fe0000000000007); AT(3016,0x3fe0000000000007); AT(3024,0x3ff000000000000a); AT(3032,0x3ff000000000000a)
-AT(3040,0x3ff0000000000000); AT(3048,0x3ff0b5586cf9890f); AT(3056,0x3ff172b83c7d517b); AT(3064,0x3ff2387a6e756238)
-AT(3072,0x3ff306fe0a31b715); AT(3080,0x3ff3dea64c123422); AT(3088,0x3ff4bfdad5362a27); AT(3096,0x3ff5ab07dd485429)
-AT(3104,0x3ff6a09e667f3bcd); AT(3112,0x3ff7a11473eb0187); AT(3120,0x3ff8ace5422aa0db); AT(3128,0x3ff9c49182a3f090)
-AT(3136,0x3ffae89f995ad3ad); AT(3144,0x3ffc199bdd85529c); AT(3152,0x3ffd5818dcfba487); AT(3160,0x3ffea4afa2a490da)
-AT(3168,0x0); AT(3176,0x3c979aa65d837b6d); AT(3184,0xbc801b15eaa59348); AT(3192,0x3c968efde3a8a894)
-AT(3200,0x3c834d754db0abb6); AT(3208,0x3c859f48a72a4c6d); AT(3216,0x3c7690cebb7aafb0); AT(3224,0x3c9063e1e21c5409)
-AT(3232,0xbc93b3efbf5e2228); AT(3240,0xbc7b32dcb94da51d); AT(3248,0x3c8db72fc1f0eab4); AT(3256,0x3c71affc2b91ce27)
-AT(3264,0x3c8c1a7792cb3387); AT(3272,0x3c736eae30af0cb3); AT(3280,0x3c74a385a63d07a7); AT(3288,0xbc8ff7128fd391f0)
-AT(3296,0x4069000000000000); AT(3304,0x4069000000000000); AT(3312,0x0); AT(3320,0x0)
-AT(3328,0x7ff0000000000000); AT(3336,0x7ff0000000000000); AT(3344,0x43f0000000000000); AT(3352,0x43f0000000000000)
-AT(3360,0x4050000000000000); AT(3368,0x4050000000000000); AT(3376,0xbc30000000000000); AT(3384,0xbc30000000000000)
-AT(3392,0xbedd3e4e91a8d07f); AT(3400,0xbedd3e4e91a8d07f); AT(3408,0x3f237469b30871f8); AT(3416,0x3f237469b30871f8)
-AT(3424,0x3e9072a99bbe4e90); AT(3432,0x3e9072a99bbe4e90); AT(3440,0xbf63381697f41488); AT(3448,0xbf63381697f41488)
-AT(3456,0x3f9ac6805cc1ee3e); AT(3464,0x3f9ac6805cc1ee3e); AT(3472,0xbfc86a8e472091bc); AT(3480,0xbfc86a8e472091bc)
-AT(3488,0x3fe9f9cb402bc402); AT(3496,0x3fe9f9cb402bc402); AT(3504,0x3f16676b3e0b517b); AT(3512,0x3f16676b3e0b517b)
-AT(3520,0xbffa520000000000); AT(3528,0xbffa520000000000); AT(3536,0x3fc25194a2221647); AT(3544,0x3fc25194a2221647)
-AT(3552,0xbfc55552d8e5a2a2); AT(3560,0xbfc55552d8e5a2a2); AT(3568,0xbfc0099d0d81be17); AT(3576,0xbfc0099d0d81be17)
-AT(3584,0x3fc999980b9c2291); AT(3592,0x3fc999980b9c2291); AT(3600,0xbfd000000020160a); AT(3608,0xbfd000000020160a)
-AT(3616,0x3fd5555555605d30); AT(3624,0x3fd5555555605d30); AT(3632,0xbfdfffffffffff0b); AT(3640,0xbfdfffffffffff0b)
-AT(3648,0xc090d00000000000); AT(3656,0xc090d00000000000); AT(3664,0xc08ff00000000000); AT(3672,0xc08ff00000000000)
-AT(3680,0x408ff80000000000); AT(3688,0x408ff80000000000); AT(3696,0x43380000000003ff); AT(3704,0x43380000000003ff)
-AT(3712,0xc000000000000000); AT(3720,0xc000000000000000); AT(3728,0x8000000000000000); AT(3736,0x8000000000000000)
-AT(3744,0x7ff8000000000000); AT(3752,0x7ff8000000000000); AT(3760,0x3fe8000000000000); AT(3768,0x3fe8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0xbff0000000000000); AT(56,0xbff0000000000000)
+AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
+AT(96,0x3c30000000000000); AT(104,0x3c30000000000000); AT(112,0x435600000000000); AT(120,0x435600000000000)
+AT(128,0x10000000000000); AT(136,0x10000000000000); AT(144,0x7fd0000000000000); AT(152,0x7fd0000000000000)
+AT(160,0x4000000000000000); AT(168,0x4000000000000000); AT(176,0x4004000000000000); AT(184,0x4004000000000000)
+AT(192,0x3fe0000000000000); AT(200,0x3fe0000000000000); AT(208,0x3ff); AT(216,0x3ff)
+AT(224,0xfffffffffffff); AT(232,0xfffffffffffff); AT(240,0xbff1bf0000000000); AT(248,0x3fe4000000000000)
+AT(256,0x3fe05a0000000000); AT(264,0x3fec000000000000); AT(272,0x3fdf740000000000); AT(280,0x3ff2000000000000)
+AT(288,0x3fdea00000000000); AT(296,0x3ff6000000000000); AT(304,0x3fddd40000000000); AT(312,0x3ffc000000000000)
+AT(320,0x3fdd2c0000000000); AT(328,0x4002000000000000); AT(336,0x3fdcc00000000000); AT(344,0x4006000000000000)
+AT(352,0x3fdc740000000000); AT(360,0x400a000000000000); AT(368,0x3fdc240000000000); AT(376,0x4010000000000000)
+AT(384,0x3fdbe00000000000); AT(392,0x4014000000000000); AT(400,0x3fdbb40000000000); AT(408,0x4018000000000000)
+AT(416,0x3fdb380000000000); AT(424,0x0); AT(432,0xbff0870000000000); AT(440,0x0)
+AT(448,0xbff14e0000000000); AT(456,0x3fc8000000000000); AT(464,0xbff1c30000000000); AT(472,0x3fd4000000000000)
+AT(480,0xbff1f00000000000); AT(488,0x3fdc000000000000); AT(496,0xbf3b73c3eb92ca47); AT(504,0x3f306d0e1f886a72)
+AT(512,0xbfc9abae989058f0); AT(520,0x3fc7bb505b261aa3); AT(528,0xbf7cf2684bb25856); AT(536,0x3f812fcb53cf5466)
+AT(544,0xbf41bdd683195339); AT(552,0x3f47203dad57ddfb); AT(560,0xbef58075fbda4886); AT(568,0x3f038882f72f7a79)
+AT(576,0xbea6e900e0032fd3); AT(584,0x3ebaa2fe88e60b81); AT(592,0xbe6806ad86e94cc2); AT(600,0x3e80ef5990444e30)
+AT(608,0xbe3e0e582fc9096a); AT(616,0x3e50a35bf700ea04); AT(624,0xbdf30ab182c66f8b); AT(632,0x3e1347fe84fe414a)
+AT(640,0xbdabb7b818f8059f); AT(648,0x3dd17963a6bb6cb1); AT(656,0xbd70f0c631f87320); AT(664,0x3d9a8ac04d24a266)
+AT(672,0x3fd31ef81626eb3f); AT(680,0xbfd2f941851f05aa); AT(688,0xbfb5b0491593d14c); AT(696,0x3fbc045e6b4b4847)
+AT(704,0x3fd2268db3dc0b14); AT(712,0x3f86c1fa7343f59b); AT(720,0xbfc161a8b0debae9); AT(728,0x3f794d7aa08947ea)
+AT(736,0x3fbaa577b54ce90f); AT(744,0x3f706e233ce625d6); AT(752,0xbf3bc7cbef993b16); AT(760,0x3f49bd578f7d2b16)
+AT(768,0xbfc4d15ad7cf23bf); AT(776,0x3fc396f3c82ac5f4); AT(784,0xbf83c7b85b63db84); AT(792,0x3f87bf6d20b3e693)
+AT(800,0xbf505127a63d3dad); AT(808,0x3f57d6f8c825d788); AT(816,0xbf10c091c3e989d9); AT(824,0x3f1ecae31c0cf642)
+AT(832,0xbecde49ff204a8f2); AT(840,0x3ee179d81bec3399); AT(848,0xbe9761211ca97c11); AT(856,0x3eb09350445599d1)
+AT(864,0xbe6a5f8ce0c8cca1); AT(872,0x3e86301319b6f676); AT(880,0xbe329d7c29cd189a); AT(888,0x3e52f7a486214476)
+AT(896,0xbdf5640a6c05edb6); AT(904,0x3e1b1783c654df3e); AT(912,0xbdc3b7e1f77d8ec8); AT(920,0x3dedd5ec5a450f0e)
+AT(928,0x3fc0a2c2e4abe103); AT(936,0xbfa17117dc7f07ec); AT(944,0xbfba326ed3f3fa49); AT(952,0x3fba483d4d850db7)
+AT(960,0xbf91e1974a4c72e5); AT(968,0x3f926689a5776605); AT(976,0xbf67121428bfec63); AT(984,0x3f7af5b9e4656740)
+AT(992,0xbf69203642611916); AT(1000,0x3f6595e518d265ca); AT(1008,0xbf575f40826262c1); AT(1016,0x3f658e3d0688c7ff)
+AT(1024,0xbfc28786ab8a6b78); AT(1032,0x3fc19212ebf840ef); AT(1040,0xbf8c98fa9fa28232); AT(1048,0x3f913ffb656c1535)
+AT(1056,0xbf6165c2067672fe); AT(1064,0x3f6969748615545e); AT(1072,0xbf2c57a9ff48b71f); AT(1080,0x3f3a09cf0819429f)
+AT(1088,0xbef46eb3578bca8c); AT(1096,0x3f07da81721b44bf); AT(1104,0xbec77c72d6c5d6ae); AT(1112,0x3ee09dbdb6bf0aca)
+AT(1120,0xbea278ad8fa75587); AT(1128,0x3ebeb36649d6c369); AT(1136,0xbe7352de0c594e7e); AT(1144,0x3e93a4d512ec3c76)
+AT(1152,0xbe4125d90ed8d9ed); AT(1160,0x3e65adecd540c656); AT(1168,0xbe1694815007a53e); AT(1176,0x3e41134d61fc3dbe)
+AT(1184,0x3f7aaa367c5fbe82); AT(1192,0xbf44d8687d9f76ed); AT(1200,0xbfbc97f319c2be06); AT(1208,0x3fc011cb7f3d2922)
+AT(1216,0xbf985078bb10b2e9); AT(1224,0x3fa0505954059b37); AT(1232,0xbf83d4dda3b302bf); AT(1240,0x3f8d6758f5fa2b38)
+AT(1248,0xbf717e15bfbf0ffd); AT(1256,0x3f7c85cf9f051cce); AT(1264,0xbf7453a9a6e3e35d); AT(1272,0x3f83c8eb7cadbbe5)
+AT(1280,0xbfc0baa6ee22eca8); AT(1288,0x3fbff8fd703e7b47); AT(1296,0xbf94d9f50c920135); AT(1304,0x3f993ccadb0842f2)
+AT(1312,0xbf72921b2adda8b5); AT(1320,0x3f7b239696a56abc); AT(1328,0xbf47e847ed6f70f9); AT(1336,0x3f55ecb6c41cba95)
+AT(1344,0xbf1bd03b65182afb); AT(1352,0x3f3030358a56d372); AT(1360,0xbef77ab8abd84a99); AT(1368,0x3f108f98e61a75c5)
+AT(1376,0xbed97b4969addf3f); AT(1384,0x3ef51e0be995adde); AT(1392,0xbeb3f24dbbfb521e); AT(1400,0x3ed43a7cf9551746)
+AT(1408,0xbe8b624f64d6253c); AT(1416,0x3eb14746f857fea2); AT(1424,0xbe69cea2d9d00409); AT(1432,0x3e937ce1eebeb343)
+AT(1440,0xbf41e652bfc172d8); AT(1448,0xbec5a4f1ed87c63d); AT(1456,0xbfc2704bcce4a01f); AT(1464,0x3fc5b40d7321e110)
+AT(1472,0xbfa64bf0d28854ad); AT(1480,0x3faf506ed7a915cd); AT(1488,0xbf9641b5680cfe16); AT(1496,0x3fa155ade088820a)
+AT(1504,0xbf87b3b25c1c5a58); AT(1512,0x3f944ae8296dab7d); AT(1520,0xbf9436a59938dee4); AT(1528,0x3fa6627edfcc9e10)
+AT(1536,0xbfbea32483bd6f0c); AT(1544,0x3fbd64aaa4c6c38b); AT(1552,0xbf9e8dc01054679d); AT(1560,0x3fa278cddffd99a3)
+AT(1568,0xbf83cef1c705b7a5); AT(1576,0x3f8cd8e90708ee79); AT(1584,0xbf641113fd51a570); AT(1592,0x3f72503a30552c06)
+AT(1600,0xbf42cda2fd9d8670); AT(1608,0x3f55c7ec7d9614c6); AT(1616,0xbf2750b77c0b2e2b); AT(1624,0x3f405fa5c07cf41a)
+AT(1632,0xbf117852431c2430); AT(1640,0x3f2cd927edd5a836); AT(1648,0xbef47c6d2fa78f33); AT(1656,0x3f14b7378d600812)
+AT(1664,0xbed5c838c3bf316f); AT(1672,0x3efb6e23b4209dd5); AT(1680,0xbebd68c9144e0647); AT(1688,0x3ee62c62301d4273)
+AT(1696,0x3f4a02639d233a7d); AT(1704,0xbe21b586a3633d97); AT(1712,0xbfca8b9c1d33bc79); AT(1720,0x3fd151322ad4b228)
+AT(1728,0xbfb6ecdc643ce83d); AT(1736,0x3fc2014cdb676b83); AT(1744,0xbfac35f0cd3bbf07); AT(1752,0x3fb8b5693196bc8b)
+AT(1760,0xbfa22fe569950ffb); AT(1768,0x3fb1992b6aaf5c86); AT(1776,0xbfbcde12aa3e3207); AT(1784,0x3fdaeaf8f944ee16)
+AT(1792,0xbfbc2a32e3c452a5); AT(1800,0x3fbadb77763f3e9f); AT(1808,0xbfa64311cd2dd2c9); AT(1816,0x3faaabb9cdcb38b9)
+AT(1824,0xbf94ec34246cecb7); AT(1832,0x3f9e2c33b5f4cdc9); AT(1840,0xbf80a5d83ed26593); AT(1848,0x3f8e1d20f569ca9e)
+AT(1856,0xbf692568feda5359); AT(1864,0x3f7cea9168c8e147); AT(1872,0xbf56ef620f1c21b8); AT(1880,0x3f7003821f54bcae)
+AT(1888,0xbf47c432f1fc67a5); AT(1896,0x3f6388595eb0318d); AT(1904,0xbf34e9faba98bb6d); AT(1912,0x3f5513e117d6bf34)
+AT(1920,0xbf214080b8c71476); AT(1928,0x3f45ace0e7ff70ba); AT(1936,0xbf10b43b1dc3adf7); AT(1944,0x3f39256b5764250f)
+AT(1952,0xbf66c16c12efdff8); AT(1960,0xbd4b641e0f2486b6); AT(1968,0xbfd9a4d55bead5cb); AT(1976,0x3fea51a6625307eb)
+AT(1984,0xbfd03500a219d4b5); AT(1992,0x3fe493e798974dbe); AT(2000,0xbfc8f033f6b50904); AT(2008,0x3fe1e94ccc16391b)
+AT(2016,0xbfc3b6fe2f923fa7); AT(2024,0x3fdfaa0205f510b9); AT(2032,0x3fc2da706f90c756); AT(2040,0xbf06b0306fc029fc)
+AT(2048,0xbfb95bce7d202be2); AT(2056,0xbf0bf8563014ff5c); AT(2064,0xbfafa8589ff697da); AT(2072,0xbf184a46b640e10f)
+AT(2080,0xbfa594a6eb3b286d); AT(2088,0x3f1584ef63e8cddf); AT(2096,0xbf9b10376ee1b25a); AT(2104,0x3eeecf22c3adf82f)
+AT(2112,0xbf908ca5be09604c); AT(2120,0xbf117cdb473c957f); AT(2128,0xbf864925b4d77e05); AT(2136,0xbf1bd28e72ee51a5)
+AT(2144,0xbf8002d8fe6be3fd); AT(2152,0xbf14cf9183fd634f); AT(2160,0xbf753427dcbfa65c); AT(2168,0x3f00bedf2a9e7bca)
+AT(2176,0xbf6b330e6cf2a1ed); AT(2184,0x3f030ebbaf450317); AT(2192,0xbf62e935083a619d); AT(2200,0xbf08776ae473a09c)
+AT(2208,0x3fb555555555557c); AT(2216,0xbf7a071bcda0a5ad); AT(2224,0xbfe2788cfc6fb619); AT(2232,0x3fa0e00000000000)
+AT(2240,0xbfd385190ecfb6a0); AT(2248,0xbf1f18bcfa251b13); AT(2256,0xbfc3da7fe09fcec9); AT(2264,0xbf18a77282767a2e)
+AT(2272,0xbf982e261cfb4d1b); AT(2280,0xbf1c7d340fff876f); AT(2288,0x3ff0000000000000); AT(2296,0x0)
+AT(2304,0x3fee000000000000); AT(2312,0x3fb08598b59e4000); AT(2320,0x3fec800000000000); AT(2328,0x3fbda72763844000)
+AT(2336,0x3feb000000000000); AT(2344,0x3fc5bf406b544000); AT(2352,0x3fe9800000000000); AT(2360,0x3fcd1037f2656000)
+AT(2368,0x3fe8800000000000); AT(2376,0x3fd1178e8227e000); AT(2384,0x3fe7000000000000); AT(2392,0x3fd522ae0738a000)
+AT(2400,0x3fe6000000000000); AT(2408,0x3fd7fafa3bd81000); AT(2416,0x3fe5800000000000); AT(2424,0x3fd973a343135000)
+AT(2432,0x3fe4800000000000); AT(2440,0x3fdc7ff9c7455000); AT(2448,0x3fe3800000000000); AT(2456,0x3fdfb358af7a5000)
+AT(2464,0x3fe3000000000000); AT(2472,0x3fe0ae76e2d05800); AT(2480,0x3fe2800000000000); AT(2488,0x3fe188ee40f24000)
+AT(2496,0x3fe1800000000000); AT(2504,0x3fe35028ad9d9000); AT(2512,0x3fe1000000000000); AT(2520,0x3fe43d9ff2f92000)
+AT(2528,0x3fe0800000000000); AT(2536,0x3fe5322e26867800); AT(2544,0x0); AT(2552,0x0)
+AT(2560,0xbd17e5dd7009902c); AT(2568,0xbd17e5dd7009902c); AT(2576,0x3d1a89401fa71733); AT(2584,0x3d1a89401fa71733)
+AT(2592,0xbd127023eb68981c); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0xbd084a7e75b6f6e4)
+AT(2624,0x3d31ef78ce2d07f2); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d2ebe708164c759)
+AT(2656,0x3d346fb79bf6d4cb); AT(2664,0x3d346fb79bf6d4cb); AT(2672,0x3d3ab73b16bf4984); AT(2680,0x3d3ab73b16bf4984)
+AT(2688,0x3d3324911f56db29); AT(2696,0x3d3324911f56db29); AT(2704,0xbd3def40b87d36d9); AT(2712,0xbd3def40b87d36d9)
+AT(2720,0xbd382de51de06076); AT(2728,0xbd382de51de06076); AT(2736,0xbd3accec41d52e6c); AT(2744,0xbd3accec41d52e6c)
+AT(2752,0xbd3bd1f01ab60655); AT(2760,0xbd3bd1f01ab60655); AT(2768,0x3d3e267b0b7efae1); AT(2776,0x3d3e267b0b7efae1)
+AT(2784,0x3d05ccc45d257531); AT(2792,0x3d05ccc45d257531); AT(2800,0x3fe62e42fefa3800); AT(2808,0x3fe62e42fefa3800)
+AT(2816,0x3d2ef35793c76730); AT(2824,0x3d2ef35793c76730); AT(2832,0x3fbc832e0361dd6f); AT(2840,0x3fbc832e0361dd6f)
+AT(2848,0xbfbffffa2b33d077); AT(2856,0xbfbffffa2b33d077); AT(2864,0xbfb9ac21c38258bd); AT(2872,0xbfb9ac21c38258bd)
+AT(2880,0x3fc24922492b7e01); AT(2888,0x3fc24922492b7e01); AT(2896,0xbfc5555555b95608); AT(2904,0xbfc5555555b95608)
+AT(2912,0x3fc9999999d8316e); AT(2920,0x3fc9999999d8316e); AT(2928,0xbfcffffffffffb40); AT(2936,0xbfcffffffffffb40)
+AT(2944,0x3fd555555555543a); AT(2952,0x3fd555555555543a); AT(2960,0xbfe0000000000000); AT(2968,0xbfe0000000000000)
+AT(2976,0x3ff71547652b82fe); AT(2984,0x3ff71547652b82fe); AT(2992,0xbfe62e42fefa0000); AT(3000,0xbfe62e42fefa0000)
+AT(3008,0xbd7cf79abc9e3b3a); AT(3016,0xbd7cf79abc9e3b3a); AT(3024,0x3f56c18753a9070d); AT(3032,0x3f56c18753a9070d)
+AT(3040,0x3f811126f3994ff7); AT(3048,0x3f811126f3994ff7); AT(3056,0x3fa55555554385a2); AT(3064,0x3fa55555554385a2)
+AT(3072,0x3fc55555554055cc); AT(3080,0x3fc55555554055cc); AT(3088,0x3fe0000000000007); AT(3096,0x3fe0000000000007)
+AT(3104,0x3ff000000000000a); AT(3112,0x3ff000000000000a); AT(3120,0x3ff0000000000000); AT(3128,0x0)
+AT(3136,0x3ff0b5586cf9890f); AT(3144,0x3c979aa65d837b6d); AT(3152,0x3ff172b83c7d517b); AT(3160,0xbc801b15eaa59348)
+AT(3168,0x3ff2387a6e756238); AT(3176,0x3c968efde3a8a894); AT(3184,0x3ff306fe0a31b715); AT(3192,0x3c834d754db0abb6)
+AT(3200,0x3ff3dea64c123422); AT(3208,0x3c859f48a72a4c6d); AT(3216,0x3ff4bfdad5362a27); AT(3224,0x3c7690cebb7aafb0)
+AT(3232,0x3ff5ab07dd485429); AT(3240,0x3c9063e1e21c5409); AT(3248,0x3ff6a09e667f3bcd); AT(3256,0xbc93b3efbf5e2228)
+AT(3264,0x3ff7a11473eb0187); AT(3272,0xbc7b32dcb94da51d); AT(3280,0x3ff8ace5422aa0db); AT(3288,0x3c8db72fc1f0eab4)
+AT(3296,0x3ff9c49182a3f090); AT(3304,0x3c71affc2b91ce27); AT(3312,0x3ffae89f995ad3ad); AT(3320,0x3c8c1a7792cb3387)
+AT(3328,0x3ffc199bdd85529c); AT(3336,0x3c736eae30af0cb3); AT(3344,0x3ffd5818dcfba487); AT(3352,0x3c74a385a63d07a7)
+AT(3360,0x3ffea4afa2a490da); AT(3368,0xbc8ff7128fd391f0); AT(3376,0x4069000000000000); AT(3384,0x4069000000000000)
+AT(3392,0x0); AT(3400,0x0); AT(3408,0x7ff0000000000000); AT(3416,0x7ff0000000000000)
+AT(3424,0x43f0000000000000); AT(3432,0x43f0000000000000); AT(3440,0x4050000000000000); AT(3448,0x4050000000000000)
+AT(3456,0xbc30000000000000); AT(3464,0xbc30000000000000); AT(3472,0xbedd3e4e91a8d07f); AT(3480,0xbedd3e4e91a8d07f)
+AT(3488,0x3f237469b30871f8); AT(3496,0x3f237469b30871f8); AT(3504,0x3e9072a99bbe4e90); AT(3512,0x3e9072a99bbe4e90)
+AT(3520,0xbf63381697f41488); AT(3528,0xbf63381697f41488); AT(3536,0x3f9ac6805cc1ee3e); AT(3544,0x3f9ac6805cc1ee3e)
+AT(3552,0xbfc86a8e472091bc); AT(3560,0xbfc86a8e472091bc); AT(3568,0x3fe9f9cb402bc402); AT(3576,0x3fe9f9cb402bc402)
+AT(3584,0x3f16676b3e0b517b); AT(3592,0x3f16676b3e0b517b); AT(3600,0xbffa520000000000); AT(3608,0xbffa520000000000)
+AT(3616,0x3fc25194a2221647); AT(3624,0x3fc25194a2221647); AT(3632,0xbfc55552d8e5a2a2); AT(3640,0xbfc55552d8e5a2a2)
+AT(3648,0xbfc0099d0d81be17); AT(3656,0xbfc0099d0d81be17); AT(3664,0x3fc999980b9c2291); AT(3672,0x3fc999980b9c2291)
+AT(3680,0xbfd000000020160a); AT(3688,0xbfd000000020160a); AT(3696,0x3fd5555555605d30); AT(3704,0x3fd5555555605d30)
+AT(3712,0xbfdfffffffffff0b); AT(3720,0xbfdfffffffffff0b); AT(3728,0xc090d00000000000); AT(3736,0xc090d00000000000)
+AT(3744,0xc08ff00000000000); AT(3752,0xc08ff00000000000); AT(3760,0x408ff80000000000); AT(3768,0x408ff80000000000)
+AT(3776,0x43380000000003ff); AT(3784,0x43380000000003ff); AT(3792,0xc000000000000000); AT(3800,0xc000000000000000)
+AT(3808,0x8000000000000000); AT(3816,0x8000000000000000); AT(3824,0x7ff8000000000000); AT(3832,0x7ff8000000000000)
+AT(3840,0x3fe8000000000000); AT(3848,0x3fe8000000000000)
 #undef AT
-GLOBL GammaF64<>(SB), RODATA|NOPTR, $3776
+GLOBL GammaF64<>(SB), RODATA|NOPTR, $3856

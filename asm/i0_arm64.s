@@ -576,262 +576,196 @@ blocks:
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
 	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
+	FMOVQ 0(R12), F13
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ef38401 // sub v1.2d, v0.2d, v19.2d
-	WORD $0x6ee13641 // cmhi v1.2d, v18.2d, v1.2d
+	WORD $0x6ef68401 // sub v1.2d, v0.2d, v22.2d
+	WORD $0x6ee136a1 // cmhi v1.2d, v21.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ef18402 // sub v2.2d, v0.2d, v17.2d
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
+	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
+	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	VMOV V27.B16, V1.B16
-	WORD $0x4e6fcc01 // fmla v1.2d, v0.2d, v15.2d
+	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
 	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
 	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
 	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
 	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
 	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
 	WORD $0x6f4e0421 // ushr v1.2d, v1.2d, #50
+	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
 	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb89c21 // mul v1.4s, v1.4s, v24.4s
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e361c25 // eor v5.16b, v1.16b, v22.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $688, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $752, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1136, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1200, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1584, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1776, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1840, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1904, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1968, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	WORD $0x6e6d1dc2 // bsl v2.16b, v14.16b, v13.16b
-	WORD $0x4ef58403 // add v3.2d, v0.2d, v21.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	FMOVQ 2160(R12), F6
-	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500466 // ushr v6.2d, v3.2d, #48
-	FMOVQ 2176(R12), F7
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	FMOVQ 0(R12), F7
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb89cc6 // mul v6.4s, v6.4s, v24.4s
-	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
-	ADD $2192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e361cc8 // eor v8.16b, v6.16b, v22.16b
-	ADD $2256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	FMOVQ 2320(R12), F9
-	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ 2592(R12), F7
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	FMOVQ 2608(R12), F7
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	FMOVQ 2624(R12), F7
-	FMOVQ 2640(R12), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	FMOVQ 2656(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2672(R12), F7
-	FMOVQ 2688(R12), F10
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 2704(R12), F7
-	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
-	FMOVQ 2720(R12), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	WORD $0x4e66d525 // fadd v5.2d, v9.2d, v6.2d
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	WORD $0x4e61d482 // fadd v2.2d, v4.2d, v1.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 480(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 480(R13), F5
+	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 992(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 992(R13), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1248(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1248(R13), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1504(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1504(R13), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
+	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F5
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F1
+	WORD $0x4ec138a1 // zip1 v1.2d, v5.2d, v1.2d
+	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
+	WORD $0x6e701e22 // bsl v2.16b, v17.16b, v16.16b
+	WORD $0x4ef88403 // add v3.2d, v0.2d, v24.2d
+	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6eef8484 // sub v4.2d, v4.2d, v15.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x6f500465 // ushr v5.2d, v3.2d, #48
+	WORD $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
+	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
+	WORD $0x6ef88463 // sub v3.2d, v3.2d, v24.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	FMOVQ 2528(R12), F10
+	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
+	WORD $0x4ec878e3 // zip2 v3.2d, v7.2d, v8.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F5
+	WORD $0x4ec538e5 // zip1 v5.2d, v7.2d, v5.2d
+	FMOVQ 2800(R12), F7
+	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
+	FMOVQ 2816(R12), F7
+	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
+	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
+	FMOVQ 2832(R12), F7
+	FMOVQ 2848(R12), F8
+	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
+	FMOVQ 2864(R12), F7
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	FMOVQ 2880(R12), F7
+	FMOVQ 2896(R12), F9
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	FMOVQ 2912(R12), F7
+	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
+	FMOVQ 2928(R12), F8
+	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
+	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
+	WORD $0x4e65d544 // fadd v4.2d, v10.2d, v5.2d
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	WORD $0x4e61d4c2 // fadd v2.2d, v6.2d, v1.2d
 	WORD $0x4e7bcc02 // fmla v2.2d, v0.2d, v27.2d
-	FMOVQ 2736(R12), F3
-	VMOV V20.B16, V5.B16
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4ef4d4a2 // fsub v2.2d, v5.2d, v20.2d
-	FMOVQ 2752(R12), F3
+	FMOVQ 2944(R12), F3
+	VMOV V23.B16, V4.B16
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
-	WORD $0x4e61d480 // fadd v0.2d, v4.2d, v1.2d
-	FMOVQ 2768(R12), F1
+	WORD $0x4ef7d482 // fsub v2.2d, v4.2d, v23.2d
+	FMOVQ 2960(R12), F3
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
+	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
+	WORD $0x4e61d4c0 // fadd v0.2d, v6.2d, v1.2d
+	FMOVQ 2976(R12), F1
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ 2784(R12), F1
-	FMOVQ 2800(R12), F2
+	FMOVQ 2992(R12), F1
+	FMOVQ 3008(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 2816(R12), F1
+	FMOVQ 3024(R12), F1
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 2832(R12), F2
+	FMOVQ 3040(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 2848(R12), F1
+	FMOVQ 3056(R12), F1
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 2864(R12), F2
+	FMOVQ 3072(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4e391ca1 // and v1.16b, v5.16b, v25.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb89c21 // mul v1.4s, v1.4s, v24.4s
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	ADD $2880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e361c24 // eor v4.16b, v1.16b, v22.16b
-	ADD $2944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	ADD $3008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $3072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4f445481 // shl v1.2d, v4.2d, #4
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F1
+	WORD $0x4ec13865 // zip1 v5.2d, v3.2d, v1.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e61cc63 // fmla v3.2d, v3.2d, v1.2d
-	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
+	WORD $0x4e61cca5 // fmla v5.2d, v5.2d, v1.2d
+	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -845,29 +779,29 @@ singles:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 3344(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 128(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 144(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 3136(R12), F4
+	FMOVQ 3360(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
 usual1:
-	FMOVQ 192(R12), F4
+	FMOVQ 144(R12), F4
 	VMOV V27.B16, V5.B16
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	WORD $0x6e7ae4a4 // fcmge v4.2d, v5.2d, v26.2d
@@ -876,333 +810,267 @@ usual1:
 	WORD $0x6ee5e747 // fcmgt v7.2d, v26.2d, v5.2d
 	WORD $0x6ee71f45 // bif v5.16b, v26.16b, v7.16b
 	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	FMOVQ 64(R12), F7
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 80(R12), F9
-	WORD $0x6e291caa // eor v10.16b, v5.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $688, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $752, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e66cdae // fmla v14.2d, v13.2d, v6.2d
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	ADD $1136, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1200, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1584, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1776, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1840, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	ADD $1904, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1968, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e66cdcb // fmla v11.2d, v14.2d, v6.2d
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4e66cd65 // fmla v5.2d, v11.2d, v6.2d
-	FMOVQ 208(R12), F6
-	FMOVQ 224(R12), F10
-	WORD $0x6e6a1cc4 // bsl v4.16b, v6.16b, v10.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 480(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 480(R13), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F12
+	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	WORD $0x4ecc7907 // zip2 v7.2d, v8.2d, v12.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 992(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 992(R13), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1248(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1248(R13), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1504(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1504(R13), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	WORD $0x4e66cda7 // fmla v7.2d, v13.2d, v6.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F5
+	WORD $0x4ec53905 // zip1 v5.2d, v8.2d, v5.2d
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
 	FMOVQ 160(R12), F6
-	WORD $0x6ee6842b // sub v11.2d, v1.2d, v6.2d
-	FMOVQ 176(R12), F12
-	WORD $0x6eeb358b // cmhi v11.2d, v12.2d, v11.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 96(R12), F13
-	WORD $0x4eed842e // add v14.2d, v1.2d, v13.2d
-	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	FMOVQ 2160(R12), F16
-	WORD $0x6ef085ef // sub v15.2d, v15.2d, v16.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6f5005d1 // ushr v17.2d, v14.2d, #48
-	FMOVQ 2176(R12), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVQ 0(R12), F19
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
+	FMOVQ 176(R12), F7
+	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
+	FMOVQ 112(R12), F6
+	WORD $0x6ee68428 // sub v8.2d, v1.2d, v6.2d
+	FMOVQ 128(R12), F10
+	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	FMOVQ 48(R12), F11
+	WORD $0x4eeb842c // add v12.2d, v1.2d, v11.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	FMOVQ 192(R12), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x6f50058f // ushr v15.2d, v12.2d, #48
+	FMOVQ 208(R12), F16
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	FMOVQ 0(R12), F17
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x6eeb858c // sub v12.2d, v12.2d, v11.2d
+	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
-	WORD $0x6eeae695 // fcmgt v21.2d, v20.2d, v10.2d
-	FMOVQ 3152(R12), F22
-	WORD $0x6ef4e6d6 // fcmgt v22.2d, v22.2d, v20.2d
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD $0x6ee68686 // sub v6.2d, v20.2d, v6.2d
-	WORD $0x6ee63586 // cmhi v6.2d, v12.2d, v6.2d
+	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
+	WORD $0x6ee7e653 // fcmgt v19.2d, v18.2d, v7.2d
+	FMOVQ 3376(R12), F20
+	WORD $0x6ef2e694 // fcmgt v20.2d, v20.2d, v18.2d
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
+	WORD $0x6ee68646 // sub v6.2d, v18.2d, v6.2d
+	WORD $0x6ee63546 // cmhi v6.2d, v10.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	FMOVQ 160(R12), F11
-	WORD $0x6ef4e56b // fcmgt v11.2d, v11.2d, v20.2d
-	FMOVQ 3168(R12), F12
-	WORD $0x6eeb1f6c // bif v12.16b, v27.16b, v11.16b
-	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD $0x4e321d94 // and v20.16b, v12.16b, v18.16b
-	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
-	WORD $0x4eed8694 // add v20.2d, v20.2d, v13.2d
-	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6ef086b5 // sub v21.2d, v21.2d, v16.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6f500696 // ushr v22.2d, v20.2d, #48
-	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x6eed864d // sub v13.2d, v18.2d, v13.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 3184(R12), F16
-	WORD $0x6e6a1e0b // bsl v11.16b, v16.16b, v10.16b
-	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd6ab // fadd v11.2d, v21.2d, v11.2d
-	WORD $0x6ea61dae // bit v14.16b, v13.16b, v6.16b
-	WORD $0x6ea61d6f // bit v15.16b, v11.16b, v6.16b
-	WORD $0x6ea61ed1 // bit v17.16b, v22.16b, v6.16b
+	FMOVQ 112(R12), F8
+	WORD $0x6ef2e508 // fcmgt v8.2d, v8.2d, v18.2d
+	FMOVQ 3392(R12), F10
+	WORD $0x6ee81f6a // bif v10.16b, v27.16b, v8.16b
+	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
+	WORD $0x4e301d52 // and v18.16b, v10.16b, v16.16b
+	WORD $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
+	WORD $0x4eeb8652 // add v18.2d, v18.2d, v11.2d
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6eee8673 // sub v19.2d, v19.2d, v14.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6f500654 // ushr v20.2d, v18.2d, #48
+	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x6eeb860b // sub v11.2d, v16.2d, v11.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	WORD $0x6eee854a // sub v10.2d, v10.2d, v14.2d
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ 3408(R12), F14
+	WORD $0x6e671dc8 // bsl v8.16b, v14.16b, v7.16b
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
+	WORD $0x6ea61d6c // bit v12.16b, v11.16b, v6.16b
+	WORD $0x6ea61d0d // bit v13.16b, v8.16b, v6.16b
+	WORD $0x6ea61e8f // bit v15.16b, v20.16b, v6.16b
 usual3:
 usual2:
-	WORD $0x4e391e26 // and v6.16b, v17.16b, v25.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb89cc6 // mul v6.4s, v6.4s, v24.4s
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $2192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e291ccc // eor v12.16b, v6.16b, v9.16b
-	ADD $2256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	FMOVQ 2320(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	FMOVQ 2592(R12), F12
-	WORD $0x4e6ccdeb // fmla v11.2d, v15.2d, v12.2d
-	FMOVQ 2608(R12), F12
-	WORD $0x4e6ccde6 // fmla v6.2d, v15.2d, v12.2d
-	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
-	FMOVQ 2624(R12), F14
-	FMOVQ 2640(R12), F15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 2656(R12), F14
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 2672(R12), F14
-	FMOVQ 2688(R12), F16
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	FMOVQ 2704(R12), F14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	FMOVQ 2720(R12), F15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4e6fcd86 // fmla v6.2d, v12.2d, v15.2d
-	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
-	WORD $0x4e6bcc88 // fmla v8.2d, v4.2d, v11.2d
+	WORD $0x4f4455e6 // shl v6.2d, v15.2d, #4
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	FMOVQ 2528(R12), F14
+	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F10
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2544(R13), F6
+	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
+	FMOVQ 2800(R12), F10
+	WORD $0x4e6acda8 // fmla v8.2d, v13.2d, v10.2d
+	FMOVQ 2816(R12), F10
+	WORD $0x4e6acda6 // fmla v6.2d, v13.2d, v10.2d
+	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
+	FMOVQ 2832(R12), F11
+	FMOVQ 2848(R12), F12
+	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
+	FMOVQ 2864(R12), F11
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	FMOVQ 2880(R12), F11
+	FMOVQ 2896(R12), F13
+	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 2912(R12), F11
+	WORD $0x4e6ecdab // fmla v11.2d, v13.2d, v14.2d
+	FMOVQ 2928(R12), F12
+	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
+	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	WORD $0x4e65d504 // fadd v4.2d, v8.2d, v5.2d
+	WORD $0x4e65d524 // fadd v4.2d, v9.2d, v5.2d
 	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
-	FMOVQ 2736(R12), F6
-	FMOVQ 112(R12), F11
-	WORD $0x4e66cc8b // fmla v11.2d, v4.2d, v6.2d
-	FMOVQ 112(R12), F4
-	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
-	FMOVQ 2752(R12), F6
+	FMOVQ 2944(R12), F6
+	FMOVQ 64(R12), F8
 	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
-	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
-	FMOVQ 2768(R12), F5
+	FMOVQ 64(R12), F4
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	FMOVQ 2960(R12), F6
+	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
+	WORD $0x4e7bcc29 // fmla v9.2d, v1.2d, v27.2d
+	WORD $0x4e65d521 // fadd v1.2d, v9.2d, v5.2d
+	FMOVQ 2976(R12), F5
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	FMOVQ 2784(R12), F5
-	FMOVQ 2800(R12), F6
+	FMOVQ 2992(R12), F5
+	FMOVQ 3008(R12), F6
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 2816(R12), F5
+	FMOVQ 3024(R12), F5
 	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 2832(R12), F6
+	FMOVQ 3040(R12), F6
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 2848(R12), F5
+	FMOVQ 3056(R12), F5
 	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 2864(R12), F6
+	FMOVQ 3072(R12), F6
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	WORD $0x4e391d65 // and v5.16b, v11.16b, v25.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $2880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e291ca8 // eor v8.16b, v5.16b, v9.16b
-	ADD $2944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $3008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $3072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x4f445505 // shl v5.2d, v8.2d, #4
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F9
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 3088(R13), F5
+	WORD $0x4ec5392a // zip1 v10.2d, v9.2d, v5.2d
+	WORD $0x4ec57925 // zip2 v5.2d, v9.2d, v5.2d
 	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	WORD $0x4e65cce7 // fmla v7.2d, v7.2d, v5.2d
-	WORD $0x6f7c0561 // ushr v1.2d, v11.2d, #4
+	WORD $0x4e65cd4a // fmla v10.2d, v10.2d, v5.2d
+	WORD $0x6f7c0501 // ushr v1.2d, v8.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x4e6ae403 // fcmeq v3.2d, v0.2d, v10.2d
+	WORD $0x4e67e403 // fcmeq v3.2d, v0.2d, v7.2d
 	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	FMOVQ 3200(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3216(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
-	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
-	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	WORD $0x6ee5e504 // fcmgt v4.2d, v8.2d, v5.2d
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	FMOVQ 3232(R12), F4
-	WORD $0x4e64d505 // fadd v5.2d, v8.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d527 // fadd v7.2d, v9.2d, v4.2d
+	WORD $0x6ef8e485 // fcmgt v5.2d, v4.2d, v24.2d
+	WORD $0x6e781c85 // bsl v5.16b, v4.16b, v24.16b
+	FMOVQ 3424(R12), F6
+	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
+	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6ef8e487 // fcmgt v7.2d, v4.2d, v24.2d
+	WORD $0x6e781c87 // bsl v7.16b, v4.16b, v24.16b
+	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
+	WORD $0x6ee81cc7 // bif v7.16b, v6.16b, v8.16b
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	WORD $0x6ef8e488 // fcmgt v8.2d, v4.2d, v24.2d
+	WORD $0x6ee81f04 // bif v4.16b, v24.16b, v8.16b
+	WORD $0x6ee4e4c8 // fcmgt v8.2d, v6.2d, v4.2d
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	FMOVQ 3440(R12), F4
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
 	WORD $0x6ea31f64 // bit v4.16b, v27.16b, v3.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 3248(R12), F3
+	FMOVQ 3456(R12), F3
 	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
@@ -1219,7 +1087,7 @@ usual4:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
+	FMOVQ 144(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy5:
@@ -1251,106 +1119,113 @@ done:
 
 #define AT(offset, word) DATA I0F64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf); AT(40,0xf); AT(48,0x808080808080808); AT(56,0x808080808080808)
-AT(64,0x706050403020100); AT(72,0x706050403020100); AT(80,0x4040404040404040); AT(88,0x4040404040404040)
-AT(96,0x7c0000000000); AT(104,0x7c0000000000); AT(112,0x42f8000000000000); AT(120,0x42f8000000000000)
-AT(128,0x30000000000000); AT(136,0x30000000000000); AT(144,0x4056480000000000); AT(152,0x4056480000000000)
-AT(160,0x10000000000000); AT(168,0x10000000000000); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
-AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0xbfe0000000000000); AT(216,0xbfe0000000000000)
-AT(224,0x0); AT(232,0x0); AT(240,0xbff10b0000000000); AT(248,0xbff44b0000000000)
-AT(256,0xbff6a30000000000); AT(264,0xbff8700000000000); AT(272,0xbffa890000000000); AT(280,0xbffcab0000000000)
-AT(288,0xbffe590000000000); AT(296,0xbfffbc0000000000); AT(304,0xc000b88000000000); AT(312,0xc001a28000000000)
-AT(320,0xc002608000000000); AT(328,0xbfed4a0000000000); AT(336,0xbfc4700000000000); AT(344,0xbfdc100000000000)
-AT(352,0xbfe5560000000000); AT(360,0xbfeb400000000000); AT(368,0x3ffaaaaaa0000000); AT(376,0x4002aaaaa0000000)
-AT(384,0x4008000000000000); AT(392,0x400d555560000000); AT(400,0x4012aaaaa0000000); AT(408,0x4018000000000000)
-AT(416,0x401d555560000000); AT(424,0x4021555560000000); AT(432,0x4025555560000000); AT(440,0x402aaaaaa0000000)
-AT(448,0x4030000000000000); AT(456,0x0); AT(464,0x0); AT(472,0x3fe0000000000000)
-AT(480,0x3feaaaaaa0000000); AT(488,0x3ff2aaaaa0000000); AT(496,0xbe90425cd48d3d06); AT(504,0x3e75ce412a7144e8)
-AT(512,0x3e32c01826c38914); AT(520,0xbe25f7b71e689577); AT(528,0xbdf6f25b46a85409); AT(536,0x3d976c5fc14a9507)
-AT(544,0x3d89e28d7a3cadac); AT(552,0x3d61e93c03d65403); AT(560,0x3d25c9b3742fcb1a); AT(568,0x3ce290d99a994ab3)
-AT(576,0x3cad364e59882b9e); AT(584,0x40f6f630524564b4); AT(592,0xbec8a4eee60458b6); AT(600,0x3ec60b6fdf15f383)
-AT(608,0x3eb85cab6f5f406b); AT(616,0xbeaa9ec9f6bc89c9); AT(624,0xbe9eb0211732b7c8); AT(632,0xbe90e28c480c1dc5)
-AT(640,0x3e5c71d333a77fce); AT(648,0x3e50f614878105c3); AT(656,0x3e134433414cfbb5); AT(664,0xbddf5a76506b86d8)
-AT(672,0xbdbde7b242c8d0aa); AT(680,0xbd945e300211501d); AT(688,0xbd5cacef9f8ccd37); AT(696,0xbd1fa3f7fb8d6f43)
-AT(704,0xbcee9c5ee3dd27ce); AT(712,0xc0d79b833c32d17f); AT(720,0xbebf2739d6878c4a); AT(728,0xbedf038d27db2510)
-AT(736,0x3ec88854d6dc766a); AT(744,0x3ecc6ee9c5ad434e); AT(752,0x3ed1c72b7b82952d); AT(760,0x3e8653745a40bd42)
-AT(768,0xbe90e25b3c3564a6); AT(776,0xbe71d8040f7abab3); AT(784,0xbde8b9dabdad9f4e); AT(792,0x3e144620ed5a4570)
-AT(800,0x3deeea54bdf3147c); AT(808,0x3dc62cc2143db878); AT(816,0x3d923e51d8fb063a); AT(824,0x3d5aacfb0075095c)
-AT(832,0x3d2ff1ce87536ab1); AT(840,0x40a91184b8a9468d); AT(848,0x3f00ccbc77469d92); AT(856,0xbee82cfa1e993412)
-AT(864,0xbef20a79c0e01e4d); AT(872,0xbec18c5bf71b3cce); AT(880,0xbee5d66bb7248ac2); AT(888,0x3ec51a43dc76e8b7)
-AT(896,0x3eb3a847141357b3); AT(904,0x3e8755685f4a57a5); AT(912,0xbe6082394d0d2fc8); AT(920,0xbe44b9879971df60)
-AT(928,0xbe1e7fc047a9a070); AT(936,0xbdf844b2f3df3ea6); AT(944,0xbdc8f47021551bd9); AT(952,0xbd979dfeab1c7b54)
-AT(960,0xbd7139eb83e6252e); AT(968,0xc069c6f02f929ec0); AT(976,0xbe9b954a91a66141); AT(984,0x3f113ee54feefbd0)
-AT(992,0x3edd23e04c75c759); AT(1000,0xbefaa550ec733c51); AT(1008,0xbed9de207f736f76); AT(1016,0xbef037445181d963)
-AT(1024,0xbecb72dd2a73d2f7); AT(1032,0x3e819a4924c32ee6); AT(1040,0x3e95463677dcc5da); AT(1048,0x3e72b134b1abe3da)
-AT(1056,0x3e4d162e2e50ef3a); AT(1064,0x3e2ac1297f5646f3); AT(1072,0x3e017a3c3f2b7e05); AT(1080,0x3dd54973536f100b)
-AT(1088,0x3db2db4983f91992); AT(1096,0x4030c49394838fb4); AT(1104,0xbf2d52035b129ca6); AT(1112,0x3eeae3722e4e6046)
-AT(1120,0x3f208e0e25e1b40e); AT(1128,0x3f1669675b6b1a47); AT(1136,0x3f22052eca8f4d3b); AT(1144,0x3f0858f45aeacc41)
-AT(1152,0x3ea463739bc02fc5); AT(1160,0xbed593a8a86d65f9); AT(1168,0xbec3170a1f8a1648); AT(1176,0xbe9f3a01a20d1e12)
-AT(1184,0xbe7b81e92b8cbd6c); AT(1192,0xbe5e243daa893b7b); AT(1200,0xbe3919db9927842f); AT(1208,0xbe1390ff4fb8041e)
-AT(1216,0xbdf5021ff7c4327e); AT(1224,0x3ff49fce5ff7bd8d); AT(1232,0xbe5127a60d3b24ff); AT(1240,0xbf413b8045c2c963)
-AT(1248,0xbf33a3e111803bed); AT(1256,0x3ed20533e07bcba4); AT(1264,0xbf3eba3941b67258); AT(1272,0xbefbd1111f60564d)
-AT(1280,0x3f0e2a591ad3a561); AT(1288,0x3f050dc5afb10790); AT(1296,0x3eeccc37dc9edfa1); AT(1304,0x3ec91ac983680fa5)
-AT(1312,0x3eaa6ff990fd8d19); AT(1320,0x3e918b114d1a0930); AT(1328,0x3e728faf0bb27a1a); AT(1336,0x3e526c2e9e16521c)
-AT(1344,0x3e37ef68c198c72a); AT(1352,0x3fe167e6229e28b0); AT(1360,0x3f5c71c8f5fc3565); AT(1368,0x3f40fa697cfe9fae)
-AT(1376,0xbf40869b791b7004); AT(1384,0xbf4b146aff92a4d4); AT(1392,0x3f322ce782d8db18); AT(1400,0xbf4267141ce269f9)
-AT(1408,0xbf3c2862617a6a54); AT(1416,0xbf2da3b3f6469a3c); AT(1424,0xbf13b7794c13babd); AT(1432,0xbef43037054e5530)
-AT(1440,0xbeda615c60866339); AT(1448,0xbec5499684b1d3e1); AT(1456,0xbeac6e2261897e85); AT(1464,0xbe91e447188d8510)
-AT(1472,0xbe7c17a693298a49); AT(1480,0x3fcacfba3dfc1799); AT(1488,0xbde08e43673113f2); AT(1496,0x3f6f9f3dca3c5dd8)
-AT(1504,0x3f6efcf69af6601c); AT(1512,0x3f631ac576e1dec1); AT(1520,0x3f73ecd2a11c62ce); AT(1528,0x3f6fec6c9e0a81b6)
-AT(1536,0x3f61abe80a5b2833); AT(1544,0x3f51c6c3d9eda6bf); AT(1552,0x3f3a127a44324c7c); AT(1560,0x3f20e3747c9c0270)
-AT(1568,0x3f0bd96a421b0c69); AT(1576,0x3efb3920d70bb99d); AT(1584,0x3ee6cd3055216991); AT(1592,0x3ed224a74962c7f1)
-AT(1600,0x3ec1323f2bf77766); AT(1608,0x3fba00100c791f2f); AT(1616,0xbf8fffffffd2e375); AT(1624,0xbf847afffc3ef81a)
-AT(1632,0xbf6b649b8bf80ce9); AT(1640,0x3f5e2589128f723e); AT(1648,0xbf9e03ffc59127e6); AT(1656,0xbf9170d06af9dd86)
-AT(1664,0xbf829225d4cb50c7); AT(1672,0xbf740eb9e06e937a); AT(1680,0xbf61d9d8d9a81663); AT(1688,0xbf4e9b03c83cd289)
-AT(1696,0xbf3fd8532caa0030); AT(1704,0xbf32bc7c4fbb8974); AT(1712,0xbf2396793fee3e0b); AT(1720,0xbf13aa277aaf2404)
-AT(1728,0xbf067bded1a0f8f9); AT(1736,0x3fb0aaaa94b5c1f6); AT(1744,0xbd407ded18f16b1b); AT(1752,0xbf9bedc2fba5b709)
-AT(1760,0xbfa2829414720bca); AT(1768,0xbfa2e2313e0a2bca); AT(1776,0x3fbbafefb4ae9f56); AT(1784,0x3fafe398e3cbb398)
-AT(1792,0x3fa2ecfe32a36df2); AT(1800,0x3f9809a61c9d8889); AT(1808,0x3f8bb7e23c27ac59); AT(1816,0x3f7fd3c22197d1a5)
-AT(1824,0x3f74bbb03a58c703); AT(1832,0x3f6d35c05e6ee040); AT(1840,0x3f62fe6ace7f1eb2); AT(1848,0x3f58053323fd681f)
-AT(1856,0x3f508de169cdb527); AT(1864,0x3fb00000000f918a); AT(1872,0x3fd0000000000013); AT(1880,0x3fcd324b4ef3f1b4)
-AT(1888,0x3fc90aaaa11cd7e5); AT(1896,0x3fc44b21ed2ac120); AT(1904,0xbfd760d1a021ded4); AT(1912,0xbfd04855f0616fe9)
-AT(1920,0xbfc85266e21ba184); AT(1928,0xbfc3483fb88010df); AT(1936,0xbfbd6e8b0dcd2aba); AT(1944,0xbfb66f9ee19a58e0)
-AT(1952,0xbfb228027c95e8a9); AT(1960,0xbfae835005684f9a); AT(1968,0xbfa89fffa15e1f4d); AT(1976,0xbfa3973da3fd8bd4)
-AT(1984,0xbfa044739eb68fe7); AT(1992,0x3fbffffffffffba8); AT(2000,0xbff0000000000000); AT(2008,0xbfe83d7173d58775)
-AT(2016,0xbfe3b45306a10af7); AT(2024,0xbfdfd9bc28a34d3c); AT(2032,0xbf0afb988a267e48); AT(2040,0xbf1ada4117ea9609)
-AT(2048,0x3f1ae1972718686b); AT(2056,0x3f17eb787abd02f2); AT(2064,0x3ef92a54c4195c0c); AT(2072,0xbf1184c123d93716)
-AT(2080,0xbea6f089b0775235); AT(2088,0x3f1984a035062839); AT(2096,0xbf15329ef4c8c2cc); AT(2104,0x3f007f15d3cad9f3)
-AT(2112,0xbf04ac123c2b9eec); AT(2120,0xbf6df1c864beb4a0); AT(2128,0x3fc4700000000000); AT(2136,0x3efb8eefac8c44dd)
-AT(2144,0x3ef9bd0ede3d56e2); AT(2152,0xbf068e3e53bceeb6); AT(2160,0x3ff); AT(2168,0x3ff)
-AT(2176,0xfffffffffffff); AT(2184,0xfffffffffffff); AT(2192,0x3ff0000000000000); AT(2200,0x3fee000000000000)
-AT(2208,0x3fec800000000000); AT(2216,0x3feb000000000000); AT(2224,0x3fe9800000000000); AT(2232,0x3fe8800000000000)
-AT(2240,0x3fe7000000000000); AT(2248,0x3fe6000000000000); AT(2256,0x3fe5800000000000); AT(2264,0x3fe4800000000000)
-AT(2272,0x3fe3800000000000); AT(2280,0x3fe3000000000000); AT(2288,0x3fe2800000000000); AT(2296,0x3fe1800000000000)
-AT(2304,0x3fe1000000000000); AT(2312,0x3fe0800000000000); AT(2320,0xbff0000000000000); AT(2328,0xbff0000000000000)
-AT(2336,0x0); AT(2344,0x3fb08598b59e4000); AT(2352,0x3fbda72763844000); AT(2360,0x3fc5bf406b544000)
-AT(2368,0x3fcd1037f2656000); AT(2376,0x3fd1178e8227e000); AT(2384,0x3fd522ae0738a000); AT(2392,0x3fd7fafa3bd81000)
-AT(2400,0x3fd973a343135000); AT(2408,0x3fdc7ff9c7455000); AT(2416,0x3fdfb358af7a5000); AT(2424,0x3fe0ae76e2d05800)
-AT(2432,0x3fe188ee40f24000); AT(2440,0x3fe35028ad9d9000); AT(2448,0x3fe43d9ff2f92000); AT(2456,0x3fe5322e26867800)
-AT(2464,0x0); AT(2472,0xbd17e5dd7009902c); AT(2480,0x3d1a89401fa71733); AT(2488,0xbd127023eb68981c)
-AT(2496,0xbd084a7e75b6f6e4); AT(2504,0x3d31ef78ce2d07f2); AT(2512,0x3d2ebe708164c759); AT(2520,0x3d346fb79bf6d4cb)
-AT(2528,0x3d3ab73b16bf4984); AT(2536,0x3d3324911f56db29); AT(2544,0xbd3def40b87d36d9); AT(2552,0xbd382de51de06076)
-AT(2560,0xbd3accec41d52e6c); AT(2568,0xbd3bd1f01ab60655); AT(2576,0x3d3e267b0b7efae1); AT(2584,0x3d05ccc45d257531)
-AT(2592,0x3fe62e42fefa3800); AT(2600,0x3fe62e42fefa3800); AT(2608,0x3d2ef35793c76730); AT(2616,0x3d2ef35793c76730)
-AT(2624,0x3fc25194a2221647); AT(2632,0x3fc25194a2221647); AT(2640,0xbfc55552d8e5a2a2); AT(2648,0xbfc55552d8e5a2a2)
-AT(2656,0xbfc0099d0d81be17); AT(2664,0xbfc0099d0d81be17); AT(2672,0x3fc999980b9c2291); AT(2680,0x3fc999980b9c2291)
-AT(2688,0xbfd000000020160a); AT(2696,0xbfd000000020160a); AT(2704,0x3fd5555555605d30); AT(2712,0x3fd5555555605d30)
-AT(2720,0xbfdfffffffffff0b); AT(2728,0xbfdfffffffffff0b); AT(2736,0x3ff71547652b82fe); AT(2744,0x3ff71547652b82fe)
-AT(2752,0xbfe62e42fefa0000); AT(2760,0xbfe62e42fefa0000); AT(2768,0xbd7cf79abc9e3b3a); AT(2776,0xbd7cf79abc9e3b3a)
-AT(2784,0x3f56c18753a9070d); AT(2792,0x3f56c18753a9070d); AT(2800,0x3f811126f3994ff7); AT(2808,0x3f811126f3994ff7)
-AT(2816,0x3fa55555554385a2); AT(2824,0x3fa55555554385a2); AT(2832,0x3fc55555554055cc); AT(2840,0x3fc55555554055cc)
-AT(2848,0x3fe0000000000007); AT(2856,0x3fe0000000000007); AT(2864,0x3ff000000000000a); AT(2872,0x3ff000000000000a)
-AT(2880,0x3ff0000000000000); AT(2888,0x3ff0b5586cf9890f); AT(2896,0x3ff172b83c7d517b); AT(2904,0x3ff2387a6e756238)
-AT(2912,0x3ff306fe0a31b715); AT(2920,0x3ff3dea64c123422); AT(2928,0x3ff4bfdad5362a27); AT(2936,0x3ff5ab07dd485429)
-AT(2944,0x3ff6a09e667f3bcd); AT(2952,0x3ff7a11473eb0187); AT(2960,0x3ff8ace5422aa0db); AT(2968,0x3ff9c49182a3f090)
-AT(2976,0x3ffae89f995ad3ad); AT(2984,0x3ffc199bdd85529c); AT(2992,0x3ffd5818dcfba487); AT(3000,0x3ffea4afa2a490da)
-AT(3008,0x0); AT(3016,0x3c979aa65d837b6d); AT(3024,0xbc801b15eaa59348); AT(3032,0x3c968efde3a8a894)
-AT(3040,0x3c834d754db0abb6); AT(3048,0x3c859f48a72a4c6d); AT(3056,0x3c7690cebb7aafb0); AT(3064,0x3c9063e1e21c5409)
-AT(3072,0xbc93b3efbf5e2228); AT(3080,0xbc7b32dcb94da51d); AT(3088,0x3c8db72fc1f0eab4); AT(3096,0x3c71affc2b91ce27)
-AT(3104,0x3c8c1a7792cb3387); AT(3112,0x3c736eae30af0cb3); AT(3120,0x3c74a385a63d07a7); AT(3128,0xbc8ff7128fd391f0)
-AT(3136,0x4086580000000000); AT(3144,0x4086580000000000); AT(3152,0x7ff0000000000000); AT(3160,0x7ff0000000000000)
-AT(3168,0x43f0000000000000); AT(3176,0x43f0000000000000); AT(3184,0x4050000000000000); AT(3192,0x4050000000000000)
-AT(3200,0xc08ff00000000000); AT(3208,0xc08ff00000000000); AT(3216,0x408ff80000000000); AT(3224,0x408ff80000000000)
-AT(3232,0x43380000000003ff); AT(3240,0x43380000000003ff); AT(3248,0x7ff8000000000000); AT(3256,0x7ff8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
+AT(64,0x42f8000000000000); AT(72,0x42f8000000000000); AT(80,0x30000000000000); AT(88,0x30000000000000)
+AT(96,0x4056480000000000); AT(104,0x4056480000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
+AT(160,0xbfe0000000000000); AT(168,0xbfe0000000000000); AT(176,0x0); AT(184,0x0)
+AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
+AT(224,0xbff10b0000000000); AT(232,0x3ffaaaaaa0000000); AT(240,0xbff44b0000000000); AT(248,0x4002aaaaa0000000)
+AT(256,0xbff6a30000000000); AT(264,0x4008000000000000); AT(272,0xbff8700000000000); AT(280,0x400d555560000000)
+AT(288,0xbffa890000000000); AT(296,0x4012aaaaa0000000); AT(304,0xbffcab0000000000); AT(312,0x4018000000000000)
+AT(320,0xbffe590000000000); AT(328,0x401d555560000000); AT(336,0xbfffbc0000000000); AT(344,0x4021555560000000)
+AT(352,0xc000b88000000000); AT(360,0x4025555560000000); AT(368,0xc001a28000000000); AT(376,0x402aaaaaa0000000)
+AT(384,0xc002608000000000); AT(392,0x4030000000000000); AT(400,0xbfed4a0000000000); AT(408,0x0)
+AT(416,0xbfc4700000000000); AT(424,0x0); AT(432,0xbfdc100000000000); AT(440,0x3fe0000000000000)
+AT(448,0xbfe5560000000000); AT(456,0x3feaaaaaa0000000); AT(464,0xbfeb400000000000); AT(472,0x3ff2aaaaa0000000)
+AT(480,0xbe90425cd48d3d06); AT(488,0xbe9eb0211732b7c8); AT(496,0x3e75ce412a7144e8); AT(504,0xbe90e28c480c1dc5)
+AT(512,0x3e32c01826c38914); AT(520,0x3e5c71d333a77fce); AT(528,0xbe25f7b71e689577); AT(536,0x3e50f614878105c3)
+AT(544,0xbdf6f25b46a85409); AT(552,0x3e134433414cfbb5); AT(560,0x3d976c5fc14a9507); AT(568,0xbddf5a76506b86d8)
+AT(576,0x3d89e28d7a3cadac); AT(584,0xbdbde7b242c8d0aa); AT(592,0x3d61e93c03d65403); AT(600,0xbd945e300211501d)
+AT(608,0x3d25c9b3742fcb1a); AT(616,0xbd5cacef9f8ccd37); AT(624,0x3ce290d99a994ab3); AT(632,0xbd1fa3f7fb8d6f43)
+AT(640,0x3cad364e59882b9e); AT(648,0xbcee9c5ee3dd27ce); AT(656,0x40f6f630524564b4); AT(664,0xc0d79b833c32d17f)
+AT(672,0xbec8a4eee60458b6); AT(680,0xbebf2739d6878c4a); AT(688,0x3ec60b6fdf15f383); AT(696,0xbedf038d27db2510)
+AT(704,0x3eb85cab6f5f406b); AT(712,0x3ec88854d6dc766a); AT(720,0xbeaa9ec9f6bc89c9); AT(728,0x3ecc6ee9c5ad434e)
+AT(736,0x3ed1c72b7b82952d); AT(744,0xbee5d66bb7248ac2); AT(752,0x3e8653745a40bd42); AT(760,0x3ec51a43dc76e8b7)
+AT(768,0xbe90e25b3c3564a6); AT(776,0x3eb3a847141357b3); AT(784,0xbe71d8040f7abab3); AT(792,0x3e8755685f4a57a5)
+AT(800,0xbde8b9dabdad9f4e); AT(808,0xbe6082394d0d2fc8); AT(816,0x3e144620ed5a4570); AT(824,0xbe44b9879971df60)
+AT(832,0x3deeea54bdf3147c); AT(840,0xbe1e7fc047a9a070); AT(848,0x3dc62cc2143db878); AT(856,0xbdf844b2f3df3ea6)
+AT(864,0x3d923e51d8fb063a); AT(872,0xbdc8f47021551bd9); AT(880,0x3d5aacfb0075095c); AT(888,0xbd979dfeab1c7b54)
+AT(896,0x3d2ff1ce87536ab1); AT(904,0xbd7139eb83e6252e); AT(912,0x40a91184b8a9468d); AT(920,0xc069c6f02f929ec0)
+AT(928,0x3f00ccbc77469d92); AT(936,0xbe9b954a91a66141); AT(944,0xbee82cfa1e993412); AT(952,0x3f113ee54feefbd0)
+AT(960,0xbef20a79c0e01e4d); AT(968,0x3edd23e04c75c759); AT(976,0xbec18c5bf71b3cce); AT(984,0xbefaa550ec733c51)
+AT(992,0xbed9de207f736f76); AT(1000,0x3f22052eca8f4d3b); AT(1008,0xbef037445181d963); AT(1016,0x3f0858f45aeacc41)
+AT(1024,0xbecb72dd2a73d2f7); AT(1032,0x3ea463739bc02fc5); AT(1040,0x3e819a4924c32ee6); AT(1048,0xbed593a8a86d65f9)
+AT(1056,0x3e95463677dcc5da); AT(1064,0xbec3170a1f8a1648); AT(1072,0x3e72b134b1abe3da); AT(1080,0xbe9f3a01a20d1e12)
+AT(1088,0x3e4d162e2e50ef3a); AT(1096,0xbe7b81e92b8cbd6c); AT(1104,0x3e2ac1297f5646f3); AT(1112,0xbe5e243daa893b7b)
+AT(1120,0x3e017a3c3f2b7e05); AT(1128,0xbe3919db9927842f); AT(1136,0x3dd54973536f100b); AT(1144,0xbe1390ff4fb8041e)
+AT(1152,0x3db2db4983f91992); AT(1160,0xbdf5021ff7c4327e); AT(1168,0x4030c49394838fb4); AT(1176,0x3ff49fce5ff7bd8d)
+AT(1184,0xbf2d52035b129ca6); AT(1192,0xbe5127a60d3b24ff); AT(1200,0x3eeae3722e4e6046); AT(1208,0xbf413b8045c2c963)
+AT(1216,0x3f208e0e25e1b40e); AT(1224,0xbf33a3e111803bed); AT(1232,0x3f1669675b6b1a47); AT(1240,0x3ed20533e07bcba4)
+AT(1248,0xbf3eba3941b67258); AT(1256,0x3f322ce782d8db18); AT(1264,0xbefbd1111f60564d); AT(1272,0xbf4267141ce269f9)
+AT(1280,0x3f0e2a591ad3a561); AT(1288,0xbf3c2862617a6a54); AT(1296,0x3f050dc5afb10790); AT(1304,0xbf2da3b3f6469a3c)
+AT(1312,0x3eeccc37dc9edfa1); AT(1320,0xbf13b7794c13babd); AT(1328,0x3ec91ac983680fa5); AT(1336,0xbef43037054e5530)
+AT(1344,0x3eaa6ff990fd8d19); AT(1352,0xbeda615c60866339); AT(1360,0x3e918b114d1a0930); AT(1368,0xbec5499684b1d3e1)
+AT(1376,0x3e728faf0bb27a1a); AT(1384,0xbeac6e2261897e85); AT(1392,0x3e526c2e9e16521c); AT(1400,0xbe91e447188d8510)
+AT(1408,0x3e37ef68c198c72a); AT(1416,0xbe7c17a693298a49); AT(1424,0x3fe167e6229e28b0); AT(1432,0x3fcacfba3dfc1799)
+AT(1440,0x3f5c71c8f5fc3565); AT(1448,0xbde08e43673113f2); AT(1456,0x3f40fa697cfe9fae); AT(1464,0x3f6f9f3dca3c5dd8)
+AT(1472,0xbf40869b791b7004); AT(1480,0x3f6efcf69af6601c); AT(1488,0xbf4b146aff92a4d4); AT(1496,0x3f631ac576e1dec1)
+AT(1504,0x3f73ecd2a11c62ce); AT(1512,0xbf9e03ffc59127e6); AT(1520,0x3f6fec6c9e0a81b6); AT(1528,0xbf9170d06af9dd86)
+AT(1536,0x3f61abe80a5b2833); AT(1544,0xbf829225d4cb50c7); AT(1552,0x3f51c6c3d9eda6bf); AT(1560,0xbf740eb9e06e937a)
+AT(1568,0x3f3a127a44324c7c); AT(1576,0xbf61d9d8d9a81663); AT(1584,0x3f20e3747c9c0270); AT(1592,0xbf4e9b03c83cd289)
+AT(1600,0x3f0bd96a421b0c69); AT(1608,0xbf3fd8532caa0030); AT(1616,0x3efb3920d70bb99d); AT(1624,0xbf32bc7c4fbb8974)
+AT(1632,0x3ee6cd3055216991); AT(1640,0xbf2396793fee3e0b); AT(1648,0x3ed224a74962c7f1); AT(1656,0xbf13aa277aaf2404)
+AT(1664,0x3ec1323f2bf77766); AT(1672,0xbf067bded1a0f8f9); AT(1680,0x3fba00100c791f2f); AT(1688,0x3fb0aaaa94b5c1f6)
+AT(1696,0xbf8fffffffd2e375); AT(1704,0xbd407ded18f16b1b); AT(1712,0xbf847afffc3ef81a); AT(1720,0xbf9bedc2fba5b709)
+AT(1728,0xbf6b649b8bf80ce9); AT(1736,0xbfa2829414720bca); AT(1744,0x3f5e2589128f723e); AT(1752,0xbfa2e2313e0a2bca)
+AT(1760,0x3fbbafefb4ae9f56); AT(1768,0xbfd760d1a021ded4); AT(1776,0x3fafe398e3cbb398); AT(1784,0xbfd04855f0616fe9)
+AT(1792,0x3fa2ecfe32a36df2); AT(1800,0xbfc85266e21ba184); AT(1808,0x3f9809a61c9d8889); AT(1816,0xbfc3483fb88010df)
+AT(1824,0x3f8bb7e23c27ac59); AT(1832,0xbfbd6e8b0dcd2aba); AT(1840,0x3f7fd3c22197d1a5); AT(1848,0xbfb66f9ee19a58e0)
+AT(1856,0x3f74bbb03a58c703); AT(1864,0xbfb228027c95e8a9); AT(1872,0x3f6d35c05e6ee040); AT(1880,0xbfae835005684f9a)
+AT(1888,0x3f62fe6ace7f1eb2); AT(1896,0xbfa89fffa15e1f4d); AT(1904,0x3f58053323fd681f); AT(1912,0xbfa3973da3fd8bd4)
+AT(1920,0x3f508de169cdb527); AT(1928,0xbfa044739eb68fe7); AT(1936,0x3fb00000000f918a); AT(1944,0x3fbffffffffffba8)
+AT(1952,0x3fd0000000000013); AT(1960,0xbff0000000000000); AT(1968,0x3fcd324b4ef3f1b4); AT(1976,0xbfe83d7173d58775)
+AT(1984,0x3fc90aaaa11cd7e5); AT(1992,0xbfe3b45306a10af7); AT(2000,0x3fc44b21ed2ac120); AT(2008,0xbfdfd9bc28a34d3c)
+AT(2016,0xbf0afb988a267e48); AT(2024,0xbf0afb988a267e48); AT(2032,0xbf1ada4117ea9609); AT(2040,0xbf1ada4117ea9609)
+AT(2048,0x3f1ae1972718686b); AT(2056,0x3f1ae1972718686b); AT(2064,0x3f17eb787abd02f2); AT(2072,0x3f17eb787abd02f2)
+AT(2080,0x3ef92a54c4195c0c); AT(2088,0x3ef92a54c4195c0c); AT(2096,0xbf1184c123d93716); AT(2104,0xbf1184c123d93716)
+AT(2112,0xbea6f089b0775235); AT(2120,0xbea6f089b0775235); AT(2128,0x3f1984a035062839); AT(2136,0x3f1984a035062839)
+AT(2144,0xbf15329ef4c8c2cc); AT(2152,0xbf15329ef4c8c2cc); AT(2160,0x3f007f15d3cad9f3); AT(2168,0x3f007f15d3cad9f3)
+AT(2176,0xbf04ac123c2b9eec); AT(2184,0xbf04ac123c2b9eec); AT(2192,0xbf6df1c864beb4a0); AT(2200,0xbf6df1c864beb4a0)
+AT(2208,0x3fc4700000000000); AT(2216,0x3fc4700000000000); AT(2224,0x3efb8eefac8c44dd); AT(2232,0x3efb8eefac8c44dd)
+AT(2240,0x3ef9bd0ede3d56e2); AT(2248,0x3ef9bd0ede3d56e2); AT(2256,0xbf068e3e53bceeb6); AT(2264,0xbf068e3e53bceeb6)
+AT(2272,0x3ff0000000000000); AT(2280,0x0); AT(2288,0x3fee000000000000); AT(2296,0x3fb08598b59e4000)
+AT(2304,0x3fec800000000000); AT(2312,0x3fbda72763844000); AT(2320,0x3feb000000000000); AT(2328,0x3fc5bf406b544000)
+AT(2336,0x3fe9800000000000); AT(2344,0x3fcd1037f2656000); AT(2352,0x3fe8800000000000); AT(2360,0x3fd1178e8227e000)
+AT(2368,0x3fe7000000000000); AT(2376,0x3fd522ae0738a000); AT(2384,0x3fe6000000000000); AT(2392,0x3fd7fafa3bd81000)
+AT(2400,0x3fe5800000000000); AT(2408,0x3fd973a343135000); AT(2416,0x3fe4800000000000); AT(2424,0x3fdc7ff9c7455000)
+AT(2432,0x3fe3800000000000); AT(2440,0x3fdfb358af7a5000); AT(2448,0x3fe3000000000000); AT(2456,0x3fe0ae76e2d05800)
+AT(2464,0x3fe2800000000000); AT(2472,0x3fe188ee40f24000); AT(2480,0x3fe1800000000000); AT(2488,0x3fe35028ad9d9000)
+AT(2496,0x3fe1000000000000); AT(2504,0x3fe43d9ff2f92000); AT(2512,0x3fe0800000000000); AT(2520,0x3fe5322e26867800)
+AT(2528,0xbff0000000000000); AT(2536,0xbff0000000000000); AT(2544,0x0); AT(2552,0x0)
+AT(2560,0xbd17e5dd7009902c); AT(2568,0xbd17e5dd7009902c); AT(2576,0x3d1a89401fa71733); AT(2584,0x3d1a89401fa71733)
+AT(2592,0xbd127023eb68981c); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0xbd084a7e75b6f6e4)
+AT(2624,0x3d31ef78ce2d07f2); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d2ebe708164c759)
+AT(2656,0x3d346fb79bf6d4cb); AT(2664,0x3d346fb79bf6d4cb); AT(2672,0x3d3ab73b16bf4984); AT(2680,0x3d3ab73b16bf4984)
+AT(2688,0x3d3324911f56db29); AT(2696,0x3d3324911f56db29); AT(2704,0xbd3def40b87d36d9); AT(2712,0xbd3def40b87d36d9)
+AT(2720,0xbd382de51de06076); AT(2728,0xbd382de51de06076); AT(2736,0xbd3accec41d52e6c); AT(2744,0xbd3accec41d52e6c)
+AT(2752,0xbd3bd1f01ab60655); AT(2760,0xbd3bd1f01ab60655); AT(2768,0x3d3e267b0b7efae1); AT(2776,0x3d3e267b0b7efae1)
+AT(2784,0x3d05ccc45d257531); AT(2792,0x3d05ccc45d257531); AT(2800,0x3fe62e42fefa3800); AT(2808,0x3fe62e42fefa3800)
+AT(2816,0x3d2ef35793c76730); AT(2824,0x3d2ef35793c76730); AT(2832,0x3fc25194a2221647); AT(2840,0x3fc25194a2221647)
+AT(2848,0xbfc55552d8e5a2a2); AT(2856,0xbfc55552d8e5a2a2); AT(2864,0xbfc0099d0d81be17); AT(2872,0xbfc0099d0d81be17)
+AT(2880,0x3fc999980b9c2291); AT(2888,0x3fc999980b9c2291); AT(2896,0xbfd000000020160a); AT(2904,0xbfd000000020160a)
+AT(2912,0x3fd5555555605d30); AT(2920,0x3fd5555555605d30); AT(2928,0xbfdfffffffffff0b); AT(2936,0xbfdfffffffffff0b)
+AT(2944,0x3ff71547652b82fe); AT(2952,0x3ff71547652b82fe); AT(2960,0xbfe62e42fefa0000); AT(2968,0xbfe62e42fefa0000)
+AT(2976,0xbd7cf79abc9e3b3a); AT(2984,0xbd7cf79abc9e3b3a); AT(2992,0x3f56c18753a9070d); AT(3000,0x3f56c18753a9070d)
+AT(3008,0x3f811126f3994ff7); AT(3016,0x3f811126f3994ff7); AT(3024,0x3fa55555554385a2); AT(3032,0x3fa55555554385a2)
+AT(3040,0x3fc55555554055cc); AT(3048,0x3fc55555554055cc); AT(3056,0x3fe0000000000007); AT(3064,0x3fe0000000000007)
+AT(3072,0x3ff000000000000a); AT(3080,0x3ff000000000000a); AT(3088,0x3ff0000000000000); AT(3096,0x0)
+AT(3104,0x3ff0b5586cf9890f); AT(3112,0x3c979aa65d837b6d); AT(3120,0x3ff172b83c7d517b); AT(3128,0xbc801b15eaa59348)
+AT(3136,0x3ff2387a6e756238); AT(3144,0x3c968efde3a8a894); AT(3152,0x3ff306fe0a31b715); AT(3160,0x3c834d754db0abb6)
+AT(3168,0x3ff3dea64c123422); AT(3176,0x3c859f48a72a4c6d); AT(3184,0x3ff4bfdad5362a27); AT(3192,0x3c7690cebb7aafb0)
+AT(3200,0x3ff5ab07dd485429); AT(3208,0x3c9063e1e21c5409); AT(3216,0x3ff6a09e667f3bcd); AT(3224,0xbc93b3efbf5e2228)
+AT(3232,0x3ff7a11473eb0187); AT(3240,0xbc7b32dcb94da51d); AT(3248,0x3ff8ace5422aa0db); AT(3256,0x3c8db72fc1f0eab4)
+AT(3264,0x3ff9c49182a3f090); AT(3272,0x3c71affc2b91ce27); AT(3280,0x3ffae89f995ad3ad); AT(3288,0x3c8c1a7792cb3387)
+AT(3296,0x3ffc199bdd85529c); AT(3304,0x3c736eae30af0cb3); AT(3312,0x3ffd5818dcfba487); AT(3320,0x3c74a385a63d07a7)
+AT(3328,0x3ffea4afa2a490da); AT(3336,0xbc8ff7128fd391f0); AT(3344,0xc08ff00000000000); AT(3352,0xc08ff00000000000)
+AT(3360,0x4086580000000000); AT(3368,0x4086580000000000); AT(3376,0x7ff0000000000000); AT(3384,0x7ff0000000000000)
+AT(3392,0x43f0000000000000); AT(3400,0x43f0000000000000); AT(3408,0x4050000000000000); AT(3416,0x4050000000000000)
+AT(3424,0x408ff80000000000); AT(3432,0x408ff80000000000); AT(3440,0x43380000000003ff); AT(3448,0x43380000000003ff)
+AT(3456,0x7ff8000000000000); AT(3464,0x7ff8000000000000)
 #undef AT
-GLOBL I0F64<>(SB), RODATA|NOPTR, $3264
+GLOBL I0F64<>(SB), RODATA|NOPTR, $3472

@@ -582,264 +582,198 @@ blocks:
 	FMOVQ 160(R12), F17
 	FMOVQ 176(R12), F16
 	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ef38422 // sub v2.2d, v1.2d, v19.2d
-	WORD $0x6ee23642 // cmhi v2.2d, v18.2d, v2.2d
+	WORD $0x6ef68422 // sub v2.2d, v1.2d, v22.2d
+	WORD $0x6ee236a2 // cmhi v2.2d, v21.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ef18423 // sub v3.2d, v1.2d, v17.2d
-	WORD $0x6ee33603 // cmhi v3.2d, v16.2d, v3.2d
+	WORD $0x6ef48423 // sub v3.2d, v1.2d, v20.2d
+	WORD $0x6ee33663 // cmhi v3.2d, v19.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	VMOV V27.B16, V2.B16
-	WORD $0x4e6fcc22 // fmla v2.2d, v1.2d, v15.2d
+	WORD $0x4e72cc22 // fmla v2.2d, v1.2d, v18.2d
 	WORD $0x6e7ae443 // fcmge v3.2d, v2.2d, v26.2d
 	WORD $0x6e61ff64 // fdiv v4.2d, v27.2d, v1.2d
 	WORD $0x6ee31c24 // bif v4.16b, v1.16b, v3.16b
 	WORD $0x6ee2e745 // fcmgt v5.2d, v26.2d, v2.2d
 	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
 	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb89c42 // mul v2.4s, v2.4s, v24.4s
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e361c46 // eor v6.16b, v2.16b, v22.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e64cd2a // fmla v10.2d, v9.2d, v4.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1184, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e64ccea // fmla v10.2d, v7.2d, v4.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $1504, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1824, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e64ccea // fmla v10.2d, v7.2d, v4.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	ADD $1888, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1952, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
-	ADD $2016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $2080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4e64cce2 // fmla v2.2d, v7.2d, v4.2d
-	WORD $0x6e7b1dc3 // bsl v3.16b, v14.16b, v27.16b
-	WORD $0x4ef58424 // add v4.2d, v1.2d, v21.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 2144(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6f500487 // ushr v7.2d, v4.2d, #48
-	FMOVQ 2160(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x6ef58484 // sub v4.2d, v4.2d, v21.2d
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eb89ce7 // mul v7.4s, v7.4s, v24.4s
-	WORD $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
-	ADD $2176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e361ce9 // eor v9.16b, v7.16b, v22.16b
-	ADD $2240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	FMOVQ 2304(R12), F10
-	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
-	ADD $2320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $2384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD $2448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $2512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2576(R12), F8
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	FMOVQ 2592(R12), F8
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	WORD $0x6e6add46 // fmul v6.2d, v10.2d, v10.2d
-	FMOVQ 2608(R12), F8
-	FMOVQ 2624(R12), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	FMOVQ 2640(R12), F8
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 2656(R12), F8
-	FMOVQ 2672(R12), F11
-	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 2688(R12), F8
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	FMOVQ 2704(R12), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	WORD $0x4e67d546 // fadd v6.2d, v10.2d, v7.2d
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
-	WORD $0x4e62d4a3 // fadd v3.2d, v5.2d, v2.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 464(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 464(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F10
+	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 976(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 976(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1232(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1232(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1488(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1488(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1744(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1744(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	WORD $0x4e64cd65 // fmla v5.2d, v11.2d, v4.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 2000(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 2000(R13), F2
+	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
+	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
+	WORD $0x6e7b1e23 // bsl v3.16b, v17.16b, v27.16b
+	WORD $0x4ef88424 // add v4.2d, v1.2d, v24.2d
+	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
+	WORD $0x6ef084a5 // sub v5.2d, v5.2d, v16.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x6f500486 // ushr v6.2d, v4.2d, #48
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
+	WORD $0x6ef88484 // sub v4.2d, v4.2d, v24.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2256(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2256(R13), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	FMOVQ 2512(R12), F11
+	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
+	WORD $0x4ec97904 // zip2 v4.2d, v8.2d, v9.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F6
+	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	FMOVQ 2784(R12), F8
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVQ 2800(R12), F8
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
+	FMOVQ 2816(R12), F8
+	FMOVQ 2832(R12), F9
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	FMOVQ 2848(R12), F8
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 2864(R12), F8
+	FMOVQ 2880(R12), F10
+	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
+	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	FMOVQ 2896(R12), F8
+	WORD $0x4e6bcd48 // fmla v8.2d, v10.2d, v11.2d
+	FMOVQ 2912(R12), F9
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
+	WORD $0x4e66d565 // fadd v5.2d, v11.2d, v6.2d
+	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
+	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
+	WORD $0x4e62d4e3 // fadd v3.2d, v7.2d, v2.2d
 	WORD $0x4e7bcc23 // fmla v3.2d, v1.2d, v27.2d
-	FMOVQ 2720(R12), F4
-	VMOV V20.B16, V6.B16
-	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
-	WORD $0x4ef4d4c3 // fsub v3.2d, v6.2d, v20.2d
-	FMOVQ 2736(R12), F4
+	FMOVQ 2928(R12), F4
+	VMOV V23.B16, V5.B16
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x4e7bcc25 // fmla v5.2d, v1.2d, v27.2d
-	WORD $0x4e62d4a1 // fadd v1.2d, v5.2d, v2.2d
-	FMOVQ 2752(R12), F2
+	WORD $0x4ef7d4a3 // fsub v3.2d, v5.2d, v23.2d
+	FMOVQ 2944(R12), F4
+	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
+	WORD $0x4e7bcc27 // fmla v7.2d, v1.2d, v27.2d
+	WORD $0x4e62d4e1 // fadd v1.2d, v7.2d, v2.2d
+	FMOVQ 2960(R12), F2
 	WORD $0x4e62cc61 // fmla v1.2d, v3.2d, v2.2d
-	FMOVQ 2768(R12), F2
-	FMOVQ 2784(R12), F3
+	FMOVQ 2976(R12), F2
+	FMOVQ 2992(R12), F3
 	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 2800(R12), F2
+	FMOVQ 3008(R12), F2
 	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 2816(R12), F3
+	FMOVQ 3024(R12), F3
 	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 2832(R12), F2
+	FMOVQ 3040(R12), F2
 	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 2848(R12), F3
+	FMOVQ 3056(R12), F3
 	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4e391cc2 // and v2.16b, v6.16b, v25.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb89c42 // mul v2.4s, v2.4s, v24.4s
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	ADD $2864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e361c45 // eor v5.16b, v2.16b, v22.16b
-	ADD $2928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $2992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $3056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4f4454a2 // shl v2.2d, v5.2d, #4
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 3072(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 3072(R13), F2
+	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	WORD $0x4e62cc84 // fmla v4.2d, v4.2d, v2.2d
-	FMOVQ 3120(R12), F1
+	WORD $0x4e62ccc6 // fmla v6.2d, v6.2d, v2.2d
+	FMOVQ 3328(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6f7c04c1 // ushr v1.2d, v6.2d, #4
+	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
@@ -854,29 +788,29 @@ singles:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 3344(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 128(R12), F2
+	FMOVQ 80(R12), F2
 	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 144(R12), F3
+	FMOVQ 96(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 3136(R12), F4
+	FMOVQ 3360(R12), F4
 	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
 	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
 	VMOV V4.B16, V1.B16
 usual1:
-	FMOVQ 192(R12), F4
+	FMOVQ 144(R12), F4
 	VMOV V27.B16, V5.B16
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	WORD $0x6e7ae4a4 // fcmge v4.2d, v5.2d, v26.2d
@@ -885,338 +819,272 @@ usual1:
 	WORD $0x6ee5e747 // fcmgt v7.2d, v26.2d, v5.2d
 	WORD $0x6ee71f45 // bif v5.16b, v26.16b, v7.16b
 	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	FMOVQ 64(R12), F7
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 80(R12), F9
-	WORD $0x6e291caa // eor v10.16b, v5.16b, v9.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e66cdae // fmla v14.2d, v13.2d, v6.2d
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1184, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $1504, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1824, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	ADD $1888, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1952, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e66cdcb // fmla v11.2d, v14.2d, v6.2d
-	ADD $2016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4e66cd65 // fmla v5.2d, v11.2d, v6.2d
-	FMOVQ 208(R12), F6
-	WORD $0x6e7b1cc4 // bsl v4.16b, v6.16b, v27.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 208(R13), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 464(R13), F7
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 464(R13), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F12
+	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	WORD $0x4ecc7907 // zip2 v7.2d, v8.2d, v12.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 976(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 976(R13), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1232(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1232(R13), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1488(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1488(R13), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 1744(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 1744(R13), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
+	WORD $0x4e66cda7 // fmla v7.2d, v13.2d, v6.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2000(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2000(R13), F5
+	WORD $0x4ec53905 // zip1 v5.2d, v8.2d, v5.2d
+	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
 	FMOVQ 160(R12), F6
-	WORD $0x6ee6842a // sub v10.2d, v1.2d, v6.2d
-	FMOVQ 176(R12), F11
-	WORD $0x6eea356a // cmhi v10.2d, v11.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	FMOVQ 96(R12), F12
-	WORD $0x4eec842d // add v13.2d, v1.2d, v12.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	FMOVQ 2144(R12), F15
-	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6f5005b0 // ushr v16.2d, v13.2d, #48
-	FMOVQ 2160(R12), F17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	FMOVQ 0(R12), F18
-	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	WORD $0x6eec85ad // sub v13.2d, v13.2d, v12.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x6e7b1cc4 // bsl v4.16b, v6.16b, v27.16b
+	FMOVQ 112(R12), F6
+	WORD $0x6ee68427 // sub v7.2d, v1.2d, v6.2d
+	FMOVQ 128(R12), F8
+	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	FMOVQ 48(R12), F10
+	WORD $0x4eea842b // add v11.2d, v1.2d, v10.2d
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	FMOVQ 176(R12), F13
+	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6f50056e // ushr v14.2d, v11.2d, #48
+	FMOVQ 192(R12), F15
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 0(R12), F16
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
-	FMOVQ 3152(R12), F20
-	WORD $0x6ef4e675 // fcmgt v21.2d, v19.2d, v20.2d
-	FMOVQ 3168(R12), F22
-	WORD $0x6ef3e6d6 // fcmgt v22.2d, v22.2d, v19.2d
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
-	WORD $0x6ee68666 // sub v6.2d, v19.2d, v6.2d
-	WORD $0x6ee63566 // cmhi v6.2d, v11.2d, v6.2d
+	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
+	FMOVQ 3376(R12), F18
+	WORD $0x6ef2e633 // fcmgt v19.2d, v17.2d, v18.2d
+	FMOVQ 3392(R12), F20
+	WORD $0x6ef1e694 // fcmgt v20.2d, v20.2d, v17.2d
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	WORD $0x6ee68626 // sub v6.2d, v17.2d, v6.2d
+	WORD $0x6ee63506 // cmhi v6.2d, v8.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
 	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	FMOVQ 160(R12), F10
-	WORD $0x6ef3e54a // fcmgt v10.2d, v10.2d, v19.2d
-	FMOVQ 3184(R12), F11
-	WORD $0x6eea1f6b // bif v11.16b, v27.16b, v10.16b
-	WORD $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD $0x4e311d73 // and v19.16b, v11.16b, v17.16b
-	WORD $0x4eb21e73 // orr v19.16b, v19.16b, v18.16b
-	WORD $0x4eec8673 // add v19.2d, v19.2d, v12.2d
-	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6eef86b5 // sub v21.2d, v21.2d, v15.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6f500676 // ushr v22.2d, v19.2d, #48
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6eec862c // sub v12.2d, v17.2d, v12.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6eef856b // sub v11.2d, v11.2d, v15.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 3200(R12), F15
-	WORD $0x6e741dea // bsl v10.16b, v15.16b, v20.16b
-	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
-	WORD $0x6ea61d8d // bit v13.16b, v12.16b, v6.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea61ed0 // bit v16.16b, v22.16b, v6.16b
+	FMOVQ 112(R12), F7
+	WORD $0x6ef1e4e7 // fcmgt v7.2d, v7.2d, v17.2d
+	FMOVQ 3408(R12), F8
+	WORD $0x6ee71f68 // bif v8.16b, v27.16b, v7.16b
+	WORD $0x6e68de28 // fmul v8.2d, v17.2d, v8.2d
+	WORD $0x4e2f1d11 // and v17.16b, v8.16b, v15.16b
+	WORD $0x4eb01e31 // orr v17.16b, v17.16b, v16.16b
+	WORD $0x4eea8631 // add v17.2d, v17.2d, v10.2d
+	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6eed8673 // sub v19.2d, v19.2d, v13.2d
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
+	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eea85ea // sub v10.2d, v15.2d, v10.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x6eed8508 // sub v8.2d, v8.2d, v13.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ 3424(R12), F13
+	WORD $0x6e721da7 // bsl v7.16b, v13.16b, v18.16b
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
+	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
+	WORD $0x6ea61cec // bit v12.16b, v7.16b, v6.16b
+	WORD $0x6ea61e8e // bit v14.16b, v20.16b, v6.16b
 usual3:
 usual2:
-	WORD $0x4e391e06 // and v6.16b, v16.16b, v25.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4eb89cc6 // mul v6.4s, v6.4s, v24.4s
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $2176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e291ccb // eor v11.16b, v6.16b, v9.16b
-	ADD $2240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	FMOVQ 2304(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $2320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $2448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $2512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	FMOVQ 2576(R12), F11
-	WORD $0x4e6bcdca // fmla v10.2d, v14.2d, v11.2d
-	FMOVQ 2592(R12), F11
-	WORD $0x4e6bcdc6 // fmla v6.2d, v14.2d, v11.2d
-	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
-	FMOVQ 2608(R12), F13
-	FMOVQ 2624(R12), F14
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	FMOVQ 2640(R12), F13
-	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
-	FMOVQ 2656(R12), F13
-	FMOVQ 2672(R12), F15
-	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 2688(R12), F13
-	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
-	FMOVQ 2704(R12), F14
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	WORD $0x4e6ecd66 // fmla v6.2d, v11.2d, v14.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x4e6acc88 // fmla v8.2d, v4.2d, v10.2d
+	WORD $0x4f4455c6 // shl v6.2d, v14.2d, #4
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2256(R13), F7
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2256(R13), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	FMOVQ 2512(R12), F13
+	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F6
+	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	FMOVQ 2784(R12), F8
+	WORD $0x4e68cd87 // fmla v7.2d, v12.2d, v8.2d
+	FMOVQ 2800(R12), F8
+	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
+	WORD $0x6e6ddda8 // fmul v8.2d, v13.2d, v13.2d
+	FMOVQ 2816(R12), F10
+	FMOVQ 2832(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	FMOVQ 2848(R12), F10
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 2864(R12), F10
+	FMOVQ 2880(R12), F12
+	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	FMOVQ 2896(R12), F10
+	WORD $0x4e6dcd8a // fmla v10.2d, v12.2d, v13.2d
+	FMOVQ 2912(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	WORD $0x4e6bcd06 // fmla v6.2d, v8.2d, v11.2d
+	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
+	WORD $0x4e67cc89 // fmla v9.2d, v4.2d, v7.2d
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	WORD $0x4e65d504 // fadd v4.2d, v8.2d, v5.2d
+	WORD $0x4e65d524 // fadd v4.2d, v9.2d, v5.2d
 	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
-	FMOVQ 2720(R12), F6
-	FMOVQ 112(R12), F10
-	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
-	FMOVQ 112(R12), F4
-	WORD $0x4ee4d544 // fsub v4.2d, v10.2d, v4.2d
-	FMOVQ 2736(R12), F6
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
-	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
-	FMOVQ 2752(R12), F5
+	FMOVQ 2928(R12), F6
+	FMOVQ 64(R12), F7
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
+	FMOVQ 64(R12), F4
+	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
+	FMOVQ 2944(R12), F6
+	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
+	WORD $0x4e7bcc29 // fmla v9.2d, v1.2d, v27.2d
+	WORD $0x4e65d521 // fadd v1.2d, v9.2d, v5.2d
+	FMOVQ 2960(R12), F5
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	FMOVQ 2768(R12), F5
-	FMOVQ 2784(R12), F6
+	FMOVQ 2976(R12), F5
+	FMOVQ 2992(R12), F6
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 2800(R12), F5
+	FMOVQ 3008(R12), F5
 	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 2816(R12), F6
+	FMOVQ 3024(R12), F6
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 2832(R12), F5
+	FMOVQ 3040(R12), F5
 	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 2848(R12), F6
+	FMOVQ 3056(R12), F6
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	WORD $0x4e391d45 // and v5.16b, v10.16b, v25.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb89ca5 // mul v5.4s, v5.4s, v24.4s
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $2864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e291ca8 // eor v8.16b, v5.16b, v9.16b
-	ADD $2928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $2992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $3056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x4f4454e5 // shl v5.2d, v7.2d, #4
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 3072(R13), F8
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 3072(R13), F5
+	WORD $0x4ec53909 // zip1 v9.2d, v8.2d, v5.2d
+	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
 	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	WORD $0x4e65cce7 // fmla v7.2d, v7.2d, v5.2d
-	FMOVQ 3120(R12), F1
+	WORD $0x4e65cd29 // fmla v9.2d, v9.2d, v5.2d
+	FMOVQ 3328(R12), F1
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x6f7c0545 // ushr v5.2d, v10.2d, #4
+	WORD $0x6f7c04e5 // ushr v5.2d, v7.2d, #4
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee584e5 // add v5.2d, v7.2d, v5.2d
+	WORD $0x4ee58525 // add v5.2d, v9.2d, v5.2d
 	WORD $0x6e211ca5 // eor v5.16b, v5.16b, v1.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 3152(R12), F3
+	FMOVQ 3376(R12), F3
 	WORD $0x4e63e406 // fcmeq v6.2d, v0.2d, v3.2d
 	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	FMOVQ 3216(R12), F8
-	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
-	WORD $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	FMOVQ 3232(R12), F10
-	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
-	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ee8e48b // fcmgt v11.2d, v4.2d, v8.2d
-	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
-	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
-	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x6ee8e48c // fcmgt v12.2d, v4.2d, v8.2d
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
-	WORD $0x6ee8e544 // fcmgt v4.2d, v10.2d, v8.2d
-	WORD $0x6ea41d0a // bit v10.16b, v8.16b, v4.16b
-	FMOVQ 3248(R12), F4
-	WORD $0x4e64d548 // fadd v8.2d, v10.2d, v4.2d
+	WORD $0x6ef8e487 // fcmgt v7.2d, v4.2d, v24.2d
+	WORD $0x6e781c87 // bsl v7.16b, v4.16b, v24.16b
+	FMOVQ 3440(R12), F8
+	WORD $0x6ee7e50a // fcmgt v10.2d, v8.2d, v7.2d
+	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	WORD $0x6ef8e48a // fcmgt v10.2d, v4.2d, v24.2d
+	WORD $0x6e781c8a // bsl v10.16b, v4.16b, v24.16b
+	WORD $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD $0x6eeb1d0a // bif v10.16b, v8.16b, v11.16b
+	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
+	WORD $0x6ef8e48b // fcmgt v11.2d, v4.2d, v24.2d
+	WORD $0x6eeb1f04 // bif v4.16b, v24.16b, v11.16b
+	WORD $0x6ee4e50b // fcmgt v11.2d, v8.2d, v4.2d
+	WORD $0x6eab1c88 // bit v8.16b, v4.16b, v11.16b
+	FMOVQ 3456(R12), F4
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e64d568 // fadd v8.2d, v11.2d, v4.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e64d549 // fadd v9.2d, v10.2d, v4.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
 	WORD $0x6ea61c64 // bit v4.16b, v3.16b, v6.16b
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	FMOVQ 3264(R12), F3
+	FMOVQ 3472(R12), F3
 	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
 	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
 	VMOV V1.B16, V5.B16
@@ -1233,7 +1101,7 @@ usual4:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
+	FMOVQ 144(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy5:
@@ -1265,107 +1133,113 @@ done:
 
 #define AT(offset, word) DATA I1F64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf); AT(40,0xf); AT(48,0x808080808080808); AT(56,0x808080808080808)
-AT(64,0x706050403020100); AT(72,0x706050403020100); AT(80,0x4040404040404040); AT(88,0x4040404040404040)
-AT(96,0x7c0000000000); AT(104,0x7c0000000000); AT(112,0x42f8000000000000); AT(120,0x42f8000000000000)
-AT(128,0x30000000000000); AT(136,0x30000000000000); AT(144,0x4056480000000000); AT(152,0x4056480000000000)
-AT(160,0x10000000000000); AT(168,0x10000000000000); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
-AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0xbfe0000000000000); AT(216,0xbfe0000000000000)
-AT(224,0xc0003f0000000000); AT(232,0xc003460000000000); AT(240,0xc005cb0000000000); AT(248,0xc007eb0000000000)
-AT(256,0xc00a918000000000); AT(264,0xc00d670000000000); AT(272,0xc00fb38000000000); AT(280,0xc010d14000000000)
-AT(288,0xc01206c000000000); AT(296,0xc013558000000000); AT(304,0xc014688000000000); AT(312,0xbfedc20000000000)
-AT(320,0xbfeb680000000000); AT(328,0xbff2980000000000); AT(336,0xbff70e0000000000); AT(344,0xbffb1c0000000000)
-AT(352,0x3ffaaaaaa0000000); AT(360,0x4002aaaaa0000000); AT(368,0x4008000000000000); AT(376,0x400d555560000000)
-AT(384,0x4012aaaaa0000000); AT(392,0x4018000000000000); AT(400,0x401d555560000000); AT(408,0x4021555560000000)
-AT(416,0x4025555560000000); AT(424,0x402aaaaaa0000000); AT(432,0x4030000000000000); AT(440,0x0)
-AT(448,0x0); AT(456,0x3fe0000000000000); AT(464,0x3feaaaaaa0000000); AT(472,0x3ff2aaaaa0000000)
-AT(480,0xbe139a97883ec44e); AT(488,0xbe249b93888c2dcf); AT(496,0x3dd94664f74698b9); AT(504,0x3df64a2988ff9b83)
-AT(512,0x3dbffcc43e669414); AT(520,0xbda20253fdb6cc71); AT(528,0xbd772f474194b3e4); AT(536,0xbd35b1a3adce9090)
-AT(544,0x3d109a0d38ad13c1); AT(552,0x3ce42a97f0fc3867); AT(560,0x3cb649a67f37d727); AT(568,0xc0f9f0130f10fa39)
-AT(576,0xbef4e57bd1653292); AT(584,0x3e4a48e10add9bea); AT(592,0x3e3fb18223b9d964); AT(600,0xbe4316da0417c57b)
-AT(608,0x3e5bbfd3fb49906f); AT(616,0x3e2c6d3c78493dca); AT(624,0xbe31be96404fb19e); AT(632,0xbe1ca537dad27cc2)
-AT(640,0x3de0600cfdc7fa89); AT(648,0x3dd40bedd623748a); AT(656,0x3da05fa7063279d4); AT(664,0xbd55b4191071a1b4)
-AT(672,0xbd526fc54356ac70); AT(680,0xbd24880cf382491c); AT(688,0xbcf9db4ca35c0aac); AT(696,0x40da6d39bb3894cc)
-AT(704,0x3f04e1b34ad1cdd3); AT(712,0xbe739b0da8fe0d7f); AT(720,0xbe8e111c090a1b07); AT(728,0x3e941c0dca1c9bc8)
-AT(736,0xbe730b47003c6629); AT(744,0x3e661d177152c104); AT(752,0x3e5ac7d035c7ac6f); AT(760,0x3e25668494642e36)
-AT(768,0xbe254ec32a5372de); AT(776,0xbdffa5d37c5157b3); AT(784,0xbdb0c43f5607f17c); AT(792,0x3dac9f8ae59b20d1)
-AT(800,0x3d912d44ce1f9369); AT(808,0x3d64242a41b6b789); AT(816,0x3d3d4034b7472bef); AT(824,0xc0ac27492217a7da)
-AT(832,0xbf021e9ced1df59c); AT(840,0x3e735b61758d2182); AT(848,0xbe80cc5299aea9fb); AT(856,0xbe889cacb665a2aa)
-AT(864,0xbe93d83582dbd066); AT(872,0xbe93becfa7a04f65); AT(880,0xbe6804132619fe4b); AT(888,0x3e630534238a88b0)
-AT(896,0x3e55466d8113cd05); AT(904,0x3e1f938643ee0869); AT(912,0xbdf59162a1b8d97a); AT(920,0xbdedda2a5180ba8f)
-AT(928,0xbdce3715fce92cd3); AT(936,0xbda4082a14905f78); AT(944,0xbd80f68e63ba8d67); AT(952,0x406c30f424242f2f)
-AT(960,0x3ef25f6efcaa3663); AT(968,0x3eb1ebc3e82e472c); AT(976,0x3eb040d89959c511); AT(984,0x3e98d96e32df22c9)
-AT(992,0x3ec66c0234692eb5); AT(1000,0x3ea1af462ed770f3); AT(1008,0xbe9ca9ecb2ff3765); AT(1016,0xbe997a7f0f429257)
-AT(1024,0xbe7a8e89a7d387ba); AT(1032,0x3e286160e7508ca5); AT(1040,0x3e3b8c33421ac3c6); AT(1048,0x3e28fc16d2b2c6a3)
-AT(1056,0x3e09a77c4e7b629a); AT(1064,0x3de3ec5cb7298cab); AT(1072,0x3dc3d1fc00dbb68d); AT(1080,0xc0341a8aec2bbb11)
-AT(1088,0xbee7179e84d44691); AT(1096,0xbec5bd5a275c4f7e); AT(1104,0x3ea4706075d999da); AT(1112,0x3ec67a0d9481235a)
-AT(1120,0xbecf452e3e18b1c8); AT(1128,0x3ed3e8145b35a7ad); AT(1136,0x3ed22b6954b34a1a); AT(1144,0x3ec08d19a07fe922)
-AT(1152,0x3e86ef117c6567d6); AT(1160,0xbe84ab985b5d10f8); AT(1168,0xbe7681bc92ce9068); AT(1176,0xbe62fecf1aa5a4dc)
-AT(1184,0xbe4574659644a438); AT(1192,0xbe23f07a0477ca28); AT(1200,0xbe076bc6e48d1af2); AT(1208,0xbfffb7d09793fcb1)
-AT(1216,0x3eb3bbc43354de6b); AT(1224,0xbef28a1b93d07b84); AT(1232,0xbef53aa3afc05dc6); AT(1240,0xbef03b305abfc84c)
-AT(1248,0xbf0934bf1811390a); AT(1256,0xbf058b7bd7f13473); AT(1264,0xbef2d513826c5626); AT(1272,0xbecc5620d1a636f5)
-AT(1280,0x3ec762932ea36a1a); AT(1288,0x3ec15c396ca27441); AT(1296,0x3eaf80baa39fb23f); AT(1304,0x3e9ba6d4cddb7c16)
-AT(1312,0x3e81f1d9dfbb929c); AT(1320,0x3e6439e8cb97a9e8); AT(1328,0x3e4c26bcc0d066f5); AT(1336,0xbfeb43a61e90c9ee)
-AT(1344,0x3f1c66b0aff5a20c); AT(1352,0x3f13709a275e95f4); AT(1360,0x3efd9acba93b9853); AT(1368,0xbeee75e44907c267)
-AT(1376,0x3f33b3285d23c7be); AT(1384,0x3f1c998d26add3e4); AT(1392,0xbee1172a6aaa771a); AT(1400,0xbf08b09518278ba5)
-AT(1408,0xbf065aedcdd4c134); AT(1416,0xbef675e11711ee3c); AT(1424,0xbee4a707480ceb55); AT(1432,0xbed3e5f56450cfd2)
-AT(1440,0xbebe70e247821321); AT(1448,0xbea4fc25776417e3); AT(1456,0xbe91596b6e182050); AT(1464,0xbfd7bae40211d59b)
-AT(1472,0x3e506767ea3a7524); AT(1480,0x3f32fd566d5effb8); AT(1488,0x3f39c3ca7a55fe2f); AT(1496,0x3f3a8a30bdabcced)
-AT(1504,0xbf0e83a2a04f5e20); AT(1512,0x3f442ded32da2ebb); AT(1520,0x3f48d613a98c4c15); AT(1528,0x3f454a197786093c)
-AT(1536,0x3f3ae950f1f73af6); AT(1544,0x3f2a5801ca7cdd53); AT(1552,0x3f1aafc10e7a9e82); AT(1560,0x3f0d15dfa6836ac1)
-AT(1568,0x3efa9f5f1e3b951e); AT(1576,0x3ee69397adf7fc16); AT(1584,0x3ed637c12348f936); AT(1592,0xbfcb0008c49c24f8)
-AT(1600,0xbf655555d06be8bb); AT(1608,0xbf622fd236235393); AT(1616,0xbf5ad6d7c47be5ba); AT(1624,0xbf4f7e63e892f0ac)
-AT(1632,0xbf84fca54994cbf3); AT(1640,0xbf832b72698072c0); AT(1648,0xbf7e7b4dd0306e8a); AT(1656,0xbf76ad9c5f9f834f)
-AT(1664,0xbf6c0fbb7c7dc9a7); AT(1672,0xbf5e727dec4fa9e8); AT(1680,0xbf51c6811ab6da25); AT(1688,0xbf464c2528c3995c)
-AT(1696,0xbf38a5950a648ffc); AT(1704,0xbf29cfbbd1be5521); AT(1712,0xbf1e481db8199bf5); AT(1720,0xbfc4fffff41f0516)
-AT(1728,0x3dc1084161b5721c); AT(1736,0xbf74429018f862b7); AT(1744,0xbf7edfc1b3a5a0b4); AT(1752,0xbf82fd7e26099f91)
-AT(1760,0x3fb76f171a18b8ab); AT(1768,0x3fb2568008d25ce9); AT(1776,0x3fac0ac0cb038701); AT(1784,0x3fa56c21d6519cfd)
-AT(1792,0x3f9d53a38c7acc41); AT(1800,0x3f92e2b545b12d12); AT(1808,0x3f8a12ac9bcb91d2); AT(1816,0x3f83024746bffd4e)
-AT(1824,0x3f7984e8300df8d4); AT(1832,0x3f708c2ea6be7868); AT(1840,0x3f672bb66f7e112b); AT(1848,0xbfc8000000084734)
-AT(1856,0x3fbfffffffff6412); AT(1864,0x3fbf0683b1869df3); AT(1872,0x3fbd692f89b6e27d); AT(1880,0x3fbb3d6715505e59)
-AT(1888,0xbfe3fbd5507f76fd); AT(1896,0xbfe0825e63f2c562); AT(1904,0xbfdba72390e66b9b); AT(1912,0xbfd78edaf011c59a)
-AT(1920,0xbfd31d63b2686917); AT(1928,0xbfce5efdf06ce719); AT(1936,0xbfc9235085c93c83); AT(1944,0xbfc56d43353317f5)
-AT(1952,0xbfc1885f20b0ba11); AT(1960,0xbfbc370341aa95a3); AT(1968,0xbfb799723e1e6ffb); AT(1976,0xbfd7fffffffffee4)
-AT(1984,0xbfefffffffffffdd); AT(1992,0xbfec0a80b303b422); AT(2000,0xbfe984aae228986f); AT(2008,0xbfe7279a6e7ac96a)
-AT(2016,0x3f1fb3239c80499b); AT(2024,0xbf1ebea3df35d6a5); AT(2032,0x3f143f79c17e3101); AT(2040,0xbf10de76673f554b)
-AT(2048,0x3f07ae2e52ede874); AT(2056,0xbec737dc7f17ffc7); AT(2064,0xbf1411d789676959); AT(2072,0x3f1e293a3ae19b56)
-AT(2080,0x3ee21ae9e7144b20); AT(2088,0xbf1a299233a73d1d); AT(2096,0x3ef04f637a509775); AT(2104,0x3f86838de6d052d5)
-AT(2112,0x3fc4e6f404171843); AT(2120,0x3f0acbabe0aa6d3a); AT(2128,0x3ef75d2555367a7d); AT(2136,0x3f184f5edcd93a51)
-AT(2144,0x3ff); AT(2152,0x3ff); AT(2160,0xfffffffffffff); AT(2168,0xfffffffffffff)
-AT(2176,0x3ff0000000000000); AT(2184,0x3fee000000000000); AT(2192,0x3fec800000000000); AT(2200,0x3feb000000000000)
-AT(2208,0x3fe9800000000000); AT(2216,0x3fe8800000000000); AT(2224,0x3fe7000000000000); AT(2232,0x3fe6000000000000)
-AT(2240,0x3fe5800000000000); AT(2248,0x3fe4800000000000); AT(2256,0x3fe3800000000000); AT(2264,0x3fe3000000000000)
-AT(2272,0x3fe2800000000000); AT(2280,0x3fe1800000000000); AT(2288,0x3fe1000000000000); AT(2296,0x3fe0800000000000)
-AT(2304,0xbff0000000000000); AT(2312,0xbff0000000000000); AT(2320,0x0); AT(2328,0x3fb08598b59e4000)
-AT(2336,0x3fbda72763844000); AT(2344,0x3fc5bf406b544000); AT(2352,0x3fcd1037f2656000); AT(2360,0x3fd1178e8227e000)
-AT(2368,0x3fd522ae0738a000); AT(2376,0x3fd7fafa3bd81000); AT(2384,0x3fd973a343135000); AT(2392,0x3fdc7ff9c7455000)
-AT(2400,0x3fdfb358af7a5000); AT(2408,0x3fe0ae76e2d05800); AT(2416,0x3fe188ee40f24000); AT(2424,0x3fe35028ad9d9000)
-AT(2432,0x3fe43d9ff2f92000); AT(2440,0x3fe5322e26867800); AT(2448,0x0); AT(2456,0xbd17e5dd7009902c)
-AT(2464,0x3d1a89401fa71733); AT(2472,0xbd127023eb68981c); AT(2480,0xbd084a7e75b6f6e4); AT(2488,0x3d31ef78ce2d07f2)
-AT(2496,0x3d2ebe708164c759); AT(2504,0x3d346fb79bf6d4cb); AT(2512,0x3d3ab73b16bf4984); AT(2520,0x3d3324911f56db29)
-AT(2528,0xbd3def40b87d36d9); AT(2536,0xbd382de51de06076); AT(2544,0xbd3accec41d52e6c); AT(2552,0xbd3bd1f01ab60655)
-AT(2560,0x3d3e267b0b7efae1); AT(2568,0x3d05ccc45d257531); AT(2576,0x3fe62e42fefa3800); AT(2584,0x3fe62e42fefa3800)
-AT(2592,0x3d2ef35793c76730); AT(2600,0x3d2ef35793c76730); AT(2608,0x3fc25194a2221647); AT(2616,0x3fc25194a2221647)
-AT(2624,0xbfc55552d8e5a2a2); AT(2632,0xbfc55552d8e5a2a2); AT(2640,0xbfc0099d0d81be17); AT(2648,0xbfc0099d0d81be17)
-AT(2656,0x3fc999980b9c2291); AT(2664,0x3fc999980b9c2291); AT(2672,0xbfd000000020160a); AT(2680,0xbfd000000020160a)
-AT(2688,0x3fd5555555605d30); AT(2696,0x3fd5555555605d30); AT(2704,0xbfdfffffffffff0b); AT(2712,0xbfdfffffffffff0b)
-AT(2720,0x3ff71547652b82fe); AT(2728,0x3ff71547652b82fe); AT(2736,0xbfe62e42fefa0000); AT(2744,0xbfe62e42fefa0000)
-AT(2752,0xbd7cf79abc9e3b3a); AT(2760,0xbd7cf79abc9e3b3a); AT(2768,0x3f56c18753a9070d); AT(2776,0x3f56c18753a9070d)
-AT(2784,0x3f811126f3994ff7); AT(2792,0x3f811126f3994ff7); AT(2800,0x3fa55555554385a2); AT(2808,0x3fa55555554385a2)
-AT(2816,0x3fc55555554055cc); AT(2824,0x3fc55555554055cc); AT(2832,0x3fe0000000000007); AT(2840,0x3fe0000000000007)
-AT(2848,0x3ff000000000000a); AT(2856,0x3ff000000000000a); AT(2864,0x3ff0000000000000); AT(2872,0x3ff0b5586cf9890f)
-AT(2880,0x3ff172b83c7d517b); AT(2888,0x3ff2387a6e756238); AT(2896,0x3ff306fe0a31b715); AT(2904,0x3ff3dea64c123422)
-AT(2912,0x3ff4bfdad5362a27); AT(2920,0x3ff5ab07dd485429); AT(2928,0x3ff6a09e667f3bcd); AT(2936,0x3ff7a11473eb0187)
-AT(2944,0x3ff8ace5422aa0db); AT(2952,0x3ff9c49182a3f090); AT(2960,0x3ffae89f995ad3ad); AT(2968,0x3ffc199bdd85529c)
-AT(2976,0x3ffd5818dcfba487); AT(2984,0x3ffea4afa2a490da); AT(2992,0x0); AT(3000,0x3c979aa65d837b6d)
-AT(3008,0xbc801b15eaa59348); AT(3016,0x3c968efde3a8a894); AT(3024,0x3c834d754db0abb6); AT(3032,0x3c859f48a72a4c6d)
-AT(3040,0x3c7690cebb7aafb0); AT(3048,0x3c9063e1e21c5409); AT(3056,0xbc93b3efbf5e2228); AT(3064,0xbc7b32dcb94da51d)
-AT(3072,0x3c8db72fc1f0eab4); AT(3080,0x3c71affc2b91ce27); AT(3088,0x3c8c1a7792cb3387); AT(3096,0x3c736eae30af0cb3)
-AT(3104,0x3c74a385a63d07a7); AT(3112,0xbc8ff7128fd391f0); AT(3120,0x8000000000000000); AT(3128,0x8000000000000000)
-AT(3136,0x4086580000000000); AT(3144,0x4086580000000000); AT(3152,0x0); AT(3160,0x0)
-AT(3168,0x7ff0000000000000); AT(3176,0x7ff0000000000000); AT(3184,0x43f0000000000000); AT(3192,0x43f0000000000000)
-AT(3200,0x4050000000000000); AT(3208,0x4050000000000000); AT(3216,0xc08ff00000000000); AT(3224,0xc08ff00000000000)
-AT(3232,0x408ff80000000000); AT(3240,0x408ff80000000000); AT(3248,0x43380000000003ff); AT(3256,0x43380000000003ff)
-AT(3264,0x7ff8000000000000); AT(3272,0x7ff8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
+AT(64,0x42f8000000000000); AT(72,0x42f8000000000000); AT(80,0x30000000000000); AT(88,0x30000000000000)
+AT(96,0x4056480000000000); AT(104,0x4056480000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
+AT(160,0xbfe0000000000000); AT(168,0xbfe0000000000000); AT(176,0x3ff); AT(184,0x3ff)
+AT(192,0xfffffffffffff); AT(200,0xfffffffffffff); AT(208,0xc0003f0000000000); AT(216,0x3ffaaaaaa0000000)
+AT(224,0xc003460000000000); AT(232,0x4002aaaaa0000000); AT(240,0xc005cb0000000000); AT(248,0x4008000000000000)
+AT(256,0xc007eb0000000000); AT(264,0x400d555560000000); AT(272,0xc00a918000000000); AT(280,0x4012aaaaa0000000)
+AT(288,0xc00d670000000000); AT(296,0x4018000000000000); AT(304,0xc00fb38000000000); AT(312,0x401d555560000000)
+AT(320,0xc010d14000000000); AT(328,0x4021555560000000); AT(336,0xc01206c000000000); AT(344,0x4025555560000000)
+AT(352,0xc013558000000000); AT(360,0x402aaaaaa0000000); AT(368,0xc014688000000000); AT(376,0x4030000000000000)
+AT(384,0xbfedc20000000000); AT(392,0x0); AT(400,0xbfeb680000000000); AT(408,0x0)
+AT(416,0xbff2980000000000); AT(424,0x3fe0000000000000); AT(432,0xbff70e0000000000); AT(440,0x3feaaaaaa0000000)
+AT(448,0xbffb1c0000000000); AT(456,0x3ff2aaaaa0000000); AT(464,0xbe139a97883ec44e); AT(472,0x3e5bbfd3fb49906f)
+AT(480,0xbe249b93888c2dcf); AT(488,0x3e2c6d3c78493dca); AT(496,0x3dd94664f74698b9); AT(504,0xbe31be96404fb19e)
+AT(512,0x3df64a2988ff9b83); AT(520,0xbe1ca537dad27cc2); AT(528,0x3dbffcc43e669414); AT(536,0x3de0600cfdc7fa89)
+AT(544,0xbda20253fdb6cc71); AT(552,0x3dd40bedd623748a); AT(560,0xbd772f474194b3e4); AT(568,0x3da05fa7063279d4)
+AT(576,0xbd35b1a3adce9090); AT(584,0xbd55b4191071a1b4); AT(592,0x3d109a0d38ad13c1); AT(600,0xbd526fc54356ac70)
+AT(608,0x3ce42a97f0fc3867); AT(616,0xbd24880cf382491c); AT(624,0x3cb649a67f37d727); AT(632,0xbcf9db4ca35c0aac)
+AT(640,0xc0f9f0130f10fa39); AT(648,0x40da6d39bb3894cc); AT(656,0xbef4e57bd1653292); AT(664,0x3f04e1b34ad1cdd3)
+AT(672,0x3e4a48e10add9bea); AT(680,0xbe739b0da8fe0d7f); AT(688,0x3e3fb18223b9d964); AT(696,0xbe8e111c090a1b07)
+AT(704,0xbe4316da0417c57b); AT(712,0x3e941c0dca1c9bc8); AT(720,0xbe730b47003c6629); AT(728,0xbe93d83582dbd066)
+AT(736,0x3e661d177152c104); AT(744,0xbe93becfa7a04f65); AT(752,0x3e5ac7d035c7ac6f); AT(760,0xbe6804132619fe4b)
+AT(768,0x3e25668494642e36); AT(776,0x3e630534238a88b0); AT(784,0xbe254ec32a5372de); AT(792,0x3e55466d8113cd05)
+AT(800,0xbdffa5d37c5157b3); AT(808,0x3e1f938643ee0869); AT(816,0xbdb0c43f5607f17c); AT(824,0xbdf59162a1b8d97a)
+AT(832,0x3dac9f8ae59b20d1); AT(840,0xbdedda2a5180ba8f); AT(848,0x3d912d44ce1f9369); AT(856,0xbdce3715fce92cd3)
+AT(864,0x3d64242a41b6b789); AT(872,0xbda4082a14905f78); AT(880,0x3d3d4034b7472bef); AT(888,0xbd80f68e63ba8d67)
+AT(896,0xc0ac27492217a7da); AT(904,0x406c30f424242f2f); AT(912,0xbf021e9ced1df59c); AT(920,0x3ef25f6efcaa3663)
+AT(928,0x3e735b61758d2182); AT(936,0x3eb1ebc3e82e472c); AT(944,0xbe80cc5299aea9fb); AT(952,0x3eb040d89959c511)
+AT(960,0xbe889cacb665a2aa); AT(968,0x3e98d96e32df22c9); AT(976,0x3ec66c0234692eb5); AT(984,0xbecf452e3e18b1c8)
+AT(992,0x3ea1af462ed770f3); AT(1000,0x3ed3e8145b35a7ad); AT(1008,0xbe9ca9ecb2ff3765); AT(1016,0x3ed22b6954b34a1a)
+AT(1024,0xbe997a7f0f429257); AT(1032,0x3ec08d19a07fe922); AT(1040,0xbe7a8e89a7d387ba); AT(1048,0x3e86ef117c6567d6)
+AT(1056,0x3e286160e7508ca5); AT(1064,0xbe84ab985b5d10f8); AT(1072,0x3e3b8c33421ac3c6); AT(1080,0xbe7681bc92ce9068)
+AT(1088,0x3e28fc16d2b2c6a3); AT(1096,0xbe62fecf1aa5a4dc); AT(1104,0x3e09a77c4e7b629a); AT(1112,0xbe4574659644a438)
+AT(1120,0x3de3ec5cb7298cab); AT(1128,0xbe23f07a0477ca28); AT(1136,0x3dc3d1fc00dbb68d); AT(1144,0xbe076bc6e48d1af2)
+AT(1152,0xc0341a8aec2bbb11); AT(1160,0xbfffb7d09793fcb1); AT(1168,0xbee7179e84d44691); AT(1176,0x3eb3bbc43354de6b)
+AT(1184,0xbec5bd5a275c4f7e); AT(1192,0xbef28a1b93d07b84); AT(1200,0x3ea4706075d999da); AT(1208,0xbef53aa3afc05dc6)
+AT(1216,0x3ec67a0d9481235a); AT(1224,0xbef03b305abfc84c); AT(1232,0xbf0934bf1811390a); AT(1240,0x3f33b3285d23c7be)
+AT(1248,0xbf058b7bd7f13473); AT(1256,0x3f1c998d26add3e4); AT(1264,0xbef2d513826c5626); AT(1272,0xbee1172a6aaa771a)
+AT(1280,0xbecc5620d1a636f5); AT(1288,0xbf08b09518278ba5); AT(1296,0x3ec762932ea36a1a); AT(1304,0xbf065aedcdd4c134)
+AT(1312,0x3ec15c396ca27441); AT(1320,0xbef675e11711ee3c); AT(1328,0x3eaf80baa39fb23f); AT(1336,0xbee4a707480ceb55)
+AT(1344,0x3e9ba6d4cddb7c16); AT(1352,0xbed3e5f56450cfd2); AT(1360,0x3e81f1d9dfbb929c); AT(1368,0xbebe70e247821321)
+AT(1376,0x3e6439e8cb97a9e8); AT(1384,0xbea4fc25776417e3); AT(1392,0x3e4c26bcc0d066f5); AT(1400,0xbe91596b6e182050)
+AT(1408,0xbfeb43a61e90c9ee); AT(1416,0xbfd7bae40211d59b); AT(1424,0x3f1c66b0aff5a20c); AT(1432,0x3e506767ea3a7524)
+AT(1440,0x3f13709a275e95f4); AT(1448,0x3f32fd566d5effb8); AT(1456,0x3efd9acba93b9853); AT(1464,0x3f39c3ca7a55fe2f)
+AT(1472,0xbeee75e44907c267); AT(1480,0x3f3a8a30bdabcced); AT(1488,0xbf0e83a2a04f5e20); AT(1496,0xbf84fca54994cbf3)
+AT(1504,0x3f442ded32da2ebb); AT(1512,0xbf832b72698072c0); AT(1520,0x3f48d613a98c4c15); AT(1528,0xbf7e7b4dd0306e8a)
+AT(1536,0x3f454a197786093c); AT(1544,0xbf76ad9c5f9f834f); AT(1552,0x3f3ae950f1f73af6); AT(1560,0xbf6c0fbb7c7dc9a7)
+AT(1568,0x3f2a5801ca7cdd53); AT(1576,0xbf5e727dec4fa9e8); AT(1584,0x3f1aafc10e7a9e82); AT(1592,0xbf51c6811ab6da25)
+AT(1600,0x3f0d15dfa6836ac1); AT(1608,0xbf464c2528c3995c); AT(1616,0x3efa9f5f1e3b951e); AT(1624,0xbf38a5950a648ffc)
+AT(1632,0x3ee69397adf7fc16); AT(1640,0xbf29cfbbd1be5521); AT(1648,0x3ed637c12348f936); AT(1656,0xbf1e481db8199bf5)
+AT(1664,0xbfcb0008c49c24f8); AT(1672,0xbfc4fffff41f0516); AT(1680,0xbf655555d06be8bb); AT(1688,0x3dc1084161b5721c)
+AT(1696,0xbf622fd236235393); AT(1704,0xbf74429018f862b7); AT(1712,0xbf5ad6d7c47be5ba); AT(1720,0xbf7edfc1b3a5a0b4)
+AT(1728,0xbf4f7e63e892f0ac); AT(1736,0xbf82fd7e26099f91); AT(1744,0x3fb76f171a18b8ab); AT(1752,0xbfe3fbd5507f76fd)
+AT(1760,0x3fb2568008d25ce9); AT(1768,0xbfe0825e63f2c562); AT(1776,0x3fac0ac0cb038701); AT(1784,0xbfdba72390e66b9b)
+AT(1792,0x3fa56c21d6519cfd); AT(1800,0xbfd78edaf011c59a); AT(1808,0x3f9d53a38c7acc41); AT(1816,0xbfd31d63b2686917)
+AT(1824,0x3f92e2b545b12d12); AT(1832,0xbfce5efdf06ce719); AT(1840,0x3f8a12ac9bcb91d2); AT(1848,0xbfc9235085c93c83)
+AT(1856,0x3f83024746bffd4e); AT(1864,0xbfc56d43353317f5); AT(1872,0x3f7984e8300df8d4); AT(1880,0xbfc1885f20b0ba11)
+AT(1888,0x3f708c2ea6be7868); AT(1896,0xbfbc370341aa95a3); AT(1904,0x3f672bb66f7e112b); AT(1912,0xbfb799723e1e6ffb)
+AT(1920,0xbfc8000000084734); AT(1928,0xbfd7fffffffffee4); AT(1936,0x3fbfffffffff6412); AT(1944,0xbfefffffffffffdd)
+AT(1952,0x3fbf0683b1869df3); AT(1960,0xbfec0a80b303b422); AT(1968,0x3fbd692f89b6e27d); AT(1976,0xbfe984aae228986f)
+AT(1984,0x3fbb3d6715505e59); AT(1992,0xbfe7279a6e7ac96a); AT(2000,0x3f1fb3239c80499b); AT(2008,0x3f1fb3239c80499b)
+AT(2016,0xbf1ebea3df35d6a5); AT(2024,0xbf1ebea3df35d6a5); AT(2032,0x3f143f79c17e3101); AT(2040,0x3f143f79c17e3101)
+AT(2048,0xbf10de76673f554b); AT(2056,0xbf10de76673f554b); AT(2064,0x3f07ae2e52ede874); AT(2072,0x3f07ae2e52ede874)
+AT(2080,0xbec737dc7f17ffc7); AT(2088,0xbec737dc7f17ffc7); AT(2096,0xbf1411d789676959); AT(2104,0xbf1411d789676959)
+AT(2112,0x3f1e293a3ae19b56); AT(2120,0x3f1e293a3ae19b56); AT(2128,0x3ee21ae9e7144b20); AT(2136,0x3ee21ae9e7144b20)
+AT(2144,0xbf1a299233a73d1d); AT(2152,0xbf1a299233a73d1d); AT(2160,0x3ef04f637a509775); AT(2168,0x3ef04f637a509775)
+AT(2176,0x3f86838de6d052d5); AT(2184,0x3f86838de6d052d5); AT(2192,0x3fc4e6f404171843); AT(2200,0x3fc4e6f404171843)
+AT(2208,0x3f0acbabe0aa6d3a); AT(2216,0x3f0acbabe0aa6d3a); AT(2224,0x3ef75d2555367a7d); AT(2232,0x3ef75d2555367a7d)
+AT(2240,0x3f184f5edcd93a51); AT(2248,0x3f184f5edcd93a51); AT(2256,0x3ff0000000000000); AT(2264,0x0)
+AT(2272,0x3fee000000000000); AT(2280,0x3fb08598b59e4000); AT(2288,0x3fec800000000000); AT(2296,0x3fbda72763844000)
+AT(2304,0x3feb000000000000); AT(2312,0x3fc5bf406b544000); AT(2320,0x3fe9800000000000); AT(2328,0x3fcd1037f2656000)
+AT(2336,0x3fe8800000000000); AT(2344,0x3fd1178e8227e000); AT(2352,0x3fe7000000000000); AT(2360,0x3fd522ae0738a000)
+AT(2368,0x3fe6000000000000); AT(2376,0x3fd7fafa3bd81000); AT(2384,0x3fe5800000000000); AT(2392,0x3fd973a343135000)
+AT(2400,0x3fe4800000000000); AT(2408,0x3fdc7ff9c7455000); AT(2416,0x3fe3800000000000); AT(2424,0x3fdfb358af7a5000)
+AT(2432,0x3fe3000000000000); AT(2440,0x3fe0ae76e2d05800); AT(2448,0x3fe2800000000000); AT(2456,0x3fe188ee40f24000)
+AT(2464,0x3fe1800000000000); AT(2472,0x3fe35028ad9d9000); AT(2480,0x3fe1000000000000); AT(2488,0x3fe43d9ff2f92000)
+AT(2496,0x3fe0800000000000); AT(2504,0x3fe5322e26867800); AT(2512,0xbff0000000000000); AT(2520,0xbff0000000000000)
+AT(2528,0x0); AT(2536,0x0); AT(2544,0xbd17e5dd7009902c); AT(2552,0xbd17e5dd7009902c)
+AT(2560,0x3d1a89401fa71733); AT(2568,0x3d1a89401fa71733); AT(2576,0xbd127023eb68981c); AT(2584,0xbd127023eb68981c)
+AT(2592,0xbd084a7e75b6f6e4); AT(2600,0xbd084a7e75b6f6e4); AT(2608,0x3d31ef78ce2d07f2); AT(2616,0x3d31ef78ce2d07f2)
+AT(2624,0x3d2ebe708164c759); AT(2632,0x3d2ebe708164c759); AT(2640,0x3d346fb79bf6d4cb); AT(2648,0x3d346fb79bf6d4cb)
+AT(2656,0x3d3ab73b16bf4984); AT(2664,0x3d3ab73b16bf4984); AT(2672,0x3d3324911f56db29); AT(2680,0x3d3324911f56db29)
+AT(2688,0xbd3def40b87d36d9); AT(2696,0xbd3def40b87d36d9); AT(2704,0xbd382de51de06076); AT(2712,0xbd382de51de06076)
+AT(2720,0xbd3accec41d52e6c); AT(2728,0xbd3accec41d52e6c); AT(2736,0xbd3bd1f01ab60655); AT(2744,0xbd3bd1f01ab60655)
+AT(2752,0x3d3e267b0b7efae1); AT(2760,0x3d3e267b0b7efae1); AT(2768,0x3d05ccc45d257531); AT(2776,0x3d05ccc45d257531)
+AT(2784,0x3fe62e42fefa3800); AT(2792,0x3fe62e42fefa3800); AT(2800,0x3d2ef35793c76730); AT(2808,0x3d2ef35793c76730)
+AT(2816,0x3fc25194a2221647); AT(2824,0x3fc25194a2221647); AT(2832,0xbfc55552d8e5a2a2); AT(2840,0xbfc55552d8e5a2a2)
+AT(2848,0xbfc0099d0d81be17); AT(2856,0xbfc0099d0d81be17); AT(2864,0x3fc999980b9c2291); AT(2872,0x3fc999980b9c2291)
+AT(2880,0xbfd000000020160a); AT(2888,0xbfd000000020160a); AT(2896,0x3fd5555555605d30); AT(2904,0x3fd5555555605d30)
+AT(2912,0xbfdfffffffffff0b); AT(2920,0xbfdfffffffffff0b); AT(2928,0x3ff71547652b82fe); AT(2936,0x3ff71547652b82fe)
+AT(2944,0xbfe62e42fefa0000); AT(2952,0xbfe62e42fefa0000); AT(2960,0xbd7cf79abc9e3b3a); AT(2968,0xbd7cf79abc9e3b3a)
+AT(2976,0x3f56c18753a9070d); AT(2984,0x3f56c18753a9070d); AT(2992,0x3f811126f3994ff7); AT(3000,0x3f811126f3994ff7)
+AT(3008,0x3fa55555554385a2); AT(3016,0x3fa55555554385a2); AT(3024,0x3fc55555554055cc); AT(3032,0x3fc55555554055cc)
+AT(3040,0x3fe0000000000007); AT(3048,0x3fe0000000000007); AT(3056,0x3ff000000000000a); AT(3064,0x3ff000000000000a)
+AT(3072,0x3ff0000000000000); AT(3080,0x0); AT(3088,0x3ff0b5586cf9890f); AT(3096,0x3c979aa65d837b6d)
+AT(3104,0x3ff172b83c7d517b); AT(3112,0xbc801b15eaa59348); AT(3120,0x3ff2387a6e756238); AT(3128,0x3c968efde3a8a894)
+AT(3136,0x3ff306fe0a31b715); AT(3144,0x3c834d754db0abb6); AT(3152,0x3ff3dea64c123422); AT(3160,0x3c859f48a72a4c6d)
+AT(3168,0x3ff4bfdad5362a27); AT(3176,0x3c7690cebb7aafb0); AT(3184,0x3ff5ab07dd485429); AT(3192,0x3c9063e1e21c5409)
+AT(3200,0x3ff6a09e667f3bcd); AT(3208,0xbc93b3efbf5e2228); AT(3216,0x3ff7a11473eb0187); AT(3224,0xbc7b32dcb94da51d)
+AT(3232,0x3ff8ace5422aa0db); AT(3240,0x3c8db72fc1f0eab4); AT(3248,0x3ff9c49182a3f090); AT(3256,0x3c71affc2b91ce27)
+AT(3264,0x3ffae89f995ad3ad); AT(3272,0x3c8c1a7792cb3387); AT(3280,0x3ffc199bdd85529c); AT(3288,0x3c736eae30af0cb3)
+AT(3296,0x3ffd5818dcfba487); AT(3304,0x3c74a385a63d07a7); AT(3312,0x3ffea4afa2a490da); AT(3320,0xbc8ff7128fd391f0)
+AT(3328,0x8000000000000000); AT(3336,0x8000000000000000); AT(3344,0xc08ff00000000000); AT(3352,0xc08ff00000000000)
+AT(3360,0x4086580000000000); AT(3368,0x4086580000000000); AT(3376,0x0); AT(3384,0x0)
+AT(3392,0x7ff0000000000000); AT(3400,0x7ff0000000000000); AT(3408,0x43f0000000000000); AT(3416,0x43f0000000000000)
+AT(3424,0x4050000000000000); AT(3432,0x4050000000000000); AT(3440,0x408ff80000000000); AT(3448,0x408ff80000000000)
+AT(3456,0x43380000000003ff); AT(3464,0x43380000000003ff); AT(3472,0x7ff8000000000000); AT(3480,0x7ff8000000000000)
 #undef AT
-GLOBL I1F64<>(SB), RODATA|NOPTR, $3280
+GLOBL I1F64<>(SB), RODATA|NOPTR, $3488

@@ -312,3 +312,332 @@ AT(128,0x43f0000000000000); AT(136,0x43f0000000000000); AT(144,0x3ff000000000000
 AT(160,0x4050000000000000); AT(168,0x4050000000000000); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
 #undef AT
 GLOBL IlogbF64<>(SB), RODATA|NOPTR, $192
+
+TEXT ·IlogbF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $IlogbF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
+	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
+	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	ADD $64, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 0(R12), F19
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
+	FMOVQ 160(R12), F16
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6eba8423 // sub v3.4s, v1.4s, v26.4s
+	WORD $0x6ea33723 // cmhi v3.4s, v25.4s, v3.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e38e400 // fcmeq v0.4s, v0.4s, v24.4s
+	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
+	WORD $0x6eb58424 // sub v4.4s, v1.4s, v21.4s
+	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6ea1e665 // fcmgt v5.4s, v19.4s, v1.4s
+	VMOV V17.B16, V6.B16
+	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+usual1:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 96(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA IlogbF16<>+offset(SB)/8, $word
+AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x7fffffff7fffffff); AT(88,0x7fffffff7fffffff)
+AT(96,0x100000001); AT(104,0x100000001); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
+AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(160,0x4200000042000000); AT(168,0x4200000042000000)
+#undef AT
+GLOBL IlogbF16<>(SB), RODATA|NOPTR, $176
+
+TEXT ·IlogbBF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $IlogbBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
+	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
+	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
+	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
+	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
+	FMOVQ F3, 48(R4)
+	ADD $64, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 0(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 0(R12), F19
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
+	FMOVQ 160(R12), F16
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
+	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
+	WORD $0x6eba8423 // sub v3.4s, v1.4s, v26.4s
+	WORD $0x6ea33723 // cmhi v3.4s, v25.4s, v3.4s
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e38e400 // fcmeq v0.4s, v0.4s, v24.4s
+	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
+	WORD $0x6eb58424 // sub v4.4s, v1.4s, v21.4s
+	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6ea1e665 // fcmgt v5.4s, v19.4s, v1.4s
+	VMOV V17.B16, V6.B16
+	WORD $0x6ea51e46 // bit v6.16b, v18.16b, v5.16b
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	VMOV V0.B16, V2.B16
+usual1:
+	FMOVQ F2, 0(R4)
+	ADD $16, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 96(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<2, R3, R13
+	FMOVS 16(R13), F0
+	ADD R2<<2, R4, R13
+	FMOVS F0, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA IlogbBF16<>+offset(SB)/8, $word
+AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
+AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x0); AT(56,0x0)
+AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x7fffffff7fffffff); AT(88,0x7fffffff7fffffff)
+AT(96,0x100000001); AT(104,0x100000001); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
+AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
+AT(160,0x4200000042000000); AT(168,0x4200000042000000)
+#undef AT
+GLOBL IlogbBF16<>(SB), RODATA|NOPTR, $176

@@ -45,16 +45,76 @@ func GrowF64AVX512(dst, x *float64, count int)
 func GrowF64AVX2(dst, x *float64, count int)
 
 //go:noescape
-func NarrowCheckedF16AVX512(dst *num.Float16, doubt *bool, y *float32, count int)
+func NarrowF16ToNearestEvenAVX512(dst *num.Float16, y *float32, count int)
 
 //go:noescape
-func NarrowCheckedF16AVX2(dst *num.Float16, doubt *bool, y *float32, count int)
+func NarrowF16ToNearestEvenAVX2(dst *num.Float16, y *float32, count int)
 
 //go:noescape
-func NarrowCheckedBF16AVX512(dst *num.BFloat16, doubt *bool, y *float32, count int)
+func NarrowF16ToZeroAVX512(dst *num.Float16, y *float32, count int)
 
 //go:noescape
-func NarrowCheckedBF16AVX2(dst *num.BFloat16, doubt *bool, y *float32, count int)
+func NarrowF16ToZeroAVX2(dst *num.Float16, y *float32, count int)
+
+//go:noescape
+func NarrowF16ToNegativeInfAVX512(dst *num.Float16, y *float32, count int)
+
+//go:noescape
+func NarrowF16ToNegativeInfAVX2(dst *num.Float16, y *float32, count int)
+
+//go:noescape
+func NarrowF16ToPositiveInfAVX512(dst *num.Float16, y *float32, count int)
+
+//go:noescape
+func NarrowF16ToPositiveInfAVX2(dst *num.Float16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToNearestEvenAVX512(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToNearestEvenAVX2(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToZeroAVX512(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToZeroAVX2(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToNegativeInfAVX512(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToNegativeInfAVX2(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToPositiveInfAVX512(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToPositiveInfAVX2(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowChecked0F16AVX512(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked0F16AVX2(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked0BF16AVX512(dst *num.BFloat16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked0BF16AVX2(dst *num.BFloat16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked1F16AVX512(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked1F16AVX2(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked1BF16AVX512(dst *num.BFloat16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked1BF16AVX2(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
 func ProbeF32AVX512(dst *float32, op *int32, x, y, z *float32, count int)
@@ -73,3 +133,15 @@ func ShrinkF64AVX512(dst, x *float64, count int)
 
 //go:noescape
 func ShrinkF64AVX2(dst, x *float64, count int)
+
+//go:noescape
+func WidenF16AVX512(dst *float32, x *num.Float16, count int)
+
+//go:noescape
+func WidenF16AVX2(dst *float32, x *num.Float16, count int)
+
+//go:noescape
+func WidenBF16AVX512(dst *float32, x *num.BFloat16, count int)
+
+//go:noescape
+func WidenBF16AVX2(dst *float32, x *num.BFloat16, count int)

@@ -27,10 +27,40 @@ func ConvertToOddF64U64NEON(dst *float64, x *uint64, count int)
 func GrowF64NEON(dst, x *float64, count int)
 
 //go:noescape
-func NarrowCheckedF16NEON(dst *num.Float16, doubt *bool, y *float32, count int)
+func NarrowF16ToNearestEvenNEON(dst *num.Float16, y *float32, count int)
 
 //go:noescape
-func NarrowCheckedBF16NEON(dst *num.BFloat16, doubt *bool, y *float32, count int)
+func NarrowF16ToZeroNEON(dst *num.Float16, y *float32, count int)
+
+//go:noescape
+func NarrowF16ToNegativeInfNEON(dst *num.Float16, y *float32, count int)
+
+//go:noescape
+func NarrowF16ToPositiveInfNEON(dst *num.Float16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToNearestEvenNEON(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToZeroNEON(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToNegativeInfNEON(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowBF16ToPositiveInfNEON(dst *num.BFloat16, y *float32, count int)
+
+//go:noescape
+func NarrowChecked0F16NEON(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked0BF16NEON(dst *num.BFloat16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked1F16NEON(dst *num.Float16, doubt *bool, y *float32, count int)
+
+//go:noescape
+func NarrowChecked1BF16NEON(dst *num.BFloat16, doubt *bool, y *float32, count int)
 
 //go:noescape
 func ProbeF32NEON(dst *float32, op *int32, x, y, z *float32, count int)
@@ -40,3 +70,9 @@ func ProbeF64NEON(dst *float64, op *int32, x, y, z *float64, count int)
 
 //go:noescape
 func ShrinkF64NEON(dst, x *float64, count int)
+
+//go:noescape
+func WidenF16NEON(dst *float32, x *num.Float16, count int)
+
+//go:noescape
+func WidenBF16NEON(dst *float32, x *num.BFloat16, count int)

@@ -669,264 +669,214 @@ blocks:
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee03621 // cmhi v1.2d, v17.2d, v0.2d
+	WORD $0x6ee03681 // cmhi v1.2d, v20.2d, v0.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ 176(R12), F1
-	VMOV V26.B16, V2.B16
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x6f500441 // ushr v1.2d, v2.2d, #48
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb89c21 // mul v1.4s, v1.4s, v24.4s
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e361c24 // eor v4.16b, v1.16b, v22.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4e65ccc1 // fmla v1.2d, v6.2d, v5.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FMOVQ 1856(R12), F3
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
+	VMOV V26.B16, V1.B16
+	WORD $0x4e73cc01 // fmla v1.2d, v0.2d, v19.2d
+	WORD $0x6f500422 // ushr v2.2d, v1.2d, #48
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F3
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	WORD $0x4e63cd24 // fmla v4.2d, v9.2d, v3.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F2
+	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
 	WORD $0x6e60ff43 // fdiv v3.2d, v26.2d, v0.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 1872(R12), F6
-	FMOVQ 1888(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 1904(R12), F6
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 1920(R12), F6
-	FMOVQ 1936(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 1952(R12), F6
-	FMOVQ 1968(R12), F7
+	VMOV V16.B16, V6.B16
+	WORD $0x4e64ce26 // fmla v6.2d, v17.2d, v4.2d
+	FMOVQ 1984(R12), F7
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 2000(R12), F7
+	FMOVQ 2016(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
+	FMOVQ 2032(R12), F6
+	FMOVQ 2048(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 1984(R12), F6
-	FMOVQ 2000(R12), F8
+	FMOVQ 2064(R12), F6
+	FMOVQ 2080(R12), F8
 	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2016(R12), F6
+	FMOVQ 2096(R12), F6
 	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 2032(R12), F7
+	FMOVQ 2112(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	VMOV V27.B16, V6.B16
-	WORD $0x4e75cc06 // fmla v6.2d, v0.2d, v21.2d
+	WORD $0x4e78cc06 // fmla v6.2d, v0.2d, v24.2d
 	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 2048(R12), F9
-	VMOV V20.B16, V10.B16
+	FMOVQ 2128(R12), F9
+	VMOV V23.B16, V10.B16
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef4d549 // fsub v9.2d, v10.2d, v20.2d
+	WORD $0x4ef7d549 // fsub v9.2d, v10.2d, v23.2d
 	VMOV V0.B16, V10.B16
-	WORD $0x4e73cd0a // fmla v10.2d, v8.2d, v19.2d
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
 	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	FMOVQ 2064(R12), F11
+	FMOVQ 2144(R12), F11
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2080(R12), F11
+	FMOVQ 2160(R12), F11
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
 	VMOV V27.B16, V7.B16
-	WORD $0x4e75cd47 // fmla v7.2d, v10.2d, v21.2d
+	WORD $0x4e78cd47 // fmla v7.2d, v10.2d, v24.2d
 	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
 	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e73cd0a // fmla v10.2d, v8.2d, v19.2d
-	FMOVQ 2096(R12), F7
+	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	FMOVQ 2176(R12), F7
 	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
 	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
 	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	FMOVQ 2112(R12), F11
-	FMOVQ 2128(R12), F12
+	FMOVQ 2192(R12), F11
+	FMOVQ 2208(R12), F12
 	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2144(R12), F11
+	FMOVQ 2224(R12), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2160(R12), F12
+	FMOVQ 2240(R12), F12
 	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
 	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
-	FMOVQ 2176(R12), F8
-	FMOVQ 2192(R12), F11
+	FMOVQ 2256(R12), F8
+	FMOVQ 2272(R12), F11
 	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 2208(R12), F8
+	FMOVQ 2288(R12), F8
 	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 2224(R12), F11
+	FMOVQ 2304(R12), F11
 	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
 	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4e391cc8 // and v8.16b, v6.16b, v25.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb89d08 // mul v8.4s, v8.4s, v24.4s
-	WORD $0x4eb71d08 // orr v8.16b, v8.16b, v23.16b
-	ADD $2240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e361d0c // eor v12.16b, v8.16b, v22.16b
-	ADD $2304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $2368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $2432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $2496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	WORD $0x4e6acda8 // fmla v8.2d, v13.2d, v10.2d
-	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
+	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
+	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 2320(R13), F11
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 2320(R13), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 2576(R13), F12
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 2576(R13), F8
+	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
+	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
+	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
+	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
+	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
 	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 2624(R12), F8
+	FMOVQ 2832(R12), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
+	WORD $0x6e75dc63 // fmul v3.2d, v3.2d, v21.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD $0x6e63dc07 // fmul v7.2d, v0.2d, v3.2d
 	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
 	WORD $0x4e63cc08 // fmla v8.2d, v0.2d, v3.2d
-	VMOV V18.B16, V0.B16
+	VMOV V21.B16, V0.B16
 	WORD $0x4ee3cce0 // fmls v0.2d, v7.2d, v3.2d
 	WORD $0x4ee3cd00 // fmls v0.2d, v8.2d, v3.2d
-	FMOVQ 2640(R12), F7
-	FMOVQ 2656(R12), F8
+	FMOVQ 2848(R12), F7
+	FMOVQ 2864(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 2672(R12), F7
+	FMOVQ 2880(R12), F7
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2688(R12), F7
-	FMOVQ 2704(R12), F9
+	FMOVQ 2896(R12), F7
+	FMOVQ 2912(R12), F9
 	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
 	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2720(R12), F7
-	FMOVQ 2736(R12), F8
+	FMOVQ 2928(R12), F7
+	FMOVQ 2944(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 2752(R12), F7
-	FMOVQ 2768(R12), F9
+	FMOVQ 2960(R12), F7
+	FMOVQ 2976(R12), F9
 	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
 	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2784(R12), F7
-	FMOVQ 2800(R12), F8
+	FMOVQ 2992(R12), F7
+	FMOVQ 3008(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 2816(R12), F5
+	FMOVQ 3024(R12), F5
 	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 2832(R12), F4
+	FMOVQ 3040(R12), F4
 	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
 	WORD $0x6e65dc60 // fmul v0.2d, v3.2d, v5.2d
 	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
 	WORD $0x4e66cc60 // fmla v0.2d, v3.2d, v6.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -943,383 +893,329 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 176(R12), F2
+	FMOVQ 128(R12), F2
 	FMOVQ 16(R12), F3
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	WORD $0x6f500462 // ushr v2.2d, v3.2d, #48
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	FMOVQ 32(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	FMOVQ 48(R12), F5
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 80(R12), F8
-	WORD $0x6e281c49 // eor v9.16b, v2.16b, v8.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4eead42a // fsub v10.2d, v1.2d, v10.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e6acd6e // fmla v14.2d, v11.2d, v10.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e6acdab // fmla v11.2d, v13.2d, v10.2d
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4e6acd62 // fmla v2.2d, v11.2d, v10.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	FMOVQ 1856(R12), F7
-	WORD $0x6ee3e4e3 // fcmgt v3.2d, v7.2d, v3.2d
-	FMOVQ 16(R12), F7
-	WORD $0x6e61fce7 // fdiv v7.2d, v7.2d, v1.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	FMOVQ 1872(R12), F11
-	FMOVQ 1888(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 1904(R12), F11
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F11
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F9
+	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
 	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 1920(R12), F11
-	FMOVQ 1936(R12), F13
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 1952(R12), F11
-	FMOVQ 1968(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 1984(R12), F11
-	FMOVQ 2000(R12), F13
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2016(R12), F11
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 2032(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 96(R12), F11
-	FMOVQ 0(R12), F13
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	FMOVQ 0(R12), F14
-	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
-	FMOVQ 2048(R12), F16
-	FMOVQ 112(R12), F17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	FMOVQ 128(R12), F18
-	VMOV V1.B16, V19.B16
-	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
-	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
-	FMOVQ 2064(R12), F20
-	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	FMOVQ 2080(R12), F20
-	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	FMOVQ 160(R12), F15
-	WORD $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
-	WORD $0x6e2059f4 // mvn v20.16b, v15.16b
-	FMOVQ 2848(R12), F21
-	WORD $0x6ee1e6b5 // fcmgt v21.2d, v21.2d, v1.2d
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F2
+	WORD $0x4ec23902 // zip1 v2.2d, v8.2d, v2.2d
+	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
+	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
+	FMOVQ 144(R12), F5
+	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
+	FMOVQ 16(R12), F5
+	WORD $0x6e61fca5 // fdiv v5.2d, v5.2d, v1.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	FMOVQ 160(R12), F8
+	FMOVQ 176(R12), F9
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ 1984(R12), F8
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2000(R12), F8
+	FMOVQ 2016(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2032(R12), F8
+	FMOVQ 2048(R12), F9
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 2064(R12), F8
+	FMOVQ 2080(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2096(R12), F8
+	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
+	FMOVQ 2112(R12), F9
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ 48(R12), F8
+	FMOVQ 0(R12), F10
+	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
+	FMOVQ 0(R12), F11
+	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
+	FMOVQ 2128(R12), F13
+	FMOVQ 64(R12), F14
+	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
+	FMOVQ 64(R12), F15
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	FMOVQ 80(R12), F15
+	VMOV V1.B16, V16.B16
+	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
+	WORD $0x4eeed610 // fsub v16.2d, v16.2d, v14.2d
+	FMOVQ 2144(R12), F17
+	WORD $0x4e71cd8e // fmla v14.2d, v12.2d, v17.2d
+	FMOVQ 2160(R12), F17
+	WORD $0x4e71cd8e // fmla v14.2d, v12.2d, v17.2d
+	FMOVQ 112(R12), F12
+	WORD $0x6ee1358c // cmhi v12.2d, v12.2d, v1.2d
+	WORD $0x6e205991 // mvn v17.16b, v12.16b
+	FMOVQ 3056(R12), F18
+	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e351e96 // and v22.16b, v20.16b, v21.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6f480437 // ushr v23.2d, v1.2d, #56
-	FMOVQ 2864(R12), F24
-	WORD $0x4e381c38 // and v24.16b, v1.16b, v24.16b
-	FMOVQ 2880(R12), F25
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
+	FMOVQ 3072(R12), F21
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	FMOVQ 3088(R12), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df1a // fmul v26.2d, v24.2d, v25.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df08 // fmul v8.2d, v24.2d, v25.2d
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df05 // fmul v5.2d, v24.2d, v25.2d
-	WORD $0x6ee0f8a4 // fneg v4.2d, v5.2d
-	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
-	FMOVQ 2896(R12), F25
-	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
-	WORD $0x4e618b39 // frintn v25.2d, v25.2d
-	FMOVQ 2912(R12), F18
-	WORD $0x4e72cf3a // fmla v26.2d, v25.2d, v18.2d
-	WORD $0x4e7bd752 // fadd v18.2d, v26.2d, v27.2d
-	WORD $0x4e68d659 // fadd v25.2d, v18.2d, v8.2d
-	WORD $0x4e6ed739 // fadd v25.2d, v25.2d, v14.2d
-	WORD $0x4eeed73a // fsub v26.2d, v25.2d, v14.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4e68d65a // fadd v26.2d, v18.2d, v8.2d
-	WORD $0x4ef2d75b // fsub v27.2d, v26.2d, v18.2d
-	WORD $0x4efbd74b // fsub v11.2d, v26.2d, v27.2d
-	WORD $0x4eebd64b // fsub v11.2d, v18.2d, v11.2d
-	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
-	WORD $0x4e65d4cb // fadd v11.2d, v6.2d, v5.2d
-	WORD $0x4ee6d572 // fsub v18.2d, v11.2d, v6.2d
-	WORD $0x4ef2d57b // fsub v27.2d, v11.2d, v18.2d
-	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
-	WORD $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e6bd746 // fadd v6.2d, v26.2d, v11.2d
-	WORD $0x4efad4d2 // fsub v18.2d, v6.2d, v26.2d
-	WORD $0x4ef2d4db // fsub v27.2d, v6.2d, v18.2d
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb64 // fneg v4.2d, v27.2d
+	WORD $0x4e76cea4 // fmla v4.2d, v21.2d, v22.2d
+	FMOVQ 3104(R12), F22
+	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
+	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
+	FMOVQ 3120(R12), F15
+	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
+	WORD $0x4e78d6ef // fadd v15.2d, v23.2d, v24.2d
+	WORD $0x4e79d5f6 // fadd v22.2d, v15.2d, v25.2d
+	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
+	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
+	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
+	WORD $0x4e79d5f7 // fadd v23.2d, v15.2d, v25.2d
+	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
+	WORD $0x4ef8d6e8 // fsub v8.2d, v23.2d, v24.2d
+	WORD $0x4ee8d5e8 // fsub v8.2d, v15.2d, v8.2d
+	WORD $0x4ef8d72f // fsub v15.2d, v25.2d, v24.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
+	WORD $0x4efad5f8 // fsub v24.2d, v15.2d, v26.2d
+	WORD $0x4ef8d5f9 // fsub v25.2d, v15.2d, v24.2d
+	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
+	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V15.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x4e6bcf04 // fmla v4.2d, v24.2d, v11.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	VLD1 (R13), V15.D[1]
+	WORD $0x4e6fcea4 // fmla v4.2d, v21.2d, v15.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 2928(R12), F5
-	WORD $0x6e65dcc8 // fmul v8.2d, v6.2d, v5.2d
-	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e70cccb // fmla v11.2d, v6.2d, v16.2d
-	WORD $0x4e65cc8b // fmla v11.2d, v4.2d, v5.2d
-	WORD $0x4e6bd504 // fadd v4.2d, v8.2d, v11.2d
-	WORD $0x4ee4d505 // fsub v5.2d, v8.2d, v4.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6eb61f2d // bit v13.16b, v25.16b, v22.16b
-	WORD $0x6eb61c93 // bit v19.16b, v4.16b, v22.16b
-	WORD $0x6eb61cb1 // bit v17.16b, v5.16b, v22.16b
+	FMOVQ 3136(R12), F8
+	WORD $0x6e68df2f // fmul v15.2d, v25.2d, v8.2d
+	WORD $0x6ee0f9f4 // fneg v20.2d, v15.2d
+	WORD $0x4e68cf34 // fmla v20.2d, v25.2d, v8.2d
+	WORD $0x4e6dcf34 // fmla v20.2d, v25.2d, v13.2d
+	WORD $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
+	WORD $0x4e74d5e4 // fadd v4.2d, v15.2d, v20.2d
+	WORD $0x4ee4d5e8 // fsub v8.2d, v15.2d, v4.2d
+	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD $0x6eb31eca // bit v10.16b, v22.16b, v19.16b
+	WORD $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
+	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
 usual2:
 usual1:
-	WORD $0x4e67cd93 // fmla v19.2d, v12.2d, v7.2d
-	FMOVQ 96(R12), F4
-	VMOV V14.B16, V5.B16
-	WORD $0x4e64ce65 // fmla v5.2d, v19.2d, v4.2d
-	WORD $0x4eeed4a4 // fsub v4.2d, v5.2d, v14.2d
-	WORD $0x4ee585a5 // add v5.2d, v13.2d, v5.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e66cc93 // fmla v19.2d, v4.2d, v6.2d
-	FMOVQ 2096(R12), F4
-	WORD $0x6ee484a4 // sub v4.2d, v5.2d, v4.2d
-	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
-	WORD $0x6e65de66 // fmul v6.2d, v19.2d, v5.2d
-	FMOVQ 2112(R12), F8
-	FMOVQ 2128(R12), F11
-	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
-	FMOVQ 2144(R12), F8
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	FMOVQ 2160(R12), F11
-	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
-	WORD $0x4e6bccd1 // fmla v17.2d, v6.2d, v11.2d
-	FMOVQ 2176(R12), F6
-	FMOVQ 2192(R12), F8
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 2208(R12), F6
-	WORD $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	FMOVQ 2224(R12), F8
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	FMOVQ 48(R12), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $2240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 80(R12), F11
-	WORD $0x6e2b1ccb // eor v11.16b, v6.16b, v11.16b
-	ADD $2304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	ADD $2368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $2432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $2496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $2560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	WORD $0x4e71cd86 // fmla v6.2d, v12.2d, v17.2d
-	WORD $0x4e73cd86 // fmla v6.2d, v12.2d, v19.2d
-	WORD $0x4e66d505 // fadd v5.2d, v8.2d, v6.2d
+	WORD $0x4e65cd30 // fmla v16.2d, v9.2d, v5.2d
+	FMOVQ 48(R12), F4
+	VMOV V11.B16, V8.B16
+	WORD $0x4e64ce08 // fmla v8.2d, v16.2d, v4.2d
+	WORD $0x4eebd504 // fsub v4.2d, v8.2d, v11.2d
+	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
+	FMOVQ 80(R12), F9
+	WORD $0x4e69cc90 // fmla v16.2d, v4.2d, v9.2d
+	FMOVQ 2176(R12), F4
+	WORD $0x6ee48504 // sub v4.2d, v8.2d, v4.2d
+	WORD $0x6e70de08 // fmul v8.2d, v16.2d, v16.2d
+	WORD $0x6e68de09 // fmul v9.2d, v16.2d, v8.2d
+	FMOVQ 2192(R12), F10
+	FMOVQ 2208(R12), F11
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 2224(R12), F10
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	FMOVQ 2240(R12), F11
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	WORD $0x4e6bcd2e // fmla v14.2d, v9.2d, v11.2d
+	FMOVQ 2256(R12), F9
+	FMOVQ 2272(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 2288(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 2304(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
+	FMOVQ 32(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 2320(R13), F10
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 2320(R13), F11
+	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 2576(R13), F11
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 2576(R13), F9
+	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
+	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
+	WORD $0x4e6ecd49 // fmla v9.2d, v10.2d, v14.2d
+	WORD $0x4e70cd49 // fmla v9.2d, v10.2d, v16.2d
+	WORD $0x4e69d5a8 // fadd v8.2d, v13.2d, v9.2d
 	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	FMOVQ 2624(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ 144(R12), F5
-	WORD $0x6e65dce6 // fmul v6.2d, v7.2d, v5.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
-	WORD $0x4ee6cce5 // fmls v5.2d, v7.2d, v6.2d
-	WORD $0x4ee6cd05 // fmls v5.2d, v8.2d, v6.2d
-	FMOVQ 2640(R12), F1
-	FMOVQ 2656(R12), F7
-	WORD $0x4e69cc27 // fmla v7.2d, v1.2d, v9.2d
-	FMOVQ 2672(R12), F1
-	WORD $0x4e6acc27 // fmla v7.2d, v1.2d, v10.2d
-	FMOVQ 2688(R12), F1
-	FMOVQ 2704(R12), F8
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
-	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
-	FMOVQ 2720(R12), F1
-	FMOVQ 2736(R12), F7
-	WORD $0x4e69cc27 // fmla v7.2d, v1.2d, v9.2d
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 2752(R12), F1
-	FMOVQ 2768(R12), F8
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
-	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
-	FMOVQ 2784(R12), F1
-	FMOVQ 2800(R12), F7
-	WORD $0x4e69cc27 // fmla v7.2d, v1.2d, v9.2d
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 2816(R12), F1
-	WORD $0x4e69cce1 // fmla v1.2d, v7.2d, v9.2d
-	FMOVQ 2832(R12), F7
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
-	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
+	FMOVQ 2832(R12), F9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
+	FMOVQ 96(R12), F8
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
+	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
+	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
+	WORD $0x4ee5cd28 // fmls v8.2d, v9.2d, v5.2d
+	WORD $0x4ee5cd48 // fmls v8.2d, v10.2d, v5.2d
+	FMOVQ 2848(R12), F1
+	FMOVQ 2864(R12), F9
+	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
+	FMOVQ 2880(R12), F1
+	WORD $0x4e67cc29 // fmla v9.2d, v1.2d, v7.2d
+	FMOVQ 2896(R12), F1
+	FMOVQ 2912(R12), F10
+	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2928(R12), F1
+	FMOVQ 2944(R12), F9
+	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 2960(R12), F1
+	FMOVQ 2976(R12), F10
+	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2992(R12), F1
+	FMOVQ 3008(R12), F9
+	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 3024(R12), F1
+	WORD $0x4e66cd21 // fmla v1.2d, v9.2d, v6.2d
+	FMOVQ 3040(R12), F6
+	WORD $0x4e66cd01 // fmla v1.2d, v8.2d, v6.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
+	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
 	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 2944(R12), F2
-	FMOVQ 2960(R12), F3
+	FMOVQ 3152(R12), F2
+	FMOVQ 3168(R12), F3
 	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6eb51c20 // bit v0.16b, v1.16b, v21.16b
-	WORD $0x6eaf1c20 // bit v0.16b, v1.16b, v15.16b
+	WORD $0x6eb21c20 // bit v0.16b, v1.16b, v18.16b
+	WORD $0x6eac1c20 // bit v0.16b, v1.16b, v12.16b
 	VMOV V0.B16, V1.B16
 usual3:
 	FMOVQ F1, 0(R4)
@@ -1334,7 +1230,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2976(R12), F0
+	FMOVQ 3184(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy4:
@@ -1366,98 +1262,104 @@ done:
 
 #define AT(offset, word) DATA J0F64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0xf); AT(40,0xf); AT(48,0x808080808080808); AT(56,0x808080808080808)
-AT(64,0x706050403020100); AT(72,0x706050403020100); AT(80,0x4040404040404040); AT(88,0x4040404040404040)
-AT(96,0x40145f306dc9c883); AT(104,0x40145f306dc9c883); AT(112,0x3fb8000000000000); AT(120,0x3fb8000000000000)
-AT(128,0xbfc921fb54442d18); AT(136,0xbfc921fb54442d18); AT(144,0x3fe45f306dc9c883); AT(152,0x3fe45f306dc9c883)
-AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x3fc0000000000000); AT(184,0x3fc0000000000000)
-AT(192,0x3fef800000000000); AT(200,0x3feba80000000000); AT(208,0x3fe4ac0000000000); AT(216,0x3fd7a00000000000)
-AT(224,0x3fb5300000000000); AT(232,0xbfc5000000000000); AT(240,0xbfd54c0000000000); AT(248,0xbfd9b00000000000)
-AT(256,0xbfd7a00000000000); AT(264,0xbfd0540000000000); AT(272,0xbfb7d00000000000); AT(280,0x3fb3700000000000)
-AT(288,0x3fcb480000000000); AT(296,0x3fd2880000000000); AT(304,0x3fd2b00000000000); AT(312,0x3fccd80000000000)
-AT(320,0x0); AT(328,0x3fe8000000000000); AT(336,0x3ff4000000000000); AT(344,0x3ffc000000000000)
-AT(352,0x4002000000000000); AT(360,0x4006000000000000); AT(368,0x400a000000000000); AT(376,0x400e000000000000)
-AT(384,0x4011000000000000); AT(392,0x4013000000000000); AT(400,0x4015000000000000); AT(408,0x4017000000000000)
-AT(416,0x4019000000000000); AT(424,0x401b000000000000); AT(432,0x401d000000000000); AT(440,0x401f000000000000)
-AT(448,0xbe71aa6f2c147f00); AT(456,0xbe6b5a41278aad48); AT(464,0xbe5aa4feb69100fd); AT(472,0x3e3d7daa24cf05e4)
-AT(480,0x3e63c6230118e74d); AT(488,0x3e6f4d17b72fb13c); AT(496,0x3e71d9d19d45158d); AT(504,0x3e7003bc65cbea3c)
-AT(512,0x3e65353ee5c05a15); AT(520,0x3e470116bdb25248); AT(528,0xbe5591fefae45869); AT(536,0xbe68a3e440657b9a)
-AT(544,0xbe705b3109c8da05); AT(552,0xbe709dabc2d59319); AT(560,0xbe6a3642a2adafc7); AT(568,0xbe5abce34d73be52)
-AT(576,0xbe2b250163292c0b); AT(584,0xbe9f3b51dcf701d8); AT(592,0xbea61838c6cf47ea); AT(600,0xbea7a0d271f8a866)
-AT(608,0xbea3e4f1a77999c2); AT(616,0xbe97856bdb40a30d); AT(624,0xbe61666b5f859f69); AT(632,0x3e9367b09ed8f5b2)
-AT(640,0x3ea22ee9b1f8949f); AT(648,0x3ea67922f088ba5d); AT(656,0x3ea5aa8ec848c9be); AT(664,0x3ea0046f45f65a80)
-AT(672,0x3e8b80aeac50f8d5); AT(680,0xbe7d0e246af7c577); AT(688,0xbe9a344308c88938); AT(696,0xbea367acf899bea0)
-AT(704,0x3edc7452b97dbb00); AT(712,0x3ed58c6547ef3f5e); AT(720,0x3ec5702e75b3e5dd); AT(728,0xbea34a2137630f94)
-AT(736,0xbecdd07651ae125a); AT(744,0xbed7fe00831354aa); AT(752,0xbedbaccc78ec723b); AT(760,0xbed931b1798b2608)
-AT(768,0xbed12e282a24c9c6); AT(776,0xbeb600dc7622216a); AT(784,0x3ebcb41ee5740de5); AT(792,0x3ed1fe826500d05c)
-AT(800,0x3ed88f8a14569942); AT(808,0x3ed97b4335352c9f); AT(816,0x3ed4aa06bce0da35); AT(824,0x3ec6a32e14f9f811)
-AT(832,0xbe11f516a6a4668c); AT(840,0x3f039442e5ecd217); AT(848,0x3f0bcc7c25a447f6); AT(856,0x3f0de96fca99d051)
-AT(864,0x3f097e8571adc923); AT(872,0x3eff27c959972de6); AT(880,0x3ed3468b28f2a477); AT(888,0xbef61fc4eaf174df)
-AT(896,0xbf05daff482ed70a); AT(904,0xbf0ba078a0c68fcb); AT(912,0xbf0b3063da624dee); AT(920,0xbf04c36a3379df95)
-AT(928,0xbef3d18168c29f24); AT(936,0x3ed6caad21c1b82f); AT(944,0x3efd378e7a3df6a1); AT(952,0x3f06c0b132d3aa19)
-AT(960,0xbf3c71c5df6302ed); AT(968,0xbf35bc17270accf5); AT(976,0xbf265862e63eb430); AT(984,0x3efb11d8beb626d0)
-AT(992,0x3f2c14cab3c1b979); AT(1000,0x3f3730fb69e15620); AT(1008,0x3f3b3182afa46f0a); AT(1016,0x3f3941560a2f9cca)
-AT(1024,0x3f31e86819581b13); AT(1032,0x3f1b7ab5b1f36189); AT(1040,0xbf15699a6dc00d06); AT(1048,0xbf300a699909e92e)
-AT(1056,0xbf36ded4afd484c0); AT(1064,0xbf386e820c93a11d); AT(1072,0xbf34864f8121414c); AT(1080,0xbf285c950235e560)
-AT(1088,0xbdcb9cfcefeec8ae); AT(1096,0xbf5d70cd7c1f3ee9); AT(1104,0xbf6500d491e94de5); AT(1112,0xbf66cf541d86f7af)
-AT(1120,0xbf63cca58cd11fb2); AT(1128,0xbf595d57936496a9); AT(1136,0xbf386f81d7a6a5f0); AT(1144,0x3f4bdbb208199629)
-AT(1152,0x3f5e6955da0620b3); AT(1160,0x3f63ee4446316019); AT(1168,0x3f643585d8172c18); AT(1176,0x3f601c097a2eaa90)
-AT(1184,0x3f51545398e42ba7); AT(1192,0xbf084a8eb0e2bf2b); AT(1200,0xbf51f0c445e88981); AT(1208,0xbf5e6db5bc439884)
-AT(1216,0x3f9000000017a0d5); AT(1224,0x3f88cd6eea106ba5); AT(1232,0x3f7add14282a4c6c); AT(1240,0xbf3062593c012a3c)
-AT(1248,0xbf7c2393af909f27); AT(1256,0xbf88663ed0e6313a); AT(1264,0xbf8d65437ca581f1); AT(1272,0xbf8c22b820eea324)
-AT(1280,0xbf8510368c16974c); AT(1288,0xbf73bbc8af4347d9); AT(1296,0x3f57551d8fb2f124); AT(1304,0x3f7cf386999d83c3)
-AT(1312,0x3f8659f837d2607b); AT(1320,0x3f88f89ac6d9f109); AT(1328,0x3f85f8ff4e4ee688); AT(1336,0x3f7c80b08eee2393)
-AT(1344,0xbd57222c6bd963af); AT(1352,0x3fa62babcf4f04e0); AT(1360,0x3fafe4b37affec3b); AT(1368,0x3fb195d3445295dc)
-AT(1376,0x3faf7248c3633d6f); AT(1384,0x3fa5a4a58fa08a12); AT(1392,0x3f8fc55e95f12104); AT(1400,0xbf8acec62eefcef1)
-AT(1408,0xbfa33790cf4f9ebc); AT(1416,0xbfab12b29806decc); AT(1424,0xbfacd15bba571f4f); AT(1432,0xbfa85ccf3e169ca1)
-AT(1440,0xbf9dec1731e743c9); AT(1448,0xbf7726fbaa8b30ca); AT(1456,0x3f922207637f6f18); AT(1464,0x3fa2492045c8240c)
-AT(1472,0xbfcffffffffffe9a); AT(1480,0xbfc982670c5b1ddd); AT(1488,0xbfbe635e42cdaff2); AT(1496,0xbf9335208cb07994)
-AT(1504,0x3fb49acaa2116f54); AT(1512,0x3fc46b289f8ff62c); AT(1520,0x3fca0b544210521a); AT(1528,0x3fca41d16b719ac7)
-AT(1536,0x3fc5494d6555562a); AT(1544,0x3fb8dcd6272187c2); AT(1552,0x3f8c0551ba8a5ffe); AT(1560,0xbfb0cd74d6d33ba4)
-AT(1568,0xbfbfcbbf789461c0); AT(1576,0xbfc3496c9cd50fb3); AT(1584,0xbfc21517a8f84f2a); AT(1592,0xbfb9aa5978744dd0)
-AT(1600,0xbc9df6cff5a84887); AT(1608,0xbfd65a01d66b68bc); AT(1616,0xbfe057069774d332); AT(1624,0xbfe290a3baedcc44)
-AT(1632,0xbfe18c50c47440dd); AT(1640,0xbfdb4321558d2f04); AT(1648,0xbfcedd028b393814); AT(1656,0xbfa1036fef8f05bb)
-AT(1664,0x3fc3e92ac250af97); AT(1672,0x3fd2820958a7f423); AT(1680,0x3fd614b582aa567e); AT(1688,0x3fd45933fd0b40b1)
-AT(1696,0x3fcc4094eb49a82e); AT(1704,0x3fb49008b7cb882e); AT(1712,0xbfb18e920168c56e); AT(1720,0xbfc8866f09a3fa9f)
-AT(1728,0x3f90000000000000); AT(1736,0xbef04ac56af3973f); AT(1744,0xbf17985de3c7f777); AT(1752,0xbf1c561ec750ed00)
-AT(1760,0xbeecfbdee9aadeb6); AT(1768,0xbf14b0c16cdcd240); AT(1776,0x3eeafd5eb3e0bfed); AT(1784,0xbf0460b2f01fca6d)
-AT(1792,0xbf0f025907b4d34e); AT(1800,0x3ed9b159598f6fba); AT(1808,0xbf109f79854f3e24); AT(1816,0x3f08f47285ccb32d)
-AT(1824,0xbf0771377673c454); AT(1832,0xbf18a3a914aac76c); AT(1840,0x3ed3ddfbec0b7297); AT(1848,0xbf1c3d7cbc8ebc0e)
-AT(1856,0x4000000000000000); AT(1864,0x4000000000000000); AT(1872,0x41b04191a0675557); AT(1880,0x41b04191a0675557)
-AT(1888,0xc16b5153a5535aa2); AT(1896,0xc16b5153a5535aa2); AT(1904,0xc1e2a526896a63b5); AT(1912,0xc1e2a526896a63b5)
-AT(1920,0x411f4e8d04498f2e); AT(1928,0x411f4e8d04498f2e); AT(1936,0xc0cecf714e763fe6); AT(1944,0xc0cecf714e763fe6)
-AT(1952,0x40806c2d42cab0f2); AT(1960,0x40806c2d42cab0f2); AT(1968,0xc037710218ed8e11); AT(1976,0xc037710218ed8e11)
-AT(1984,0x3ffa353a58b7d6c2); AT(1992,0x3ffa353a58b7d6c2); AT(2000,0xbfcad3327e49ef1e); AT(2008,0xbfcad3327e49ef1e)
-AT(2016,0x3fb0aaaaaa773932); AT(2024,0x3fb0aaaaaa773932); AT(2032,0xbfbffffffffffdd4); AT(2040,0xbfbffffffffffdd4)
-AT(2048,0x3c61a62633145c07); AT(2056,0x3c61a62633145c07); AT(2064,0xbc61a62633145c07); AT(2072,0xbc61a62633145c07)
-AT(2080,0x38ef1976b7ed8fbc); AT(2088,0x38ef1976b7ed8fbc); AT(2096,0x4); AT(2104,0x4)
-AT(2112,0x3ec71cad7005f8b4); AT(2120,0x3ec71cad7005f8b4); AT(2128,0xbf2a01a010990110); AT(2136,0xbf2a01a010990110)
-AT(2144,0x3f8111111110f5b5); AT(2152,0x3f8111111110f5b5); AT(2160,0xbfc5555555555555); AT(2168,0xbfc5555555555555)
-AT(2176,0x3ef9ffe2d174941e); AT(2184,0x3ef9ffe2d174941e); AT(2192,0xbf56c16c08516e44); AT(2200,0xbf56c16c08516e44)
-AT(2208,0x3fa555555554f6e3); AT(2216,0x3fa555555554f6e3); AT(2224,0xbfdffffffffffffd); AT(2232,0xbfdffffffffffffd)
-AT(2240,0x3ff0000000000000); AT(2248,0x3fef6297cff75cb0); AT(2256,0x3fed906bcf328d46); AT(2264,0x3fea9b66290ea1a3)
-AT(2272,0x3fe6a09e667f3bcd); AT(2280,0x3fe1c73b39ae68c8); AT(2288,0x3fd87de2a6aea963); AT(2296,0x3fc8f8b83c69a60b)
-AT(2304,0x0); AT(2312,0xbfc8f8b83c69a60b); AT(2320,0xbfd87de2a6aea963); AT(2328,0xbfe1c73b39ae68c8)
-AT(2336,0xbfe6a09e667f3bcd); AT(2344,0xbfea9b66290ea1a3); AT(2352,0xbfed906bcf328d46); AT(2360,0xbfef6297cff75cb0)
-AT(2368,0x8000000000000000); AT(2376,0xbfc8f8b83c69a60b); AT(2384,0xbfd87de2a6aea963); AT(2392,0xbfe1c73b39ae68c8)
-AT(2400,0xbfe6a09e667f3bcd); AT(2408,0xbfea9b66290ea1a3); AT(2416,0xbfed906bcf328d46); AT(2424,0xbfef6297cff75cb0)
-AT(2432,0xbff0000000000000); AT(2440,0xbfef6297cff75cb0); AT(2448,0xbfed906bcf328d46); AT(2456,0xbfea9b66290ea1a3)
-AT(2464,0xbfe6a09e667f3bcd); AT(2472,0xbfe1c73b39ae68c8); AT(2480,0xbfd87de2a6aea963); AT(2488,0xbfc8f8b83c69a60b)
-AT(2496,0x0); AT(2504,0x3c7562172a361fd3); AT(2512,0x3c7457e610231ac2); AT(2520,0x3c39f630e8b6dac8)
-AT(2528,0xbc8bdd3413b26456); AT(2536,0x3c8b25dd267f6600); AT(2544,0xbc672cedd3d5a610); AT(2552,0xbc626d19b9ff8d82)
-AT(2560,0x0); AT(2568,0x3c626d19b9ff8d82); AT(2576,0x3c672cedd3d5a610); AT(2584,0xbc8b25dd267f6600)
-AT(2592,0x3c8bdd3413b26456); AT(2600,0xbc39f630e8b6dac8); AT(2608,0xbc7457e610231ac2); AT(2616,0xbc7562172a361fd3)
-AT(2624,0x8000000000000000); AT(2632,0x8000000000000000); AT(2640,0x41da0d9a69884b58); AT(2648,0x41da0d9a69884b58)
-AT(2656,0xc1962ec0e83c3fd6); AT(2664,0xc1962ec0e83c3fd6); AT(2672,0xc20d370f4ac7c7c6); AT(2680,0xc20d370f4ac7c7c6)
-AT(2688,0x4149336e30ddf26b); AT(2696,0x4149336e30ddf26b); AT(2704,0xc0f78c5c9ac98eca); AT(2712,0xc0f78c5c9ac98eca)
-AT(2720,0x40a65c84226836c3); AT(2728,0x40a65c84226836c3); AT(2736,0xc05a9fada817f709); AT(2744,0xc05a9fada817f709)
-AT(2752,0x4017641740cb524f); AT(2760,0x4017641740cb524f); AT(2768,0xbfe15efd0e3a4447); AT(2776,0xbfe15efd0e3a4447)
-AT(2784,0x3fba7ffffb5ae854); AT(2792,0x3fba7ffffb5ae854); AT(2800,0xbfafffffffff46fd); AT(2808,0xbfafffffffff46fd)
-AT(2816,0xbc8b5ec997960880); AT(2824,0xbc8b5ec997960880); AT(2832,0x3fe921fb54442d18); AT(2840,0x3fe921fb54442d18)
-AT(2848,0x7ff0000000000000); AT(2856,0x7ff0000000000000); AT(2864,0x40ffffffffffffff); AT(2872,0x40ffffffffffffff)
-AT(2880,0x3f); AT(2888,0x3f); AT(2896,0x3fa0000000000000); AT(2904,0x3fa0000000000000)
-AT(2912,0xc040000000000000); AT(2920,0xc040000000000000); AT(2928,0x3fc921fb54442d18); AT(2936,0x3fc921fb54442d18)
-AT(2944,0x0); AT(2952,0x0); AT(2960,0x7ff8000000000000); AT(2968,0x7ff8000000000000)
-AT(2976,0x3fe8000000000000); AT(2984,0x3fe8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
+AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
+AT(96,0x3fe45f306dc9c883); AT(104,0x3fe45f306dc9c883); AT(112,0x4270000000000000); AT(120,0x4270000000000000)
+AT(128,0x3fc0000000000000); AT(136,0x3fc0000000000000); AT(144,0x4000000000000000); AT(152,0x4000000000000000)
+AT(160,0x41b04191a0675557); AT(168,0x41b04191a0675557); AT(176,0xc16b5153a5535aa2); AT(184,0xc16b5153a5535aa2)
+AT(192,0x3fef800000000000); AT(200,0x0); AT(208,0x3feba80000000000); AT(216,0x3fe8000000000000)
+AT(224,0x3fe4ac0000000000); AT(232,0x3ff4000000000000); AT(240,0x3fd7a00000000000); AT(248,0x3ffc000000000000)
+AT(256,0x3fb5300000000000); AT(264,0x4002000000000000); AT(272,0xbfc5000000000000); AT(280,0x4006000000000000)
+AT(288,0xbfd54c0000000000); AT(296,0x400a000000000000); AT(304,0xbfd9b00000000000); AT(312,0x400e000000000000)
+AT(320,0xbfd7a00000000000); AT(328,0x4011000000000000); AT(336,0xbfd0540000000000); AT(344,0x4013000000000000)
+AT(352,0xbfb7d00000000000); AT(360,0x4015000000000000); AT(368,0x3fb3700000000000); AT(376,0x4017000000000000)
+AT(384,0x3fcb480000000000); AT(392,0x4019000000000000); AT(400,0x3fd2880000000000); AT(408,0x401b000000000000)
+AT(416,0x3fd2b00000000000); AT(424,0x401d000000000000); AT(432,0x3fccd80000000000); AT(440,0x401f000000000000)
+AT(448,0xbe71aa6f2c147f00); AT(456,0xbe2b250163292c0b); AT(464,0xbe6b5a41278aad48); AT(472,0xbe9f3b51dcf701d8)
+AT(480,0xbe5aa4feb69100fd); AT(488,0xbea61838c6cf47ea); AT(496,0x3e3d7daa24cf05e4); AT(504,0xbea7a0d271f8a866)
+AT(512,0x3e63c6230118e74d); AT(520,0xbea3e4f1a77999c2); AT(528,0x3e6f4d17b72fb13c); AT(536,0xbe97856bdb40a30d)
+AT(544,0x3e71d9d19d45158d); AT(552,0xbe61666b5f859f69); AT(560,0x3e7003bc65cbea3c); AT(568,0x3e9367b09ed8f5b2)
+AT(576,0x3e65353ee5c05a15); AT(584,0x3ea22ee9b1f8949f); AT(592,0x3e470116bdb25248); AT(600,0x3ea67922f088ba5d)
+AT(608,0xbe5591fefae45869); AT(616,0x3ea5aa8ec848c9be); AT(624,0xbe68a3e440657b9a); AT(632,0x3ea0046f45f65a80)
+AT(640,0xbe705b3109c8da05); AT(648,0x3e8b80aeac50f8d5); AT(656,0xbe709dabc2d59319); AT(664,0xbe7d0e246af7c577)
+AT(672,0xbe6a3642a2adafc7); AT(680,0xbe9a344308c88938); AT(688,0xbe5abce34d73be52); AT(696,0xbea367acf899bea0)
+AT(704,0x3edc7452b97dbb00); AT(712,0xbe11f516a6a4668c); AT(720,0x3ed58c6547ef3f5e); AT(728,0x3f039442e5ecd217)
+AT(736,0x3ec5702e75b3e5dd); AT(744,0x3f0bcc7c25a447f6); AT(752,0xbea34a2137630f94); AT(760,0x3f0de96fca99d051)
+AT(768,0xbecdd07651ae125a); AT(776,0x3f097e8571adc923); AT(784,0xbed7fe00831354aa); AT(792,0x3eff27c959972de6)
+AT(800,0xbedbaccc78ec723b); AT(808,0x3ed3468b28f2a477); AT(816,0xbed931b1798b2608); AT(824,0xbef61fc4eaf174df)
+AT(832,0xbed12e282a24c9c6); AT(840,0xbf05daff482ed70a); AT(848,0xbeb600dc7622216a); AT(856,0xbf0ba078a0c68fcb)
+AT(864,0x3ebcb41ee5740de5); AT(872,0xbf0b3063da624dee); AT(880,0x3ed1fe826500d05c); AT(888,0xbf04c36a3379df95)
+AT(896,0x3ed88f8a14569942); AT(904,0xbef3d18168c29f24); AT(912,0x3ed97b4335352c9f); AT(920,0x3ed6caad21c1b82f)
+AT(928,0x3ed4aa06bce0da35); AT(936,0x3efd378e7a3df6a1); AT(944,0x3ec6a32e14f9f811); AT(952,0x3f06c0b132d3aa19)
+AT(960,0xbf3c71c5df6302ed); AT(968,0xbdcb9cfcefeec8ae); AT(976,0xbf35bc17270accf5); AT(984,0xbf5d70cd7c1f3ee9)
+AT(992,0xbf265862e63eb430); AT(1000,0xbf6500d491e94de5); AT(1008,0x3efb11d8beb626d0); AT(1016,0xbf66cf541d86f7af)
+AT(1024,0x3f2c14cab3c1b979); AT(1032,0xbf63cca58cd11fb2); AT(1040,0x3f3730fb69e15620); AT(1048,0xbf595d57936496a9)
+AT(1056,0x3f3b3182afa46f0a); AT(1064,0xbf386f81d7a6a5f0); AT(1072,0x3f3941560a2f9cca); AT(1080,0x3f4bdbb208199629)
+AT(1088,0x3f31e86819581b13); AT(1096,0x3f5e6955da0620b3); AT(1104,0x3f1b7ab5b1f36189); AT(1112,0x3f63ee4446316019)
+AT(1120,0xbf15699a6dc00d06); AT(1128,0x3f643585d8172c18); AT(1136,0xbf300a699909e92e); AT(1144,0x3f601c097a2eaa90)
+AT(1152,0xbf36ded4afd484c0); AT(1160,0x3f51545398e42ba7); AT(1168,0xbf386e820c93a11d); AT(1176,0xbf084a8eb0e2bf2b)
+AT(1184,0xbf34864f8121414c); AT(1192,0xbf51f0c445e88981); AT(1200,0xbf285c950235e560); AT(1208,0xbf5e6db5bc439884)
+AT(1216,0x3f9000000017a0d5); AT(1224,0xbd57222c6bd963af); AT(1232,0x3f88cd6eea106ba5); AT(1240,0x3fa62babcf4f04e0)
+AT(1248,0x3f7add14282a4c6c); AT(1256,0x3fafe4b37affec3b); AT(1264,0xbf3062593c012a3c); AT(1272,0x3fb195d3445295dc)
+AT(1280,0xbf7c2393af909f27); AT(1288,0x3faf7248c3633d6f); AT(1296,0xbf88663ed0e6313a); AT(1304,0x3fa5a4a58fa08a12)
+AT(1312,0xbf8d65437ca581f1); AT(1320,0x3f8fc55e95f12104); AT(1328,0xbf8c22b820eea324); AT(1336,0xbf8acec62eefcef1)
+AT(1344,0xbf8510368c16974c); AT(1352,0xbfa33790cf4f9ebc); AT(1360,0xbf73bbc8af4347d9); AT(1368,0xbfab12b29806decc)
+AT(1376,0x3f57551d8fb2f124); AT(1384,0xbfacd15bba571f4f); AT(1392,0x3f7cf386999d83c3); AT(1400,0xbfa85ccf3e169ca1)
+AT(1408,0x3f8659f837d2607b); AT(1416,0xbf9dec1731e743c9); AT(1424,0x3f88f89ac6d9f109); AT(1432,0xbf7726fbaa8b30ca)
+AT(1440,0x3f85f8ff4e4ee688); AT(1448,0x3f922207637f6f18); AT(1456,0x3f7c80b08eee2393); AT(1464,0x3fa2492045c8240c)
+AT(1472,0xbfcffffffffffe9a); AT(1480,0xbc9df6cff5a84887); AT(1488,0xbfc982670c5b1ddd); AT(1496,0xbfd65a01d66b68bc)
+AT(1504,0xbfbe635e42cdaff2); AT(1512,0xbfe057069774d332); AT(1520,0xbf9335208cb07994); AT(1528,0xbfe290a3baedcc44)
+AT(1536,0x3fb49acaa2116f54); AT(1544,0xbfe18c50c47440dd); AT(1552,0x3fc46b289f8ff62c); AT(1560,0xbfdb4321558d2f04)
+AT(1568,0x3fca0b544210521a); AT(1576,0xbfcedd028b393814); AT(1584,0x3fca41d16b719ac7); AT(1592,0xbfa1036fef8f05bb)
+AT(1600,0x3fc5494d6555562a); AT(1608,0x3fc3e92ac250af97); AT(1616,0x3fb8dcd6272187c2); AT(1624,0x3fd2820958a7f423)
+AT(1632,0x3f8c0551ba8a5ffe); AT(1640,0x3fd614b582aa567e); AT(1648,0xbfb0cd74d6d33ba4); AT(1656,0x3fd45933fd0b40b1)
+AT(1664,0xbfbfcbbf789461c0); AT(1672,0x3fcc4094eb49a82e); AT(1680,0xbfc3496c9cd50fb3); AT(1688,0x3fb49008b7cb882e)
+AT(1696,0xbfc21517a8f84f2a); AT(1704,0xbfb18e920168c56e); AT(1712,0xbfb9aa5978744dd0); AT(1720,0xbfc8866f09a3fa9f)
+AT(1728,0x3f90000000000000); AT(1736,0x3f90000000000000); AT(1744,0xbef04ac56af3973f); AT(1752,0xbef04ac56af3973f)
+AT(1760,0xbf17985de3c7f777); AT(1768,0xbf17985de3c7f777); AT(1776,0xbf1c561ec750ed00); AT(1784,0xbf1c561ec750ed00)
+AT(1792,0xbeecfbdee9aadeb6); AT(1800,0xbeecfbdee9aadeb6); AT(1808,0xbf14b0c16cdcd240); AT(1816,0xbf14b0c16cdcd240)
+AT(1824,0x3eeafd5eb3e0bfed); AT(1832,0x3eeafd5eb3e0bfed); AT(1840,0xbf0460b2f01fca6d); AT(1848,0xbf0460b2f01fca6d)
+AT(1856,0xbf0f025907b4d34e); AT(1864,0xbf0f025907b4d34e); AT(1872,0x3ed9b159598f6fba); AT(1880,0x3ed9b159598f6fba)
+AT(1888,0xbf109f79854f3e24); AT(1896,0xbf109f79854f3e24); AT(1904,0x3f08f47285ccb32d); AT(1912,0x3f08f47285ccb32d)
+AT(1920,0xbf0771377673c454); AT(1928,0xbf0771377673c454); AT(1936,0xbf18a3a914aac76c); AT(1944,0xbf18a3a914aac76c)
+AT(1952,0x3ed3ddfbec0b7297); AT(1960,0x3ed3ddfbec0b7297); AT(1968,0xbf1c3d7cbc8ebc0e); AT(1976,0xbf1c3d7cbc8ebc0e)
+AT(1984,0xc1e2a526896a63b5); AT(1992,0xc1e2a526896a63b5); AT(2000,0x411f4e8d04498f2e); AT(2008,0x411f4e8d04498f2e)
+AT(2016,0xc0cecf714e763fe6); AT(2024,0xc0cecf714e763fe6); AT(2032,0x40806c2d42cab0f2); AT(2040,0x40806c2d42cab0f2)
+AT(2048,0xc037710218ed8e11); AT(2056,0xc037710218ed8e11); AT(2064,0x3ffa353a58b7d6c2); AT(2072,0x3ffa353a58b7d6c2)
+AT(2080,0xbfcad3327e49ef1e); AT(2088,0xbfcad3327e49ef1e); AT(2096,0x3fb0aaaaaa773932); AT(2104,0x3fb0aaaaaa773932)
+AT(2112,0xbfbffffffffffdd4); AT(2120,0xbfbffffffffffdd4); AT(2128,0x3c61a62633145c07); AT(2136,0x3c61a62633145c07)
+AT(2144,0xbc61a62633145c07); AT(2152,0xbc61a62633145c07); AT(2160,0x38ef1976b7ed8fbc); AT(2168,0x38ef1976b7ed8fbc)
+AT(2176,0x4); AT(2184,0x4); AT(2192,0x3ec71cad7005f8b4); AT(2200,0x3ec71cad7005f8b4)
+AT(2208,0xbf2a01a010990110); AT(2216,0xbf2a01a010990110); AT(2224,0x3f8111111110f5b5); AT(2232,0x3f8111111110f5b5)
+AT(2240,0xbfc5555555555555); AT(2248,0xbfc5555555555555); AT(2256,0x3ef9ffe2d174941e); AT(2264,0x3ef9ffe2d174941e)
+AT(2272,0xbf56c16c08516e44); AT(2280,0xbf56c16c08516e44); AT(2288,0x3fa555555554f6e3); AT(2296,0x3fa555555554f6e3)
+AT(2304,0xbfdffffffffffffd); AT(2312,0xbfdffffffffffffd); AT(2320,0x3ff0000000000000); AT(2328,0x8000000000000000)
+AT(2336,0x3fef6297cff75cb0); AT(2344,0xbfc8f8b83c69a60b); AT(2352,0x3fed906bcf328d46); AT(2360,0xbfd87de2a6aea963)
+AT(2368,0x3fea9b66290ea1a3); AT(2376,0xbfe1c73b39ae68c8); AT(2384,0x3fe6a09e667f3bcd); AT(2392,0xbfe6a09e667f3bcd)
+AT(2400,0x3fe1c73b39ae68c8); AT(2408,0xbfea9b66290ea1a3); AT(2416,0x3fd87de2a6aea963); AT(2424,0xbfed906bcf328d46)
+AT(2432,0x3fc8f8b83c69a60b); AT(2440,0xbfef6297cff75cb0); AT(2448,0x0); AT(2456,0xbff0000000000000)
+AT(2464,0xbfc8f8b83c69a60b); AT(2472,0xbfef6297cff75cb0); AT(2480,0xbfd87de2a6aea963); AT(2488,0xbfed906bcf328d46)
+AT(2496,0xbfe1c73b39ae68c8); AT(2504,0xbfea9b66290ea1a3); AT(2512,0xbfe6a09e667f3bcd); AT(2520,0xbfe6a09e667f3bcd)
+AT(2528,0xbfea9b66290ea1a3); AT(2536,0xbfe1c73b39ae68c8); AT(2544,0xbfed906bcf328d46); AT(2552,0xbfd87de2a6aea963)
+AT(2560,0xbfef6297cff75cb0); AT(2568,0xbfc8f8b83c69a60b); AT(2576,0x0); AT(2584,0x0)
+AT(2592,0x3c7562172a361fd3); AT(2600,0x3c7562172a361fd3); AT(2608,0x3c7457e610231ac2); AT(2616,0x3c7457e610231ac2)
+AT(2624,0x3c39f630e8b6dac8); AT(2632,0x3c39f630e8b6dac8); AT(2640,0xbc8bdd3413b26456); AT(2648,0xbc8bdd3413b26456)
+AT(2656,0x3c8b25dd267f6600); AT(2664,0x3c8b25dd267f6600); AT(2672,0xbc672cedd3d5a610); AT(2680,0xbc672cedd3d5a610)
+AT(2688,0xbc626d19b9ff8d82); AT(2696,0xbc626d19b9ff8d82); AT(2704,0x0); AT(2712,0x0)
+AT(2720,0x3c626d19b9ff8d82); AT(2728,0x3c626d19b9ff8d82); AT(2736,0x3c672cedd3d5a610); AT(2744,0x3c672cedd3d5a610)
+AT(2752,0xbc8b25dd267f6600); AT(2760,0xbc8b25dd267f6600); AT(2768,0x3c8bdd3413b26456); AT(2776,0x3c8bdd3413b26456)
+AT(2784,0xbc39f630e8b6dac8); AT(2792,0xbc39f630e8b6dac8); AT(2800,0xbc7457e610231ac2); AT(2808,0xbc7457e610231ac2)
+AT(2816,0xbc7562172a361fd3); AT(2824,0xbc7562172a361fd3); AT(2832,0x8000000000000000); AT(2840,0x8000000000000000)
+AT(2848,0x41da0d9a69884b58); AT(2856,0x41da0d9a69884b58); AT(2864,0xc1962ec0e83c3fd6); AT(2872,0xc1962ec0e83c3fd6)
+AT(2880,0xc20d370f4ac7c7c6); AT(2888,0xc20d370f4ac7c7c6); AT(2896,0x4149336e30ddf26b); AT(2904,0x4149336e30ddf26b)
+AT(2912,0xc0f78c5c9ac98eca); AT(2920,0xc0f78c5c9ac98eca); AT(2928,0x40a65c84226836c3); AT(2936,0x40a65c84226836c3)
+AT(2944,0xc05a9fada817f709); AT(2952,0xc05a9fada817f709); AT(2960,0x4017641740cb524f); AT(2968,0x4017641740cb524f)
+AT(2976,0xbfe15efd0e3a4447); AT(2984,0xbfe15efd0e3a4447); AT(2992,0x3fba7ffffb5ae854); AT(3000,0x3fba7ffffb5ae854)
+AT(3008,0xbfafffffffff46fd); AT(3016,0xbfafffffffff46fd); AT(3024,0xbc8b5ec997960880); AT(3032,0xbc8b5ec997960880)
+AT(3040,0x3fe921fb54442d18); AT(3048,0x3fe921fb54442d18); AT(3056,0x7ff0000000000000); AT(3064,0x7ff0000000000000)
+AT(3072,0x40ffffffffffffff); AT(3080,0x40ffffffffffffff); AT(3088,0x3f); AT(3096,0x3f)
+AT(3104,0x3fa0000000000000); AT(3112,0x3fa0000000000000); AT(3120,0xc040000000000000); AT(3128,0xc040000000000000)
+AT(3136,0x3fc921fb54442d18); AT(3144,0x3fc921fb54442d18); AT(3152,0x0); AT(3160,0x0)
+AT(3168,0x7ff8000000000000); AT(3176,0x7ff8000000000000); AT(3184,0x3fe8000000000000); AT(3192,0x3fe8000000000000)
 #undef AT
-GLOBL J0F64<>(SB), RODATA|NOPTR, $2992
+GLOBL J0F64<>(SB), RODATA|NOPTR, $3200

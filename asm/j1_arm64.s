@@ -684,270 +684,220 @@ blocks:
 	FMOVQ 112(R12), F20
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
+	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 160(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
+	WORD $0x6ee13662 // cmhi v2.2d, v19.2d, v1.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	FMOVQ 176(R12), F2
-	VMOV V26.B16, V3.B16
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x6f500462 // ushr v2.2d, v3.2d, #48
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb89c42 // mul v2.4s, v2.4s, v24.4s
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e361c45 // eor v5.16b, v2.16b, v22.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ee6d426 // fsub v6.2d, v1.2d, v6.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e66cd27 // fmla v7.2d, v9.2d, v6.2d
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	WORD $0x4e62d485 // fadd v5.2d, v4.2d, v2.2d
-	FMOVQ 1856(R12), F6
-	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ 1872(R12), F2
-	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	VMOV V26.B16, V2.B16
+	WORD $0x4e72cc22 // fmla v2.2d, v1.2d, v18.2d
+	WORD $0x6f500443 // ushr v3.2d, v2.2d, #48
+	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F4
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ee4d424 // fsub v4.2d, v1.2d, v4.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F5
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 688(R13), F7
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 688(R13), F10
+	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4eca78e5 // zip2 v5.2d, v7.2d, v10.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 944(R13), F7
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 944(R13), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 1200(R13), F7
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 1200(R13), F8
+	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
+	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 1456(R13), F7
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 1456(R13), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
+	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 1712(R13), F7
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 1712(R13), F3
+	WORD $0x4ec338e3 // zip1 v3.2d, v7.2d, v3.2d
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	WORD $0x4e63d4c4 // fadd v4.2d, v6.2d, v3.2d
+	WORD $0x6ee2e625 // fcmgt v5.2d, v17.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	FMOVQ 1968(R12), F3
+	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
 	WORD $0x6e61ff43 // fdiv v3.2d, v26.2d, v1.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 1888(R12), F7
-	FMOVQ 1904(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 1920(R12), F7
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	FMOVQ 1984(R12), F7
+	FMOVQ 2000(R12), F8
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 2016(R12), F7
 	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 1936(R12), F7
-	FMOVQ 1952(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 1968(R12), F7
-	FMOVQ 1984(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 2000(R12), F7
-	FMOVQ 2016(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	FMOVQ 2032(R12), F7
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	FMOVQ 2048(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	FMOVQ 2048(R12), F9
+	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ 2064(R12), F7
+	FMOVQ 2080(R12), F8
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	FMOVQ 2096(R12), F7
+	FMOVQ 2112(R12), F9
+	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ 2128(R12), F7
+	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
+	FMOVQ 2144(R12), F8
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
 	VMOV V27.B16, V7.B16
-	WORD $0x4e75cc27 // fmla v7.2d, v1.2d, v21.2d
+	WORD $0x4e78cc27 // fmla v7.2d, v1.2d, v24.2d
 	WORD $0x4efbd4e9 // fsub v9.2d, v7.2d, v27.2d
-	FMOVQ 2064(R12), F10
-	VMOV V20.B16, V11.B16
+	FMOVQ 2160(R12), F10
+	VMOV V23.B16, V11.B16
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	WORD $0x4ef4d56a // fsub v10.2d, v11.2d, v20.2d
+	WORD $0x4ef7d56a // fsub v10.2d, v11.2d, v23.2d
 	VMOV V1.B16, V11.B16
-	WORD $0x4e73cd2b // fmla v11.2d, v9.2d, v19.2d
+	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
 	WORD $0x4eead56b // fsub v11.2d, v11.2d, v10.2d
-	FMOVQ 2080(R12), F12
+	FMOVQ 2176(R12), F12
 	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	FMOVQ 2096(R12), F12
+	FMOVQ 2192(R12), F12
 	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
 	WORD $0x4e63cd0b // fmla v11.2d, v8.2d, v3.2d
 	VMOV V27.B16, V8.B16
-	WORD $0x4e75cd68 // fmla v8.2d, v11.2d, v21.2d
+	WORD $0x4e78cd68 // fmla v8.2d, v11.2d, v24.2d
 	WORD $0x4efbd509 // fsub v9.2d, v8.2d, v27.2d
 	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4e73cd2b // fmla v11.2d, v9.2d, v19.2d
-	FMOVQ 2112(R12), F8
+	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
+	FMOVQ 2208(R12), F8
 	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
 	WORD $0x6e6bdd68 // fmul v8.2d, v11.2d, v11.2d
 	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	FMOVQ 2128(R12), F12
-	FMOVQ 2144(R12), F13
+	FMOVQ 2224(R12), F12
+	FMOVQ 2240(R12), F13
 	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	FMOVQ 2160(R12), F12
+	FMOVQ 2256(R12), F12
 	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 2176(R12), F13
+	FMOVQ 2272(R12), F13
 	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
 	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
-	FMOVQ 2192(R12), F9
-	FMOVQ 2208(R12), F12
+	FMOVQ 2288(R12), F9
+	FMOVQ 2304(R12), F12
 	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 2224(R12), F9
+	FMOVQ 2320(R12), F9
 	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 2240(R12), F12
+	FMOVQ 2336(R12), F12
 	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x4e391ce9 // and v9.16b, v7.16b, v25.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4eb89d29 // mul v9.4s, v9.4s, v24.4s
-	WORD $0x4eb71d29 // orr v9.16b, v9.16b, v23.16b
-	ADD $2256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e361d2d // eor v13.16b, v9.16b, v22.16b
-	ADD $2320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $2384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $2448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	ADD $2512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $2576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	WORD $0x4e69d588 // fadd v8.2d, v12.2d, v9.2d
+	WORD $0x4f4454e9 // shl v9.2d, v7.2d, #4
+	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 2352(R13), F12
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 2352(R13), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 2608(R13), F13
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 2608(R13), F9
+	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
+	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
+	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
+	WORD $0x4e6bcd89 // fmla v9.2d, v12.2d, v11.2d
+	WORD $0x4e69d5c8 // fadd v8.2d, v14.2d, v9.2d
 	WORD $0x4f7b54e7 // shl v7.2d, v7.2d, #59
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
+	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
 	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	FMOVQ 2640(R12), F8
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc29 // fmul v9.2d, v1.2d, v3.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	WORD $0x4ee3cd28 // fmls v8.2d, v9.2d, v3.2d
-	WORD $0x4ee3cd48 // fmls v8.2d, v10.2d, v3.2d
-	FMOVQ 2656(R12), F1
-	FMOVQ 2672(R12), F9
-	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
-	FMOVQ 2688(R12), F1
-	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
-	FMOVQ 2704(R12), F1
-	FMOVQ 2720(R12), F10
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	WORD $0x6e63dc28 // fmul v8.2d, v1.2d, v3.2d
+	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
+	WORD $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
+	VMOV V20.B16, V1.B16
+	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
+	WORD $0x4ee3cd21 // fmls v1.2d, v9.2d, v3.2d
+	FMOVQ 2864(R12), F8
+	FMOVQ 2880(R12), F9
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 2896(R12), F8
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ 2912(R12), F8
+	FMOVQ 2928(R12), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
 	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 2736(R12), F1
-	FMOVQ 2752(R12), F9
-	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
+	FMOVQ 2944(R12), F8
+	FMOVQ 2960(R12), F9
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 2768(R12), F1
-	FMOVQ 2784(R12), F10
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
+	FMOVQ 2976(R12), F8
+	FMOVQ 2992(R12), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
 	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 2800(R12), F1
-	FMOVQ 2816(R12), F9
-	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
+	FMOVQ 3008(R12), F8
+	FMOVQ 3024(R12), F9
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 2832(R12), F1
-	WORD $0x4e64cd21 // fmla v1.2d, v9.2d, v4.2d
-	FMOVQ 2848(R12), F4
-	WORD $0x4e64cd01 // fmla v1.2d, v8.2d, v4.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	FMOVQ 3040(R12), F6
+	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
+	FMOVQ 3056(R12), F5
+	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
+	WORD $0x6e66dc61 // fmul v1.2d, v3.2d, v6.2d
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
 	WORD $0x4e67cc61 // fmla v1.2d, v3.2d, v7.2d
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
@@ -965,391 +915,337 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 176(R12), F2
+	FMOVQ 144(R12), F2
 	FMOVQ 16(R12), F3
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	WORD $0x6f500462 // ushr v2.2d, v3.2d, #48
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	FMOVQ 32(R12), F4
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	FMOVQ 48(R12), F5
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 80(R12), F8
-	WORD $0x6e281c49 // eor v9.16b, v2.16b, v8.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4eead42a // fsub v10.2d, v1.2d, v10.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e6acd6e // fmla v14.2d, v11.2d, v10.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e6acdab // fmla v11.2d, v13.2d, v10.2d
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4e6acd62 // fmla v2.2d, v11.2d, v10.2d
-	WORD $0x4e62d4e9 // fadd v9.2d, v7.2d, v2.2d
-	FMOVQ 1856(R12), F10
-	WORD $0x6ee3e54a // fcmgt v10.2d, v10.2d, v3.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 688(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 688(R13), F11
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
+	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 944(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 944(R13), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1200(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1200(R13), F9
+	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
+	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1456(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1456(R13), F9
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
+	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1712(R13), F8
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1712(R13), F2
+	WORD $0x4ec23902 // zip1 v2.2d, v8.2d, v2.2d
+	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
+	WORD $0x4e62d4e5 // fadd v5.2d, v7.2d, v2.2d
+	FMOVQ 160(R12), F6
+	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e67cc22 // fmla v2.2d, v1.2d, v7.2d
-	WORD $0x6eaa1c49 // bit v9.16b, v2.16b, v10.16b
-	FMOVQ 1872(R12), F2
+	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
+	FMOVQ 1968(R12), F2
 	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
 	FMOVQ 16(R12), F3
 	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	FMOVQ 1888(R12), F11
-	FMOVQ 1904(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 1920(R12), F11
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 1936(R12), F11
-	FMOVQ 1952(R12), F13
-	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 1968(R12), F11
-	FMOVQ 1984(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 2000(R12), F11
-	FMOVQ 2016(R12), F13
-	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2032(R12), F11
-	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
-	FMOVQ 2048(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 96(R12), F11
-	FMOVQ 0(R12), F13
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	FMOVQ 0(R12), F14
-	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
-	FMOVQ 2064(R12), F16
-	FMOVQ 112(R12), F17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	FMOVQ 128(R12), F18
-	VMOV V1.B16, V19.B16
-	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
-	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
-	FMOVQ 2080(R12), F20
-	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	FMOVQ 2096(R12), F20
-	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
-	FMOVQ 160(R12), F15
-	WORD $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
-	WORD $0x6e2059f4 // mvn v20.16b, v15.16b
-	FMOVQ 2864(R12), F21
-	WORD $0x6ee1e6b5 // fcmgt v21.2d, v21.2d, v1.2d
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	FMOVQ 1984(R12), F8
+	FMOVQ 2000(R12), F9
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ 2016(R12), F8
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	FMOVQ 2032(R12), F8
+	FMOVQ 2048(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2064(R12), F8
+	FMOVQ 2080(R12), F9
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 2096(R12), F8
+	FMOVQ 2112(R12), F10
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
+	FMOVQ 2128(R12), F8
+	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
+	FMOVQ 2144(R12), F9
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ 48(R12), F8
+	FMOVQ 0(R12), F10
+	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
+	FMOVQ 0(R12), F11
+	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
+	FMOVQ 2160(R12), F13
+	FMOVQ 64(R12), F14
+	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
+	FMOVQ 64(R12), F15
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	FMOVQ 80(R12), F15
+	VMOV V1.B16, V16.B16
+	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
+	WORD $0x4eeed610 // fsub v16.2d, v16.2d, v14.2d
+	FMOVQ 2176(R12), F17
+	WORD $0x4e71cd8e // fmla v14.2d, v12.2d, v17.2d
+	FMOVQ 2192(R12), F17
+	WORD $0x4e71cd8e // fmla v14.2d, v12.2d, v17.2d
+	FMOVQ 128(R12), F12
+	WORD $0x6ee1358c // cmhi v12.2d, v12.2d, v1.2d
+	WORD $0x6e205991 // mvn v17.16b, v12.16b
+	FMOVQ 3072(R12), F18
+	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e351e96 // and v22.16b, v20.16b, v21.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
+	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
+	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6f480437 // ushr v23.2d, v1.2d, #56
-	FMOVQ 2880(R12), F24
-	WORD $0x4e381c38 // and v24.16b, v1.16b, v24.16b
-	FMOVQ 2896(R12), F25
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
+	FMOVQ 3088(R12), F21
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	FMOVQ 3104(R12), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df1a // fmul v26.2d, v24.2d, v25.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df08 // fmul v8.2d, v24.2d, v25.2d
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df05 // fmul v5.2d, v24.2d, v25.2d
-	WORD $0x6ee0f8a4 // fneg v4.2d, v5.2d
-	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
-	FMOVQ 2912(R12), F25
-	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
-	WORD $0x4e618b39 // frintn v25.2d, v25.2d
-	FMOVQ 2928(R12), F18
-	WORD $0x4e72cf3a // fmla v26.2d, v25.2d, v18.2d
-	WORD $0x4e7bd752 // fadd v18.2d, v26.2d, v27.2d
-	WORD $0x4e68d659 // fadd v25.2d, v18.2d, v8.2d
-	WORD $0x4e6ed739 // fadd v25.2d, v25.2d, v14.2d
-	WORD $0x4eeed73a // fsub v26.2d, v25.2d, v14.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4e68d65a // fadd v26.2d, v18.2d, v8.2d
-	WORD $0x4ef2d75b // fsub v27.2d, v26.2d, v18.2d
-	WORD $0x4efbd74b // fsub v11.2d, v26.2d, v27.2d
-	WORD $0x4eebd64b // fsub v11.2d, v18.2d, v11.2d
-	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
-	WORD $0x4e65d4cb // fadd v11.2d, v6.2d, v5.2d
-	WORD $0x4ee6d572 // fsub v18.2d, v11.2d, v6.2d
-	WORD $0x4ef2d57b // fsub v27.2d, v11.2d, v18.2d
-	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
-	WORD $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e6bd746 // fadd v6.2d, v26.2d, v11.2d
-	WORD $0x4efad4d2 // fsub v18.2d, v6.2d, v26.2d
-	WORD $0x4ef2d4db // fsub v27.2d, v6.2d, v18.2d
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb64 // fneg v4.2d, v27.2d
+	WORD $0x4e76cea4 // fmla v4.2d, v21.2d, v22.2d
+	FMOVQ 3120(R12), F22
+	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
+	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
+	FMOVQ 3136(R12), F15
+	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
+	WORD $0x4e78d6ef // fadd v15.2d, v23.2d, v24.2d
+	WORD $0x4e79d5f6 // fadd v22.2d, v15.2d, v25.2d
+	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
+	WORD $0x4eebd6d7 // fsub v23.2d, v22.2d, v11.2d
+	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
+	WORD $0x4e79d5f7 // fadd v23.2d, v15.2d, v25.2d
+	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
+	WORD $0x4ef8d6e8 // fsub v8.2d, v23.2d, v24.2d
+	WORD $0x4ee8d5e8 // fsub v8.2d, v15.2d, v8.2d
+	WORD $0x4ef8d72f // fsub v15.2d, v25.2d, v24.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
+	WORD $0x4efad5f8 // fsub v24.2d, v15.2d, v26.2d
+	WORD $0x4ef8d5f9 // fsub v25.2d, v15.2d, v24.2d
+	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
+	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
 	MOVD $·tableca0f71e0(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V15.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x4e6bcf04 // fmla v4.2d, v24.2d, v11.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	VLD1 (R13), V15.D[1]
+	WORD $0x4e6fcea4 // fmla v4.2d, v21.2d, v15.2d
+	WORD $0x4e64d704 // fadd v4.2d, v24.2d, v4.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 2944(R12), F5
-	WORD $0x6e65dcc8 // fmul v8.2d, v6.2d, v5.2d
-	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e70cccb // fmla v11.2d, v6.2d, v16.2d
-	WORD $0x4e65cc8b // fmla v11.2d, v4.2d, v5.2d
-	WORD $0x4e6bd504 // fadd v4.2d, v8.2d, v11.2d
-	WORD $0x4ee4d505 // fsub v5.2d, v8.2d, v4.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6eb61f2d // bit v13.16b, v25.16b, v22.16b
-	WORD $0x6eb61c93 // bit v19.16b, v4.16b, v22.16b
-	WORD $0x6eb61cb1 // bit v17.16b, v5.16b, v22.16b
+	FMOVQ 3152(R12), F8
+	WORD $0x6e68df2f // fmul v15.2d, v25.2d, v8.2d
+	WORD $0x6ee0f9f4 // fneg v20.2d, v15.2d
+	WORD $0x4e68cf34 // fmla v20.2d, v25.2d, v8.2d
+	WORD $0x4e6dcf34 // fmla v20.2d, v25.2d, v13.2d
+	WORD $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
+	WORD $0x4e74d5e4 // fadd v4.2d, v15.2d, v20.2d
+	WORD $0x4ee4d5e8 // fsub v8.2d, v15.2d, v4.2d
+	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD $0x6eb31eca // bit v10.16b, v22.16b, v19.16b
+	WORD $0x6eb31c90 // bit v16.16b, v4.16b, v19.16b
+	WORD $0x6eb31d0e // bit v14.16b, v8.16b, v19.16b
 usual2:
 usual1:
-	WORD $0x4e63cd93 // fmla v19.2d, v12.2d, v3.2d
-	FMOVQ 96(R12), F4
-	VMOV V14.B16, V5.B16
-	WORD $0x4e64ce65 // fmla v5.2d, v19.2d, v4.2d
-	WORD $0x4eeed4a4 // fsub v4.2d, v5.2d, v14.2d
-	WORD $0x4ee585a5 // add v5.2d, v13.2d, v5.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e66cc93 // fmla v19.2d, v4.2d, v6.2d
-	FMOVQ 2112(R12), F4
-	WORD $0x6ee484a4 // sub v4.2d, v5.2d, v4.2d
-	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
-	WORD $0x6e65de66 // fmul v6.2d, v19.2d, v5.2d
-	FMOVQ 2128(R12), F8
-	FMOVQ 2144(R12), F11
-	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
-	FMOVQ 2160(R12), F8
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	FMOVQ 2176(R12), F11
-	WORD $0x4e65cd0b // fmla v11.2d, v8.2d, v5.2d
-	WORD $0x4e6bccd1 // fmla v17.2d, v6.2d, v11.2d
-	FMOVQ 2192(R12), F6
-	FMOVQ 2208(R12), F8
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	FMOVQ 2224(R12), F6
-	WORD $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	FMOVQ 2240(R12), F8
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	FMOVQ 48(R12), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $2256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 80(R12), F11
-	WORD $0x6e2b1ccb // eor v11.16b, v6.16b, v11.16b
-	ADD $2320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	ADD $2384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $2448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $2512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $2576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	WORD $0x4e71cd86 // fmla v6.2d, v12.2d, v17.2d
-	WORD $0x4e73cd86 // fmla v6.2d, v12.2d, v19.2d
-	WORD $0x4e66d505 // fadd v5.2d, v8.2d, v6.2d
+	WORD $0x4e63cd30 // fmla v16.2d, v9.2d, v3.2d
+	FMOVQ 48(R12), F4
+	VMOV V11.B16, V8.B16
+	WORD $0x4e64ce08 // fmla v8.2d, v16.2d, v4.2d
+	WORD $0x4eebd504 // fsub v4.2d, v8.2d, v11.2d
+	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
+	FMOVQ 80(R12), F9
+	WORD $0x4e69cc90 // fmla v16.2d, v4.2d, v9.2d
+	FMOVQ 2208(R12), F4
+	WORD $0x6ee48504 // sub v4.2d, v8.2d, v4.2d
+	WORD $0x6e70de08 // fmul v8.2d, v16.2d, v16.2d
+	WORD $0x6e68de09 // fmul v9.2d, v16.2d, v8.2d
+	FMOVQ 2224(R12), F10
+	FMOVQ 2240(R12), F11
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 2256(R12), F10
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	FMOVQ 2272(R12), F11
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	WORD $0x4e6bcd2e // fmla v14.2d, v9.2d, v11.2d
+	FMOVQ 2288(R12), F9
+	FMOVQ 2304(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 2320(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 2336(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
+	FMOVQ 32(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 2352(R13), F10
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 2352(R13), F11
+	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 2608(R13), F11
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 2608(R13), F9
+	WORD $0x4ec93969 // zip1 v9.2d, v11.2d, v9.2d
+	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
+	WORD $0x4e6ecd49 // fmla v9.2d, v10.2d, v14.2d
+	WORD $0x4e70cd49 // fmla v9.2d, v10.2d, v16.2d
+	WORD $0x4e69d5a8 // fadd v8.2d, v13.2d, v9.2d
 	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	FMOVQ 144(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ 2640(R12), F5
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	FMOVQ 96(R12), F9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
+	FMOVQ 112(R12), F8
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc28 // fmul v8.2d, v1.2d, v3.2d
-	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
+	WORD $0x6e63dc2a // fmul v10.2d, v1.2d, v3.2d
+	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
 	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD $0x4ee3cd05 // fmls v5.2d, v8.2d, v3.2d
-	WORD $0x4ee3cd65 // fmls v5.2d, v11.2d, v3.2d
-	FMOVQ 2656(R12), F1
-	FMOVQ 2672(R12), F8
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	FMOVQ 2688(R12), F1
-	WORD $0x4e6acc28 // fmla v8.2d, v1.2d, v10.2d
-	FMOVQ 2704(R12), F1
-	FMOVQ 2720(R12), F11
-	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
-	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
-	FMOVQ 2736(R12), F1
-	FMOVQ 2752(R12), F8
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	FMOVQ 2768(R12), F1
-	FMOVQ 2784(R12), F11
-	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
-	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
-	FMOVQ 2800(R12), F1
-	FMOVQ 2816(R12), F8
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	FMOVQ 2832(R12), F1
-	WORD $0x4e67cd01 // fmla v1.2d, v8.2d, v7.2d
-	FMOVQ 2848(R12), F7
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
+	WORD $0x4ee3cd48 // fmls v8.2d, v10.2d, v3.2d
+	WORD $0x4ee3cd68 // fmls v8.2d, v11.2d, v3.2d
+	FMOVQ 2864(R12), F1
+	FMOVQ 2880(R12), F10
+	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
+	FMOVQ 2896(R12), F1
+	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
+	FMOVQ 2912(R12), F1
+	FMOVQ 2928(R12), F11
+	WORD $0x4e66cc2b // fmla v11.2d, v1.2d, v6.2d
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	FMOVQ 2944(R12), F1
+	FMOVQ 2960(R12), F10
+	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 2976(R12), F1
+	FMOVQ 2992(R12), F11
+	WORD $0x4e66cc2b // fmla v11.2d, v1.2d, v6.2d
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	FMOVQ 3008(R12), F1
+	FMOVQ 3024(R12), F10
+	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 3040(R12), F1
+	WORD $0x4e66cd41 // fmla v1.2d, v10.2d, v6.2d
+	FMOVQ 3056(R12), F6
+	WORD $0x4e66cd01 // fmla v1.2d, v8.2d, v6.2d
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	WORD $0x6ea21d21 // bit v1.16b, v9.16b, v2.16b
-	WORD $0x4e261c02 // and v2.16b, v0.16b, v6.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	WORD $0x4e291c02 // and v2.16b, v0.16b, v9.16b
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
+	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 2960(R12), F3
+	FMOVQ 3168(R12), F3
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 2976(R12), F3
+	FMOVQ 3184(R12), F3
 	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6eb51c22 // bit v2.16b, v1.16b, v21.16b
-	WORD $0x6eaf1c22 // bit v2.16b, v1.16b, v15.16b
+	WORD $0x6eb21c22 // bit v2.16b, v1.16b, v18.16b
+	WORD $0x6eac1c22 // bit v2.16b, v1.16b, v12.16b
 	VMOV V2.B16, V1.B16
 usual3:
 	FMOVQ F1, 0(R4)
@@ -1364,7 +1260,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 2992(R12), F0
+	FMOVQ 3200(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy4:
@@ -1396,98 +1292,105 @@ done:
 
 #define AT(offset, word) DATA J1F64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0xf); AT(40,0xf); AT(48,0x808080808080808); AT(56,0x808080808080808)
-AT(64,0x706050403020100); AT(72,0x706050403020100); AT(80,0x4040404040404040); AT(88,0x4040404040404040)
-AT(96,0x40145f306dc9c883); AT(104,0x40145f306dc9c883); AT(112,0x3fb8000000000000); AT(120,0x3fb8000000000000)
-AT(128,0xbfc921fb54442d18); AT(136,0xbfc921fb54442d18); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
-AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x3fc0000000000000); AT(184,0x3fc0000000000000)
-AT(192,0x3fdfc00000000000); AT(200,0x3fd65c0000000000); AT(208,0x3fe0580000000000); AT(216,0x3fe2900000000000)
-AT(224,0x3fe18c0000000000); AT(232,0x3fdb440000000000); AT(240,0x3fcee00000000000); AT(248,0x3fa1000000000000)
-AT(256,0xbfc3e80000000000); AT(264,0xbfd2840000000000); AT(272,0xbfd6140000000000); AT(280,0xbfd4580000000000)
-AT(288,0xbfcc400000000000); AT(296,0xbfb4900000000000); AT(304,0x3fb1900000000000); AT(312,0x3fc8880000000000)
-AT(320,0x0); AT(328,0x3fe8000000000000); AT(336,0x3ff4000000000000); AT(344,0x3ffc000000000000)
-AT(352,0x4002000000000000); AT(360,0x4006000000000000); AT(368,0x400a000000000000); AT(376,0x400e000000000000)
-AT(384,0x4011000000000000); AT(392,0x4013000000000000); AT(400,0x4015000000000000); AT(408,0x4017000000000000)
-AT(416,0x4019000000000000); AT(424,0x401b000000000000); AT(432,0x401d000000000000); AT(440,0x401f000000000000)
-AT(448,0xbe37a77e4a03fe4e); AT(456,0xbe66e2d5802695c2); AT(464,0xbe702764d1277868); AT(472,0xbe71305783bc84e4)
-AT(480,0xbe6cadfb286d7af4); AT(488,0xbe6088ccf6e56471); AT(496,0xbe17b45a837e7ec2); AT(504,0x3e5e2d77434cf9bf)
-AT(512,0x3e6b596e570904b5); AT(520,0x3e70a419a4dfdb12); AT(528,0x3e6f9668dcc6fb98); AT(536,0x3e66c7053e9debe7)
-AT(544,0x3e51c5cfbbbd51cb); AT(552,0xbe4b341a51a6895f); AT(560,0xbe64b114f9931251); AT(568,0xbe6da325f912ef76)
-AT(576,0xbdef38526162c065); AT(584,0x3ea11d31cfed3757); AT(592,0x3e90a5e4843fbda5); AT(600,0xbe72670d929c8eba)
-AT(608,0xbe98b33b50d53f9d); AT(616,0xbea38e5289e7e3a1); AT(624,0xbea64ecd91435d0f); AT(632,0xbea405bb7b96a49d)
-AT(640,0xbe9a85388caf2b7c); AT(648,0xbe7cc99d0a2d3cbc); AT(656,0x3e8af468773fbe3e); AT(664,0x3e9ecc39f46634f6)
-AT(672,0x3ea47103f1982aee); AT(680,0x3ea4c516709eacfe); AT(688,0x3ea062172955a640); AT(696,0x3e90b7c43a2fdc68)
-AT(704,0x3ea6c2e38e3c58e0); AT(712,0x3ed197b17491125b); AT(720,0x3ed8e5753b863e82); AT(728,0x3eda9f9d1a332c8b)
-AT(736,0x3ed669c59052fde5); AT(744,0x3eca7eea7b9e4d55); AT(752,0x3e939527224b4dd0); AT(760,0xbec5dd127a5335b6)
-AT(768,0xbed47c6ceecf8f0f); AT(776,0xbed9523a6759f8a8); AT(784,0xbed86954f9d936f5); AT(792,0xbed20b9f51a8a5a5)
-AT(800,0xbebefb80e09c7977); AT(808,0x3eb05f7a60c8182c); AT(816,0x3ecd8664b4a468ba); AT(824,0x3ed5dce087a1c4cf)
-AT(832,0xbdd4bc365c1cf8bf); AT(840,0xbf058c67ac054f7a); AT(848,0xbef5702eb3844862); AT(856,0x3ed34a1b38df75e3)
-AT(864,0x3efdd07404066494); AT(872,0x3f07fdff972f6f88); AT(880,0x3f0baccbb4be7e13); AT(888,0x3f0931b20836415d)
-AT(896,0x3f012e28d610c02a); AT(904,0x3ee600deca0dafe6); AT(912,0xbeecb41d9a15325e); AT(920,0xbf01fe822f7ec47e)
-AT(928,0xbf088f899a7e5274); AT(936,0xbf097b43349007f0); AT(944,0xbf04aa06d049efd6); AT(952,0xbef6a32eee518f82)
-AT(960,0xbf0c71c66509ecc9); AT(968,0xbf3121bbbbeebf41); AT(976,0xbf3852eedb480116); AT(984,0xbf3a2c441d4baefb)
-AT(992,0xbf364eb663624697); AT(1000,0xbf2b42d1c2fc7b16); AT(1008,0xbf00ddb9c6d54b6d); AT(1016,0x3f235bcdec0d30ca)
-AT(1024,0x3f331fa0d8be3823); AT(1032,0x3f382c6b9b175910); AT(1040,0x3f37ca5953ec100a); AT(1048,0x3f322afe42ed9ad4)
-AT(1056,0x3f2157525a981468); AT(1064,0xbf03f15a580dc2f6); AT(1072,0xbf29909ee96fa475); AT(1080,0xbf33e89c9ff335d5)
-AT(1088,0xbd9000af698a525a); AT(1096,0x3f604d115dac6f3f); AT(1104,0x3f50c24a2ce42d73); AT(1112,0xbf244d628c34bd0d)
-AT(1120,0xbf550f98066d7077); AT(1128,0xbf6164bc8f42e527); AT(1136,0xbf6465220399c68a); AT(1144,0xbf62f10087bcd360)
-AT(1152,0xbf5adc9c263d8132); AT(1160,0xbf449c0845e44b73); AT(1168,0x3f400f33d20e0719); AT(1176,0x3f580f9e6578c519)
-AT(1184,0x3f61271f83cc1706); AT(1192,0x3f6252e1896e89b8); AT(1200,0x3f5ec97741b6bd1c); AT(1208,0x3f52456fc1cbac94)
-AT(1216,0x3f65555555630c88); AT(1224,0x3f8266806dc168c0); AT(1232,0x3f8a4109b6c7924c); AT(1240,0x3f8c8329254e37cb)
-AT(1248,0x3f88bfcef04789e2); AT(1256,0x3f7fb4ad7874b172); AT(1264,0x3f5e8b624d8755b6); AT(1272,0xbf71694f454fa0f5)
-AT(1280,0xbf8301d5a87e0c81); AT(1288,0xbf88e9d558152326); AT(1296,0xbf8942e74e703e45); AT(1304,0xbf84230bd8f1a3b0)
-AT(1312,0xbf75a9687f4d5987); AT(1320,0x3f2e5d326088431c); AT(1328,0x3f766cf557bbba98); AT(1336,0x3f83049195e79a35)
-AT(1344,0xbd1ae30c76621ab2); AT(1352,0xbfa8cd6eea108385); AT(1360,0xbf9add14282a6565); AT(1368,0x3f5062593bff576e)
-AT(1376,0x3f9c2393af9086e1); AT(1384,0x3fa8663ed0e6286e); AT(1392,0x3fad65437ca579b3); AT(1400,0x3fac22b820eea9d1)
-AT(1408,0x3fa510368c169e64); AT(1416,0x3f93bbc8af43566b); AT(1424,0xbf77551d8fb2cba1); AT(1432,0xbf9cf386999d7d49)
-AT(1440,0xbfa659f837d25c1f); AT(1448,0xbfa8f89ac6d9f0fc); AT(1456,0xbfa5f8ff4e4ee6da); AT(1464,0xbf9c80b08eee2bd2)
-AT(1472,0xbfafffffffffff98); AT(1480,0xbfc0a0c0db7b482a); AT(1488,0xbfc7eb869c3ffd2c); AT(1496,0xbfca60bce67beccd)
-AT(1504,0xbfc795b6928a7549); AT(1512,0xbfc03b7c2bb869b9); AT(1520,0xbfa7d406f074d791); AT(1528,0x3fa41b14a333e86e)
-AT(1536,0x3fbcd35936f77a46); AT(1544,0x3fc44e05f205310d); AT(1552,0x3fc59d04cbc160fa); AT(1560,0x3fc2459b6e90fb9b)
-AT(1568,0x3fb67111656d7860); AT(1576,0x3f915d3cbfe859ba); AT(1584,0xbfab330b153f3975); AT(1592,0xbfbb6db068ac428e)
-AT(1600,0xbc6155c2a49b56c3); AT(1608,0x3fd982670c5b1de0); AT(1616,0x3fce635e42cdaff7); AT(1624,0x3fa335208cb079a7)
-AT(1632,0xbfc49acaa2116f51); AT(1640,0xbfd46b289f8ff62b); AT(1648,0xbfda0b5442105219); AT(1656,0xbfda41d16b719ac8)
-AT(1664,0xbfd5494d6555562b); AT(1672,0xbfc8dcd6272187c4); AT(1680,0xbf9c0551ba8a6009); AT(1688,0x3fc0cd74d6d33ba3)
-AT(1696,0x3fcfcbbf789461bf); AT(1704,0x3fd3496c9cd50fb3); AT(1712,0x3fd21517a8f84f2a); AT(1720,0x3fc9aa5978744dd1)
-AT(1728,0x3f70000000000000); AT(1736,0xbf1fe29949743880); AT(1744,0xbf1f2d116599a358); AT(1752,0x3f14775db9889c4a)
-AT(1760,0x3f04311d10375f4c); AT(1768,0xbf0bd54e5a1f7e1c); AT(1776,0xbf17eba6363f6136); AT(1784,0x3efb7f7c782dbda1)
-AT(1792,0xbf02ac250af9886d); AT(1800,0x3f1f6a7580bdb972); AT(1808,0xbf06b0554acfeb1e); AT(1816,0xbf133fd0b40b1d89)
-AT(1824,0xbef29d693505d957); AT(1832,0xbea16f97105ad33e); AT(1840,0xbef6dfe973a8f923); AT(1848,0xbf090f65c055f8c3)
-AT(1856,0x3ff1000000000000); AT(1864,0x3ff1000000000000); AT(1872,0x4000000000000000); AT(1880,0x4000000000000000)
-AT(1888,0xc1b2c755e7209b8d); AT(1896,0xc1b2c755e7209b8d); AT(1904,0x416fb7a9a7848fc4); AT(1912,0x416fb7a9a7848fc4)
-AT(1920,0x41e5798833351374); AT(1928,0x41e5798833351374); AT(1936,0xc122586a4845126c); AT(1944,0xc122586a4845126c)
-AT(1952,0x40d260ba2438c11e); AT(1960,0x40d260ba2438c11e); AT(1968,0xc0843d8ab46dc07d); AT(1976,0xc0843d8ab46dc07d)
-AT(1984,0x403e95efa22375ce); AT(1992,0x403e95efa22375ce); AT(2000,0xc002f45c962514fc); AT(2008,0xc002f45c962514fc)
-AT(2016,0x3fd7bccc65a7bf84); AT(2024,0x3fd7bccc65a7bf84); AT(2032,0xbfc4ffffffe2a22d); AT(2040,0xbfc4ffffffe2a22d)
-AT(2048,0x3fd7ffffffffff61); AT(2056,0x3fd7ffffffffff61); AT(2064,0x3c61a62633145c07); AT(2072,0x3c61a62633145c07)
-AT(2080,0xbc61a62633145c07); AT(2088,0xbc61a62633145c07); AT(2096,0x38ef1976b7ed8fbc); AT(2104,0x38ef1976b7ed8fbc)
-AT(2112,0xc); AT(2120,0xc); AT(2128,0x3ec71cad7005f8b4); AT(2136,0x3ec71cad7005f8b4)
-AT(2144,0xbf2a01a010990110); AT(2152,0xbf2a01a010990110); AT(2160,0x3f8111111110f5b5); AT(2168,0x3f8111111110f5b5)
-AT(2176,0xbfc5555555555555); AT(2184,0xbfc5555555555555); AT(2192,0x3ef9ffe2d174941e); AT(2200,0x3ef9ffe2d174941e)
-AT(2208,0xbf56c16c08516e44); AT(2216,0xbf56c16c08516e44); AT(2224,0x3fa555555554f6e3); AT(2232,0x3fa555555554f6e3)
-AT(2240,0xbfdffffffffffffd); AT(2248,0xbfdffffffffffffd); AT(2256,0x3ff0000000000000); AT(2264,0x3fef6297cff75cb0)
-AT(2272,0x3fed906bcf328d46); AT(2280,0x3fea9b66290ea1a3); AT(2288,0x3fe6a09e667f3bcd); AT(2296,0x3fe1c73b39ae68c8)
-AT(2304,0x3fd87de2a6aea963); AT(2312,0x3fc8f8b83c69a60b); AT(2320,0x0); AT(2328,0xbfc8f8b83c69a60b)
-AT(2336,0xbfd87de2a6aea963); AT(2344,0xbfe1c73b39ae68c8); AT(2352,0xbfe6a09e667f3bcd); AT(2360,0xbfea9b66290ea1a3)
-AT(2368,0xbfed906bcf328d46); AT(2376,0xbfef6297cff75cb0); AT(2384,0x8000000000000000); AT(2392,0xbfc8f8b83c69a60b)
-AT(2400,0xbfd87de2a6aea963); AT(2408,0xbfe1c73b39ae68c8); AT(2416,0xbfe6a09e667f3bcd); AT(2424,0xbfea9b66290ea1a3)
-AT(2432,0xbfed906bcf328d46); AT(2440,0xbfef6297cff75cb0); AT(2448,0xbff0000000000000); AT(2456,0xbfef6297cff75cb0)
-AT(2464,0xbfed906bcf328d46); AT(2472,0xbfea9b66290ea1a3); AT(2480,0xbfe6a09e667f3bcd); AT(2488,0xbfe1c73b39ae68c8)
-AT(2496,0xbfd87de2a6aea963); AT(2504,0xbfc8f8b83c69a60b); AT(2512,0x0); AT(2520,0x3c7562172a361fd3)
-AT(2528,0x3c7457e610231ac2); AT(2536,0x3c39f630e8b6dac8); AT(2544,0xbc8bdd3413b26456); AT(2552,0x3c8b25dd267f6600)
-AT(2560,0xbc672cedd3d5a610); AT(2568,0xbc626d19b9ff8d82); AT(2576,0x0); AT(2584,0x3c626d19b9ff8d82)
-AT(2592,0x3c672cedd3d5a610); AT(2600,0xbc8b25dd267f6600); AT(2608,0x3c8bdd3413b26456); AT(2616,0xbc39f630e8b6dac8)
-AT(2624,0xbc7457e610231ac2); AT(2632,0xbc7562172a361fd3); AT(2640,0x3fe45f306dc9c883); AT(2648,0x3fe45f306dc9c883)
-AT(2656,0xc1ddc8f446e32b11); AT(2664,0xc1ddc8f446e32b11); AT(2672,0x419974abefbdf1b9); AT(2680,0x419974abefbdf1b9)
-AT(2688,0x4210a9877978e114); AT(2696,0x4210a9877978e114); AT(2704,0xc14d1d3c5d4cd0ad); AT(2712,0xc14d1d3c5d4cd0ad)
-AT(2720,0x40fb8b903d2b7b3c); AT(2728,0x40fb8b903d2b7b3c); AT(2736,0xc0aac0250ada6cb5); AT(2744,0xc0aac0250ada6cb5)
-AT(2752,0x40608a3d572d72d6); AT(2760,0x40608a3d572d72d6); AT(2768,0xc01ef49c042191d9); AT(2776,0xc01ef49c042191d9)
-AT(2784,0x3fe9c4fcac70d105); AT(2792,0x3fe9c4fcac70d105); AT(2800,0xbfc8bffffd5fdf50); AT(2808,0xbfc8bffffd5fdf50)
-AT(2816,0x3fc7ffffffffcbae); AT(2824,0x3fc7ffffffffcbae); AT(2832,0xbc6c0991c3407a62); AT(2840,0xbc6c0991c3407a62)
-AT(2848,0x3fe921fb54442d18); AT(2856,0x3fe921fb54442d18); AT(2864,0x7ff0000000000000); AT(2872,0x7ff0000000000000)
-AT(2880,0x40ffffffffffffff); AT(2888,0x40ffffffffffffff); AT(2896,0x3f); AT(2904,0x3f)
-AT(2912,0x3fa0000000000000); AT(2920,0x3fa0000000000000); AT(2928,0xc040000000000000); AT(2936,0xc040000000000000)
-AT(2944,0x3fc921fb54442d18); AT(2952,0x3fc921fb54442d18); AT(2960,0x0); AT(2968,0x0)
-AT(2976,0x7ff8000000000000); AT(2984,0x7ff8000000000000); AT(2992,0x3fe8000000000000); AT(3000,0x3fe8000000000000)
+AT(32,0xf0); AT(40,0xf0); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
+AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
+AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x3fe45f306dc9c883); AT(120,0x3fe45f306dc9c883)
+AT(128,0x4270000000000000); AT(136,0x4270000000000000); AT(144,0x3fc0000000000000); AT(152,0x3fc0000000000000)
+AT(160,0x3ff1000000000000); AT(168,0x3ff1000000000000); AT(176,0x3fdfc00000000000); AT(184,0x0)
+AT(192,0x3fd65c0000000000); AT(200,0x3fe8000000000000); AT(208,0x3fe0580000000000); AT(216,0x3ff4000000000000)
+AT(224,0x3fe2900000000000); AT(232,0x3ffc000000000000); AT(240,0x3fe18c0000000000); AT(248,0x4002000000000000)
+AT(256,0x3fdb440000000000); AT(264,0x4006000000000000); AT(272,0x3fcee00000000000); AT(280,0x400a000000000000)
+AT(288,0x3fa1000000000000); AT(296,0x400e000000000000); AT(304,0xbfc3e80000000000); AT(312,0x4011000000000000)
+AT(320,0xbfd2840000000000); AT(328,0x4013000000000000); AT(336,0xbfd6140000000000); AT(344,0x4015000000000000)
+AT(352,0xbfd4580000000000); AT(360,0x4017000000000000); AT(368,0xbfcc400000000000); AT(376,0x4019000000000000)
+AT(384,0xbfb4900000000000); AT(392,0x401b000000000000); AT(400,0x3fb1900000000000); AT(408,0x401d000000000000)
+AT(416,0x3fc8880000000000); AT(424,0x401f000000000000); AT(432,0xbe37a77e4a03fe4e); AT(440,0xbdef38526162c065)
+AT(448,0xbe66e2d5802695c2); AT(456,0x3ea11d31cfed3757); AT(464,0xbe702764d1277868); AT(472,0x3e90a5e4843fbda5)
+AT(480,0xbe71305783bc84e4); AT(488,0xbe72670d929c8eba); AT(496,0xbe6cadfb286d7af4); AT(504,0xbe98b33b50d53f9d)
+AT(512,0xbe6088ccf6e56471); AT(520,0xbea38e5289e7e3a1); AT(528,0xbe17b45a837e7ec2); AT(536,0xbea64ecd91435d0f)
+AT(544,0x3e5e2d77434cf9bf); AT(552,0xbea405bb7b96a49d); AT(560,0x3e6b596e570904b5); AT(568,0xbe9a85388caf2b7c)
+AT(576,0x3e70a419a4dfdb12); AT(584,0xbe7cc99d0a2d3cbc); AT(592,0x3e6f9668dcc6fb98); AT(600,0x3e8af468773fbe3e)
+AT(608,0x3e66c7053e9debe7); AT(616,0x3e9ecc39f46634f6); AT(624,0x3e51c5cfbbbd51cb); AT(632,0x3ea47103f1982aee)
+AT(640,0xbe4b341a51a6895f); AT(648,0x3ea4c516709eacfe); AT(656,0xbe64b114f9931251); AT(664,0x3ea062172955a640)
+AT(672,0xbe6da325f912ef76); AT(680,0x3e90b7c43a2fdc68); AT(688,0x3ea6c2e38e3c58e0); AT(696,0xbdd4bc365c1cf8bf)
+AT(704,0x3ed197b17491125b); AT(712,0xbf058c67ac054f7a); AT(720,0x3ed8e5753b863e82); AT(728,0xbef5702eb3844862)
+AT(736,0x3eda9f9d1a332c8b); AT(744,0x3ed34a1b38df75e3); AT(752,0x3ed669c59052fde5); AT(760,0x3efdd07404066494)
+AT(768,0x3eca7eea7b9e4d55); AT(776,0x3f07fdff972f6f88); AT(784,0x3e939527224b4dd0); AT(792,0x3f0baccbb4be7e13)
+AT(800,0xbec5dd127a5335b6); AT(808,0x3f0931b20836415d); AT(816,0xbed47c6ceecf8f0f); AT(824,0x3f012e28d610c02a)
+AT(832,0xbed9523a6759f8a8); AT(840,0x3ee600deca0dafe6); AT(848,0xbed86954f9d936f5); AT(856,0xbeecb41d9a15325e)
+AT(864,0xbed20b9f51a8a5a5); AT(872,0xbf01fe822f7ec47e); AT(880,0xbebefb80e09c7977); AT(888,0xbf088f899a7e5274)
+AT(896,0x3eb05f7a60c8182c); AT(904,0xbf097b43349007f0); AT(912,0x3ecd8664b4a468ba); AT(920,0xbf04aa06d049efd6)
+AT(928,0x3ed5dce087a1c4cf); AT(936,0xbef6a32eee518f82); AT(944,0xbf0c71c66509ecc9); AT(952,0xbd9000af698a525a)
+AT(960,0xbf3121bbbbeebf41); AT(968,0x3f604d115dac6f3f); AT(976,0xbf3852eedb480116); AT(984,0x3f50c24a2ce42d73)
+AT(992,0xbf3a2c441d4baefb); AT(1000,0xbf244d628c34bd0d); AT(1008,0xbf364eb663624697); AT(1016,0xbf550f98066d7077)
+AT(1024,0xbf2b42d1c2fc7b16); AT(1032,0xbf6164bc8f42e527); AT(1040,0xbf00ddb9c6d54b6d); AT(1048,0xbf6465220399c68a)
+AT(1056,0x3f235bcdec0d30ca); AT(1064,0xbf62f10087bcd360); AT(1072,0x3f331fa0d8be3823); AT(1080,0xbf5adc9c263d8132)
+AT(1088,0x3f382c6b9b175910); AT(1096,0xbf449c0845e44b73); AT(1104,0x3f37ca5953ec100a); AT(1112,0x3f400f33d20e0719)
+AT(1120,0x3f322afe42ed9ad4); AT(1128,0x3f580f9e6578c519); AT(1136,0x3f2157525a981468); AT(1144,0x3f61271f83cc1706)
+AT(1152,0xbf03f15a580dc2f6); AT(1160,0x3f6252e1896e89b8); AT(1168,0xbf29909ee96fa475); AT(1176,0x3f5ec97741b6bd1c)
+AT(1184,0xbf33e89c9ff335d5); AT(1192,0x3f52456fc1cbac94); AT(1200,0x3f65555555630c88); AT(1208,0xbd1ae30c76621ab2)
+AT(1216,0x3f8266806dc168c0); AT(1224,0xbfa8cd6eea108385); AT(1232,0x3f8a4109b6c7924c); AT(1240,0xbf9add14282a6565)
+AT(1248,0x3f8c8329254e37cb); AT(1256,0x3f5062593bff576e); AT(1264,0x3f88bfcef04789e2); AT(1272,0x3f9c2393af9086e1)
+AT(1280,0x3f7fb4ad7874b172); AT(1288,0x3fa8663ed0e6286e); AT(1296,0x3f5e8b624d8755b6); AT(1304,0x3fad65437ca579b3)
+AT(1312,0xbf71694f454fa0f5); AT(1320,0x3fac22b820eea9d1); AT(1328,0xbf8301d5a87e0c81); AT(1336,0x3fa510368c169e64)
+AT(1344,0xbf88e9d558152326); AT(1352,0x3f93bbc8af43566b); AT(1360,0xbf8942e74e703e45); AT(1368,0xbf77551d8fb2cba1)
+AT(1376,0xbf84230bd8f1a3b0); AT(1384,0xbf9cf386999d7d49); AT(1392,0xbf75a9687f4d5987); AT(1400,0xbfa659f837d25c1f)
+AT(1408,0x3f2e5d326088431c); AT(1416,0xbfa8f89ac6d9f0fc); AT(1424,0x3f766cf557bbba98); AT(1432,0xbfa5f8ff4e4ee6da)
+AT(1440,0x3f83049195e79a35); AT(1448,0xbf9c80b08eee2bd2); AT(1456,0xbfafffffffffff98); AT(1464,0xbc6155c2a49b56c3)
+AT(1472,0xbfc0a0c0db7b482a); AT(1480,0x3fd982670c5b1de0); AT(1488,0xbfc7eb869c3ffd2c); AT(1496,0x3fce635e42cdaff7)
+AT(1504,0xbfca60bce67beccd); AT(1512,0x3fa335208cb079a7); AT(1520,0xbfc795b6928a7549); AT(1528,0xbfc49acaa2116f51)
+AT(1536,0xbfc03b7c2bb869b9); AT(1544,0xbfd46b289f8ff62b); AT(1552,0xbfa7d406f074d791); AT(1560,0xbfda0b5442105219)
+AT(1568,0x3fa41b14a333e86e); AT(1576,0xbfda41d16b719ac8); AT(1584,0x3fbcd35936f77a46); AT(1592,0xbfd5494d6555562b)
+AT(1600,0x3fc44e05f205310d); AT(1608,0xbfc8dcd6272187c4); AT(1616,0x3fc59d04cbc160fa); AT(1624,0xbf9c0551ba8a6009)
+AT(1632,0x3fc2459b6e90fb9b); AT(1640,0x3fc0cd74d6d33ba3); AT(1648,0x3fb67111656d7860); AT(1656,0x3fcfcbbf789461bf)
+AT(1664,0x3f915d3cbfe859ba); AT(1672,0x3fd3496c9cd50fb3); AT(1680,0xbfab330b153f3975); AT(1688,0x3fd21517a8f84f2a)
+AT(1696,0xbfbb6db068ac428e); AT(1704,0x3fc9aa5978744dd1); AT(1712,0x3f70000000000000); AT(1720,0x3f70000000000000)
+AT(1728,0xbf1fe29949743880); AT(1736,0xbf1fe29949743880); AT(1744,0xbf1f2d116599a358); AT(1752,0xbf1f2d116599a358)
+AT(1760,0x3f14775db9889c4a); AT(1768,0x3f14775db9889c4a); AT(1776,0x3f04311d10375f4c); AT(1784,0x3f04311d10375f4c)
+AT(1792,0xbf0bd54e5a1f7e1c); AT(1800,0xbf0bd54e5a1f7e1c); AT(1808,0xbf17eba6363f6136); AT(1816,0xbf17eba6363f6136)
+AT(1824,0x3efb7f7c782dbda1); AT(1832,0x3efb7f7c782dbda1); AT(1840,0xbf02ac250af9886d); AT(1848,0xbf02ac250af9886d)
+AT(1856,0x3f1f6a7580bdb972); AT(1864,0x3f1f6a7580bdb972); AT(1872,0xbf06b0554acfeb1e); AT(1880,0xbf06b0554acfeb1e)
+AT(1888,0xbf133fd0b40b1d89); AT(1896,0xbf133fd0b40b1d89); AT(1904,0xbef29d693505d957); AT(1912,0xbef29d693505d957)
+AT(1920,0xbea16f97105ad33e); AT(1928,0xbea16f97105ad33e); AT(1936,0xbef6dfe973a8f923); AT(1944,0xbef6dfe973a8f923)
+AT(1952,0xbf090f65c055f8c3); AT(1960,0xbf090f65c055f8c3); AT(1968,0x4000000000000000); AT(1976,0x4000000000000000)
+AT(1984,0xc1b2c755e7209b8d); AT(1992,0xc1b2c755e7209b8d); AT(2000,0x416fb7a9a7848fc4); AT(2008,0x416fb7a9a7848fc4)
+AT(2016,0x41e5798833351374); AT(2024,0x41e5798833351374); AT(2032,0xc122586a4845126c); AT(2040,0xc122586a4845126c)
+AT(2048,0x40d260ba2438c11e); AT(2056,0x40d260ba2438c11e); AT(2064,0xc0843d8ab46dc07d); AT(2072,0xc0843d8ab46dc07d)
+AT(2080,0x403e95efa22375ce); AT(2088,0x403e95efa22375ce); AT(2096,0xc002f45c962514fc); AT(2104,0xc002f45c962514fc)
+AT(2112,0x3fd7bccc65a7bf84); AT(2120,0x3fd7bccc65a7bf84); AT(2128,0xbfc4ffffffe2a22d); AT(2136,0xbfc4ffffffe2a22d)
+AT(2144,0x3fd7ffffffffff61); AT(2152,0x3fd7ffffffffff61); AT(2160,0x3c61a62633145c07); AT(2168,0x3c61a62633145c07)
+AT(2176,0xbc61a62633145c07); AT(2184,0xbc61a62633145c07); AT(2192,0x38ef1976b7ed8fbc); AT(2200,0x38ef1976b7ed8fbc)
+AT(2208,0xc); AT(2216,0xc); AT(2224,0x3ec71cad7005f8b4); AT(2232,0x3ec71cad7005f8b4)
+AT(2240,0xbf2a01a010990110); AT(2248,0xbf2a01a010990110); AT(2256,0x3f8111111110f5b5); AT(2264,0x3f8111111110f5b5)
+AT(2272,0xbfc5555555555555); AT(2280,0xbfc5555555555555); AT(2288,0x3ef9ffe2d174941e); AT(2296,0x3ef9ffe2d174941e)
+AT(2304,0xbf56c16c08516e44); AT(2312,0xbf56c16c08516e44); AT(2320,0x3fa555555554f6e3); AT(2328,0x3fa555555554f6e3)
+AT(2336,0xbfdffffffffffffd); AT(2344,0xbfdffffffffffffd); AT(2352,0x3ff0000000000000); AT(2360,0x8000000000000000)
+AT(2368,0x3fef6297cff75cb0); AT(2376,0xbfc8f8b83c69a60b); AT(2384,0x3fed906bcf328d46); AT(2392,0xbfd87de2a6aea963)
+AT(2400,0x3fea9b66290ea1a3); AT(2408,0xbfe1c73b39ae68c8); AT(2416,0x3fe6a09e667f3bcd); AT(2424,0xbfe6a09e667f3bcd)
+AT(2432,0x3fe1c73b39ae68c8); AT(2440,0xbfea9b66290ea1a3); AT(2448,0x3fd87de2a6aea963); AT(2456,0xbfed906bcf328d46)
+AT(2464,0x3fc8f8b83c69a60b); AT(2472,0xbfef6297cff75cb0); AT(2480,0x0); AT(2488,0xbff0000000000000)
+AT(2496,0xbfc8f8b83c69a60b); AT(2504,0xbfef6297cff75cb0); AT(2512,0xbfd87de2a6aea963); AT(2520,0xbfed906bcf328d46)
+AT(2528,0xbfe1c73b39ae68c8); AT(2536,0xbfea9b66290ea1a3); AT(2544,0xbfe6a09e667f3bcd); AT(2552,0xbfe6a09e667f3bcd)
+AT(2560,0xbfea9b66290ea1a3); AT(2568,0xbfe1c73b39ae68c8); AT(2576,0xbfed906bcf328d46); AT(2584,0xbfd87de2a6aea963)
+AT(2592,0xbfef6297cff75cb0); AT(2600,0xbfc8f8b83c69a60b); AT(2608,0x0); AT(2616,0x0)
+AT(2624,0x3c7562172a361fd3); AT(2632,0x3c7562172a361fd3); AT(2640,0x3c7457e610231ac2); AT(2648,0x3c7457e610231ac2)
+AT(2656,0x3c39f630e8b6dac8); AT(2664,0x3c39f630e8b6dac8); AT(2672,0xbc8bdd3413b26456); AT(2680,0xbc8bdd3413b26456)
+AT(2688,0x3c8b25dd267f6600); AT(2696,0x3c8b25dd267f6600); AT(2704,0xbc672cedd3d5a610); AT(2712,0xbc672cedd3d5a610)
+AT(2720,0xbc626d19b9ff8d82); AT(2728,0xbc626d19b9ff8d82); AT(2736,0x0); AT(2744,0x0)
+AT(2752,0x3c626d19b9ff8d82); AT(2760,0x3c626d19b9ff8d82); AT(2768,0x3c672cedd3d5a610); AT(2776,0x3c672cedd3d5a610)
+AT(2784,0xbc8b25dd267f6600); AT(2792,0xbc8b25dd267f6600); AT(2800,0x3c8bdd3413b26456); AT(2808,0x3c8bdd3413b26456)
+AT(2816,0xbc39f630e8b6dac8); AT(2824,0xbc39f630e8b6dac8); AT(2832,0xbc7457e610231ac2); AT(2840,0xbc7457e610231ac2)
+AT(2848,0xbc7562172a361fd3); AT(2856,0xbc7562172a361fd3); AT(2864,0xc1ddc8f446e32b11); AT(2872,0xc1ddc8f446e32b11)
+AT(2880,0x419974abefbdf1b9); AT(2888,0x419974abefbdf1b9); AT(2896,0x4210a9877978e114); AT(2904,0x4210a9877978e114)
+AT(2912,0xc14d1d3c5d4cd0ad); AT(2920,0xc14d1d3c5d4cd0ad); AT(2928,0x40fb8b903d2b7b3c); AT(2936,0x40fb8b903d2b7b3c)
+AT(2944,0xc0aac0250ada6cb5); AT(2952,0xc0aac0250ada6cb5); AT(2960,0x40608a3d572d72d6); AT(2968,0x40608a3d572d72d6)
+AT(2976,0xc01ef49c042191d9); AT(2984,0xc01ef49c042191d9); AT(2992,0x3fe9c4fcac70d105); AT(3000,0x3fe9c4fcac70d105)
+AT(3008,0xbfc8bffffd5fdf50); AT(3016,0xbfc8bffffd5fdf50); AT(3024,0x3fc7ffffffffcbae); AT(3032,0x3fc7ffffffffcbae)
+AT(3040,0xbc6c0991c3407a62); AT(3048,0xbc6c0991c3407a62); AT(3056,0x3fe921fb54442d18); AT(3064,0x3fe921fb54442d18)
+AT(3072,0x7ff0000000000000); AT(3080,0x7ff0000000000000); AT(3088,0x40ffffffffffffff); AT(3096,0x40ffffffffffffff)
+AT(3104,0x3f); AT(3112,0x3f); AT(3120,0x3fa0000000000000); AT(3128,0x3fa0000000000000)
+AT(3136,0xc040000000000000); AT(3144,0xc040000000000000); AT(3152,0x3fc921fb54442d18); AT(3160,0x3fc921fb54442d18)
+AT(3168,0x0); AT(3176,0x0); AT(3184,0x7ff8000000000000); AT(3192,0x7ff8000000000000)
+AT(3200,0x3fe8000000000000); AT(3208,0x3fe8000000000000)
 #undef AT
-GLOBL J1F64<>(SB), RODATA|NOPTR, $3008
+GLOBL J1F64<>(SB), RODATA|NOPTR, $3216

@@ -653,7 +653,7 @@ AT(1792,0xbefffffcbefffffc); AT(1800,0xbefffffcbefffffc); AT(1808,0x3f4000003f40
 #undef AT
 GLOBL LgammaF32<>(SB), RODATA|NOPTR, $1824
 
-TEXT ·LgammaF64NEON(SB), $80-24
+TEXT ·LgammaF64NEON(SB), $64-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
@@ -678,8 +678,8 @@ blocks:
 	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
-	WORD $0x6ef18401 // sub v1.2d, v0.2d, v17.2d
-	WORD $0x6ee13601 // cmhi v1.2d, v16.2d, v1.2d
+	WORD $0x6ef48401 // sub v1.2d, v0.2d, v20.2d
+	WORD $0x6ee13661 // cmhi v1.2d, v19.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
@@ -692,219 +692,156 @@ block:
 	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
 	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
 	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eb79c84 // mul v4.4s, v4.4s, v23.4s
-	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e351c86 // eor v6.16b, v4.16b, v21.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1184, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $1504, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1824, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	ADD $1888, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1952, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $2016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $2080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	ADD $2144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $2208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e63cd24 // fmla v4.2d, v9.2d, v3.2d
-	WORD $0x6ee1e5e3 // fcmgt v3.2d, v15.2d, v1.2d
-	WORD $0x4ea21c66 // orr v6.16b, v3.16b, v2.16b
-	WORD $0x6ee1e5c1 // fcmgt v1.2d, v14.2d, v1.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 480(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 480(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F10
+	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 992(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 992(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1248(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1248(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1504(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1504(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F4
+	WORD $0x4ec438c8 // zip1 v8.2d, v6.2d, v4.2d
+	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
+	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
+	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
+	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
+	WORD $0x6ee1e643 // fcmgt v3.2d, v18.2d, v1.2d
+	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
+	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
 	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	FMOVQ 2272(R12), F7
-	WORD $0x6ea21ce1 // bit v1.16b, v7.16b, v2.16b
+	WORD $0x6ea21e01 // bit v1.16b, v16.16b, v2.16b
 	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x6ea31e81 // bit v1.16b, v20.16b, v3.16b
-	WORD $0x6e731f62 // bsl v2.16b, v27.16b, v19.16b
-	WORD $0x4ef28400 // add v0.2d, v0.2d, v18.2d
+	WORD $0x6ea31ee1 // bit v1.16b, v23.16b, v3.16b
+	WORD $0x6e761f62 // bsl v2.16b, v27.16b, v22.16b
+	WORD $0x4ef58400 // add v0.2d, v0.2d, v21.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	FMOVQ 2288(R12), F7
-	WORD $0x6ee78463 // sub v3.2d, v3.2d, v7.2d
+	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500407 // ushr v7.2d, v0.2d, #48
-	FMOVQ 2304(R12), F8
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
 	FMOVQ 0(R12), F8
 	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	WORD $0x6ef28400 // sub v0.2d, v0.2d, v18.2d
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eb79ce7 // mul v7.4s, v7.4s, v23.4s
-	WORD $0x4eb61ce7 // orr v7.16b, v7.16b, v22.16b
-	ADD $2320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e351ce9 // eor v9.16b, v7.16b, v21.16b
-	ADD $2384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	VMOV V20.B16, V10.B16
-	WORD $0x4e68cc0a // fmla v10.2d, v0.2d, v8.2d
-	ADD $2448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $2512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
-	ADD $2576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $2640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 2704(R12), F8
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
-	FMOVQ 2720(R12), F8
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	WORD $0x6e6add43 // fmul v3.2d, v10.2d, v10.2d
-	FMOVQ 2736(R12), F8
-	FMOVQ 2752(R12), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	FMOVQ 2768(R12), F8
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	WORD $0x6ef58400 // sub v0.2d, v0.2d, v21.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	VMOV V23.B16, V11.B16
+	WORD $0x4e6acc0b // fmla v11.2d, v0.2d, v10.2d
+	WORD $0x4ec97900 // zip2 v0.2d, v8.2d, v9.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F8
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F6
+	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
 	FMOVQ 2784(R12), F8
-	FMOVQ 2800(R12), F11
-	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
+	FMOVQ 2800(R12), F8
+	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
+	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
 	FMOVQ 2816(R12), F8
 	FMOVQ 2832(R12), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	WORD $0x4e63cd69 // fmla v9.2d, v11.2d, v3.2d
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	FMOVQ 2848(R12), F8
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	FMOVQ 2864(R12), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	FMOVQ 2864(R12), F8
+	FMOVQ 2880(R12), F10
+	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	FMOVQ 2896(R12), F8
+	FMOVQ 2912(R12), F9
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	FMOVQ 2928(R12), F8
+	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
+	FMOVQ 2944(R12), F9
+	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
+	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6ad402 // fadd v2.2d, v0.2d, v10.2d
+	WORD $0x4e6bd402 // fadd v2.2d, v0.2d, v11.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
-	WORD $0x6ee61ca2 // bif v2.16b, v5.16b, v6.16b
-	WORD $0x6ee61c80 // bif v0.16b, v4.16b, v6.16b
-	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
-	WORD $0x6ee61e63 // bif v3.16b, v19.16b, v6.16b
+	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x6ee51ce2 // bif v2.16b, v7.16b, v5.16b
+	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
+	WORD $0x4e64d4e3 // fadd v3.2d, v7.2d, v4.2d
+	WORD $0x6ee51ec3 // bif v3.16b, v22.16b, v5.16b
 	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	FMOVQ F3, 0(R4)
@@ -923,9 +860,9 @@ single:
 	BLT tail
 general:
 	FMOVQ 0(R5), F0
-	FMOVQ 160(R12), F1
+	FMOVQ 112(R12), F1
 	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 176(R12), F3
+	FMOVQ 128(R12), F3
 	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
@@ -947,472 +884,394 @@ usual1:
 	WORD $0x6ee8e52c // fcmgt v12.2d, v9.2d, v8.2d
 	WORD $0x6eac1d09 // bit v9.16b, v8.16b, v12.16b
 	WORD $0x6f4e0529 // ushr v9.2d, v9.2d, #50
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
 	FMOVQ 48(R12), F12
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 64(R12), F13
-	WORD $0x4ead9d29 // mul v9.4s, v9.4s, v13.4s
-	FMOVQ 80(R12), F14
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 96(R12), F16
-	WORD $0x6e301d31 // eor v17.16b, v9.16b, v16.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4e6bce95 // fmla v21.2d, v20.2d, v11.2d
-	WORD $0x4e73ce55 // fmla v21.2d, v18.2d, v19.2d
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	ADD $1120, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $1184, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	ADD $1504, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	ADD $1568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	ADD $1632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $1696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	ADD $1824, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	ADD $1888, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	ADD $1952, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	ADD $2016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	ADD $2080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	ADD $2144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $2208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4e6bce89 // fmla v9.2d, v20.2d, v11.2d
-	FMOVQ 192(R12), F11
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F13
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 480(R13), F13
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 480(R13), F14
+	WORD $0x4ece39b0 // zip1 v16.2d, v13.2d, v14.2d
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 736(R13), F18
+	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
+	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
+	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	WORD $0x4ed279cd // zip2 v13.2d, v14.2d, v18.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 992(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 992(R13), F16
+	WORD $0x4ed039d2 // zip1 v18.2d, v14.2d, v16.2d
+	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4ed079cd // zip2 v13.2d, v14.2d, v16.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 1248(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 1248(R13), F16
+	WORD $0x4ed039d3 // zip1 v19.2d, v14.2d, v16.2d
+	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ed079cd // zip2 v13.2d, v14.2d, v16.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 1504(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 1504(R13), F16
+	WORD $0x4ed039d2 // zip1 v18.2d, v14.2d, v16.2d
+	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4ed079cd // zip2 v13.2d, v14.2d, v16.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 1760(R13), F16
+	WORD $0x4ed039d3 // zip1 v19.2d, v14.2d, v16.2d
+	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ed079cd // zip2 v13.2d, v14.2d, v16.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F14
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 2016(R13), F9
+	WORD $0x4ec939d0 // zip1 v16.2d, v14.2d, v9.2d
+	WORD $0x4e6bcdb0 // fmla v16.2d, v13.2d, v11.2d
+	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
+	WORD $0x4ec979c9 // zip2 v9.2d, v14.2d, v9.2d
+	WORD $0x4e6bce09 // fmla v9.2d, v16.2d, v11.2d
+	FMOVQ 144(R12), F11
 	WORD $0x6ee8e56b // fcmgt v11.2d, v11.2d, v8.2d
-	WORD $0x4eaa1d71 // orr v17.16b, v11.16b, v10.16b
-	FMOVQ 208(R12), F18
-	WORD $0x6ee8e648 // fcmgt v8.2d, v18.2d, v8.2d
+	WORD $0x4eaa1d6d // orr v13.16b, v11.16b, v10.16b
+	FMOVQ 160(R12), F14
+	WORD $0x6ee8e5c8 // fcmgt v8.2d, v14.2d, v8.2d
 	WORD $0x6ea81f67 // bit v7.16b, v27.16b, v8.16b
-	FMOVQ 2272(R12), F8
+	FMOVQ 176(R12), F8
 	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 112(R12), F7
+	FMOVQ 64(R12), F7
 	WORD $0x6eab1ce6 // bit v6.16b, v7.16b, v11.16b
-	FMOVQ 128(R12), F8
+	FMOVQ 80(R12), F8
 	WORD $0x6e681f6a // bsl v10.16b, v27.16b, v8.16b
-	FMOVQ 144(R12), F11
-	WORD $0x4eeb8412 // add v18.2d, v0.2d, v11.2d
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	FMOVQ 2288(R12), F20
-	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500655 // ushr v21.2d, v18.2d, #48
-	FMOVQ 2304(R12), F22
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	FMOVQ 0(R12), F23
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-	WORD $0x6eeb8652 // sub v18.2d, v18.2d, v11.2d
+	FMOVQ 96(R12), F11
+	WORD $0x4eeb840e // add v14.2d, v0.2d, v11.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	FMOVQ 192(R12), F17
+	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f5005d2 // ushr v18.2d, v14.2d, #48
+	FMOVQ 208(R12), F19
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	FMOVQ 0(R12), F20
+	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
+	WORD $0x6eeb85ce // sub v14.2d, v14.2d, v11.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6ee8e4b8 // fcmgt v24.2d, v5.2d, v8.2d
-	FMOVQ 2880(R12), F25
-	WORD $0x6ee5e73a // fcmgt v26.2d, v25.2d, v5.2d
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4e381c98 // and v24.16b, v4.16b, v24.16b
-	WORD $0x6ee184ba // sub v26.2d, v5.2d, v1.2d
-	WORD $0x6efa347a // cmhi v26.2d, v3.2d, v26.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
+	WORD $0x6ee8e4b5 // fcmgt v21.2d, v5.2d, v8.2d
+	FMOVQ 2960(R12), F22
+	WORD $0x6ee5e6d7 // fcmgt v23.2d, v22.2d, v5.2d
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
+	WORD $0x6ee184b7 // sub v23.2d, v5.2d, v1.2d
+	WORD $0x6ef73477 // cmhi v23.2d, v3.2d, v23.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	FMOVQ 160(R12), F26
-	WORD $0x6ee5e743 // fcmgt v3.2d, v26.2d, v5.2d
-	FMOVQ 2896(R12), F26
-	WORD $0x6ee31f7a // bif v26.16b, v27.16b, v3.16b
-	WORD $0x6e7adca5 // fmul v5.2d, v5.2d, v26.2d
-	WORD $0x4e361cba // and v26.16b, v5.16b, v22.16b
-	WORD $0x4eb71f5a // orr v26.16b, v26.16b, v23.16b
-	WORD $0x4eeb875a // add v26.2d, v26.2d, v11.2d
-	WORD $0x4ee0fb41 // fabs v1.2d, v26.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef48421 // sub v1.2d, v1.2d, v20.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ F2, 48(R3)
-	WORD $0x6f500742 // ushr v2.2d, v26.2d, #48
-	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	WORD $0x4eb71f5a // orr v26.16b, v26.16b, v23.16b
-	WORD $0x6eeb875a // sub v26.2d, v26.2d, v11.2d
+	FMOVQ 112(R12), F23
+	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
+	FMOVQ 2976(R12), F25
+	WORD $0x6ef81f79 // bif v25.16b, v27.16b, v24.16b
+	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
+	WORD $0x4e331cb9 // and v25.16b, v5.16b, v19.16b
+	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
+	WORD $0x4eeb8739 // add v25.2d, v25.2d, v11.2d
+	WORD $0x4ee0fb3a // fabs v26.2d, v25.2d
+	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
+	WORD $0x6ef1875a // sub v26.2d, v26.2d, v17.2d
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD $0x6f500737 // ushr v23.2d, v25.2d, #48
+	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
+	WORD $0x4eb41f39 // orr v25.16b, v25.16b, v20.16b
+	WORD $0x6eeb8739 // sub v25.2d, v25.2d, v11.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef484a5 // sub v5.2d, v5.2d, v20.2d
+	WORD $0x6ef184a5 // sub v5.2d, v5.2d, v17.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 2912(R12), F23
-	WORD $0x6e681ee3 // bsl v3.16b, v23.16b, v8.16b
-	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6eb81f52 // bit v18.16b, v26.16b, v24.16b
-	WORD $0x6eb81c33 // bit v19.16b, v1.16b, v24.16b
-	WORD $0x6eb81c55 // bit v21.16b, v2.16b, v24.16b
-	FMOVQ 48(R3), F2
+	FMOVQ 2992(R12), F20
+	WORD $0x6e681e98 // bsl v24.16b, v20.16b, v8.16b
+	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
+	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
+	WORD $0x6eb51f2e // bit v14.16b, v25.16b, v21.16b
+	WORD $0x6eb51cb0 // bit v16.16b, v5.16b, v21.16b
+	WORD $0x6eb51ef2 // bit v18.16b, v23.16b, v21.16b
 usual3:
 usual2:
-	WORD $0x4e2c1ea1 // and v1.16b, v21.16b, v12.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4ead9c21 // mul v1.4s, v1.4s, v13.4s
-	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
-	ADD $2320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e301c25 // eor v5.16b, v1.16b, v16.16b
-	ADD $2384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
-	VMOV V7.B16, V21.B16
-	WORD $0x4e63ce55 // fmla v21.2d, v18.2d, v3.2d
-	ADD $2448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $2512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
-	ADD $2576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $2640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	FMOVQ 2704(R12), F5
-	WORD $0x4e65ce63 // fmla v3.2d, v19.2d, v5.2d
-	FMOVQ 2720(R12), F18
-	WORD $0x4e72ce61 // fmla v1.2d, v19.2d, v18.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	FMOVQ 2736(R12), F23
-	FMOVQ 2752(R12), F24
-	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
-	FMOVQ 2768(R12), F23
-	WORD $0x4e73cef8 // fmla v24.2d, v23.2d, v19.2d
-	FMOVQ 2784(R12), F23
-	FMOVQ 2800(R12), F25
-	WORD $0x4e75cef9 // fmla v25.2d, v23.2d, v21.2d
-	WORD $0x4e73cf19 // fmla v25.2d, v24.2d, v19.2d
-	FMOVQ 2816(R12), F23
-	FMOVQ 2832(R12), F24
-	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
-	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
-	FMOVQ 2848(R12), F23
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	FMOVQ 2864(R12), F24
-	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
-	WORD $0x4e78ce61 // fmla v1.2d, v19.2d, v24.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4e75d46a // fadd v10.2d, v3.2d, v21.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6ef11dea // bif v10.16b, v15.16b, v17.16b
-	WORD $0x6ef11d21 // bif v1.16b, v9.16b, v17.16b
-	WORD $0x4e69d5e3 // fadd v3.2d, v15.2d, v9.2d
-	WORD $0x6ef11d03 // bif v3.16b, v8.16b, v17.16b
-	WORD $0x4e61ccc3 // fmla v3.2d, v6.2d, v1.2d
-	VMOV V3.B16, V1.B16
-	WORD $0x4e6accc1 // fmla v1.2d, v6.2d, v10.2d
+	WORD $0x4f445645 // shl v5.2d, v18.2d, #4
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F18
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e75cdd6 // fmla v22.2d, v14.2d, v21.2d
+	WORD $0x4ed47a4e // zip2 v14.2d, v18.2d, v20.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F18
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F5
+	WORD $0x4ec53a45 // zip1 v5.2d, v18.2d, v5.2d
+	FMOVQ 2784(R12), F18
+	WORD $0x4e72ce0e // fmla v14.2d, v16.2d, v18.2d
+	FMOVQ 2800(R12), F20
+	WORD $0x4e74ce05 // fmla v5.2d, v16.2d, v20.2d
+	WORD $0x6e76ded0 // fmul v16.2d, v22.2d, v22.2d
+	FMOVQ 2816(R12), F21
+	FMOVQ 2832(R12), F23
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMOVQ 2848(R12), F21
+	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
+	FMOVQ 2864(R12), F21
+	FMOVQ 2880(R12), F24
+	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
+	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
+	FMOVQ 2896(R12), F21
+	FMOVQ 2912(R12), F23
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
+	FMOVQ 2928(R12), F21
+	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	FMOVQ 2944(R12), F23
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4e77ce05 // fmla v5.2d, v16.2d, v23.2d
+	WORD $0x4eead5ca // fsub v10.2d, v14.2d, v10.2d
+	WORD $0x4e76d54e // fadd v14.2d, v10.2d, v22.2d
+	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
+	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
+	WORD $0x6eed1dee // bif v14.16b, v15.16b, v13.16b
+	WORD $0x6eed1d25 // bif v5.16b, v9.16b, v13.16b
+	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	WORD $0x6eed1d09 // bif v9.16b, v8.16b, v13.16b
+	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
+	VMOV V9.B16, V5.B16
+	WORD $0x4e6eccc5 // fmla v5.2d, v6.2d, v14.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
 	WORD $0x6ee8e404 // fcmgt v4.2d, v0.2d, v8.2d
-	FMOVQ 2880(R12), F9
-	WORD $0x6ee0e52f // fcmgt v15.2d, v9.2d, v0.2d
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	WORD $0x4ee1880f // frintp v15.2d, v0.2d
-	WORD $0x6eefe511 // fcmgt v17.2d, v8.2d, v15.2d
-	WORD $0x6ef11d0f // bif v15.16b, v8.16b, v17.16b
-	WORD $0x6ee0e5ef // fcmgt v15.2d, v15.2d, v0.2d
-	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
-	WORD $0x4e60e411 // fcmeq v17.2d, v0.2d, v0.2d
-	FMOVQ 2928(R12), F19
-	WORD $0x6e731d31 // bsl v17.16b, v9.16b, v19.16b
-	WORD $0x6ea41c31 // bit v17.16b, v1.16b, v4.16b
-	FMOVQ 2944(R12), F4
+	FMOVQ 2960(R12), F10
+	WORD $0x6ee0e54d // fcmgt v13.2d, v10.2d, v0.2d
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	WORD $0x4ee1880d // frintp v13.2d, v0.2d
+	WORD $0x6eede50f // fcmgt v15.2d, v8.2d, v13.2d
+	WORD $0x6eef1d0d // bif v13.16b, v8.16b, v15.16b
+	WORD $0x6ee0e5ad // fcmgt v13.2d, v13.2d, v0.2d
+	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
+	WORD $0x4e60e40f // fcmeq v15.2d, v0.2d, v0.2d
+	FMOVQ 3008(R12), F16
+	WORD $0x6e701d4f // bsl v15.16b, v10.16b, v16.16b
+	WORD $0x6ea41caf // bit v15.16b, v5.16b, v4.16b
+	FMOVQ 3024(R12), F4
 	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
-	WORD $0x4e241de4 // and v4.16b, v15.16b, v4.16b
+	WORD $0x4e241da4 // and v4.16b, v13.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6e6adccf // fmul v15.2d, v6.2d, v10.2d
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD $0x4e6accd3 // fmla v19.2d, v6.2d, v10.2d
-	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
-	WORD $0x4e618806 // frintn v6.2d, v0.2d
-	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD $0x6ee0f953 // fneg v19.2d, v10.2d
-	WORD $0x4e66ccd3 // fmla v19.2d, v6.2d, v6.2d
-	WORD $0x6e6add55 // fmul v21.2d, v10.2d, v10.2d
-	FMOVQ 2960(R12), F23
-	FMOVQ 2976(R12), F24
-	WORD $0x4e6acef8 // fmla v24.2d, v23.2d, v10.2d
-	FMOVQ 2992(R12), F23
+	WORD $0x6e6edccd // fmul v13.2d, v6.2d, v14.2d
+	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
+	WORD $0x4e6eccd0 // fmla v16.2d, v6.2d, v14.2d
+	WORD $0x4e69d606 // fadd v6.2d, v16.2d, v9.2d
+	WORD $0x4e618809 // frintn v9.2d, v0.2d
+	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
+	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
+	WORD $0x4e69cd30 // fmla v16.2d, v9.2d, v9.2d
+	WORD $0x6e6eddd5 // fmul v21.2d, v14.2d, v14.2d
+	FMOVQ 3040(R12), F22
+	FMOVQ 3056(R12), F23
+	WORD $0x4e6eced7 // fmla v23.2d, v22.2d, v14.2d
+	FMOVQ 3072(R12), F22
+	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
+	FMOVQ 3088(R12), F22
+	FMOVQ 3104(R12), F24
+	WORD $0x4e6eced8 // fmla v24.2d, v22.2d, v14.2d
 	WORD $0x4e75cef8 // fmla v24.2d, v23.2d, v21.2d
-	FMOVQ 3008(R12), F23
-	FMOVQ 3024(R12), F25
-	WORD $0x4e6acef9 // fmla v25.2d, v23.2d, v10.2d
-	WORD $0x4e75cf19 // fmla v25.2d, v24.2d, v21.2d
-	FMOVQ 3040(R12), F23
-	FMOVQ 3056(R12), F24
-	WORD $0x4e6acef8 // fmla v24.2d, v23.2d, v10.2d
-	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	FMOVQ 3072(R12), F21
-	WORD $0x4e6acf15 // fmla v21.2d, v24.2d, v10.2d
-	FMOVQ 3088(R12), F23
-	WORD $0x6e77dd58 // fmul v24.2d, v10.2d, v23.2d
-	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
-	WORD $0x4e77cd59 // fmla v25.2d, v10.2d, v23.2d
-	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
-	WORD $0x4e75cd59 // fmla v25.2d, v10.2d, v21.2d
-	WORD $0x4e78d76a // fadd v10.2d, v27.2d, v24.2d
-	WORD $0x4eead773 // fsub v19.2d, v27.2d, v10.2d
-	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4e73d555 // fadd v21.2d, v10.2d, v19.2d
-	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
-	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	WORD $0x6e66dc13 // fmul v19.2d, v0.2d, v6.2d
-	WORD $0x6ee0fa77 // fneg v23.2d, v19.2d
-	WORD $0x4e66cc17 // fmla v23.2d, v0.2d, v6.2d
-	WORD $0x6e73dea0 // fmul v0.2d, v21.2d, v19.2d
-	WORD $0x6ee0f806 // fneg v6.2d, v0.2d
-	WORD $0x4e73cea6 // fmla v6.2d, v21.2d, v19.2d
-	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
-	WORD $0x4e77cea6 // fmla v6.2d, v21.2d, v23.2d
-	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
-	FMOVQ 160(R12), F19
-	WORD $0x6ef38553 // sub v19.2d, v10.2d, v19.2d
-	FMOVQ 176(R12), F21
-	WORD $0x6ef336b3 // cmhi v19.2d, v21.2d, v19.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eeb8555 // add v21.2d, v10.2d, v11.2d
-	WORD $0x4ee0fab7 // fabs v23.2d, v21.2d
-	WORD $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
-	WORD $0x6ef486f7 // sub v23.2d, v23.2d, v20.2d
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6f5006b8 // ushr v24.2d, v21.2d, #48
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	FMOVQ 0(R12), F25
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD $0x6eeb86b5 // sub v21.2d, v21.2d, v11.2d
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
+	FMOVQ 3120(R12), F22
+	FMOVQ 3136(R12), F23
+	WORD $0x4e6eced7 // fmla v23.2d, v22.2d, v14.2d
+	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
+	FMOVQ 3152(R12), F21
+	WORD $0x4e6ecef5 // fmla v21.2d, v23.2d, v14.2d
+	FMOVQ 3168(R12), F22
+	WORD $0x6e76ddd7 // fmul v23.2d, v14.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76cdd8 // fmla v24.2d, v14.2d, v22.2d
+	WORD $0x4e76ce18 // fmla v24.2d, v16.2d, v22.2d
+	WORD $0x4e75cdd8 // fmla v24.2d, v14.2d, v21.2d
+	WORD $0x4e77d76e // fadd v14.2d, v27.2d, v23.2d
+	WORD $0x4eeed770 // fsub v16.2d, v27.2d, v14.2d
+	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x4e70d5d5 // fadd v21.2d, v14.2d, v16.2d
+	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x6e69dc10 // fmul v16.2d, v0.2d, v9.2d
+	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
+	WORD $0x4e69cc16 // fmla v22.2d, v0.2d, v9.2d
+	WORD $0x6e70dea0 // fmul v0.2d, v21.2d, v16.2d
+	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
+	WORD $0x4e70cea9 // fmla v9.2d, v21.2d, v16.2d
+	WORD $0x4e70cdc9 // fmla v9.2d, v14.2d, v16.2d
+	WORD $0x4e76cea9 // fmla v9.2d, v21.2d, v22.2d
+	WORD $0x4ee0f80e // fabs v14.2d, v0.2d
+	WORD $0x6ee185c1 // sub v1.2d, v14.2d, v1.2d
+	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4eeb85c3 // add v3.2d, v14.2d, v11.2d
+	WORD $0x4ee0f870 // fabs v16.2d, v3.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f500475 // ushr v21.2d, v3.2d, #48
+	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
+	FMOVQ 0(R12), F22
+	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
+	WORD $0x6eeb8463 // sub v3.2d, v3.2d, v11.2d
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBZ R15, usual6
 	MOVD $1, R1
-	WORD $0x6ee8e55a // fcmgt v26.2d, v10.2d, v8.2d
-	WORD $0x6eeae529 // fcmgt v9.2d, v9.2d, v10.2d
-	WORD $0x4e291f49 // and v9.16b, v26.16b, v9.16b
-	WORD $0x4e291e69 // and v9.16b, v19.16b, v9.16b
-	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
+	WORD $0x6ee8e5d7 // fcmgt v23.2d, v14.2d, v8.2d
+	WORD $0x6eeee54a // fcmgt v10.2d, v10.2d, v14.2d
+	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
 	FMOVD F28, R15
 	CBZ R15, usual7
 	MOVD $1, R1
-	FMOVQ 160(R12), F19
-	WORD $0x6eeae673 // fcmgt v19.2d, v19.2d, v10.2d
-	FMOVQ 2896(R12), F26
-	WORD $0x6ef31f7a // bif v26.16b, v27.16b, v19.16b
-	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
-	WORD $0x4e361d5a // and v26.16b, v10.16b, v22.16b
-	WORD $0x4eb91f5a // orr v26.16b, v26.16b, v25.16b
-	WORD $0x4eeb875a // add v26.2d, v26.2d, v11.2d
-	WORD $0x4ee0fb52 // fabs v18.2d, v26.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6ef48652 // sub v18.2d, v18.2d, v20.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6f500745 // ushr v5.2d, v26.2d, #48
-	WORD $0x4e361f56 // and v22.16b, v26.16b, v22.16b
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD $0x6eeb86cb // sub v11.2d, v22.2d, v11.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ef4854a // sub v10.2d, v10.2d, v20.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 2912(R12), F20
-	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	WORD $0x6ea91d75 // bit v21.16b, v11.16b, v9.16b
-	WORD $0x6ea91d17 // bit v23.16b, v8.16b, v9.16b
-	WORD $0x6ea91cb8 // bit v24.16b, v5.16b, v9.16b
+	FMOVQ 112(R12), F10
+	WORD $0x6eeee54a // fcmgt v10.2d, v10.2d, v14.2d
+	FMOVQ 2976(R12), F23
+	WORD $0x6eea1f77 // bif v23.16b, v27.16b, v10.16b
+	WORD $0x6e77ddce // fmul v14.2d, v14.2d, v23.2d
+	WORD $0x4e331dd7 // and v23.16b, v14.16b, v19.16b
+	WORD $0x4eb61ef7 // orr v23.16b, v23.16b, v22.16b
+	WORD $0x4eeb86f7 // add v23.2d, v23.2d, v11.2d
+	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
+	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
+	WORD $0x6ef18718 // sub v24.2d, v24.2d, v17.2d
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6f5006f9 // ushr v25.2d, v23.2d, #48
+	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
+	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	WORD $0x6eeb866b // sub v11.2d, v19.2d, v11.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6ef185ce // sub v14.2d, v14.2d, v17.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	FMOVQ 2992(R12), F17
+	WORD $0x6eaa1e28 // bit v8.16b, v17.16b, v10.16b
+	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
+	WORD $0x4e68d708 // fadd v8.2d, v24.2d, v8.2d
+	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
+	WORD $0x6ea11d10 // bit v16.16b, v8.16b, v1.16b
+	WORD $0x6ea11f35 // bit v21.16b, v25.16b, v1.16b
 usual7:
 usual6:
-	WORD $0x4e2c1f05 // and v5.16b, v24.16b, v12.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	ADD $2320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e301ca9 // eor v9.16b, v5.16b, v16.16b
-	ADD $2384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e68cea7 // fmla v7.2d, v21.2d, v8.2d
-	ADD $2448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $2576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	FMOVQ 2704(R12), F9
-	WORD $0x4e69cee8 // fmla v8.2d, v23.2d, v9.2d
-	FMOVQ 2720(R12), F9
-	WORD $0x4e69cee5 // fmla v5.2d, v23.2d, v9.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3104(R12), F10
-	FMOVQ 3120(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 3136(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 3152(R12), F10
-	FMOVQ 3168(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	WORD $0x4f4456a1 // shl v1.2d, v21.2d, #4
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F8
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 2272(R13), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
+	WORD $0x4eca7903 // zip2 v3.2d, v8.2d, v10.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F8
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 2528(R13), F1
+	WORD $0x4ec13901 // zip1 v1.2d, v8.2d, v1.2d
+	WORD $0x4e72ce03 // fmla v3.2d, v16.2d, v18.2d
+	WORD $0x4e74ce01 // fmla v1.2d, v16.2d, v20.2d
+	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
 	FMOVQ 3184(R12), F10
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
 	FMOVQ 3200(R12), F11
 	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	WORD $0x4e6bcd25 // fmla v5.2d, v9.2d, v11.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e68d5e5 // fadd v5.2d, v15.2d, v8.2d
-	WORD $0x4eefd4a6 // fsub v6.2d, v5.2d, v15.2d
-	WORD $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
-	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVQ 3216(R12), F10
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	FMOVQ 3232(R12), F10
+	FMOVQ 3248(R12), F12
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
+	FMOVQ 3264(R12), F10
+	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
+	FMOVQ 3280(R12), F11
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	WORD $0x4e6bcd01 // fmla v1.2d, v8.2d, v11.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x6e60fd20 // fdiv v0.2d, v9.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e63d5a1 // fadd v1.2d, v13.2d, v3.2d
+	WORD $0x4eedd427 // fsub v7.2d, v1.2d, v13.2d
+	WORD $0x4ee7d428 // fsub v8.2d, v1.2d, v7.2d
+	WORD $0x4ee8d5a8 // fsub v8.2d, v13.2d, v8.2d
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ea41c11 // bit v17.16b, v0.16b, v4.16b
+	WORD $0x6ea41c0f // bit v15.16b, v0.16b, v4.16b
 usual5:
-	WORD $0x6ea21c31 // bit v17.16b, v1.16b, v2.16b
-	VMOV V17.B16, V1.B16
+	WORD $0x6ea21caf // bit v15.16b, v5.16b, v2.16b
+	VMOV V15.B16, V5.B16
 usual4:
-	FMOVQ F1, 0(R4)
+	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1424,7 +1283,7 @@ usual4:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 3216(R12), F0
+	FMOVQ 3296(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy8:
@@ -1456,105 +1315,108 @@ done:
 
 #define AT(offset, word) DATA LgammaF64<>+offset(SB)/8, $word
 AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xf); AT(56,0xf)
-AT(64,0x808080808080808); AT(72,0x808080808080808); AT(80,0x706050403020100); AT(88,0x706050403020100)
-AT(96,0x4040404040404040); AT(104,0x4040404040404040); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
-AT(128,0x0); AT(136,0x0); AT(144,0x7c0000000000); AT(152,0x7c0000000000)
-AT(160,0x10000000000000); AT(168,0x10000000000000); AT(176,0x7fd0000000000000); AT(184,0x7fd0000000000000)
-AT(192,0x4004000000000000); AT(200,0x4004000000000000); AT(208,0x4010000000000000); AT(216,0x4010000000000000)
-AT(224,0xbfbbf00000000000); AT(232,0xbfe5fa0000000000); AT(240,0xbfdebc0000000000); AT(248,0xbfd4180000000000)
-AT(256,0x3fd59c0000000000); AT(264,0x3fdff80000000000); AT(272,0x3fe4460000000000); AT(280,0x3fe7f40000000000)
-AT(288,0x3fecac0000000000); AT(296,0x3ff0f30000000000); AT(304,0x3ff3260000000000); AT(312,0x3fdb380000000000)
-AT(320,0xbfa0e00000000000); AT(328,0xbfb4e00000000000); AT(336,0xbfbc300000000000); AT(344,0xbfbf000000000000)
-AT(352,0x3fe4000000000000); AT(360,0x3fec000000000000); AT(368,0x3ff2000000000000); AT(376,0x3ff6000000000000)
-AT(384,0x3ffc000000000000); AT(392,0x4002000000000000); AT(400,0x4006000000000000); AT(408,0x400a000000000000)
-AT(416,0x4010000000000000); AT(424,0x4014000000000000); AT(432,0x4018000000000000); AT(440,0x0)
-AT(448,0x0); AT(456,0x3fc8000000000000); AT(464,0x3fd4000000000000); AT(472,0x3fdc000000000000)
-AT(480,0xbf33e6e4d6a11bef); AT(488,0x3fdbc9055d28c111); AT(496,0x3f904397a660c6e3); AT(504,0x3f5d9fb32604f771)
-AT(512,0x3efcae93881c0804); AT(520,0x3eb05931f5e7da64); AT(528,0x3e585e48885c382c); AT(536,0x3e3a663027718db4)
-AT(544,0x3e02fa1dcbbd54ca); AT(552,0x3dc146f8c47046a6); AT(560,0x3dacf96281f26eeb); AT(568,0x3fd31ef81626eb3f)
-AT(576,0xbfafc59ac07f87d6); AT(584,0x3fcf3607c4879a10); AT(592,0xbfc42240e8b76625); AT(600,0x3fb6225cf12a4d96)
-AT(608,0x3f30004aa27766a6); AT(616,0xbfda4011611e0387); AT(624,0xbf93b7b89273512c); AT(632,0xbf5b64be14f74c72)
-AT(640,0xbf0a51f00adbe73f); AT(648,0xbec3db3cb9ab1580); AT(656,0xbe8bf637549d7dac); AT(664,0xbe5df05040b65b92)
-AT(672,0xbe24521f3866a475); AT(680,0xbde60c85220c4a54); AT(688,0xbdb3ea371d048d2c); AT(696,0xbfd2f941851f05aa)
-AT(704,0x3fb76d777123576d); AT(712,0x3f891a1334ae8a43); AT(720,0x3f780bfeab3f0170); AT(728,0x3f7150a198b2017c)
-AT(736,0xbf3c1dc5bfbedcd4); AT(744,0x3fd75d8ca2221f9e); AT(752,0x3f9722ea93b45cbf); AT(760,0x3f63b817bb05ffec)
-AT(768,0x3f176e2dde8bfb62); AT(776,0x3ed7694a2572c551); AT(784,0x3ea4c9977f0410c5); AT(792,0x3e7a1234d3f8d795)
-AT(800,0x3e452a3676696b04); AT(808,0x3e0d510c410c4b20); AT(816,0x3dddb7a1c6c064b7); AT(824,0x3fc0a2c2e4abe103)
-AT(832,0xbfb8993a5f829a58); AT(840,0xbf91738eb2312d91); AT(848,0xbf651bd434b9c54a); AT(856,0xbf677e03ebece8f9)
-AT(864,0x3f49bfa02114c768); AT(872,0xbfd6526cbe528b84); AT(880,0xbf9c6245b85d9aea); AT(888,0xbf6dfaebf4e5c428)
-AT(896,0xbf267bf87b5bbd55); AT(904,0xbeecddfe9f9ed3e1); AT(912,0xbebee42d8fcf2c0f); AT(920,0xbe9739c661fd748f)
-AT(928,0xbe67615c8df71f6b); AT(936,0xbe3458a49fdde276); AT(944,0xbe0aba35785e2403); AT(952,0xbfa17117dc7f07ec)
-AT(960,0x3fb9f5ba04f216d9); AT(968,0x3f9263a80bda7815); AT(976,0x3f7af8f61a70576d); AT(984,0x3f659134a0c5cd81)
-AT(992,0xbf575ee62532dd9b); AT(1000,0x3fd58ba3fb9bdc6e); AT(1008,0x3fa191da17b0b923); AT(1016,0x3f76a7c35550de15)
-AT(1024,0x3f35cac9ddcfc484); AT(1032,0x3f020086144ae38a); AT(1040,0x3ed79823fef9af82); AT(1048,0x3eb505b1fdcdefdf)
-AT(1056,0x3e8a29bc3b7c8863); AT(1064,0x3e5c90a34bc1847a); AT(1072,0x3e3698f5c5840cc4); AT(1080,0x3f7aaa367c5fbe82)
-AT(1088,0xbfbc8d4c64006bc6); AT(1096,0xbf9850e525f9aaeb); AT(1104,0xbf83d561668cb2ed); AT(1112,0xbf717ef543e65b42)
-AT(1120,0x3f658e3ace02b135); AT(1128,0xbfd4fc060fb357db); AT(1136,0xbfa5f8af29a0934c); AT(1144,0xbf814c99bf60fa47)
-AT(1152,0xbf455c9243c83485); AT(1160,0xbf16c17587e627d1); AT(1168,0xbef24a0ae3b7858f); AT(1176,0xbed35196c845c418)
-AT(1184,0xbeadb81b491d73b1); AT(1192,0xbe845f92f5a09738); AT(1200,0xbe6365cff2888661); AT(1208,0xbf44d8687d9f76ed)
-AT(1216,0x3fc01155e6b9a59b); AT(1224,0x3fa0505a90e7173c); AT(1232,0x3f8d6757801a5473); AT(1240,0x3f7c85d1d016b3e1)
-AT(1248,0xbf7453a9d192da4f); AT(1256,0x3fd4b6aac710593a); AT(1264,0x3fabda1a3e4ada4b); AT(1272,0x3f8acb467c9576db)
-AT(1280,0x3f554d0d25ea1834); AT(1288,0x3f2d4c16f4a58c80); AT(1296,0x3f0ce6efdde0bc88); AT(1304,0x3ef21c335a5991fb)
-AT(1312,0x3ed13a98cb9804dc); AT(1320,0x3eadac589d802584); AT(1328,0x3e9102af129de861); AT(1336,0xbf41e652bfc172d8)
-AT(1344,0xbfc27044ef80252e); AT(1352,0xbfa64bf0bb02433d); AT(1360,0xbf9641b5492ba427); AT(1368,0xbf87b3b226952038)
-AT(1376,0x3f83c8eb7d9e50aa); AT(1384,0xbfd4cfd47f265074); AT(1392,0xbfb1fa50af733144); AT(1400,0xbf95254dfb388151)
-AT(1408,0xbf65befb2cbffea6); AT(1416,0xbf4356ab1fa14e98); AT(1424,0xbf2770e20f8e544d); AT(1432,0xbf117008e630ad52)
-AT(1440,0xbef4871bf0feb3de); AT(1448,0xbed635964c6c847a); AT(1456,0xbebea8dd4a49ed69); AT(1464,0xbec5a4f1ed87c63d)
-AT(1472,0x3fc5b40d2e5ada04); AT(1480,0x3faf506ed73ad42d); AT(1488,0x3fa155ade0aacb8f); AT(1496,0x3f944ae82938056f)
-AT(1504,0xbf9436a5993030cc); AT(1512,0x3fd56f437d0e8311); AT(1520,0x3fb7d0a946c1ba19); AT(1528,0x3fa124a74905a774)
-AT(1536,0x3f76f713bd359f23); AT(1544,0x3f5a7552044213a5); AT(1552,0x3f43b945687a4050); AT(1560,0x3f316da7a9911980)
-AT(1568,0x3f196513ac1a8484); AT(1576,0x3f0141ce6571d424); AT(1584,0x3eecaca7466d6741); AT(1592,0x3f4a02639d233a7d)
-AT(1600,0xbfca8b9c1b7498ef); AT(1608,0xbfb6ecdc643f0538); AT(1616,0xbfac35f0cd3ed1d3); AT(1624,0xbfa22fe56997cb52)
-AT(1632,0x3fa6627edfcc74b5); AT(1640,0xbfd6eab9d86c93dd); AT(1648,0xbfc067ff1216e6ff); AT(1656,0xbfacf5c4a9bb4b82)
-AT(1664,0xbf898ac08e48e059); AT(1672,0xbf73191e51108aed); AT(1680,0xbf6186a6dca643c5); AT(1688,0xbf526647f6de5119)
-AT(1696,0xbf4096c1ee1a51b2); AT(1704,0xbf2c4db53ec70e29); AT(1712,0xbf1c4810e775abbc); AT(1720,0xbe21b586a3633d97)
-AT(1728,0x3fd151322ad13edb); AT(1736,0x3fc2014cdb676eac); AT(1744,0x3fb8b5693196ba76); AT(1752,0x3fb1992b6aaf5e3c)
-AT(1760,0xbfbcde12aa3e3297); AT(1768,0x3fda17ac0d0ca782); AT(1776,0x3fc82625d02b77af); AT(1784,0x3fba31d62d3578ac)
-AT(1792,0x3f9ef49b89a96044); AT(1800,0x3f8e14e96ffddec2); AT(1808,0x3f80fdf5c64c3277); AT(1816,0x3f752f0e72344bf4)
-AT(1824,0x3f679bc55e20d48f); AT(1832,0x3f593decc5b4ea56); AT(1840,0x3f4e4a289a816edb); AT(1848,0xbf66c16c12efdff8)
-AT(1856,0xbfd9a4d55beace83); AT(1864,0xbfd03500a219d4ae); AT(1872,0xbfc8f033f6b508f8); AT(1880,0xbfc3b6fe2f923f9c)
-AT(1888,0x3fdaeaf8f944ee17); AT(1896,0xbfe0d122ee803548); AT(1904,0xbfd4362a8b2fc2ef); AT(1912,0xbfcb04565f951705)
-AT(1920,0xbfb60a13847d284e); AT(1928,0xbfabcc9b6fbc7708); AT(1936,0xbfa34a26cd901412); AT(1944,0xbf9c7df7b42ad453)
-AT(1952,0xbf938fee97c7ee07); AT(1960,0xbf8a1e889ff89fbb); AT(1968,0xbf82c3c00b79f1be); AT(1976,0xbd4b641e0f2486b6)
-AT(1984,0x3fea51a6625307e8); AT(1992,0x3fe493e798974dbe); AT(2000,0x3fe1e94ccc16391b); AT(2008,0x3fdfaa0205f510b9)
-AT(2016,0x3fc2da706f90c756); AT(2024,0x3fedfd5f76d8894f); AT(2032,0x3fe7792e12fe4dcc); AT(2040,0x3fe357efcbcdd35f)
-AT(2048,0x3fd712e48b786216); AT(2056,0x3fd2b408cef4c80c); AT(2064,0x3fcf9f1226dc6813); AT(2072,0x3fcb7a9e1ca904e3)
-AT(2080,0x3fc70e236821a91f); AT(2088,0x3fc30fe1602e4b7a); AT(2096,0x3fc04bbb9c186766); AT(2104,0x3fb555555555557c)
-AT(2112,0xbfe2788cfc6fb619); AT(2120,0xbfd385190ecfb6a0); AT(2128,0xbfc3da7fe09fcec9); AT(2136,0xbf982e261cfb4d1b)
-AT(2144,0xbf06b0306fc029fc); AT(2152,0xbf1ac27382405bb8); AT(2160,0x3f0484cb51e5da9d); AT(2168,0xbf09cd104f82fc41)
-AT(2176,0xbf06052f14b23d87); AT(2184,0xbefa1115debf8742); AT(2192,0x3f13909a8e40694d); AT(2200,0x3f1be39eddb137eb)
-AT(2208,0xbf1e80babbffba01); AT(2216,0x3efa530c1dfb227f); AT(2224,0x3f190f111e724d2a); AT(2232,0xbf7a071bcda0a5ad)
-AT(2240,0x3fa0e00000000000); AT(2248,0xbf1f18bcfa251b13); AT(2256,0xbf18a77282767a2e); AT(2264,0xbf1c7d340fff876f)
-AT(2272,0x3fe0000000000000); AT(2280,0x3fe0000000000000); AT(2288,0x3ff); AT(2296,0x3ff)
-AT(2304,0xfffffffffffff); AT(2312,0xfffffffffffff); AT(2320,0x3ff0000000000000); AT(2328,0x3fee000000000000)
-AT(2336,0x3fec800000000000); AT(2344,0x3feb000000000000); AT(2352,0x3fe9800000000000); AT(2360,0x3fe8800000000000)
-AT(2368,0x3fe7000000000000); AT(2376,0x3fe6000000000000); AT(2384,0x3fe5800000000000); AT(2392,0x3fe4800000000000)
-AT(2400,0x3fe3800000000000); AT(2408,0x3fe3000000000000); AT(2416,0x3fe2800000000000); AT(2424,0x3fe1800000000000)
-AT(2432,0x3fe1000000000000); AT(2440,0x3fe0800000000000); AT(2448,0x0); AT(2456,0x3fb08598b59e4000)
-AT(2464,0x3fbda72763844000); AT(2472,0x3fc5bf406b544000); AT(2480,0x3fcd1037f2656000); AT(2488,0x3fd1178e8227e000)
-AT(2496,0x3fd522ae0738a000); AT(2504,0x3fd7fafa3bd81000); AT(2512,0x3fd973a343135000); AT(2520,0x3fdc7ff9c7455000)
-AT(2528,0x3fdfb358af7a5000); AT(2536,0x3fe0ae76e2d05800); AT(2544,0x3fe188ee40f24000); AT(2552,0x3fe35028ad9d9000)
-AT(2560,0x3fe43d9ff2f92000); AT(2568,0x3fe5322e26867800); AT(2576,0x0); AT(2584,0xbd17e5dd7009902c)
-AT(2592,0x3d1a89401fa71733); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0x3d31ef78ce2d07f2)
-AT(2624,0x3d2ebe708164c759); AT(2632,0x3d346fb79bf6d4cb); AT(2640,0x3d3ab73b16bf4984); AT(2648,0x3d3324911f56db29)
-AT(2656,0xbd3def40b87d36d9); AT(2664,0xbd382de51de06076); AT(2672,0xbd3accec41d52e6c); AT(2680,0xbd3bd1f01ab60655)
-AT(2688,0x3d3e267b0b7efae1); AT(2696,0x3d05ccc45d257531); AT(2704,0x3fe62e42fefa3800); AT(2712,0x3fe62e42fefa3800)
-AT(2720,0x3d2ef35793c76730); AT(2728,0x3d2ef35793c76730); AT(2736,0x3fbc832e0361dd6f); AT(2744,0x3fbc832e0361dd6f)
-AT(2752,0xbfbffffa2b33d077); AT(2760,0xbfbffffa2b33d077); AT(2768,0xbfb9ac21c38258bd); AT(2776,0xbfb9ac21c38258bd)
-AT(2784,0x3fc24922492b7e01); AT(2792,0x3fc24922492b7e01); AT(2800,0xbfc5555555b95608); AT(2808,0xbfc5555555b95608)
-AT(2816,0x3fc9999999d8316e); AT(2824,0x3fc9999999d8316e); AT(2832,0xbfcffffffffffb40); AT(2840,0xbfcffffffffffb40)
-AT(2848,0x3fd555555555543a); AT(2856,0x3fd555555555543a); AT(2864,0xbfe0000000000000); AT(2872,0xbfe0000000000000)
-AT(2880,0x7ff0000000000000); AT(2888,0x7ff0000000000000); AT(2896,0x43f0000000000000); AT(2904,0x43f0000000000000)
-AT(2912,0x4050000000000000); AT(2920,0x4050000000000000); AT(2928,0x7ff8000000000000); AT(2936,0x7ff8000000000000)
-AT(2944,0xbc30000000000000); AT(2952,0xbc30000000000000); AT(2960,0xbedd3e4e91a8d07f); AT(2968,0xbedd3e4e91a8d07f)
-AT(2976,0x3f237469b30871f8); AT(2984,0x3f237469b30871f8); AT(2992,0x3e9072a99bbe4e90); AT(3000,0x3e9072a99bbe4e90)
-AT(3008,0xbf63381697f41488); AT(3016,0xbf63381697f41488); AT(3024,0x3f9ac6805cc1ee3e); AT(3032,0x3f9ac6805cc1ee3e)
-AT(3040,0xbfc86a8e472091bc); AT(3048,0xbfc86a8e472091bc); AT(3056,0x3fe9f9cb402bc402); AT(3064,0x3fe9f9cb402bc402)
-AT(3072,0x3f16676b3e0b517b); AT(3080,0x3f16676b3e0b517b); AT(3088,0xbffa520000000000); AT(3096,0xbffa520000000000)
-AT(3104,0x3fc25194a2221647); AT(3112,0x3fc25194a2221647); AT(3120,0xbfc55552d8e5a2a2); AT(3128,0xbfc55552d8e5a2a2)
-AT(3136,0xbfc0099d0d81be17); AT(3144,0xbfc0099d0d81be17); AT(3152,0x3fc999980b9c2291); AT(3160,0x3fc999980b9c2291)
-AT(3168,0xbfd000000020160a); AT(3176,0xbfd000000020160a); AT(3184,0x3fd5555555605d30); AT(3192,0x3fd5555555605d30)
-AT(3200,0xbfdfffffffffff0b); AT(3208,0xbfdfffffffffff0b); AT(3216,0x3fe8000000000000); AT(3224,0x3fe8000000000000)
+AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xf0); AT(56,0xf0)
+AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x0); AT(88,0x0)
+AT(96,0x7c0000000000); AT(104,0x7c0000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
+AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x4004000000000000); AT(152,0x4004000000000000)
+AT(160,0x4010000000000000); AT(168,0x4010000000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0000000000000)
+AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
+AT(224,0xbfbbf00000000000); AT(232,0x3fe4000000000000); AT(240,0xbfe5fa0000000000); AT(248,0x3fec000000000000)
+AT(256,0xbfdebc0000000000); AT(264,0x3ff2000000000000); AT(272,0xbfd4180000000000); AT(280,0x3ff6000000000000)
+AT(288,0x3fd59c0000000000); AT(296,0x3ffc000000000000); AT(304,0x3fdff80000000000); AT(312,0x4002000000000000)
+AT(320,0x3fe4460000000000); AT(328,0x4006000000000000); AT(336,0x3fe7f40000000000); AT(344,0x400a000000000000)
+AT(352,0x3fecac0000000000); AT(360,0x4010000000000000); AT(368,0x3ff0f30000000000); AT(376,0x4014000000000000)
+AT(384,0x3ff3260000000000); AT(392,0x4018000000000000); AT(400,0x3fdb380000000000); AT(408,0x0)
+AT(416,0xbfa0e00000000000); AT(424,0x0); AT(432,0xbfb4e00000000000); AT(440,0x3fc8000000000000)
+AT(448,0xbfbc300000000000); AT(456,0x3fd4000000000000); AT(464,0xbfbf000000000000); AT(472,0x3fdc000000000000)
+AT(480,0xbf33e6e4d6a11bef); AT(488,0x3f30004aa27766a6); AT(496,0x3fdbc9055d28c111); AT(504,0xbfda4011611e0387)
+AT(512,0x3f904397a660c6e3); AT(520,0xbf93b7b89273512c); AT(528,0x3f5d9fb32604f771); AT(536,0xbf5b64be14f74c72)
+AT(544,0x3efcae93881c0804); AT(552,0xbf0a51f00adbe73f); AT(560,0x3eb05931f5e7da64); AT(568,0xbec3db3cb9ab1580)
+AT(576,0x3e585e48885c382c); AT(584,0xbe8bf637549d7dac); AT(592,0x3e3a663027718db4); AT(600,0xbe5df05040b65b92)
+AT(608,0x3e02fa1dcbbd54ca); AT(616,0xbe24521f3866a475); AT(624,0x3dc146f8c47046a6); AT(632,0xbde60c85220c4a54)
+AT(640,0x3dacf96281f26eeb); AT(648,0xbdb3ea371d048d2c); AT(656,0x3fd31ef81626eb3f); AT(664,0xbfd2f941851f05aa)
+AT(672,0xbfafc59ac07f87d6); AT(680,0x3fb76d777123576d); AT(688,0x3fcf3607c4879a10); AT(696,0x3f891a1334ae8a43)
+AT(704,0xbfc42240e8b76625); AT(712,0x3f780bfeab3f0170); AT(720,0x3fb6225cf12a4d96); AT(728,0x3f7150a198b2017c)
+AT(736,0xbf3c1dc5bfbedcd4); AT(744,0x3f49bfa02114c768); AT(752,0x3fd75d8ca2221f9e); AT(760,0xbfd6526cbe528b84)
+AT(768,0x3f9722ea93b45cbf); AT(776,0xbf9c6245b85d9aea); AT(784,0x3f63b817bb05ffec); AT(792,0xbf6dfaebf4e5c428)
+AT(800,0x3f176e2dde8bfb62); AT(808,0xbf267bf87b5bbd55); AT(816,0x3ed7694a2572c551); AT(824,0xbeecddfe9f9ed3e1)
+AT(832,0x3ea4c9977f0410c5); AT(840,0xbebee42d8fcf2c0f); AT(848,0x3e7a1234d3f8d795); AT(856,0xbe9739c661fd748f)
+AT(864,0x3e452a3676696b04); AT(872,0xbe67615c8df71f6b); AT(880,0x3e0d510c410c4b20); AT(888,0xbe3458a49fdde276)
+AT(896,0x3dddb7a1c6c064b7); AT(904,0xbe0aba35785e2403); AT(912,0x3fc0a2c2e4abe103); AT(920,0xbfa17117dc7f07ec)
+AT(928,0xbfb8993a5f829a58); AT(936,0x3fb9f5ba04f216d9); AT(944,0xbf91738eb2312d91); AT(952,0x3f9263a80bda7815)
+AT(960,0xbf651bd434b9c54a); AT(968,0x3f7af8f61a70576d); AT(976,0xbf677e03ebece8f9); AT(984,0x3f659134a0c5cd81)
+AT(992,0xbf575ee62532dd9b); AT(1000,0x3f658e3ace02b135); AT(1008,0x3fd58ba3fb9bdc6e); AT(1016,0xbfd4fc060fb357db)
+AT(1024,0x3fa191da17b0b923); AT(1032,0xbfa5f8af29a0934c); AT(1040,0x3f76a7c35550de15); AT(1048,0xbf814c99bf60fa47)
+AT(1056,0x3f35cac9ddcfc484); AT(1064,0xbf455c9243c83485); AT(1072,0x3f020086144ae38a); AT(1080,0xbf16c17587e627d1)
+AT(1088,0x3ed79823fef9af82); AT(1096,0xbef24a0ae3b7858f); AT(1104,0x3eb505b1fdcdefdf); AT(1112,0xbed35196c845c418)
+AT(1120,0x3e8a29bc3b7c8863); AT(1128,0xbeadb81b491d73b1); AT(1136,0x3e5c90a34bc1847a); AT(1144,0xbe845f92f5a09738)
+AT(1152,0x3e3698f5c5840cc4); AT(1160,0xbe6365cff2888661); AT(1168,0x3f7aaa367c5fbe82); AT(1176,0xbf44d8687d9f76ed)
+AT(1184,0xbfbc8d4c64006bc6); AT(1192,0x3fc01155e6b9a59b); AT(1200,0xbf9850e525f9aaeb); AT(1208,0x3fa0505a90e7173c)
+AT(1216,0xbf83d561668cb2ed); AT(1224,0x3f8d6757801a5473); AT(1232,0xbf717ef543e65b42); AT(1240,0x3f7c85d1d016b3e1)
+AT(1248,0xbf7453a9d192da4f); AT(1256,0x3f83c8eb7d9e50aa); AT(1264,0x3fd4b6aac710593a); AT(1272,0xbfd4cfd47f265074)
+AT(1280,0x3fabda1a3e4ada4b); AT(1288,0xbfb1fa50af733144); AT(1296,0x3f8acb467c9576db); AT(1304,0xbf95254dfb388151)
+AT(1312,0x3f554d0d25ea1834); AT(1320,0xbf65befb2cbffea6); AT(1328,0x3f2d4c16f4a58c80); AT(1336,0xbf4356ab1fa14e98)
+AT(1344,0x3f0ce6efdde0bc88); AT(1352,0xbf2770e20f8e544d); AT(1360,0x3ef21c335a5991fb); AT(1368,0xbf117008e630ad52)
+AT(1376,0x3ed13a98cb9804dc); AT(1384,0xbef4871bf0feb3de); AT(1392,0x3eadac589d802584); AT(1400,0xbed635964c6c847a)
+AT(1408,0x3e9102af129de861); AT(1416,0xbebea8dd4a49ed69); AT(1424,0xbf41e652bfc172d8); AT(1432,0xbec5a4f1ed87c63d)
+AT(1440,0xbfc27044ef80252e); AT(1448,0x3fc5b40d2e5ada04); AT(1456,0xbfa64bf0bb02433d); AT(1464,0x3faf506ed73ad42d)
+AT(1472,0xbf9641b5492ba427); AT(1480,0x3fa155ade0aacb8f); AT(1488,0xbf87b3b226952038); AT(1496,0x3f944ae82938056f)
+AT(1504,0xbf9436a5993030cc); AT(1512,0x3fa6627edfcc74b5); AT(1520,0x3fd56f437d0e8311); AT(1528,0xbfd6eab9d86c93dd)
+AT(1536,0x3fb7d0a946c1ba19); AT(1544,0xbfc067ff1216e6ff); AT(1552,0x3fa124a74905a774); AT(1560,0xbfacf5c4a9bb4b82)
+AT(1568,0x3f76f713bd359f23); AT(1576,0xbf898ac08e48e059); AT(1584,0x3f5a7552044213a5); AT(1592,0xbf73191e51108aed)
+AT(1600,0x3f43b945687a4050); AT(1608,0xbf6186a6dca643c5); AT(1616,0x3f316da7a9911980); AT(1624,0xbf526647f6de5119)
+AT(1632,0x3f196513ac1a8484); AT(1640,0xbf4096c1ee1a51b2); AT(1648,0x3f0141ce6571d424); AT(1656,0xbf2c4db53ec70e29)
+AT(1664,0x3eecaca7466d6741); AT(1672,0xbf1c4810e775abbc); AT(1680,0x3f4a02639d233a7d); AT(1688,0xbe21b586a3633d97)
+AT(1696,0xbfca8b9c1b7498ef); AT(1704,0x3fd151322ad13edb); AT(1712,0xbfb6ecdc643f0538); AT(1720,0x3fc2014cdb676eac)
+AT(1728,0xbfac35f0cd3ed1d3); AT(1736,0x3fb8b5693196ba76); AT(1744,0xbfa22fe56997cb52); AT(1752,0x3fb1992b6aaf5e3c)
+AT(1760,0xbfbcde12aa3e3297); AT(1768,0x3fdaeaf8f944ee17); AT(1776,0x3fda17ac0d0ca782); AT(1784,0xbfe0d122ee803548)
+AT(1792,0x3fc82625d02b77af); AT(1800,0xbfd4362a8b2fc2ef); AT(1808,0x3fba31d62d3578ac); AT(1816,0xbfcb04565f951705)
+AT(1824,0x3f9ef49b89a96044); AT(1832,0xbfb60a13847d284e); AT(1840,0x3f8e14e96ffddec2); AT(1848,0xbfabcc9b6fbc7708)
+AT(1856,0x3f80fdf5c64c3277); AT(1864,0xbfa34a26cd901412); AT(1872,0x3f752f0e72344bf4); AT(1880,0xbf9c7df7b42ad453)
+AT(1888,0x3f679bc55e20d48f); AT(1896,0xbf938fee97c7ee07); AT(1904,0x3f593decc5b4ea56); AT(1912,0xbf8a1e889ff89fbb)
+AT(1920,0x3f4e4a289a816edb); AT(1928,0xbf82c3c00b79f1be); AT(1936,0xbf66c16c12efdff8); AT(1944,0xbd4b641e0f2486b6)
+AT(1952,0xbfd9a4d55beace83); AT(1960,0x3fea51a6625307e8); AT(1968,0xbfd03500a219d4ae); AT(1976,0x3fe493e798974dbe)
+AT(1984,0xbfc8f033f6b508f8); AT(1992,0x3fe1e94ccc16391b); AT(2000,0xbfc3b6fe2f923f9c); AT(2008,0x3fdfaa0205f510b9)
+AT(2016,0x3fc2da706f90c756); AT(2024,0xbf06b0306fc029fc); AT(2032,0x3fedfd5f76d8894f); AT(2040,0xbf1ac27382405bb8)
+AT(2048,0x3fe7792e12fe4dcc); AT(2056,0x3f0484cb51e5da9d); AT(2064,0x3fe357efcbcdd35f); AT(2072,0xbf09cd104f82fc41)
+AT(2080,0x3fd712e48b786216); AT(2088,0xbf06052f14b23d87); AT(2096,0x3fd2b408cef4c80c); AT(2104,0xbefa1115debf8742)
+AT(2112,0x3fcf9f1226dc6813); AT(2120,0x3f13909a8e40694d); AT(2128,0x3fcb7a9e1ca904e3); AT(2136,0x3f1be39eddb137eb)
+AT(2144,0x3fc70e236821a91f); AT(2152,0xbf1e80babbffba01); AT(2160,0x3fc30fe1602e4b7a); AT(2168,0x3efa530c1dfb227f)
+AT(2176,0x3fc04bbb9c186766); AT(2184,0x3f190f111e724d2a); AT(2192,0x3fb555555555557c); AT(2200,0xbf7a071bcda0a5ad)
+AT(2208,0xbfe2788cfc6fb619); AT(2216,0x3fa0e00000000000); AT(2224,0xbfd385190ecfb6a0); AT(2232,0xbf1f18bcfa251b13)
+AT(2240,0xbfc3da7fe09fcec9); AT(2248,0xbf18a77282767a2e); AT(2256,0xbf982e261cfb4d1b); AT(2264,0xbf1c7d340fff876f)
+AT(2272,0x3ff0000000000000); AT(2280,0x0); AT(2288,0x3fee000000000000); AT(2296,0x3fb08598b59e4000)
+AT(2304,0x3fec800000000000); AT(2312,0x3fbda72763844000); AT(2320,0x3feb000000000000); AT(2328,0x3fc5bf406b544000)
+AT(2336,0x3fe9800000000000); AT(2344,0x3fcd1037f2656000); AT(2352,0x3fe8800000000000); AT(2360,0x3fd1178e8227e000)
+AT(2368,0x3fe7000000000000); AT(2376,0x3fd522ae0738a000); AT(2384,0x3fe6000000000000); AT(2392,0x3fd7fafa3bd81000)
+AT(2400,0x3fe5800000000000); AT(2408,0x3fd973a343135000); AT(2416,0x3fe4800000000000); AT(2424,0x3fdc7ff9c7455000)
+AT(2432,0x3fe3800000000000); AT(2440,0x3fdfb358af7a5000); AT(2448,0x3fe3000000000000); AT(2456,0x3fe0ae76e2d05800)
+AT(2464,0x3fe2800000000000); AT(2472,0x3fe188ee40f24000); AT(2480,0x3fe1800000000000); AT(2488,0x3fe35028ad9d9000)
+AT(2496,0x3fe1000000000000); AT(2504,0x3fe43d9ff2f92000); AT(2512,0x3fe0800000000000); AT(2520,0x3fe5322e26867800)
+AT(2528,0x0); AT(2536,0x0); AT(2544,0xbd17e5dd7009902c); AT(2552,0xbd17e5dd7009902c)
+AT(2560,0x3d1a89401fa71733); AT(2568,0x3d1a89401fa71733); AT(2576,0xbd127023eb68981c); AT(2584,0xbd127023eb68981c)
+AT(2592,0xbd084a7e75b6f6e4); AT(2600,0xbd084a7e75b6f6e4); AT(2608,0x3d31ef78ce2d07f2); AT(2616,0x3d31ef78ce2d07f2)
+AT(2624,0x3d2ebe708164c759); AT(2632,0x3d2ebe708164c759); AT(2640,0x3d346fb79bf6d4cb); AT(2648,0x3d346fb79bf6d4cb)
+AT(2656,0x3d3ab73b16bf4984); AT(2664,0x3d3ab73b16bf4984); AT(2672,0x3d3324911f56db29); AT(2680,0x3d3324911f56db29)
+AT(2688,0xbd3def40b87d36d9); AT(2696,0xbd3def40b87d36d9); AT(2704,0xbd382de51de06076); AT(2712,0xbd382de51de06076)
+AT(2720,0xbd3accec41d52e6c); AT(2728,0xbd3accec41d52e6c); AT(2736,0xbd3bd1f01ab60655); AT(2744,0xbd3bd1f01ab60655)
+AT(2752,0x3d3e267b0b7efae1); AT(2760,0x3d3e267b0b7efae1); AT(2768,0x3d05ccc45d257531); AT(2776,0x3d05ccc45d257531)
+AT(2784,0x3fe62e42fefa3800); AT(2792,0x3fe62e42fefa3800); AT(2800,0x3d2ef35793c76730); AT(2808,0x3d2ef35793c76730)
+AT(2816,0x3fbc832e0361dd6f); AT(2824,0x3fbc832e0361dd6f); AT(2832,0xbfbffffa2b33d077); AT(2840,0xbfbffffa2b33d077)
+AT(2848,0xbfb9ac21c38258bd); AT(2856,0xbfb9ac21c38258bd); AT(2864,0x3fc24922492b7e01); AT(2872,0x3fc24922492b7e01)
+AT(2880,0xbfc5555555b95608); AT(2888,0xbfc5555555b95608); AT(2896,0x3fc9999999d8316e); AT(2904,0x3fc9999999d8316e)
+AT(2912,0xbfcffffffffffb40); AT(2920,0xbfcffffffffffb40); AT(2928,0x3fd555555555543a); AT(2936,0x3fd555555555543a)
+AT(2944,0xbfe0000000000000); AT(2952,0xbfe0000000000000); AT(2960,0x7ff0000000000000); AT(2968,0x7ff0000000000000)
+AT(2976,0x43f0000000000000); AT(2984,0x43f0000000000000); AT(2992,0x4050000000000000); AT(3000,0x4050000000000000)
+AT(3008,0x7ff8000000000000); AT(3016,0x7ff8000000000000); AT(3024,0xbc30000000000000); AT(3032,0xbc30000000000000)
+AT(3040,0xbedd3e4e91a8d07f); AT(3048,0xbedd3e4e91a8d07f); AT(3056,0x3f237469b30871f8); AT(3064,0x3f237469b30871f8)
+AT(3072,0x3e9072a99bbe4e90); AT(3080,0x3e9072a99bbe4e90); AT(3088,0xbf63381697f41488); AT(3096,0xbf63381697f41488)
+AT(3104,0x3f9ac6805cc1ee3e); AT(3112,0x3f9ac6805cc1ee3e); AT(3120,0xbfc86a8e472091bc); AT(3128,0xbfc86a8e472091bc)
+AT(3136,0x3fe9f9cb402bc402); AT(3144,0x3fe9f9cb402bc402); AT(3152,0x3f16676b3e0b517b); AT(3160,0x3f16676b3e0b517b)
+AT(3168,0xbffa520000000000); AT(3176,0xbffa520000000000); AT(3184,0x3fc25194a2221647); AT(3192,0x3fc25194a2221647)
+AT(3200,0xbfc55552d8e5a2a2); AT(3208,0xbfc55552d8e5a2a2); AT(3216,0xbfc0099d0d81be17); AT(3224,0xbfc0099d0d81be17)
+AT(3232,0x3fc999980b9c2291); AT(3240,0x3fc999980b9c2291); AT(3248,0xbfd000000020160a); AT(3256,0xbfd000000020160a)
+AT(3264,0x3fd5555555605d30); AT(3272,0x3fd5555555605d30); AT(3280,0xbfdfffffffffff0b); AT(3288,0xbfdfffffffffff0b)
+AT(3296,0x3fe8000000000000); AT(3304,0x3fe8000000000000)
 #undef AT
-GLOBL LgammaF64<>(SB), RODATA|NOPTR, $3232
+GLOBL LgammaF64<>(SB), RODATA|NOPTR, $3312

@@ -339,7 +339,7 @@ TEXT ·Log2F64NEON(SB), $64-24
 	ADD $16, RSP, R3
 	MOVD $Log2F64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
@@ -349,152 +349,180 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
-	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 224(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 32(R5), F2
+	WORD $0x6efa8403 // sub v3.2d, v0.2d, v26.2d
+	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
+	WORD $0x6efa8445 // sub v5.2d, v2.2d, v26.2d
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ 128(R12), F4
+	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4efb8421 // add v1.2d, v1.2d, v27.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6ef98442 // sub v2.2d, v2.2d, v25.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x4efb8442 // add v2.2d, v2.2d, v27.2d
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
 	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x6f500425 // ushr v5.2d, v1.2d, #48
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
+	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
+	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x6f500406 // ushr v6.2d, v0.2d, #48
+	WORD $0x6f500427 // ushr v7.2d, v1.2d, #48
+	WORD $0x6f500448 // ushr v8.2d, v2.2d, #48
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
 	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
 	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
 	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eb59c84 // mul v4.4s, v4.4s, v21.4s
-	WORD $0x4eb41c84 // orr v4.16b, v4.16b, v20.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e331c87 // eor v7.16b, v4.16b, v19.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb59ca5 // mul v5.4s, v5.4s, v21.4s
-	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e331ca9 // eor v9.16b, v5.16b, v19.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	VMOV V18.B16, V10.B16
-	WORD $0x4e66cc0a // fmla v10.2d, v0.2d, v6.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e68cc20 // fmla v0.2d, v1.2d, v8.2d
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
-	WORD $0x6e6add43 // fmul v3.2d, v10.2d, v10.2d
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e6ace27 // fmla v7.2d, v17.2d, v10.2d
-	VMOV V16.B16, V8.B16
-	WORD $0x4e60ce28 // fmla v8.2d, v17.2d, v0.2d
-	WORD $0x4e63cde7 // fmla v7.2d, v15.2d, v3.2d
-	WORD $0x4e66cde8 // fmla v8.2d, v15.2d, v6.2d
-	FMOVQ 624(R12), F9
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	FMOVQ 624(R12), F11
-	WORD $0x4e60cdcb // fmla v11.2d, v14.2d, v0.2d
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
-	FMOVQ 640(R12), F7
-	FMOVQ 656(R12), F8
-	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
+	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
+	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
+	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 144(R13), F9
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 144(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
+	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 144(R13), F12
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 144(R13), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 144(R13), F15
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 144(R13), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	VMOV V21.B16, V18.B16
+	WORD $0x4e6bcc12 // fmla v18.2d, v0.2d, v11.2d
+	VMOV V21.B16, V0.B16
+	WORD $0x4e6ecc20 // fmla v0.2d, v1.2d, v14.2d
+	VMOV V21.B16, V1.B16
+	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
+	WORD $0x4eca7922 // zip2 v2.2d, v9.2d, v10.2d
+	WORD $0x4ecd7989 // zip2 v9.2d, v12.2d, v13.2d
+	WORD $0x4ed079ea // zip2 v10.2d, v15.2d, v16.2d
+	VMOV V6.S[0], R13
+	ADD R12, R13
+	FMOVQ 400(R13), F11
+	VMOV V6.S[2], R13
+	ADD R12, R13
+	FMOVQ 400(R13), F6
+	WORD $0x4ec63966 // zip1 v6.2d, v11.2d, v6.2d
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 400(R13), F11
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 400(R13), F7
+	WORD $0x4ec73967 // zip1 v7.2d, v11.2d, v7.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 400(R13), F11
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 400(R13), F8
+	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e69d483 // fadd v3.2d, v4.2d, v9.2d
+	WORD $0x4e6ad4a4 // fadd v4.2d, v5.2d, v10.2d
+	WORD $0x6e72de45 // fmul v5.2d, v18.2d, v18.2d
+	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
+	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
+	FMOVQ 656(R12), F11
+	WORD $0x4e72ce8b // fmla v11.2d, v20.2d, v18.2d
 	FMOVQ 656(R12), F12
-	WORD $0x4e60ccec // fmla v12.2d, v7.2d, v0.2d
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
-	FMOVQ 672(R12), F3
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	FMOVQ 672(R12), F6
-	WORD $0x4e60cd86 // fmla v6.2d, v12.2d, v0.2d
-	FMOVQ 688(R12), F7
-	WORD $0x4e6acc67 // fmla v7.2d, v3.2d, v10.2d
-	FMOVQ 688(R12), F3
-	WORD $0x4e60ccc3 // fmla v3.2d, v6.2d, v0.2d
-	WORD $0x4e67cd44 // fmla v4.2d, v10.2d, v7.2d
-	WORD $0x4e63cc05 // fmla v5.2d, v0.2d, v3.2d
-	FMOVQ 704(R12), F3
-	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
-	WORD $0x4e63cc05 // fmla v5.2d, v0.2d, v3.2d
-	WORD $0x4e64d420 // fadd v0.2d, v1.2d, v4.2d
-	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
+	WORD $0x4e60ce8c // fmla v12.2d, v20.2d, v0.2d
+	FMOVQ 656(R12), F13
+	WORD $0x4e61ce8d // fmla v13.2d, v20.2d, v1.2d
+	FMOVQ 672(R12), F14
+	WORD $0x4e65cdcb // fmla v11.2d, v14.2d, v5.2d
+	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	FMOVQ 688(R12), F14
+	FMOVQ 704(R12), F15
+	WORD $0x4e72cdcf // fmla v15.2d, v14.2d, v18.2d
+	FMOVQ 704(R12), F16
+	WORD $0x4e60cdd0 // fmla v16.2d, v14.2d, v0.2d
+	FMOVQ 704(R12), F17
+	WORD $0x4e61cdd1 // fmla v17.2d, v14.2d, v1.2d
+	WORD $0x4e65cd6f // fmla v15.2d, v11.2d, v5.2d
+	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
+	WORD $0x4e6acdb1 // fmla v17.2d, v13.2d, v10.2d
+	FMOVQ 720(R12), F11
+	FMOVQ 736(R12), F12
+	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
+	FMOVQ 736(R12), F13
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	FMOVQ 736(R12), F14
+	WORD $0x4e61cd6e // fmla v14.2d, v11.2d, v1.2d
+	WORD $0x4e65cdec // fmla v12.2d, v15.2d, v5.2d
+	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
+	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
+	FMOVQ 752(R12), F5
+	WORD $0x4e72cd85 // fmla v5.2d, v12.2d, v18.2d
+	FMOVQ 752(R12), F9
+	WORD $0x4e60cda9 // fmla v9.2d, v13.2d, v0.2d
+	FMOVQ 752(R12), F10
+	WORD $0x4e61cdca // fmla v10.2d, v14.2d, v1.2d
+	FMOVQ 768(R12), F11
+	WORD $0x4e72ccab // fmla v11.2d, v5.2d, v18.2d
+	FMOVQ 768(R12), F5
+	WORD $0x4e60cd25 // fmla v5.2d, v9.2d, v0.2d
+	FMOVQ 768(R12), F9
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	WORD $0x4e6bce46 // fmla v6.2d, v18.2d, v11.2d
+	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
+	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
+	FMOVQ 784(R12), F5
+	WORD $0x4e65ce46 // fmla v6.2d, v18.2d, v5.2d
+	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
+	WORD $0x4e65cc28 // fmla v8.2d, v1.2d, v5.2d
+	WORD $0x4e66d440 // fadd v0.2d, v2.2d, v6.2d
+	WORD $0x4e67d461 // fadd v1.2d, v3.2d, v7.2d
+	WORD $0x4e68d482 // fadd v2.2d, v4.2d, v8.2d
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	FMOVQ F2, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 0(R12), F27
-	FMOVQ 720(R12), F26
+	FMOVQ 800(R12), F26
 	FMOVQ 16(R12), F25
-	FMOVQ 224(R12), F24
-	FMOVQ 736(R12), F23
+	FMOVQ 128(R12), F24
+	FMOVQ 816(R12), F23
 	FMOVQ 32(R12), F22
 	FMOVQ 48(R12), F21
 	FMOVQ 64(R12), F20
@@ -518,7 +546,7 @@ general:
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6ef7e4c7 // fcmgt v7.2d, v6.2d, v23.2d
 	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
@@ -531,10 +559,10 @@ general:
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
-	MOVD $2, R1
+	MOVD $3, R1
 	FMOVQ 16(R12), F8
 	WORD $0x6ee6e508 // fcmgt v8.2d, v8.2d, v6.2d
-	FMOVQ 752(R12), F9
+	FMOVQ 832(R12), F9
 	FMOVQ 64(R12), F10
 	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
@@ -553,7 +581,7 @@ general:
 	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
 	WORD $0x6ef684c6 // sub v6.2d, v6.2d, v22.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	FMOVQ 768(R12), F12
+	FMOVQ 848(R12), F12
 	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
 	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
@@ -562,70 +590,58 @@ general:
 	WORD $0x6ea71d65 // bit v5.16b, v11.16b, v7.16b
 usual2:
 usual1:
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	FMOVQ 80(R12), F6
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 128(R12), F7
-	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ 144(R12), F8
-	WORD $0x4e66cc68 // fmla v8.2d, v3.2d, v6.2d
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 144(R13), F6
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 144(R13), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	FMOVQ 96(R12), F9
+	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
+	WORD $0x4ec778c3 // zip2 v3.2d, v6.2d, v7.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 400(R13), F6
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 400(R13), F5
+	WORD $0x4ec538c5 // zip1 v5.2d, v6.2d, v5.2d
 	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	FMOVQ 160(R12), F6
-	FMOVQ 176(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	FMOVQ 192(R12), F6
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 208(R12), F6
-	FMOVQ 624(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	FMOVQ 640(R12), F6
+	WORD $0x6e69dd24 // fmul v4.2d, v9.2d, v9.2d
+	FMOVQ 112(R12), F6
 	FMOVQ 656(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	FMOVQ 672(R12), F4
-	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	FMOVQ 672(R12), F6
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	FMOVQ 688(R12), F6
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
-	FMOVQ 704(R12), F4
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
+	FMOVQ 704(R12), F8
+	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	FMOVQ 720(R12), F6
+	FMOVQ 736(R12), F7
+	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
+	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
+	FMOVQ 752(R12), F4
+	WORD $0x4e69cce4 // fmla v4.2d, v7.2d, v9.2d
+	FMOVQ 768(R12), F6
+	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
+	WORD $0x4e66cd25 // fmla v5.2d, v9.2d, v6.2d
+	FMOVQ 784(R12), F4
+	WORD $0x4e64cd25 // fmla v5.2d, v9.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
-	MOVD $2, R1
+	MOVD $3, R1
 	WORD $0x4e77e402 // fcmeq v2.2d, v0.2d, v23.2d
 	WORD $0x4e7ae404 // fcmeq v4.2d, v0.2d, v26.2d
-	FMOVQ 784(R12), F5
+	FMOVQ 864(R12), F5
 	WORD $0x6e651f44 // bsl v4.16b, v26.16b, v5.16b
-	FMOVQ 800(R12), F5
+	FMOVQ 880(R12), F5
 	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
 	WORD $0x6ef7e402 // fcmgt v2.2d, v0.2d, v23.2d
 	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
@@ -646,7 +662,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 816(R12), F0
+	FMOVQ 896(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy4:
@@ -679,29 +695,32 @@ done:
 #define AT(offset, word) DATA Log2F64<>+offset(SB)/8, $word
 AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
 AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf); AT(88,0xf)
-AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
-AT(128,0x4040404040404040); AT(136,0x4040404040404040); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
-AT(160,0xbfc7214cfead9f04); AT(168,0xbfc7214cfead9f04); AT(176,0x3fca6172635e55e3); AT(184,0x3fca6172635e55e3)
-AT(192,0x3fc4920f1f84368c); AT(200,0x3fc4920f1f84368c); AT(208,0xbfcec70741243edc); AT(216,0xbfcec70741243edc)
-AT(224,0x7fd0000000000000); AT(232,0x7fd0000000000000); AT(240,0x3ff0000000000000); AT(248,0x3fee000000000000)
-AT(256,0x3fec800000000000); AT(264,0x3feb000000000000); AT(272,0x3fe9800000000000); AT(280,0x3fe8800000000000)
-AT(288,0x3fe7000000000000); AT(296,0x3fe6000000000000); AT(304,0x3fe5800000000000); AT(312,0x3fe4800000000000)
-AT(320,0x3fe3800000000000); AT(328,0x3fe3000000000000); AT(336,0x3fe2800000000000); AT(344,0x3fe1800000000000)
-AT(352,0x3fe1000000000000); AT(360,0x3fe0800000000000); AT(368,0x0); AT(376,0x3fb7d60496cfc000)
-AT(384,0x3fc563dc29ffa000); AT(392,0x3fcf5fd8a9064000); AT(400,0x3fd4f6fbb2cec000); AT(408,0x3fd8a8980abfc000)
-AT(416,0x3fde7df5fe539000); AT(424,0x3fe14c560fe68800); AT(432,0x3fe25c0a0463c000); AT(440,0x3fe48eef19317800)
-AT(448,0x3fe6ddfc2a790000); AT(456,0x3fe810fa51bf6800); AT(464,0x3fe94c287492c800); AT(472,0x3febdce9dcc96000)
-AT(480,0x3fed338120a6e000); AT(488,0x3fee9452c8a71000); AT(496,0x0); AT(504,0xbd12ce6312ebb81d)
-AT(512,0x3d3964190e41bca7); AT(520,0xbd0cb6f70109b0f1); AT(528,0x3d3661e393a16b95); AT(536,0xbd266cccab240e90)
-AT(544,0xbd3532c412ba94db); AT(552,0x3d37c407050799bf); AT(560,0xbd250520a377c7ec); AT(568,0x3d290d43956fa5d8)
-AT(576,0xbd3ce60916e52e91); AT(584,0xbd30144751b3314f); AT(592,0xbd3927dfc23d9780); AT(600,0x3d2871a7610e40bd)
-AT(608,0xbd33167ccc538261); AT(616,0x3cf3c6764fc87b4a); AT(624,0x3fd2776c512880fb); AT(632,0x3fd2776c512880fb)
-AT(640,0xbfd7154765464553); AT(648,0xbfd7154765464553); AT(656,0x3fdec709dc3a0195); AT(664,0x3fdec709dc3a0195)
-AT(672,0xbfe71547652b82b4); AT(680,0xbfe71547652b82b4); AT(688,0x3c788de6755ad036); AT(696,0x3c788de6755ad036)
-AT(704,0x3ff71547652b82fe); AT(712,0x3ff71547652b82fe); AT(720,0x7ff0000000000000); AT(728,0x7ff0000000000000)
-AT(736,0x0); AT(744,0x0); AT(752,0x43f0000000000000); AT(760,0x43f0000000000000)
-AT(768,0x4050000000000000); AT(776,0x4050000000000000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)
-AT(800,0xfff0000000000000); AT(808,0xfff0000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
+AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xf0); AT(88,0xf0)
+AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfc7214cfead9f04); AT(120,0xbfc7214cfead9f04)
+AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3ff0000000000000); AT(152,0x0)
+AT(160,0x3fee000000000000); AT(168,0x3fb7d60496cfc000); AT(176,0x3fec800000000000); AT(184,0x3fc563dc29ffa000)
+AT(192,0x3feb000000000000); AT(200,0x3fcf5fd8a9064000); AT(208,0x3fe9800000000000); AT(216,0x3fd4f6fbb2cec000)
+AT(224,0x3fe8800000000000); AT(232,0x3fd8a8980abfc000); AT(240,0x3fe7000000000000); AT(248,0x3fde7df5fe539000)
+AT(256,0x3fe6000000000000); AT(264,0x3fe14c560fe68800); AT(272,0x3fe5800000000000); AT(280,0x3fe25c0a0463c000)
+AT(288,0x3fe4800000000000); AT(296,0x3fe48eef19317800); AT(304,0x3fe3800000000000); AT(312,0x3fe6ddfc2a790000)
+AT(320,0x3fe3000000000000); AT(328,0x3fe810fa51bf6800); AT(336,0x3fe2800000000000); AT(344,0x3fe94c287492c800)
+AT(352,0x3fe1800000000000); AT(360,0x3febdce9dcc96000); AT(368,0x3fe1000000000000); AT(376,0x3fed338120a6e000)
+AT(384,0x3fe0800000000000); AT(392,0x3fee9452c8a71000); AT(400,0x0); AT(408,0x0)
+AT(416,0xbd12ce6312ebb81d); AT(424,0xbd12ce6312ebb81d); AT(432,0x3d3964190e41bca7); AT(440,0x3d3964190e41bca7)
+AT(448,0xbd0cb6f70109b0f1); AT(456,0xbd0cb6f70109b0f1); AT(464,0x3d3661e393a16b95); AT(472,0x3d3661e393a16b95)
+AT(480,0xbd266cccab240e90); AT(488,0xbd266cccab240e90); AT(496,0xbd3532c412ba94db); AT(504,0xbd3532c412ba94db)
+AT(512,0x3d37c407050799bf); AT(520,0x3d37c407050799bf); AT(528,0xbd250520a377c7ec); AT(536,0xbd250520a377c7ec)
+AT(544,0x3d290d43956fa5d8); AT(552,0x3d290d43956fa5d8); AT(560,0xbd3ce60916e52e91); AT(568,0xbd3ce60916e52e91)
+AT(576,0xbd30144751b3314f); AT(584,0xbd30144751b3314f); AT(592,0xbd3927dfc23d9780); AT(600,0xbd3927dfc23d9780)
+AT(608,0x3d2871a7610e40bd); AT(616,0x3d2871a7610e40bd); AT(624,0xbd33167ccc538261); AT(632,0xbd33167ccc538261)
+AT(640,0x3cf3c6764fc87b4a); AT(648,0x3cf3c6764fc87b4a); AT(656,0x3fca6172635e55e3); AT(664,0x3fca6172635e55e3)
+AT(672,0x3fc4920f1f84368c); AT(680,0x3fc4920f1f84368c); AT(688,0xbfcec70741243edc); AT(696,0xbfcec70741243edc)
+AT(704,0x3fd2776c512880fb); AT(712,0x3fd2776c512880fb); AT(720,0xbfd7154765464553); AT(728,0xbfd7154765464553)
+AT(736,0x3fdec709dc3a0195); AT(744,0x3fdec709dc3a0195); AT(752,0xbfe71547652b82b4); AT(760,0xbfe71547652b82b4)
+AT(768,0x3c788de6755ad036); AT(776,0x3c788de6755ad036); AT(784,0x3ff71547652b82fe); AT(792,0x3ff71547652b82fe)
+AT(800,0x7ff0000000000000); AT(808,0x7ff0000000000000); AT(816,0x0); AT(824,0x0)
+AT(832,0x43f0000000000000); AT(840,0x43f0000000000000); AT(848,0x4050000000000000); AT(856,0x4050000000000000)
+AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000); AT(880,0xfff0000000000000); AT(888,0xfff0000000000000)
+AT(896,0x3fe8000000000000); AT(904,0x3fe8000000000000)
 #undef AT
-GLOBL Log2F64<>(SB), RODATA|NOPTR, $832
+GLOBL Log2F64<>(SB), RODATA|NOPTR, $912

@@ -640,87 +640,78 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
+	WORD $0x6eba8405 // sub v5.4s, v0.4s, v26.4s
+	WORD $0x6eba8466 // sub v6.4s, v3.4s, v26.4s
+	WORD $0x6eba8427 // sub v7.4s, v1.4s, v26.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
+	WORD $0x6ea43664 // cmhi v4.4s, v19.4s, v4.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6ea2e724 // fcmgt v4.4s, v25.4s, v2.4s
+	VMOV V23.B16, V5.B16
+	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb78442 // sub v2.4s, v2.4s, v23.4s
+	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x6ea41f25 // bit v5.16b, v25.16b, v4.16b
+	WORD $0x6ea0e724 // fcmgt v4.4s, v25.4s, v0.4s
+	VMOV V23.B16, V5.B16
+	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea3e724 // fcmgt v4.4s, v25.4s, v3.4s
+	VMOV V23.B16, V5.B16
+	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
 	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb78463 // sub v3.4s, v3.4s, v23.4s
+	WORD $0x6eb68463 // sub v3.4s, v3.4s, v22.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6ea1e724 // fcmgt v4.4s, v25.4s, v1.4s
+	VMOV V23.B16, V5.B16
+	WORD $0x6ea41f05 // bit v5.16b, v24.16b, v4.16b
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
+	WORD $0x6eb68421 // sub v1.4s, v1.4s, v22.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
@@ -730,16 +721,16 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 96(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 112(R12), F25
-	FMOVQ 16(R12), F24
-	FMOVQ 32(R12), F23
-	FMOVQ 48(R12), F22
-	FMOVQ 64(R12), F21
-	FMOVQ 80(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 112(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 128(R12), F25
+	FMOVQ 32(R12), F24
+	FMOVQ 48(R12), F23
+	FMOVQ 64(R12), F22
+	FMOVQ 80(R12), F21
+	FMOVQ 96(R12), F20
+	FMOVQ 144(R12), F19
+	FMOVQ 160(R12), F18
 single:
 	CMP $4, R0
 	BLT tail
@@ -786,7 +777,7 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy2:
@@ -817,10 +808,11 @@ done:
 	RET
 
 #define AT(offset, word) DATA LogbBF16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x4f8000004f800000); AT(40,0x4f8000004f800000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x4200000042000000); AT(88,0x4200000042000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
-AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000); AT(144,0xff800000ff800000); AT(152,0xff800000ff800000)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x100000001); AT(24,0x100000001)
+AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x4f8000004f800000); AT(56,0x4f8000004f800000)
+AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
+AT(96,0x4200000042000000); AT(104,0x4200000042000000); AT(112,0x0); AT(120,0x0)
+AT(128,0x7f7fffff7f7fffff); AT(136,0x7f7fffff7f7fffff); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
+AT(160,0xff800000ff800000); AT(168,0xff800000ff800000)
 #undef AT
-GLOBL LogbBF16<>(SB), RODATA|NOPTR, $160
+GLOBL LogbBF16<>(SB), RODATA|NOPTR, $176

@@ -594,45 +594,34 @@ TEXT ·MinMagBF16NEON(SB), $80-32
 blocks:
 	CMP $16, R0
 	BLT singles
+	FMOVQ 0(R12), F27
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	WORD $0x4f305486 // shl v6.4s, v4.4s, #16
+	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
+	WORD $0x4f3054a7 // shl v7.4s, v5.4s, #16
+	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
+	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
+	WORD $0x4e26e4c9 // fcmeq v9.4s, v6.4s, v6.4s
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
+	WORD $0x4e20e409 // fcmeq v9.4s, v0.4s, v0.4s
+	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e26e4cb // fcmeq v11.4s, v6.4s, v6.4s
+	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x4e27e4ec // fcmeq v12.4s, v7.4s, v7.4s
+	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
+	WORD $0x4e25e4ac // fcmeq v12.4s, v5.4s, v5.4s
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
@@ -641,46 +630,42 @@ block:
 	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
+	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
+	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
 	WORD $0x4e29e50a // fcmeq v10.4s, v8.4s, v9.4s
 	WORD $0x6ea8e528 // fcmgt v8.4s, v9.4s, v8.4s
-	WORD $0x4ea41c09 // orr v9.16b, v0.16b, v4.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6eaa1d24 // bit v4.16b, v9.16b, v10.16b
-	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x4e28e409 // fcmeq v9.4s, v0.4s, v8.4s
-	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
-	WORD $0x4ea51c28 // orr v8.16b, v1.16b, v5.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
-	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
-	WORD $0x4ea0f8c1 // fabs v1.4s, v6.4s
-	WORD $0x4e21e408 // fcmeq v8.4s, v0.4s, v1.4s
-	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
-	WORD $0x4ea61c41 // orr v1.16b, v2.16b, v6.16b
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea81c26 // bit v6.16b, v1.16b, v8.16b
+	WORD $0x4ea61c49 // orr v9.16b, v2.16b, v6.16b
+	WORD $0x6ea81c46 // bit v6.16b, v2.16b, v8.16b
+	WORD $0x6eaa1d26 // bit v6.16b, v9.16b, v10.16b
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
+	WORD $0x4e28e449 // fcmeq v9.4s, v2.4s, v8.4s
+	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
+	WORD $0x4ea41c08 // orr v8.16b, v0.16b, v4.16b
+	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
+	WORD $0x6ea91d04 // bit v4.16b, v8.16b, v9.16b
 	WORD $0x4ea0f860 // fabs v0.4s, v3.4s
-	WORD $0x4ea0f8e1 // fabs v1.4s, v7.4s
-	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
-	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
-	WORD $0x4ea71c61 // orr v1.16b, v3.16b, v7.16b
+	WORD $0x4ea0f8e2 // fabs v2.4s, v7.4s
+	WORD $0x4e22e408 // fcmeq v8.4s, v0.4s, v2.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x4ea71c62 // orr v2.16b, v3.16b, v7.16b
 	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	WORD $0x6f300480 // ushr v0.4s, v4.4s, #16
-	WORD $0x6f3004a1 // ushr v1.4s, v5.4s, #16
-	WORD $0x6f3004c2 // ushr v2.4s, v6.4s, #16
-	WORD $0x6f3004e3 // ushr v3.4s, v7.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x6ea81c47 // bit v7.16b, v2.16b, v8.16b
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
+	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
+	WORD $0x4e22e403 // fcmeq v3.4s, v0.4s, v2.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x4ea51c22 // orr v2.16b, v1.16b, v5.16b
+	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	WORD $0x6f3004c0 // ushr v0.4s, v6.4s, #16
+	WORD $0x6f3004e1 // ushr v1.4s, v7.4s, #16
+	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4e3b1ca0 // and v0.16b, v5.16b, v27.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -691,7 +676,7 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F27
 single:
 	CMP $4, R0
 	BLT tail
@@ -738,9 +723,9 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy2:
@@ -776,6 +761,7 @@ done:
 	RET
 
 #define AT(offset, word) DATA MinMagBF16<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
+AT(32,0x100000001); AT(40,0x100000001)
 #undef AT
-GLOBL MinMagBF16<>(SB), RODATA|NOPTR, $32
+GLOBL MinMagBF16<>(SB), RODATA|NOPTR, $48

@@ -558,27 +558,22 @@ blocks:
 	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 block:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R6), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R6), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea19804 // frintz v4.4s, v0.4s
-	WORD $0x4ea19825 // frintz v5.4s, v1.4s
-	WORD $0x4ea19846 // frintz v6.4s, v2.4s
-	WORD $0x4ea19867 // frintz v7.4s, v3.4s
-	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
-	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
-	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
-	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4ea19844 // frintz v4.4s, v2.4s
+	WORD $0x4ea19805 // frintz v5.4s, v0.4s
+	WORD $0x4ea19866 // frintz v6.4s, v3.4s
+	WORD $0x4ea19827 // frintz v7.4s, v1.4s
+	WORD $0x4ea4d448 // fsub v8.4s, v2.4s, v4.4s
+	WORD $0x4ea5d409 // fsub v9.4s, v0.4s, v5.4s
+	WORD $0x4ea6d46a // fsub v10.4s, v3.4s, v6.4s
+	WORD $0x4ea7d42b // fsub v11.4s, v1.4s, v7.4s
 	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
 	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
@@ -591,34 +586,26 @@ block:
 	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
-	WORD $0x6ebb1c29 // bit v9.16b, v1.16b, v27.16b
-	WORD $0x6ebb1c4a // bit v10.16b, v2.16b, v27.16b
-	WORD $0x6ebb1c6b // bit v11.16b, v3.16b, v27.16b
+	WORD $0x6eba1c48 // bit v8.16b, v2.16b, v26.16b
+	WORD $0x6eba1c09 // bit v9.16b, v0.16b, v26.16b
+	WORD $0x6eba1c6a // bit v10.16b, v3.16b, v26.16b
+	WORD $0x6eba1c2b // bit v11.16b, v1.16b, v26.16b
 	WORD $0x6f300480 // ushr v0.4s, v4.4s, #16
-	WORD $0x6f3004a1 // ushr v1.4s, v5.4s, #16
-	WORD $0x6f3004c2 // ushr v2.4s, v6.4s, #16
-	WORD $0x6f3004e3 // ushr v3.4s, v7.4s, #16
-	WORD $0x6f300504 // ushr v4.4s, v8.4s, #16
-	WORD $0x6f300525 // ushr v5.4s, v9.4s, #16
-	WORD $0x6f300546 // ushr v6.4s, v10.4s, #16
-	WORD $0x6f300567 // ushr v7.4s, v11.4s, #16
-	VUZP1 V0.H8, V0.H8, V8.H8
-	FMOVD F8, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R5)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R5)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R5)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R5)
+	WORD $0x6f3004c1 // ushr v1.4s, v6.4s, #16
+	WORD $0x6f300502 // ushr v2.4s, v8.4s, #16
+	WORD $0x6f300543 // ushr v3.4s, v10.4s, #16
+	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 16(R4)
+	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 0(R5)
+	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R5)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -629,9 +616,9 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 16(R12), F27
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F25
 single:
 	CMP $4, R0
 	BLT tail
@@ -677,7 +664,7 @@ usual1:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 48(R12), F0
+	FMOVQ 64(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy2:
@@ -714,7 +701,8 @@ done:
 	RET
 
 #define AT(offset, word) DATA ModfBF16<>+offset(SB)/8, $word
-AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x0); AT(40,0x0); AT(48,0x100000001); AT(56,0x100000001)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
+AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x0); AT(56,0x0)
+AT(64,0x100000001); AT(72,0x100000001)
 #undef AT
-GLOBL ModfBF16<>(SB), RODATA|NOPTR, $64
+GLOBL ModfBF16<>(SB), RODATA|NOPTR, $80

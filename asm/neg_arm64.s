@@ -186,27 +186,24 @@ blocks:
 	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	FMOVQ 0(R5), F0
+	WORD $0x4e3a1c01 // and v1.16b, v0.16b, v26.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 16(R5), F2
+	WORD $0x4e3a1c43 // and v3.16b, v2.16b, v26.16b
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
-	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
 	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4f305440 // shl v0.4s, v2.4s, #16
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
@@ -237,7 +234,7 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -268,9 +265,10 @@ done:
 	RET
 
 #define AT(offset, word) DATA NegF16<>+offset(SB)/8, $word
-AT(0,0x800000008000); AT(8,0x800000008000); AT(16,0x100000001); AT(24,0x100000001)
+AT(0,0x800000008000); AT(8,0x800000008000); AT(16,0xffff0000ffff); AT(24,0xffff0000ffff)
+AT(32,0x100000001); AT(40,0x100000001)
 #undef AT
-GLOBL NegF16<>(SB), RODATA|NOPTR, $32
+GLOBL NegF16<>(SB), RODATA|NOPTR, $48
 
 TEXT ·NegBF16NEON(SB), $64-24
 	MOVD dst+0(FP), R4
@@ -282,27 +280,24 @@ blocks:
 	CMP $16, R0
 	BLT singles
 	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
+	FMOVQ 0(R5), F0
+	WORD $0x4e3a1c01 // and v1.16b, v0.16b, v26.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	FMOVQ 16(R5), F2
+	WORD $0x4e3a1c43 // and v3.16b, v2.16b, v26.16b
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
-	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
 	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4f305440 // shl v0.4s, v2.4s, #16
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
@@ -333,7 +328,7 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -364,6 +359,7 @@ done:
 	RET
 
 #define AT(offset, word) DATA NegBF16<>+offset(SB)/8, $word
-AT(0,0x800000008000); AT(8,0x800000008000); AT(16,0x100000001); AT(24,0x100000001)
+AT(0,0x800000008000); AT(8,0x800000008000); AT(16,0xffff0000ffff); AT(24,0xffff0000ffff)
+AT(32,0x100000001); AT(40,0x100000001)
 #undef AT
-GLOBL NegBF16<>(SB), RODATA|NOPTR, $32
+GLOBL NegBF16<>(SB), RODATA|NOPTR, $48

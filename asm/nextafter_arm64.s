@@ -581,89 +581,81 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4f305408 // shl v8.4s, v0.4s, #16
-	WORD $0x4f305429 // shl v9.4s, v1.4s, #16
-	WORD $0x4f30544a // shl v10.4s, v2.4s, #16
-	WORD $0x4f30546b // shl v11.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x6ea8e48c // fcmgt v12.4s, v4.4s, v8.4s
-	WORD $0x6ea9e4ad // fcmgt v13.4s, v5.4s, v9.4s
-	WORD $0x6eaae4ce // fcmgt v14.4s, v6.4s, v10.4s
-	WORD $0x6eabe4ef // fcmgt v15.4s, v7.4s, v11.4s
-	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
-	WORD $0x6ea5e525 // fcmgt v5.4s, v9.4s, v5.4s
-	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
-	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
-	WORD $0x4ea41d84 // orr v4.16b, v12.16b, v4.16b
-	WORD $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
-	WORD $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
-	WORD $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e3be510 // fcmeq v16.4s, v8.4s, v27.4s
-	WORD $0x4e3be531 // fcmeq v17.4s, v9.4s, v27.4s
-	WORD $0x4e3be552 // fcmeq v18.4s, v10.4s, v27.4s
-	WORD $0x4e3be573 // fcmeq v19.4s, v11.4s, v27.4s
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc5 // orr v5.16b, v6.16b, v7.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4eb11e05 // orr v5.16b, v16.16b, v17.16b
-	WORD $0x4eb31e46 // orr v6.16b, v18.16b, v19.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F3
+	WORD $0x4f305404 // shl v4.4s, v0.4s, #16
+	WORD $0x4e391c05 // and v5.16b, v0.16b, v25.16b
+	WORD $0x4f305426 // shl v6.4s, v1.4s, #16
+	WORD $0x4e391c27 // and v7.16b, v1.16b, v25.16b
+	WORD $0x4f305448 // shl v8.4s, v2.4s, #16
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4f305469 // shl v9.4s, v3.4s, #16
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x6ea4e50a // fcmgt v10.4s, v8.4s, v4.4s
+	WORD $0x6ea5e44b // fcmgt v11.4s, v2.4s, v5.4s
+	WORD $0x6ea6e52c // fcmgt v12.4s, v9.4s, v6.4s
+	WORD $0x6ea7e46d // fcmgt v13.4s, v3.4s, v7.4s
+	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
+	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
+	WORD $0x6ea9e4c9 // fcmgt v9.4s, v6.4s, v9.4s
+	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x4ea21d62 // orr v2.16b, v11.16b, v2.16b
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x4ea31da3 // orr v3.16b, v13.16b, v3.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e3be48e // fcmeq v14.4s, v4.4s, v27.4s
+	WORD $0x4e3be4af // fcmeq v15.4s, v5.4s, v27.4s
+	WORD $0x4e3be4d0 // fcmeq v16.4s, v6.4s, v27.4s
+	WORD $0x4e3be4f1 // fcmeq v17.4s, v7.4s, v27.4s
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eaf1dc3 // orr v3.16b, v14.16b, v15.16b
+	WORD $0x4eb11e08 // orr v8.16b, v16.16b, v17.16b
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x6ea8e764 // fcmgt v4.4s, v27.4s, v8.4s
-	WORD $0x6ea9e765 // fcmgt v5.4s, v27.4s, v9.4s
-	WORD $0x6eaae766 // fcmgt v6.4s, v27.4s, v10.4s
-	WORD $0x6eabe767 // fcmgt v7.4s, v27.4s, v11.4s
-	WORD $0x6e241d84 // eor v4.16b, v12.16b, v4.16b
-	WORD $0x6e251da5 // eor v5.16b, v13.16b, v5.16b
-	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
-	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
-	WORD $0x4eba8408 // add v8.4s, v0.4s, v26.4s
-	WORD $0x4eba8429 // add v9.4s, v1.4s, v26.4s
-	WORD $0x4eba844a // add v10.4s, v2.4s, v26.4s
-	WORD $0x4eba846b // add v11.4s, v3.4s, v26.4s
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
+	WORD $0x4e381c02 // and v2.16b, v0.16b, v24.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4e381c23 // and v3.16b, v1.16b, v24.16b
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
+	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
+	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
+	WORD $0x6ea7e767 // fcmgt v7.4s, v27.4s, v7.4s
+	WORD $0x6e241d44 // eor v4.16b, v10.16b, v4.16b
+	WORD $0x6e251d65 // eor v5.16b, v11.16b, v5.16b
+	WORD $0x6e261d86 // eor v6.16b, v12.16b, v6.16b
+	WORD $0x6e271da7 // eor v7.16b, v13.16b, v7.16b
+	WORD $0x4eba8448 // add v8.4s, v2.4s, v26.4s
+	WORD $0x4eba8409 // add v9.4s, v0.4s, v26.4s
+	WORD $0x4eba846a // add v10.4s, v3.4s, v26.4s
+	WORD $0x4eba842b // add v11.4s, v1.4s, v26.4s
 	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
+	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
 	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
+	WORD $0x6ea41d02 // bit v2.16b, v8.16b, v4.16b
+	WORD $0x6ea51d20 // bit v0.16b, v9.16b, v5.16b
+	WORD $0x6ea61d43 // bit v3.16b, v10.16b, v6.16b
+	WORD $0x6ea71d61 // bit v1.16b, v11.16b, v7.16b
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4f305420 // shl v0.4s, v1.4s, #16
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $32, R6, R6
@@ -676,8 +668,8 @@ singles:
 	MOVD $4, R1
 	FMOVQ 16(R12), F27
 	FMOVQ 0(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F25
+	FMOVQ 80(R12), F24
 single:
 	CMP $4, R0
 	BLT tail
@@ -766,6 +758,7 @@ done:
 
 #define AT(offset, word) DATA NextafterBF16<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x800000008000); AT(40,0x800000008000); AT(48,0x7fc000007fc0); AT(56,0x7fc000007fc0)
+AT(32,0xffff0000ffff0000); AT(40,0xffff0000ffff0000); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
+AT(64,0x800000008000); AT(72,0x800000008000); AT(80,0x7fc000007fc0); AT(88,0x7fc000007fc0)
 #undef AT
-GLOBL NextafterBF16<>(SB), RODATA|NOPTR, $64
+GLOBL NextafterBF16<>(SB), RODATA|NOPTR, $96

@@ -285,3 +285,406 @@ AT(32,0x7ff0000000000000); AT(40,0x7ff0000000000000); AT(48,0x7ff8000000000000);
 AT(64,0x7fefffffffffffff); AT(72,0x7fefffffffffffff); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
 #undef AT
 GLOBL NextDownF64<>(SB), RODATA|NOPTR, $96
+
+TEXT ·NextDownF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $NextDownF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F24
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVD 16(R5), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 24(R5), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
+	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea43704 // cmhi v4.4s, v24.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4ea0d740 // fsub v0.4s, v26.4s, v0.4s
+	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
+	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
+	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
+	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
+	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
+	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
+	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
+	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
+	WORD $0x4ebb1ce7 // orr v7.16b, v7.16b, v27.16b
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x0e612885 // xtn v5.4h, v4.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea03726 // cmgt v6.4s, v25.4s, v0.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
+	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
+	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
+	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
+	WORD $0x4ebb8480 // add v0.4s, v4.4s, v27.4s
+	WORD $0x6ea71c04 // bit v4.16b, v0.16b, v7.16b
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612804 // xtn v4.4h, v0.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea13726 // cmgt v6.4s, v25.4s, v1.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
+	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
+	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
+	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
+	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612801 // xtn v1.4h, v0.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea23726 // cmgt v6.4s, v25.4s, v2.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ea1e447 // fcmgt v7.4s, v2.4s, v1.4s
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
+	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
+	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612801 // xtn v1.4h, v0.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea33726 // cmgt v6.4s, v25.4s, v3.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea1e467 // fcmgt v7.4s, v3.4s, v1.4s
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
+	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
+	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	VUZP1 V5.H8, V5.H8, V0.H8
+	FMOVD F0, 0(R4)
+	VUZP1 V4.H8, V4.H8, V0.H8
+	FMOVD F0, 8(R4)
+	VUZP1 V2.H8, V2.H8, V0.H8
+	FMOVD F0, 16(R4)
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 24(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 32(R12), F26
+	FMOVQ 16(R12), F25
+	FMOVQ 16(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 48(R12), F22
+	FMOVQ 64(R12), F21
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6ea13741 // cmhi v1.4s, v26.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x4ea0d723 // fsub v3.4s, v25.4s, v0.4s
+	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
+	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ea21ea0 // bit v0.16b, v21.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+usual1:
+	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612801 // xtn v1.4h, v0.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea33702 // cmgt v2.4s, v24.4s, v3.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
+	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
+	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	VUZP1 V3.H8, V3.H8, V0.H8
+	FMOVD F0, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA NextDownF16<>+offset(SB)/8, $word
+AT(0,0x100000001); AT(8,0x100000001); AT(16,0x0); AT(24,0x0)
+AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
+AT(64,0x7f7fffff7f7fffff); AT(72,0x7f7fffff7f7fffff)
+#undef AT
+GLOBL NextDownF16<>(SB), RODATA|NOPTR, $80
+
+TEXT ·NextDownBF16NEON(SB), $64-24
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD count+16(FP), R0
+	ADD $16, RSP, R3
+	MOVD $NextDownBF16<>(SB), R12
+blocks:
+	CMP $16, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+block:
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
+	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea436e4 // cmhi v4.4s, v23.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	WORD $0x4ea0d740 // fsub v0.4s, v26.4s, v0.4s
+	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
+	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
+	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
+	WORD $0x4f210405 // sshr v5.4s, v0.4s, #31
+	WORD $0x4f210466 // sshr v6.4s, v3.4s, #31
+	WORD $0x4f210427 // sshr v7.4s, v1.4s, #31
+	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
+	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
+	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
+	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
+	WORD $0x4f210405 // sshr v5.4s, v0.4s, #31
+	WORD $0x4f210466 // sshr v6.4s, v3.4s, #31
+	WORD $0x4f210427 // sshr v7.4s, v1.4s, #31
+	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
+	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
+	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $-16, R0, R0
+	CMP $16, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $4, R1
+	FMOVQ 64(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	WORD $0x6ea13761 // cmhi v1.4s, v27.4s, v1.4s
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x4ea0d743 // fsub v3.4s, v26.4s, v0.4s
+	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
+	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVD F28, R15
+	CBZ R15, usual1
+	MOVD $4, R1
+	WORD $0x4e37e402 // fcmeq v2.4s, v0.4s, v23.4s
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
+	WORD $0x6ea21ea0 // bit v0.16b, v21.16b, v2.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	VMOV V0.B16, V3.B16
+usual1:
+	WORD $0x4f210460 // sshr v0.4s, v3.4s, #31
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 32(R12), F0
+	FMOVQ F0, 32(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA NextDownBF16<>+offset(SB)/8, $word
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x0); AT(24,0x0)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
+AT(64,0x7f8000007f800000); AT(72,0x7f8000007f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
+AT(96,0x7f7fffff7f7fffff); AT(104,0x7f7fffff7f7fffff)
+#undef AT
+GLOBL NextDownBF16<>(SB), RODATA|NOPTR, $112

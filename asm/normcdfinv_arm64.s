@@ -533,9 +533,6 @@ blocks:
 	FMOVQ 80(R12), F22
 	FMOVQ 96(R12), F21
 	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4e60d401 // fadd v1.2d, v0.2d, v0.2d
@@ -553,192 +550,123 @@ block:
 	WORD $0x6ee2e740 // fcmgt v0.2d, v26.2d, v2.2d
 	WORD $0x6ee01f42 // bif v2.16b, v26.16b, v0.16b
 	WORD $0x6f4c0440 // ushr v0.2d, v2.2d, #52
+	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
 	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4eb49c00 // mul v0.4s, v0.4s, v20.4s
-	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e321c04 // eor v4.16b, v0.16b, v18.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $688, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $752, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1136, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $1200, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	ADD $1584, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1776, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	ADD $1840, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1904, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $1968, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $2224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	ADD $2352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $2480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $2544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	ADD $2608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $2672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $2736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	ADD $2864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $2928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x4e62cd00 // fmla v0.2d, v8.2d, v2.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 128(R13), F3
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 128(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 384(R13), F3
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 384(R13), F4
+	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 640(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 640(R13), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
+	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
+	WORD $0x4ec87883 // zip2 v3.2d, v4.2d, v8.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 896(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 896(R13), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1152(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1152(R13), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1408(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1408(R13), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1664(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1664(R13), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 1920(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 1920(R13), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 2176(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 2176(R13), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4e62cc69 // fmla v9.2d, v3.2d, v2.2d
+	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 2432(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 2432(R13), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 2688(R13), F4
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 2688(R13), F0
+	WORD $0x4ec03886 // zip1 v6.2d, v4.2d, v0.2d
+	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
+	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
+	WORD $0x4ec07880 // zip2 v0.2d, v4.2d, v0.2d
+	WORD $0x4e62ccc0 // fmla v0.2d, v6.2d, v2.2d
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x6ee2e724 // fcmgt v4.2d, v25.2d, v2.2d
-	WORD $0x6ee41f22 // bif v2.16b, v25.16b, v4.16b
+	WORD $0x6ee2e723 // fcmgt v3.2d, v25.2d, v2.2d
+	WORD $0x6ee31f22 // bif v2.16b, v25.16b, v3.16b
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	WORD $0x6eb11c20 // bit v0.16b, v1.16b, v17.16b
+	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
+	WORD $0x6eb41c20 // bit v0.16b, v1.16b, v20.16b
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -752,7 +680,7 @@ singles:
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
-	FMOVQ 160(R12), F24
+	FMOVQ 112(R12), F24
 single:
 	CMP $2, R0
 	BLT tail
@@ -769,428 +697,349 @@ general:
 	WORD $0x6ee4e740 // fcmgt v0.2d, v26.2d, v4.2d
 	WORD $0x6e7a1c80 // bsl v0.16b, v4.16b, v26.16b
 	WORD $0x6f4c0402 // ushr v2.2d, v0.2d, #52
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	FMOVQ 96(R12), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4ea59c42 // mul v2.4s, v2.4s, v5.4s
-	FMOVQ 128(R12), F6
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 144(R12), F8
-	WORD $0x6e281c49 // eor v9.16b, v2.16b, v8.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $688, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $752, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1136, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $1200, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $1584, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1776, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $1840, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1904, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $1968, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $2224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $2288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $2352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $2480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $2544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	ADD $2608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $2736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $2800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e60cd4d // fmla v13.2d, v10.2d, v0.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	ADD $2864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $2928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4e60cda2 // fmla v2.2d, v13.2d, v0.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 128(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 128(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 384(R13), F5
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 384(R13), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 640(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 640(R13), F10
+	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 896(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 896(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1152(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1152(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1408(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1408(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1664(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1664(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1920(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1920(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 2176(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 2176(R13), F8
+	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
+	WORD $0x4e60ccab // fmla v11.2d, v5.2d, v0.2d
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 2432(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 2432(R13), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
+	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
+	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 2688(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 2688(R13), F2
+	WORD $0x4ec238c8 // zip1 v8.2d, v6.2d, v2.2d
+	WORD $0x4e60cca8 // fmla v8.2d, v5.2d, v0.2d
+	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
+	WORD $0x4e60cd02 // fmla v2.2d, v8.2d, v0.2d
 	WORD $0x4ee0f820 // fabs v0.2d, v1.2d
-	WORD $0x6ee0e729 // fcmgt v9.2d, v25.2d, v0.2d
-	WORD $0x6ee91f20 // bif v0.16b, v25.16b, v9.16b
+	WORD $0x6ee0e725 // fcmgt v5.2d, v25.2d, v0.2d
+	WORD $0x6ee51f20 // bif v0.16b, v25.16b, v5.16b
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	WORD $0x4e67cc02 // fmla v2.2d, v0.2d, v7.2d
 	WORD $0x6eb81c22 // bit v2.16b, v1.16b, v24.16b
 	FMOVQ 64(R12), F0
 	WORD $0x6e60e480 // fcmge v0.2d, v4.2d, v0.2d
-	WORD $0x6e205807 // mvn v7.16b, v0.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e205805 // mvn v5.16b, v0.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $1, R1
-	FMOVQ 2992(R12), F9
-	WORD $0x4e69e48a // fcmeq v10.2d, v4.2d, v9.2d
-	FMOVQ 3008(R12), F11
-	WORD $0x6eb81c2b // bit v11.16b, v1.16b, v24.16b
-	FMOVQ 3024(R12), F12
-	WORD $0x6eea1d8b // bif v11.16b, v12.16b, v10.16b
-	WORD $0x6ee9e48a // fcmgt v10.2d, v4.2d, v9.2d
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 2944(R12), F6
+	WORD $0x4e66e487 // fcmeq v7.2d, v4.2d, v6.2d
+	FMOVQ 2960(R12), F8
+	WORD $0x6eb81c28 // bit v8.16b, v1.16b, v24.16b
+	FMOVQ 2976(R12), F9
+	WORD $0x6ee71d28 // bif v8.16b, v9.16b, v7.16b
+	WORD $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 3040(R12), F10
-	WORD $0x6eea848c // sub v12.2d, v4.2d, v10.2d
-	FMOVQ 3056(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 3072(R12), F14
-	WORD $0x4eee848f // add v15.2d, v4.2d, v14.2d
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	FMOVQ 3088(R12), F17
-	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f5005f2 // ushr v18.2d, v15.2d, #48
-	FMOVQ 3104(R12), F19
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	FMOVQ 3120(R12), F20
-	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
-	WORD $0x6eee85ef // sub v15.2d, v15.2d, v14.2d
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
+	FMOVQ 2992(R12), F7
+	WORD $0x6ee78489 // sub v9.2d, v4.2d, v7.2d
+	FMOVQ 3008(R12), F10
+	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 3024(R12), F11
+	WORD $0x4eeb848c // add v12.2d, v4.2d, v11.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	FMOVQ 3040(R12), F14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x6f50058f // ushr v15.2d, v12.2d, #48
+	FMOVQ 3056(R12), F16
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	FMOVQ 3072(R12), F17
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x6eeb858c // sub v12.2d, v12.2d, v11.2d
+	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x6ee9e495 // fcmgt v21.2d, v4.2d, v9.2d
-	FMOVQ 3008(R12), F22
-	WORD $0x6ee4e6d6 // fcmgt v22.2d, v22.2d, v4.2d
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
-	WORD $0x6eea848a // sub v10.2d, v4.2d, v10.2d
-	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
+	WORD $0x6ee6e492 // fcmgt v18.2d, v4.2d, v6.2d
+	FMOVQ 2960(R12), F19
+	WORD $0x6ee4e673 // fcmgt v19.2d, v19.2d, v4.2d
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
+	WORD $0x6ee78487 // sub v7.2d, v4.2d, v7.2d
+	WORD $0x6ee73547 // cmhi v7.2d, v10.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 3040(R12), F12
-	WORD $0x6ee4e58c // fcmgt v12.2d, v12.2d, v4.2d
-	FMOVQ 3136(R12), F13
-	FMOVQ 3120(R12), F21
-	WORD $0x6eac1db5 // bit v21.16b, v13.16b, v12.16b
-	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
-	WORD $0x4e331c8d // and v13.16b, v4.16b, v19.16b
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
-	WORD $0x4ee0f9b5 // fabs v21.2d, v13.2d
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6ef186b5 // sub v21.2d, v21.2d, v17.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6f5005b6 // ushr v22.2d, v13.2d, #48
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	FMOVQ 2992(R12), F9
+	WORD $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
+	FMOVQ 3088(R12), F10
+	FMOVQ 3072(R12), F18
+	WORD $0x6ea91d52 // bit v18.16b, v10.16b, v9.16b
+	WORD $0x6e72dc84 // fmul v4.2d, v4.2d, v18.2d
+	WORD $0x4e301c8a // and v10.16b, v4.16b, v16.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6eee8652 // sub v18.2d, v18.2d, v14.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6f500553 // ushr v19.2d, v10.2d, #48
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
+	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef18484 // sub v4.2d, v4.2d, v17.2d
+	WORD $0x6eee8484 // sub v4.2d, v4.2d, v14.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 3152(R12), F14
-	WORD $0x6eac1dc9 // bit v9.16b, v14.16b, v12.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
-	WORD $0x6eaa1daf // bit v15.16b, v13.16b, v10.16b
-	WORD $0x6eaa1c90 // bit v16.16b, v4.16b, v10.16b
-	WORD $0x6eaa1ed2 // bit v18.16b, v22.16b, v10.16b
+	FMOVQ 3104(R12), F11
+	WORD $0x6ea91d66 // bit v6.16b, v11.16b, v9.16b
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD $0x6ea71d4c // bit v12.16b, v10.16b, v7.16b
+	WORD $0x6ea71c8d // bit v13.16b, v4.16b, v7.16b
+	WORD $0x6ea71e6f // bit v15.16b, v19.16b, v7.16b
 usual4:
 usual3:
-	WORD $0x4e231e43 // and v3.16b, v18.16b, v3.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	ADD $3168, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x6e281c68 // eor v8.16b, v3.16b, v8.16b
-	ADD $3232, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	WORD $0x4f4455e4 // shl v4.2d, v15.2d, #4
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 3120(R13), F4
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 3120(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
 	FMOVQ 80(R12), F9
-	WORD $0x4e64cde9 // fmla v9.2d, v15.2d, v4.2d
-	ADD $3296, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $3360, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	ADD $3424, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $3488, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	FMOVQ 3552(R12), F8
-	WORD $0x4e68ce04 // fmla v4.2d, v16.2d, v8.2d
-	FMOVQ 3568(R12), F8
-	WORD $0x4e68ce03 // fmla v3.2d, v16.2d, v8.2d
-	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
-	FMOVQ 3584(R12), F10
-	FMOVQ 3600(R12), F12
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	FMOVQ 3616(R12), F10
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	FMOVQ 3632(R12), F10
-	FMOVQ 3648(R12), F13
-	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	FMOVQ 3664(R12), F10
-	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
-	FMOVQ 3680(R12), F12
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	WORD $0x4e6ccd03 // fmla v3.2d, v8.2d, v12.2d
+	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 3376(R13), F6
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 3376(R13), F3
+	WORD $0x4ec338c3 // zip1 v3.2d, v6.2d, v3.2d
+	FMOVQ 3632(R12), F6
+	WORD $0x4e66cda4 // fmla v4.2d, v13.2d, v6.2d
+	FMOVQ 3648(R12), F6
+	WORD $0x4e66cda3 // fmla v3.2d, v13.2d, v6.2d
+	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
+	FMOVQ 3664(R12), F7
+	FMOVQ 3680(R12), F10
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	FMOVQ 3696(R12), F7
+	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
+	FMOVQ 3712(R12), F7
+	FMOVQ 3728(R12), F11
+	WORD $0x4e69cceb // fmla v11.2d, v7.2d, v9.2d
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 3744(R12), F7
+	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
+	FMOVQ 3760(R12), F10
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
 	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e63d488 // fadd v8.2d, v4.2d, v3.2d
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD $0x6f4c0509 // ushr v9.2d, v8.2d, #52
-	FMOVQ 3696(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $3712, R12, R13
+	WORD $0x4e63d486 // fadd v6.2d, v4.2d, v3.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6f4c04c7 // ushr v7.2d, v6.2d, #52
+	FMOVQ 3776(R12), F9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
+	FMOVQ 3792(R12), F9
+	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
+	FMOVQ 3808(R12), F9
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $3824, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V6.B16
-	ADD $3744, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V9.B16
+	ADD $3856, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	ADD $3776, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	ADD $3888, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	ADD $3808, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
+	ADD $3920, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	ADD $3840, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	ADD $3952, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
-	ADD $3872, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	ADD $3984, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $3904, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4016, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $3936, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	ADD $4048, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $3968, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4080, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	ADD $4000, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	ADD $4112, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4032, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4144, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $4064, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	ADD $4176, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4096, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4208, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	ADD $4128, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	ADD $4240, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4160, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4272, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $4192, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	ADD $4304, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4224, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4336, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	ADD $4256, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V13.B16
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	ADD $4368, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V9.B16
-	ADD $4288, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V10.B16
+	ADD $4400, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	ADD $4320, R12, R13
+	VTBL V7.B16, [V28.B16, V29.B16], V12.B16
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	ADD $4432, R12, R13
 	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
-	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	VTBL V7.B16, [V28.B16, V29.B16], V7.B16
+	WORD $0x4e66cd87 // fmla v7.2d, v12.2d, v6.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
 	WORD $0x6e7bdc63 // fmul v3.2d, v3.2d, v27.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD $0x6eb81c23 // bit v3.16b, v1.16b, v24.16b
-	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
+	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
 usual2:
-	WORD $0x6ea01c4b // bit v11.16b, v2.16b, v0.16b
-	VMOV V11.B16, V2.B16
+	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
+	VMOV V8.B16, V2.B16
 usual1:
 	FMOVQ F2, 0(R4)
 	ADD $16, R4, R4
@@ -1204,7 +1053,7 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 4352(R12), F0
+	FMOVQ 4464(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy5:
@@ -1238,139 +1087,142 @@ done:
 AT(0,0x4000000000000000); AT(8,0x4000000000000000); AT(16,0x3fefffffffffffff); AT(24,0x3fefffffffffffff)
 AT(32,0x3fe0000000000000); AT(40,0x3fe0000000000000); AT(48,0xc000000000000000); AT(56,0xc000000000000000)
 AT(64,0x3ef0000000000000); AT(72,0x3ef0000000000000); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
-AT(96,0xf); AT(104,0xf); AT(112,0x808080808080808); AT(120,0x808080808080808)
-AT(128,0x706050403020100); AT(136,0x706050403020100); AT(144,0x4040404040404040); AT(152,0x4040404040404040)
-AT(160,0x8000000000000000); AT(168,0x8000000000000000); AT(176,0x40204e0000000000); AT(184,0x401f4bc000000000)
-AT(192,0x401dee0000000000); AT(200,0x401c81c000000000); AT(208,0x401b048000000000); AT(216,0x401973c000000000)
-AT(224,0x4017ccc000000000); AT(232,0x40160b4000000000); AT(240,0x40142a0000000000); AT(248,0x4012214000000000)
-AT(256,0x400fcc8000000000); AT(264,0x400ad08000000000); AT(272,0x4005168000000000); AT(280,0x3ffc640000000000)
-AT(288,0x3ff4650000000000); AT(296,0x4020f04000000000); AT(304,0x3f08000000000000); AT(312,0x3f18000000000000)
-AT(320,0x3f28000000000000); AT(328,0x3f38000000000000); AT(336,0x3f48000000000000); AT(344,0x3f58000000000000)
-AT(352,0x3f68000000000000); AT(360,0x3f78000000000000); AT(368,0x3f88000000000000); AT(376,0x3f98000000000000)
-AT(384,0x3fa8000000000000); AT(392,0x3fb8000000000000); AT(400,0x3fc8000000000000); AT(408,0x3fd8000000000000)
-AT(416,0x3fe8000000000000); AT(424,0x3ef8000000000000); AT(432,0xd0c185204a277877); AT(440,0xcf91feb800283e03)
-AT(448,0xce62810842ff8b01); AT(456,0xcd330c72c7261496); AT(464,0xcc03a777a211c4c1); AT(472,0xcad451573b9db8a7)
-AT(480,0xc9a508b3a6c3e458); AT(488,0xc875d7264622175e); AT(496,0xc746b920aee3aa61); AT(504,0xc617b914b492c829)
-AT(512,0xc4e8d57a8ba13bc1); AT(520,0xc3ba107b0f451c82); AT(528,0xc28b6a6e0fd38286); AT(536,0xc15ca466ac6b8b20)
-AT(544,0xc01e9e77bb9dfac6); AT(552,0xd1f1178f6fcd95f4); AT(560,0x4fda6082a746ea95); AT(568,0x4ebb175edc167a52)
-AT(576,0x4d9bde1a94eb9341); AT(584,0x4c7cb76685565f66); AT(592,0x4b5da50ab4dff9c6); AT(600,0x4a3ea876234da407)
-AT(608,0x491fc7da576059b6); AT(616,0x480082af5edac985); AT(624,0x46e13603edf7cb83); AT(632,0x45c1fdf64b562e84)
-AT(640,0x44a2e35490755901); AT(648,0x4383ec67c5d18eb2); AT(656,0x42651dccca6f94b3); AT(664,0x414685a3ef19a91b)
-AT(672,0x401727a7c6cbd4c8); AT(680,0x50f9b6bc10220c22); AT(688,0xcee3fc0db9fa8067); AT(696,0xcdd488bbec142527)
-AT(704,0xccc5231bbc0bbf90); AT(712,0xcbb5ce43fd3c5412); AT(720,0xcaa685bc379e371e); AT(728,0xc9974ffb29f53cf4)
-AT(736,0xc88834ec4ee6d3c9); AT(744,0xc779303c6c9d263b); AT(752,0xc66a505f0a9f2356); AT(760,0xc55b943d09bf6308)
-AT(768,0xc44d0dfd5ce8380b); AT(776,0xc33ecf54884e2c34); AT(784,0xc23078a5e48936bb); AT(792,0xc121f15f3f04c4a9)
-AT(800,0xc001ae1a27b11ce0); AT(808,0xcff3759a43b694f9); AT(816,0x4e00d0101942bc7a); AT(824,0x4d0147ac7f89e84e)
-AT(832,0x4c01c90135ae1f70); AT(840,0x4b025534c37fdca5); AT(848,0x4a02ee8cd55452c8); AT(856,0x49039832e6e89edf)
-AT(864,0x48045376e2bd1b16); AT(872,0x470525370fb6399b); AT(880,0x46060eb02d58303c); AT(888,0x450719a5f662d8f1)
-AT(896,0x440848545b9016aa); AT(904,0x4309a3b449a588b6); AT(912,0x420b3bc27dd21b01); AT(920,0x410d1bdbcd06b734)
-AT(928,0x3ffdb5fbb30cdbb7); AT(936,0x4f006187d876593f); AT(944,0xcd206cb6247de78e); AT(952,0xcc30e13c589941d1)
-AT(960,0xcb415f5aa588687b); AT(968,0xca51e84cca7a7992); AT(976,0xc9627ec20904f598); AT(984,0xc873243e7843aead)
-AT(992,0xc783dab91bced283); AT(1000,0xc694a6882840a8e0); AT(1008,0xc5a58a6c2fd5b112); AT(1016,0xc4b68c9cbe3a569d)
-AT(1024,0xc3c7b25b2a57c100); AT(1032,0xc2d90360da76a26b); AT(1040,0xc1ea89b9d9d2cff7); AT(1048,0xc0fc484dbcfb7cfa)
-AT(1056,0xbffcfb8eecd1d219); AT(1064,0xce100174f444feb4); AT(1072,0x4c3a41797592186a); AT(1080,0x4b5afc89cecf90de)
-AT(1088,0x4a7bc7a0ce6d2316); AT(1096,0x499ca524a90b921f); AT(1104,0x48bd97c2c608df1f); AT(1112,0x47dea2a9df0b4e44)
-AT(1120,0x46ffca67daf1e10c); AT(1128,0x462089ef5812fc4f); AT(1136,0x454143354a265cf6); AT(1144,0x446214b3496d6038)
-AT(1152,0x4383046ee56227d4); AT(1160,0x42a4197d65b3ef50); AT(1168,0x41c55c9d66012bb6); AT(1176,0x40e6da6a910165c5)
-AT(1184,0x3ff73d60467945ff); AT(1192,0x4d19945b08e09d13); AT(1200,0xcb54d594224f162a); AT(1208,0xca856b13b01f0fec)
-AT(1216,0xc9b60d6eaa1c69bc); AT(1224,0xc8e6be8e2052b5b7); AT(1232,0xc817809050220ae2); AT(1240,0xc74856567f825936)
-AT(1248,0xc67943670a00c201); AT(1256,0xc5aa4be07c470186); AT(1264,0xc4db755f10a546e4); AT(1272,0xc40cc69fe54b8e5f)
-AT(1280,0xc33e48c4a1c409af); AT(1288,0xc27003c59d5fe44e); AT(1296,0xc1a109266aaa3b82); AT(1304,0xc0d23f4687238ab7)
-AT(1312,0xbff26e69dc5534aa); AT(1320,0xcc244b3b5ab2d1b9); AT(1328,0x4a70ff7bd542e73b); AT(1336,0x49b17a44af78505b)
-AT(1344,0x48f1ffa34bd4f08f); AT(1352,0x483291269bbc5772); AT(1360,0x477330b638892821); AT(1368,0x46b3e0a8207b12a6)
-AT(1376,0x45f4a3d4f510d686); AT(1384,0x45357dd8eabeaeeb); AT(1392,0x4476732f6610211e); AT(1400,0x43b789b647d4b088)
-AT(1408,0x42f8c8d60b5fa36e); AT(1416,0x423a3a51417916ae); AT(1424,0x417beb0196fed094); AT(1432,0x40bdeb7c1a4fcbfb)
-AT(1440,0x3fee3733a3e59e0c); AT(1448,0x4b308dfe1c8fd6af); AT(1456,0xc98bf43668888f4e); AT(1464,0xc8dcbf8e6b474a54)
-AT(1472,0xc82d9c8feb40fb90); AT(1480,0xc77e8ddaa5970db5); AT(1488,0xc6cf96a2e76a5ffd); AT(1496,0xc6205d672df01ee5)
-AT(1504,0xc570ff98b5742f3f); AT(1512,0xc4c1b4ef08725d96); AT(1520,0xc412813cdf05cfa2); AT(1528,0xc363696c804bda1a)
-AT(1536,0xc2b473d4b579ad50); AT(1544,0xc205a8bd090a5e55); AT(1552,0xc15712fd2e88ae6e); AT(1560,0xc0a8c09de550f5e1)
-AT(1568,0xbfe8b873e82bda4f); AT(1576,0xca3b385c597a9d8b); AT(1584,0x48a72713343868f2); AT(1592,0x4807d0d35ca312a8)
-AT(1600,0x4768897160a30468); AT(1608,0x46c95327d3e83350); AT(1616,0x462a30abdc9ddf35); AT(1624,0x458b25501476a522)
-AT(1632,0x44ec353420a3c86f); AT(1640,0x444d658272f7c7bb); AT(1648,0x43aebcc99f5f4a9e); AT(1656,0x431021b7c4d26506)
-AT(1664,0x4271022ccb640bf0); AT(1672,0x41d206e043068a57); AT(1680,0x4133391feaae7270); AT(1688,0x4094a4fd9ccf39d8)
-AT(1696,0x3fe4b011004c3be2); AT(1704,0x49468a5711d1e420); AT(1712,0xc7c361007f09f3a5); AT(1720,0xc733f0596003eb45)
-AT(1728,0xc6a48c5cf2a50052); AT(1736,0xc61536f5b2717087); AT(1744,0xc585f27888dd0ef4); AT(1752,0xc4f6c1c382a9789c)
-AT(1760,0xc467a8667c74c37e); AT(1768,0xc3d8aadaac6e4932); AT(1776,0xc349cecf4e5ef46d); AT(1784,0xc2bb1b91b6708eae)
-AT(1792,0xc22c9a9c29545186); AT(1800,0xc19e5851943c1abc); AT(1808,0xc11032727b44e508); AT(1816,0xc0816aa5aafa184e)
-AT(1824,0xbfe10887f3ce037b); AT(1832,0xc852dcbb97b9443e); AT(1840,0x46e06f18994cddf4); AT(1848,0x4660e9e3c0c35319)
-AT(1856,0x45e16fa50b1a292e); AT(1864,0x45620209453ba9b2); AT(1872,0x44e2a31b5de7a323); AT(1880,0x4463555f6ff53cbb)
-AT(1888,0x43e41bf7462ba3d9); AT(1896,0x4364fad42e8eea2a); AT(1904,0x42e5f6fb277a1b54); AT(1912,0x426716e27d2a8b4b)
-AT(1920,0x41e862f05ec3334f); AT(1928,0x4169e620d1a7a661); AT(1936,0x40ebaeccaf829cf6); AT(1944,0x406dcf53e7ed9724)
-AT(1952,0x3fdda745efaa1811); AT(1960,0x475ffbc15ef213d1); AT(1968,0xc5fc5682350ae81c); AT(1976,0xc58d2cbac7f60659)
-AT(1984,0xc51e164cee8642f2); AT(1992,0xc4af1636a5cdaa7e); AT(2000,0xc4401810037bdd93); AT(2008,0xc3d0b44654b3e0ad)
-AT(2016,0xc361628f417cc6a2); AT(2024,0xc2f2267894ff407a); AT(2032,0xc283048b7912f8e1); AT(2040,0xc21402a214ed330b)
-AT(2048,0xc1a5285ae0fa97c1); AT(2056,0xc1367fad75e22c2f); AT(2064,0xc0c8159735b6c958); AT(2072,0xc059faf46cbb95b8)
-AT(2080,0xbfd8602075b5f481); AT(2088,0xc66b912a79eed4e3); AT(2096,0x4518f7cab07c69aa); AT(2104,0x44b9b7291a0bf147)
-AT(2112,0x445a880f0a03b5dd); AT(2120,0x43fb6d3c45b67d7f); AT(2128,0x439c6a0f065b4e1a); AT(2136,0x433d82b2901146ca)
-AT(2144,0x42debc5e6717f16d); AT(2152,0x42800ed659cf51bf); AT(2160,0x4220d7885c04ae75); AT(2168,0x41c1bdbc3768aacb)
-AT(2176,0x4162c8922e8f5051); AT(2184,0x4104015c020add4d); AT(2192,0x40a5743055716c82); AT(2200,0x40472f4830b38e66)
-AT(2208,0x3fd703c19694aac9); AT(2216,0x457847afd11f1424); AT(2224,0xc436a96ce9303cda); AT(2232,0xc3e75a136a0799c7)
-AT(2240,0xc3981b3001f37bbe); AT(2248,0xc348ef631cd770ac); AT(2256,0xc2f9d9e71e27eb84); AT(2264,0xc2aadebe5507d46c)
-AT(2272,0xc25c02f17c43c574); AT(2280,0xc20d4ce543d8ee89); AT(2288,0xc1bec4cf7cd46e37); AT(2296,0xc1703aab08b42093)
-AT(2304,0xc121363018a47586); AT(2312,0xc0d25e0b0cf316fe); AT(2320,0xc083be023fc4cefe); AT(2328,0xc03568c29aee5851)
-AT(2336,0xbfd243730cd0a40d); AT(2344,0xc4860713f434fa7a); AT(2352,0x435579df30ca8f6e); AT(2360,0x431624f10a429c24)
-AT(2368,0x42d6e04f040d0916); AT(2376,0x4297aea1de36d4d1); AT(2384,0x42589331a19f79ef); AT(2392,0x421992161034c17f)
-AT(2400,0x41dab078b259cc26); AT(2408,0x419bf4ef491889c8); AT(2416,0x415d67f7416a09d3); AT(2424,0x411f149b35f58cf2)
-AT(2432,0x40e084a2f05a533a); AT(2440,0x40a1ac525b57fa2b); AT(2448,0x40630ca1e88d24f8); AT(2456,0x4024a3aec3f75e3e)
-AT(2464,0x3fd4c50ee4b423e0); AT(2472,0x4394dcec3305f7e3); AT(2480,0xc275cc15dc80335d); AT(2488,0xc2467efd6b9cdb32)
-AT(2496,0xc2174378ac6f9280); AT(2504,0xc1e81c7d1ec3f189); AT(2512,0xc1b90db6e8666211); AT(2520,0xc18a1bc1c114cd4d)
-AT(2528,0xc15b4c76b6378bf5); AT(2536,0xc12ca75663540ce7); AT(2544,0xc0fe36188e0ba07c); AT(2552,0xc0d002b4ed1baf3a)
-AT(2560,0xc0a112f2d4af69e4); AT(2568,0xc07256eb7a9619a4); AT(2576,0xc043e12e6a8f7f65); AT(2584,0xc016003ae8fa1c31)
-AT(2592,0xbfccb47e0fe9d6f4); AT(2600,0xc2a528593f8a909a); AT(2608,0x41991a436a3f5951); AT(2616,0x4179f267e4b15985)
-AT(2624,0x415ae0e0690eb79a); AT(2632,0x413be9a1d49c1562); AT(2640,0x411d11a0fee37a6d); AT(2648,0x40fe5f24718d8116)
-AT(2656,0x40dfda31b19bf810); AT(2664,0x40c0c68c7c35b11e); AT(2672,0x40a1c28791437077); AT(2680,0x4082e93b4fb267a1)
-AT(2688,0x4064439da706d5c3); AT(2696,0x4045d625c5700602); AT(2704,0x4027860df3fc9e49); AT(2712,0x40087db6285c0ddb)
-AT(2720,0x3fd9d4e140d7bce5); AT(2728,0x41b85541b99c70e7); AT(2736,0xc0c3da4f52bb3798); AT(2744,0xc0b49a6f17fca391)
-AT(2752,0xc0a5716171cab64c); AT(2760,0xc09663f76262e636); AT(2768,0xc087788a9c86dbee); AT(2776,0xc078b7ac9a5780e3)
-AT(2784,0xc06a2d3eb6a9a04e); AT(2792,0xc05bea46341f9eb2); AT(2800,0xc04e08248752d2c2); AT(2808,0xc04057523ed4b20d)
-AT(2816,0xc0321029de1eb647); AT(2824,0xc0246b4cc07d4339); AT(2832,0xc017e5fa0317df35); AT(2840,0xc00db8e2c4011b5b)
-AT(2848,0xbfc68a60b7194098); AT(2856,0xc0d32d48477f70b4); AT(2864,0x3f122970d14ac780); AT(2872,0xbf11fd1e43723d88)
-AT(2880,0x3f15c58f9c2232f0); AT(2888,0xbf18830a2c71f2ce); AT(2896,0xbf1aed55a0accbe9); AT(2904,0x3f15862e57fe1bf3)
-AT(2912,0x3f17ab02a2135e75); AT(2920,0x3f1d353018c19a97); AT(2928,0xbee777eb00b0ea73); AT(2936,0xbef1ea240919de9d)
-AT(2944,0x3ec2ed3a31bd7bb7); AT(2952,0x3f1315db08b3281d); AT(2960,0x3f02983b0b7ce84b); AT(2968,0xbf1fb4720a3a102d)
-AT(2976,0xbf1a6908e0542ee5); AT(2984,0x3f1d9ed08ae7f5cf); AT(2992,0x0); AT(3000,0x0)
-AT(3008,0x7ff0000000000000); AT(3016,0x7ff0000000000000); AT(3024,0x7ff8000000000000); AT(3032,0x7ff8000000000000)
-AT(3040,0x10000000000000); AT(3048,0x10000000000000); AT(3056,0x7fd0000000000000); AT(3064,0x7fd0000000000000)
-AT(3072,0x7c0000000000); AT(3080,0x7c0000000000); AT(3088,0x3ff); AT(3096,0x3ff)
-AT(3104,0xfffffffffffff); AT(3112,0xfffffffffffff); AT(3120,0x3ff0000000000000); AT(3128,0x3ff0000000000000)
-AT(3136,0x43f0000000000000); AT(3144,0x43f0000000000000); AT(3152,0x4050000000000000); AT(3160,0x4050000000000000)
-AT(3168,0x3ff0000000000000); AT(3176,0x3fee000000000000); AT(3184,0x3fec800000000000); AT(3192,0x3feb000000000000)
-AT(3200,0x3fe9800000000000); AT(3208,0x3fe8800000000000); AT(3216,0x3fe7000000000000); AT(3224,0x3fe6000000000000)
-AT(3232,0x3fe5800000000000); AT(3240,0x3fe4800000000000); AT(3248,0x3fe3800000000000); AT(3256,0x3fe3000000000000)
-AT(3264,0x3fe2800000000000); AT(3272,0x3fe1800000000000); AT(3280,0x3fe1000000000000); AT(3288,0x3fe0800000000000)
-AT(3296,0x0); AT(3304,0x3fb08598b59e4000); AT(3312,0x3fbda72763844000); AT(3320,0x3fc5bf406b544000)
-AT(3328,0x3fcd1037f2656000); AT(3336,0x3fd1178e8227e000); AT(3344,0x3fd522ae0738a000); AT(3352,0x3fd7fafa3bd81000)
-AT(3360,0x3fd973a343135000); AT(3368,0x3fdc7ff9c7455000); AT(3376,0x3fdfb358af7a5000); AT(3384,0x3fe0ae76e2d05800)
-AT(3392,0x3fe188ee40f24000); AT(3400,0x3fe35028ad9d9000); AT(3408,0x3fe43d9ff2f92000); AT(3416,0x3fe5322e26867800)
-AT(3424,0x0); AT(3432,0xbd17e5dd7009902c); AT(3440,0x3d1a89401fa71733); AT(3448,0xbd127023eb68981c)
-AT(3456,0xbd084a7e75b6f6e4); AT(3464,0x3d31ef78ce2d07f2); AT(3472,0x3d2ebe708164c759); AT(3480,0x3d346fb79bf6d4cb)
-AT(3488,0x3d3ab73b16bf4984); AT(3496,0x3d3324911f56db29); AT(3504,0xbd3def40b87d36d9); AT(3512,0xbd382de51de06076)
-AT(3520,0xbd3accec41d52e6c); AT(3528,0xbd3bd1f01ab60655); AT(3536,0x3d3e267b0b7efae1); AT(3544,0x3d05ccc45d257531)
-AT(3552,0x3fe62e42fefa3800); AT(3560,0x3fe62e42fefa3800); AT(3568,0x3d2ef35793c76730); AT(3576,0x3d2ef35793c76730)
-AT(3584,0x3fc25194a2221647); AT(3592,0x3fc25194a2221647); AT(3600,0xbfc55552d8e5a2a2); AT(3608,0xbfc55552d8e5a2a2)
-AT(3616,0xbfc0099d0d81be17); AT(3624,0xbfc0099d0d81be17); AT(3632,0x3fc999980b9c2291); AT(3640,0x3fc999980b9c2291)
-AT(3648,0xbfd000000020160a); AT(3656,0xbfd000000020160a); AT(3664,0x3fd5555555605d30); AT(3672,0x3fd5555555605d30)
-AT(3680,0xbfdfffffffffff0b); AT(3688,0xbfdfffffffffff0b); AT(3696,0x3); AT(3704,0x3)
-AT(3712,0xbffa150000000000); AT(3720,0xc002c20000000000); AT(3728,0xc008668000000000); AT(3736,0xc00dfc0000000000)
-AT(3744,0x4008000000000000); AT(3752,0x4018000000000000); AT(3760,0x4028000000000000); AT(3768,0x4038000000000000)
-AT(3776,0xbdc05d24bffdd883); AT(3784,0x3cf9cd4f1aeb1638); AT(3792,0xbbe31d48f22bd048); AT(3800,0xbadfc93141b179d2)
-AT(3808,0xbe002685081b182a); AT(3816,0xbd1bdcc77c0f0ee4); AT(3824,0x3c1d12b4156a7fc0); AT(3832,0x3b25567265adc67d)
-AT(3840,0x3e2b82e7396efd0c); AT(3848,0x3d19a3c14444d0c7); AT(3856,0xbc4d5c76a5ae58da); AT(3864,0xbb60a651d69ed864)
-AT(3872,0xbe4a874a63d1328c); AT(3880,0xbd3fc42ec447a374); AT(3888,0x3c8b29855a088d7e); AT(3896,0x3baf0e107d23fdd5)
-AT(3904,0x3e67f36cda8f363f); AT(3912,0x3d60f08fab6f8f52); AT(3920,0xbcc9506ae9599d7e); AT(3928,0xbbfd0e39da4ed6a6)
-AT(3936,0xbe84d1f051443b91); AT(3944,0x3d94a08470428b5b); AT(3952,0x3d05214652699487); AT(3960,0x3c47102850327e67)
-AT(3968,0x3ea0ca9f2cd978fb); AT(3976,0xbdd5784fb8cccdd8); AT(3984,0xbd41ab9dbf0127ef); AT(3992,0xbc928afc6d775747)
-AT(4000,0xbeb8f39fbabfd6b6); AT(4008,0x3e0b0a7d0921f78f); AT(4016,0x3d7dd65a660ed119); AT(4024,0x3cde7dca815a4bf3)
-AT(4032,0x3ed0b2beecae98bb); AT(4040,0xbe3dad21d95096ff); AT(4048,0xbdb9410bad3889ac); AT(4056,0xbd29456388926621)
-AT(4064,0xbee2a9e52d6fff7a); AT(4072,0x3e6e59a5fbea8a49); AT(4080,0x3df57e5e6c0012f2); AT(4088,0x3d752c1dea2f76c0)
-AT(4096,0x3ee8eb142dc5939e); AT(4104,0xbe9dce80df606fd0); AT(4112,0xbe32798f81698b30); AT(4120,0xbdc2025d93eae464)
-AT(4128,0x3efe2005936ba7a0); AT(4136,0x3ecca8c2f36ab8ca); AT(4144,0x3e701ffe8a0d64c1); AT(4152,0x3e0f42e0a1a70bbe)
-AT(4160,0xbf36ff40af630dde); AT(4168,0xbefb6932e16c45e7); AT(4176,0xbeacd1221f3b0daf); AT(4184,0xbe5be65a00b4fc08)
-AT(4192,0x3f616f98e39d4449); AT(4200,0x3f2a8e4176a62dfe); AT(4208,0x3eeab7c43110d928); AT(4216,0x3ea9efd69b67dcc1)
-AT(4224,0xbf867336adb419ad); AT(4232,0xbf5accaba30c6a51); AT(4240,0xbf2a58dbbef5c65c); AT(4248,0xbef9ba355dd8559a)
-AT(4256,0x3fac84ce770da7f4); AT(4264,0x3f8dd865d861cbdf); AT(4272,0x3f6d2faac8fb2a6f); AT(4280,0x3f4cbaf812557c43)
-AT(4288,0xbfd60082fb763168); AT(4296,0xbfc5df05dc179d84); AT(4304,0xbfb59129fa71f940); AT(4312,0xbfa56ac1a1194d37)
-AT(4320,0x3f0c6e803889a2f0); AT(4328,0xbf10b3ac88a2090f); AT(4336,0xbf0247518fa69d87); AT(4344,0x3ef560c97016cd45)
-AT(4352,0x3fe8000000000000); AT(4360,0x3fe8000000000000)
+AT(96,0xf0); AT(104,0xf0); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
+AT(128,0x40204e0000000000); AT(136,0x3f08000000000000); AT(144,0x401f4bc000000000); AT(152,0x3f18000000000000)
+AT(160,0x401dee0000000000); AT(168,0x3f28000000000000); AT(176,0x401c81c000000000); AT(184,0x3f38000000000000)
+AT(192,0x401b048000000000); AT(200,0x3f48000000000000); AT(208,0x401973c000000000); AT(216,0x3f58000000000000)
+AT(224,0x4017ccc000000000); AT(232,0x3f68000000000000); AT(240,0x40160b4000000000); AT(248,0x3f78000000000000)
+AT(256,0x40142a0000000000); AT(264,0x3f88000000000000); AT(272,0x4012214000000000); AT(280,0x3f98000000000000)
+AT(288,0x400fcc8000000000); AT(296,0x3fa8000000000000); AT(304,0x400ad08000000000); AT(312,0x3fb8000000000000)
+AT(320,0x4005168000000000); AT(328,0x3fc8000000000000); AT(336,0x3ffc640000000000); AT(344,0x3fd8000000000000)
+AT(352,0x3ff4650000000000); AT(360,0x3fe8000000000000); AT(368,0x4020f04000000000); AT(376,0x3ef8000000000000)
+AT(384,0xd0c185204a277877); AT(392,0x4fda6082a746ea95); AT(400,0xcf91feb800283e03); AT(408,0x4ebb175edc167a52)
+AT(416,0xce62810842ff8b01); AT(424,0x4d9bde1a94eb9341); AT(432,0xcd330c72c7261496); AT(440,0x4c7cb76685565f66)
+AT(448,0xcc03a777a211c4c1); AT(456,0x4b5da50ab4dff9c6); AT(464,0xcad451573b9db8a7); AT(472,0x4a3ea876234da407)
+AT(480,0xc9a508b3a6c3e458); AT(488,0x491fc7da576059b6); AT(496,0xc875d7264622175e); AT(504,0x480082af5edac985)
+AT(512,0xc746b920aee3aa61); AT(520,0x46e13603edf7cb83); AT(528,0xc617b914b492c829); AT(536,0x45c1fdf64b562e84)
+AT(544,0xc4e8d57a8ba13bc1); AT(552,0x44a2e35490755901); AT(560,0xc3ba107b0f451c82); AT(568,0x4383ec67c5d18eb2)
+AT(576,0xc28b6a6e0fd38286); AT(584,0x42651dccca6f94b3); AT(592,0xc15ca466ac6b8b20); AT(600,0x414685a3ef19a91b)
+AT(608,0xc01e9e77bb9dfac6); AT(616,0x401727a7c6cbd4c8); AT(624,0xd1f1178f6fcd95f4); AT(632,0x50f9b6bc10220c22)
+AT(640,0xcee3fc0db9fa8067); AT(648,0x4e00d0101942bc7a); AT(656,0xcdd488bbec142527); AT(664,0x4d0147ac7f89e84e)
+AT(672,0xccc5231bbc0bbf90); AT(680,0x4c01c90135ae1f70); AT(688,0xcbb5ce43fd3c5412); AT(696,0x4b025534c37fdca5)
+AT(704,0xcaa685bc379e371e); AT(712,0x4a02ee8cd55452c8); AT(720,0xc9974ffb29f53cf4); AT(728,0x49039832e6e89edf)
+AT(736,0xc88834ec4ee6d3c9); AT(744,0x48045376e2bd1b16); AT(752,0xc779303c6c9d263b); AT(760,0x470525370fb6399b)
+AT(768,0xc66a505f0a9f2356); AT(776,0x46060eb02d58303c); AT(784,0xc55b943d09bf6308); AT(792,0x450719a5f662d8f1)
+AT(800,0xc44d0dfd5ce8380b); AT(808,0x440848545b9016aa); AT(816,0xc33ecf54884e2c34); AT(824,0x4309a3b449a588b6)
+AT(832,0xc23078a5e48936bb); AT(840,0x420b3bc27dd21b01); AT(848,0xc121f15f3f04c4a9); AT(856,0x410d1bdbcd06b734)
+AT(864,0xc001ae1a27b11ce0); AT(872,0x3ffdb5fbb30cdbb7); AT(880,0xcff3759a43b694f9); AT(888,0x4f006187d876593f)
+AT(896,0xcd206cb6247de78e); AT(904,0x4c3a41797592186a); AT(912,0xcc30e13c589941d1); AT(920,0x4b5afc89cecf90de)
+AT(928,0xcb415f5aa588687b); AT(936,0x4a7bc7a0ce6d2316); AT(944,0xca51e84cca7a7992); AT(952,0x499ca524a90b921f)
+AT(960,0xc9627ec20904f598); AT(968,0x48bd97c2c608df1f); AT(976,0xc873243e7843aead); AT(984,0x47dea2a9df0b4e44)
+AT(992,0xc783dab91bced283); AT(1000,0x46ffca67daf1e10c); AT(1008,0xc694a6882840a8e0); AT(1016,0x462089ef5812fc4f)
+AT(1024,0xc5a58a6c2fd5b112); AT(1032,0x454143354a265cf6); AT(1040,0xc4b68c9cbe3a569d); AT(1048,0x446214b3496d6038)
+AT(1056,0xc3c7b25b2a57c100); AT(1064,0x4383046ee56227d4); AT(1072,0xc2d90360da76a26b); AT(1080,0x42a4197d65b3ef50)
+AT(1088,0xc1ea89b9d9d2cff7); AT(1096,0x41c55c9d66012bb6); AT(1104,0xc0fc484dbcfb7cfa); AT(1112,0x40e6da6a910165c5)
+AT(1120,0xbffcfb8eecd1d219); AT(1128,0x3ff73d60467945ff); AT(1136,0xce100174f444feb4); AT(1144,0x4d19945b08e09d13)
+AT(1152,0xcb54d594224f162a); AT(1160,0x4a70ff7bd542e73b); AT(1168,0xca856b13b01f0fec); AT(1176,0x49b17a44af78505b)
+AT(1184,0xc9b60d6eaa1c69bc); AT(1192,0x48f1ffa34bd4f08f); AT(1200,0xc8e6be8e2052b5b7); AT(1208,0x483291269bbc5772)
+AT(1216,0xc817809050220ae2); AT(1224,0x477330b638892821); AT(1232,0xc74856567f825936); AT(1240,0x46b3e0a8207b12a6)
+AT(1248,0xc67943670a00c201); AT(1256,0x45f4a3d4f510d686); AT(1264,0xc5aa4be07c470186); AT(1272,0x45357dd8eabeaeeb)
+AT(1280,0xc4db755f10a546e4); AT(1288,0x4476732f6610211e); AT(1296,0xc40cc69fe54b8e5f); AT(1304,0x43b789b647d4b088)
+AT(1312,0xc33e48c4a1c409af); AT(1320,0x42f8c8d60b5fa36e); AT(1328,0xc27003c59d5fe44e); AT(1336,0x423a3a51417916ae)
+AT(1344,0xc1a109266aaa3b82); AT(1352,0x417beb0196fed094); AT(1360,0xc0d23f4687238ab7); AT(1368,0x40bdeb7c1a4fcbfb)
+AT(1376,0xbff26e69dc5534aa); AT(1384,0x3fee3733a3e59e0c); AT(1392,0xcc244b3b5ab2d1b9); AT(1400,0x4b308dfe1c8fd6af)
+AT(1408,0xc98bf43668888f4e); AT(1416,0x48a72713343868f2); AT(1424,0xc8dcbf8e6b474a54); AT(1432,0x4807d0d35ca312a8)
+AT(1440,0xc82d9c8feb40fb90); AT(1448,0x4768897160a30468); AT(1456,0xc77e8ddaa5970db5); AT(1464,0x46c95327d3e83350)
+AT(1472,0xc6cf96a2e76a5ffd); AT(1480,0x462a30abdc9ddf35); AT(1488,0xc6205d672df01ee5); AT(1496,0x458b25501476a522)
+AT(1504,0xc570ff98b5742f3f); AT(1512,0x44ec353420a3c86f); AT(1520,0xc4c1b4ef08725d96); AT(1528,0x444d658272f7c7bb)
+AT(1536,0xc412813cdf05cfa2); AT(1544,0x43aebcc99f5f4a9e); AT(1552,0xc363696c804bda1a); AT(1560,0x431021b7c4d26506)
+AT(1568,0xc2b473d4b579ad50); AT(1576,0x4271022ccb640bf0); AT(1584,0xc205a8bd090a5e55); AT(1592,0x41d206e043068a57)
+AT(1600,0xc15712fd2e88ae6e); AT(1608,0x4133391feaae7270); AT(1616,0xc0a8c09de550f5e1); AT(1624,0x4094a4fd9ccf39d8)
+AT(1632,0xbfe8b873e82bda4f); AT(1640,0x3fe4b011004c3be2); AT(1648,0xca3b385c597a9d8b); AT(1656,0x49468a5711d1e420)
+AT(1664,0xc7c361007f09f3a5); AT(1672,0x46e06f18994cddf4); AT(1680,0xc733f0596003eb45); AT(1688,0x4660e9e3c0c35319)
+AT(1696,0xc6a48c5cf2a50052); AT(1704,0x45e16fa50b1a292e); AT(1712,0xc61536f5b2717087); AT(1720,0x45620209453ba9b2)
+AT(1728,0xc585f27888dd0ef4); AT(1736,0x44e2a31b5de7a323); AT(1744,0xc4f6c1c382a9789c); AT(1752,0x4463555f6ff53cbb)
+AT(1760,0xc467a8667c74c37e); AT(1768,0x43e41bf7462ba3d9); AT(1776,0xc3d8aadaac6e4932); AT(1784,0x4364fad42e8eea2a)
+AT(1792,0xc349cecf4e5ef46d); AT(1800,0x42e5f6fb277a1b54); AT(1808,0xc2bb1b91b6708eae); AT(1816,0x426716e27d2a8b4b)
+AT(1824,0xc22c9a9c29545186); AT(1832,0x41e862f05ec3334f); AT(1840,0xc19e5851943c1abc); AT(1848,0x4169e620d1a7a661)
+AT(1856,0xc11032727b44e508); AT(1864,0x40ebaeccaf829cf6); AT(1872,0xc0816aa5aafa184e); AT(1880,0x406dcf53e7ed9724)
+AT(1888,0xbfe10887f3ce037b); AT(1896,0x3fdda745efaa1811); AT(1904,0xc852dcbb97b9443e); AT(1912,0x475ffbc15ef213d1)
+AT(1920,0xc5fc5682350ae81c); AT(1928,0x4518f7cab07c69aa); AT(1936,0xc58d2cbac7f60659); AT(1944,0x44b9b7291a0bf147)
+AT(1952,0xc51e164cee8642f2); AT(1960,0x445a880f0a03b5dd); AT(1968,0xc4af1636a5cdaa7e); AT(1976,0x43fb6d3c45b67d7f)
+AT(1984,0xc4401810037bdd93); AT(1992,0x439c6a0f065b4e1a); AT(2000,0xc3d0b44654b3e0ad); AT(2008,0x433d82b2901146ca)
+AT(2016,0xc361628f417cc6a2); AT(2024,0x42debc5e6717f16d); AT(2032,0xc2f2267894ff407a); AT(2040,0x42800ed659cf51bf)
+AT(2048,0xc283048b7912f8e1); AT(2056,0x4220d7885c04ae75); AT(2064,0xc21402a214ed330b); AT(2072,0x41c1bdbc3768aacb)
+AT(2080,0xc1a5285ae0fa97c1); AT(2088,0x4162c8922e8f5051); AT(2096,0xc1367fad75e22c2f); AT(2104,0x4104015c020add4d)
+AT(2112,0xc0c8159735b6c958); AT(2120,0x40a5743055716c82); AT(2128,0xc059faf46cbb95b8); AT(2136,0x40472f4830b38e66)
+AT(2144,0xbfd8602075b5f481); AT(2152,0x3fd703c19694aac9); AT(2160,0xc66b912a79eed4e3); AT(2168,0x457847afd11f1424)
+AT(2176,0xc436a96ce9303cda); AT(2184,0x435579df30ca8f6e); AT(2192,0xc3e75a136a0799c7); AT(2200,0x431624f10a429c24)
+AT(2208,0xc3981b3001f37bbe); AT(2216,0x42d6e04f040d0916); AT(2224,0xc348ef631cd770ac); AT(2232,0x4297aea1de36d4d1)
+AT(2240,0xc2f9d9e71e27eb84); AT(2248,0x42589331a19f79ef); AT(2256,0xc2aadebe5507d46c); AT(2264,0x421992161034c17f)
+AT(2272,0xc25c02f17c43c574); AT(2280,0x41dab078b259cc26); AT(2288,0xc20d4ce543d8ee89); AT(2296,0x419bf4ef491889c8)
+AT(2304,0xc1bec4cf7cd46e37); AT(2312,0x415d67f7416a09d3); AT(2320,0xc1703aab08b42093); AT(2328,0x411f149b35f58cf2)
+AT(2336,0xc121363018a47586); AT(2344,0x40e084a2f05a533a); AT(2352,0xc0d25e0b0cf316fe); AT(2360,0x40a1ac525b57fa2b)
+AT(2368,0xc083be023fc4cefe); AT(2376,0x40630ca1e88d24f8); AT(2384,0xc03568c29aee5851); AT(2392,0x4024a3aec3f75e3e)
+AT(2400,0xbfd243730cd0a40d); AT(2408,0x3fd4c50ee4b423e0); AT(2416,0xc4860713f434fa7a); AT(2424,0x4394dcec3305f7e3)
+AT(2432,0xc275cc15dc80335d); AT(2440,0x41991a436a3f5951); AT(2448,0xc2467efd6b9cdb32); AT(2456,0x4179f267e4b15985)
+AT(2464,0xc2174378ac6f9280); AT(2472,0x415ae0e0690eb79a); AT(2480,0xc1e81c7d1ec3f189); AT(2488,0x413be9a1d49c1562)
+AT(2496,0xc1b90db6e8666211); AT(2504,0x411d11a0fee37a6d); AT(2512,0xc18a1bc1c114cd4d); AT(2520,0x40fe5f24718d8116)
+AT(2528,0xc15b4c76b6378bf5); AT(2536,0x40dfda31b19bf810); AT(2544,0xc12ca75663540ce7); AT(2552,0x40c0c68c7c35b11e)
+AT(2560,0xc0fe36188e0ba07c); AT(2568,0x40a1c28791437077); AT(2576,0xc0d002b4ed1baf3a); AT(2584,0x4082e93b4fb267a1)
+AT(2592,0xc0a112f2d4af69e4); AT(2600,0x4064439da706d5c3); AT(2608,0xc07256eb7a9619a4); AT(2616,0x4045d625c5700602)
+AT(2624,0xc043e12e6a8f7f65); AT(2632,0x4027860df3fc9e49); AT(2640,0xc016003ae8fa1c31); AT(2648,0x40087db6285c0ddb)
+AT(2656,0xbfccb47e0fe9d6f4); AT(2664,0x3fd9d4e140d7bce5); AT(2672,0xc2a528593f8a909a); AT(2680,0x41b85541b99c70e7)
+AT(2688,0xc0c3da4f52bb3798); AT(2696,0x3f122970d14ac780); AT(2704,0xc0b49a6f17fca391); AT(2712,0xbf11fd1e43723d88)
+AT(2720,0xc0a5716171cab64c); AT(2728,0x3f15c58f9c2232f0); AT(2736,0xc09663f76262e636); AT(2744,0xbf18830a2c71f2ce)
+AT(2752,0xc087788a9c86dbee); AT(2760,0xbf1aed55a0accbe9); AT(2768,0xc078b7ac9a5780e3); AT(2776,0x3f15862e57fe1bf3)
+AT(2784,0xc06a2d3eb6a9a04e); AT(2792,0x3f17ab02a2135e75); AT(2800,0xc05bea46341f9eb2); AT(2808,0x3f1d353018c19a97)
+AT(2816,0xc04e08248752d2c2); AT(2824,0xbee777eb00b0ea73); AT(2832,0xc04057523ed4b20d); AT(2840,0xbef1ea240919de9d)
+AT(2848,0xc0321029de1eb647); AT(2856,0x3ec2ed3a31bd7bb7); AT(2864,0xc0246b4cc07d4339); AT(2872,0x3f1315db08b3281d)
+AT(2880,0xc017e5fa0317df35); AT(2888,0x3f02983b0b7ce84b); AT(2896,0xc00db8e2c4011b5b); AT(2904,0xbf1fb4720a3a102d)
+AT(2912,0xbfc68a60b7194098); AT(2920,0xbf1a6908e0542ee5); AT(2928,0xc0d32d48477f70b4); AT(2936,0x3f1d9ed08ae7f5cf)
+AT(2944,0x0); AT(2952,0x0); AT(2960,0x7ff0000000000000); AT(2968,0x7ff0000000000000)
+AT(2976,0x7ff8000000000000); AT(2984,0x7ff8000000000000); AT(2992,0x10000000000000); AT(3000,0x10000000000000)
+AT(3008,0x7fd0000000000000); AT(3016,0x7fd0000000000000); AT(3024,0x7c0000000000); AT(3032,0x7c0000000000)
+AT(3040,0x3ff); AT(3048,0x3ff); AT(3056,0xfffffffffffff); AT(3064,0xfffffffffffff)
+AT(3072,0x3ff0000000000000); AT(3080,0x3ff0000000000000); AT(3088,0x43f0000000000000); AT(3096,0x43f0000000000000)
+AT(3104,0x4050000000000000); AT(3112,0x4050000000000000); AT(3120,0x3ff0000000000000); AT(3128,0x0)
+AT(3136,0x3fee000000000000); AT(3144,0x3fb08598b59e4000); AT(3152,0x3fec800000000000); AT(3160,0x3fbda72763844000)
+AT(3168,0x3feb000000000000); AT(3176,0x3fc5bf406b544000); AT(3184,0x3fe9800000000000); AT(3192,0x3fcd1037f2656000)
+AT(3200,0x3fe8800000000000); AT(3208,0x3fd1178e8227e000); AT(3216,0x3fe7000000000000); AT(3224,0x3fd522ae0738a000)
+AT(3232,0x3fe6000000000000); AT(3240,0x3fd7fafa3bd81000); AT(3248,0x3fe5800000000000); AT(3256,0x3fd973a343135000)
+AT(3264,0x3fe4800000000000); AT(3272,0x3fdc7ff9c7455000); AT(3280,0x3fe3800000000000); AT(3288,0x3fdfb358af7a5000)
+AT(3296,0x3fe3000000000000); AT(3304,0x3fe0ae76e2d05800); AT(3312,0x3fe2800000000000); AT(3320,0x3fe188ee40f24000)
+AT(3328,0x3fe1800000000000); AT(3336,0x3fe35028ad9d9000); AT(3344,0x3fe1000000000000); AT(3352,0x3fe43d9ff2f92000)
+AT(3360,0x3fe0800000000000); AT(3368,0x3fe5322e26867800); AT(3376,0x0); AT(3384,0x0)
+AT(3392,0xbd17e5dd7009902c); AT(3400,0xbd17e5dd7009902c); AT(3408,0x3d1a89401fa71733); AT(3416,0x3d1a89401fa71733)
+AT(3424,0xbd127023eb68981c); AT(3432,0xbd127023eb68981c); AT(3440,0xbd084a7e75b6f6e4); AT(3448,0xbd084a7e75b6f6e4)
+AT(3456,0x3d31ef78ce2d07f2); AT(3464,0x3d31ef78ce2d07f2); AT(3472,0x3d2ebe708164c759); AT(3480,0x3d2ebe708164c759)
+AT(3488,0x3d346fb79bf6d4cb); AT(3496,0x3d346fb79bf6d4cb); AT(3504,0x3d3ab73b16bf4984); AT(3512,0x3d3ab73b16bf4984)
+AT(3520,0x3d3324911f56db29); AT(3528,0x3d3324911f56db29); AT(3536,0xbd3def40b87d36d9); AT(3544,0xbd3def40b87d36d9)
+AT(3552,0xbd382de51de06076); AT(3560,0xbd382de51de06076); AT(3568,0xbd3accec41d52e6c); AT(3576,0xbd3accec41d52e6c)
+AT(3584,0xbd3bd1f01ab60655); AT(3592,0xbd3bd1f01ab60655); AT(3600,0x3d3e267b0b7efae1); AT(3608,0x3d3e267b0b7efae1)
+AT(3616,0x3d05ccc45d257531); AT(3624,0x3d05ccc45d257531); AT(3632,0x3fe62e42fefa3800); AT(3640,0x3fe62e42fefa3800)
+AT(3648,0x3d2ef35793c76730); AT(3656,0x3d2ef35793c76730); AT(3664,0x3fc25194a2221647); AT(3672,0x3fc25194a2221647)
+AT(3680,0xbfc55552d8e5a2a2); AT(3688,0xbfc55552d8e5a2a2); AT(3696,0xbfc0099d0d81be17); AT(3704,0xbfc0099d0d81be17)
+AT(3712,0x3fc999980b9c2291); AT(3720,0x3fc999980b9c2291); AT(3728,0xbfd000000020160a); AT(3736,0xbfd000000020160a)
+AT(3744,0x3fd5555555605d30); AT(3752,0x3fd5555555605d30); AT(3760,0xbfdfffffffffff0b); AT(3768,0xbfdfffffffffff0b)
+AT(3776,0x3); AT(3784,0x3); AT(3792,0x808080808080808); AT(3800,0x808080808080808)
+AT(3808,0x706050403020100); AT(3816,0x706050403020100); AT(3824,0xbffa150000000000); AT(3832,0xc002c20000000000)
+AT(3840,0xc008668000000000); AT(3848,0xc00dfc0000000000); AT(3856,0x4008000000000000); AT(3864,0x4018000000000000)
+AT(3872,0x4028000000000000); AT(3880,0x4038000000000000); AT(3888,0xbdc05d24bffdd883); AT(3896,0x3cf9cd4f1aeb1638)
+AT(3904,0xbbe31d48f22bd048); AT(3912,0xbadfc93141b179d2); AT(3920,0xbe002685081b182a); AT(3928,0xbd1bdcc77c0f0ee4)
+AT(3936,0x3c1d12b4156a7fc0); AT(3944,0x3b25567265adc67d); AT(3952,0x3e2b82e7396efd0c); AT(3960,0x3d19a3c14444d0c7)
+AT(3968,0xbc4d5c76a5ae58da); AT(3976,0xbb60a651d69ed864); AT(3984,0xbe4a874a63d1328c); AT(3992,0xbd3fc42ec447a374)
+AT(4000,0x3c8b29855a088d7e); AT(4008,0x3baf0e107d23fdd5); AT(4016,0x3e67f36cda8f363f); AT(4024,0x3d60f08fab6f8f52)
+AT(4032,0xbcc9506ae9599d7e); AT(4040,0xbbfd0e39da4ed6a6); AT(4048,0xbe84d1f051443b91); AT(4056,0x3d94a08470428b5b)
+AT(4064,0x3d05214652699487); AT(4072,0x3c47102850327e67); AT(4080,0x3ea0ca9f2cd978fb); AT(4088,0xbdd5784fb8cccdd8)
+AT(4096,0xbd41ab9dbf0127ef); AT(4104,0xbc928afc6d775747); AT(4112,0xbeb8f39fbabfd6b6); AT(4120,0x3e0b0a7d0921f78f)
+AT(4128,0x3d7dd65a660ed119); AT(4136,0x3cde7dca815a4bf3); AT(4144,0x3ed0b2beecae98bb); AT(4152,0xbe3dad21d95096ff)
+AT(4160,0xbdb9410bad3889ac); AT(4168,0xbd29456388926621); AT(4176,0xbee2a9e52d6fff7a); AT(4184,0x3e6e59a5fbea8a49)
+AT(4192,0x3df57e5e6c0012f2); AT(4200,0x3d752c1dea2f76c0); AT(4208,0x3ee8eb142dc5939e); AT(4216,0xbe9dce80df606fd0)
+AT(4224,0xbe32798f81698b30); AT(4232,0xbdc2025d93eae464); AT(4240,0x3efe2005936ba7a0); AT(4248,0x3ecca8c2f36ab8ca)
+AT(4256,0x3e701ffe8a0d64c1); AT(4264,0x3e0f42e0a1a70bbe); AT(4272,0xbf36ff40af630dde); AT(4280,0xbefb6932e16c45e7)
+AT(4288,0xbeacd1221f3b0daf); AT(4296,0xbe5be65a00b4fc08); AT(4304,0x3f616f98e39d4449); AT(4312,0x3f2a8e4176a62dfe)
+AT(4320,0x3eeab7c43110d928); AT(4328,0x3ea9efd69b67dcc1); AT(4336,0xbf867336adb419ad); AT(4344,0xbf5accaba30c6a51)
+AT(4352,0xbf2a58dbbef5c65c); AT(4360,0xbef9ba355dd8559a); AT(4368,0x3fac84ce770da7f4); AT(4376,0x3f8dd865d861cbdf)
+AT(4384,0x3f6d2faac8fb2a6f); AT(4392,0x3f4cbaf812557c43); AT(4400,0xbfd60082fb763168); AT(4408,0xbfc5df05dc179d84)
+AT(4416,0xbfb59129fa71f940); AT(4424,0xbfa56ac1a1194d37); AT(4432,0x3f0c6e803889a2f0); AT(4440,0xbf10b3ac88a2090f)
+AT(4448,0xbf0247518fa69d87); AT(4456,0x3ef560c97016cd45); AT(4464,0x3fe8000000000000); AT(4472,0x3fe8000000000000)
 #undef AT
-GLOBL NormCDFInvF64<>(SB), RODATA|NOPTR, $4368
+GLOBL NormCDFInvF64<>(SB), RODATA|NOPTR, $4480

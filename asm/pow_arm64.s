@@ -539,83 +539,73 @@ blocks:
 	FMOVQ 224(R12), F13
 	FMOVQ 240(R12), F12
 	FMOVQ 256(R12), F11
+	FMOVQ 272(R12), F10
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
-	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
+	WORD $0x6ef78402 // sub v2.2d, v0.2d, v23.2d
+	WORD $0x6ee236c2 // cmhi v2.2d, v22.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef28463 // sub v3.2d, v3.2d, v18.2d
+	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
-	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e371c86 // eor v6.16b, v4.16b, v23.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	VMOV V15.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	WORD $0x6e67dce0 // fmul v0.2d, v7.2d, v7.2d
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	VMOV V18.B16, V8.B16
+	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
+	WORD $0x6e68dd00 // fmul v0.2d, v8.2d, v8.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F4
+	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	VMOV V13.B16, V5.B16
-	WORD $0x4e67cdc5 // fmla v5.2d, v14.2d, v7.2d
-	WORD $0x4e60cd85 // fmla v5.2d, v12.2d, v0.2d
-	FMOVQ 656(R12), F6
-	WORD $0x4e67cd66 // fmla v6.2d, v11.2d, v7.2d
+	VMOV V16.B16, V5.B16
+	WORD $0x4e68ce25 // fmla v5.2d, v17.2d, v8.2d
+	WORD $0x4e60cde5 // fmla v5.2d, v15.2d, v0.2d
+	VMOV V13.B16, V6.B16
+	WORD $0x4e68cdc6 // fmla v6.2d, v14.2d, v8.2d
 	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	FMOVQ 672(R12), F5
-	FMOVQ 688(R12), F8
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	WORD $0x4e60ccc8 // fmla v8.2d, v6.2d, v0.2d
-	FMOVQ 704(R12), F5
-	FMOVQ 720(R12), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	WORD $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
-	FMOVQ 736(R12), F0
-	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	VMOV V11.B16, V5.B16
+	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
+	WORD $0x4e60ccc5 // fmla v5.2d, v6.2d, v0.2d
+	FMOVQ 800(R12), F6
+	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
+	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
+	FMOVQ 816(R12), F0
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
 	VMOV V3.B16, V5.B16
-	WORD $0x4e67cec5 // fmla v5.2d, v22.2d, v7.2d
+	WORD $0x4e68cf25 // fmla v5.2d, v25.2d, v8.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e67cec3 // fmla v3.2d, v22.2d, v7.2d
-	WORD $0x4e67cc04 // fmla v4.2d, v0.2d, v7.2d
+	WORD $0x4e68cf23 // fmla v3.2d, v25.2d, v8.2d
+	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
 	WORD $0x4e64d460 // fadd v0.2d, v3.2d, v4.2d
 	WORD $0x4e60d4a3 // fadd v3.2d, v5.2d, v0.2d
-	VMOV V21.B16, V4.B16
+	VMOV V24.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x4ef5d483 // fsub v3.2d, v4.2d, v21.2d
+	WORD $0x4ef8d483 // fsub v3.2d, v4.2d, v24.2d
 	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	FMOVQ 752(R12), F7
+	FMOVQ 832(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	FMOVQ 768(R12), F8
+	FMOVQ 848(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
@@ -626,41 +616,32 @@ block:
 	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
 	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 784(R12), F0
-	FMOVQ 800(R12), F1
+	FMOVQ 864(R12), F0
+	FMOVQ 880(R12), F1
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 816(R12), F0
+	FMOVQ 896(R12), F0
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 832(R12), F1
+	FMOVQ 912(R12), F1
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 848(R12), F0
+	FMOVQ 928(R12), F0
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 864(R12), F1
+	FMOVQ 944(R12), F1
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e3a1c80 // and v0.16b, v4.16b, v26.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
-	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e371c05 // eor v5.16b, v0.16b, v23.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD $0x4f445480 // shl v0.2d, v4.2d, #4
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F3
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F0
+	WORD $0x4ec03865 // zip1 v5.2d, v3.2d, v0.2d
+	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	WORD $0x4e60cc63 // fmla v3.2d, v3.2d, v0.2d
+	WORD $0x4e60cca5 // fmla v5.2d, v5.2d, v0.2d
 	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -672,9 +653,9 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-	FMOVQ 1136(R12), F27
-	FMOVQ 1152(R12), F26
-	FMOVQ 1168(R12), F25
+	FMOVQ 1216(R12), F27
+	FMOVQ 1232(R12), F26
+	FMOVQ 1248(R12), F25
 	FMOVQ 0(R12), F24
 	FMOVQ 16(R12), F23
 single:
@@ -683,26 +664,26 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	FMOVQ 0(R6), F1
-	FMOVQ 112(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 128(R12), F4
+	FMOVQ 80(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
 	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	FMOVQ 1184(R12), F7
+	FMOVQ 1264(R12), F7
 	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
 	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 144(R12), F11
+	FMOVQ 96(R12), F11
 	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	FMOVQ 160(R12), F13
+	FMOVQ 112(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 176(R12), F14
+	FMOVQ 128(R12), F14
 	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
 	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -718,10 +699,10 @@ general:
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 112(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1200(R12), F15
-	FMOVQ 176(R12), F16
+	FMOVQ 1280(R12), F15
+	FMOVQ 128(R12), F16
 	WORD $0x6ea41df0 // bit v16.16b, v15.16b, v4.16b
 	WORD $0x6e70dcaf // fmul v15.2d, v5.2d, v16.2d
 	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
@@ -739,7 +720,7 @@ general:
 	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1216(R12), F14
+	FMOVQ 1296(R12), F14
 	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
 	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
 	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
@@ -748,238 +729,207 @@ general:
 	WORD $0x6ea21e4c // bit v12.16b, v18.16b, v2.16b
 usual2:
 usual1:
-	WORD $0x4e371d82 // and v2.16b, v12.16b, v23.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 64(R12), F13
-	WORD $0x6e2d1c4e // eor v14.16b, v2.16b, v13.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	FMOVQ 192(R12), F15
-	WORD $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	WORD $0x6e6fdde9 // fmul v9.2d, v15.2d, v15.2d
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ 208(R12), F12
-	FMOVQ 224(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	FMOVQ 240(R12), F12
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 256(R12), F12
-	FMOVQ 656(R12), F16
-	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
-	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
-	FMOVQ 672(R12), F12
-	FMOVQ 688(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e69ce0e // fmla v14.2d, v16.2d, v9.2d
-	FMOVQ 704(R12), F12
-	FMOVQ 720(R12), F16
-	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
-	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
-	FMOVQ 736(R12), F12
-	WORD $0x4e6fce0c // fmla v12.2d, v16.2d, v15.2d
-	FMOVQ 80(R12), F14
-	VMOV V10.B16, V16.B16
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	WORD $0x4ef0d551 // fsub v17.2d, v10.2d, v16.2d
-	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
-	VMOV V2.B16, V18.B16
-	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
-	WORD $0x4e72d62c // fadd v12.2d, v17.2d, v18.2d
-	WORD $0x4e6cd611 // fadd v17.2d, v16.2d, v12.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e71cc32 // fmla v18.2d, v1.2d, v17.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4ef1d653 // fsub v19.2d, v18.2d, v17.2d
-	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
-	WORD $0x4e70cc34 // fmla v20.2d, v1.2d, v16.2d
-	WORD $0x4e6ccc34 // fmla v20.2d, v1.2d, v12.2d
-	FMOVQ 784(R12), F12
-	FMOVQ 800(R12), F16
-	WORD $0x4e74cd90 // fmla v16.2d, v12.2d, v20.2d
-	FMOVQ 816(R12), F21
-	WORD $0x4e74ce15 // fmla v21.2d, v16.2d, v20.2d
-	FMOVQ 832(R12), F16
-	WORD $0x4e74ceb0 // fmla v16.2d, v21.2d, v20.2d
-	FMOVQ 848(R12), F21
-	WORD $0x4e74ce15 // fmla v21.2d, v16.2d, v20.2d
-	FMOVQ 864(R12), F16
-	WORD $0x4e74ceb0 // fmla v16.2d, v21.2d, v20.2d
-	WORD $0x4e371e55 // and v21.16b, v18.16b, v23.16b
-	WORD $0x4e952ab5 // trn1 v21.4s, v21.4s, v21.4s
-	WORD $0x4ea49eb5 // mul v21.4s, v21.4s, v4.4s
-	WORD $0x4eab1eb5 // orr v21.16b, v21.16b, v11.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x6e2d1ea7 // eor v7.16b, v21.16b, v13.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1ecd // orr v13.16b, v22.16b, v13.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ea7 // orr v7.16b, v21.16b, v7.16b
-	WORD $0x4e70ce87 // fmla v7.2d, v20.2d, v16.2d
-	WORD $0x4e67cdad // fmla v13.2d, v13.2d, v7.2d
-	WORD $0x4ee0fa67 // fabs v7.2d, v19.2d
-	FMOVQ 752(R12), F16
-	WORD $0x6ee73610 // cmhi v16.2d, v16.2d, v7.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
-	WORD $0x4ee0f830 // fabs v16.2d, v1.2d
-	FMOVQ 768(R12), F20
-	WORD $0x6ef03690 // cmhi v16.2d, v20.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
-	WORD $0x6f7c0652 // ushr v18.2d, v18.2d, #4
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4ef285b2 // add v18.2d, v13.2d, v18.2d
+	WORD $0x4f445582 // shl v2.2d, v12.2d, #4
+	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F11
+	WORD $0x4ecb388c // zip1 v12.2d, v4.2d, v11.2d
+	FMOVQ 144(R12), F13
+	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
+	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
+	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F11
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23962 // zip1 v2.2d, v11.2d, v2.2d
+	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	FMOVQ 160(R12), F10
+	FMOVQ 176(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	FMOVQ 192(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 208(R12), F10
+	FMOVQ 224(R12), F12
+	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 240(R12), F10
+	FMOVQ 256(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 272(R12), F10
+	FMOVQ 800(R12), F12
+	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 816(R12), F10
+	WORD $0x4e6dcd8a // fmla v10.2d, v12.2d, v13.2d
+	FMOVQ 32(R12), F11
+	VMOV V4.B16, V12.B16
+	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
+	WORD $0x4eecd48e // fsub v14.2d, v4.2d, v12.2d
+	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
+	VMOV V2.B16, V15.B16
+	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
+	WORD $0x4e6fd5ca // fadd v10.2d, v14.2d, v15.2d
+	WORD $0x4e6ad58e // fadd v14.2d, v12.2d, v10.2d
+	FMOVQ 48(R12), F15
+	WORD $0x4e6ecc2f // fmla v15.2d, v1.2d, v14.2d
+	FMOVQ 48(R12), F14
+	WORD $0x4eeed5f0 // fsub v16.2d, v15.2d, v14.2d
+	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD $0x4e6ccc31 // fmla v17.2d, v1.2d, v12.2d
+	WORD $0x4e6acc31 // fmla v17.2d, v1.2d, v10.2d
+	FMOVQ 864(R12), F10
+	FMOVQ 880(R12), F12
+	WORD $0x4e71cd4c // fmla v12.2d, v10.2d, v17.2d
+	FMOVQ 896(R12), F18
+	WORD $0x4e71cd92 // fmla v18.2d, v12.2d, v17.2d
+	FMOVQ 912(R12), F12
+	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
+	FMOVQ 928(R12), F18
+	WORD $0x4e71cd92 // fmla v18.2d, v12.2d, v17.2d
+	FMOVQ 944(R12), F12
+	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
+	WORD $0x4f4455f2 // shl v18.2d, v15.2d, #4
+	WORD $0x4e371e52 // and v18.16b, v18.16b, v23.16b
+	VMOV V18.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F19
+	VMOV V18.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F18
+	WORD $0x4ed23a74 // zip1 v20.2d, v19.2d, v18.2d
+	WORD $0x4ed27a72 // zip2 v18.2d, v19.2d, v18.2d
+	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
+	WORD $0x4e72ce94 // fmla v20.2d, v20.2d, v18.2d
+	WORD $0x4ee0fa0c // fabs v12.2d, v16.2d
+	FMOVQ 832(R12), F17
+	WORD $0x6eec3631 // cmhi v17.2d, v17.2d, v12.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
+	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
+	FMOVQ 848(R12), F18
+	WORD $0x6ef13651 // cmhi v17.2d, v18.2d, v17.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
+	WORD $0x6f7c05ef // ushr v15.2d, v15.2d, #4
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x4eef868f // add v15.2d, v20.2d, v15.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x4e619a73 // frintm v19.2d, v19.2d
-	WORD $0x6efae674 // fcmgt v20.2d, v19.2d, v26.2d
-	WORD $0x6e7a1e74 // bsl v20.16b, v19.16b, v26.16b
-	WORD $0x6ef4e735 // fcmgt v21.2d, v25.2d, v20.2d
-	WORD $0x6ef51f34 // bif v20.16b, v25.16b, v21.16b
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x6efae675 // fcmgt v21.2d, v19.2d, v26.2d
-	WORD $0x6e7a1e75 // bsl v21.16b, v19.16b, v26.16b
-	WORD $0x6ef5e736 // fcmgt v22.2d, v25.2d, v21.2d
-	WORD $0x6ef61f35 // bif v21.16b, v25.16b, v22.16b
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x6efae676 // fcmgt v22.2d, v19.2d, v26.2d
-	WORD $0x6ef61f53 // bif v19.16b, v26.16b, v22.16b
-	WORD $0x6ef3e736 // fcmgt v22.2d, v25.2d, v19.2d
-	WORD $0x6ef61f33 // bif v19.16b, v25.16b, v22.16b
-	FMOVQ 1232(R12), F22
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x4e619a10 // frintm v16.2d, v16.2d
+	WORD $0x6efae612 // fcmgt v18.2d, v16.2d, v26.2d
+	WORD $0x6e7a1e12 // bsl v18.16b, v16.16b, v26.16b
+	WORD $0x6ef2e733 // fcmgt v19.2d, v25.2d, v18.2d
+	WORD $0x6ef31f32 // bif v18.16b, v25.16b, v19.16b
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6efae613 // fcmgt v19.2d, v16.2d, v26.2d
+	WORD $0x6e7a1e13 // bsl v19.16b, v16.16b, v26.16b
+	WORD $0x6ef3e735 // fcmgt v21.2d, v25.2d, v19.2d
+	WORD $0x6ef51f33 // bif v19.16b, v25.16b, v21.16b
+	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
+	WORD $0x6efae615 // fcmgt v21.2d, v16.2d, v26.2d
+	WORD $0x6ef51f50 // bif v16.16b, v26.16b, v21.16b
+	WORD $0x6ef0e735 // fcmgt v21.2d, v25.2d, v16.2d
+	WORD $0x6ef51f30 // bif v16.16b, v25.16b, v21.16b
+	FMOVQ 1312(R12), F21
+	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	WORD $0x4e76d6b3 // fadd v19.2d, v21.2d, v22.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	FMOVQ 1248(R12), F19
-	WORD $0x6ee7e667 // fcmgt v7.2d, v19.2d, v7.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e261e07 // and v7.16b, v16.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	FMOVQ 1328(R12), F18
+	WORD $0x6eece64c // fcmgt v12.2d, v18.2d, v12.2d
+	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	WORD $0x4e261e2c // and v12.16b, v17.16b, v6.16b
+	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 1264(R12), F16
-	FMOVQ 1280(R12), F19
-	WORD $0x4e6fce13 // fmla v19.2d, v16.2d, v15.2d
-	FMOVQ 1296(R12), F16
-	WORD $0x4e69ce13 // fmla v19.2d, v16.2d, v9.2d
-	FMOVQ 1312(R12), F16
-	FMOVQ 1328(R12), F20
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
-	FMOVQ 1344(R12), F16
-	FMOVQ 1360(R12), F19
-	WORD $0x4e6fce13 // fmla v19.2d, v16.2d, v15.2d
-	WORD $0x4e69ce93 // fmla v19.2d, v20.2d, v9.2d
-	FMOVQ 1376(R12), F9
-	WORD $0x4e6fce69 // fmla v9.2d, v19.2d, v15.2d
-	FMOVQ 1392(R12), F16
-	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
-	FMOVQ 1408(R12), F9
-	WORD $0x4e70d533 // fadd v19.2d, v9.2d, v16.2d
-	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	FMOVQ 720(R12), F16
-	WORD $0x4e6fce70 // fmla v16.2d, v19.2d, v15.2d
-	FMOVQ 720(R12), F20
-	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
-	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
-	FMOVQ 1424(R12), F19
-	WORD $0x4e6fcd33 // fmla v19.2d, v9.2d, v15.2d
-	WORD $0x4e73d689 // fadd v9.2d, v20.2d, v19.2d
-	VMOV V14.B16, V19.B16
-	WORD $0x4e6fce13 // fmla v19.2d, v16.2d, v15.2d
-	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	FMOVQ 1440(R12), F16
-	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
-	WORD $0x4e70d5c9 // fadd v9.2d, v14.2d, v16.2d
-	VMOV V10.B16, V14.B16
-	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4e6fce6a // fmla v10.2d, v19.2d, v15.2d
-	WORD $0x4e6fcd22 // fmla v2.2d, v9.2d, v15.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e62d5c9 // fadd v9.2d, v14.2d, v2.2d
-	VMOV V17.B16, V10.B16
-	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
-	WORD $0x4ef1d549 // fsub v9.2d, v10.2d, v17.2d
-	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
-	WORD $0x4e6ecc2f // fmla v15.2d, v1.2d, v14.2d
-	WORD $0x4e62cc2f // fmla v15.2d, v1.2d, v2.2d
-	FMOVQ 800(R12), F2
-	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
-	FMOVQ 816(R12), F12
-	WORD $0x4e6fcc4c // fmla v12.2d, v2.2d, v15.2d
-	FMOVQ 832(R12), F2
-	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
-	FMOVQ 848(R12), F12
-	WORD $0x4e6fcc4c // fmla v12.2d, v2.2d, v15.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e6fcd82 // fmla v2.2d, v12.2d, v15.2d
-	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4ea49d44 // mul v4.4s, v10.4s, v4.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 64(R12), F11
-	WORD $0x6e2b1c8b // eor v11.16b, v4.16b, v11.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	WORD $0x4e62cde4 // fmla v4.2d, v15.2d, v2.2d
-	WORD $0x4e64cd4a // fmla v10.2d, v10.2d, v4.2d
-	WORD $0x4e619922 // frintm v2.2d, v9.2d
+	FMOVQ 1344(R12), F17
+	FMOVQ 1360(R12), F18
+	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
+	FMOVQ 1376(R12), F17
+	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
+	FMOVQ 1392(R12), F17
+	FMOVQ 1408(R12), F19
+	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
+	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
+	FMOVQ 1424(R12), F17
+	FMOVQ 1440(R12), F18
+	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
+	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
+	FMOVQ 1456(R12), F9
+	WORD $0x4e6dce49 // fmla v9.2d, v18.2d, v13.2d
+	FMOVQ 1472(R12), F17
+	WORD $0x4e6dcd31 // fmla v17.2d, v9.2d, v13.2d
+	FMOVQ 1488(R12), F9
+	WORD $0x4e71d532 // fadd v18.2d, v9.2d, v17.2d
+	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	FMOVQ 800(R12), F17
+	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
+	FMOVQ 800(R12), F19
+	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
+	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
+	FMOVQ 1504(R12), F18
+	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
+	WORD $0x4e72d669 // fadd v9.2d, v19.2d, v18.2d
+	VMOV V11.B16, V18.B16
+	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4e6dce2b // fmla v11.2d, v17.2d, v13.2d
+	FMOVQ 1520(R12), F17
+	WORD $0x4e6dcd31 // fmla v17.2d, v9.2d, v13.2d
+	WORD $0x4e71d569 // fadd v9.2d, v11.2d, v17.2d
+	VMOV V4.B16, V11.B16
+	WORD $0x4e6dce4b // fmla v11.2d, v18.2d, v13.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4e6dce44 // fmla v4.2d, v18.2d, v13.2d
+	WORD $0x4e6dcd22 // fmla v2.2d, v9.2d, v13.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d564 // fadd v4.2d, v11.2d, v2.2d
+	VMOV V14.B16, V9.B16
+	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
+	WORD $0x4eeed524 // fsub v4.2d, v9.2d, v14.2d
+	WORD $0x6ee0f88d // fneg v13.2d, v4.2d
+	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
+	WORD $0x4e62cc2d // fmla v13.2d, v1.2d, v2.2d
+	FMOVQ 880(R12), F2
+	WORD $0x4e6dcd42 // fmla v2.2d, v10.2d, v13.2d
+	FMOVQ 896(R12), F10
+	WORD $0x4e6dcc4a // fmla v10.2d, v2.2d, v13.2d
+	FMOVQ 912(R12), F2
+	WORD $0x4e6dcd42 // fmla v2.2d, v10.2d, v13.2d
+	FMOVQ 928(R12), F10
+	WORD $0x4e6dcc4a // fmla v10.2d, v2.2d, v13.2d
+	FMOVQ 944(R12), F2
+	WORD $0x4e6dcd42 // fmla v2.2d, v10.2d, v13.2d
+	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F10
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F9
+	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
+	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
+	WORD $0x4e62cda9 // fmla v9.2d, v13.2d, v2.2d
+	WORD $0x4e69cd6b // fmla v11.2d, v11.2d, v9.2d
+	WORD $0x4e619882 // frintm v2.2d, v4.2d
 	WORD $0x6efae444 // fcmgt v4.2d, v2.2d, v26.2d
 	WORD $0x6e7a1c44 // bsl v4.16b, v2.16b, v26.16b
 	WORD $0x6ee4e729 // fcmgt v9.2d, v25.2d, v4.2d
@@ -987,63 +937,62 @@ usual1:
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x6efae449 // fcmgt v9.2d, v2.2d, v26.2d
 	WORD $0x6e7a1c49 // bsl v9.16b, v2.16b, v26.16b
-	WORD $0x6ee9e72b // fcmgt v11.2d, v25.2d, v9.2d
-	WORD $0x6eeb1f29 // bif v9.16b, v25.16b, v11.16b
+	WORD $0x6ee9e72a // fcmgt v10.2d, v25.2d, v9.2d
+	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6efae44b // fcmgt v11.2d, v2.2d, v26.2d
-	WORD $0x6eeb1f42 // bif v2.16b, v26.16b, v11.16b
-	WORD $0x6ee2e72b // fcmgt v11.2d, v25.2d, v2.2d
-	WORD $0x6eeb1f22 // bif v2.16b, v25.16b, v11.16b
-	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
+	WORD $0x6efae44a // fcmgt v10.2d, v2.2d, v26.2d
+	WORD $0x6eea1f42 // bif v2.16b, v26.16b, v10.16b
+	WORD $0x6ee2e72a // fcmgt v10.2d, v25.2d, v2.2d
+	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
+	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd42 // fmul v2.2d, v10.2d, v2.2d
-	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
+	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
 	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
 	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6ea71c4d // bit v13.16b, v2.16b, v7.16b
+	WORD $0x6eac1c50 // bit v16.16b, v2.16b, v12.16b
 usual4:
-	FMOVQ 1456(R12), F2
+	FMOVQ 1536(R12), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	FMOVQ 1472(R12), F4
-	VMOV V1.B16, V7.B16
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	WORD $0x4ee0f8e2 // fabs v2.2d, v7.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e64e447 // fcmeq v7.2d, v2.2d, v4.2d
-	WORD $0x6ee0e769 // fcmgt v9.2d, v27.2d, v0.2d
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	FMOVQ 1552(R12), F4
+	VMOV V1.B16, V9.B16
+	WORD $0x4e64cc49 // fmla v9.2d, v2.2d, v4.2d
+	WORD $0x4ee0f922 // fabs v2.2d, v9.2d
+	FMOVQ 128(R12), F4
+	WORD $0x4e64e449 // fcmeq v9.2d, v2.2d, v4.2d
+	WORD $0x6ee0e76a // fcmgt v10.2d, v27.2d, v0.2d
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
 	WORD $0x6efbe442 // fcmgt v2.2d, v2.2d, v27.2d
 	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x4e671c42 // bic v2.16b, v2.16b, v7.16b
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
 	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e61e42a // fcmeq v10.2d, v1.2d, v1.2d
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e64e409 // fcmeq v9.2d, v0.2d, v4.2d
-	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
-	WORD $0x4e7be429 // fcmeq v9.2d, v1.2d, v27.2d
-	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
+	WORD $0x4e64e40a // fcmeq v10.2d, v0.2d, v4.2d
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4e7be42a // fcmeq v10.2d, v1.2d, v27.2d
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
 	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
 	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
 	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
 	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
 	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
 	WORD $0x6ea11f64 // bit v4.16b, v27.16b, v1.16b
-	FMOVQ 1184(R12), F1
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea61da4 // bit v4.16b, v13.16b, v6.16b
-	WORD $0x6ee71f60 // bif v0.16b, v27.16b, v7.16b
-	FMOVQ 1488(R12), F1
+	WORD $0x6ea51ce4 // bit v4.16b, v7.16b, v5.16b
+	WORD $0x6ea61e04 // bit v4.16b, v16.16b, v6.16b
+	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
+	FMOVQ 1568(R12), F1
 	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 1504(R12), F0
+	FMOVQ 1584(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
+	WORD $0x6ea31c8f // bit v15.16b, v4.16b, v3.16b
 usual3:
-	FMOVQ F18, 0(R4)
+	FMOVQ F15, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $16, R6, R6
@@ -1056,9 +1005,9 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1520(R12), F0
+	FMOVQ 1600(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1520(R12), F0
+	FMOVQ 1600(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy5:
@@ -1094,53 +1043,56 @@ done:
 	RET
 
 #define AT(offset, word) DATA PowF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
-AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
-AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x3ff71547652b82fe); AT(88,0x3ff71547652b82fe)
-AT(96,0x42f8000000000000); AT(104,0x42f8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3ff); AT(152,0x3ff)
-AT(160,0xfffffffffffff); AT(168,0xfffffffffffff); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
-AT(192,0xbff0000000000000); AT(200,0xbff0000000000000); AT(208,0x3fc490c4d5d2b081); AT(216,0x3fc490c4d5d2b081)
-AT(224,0xbfc715445d64c9ef); AT(232,0xbfc715445d64c9ef); AT(240,0xbfc2834f0f114d12); AT(248,0xbfc2834f0f114d12)
-AT(256,0x3fca617322d6a07b); AT(264,0x3fca617322d6a07b); AT(272,0x3ff0000000000000); AT(280,0x3fee000000000000)
-AT(288,0x3fec800000000000); AT(296,0x3feb000000000000); AT(304,0x3fe9800000000000); AT(312,0x3fe8800000000000)
-AT(320,0x3fe7000000000000); AT(328,0x3fe6000000000000); AT(336,0x3fe5800000000000); AT(344,0x3fe4800000000000)
-AT(352,0x3fe3800000000000); AT(360,0x3fe3000000000000); AT(368,0x3fe2800000000000); AT(376,0x3fe1800000000000)
-AT(384,0x3fe1000000000000); AT(392,0x3fe0800000000000); AT(400,0x0); AT(408,0x3fb7d60496cfc000)
-AT(416,0x3fc563dc29ffa000); AT(424,0x3fcf5fd8a9064000); AT(432,0x3fd4f6fbb2cec000); AT(440,0x3fd8a8980abfc000)
-AT(448,0x3fde7df5fe539000); AT(456,0x3fe14c560fe68800); AT(464,0x3fe25c0a0463c000); AT(472,0x3fe48eef19317800)
-AT(480,0x3fe6ddfc2a790000); AT(488,0x3fe810fa51bf6800); AT(496,0x3fe94c287492c800); AT(504,0x3febdce9dcc96000)
-AT(512,0x3fed338120a6e000); AT(520,0x3fee9452c8a71000); AT(528,0x0); AT(536,0xbd12ce6312ebb81d)
-AT(544,0x3d3964190e41bca7); AT(552,0xbd0cb6f70109b0f1); AT(560,0x3d3661e393a16b95); AT(568,0xbd266cccab240e90)
-AT(576,0xbd3532c412ba94db); AT(584,0x3d37c407050799bf); AT(592,0xbd250520a377c7ec); AT(600,0x3d290d43956fa5d8)
-AT(608,0xbd3ce60916e52e91); AT(616,0xbd30144751b3314f); AT(624,0xbd3927dfc23d9780); AT(632,0x3d2871a7610e40bd)
-AT(640,0xbd33167ccc538261); AT(648,0x3cf3c6764fc87b4a); AT(656,0xbfcec709dc75e659); AT(664,0xbfcec709dc75e659)
-AT(672,0x3fd2776c511726e6); AT(680,0x3fd2776c511726e6); AT(688,0xbfd71547652b8467); AT(696,0xbfd71547652b8467)
-AT(704,0x3fdec709dc3a0296); AT(712,0x3fdec709dc3a0296); AT(720,0xbfe71547652b82fe); AT(728,0xbfe71547652b82fe)
-AT(736,0x3c7802d6df7cdef2); AT(744,0x3c7802d6df7cdef2); AT(752,0x408fe80000000000); AT(760,0x408fe80000000000)
-AT(768,0x4060000000000000); AT(776,0x4060000000000000); AT(784,0x3f2430a9c6cc19bd); AT(792,0x3f2430a9c6cc19bd)
-AT(800,0x3f55d89be78eb91c); AT(808,0x3f55d89be78eb91c); AT(816,0x3f83b2ab6fa9396c); AT(824,0x3f83b2ab6fa9396c)
-AT(832,0x3fac6b08d6e8b3ec); AT(840,0x3fac6b08d6e8b3ec); AT(848,0x3fcebfbdff82c59d); AT(856,0x3fcebfbdff82c59d)
-AT(864,0x3fe62e42fefa39fd); AT(872,0x3fe62e42fefa39fd); AT(880,0x3ff0000000000000); AT(888,0x3ff0b5586cf9890f)
-AT(896,0x3ff172b83c7d517b); AT(904,0x3ff2387a6e756238); AT(912,0x3ff306fe0a31b715); AT(920,0x3ff3dea64c123422)
-AT(928,0x3ff4bfdad5362a27); AT(936,0x3ff5ab07dd485429); AT(944,0x3ff6a09e667f3bcd); AT(952,0x3ff7a11473eb0187)
-AT(960,0x3ff8ace5422aa0db); AT(968,0x3ff9c49182a3f090); AT(976,0x3ffae89f995ad3ad); AT(984,0x3ffc199bdd85529c)
-AT(992,0x3ffd5818dcfba487); AT(1000,0x3ffea4afa2a490da); AT(1008,0x0); AT(1016,0x3c979aa65d837b6d)
-AT(1024,0xbc801b15eaa59348); AT(1032,0x3c968efde3a8a894); AT(1040,0x3c834d754db0abb6); AT(1048,0x3c859f48a72a4c6d)
-AT(1056,0x3c7690cebb7aafb0); AT(1064,0x3c9063e1e21c5409); AT(1072,0xbc93b3efbf5e2228); AT(1080,0xbc7b32dcb94da51d)
-AT(1088,0x3c8db72fc1f0eab4); AT(1096,0x3c71affc2b91ce27); AT(1104,0x3c8c1a7792cb3387); AT(1112,0x3c736eae30af0cb3)
-AT(1120,0x3c74a385a63d07a7); AT(1128,0xbc8ff7128fd391f0); AT(1136,0x0); AT(1144,0x0)
-AT(1152,0xc08ff00000000000); AT(1160,0xc08ff00000000000); AT(1168,0x408ff80000000000); AT(1176,0x408ff80000000000)
-AT(1184,0x7ff0000000000000); AT(1192,0x7ff0000000000000); AT(1200,0x43f0000000000000); AT(1208,0x43f0000000000000)
-AT(1216,0x4050000000000000); AT(1224,0x4050000000000000); AT(1232,0x43380000000003ff); AT(1240,0x43380000000003ff)
-AT(1248,0x4091300000000000); AT(1256,0x4091300000000000); AT(1264,0xbfc282ee7cbec101); AT(1272,0xbfc282ee7cbec101)
-AT(1280,0x3fc484ad5dc58c93); AT(1288,0x3fc484ad5dc58c93); AT(1296,0x3fc0d5fbca75913e); AT(1304,0x3fc0d5fbca75913e)
-AT(1312,0xbfc715445f1d9dd9); AT(1320,0xbfc715445f1d9dd9); AT(1328,0x3fca61762aff8f93); AT(1336,0x3fca61762aff8f93)
-AT(1344,0xbfcec709dc8cd7bf); AT(1352,0xbfcec709dc8cd7bf); AT(1360,0x3fd2776c50ef98d9); AT(1368,0x3fd2776c50ef98d9)
-AT(1376,0xbfd71547652b8187); AT(1384,0xbfd71547652b8187); AT(1392,0x3c7d27f05548af0c); AT(1400,0x3c7d27f05548af0c)
-AT(1408,0x3fdec709dc3a03fd); AT(1416,0x3fdec709dc3a03fd); AT(1424,0xbc6777d0ffda0d24); AT(1432,0xbc6777d0ffda0d24)
-AT(1440,0x3c7777d0ffda0d24); AT(1448,0x3c7777d0ffda0d24); AT(1456,0x3fe0000000000000); AT(1464,0x3fe0000000000000)
-AT(1472,0xc000000000000000); AT(1480,0xc000000000000000); AT(1488,0x8000000000000000); AT(1496,0x8000000000000000)
-AT(1504,0x7ff8000000000000); AT(1512,0x7ff8000000000000); AT(1520,0x3fe8000000000000); AT(1528,0x3fe8000000000000)
+AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
+AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
+AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x7fd0000000000000); AT(88,0x7fd0000000000000)
+AT(96,0x3ff); AT(104,0x3ff); AT(112,0xfffffffffffff); AT(120,0xfffffffffffff)
+AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
+AT(160,0x3fc490c4d5d2b081); AT(168,0x3fc490c4d5d2b081); AT(176,0xbfc715445d64c9ef); AT(184,0xbfc715445d64c9ef)
+AT(192,0xbfc2834f0f114d12); AT(200,0xbfc2834f0f114d12); AT(208,0x3fca617322d6a07b); AT(216,0x3fca617322d6a07b)
+AT(224,0xbfcec709dc75e659); AT(232,0xbfcec709dc75e659); AT(240,0x3fd2776c511726e6); AT(248,0x3fd2776c511726e6)
+AT(256,0xbfd71547652b8467); AT(264,0xbfd71547652b8467); AT(272,0x3fdec709dc3a0296); AT(280,0x3fdec709dc3a0296)
+AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
+AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
+AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
+AT(384,0x3fe7000000000000); AT(392,0x3fde7df5fe539000); AT(400,0x3fe6000000000000); AT(408,0x3fe14c560fe68800)
+AT(416,0x3fe5800000000000); AT(424,0x3fe25c0a0463c000); AT(432,0x3fe4800000000000); AT(440,0x3fe48eef19317800)
+AT(448,0x3fe3800000000000); AT(456,0x3fe6ddfc2a790000); AT(464,0x3fe3000000000000); AT(472,0x3fe810fa51bf6800)
+AT(480,0x3fe2800000000000); AT(488,0x3fe94c287492c800); AT(496,0x3fe1800000000000); AT(504,0x3febdce9dcc96000)
+AT(512,0x3fe1000000000000); AT(520,0x3fed338120a6e000); AT(528,0x3fe0800000000000); AT(536,0x3fee9452c8a71000)
+AT(544,0x0); AT(552,0x0); AT(560,0xbd12ce6312ebb81d); AT(568,0xbd12ce6312ebb81d)
+AT(576,0x3d3964190e41bca7); AT(584,0x3d3964190e41bca7); AT(592,0xbd0cb6f70109b0f1); AT(600,0xbd0cb6f70109b0f1)
+AT(608,0x3d3661e393a16b95); AT(616,0x3d3661e393a16b95); AT(624,0xbd266cccab240e90); AT(632,0xbd266cccab240e90)
+AT(640,0xbd3532c412ba94db); AT(648,0xbd3532c412ba94db); AT(656,0x3d37c407050799bf); AT(664,0x3d37c407050799bf)
+AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d8); AT(696,0x3d290d43956fa5d8)
+AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
+AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
+AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
+AT(800,0xbfe71547652b82fe); AT(808,0xbfe71547652b82fe); AT(816,0x3c7802d6df7cdef2); AT(824,0x3c7802d6df7cdef2)
+AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
+AT(864,0x3f2430a9c6cc19bd); AT(872,0x3f2430a9c6cc19bd); AT(880,0x3f55d89be78eb91c); AT(888,0x3f55d89be78eb91c)
+AT(896,0x3f83b2ab6fa9396c); AT(904,0x3f83b2ab6fa9396c); AT(912,0x3fac6b08d6e8b3ec); AT(920,0x3fac6b08d6e8b3ec)
+AT(928,0x3fcebfbdff82c59d); AT(936,0x3fcebfbdff82c59d); AT(944,0x3fe62e42fefa39fd); AT(952,0x3fe62e42fefa39fd)
+AT(960,0x3ff0000000000000); AT(968,0x0); AT(976,0x3ff0b5586cf9890f); AT(984,0x3c979aa65d837b6d)
+AT(992,0x3ff172b83c7d517b); AT(1000,0xbc801b15eaa59348); AT(1008,0x3ff2387a6e756238); AT(1016,0x3c968efde3a8a894)
+AT(1024,0x3ff306fe0a31b715); AT(1032,0x3c834d754db0abb6); AT(1040,0x3ff3dea64c123422); AT(1048,0x3c859f48a72a4c6d)
+AT(1056,0x3ff4bfdad5362a27); AT(1064,0x3c7690cebb7aafb0); AT(1072,0x3ff5ab07dd485429); AT(1080,0x3c9063e1e21c5409)
+AT(1088,0x3ff6a09e667f3bcd); AT(1096,0xbc93b3efbf5e2228); AT(1104,0x3ff7a11473eb0187); AT(1112,0xbc7b32dcb94da51d)
+AT(1120,0x3ff8ace5422aa0db); AT(1128,0x3c8db72fc1f0eab4); AT(1136,0x3ff9c49182a3f090); AT(1144,0x3c71affc2b91ce27)
+AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85529c); AT(1176,0x3c736eae30af0cb3)
+AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
+AT(1216,0x0); AT(1224,0x0); AT(1232,0xc08ff00000000000); AT(1240,0xc08ff00000000000)
+AT(1248,0x408ff80000000000); AT(1256,0x408ff80000000000); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
+AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x4050000000000000); AT(1304,0x4050000000000000)
+AT(1312,0x43380000000003ff); AT(1320,0x43380000000003ff); AT(1328,0x4091300000000000); AT(1336,0x4091300000000000)
+AT(1344,0xbfc282ee7cbec101); AT(1352,0xbfc282ee7cbec101); AT(1360,0x3fc484ad5dc58c93); AT(1368,0x3fc484ad5dc58c93)
+AT(1376,0x3fc0d5fbca75913e); AT(1384,0x3fc0d5fbca75913e); AT(1392,0xbfc715445f1d9dd9); AT(1400,0xbfc715445f1d9dd9)
+AT(1408,0x3fca61762aff8f93); AT(1416,0x3fca61762aff8f93); AT(1424,0xbfcec709dc8cd7bf); AT(1432,0xbfcec709dc8cd7bf)
+AT(1440,0x3fd2776c50ef98d9); AT(1448,0x3fd2776c50ef98d9); AT(1456,0xbfd71547652b8187); AT(1464,0xbfd71547652b8187)
+AT(1472,0x3c7d27f05548af0c); AT(1480,0x3c7d27f05548af0c); AT(1488,0x3fdec709dc3a03fd); AT(1496,0x3fdec709dc3a03fd)
+AT(1504,0xbc6777d0ffda0d24); AT(1512,0xbc6777d0ffda0d24); AT(1520,0x3c7777d0ffda0d24); AT(1528,0x3c7777d0ffda0d24)
+AT(1536,0x3fe0000000000000); AT(1544,0x3fe0000000000000); AT(1552,0xc000000000000000); AT(1560,0xc000000000000000)
+AT(1568,0x8000000000000000); AT(1576,0x8000000000000000); AT(1584,0x7ff8000000000000); AT(1592,0x7ff8000000000000)
+AT(1600,0x3fe8000000000000); AT(1608,0x3fe8000000000000)
 #undef AT
-GLOBL PowF64<>(SB), RODATA|NOPTR, $1536
+GLOBL PowF64<>(SB), RODATA|NOPTR, $1616

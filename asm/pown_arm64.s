@@ -559,85 +559,75 @@ blocks:
 	FMOVQ 224(R12), F13
 	FMOVQ 240(R12), F12
 	FMOVQ 256(R12), F11
+	FMOVQ 272(R12), F10
 block:
 	FMOVQ 0(R5), F0
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
-	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
+	WORD $0x6ef78402 // sub v2.2d, v0.2d, v23.2d
+	WORD $0x6ee236c2 // cmhi v2.2d, v22.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef28463 // sub v3.2d, v3.2d, v18.2d
+	WORD $0x6ef58463 // sub v3.2d, v3.2d, v21.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
-	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e371c86 // eor v6.16b, v4.16b, v23.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	VMOV V15.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	VMOV V18.B16, V8.B16
+	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
 	WORD $0x4e61d820 // scvtf v0.2d, v1.2d
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x6e68dd01 // fmul v1.2d, v8.2d, v8.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F4
+	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	VMOV V13.B16, V5.B16
-	WORD $0x4e67cdc5 // fmla v5.2d, v14.2d, v7.2d
-	WORD $0x4e61cd85 // fmla v5.2d, v12.2d, v1.2d
-	FMOVQ 656(R12), F6
-	WORD $0x4e67cd66 // fmla v6.2d, v11.2d, v7.2d
+	VMOV V16.B16, V5.B16
+	WORD $0x4e68ce25 // fmla v5.2d, v17.2d, v8.2d
+	WORD $0x4e61cde5 // fmla v5.2d, v15.2d, v1.2d
+	VMOV V13.B16, V6.B16
+	WORD $0x4e68cdc6 // fmla v6.2d, v14.2d, v8.2d
 	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 672(R12), F5
-	FMOVQ 688(R12), F8
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
-	FMOVQ 704(R12), F5
-	FMOVQ 720(R12), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	WORD $0x4e61cd06 // fmla v6.2d, v8.2d, v1.2d
-	FMOVQ 736(R12), F1
-	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	VMOV V11.B16, V5.B16
+	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	FMOVQ 800(R12), F6
+	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
+	FMOVQ 816(R12), F1
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
 	VMOV V3.B16, V5.B16
-	WORD $0x4e67cec5 // fmla v5.2d, v22.2d, v7.2d
+	WORD $0x4e68cf25 // fmla v5.2d, v25.2d, v8.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e67cec3 // fmla v3.2d, v22.2d, v7.2d
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
+	WORD $0x4e68cf23 // fmla v3.2d, v25.2d, v8.2d
+	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
 	WORD $0x4e64d461 // fadd v1.2d, v3.2d, v4.2d
 	WORD $0x4e61d4a3 // fadd v3.2d, v5.2d, v1.2d
-	VMOV V21.B16, V4.B16
+	VMOV V24.B16, V4.B16
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4ef5d483 // fsub v3.2d, v4.2d, v21.2d
+	WORD $0x4ef8d483 // fsub v3.2d, v4.2d, v24.2d
 	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	FMOVQ 752(R12), F7
+	FMOVQ 832(R12), F7
 	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	FMOVQ 768(R12), F8
+	FMOVQ 848(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
@@ -648,41 +638,32 @@ block:
 	WORD $0x6ee0f862 // fneg v2.2d, v3.2d
 	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 784(R12), F0
-	FMOVQ 800(R12), F1
+	FMOVQ 864(R12), F0
+	FMOVQ 880(R12), F1
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 816(R12), F0
+	FMOVQ 896(R12), F0
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 832(R12), F1
+	FMOVQ 912(R12), F1
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 848(R12), F0
+	FMOVQ 928(R12), F0
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 864(R12), F1
+	FMOVQ 944(R12), F1
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e3a1c80 // and v0.16b, v4.16b, v26.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
-	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e371c05 // eor v5.16b, v0.16b, v23.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	WORD $0x4f445480 // shl v0.2d, v4.2d, #4
+	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
+	VMOV V0.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F3
+	VMOV V0.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F0
+	WORD $0x4ec03865 // zip1 v5.2d, v3.2d, v0.2d
+	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	WORD $0x4e60cc63 // fmla v3.2d, v3.2d, v0.2d
+	WORD $0x4e60cca5 // fmla v5.2d, v5.2d, v0.2d
 	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -694,9 +675,9 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-	FMOVQ 1136(R12), F27
-	FMOVQ 1152(R12), F26
-	FMOVQ 1168(R12), F25
+	FMOVQ 1216(R12), F27
+	FMOVQ 1232(R12), F26
+	FMOVQ 1248(R12), F25
 	FMOVQ 0(R12), F24
 	FMOVQ 16(R12), F23
 	FMOVQ 32(R12), F22
@@ -707,26 +688,26 @@ general:
 	FMOVQ 0(R5), F0
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVQ 112(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 128(R12), F4
+	FMOVQ 80(R12), F4
 	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
 	WORD $0x6ef9e4a6 // fcmgt v6.2d, v5.2d, v25.2d
-	FMOVQ 1184(R12), F7
+	FMOVQ 1264(R12), F7
 	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4ef88408 // add v8.2d, v0.2d, v24.2d
 	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
 	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	FMOVQ 144(R12), F10
+	FMOVQ 96(R12), F10
 	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
 	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
 	WORD $0x6f50050b // ushr v11.2d, v8.2d, #48
-	FMOVQ 160(R12), F12
+	FMOVQ 112(R12), F12
 	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	FMOVQ 176(R12), F13
+	FMOVQ 128(R12), F13
 	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
 	WORD $0x6ef88508 // sub v8.2d, v8.2d, v24.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
@@ -742,10 +723,10 @@ general:
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 112(R12), F4
+	FMOVQ 64(R12), F4
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1200(R12), F14
-	FMOVQ 176(R12), F15
+	FMOVQ 1280(R12), F14
+	FMOVQ 128(R12), F15
 	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
 	WORD $0x6e6fdcae // fmul v14.2d, v5.2d, v15.2d
 	WORD $0x4e2c1dcf // and v15.16b, v14.16b, v12.16b
@@ -763,7 +744,7 @@ general:
 	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
 	WORD $0x6eea85aa // sub v10.2d, v13.2d, v10.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 1216(R12), F13
+	FMOVQ 1296(R12), F13
 	WORD $0x6e791da4 // bsl v4.16b, v13.16b, v25.16b
 	WORD $0x4ee4d544 // fsub v4.2d, v10.2d, v4.2d
 	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
@@ -772,238 +753,207 @@ general:
 	WORD $0x6ea21e2b // bit v11.16b, v17.16b, v2.16b
 usual2:
 usual1:
-	WORD $0x4e371d62 // and v2.16b, v11.16b, v23.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	FMOVQ 48(R12), F4
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 64(R12), F11
-	WORD $0x6e2b1c4c // eor v12.16b, v2.16b, v11.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	FMOVQ 192(R12), F13
-	WORD $0x4e6acd0d // fmla v13.2d, v8.2d, v10.2d
+	WORD $0x4f445562 // shl v2.2d, v11.2d, #4
+	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F10
+	WORD $0x4eca388b // zip1 v11.2d, v4.2d, v10.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e6bcd0c // fmla v12.2d, v8.2d, v11.2d
 	WORD $0x4e61d828 // scvtf v8.2d, v1.2d
-	WORD $0x6e6dddaa // fmul v10.2d, v13.2d, v13.2d
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
-	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
-	FMOVQ 208(R12), F12
-	FMOVQ 224(R12), F14
-	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
-	FMOVQ 240(R12), F12
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 256(R12), F12
-	FMOVQ 656(R12), F15
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
-	FMOVQ 672(R12), F12
-	FMOVQ 688(R12), F14
-	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 704(R12), F12
-	FMOVQ 720(R12), F15
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
-	FMOVQ 736(R12), F12
-	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
-	FMOVQ 80(R12), F14
-	VMOV V9.B16, V15.B16
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4eefd530 // fsub v16.2d, v9.2d, v15.2d
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	VMOV V2.B16, V17.B16
-	WORD $0x4e6dcd91 // fmla v17.2d, v12.2d, v13.2d
-	WORD $0x4e71d60c // fadd v12.2d, v16.2d, v17.2d
-	WORD $0x4e6cd5f0 // fadd v16.2d, v15.2d, v12.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
-	FMOVQ 96(R12), F16
-	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
-	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e6fcd13 // fmla v19.2d, v8.2d, v15.2d
-	WORD $0x4e6ccd13 // fmla v19.2d, v8.2d, v12.2d
-	FMOVQ 784(R12), F12
-	FMOVQ 800(R12), F15
-	WORD $0x4e73cd8f // fmla v15.2d, v12.2d, v19.2d
-	FMOVQ 816(R12), F20
-	WORD $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
-	FMOVQ 832(R12), F15
-	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
-	FMOVQ 848(R12), F20
-	WORD $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
-	FMOVQ 864(R12), F15
-	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
-	WORD $0x4e371e34 // and v20.16b, v17.16b, v23.16b
-	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	WORD $0x4ea41e94 // orr v20.16b, v20.16b, v4.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e2b1e87 // eor v7.16b, v20.16b, v11.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1eab // orr v11.16b, v21.16b, v11.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71e87 // orr v7.16b, v20.16b, v7.16b
-	WORD $0x4e6fce67 // fmla v7.2d, v19.2d, v15.2d
-	WORD $0x4e67cd6b // fmla v11.2d, v11.2d, v7.2d
-	WORD $0x4ee0fa47 // fabs v7.2d, v18.2d
-	FMOVQ 752(R12), F15
-	WORD $0x6ee735ef // cmhi v15.2d, v15.2d, v7.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
-	WORD $0x4ee0f90f // fabs v15.2d, v8.2d
-	FMOVQ 768(R12), F19
-	WORD $0x6eef366f // cmhi v15.2d, v19.2d, v15.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
-	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
+	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
+	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F10
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F2
+	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
+	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
+	FMOVQ 160(R12), F9
+	FMOVQ 176(R12), F10
+	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
+	FMOVQ 192(R12), F9
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 208(R12), F9
+	FMOVQ 224(R12), F13
+	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	FMOVQ 240(R12), F9
+	FMOVQ 256(R12), F10
+	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
+	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
+	FMOVQ 272(R12), F9
+	FMOVQ 800(R12), F13
+	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	FMOVQ 816(R12), F9
+	WORD $0x4e6ccda9 // fmla v9.2d, v13.2d, v12.2d
+	VMOV V4.B16, V10.B16
+	WORD $0x4e6cceca // fmla v10.2d, v22.2d, v12.2d
+	WORD $0x4eead48d // fsub v13.2d, v4.2d, v10.2d
+	WORD $0x4e6ccecd // fmla v13.2d, v22.2d, v12.2d
+	VMOV V2.B16, V14.B16
+	WORD $0x4e6ccd2e // fmla v14.2d, v9.2d, v12.2d
+	WORD $0x4e6ed5a9 // fadd v9.2d, v13.2d, v14.2d
+	WORD $0x4e69d54d // fadd v13.2d, v10.2d, v9.2d
+	FMOVQ 48(R12), F14
+	WORD $0x4e6dcd0e // fmla v14.2d, v8.2d, v13.2d
+	FMOVQ 48(R12), F13
+	WORD $0x4eedd5cf // fsub v15.2d, v14.2d, v13.2d
+	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
+	WORD $0x4e6acd10 // fmla v16.2d, v8.2d, v10.2d
+	WORD $0x4e69cd10 // fmla v16.2d, v8.2d, v9.2d
+	FMOVQ 864(R12), F9
+	FMOVQ 880(R12), F10
+	WORD $0x4e70cd2a // fmla v10.2d, v9.2d, v16.2d
+	FMOVQ 896(R12), F17
+	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
+	FMOVQ 912(R12), F10
+	WORD $0x4e70ce2a // fmla v10.2d, v17.2d, v16.2d
+	FMOVQ 928(R12), F17
+	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
+	FMOVQ 944(R12), F10
+	WORD $0x4e70ce2a // fmla v10.2d, v17.2d, v16.2d
+	WORD $0x4f4455d1 // shl v17.2d, v14.2d, #4
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	VMOV V17.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F18
+	VMOV V17.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F17
+	WORD $0x4ed13a53 // zip1 v19.2d, v18.2d, v17.2d
+	WORD $0x4ed17a51 // zip2 v17.2d, v18.2d, v17.2d
+	WORD $0x4e6ace11 // fmla v17.2d, v16.2d, v10.2d
+	WORD $0x4e71ce73 // fmla v19.2d, v19.2d, v17.2d
+	WORD $0x4ee0f9ea // fabs v10.2d, v15.2d
+	FMOVQ 832(R12), F16
+	WORD $0x6eea3610 // cmhi v16.2d, v16.2d, v10.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
+	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
+	FMOVQ 848(R12), F17
+	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
+	WORD $0x6f7c05ce // ushr v14.2d, v14.2d, #4
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	WORD $0x4eee866e // add v14.2d, v19.2d, v14.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	WORD $0x6efbe653 // fcmgt v19.2d, v18.2d, v27.2d
-	WORD $0x6e7b1e53 // bsl v19.16b, v18.16b, v27.16b
-	WORD $0x6ef3e754 // fcmgt v20.2d, v26.2d, v19.2d
-	WORD $0x6ef41f53 // bif v19.16b, v26.16b, v20.16b
-	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	WORD $0x6efbe654 // fcmgt v20.2d, v18.2d, v27.2d
-	WORD $0x6e7b1e54 // bsl v20.16b, v18.16b, v27.16b
-	WORD $0x6ef4e755 // fcmgt v21.2d, v26.2d, v20.2d
-	WORD $0x6ef51f54 // bif v20.16b, v26.16b, v21.16b
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x6efbe655 // fcmgt v21.2d, v18.2d, v27.2d
-	WORD $0x6ef51f72 // bif v18.16b, v27.16b, v21.16b
-	WORD $0x6ef2e755 // fcmgt v21.2d, v26.2d, v18.2d
-	WORD $0x6ef51f52 // bif v18.16b, v26.16b, v21.16b
-	FMOVQ 1232(R12), F21
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD $0x6efbe5f1 // fcmgt v17.2d, v15.2d, v27.2d
+	WORD $0x6e7b1df1 // bsl v17.16b, v15.16b, v27.16b
+	WORD $0x6ef1e752 // fcmgt v18.2d, v26.2d, v17.2d
+	WORD $0x6ef21f51 // bif v17.16b, v26.16b, v18.16b
+	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
+	WORD $0x6efbe5f2 // fcmgt v18.2d, v15.2d, v27.2d
+	WORD $0x6e7b1df2 // bsl v18.16b, v15.16b, v27.16b
+	WORD $0x6ef2e754 // fcmgt v20.2d, v26.2d, v18.2d
+	WORD $0x6ef41f52 // bif v18.16b, v26.16b, v20.16b
+	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
+	WORD $0x6efbe5f4 // fcmgt v20.2d, v15.2d, v27.2d
+	WORD $0x6ef41f6f // bif v15.16b, v27.16b, v20.16b
+	WORD $0x6eefe754 // fcmgt v20.2d, v26.2d, v15.2d
+	WORD $0x6ef41f4f // bif v15.16b, v26.16b, v20.16b
+	FMOVQ 1312(R12), F20
+	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
-	WORD $0x4e75d692 // fadd v18.2d, v20.2d, v21.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
-	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
-	FMOVQ 1248(R12), F18
-	WORD $0x6ee7e647 // fcmgt v7.2d, v18.2d, v7.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e261de7 // and v7.16b, v15.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
+	FMOVQ 1328(R12), F17
+	WORD $0x6eeae62a // fcmgt v10.2d, v17.2d, v10.2d
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4e261e0a // and v10.16b, v16.16b, v6.16b
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	FMOVQ 1264(R12), F15
-	FMOVQ 1280(R12), F18
-	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
-	FMOVQ 1296(R12), F15
-	WORD $0x4e6acdf2 // fmla v18.2d, v15.2d, v10.2d
-	FMOVQ 1312(R12), F15
-	FMOVQ 1328(R12), F19
-	WORD $0x4e6dcdf3 // fmla v19.2d, v15.2d, v13.2d
-	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
-	FMOVQ 1344(R12), F15
-	FMOVQ 1360(R12), F18
-	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
-	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
-	FMOVQ 1376(R12), F10
-	WORD $0x4e6dce4a // fmla v10.2d, v18.2d, v13.2d
-	FMOVQ 1392(R12), F15
-	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
-	FMOVQ 1408(R12), F10
-	WORD $0x4e6fd552 // fadd v18.2d, v10.2d, v15.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	FMOVQ 720(R12), F15
-	WORD $0x4e6dce4f // fmla v15.2d, v18.2d, v13.2d
-	FMOVQ 720(R12), F19
-	WORD $0x4eefd673 // fsub v19.2d, v19.2d, v15.2d
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	FMOVQ 1424(R12), F18
-	WORD $0x4e6dcd52 // fmla v18.2d, v10.2d, v13.2d
-	WORD $0x4e72d66a // fadd v10.2d, v19.2d, v18.2d
-	VMOV V14.B16, V18.B16
-	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	FMOVQ 1440(R12), F15
-	WORD $0x4e6dcd4f // fmla v15.2d, v10.2d, v13.2d
-	WORD $0x4e6fd5ca // fadd v10.2d, v14.2d, v15.2d
-	VMOV V9.B16, V14.B16
-	WORD $0x4e6dce4e // fmla v14.2d, v18.2d, v13.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4e6dce49 // fmla v9.2d, v18.2d, v13.2d
-	WORD $0x4e6dcd42 // fmla v2.2d, v10.2d, v13.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x4e62d5c9 // fadd v9.2d, v14.2d, v2.2d
-	VMOV V16.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef0d549 // fsub v9.2d, v10.2d, v16.2d
-	WORD $0x6ee0f92d // fneg v13.2d, v9.2d
-	WORD $0x4e6ecd0d // fmla v13.2d, v8.2d, v14.2d
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	FMOVQ 800(R12), F2
-	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
-	FMOVQ 816(R12), F12
-	WORD $0x4e6dcc4c // fmla v12.2d, v2.2d, v13.2d
-	FMOVQ 832(R12), F2
-	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
-	FMOVQ 848(R12), F12
-	WORD $0x4e6dcc4c // fmla v12.2d, v2.2d, v13.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
-	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4eb69d4a // mul v10.4s, v10.4s, v22.4s
-	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 64(R12), F12
-	WORD $0x6e2c1c8c // eor v12.16b, v4.16b, v12.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1072, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	WORD $0x4e62cda4 // fmla v4.2d, v13.2d, v2.2d
-	WORD $0x4e64cd4a // fmla v10.2d, v10.2d, v4.2d
-	WORD $0x4e619922 // frintm v2.2d, v9.2d
+	FMOVQ 1344(R12), F16
+	FMOVQ 1360(R12), F17
+	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
+	FMOVQ 1376(R12), F16
+	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
+	FMOVQ 1392(R12), F16
+	FMOVQ 1408(R12), F18
+	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
+	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
+	FMOVQ 1424(R12), F16
+	FMOVQ 1440(R12), F17
+	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	FMOVQ 1456(R12), F11
+	WORD $0x4e6cce2b // fmla v11.2d, v17.2d, v12.2d
+	FMOVQ 1472(R12), F16
+	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
+	FMOVQ 1488(R12), F11
+	WORD $0x4e70d571 // fadd v17.2d, v11.2d, v16.2d
+	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	FMOVQ 800(R12), F16
+	WORD $0x4e6cce30 // fmla v16.2d, v17.2d, v12.2d
+	FMOVQ 800(R12), F18
+	WORD $0x4ef0d652 // fsub v18.2d, v18.2d, v16.2d
+	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
+	FMOVQ 1504(R12), F17
+	WORD $0x4e6ccd71 // fmla v17.2d, v11.2d, v12.2d
+	WORD $0x4e71d64b // fadd v11.2d, v18.2d, v17.2d
+	VMOV V22.B16, V17.B16
+	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
+	WORD $0x4ef1d6d2 // fsub v18.2d, v22.2d, v17.2d
+	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
+	FMOVQ 1520(R12), F16
+	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
+	WORD $0x4e70d64b // fadd v11.2d, v18.2d, v16.2d
+	VMOV V4.B16, V16.B16
+	WORD $0x4e6cce30 // fmla v16.2d, v17.2d, v12.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4e6cce24 // fmla v4.2d, v17.2d, v12.2d
+	WORD $0x4e6ccd62 // fmla v2.2d, v11.2d, v12.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e62d604 // fadd v4.2d, v16.2d, v2.2d
+	VMOV V13.B16, V11.B16
+	WORD $0x4e64cd0b // fmla v11.2d, v8.2d, v4.2d
+	WORD $0x4eedd564 // fsub v4.2d, v11.2d, v13.2d
+	WORD $0x6ee0f88c // fneg v12.2d, v4.2d
+	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
+	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
+	FMOVQ 880(R12), F2
+	WORD $0x4e6ccd22 // fmla v2.2d, v9.2d, v12.2d
+	FMOVQ 896(R12), F9
+	WORD $0x4e6ccc49 // fmla v9.2d, v2.2d, v12.2d
+	FMOVQ 912(R12), F2
+	WORD $0x4e6ccd22 // fmla v2.2d, v9.2d, v12.2d
+	FMOVQ 928(R12), F9
+	WORD $0x4e6ccc49 // fmla v9.2d, v2.2d, v12.2d
+	FMOVQ 944(R12), F2
+	WORD $0x4e6ccd22 // fmla v2.2d, v9.2d, v12.2d
+	WORD $0x4f445569 // shl v9.2d, v11.2d, #4
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F11
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F9
+	WORD $0x4ec9396d // zip1 v13.2d, v11.2d, v9.2d
+	WORD $0x4ec97969 // zip2 v9.2d, v11.2d, v9.2d
+	WORD $0x4e62cd89 // fmla v9.2d, v12.2d, v2.2d
+	WORD $0x4e69cdad // fmla v13.2d, v13.2d, v9.2d
+	WORD $0x4e619882 // frintm v2.2d, v4.2d
 	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
 	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
 	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
@@ -1011,48 +961,47 @@ usual1:
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x6efbe449 // fcmgt v9.2d, v2.2d, v27.2d
 	WORD $0x6e7b1c49 // bsl v9.16b, v2.16b, v27.16b
-	WORD $0x6ee9e74c // fcmgt v12.2d, v26.2d, v9.2d
-	WORD $0x6eec1f49 // bif v9.16b, v26.16b, v12.16b
+	WORD $0x6ee9e74b // fcmgt v11.2d, v26.2d, v9.2d
+	WORD $0x6eeb1f49 // bif v9.16b, v26.16b, v11.16b
 	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6efbe44c // fcmgt v12.2d, v2.2d, v27.2d
-	WORD $0x6eec1f62 // bif v2.16b, v27.16b, v12.16b
-	WORD $0x6ee2e74c // fcmgt v12.2d, v26.2d, v2.2d
-	WORD $0x6eec1f42 // bif v2.16b, v26.16b, v12.16b
-	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
+	WORD $0x6efbe44b // fcmgt v11.2d, v2.2d, v27.2d
+	WORD $0x6eeb1f62 // bif v2.16b, v27.16b, v11.16b
+	WORD $0x6ee2e74b // fcmgt v11.2d, v26.2d, v2.2d
+	WORD $0x6eeb1f42 // bif v2.16b, v26.16b, v11.16b
+	WORD $0x4e74d442 // fadd v2.2d, v2.2d, v20.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dd42 // fmul v2.2d, v10.2d, v2.2d
-	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
+	WORD $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
 	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
 	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6ea71c4b // bit v11.16b, v2.16b, v7.16b
+	WORD $0x6eaa1c4f // bit v15.16b, v2.16b, v10.16b
 usual4:
 	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 1168(R12), F4
+	FMOVQ 1248(R12), F4
 	WORD $0x6ee48c24 // cmeq v4.2d, v1.2d, v4.2d
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ 176(R12), F4
+	FMOVQ 128(R12), F4
 	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6ef9e4a7 // fcmgt v7.2d, v5.2d, v25.2d
+	WORD $0x6ef9e4a8 // fcmgt v8.2d, v5.2d, v25.2d
 	WORD $0x6ee5e725 // fcmgt v5.2d, v25.2d, v5.2d
 	WORD $0x6ea51f24 // bit v4.16b, v25.16b, v5.16b
-	FMOVQ 1184(R12), F5
-	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
-	WORD $0x6ea61d64 // bit v4.16b, v11.16b, v6.16b
-	FMOVQ 1456(R12), F5
+	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
+	WORD $0x6ea61de4 // bit v4.16b, v15.16b, v6.16b
+	FMOVQ 1536(R12), F5
 	WORD $0x4ee58c21 // cmtst v1.2d, v1.2d, v5.2d
-	FMOVQ 1472(R12), F5
+	FMOVQ 1552(R12), F5
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
 	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	FMOVQ 1488(R12), F0
+	FMOVQ 1568(R12), F0
 	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c91 // bit v17.16b, v4.16b, v3.16b
+	WORD $0x6ea31c8e // bit v14.16b, v4.16b, v3.16b
 usual3:
-	FMOVQ F17, 0(R4)
+	FMOVQ F14, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $8, R6, R6
@@ -1065,9 +1014,9 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1504(R12), F0
+	FMOVQ 1584(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1520(R12), F0
+	FMOVQ 1600(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy5:
@@ -1103,53 +1052,56 @@ done:
 	RET
 
 #define AT(offset, word) DATA PownF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
-AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
-AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x3ff71547652b82fe); AT(88,0x3ff71547652b82fe)
-AT(96,0x42f8000000000000); AT(104,0x42f8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3ff); AT(152,0x3ff)
-AT(160,0xfffffffffffff); AT(168,0xfffffffffffff); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
-AT(192,0xbff0000000000000); AT(200,0xbff0000000000000); AT(208,0x3fc490c4d5d2b081); AT(216,0x3fc490c4d5d2b081)
-AT(224,0xbfc715445d64c9ef); AT(232,0xbfc715445d64c9ef); AT(240,0xbfc2834f0f114d12); AT(248,0xbfc2834f0f114d12)
-AT(256,0x3fca617322d6a07b); AT(264,0x3fca617322d6a07b); AT(272,0x3ff0000000000000); AT(280,0x3fee000000000000)
-AT(288,0x3fec800000000000); AT(296,0x3feb000000000000); AT(304,0x3fe9800000000000); AT(312,0x3fe8800000000000)
-AT(320,0x3fe7000000000000); AT(328,0x3fe6000000000000); AT(336,0x3fe5800000000000); AT(344,0x3fe4800000000000)
-AT(352,0x3fe3800000000000); AT(360,0x3fe3000000000000); AT(368,0x3fe2800000000000); AT(376,0x3fe1800000000000)
-AT(384,0x3fe1000000000000); AT(392,0x3fe0800000000000); AT(400,0x0); AT(408,0x3fb7d60496cfc000)
-AT(416,0x3fc563dc29ffa000); AT(424,0x3fcf5fd8a9064000); AT(432,0x3fd4f6fbb2cec000); AT(440,0x3fd8a8980abfc000)
-AT(448,0x3fde7df5fe539000); AT(456,0x3fe14c560fe68800); AT(464,0x3fe25c0a0463c000); AT(472,0x3fe48eef19317800)
-AT(480,0x3fe6ddfc2a790000); AT(488,0x3fe810fa51bf6800); AT(496,0x3fe94c287492c800); AT(504,0x3febdce9dcc96000)
-AT(512,0x3fed338120a6e000); AT(520,0x3fee9452c8a71000); AT(528,0x0); AT(536,0xbd12ce6312ebb81d)
-AT(544,0x3d3964190e41bca7); AT(552,0xbd0cb6f70109b0f1); AT(560,0x3d3661e393a16b95); AT(568,0xbd266cccab240e90)
-AT(576,0xbd3532c412ba94db); AT(584,0x3d37c407050799bf); AT(592,0xbd250520a377c7ec); AT(600,0x3d290d43956fa5d8)
-AT(608,0xbd3ce60916e52e91); AT(616,0xbd30144751b3314f); AT(624,0xbd3927dfc23d9780); AT(632,0x3d2871a7610e40bd)
-AT(640,0xbd33167ccc538261); AT(648,0x3cf3c6764fc87b4a); AT(656,0xbfcec709dc75e659); AT(664,0xbfcec709dc75e659)
-AT(672,0x3fd2776c511726e6); AT(680,0x3fd2776c511726e6); AT(688,0xbfd71547652b8467); AT(696,0xbfd71547652b8467)
-AT(704,0x3fdec709dc3a0296); AT(712,0x3fdec709dc3a0296); AT(720,0xbfe71547652b82fe); AT(728,0xbfe71547652b82fe)
-AT(736,0x3c7802d6df7cdef2); AT(744,0x3c7802d6df7cdef2); AT(752,0x408fe80000000000); AT(760,0x408fe80000000000)
-AT(768,0x4060000000000000); AT(776,0x4060000000000000); AT(784,0x3f2430a9c6cc19bd); AT(792,0x3f2430a9c6cc19bd)
-AT(800,0x3f55d89be78eb91c); AT(808,0x3f55d89be78eb91c); AT(816,0x3f83b2ab6fa9396c); AT(824,0x3f83b2ab6fa9396c)
-AT(832,0x3fac6b08d6e8b3ec); AT(840,0x3fac6b08d6e8b3ec); AT(848,0x3fcebfbdff82c59d); AT(856,0x3fcebfbdff82c59d)
-AT(864,0x3fe62e42fefa39fd); AT(872,0x3fe62e42fefa39fd); AT(880,0x3ff0000000000000); AT(888,0x3ff0b5586cf9890f)
-AT(896,0x3ff172b83c7d517b); AT(904,0x3ff2387a6e756238); AT(912,0x3ff306fe0a31b715); AT(920,0x3ff3dea64c123422)
-AT(928,0x3ff4bfdad5362a27); AT(936,0x3ff5ab07dd485429); AT(944,0x3ff6a09e667f3bcd); AT(952,0x3ff7a11473eb0187)
-AT(960,0x3ff8ace5422aa0db); AT(968,0x3ff9c49182a3f090); AT(976,0x3ffae89f995ad3ad); AT(984,0x3ffc199bdd85529c)
-AT(992,0x3ffd5818dcfba487); AT(1000,0x3ffea4afa2a490da); AT(1008,0x0); AT(1016,0x3c979aa65d837b6d)
-AT(1024,0xbc801b15eaa59348); AT(1032,0x3c968efde3a8a894); AT(1040,0x3c834d754db0abb6); AT(1048,0x3c859f48a72a4c6d)
-AT(1056,0x3c7690cebb7aafb0); AT(1064,0x3c9063e1e21c5409); AT(1072,0xbc93b3efbf5e2228); AT(1080,0xbc7b32dcb94da51d)
-AT(1088,0x3c8db72fc1f0eab4); AT(1096,0x3c71affc2b91ce27); AT(1104,0x3c8c1a7792cb3387); AT(1112,0x3c736eae30af0cb3)
-AT(1120,0x3c74a385a63d07a7); AT(1128,0xbc8ff7128fd391f0); AT(1136,0xc08ff00000000000); AT(1144,0xc08ff00000000000)
-AT(1152,0x408ff80000000000); AT(1160,0x408ff80000000000); AT(1168,0x0); AT(1176,0x0)
-AT(1184,0x7ff0000000000000); AT(1192,0x7ff0000000000000); AT(1200,0x43f0000000000000); AT(1208,0x43f0000000000000)
-AT(1216,0x4050000000000000); AT(1224,0x4050000000000000); AT(1232,0x43380000000003ff); AT(1240,0x43380000000003ff)
-AT(1248,0x4091300000000000); AT(1256,0x4091300000000000); AT(1264,0xbfc282ee7cbec101); AT(1272,0xbfc282ee7cbec101)
-AT(1280,0x3fc484ad5dc58c93); AT(1288,0x3fc484ad5dc58c93); AT(1296,0x3fc0d5fbca75913e); AT(1304,0x3fc0d5fbca75913e)
-AT(1312,0xbfc715445f1d9dd9); AT(1320,0xbfc715445f1d9dd9); AT(1328,0x3fca61762aff8f93); AT(1336,0x3fca61762aff8f93)
-AT(1344,0xbfcec709dc8cd7bf); AT(1352,0xbfcec709dc8cd7bf); AT(1360,0x3fd2776c50ef98d9); AT(1368,0x3fd2776c50ef98d9)
-AT(1376,0xbfd71547652b8187); AT(1384,0xbfd71547652b8187); AT(1392,0x3c7d27f05548af0c); AT(1400,0x3c7d27f05548af0c)
-AT(1408,0x3fdec709dc3a03fd); AT(1416,0x3fdec709dc3a03fd); AT(1424,0xbc6777d0ffda0d24); AT(1432,0xbc6777d0ffda0d24)
-AT(1440,0x3c7777d0ffda0d24); AT(1448,0x3c7777d0ffda0d24); AT(1456,0x1); AT(1464,0x1)
-AT(1472,0x8000000000000000); AT(1480,0x8000000000000000); AT(1488,0x7ff8000000000000); AT(1496,0x7ff8000000000000)
-AT(1504,0x3fe8000000000000); AT(1512,0x3fe8000000000000); AT(1520,0x100000001); AT(1528,0x100000001)
+AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
+AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
+AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x7fd0000000000000); AT(88,0x7fd0000000000000)
+AT(96,0x3ff); AT(104,0x3ff); AT(112,0xfffffffffffff); AT(120,0xfffffffffffff)
+AT(128,0x3ff0000000000000); AT(136,0x3ff0000000000000); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
+AT(160,0x3fc490c4d5d2b081); AT(168,0x3fc490c4d5d2b081); AT(176,0xbfc715445d64c9ef); AT(184,0xbfc715445d64c9ef)
+AT(192,0xbfc2834f0f114d12); AT(200,0xbfc2834f0f114d12); AT(208,0x3fca617322d6a07b); AT(216,0x3fca617322d6a07b)
+AT(224,0xbfcec709dc75e659); AT(232,0xbfcec709dc75e659); AT(240,0x3fd2776c511726e6); AT(248,0x3fd2776c511726e6)
+AT(256,0xbfd71547652b8467); AT(264,0xbfd71547652b8467); AT(272,0x3fdec709dc3a0296); AT(280,0x3fdec709dc3a0296)
+AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
+AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
+AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
+AT(384,0x3fe7000000000000); AT(392,0x3fde7df5fe539000); AT(400,0x3fe6000000000000); AT(408,0x3fe14c560fe68800)
+AT(416,0x3fe5800000000000); AT(424,0x3fe25c0a0463c000); AT(432,0x3fe4800000000000); AT(440,0x3fe48eef19317800)
+AT(448,0x3fe3800000000000); AT(456,0x3fe6ddfc2a790000); AT(464,0x3fe3000000000000); AT(472,0x3fe810fa51bf6800)
+AT(480,0x3fe2800000000000); AT(488,0x3fe94c287492c800); AT(496,0x3fe1800000000000); AT(504,0x3febdce9dcc96000)
+AT(512,0x3fe1000000000000); AT(520,0x3fed338120a6e000); AT(528,0x3fe0800000000000); AT(536,0x3fee9452c8a71000)
+AT(544,0x0); AT(552,0x0); AT(560,0xbd12ce6312ebb81d); AT(568,0xbd12ce6312ebb81d)
+AT(576,0x3d3964190e41bca7); AT(584,0x3d3964190e41bca7); AT(592,0xbd0cb6f70109b0f1); AT(600,0xbd0cb6f70109b0f1)
+AT(608,0x3d3661e393a16b95); AT(616,0x3d3661e393a16b95); AT(624,0xbd266cccab240e90); AT(632,0xbd266cccab240e90)
+AT(640,0xbd3532c412ba94db); AT(648,0xbd3532c412ba94db); AT(656,0x3d37c407050799bf); AT(664,0x3d37c407050799bf)
+AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d8); AT(696,0x3d290d43956fa5d8)
+AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
+AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
+AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
+AT(800,0xbfe71547652b82fe); AT(808,0xbfe71547652b82fe); AT(816,0x3c7802d6df7cdef2); AT(824,0x3c7802d6df7cdef2)
+AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
+AT(864,0x3f2430a9c6cc19bd); AT(872,0x3f2430a9c6cc19bd); AT(880,0x3f55d89be78eb91c); AT(888,0x3f55d89be78eb91c)
+AT(896,0x3f83b2ab6fa9396c); AT(904,0x3f83b2ab6fa9396c); AT(912,0x3fac6b08d6e8b3ec); AT(920,0x3fac6b08d6e8b3ec)
+AT(928,0x3fcebfbdff82c59d); AT(936,0x3fcebfbdff82c59d); AT(944,0x3fe62e42fefa39fd); AT(952,0x3fe62e42fefa39fd)
+AT(960,0x3ff0000000000000); AT(968,0x0); AT(976,0x3ff0b5586cf9890f); AT(984,0x3c979aa65d837b6d)
+AT(992,0x3ff172b83c7d517b); AT(1000,0xbc801b15eaa59348); AT(1008,0x3ff2387a6e756238); AT(1016,0x3c968efde3a8a894)
+AT(1024,0x3ff306fe0a31b715); AT(1032,0x3c834d754db0abb6); AT(1040,0x3ff3dea64c123422); AT(1048,0x3c859f48a72a4c6d)
+AT(1056,0x3ff4bfdad5362a27); AT(1064,0x3c7690cebb7aafb0); AT(1072,0x3ff5ab07dd485429); AT(1080,0x3c9063e1e21c5409)
+AT(1088,0x3ff6a09e667f3bcd); AT(1096,0xbc93b3efbf5e2228); AT(1104,0x3ff7a11473eb0187); AT(1112,0xbc7b32dcb94da51d)
+AT(1120,0x3ff8ace5422aa0db); AT(1128,0x3c8db72fc1f0eab4); AT(1136,0x3ff9c49182a3f090); AT(1144,0x3c71affc2b91ce27)
+AT(1152,0x3ffae89f995ad3ad); AT(1160,0x3c8c1a7792cb3387); AT(1168,0x3ffc199bdd85529c); AT(1176,0x3c736eae30af0cb3)
+AT(1184,0x3ffd5818dcfba487); AT(1192,0x3c74a385a63d07a7); AT(1200,0x3ffea4afa2a490da); AT(1208,0xbc8ff7128fd391f0)
+AT(1216,0xc08ff00000000000); AT(1224,0xc08ff00000000000); AT(1232,0x408ff80000000000); AT(1240,0x408ff80000000000)
+AT(1248,0x0); AT(1256,0x0); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
+AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x4050000000000000); AT(1304,0x4050000000000000)
+AT(1312,0x43380000000003ff); AT(1320,0x43380000000003ff); AT(1328,0x4091300000000000); AT(1336,0x4091300000000000)
+AT(1344,0xbfc282ee7cbec101); AT(1352,0xbfc282ee7cbec101); AT(1360,0x3fc484ad5dc58c93); AT(1368,0x3fc484ad5dc58c93)
+AT(1376,0x3fc0d5fbca75913e); AT(1384,0x3fc0d5fbca75913e); AT(1392,0xbfc715445f1d9dd9); AT(1400,0xbfc715445f1d9dd9)
+AT(1408,0x3fca61762aff8f93); AT(1416,0x3fca61762aff8f93); AT(1424,0xbfcec709dc8cd7bf); AT(1432,0xbfcec709dc8cd7bf)
+AT(1440,0x3fd2776c50ef98d9); AT(1448,0x3fd2776c50ef98d9); AT(1456,0xbfd71547652b8187); AT(1464,0xbfd71547652b8187)
+AT(1472,0x3c7d27f05548af0c); AT(1480,0x3c7d27f05548af0c); AT(1488,0x3fdec709dc3a03fd); AT(1496,0x3fdec709dc3a03fd)
+AT(1504,0xbc6777d0ffda0d24); AT(1512,0xbc6777d0ffda0d24); AT(1520,0x3c7777d0ffda0d24); AT(1528,0x3c7777d0ffda0d24)
+AT(1536,0x1); AT(1544,0x1); AT(1552,0x8000000000000000); AT(1560,0x8000000000000000)
+AT(1568,0x7ff8000000000000); AT(1576,0x7ff8000000000000); AT(1584,0x3fe8000000000000); AT(1592,0x3fe8000000000000)
+AT(1600,0x100000001); AT(1608,0x100000001)
 #undef AT
-GLOBL PownF64<>(SB), RODATA|NOPTR, $1536
+GLOBL PownF64<>(SB), RODATA|NOPTR, $1616

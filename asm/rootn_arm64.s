@@ -505,70 +505,61 @@ block:
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6ef58402 // sub v2.2d, v0.2d, v21.2d
-	WORD $0x6ee23682 // cmhi v2.2d, v20.2d, v2.2d
+	WORD $0x6ef88402 // sub v2.2d, v0.2d, v24.2d
+	WORD $0x6ee236e2 // cmhi v2.2d, v23.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4efb8400 // add v0.2d, v0.2d, v27.2d
 	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
 	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef38463 // sub v3.2d, v3.2d, v19.2d
+	WORD $0x6ef68463 // sub v3.2d, v3.2d, v22.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
-	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
 	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e371c86 // eor v6.16b, v4.16b, v23.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	VMOV V16.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	VMOV V19.B16, V8.B16
+	WORD $0x4e67cc08 // fmla v8.2d, v0.2d, v7.2d
+	WORD $0x4ec678a0 // zip2 v0.2d, v5.2d, v6.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F5
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F4
+	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
-	VMOV V14.B16, V5.B16
-	WORD $0x4e67cde5 // fmla v5.2d, v15.2d, v7.2d
-	WORD $0x4e63cda5 // fmla v5.2d, v13.2d, v3.2d
-	VMOV V11.B16, V6.B16
-	WORD $0x4e67cd86 // fmla v6.2d, v12.2d, v7.2d
+	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
+	VMOV V17.B16, V5.B16
+	WORD $0x4e68ce45 // fmla v5.2d, v18.2d, v8.2d
+	WORD $0x4e63ce05 // fmla v5.2d, v16.2d, v3.2d
+	VMOV V14.B16, V6.B16
+	WORD $0x4e68cde6 // fmla v6.2d, v15.2d, v8.2d
 	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 672(R12), F5
-	WORD $0x4e67cd45 // fmla v5.2d, v10.2d, v7.2d
+	VMOV V12.B16, V5.B16
+	WORD $0x4e68cda5 // fmla v5.2d, v13.2d, v8.2d
 	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	FMOVQ 688(R12), F3
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	FMOVQ 704(R12), F5
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
-	FMOVQ 160(R12), F3
+	VMOV V11.B16, V3.B16
+	WORD $0x4e68cca3 // fmla v3.2d, v5.2d, v8.2d
+	VMOV V10.B16, V5.B16
+	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
+	WORD $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
+	FMOVQ 112(R12), F3
 	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
 	WORD $0x4e64d405 // fadd v5.2d, v0.2d, v4.2d
-	VMOV V22.B16, V6.B16
+	VMOV V25.B16, V6.B16
 	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4ef6d4c5 // fsub v5.2d, v6.2d, v22.2d
+	WORD $0x4ef9d4c5 // fsub v5.2d, v6.2d, v25.2d
 	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	FMOVQ 720(R12), F8
+	FMOVQ 800(R12), F8
 	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
@@ -578,41 +569,32 @@ block:
 	WORD $0x4ee1cca0 // fmls v0.2d, v5.2d, v1.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 736(R12), F1
-	FMOVQ 752(R12), F2
+	FMOVQ 816(R12), F1
+	FMOVQ 832(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 768(R12), F1
+	FMOVQ 848(R12), F1
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 784(R12), F2
+	FMOVQ 864(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 800(R12), F1
+	FMOVQ 880(R12), F1
 	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 816(R12), F2
+	FMOVQ 896(R12), F2
 	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4e3a1cc1 // and v1.16b, v6.16b, v26.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e371c24 // eor v4.16b, v1.16b, v23.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4f4454c1 // shl v1.2d, v6.2d, #4
+	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 912(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 912(R13), F1
+	WORD $0x4ec13864 // zip1 v4.2d, v3.2d, v1.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e61cc63 // fmla v3.2d, v3.2d, v1.2d
+	WORD $0x4e61cc84 // fmla v4.2d, v4.2d, v1.2d
 	WORD $0x6f7c04c0 // ushr v0.2d, v6.2d, #4
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
 	FMOVQ F0, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
@@ -624,9 +606,9 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $1, R1
-	FMOVQ 1088(R12), F27
-	FMOVQ 1104(R12), F26
-	FMOVQ 1120(R12), F25
+	FMOVQ 1168(R12), F27
+	FMOVQ 1184(R12), F26
+	FMOVQ 1200(R12), F25
 	FMOVQ 0(R12), F24
 	FMOVQ 16(R12), F23
 single:
@@ -637,26 +619,26 @@ general:
 	FMOVD 0(R6), F1
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
 	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
-	FMOVQ 96(R12), F3
+	FMOVQ 48(R12), F3
 	WORD $0x6ee38404 // sub v4.2d, v0.2d, v3.2d
-	FMOVQ 112(R12), F5
+	FMOVQ 64(R12), F5
 	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
 	WORD $0x6efbe4c7 // fcmgt v7.2d, v6.2d, v27.2d
-	FMOVQ 1136(R12), F8
+	FMOVQ 1216(R12), F8
 	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ef88409 // add v9.2d, v0.2d, v24.2d
 	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
 	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 128(R12), F11
+	FMOVQ 80(R12), F11
 	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	FMOVQ 144(R12), F13
+	FMOVQ 96(R12), F13
 	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	FMOVQ 160(R12), F14
+	FMOVQ 112(R12), F14
 	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
 	WORD $0x6ef88529 // sub v9.2d, v9.2d, v24.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
@@ -672,10 +654,10 @@ general:
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	FMOVQ 96(R12), F5
+	FMOVQ 48(R12), F5
 	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
-	FMOVQ 1152(R12), F15
-	FMOVQ 160(R12), F16
+	FMOVQ 1232(R12), F15
+	FMOVQ 112(R12), F16
 	WORD $0x6ea51df0 // bit v16.16b, v15.16b, v5.16b
 	WORD $0x6e70dccf // fmul v15.2d, v6.2d, v16.2d
 	WORD $0x4e2d1df0 // and v16.16b, v15.16b, v13.16b
@@ -693,7 +675,7 @@ general:
 	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
 	WORD $0x6eeb85cb // sub v11.2d, v14.2d, v11.2d
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1168(R12), F14
+	FMOVQ 1248(R12), F14
 	WORD $0x6e7b1dc5 // bsl v5.16b, v14.16b, v27.16b
 	WORD $0x4ee5d565 // fsub v5.2d, v11.2d, v5.2d
 	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
@@ -702,162 +684,141 @@ general:
 	WORD $0x6ea31e4c // bit v12.16b, v18.16b, v3.16b
 usual2:
 usual1:
-	WORD $0x4e371d83 // and v3.16b, v12.16b, v23.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 64(R12), F13
-	WORD $0x6e2d1c6e // eor v14.16b, v3.16b, v13.16b
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	FMOVQ 176(R12), F15
-	WORD $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1c63 // orr v3.16b, v3.16b, v12.16b
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
-	FMOVQ 192(R12), F12
-	FMOVQ 208(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F16
-	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
-	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
-	FMOVQ 272(R12), F12
-	FMOVQ 672(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e6ace0e // fmla v14.2d, v16.2d, v10.2d
-	FMOVQ 688(R12), F10
-	WORD $0x4e6fcdca // fmla v10.2d, v14.2d, v15.2d
-	FMOVQ 704(R12), F12
-	WORD $0x4e6fcd4c // fmla v12.2d, v10.2d, v15.2d
-	WORD $0x4e6ccde3 // fmla v3.2d, v15.2d, v12.2d
-	FMOVQ 160(R12), F10
-	WORD $0x6e62fd4c // fdiv v12.2d, v10.2d, v2.2d
-	WORD $0x4e63d52e // fadd v14.2d, v9.2d, v3.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 80(R12), F14
-	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
-	WORD $0x4ee2cdc9 // fmls v9.2d, v14.2d, v2.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
-	FMOVQ 736(R12), F9
-	FMOVQ 752(R12), F12
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	FMOVQ 768(R12), F9
-	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
-	FMOVQ 784(R12), F12
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	FMOVQ 800(R12), F9
-	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
-	FMOVQ 816(R12), F12
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	WORD $0x4e371de9 // and v9.16b, v15.16b, v23.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x6e2d1cab // eor v11.16b, v5.16b, v13.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
-	WORD $0x4e65cd29 // fmla v9.2d, v9.2d, v5.2d
-	WORD $0x4ee0f9c3 // fabs v3.2d, v14.2d
-	FMOVQ 720(R12), F5
+	WORD $0x4f445583 // shl v3.2d, v12.2d, #4
+	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F5
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F11
+	WORD $0x4ecb38ac // zip1 v12.2d, v5.2d, v11.2d
+	FMOVQ 128(R12), F13
+	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
+	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	VMOV V3.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F9
+	VMOV V3.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F3
+	WORD $0x4ec33923 // zip1 v3.2d, v9.2d, v3.2d
+	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
+	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
+	FMOVQ 144(R12), F10
+	FMOVQ 160(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	FMOVQ 176(R12), F10
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 192(R12), F10
+	FMOVQ 208(R12), F12
+	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 224(R12), F10
+	FMOVQ 240(R12), F11
+	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	FMOVQ 256(R12), F9
+	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
+	FMOVQ 272(R12), F10
+	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
+	WORD $0x4e6acda3 // fmla v3.2d, v13.2d, v10.2d
+	FMOVQ 112(R12), F9
+	WORD $0x6e62fd2a // fdiv v10.2d, v9.2d, v2.2d
+	WORD $0x4e63d4ab // fadd v11.2d, v5.2d, v3.2d
+	FMOVQ 32(R12), F12
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	FMOVQ 32(R12), F11
+	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
+	WORD $0x4ee2cd65 // fmls v5.2d, v11.2d, v2.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	FMOVQ 816(R12), F5
+	FMOVQ 832(R12), F10
+	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
+	FMOVQ 848(R12), F5
+	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	FMOVQ 864(R12), F10
+	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
+	FMOVQ 880(R12), F5
+	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	FMOVQ 896(R12), F10
+	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
+	WORD $0x4f445585 // shl v5.2d, v12.2d, #4
+	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 912(R13), F13
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 912(R13), F5
+	WORD $0x4ec539ae // zip1 v14.2d, v13.2d, v5.2d
+	WORD $0x4ec579a5 // zip2 v5.2d, v13.2d, v5.2d
+	WORD $0x4e6acc65 // fmla v5.2d, v3.2d, v10.2d
+	WORD $0x4e65cdce // fmla v14.2d, v14.2d, v5.2d
+	WORD $0x4ee0f963 // fabs v3.2d, v11.2d
+	FMOVQ 800(R12), F5
 	WORD $0x6ee334a5 // cmhi v5.2d, v5.2d, v3.2d
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f7c05e5 // ushr v5.2d, v15.2d, #4
+	WORD $0x6f7c0585 // ushr v5.2d, v12.2d, #4
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58525 // add v5.2d, v9.2d, v5.2d
+	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	WORD $0x4e6199cb // frintm v11.2d, v14.2d
-	WORD $0x6efae56c // fcmgt v12.2d, v11.2d, v26.2d
-	WORD $0x6e7a1d6c // bsl v12.16b, v11.16b, v26.16b
+	WORD $0x4e61996a // frintm v10.2d, v11.2d
+	WORD $0x6efae54b // fcmgt v11.2d, v10.2d, v26.2d
+	WORD $0x6e7a1d4b // bsl v11.16b, v10.16b, v26.16b
+	WORD $0x6eebe72c // fcmgt v12.2d, v25.2d, v11.2d
+	WORD $0x6eec1f2b // bif v11.16b, v25.16b, v12.16b
+	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
+	WORD $0x6efae54c // fcmgt v12.2d, v10.2d, v26.2d
+	WORD $0x6e7a1d4c // bsl v12.16b, v10.16b, v26.16b
 	WORD $0x6eece72d // fcmgt v13.2d, v25.2d, v12.2d
 	WORD $0x6eed1f2c // bif v12.16b, v25.16b, v13.16b
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	WORD $0x6efae56d // fcmgt v13.2d, v11.2d, v26.2d
-	WORD $0x6e7a1d6d // bsl v13.16b, v11.16b, v26.16b
-	WORD $0x6eede72e // fcmgt v14.2d, v25.2d, v13.2d
-	WORD $0x6eee1f2d // bif v13.16b, v25.16b, v14.16b
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x6efae56e // fcmgt v14.2d, v11.2d, v26.2d
-	WORD $0x6eee1f4b // bif v11.16b, v26.16b, v14.16b
-	WORD $0x6eebe72e // fcmgt v14.2d, v25.2d, v11.2d
-	WORD $0x6eee1f2b // bif v11.16b, v25.16b, v14.16b
-	FMOVQ 1184(R12), F14
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x6efae54d // fcmgt v13.2d, v10.2d, v26.2d
+	WORD $0x6eed1f4a // bif v10.16b, v26.16b, v13.16b
+	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
+	WORD $0x6eed1f2a // bif v10.16b, v25.16b, v13.16b
+	FMOVQ 1264(R12), F13
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e6ed5ab // fadd v11.2d, v13.2d, v14.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x4e6ed58b // fadd v11.2d, v12.2d, v14.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
 	WORD $0x4e60e40b // fcmeq v11.2d, v0.2d, v0.2d
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 1088(R12), F12
+	FMOVQ 1168(R12), F12
 	WORD $0x6eec8c2c // cmeq v12.2d, v1.2d, v12.2d
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x6ee0e76c // fcmgt v12.2d, v27.2d, v0.2d
-	FMOVQ 1200(R12), F13
+	FMOVQ 1280(R12), F13
 	WORD $0x4eed8c21 // cmtst v1.2d, v1.2d, v13.2d
 	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
 	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	FMOVQ 1216(R12), F6
+	FMOVQ 1296(R12), F6
 	WORD $0x6ee3e4c3 // fcmgt v3.2d, v6.2d, v3.2d
 	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
 	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
 	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ea21f6a // bit v10.16b, v27.16b, v2.16b
-	WORD $0x6ea61d0a // bit v10.16b, v8.16b, v6.16b
-	WORD $0x6ea31d2a // bit v10.16b, v9.16b, v3.16b
-	FMOVQ 1232(R12), F2
-	WORD $0x6ee21d40 // bif v0.16b, v10.16b, v2.16b
-	WORD $0x6ea11c0a // bit v10.16b, v0.16b, v1.16b
-	FMOVQ 1248(R12), F0
-	WORD $0x6eab1c0a // bit v10.16b, v0.16b, v11.16b
-	WORD $0x6ea41d45 // bit v5.16b, v10.16b, v4.16b
+	WORD $0x6ea21f69 // bit v9.16b, v27.16b, v2.16b
+	WORD $0x6ea61d09 // bit v9.16b, v8.16b, v6.16b
+	WORD $0x6ea31d49 // bit v9.16b, v10.16b, v3.16b
+	FMOVQ 1312(R12), F2
+	WORD $0x6ee21d20 // bif v0.16b, v9.16b, v2.16b
+	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
+	FMOVQ 1328(R12), F0
+	WORD $0x6eab1c09 // bit v9.16b, v0.16b, v11.16b
+	WORD $0x6ea41d25 // bit v5.16b, v9.16b, v4.16b
 usual3:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
@@ -872,9 +833,9 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 1264(R12), F0
+	FMOVQ 1344(R12), F0
 	FMOVQ F0, 32(R3)
-	FMOVQ 1280(R12), F0
+	FMOVQ 1360(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy4:
@@ -910,46 +871,48 @@ done:
 	RET
 
 #define AT(offset, word) DATA RootnF64<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf); AT(24,0xf)
-AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
-AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
-AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
-AT(128,0x3ff); AT(136,0x3ff); AT(144,0xfffffffffffff); AT(152,0xfffffffffffff)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0xbff0000000000000); AT(184,0xbff0000000000000)
-AT(192,0xbfc7222bd94f1b75); AT(200,0xbfc7222bd94f1b75); AT(208,0x3fca6173e6ae4753); AT(216,0x3fca6173e6ae4753)
-AT(224,0x3fc49059ebfcacf3); AT(232,0x3fc49059ebfcacf3); AT(240,0xbfcec706c6e05c2d); AT(248,0xbfcec706c6e05c2d)
-AT(256,0x3fd2776c50eab4aa); AT(264,0x3fd2776c50eab4aa); AT(272,0xbfd71547655050fb); AT(280,0xbfd71547655050fb)
-AT(288,0x3ff0000000000000); AT(296,0x3fee000000000000); AT(304,0x3fec800000000000); AT(312,0x3feb000000000000)
-AT(320,0x3fe9800000000000); AT(328,0x3fe8800000000000); AT(336,0x3fe7000000000000); AT(344,0x3fe6000000000000)
-AT(352,0x3fe5800000000000); AT(360,0x3fe4800000000000); AT(368,0x3fe3800000000000); AT(376,0x3fe3000000000000)
-AT(384,0x3fe2800000000000); AT(392,0x3fe1800000000000); AT(400,0x3fe1000000000000); AT(408,0x3fe0800000000000)
-AT(416,0x0); AT(424,0x3fb7d60496cfc000); AT(432,0x3fc563dc29ffa000); AT(440,0x3fcf5fd8a9064000)
-AT(448,0x3fd4f6fbb2cec000); AT(456,0x3fd8a8980abfc000); AT(464,0x3fde7df5fe539000); AT(472,0x3fe14c560fe68800)
-AT(480,0x3fe25c0a0463c000); AT(488,0x3fe48eef19317800); AT(496,0x3fe6ddfc2a790000); AT(504,0x3fe810fa51bf6800)
-AT(512,0x3fe94c287492c800); AT(520,0x3febdce9dcc96000); AT(528,0x3fed338120a6e000); AT(536,0x3fee9452c8a71000)
-AT(544,0x0); AT(552,0xbd12ce6312ebb81d); AT(560,0x3d3964190e41bca7); AT(568,0xbd0cb6f70109b0f1)
-AT(576,0x3d3661e393a16b95); AT(584,0xbd266cccab240e90); AT(592,0xbd3532c412ba94db); AT(600,0x3d37c407050799bf)
-AT(608,0xbd250520a377c7ec); AT(616,0x3d290d43956fa5d8); AT(624,0xbd3ce60916e52e91); AT(632,0xbd30144751b3314f)
-AT(640,0xbd3927dfc23d9780); AT(648,0x3d2871a7610e40bd); AT(656,0xbd33167ccc538261); AT(664,0x3cf3c6764fc87b4a)
-AT(672,0x3fdec709dc3a09df); AT(680,0x3fdec709dc3a09df); AT(688,0xbfe71547652b8279); AT(696,0xbfe71547652b8279)
-AT(704,0x3ff71547652b82fe); AT(712,0x3ff71547652b82fe); AT(720,0x408fe80000000000); AT(728,0x408fe80000000000)
-AT(736,0x3f2430a9c6cc19bd); AT(744,0x3f2430a9c6cc19bd); AT(752,0x3f55d89be78eb91c); AT(760,0x3f55d89be78eb91c)
-AT(768,0x3f83b2ab6fa9396c); AT(776,0x3f83b2ab6fa9396c); AT(784,0x3fac6b08d6e8b3ec); AT(792,0x3fac6b08d6e8b3ec)
-AT(800,0x3fcebfbdff82c59d); AT(808,0x3fcebfbdff82c59d); AT(816,0x3fe62e42fefa39fd); AT(824,0x3fe62e42fefa39fd)
-AT(832,0x3ff0000000000000); AT(840,0x3ff0b5586cf9890f); AT(848,0x3ff172b83c7d517b); AT(856,0x3ff2387a6e756238)
-AT(864,0x3ff306fe0a31b715); AT(872,0x3ff3dea64c123422); AT(880,0x3ff4bfdad5362a27); AT(888,0x3ff5ab07dd485429)
-AT(896,0x3ff6a09e667f3bcd); AT(904,0x3ff7a11473eb0187); AT(912,0x3ff8ace5422aa0db); AT(920,0x3ff9c49182a3f090)
-AT(928,0x3ffae89f995ad3ad); AT(936,0x3ffc199bdd85529c); AT(944,0x3ffd5818dcfba487); AT(952,0x3ffea4afa2a490da)
-AT(960,0x0); AT(968,0x3c979aa65d837b6d); AT(976,0xbc801b15eaa59348); AT(984,0x3c968efde3a8a894)
-AT(992,0x3c834d754db0abb6); AT(1000,0x3c859f48a72a4c6d); AT(1008,0x3c7690cebb7aafb0); AT(1016,0x3c9063e1e21c5409)
-AT(1024,0xbc93b3efbf5e2228); AT(1032,0xbc7b32dcb94da51d); AT(1040,0x3c8db72fc1f0eab4); AT(1048,0x3c71affc2b91ce27)
-AT(1056,0x3c8c1a7792cb3387); AT(1064,0x3c736eae30af0cb3); AT(1072,0x3c74a385a63d07a7); AT(1080,0xbc8ff7128fd391f0)
-AT(1088,0x0); AT(1096,0x0); AT(1104,0xc08ff00000000000); AT(1112,0xc08ff00000000000)
-AT(1120,0x408ff80000000000); AT(1128,0x408ff80000000000); AT(1136,0x7ff0000000000000); AT(1144,0x7ff0000000000000)
-AT(1152,0x43f0000000000000); AT(1160,0x43f0000000000000); AT(1168,0x4050000000000000); AT(1176,0x4050000000000000)
-AT(1184,0x43380000000003ff); AT(1192,0x43380000000003ff); AT(1200,0x1); AT(1208,0x1)
-AT(1216,0x4091300000000000); AT(1224,0x4091300000000000); AT(1232,0x8000000000000000); AT(1240,0x8000000000000000)
-AT(1248,0x7ff8000000000000); AT(1256,0x7ff8000000000000); AT(1264,0x3fe8000000000000); AT(1272,0x3fe8000000000000)
-AT(1280,0x100000001); AT(1288,0x100000001)
+AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0xf0); AT(24,0xf0)
+AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
+AT(64,0x7fd0000000000000); AT(72,0x7fd0000000000000); AT(80,0x3ff); AT(88,0x3ff)
+AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
+AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfc7222bd94f1b75); AT(152,0xbfc7222bd94f1b75)
+AT(160,0x3fca6173e6ae4753); AT(168,0x3fca6173e6ae4753); AT(176,0x3fc49059ebfcacf3); AT(184,0x3fc49059ebfcacf3)
+AT(192,0xbfcec706c6e05c2d); AT(200,0xbfcec706c6e05c2d); AT(208,0x3fd2776c50eab4aa); AT(216,0x3fd2776c50eab4aa)
+AT(224,0xbfd71547655050fb); AT(232,0xbfd71547655050fb); AT(240,0x3fdec709dc3a09df); AT(248,0x3fdec709dc3a09df)
+AT(256,0xbfe71547652b8279); AT(264,0xbfe71547652b8279); AT(272,0x3ff71547652b82fe); AT(280,0x3ff71547652b82fe)
+AT(288,0x3ff0000000000000); AT(296,0x0); AT(304,0x3fee000000000000); AT(312,0x3fb7d60496cfc000)
+AT(320,0x3fec800000000000); AT(328,0x3fc563dc29ffa000); AT(336,0x3feb000000000000); AT(344,0x3fcf5fd8a9064000)
+AT(352,0x3fe9800000000000); AT(360,0x3fd4f6fbb2cec000); AT(368,0x3fe8800000000000); AT(376,0x3fd8a8980abfc000)
+AT(384,0x3fe7000000000000); AT(392,0x3fde7df5fe539000); AT(400,0x3fe6000000000000); AT(408,0x3fe14c560fe68800)
+AT(416,0x3fe5800000000000); AT(424,0x3fe25c0a0463c000); AT(432,0x3fe4800000000000); AT(440,0x3fe48eef19317800)
+AT(448,0x3fe3800000000000); AT(456,0x3fe6ddfc2a790000); AT(464,0x3fe3000000000000); AT(472,0x3fe810fa51bf6800)
+AT(480,0x3fe2800000000000); AT(488,0x3fe94c287492c800); AT(496,0x3fe1800000000000); AT(504,0x3febdce9dcc96000)
+AT(512,0x3fe1000000000000); AT(520,0x3fed338120a6e000); AT(528,0x3fe0800000000000); AT(536,0x3fee9452c8a71000)
+AT(544,0x0); AT(552,0x0); AT(560,0xbd12ce6312ebb81d); AT(568,0xbd12ce6312ebb81d)
+AT(576,0x3d3964190e41bca7); AT(584,0x3d3964190e41bca7); AT(592,0xbd0cb6f70109b0f1); AT(600,0xbd0cb6f70109b0f1)
+AT(608,0x3d3661e393a16b95); AT(616,0x3d3661e393a16b95); AT(624,0xbd266cccab240e90); AT(632,0xbd266cccab240e90)
+AT(640,0xbd3532c412ba94db); AT(648,0xbd3532c412ba94db); AT(656,0x3d37c407050799bf); AT(664,0x3d37c407050799bf)
+AT(672,0xbd250520a377c7ec); AT(680,0xbd250520a377c7ec); AT(688,0x3d290d43956fa5d8); AT(696,0x3d290d43956fa5d8)
+AT(704,0xbd3ce60916e52e91); AT(712,0xbd3ce60916e52e91); AT(720,0xbd30144751b3314f); AT(728,0xbd30144751b3314f)
+AT(736,0xbd3927dfc23d9780); AT(744,0xbd3927dfc23d9780); AT(752,0x3d2871a7610e40bd); AT(760,0x3d2871a7610e40bd)
+AT(768,0xbd33167ccc538261); AT(776,0xbd33167ccc538261); AT(784,0x3cf3c6764fc87b4a); AT(792,0x3cf3c6764fc87b4a)
+AT(800,0x408fe80000000000); AT(808,0x408fe80000000000); AT(816,0x3f2430a9c6cc19bd); AT(824,0x3f2430a9c6cc19bd)
+AT(832,0x3f55d89be78eb91c); AT(840,0x3f55d89be78eb91c); AT(848,0x3f83b2ab6fa9396c); AT(856,0x3f83b2ab6fa9396c)
+AT(864,0x3fac6b08d6e8b3ec); AT(872,0x3fac6b08d6e8b3ec); AT(880,0x3fcebfbdff82c59d); AT(888,0x3fcebfbdff82c59d)
+AT(896,0x3fe62e42fefa39fd); AT(904,0x3fe62e42fefa39fd); AT(912,0x3ff0000000000000); AT(920,0x0)
+AT(928,0x3ff0b5586cf9890f); AT(936,0x3c979aa65d837b6d); AT(944,0x3ff172b83c7d517b); AT(952,0xbc801b15eaa59348)
+AT(960,0x3ff2387a6e756238); AT(968,0x3c968efde3a8a894); AT(976,0x3ff306fe0a31b715); AT(984,0x3c834d754db0abb6)
+AT(992,0x3ff3dea64c123422); AT(1000,0x3c859f48a72a4c6d); AT(1008,0x3ff4bfdad5362a27); AT(1016,0x3c7690cebb7aafb0)
+AT(1024,0x3ff5ab07dd485429); AT(1032,0x3c9063e1e21c5409); AT(1040,0x3ff6a09e667f3bcd); AT(1048,0xbc93b3efbf5e2228)
+AT(1056,0x3ff7a11473eb0187); AT(1064,0xbc7b32dcb94da51d); AT(1072,0x3ff8ace5422aa0db); AT(1080,0x3c8db72fc1f0eab4)
+AT(1088,0x3ff9c49182a3f090); AT(1096,0x3c71affc2b91ce27); AT(1104,0x3ffae89f995ad3ad); AT(1112,0x3c8c1a7792cb3387)
+AT(1120,0x3ffc199bdd85529c); AT(1128,0x3c736eae30af0cb3); AT(1136,0x3ffd5818dcfba487); AT(1144,0x3c74a385a63d07a7)
+AT(1152,0x3ffea4afa2a490da); AT(1160,0xbc8ff7128fd391f0); AT(1168,0x0); AT(1176,0x0)
+AT(1184,0xc08ff00000000000); AT(1192,0xc08ff00000000000); AT(1200,0x408ff80000000000); AT(1208,0x408ff80000000000)
+AT(1216,0x7ff0000000000000); AT(1224,0x7ff0000000000000); AT(1232,0x43f0000000000000); AT(1240,0x43f0000000000000)
+AT(1248,0x4050000000000000); AT(1256,0x4050000000000000); AT(1264,0x43380000000003ff); AT(1272,0x43380000000003ff)
+AT(1280,0x1); AT(1288,0x1); AT(1296,0x4091300000000000); AT(1304,0x4091300000000000)
+AT(1312,0x8000000000000000); AT(1320,0x8000000000000000); AT(1328,0x7ff8000000000000); AT(1336,0x7ff8000000000000)
+AT(1344,0x3fe8000000000000); AT(1352,0x3fe8000000000000); AT(1360,0x100000001); AT(1368,0x100000001)
 #undef AT
-GLOBL RootnF64<>(SB), RODATA|NOPTR, $1296
+GLOBL RootnF64<>(SB), RODATA|NOPTR, $1376

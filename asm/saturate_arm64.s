@@ -394,47 +394,38 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
 	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
 	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
 	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
 	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
+	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
+	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
 	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
 	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
+	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
+	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
 	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
 	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
+	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
 	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4e391c20 // and v0.16b, v1.16b, v25.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
@@ -471,7 +462,7 @@ general:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy1:
@@ -503,6 +494,6 @@ done:
 
 #define AT(offset, word) DATA SaturateBF16<>+offset(SB)/8, $word
 AT(0,0x0); AT(8,0x0); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x100000001); AT(40,0x100000001)
+AT(32,0xffff0000ffff0000); AT(40,0xffff0000ffff0000); AT(48,0x100000001); AT(56,0x100000001)
 #undef AT
-GLOBL SaturateBF16<>(SB), RODATA|NOPTR, $48
+GLOBL SaturateBF16<>(SB), RODATA|NOPTR, $64

@@ -449,3 +449,504 @@ AT(96,0x0); AT(104,0x0); AT(112,0x7ff8000000000000); AT(120,0x7ff8000000000000)
 AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000)
 #undef AT
 GLOBL ScalbF64<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ScalbF16NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ScalbF16<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+block:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	FMOVD 8(R5), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	FMOVD 0(R6), F2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	FMOVD 8(R6), F3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
+	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
+	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea436c4 // cmhi v4.4s, v22.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
+	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
+	WORD $0x6eb8e464 // fcmgt v4.4s, v3.4s, v24.4s
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x6ea2e6e4 // fcmgt v4.4s, v23.4s, v2.4s
+	WORD $0x6ee41ee2 // bif v2.16b, v23.16b, v4.16b
+	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
+	WORD $0x6ee41ee3 // bif v3.16b, v23.16b, v4.16b
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c45 // bsl v5.16b, v2.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
+	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
+	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
+	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e39d4a2 // fadd v2.4s, v5.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e219862 // frintm v2.4s, v3.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	VUZP1 V0.H8, V0.H8, V2.H8
+	FMOVD F2, 0(R4)
+	VUZP1 V1.H8, V1.H8, V0.H8
+	FMOVD F0, 8(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x6eb8e422 // fcmgt v2.4s, v1.4s, v24.4s
+	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
+	WORD $0x6ea2e6e3 // fcmgt v3.4s, v23.4s, v2.4s
+	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x6ea336c3 // cmhi v3.4s, v22.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBZ R15, usual1
+	MOVD $2, R1
+	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
+	WORD $0x6ea41ea1 // bit v1.16b, v21.16b, v4.16b
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11e80 // bif v0.16b, v20.16b, v1.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+usual1:
+	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 128(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 128(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA ScalbF16<>+offset(SB)/8, $word
+AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xc5800000c5800000); AT(56,0xc5800000c5800000)
+AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
+AT(96,0x0); AT(104,0x0); AT(112,0x7fc000007fc00000); AT(120,0x7fc000007fc00000)
+AT(128,0x100000001); AT(136,0x100000001)
+#undef AT
+GLOBL ScalbF16<>(SB), RODATA|NOPTR, $144
+
+TEXT ·ScalbBF16NEON(SB), $80-32
+	MOVD dst+0(FP), R4
+	MOVD x+8(FP), R5
+	MOVD y+16(FP), R6
+	MOVD count+24(FP), R0
+	ADD $16, RSP, R3
+	MOVD $ScalbBF16<>(SB), R12
+blocks:
+	CMP $8, R0
+	BLT singles
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 80(R12), F22
+	FMOVQ 96(R12), F21
+	FMOVQ 112(R12), F20
+	FMOVQ 128(R12), F19
+block:
+	FMOVQ 0(R5), F0
+	WORD $0x4f305401 // shl v1.4s, v0.4s, #16
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	FMOVQ 0(R6), F2
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
+	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
+	WORD $0x4e20e407 // fcmeq v7.4s, v0.4s, v0.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	WORD $0x6ea43664 // cmhi v4.4s, v19.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVD F28, R15
+	CBNZ R15, singles
+	WORD $0x6eb8e464 // fcmgt v4.4s, v3.4s, v24.4s
+	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
+	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
+	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
+	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
+	WORD $0x6ee41ee3 // bif v3.16b, v23.16b, v4.16b
+	WORD $0x6ea2e6e4 // fcmgt v4.4s, v23.4s, v2.4s
+	WORD $0x6ee41ee2 // bif v2.16b, v23.16b, v4.16b
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
+	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
+	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
+	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
+	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
+	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4eb58422 // add v2.4s, v1.4s, v21.4s
+	WORD $0x4eb58403 // add v3.4s, v0.4s, v21.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-8, R0, R0
+	CMP $8, R0
+	BGE block
+singles:
+	CMP $1, R0
+	BLT done
+	MOVD $2, R1
+	FMOVQ 0(R12), F27
+	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
+	FMOVQ 48(R12), F24
+	FMOVQ 64(R12), F23
+	FMOVQ 128(R12), F22
+	FMOVQ 144(R12), F21
+	FMOVQ 96(R12), F20
+	FMOVQ 112(R12), F19
+	FMOVQ 160(R12), F18
+single:
+	CMP $4, R0
+	BLT tail
+general:
+	FMOVD 0(R5), F0
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVD 0(R6), F1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x6eb8e422 // fcmgt v2.4s, v1.4s, v24.4s
+	WORD $0x6e781c22 // bsl v2.16b, v1.16b, v24.16b
+	WORD $0x6ea2e6e3 // fcmgt v3.4s, v23.4s, v2.4s
+	WORD $0x6ee31ee2 // bif v2.16b, v23.16b, v3.16b
+	WORD $0x4e218842 // frintn v2.4s, v2.4s
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
+	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
+	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
+	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
+	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
+	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x6ea336c3 // cmhi v3.4s, v22.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
+	FMOVD F28, R15
+	CBZ R15, usual1
+	MOVD $2, R1
+	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
+	WORD $0x6ea41ea1 // bit v1.16b, v21.16b, v4.16b
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
+	WORD $0x6ee11e40 // bif v0.16b, v18.16b, v1.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+usual1:
+	WORD $0x4eb48440 // add v0.4s, v2.4s, v20.4s
+	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
+	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	VUZP1 V0.H8, V0.H8, V1.H8
+	FMOVD F1, 0(R4)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	ADD $-4, R0, R0
+	CMP $1, R0
+	BLT finish
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BGE single
+	B blocks
+tail:
+	MOVD R4, 0(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R12), F0
+	FMOVQ F0, 48(R3)
+	ADD $0, R0, R2
+copy2:
+	ADD $-1, R2, R2
+	ADD R2<<1, R5, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 32(R13)
+	ADD R2<<1, R6, R13
+	MOVH 0(R13), R14
+	ADD R2<<1, R3, R13
+	MOVH R14, 48(R13)
+	CMP $1, R2
+	BGE copy2
+	ADD $16, R3, R4
+	ADD $32, R3, R5
+	ADD $48, R3, R6
+	B general
+finish:
+	CMP $0, R0
+	BGE done
+	MOVD 0(R3), R4
+	ADD $4, R0, R2
+copy3:
+	ADD $-1, R2, R2
+	ADD R2<<1, R3, R13
+	MOVH 16(R13), R14
+	ADD R2<<1, R4, R13
+	MOVH R14, 0(R13)
+	CMP $1, R2
+	BGE copy3
+done:
+	RET
+
+#define AT(offset, word) DATA ScalbBF16<>+offset(SB)/8, $word
+AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
+AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xc5800000c5800000); AT(56,0xc5800000c5800000)
+AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0xffff0000ffff0000); AT(88,0xffff0000ffff0000)
+AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x100000001); AT(120,0x100000001)
+AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x0); AT(152,0x0)
+AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
+#undef AT
+GLOBL ScalbBF16<>(SB), RODATA|NOPTR, $176

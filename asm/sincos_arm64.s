@@ -487,125 +487,175 @@ TEXT ·SincosF64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $SincosF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $4, R0
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
 	FMOVQ 32(R12), F25
 	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
 block:
 	FMOVQ 0(R6), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13702 // cmhi v2.2d, v24.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 16(R6), F1
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
+	FMOVQ 64(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	VMOV V27.B16, V2.B16
-	WORD $0x4e77cc22 // fmla v2.2d, v1.2d, v23.2d
-	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e76cc64 // fmla v4.2d, v3.2d, v22.2d
-	WORD $0x4efad484 // fsub v4.2d, v4.2d, v26.2d
-	WORD $0x4e75cc61 // fmla v1.2d, v3.2d, v21.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e74cc64 // fmla v4.2d, v3.2d, v20.2d
-	WORD $0x4e73cc64 // fmla v4.2d, v3.2d, v19.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD $0x6e63dc25 // fmul v5.2d, v1.2d, v3.2d
-	VMOV V17.B16, V6.B16
-	WORD $0x4e63ce46 // fmla v6.2d, v18.2d, v3.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	VMOV V15.B16, V6.B16
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	VMOV V13.B16, V5.B16
-	WORD $0x4e63cdc5 // fmla v5.2d, v14.2d, v3.2d
-	FMOVQ 240(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 256(R12), F5
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	FMOVQ 272(R12), F5
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 288(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 304(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 384(R12), F7
-	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	VMOV V27.B16, V4.B16
+	WORD $0x4e78cc44 // fmla v4.2d, v2.2d, v24.2d
+	VMOV V27.B16, V5.B16
+	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
+	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
+	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
+	FMOVQ 80(R12), F8
+	VMOV V26.B16, V9.B16
+	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	VMOV V26.B16, V10.B16
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4efad528 // fsub v8.2d, v9.2d, v26.2d
+	WORD $0x4efad549 // fsub v9.2d, v10.2d, v26.2d
+	FMOVQ 96(R12), F10
+	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
+	WORD $0x4e6acce3 // fmla v3.2d, v7.2d, v10.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
+	FMOVQ 112(R12), F10
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	FMOVQ 128(R12), F10
+	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
+	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
+	FMOVQ 144(R12), F12
+	FMOVQ 160(R12), F13
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ 160(R12), F14
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	FMOVQ 176(R12), F12
+	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
+	FMOVQ 176(R12), F13
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	FMOVQ 192(R12), F14
+	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
+	FMOVQ 192(R12), F12
+	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
+	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
+	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
+	FMOVQ 208(R12), F10
+	FMOVQ 224(R12), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	FMOVQ 224(R12), F12
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	FMOVQ 240(R12), F10
+	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	FMOVQ 240(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 256(R12), F12
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	FMOVQ 256(R12), F10
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	WORD $0x4f44548a // shl v10.2d, v4.2d, #4
+	FMOVQ 272(R12), F11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	VMOV V10.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F12
+	VMOV V10.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4f4454af // shl v15.2d, v5.2d, #4
+	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
+	VMOV V11.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F15
+	VMOV V11.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
+	VMOV V10.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F15
+	VMOV V10.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F16
+	WORD $0x4ed039f2 // zip1 v18.2d, v15.2d, v16.2d
+	VMOV V11.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F19
+	VMOV V11.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
+	WORD $0x4e67ce35 // fmla v21.2d, v17.2d, v7.2d
+	WORD $0x4e68cd92 // fmla v18.2d, v12.2d, v8.2d
+	WORD $0x4e69cdb5 // fmla v21.2d, v13.2d, v9.2d
+	WORD $0x4e62cd92 // fmla v18.2d, v12.2d, v2.2d
+	WORD $0x4e63cdb5 // fmla v21.2d, v13.2d, v3.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
+	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
+	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
+	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
 	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e63cd05 // fmla v5.2d, v8.2d, v3.2d
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x6e201dc0 // eor v0.16b, v14.16b, v0.16b
+	WORD $0x6e211e21 // eor v1.16b, v17.16b, v1.16b
+	WORD $0x4ed079ee // zip2 v14.2d, v15.2d, v16.2d
+	WORD $0x4ed47a6f // zip2 v15.2d, v19.2d, v20.2d
+	VMOV V10.S[0], R13
+	ADD R12, R13
+	FMOVQ 800(R13), F16
+	VMOV V10.S[2], R13
+	ADD R12, R13
+	FMOVQ 800(R13), F10
+	WORD $0x4eca3a0a // zip1 v10.2d, v16.2d, v10.2d
+	VMOV V11.S[0], R13
+	ADD R12, R13
+	FMOVQ 800(R13), F16
+	VMOV V11.S[2], R13
+	ADD R12, R13
+	FMOVQ 800(R13), F11
+	WORD $0x4ecb3a0b // zip1 v11.2d, v16.2d, v11.2d
+	WORD $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
+	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	WORD $0x4e68cdca // fmla v10.2d, v14.2d, v8.2d
+	WORD $0x4e69cdeb // fmla v11.2d, v15.2d, v9.2d
+	WORD $0x4e62cdca // fmla v10.2d, v14.2d, v2.2d
+	WORD $0x4e63cdeb // fmla v11.2d, v15.2d, v3.2d
+	WORD $0x4e6ad582 // fadd v2.2d, v12.2d, v10.2d
+	WORD $0x4e6bd5a3 // fadd v3.2d, v13.2d, v11.2d
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	FMOVQ F0, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $2, R0
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 16(R5)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
+	MOVD $2, R1
 	FMOVQ 0(R12), F27
 single:
 	CMP $2, R0
@@ -613,7 +663,7 @@ single:
 general:
 	FMOVQ 0(R6), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 64(R12), F2
+	FMOVQ 48(R12), F2
 	VMOV V27.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	WORD $0x4efbd462 // fsub v2.2d, v3.2d, v27.2d
@@ -630,24 +680,24 @@ general:
 	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
 	FMOVQ 128(R12), F7
 	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
-	FMOVQ 48(R12), F2
+	FMOVQ 64(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205847 // mvn v7.16b, v2.16b
-	FMOVQ 848(R12), F8
+	FMOVQ 1056(R12), F8
 	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
-	MOVD $1, R1
+	MOVD $2, R1
 	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
 	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
-	MOVD $1, R1
+	MOVD $2, R1
 	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 864(R12), F11
+	FMOVQ 1072(R12), F11
 	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 880(R12), F11
+	FMOVQ 1088(R12), F11
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	MOVD $·table75e7ee91(SB), R14
 	VMOV V10.D[0], R13
@@ -679,10 +729,10 @@ general:
 	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
 	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
 	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	FMOVQ 896(R12), F11
+	FMOVQ 1104(R12), F11
 	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
 	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 912(R12), F18
+	FMOVQ 1120(R12), F18
 	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
 	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
 	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
@@ -718,7 +768,7 @@ general:
 	WORD $0x4e6dcc31 // fmla v17.2d, v1.2d, v13.2d
 	WORD $0x4e71d5e1 // fadd v1.2d, v15.2d, v17.2d
 	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	FMOVQ 928(R12), F10
+	FMOVQ 1136(R12), F10
 	WORD $0x6e6ade0b // fmul v11.2d, v16.2d, v10.2d
 	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
 	WORD $0x4e6ace0d // fmla v13.2d, v16.2d, v10.2d
@@ -750,77 +800,61 @@ usual1:
 	FMOVQ 256(R12), F9
 	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
 	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	FMOVQ 272(R12), F4
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 288(R12), F9
-	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
-	FMOVQ 304(R12), F9
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 384(R12), F10
-	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e61cd2c // fmla v12.2d, v9.2d, v1.2d
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4f445464 // shl v4.2d, v3.2d, #4
+	FMOVQ 272(R12), F9
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 288(R13), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F10
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 544(R13), F12
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
+	WORD $0x4e65cd2d // fmla v13.2d, v9.2d, v5.2d
+	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x6e201d20 // eor v0.16b, v9.16b, v0.16b
+	FMOVQ 32(R12), F13
+	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
+	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
+	WORD $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 944(R12), F9
-	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
-	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
-	VMOV V9.B16, V0.B16
+	MOVD $2, R1
+	FMOVQ 1152(R12), F11
+	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
+	WORD $0x6ea21c0b // bit v11.16b, v0.16b, v2.16b
+	VMOV V11.B16, V0.B16
 usual3:
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD $0x4e61cd64 // fmla v4.2d, v11.2d, v1.2d
-	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
-	WORD $0x4e66cd24 // fmla v4.2d, v9.2d, v6.2d
-	WORD $0x4e64d561 // fadd v1.2d, v11.2d, v4.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 800(R13), F11
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 800(R13), F4
+	WORD $0x4ec43964 // zip1 v4.2d, v11.2d, v4.2d
+	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
+	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
+	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
+	WORD $0x4e64d521 // fadd v1.2d, v9.2d, v4.2d
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
-	MOVD $1, R1
-	FMOVQ 944(R12), F3
+	MOVD $2, R1
+	FMOVQ 1152(R12), F3
 	WORD $0x6e631c28 // bsl v8.16b, v1.16b, v3.16b
 	WORD $0x6ea21c28 // bit v8.16b, v1.16b, v2.16b
 	VMOV V8.B16, V1.B16
@@ -840,7 +874,7 @@ usual4:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 960(R12), F0
+	FMOVQ 1168(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy5:
@@ -878,35 +912,41 @@ done:
 
 #define AT(offset, word) DATA SincosF64<>+offset(SB)/8, $word
 AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x4270000000000000); AT(56,0x4270000000000000)
-AT(64,0x40145f306dc9c883); AT(72,0x40145f306dc9c883); AT(80,0x3c61a62633145c07); AT(88,0x3c61a62633145c07)
+AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
+AT(64,0x4270000000000000); AT(72,0x4270000000000000); AT(80,0x3c61a62633145c07); AT(88,0x3c61a62633145c07)
 AT(96,0xbfc921fb54442d18); AT(104,0xbfc921fb54442d18); AT(112,0xbc61a62633145c07); AT(120,0xbc61a62633145c07)
 AT(128,0x38ef1976b7ed8fbc); AT(136,0x38ef1976b7ed8fbc); AT(144,0x3ec71cad7005f8b4); AT(152,0x3ec71cad7005f8b4)
 AT(160,0xbf2a01a010990110); AT(168,0xbf2a01a010990110); AT(176,0x3f8111111110f5b5); AT(184,0x3f8111111110f5b5)
 AT(192,0xbfc5555555555555); AT(200,0xbfc5555555555555); AT(208,0x3ef9ffe2d174941e); AT(216,0x3ef9ffe2d174941e)
 AT(224,0xbf56c16c08516e44); AT(232,0xbf56c16c08516e44); AT(240,0x3fa555555554f6e3); AT(248,0x3fa555555554f6e3)
-AT(256,0xbfdffffffffffffd); AT(264,0xbfdffffffffffffd); AT(272,0xf); AT(280,0xf)
-AT(288,0x808080808080808); AT(296,0x808080808080808); AT(304,0x706050403020100); AT(312,0x706050403020100)
-AT(320,0x0); AT(328,0x3fc8f8b83c69a60b); AT(336,0x3fd87de2a6aea963); AT(344,0x3fe1c73b39ae68c8)
-AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fea9b66290ea1a3); AT(368,0x3fed906bcf328d46); AT(376,0x3fef6297cff75cb0)
-AT(384,0x4040404040404040); AT(392,0x4040404040404040); AT(400,0x3ff0000000000000); AT(408,0x3fef6297cff75cb0)
-AT(416,0x3fed906bcf328d46); AT(424,0x3fea9b66290ea1a3); AT(432,0x3fe6a09e667f3bcd); AT(440,0x3fe1c73b39ae68c8)
-AT(448,0x3fd87de2a6aea963); AT(456,0x3fc8f8b83c69a60b); AT(464,0x0); AT(472,0xbfc8f8b83c69a60b)
-AT(480,0xbfd87de2a6aea963); AT(488,0xbfe1c73b39ae68c8); AT(496,0xbfe6a09e667f3bcd); AT(504,0xbfea9b66290ea1a3)
-AT(512,0xbfed906bcf328d46); AT(520,0xbfef6297cff75cb0); AT(528,0x0); AT(536,0xbc626d19b9ff8d82)
-AT(544,0xbc672cedd3d5a610); AT(552,0x3c8b25dd267f6600); AT(560,0xbc8bdd3413b26456); AT(568,0x3c39f630e8b6dac8)
-AT(576,0x3c7457e610231ac2); AT(584,0x3c7562172a361fd3); AT(592,0x0); AT(600,0x3c7562172a361fd3)
-AT(608,0x3c7457e610231ac2); AT(616,0x3c39f630e8b6dac8); AT(624,0xbc8bdd3413b26456); AT(632,0x3c8b25dd267f6600)
-AT(640,0xbc672cedd3d5a610); AT(648,0xbc626d19b9ff8d82); AT(656,0x8000000000000000); AT(664,0xbfc8f8b83c69a60b)
-AT(672,0xbfd87de2a6aea963); AT(680,0xbfe1c73b39ae68c8); AT(688,0xbfe6a09e667f3bcd); AT(696,0xbfea9b66290ea1a3)
-AT(704,0xbfed906bcf328d46); AT(712,0xbfef6297cff75cb0); AT(720,0xbff0000000000000); AT(728,0xbfef6297cff75cb0)
-AT(736,0xbfed906bcf328d46); AT(744,0xbfea9b66290ea1a3); AT(752,0xbfe6a09e667f3bcd); AT(760,0xbfe1c73b39ae68c8)
-AT(768,0xbfd87de2a6aea963); AT(776,0xbfc8f8b83c69a60b); AT(784,0x0); AT(792,0x3c626d19b9ff8d82)
-AT(800,0x3c672cedd3d5a610); AT(808,0xbc8b25dd267f6600); AT(816,0x3c8bdd3413b26456); AT(824,0xbc39f630e8b6dac8)
-AT(832,0xbc7457e610231ac2); AT(840,0xbc7562172a361fd3); AT(848,0x7ff0000000000000); AT(856,0x7ff0000000000000)
-AT(864,0x40ffffffffffffff); AT(872,0x40ffffffffffffff); AT(880,0x3f); AT(888,0x3f)
-AT(896,0x3fa0000000000000); AT(904,0x3fa0000000000000); AT(912,0xc040000000000000); AT(920,0xc040000000000000)
-AT(928,0x3fc921fb54442d18); AT(936,0x3fc921fb54442d18); AT(944,0x7ff8000000000000); AT(952,0x7ff8000000000000)
-AT(960,0x3fe8000000000000); AT(968,0x3fe8000000000000)
+AT(256,0xbfdffffffffffffd); AT(264,0xbfdffffffffffffd); AT(272,0xf0); AT(280,0xf0)
+AT(288,0x0); AT(296,0x3ff0000000000000); AT(304,0x3fc8f8b83c69a60b); AT(312,0x3fef6297cff75cb0)
+AT(320,0x3fd87de2a6aea963); AT(328,0x3fed906bcf328d46); AT(336,0x3fe1c73b39ae68c8); AT(344,0x3fea9b66290ea1a3)
+AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fe6a09e667f3bcd); AT(368,0x3fea9b66290ea1a3); AT(376,0x3fe1c73b39ae68c8)
+AT(384,0x3fed906bcf328d46); AT(392,0x3fd87de2a6aea963); AT(400,0x3fef6297cff75cb0); AT(408,0x3fc8f8b83c69a60b)
+AT(416,0x3ff0000000000000); AT(424,0x0); AT(432,0x3fef6297cff75cb0); AT(440,0xbfc8f8b83c69a60b)
+AT(448,0x3fed906bcf328d46); AT(456,0xbfd87de2a6aea963); AT(464,0x3fea9b66290ea1a3); AT(472,0xbfe1c73b39ae68c8)
+AT(480,0x3fe6a09e667f3bcd); AT(488,0xbfe6a09e667f3bcd); AT(496,0x3fe1c73b39ae68c8); AT(504,0xbfea9b66290ea1a3)
+AT(512,0x3fd87de2a6aea963); AT(520,0xbfed906bcf328d46); AT(528,0x3fc8f8b83c69a60b); AT(536,0xbfef6297cff75cb0)
+AT(544,0x0); AT(552,0x8000000000000000); AT(560,0xbc626d19b9ff8d82); AT(568,0xbfc8f8b83c69a60b)
+AT(576,0xbc672cedd3d5a610); AT(584,0xbfd87de2a6aea963); AT(592,0x3c8b25dd267f6600); AT(600,0xbfe1c73b39ae68c8)
+AT(608,0xbc8bdd3413b26456); AT(616,0xbfe6a09e667f3bcd); AT(624,0x3c39f630e8b6dac8); AT(632,0xbfea9b66290ea1a3)
+AT(640,0x3c7457e610231ac2); AT(648,0xbfed906bcf328d46); AT(656,0x3c7562172a361fd3); AT(664,0xbfef6297cff75cb0)
+AT(672,0x0); AT(680,0xbff0000000000000); AT(688,0x3c7562172a361fd3); AT(696,0xbfef6297cff75cb0)
+AT(704,0x3c7457e610231ac2); AT(712,0xbfed906bcf328d46); AT(720,0x3c39f630e8b6dac8); AT(728,0xbfea9b66290ea1a3)
+AT(736,0xbc8bdd3413b26456); AT(744,0xbfe6a09e667f3bcd); AT(752,0x3c8b25dd267f6600); AT(760,0xbfe1c73b39ae68c8)
+AT(768,0xbc672cedd3d5a610); AT(776,0xbfd87de2a6aea963); AT(784,0xbc626d19b9ff8d82); AT(792,0xbfc8f8b83c69a60b)
+AT(800,0x0); AT(808,0x0); AT(816,0x3c7562172a361fd3); AT(824,0x3c7562172a361fd3)
+AT(832,0x3c7457e610231ac2); AT(840,0x3c7457e610231ac2); AT(848,0x3c39f630e8b6dac8); AT(856,0x3c39f630e8b6dac8)
+AT(864,0xbc8bdd3413b26456); AT(872,0xbc8bdd3413b26456); AT(880,0x3c8b25dd267f6600); AT(888,0x3c8b25dd267f6600)
+AT(896,0xbc672cedd3d5a610); AT(904,0xbc672cedd3d5a610); AT(912,0xbc626d19b9ff8d82); AT(920,0xbc626d19b9ff8d82)
+AT(928,0x0); AT(936,0x0); AT(944,0x3c626d19b9ff8d82); AT(952,0x3c626d19b9ff8d82)
+AT(960,0x3c672cedd3d5a610); AT(968,0x3c672cedd3d5a610); AT(976,0xbc8b25dd267f6600); AT(984,0xbc8b25dd267f6600)
+AT(992,0x3c8bdd3413b26456); AT(1000,0x3c8bdd3413b26456); AT(1008,0xbc39f630e8b6dac8); AT(1016,0xbc39f630e8b6dac8)
+AT(1024,0xbc7457e610231ac2); AT(1032,0xbc7457e610231ac2); AT(1040,0xbc7562172a361fd3); AT(1048,0xbc7562172a361fd3)
+AT(1056,0x7ff0000000000000); AT(1064,0x7ff0000000000000); AT(1072,0x40ffffffffffffff); AT(1080,0x40ffffffffffffff)
+AT(1088,0x3f); AT(1096,0x3f); AT(1104,0x3fa0000000000000); AT(1112,0x3fa0000000000000)
+AT(1120,0xc040000000000000); AT(1128,0xc040000000000000); AT(1136,0x3fc921fb54442d18); AT(1144,0x3fc921fb54442d18)
+AT(1152,0x7ff8000000000000); AT(1160,0x7ff8000000000000); AT(1168,0x3fe8000000000000); AT(1176,0x3fe8000000000000)
 #undef AT
-GLOBL SincosF64<>(SB), RODATA|NOPTR, $976
+GLOBL SincosF64<>(SB), RODATA|NOPTR, $1184

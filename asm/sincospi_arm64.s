@@ -343,137 +343,174 @@ TEXT ·SincosPiF64NEON(SB), $80-32
 	ADD $16, RSP, R3
 	MOVD $SincosPiF64<>(SB), R12
 blocks:
-	CMP $2, R0
+	CMP $4, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
 block:
 	FMOVQ 0(R6), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13702 // cmhi v2.2d, v24.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
+	FMOVQ 16(R6), F1
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4e7bd422 // fadd v2.2d, v1.2d, v27.2d
-	WORD $0x4efbd443 // fsub v3.2d, v2.2d, v27.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e63cee4 // fmla v4.2d, v23.2d, v3.2d
-	VMOV V21.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V20.B16, V4.B16
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e63ce65 // fmla v5.2d, v19.2d, v3.2d
-	VMOV V17.B16, V6.B16
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V16.B16, V5.B16
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	WORD $0x4e2f1c46 // and v6.16b, v2.16b, v15.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	FMOVQ 208(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 224(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 304(R12), F8
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6e61dd2a // fmul v10.2d, v9.2d, v1.2d
-	WORD $0x6e65dceb // fmul v11.2d, v7.2d, v5.2d
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6e61dd4b // fmul v11.2d, v10.2d, v1.2d
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD $0x4e64cd65 // fmla v5.2d, v11.2d, v4.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
-	WORD $0x4e61cd44 // fmla v4.2d, v10.2d, v1.2d
-	WORD $0x4e64d521 // fadd v1.2d, v9.2d, v4.2d
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
+	FMOVQ 16(R12), F4
+	WORD $0x4e64d445 // fadd v5.2d, v2.2d, v4.2d
+	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
+	WORD $0x4ee4d4a7 // fsub v7.2d, v5.2d, v4.2d
+	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ 32(R12), F8
+	FMOVQ 48(R12), F9
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	FMOVQ 48(R12), F10
+	WORD $0x4e67cd0a // fmla v10.2d, v8.2d, v7.2d
+	FMOVQ 64(R12), F8
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	FMOVQ 64(R12), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 80(R12), F10
+	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
+	FMOVQ 80(R12), F8
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 96(R12), F9
+	FMOVQ 112(R12), F11
+	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
+	FMOVQ 112(R12), F12
+	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
+	FMOVQ 128(R12), F9
+	WORD $0x4e64cd69 // fmla v9.2d, v11.2d, v4.2d
+	FMOVQ 128(R12), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 144(R12), F12
+	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
+	FMOVQ 144(R12), F9
+	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
+	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
+	FMOVQ 160(R12), F13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VMOV V11.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F14
+	VMOV V11.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F15
+	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
+	WORD $0x4f4454d1 // shl v17.2d, v6.2d, #4
+	WORD $0x4e2d1e2d // and v13.16b, v17.16b, v13.16b
+	VMOV V13.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F17
+	VMOV V13.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	WORD $0x4ed27a2f // zip2 v15.2d, v17.2d, v18.2d
+	WORD $0x6e62ddd1 // fmul v17.2d, v14.2d, v2.2d
+	WORD $0x6e63ddf2 // fmul v18.2d, v15.2d, v3.2d
+	WORD $0x6e6cde14 // fmul v20.2d, v16.2d, v12.2d
+	WORD $0x6e69de75 // fmul v21.2d, v19.2d, v9.2d
+	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
+	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
+	VMOV V11.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F17
+	VMOV V11.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F18
+	WORD $0x4ed23a36 // zip1 v22.2d, v17.2d, v18.2d
+	VMOV V13.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F23
+	VMOV V13.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F24
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	WORD $0x4e74cc96 // fmla v22.2d, v4.2d, v20.2d
+	WORD $0x4e75ccf9 // fmla v25.2d, v7.2d, v21.2d
+	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
+	WORD $0x4e63cdf9 // fmla v25.2d, v15.2d, v3.2d
+	WORD $0x4e76d60e // fadd v14.2d, v16.2d, v22.2d
+	WORD $0x4e79d66f // fadd v15.2d, v19.2d, v25.2d
+	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
+	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
+	FMOVQ 688(R12), F16
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x6e251dce // eor v14.16b, v14.16b, v5.16b
+	WORD $0x6e261def // eor v15.16b, v15.16b, v6.16b
+	FMOVQ 704(R12), F19
+	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	WORD $0x4ed87af2 // zip2 v18.2d, v23.2d, v24.2d
+	VMOV V11.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F20
+	VMOV V11.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F11
+	WORD $0x4ecb3a95 // zip1 v21.2d, v20.2d, v11.2d
+	VMOV V13.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F22
+	VMOV V13.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F13
+	WORD $0x4ecd3ad7 // zip1 v23.2d, v22.2d, v13.2d
+	WORD $0x6e62deb8 // fmul v24.2d, v21.2d, v2.2d
+	WORD $0x6e63def9 // fmul v25.2d, v23.2d, v3.2d
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x6e69de49 // fmul v9.2d, v18.2d, v9.2d
+	WORD $0x4e6acf0c // fmla v12.2d, v24.2d, v10.2d
+	WORD $0x4e68cf29 // fmla v9.2d, v25.2d, v8.2d
+	WORD $0x4ecb7a88 // zip2 v8.2d, v20.2d, v11.2d
+	WORD $0x4ecd7aca // zip2 v10.2d, v22.2d, v13.2d
+	WORD $0x4e6ccc88 // fmla v8.2d, v4.2d, v12.2d
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	WORD $0x4e62cea8 // fmla v8.2d, v21.2d, v2.2d
+	WORD $0x4e63ceea // fmla v10.2d, v23.2d, v3.2d
+	WORD $0x4e68d622 // fadd v2.2d, v17.2d, v8.2d
+	WORD $0x4e6ad643 // fadd v3.2d, v18.2d, v10.2d
+	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
+	WORD $0x4e73d442 // fadd v2.2d, v2.2d, v19.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
+	WORD $0x6e201dc0 // eor v0.16b, v14.16b, v0.16b
+	WORD $0x6e211de1 // eor v1.16b, v15.16b, v1.16b
 	FMOVQ F0, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $-2, R0, R0
-	CMP $2, R0
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 16(R5)
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	ADD $-4, R0, R0
+	CMP $4, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $1, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	MOVD $2, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 688(R12), F26
+	FMOVQ 704(R12), F25
+	FMOVQ 0(R12), F24
+	FMOVQ 32(R12), F23
+	FMOVQ 48(R12), F22
+	FMOVQ 64(R12), F21
+	FMOVQ 80(R12), F20
+	FMOVQ 96(R12), F19
+	FMOVQ 112(R12), F18
 single:
 	CMP $2, R0
 	BLT tail
@@ -486,11 +523,11 @@ general:
 	FMOVD F28, R15
 	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
-	MOVD $1, R1
-	FMOVQ 896(R12), F4
+	MOVD $2, R1
+	FMOVQ 976(R12), F4
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 912(R12), F5
+	FMOVQ 992(R12), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
@@ -508,88 +545,64 @@ usual1:
 	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
 	VMOV V18.B16, V8.B16
 	WORD $0x4e66ce68 // fmla v8.2d, v19.2d, v6.2d
-	FMOVQ 160(R12), F9
+	FMOVQ 128(R12), F9
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 176(R12), F8
+	FMOVQ 144(R12), F8
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 208(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 224(R12), F10
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 304(R12), F11
-	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6e64dd8d // fmul v13.2d, v12.2d, v4.2d
-	WORD $0x6e68dd4e // fmul v14.2d, v10.2d, v8.2d
-	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4e6ecccd // fmla v13.2d, v6.2d, v14.2d
-	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4f4454a9 // shl v9.2d, v5.2d, #4
+	FMOVQ 160(R12), F10
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F10
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x6e64dd4b // fmul v11.2d, v10.2d, v4.2d
+	WORD $0x6e68dd8d // fmul v13.2d, v12.2d, v8.2d
+	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F11
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F14
+	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
+	WORD $0x4e6dcccf // fmla v15.2d, v6.2d, v13.2d
+	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
+	WORD $0x4e6fd58a // fadd v10.2d, v12.2d, v15.2d
 	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
 	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
 	WORD $0x6e251d4a // eor v10.16b, v10.16b, v5.16b
 	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F12
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 720(R13), F9
+	WORD $0x4ec9398d // zip1 v13.2d, v12.2d, v9.2d
 	WORD $0x6e64ddae // fmul v14.2d, v13.2d, v4.2d
-	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
 	WORD $0x4e67cdc8 // fmla v8.2d, v14.2d, v7.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4ec97987 // zip2 v7.2d, v12.2d, v9.2d
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	WORD $0x4e64cda7 // fmla v7.2d, v13.2d, v4.2d
-	WORD $0x4e67d584 // fadd v4.2d, v12.2d, v7.2d
+	WORD $0x4e67d564 // fadd v4.2d, v11.2d, v7.2d
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
-	FMOVQ 928(R12), F5
+	FMOVQ 1008(R12), F5
 	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
-	MOVD $1, R1
-	FMOVQ 944(R12), F5
+	MOVD $2, R1
+	FMOVQ 1024(R12), F5
 	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
 	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
 	VMOV V5.B16, V0.B16
@@ -597,8 +610,8 @@ usual2:
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
-	MOVD $1, R1
-	FMOVQ 944(R12), F3
+	MOVD $2, R1
+	FMOVQ 1024(R12), F3
 	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
 	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
 	VMOV V1.B16, V4.B16
@@ -618,7 +631,7 @@ usual3:
 tail:
 	MOVD R4, 0(R3)
 	MOVD R5, 8(R3)
-	FMOVQ 960(R12), F0
+	FMOVQ 1040(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy4:
@@ -655,36 +668,38 @@ done:
 	RET
 
 #define AT(offset, word) DATA SincosPiF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x42e0000000000000); AT(56,0x42e0000000000000)
-AT(64,0x3f9ac4d48047b43b); AT(72,0x3f9ac4d48047b43b); AT(80,0xbfc86a8e3a4f0b69); AT(88,0xbfc86a8e3a4f0b69)
-AT(96,0x3fe9f9cb402b76f2); AT(104,0x3fe9f9cb402b76f2); AT(112,0xbffa51a6625307d2); AT(120,0xbffa51a6625307d2)
-AT(128,0x3fce1d5bdba161d8); AT(136,0x3fce1d5bdba161d8); AT(144,0xbff55d3c71a9ccef); AT(152,0xbff55d3c71a9ccef)
-AT(160,0x40103c1f081b1d05); AT(168,0x40103c1f081b1d05); AT(176,0xc013bd3cc9be45dd); AT(184,0xc013bd3cc9be45dd)
-AT(192,0xf); AT(200,0xf); AT(208,0x808080808080808); AT(216,0x808080808080808)
-AT(224,0x706050403020100); AT(232,0x706050403020100); AT(240,0x0); AT(248,0x3fc8f8b83c69a60b)
-AT(256,0x3fd87de2a6aea963); AT(264,0x3fe1c73b39ae68c8); AT(272,0x3fe6a09e667f3bcd); AT(280,0x3fea9b66290ea1a3)
-AT(288,0x3fed906bcf328d46); AT(296,0x3fef6297cff75cb0); AT(304,0x4040404040404040); AT(312,0x4040404040404040)
-AT(320,0x3ff0000000000000); AT(328,0x3fef6297cff75cb0); AT(336,0x3fed906bcf328d46); AT(344,0x3fea9b66290ea1a3)
-AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fe1c73b39ae68c8); AT(368,0x3fd87de2a6aea963); AT(376,0x3fc8f8b83c69a60b)
-AT(384,0x400921fb54442d18); AT(392,0x4008a65ac7042afc); AT(400,0x400738395bb4e344); AT(408,0x4004e5a90a67b34c)
-AT(416,0x4001c5831add62e4); AT(424,0x3ffbed0eb75a4c17); AT(432,0x3ff33c5b3fdcc4d9); AT(440,0x3fe39cd48dd807df)
-AT(448,0x0); AT(456,0xbfe39cd48dd807df); AT(464,0xbff33c5b3fdcc4d9); AT(472,0xbffbed0eb75a4c17)
-AT(480,0xc001c5831add62e4); AT(488,0xc004e5a90a67b34c); AT(496,0xc00738395bb4e344); AT(504,0xc008a65ac7042afc)
-AT(512,0x0); AT(520,0xbc626d19b9ff8d82); AT(528,0xbc672cedd3d5a610); AT(536,0x3c8b25dd267f6600)
-AT(544,0xbc8bdd3413b26456); AT(552,0x3c39f630e8b6dac8); AT(560,0x3c7457e610231ac2); AT(568,0x3c7562172a361fd3)
-AT(576,0x0); AT(584,0x3c7562172a361fd3); AT(592,0x3c7457e610231ac2); AT(600,0x3c39f630e8b6dac8)
-AT(608,0xbc8bdd3413b26456); AT(616,0x3c8b25dd267f6600); AT(624,0xbc672cedd3d5a610); AT(632,0xbc626d19b9ff8d82)
-AT(640,0x0); AT(648,0xbfc8f8b83c69a60b); AT(656,0xbfd87de2a6aea963); AT(664,0xbfe1c73b39ae68c8)
-AT(672,0xbfe6a09e667f3bcd); AT(680,0xbfea9b66290ea1a3); AT(688,0xbfed906bcf328d46); AT(696,0xbfef6297cff75cb0)
-AT(704,0x8000000000000000); AT(712,0xbfe39cd48dd807df); AT(720,0xbff33c5b3fdcc4d9); AT(728,0xbffbed0eb75a4c17)
-AT(736,0xc001c5831add62e4); AT(744,0xc004e5a90a67b34c); AT(752,0xc00738395bb4e344); AT(760,0xc008a65ac7042afc)
-AT(768,0xc00921fb54442d18); AT(776,0xc008a65ac7042afc); AT(784,0xc00738395bb4e344); AT(792,0xc004e5a90a67b34c)
-AT(800,0xc001c5831add62e4); AT(808,0xbffbed0eb75a4c17); AT(816,0xbff33c5b3fdcc4d9); AT(824,0xbfe39cd48dd807df)
-AT(832,0x0); AT(840,0x3c626d19b9ff8d82); AT(848,0x3c672cedd3d5a610); AT(856,0xbc8b25dd267f6600)
-AT(864,0x3c8bdd3413b26456); AT(872,0xbc39f630e8b6dac8); AT(880,0xbc7457e610231ac2); AT(888,0xbc7562172a361fd3)
-AT(896,0x3fe0000000000000); AT(904,0x3fe0000000000000); AT(912,0xc000000000000000); AT(920,0xc000000000000000)
-AT(928,0x7ff0000000000000); AT(936,0x7ff0000000000000); AT(944,0x7ff8000000000000); AT(952,0x7ff8000000000000)
-AT(960,0x3fe8000000000000); AT(968,0x3fe8000000000000)
+AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
+AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
+AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
+AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
+AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
+AT(160,0xf0); AT(168,0xf0); AT(176,0x0); AT(184,0x400921fb54442d18)
+AT(192,0x3fc8f8b83c69a60b); AT(200,0x4008a65ac7042afc); AT(208,0x3fd87de2a6aea963); AT(216,0x400738395bb4e344)
+AT(224,0x3fe1c73b39ae68c8); AT(232,0x4004e5a90a67b34c); AT(240,0x3fe6a09e667f3bcd); AT(248,0x4001c5831add62e4)
+AT(256,0x3fea9b66290ea1a3); AT(264,0x3ffbed0eb75a4c17); AT(272,0x3fed906bcf328d46); AT(280,0x3ff33c5b3fdcc4d9)
+AT(288,0x3fef6297cff75cb0); AT(296,0x3fe39cd48dd807df); AT(304,0x3ff0000000000000); AT(312,0x0)
+AT(320,0x3fef6297cff75cb0); AT(328,0xbfe39cd48dd807df); AT(336,0x3fed906bcf328d46); AT(344,0xbff33c5b3fdcc4d9)
+AT(352,0x3fea9b66290ea1a3); AT(360,0xbffbed0eb75a4c17); AT(368,0x3fe6a09e667f3bcd); AT(376,0xc001c5831add62e4)
+AT(384,0x3fe1c73b39ae68c8); AT(392,0xc004e5a90a67b34c); AT(400,0x3fd87de2a6aea963); AT(408,0xc00738395bb4e344)
+AT(416,0x3fc8f8b83c69a60b); AT(424,0xc008a65ac7042afc); AT(432,0x0); AT(440,0x3ff0000000000000)
+AT(448,0xbc626d19b9ff8d82); AT(456,0x3fef6297cff75cb0); AT(464,0xbc672cedd3d5a610); AT(472,0x3fed906bcf328d46)
+AT(480,0x3c8b25dd267f6600); AT(488,0x3fea9b66290ea1a3); AT(496,0xbc8bdd3413b26456); AT(504,0x3fe6a09e667f3bcd)
+AT(512,0x3c39f630e8b6dac8); AT(520,0x3fe1c73b39ae68c8); AT(528,0x3c7457e610231ac2); AT(536,0x3fd87de2a6aea963)
+AT(544,0x3c7562172a361fd3); AT(552,0x3fc8f8b83c69a60b); AT(560,0x0); AT(568,0x0)
+AT(576,0x3c7562172a361fd3); AT(584,0xbfc8f8b83c69a60b); AT(592,0x3c7457e610231ac2); AT(600,0xbfd87de2a6aea963)
+AT(608,0x3c39f630e8b6dac8); AT(616,0xbfe1c73b39ae68c8); AT(624,0xbc8bdd3413b26456); AT(632,0xbfe6a09e667f3bcd)
+AT(640,0x3c8b25dd267f6600); AT(648,0xbfea9b66290ea1a3); AT(656,0xbc672cedd3d5a610); AT(664,0xbfed906bcf328d46)
+AT(672,0xbc626d19b9ff8d82); AT(680,0xbfef6297cff75cb0); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
+AT(704,0x0); AT(712,0x0); AT(720,0x8000000000000000); AT(728,0x0)
+AT(736,0xbfe39cd48dd807df); AT(744,0x3c7562172a361fd3); AT(752,0xbff33c5b3fdcc4d9); AT(760,0x3c7457e610231ac2)
+AT(768,0xbffbed0eb75a4c17); AT(776,0x3c39f630e8b6dac8); AT(784,0xc001c5831add62e4); AT(792,0xbc8bdd3413b26456)
+AT(800,0xc004e5a90a67b34c); AT(808,0x3c8b25dd267f6600); AT(816,0xc00738395bb4e344); AT(824,0xbc672cedd3d5a610)
+AT(832,0xc008a65ac7042afc); AT(840,0xbc626d19b9ff8d82); AT(848,0xc00921fb54442d18); AT(856,0x0)
+AT(864,0xc008a65ac7042afc); AT(872,0x3c626d19b9ff8d82); AT(880,0xc00738395bb4e344); AT(888,0x3c672cedd3d5a610)
+AT(896,0xc004e5a90a67b34c); AT(904,0xbc8b25dd267f6600); AT(912,0xc001c5831add62e4); AT(920,0x3c8bdd3413b26456)
+AT(928,0xbffbed0eb75a4c17); AT(936,0xbc39f630e8b6dac8); AT(944,0xbff33c5b3fdcc4d9); AT(952,0xbc7457e610231ac2)
+AT(960,0xbfe39cd48dd807df); AT(968,0xbc7562172a361fd3); AT(976,0x3fe0000000000000); AT(984,0x3fe0000000000000)
+AT(992,0xc000000000000000); AT(1000,0xc000000000000000); AT(1008,0x7ff0000000000000); AT(1016,0x7ff0000000000000)
+AT(1024,0x7ff8000000000000); AT(1032,0x7ff8000000000000); AT(1040,0x3fe8000000000000); AT(1048,0x3fe8000000000000)
 #undef AT
-GLOBL SincosPiF64<>(SB), RODATA|NOPTR, $976
+GLOBL SincosPiF64<>(SB), RODATA|NOPTR, $1056

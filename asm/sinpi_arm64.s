@@ -286,168 +286,200 @@ AT(480,0x7fc000007fc00000); AT(488,0x7fc000007fc00000); AT(496,0x3f4000003f40000
 #undef AT
 GLOBL SinPiF32<>(SB), RODATA|NOPTR, $512
 
-TEXT ·SinPiF64NEON(SB), $64-24
+TEXT ·SinPiF64NEON(SB), $96-24
 	MOVD dst+0(FP), R4
 	MOVD x+8(FP), R5
 	MOVD count+16(FP), R0
 	ADD $16, RSP, R3
 	MOVD $SinPiF64<>(SB), R12
 blocks:
-	CMP $4, R0
+	CMP $6, R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
 block:
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
+	FMOVQ 32(R5), F2
+	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
+	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
+	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
+	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R12), F7
+	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4e7bd444 // fadd v4.2d, v2.2d, v27.2d
-	WORD $0x4e7bd465 // fadd v5.2d, v3.2d, v27.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	VMOV V24.B16, V8.B16
-	WORD $0x4e66cf28 // fmla v8.2d, v25.2d, v6.2d
-	VMOV V24.B16, V9.B16
-	WORD $0x4e67cf29 // fmla v9.2d, v25.2d, v7.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 96(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e67cd0a // fmla v10.2d, v8.2d, v7.2d
-	FMOVQ 112(R12), F8
-	FMOVQ 128(R12), F11
-	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e2b1c8d // and v13.16b, v4.16b, v11.16b
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	FMOVQ 192(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ 208(R12), F15
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	FMOVQ 288(R12), F17
-	WORD $0x6e311db2 // eor v18.16b, v13.16b, v17.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e311d6f // eor v15.16b, v11.16b, v17.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x6e62de34 // fmul v20.2d, v17.2d, v2.2d
-	WORD $0x6e63de75 // fmul v21.2d, v19.2d, v3.2d
-	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
-	WORD $0x6e68ddc8 // fmul v8.2d, v14.2d, v8.2d
-	WORD $0x4e69ce8c // fmla v12.2d, v20.2d, v9.2d
-	WORD $0x4e6acea8 // fmla v8.2d, v21.2d, v10.2d
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e6cccc9 // fmla v9.2d, v6.2d, v12.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4e62ce29 // fmla v9.2d, v17.2d, v2.2d
-	WORD $0x4e63ce6a // fmla v10.2d, v19.2d, v3.2d
-	WORD $0x4e69d602 // fadd v2.2d, v16.2d, v9.2d
-	WORD $0x4e6ad5c3 // fadd v3.2d, v14.2d, v10.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	FMOVQ 16(R12), F6
+	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
+	WORD $0x4e66d488 // fadd v8.2d, v4.2d, v6.2d
+	WORD $0x4e66d4a9 // fadd v9.2d, v5.2d, v6.2d
+	WORD $0x4ee6d4ea // fsub v10.2d, v7.2d, v6.2d
+	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
+	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ 48(R12), F14
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 48(R12), F15
+	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
+	FMOVQ 64(R12), F12
+	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
+	FMOVQ 64(R12), F13
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	FMOVQ 64(R12), F14
+	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
+	FMOVQ 80(R12), F15
+	WORD $0x4e66cd8f // fmla v15.2d, v12.2d, v6.2d
+	FMOVQ 80(R12), F12
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 80(R12), F13
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	FMOVQ 96(R12), F14
+	FMOVQ 112(R12), F16
+	WORD $0x4e66cdd0 // fmla v16.2d, v14.2d, v6.2d
+	FMOVQ 112(R12), F17
+	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
+	FMOVQ 112(R12), F18
+	WORD $0x4e6bcdd2 // fmla v18.2d, v14.2d, v11.2d
+	FMOVQ 128(R12), F14
+	WORD $0x4e66ce0e // fmla v14.2d, v16.2d, v6.2d
+	FMOVQ 128(R12), F16
+	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
+	FMOVQ 128(R12), F17
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	FMOVQ 144(R12), F18
+	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
+	FMOVQ 144(R12), F14
+	WORD $0x4e6ace0e // fmla v14.2d, v16.2d, v10.2d
+	FMOVQ 144(R12), F16
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	WORD $0x4f4454f1 // shl v17.2d, v7.2d, #4
+	FMOVQ 160(R12), F19
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	VMOV V17.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F20
+	VMOV V17.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	WORD $0x4f445517 // shl v23.2d, v8.2d, #4
+	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
+	VMOV V23.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F24
+	VMOV V23.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F25
+	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
+	WORD $0x4f44553b // shl v27.2d, v9.2d, #4
+	WORD $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	VMOV V19.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F27
+	FMOVQ F2, 48(R3)
+	VMOV V19.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F2
+	FMOVQ F1, 64(R3)
+	WORD $0x4ec23b61 // zip1 v1.2d, v27.2d, v2.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	WORD $0x4ed97b15 // zip2 v21.2d, v24.2d, v25.2d
+	WORD $0x4ec27b62 // zip2 v2.2d, v27.2d, v2.2d
+	WORD $0x6e63de98 // fmul v24.2d, v20.2d, v3.2d
+	WORD $0x6e64deb9 // fmul v25.2d, v21.2d, v4.2d
+	WORD $0x6e65dc5b // fmul v27.2d, v2.2d, v5.2d
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
+	WORD $0x6e70dc30 // fmul v16.2d, v1.2d, v16.2d
+	WORD $0x4e6fcf12 // fmla v18.2d, v24.2d, v15.2d
+	WORD $0x4e6ccf2e // fmla v14.2d, v25.2d, v12.2d
+	WORD $0x4e6dcf70 // fmla v16.2d, v27.2d, v13.2d
+	VMOV V17.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F12
+	VMOV V17.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F13
+	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
+	VMOV V23.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F13
+	VMOV V23.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F15
+	WORD $0x4ecf39ad // zip1 v13.2d, v13.2d, v15.2d
+	VMOV V19.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F15
+	VMOV V19.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F17
+	WORD $0x4ed139ef // zip1 v15.2d, v15.2d, v17.2d
+	WORD $0x4e72cccc // fmla v12.2d, v6.2d, v18.2d
+	WORD $0x4e6ecd4d // fmla v13.2d, v10.2d, v14.2d
+	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
+	WORD $0x4e63ce8c // fmla v12.2d, v20.2d, v3.2d
+	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
+	WORD $0x4e65cc4f // fmla v15.2d, v2.2d, v5.2d
+	WORD $0x4e6cd6c2 // fadd v2.2d, v22.2d, v12.2d
+	WORD $0x4e6dd743 // fadd v3.2d, v26.2d, v13.2d
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4f7b54e4 // shl v4.2d, v7.2d, #59
+	WORD $0x4f7b5505 // shl v5.2d, v8.2d, #59
+	WORD $0x4f7b5526 // shl v6.2d, v9.2d, #59
+	FMOVQ 688(R12), F7
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
 	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	FMOVQ 624(R12), F4
+	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
+	FMOVQ 704(R12), F4
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ 64(R3), F4
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	FMOVQ 48(R3), F5
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
+	WORD $0x6e241c62 // eor v2.16b, v3.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $-4, R0, R0
-	CMP $4, R0
+	FMOVQ F2, 16(R4)
+	FMOVQ F1, 32(R4)
+	ADD $48, R4, R4
+	ADD $48, R5, R5
+	ADD $-6, R0, R0
+	CMP $6, R0
 	BGE block
 singles:
 	CMP $1, R0
 	BLT done
-	MOVD $2, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 64(R12), F25
+	MOVD $3, R1
+	FMOVQ 16(R12), F27
+	FMOVQ 688(R12), F26
+	FMOVQ 0(R12), F25
 	FMOVQ 32(R12), F24
 	FMOVQ 48(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
+	FMOVQ 64(R12), F22
+	FMOVQ 80(R12), F21
+	FMOVQ 96(R12), F20
+	FMOVQ 112(R12), F19
+	FMOVQ 128(R12), F18
+	FMOVQ 144(R12), F17
+	FMOVQ 160(R12), F16
+	FMOVQ 704(R12), F15
 single:
 	CMP $2, R0
 	BLT tail
@@ -460,11 +492,11 @@ general:
 	FMOVD F28, R15
 	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
-	MOVD $2, R1
-	FMOVQ 640(R12), F4
+	MOVD $3, R1
+	FMOVQ 720(R12), F4
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 656(R12), F5
+	FMOVQ 736(R12), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
@@ -486,55 +518,42 @@ usual1:
 	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
 	VMOV V17.B16, V8.B16
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	WORD $0x4e301ca9 // and v9.16b, v5.16b, v16.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 192(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 208(R12), F10
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 288(R12), F11
-	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6e64dd8d // fmul v13.2d, v12.2d, v4.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
-	ADD $496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4f4454a9 // shl v9.2d, v5.2d, #4
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F10
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x6e64dd4b // fmul v11.2d, v10.2d, v4.2d
+	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
+	VMOV V9.S[0], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F7
+	VMOV V9.S[2], R13
+	ADD R12, R13
+	FMOVQ 432(R13), F9
+	WORD $0x4ec938e7 // zip1 v7.2d, v7.2d, v9.2d
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	WORD $0x4e64cd87 // fmla v7.2d, v12.2d, v4.2d
-	WORD $0x4e67d544 // fadd v4.2d, v10.2d, v7.2d
+	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
+	WORD $0x4e67d584 // fadd v4.2d, v12.2d, v7.2d
 	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
 	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	FMOVQ 624(R12), F5
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
-	MOVD $2, R1
-	FMOVQ 672(R12), F3
+	MOVD $3, R1
+	FMOVQ 752(R12), F3
 	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 688(R12), F3
+	FMOVQ 768(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	VMOV V1.B16, V0.B16
@@ -551,7 +570,7 @@ usual2:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 704(R12), F0
+	FMOVQ 784(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy3:
@@ -582,28 +601,30 @@ done:
 	RET
 
 #define AT(offset, word) DATA SinPiF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
+AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
 AT(32,0x3f9ac4d48047b43b); AT(40,0x3f9ac4d48047b43b); AT(48,0xbfc86a8e3a4f0b69); AT(56,0xbfc86a8e3a4f0b69)
-AT(64,0x42e0000000000000); AT(72,0x42e0000000000000); AT(80,0x3fe9f9cb402b76f2); AT(88,0x3fe9f9cb402b76f2)
-AT(96,0xbffa51a6625307d2); AT(104,0xbffa51a6625307d2); AT(112,0x3fce1d5bdba161d8); AT(120,0x3fce1d5bdba161d8)
-AT(128,0xbff55d3c71a9ccef); AT(136,0xbff55d3c71a9ccef); AT(144,0x40103c1f081b1d05); AT(152,0x40103c1f081b1d05)
-AT(160,0xc013bd3cc9be45dd); AT(168,0xc013bd3cc9be45dd); AT(176,0xf); AT(184,0xf)
-AT(192,0x808080808080808); AT(200,0x808080808080808); AT(208,0x706050403020100); AT(216,0x706050403020100)
-AT(224,0x0); AT(232,0x3fc8f8b83c69a60b); AT(240,0x3fd87de2a6aea963); AT(248,0x3fe1c73b39ae68c8)
-AT(256,0x3fe6a09e667f3bcd); AT(264,0x3fea9b66290ea1a3); AT(272,0x3fed906bcf328d46); AT(280,0x3fef6297cff75cb0)
-AT(288,0x4040404040404040); AT(296,0x4040404040404040); AT(304,0x3ff0000000000000); AT(312,0x3fef6297cff75cb0)
-AT(320,0x3fed906bcf328d46); AT(328,0x3fea9b66290ea1a3); AT(336,0x3fe6a09e667f3bcd); AT(344,0x3fe1c73b39ae68c8)
-AT(352,0x3fd87de2a6aea963); AT(360,0x3fc8f8b83c69a60b); AT(368,0x400921fb54442d18); AT(376,0x4008a65ac7042afc)
-AT(384,0x400738395bb4e344); AT(392,0x4004e5a90a67b34c); AT(400,0x4001c5831add62e4); AT(408,0x3ffbed0eb75a4c17)
-AT(416,0x3ff33c5b3fdcc4d9); AT(424,0x3fe39cd48dd807df); AT(432,0x0); AT(440,0xbfe39cd48dd807df)
-AT(448,0xbff33c5b3fdcc4d9); AT(456,0xbffbed0eb75a4c17); AT(464,0xc001c5831add62e4); AT(472,0xc004e5a90a67b34c)
-AT(480,0xc00738395bb4e344); AT(488,0xc008a65ac7042afc); AT(496,0x0); AT(504,0xbc626d19b9ff8d82)
-AT(512,0xbc672cedd3d5a610); AT(520,0x3c8b25dd267f6600); AT(528,0xbc8bdd3413b26456); AT(536,0x3c39f630e8b6dac8)
-AT(544,0x3c7457e610231ac2); AT(552,0x3c7562172a361fd3); AT(560,0x0); AT(568,0x3c7562172a361fd3)
-AT(576,0x3c7457e610231ac2); AT(584,0x3c39f630e8b6dac8); AT(592,0xbc8bdd3413b26456); AT(600,0x3c8b25dd267f6600)
-AT(608,0xbc672cedd3d5a610); AT(616,0xbc626d19b9ff8d82); AT(624,0x0); AT(632,0x0)
-AT(640,0x3fe0000000000000); AT(648,0x3fe0000000000000); AT(656,0xc000000000000000); AT(664,0xc000000000000000)
-AT(672,0x7ff0000000000000); AT(680,0x7ff0000000000000); AT(688,0x7ff8000000000000); AT(696,0x7ff8000000000000)
-AT(704,0x3fe8000000000000); AT(712,0x3fe8000000000000)
+AT(64,0x3fe9f9cb402b76f2); AT(72,0x3fe9f9cb402b76f2); AT(80,0xbffa51a6625307d2); AT(88,0xbffa51a6625307d2)
+AT(96,0x3fce1d5bdba161d8); AT(104,0x3fce1d5bdba161d8); AT(112,0xbff55d3c71a9ccef); AT(120,0xbff55d3c71a9ccef)
+AT(128,0x40103c1f081b1d05); AT(136,0x40103c1f081b1d05); AT(144,0xc013bd3cc9be45dd); AT(152,0xc013bd3cc9be45dd)
+AT(160,0xf0); AT(168,0xf0); AT(176,0x0); AT(184,0x400921fb54442d18)
+AT(192,0x3fc8f8b83c69a60b); AT(200,0x4008a65ac7042afc); AT(208,0x3fd87de2a6aea963); AT(216,0x400738395bb4e344)
+AT(224,0x3fe1c73b39ae68c8); AT(232,0x4004e5a90a67b34c); AT(240,0x3fe6a09e667f3bcd); AT(248,0x4001c5831add62e4)
+AT(256,0x3fea9b66290ea1a3); AT(264,0x3ffbed0eb75a4c17); AT(272,0x3fed906bcf328d46); AT(280,0x3ff33c5b3fdcc4d9)
+AT(288,0x3fef6297cff75cb0); AT(296,0x3fe39cd48dd807df); AT(304,0x3ff0000000000000); AT(312,0x0)
+AT(320,0x3fef6297cff75cb0); AT(328,0xbfe39cd48dd807df); AT(336,0x3fed906bcf328d46); AT(344,0xbff33c5b3fdcc4d9)
+AT(352,0x3fea9b66290ea1a3); AT(360,0xbffbed0eb75a4c17); AT(368,0x3fe6a09e667f3bcd); AT(376,0xc001c5831add62e4)
+AT(384,0x3fe1c73b39ae68c8); AT(392,0xc004e5a90a67b34c); AT(400,0x3fd87de2a6aea963); AT(408,0xc00738395bb4e344)
+AT(416,0x3fc8f8b83c69a60b); AT(424,0xc008a65ac7042afc); AT(432,0x0); AT(440,0x0)
+AT(448,0xbc626d19b9ff8d82); AT(456,0xbc626d19b9ff8d82); AT(464,0xbc672cedd3d5a610); AT(472,0xbc672cedd3d5a610)
+AT(480,0x3c8b25dd267f6600); AT(488,0x3c8b25dd267f6600); AT(496,0xbc8bdd3413b26456); AT(504,0xbc8bdd3413b26456)
+AT(512,0x3c39f630e8b6dac8); AT(520,0x3c39f630e8b6dac8); AT(528,0x3c7457e610231ac2); AT(536,0x3c7457e610231ac2)
+AT(544,0x3c7562172a361fd3); AT(552,0x3c7562172a361fd3); AT(560,0x0); AT(568,0x0)
+AT(576,0x3c7562172a361fd3); AT(584,0x3c7562172a361fd3); AT(592,0x3c7457e610231ac2); AT(600,0x3c7457e610231ac2)
+AT(608,0x3c39f630e8b6dac8); AT(616,0x3c39f630e8b6dac8); AT(624,0xbc8bdd3413b26456); AT(632,0xbc8bdd3413b26456)
+AT(640,0x3c8b25dd267f6600); AT(648,0x3c8b25dd267f6600); AT(656,0xbc672cedd3d5a610); AT(664,0xbc672cedd3d5a610)
+AT(672,0xbc626d19b9ff8d82); AT(680,0xbc626d19b9ff8d82); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
+AT(704,0x0); AT(712,0x0); AT(720,0x3fe0000000000000); AT(728,0x3fe0000000000000)
+AT(736,0xc000000000000000); AT(744,0xc000000000000000); AT(752,0x7ff0000000000000); AT(760,0x7ff0000000000000)
+AT(768,0x7ff8000000000000); AT(776,0x7ff8000000000000); AT(784,0x3fe8000000000000); AT(792,0x3fe8000000000000)
 #undef AT
-GLOBL SinPiF64<>(SB), RODATA|NOPTR, $720
+GLOBL SinPiF64<>(SB), RODATA|NOPTR, $800

@@ -360,63 +360,54 @@ blocks:
 	BLT singles
 	FMOVQ 0(R12), F27
 	FMOVQ 16(R12), F26
+	FMOVQ 32(R12), F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
+	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
+	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
+	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
-	WORD $0x4ebb8404 // add v4.4s, v0.4s, v27.4s
-	WORD $0x4ebb8425 // add v5.4s, v1.4s, v27.4s
-	WORD $0x4ebb8446 // add v6.4s, v2.4s, v27.4s
-	WORD $0x4ebb8467 // add v7.4s, v3.4s, v27.4s
+	WORD $0x4eba8444 // add v4.4s, v2.4s, v26.4s
+	WORD $0x4eba8405 // add v5.4s, v0.4s, v26.4s
+	WORD $0x4eba8466 // add v6.4s, v3.4s, v26.4s
+	WORD $0x4eba8427 // add v7.4s, v1.4s, v26.4s
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
+	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
+	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
 	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	FMOVQ F0, 0(R4)
+	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ F0, 16(R4)
 	ADD $32, R4, R4
 	ADD $32, R5, R5
 	ADD $-16, R0, R0
@@ -426,9 +417,9 @@ singles:
 	CMP $1, R0
 	BLT done
 	MOVD $4, R1
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 16(R12), F27
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F25
 single:
 	CMP $4, R0
 	BLT tail
@@ -463,7 +454,7 @@ usual1:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy2:
@@ -494,7 +485,7 @@ done:
 	RET
 
 #define AT(offset, word) DATA SqrtBF16<>+offset(SB)/8, $word
-AT(0,0x7fff00007fff); AT(8,0x7fff00007fff); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000)
+AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x7fff00007fff); AT(24,0x7fff00007fff)
+AT(32,0x100000001); AT(40,0x100000001); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
 #undef AT
-GLOBL SqrtBF16<>(SB), RODATA|NOPTR, $48
+GLOBL SqrtBF16<>(SB), RODATA|NOPTR, $64

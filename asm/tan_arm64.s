@@ -513,84 +513,65 @@ block:
 	WORD $0x4e67cdc6 // fmla v6.2d, v14.2d, v7.2d
 	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
 	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	FMOVQ 208(R12), F6
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 224(R12), F7
-	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
-	FMOVQ 240(R12), F10
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 320(R12), F12
-	WORD $0x6e2c1c8d // eor v13.16b, v4.16b, v12.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F7
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F4
+	WORD $0x4ec438ea // zip1 v10.2d, v7.2d, v4.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ea79ca5 // mul v5.4s, v5.4s, v7.4s
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e2c1ca7 // eor v7.16b, v5.16b, v12.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F6
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F5
+	WORD $0x4ec538cb // zip1 v11.2d, v6.2d, v5.2d
+	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
+	WORD $0x4ec578c5 // zip2 v5.2d, v6.2d, v5.2d
+	VMOV V10.B16, V6.B16
+	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
 	VMOV V11.B16, V7.B16
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	VMOV V6.B16, V10.B16
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	WORD $0x4ee7d56c // fsub v12.2d, v11.2d, v7.2d
-	WORD $0x4eead4cd // fsub v13.2d, v6.2d, v10.2d
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4ee6d54c // fsub v12.2d, v10.2d, v6.2d
+	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
 	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
 	WORD $0x4e63ccad // fmla v13.2d, v5.2d, v3.2d
 	WORD $0x4e68cc8c // fmla v12.2d, v4.2d, v8.2d
 	WORD $0x4e69ccad // fmla v13.2d, v5.2d, v9.2d
 	VMOV V4.B16, V14.B16
-	WORD $0x4ee2cd6e // fmls v14.2d, v11.2d, v2.2d
+	WORD $0x4ee2cd4e // fmls v14.2d, v10.2d, v2.2d
 	VMOV V5.B16, V15.B16
-	WORD $0x4ee3cccf // fmls v15.2d, v6.2d, v3.2d
+	WORD $0x4ee3cd6f // fmls v15.2d, v11.2d, v3.2d
 	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD $0x4ee2cd64 // fmls v4.2d, v11.2d, v2.2d
-	WORD $0x4ee3ccc5 // fmls v5.2d, v6.2d, v3.2d
-	WORD $0x4ee8cd64 // fmls v4.2d, v11.2d, v8.2d
-	WORD $0x4ee9ccc5 // fmls v5.2d, v6.2d, v9.2d
-	WORD $0x4e6cd4e2 // fadd v2.2d, v7.2d, v12.2d
-	WORD $0x4e6dd543 // fadd v3.2d, v10.2d, v13.2d
-	WORD $0x4e64d5c6 // fadd v6.2d, v14.2d, v4.2d
-	WORD $0x4e65d5e8 // fadd v8.2d, v15.2d, v5.2d
-	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
-	WORD $0x6e68fc63 // fdiv v3.2d, v3.2d, v8.2d
-	WORD $0x4eeecc47 // fmls v7.2d, v2.2d, v14.2d
-	WORD $0x4eefcc6a // fmls v10.2d, v3.2d, v15.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e6dd549 // fadd v9.2d, v10.2d, v13.2d
-	WORD $0x4ee4cc47 // fmls v7.2d, v2.2d, v4.2d
-	WORD $0x4ee5cc69 // fmls v9.2d, v3.2d, v5.2d
-	FMOVQ 464(R12), F4
-	WORD $0x6ee68485 // sub v5.2d, v4.2d, v6.2d
-	WORD $0x6ee88484 // sub v4.2d, v4.2d, v8.2d
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
+	WORD $0x4ee2cd44 // fmls v4.2d, v10.2d, v2.2d
+	WORD $0x4ee3cd65 // fmls v5.2d, v11.2d, v3.2d
+	WORD $0x4ee8cd44 // fmls v4.2d, v10.2d, v8.2d
+	WORD $0x4ee9cd65 // fmls v5.2d, v11.2d, v9.2d
+	WORD $0x4e6cd4c2 // fadd v2.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e3 // fadd v3.2d, v7.2d, v13.2d
+	WORD $0x4e64d5c8 // fadd v8.2d, v14.2d, v4.2d
+	WORD $0x4e65d5e9 // fadd v9.2d, v15.2d, v5.2d
+	WORD $0x6e68fc42 // fdiv v2.2d, v2.2d, v8.2d
+	WORD $0x6e69fc63 // fdiv v3.2d, v3.2d, v9.2d
+	WORD $0x4eeecc46 // fmls v6.2d, v2.2d, v14.2d
+	WORD $0x4eefcc67 // fmls v7.2d, v3.2d, v15.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x4ee4cc46 // fmls v6.2d, v2.2d, v4.2d
+	WORD $0x4ee5cc67 // fmls v7.2d, v3.2d, v5.2d
 	FMOVQ 480(R12), F4
+	WORD $0x6ee88485 // sub v5.2d, v4.2d, v8.2d
+	WORD $0x6ee98484 // sub v4.2d, v4.2d, v9.2d
+	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
+	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
+	FMOVQ 496(R12), F4
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
@@ -633,7 +614,7 @@ general:
 	FMOVQ 160(R12), F2
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x6e205847 // mvn v7.16b, v2.16b
-	FMOVQ 496(R12), F8
+	FMOVQ 512(R12), F8
 	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
@@ -645,9 +626,9 @@ general:
 	CBZ R15, usual2
 	MOVD $2, R1
 	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 512(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
 	FMOVQ 528(R12), F11
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	FMOVQ 544(R12), F11
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	MOVD $·table75e7ee91(SB), R14
 	VMOV V10.D[0], R13
@@ -679,10 +660,10 @@ general:
 	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
 	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
 	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	FMOVQ 544(R12), F11
+	FMOVQ 560(R12), F11
 	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
 	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 560(R12), F18
+	FMOVQ 576(R12), F18
 	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
 	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
 	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
@@ -718,7 +699,7 @@ general:
 	WORD $0x4e6dcc31 // fmla v17.2d, v1.2d, v13.2d
 	WORD $0x4e71d5e1 // fadd v1.2d, v15.2d, v17.2d
 	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	FMOVQ 576(R12), F10
+	FMOVQ 592(R12), F10
 	WORD $0x6e6ade0b // fmul v11.2d, v16.2d, v10.2d
 	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
 	WORD $0x4e6ace0d // fmla v13.2d, v16.2d, v10.2d
@@ -744,54 +725,44 @@ usual1:
 	FMOVQ 192(R12), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
 	WORD $0x4e69cc85 // fmla v5.2d, v4.2d, v9.2d
-	FMOVQ 208(R12), F1
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	FMOVQ 224(R12), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 240(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 320(R12), F4
-	WORD $0x6e241c24 // eor v4.16b, v1.16b, v4.16b
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	VMOV V3.B16, V4.B16
-	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	WORD $0x4ee4d469 // fsub v9.2d, v3.2d, v4.2d
+	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
+	FMOVQ 208(R12), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 224(R13), F1
+	WORD $0x4ec13864 // zip1 v4.2d, v3.2d, v1.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
+	VMOV V4.B16, V3.B16
+	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
+	WORD $0x4ee3d489 // fsub v9.2d, v4.2d, v3.2d
 	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
 	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
 	VMOV V1.B16, V10.B16
-	WORD $0x4ee6cc6a // fmls v10.2d, v3.2d, v6.2d
+	WORD $0x4ee6cc8a // fmls v10.2d, v4.2d, v6.2d
 	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
-	WORD $0x4ee6cc61 // fmls v1.2d, v3.2d, v6.2d
-	WORD $0x4ee5cc61 // fmls v1.2d, v3.2d, v5.2d
-	WORD $0x4e69d483 // fadd v3.2d, v4.2d, v9.2d
+	WORD $0x4ee6cc81 // fmls v1.2d, v4.2d, v6.2d
+	WORD $0x4ee5cc81 // fmls v1.2d, v4.2d, v5.2d
+	WORD $0x4e69d464 // fadd v4.2d, v3.2d, v9.2d
 	WORD $0x4e61d545 // fadd v5.2d, v10.2d, v1.2d
-	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	WORD $0x4eeacc64 // fmls v4.2d, v3.2d, v10.2d
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD $0x4ee1cc64 // fmls v4.2d, v3.2d, v1.2d
-	FMOVQ 464(R12), F1
-	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	WORD $0x4eeacc83 // fmls v3.2d, v4.2d, v10.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4ee1cc83 // fmls v3.2d, v4.2d, v1.2d
 	FMOVQ 480(R12), F1
+	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	FMOVQ 496(R12), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $2, R1
-	FMOVQ 592(R12), F1
+	FMOVQ 608(R12), F1
 	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
 	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
 	VMOV V8.B16, V0.B16
@@ -808,7 +779,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 608(R12), F0
+	FMOVQ 624(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy4:
@@ -845,19 +816,19 @@ AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0xbc61a62633145c07);
 AT(96,0x38ef1976b7ed8fbc); AT(104,0x38ef1976b7ed8fbc); AT(112,0x3f825cdfe4ef6215); AT(120,0x3f825cdfe4ef6215)
 AT(128,0x3f9664ab31deec37); AT(136,0x3f9664ab31deec37); AT(144,0x3faba1ba48ce456c); AT(152,0x3faba1ba48ce456c)
 AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x3fc11111110aff0c); AT(184,0x3fc11111110aff0c)
-AT(192,0x3fd55555555555dd); AT(200,0x3fd55555555555dd); AT(208,0xf); AT(216,0xf)
-AT(224,0x808080808080808); AT(232,0x808080808080808); AT(240,0x706050403020100); AT(248,0x706050403020100)
-AT(256,0x8000000000000000); AT(264,0x3fc7f5b630bc8370); AT(272,0x3fd78046e2595e70); AT(280,0x3fe10d1b94d57184)
-AT(288,0x3fe5b62281ecd4aa); AT(296,0x3fe98754e038f321); AT(304,0x3fec5def791a3dd2); AT(312,0x3fee1eb1e60da157)
-AT(320,0x4040404040404040); AT(328,0x4040404040404040); AT(336,0x3ff0000000000000); AT(344,0x3fee1d100fdc1616)
-AT(352,0x3fec5e49e3da2f8c); AT(360,0x3fe984d86c00da1b); AT(368,0x3fe5b62281ecd4aa); AT(376,0x3fe10ec4d8a979e2)
-AT(384,0x3fd77ffbfaf42784); AT(392,0x3fc7f702a454de7f); AT(400,0x0); AT(408,0xbfc7f5b630bc8370)
-AT(416,0xbfd78046e2595e70); AT(424,0xbfe10d1b94d57184); AT(432,0xbfe5b62281ecd4aa); AT(440,0xbfe98754e038f321)
-AT(448,0xbfec5def791a3dd2); AT(456,0xbfee1eb1e60da157); AT(464,0x7fde666666666666); AT(472,0x7fde666666666666)
-AT(480,0x8000000000000000); AT(488,0x8000000000000000); AT(496,0x7ff0000000000000); AT(504,0x7ff0000000000000)
-AT(512,0x40ffffffffffffff); AT(520,0x40ffffffffffffff); AT(528,0x3f); AT(536,0x3f)
-AT(544,0x3fa0000000000000); AT(552,0x3fa0000000000000); AT(560,0xc040000000000000); AT(568,0xc040000000000000)
-AT(576,0x3fc921fb54442d18); AT(584,0x3fc921fb54442d18); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
-AT(608,0x3fe8000000000000); AT(616,0x3fe8000000000000)
+AT(192,0x3fd55555555555dd); AT(200,0x3fd55555555555dd); AT(208,0xf0); AT(216,0xf0)
+AT(224,0x8000000000000000); AT(232,0x3ff0000000000000); AT(240,0x3fc7f5b630bc8370); AT(248,0x3fee1d100fdc1616)
+AT(256,0x3fd78046e2595e70); AT(264,0x3fec5e49e3da2f8c); AT(272,0x3fe10d1b94d57184); AT(280,0x3fe984d86c00da1b)
+AT(288,0x3fe5b62281ecd4aa); AT(296,0x3fe5b62281ecd4aa); AT(304,0x3fe98754e038f321); AT(312,0x3fe10ec4d8a979e2)
+AT(320,0x3fec5def791a3dd2); AT(328,0x3fd77ffbfaf42784); AT(336,0x3fee1eb1e60da157); AT(344,0x3fc7f702a454de7f)
+AT(352,0x3ff0000000000000); AT(360,0x0); AT(368,0x3fee1d100fdc1616); AT(376,0xbfc7f5b630bc8370)
+AT(384,0x3fec5e49e3da2f8c); AT(392,0xbfd78046e2595e70); AT(400,0x3fe984d86c00da1b); AT(408,0xbfe10d1b94d57184)
+AT(416,0x3fe5b62281ecd4aa); AT(424,0xbfe5b62281ecd4aa); AT(432,0x3fe10ec4d8a979e2); AT(440,0xbfe98754e038f321)
+AT(448,0x3fd77ffbfaf42784); AT(456,0xbfec5def791a3dd2); AT(464,0x3fc7f702a454de7f); AT(472,0xbfee1eb1e60da157)
+AT(480,0x7fde666666666666); AT(488,0x7fde666666666666); AT(496,0x8000000000000000); AT(504,0x8000000000000000)
+AT(512,0x7ff0000000000000); AT(520,0x7ff0000000000000); AT(528,0x40ffffffffffffff); AT(536,0x40ffffffffffffff)
+AT(544,0x3f); AT(552,0x3f); AT(560,0x3fa0000000000000); AT(568,0x3fa0000000000000)
+AT(576,0xc040000000000000); AT(584,0xc040000000000000); AT(592,0x3fc921fb54442d18); AT(600,0x3fc921fb54442d18)
+AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000); AT(624,0x3fe8000000000000); AT(632,0x3fe8000000000000)
 #undef AT
-GLOBL TanF64<>(SB), RODATA|NOPTR, $624
+GLOBL TanF64<>(SB), RODATA|NOPTR, $640

@@ -380,83 +380,64 @@ block:
 	WORD $0x4e67cdc6 // fmla v6.2d, v14.2d, v7.2d
 	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
 	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 176(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 192(R12), F7
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 272(R12), F11
-	WORD $0x6e2b1c8c // eor v12.16b, v4.16b, v11.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F4
+	WORD $0x4ec438c7 // zip1 v7.2d, v6.2d, v4.2d
+	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
 	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x6e2b1ca7 // eor v7.16b, v5.16b, v11.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	VMOV V10.B16, V7.B16
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	VMOV V6.B16, V11.B16
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	WORD $0x4ee7d54c // fsub v12.2d, v10.2d, v7.2d
-	WORD $0x4eebd4cd // fsub v13.2d, v6.2d, v11.2d
+	VMOV V5.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F10
+	VMOV V5.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F5
+	WORD $0x4ec5394b // zip1 v11.2d, v10.2d, v5.2d
+	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
+	WORD $0x4ec57945 // zip2 v5.2d, v10.2d, v5.2d
+	VMOV V7.B16, V6.B16
+	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	VMOV V11.B16, V10.B16
+	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
+	WORD $0x4ee6d4ec // fsub v12.2d, v7.2d, v6.2d
+	WORD $0x4eead56d // fsub v13.2d, v11.2d, v10.2d
 	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
 	WORD $0x4e63ccad // fmla v13.2d, v5.2d, v3.2d
 	WORD $0x4e68cc8c // fmla v12.2d, v4.2d, v8.2d
 	WORD $0x4e69ccad // fmla v13.2d, v5.2d, v9.2d
 	VMOV V4.B16, V14.B16
-	WORD $0x4ee2cd4e // fmls v14.2d, v10.2d, v2.2d
+	WORD $0x4ee2ccee // fmls v14.2d, v7.2d, v2.2d
 	VMOV V5.B16, V15.B16
-	WORD $0x4ee3cccf // fmls v15.2d, v6.2d, v3.2d
+	WORD $0x4ee3cd6f // fmls v15.2d, v11.2d, v3.2d
 	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD $0x4ee2cd44 // fmls v4.2d, v10.2d, v2.2d
-	WORD $0x4ee3ccc5 // fmls v5.2d, v6.2d, v3.2d
-	WORD $0x4ee8cd44 // fmls v4.2d, v10.2d, v8.2d
-	WORD $0x4ee9ccc5 // fmls v5.2d, v6.2d, v9.2d
-	WORD $0x4e6cd4e2 // fadd v2.2d, v7.2d, v12.2d
-	WORD $0x4e6dd563 // fadd v3.2d, v11.2d, v13.2d
-	WORD $0x4e64d5c6 // fadd v6.2d, v14.2d, v4.2d
+	WORD $0x4ee2cce4 // fmls v4.2d, v7.2d, v2.2d
+	WORD $0x4ee3cd65 // fmls v5.2d, v11.2d, v3.2d
+	WORD $0x4ee8cce4 // fmls v4.2d, v7.2d, v8.2d
+	WORD $0x4ee9cd65 // fmls v5.2d, v11.2d, v9.2d
+	WORD $0x4e6cd4c2 // fadd v2.2d, v6.2d, v12.2d
+	WORD $0x4e6dd543 // fadd v3.2d, v10.2d, v13.2d
+	WORD $0x4e64d5c7 // fadd v7.2d, v14.2d, v4.2d
 	WORD $0x4e65d5e8 // fadd v8.2d, v15.2d, v5.2d
-	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
+	WORD $0x6e67fc42 // fdiv v2.2d, v2.2d, v7.2d
 	WORD $0x6e68fc63 // fdiv v3.2d, v3.2d, v8.2d
-	WORD $0x4eeecc47 // fmls v7.2d, v2.2d, v14.2d
-	WORD $0x4eefcc6b // fmls v11.2d, v3.2d, v15.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e6dd569 // fadd v9.2d, v11.2d, v13.2d
-	WORD $0x4ee4cc47 // fmls v7.2d, v2.2d, v4.2d
+	WORD $0x4eeecc46 // fmls v6.2d, v2.2d, v14.2d
+	WORD $0x4eefcc6a // fmls v10.2d, v3.2d, v15.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd549 // fadd v9.2d, v10.2d, v13.2d
+	WORD $0x4ee4cc46 // fmls v6.2d, v2.2d, v4.2d
 	WORD $0x4ee5cc69 // fmls v9.2d, v3.2d, v5.2d
-	FMOVQ 416(R12), F4
-	WORD $0x6ee68485 // sub v5.2d, v4.2d, v6.2d
-	WORD $0x6ee88484 // sub v4.2d, v4.2d, v8.2d
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
 	FMOVQ 432(R12), F4
+	WORD $0x6ee78485 // sub v5.2d, v4.2d, v7.2d
+	WORD $0x6ee88484 // sub v4.2d, v4.2d, v8.2d
+	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
+	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
+	FMOVQ 448(R12), F4
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
@@ -475,7 +456,7 @@ singles:
 	FMOVQ 16(R12), F27
 	FMOVQ 0(R12), F26
 	FMOVQ 48(R12), F25
-	FMOVQ 432(R12), F24
+	FMOVQ 448(R12), F24
 	FMOVQ 160(R12), F23
 	FMOVQ 64(R12), F22
 	FMOVQ 80(R12), F21
@@ -483,8 +464,8 @@ singles:
 	FMOVQ 112(R12), F19
 	FMOVQ 128(R12), F18
 	FMOVQ 144(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 432(R12), F16
+	FMOVQ 32(R12), F15
 single:
 	CMP $2, R0
 	BLT tail
@@ -498,10 +479,10 @@ general:
 	VMOV V1.B16, V4.B16
 	CBZ R15, usual1
 	MOVD $2, R1
-	FMOVQ 448(R12), F4
+	FMOVQ 464(R12), F4
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 464(R12), F5
+	FMOVQ 480(R12), F5
 	VMOV V1.B16, V6.B16
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
@@ -525,68 +506,58 @@ usual1:
 	VMOV V18.B16, V11.B16
 	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
 	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	WORD $0x4e311ca8 // and v8.16b, v5.16b, v17.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb09d08 // mul v8.4s, v8.4s, v16.4s
-	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 272(R12), F10
-	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	VMOV V9.B16, V10.B16
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x4eead52b // fsub v11.2d, v9.2d, v10.2d
+	WORD $0x4f4454a8 // shl v8.2d, v5.2d, #4
+	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F9
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 176(R13), F8
+	WORD $0x4ec8392a // zip1 v10.2d, v9.2d, v8.2d
+	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
+	VMOV V10.B16, V9.B16
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	WORD $0x4ee9d54b // fsub v11.2d, v10.2d, v9.2d
 	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
 	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
 	VMOV V8.B16, V12.B16
-	WORD $0x4ee6cd2c // fmls v12.2d, v9.2d, v6.2d
+	WORD $0x4ee6cd4c // fmls v12.2d, v10.2d, v6.2d
 	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x4ee6cd28 // fmls v8.2d, v9.2d, v6.2d
-	WORD $0x4ee7cd28 // fmls v8.2d, v9.2d, v7.2d
-	WORD $0x4e6bd546 // fadd v6.2d, v10.2d, v11.2d
+	WORD $0x4ee6cd48 // fmls v8.2d, v10.2d, v6.2d
+	WORD $0x4ee7cd48 // fmls v8.2d, v10.2d, v7.2d
+	WORD $0x4e6bd526 // fadd v6.2d, v9.2d, v11.2d
 	WORD $0x4e68d587 // fadd v7.2d, v12.2d, v8.2d
 	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD $0x4eecccca // fmls v10.2d, v6.2d, v12.2d
-	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
+	WORD $0x4eecccc9 // fmls v9.2d, v6.2d, v12.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	WORD $0x4ee8ccc9 // fmls v9.2d, v6.2d, v8.2d
-	FMOVQ 416(R12), F8
-	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
+	WORD $0x6ee78607 // sub v7.2d, v16.2d, v7.2d
 	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
 	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	FMOVQ 32(R12), F8
-	WORD $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
+	WORD $0x6ee7e5e7 // fcmgt v7.2d, v15.2d, v7.2d
 	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $2, R1
-	FMOVQ 480(R12), F8
+	FMOVQ 496(R12), F8
 	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
 	WORD $0x6e68df69 // fmul v9.2d, v27.2d, v8.2d
 	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
 	WORD $0x4e68cf6a // fmla v10.2d, v27.2d, v8.2d
 	WORD $0x4e68cf2a // fmla v10.2d, v25.2d, v8.2d
 	WORD $0x4e6ad528 // fadd v8.2d, v9.2d, v10.2d
-	FMOVQ 496(R12), F9
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 	FMOVQ 512(R12), F9
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	FMOVQ 528(R12), F9
 	WORD $0x4ee98ca9 // cmtst v9.2d, v5.2d, v9.2d
-	FMOVQ 528(R12), F10
-	FMOVQ 544(R12), F11
+	FMOVQ 544(R12), F10
+	FMOVQ 560(R12), F11
 	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
 	WORD $0x4f7b54ac // shl v12.2d, v5.2d, #59
 	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
 	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	FMOVQ 560(R12), F12
+	FMOVQ 576(R12), F12
 	WORD $0x4eec8ca5 // cmtst v5.2d, v5.2d, v12.2d
 	WORD $0x4e6be484 // fcmeq v4.2d, v4.2d, v11.2d
 	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
@@ -599,9 +570,9 @@ usual2:
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $2, R1
-	FMOVQ 528(R12), F3
+	FMOVQ 544(R12), F3
 	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 576(R12), F3
+	FMOVQ 592(R12), F3
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	VMOV V1.B16, V0.B16
@@ -618,7 +589,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 592(R12), F0
+	FMOVQ 608(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy4:
@@ -653,20 +624,21 @@ AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x400921fb54442d18); A
 AT(32,0x90000000000000); AT(40,0x90000000000000); AT(48,0x3ca1a62633145c07); AT(56,0x3ca1a62633145c07)
 AT(64,0x3f825cdfe4ef6215); AT(72,0x3f825cdfe4ef6215); AT(80,0x3f9664ab31deec37); AT(88,0x3f9664ab31deec37)
 AT(96,0x3faba1ba48ce456c); AT(104,0x3faba1ba48ce456c); AT(112,0x3fc11111110aff0c); AT(120,0x3fc11111110aff0c)
-AT(128,0x3fd55555555555dd); AT(136,0x3fd55555555555dd); AT(144,0xf); AT(152,0xf)
-AT(160,0x42e0000000000000); AT(168,0x42e0000000000000); AT(176,0x808080808080808); AT(184,0x808080808080808)
-AT(192,0x706050403020100); AT(200,0x706050403020100); AT(208,0x8000000000000000); AT(216,0x3fc7f5b630bc8370)
-AT(224,0x3fd78046e2595e70); AT(232,0x3fe10d1b94d57184); AT(240,0x3fe5b62281ecd4aa); AT(248,0x3fe98754e038f321)
-AT(256,0x3fec5def791a3dd2); AT(264,0x3fee1eb1e60da157); AT(272,0x4040404040404040); AT(280,0x4040404040404040)
-AT(288,0x3ff0000000000000); AT(296,0x3fee1d100fdc1616); AT(304,0x3fec5e49e3da2f8c); AT(312,0x3fe984d86c00da1b)
-AT(320,0x3fe5b62281ecd4aa); AT(328,0x3fe10ec4d8a979e2); AT(336,0x3fd77ffbfaf42784); AT(344,0x3fc7f702a454de7f)
-AT(352,0x0); AT(360,0xbfc7f5b630bc8370); AT(368,0xbfd78046e2595e70); AT(376,0xbfe10d1b94d57184)
-AT(384,0xbfe5b62281ecd4aa); AT(392,0xbfe98754e038f321); AT(400,0xbfec5def791a3dd2); AT(408,0xbfee1eb1e60da157)
-AT(416,0x7fde666666666666); AT(424,0x7fde666666666666); AT(432,0x8000000000000000); AT(440,0x8000000000000000)
-AT(448,0x3fe0000000000000); AT(456,0x3fe0000000000000); AT(464,0xc000000000000000); AT(472,0xc000000000000000)
-AT(480,0x41f0000000000000); AT(488,0x41f0000000000000); AT(496,0x3df0000000000000); AT(504,0x3df0000000000000)
-AT(512,0x8); AT(520,0x8); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
-AT(544,0x0); AT(552,0x0); AT(560,0x7); AT(568,0x7)
-AT(576,0x7ff8000000000000); AT(584,0x7ff8000000000000); AT(592,0x3fe8000000000000); AT(600,0x3fe8000000000000)
+AT(128,0x3fd55555555555dd); AT(136,0x3fd55555555555dd); AT(144,0xf0); AT(152,0xf0)
+AT(160,0x42e0000000000000); AT(168,0x42e0000000000000); AT(176,0x8000000000000000); AT(184,0x3ff0000000000000)
+AT(192,0x3fc7f5b630bc8370); AT(200,0x3fee1d100fdc1616); AT(208,0x3fd78046e2595e70); AT(216,0x3fec5e49e3da2f8c)
+AT(224,0x3fe10d1b94d57184); AT(232,0x3fe984d86c00da1b); AT(240,0x3fe5b62281ecd4aa); AT(248,0x3fe5b62281ecd4aa)
+AT(256,0x3fe98754e038f321); AT(264,0x3fe10ec4d8a979e2); AT(272,0x3fec5def791a3dd2); AT(280,0x3fd77ffbfaf42784)
+AT(288,0x3fee1eb1e60da157); AT(296,0x3fc7f702a454de7f); AT(304,0x3ff0000000000000); AT(312,0x0)
+AT(320,0x3fee1d100fdc1616); AT(328,0xbfc7f5b630bc8370); AT(336,0x3fec5e49e3da2f8c); AT(344,0xbfd78046e2595e70)
+AT(352,0x3fe984d86c00da1b); AT(360,0xbfe10d1b94d57184); AT(368,0x3fe5b62281ecd4aa); AT(376,0xbfe5b62281ecd4aa)
+AT(384,0x3fe10ec4d8a979e2); AT(392,0xbfe98754e038f321); AT(400,0x3fd77ffbfaf42784); AT(408,0xbfec5def791a3dd2)
+AT(416,0x3fc7f702a454de7f); AT(424,0xbfee1eb1e60da157); AT(432,0x7fde666666666666); AT(440,0x7fde666666666666)
+AT(448,0x8000000000000000); AT(456,0x8000000000000000); AT(464,0x3fe0000000000000); AT(472,0x3fe0000000000000)
+AT(480,0xc000000000000000); AT(488,0xc000000000000000); AT(496,0x41f0000000000000); AT(504,0x41f0000000000000)
+AT(512,0x3df0000000000000); AT(520,0x3df0000000000000); AT(528,0x8); AT(536,0x8)
+AT(544,0x7ff0000000000000); AT(552,0x7ff0000000000000); AT(560,0x0); AT(568,0x0)
+AT(576,0x7); AT(584,0x7); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
+AT(608,0x3fe8000000000000); AT(616,0x3fe8000000000000)
 #undef AT
-GLOBL TanPiF64<>(SB), RODATA|NOPTR, $608
+GLOBL TanPiF64<>(SB), RODATA|NOPTR, $624

@@ -830,286 +830,223 @@ blocks:
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13642 // cmhi v2.2d, v18.2d, v1.2d
+	WORD $0x6ee136a2 // cmhi v2.2d, v21.2d, v1.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ef18403 // sub v3.2d, v0.2d, v17.2d
-	FMOVQ 176(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6ef48403 // sub v3.2d, v0.2d, v20.2d
+	WORD $0x6ee33663 // cmhi v3.2d, v19.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	WORD $0x6f4e0402 // ushr v2.2d, v0.2d, #50
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e371c44 // eor v4.16b, v2.16b, v23.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1856, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1920, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1984, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2048, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $2112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $2176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4e65cd02 // fmla v2.2d, v8.2d, v5.2d
-	FMOVQ 2240(R12), F4
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	FMOVQ 2256(R12), F3
-	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F3
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1984(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1984(R13), F2
+	WORD $0x4ec238c7 // zip1 v7.2d, v6.2d, v2.2d
+	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
+	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
+	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6e61fe23 // fdiv v3.2d, v17.2d, v1.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 2272(R12), F6
-	FMOVQ 2288(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 2240(R12), F6
+	WORD $0x4e64ce06 // fmla v6.2d, v16.2d, v4.2d
+	FMOVQ 2256(R12), F7
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 2272(R12), F7
+	FMOVQ 2288(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
 	FMOVQ 2304(R12), F6
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 2320(R12), F6
-	FMOVQ 2336(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2352(R12), F6
-	FMOVQ 2368(R12), F7
+	FMOVQ 2320(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2384(R12), F6
-	FMOVQ 2400(R12), F8
+	FMOVQ 2336(R12), F6
+	FMOVQ 2352(R12), F8
 	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2416(R12), F6
+	FMOVQ 2368(R12), F6
 	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 2432(R12), F7
+	FMOVQ 2384(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	VMOV V27.B16, V6.B16
-	WORD $0x4e76cc26 // fmla v6.2d, v1.2d, v22.2d
+	WORD $0x4e79cc26 // fmla v6.2d, v1.2d, v25.2d
 	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 2448(R12), F9
-	VMOV V21.B16, V10.B16
+	FMOVQ 2400(R12), F9
+	VMOV V24.B16, V10.B16
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef5d549 // fsub v9.2d, v10.2d, v21.2d
+	WORD $0x4ef8d549 // fsub v9.2d, v10.2d, v24.2d
 	VMOV V1.B16, V10.B16
-	WORD $0x4e74cd0a // fmla v10.2d, v8.2d, v20.2d
+	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
 	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	FMOVQ 2464(R12), F11
+	FMOVQ 2416(R12), F11
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2480(R12), F11
+	FMOVQ 2432(R12), F11
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
 	VMOV V27.B16, V7.B16
-	WORD $0x4e76cd47 // fmla v7.2d, v10.2d, v22.2d
+	WORD $0x4e79cd47 // fmla v7.2d, v10.2d, v25.2d
 	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
 	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e74cd0a // fmla v10.2d, v8.2d, v20.2d
-	FMOVQ 2496(R12), F7
+	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
+	FMOVQ 2448(R12), F7
 	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
 	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
 	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	FMOVQ 2512(R12), F11
-	FMOVQ 2528(R12), F12
+	FMOVQ 2464(R12), F11
+	FMOVQ 2480(R12), F12
 	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2544(R12), F11
+	FMOVQ 2496(R12), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2560(R12), F12
+	FMOVQ 2512(R12), F12
 	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
 	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
-	FMOVQ 2576(R12), F8
-	FMOVQ 2592(R12), F11
+	FMOVQ 2528(R12), F8
+	FMOVQ 2544(R12), F11
 	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 2608(R12), F8
+	FMOVQ 2560(R12), F8
 	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 2624(R12), F11
+	FMOVQ 2576(R12), F11
 	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
 	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4e3a1cc8 // and v8.16b, v6.16b, v26.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	ADD $2640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e371d0c // eor v12.16b, v8.16b, v23.16b
-	ADD $2704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $2768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $2832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $2896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	WORD $0x4e6acda8 // fmla v8.2d, v13.2d, v10.2d
-	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
+	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F11
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F12
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F8
+	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
+	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
+	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
+	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
+	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
 	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 3024(R12), F8
+	FMOVQ 3104(R12), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD $0x6e63dc27 // fmul v7.2d, v1.2d, v3.2d
 	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
 	WORD $0x4e63cc28 // fmla v8.2d, v1.2d, v3.2d
-	VMOV V19.B16, V1.B16
+	VMOV V22.B16, V1.B16
 	WORD $0x4ee3cce1 // fmls v1.2d, v7.2d, v3.2d
 	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
-	FMOVQ 3040(R12), F7
-	FMOVQ 3056(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 3072(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 3088(R12), F7
-	FMOVQ 3104(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
 	FMOVQ 3120(R12), F7
 	FMOVQ 3136(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
 	FMOVQ 3152(R12), F7
-	FMOVQ 3168(R12), F9
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 3168(R12), F7
+	FMOVQ 3184(R12), F9
 	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
 	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 3184(R12), F7
-	FMOVQ 3200(R12), F8
+	FMOVQ 3200(R12), F7
+	FMOVQ 3216(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 3216(R12), F5
+	FMOVQ 3232(R12), F7
+	FMOVQ 3248(R12), F9
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 3264(R12), F7
+	FMOVQ 3280(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 3296(R12), F5
 	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 3232(R12), F4
+	FMOVQ 3312(R12), F4
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	WORD $0x6e65dc61 // fmul v1.2d, v3.2d, v5.2d
 	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
@@ -1131,567 +1068,492 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 3248(R12), F2
+	FMOVQ 3328(R12), F2
 	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6f4e0404 // ushr v4.2d, v0.2d, #50
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	FMOVQ 16(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 64(R12), F9
-	WORD $0x6e291c8a // eor v10.16b, v4.16b, v9.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eebd40b // fsub v11.2d, v0.2d, v11.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $1856, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1920, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $1984, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $2048, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $2112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $2176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD $0x4e6bcdc4 // fmla v4.2d, v14.2d, v11.2d
-	FMOVQ 2240(R12), F10
-	WORD $0x6ee0e54a // fcmgt v10.2d, v10.2d, v0.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F7
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F12
+	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	WORD $0x4ecc7927 // zip2 v7.2d, v9.2d, v12.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F10
+	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F10
+	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1984(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1984(R13), F4
+	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
+	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
+	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
+	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
+	FMOVQ 144(R12), F6
+	WORD $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 2256(R12), F8
-	WORD $0x6e61fd0b // fdiv v11.2d, v8.2d, v1.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	FMOVQ 2272(R12), F14
-	FMOVQ 2288(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 2304(R12), F14
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 2320(R12), F14
-	FMOVQ 2336(R12), F16
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 2352(R12), F14
-	FMOVQ 2368(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	FMOVQ 2384(R12), F14
+	FMOVQ 160(R12), F7
+	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	FMOVQ 176(R12), F11
+	FMOVQ 2240(R12), F12
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 2256(R12), F11
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	FMOVQ 2272(R12), F11
+	FMOVQ 2288(R12), F13
+	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 2304(R12), F11
+	FMOVQ 2320(R12), F12
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 2336(R12), F11
+	FMOVQ 2352(R12), F13
+	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 2368(R12), F11
+	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
+	FMOVQ 2384(R12), F12
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 32(R12), F11
+	FMOVQ 0(R12), F13
+	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
+	FMOVQ 0(R12), F14
+	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
 	FMOVQ 2400(R12), F16
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 2416(R12), F14
-	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
-	FMOVQ 2432(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 80(R12), F14
-	FMOVQ 0(R12), F16
-	WORD $0x4e6ecc30 // fmla v16.2d, v1.2d, v14.2d
-	FMOVQ 0(R12), F17
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	FMOVQ 2448(R12), F19
-	FMOVQ 96(R12), F20
-	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
-	FMOVQ 96(R12), F21
-	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
-	FMOVQ 112(R12), F21
-	VMOV V1.B16, V22.B16
-	WORD $0x4e75ce56 // fmla v22.2d, v18.2d, v21.2d
-	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	FMOVQ 2464(R12), F23
-	WORD $0x4e77ce54 // fmla v20.2d, v18.2d, v23.2d
-	FMOVQ 2480(R12), F23
-	WORD $0x4e77ce54 // fmla v20.2d, v18.2d, v23.2d
-	FMOVQ 144(R12), F18
-	WORD $0x6ee13652 // cmhi v18.2d, v18.2d, v1.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVQ 48(R12), F17
+	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
+	FMOVQ 48(R12), F18
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	FMOVQ 64(R12), F18
+	VMOV V1.B16, V19.B16
+	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
+	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
+	FMOVQ 2416(R12), F20
+	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
+	FMOVQ 2432(R12), F20
+	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
+	FMOVQ 96(R12), F15
+	WORD $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6f480437 // ushr v23.2d, v1.2d, #56
-	FMOVQ 3264(R12), F24
-	WORD $0x4e381c38 // and v24.16b, v1.16b, v24.16b
-	FMOVQ 3280(R12), F25
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
+	FMOVQ 3344(R12), F21
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	FMOVQ 3360(R12), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df1a // fmul v26.2d, v24.2d, v25.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df08 // fmul v8.2d, v24.2d, v25.2d
-	WORD $0x6ee0f902 // fneg v2.2d, v8.2d
-	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df09 // fmul v9.2d, v24.2d, v25.2d
-	WORD $0x6ee0f927 // fneg v7.2d, v9.2d
-	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
-	FMOVQ 3296(R12), F25
-	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
-	WORD $0x4e618b39 // frintn v25.2d, v25.2d
-	FMOVQ 3312(R12), F6
-	WORD $0x4e66cf3a // fmla v26.2d, v25.2d, v6.2d
-	WORD $0x4e7bd746 // fadd v6.2d, v26.2d, v27.2d
-	WORD $0x4e68d4d9 // fadd v25.2d, v6.2d, v8.2d
-	WORD $0x4e71d739 // fadd v25.2d, v25.2d, v17.2d
-	WORD $0x4ef1d73a // fsub v26.2d, v25.2d, v17.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4e68d4da // fadd v26.2d, v6.2d, v8.2d
-	WORD $0x4ee6d75b // fsub v27.2d, v26.2d, v6.2d
-	WORD $0x4efbd745 // fsub v5.2d, v26.2d, v27.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x4efbd506 // fsub v6.2d, v8.2d, v27.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e69d446 // fadd v6.2d, v2.2d, v9.2d
-	WORD $0x4ee2d4c8 // fsub v8.2d, v6.2d, v2.2d
-	WORD $0x4ee8d4db // fsub v27.2d, v6.2d, v8.2d
-	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
-	WORD $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e66d748 // fadd v8.2d, v26.2d, v6.2d
-	WORD $0x4efad509 // fsub v9.2d, v8.2d, v26.2d
-	WORD $0x4ee9d51b // fsub v27.2d, v8.2d, v9.2d
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V23.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[0]
-	VMOV V23.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[1]
-	WORD $0x4e66cf07 // fmla v7.2d, v24.2d, v6.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
+	WORD $0x4e76cea7 // fmla v7.2d, v21.2d, v22.2d
+	FMOVQ 3376(R12), F22
+	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
+	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
+	FMOVQ 3392(R12), F2
+	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
+	WORD $0x4e78d6e2 // fadd v2.2d, v23.2d, v24.2d
+	WORD $0x4e79d456 // fadd v22.2d, v2.2d, v25.2d
+	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
+	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x4e79d457 // fadd v23.2d, v2.2d, v25.2d
+	WORD $0x4ee2d6f8 // fsub v24.2d, v23.2d, v2.2d
+	WORD $0x4ef8d6e5 // fsub v5.2d, v23.2d, v24.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x4ef8d725 // fsub v5.2d, v25.2d, v24.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e7bd745 // fadd v5.2d, v26.2d, v27.2d
+	WORD $0x4efad4b8 // fsub v24.2d, v5.2d, v26.2d
+	WORD $0x4ef8d4b9 // fsub v25.2d, v5.2d, v24.2d
+	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x4e65d6f9 // fadd v25.2d, v23.2d, v5.2d
+	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
+	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
 	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 3328(R12), F5
-	WORD $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	WORD $0x4e73cd07 // fmla v7.2d, v8.2d, v19.2d
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
-	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
-	WORD $0x4ee2d4c5 // fsub v5.2d, v6.2d, v2.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x6eb21f30 // bit v16.16b, v25.16b, v18.16b
-	WORD $0x6eb21c56 // bit v22.16b, v2.16b, v18.16b
-	WORD $0x6eb21cb4 // bit v20.16b, v5.16b, v18.16b
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
+	WORD $0x4e67d705 // fadd v5.2d, v24.2d, v7.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 3408(R12), F5
+	WORD $0x6e65df27 // fmul v7.2d, v25.2d, v5.2d
+	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
+	WORD $0x4e65cf34 // fmla v20.2d, v25.2d, v5.2d
+	WORD $0x4e70cf34 // fmla v20.2d, v25.2d, v16.2d
+	WORD $0x4e65cc54 // fmla v20.2d, v2.2d, v5.2d
+	WORD $0x4e74d4e2 // fadd v2.2d, v7.2d, v20.2d
+	WORD $0x4ee2d4e5 // fsub v5.2d, v7.2d, v2.2d
+	WORD $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
+	WORD $0x6eaf1ecd // bit v13.16b, v22.16b, v15.16b
+	WORD $0x6eaf1c53 // bit v19.16b, v2.16b, v15.16b
+	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
 usual2:
 usual1:
-	WORD $0x4e6bcdf6 // fmla v22.2d, v15.2d, v11.2d
-	VMOV V17.B16, V2.B16
-	WORD $0x4e6ecec2 // fmla v2.2d, v22.2d, v14.2d
-	WORD $0x4ef1d445 // fsub v5.2d, v2.2d, v17.2d
-	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
-	WORD $0x4e75ccb6 // fmla v22.2d, v5.2d, v21.2d
-	FMOVQ 2496(R12), F5
+	WORD $0x4e68cd93 // fmla v19.2d, v12.2d, v8.2d
+	VMOV V14.B16, V2.B16
+	WORD $0x4e6bce62 // fmla v2.2d, v19.2d, v11.2d
+	WORD $0x4eeed445 // fsub v5.2d, v2.2d, v14.2d
+	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
+	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
+	FMOVQ 2448(R12), F5
 	WORD $0x6ee58442 // sub v2.2d, v2.2d, v5.2d
-	WORD $0x6e76dec5 // fmul v5.2d, v22.2d, v22.2d
-	WORD $0x6e65dec6 // fmul v6.2d, v22.2d, v5.2d
-	FMOVQ 2512(R12), F7
-	FMOVQ 2528(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2544(R12), F7
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2560(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x4e68ccd4 // fmla v20.2d, v6.2d, v8.2d
-	FMOVQ 2576(R12), F6
-	FMOVQ 2592(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 2608(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 2624(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $2640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 64(R12), F15
-	WORD $0x6e2f1cf0 // eor v16.16b, v7.16b, v15.16b
-	ADD $2704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	ADD $2768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $2832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	ADD $2896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $2960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
+	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
+	WORD $0x6e65de67 // fmul v7.2d, v19.2d, v5.2d
+	FMOVQ 2464(R12), F11
+	FMOVQ 2480(R12), F12
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	FMOVQ 2496(R12), F11
+	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
+	FMOVQ 2512(R12), F12
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD $0x4e6cccf1 // fmla v17.2d, v7.2d, v12.2d
+	FMOVQ 2528(R12), F7
+	FMOVQ 2544(R12), F11
+	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
+	FMOVQ 2560(R12), F7
+	WORD $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
+	FMOVQ 2576(R12), F11
+	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x4f445447 // shl v7.2d, v2.2d, #4
+	FMOVQ 16(R12), F11
+	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F12
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F13
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F7
+	WORD $0x4ec739a7 // zip1 v7.2d, v13.2d, v7.2d
 	WORD $0x4e65cdc7 // fmla v7.2d, v14.2d, v5.2d
-	WORD $0x4e74ce27 // fmla v7.2d, v17.2d, v20.2d
-	WORD $0x4e76ce27 // fmla v7.2d, v17.2d, v22.2d
+	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
+	WORD $0x4e73cd87 // fmla v7.2d, v12.2d, v19.2d
 	WORD $0x4e67d5c5 // fadd v5.2d, v14.2d, v7.2d
 	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 3024(R12), F7
+	FMOVQ 3104(R12), F7
 	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
 	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ 128(R12), F5
-	WORD $0x6e65dd67 // fmul v7.2d, v11.2d, v5.2d
+	FMOVQ 80(R12), F5
+	WORD $0x6e65dd07 // fmul v7.2d, v8.2d, v5.2d
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e67dc2b // fmul v11.2d, v1.2d, v7.2d
-	WORD $0x6ee0f96e // fneg v14.2d, v11.2d
-	WORD $0x4e67cc2e // fmla v14.2d, v1.2d, v7.2d
-	VMOV V5.B16, V16.B16
-	WORD $0x4ee7cd70 // fmls v16.2d, v11.2d, v7.2d
-	WORD $0x4ee7cdd0 // fmls v16.2d, v14.2d, v7.2d
-	FMOVQ 3040(R12), F11
-	FMOVQ 3056(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	FMOVQ 3072(R12), F11
-	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
-	FMOVQ 3088(R12), F11
-	FMOVQ 3104(R12), F17
-	WORD $0x4e6ccd71 // fmla v17.2d, v11.2d, v12.2d
-	WORD $0x4e6dcdd1 // fmla v17.2d, v14.2d, v13.2d
-	FMOVQ 3120(R12), F11
-	FMOVQ 3136(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	FMOVQ 3152(R12), F11
-	FMOVQ 3168(R12), F17
-	WORD $0x4e6ccd71 // fmla v17.2d, v11.2d, v12.2d
-	WORD $0x4e6dcdd1 // fmla v17.2d, v14.2d, v13.2d
-	FMOVQ 3184(R12), F11
-	FMOVQ 3200(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	FMOVQ 3216(R12), F11
-	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
-	FMOVQ 3232(R12), F12
-	WORD $0x4e6cce0b // fmla v11.2d, v16.2d, v12.2d
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	WORD $0x6eaa1c8b // bit v11.16b, v4.16b, v10.16b
-	FMOVQ 160(R12), F2
+	WORD $0x6e67dc28 // fmul v8.2d, v1.2d, v7.2d
+	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
+	WORD $0x4e67cc2c // fmla v12.2d, v1.2d, v7.2d
+	VMOV V5.B16, V13.B16
+	WORD $0x4ee7cd0d // fmls v13.2d, v8.2d, v7.2d
+	WORD $0x4ee7cd8d // fmls v13.2d, v12.2d, v7.2d
+	FMOVQ 3120(R12), F8
+	FMOVQ 3136(R12), F12
+	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	FMOVQ 3152(R12), F8
+	WORD $0x4e6acd0c // fmla v12.2d, v8.2d, v10.2d
+	FMOVQ 3168(R12), F8
+	FMOVQ 3184(R12), F14
+	WORD $0x4e69cd0e // fmla v14.2d, v8.2d, v9.2d
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 3200(R12), F8
+	FMOVQ 3216(R12), F12
+	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
+	FMOVQ 3232(R12), F8
+	FMOVQ 3248(R12), F14
+	WORD $0x4e69cd0e // fmla v14.2d, v8.2d, v9.2d
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 3264(R12), F8
+	FMOVQ 3280(R12), F12
+	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
+	FMOVQ 3296(R12), F8
+	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
+	FMOVQ 3312(R12), F9
+	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
+	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	WORD $0x6ea61c88 // bit v8.16b, v4.16b, v6.16b
+	FMOVQ 112(R12), F2
 	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
-	FMOVQ 176(R12), F4
+	FMOVQ 128(R12), F4
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	FMOVQ 3344(R12), F4
-	WORD $0x4e64e407 // fcmeq v7.2d, v0.2d, v4.2d
-	FMOVQ 3248(R12), F10
-	WORD $0x4e6ae40a // fcmeq v10.2d, v0.2d, v10.2d
-	FMOVQ 3360(R12), F12
-	WORD $0x6e6c1c8a // bsl v10.16b, v4.16b, v12.16b
-	FMOVQ 3376(R12), F12
-	WORD $0x6ea71d8a // bit v10.16b, v12.16b, v7.16b
-	WORD $0x6ee4e407 // fcmgt v7.2d, v0.2d, v4.2d
-	FMOVQ 160(R12), F12
-	WORD $0x6ee0e58c // fcmgt v12.2d, v12.2d, v0.2d
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 3424(R12), F4
+	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
+	FMOVQ 3328(R12), F7
+	WORD $0x4e67e407 // fcmeq v7.2d, v0.2d, v7.2d
+	FMOVQ 3440(R12), F9
+	WORD $0x6e691c87 // bsl v7.16b, v4.16b, v9.16b
+	FMOVQ 3456(R12), F9
+	WORD $0x6ea61d27 // bit v7.16b, v9.16b, v6.16b
+	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
+	FMOVQ 112(R12), F9
+	WORD $0x6ee0e529 // fcmgt v9.2d, v9.2d, v0.2d
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	FMOVQ 3392(R12), F14
-	FMOVQ 3408(R12), F16
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	FMOVQ 3424(R12), F14
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	FMOVQ 3440(R12), F14
-	FMOVQ 3456(R12), F17
-	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 3472(R12), F14
-	WORD $0x4e6cce2e // fmla v14.2d, v17.2d, v12.2d
-	FMOVQ 3488(R12), F16
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	FMOVQ 3504(R12), F14
-	FMOVQ 3520(R12), F17
-	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
+	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	FMOVQ 3472(R12), F12
+	FMOVQ 3488(R12), F13
+	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
+	FMOVQ 3504(R12), F12
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 3520(R12), F12
 	FMOVQ 3536(R12), F14
-	WORD $0x4e6dcdd1 // fmla v17.2d, v14.2d, v13.2d
-	FMOVQ 3552(R12), F14
-	FMOVQ 3568(R12), F18
-	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	FMOVQ 3584(R12), F13
-	WORD $0x4e6cce4d // fmla v13.2d, v18.2d, v12.2d
+	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
+	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
+	FMOVQ 3552(R12), F12
+	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
+	FMOVQ 3568(R12), F13
+	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
+	FMOVQ 3584(R12), F12
 	FMOVQ 3600(R12), F14
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
+	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
 	FMOVQ 3616(R12), F12
-	WORD $0x6eec840d // sub v13.2d, v0.2d, v12.2d
-	FMOVQ 3632(R12), F17
-	WORD $0x6eed362d // cmhi v13.2d, v17.2d, v13.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 3648(R12), F18
-	WORD $0x4ef28400 // add v0.2d, v0.2d, v18.2d
-	WORD $0x4ee0f813 // fabs v19.2d, v0.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	FMOVQ 3664(R12), F20
-	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500415 // ushr v21.2d, v0.2d, #48
-	FMOVQ 3680(R12), F22
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	FMOVQ 2256(R12), F23
-	WORD $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
-	WORD $0x6ef28400 // sub v0.2d, v0.2d, v18.2d
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 3632(R12), F12
+	FMOVQ 3648(R12), F15
+	WORD $0x4e69cd8f // fmla v15.2d, v12.2d, v9.2d
+	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
+	FMOVQ 3664(R12), F10
+	WORD $0x4e69cdea // fmla v10.2d, v15.2d, v9.2d
+	FMOVQ 3680(R12), F12
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	FMOVQ 3696(R12), F9
+	WORD $0x6ee9840a // sub v10.2d, v0.2d, v9.2d
+	FMOVQ 3712(R12), F14
+	WORD $0x6eea35ca // cmhi v10.2d, v14.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 3728(R12), F15
+	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
+	WORD $0x4ee0f810 // fabs v16.2d, v0.2d
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	FMOVQ 3744(R12), F17
+	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x6f500412 // ushr v18.2d, v0.2d, #48
+	FMOVQ 3760(R12), F19
+	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
+	FMOVQ 160(R12), F20
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
+	WORD $0x6eef8400 // sub v0.2d, v0.2d, v15.2d
+	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
 	FMOVD F28, R15
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6ee4e438 // fcmgt v24.2d, v1.2d, v4.2d
-	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
-	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
-	WORD $0x6eec842c // sub v12.2d, v1.2d, v12.2d
-	WORD $0x6eec362c // cmhi v12.2d, v17.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD $0x6ee4e435 // fcmgt v21.2d, v1.2d, v4.2d
+	WORD $0x4e231ea3 // and v3.16b, v21.16b, v3.16b
+	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
+	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
+	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual6
 	MOVD $1, R1
-	FMOVQ 3616(R12), F12
-	WORD $0x6ee1e58c // fcmgt v12.2d, v12.2d, v1.2d
-	FMOVQ 3696(R12), F13
-	FMOVQ 2256(R12), F17
-	WORD $0x6eac1db1 // bit v17.16b, v13.16b, v12.16b
-	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
-	WORD $0x4e361c2d // and v13.16b, v1.16b, v22.16b
-	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
-	WORD $0x4ef285ad // add v13.2d, v13.2d, v18.2d
-	WORD $0x4ee0f9b1 // fabs v17.2d, v13.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f5005b8 // ushr v24.2d, v13.2d, #48
-	WORD $0x4e361dad // and v13.16b, v13.16b, v22.16b
-	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
-	WORD $0x6ef285ad // sub v13.2d, v13.2d, v18.2d
+	FMOVQ 3696(R12), F9
+	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
+	FMOVQ 3776(R12), F10
+	FMOVQ 160(R12), F14
+	WORD $0x6ea91d4e // bit v14.16b, v10.16b, v9.16b
+	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
+	WORD $0x4e331c2a // and v10.16b, v1.16b, v19.16b
+	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
+	WORD $0x4eef854a // add v10.2d, v10.2d, v15.2d
+	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6ef185ce // sub v14.2d, v14.2d, v17.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x6f500555 // ushr v21.2d, v10.2d, #48
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
+	WORD $0x6eef854a // sub v10.2d, v10.2d, v15.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef48421 // sub v1.2d, v1.2d, v20.2d
+	WORD $0x6ef18421 // sub v1.2d, v1.2d, v17.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 3712(R12), F18
-	WORD $0x6eac1e44 // bit v4.16b, v18.16b, v12.16b
+	FMOVQ 3792(R12), F15
+	WORD $0x6ea91de4 // bit v4.16b, v15.16b, v9.16b
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
-	WORD $0x6ea31da0 // bit v0.16b, v13.16b, v3.16b
-	WORD $0x6ea31c33 // bit v19.16b, v1.16b, v3.16b
-	WORD $0x6ea31f15 // bit v21.16b, v24.16b, v3.16b
+	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
+	WORD $0x6ea31d40 // bit v0.16b, v10.16b, v3.16b
+	WORD $0x6ea31c30 // bit v16.16b, v1.16b, v3.16b
+	WORD $0x6ea31eb2 // bit v18.16b, v21.16b, v3.16b
 usual6:
 usual5:
-	WORD $0x4e261ea1 // and v1.16b, v21.16b, v6.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4ea89c21 // mul v1.4s, v1.4s, v8.4s
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	ADD $3728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e2f1c24 // eor v4.16b, v1.16b, v15.16b
-	ADD $3792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	FMOVQ 3856(R12), F6
-	WORD $0x4e63cc06 // fmla v6.2d, v0.2d, v3.2d
-	ADD $3872, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $3936, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	ADD $4000, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $4064, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	FMOVQ 4128(R12), F3
-	WORD $0x4e63ce60 // fmla v0.2d, v19.2d, v3.2d
-	FMOVQ 4144(R12), F3
-	WORD $0x4e63ce61 // fmla v1.2d, v19.2d, v3.2d
-	WORD $0x6e66dcc3 // fmul v3.2d, v6.2d, v6.2d
-	FMOVQ 4160(R12), F4
-	FMOVQ 4176(R12), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 4192(R12), F4
-	WORD $0x4e63cc88 // fmla v8.2d, v4.2d, v3.2d
-	FMOVQ 4208(R12), F4
-	FMOVQ 4224(R12), F9
-	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	FMOVQ 4240(R12), F4
-	WORD $0x4e66cd24 // fmla v4.2d, v9.2d, v6.2d
-	FMOVQ 4256(R12), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	WORD $0x4e68cc61 // fmla v1.2d, v3.2d, v8.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4f445641 // shl v1.2d, v18.2d, #4
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 3808(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 3808(R13), F4
+	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
+	FMOVQ 4064(R12), F10
+	WORD $0x4e69cc0a // fmla v10.2d, v0.2d, v9.2d
+	WORD $0x4ec47860 // zip2 v0.2d, v3.2d, v4.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 4080(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 4080(R13), F1
+	WORD $0x4ec13861 // zip1 v1.2d, v3.2d, v1.2d
+	FMOVQ 4336(R12), F3
+	WORD $0x4e63ce00 // fmla v0.2d, v16.2d, v3.2d
+	FMOVQ 4352(R12), F3
+	WORD $0x4e63ce01 // fmla v1.2d, v16.2d, v3.2d
+	WORD $0x6e6add43 // fmul v3.2d, v10.2d, v10.2d
+	FMOVQ 4368(R12), F4
+	FMOVQ 4384(R12), F9
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	FMOVQ 4400(R12), F4
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	FMOVQ 4416(R12), F4
+	FMOVQ 4432(R12), F11
+	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
+	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	FMOVQ 4448(R12), F4
+	WORD $0x4e6acd64 // fmla v4.2d, v11.2d, v10.2d
+	FMOVQ 4464(R12), F9
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	WORD $0x4e69cc61 // fmla v1.2d, v3.2d, v9.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
 	WORD $0x4e61d403 // fadd v3.2d, v0.2d, v1.2d
-	WORD $0x4e70cc6e // fmla v14.2d, v3.2d, v16.2d
-	WORD $0x4e65cc2e // fmla v14.2d, v1.2d, v5.2d
-	WORD $0x4e65cc0e // fmla v14.2d, v0.2d, v5.2d
-	WORD $0x6ea71dca // bit v10.16b, v14.16b, v7.16b
+	WORD $0x4e6dcc6c // fmla v12.2d, v3.2d, v13.2d
+	WORD $0x4e65cc2c // fmla v12.2d, v1.2d, v5.2d
+	WORD $0x4e65cc0c // fmla v12.2d, v0.2d, v5.2d
+	WORD $0x6ea61d87 // bit v7.16b, v12.16b, v6.16b
 usual4:
-	WORD $0x6ea21d6a // bit v10.16b, v11.16b, v2.16b
-	VMOV V10.B16, V11.B16
+	WORD $0x6ea21d07 // bit v7.16b, v8.16b, v2.16b
+	VMOV V7.B16, V8.B16
 usual3:
-	FMOVQ F11, 0(R4)
+	FMOVQ F8, 0(R4)
 	ADD $16, R4, R4
 	ADD $16, R5, R5
 	ADD $-2, R0, R0
@@ -1703,7 +1565,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 4272(R12), F0
+	FMOVQ 4480(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy7:
@@ -1734,139 +1596,146 @@ done:
 	RET
 
 #define AT(offset, word) DATA Y0F64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf); AT(24,0xf)
-AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
-AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x40145f306dc9c883); AT(88,0x40145f306dc9c883)
-AT(96,0x3fb8000000000000); AT(104,0x3fb8000000000000); AT(112,0xbfc921fb54442d18); AT(120,0xbfc921fb54442d18)
-AT(128,0x3fe45f306dc9c883); AT(136,0x3fe45f306dc9c883); AT(144,0x4270000000000000); AT(152,0x4270000000000000)
-AT(160,0x3fe0000000000000); AT(168,0x3fe0000000000000); AT(176,0x4010000000000000); AT(184,0x4010000000000000)
-AT(192,0x3fe0a40000000000); AT(200,0x3fdcb80000000000); AT(208,0x3fd2740000000000); AT(216,0x3fb5d00000000000)
-AT(224,0xbfc8f00000000000); AT(232,0xbfd5bc0000000000); AT(240,0xbfc6300000000000); AT(248,0x3fbe100000000000)
-AT(256,0xbfd6dc0000000000); AT(264,0xbfca300000000000); AT(272,0xbfb3200000000000); AT(280,0x3fa3400000000000)
-AT(288,0x3fc6f80000000000); AT(296,0x3fd4d80000000000); AT(304,0x3fdb740000000000); AT(312,0x3fdf840000000000)
-AT(320,0x4002000000000000); AT(328,0x4006000000000000); AT(336,0x400a000000000000); AT(344,0x400e000000000000)
-AT(352,0x4012000000000000); AT(360,0x4016000000000000); AT(368,0x401a000000000000); AT(376,0x401e000000000000)
-AT(384,0x3fe2000000000000); AT(392,0x3fe6000000000000); AT(400,0x3fea000000000000); AT(408,0x3fee000000000000)
-AT(416,0x3ff2000000000000); AT(424,0x3ff6000000000000); AT(432,0x3ffa000000000000); AT(440,0x3ffe000000000000)
-AT(448,0x3eb62d90aac10913); AT(456,0x3e70d0da7a27a618); AT(464,0xbe7a7267adc34075); AT(472,0xbe76e5e94be2982c)
-AT(480,0x3de6ab2d6518b68c); AT(488,0x3dc02111568a99ff); AT(496,0x3dc83293812b3813); AT(504,0xbd4f2cbc7810d223)
-AT(512,0x40568c3f14ba79ee); AT(520,0x3feefb5a71454e39); AT(528,0xbffc5e5d7419d693); AT(536,0xbfef45b0dd5c61f6)
-AT(544,0x3f8649122592fa9b); AT(552,0x3f469f31af525b75); AT(560,0xbf3f65c57a8bb523); AT(568,0xbf230896fa340394)
-AT(576,0xbecad58f2bd08e29); AT(584,0xbe92cf1b7cdd1b57); AT(592,0xbe6425b23c6ee0e6); AT(600,0xbe3e092c11f7bbff)
-AT(608,0xbe13ef46d172f566); AT(616,0xbdfe3aea45c1f3cc); AT(624,0xbdaf9bc45d221fb6); AT(632,0x3df881f6cf8d941a)
-AT(640,0xc04b62e9d9d19eeb); AT(648,0xc0137a78f65ccaa8); AT(656,0xbfe4ee835206e735); AT(664,0xbfbdbce9c9dea856)
-AT(672,0xbf8b425e2928aa9c); AT(680,0xbf534c410e0fc1b3); AT(688,0xbf24f9ca6c3ac2d7); AT(696,0xbefdbebcbfc94940)
-AT(704,0x3edf9448c6394e9a); AT(712,0x3eabd76120ba1b8f); AT(720,0x3e84ffa94f4a52c9); AT(728,0x3e6a5a00c04a9ba4)
-AT(736,0x3e380025b096a6a7); AT(744,0xbe2732774ebf41c3); AT(752,0xbe37ab700c83d915); AT(760,0xbe2ba5118723e061)
-AT(768,0x40402f0ecae51d91); AT(776,0x400d08580cf6a3cc); AT(784,0x3fe32331fccfb421); AT(792,0x3fc0c554230bf3cf)
-AT(800,0x3f901ae80c5efafe); AT(808,0x3f5c56b2e664939e); AT(816,0x3f33d396dd76c3be); AT(824,0x3f10e9035e93fc83)
-AT(832,0xbef378d35c61412c); AT(840,0xbec4d991c2bfda17); AT(848,0xbe9e972ec3932e8b); AT(856,0xbe74e4b145b80dea)
-AT(864,0x3e6769ae7cb77ae9); AT(872,0x3e6c4b47ba838caa); AT(880,0x3e28cf4bc8e0380c); AT(888,0xbe6a7ba06f62ed2c)
-AT(896,0xc03405451c1e1cfd); AT(904,0xc005838e0f0b2442); AT(912,0xbfe02bcc2b9326ac); AT(920,0xbfbee2d8f165f6a0)
-AT(928,0xbf93e4660f89fe73); AT(936,0xbf654fbcf271e751); AT(944,0xbf3feb3d66d50581); AT(952,0xbf1e5ebc19a97b09)
-AT(960,0x3f07dfbdf145c998); AT(968,0x3edc8383ab42bc59); AT(976,0x3eaead124791e9a6); AT(984,0xbe8a557946d11267)
-AT(992,0xbe8ad11af838d3fe); AT(1000,0x3e97e3745682351d); AT(1008,0x3ea62347d2dbe082); AT(1016,0x3e9b4549ef8d2b63)
-AT(1024,0x402906027c8edb0e); AT(1032,0x40006ba30d6530ec); AT(1040,0x3fdd27fdf7c5204b); AT(1048,0x3fc00d3f9d86c8ba)
-AT(1056,0x3f98d19f074a1914); AT(1064,0x3f7039cd2eef1069); AT(1072,0x3f4caa9b2453615a); AT(1080,0x3f2f635f447a4057)
-AT(1088,0xbf1c9dbe80c716e6); AT(1096,0xbef40f69825284e3); AT(1104,0xbed67c3dc164c12c); AT(1112,0xbed288dd20b0fe1c)
-AT(1120,0xbeda2a4dff190389); AT(1128,0xbed7766ff3b1bba8); AT(1136,0xbea58f53b97a90fd); AT(1144,0x3ed318b02561d45e)
-AT(1152,0xc01fa41ca023ca29); AT(1160,0xbff95eb122850d6b); AT(1168,0xbfda9bf2a4a4a1e7); AT(1176,0xbfc0e55e29feb55d)
-AT(1184,0xbf9f4b7ef0fb5678); AT(1192,0xbf78f1dca077b4f3); AT(1200,0xbf59edfa18227164); AT(1208,0xbf403654616f01f5)
-AT(1216,0x3f34f2f75119a27d); AT(1224,0x3f1eb7d7fd00316e); AT(1232,0x3f14140faf25063d); AT(1240,0x3f0ebdaae4e0219b)
-AT(1248,0x3efbe3ca3761c03b); AT(1256,0xbef953c0cdba5188); AT(1264,0xbf0ab6de8d745cc0); AT(1272,0xbf01b3fdafa2f164)
-AT(1280,0x40144f8d78586c55); AT(1288,0x3ff3e3d5b61616bf); AT(1296,0x3fd8a21affb63fdc); AT(1304,0x3fc2076dcea41847)
-AT(1312,0x3fa3ffbd5e8eb424); AT(1320,0x3f836fccdc10db2c); AT(1328,0x3f67e939870c3455); AT(1336,0x3f518cf7ac59718b)
-AT(1344,0xbf522e543a592b9d); AT(1352,0xbf3d19620a3233a6); AT(1360,0xbf1f800f585461d2); AT(1368,0x3f1e49b7f2d0e8c4)
-AT(1376,0x3f36905b50fb9c86); AT(1384,0x3f36ee43fa49b695); AT(1392,0x3f10a912da930725); AT(1400,0xbf30e18787f147da)
-AT(1408,0xc00a97f37e8eacde); AT(1416,0xbfefccefb604981a); AT(1424,0xbfd741aa04ff29a7); AT(1432,0xbfc3a407957f2c05)
-AT(1440,0xbfaa3a64678d9b3c); AT(1448,0xbf8fb114ac2e3ce5); AT(1456,0xbf781356ff5dbccc); AT(1464,0xbf66125e68ad4175)
-AT(1472,0x3f4343d4a66bbb96); AT(1480,0xbf59cc7d90442600); AT(1488,0xbf638d8b457c95f1); AT(1496,0xbf637bb68c418afd)
-AT(1504,0xbf54fb2927cd7bd1); AT(1512,0x3f501700cdc284d6); AT(1520,0x3f62fc27424b9985); AT(1528,0x3f5b6df9921c60e1)
-AT(1536,0x4001e294a61a58a6); AT(1544,0x3fea201bb950e931); AT(1552,0x3fd695e21b1d7f10); AT(1560,0x3fc607ce2f0a6f11)
-AT(1568,0x3fb1abdc92478c82); AT(1576,0x3f99c665e7f7ee14); AT(1584,0x3f8599ba97569fbe); AT(1592,0x3f727b7dd123ca3f)
-AT(1600,0x3f813d6eb8c9639e); AT(1608,0x3f7bc5ebc1bbfab0); AT(1616,0x3f5aad0fa03377eb); AT(1624,0xbf7254e042dcf89e)
-AT(1632,0xbf87e0b5c10c4863); AT(1640,0xbf896e938a041fce); AT(1648,0xbf6c31271fe11ba5); AT(1656,0x3f7e1e2f5de1ab04)
-AT(1664,0xbff8c024b449f076); AT(1672,0xbfe5c9a23cef38ef); AT(1680,0xbfd5b98330a6e62f); AT(1688,0xbfc77a8f334baa3a)
-AT(1696,0xbfb44021de6e66ca); AT(1704,0xbf9a398f175af37d); AT(1712,0xbf7371ca70605218); AT(1720,0x3f711beb0271db23)
-AT(1728,0x3fa520ac57750cb4); AT(1736,0x3fad5d153ec81534); AT(1744,0x3fb0eb9c791a8f9d); AT(1752,0x3fb030b1d79c6e09)
-AT(1760,0x3fa374c450ff3d1a); AT(1768,0xbf8ca4458e622465); AT(1776,0xbfa88e6a20e460cb); AT(1784,0xbfa3fdc72530ecce)
-AT(1792,0x3ff13366c90c0a21); AT(1800,0x3fe1baba8b2974ed); AT(1808,0x3fd3e4362bdb3a5f); AT(1816,0x3fc7a518eb078dfc)
-AT(1824,0x3fb798fa7153e1e1); AT(1832,0x3fa6a9bdc2c09dd9); AT(1840,0x3f9f505223bf1fc0); AT(1848,0x3f9fa83f4a7c62c3)
-AT(1856,0xbfd0415e059d3b26); AT(1864,0xbfc6fd168815cd34); AT(1872,0xbfb5f17d8cd42b08); AT(1880,0x3f8a41c995e8079d)
-AT(1888,0x3fc0bdf1d5ed9f14); AT(1896,0x3fc57346c22293d0); AT(1904,0x3fb0c70cfd87bc17); AT(1912,0xbfb3704580e577e0)
-AT(1920,0xbff014af25dc7226); AT(1928,0xbfe6cfb9aba1d4a7); AT(1936,0xbfe1ca699c9f711c); AT(1944,0xbfddca17107b9071)
-AT(1952,0xbfd90937ad227a27); AT(1960,0xbfd5f89cacf80442); AT(1968,0xbfd441d73e1b39dd); AT(1976,0xbfd2d10de4287287)
-AT(1984,0xbf9bd83c1ac86cbf); AT(1992,0xbfcf7d8cf6d01b7f); AT(2000,0xbfd84e476f773438); AT(2008,0xbfda9d9815adc5af)
-AT(2016,0xbfd3438a46b12235); AT(2024,0x3f9854146d501fdf); AT(2032,0x3fd18ab620718a46); AT(2040,0x3fd0958fbf7ff0a3)
-AT(2048,0x3ff54dfd34c830f7); AT(2056,0x3ff1eedd9c1f2bd8); AT(2064,0x3feed9e19714809f); AT(2072,0x3feacbf57f2ddca8)
-AT(2080,0x3fe5b54eb93cedd3); AT(2088,0x3fdfc23d82d1ea13); AT(2096,0x3fd53a7b3f0dfb71); AT(2104,0x3fc6eb0ba613b15d)
-AT(2112,0x3f07b6d472b9f908); AT(2120,0xbf12cedf2e7fa877); AT(2128,0xbf06a2e93b4d592f); AT(2136,0x3f0b1837d8a9cb55)
-AT(2144,0x3f1f400e46888b31); AT(2152,0x3f1f330fc8319909); AT(2160,0x3f1988fef9686feb); AT(2168,0xbf1f06a26db9cf60)
-AT(2176,0x3f18d0ce235bbb28); AT(2184,0x3efa3ce8dab618cd); AT(2192,0x3f06c735b85d5157); AT(2200,0x3f199de732803931)
-AT(2208,0xbf1390b7cb2529c2); AT(2216,0x3ef49bca34a9a09d); AT(2224,0xbf03ab7a44e0132d); AT(2232,0x3f190248fe8f5590)
-AT(2240,0x4020000000000000); AT(2248,0x4020000000000000); AT(2256,0x3ff0000000000000); AT(2264,0x3ff0000000000000)
-AT(2272,0x41b04191a0675557); AT(2280,0x41b04191a0675557); AT(2288,0xc16b5153a5535aa2); AT(2296,0xc16b5153a5535aa2)
-AT(2304,0xc1e2a526896a63b5); AT(2312,0xc1e2a526896a63b5); AT(2320,0x411f4e8d04498f2e); AT(2328,0x411f4e8d04498f2e)
-AT(2336,0xc0cecf714e763fe6); AT(2344,0xc0cecf714e763fe6); AT(2352,0x40806c2d42cab0f2); AT(2360,0x40806c2d42cab0f2)
-AT(2368,0xc037710218ed8e11); AT(2376,0xc037710218ed8e11); AT(2384,0x3ffa353a58b7d6c2); AT(2392,0x3ffa353a58b7d6c2)
-AT(2400,0xbfcad3327e49ef1e); AT(2408,0xbfcad3327e49ef1e); AT(2416,0x3fb0aaaaaa773932); AT(2424,0x3fb0aaaaaa773932)
-AT(2432,0xbfbffffffffffdd4); AT(2440,0xbfbffffffffffdd4); AT(2448,0x3c61a62633145c07); AT(2456,0x3c61a62633145c07)
-AT(2464,0xbc61a62633145c07); AT(2472,0xbc61a62633145c07); AT(2480,0x38ef1976b7ed8fbc); AT(2488,0x38ef1976b7ed8fbc)
-AT(2496,0xc); AT(2504,0xc); AT(2512,0x3ec71cad7005f8b4); AT(2520,0x3ec71cad7005f8b4)
-AT(2528,0xbf2a01a010990110); AT(2536,0xbf2a01a010990110); AT(2544,0x3f8111111110f5b5); AT(2552,0x3f8111111110f5b5)
-AT(2560,0xbfc5555555555555); AT(2568,0xbfc5555555555555); AT(2576,0x3ef9ffe2d174941e); AT(2584,0x3ef9ffe2d174941e)
-AT(2592,0xbf56c16c08516e44); AT(2600,0xbf56c16c08516e44); AT(2608,0x3fa555555554f6e3); AT(2616,0x3fa555555554f6e3)
-AT(2624,0xbfdffffffffffffd); AT(2632,0xbfdffffffffffffd); AT(2640,0x3ff0000000000000); AT(2648,0x3fef6297cff75cb0)
-AT(2656,0x3fed906bcf328d46); AT(2664,0x3fea9b66290ea1a3); AT(2672,0x3fe6a09e667f3bcd); AT(2680,0x3fe1c73b39ae68c8)
-AT(2688,0x3fd87de2a6aea963); AT(2696,0x3fc8f8b83c69a60b); AT(2704,0x0); AT(2712,0xbfc8f8b83c69a60b)
-AT(2720,0xbfd87de2a6aea963); AT(2728,0xbfe1c73b39ae68c8); AT(2736,0xbfe6a09e667f3bcd); AT(2744,0xbfea9b66290ea1a3)
-AT(2752,0xbfed906bcf328d46); AT(2760,0xbfef6297cff75cb0); AT(2768,0x8000000000000000); AT(2776,0xbfc8f8b83c69a60b)
-AT(2784,0xbfd87de2a6aea963); AT(2792,0xbfe1c73b39ae68c8); AT(2800,0xbfe6a09e667f3bcd); AT(2808,0xbfea9b66290ea1a3)
-AT(2816,0xbfed906bcf328d46); AT(2824,0xbfef6297cff75cb0); AT(2832,0xbff0000000000000); AT(2840,0xbfef6297cff75cb0)
-AT(2848,0xbfed906bcf328d46); AT(2856,0xbfea9b66290ea1a3); AT(2864,0xbfe6a09e667f3bcd); AT(2872,0xbfe1c73b39ae68c8)
-AT(2880,0xbfd87de2a6aea963); AT(2888,0xbfc8f8b83c69a60b); AT(2896,0x0); AT(2904,0x3c7562172a361fd3)
-AT(2912,0x3c7457e610231ac2); AT(2920,0x3c39f630e8b6dac8); AT(2928,0xbc8bdd3413b26456); AT(2936,0x3c8b25dd267f6600)
-AT(2944,0xbc672cedd3d5a610); AT(2952,0xbc626d19b9ff8d82); AT(2960,0x0); AT(2968,0x3c626d19b9ff8d82)
-AT(2976,0x3c672cedd3d5a610); AT(2984,0xbc8b25dd267f6600); AT(2992,0x3c8bdd3413b26456); AT(3000,0xbc39f630e8b6dac8)
-AT(3008,0xbc7457e610231ac2); AT(3016,0xbc7562172a361fd3); AT(3024,0x8000000000000000); AT(3032,0x8000000000000000)
-AT(3040,0x41da0d9a69884b58); AT(3048,0x41da0d9a69884b58); AT(3056,0xc1962ec0e83c3fd6); AT(3064,0xc1962ec0e83c3fd6)
-AT(3072,0xc20d370f4ac7c7c6); AT(3080,0xc20d370f4ac7c7c6); AT(3088,0x4149336e30ddf26b); AT(3096,0x4149336e30ddf26b)
-AT(3104,0xc0f78c5c9ac98eca); AT(3112,0xc0f78c5c9ac98eca); AT(3120,0x40a65c84226836c3); AT(3128,0x40a65c84226836c3)
-AT(3136,0xc05a9fada817f709); AT(3144,0xc05a9fada817f709); AT(3152,0x4017641740cb524f); AT(3160,0x4017641740cb524f)
-AT(3168,0xbfe15efd0e3a4447); AT(3176,0xbfe15efd0e3a4447); AT(3184,0x3fba7ffffb5ae854); AT(3192,0x3fba7ffffb5ae854)
-AT(3200,0xbfafffffffff46fd); AT(3208,0xbfafffffffff46fd); AT(3216,0xbc8b5ec997960880); AT(3224,0xbc8b5ec997960880)
-AT(3232,0x3fe921fb54442d18); AT(3240,0x3fe921fb54442d18); AT(3248,0x7ff0000000000000); AT(3256,0x7ff0000000000000)
-AT(3264,0x40ffffffffffffff); AT(3272,0x40ffffffffffffff); AT(3280,0x3f); AT(3288,0x3f)
-AT(3296,0x3fa0000000000000); AT(3304,0x3fa0000000000000); AT(3312,0xc040000000000000); AT(3320,0xc040000000000000)
-AT(3328,0x3fc921fb54442d18); AT(3336,0x3fc921fb54442d18); AT(3344,0x0); AT(3352,0x0)
-AT(3360,0x7ff8000000000000); AT(3368,0x7ff8000000000000); AT(3376,0xfff0000000000000); AT(3384,0xfff0000000000000)
-AT(3392,0xbe672d9a15b6af30); AT(3400,0xbe672d9a15b6af30); AT(3408,0x3ed21bb93725b038); AT(3416,0x3ed21bb93725b038)
-AT(3424,0x3df47822a4c7c285); AT(3432,0x3df47822a4c7c285); AT(3440,0xbf321bb9451f0f20); AT(3448,0xbf321bb9451f0f20)
-AT(3456,0x3f845f306dc9c61a); AT(3464,0x3f845f306dc9c61a); AT(3472,0xbfc45f306dc9c882); AT(3480,0xbfc45f306dc9c882)
-AT(3488,0xbc86b1cba82e56ce); AT(3496,0xbc86b1cba82e56ce); AT(3504,0x3e7bd0faf357b65c); AT(3512,0x3e7bd0faf357b65c)
-AT(3520,0xbee3e9991c947344); AT(3528,0xbee3e9991c947344); AT(3536,0xbe0c28721c632dab); AT(3544,0xbe0c28721c632dab)
-AT(3552,0x3f41a6206c488a1b); AT(3560,0x3f41a6206c488a1b); AT(3568,0xbf9075b1bbf473f3); AT(3576,0xbf9075b1bbf473f3)
-AT(3584,0x3fc6bbcb410342c9); AT(3592,0x3fc6bbcb410342c9); AT(3600,0xbfb2e4d699cbd01f); AT(3608,0xbfb2e4d699cbd01f)
-AT(3616,0x10000000000000); AT(3624,0x10000000000000); AT(3632,0x7fd0000000000000); AT(3640,0x7fd0000000000000)
-AT(3648,0x7c0000000000); AT(3656,0x7c0000000000); AT(3664,0x3ff); AT(3672,0x3ff)
-AT(3680,0xfffffffffffff); AT(3688,0xfffffffffffff); AT(3696,0x43f0000000000000); AT(3704,0x43f0000000000000)
-AT(3712,0x4050000000000000); AT(3720,0x4050000000000000); AT(3728,0x3ff0000000000000); AT(3736,0x3fee000000000000)
-AT(3744,0x3fec800000000000); AT(3752,0x3feb000000000000); AT(3760,0x3fe9800000000000); AT(3768,0x3fe8800000000000)
-AT(3776,0x3fe7000000000000); AT(3784,0x3fe6000000000000); AT(3792,0x3fe5800000000000); AT(3800,0x3fe4800000000000)
-AT(3808,0x3fe3800000000000); AT(3816,0x3fe3000000000000); AT(3824,0x3fe2800000000000); AT(3832,0x3fe1800000000000)
-AT(3840,0x3fe1000000000000); AT(3848,0x3fe0800000000000); AT(3856,0xbff0000000000000); AT(3864,0xbff0000000000000)
-AT(3872,0x0); AT(3880,0x3fb08598b59e4000); AT(3888,0x3fbda72763844000); AT(3896,0x3fc5bf406b544000)
-AT(3904,0x3fcd1037f2656000); AT(3912,0x3fd1178e8227e000); AT(3920,0x3fd522ae0738a000); AT(3928,0x3fd7fafa3bd81000)
-AT(3936,0x3fd973a343135000); AT(3944,0x3fdc7ff9c7455000); AT(3952,0x3fdfb358af7a5000); AT(3960,0x3fe0ae76e2d05800)
-AT(3968,0x3fe188ee40f24000); AT(3976,0x3fe35028ad9d9000); AT(3984,0x3fe43d9ff2f92000); AT(3992,0x3fe5322e26867800)
-AT(4000,0x0); AT(4008,0xbd17e5dd7009902c); AT(4016,0x3d1a89401fa71733); AT(4024,0xbd127023eb68981c)
-AT(4032,0xbd084a7e75b6f6e4); AT(4040,0x3d31ef78ce2d07f2); AT(4048,0x3d2ebe708164c759); AT(4056,0x3d346fb79bf6d4cb)
-AT(4064,0x3d3ab73b16bf4984); AT(4072,0x3d3324911f56db29); AT(4080,0xbd3def40b87d36d9); AT(4088,0xbd382de51de06076)
-AT(4096,0xbd3accec41d52e6c); AT(4104,0xbd3bd1f01ab60655); AT(4112,0x3d3e267b0b7efae1); AT(4120,0x3d05ccc45d257531)
-AT(4128,0x3fe62e42fefa3800); AT(4136,0x3fe62e42fefa3800); AT(4144,0x3d2ef35793c76730); AT(4152,0x3d2ef35793c76730)
-AT(4160,0x3fc25194a2221647); AT(4168,0x3fc25194a2221647); AT(4176,0xbfc55552d8e5a2a2); AT(4184,0xbfc55552d8e5a2a2)
-AT(4192,0xbfc0099d0d81be17); AT(4200,0xbfc0099d0d81be17); AT(4208,0x3fc999980b9c2291); AT(4216,0x3fc999980b9c2291)
-AT(4224,0xbfd000000020160a); AT(4232,0xbfd000000020160a); AT(4240,0x3fd5555555605d30); AT(4248,0x3fd5555555605d30)
-AT(4256,0xbfdfffffffffff0b); AT(4264,0xbfdfffffffffff0b); AT(4272,0x3fe8000000000000); AT(4280,0x3fe8000000000000)
+AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf0); AT(24,0xf0)
+AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3fb8000000000000); AT(56,0x3fb8000000000000)
+AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0x3fe45f306dc9c883); AT(88,0x3fe45f306dc9c883)
+AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
+AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x4020000000000000); AT(152,0x4020000000000000)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x41b04191a0675557); AT(184,0x41b04191a0675557)
+AT(192,0x3fe0a40000000000); AT(200,0x4002000000000000); AT(208,0x3fdcb80000000000); AT(216,0x4006000000000000)
+AT(224,0x3fd2740000000000); AT(232,0x400a000000000000); AT(240,0x3fb5d00000000000); AT(248,0x400e000000000000)
+AT(256,0xbfc8f00000000000); AT(264,0x4012000000000000); AT(272,0xbfd5bc0000000000); AT(280,0x4016000000000000)
+AT(288,0xbfc6300000000000); AT(296,0x401a000000000000); AT(304,0x3fbe100000000000); AT(312,0x401e000000000000)
+AT(320,0xbfd6dc0000000000); AT(328,0x3fe2000000000000); AT(336,0xbfca300000000000); AT(344,0x3fe6000000000000)
+AT(352,0xbfb3200000000000); AT(360,0x3fea000000000000); AT(368,0x3fa3400000000000); AT(376,0x3fee000000000000)
+AT(384,0x3fc6f80000000000); AT(392,0x3ff2000000000000); AT(400,0x3fd4d80000000000); AT(408,0x3ff6000000000000)
+AT(416,0x3fdb740000000000); AT(424,0x3ffa000000000000); AT(432,0x3fdf840000000000); AT(440,0x3ffe000000000000)
+AT(448,0x3eb62d90aac10913); AT(456,0xbecad58f2bd08e29); AT(464,0x3e70d0da7a27a618); AT(472,0xbe92cf1b7cdd1b57)
+AT(480,0xbe7a7267adc34075); AT(488,0xbe6425b23c6ee0e6); AT(496,0xbe76e5e94be2982c); AT(504,0xbe3e092c11f7bbff)
+AT(512,0x3de6ab2d6518b68c); AT(520,0xbe13ef46d172f566); AT(528,0x3dc02111568a99ff); AT(536,0xbdfe3aea45c1f3cc)
+AT(544,0x3dc83293812b3813); AT(552,0xbdaf9bc45d221fb6); AT(560,0xbd4f2cbc7810d223); AT(568,0x3df881f6cf8d941a)
+AT(576,0x40568c3f14ba79ee); AT(584,0xc04b62e9d9d19eeb); AT(592,0x3feefb5a71454e39); AT(600,0xc0137a78f65ccaa8)
+AT(608,0xbffc5e5d7419d693); AT(616,0xbfe4ee835206e735); AT(624,0xbfef45b0dd5c61f6); AT(632,0xbfbdbce9c9dea856)
+AT(640,0x3f8649122592fa9b); AT(648,0xbf8b425e2928aa9c); AT(656,0x3f469f31af525b75); AT(664,0xbf534c410e0fc1b3)
+AT(672,0xbf3f65c57a8bb523); AT(680,0xbf24f9ca6c3ac2d7); AT(688,0xbf230896fa340394); AT(696,0xbefdbebcbfc94940)
+AT(704,0x3edf9448c6394e9a); AT(712,0xbef378d35c61412c); AT(720,0x3eabd76120ba1b8f); AT(728,0xbec4d991c2bfda17)
+AT(736,0x3e84ffa94f4a52c9); AT(744,0xbe9e972ec3932e8b); AT(752,0x3e6a5a00c04a9ba4); AT(760,0xbe74e4b145b80dea)
+AT(768,0x3e380025b096a6a7); AT(776,0x3e6769ae7cb77ae9); AT(784,0xbe2732774ebf41c3); AT(792,0x3e6c4b47ba838caa)
+AT(800,0xbe37ab700c83d915); AT(808,0x3e28cf4bc8e0380c); AT(816,0xbe2ba5118723e061); AT(824,0xbe6a7ba06f62ed2c)
+AT(832,0x40402f0ecae51d91); AT(840,0xc03405451c1e1cfd); AT(848,0x400d08580cf6a3cc); AT(856,0xc005838e0f0b2442)
+AT(864,0x3fe32331fccfb421); AT(872,0xbfe02bcc2b9326ac); AT(880,0x3fc0c554230bf3cf); AT(888,0xbfbee2d8f165f6a0)
+AT(896,0x3f901ae80c5efafe); AT(904,0xbf93e4660f89fe73); AT(912,0x3f5c56b2e664939e); AT(920,0xbf654fbcf271e751)
+AT(928,0x3f33d396dd76c3be); AT(936,0xbf3feb3d66d50581); AT(944,0x3f10e9035e93fc83); AT(952,0xbf1e5ebc19a97b09)
+AT(960,0x3f07dfbdf145c998); AT(968,0xbf1c9dbe80c716e6); AT(976,0x3edc8383ab42bc59); AT(984,0xbef40f69825284e3)
+AT(992,0x3eaead124791e9a6); AT(1000,0xbed67c3dc164c12c); AT(1008,0xbe8a557946d11267); AT(1016,0xbed288dd20b0fe1c)
+AT(1024,0xbe8ad11af838d3fe); AT(1032,0xbeda2a4dff190389); AT(1040,0x3e97e3745682351d); AT(1048,0xbed7766ff3b1bba8)
+AT(1056,0x3ea62347d2dbe082); AT(1064,0xbea58f53b97a90fd); AT(1072,0x3e9b4549ef8d2b63); AT(1080,0x3ed318b02561d45e)
+AT(1088,0x402906027c8edb0e); AT(1096,0xc01fa41ca023ca29); AT(1104,0x40006ba30d6530ec); AT(1112,0xbff95eb122850d6b)
+AT(1120,0x3fdd27fdf7c5204b); AT(1128,0xbfda9bf2a4a4a1e7); AT(1136,0x3fc00d3f9d86c8ba); AT(1144,0xbfc0e55e29feb55d)
+AT(1152,0x3f98d19f074a1914); AT(1160,0xbf9f4b7ef0fb5678); AT(1168,0x3f7039cd2eef1069); AT(1176,0xbf78f1dca077b4f3)
+AT(1184,0x3f4caa9b2453615a); AT(1192,0xbf59edfa18227164); AT(1200,0x3f2f635f447a4057); AT(1208,0xbf403654616f01f5)
+AT(1216,0x3f34f2f75119a27d); AT(1224,0xbf522e543a592b9d); AT(1232,0x3f1eb7d7fd00316e); AT(1240,0xbf3d19620a3233a6)
+AT(1248,0x3f14140faf25063d); AT(1256,0xbf1f800f585461d2); AT(1264,0x3f0ebdaae4e0219b); AT(1272,0x3f1e49b7f2d0e8c4)
+AT(1280,0x3efbe3ca3761c03b); AT(1288,0x3f36905b50fb9c86); AT(1296,0xbef953c0cdba5188); AT(1304,0x3f36ee43fa49b695)
+AT(1312,0xbf0ab6de8d745cc0); AT(1320,0x3f10a912da930725); AT(1328,0xbf01b3fdafa2f164); AT(1336,0xbf30e18787f147da)
+AT(1344,0x40144f8d78586c55); AT(1352,0xc00a97f37e8eacde); AT(1360,0x3ff3e3d5b61616bf); AT(1368,0xbfefccefb604981a)
+AT(1376,0x3fd8a21affb63fdc); AT(1384,0xbfd741aa04ff29a7); AT(1392,0x3fc2076dcea41847); AT(1400,0xbfc3a407957f2c05)
+AT(1408,0x3fa3ffbd5e8eb424); AT(1416,0xbfaa3a64678d9b3c); AT(1424,0x3f836fccdc10db2c); AT(1432,0xbf8fb114ac2e3ce5)
+AT(1440,0x3f67e939870c3455); AT(1448,0xbf781356ff5dbccc); AT(1456,0x3f518cf7ac59718b); AT(1464,0xbf66125e68ad4175)
+AT(1472,0x3f4343d4a66bbb96); AT(1480,0x3f813d6eb8c9639e); AT(1488,0xbf59cc7d90442600); AT(1496,0x3f7bc5ebc1bbfab0)
+AT(1504,0xbf638d8b457c95f1); AT(1512,0x3f5aad0fa03377eb); AT(1520,0xbf637bb68c418afd); AT(1528,0xbf7254e042dcf89e)
+AT(1536,0xbf54fb2927cd7bd1); AT(1544,0xbf87e0b5c10c4863); AT(1552,0x3f501700cdc284d6); AT(1560,0xbf896e938a041fce)
+AT(1568,0x3f62fc27424b9985); AT(1576,0xbf6c31271fe11ba5); AT(1584,0x3f5b6df9921c60e1); AT(1592,0x3f7e1e2f5de1ab04)
+AT(1600,0x4001e294a61a58a6); AT(1608,0xbff8c024b449f076); AT(1616,0x3fea201bb950e931); AT(1624,0xbfe5c9a23cef38ef)
+AT(1632,0x3fd695e21b1d7f10); AT(1640,0xbfd5b98330a6e62f); AT(1648,0x3fc607ce2f0a6f11); AT(1656,0xbfc77a8f334baa3a)
+AT(1664,0x3fb1abdc92478c82); AT(1672,0xbfb44021de6e66ca); AT(1680,0x3f99c665e7f7ee14); AT(1688,0xbf9a398f175af37d)
+AT(1696,0x3f8599ba97569fbe); AT(1704,0xbf7371ca70605218); AT(1712,0x3f727b7dd123ca3f); AT(1720,0x3f711beb0271db23)
+AT(1728,0x3fa520ac57750cb4); AT(1736,0xbfd0415e059d3b26); AT(1744,0x3fad5d153ec81534); AT(1752,0xbfc6fd168815cd34)
+AT(1760,0x3fb0eb9c791a8f9d); AT(1768,0xbfb5f17d8cd42b08); AT(1776,0x3fb030b1d79c6e09); AT(1784,0x3f8a41c995e8079d)
+AT(1792,0x3fa374c450ff3d1a); AT(1800,0x3fc0bdf1d5ed9f14); AT(1808,0xbf8ca4458e622465); AT(1816,0x3fc57346c22293d0)
+AT(1824,0xbfa88e6a20e460cb); AT(1832,0x3fb0c70cfd87bc17); AT(1840,0xbfa3fdc72530ecce); AT(1848,0xbfb3704580e577e0)
+AT(1856,0x3ff13366c90c0a21); AT(1864,0xbff014af25dc7226); AT(1872,0x3fe1baba8b2974ed); AT(1880,0xbfe6cfb9aba1d4a7)
+AT(1888,0x3fd3e4362bdb3a5f); AT(1896,0xbfe1ca699c9f711c); AT(1904,0x3fc7a518eb078dfc); AT(1912,0xbfddca17107b9071)
+AT(1920,0x3fb798fa7153e1e1); AT(1928,0xbfd90937ad227a27); AT(1936,0x3fa6a9bdc2c09dd9); AT(1944,0xbfd5f89cacf80442)
+AT(1952,0x3f9f505223bf1fc0); AT(1960,0xbfd441d73e1b39dd); AT(1968,0x3f9fa83f4a7c62c3); AT(1976,0xbfd2d10de4287287)
+AT(1984,0xbf9bd83c1ac86cbf); AT(1992,0x3f07b6d472b9f908); AT(2000,0xbfcf7d8cf6d01b7f); AT(2008,0xbf12cedf2e7fa877)
+AT(2016,0xbfd84e476f773438); AT(2024,0xbf06a2e93b4d592f); AT(2032,0xbfda9d9815adc5af); AT(2040,0x3f0b1837d8a9cb55)
+AT(2048,0xbfd3438a46b12235); AT(2056,0x3f1f400e46888b31); AT(2064,0x3f9854146d501fdf); AT(2072,0x3f1f330fc8319909)
+AT(2080,0x3fd18ab620718a46); AT(2088,0x3f1988fef9686feb); AT(2096,0x3fd0958fbf7ff0a3); AT(2104,0xbf1f06a26db9cf60)
+AT(2112,0x3ff54dfd34c830f7); AT(2120,0x3f18d0ce235bbb28); AT(2128,0x3ff1eedd9c1f2bd8); AT(2136,0x3efa3ce8dab618cd)
+AT(2144,0x3feed9e19714809f); AT(2152,0x3f06c735b85d5157); AT(2160,0x3feacbf57f2ddca8); AT(2168,0x3f199de732803931)
+AT(2176,0x3fe5b54eb93cedd3); AT(2184,0xbf1390b7cb2529c2); AT(2192,0x3fdfc23d82d1ea13); AT(2200,0x3ef49bca34a9a09d)
+AT(2208,0x3fd53a7b3f0dfb71); AT(2216,0xbf03ab7a44e0132d); AT(2224,0x3fc6eb0ba613b15d); AT(2232,0x3f190248fe8f5590)
+AT(2240,0xc16b5153a5535aa2); AT(2248,0xc16b5153a5535aa2); AT(2256,0xc1e2a526896a63b5); AT(2264,0xc1e2a526896a63b5)
+AT(2272,0x411f4e8d04498f2e); AT(2280,0x411f4e8d04498f2e); AT(2288,0xc0cecf714e763fe6); AT(2296,0xc0cecf714e763fe6)
+AT(2304,0x40806c2d42cab0f2); AT(2312,0x40806c2d42cab0f2); AT(2320,0xc037710218ed8e11); AT(2328,0xc037710218ed8e11)
+AT(2336,0x3ffa353a58b7d6c2); AT(2344,0x3ffa353a58b7d6c2); AT(2352,0xbfcad3327e49ef1e); AT(2360,0xbfcad3327e49ef1e)
+AT(2368,0x3fb0aaaaaa773932); AT(2376,0x3fb0aaaaaa773932); AT(2384,0xbfbffffffffffdd4); AT(2392,0xbfbffffffffffdd4)
+AT(2400,0x3c61a62633145c07); AT(2408,0x3c61a62633145c07); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
+AT(2432,0x38ef1976b7ed8fbc); AT(2440,0x38ef1976b7ed8fbc); AT(2448,0xc); AT(2456,0xc)
+AT(2464,0x3ec71cad7005f8b4); AT(2472,0x3ec71cad7005f8b4); AT(2480,0xbf2a01a010990110); AT(2488,0xbf2a01a010990110)
+AT(2496,0x3f8111111110f5b5); AT(2504,0x3f8111111110f5b5); AT(2512,0xbfc5555555555555); AT(2520,0xbfc5555555555555)
+AT(2528,0x3ef9ffe2d174941e); AT(2536,0x3ef9ffe2d174941e); AT(2544,0xbf56c16c08516e44); AT(2552,0xbf56c16c08516e44)
+AT(2560,0x3fa555555554f6e3); AT(2568,0x3fa555555554f6e3); AT(2576,0xbfdffffffffffffd); AT(2584,0xbfdffffffffffffd)
+AT(2592,0x3ff0000000000000); AT(2600,0x8000000000000000); AT(2608,0x3fef6297cff75cb0); AT(2616,0xbfc8f8b83c69a60b)
+AT(2624,0x3fed906bcf328d46); AT(2632,0xbfd87de2a6aea963); AT(2640,0x3fea9b66290ea1a3); AT(2648,0xbfe1c73b39ae68c8)
+AT(2656,0x3fe6a09e667f3bcd); AT(2664,0xbfe6a09e667f3bcd); AT(2672,0x3fe1c73b39ae68c8); AT(2680,0xbfea9b66290ea1a3)
+AT(2688,0x3fd87de2a6aea963); AT(2696,0xbfed906bcf328d46); AT(2704,0x3fc8f8b83c69a60b); AT(2712,0xbfef6297cff75cb0)
+AT(2720,0x0); AT(2728,0xbff0000000000000); AT(2736,0xbfc8f8b83c69a60b); AT(2744,0xbfef6297cff75cb0)
+AT(2752,0xbfd87de2a6aea963); AT(2760,0xbfed906bcf328d46); AT(2768,0xbfe1c73b39ae68c8); AT(2776,0xbfea9b66290ea1a3)
+AT(2784,0xbfe6a09e667f3bcd); AT(2792,0xbfe6a09e667f3bcd); AT(2800,0xbfea9b66290ea1a3); AT(2808,0xbfe1c73b39ae68c8)
+AT(2816,0xbfed906bcf328d46); AT(2824,0xbfd87de2a6aea963); AT(2832,0xbfef6297cff75cb0); AT(2840,0xbfc8f8b83c69a60b)
+AT(2848,0x0); AT(2856,0x0); AT(2864,0x3c7562172a361fd3); AT(2872,0x3c7562172a361fd3)
+AT(2880,0x3c7457e610231ac2); AT(2888,0x3c7457e610231ac2); AT(2896,0x3c39f630e8b6dac8); AT(2904,0x3c39f630e8b6dac8)
+AT(2912,0xbc8bdd3413b26456); AT(2920,0xbc8bdd3413b26456); AT(2928,0x3c8b25dd267f6600); AT(2936,0x3c8b25dd267f6600)
+AT(2944,0xbc672cedd3d5a610); AT(2952,0xbc672cedd3d5a610); AT(2960,0xbc626d19b9ff8d82); AT(2968,0xbc626d19b9ff8d82)
+AT(2976,0x0); AT(2984,0x0); AT(2992,0x3c626d19b9ff8d82); AT(3000,0x3c626d19b9ff8d82)
+AT(3008,0x3c672cedd3d5a610); AT(3016,0x3c672cedd3d5a610); AT(3024,0xbc8b25dd267f6600); AT(3032,0xbc8b25dd267f6600)
+AT(3040,0x3c8bdd3413b26456); AT(3048,0x3c8bdd3413b26456); AT(3056,0xbc39f630e8b6dac8); AT(3064,0xbc39f630e8b6dac8)
+AT(3072,0xbc7457e610231ac2); AT(3080,0xbc7457e610231ac2); AT(3088,0xbc7562172a361fd3); AT(3096,0xbc7562172a361fd3)
+AT(3104,0x8000000000000000); AT(3112,0x8000000000000000); AT(3120,0x41da0d9a69884b58); AT(3128,0x41da0d9a69884b58)
+AT(3136,0xc1962ec0e83c3fd6); AT(3144,0xc1962ec0e83c3fd6); AT(3152,0xc20d370f4ac7c7c6); AT(3160,0xc20d370f4ac7c7c6)
+AT(3168,0x4149336e30ddf26b); AT(3176,0x4149336e30ddf26b); AT(3184,0xc0f78c5c9ac98eca); AT(3192,0xc0f78c5c9ac98eca)
+AT(3200,0x40a65c84226836c3); AT(3208,0x40a65c84226836c3); AT(3216,0xc05a9fada817f709); AT(3224,0xc05a9fada817f709)
+AT(3232,0x4017641740cb524f); AT(3240,0x4017641740cb524f); AT(3248,0xbfe15efd0e3a4447); AT(3256,0xbfe15efd0e3a4447)
+AT(3264,0x3fba7ffffb5ae854); AT(3272,0x3fba7ffffb5ae854); AT(3280,0xbfafffffffff46fd); AT(3288,0xbfafffffffff46fd)
+AT(3296,0xbc8b5ec997960880); AT(3304,0xbc8b5ec997960880); AT(3312,0x3fe921fb54442d18); AT(3320,0x3fe921fb54442d18)
+AT(3328,0x7ff0000000000000); AT(3336,0x7ff0000000000000); AT(3344,0x40ffffffffffffff); AT(3352,0x40ffffffffffffff)
+AT(3360,0x3f); AT(3368,0x3f); AT(3376,0x3fa0000000000000); AT(3384,0x3fa0000000000000)
+AT(3392,0xc040000000000000); AT(3400,0xc040000000000000); AT(3408,0x3fc921fb54442d18); AT(3416,0x3fc921fb54442d18)
+AT(3424,0x0); AT(3432,0x0); AT(3440,0x7ff8000000000000); AT(3448,0x7ff8000000000000)
+AT(3456,0xfff0000000000000); AT(3464,0xfff0000000000000); AT(3472,0xbe672d9a15b6af30); AT(3480,0xbe672d9a15b6af30)
+AT(3488,0x3ed21bb93725b038); AT(3496,0x3ed21bb93725b038); AT(3504,0x3df47822a4c7c285); AT(3512,0x3df47822a4c7c285)
+AT(3520,0xbf321bb9451f0f20); AT(3528,0xbf321bb9451f0f20); AT(3536,0x3f845f306dc9c61a); AT(3544,0x3f845f306dc9c61a)
+AT(3552,0xbfc45f306dc9c882); AT(3560,0xbfc45f306dc9c882); AT(3568,0xbc86b1cba82e56ce); AT(3576,0xbc86b1cba82e56ce)
+AT(3584,0x3e7bd0faf357b65c); AT(3592,0x3e7bd0faf357b65c); AT(3600,0xbee3e9991c947344); AT(3608,0xbee3e9991c947344)
+AT(3616,0xbe0c28721c632dab); AT(3624,0xbe0c28721c632dab); AT(3632,0x3f41a6206c488a1b); AT(3640,0x3f41a6206c488a1b)
+AT(3648,0xbf9075b1bbf473f3); AT(3656,0xbf9075b1bbf473f3); AT(3664,0x3fc6bbcb410342c9); AT(3672,0x3fc6bbcb410342c9)
+AT(3680,0xbfb2e4d699cbd01f); AT(3688,0xbfb2e4d699cbd01f); AT(3696,0x10000000000000); AT(3704,0x10000000000000)
+AT(3712,0x7fd0000000000000); AT(3720,0x7fd0000000000000); AT(3728,0x7c0000000000); AT(3736,0x7c0000000000)
+AT(3744,0x3ff); AT(3752,0x3ff); AT(3760,0xfffffffffffff); AT(3768,0xfffffffffffff)
+AT(3776,0x43f0000000000000); AT(3784,0x43f0000000000000); AT(3792,0x4050000000000000); AT(3800,0x4050000000000000)
+AT(3808,0x3ff0000000000000); AT(3816,0x0); AT(3824,0x3fee000000000000); AT(3832,0x3fb08598b59e4000)
+AT(3840,0x3fec800000000000); AT(3848,0x3fbda72763844000); AT(3856,0x3feb000000000000); AT(3864,0x3fc5bf406b544000)
+AT(3872,0x3fe9800000000000); AT(3880,0x3fcd1037f2656000); AT(3888,0x3fe8800000000000); AT(3896,0x3fd1178e8227e000)
+AT(3904,0x3fe7000000000000); AT(3912,0x3fd522ae0738a000); AT(3920,0x3fe6000000000000); AT(3928,0x3fd7fafa3bd81000)
+AT(3936,0x3fe5800000000000); AT(3944,0x3fd973a343135000); AT(3952,0x3fe4800000000000); AT(3960,0x3fdc7ff9c7455000)
+AT(3968,0x3fe3800000000000); AT(3976,0x3fdfb358af7a5000); AT(3984,0x3fe3000000000000); AT(3992,0x3fe0ae76e2d05800)
+AT(4000,0x3fe2800000000000); AT(4008,0x3fe188ee40f24000); AT(4016,0x3fe1800000000000); AT(4024,0x3fe35028ad9d9000)
+AT(4032,0x3fe1000000000000); AT(4040,0x3fe43d9ff2f92000); AT(4048,0x3fe0800000000000); AT(4056,0x3fe5322e26867800)
+AT(4064,0xbff0000000000000); AT(4072,0xbff0000000000000); AT(4080,0x0); AT(4088,0x0)
+AT(4096,0xbd17e5dd7009902c); AT(4104,0xbd17e5dd7009902c); AT(4112,0x3d1a89401fa71733); AT(4120,0x3d1a89401fa71733)
+AT(4128,0xbd127023eb68981c); AT(4136,0xbd127023eb68981c); AT(4144,0xbd084a7e75b6f6e4); AT(4152,0xbd084a7e75b6f6e4)
+AT(4160,0x3d31ef78ce2d07f2); AT(4168,0x3d31ef78ce2d07f2); AT(4176,0x3d2ebe708164c759); AT(4184,0x3d2ebe708164c759)
+AT(4192,0x3d346fb79bf6d4cb); AT(4200,0x3d346fb79bf6d4cb); AT(4208,0x3d3ab73b16bf4984); AT(4216,0x3d3ab73b16bf4984)
+AT(4224,0x3d3324911f56db29); AT(4232,0x3d3324911f56db29); AT(4240,0xbd3def40b87d36d9); AT(4248,0xbd3def40b87d36d9)
+AT(4256,0xbd382de51de06076); AT(4264,0xbd382de51de06076); AT(4272,0xbd3accec41d52e6c); AT(4280,0xbd3accec41d52e6c)
+AT(4288,0xbd3bd1f01ab60655); AT(4296,0xbd3bd1f01ab60655); AT(4304,0x3d3e267b0b7efae1); AT(4312,0x3d3e267b0b7efae1)
+AT(4320,0x3d05ccc45d257531); AT(4328,0x3d05ccc45d257531); AT(4336,0x3fe62e42fefa3800); AT(4344,0x3fe62e42fefa3800)
+AT(4352,0x3d2ef35793c76730); AT(4360,0x3d2ef35793c76730); AT(4368,0x3fc25194a2221647); AT(4376,0x3fc25194a2221647)
+AT(4384,0xbfc55552d8e5a2a2); AT(4392,0xbfc55552d8e5a2a2); AT(4400,0xbfc0099d0d81be17); AT(4408,0xbfc0099d0d81be17)
+AT(4416,0x3fc999980b9c2291); AT(4424,0x3fc999980b9c2291); AT(4432,0xbfd000000020160a); AT(4440,0xbfd000000020160a)
+AT(4448,0x3fd5555555605d30); AT(4456,0x3fd5555555605d30); AT(4464,0xbfdfffffffffff0b); AT(4472,0xbfdfffffffffff0b)
+AT(4480,0x3fe8000000000000); AT(4488,0x3fe8000000000000)
 #undef AT
-GLOBL Y0F64<>(SB), RODATA|NOPTR, $4288
+GLOBL Y0F64<>(SB), RODATA|NOPTR, $4496

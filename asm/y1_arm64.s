@@ -830,286 +830,223 @@ blocks:
 	FMOVQ 128(R12), F19
 	FMOVQ 144(R12), F18
 	FMOVQ 160(R12), F17
+	FMOVQ 176(R12), F16
 block:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13642 // cmhi v2.2d, v18.2d, v1.2d
+	WORD $0x6ee136a2 // cmhi v2.2d, v21.2d, v1.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ef18403 // sub v3.2d, v0.2d, v17.2d
-	FMOVQ 176(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
+	WORD $0x6ef48403 // sub v3.2d, v0.2d, v20.2d
+	WORD $0x6ee33663 // cmhi v3.2d, v19.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
 	FMOVD F28, R15
 	CBNZ R15, singles
 	WORD $0x6f4e0402 // ushr v2.2d, v0.2d, #50
+	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
 	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e371c44 // eor v4.16b, v2.16b, v23.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	ADD $1856, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1920, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1984, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2048, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	ADD $2112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $2176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4e65cd02 // fmla v2.2d, v8.2d, v5.2d
-	FMOVQ 2240(R12), F4
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	FMOVQ 2256(R12), F3
-	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F3
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F4
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
+	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F7
+	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	VMOV V2.S[0], R13
+	ADD R12, R13
+	FMOVQ 1984(R13), F6
+	VMOV V2.S[2], R13
+	ADD R12, R13
+	FMOVQ 1984(R13), F2
+	WORD $0x4ec238c7 // zip1 v7.2d, v6.2d, v2.2d
+	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
+	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
+	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
+	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
+	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6e61fe23 // fdiv v3.2d, v17.2d, v1.2d
 	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 2272(R12), F6
-	FMOVQ 2288(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ 2240(R12), F6
+	WORD $0x4e64ce06 // fmla v6.2d, v16.2d, v4.2d
+	FMOVQ 2256(R12), F7
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ 2272(R12), F7
+	FMOVQ 2288(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
 	FMOVQ 2304(R12), F6
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 2320(R12), F6
-	FMOVQ 2336(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2352(R12), F6
-	FMOVQ 2368(R12), F7
+	FMOVQ 2320(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2384(R12), F6
-	FMOVQ 2400(R12), F8
+	FMOVQ 2336(R12), F6
+	FMOVQ 2352(R12), F8
 	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
 	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2416(R12), F6
+	FMOVQ 2368(R12), F6
 	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 2432(R12), F7
+	FMOVQ 2384(R12), F7
 	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
 	VMOV V27.B16, V6.B16
-	WORD $0x4e76cc26 // fmla v6.2d, v1.2d, v22.2d
+	WORD $0x4e79cc26 // fmla v6.2d, v1.2d, v25.2d
 	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 2448(R12), F9
-	VMOV V21.B16, V10.B16
+	FMOVQ 2400(R12), F9
+	VMOV V24.B16, V10.B16
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ef5d549 // fsub v9.2d, v10.2d, v21.2d
+	WORD $0x4ef8d549 // fsub v9.2d, v10.2d, v24.2d
 	VMOV V1.B16, V10.B16
-	WORD $0x4e74cd0a // fmla v10.2d, v8.2d, v20.2d
+	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
 	WORD $0x4ee9d54a // fsub v10.2d, v10.2d, v9.2d
-	FMOVQ 2464(R12), F11
+	FMOVQ 2416(R12), F11
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2480(R12), F11
+	FMOVQ 2432(R12), F11
 	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
 	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
 	VMOV V27.B16, V7.B16
-	WORD $0x4e76cd47 // fmla v7.2d, v10.2d, v22.2d
+	WORD $0x4e79cd47 // fmla v7.2d, v10.2d, v25.2d
 	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
 	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e74cd0a // fmla v10.2d, v8.2d, v20.2d
-	FMOVQ 2496(R12), F7
+	WORD $0x4e77cd0a // fmla v10.2d, v8.2d, v23.2d
+	FMOVQ 2448(R12), F7
 	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
 	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
 	WORD $0x6e67dd48 // fmul v8.2d, v10.2d, v7.2d
-	FMOVQ 2512(R12), F11
-	FMOVQ 2528(R12), F12
+	FMOVQ 2464(R12), F11
+	FMOVQ 2480(R12), F12
 	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2544(R12), F11
+	FMOVQ 2496(R12), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2560(R12), F12
+	FMOVQ 2512(R12), F12
 	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
 	WORD $0x4e6ccd09 // fmla v9.2d, v8.2d, v12.2d
-	FMOVQ 2576(R12), F8
-	FMOVQ 2592(R12), F11
+	FMOVQ 2528(R12), F8
+	FMOVQ 2544(R12), F11
 	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	FMOVQ 2608(R12), F8
+	FMOVQ 2560(R12), F8
 	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	FMOVQ 2624(R12), F11
+	FMOVQ 2576(R12), F11
 	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
 	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4e3a1cc8 // and v8.16b, v6.16b, v26.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb99d08 // mul v8.4s, v8.4s, v25.4s
-	WORD $0x4eb81d08 // orr v8.16b, v8.16b, v24.16b
-	ADD $2640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e371d0c // eor v12.16b, v8.16b, v23.16b
-	ADD $2704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $2768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $2832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $2896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $2960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	WORD $0x4e67cd68 // fmla v8.2d, v11.2d, v7.2d
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	WORD $0x4e6acda8 // fmla v8.2d, v13.2d, v10.2d
-	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
+	WORD $0x4f4454c8 // shl v8.2d, v6.2d, #4
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F11
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	VMOV V8.S[0], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F12
+	VMOV V8.S[2], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F8
+	WORD $0x4ec83988 // zip1 v8.2d, v12.2d, v8.2d
+	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
+	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
+	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
+	WORD $0x4e68d5a7 // fadd v7.2d, v13.2d, v8.2d
 	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 3024(R12), F8
+	FMOVQ 3104(R12), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
-	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	WORD $0x6e76dc63 // fmul v3.2d, v3.2d, v22.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD $0x6e63dc27 // fmul v7.2d, v1.2d, v3.2d
 	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
 	WORD $0x4e63cc28 // fmla v8.2d, v1.2d, v3.2d
-	VMOV V19.B16, V1.B16
+	VMOV V22.B16, V1.B16
 	WORD $0x4ee3cce1 // fmls v1.2d, v7.2d, v3.2d
 	WORD $0x4ee3cd01 // fmls v1.2d, v8.2d, v3.2d
-	FMOVQ 3040(R12), F7
-	FMOVQ 3056(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 3072(R12), F7
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 3088(R12), F7
-	FMOVQ 3104(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
 	FMOVQ 3120(R12), F7
 	FMOVQ 3136(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
 	FMOVQ 3152(R12), F7
-	FMOVQ 3168(R12), F9
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	FMOVQ 3168(R12), F7
+	FMOVQ 3184(R12), F9
 	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
 	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 3184(R12), F7
-	FMOVQ 3200(R12), F8
+	FMOVQ 3200(R12), F7
+	FMOVQ 3216(R12), F8
 	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 3216(R12), F5
+	FMOVQ 3232(R12), F7
+	FMOVQ 3248(R12), F9
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	FMOVQ 3264(R12), F7
+	FMOVQ 3280(R12), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 3296(R12), F5
 	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	FMOVQ 3232(R12), F4
+	FMOVQ 3312(R12), F4
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	WORD $0x6e65dc61 // fmul v1.2d, v3.2d, v5.2d
 	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
@@ -1131,562 +1068,487 @@ single:
 general:
 	FMOVQ 0(R5), F0
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 3248(R12), F2
+	FMOVQ 3328(R12), F2
 	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6f4e0404 // ushr v4.2d, v0.2d, #50
+	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
 	FMOVQ 16(R12), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 64(R12), F9
-	WORD $0x6e291c8a // eor v10.16b, v4.16b, v9.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eebd40b // fsub v11.2d, v0.2d, v11.2d
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	ADD $832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1408, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $1472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	ADD $1728, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $1792, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	ADD $1856, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1920, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $1984, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $2048, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	ADD $2112, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $2176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD $0x4e6bcdc4 // fmla v4.2d, v14.2d, v11.2d
-	FMOVQ 2240(R12), F10
-	WORD $0x6ee0e54a // fcmgt v10.2d, v10.2d, v0.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F6
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 192(R13), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F7
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 448(R13), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 704(R13), F12
+	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	WORD $0x4ecc7927 // zip2 v7.2d, v9.2d, v12.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 960(R13), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1216(R13), F10
+	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1472(R13), F10
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1728(R13), F10
+	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
+	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
+	VMOV V4.S[0], R13
+	ADD R12, R13
+	FMOVQ 1984(R13), F9
+	VMOV V4.S[2], R13
+	ADD R12, R13
+	FMOVQ 1984(R13), F4
+	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
+	WORD $0x4e66ccea // fmla v10.2d, v7.2d, v6.2d
+	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
+	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
+	WORD $0x4e66cd44 // fmla v4.2d, v10.2d, v6.2d
+	FMOVQ 144(R12), F6
+	WORD $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 2256(R12), F8
-	WORD $0x6e61fd0b // fdiv v11.2d, v8.2d, v1.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	FMOVQ 2272(R12), F14
-	FMOVQ 2288(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 2304(R12), F14
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 2320(R12), F14
-	FMOVQ 2336(R12), F16
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 2352(R12), F14
-	FMOVQ 2368(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	FMOVQ 2384(R12), F14
+	FMOVQ 160(R12), F7
+	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	FMOVQ 176(R12), F11
+	FMOVQ 2240(R12), F12
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 2256(R12), F11
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	FMOVQ 2272(R12), F11
+	FMOVQ 2288(R12), F13
+	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 2304(R12), F11
+	FMOVQ 2320(R12), F12
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 2336(R12), F11
+	FMOVQ 2352(R12), F13
+	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 2368(R12), F11
+	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
+	FMOVQ 2384(R12), F12
+	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
+	FMOVQ 32(R12), F11
+	FMOVQ 0(R12), F13
+	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
+	FMOVQ 0(R12), F14
+	WORD $0x4eeed5af // fsub v15.2d, v13.2d, v14.2d
 	FMOVQ 2400(R12), F16
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 2416(R12), F14
-	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
-	FMOVQ 2432(R12), F15
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 80(R12), F14
-	FMOVQ 0(R12), F16
-	WORD $0x4e6ecc30 // fmla v16.2d, v1.2d, v14.2d
-	FMOVQ 0(R12), F17
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	FMOVQ 2448(R12), F19
-	FMOVQ 96(R12), F20
-	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
-	FMOVQ 96(R12), F21
-	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
-	FMOVQ 112(R12), F21
-	VMOV V1.B16, V22.B16
-	WORD $0x4e75ce56 // fmla v22.2d, v18.2d, v21.2d
-	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	FMOVQ 2464(R12), F23
-	WORD $0x4e77ce54 // fmla v20.2d, v18.2d, v23.2d
-	FMOVQ 2480(R12), F23
-	WORD $0x4e77ce54 // fmla v20.2d, v18.2d, v23.2d
-	FMOVQ 144(R12), F18
-	WORD $0x6ee13652 // cmhi v18.2d, v18.2d, v1.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	FMOVQ 48(R12), F17
+	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
+	FMOVQ 48(R12), F18
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	FMOVQ 64(R12), F18
+	VMOV V1.B16, V19.B16
+	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
+	WORD $0x4ef1d673 // fsub v19.2d, v19.2d, v17.2d
+	FMOVQ 2416(R12), F20
+	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
+	FMOVQ 2432(R12), F20
+	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
+	FMOVQ 96(R12), F15
+	WORD $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBZ R15, usual1
 	MOVD $1, R1
-	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
+	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
+	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
 	FMOVD F28, R15
 	CBZ R15, usual2
 	MOVD $1, R1
-	WORD $0x6f480437 // ushr v23.2d, v1.2d, #56
-	FMOVQ 3264(R12), F24
-	WORD $0x4e381c38 // and v24.16b, v1.16b, v24.16b
-	FMOVQ 3280(R12), F25
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x6f480434 // ushr v20.2d, v1.2d, #56
+	FMOVQ 3344(R12), F21
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	FMOVQ 3360(R12), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	MOVD $·table75e7ee91(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df1a // fmul v26.2d, v24.2d, v25.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb7 // fmul v23.2d, v21.2d, v22.2d
+	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
+	WORD $0x4e76ceb8 // fmla v24.2d, v21.2d, v22.2d
 	MOVD $·table199fa808(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df08 // fmul v8.2d, v24.2d, v25.2d
-	WORD $0x6ee0f902 // fneg v2.2d, v8.2d
-	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76deb9 // fmul v25.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb3a // fneg v26.2d, v25.2d
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
 	MOVD $·table1d44d74e(SB), R14
-	VMOV V23.D[0], R13
+	VMOV V20.D[0], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V23.D[1], R13
+	VLD1 (R13), V22.D[0]
+	VMOV V20.D[1], R13
 	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79df09 // fmul v9.2d, v24.2d, v25.2d
-	WORD $0x6ee0f927 // fneg v7.2d, v9.2d
-	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
-	FMOVQ 3296(R12), F25
-	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
-	WORD $0x4e618b39 // frintn v25.2d, v25.2d
-	FMOVQ 3312(R12), F6
-	WORD $0x4e66cf3a // fmla v26.2d, v25.2d, v6.2d
-	WORD $0x4e7bd746 // fadd v6.2d, v26.2d, v27.2d
-	WORD $0x4e68d4d9 // fadd v25.2d, v6.2d, v8.2d
-	WORD $0x4e71d739 // fadd v25.2d, v25.2d, v17.2d
-	WORD $0x4ef1d73a // fsub v26.2d, v25.2d, v17.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4e68d4da // fadd v26.2d, v6.2d, v8.2d
-	WORD $0x4ee6d75b // fsub v27.2d, v26.2d, v6.2d
-	WORD $0x4efbd745 // fsub v5.2d, v26.2d, v27.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x4efbd506 // fsub v6.2d, v8.2d, v27.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e69d446 // fadd v6.2d, v2.2d, v9.2d
-	WORD $0x4ee2d4c8 // fsub v8.2d, v6.2d, v2.2d
-	WORD $0x4ee8d4db // fsub v27.2d, v6.2d, v8.2d
-	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
-	WORD $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e66d748 // fadd v8.2d, v26.2d, v6.2d
-	WORD $0x4efad509 // fsub v9.2d, v8.2d, v26.2d
-	WORD $0x4ee9d51b // fsub v27.2d, v8.2d, v9.2d
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V23.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[0]
-	VMOV V23.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[1]
-	WORD $0x4e66cf07 // fmla v7.2d, v24.2d, v6.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	VLD1 (R13), V22.D[1]
+	WORD $0x6e76debb // fmul v27.2d, v21.2d, v22.2d
+	WORD $0x6ee0fb67 // fneg v7.2d, v27.2d
+	WORD $0x4e76cea7 // fmla v7.2d, v21.2d, v22.2d
+	FMOVQ 3376(R12), F22
+	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
+	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
+	FMOVQ 3392(R12), F2
+	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
+	WORD $0x4e78d6e2 // fadd v2.2d, v23.2d, v24.2d
+	WORD $0x4e79d456 // fadd v22.2d, v2.2d, v25.2d
+	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
+	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
+	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD $0x4e79d457 // fadd v23.2d, v2.2d, v25.2d
+	WORD $0x4ee2d6f8 // fsub v24.2d, v23.2d, v2.2d
+	WORD $0x4ef8d6e5 // fsub v5.2d, v23.2d, v24.2d
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	WORD $0x4ef8d725 // fsub v5.2d, v25.2d, v24.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e7bd745 // fadd v5.2d, v26.2d, v27.2d
+	WORD $0x4efad4b8 // fsub v24.2d, v5.2d, v26.2d
+	WORD $0x4ef8d4b9 // fsub v25.2d, v5.2d, v24.2d
+	WORD $0x4ef9d759 // fsub v25.2d, v26.2d, v25.2d
+	WORD $0x4ef8d778 // fsub v24.2d, v27.2d, v24.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x4e65d6f9 // fadd v25.2d, v23.2d, v5.2d
+	WORD $0x4ef7d73a // fsub v26.2d, v25.2d, v23.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
+	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
 	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 3328(R12), F5
-	WORD $0x6e65dd06 // fmul v6.2d, v8.2d, v5.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	WORD $0x4e73cd07 // fmla v7.2d, v8.2d, v19.2d
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
-	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
-	WORD $0x4ee2d4c5 // fsub v5.2d, v6.2d, v2.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x6eb21f30 // bit v16.16b, v25.16b, v18.16b
-	WORD $0x6eb21c56 // bit v22.16b, v2.16b, v18.16b
-	WORD $0x6eb21cb4 // bit v20.16b, v5.16b, v18.16b
+	MOVD $·tableca0f71e0(SB), R14
+	VMOV V20.D[0], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[0]
+	VMOV V20.D[1], R13
+	ADD R13<<3, R14, R13
+	VLD1 (R13), V5.D[1]
+	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
+	WORD $0x4e67d705 // fadd v5.2d, v24.2d, v7.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 3408(R12), F5
+	WORD $0x6e65df27 // fmul v7.2d, v25.2d, v5.2d
+	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
+	WORD $0x4e65cf34 // fmla v20.2d, v25.2d, v5.2d
+	WORD $0x4e70cf34 // fmla v20.2d, v25.2d, v16.2d
+	WORD $0x4e65cc54 // fmla v20.2d, v2.2d, v5.2d
+	WORD $0x4e74d4e2 // fadd v2.2d, v7.2d, v20.2d
+	WORD $0x4ee2d4e5 // fsub v5.2d, v7.2d, v2.2d
+	WORD $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
+	WORD $0x6eaf1ecd // bit v13.16b, v22.16b, v15.16b
+	WORD $0x6eaf1c53 // bit v19.16b, v2.16b, v15.16b
+	WORD $0x6eaf1cb1 // bit v17.16b, v5.16b, v15.16b
 usual2:
 usual1:
-	WORD $0x4e6bcdf6 // fmla v22.2d, v15.2d, v11.2d
-	VMOV V17.B16, V2.B16
-	WORD $0x4e6ecec2 // fmla v2.2d, v22.2d, v14.2d
-	WORD $0x4ef1d445 // fsub v5.2d, v2.2d, v17.2d
-	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
-	WORD $0x4e75ccb6 // fmla v22.2d, v5.2d, v21.2d
-	FMOVQ 2496(R12), F5
+	WORD $0x4e68cd93 // fmla v19.2d, v12.2d, v8.2d
+	VMOV V14.B16, V2.B16
+	WORD $0x4e6bce62 // fmla v2.2d, v19.2d, v11.2d
+	WORD $0x4eeed445 // fsub v5.2d, v2.2d, v14.2d
+	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
+	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
+	FMOVQ 2448(R12), F5
 	WORD $0x6ee58442 // sub v2.2d, v2.2d, v5.2d
-	WORD $0x6e76dec5 // fmul v5.2d, v22.2d, v22.2d
-	WORD $0x6e65dec6 // fmul v6.2d, v22.2d, v5.2d
-	FMOVQ 2512(R12), F7
-	FMOVQ 2528(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 2544(R12), F7
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 2560(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x4e68ccd4 // fmla v20.2d, v6.2d, v8.2d
-	FMOVQ 2576(R12), F6
-	FMOVQ 2592(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 2608(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 2624(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $2640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 64(R12), F15
-	WORD $0x6e2f1cf0 // eor v16.16b, v7.16b, v15.16b
-	ADD $2704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	ADD $2768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $2832, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	ADD $2896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $2960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
+	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
+	WORD $0x6e65de67 // fmul v7.2d, v19.2d, v5.2d
+	FMOVQ 2464(R12), F11
+	FMOVQ 2480(R12), F12
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	FMOVQ 2496(R12), F11
+	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
+	FMOVQ 2512(R12), F12
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD $0x4e6cccf1 // fmla v17.2d, v7.2d, v12.2d
+	FMOVQ 2528(R12), F7
+	FMOVQ 2544(R12), F11
+	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
+	FMOVQ 2560(R12), F7
+	WORD $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
+	FMOVQ 2576(R12), F11
+	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x4f445447 // shl v7.2d, v2.2d, #4
+	FMOVQ 16(R12), F11
+	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F12
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 2592(R13), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	VMOV V7.S[0], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F13
+	VMOV V7.S[2], R13
+	ADD R12, R13
+	FMOVQ 2848(R13), F7
+	WORD $0x4ec739a7 // zip1 v7.2d, v13.2d, v7.2d
 	WORD $0x4e65cdc7 // fmla v7.2d, v14.2d, v5.2d
-	WORD $0x4e74ce27 // fmla v7.2d, v17.2d, v20.2d
-	WORD $0x4e76ce27 // fmla v7.2d, v17.2d, v22.2d
+	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
+	WORD $0x4e73cd87 // fmla v7.2d, v12.2d, v19.2d
 	WORD $0x4e67d5c5 // fadd v5.2d, v14.2d, v7.2d
 	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 3024(R12), F7
+	FMOVQ 3104(R12), F7
 	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
 	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ 128(R12), F5
-	WORD $0x6e65dd67 // fmul v7.2d, v11.2d, v5.2d
+	FMOVQ 80(R12), F5
+	WORD $0x6e65dd07 // fmul v7.2d, v8.2d, v5.2d
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e67dc2b // fmul v11.2d, v1.2d, v7.2d
-	WORD $0x6ee0f96e // fneg v14.2d, v11.2d
-	WORD $0x4e67cc2e // fmla v14.2d, v1.2d, v7.2d
-	WORD $0x4ee7cd65 // fmls v5.2d, v11.2d, v7.2d
-	WORD $0x4ee7cdc5 // fmls v5.2d, v14.2d, v7.2d
-	FMOVQ 3040(R12), F11
-	FMOVQ 3056(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	FMOVQ 3072(R12), F11
-	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
-	FMOVQ 3088(R12), F11
-	FMOVQ 3104(R12), F16
-	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	FMOVQ 3120(R12), F11
-	FMOVQ 3136(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	FMOVQ 3152(R12), F11
-	FMOVQ 3168(R12), F16
-	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	FMOVQ 3184(R12), F11
-	FMOVQ 3200(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	FMOVQ 3216(R12), F11
-	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
-	FMOVQ 3232(R12), F12
-	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
-	WORD $0x6e6bdce5 // fmul v5.2d, v7.2d, v11.2d
+	WORD $0x6e67dc28 // fmul v8.2d, v1.2d, v7.2d
+	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
+	WORD $0x4e67cc2c // fmla v12.2d, v1.2d, v7.2d
+	WORD $0x4ee7cd05 // fmls v5.2d, v8.2d, v7.2d
+	WORD $0x4ee7cd85 // fmls v5.2d, v12.2d, v7.2d
+	FMOVQ 3120(R12), F8
+	FMOVQ 3136(R12), F12
+	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	FMOVQ 3152(R12), F8
+	WORD $0x4e6acd0c // fmla v12.2d, v8.2d, v10.2d
+	FMOVQ 3168(R12), F8
+	FMOVQ 3184(R12), F13
+	WORD $0x4e69cd0d // fmla v13.2d, v8.2d, v9.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 3200(R12), F8
+	FMOVQ 3216(R12), F12
+	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 3232(R12), F8
+	FMOVQ 3248(R12), F13
+	WORD $0x4e69cd0d // fmla v13.2d, v8.2d, v9.2d
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ 3264(R12), F8
+	FMOVQ 3280(R12), F12
+	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	FMOVQ 3296(R12), F8
+	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
+	FMOVQ 3312(R12), F9
+	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	WORD $0x6e68dce5 // fmul v5.2d, v7.2d, v8.2d
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	FMOVQ 160(R12), F2
+	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
+	FMOVQ 112(R12), F2
 	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
-	FMOVQ 176(R12), F4
+	FMOVQ 128(R12), F4
 	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
 	WORD $0x6e205844 // mvn v4.16b, v2.16b
 	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
 	FMOVD F28, R15
 	CBZ R15, usual3
 	MOVD $1, R1
-	FMOVQ 3344(R12), F4
-	WORD $0x4e64e407 // fcmeq v7.2d, v0.2d, v4.2d
-	FMOVQ 3248(R12), F10
-	WORD $0x4e6ae40a // fcmeq v10.2d, v0.2d, v10.2d
-	FMOVQ 3360(R12), F11
-	WORD $0x6e6b1c8a // bsl v10.16b, v4.16b, v11.16b
-	FMOVQ 3376(R12), F11
-	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
-	WORD $0x6ee4e407 // fcmgt v7.2d, v0.2d, v4.2d
-	FMOVQ 160(R12), F11
-	WORD $0x6ee0e56b // fcmgt v11.2d, v11.2d, v0.2d
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
+	FMOVQ 3424(R12), F4
+	WORD $0x4e64e406 // fcmeq v6.2d, v0.2d, v4.2d
+	FMOVQ 3328(R12), F7
+	WORD $0x4e67e407 // fcmeq v7.2d, v0.2d, v7.2d
+	FMOVQ 3440(R12), F8
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	FMOVQ 3456(R12), F8
+	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
+	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
+	FMOVQ 112(R12), F8
+	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
 	FMOVD F28, R15
 	CBZ R15, usual4
 	MOVD $1, R1
-	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
-	FMOVQ 3392(R12), F12
-	FMOVQ 3408(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 3424(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 3440(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 3456(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 3472(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 3488(R12), F12
-	FMOVQ 3504(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 3520(R12), F12
-	WORD $0x4e6bcdcc // fmla v12.2d, v14.2d, v11.2d
-	FMOVQ 3536(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 3552(R12), F12
-	WORD $0x4e6bcdcc // fmla v12.2d, v14.2d, v11.2d
-	FMOVQ 3568(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
+	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
+	FMOVQ 3472(R12), F9
+	FMOVQ 3488(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3504(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3520(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3536(R12), F9
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	FMOVQ 3552(R12), F10
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ 3568(R12), F9
 	FMOVQ 3584(R12), F12
-	WORD $0x6eec8410 // sub v16.2d, v0.2d, v12.2d
-	FMOVQ 3600(R12), F17
-	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FMOVQ 3616(R12), F18
-	WORD $0x4ef28413 // add v19.2d, v0.2d, v18.2d
-	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
-	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
-	FMOVQ 3632(R12), F21
-	WORD $0x6ef58694 // sub v20.2d, v20.2d, v21.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6f500676 // ushr v22.2d, v19.2d, #48
-	FMOVQ 3648(R12), F23
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	FMOVQ 2256(R12), F24
-	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
-	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 3600(R12), F9
+	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
+	FMOVQ 3616(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 3632(R12), F9
+	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
+	FMOVQ 3648(R12), F12
+	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	FMOVQ 3664(R12), F9
+	WORD $0x6ee9840d // sub v13.2d, v0.2d, v9.2d
+	FMOVQ 3680(R12), F14
+	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	FMOVQ 3696(R12), F15
+	WORD $0x4eef8410 // add v16.2d, v0.2d, v15.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	FMOVQ 3712(R12), F18
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6f500613 // ushr v19.2d, v16.2d, #48
+	FMOVQ 3728(R12), F20
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	FMOVQ 160(R12), F21
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
+	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
 	FMOVD F28, R15
 	CBZ R15, usual5
 	MOVD $1, R1
-	WORD $0x6ee4e439 // fcmgt v25.2d, v1.2d, v4.2d
-	WORD $0x4e231f23 // and v3.16b, v25.16b, v3.16b
-	WORD $0x4e231e03 // and v3.16b, v16.16b, v3.16b
-	WORD $0x6eec842c // sub v12.2d, v1.2d, v12.2d
-	WORD $0x6eec362c // cmhi v12.2d, v17.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD $0x6ee4e436 // fcmgt v22.2d, v1.2d, v4.2d
+	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
+	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
+	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
+	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
 	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
 	FMOVD F28, R15
 	CBZ R15, usual6
 	MOVD $1, R1
-	FMOVQ 3584(R12), F12
-	WORD $0x6ee1e58c // fcmgt v12.2d, v12.2d, v1.2d
-	FMOVQ 3664(R12), F16
-	FMOVQ 2256(R12), F17
-	WORD $0x6eac1e11 // bit v17.16b, v16.16b, v12.16b
-	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
-	WORD $0x4e371c30 // and v16.16b, v1.16b, v23.16b
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6ef58631 // sub v17.2d, v17.2d, v21.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500619 // ushr v25.2d, v16.2d, #48
-	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	FMOVQ 3664(R12), F9
+	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
+	FMOVQ 3744(R12), F13
+	FMOVQ 160(R12), F14
+	WORD $0x6ea91dae // bit v14.16b, v13.16b, v9.16b
+	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
+	WORD $0x4e341c2d // and v13.16b, v1.16b, v20.16b
+	WORD $0x4eb51dad // orr v13.16b, v13.16b, v21.16b
+	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6ef285ce // sub v14.2d, v14.2d, v18.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x6f5005b6 // ushr v22.2d, v13.2d, #48
+	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	WORD $0x4eb51dad // orr v13.16b, v13.16b, v21.16b
+	WORD $0x6eef85ad // sub v13.2d, v13.2d, v15.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
 	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef58421 // sub v1.2d, v1.2d, v21.2d
+	WORD $0x6ef28421 // sub v1.2d, v1.2d, v18.2d
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 3680(R12), F18
-	WORD $0x6eac1e44 // bit v4.16b, v18.16b, v12.16b
+	FMOVQ 3760(R12), F15
+	WORD $0x6ea91de4 // bit v4.16b, v15.16b, v9.16b
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
-	WORD $0x6ea31e13 // bit v19.16b, v16.16b, v3.16b
-	WORD $0x6ea31c34 // bit v20.16b, v1.16b, v3.16b
-	WORD $0x6ea31f36 // bit v22.16b, v25.16b, v3.16b
+	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
+	WORD $0x6ea31db0 // bit v16.16b, v13.16b, v3.16b
+	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
+	WORD $0x6ea31ed3 // bit v19.16b, v22.16b, v3.16b
 usual6:
 usual5:
-	WORD $0x4e261ec1 // and v1.16b, v22.16b, v6.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	WORD $0x4ea89c21 // mul v1.4s, v1.4s, v8.4s
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	ADD $3696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x6e2f1c24 // eor v4.16b, v1.16b, v15.16b
-	ADD $3760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	FMOVQ 3824(R12), F6
-	WORD $0x4e63ce66 // fmla v6.2d, v19.2d, v3.2d
-	ADD $3840, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $3904, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	ADD $3968, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $4032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	FMOVQ 4096(R12), F4
-	WORD $0x4e64ce83 // fmla v3.2d, v20.2d, v4.2d
-	FMOVQ 4112(R12), F4
-	WORD $0x4e64ce81 // fmla v1.2d, v20.2d, v4.2d
-	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
-	FMOVQ 4128(R12), F8
-	FMOVQ 4144(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 4160(R12), F8
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 4176(R12), F8
-	FMOVQ 4192(R12), F12
-	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	FMOVQ 4208(R12), F8
-	WORD $0x4e66cd88 // fmla v8.2d, v12.2d, v6.2d
-	FMOVQ 4224(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	WORD $0x4e69cc81 // fmla v1.2d, v4.2d, v9.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
+	WORD $0x4f445661 // shl v1.2d, v19.2d, #4
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 3776(R13), F3
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 3776(R13), F4
+	WORD $0x4ec43869 // zip1 v9.2d, v3.2d, v4.2d
+	FMOVQ 4032(R12), F11
+	WORD $0x4e69ce0b // fmla v11.2d, v16.2d, v9.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	VMOV V1.S[0], R13
+	ADD R12, R13
+	FMOVQ 4048(R13), F4
+	VMOV V1.S[2], R13
+	ADD R12, R13
+	FMOVQ 4048(R13), F1
+	WORD $0x4ec13881 // zip1 v1.2d, v4.2d, v1.2d
+	FMOVQ 4304(R12), F4
+	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
+	FMOVQ 4320(R12), F4
+	WORD $0x4e64ce21 // fmla v1.2d, v17.2d, v4.2d
+	WORD $0x6e6bdd64 // fmul v4.2d, v11.2d, v11.2d
+	FMOVQ 4336(R12), F9
+	FMOVQ 4352(R12), F13
+	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
+	FMOVQ 4368(R12), F9
+	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
+	FMOVQ 4384(R12), F9
+	FMOVQ 4400(R12), F14
+	WORD $0x4e6bcd2e // fmla v14.2d, v9.2d, v11.2d
+	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	FMOVQ 4416(R12), F9
+	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
+	FMOVQ 4432(R12), F13
+	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
+	WORD $0x4e6dcc81 // fmla v1.2d, v4.2d, v13.2d
+	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e6dcc2e // fmla v14.2d, v1.2d, v13.2d
-	FMOVQ 4240(R12), F1
-	WORD $0x4e6ecd61 // fmla v1.2d, v11.2d, v14.2d
-	FMOVQ 4256(R12), F3
+	WORD $0x4e6acc2c // fmla v12.2d, v1.2d, v10.2d
+	FMOVQ 4448(R12), F1
+	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
+	FMOVQ 4464(R12), F3
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
+	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
 usual4:
-	WORD $0x6ea21caa // bit v10.16b, v5.16b, v2.16b
-	VMOV V10.B16, V5.B16
+	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
+	VMOV V7.B16, V5.B16
 usual3:
 	FMOVQ F5, 0(R4)
 	ADD $16, R4, R4
@@ -1700,7 +1562,7 @@ usual3:
 	B blocks
 tail:
 	MOVD R4, 0(R3)
-	FMOVQ 4272(R12), F0
+	FMOVQ 4480(R12), F0
 	FMOVQ F0, 32(R3)
 	ADD $0, R0, R2
 copy7:
@@ -1731,139 +1593,146 @@ done:
 	RET
 
 #define AT(offset, word) DATA Y1F64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf); AT(24,0xf)
-AT(32,0x808080808080808); AT(40,0x808080808080808); AT(48,0x706050403020100); AT(56,0x706050403020100)
-AT(64,0x4040404040404040); AT(72,0x4040404040404040); AT(80,0x40145f306dc9c883); AT(88,0x40145f306dc9c883)
-AT(96,0x3fb8000000000000); AT(104,0x3fb8000000000000); AT(112,0xbfc921fb54442d18); AT(120,0xbfc921fb54442d18)
-AT(128,0x3fe45f306dc9c883); AT(136,0x3fe45f306dc9c883); AT(144,0x4270000000000000); AT(152,0x4270000000000000)
-AT(160,0x3fe0000000000000); AT(168,0x3fe0000000000000); AT(176,0x4010000000000000); AT(184,0x4010000000000000)
-AT(192,0x3f9bc00000000000); AT(200,0x3fcf800000000000); AT(208,0x3fd8500000000000); AT(216,0x3fda9c0000000000)
-AT(224,0x3fd3440000000000); AT(232,0xbf98400000000000); AT(240,0xbfd18c0000000000); AT(248,0xbfd0940000000000)
-AT(256,0xbff54e0000000000); AT(264,0xbff1ef0000000000); AT(272,0xbfeeda0000000000); AT(280,0xbfeacc0000000000)
-AT(288,0xbfe5b60000000000); AT(296,0xbfdfc40000000000); AT(304,0xbfd53c0000000000); AT(312,0xbfc6e80000000000)
-AT(320,0x4002000000000000); AT(328,0x4006000000000000); AT(336,0x400a000000000000); AT(344,0x400e000000000000)
-AT(352,0x4012000000000000); AT(360,0x4016000000000000); AT(368,0x401a000000000000); AT(376,0x401e000000000000)
-AT(384,0x3fe2000000000000); AT(392,0x3fe6000000000000); AT(400,0x3fea000000000000); AT(408,0x3fee000000000000)
-AT(416,0x3ff2000000000000); AT(424,0x3ff6000000000000); AT(432,0x3ffa000000000000); AT(440,0x3ffe000000000000)
-AT(448,0x3ee018b18d070e1d); AT(456,0x3e9aaab9cee3a6a3); AT(464,0x3e4fa60f65210391); AT(472,0x3e4534b5b594b252)
-AT(480,0x3dfd842366e6598d); AT(488,0xbdc2261e345c688c); AT(496,0xbda6fae5eb539f8e); AT(504,0x3dc7583d10015a27)
-AT(512,0x40a0715bfaa114b9); AT(520,0x405f288d5135a725); AT(528,0x403238c561aa4e7e); AT(536,0x4008742722015e75)
-AT(544,0x3fc0568b01606c63); AT(552,0x3f7f05df6f4ceca1); AT(560,0x3f56b6595c890f2c); AT(568,0xbf237c93c30ffa37)
-AT(576,0xbef20ee2096c87fd); AT(584,0xbeb4c15c8db5a0bc); AT(592,0xbe829f5477bc23d7); AT(600,0xbe55798d81bd4cc6)
-AT(608,0xbe1f9cde797b96bb); AT(616,0xbdfab579570d413e); AT(624,0xbdfec5ee972b2634); AT(632,0xbdf0aece250c8d6f)
-AT(640,0xc092623c4736f519); AT(648,0xc055540143c3e6dc); AT(656,0xc0233c8689b5da4b); AT(664,0xbff7ca13942fdca5)
-AT(672,0xbfc25169d217050b); AT(680,0xbf8537348896d6fe); AT(688,0xbf5310bb31633a57); AT(696,0xbf27ea621f7638ff)
-AT(704,0x3f03606bd47a8a8a); AT(712,0x3ecbb38e4d145611); AT(720,0x3e9dcd7ca1804722); AT(728,0x3e754869af818c9f)
-AT(736,0x3e4d4252f3287244); AT(744,0x3e36c27d7101a543); AT(752,0x3de9d4bb27d19ff7); AT(760,0xbe32879ad9c84eac)
-AT(768,0x4083c7592333a9bd); AT(776,0x404c796949b7615f); AT(784,0x401e572364d32b24); AT(792,0x3ff5b4ea130036b3)
-AT(800,0x3fc3b28c61926578); AT(808,0x3f8c4b677eb3d400); AT(816,0x3f5dd68e99a6cb52); AT(824,0x3f369440d39b408f)
-AT(832,0xbf15b5919815b9cb); AT(840,0xbee2fc3438331b3f); AT(848,0xbeb8c30916341996); AT(856,0xbe9728eaa5077d3b)
-AT(864,0xbe708f26807390f3); AT(872,0x3e5fe6dbac649d9b); AT(880,0x3e703fe19d7ed2f2); AT(888,0x3e6318c2ca798375)
-AT(896,0xc0763fe42a91b5d7); AT(904,0xc04391b83dde00cf); AT(912,0xc018e7082bdc2ec9); AT(920,0xbff49d808ecef903)
-AT(928,0xbfc6226b78c895a8); AT(936,0xbf936b563b0633e4); AT(944,0xbf68a3b2dacfc9db); AT(952,0xbf445327d4a1815a)
-AT(960,0x3f285a6e65cd44e1); AT(968,0x3efa10df6a790e7e); AT(976,0x3ed31f270d8a6891); AT(984,0x3eaa21f93c849a3b)
-AT(992,0xbe9d42ba37754396); AT(1000,0xbea1af16772e4131); AT(1008,0xbe5f04f32853ef48); AT(1016,0x3ea08d5bf7759328)
-AT(1024,0x40690a04d77abc13); AT(1032,0x403ae62e833b8953); AT(1040,0x4014382d3d134248); AT(1048,0x3ff34e7488093fa1)
-AT(1056,0x3fc8e0d0da65d6ad); AT(1064,0x3f9aa4fec08d9c32); AT(1072,0x3f73f57f7b719751); AT(1080,0x3f52fb0ea44db27b)
-AT(1088,0xbf3adbb6f411e6ea); AT(1096,0xbf100a4d75f55c93); AT(1104,0xbee149cc7f978604); AT(1112,0x3ebd6a760a3b2880)
-AT(1120,0x3ebe2b7ef1be043c); AT(1128,0xbecadfe3af66f350); AT(1136,0xbed8e7aa93186dee); AT(1144,0xbeceae0b0c6e71eb)
-AT(1152,0xc05c26c6c9e72fff); AT(1160,0xc03279e40cca3ec0); AT(1168,0xc01067f282e195ff); AT(1176,0xbff211690f96e360)
-AT(1184,0xbfcbebdee3031bb1); AT(1192,0xbfa241299e137280); AT(1200,0xbf8022ab0626cd1a); AT(1208,0xbf61aae6c093f3ad)
-AT(1216,0x3f4c9db730a71587); AT(1224,0x3f240f68cd3bfdf7); AT(1232,0x3f067c3cf2b46d12); AT(1240,0x3f0288dc7a7f433e)
-AT(1248,0x3f0a2a4da446e1ac); AT(1256,0x3f07766ff71193bc); AT(1264,0x3ed58f540eef8426); AT(1272,0xbf0318b0335aca09)
-AT(1280,0x404fa4154d5c47e1); AT(1288,0x40295eaf31dd0047); AT(1296,0x400a9bf0dde24e85); AT(1304,0x3ff0e55dd33c7150)
-AT(1312,0x3fcf4b77fd9494cf); AT(1320,0x3fa8f1db5d2b08d7); AT(1328,0x3f89edf6c877356c); AT(1336,0x3f7036546a404764)
-AT(1344,0xbf625498662a0d7d); AT(1352,0xbf4ae0dcadbee6f4); AT(1360,0xbf41918cbbe91b9c); AT(1368,0xbf3ae5f3f5ba966b)
-AT(1376,0xbf286751004b3877); AT(1384,0x3f262948b46a6aa1); AT(1392,0x3f376002b8d10bb1); AT(1400,0x3f2efafbfe887536)
-AT(1408,0xc041c59bc4a09d30); AT(1416,0xc021675a40523f83); AT(1424,0xc0058dd642eac10b); AT(1432,0xbfef8cfdd18bedcf)
-AT(1440,0xbfd17fc5a59a19d3); AT(1448,0xbfb101d31e90e81e); AT(1456,0xbf94ec0fcbaaa6a9); AT(1464,0xbf7eb6ae9d56f5d8)
-AT(1472,0x3f7b457e5b47d154); AT(1480,0x3f65d30987c27b35); AT(1488,0x3f47a00b8270d646); AT(1496,0xbf46b749f5f2a5e4)
-AT(1504,0xbf60ec447ca568f0); AT(1512,0xbf6132b2fbb7a7e0); AT(1520,0xbf38fd9c47f88c0d); AT(1528,0x3f59524b4bf1d418)
-AT(1536,0x4033f1f6a2a56bdd); AT(1544,0x4017d9b3c98f3ce0); AT(1552,0x4001713f8443305e); AT(1560,0x3fed760b6063d90e)
-AT(1568,0x3fd3abcb5120b05b); AT(1576,0x3fb7c4cf81b78c80); AT(1584,0x3fa20e8140887c42); AT(1592,0x3f908dc6ce7ffe50)
-AT(1600,0xbf6814c9d0073621); AT(1608,0x3f801fce7a199f04); AT(1616,0x3f8870ee16a6bbb6); AT(1624,0x3f885aa42f27d4b0)
-AT(1632,0x3f7a39f371c7c879); AT(1640,0xbf741cc101335441); AT(1648,0xbf87bb3112dd3f96); AT(1656,0xbf8124bbfb5411b1)
-AT(1664,0xc0265b39cfa6292a); AT(1672,0xc010541154222954); AT(1680,0xbffc3b5aa277081d); AT(1688,0xbfeb89c1bb4a5675)
-AT(1696,0xbfd616d3b6e6eab8); AT(1704,0xbfc01bffb109c96b); AT(1712,0xbfab00293e3d4641); AT(1720,0xbf971a5d460328ca)
-AT(1728,0xbfa13d6eb8ca31d5); AT(1736,0xbf9bc5ebc1bbfd50); AT(1744,0xbf7aad0fa0337ef0); AT(1752,0x3f9254e042dcf6f9)
-AT(1760,0x3fa7e0b5c10c3dab); AT(1768,0x3fa96e938a041fc6); AT(1776,0x3f8c31271fe122ff); AT(1784,0xbf9e1e2f5de1aeca)
-AT(1792,0x4018c024b4485a90); AT(1800,0x4005c9a23ceefb7f); AT(1808,0x3ff5b98330a6c6db); AT(1816,0x3fe77a8f334ba7b8)
-AT(1824,0x3fd44021de6cf558); AT(1832,0x3fba398f175ab70e); AT(1840,0x3f9371ca705f5576); AT(1848,0xbf911beb0271d970)
-AT(1856,0xbfbfb102832f932e); AT(1864,0xbfc605cfef160e9a); AT(1872,0xbfc9616ab5a7d36e); AT(1880,0xbfc8490ac36aa1e2)
-AT(1888,0xbfbd2f26797eddd4); AT(1896,0x3fa57b342ac99b69); AT(1904,0x3fc26acf98ab4837); AT(1912,0x3fbdfcaab7c9649c)
-AT(1920,0xc009cd1a2d920cd8); AT(1928,0xbffa9817d0be1783); AT(1936,0xbfedd65141c8c183); AT(1944,0xbfe1bbd2b045a112)
-AT(1952,0xbfd1b2bbd4fee412); AT(1960,0xbfc0ff4e521071be); AT(1968,0xbfb77c3d9acf2e9a); AT(1976,0xbfb7be2f77dd3ec9)
-AT(1984,0x3fe0415e059d3b2c); AT(1992,0x3fd6fd168815cd34); AT(2000,0x3fc5f17d8cd42b08); AT(2008,0xbf9a41c995e8079d)
-AT(2016,0xbfd0bdf1d5ed9f11); AT(2024,0xbfd57346c22293d0); AT(2032,0xbfc0c70cfd87bc18); AT(2040,0x3fc3704580e577e1)
-AT(2048,0x400014af25dc723e); AT(2056,0x3ff6cfb9aba1d4ab); AT(2064,0x3ff1ca699c9f711d); AT(2072,0x3fedca17107b9071)
-AT(2080,0x3fe90937ad227a3d); AT(2088,0x3fe5f89cacf80443); AT(2096,0x3fe441d73e1b39de); AT(2104,0x3fe2d10de4287287)
-AT(2112,0x3f183c1ac86cbf3e); AT(2120,0xbf1398497f240a04); AT(2128,0xbf1b89088cbc8619); AT(2136,0x3f19815adc5aeb26)
-AT(2144,0xbefd6e53b772a465); AT(2152,0xbf14146d501fdf2b); AT(2160,0x3f149df8e75ba251); AT(2168,0xbf18fbf7ff0a3447)
-AT(2176,0x3ec659be78472ac1); AT(2184,0x3f0131f06a13db96); AT(2192,0x3eee68eb7f60bc79); AT(2200,0x3ed501a446afc678)
-AT(2208,0x3f1628d862459a07); AT(2216,0x3f1c27d2e15ece2c); AT(2224,0x3f184c0f2048e81f); AT(2232,0xbf185d309d8aea23)
-AT(2240,0x4020000000000000); AT(2248,0x4020000000000000); AT(2256,0x3ff0000000000000); AT(2264,0x3ff0000000000000)
-AT(2272,0xc1b2c755e7209b8d); AT(2280,0xc1b2c755e7209b8d); AT(2288,0x416fb7a9a7848fc4); AT(2296,0x416fb7a9a7848fc4)
-AT(2304,0x41e5798833351374); AT(2312,0x41e5798833351374); AT(2320,0xc122586a4845126c); AT(2328,0xc122586a4845126c)
-AT(2336,0x40d260ba2438c11e); AT(2344,0x40d260ba2438c11e); AT(2352,0xc0843d8ab46dc07d); AT(2360,0xc0843d8ab46dc07d)
-AT(2368,0x403e95efa22375ce); AT(2376,0x403e95efa22375ce); AT(2384,0xc002f45c962514fc); AT(2392,0xc002f45c962514fc)
-AT(2400,0x3fd7bccc65a7bf84); AT(2408,0x3fd7bccc65a7bf84); AT(2416,0xbfc4ffffffe2a22d); AT(2424,0xbfc4ffffffe2a22d)
-AT(2432,0x3fd7ffffffffff61); AT(2440,0x3fd7ffffffffff61); AT(2448,0x3c61a62633145c07); AT(2456,0x3c61a62633145c07)
-AT(2464,0xbc61a62633145c07); AT(2472,0xbc61a62633145c07); AT(2480,0x38ef1976b7ed8fbc); AT(2488,0x38ef1976b7ed8fbc)
-AT(2496,0x14); AT(2504,0x14); AT(2512,0x3ec71cad7005f8b4); AT(2520,0x3ec71cad7005f8b4)
-AT(2528,0xbf2a01a010990110); AT(2536,0xbf2a01a010990110); AT(2544,0x3f8111111110f5b5); AT(2552,0x3f8111111110f5b5)
-AT(2560,0xbfc5555555555555); AT(2568,0xbfc5555555555555); AT(2576,0x3ef9ffe2d174941e); AT(2584,0x3ef9ffe2d174941e)
-AT(2592,0xbf56c16c08516e44); AT(2600,0xbf56c16c08516e44); AT(2608,0x3fa555555554f6e3); AT(2616,0x3fa555555554f6e3)
-AT(2624,0xbfdffffffffffffd); AT(2632,0xbfdffffffffffffd); AT(2640,0x3ff0000000000000); AT(2648,0x3fef6297cff75cb0)
-AT(2656,0x3fed906bcf328d46); AT(2664,0x3fea9b66290ea1a3); AT(2672,0x3fe6a09e667f3bcd); AT(2680,0x3fe1c73b39ae68c8)
-AT(2688,0x3fd87de2a6aea963); AT(2696,0x3fc8f8b83c69a60b); AT(2704,0x0); AT(2712,0xbfc8f8b83c69a60b)
-AT(2720,0xbfd87de2a6aea963); AT(2728,0xbfe1c73b39ae68c8); AT(2736,0xbfe6a09e667f3bcd); AT(2744,0xbfea9b66290ea1a3)
-AT(2752,0xbfed906bcf328d46); AT(2760,0xbfef6297cff75cb0); AT(2768,0x8000000000000000); AT(2776,0xbfc8f8b83c69a60b)
-AT(2784,0xbfd87de2a6aea963); AT(2792,0xbfe1c73b39ae68c8); AT(2800,0xbfe6a09e667f3bcd); AT(2808,0xbfea9b66290ea1a3)
-AT(2816,0xbfed906bcf328d46); AT(2824,0xbfef6297cff75cb0); AT(2832,0xbff0000000000000); AT(2840,0xbfef6297cff75cb0)
-AT(2848,0xbfed906bcf328d46); AT(2856,0xbfea9b66290ea1a3); AT(2864,0xbfe6a09e667f3bcd); AT(2872,0xbfe1c73b39ae68c8)
-AT(2880,0xbfd87de2a6aea963); AT(2888,0xbfc8f8b83c69a60b); AT(2896,0x0); AT(2904,0x3c7562172a361fd3)
-AT(2912,0x3c7457e610231ac2); AT(2920,0x3c39f630e8b6dac8); AT(2928,0xbc8bdd3413b26456); AT(2936,0x3c8b25dd267f6600)
-AT(2944,0xbc672cedd3d5a610); AT(2952,0xbc626d19b9ff8d82); AT(2960,0x0); AT(2968,0x3c626d19b9ff8d82)
-AT(2976,0x3c672cedd3d5a610); AT(2984,0xbc8b25dd267f6600); AT(2992,0x3c8bdd3413b26456); AT(3000,0xbc39f630e8b6dac8)
-AT(3008,0xbc7457e610231ac2); AT(3016,0xbc7562172a361fd3); AT(3024,0x8000000000000000); AT(3032,0x8000000000000000)
-AT(3040,0xc1ddc8f446e32b11); AT(3048,0xc1ddc8f446e32b11); AT(3056,0x419974abefbdf1b9); AT(3064,0x419974abefbdf1b9)
-AT(3072,0x4210a9877978e114); AT(3080,0x4210a9877978e114); AT(3088,0xc14d1d3c5d4cd0ad); AT(3096,0xc14d1d3c5d4cd0ad)
-AT(3104,0x40fb8b903d2b7b3c); AT(3112,0x40fb8b903d2b7b3c); AT(3120,0xc0aac0250ada6cb5); AT(3128,0xc0aac0250ada6cb5)
-AT(3136,0x40608a3d572d72d6); AT(3144,0x40608a3d572d72d6); AT(3152,0xc01ef49c042191d9); AT(3160,0xc01ef49c042191d9)
-AT(3168,0x3fe9c4fcac70d105); AT(3176,0x3fe9c4fcac70d105); AT(3184,0xbfc8bffffd5fdf50); AT(3192,0xbfc8bffffd5fdf50)
-AT(3200,0x3fc7ffffffffcbae); AT(3208,0x3fc7ffffffffcbae); AT(3216,0xbc6c0991c3407a62); AT(3224,0xbc6c0991c3407a62)
-AT(3232,0x3fe921fb54442d18); AT(3240,0x3fe921fb54442d18); AT(3248,0x7ff0000000000000); AT(3256,0x7ff0000000000000)
-AT(3264,0x40ffffffffffffff); AT(3272,0x40ffffffffffffff); AT(3280,0x3f); AT(3288,0x3f)
-AT(3296,0x3fa0000000000000); AT(3304,0x3fa0000000000000); AT(3312,0xc040000000000000); AT(3320,0xc040000000000000)
-AT(3328,0x3fc921fb54442d18); AT(3336,0x3fc921fb54442d18); AT(3344,0x0); AT(3352,0x0)
-AT(3360,0x7ff8000000000000); AT(3368,0x7ff8000000000000); AT(3376,0xfff0000000000000); AT(3384,0xfff0000000000000)
-AT(3392,0xbe2ebf64a4bcecfb); AT(3400,0xbe2ebf64a4bcecfb); AT(3408,0x3e9cf90d93e39f0c); AT(3416,0x3e9cf90d93e39f0c)
-AT(3424,0xbf021bb93c5e28fb); AT(3432,0xbf021bb93c5e28fb); AT(3440,0x3f5b2995e7b1f4e9); AT(3448,0x3f5b2995e7b1f4e9)
-AT(3456,0xbfa45f306dc9c6ce); AT(3464,0xbfa45f306dc9c6ce); AT(3472,0x3fd45f306dc9c882); AT(3480,0x3fd45f306dc9c882)
-AT(3488,0x3e431365ec6940e7); AT(3496,0x3e431365ec6940e7); AT(3504,0xbeb0a76e58771933); AT(3512,0xbeb0a76e58771933)
-AT(3520,0x3f12c7dbf389fa3f); AT(3528,0x3f12c7dbf389fa3f); AT(3536,0xbf6835b9788c717c); AT(3544,0xbf6835b9788c717c)
-AT(3552,0x3fabd3975c75af7d); AT(3560,0x3fabd3975c75af7d); AT(3568,0xbfc91866143cbc86); AT(3576,0xbfc91866143cbc86)
-AT(3584,0x10000000000000); AT(3592,0x10000000000000); AT(3600,0x7fd0000000000000); AT(3608,0x7fd0000000000000)
-AT(3616,0x7c0000000000); AT(3624,0x7c0000000000); AT(3632,0x3ff); AT(3640,0x3ff)
-AT(3648,0xfffffffffffff); AT(3656,0xfffffffffffff); AT(3664,0x43f0000000000000); AT(3672,0x43f0000000000000)
-AT(3680,0x4050000000000000); AT(3688,0x4050000000000000); AT(3696,0x3ff0000000000000); AT(3704,0x3fee000000000000)
-AT(3712,0x3fec800000000000); AT(3720,0x3feb000000000000); AT(3728,0x3fe9800000000000); AT(3736,0x3fe8800000000000)
-AT(3744,0x3fe7000000000000); AT(3752,0x3fe6000000000000); AT(3760,0x3fe5800000000000); AT(3768,0x3fe4800000000000)
-AT(3776,0x3fe3800000000000); AT(3784,0x3fe3000000000000); AT(3792,0x3fe2800000000000); AT(3800,0x3fe1800000000000)
-AT(3808,0x3fe1000000000000); AT(3816,0x3fe0800000000000); AT(3824,0xbff0000000000000); AT(3832,0xbff0000000000000)
-AT(3840,0x0); AT(3848,0x3fb08598b59e4000); AT(3856,0x3fbda72763844000); AT(3864,0x3fc5bf406b544000)
-AT(3872,0x3fcd1037f2656000); AT(3880,0x3fd1178e8227e000); AT(3888,0x3fd522ae0738a000); AT(3896,0x3fd7fafa3bd81000)
-AT(3904,0x3fd973a343135000); AT(3912,0x3fdc7ff9c7455000); AT(3920,0x3fdfb358af7a5000); AT(3928,0x3fe0ae76e2d05800)
-AT(3936,0x3fe188ee40f24000); AT(3944,0x3fe35028ad9d9000); AT(3952,0x3fe43d9ff2f92000); AT(3960,0x3fe5322e26867800)
-AT(3968,0x0); AT(3976,0xbd17e5dd7009902c); AT(3984,0x3d1a89401fa71733); AT(3992,0xbd127023eb68981c)
-AT(4000,0xbd084a7e75b6f6e4); AT(4008,0x3d31ef78ce2d07f2); AT(4016,0x3d2ebe708164c759); AT(4024,0x3d346fb79bf6d4cb)
-AT(4032,0x3d3ab73b16bf4984); AT(4040,0x3d3324911f56db29); AT(4048,0xbd3def40b87d36d9); AT(4056,0xbd382de51de06076)
-AT(4064,0xbd3accec41d52e6c); AT(4072,0xbd3bd1f01ab60655); AT(4080,0x3d3e267b0b7efae1); AT(4088,0x3d05ccc45d257531)
-AT(4096,0x3fe62e42fefa3800); AT(4104,0x3fe62e42fefa3800); AT(4112,0x3d2ef35793c76730); AT(4120,0x3d2ef35793c76730)
-AT(4128,0x3fc25194a2221647); AT(4136,0x3fc25194a2221647); AT(4144,0xbfc55552d8e5a2a2); AT(4152,0xbfc55552d8e5a2a2)
-AT(4160,0xbfc0099d0d81be17); AT(4168,0xbfc0099d0d81be17); AT(4176,0x3fc999980b9c2291); AT(4184,0x3fc999980b9c2291)
-AT(4192,0xbfd000000020160a); AT(4200,0xbfd000000020160a); AT(4208,0x3fd5555555605d30); AT(4216,0x3fd5555555605d30)
-AT(4224,0xbfdfffffffffff0b); AT(4232,0xbfdfffffffffff0b); AT(4240,0x3c86b01ec5417056); AT(4248,0x3c86b01ec5417056)
-AT(4256,0xbfe45f306dc9c883); AT(4264,0xbfe45f306dc9c883); AT(4272,0x3fe8000000000000); AT(4280,0x3fe8000000000000)
+AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0xf0); AT(24,0xf0)
+AT(32,0x40145f306dc9c883); AT(40,0x40145f306dc9c883); AT(48,0x3fb8000000000000); AT(56,0x3fb8000000000000)
+AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0x3fe45f306dc9c883); AT(88,0x3fe45f306dc9c883)
+AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
+AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x4020000000000000); AT(152,0x4020000000000000)
+AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0xc1b2c755e7209b8d); AT(184,0xc1b2c755e7209b8d)
+AT(192,0x3f9bc00000000000); AT(200,0x4002000000000000); AT(208,0x3fcf800000000000); AT(216,0x4006000000000000)
+AT(224,0x3fd8500000000000); AT(232,0x400a000000000000); AT(240,0x3fda9c0000000000); AT(248,0x400e000000000000)
+AT(256,0x3fd3440000000000); AT(264,0x4012000000000000); AT(272,0xbf98400000000000); AT(280,0x4016000000000000)
+AT(288,0xbfd18c0000000000); AT(296,0x401a000000000000); AT(304,0xbfd0940000000000); AT(312,0x401e000000000000)
+AT(320,0xbff54e0000000000); AT(328,0x3fe2000000000000); AT(336,0xbff1ef0000000000); AT(344,0x3fe6000000000000)
+AT(352,0xbfeeda0000000000); AT(360,0x3fea000000000000); AT(368,0xbfeacc0000000000); AT(376,0x3fee000000000000)
+AT(384,0xbfe5b60000000000); AT(392,0x3ff2000000000000); AT(400,0xbfdfc40000000000); AT(408,0x3ff6000000000000)
+AT(416,0xbfd53c0000000000); AT(424,0x3ffa000000000000); AT(432,0xbfc6e80000000000); AT(440,0x3ffe000000000000)
+AT(448,0x3ee018b18d070e1d); AT(456,0xbef20ee2096c87fd); AT(464,0x3e9aaab9cee3a6a3); AT(472,0xbeb4c15c8db5a0bc)
+AT(480,0x3e4fa60f65210391); AT(488,0xbe829f5477bc23d7); AT(496,0x3e4534b5b594b252); AT(504,0xbe55798d81bd4cc6)
+AT(512,0x3dfd842366e6598d); AT(520,0xbe1f9cde797b96bb); AT(528,0xbdc2261e345c688c); AT(536,0xbdfab579570d413e)
+AT(544,0xbda6fae5eb539f8e); AT(552,0xbdfec5ee972b2634); AT(560,0x3dc7583d10015a27); AT(568,0xbdf0aece250c8d6f)
+AT(576,0x40a0715bfaa114b9); AT(584,0xc092623c4736f519); AT(592,0x405f288d5135a725); AT(600,0xc055540143c3e6dc)
+AT(608,0x403238c561aa4e7e); AT(616,0xc0233c8689b5da4b); AT(624,0x4008742722015e75); AT(632,0xbff7ca13942fdca5)
+AT(640,0x3fc0568b01606c63); AT(648,0xbfc25169d217050b); AT(656,0x3f7f05df6f4ceca1); AT(664,0xbf8537348896d6fe)
+AT(672,0x3f56b6595c890f2c); AT(680,0xbf5310bb31633a57); AT(688,0xbf237c93c30ffa37); AT(696,0xbf27ea621f7638ff)
+AT(704,0x3f03606bd47a8a8a); AT(712,0xbf15b5919815b9cb); AT(720,0x3ecbb38e4d145611); AT(728,0xbee2fc3438331b3f)
+AT(736,0x3e9dcd7ca1804722); AT(744,0xbeb8c30916341996); AT(752,0x3e754869af818c9f); AT(760,0xbe9728eaa5077d3b)
+AT(768,0x3e4d4252f3287244); AT(776,0xbe708f26807390f3); AT(784,0x3e36c27d7101a543); AT(792,0x3e5fe6dbac649d9b)
+AT(800,0x3de9d4bb27d19ff7); AT(808,0x3e703fe19d7ed2f2); AT(816,0xbe32879ad9c84eac); AT(824,0x3e6318c2ca798375)
+AT(832,0x4083c7592333a9bd); AT(840,0xc0763fe42a91b5d7); AT(848,0x404c796949b7615f); AT(856,0xc04391b83dde00cf)
+AT(864,0x401e572364d32b24); AT(872,0xc018e7082bdc2ec9); AT(880,0x3ff5b4ea130036b3); AT(888,0xbff49d808ecef903)
+AT(896,0x3fc3b28c61926578); AT(904,0xbfc6226b78c895a8); AT(912,0x3f8c4b677eb3d400); AT(920,0xbf936b563b0633e4)
+AT(928,0x3f5dd68e99a6cb52); AT(936,0xbf68a3b2dacfc9db); AT(944,0x3f369440d39b408f); AT(952,0xbf445327d4a1815a)
+AT(960,0x3f285a6e65cd44e1); AT(968,0xbf3adbb6f411e6ea); AT(976,0x3efa10df6a790e7e); AT(984,0xbf100a4d75f55c93)
+AT(992,0x3ed31f270d8a6891); AT(1000,0xbee149cc7f978604); AT(1008,0x3eaa21f93c849a3b); AT(1016,0x3ebd6a760a3b2880)
+AT(1024,0xbe9d42ba37754396); AT(1032,0x3ebe2b7ef1be043c); AT(1040,0xbea1af16772e4131); AT(1048,0xbecadfe3af66f350)
+AT(1056,0xbe5f04f32853ef48); AT(1064,0xbed8e7aa93186dee); AT(1072,0x3ea08d5bf7759328); AT(1080,0xbeceae0b0c6e71eb)
+AT(1088,0x40690a04d77abc13); AT(1096,0xc05c26c6c9e72fff); AT(1104,0x403ae62e833b8953); AT(1112,0xc03279e40cca3ec0)
+AT(1120,0x4014382d3d134248); AT(1128,0xc01067f282e195ff); AT(1136,0x3ff34e7488093fa1); AT(1144,0xbff211690f96e360)
+AT(1152,0x3fc8e0d0da65d6ad); AT(1160,0xbfcbebdee3031bb1); AT(1168,0x3f9aa4fec08d9c32); AT(1176,0xbfa241299e137280)
+AT(1184,0x3f73f57f7b719751); AT(1192,0xbf8022ab0626cd1a); AT(1200,0x3f52fb0ea44db27b); AT(1208,0xbf61aae6c093f3ad)
+AT(1216,0x3f4c9db730a71587); AT(1224,0xbf625498662a0d7d); AT(1232,0x3f240f68cd3bfdf7); AT(1240,0xbf4ae0dcadbee6f4)
+AT(1248,0x3f067c3cf2b46d12); AT(1256,0xbf41918cbbe91b9c); AT(1264,0x3f0288dc7a7f433e); AT(1272,0xbf3ae5f3f5ba966b)
+AT(1280,0x3f0a2a4da446e1ac); AT(1288,0xbf286751004b3877); AT(1296,0x3f07766ff71193bc); AT(1304,0x3f262948b46a6aa1)
+AT(1312,0x3ed58f540eef8426); AT(1320,0x3f376002b8d10bb1); AT(1328,0xbf0318b0335aca09); AT(1336,0x3f2efafbfe887536)
+AT(1344,0x404fa4154d5c47e1); AT(1352,0xc041c59bc4a09d30); AT(1360,0x40295eaf31dd0047); AT(1368,0xc021675a40523f83)
+AT(1376,0x400a9bf0dde24e85); AT(1384,0xc0058dd642eac10b); AT(1392,0x3ff0e55dd33c7150); AT(1400,0xbfef8cfdd18bedcf)
+AT(1408,0x3fcf4b77fd9494cf); AT(1416,0xbfd17fc5a59a19d3); AT(1424,0x3fa8f1db5d2b08d7); AT(1432,0xbfb101d31e90e81e)
+AT(1440,0x3f89edf6c877356c); AT(1448,0xbf94ec0fcbaaa6a9); AT(1456,0x3f7036546a404764); AT(1464,0xbf7eb6ae9d56f5d8)
+AT(1472,0x3f7b457e5b47d154); AT(1480,0xbf6814c9d0073621); AT(1488,0x3f65d30987c27b35); AT(1496,0x3f801fce7a199f04)
+AT(1504,0x3f47a00b8270d646); AT(1512,0x3f8870ee16a6bbb6); AT(1520,0xbf46b749f5f2a5e4); AT(1528,0x3f885aa42f27d4b0)
+AT(1536,0xbf60ec447ca568f0); AT(1544,0x3f7a39f371c7c879); AT(1552,0xbf6132b2fbb7a7e0); AT(1560,0xbf741cc101335441)
+AT(1568,0xbf38fd9c47f88c0d); AT(1576,0xbf87bb3112dd3f96); AT(1584,0x3f59524b4bf1d418); AT(1592,0xbf8124bbfb5411b1)
+AT(1600,0x4033f1f6a2a56bdd); AT(1608,0xc0265b39cfa6292a); AT(1616,0x4017d9b3c98f3ce0); AT(1624,0xc010541154222954)
+AT(1632,0x4001713f8443305e); AT(1640,0xbffc3b5aa277081d); AT(1648,0x3fed760b6063d90e); AT(1656,0xbfeb89c1bb4a5675)
+AT(1664,0x3fd3abcb5120b05b); AT(1672,0xbfd616d3b6e6eab8); AT(1680,0x3fb7c4cf81b78c80); AT(1688,0xbfc01bffb109c96b)
+AT(1696,0x3fa20e8140887c42); AT(1704,0xbfab00293e3d4641); AT(1712,0x3f908dc6ce7ffe50); AT(1720,0xbf971a5d460328ca)
+AT(1728,0xbfa13d6eb8ca31d5); AT(1736,0xbfbfb102832f932e); AT(1744,0xbf9bc5ebc1bbfd50); AT(1752,0xbfc605cfef160e9a)
+AT(1760,0xbf7aad0fa0337ef0); AT(1768,0xbfc9616ab5a7d36e); AT(1776,0x3f9254e042dcf6f9); AT(1784,0xbfc8490ac36aa1e2)
+AT(1792,0x3fa7e0b5c10c3dab); AT(1800,0xbfbd2f26797eddd4); AT(1808,0x3fa96e938a041fc6); AT(1816,0x3fa57b342ac99b69)
+AT(1824,0x3f8c31271fe122ff); AT(1832,0x3fc26acf98ab4837); AT(1840,0xbf9e1e2f5de1aeca); AT(1848,0x3fbdfcaab7c9649c)
+AT(1856,0x4018c024b4485a90); AT(1864,0xc009cd1a2d920cd8); AT(1872,0x4005c9a23ceefb7f); AT(1880,0xbffa9817d0be1783)
+AT(1888,0x3ff5b98330a6c6db); AT(1896,0xbfedd65141c8c183); AT(1904,0x3fe77a8f334ba7b8); AT(1912,0xbfe1bbd2b045a112)
+AT(1920,0x3fd44021de6cf558); AT(1928,0xbfd1b2bbd4fee412); AT(1936,0x3fba398f175ab70e); AT(1944,0xbfc0ff4e521071be)
+AT(1952,0x3f9371ca705f5576); AT(1960,0xbfb77c3d9acf2e9a); AT(1968,0xbf911beb0271d970); AT(1976,0xbfb7be2f77dd3ec9)
+AT(1984,0x3fe0415e059d3b2c); AT(1992,0x3f183c1ac86cbf3e); AT(2000,0x3fd6fd168815cd34); AT(2008,0xbf1398497f240a04)
+AT(2016,0x3fc5f17d8cd42b08); AT(2024,0xbf1b89088cbc8619); AT(2032,0xbf9a41c995e8079d); AT(2040,0x3f19815adc5aeb26)
+AT(2048,0xbfd0bdf1d5ed9f11); AT(2056,0xbefd6e53b772a465); AT(2064,0xbfd57346c22293d0); AT(2072,0xbf14146d501fdf2b)
+AT(2080,0xbfc0c70cfd87bc18); AT(2088,0x3f149df8e75ba251); AT(2096,0x3fc3704580e577e1); AT(2104,0xbf18fbf7ff0a3447)
+AT(2112,0x400014af25dc723e); AT(2120,0x3ec659be78472ac1); AT(2128,0x3ff6cfb9aba1d4ab); AT(2136,0x3f0131f06a13db96)
+AT(2144,0x3ff1ca699c9f711d); AT(2152,0x3eee68eb7f60bc79); AT(2160,0x3fedca17107b9071); AT(2168,0x3ed501a446afc678)
+AT(2176,0x3fe90937ad227a3d); AT(2184,0x3f1628d862459a07); AT(2192,0x3fe5f89cacf80443); AT(2200,0x3f1c27d2e15ece2c)
+AT(2208,0x3fe441d73e1b39de); AT(2216,0x3f184c0f2048e81f); AT(2224,0x3fe2d10de4287287); AT(2232,0xbf185d309d8aea23)
+AT(2240,0x416fb7a9a7848fc4); AT(2248,0x416fb7a9a7848fc4); AT(2256,0x41e5798833351374); AT(2264,0x41e5798833351374)
+AT(2272,0xc122586a4845126c); AT(2280,0xc122586a4845126c); AT(2288,0x40d260ba2438c11e); AT(2296,0x40d260ba2438c11e)
+AT(2304,0xc0843d8ab46dc07d); AT(2312,0xc0843d8ab46dc07d); AT(2320,0x403e95efa22375ce); AT(2328,0x403e95efa22375ce)
+AT(2336,0xc002f45c962514fc); AT(2344,0xc002f45c962514fc); AT(2352,0x3fd7bccc65a7bf84); AT(2360,0x3fd7bccc65a7bf84)
+AT(2368,0xbfc4ffffffe2a22d); AT(2376,0xbfc4ffffffe2a22d); AT(2384,0x3fd7ffffffffff61); AT(2392,0x3fd7ffffffffff61)
+AT(2400,0x3c61a62633145c07); AT(2408,0x3c61a62633145c07); AT(2416,0xbc61a62633145c07); AT(2424,0xbc61a62633145c07)
+AT(2432,0x38ef1976b7ed8fbc); AT(2440,0x38ef1976b7ed8fbc); AT(2448,0x14); AT(2456,0x14)
+AT(2464,0x3ec71cad7005f8b4); AT(2472,0x3ec71cad7005f8b4); AT(2480,0xbf2a01a010990110); AT(2488,0xbf2a01a010990110)
+AT(2496,0x3f8111111110f5b5); AT(2504,0x3f8111111110f5b5); AT(2512,0xbfc5555555555555); AT(2520,0xbfc5555555555555)
+AT(2528,0x3ef9ffe2d174941e); AT(2536,0x3ef9ffe2d174941e); AT(2544,0xbf56c16c08516e44); AT(2552,0xbf56c16c08516e44)
+AT(2560,0x3fa555555554f6e3); AT(2568,0x3fa555555554f6e3); AT(2576,0xbfdffffffffffffd); AT(2584,0xbfdffffffffffffd)
+AT(2592,0x3ff0000000000000); AT(2600,0x8000000000000000); AT(2608,0x3fef6297cff75cb0); AT(2616,0xbfc8f8b83c69a60b)
+AT(2624,0x3fed906bcf328d46); AT(2632,0xbfd87de2a6aea963); AT(2640,0x3fea9b66290ea1a3); AT(2648,0xbfe1c73b39ae68c8)
+AT(2656,0x3fe6a09e667f3bcd); AT(2664,0xbfe6a09e667f3bcd); AT(2672,0x3fe1c73b39ae68c8); AT(2680,0xbfea9b66290ea1a3)
+AT(2688,0x3fd87de2a6aea963); AT(2696,0xbfed906bcf328d46); AT(2704,0x3fc8f8b83c69a60b); AT(2712,0xbfef6297cff75cb0)
+AT(2720,0x0); AT(2728,0xbff0000000000000); AT(2736,0xbfc8f8b83c69a60b); AT(2744,0xbfef6297cff75cb0)
+AT(2752,0xbfd87de2a6aea963); AT(2760,0xbfed906bcf328d46); AT(2768,0xbfe1c73b39ae68c8); AT(2776,0xbfea9b66290ea1a3)
+AT(2784,0xbfe6a09e667f3bcd); AT(2792,0xbfe6a09e667f3bcd); AT(2800,0xbfea9b66290ea1a3); AT(2808,0xbfe1c73b39ae68c8)
+AT(2816,0xbfed906bcf328d46); AT(2824,0xbfd87de2a6aea963); AT(2832,0xbfef6297cff75cb0); AT(2840,0xbfc8f8b83c69a60b)
+AT(2848,0x0); AT(2856,0x0); AT(2864,0x3c7562172a361fd3); AT(2872,0x3c7562172a361fd3)
+AT(2880,0x3c7457e610231ac2); AT(2888,0x3c7457e610231ac2); AT(2896,0x3c39f630e8b6dac8); AT(2904,0x3c39f630e8b6dac8)
+AT(2912,0xbc8bdd3413b26456); AT(2920,0xbc8bdd3413b26456); AT(2928,0x3c8b25dd267f6600); AT(2936,0x3c8b25dd267f6600)
+AT(2944,0xbc672cedd3d5a610); AT(2952,0xbc672cedd3d5a610); AT(2960,0xbc626d19b9ff8d82); AT(2968,0xbc626d19b9ff8d82)
+AT(2976,0x0); AT(2984,0x0); AT(2992,0x3c626d19b9ff8d82); AT(3000,0x3c626d19b9ff8d82)
+AT(3008,0x3c672cedd3d5a610); AT(3016,0x3c672cedd3d5a610); AT(3024,0xbc8b25dd267f6600); AT(3032,0xbc8b25dd267f6600)
+AT(3040,0x3c8bdd3413b26456); AT(3048,0x3c8bdd3413b26456); AT(3056,0xbc39f630e8b6dac8); AT(3064,0xbc39f630e8b6dac8)
+AT(3072,0xbc7457e610231ac2); AT(3080,0xbc7457e610231ac2); AT(3088,0xbc7562172a361fd3); AT(3096,0xbc7562172a361fd3)
+AT(3104,0x8000000000000000); AT(3112,0x8000000000000000); AT(3120,0xc1ddc8f446e32b11); AT(3128,0xc1ddc8f446e32b11)
+AT(3136,0x419974abefbdf1b9); AT(3144,0x419974abefbdf1b9); AT(3152,0x4210a9877978e114); AT(3160,0x4210a9877978e114)
+AT(3168,0xc14d1d3c5d4cd0ad); AT(3176,0xc14d1d3c5d4cd0ad); AT(3184,0x40fb8b903d2b7b3c); AT(3192,0x40fb8b903d2b7b3c)
+AT(3200,0xc0aac0250ada6cb5); AT(3208,0xc0aac0250ada6cb5); AT(3216,0x40608a3d572d72d6); AT(3224,0x40608a3d572d72d6)
+AT(3232,0xc01ef49c042191d9); AT(3240,0xc01ef49c042191d9); AT(3248,0x3fe9c4fcac70d105); AT(3256,0x3fe9c4fcac70d105)
+AT(3264,0xbfc8bffffd5fdf50); AT(3272,0xbfc8bffffd5fdf50); AT(3280,0x3fc7ffffffffcbae); AT(3288,0x3fc7ffffffffcbae)
+AT(3296,0xbc6c0991c3407a62); AT(3304,0xbc6c0991c3407a62); AT(3312,0x3fe921fb54442d18); AT(3320,0x3fe921fb54442d18)
+AT(3328,0x7ff0000000000000); AT(3336,0x7ff0000000000000); AT(3344,0x40ffffffffffffff); AT(3352,0x40ffffffffffffff)
+AT(3360,0x3f); AT(3368,0x3f); AT(3376,0x3fa0000000000000); AT(3384,0x3fa0000000000000)
+AT(3392,0xc040000000000000); AT(3400,0xc040000000000000); AT(3408,0x3fc921fb54442d18); AT(3416,0x3fc921fb54442d18)
+AT(3424,0x0); AT(3432,0x0); AT(3440,0x7ff8000000000000); AT(3448,0x7ff8000000000000)
+AT(3456,0xfff0000000000000); AT(3464,0xfff0000000000000); AT(3472,0xbe2ebf64a4bcecfb); AT(3480,0xbe2ebf64a4bcecfb)
+AT(3488,0x3e9cf90d93e39f0c); AT(3496,0x3e9cf90d93e39f0c); AT(3504,0xbf021bb93c5e28fb); AT(3512,0xbf021bb93c5e28fb)
+AT(3520,0x3f5b2995e7b1f4e9); AT(3528,0x3f5b2995e7b1f4e9); AT(3536,0xbfa45f306dc9c6ce); AT(3544,0xbfa45f306dc9c6ce)
+AT(3552,0x3fd45f306dc9c882); AT(3560,0x3fd45f306dc9c882); AT(3568,0x3e431365ec6940e7); AT(3576,0x3e431365ec6940e7)
+AT(3584,0xbeb0a76e58771933); AT(3592,0xbeb0a76e58771933); AT(3600,0x3f12c7dbf389fa3f); AT(3608,0x3f12c7dbf389fa3f)
+AT(3616,0xbf6835b9788c717c); AT(3624,0xbf6835b9788c717c); AT(3632,0x3fabd3975c75af7d); AT(3640,0x3fabd3975c75af7d)
+AT(3648,0xbfc91866143cbc86); AT(3656,0xbfc91866143cbc86); AT(3664,0x10000000000000); AT(3672,0x10000000000000)
+AT(3680,0x7fd0000000000000); AT(3688,0x7fd0000000000000); AT(3696,0x7c0000000000); AT(3704,0x7c0000000000)
+AT(3712,0x3ff); AT(3720,0x3ff); AT(3728,0xfffffffffffff); AT(3736,0xfffffffffffff)
+AT(3744,0x43f0000000000000); AT(3752,0x43f0000000000000); AT(3760,0x4050000000000000); AT(3768,0x4050000000000000)
+AT(3776,0x3ff0000000000000); AT(3784,0x0); AT(3792,0x3fee000000000000); AT(3800,0x3fb08598b59e4000)
+AT(3808,0x3fec800000000000); AT(3816,0x3fbda72763844000); AT(3824,0x3feb000000000000); AT(3832,0x3fc5bf406b544000)
+AT(3840,0x3fe9800000000000); AT(3848,0x3fcd1037f2656000); AT(3856,0x3fe8800000000000); AT(3864,0x3fd1178e8227e000)
+AT(3872,0x3fe7000000000000); AT(3880,0x3fd522ae0738a000); AT(3888,0x3fe6000000000000); AT(3896,0x3fd7fafa3bd81000)
+AT(3904,0x3fe5800000000000); AT(3912,0x3fd973a343135000); AT(3920,0x3fe4800000000000); AT(3928,0x3fdc7ff9c7455000)
+AT(3936,0x3fe3800000000000); AT(3944,0x3fdfb358af7a5000); AT(3952,0x3fe3000000000000); AT(3960,0x3fe0ae76e2d05800)
+AT(3968,0x3fe2800000000000); AT(3976,0x3fe188ee40f24000); AT(3984,0x3fe1800000000000); AT(3992,0x3fe35028ad9d9000)
+AT(4000,0x3fe1000000000000); AT(4008,0x3fe43d9ff2f92000); AT(4016,0x3fe0800000000000); AT(4024,0x3fe5322e26867800)
+AT(4032,0xbff0000000000000); AT(4040,0xbff0000000000000); AT(4048,0x0); AT(4056,0x0)
+AT(4064,0xbd17e5dd7009902c); AT(4072,0xbd17e5dd7009902c); AT(4080,0x3d1a89401fa71733); AT(4088,0x3d1a89401fa71733)
+AT(4096,0xbd127023eb68981c); AT(4104,0xbd127023eb68981c); AT(4112,0xbd084a7e75b6f6e4); AT(4120,0xbd084a7e75b6f6e4)
+AT(4128,0x3d31ef78ce2d07f2); AT(4136,0x3d31ef78ce2d07f2); AT(4144,0x3d2ebe708164c759); AT(4152,0x3d2ebe708164c759)
+AT(4160,0x3d346fb79bf6d4cb); AT(4168,0x3d346fb79bf6d4cb); AT(4176,0x3d3ab73b16bf4984); AT(4184,0x3d3ab73b16bf4984)
+AT(4192,0x3d3324911f56db29); AT(4200,0x3d3324911f56db29); AT(4208,0xbd3def40b87d36d9); AT(4216,0xbd3def40b87d36d9)
+AT(4224,0xbd382de51de06076); AT(4232,0xbd382de51de06076); AT(4240,0xbd3accec41d52e6c); AT(4248,0xbd3accec41d52e6c)
+AT(4256,0xbd3bd1f01ab60655); AT(4264,0xbd3bd1f01ab60655); AT(4272,0x3d3e267b0b7efae1); AT(4280,0x3d3e267b0b7efae1)
+AT(4288,0x3d05ccc45d257531); AT(4296,0x3d05ccc45d257531); AT(4304,0x3fe62e42fefa3800); AT(4312,0x3fe62e42fefa3800)
+AT(4320,0x3d2ef35793c76730); AT(4328,0x3d2ef35793c76730); AT(4336,0x3fc25194a2221647); AT(4344,0x3fc25194a2221647)
+AT(4352,0xbfc55552d8e5a2a2); AT(4360,0xbfc55552d8e5a2a2); AT(4368,0xbfc0099d0d81be17); AT(4376,0xbfc0099d0d81be17)
+AT(4384,0x3fc999980b9c2291); AT(4392,0x3fc999980b9c2291); AT(4400,0xbfd000000020160a); AT(4408,0xbfd000000020160a)
+AT(4416,0x3fd5555555605d30); AT(4424,0x3fd5555555605d30); AT(4432,0xbfdfffffffffff0b); AT(4440,0xbfdfffffffffff0b)
+AT(4448,0x3c86b01ec5417056); AT(4456,0x3c86b01ec5417056); AT(4464,0xbfe45f306dc9c883); AT(4472,0xbfe45f306dc9c883)
+AT(4480,0x3fe8000000000000); AT(4488,0x3fe8000000000000)
 #undef AT
-GLOBL Y1F64<>(SB), RODATA|NOPTR, $4288
+GLOBL Y1F64<>(SB), RODATA|NOPTR, $4496

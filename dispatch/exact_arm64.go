@@ -765,6 +765,36 @@ func IlogbF64(dst []int32, x []float64) {
 	}
 }
 
+func IlogbF16(dst []int32, x []num.Float16) {
+	for len(dst) > piece {
+		IlogbF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IlogbF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IlogbF16Slice(dst, x)
+	}
+}
+
+func IlogbBF16(dst []int32, x []num.BFloat16) {
+	for len(dst) > piece {
+		IlogbBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.IlogbBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.IlogbBF16Slice(dst, x)
+	}
+}
+
 func IntAbsI32(dst, x []int32) {
 	for len(dst) > piece {
 		IntAbsI32(dst[:piece], x[:piece])
@@ -1789,6 +1819,36 @@ func NextDownF64(dst, x []float64) {
 	}
 }
 
+func NextDownF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		NextDownF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextDownF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextDownF16Slice(dst, x)
+	}
+}
+
+func NextDownBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		NextDownBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextDownBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextDownBF16Slice(dst, x)
+	}
+}
+
 func NextUpF32(dst, x []float32) {
 	for len(dst) > piece {
 		NextUpF32(dst[:piece], x[:piece])
@@ -1816,6 +1876,36 @@ func NextUpF64(dst, x []float64) {
 		asm.NextUpF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.NextUpF64Slice(dst, x)
+	}
+}
+
+func NextUpF16(dst, x []num.Float16) {
+	for len(dst) > piece {
+		NextUpF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextUpF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextUpF16Slice(dst, x)
+	}
+}
+
+func NextUpBF16(dst, x []num.BFloat16) {
+	for len(dst) > piece {
+		NextUpBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NextUpBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.NextUpBF16Slice(dst, x)
 	}
 }
 
@@ -2278,6 +2368,38 @@ func ScalbF64(dst, x, y []float64) {
 		asm.ScalbF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
 	default:
 		portable.ScalbF64Slice(dst, x, y)
+	}
+}
+
+func ScalbF16(dst, x, y []num.Float16) {
+	for len(dst) > piece {
+		ScalbF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ScalbF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ScalbF16Slice(dst, x, y)
+	}
+}
+
+func ScalbBF16(dst, x, y []num.BFloat16) {
+	for len(dst) > piece {
+		ScalbBF16(dst[:piece], x[:piece], y[:piece])
+		dst, x, y = dst[piece:], x[piece:], y[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.ScalbBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), len(dst))
+	default:
+		portable.ScalbBF16Slice(dst, x, y)
 	}
 }
 

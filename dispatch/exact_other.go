@@ -201,6 +201,14 @@ func IlogbF64(dst []int32, x []float64) {
 	portable.IlogbF64Slice(dst, x)
 }
 
+func IlogbF16(dst []int32, x []num.Float16) {
+	portable.IlogbF16Slice(dst, x)
+}
+
+func IlogbBF16(dst []int32, x []num.BFloat16) {
+	portable.IlogbBF16Slice(dst, x)
+}
+
 func IntAbsI32(dst, x []int32) {
 	portable.IntAbsI32Slice(dst, x)
 }
@@ -465,12 +473,28 @@ func NextDownF64(dst, x []float64) {
 	portable.NextDownF64Slice(dst, x)
 }
 
+func NextDownF16(dst, x []num.Float16) {
+	portable.NextDownF16Slice(dst, x)
+}
+
+func NextDownBF16(dst, x []num.BFloat16) {
+	portable.NextDownBF16Slice(dst, x)
+}
+
 func NextUpF32(dst, x []float32) {
 	portable.NextUpF32Slice(dst, x)
 }
 
 func NextUpF64(dst, x []float64) {
 	portable.NextUpF64Slice(dst, x)
+}
+
+func NextUpF16(dst, x []num.Float16) {
+	portable.NextUpF16Slice(dst, x)
+}
+
+func NextUpBF16(dst, x []num.BFloat16) {
+	portable.NextUpBF16Slice(dst, x)
 }
 
 func NextafterF32(dst, x, y []float32) {
@@ -591,6 +615,14 @@ func ScalbF32(dst, x, y []float32) {
 
 func ScalbF64(dst, x, y []float64) {
 	portable.ScalbF64Slice(dst, x, y)
+}
+
+func ScalbF16(dst, x, y []num.Float16) {
+	portable.ScalbF16Slice(dst, x, y)
+}
+
+func ScalbBF16(dst, x, y []num.BFloat16) {
+	portable.ScalbBF16Slice(dst, x, y)
 }
 
 func SignbitF32(dst []bool, x []float32) {

@@ -117,27 +117,145 @@ func GrowF64(dst, x []float64) {
 	}
 }
 
-func NarrowCheckedF16(dst []num.Float16, doubt []bool, y []float32) {
+func NarrowF16ToNearestEven(dst []num.Float16, y []float32) {
 	for len(dst) > piece {
-		NarrowCheckedF16(dst[:piece], doubt[:piece], y[:piece])
-		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
+		NarrowF16ToNearestEven(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
 	}
 	race.Read(operand.Of(y))
 	race.Write(operand.Of(dst))
-	race.Write(operand.Of(doubt))
 	switch isa.Active {
 	case isa.AVX512:
-		asm.NarrowCheckedF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+		asm.NarrowF16ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
 	case isa.AVX2:
-		asm.NarrowCheckedF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+		asm.NarrowF16ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
 	default:
-		portable.NarrowCheckedF16Slice(dst, doubt, y)
+		portable.NarrowF16ToNearestEvenSlice(dst, y)
 	}
 }
 
-func NarrowCheckedBF16(dst []num.BFloat16, doubt []bool, y []float32) {
+func NarrowF16ToZero(dst []num.Float16, y []float32) {
 	for len(dst) > piece {
-		NarrowCheckedBF16(dst[:piece], doubt[:piece], y[:piece])
+		NarrowF16ToZero(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowF16ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowF16ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowF16ToZeroSlice(dst, y)
+	}
+}
+
+func NarrowF16ToNegativeInf(dst []num.Float16, y []float32) {
+	for len(dst) > piece {
+		NarrowF16ToNegativeInf(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowF16ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowF16ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowF16ToNegativeInfSlice(dst, y)
+	}
+}
+
+func NarrowF16ToPositiveInf(dst []num.Float16, y []float32) {
+	for len(dst) > piece {
+		NarrowF16ToPositiveInf(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowF16ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowF16ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowF16ToPositiveInfSlice(dst, y)
+	}
+}
+
+func NarrowBF16ToNearestEven(dst []num.BFloat16, y []float32) {
+	for len(dst) > piece {
+		NarrowBF16ToNearestEven(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowBF16ToNearestEvenAVX512(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowBF16ToNearestEvenAVX2(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowBF16ToNearestEvenSlice(dst, y)
+	}
+}
+
+func NarrowBF16ToZero(dst []num.BFloat16, y []float32) {
+	for len(dst) > piece {
+		NarrowBF16ToZero(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowBF16ToZeroAVX512(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowBF16ToZeroAVX2(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowBF16ToZeroSlice(dst, y)
+	}
+}
+
+func NarrowBF16ToNegativeInf(dst []num.BFloat16, y []float32) {
+	for len(dst) > piece {
+		NarrowBF16ToNegativeInf(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowBF16ToNegativeInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowBF16ToNegativeInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowBF16ToNegativeInfSlice(dst, y)
+	}
+}
+
+func NarrowBF16ToPositiveInf(dst []num.BFloat16, y []float32) {
+	for len(dst) > piece {
+		NarrowBF16ToPositiveInf(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowBF16ToPositiveInfAVX512(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowBF16ToPositiveInfAVX2(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowBF16ToPositiveInfSlice(dst, y)
+	}
+}
+
+func NarrowChecked0F16(dst []num.Float16, doubt []bool, y []float32) {
+	for len(dst) > piece {
+		NarrowChecked0F16(dst[:piece], doubt[:piece], y[:piece])
 		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
 	}
 	race.Read(operand.Of(y))
@@ -145,11 +263,65 @@ func NarrowCheckedBF16(dst []num.BFloat16, doubt []bool, y []float32) {
 	race.Write(operand.Of(doubt))
 	switch isa.Active {
 	case isa.AVX512:
-		asm.NarrowCheckedBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+		asm.NarrowChecked0F16AVX512(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
 	case isa.AVX2:
-		asm.NarrowCheckedBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+		asm.NarrowChecked0F16AVX2(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
 	default:
-		portable.NarrowCheckedBF16Slice(dst, doubt, y)
+		portable.NarrowChecked0F16Slice(dst, doubt, y)
+	}
+}
+
+func NarrowChecked0BF16(dst []num.BFloat16, doubt []bool, y []float32) {
+	for len(dst) > piece {
+		NarrowChecked0BF16(dst[:piece], doubt[:piece], y[:piece])
+		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	race.Write(operand.Of(doubt))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowChecked0BF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowChecked0BF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowChecked0BF16Slice(dst, doubt, y)
+	}
+}
+
+func NarrowChecked1F16(dst []num.Float16, doubt []bool, y []float32) {
+	for len(dst) > piece {
+		NarrowChecked1F16(dst[:piece], doubt[:piece], y[:piece])
+		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	race.Write(operand.Of(doubt))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowChecked1F16AVX512(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowChecked1F16AVX2(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowChecked1F16Slice(dst, doubt, y)
+	}
+}
+
+func NarrowChecked1BF16(dst []num.BFloat16, doubt []bool, y []float32) {
+	for len(dst) > piece {
+		NarrowChecked1BF16(dst[:piece], doubt[:piece], y[:piece])
+		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	race.Write(operand.Of(doubt))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.NarrowChecked1BF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	case isa.AVX2:
+		asm.NarrowChecked1BF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowChecked1BF16Slice(dst, doubt, y)
 	}
 }
 
@@ -207,5 +379,39 @@ func ShrinkF64(dst, x []float64) {
 		asm.ShrinkF64AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.ShrinkF64Slice(dst, x)
+	}
+}
+
+func WidenF16(dst []float32, x []num.Float16) {
+	for len(dst) > piece {
+		WidenF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.WidenF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.WidenF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.WidenF16Slice(dst, x)
+	}
+}
+
+func WidenBF16(dst []float32, x []num.BFloat16) {
+	for len(dst) > piece {
+		WidenBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.AVX512:
+		asm.WidenBF16AVX512(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	case isa.AVX2:
+		asm.WidenBF16AVX2(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.WidenBF16Slice(dst, x)
 	}
 }

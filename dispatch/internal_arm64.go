@@ -105,25 +105,129 @@ func GrowF64(dst, x []float64) {
 	}
 }
 
-func NarrowCheckedF16(dst []num.Float16, doubt []bool, y []float32) {
+func NarrowF16ToNearestEven(dst []num.Float16, y []float32) {
 	for len(dst) > piece {
-		NarrowCheckedF16(dst[:piece], doubt[:piece], y[:piece])
-		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
+		NarrowF16ToNearestEven(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
 	}
 	race.Read(operand.Of(y))
 	race.Write(operand.Of(dst))
-	race.Write(operand.Of(doubt))
 	switch isa.Active {
 	case isa.NEON:
-		asm.NarrowCheckedF16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+		asm.NarrowF16ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
 	default:
-		portable.NarrowCheckedF16Slice(dst, doubt, y)
+		portable.NarrowF16ToNearestEvenSlice(dst, y)
 	}
 }
 
-func NarrowCheckedBF16(dst []num.BFloat16, doubt []bool, y []float32) {
+func NarrowF16ToZero(dst []num.Float16, y []float32) {
 	for len(dst) > piece {
-		NarrowCheckedBF16(dst[:piece], doubt[:piece], y[:piece])
+		NarrowF16ToZero(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowF16ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowF16ToZeroSlice(dst, y)
+	}
+}
+
+func NarrowF16ToNegativeInf(dst []num.Float16, y []float32) {
+	for len(dst) > piece {
+		NarrowF16ToNegativeInf(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowF16ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowF16ToNegativeInfSlice(dst, y)
+	}
+}
+
+func NarrowF16ToPositiveInf(dst []num.Float16, y []float32) {
+	for len(dst) > piece {
+		NarrowF16ToPositiveInf(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowF16ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowF16ToPositiveInfSlice(dst, y)
+	}
+}
+
+func NarrowBF16ToNearestEven(dst []num.BFloat16, y []float32) {
+	for len(dst) > piece {
+		NarrowBF16ToNearestEven(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowBF16ToNearestEvenNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowBF16ToNearestEvenSlice(dst, y)
+	}
+}
+
+func NarrowBF16ToZero(dst []num.BFloat16, y []float32) {
+	for len(dst) > piece {
+		NarrowBF16ToZero(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowBF16ToZeroNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowBF16ToZeroSlice(dst, y)
+	}
+}
+
+func NarrowBF16ToNegativeInf(dst []num.BFloat16, y []float32) {
+	for len(dst) > piece {
+		NarrowBF16ToNegativeInf(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowBF16ToNegativeInfNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowBF16ToNegativeInfSlice(dst, y)
+	}
+}
+
+func NarrowBF16ToPositiveInf(dst []num.BFloat16, y []float32) {
+	for len(dst) > piece {
+		NarrowBF16ToPositiveInf(dst[:piece], y[:piece])
+		dst, y = dst[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowBF16ToPositiveInfNEON(unsafe.SliceData(dst), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowBF16ToPositiveInfSlice(dst, y)
+	}
+}
+
+func NarrowChecked0F16(dst []num.Float16, doubt []bool, y []float32) {
+	for len(dst) > piece {
+		NarrowChecked0F16(dst[:piece], doubt[:piece], y[:piece])
 		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
 	}
 	race.Read(operand.Of(y))
@@ -131,9 +235,57 @@ func NarrowCheckedBF16(dst []num.BFloat16, doubt []bool, y []float32) {
 	race.Write(operand.Of(doubt))
 	switch isa.Active {
 	case isa.NEON:
-		asm.NarrowCheckedBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+		asm.NarrowChecked0F16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
 	default:
-		portable.NarrowCheckedBF16Slice(dst, doubt, y)
+		portable.NarrowChecked0F16Slice(dst, doubt, y)
+	}
+}
+
+func NarrowChecked0BF16(dst []num.BFloat16, doubt []bool, y []float32) {
+	for len(dst) > piece {
+		NarrowChecked0BF16(dst[:piece], doubt[:piece], y[:piece])
+		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	race.Write(operand.Of(doubt))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowChecked0BF16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowChecked0BF16Slice(dst, doubt, y)
+	}
+}
+
+func NarrowChecked1F16(dst []num.Float16, doubt []bool, y []float32) {
+	for len(dst) > piece {
+		NarrowChecked1F16(dst[:piece], doubt[:piece], y[:piece])
+		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	race.Write(operand.Of(doubt))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowChecked1F16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowChecked1F16Slice(dst, doubt, y)
+	}
+}
+
+func NarrowChecked1BF16(dst []num.BFloat16, doubt []bool, y []float32) {
+	for len(dst) > piece {
+		NarrowChecked1BF16(dst[:piece], doubt[:piece], y[:piece])
+		dst, doubt, y = dst[piece:], doubt[piece:], y[piece:]
+	}
+	race.Read(operand.Of(y))
+	race.Write(operand.Of(dst))
+	race.Write(operand.Of(doubt))
+	switch isa.Active {
+	case isa.NEON:
+		asm.NarrowChecked1BF16NEON(unsafe.SliceData(dst), unsafe.SliceData(doubt), unsafe.SliceData(y), len(dst))
+	default:
+		portable.NarrowChecked1BF16Slice(dst, doubt, y)
 	}
 }
 
@@ -185,5 +337,35 @@ func ShrinkF64(dst, x []float64) {
 		asm.ShrinkF64NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
 	default:
 		portable.ShrinkF64Slice(dst, x)
+	}
+}
+
+func WidenF16(dst []float32, x []num.Float16) {
+	for len(dst) > piece {
+		WidenF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.WidenF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.WidenF16Slice(dst, x)
+	}
+}
+
+func WidenBF16(dst []float32, x []num.BFloat16) {
+	for len(dst) > piece {
+		WidenBF16(dst[:piece], x[:piece])
+		dst, x = dst[piece:], x[piece:]
+	}
+	race.Read(operand.Of(x))
+	race.Write(operand.Of(dst))
+	switch isa.Active {
+	case isa.NEON:
+		asm.WidenBF16NEON(unsafe.SliceData(dst), unsafe.SliceData(x), len(dst))
+	default:
+		portable.WidenBF16Slice(dst, x)
 	}
 }

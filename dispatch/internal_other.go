@@ -33,12 +33,52 @@ func GrowF64(dst, x []float64) {
 	portable.GrowF64Slice(dst, x)
 }
 
-func NarrowCheckedF16(dst []num.Float16, doubt []bool, y []float32) {
-	portable.NarrowCheckedF16Slice(dst, doubt, y)
+func NarrowF16ToNearestEven(dst []num.Float16, y []float32) {
+	portable.NarrowF16ToNearestEvenSlice(dst, y)
 }
 
-func NarrowCheckedBF16(dst []num.BFloat16, doubt []bool, y []float32) {
-	portable.NarrowCheckedBF16Slice(dst, doubt, y)
+func NarrowF16ToZero(dst []num.Float16, y []float32) {
+	portable.NarrowF16ToZeroSlice(dst, y)
+}
+
+func NarrowF16ToNegativeInf(dst []num.Float16, y []float32) {
+	portable.NarrowF16ToNegativeInfSlice(dst, y)
+}
+
+func NarrowF16ToPositiveInf(dst []num.Float16, y []float32) {
+	portable.NarrowF16ToPositiveInfSlice(dst, y)
+}
+
+func NarrowBF16ToNearestEven(dst []num.BFloat16, y []float32) {
+	portable.NarrowBF16ToNearestEvenSlice(dst, y)
+}
+
+func NarrowBF16ToZero(dst []num.BFloat16, y []float32) {
+	portable.NarrowBF16ToZeroSlice(dst, y)
+}
+
+func NarrowBF16ToNegativeInf(dst []num.BFloat16, y []float32) {
+	portable.NarrowBF16ToNegativeInfSlice(dst, y)
+}
+
+func NarrowBF16ToPositiveInf(dst []num.BFloat16, y []float32) {
+	portable.NarrowBF16ToPositiveInfSlice(dst, y)
+}
+
+func NarrowChecked0F16(dst []num.Float16, doubt []bool, y []float32) {
+	portable.NarrowChecked0F16Slice(dst, doubt, y)
+}
+
+func NarrowChecked0BF16(dst []num.BFloat16, doubt []bool, y []float32) {
+	portable.NarrowChecked0BF16Slice(dst, doubt, y)
+}
+
+func NarrowChecked1F16(dst []num.Float16, doubt []bool, y []float32) {
+	portable.NarrowChecked1F16Slice(dst, doubt, y)
+}
+
+func NarrowChecked1BF16(dst []num.BFloat16, doubt []bool, y []float32) {
+	portable.NarrowChecked1BF16Slice(dst, doubt, y)
 }
 
 func ProbeF32(dst []float32, op []int32, x, y, z []float32) {
@@ -51,4 +91,12 @@ func ProbeF64(dst []float64, op []int32, x, y, z []float64) {
 
 func ShrinkF64(dst, x []float64) {
 	portable.ShrinkF64Slice(dst, x)
+}
+
+func WidenF16(dst []float32, x []num.Float16) {
+	portable.WidenF16Slice(dst, x)
+}
+
+func WidenBF16(dst []float32, x []num.BFloat16) {
+	portable.WidenBF16Slice(dst, x)
 }

@@ -285,13 +285,11 @@ func Ilogb[T num.Real](x T) int32 {
 		r0 := portable.IlogbF64(operand.Cast[float64](x))
 		return operand.Cast[int32](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []int32{*new(int32)}
-		tiled.IlogbF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[int32](r0[0])
+		r0 := portable.IlogbF16(operand.Cast[num.Float16](x))
+		return operand.Cast[int32](r0)
 	default:
-		r0 := []int32{*new(int32)}
-		tiled.IlogbBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[int32](r0[0])
+		r0 := portable.IlogbBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[int32](r0)
 	}
 }
 
@@ -632,13 +630,11 @@ func NextDown[T num.Real](x T) T {
 		r0 := portable.NextDownF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.NextDownF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := portable.NextDownF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.NextDownBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := portable.NextDownBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -657,13 +653,11 @@ func NextUp[T num.Real](x T) T {
 		r0 := portable.NextUpF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.NextUpF16(r0, []num.Float16{operand.Cast[num.Float16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := portable.NextUpF16(operand.Cast[num.Float16](x))
+		return operand.Cast[T](r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.NextUpBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)})
-		return operand.Cast[T](r0[0])
+		r0 := portable.NextUpBF16(operand.Cast[num.BFloat16](x))
+		return operand.Cast[T](r0)
 	}
 }
 
@@ -861,13 +855,11 @@ func Scalb[T num.Real](x, y T) T {
 		r0 := portable.ScalbF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := []num.Float16{*new(num.Float16)}
-		tiled.ScalbF16(r0, []num.Float16{operand.Cast[num.Float16](x)}, []num.Float16{operand.Cast[num.Float16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := portable.ScalbF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
+		return operand.Cast[T](r0)
 	default:
-		r0 := []num.BFloat16{*new(num.BFloat16)}
-		tiled.ScalbBF16(r0, []num.BFloat16{operand.Cast[num.BFloat16](x)}, []num.BFloat16{operand.Cast[num.BFloat16](y)})
-		return operand.Cast[T](r0[0])
+		r0 := portable.ScalbBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
+		return operand.Cast[T](r0)
 	}
 }
 

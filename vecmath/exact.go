@@ -296,9 +296,9 @@ func Ilogb[T num.Real](dst []int32, x []T) {
 	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.IlogbF64(operand.As[int32](dst), operand.As[float64](x))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.IlogbF16(operand.As[int32](dst), operand.As[num.Float16](x))
+		dispatch.IlogbF16(operand.As[int32](dst), operand.As[num.Float16](x))
 	default:
-		tiled.IlogbBF16(operand.As[int32](dst), operand.As[num.BFloat16](x))
+		dispatch.IlogbBF16(operand.As[int32](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -650,9 +650,9 @@ func NextDown[T num.Real](dst, x []T) {
 	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.NextDownF64(operand.As[float64](dst), operand.As[float64](x))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.NextDownF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.NextDownF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
 	default:
-		tiled.NextDownBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.NextDownBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -673,9 +673,9 @@ func NextUp[T num.Real](dst, x []T) {
 	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.NextUpF64(operand.As[float64](dst), operand.As[float64](x))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.NextUpF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.NextUpF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
 	default:
-		tiled.NextUpBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.NextUpBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
 	}
 }
 
@@ -883,9 +883,9 @@ func Scalb[T num.Real](dst, x, y []T) {
 	case unsafe.Sizeof(*new(T)) == 8:
 		dispatch.ScalbF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ScalbF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.ScalbF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
 	default:
-		tiled.ScalbBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.ScalbBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
 	}
 }
 

@@ -16,7 +16,7 @@ var convertFunction, convertToOdd *Function
 func init() {
 	body := func(c *Call) { c.Output("dst", TypeT, convert(c.Input("x", TypeI), c.I, c.T, c.Mode)) }
 	convertFunction = define(Function{
-		Name: "Convert", Family: ConvertFamily, Device: "cvtrt* llrint lrint *2bfloat16* bfloat162*",
+		Name: "Convert", Family: ConvertFamily, takesMode: true, Device: "cvtrt* llrint lrint *2bfloat16* bfloat162*",
 		Doc: "x, rounded once in the given mode",
 		Note: "At least one of the types must be floating-point. An integer result saturates. As in CUDA, " +
 			"a NaN gives 0 as an integer of 16 or 32 bits, and the bits 1<<63 as one of 64.",

@@ -72,7 +72,8 @@ type Function struct {
 	// The constants that Body compares with need not be among them.
 	Hard func(r *rand.Rand, w Width) []float64
 
-	kernels func() []*Instance
+	takesMode bool
+	kernels   func() []*Instance
 }
 
 // Types are the element types that a type parameter may have.
@@ -133,7 +134,7 @@ func All() []*Function {
 }
 
 // Rounded reports whether the function takes a rounding mode.
-func (f *Function) Rounded() bool { return f.Family == RoundedFamily || f.Family == ConvertFamily }
+func (f *Function) Rounded() bool { return f.Family == RoundedFamily || f.takesMode }
 
 // Instances returns the function's kernels.
 func (f *Function) Instances() []*Instance { return f.kernels() }

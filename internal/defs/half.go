@@ -1,6 +1,8 @@
 package defs
 
 import (
+	"fmt"
+
 	. "github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/num"
 )
@@ -15,21 +17,33 @@ const (
 	tiesOutward = 0x1p-48
 )
 
+// The steps of plans. Unlike Convert they take no care of NaN, which the kernel between them does.
 var (
-	// narrowChecked rounds to nearest, and says where that may not be how the true value rounds.
-	narrowChecked *Function
+	widen, narrow *Function
+	// narrowChecked[reach] rounds to nearest, and says where it is within that reach of a tie.
+	narrowChecked [2]*Function
 	tieBreakers   = map[float64]*Function{}
 )
 
 func init() {
-	narrowChecked = define(Function{
-		Name: "NarrowChecked", Family: InternalFamily, T: halfTypes,
-		Body: func(c *Call) {
-			y := Float{Node: c.Input("y", Float32)}
-			c.SetFloat("dst", y)
-			c.SetBool("doubt", nearTie(y, c.T))
-		},
+	widen = define(Function{
+		Name: "Widen", Family: InternalFamily, T: halfTypes,
+		Body: func(c *Call) { c.Output("dst", Float32, c.Float("x").Node) },
 	})
+	narrow = define(Function{
+		Name: "Narrow", Family: InternalFamily, T: halfTypes, takesMode: true,
+		Body: func(c *Call) { c.SetFloat("dst", Float{Node: c.Input("y", Float32)}) },
+	})
+	for reach := range narrowChecked {
+		narrowChecked[reach] = define(Function{
+			Name: fmt.Sprint("NarrowChecked", reach), Family: InternalFamily, T: halfTypes,
+			Body: func(c *Call) {
+				rounded, doubt := narrowUnlessTie(Float{Node: c.Input("y", Float32)}, c.T, reach)
+				c.SetEncoding("dst", rounded)
+				c.SetBool("doubt", doubt)
+			},
+		})
+	}
 	for name, by := range map[string]float64{"Shrink": tiesInward, "Grow": tiesOutward} {
 		tieBreakers[by] = define(Function{
 			Name: name, Family: InternalFamily, T: &Types{Elems: []Elem{Float64}},
@@ -38,17 +52,24 @@ func init() {
 	}
 }
 
-// nearTie reports whether y is within the error of a float32 kernel from halfway between two values of type e.
-func nearTie(y Float, e Elem) Mask {
-	const reach = 3 // last places: an error of 2, and 1 for the sum below
-	f := e.Format()
+// narrowUnlessTie rounds y to type e, except where it is within reach last places of halfway between two values.
+// A kernel whose error is under reach+1 ULP leaves no doubt elsewhere.
+func narrowUnlessTie(y Float, e Elem, reach int) (rounded Int, doubt Mask) {
+	f, normal := e.Format(), y
 	if a := Abs(y); e == Float16 {
 		// This gives a subnormal the exponent at which it has the same last place.
-		y = Select(Less(a, f.MinNormal()), Add(a, f.MinNormal()), a)
+		normal = Select(Less(a, f.MinNormal()), Add(a, f.MinNormal()), a)
 	}
-	tie := 1 << (W32.FractionBits() - f.FractionBits - 1)
-	return ILess(And(IAdd(Bits(y), tie+reach), 2*tie-1), 2*reach+1)
+	unit := 1 << (W32.FractionBits() - f.FractionBits)
+	raised := IAdd(Bits(normal), unit/2+reach)
+	doubt = AnyBits(raised, unit-1-3*reach).Not()
+	if e == BFloat16 {
+		return Shr(raised, 16), doubt
+	}
+	return Encode(y, e, num.ToNearestEven), doubt
 }
+
+func (f *Function) reach() int { return int(f.MaxULP) - 1 }
 
 // halfBound returns the error bound of a 16-bit type.
 func (f *Function) halfBound(arguments int) float64 {
@@ -75,7 +96,7 @@ func (f *Function) widened(in *Instance, name string, earlier []*Instance) {
 	if f.MaxULP == 0 && !f.Rounded() && mode == num.ToNearestEven {
 		mode = num.ToZero // the cheapest, and nothing is lost
 	}
-	narrow := func(y *Node) Int {
+	fromFloat64 := func(y *Node) Int {
 		x := Float{Node: y}
 		if f.TieBreak != 0 {
 			x = Mul(x, 1+f.TieBreak)
@@ -98,9 +119,10 @@ func (f *Function) widened(in *Instance, name string, earlier []*Instance) {
 			case p.Decl != string(TypeT):
 				c.SetInt(p.Name, p.Elem, Int{Node: results[i]})
 			case inner == exact:
-				c.SetEncoding(p.Name, narrow(y.Node))
+				c.SetEncoding(p.Name, fromFloat64(y.Node))
 			case checked:
-				c.SetEncoding(p.Name, RareInt(nearTie(y, c.T), narrow(exact.Apply(inputs...)[i]), Encode(y, c.T, mode)))
+				rounded, doubt := narrowUnlessTie(y, c.T, f.reach())
+				c.SetEncoding(p.Name, RareInt(doubt, fromFloat64(exact.Apply(inputs...)[i]), rounded))
 			default:
 				c.SetEncoding(p.Name, Encode(y, c.T, mode))
 			}
@@ -108,8 +130,8 @@ func (f *Function) widened(in *Instance, name string, earlier []*Instance) {
 	})
 
 	// Only a function of a few operations earns CPU kernels of its own.
-	const few = 24
-	if len(inner.Live()) > few || checked || in.Mode != f.Rounds {
+	const few, fewWithRarePaths = 18, 36
+	if len(inner.Ordinary().Live()) > few || len(inner.Live()) > fewWithRarePaths || checked || in.Mode != f.Rounds {
 		f.planWidened(in, inner, map[bool]*Instance{true: exact}[checked], mode)
 	}
 }
@@ -117,6 +139,10 @@ func (f *Function) widened(in *Instance, name string, earlier []*Instance) {
 // planWidened makes the plan that widens, runs inner, and narrows. If exact is set, it redoes what is in doubt.
 func (f *Function) planWidened(in, inner, exact *Instance, mode num.Rounding) {
 	checked := exact != nil
+	widening, narrowing := widen.Instance(Variant{T: in.T}), narrow.Instance(Variant{T: in.T, Mode: mode})
+	if inner.T == Float64 {
+		widening, narrowing = conversion(Float64, in.T, num.ToNearestEven), conversion(in.T, Float64, mode)
+	}
 	in.Plan = &Plan{}
 	var args, doubted []string
 	var after []Stage
@@ -128,12 +154,12 @@ func (f *Function) planWidened(in, inner, exact *Instance, mode num.Rounding) {
 		args[len(args)-1] = wide
 		switch {
 		case !p.Output:
-			in.Plan.add(conversion(inner.T, in.T, num.ToNearestEven), wide, p.Name)
+			in.Plan.add(widening, wide, p.Name)
 		case checked:
 			doubted = append(doubted, in.Plan.scratch(Bool))
-			after = append(after, Stage{narrowChecked.Instance(Variant{T: in.T}), []string{p.Name, doubted[len(doubted)-1], wide}})
+			after = append(after, Stage{narrowChecked[f.reach()].Instance(Variant{T: in.T}), []string{p.Name, doubted[len(doubted)-1], wide}})
 		default:
-			after = append(after, Stage{conversion(in.T, inner.T, mode), []string{p.Name, wide}})
+			after = append(after, Stage{narrowing, []string{p.Name, wide}})
 		}
 	}
 	in.Plan.add(inner, args...)

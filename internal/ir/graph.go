@@ -100,6 +100,14 @@ func simplify(n *Node) *Node {
 		if n.Imm == 0 {
 			return n.Args[0]
 		}
+		if inner, low := n.Args[0], uint64(1)<<(uint64(n.Width)-n.Imm)-1; n.Op == OpShl {
+			switch {
+			case inner.Op == OpShr && inner.Imm == n.Imm:
+				return And(Int{inner.Args[0]}, low<<n.Imm).Node
+			case inner.Op == OpAnd && inner.Args[1].Op == OpConst && inner.Args[1].Imm == low:
+				return Shl(Int{inner.Args[0]}, int(n.Imm)).Node
+			}
+		}
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func IlogbF32Slice(dst []int32, x []float32) {
@@ -112,4 +114,134 @@ func IlogbF64(x float64) int32 {
 	}
 	v28 := math.Float64bits(v9)
 	return int32(v28)
+}
+
+func IlogbF16Slice(dst []int32, x []num.Float16) {
+	for i := range dst {
+		dst[i] = IlogbF16(x[i])
+	}
+}
+
+func IlogbF16(x num.Float16) int32 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := v15 & 0x7fffffff
+	v17 := v16 >> 23
+	v18 := v17 - 0x7f
+	v19 := v16 - 0x800000
+	v20 := v19 < 0x7f000000
+	v21 := !v20
+	v22 := math.Float32frombits(v18)
+	v23 := v22
+	if v21 {
+		v24 := math.Float32frombits(v15)
+		v25 := math.Float32frombits(v16)
+		v26 := v24 == 0
+		v27 := uint32(0x7fffffff)
+		if v26 {
+			v27 = 0x80000000
+		}
+		v28 := v16 - 0x1
+		v29 := v28 < 0x7f7fffff
+		v30 := v25 < 1.1754944e-38
+		v31 := float32(1)
+		if v30 {
+			v31 = 4.2949673e+09
+		}
+		v32 := float32(v25 * v31)
+		v33 := math.Float32bits(v32)
+		v34 := v33 & 0x7fffffff
+		v35 := v34 >> 23
+		v36 := v35 - 0x7f
+		v37 := float32(int32(v36))
+		v38 := float32(0)
+		if v30 {
+			v38 = 32
+		}
+		v39 := v37 - v38
+		v40 := uint32(int32(v39))
+		v41 := v27
+		if v29 {
+			v41 = v40
+		}
+		v42 := math.Float32frombits(v41)
+		v23 = v42
+	}
+	v43 := math.Float32bits(v23)
+	return int32(v43)
+}
+
+func IlogbBF16Slice(dst []int32, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = IlogbBF16(x[i])
+	}
+}
+
+func IlogbBF16(x num.BFloat16) int32 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := v1 & 0x7fffffff
+	v3 := v2 >> 23
+	v4 := v3 - 0x7f
+	v5 := v2 - 0x800000
+	v6 := v5 < 0x7f000000
+	v7 := !v6
+	v8 := math.Float32frombits(v4)
+	v9 := v8
+	if v7 {
+		v10 := math.Float32frombits(v1)
+		v11 := math.Float32frombits(v2)
+		v12 := v10 == 0
+		v13 := uint32(0x7fffffff)
+		if v12 {
+			v13 = 0x80000000
+		}
+		v14 := v2 - 0x1
+		v15 := v14 < 0x7f7fffff
+		v16 := v11 < 1.1754944e-38
+		v17 := float32(1)
+		if v16 {
+			v17 = 4.2949673e+09
+		}
+		v18 := float32(v11 * v17)
+		v19 := math.Float32bits(v18)
+		v20 := v19 & 0x7fffffff
+		v21 := v20 >> 23
+		v22 := v21 - 0x7f
+		v23 := float32(int32(v22))
+		v24 := float32(0)
+		if v16 {
+			v24 = 32
+		}
+		v25 := v23 - v24
+		v26 := uint32(int32(v25))
+		v27 := v13
+		if v15 {
+			v27 = v26
+		}
+		v28 := math.Float32frombits(v27)
+		v9 = v28
+	}
+	v29 := math.Float32bits(v9)
+	return int32(v29)
 }

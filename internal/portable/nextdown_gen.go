@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func NextDownF32Slice(dst, x []float32) {
@@ -76,4 +78,174 @@ func NextDownF64(x float64) float64 {
 		v12 = v16
 	}
 	return v12
+}
+
+func NextDownF16Slice(dst, x []num.Float16) {
+	for i := range dst {
+		dst[i] = NextDownF16(x[i])
+	}
+}
+
+func NextDownF16(x num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := v15 & 0x7fffffff
+	v18 := v17 < 0x7f800000
+	v19 := !v18
+	v20 := 0 - v16
+	v21 := math.Float32bits(v20)
+	v22 := uint32(int32(v21) >> 31)
+	v23 := v22 | 0x1
+	v24 := v21 + v23
+	v25 := math.Float32frombits(v24)
+	v26 := -v25
+	v27 := v26
+	if v19 {
+		v28 := v16 == math.Float32frombits(0x7f800000)
+		v29 := v16 == v16
+		v30 := float32(math.Float32frombits(0x7fc00000))
+		if v29 {
+			v30 = v16
+		}
+		v31 := v30
+		if v28 {
+			v31 = 3.4028235e+38
+		}
+		v27 = v31
+	}
+	v32 := math.Float32bits(v27)
+	v33 := v32 & 0x7fffffff
+	v34 := math.Float32frombits(v33)
+	v35 := v34 < 65536
+	v36 := float32(65536)
+	if v35 {
+		v36 = v34
+	}
+	v37 := 6.1035156e-05 < v36
+	v38 := float32(6.1035156e-05)
+	if v37 {
+		v38 = v36
+	}
+	v39 := math.Float32bits(v38)
+	v40 := v39 & 0x7f800000
+	v41 := v40 + 0x6800000
+	v42 := math.Float32frombits(v41)
+	v43 := v36 + v42
+	v44 := math.Float32bits(v43)
+	v45 := v44 - v41
+	v46 := v40 - 0x38800000
+	v47 := v46 >> 13
+	v48 := v47 + v45
+	v49 := v27 == v27
+	v50 := v32 >> 16
+	v51 := v50 & 0x8000
+	v52 := v48 | v51
+	v53 := uint32(0x7e00)
+	if v49 {
+		v53 = v52
+	}
+	v54 := v53 & 0x7fff
+	v55 := v54 << 13
+	v56 := v55 + 0x38000000
+	v57 := v56 + 0x800000
+	v58 := math.Float32frombits(v57)
+	v59 := v58 - 6.1035156e-05
+	v60 := int32(v54) < 31744
+	v61 := v56 + 0x38000000
+	v62 := v61
+	if v60 {
+		v62 = v56
+	}
+	v63 := int32(v54) < 1024
+	v64 := math.Float32bits(v59)
+	v65 := v62
+	if v63 {
+		v65 = v64
+	}
+	v66 := v53 & 0x8000
+	v67 := v66 << 16
+	v68 := v65 | v67
+	v69 := v68 & 0x7fffffff
+	v70 := math.Float32frombits(v69)
+	v71 := int32(v32) < 0
+	v72 := v70 < v34
+	v73 := v34 < v70
+	v74 := v53 - 0x1
+	v75 := v53
+	if v73 {
+		v75 = v74
+	}
+	v76 := v53 + 0x1
+	v77 := v53
+	if v72 {
+		v77 = v76
+	}
+	v78 := v75
+	if v71 {
+		v78 = v77
+	}
+	return num.Float16FromBits(uint16(v78))
+}
+
+func NextDownBF16Slice(dst, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = NextDownBF16(x[i])
+	}
+}
+
+func NextDownBF16(x num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := v1 & 0x7fffffff
+	v4 := v3 < 0x7f800000
+	v5 := !v4
+	v6 := 0 - v2
+	v7 := math.Float32bits(v6)
+	v8 := uint32(int32(v7) >> 31)
+	v9 := v8 | 0x1
+	v10 := v7 + v9
+	v11 := math.Float32frombits(v10)
+	v12 := -v11
+	v13 := v12
+	if v5 {
+		v14 := v2 == math.Float32frombits(0x7f800000)
+		v15 := v2 == v2
+		v16 := float32(math.Float32frombits(0x7fc00000))
+		if v15 {
+			v16 = v2
+		}
+		v17 := v16
+		if v14 {
+			v17 = 3.4028235e+38
+		}
+		v13 = v17
+	}
+	v18 := math.Float32bits(v13)
+	v19 := uint32(int32(v18) >> 31)
+	v20 := v19 & 0xffff
+	v21 := v18 + v20
+	v22 := v21 >> 16
+	return num.BFloat16FromBits(uint16(v22))
 }

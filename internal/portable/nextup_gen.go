@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func NextUpF32Slice(dst, x []float32) {
@@ -74,4 +76,173 @@ func NextUpF64(x float64) float64 {
 		v11 = v15
 	}
 	return v11
+}
+
+func NextUpF16Slice(dst, x []num.Float16) {
+	for i := range dst {
+		dst[i] = NextUpF16(x[i])
+	}
+}
+
+func NextUpF16(x num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := v15 & 0x7fffffff
+	v18 := v17 < 0x7f800000
+	v19 := !v18
+	v20 := v16 + 0
+	v21 := math.Float32bits(v20)
+	v22 := uint32(int32(v21) >> 31)
+	v23 := v22 | 0x1
+	v24 := v21 + v23
+	v25 := math.Float32frombits(v24)
+	v26 := v25
+	if v19 {
+		v27 := v16 == math.Float32frombits(0xff800000)
+		v28 := v16 == v16
+		v29 := float32(math.Float32frombits(0x7fc00000))
+		if v28 {
+			v29 = v16
+		}
+		v30 := v29
+		if v27 {
+			v30 = -3.4028235e+38
+		}
+		v26 = v30
+	}
+	v31 := math.Float32bits(v26)
+	v32 := v31 & 0x7fffffff
+	v33 := math.Float32frombits(v32)
+	v34 := v33 < 65536
+	v35 := float32(65536)
+	if v34 {
+		v35 = v33
+	}
+	v36 := 6.1035156e-05 < v35
+	v37 := float32(6.1035156e-05)
+	if v36 {
+		v37 = v35
+	}
+	v38 := math.Float32bits(v37)
+	v39 := v38 & 0x7f800000
+	v40 := v39 + 0x6800000
+	v41 := math.Float32frombits(v40)
+	v42 := v35 + v41
+	v43 := math.Float32bits(v42)
+	v44 := v43 - v40
+	v45 := v39 - 0x38800000
+	v46 := v45 >> 13
+	v47 := v46 + v44
+	v48 := v26 == v26
+	v49 := v31 >> 16
+	v50 := v49 & 0x8000
+	v51 := v47 | v50
+	v52 := uint32(0x7e00)
+	if v48 {
+		v52 = v51
+	}
+	v53 := v52 & 0x7fff
+	v54 := v53 << 13
+	v55 := v54 + 0x38000000
+	v56 := v55 + 0x800000
+	v57 := math.Float32frombits(v56)
+	v58 := v57 - 6.1035156e-05
+	v59 := int32(v53) < 31744
+	v60 := v55 + 0x38000000
+	v61 := v60
+	if v59 {
+		v61 = v55
+	}
+	v62 := int32(v53) < 1024
+	v63 := math.Float32bits(v58)
+	v64 := v61
+	if v62 {
+		v64 = v63
+	}
+	v65 := v52 & 0x8000
+	v66 := v65 << 16
+	v67 := v64 | v66
+	v68 := v67 & 0x7fffffff
+	v69 := math.Float32frombits(v68)
+	v70 := int32(v31) < 0
+	v71 := v69 < v33
+	v72 := v33 < v69
+	v73 := v52 - 0x1
+	v74 := v52
+	if v72 {
+		v74 = v73
+	}
+	v75 := v52 + 0x1
+	v76 := v52
+	if v71 {
+		v76 = v75
+	}
+	v77 := v76
+	if v70 {
+		v77 = v74
+	}
+	return num.Float16FromBits(uint16(v77))
+}
+
+func NextUpBF16Slice(dst, x []num.BFloat16) {
+	for i := range dst {
+		dst[i] = NextUpBF16(x[i])
+	}
+}
+
+func NextUpBF16(x num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := v1 & 0x7fffffff
+	v4 := v3 < 0x7f800000
+	v5 := !v4
+	v6 := v2 + 0
+	v7 := math.Float32bits(v6)
+	v8 := uint32(int32(v7) >> 31)
+	v9 := v8 | 0x1
+	v10 := v7 + v9
+	v11 := math.Float32frombits(v10)
+	v12 := v11
+	if v5 {
+		v13 := v2 == math.Float32frombits(0xff800000)
+		v14 := v2 == v2
+		v15 := float32(math.Float32frombits(0x7fc00000))
+		if v14 {
+			v15 = v2
+		}
+		v16 := v15
+		if v13 {
+			v16 = -3.4028235e+38
+		}
+		v12 = v16
+	}
+	v17 := math.Float32bits(v12)
+	v18 := uint32(int32(v17) >> 31)
+	v19 := v18 & 0xffff
+	v20 := v19 ^ 0xffff
+	v21 := v17 + v20
+	v22 := v21 >> 16
+	return num.BFloat16FromBits(uint16(v22))
 }

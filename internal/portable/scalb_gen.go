@@ -4,6 +4,8 @@ package portable
 
 import (
 	"math"
+
+	"github.com/devmath-go/devmath/num"
 )
 
 func ScalbF32Slice(dst, x, y []float32) {
@@ -190,4 +192,273 @@ func ScalbF64(x float64, y float64) float64 {
 		v44 = v49
 	}
 	return v44
+}
+
+func ScalbF16Slice(dst, x, y []num.Float16) {
+	for i := range dst {
+		dst[i] = ScalbF16(x[i], y[i])
+	}
+}
+
+func ScalbF16(x num.Float16, y num.Float16) num.Float16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 & 0x7fff
+	v2 := v1 << 13
+	v3 := v2 + 0x38000000
+	v4 := v3 + 0x800000
+	v5 := math.Float32frombits(v4)
+	v6 := v5 - 6.1035156e-05
+	v7 := int32(v1) < 31744
+	v8 := v3 + 0x38000000
+	v9 := v8
+	if v7 {
+		v9 = v3
+	}
+	v10 := int32(v1) < 1024
+	v11 := math.Float32bits(v6)
+	v12 := v9
+	if v10 {
+		v12 = v11
+	}
+	v13 := v0 & 0x8000
+	v14 := v13 << 16
+	v15 := v12 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := uint32(y.Bits())
+	v18 := v17 & 0x7fff
+	v19 := v18 << 13
+	v20 := v19 + 0x38000000
+	v21 := v20 + 0x800000
+	v22 := math.Float32frombits(v21)
+	v23 := v22 - 6.1035156e-05
+	v24 := int32(v18) < 31744
+	v25 := v20 + 0x38000000
+	v26 := v25
+	if v24 {
+		v26 = v20
+	}
+	v27 := int32(v18) < 1024
+	v28 := math.Float32bits(v23)
+	v29 := v26
+	if v27 {
+		v29 = v28
+	}
+	v30 := v17 & 0x8000
+	v31 := v30 << 16
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := -4096 < v33
+	v35 := float32(-4096)
+	if v34 {
+		v35 = v33
+	}
+	v36 := v35 < 4096
+	v37 := float32(4096)
+	if v36 {
+		v37 = v35
+	}
+	v38 := float32(math.RoundToEven(float64(v37)))
+	v39 := float32(math.Floor(float64(v38)))
+	v40 := -126 < v39
+	v41 := float32(-126)
+	if v40 {
+		v41 = v39
+	}
+	v42 := v41 < 127
+	v43 := float32(127)
+	if v42 {
+		v43 = v41
+	}
+	v44 := v39 - v43
+	v45 := -126 < v44
+	v46 := float32(-126)
+	if v45 {
+		v46 = v44
+	}
+	v47 := v46 < 127
+	v48 := float32(127)
+	if v47 {
+		v48 = v46
+	}
+	v49 := v44 - v48
+	v50 := -126 < v49
+	v51 := float32(-126)
+	if v50 {
+		v51 = v49
+	}
+	v52 := v51 < 127
+	v53 := float32(127)
+	if v52 {
+		v53 = v51
+	}
+	v54 := v53 + 1.2583039e+07
+	v55 := math.Float32bits(v54)
+	v56 := v55 << 23
+	v57 := math.Float32frombits(v56)
+	v58 := float32(v16 * v57)
+	v59 := v48 + 1.2583039e+07
+	v60 := math.Float32bits(v59)
+	v61 := v60 << 23
+	v62 := math.Float32frombits(v61)
+	v63 := float32(v58 * v62)
+	v64 := v43 + 1.2583039e+07
+	v65 := math.Float32bits(v64)
+	v66 := v65 << 23
+	v67 := math.Float32frombits(v66)
+	v68 := float32(v63 * v67)
+	v69 := v32 & 0x7fffffff
+	v70 := v69 < 0x7f800000
+	v71 := !v70
+	v72 := v16 == v16
+	v73 := !v72
+	v74 := v71 || v73
+	v75 := v68
+	if v74 {
+		v76 := v33 < 0
+		v77 := v33
+		if v76 {
+			v77 = 0
+		}
+		v78 := float32(v16 * v77)
+		v79 := v78 == v78
+		v80 := float32(math.Float32frombits(0x7fc00000))
+		if v79 {
+			v80 = v78
+		}
+		v75 = v80
+	}
+	v81 := math.Float32bits(v75)
+	v82 := v81 & 0x7fffffff
+	v83 := math.Float32frombits(v82)
+	v84 := v83 < 65536
+	v85 := float32(65536)
+	if v84 {
+		v85 = v83
+	}
+	v86 := 6.1035156e-05 < v85
+	v87 := float32(6.1035156e-05)
+	if v86 {
+		v87 = v85
+	}
+	v88 := math.Float32bits(v87)
+	v89 := v88 & 0x7f800000
+	v90 := v89 + 0x6800000
+	v91 := math.Float32frombits(v90)
+	v92 := v85 + v91
+	v93 := math.Float32bits(v92)
+	v94 := v93 - v90
+	v95 := v89 - 0x38800000
+	v96 := v95 >> 13
+	v97 := v96 + v94
+	v98 := v75 == v75
+	v99 := v81 >> 16
+	v100 := v99 & 0x8000
+	v101 := v97 | v100
+	v102 := uint32(0x7e00)
+	if v98 {
+		v102 = v101
+	}
+	return num.Float16FromBits(uint16(v102))
+}
+
+func ScalbBF16Slice(dst, x, y []num.BFloat16) {
+	for i := range dst {
+		dst[i] = ScalbBF16(x[i], y[i])
+	}
+}
+
+func ScalbBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
+	v0 := uint32(x.Bits())
+	v1 := v0 << 16
+	v2 := math.Float32frombits(v1)
+	v3 := uint32(y.Bits())
+	v4 := v3 << 16
+	v5 := math.Float32frombits(v4)
+	v6 := -4096 < v5
+	v7 := float32(-4096)
+	if v6 {
+		v7 = v5
+	}
+	v8 := v7 < 4096
+	v9 := float32(4096)
+	if v8 {
+		v9 = v7
+	}
+	v10 := float32(math.RoundToEven(float64(v9)))
+	v11 := float32(math.Floor(float64(v10)))
+	v12 := -126 < v11
+	v13 := float32(-126)
+	if v12 {
+		v13 = v11
+	}
+	v14 := v13 < 127
+	v15 := float32(127)
+	if v14 {
+		v15 = v13
+	}
+	v16 := v11 - v15
+	v17 := -126 < v16
+	v18 := float32(-126)
+	if v17 {
+		v18 = v16
+	}
+	v19 := v18 < 127
+	v20 := float32(127)
+	if v19 {
+		v20 = v18
+	}
+	v21 := v16 - v20
+	v22 := -126 < v21
+	v23 := float32(-126)
+	if v22 {
+		v23 = v21
+	}
+	v24 := v23 < 127
+	v25 := float32(127)
+	if v24 {
+		v25 = v23
+	}
+	v26 := v25 + 1.2583039e+07
+	v27 := math.Float32bits(v26)
+	v28 := v27 << 23
+	v29 := math.Float32frombits(v28)
+	v30 := float32(v2 * v29)
+	v31 := v20 + 1.2583039e+07
+	v32 := math.Float32bits(v31)
+	v33 := v32 << 23
+	v34 := math.Float32frombits(v33)
+	v35 := float32(v30 * v34)
+	v36 := v15 + 1.2583039e+07
+	v37 := math.Float32bits(v36)
+	v38 := v37 << 23
+	v39 := math.Float32frombits(v38)
+	v40 := float32(v35 * v39)
+	v41 := v4 & 0x7fffffff
+	v42 := v41 < 0x7f800000
+	v43 := !v42
+	v44 := v2 == v2
+	v45 := !v44
+	v46 := v43 || v45
+	v47 := v40
+	if v46 {
+		v48 := v5 < 0
+		v49 := v5
+		if v48 {
+			v49 = 0
+		}
+		v50 := float32(v2 * v49)
+		v51 := v50 == v50
+		v52 := float32(math.Float32frombits(0x7fc00000))
+		if v51 {
+			v52 = v50
+		}
+		v47 = v52
+	}
+	v53 := math.Float32bits(v47)
+	v54 := v53 + 0x7fff
+	v55 := v53 >> 16
+	v56 := v55 & 0x1
+	v57 := v54 + v56
+	v58 := v57 >> 16
+	return num.BFloat16FromBits(uint16(v58))
 }

@@ -26,14 +26,48 @@ func init() {
 	entries["GrowF64"] = entry{
 		vector: func(a []Slice) { dispatch.GrowF64(View[float64](a[0]), View[float64](a[1])) },
 	}
-	entries["NarrowCheckedF16"] = entry{
+	entries["NarrowF16ToNearestEven"] = entry{
+		vector: func(a []Slice) { dispatch.NarrowF16ToNearestEven(View[num.Float16](a[0]), View[float32](a[1])) },
+	}
+	entries["NarrowF16ToZero"] = entry{
+		vector: func(a []Slice) { dispatch.NarrowF16ToZero(View[num.Float16](a[0]), View[float32](a[1])) },
+	}
+	entries["NarrowF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) { dispatch.NarrowF16ToNegativeInf(View[num.Float16](a[0]), View[float32](a[1])) },
+	}
+	entries["NarrowF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) { dispatch.NarrowF16ToPositiveInf(View[num.Float16](a[0]), View[float32](a[1])) },
+	}
+	entries["NarrowBF16ToNearestEven"] = entry{
+		vector: func(a []Slice) { dispatch.NarrowBF16ToNearestEven(View[num.BFloat16](a[0]), View[float32](a[1])) },
+	}
+	entries["NarrowBF16ToZero"] = entry{
+		vector: func(a []Slice) { dispatch.NarrowBF16ToZero(View[num.BFloat16](a[0]), View[float32](a[1])) },
+	}
+	entries["NarrowBF16ToNegativeInf"] = entry{
+		vector: func(a []Slice) { dispatch.NarrowBF16ToNegativeInf(View[num.BFloat16](a[0]), View[float32](a[1])) },
+	}
+	entries["NarrowBF16ToPositiveInf"] = entry{
+		vector: func(a []Slice) { dispatch.NarrowBF16ToPositiveInf(View[num.BFloat16](a[0]), View[float32](a[1])) },
+	}
+	entries["NarrowChecked0F16"] = entry{
 		vector: func(a []Slice) {
-			dispatch.NarrowCheckedF16(View[num.Float16](a[0]), View[bool](a[1]), View[float32](a[2]))
+			dispatch.NarrowChecked0F16(View[num.Float16](a[0]), View[bool](a[1]), View[float32](a[2]))
 		},
 	}
-	entries["NarrowCheckedBF16"] = entry{
+	entries["NarrowChecked0BF16"] = entry{
 		vector: func(a []Slice) {
-			dispatch.NarrowCheckedBF16(View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]))
+			dispatch.NarrowChecked0BF16(View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]))
+		},
+	}
+	entries["NarrowChecked1F16"] = entry{
+		vector: func(a []Slice) {
+			dispatch.NarrowChecked1F16(View[num.Float16](a[0]), View[bool](a[1]), View[float32](a[2]))
+		},
+	}
+	entries["NarrowChecked1BF16"] = entry{
+		vector: func(a []Slice) {
+			dispatch.NarrowChecked1BF16(View[num.BFloat16](a[0]), View[bool](a[1]), View[float32](a[2]))
 		},
 	}
 	entries["ProbeF32"] = entry{
@@ -48,5 +82,11 @@ func init() {
 	}
 	entries["ShrinkF64"] = entry{
 		vector: func(a []Slice) { dispatch.ShrinkF64(View[float64](a[0]), View[float64](a[1])) },
+	}
+	entries["WidenF16"] = entry{
+		vector: func(a []Slice) { dispatch.WidenF16(View[float32](a[0]), View[num.Float16](a[1])) },
+	}
+	entries["WidenBF16"] = entry{
+		vector: func(a []Slice) { dispatch.WidenBF16(View[float32](a[0]), View[num.BFloat16](a[1])) },
 	}
 }

@@ -14,10 +14,10 @@ func Atan2F16(dst, y, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, y, x, t0, t1, t2 := dst[i:i+count], y[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, y)
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t1, y)
+		dispatch.WidenF16(t2, x)
 		dispatch.Atan2F32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -28,10 +28,10 @@ func Atan2BF16(dst, y, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, y, x, t0, t1, t2 := dst[i:i+count], y[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, y)
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t1, y)
+		dispatch.WidenBF16(t2, x)
 		dispatch.Atan2F32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -42,9 +42,9 @@ func CosF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.CosF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.CosF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -59,9 +59,9 @@ func CosBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.CosF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.CosF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -76,9 +76,9 @@ func ErfF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.ErfF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -93,9 +93,9 @@ func ErfBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.ErfF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -110,9 +110,9 @@ func ExpF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.ExpF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ExpF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -127,9 +127,9 @@ func ExpBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.ExpF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ExpF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -144,9 +144,9 @@ func Exp2F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.Exp2F32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Exp2F64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -161,9 +161,9 @@ func Exp2BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.Exp2F32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Exp2F64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -178,9 +178,9 @@ func LogF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.LogF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.LogF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -195,9 +195,9 @@ func LogBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.LogF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.LogF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -212,9 +212,9 @@ func Log2F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.Log2F32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Log2F64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -229,9 +229,9 @@ func Log2BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.Log2F32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Log2F64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -246,10 +246,10 @@ func PowF16(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.PowF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -260,10 +260,10 @@ func PowBF16(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.PowF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -274,9 +274,9 @@ func SinF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.SinF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.SinF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -291,9 +291,9 @@ func SinBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.SinF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.SinF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -308,9 +308,9 @@ func TanhF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.TanhF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.TanhF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -325,9 +325,9 @@ func TanhBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.TanhF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.TanhF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))

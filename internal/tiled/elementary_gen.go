@@ -14,9 +14,9 @@ func AcosF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AcosF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AcosF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -31,9 +31,9 @@ func AcosBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AcosF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AcosF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -48,9 +48,9 @@ func AcosPiF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AcosPiF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AcosPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -65,9 +65,9 @@ func AcosPiBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AcosPiF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AcosPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -82,9 +82,9 @@ func AcoshF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AcoshF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AcoshF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -99,9 +99,9 @@ func AcoshBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AcoshF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AcoshF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -116,9 +116,9 @@ func AsinF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AsinF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AsinF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -133,9 +133,9 @@ func AsinBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AsinF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AsinF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -150,9 +150,9 @@ func AsinPiF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AsinPiF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AsinPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -167,9 +167,9 @@ func AsinPiBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AsinPiF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AsinPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -184,9 +184,9 @@ func AsinhF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AsinhF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AsinhF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -201,9 +201,9 @@ func AsinhBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AsinhF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AsinhF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -218,9 +218,9 @@ func AtanF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AtanF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AtanF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -235,9 +235,9 @@ func AtanBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AtanF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AtanF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -252,10 +252,10 @@ func Atan2PiF16(dst, y, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, y, x, t0, t1, t2 := dst[i:i+count], y[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, y)
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t1, y)
+		dispatch.WidenF16(t2, x)
 		dispatch.Atan2PiF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -266,10 +266,10 @@ func Atan2PiBF16(dst, y, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, y, x, t0, t1, t2 := dst[i:i+count], y[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, y)
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t1, y)
+		dispatch.WidenBF16(t2, x)
 		dispatch.Atan2PiF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -280,9 +280,9 @@ func AtanPiF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AtanPiF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AtanPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -297,9 +297,9 @@ func AtanPiBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AtanPiF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AtanPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -314,9 +314,9 @@ func AtanhF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.AtanhF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AtanhF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -331,9 +331,9 @@ func AtanhBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.AtanhF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.AtanhF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -348,9 +348,9 @@ func CbrtF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.CbrtF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.CbrtF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -365,9 +365,9 @@ func CbrtBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.CbrtF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.CbrtF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -382,9 +382,9 @@ func CosPiF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.CosPiF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.CosPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -399,9 +399,9 @@ func CosPiBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.CosPiF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.CosPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -416,9 +416,9 @@ func CoshF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.CoshF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.CoshF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -433,9 +433,9 @@ func CoshBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.CoshF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.CoshF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -450,9 +450,9 @@ func Exp10F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.Exp10F32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Exp10F64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -467,9 +467,9 @@ func Exp10BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.Exp10F32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Exp10F64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -484,9 +484,9 @@ func Expm1F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.Expm1F32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Expm1F64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -501,9 +501,9 @@ func Expm1BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.Expm1F32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Expm1F64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -518,10 +518,10 @@ func HypotF16(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.HypotF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -532,10 +532,10 @@ func HypotBF16(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.HypotF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -546,9 +546,9 @@ func Log10F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.Log10F32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Log10F64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -563,9 +563,9 @@ func Log10BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.Log10F32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Log10F64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -580,9 +580,9 @@ func Log1pF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.Log1pF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Log1pF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -597,9 +597,9 @@ func Log1pBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.Log1pF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.Log1pF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -614,11 +614,11 @@ func Norm3F16(dst, x, y, z []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
-		dispatch.ConvertF32F16ToNearestEven(t3, z)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
+		dispatch.WidenF16(t3, z)
 		dispatch.Norm3F32(t0, t1, t2, t3)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -629,11 +629,11 @@ func Norm3BF16(dst, x, y, z []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
-		dispatch.ConvertF32BF16ToNearestEven(t3, z)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
+		dispatch.WidenBF16(t3, z)
 		dispatch.Norm3F32(t0, t1, t2, t3)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -644,12 +644,12 @@ func Norm4F16(dst, x, y, z, w []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, w, t0, t1, t2, t3, t4 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], w[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
-		dispatch.ConvertF32F16ToNearestEven(t3, z)
-		dispatch.ConvertF32F16ToNearestEven(t4, w)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
+		dispatch.WidenF16(t3, z)
+		dispatch.WidenF16(t4, w)
 		dispatch.Norm4F32(t0, t1, t2, t3, t4)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -660,12 +660,12 @@ func Norm4BF16(dst, x, y, z, w []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, w, t0, t1, t2, t3, t4 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], w[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
-		dispatch.ConvertF32BF16ToNearestEven(t3, z)
-		dispatch.ConvertF32BF16ToNearestEven(t4, w)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
+		dispatch.WidenBF16(t3, z)
+		dispatch.WidenBF16(t4, w)
 		dispatch.Norm4F32(t0, t1, t2, t3, t4)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -676,9 +676,9 @@ func PownF16(dst, x []num.Float16, n []int32) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, n, t0, t1 := dst[i:i+count], x[i:i+count], n[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.PownF32(t0, t1, n)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -689,9 +689,9 @@ func PownBF16(dst, x []num.BFloat16, n []int32) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, n, t0, t1 := dst[i:i+count], x[i:i+count], n[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.PownF32(t0, t1, n)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -702,10 +702,10 @@ func PowrF16(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.PowrF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -716,10 +716,10 @@ func PowrBF16(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.PowrF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -730,9 +730,9 @@ func RcbrtF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.RcbrtF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.RcbrtF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -747,9 +747,9 @@ func RcbrtBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.RcbrtF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.RcbrtF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -764,10 +764,10 @@ func RhypotF16(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.RhypotF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -778,10 +778,10 @@ func RhypotBF16(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.RhypotF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -792,11 +792,11 @@ func Rnorm3F16(dst, x, y, z []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
-		dispatch.ConvertF32F16ToNearestEven(t3, z)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
+		dispatch.WidenF16(t3, z)
 		dispatch.Rnorm3F32(t0, t1, t2, t3)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -807,11 +807,11 @@ func Rnorm3BF16(dst, x, y, z []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
-		dispatch.ConvertF32BF16ToNearestEven(t3, z)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
+		dispatch.WidenBF16(t3, z)
 		dispatch.Rnorm3F32(t0, t1, t2, t3)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -822,12 +822,12 @@ func Rnorm4F16(dst, x, y, z, w []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, w, t0, t1, t2, t3, t4 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], w[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
-		dispatch.ConvertF32F16ToNearestEven(t3, z)
-		dispatch.ConvertF32F16ToNearestEven(t4, w)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
+		dispatch.WidenF16(t3, z)
+		dispatch.WidenF16(t4, w)
 		dispatch.Rnorm4F32(t0, t1, t2, t3, t4)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -838,12 +838,12 @@ func Rnorm4BF16(dst, x, y, z, w []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, w, t0, t1, t2, t3, t4 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], w[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
-		dispatch.ConvertF32BF16ToNearestEven(t3, z)
-		dispatch.ConvertF32BF16ToNearestEven(t4, w)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
+		dispatch.WidenBF16(t3, z)
+		dispatch.WidenBF16(t4, w)
 		dispatch.Rnorm4F32(t0, t1, t2, t3, t4)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -854,9 +854,9 @@ func RootnF16(dst, x []num.Float16, n []int32) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, n, t0, t1 := dst[i:i+count], x[i:i+count], n[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.RootnF32(t0, t1, n)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -867,9 +867,9 @@ func RootnBF16(dst, x []num.BFloat16, n []int32) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, n, t0, t1 := dst[i:i+count], x[i:i+count], n[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.RootnF32(t0, t1, n)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -880,9 +880,9 @@ func RsqrtF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.RsqrtF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.RsqrtF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -897,9 +897,9 @@ func RsqrtBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.RsqrtF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.RsqrtF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -914,9 +914,9 @@ func SinPiF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.SinPiF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.SinPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -931,9 +931,9 @@ func SinPiBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.SinPiF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.SinPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -948,10 +948,10 @@ func SincosF16(sin, cos, x []num.Float16) {
 	for i := 0; i < len(sin); i += length {
 		count := min(length, len(sin)-i)
 		sin, cos, x, t0, t1, t2, t3, t4 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.ConvertF32F16ToNearestEven(t4, x)
+		dispatch.WidenF16(t4, x)
 		dispatch.SincosF32(t0, t2, t4)
-		dispatch.NarrowCheckedF16(sin, t1, t0)
-		dispatch.NarrowCheckedF16(cos, t3, t2)
+		dispatch.NarrowChecked0F16(sin, t1, t0)
+		dispatch.NarrowChecked0F16(cos, t3, t2)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y, _ := portable.SincosF64(float64(t4[j]))
 			sin[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -970,10 +970,10 @@ func SincosBF16(sin, cos, x []num.BFloat16) {
 	for i := 0; i < len(sin); i += length {
 		count := min(length, len(sin)-i)
 		sin, cos, x, t0, t1, t2, t3, t4 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t4, x)
+		dispatch.WidenBF16(t4, x)
 		dispatch.SincosF32(t0, t2, t4)
-		dispatch.NarrowCheckedBF16(sin, t1, t0)
-		dispatch.NarrowCheckedBF16(cos, t3, t2)
+		dispatch.NarrowChecked0BF16(sin, t1, t0)
+		dispatch.NarrowChecked0BF16(cos, t3, t2)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y, _ := portable.SincosF64(float64(t4[j]))
 			sin[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -992,10 +992,10 @@ func SincosPiF16(sin, cos, x []num.Float16) {
 	for i := 0; i < len(sin); i += length {
 		count := min(length, len(sin)-i)
 		sin, cos, x, t0, t1, t2, t3, t4 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.ConvertF32F16ToNearestEven(t4, x)
+		dispatch.WidenF16(t4, x)
 		dispatch.SincosPiF32(t0, t2, t4)
-		dispatch.NarrowCheckedF16(sin, t1, t0)
-		dispatch.NarrowCheckedF16(cos, t3, t2)
+		dispatch.NarrowChecked0F16(sin, t1, t0)
+		dispatch.NarrowChecked0F16(cos, t3, t2)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y, _ := portable.SincosPiF64(float64(t4[j]))
 			sin[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -1014,10 +1014,10 @@ func SincosPiBF16(sin, cos, x []num.BFloat16) {
 	for i := 0; i < len(sin); i += length {
 		count := min(length, len(sin)-i)
 		sin, cos, x, t0, t1, t2, t3, t4 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count], t4[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t4, x)
+		dispatch.WidenBF16(t4, x)
 		dispatch.SincosPiF32(t0, t2, t4)
-		dispatch.NarrowCheckedBF16(sin, t1, t0)
-		dispatch.NarrowCheckedBF16(cos, t3, t2)
+		dispatch.NarrowChecked0BF16(sin, t1, t0)
+		dispatch.NarrowChecked0BF16(cos, t3, t2)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y, _ := portable.SincosPiF64(float64(t4[j]))
 			sin[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -1036,9 +1036,9 @@ func SinhF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.SinhF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.SinhF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -1053,9 +1053,9 @@ func SinhBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.SinhF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.SinhF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -1070,9 +1070,9 @@ func TanF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.TanF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.TanF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -1087,9 +1087,9 @@ func TanBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.TanF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.TanF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -1104,9 +1104,9 @@ func TanPiF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.TanPiF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked0F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.TanPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -1121,9 +1121,9 @@ func TanPiBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.TanPiF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked0BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.TanPiF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))

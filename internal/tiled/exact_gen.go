@@ -13,9 +13,9 @@ func FrexpF16(frac []num.Float16, exp []int32, x []num.Float16) {
 	for i := 0; i < len(frac); i += length {
 		count := min(length, len(frac)-i)
 		frac, exp, x, t0, t1 := frac[i:i+count], exp[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FrexpF32(t0, exp, t1)
-		dispatch.ConvertF16F32ToZero(frac, t0)
+		dispatch.NarrowF16ToZero(frac, t0)
 	}
 	work.release()
 }
@@ -26,33 +26,9 @@ func FrexpBF16(frac []num.BFloat16, exp []int32, x []num.BFloat16) {
 	for i := 0; i < len(frac); i += length {
 		count := min(length, len(frac)-i)
 		frac, exp, x, t0, t1 := frac[i:i+count], exp[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FrexpF32(t0, exp, t1)
-		dispatch.ConvertBF16F32ToZero(frac, t0)
-	}
-	work.release()
-}
-
-func IlogbF16(dst []int32, x []num.Float16) {
-	work := borrow()
-	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32F16ToNearestEven(t0, x)
-		dispatch.IlogbF32(dst, t0)
-	}
-	work.release()
-}
-
-func IlogbBF16(dst []int32, x []num.BFloat16) {
-	work := borrow()
-	t0 := tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0 := dst[i:i+count], x[i:i+count], t0[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t0, x)
-		dispatch.IlogbF32(dst, t0)
+		dispatch.NarrowBF16ToZero(frac, t0)
 	}
 	work.release()
 }
@@ -63,10 +39,10 @@ func ModF16(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.ModF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -77,62 +53,10 @@ func ModBF16(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.ModF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
-	}
-	work.release()
-}
-
-func NextDownF16(dst, x []num.Float16) {
-	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.NextDownF32(t0, t1)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
-	}
-	work.release()
-}
-
-func NextDownBF16(dst, x []num.BFloat16) {
-	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.NextDownF32(t0, t1)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
-	}
-	work.release()
-}
-
-func NextUpF16(dst, x []num.Float16) {
-	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.NextUpF32(t0, t1)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
-	}
-	work.release()
-}
-
-func NextUpBF16(dst, x []num.BFloat16) {
-	work := borrow()
-	t0, t1 := tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.NextUpF32(t0, t1)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -143,10 +67,10 @@ func RemainderF16(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.RemainderF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -157,10 +81,10 @@ func RemainderBF16(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.RemainderF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -171,10 +95,10 @@ func RemquoF16(rem []num.Float16, quo []int32, x, y []num.Float16) {
 	for i := 0; i < len(rem); i += length {
 		count := min(length, len(rem)-i)
 		rem, quo, x, y, t0, t1, t2 := rem[i:i+count], quo[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.RemquoF32(t0, quo, t1, t2)
-		dispatch.ConvertF16F32ToZero(rem, t0)
+		dispatch.NarrowF16ToZero(rem, t0)
 	}
 	work.release()
 }
@@ -185,38 +109,10 @@ func RemquoBF16(rem []num.BFloat16, quo []int32, x, y []num.BFloat16) {
 	for i := 0; i < len(rem); i += length {
 		count := min(length, len(rem)-i)
 		rem, quo, x, y, t0, t1, t2 := rem[i:i+count], quo[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.RemquoF32(t0, quo, t1, t2)
-		dispatch.ConvertBF16F32ToZero(rem, t0)
-	}
-	work.release()
-}
-
-func ScalbF16(dst, x, y []num.Float16) {
-	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
-		dispatch.ScalbF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
-	}
-	work.release()
-}
-
-func ScalbBF16(dst, x, y []num.BFloat16) {
-	work := borrow()
-	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
-	for i := 0; i < len(dst); i += length {
-		count := min(length, len(dst)-i)
-		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
-		dispatch.ScalbF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToZero(rem, t0)
 	}
 	work.release()
 }

@@ -13,9 +13,9 @@ func FastCosF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastCosF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -26,9 +26,9 @@ func FastCosBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastCosF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -39,9 +39,9 @@ func FastExpF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastExpF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -52,9 +52,9 @@ func FastExpBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastExpF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -65,9 +65,9 @@ func FastExp10F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastExp10F32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -78,9 +78,9 @@ func FastExp10BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastExp10F32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -91,9 +91,9 @@ func FastExp2F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastExp2F32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -104,9 +104,9 @@ func FastExp2BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastExp2F32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -117,9 +117,9 @@ func FastLogF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastLogF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -130,9 +130,9 @@ func FastLogBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastLogF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -143,9 +143,9 @@ func FastLog10F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastLog10F32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -156,9 +156,9 @@ func FastLog10BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastLog10F32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -169,9 +169,9 @@ func FastLog2F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastLog2F32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -182,9 +182,9 @@ func FastLog2BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastLog2F32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -195,10 +195,10 @@ func FastPowF16(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.FastPowF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -209,10 +209,10 @@ func FastPowBF16(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.FastPowF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -223,9 +223,9 @@ func FastRecipF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastRecipF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -236,9 +236,9 @@ func FastRecipBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastRecipF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -249,9 +249,9 @@ func FastRsqrtF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastRsqrtF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -262,9 +262,9 @@ func FastRsqrtBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastRsqrtF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -275,9 +275,9 @@ func FastSinF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastSinF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -288,9 +288,9 @@ func FastSinBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastSinF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -301,10 +301,10 @@ func FastSincosF16(sin, cos, x []num.Float16) {
 	for i := 0; i < len(sin); i += length {
 		count := min(length, len(sin)-i)
 		sin, cos, x, t0, t1, t2 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.FastSincosF32(t0, t1, t2)
-		dispatch.ConvertF16F32ToNearestEven(sin, t0)
-		dispatch.ConvertF16F32ToNearestEven(cos, t1)
+		dispatch.NarrowF16ToNearestEven(sin, t0)
+		dispatch.NarrowF16ToNearestEven(cos, t1)
 	}
 	work.release()
 }
@@ -315,10 +315,10 @@ func FastSincosBF16(sin, cos, x []num.BFloat16) {
 	for i := 0; i < len(sin); i += length {
 		count := min(length, len(sin)-i)
 		sin, cos, x, t0, t1, t2 := sin[i:i+count], cos[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.FastSincosF32(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNearestEven(sin, t0)
-		dispatch.ConvertBF16F32ToNearestEven(cos, t1)
+		dispatch.NarrowBF16ToNearestEven(sin, t0)
+		dispatch.NarrowBF16ToNearestEven(cos, t1)
 	}
 	work.release()
 }
@@ -329,9 +329,9 @@ func FastSqrtF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastSqrtF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -342,9 +342,9 @@ func FastSqrtBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastSqrtF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -355,9 +355,9 @@ func FastTanF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastTanF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -368,9 +368,9 @@ func FastTanBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastTanF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -381,9 +381,9 @@ func FastTanhF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.FastTanhF32(t0, t1)
-		dispatch.ConvertF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }
@@ -394,9 +394,9 @@ func FastTanhBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.FastTanhF32(t0, t1)
-		dispatch.ConvertBF16F32ToNearestEven(dst, t0)
+		dispatch.NarrowBF16ToNearestEven(dst, t0)
 	}
 	work.release()
 }

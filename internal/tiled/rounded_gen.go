@@ -13,10 +13,10 @@ func AddRoundedF16ToZero(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.AddRoundedF32ToZero(t0, t1, t2)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -27,10 +27,10 @@ func AddRoundedF16ToNegativeInf(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.AddRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -41,10 +41,10 @@ func AddRoundedF16ToPositiveInf(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.AddRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -55,10 +55,10 @@ func AddRoundedBF16ToZero(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.AddRoundedF32ToZero(t0, t1, t2)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -69,10 +69,10 @@ func AddRoundedBF16ToNegativeInf(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.AddRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -83,10 +83,10 @@ func AddRoundedBF16ToPositiveInf(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.AddRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -97,10 +97,10 @@ func DivRoundedF16ToZero(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.DivRoundedF32ToZero(t0, t1, t2)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -111,10 +111,10 @@ func DivRoundedF16ToNegativeInf(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.DivRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -125,10 +125,10 @@ func DivRoundedF16ToPositiveInf(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.DivRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -139,10 +139,10 @@ func DivRoundedBF16ToZero(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.DivRoundedF32ToZero(t0, t1, t2)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -153,10 +153,10 @@ func DivRoundedBF16ToNegativeInf(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.DivRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -167,10 +167,10 @@ func DivRoundedBF16ToPositiveInf(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.DivRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -181,11 +181,11 @@ func FMARoundedF16ToZero(dst, x, y, z []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
-		dispatch.ConvertF32F16ToNearestEven(t3, z)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
+		dispatch.WidenF16(t3, z)
 		dispatch.FMARoundedF32ToZero(t0, t1, t2, t3)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -196,11 +196,11 @@ func FMARoundedF16ToNegativeInf(dst, x, y, z []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
-		dispatch.ConvertF32F16ToNearestEven(t3, z)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
+		dispatch.WidenF16(t3, z)
 		dispatch.FMARoundedF32ToNegativeInf(t0, t1, t2, t3)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -211,11 +211,11 @@ func FMARoundedF16ToPositiveInf(dst, x, y, z []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
-		dispatch.ConvertF32F16ToNearestEven(t3, z)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
+		dispatch.WidenF16(t3, z)
 		dispatch.FMARoundedF32ToPositiveInf(t0, t1, t2, t3)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -226,11 +226,11 @@ func FMARoundedBF16ToZero(dst, x, y, z []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
-		dispatch.ConvertF32BF16ToNearestEven(t3, z)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
+		dispatch.WidenBF16(t3, z)
 		dispatch.FMARoundedF32ToZero(t0, t1, t2, t3)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -241,11 +241,11 @@ func FMARoundedBF16ToNegativeInf(dst, x, y, z []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
-		dispatch.ConvertF32BF16ToNearestEven(t3, z)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
+		dispatch.WidenBF16(t3, z)
 		dispatch.FMARoundedF32ToNegativeInf(t0, t1, t2, t3)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -256,11 +256,11 @@ func FMARoundedBF16ToPositiveInf(dst, x, y, z []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, z, t0, t1, t2, t3 := dst[i:i+count], x[i:i+count], y[i:i+count], z[i:i+count], t0[:count], t1[:count], t2[:count], t3[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
-		dispatch.ConvertF32BF16ToNearestEven(t3, z)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
+		dispatch.WidenBF16(t3, z)
 		dispatch.FMARoundedF32ToPositiveInf(t0, t1, t2, t3)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -271,10 +271,10 @@ func MulRoundedF16ToZero(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.MulRoundedF32ToZero(t0, t1, t2)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -285,10 +285,10 @@ func MulRoundedF16ToNegativeInf(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.MulRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -299,10 +299,10 @@ func MulRoundedF16ToPositiveInf(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.MulRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -313,10 +313,10 @@ func MulRoundedBF16ToZero(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.MulRoundedF32ToZero(t0, t1, t2)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -327,10 +327,10 @@ func MulRoundedBF16ToNegativeInf(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.MulRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -341,10 +341,10 @@ func MulRoundedBF16ToPositiveInf(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.MulRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -355,9 +355,9 @@ func RecipRoundedF16ToZero(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.RecipRoundedF32ToZero(t0, t1)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -368,9 +368,9 @@ func RecipRoundedF16ToNegativeInf(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.RecipRoundedF32ToNegativeInf(t0, t1)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -381,9 +381,9 @@ func RecipRoundedF16ToPositiveInf(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.RecipRoundedF32ToPositiveInf(t0, t1)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -394,9 +394,9 @@ func RecipRoundedBF16ToZero(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.RecipRoundedF32ToZero(t0, t1)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -407,9 +407,9 @@ func RecipRoundedBF16ToNegativeInf(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.RecipRoundedF32ToNegativeInf(t0, t1)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -420,9 +420,9 @@ func RecipRoundedBF16ToPositiveInf(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.RecipRoundedF32ToPositiveInf(t0, t1)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -433,9 +433,9 @@ func SqrtRoundedF16ToZero(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.SqrtRoundedF32ToZero(t0, t1)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -446,9 +446,9 @@ func SqrtRoundedF16ToNegativeInf(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.SqrtRoundedF32ToNegativeInf(t0, t1)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -459,9 +459,9 @@ func SqrtRoundedF16ToPositiveInf(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
+		dispatch.WidenF16(t1, x)
 		dispatch.SqrtRoundedF32ToPositiveInf(t0, t1)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -472,9 +472,9 @@ func SqrtRoundedBF16ToZero(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.SqrtRoundedF32ToZero(t0, t1)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -485,9 +485,9 @@ func SqrtRoundedBF16ToNegativeInf(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.SqrtRoundedF32ToNegativeInf(t0, t1)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -498,9 +498,9 @@ func SqrtRoundedBF16ToPositiveInf(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
+		dispatch.WidenBF16(t1, x)
 		dispatch.SqrtRoundedF32ToPositiveInf(t0, t1)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -511,10 +511,10 @@ func SubRoundedF16ToZero(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.SubRoundedF32ToZero(t0, t1, t2)
-		dispatch.ConvertF16F32ToZero(dst, t0)
+		dispatch.NarrowF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -525,10 +525,10 @@ func SubRoundedF16ToNegativeInf(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.SubRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.ConvertF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -539,10 +539,10 @@ func SubRoundedF16ToPositiveInf(dst, x, y []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t1, x)
-		dispatch.ConvertF32F16ToNearestEven(t2, y)
+		dispatch.WidenF16(t1, x)
+		dispatch.WidenF16(t2, y)
 		dispatch.SubRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.ConvertF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }
@@ -553,10 +553,10 @@ func SubRoundedBF16ToZero(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.SubRoundedF32ToZero(t0, t1, t2)
-		dispatch.ConvertBF16F32ToZero(dst, t0)
+		dispatch.NarrowBF16ToZero(dst, t0)
 	}
 	work.release()
 }
@@ -567,10 +567,10 @@ func SubRoundedBF16ToNegativeInf(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.SubRoundedF32ToNegativeInf(t0, t1, t2)
-		dispatch.ConvertBF16F32ToNegativeInf(dst, t0)
+		dispatch.NarrowBF16ToNegativeInf(dst, t0)
 	}
 	work.release()
 }
@@ -581,10 +581,10 @@ func SubRoundedBF16ToPositiveInf(dst, x, y []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, y, t0, t1, t2 := dst[i:i+count], x[i:i+count], y[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t1, x)
-		dispatch.ConvertF32BF16ToNearestEven(t2, y)
+		dispatch.WidenBF16(t1, x)
+		dispatch.WidenBF16(t2, y)
 		dispatch.SubRoundedF32ToPositiveInf(t0, t1, t2)
-		dispatch.ConvertBF16F32ToPositiveInf(dst, t0)
+		dispatch.NarrowBF16ToPositiveInf(dst, t0)
 	}
 	work.release()
 }

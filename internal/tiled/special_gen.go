@@ -14,9 +14,9 @@ func ErfcF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.ErfcF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked1F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfcF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -31,9 +31,9 @@ func ErfcBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.ErfcF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked1BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfcF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -48,9 +48,9 @@ func ErfcinvF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.ErfcinvF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked1F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfcinvF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -65,9 +65,9 @@ func ErfcinvBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.ErfcinvF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked1BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfcinvF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -82,9 +82,9 @@ func ErfcxF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.ErfcxF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked1F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfcxF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -99,9 +99,9 @@ func ErfcxBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.ErfcxF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked1BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfcxF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -116,9 +116,9 @@ func ErfinvF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.ErfinvF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked1F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfinvF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -133,9 +133,9 @@ func ErfinvBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.ErfinvF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked1BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.ErfinvF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -150,9 +150,9 @@ func GammaF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.GammaF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked1F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.GammaF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -167,9 +167,9 @@ func GammaBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.GammaF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked1BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.GammaF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -184,9 +184,9 @@ func I0F16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.I0F32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked1F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.I0F64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -201,9 +201,9 @@ func I0BF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.I0F32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked1BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.I0F64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -352,9 +352,9 @@ func NormCDFF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.NormCDFF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked1F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.NormCDFF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -369,9 +369,9 @@ func NormCDFBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.NormCDFF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked1BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.NormCDFF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -386,9 +386,9 @@ func NormCDFInvF16(dst, x []num.Float16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32F16ToNearestEven(t2, x)
+		dispatch.WidenF16(t2, x)
 		dispatch.NormCDFInvF32(t0, t2)
-		dispatch.NarrowCheckedF16(dst, t1, t0)
+		dispatch.NarrowChecked1F16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.NormCDFInvF64(float64(t2[j]))
 			dst[j] = portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32F64(y))
@@ -403,9 +403,9 @@ func NormCDFInvBF16(dst, x []num.BFloat16) {
 	for i := 0; i < len(dst); i += length {
 		count := min(length, len(dst)-i)
 		dst, x, t0, t1, t2 := dst[i:i+count], x[i:i+count], t0[:count], t1[:count], t2[:count]
-		dispatch.ConvertF32BF16ToNearestEven(t2, x)
+		dispatch.WidenBF16(t2, x)
 		dispatch.NormCDFInvF32(t0, t2)
-		dispatch.NarrowCheckedBF16(dst, t1, t0)
+		dispatch.NarrowChecked1BF16(dst, t1, t0)
 		for j := nextTrue(t1, 0); j < count; j = nextTrue(t1, j+1) {
 			y := portable.NormCDFInvF64(float64(t2[j]))
 			dst[j] = portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32F64(y))

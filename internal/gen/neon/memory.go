@@ -12,7 +12,7 @@ import (
 // element returns the address of a load or store, and the number of bytes that it touches.
 func (m *machine) element(n *ir.Node) (at string, bytes int) {
 	size := m.kernel.Params[n.Param].Elem.PartSize()
-	return address(vector.Address{Base: vector.Pointer + vector.Scalar(n.Param), Offset: int(n.Imm) * size}), 16 / n.Width.Bytes() * size
+	return address(vector.Address{Base: vector.Pointer + vector.Scalar(n.Param), Offset: int(n.Imm) * size}), 16 / n.Width.Bytes() * vector.StoredSize(m.kernel, n)
 }
 
 func (m *machine) load(n *ir.Node) vector.Inst {
@@ -73,5 +73,13 @@ func (m *machine) gather(n *ir.Node) vector.Inst {
 			m.emit(fmt.Sprintf("ADD %s<<%d, %s, %[1]s", scratch, ir.ByWidth(n.Width, 2, 3), scratch2))
 			m.emit(fmt.Sprintf("VLD1 (%s), V%d%s", scratch, o.Def.Index, lane))
 		}
+	}}
+}
+
+func (m *machine) row(n *ir.Node) vector.Inst {
+	return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) {
+		m.emit(fmt.Sprintf("VMOV V%d.S[%d], %s", o.Uses[0].Index, int(n.Imm)*n.Width.Bytes()/4, scratch))
+		m.emit(fmt.Sprintf("ADD %s, %s", poolBase, scratch))
+		m.emit(fmt.Sprintf("FMOVQ %d(%s), %s", m.pool.Offset(n.Table, 16), scratch, m.operand(o.Def)))
 	}}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
-var target = vector.Target{Name: "NEON", Bytes: 16, Vectors: firstTable, BlockLimit: 110, Lower: lower}
+var target = vector.Target{Name: "NEON", Bytes: 16, Vectors: firstTable, BlockLimit: 110, Rows: true, Lower: lower}
 
 const (
 	opTableBytes  = vector.OpMachine + iota // the bytes of Table that Args[0] names, or zero past its end
@@ -77,6 +77,7 @@ var (
 	byImm = map[ir.Op][]string{
 		ir.OpRound:     {num.ToNearestEven: "frintn", num.ToZero: "frintz", num.ToNegativeInf: "frintm", num.ToPositiveInf: "frintp"},
 		vector.OpUnzip: {"uzp1", "uzp2"},
+		vector.OpZipRows: {"zip1", "zip2"},
 		vector.OpZip:   {"zip1", "zip2"},
 	}
 )
@@ -116,6 +117,8 @@ func (m *machine) Select(n *ir.Node, _ vector.Context) vector.Inst {
 			m.word(steps[0], n.Width, 0, o.Def, o.Uses[0])
 			m.word(steps[1], n.Width, 0, o.Def, o.Def)
 		}}
+	case vector.OpRows:
+		return m.row(n)
 	case opTableBytes:
 		return m.tableBytes(n)
 	case ir.OpLookup:

@@ -104,12 +104,17 @@ func (c *compiler) program(k *ir.Kernel, elements int, partial bool) *program {
 // chooseBlock returns the block with the most vectors that a limit on code
 // allows, and that nearly fits the registers: a few spills cost less than waiting.
 func (c *compiler) chooseBlock() *program {
-	const mostVectors = 4
+	// Many look-ups by rows are faster if all their offsets stay in general-purpose registers.
+	const mostVectors, manyRows, mostOffsets = 4, 6, 8
 	ordinary := c.kernel.Ordinary()
-	for c.interleave = mostVectors; ; c.interleave-- {
+	c.interleave = mostVectors
+	if c.target.Rows && len(rowMates(ordinary)) >= manyRows {
+		c.interleave = max(1, mostOffsets/c.lanes)
+	}
+	for ; ; c.interleave-- {
 		p := c.program(ordinary, c.interleave*c.lanes, false)
 		vectors, masks := p.pressure(c.target)
-		if c.interleave == 1 || 4*vectors <= 5*c.target.Vectors && masks <= 2*c.target.Masks && p.size <= c.target.BlockLimit {
+		if c.interleave == 1 || (c.interleave%2 == 0 || !inPairs(ordinary)) && 4*vectors <= 5*c.target.Vectors && masks <= 2*c.target.Masks && p.size <= c.target.BlockLimit {
 			return p
 		}
 	}

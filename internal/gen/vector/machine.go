@@ -11,11 +11,24 @@ const (
 	OpNarrow                         // both operands, in 32-bit lanes
 	OpUnzip                          // part Imm of the complex numbers in two vectors
 	OpZip                            // half Imm of the two operands' lanes, taken in turn
+	OpZipRows                        // OpZip within each 16 bytes
+	OpRows                           // in each 16 bytes, the row of Table at the offset in their lane Imm
 	OpUMaxWords                      // the unsigned maximum of each 32-bit word
 
 	// OpMachine is the first number that a machine may use for operations of its own.
 	OpMachine
 )
+
+// Whole is the Base of a load or store that moves whole lanes, whatever the size of an element.
+const Whole = ir.OpBitcast
+
+// StoredSize returns how many bytes of memory a load or store has for each lane.
+func StoredSize(k *ir.Kernel, n *ir.Node) int {
+	if n.Base == Whole {
+		return n.Width.Bytes()
+	}
+	return k.Params[n.Param].Elem.PartSize()
+}
 
 // A Target describes an instruction set.
 type Target struct {
@@ -25,6 +38,8 @@ type Target struct {
 	Masks   int // likewise; zero if masks are vectors
 	// BlockLimit is the most instructions that interleaving may lead to.
 	BlockLimit int
+	// Rows says to load the rows of long tables, and not permute them.
+	Rows bool
 	// Lower replaces an operation that Select does not know, and returns nil for the others.
 	Lower func(*ir.Node) *ir.Node
 }
@@ -54,6 +69,8 @@ type Inst struct {
 	Tied []int
 	// Memory lists uses of which one may be left in memory.
 	Memory []int
+	// Spilled says that the one use is needed in the frame, not in a register.
+	Spilled bool
 	// Temps is the number of scratch vectors. If EarlyClobber is set, the
 	// result is written before all uses are read, so it shares no register.
 	Temps        int

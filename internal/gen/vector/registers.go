@@ -208,6 +208,12 @@ func (a *allocator) instruction(s step) {
 	for i, u := range inst.Uses {
 		switch place := a.find(u); {
 		case i == o.Tied:
+		case inst.Spilled:
+			if !a.spilled[u] {
+				a.machine.Move(a.home(u), a.fetch(u))
+			}
+			o.Uses[i], a.spilled[u] = a.home(u), true
+			a.forget(func(n *ir.Node) bool { return n == u })
 		case place.Where != InRegister && memoryFree && slices.Contains(inst.Memory, i) && !a.worthRegister(u):
 			o.Uses[i], memoryFree = place, false
 		default:

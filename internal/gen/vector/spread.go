@@ -13,11 +13,17 @@ type spreader struct {
 	graph           *ir.Graph
 	bytes, elements int
 	vectors         map[*ir.Node][]*ir.Node
+	// paired says that vectors take the even and the odd elements in turn, which needs no shuffle.
+	paired bool
+	mates  map[*ir.Node][2]*ir.Node // see [rowMates]
 }
 
 // spread returns the kernel for a run of elements, lowered for the target. Its exits become one, the first root.
 func spread(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
-	s := &spreader{k, &ir.Graph{}, t.Bytes, elements, map[*ir.Node][]*ir.Node{}}
+	s := &spreader{k, &ir.Graph{}, t.Bytes, elements, map[*ir.Node][]*ir.Node{}, inPairs(k) && elements%(t.Bytes/2) == 0, nil}
+	if t.Rows {
+		s.mates = rowMates(k)
+	}
 	var roots, rare []*ir.Node
 	for _, n := range k.Live() {
 		if n.Op == ir.OpExit {
@@ -37,6 +43,26 @@ func spread(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
 		}
 		return nil
 	})
+}
+
+// inPairs reports whether all slices have 16-bit elements that the kernel takes apart by integer operations.
+func inPairs(k *ir.Kernel) bool {
+	return !slices.ContainsFunc(k.Params, func(p ir.Param) bool { return !p.Elem.Half() }) &&
+		!slices.ContainsFunc(k.Live(), func(n *ir.Node) bool {
+			return n.Op == ir.OpFromFloat16 || n.Op == ir.OpToFloat16 || n.Op == ir.OpRare || n.Width == ir.W64
+		})
+}
+
+// pair returns the access to whole words that serves vector i of a load or store.
+func (s *spreader) pair(n *ir.Node, i int) *ir.Node {
+	attrs := n.Attrs
+	attrs.Imm, attrs.Base = uint64(i&^1*s.lanes(ir.W32)), Whole
+	if n.Op == ir.OpStore {
+		even, odd := s.vectors[n.Args[0]][i&^1], s.vectors[n.Args[0]][i|1]
+		return s.graph.Add(attrs, ir.Or(ir.Int{Node: even}, ir.Shl(ir.Int{Node: odd}, 16)).Node)
+	}
+	words := ir.Int{Node: s.graph.Add(attrs)}
+	return []ir.Int{ir.And(words, 0xFFFF), ir.Shr(words, 16)}[i%2].Node
 }
 
 func (s *spreader) lanes(w ir.Width) int { return s.bytes / w.Bytes() }
@@ -78,6 +104,10 @@ func (s *spreader) spread(n *ir.Node) []*ir.Node {
 	interleaved := s.kernel.Params[n.Param].Elem.Parts() == 2
 	return s.each(n.Width, func(i int) *ir.Node {
 		switch {
+		case s.mates[n][0] != nil:
+			return byRows(n, s.mates[n], s.vectors[n.Args[0]][i])
+		case s.paired && (n.Op == ir.OpLoad || n.Op == ir.OpStore):
+			return s.pair(n, i)
 		case n.Op == ir.OpLoad && interleaved:
 			return like(OpUnzip, part, like(n.Op, 2*i*lanes), like(n.Op, (2*i+1)*lanes))
 		case n.Op == ir.OpLoad:

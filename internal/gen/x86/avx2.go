@@ -10,9 +10,12 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-var avx2Target = vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 220, Lower: lowerAVX2}
+var avx2Target = vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, Rows: true, Lower: lowerAVX2}
 
-type avx2 struct{ *machine }
+type avx2 struct {
+*machine
+offsets []heldOffset // the last used last
+}
 
 const (
 	opPermuteWords = vector.OpMachine + iota // the 32-bit words of Args[1] that Args[0] names
@@ -84,10 +87,15 @@ func (m *avx2) Select(n *ir.Node, c vector.Context) vector.Inst {
 		return m.plain(form{name: "VMOVSLDUP"}, n.Width, n.Args...)
 	case ir.OpLookup:
 		return vector.Inst{Uses: n.Args, Temps: 1, EarlyClobber: true, Emit: func(o vector.Operands) {
+			m.offsets = nil
 			m.op("VPCMPEQD", nil, o.Temps[0], o.Temps[0], o.Temps[0])
 			m.op("VXORPS", nil, o.Def, o.Def, o.Def)
 			m.emit(spell("VGATHER%#", n.Width), m.operand(o.Temps[0]), m.tableAddress(n, o.Uses[0]), m.operand(o.Def))
 		}}
+	case vector.OpRows:
+		return m.rows(n)
+	case vector.OpZipRows:
+		return m.plain(form{name: []string{"VUNPCKL#", "VUNPCKH#"}[n.Imm]}, n.Width, n.Args...)
 	case vector.OpWiden:
 		return m.widen(n)
 	case vector.OpNarrow:
@@ -132,7 +140,7 @@ func (m *avx2) narrow(n *ir.Node) vector.Inst {
 
 // store narrows, where it must, by moving each half's bytes to their final place and joining them.
 func (m *avx2) store(n *ir.Node) vector.Inst {
-	size, lane := m.kernel.Params[n.Param].Elem.PartSize(), n.Width.Bytes()
+	size, lane := vector.StoredSize(m.kernel, n), n.Width.Bytes()
 	if size == lane {
 		return vector.Inst{Uses: n.Args, Emit: func(o vector.Operands) { m.emit("VMOVUPS", m.operand(o.Uses[0]), m.element(n)) }}
 	}

@@ -46,7 +46,7 @@ func (m *avx512) maskFor(n *ir.Node) operand.Op {
 // resizingMove returns the instruction that moves lanes to or from memory, where they may be narrower.
 func (m *machine) resizingMove(n *ir.Node) string {
 	letters := map[int]string{1: "B", 2: "W", 4: "D", 8: "Q"}
-	lane, stored := letters[n.Width.Bytes()], letters[m.kernel.Params[n.Param].Elem.PartSize()]
+	lane, stored := letters[n.Width.Bytes()], letters[vector.StoredSize(m.kernel, n)]
 	switch {
 	case lane == stored:
 		return spell("VMOVU#", n.Width)
@@ -59,6 +59,9 @@ func (m *machine) resizingMove(n *ir.Node) string {
 }
 
 func (m *avx512) access(n *ir.Node, partial bool) vector.Inst {
+	if n.Op == ir.OpStore && !partial && vector.StoredSize(m.kernel, n) == 1 && isOneOrZero(n.Args[0]) {
+		return m.storeMask(n)
+	}
 	inst := vector.Inst{Uses: n.Args}
 	if partial && n.Op == ir.OpLoad {
 		inst.Uses, inst.Tied = []*ir.Node{n.Graph.Const(n.Type, ir.Padding(n.Type))}, []int{0}
@@ -74,4 +77,17 @@ func (m *avx512) access(n *ir.Node, partial bool) vector.Inst {
 		m.emit(m.resizingMove(n), operands...)
 	}
 	return inst
+}
+
+func isOneOrZero(n *ir.Node) bool {
+	return n.Op == ir.OpSelect && n.Args[1] == n.Graph.Const(n.Type, 1) && n.Args[2] == n.Graph.Const(n.Type, 0)
+}
+
+// storeMask makes bytes straight from a mask, which spares narrowing the lanes.
+func (m *avx512) storeMask(n *ir.Node) vector.Inst {
+	ones := n.Graph.Const(ir.Type{Kind: ir.KindInt, Width: ir.W32}, 0x01010101)
+	return vector.Inst{Uses: []*ir.Node{ones, n.Args[0].Args[0]}, Temps: 1, Emit: func(o vector.Operands) {
+		m.emit("VMOVDQU8.Z", sized(o.Uses[0], 16), m.operand(o.Uses[1]), sized(o.Temps[0], 16))
+		m.emit(ir.ByWidth(n.Width, "VMOVUPS", "VMOVQ"), sized(o.Temps[0], 16), m.element(n))
+	}}
 }

@@ -34,7 +34,7 @@ func (f *File) Add(k *ir.Kernel, signature string) error {
 	for _, target := range []*vector.Target{&avx512Target, &avx2Target} {
 		base := &machine{target: target, kernel: k, pool: pool, function: avo.NewFunction(k.Name + target.Name)}
 		base.function.SetSignature(parsed)
-		var m vector.Machine = &avx2{base}
+		var m vector.Machine = &avx2{machine: base}
 		if target == &avx512Target {
 			m = &avx512{base}
 		}

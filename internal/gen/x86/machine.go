@@ -12,7 +12,8 @@ import (
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
-// scalars gives each vector.Scalar its register. R15 is left to dynamic linking, and BP to profilers.
+// scalars gives each vector.Scalar its register. BP is left to profilers,
+// and R15 is clobbered by dynamic linking wherever a symbol's address is taken.
 var scalars = []reg.GPPhysical{reg.RCX, reg.R12, reg.R13, reg.R11, reg.RDI, reg.RSI, reg.RDX, reg.R8, reg.R9, reg.R10}
 
 var (
@@ -20,6 +21,9 @@ var (
 	scratch  = reg.RAX
 	scratch2 = reg.R14
 )
+
+// poolCell is the alignment of tables: a cache line.
+const poolCell = 64
 
 // machine is what AVX-512 and AVX2 have in common.
 type machine struct {
@@ -129,14 +133,13 @@ func (m *machine) element(n *ir.Node) operand.Mem {
 func broadcast(p vector.Place) bool { return p.Where == vector.InPool && p.Constant.Op == ir.OpConst }
 
 func (m *machine) operand(p vector.Place) operand.Op {
-	const cell = 32
 	switch {
 	case p.Where == vector.InFrame:
 		return address(vector.Address{Base: vector.Frame, Offset: p.Index})
 	case broadcast(p):
-		return operand.Mem{Base: poolBase, Disp: m.pool.Offset(ir.NewTable(p.Constant.Width, p.Constant.Imm), cell)}
+		return operand.Mem{Base: poolBase, Disp: m.pool.Offset(ir.NewTable(p.Constant.Width, p.Constant.Imm), poolCell)}
 	case p.Where == vector.InPool:
-		return operand.Mem{Base: poolBase, Disp: m.pool.Offset(p.Constant.Table, cell)}
+		return operand.Mem{Base: poolBase, Disp: m.pool.Offset(p.Constant.Table, poolCell)}
 	case p.Mask:
 		return reg.Opmask.Lookup(reg.Index(1+p.Index), reg.S64) // K0 cannot mask a write
 	}
