@@ -168,6 +168,7 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 16(R12), F0
 	FMOVQ F0, 32(R3)
+	FMOVQ 16(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -332,6 +333,7 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -517,6 +519,7 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -702,6 +705,7 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 48(R12), F0
 	FMOVQ F0, 32(R3)
+	FMOVQ 48(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:

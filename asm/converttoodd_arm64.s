@@ -170,6 +170,7 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:

@@ -74,6 +74,7 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -278,6 +279,7 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:
@@ -388,6 +390,7 @@ tail:
 	MOVD R4, 0(R3)
 	FMOVQ 32(R12), F0
 	FMOVQ F0, 32(R3)
+	FMOVQ 32(R12), F0
 	FMOVQ F0, 48(R3)
 	ADD $0, R0, R2
 copy1:

@@ -22,14 +22,14 @@ import (
 //	CMul(+Inf+0i, 0+0i) = NaN+NaNi
 func CMul[T num.Complex](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.CMul", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CMulC64(operand.As[complex64](dst), operand.As[complex64](x), operand.As[complex64](y))
+		dispatch.CMulC64(*(*[]complex64)(unsafe.Pointer(&dst)), *(*[]complex64)(unsafe.Pointer(&x)), *(*[]complex64)(unsafe.Pointer(&y)))
 	default:
-		dispatch.CMulC128(operand.As[complex128](dst), operand.As[complex128](x), operand.As[complex128](y))
+		dispatch.CMulC128(*(*[]complex128)(unsafe.Pointer(&dst)), *(*[]complex128)(unsafe.Pointer(&x)), *(*[]complex128)(unsafe.Pointer(&y)))
 	}
 }

@@ -23,19 +23,19 @@ import (
 //	Atan2(y, x) = NaN if either is NaN
 func Atan2[T num.Real](dst, y, x []T) {
 	dstSpan, ySpan, xSpan := operand.Of(dst), operand.Of(y), operand.Of(x)
-	if !dstSpan.Apart(ySpan) && dstSpan != ySpan ||
-		!dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, ySpan) && dstSpan != ySpan ||
+		!operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Atan2", operand.Check([]string{"dst", "y", "x"}, 1, dstSpan, ySpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Atan2F32(operand.As[float32](dst), operand.As[float32](y), operand.As[float32](x))
+		dispatch.Atan2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Atan2F64(operand.As[float64](dst), operand.As[float64](y), operand.As[float64](x))
+		dispatch.Atan2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Atan2F16(operand.As[num.Float16](dst), operand.As[num.Float16](y), operand.As[num.Float16](x))
+		tiled.Atan2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Atan2BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](y), operand.As[num.BFloat16](x))
+		tiled.Atan2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -49,18 +49,18 @@ func Atan2[T num.Real](dst, y, x []T) {
 //	Cos(NaN) = NaN
 func Cos[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Cos", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CosF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.CosF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CosF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.CosF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.CosF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.CosF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.CosBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.CosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -74,18 +74,18 @@ func Cos[T num.Real](dst, x []T) {
 //	Erf(NaN) = NaN
 func Erf[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Erf", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.ErfF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.ErfF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.ErfF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.ErfBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.ErfBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -100,18 +100,18 @@ func Erf[T num.Real](dst, x []T) {
 //	Exp(NaN) = NaN
 func Exp[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Exp", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ExpF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.ExpF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ExpF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.ExpF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ExpF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.ExpF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.ExpBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.ExpBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -127,18 +127,18 @@ func Exp[T num.Real](dst, x []T) {
 //	Exp2(NaN) = NaN
 func Exp2[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Exp2", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Exp2F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.Exp2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Exp2F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.Exp2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Exp2F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.Exp2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Exp2BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.Exp2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -146,20 +146,20 @@ func Exp2[T num.Real](dst, x []T) {
 // The result is correctly rounded.
 func FMA[T num.Real](dst, x, y, z []T) {
 	dstSpan, xSpan, ySpan, zSpan := operand.Of(dst), operand.Of(x), operand.Of(y), operand.Of(z)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
-		!dstSpan.Apart(zSpan) && dstSpan != zSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan ||
+		!operand.Apart(dstSpan, zSpan) && dstSpan != zSpan {
 		panic(operand.In("vecmath.FMA", operand.Check([]string{"dst", "x", "y", "z"}, 1, dstSpan, xSpan, ySpan, zSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FMAF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+		dispatch.FMAF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FMAF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+		dispatch.FMAF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FMAF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+		dispatch.FMAF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
 	default:
-		dispatch.FMABF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+		dispatch.FMABF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
 	}
 }
 
@@ -175,18 +175,18 @@ func FMA[T num.Real](dst, x, y, z []T) {
 //	Log(NaN) = NaN
 func Log[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Log", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.LogF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.LogF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.LogF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.LogF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.LogBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.LogBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -203,18 +203,18 @@ func Log[T num.Real](dst, x []T) {
 //	Log2(NaN) = NaN
 func Log2[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Log2", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log2F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.Log2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log2F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.Log2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Log2F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.Log2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Log2BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.Log2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -235,19 +235,19 @@ func Log2[T num.Real](dst, x []T) {
 //	Pow(x, y) = NaN for finite x < 0 and finite y that is not whole
 func Pow[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Pow", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PowF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.PowF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PowF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.PowF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.PowF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		tiled.PowF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		tiled.PowBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		tiled.PowBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -261,18 +261,18 @@ func Pow[T num.Real](dst, x, y []T) {
 //	Sin(NaN) = NaN
 func Sin[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Sin", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.SinF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.SinF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SinF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.SinF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.SinBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.SinBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -287,18 +287,18 @@ func Sin[T num.Real](dst, x []T) {
 //	Sqrt(NaN) = NaN
 func Sqrt[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Sqrt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SqrtF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.SqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SqrtF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.SqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.SqrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.SqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.SqrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.SqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -312,17 +312,17 @@ func Sqrt[T num.Real](dst, x []T) {
 //	Tanh(NaN) = NaN
 func Tanh[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Tanh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanhF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.TanhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanhF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.TanhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.TanhF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.TanhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.TanhBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.TanhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }

@@ -21,18 +21,18 @@ import (
 //	Acos(NaN) = NaN
 func Acos[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Acos", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcosF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AcosF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcosF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AcosF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AcosF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AcosF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AcosBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AcosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -48,18 +48,18 @@ func Acos[T num.Real](dst, x []T) {
 //	AcosPi(NaN) = NaN
 func AcosPi[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.AcosPi", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcosPiF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AcosPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcosPiF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AcosPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AcosPiF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AcosPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AcosPiBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AcosPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -74,18 +74,18 @@ func AcosPi[T num.Real](dst, x []T) {
 //	Acosh(NaN) = NaN
 func Acosh[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Acosh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcoshF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AcoshF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcoshF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AcoshF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AcoshF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AcoshF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AcoshBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AcoshBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -99,18 +99,18 @@ func Acosh[T num.Real](dst, x []T) {
 //	Asin(NaN) = NaN
 func Asin[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Asin", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AsinF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AsinF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AsinF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AsinF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AsinBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AsinBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -125,18 +125,18 @@ func Asin[T num.Real](dst, x []T) {
 //	AsinPi(NaN) = NaN
 func AsinPi[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.AsinPi", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinPiF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AsinPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinPiF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AsinPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AsinPiF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AsinPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AsinPiBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AsinPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -150,18 +150,18 @@ func AsinPi[T num.Real](dst, x []T) {
 //	Asinh(NaN) = NaN
 func Asinh[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Asinh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinhF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AsinhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinhF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AsinhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AsinhF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AsinhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AsinhBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AsinhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -175,18 +175,18 @@ func Asinh[T num.Real](dst, x []T) {
 //	Atan(NaN) = NaN
 func Atan[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Atan", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AtanF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AtanF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AtanF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AtanF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AtanBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AtanBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -203,19 +203,19 @@ func Atan[T num.Real](dst, x []T) {
 //	Atan2Pi(y, x) = NaN if either is NaN
 func Atan2Pi[T num.Real](dst, y, x []T) {
 	dstSpan, ySpan, xSpan := operand.Of(dst), operand.Of(y), operand.Of(x)
-	if !dstSpan.Apart(ySpan) && dstSpan != ySpan ||
-		!dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, ySpan) && dstSpan != ySpan ||
+		!operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Atan2Pi", operand.Check([]string{"dst", "y", "x"}, 1, dstSpan, ySpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Atan2PiF32(operand.As[float32](dst), operand.As[float32](y), operand.As[float32](x))
+		dispatch.Atan2PiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Atan2PiF64(operand.As[float64](dst), operand.As[float64](y), operand.As[float64](x))
+		dispatch.Atan2PiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Atan2PiF16(operand.As[num.Float16](dst), operand.As[num.Float16](y), operand.As[num.Float16](x))
+		tiled.Atan2PiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Atan2PiBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](y), operand.As[num.BFloat16](x))
+		tiled.Atan2PiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -230,18 +230,18 @@ func Atan2Pi[T num.Real](dst, y, x []T) {
 //	AtanPi(NaN) = NaN
 func AtanPi[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.AtanPi", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanPiF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AtanPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanPiF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AtanPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AtanPiF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AtanPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AtanPiBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AtanPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -256,18 +256,18 @@ func AtanPi[T num.Real](dst, x []T) {
 //	Atanh(NaN) = NaN
 func Atanh[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Atanh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanhF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AtanhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanhF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AtanhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.AtanhF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.AtanhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.AtanhBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.AtanhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -282,18 +282,18 @@ func Atanh[T num.Real](dst, x []T) {
 //	Cbrt(NaN) = NaN
 func Cbrt[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Cbrt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CbrtF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.CbrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CbrtF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.CbrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.CbrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.CbrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.CbrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.CbrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -308,18 +308,18 @@ func Cbrt[T num.Real](dst, x []T) {
 //	CosPi(NaN) = NaN
 func CosPi[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.CosPi", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CosPiF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.CosPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CosPiF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.CosPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.CosPiF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.CosPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.CosPiBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.CosPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -333,18 +333,18 @@ func CosPi[T num.Real](dst, x []T) {
 //	Cosh(NaN) = NaN
 func Cosh[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Cosh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CoshF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.CoshF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CoshF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.CoshF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.CoshF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.CoshF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.CoshBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.CoshBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -360,18 +360,18 @@ func Cosh[T num.Real](dst, x []T) {
 //	Exp10(NaN) = NaN
 func Exp10[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Exp10", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Exp10F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.Exp10F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Exp10F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.Exp10F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Exp10F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.Exp10F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Exp10BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.Exp10BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -387,18 +387,18 @@ func Exp10[T num.Real](dst, x []T) {
 //	Expm1(NaN) = NaN
 func Expm1[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Expm1", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Expm1F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.Expm1F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Expm1F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.Expm1F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Expm1F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.Expm1F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Expm1BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.Expm1BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -414,19 +414,19 @@ func Expm1[T num.Real](dst, x []T) {
 //	Hypot(±0, ±0) = 0
 func Hypot[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Hypot", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.HypotF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.HypotF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.HypotF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.HypotF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.HypotF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		tiled.HypotF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		tiled.HypotBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		tiled.HypotBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -443,18 +443,18 @@ func Hypot[T num.Real](dst, x, y []T) {
 //	Log10(NaN) = NaN
 func Log10[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Log10", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log10F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.Log10F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log10F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.Log10F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Log10F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.Log10F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Log10BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.Log10BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -471,18 +471,18 @@ func Log10[T num.Real](dst, x []T) {
 //	Log1p(NaN) = NaN
 func Log1p[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Log1p", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log1pF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.Log1pF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log1pF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.Log1pF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Log1pF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.Log1pF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Log1pBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.Log1pBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -497,20 +497,20 @@ func Log1p[T num.Real](dst, x []T) {
 //	Norm3(±0, ±0, ±0) = 0
 func Norm3[T num.Real](dst, x, y, z []T) {
 	dstSpan, xSpan, ySpan, zSpan := operand.Of(dst), operand.Of(x), operand.Of(y), operand.Of(z)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
-		!dstSpan.Apart(zSpan) && dstSpan != zSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan ||
+		!operand.Apart(dstSpan, zSpan) && dstSpan != zSpan {
 		panic(operand.In("vecmath.Norm3", operand.Check([]string{"dst", "x", "y", "z"}, 1, dstSpan, xSpan, ySpan, zSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Norm3F32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+		dispatch.Norm3F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Norm3F64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+		dispatch.Norm3F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Norm3F16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+		tiled.Norm3F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
 	default:
-		tiled.Norm3BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+		tiled.Norm3BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
 	}
 }
 
@@ -525,21 +525,21 @@ func Norm3[T num.Real](dst, x, y, z []T) {
 //	Norm4(±0, ±0, ±0, ±0) = 0
 func Norm4[T num.Real](dst, x, y, z, w []T) {
 	dstSpan, xSpan, ySpan, zSpan, wSpan := operand.Of(dst), operand.Of(x), operand.Of(y), operand.Of(z), operand.Of(w)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
-		!dstSpan.Apart(zSpan) && dstSpan != zSpan ||
-		!dstSpan.Apart(wSpan) && dstSpan != wSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan ||
+		!operand.Apart(dstSpan, zSpan) && dstSpan != zSpan ||
+		!operand.Apart(dstSpan, wSpan) && dstSpan != wSpan {
 		panic(operand.In("vecmath.Norm4", operand.Check([]string{"dst", "x", "y", "z", "w"}, 1, dstSpan, xSpan, ySpan, zSpan, wSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Norm4F32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z), operand.As[float32](w))
+		dispatch.Norm4F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)), *(*[]float32)(unsafe.Pointer(&w)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Norm4F64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z), operand.As[float64](w))
+		dispatch.Norm4F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)), *(*[]float64)(unsafe.Pointer(&w)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Norm4F16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z), operand.As[num.Float16](w))
+		tiled.Norm4F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)), *(*[]num.Float16)(unsafe.Pointer(&w)))
 	default:
-		tiled.Norm4BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z), operand.As[num.BFloat16](w))
+		tiled.Norm4BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)), *(*[]num.BFloat16)(unsafe.Pointer(&w)))
 	}
 }
 
@@ -557,19 +557,19 @@ func Norm4[T num.Real](dst, x, y, z, w []T) {
 //	Pown(-1, 16777217) = -1
 func Pown[T num.Real](dst, x []T, n []int32) {
 	dstSpan, xSpan, nSpan := operand.Of(dst), operand.Of(x), operand.Of(n)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(nSpan) && dstSpan != nSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, nSpan) && dstSpan != nSpan {
 		panic(operand.In("vecmath.Pown", operand.Check([]string{"dst", "x", "n"}, 1, dstSpan, xSpan, nSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PownF32(operand.As[float32](dst), operand.As[float32](x), operand.As[int32](n))
+		dispatch.PownF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PownF64(operand.As[float64](dst), operand.As[float64](x), operand.As[int32](n))
+		dispatch.PownF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.PownF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[int32](n))
+		tiled.PownF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	default:
-		tiled.PownBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[int32](n))
+		tiled.PownBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	}
 }
 
@@ -588,19 +588,19 @@ func Pown[T num.Real](dst, x []T, n []int32) {
 //	Powr(1, ±Inf) = NaN
 func Powr[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Powr", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PowrF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.PowrF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PowrF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.PowrF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.PowrF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		tiled.PowrF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		tiled.PowrBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		tiled.PowrBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -614,18 +614,18 @@ func Powr[T num.Real](dst, x, y []T) {
 //	Rcbrt(NaN) = NaN
 func Rcbrt[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Rcbrt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RcbrtF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.RcbrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RcbrtF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.RcbrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RcbrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.RcbrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.RcbrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.RcbrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -641,19 +641,19 @@ func Rcbrt[T num.Real](dst, x []T) {
 //	Rhypot(±0, ±0) = +Inf
 func Rhypot[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Rhypot", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RhypotF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.RhypotF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RhypotF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.RhypotF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RhypotF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		tiled.RhypotF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		tiled.RhypotBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		tiled.RhypotBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -668,20 +668,20 @@ func Rhypot[T num.Real](dst, x, y []T) {
 //	Rnorm3(±0, ±0, ±0) = +Inf
 func Rnorm3[T num.Real](dst, x, y, z []T) {
 	dstSpan, xSpan, ySpan, zSpan := operand.Of(dst), operand.Of(x), operand.Of(y), operand.Of(z)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
-		!dstSpan.Apart(zSpan) && dstSpan != zSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan ||
+		!operand.Apart(dstSpan, zSpan) && dstSpan != zSpan {
 		panic(operand.In("vecmath.Rnorm3", operand.Check([]string{"dst", "x", "y", "z"}, 1, dstSpan, xSpan, ySpan, zSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Rnorm3F32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+		dispatch.Rnorm3F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Rnorm3F64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+		dispatch.Rnorm3F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Rnorm3F16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+		tiled.Rnorm3F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
 	default:
-		tiled.Rnorm3BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+		tiled.Rnorm3BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
 	}
 }
 
@@ -696,21 +696,21 @@ func Rnorm3[T num.Real](dst, x, y, z []T) {
 //	Rnorm4(±0, ±0, ±0, ±0) = +Inf
 func Rnorm4[T num.Real](dst, x, y, z, w []T) {
 	dstSpan, xSpan, ySpan, zSpan, wSpan := operand.Of(dst), operand.Of(x), operand.Of(y), operand.Of(z), operand.Of(w)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
-		!dstSpan.Apart(zSpan) && dstSpan != zSpan ||
-		!dstSpan.Apart(wSpan) && dstSpan != wSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan ||
+		!operand.Apart(dstSpan, zSpan) && dstSpan != zSpan ||
+		!operand.Apart(dstSpan, wSpan) && dstSpan != wSpan {
 		panic(operand.In("vecmath.Rnorm4", operand.Check([]string{"dst", "x", "y", "z", "w"}, 1, dstSpan, xSpan, ySpan, zSpan, wSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Rnorm4F32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z), operand.As[float32](w))
+		dispatch.Rnorm4F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)), *(*[]float32)(unsafe.Pointer(&w)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Rnorm4F64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z), operand.As[float64](w))
+		dispatch.Rnorm4F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)), *(*[]float64)(unsafe.Pointer(&w)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Rnorm4F16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z), operand.As[num.Float16](w))
+		tiled.Rnorm4F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)), *(*[]num.Float16)(unsafe.Pointer(&w)))
 	default:
-		tiled.Rnorm4BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z), operand.As[num.BFloat16](w))
+		tiled.Rnorm4BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)), *(*[]num.BFloat16)(unsafe.Pointer(&w)))
 	}
 }
 
@@ -728,19 +728,19 @@ func Rnorm4[T num.Real](dst, x, y, z, w []T) {
 //	Rootn(-Inf, n) = -Inf for an odd n > 0, and -0 for an odd n < 0
 func Rootn[T num.Real](dst, x []T, n []int32) {
 	dstSpan, xSpan, nSpan := operand.Of(dst), operand.Of(x), operand.Of(n)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(nSpan) && dstSpan != nSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, nSpan) && dstSpan != nSpan {
 		panic(operand.In("vecmath.Rootn", operand.Check([]string{"dst", "x", "n"}, 1, dstSpan, xSpan, nSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RootnF32(operand.As[float32](dst), operand.As[float32](x), operand.As[int32](n))
+		dispatch.RootnF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RootnF64(operand.As[float64](dst), operand.As[float64](x), operand.As[int32](n))
+		dispatch.RootnF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RootnF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[int32](n))
+		tiled.RootnF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	default:
-		tiled.RootnBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[int32](n))
+		tiled.RootnBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	}
 }
 
@@ -756,18 +756,18 @@ func Rootn[T num.Real](dst, x []T, n []int32) {
 //	Rsqrt(NaN) = NaN
 func Rsqrt[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Rsqrt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RsqrtF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.RsqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RsqrtF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.RsqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RsqrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.RsqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.RsqrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.RsqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -782,18 +782,18 @@ func Rsqrt[T num.Real](dst, x []T) {
 //	SinPi(NaN) = NaN
 func SinPi[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.SinPi", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinPiF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.SinPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinPiF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.SinPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SinPiF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.SinPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.SinPiBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.SinPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -808,20 +808,20 @@ func SinPi[T num.Real](dst, x []T) {
 //	Sincos(NaN) = NaN, NaN
 func Sincos[T num.Real](sin, cos, x []T) {
 	sinSpan, cosSpan, xSpan := operand.Of(sin), operand.Of(cos), operand.Of(x)
-	if !sinSpan.Apart(cosSpan) ||
-		!sinSpan.Apart(xSpan) && sinSpan != xSpan ||
-		!cosSpan.Apart(xSpan) && cosSpan != xSpan {
+	if !operand.Apart(sinSpan, cosSpan) ||
+		!operand.Apart(sinSpan, xSpan) && sinSpan != xSpan ||
+		!operand.Apart(cosSpan, xSpan) && cosSpan != xSpan {
 		panic(operand.In("vecmath.Sincos", operand.Check([]string{"sin", "cos", "x"}, 2, sinSpan, cosSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SincosF32(operand.As[float32](sin), operand.As[float32](cos), operand.As[float32](x))
+		dispatch.SincosF32(*(*[]float32)(unsafe.Pointer(&sin)), *(*[]float32)(unsafe.Pointer(&cos)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SincosF64(operand.As[float64](sin), operand.As[float64](cos), operand.As[float64](x))
+		dispatch.SincosF64(*(*[]float64)(unsafe.Pointer(&sin)), *(*[]float64)(unsafe.Pointer(&cos)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SincosF16(operand.As[num.Float16](sin), operand.As[num.Float16](cos), operand.As[num.Float16](x))
+		tiled.SincosF16(*(*[]num.Float16)(unsafe.Pointer(&sin)), *(*[]num.Float16)(unsafe.Pointer(&cos)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.SincosBF16(operand.As[num.BFloat16](sin), operand.As[num.BFloat16](cos), operand.As[num.BFloat16](x))
+		tiled.SincosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&sin)), *(*[]num.BFloat16)(unsafe.Pointer(&cos)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -836,20 +836,20 @@ func Sincos[T num.Real](sin, cos, x []T) {
 //	SincosPi(NaN) = NaN, NaN
 func SincosPi[T num.Real](sin, cos, x []T) {
 	sinSpan, cosSpan, xSpan := operand.Of(sin), operand.Of(cos), operand.Of(x)
-	if !sinSpan.Apart(cosSpan) ||
-		!sinSpan.Apart(xSpan) && sinSpan != xSpan ||
-		!cosSpan.Apart(xSpan) && cosSpan != xSpan {
+	if !operand.Apart(sinSpan, cosSpan) ||
+		!operand.Apart(sinSpan, xSpan) && sinSpan != xSpan ||
+		!operand.Apart(cosSpan, xSpan) && cosSpan != xSpan {
 		panic(operand.In("vecmath.SincosPi", operand.Check([]string{"sin", "cos", "x"}, 2, sinSpan, cosSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SincosPiF32(operand.As[float32](sin), operand.As[float32](cos), operand.As[float32](x))
+		dispatch.SincosPiF32(*(*[]float32)(unsafe.Pointer(&sin)), *(*[]float32)(unsafe.Pointer(&cos)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SincosPiF64(operand.As[float64](sin), operand.As[float64](cos), operand.As[float64](x))
+		dispatch.SincosPiF64(*(*[]float64)(unsafe.Pointer(&sin)), *(*[]float64)(unsafe.Pointer(&cos)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SincosPiF16(operand.As[num.Float16](sin), operand.As[num.Float16](cos), operand.As[num.Float16](x))
+		tiled.SincosPiF16(*(*[]num.Float16)(unsafe.Pointer(&sin)), *(*[]num.Float16)(unsafe.Pointer(&cos)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.SincosPiBF16(operand.As[num.BFloat16](sin), operand.As[num.BFloat16](cos), operand.As[num.BFloat16](x))
+		tiled.SincosPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&sin)), *(*[]num.BFloat16)(unsafe.Pointer(&cos)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -863,18 +863,18 @@ func SincosPi[T num.Real](sin, cos, x []T) {
 //	Sinh(NaN) = NaN
 func Sinh[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Sinh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinhF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.SinhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinhF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.SinhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.SinhF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.SinhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.SinhBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.SinhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -888,18 +888,18 @@ func Sinh[T num.Real](dst, x []T) {
 //	Tan(NaN) = NaN
 func Tan[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Tan", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.TanF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.TanF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.TanF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.TanF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.TanBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.TanBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -916,17 +916,17 @@ func Tan[T num.Real](dst, x []T) {
 //	TanPi(NaN) = NaN
 func TanPi[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.TanPi", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanPiF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.TanPiF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanPiF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.TanPiF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.TanPiF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.TanPiF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.TanPiBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.TanPiBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }

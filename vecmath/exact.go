@@ -15,18 +15,18 @@ import (
 // It changes only the sign bit, of a NaN too.
 func Abs[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Abs", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AbsF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.AbsF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AbsF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.AbsF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.AbsF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.AbsF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.AbsBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.AbsBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -34,19 +34,19 @@ func Abs[T num.Real](dst, x []T) {
 // The result is correctly rounded.
 func Add[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Add", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AddF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.AddF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AddF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.AddF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.AddF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.AddF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.AddBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.AddBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -57,36 +57,36 @@ func Add[T num.Real](dst, x, y []T) {
 //	Ceil(-0.5) = -0
 func Ceil[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Ceil", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CeilF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.CeilF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CeilF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.CeilF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.CeilF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.CeilF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.CeilBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.CeilBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
 // Classify sets each element of dst to the class of x.
 func Classify[T num.Real](dst []num.Class, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Classify", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ClassifyF32(operand.As[num.Class](dst), operand.As[float32](x))
+		dispatch.ClassifyF32(*(*[]num.Class)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ClassifyF64(operand.As[num.Class](dst), operand.As[float64](x))
+		dispatch.ClassifyF64(*(*[]num.Class)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.ClassifyF16(operand.As[num.Class](dst), operand.As[num.Float16](x))
+		dispatch.ClassifyF16(*(*[]num.Class)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.ClassifyBF16(operand.As[num.Class](dst), operand.As[num.BFloat16](x))
+		dispatch.ClassifyBF16(*(*[]num.Class)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -94,19 +94,19 @@ func Classify[T num.Real](dst []num.Class, x []T) {
 // It changes only the sign bit, of a NaN too.
 func Copysign[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Copysign", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CopysignF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.CopysignF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CopysignF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.CopysignF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.CopysignF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.CopysignF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.CopysignBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.CopysignBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -119,19 +119,19 @@ func Copysign[T num.Real](dst, x, y []T) {
 //	Dim(x, y) = NaN if either is NaN
 func Dim[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Dim", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DimF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.DimF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DimF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.DimF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.DimF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.DimF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.DimBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.DimBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -139,37 +139,37 @@ func Dim[T num.Real](dst, x, y []T) {
 // The result is correctly rounded.
 func Div[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Div", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DivF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.DivF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DivF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.DivF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.DivF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.DivF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.DivBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.DivBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
 // Floor sets each element of dst to the greatest whole number that is at most x.
 func Floor[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Floor", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FloorF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FloorF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FloorF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FloorF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FloorF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.FloorF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.FloorBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.FloorBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -182,19 +182,19 @@ func Floor[T num.Real](dst, x []T) {
 //	Fmax(+0, -0) = +0
 func Fmax[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Fmax", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FmaxF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.FmaxF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FmaxF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.FmaxF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FmaxF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.FmaxF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.FmaxBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.FmaxBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -207,19 +207,19 @@ func Fmax[T num.Real](dst, x, y []T) {
 //	Fmin(+0, -0) = -0
 func Fmin[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Fmin", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FminF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.FminF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FminF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.FminF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FminF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.FminF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.FminBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.FminBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -234,20 +234,20 @@ func Fmin[T num.Real](dst, x, y []T) {
 //	Fract(NaN) = NaN, NaN
 func Fract[T num.Real](frac, floor, x []T) {
 	fracSpan, floorSpan, xSpan := operand.Of(frac), operand.Of(floor), operand.Of(x)
-	if !fracSpan.Apart(floorSpan) ||
-		!fracSpan.Apart(xSpan) && fracSpan != xSpan ||
-		!floorSpan.Apart(xSpan) && floorSpan != xSpan {
+	if !operand.Apart(fracSpan, floorSpan) ||
+		!operand.Apart(fracSpan, xSpan) && fracSpan != xSpan ||
+		!operand.Apart(floorSpan, xSpan) && floorSpan != xSpan {
 		panic(operand.In("vecmath.Fract", operand.Check([]string{"frac", "floor", "x"}, 2, fracSpan, floorSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FractF32(operand.As[float32](frac), operand.As[float32](floor), operand.As[float32](x))
+		dispatch.FractF32(*(*[]float32)(unsafe.Pointer(&frac)), *(*[]float32)(unsafe.Pointer(&floor)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FractF64(operand.As[float64](frac), operand.As[float64](floor), operand.As[float64](x))
+		dispatch.FractF64(*(*[]float64)(unsafe.Pointer(&frac)), *(*[]float64)(unsafe.Pointer(&floor)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.FractF16(operand.As[num.Float16](frac), operand.As[num.Float16](floor), operand.As[num.Float16](x))
+		dispatch.FractF16(*(*[]num.Float16)(unsafe.Pointer(&frac)), *(*[]num.Float16)(unsafe.Pointer(&floor)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.FractBF16(operand.As[num.BFloat16](frac), operand.As[num.BFloat16](floor), operand.As[num.BFloat16](x))
+		dispatch.FractBF16(*(*[]num.BFloat16)(unsafe.Pointer(&frac)), *(*[]num.BFloat16)(unsafe.Pointer(&floor)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -261,20 +261,20 @@ func Fract[T num.Real](frac, floor, x []T) {
 //	Frexp(NaN) = NaN, 0
 func Frexp[T num.Real](frac []T, exp []int32, x []T) {
 	fracSpan, expSpan, xSpan := operand.Of(frac), operand.Of(exp), operand.Of(x)
-	if !fracSpan.Apart(expSpan) ||
-		!fracSpan.Apart(xSpan) && fracSpan != xSpan ||
-		!expSpan.Apart(xSpan) && expSpan != xSpan {
+	if !operand.Apart(fracSpan, expSpan) ||
+		!operand.Apart(fracSpan, xSpan) && fracSpan != xSpan ||
+		!operand.Apart(expSpan, xSpan) && expSpan != xSpan {
 		panic(operand.In("vecmath.Frexp", operand.Check([]string{"frac", "exp", "x"}, 2, fracSpan, expSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FrexpF32(operand.As[float32](frac), operand.As[int32](exp), operand.As[float32](x))
+		dispatch.FrexpF32(*(*[]float32)(unsafe.Pointer(&frac)), *(*[]int32)(unsafe.Pointer(&exp)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FrexpF64(operand.As[float64](frac), operand.As[int32](exp), operand.As[float64](x))
+		dispatch.FrexpF64(*(*[]float64)(unsafe.Pointer(&frac)), *(*[]int32)(unsafe.Pointer(&exp)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FrexpF16(operand.As[num.Float16](frac), operand.As[int32](exp), operand.As[num.Float16](x))
+		tiled.FrexpF16(*(*[]num.Float16)(unsafe.Pointer(&frac)), *(*[]int32)(unsafe.Pointer(&exp)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FrexpBF16(operand.As[num.BFloat16](frac), operand.As[int32](exp), operand.As[num.BFloat16](x))
+		tiled.FrexpBF16(*(*[]num.BFloat16)(unsafe.Pointer(&frac)), *(*[]int32)(unsafe.Pointer(&exp)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -287,18 +287,18 @@ func Frexp[T num.Real](frac []T, exp []int32, x []T) {
 //	Ilogb(NaN) = 2147483647
 func Ilogb[T num.Real](dst []int32, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Ilogb", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IlogbF32(operand.As[int32](dst), operand.As[float32](x))
+		dispatch.IlogbF32(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IlogbF64(operand.As[int32](dst), operand.As[float64](x))
+		dispatch.IlogbF64(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IlogbF16(operand.As[int32](dst), operand.As[num.Float16](x))
+		dispatch.IlogbF16(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.IlogbBF16(operand.As[int32](dst), operand.As[num.BFloat16](x))
+		dispatch.IlogbBF16(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -306,108 +306,108 @@ func Ilogb[T num.Real](dst []int32, x []T) {
 // The least integer is returned as it is.
 func IntAbs[T num.Signed](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.IntAbs", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IntAbsI32(operand.As[int32](dst), operand.As[int32](x))
+		dispatch.IntAbsI32(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)))
 	default:
-		dispatch.IntAbsI64(operand.As[int64](dst), operand.As[int64](x))
+		dispatch.IntAbsI64(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)))
 	}
 }
 
 // IntMax sets each element of dst to the larger of x and y.
 func IntMax[T num.Integer](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.IntMax", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	kindT := operand.KindOf[T]()
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Signed:
-		dispatch.IntMaxI32(operand.As[int32](dst), operand.As[int32](x), operand.As[int32](y))
+		dispatch.IntMaxI32(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8 && kindT == operand.Signed:
-		dispatch.IntMaxI64(operand.As[int64](dst), operand.As[int64](x), operand.As[int64](y))
+		dispatch.IntMaxI64(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Unsigned:
-		dispatch.IntMaxU32(operand.As[uint32](dst), operand.As[uint32](x), operand.As[uint32](y))
+		dispatch.IntMaxU32(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)), *(*[]uint32)(unsafe.Pointer(&y)))
 	default:
-		dispatch.IntMaxU64(operand.As[uint64](dst), operand.As[uint64](x), operand.As[uint64](y))
+		dispatch.IntMaxU64(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)), *(*[]uint64)(unsafe.Pointer(&y)))
 	}
 }
 
 // IntMin sets each element of dst to the smaller of x and y.
 func IntMin[T num.Integer](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.IntMin", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	kindT := operand.KindOf[T]()
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Signed:
-		dispatch.IntMinI32(operand.As[int32](dst), operand.As[int32](x), operand.As[int32](y))
+		dispatch.IntMinI32(*(*[]int32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8 && kindT == operand.Signed:
-		dispatch.IntMinI64(operand.As[int64](dst), operand.As[int64](x), operand.As[int64](y))
+		dispatch.IntMinI64(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]int64)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 4 && kindT == operand.Unsigned:
-		dispatch.IntMinU32(operand.As[uint32](dst), operand.As[uint32](x), operand.As[uint32](y))
+		dispatch.IntMinU32(*(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&x)), *(*[]uint32)(unsafe.Pointer(&y)))
 	default:
-		dispatch.IntMinU64(operand.As[uint64](dst), operand.As[uint64](x), operand.As[uint64](y))
+		dispatch.IntMinU64(*(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&x)), *(*[]uint64)(unsafe.Pointer(&y)))
 	}
 }
 
 // IsFinite sets each element of dst to whether x is neither an infinity nor a NaN.
 func IsFinite[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.IsFinite", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsFiniteF32(operand.As[bool](dst), operand.As[float32](x))
+		dispatch.IsFiniteF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsFiniteF64(operand.As[bool](dst), operand.As[float64](x))
+		dispatch.IsFiniteF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IsFiniteF16(operand.As[bool](dst), operand.As[num.Float16](x))
+		dispatch.IsFiniteF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.IsFiniteBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
+		dispatch.IsFiniteBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
 // IsInf sets each element of dst to whether x is an infinity.
 func IsInf[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.IsInf", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsInfF32(operand.As[bool](dst), operand.As[float32](x))
+		dispatch.IsInfF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsInfF64(operand.As[bool](dst), operand.As[float64](x))
+		dispatch.IsInfF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IsInfF16(operand.As[bool](dst), operand.As[num.Float16](x))
+		dispatch.IsInfF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.IsInfBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
+		dispatch.IsInfBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
 // IsNaN sets each element of dst to whether x is a NaN.
 func IsNaN[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.IsNaN", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsNaNF32(operand.As[bool](dst), operand.As[float32](x))
+		dispatch.IsNaNF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsNaNF64(operand.As[bool](dst), operand.As[float64](x))
+		dispatch.IsNaNF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IsNaNF16(operand.As[bool](dst), operand.As[num.Float16](x))
+		dispatch.IsNaNF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.IsNaNBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
+		dispatch.IsNaNBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -415,18 +415,18 @@ func IsNaN[T num.Real](dst []bool, x []T) {
 // subnormal.
 func IsNormal[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.IsNormal", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsNormalF32(operand.As[bool](dst), operand.As[float32](x))
+		dispatch.IsNormalF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsNormalF64(operand.As[bool](dst), operand.As[float64](x))
+		dispatch.IsNormalF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.IsNormalF16(operand.As[bool](dst), operand.As[num.Float16](x))
+		dispatch.IsNormalF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.IsNormalBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
+		dispatch.IsNormalBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -434,27 +434,27 @@ func IsNormal[T num.Real](dst []bool, x []T) {
 // The result is correctly rounded.
 func Ldexp[T num.Real, I num.Signed](dst, x []T, n []I) {
 	dstSpan, xSpan, nSpan := operand.Of(dst), operand.Of(x), operand.Of(n)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(nSpan) && dstSpan != nSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, nSpan) && dstSpan != nSpan {
 		panic(operand.In("vecmath.Ldexp", operand.Check([]string{"dst", "x", "n"}, 1, dstSpan, xSpan, nSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 4:
-		dispatch.LdexpF32I32(operand.As[float32](dst), operand.As[float32](x), operand.As[int32](n))
+		dispatch.LdexpF32I32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 4 && unsafe.Sizeof(*new(I)) == 8:
-		dispatch.LdexpF32I64(operand.As[float32](dst), operand.As[float32](x), operand.As[int64](n))
+		dispatch.LdexpF32I64(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 4:
-		dispatch.LdexpF64I32(operand.As[float64](dst), operand.As[float64](x), operand.As[int32](n))
+		dispatch.LdexpF64I32(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 8 && unsafe.Sizeof(*new(I)) == 8:
-		dispatch.LdexpF64I64(operand.As[float64](dst), operand.As[float64](x), operand.As[int64](n))
+		dispatch.LdexpF64I64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16 && unsafe.Sizeof(*new(I)) == 4:
-		dispatch.LdexpF16I32(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[int32](n))
+		dispatch.LdexpF16I32(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16 && unsafe.Sizeof(*new(I)) == 8:
-		dispatch.LdexpF16I64(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[int64](n))
+		dispatch.LdexpF16I64(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&n)))
 	case unsafe.Sizeof(*new(T)) == 2 && unsafe.Sizeof(*new(I)) == 4:
-		dispatch.LdexpBF16I32(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[int32](n))
+		dispatch.LdexpBF16I32(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]int32)(unsafe.Pointer(&n)))
 	default:
-		dispatch.LdexpBF16I64(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[int64](n))
+		dispatch.LdexpBF16I64(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]int64)(unsafe.Pointer(&n)))
 	}
 }
 
@@ -467,18 +467,18 @@ func Ldexp[T num.Real, I num.Signed](dst, x []T, n []I) {
 //	Logb(NaN) = NaN
 func Logb[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Logb", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogbF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.LogbF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogbF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.LogbF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.LogbF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.LogbF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.LogbBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.LogbBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -486,19 +486,19 @@ func Logb[T num.Real](dst, x []T) {
 // Fmax(x, y) if neither has.
 func MaxMag[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.MaxMag", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MaxMagF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.MaxMagF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MaxMagF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.MaxMagF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.MaxMagF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.MaxMagF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.MaxMagBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.MaxMagBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -506,19 +506,19 @@ func MaxMag[T num.Real](dst, x, y []T) {
 // or Fmin(x, y) if neither has.
 func MinMag[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.MinMag", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MinMagF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.MinMagF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MinMagF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.MinMagF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.MinMagF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.MinMagF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.MinMagBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.MinMagBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -533,19 +533,19 @@ func MinMag[T num.Real](dst, x, y []T) {
 //	Mod(-4, 2) = -0
 func Mod[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Mod", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ModF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.ModF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ModF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.ModF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ModF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		tiled.ModF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		tiled.ModBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		tiled.ModBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -558,20 +558,20 @@ func Mod[T num.Real](dst, x, y []T) {
 //	Modf(NaN) = NaN, NaN
 func Modf[T num.Real](whole, frac, x []T) {
 	wholeSpan, fracSpan, xSpan := operand.Of(whole), operand.Of(frac), operand.Of(x)
-	if !wholeSpan.Apart(fracSpan) ||
-		!wholeSpan.Apart(xSpan) && wholeSpan != xSpan ||
-		!fracSpan.Apart(xSpan) && fracSpan != xSpan {
+	if !operand.Apart(wholeSpan, fracSpan) ||
+		!operand.Apart(wholeSpan, xSpan) && wholeSpan != xSpan ||
+		!operand.Apart(fracSpan, xSpan) && fracSpan != xSpan {
 		panic(operand.In("vecmath.Modf", operand.Check([]string{"whole", "frac", "x"}, 2, wholeSpan, fracSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ModfF32(operand.As[float32](whole), operand.As[float32](frac), operand.As[float32](x))
+		dispatch.ModfF32(*(*[]float32)(unsafe.Pointer(&whole)), *(*[]float32)(unsafe.Pointer(&frac)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ModfF64(operand.As[float64](whole), operand.As[float64](frac), operand.As[float64](x))
+		dispatch.ModfF64(*(*[]float64)(unsafe.Pointer(&whole)), *(*[]float64)(unsafe.Pointer(&frac)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.ModfF16(operand.As[num.Float16](whole), operand.As[num.Float16](frac), operand.As[num.Float16](x))
+		dispatch.ModfF16(*(*[]num.Float16)(unsafe.Pointer(&whole)), *(*[]num.Float16)(unsafe.Pointer(&frac)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.ModfBF16(operand.As[num.BFloat16](whole), operand.As[num.BFloat16](frac), operand.As[num.BFloat16](x))
+		dispatch.ModfBF16(*(*[]num.BFloat16)(unsafe.Pointer(&whole)), *(*[]num.BFloat16)(unsafe.Pointer(&frac)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -579,19 +579,19 @@ func Modf[T num.Real](whole, frac, x []T) {
 // The result is correctly rounded.
 func Mul[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Mul", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MulF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.MulF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MulF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.MulF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.MulF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.MulF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.MulBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.MulBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -599,18 +599,18 @@ func Mul[T num.Real](dst, x, y []T) {
 // payload as fit.
 func NaN[T num.Real](dst []T, payload []uint64) {
 	dstSpan, payloadSpan := operand.Of(dst), operand.Of(payload)
-	if !dstSpan.Apart(payloadSpan) && dstSpan != payloadSpan {
+	if !operand.Apart(dstSpan, payloadSpan) && dstSpan != payloadSpan {
 		panic(operand.In("vecmath.NaN", operand.Check([]string{"dst", "payload"}, 1, dstSpan, payloadSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NaNF32(operand.As[float32](dst), operand.As[uint64](payload))
+		dispatch.NaNF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&payload)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NaNF64(operand.As[float64](dst), operand.As[uint64](payload))
+		dispatch.NaNF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&payload)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NaNF16(operand.As[num.Float16](dst), operand.As[uint64](payload))
+		dispatch.NaNF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&payload)))
 	default:
-		dispatch.NaNBF16(operand.As[num.BFloat16](dst), operand.As[uint64](payload))
+		dispatch.NaNBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&payload)))
 	}
 }
 
@@ -618,18 +618,18 @@ func NaN[T num.Real](dst []T, payload []uint64) {
 // It changes only the sign bit, of a NaN too.
 func Neg[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Neg", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NegF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.NegF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NegF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.NegF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NegF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.NegF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.NegBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.NegBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -641,18 +641,18 @@ func Neg[T num.Real](dst, x []T) {
 //	NextDown(NaN) = NaN
 func NextDown[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.NextDown", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextDownF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.NextDownF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextDownF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.NextDownF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NextDownF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.NextDownF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.NextDownBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.NextDownBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -664,18 +664,18 @@ func NextDown[T num.Real](dst, x []T) {
 //	NextUp(NaN) = NaN
 func NextUp[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.NextUp", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextUpF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.NextUpF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextUpF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.NextUpF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NextUpF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.NextUpF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.NextUpBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.NextUpBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -688,19 +688,19 @@ func NextUp[T num.Real](dst, x []T) {
 //	Nextafter(x, y) = NaN if either is NaN
 func Nextafter[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Nextafter", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextafterF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.NextafterF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextafterF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.NextafterF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.NextafterF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.NextafterF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.NextafterBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.NextafterBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -708,18 +708,18 @@ func Nextafter[T num.Real](dst, x, y []T) {
 // The result is correctly rounded.
 func Recip[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Recip", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RecipF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.RecipF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RecipF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.RecipF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.RecipF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.RecipF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.RecipBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.RecipBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -733,19 +733,19 @@ func Recip[T num.Real](dst, x []T) {
 //	Remainder(x, ±0) = NaN
 func Remainder[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Remainder", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RemainderF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.RemainderF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RemainderF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.RemainderF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RemainderF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		tiled.RemainderF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		tiled.RemainderBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		tiled.RemainderBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -762,22 +762,22 @@ func Remainder[T num.Real](dst, x, y []T) {
 //	Remquo(-4, 2) = -0, -2
 func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 	remSpan, quoSpan, xSpan, ySpan := operand.Of(rem), operand.Of(quo), operand.Of(x), operand.Of(y)
-	if !remSpan.Apart(quoSpan) ||
-		!remSpan.Apart(xSpan) && remSpan != xSpan ||
-		!remSpan.Apart(ySpan) && remSpan != ySpan ||
-		!quoSpan.Apart(xSpan) && quoSpan != xSpan ||
-		!quoSpan.Apart(ySpan) && quoSpan != ySpan {
+	if !operand.Apart(remSpan, quoSpan) ||
+		!operand.Apart(remSpan, xSpan) && remSpan != xSpan ||
+		!operand.Apart(remSpan, ySpan) && remSpan != ySpan ||
+		!operand.Apart(quoSpan, xSpan) && quoSpan != xSpan ||
+		!operand.Apart(quoSpan, ySpan) && quoSpan != ySpan {
 		panic(operand.In("vecmath.Remquo", operand.Check([]string{"rem", "quo", "x", "y"}, 2, remSpan, quoSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RemquoF32(operand.As[float32](rem), operand.As[int32](quo), operand.As[float32](x), operand.As[float32](y))
+		dispatch.RemquoF32(*(*[]float32)(unsafe.Pointer(&rem)), *(*[]int32)(unsafe.Pointer(&quo)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RemquoF64(operand.As[float64](rem), operand.As[int32](quo), operand.As[float64](x), operand.As[float64](y))
+		dispatch.RemquoF64(*(*[]float64)(unsafe.Pointer(&rem)), *(*[]int32)(unsafe.Pointer(&quo)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.RemquoF16(operand.As[num.Float16](rem), operand.As[int32](quo), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		tiled.RemquoF16(*(*[]num.Float16)(unsafe.Pointer(&rem)), *(*[]int32)(unsafe.Pointer(&quo)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		tiled.RemquoBF16(operand.As[num.BFloat16](rem), operand.As[int32](quo), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		tiled.RemquoBF16(*(*[]num.BFloat16)(unsafe.Pointer(&rem)), *(*[]int32)(unsafe.Pointer(&quo)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -785,18 +785,18 @@ func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 // away from zero.
 func Round[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Round", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.RoundF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.RoundF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.RoundF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.RoundF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.RoundBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.RoundBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -804,18 +804,18 @@ func Round[T num.Real](dst, x []T) {
 // going to the even one.
 func RoundToEven[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.RoundToEven", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundToEvenF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.RoundToEvenF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundToEvenF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.RoundToEvenF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.RoundToEvenF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.RoundToEvenF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.RoundToEvenBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.RoundToEvenBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -824,18 +824,18 @@ func RoundToEven[T num.Real](dst, x []T) {
 // A result out of range saturates. A NaN gives math.MinInt64, as in CUDA.
 func RoundToInt[T num.Real](dst []int64, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.RoundToInt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundToIntF32(operand.As[int64](dst), operand.As[float32](x))
+		dispatch.RoundToIntF32(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundToIntF64(operand.As[int64](dst), operand.As[float64](x))
+		dispatch.RoundToIntF64(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.RoundToIntF16(operand.As[int64](dst), operand.As[num.Float16](x))
+		dispatch.RoundToIntF16(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.RoundToIntBF16(operand.As[int64](dst), operand.As[num.BFloat16](x))
+		dispatch.RoundToIntBF16(*(*[]int64)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -847,18 +847,18 @@ func RoundToInt[T num.Real](dst []int64, x []T) {
 //	Saturate(NaN) = +0
 func Saturate[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Saturate", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SaturateF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.SaturateF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SaturateF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.SaturateF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.SaturateF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.SaturateF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.SaturateBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.SaturateBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -873,19 +873,19 @@ func Saturate[T num.Real](dst, x []T) {
 //	Scalb(1, 2.5) = 4
 func Scalb[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Scalb", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ScalbF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.ScalbF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ScalbF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.ScalbF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.ScalbF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.ScalbF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.ScalbBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.ScalbBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -897,18 +897,18 @@ func Scalb[T num.Real](dst, x, y []T) {
 //	Signbit(+0) = false
 func Signbit[T num.Real](dst []bool, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Signbit", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SignbitF32(operand.As[bool](dst), operand.As[float32](x))
+		dispatch.SignbitF32(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SignbitF64(operand.As[bool](dst), operand.As[float64](x))
+		dispatch.SignbitF64(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.SignbitF16(operand.As[bool](dst), operand.As[num.Float16](x))
+		dispatch.SignbitF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.SignbitBF16(operand.As[bool](dst), operand.As[num.BFloat16](x))
+		dispatch.SignbitBF16(*(*[]bool)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -916,36 +916,36 @@ func Signbit[T num.Real](dst []bool, x []T) {
 // The result is correctly rounded.
 func Sub[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.Sub", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SubF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.SubF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SubF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.SubF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.SubF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.SubF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.SubBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.SubBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
 // Trunc sets each element of dst to the whole part of x.
 func Trunc[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Trunc", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TruncF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.TruncF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TruncF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.TruncF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.TruncF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		dispatch.TruncF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		dispatch.TruncBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		dispatch.TruncBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }

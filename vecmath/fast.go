@@ -21,18 +21,18 @@ import (
 //	FastCos(NaN) = NaN
 func FastCos[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastCos", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastCosF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastCosF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastCosF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastCosF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastCosF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastCosF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastCosBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastCosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -47,19 +47,19 @@ func FastCos[T num.Real](dst, x []T) {
 //	FastDiv(±Inf, ±Inf) = NaN
 func FastDiv[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.FastDiv", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DivF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.DivF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DivF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.DivF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		dispatch.DivF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		dispatch.DivF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		dispatch.DivBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		dispatch.DivBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -74,18 +74,18 @@ func FastDiv[T num.Real](dst, x, y []T) {
 //	FastExp(NaN) = NaN
 func FastExp[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastExp", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExpF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastExpF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExpF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastExpF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastExpF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastExpF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastExpBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastExpBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -100,18 +100,18 @@ func FastExp[T num.Real](dst, x []T) {
 //	FastExp10(NaN) = NaN
 func FastExp10[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastExp10", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExp10F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastExp10F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExp10F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastExp10F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastExp10F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastExp10F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastExp10BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastExp10BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -126,18 +126,18 @@ func FastExp10[T num.Real](dst, x []T) {
 //	FastExp2(NaN) = NaN
 func FastExp2[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastExp2", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExp2F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastExp2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExp2F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastExp2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastExp2F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastExp2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastExp2BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastExp2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -153,18 +153,18 @@ func FastExp2[T num.Real](dst, x []T) {
 //	FastLog(NaN) = NaN
 func FastLog[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastLog", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLogF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastLogF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLogF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastLogF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastLogF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastLogF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastLogBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastLogBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -180,18 +180,18 @@ func FastLog[T num.Real](dst, x []T) {
 //	FastLog10(NaN) = NaN
 func FastLog10[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastLog10", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLog10F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastLog10F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLog10F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastLog10F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastLog10F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastLog10F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastLog10BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastLog10BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -207,18 +207,18 @@ func FastLog10[T num.Real](dst, x []T) {
 //	FastLog2(NaN) = NaN
 func FastLog2[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastLog2", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLog2F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastLog2F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLog2F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastLog2F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastLog2F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastLog2F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastLog2BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastLog2BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -238,19 +238,19 @@ func FastLog2[T num.Real](dst, x []T) {
 //	FastPow(x, y) = NaN for finite x < 0 and finite y that is not whole
 func FastPow[T num.Real](dst, x, y []T) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.FastPow", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastPowF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+		dispatch.FastPowF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastPowF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+		dispatch.FastPowF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastPowF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+		tiled.FastPowF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 	default:
-		tiled.FastPowBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+		tiled.FastPowBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 	}
 }
 
@@ -264,18 +264,18 @@ func FastPow[T num.Real](dst, x, y []T) {
 //	FastRecip(NaN) = NaN
 func FastRecip[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastRecip", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastRecipF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastRecipF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastRecipF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastRecipF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastRecipF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastRecipF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastRecipBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastRecipBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -290,18 +290,18 @@ func FastRecip[T num.Real](dst, x []T) {
 //	FastRsqrt(NaN) = NaN
 func FastRsqrt[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastRsqrt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastRsqrtF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastRsqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastRsqrtF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastRsqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastRsqrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastRsqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastRsqrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastRsqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -315,18 +315,18 @@ func FastRsqrt[T num.Real](dst, x []T) {
 //	FastSin(NaN) = NaN
 func FastSin[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastSin", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSinF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastSinF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSinF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastSinF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastSinF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastSinF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastSinBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastSinBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -342,20 +342,20 @@ func FastSin[T num.Real](dst, x []T) {
 //	FastSincos(NaN) = NaN, NaN
 func FastSincos[T num.Real](sin, cos, x []T) {
 	sinSpan, cosSpan, xSpan := operand.Of(sin), operand.Of(cos), operand.Of(x)
-	if !sinSpan.Apart(cosSpan) ||
-		!sinSpan.Apart(xSpan) && sinSpan != xSpan ||
-		!cosSpan.Apart(xSpan) && cosSpan != xSpan {
+	if !operand.Apart(sinSpan, cosSpan) ||
+		!operand.Apart(sinSpan, xSpan) && sinSpan != xSpan ||
+		!operand.Apart(cosSpan, xSpan) && cosSpan != xSpan {
 		panic(operand.In("vecmath.FastSincos", operand.Check([]string{"sin", "cos", "x"}, 2, sinSpan, cosSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSincosF32(operand.As[float32](sin), operand.As[float32](cos), operand.As[float32](x))
+		dispatch.FastSincosF32(*(*[]float32)(unsafe.Pointer(&sin)), *(*[]float32)(unsafe.Pointer(&cos)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSincosF64(operand.As[float64](sin), operand.As[float64](cos), operand.As[float64](x))
+		dispatch.FastSincosF64(*(*[]float64)(unsafe.Pointer(&sin)), *(*[]float64)(unsafe.Pointer(&cos)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastSincosF16(operand.As[num.Float16](sin), operand.As[num.Float16](cos), operand.As[num.Float16](x))
+		tiled.FastSincosF16(*(*[]num.Float16)(unsafe.Pointer(&sin)), *(*[]num.Float16)(unsafe.Pointer(&cos)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastSincosBF16(operand.As[num.BFloat16](sin), operand.As[num.BFloat16](cos), operand.As[num.BFloat16](x))
+		tiled.FastSincosBF16(*(*[]num.BFloat16)(unsafe.Pointer(&sin)), *(*[]num.BFloat16)(unsafe.Pointer(&cos)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -370,18 +370,18 @@ func FastSincos[T num.Real](sin, cos, x []T) {
 //	FastSqrt(NaN) = NaN
 func FastSqrt[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastSqrt", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSqrtF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastSqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSqrtF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastSqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastSqrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastSqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastSqrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastSqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -395,18 +395,18 @@ func FastSqrt[T num.Real](dst, x []T) {
 //	FastTan(NaN) = NaN
 func FastTan[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastTan", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastTanF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastTanF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastTanF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastTanF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastTanF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastTanF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastTanBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastTanBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -420,17 +420,17 @@ func FastTan[T num.Real](dst, x []T) {
 //	FastTanh(NaN) = NaN
 func FastTanh[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.FastTanh", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastTanhF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.FastTanhF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastTanhF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.FastTanhF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.FastTanhF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.FastTanhF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.FastTanhBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.FastTanhBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }

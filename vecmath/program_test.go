@@ -54,3 +54,10 @@ func TestRaceDetectorSeesKernels(t *testing.T) {
 		}
 	}
 }
+
+func TestHalfMisuseDoesNotCompile(t *testing.T) {
+	out, _ := exec.Command("go", "build", "-o", os.DevNull, "./testdata/misuse").CombinedOutput()
+	if strings.Count(string(out), "main.go:") != 3 {
+		t.Errorf("want three errors, got:\n%s", out)
+	}
+}

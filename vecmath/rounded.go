@@ -15,69 +15,69 @@ import (
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.AddRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.AddF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.AddF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			dispatch.AddRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.AddRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			dispatch.AddRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.AddRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			dispatch.AddRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.AddRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.AddF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.AddF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			dispatch.AddRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.AddRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			dispatch.AddRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.AddRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			dispatch.AddRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.AddRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.AddF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			dispatch.AddF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			tiled.AddRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.AddRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			tiled.AddRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.AddRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			tiled.AddRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.AddRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.AddBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			dispatch.AddBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			tiled.AddRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.AddRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			tiled.AddRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.AddRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			tiled.AddRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.AddRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		}
 	}
@@ -88,69 +88,69 @@ func AddRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func DivRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.DivRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.DivF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.DivF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			dispatch.DivRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.DivRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			dispatch.DivRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.DivRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			dispatch.DivRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.DivRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.DivF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.DivF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			dispatch.DivRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.DivRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			dispatch.DivRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.DivRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			dispatch.DivRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.DivRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.DivF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			dispatch.DivF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			tiled.DivRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.DivRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			tiled.DivRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.DivRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			tiled.DivRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.DivRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.DivBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			dispatch.DivBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			tiled.DivRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.DivRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			tiled.DivRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.DivRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			tiled.DivRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.DivRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		}
 	}
@@ -162,70 +162,70 @@ func DivRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func FMARounded[T num.Real](dst, x, y, z []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan, zSpan := operand.Of(dst), operand.Of(x), operand.Of(y), operand.Of(z)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan ||
-		!dstSpan.Apart(zSpan) && dstSpan != zSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan ||
+		!operand.Apart(dstSpan, zSpan) && dstSpan != zSpan {
 		panic(operand.In("vecmath.FMARounded", operand.Check([]string{"dst", "x", "y", "z"}, 1, dstSpan, xSpan, ySpan, zSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.FMAF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+			dispatch.FMAF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
 			return
 		case num.ToZero:
-			dispatch.FMARoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+			dispatch.FMARoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
 			return
 		case num.ToNegativeInf:
-			dispatch.FMARoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+			dispatch.FMARoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
 			return
 		case num.ToPositiveInf:
-			dispatch.FMARoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y), operand.As[float32](z))
+			dispatch.FMARoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)), *(*[]float32)(unsafe.Pointer(&z)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.FMAF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+			dispatch.FMAF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
 			return
 		case num.ToZero:
-			dispatch.FMARoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+			dispatch.FMARoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
 			return
 		case num.ToNegativeInf:
-			dispatch.FMARoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+			dispatch.FMARoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
 			return
 		case num.ToPositiveInf:
-			dispatch.FMARoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y), operand.As[float64](z))
+			dispatch.FMARoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)), *(*[]float64)(unsafe.Pointer(&z)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.FMAF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+			dispatch.FMAF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
 			return
 		case num.ToZero:
-			tiled.FMARoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+			tiled.FMARoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
 			return
 		case num.ToNegativeInf:
-			tiled.FMARoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+			tiled.FMARoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
 			return
 		case num.ToPositiveInf:
-			tiled.FMARoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y), operand.As[num.Float16](z))
+			tiled.FMARoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)), *(*[]num.Float16)(unsafe.Pointer(&z)))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.FMABF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+			dispatch.FMABF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
 			return
 		case num.ToZero:
-			tiled.FMARoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+			tiled.FMARoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
 			return
 		case num.ToNegativeInf:
-			tiled.FMARoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+			tiled.FMARoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
 			return
 		case num.ToPositiveInf:
-			tiled.FMARoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y), operand.As[num.BFloat16](z))
+			tiled.FMARoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)), *(*[]num.BFloat16)(unsafe.Pointer(&z)))
 			return
 		}
 	}
@@ -236,69 +236,69 @@ func FMARounded[T num.Real](dst, x, y, z []T, mode num.Rounding) {
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.MulRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.MulF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.MulF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			dispatch.MulRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.MulRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			dispatch.MulRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.MulRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			dispatch.MulRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.MulRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.MulF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.MulF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			dispatch.MulRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.MulRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			dispatch.MulRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.MulRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			dispatch.MulRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.MulRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.MulF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			dispatch.MulF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			tiled.MulRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.MulRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			tiled.MulRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.MulRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			tiled.MulRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.MulRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.MulBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			dispatch.MulBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			tiled.MulRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.MulRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			tiled.MulRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.MulRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			tiled.MulRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.MulRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		}
 	}
@@ -309,68 +309,68 @@ func MulRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.RecipRounded", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.RecipF32(operand.As[float32](dst), operand.As[float32](x))
+			dispatch.RecipF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 			return
 		case num.ToZero:
-			dispatch.RecipRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x))
+			dispatch.RecipRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 			return
 		case num.ToNegativeInf:
-			dispatch.RecipRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x))
+			dispatch.RecipRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 			return
 		case num.ToPositiveInf:
-			dispatch.RecipRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x))
+			dispatch.RecipRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.RecipF64(operand.As[float64](dst), operand.As[float64](x))
+			dispatch.RecipF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 			return
 		case num.ToZero:
-			dispatch.RecipRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x))
+			dispatch.RecipRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 			return
 		case num.ToNegativeInf:
-			dispatch.RecipRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x))
+			dispatch.RecipRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 			return
 		case num.ToPositiveInf:
-			dispatch.RecipRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
+			dispatch.RecipRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.RecipF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			dispatch.RecipF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 			return
 		case num.ToZero:
-			tiled.RecipRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			tiled.RecipRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 			return
 		case num.ToNegativeInf:
-			tiled.RecipRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			tiled.RecipRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 			return
 		case num.ToPositiveInf:
-			tiled.RecipRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			tiled.RecipRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.RecipBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			dispatch.RecipBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 			return
 		case num.ToZero:
-			tiled.RecipRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			tiled.RecipRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 			return
 		case num.ToNegativeInf:
-			tiled.RecipRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			tiled.RecipRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 			return
 		case num.ToPositiveInf:
-			tiled.RecipRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			tiled.RecipRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 			return
 		}
 	}
@@ -382,68 +382,68 @@ func RecipRounded[T num.Real](dst, x []T, mode num.Rounding) {
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func SqrtRounded[T num.Real](dst, x []T, mode num.Rounding) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.SqrtRounded", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SqrtF32(operand.As[float32](dst), operand.As[float32](x))
+			dispatch.SqrtF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 			return
 		case num.ToZero:
-			dispatch.SqrtRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x))
+			dispatch.SqrtRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 			return
 		case num.ToNegativeInf:
-			dispatch.SqrtRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x))
+			dispatch.SqrtRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 			return
 		case num.ToPositiveInf:
-			dispatch.SqrtRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x))
+			dispatch.SqrtRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SqrtF64(operand.As[float64](dst), operand.As[float64](x))
+			dispatch.SqrtF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 			return
 		case num.ToZero:
-			dispatch.SqrtRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x))
+			dispatch.SqrtRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 			return
 		case num.ToNegativeInf:
-			dispatch.SqrtRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x))
+			dispatch.SqrtRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 			return
 		case num.ToPositiveInf:
-			dispatch.SqrtRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x))
+			dispatch.SqrtRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SqrtF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			dispatch.SqrtF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 			return
 		case num.ToZero:
-			tiled.SqrtRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			tiled.SqrtRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 			return
 		case num.ToNegativeInf:
-			tiled.SqrtRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			tiled.SqrtRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 			return
 		case num.ToPositiveInf:
-			tiled.SqrtRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+			tiled.SqrtRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SqrtBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			dispatch.SqrtBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 			return
 		case num.ToZero:
-			tiled.SqrtRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			tiled.SqrtRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 			return
 		case num.ToNegativeInf:
-			tiled.SqrtRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			tiled.SqrtRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 			return
 		case num.ToPositiveInf:
-			tiled.SqrtRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+			tiled.SqrtRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 			return
 		}
 	}
@@ -454,69 +454,69 @@ func SqrtRounded[T num.Real](dst, x []T, mode num.Rounding) {
 // Overflow, subnormals and the sign of zero are those of IEEE 754 in that mode.
 func SubRounded[T num.Real](dst, x, y []T, mode num.Rounding) {
 	dstSpan, xSpan, ySpan := operand.Of(dst), operand.Of(x), operand.Of(y)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!dstSpan.Apart(ySpan) && dstSpan != ySpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(dstSpan, ySpan) && dstSpan != ySpan {
 		panic(operand.In("vecmath.SubRounded", operand.Check([]string{"dst", "x", "y"}, 1, dstSpan, xSpan, ySpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SubF32(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.SubF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			dispatch.SubRoundedF32ToZero(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.SubRoundedF32ToZero(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			dispatch.SubRoundedF32ToNegativeInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.SubRoundedF32ToNegativeInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			dispatch.SubRoundedF32ToPositiveInf(operand.As[float32](dst), operand.As[float32](x), operand.As[float32](y))
+			dispatch.SubRoundedF32ToPositiveInf(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)), *(*[]float32)(unsafe.Pointer(&y)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SubF64(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.SubF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			dispatch.SubRoundedF64ToZero(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.SubRoundedF64ToZero(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			dispatch.SubRoundedF64ToNegativeInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.SubRoundedF64ToNegativeInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			dispatch.SubRoundedF64ToPositiveInf(operand.As[float64](dst), operand.As[float64](x), operand.As[float64](y))
+			dispatch.SubRoundedF64ToPositiveInf(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)), *(*[]float64)(unsafe.Pointer(&y)))
 			return
 		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SubF16(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			dispatch.SubF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			tiled.SubRoundedF16ToZero(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.SubRoundedF16ToZero(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			tiled.SubRoundedF16ToNegativeInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.SubRoundedF16ToNegativeInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			tiled.SubRoundedF16ToPositiveInf(operand.As[num.Float16](dst), operand.As[num.Float16](x), operand.As[num.Float16](y))
+			tiled.SubRoundedF16ToPositiveInf(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)), *(*[]num.Float16)(unsafe.Pointer(&y)))
 			return
 		}
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			dispatch.SubBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			dispatch.SubBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToZero:
-			tiled.SubRoundedBF16ToZero(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.SubRoundedBF16ToZero(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToNegativeInf:
-			tiled.SubRoundedBF16ToNegativeInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.SubRoundedBF16ToNegativeInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		case num.ToPositiveInf:
-			tiled.SubRoundedBF16ToPositiveInf(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x), operand.As[num.BFloat16](y))
+			tiled.SubRoundedBF16ToPositiveInf(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)), *(*[]num.BFloat16)(unsafe.Pointer(&y)))
 			return
 		}
 	}

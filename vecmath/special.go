@@ -22,18 +22,18 @@ import (
 //	Erfc(NaN) = NaN
 func Erfc[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Erfc", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.ErfcF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.ErfcF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfcF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.ErfcF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.ErfcBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.ErfcBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -49,18 +49,18 @@ func Erfc[T num.Real](dst, x []T) {
 //	Erfcinv(NaN) = NaN
 func Erfcinv[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Erfcinv", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcinvF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.ErfcinvF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcinvF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.ErfcinvF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfcinvF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.ErfcinvF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.ErfcinvBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.ErfcinvBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -76,18 +76,18 @@ func Erfcinv[T num.Real](dst, x []T) {
 //	Erfcx(NaN) = NaN
 func Erfcx[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Erfcx", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcxF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.ErfcxF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcxF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.ErfcxF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfcxF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.ErfcxF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.ErfcxBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.ErfcxBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -102,18 +102,18 @@ func Erfcx[T num.Real](dst, x []T) {
 //	Erfinv(NaN) = NaN
 func Erfinv[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Erfinv", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfinvF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.ErfinvF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfinvF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.ErfinvF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.ErfinvF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.ErfinvF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.ErfinvBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.ErfinvBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -130,18 +130,18 @@ func Erfinv[T num.Real](dst, x []T) {
 //	Gamma(NaN) = NaN
 func Gamma[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Gamma", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.GammaF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.GammaF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.GammaF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.GammaF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.GammaF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.GammaF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.GammaBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.GammaBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -156,18 +156,18 @@ func Gamma[T num.Real](dst, x []T) {
 //	I0(NaN) = NaN
 func I0[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.I0", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.I0F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.I0F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.I0F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.I0F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.I0F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.I0F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.I0BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.I0BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -182,18 +182,18 @@ func I0[T num.Real](dst, x []T) {
 //	I1(NaN) = NaN
 func I1[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.I1", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.I1F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.I1F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.I1F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.I1F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.I1F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.I1F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.I1BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.I1BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -208,18 +208,18 @@ func I1[T num.Real](dst, x []T) {
 //	J0(NaN) = NaN
 func J0[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.J0", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.J0F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.J0F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.J0F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.J0F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.J0F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.J0F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.J0BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.J0BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -234,18 +234,18 @@ func J0[T num.Real](dst, x []T) {
 //	J1(NaN) = NaN
 func J1[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.J1", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.J1F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.J1F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.J1F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.J1F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.J1F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.J1F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.J1BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.J1BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -263,18 +263,18 @@ func J1[T num.Real](dst, x []T) {
 //	Lgamma(NaN) = NaN
 func Lgamma[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Lgamma", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LgammaF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.LgammaF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LgammaF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.LgammaF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.LgammaF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.LgammaF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.LgammaBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.LgammaBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -294,20 +294,20 @@ func Lgamma[T num.Real](dst, x []T) {
 //	LgammaSign(NaN) = NaN, 0
 func LgammaSign[T num.Real](dst []T, sign []int32, x []T) {
 	dstSpan, signSpan, xSpan := operand.Of(dst), operand.Of(sign), operand.Of(x)
-	if !dstSpan.Apart(signSpan) ||
-		!dstSpan.Apart(xSpan) && dstSpan != xSpan ||
-		!signSpan.Apart(xSpan) && signSpan != xSpan {
+	if !operand.Apart(dstSpan, signSpan) ||
+		!operand.Apart(dstSpan, xSpan) && dstSpan != xSpan ||
+		!operand.Apart(signSpan, xSpan) && signSpan != xSpan {
 		panic(operand.In("vecmath.LgammaSign", operand.Check([]string{"dst", "sign", "x"}, 2, dstSpan, signSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LgammaSignF32(operand.As[float32](dst), operand.As[int32](sign), operand.As[float32](x))
+		dispatch.LgammaSignF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&sign)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LgammaSignF64(operand.As[float64](dst), operand.As[int32](sign), operand.As[float64](x))
+		dispatch.LgammaSignF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&sign)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.LgammaSignF16(operand.As[num.Float16](dst), operand.As[int32](sign), operand.As[num.Float16](x))
+		tiled.LgammaSignF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&sign)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.LgammaSignBF16(operand.As[num.BFloat16](dst), operand.As[int32](sign), operand.As[num.BFloat16](x))
+		tiled.LgammaSignBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]int32)(unsafe.Pointer(&sign)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -323,18 +323,18 @@ func LgammaSign[T num.Real](dst []T, sign []int32, x []T) {
 //	NormCDF(NaN) = NaN
 func NormCDF[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.NormCDF", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NormCDFF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.NormCDFF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NormCDFF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.NormCDFF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.NormCDFF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.NormCDFF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.NormCDFBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.NormCDFBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -351,18 +351,18 @@ func NormCDF[T num.Real](dst, x []T) {
 //	NormCDFInv(NaN) = NaN
 func NormCDFInv[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.NormCDFInv", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NormCDFInvF32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.NormCDFInvF32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NormCDFInvF64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.NormCDFInvF64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.NormCDFInvF16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.NormCDFInvF16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.NormCDFInvBF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.NormCDFInvBF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -378,18 +378,18 @@ func NormCDFInv[T num.Real](dst, x []T) {
 //	Y0(NaN) = NaN
 func Y0[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Y0", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Y0F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.Y0F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Y0F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.Y0F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Y0F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.Y0F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Y0BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.Y0BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }
 
@@ -405,17 +405,17 @@ func Y0[T num.Real](dst, x []T) {
 //	Y1(NaN) = NaN
 func Y1[T num.Real](dst, x []T) {
 	dstSpan, xSpan := operand.Of(dst), operand.Of(x)
-	if !dstSpan.Apart(xSpan) && dstSpan != xSpan {
+	if !operand.Apart(dstSpan, xSpan) && dstSpan != xSpan {
 		panic(operand.In("vecmath.Y1", operand.Check([]string{"dst", "x"}, 1, dstSpan, xSpan)))
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Y1F32(operand.As[float32](dst), operand.As[float32](x))
+		dispatch.Y1F32(*(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Y1F64(operand.As[float64](dst), operand.As[float64](x))
+		dispatch.Y1F64(*(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&x)))
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		tiled.Y1F16(operand.As[num.Float16](dst), operand.As[num.Float16](x))
+		tiled.Y1F16(*(*[]num.Float16)(unsafe.Pointer(&dst)), *(*[]num.Float16)(unsafe.Pointer(&x)))
 	default:
-		tiled.Y1BF16(operand.As[num.BFloat16](dst), operand.As[num.BFloat16](x))
+		tiled.Y1BF16(*(*[]num.BFloat16)(unsafe.Pointer(&dst)), *(*[]num.BFloat16)(unsafe.Pointer(&x)))
 	}
 }

@@ -36,8 +36,32 @@ const cudaNames = "Exp Exp2 Exp10 Expm1 Log Log2 Log10 Log1p Sin Cos Tan SinPi C
 	"Asinh Acosh Atanh Cbrt Rcbrt Rsqrt Sqrt FMA Pow Hypot Rhypot Floor Ceil Trunc Round Logb Ilogb Ldexp Copysign Fmax Fmin " +
 	"Nextafter Remainder Erf Erfc Erfcx Erfinv Erfcinv NormCDF NormCDFInv Lgamma J0 J1 Y0 Y1"
 
+var cudaModes = []string{"rn", "rz", "rd", "ru"}
+
+// cudaTypes gives each type's name in C++, and in the names of conversions.
+var cudaTypes = map[ir.Elem][2]string{
+	ir.Float32: {"float", "float"}, ir.Float64: {"double", "double"}, ir.Bool: {"bool"},
+	ir.Float16: {"__half", "half"}, ir.BFloat16: {"__nv_bfloat16", "bfloat16"},
+	ir.Int16: {"short", "short"}, ir.Int32: {"int", "int"}, ir.Int64: {"long long", "ll"},
+	ir.Uint16: {"unsigned short", "ushort"}, ir.Uint32: {"unsigned", "uint"}, ir.Uint64: {"unsigned long long", "ull"},
+}
+
+// cudaConversion covers those between a 16-bit float and an integer or a float32.
+func cudaConversion(k suite.Kernel) string {
+	name := "dst = __" + cudaTypes[k.I][1] + "2" + cudaTypes[k.T][1]
+	switch {
+	case k.T.Half() == k.I.Half() || k.T == ir.Float64 || k.I == ir.Float64:
+		return ""
+	case k.T == ir.Float32:
+		return name + "(x)"
+	}
+	return name + "_" + cudaModes[k.Mode] + "(x)"
+}
+
 func cudaStatement(k suite.Kernel) string {
-	if k.T.Half() {
+	if k.Function.Name == "Convert" {
+		return cudaConversion(k)
+	} else if k.T.Half() {
 		return ""
 	}
 	call := cudaCalls[k.Function.Name]
@@ -52,7 +76,7 @@ func cudaStatement(k suite.Kernel) string {
 		call = fmt.Sprintf("dst = %s#(%s)", call, strings.Join(inputs, ", "))
 	}
 	w := k.T.Width()
-	return strings.NewReplacer("#", ir.ByWidth(w, "f", ""), "@", ir.ByWidth(w, "__f", "__d"), "$mode", []string{"rn", "rz", "rd", "ru"}[k.Mode]).Replace(call)
+	return strings.NewReplacer("#", ir.ByWidth(w, "f", ""), "@", ir.ByWidth(w, "__f", "__d"), "$mode", cudaModes[k.Mode]).Replace(call)
 }
 
 // cudaPerThread elements go to a thread, in one wide access for each slice, as in PyTorch's kernels.
@@ -61,7 +85,7 @@ const cudaPerThread = 4
 func cudaKernel(k suite.Kernel) string {
 	var params, loads, unpack, pack, stores strings.Builder
 	for _, p := range k.Params {
-		t := map[ir.Elem]string{ir.Float32: "float", ir.Float64: "double", ir.Int32: "int", ir.Int64: "long long", ir.Bool: "bool"}[p.Elem]
+		t := cudaTypes[p.Elem][0]
 		fmt.Fprintf(&params, "pack<%s> *%s_, ", t, p.Name)
 		fmt.Fprintf(&loads, "pack<%s> %ss;", t, p.Name)
 		fmt.Fprintf(&unpack, "%s &%s = %[2]ss.v[j];", t, p.Name)
@@ -90,7 +114,7 @@ type CUDA struct {
 
 // OpenCUDA compiles the vendor's versions of the kernels, as far as it has them.
 func OpenCUDA(info gpu.Info, kernels []suite.Kernel) (*CUDA, error) {
-	source := fmt.Appendf(nil, "template <class T> struct alignas(%d * sizeof(T)) pack { T v[%[1]d]; };\n", cudaPerThread)
+	source := fmt.Appendf(nil, "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\ntemplate <class T> struct alignas(%d * sizeof(T)) pack { T v[%[1]d]; };\n", cudaPerThread)
 	for _, k := range kernels {
 		if cudaStatement(k) != "" {
 			source = append(source, cudaKernel(k)...)

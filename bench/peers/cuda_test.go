@@ -3,6 +3,7 @@ package peers
 import (
 	"errors"
 	"math"
+	"os/exec"
 	"slices"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // differences holds, by function, the inputs on which docs/porting.md says that we differ from CUDA.
-var differences = map[string]func(x []float64) bool{}
+var differences = map[string]func(k suite.Kernel, x []float64) bool{}
 
 // alike reports whether two results are the same special value, or both ordinary and close.
 func alike(e ir.Elem, a, b uint64) bool {
@@ -26,40 +27,58 @@ func alike(e ir.Elem, a, b uint64) bool {
 	return x != 0 && y != 0 && math.Abs(x-y) <= 1e-4*min(math.Abs(x), math.Abs(y))+4*e.Width().Value(1)
 }
 
-func TestSpecialValuesAgainstCUDA(t *testing.T) {
+// compare runs the cases on the CPU and in CUDA, and reports where they differ.
+func compare(t *testing.T, vendor *CUDA, k suite.Kernel, cases []suite.Case, same func(e ir.Elem, a, b uint64) bool) {
+	cases = append(cases, cases[:-len(cases)&(cudaPerThread-1)]...)
+	args := k.Arguments(cases)
+	call, err := vendor.Bind(k, args, len(cases))
+	if err == nil {
+		err = errors.Join(call.Run(), call.Fetch())
+	}
+	if call.Close(); err != nil {
+		t.Fatal(err)
+	}
+	ours, faults := k.Run(k.Vector, cases), 0
+	inputs, outputs, listed := suite.Parts(k.Inputs()), suite.Parts(k.Outputs()), differences[k.Function.Name]
+	for i, c := range cases {
+		got, theirs := suite.Row(ours, i), suite.Row(args[:len(ours)], i)
+		for j, e := range outputs {
+			if same(e, got[j], theirs[j]) {
+				continue
+			}
+			var x []float64
+			for j, e := range inputs {
+				x = append(x, suite.Decode(e, c[j]))
+			}
+			if (listed == nil || !listed(k, x)) && faults < 8 {
+				faults++
+				t.Errorf("%s%v = %s, but %s in CUDA", k.Name, x, suite.Describe(k.Outputs(), got), suite.Describe(k.Outputs(), theirs))
+			}
+		}
+	}
+}
+
+func TestAgainstCUDA(t *testing.T) {
 	infos, err := gpu.Devices()
-	if err != nil {
-		t.Skip("needs an NVIDIA GPU and nvcc:", err)
+	if _, missing := exec.LookPath("nvcc"); err != nil || missing != nil {
+		t.Skip("needs an NVIDIA GPU and nvcc:", err, missing)
 	}
 	vendor, err := OpenCUDA(infos[0], suite.All())
 	if err != nil {
-		t.Skip("needs an NVIDIA GPU and nvcc:", err)
+		t.Fatal(err)
 	}
 	defer vendor.Close()
 	for _, k := range slices.DeleteFunc(suite.All(), func(k suite.Kernel) bool { return !vendor.Has(k) }) {
-		cases := k.Grid(6000)
-		cases = append(cases, cases[:-len(cases)&(cudaPerThread-1)]...)
-		args := k.Arguments(cases)
-		call, err := vendor.Bind(k, args, len(cases))
-		if err == nil {
-			err = errors.Join(call.Run(), call.Fetch())
+		if k.Function.Name != "Convert" {
+			compare(t, vendor, k, k.Grid(6000), alike)
+			continue
 		}
-		if call.Close(); err != nil {
-			t.Fatal(err)
+		cases := k.Every()
+		if cases == nil {
+			cases = slices.Concat(k.Grid(100), k.Hard(suite.Seeded(1), 1<<18))
 		}
-		ours, faults := k.Run(k.Vector, cases), 0
-		for i, c := range cases {
-			var x []float64
-			for j, e := range suite.Parts(k.Inputs()) {
-				x = append(x, suite.Decode(e, c[j]))
-			}
-			got, theirs := suite.Row(ours, i), suite.Row(args[:len(ours)], i)
-			for j, e := range suite.Parts(k.Outputs()) {
-				if listed := differences[k.Function.Name]; !alike(e, got[j], theirs[j]) && (listed == nil || !listed(x)) && faults < 6 {
-					faults++
-					t.Errorf("%s%v = %s, but %s in CUDA", k.Name, x, suite.Describe(k.Outputs(), got), suite.Describe(k.Outputs(), theirs))
-				}
-			}
-		}
+		compare(t, vendor, k, cases, func(e ir.Elem, a, b uint64) bool {
+			return a == b || math.IsNaN(suite.Decode(e, a)) && math.IsNaN(suite.Decode(e, b))
+		})
 	}
 }

@@ -121,7 +121,7 @@ func (f function) Invalid() string {
 	var terms []string
 	for i, out := range f.First().Outputs() {
 		for _, other := range f.First().Params[i+1:] {
-			term := fmt.Sprintf("!%sSpan.Apart(%sSpan)", out.Name, other.Name)
+			term := fmt.Sprintf("!operand.Apart(%sSpan, %sSpan)", out.Name, other.Name)
 			if !other.Output {
 				term += fmt.Sprintf(" && %sSpan != %sSpan", out.Name, other.Name)
 			}

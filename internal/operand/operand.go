@@ -26,7 +26,10 @@ func As[To, From any](s []From) []To { return *(*[]To)(unsafe.Pointer(&s)) }
 
 // Apart reports whether the spans have one length and share no memory, as an
 // output and any other argument must, unless that is an input with the very same span.
-func (s Span) Apart(t Span) bool {
+//
+// It is generic only so that its body can be inlined in whatever package instantiates a caller.
+func Apart[S Span](a, b S) bool {
+	s, t := Span(a), Span(b)
 	gap := uintptr(t.Base) + t.Offset - uintptr(s.Base) - s.Offset
 	return s.Len == t.Len && gap >= uintptr(s.Len*s.Size) && -gap >= uintptr(t.Len*t.Size)
 }
@@ -37,7 +40,7 @@ func Check(names []string, outputs int, spans ...Span) error {
 	for i, out := range spans[:outputs] {
 		for j := i + 1; j < len(spans); j++ {
 			switch other := spans[j]; {
-			case out.Apart(other) || j >= outputs && out == other:
+			case Apart(out, other) || j >= outputs && out == other:
 			case out.Len != other.Len:
 				return errors.New("lengths differ: " + names[i] + " has " + strconv.Itoa(out.Len) +
 					" elements and " + names[j] + " has " + strconv.Itoa(other.Len))

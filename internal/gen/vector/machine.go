@@ -151,6 +151,13 @@ type MaskingMachine interface {
 	LimitLanes(limit bool)
 }
 
+// A WordLoader can load part of a vector, by 32-bit words.
+type WordLoader interface {
+	// LoadWords replaces the words of vector register 0 that belong to the first Count
+	// elements, of the given size, of the array at from.Base. It may use registers 1 and 2.
+	LoadWords(size int, from Address)
+}
+
 // IsConstant reports whether n lives in the constant pool.
 func IsConstant(n *ir.Node) bool { return n.Op == ir.OpConst || n.Op == OpVector }
 

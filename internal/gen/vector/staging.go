@@ -1,6 +1,10 @@
 package vector
 
-import "github.com/devmath-go/devmath/internal/ir"
+import (
+	"slices"
+
+	"github.com/devmath-go/devmath/internal/ir"
+)
 
 // A machine that cannot mask its loads and stores takes the last, partial vector in the frame.
 // The frame starts with the outputs' true addresses, then has room for one step of each slice.
@@ -18,20 +22,26 @@ func (c *compiler) stagingSize() int { return c.stagingOffset(len(c.kernel.Param
 
 func (c *compiler) stageInputs() {
 	m, scratch := c.machine, Place{}
+	// Loading a vector that was stored in pieces stalls, so a masked load is better.
+	loader, masked := m.(WordLoader)
+	masked = masked && !slices.ContainsFunc(c.kernel.Inputs(), func(p ir.Param) bool { return p.Elem.Size() < 4 })
 	for i, p := range c.kernel.Params {
 		if p.Output {
 			m.Store(Address{Frame, 8 * i}, Pointer+Scalar(i))
 			continue
 		}
-		t := p.Elem.Lane()
-		padding := new(ir.Graph).Const(t, ir.Padding(t))
-		m.Move(scratch, Place{Where: InPool, Constant: padding})
-		for offset := c.stagingOffset(i); offset < c.stagingOffset(i+1); offset += c.target.Bytes {
-			m.Move(Place{Where: InFrame, Index: offset}, scratch)
+		padding := new(ir.Graph).Const(p.Elem.Lane(), ir.Padding(p.Elem.Lane()))
+		for offset := 0; offset < c.stagingOffset(i+1)-c.stagingOffset(i); offset += c.target.Bytes {
+			if m.Move(scratch, Place{Where: InPool, Constant: padding}); masked {
+				loader.LoadWords(p.Elem.Size(), Address{Pointer + Scalar(i), offset})
+			}
+			m.Move(Place{Where: InFrame, Index: c.stagingOffset(i) + offset}, scratch)
 		}
 	}
-	m.Offset(Index, Count, 0)
-	c.copyStaged(false)
+	if !masked {
+		m.Offset(Index, Count, 0)
+		c.copyStaged(false)
+	}
 	for i := range c.kernel.Params {
 		m.Offset(Pointer+Scalar(i), Frame, c.stagingOffset(i))
 	}

@@ -108,6 +108,16 @@ func (m *avx2) Select(n *ir.Node, c vector.Context) vector.Inst {
 	panic(fmt.Sprintf("x86: no AVX2 instruction for operation %d", n.Op))
 }
 
+func (m *avx2) LoadWords(size int, from vector.Address) {
+	dst, mask, loaded := vector.Place{}, vector.Place{Index: 1}, vector.Place{Index: 2}
+	elements := vector.Lanes(ir.W32, 32, func(word int) int { return (from.Offset + 4*word) / size })
+	m.emit("VMOVQ", scalars[vector.Count], sized(mask, 16))
+	m.emit("VPBROADCASTD", sized(mask, 16), m.operand(mask))
+	m.emit("VPCMPGTD", operand.Mem{Base: poolBase, Disp: m.pool.Offset(elements, poolCell)}, m.operand(mask), m.operand(mask))
+	m.emit("VMASKMOVPS", address(from), m.operand(mask), m.operand(loaded))
+	m.op("VBLENDVPS", nil, mask, loaded, dst, dst)
+}
+
 // swapMiddle is the VPERMPD that mends a shuffle made within each 128-bit half.
 var swapMiddle = []int{0b11_01_10_00}
 
