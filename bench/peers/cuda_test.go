@@ -13,7 +13,11 @@ import (
 )
 
 // differences holds, by function, the inputs on which docs/porting.md says that we differ from CUDA.
-var differences = map[string]func(k suite.Kernel, x []float64) bool{}
+var differences = map[string]func(x []float64) bool{
+	"Hypot":  func(x []float64) bool { return max(math.Abs(x[0]), math.Abs(x[1])) == math.MaxFloat64 },
+	"Ilogb":  func(x []float64) bool { return math.IsNaN(x[0]) },
+	"Remquo": func(x []float64) bool { return math.Abs(x[0]/x[1]) >= 8 },
+}
 
 // alike reports whether two results are the same special value, or both ordinary and close.
 func alike(e ir.Elem, a, b uint64) bool {
@@ -50,7 +54,7 @@ func compare(t *testing.T, vendor *CUDA, k suite.Kernel, cases []suite.Case, sam
 			for j, e := range inputs {
 				x = append(x, suite.Decode(e, c[j]))
 			}
-			if (listed == nil || !listed(k, x)) && faults < 8 {
+			if (listed == nil || !listed(x)) && faults < 20 {
 				faults++
 				t.Errorf("%s%v = %s, but %s in CUDA", k.Name, x, suite.Describe(k.Outputs(), got), suite.Describe(k.Outputs(), theirs))
 			}

@@ -1,8 +1,9 @@
 // Accuracy compares the functions with MPFR. Run it from the root of the module.
 //
-//	go run ./internal/accuracy references
+//	go run ./internal/accuracy update
 //
-// writes the reference values and digests that the tests lack, and removes those of no function.
+// writes the reference values and digests that the tests lack, removes those of no function,
+// and writes the tables of the docs.
 //
 //	go run ./internal/accuracy measure [-run pattern] [-samples n] [-sweep=false] [-write]
 //
@@ -26,10 +27,10 @@ var withMPFR struct {
 
 func main() {
 	log.SetFlags(0)
-	err := errors.New("usage: accuracy references | accuracy measure [flags]")
+	err := errors.New("usage: accuracy update | accuracy measure [flags]")
 	switch args := append(os.Args[1:], ""); args[0] {
-	case "references":
-		err = errors.Join(updateReferences(), updateDigests())
+	case "update":
+		err = errors.Join(updateReferences(), updateDigests(), updatePages())
 	case "measure":
 		mpfr.Require()
 		err = withMPFR.measure(os.Args[2:])

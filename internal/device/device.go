@@ -76,6 +76,10 @@ func entries(t ir.Table, w ir.Width) string {
 // lowered returns the kernel with all operations expanded but the native ones.
 func lowered(k *ir.Kernel, native ...ir.Op) *ir.Kernel {
 	return k.Rewrite(func(n *ir.Node) *ir.Node {
+		if n.Op == ir.OpLessEq && n.Args[0].Op == ir.OpConst && n.Width.Value(n.Args[0].Imm) <= 0 && n.Args[1].Op == ir.OpAbs {
+			// ptxas 13 takes 0 ≤ |x| for true, which it is not for a NaN.
+			return ir.IsNaN(ir.Float{Node: n.Args[1].Args[0]}).Not().Node
+		}
 		if slices.Contains(native, n.Op) {
 			return nil
 		}
