@@ -56,9 +56,7 @@ func parseFlags() (o options, err error) {
 	matching := func(pattern string) []suite.Kernel {
 		kernels, problem := suite.Matching(pattern)
 		fail(problem)
-		return slices.DeleteFunc(kernels, func(k suite.Kernel) bool {
-			return *types != "" && !slices.Contains(list(*types), k.Type())
-		})
+		return suite.OfTypes(kernels, *types)
 	}
 	lengths := func(texts string) (all []int) {
 		for _, text := range list(texts) {

@@ -21,12 +21,13 @@ func init() { withMPFR.references, withMPFR.measure = references, measure }
 func measure(args []string) error {
 	flags := flag.NewFlagSet("measure", flag.ExitOnError)
 	pattern := flags.String("run", ".*", "the functions or families to measure, as a regular expression")
+	types := flags.String("types", "", "element types, such as float32,Float16 (default all)")
 	samples := flags.Int("samples", 1_000_000, "how many inputs to check with MPFR, where not all are swept")
 	sweep := flags.Bool("sweep", true, "try every input of a float32 function of one argument")
 	write := flags.Bool("write", false, "record the errors in "+measuredFile+", from which go generate writes the docs")
 	flags.Parse(args)
 	kernels, err := suite.Matching(*pattern)
-	if len(kernels) == 0 {
+	if kernels = suite.OfTypes(kernels, *types); len(kernels) == 0 {
 		return errors.Join(err, fmt.Errorf("no function matches %q", *pattern))
 	}
 

@@ -4,6 +4,7 @@ package suite
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/defs"
@@ -44,6 +45,11 @@ func Matching(pattern string) (kernels []Kernel, err error) {
 		}
 	}
 	return kernels, nil
+}
+
+// OfTypes keeps the kernels whose [Kernel.Type] is in a list with commas. An empty list keeps all.
+func OfTypes(kernels []Kernel, list string) []Kernel {
+	return slices.DeleteFunc(kernels, func(k Kernel) bool { return list != "" && !slices.Contains(strings.Split(list, ","), k.Type()) })
 }
 
 // All returns the kernels of all public functions.
